@@ -1,0 +1,71 @@
+cmake_minimum_required(VERSION 3.25)
+project(bennu VERSION 0.1.0 DESCRIPTION "Apache Phoenix's SQL, embedded, on RocksDB" LANGUAGES C CXX)
+
+option(BENNU_DEVELOPER "Build tests, examples and benchmarks, with warnings as errors"
+       ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(absl CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(RocksDB CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_package(utf8proc CONFIG REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+include(cmake/Grammar.cmake)
+
+# Linked privately by every target of our own.
+add_library(bennu_warnings INTERFACE)
+target_compile_options(bennu_warnings INTERFACE
+  -Wall -Wextra -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+  -Wnon-virtual-dtor $<$<BOOL:${BENNU_DEVELOPER}>:-Werror>)
+
+# The engine's layers, lowest first. A layer includes only those before it.
+set(layers common types functions expr parser schema codec storage catalog table binder txn
+           planner exec database commands client)
+list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
+file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
+
+# An archive, so that tests can reach what the shared library hides.
+add_library(bennu_engine STATIC ${engine_sources})
+target_include_directories(bennu_engine PUBLIC include src)
+target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+set_source_files_properties(src/client/database.cc PROPERTIES
+  COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
+target_link_libraries(bennu_engine
+  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
+  PRIVATE bennu_grammar bennu_warnings nlohmann_json::nlohmann_json RocksDB::rocksdb-shared
+          utf8proc::utf8proc)
+
+file(CONFIGURE OUTPUT library.cc CONTENT "")
+add_library(bennu SHARED ${PROJECT_BINARY_DIR}/library.cc)
+add_library(bennu::bennu ALIAS bennu)
+set_target_properties(bennu PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(bennu PUBLIC cxx_std_20)
+target_include_directories(bennu PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(bennu PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,bennu_engine>)
+target_link_options(bennu PRIVATE LINKER:--as-needed)
+
+add_subdirectory(src/shell)
+include(cmake/Install.cmake)
+
+if(BENNU_DEVELOPER)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,59 @@
+# Sets up the toolchain and drives CMake. docs/building.md describes the targets.
+
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bennu
+ENV := $(CACHE)/env-$(shell sha256sum environment.yml | cut -c1-12)
+PREFIX ?= $(HOME)/.local
+JOBS ?= $(shell nproc)
+
+# SANITIZE=address,undefined or SANITIZE=thread builds and tests in a directory of its own.
+comma := ,
+BUILD ?= build/$(if $(SANITIZE),$(subst $(comma),-,$(SANITIZE)),release)
+FLAGS := $(if $(SANITIZE),-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all,-O2 -DNDEBUG)
+
+export PATH := $(ENV)/bin:$(PATH)
+export CCACHE_DIR ?= $(CACHE)/ccache
+export CCACHE_BASEDIR := $(CURDIR)
+
+.PHONY: build configure demo test lint format bench install clean
+
+build: configure
+	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
+
+$(ENV)/.complete:
+	scripts/create-environment $(ENV)
+
+configure: $(BUILD)/build.ninja
+
+$(BUILD)/build.ninja: $(ENV)/.complete
+	cmake --fresh -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_PREFIX_PATH=$(ENV) \
+	  -DCMAKE_C_COMPILER=$(ENV)/bin/gcc -DCMAKE_CXX_COMPILER=$(ENV)/bin/g++ \
+	  -DCMAKE_CXX_FLAGS_RELEASE="$(FLAGS)" -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache \
+	  -DCMAKE_LINKER_TYPE=MOLD
+
+test: build
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+
+demo: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
+	scripts/run-demo $(BUILD)/bin/bennu
+
+# clang-tidy needs the compile commands and the generated parser, but nothing compiled.
+lint: configure
+	scripts/list-sources | xargs clang-format --dry-run --Werror
+	scripts/check-layers
+	cmake --build $(BUILD) --target generated/SqlParser.h
+	scripts/list-sources | grep '\.cc$$' | xargs -n 1 -P $(JOBS) scripts/tidy-file $(BUILD) $(CACHE)/tidy
+
+format: $(ENV)/.complete
+	scripts/list-sources | xargs clang-format -i
+
+bench: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_bench
+	$(BUILD)/bin/bennu_bench $(ARGS)
+
+install: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	rm -rf build

@@ -1,0 +1,17 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
+if(NOT TARGET SQLite3::SQLite3)  # Older CMake has only the other name.
+  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+endif()
+
+# harness/ measures and scores, peers/ wraps the other engines, and each workload has a folder.
+file(GLOB bench_sources CONFIGURE_DEPENDS harness/*.cc peers/*.cc web_metrics/*.cc)
+add_executable(bennu_bench main.cc ${bench_sources})
+target_include_directories(bennu_bench PRIVATE .)
+target_link_libraries(bennu_bench PRIVATE
+  bennu::bennu bennu_warnings benchmark::benchmark fmt::fmt RocksDB::rocksdb-shared
+  SQLite3::SQLite3 Threads::Threads)
+
+# Checks that the engines agree, and nothing about time. Needs duckdb on PATH.
+add_test(NAME bench.smoke COMMAND bennu_bench --rows=20000 --check)
+set_tests_properties(bench.smoke PROPERTIES TIMEOUT 600)

@@ -1,0 +1,83 @@
+#include "harness/data_directory.h"
+
+#include "harness/timing.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <string>
+#include <system_error>
+
+namespace bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Only quietens the disk, so a failure does not matter.
+void writeBack(const fs::path& directory) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory)) {
+    const int file = ::open(entry.path().c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0) continue;
+    ::fsync(file);
+    ::close(file);
+  }
+}
+
+}  // namespace
+
+ScratchDirectory::ScratchDirectory(const fs::path& parent) {
+  std::string pattern = parent / "bennu-bench-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "Cannot create " + pattern);
+  }
+  path_ = pattern;
+}
+
+ScratchDirectory::~ScratchDirectory() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+DataDirectory::DataDirectory(const fs::path& root) {
+  if (root.empty()) {
+    root_ = temporary_.emplace(fs::temp_directory_path()).path();
+  } else {
+    root_ = fs::absolute(root);
+    fs::create_directories(root_);
+  }
+}
+
+fs::path DataDirectory::stored(const fs::path& name, const Loader& load) {
+  fs::path directory = root_ / name;
+  if (fs::exists(directory)) return directory;
+
+  const fs::path partial = directory.string() + ".partial";
+  fs::remove_all(partial);
+  fs::create_directories(partial);
+  fmt::print(stderr, "Loading {}\n", name.string());
+  const Stopwatch stopwatch;
+  load(partial);
+  writeBack(partial);
+  fs::rename(partial, directory);
+  fmt::print(stderr, "Loaded {} in {:.1f} s\n", name.string(), stopwatch.seconds());
+  return directory;
+}
+
+fs::path copyDatabase(const fs::path& from, const fs::path& to) {
+  fs::copy(from, to, fs::copy_options::recursive);
+  writeBack(to);
+  return to;
+}
+
+std::uintmax_t bytesOnDisk(const fs::path& directory) {
+  std::uintmax_t bytes = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory)) {
+    if (entry.is_regular_file()) bytes += entry.file_size();
+  }
+  return bytes;
+}
+
+}  // namespace bench

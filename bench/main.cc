@@ -1,0 +1,51 @@
+// Runs Bennu beside its peers and scores it. The exit status is 1 if a benchmark fails or the
+// engines disagree. A missed target is only reported, because times depend on the machine.
+#include "harness/options.h"
+#include "harness/suite.h"
+#include "web_metrics/benchmarks.h"
+#include "web_metrics/memory_probe.h"
+#include "web_metrics/tables.h"
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <csignal>
+#include <exception>
+
+namespace bench {
+namespace {
+
+void printHelp() {
+  fmt::print("{}\n", usage());
+  benchmark::PrintDefaultHelp();
+}
+
+bool runBenchmarks(const Options& options) {
+  Suite suite(options);
+  web_metrics::Tables webMetrics(suite.data(), options.rows);
+  web_metrics::addRowBenchmarks(suite, webMetrics);
+  web_metrics::addWriteBenchmarks(suite, webMetrics);
+  web_metrics::addOpenBenchmarks(suite, webMetrics);
+  web_metrics::addMemoryBenchmarks(suite, webMetrics);
+  web_metrics::addReportBenchmarks(suite, webMetrics);
+  return suite.run();
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);  // A child that ends early is an error to report.
+  try {
+    benchmark::Initialize(&argc, argv, bench::printHelp);
+    const bench::Options options = bench::parseOptions(argc, argv);
+    if (!options.probe.empty()) {
+      bench::web_metrics::runMemoryProbe(options);
+      return 0;
+    }
+    return bench::runBenchmarks(options) ? 0 : 1;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "bennu_bench: {}\n", error.what());
+    return 1;
+  }
+}

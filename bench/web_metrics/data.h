@@ -1,0 +1,55 @@
+// The rows of the web-metrics table. They depend only on their arguments, so every engine and every
+// run gets the same ones.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace bench::web_metrics {
+
+// Each in key order.
+inline constexpr std::array<std::string_view, 3> hosts{"CS", "EU", "NA"};
+inline constexpr std::array<std::string_view, 3> domains{"Apple.com", "Google.com",
+                                                         "Salesforce.com"};
+inline constexpr std::array<std::string_view, 3> features{"Dashboard", "Login", "Report"};
+
+inline constexpr std::int64_t millisPerDay = 86'400'000;
+
+struct Key {
+  std::string_view host;
+  std::string_view domain;
+  std::string_view feature;
+  std::int64_t date = 0;  // In milliseconds since 1970.
+};
+
+struct Values {
+  std::int64_t core = 0;
+  std::int64_t db = 0;
+  std::int32_t activeVisitor = 0;
+};
+
+struct Row {
+  Key key;
+  Values values;
+};
+
+// Row `index` of the table, counting from 0. The date rises by a second a row.
+[[nodiscard]] Row rowAt(std::int64_t index);
+
+[[nodiscard]] std::vector<Row> rowsInDateOrder(std::int64_t first, std::int64_t count);
+
+// Rows with random keys among the dates of a table of `tableRows`. One in 27 replaces a row.
+[[nodiscard]] std::vector<Row> rowsAtRandomKeys(std::int64_t tableRows, std::int64_t count,
+                                                std::uint64_t seed);
+
+// Different rows of a table of `tableRows`, in random order and with new values.
+// Requires: `count` is at most `tableRows`.
+[[nodiscard]] std::vector<Row> randomOverwrites(std::int64_t tableRows, std::int64_t count,
+                                                std::uint64_t seed);
+
+// The keys of different rows of the table, in random order, and the same on every call.
+[[nodiscard]] std::vector<Key> randomStoredKeys(std::int64_t tableRows, std::int64_t count);
+
+}  // namespace bench::web_metrics

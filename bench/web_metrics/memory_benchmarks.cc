@@ -1,0 +1,49 @@
+// memory/: what Bennu costs the service that hosts it.
+#include "harness/contest.h"
+#include "web_metrics/benchmarks.h"
+#include "web_metrics/memory_probe.h"
+
+#include <algorithm>
+
+namespace bench::web_metrics {
+namespace {
+
+constexpr double bytesPerMegabyte = 1e6;
+
+void measureIdle(benchmark::State& state, Scoreboard& scores, Tables& tables) {
+  const std::filesystem::path directory = tables.bennuFiles();
+  IdleMemory memory;
+  runAlone(state, [&] { memory = probeIdleMemory(directory, tables.rows()); });
+
+  const auto score = [&](const std::string& name, double bytes) {
+    scores.add({name, "MB", bytes / bytesPerMegabyte, "the limit", 100, {Goal::Below, 1}});
+  };
+  score("idle memory after opening", memory.afterOpening);
+  score("idle memory after lookups and a full scan", memory.afterServing);
+}
+
+// Memory that grew with the table would give a ratio near 10.
+void measureScan(benchmark::State& state, Scoreboard& scores, Tables& tables) {
+  const std::filesystem::path directory = tables.bennuFiles();
+  ScanGrowth growth;
+  runAlone(state, [&] { growth = probeScanGrowth(directory, tables.rows()); });
+  state.counters["tenth_bytes"] = growth.firstTenth;
+  state.counters["whole_bytes"] = growth.wholeTable;
+
+  constexpr double floorMegabytes = 16;  // A ratio of smaller figures is the allocator's noise.
+  scores.add({.name = "memory growth in SELECT *, at least 16 MB",
+              .unit = "MB",
+              .bennu = std::max(floorMegabytes, growth.wholeTable / bytesPerMegabyte),
+              .peerName = "first tenth",
+              .peer = std::max(floorMegabytes, growth.firstTenth / bytesPerMegabyte),
+              .target = {Goal::AtMost, 1.5}});
+}
+
+}  // namespace
+
+void addMemoryBenchmarks(Suite& suite, Tables& tables) {
+  suite.add("memory/idle", 1, measureIdle, std::ref(tables));
+  suite.add("memory/scan", 1, measureScan, std::ref(tables));
+}
+
+}  // namespace bench::web_metrics

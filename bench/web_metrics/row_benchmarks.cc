@@ -1,0 +1,81 @@
+// rows/: lookups, short ranges and full scans that read rows, beside raw RocksDB.
+#include "harness/contest.h"
+#include "web_metrics/benchmarks.h"
+#include "web_metrics/queries.h"
+#include "web_metrics/raw_scan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bench::web_metrics {
+namespace {
+
+using Read = void (RowStore::*)(const Key&, Digest&);
+
+struct Microseconds {
+  double bennu = 0;
+  double raw = 0;
+  double sqlite = 0;
+};
+
+// Every round reads the same keys. So they are in each engine's cache whatever its policy, while
+// their blocks are far too many for the processor's.
+Microseconds timeReads(benchmark::State& state, Tables& tables, Read read, std::int64_t mostKeys) {
+  const std::vector<Key> keys =
+      randomStoredKeys(tables.rows(), std::min(mostKeys, tables.rows() / 10));
+  const auto reader = [&](RowStore& store) {
+    return [&](int /*round*/) {
+      return timeTurn([&] {
+        Digest digest;
+        for (const Key& key : keys) (store.*read)(key, digest);
+        return digest.answer();
+      });
+    };
+  };
+  const std::vector<double> seconds = runContest(state, {{"bennu", reader(tables.bennu())},
+                                                         {"raw", reader(tables.raw())},
+                                                         {"sqlite", reader(tables.sqlite())}});
+  const double scale = 1e6 / static_cast<double>(keys.size());
+  return {.bennu = seconds[0] * scale, .raw = seconds[1] * scale, .sqlite = seconds[2] * scale};
+}
+
+void measureLookup(benchmark::State& state, Scoreboard& scores, Tables& tables) {
+  const Microseconds each = timeReads(state, tables, &RowStore::lookUp, 50'000);
+  const std::string name = "lookup by full key";
+  scores.add({name, "us", each.bennu, "raw RocksDB", each.raw, {Goal::AtMost, 1.25}});
+  scores.add({name, "us", each.bennu, "SQLite", each.sqlite, {Goal::Below, 1}});
+}
+
+void measureRange(benchmark::State& state, Scoreboard& scores, Tables& tables) {
+  const Microseconds each = timeReads(state, tables, &RowStore::readRange, 10'000);
+  const std::string name = "100 rows from a key";
+  scores.add({name, "us", each.bennu, "raw RocksDB", each.raw, {Goal::AtMost, 1.5}});
+  scores.add({name, "us", each.bennu, "SQLite", each.sqlite});
+}
+
+void measureScan(benchmark::State& state, Scoreboard& scores, Tables& tables, const Query& query) {
+  BennuTable& bennu = tables.bennu();
+  RawTable& raw = tables.raw();
+  const std::string sql = query.sql(Dialect::BennuRowsOnly);
+  const auto bennuTurn = [&](int /*round*/) { return timeTurn([&] { return bennu.query(sql); }); };
+  const auto rawTurn = [&](int /*round*/) {
+    return timeTurn([&] { return scanRaw(raw, tables.rows(), query); });
+  };
+  const std::vector<double> seconds = runContest(state, {{"bennu", bennuTurn}, {"raw", rawTurn}});
+
+  const std::string name = fmt::format("{} from rows", query.name);
+  scores.add({name, "ms", seconds[0] * 1e3, "raw RocksDB", seconds[1] * 1e3, {Goal::AtMost, 1.5}});
+}
+
+}  // namespace
+
+void addRowBenchmarks(Suite& suite, Tables& tables) {
+  suite.add("rows/lookup", 11, measureLookup, std::ref(tables));
+  suite.add("rows/range", 11, measureRange, std::ref(tables));
+  for (const Query& query : fiveQueries) {
+    suite.add(fmt::format("rows/{}", query.name), 5, measureScan, std::ref(tables), query);
+  }
+}
+
+}  // namespace bench::web_metrics

@@ -1,0 +1,12 @@
+# Each example is a test too: it exits with 1 unless it gets the answer that it expects.
+foreach(example quick_start retry_transfers salted_index)
+  add_executable(${example} ${example}.cc)
+  target_link_libraries(${example} PRIVATE bennu::bennu bennu_warnings Threads::Threads)
+  add_test(NAME examples/${example} COMMAND ${example})
+endforeach()
+
+add_test(NAME examples/web_metrics
+         COMMAND ${PROJECT_SOURCE_DIR}/scripts/run-demo $<TARGET_FILE:bennu_shell>)
+# The answer to the last query. The shell stops at an error, so all the others ran too.
+set_tests_properties(examples/web_metrics PROPERTIES
+  PASS_REGULAR_EXPRESSION "RANGE SCAN OVER WEB_STAT_BY_DOMAIN.*首页 +17200\n")

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <bennu/export.h>
+
+#include <string_view>
+#include <vector>
+
+namespace bennu {
+
+struct ScriptStatement {
+  std::string_view
+      sql;       // A part of the script: from the first token up to, not including, the ';'.
+  int line = 1;  // Where it starts in the script, in lines and characters from 1.
+  int column = 1;
+};
+
+// Cuts a script at each ';' that is outside quotes and comments, and drops the pieces that hold no
+// token. The last statement needs no ';'. An unclosed quote or comment runs to the end of the
+// script, and fails when that statement is run. Throws SQLException if `script` is not UTF-8.
+[[nodiscard]] BENNU_API std::vector<ScriptStatement> splitScript(std::string_view script);
+
+}  // namespace bennu

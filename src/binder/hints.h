@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "binder/logical.h"
+#include "parser/ast.h"
+
+namespace bennu {
+
+// What the hints ask of the scan of a table that the query calls `tableName`. Unknown ones are
+// ignored.
+[[nodiscard]] ScanHints scanHintsFor(std::span<const ast::Hint> hints, std::string_view tableName);
+
+}  // namespace bennu

@@ -1,0 +1,47 @@
+#include "binder/key_offset.h"
+
+#include <algorithm>
+
+namespace bennu {
+namespace {
+
+const RowLayout& findKeyNamed(const Scope& scope, const ast::KeyOffset& offset) {
+  std::vector<ColumnId> named;
+  for (const ast::Expression& column : offset.columns) {
+    const auto* name = column.as<ast::ColumnName>();
+    named.push_back(name ? scope.resolve(*name).id : 0);
+  }
+  if (named.size() == offset.values.size()) {
+    for (const RowLayout* layout : scope.table()->layouts()) {
+      if (std::ranges::equal(layout->key, named, {}, &KeyPart::column)) return *layout;
+    }
+  }
+  failAt(
+      offset.position, ErrorCode::OffsetNotKey,
+      "OFFSET must name the whole key of {} or of one of its indexes, in order, with a value for "
+      "each column.",
+      scope.table()->name.toSql());
+}
+
+}  // namespace
+
+KeyOffset bindKeyOffset(BindContext& context, const Scope& scope, const ast::KeyOffset& offset) {
+  KeyOffset bound{findKeyNamed(scope, offset).key,
+                  makeConstant(Value::boolean(false), TypeId::Boolean)};
+  for (std::size_t i = bound.key.size(); i-- > 0;) {
+    const KeyPart& part = bound.key[i];
+    const Typing typing(context, offset.values[i].position);
+    const ExprPtr column = scope.read(scope.table()->column(part.column));
+    const ExprPtr value = bindRowless(context, offset.values[i], ErrorCode::OffsetNotKey, "OFFSET");
+    const Comparison later = part.isDescending ? Comparison::Less : Comparison::Greater;
+    // NULL comes first in a key, so every value is after it.
+    const ExprPtr isAfter =
+        makeOr({typing.compare(later, column, value),
+                makeAnd({typing.isNull(value), makeNot(typing.isNull(column))})});
+    bound.condition =
+        makeOr({isAfter, makeAnd({typing.isNotDistinct(column, value), bound.condition})});
+  }
+  return bound;
+}
+
+}  // namespace bennu

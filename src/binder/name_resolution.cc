@@ -1,0 +1,162 @@
+#include "binder/name_resolution.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "common/near_names.h"
+#include "common/text.h"
+
+namespace bennu {
+namespace {
+
+using Qualifiers = std::span<const std::string>;
+using Alias = std::optional<std::string>;
+
+bool namesTable(Qualifiers qualifiers, const Table& table, const Alias& alias) {
+  if (qualifiers.size() == 1) return qualifiers[0] == alias.value_or(table.name.name);
+  return qualifiers.empty() || (qualifiers.size() == 2 && !alias &&
+                                QualifiedName{qualifiers[0], qualifiers[1]} == table.name);
+}
+
+bool namesFamily(Qualifiers qualifiers, const Table& table, const Alias& alias) {
+  return !qualifiers.empty() && namesTable(qualifiers.first(qualifiers.size() - 1), table, alias) &&
+         std::ranges::count(table.columns, qualifiers.back(), &Column::family) > 0;
+}
+
+[[noreturn]] void failQualifier(Qualifiers qualifiers, const Table& table, const Alias& alias,
+                                Position at) {
+  std::vector<std::string> known{quoteIfNeeded(alias.value_or(table.name.name))};
+  for (const Column& column : table.columns) {
+    if (!column.isKey()) known.push_back(quoteIfNeeded(column.family));
+  }
+  const std::string written = fmt::format("{}", fmt::join(qualifiers, "."));
+  failAt(at, ErrorCode::FamilyNotFound, "{} is neither the table {} nor one of its families.{}",
+         text::excerpt(written), known.front(), didYouMean(qualifiers.back(), known));
+}
+
+const Column* findInAnyFamily(const Table& table, const ast::Name& name) {
+  std::vector<const Column*> matches;
+  for (const Column& column : table.columns) {
+    if (column.isHidden || column.name != name.text) continue;
+    if (column.isKey() || column.family == table.options.defaultFamily) return &column;
+    matches.push_back(&column);
+  }
+  if (matches.size() > 1) {
+    failAt(name.position, ErrorCode::AmbiguousColumn, "{0} is ambiguous: write {1}.{0} or {2}.{0}.",
+           quoteIfNeeded(name.text), quoteIfNeeded(matches[0]->family),
+           quoteIfNeeded(matches[1]->family));
+  }
+  return matches.empty() ? nullptr : matches.front();
+}
+
+std::string_view quotingHint(const ast::Name& name) {
+  return name.isQuoted ? " Double quotes make a name; text goes in single quotes." : "";
+}
+
+}  // namespace
+
+TablePtr resolveTable(const BindContext& context, const ast::TableName& name) {
+  const QualifiedName wanted = context.qualify(name);
+  if (TablePtr table = context.catalog.findTable(wanted)) return table;
+  if (const TablePtr indexed = context.catalog.findTableOfIndex(wanted)) {
+    failAt(name.name.position, ErrorCode::TableNotFound, "{} is an index of {}, not a table.",
+           wanted.toSql(), indexed->name.toSql());
+  }
+  std::vector<std::string> known;
+  std::string hint;
+  for (const auto& [other, table] : context.catalog.tables()) {
+    known.push_back(other.toSql());
+    if (other.name == wanted.name) hint = fmt::format(" Did you mean {}?", other.toSql());
+  }
+  failAt(name.name.position, ErrorCode::TableNotFound, "There is no table {}.{}",
+         text::excerpt(wanted.toSql()), hint.empty() ? didYouMean(wanted.toString(), known) : hint);
+}
+
+TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name) {
+  TablePtr table = resolveTable(context, name);
+  if (table->system) {
+    failAt(name.name.position, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
+  }
+  return table;
+}
+
+const Column* findColumn(const Table& table, const ast::ColumnName& name, const Alias& alias) {
+  if (namesFamily(name.qualifiers, table, alias)) {
+    for (const Column& column : table.columns) {
+      if (column.family == name.qualifiers.back() && column.name == name.name.text) return &column;
+    }
+  }
+  return namesTable(name.qualifiers, table, alias) ? findInAnyFamily(table, name.name) : nullptr;
+}
+
+const Column& resolveColumn(const Table& table, const ast::ColumnName& name, const Alias& alias) {
+  if (const Column* column = findColumn(table, name, alias)) return *column;
+  const bool isInTable = namesTable(name.qualifiers, table, alias);
+  if (!isInTable && !namesFamily(name.qualifiers, table, alias)) {
+    failQualifier(name.qualifiers, table, alias, name.name.position);
+  }
+  std::vector<std::string> known;
+  for (const Column* column : table.visibleColumns()) {
+    if (isInTable || column->family == name.qualifiers.back()) {
+      known.push_back(quoteIfNeeded(column->name));
+    }
+  }
+  const std::string hint = didYouMean(name.name.text, known);
+  failAt(name.name.position, ErrorCode::ColumnNotFound, "Table {} has no column {}{}.{}",
+         table.name.toSql(), isInTable ? "" : quoteIfNeeded(name.qualifiers.back()) + '.',
+         text::excerpt(quoteIfNeeded(name.name.text)),
+         hint.empty() ? quotingHint(name.name) : hint);
+}
+
+Scope::Scope(BindContext& context, TablePtr table, std::optional<std::string> alias)
+    : table_(std::move(table)), alias_(std::move(alias)) {
+  for (const Column& column : table_->columns) slots_.push_back({context.newSlot(), column.id});
+}
+
+bool Scope::has(const ast::ColumnName& name) const {
+  return table_ && findColumn(*table_, name, alias_);
+}
+
+const Column& Scope::resolve(const ast::ColumnName& name) const {
+  if (table_) return resolveColumn(*table_, name, alias_);
+  failAt(name.name.position, ErrorCode::ColumnNotFound,
+         "There is no column {}, as there is no table.{}",
+         text::excerpt(quoteIfNeeded(name.name.text)), quotingHint(name.name));
+}
+
+std::vector<const Column*> Scope::expandStar(const ast::SelectItem& star) const {
+  if (!table_) failAt(star.position, ErrorCode::StarWithoutTable, "* needs a table to take from.");
+  std::vector<const Column*> columns = table_->visibleColumns();
+  if (namesTable(star.starQualifiers, *table_, alias_)) return columns;
+  if (!namesFamily(star.starQualifiers, *table_, alias_)) {
+    failQualifier(star.starQualifiers, *table_, alias_, star.position);
+  }
+  std::erase_if(columns,
+                [&](const Column* each) { return each->family != star.starQualifiers.back(); });
+  return columns;
+}
+
+ExprPtr Scope::read(const Column& column) const {
+  const SlotId slot = slots_[&column - table_->columns.data()].slot;
+  return makeExpr(expr::Column{slot, quoteIfNeeded(column.name)}, column.type);
+}
+
+const Column* Scope::columnOf(const Expr& expression) const {
+  const auto* column = expression.as<expr::Column>();
+  return column ? columnIn(column->slot) : nullptr;
+}
+
+const Column* Scope::columnIn(SlotId slot) const {
+  const auto found = std::ranges::lower_bound(slots_, slot, {}, &ColumnSlot::slot);
+  return found != slots_.end() && found->slot == slot ? &table_->column(found->column) : nullptr;
+}
+
+bool Scope::readsOtherSlots(const Expr& expression) const {
+  bool readsOthers = false;
+  forEachColumn(expression,
+                [&](const expr::Column& column) { readsOthers |= !columnIn(column.slot); });
+  return readsOthers;
+}
+
+}  // namespace bennu

@@ -1,0 +1,55 @@
+// Finds tables and columns by name. An error suggests the name that was probably meant.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "binder/bind_context.h"
+#include "binder/logical.h"
+
+namespace bennu {
+
+// Throws 1012.
+[[nodiscard]] TablePtr resolveTable(const BindContext& context, const ast::TableName& name);
+// Throws 505 too, for a system table.
+[[nodiscard]] TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name);
+
+// Null if there is no such column. `alias`, if there is one, stands for the table's name. A name
+// that several families have, and the default one does not, is 502.
+[[nodiscard]] const Column* findColumn(const Table& table, const ast::ColumnName& name,
+                                       const std::optional<std::string>& alias = {});
+// Throws 504, or 1001 for an unknown qualifier, in place of returning null.
+[[nodiscard]] const Column& resolveColumn(const Table& table, const ast::ColumnName& name,
+                                          const std::optional<std::string>& alias = {});
+
+// The columns that a statement's expressions can name, each with the slot that it is read into.
+class Scope {
+ public:
+  // With no table, and so no columns.
+  Scope() = default;
+  Scope(BindContext& context, TablePtr table, std::optional<std::string> alias);
+
+  [[nodiscard]] const TablePtr& table() const { return table_; }
+  [[nodiscard]] const std::vector<ColumnSlot>& slots() const { return slots_; }
+
+  [[nodiscard]] bool has(const ast::ColumnName& name) const;
+  [[nodiscard]] const Column& resolve(const ast::ColumnName& name) const;
+  // The columns of *, t.* or family.*.
+  [[nodiscard]] std::vector<const Column*> expandStar(const ast::SelectItem& star) const;
+
+  [[nodiscard]] ExprPtr read(const Column& column) const;
+  // The column that an expression is, if it is nothing more.
+  [[nodiscard]] const Column* columnOf(const Expr& expression) const;
+  [[nodiscard]] const Column* columnIn(SlotId slot) const;
+  // Whether an expression reads something that is not in this scope, such as an aggregate.
+  [[nodiscard]] bool readsOtherSlots(const Expr& expression) const;
+
+ private:
+  TablePtr table_;
+  std::optional<std::string> alias_;
+  std::vector<ColumnSlot> slots_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,88 @@
+#include "catalog/system_tables.h"
+
+#include <vector>
+
+namespace bennu {
+namespace {
+
+struct Definition {
+  std::string_view name;
+  DataType type = TypeId::Varchar;
+};
+
+TablePtr define(SystemTable kind, std::string name, const std::vector<Definition>& key,
+                const std::vector<Definition>& values) {
+  Table table{
+      .name = {std::string(systemSchema), std::move(name)}, .system = kind, .keyName = "PK"};
+  for (const Definition& column : key) {
+    table.layout.key.push_back({table.nextColumnId, column.type, true});
+    table.columns.push_back({table.nextColumnId++, std::string(column.name), "", column.type});
+  }
+  for (const Definition& column : values) {
+    table.layout.values.push_back(table.nextColumnId);
+    table.columns.push_back(
+        {table.nextColumnId++, std::string(column.name), table.options.defaultFamily, column.type});
+  }
+  return std::make_shared<const Table>(std::move(table));
+}
+
+TablePtr defineCatalog() {
+  using enum TypeId;
+  DataType code(Char);
+  code.length = 1;
+  const DataType kind = *findType("UNSIGNED_TINYINT");
+  return define(
+      SystemTable::Catalog, "CATALOG",
+      {{"TENANT_ID"}, {"TABLE_SCHEM"}, {"TABLE_NAME"}, {"COLUMN_NAME"}, {"COLUMN_FAMILY"}},
+      {{"TABLE_TYPE", code},
+       {"TABLE_SEQ_NUM", BigInt},
+       {"PK_NAME"},
+       {"COLUMN_COUNT", Integer},
+       {"SALT_BUCKETS", Integer},
+       {"DATA_TABLE_NAME"},
+       {"INDEX_STATE", code},
+       {"INDEX_TYPE", kind},
+       {"INDEX_WHERE"},
+       {"VIEW_STATEMENT"},
+       {"VIEW_TYPE", kind},
+       {"DEFAULT_COLUMN_FAMILY"},
+       {"IMMUTABLE_ROWS", Boolean},
+       {"DISABLE_WAL", Boolean},
+       {"MULTI_TENANT", Boolean},
+       {"TTL"},
+       {"GUIDE_POSTS_WIDTH", BigInt},
+       {"LAST_DDL_TIMESTAMP", BigInt},
+       {"DATA_TYPE", Integer},
+       {"COLUMN_SIZE", Integer},
+       {"DECIMAL_DIGITS", Integer},
+       {"NULLABLE", Integer},
+       {"ORDINAL_POSITION", Integer},
+       {"KEY_SEQ", SmallInt},
+       {"SORT_ORDER", Integer},
+       {"ARRAY_SIZE", Integer},
+       {"COLUMN_DEF"},
+       {"IS_ROW_TIMESTAMP", Boolean},
+       {"LINK_TYPE", kind},
+       {"VERSIONS", Integer},
+       {"COMPRESSION"},
+       {"COLUMNAR", Boolean}});
+}
+
+TablePtr defineStats() {
+  using enum TypeId;
+  return define(SystemTable::Stats, "STATS",
+                {{"PHYSICAL_NAME"}, {"COLUMN_FAMILY"}, {"GUIDE_POST_KEY", Varbinary}},
+                {{"GUIDE_POSTS_WIDTH", BigInt},
+                 {"LAST_STATS_UPDATE_TIME", Date},
+                 {"GUIDE_POSTS_ROW_COUNT", BigInt}});
+}
+
+}  // namespace
+
+std::span<const TablePtr> systemTables() {
+  // Never destroyed, as a connection in a static variable may outlive any other.
+  static const auto* const tables = new std::vector<TablePtr>{defineCatalog(), defineStats()};
+  return *tables;
+}
+
+}  // namespace bennu

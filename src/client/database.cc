@@ -1,0 +1,44 @@
+#include <bennu/database.h>
+
+#include <utility>
+
+#include "client/connection_state.h"
+
+namespace bennu {
+
+struct detail::DatabaseState {
+  Settings settings;
+  std::shared_ptr<Engine> engine;
+};
+
+Database Database::open(std::string_view url, const Properties& properties) {
+  Settings settings = Settings::fromUrl(url);
+  settings.apply(properties);
+  std::shared_ptr<Engine> engine = Engine::open(settings);
+  return Database(std::make_unique<detail::DatabaseState>(std::move(settings), std::move(engine)));
+}
+
+Database::Database(std::unique_ptr<detail::DatabaseState> state) noexcept
+    : state_(std::move(state)) {}
+Database::Database(Database&& other) noexcept = default;
+Database& Database::operator=(Database&& other) noexcept = default;
+Database::~Database() = default;
+
+Connection Database::connect(const Properties& properties) const {
+  if (!state_) fail(ErrorCode::ConnectionClosed, "The database handle is closed.");
+  Settings settings = state_->settings;
+  settings.apply(properties);
+  state_->engine->requireSame(settings.engine);
+  return Connection(
+      std::make_shared<detail::ConnectionState>(state_->engine, std::move(settings.session)));
+}
+
+void Database::close() noexcept { state_.reset(); }
+
+Connection DriverManager::getConnection(std::string_view url, const Properties& properties) {
+  return Database::open(url, properties).connect();
+}
+
+std::string_view version() noexcept { return BENNU_VERSION; }
+
+}  // namespace bennu

@@ -1,0 +1,54 @@
+#include "codec/row_key.h"
+
+#include <fmt/ranges.h>
+
+#include <vector>
+
+#include "codec/key_codec.h"
+#include "common/hash.h"
+#include "types/value_text.h"
+
+namespace bennu {
+
+std::string keyPrefix(const RowLayout& layout, int bucket) {
+  std::string prefix(1, rowSpace);
+  if (layout.saltBuckets > 0) prefix.push_back(static_cast<char>(bucket));
+  return prefix;
+}
+
+void RowKeyBuilder::add(const KeyPart& part, const Vector& values, std::size_t row) {
+  appendKeyPart(key_, part, values, row);
+  if (!values.isNull(row)) end_ = key_.size();
+}
+
+void RowKeyBuilder::add(const KeyPart& part, const Value& value) {
+  appendKeyPart(key_, part, value);
+  if (!value.isNull()) end_ = key_.size();
+}
+
+void RowKeyBuilder::addEncoded(const KeyPart& part, std::string_view bytes) {
+  key_.append(bytes);
+  if (!part.isNullable || bytes.front() != nullMarker) end_ = key_.size();
+}
+
+std::string_view RowKeyBuilder::finish() {
+  key_.resize(end_);
+  if (saltBuckets_ > 0) {
+    const std::uint64_t hash = hashBytes(std::string_view(key_).substr(prefixSize_));
+    key_[prefixSize_ - 1] = static_cast<char>(hash % saltBuckets_);
+  }
+  return key_;
+}
+
+std::string describeKey(const Table& table, std::string_view storedKey) {
+  storedKey.remove_prefix(keyPrefixSize(table.layout));
+  std::vector<std::string> names;
+  std::vector<std::string> values;
+  for (const KeyPart& part : table.layout.key) {
+    names.push_back(quoteIfNeeded(table.column(part.column).name));
+    values.push_back(describeValue(readKeyPart(storedKey, part), part.type));
+  }
+  return fmt::format("({}) = ({})", fmt::join(names, ", "), fmt::join(values, ", "));
+}
+
+}  // namespace bennu

@@ -1,0 +1,126 @@
+#include "commands/command.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <ranges>
+
+#include "commands/definitions.h"
+#include "common/overloaded.h"
+#include "parser/parser.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t mostCompiledForms = 4;
+
+bool returnsRows(const ast::DataStatement& statement) {
+  return std::visit(Overloaded{[](const ast::Query&) { return true; },
+                               [](const auto& write) { return !write.returning.empty(); }},
+                    statement);
+}
+
+void control(Session& session, ast::TransactionControl action) {
+  switch (action) {
+    case ast::TransactionControl::Begin: return session.begin();
+    case ast::TransactionControl::Commit: return session.commit();
+    case ast::TransactionControl::Rollback: return session.rollback();
+  }
+}
+
+}  // namespace
+
+Command::Command(Session& session, std::string_view sql)
+    : session_(session), statement_(parseStatement(sql)) {
+  sql_ = sql;
+  const ast::DataStatement* data = dataStatement();
+  returnsRows_ =
+      std::holds_alternative<ast::Explain>(statement_.node) || (data && bennu::returnsRows(*data));
+}
+
+const ast::DataStatement* Command::dataStatement() const {
+  if (const auto* explain = std::get_if<ast::Explain>(&statement_.node)) return &explain->statement;
+  return std::get_if<ast::DataStatement>(&statement_.node);
+}
+
+bool Command::isWrite() const {
+  const auto* data = std::get_if<ast::DataStatement>(&statement_.node);
+  return data && !std::holds_alternative<ast::Query>(*data);
+}
+
+Command::Description Command::describe() const {
+  const EditionPtr edition = session_.engine().tables().current();
+  BindContext context{edition->catalog, session_.settings().schema,
+                      std::vector<DataType>(parameterCount())};
+  Description description;
+  if (dataStatement())
+    description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
+  if (std::holds_alternative<ast::Explain>(statement_.node)) description.columns = explainColumns();
+  description.parameters = context.expectedTypes;
+  return description;
+}
+
+CompiledStatement& Command::compiledFor(const Catalog& catalog, std::span<const TypedValue> binds) {
+  if (!compiled_.empty() && !compiled_.back()->isCurrent(catalog)) compiled_.clear();
+  for (const std::unique_ptr<CompiledStatement>& compiled : std::views::reverse(compiled_)) {
+    if (compiled->suits(binds)) return *compiled;
+  }
+  // A NULL keeps the type that its bind had before, so that forms do not multiply.
+  std::vector<DataType> types = typesOf(binds);
+  if (!compiled_.empty()) {
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      if (types[i].isNull()) types[i] = compiled_.back()->parameterTypes()[i];
+    }
+  }
+  const auto compile = [&](std::vector<DataType> parameterTypes) {
+    BindContext context{catalog, session_.settings().schema, std::move(parameterTypes)};
+    BoundStatement bound = bindStatement(context, *dataStatement());
+    compiled_.push_back(std::make_unique<CompiledStatement>(session_, context, std::move(bound)));
+  };
+  try {
+    compile(types);
+  } catch (const SQLException&) {
+    if (types == typesOf(binds)) throw;
+    compile(typesOf(binds));
+  }
+  if (compiled_.size() > mostCompiledForms) compiled_.erase(compiled_.begin());
+  return *compiled_.back();
+}
+
+CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
+                                       const Cancellation& cancellation) {
+  // Only the plan knows whether it needs a snapshot, and it must suit the snapshot's edition.
+  for (bool needsSnapshot = compiled_.empty() || compiled_.back()->needsSnapshot();;
+       needsSnapshot = true) {
+    ReadPoint point = session_.transaction().readPoint(needsSnapshot);
+    CompiledStatement& compiled = compiledFor(point.edition->catalog, binds);
+    if (compiled.needsSnapshot() && !point.snapshot) continue;
+    compiled.prepareRun(std::move(point), binds, cancellation);
+    return compiled;
+  }
+}
+
+Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation) {
+  Outcome outcome;
+  if (isWrite()) {
+    session_.requireWritable();
+    session_.write([&] {
+      CompiledStatement& compiled = prepareRun(binds, cancellation);
+      outcome = compiled.runWrite(session_.transaction(), compiled.point());
+    });
+    return outcome;
+  }
+  const absl::Cleanup finish = [&] { session_.finishReading(); };
+  std::visit(
+      Overloaded{
+          [&](const ast::DataStatement&) { outcome = prepareRun(binds, cancellation).runQuery(); },
+          [&](const ast::Explain&) { outcome = prepareRun(binds, cancellation).explain(); },
+          [&](ast::TransactionControl action) { control(session_, action); },
+          [&](const auto& definition) {
+            DefinitionContext context{session_, binds, cancellation, outcome};
+            execute(context, definition);
+          }},
+      statement_.node);
+  return outcome;
+}
+
+}  // namespace bennu

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/compiled_statement.h"
+
+namespace bennu {
+
+// One parsed statement of any kind, with the plans that it has needed so far.
+class Command {
+ public:
+  struct Description {
+    std::vector<ResultColumn> columns;
+    std::vector<DataType> parameters;
+  };
+
+  // Throws if `sql` does not parse. The session must outlive the command.
+  Command(Session& session, std::string_view sql);
+
+  [[nodiscard]] const std::string& sql() const { return sql_; }
+  [[nodiscard]] std::size_t parameterCount() const { return statement_.parameterCount; }
+  [[nodiscard]] bool returnsRows() const { return returnsRows_; }
+  [[nodiscard]] bool isWrite() const;
+
+  // Binds it with no values, to learn its columns and the types that its binds should have.
+  [[nodiscard]] Description describe() const;
+
+  // Requires that the result of the last run is closed. `cancellation` must outlive the new one.
+  Outcome run(std::span<const TypedValue> binds, const Cancellation& cancellation);
+
+ private:
+  [[nodiscard]] const ast::DataStatement* dataStatement() const;
+  [[nodiscard]] CompiledStatement& compiledFor(const Catalog& catalog,
+                                               std::span<const TypedValue> binds);
+  CompiledStatement& prepareRun(std::span<const TypedValue> binds,
+                                const Cancellation& cancellation);
+
+  Session& session_;
+  std::string sql_;
+  ast::Statement statement_;
+  bool returnsRows_ = false;
+  // One for each mix of bind types, the latest last.
+  std::vector<std::unique_ptr<CompiledStatement>> compiled_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,169 @@
+#include "commands/compiled_statement.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "binder/query_binder.h"
+#include "binder/write_binder.h"
+#include "common/clock.h"
+#include "common/overloaded.h"
+#include "exec/operators.h"
+#include "exec/steps.h"
+#include "planner/explain.h"
+#include "planner/planner.h"
+
+namespace bennu {
+namespace {
+
+std::string_view nameOf(WriteVerb verb) {
+  switch (verb) {
+    case WriteVerb::Upsert: return "UPSERT INTO";
+    case WriteVerb::Insert: return "INSERT INTO";
+    case WriteVerb::Update: return "UPDATE";
+    case WriteVerb::Delete: break;
+  }
+  return "DELETE FROM";
+}
+
+}  // namespace
+
+BoundStatement bindStatement(BindContext& context, const ast::DataStatement& statement) {
+  return std::visit(
+      Overloaded{
+          [&](const ast::Query& query) -> BoundStatement { return bindQuery(context, query); },
+          [&](const auto& write) -> BoundStatement { return bindWrite(context, write); }},
+      statement);
+}
+
+std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement) {
+  if (const auto* query = std::get_if<BoundQuery>(&statement)) return query->columns;
+  const std::optional<Returning>& returning = std::get<BoundWrite>(statement).target.returning;
+  return returning ? returning->columns : std::vector<ResultColumn>();
+}
+
+std::vector<ResultColumn> explainColumns() {
+  const auto column = [](const char* name, TypeId type) { return ResultColumn{name, name, type}; };
+  return {column("PLAN", TypeId::Varchar), column("EST_BYTES_READ", TypeId::BigInt),
+          column("EST_ROWS_READ", TypeId::BigInt), column("EST_INFO_TS", TypeId::BigInt)};
+}
+
+std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
+  std::vector<DataType> types;
+  types.reserve(binds.size());
+  for (const TypedValue& bind : binds) types.push_back(bind.type);
+  return types;
+}
+
+CompiledStatement::CompiledStatement(Session& session, const BindContext& context,
+                                     BoundStatement statement)
+    : session_(session),
+      catalogVersion_(context.catalog.version()),
+      schema_(context.schema),
+      mayUseIndexes_(session.transaction().mayUseIndexes()),
+      parameterTypes_(context.parameterTypes),
+      columns_(resultColumnsOf(statement)),
+      context_{session.engine().pool(), session.engine().memory(), session.engine().cacheBytes(),
+               session.transaction()} {
+  const PlannerOptions options{mayUseIndexes_};
+  if (auto* write = std::get_if<BoundWrite>(&statement)) {
+    target_ = std::move(write->target);
+    plan_ = planQuery(*write->source, slotsOf(*target_), options);
+    writer_.emplace(*target_, *plan_, context_);
+  } else {
+    const auto& query = std::get<BoundQuery>(statement);
+    plan_ = planQuery(*query.root, query.slots, options);
+    const SlotLayout layout = layoutOf(*plan_);
+    for (const SlotId slot : query.slots) positions_.push_back(layout.positionOf(slot));
+    batch_.columns.resize(positions_.size());
+  }
+  root_ = buildOperator(*plan_, context_);
+  needsSnapshot_ = !readsOneRowAtMost(*plan_) || (writer_ && writer_->readsTarget());
+  context_.run.parameters.resize(parameterTypes_.size());
+}
+
+bool CompiledStatement::isCurrent(const Catalog& catalog) const {
+  return catalog.version() == catalogVersion_ && session_.settings().schema == schema_ &&
+         session_.transaction().mayUseIndexes() == mayUseIndexes_;
+}
+
+bool CompiledStatement::suits(std::span<const TypedValue> binds) const {
+  return std::ranges::equal(binds, parameterTypes_,
+                            [](const TypedValue& bind, const DataType& type) {
+                              return bind.type.id == type.id || bind.type.isNull();
+                            });
+}
+
+void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> binds,
+                                   const Cancellation& cancellation) {
+  for (std::size_t i = 0; i < binds.size(); ++i) context_.run.parameters[i] = binds[i].value;
+  context_.run.statementTime = currentTimeMillis();
+  ++context_.run.number;
+  context_.cancellation = &cancellation;
+  context_.point = std::move(point);
+}
+
+Outcome CompiledStatement::runQuery() {
+  absl::Cleanup closeOnError = [&] { close(); };
+  root_->open();
+  // A query with no snapshot must do its one read now, for later writes not to show in it.
+  firstBatch_ = pull();
+  std::move(closeOnError).Cancel();
+  return {.result = this, .count = -1};
+}
+
+Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& targetPoint) {
+  const absl::Cleanup closeAtEnd = [&] { close(); };
+  root_->open();
+  RowBuffer returned;
+  Outcome outcome{.count = writer_->write(*root_, transaction, targetPoint, returned)};
+  if (target_->returning) {
+    outcome.result = &stored_.emplace(columns_);
+    stored_->rows() = std::move(returned);
+  }
+  return outcome;
+}
+
+Outcome CompiledStatement::explain() {
+  const absl::Cleanup closeAtEnd = [&] { close(); };
+  Explanation explanation = bennu::explain(*plan_, *context_.point.edition, context_.run);
+  if (target_) {
+    explanation.lines.push_back(
+        fmt::format("{} {}", nameOf(target_->verb), target_->table->name.toString()));
+  }
+  std::vector<Value> row(explainColumns().size());
+  if (const std::optional<Extent> estimate = explanation.estimate) {
+    row = {Value(), Value(static_cast<std::int64_t>(estimate->bytes)),
+           Value(static_cast<std::int64_t>(estimate->rows)), Value(explanation.estimatedAt)};
+  }
+  stored_.emplace(explainColumns());
+  for (const std::string& line : explanation.lines) {
+    row[0] = Value(line);
+    stored_->rows().append(row);
+  }
+  return {.result = &*stored_, .count = -1};
+}
+
+const Batch* CompiledStatement::pull() {
+  const Batch* batch = root_->next();
+  if (!batch) return nullptr;
+  for (std::size_t i = 0; i < positions_.size(); ++i)
+    batch_.columns[i] = batch->columns[positions_[i]];
+  batch_.size = batch->size;
+  return &batch_;
+}
+
+const Batch* CompiledStatement::next() {
+  if (firstBatch_) return *std::exchange(firstBatch_, std::nullopt);
+  context_.cancellation->check();
+  return pull();
+}
+
+void CompiledStatement::close() noexcept {
+  root_->close();
+  firstBatch_.reset();
+  context_.point = {};
+}
+
+}  // namespace bennu

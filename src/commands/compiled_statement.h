@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "binder/bind_context.h"
+#include "commands/result.h"
+#include "database/session.h"
+#include "exec/table_writer.h"
+
+namespace bennu {
+
+using BoundStatement = std::variant<BoundQuery, BoundWrite>;
+
+[[nodiscard]] BoundStatement bindStatement(BindContext& context,
+                                           const ast::DataStatement& statement);
+[[nodiscard]] std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement);
+[[nodiscard]] std::vector<ResultColumn> explainColumns();
+[[nodiscard]] std::vector<DataType> typesOf(std::span<const TypedValue> binds);
+
+// A query or a write with its plan and its operators, ready to run again and again in one session.
+// A query is its own result.
+class CompiledStatement final : public Result {
+ public:
+  // `context` is the one that `statement` was bound in.
+  CompiledStatement(Session& session, const BindContext& context, BoundStatement statement);
+  CompiledStatement(const CompiledStatement&) = delete;
+  CompiledStatement& operator=(const CompiledStatement&) = delete;
+  ~CompiledStatement() override { close(); }
+
+  // Whether it was compiled for this catalog and the session as it is now.
+  [[nodiscard]] bool isCurrent(const Catalog& catalog) const;
+  // Whether it was compiled for the types of these binds. NULL suits any.
+  [[nodiscard]] bool suits(std::span<const TypedValue> binds) const;
+  [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
+  [[nodiscard]] bool needsSnapshot() const { return needsSnapshot_; }
+
+  // Begins a run. One of the three below must follow.
+  void prepareRun(ReadPoint point, std::span<const TypedValue> binds,
+                  const Cancellation& cancellation);
+  // For a query. It has its first batch when this returns.
+  Outcome runQuery();
+  // For a write: adds its rows to `transaction`, whose target is as at `targetPoint`.
+  Outcome runWrite(Transaction& transaction, const ReadPoint& targetPoint);
+  Outcome explain();
+
+  [[nodiscard]] const ReadPoint& point() const { return context_.point; }
+
+  [[nodiscard]] std::span<const ResultColumn> columns() const override { return columns_; }
+  const Batch* next() override;
+  void close() noexcept override;
+
+ private:
+  const Batch* pull();
+
+  Session& session_;
+  std::uint64_t catalogVersion_;
+  std::string schema_;
+  bool mayUseIndexes_;
+  std::vector<DataType> parameterTypes_;
+
+  std::vector<ResultColumn> columns_;
+  std::optional<WriteTarget> target_;
+  plan::NodePtr plan_;
+  ExecutionContext context_;
+  OperatorPtr root_;
+  std::optional<TableWriter> writer_;
+  std::optional<StoredResult> stored_;
+  bool needsSnapshot_ = true;
+
+  std::vector<std::size_t> positions_;  // Of each result column, in the root's batches.
+  Batch batch_;
+  std::optional<const Batch*> firstBatch_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,49 @@
+// The statements that define things. Each takes effect at once, whole or not at all, and leaves the
+// connection's uncommitted writes pending.
+#pragma once
+
+#include <span>
+
+#include "binder/bind_context.h"
+#include "commands/result.h"
+#include "database/session.h"
+#include "table/schema_change.h"
+
+namespace bennu {
+
+struct DefinitionContext {
+  Session& session;
+  std::span<const TypedValue> binds;
+  const Cancellation& cancellation;
+  Outcome& outcome;
+
+  // Throws 518 on a read-only connection.
+  [[nodiscard]] SchemaChange beginChange() const;
+  void publish(SchemaChange& change) const;
+
+  [[nodiscard]] BindContext bindContext(const Catalog& catalog) const;
+  // The value of an expression that must be constant, binds aside. Otherwise the error has the
+  // given code, and names `what`. If there is a `column`, it is the value as stored there.
+  [[nodiscard]] TypedValue evaluate(const ast::Expression& expression, ErrorCode code,
+                                    std::string_view what, const Column* column = nullptr) const;
+};
+
+// Throws unless a new table or index may have this name. Returns false if the name is taken and
+// `ifNotExists` makes that no error.
+[[nodiscard]] bool isNameFree(const Catalog& catalog, const QualifiedName& name, Position at,
+                              bool ifNotExists);
+
+void execute(const DefinitionContext& context, const ast::CreateTable& create);
+void execute(const DefinitionContext& context, const ast::DropTable& drop);
+void execute(const DefinitionContext& context, const ast::TruncateTable& truncate);
+void execute(const DefinitionContext& context, const ast::AddColumns& add);
+void execute(const DefinitionContext& context, const ast::DropColumns& drop);
+void execute(const DefinitionContext& context, const ast::SetProperties& set);
+void execute(const DefinitionContext& context, const ast::UpdateStatistics& update);
+void execute(const DefinitionContext& context, const ast::CreateIndex& create);
+void execute(const DefinitionContext& context, const ast::DropIndex& drop);
+void execute(const DefinitionContext& context, const ast::CreateSchema& create);
+void execute(const DefinitionContext& context, const ast::DropSchema& drop);
+void execute(const DefinitionContext& context, const ast::UseSchema& use);
+
+}  // namespace bennu

@@ -1,0 +1,61 @@
+// CREATE SCHEMA, DROP SCHEMA and USE.
+#include <algorithm>
+
+#include "catalog/system_tables.h"
+#include "commands/definitions.h"
+#include "common/near_names.h"
+
+namespace bennu {
+namespace {
+
+bool exists(const Catalog& catalog, const std::string& schema) {
+  return schema == systemSchema || catalog.schemas().contains(schema);
+}
+
+void requireSchema(const Catalog& catalog, const ast::Name& name) {
+  if (exists(catalog, name.text)) return;
+  std::vector<std::string> known;
+  for (const std::string& schema : catalog.schemas()) known.push_back(quoteIfNeeded(schema));
+  failAt(name.position, ErrorCode::SchemaNotFound, "No schema {} has been created.{}",
+         quoteIfNeeded(name.text), didYouMean(name.text, known));
+}
+
+}  // namespace
+
+void execute(const DefinitionContext& context, const ast::CreateSchema& create) {
+  SchemaChange change = context.beginChange();
+  const ast::Name& name = create.name;
+  if (exists(change.catalog(), name.text)) {
+    if (create.ifNotExists) return;
+    failAt(name.position, ErrorCode::SchemaExists, "There is already a schema {}.",
+           quoteIfNeeded(name.text));
+  }
+  if (name.text.find(':') != std::string::npos) {
+    failAt(name.position, ErrorCode::IllegalData, "The name {} has a colon, which is not allowed.",
+           quoteIfNeeded(name.text));
+  }
+  change.catalog().addSchema(name.text);
+  context.publish(change);
+}
+
+void execute(const DefinitionContext& context, const ast::DropSchema& drop) {
+  SchemaChange change = context.beginChange();
+  const ast::Name& name = drop.name;
+  if (drop.ifExists && !exists(change.catalog(), name.text)) return;
+  requireSchema(change.catalog(), name);
+  const auto& tables = change.catalog().tables();
+  if (const auto first = tables.lower_bound({name.text, ""});
+      first != tables.end() && first->first.schema == name.text) {
+    failAt(name.position, ErrorCode::SchemaNotEmpty, "The schema {} still has tables, such as {}.",
+           quoteIfNeeded(name.text), first->first.toSql());
+  }
+  change.catalog().removeSchema(name.text);
+  context.publish(change);
+}
+
+void execute(const DefinitionContext& context, const ast::UseSchema& use) {
+  if (use.name) requireSchema(context.session.engine().tables().current()->catalog, *use.name);
+  context.session.useSchema(use.name ? use.name->text : "");
+}
+
+}  // namespace bennu

@@ -1,0 +1,31 @@
+#include "binder/name_resolution.h"
+#include "commands/table_properties.h"
+
+namespace bennu {
+
+void execute(const DefinitionContext& context, const ast::UpdateStatistics& update) {
+  context.session.requireWritable();
+  TableDirectory& directory = context.session.engine().tables();
+  const EditionPtr edition = directory.current();
+  const BindContext binding = context.bindContext(edition->catalog);
+  const QualifiedName name = binding.qualify(update.table);
+
+  std::vector<const RowLayout*> layouts;
+  TablePtr table = edition->catalog.findTableOfIndex(name);
+  if (table) {
+    layouts = {&table->findIndex(name.name)->layout};
+  } else {
+    table = resolveUserTable(binding, update.table);
+    layouts = table->layouts();
+    std::erase_if(layouts, [&](const RowLayout* layout) {
+      return layout == &table->layout ? !update.coversTable : !update.coversIndexes;
+    });
+  }
+  const std::uint64_t width =
+      statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
+  context.session.engine().pool().forEach(layouts.size(), [&](std::size_t i) {
+    directory.collectGuideposts(*edition, *layouts[i], width, context.cancellation);
+  });
+}
+
+}  // namespace bennu

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace bennu {
+
+// Hands out unaligned bytes that stay in place until they are released together.
+class Arena {
+ public:
+  // A point in the arena's life, to go back to.
+  struct Mark {
+    std::size_t blocks = 0;
+    std::size_t left = 0;
+  };
+
+  char* allocate(std::size_t size) {
+    if (size > left_) addBlock(size);
+    left_ -= size;
+    return blockEnd_ - left_ - size;
+  }
+
+  std::string_view copy(std::string_view bytes) {
+    if (bytes.empty()) return "";
+    char* stored = allocate(bytes.size());
+    std::memcpy(stored, bytes.data(), bytes.size());
+    return {stored, bytes.size()};
+  }
+
+  [[nodiscard]] Mark mark() const { return {blocks_.size(), left_}; }
+  // Releases what was allocated after `mark`.
+  void rewind(Mark mark);
+  // Releases everything, but keeps one block of moderate size for the next round.
+  void clear() {
+    if (!blocks_.empty()) clearBlocks();
+  }
+
+  [[nodiscard]] std::size_t bytesHeld() const { return bytesHeld_; }
+
+ private:
+  struct Block {
+    std::unique_ptr<char[]> bytes;  // NOLINT(*-avoid-c-arrays)
+    std::size_t size;
+  };
+
+  void addBlock(std::size_t atLeast);
+  void clearBlocks();
+
+  std::vector<Block> blocks_;
+  char* blockEnd_ = nullptr;
+  std::size_t left_ = 0;
+  std::size_t bytesHeld_ = 0;
+};
+
+}  // namespace bennu

@@ -1,0 +1,126 @@
+// The one table of error codes, and the way to throw them.
+#pragma once
+
+#include <bennu/sql_exception.h>
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace bennu {
+
+// Numbers below 9000 are Apache Phoenix's, apart from 1112 and 6004.
+enum class ErrorCode : std::uint16_t {
+  Io = 101,
+  MalformedUrl = 102,
+  CannotOpen = 103,
+  IllegalData = 201,
+  DivisionByZero = 202,
+  TypeMismatch = 203,
+  ValueNotConstant = 204,
+  ValueTooLarge = 206,
+  LengthRequired = 207,
+  LengthNotPositive = 208,
+  PrecisionOutOfRange = 209,
+  Arithmetic = 212,
+  ArgumentOutOfRange = 213,
+  ConstraintViolated = 218,
+  TableChanged = 301,
+  BeforeFirstRow = 401,
+  PastLastRow = 402,
+  AmbiguousColumn = 502,
+  ColumnNotFound = 504,
+  ReadOnlyTable = 505,
+  KeyColumnDropped = 506,
+  SecondPrimaryKey = 510,
+  OrderByNotInDistinct = 511,
+  BadKeyColumn = 512,
+  DuplicateColumn = 514,
+  ReadOnlyConnection = 518,
+  AggregateInIndex = 520,
+  NonDeterministicIndex = 521,
+  ConstantIndex = 522,
+  Conflict = 523,
+  Syntax = 601,
+  SchemaExists = 721,
+  SchemaNotFound = 722,
+  SchemaNotEmpty = 723,
+  TooManyPendingWrites = 729,
+  OutOfMemory = 999,
+  LoneKeyNullable = 1000,
+  FamilyNotFound = 1001,
+  KeyColumnHasFamily = 1003,
+  AddedKeyNotNull = 1006,
+  ChangeNotAllowed = 1010,
+  TableNotFound = 1012,
+  TableExists = 1013,
+  OperatorType = 1014,
+  AggregateInGroupBy = 1016,
+  AggregateNotAllowed = 1017,
+  ColumnNotGrouped = 1018,
+  ValueCountMismatch = 1020,
+  SaltOutOfRange = 1021,
+  SaltAltered = 1024,
+  BadIndexStateChange = 1028,
+  DefaultNotConstant = 1031,
+  DefaultFamilyAltered = 1034,
+  IndexNotFound = 1042,
+  TooManyIndexes = 1047,
+  StarWithoutTable = 1057,
+  ResultSetClosed = 1101,
+  NotAQuery = 1103,
+  IsAQuery = 1104,
+  SplitNotConstant = 1105,
+  LocalIndexSplit = 1109,
+  LocalIndexSalted = 1110,
+  ConnectionClosed = 1111,
+  StatementClosed = 1112,
+  GuidepostWidthOnIndex = 1139,
+  TruncateSystemTable = 1160,
+  DropSplitsOnSalted = 1161,
+  PositionOutOfRange = 2003,
+  BindNotSet = 2004,
+  OffsetNotKey = 2014,
+  OffsetNotAllowed = 2016,
+  TimedOut = 6000,
+  FunctionNotFound = 6001,
+  Cancelled = 6004,
+  NotSupported = 9001,
+  LimitExceeded = 9002,
+  BadProperty = 9003,
+  Corruption = 9004,
+  TransactionInProgress = 9005,
+};
+
+// A place in a statement, in lines and characters from 1. Zero means none.
+struct Position {
+  int line = 0;
+  int column = 0;
+};
+
+[[nodiscard]] SQLException makeError(ErrorCode code, std::string_view reason, Position at = {});
+
+// The same error, at `at` unless it already has a place.
+[[nodiscard]] SQLException withPosition(const SQLException& error, Position at);
+
+[[nodiscard]] inline bool hasCode(const SQLException& error, ErrorCode code) {
+  return error.getErrorCode() == static_cast<int>(code);
+}
+
+// Out of line and cold, so that a check costs a hot loop no more than its branch.
+[[noreturn, gnu::cold]] void throwFormatted(ErrorCode code, Position at, fmt::string_view format,
+                                            fmt::format_args arguments);
+
+template <typename... Args>
+[[noreturn]] void fail(ErrorCode code, fmt::format_string<Args...> format, const Args&... args) {
+  throwFormatted(code, {}, format.get(), fmt::make_format_args(args...));
+}
+
+template <typename... Args>
+[[noreturn]] void failAt(Position at, ErrorCode code, fmt::format_string<Args...> format,
+                         const Args&... args) {
+  throwFormatted(code, at, format.get(), fmt::make_format_args(args...));
+}
+
+}  // namespace bennu

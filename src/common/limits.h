@@ -1,0 +1,21 @@
+// The sizes past which input is refused. docs/sql.md states them.
+#pragma once
+
+#include <cstddef>
+
+namespace bennu::limits {
+
+inline constexpr std::size_t statementBytes = std::size_t{16} << 20;
+// The parser takes about half a kilobyte for each token.
+inline constexpr std::size_t statementTokens = 2'000'000;
+// Brackets and CASE, inside one another. These two keep every recursion within a 1 MB stack.
+inline constexpr int nesting = 200;
+inline constexpr int expressionDepth = 500;
+inline constexpr int parameters = 250'000;
+inline constexpr std::size_t columns = 4'096;
+inline constexpr std::size_t keyColumns = 64;
+inline constexpr std::size_t keyBytes = std::size_t{64} << 10;
+inline constexpr std::size_t rowBytes = std::size_t{256} << 20;
+inline constexpr std::size_t indexesPerTable = 30;
+
+}  // namespace bennu::limits

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace bennu {
+
+// Joins lambdas into one visitor for std::visit.
+template <typename... Arms>
+struct Overloaded : Arms... {
+  using Arms::operator()...;
+};
+template <typename... Arms>
+Overloaded(Arms...) -> Overloaded<Arms...>;
+
+}  // namespace bennu

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "common/memory_budget.h"
+#include "common/worker_pool.h"
+#include "database/maintenance.h"
+#include "database/settings.h"
+#include "table/table_directory.h"
+#include "txn/row_locks.h"
+
+namespace bennu {
+
+// One open database: all that its connections share. Thread-safe.
+class Engine {
+ public:
+  // The engine that this process already has for the directory, or else a new one. It closes when
+  // the last pointer to it goes, and an opening meanwhile waits for that.
+  [[nodiscard]] static std::shared_ptr<Engine> open(const Settings& settings);
+
+  explicit Engine(const Settings& settings);
+
+  // Throws 9003 if `settings` differ from those that the database was opened with.
+  void requireSame(const EngineSettings& settings) const;
+
+  [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
+  [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
+  [[nodiscard]] TableDirectory& tables() { return tables_; }
+  [[nodiscard]] RowLocks& rowLocks() { return rowLocks_; }
+  [[nodiscard]] MemoryBudget& memory() { return memory_; }
+  [[nodiscard]] WorkerPool& pool() { return pool_; }
+
+ private:
+  Storage storage_;
+  TableDirectory tables_;
+  RowLocks rowLocks_;
+  MemoryBudget memory_;
+  WorkerPool pool_;
+  std::optional<Maintenance> maintenance_;
+};
+
+}  // namespace bennu

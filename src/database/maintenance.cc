@@ -1,0 +1,89 @@
+#include "database/maintenance.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace bennu {
+namespace {
+
+constexpr std::chrono::milliseconds roundInterval(500);
+constexpr int roundsBeforeFlush = 6;
+constexpr std::uint64_t mostIdleMemoryBytes = std::uint64_t{2} << 20;
+constexpr int lowPriority = 10;
+
+}  // namespace
+
+Maintenance::Maintenance(TableDirectory& directory)
+    : directory_(directory), thread_([this] { run(); }) {}
+
+Maintenance::~Maintenance() {
+  {
+    const std::scoped_lock lock(mutex_);
+    isStopping_ = true;
+  }
+  cancellation_.cancel();
+  wake_.notify_all();
+  thread_.join();
+}
+
+void Maintenance::run() {
+  ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), lowPriority);
+  std::unique_lock lock(mutex_);
+  while (!wake_.wait_for(lock, roundInterval, [&] { return isStopping_; })) {
+    lock.unlock();
+    visitStores();
+    lock.lock();
+  }
+}
+
+void Maintenance::visitStores() {
+  const std::uint64_t sequence = directory_.storage().latestSequence();
+  idleRounds_ = std::exchange(sequenceSeen_, sequence) == sequence ? idleRounds_ + 1 : 0;
+  if (idleRounds_ > roundsBeforeFlush) {
+    idleRounds_ = roundsBeforeFlush;
+    return;
+  }
+  const EditionPtr edition = directory_.current();
+  std::erase_if(changedBytesSeen_,
+                [&](const auto& seen) { return !edition->stores.contains(seen.first); });
+  for (const auto& [name, table] : edition->catalog.tables()) {
+    if (table->system) continue;
+    for (const RowLayout* layout : table->layouts()) {
+      try {
+        visit(*edition, *table, *layout);
+      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+        // The work is optional, and a statement that meets the same fault will report it.
+      }
+    }
+  }
+}
+
+void Maintenance::visit(const Edition& edition, const Table& table, const RowLayout& layout) {
+  Store& store = edition.store(layout);
+  const Guideposts::Summary summary = store.guideposts()->summary();
+  const auto [seen, isFirstVisit] = changedBytesSeen_.try_emplace(layout.store);
+  if (isFirstVisit) {
+    // An earlier process may have written more, and closed before it could collect.
+    const std::uint64_t bytes = store.family().estimateBytes();
+    const std::uint64_t growth = bytes - std::min(bytes, summary.familyBytes);
+    store.changedBytes() += growth - std::min(growth, store.changedBytes().load());
+  }
+  const std::uint64_t changed = store.changedBytes();
+  const bool isQuiet = std::exchange(seen->second, changed) == changed;
+
+  // Collecting reads the whole store, so waiting for a share of it to change bounds the cost for
+  // each byte written.
+  const std::uint64_t width = guidepostWidthOf(table);
+  if (width > 0 && changed >= std::max(width, summary.total.bytes / (isQuiet ? 8 : 1))) {
+    directory_.collectGuideposts(edition, layout, width, cancellation_);
+  }
+  if (idleRounds_ == roundsBeforeFlush && store.family().unflushedBytes() > mostIdleMemoryBytes) {
+    store.family().flush();
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,62 @@
+#include "database/session.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <utility>
+#include <vector>
+
+namespace bennu {
+
+Session::Session(std::shared_ptr<Engine> engine, SessionSettings settings)
+    : engine_(std::move(engine)),
+      settings_(std::move(settings)),
+      transaction_(engine_->tables(), engine_->rowLocks(), engine_->memory()) {}
+
+void Session::requireWritable() const {
+  if (settings_.isReadOnly || engine_->isReadOnly()) {
+    fail(ErrorCode::ReadOnlyConnection,
+         "The connection was opened with ReadOnly, and cannot write.");
+  }
+}
+
+void Session::setAutoCommit(bool autoCommit) {
+  if (autoCommit && !settings_.autoCommit) commit();
+  settings_.autoCommit = autoCommit;
+}
+
+void Session::commit() {
+  isInExplicitTransaction_ = false;
+  transaction_.commit(settings_.durability);
+}
+
+void Session::rollback() noexcept {
+  isInExplicitTransaction_ = false;
+  transaction_.rollback();
+}
+
+void Session::write(absl::FunctionRef<void()> statements) {
+  if (!commitsEachStatement()) return statements();
+  isWriting_ = true;
+  const absl::Cleanup finish = [&] {
+    isWriting_ = false;
+    transaction_.rollback();
+  };
+  constexpr int lastTry = 3;
+  std::vector<TableId> tables;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      if (attempt == lastTry) transaction_.excludeOtherWriters(tables);
+      statements();
+      if (attempt == lastTry - 1) tables = transaction_.writtenTables();
+      return transaction_.commit(settings_.durability);
+    } catch (const SQLException& error) {
+      if (!hasCode(error, ErrorCode::Conflict) || attempt == lastTry) throw;
+    }
+  }
+}
+
+void Session::finishReading() noexcept {
+  if (commitsEachStatement()) transaction_.rollback();
+}
+
+}  // namespace bennu

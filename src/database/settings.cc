@@ -1,0 +1,136 @@
+#include "database/settings.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+
+#include <array>
+
+#include "common/error.h"
+#include "common/near_names.h"
+#include "common/text.h"
+#include "parser/parser.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t mostThreads = 1024;
+
+struct Setting {
+  std::string_view name;
+  std::string_view value;
+
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    fail(ErrorCode::BadProperty, "The property {} takes {}, not '{}'.", name, wanted,
+         text::excerpt(value));
+  }
+
+  [[nodiscard]] bool is(std::string_view word) const {
+    return text::equalsIgnoringCase(value, word);
+  }
+
+  [[nodiscard]] bool asBoolean() const {
+    if (!is("true") && !is("false")) refuse("true or false");
+    return is("true");
+  }
+
+  [[nodiscard]] std::size_t asThreads() const {
+    std::size_t count = 0;
+    if (!absl::SimpleAtoi(value, &count) || count < 1 || count > mostThreads) {
+      refuse(fmt::format("a number from 1 to {}", mostThreads));
+    }
+    return count;
+  }
+
+  [[nodiscard]] std::size_t asSize() const {
+    constexpr auto units = std::to_array<std::string_view>({"B", "KB", "MB", "GB", "TB"});
+    const std::size_t digits = std::min(value.find_first_not_of("0123456789. "), value.size());
+    const std::string_view unit = digits == value.size() ? "B" : value.substr(digits);
+    double size = 0;
+    if (absl::SimpleAtod(value.substr(0, digits), &size)) {
+      for (const std::string_view known : units) {
+        if (text::equalsIgnoringCase(unit, known) && size >= 1 && size < 0x1p60) {
+          return static_cast<std::size_t>(size);
+        }
+        size *= 1024;
+      }
+    }
+    refuse("a size such as 512MB or 4GB");
+  }
+};
+
+struct KnownProperty {
+  std::string_view name;
+  void (*apply)(Settings& settings, const Setting& setting);
+};
+
+void refuseUnsupported(Settings& /*settings*/, const Setting& setting) {
+  fail(ErrorCode::NotSupported, "The property {} is not supported.", setting.name);
+}
+
+constexpr auto knownProperties = std::to_array<KnownProperty>({
+    {"AutoCommit",
+     [](Settings& all, const Setting& one) { all.session.autoCommit = one.asBoolean(); }},
+    {"ReadOnly",
+     [](Settings& all, const Setting& one) { all.session.isReadOnly = one.asBoolean(); }},
+    {"Schema", [](Settings& all, const Setting& one) { all.session.schema = foldName(one.value); }},
+    {"Durability",
+     [](Settings& all, const Setting& one) {
+       if (!one.is("disk") && !one.is("process")) one.refuse("disk or process");
+       all.session.durability = one.is("disk") ? Durability::Disk : Durability::Process;
+     }},
+    {"Threads", [](Settings& all, const Setting& one) { all.engine.threads = one.asThreads(); }},
+    {"CacheSize", [](Settings& all, const Setting& one) { all.engine.cacheBytes = one.asSize(); }},
+    {"MemoryLimit",
+     [](Settings& all, const Setting& one) { all.engine.memoryBytes = one.asSize(); }},
+    {"UpsertBatchSize",
+     [](Settings& all, const Setting& /*one*/) {
+       all.session.warnings.emplace_back("UpsertBatchSize is ignored: a statement commits whole.");
+     }},
+    {"TenantId", refuseUnsupported},
+    {"CurrentSCN", refuseUnsupported},
+});
+
+void applyOne(Settings& settings, std::string_view name, std::string_view value) {
+  if (!text::isValidUtf8(name) || !text::isValidUtf8(value)) {
+    fail(ErrorCode::BadProperty, "A property is not UTF-8.");
+  }
+  name = text::trimWhitespace(name);
+  std::vector<std::string> names;
+  for (const KnownProperty& known : knownProperties) {
+    if (text::equalsIgnoringCase(name, known.name)) {
+      return known.apply(settings, {known.name, text::trimWhitespace(value)});
+    }
+    names.emplace_back(known.name);
+  }
+  fail(ErrorCode::BadProperty, "There is no property {}.{}", text::excerpt(name),
+       didYouMean(name, names));
+}
+
+}  // namespace
+
+Settings Settings::fromUrl(std::string_view url) {
+  constexpr std::string_view scheme = "bennu:";
+  const std::vector<std::string_view> parts = absl::StrSplit(url, ';');
+  if (!url.starts_with(scheme) || parts[0] == scheme || url.find('\0') != std::string_view::npos) {
+    fail(ErrorCode::MalformedUrl, "A URL is bennu:DIR[;Key=Value]... or bennu::memory:, not '{}'.",
+         text::excerpt(url));
+  }
+  Settings settings;
+  const std::string_view place = parts[0].substr(scheme.size());
+  if (place != ":memory:") settings.directory = place;
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    if (text::trimWhitespace(part).empty()) continue;
+    const std::size_t equals = part.find('=');
+    if (equals == std::string_view::npos) {
+      fail(ErrorCode::MalformedUrl, "'{}' in the URL is not Key=Value.", text::excerpt(part));
+    }
+    applyOne(settings, part.substr(0, equals), part.substr(equals + 1));
+  }
+  return settings;
+}
+
+void Settings::apply(const Properties& properties) {
+  for (const auto& [name, value] : properties) applyOne(*this, name, value);
+}
+
+}  // namespace bennu

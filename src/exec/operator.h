@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "common/cancellation.h"
+#include "common/memory_budget.h"
+#include "common/worker_pool.h"
+#include "expr/evaluator.h"
+#include "txn/transaction.h"
+
+namespace bennu {
+
+// What a tree of operators shares. The references are fixed, and the rest is set before each run.
+struct ExecutionContext {
+  WorkerPool& pool;
+  MemoryBudget& memory;
+  std::size_t cacheBytes = 0;
+  Transaction& transaction;  // Only for open(): a result outlives its transaction.
+
+  RunValues run;
+  ReadPoint point;
+  const Cancellation* cancellation = nullptr;
+};
+
+// Produces rows a batch at a time. It is built once, and opened and closed for each run, so that a
+// prepared statement reuses its memory.
+class Operator {
+ public:
+  virtual ~Operator() = default;
+
+  // Pins what the run will read. It reads no rows.
+  virtual void open() = 0;
+  // At least one row, valid until the next call; or null at the end.
+  virtual const Batch* next() = 0;
+  // Stops any work on other threads, and lets go of the run. It may come at any point, and twice.
+  virtual void close() noexcept = 0;
+};
+
+using OperatorPtr = std::unique_ptr<Operator>;
+
+}  // namespace bennu

@@ -1,0 +1,28 @@
+// The operators, one for each kind of plan node that is not a step. Each is in a file of its own.
+// The plan and the context must outlive them.
+#pragma once
+
+#include <span>
+
+#include "exec/pipeline.h"
+#include "planner/plan.h"
+
+namespace bennu {
+
+// The whole tree for a plan.
+[[nodiscard]] OperatorPtr buildOperator(const plan::Node& node, ExecutionContext& context);
+
+// A pipeline's rows, in its order.
+[[nodiscard]] OperatorPtr makeGather(PipelinePtr input, std::span<const Slot> output);
+[[nodiscard]] OperatorPtr makeValues(const plan::Values& values, std::span<const Slot> output,
+                                     ExecutionContext& context);
+[[nodiscard]] OperatorPtr makeSystemScan(const plan::SystemScan& scan, ExecutionContext& context);
+[[nodiscard]] OperatorPtr makeHashAggregate(const plan::Aggregate& aggregate, PipelinePtr input);
+[[nodiscard]] OperatorPtr makeStreamingAggregate(const plan::Aggregate& aggregate,
+                                                 PipelinePtr input);
+[[nodiscard]] OperatorPtr makeSort(const plan::Sort& sort, std::span<const Slot> output,
+                                   PipelinePtr input);
+[[nodiscard]] OperatorPtr makeLimit(const plan::Limit& limit, OperatorPtr input,
+                                    ExecutionContext& context);
+
+}  // namespace bennu

@@ -1,0 +1,88 @@
+#include "exec/scan_source.h"
+
+#include <algorithm>
+
+#include "planner/key_filler.h"
+#include "planner/row_counts.h"
+#include "table/scan_reader.h"
+
+namespace bennu {
+namespace {
+
+// A reader starts with a small batch, so that the first row comes soon, and doubles from there.
+constexpr std::size_t firstBatchRows = 128;
+
+class ScanSource final : public Source {
+ public:
+  ScanSource(const plan::Scan& plan, ExecutionContext& context)
+      : plan_(plan), context_(context), filler_(plan.access, plan.layout(), context.run) {
+    for (const ColumnSlot& column : plan.columns) columns_.push_back(column.column);
+  }
+
+  void open() override {
+    StoreView view = context_.transaction.view(*plan_.table, plan_.layout(), context_.point);
+    if (plan_.access.wholeKey.empty()) {
+      const std::uint64_t goal = countsOf(plan_.goal, context_.run).end();
+      firstRows_ =
+          goal == UINT64_MAX ? firstBatchRows : std::clamp<std::uint64_t>(goal, 1, batchRows);
+      scan_.open(std::move(view), filler_.keys(), plan_.options, context_.cacheBytes);
+    } else if (const std::string_view key = filler_.wholeKey(); !key.empty()) {
+      scan_.openAtKey(std::move(view), key);
+    }
+  }
+
+  void close() noexcept override { scan_.close(); }
+
+  [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
+    return std::make_unique<UnitReader>(*this);
+  }
+
+  [[nodiscard]] bool isParallel() const override { return !plan_.isSerial; }
+
+ private:
+  class UnitReader final : public Reader {
+   public:
+    explicit UnitReader(ScanSource& source)
+        : source_(source),
+          reader_(source.scan_, *source.plan_.table, source.plan_.layout(), source.columns_) {}
+
+    bool takeUnit() override {
+      if (!source_.scan_.nextUnit(reader_.unit())) return false;
+      reader_.start(*source_.context_.cancellation);
+      return true;
+    }
+
+    const Batch* read() override {
+      const std::size_t mostRows = std::clamp(rowsRead_ * 2, source_.firstRows_, batchRows);
+      if (!reader_.read(batch_, mostRows)) return nullptr;
+      rowsRead_ += batch_.size;
+      return &batch_;
+    }
+
+    void stop() noexcept override {
+      reader_.stop();
+      rowsRead_ = 0;
+    }
+
+   private:
+    ScanSource& source_;
+    ScanReader reader_;
+    Batch batch_;
+    std::size_t rowsRead_ = 0;
+  };
+
+  const plan::Scan& plan_;
+  ExecutionContext& context_;
+  KeyFiller filler_;
+  std::vector<ColumnId> columns_;
+  TableScan scan_;
+  std::size_t firstRows_ = firstBatchRows;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> makeScanSource(const plan::Scan& scan, ExecutionContext& context) {
+  return std::make_unique<ScanSource>(scan, context);
+}
+
+}  // namespace bennu

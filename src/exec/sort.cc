@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <vector>
+
+#include "exec/operators.h"
+#include "exec/sort_run.h"
+#include "exec/steps.h"
+#include "planner/row_counts.h"
+
+namespace bennu {
+namespace {
+
+SortShape shapeOf(const plan::Sort& sort, std::span<const Slot> output) {
+  SortShape shape{.carried = positionsOf(output, *sort.input), .carriedTypes = typesOf(output)};
+  const SlotLayout layout = layoutOf(*sort.input);
+  for (const SortKey& key : sort.keys) {
+    const std::size_t position = layout.positionOf(key.slot);
+    const KeyPart part{.type = sort.input->output[position].type,
+                       .isNullable = true,
+                       .isDescending = key.isDescending};
+    shape.keys.push_back({position, part, key.nullsLast});
+  }
+  return shape;
+}
+
+// Each thread collects and sorts the rows that it scans, and the runs are merged as rows are read.
+class Sort final : public Operator {
+ public:
+  Sort(const plan::Sort& sort, std::span<const Slot> output, PipelinePtr input)
+      : window_(sort.window),
+        shape_(shapeOf(sort, output)),
+        input_(std::move(input)),
+        context_(input_->context()),
+        output_(shape_.carriedTypes) {}
+
+  void open() override { input_->open(); }
+
+  const Batch* next() override {
+    if (runs_.empty()) consume();
+    context_.cancellation->check();
+    const std::size_t count = takeRows();
+    if (count == 0) return nullptr;
+    output_.reset(count);
+    for (const Run& run : runs_) {
+      if (run.taken.empty()) continue;
+      for (std::size_t i = 0; i < output_.columnCount(); ++i) {
+        Vector column = run.rows->rows().column(i).view();
+        column.indexes = run.taken.data();
+        output_.column(i).scatter(column, run.places);
+      }
+    }
+    output_.view(batch_);
+    return &batch_;
+  }
+
+  void close() noexcept override {
+    heap_.clear();
+    runs_.clear();
+    input_->close();
+  }
+
+ private:
+  struct Run {
+    std::unique_ptr<SortRun> rows;
+    std::span<const SortRun::Entry> left;
+    // The rows that it gives to the present batch, and their places there.
+    std::vector<RowIndex> taken;
+    std::vector<RowIndex> places;
+  };
+
+  static bool comesLater(const Run* one, const Run* other) { return other->left[0] < one->left[0]; }
+
+  void consume() {
+    wanted_ = countsOf(window_, context_.run).end();
+    runs_.resize(context_.pool.parallelism());
+    input_->drain([&](std::size_t lane, const Batch& batch) {
+      std::unique_ptr<SortRun>& rows = runs_[lane].rows;
+      if (!rows) rows = std::make_unique<SortRun>(shape_, wanted_, context_.memory);
+      rows->add(batch);
+    });
+    for (Run& run : runs_) {
+      if (run.rows) run.left = run.rows->entries();
+      if (!run.left.empty()) heap_.push_back(&run);
+    }
+    context_.pool.forEach(heap_.size(), [&](std::size_t index) { heap_[index]->rows->sort(); });
+    std::ranges::make_heap(heap_, comesLater);
+  }
+
+  std::size_t takeRows() {
+    for (Run& run : runs_) {
+      run.taken.clear();
+      run.places.clear();
+    }
+    RowIndex count = 0;
+    for (; count < batchRows && wanted_ > 0 && !heap_.empty(); ++count, --wanted_) {
+      std::ranges::pop_heap(heap_, comesLater);
+      Run& run = *heap_.back();
+      run.taken.push_back(run.left[0].row);
+      run.places.push_back(count);
+      run.left = run.left.subspan(1);
+      if (run.left.empty()) {
+        heap_.pop_back();
+      } else {
+        std::ranges::push_heap(heap_, comesLater);
+      }
+    }
+    return count;
+  }
+
+  const plan::RowWindow& window_;
+  SortShape shape_;
+  PipelinePtr input_;
+  ExecutionContext& context_;
+  std::uint64_t wanted_ = 0;
+  std::vector<Run> runs_;
+  std::vector<Run*> heap_;
+  RowBuffer output_;
+  Batch batch_;
+};
+
+}  // namespace
+
+OperatorPtr makeSort(const plan::Sort& sort, std::span<const Slot> output, PipelinePtr input) {
+  return std::make_unique<Sort>(sort, output, std::move(input));
+}
+
+}  // namespace bennu

@@ -1,0 +1,107 @@
+#include "exec/sort_run.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "codec/key_codec.h"
+#include "common/bytes.h"
+
+namespace bennu {
+namespace {
+
+constexpr char nullLastMarker = valueMarker + 1;
+
+std::uint64_t headOf(std::string_view key) {
+  std::array<char, sizeof(std::uint64_t)> head{};
+  key.copy(head.data(), head.size());
+  return loadBigEndian(head.data(), head.size());
+}
+
+}  // namespace
+
+SortRun::SortRun(const SortShape& shape, std::uint64_t wanted, MemoryBudget& budget)
+    : shape_(shape), wanted_(wanted), rows_(shape.carriedTypes), memory_(budget) {}
+
+Selection SortRun::contenders(const Batch& batch) {
+  const SortShape::Key& first = shape_.keys.front();
+  if (!cutoff_ || (cutoff_->isNull() && first.nullsLast)) return allRows(batch.size);
+  const Vector column = batch.columns[first.position];
+  contenders_.resize(batch.size);
+  std::size_t count = 0;
+  withPhysical(column.physical, [&]<typename T>() {
+    const bool onlyNulls = cutoff_->isNull();
+    const T cutoff = onlyNulls ? T() : cutoff_->as<T>();
+    for (RowIndex row = 0; row < batch.size; ++row) {
+      const T& value = column.at<T>(row);
+      const bool isLate = first.part.isDescending ? isLess(value, cutoff) : isLess(cutoff, value);
+      contenders_[count] = row;
+      count += column.isNull(row) ? !first.nullsLast : !onlyNulls && !isLate;
+    }
+  });
+  return {contenders_.data(), count};
+}
+
+void SortRun::encodeKey(const Batch& batch, RowIndex row) {
+  key_.clear();
+  for (const SortShape::Key& key : shape_.keys) {
+    const Vector& column = batch.columns[key.position];
+    if (key.nullsLast && column.isNull(row)) {
+      key_.push_back(nullLastMarker);
+    } else {
+      appendKeyPart(key_, key.part, column, row);
+    }
+  }
+}
+
+void SortRun::add(const Batch& batch) {
+  const Selection rows = contenders(batch);
+  if (rows.empty()) return;
+  if (entries_.size() + rows.size() > UINT32_MAX) {
+    fail(ErrorCode::LimitExceeded, "There are too many rows to sort.");
+  }
+  for (const RowIndex row : rows) {
+    encodeKey(batch, row);
+    entries_.push_back({headOf(key_), keys_.copy(key_).data(),
+                        static_cast<std::uint32_t>(key_.size()),
+                        static_cast<RowIndex>(entries_.size())});
+  }
+  carried_.clear();
+  for (const std::size_t position : shape_.carried) carried_.push_back(batch.columns[position]);
+  rows_.append(carried_, rows);
+
+  constexpr std::size_t slack = 64;
+  if (entries_.size() > slack && (entries_.size() - slack) / 2 >= wanted_) dropLateRows();
+  memory_.resize(rows_.bytesHeld() + keys_.bytesHeld() + entries_.capacity() * sizeof(Entry),
+                 "sorting");
+}
+
+void SortRun::dropLateRows() {
+  const auto last =
+      entries_.begin() + static_cast<std::ptrdiff_t>(std::max<std::uint64_t>(wanted_, 1) - 1);
+  std::nth_element(entries_.begin(), last, entries_.end());
+  entries_.erase(last + 1, entries_.end());
+  std::string_view lastKey = entries_.back().bytes();
+  cutoff_ =
+      lastKey.front() == valueMarker ? readKeyPart(lastKey, shape_.keys.front().part) : Value();
+
+  RowBuffer rows(shape_.carriedTypes);
+  Arena keys;
+  std::vector<RowIndex> kept;
+  for (Entry& entry : entries_) {
+    entry.key = keys.copy(entry.bytes()).data();
+    kept.push_back(std::exchange(entry.row, static_cast<RowIndex>(kept.size())));
+  }
+  Batch batch;
+  rows_.view(batch);
+  for (std::size_t first = 0; first < kept.size(); first += batchRows) {
+    for (Vector& column : batch.columns) column.indexes = kept.data() + first;
+    rows.append(batch.columns, allRows(std::min(batchRows, kept.size() - first)));
+  }
+  rows_ = std::move(rows);
+  keys_ = std::move(keys);
+}
+
+void SortRun::sort() { std::sort(entries_.begin(), entries_.end()); }
+
+}  // namespace bennu

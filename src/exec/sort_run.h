@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/memory_budget.h"
+#include "schema/table.h"
+#include "types/row_buffer.h"
+
+namespace bennu {
+
+// What to sort by, and what to carry along, as positions in the input's batches.
+struct SortShape {
+  struct Key {
+    std::size_t position = 0;
+    KeyPart part;
+    bool nullsLast = false;
+  };
+
+  std::vector<Key> keys;
+  std::vector<std::size_t> carried;
+  std::vector<DataType> carriedTypes;
+};
+
+// The rows that one thread has collected for a sort. Their keys go through the key codec, so one
+// comparison of bytes orders any mix of types and directions.
+class SortRun {
+ public:
+  struct Entry {
+    std::uint64_t head = 0;  // The first bytes of the key, which settle most comparisons.
+    const char* key = nullptr;
+    std::uint32_t keySize = 0;
+    RowIndex row = 0;
+
+    [[nodiscard]] std::string_view bytes() const { return {key, keySize}; }
+    bool operator<(const Entry& other) const {
+      return head != other.head ? head < other.head : bytes() < other.bytes();
+    }
+  };
+
+  // Only the first `wanted` rows are sure to be kept. Once it has that many, it drops the rows
+  // that its first key alone shows to be too late, before it encodes or copies anything.
+  SortRun(const SortShape& shape, std::uint64_t wanted, MemoryBudget& budget);
+
+  void add(const Batch& batch);
+  void sort();
+
+  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
+  [[nodiscard]] const RowBuffer& rows() const { return rows_; }
+
+ private:
+  [[nodiscard]] Selection contenders(const Batch& batch);
+  void encodeKey(const Batch& batch, RowIndex row);
+  void dropLateRows();
+
+  const SortShape& shape_;
+  std::uint64_t wanted_;
+  RowBuffer rows_;
+  Arena keys_;
+  std::vector<Entry> entries_;
+  std::optional<Value> cutoff_;  // The first key of the last row that is wanted so far.
+  MemoryReservation memory_;
+
+  std::string key_;
+  std::vector<RowIndex> contenders_;
+  std::vector<Vector> carried_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,134 @@
+#include "exec/table_writer.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "codec/row_value.h"
+#include "exec/returning_rows.h"
+#include "exec/steps.h"
+#include "txn/constraints.h"
+
+namespace bennu {
+namespace {
+
+bool omitsRequiredColumn(const WriteTarget& target) {
+  return std::ranges::any_of(target.table->columns, [&](const Column& column) {
+    return isRequired(column) &&
+           std::ranges::count(target.values, column.id, &ColumnSlot::column) == 0;
+  });
+}
+
+}  // namespace
+
+std::vector<SlotId> slotsOf(const WriteTarget& target) {
+  std::vector<SlotId> slots = target.oldKey;
+  slots.insert(slots.end(), target.newKey.begin(), target.newKey.end());
+  for (const ColumnSlot& value : target.values) slots.push_back(value.slot);
+  return slots;
+}
+
+TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
+                         ExecutionContext& context)
+    : target_(target),
+      table_(*target.table),
+      context_(context),
+      readsTarget_(target.verb != WriteVerb::Upsert || target.returning ||
+                   omitsRequiredColumn(target)) {
+  const SlotLayout layout = layoutOf(source);
+  const auto keyInputs = [&](std::span<const SlotId> slots) {
+    std::vector<Input> inputs;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      inputs.push_back({layout.positionOf(slots[i]), &table_.column(table_.layout.key[i].column)});
+    }
+    return inputs;
+  };
+  oldKey_ = keyInputs(target.oldKey);
+  newKey_ = keyInputs(target.newKey);
+  for (const auto& [slot, column] : target.values) {
+    values_.push_back({layout.positionOf(slot), &table_.column(column)});
+  }
+  notNull_ = newKey_;
+  notNull_.insert(notNull_.end(), values_.begin(), values_.end());
+  std::erase_if(notNull_, [](const Input& input) { return input.column->isNullable; });
+}
+
+std::int64_t TableWriter::write(Operator& source, Transaction& transaction, const ReadPoint& point,
+                                RowBuffer& returned) {
+  StatementWrites writes(
+      transaction, target_.table,
+      readsTarget_ ? transaction.view(table_, table_.layout, point) : StoreView(),
+      *context_.cancellation);
+  std::int64_t count = 0;
+  while (const Batch* batch = source.next()) {
+    checkNulls(*batch);
+    for (std::size_t row = 0; row < batch->size; ++row)
+      stageRow(writes, *batch, row, *point.edition);
+    count += static_cast<std::int64_t>(batch->size);
+    transaction.accountForWrites();
+  }
+  if (target_.returning) {
+    ReturningRows rows(table_, *target_.returning, context_);
+    check(writes, [&](std::string_view key, std::string_view value) { rows.add(key, value); });
+    returned = rows.finish();
+  } else if (readsTarget_) {
+    check(writes, nullptr);
+  }
+  writes.keep();
+  return count;
+}
+
+void TableWriter::checkNulls(const Batch& batch) const {
+  for (const auto& [position, column] : notNull_) {
+    const Vector& values = batch.columns[position];
+    for (std::size_t row = 0; values.nulls && row < batch.size; ++row) {
+      if (values.isNull(row)) failNull(table_, *column);
+    }
+  }
+}
+
+void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
+                           const Edition& edition) {
+  const bool moves = !oldKey_.empty() && !newKey_.empty();
+  if (target_.verb == WriteVerb::Delete || moves) {
+    writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row), {});
+    if (!moves) return;
+  }
+  startRowValue(value_, context_.run.statementTime);
+  for (const auto& [position, column] : values_) {
+    appendField(value_, column->id, batch.columns[position], row);
+  }
+  const std::vector<Input>& key = newKey_.empty() ? oldKey_ : newKey_;
+  writes.stage(target_.verb == WriteVerb::Insert ? WriteKind::Replace : WriteKind::Upsert,
+               key.empty() ? newRowId(edition) : encodeKey(key, batch, row), value_);
+}
+
+std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Batch& batch,
+                                        std::size_t row) {
+  key_.start(table_.layout);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    key_.add(table_.layout.key[i], batch.columns[inputs[i].position], row);
+  }
+  if (key_.isAllNull()) {
+    fail(ErrorCode::ConstraintViolated, "The key of {} cannot be NULL in every column.",
+         table_.name.toSql());
+  }
+  return key_.finish();
+}
+
+std::string_view TableWriter::newRowId(const Edition& edition) {
+  key_.start(table_.layout);
+  key_.add(table_.layout.key.front(), Value(++edition.state(table_).lastRowId));
+  return key_.finish();
+}
+
+void TableWriter::check(StatementWrites& writes, const StatementWrites::RowVisitor& visit) const {
+  switch (target_.verb) {
+    case WriteVerb::Upsert: return writes.checkUpserts(visit);
+    case WriteVerb::Insert: return writes.checkInserts(visit);
+    case WriteVerb::Delete: return writes.checkChanges(visit);
+    case WriteVerb::Update:
+      return newKey_.empty() ? writes.checkChanges(visit) : writes.checkMoves(visit);
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "codec/row_key.h"
+#include "exec/operator.h"
+#include "planner/plan.h"
+#include "txn/statement_writes.h"
+#include "types/row_buffer.h"
+
+namespace bennu {
+
+// Runs an UPSERT, INSERT, UPDATE or DELETE: encodes the rows of its source, and stages them.
+class TableWriter {
+ public:
+  // `source` is the plan that the rows come from. The arguments must outlive the writer.
+  TableWriter(const WriteTarget& target, const plan::Node& source, ExecutionContext& context);
+
+  // Whether it looks at the rows that are there, and so needs a snapshot.
+  [[nodiscard]] bool readsTarget() const { return readsTarget_; }
+
+  // Adds all the rows of `source`, which is open, to `transaction`, or throws and adds none. The
+  // target is as at `point`. Returns their number, and fills `returned` if there is a RETURNING.
+  std::int64_t write(Operator& source, Transaction& transaction, const ReadPoint& point,
+                     RowBuffer& returned);
+
+ private:
+  struct Input {
+    std::size_t position;
+    const Column* column;
+  };
+
+  void checkNulls(const Batch& batch) const;
+  void stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
+                const Edition& edition);
+  std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row);
+  std::string_view newRowId(const Edition& edition);
+  void check(StatementWrites& writes, const StatementWrites::RowVisitor& visit) const;
+
+  const WriteTarget& target_;
+  const Table& table_;
+  ExecutionContext& context_;
+  std::vector<Input> oldKey_;
+  std::vector<Input> newKey_;
+  std::vector<Input> values_;
+  std::vector<Input> notNull_;
+  bool readsTarget_;
+  RowKeyBuilder key_;
+  std::string value_;
+};
+
+// The slots that a write takes from its source.
+[[nodiscard]] std::vector<SlotId> slotsOf(const WriteTarget& target);
+
+}  // namespace bennu

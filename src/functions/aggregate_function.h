@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "types/vector_buffer.h"
+
+namespace bennu {
+
+// The running state of one aggregate, for any number of groups.
+class Accumulator {
+ public:
+  virtual ~Accumulator() = default;
+
+  // Adds groups that have seen no row, until there are `groups`.
+  virtual void grow(std::size_t groups) = 0;
+  // Adds row i to group groups[i].
+  virtual void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) = 0;
+  // Adds `count` rows to one group.
+  virtual void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) = 0;
+  // Adds group from[i] of `other`, an accumulator of the same aggregate, to group to[i].
+  virtual void merge(const Accumulator& other, std::span<const RowIndex> from,
+                     std::span<const RowIndex> to) = 0;
+  // Writes the results of `count` groups from `first` on. `out` may borrow from this accumulator.
+  virtual void finish(std::size_t first, std::size_t count, VectorBuffer& out) = 0;
+
+  [[nodiscard]] virtual std::size_t bytesHeld() const = 0;
+};
+
+// An aggregate, with the types of its arguments settled.
+struct AggregateImplementation {
+  DataType result;
+  std::function<std::unique_ptr<Accumulator>()> makeAccumulator;
+};
+
+struct AggregateFunction {
+  std::string name;
+  std::string summary;
+  std::size_t argumentCount = 1;
+  bool isCount = false;            // Takes * for its argument, and is never NULL.
+  bool ignoresDuplicates = false;  // So DISTINCT changes nothing.
+  // Nothing if the aggregate does not take arguments of these types.
+  std::function<std::optional<AggregateImplementation>(std::span<const DataType>)> implement;
+};
+
+}  // namespace bennu

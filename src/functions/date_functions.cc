@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <array>
+
+#include "common/error.h"
+#include "common/text.h"
+#include "functions/registry.h"
+#include "functions/typed_kernel.h"
+#include "types/calendar.h"
+#include "types/decimal_math.h"
+
+namespace bennu {
+namespace {
+
+using calendar::floorDivide;
+using calendar::millisPerDay;
+using decimal::Rounding;
+using std::int32_t;
+using std::int64_t;
+
+int64_t millisOf(Date date) { return date.time_since_epoch().count(); }
+int64_t millisOf(const Timestamp& instant) { return calendar::toMillis(instant); }
+Date dateOf(int64_t millis) { return Date(std::chrono::milliseconds(millis)); }
+
+int64_t nanosPastMilli(Date /*date*/) { return 0; }
+int64_t nanosPastMilli(const Timestamp& instant) { return instant.nanos % calendar::nanosPerMilli; }
+
+// The grid that dates are rounded to.
+class DateUnit : public ParsedFromText {
+ public:
+  struct Period {
+    Int128 start;
+    Int128 end;
+  };
+
+  explicit DateUnit(std::string_view name) {
+    const auto* found = std::ranges::find_if(
+        units, [&](const Unit& unit) { return text::equalsIgnoringCase(unit.name, name); });
+    if (found == units.end()) {
+      fail(ErrorCode::IllegalData,
+           "'{}' is not a unit: use MILLISECOND, SECOND, MINUTE, HOUR, DAY, WEEK, MONTH or YEAR.",
+           text::excerpt(name));
+    }
+    unit_ = *found;
+  }
+
+  // The period of `steps` units that holds an instant.
+  [[nodiscard]] Period periodAround(int64_t millis, int64_t steps) const {
+    if (steps < 1 || steps > INT32_MAX) {
+      fail(ErrorCode::ArgumentOutOfRange, "A date cannot be rounded in steps of {}.", steps);
+    }
+    if (unit_.months > 0) {
+      const calendar::CivilDate date = calendar::civilFromDays(floorDivide(millis, millisPerDay));
+      const int64_t months = unit_.months * steps;
+      const int64_t first = floorDivide((date.year - 1970) * 12 + date.month - 1, months) * months;
+      return {startOfMonth(first), startOfMonth(first + months)};
+    }
+    const int64_t length = unit_.millis * steps;
+    int64_t past = millis % length - unit_.origin;
+    while (past < 0) past += length;
+    return {Int128{millis} - past, Int128{millis} - past + length};
+  }
+
+ private:
+  struct Unit {
+    std::string_view name;
+    int64_t millis = 0;
+    int64_t origin = 0;
+    int64_t months = 0;
+  };
+
+  static const std::array<Unit, 8> units;
+
+  static Int128 startOfMonth(int64_t monthsSince1970) {
+    const auto years = floorDivide<int64_t>(monthsSince1970, 12);
+    const auto month = static_cast<int>(monthsSince1970 - years * 12) + 1;
+    return Int128{calendar::daysFromCivil({1970 + years, month, 1})} * millisPerDay;
+  }
+
+  Unit unit_;
+};
+
+constexpr int64_t firstMonday = 4 * millisPerDay;
+
+const std::array<DateUnit::Unit, 8> DateUnit::units{{
+    {"MILLISECOND", 1},
+    {"SECOND", calendar::millisPerSecond},
+    {"MINUTE", calendar::millisPerMinute},
+    {"HOUR", calendar::millisPerHour},
+    {"DAY", millisPerDay},
+    {"WEEK", 7 * millisPerDay, firstMonday},
+    {.name = "MONTH", .months = 1},
+    {.name = "YEAR", .months = 12},
+}};
+
+class DateRounder {
+ public:
+  explicit DateRounder(Rounding rounding) : rounding_(rounding) {}
+
+  template <typename Instant>
+  Date operator()(const Instant& instant, const DateUnit& unit, int64_t steps) const {
+    const int64_t millis = millisOf(instant);
+    const auto [start, end] = unit.periodAround(millis, steps);
+    if (rounding_ == Rounding::Floor) return dateOf(calendar::checkedMillis(start));
+    const Int128 nanosIn = (millis - start) * calendar::nanosPerMilli + nanosPastMilli(instant);
+    const bool goesUp = rounding_ == Rounding::Ceiling
+                            ? nanosIn > 0
+                            : 2 * nanosIn >= (end - start) * calendar::nanosPerMilli;
+    return dateOf(calendar::checkedMillis(goesUp ? end : start));
+  }
+
+ private:
+  Rounding rounding_;
+};
+
+template <typename Instant>
+void addRoundingOf(FunctionRegistry& registry, const ScalarInfo& info, DateRounder round) {
+  registry.add(scalar(
+      info, [round](Instant instant, const DateUnit& unit) { return round(instant, unit, 1); }));
+  registry.add(scalar(info, [round](Instant instant, const DateUnit& unit, int64_t steps) {
+    return round(instant, unit, steps);
+  }));
+}
+
+void addRounding(FunctionRegistry& registry, const ScalarInfo& info, Rounding rounding) {
+  addRoundingOf<Date>(registry, info, DateRounder(rounding));
+  addRoundingOf<Timestamp>(registry, info, DateRounder(rounding));
+}
+
+// `field` takes milliseconds since 1970.
+template <typename Field>
+void addField(FunctionRegistry& registry, const ScalarInfo& info, Field field) {
+  registry.add(
+      scalar(info, [field](Date date) { return static_cast<int32_t>(field(millisOf(date))); }));
+  registry.add(scalar(info, [field](const Timestamp& instant) {
+    return static_cast<int32_t>(field(millisOf(instant)));
+  }));
+}
+
+calendar::CivilDate civilOf(int64_t millis) {
+  return calendar::civilFromDays(floorDivide(millis, millisPerDay));
+}
+
+int64_t millisOfDay(int64_t millis) {
+  return (millis % millisPerDay + millisPerDay) % millisPerDay;
+}
+
+void addFields(FunctionRegistry& registry) {
+  addField(registry, {"YEAR", "The year."}, [](int64_t millis) { return civilOf(millis).year; });
+  addField(registry, {"MONTH", "The month, from 1."},
+           [](int64_t millis) { return civilOf(millis).month; });
+  const auto day = [](int64_t millis) { return civilOf(millis).day; };
+  addField(registry, {"DAYOFMONTH", "The day of the month, from 1."}, day);
+  addField(registry, {"DAY", "The same as DAYOFMONTH."}, day);
+  addField(registry, {"HOUR", "The hour, 0 to 23."},
+           [](int64_t millis) { return millisOfDay(millis) / calendar::millisPerHour; });
+  addField(registry, {"MINUTE", "The minute, 0 to 59."},
+           [](int64_t millis) { return millisOfDay(millis) / calendar::millisPerMinute % 60; });
+  addField(registry, {"SECOND", "The second, 0 to 59."},
+           [](int64_t millis) { return millisOfDay(millis) / calendar::millisPerSecond % 60; });
+}
+
+DataType timeType(std::span<const DataType> /*arguments*/) { return TypeId::Time; }
+
+}  // namespace
+
+void addDateFunctions(FunctionRegistry& registry) {
+  const auto now = [](Date statementTime) { return statementTime; };
+  const std::string instant = "The instant at which the statement began.";
+  registry.add(scalar({"CURRENT_DATE", instant, Volatility::PerStatement}, now));
+  registry.add(scalar({"NOW", instant, Volatility::PerStatement}, now));
+  registry.add(scalar({"CURRENT_TIME", instant, Volatility::PerStatement, timeType}, now));
+
+  const auto parseDate = [](std::string_view text) {
+    return dateOf(millisOf(calendar::parse(text)));
+  };
+  const std::string parsed = "Reads ISO 8601 text.";
+  registry.add(scalar({"TO_DATE", parsed}, parseDate));
+  registry.add(scalar({.name = "TO_TIME", .summary = parsed, .resultType = timeType}, parseDate));
+  registry.add(scalar({"TO_TIMESTAMP", parsed},
+                      [](std::string_view text) { return calendar::parse(text); }));
+
+  addRounding(registry, {"ROUND", "The nearest start of a unit, such as 'DAY'."},
+              Rounding::HalfAwayFromZero);
+  addRounding(registry, {"FLOOR", "The start of the unit that holds the date."}, Rounding::Floor);
+  addRounding(registry, {"TRUNC", "The same as FLOOR."}, Rounding::Floor);
+  addRounding(registry, {"CEIL", "The first start of a unit at or after the date."},
+              Rounding::Ceiling);
+  addFields(registry);
+}
+
+}  // namespace bennu

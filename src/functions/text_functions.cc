@@ -1,0 +1,70 @@
+#include "common/text.h"
+#include "functions/like_pattern.h"
+#include "functions/operator_names.h"
+#include "functions/registry.h"
+#include "functions/typed_kernel.h"
+
+namespace bennu {
+namespace {
+
+using std::int64_t;
+using Text = std::string_view;
+
+// A start of 0 acts as 1, and a negative one counts from the end.
+Text textFrom(Text text, int64_t start) {
+  if (start < 0) {
+    start += static_cast<int64_t>(text::countCharacters(text)) + 1;
+    if (start < 1) return "";
+  }
+  const auto skipped = static_cast<std::size_t>(std::max<int64_t>(start, 1) - 1);
+  return text.substr(text::firstCharacters(text, skipped).size());
+}
+
+void addOperators(FunctionRegistry& registry) {
+  registry.add(scalar({std::string(operators::concatenate)},
+                      [](std::optional<Text> left, std::optional<Text> right) {
+                        std::optional<std::string> joined;
+                        if (left || right) joined.emplace(left.value_or("")) += right.value_or("");
+                        return joined;
+                      }));
+  registry.add(scalar({std::string(operators::like)},
+                      [](Text text, const LikePattern& pattern) { return pattern.matches(text); }));
+  registry.add(scalar({std::string(operators::likeEscape)}, [](Text pattern, Text escape) {
+    return LikePattern::withStandardEscape(pattern, escape);
+  }));
+}
+
+}  // namespace
+
+void addTextFunctions(FunctionRegistry& registry) {
+  addOperators(registry);
+
+  const ScalarInfo substr{"SUBSTR", "The characters from a position, to the end or up to a count."};
+  registry.add(scalar(substr, [](Text text, int64_t start) { return textFrom(text, start); }));
+  registry.add(scalar(substr, [](Text text, int64_t start, int64_t count) {
+    return text::firstCharacters(textFrom(text, start), std::max<int64_t>(count, 0));
+  }));
+  registry.add(scalar({"LENGTH", "The number of characters."}, [](Text text) {
+    return static_cast<std::int32_t>(text::countCharacters(text));
+  }));
+  registry.add(scalar({"INSTR", "The first position of the second text in the first, or 0."},
+                      [](Text text, Text wanted) {
+                        const std::size_t start = text.find(wanted);
+                        if (start == Text::npos) return 0;
+                        return static_cast<int>(text::countCharacters(text.substr(0, start))) + 1;
+                      }));
+  registry.add(scalar({"REVERSE", "The characters, not the bytes, in reverse order."},
+                      [](Text text) { return text::reversed(text); }));
+  registry.add(
+      scalar({"UPPER", "The text in upper case."}, [](Text text) { return text::toUpper(text); }));
+  registry.add(
+      scalar({"LOWER", "The text in lower case."}, [](Text text) { return text::toLower(text); }));
+  registry.add(scalar({"TRIM", "The text without spaces at either end."},
+                      [](Text text) { return text::trimLeft(text::trimRight(text)); }));
+  registry.add(scalar({"LTRIM", "The text without leading spaces."},
+                      [](Text text) { return text::trimLeft(text); }));
+  registry.add(scalar({"RTRIM", "The text without trailing spaces."},
+                      [](Text text) { return text::trimRight(text); }));
+}
+
+}  // namespace bennu

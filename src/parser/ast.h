@@ -1,0 +1,303 @@
+// Statements as they were written. Names are folded but not resolved, and nothing is typed yet.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/error.h"
+#include "expr/expr.h"
+#include "types/value.h"
+
+namespace bennu::ast {
+
+struct Name {
+  std::string text;
+  Position position;
+  bool isQuoted = false;
+};
+
+struct TableName {
+  std::optional<std::string> schema;
+  Name name;
+};
+
+// [[schema.]table.][family.]column: which qualifier is which is for the binder to find out.
+struct ColumnName {
+  std::vector<std::string> qualifiers;
+  Name name;
+};
+
+// Expressions. A comment gives a node's arguments. NOT LIKE and the others are a Not around the
+// test.
+
+struct Literal {
+  TypedValue value;
+};
+struct Bind {
+  std::size_t index;  // From 0.
+};
+struct Operator {  // One or two operands.
+  std::string symbol;
+};
+struct Compare {  // [left, right]
+  Comparison comparison;
+};
+struct And {};
+struct Or {};
+struct Not {};
+struct IsNull {};
+struct IsTruth {
+  bool truth;
+};
+struct IsDistinct {};  // [left, right]
+struct Like {          // [text, pattern] or [text, pattern, escape]
+  bool ignoresCase;
+};
+struct Between {};  // [value, low, high]
+struct In {};       // [value, item...]
+struct Row {};      // Two or more values.
+struct CastTo {
+  DataType type;
+};
+struct Case {  // [subject], then [when, then]..., then [else]
+  bool hasSubject;
+};
+struct Call {
+  std::string name;
+  bool isDistinct = false;
+  bool hasStar = false;
+};
+
+struct Expression {
+  using Node = std::variant<Literal, Bind, ColumnName, Operator, Compare, And, Or, Not, IsNull,
+                            IsTruth, IsDistinct, Like, Between, In, Row, CastTo, Case, Call>;
+
+  Node node;
+  std::vector<Expression> arguments;
+  Position position;
+  int depth = 1;
+
+  template <typename Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&node);
+  }
+};
+
+// Queries
+
+struct Hint {
+  std::string name;  // Upper case.
+  std::vector<std::string> arguments;
+};
+
+struct SelectItem {
+  std::optional<Expression> expression;     // Absent for a star.
+  std::vector<std::string> starQualifiers;  // What stands before the star.
+  std::optional<std::string> alias;
+  std::string text;  // As written.
+  Position position;
+};
+
+struct TableReference {
+  TableName name;
+  std::optional<std::string> alias;
+};
+
+struct SortKey {
+  Expression expression;
+  bool isDescending = false;
+  bool nullsLast = false;
+};
+
+// OFFSET (columns) = (values)
+struct KeyOffset {
+  std::vector<Expression> columns;
+  std::vector<Expression> values;
+  Position position;
+};
+
+struct Query {
+  std::vector<Hint> hints;
+  bool isDistinct = false;
+  std::vector<SelectItem> items;
+  std::optional<TableReference> from;
+  std::optional<Expression> where;
+  std::vector<Expression> groupBy;
+  std::optional<Expression> having;
+  std::vector<SortKey> orderBy;
+  std::optional<Expression> limit;
+  std::optional<Expression> offset;
+  std::optional<KeyOffset> keyOffset;
+};
+
+// Writes
+
+struct ValuesRow {
+  std::vector<Expression> values;
+  Position position;
+};
+
+struct Insert {
+  bool isUpsert = false;
+  TableName table;
+  std::vector<ColumnName> columns;
+  std::vector<ValuesRow> rows;
+  std::optional<Query> query;  // In place of rows.
+  std::vector<SelectItem> returning;
+};
+
+struct Assignment {
+  ColumnName column;
+  Expression value;
+};
+
+struct Update {
+  Query rows;  // The table, WHERE, ORDER BY and LIMIT; no items.
+  std::vector<Assignment> assignments;
+  std::vector<SelectItem> returning;
+};
+
+struct Delete {
+  Query rows;  // As for Update.
+  std::vector<SelectItem> returning;
+};
+
+using DataStatement = std::variant<Query, Insert, Update, Delete>;
+
+struct Explain {
+  DataStatement statement;
+};
+
+enum class TransactionControl : std::uint8_t { Begin, Commit, Rollback };
+
+// Definitions
+
+struct KeyColumn {
+  ColumnName column;
+  bool isDescending = false;
+};
+
+struct PrimaryKey {
+  std::string name;
+  std::vector<KeyColumn> columns;
+  Position position;
+};
+
+struct ColumnDefinition {
+  ColumnName column;
+  DataType type;
+  std::optional<bool> isNullable;
+  std::optional<Expression> defaultValue;
+  std::string defaultText;
+  bool isKey = false;
+  bool isDescending = false;
+};
+
+struct Property {
+  ColumnName name;
+  Expression value;
+};
+
+struct CreateTable {
+  TableName table;
+  bool ifNotExists = false;
+  bool isImmutable = false;
+  std::vector<ColumnDefinition> columns;
+  std::vector<PrimaryKey> primaryKeys;
+  std::vector<Property> properties;
+  std::vector<Expression> splitPoints;
+  std::optional<Query> query;
+};
+
+struct DropTable {
+  TableName table;
+  bool ifExists = false;
+};
+
+struct TruncateTable {
+  TableName table;
+  bool dropsSplits = false;
+};
+
+struct AddColumns {
+  TableName table;
+  bool ifNotExists = false;
+  std::vector<ColumnDefinition> columns;
+  std::vector<Property> properties;
+  bool cascadesToAllIndexes = false;
+  std::vector<Name> cascadeIndexes;
+};
+
+struct DropColumns {
+  TableName table;
+  bool ifExists = false;
+  std::vector<ColumnName> columns;
+};
+
+struct SetProperties {
+  TableName table;
+  std::vector<Property> properties;
+};
+
+struct UpdateStatistics {
+  TableName table;
+  bool coversTable = true;
+  bool coversIndexes = true;
+  std::vector<Property> properties;
+};
+
+struct IndexKey {
+  Expression expression;
+  std::string text;
+  bool isDescending = false;
+};
+
+struct CreateIndex {
+  Name name;
+  TableName table;
+  bool ifNotExists = false;
+  bool isUnique = false;
+  bool isLocal = false;
+  bool isUncovered = false;
+  bool isAsync = false;
+  std::vector<IndexKey> keys;
+  std::vector<ColumnName> included;
+  std::optional<Expression> where;
+  std::string whereText;
+  std::vector<Property> properties;
+  std::vector<Expression> splitPoints;
+};
+
+struct DropIndex {
+  TableName index;
+  std::optional<TableName> table;
+  bool ifExists = false;
+};
+
+struct CreateSchema {
+  Name name;
+  bool ifNotExists = false;
+};
+
+struct DropSchema {
+  Name name;
+  bool ifExists = false;
+};
+
+struct UseSchema {
+  std::optional<Name> name;  // Absent for DEFAULT.
+};
+
+struct Statement {
+  using Node = std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
+                            TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
+                            CreateIndex, DropIndex, CreateSchema, DropSchema, UseSchema>;
+
+  Node node;
+  std::size_t parameterCount = 0;
+};
+
+}  // namespace bennu::ast

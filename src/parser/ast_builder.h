@@ -1,0 +1,93 @@
+// Copies a parse tree, which dies with its parser, into the AST.
+#pragma once
+
+#include <SqlParser.h>
+
+#include <optional>
+#include <vector>
+
+#include "parser/ast.h"
+#include "parser/token_stream.h"
+
+namespace bennu::parsing {
+
+using Rule = grammar::SqlParser;
+
+// One build() for each rule, in three files: expressions and names, data statements, definitions.
+class AstBuilder {
+ public:
+  explicit AstBuilder(TokenStream& tokens) : tokens_(tokens) {}
+
+  ast::Statement::Node build(Rule::StatementContext* rule);
+
+ private:
+  // An accessor such as rule->item(i) rescans the children, so lists are fetched whole.
+  template <typename Context>
+  auto buildAll(const std::vector<Context*>& rules) {
+    std::vector<decltype(build(rules.front()))> nodes;
+    nodes.reserve(rules.size());
+    for (Context* rule : rules) nodes.push_back(build(rule));
+    return nodes;
+  }
+
+  template <typename Context>
+  auto buildIfPresent(Context* rule) {
+    return rule ? std::optional(build(rule)) : std::nullopt;
+  }
+
+  // For a rule that builds a list.
+  template <typename Context>
+  auto buildOrEmpty(Context* rule) {
+    return rule ? build(rule) : decltype(build(rule))();
+  }
+
+  static ast::Name nameOf(const antlr4::Token* token);
+  static ast::Name build(Rule::NameContext* rule);
+  static std::string build(Rule::AliasContext* rule);
+  static ast::TableName build(Rule::TableNameContext* rule);
+  static ast::ColumnName build(Rule::ColumnNameContext* rule);
+  std::vector<ast::ColumnName> build(Rule::ColumnListContext* rule);
+  static DataType build(Rule::TypeContext* rule);
+
+  std::vector<ast::Expression> build(Rule::ExpressionListContext* rule);
+  ast::Expression build(Rule::ExpressionContext* rule);
+  ast::Expression build(Rule::ConditionContext* rule);
+  ast::Expression buildTest(ast::Expression subject, Rule::TestContext* rule);
+  ast::Expression build(Rule::ValueContext* rule);
+  ast::Expression build(Rule::OperandContext* rule);
+  ast::Expression build(Rule::TermContext* rule);
+  ast::Expression buildToken(const antlr4::Token* token);
+  ast::Expression buildCase(Rule::CaseTermContext* rule);
+
+  ast::DataStatement build(Rule::DataStatementContext* rule);
+  ast::Query build(Rule::QueryContext* rule);
+  ast::Query build(Rule::SelectContext* rule);
+  ast::SelectItem build(Rule::SelectItemContext* rule);
+  std::vector<ast::SelectItem> build(Rule::ReturningContext* rule);
+  ast::TableReference build(Rule::TableReferenceContext* rule);
+  ast::Expression build(Rule::WhereContext* rule);
+  ast::SortKey build(Rule::SortKeyContext* rule);
+  std::vector<ast::SortKey> build(Rule::OrderByContext* rule);
+  ast::Expression build(Rule::LimitContext* rule);
+  ast::Insert build(Rule::InsertContext* rule);
+  ast::ValuesRow build(Rule::ValuesRowContext* rule);
+  ast::Assignment build(Rule::AssignmentContext* rule);
+  template <typename Context>
+  ast::Query buildTargetRows(Context* rule);
+
+  ast::CreateTable build(Rule::CreateTableContext* rule);
+  ast::ColumnDefinition build(Rule::ColumnDefinitionContext* rule);
+  ast::PrimaryKey build(Rule::PrimaryKeyContext* rule);
+  static ast::KeyColumn build(Rule::KeyColumnContext* rule);
+  ast::Property build(Rule::PropertyContext* rule);
+  std::vector<ast::Property> build(Rule::PropertiesContext* rule);
+  std::vector<ast::Expression> build(Rule::SplitPointsContext* rule);
+  ast::AddColumns build(Rule::AddColumnsContext* rule);
+  ast::CreateIndex build(Rule::CreateIndexContext* rule);
+  ast::IndexKey build(Rule::IndexKeyContext* rule);
+  ast::Statement::Node buildDefinition(Rule::StatementContext* rule);
+
+  TokenStream& tokens_;
+};
+
+}  // namespace bennu::parsing

@@ -1,0 +1,149 @@
+// Builds the statements that define tables, indexes and schemas.
+#include "parser/ast_builder.h"
+
+namespace bennu::parsing {
+namespace {
+
+bool isDescending(Rule::KeyOrderContext* order) {
+  if (order->ROW_TIMESTAMP()) {
+    failAt(positionOf(order->stop), ErrorCode::NotSupported, "ROW_TIMESTAMP is not supported.");
+  }
+  return order->DESC() != nullptr;
+}
+
+void requireFirst(bool isFirst, const Rule::ColumnOptionContext* option) {
+  if (isFirst) return;
+  failAt(positionOf(option->start), ErrorCode::Syntax,
+         "Syntax error: this repeats or contradicts an earlier part of the column's definition.");
+}
+
+}  // namespace
+
+ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
+  if (rule->createTable()) return build(rule->createTable());
+  if (rule->addColumns()) return build(rule->addColumns());
+  if (rule->createIndex()) return build(rule->createIndex());
+  if (auto* drop = rule->dropTable()) {
+    return ast::DropTable{build(drop->tableName()), drop->ifExists() != nullptr};
+  }
+  if (auto* truncate = rule->truncateTable()) {
+    return ast::TruncateTable{build(truncate->tableName()), truncate->DROP() != nullptr};
+  }
+  if (auto* drop = rule->dropColumns()) {
+    return ast::DropColumns{build(drop->tableName()), drop->ifExists() != nullptr,
+                            build(drop->columnList())};
+  }
+  if (auto* set = rule->setProperties()) {
+    return ast::SetProperties{build(set->tableName()), build(set->properties())};
+  }
+  if (auto* update = rule->updateStatistics()) {
+    return ast::UpdateStatistics{.table = build(update->tableName()),
+                                 .coversTable = !update->INDEX(),
+                                 .coversIndexes = !update->COLUMNS(),
+                                 .properties = buildOrEmpty(update->properties())};
+  }
+  if (auto* drop = rule->dropIndex()) {
+    return ast::DropIndex{build(drop->index), buildIfPresent(drop->table),
+                          drop->ifExists() != nullptr};
+  }
+  if (auto* create = rule->createSchema()) {
+    return ast::CreateSchema{build(create->name()), create->ifNotExists() != nullptr};
+  }
+  if (auto* drop = rule->dropSchema()) {
+    return ast::DropSchema{build(drop->name()), drop->ifExists() != nullptr};
+  }
+  return ast::UseSchema{buildIfPresent(rule->useSchema()->name())};
+}
+
+ast::CreateTable AstBuilder::build(Rule::CreateTableContext* rule) {
+  ast::CreateTable create{.table = build(rule->tableName()),
+                          .ifNotExists = rule->ifNotExists() != nullptr,
+                          .isImmutable = rule->IMMUTABLE() != nullptr,
+                          .primaryKeys = buildAll(rule->primaryKey()),
+                          .properties = buildOrEmpty(rule->properties()),
+                          .splitPoints = buildOrEmpty(rule->splitPoints()),
+                          .query = buildIfPresent(rule->query())};
+  for (Rule::TableElementContext* element : rule->tableElement()) {
+    if (element->primaryKey()) {
+      create.primaryKeys.push_back(build(element->primaryKey()));
+    } else {
+      create.columns.push_back(build(element->columnDefinition()));
+    }
+  }
+  if (create.columns.empty() && !create.query) {
+    failAt(create.table.name.position, ErrorCode::Syntax,
+           "Syntax error: expected a list of columns, or AS and a query, after the table's name.");
+  }
+  return create;
+}
+
+ast::ColumnDefinition AstBuilder::build(Rule::ColumnDefinitionContext* rule) {
+  ast::ColumnDefinition column{.column = build(rule->columnName()), .type = build(rule->type())};
+  for (Rule::ColumnOptionContext* option : rule->columnOption()) {
+    if (option->NULL_()) {
+      requireFirst(!column.isNullable, option);
+      column.isNullable = !option->NOT();
+    } else if (option->DEFAULT()) {
+      requireFirst(!column.defaultValue, option);
+      column.defaultValue = build(option->value());
+      column.defaultText = tokens_.textOf(option->value());
+    } else if (option->PRIMARY()) {
+      requireFirst(!column.isKey, option);
+      column.isKey = true;
+      column.isDescending = isDescending(option->keyOrder());
+    }
+  }
+  return column;
+}
+
+ast::PrimaryKey AstBuilder::build(Rule::PrimaryKeyContext* rule) {
+  return {rule->name() ? build(rule->name()).text : "", buildAll(rule->keyColumn()),
+          positionOf(rule->start)};
+}
+
+ast::KeyColumn AstBuilder::build(Rule::KeyColumnContext* rule) {
+  return {build(rule->columnName()), isDescending(rule->keyOrder())};
+}
+
+ast::Property AstBuilder::build(Rule::PropertyContext* rule) {
+  return {build(rule->columnName()), build(rule->value())};
+}
+
+std::vector<ast::Property> AstBuilder::build(Rule::PropertiesContext* rule) {
+  return buildAll(rule->property());
+}
+
+std::vector<ast::Expression> AstBuilder::build(Rule::SplitPointsContext* rule) {
+  return build(rule->expressionList());
+}
+
+ast::AddColumns AstBuilder::build(Rule::AddColumnsContext* rule) {
+  return {.table = build(rule->tableName()),
+          .ifNotExists = rule->ifNotExists() != nullptr,
+          .columns = buildAll(rule->columnDefinition()),
+          .properties = buildOrEmpty(rule->properties()),
+          .cascadesToAllIndexes = rule->ALL() != nullptr,
+          .cascadeIndexes = buildAll(rule->name())};
+}
+
+ast::CreateIndex AstBuilder::build(Rule::CreateIndexContext* rule) {
+  return {.name = build(rule->name()),
+          .table = build(rule->tableName()),
+          .ifNotExists = rule->ifNotExists() != nullptr,
+          .isUnique = rule->UNIQUE() != nullptr,
+          .isLocal = rule->LOCAL() != nullptr,
+          .isUncovered = rule->UNCOVERED() != nullptr,
+          .isAsync = rule->ASYNC() != nullptr,
+          .keys = buildAll(rule->indexKey()),
+          .included = buildOrEmpty(rule->columnList()),
+          .where = buildIfPresent(rule->where()),
+          .whereText = rule->where() ? tokens_.textOf(rule->where()->expression()) : "",
+          .properties = buildOrEmpty(rule->properties()),
+          .splitPoints = buildOrEmpty(rule->splitPoints())};
+}
+
+ast::IndexKey AstBuilder::build(Rule::IndexKeyContext* rule) {
+  return {build(rule->expression()), tokens_.textOf(rule->expression()), rule->DESC() != nullptr};
+}
+
+}  // namespace bennu::parsing

@@ -1,0 +1,253 @@
+// Builds names and expressions, and applies the precedence of operators.
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "common/limits.h"
+#include "parser/ast_builder.h"
+#include "parser/literals.h"
+#include "parser/parser.h"
+
+namespace bennu::parsing {
+namespace {
+
+using ast::Expression;
+
+Expression makeNode(Expression::Node node, std::vector<Expression> arguments, Position at) {
+  int depth = 1;
+  for (const Expression& argument : arguments) depth = std::max(depth, argument.depth + 1);
+  if (depth > limits::expressionDepth) {
+    failAt(at, ErrorCode::LimitExceeded, "The expression is more than {} operators deep.",
+           limits::expressionDepth);
+  }
+  return {std::move(node), std::move(arguments), at, depth};
+}
+
+template <typename... Items>
+std::vector<Expression> listOf(Items... items) {
+  std::vector<Expression> list;
+  list.reserve(sizeof...(items));
+  (list.push_back(std::move(items)), ...);
+  return list;
+}
+
+Expression makeLiteral(TypedValue value, Position at) {
+  return {.node = ast::Literal{std::move(value)}, .position = at};
+}
+
+Expression joined(Expression::Node connective, std::vector<Expression> terms) {
+  if (terms.size() == 1) return std::move(terms.front());
+  const Position at = terms.front().position;
+  return makeNode(std::move(connective), std::move(terms), at);
+}
+
+Comparison comparisonOf(const antlr4::Token* token) {
+  switch (token->getType()) {
+    case Rule::EQUAL: return Comparison::Equal;
+    case Rule::NOT_EQUAL: return Comparison::NotEqual;
+    case Rule::LESS: return Comparison::Less;
+    case Rule::LESS_OR_EQUAL: return Comparison::LessOrEqual;
+    case Rule::GREATER: return Comparison::Greater;
+    default: return Comparison::GreaterOrEqual;
+  }
+}
+
+Expression::Node nodeOf(Rule::TestContext* test) {
+  if (test->comparison) return ast::Compare{comparisonOf(test->comparison)};
+  if (test->IN()) return ast::In();
+  if (test->BETWEEN()) return ast::Between();
+  if (!test->IS()) return ast::Like{.ignoresCase = test->ILIKE() != nullptr};
+  if (test->NULL_()) return ast::IsNull();
+  if (test->DISTINCT()) return ast::IsDistinct();
+  return ast::IsTruth{.truth = test->TRUE() != nullptr};
+}
+
+int precedenceOf(const antlr4::Token* token) {
+  if (token->getType() == Rule::PLUS || token->getType() == Rule::MINUS) return 1;
+  return token->getType() == Rule::CONCATENATE ? 2 : 3;
+}
+
+bool isNumber(const antlr4::Token* token) {
+  return token->getType() >= Rule::WHOLE_NUMBER && token->getType() <= Rule::DOUBLE_NUMBER;
+}
+
+Expression buildBinary(Rule::BinaryLiteralContext* rule) {
+  const std::string first = rule->start->getText();
+  std::string digits = first.substr(2, first.size() - 3);
+  for (auto* more : rule->STRING()) digits += unquoteString(more->getText());
+  const Position at = positionOf(rule->start);
+  return makeLiteral(binaryLiteral(first.front(), std::move(digits), at), at);
+}
+
+}  // namespace
+
+ast::Name AstBuilder::nameOf(const antlr4::Token* token) {
+  ast::Name name{foldName(token->getText()), positionOf(token),
+                 token->getType() == Rule::QUOTED_NAME};
+  if (name.text.empty()) failAt(name.position, ErrorCode::Syntax, "Syntax error: a name is empty.");
+  return name;
+}
+
+ast::Name AstBuilder::build(Rule::NameContext* rule) { return nameOf(rule->start); }
+
+std::string AstBuilder::build(Rule::AliasContext* rule) { return nameOf(rule->stop).text; }
+
+ast::TableName AstBuilder::build(Rule::TableNameContext* rule) {
+  ast::TableName table{.name = nameOf(rule->stop)};
+  if (rule->DOT()) table.schema = nameOf(rule->start).text;
+  table.name.position = positionOf(rule->start);
+  return table;
+}
+
+ast::ColumnName AstBuilder::build(Rule::ColumnNameContext* rule) {
+  ast::ColumnName column{.name = nameOf(rule->stop)};
+  for (Rule::NameContext* part : rule->name()) {
+    if (part->start != rule->stop) column.qualifiers.push_back(build(part).text);
+  }
+  column.name.position = positionOf(rule->start);
+  return column;
+}
+
+std::vector<ast::ColumnName> AstBuilder::build(Rule::ColumnListContext* rule) {
+  return buildAll(rule->columnName());
+}
+
+DataType AstBuilder::build(Rule::TypeContext* rule) {
+  const auto size = [&](std::size_t index) {
+    auto* digits = rule->WHOLE_NUMBER(index);
+    return digits ? std::optional(digits->getText()) : std::nullopt;
+  };
+  const std::string name = build(rule->name()).text + (rule->PRECISION() ? " PRECISION" : "");
+  return declaredType(name, size(0), size(1), positionOf(rule->start));
+}
+
+std::vector<Expression> AstBuilder::build(Rule::ExpressionListContext* rule) {
+  return buildAll(rule->expression());
+}
+
+Expression AstBuilder::build(Rule::ExpressionContext* rule) {
+  if (rule->connectives.empty()) return build(rule->condition(0));
+  const std::vector<Rule::ConditionContext*> conditions = rule->condition();
+  std::vector<Expression> alternatives;
+  std::vector<Expression> terms;
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    terms.push_back(build(conditions[i]));
+    if (i == rule->connectives.size() || rule->connectives[i]->getType() == Rule::OR) {
+      alternatives.push_back(joined(ast::And(), std::exchange(terms, {})));
+    }
+  }
+  return joined(ast::Or(), std::move(alternatives));
+}
+
+Expression AstBuilder::build(Rule::ConditionContext* rule) {
+  Expression condition = build(rule->value());
+  if (rule->test()) condition = buildTest(std::move(condition), rule->test());
+  for (std::size_t left = rule->NOT().size(); left > 0; --left) {
+    condition = makeNode(ast::Not(), listOf(std::move(condition)), positionOf(rule->start));
+  }
+  return condition;
+}
+
+Expression AstBuilder::buildTest(Expression subject, Rule::TestContext* rule) {
+  std::vector<Expression> arguments =
+      rule->IN() ? build(rule->expressionList()) : buildAll(rule->value());
+  arguments.insert(arguments.begin(), std::move(subject));
+  const Position at = positionOf(rule->start);
+  Expression test = makeNode(nodeOf(rule), std::move(arguments), at);
+  if (!rule->NOT()) return test;
+  return makeNode(ast::Not(), listOf(std::move(test)), at);
+}
+
+Expression AstBuilder::build(Rule::ValueContext* rule) {
+  if (rule->operators.empty()) return build(rule->operand(0));
+  std::vector<Expression> operands;
+  std::vector<const antlr4::Token*> waiting;
+  const auto applyWaiting = [&](int precedence) {
+    for (; !waiting.empty() && precedenceOf(waiting.back()) >= precedence; waiting.pop_back()) {
+      Expression right = std::move(operands.back());
+      operands.pop_back();
+      operands.back() = makeNode(ast::Operator{waiting.back()->getText()},
+                                 listOf(std::move(operands.back()), std::move(right)),
+                                 positionOf(waiting.back()));
+    }
+  };
+  auto nextOperator = rule->operators.begin();
+  for (Rule::OperandContext* operand : rule->operand()) {
+    operands.push_back(build(operand));
+    if (nextOperator == rule->operators.end()) break;
+    applyWaiting(precedenceOf(*nextOperator));
+    waiting.push_back(*nextOperator++);
+  }
+  applyWaiting(0);
+  return std::move(operands.front());
+}
+
+Expression AstBuilder::build(Rule::OperandContext* rule) {
+  std::span<antlr4::Token* const> signs = rule->signs;
+  Expression operand;
+  // The minus is part of the literal, as the least BIGINT has no positive twin.
+  if (!signs.empty() && signs.back()->getType() == Rule::MINUS && isNumber(rule->term()->start)) {
+    const Position at = positionOf(signs.back());
+    operand = makeLiteral(numberLiteral("-" + rule->stop->getText(), at), at);
+    signs = signs.first(signs.size() - 1);
+  } else {
+    operand = build(rule->term());
+  }
+  for (const antlr4::Token* sign : std::views::reverse(signs)) {
+    operand =
+        makeNode(ast::Operator{sign->getText()}, listOf(std::move(operand)), positionOf(sign));
+  }
+  return operand;
+}
+
+Expression AstBuilder::buildToken(const antlr4::Token* token) {
+  const Position at = positionOf(token);
+  switch (token->getType()) {
+    case Rule::BIND: return {.node = ast::Bind{tokens_.bindIndex(token)}, .position = at};
+    case Rule::NULL_: return makeLiteral({}, at);
+    case Rule::TRUE: return makeLiteral({TypeId::Boolean, Value::boolean(true)}, at);
+    case Rule::FALSE: return makeLiteral({TypeId::Boolean, Value::boolean(false)}, at);
+    case Rule::STRING:
+      return makeLiteral({TypeId::Varchar, Value(unquoteString(token->getText()))}, at);
+    default: return makeLiteral(numberLiteral(token->getText(), at), at);
+  }
+}
+
+Expression AstBuilder::buildCase(Rule::CaseTermContext* rule) {
+  const Position at = positionOf(rule->start);
+  std::vector<Expression> arguments;
+  if (rule->subject) arguments.push_back(build(rule->subject));
+  for (Rule::CaseArmContext* arm : rule->caseArm()) {
+    for (Rule::ExpressionContext* part : arm->expression()) arguments.push_back(build(part));
+  }
+  arguments.push_back(rule->otherwise ? build(rule->otherwise) : makeLiteral({}, at));
+  return makeNode(ast::Case{.hasSubject = rule->subject != nullptr}, std::move(arguments), at);
+}
+
+Expression AstBuilder::build(Rule::TermContext* rule) {
+  const Position at = positionOf(rule->start);
+  if (auto* simple = dynamic_cast<Rule::SimpleTermContext*>(rule)) return buildToken(simple->token);
+  if (auto* column = dynamic_cast<Rule::ColumnContext*>(rule)) {
+    return {.node = build(column->columnName()), .position = at};
+  }
+  if (auto* brackets = dynamic_cast<Rule::BracketsContext*>(rule)) {
+    return joined(ast::Row(), build(brackets->expressionList()));
+  }
+  if (auto* call = dynamic_cast<Rule::CallContext*>(rule)) {
+    return makeNode(ast::Call{.name = build(call->name()).text,
+                              .isDistinct = call->DISTINCT() != nullptr,
+                              .hasStar = call->STAR() != nullptr},
+                    buildOrEmpty(call->expressionList()), at);
+  }
+  if (auto* cast = dynamic_cast<Rule::CastContext*>(rule)) {
+    return makeNode(ast::CastTo{build(cast->type())}, listOf(build(cast->expression())), at);
+  }
+  if (auto* typed = dynamic_cast<Rule::TypedLiteralContext*>(rule)) {
+    const std::string text = unquoteString(typed->stop->getText());
+    return makeLiteral(typedLiteral(build(typed->name()).text, text, at), at);
+  }
+  if (auto* binary = dynamic_cast<Rule::BinaryLiteralContext*>(rule)) return buildBinary(binary);
+  return buildCase(dynamic_cast<Rule::CaseTermContext*>(rule));
+}
+
+}  // namespace bennu::parsing

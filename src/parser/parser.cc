@@ -1,0 +1,65 @@
+#include "parser/parser.h"
+
+#include <absl/strings/str_replace.h>
+
+#include <array>
+#include <memory>
+
+#include "common/text.h"
+#include "parser/ast_builder.h"
+#include "parser/syntax_error.h"
+
+namespace bennu {
+namespace {
+
+using parsing::Rule;
+
+// Phoenix's statements that only make sense on HBase or the JVM, by their first words.
+void refuseIfTiedToHBase(antlr4::CommonTokenStream& tokens) {
+  constexpr auto openings =
+      std::to_array<std::string_view>({"GRANT", "REVOKE", "TRACE", "ALTER SESSION", "ADD JARS",
+                                       "LIST JARS", "DELETE JAR", "EXECUTE UPGRADE"});
+  const std::string first = text::toUpperAscii(tokens.LT(1)->getText());
+  const std::string firstTwo = first + ' ' + text::toUpperAscii(tokens.LT(2)->getText());
+  for (const std::string_view opening : openings) {
+    if (opening != first && opening != firstTwo) continue;
+    failAt(parsing::positionOf(tokens.LT(1)), ErrorCode::NotSupported,
+           "{} belongs to HBase or the JVM, and Bennu does not offer it.", opening);
+  }
+}
+
+// The quick mode of prediction parses nearly every valid statement. The full one settles the rest,
+// and finds the place of an error.
+Rule::InputContext* parseInput(grammar::SqlParser& parser) {
+  auto* predictor = parser.getInterpreter<antlr4::atn::ParserATNSimulator>();
+  parser.removeErrorListeners();
+  parser.setErrorHandler(std::make_shared<antlr4::BailErrorStrategy>());
+  predictor->setPredictionMode(antlr4::atn::PredictionMode::SLL);
+  try {
+    return parser.input();
+  } catch (const antlr4::ParseCancellationException&) {
+    parser.reset();
+  }
+  refuseIfTiedToHBase(dynamic_cast<antlr4::CommonTokenStream&>(*parser.getTokenStream()));
+  parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
+  predictor->setPredictionMode(antlr4::atn::PredictionMode::LL);
+  return parser.input();
+}
+
+}  // namespace
+
+ast::Statement parseStatement(std::string_view sql) {
+  parsing::TokenStream tokens(sql);
+  grammar::SqlParser parser(&tokens.tokens());
+  Rule::InputContext* input = parseInput(parser);
+  return {parsing::AstBuilder(tokens).build(input->statement()), tokens.parameterCount()};
+}
+
+std::string foldName(std::string_view spelling) {
+  const bool isQuoted =
+      spelling.size() >= 2 && spelling.starts_with('"') && spelling.ends_with('"');
+  if (!isQuoted) return text::toUpper(spelling);
+  return absl::StrReplaceAll(spelling.substr(1, spelling.size() - 2), {{"\"\"", "\""}});
+}
+
+}  // namespace bennu

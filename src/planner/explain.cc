@@ -1,0 +1,145 @@
+#include "planner/explain.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "codec/key_navigation.h"
+#include "expr/expr_text.h"
+#include "planner/key_filler.h"
+#include "planner/row_counts.h"
+
+namespace bennu {
+namespace {
+
+std::string describeAll(std::span<const ExprPtr> expressions) {
+  std::vector<std::string> texts;
+  for (const ExprPtr& expression : expressions) texts.push_back(describeExpr(*expression));
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+std::string describePath(const KeySet& keys, const RowLayout& layout) {
+  if (keys.isEmpty()) return "DEGENERATE SCAN";
+  if (keys.isEverything()) return "FULL SCAN";
+  if (const auto points = countPoints(keys, layout.key.size(), TableScan::mostLookups)) {
+    return fmt::format("POINT LOOKUP ON {} KEY{}", *points, *points == 1 ? "" : "S");
+  }
+  // A list of values is a skip scan even if they happen to be neighbours.
+  const KeySet* rest = &keys;
+  while (!rest->isEverything() && rest->intervals().size() == 1) rest = &rest->intervals()[0].rest;
+  const bool isList =
+      !rest->isEverything() && std::ranges::all_of(rest->intervals(), [](const auto& each) {
+        return each.isPoint() && each.rest.isEverything();
+      });
+  if (!isList && isOneRange(keys)) return "RANGE SCAN";
+
+  constexpr std::size_t mostCounted = 100'000;
+  std::size_t spans = 0;
+  const bool isComplete =
+      forEachSpan(keys, [&](const KeySpan&, bool) { return ++spans < mostCounted; });
+  return fmt::format("SKIP SCAN ON {}{} RANGE{}", spans, isComplete ? "" : "+",
+                     spans == 1 ? "" : "S");
+}
+
+class Explainer {
+ public:
+  Explainer(const Edition& edition, const RunValues& run) : edition_(edition), run_(run) {}
+
+  Explanation finish() { return std::move(explanation_); }
+
+  void add(const plan::Node& node) {
+    std::visit(
+        [&](const auto& kind) {
+          if constexpr (requires { kind.input; }) add(*kind.input);
+          describe(kind);
+        },
+        node.kind);
+  }
+
+ private:
+  // The first line is the source, and what happens to its rows is indented below it.
+  template <typename... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    const char* indent = explanation_.lines.empty() ? "" : "    ";
+    explanation_.lines.push_back(indent + fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  void describe(const plan::Scan& scan) {
+    const RowLayout& layout = scan.layout();
+    const KeySet keys = KeyFiller(scan.access, layout, run_).keys();
+    const bool isLookup = countPoints(keys, layout.key.size(), TableScan::mostLookups).has_value();
+    const QualifiedName name{scan.table->name.schema,
+                             scan.index ? scan.index->name : scan.table->name.name};
+    line("{}{}{} OVER {}",
+         isLookup        ? ""
+         : scan.isSerial ? "SERIAL "
+                         : "PARALLEL ",
+         scan.options.direction == Direction::Backward ? "REVERSE " : "",
+         describePath(keys, layout), name.toString());
+    if (!scan.access.enforced.empty())
+      line("KEYS WHERE {}", describeExpr(*makeAnd(scan.access.enforced)));
+    if (layout.saltBuckets > 1 && !isLookup) {
+      line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
+           layout.saltBuckets);
+    }
+    const std::shared_ptr<const Guideposts> guideposts = edition_.store(layout).guideposts();
+    explanation_.estimate = estimateScan(*guideposts, layout, keys);
+    explanation_.estimatedAt = guideposts->summary().collectedAt;
+  }
+
+  void describe(const plan::SystemScan& scan) {
+    line("FULL SCAN OVER {}", scan.table->name.toString());
+  }
+
+  void describe(const plan::Values& values) {
+    line("{} ROW{} OF VALUES", values.rows.size(), values.rows.size() == 1 ? "" : "S");
+  }
+
+  void describe(const plan::Filter& filter) {
+    line("FILTER BY {}", describeExpr(*filter.condition));
+  }
+
+  void describe(const plan::Project& project) {
+    std::vector<ExprPtr> computed = project.expressions;
+    std::erase_if(computed,
+                  [](const ExprPtr& each) { return each->as<expr::Column>() != nullptr; });
+    if (!computed.empty()) line("COMPUTE {}", describeAll(computed));
+  }
+
+  void describe(const plan::Aggregate& aggregate) {
+    if (aggregate.keys.empty()) return line("AGGREGATE INTO SINGLE ROW");
+    line("AGGREGATE INTO {}DISTINCT ROWS BY {}", aggregate.isStreaming ? "ORDERED " : "",
+         describeAll(aggregate.keys));
+  }
+
+  void describe(const plan::Sort& sort) {
+    std::vector<std::string> keys;
+    for (const SortKey& key : sort.keys) {
+      keys.push_back(key.name + (key.isDescending ? " DESC" : "") +
+                     (key.nullsLast ? " NULLS LAST" : ""));
+    }
+    const RowCounts counts = countsOf(sort.window, run_);
+    const std::string top = counts.limit ? fmt::format("TOP {} ROWS ", counts.end()) : "";
+    line("{}SORTED BY [{}]", top, fmt::join(keys, ", "));
+  }
+
+  void describe(const plan::Limit& limit) {
+    const RowCounts counts = countsOf(limit.window, run_);
+    if (counts.offset > 0) line("OFFSET {}", counts.offset);
+    if (counts.limit) line("{} ROW LIMIT", *counts.limit);
+  }
+
+  const Edition& edition_;
+  const RunValues& run_;
+  Explanation explanation_;
+};
+
+}  // namespace
+
+Explanation explain(const plan::Node& root, const Edition& edition, const RunValues& run) {
+  Explainer explainer(edition, run);
+  explainer.add(root);
+  return explainer.finish();
+}
+
+}  // namespace bennu

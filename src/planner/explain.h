@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "expr/evaluator.h"
+#include "planner/plan.h"
+#include "table/edition.h"
+
+namespace bennu {
+
+struct Explanation {
+  std::vector<std::string> lines;  // In the order in which rows flow.
+  // What the scans would read, by guideposts as old as `estimatedAt`. Absent if there are none.
+  std::optional<Extent> estimate;
+  std::int64_t estimatedAt = 0;
+};
+
+// Describes a plan as it would run with these values.
+[[nodiscard]] Explanation explain(const plan::Node& root, const Edition& edition,
+                                  const RunValues& run);
+
+}  // namespace bennu

@@ -1,0 +1,81 @@
+// How a statement runs: plain data, which exec turns into operators and EXPLAIN into text.
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "binder/logical.h"
+#include "planner/key_condition.h"
+#include "table/table_scan.h"
+
+namespace bennu::plan {
+
+struct Node;
+using NodePtr = std::unique_ptr<const Node>;
+
+// The counts of LIMIT and OFFSET. Either may be null.
+struct RowWindow {
+  ExprPtr limit;
+  ExprPtr offset;
+};
+
+struct Scan {  // The rows of a table or index whose keys pass `access`.
+  TablePtr table;
+  const Index* index = nullptr;
+  std::vector<ColumnSlot> columns;
+  KeyAccess access;
+  ScanOptions options;
+  bool isSerial = false;
+  RowWindow goal;  // How many rows will probably be read. Only a hint.
+
+  [[nodiscard]] const RowLayout& layout() const { return index ? index->layout : table->layout; }
+};
+
+struct SystemScan {  // Every row and column.
+  TablePtr table;
+};
+
+struct Values {
+  std::vector<std::vector<ExprPtr>> rows;
+};
+
+struct Filter {
+  NodePtr input;
+  ExprPtr condition;
+};
+
+struct Project {
+  NodePtr input;
+  std::vector<ExprPtr> expressions;
+};
+
+struct Aggregate {  // Emits the keys, and then the aggregates.
+  NodePtr input;
+  std::vector<ExprPtr> keys;
+  std::vector<AggregateCall> calls;
+  bool isStreaming = false;  // Each group's rows come together, and groups leave in that order.
+};
+
+struct Sort {
+  NodePtr input;
+  std::vector<SortKey> keys;
+  RowWindow window;  // Rows past it need not be emitted.
+};
+
+struct Limit {
+  NodePtr input;
+  RowWindow window;
+};
+
+struct Node {
+  std::variant<Scan, SystemScan, Values, Filter, Project, Aggregate, Sort, Limit> kind;
+  std::vector<Slot> output;
+};
+
+template <typename Kind>
+NodePtr makeNode(Kind kind, std::vector<Slot> output) {
+  return std::make_unique<const Node>(Node{std::move(kind), std::move(output)});
+}
+
+}  // namespace bennu::plan

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <string_view>
+
+namespace bennu {
+
+// The name of a table or index. The schema is empty if it has none.
+struct QualifiedName {
+  std::string schema;
+  std::string name;
+
+  auto operator<=>(const QualifiedName&) const = default;
+
+  // "SCHEMA.NAME", with no quotes.
+  [[nodiscard]] std::string toString() const;
+  // As it would be written in SQL.
+  [[nodiscard]] std::string toSql() const;
+};
+
+// In double quotes, unless it reads back the same without them.
+[[nodiscard]] std::string quoteIfNeeded(std::string_view name);
+
+}  // namespace bennu

@@ -1,0 +1,47 @@
+#include "summary.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+namespace bennu::shell {
+namespace {
+
+bool isBlank(unsigned char byte) { return std::isspace(byte) != 0; }
+bool isInWord(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; }
+
+// Removes the next word from `sql`, and returns it in upper case.
+std::string takeWord(std::string_view& sql) {
+  while (!sql.empty() && isBlank(sql.front())) sql.remove_prefix(1);
+  std::string word;
+  while (!sql.empty() && isInWord(sql.front())) {
+    word += static_cast<char>(std::toupper(static_cast<unsigned char>(sql.front())));
+    sql.remove_prefix(1);
+  }
+  return word;
+}
+
+// Empty unless the statement is one that changes rows.
+std::string_view verbOf(std::string_view sql) {
+  const std::string keyword = takeWord(sql);
+  if (keyword == "UPSERT") return "upserted";
+  if (keyword == "INSERT") return "inserted";
+  if (keyword == "DELETE") return "deleted";
+  if (keyword == "UPDATE" && takeWord(sql) != "STATISTICS") return "updated";
+  return {};
+}
+
+}  // namespace
+
+std::string countOfRows(std::int64_t count) {
+  if (count == 0) return "no rows";
+  return fmt::format("{} {}", count, count == 1 ? "row" : "rows");
+}
+
+std::string summarize(std::string_view sql, std::int64_t updateCount) {
+  const std::string_view verb = verbOf(sql);
+  if (!verb.empty()) return fmt::format("{} {}", countOfRows(updateCount), verb);
+  return updateCount > 0 ? fmt::format("{} affected", countOfRows(updateCount)) : "OK";
+}
+
+}  // namespace bennu::shell

@@ -1,0 +1,17 @@
+// Text as a terminal shows it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace bennu::shell {
+
+// `text`, with an escape such as \n, \x1b or \u202e in place of whatever could move the cursor or
+// reorder the line: control characters, direction overrides and bytes that are not UTF-8.
+[[nodiscard]] std::string printable(std::string_view text);
+
+// How many columns `text` takes. Requires text that came from printable().
+[[nodiscard]] std::size_t displayWidth(std::string_view text);
+
+}  // namespace bennu::shell

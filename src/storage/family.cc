@@ -1,0 +1,106 @@
+#include "storage/family.h"
+
+#include <rocksdb/db.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "storage/status.h"
+
+namespace bennu {
+namespace {
+
+constexpr auto compressions = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"NONE", "kNoCompression"},
+    {"LZ4", "kLZ4Compression"},
+    {"SNAPPY", "kSnappyCompression"},
+    {"GZ", "kZlibCompression"},
+    {"ZSTD", "kZSTD"},
+});
+
+auto findCompression(std::string_view name) {
+  return std::ranges::find_if(compressions, [&](const auto& entry) { return entry.first == name; });
+}
+
+rocksdb::ReadOptions readingAt(const Snapshot* snapshot) {
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot ? snapshot->handle() : nullptr;
+  // Bennu writes no range tombstones.
+  options.ignore_range_deletions = true;
+  return options;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(rocksdb::DB& db, bool isStatic)
+    : db_(db),
+      handle_(isStatic ? nullptr : db.GetSnapshot()),
+      sequence_(handle_ ? handle_->GetSequenceNumber() : 0) {}
+
+Snapshot::~Snapshot() {
+  if (handle_) db_.ReleaseSnapshot(handle_);
+}
+
+Family::~Family() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
+
+bool Family::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
+  const rocksdb::Status status = db_.Get(readingAt(snapshot), handle_, key, &value);
+  if (status.IsNotFound()) return false;
+  check(status, "Reading");
+  return true;
+}
+
+void Family::getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
+                     const Visitor& visit) const {
+  if (keys.size() == 1) {
+    if (std::string value; get(keys.front(), snapshot, value)) visit(0, value);
+    return;
+  }
+  constexpr std::size_t groupSize = 32;
+  const rocksdb::ReadOptions options = readingAt(snapshot);
+  for (std::size_t first = 0; first < keys.size(); first += groupSize) {
+    const std::size_t count = std::min(groupSize, keys.size() - first);
+    std::array<rocksdb::Slice, groupSize> slices;
+    std::array<rocksdb::PinnableSlice, groupSize> values;
+    std::array<rocksdb::Status, groupSize> statuses;
+    std::ranges::copy(keys.subspan(first, count), slices.begin());
+    db_.MultiGet(options, handle_, count, slices.data(), values.data(), statuses.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (statuses[i].IsNotFound()) continue;
+      check(statuses[i], "Reading");
+      visit(first + i, values[i].ToStringView());
+    }
+  }
+}
+
+std::uint64_t Family::estimateBytes() const {
+  rocksdb::TablePropertiesCollection files;
+  check(db_.GetPropertiesOfAllTables(handle_, &files), "Reading");
+  std::uint64_t bytes = unflushedBytes();
+  for (const auto& [name, file] : files) bytes += file->raw_key_size + file->raw_value_size;
+  return bytes;
+}
+
+std::uint64_t Family::unflushedBytes() const {
+  std::uint64_t bytes = 0;
+  db_.GetIntProperty(handle_, rocksdb::DB::Properties::kCurSizeAllMemTables, &bytes);
+  return bytes;
+}
+
+void Family::flush() const {
+  rocksdb::FlushOptions options;
+  options.allow_write_stall = true;
+  check(db_.Flush(options, handle_), "Writing");
+}
+
+void Family::setCompression(std::string_view name) const {
+  check(db_.SetOptions(handle_, {{"compression", std::string(findCompression(name)->second)}}),
+        "Setting the compression");
+}
+
+bool isKnownCompression(std::string_view name) {
+  return findCompression(name) != compressions.end();
+}
+
+}  // namespace bennu

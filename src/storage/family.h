@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rocksdb {
+class ColumnFamilyHandle;
+class DB;
+class Snapshot;
+}  // namespace rocksdb
+
+namespace bennu {
+
+// The whole database as it was at one moment.
+class Snapshot {
+ public:
+  Snapshot(rocksdb::DB& db, bool isStatic);
+  Snapshot(const Snapshot&) = delete;
+  Snapshot& operator=(const Snapshot&) = delete;
+  ~Snapshot();
+
+  // Two snapshots with one sequence number see the same data.
+  [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
+  [[nodiscard]] const rocksdb::Snapshot* handle() const { return handle_; }
+
+ private:
+  rocksdb::DB& db_;
+  const rocksdb::Snapshot* handle_;
+  std::uint64_t sequence_;
+};
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
+
+// One sorted map of bytes to bytes. It stays readable after it is dropped, until it is destroyed,
+// which must happen before its Storage is. Thread-safe.
+//
+// A read with no snapshot sees the latest commits. A failed read throws 101, or 9004 for damage.
+class Family {
+ public:
+  using Visitor = std::function<void(std::size_t index, std::string_view value)>;
+
+  Family(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* handle) : db_(db), handle_(handle) {}
+  Family(const Family&) = delete;
+  Family& operator=(const Family&) = delete;
+  ~Family();
+
+  // False if the key is absent.
+  bool get(std::string_view key, const Snapshot* snapshot, std::string& value) const;
+  // Visits, in the order given, the keys that are present. Much faster than one get() for each.
+  void getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
+               const Visitor& visit) const;
+
+  // The uncompressed bytes that it holds, overwritten entries included. A guess.
+  [[nodiscard]] std::uint64_t estimateBytes() const;
+  [[nodiscard]] std::uint64_t unflushedBytes() const;
+
+  // Moves what is in memory to files, and waits for that.
+  void flush() const;
+  // For the files that are written from now on. Requires isKnownCompression(name).
+  void setCompression(std::string_view name) const;
+
+  [[nodiscard]] rocksdb::DB& db() const { return db_; }
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* handle() const { return handle_; }
+
+ private:
+  rocksdb::DB& db_;
+  rocksdb::ColumnFamilyHandle* handle_;
+};
+
+using FamilyPtr = std::shared_ptr<const Family>;
+
+// NONE, LZ4, SNAPPY, GZ or ZSTD.
+[[nodiscard]] bool isKnownCompression(std::string_view name);
+
+}  // namespace bennu

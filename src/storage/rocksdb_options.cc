@@ -1,0 +1,61 @@
+#include "storage/rocksdb_options.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/env.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/table.h>
+#include <rocksdb/utilities/table_properties_collectors.h>
+
+#include <algorithm>
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t megabyte = std::size_t{1} << 20;
+
+// Keeps RocksDB from creating a log file, where the directory must stay as it is.
+class SilentLogger final : public rocksdb::Logger {
+ public:
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+}  // namespace
+
+rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
+  rocksdb::DBOptions tuned;
+  // The default would drop, in silence, every commit after a damaged one.
+  tuned.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  // These bound the log that an opening replays, and the memory of all families together.
+  tuned.max_total_wal_size = 128 * megabyte;
+  tuned.db_write_buffer_size = 256 * megabyte;
+  tuned.max_background_jobs = static_cast<int>(std::clamp<std::size_t>(options.threads, 2, 8));
+  tuned.max_file_opening_threads = static_cast<int>(std::min<std::size_t>(options.threads, 16));
+  tuned.bytes_per_sync = megabyte;
+  tuned.stats_dump_period_sec = 0;
+  tuned.stats_persist_period_sec = 0;
+  tuned.keep_log_file_num = 3;
+  tuned.max_log_file_size = 4 * megabyte;
+  tuned.info_log_level = rocksdb::InfoLogLevel::WARN_LEVEL;
+  if (options.isReadOnly || !options.directory) tuned.info_log = std::make_shared<SilentLogger>();
+  return tuned;
+}
+
+rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
+  rocksdb::BlockBasedTableOptions files;
+  files.block_cache = rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
+  files.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+
+  rocksdb::ColumnFamilyOptions tuned;
+  tuned.table_factory.reset(rocksdb::NewBlockBasedTableFactory(files));
+  tuned.compression = rocksdb::kLZ4Compression;
+  tuned.write_buffer_size = 32 * megabyte;
+  tuned.max_write_buffer_number = 3;
+  // A scan steps over tombstones one by one, so files that are full of them are compacted early.
+  constexpr std::size_t window = 16'384;
+  tuned.table_properties_collector_factories.push_back(
+      rocksdb::NewCompactOnDeletionCollectorFactory(window, window * 3 / 4));
+  return tuned;
+}
+
+}  // namespace bennu

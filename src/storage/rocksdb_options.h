@@ -1,0 +1,13 @@
+#pragma once
+
+#include <rocksdb/options.h>
+
+#include "storage/storage.h"
+
+namespace bennu {
+
+// How Bennu tunes RocksDB. Every family gets the same options, and shares one block cache.
+[[nodiscard]] rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options);
+[[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options);
+
+}  // namespace bennu

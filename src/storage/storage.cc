@@ -1,0 +1,110 @@
+#include "storage/storage.h"
+
+#include <absl/strings/numbers.h>
+#include <rocksdb/db.h>
+#include <rocksdb/env.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "storage/database_directory.h"
+#include "storage/rocksdb_options.h"
+#include "storage/status.h"
+
+namespace bennu {
+
+// Members are destroyed from the bottom up, and the order matters.
+struct Storage::Instance {
+  std::optional<DatabaseDirectory> directory;
+  std::unique_ptr<rocksdb::Env> memoryFiles;
+  rocksdb::ColumnFamilyOptions familyOptions;
+  std::unique_ptr<rocksdb::DB> db;
+  FamilyPtr metadata;
+  std::map<std::uint32_t, FamilyPtr> opened;
+
+  void open(const StorageOptions& options);
+};
+
+void Storage::Instance::open(const StorageOptions& options) {
+  rocksdb::DBOptions databaseOptions = makeDatabaseOptions(options);
+  databaseOptions.create_if_missing = !directory || directory->isNew();
+  if (memoryFiles) databaseOptions.env = memoryFiles.get();
+  const std::string path = directory ? directory->dataPath().string() : "/memory";
+
+  std::vector<std::string> names;
+  const rocksdb::Status listed = rocksdb::DB::ListColumnFamilies(databaseOptions, path, &names);
+  if (!databaseOptions.create_if_missing) check(listed, "Opening the database");
+  if (!listed.ok()) names = {rocksdb::kDefaultColumnFamilyName};
+  std::vector<rocksdb::ColumnFamilyDescriptor> descriptors;
+  descriptors.reserve(names.size());
+  for (const std::string& name : names) descriptors.emplace_back(name, familyOptions);
+
+  // Only a secondary may be opened beside a live writer. With its own logger it writes nothing.
+  std::vector<rocksdb::ColumnFamilyHandle*> handles;
+  check(options.isReadOnly && directory
+            ? rocksdb::DB::OpenAsSecondary(databaseOptions, path, path, descriptors, &handles, &db)
+            : rocksdb::DB::Open(databaseOptions, path, descriptors, &handles, &db),
+        "Opening the database");
+  for (rocksdb::ColumnFamilyHandle* handle : handles) {
+    std::uint32_t id = 0;
+    FamilyPtr& place = absl::SimpleAtoi(handle->GetName(), &id) ? opened[id] : metadata;
+    place = std::make_shared<const Family>(*db, handle);
+  }
+}
+
+Storage::Storage(const StorageOptions& options)
+    : options_(options), instance_(std::make_unique<Instance>()) {
+  if (options.directory) {
+    instance_->directory.emplace(*options.directory, options.isReadOnly);
+  } else {
+    instance_->memoryFiles.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
+  }
+  instance_->familyOptions = makeFamilyOptions(options);
+  instance_->open(options);
+  if (instance_->directory && instance_->directory->isNew()) instance_->directory->markCreated();
+}
+
+Storage::~Storage() = default;
+
+const Family& Storage::metadata() const { return *instance_->metadata; }
+
+std::map<std::uint32_t, FamilyPtr> Storage::takeOpenedFamilies() {
+  return std::exchange(instance_->opened, {});
+}
+
+FamilyPtr Storage::createFamily(std::uint32_t id) {
+  rocksdb::ColumnFamilyHandle* handle = nullptr;
+  check(instance_->db->CreateColumnFamily(instance_->familyOptions, std::to_string(id), &handle),
+        "Creating a store");
+  return std::make_shared<const Family>(*instance_->db, handle);
+}
+
+void Storage::dropFamily(const Family& family) {
+  check(instance_->db->DropColumnFamily(family.handle()), "Dropping a store");
+}
+
+SnapshotPtr Storage::snapshot() const {
+  return std::make_shared<const Snapshot>(*instance_->db, options_.isReadOnly);
+}
+
+std::uint64_t Storage::latestSequence() const { return instance_->db->GetLatestSequenceNumber(); }
+
+void Storage::write(WriteBatch& batch, Durability durability) {
+  rocksdb::WriteOptions options;
+  options.sync = durability == Durability::Disk && options_.directory;
+  options.disableWAL = durability == Durability::None || !options_.directory;
+  check(instance_->db->Write(options, &batch.handle()), "Writing");
+}
+
+void Storage::flushBeforeClosing(std::span<const FamilyPtr> families) noexcept {
+  if (options_.isReadOnly || !options_.directory) return;
+  std::vector<rocksdb::ColumnFamilyHandle*> handles{metadata().handle()};
+  for (const FamilyPtr& family : families) handles.push_back(family->handle());
+  rocksdb::FlushOptions options;
+  options.allow_write_stall = true;
+  // If this fails the log still has everything.
+  instance_->db->Flush(options, handles).PermitUncheckedError();
+}
+
+}  // namespace bennu

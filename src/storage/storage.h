@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "storage/family.h"
+#include "storage/write_batch.h"
+
+namespace bennu {
+
+struct StorageOptions {
+  std::optional<std::filesystem::path> directory;  // Absent for a database in memory.
+  bool isReadOnly = false;  // Then it shows the data as of its opening, beside any writer.
+  std::size_t cacheBytes = 0;
+  std::size_t threads = 1;
+};
+
+// What a write survives once it has returned.
+enum class Durability : std::uint8_t {
+  None,     // Nothing, until its family is flushed. For data that no one can see yet.
+  Process,  // The end of the process.
+  Disk,     // The loss of power.
+};
+
+// One open RocksDB. Thread-safe. Every family, snapshot and cursor must be gone before it is.
+class Storage {
+ public:
+  explicit Storage(const StorageOptions& options);
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  [[nodiscard]] const StorageOptions& options() const { return options_; }
+
+  // Holds the catalog and the guideposts.
+  [[nodiscard]] const Family& metadata() const;
+  // Hands over, once, the other families that were there at opening.
+  [[nodiscard]] std::map<std::uint32_t, FamilyPtr> takeOpenedFamilies();
+  // These are durable, but are not part of any batch.
+  [[nodiscard]] FamilyPtr createFamily(std::uint32_t id);
+  // Requires that nothing writes to the family again: that would stop all writes until a reopen.
+  void dropFamily(const Family& family);
+
+  [[nodiscard]] SnapshotPtr snapshot() const;
+  // Rises with every write.
+  [[nodiscard]] std::uint64_t latestSequence() const;
+  void write(WriteBatch& batch, Durability durability);
+
+  // Moves what these families hold in memory to files, so that the next opening replays no log.
+  void flushBeforeClosing(std::span<const FamilyPtr> families) noexcept;
+
+ private:
+  struct Instance;
+
+  StorageOptions options_;
+  std::unique_ptr<Instance> instance_;
+};
+
+}  // namespace bennu

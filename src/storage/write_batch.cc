@@ -1,0 +1,34 @@
+#include "storage/write_batch.h"
+
+#include <rocksdb/write_batch.h>
+
+#include "storage/status.h"
+
+namespace bennu {
+
+WriteBatch::WriteBatch() : batch_(std::make_unique<rocksdb::WriteBatch>()) {}
+
+WriteBatch::~WriteBatch() = default;
+
+void WriteBatch::put(const Family& family, std::string_view key, std::string_view value) {
+  check(batch_->Put(family.handle(), key, value), "Writing");
+}
+
+void WriteBatch::remove(const Family& family, std::string_view key) {
+  check(batch_->Delete(family.handle(), key), "Writing");
+}
+
+void WriteBatch::clear() {
+  constexpr std::size_t mostKeptBytes = std::size_t{256} << 10;
+  if (bytes() > mostKeptBytes) {
+    batch_ = std::make_unique<rocksdb::WriteBatch>();
+  } else {
+    batch_->Clear();
+  }
+}
+
+bool WriteBatch::empty() const { return batch_->Count() == 0; }
+
+std::size_t WriteBatch::bytes() const { return batch_->GetDataSize(); }
+
+}  // namespace bennu

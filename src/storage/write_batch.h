@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include "storage/family.h"
+
+namespace rocksdb {
+class WriteBatch;
+}  // namespace rocksdb
+
+namespace bennu {
+
+// Changes to any families, which Storage::write applies together. Of two to one key the later wins.
+class WriteBatch {
+ public:
+  WriteBatch();
+  WriteBatch(const WriteBatch&) = delete;
+  WriteBatch& operator=(const WriteBatch&) = delete;
+  ~WriteBatch();
+
+  void put(const Family& family, std::string_view key, std::string_view value);
+  void remove(const Family& family, std::string_view key);
+  // Keeps its memory, unless that is large.
+  void clear();
+
+  [[nodiscard]] bool empty() const;
+  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] rocksdb::WriteBatch& handle() { return *batch_; }
+
+ private:
+  std::unique_ptr<rocksdb::WriteBatch> batch_;
+};
+
+}  // namespace bennu

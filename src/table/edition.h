@@ -1,0 +1,34 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "catalog/catalog.h"
+#include "table/gate.h"
+#include "table/store.h"
+
+namespace bennu {
+
+// What lasts for a table's whole life, whatever DDL does to it.
+struct TableState {
+  Gate gate;
+  std::atomic<std::int64_t> lastRowId = 0;
+};
+
+// A version of the catalog, with the stores that it names. Holding one keeps those readable, even
+// after they are dropped.
+struct Edition {
+  Catalog catalog;
+  absl::flat_hash_map<StoreId, std::shared_ptr<Store>> stores;
+  absl::flat_hash_map<TableId, std::shared_ptr<TableState>> states;
+
+  [[nodiscard]] Store& store(const RowLayout& layout) const { return *stores.at(layout.store); }
+  [[nodiscard]] TableState& state(const Table& table) const { return *states.at(table.id); }
+};
+
+using EditionPtr = std::shared_ptr<const Edition>;
+
+}  // namespace bennu

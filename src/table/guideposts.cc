@@ -1,0 +1,79 @@
+#include "table/guideposts.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "common/bytes.h"
+#include "common/clock.h"
+
+namespace bennu {
+
+Guideposts::Guideposts(std::string packed) : packed_(std::move(packed)) {
+  if (packed_.size() >= sizeof(Summary)) summary_ = loadLittleEndian<Summary>(packed_.data());
+  if (!isSound()) *this = Guideposts();
+}
+
+bool Guideposts::isSound() const {
+  if (packed_.size() < sizeof(Summary)) return false;
+  const std::size_t room = packed_.size() - sizeof(Summary);
+  if (size() > room / sizeof(Entry)) return false;
+  std::uint64_t keyEnd = 0;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (entry(i).keyEnd <= keyEnd) return false;
+    keyEnd = entry(i).keyEnd;
+  }
+  return keyEnd == room - size() * sizeof(Entry);
+}
+
+Guideposts::Entry Guideposts::entry(std::size_t index) const {
+  return loadLittleEndian<Entry>(packed_.data() + sizeof(Summary) + index * sizeof(Entry));
+}
+
+std::string_view Guideposts::key(std::size_t index) const {
+  const std::uint64_t start = index == 0 ? 0 : entry(index - 1).keyEnd;
+  return {packed_.data() + sizeof(Summary) + size() * sizeof(Entry) + start,
+          entry(index).keyEnd - start};
+}
+
+Extent Guideposts::extentBelow(std::size_t index) const {
+  return index == size() ? summary_.total : entry(index).below;
+}
+
+std::size_t Guideposts::countBelow(std::string_view bound) const {
+  const auto indexes = std::views::iota(std::size_t{0}, size());
+  return *std::ranges::partition_point(indexes, [&](std::size_t i) { return key(i) < bound; });
+}
+
+std::size_t Guideposts::countAtOrBelow(std::string_view bound) const {
+  const std::size_t below = countBelow(bound);
+  return below + (below < size() && key(below) == bound ? 1 : 0);
+}
+
+Extent Guideposts::estimate(const KeySpan& span) const {
+  const auto extentAt = [&](std::size_t passed) {
+    return passed ? entry(passed - 1).below : Extent();
+  };
+  const std::size_t first = countAtOrBelow(span.low);
+  const std::size_t last = std::max(first, countBelow(span.high));
+  // A bound between two guideposts is taken to lie half way.
+  const Extent most = extentBelow(last) - extentAt(first);
+  const Extent least = first == last ? Extent() : extentAt(last) - extentBelow(first);
+  return {(most.rows + least.rows + 1) / 2, (most.bytes + least.bytes + 1) / 2};
+}
+
+void GuidepostBuilder::addPost(std::string_view key) {
+  keys_.append(key);
+  entries_.push_back({total_, keys_.size()});
+  lastPost_ = total_.bytes;
+}
+
+Guideposts GuidepostBuilder::finish(std::uint64_t familyBytes) const {
+  std::string packed;
+  appendLittleEndian(
+      packed, Guideposts::Summary{entries_.size(), total_, currentTimeMillis(), familyBytes});
+  for (const Guideposts::Entry& entry : entries_) appendLittleEndian(packed, entry);
+  return Guideposts(packed + keys_);
+}
+
+}  // namespace bennu

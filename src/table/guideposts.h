@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/key_span.h"
+
+namespace bennu {
+
+// How much lies in some part of a store.
+struct Extent {
+  std::uint64_t rows = 0;
+  std::uint64_t bytes = 0;
+
+  Extent operator+(const Extent& other) const { return {rows + other.rows, bytes + other.bytes}; }
+  Extent operator-(const Extent& other) const { return {rows - other.rows, bytes - other.bytes}; }
+};
+
+// Stored keys an equal number of bytes apart. They cut scans into units of work and give the
+// planner its estimates. They are advice: stale ones never change an answer.
+//
+// They are kept in their stored form and searched in place, so loading them parses nothing.
+class Guideposts {
+ public:
+  struct Summary {
+    std::uint64_t count = 0;
+    Extent total;
+    std::int64_t collectedAt = 0;   // Milliseconds since 1970; zero if they never were.
+    std::uint64_t familyBytes = 0;  // Family::estimateBytes() at that time.
+  };
+
+  Guideposts() = default;
+  // Damaged bytes give no guideposts.
+  explicit Guideposts(std::string packed);
+
+  [[nodiscard]] const std::string& packed() const { return packed_; }
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  [[nodiscard]] std::size_t size() const { return summary_.count; }
+  [[nodiscard]] bool wereCollected() const { return summary_.collectedAt != 0; }
+
+  [[nodiscard]] std::string_view key(std::size_t index) const;
+  // What lies below a guidepost. `index` may be size(), which gives the total.
+  [[nodiscard]] Extent extentBelow(std::size_t index) const;
+
+  [[nodiscard]] std::size_t countBelow(std::string_view bound) const;
+  [[nodiscard]] std::size_t countAtOrBelow(std::string_view bound) const;
+  // Of a span of stored keys. It may be wrong by the distance between two guideposts.
+  [[nodiscard]] Extent estimate(const KeySpan& span) const;
+
+ private:
+  friend class GuidepostBuilder;
+
+  struct Entry {
+    Extent below;
+    std::uint64_t keyEnd = 0;
+  };
+
+  [[nodiscard]] Entry entry(std::size_t index) const;
+  [[nodiscard]] bool isSound() const;
+
+  std::string packed_;  // The summary, the entries and then the keys.
+  Summary summary_;
+};
+
+class GuidepostBuilder {
+ public:
+  // A width of zero gives no guideposts.
+  explicit GuidepostBuilder(std::uint64_t width) : width_(width) {}
+
+  // Takes a store's rows in key order.
+  void add(std::string_view key, std::size_t valueSize) {
+    if (width_ > 0 && total_.bytes - lastPost_ >= width_) addPost(key);
+    total_ = total_ + Extent{1, key.size() + valueSize};
+  }
+
+  [[nodiscard]] Guideposts finish(std::uint64_t familyBytes) const;
+
+ private:
+  void addPost(std::string_view key);
+
+  std::uint64_t width_;
+  Extent total_;
+  std::uint64_t lastPost_ = 0;
+  std::vector<Guideposts::Entry> entries_;
+  std::string keys_;
+};
+
+}  // namespace bennu

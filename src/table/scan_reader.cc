@@ -1,0 +1,106 @@
+#include "table/scan_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "codec/row_key.h"
+
+namespace bennu {
+
+ScanReader::ScanReader(const TableScan& scan, const Table& table, const RowLayout& layout,
+                       std::span<const ColumnId> columns)
+    : scan_(scan), decoder_(table, layout, columns) {}
+
+auto ScanReader::comesLater() const {
+  return [isForward = scan_.options().direction == Direction::Forward](const SkipCursor* left,
+                                                                       const SkipCursor* right) {
+    return (left->logicalKey() > right->logicalKey()) == isForward;
+  };
+}
+
+void ScanReader::start(const Cancellation& cancellation) {
+  cancellation_ = &cancellation;
+  isStarted_ = false;
+  active_.clear();
+}
+
+void ScanReader::stop() {
+  active_.clear();
+  cursors_.clear();
+}
+
+bool ScanReader::read(Batch& batch, std::size_t mostRows) {
+  decoder_.clear();
+  if (!unit_.keys.empty()) {
+    if (!std::exchange(isStarted_, true)) readLookups();
+  } else if (unit_.bucket == ScanUnit::allBuckets) {
+    readMergedBuckets(mostRows);
+  } else {
+    readOneBucket(mostRows);
+  }
+  if (decoder_.size() == 0) return false;
+  decoder_.decode(batch);
+  return true;
+}
+
+void ScanReader::readLookups() {
+  if (unit_.keys.size() == 1) {
+    const std::string_view value = scan_.view().find(unit_.keys.front(), scratch_);
+    if (!value.empty()) decoder_.add(unit_.keys.front(), value);
+    return;
+  }
+  scan_.view().findAll(unit_.keys, [&](std::size_t index, std::string_view, std::string_view seen) {
+    if (!seen.empty()) decoder_.add(unit_.keys[index], seen);
+  });
+}
+
+void ScanReader::openCursors() {
+  const bool merges = unit_.bucket == ScanUnit::allBuckets;
+  const int count = merges ? bucketCount(*scan_.view().layout) : 1;
+  for (int i = 0; i < count; ++i) {
+    if (std::ssize(cursors_) == i) {
+      cursors_.push_back(std::make_unique<SkipCursor>(scan_.view(), scan_.keys(),
+                                                      scan_.options().direction,
+                                                      scan_.options().fillsCache, *cancellation_));
+    }
+    if (cursors_[i]->start(merges ? i : unit_.bucket, unit_.span))
+      active_.push_back(cursors_[i].get());
+  }
+  std::ranges::make_heap(active_, comesLater());
+}
+
+// A cursor stays on the last row that was read, as the step past it may never be needed.
+void ScanReader::readOneBucket(std::size_t mostRows) {
+  if (!std::exchange(isStarted_, true)) {
+    openCursors();
+  } else if (!active_.empty() && !active_.front()->step()) {
+    active_.clear();
+  }
+  if (active_.empty()) return;
+  SkipCursor& cursor = *active_.front();
+  const bool needsValues = decoder_.needsValues();
+  do {
+    decoder_.add(cursor.key(), needsValues ? cursor.value() : std::string_view());
+    if (decoder_.size() >= mostRows || decoder_.isFull()) return;
+  } while (cursor.step());
+  active_.clear();
+}
+
+void ScanReader::readMergedBuckets(std::size_t mostRows) {
+  while (decoder_.size() < mostRows && !decoder_.isFull()) {
+    if (!std::exchange(isStarted_, true)) {
+      openCursors();
+    } else if (!active_.empty()) {
+      std::ranges::pop_heap(active_, comesLater());
+      if (active_.back()->step()) {
+        std::ranges::push_heap(active_, comesLater());
+      } else {
+        active_.pop_back();
+      }
+    }
+    if (active_.empty()) return;
+    decoder_.add(active_.front()->key(), active_.front()->value());
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "codec/row_decoder.h"
+#include "table/skip_cursor.h"
+#include "table/table_scan.h"
+
+namespace bennu {
+
+// Reads units of a scan as batches, for one thread at a time. It can serve one run after another.
+class ScanReader {
+ public:
+  // As for RowDecoder. `scan` must outlive the reader too.
+  ScanReader(const TableScan& scan, const Table& table, const RowLayout& layout,
+             std::span<const ColumnId> columns);
+
+  // Filled by TableScan::nextUnit, before start().
+  [[nodiscard]] ScanUnit& unit() { return unit_; }
+  void start(const Cancellation& cancellation);
+  // Reads up to `mostRows` rows of the unit; false if it had no more. Lookups ignore the limit.
+  bool read(Batch& batch, std::size_t mostRows);
+  // Lets go of the run's cursors.
+  void stop();
+
+ private:
+  void openCursors();
+  void readLookups();
+  void readOneBucket(std::size_t mostRows);
+  void readMergedBuckets(std::size_t mostRows);
+  [[nodiscard]] auto comesLater() const;
+
+  const TableScan& scan_;
+  RowDecoder decoder_;
+  ScanUnit unit_;
+  const Cancellation* cancellation_ = nullptr;
+  bool isStarted_ = false;
+  std::string scratch_;
+  std::vector<std::unique_ptr<SkipCursor>> cursors_;
+  // The cursors that have rows left, as a heap. Between reads, the first has been read already.
+  std::vector<SkipCursor*> active_;
+};
+
+}  // namespace bennu

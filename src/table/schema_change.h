@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "table/table_directory.h"
+
+namespace bennu {
+
+// One DDL statement's change to the catalog. One runs at a time. No one sees any of it before
+// publish(), and if that is never reached, nothing is left behind, even by a crash.
+class SchemaChange {
+ public:
+  explicit SchemaChange(TableDirectory& directory);
+  SchemaChange(const SchemaChange&) = delete;
+  SchemaChange& operator=(const SchemaChange&) = delete;
+  ~SchemaChange();
+
+  // The edition as changed so far.
+  [[nodiscard]] EditionPtr draft() const { return draft_; }
+  [[nodiscard]] Catalog& catalog() { return draft_->catalog; }
+
+  [[nodiscard]] TableId newTableId();
+  // An empty store for `table` or one of its indexes.
+  [[nodiscard]] StoreId newStore(const Table& table);
+
+  // Waits for the table's commits in progress, and keeps out new ones until this change ends.
+  // Required before a change to a published table.
+  void stopCommits(const Table& table);
+
+  // Stamps the table as changed now, and puts it in the draft.
+  TablePtr put(Table table);
+
+  // Makes the change durable and visible, and drops the stores that are no longer named.
+  void publish();
+
+ private:
+  void dropStore(const Store& store) noexcept;
+
+  TableDirectory& directory_;
+  std::scoped_lock<std::mutex> oneAtATime_;
+  EditionPtr before_;
+  std::shared_ptr<Edition> draft_;
+  std::vector<std::unique_lock<Gate>> gates_;
+  std::vector<std::shared_ptr<Store>> unpublished_;
+};
+
+}  // namespace bennu

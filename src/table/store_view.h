@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "schema/table.h"
+#include "table/pending_rows.h"
+#include "table/store.h"
+
+namespace bennu {
+
+// One store as one statement sees it: a snapshot, with the connection's pending rows laid over it.
+// Whoever makes it keeps the layout, the store and the snapshot alive.
+struct StoreView {
+  // For a key: its stored value, and its value as seen. Either is empty if there is no such row.
+  using Visitor =
+      std::function<void(std::size_t index, std::string_view stored, std::string_view seen)>;
+
+  const RowLayout* layout = nullptr;
+  Store* store = nullptr;
+  const Snapshot* snapshot = nullptr;  // Null only if the statement reads a single key.
+  PendingView pending;
+
+  // The row's value, which may be in `scratch`, or nothing if there is no such row.
+  [[nodiscard]] std::string_view find(std::string_view key, std::string& scratch) const;
+  // Visits every key, in the order given.
+  void findAll(std::span<const std::string_view> keys, const Visitor& visit) const;
+};
+
+}  // namespace bennu

@@ -1,0 +1,116 @@
+#include "table/table_directory.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "catalog/stored_catalog.h"
+#include "codec/key_codec.h"
+#include "codec/row_key.h"
+#include "storage/cursor.h"
+
+namespace bennu {
+namespace {
+
+std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
+  std::int64_t last = 0;
+  Cursor cursor(family, nullptr, Direction::Backward);
+  for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
+    if (!cursor.start(KeySpan().under(keyPrefix(layout, bucket)))) continue;
+    std::string_view key = cursor.key().substr(keyPrefixSize(layout));
+    last = std::max(last, readKeyPart(key, layout.key.front()).as<std::int64_t>());
+  }
+  return last;
+}
+
+}  // namespace
+
+TableDirectory::TableDirectory(Storage& storage) : storage_(storage) {
+  std::map<std::uint32_t, FamilyPtr> families = storage.takeOpenedFamilies();
+  StoredCatalog stored = loadCatalog(storage.metadata());
+  nextId_ = std::max(stored.nextId, families.empty() ? 0 : families.rbegin()->first + 1);
+  const auto edition = std::make_shared<Edition>(Edition{.catalog = std::move(stored.catalog)});
+
+  for (const auto& [name, table] : edition->catalog.tables()) {
+    if (table->system) continue;
+    for (const RowLayout* layout : table->layouts()) {
+      auto family = families.extract(layout->store);
+      if (family.empty()) {
+        fail(ErrorCode::Corruption, "The rows of {} are missing from the database.", name.toSql());
+      }
+      openStore(*edition, *table, *layout, std::move(family.mapped()));
+    }
+    edition->states[table->id] = std::make_shared<TableState>();
+    if (!table->hasRowId()) continue;
+    edition->state(*table).lastRowId =
+        findLastRowId(table->layout, edition->store(table->layout).family());
+  }
+  if (!storage.options().isReadOnly) {
+    for (const auto& [id, orphan] : families) storage.dropFamily(*orphan);
+  }
+  current_ = edition;
+}
+
+TableDirectory::~TableDirectory() {
+  std::vector<FamilyPtr> families;
+  for (const auto& [id, store] : current_->stores) families.push_back(store->sharedFamily());
+  storage_.flushBeforeClosing(families);
+}
+
+void TableDirectory::openStore(Edition& edition, const Table& table, const RowLayout& layout,
+                               FamilyPtr family) {
+  if (table.options.compression != TableOptions().compression && !storage_.options().isReadOnly) {
+    family->setCompression(table.options.compression);
+  }
+  const auto store = std::make_shared<Store>(std::move(family));
+  if (std::string packed; storage_.metadata().get(guidepostsKey(layout.store), nullptr, packed)) {
+    store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));
+  }
+  edition.stores[layout.store] = store;
+}
+
+EditionPtr TableDirectory::current() const {
+  const std::scoped_lock lock(currentMutex_);
+  return current_;
+}
+
+// DDL publishes before it lets commits go on. So if the edition is the same on both sides of the
+// snapshot, every index that it lists is complete in that snapshot.
+std::pair<EditionPtr, SnapshotPtr> TableDirectory::pin() const {
+  while (true) {
+    EditionPtr edition = current();
+    SnapshotPtr snapshot = storage_.snapshot();
+    const std::scoped_lock lock(currentMutex_);
+    if (edition == current_) return {std::move(edition), std::move(snapshot)};
+  }
+}
+
+void TableDirectory::publish(EditionPtr edition, WriteBatch& records) {
+  const std::scoped_lock recordsLock(recordsMutex_);
+  storage_.write(records, Durability::Disk);
+  const std::scoped_lock lock(currentMutex_);
+  current_.swap(edition);
+}
+
+void TableDirectory::collectGuideposts(const Edition& edition, const RowLayout& layout,
+                                       std::uint64_t width, const Cancellation& cancellation) {
+  Store& store = edition.store(layout);
+  store.changedBytes() = 0;
+  GuidepostBuilder builder(width);
+  Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  std::size_t rows = 0;
+  for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
+    if (++rows % batchRows == 0) cancellation.check();
+    builder.add(cursor.key(), cursor.value().size());
+  }
+  auto guideposts =
+      std::make_shared<const Guideposts>(builder.finish(store.family().estimateBytes()));
+
+  WriteBatch record;
+  record.put(storage_.metadata(), guidepostsKey(layout.store), guideposts->packed());
+  const std::scoped_lock lock(recordsMutex_);
+  if (!current()->stores.contains(layout.store)) return;
+  storage_.write(record, Durability::Process);
+  store.setGuideposts(std::move(guideposts));
+}
+
+}  // namespace bennu

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "common/cancellation.h"
+#include "storage/storage.h"
+#include "table/edition.h"
+
+namespace bennu {
+
+// The tables of one open database: holds the current edition. Thread-safe.
+class TableDirectory {
+ public:
+  // Loads the catalog and all guideposts, and drops the stores that an unfinished DDL left behind.
+  explicit TableDirectory(Storage& storage);
+  TableDirectory(const TableDirectory&) = delete;
+  TableDirectory& operator=(const TableDirectory&) = delete;
+  ~TableDirectory();
+
+  [[nodiscard]] Storage& storage() const { return storage_; }
+
+  [[nodiscard]] EditionPtr current() const;
+  // A snapshot, and the edition that was current when it was taken.
+  [[nodiscard]] std::pair<EditionPtr, SnapshotPtr> pin() const;
+
+  // Reads a store to place its guideposts `width` bytes apart, and stores and publishes them.
+  void collectGuideposts(const Edition& edition, const RowLayout& layout, std::uint64_t width,
+                         const Cancellation& cancellation);
+
+ private:
+  friend class SchemaChange;
+
+  void openStore(Edition& edition, const Table& table, const RowLayout& layout, FamilyPtr family);
+  void publish(EditionPtr edition, WriteBatch& records);
+
+  Storage& storage_;
+  std::mutex changeMutex_;   // Held throughout a SchemaChange.
+  std::mutex recordsMutex_;  // Keeps guideposts from being stored after their store is dropped.
+  mutable std::mutex currentMutex_;
+  EditionPtr current_;
+  std::uint32_t nextId_ = 1;
+};
+
+}  // namespace bennu

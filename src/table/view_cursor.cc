@@ -1,0 +1,51 @@
+#include "table/view_cursor.h"
+
+namespace bennu {
+
+ViewCursor::ViewCursor(const StoreView& view, Direction direction, bool fillsCache)
+    : view_(view),
+      direction_(direction),
+      stored_(view.store->family(), view.snapshot, direction, fillsCache),
+      pending_(view.pending, direction) {}
+
+bool ViewCursor::start(const KeySpan& span) {
+  hasStored_ = stored_.start(span);
+  pendingRow_ = pending_.start(span);
+  return settle();
+}
+
+bool ViewCursor::skipTo(std::string_view bound) {
+  hasStored_ = stored_.skipTo(bound);
+  pendingRow_ = pending_.skipTo(bound);
+  return settle();
+}
+
+bool ViewCursor::stepMerged() {
+  leaveRow();
+  return settle();
+}
+
+void ViewCursor::leaveRow() {
+  if (isOnStored_) hasStored_ = stored_.step();
+  if (isOnPending_) pendingRow_ = pending_.step();
+}
+
+bool ViewCursor::settle() {
+  for (; pendingRow_; leaveRow()) {
+    int order = hasStored_ ? pendingRow_->key.compare(stored_.key()) : -1;
+    if (hasStored_ && direction_ == Direction::Backward) order = -order;
+    isOnPending_ = order <= 0;
+    isOnStored_ = order >= 0;
+    hasPending_ = true;
+    if (!isOnPending_ || pendingRow_->kind != WriteKind::Delete) return true;
+  }
+  hasPending_ = isOnPending_ = false;
+  return hasStored_;
+}
+
+std::string_view ViewCursor::pendingValue() {
+  return resolveValue(*pendingRow_, isOnStored_ ? stored_.value() : "", view_.layout->values,
+                      merged_);
+}
+
+}  // namespace bennu

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "storage/cursor.h"
+#include "table/store_view.h"
+
+namespace bennu {
+
+// A Cursor over a StoreView: it merges the pending rows with the stored ones.
+class ViewCursor {
+ public:
+  ViewCursor(const StoreView& view, Direction direction, bool fillsCache);
+
+  bool start(const KeySpan& span);
+  bool skipTo(std::string_view bound);
+  bool step() { return hasPending_ ? stepMerged() : stored_.step(); }
+
+  [[nodiscard]] std::string_view key() const {
+    return isOnPending_ ? pendingRow_->key : stored_.key();
+  }
+  [[nodiscard]] std::string_view value() { return isOnPending_ ? pendingValue() : stored_.value(); }
+
+ private:
+  bool stepMerged();
+  bool settle();
+  void leaveRow();
+  std::string_view pendingValue();
+
+  const StoreView& view_;
+  Direction direction_;
+  Cursor stored_;
+  PendingCursor pending_;
+  const PendingRow* pendingRow_ = nullptr;
+  bool hasPending_ = false;
+  bool hasStored_ = false;
+  // Which of the two are at the current key.
+  bool isOnPending_ = false;
+  bool isOnStored_ = false;
+  std::string merged_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,110 @@
+#include "txn/pending_writes.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+
+#include "codec/row_value.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t mostKeptRows = 4096;
+
+}  // namespace
+
+std::size_t PendingWrites::bytesHeld() const {
+  std::size_t rows = log_.capacity();
+  for (const auto& run : runs_) rows += run->size();
+  return bytes_->bytesHeld() + rows * sizeof(PendingRow);
+}
+
+void PendingWrites::rollBackTo(const Savepoint& savepoint) {
+  const bool shrinks = log_.size() > 2 * savepoint.rows + mostKeptRows;
+  log_.resize(savepoint.rows);
+  if (shrinks) log_.shrink_to_fit();
+  bytes_->rewind(savepoint.bytes);
+}
+
+// The one row that has the effect of both.
+PendingRow PendingWrites::combine(const PendingRow& older, PendingRow newer) {
+  // Once a row is replaced or deleted, later statements no longer read what is stored.
+  if (older.precondition != Precondition::None || older.kind != WriteKind::Upsert) {
+    newer.precondition = older.precondition;
+    newer.readFingerprint = older.readFingerprint;
+  }
+  if (newer.kind != WriteKind::Upsert) return newer;
+  if (older.kind != WriteKind::Upsert) newer.kind = WriteKind::Replace;
+  if (older.kind == WriteKind::Delete) return newer;
+  std::string merged(newer.value, 0, writeTimeSize);
+  appendMergedFields(merged, fieldsOf(older.value), fieldsOf(newer.value));
+  if (merged != newer.value) newer.value = bytes_->copy(merged);
+  return newer;
+}
+
+void PendingWrites::sortLog() {
+  if (log_.size() < 2) return;
+  if (!std::ranges::is_sorted(log_, {}, &PendingRow::key)) {
+    std::ranges::stable_sort(log_, {}, &PendingRow::key);
+  }
+  std::size_t last = 0;
+  for (std::size_t next = 1; next < log_.size(); ++next) {
+    if (log_[next].key == log_[last].key) {
+      log_[last] = combine(log_[last], log_[next]);
+    } else {
+      log_[++last] = log_[next];
+    }
+  }
+  log_.resize(last + 1);
+}
+
+void PendingWrites::mergeLastRuns() {
+  const PendingRun& newer = *runs_.back();
+  const PendingRun& older = *runs_[runs_.size() - 2];
+  PendingRun merged;
+  merged.reserve(newer.size() + older.size());
+  // Of two rows with one key, this takes the one from the first range.
+  std::ranges::set_union(newer, older, std::back_inserter(merged), {}, &PendingRow::key,
+                         &PendingRow::key);
+  runs_[runs_.size() - 2] = std::make_shared<const PendingRun>(std::move(merged));
+  runs_.pop_back();
+}
+
+PendingView PendingWrites::view() {
+  if (!log_.empty()) {
+    sortLog();
+    const PendingView earlier(runs_, nullptr);
+    for (PendingRow& row : log_) {
+      if (const PendingRow* older = earlier.find(row.key)) row = combine(*older, row);
+    }
+    runs_.push_back(std::make_shared<const PendingRun>(std::move(log_)));
+    log_.clear();
+    while (runs_.size() > 1 && runs_.back()->size() * 2 >= runs_[runs_.size() - 2]->size()) {
+      mergeLastRuns();
+    }
+  }
+  return {runs_, bytes_};
+}
+
+std::span<const PendingRow> PendingWrites::sorted() {
+  if (runs_.empty()) {
+    sortLog();
+    return log_;
+  }
+  (void)view();
+  while (runs_.size() > 1) mergeLastRuns();
+  return *runs_.front();
+}
+
+void PendingWrites::clear() {
+  runs_.clear();
+  log_.clear();
+  if (log_.capacity() > mostKeptRows) log_.shrink_to_fit();
+  if (bytes_.use_count() == 1) {
+    bytes_->clear();
+  } else {
+    bytes_ = std::make_shared<Arena>();
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,132 @@
+#include "txn/statement_writes.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "common/hash.h"
+#include "common/limits.h"
+#include "txn/constraints.h"
+#include "types/vector.h"
+
+namespace bennu {
+
+StatementWrites::StatementWrites(Transaction& transaction, const TablePtr& table, StoreView before,
+                                 const Cancellation& cancellation)
+    : transaction_(transaction),
+      table_(*table),
+      before_(std::move(before)),
+      cancellation_(cancellation),
+      writes_(transaction.writesTo(table).rows()),
+      start_(writes_.savepoint()) {}
+
+StatementWrites::~StatementWrites() {
+  if (isKept_) return;
+  writes_.rollBackTo(start_);
+  transaction_.releaseUnusedMemory();
+}
+
+void StatementWrites::stage(WriteKind kind, std::string_view key, std::string_view value) {
+  if (key.size() > limits::keyBytes) {
+    fail(ErrorCode::LimitExceeded, "A key of {} takes {} bytes, and the limit is {}.",
+         table_.name.toSql(), key.size(), limits::keyBytes);
+  }
+  if (value.size() > limits::rowBytes) {
+    fail(ErrorCode::LimitExceeded, "A row of {} takes more than the limit of {} MB.",
+         table_.name.toSql(), limits::rowBytes >> 20);
+  }
+  Arena& bytes = writes_.bytes();
+  writes_.log().push_back({.key = bytes.copy(key), .value = bytes.copy(value), .kind = kind});
+}
+
+std::span<PendingRow> StatementWrites::staged() const {
+  return std::span(writes_.log()).subspan(start_.rows);
+}
+
+void StatementWrites::findEach(std::span<PendingRow> rows, const Finder& found) {
+  std::vector<std::string_view> keys;
+  for (; !rows.empty(); rows = rows.subspan(keys.size())) {
+    cancellation_.check();
+    keys.resize(std::min(rows.size(), batchRows));
+    std::ranges::transform(rows.first(keys.size()), keys.begin(), &PendingRow::key);
+    before_.findAll(keys, [&](std::size_t index, std::string_view stored, std::string_view seen) {
+      found(rows[index], stored, seen);
+    });
+    transaction_.accountForWrites();
+  }
+}
+
+void StatementWrites::requireUnchanged(PendingRow& row, std::string_view stored) {
+  const Fingerprint fingerprint = fingerprintOf(stored);
+  row.precondition = Precondition::Unchanged;
+  row.readFingerprint = writes_.bytes()
+                            .copy({reinterpret_cast<const char*>(&fingerprint), sizeof fingerprint})
+                            .data();
+}
+
+void StatementWrites::checkUpserts(const RowVisitor& visit) {
+  // All rows of a statement write the same columns, so the last for a key says everything.
+  absl::flat_hash_map<std::string_view, const PendingRow*> lastForKey;
+  for (const PendingRow& row : staged()) lastForKey[row.key] = &row;
+  std::string scratch;
+  findEach(staged(), [&](const PendingRow& row, std::string_view, std::string_view seen) {
+    if (lastForKey[row.key] != &row) return;
+    const std::string_view value = resolveValue(row, seen, table_.layout.values, scratch);
+    checkRequiredColumns(table_, value);
+    if (visit) visit(row.key, value);
+  });
+}
+
+void StatementWrites::checkInserts(const RowVisitor& visit) {
+  for (const PendingRow& row : staged()) checkRequiredColumns(table_, row.value);
+  if (!table_.hasRowId()) {
+    absl::flat_hash_set<std::string_view> taken;
+    findEach(staged(), [&](PendingRow& row, std::string_view, std::string_view seen) {
+      if (!seen.empty() || !taken.insert(row.key).second) failDuplicate(table_, row.key);
+      row.precondition = Precondition::Absent;
+    });
+  }
+  if (!visit) return;
+  for (const PendingRow& row : staged()) visit(row.key, row.value);
+}
+
+void StatementWrites::checkChanges(const RowVisitor& visit) {
+  std::string scratch;
+  findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view seen) {
+    requireUnchanged(row, stored);
+    if (!visit) return;
+    const bool isDelete = row.kind == WriteKind::Delete;
+    visit(row.key, isDelete ? seen : resolveValue(row, seen, table_.layout.values, scratch));
+  });
+}
+
+void StatementWrites::checkMoves(const RowVisitor& visit) {
+  // All the deletes go first, so that none undoes a row that has moved to its key.
+  std::ranges::stable_partition(
+      staged(), [](const PendingRow& row) { return row.kind == WriteKind::Delete; });
+  const std::span<PendingRow> leaving = staged().first(staged().size() / 2);
+  const std::span<PendingRow> arriving = staged().last(leaving.size());
+
+  absl::flat_hash_set<std::string_view> freed;
+  std::string scratch;
+  findEach(leaving, [&](PendingRow& row, std::string_view stored, std::string_view seen) {
+    requireUnchanged(row, stored);
+    freed.insert(row.key);
+    PendingRow& moved = arriving[&row - leaving.data()];
+    moved.value = writes_.bytes().copy(resolveValue(moved, seen, table_.layout.values, scratch));
+    moved.kind = WriteKind::Replace;
+  });
+
+  absl::flat_hash_set<std::string_view> taken;
+  findEach(arriving, [&](PendingRow& row, std::string_view, std::string_view seen) {
+    const bool isFree = seen.empty() || freed.contains(row.key);
+    if (!isFree || !taken.insert(row.key).second) failDuplicate(table_, row.key);
+    row.precondition = Precondition::Absent;
+    if (visit) visit(row.key, row.value);
+  });
+}
+
+}  // namespace bennu

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "storage/write_batch.h"
+#include "table/edition.h"
+#include "table/pending_rows.h"
+#include "txn/index_entries.h"
+
+namespace bennu {
+
+// Turns one table's pending rows into entries of a batch: checks them against what is stored now,
+// and derives the changes to every index. The caller holds the table's gate and the rows' locks
+// from before this until the batch is written.
+class TableCommit {
+ public:
+  // If there is a `baseline`, a row that has changed since then is a conflict.
+  TableCommit(const Edition& edition, const Table& table, const Snapshot* baseline,
+              std::int64_t writeTime, WriteBatch& batch);
+
+  // `rows` are sorted, with one for each key. Throws 523 for a conflict, and 218 for a constraint.
+  void add(std::span<const PendingRow> rows);
+
+ private:
+  [[nodiscard]] bool needsStoredRow(const PendingRow& row) const;
+  void addGroup(std::span<const PendingRow> rows);
+  void readStoredRows(std::span<const PendingRow> rows);
+  void checkPrecondition(const PendingRow& row, std::string_view stored) const;
+  std::string_view write(const PendingRow& row, std::string_view stored);
+  void updateIndex(const Index& index, IndexEntryMaker& maker);
+  [[noreturn]] void failConflict(std::string_view key) const;
+
+  const Edition& edition_;
+  const Table& table_;
+  Store& store_;
+  const Snapshot* baseline_;
+  std::int64_t writeTime_;
+  WriteBatch& batch_;
+  std::vector<IndexEntryMaker> makers_;
+
+  Arena bytes_;
+  std::vector<RowImage> images_;  // For each row of a group, as it was and as it will be.
+  std::string value_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,153 @@
+#include "txn/transaction.h"
+
+#include <algorithm>
+#include <shared_mutex>
+
+#include "common/clock.h"
+#include "common/hash.h"
+#include "txn/table_commit.h"
+
+namespace bennu {
+namespace {
+
+TableId tableOf(const std::unique_ptr<TableWrites>& writes) { return writes->table().id; }
+
+const Table& currentFormOf(const TableWrites& writes, const Edition& edition) {
+  if (const Table* table = edition.catalog.findTable(writes.table().id)) return *table;
+  fail(ErrorCode::TableChanged,
+       "Table {} was dropped while this transaction wrote to it. The transaction is rolled back.",
+       writes.table().name.toSql());
+}
+
+}  // namespace
+
+Transaction::Transaction(TableDirectory& directory, RowLocks& locks, MemoryBudget& budget)
+    : directory_(directory), locks_(locks), memory_(budget) {}
+
+void Transaction::setIsolation(Isolation isolation) {
+  rollback();
+  isolation_ = isolation;
+}
+
+bool Transaction::hasWrites() const {
+  return std::ranges::any_of(writes_, [](const auto& writes) { return !writes->rows().empty(); });
+}
+
+ReadPoint Transaction::readPoint(bool needsSnapshot) {
+  if (pinned_.snapshot) return pinned_;
+  const bool pins = isolation_ == Isolation::RepeatableRead;
+  if (!pins && !needsSnapshot) return {directory_.current(), nullptr};
+  auto [edition, snapshot] = directory_.pin();
+  ReadPoint point{std::move(edition), std::move(snapshot)};
+  if (pins) pinned_ = point;
+  return point;
+}
+
+void Transaction::followOwnSchemaChange() {
+  if (!pinned_.snapshot) return;
+  pinned_.edition = directory_.current();
+  mayUseIndexes_ = false;
+}
+
+StoreView Transaction::view(const Table& table, const RowLayout& layout, const ReadPoint& point) {
+  StoreView view{&layout, &point.edition->store(layout), point.snapshot.get()};
+  const auto writes = std::ranges::find(writes_, table.id, tableOf);
+  if (writes != writes_.end()) view.pending = (*writes)->view(table, layout, point);
+  return view;
+}
+
+TableWrites& Transaction::writesTo(const TablePtr& table) {
+  const auto place = std::ranges::lower_bound(writes_, table->id, {}, tableOf);
+  if (place != writes_.end() && tableOf(*place) == table->id) return **place;
+  auto writes = spareWrites_ ? std::move(spareWrites_) : std::make_unique<TableWrites>();
+  writes->reset(table);
+  return **writes_.insert(place, std::move(writes));
+}
+
+std::size_t Transaction::bytesHeld() const {
+  std::size_t bytes = 0;
+  for (const auto& writes : writes_) bytes += writes->bytesHeld();
+  return bytes;
+}
+
+void Transaction::accountForWrites() {
+  if (memory_.tryResize(bytesHeld())) return;
+  fail(ErrorCode::TooManyPendingWrites,
+       "The uncommitted writes need more than is left of MemoryLimit ({} MB). Commit more often.",
+       memory_.budget().limit() >> 20);
+}
+
+std::vector<TableId> Transaction::writtenTables() const {
+  std::vector<TableId> tables;
+  tables.reserve(writes_.size());
+  for (const auto& writes : writes_) tables.push_back(tableOf(writes));
+  return tables;
+}
+
+void Transaction::excludeOtherWriters(std::span<const TableId> tables) {
+  const EditionPtr edition = directory_.current();
+  for (const TableId table : tables) {
+    const auto state = edition->states.find(table);
+    if (state == edition->states.end()) continue;
+    heldGates_.push_back({table, state->second, std::unique_lock(state->second->gate)});
+  }
+}
+
+void Transaction::commit(Durability durability) {
+  std::erase_if(writes_, [](const auto& writes) { return writes->rows().empty(); });
+  if (writes_.empty()) return rollback();
+  try {
+    const EditionPtr gateHolder = directory_.current();
+    std::vector<std::shared_lock<Gate>> gates;
+    for (const auto& writes : writes_) {
+      const Table& table = currentFormOf(*writes, *gateHolder);
+      if (std::ranges::count(heldGates_, table.id, &HeldGate::table) > 0) continue;
+      gates.emplace_back(gateHolder->state(table).gate);
+    }
+    // Only now is the schema of these tables sure to stay as it is.
+    writeAll(*directory_.current(), durability);
+  } catch (...) {
+    rollback();
+    throw;
+  }
+  rollback();
+}
+
+void Transaction::commitInto(const Edition& draft, Durability durability) {
+  writeAll(draft, durability);
+  rollback();
+}
+
+void Transaction::writeAll(const Edition& edition, Durability durability) {
+  std::vector<std::span<const PendingRow>> rows;
+  std::vector<std::uint64_t> keyHashes;
+  bool needsSync = false;
+  for (const auto& writes : writes_) {
+    needsSync |= !currentFormOf(*writes, edition).options.disablesLogSync;
+    rows.push_back(writes->rows().sorted());
+    for (const PendingRow& row : rows.back())
+      keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
+  }
+  const RowLocks::Guard locks(locks_, std::move(keyHashes));
+  const std::int64_t now = currentTimeMillis();
+  for (std::size_t i = 0; i < writes_.size(); ++i) {
+    const Table& table = currentFormOf(*writes_[i], edition);
+    TableCommit(edition, table, pinned_.snapshot.get(), now, batch_).add(rows[i]);
+  }
+  directory_.storage().write(batch_, needsSync ? durability : Durability::Process);
+}
+
+void Transaction::rollback() noexcept {
+  heldGates_.clear();
+  if (!writes_.empty()) {
+    spareWrites_ = std::move(writes_.back());
+    spareWrites_->reset(nullptr);
+    writes_.clear();
+    batch_.clear();
+  }
+  memory_.release();
+  pinned_ = {};
+  mayUseIndexes_ = true;
+}
+
+}  // namespace bennu

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <bennu/connection.h>
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "common/memory_budget.h"
+#include "table/table_directory.h"
+#include "txn/row_locks.h"
+#include "txn/table_writes.h"
+
+namespace bennu {
+
+// A connection's transactions, one after another: what the present one reads, and what it has
+// written. commit() is the only way in which the rows of a published table change.
+class Transaction {
+ public:
+  Transaction(TableDirectory& directory, RowLocks& locks, MemoryBudget& budget);
+
+  [[nodiscard]] Isolation isolation() const { return isolation_; }
+  // Requires that nothing is pending. Ends the present transaction.
+  void setIsolation(Isolation isolation);
+  [[nodiscard]] bool hasWrites() const;
+
+  // What the next statement reads. It may have a snapshot that was not asked for.
+  [[nodiscard]] ReadPoint readPoint(bool needsSnapshot);
+  // Lets a repeatable read see the connection's own DDL. Its snapshot may then be older than an
+  // index, so it uses none.
+  void followOwnSchemaChange();
+  [[nodiscard]] bool mayUseIndexes() const { return mayUseIndexes_; }
+
+  [[nodiscard]] StoreView view(const Table& table, const RowLayout& layout, const ReadPoint& point);
+  [[nodiscard]] TableWrites& writesTo(const TablePtr& table);
+  // Call it as writes grow. Throws 729 if they no longer fit in the memory budget.
+  void accountForWrites();
+  void releaseUnusedMemory() noexcept { (void)memory_.tryResize(bytesHeld()); }
+
+  // The tables that have been written to, in the order in which gates are taken.
+  [[nodiscard]] std::vector<TableId> writtenTables() const;
+  // Keeps every other commit away from these tables until this transaction ends.
+  void excludeOtherWriters(std::span<const TableId> tables);
+
+  // Stores every pending write, or throws and stores none. Either way the transaction is over.
+  void commit(Durability durability);
+  // The same, for tables that only the draft of a schema change has.
+  void commitInto(const Edition& draft, Durability durability);
+  void rollback() noexcept;
+
+ private:
+  struct HeldGate {
+    TableId table;
+    std::shared_ptr<TableState> state;
+    std::unique_lock<Gate> lock;
+  };
+
+  [[nodiscard]] std::size_t bytesHeld() const;
+  void writeAll(const Edition& edition, Durability durability);
+
+  TableDirectory& directory_;
+  RowLocks& locks_;
+  MemoryReservation memory_;
+  Isolation isolation_ = Isolation::ReadCommitted;
+  ReadPoint pinned_;  // Under repeatable read, from the first statement on.
+  bool mayUseIndexes_ = true;
+  std::vector<std::unique_ptr<TableWrites>> writes_;  // In order of table id.
+  std::unique_ptr<TableWrites> spareWrites_;          // Saves small transactions their allocations.
+  std::vector<HeldGate> heldGates_;
+  WriteBatch batch_;
+};
+
+}  // namespace bennu

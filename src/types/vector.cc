@@ -1,0 +1,43 @@
+#include "types/vector.h"
+
+namespace bennu {
+
+Value Vector::valueAt(std::size_t row) const {
+  if (isNull(row)) return {};
+  return withPhysical(physical, [&]<typename T>() { return Value(at<T>(row)); });
+}
+
+Vector Vector::valuesFrom(std::size_t first) const {
+  return {.values = data<char>() + first * sizeOfValue(physical),
+          .nulls = nulls ? nulls + first : nullptr,
+          .physical = physical};
+}
+
+Vector Vector::firstRowRepeated() const {
+  Vector repeated = valuesFrom(indexes[0]);
+  repeated.indexes = allZeroIndexes.data();
+  return repeated;
+}
+
+Vector Vector::select(Selection rows, std::vector<RowIndex>& scratch) const {
+  if (isConstant() || rows.data() == identityIndexes.data()) return *this;
+  Vector selected = *this;
+  if (isFlat()) {
+    selected.indexes = rows.data();
+    return selected;
+  }
+  if (scratch.size() < rows.size()) scratch.resize(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) scratch[i] = indexes[rows[i]];
+  selected.indexes = scratch.data();
+  return selected;
+}
+
+Vector Vector::skip(std::size_t first) const {
+  if (isConstant()) return *this;
+  if (isFlat()) return valuesFrom(first);
+  Vector rest = *this;
+  rest.indexes += first;
+  return rest;
+}
+
+}  // namespace bennu

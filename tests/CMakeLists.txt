@@ -1,0 +1,69 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# Seconds after which a test counts as hung.
+set(test_timeout 300)
+
+# Directories and processes, for tests and their tools alike.
+add_library(bennu_test_system STATIC support/child_process.cc support/temporary_directory.cc)
+target_include_directories(bennu_test_system PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bennu_test_system PRIVATE bennu_warnings)
+
+# Fixtures and assertions on the public API.
+add_library(bennu_test_support STATIC
+  support/database_test.cc support/result_text.cc support/sql_errors.cc support/twin_tables.cc)
+target_link_libraries(bennu_test_support
+  PUBLIC bennu::bennu bennu_test_system fmt::fmt GTest::gmock
+  PRIVATE bennu_warnings)
+
+# A GoogleTest program made of the files that match `pattern`, if there are any.
+# The remaining arguments are the libraries that it links.
+function(bennu_add_tests name pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE ${ARGN} bennu_warnings GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES TIMEOUT ${test_timeout})
+endfunction()
+
+# The engine's parts, from inside.
+bennu_add_tests(bennu_unit_tests unit/*.cc bennu_engine bennu_test_system)
+
+# The public API. Some of its tests need a second process.
+add_executable(bennu_test_writer api/child/writer.cc)
+target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
+bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support)
+add_dependencies(bennu_api_tests bennu_test_writer)
+target_compile_definitions(bennu_api_tests PRIVATE BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>")
+
+# The shell, run as a user runs it.
+bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system fmt::fmt)
+add_dependencies(bennu_shell_tests bennu_shell)
+target_compile_definitions(bennu_shell_tests PRIVATE BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
+
+# The SQL cases, their runner, and the runner's own tests.
+add_library(bennu_slt_runner STATIC slt/reader.cc slt/row_comparison.cc slt/runner.cc)
+target_link_libraries(bennu_slt_runner
+  PUBLIC bennu::bennu bennu_test_system fmt::fmt
+  PRIVATE bennu_warnings)
+add_executable(bennu_slt slt/main.cc)
+target_link_libraries(bennu_slt PRIVATE bennu_slt_runner bennu_warnings)
+bennu_add_tests(bennu_slt_tests slt/*_test.cc bennu_slt_runner)
+
+file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*.slt)
+foreach(case IN LISTS cases)
+  add_test(NAME ${case} COMMAND bennu_slt tests/${case} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${case} PROPERTIES TIMEOUT ${test_timeout})
+endforeach()
+
+# The installed tree. A library built with a sanitizer cannot be used by a program without one.
+if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "-fsanitize")
+  add_test(NAME install/system_compiler
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check-install ${CMAKE_COMMAND}
+                   ${PROJECT_BINARY_DIR})
+  set_tests_properties(install/system_compiler PROPERTIES
+    SKIP_RETURN_CODE 77 TIMEOUT ${test_timeout})
+endif()

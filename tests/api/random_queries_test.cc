@@ -1,0 +1,87 @@
+// Whatever the key, the salt, the indexes, the guideposts and the pending writes, a query gives the
+// rows that a plain scan and filter give.
+#include <algorithm>
+#include <string>
+
+#include "support/database_test.h"
+#include "support/twin_tables.h"
+
+namespace bennu::test {
+namespace {
+
+std::string on(std::string sql, std::string_view table) {
+  constexpr std::string_view place = "{table}";
+  return sql.replace(sql.find(place), place.size(), table);
+}
+
+class Trial {
+ public:
+  Trial(std::uint64_t seed, int spread) : twins_(seed, spread), spread_(spread) {}
+
+  void run(int queries) {
+    runAll(twins_.createTables());
+    runAll(twins_.upsert(10 * spread_));
+    connection_.commit();
+    for (int i = 0; i < queries && !testing::Test::HasFailure(); ++i) {
+      if (twins_.oneIn(6)) change();
+      compare(twins_.query());
+    }
+  }
+
+ private:
+  void runAll(const std::vector<std::string>& statements) {
+    for (const std::string& sql : statements) {
+      constexpr std::size_t longestShown = 600;
+      history_ += sql.substr(0, longestShown) + ";\n";
+      connection_.execute(sql);
+    }
+  }
+
+  void change() {
+    switch (twins_.below(9)) {
+      case 0: return runAll({"COMMIT"});
+      case 1: return runAll({"ROLLBACK"});
+      case 2: return runAll({"COMMIT", "UPDATE STATISTICS subject"});
+      case 3: return runAll({twins_.createIndex()});
+      case 4:
+      case 5: return runAll(twins_.upsert(1 + static_cast<int>(twins_.below(20))));
+      default: break;
+    }
+    const std::string sql = twins_.oneIn(5) ? twins_.alter() : twins_.updateOrDelete();
+    history_ += sql + ";\n";
+    EXPECT_EQ(connection_.execute(on(sql, "subject")), connection_.execute(on(sql, "oracle")))
+        << history_;
+  }
+
+  void compare(const TwinTables::Query& query) {
+    Lines actual = rowsOf(connection_, on(query.sql, "subject"));
+    Lines expected = rowsOf(connection_, on(query.sql, "oracle"));
+    if (!query.isOrdered) {
+      std::ranges::sort(actual);
+      std::ranges::sort(expected);
+    }
+    EXPECT_EQ(actual, expected) << history_ << query.sql;
+  }
+
+  TwinTables twins_;
+  int spread_;
+  Connection connection_ = DriverManager::getConnection("bennu::memory:;Threads=3");
+  std::string history_;
+};
+
+// Each repetition by --gtest_repeat and --gtest_shuffle tries other seeds.
+void runTrials(std::uint64_t count, int spread, int queries) {
+  const std::uint64_t first =
+      GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() * count : 0;
+  for (std::uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    Trial(seed, spread).run(queries);
+  }
+}
+
+TEST(RandomQueries, AgreeWithAPlainScanOnSmallTables) { runTrials(150, 8, 120); }
+
+TEST(RandomQueries, AgreeWithAPlainScanOnTablesThatAreScannedInParallel) { runTrials(8, 1500, 80); }
+
+}  // namespace
+}  // namespace bennu::test

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "support/temporary_directory.h"
+
+#include <sys/types.h>
+
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bennu::test {
+
+struct ProcessResult {
+  int status = 0;   // The exit status, or minus the signal that ended the process.
+  std::string out;  // What readLine() has not taken.
+  std::string err;
+};
+
+// Another program, which is killed if it is still running when this object goes.
+class ChildProcess {
+ public:
+  // `command` is the program's path and its arguments. `input` is all of its standard input.
+  explicit ChildProcess(std::vector<std::string> command, std::string_view input = {});
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  // Waits for the next whole line of standard output. Empty once there are no more.
+  std::optional<std::string> readLine();
+  // Sends SIGKILL. What the process wrote before can still be read.
+  void kill() const;
+  // Waits for the process to end. Call it at most once.
+  ProcessResult finish();
+
+ private:
+  int wait();
+
+  TemporaryDirectory streams_;
+  std::FILE* out_ = nullptr;
+  pid_t id_ = 0;  // Zero once the process has been waited for.
+};
+
+}  // namespace bennu::test

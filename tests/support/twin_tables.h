@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bennu::test {
+
+// Makes random SQL for two tables that hold the same rows. Each statement has {table} where the
+// name goes.
+//
+// SUBJECT has a random key (types, directions, NULLs, salt) and may have indexes. ORACLE keeps the
+// same columns outside its key, and as rows only, so it answers every query by a plain scan,
+// filter, hash and sort.
+class TwinTables {
+ public:
+  struct Query {
+    std::string sql;
+    bool isOrdered = false;  // Whether the order of its rows is fully determined.
+  };
+
+  // `spread` is the number of values in the last key column, and so sets the size of the tables.
+  TwinTables(std::uint64_t seed, int spread);
+
+  // These two name their tables themselves.
+  [[nodiscard]] std::vector<std::string> createTables();
+  [[nodiscard]] std::vector<std::string> upsert(int rows);
+  [[nodiscard]] std::string createIndex();
+
+  [[nodiscard]] std::string updateOrDelete();
+  [[nodiscard]] std::string alter();
+  [[nodiscard]] Query query();
+
+  [[nodiscard]] std::size_t below(std::size_t limit) { return random_() % limit; }
+  [[nodiscard]] bool oneIn(std::size_t count) { return below(count) == 0; }
+
+  struct Domain {
+    std::string_view type;
+    std::vector<std::string_view> stored;  // Distinct values that the type holds.
+    std::vector<std::string_view> probes;  // Others that it can be compared with.
+    bool isVariableWidth = false;
+  };
+
+ private:
+  struct Column {
+    std::string name;
+    const Domain* domain = nullptr;  // Null for the last key column, which counts from 0.
+    bool isNullable = false;
+    bool isDescending = false;
+  };
+
+  Column randomColumn(std::string name, bool isKey);
+  const Column& anyColumn();
+  std::string storedValue(const Column& column);
+  std::string probe(const Column& column);
+  std::string test(const Column& column);
+  std::string rowTest();
+  std::string predicate(int depth);
+  std::string where();
+  std::string orderBy(std::span<const Column> columns);
+  std::string aggregates();
+
+  std::mt19937_64 random_;
+  int spread_;
+  std::vector<Column> columns_;  // The key, and then the others.
+  std::size_t keySize_ = 0;
+  int names_ = 0;
+};
+
+}  // namespace bennu::test
