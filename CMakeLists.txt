@@ -43,6 +43,8 @@ file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 add_library(bennu_engine STATIC ${engine_sources})
 target_include_directories(bennu_engine PUBLIC include src)
 target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+# Lets `#pragma omp simd` mark the loops that must vectorise. No OpenMP library is involved.
+target_compile_options(bennu_engine PUBLIC -fopenmp-simd)
 set_source_files_properties(src/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine

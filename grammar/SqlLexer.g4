@@ -62,6 +62,7 @@ USING: 'USING';
 // Words that may be any name. See plainWord in SqlParser.g4.
 ADD: 'ADD';
 ALTER: 'ALTER';
+ANALYZE: 'ANALYZE';
 ASC: 'ASC';
 ASYNC: 'ASYNC';
 BEGIN: 'BEGIN';

@@ -27,7 +27,7 @@ statement
     ;
 
 dataStatement: query | insert | update | deleteRows;
-explain: EXPLAIN (WITH REGIONS)? dataStatement;
+explain: EXPLAIN (WITH REGIONS | ANALYZE)? dataStatement;
 
 // Queries
 
@@ -153,7 +153,7 @@ clauseWord
     ;
 
 plainWord
-    : ADD | ALTER | ASC | ASYNC | BEGIN | BY | CASCADE | COLUMN | COLUMNS
+    : ADD | ALTER | ANALYZE | ASC | ASYNC | BEGIN | BY | CASCADE | COLUMN | COLUMNS
     | COLUMN_QUALIFIER_COUNTER | COMMIT | CREATE | DEFAULT | DELETE | DESC | DROP
     | ENCODED_QUALIFIER | EXPLAIN | FIRST | IF | IMMUTABLE | INCLUDE | INDEX | INSERT | KEY
     | LAST | LOCAL | NEXT | NOVERIFY | NULLS | ONLY | PRECISION | PRESERVE | REGIONS | ROLLBACK

@@ -4,14 +4,16 @@ include(GoogleTest)
 # Seconds after which a test counts as hung.
 set(test_timeout 300)
 
-# Directories and processes, for tests and their tools alike.
-add_library(bennu_test_system STATIC support/child_process.cc support/temporary_directory.cc)
-target_include_directories(bennu_test_system PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# For tests and their tools alike. Whoever links it links the engine too, in either form.
+add_library(bennu_test_system STATIC
+  support/child_process.cc support/scan_counts.cc support/temporary_directory.cc)
+target_include_directories(bennu_test_system PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ../include)
 target_link_libraries(bennu_test_system PRIVATE bennu_warnings)
 
 # Fixtures and assertions on the public API.
 add_library(bennu_test_support STATIC
-  support/database_test.cc support/result_text.cc support/sql_errors.cc support/twin_tables.cc)
+  support/database_test.cc support/result_text.cc support/sealed_test.cc support/sql_errors.cc
+  support/twin_tables.cc)
 target_link_libraries(bennu_test_support
   PUBLIC bennu::bennu bennu_test_system fmt::fmt GTest::gmock
   PRIVATE bennu_warnings)
@@ -30,14 +32,24 @@ function(bennu_add_tests name pattern)
 endfunction()
 
 # The engine's parts, from inside.
-bennu_add_tests(bennu_unit_tests unit/*.cc bennu_engine bennu_test_system)
+bennu_add_tests(bennu_unit_tests unit/*.cc bennu_test_system bennu_engine)
 
 # The public API. Some of its tests need a second process.
 add_executable(bennu_test_writer api/child/writer.cc)
 target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
 bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support)
-add_dependencies(bennu_api_tests bennu_test_writer)
-target_compile_definitions(bennu_api_tests PRIVATE BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>")
+add_dependencies(bennu_api_tests bennu_test_writer bennu_shell)
+target_compile_definitions(bennu_api_tests PRIVATE
+  BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>" BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
+
+# The vectorised loops again, on the instruction sets that this processor would not choose.
+foreach(level portable avx2)
+  add_test(NAME simd/${level}/unit COMMAND bennu_unit_tests --gtest_filter=IntegerLane.*)
+  add_test(NAME simd/${level}/api
+           COMMAND bennu_api_tests --gtest_filter=Executor.*:*EveryEncoding:*OfWholeBatches)
+  set_tests_properties(simd/${level}/unit simd/${level}/api PROPERTIES
+    ENVIRONMENT BENNU_SIMD=${level} TIMEOUT ${test_timeout})
+endforeach()
 
 # The shell, run as a user runs it.
 bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system fmt::fmt)
@@ -58,6 +70,11 @@ foreach(case IN LISTS cases)
   add_test(NAME ${case} COMMAND bennu_slt tests/${case} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${case} PROPERTIES TIMEOUT ${test_timeout})
 endforeach()
+
+# All of them again, with every table sealed in chunks of a few rows.
+list(TRANSFORM cases PREPEND tests/)
+add_test(NAME cases/sealed COMMAND bennu_slt --sealed ${cases} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(cases/sealed PROPERTIES TIMEOUT ${test_timeout})
 
 # The installed tree. A library built with a sanitizer cannot be used by a program without one.
 if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "-fsanitize")

@@ -22,7 +22,7 @@ class Suite {
   // Benchmarks run in the order added. `measure(state, scoreboard, arguments...)` loads what it
   // needs, runs the state's `rounds` iterations and adds its measures. It throws to fail.
   template <typename Function, typename... Arguments>
-  void add(const std::string& name, int rounds, Function measure, Arguments... arguments) {
+  void add(const std::string& name, int rounds, Function measure, const Arguments&... arguments) {
     addBody(name, rounds, [=](benchmark::State& state, Scoreboard& scores) {
       measure(state, scores, arguments...);
     });

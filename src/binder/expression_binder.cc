@@ -85,7 +85,7 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           [&](const ast::And&) { return folded(makeAnd(bindConditions(operands, "AND"))); },
           [&](const ast::Or&) { return folded(makeOrOrIn(bindConditions(operands, "OR"))); },
           [&](const ast::Not&) { return folded(makeNot(bindConditions(operands, "NOT")[0])); },
-          [&](const ast::IsNull&) { return typing.isNull(bind(operands[0])); },
+          [&](const ast::IsNull&) { return Typing::isNull(bind(operands[0])); },
           [&](const ast::IsTruth& node) {
             const ExprPtr condition = bindConditions(operands, "IS TRUE or IS FALSE")[0];
             return typing.coalesce({node.truth ? condition : makeNot(condition),

@@ -37,7 +37,7 @@ KeyOffset bindKeyOffset(BindContext& context, const Scope& scope, const ast::Key
     // NULL comes first in a key, so every value is after it.
     const ExprPtr isAfter =
         makeOr({typing.compare(later, column, value),
-                makeAnd({typing.isNull(value), makeNot(typing.isNull(column))})});
+                makeAnd({Typing::isNull(value), makeNot(Typing::isNull(column))})});
     bound.condition =
         makeOr({isAfter, makeAnd({typing.isNotDistinct(column, value), bound.condition})});
   }

@@ -149,7 +149,7 @@ ExprPtr Typing::compare(Comparison comparison, ExprPtr left, ExprPtr right) cons
   return folded(makeComparison(comparison, operands[0], operands[1]));
 }
 
-ExprPtr Typing::isNull(ExprPtr operand) const {
+ExprPtr Typing::isNull(ExprPtr operand) {
   return folded(makeExpr(expr::IsNull(), TypeId::Boolean, {std::move(operand)}));
 }
 

@@ -21,7 +21,7 @@ class Typing {
   [[nodiscard]] ExprPtr assign(const ExprPtr& operand, const Column& column) const;
 
   [[nodiscard]] ExprPtr compare(Comparison comparison, ExprPtr left, ExprPtr right) const;
-  [[nodiscard]] ExprPtr isNull(ExprPtr operand) const;
+  [[nodiscard]] static ExprPtr isNull(ExprPtr operand);
   [[nodiscard]] ExprPtr isNotDistinct(const ExprPtr& left, const ExprPtr& right) const;
   // The first operand is the value, and the rest are the items.
   [[nodiscard]] ExprPtr in(std::vector<ExprPtr> operands) const;

@@ -13,9 +13,11 @@ constexpr unsigned shapeBits = 2;
 Shape shapeOf(std::uint64_t tag) { return static_cast<Shape>(tag & ((1U << shapeBits) - 1)); }
 
 template <typename T>
-constexpr Shape shapeFor = std::same_as<T, std::int64_t> ? Shape::Varint
-                           : std::same_as<T, double>     ? Shape::EightBytes
-                                                         : Shape::Sized;
+constexpr Shape shapeFor = Shape::Sized;
+template <>
+constexpr Shape shapeFor<std::int64_t> = Shape::Varint;
+template <>
+constexpr Shape shapeFor<double> = Shape::EightBytes;
 
 void appendTag(std::string& value, ColumnId column, Shape shape) {
   appendVarint(value, (std::uint64_t{column} << shapeBits) | static_cast<unsigned>(shape));

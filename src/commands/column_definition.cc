@@ -22,7 +22,7 @@ std::string familyOf(const Table& table, const ast::ColumnDefinition& definition
 
 const Column* findClash(const Table& table, const ast::ColumnDefinition& definition, bool isKey) {
   // The key and the default family share their names, as both are reached with no qualifier.
-  const auto scopeOf = [&](const std::string& family) -> const std::string& {
+  const auto scopeOf = [&](const std::string& family) {
     return family.empty() ? table.options.defaultFamily : family;
   };
   const std::string family = familyOf(table, definition, isKey);

@@ -42,8 +42,14 @@ const ast::DataStatement* Command::dataStatement() const {
   return std::get_if<ast::DataStatement>(&statement_.node);
 }
 
+bool Command::analyzes() const {
+  const auto* explain = std::get_if<ast::Explain>(&statement_.node);
+  return explain && explain->analyzes;
+}
+
 bool Command::isWrite() const {
-  const auto* data = std::get_if<ast::DataStatement>(&statement_.node);
+  const auto* data =
+      analyzes() ? dataStatement() : std::get_if<ast::DataStatement>(&statement_.node);
   return data && !std::holds_alternative<ast::Query>(*data);
 }
 
@@ -54,7 +60,8 @@ Command::Description Command::describe() const {
   Description description;
   if (dataStatement())
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
-  if (std::holds_alternative<ast::Explain>(statement_.node)) description.columns = explainColumns();
+  if (std::holds_alternative<ast::Explain>(statement_.node))
+    description.columns = explainColumns(analyzes());
   description.parameters = context.expectedTypes;
   return description;
 }
@@ -74,7 +81,8 @@ CompiledStatement& Command::compiledFor(const Catalog& catalog, std::span<const 
   const auto compile = [&](std::vector<DataType> parameterTypes) {
     BindContext context{catalog, session_.settings().schema, std::move(parameterTypes)};
     BoundStatement bound = bindStatement(context, *dataStatement());
-    compiled_.push_back(std::make_unique<CompiledStatement>(session_, context, std::move(bound)));
+    compiled_.push_back(
+        std::make_unique<CompiledStatement>(session_, context, std::move(bound), analyzes()));
   };
   try {
     compile(types);
@@ -103,23 +111,29 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
   Outcome outcome;
   if (isWrite()) {
     session_.requireWritable();
-    session_.write([&] {
-      CompiledStatement& compiled = prepareRun(binds, cancellation);
-      outcome = compiled.runWrite(session_.transaction(), compiled.point());
-    });
+    session_.write(
+        [&] {
+          CompiledStatement& compiled = prepareRun(binds, cancellation);
+          outcome = analyzes() ? compiled.analyze()
+                               : compiled.runWrite(session_.transaction(), compiled.point());
+        },
+        &cancellation);
     return outcome;
   }
   const absl::Cleanup finish = [&] { session_.finishReading(); };
-  std::visit(
-      Overloaded{
-          [&](const ast::DataStatement&) { outcome = prepareRun(binds, cancellation).runQuery(); },
-          [&](const ast::Explain&) { outcome = prepareRun(binds, cancellation).explain(); },
-          [&](ast::TransactionControl action) { control(session_, action); },
-          [&](const auto& definition) {
-            DefinitionContext context{session_, binds, cancellation, outcome};
-            execute(context, definition);
-          }},
-      statement_.node);
+  std::visit(Overloaded{[&](const ast::DataStatement&) {
+                          outcome = prepareRun(binds, cancellation).runQuery();
+                        },
+                        [&](const ast::Explain& explain) {
+                          CompiledStatement& compiled = prepareRun(binds, cancellation);
+                          outcome = explain.analyzes ? compiled.analyze() : compiled.explain();
+                        },
+                        [&](ast::TransactionControl action) { control(session_, action); },
+                        [&](const auto& definition) {
+                          DefinitionContext context{session_, binds, cancellation, outcome};
+                          execute(context, definition);
+                        }},
+             statement_.node);
   return outcome;
 }
 

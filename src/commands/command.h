@@ -34,6 +34,7 @@ class Command {
 
  private:
   [[nodiscard]] const ast::DataStatement* dataStatement() const;
+  [[nodiscard]] bool analyzes() const;
   [[nodiscard]] CompiledStatement& compiledFor(const Catalog& catalog,
                                                std::span<const TypedValue> binds);
   CompiledStatement& prepareRun(std::span<const TypedValue> binds,

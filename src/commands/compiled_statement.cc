@@ -10,24 +10,12 @@
 #include "common/clock.h"
 #include "common/overloaded.h"
 #include "exec/operators.h"
+#include "exec/profiling.h"
 #include "exec/steps.h"
 #include "planner/explain.h"
 #include "planner/planner.h"
 
 namespace bennu {
-namespace {
-
-std::string_view nameOf(WriteVerb verb) {
-  switch (verb) {
-    case WriteVerb::Upsert: return "UPSERT INTO";
-    case WriteVerb::Insert: return "INSERT INTO";
-    case WriteVerb::Update: return "UPDATE";
-    case WriteVerb::Delete: break;
-  }
-  return "DELETE FROM";
-}
-
-}  // namespace
 
 BoundStatement bindStatement(BindContext& context, const ast::DataStatement& statement) {
   return std::visit(
@@ -43,12 +31,6 @@ std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement) {
   return returning ? returning->columns : std::vector<ResultColumn>();
 }
 
-std::vector<ResultColumn> explainColumns() {
-  const auto column = [](const char* name, TypeId type) { return ResultColumn{name, name, type}; };
-  return {column("PLAN", TypeId::Varchar), column("EST_BYTES_READ", TypeId::BigInt),
-          column("EST_ROWS_READ", TypeId::BigInt), column("EST_INFO_TS", TypeId::BigInt)};
-}
-
 std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
   std::vector<DataType> types;
   types.reserve(binds.size());
@@ -57,7 +39,7 @@ std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
 }
 
 CompiledStatement::CompiledStatement(Session& session, const BindContext& context,
-                                     BoundStatement statement)
+                                     BoundStatement statement, bool isProfiled)
     : session_(session),
       catalogVersion_(context.catalog.version()),
       schema_(context.schema),
@@ -65,7 +47,7 @@ CompiledStatement::CompiledStatement(Session& session, const BindContext& contex
       parameterTypes_(context.parameterTypes),
       columns_(resultColumnsOf(statement)),
       context_{session.engine().pool(), session.engine().memory(), session.engine().cacheBytes(),
-               session.transaction()} {
+               session.transaction(), isProfiled ? &profile_ : nullptr} {
   const PlannerOptions options{mayUseIndexes_};
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
@@ -128,20 +110,27 @@ Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& t
 Outcome CompiledStatement::explain() {
   const absl::Cleanup closeAtEnd = [&] { close(); };
   Explanation explanation = bennu::explain(*plan_, *context_.point.edition, context_.run);
+  if (target_) explanation.lines.push_back({describeWrite(*target_)});
+  addEstimatedPlan(stored_.emplace(explainColumns(false)).rows(), explanation);
+  return {.result = &*stored_, .count = -1};
+}
+
+Outcome CompiledStatement::analyze() {
+  const absl::Cleanup closeAtEnd = [&] { close(); };
+  for (auto& [node, profile] : profile_) std::construct_at(&profile);
+  const ReadPoint point = context_.point;
+  NodeProfile writing;
   if (target_) {
-    explanation.lines.push_back(
-        fmt::format("{} {}", nameOf(target_->verb), target_->table->name.toString()));
+    const ProfileTimer timer(&writing);
+    writing.rows = runWrite(session_.transaction(), point).count;
+  } else {
+    root_->open();
+    while (root_->next()) context_.cancellation->check();
+    root_->close();
   }
-  std::vector<Value> row(explainColumns().size());
-  if (const std::optional<Extent> estimate = explanation.estimate) {
-    row = {Value(), Value(static_cast<std::int64_t>(estimate->bytes)),
-           Value(static_cast<std::int64_t>(estimate->rows)), Value(explanation.estimatedAt)};
-  }
-  stored_.emplace(explainColumns());
-  for (const std::string& line : explanation.lines) {
-    row[0] = Value(line);
-    stored_->rows().append(row);
-  }
+  Explanation explanation = bennu::explain(*plan_, *point.edition, context_.run, &profile_);
+  if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});
+  addMeasuredPlan(stored_.emplace(explainColumns(true)).rows(), explanation);
   return {.result = &*stored_, .count = -1};
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "binder/bind_context.h"
+#include "commands/plan_result.h"
 #include "commands/result.h"
 #include "database/session.h"
 #include "exec/table_writer.h"
@@ -19,7 +20,7 @@ using BoundStatement = std::variant<BoundQuery, BoundWrite>;
 [[nodiscard]] BoundStatement bindStatement(BindContext& context,
                                            const ast::DataStatement& statement);
 [[nodiscard]] std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement);
-[[nodiscard]] std::vector<ResultColumn> explainColumns();
+
 [[nodiscard]] std::vector<DataType> typesOf(std::span<const TypedValue> binds);
 
 // A query or a write with its plan and its operators, ready to run again and again in one session.
@@ -27,7 +28,8 @@ using BoundStatement = std::variant<BoundQuery, BoundWrite>;
 class CompiledStatement final : public Result {
  public:
   // `context` is the one that `statement` was bound in.
-  CompiledStatement(Session& session, const BindContext& context, BoundStatement statement);
+  CompiledStatement(Session& session, const BindContext& context, BoundStatement statement,
+                    bool isProfiled = false);
   CompiledStatement(const CompiledStatement&) = delete;
   CompiledStatement& operator=(const CompiledStatement&) = delete;
   ~CompiledStatement() override { close(); }
@@ -39,7 +41,7 @@ class CompiledStatement final : public Result {
   [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
   [[nodiscard]] bool needsSnapshot() const { return needsSnapshot_; }
 
-  // Begins a run. One of the three below must follow.
+  // Begins a run. One of the four below must follow.
   void prepareRun(ReadPoint point, std::span<const TypedValue> binds,
                   const Cancellation& cancellation);
   // For a query. It has its first batch when this returns.
@@ -47,6 +49,8 @@ class CompiledStatement final : public Result {
   // For a write: adds its rows to `transaction`, whose target is as at `targetPoint`.
   Outcome runWrite(Transaction& transaction, const ReadPoint& targetPoint);
   Outcome explain();
+  // Runs it to its end, and describes that. Requires that it is profiled.
+  Outcome analyze();
 
   [[nodiscard]] const ReadPoint& point() const { return context_.point; }
 
@@ -66,6 +70,7 @@ class CompiledStatement final : public Result {
   std::vector<ResultColumn> columns_;
   std::optional<WriteTarget> target_;
   plan::NodePtr plan_;
+  Profile profile_;
   ExecutionContext context_;
   OperatorPtr root_;
   std::optional<TableWriter> writer_;

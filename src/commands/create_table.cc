@@ -98,16 +98,19 @@ Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
 }
 
 // The query reads as the connection's own would. Its rows go straight into the table, which no one
-// else can see yet.
-void fill(const DefinitionContext& context, SchemaChange& change, const TablePtr& table,
+// else can see yet. Returns whether they went as a bulk commit.
+bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr& table,
           BindContext& binding, BoundQuery query, ReadPoint point) {
   Engine& engine = context.session.engine();
   CompiledStatement statement(context.session, binding, bindFill(binding, table, std::move(query)));
   Transaction filling(engine.tables(), engine.rowLocks(), engine.memory());
+  filling.allowBulk();
   statement.prepareRun(std::move(point), context.binds, context.cancellation);
   context.outcome.count = statement.runWrite(filling, {change.draft(), nullptr}).count;
+  const bool isBulk = filling.isBulk();
   // Publishing syncs the log, these rows included.
   filling.commitInto(*change.draft(), Durability::Process);
+  return isBulk;
 }
 
 }  // namespace
@@ -133,8 +136,9 @@ void execute(const DefinitionContext& context, const ast::CreateTable& create) {
   table.id = change.newTableId();
   table.layout.store = change.newStore(table);
   const TablePtr created = change.put(std::move(table));
-  if (query) fill(context, change, created, binding, std::move(*query), point);
+  const bool isLoaded = query && fill(context, change, created, binding, std::move(*query), point);
   context.publish(change);
+  if (isLoaded) context.session.sealLoaded(created->id, context.cancellation);
 }
 
 }  // namespace bennu

@@ -23,8 +23,12 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   }
   const std::uint64_t width =
       statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
-  context.session.engine().pool().forEach(layouts.size(), [&](std::size_t i) {
-    directory.collectGuideposts(*edition, *layouts[i], width, context.cancellation);
+  Engine& engine = context.session.engine();
+  // Collecting is the work of one thread, so sealing goes on beside it.
+  engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {
+    const RowLayout& layout = *layouts[task / 2];
+    task % 2 == 0 ? engine.sealer().sealNow(*edition, *table, layout, context.cancellation)
+                  : directory.collectGuideposts(*edition, layout, width, context.cancellation);
   });
 }
 

@@ -20,6 +20,9 @@ class Cancellation {
   // May be called from any thread.
   void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
 
+  // For a library that watches a flag. It is set once cancel() has been called.
+  [[nodiscard]] std::atomic<bool>* flag() const { return &cancelled_; }
+
   // Throws if the work should stop. Call it about once a batch.
   void check() const {
     if (cancelled_.load(std::memory_order_relaxed)) {
@@ -32,7 +35,7 @@ class Cancellation {
   }
 
  private:
-  std::atomic<bool> cancelled_ = false;
+  mutable std::atomic<bool> cancelled_ = false;
   std::chrono::nanoseconds timeout_{0};
   std::chrono::steady_clock::time_point started_;
 };

@@ -43,8 +43,6 @@ class MemoryReservation {
     if (reserved_ > 0) exchange(0);
   }
 
-  [[nodiscard]] const MemoryBudget& budget() const { return *budget_; }
-
  private:
   static constexpr std::size_t step = std::size_t{256} << 10;
 

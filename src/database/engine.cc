@@ -61,10 +61,10 @@ class OpenEngines {
 
     std::shared_ptr<Engine> engine;
     try {
-      engine.reset(new Engine(settings), [this, key](const Engine* closing) {
-        delete closing;
-        forget(key);
-      });
+      engine = {new Engine(settings), [this, key](const Engine* closing) {
+                  delete closing;
+                  forget(key);
+                }};
     } catch (...) {
       forget(key);
       throw;
@@ -107,8 +107,10 @@ Engine::Engine(const Settings& settings)
                 .threads = settings.engine.threads.value_or(usableCores())}),
       tables_(storage_),
       memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
-      pool_(storage_.options().threads) {
-  if (!isReadOnly()) maintenance_.emplace(tables_);
+      pool_(storage_.options().threads),
+      sealer_(tables_, memory_, pool_,
+              settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)) {
+  if (!isReadOnly()) maintenance_.emplace(tables_, sealer_);
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {
@@ -122,6 +124,7 @@ void Engine::requireSame(const EngineSettings& settings) const {
   require("Threads", settings.threads, pool_.parallelism());
   require("CacheSize", settings.cacheBytes, cacheBytes());
   require("MemoryLimit", settings.memoryBytes, memory_.limit());
+  require("ChunkRows", settings.chunkRows, sealer_.chunkRows());
 }
 
 }  // namespace bennu

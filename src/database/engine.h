@@ -7,6 +7,7 @@
 #include "common/worker_pool.h"
 #include "database/maintenance.h"
 #include "database/settings.h"
+#include "table/sealer.h"
 #include "table/table_directory.h"
 #include "txn/row_locks.h"
 
@@ -30,6 +31,7 @@ class Engine {
   [[nodiscard]] RowLocks& rowLocks() { return rowLocks_; }
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
+  [[nodiscard]] const Sealer& sealer() const { return sealer_; }
 
  private:
   Storage storage_;
@@ -37,6 +39,7 @@ class Engine {
   RowLocks rowLocks_;
   MemoryBudget memory_;
   WorkerPool pool_;
+  Sealer sealer_;
   std::optional<Maintenance> maintenance_;
 };
 

@@ -17,8 +17,8 @@ constexpr int lowPriority = 10;
 
 }  // namespace
 
-Maintenance::Maintenance(TableDirectory& directory)
-    : directory_(directory), thread_([this] { run(); }) {}
+Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer)
+    : directory_(directory), sealer_(sealer), thread_([this] { run(); }) {}
 
 Maintenance::~Maintenance() {
   {
@@ -42,14 +42,11 @@ void Maintenance::run() {
 
 void Maintenance::visitStores() {
   const std::uint64_t sequence = directory_.storage().latestSequence();
-  idleRounds_ = std::exchange(sequenceSeen_, sequence) == sequence ? idleRounds_ + 1 : 0;
-  if (idleRounds_ > roundsBeforeFlush) {
-    idleRounds_ = roundsBeforeFlush;
-    return;
-  }
+  idleRounds_ = std::exchange(sequenceSeen_, sequence) == sequence
+                    ? std::min(idleRounds_, roundsBeforeFlush) + 1
+                    : 0;
   const EditionPtr edition = directory_.current();
-  std::erase_if(changedBytesSeen_,
-                [&](const auto& seen) { return !edition->stores.contains(seen.first); });
+  std::erase_if(watches_, [&](const auto& seen) { return !edition->stores.contains(seen.first); });
   for (const auto& [name, table] : edition->catalog.tables()) {
     if (table->system) continue;
     for (const RowLayout* layout : table->layouts()) {
@@ -63,26 +60,37 @@ void Maintenance::visitStores() {
 }
 
 void Maintenance::visit(const Edition& edition, const Table& table, const RowLayout& layout) {
+  sealer_.sealWhatIsDue(edition, table, layout, watches_[layout.store].sealing, cancellation_);
+  if (idleRounds_ > roundsBeforeFlush) return;
+  refreshGuideposts(edition, table, layout);
+  if (idleRounds_ < roundsBeforeFlush) return;
+
+  Store& store = edition.store(layout);
+  for (const FamilyPtr& family : store.families()) {
+    if (family->unflushedBytes() > mostIdleMemoryBytes) family->flush();
+  }
+  store.chunks().reclaimSpace(cancellation_);
+}
+
+void Maintenance::refreshGuideposts(const Edition& edition, const Table& table,
+                                    const RowLayout& layout) {
   Store& store = edition.store(layout);
   const Guideposts::Summary summary = store.guideposts()->summary();
-  const auto [seen, isFirstVisit] = changedBytesSeen_.try_emplace(layout.store);
-  if (isFirstVisit) {
+  std::optional<std::uint64_t>& seen = watches_[layout.store].changedBytes;
+  if (!seen) {
     // An earlier process may have written more, and closed before it could collect.
     const std::uint64_t bytes = store.family().estimateBytes();
     const std::uint64_t growth = bytes - std::min(bytes, summary.familyBytes);
     store.changedBytes() += growth - std::min(growth, store.changedBytes().load());
   }
   const std::uint64_t changed = store.changedBytes();
-  const bool isQuiet = std::exchange(seen->second, changed) == changed;
+  const bool isQuiet = std::exchange(seen, changed) == changed;
 
   // Collecting reads the whole store, so waiting for a share of it to change bounds the cost for
   // each byte written.
   const std::uint64_t width = guidepostWidthOf(table);
   if (width > 0 && changed >= std::max(width, summary.total.bytes / (isQuiet ? 8 : 1))) {
     directory_.collectGuideposts(edition, layout, width, cancellation_);
-  }
-  if (idleRounds_ == roundsBeforeFlush && store.family().unflushedBytes() > mostIdleMemoryBytes) {
-    store.family().flush();
   }
 }
 

@@ -4,30 +4,40 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 #include "common/cancellation.h"
+#include "table/sealer.h"
 #include "table/table_directory.h"
 
 namespace bennu {
 
-// A database's low-priority background thread. It keeps guideposts fresh, and gives back the memory
-// of recent writes once the database falls idle. Nothing that it does changes an answer.
+// A database's low-priority background thread. It seals chunks, keeps guideposts fresh, and gives
+// back memory and space once the database falls idle. Nothing that it does changes an answer.
 class Maintenance {
  public:
-  explicit Maintenance(TableDirectory& directory);
+  Maintenance(TableDirectory& directory, const Sealer& sealer);
   Maintenance(const Maintenance&) = delete;
   Maintenance& operator=(const Maintenance&) = delete;
   // Interrupts the work in progress.
   ~Maintenance();
 
  private:
+  // What the last round saw of a store.
+  struct Watch {
+    std::optional<std::uint64_t> changedBytes;
+    Sealer::Watch sealing;
+  };
+
   void run();
   void visitStores();
   void visit(const Edition& edition, const Table& table, const RowLayout& layout);
+  void refreshGuideposts(const Edition& edition, const Table& table, const RowLayout& layout);
 
   TableDirectory& directory_;
-  std::map<StoreId, std::uint64_t> changedBytesSeen_;
+  const Sealer& sealer_;
+  std::map<StoreId, Watch> watches_;
   std::uint64_t sequenceSeen_ = 0;
   int idleRounds_ = 0;
 

@@ -34,7 +34,7 @@ void Session::rollback() noexcept {
   transaction_.rollback();
 }
 
-void Session::write(absl::FunctionRef<void()> statements) {
+void Session::write(absl::FunctionRef<void()> statements, const Cancellation* alone) {
   if (!commitsEachStatement()) return statements();
   isWriting_ = true;
   const absl::Cleanup finish = [&] {
@@ -46,12 +46,29 @@ void Session::write(absl::FunctionRef<void()> statements) {
   for (int attempt = 1;; ++attempt) {
     try {
       if (attempt == lastTry) transaction_.excludeOtherWriters(tables);
+      if (alone) transaction_.allowBulk();
       statements();
-      if (attempt == lastTry - 1) tables = transaction_.writtenTables();
-      return transaction_.commit(settings_.durability);
+      const bool isBulk = transaction_.isBulk();
+      if (isBulk || attempt == lastTry - 1) tables = transaction_.writtenTables();
+      transaction_.commit(settings_.durability);
+      if (isBulk) sealLoaded(tables.front(), *alone);
+      return;
     } catch (const SQLException& error) {
       if (!hasCode(error, ErrorCode::Conflict) || attempt == lastTry) throw;
     }
+  }
+}
+
+void Session::sealLoaded(TableId table, const Cancellation& cancellation) const {
+  const EditionPtr edition = engine_->tables().current();
+  const Table* loaded = edition->catalog.findTable(table);
+  if (!loaded) return;
+  try {
+    for (const RowLayout* layout : loaded->layouts()) {
+      engine_->sealer().sealNow(*edition, *loaded, *layout, cancellation);
+    }
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
+    // Segments only add speed.
   }
 }
 

@@ -31,7 +31,12 @@ class Session {
 
   // Runs statements that write. With autocommit they are one transaction, which is committed, and
   // run again after a conflict. The last try keeps other writers out, so it cannot conflict.
-  void write(absl::FunctionRef<void()> statements);
+  // `alone` is given if it is one statement, which may then be a bulk commit.
+  void write(absl::FunctionRef<void()> statements, const Cancellation* alone = nullptr);
+
+  // Seals a table that has just been loaded. The load stands even if this fails or is cancelled,
+  // and the background then does the rest.
+  void sealLoaded(TableId table, const Cancellation& cancellation) const;
   // Ends the transaction of a statement that only read, if it was one of its own.
   void finishReading() noexcept;
 

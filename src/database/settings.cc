@@ -14,6 +14,7 @@ namespace bennu {
 namespace {
 
 constexpr std::size_t mostThreads = 1024;
+constexpr std::size_t mostChunkRows = std::size_t{1} << 20;
 
 struct Setting {
   std::string_view name;
@@ -33,10 +34,10 @@ struct Setting {
     return is("true");
   }
 
-  [[nodiscard]] std::size_t asThreads() const {
+  [[nodiscard]] std::size_t asCount(std::size_t most) const {
     std::size_t count = 0;
-    if (!absl::SimpleAtoi(value, &count) || count < 1 || count > mostThreads) {
-      refuse(fmt::format("a number from 1 to {}", mostThreads));
+    if (!absl::SimpleAtoi(value, &count) || count < 1 || count > most) {
+      refuse(fmt::format("a number from 1 to {}", most));
     }
     return count;
   }
@@ -78,10 +79,13 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
        if (!one.is("disk") && !one.is("process")) one.refuse("disk or process");
        all.session.durability = one.is("disk") ? Durability::Disk : Durability::Process;
      }},
-    {"Threads", [](Settings& all, const Setting& one) { all.engine.threads = one.asThreads(); }},
+    {"Threads",
+     [](Settings& all, const Setting& one) { all.engine.threads = one.asCount(mostThreads); }},
     {"CacheSize", [](Settings& all, const Setting& one) { all.engine.cacheBytes = one.asSize(); }},
     {"MemoryLimit",
      [](Settings& all, const Setting& one) { all.engine.memoryBytes = one.asSize(); }},
+    {"ChunkRows",
+     [](Settings& all, const Setting& one) { all.engine.chunkRows = one.asCount(mostChunkRows); }},
     {"UpsertBatchSize",
      [](Settings& all, const Setting& /*one*/) {
        all.session.warnings.emplace_back("UpsertBatchSize is ignored: a statement commits whole.");

@@ -19,6 +19,7 @@ struct EngineSettings {
   std::optional<std::size_t> threads;
   std::optional<std::size_t> cacheBytes;
   std::optional<std::size_t> memoryBytes;
+  std::optional<std::size_t> chunkRows;
 };
 
 struct SessionSettings {

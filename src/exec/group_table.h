@@ -1,9 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "exec/operator.h"
+#include "common/memory_budget.h"
+#include "exec/direct_index.h"
+#include "expr/evaluator.h"
 #include "planner/plan.h"
 #include "types/row_set.h"
 
@@ -24,23 +28,41 @@ class GroupTable {
   GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget);
 
   [[nodiscard]] std::size_t size() const { return aggregate_.keys.empty() ? 1 : keys_.size(); }
+  // Of each group's keys. None if there are no keys.
+  [[nodiscard]] std::span<const std::uint64_t> hashes() const { return keys_.hashes(); }
 
   void add(GroupInputs& inputs, const Batch& batch);
-  // Adds the groups of `other` from `first` on, in their order.
-  void merge(const GroupTable& other, std::size_t first = 0);
+
+  // Ends the adding. Then any number of threads may merge from it at once.
+  void freeze();
+  // Adds these groups of `other`, which is frozen, in this order.
+  void merge(const GroupTable& other, std::span<const RowIndex> groups);
+  // Freezes `other`, and adds its groups from `first` on.
+  void absorb(GroupTable& other, std::size_t first = 0);
+
   // Points `out` at the keys and results of up to a batch of groups, from `first` to `end`. After
   // this no more rows may be added.
   void emit(std::size_t first, std::size_t end, Batch& out);
 
  private:
   void growAccumulators();
+  void numberRows(std::span<const Vector> keys, std::size_t count);
+  void addRuns(GroupInputs& inputs, const Batch& batch, std::span<const Vector> keys,
+               Selection starts);
+  void addGroupByGroup(GroupInputs& inputs, const Batch& batch);
+  std::span<const Vector> select(std::span<const Vector> columns, Selection rows);
 
   const plan::Aggregate& aggregate_;
   RowSet keys_;
+  std::optional<DirectIndex> index_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   std::vector<VectorBuffer> results_;
-  std::vector<RowIndex> groups_;
   MemoryReservation memory_;
+
+  std::vector<RowIndex> groups_;
+  std::vector<RowIndex> rows_;
+  std::vector<Vector> part_;
+  std::vector<std::vector<RowIndex>> partIndexes_;
 };
 
 }  // namespace bennu

@@ -7,6 +7,7 @@
 #include "common/memory_budget.h"
 #include "common/worker_pool.h"
 #include "expr/evaluator.h"
+#include "planner/profile.h"
 #include "txn/transaction.h"
 
 namespace bennu {
@@ -17,6 +18,8 @@ struct ExecutionContext {
   MemoryBudget& memory;
   std::size_t cacheBytes = 0;
   Transaction& transaction;  // Only for open(): a result outlives its transaction.
+
+  Profile* profile = nullptr;  // Set for EXPLAIN ANALYZE, before the operators are built.
 
   RunValues run;
   ReadPoint point;

@@ -1,52 +1,79 @@
 #include "exec/operators.h"
 
 #include "common/overloaded.h"
+#include "exec/profiling.h"
 #include "exec/scan_source.h"
 #include "exec/steps.h"
 
 namespace bennu {
 namespace {
 
+NodeProfile* profileOf(const plan::Node& node, const ExecutionContext& context) {
+  return context.profile ? &(*context.profile)[&node] : nullptr;
+}
+
+// A node becomes a pipeline if threads can share its work, and else an operator.
+using Built = std::variant<PipelinePtr, OperatorPtr>;
+
+Built build(const plan::Node& node, ExecutionContext& context);
+
 PipelinePtr buildPipeline(const plan::Node& node, ExecutionContext& context) {
-  if (const auto* scan = std::get_if<plan::Scan>(&node.kind)) {
-    return std::make_unique<Pipeline>(context, makeScanSource(*scan, context));
-  }
-  if (const auto* filter = std::get_if<plan::Filter>(&node.kind)) {
-    PipelinePtr pipeline = buildPipeline(*filter->input, context);
-    pipeline->addStep(filterStep(*filter, node.output, context));
+  Built built = build(node, context);
+  if (auto* pipeline = std::get_if<PipelinePtr>(&built)) return std::move(*pipeline);
+  return std::make_unique<Pipeline>(context, std::get<OperatorPtr>(std::move(built)));
+}
+
+Built build(const plan::Node& node, ExecutionContext& context) {
+  NodeProfile* profile = profileOf(node, context);
+  const auto asSource = [&](std::unique_ptr<Source> source) -> Built {
+    return std::make_unique<Pipeline>(context, profiled(std::move(source), profile));
+  };
+  const auto asStep = [&](const plan::Node& input, StepMaker step) -> Built {
+    PipelinePtr pipeline = buildPipeline(input, context);
+    pipeline->addStep(profiled(std::move(step), profile));
     return pipeline;
-  }
-  if (const auto* project = std::get_if<plan::Project>(&node.kind)) {
-    PipelinePtr pipeline = buildPipeline(*project->input, context);
-    pipeline->addStep(projectStep(*project, context));
-    return pipeline;
-  }
-  return std::make_unique<Pipeline>(context, buildOperator(node, context));
+  };
+  const auto asOperator = [&](OperatorPtr built) -> Built {
+    return profiled(std::move(built), profile);
+  };
+
+  return std::visit(
+      Overloaded{
+          [&](const plan::Scan& scan) {
+            return asSource(makeScanSource(scan, context, profile ? &profile->scan : nullptr));
+          },
+          [&](const plan::Filter& filter) {
+            return asStep(*filter.input, filterStep(filter, node.output, context));
+          },
+          [&](const plan::Project& project) {
+            return asStep(*project.input, projectStep(project, context));
+          },
+          [&](const plan::SystemScan& scan) { return asOperator(makeSystemScan(scan, context)); },
+          [&](const plan::Values& values) {
+            return asOperator(makeValues(values, node.output, context));
+          },
+          [&](const plan::Aggregate& aggregate) {
+            PipelinePtr input = buildPipeline(*aggregate.input, context);
+            return aggregate.isStreaming
+                       ? asOperator(makeStreamingAggregate(aggregate, std::move(input)))
+                       : asSource(makeHashAggregate(aggregate, std::move(input)));
+          },
+          [&](const plan::Sort& sort) {
+            return asOperator(makeSort(sort, node.output, buildPipeline(*sort.input, context)));
+          },
+          [&](const plan::Limit& limit) {
+            return asOperator(makeLimit(limit, buildOperator(*limit.input, context), context));
+          }},
+      node.kind);
 }
 
 }  // namespace
 
 OperatorPtr buildOperator(const plan::Node& node, ExecutionContext& context) {
-  const auto gathered = [&] { return makeGather(buildPipeline(node, context), node.output); };
-  return std::visit(
-      Overloaded{
-          [&](const plan::Scan&) { return gathered(); },
-          [&](const plan::Filter&) { return gathered(); },
-          [&](const plan::Project&) { return gathered(); },
-          [&](const plan::SystemScan& scan) { return makeSystemScan(scan, context); },
-          [&](const plan::Values& values) { return makeValues(values, node.output, context); },
-          [&](const plan::Aggregate& aggregate) {
-            PipelinePtr input = buildPipeline(*aggregate.input, context);
-            return aggregate.isStreaming ? makeStreamingAggregate(aggregate, std::move(input))
-                                         : makeHashAggregate(aggregate, std::move(input));
-          },
-          [&](const plan::Sort& sort) {
-            return makeSort(sort, node.output, buildPipeline(*sort.input, context));
-          },
-          [&](const plan::Limit& limit) {
-            return makeLimit(limit, buildOperator(*limit.input, context), context);
-          }},
-      node.kind);
+  Built built = build(node, context);
+  if (auto* pipeline = std::get_if<PipelinePtr>(&built))
+    return makeGather(std::move(*pipeline), node.output);
+  return std::get<OperatorPtr>(std::move(built));
 }
 
 }  // namespace bennu

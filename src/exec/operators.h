@@ -17,7 +17,8 @@ namespace bennu {
 [[nodiscard]] OperatorPtr makeValues(const plan::Values& values, std::span<const Slot> output,
                                      ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeSystemScan(const plan::SystemScan& scan, ExecutionContext& context);
-[[nodiscard]] OperatorPtr makeHashAggregate(const plan::Aggregate& aggregate, PipelinePtr input);
+[[nodiscard]] std::unique_ptr<Source> makeHashAggregate(const plan::Aggregate& aggregate,
+                                                        PipelinePtr input);
 [[nodiscard]] OperatorPtr makeStreamingAggregate(const plan::Aggregate& aggregate,
                                                  PipelinePtr input);
 [[nodiscard]] OperatorPtr makeSort(const plan::Sort& sort, std::span<const Slot> output,

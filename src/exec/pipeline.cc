@@ -1,13 +1,18 @@
 #include "exec/pipeline.h"
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
+
+#include "exec/profiling.h"
 
 namespace bennu {
 namespace {
 
 // Waking a thread costs about as much as reading a few hundred rows.
 constexpr std::size_t rowsBeforeHelp = 4096;
+// In rows. A scan may have worked through a whole block to give an empty one.
+constexpr std::size_t leastCostOfBatch = 64;
 
 class OperatorSource final : public Source {
  public:
@@ -56,7 +61,7 @@ const Batch* Pipeline::Lane::next() {
   const Batch* batch = reader_->read();
   if (!batch) return nullptr;
   pipeline_.context_.cancellation->check();
-  rowsRead_ += batch->size;
+  rowsRead_ += std::max(batch->size, leastCostOfBatch);
   for (const std::unique_ptr<Step>& step : steps_) {
     if (batch->size > 0) batch = &step->apply(*batch);
   }
@@ -108,7 +113,8 @@ void Pipeline::drain(const Sink& sink) {
   if (run(0, false, true)) return;
   const std::size_t width = context_.pool.parallelism();
   lane(width - 1);
-  context_.pool.share(width, [&](std::size_t index) {
+  context_.pool.share(width, [&, consumer = ProfileTimer::current()](std::size_t index) {
+    const ProfileTimer timer(consumer);
     try {
       run(index, index == 0, false);
     } catch (...) {

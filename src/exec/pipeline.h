@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "exec/operator.h"
+#include "table/value_filter.h"
 
 namespace bennu {
 
@@ -21,7 +22,7 @@ class Source {
 
     // Takes the next unit, in the source's order. No two readers call this at once.
     virtual bool takeUnit() = 0;
-    // The unit's next batch, or null.
+    // The unit's next batch, which may be empty, or null.
     virtual const Batch* read() = 0;
     virtual void stop() noexcept {}
   };
@@ -32,6 +33,8 @@ class Source {
   virtual void close() noexcept = 0;
   [[nodiscard]] virtual std::unique_ptr<Reader> makeReader() = 0;
   [[nodiscard]] virtual bool isParallel() const = 0;
+  // Lets a scan drop the rows that `filter`, which must outlive it, turns away.
+  virtual void follow(const RunningFilter& /*filter*/) {}
 };
 
 // Turns one batch into one batch, which may be empty.
@@ -71,6 +74,7 @@ class Pipeline {
   Pipeline(ExecutionContext& context, OperatorPtr input);
 
   void addStep(StepMaker maker) { makers_.push_back(std::move(maker)); }
+  [[nodiscard]] Source& source() { return *source_; }
 
   void open() { source_->open(); }
   void close() noexcept;

@@ -7,6 +7,8 @@
 #include <mutex>
 #include <utility>
 
+#include "exec/profiling.h"
+
 namespace bennu {
 
 // The fills of one run. The pool may get to its offers after the run is over, and finds none
@@ -58,6 +60,7 @@ class ReadAhead::Tasks {
     lock.unlock();
     std::exception_ptr error;
     try {
+      const ProfileTimer timer(consumer_);
       fill_(lane);
     } catch (...) {
       error = std::current_exception();
@@ -68,6 +71,7 @@ class ReadAhead::Tasks {
   }
 
   const Fill& fill_;
+  NodeProfile* consumer_ = ProfileTimer::current();
   std::mutex mutex_;
   std::condition_variable finished_;
   std::deque<std::size_t> queued_;

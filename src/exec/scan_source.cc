@@ -12,12 +12,41 @@ namespace {
 // A reader starts with a small batch, so that the first row comes soon, and doubles from there.
 constexpr std::size_t firstBatchRows = 128;
 
+std::vector<ValueFilter> valueFiltersOf(const plan::Scan& plan, const RunValues& run) {
+  std::vector<ValueFilter> filters;
+  for (const auto& [layout, access] : plan.valueConditions) {
+    try {
+      filters.emplace_back(layout.key.front().column, KeyFiller(access, layout, run).keys());
+    } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
+      // The filter above raises this, if any row gets as far as the term.
+    }
+  }
+  return filters;
+}
+
+ScanShape shapeOf(const plan::Scan& plan, const RunValues& run, ScanCounts* counts) {
+  ScanShape shape{
+      .table = plan.table.get(), .layout = &plan.layout(), .run = &run, .counts = counts};
+  for (const ColumnSlot& column : plan.columns) shape.columns.push_back(column.column);
+  if (!plan.access.enforced.empty()) shape.keyTest = makeAnd(plan.access.enforced);
+  std::vector<SlotId> slots;
+  for (const auto& [slot, column] : plan.enforcedColumns) {
+    slots.push_back(slot);
+    shape.keyTestColumns.push_back(column);
+  }
+  shape.keyTestSlots = SlotLayout(slots);
+  shape.makeFilters = [&plan, &run] { return valueFiltersOf(plan, run); };
+  return shape;
+}
+
 class ScanSource final : public Source {
  public:
-  ScanSource(const plan::Scan& plan, ExecutionContext& context)
-      : plan_(plan), context_(context), filler_(plan.access, plan.layout(), context.run) {
-    for (const ColumnSlot& column : plan.columns) columns_.push_back(column.column);
-  }
+  ScanSource(const plan::Scan& plan, ExecutionContext& context, ScanCounts* counts)
+      : plan_(plan),
+        context_(context),
+        filler_(plan.access, plan.layout(), context.run),
+        shape_(shapeOf(plan, context.run, counts)),
+        scan_(shape_) {}
 
   void open() override {
     StoreView view = context_.transaction.view(*plan_.table, plan_.layout(), context_.point);
@@ -25,7 +54,9 @@ class ScanSource final : public Source {
       const std::uint64_t goal = countsOf(plan_.goal, context_.run).end();
       firstRows_ =
           goal == UINT64_MAX ? firstBatchRows : std::clamp<std::uint64_t>(goal, 1, batchRows);
-      scan_.open(std::move(view), filler_.keys(), plan_.options, context_.cacheBytes);
+      ScanOptions options = plan_.options;
+      options.mayEndEarly = goal <= batchRows;
+      scan_.open(std::move(view), filler_.keys(), options, context_.cacheBytes);
     } else if (const std::string_view key = filler_.wholeKey(); !key.empty()) {
       scan_.openAtKey(std::move(view), key);
     }
@@ -38,13 +69,12 @@ class ScanSource final : public Source {
   }
 
   [[nodiscard]] bool isParallel() const override { return !plan_.isSerial; }
+  void follow(const RunningFilter& filter) override { shape_.running = &filter; }
 
  private:
   class UnitReader final : public Reader {
    public:
-    explicit UnitReader(ScanSource& source)
-        : source_(source),
-          reader_(source.scan_, *source.plan_.table, source.plan_.layout(), source.columns_) {}
+    explicit UnitReader(ScanSource& source) : source_(source), reader_(source.scan_) {}
 
     bool takeUnit() override {
       if (!source_.scan_.nextUnit(reader_.unit())) return false;
@@ -74,15 +104,16 @@ class ScanSource final : public Source {
   const plan::Scan& plan_;
   ExecutionContext& context_;
   KeyFiller filler_;
-  std::vector<ColumnId> columns_;
+  ScanShape shape_;
   TableScan scan_;
   std::size_t firstRows_ = firstBatchRows;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> makeScanSource(const plan::Scan& scan, ExecutionContext& context) {
-  return std::make_unique<ScanSource>(scan, context);
+std::unique_ptr<Source> makeScanSource(const plan::Scan& scan, ExecutionContext& context,
+                                       ScanCounts* counts) {
+  return std::make_unique<ScanSource>(scan, context, counts);
 }
 
 }  // namespace bennu

@@ -7,8 +7,8 @@
 
 namespace bennu {
 
-// The plan and the context must outlive the source.
+// The arguments must outlive the source. `counts` may be null.
 [[nodiscard]] std::unique_ptr<Source> makeScanSource(const plan::Scan& scan,
-                                                     ExecutionContext& context);
+                                                     ExecutionContext& context, ScanCounts* counts);
 
 }  // namespace bennu

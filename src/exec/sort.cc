@@ -4,6 +4,7 @@
 #include "exec/operators.h"
 #include "exec/sort_run.h"
 #include "exec/steps.h"
+#include "exec/top_cutoff.h"
 #include "planner/row_counts.h"
 
 namespace bennu {
@@ -30,9 +31,15 @@ class Sort final : public Operator {
         shape_(shapeOf(sort, output)),
         input_(std::move(input)),
         context_(input_->context()),
-        output_(shape_.carriedTypes) {}
+        cutoff_(TopCutoff::of(sort)),
+        output_(shape_.carriedTypes) {
+    if (cutoff_) input_->source().follow(cutoff_->filter());
+  }
 
-  void open() override { input_->open(); }
+  void open() override {
+    if (cutoff_) cutoff_->reset();
+    input_->open();
+  }
 
   const Batch* next() override {
     if (runs_.empty()) consume();
@@ -75,7 +82,7 @@ class Sort final : public Operator {
     input_->drain([&](std::size_t lane, const Batch& batch) {
       std::unique_ptr<SortRun>& rows = runs_[lane].rows;
       if (!rows) rows = std::make_unique<SortRun>(shape_, wanted_, context_.memory);
-      rows->add(batch);
+      if (rows->add(batch) && cutoff_) cutoff_->offer(rows->cutoff());
     });
     for (Run& run : runs_) {
       if (run.rows) run.left = run.rows->entries();
@@ -110,6 +117,7 @@ class Sort final : public Operator {
   SortShape shape_;
   PipelinePtr input_;
   ExecutionContext& context_;
+  std::unique_ptr<TopCutoff> cutoff_;
   std::uint64_t wanted_ = 0;
   std::vector<Run> runs_;
   std::vector<Run*> heap_;

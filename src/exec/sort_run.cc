@@ -6,6 +6,7 @@
 
 #include "codec/key_codec.h"
 #include "common/bytes.h"
+#include "types/vector_loops.h"
 
 namespace bennu {
 namespace {
@@ -27,19 +28,46 @@ Selection SortRun::contenders(const Batch& batch) {
   const SortShape::Key& first = shape_.keys.front();
   if (!cutoff_ || (cutoff_->isNull() && first.nullsLast)) return allRows(batch.size);
   const Vector column = batch.columns[first.position];
-  contenders_.resize(batch.size);
-  std::size_t count = 0;
+  RowFlags flags;
   withPhysical(column.physical, [&]<typename T>() {
-    const bool onlyNulls = cutoff_->isNull();
-    const T cutoff = onlyNulls ? T() : cutoff_->as<T>();
-    for (RowIndex row = 0; row < batch.size; ++row) {
-      const T& value = column.at<T>(row);
-      const bool isLate = first.part.isDescending ? isLess(value, cutoff) : isLess(cutoff, value);
-      contenders_[count] = row;
-      count += column.isNull(row) ? !first.nullsLast : !onlyNulls && !isLate;
+    if (cutoff_->isNull()) return flags.fill(0);
+    const auto isInTime = [cutoff = cutoff_->as<T>(),
+                           isDescending = first.part.isDescending](const T& value) {
+      return isDescending ? !isLess(value, cutoff) : !isLess(cutoff, value);
+    };
+    if constexpr (std::is_arithmetic_v<T>) {
+      BatchArray<T> scratch;
+      flagWhere(batch.size, flags.data(),
+                [=, values = flatValues(column, batch.size, scratch)](std::size_t row) {
+                  return isInTime(values[row]);
+                });
+    } else {
+      for (std::size_t row = 0; row < batch.size; ++row) flags[row] = isInTime(column.at<T>(row));
     }
   });
-  return {contenders_.data(), count};
+  for (std::size_t row = 0; column.nulls && row < batch.size; ++row) {
+    if (column.isNull(row)) flags[row] = !first.nullsLast;
+  }
+  contenders_.resize(batch.size);
+  return keepFlagged(allRows(batch.size), flags.data(), contenders_.data());
+}
+
+// Rows that come in the wrong order all beat the cut-off. The batch's own best then give a new one.
+void SortRun::tightenCutoff(const Vector& column, Selection rows) {
+  withPhysical(column.physical, [&]<typename T>() {
+    std::vector<T> values;
+    values.reserve(rows.size());
+    for (const RowIndex row : rows) {
+      if (!column.isNull(row)) values.push_back(column.at<T>(row));
+    }
+    if (wanted_ == 0 || values.size() < wanted_) return;
+    const auto last = values.begin() + static_cast<std::ptrdiff_t>(wanted_ - 1);
+    const bool isDescending = shape_.keys.front().part.isDescending;
+    std::ranges::nth_element(values, last, [isDescending](const T& left, const T& right) {
+      return isDescending ? isLess(right, left) : isLess(left, right);
+    });
+    cutoff_ = Value(*last);
+  });
 }
 
 void SortRun::encodeKey(const Batch& batch, RowIndex row) {
@@ -54,9 +82,13 @@ void SortRun::encodeKey(const Batch& batch, RowIndex row) {
   }
 }
 
-void SortRun::add(const Batch& batch) {
-  const Selection rows = contenders(batch);
-  if (rows.empty()) return;
+bool SortRun::add(const Batch& batch) {
+  Selection rows = contenders(batch);
+  if (rows.empty()) return false;
+  if (rows.size() / 4 > wanted_) {
+    tightenCutoff(batch.columns[shape_.keys.front().position], rows);
+    rows = contenders(batch);
+  }
   if (entries_.size() + rows.size() > UINT32_MAX) {
     fail(ErrorCode::LimitExceeded, "There are too many rows to sort.");
   }
@@ -71,9 +103,11 @@ void SortRun::add(const Batch& batch) {
   rows_.append(carried_, rows);
 
   constexpr std::size_t slack = 64;
-  if (entries_.size() > slack && (entries_.size() - slack) / 2 >= wanted_) dropLateRows();
+  const bool isCrowded = entries_.size() > slack && (entries_.size() - slack) / 2 >= wanted_;
+  if (isCrowded) dropLateRows();
   memory_.resize(rows_.bytesHeld() + keys_.bytesHeld() + entries_.capacity() * sizeof(Entry),
                  "sorting");
+  return cutoff_.has_value();
 }
 
 void SortRun::dropLateRows() {
@@ -102,6 +136,6 @@ void SortRun::dropLateRows() {
   keys_ = std::move(keys);
 }
 
-void SortRun::sort() { std::sort(entries_.begin(), entries_.end()); }
+void SortRun::sort() { std::ranges::sort(entries_, std::less()); }
 
 }  // namespace bennu

@@ -45,7 +45,10 @@ class SortRun {
   // that its first key alone shows to be too late, before it encodes or copies anything.
   SortRun(const SortShape& shape, std::uint64_t wanted, MemoryBudget& budget);
 
-  void add(const Batch& batch);
+  // Returns whether cutoff() may have changed.
+  bool add(const Batch& batch);
+  // The first key of the last row that is wanted so far.
+  [[nodiscard]] const Value& cutoff() const { return *cutoff_; }
   void sort();
 
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
@@ -53,6 +56,7 @@ class SortRun {
 
  private:
   [[nodiscard]] Selection contenders(const Batch& batch);
+  void tightenCutoff(const Vector& column, Selection rows);
   void encodeKey(const Batch& batch, RowIndex row);
   void dropLateRows();
 
@@ -61,7 +65,7 @@ class SortRun {
   RowBuffer rows_;
   Arena keys_;
   std::vector<Entry> entries_;
-  std::optional<Value> cutoff_;  // The first key of the last row that is wanted so far.
+  std::optional<Value> cutoff_;
   MemoryReservation memory_;
 
   std::string key_;

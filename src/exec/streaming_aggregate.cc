@@ -59,7 +59,7 @@ class StreamingAggregate final : public Operator {
   void completeMoreGroups() {
     if (complete_ > 0) {
       const std::unique_ptr<GroupTable> spent = std::exchange(groups_, makeTable());
-      groups_->merge(*spent, complete_);
+      groups_->absorb(*spent, complete_);
     }
     while (groups_->size() < 2 && !isAtEnd_) consumeMore();
     complete_ = groups_->size() - (isAtEnd_ ? 0 : 1);
@@ -75,7 +75,7 @@ class StreamingAggregate final : public Operator {
     isAtEnd_ = !turn;
     if (turn) lane_ = turn->lane;
     if (turn && turn->isFilled)
-      groups_->merge(*std::exchange(partials_[turn->lane].groups, nullptr));
+      groups_->absorb(*std::exchange(partials_[turn->lane].groups, nullptr));
   }
 
   // False at the end of the lane's unit.

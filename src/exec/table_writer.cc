@@ -64,13 +64,19 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
     for (std::size_t row = 0; row < batch->size; ++row)
       stageRow(writes, *batch, row, *point.edition);
     count += static_cast<std::int64_t>(batch->size);
+    if (!target_.returning && count > 1 &&
+        transaction.favoursBulk(point.edition->store(table_.layout))) {
+      prepareForBulk(writes);
+      writes.moveTo(transaction.bulk(context_.pool, *context_.cancellation));
+    }
     transaction.accountForWrites();
   }
+
   if (target_.returning) {
     ReturningRows rows(table_, *target_.returning, context_);
     check(writes, [&](std::string_view key, std::string_view value) { rows.add(key, value); });
     returned = rows.finish();
-  } else if (readsTarget_) {
+  } else if (readsTarget_ && !transaction.isBulk()) {
     check(writes, nullptr);
   }
   writes.keep();
@@ -119,6 +125,12 @@ std::string_view TableWriter::newRowId(const Edition& edition) {
   key_.start(table_.layout);
   key_.add(table_.layout.key.front(), Value(++edition.state(table_).lastRowId));
   return key_.finish();
+}
+
+void TableWriter::prepareForBulk(StatementWrites& writes) const {
+  if (target_.verb == WriteVerb::Upsert) return;
+  if (target_.verb == WriteVerb::Insert) return writes.prepareBulkInserts();
+  newKey_.empty() ? writes.checkChanges(nullptr) : writes.prepareBulkMoves();
 }
 
 void TableWriter::check(StatementWrites& writes, const StatementWrites::RowVisitor& visit) const {

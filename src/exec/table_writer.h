@@ -37,6 +37,7 @@ class TableWriter {
                 const Edition& edition);
   std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row);
   std::string_view newRowId(const Edition& edition);
+  void prepareForBulk(StatementWrites& writes) const;
   void check(StatementWrites& writes, const StatementWrites::RowVisitor& visit) const;
 
   const WriteTarget& target_;

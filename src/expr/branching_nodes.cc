@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expr/evaluator_nodes.h"
+#include "types/vector_loops.h"
 
 namespace bennu::evaluation {
 namespace {
@@ -38,29 +39,29 @@ class OpenRows {
     places_ = {keptPlaces_.data(), kept};
   }
 
-  // The places of `settled`, a subset of the open rows.
-  Selection placesOf(Selection settled) {
-    if (places_.data() == identityIndexes.data() && rows_.data() == places_.data()) return settled;
-    std::size_t found = 0;
-    for (std::size_t i = 0; found < settled.size(); ++i) {
-      settledPlaces_[found] = places_[i];
-      found += rows_[i] == settled[found];
-    }
-    return {settledPlaces_.data(), found};
-  }
-
-  void remove(Selection settled) {
-    if (settled.empty()) return;
+  // Removes `settled`, a subset of the open rows, and returns their places.
+  [[gnu::noinline]] Selection settle(Selection settled) {
+    if (settled.empty()) return {};
     if (settled.size() == rows_.size()) {
-      rows_ = places_ = {};
-      return;
+      rows_ = {};
+      return std::exchange(places_, {});
     }
-    std::size_t found = 0;
-    keepIf([&](std::size_t i) {
-      const bool isSettled = rows_[i] == settled[std::min(found, settled.size() - 1)];
-      found += isSettled;
-      return !isSettled;
-    });
+    RowFlags isSettled;
+    isSettled.fill(0);
+    for (const RowIndex row : settled) isSettled[row] = 1;
+    RowFlags scratch;
+    const std::size_t count = rows_.size();
+    const std::uint8_t* flags =
+        flatValues({.values = isSettled.data(), .indexes = rows_.data()}, count, scratch);
+    const bool arePlacesRows = places_.data() == rows_.data();
+    const Selection places =
+        arePlacesRows ? settled : keepFlagged(places_, flags, settledPlaces_.data());
+
+    RowFlags stays;
+    flagWhere(count, stays.data(), [flags](std::size_t i) { return flags[i] == 0; });
+    rows_ = keepFlagged(rows_, stays.data(), keptRows_.data());
+    places_ = arePlacesRows ? rows_ : keepFlagged(places_, stays.data(), keptPlaces_.data());
+    return places;
   }
 
  private:
@@ -140,7 +141,29 @@ class AndNode final : public ConnectiveNode<false> {
   }
 };
 
-using OrNode = ConnectiveNode<true>;
+class OrNode final : public ConnectiveNode<true> {
+ public:
+  using ConnectiveNode::ConnectiveNode;
+
+  Selection filter(const Batch& batch, Selection rows) override {
+    failing_.reset(rows);
+    for (const EvaluatorPtr& term : arguments()) {
+      failing_.settle(term->filter(batch, failing_.rows()));
+      if (failing_.empty()) return rows;
+    }
+    return dropFailing(rows);
+  }
+
+ private:
+  [[gnu::noinline]] Selection dropFailing(Selection rows) {
+    RowFlags passes;
+    passes.fill(1);
+    for (const RowIndex place : failing_.places()) passes[place] = 0;
+    return keepFlagged(rows, passes.data(), selectionBuffer(rows.size()));
+  }
+
+  OpenRows failing_;
+};
 
 class CaseNode final : public BranchingNode {
  public:
@@ -152,8 +175,7 @@ class CaseNode final : public BranchingNode {
     for (; arms.size() > 1 && !open.empty(); arms = arms.subspan(2)) {
       const Selection chosen = arms[0]->filter(batch, open.rows());
       if (chosen.empty()) continue;
-      result.scatter(arms[1]->evaluate(batch, chosen), open.placesOf(chosen));
-      open.remove(chosen);
+      result.scatter(arms[1]->evaluate(batch, chosen), open.settle(chosen));
     }
     if (!open.empty()) result.scatter(arms[0]->evaluate(batch, open.rows()), open.places());
   }

@@ -1,8 +1,10 @@
 // Evaluates comparisons and IN.
+#include <algorithm>
 #include <optional>
 
 #include "expr/evaluator_nodes.h"
 #include "types/row_set.h"
+#include "types/vector_loops.h"
 
 namespace bennu::evaluation {
 namespace {
@@ -26,20 +28,37 @@ Test testFor(Comparison comparison) {
   return {false, true, true};
 }
 
-// Calls emit(row, outcome) for each row. The outcome of a row with a NULL means nothing.
-template <typename Emit>
-void compareRows(Test test, std::span<const Vector> operands, std::size_t count, Emit emit) {
-  const Vector left = operands[test.swaps ? 1 : 0];
-  const Vector right = operands[test.swaps ? 0 : 1];
+template <typename LeftAt, typename RightAt>
+void flagOutcomes(Test test, LeftAt leftAt, RightAt rightAt, std::size_t count, std::uint8_t* flags,
+                  const auto& flagAll) {
+  const bool inverts = test.inverts;
+  if (test.isEquality) {
+    flagAll(count, flags,
+            [=](std::size_t row) { return isEqual(leftAt(row), rightAt(row)) != inverts; });
+  } else {
+    flagAll(count, flags,
+            [=](std::size_t row) { return isLess(leftAt(row), rightAt(row)) != inverts; });
+  }
+}
+
+// Sets each row's flag to its outcome, which means nothing if the row has a NULL.
+void compareRows(Test test, std::span<const Vector> operands, std::size_t count,
+                 std::uint8_t* flags) {
+  const Vector& left = operands[test.swaps ? 1 : 0];
+  const Vector& right = operands[test.swaps ? 0 : 1];
   withPhysical(left.physical, [&]<typename T>() {
-    if (test.isEquality) {
-      for (std::size_t row = 0; row < count; ++row) {
-        emit(row, isEqual(left.at<T>(row), right.at<T>(row)) != test.inverts);
-      }
+    if constexpr (std::is_arithmetic_v<T>) {
+      withOperands<T>(left, right, count, [&](auto leftAt, auto rightAt) {
+        flagOutcomes(test, leftAt, rightAt, count, flags, [](auto... all) { flagWhere(all...); });
+      });
     } else {
-      for (std::size_t row = 0; row < count; ++row) {
-        emit(row, isLess(left.at<T>(row), right.at<T>(row)) != test.inverts);
-      }
+      const auto rowsOf = [](const Vector& column) {
+        return [column](std::size_t row) -> const T& { return column.at<T>(row); };
+      };
+      flagOutcomes(test, rowsOf(left), rowsOf(right), count, flags,
+                   [](std::size_t rows, std::uint8_t* out, auto outcomeAt) {
+                     for (std::size_t row = 0; row < rows; ++row) out[row] = outcomeAt(row);
+                   });
     }
   });
 }
@@ -50,12 +69,25 @@ class CompareNode final : public StrictNode {
       : StrictNode(expression, compiler),
         test_(testFor(expression.as<expr::Compare>()->comparison)) {}
 
+  Selection filter(const Batch& batch, Selection rows) override {
+    const std::span<const Vector> operands = evaluateArguments(batch, rows);
+    if (!operands[0].isConstant() || !operands[1].isConstant()) return keepPassing(operands, rows);
+    return keepPassing(operands, rows.first(1)).empty() ? Selection() : rows;
+  }
+
  private:
+  [[gnu::noinline]] Selection keepPassing(std::span<const Vector> operands, Selection rows) {
+    RowFlags flags;
+    compareRows(test_, operands, rows.size(), flags.data());
+    for (const Vector& operand : operands) unflagNulls(operand, rows.size(), flags.data());
+    return keepFlagged(rows, flags.data(), selectionBuffer(rows.size()));
+  }
+
   void compute(std::span<const Vector> operands, std::size_t count, VectorBuffer& out) override {
+    RowFlags flags;
+    compareRows(test_, operands, count, flags.data());
     out.reset(count);
-    auto* results = out.data<std::int64_t>();
-    compareRows(test_, operands, count,
-                [results](std::size_t row, bool outcome) { results[row] = outcome; });
+    std::copy_n(flags.data(), count, out.data<std::int64_t>());
     if (!operands[0].nulls && !operands[1].nulls) return;
     std::uint8_t* nulls = out.nullFlags();
     for (std::size_t row = 0; row < count; ++row) {

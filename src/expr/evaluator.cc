@@ -2,6 +2,7 @@
 
 #include "common/overloaded.h"
 #include "expr/evaluator_nodes.h"
+#include "types/vector_loops.h"
 
 namespace bennu {
 namespace evaluation {
@@ -137,7 +138,7 @@ EvaluatorPtr make(const Arguments&... arguments) {
 }  // namespace
 
 StrictNode::StrictNode(const Expr& expression, const Compiler& compiler)
-    : arguments_(expression.arguments, compiler.layout, compiler.run),
+    : arguments_(compiler.compileArguments(expression)),
       result_(expression.type.physical()),
       isRandom_(expression.dependence == Dependence::Chance) {}
 
@@ -150,6 +151,10 @@ Vector StrictNode::evaluate(const Batch& batch, Selection rows) {
 
 EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
   const Expr& root = *expression;
+  const auto* convert = root.as<expr::Convert>();
+  if (convert && isIdentity(convert->cast)) return compile(root.arguments[0]);
+  if (root.soleSlot && !isPerEntry && !root.as<expr::Column>())
+    return compilePerEntry(expression, *this);
   return std::visit(
       Overloaded{
           [&](const expr::Constant& node) { return make<ConstantNode>(node.value, root.type); },
@@ -158,10 +163,7 @@ EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
             return make<ParameterNode>(node.index, root.type, run);
           },
           [&](const expr::StatementTime&) { return make<StatementTimeNode>(run); },
-          [&](const expr::Convert& node) {
-            return isIdentity(node.cast) ? compile(root.arguments[0])
-                                         : make<ConvertNode>(root, *this);
-          },
+          [&](const expr::Convert&) { return make<ConvertNode>(root, *this); },
           [&](const expr::Call&) { return make<CallNode>(root, *this); },
           [&](const expr::Compare&) { return compileComparison(root, *this); },
           [&](const expr::And&) { return compileAnd(root, *this); },
@@ -195,19 +197,25 @@ std::unique_ptr<Evaluator> Evaluator::compile(const ExprPtr& expression, const S
 }
 
 Selection Evaluator::filter(const Batch& batch, Selection rows) {
-  const Vector condition = evaluate(batch, rows);
-  const auto isTrue = [&](std::size_t i) {
-    return (condition.at<std::int64_t>(i) != 0) & !condition.isNull(i);
-  };
-  if (condition.isConstant()) return isTrue(0) ? rows : Selection();
-  RowIndex* kept = selectionBuffer(rows.size());
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    kept[count] = rows[i];
-    count += isTrue(i);
-  }
-  return count == rows.size() ? rows : Selection(kept, count);
+  return keepTrue(evaluate(batch, rows), rows);
 }
+
+Selection Evaluator::keepTrue(const Vector& condition, Selection rows) {
+  if (condition.isConstant()) {
+    return condition.at<std::int64_t>(0) != 0 && !condition.isNull(0) ? rows : Selection();
+  }
+  BatchArray<std::int64_t> scratch;
+  RowFlags flags;
+  flagWhere(rows.size(), flags.data(),
+            [values = flatValues(condition, rows.size(), scratch)](std::size_t i) {
+              return values[i] != 0;
+            });
+  unflagNulls(condition, rows.size(), flags.data());
+  return keepFlagged(rows, flags.data(), selectionBuffer(rows.size()));
+}
+
+EvaluatorList::EvaluatorList(std::vector<std::unique_ptr<Evaluator>> evaluators)
+    : evaluators_(std::move(evaluators)), results_(evaluators_.size()) {}
 
 EvaluatorList::EvaluatorList(std::span<const ExprPtr> expressions, const SlotLayout& layout,
                              const RunValues& run)

@@ -56,6 +56,9 @@ class Evaluator {
   Vector evaluateFixed() { return evaluate(noColumns, allRows(1)); }
 
  protected:
+  // Never inlined, like all that has working room on the stack: evaluators nest deeply.
+  [[gnu::noinline]] Selection keepTrue(const Vector& condition, Selection rows);
+
   // Room for a result of filter().
   RowIndex* selectionBuffer(std::size_t rows) {
     if (selected_.size() < rows) selected_.resize(rows);
@@ -73,6 +76,7 @@ class EvaluatorList {
  public:
   EvaluatorList(std::span<const ExprPtr> expressions, const SlotLayout& layout,
                 const RunValues& run);
+  explicit EvaluatorList(std::vector<std::unique_ptr<Evaluator>> evaluators);
 
   std::span<const Vector> evaluate(const Batch& batch, Selection rows);
   std::span<const Vector> evaluateAll(const Batch& batch) {

@@ -13,6 +13,7 @@ using EvaluatorPtr = std::unique_ptr<Evaluator>;
 struct Compiler {
   const SlotLayout& layout;
   const RunValues& run;
+  bool isPerEntry = false;  // Within an expression that compilePerEntry() has taken.
 
   [[nodiscard]] EvaluatorPtr compile(const ExprPtr& expression) const;
   [[nodiscard]] std::vector<EvaluatorPtr> compileArguments(const Expr& parent) const;
@@ -38,6 +39,7 @@ class StrictNode : public Evaluator {
   bool isRandom_;
 };
 
+[[nodiscard]] EvaluatorPtr compilePerEntry(const ExprPtr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileComparison(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileIn(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileAnd(const Expr& expression, const Compiler& compiler);

@@ -18,6 +18,17 @@ Dependence ownDependence(const Expr::Node& node) {
   return isRandom ? Dependence::Chance : Dependence::Nothing;
 }
 
+std::optional<SlotId> soleSlotOf(const Expr::Node& node, std::span<const ExprPtr> arguments) {
+  if (const auto* column = std::get_if<expr::Column>(&node)) return column->slot;
+  std::optional<SlotId> slot;
+  for (const ExprPtr& argument : arguments) {
+    if (argument->isFixed()) continue;
+    if (!argument->soleSlot || (slot && slot != argument->soleSlot)) return std::nullopt;
+    slot = argument->soleSlot;
+  }
+  return slot;
+}
+
 template <typename Connective>
 ExprPtr makeConnective(std::vector<ExprPtr> conditions, bool neutral) {
   std::vector<ExprPtr> terms;
@@ -95,8 +106,9 @@ ExprPtr makeExpr(Expr::Node node, const DataType& type, std::vector<ExprPtr> arg
     fail(ErrorCode::LimitExceeded, "The expression expands to more than {} operations.",
          limits::statementTokens);
   }
+  const auto soleSlot = dependence == Dependence::Row ? soleSlotOf(node, arguments) : std::nullopt;
   return std::make_shared<const Expr>(
-      Expr{std::move(node), type, std::move(arguments), dependence, nodeCount});
+      Expr{std::move(node), type, std::move(arguments), dependence, nodeCount, soleSlot});
 }
 
 ExprPtr makeConstant(Value value, const DataType& type) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -79,7 +80,8 @@ struct Expr {
   DataType type;
   std::vector<ExprPtr> arguments;
   Dependence dependence = Dependence::Nothing;
-  std::size_t nodeCount = 1;  // A subtree that is shared counts each time.
+  std::size_t nodeCount = 1;       // A subtree that is shared counts each time.
+  std::optional<SlotId> soleSlot;  // Set if its value in a row depends on that one column alone.
 
   template <typename Kind>
   [[nodiscard]] const Kind* as() const {

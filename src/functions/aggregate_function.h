@@ -22,7 +22,10 @@ class Accumulator {
   virtual void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) = 0;
   // Adds `count` rows to one group.
   virtual void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) = 0;
-  // Adds group from[i] of `other`, an accumulator of the same aggregate, to group to[i].
+  // Ends the adding. Then any number of threads may merge from it at once.
+  virtual void freeze() {}
+
+  // Adds group from[i] of `other`, a frozen accumulator of the same aggregate, to group to[i].
   virtual void merge(const Accumulator& other, std::span<const RowIndex> from,
                      std::span<const RowIndex> to) = 0;
   // Writes the results of `count` groups from `first` on. `out` may borrow from this accumulator.

@@ -1,9 +1,11 @@
 // The operators + - * / % on numbers and dates.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "common/error.h"
 #include "functions/registry.h"
+#include "functions/shortcuts.h"
 #include "functions/typed_kernel.h"
 #include "types/calendar.h"
 #include "types/decimal_math.h"
@@ -27,31 +29,84 @@ int64_t subtractWhole(int64_t left, int64_t right) {
   return difference;
 }
 
+int64_t addWhole(int64_t left, int64_t right) {
+  int64_t sum = 0;
+  if (__builtin_add_overflow(left, right, &sum)) failOverflow(left, '+', right);
+  return sum;
+}
+
+int64_t multiplyWhole(int64_t left, int64_t right) {
+  int64_t product = 0;
+  if (__builtin_mul_overflow(left, right, &product)) failOverflow(left, '*', right);
+  return product;
+}
+
+int64_t divideWhole(int64_t left, int64_t right) {
+  requireDivisor(right);
+  if (right == -1 && left == INT64_MIN) failOverflow(left, '/', right);
+  return left / right;
+}
+
+int64_t remainderOfWhole(int64_t left, int64_t right) {
+  requireDivisor(right);
+  return right == -1 ? 0 : left % right;
+}
+
+// The branchless forms. A sum has overflowed if its sign differs from those of both its terms, and
+// the others vouch for operands of 32 bits, which are nearly all.
+
+using Bits = std::uint64_t;
+
+Guess<int64_t> guessSum(int64_t left, int64_t right) {
+  const auto sum = static_cast<int64_t>(static_cast<Bits>(left) + static_cast<Bits>(right));
+  return {sum, static_cast<Bits>((left ^ sum) & (right ^ sum)) >> 63};
+}
+
+Guess<int64_t> guessDifference(int64_t left, int64_t right) {
+  const auto difference = static_cast<int64_t>(static_cast<Bits>(left) - static_cast<Bits>(right));
+  return {difference, static_cast<Bits>((left ^ right) & (left ^ difference)) >> 63};
+}
+
+Bits bitsPast32(int64_t value) { return (static_cast<Bits>(value) + (Bits{1} << 31)) >> 32; }
+
+Guess<int64_t> guessProduct(int64_t left, int64_t right) {
+  return {static_cast<int64_t>(static_cast<Bits>(left) * static_cast<Bits>(right)),
+          bitsPast32(left) | bitsPast32(right)};
+}
+
+// A double has bits enough for the quotient to be cut to the right whole number. It vouches for no
+// divisor below 1.
+Guess<int64_t> guessQuotient(int64_t left, int64_t right) {
+  const auto narrow = static_cast<std::int32_t>(right);
+  const std::int32_t divisor = narrow > 0 ? narrow : 1;
+  const double quotient = static_cast<double>(static_cast<std::int32_t>(left)) / divisor;
+  return {static_cast<std::int32_t>(quotient),
+          bitsPast32(left) | static_cast<Bits>(right ^ divisor)};
+}
+
+Guess<int64_t> guessRemainder(int64_t left, int64_t right) {
+  const Guess<int64_t> quotient = guessQuotient(left, right);
+  const Bits remainder =
+      static_cast<Bits>(left) - static_cast<Bits>(quotient.value) * static_cast<Bits>(right);
+  return {static_cast<int64_t>(remainder), quotient.doubt};
+}
+
+template <auto exact, auto guess>
+ScalarFunction wholeOperator(ScalarInfo info) {
+  return withBranchlessForm<int64_t>(
+      scalar(std::move(info), [](int64_t left, int64_t right) { return exact(left, right); }),
+      [](int64_t left, int64_t right) { return guess(left, right); });
+}
+
 void addWholeOperators(FunctionRegistry& registry) {
-  registry.add(scalar({"+"}, [](int64_t left, int64_t right) {
-    int64_t sum = 0;
-    if (__builtin_add_overflow(left, right, &sum)) failOverflow(left, '+', right);
-    return sum;
-  }));
-  registry.add(
-      scalar({"-"}, [](int64_t left, int64_t right) { return subtractWhole(left, right); }));
+  registry.add(wholeOperator<addWhole, guessSum>({"+"}));
+  registry.add(wholeOperator<subtractWhole, guessDifference>({"-"}));
   registry.add(scalar({"-"}, [](int64_t value) { return subtractWhole(0, value); }));
-  registry.add(scalar({"*"}, [](int64_t left, int64_t right) {
-    int64_t product = 0;
-    if (__builtin_mul_overflow(left, right, &product)) failOverflow(left, '*', right);
-    return product;
-  }));
-  registry.add(scalar({"/"}, [](int64_t left, int64_t right) {
-    requireDivisor(right);
-    if (right == -1 && left == INT64_MIN) failOverflow(left, '/', right);
-    return left / right;
-  }));
-  const auto remainder = [](int64_t left, int64_t right) {
-    requireDivisor(right);
-    return right == -1 ? 0 : left % right;
-  };
-  registry.add(scalar({"%"}, remainder));
-  registry.add(scalar({"MOD", "The remainder, with the sign of the dividend."}, remainder));
+  registry.add(wholeOperator<multiplyWhole, guessProduct>({"*"}));
+  registry.add(wholeOperator<divideWhole, guessQuotient>({"/"}));
+  registry.add(wholeOperator<remainderOfWhole, guessRemainder>({"%"}));
+  registry.add(wholeOperator<remainderOfWhole, guessRemainder>(
+      {"MOD", "The remainder, with the sign of the dividend."}));
 }
 
 // A result's scale is declared if those of both operands are.
@@ -83,12 +138,21 @@ void addDecimalOperators(FunctionRegistry& registry) {
       scalar({"/"}, [](Operand left, Operand right) { return decimal::divide(left, right); }));
 }
 
+// Not zero for an infinity or NaN, whose exponent is all ones.
+Bits notFinite(double value) {
+  return ((std::bit_cast<Bits>(value) & INT64_MAX) + (Bits{1} << 52)) >> 63;
+}
+
 template <typename Operation>
 ScalarFunction doubleOperator(std::string name) {
-  return scalar({std::move(name)}, [](double left, double right) {
+  const auto exact = [](double left, double right) {
     const bool isDefined = std::isfinite(left) && std::isfinite(right);
     return isDefined ? std::optional(Operation()(left, right)) : std::nullopt;
-  });
+  };
+  return withBranchlessForm<double>(
+      scalar({std::move(name)}, exact), [](double left, double right) {
+        return Guess<double>{Operation()(left, right), notFinite(left) | notFinite(right)};
+      });
 }
 
 void addDoubleOperators(FunctionRegistry& registry) {

@@ -63,14 +63,17 @@ class WholeTotal {
 
   void add(int64_t value) { sum_ += value; }
   void addAll(std::span<const int64_t> values) {
-    // The two halves of a batch's values add up in 64 bits each, which vectorises.
-    int64_t high = 0;
-    int64_t low = 0;
-    for (const int64_t value : values) {
-      high += value >> 32;
-      low += value & 0xFFFF'FFFF;
-    }
-    sum_ += Int128{high} * (int64_t{1} << 32) + low;
+    sum_ += vectorised([data = values.data(), count = values.size()] {
+      // The two halves of a batch's values add up in 64 bits each.
+      int64_t high = 0;
+      int64_t low = 0;
+#pragma omp simd reduction(+ : high, low)
+      for (std::size_t i = 0; i < count; ++i) {
+        high += data[i] >> 32;
+        low += data[i] & 0xFFFF'FFFF;
+      }
+      return Int128{high} * (int64_t{1} << 32) + low;
+    });
   }
   void merge(const WholeTotal& other) { sum_ += other.sum_; }
 
@@ -94,6 +97,20 @@ class DecimalTotal {
   using Input = Decimal;
 
   void add(const Decimal& value) { sum_ = decimal::add(sum_, value); }
+  // Values of one scale and 64 bits, as most are, add up with no checks.
+  void addAll(const Vector& values, std::size_t count) {
+    const int scale = values.at<Decimal>(0).scale();
+    Int128 plain = 0;
+    for (std::size_t row = 0; row < count; ++row) {
+      const auto& value = values.at<Decimal>(row);
+      if (value.scale() == scale && value.unscaled() == static_cast<int64_t>(value.unscaled())) {
+        plain += value.unscaled();
+      } else {
+        add(value);
+      }
+    }
+    add(Decimal(plain, scale));
+  }
   void merge(const DecimalTotal& other) { add(other.sum_); }
 
   [[nodiscard]] Decimal sum() const { return sum_; }
@@ -110,6 +127,15 @@ class DoubleTotal {
   using Input = double;
 
   void add(double value) { sum_ += value; }
+  // In the same order on every processor.
+  void addAll(std::span<const double> values) {
+    std::array<double, 8> sums{};
+    for (; values.size() >= sums.size(); values = values.subspan(sums.size())) {
+      for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += values[i];
+    }
+    for (const double value : values) sum_ += value;
+    for (const double sum : sums) sum_ += sum;
+  }
   void merge(const DoubleTotal& other) { sum_ += other.sum_; }
 
   [[nodiscard]] double sum() const { return sum_; }
@@ -139,6 +165,13 @@ class Summing {
     total_.addAll(values);
     count_ += std::ssize(values);
   }
+  void addAll(const Vector& values, std::size_t count)
+    requires requires(Total total) { total.addAll(values, count); }
+  {
+    total_.addAll(values, count);
+    count_ += static_cast<int64_t>(count);
+  }
+
   void merge(const Summing& other) {
     total_.merge(other.total_);
     count_ += other.count_;
@@ -183,10 +216,8 @@ class Extreme {
   void addAll(std::span<const T> values)
     requires std::same_as<T, int64_t>
   {
-    if (values.empty()) return;
-    int64_t best = values.front();
-    for (const int64_t value : values) best = beats(value, best) ? value : best;
-    add(best);
+    const IntegerRange range = rangeOf(values);
+    add(end == End::Least ? range.least : range.greatest);
   }
   void merge(const Extreme& other) {
     if (other.isSet_) add(other.best_);

@@ -4,6 +4,7 @@
 #include "common/error.h"
 #include "common/text.h"
 #include "functions/registry.h"
+#include "functions/shortcuts.h"
 #include "functions/typed_kernel.h"
 #include "types/calendar.h"
 #include "types/decimal_math.h"
@@ -114,11 +115,12 @@ class DateRounder {
 
 template <typename Instant>
 void addRoundingOf(FunctionRegistry& registry, const ScalarInfo& info, DateRounder round) {
-  registry.add(scalar(
-      info, [round](Instant instant, const DateUnit& unit) { return round(instant, unit, 1); }));
-  registry.add(scalar(info, [round](Instant instant, const DateUnit& unit, int64_t steps) {
-    return round(instant, unit, steps);
-  }));
+  registry.add(asStepFunction(scalar(
+      info, [round](Instant instant, const DateUnit& unit) { return round(instant, unit, 1); })));
+  registry.add(
+      asStepFunction(scalar(info, [round](Instant instant, const DateUnit& unit, int64_t steps) {
+        return round(instant, unit, steps);
+      })));
 }
 
 void addRounding(FunctionRegistry& registry, const ScalarInfo& info, Rounding rounding) {

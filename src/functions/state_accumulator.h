@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "functions/aggregate_function.h"
+#include "types/vector_loops.h"
 
 namespace bennu {
 
@@ -13,7 +14,8 @@ namespace bennu {
 //   void add(const Input& value);
 //   void merge(const State& other);
 //   void finish(VectorBuffer& out, std::size_t row) const;
-//   void addAll(std::span<const Input> values);         optional: a faster way to add many
+//   void addAll(std::span<const Input> values);         optional: a faster way to add many numbers
+//   void addAll(const Vector& values, size_t count);    the same for other types; none is NULL
 //   std::size_t extraBytes() const;                     optional: memory that it owns
 template <typename State>
 class StateAccumulator final : public Accumulator {
@@ -37,9 +39,10 @@ class StateAccumulator final : public Accumulator {
 
   void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
     const Vector column = arguments[0];
-    if constexpr (requires(State state) { state.addAll(std::span<const Input>()); }) {
-      if (column.isFlat() && !column.nulls)
-        return states_[group].addAll({column.data<Input>(), count});
+    if constexpr (
+        requires(State state) { state.addAll(std::span<const Input>()); } ||
+        requires(State state) { state.addAll(column, count); }) {
+      if (count >= fewRows) return addAllTo(states_[group], column, count);
     }
     // A local copy stays in registers.
     State state = std::move(states_[group]);
@@ -68,6 +71,24 @@ class StateAccumulator final : public Accumulator {
   }
 
  private:
+  static void addAllTo(State& state, Vector column, std::size_t count) {
+    BatchArray<RowIndex> present;
+    if (column.nulls) {
+      RowFlags flags;
+      flags.fill(1);
+      unflagNulls(column, count, flags.data());
+      const Selection indexes = keepFlagged({column.indexes, count}, flags.data(), present.data());
+      column.indexes = indexes.data();
+      count = indexes.size();
+    }
+    if constexpr (std::is_arithmetic_v<Input>) {
+      BatchArray<Input> scratch;
+      if (count > 0) state.addAll({flatValues(column, count, scratch), count});
+    } else {
+      state.addAll(column, count);
+    }
+  }
+
   void addTo(State& state, const Input& value) {
     change(state, [&] { state.add(value); });
   }

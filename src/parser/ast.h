@@ -169,6 +169,7 @@ using DataStatement = std::variant<Query, Insert, Update, Delete>;
 
 struct Explain {
   DataStatement statement;
+  bool analyzes = false;  // Runs it, and says what it did.
 };
 
 enum class TransactionControl : std::uint8_t { Begin, Commit, Rollback };

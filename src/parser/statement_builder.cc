@@ -5,7 +5,9 @@ namespace bennu::parsing {
 
 ast::Statement::Node AstBuilder::build(Rule::StatementContext* rule) {
   if (rule->dataStatement()) return build(rule->dataStatement());
-  if (rule->explain()) return ast::Explain{build(rule->explain()->dataStatement())};
+  if (auto* explain = rule->explain()) {
+    return ast::Explain{build(explain->dataStatement()), explain->ANALYZE() != nullptr};
+  }
   if (auto* control = rule->transactionControl()) {
     if (control->COMMIT()) return ast::TransactionControl::Commit;
     return control->ROLLBACK() ? ast::TransactionControl::Rollback : ast::TransactionControl::Begin;

@@ -1,6 +1,7 @@
 #include "planner/access_path.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "planner/key_order.h"
@@ -39,7 +40,8 @@ Candidate consider(const logical::Get& get, const Index* index, std::span<const 
 
   scan.options = {.direction = candidate.isOrdered ? *direction : Direction::Forward,
                   .isOrdered = candidate.isOrdered || candidate.isGrouped,
-                  .fillsCache = !get.hints.noCache};
+                  .fillsCache = !get.hints.noCache,
+                  .usesSegments = get.table->options.isColumnar && !get.hints.noColumnar};
   if (demand.order.empty() || candidate.isOrdered) scan.goal = demand.window;
   return candidate;
 }
@@ -79,6 +81,29 @@ Candidate choose(const logical::Get& get, std::span<const ExprPtr> terms, const 
   return best;
 }
 
+// Adds what a scan of segments needs: they are tested by their values, and not found by their keys.
+void describeForSegments(plan::Scan& scan, const logical::Get& get) {
+  Demand enforced;
+  for (const ExprPtr& term : scan.access.enforced) enforced.addSlotsOf(*term);
+  std::map<SlotId, std::vector<ExprPtr>> termsOfSlot;
+  for (const ExprPtr& term : scan.access.residual) {
+    Demand read;
+    read.addSlotsOf(*term);
+    for (const SlotId slot : read.slots) termsOfSlot[slot].push_back(term);
+  }
+
+  for (const ColumnSlot& column : get.columns) {
+    if (enforced.slots.contains(column.slot)) scan.enforcedColumns.push_back(column);
+    const auto terms = termsOfSlot.find(column.slot);
+    if (terms == termsOfSlot.end()) continue;
+    KeyPart part = boundsPartOf(get.table->column(column.column).type);
+    part.column = column.column;
+    KeyAccess access = planKeyAccess(terms->second, {&column.slot, 1}, {});
+    if (access.boundColumns > 0)
+      scan.valueConditions.push_back({{.key = {part}}, std::move(access)});
+  }
+}
+
 plan::NodePtr planSystemScan(const logical::Get& get) {
   std::vector<Slot> output;
   for (const auto& [slot, column] : get.columns)
@@ -103,6 +128,7 @@ Planned planAccess(const logical::Get& get, std::span<const ExprPtr> terms, cons
     return {planFilter(planSystemScan(get), {terms.begin(), terms.end()}, demand.slots)};
   }
   Candidate chosen = choose(get, terms, demand, options);
+  if (chosen.scan.access.wholeKey.empty()) describeForSegments(chosen.scan, get);
   std::vector<ExprPtr> residual = chosen.scan.access.residual;
   Demand read = demand;
   for (const ExprPtr& term : residual) read.addSlotsOf(*term);

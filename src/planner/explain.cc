@@ -8,6 +8,7 @@
 #include "expr/expr_text.h"
 #include "planner/key_filler.h"
 #include "planner/row_counts.h"
+#include "table/scan_estimate.h"
 
 namespace bennu {
 namespace {
@@ -43,7 +44,8 @@ std::string describePath(const KeySet& keys, const RowLayout& layout) {
 
 class Explainer {
  public:
-  Explainer(const Edition& edition, const RunValues& run) : edition_(edition), run_(run) {}
+  Explainer(const Edition& edition, const RunValues& run, const Profile* profile)
+      : edition_(edition), run_(run), profile_(profile) {}
 
   Explanation finish() { return std::move(explanation_); }
 
@@ -51,7 +53,9 @@ class Explainer {
     std::visit(
         [&](const auto& kind) {
           if constexpr (requires { kind.input; }) add(*kind.input);
+          const std::size_t first = explanation_.lines.size();
           describe(kind);
+          if (profile_ && first < explanation_.lines.size()) addProfile(node, first);
         },
         node.kind);
   }
@@ -61,7 +65,17 @@ class Explainer {
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
     const char* indent = explanation_.lines.empty() ? "" : "    ";
-    explanation_.lines.push_back(indent + fmt::format(format, std::forward<Args>(args)...));
+    explanation_.lines.push_back({indent + fmt::format(format, std::forward<Args>(args)...)});
+  }
+
+  void addProfile(const plan::Node& node, std::size_t firstLine) {
+    const NodeProfile& profile = profile_->at(&node);
+    explanation_.lines[firstLine].profile = &profile;
+    const ScanCounts& counts = profile.scan;
+    if (counts.chunksSkipped + counts.chunksFromSegments + counts.chunksFromRows == 0) return;
+    line("CHUNKS: {} SKIPPED, {} FROM SEGMENTS, {} FROM ROWS; PATCH ROWS: {}",
+         counts.chunksSkipped.load(), counts.chunksFromSegments.load(),
+         counts.chunksFromRows.load(), counts.patchRows.load());
   }
 
   void describe(const plan::Scan& scan) {
@@ -70,10 +84,8 @@ class Explainer {
     const bool isLookup = countPoints(keys, layout.key.size(), TableScan::mostLookups).has_value();
     const QualifiedName name{scan.table->name.schema,
                              scan.index ? scan.index->name : scan.table->name.name};
-    line("{}{}{} OVER {}",
-         isLookup        ? ""
-         : scan.isSerial ? "SERIAL "
-                         : "PARALLEL ",
+    const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
+    line("{}{}{} OVER {}", isLookup ? "" : threads,
          scan.options.direction == Direction::Backward ? "REVERSE " : "",
          describePath(keys, layout), name.toString());
     if (!scan.access.enforced.empty())
@@ -131,13 +143,15 @@ class Explainer {
 
   const Edition& edition_;
   const RunValues& run_;
+  const Profile* profile_;
   Explanation explanation_;
 };
 
 }  // namespace
 
-Explanation explain(const plan::Node& root, const Edition& edition, const RunValues& run) {
-  Explainer explainer(edition, run);
+Explanation explain(const plan::Node& root, const Edition& edition, const RunValues& run,
+                    const Profile* profile) {
+  Explainer explainer(edition, run, profile);
   explainer.add(root);
   return explainer.finish();
 }

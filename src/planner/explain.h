@@ -7,19 +7,25 @@
 
 #include "expr/evaluator.h"
 #include "planner/plan.h"
+#include "planner/profile.h"
 #include "table/edition.h"
 
 namespace bennu {
 
 struct Explanation {
-  std::vector<std::string> lines;  // In the order in which rows flow.
+  struct Line {
+    std::string text;
+    const NodeProfile* profile = nullptr;  // On the first line of each node that was profiled.
+  };
+
+  std::vector<Line> lines;  // In the order in which rows flow.
   // What the scans would read, by guideposts as old as `estimatedAt`. Absent if there are none.
   std::optional<Extent> estimate;
   std::int64_t estimatedAt = 0;
 };
 
-// Describes a plan as it would run with these values.
+// Describes a plan as it would run with these values, or, given a profile, as it has.
 [[nodiscard]] Explanation explain(const plan::Node& root, const Edition& edition,
-                                  const RunValues& run);
+                                  const RunValues& run, const Profile* profile = nullptr);
 
 }  // namespace bennu

@@ -27,7 +27,8 @@ class KeyFiller {
 
  private:
   [[nodiscard]] KeySet fill(const KeyCondition& condition);
-  [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison, const ExprPtr& value);
+  [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison,
+                               const ExprPtr& expression);
   // Valid until the next call.
   [[nodiscard]] const Value& valueOf(const ExprPtr& expression);
 

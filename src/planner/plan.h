@@ -20,11 +20,19 @@ struct RowWindow {
   ExprPtr offset;
 };
 
+// What a filter above a scan says about one column, as if that were a key.
+struct ValueCondition {
+  RowLayout layout;
+  KeyAccess access;
+};
+
 struct Scan {  // The rows of a table or index whose keys pass `access`.
   TablePtr table;
   const Index* index = nullptr;
   std::vector<ColumnSlot> columns;
   KeyAccess access;
+  std::vector<ColumnSlot> enforcedColumns;      // Those that access.enforced reads.
+  std::vector<ValueCondition> valueConditions;  // They let it skip what the filter would drop.
   ScanOptions options;
   bool isSerial = false;
   RowWindow goal;  // How many rows will probably be read. Only a hint.

@@ -41,7 +41,7 @@ class Planner {
   explicit Planner(const PlannerOptions& options) : options_(options) {}
 
   [[nodiscard]] Planned plan(const logical::Node& node, const Demand& demand) const {
-    return std::visit([&](const auto& kind) { return planKind(kind, demand); }, node.kind);
+    return std::visit([&](const auto& kind) { return this->planKind(kind, demand); }, node.kind);
   }
 
  private:

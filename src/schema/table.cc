@@ -38,6 +38,12 @@ std::vector<const Column*> Table::visibleColumns(const RowLayout& indexLayout) c
   return visible;
 }
 
+const RowLayout* Table::findLayout(StoreId store) const {
+  const std::vector<const RowLayout*> all = layouts();
+  const auto found = std::ranges::find(all, store, &RowLayout::store);
+  return found == all.end() ? nullptr : *found;
+}
+
 std::vector<const RowLayout*> Table::layouts() const {
   std::vector<const RowLayout*> all{&layout};
   for (const Index& index : indexes) all.push_back(&index.layout);

@@ -95,6 +95,8 @@ struct Table {
   [[nodiscard]] std::vector<const Column*> visibleColumns(const RowLayout& indexLayout) const;
   // The table's own layout, and then those of its indexes.
   [[nodiscard]] std::vector<const RowLayout*> layouts() const;
+  // Null if the store is none of these.
+  [[nodiscard]] const RowLayout* findLayout(StoreId store) const;
 };
 
 using TablePtr = std::shared_ptr<const Table>;

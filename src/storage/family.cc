@@ -26,7 +26,7 @@ auto findCompression(std::string_view name) {
 rocksdb::ReadOptions readingAt(const Snapshot* snapshot) {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot ? snapshot->handle() : nullptr;
-  // Bennu writes no range tombstones.
+  // Bennu deletes only ranges that it never reads again.
   options.ignore_range_deletions = true;
   return options;
 }
@@ -42,10 +42,27 @@ Snapshot::~Snapshot() {
   if (handle_) db_.ReleaseSnapshot(handle_);
 }
 
+PinnedValue::PinnedValue() : slice_(std::make_unique<rocksdb::PinnableSlice>()) {}
+
+PinnedValue::~PinnedValue() = default;
+
+std::string_view PinnedValue::view() const { return slice_->ToStringView(); }
+
 Family::~Family() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
 
 bool Family::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
   const rocksdb::Status status = db_.Get(readingAt(snapshot), handle_, key, &value);
+  if (status.IsNotFound()) return false;
+  check(status, "Reading");
+  return true;
+}
+
+bool Family::get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
+                 bool fillsCache) const {
+  rocksdb::ReadOptions options = readingAt(snapshot);
+  options.fill_cache = fillsCache;
+  value.slice_->Reset();
+  const rocksdb::Status status = db_.Get(options, handle_, key, value.slice_.get());
   if (status.IsNotFound()) return false;
   check(status, "Reading");
   return true;
@@ -92,6 +109,16 @@ void Family::flush() const {
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
   check(db_.Flush(options, handle_), "Writing");
+}
+
+void Family::compact(const Cancellation& cancellation) const {
+  rocksdb::CompactRangeOptions options;
+  options.allow_write_stall = true;
+  options.exclusive_manual_compaction = false;
+  options.canceled = cancellation.flag();
+  const rocksdb::Status status = db_.CompactRange(options, handle_, nullptr, nullptr);
+  cancellation.check();
+  if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
 }
 
 void Family::setCompression(std::string_view name) const {

@@ -7,9 +7,12 @@
 #include <string>
 #include <string_view>
 
+#include "common/cancellation.h"
+
 namespace rocksdb {
 class ColumnFamilyHandle;
 class DB;
+class PinnableSlice;
 class Snapshot;
 }  // namespace rocksdb
 
@@ -35,6 +38,22 @@ class Snapshot {
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
+// A value that was read, left where it lies in the block cache if it is there. It must go before
+// its Storage does.
+class PinnedValue {
+ public:
+  PinnedValue();
+  PinnedValue(const PinnedValue&) = delete;
+  PinnedValue& operator=(const PinnedValue&) = delete;
+  ~PinnedValue();
+
+  [[nodiscard]] std::string_view view() const;
+
+ private:
+  friend class Family;
+  std::unique_ptr<rocksdb::PinnableSlice> slice_;
+};
+
 // One sorted map of bytes to bytes. It stays readable after it is dropped, until it is destroyed,
 // which must happen before its Storage is. Thread-safe.
 //
@@ -50,6 +69,8 @@ class Family {
 
   // False if the key is absent.
   bool get(std::string_view key, const Snapshot* snapshot, std::string& value) const;
+  bool get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
+           bool fillsCache) const;
   // Visits, in the order given, the keys that are present. Much faster than one get() for each.
   void getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
                const Visitor& visit) const;
@@ -60,6 +81,8 @@ class Family {
 
   // Moves what is in memory to files, and waits for that.
   void flush() const;
+  // Rewrites its files without what has been deleted, and waits for that.
+  void compact(const Cancellation& cancellation) const;
   // For the files that are written from now on. Requires isKnownCompression(name).
   void setCompression(std::string_view name) const;
 

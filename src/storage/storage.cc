@@ -1,6 +1,5 @@
 #include "storage/storage.h"
 
-#include <absl/strings/numbers.h>
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 
@@ -8,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/damage_listener.h"
 #include "storage/database_directory.h"
 #include "storage/rocksdb_options.h"
 #include "storage/status.h"
@@ -19,9 +19,10 @@ struct Storage::Instance {
   std::optional<DatabaseDirectory> directory;
   std::unique_ptr<rocksdb::Env> memoryFiles;
   rocksdb::ColumnFamilyOptions familyOptions;
+  std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::unique_ptr<rocksdb::DB> db;
   FamilyPtr metadata;
-  std::map<std::uint32_t, FamilyPtr> opened;
+  std::map<std::string, FamilyPtr> opened;
 
   void open(const StorageOptions& options);
 };
@@ -29,6 +30,7 @@ struct Storage::Instance {
 void Storage::Instance::open(const StorageOptions& options) {
   rocksdb::DBOptions databaseOptions = makeDatabaseOptions(options);
   databaseOptions.create_if_missing = !directory || directory->isNew();
+  databaseOptions.listeners.push_back(damage);
   if (memoryFiles) databaseOptions.env = memoryFiles.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
 
@@ -47,8 +49,8 @@ void Storage::Instance::open(const StorageOptions& options) {
             : rocksdb::DB::Open(databaseOptions, path, descriptors, &handles, &db),
         "Opening the database");
   for (rocksdb::ColumnFamilyHandle* handle : handles) {
-    std::uint32_t id = 0;
-    FamilyPtr& place = absl::SimpleAtoi(handle->GetName(), &id) ? opened[id] : metadata;
+    const std::string& name = handle->GetName();
+    FamilyPtr& place = name == rocksdb::kDefaultColumnFamilyName ? metadata : opened[name];
     place = std::make_shared<const Family>(*db, handle);
   }
 }
@@ -63,25 +65,35 @@ Storage::Storage(const StorageOptions& options)
   instance_->familyOptions = makeFamilyOptions(options);
   instance_->open(options);
   if (instance_->directory && instance_->directory->isNew()) instance_->directory->markCreated();
+  if (std::error_code ignored; !scratchDirectory().empty())
+    std::filesystem::remove_all(scratchDirectory(), ignored);
+}
+
+std::filesystem::path Storage::scratchDirectory() const {
+  return options_.directory && !options_.isReadOnly ? *options_.directory / "scratch" : "";
 }
 
 Storage::~Storage() = default;
 
 const Family& Storage::metadata() const { return *instance_->metadata; }
 
-std::map<std::uint32_t, FamilyPtr> Storage::takeOpenedFamilies() {
+std::map<std::string, FamilyPtr> Storage::takeOpenedFamilies() {
   return std::exchange(instance_->opened, {});
 }
 
-FamilyPtr Storage::createFamily(std::uint32_t id) {
+FamilyPtr Storage::createFamily(const std::string& name) {
   rocksdb::ColumnFamilyHandle* handle = nullptr;
-  check(instance_->db->CreateColumnFamily(instance_->familyOptions, std::to_string(id), &handle),
+  check(instance_->db->CreateColumnFamily(instance_->familyOptions, name, &handle),
         "Creating a store");
   return std::make_shared<const Family>(*instance_->db, handle);
 }
 
 void Storage::dropFamily(const Family& family) {
   check(instance_->db->DropColumnFamily(family.handle()), "Dropping a store");
+}
+
+bool Storage::isDamaged(const Family& family) const {
+  return instance_->damage->hasFoundDamage(family.handle()->GetID());
 }
 
 SnapshotPtr Storage::snapshot() const {

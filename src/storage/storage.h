@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "storage/family.h"
 #include "storage/write_batch.h"
@@ -29,6 +30,9 @@ enum class Durability : std::uint8_t {
 // One open RocksDB. Thread-safe. Every family, snapshot and cursor must be gone before it is.
 class Storage {
  public:
+  // Ends the name of a family whose data can be made again. Damage there stops no write.
+  static constexpr std::string_view derivedSuffix = ".segments";
+
   explicit Storage(const StorageOptions& options);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
@@ -36,14 +40,20 @@ class Storage {
 
   [[nodiscard]] const StorageOptions& options() const { return options_; }
 
+  // Where temporary files go. Each opening empties it. An empty path if the database is in memory
+  // or read-only.
+  [[nodiscard]] std::filesystem::path scratchDirectory() const;
+
   // Holds the catalog and the guideposts.
   [[nodiscard]] const Family& metadata() const;
   // Hands over, once, the other families that were there at opening.
-  [[nodiscard]] std::map<std::uint32_t, FamilyPtr> takeOpenedFamilies();
+  [[nodiscard]] std::map<std::string, FamilyPtr> takeOpenedFamilies();
   // These are durable, but are not part of any batch.
-  [[nodiscard]] FamilyPtr createFamily(std::uint32_t id);
+  [[nodiscard]] FamilyPtr createFamily(const std::string& name);
   // Requires that nothing writes to the family again: that would stop all writes until a reopen.
   void dropFamily(const Family& family);
+  // Whether a compaction has found damage in a derived family, which should then be dropped.
+  [[nodiscard]] bool isDamaged(const Family& family) const;
 
   [[nodiscard]] SnapshotPtr snapshot() const;
   // Rises with every write.

@@ -18,6 +18,10 @@ void WriteBatch::remove(const Family& family, std::string_view key) {
   check(batch_->Delete(family.handle(), key), "Writing");
 }
 
+void WriteBatch::abandonRange(const Family& family, const KeySpan& span) {
+  check(batch_->DeleteRange(family.handle(), span.low, span.high), "Writing");
+}
+
 void WriteBatch::clear() {
   constexpr std::size_t mostKeptBytes = std::size_t{256} << 10;
   if (bytes() > mostKeptBytes) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "codec/key_span.h"
 #include "storage/family.h"
 
 namespace rocksdb {
@@ -22,6 +23,9 @@ class WriteBatch {
 
   void put(const Family& family, std::string_view key, std::string_view value);
   void remove(const Family& family, std::string_view key);
+  // Frees the space of keys that nothing reads again, except at an older snapshot. Until a
+  // compaction they may still show.
+  void abandonRange(const Family& family, const KeySpan& span);
   // Keeps its memory, unless that is large.
   void clear();
 

@@ -7,9 +7,8 @@
 
 namespace bennu {
 
-ScanReader::ScanReader(const TableScan& scan, const Table& table, const RowLayout& layout,
-                       std::span<const ColumnId> columns)
-    : scan_(scan), decoder_(table, layout, columns) {}
+ScanReader::ScanReader(const TableScan& scan)
+    : scan_(scan), decoder_(*scan.shape().table, *scan.shape().layout, scan.shape().columns) {}
 
 auto ScanReader::comesLater() const {
   return [isForward = scan_.options().direction == Direction::Forward](const SkipCursor* left,
@@ -20,16 +19,25 @@ auto ScanReader::comesLater() const {
 
 void ScanReader::start(const Cancellation& cancellation) {
   cancellation_ = &cancellation;
-  isStarted_ = false;
+  isStarted_ = readsChunk_ = false;
   active_.clear();
 }
 
 void ScanReader::stop() {
   active_.clear();
   cursors_.clear();
+  chunkReader_ = nullptr;
+}
+
+bool ScanReader::startChunk() {
+  if (!chunkReader_) chunkReader_ = std::make_unique<ChunkReader>(scan_, decoder_);
+  return chunkReader_->start(unit_);
 }
 
 bool ScanReader::read(Batch& batch, std::size_t mostRows) {
+  if (unit_.chunk && !isStarted_) isStarted_ = readsChunk_ = startChunk();
+  if (readsChunk_) return chunkReader_->read(batch);
+
   decoder_.clear();
   if (!unit_.keys.empty()) {
     if (!std::exchange(isStarted_, true)) readLookups();
@@ -39,6 +47,10 @@ bool ScanReader::read(Batch& batch, std::size_t mostRows) {
     readOneBucket(mostRows);
   }
   if (decoder_.size() == 0) return false;
+  // Only a long scan fills a batch.
+  if (decoder_.isFull() && scan_.options().usesSegments && unit_.bucket != ScanUnit::allBuckets) {
+    scan_.view().store->chunks().backlog().scanned += decoder_.size();
+  }
   decoder_.decode(batch);
   return true;
 }
@@ -55,13 +67,14 @@ void ScanReader::readLookups() {
 }
 
 void ScanReader::openCursors() {
+  scan_.count(&ScanCounts::chunksFromRows);
   const bool merges = unit_.bucket == ScanUnit::allBuckets;
   const int count = merges ? bucketCount(*scan_.view().layout) : 1;
   for (int i = 0; i < count; ++i) {
     if (std::ssize(cursors_) == i) {
       cursors_.push_back(std::make_unique<SkipCursor>(scan_.view(), scan_.keys(),
-                                                      scan_.options().direction,
-                                                      scan_.options().fillsCache, *cancellation_));
+                                                      scan_.options().direction, scan_.cachesRows(),
+                                                      *cancellation_));
     }
     if (cursors_[i]->start(merges ? i : unit_.bucket, unit_.span))
       active_.push_back(cursors_[i].get());

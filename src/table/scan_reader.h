@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codec/row_decoder.h"
+#include "table/chunk_reader.h"
 #include "table/skip_cursor.h"
 #include "table/table_scan.h"
 
@@ -14,19 +15,20 @@ namespace bennu {
 // Reads units of a scan as batches, for one thread at a time. It can serve one run after another.
 class ScanReader {
  public:
-  // As for RowDecoder. `scan` must outlive the reader too.
-  ScanReader(const TableScan& scan, const Table& table, const RowLayout& layout,
-             std::span<const ColumnId> columns);
+  // `scan` must outlive the reader.
+  explicit ScanReader(const TableScan& scan);
 
   // Filled by TableScan::nextUnit, before start().
   [[nodiscard]] ScanUnit& unit() { return unit_; }
   void start(const Cancellation& cancellation);
-  // Reads up to `mostRows` rows of the unit; false if it had no more. Lookups ignore the limit.
+  // Reads up to `mostRows` rows of the unit; false if it had no more. Lookups and segments ignore
+  // the limit, and segments may give an empty batch.
   bool read(Batch& batch, std::size_t mostRows);
   // Lets go of the run's cursors.
   void stop();
 
  private:
+  bool startChunk();
   void openCursors();
   void readLookups();
   void readOneBucket(std::size_t mostRows);
@@ -35,9 +37,11 @@ class ScanReader {
 
   const TableScan& scan_;
   RowDecoder decoder_;
+  std::unique_ptr<ChunkReader> chunkReader_;
   ScanUnit unit_;
   const Cancellation* cancellation_ = nullptr;
   bool isStarted_ = false;
+  bool readsChunk_ = false;
   std::string scratch_;
   std::vector<std::unique_ptr<SkipCursor>> cursors_;
   // The cursors that have rows left, as a heap. Between reads, the first has been read already.

@@ -27,7 +27,8 @@ TableId SchemaChange::newTableId() {
 
 StoreId SchemaChange::newStore(const Table& table) {
   const RowLayout layout{.store = directory_.nextId_++};
-  directory_.openStore(*draft_, table, layout, directory_.storage().createFamily(layout.store));
+  directory_.openStore(*draft_, table, layout,
+                       directory_.storage().createFamily(std::to_string(layout.store)), nullptr);
   unpublished_.push_back(draft_->stores.at(layout.store));
   return layout.store;
 }
@@ -68,10 +69,12 @@ void SchemaChange::publish() {
   directory_.publish(edition, records);
   gates_.clear();
   for (const std::shared_ptr<Store>& store : retired) dropStore(*store);
+  oneAtATime_.unlock();
 }
 
-void SchemaChange::dropStore(const Store& store) noexcept {
+void SchemaChange::dropStore(Store& store) noexcept {
   try {
+    store.chunks().dropAll(/*isFinal=*/true);
     directory_.storage().dropFamily(store.family());
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
     // No catalog names it, so the next opening drops it.

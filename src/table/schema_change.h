@@ -32,14 +32,15 @@ class SchemaChange {
   // Stamps the table as changed now, and puts it in the draft.
   TablePtr put(Table table);
 
-  // Makes the change durable and visible, and drops the stores that are no longer named.
+  // Makes the change durable and visible, and drops the stores that are no longer named. The next
+  // change may then begin.
   void publish();
 
  private:
-  void dropStore(const Store& store) noexcept;
+  void dropStore(Store& store) noexcept;
 
   TableDirectory& directory_;
-  std::scoped_lock<std::mutex> oneAtATime_;
+  std::unique_lock<std::mutex> oneAtATime_;
   EditionPtr before_;
   std::shared_ptr<Edition> draft_;
   std::vector<std::unique_lock<Gate>> gates_;

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "storage/family.h"
+#include "table/chunk_set.h"
 #include "table/guideposts.h"
 
 namespace bennu {
@@ -13,10 +14,19 @@ namespace bennu {
 // The open form of one RowLayout's store: its rows, and what is known about them. Thread-safe.
 class Store {
  public:
-  explicit Store(FamilyPtr family) : family_(std::move(family)) {}
+  // `segments` is null if the store has no segment family.
+  Store(Storage& storage, StoreId id, FamilyPtr family, FamilyPtr segments)
+      : family_(std::move(family)), chunks_(storage, id, std::move(segments)) {}
 
   [[nodiscard]] const Family& family() const { return *family_; }
-  [[nodiscard]] const FamilyPtr& sharedFamily() const { return family_; }
+  [[nodiscard]] ChunkSet& chunks() { return chunks_; }
+
+  // That of its rows, and that of its segments if it has one.
+  [[nodiscard]] std::vector<FamilyPtr> families() const {
+    std::vector<FamilyPtr> all{family_, chunks_.family()};
+    std::erase(all, nullptr);
+    return all;
+  }
 
   // Never null.
   [[nodiscard]] std::shared_ptr<const Guideposts> guideposts() const {
@@ -33,6 +43,7 @@ class Store {
 
  private:
   FamilyPtr family_;
+  ChunkSet chunks_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
   std::atomic<std::uint64_t> changedBytes_ = 0;

@@ -25,19 +25,24 @@ std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
 }  // namespace
 
 TableDirectory::TableDirectory(Storage& storage) : storage_(storage) {
-  std::map<std::uint32_t, FamilyPtr> families = storage.takeOpenedFamilies();
+  std::map<std::string, FamilyPtr> families = storage.takeOpenedFamilies();
+  const auto take = [&](const std::string& name) {
+    auto family = families.extract(name);
+    return family.empty() ? nullptr : std::move(family.mapped());
+  };
   StoredCatalog stored = loadCatalog(storage.metadata());
-  nextId_ = std::max(stored.nextId, families.empty() ? 0 : families.rbegin()->first + 1);
+  nextId_ = stored.nextId;
   const auto edition = std::make_shared<Edition>(Edition{.catalog = std::move(stored.catalog)});
 
   for (const auto& [name, table] : edition->catalog.tables()) {
     if (table->system) continue;
     for (const RowLayout* layout : table->layouts()) {
-      auto family = families.extract(layout->store);
-      if (family.empty()) {
+      FamilyPtr rows = take(std::to_string(layout->store));
+      if (!rows) {
         fail(ErrorCode::Corruption, "The rows of {} are missing from the database.", name.toSql());
       }
-      openStore(*edition, *table, *layout, std::move(family.mapped()));
+      openStore(*edition, *table, *layout, std::move(rows),
+                take(ChunkSet::familyNameOf(layout->store)));
     }
     edition->states[table->id] = std::make_shared<TableState>();
     if (!table->hasRowId()) continue;
@@ -45,23 +50,26 @@ TableDirectory::TableDirectory(Storage& storage) : storage_(storage) {
         findLastRowId(table->layout, edition->store(table->layout).family());
   }
   if (!storage.options().isReadOnly) {
-    for (const auto& [id, orphan] : families) storage.dropFamily(*orphan);
+    for (const auto& [name, orphan] : families) storage.dropFamily(*orphan);
   }
   current_ = edition;
 }
 
 TableDirectory::~TableDirectory() {
   std::vector<FamilyPtr> families;
-  for (const auto& [id, store] : current_->stores) families.push_back(store->sharedFamily());
+  for (const auto& [id, store] : current_->stores) {
+    std::ranges::copy(store->families(), std::back_inserter(families));
+  }
   storage_.flushBeforeClosing(families);
 }
 
 void TableDirectory::openStore(Edition& edition, const Table& table, const RowLayout& layout,
-                               FamilyPtr family) {
+                               FamilyPtr family, FamilyPtr segments) {
   if (table.options.compression != TableOptions().compression && !storage_.options().isReadOnly) {
     family->setCompression(table.options.compression);
   }
-  const auto store = std::make_shared<Store>(std::move(family));
+  const auto store =
+      std::make_shared<Store>(storage_, layout.store, std::move(family), std::move(segments));
   if (std::string packed; storage_.metadata().get(guidepostsKey(layout.store), nullptr, packed)) {
     store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));
   }

@@ -33,7 +33,8 @@ class TableDirectory {
  private:
   friend class SchemaChange;
 
-  void openStore(Edition& edition, const Table& table, const RowLayout& layout, FamilyPtr family);
+  void openStore(Edition& edition, const Table& table, const RowLayout& layout, FamilyPtr family,
+                 FamilyPtr segments);
   void publish(EditionPtr edition, WriteBatch& records);
 
   Storage& storage_;

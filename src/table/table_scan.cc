@@ -1,7 +1,6 @@
 #include "table/table_scan.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "codec/key_navigation.h"
 #include "codec/row_key.h"
@@ -10,38 +9,15 @@ namespace bennu {
 namespace {
 
 constexpr std::size_t lookupsPerUnit = 512;
-constexpr std::size_t mostEstimatedSpans = 64;
 
-Extent atMost(const Extent& extent, const Extent& limit) {
-  return extent.rows < limit.rows ? extent : limit;
-}
-
-Extent estimateSpan(const Guideposts& guideposts, const RowLayout& layout, const KeySpan& span) {
-  // Salt spreads rows evenly, so one bucket speaks for all.
-  const Extent one = guideposts.estimate(span.under(keyPrefix(layout, 0)));
-  const auto buckets = static_cast<std::uint64_t>(bucketCount(layout));
-  return {one.rows * buckets, one.bytes * buckets};
+bool hasMoreThan(const PendingView& pending, const KeySpan& span, std::size_t rows) {
+  PendingCursor cursor(pending, Direction::Forward);
+  const PendingRow* row = cursor.start(span);
+  for (; row && rows > 0; --rows) row = cursor.step();
+  return row != nullptr;
 }
 
 }  // namespace
-
-std::optional<Extent> estimateScan(const Guideposts& guideposts, const RowLayout& layout,
-                                   const KeySet& keys) {
-  if (!guideposts.wereCollected()) return std::nullopt;
-  const Extent total = guideposts.summary().total;
-  if (keys.isEverything()) return total;
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::mostLookups)) {
-    return Extent{*points, *points * total.bytes / std::max<std::uint64_t>(total.rows, 1)};
-  }
-  Extent sum;
-  std::size_t spans = 0;
-  const bool isComplete = forEachSpan(keys, [&](const KeySpan& span, bool /*isExact*/) {
-    sum = sum + estimateSpan(guideposts, layout, span);
-    return ++spans < mostEstimatedSpans;
-  });
-  const Extent whole = atMost(estimateSpan(guideposts, layout, boundsOf(keys)), total);
-  return isComplete ? atMost(sum, whole) : whole;
-}
 
 void TableScan::open(StoreView view, KeySet keys, ScanOptions options, std::size_t cacheBytes) {
   close();
@@ -52,15 +28,17 @@ void TableScan::open(StoreView view, KeySet keys, ScanOptions options, std::size
   if (countPoints(keys_, layout.key.size(), mostLookups)) {
     forEachPoint(keys_, layout,
                  [&](std::string_view key) { lookups_.push_back(lookupBytes_.copy(key)); });
-    if (options.direction == Direction::Backward) std::ranges::reverse(lookups_);
+    if (!isForward()) std::ranges::reverse(lookups_);
     return;
   }
+
   guideposts_ = view_.store->guideposts();
   bounds_ = boundsOf(keys_);
   buckets_ = options.isOrdered ? 1 : bucketCount(layout);
-  if (guideposts_->summary().total.bytes > cacheBytes / 2 && keys_.isEverything()) {
-    options_.fillsCache = false;
-  }
+  const bool isLarge = guideposts_->summary().total.bytes > cacheBytes / 2 && keys_.isEverything();
+  cachesRows_ = options.fillsCache && !isLarge;
+  const bool mergesBuckets = options.isOrdered && layout.saltBuckets > 1;
+  if (options.usesSegments && !mergesBuckets) chunks_ = view_.store->chunks().forScan();
 }
 
 void TableScan::openAtKey(StoreView view, std::string_view key) {
@@ -73,6 +51,8 @@ void TableScan::close() {
   view_ = {};
   keys_ = {};
   guideposts_ = nullptr;
+  chunks_ = nullptr;
+  filters_.reset();
   lookupBytes_.clear();
   lookups_.clear();
   uncut_.reset();
@@ -81,6 +61,7 @@ void TableScan::close() {
 }
 
 bool TableScan::nextUnit(ScanUnit& unit) {
+  unit.chunk = nullptr;
   if (nextLookup_ < lookups_.size()) {
     const std::size_t count = std::min(lookupsPerUnit, lookups_.size() - nextLookup_);
     unit.keys = std::span(lookups_).subspan(nextLookup_, count);
@@ -88,45 +69,86 @@ bool TableScan::nextUnit(ScanUnit& unit) {
     return true;
   }
   if (bucket_ == buckets_) return false;
+
   if (!uncut_) uncut_ = bounds_;
   unit.keys = {};
   unit.span = *uncut_;
   unit.bucket =
       options_.isOrdered && view_.layout->saltBuckets > 1 ? ScanUnit::allBuckets : bucket_;
-  options_.direction == Direction::Forward ? cutForward(unit) : cutBackward(unit);
+  chooseUnit(unit);
+  moveOn(unit.span);
   if (!uncut_) ++bucket_;
   return true;
 }
 
-// The logical key of a guidepost, if it lies strictly within what is left of the bucket.
-std::optional<std::string_view> TableScan::cutAt(std::size_t guidepost,
-                                                 std::string_view prefix) const {
-  if (guidepost >= guideposts_->size()) return std::nullopt;
-  const std::string_view key = guideposts_->key(guidepost);
-  if (!key.starts_with(prefix)) return std::nullopt;
-  const std::string_view cut = key.substr(prefix.size());
-  return cut > uncut_->low && isBelow(cut, uncut_->high) ? std::optional(cut) : std::nullopt;
+// Cuts the unit's span, which starts as all that is left, down to one chunk or to rows between two.
+void TableScan::chooseUnit(ScanUnit& unit) {
+  const std::string prefix = keyPrefix(*view_.layout, bucket_);
+  if (!chunks_ || chunks_->sealed.empty()) return cutAtGuidepost(unit, prefix);
+
+  // The chunk that the span starts in, or else the next one on the way.
+  const KeySpan stored = unit.span.under(prefix);
+  const std::vector<ChunkPtr>& sealed = chunks_->sealed;
+  std::size_t index = chunks_->firstEndingAbove(isForward() ? stored.low : stored.high);
+  if (!isForward() && (index == sealed.size() || sealed[index]->span.low >= stored.high)) --index;
+  if (index >= sealed.size()) return cutAtGuidepost(unit, prefix);
+  Chunk& chunk = *sealed[index];
+  if (isForward() ? chunk.span.low > stored.low : chunk.span.high < stored.high) {
+    cutAt(unit, isForward() ? chunk.span.low : chunk.span.high, prefix);
+    return cutAtGuidepost(unit, prefix);
+  }
+
+  cutAt(unit, isForward() ? chunk.span.high : chunk.span.low, prefix);
+  if (std::exchange(options_.mayEndEarly, false)) return cutAtMark(unit, chunk.header);
+  coverBlocks(chunk.header, keys_, view_.layout->key, unit.span, unit.cover);
+  if (!favoursSegments(unit.cover) || !isUsable(chunk)) return;
+  unit.chunk = &chunk;
+  if (!filters_) filters_ = shape_.makeFilters();
 }
 
-void TableScan::cutForward(ScanUnit& unit) {
-  const std::string prefix = keyPrefix(*view_.layout, bucket_);
-  const auto cut = cutAt(guideposts_->countAtOrBelow(prefix + uncut_->low), prefix);
-  if (!cut) return uncut_.reset();
-  unit.span.high = *cut;
-  const KeyProbe probe = probeKey(keys_, view_.layout->key, *cut, Direction::Forward, uncut_->low);
-  if (probe == KeyProbe::Inside) uncut_->low = *cut;
-  if (probe == KeyProbe::Past || uncut_->isEmpty()) uncut_.reset();
+bool TableScan::isUsable(const Chunk& chunk) const {
+  const auto isRowsOnly = [&](ColumnId column) {
+    const ColumnSummary* summary = chunk.header.find(column);
+    return summary && summary->form == ColumnSummary::Form::RowsOnly;
+  };
+  return chunk.isReadableAt(*view_.snapshot) && std::ranges::none_of(shape_.columns, isRowsOnly) &&
+         (view_.pending.empty() || !hasMoreThan(view_.pending, chunk.span, chunk.rows() / 8 + 8));
 }
 
-void TableScan::cutBackward(ScanUnit& unit) {
-  const std::string prefix = keyPrefix(*view_.layout, bucket_);
-  const auto cut = cutAt(guideposts_->countBelow(uncut_->under(prefix).high) - 1, prefix);
-  if (!cut) return uncut_.reset();
-  unit.span.low = *cut;
-  const KeyProbe probe =
-      probeKey(keys_, view_.layout->key, *cut, Direction::Backward, uncut_->high);
-  if (probe == KeyProbe::Inside) uncut_->high = *cut;
-  if (probe == KeyProbe::Past || uncut_->high <= uncut_->low) uncut_.reset();
+// Ends the unit at a key, if that lies strictly within it.
+void TableScan::cutAt(ScanUnit& unit, std::string_view storedKey, std::string_view prefix) const {
+  if (!storedKey.starts_with(prefix)) return;
+  const std::string_view cut = storedKey.substr(prefix.size());
+  if (cut <= unit.span.low || !isBelow(cut, unit.span.high)) return;
+  (isForward() ? unit.span.high : unit.span.low) = cut;
+}
+
+void TableScan::cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const {
+  const std::size_t next = isForward() ? guideposts_->countAtOrBelow(prefix + unit.span.low)
+                                       : guideposts_->countBelow(unit.span.under(prefix).high) - 1;
+  if (next < guideposts_->size()) cutAt(unit, guideposts_->key(next), prefix);
+}
+
+// At the second mark on the way, so that the unit has a whole block if the chunk does.
+void TableScan::cutAtMark(ScanUnit& unit, const ChunkHeader& header) const {
+  const auto marks = std::span(header.marks).first(header.shape.blocks());
+  const auto countBelow = [&](const std::string& bound) -> std::size_t {
+    return std::ranges::lower_bound(marks, bound) - marks.begin();
+  };
+  const std::size_t end = unit.span.high.empty() ? marks.size() : countBelow(unit.span.high);
+  const std::size_t mark = isForward() ? countBelow(unit.span.low) + 1 : end - 2;
+  if (mark < marks.size()) cutAt(unit, marks[mark], "");
+}
+
+// Moves past `done`, and past the gap in the keys that follows it.
+void TableScan::moveOn(const KeySpan& done) {
+  std::string& edge = isForward() ? uncut_->low : uncut_->high;
+  const std::string& cut = isForward() ? done.high : done.low;
+  if (cut == (isForward() ? uncut_->high : uncut_->low)) return uncut_.reset();
+  const KeyProbe probe = probeKey(keys_, view_.layout->key, cut, options_.direction, edge);
+  if (probe == KeyProbe::Inside) edge = cut;
+  const bool isOver = isForward() ? uncut_->isEmpty() : uncut_->high <= uncut_->low;
+  if (probe == KeyProbe::Past || isOver) uncut_.reset();
 }
 
 }  // namespace bennu

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstddef>
+#include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,7 +10,11 @@
 
 #include "codec/key_set.h"
 #include "common/arena.h"
+#include "expr/evaluator.h"
+#include "table/block_cover.h"
+#include "table/guideposts.h"
 #include "table/store_view.h"
+#include "table/value_filter.h"
 
 namespace bennu {
 
@@ -17,6 +22,36 @@ struct ScanOptions {
   Direction direction = Direction::Forward;
   bool isOrdered = false;  // Whether rows must come in key order, which merges the salt buckets.
   bool fillsCache = true;
+  bool usesSegments = true;
+  bool mayEndEarly = false;  // As under a small LIMIT. It then starts on rows, which start sooner.
+};
+
+// How one run of a scan has read its rows. A span that is in no chunk counts as a chunk of rows.
+struct ScanCounts {
+  std::atomic<std::uint64_t> chunksSkipped = 0;
+  std::atomic<std::uint64_t> chunksFromSegments = 0;
+  std::atomic<std::uint64_t> chunksFromRows = 0;
+  std::atomic<std::uint64_t> patchRows = 0;
+};
+
+// What a scan reads, the same for each of its runs.
+struct ScanShape {
+  const Table* table = nullptr;
+  const RowLayout* layout = nullptr;
+  std::vector<ColumnId> columns;
+
+  // The condition that the scan's keys stand for, if any. Rows are found by their keys, but a block
+  // of segments that lies across a bound is tested with this.
+  ExprPtr keyTest;
+  std::vector<ColumnId> keyTestColumns;
+  SlotLayout keyTestSlots;
+  const RunValues* run = nullptr;
+
+  // Both are on columns that the scan reads. The first is called only if a run meets a chunk.
+  std::function<std::vector<ValueFilter>()> makeFilters;
+  const RunningFilter* running = nullptr;
+
+  ScanCounts* counts = nullptr;
 };
 
 // A piece of a scan that one thread reads: whole keys to look up, or else a span to walk.
@@ -26,16 +61,23 @@ struct ScanUnit {
   std::span<const std::string_view> keys;
   KeySpan span;  // Of logical keys.
   int bucket = 0;
+
+  // If the span is best read from segments: their chunk, and how much of each block is wanted.
+  Chunk* chunk = nullptr;
+  std::vector<Cover> cover;
 };
 
-// One run of a scan. It cuts the keys into units, at guideposts, and hands them out in scan order.
-// Cutting is lazy, so a scan that ends early pays nothing for the guideposts that it never reaches.
+// One run of a scan. It cuts the keys into units, at chunks and guideposts, and hands them out in
+// scan order. Cutting is lazy, so a scan that ends early pays nothing for what it never reaches.
 class TableScan {
  public:
   // Past this many whole keys, a list of them would cost more than a skip scan.
   static constexpr std::size_t mostLookups = 250'000;
 
-  // `cacheBytes` is the size of the block cache, which a scan of much more leaves alone.
+  // `shape` must outlive it.
+  explicit TableScan(const ScanShape& shape) : shape_(shape) {}
+
+  // `cacheBytes` is the size of the block cache, which a scan of many more rows leaves alone.
   void open(StoreView view, KeySet keys, ScanOptions options, std::size_t cacheBytes);
   // The same for one stored key, with no allocation.
   void openAtKey(StoreView view, std::string_view key);
@@ -45,33 +87,44 @@ class TableScan {
   // False if there are no more. One thread at a time may call it.
   bool nextUnit(ScanUnit& unit);
 
+  [[nodiscard]] const ScanShape& shape() const { return shape_; }
   [[nodiscard]] const StoreView& view() const { return view_; }
   [[nodiscard]] const KeySet& keys() const { return keys_; }
   [[nodiscard]] const ScanOptions& options() const { return options_; }
+  [[nodiscard]] bool cachesRows() const { return cachesRows_; }
+  // Requires that a unit with a chunk has been handed out.
+  [[nodiscard]] std::span<const ValueFilter> filters() const { return *filters_; }
+
+  void count(std::atomic<std::uint64_t> ScanCounts::* counter, std::uint64_t amount = 1) const {
+    if (shape_.counts) shape_.counts->*counter += amount;
+  }
 
  private:
-  void cutForward(ScanUnit& unit);
-  void cutBackward(ScanUnit& unit);
-  [[nodiscard]] std::optional<std::string_view> cutAt(std::size_t guidepost,
-                                                      std::string_view prefix) const;
+  [[nodiscard]] bool isForward() const { return options_.direction == Direction::Forward; }
+  [[nodiscard]] bool isUsable(const Chunk& chunk) const;
+  void chooseUnit(ScanUnit& unit);
+  void cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const;
+  void cutAtMark(ScanUnit& unit, const ChunkHeader& header) const;
+  void cutAt(ScanUnit& unit, std::string_view storedKey, std::string_view prefix) const;
+  void moveOn(const KeySpan& done);
 
+  const ScanShape& shape_;
   StoreView view_;
   KeySet keys_;
   ScanOptions options_;
+  bool cachesRows_ = true;
 
   Arena lookupBytes_;
   std::vector<std::string_view> lookups_;
   std::size_t nextLookup_ = 0;
 
   std::shared_ptr<const Guideposts> guideposts_;
+  ChunkListPtr chunks_;  // Null if it reads only rows.
+  std::optional<std::vector<ValueFilter>> filters_;
   KeySpan bounds_;
   std::optional<KeySpan> uncut_;  // What is left of the present bucket.
   int bucket_ = 0;
   int buckets_ = 0;
 };
-
-// What a scan of these keys would read, by the guideposts. Nothing if they were never collected.
-[[nodiscard]] std::optional<Extent> estimateScan(const Guideposts& guideposts,
-                                                 const RowLayout& layout, const KeySet& keys);
 
 }  // namespace bennu

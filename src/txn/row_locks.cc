@@ -1,6 +1,7 @@
 #include "txn/row_locks.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 namespace bennu {
@@ -29,8 +30,8 @@ RowLocks::Guard::Guard(RowLocks& locks, std::vector<std::uint64_t> keyHashes)
     locks.claims_.push_back(claim_);
   }
   // The latest first: when that one is done, the others usually are too.
-  for (auto other = earlier.rbegin(); other != earlier.rend(); ++other) {
-    if (shareAny(claim_->keyHashes, (*other)->keyHashes)) (*other)->isReleased.wait(0);
+  for (const std::shared_ptr<Claim>& other : std::views::reverse(earlier)) {
+    if (shareAny(claim_->keyHashes, other->keyHashes)) other->isReleased.wait(0);
   }
 }
 

@@ -103,30 +103,48 @@ void StatementWrites::checkChanges(const RowVisitor& visit) {
   });
 }
 
-void StatementWrites::checkMoves(const RowVisitor& visit) {
-  // All the deletes go first, so that none undoes a row that has moved to its key.
+// Puts the deletes first, so that none undoes a row that has moved to its key. Returns the others,
+// each made a whole row that needs its key free.
+std::span<PendingRow> StatementWrites::completeMoves() {
   std::ranges::stable_partition(
       staged(), [](const PendingRow& row) { return row.kind == WriteKind::Delete; });
   const std::span<PendingRow> leaving = staged().first(staged().size() / 2);
   const std::span<PendingRow> arriving = staged().last(leaving.size());
-
-  absl::flat_hash_set<std::string_view> freed;
   std::string scratch;
   findEach(leaving, [&](PendingRow& row, std::string_view stored, std::string_view seen) {
     requireUnchanged(row, stored);
-    freed.insert(row.key);
     PendingRow& moved = arriving[&row - leaving.data()];
     moved.value = writes_.bytes().copy(resolveValue(moved, seen, table_.layout.values, scratch));
     moved.kind = WriteKind::Replace;
+    moved.precondition = Precondition::Absent;
   });
+  return arriving;
+}
+
+void StatementWrites::checkMoves(const RowVisitor& visit) {
+  const std::span<PendingRow> arriving = completeMoves();
+  absl::flat_hash_set<std::string_view> freed;
+  for (const PendingRow& row : staged().first(arriving.size())) freed.insert(row.key);
 
   absl::flat_hash_set<std::string_view> taken;
-  findEach(arriving, [&](PendingRow& row, std::string_view, std::string_view seen) {
+  findEach(arriving, [&](const PendingRow& row, std::string_view, std::string_view seen) {
     const bool isFree = seen.empty() || freed.contains(row.key);
     if (!isFree || !taken.insert(row.key).second) failDuplicate(table_, row.key);
-    row.precondition = Precondition::Absent;
     if (visit) visit(row.key, row.value);
   });
+}
+
+void StatementWrites::prepareBulkInserts() {
+  if (table_.hasRowId()) return;
+  for (PendingRow& row : staged()) row.precondition = Precondition::Absent;
+}
+
+void StatementWrites::prepareBulkMoves() { completeMoves(); }
+
+void StatementWrites::moveTo(BulkCommit& bulk) {
+  bulk.add(staged());
+  writes_.rollBackTo(start_);
+  transaction_.releaseUnusedMemory();
 }
 
 }  // namespace bennu

@@ -40,6 +40,12 @@ class StatementWrites {
   // statement gives up are free for it to take.
   void checkMoves(const RowVisitor& visit);
 
+  // For a bulk commit, which makes those checks that need all the rows, these stand in for the
+  // above. Each is followed by moveTo(), and then more rows may be staged.
+  void prepareBulkInserts();
+  void prepareBulkMoves();
+  void moveTo(BulkCommit& bulk);
+
   void keep() { isKept_ = true; }
 
  private:
@@ -48,6 +54,7 @@ class StatementWrites {
 
   [[nodiscard]] std::span<PendingRow> staged() const;
   void findEach(std::span<PendingRow> rows, const Finder& found);
+  std::span<PendingRow> completeMoves();
   void requireUnchanged(PendingRow& row, std::string_view stored);
 
   Transaction& transaction_;

@@ -23,13 +23,13 @@ bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
 }  // namespace
 
 TableCommit::TableCommit(const Edition& edition, const Table& table, const Snapshot* baseline,
-                         std::int64_t writeTime, WriteBatch& batch)
+                         std::int64_t writeTime, RowSink& sink)
     : edition_(edition),
       table_(table),
       store_(edition.store(table.layout)),
       baseline_(baseline),
       writeTime_(writeTime),
-      batch_(batch) {
+      sink_(sink) {
   makers_.reserve(table.indexes.size());
   for (const Index& index : table.indexes) makers_.emplace_back(table, index);
 }
@@ -47,14 +47,14 @@ bool TableCommit::needsStoredRow(const PendingRow& row) const {
 
 void TableCommit::addGroup(std::span<const PendingRow> rows) {
   readStoredRows(rows);
-  const std::size_t bytesBefore = batch_.bytes();
+
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::string_view stored = images_[2 * i].value;
     checkPrecondition(rows[i], stored);
     const std::string_view written = write(rows[i], stored);
     if (!makers_.empty()) images_[2 * i + 1] = {rows[i].key, bytes_.copy(written)};
   }
-  store_.changedBytes() += batch_.bytes() - bytesBefore;
+
   for (std::size_t i = 0; i < makers_.size(); ++i) updateIndex(table_.indexes[i], makers_[i]);
 }
 
@@ -69,9 +69,12 @@ void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
     places.push_back(&images_[2 * i]);
   }
   if (keys.empty()) return;
-  store_.family().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
-    *places[index] = {keys[index], bytes_.copy(value)};
-  });
+
+  if (!stored_ || stored_->start({std::string(keys.front()), std::string(keys.back()) + '\0'})) {
+    store_.family().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
+      *places[index] = {keys[index], bytes_.copy(value)};
+    });
+  }
   if (!baseline_) return;
   const StoreView earlier{&table_.layout, &store_, baseline_};
   earlier.findAll(keys, [&](std::size_t index, std::string_view then, std::string_view) {
@@ -90,7 +93,7 @@ void TableCommit::checkPrecondition(const PendingRow& row, std::string_view stor
 // Returns the value that was written, or nothing for a delete.
 std::string_view TableCommit::write(const PendingRow& row, std::string_view stored) {
   if (row.kind == WriteKind::Delete) {
-    batch_.remove(store_.family(), row.key);
+    sink_.write(store_, row.key, {});
     return {};
   }
   startRowValue(value_, writeTime_);
@@ -100,24 +103,23 @@ std::string_view TableCommit::write(const PendingRow& row, std::string_view stor
     value_.append(fieldsOf(row.value));
   }
   checkRequiredColumns(table_, value_);
-  batch_.put(store_.family(), row.key, value_);
+  sink_.write(store_, row.key, value_);
   return value_;
 }
 
 void TableCommit::updateIndex(const Index& index, IndexEntryMaker& maker) {
   Store& store = edition_.store(index.layout);
-  const std::size_t bytesBefore = batch_.bytes();
+
   const std::span<const RowImage> entries = maker.make(images_);
   for (std::size_t i = 0; i < entries.size(); i += 2) {
     const RowImage& before = entries[i];
     const RowImage& after = entries[i + 1];
     const bool moves = before.key != after.key;
-    if (moves && !before.key.empty()) batch_.remove(store.family(), before.key);
+    if (moves && !before.key.empty()) sink_.write(store, before.key, {});
     if (!after.key.empty() && (moves || fieldsOf(before.value) != fieldsOf(after.value))) {
-      batch_.put(store.family(), after.key, after.value);
+      sink_.write(store, after.key, after.value);
     }
   }
-  store.changedBytes() += batch_.bytes() - bytesBefore;
 }
 
 void TableCommit::failConflict(std::string_view key) const {

@@ -1,25 +1,32 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "storage/write_batch.h"
+#include "storage/cursor.h"
 #include "table/edition.h"
 #include "table/pending_rows.h"
+#include "table/row_sink.h"
 #include "txn/index_entries.h"
 
 namespace bennu {
 
-// Turns one table's pending rows into entries of a batch: checks them against what is stored now,
-// and derives the changes to every index. The caller holds the table's gate and the rows' locks
-// from before this until the batch is written.
+// Turns one table's pending rows into changes to its stores: checks them against what is stored
+// now, and derives the changes to every index. The caller holds the table's gate and the rows'
+// locks from before this until the changes are stored.
 class TableCommit {
  public:
   // If there is a `baseline`, a row that has changed since then is a conflict.
   TableCommit(const Edition& edition, const Table& table, const Snapshot* baseline,
-              std::int64_t writeTime, WriteBatch& batch);
+              std::int64_t writeTime, RowSink& sink);
+
+  // Makes it look whether any row is stored in the range of each group, before it looks for each.
+  void expectFewStoredRows() {
+    stored_.emplace(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  }
 
   // `rows` are sorted, with one for each key. Throws 523 for a conflict, and 218 for a constraint.
   void add(std::span<const PendingRow> rows);
@@ -38,7 +45,8 @@ class TableCommit {
   Store& store_;
   const Snapshot* baseline_;
   std::int64_t writeTime_;
-  WriteBatch& batch_;
+  RowSink& sink_;
+  std::optional<Cursor> stored_;
   std::vector<IndexEntryMaker> makers_;
 
   Arena bytes_;

@@ -1,5 +1,7 @@
 #include "txn/transaction.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <shared_mutex>
 
@@ -22,7 +24,7 @@ const Table& currentFormOf(const TableWrites& writes, const Edition& edition) {
 }  // namespace
 
 Transaction::Transaction(TableDirectory& directory, RowLocks& locks, MemoryBudget& budget)
-    : directory_(directory), locks_(locks), memory_(budget) {}
+    : directory_(directory), locks_(locks), budget_(budget), memory_(budget) {}
 
 void Transaction::setIsolation(Isolation isolation) {
   rollback();
@@ -74,7 +76,23 @@ void Transaction::accountForWrites() {
   if (memory_.tryResize(bytesHeld())) return;
   fail(ErrorCode::TooManyPendingWrites,
        "The uncommitted writes need more than is left of MemoryLimit ({} MB). Commit more often.",
-       memory_.budget().limit() >> 20);
+       budget_.limit() >> 20);
+}
+
+// A bulk commit seals again every chunk that it touches, which only a fair share of the table
+// repays.
+bool Transaction::favoursBulk(const Store& store) const {
+  constexpr std::uint64_t fewestBytes = std::uint64_t{16} << 20;
+  if (!allowsBulk_ || bulk_) return allowsBulk_;
+  const std::uint64_t bytes = bytesHeld();
+  return bytes > budget_.limit() / 8 ||
+         (bytes > fewestBytes && bytes > store.guideposts()->summary().total.bytes / 8);
+}
+
+BulkCommit& Transaction::bulk(WorkerPool& pool, const Cancellation& cancellation) {
+  if (!bulk_)
+    bulk_ = std::make_unique<BulkCommit>(directory_.storage(), budget_, pool, cancellation);
+  return *bulk_;
 }
 
 std::vector<TableId> Transaction::writtenTables() const {
@@ -94,9 +112,10 @@ void Transaction::excludeOtherWriters(std::span<const TableId> tables) {
 }
 
 void Transaction::commit(Durability durability) {
-  std::erase_if(writes_, [](const auto& writes) { return writes->rows().empty(); });
+  if (!bulk_) std::erase_if(writes_, [](const auto& writes) { return writes->rows().empty(); });
   if (writes_.empty()) return rollback();
   try {
+    if (bulk_ && heldGates_.empty()) excludeOtherWriters(writtenTables());
     const EditionPtr gateHolder = directory_.current();
     std::vector<std::shared_lock<Gate>> gates;
     for (const auto& writes : writes_) {
@@ -119,6 +138,9 @@ void Transaction::commitInto(const Edition& draft, Durability durability) {
 }
 
 void Transaction::writeAll(const Edition& edition, Durability durability) {
+  if (bulk_)
+    return bulk_->commit(edition, currentFormOf(*writes_.front(), edition), pinned_.snapshot.get());
+
   std::vector<std::span<const PendingRow>> rows;
   std::vector<std::uint64_t> keyHashes;
   bool needsSync = false;
@@ -129,12 +151,14 @@ void Transaction::writeAll(const Edition& edition, Durability durability) {
       keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
   }
   const RowLocks::Guard locks(locks_, std::move(keyHashes));
+  // Sealing waits for the batch, so even after an error it must not outlive the gates.
+  const absl::Cleanup clearBatch = [&] { batch_.clear(); };
   const std::int64_t now = currentTimeMillis();
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Table& table = currentFormOf(*writes_[i], edition);
     TableCommit(edition, table, pinned_.snapshot.get(), now, batch_).add(rows[i]);
   }
-  directory_.storage().write(batch_, needsSync ? durability : Durability::Process);
+  batch_.commit(directory_.storage(), needsSync ? durability : Durability::Process);
 }
 
 void Transaction::rollback() noexcept {
@@ -143,8 +167,9 @@ void Transaction::rollback() noexcept {
     spareWrites_ = std::move(writes_.back());
     spareWrites_->reset(nullptr);
     writes_.clear();
-    batch_.clear();
   }
+  bulk_ = nullptr;
+  allowsBulk_ = false;
   memory_.release();
   pinned_ = {};
   mayUseIndexes_ = true;

@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "common/memory_budget.h"
+#include "table/store_batch.h"
 #include "table/table_directory.h"
+#include "txn/bulk_commit.h"
 #include "txn/row_locks.h"
 #include "txn/table_writes.h"
 
@@ -38,6 +40,14 @@ class Transaction {
   void accountForWrites();
   void releaseUnusedMemory() noexcept { (void)memory_.tryResize(bytesHeld()); }
 
+  // Says that the next statement is the whole transaction, so that a large write may be a bulk one.
+  void allowBulk() { allowsBulk_ = true; }
+  // Whether the rows that are pending for `store` should go that way.
+  [[nodiscard]] bool favoursBulk(const Store& store) const;
+  // Starts it, if need be. From then on all of the statement's rows must go there.
+  BulkCommit& bulk(WorkerPool& pool, const Cancellation& cancellation);
+  [[nodiscard]] bool isBulk() const { return bulk_ != nullptr; }
+
   // The tables that have been written to, in the order in which gates are taken.
   [[nodiscard]] std::vector<TableId> writtenTables() const;
   // Keeps every other commit away from these tables until this transaction ends.
@@ -61,6 +71,7 @@ class Transaction {
 
   TableDirectory& directory_;
   RowLocks& locks_;
+  MemoryBudget& budget_;
   MemoryReservation memory_;
   Isolation isolation_ = Isolation::ReadCommitted;
   ReadPoint pinned_;  // Under repeatable read, from the first statement on.
@@ -68,7 +79,9 @@ class Transaction {
   std::vector<std::unique_ptr<TableWrites>> writes_;  // In order of table id.
   std::unique_ptr<TableWrites> spareWrites_;          // Saves small transactions their allocations.
   std::vector<HeldGate> heldGates_;
-  WriteBatch batch_;
+  StoreBatch batch_;
+  bool allowsBulk_ = false;
+  std::unique_ptr<BulkCommit> bulk_;
 };
 
 }  // namespace bennu

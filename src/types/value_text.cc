@@ -32,7 +32,7 @@ std::string toText(std::string_view value, const DataType& type) {
 
 std::string describeValue(const Value& value, const DataType& type) {
   if (value.isNull()) return "NULL";
-  const std::string shown = text::excerpt(
+  std::string shown = text::excerpt(
       withPhysical(type.physical(), [&]<typename T>() { return toText(value.as<T>(), type); }));
   if (type.isBinary()) return fmt::format("x'{}'", shown);
   if (type.isTemporal()) return fmt::format("{} '{}'", type.name(), shown);

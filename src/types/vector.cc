@@ -1,10 +1,27 @@
 #include "types/vector.h"
 
+#include <algorithm>
+#include <atomic>
+
 namespace bennu {
+
+std::uint64_t newDictionaryId() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
 
 Value Vector::valueAt(std::size_t row) const {
   if (isNull(row)) return {};
   return withPhysical(physical, [&]<typename T>() { return Value(at<T>(row)); });
+}
+
+bool Vector::isAll(const Vector& other, std::size_t count) const {
+  return withPhysical(physical, [&]<typename T>() {
+    return std::ranges::all_of(allRows(count), [&](RowIndex row) {
+      if (isNull(row) || other.isNull(0)) return isNull(row) == other.isNull(0);
+      return isEqual(at<T>(row), other.at<T>(0));
+    });
+  });
 }
 
 Vector Vector::valuesFrom(std::size_t first) const {

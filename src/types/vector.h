@@ -57,6 +57,8 @@ struct Vector {
   }
   [[nodiscard]] bool isNull(std::size_t row) const { return nulls && nulls[indexes[row]]; }
   [[nodiscard]] Value valueAt(std::size_t row) const;
+  // Whether each of the first `count` rows is the same as the first row of `other`.
+  [[nodiscard]] bool isAll(const Vector& other, std::size_t count) const;
 
   // This vector's first row, in every row.
   [[nodiscard]] Vector firstRowRepeated() const;
@@ -67,6 +69,9 @@ struct Vector {
   // The values from `first` on, ignoring the indexes: of a dictionary, its entries.
   [[nodiscard]] Vector valuesFrom(std::size_t first) const;
 };
+
+// An id that no other dictionary in the process has.
+[[nodiscard]] std::uint64_t newDictionaryId();
 
 [[nodiscard]] inline std::size_t sizeOfValue(Physical physical) {
   return withPhysical(physical, []<typename T>() { return sizeof(T); });

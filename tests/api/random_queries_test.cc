@@ -4,15 +4,11 @@
 #include <string>
 
 #include "support/database_test.h"
+#include "support/seeds.h"
 #include "support/twin_tables.h"
 
 namespace bennu::test {
 namespace {
-
-std::string on(std::string sql, std::string_view table) {
-  constexpr std::string_view place = "{table}";
-  return sql.replace(sql.find(place), place.size(), table);
-}
 
 class Trial {
  public:
@@ -49,13 +45,14 @@ class Trial {
     }
     const std::string sql = twins_.oneIn(5) ? twins_.alter() : twins_.updateOrDelete();
     history_ += sql + ";\n";
-    EXPECT_EQ(connection_.execute(on(sql, "subject")), connection_.execute(on(sql, "oracle")))
+    EXPECT_EQ(connection_.execute(onTable(sql, "subject")),
+              connection_.execute(onTable(sql, "oracle")))
         << history_;
   }
 
   void compare(const TwinTables::Query& query) {
-    Lines actual = rowsOf(connection_, on(query.sql, "subject"));
-    Lines expected = rowsOf(connection_, on(query.sql, "oracle"));
+    Lines actual = rowsOf(connection_, onTable(query.sql, "subject"));
+    Lines expected = rowsOf(connection_, onTable(query.sql, "oracle"));
     if (!query.isOrdered) {
       std::ranges::sort(actual);
       std::ranges::sort(expected);
@@ -69,14 +66,8 @@ class Trial {
   std::string history_;
 };
 
-// Each repetition by --gtest_repeat and --gtest_shuffle tries other seeds.
 void runTrials(std::uint64_t count, int spread, int queries) {
-  const std::uint64_t first =
-      GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() * count : 0;
-  for (std::uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE(testing::Message() << "seed " << seed);
-    Trial(seed, spread).run(queries);
-  }
+  forEachSeed(count, [&](std::uint64_t seed) { Trial(seed, spread).run(queries); });
 }
 
 TEST(RandomQueries, AgreeWithAPlainScanOnSmallTables) { runTrials(150, 8, 120); }

@@ -35,6 +35,12 @@ std::string describe(const std::vector<Row>& rows) {
   return text;
 }
 
+std::string quotedName(std::string_view name) {
+  std::string text = "\"";
+  for (const char character : name) text.append(character == '"' ? 2 : 1, character);
+  return text + '"';
+}
+
 // What each kind of record expects, in words.
 struct Expectation {
   std::string operator()(const ExpectSuccess& success) const {
@@ -59,6 +65,8 @@ using Mismatch = std::optional<std::string>;
 // The database and connections of one file.
 class Runner {
  public:
+  explicit Runner(Sealing* sealing) : sealing_(sealing) {}
+
   Mismatch run(const Record& record) {
     try {
       return std::visit([&](const auto& action) { return this->check(action, record.sql); },
@@ -70,7 +78,9 @@ class Runner {
 
  private:
   Mismatch check(const ExpectSuccess& success, const std::string& sql) {
+    sealAt(Sealing::Moment::BeforeEachStatement);
     const std::int64_t count = execute(sql);
+    sealAt(Sealing::Moment::AfterEachStatement);
     if (!success.count || count == *success.count) return std::nullopt;
     return fmt::format("a count of {}", count);
   }
@@ -93,8 +103,10 @@ class Runner {
     if (columnCount != std::ssize(query.types)) {
       return fmt::format("{} column(s), {}", columnCount, describe(rows));
     }
-    if (rowsMatch(query, rows)) return std::nullopt;
-    return describe(rows);
+    if (!rowsMatch(query, rows)) return describe(rows);
+    if (sealing_ && sql.starts_with("SELECT"))
+      sealing_->counts += test::scanCountsOf(connection(), sql);
+    return std::nullopt;
   }
 
   Mismatch check(const ExpectPlan& expected, const std::string& sql) {
@@ -128,15 +140,31 @@ class Runner {
     return statement.getUpdateCount();
   }
 
+  // From a connection of its own, which has no tenant, schema or transaction.
+  void sealAt(Sealing::Moment moment) {
+    if (!sealing_ || sealing_->moment != moment) return;
+    connection();
+    Connection sealer = DriverManager::getConnection(url());
+    for (const auto& [schema, table] : sealer.query<std::optional<std::string>, std::string>(
+             "SELECT table_schem, table_name FROM SYSTEM.CATALOG WHERE table_type = 'u'")) {
+      sealer.execute("UPDATE STATISTICS " + (schema ? quotedName(*schema) + "." : "") +
+                     quotedName(table));
+    }
+  }
+
+  [[nodiscard]] std::string url() const {
+    return directory_.url() + ";AutoCommit=true" + (sealing_ ? ";ChunkRows=4" : "");
+  }
+
   // The current connection, opened on first use.
   Connection& connection() {
     if (!connections_.contains(current_.name)) {
-      const std::string url = directory_.url() + ";AutoCommit=true";
-      connections_.emplace(current_.name, DriverManager::getConnection(url, current_.properties));
+      connections_.emplace(current_.name, DriverManager::getConnection(url(), current_.properties));
     }
     return connections_.at(current_.name);
   }
 
+  Sealing* sealing_;
   test::TemporaryDirectory directory_;
   std::map<std::string, Connection> connections_;
   UseConnection current_{.name = "main"};
@@ -144,8 +172,8 @@ class Runner {
 
 }  // namespace
 
-std::vector<Failure> runRecords(const std::vector<Record>& records) {
-  Runner runner;
+std::vector<Failure> runRecords(const std::vector<Record>& records, Sealing* sealing) {
+  Runner runner(sealing);
   std::vector<Failure> failures;
   for (const Record& record : records) {
     if (const Mismatch actual = runner.run(record)) {

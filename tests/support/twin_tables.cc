@@ -62,6 +62,11 @@ std::string list(const Strings& items) { return fmt::format("{}", fmt::join(item
 
 }  // namespace
 
+std::string onTable(std::string sql, std::string_view table) {
+  constexpr std::string_view place = "{table}";
+  return sql.replace(sql.find(place), place.size(), table);
+}
+
 TwinTables::TwinTables(std::uint64_t seed, int spread) : random_(seed), spread_(spread) {
   for (std::size_t left = below(4); left > 0; --left) {
     columns_.push_back(randomColumn(fmt::format("K{}", ++names_), true));

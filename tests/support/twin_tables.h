@@ -71,4 +71,7 @@ class TwinTables {
   int names_ = 0;
 };
 
+// A statement of TwinTables, for one of the two.
+[[nodiscard]] std::string onTable(std::string sql, std::string_view table);
+
 }  // namespace bennu::test

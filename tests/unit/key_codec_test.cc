@@ -56,7 +56,7 @@ class Generator {
 
   double floating(const DataType& type) {
     using Limits = std::numeric_limits<double>;
-    const double any = std::bit_cast<double>(random_());
+    const auto any = std::bit_cast<double>(random_());
     const double value =
         pick({any, any, 0.0, -0.0, 1.5, -1.5, Limits::infinity(), -Limits::infinity(),
               Limits::quiet_NaN(), -Limits::quiet_NaN(), Limits::denorm_min()});
@@ -64,7 +64,7 @@ class Generator {
   }
 
   Decimal decimalNumber() {
-    const Int128 any = static_cast<Int128>(((UInt128{random_()} << 64) | random_()) >> 1);
+    const auto any = static_cast<Int128>(((UInt128{random_()} << 64) | random_()) >> 1);
     const auto unscaled =
         pick<Int128>({0, 1, 10, 15, 150, 99, any % decimal::powersOfTen[below(39)]});
     return Decimal(below(2) == 0 ? unscaled : -unscaled, pick({0, 1, 2, 3, 38, 60}));

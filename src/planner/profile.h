@@ -1,0 +1,20 @@
+// What one run of a plan did, for EXPLAIN ANALYZE.
+#pragma once
+
+#include <atomic>
+#include <map>
+
+#include "planner/plan.h"
+
+namespace bennu {
+
+struct NodeProfile {
+  std::atomic<std::uint64_t> rows = 0;
+  // Its own time, without that of its input, added up over all threads.
+  std::atomic<std::int64_t> nanos = 0;
+  ScanCounts scan;
+};
+
+using Profile = std::map<const plan::Node*, NodeProfile>;
+
+}  // namespace bennu

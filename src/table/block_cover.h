@@ -1,0 +1,22 @@
+// Which blocks of a chunk a set of keys takes in, as far as the chunk's marks show.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "codec/chunk_header.h"
+#include "codec/key_set.h"
+
+namespace bennu {
+
+enum class Cover : std::uint8_t { None, Some, All };
+
+// Fills `cover` with an entry for each block. Blocks outside `span`, of logical keys, get None:
+// each of its ends must be a mark, or a place where the set begins or ends.
+void coverBlocks(const ChunkHeader& header, const KeySet& keys, std::span<const KeyPart> parts,
+                 const KeySpan& span, std::vector<Cover>& cover);
+
+// Whether it takes in so much that segments are quicker than rows.
+[[nodiscard]] bool favoursSegments(std::span<const Cover> cover);
+
+}  // namespace bennu

@@ -1,0 +1,40 @@
+// An ordinary commit's changes, with the patches of the chunks that they land in, as one atomic
+// batch.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "storage/storage.h"
+#include "table/chunk.h"
+#include "table/row_sink.h"
+
+namespace bennu {
+
+// It can serve one commit after another. Sealing waits for it from write() until clear().
+class StoreBatch final : public RowSink {
+ public:
+  void write(Store& store, std::string_view key, std::string_view value) override;
+
+  void commit(Storage& storage, Durability durability);
+  void clear() noexcept;
+
+ private:
+  struct Target {
+    Store* store = nullptr;
+    ChunkListPtr chunks;
+    Chunk* lastChunk = nullptr;
+    std::uint64_t bytes = 0;
+    std::uint64_t unsealedRows = 0;
+  };
+
+  Target& targetOf(Store& store);
+  bool patch(Chunk& chunk, std::string_view key, std::string_view value);
+
+  WriteBatch batch_;
+  std::vector<Target> targets_;
+  std::vector<Chunk*> voided_;
+  std::string patchKey_;
+};
+
+}  // namespace bennu

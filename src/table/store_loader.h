@@ -1,0 +1,63 @@
+// Writes rows to stores as sorted files, which is far quicker than a batch for many of them.
+#pragma once
+
+#include <atomic>
+#include <deque>
+
+#include "common/external_sort.h"
+#include "common/worker_pool.h"
+#include "storage/ingestion.h"
+#include "table/store.h"
+
+namespace bennu {
+
+// The rows go round the patches, so it retires the chunks that they land in. While it lives, no
+// commit may write to its stores, and none of them is sealed.
+class StoreLoader {
+  struct Target;
+
+ public:
+  // For one thread. The keys of two writers to one store must not interleave.
+  class Writer {
+   public:
+    Writer(StoreLoader& loader, Store& store);
+
+    // Keys must rise. An empty value deletes its row.
+    void add(std::string_view key, std::string_view value);
+    void finish();
+
+   private:
+    Target& target_;
+    Ingestion::Writer file_;
+    std::span<const ChunkPtr> chunksAhead_;
+    Extent written_;
+  };
+
+  StoreLoader(Storage& storage, std::span<Store* const> stores);
+
+  // So many parts are written at once. Each makes a file, and many small ones would stall writes.
+  [[nodiscard]] static std::size_t mostParts(const WorkerPool& pool) {
+    return std::min<std::size_t>(pool.parallelism(), 8);
+  }
+
+  // Writes all that has been sorted, in parallel. Its keys must be distinct.
+  void addAll(Store& store, ExternalSort& rows, WorkerPool& pool);
+
+  // Stores every row, durably, or throws and stores none.
+  void commit();
+
+ private:
+  struct Target {
+    explicit Target(Store& loaded) : store(loaded), freeze(loaded.chunks()) {}
+
+    Store& store;
+    ChunkSet::Freeze freeze;
+    std::atomic<std::uint64_t> rows = 0;
+    std::atomic<std::uint64_t> bytes = 0;
+  };
+
+  std::deque<Target> targets_;
+  Ingestion ingestion_;
+};
+
+}  // namespace bennu

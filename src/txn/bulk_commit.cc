@@ -1,0 +1,146 @@
+#include "txn/bulk_commit.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common/bytes.h"
+#include "common/clock.h"
+#include "common/hash.h"
+#include "txn/constraints.h"
+#include "txn/table_commit.h"
+
+namespace bennu {
+namespace {
+
+// What the sorts of one commit hold together.
+std::size_t sortBytes(const MemoryBudget& budget) {
+  return std::clamp(budget.limit() / 4, std::size_t{256} << 10, std::size_t{128} << 20);
+}
+
+// A row is sorted as its kind, its precondition, any fingerprint, and its value.
+void encode(std::string& record, const PendingRow& row) {
+  record.assign({static_cast<char>(row.kind), static_cast<char>(row.precondition)});
+  if (row.precondition == Precondition::Unchanged)
+    record.append(row.readFingerprint, sizeof(Fingerprint));
+  record.append(row.value);
+}
+
+PendingRow decode(std::string_view key, std::string_view record) {
+  PendingRow row{.key = key};
+  row.kind = takeLittleEndian<WriteKind>(record);
+  row.precondition = takeLittleEndian<Precondition>(record);
+  if (row.precondition == Precondition::Unchanged) {
+    row.readFingerprint = takeBytes(record, sizeof(Fingerprint)).data();
+  }
+  row.value = record;
+  return row;
+}
+
+using IndexSorts = std::map<Store*, ExternalSort>;
+
+}  // namespace
+
+// Commits one range of the keys, on one thread. Rows come in order and go straight to a file; index
+// entries must be sorted first.
+class BulkCommit::PartCommit final : public RowSink {
+ public:
+  PartCommit(const Table& table, Store& store, StoreLoader& loader, IndexSorts& indexSorts,
+             std::size_t bytesForIndexes)
+      : table_(table), store_(store), rows_(loader, store) {
+    for (auto& [index, sort] : indexSorts) {
+      entries_.try_emplace(index, sort, bytesForIndexes / indexSorts.size());
+    }
+  }
+
+  void write(Store& store, std::string_view key, std::string_view value) override {
+    &store == &store_ ? rows_.add(key, value) : entries_.at(&store).add(key, value);
+  }
+
+  void run(ExternalSort::Reader& reader, TableCommit& commit) {
+    constexpr std::size_t mostGroupBytes = std::size_t{256} << 10;
+    std::vector<PendingRow> group;
+    Arena bytes;
+    Arena::Mark beforeValue;
+    std::size_t groupBytes = 0;
+    while (reader.next()) {
+      const bool isRepeat = !group.empty() && group.back().key == reader.key();
+      if (!isRepeat && groupBytes >= mostGroupBytes) {
+        commit.add(group);
+        group.clear();
+        bytes.clear();
+        groupBytes = 0;
+      }
+      // Only the last of a key's Upserts is kept, so that many of them cannot fill the memory.
+      if (isRepeat && group.back().kind == WriteKind::Upsert) {
+        bytes.rewind(beforeValue);
+        group.back() = decode(group.back().key, bytes.copy(reader.value()));
+        continue;
+      }
+      groupBytes += reader.key().size() + reader.value().size();
+      const std::string_view key = bytes.copy(reader.key());
+      beforeValue = bytes.mark();
+      const PendingRow row = decode(key, bytes.copy(reader.value()));
+      isRepeat ? combine(group.back(), row) : group.push_back(row);
+    }
+    commit.add(group);
+    rows_.finish();
+    for (auto& [index, writer] : entries_) writer.finish();
+  }
+
+ private:
+  // One row has moved away from the key, and another to it.
+  void combine(PendingRow& held, const PendingRow& other) const {
+    if (held.kind == other.kind) failDuplicate(table_, held.key);
+    const PendingRow arriving = held.kind == WriteKind::Replace ? held : other;
+    if (held.kind == WriteKind::Replace) held = other;
+    held.kind = WriteKind::Replace;
+    held.value = arriving.value;
+  }
+
+  const Table& table_;
+  Store& store_;
+  StoreLoader::Writer rows_;
+  std::map<Store*, ExternalSort::Writer> entries_;
+};
+
+BulkCommit::BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
+                       const Cancellation& cancellation)
+    : storage_(storage),
+      pool_(pool),
+      resources_{storage.scratchDirectory(), budget, cancellation},
+      rows_(resources_),
+      writer_(rows_, sortBytes(budget) / 2) {}
+
+void BulkCommit::add(std::span<const PendingRow> rows) {
+  for (const PendingRow& row : rows) {
+    encode(record_, row);
+    writer_.add(row.key, record_);
+  }
+}
+
+void BulkCommit::commit(const Edition& edition, const Table& table, const Snapshot* baseline) {
+  Store& store = edition.store(table.layout);
+  std::vector<Store*> stores{&store};
+  IndexSorts indexSorts;
+  for (const Index& index : table.indexes) {
+    stores.push_back(&edition.store(index.layout));
+    indexSorts.try_emplace(stores.back(), resources_);
+  }
+  StoreLoader loader(storage_, stores);
+
+  writer_.finish();
+  const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::mostParts(pool_));
+  const std::int64_t now = currentTimeMillis();
+  pool_.forEach(parts.size(), [&](std::size_t part) {
+    PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
+    TableCommit commit(edition, table, baseline, now, sink);
+    commit.expectFewStoredRows();
+    ExternalSort::Reader reader(rows_, parts[part]);
+    sink.run(reader, commit);
+  });
+  for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);
+  resources_.cancellation.check();
+  loader.commit();
+}
+
+}  // namespace bennu

@@ -1,0 +1,40 @@
+// One statement's writes to one table, when they are too many to hold in memory or to put through
+// the log. They are sorted on disk, and ingested with their index entries as files.
+#pragma once
+
+#include <span>
+
+#include "common/external_sort.h"
+#include "common/worker_pool.h"
+#include "table/edition.h"
+#include "table/pending_rows.h"
+#include "table/store_loader.h"
+
+namespace bennu {
+
+class BulkCommit {
+ public:
+  // The references must outlive it.
+  BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
+             const Cancellation& cancellation);
+
+  // Copies them. Of two Upserts to one key the later wins, a Replace takes the place of a Delete,
+  // and two Replaces are a duplicate.
+  void add(std::span<const PendingRow> rows);
+
+  // As TableCommit, and then stores it all, durably, or throws and stores none. The caller holds
+  // the table's gate alone.
+  void commit(const Edition& edition, const Table& table, const Snapshot* baseline);
+
+ private:
+  class PartCommit;
+
+  Storage& storage_;
+  WorkerPool& pool_;
+  ExternalSort::Resources resources_;
+  ExternalSort rows_;
+  ExternalSort::Writer writer_;
+  std::string record_;
+};
+
+}  // namespace bennu

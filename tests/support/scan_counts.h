@@ -1,0 +1,23 @@
+// How a query read its rows, by EXPLAIN ANALYZE.
+#pragma once
+
+#include <bennu/bennu.h>
+
+#include <cstdint>
+#include <string_view>
+
+namespace bennu::test {
+
+struct ScanCounts {
+  std::int64_t skipped = 0;
+  std::int64_t fromSegments = 0;
+  std::int64_t fromRows = 0;
+  std::int64_t patchRows = 0;
+
+  ScanCounts& operator+=(const ScanCounts& other);
+};
+
+// Runs `sql`, and adds up the counts of its scans.
+[[nodiscard]] ScanCounts scanCountsOf(Connection& connection, std::string_view sql);
+
+}  // namespace bennu::test

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bennu/bennu.h>
+#include <gmock/gmock.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "support/result_text.h"
+#include "support/scan_counts.h"
+#include "support/temporary_directory.h"
+
+namespace bennu::test {
+
+// A test of tables that are large enough for segments: a database on disk, with autocommit on and
+// the table NUMBERS, whose N runs from 0 to 99,999 and is never sealed.
+class SealedTest : public testing::Test {
+ protected:
+  static constexpr int numbers = 100'000;
+
+  // `properties` are added to the URL, each after a semicolon.
+  explicit SealedTest(std::string properties = ";ChunkRows=8192");
+
+  [[nodiscard]] Connection& conn() { return *connection_; }
+  [[nodiscard]] Connection connect() const;
+  void close() { connection_.reset(); }
+  void reopen();
+
+  std::int64_t run(std::string_view sql) { return conn().execute(sql); }
+  [[nodiscard]] Lines rows(std::string_view sql) { return rowsOf(conn(), sql); }
+  [[nodiscard]] ScanCounts countsOf(std::string_view sql) { return scanCountsOf(conn(), sql); }
+
+  // Expects that SELECT `rest` reads segments, and gives what it gives from rows, in any order
+  // unless it has an ORDER BY.
+  void expectSameAsRows(const std::string& rest);
+
+  TemporaryDirectory directory;
+
+ private:
+  std::string url_;
+  std::optional<Connection> connection_;
+};
+
+// Waits, for up to a minute, for what the background does.
+[[nodiscard]] bool eventually(const std::function<bool()>& holds);
+
+}  // namespace bennu::test
