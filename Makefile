@@ -13,6 +13,7 @@ FLAGS := $(if $(SANITIZE),-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=a
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
+export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp
 
 .PHONY: build configure demo test lint format bench install clean
 

@@ -5,7 +5,8 @@ if(NOT TARGET SQLite3::SQLite3)  # Older CMake has only the other name.
 endif()
 
 # harness/ measures and scores, peers/ wraps the other engines, and each workload has a folder.
-file(GLOB bench_sources CONFIGURE_DEPENDS harness/*.cc peers/*.cc web_metrics/*.cc)
+file(GLOB bench_sources CONFIGURE_DEPENDS harness/*.cc peers/*.cc web_metrics/*.cc
+     device_tracks/*.cc)
 add_executable(bennu_bench main.cc ${bench_sources})
 target_include_directories(bennu_bench PRIVATE .)
 target_link_libraries(bennu_bench PRIVATE

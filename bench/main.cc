@@ -1,5 +1,6 @@
 // Runs Bennu beside its peers and scores it. The exit status is 1 if a benchmark fails or the
 // engines disagree. A missed target is only reported, because times depend on the machine.
+#include "device_tracks/benchmarks.h"
 #include "harness/options.h"
 #include "harness/suite.h"
 #include "web_metrics/benchmarks.h"
@@ -28,6 +29,8 @@ bool runBenchmarks(const Options& options) {
   web_metrics::addOpenBenchmarks(suite, webMetrics);
   web_metrics::addMemoryBenchmarks(suite, webMetrics);
   web_metrics::addReportBenchmarks(suite, webMetrics);
+  device_tracks::Tracks tracks(suite.data(), options.rows);
+  device_tracks::addBenchmarks(suite, tracks);
   return suite.run();
 }
 

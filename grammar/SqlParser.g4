@@ -7,6 +7,7 @@ parser grammar SqlParser;
 options { tokenVocab = SqlLexer; }
 
 input: statement SEMICOLON? EOF;
+loneExpression: expression EOF;
 
 statement
     : dataStatement
@@ -18,11 +19,13 @@ statement
     | dropColumns
     | setProperties
     | createIndex
+    | alterIndex
     | dropIndex
     | createSchema
     | dropSchema
     | useSchema
     | updateStatistics
+    | checkTables
     | transactionControl
     ;
 
@@ -103,7 +106,13 @@ createIndex
       properties? splitPoints?
     ;
 indexKey: expression (ASC | DESC)?;
-dropIndex: DROP INDEX ifExists? index = tableName (ON table = tableName)?;
+indexReference: ifExists? index = tableName (ON table = tableName)?;
+alterIndex
+    : ALTER INDEX indexReference
+      ((USABLE | ACTIVE | UNUSABLE | DISABLE | REBUILD ALL?) ASYNC? (SET? properties)? | SET? properties)
+    ;
+dropIndex: DROP INDEX indexReference;
+checkTables: CHECK (TABLE tableName | DATABASE);
 
 createSchema: CREATE SCHEMA ifNotExists? name;
 dropSchema: DROP SCHEMA ifExists? name CASCADE?;
@@ -153,10 +162,11 @@ clauseWord
     ;
 
 plainWord
-    : ADD | ALTER | ANALYZE | ASC | ASYNC | BEGIN | BY | CASCADE | COLUMN | COLUMNS
-    | COLUMN_QUALIFIER_COUNTER | COMMIT | CREATE | DEFAULT | DELETE | DESC | DROP
-    | ENCODED_QUALIFIER | EXPLAIN | FIRST | IF | IMMUTABLE | INCLUDE | INDEX | INSERT | KEY
-    | LAST | LOCAL | NEXT | NOVERIFY | NULLS | ONLY | PRECISION | PRESERVE | REGIONS | ROLLBACK
-    | ROW | ROWS | ROW_TIMESTAMP | SCHEMA | SPLIT | SPLITS | START | STATISTICS | TABLE
-    | TRANSACTION | TRUNCATE | UNCOVERED | UNIQUE | UPDATE | UPSERT | USE | WORK
+    : ACTIVE | ADD | ALTER | ANALYZE | ASC | ASYNC | BEGIN | BY | CASCADE | CHECK | COLUMN
+    | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | CREATE | DATABASE | DEFAULT | DELETE | DESC
+    | DISABLE | DROP | ENCODED_QUALIFIER | EXPLAIN | FIRST | IF | IMMUTABLE | INCLUDE | INDEX
+    | INSERT | KEY | LAST | LOCAL | NEXT | NOVERIFY | NULLS | ONLY | PRECISION | PRESERVE
+    | REBUILD | REGIONS | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SCHEMA | SPLIT | SPLITS | START
+    | STATISTICS | TABLE | TRANSACTION | TRUNCATE | UNCOVERED | UNIQUE | UNUSABLE | UPDATE
+    | UPSERT | USABLE | USE | WORK
     ;

@@ -65,6 +65,7 @@ Sqlite::Sqlite(const std::filesystem::path& directory) {
   database_.reset(database);
   if (status != SQLITE_OK) throwLastError(database);
 
+  run("PRAGMA busy_timeout = 60000");
   run("PRAGMA journal_mode = WAL");
   run("PRAGMA synchronous = NORMAL");
   run(fmt::format("PRAGMA cache_size = -{}", cacheBytes / 1024));  // Negative means KiB.

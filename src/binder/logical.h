@@ -67,6 +67,7 @@ struct Get {
   TablePtr table;
   std::vector<ColumnSlot> columns;
   ScanHints hints;
+  const Index* index = nullptr;  // Set if FROM names it: its entries are the rows.
 };
 
 struct Values {

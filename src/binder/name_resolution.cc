@@ -50,6 +50,18 @@ const Column* findInAnyFamily(const Table& table, const ast::Name& name) {
   return matches.empty() ? nullptr : matches.front();
 }
 
+TablePtr indexAsTable(const Table& table, const Index& index) {
+  Table seen = table;
+  seen.name.name = index.name;
+  seen.layout = index.layout;
+  seen.indexes.clear();
+  for (Column& column : seen.columns) {
+    column.isHidden = !index.layout.holds(column.id) || (column.isHidden && !column.formula);
+    column.name = column.nameInIndex();
+  }
+  return std::make_shared<const Table>(std::move(seen));
+}
+
 std::string_view quotingHint(const ast::Name& name) {
   return name.isQuoted ? " Double quotes make a name; text goes in single quotes." : "";
 }
@@ -74,6 +86,11 @@ TablePtr resolveTable(const BindContext& context, const ast::TableName& name) {
 }
 
 TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name) {
+  if (const TablePtr indexed = context.catalog.findTableOfIndex(context.qualify(name))) {
+    failAt(name.name.position, ErrorCode::ReadOnlyTable,
+           "{} is an index, and changes only with its table {}.", context.qualify(name).toSql(),
+           indexed->name.toSql());
+  }
   TablePtr table = resolveTable(context, name);
   if (table->system) {
     failAt(name.name.position, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
@@ -84,7 +101,8 @@ TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name
 const Column* findColumn(const Table& table, const ast::ColumnName& name, const Alias& alias) {
   if (namesFamily(name.qualifiers, table, alias)) {
     for (const Column& column : table.columns) {
-      if (column.family == name.qualifiers.back() && column.name == name.name.text) return &column;
+      if (column.isHidden || column.family != name.qualifiers.back()) continue;
+      if (column.name == name.name.text) return &column;
     }
   }
   return namesTable(name.qualifiers, table, alias) ? findInAnyFamily(table, name.name) : nullptr;
@@ -114,6 +132,21 @@ Scope::Scope(BindContext& context, TablePtr table, std::optional<std::string> al
   for (const Column& column : table_->columns) slots_.push_back({context.newSlot(), column.id});
 }
 
+Scope::Scope(BindContext& context, const ast::TableReference& from) {
+  const QualifiedName name = context.qualify(from.name);
+  const TablePtr owner = context.catalog.findTableOfIndex(name);
+  const Index* index = owner ? owner->findIndex(name.name) : nullptr;
+  if (index && !index->isComplete()) {
+    failAt(from.name.name.position, ErrorCode::BadIndexStateChange,
+           "The index {} is {}, so it lacks entries and cannot be read.", name.toSql(),
+           nameOf(index->state));
+  }
+  *this = Scope(context, index ? indexAsTable(*owner, *index) : resolveTable(context, from.name),
+                from.alias);
+  indexedTable_ = owner;
+  index_ = index;
+}
+
 bool Scope::has(const ast::ColumnName& name) const {
   return table_ && findColumn(*table_, name, alias_);
 }
@@ -127,7 +160,8 @@ const Column& Scope::resolve(const ast::ColumnName& name) const {
 
 std::vector<const Column*> Scope::expandStar(const ast::SelectItem& star) const {
   if (!table_) failAt(star.position, ErrorCode::StarWithoutTable, "* needs a table to take from.");
-  std::vector<const Column*> columns = table_->visibleColumns();
+  std::vector<const Column*> columns =
+      index_ ? table_->visibleColumns(table_->layout) : table_->visibleColumns();
   if (namesTable(star.starQualifiers, *table_, alias_)) return columns;
   if (!namesFamily(star.starQualifiers, *table_, alias_)) {
     failQualifier(star.starQualifiers, *table_, alias_, star.position);

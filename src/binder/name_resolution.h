@@ -30,9 +30,15 @@ class Scope {
   // With no table, and so no columns.
   Scope() = default;
   Scope(BindContext& context, TablePtr table, std::optional<std::string> alias);
+  // For what a FROM names: a table, or an index. An index has the names ":KEY" and "FAMILY:COLUMN".
+  Scope(BindContext& context, const ast::TableReference& from);
 
   [[nodiscard]] const TablePtr& table() const { return table_; }
   [[nodiscard]] const std::vector<ColumnSlot>& slots() const { return slots_; }
+  // What reads the slots.
+  [[nodiscard]] logical::Get source(ScanHints hints) const {
+    return {index_ ? indexedTable_ : table_, slots_, std::move(hints), index_};
+  }
 
   [[nodiscard]] bool has(const ast::ColumnName& name) const;
   [[nodiscard]] const Column& resolve(const ast::ColumnName& name) const;
@@ -47,7 +53,9 @@ class Scope {
   [[nodiscard]] bool readsOtherSlots(const Expr& expression) const;
 
  private:
-  TablePtr table_;
+  TablePtr table_;  // For an index, that index in the form of a table.
+  TablePtr indexedTable_;
+  const Index* index_ = nullptr;
   std::optional<std::string> alias_;
   std::vector<ColumnSlot> slots_;
 };

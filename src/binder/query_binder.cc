@@ -118,9 +118,7 @@ class QueryBinder {
     if (!query_.from) return filtered(makeNode(logical::Values{.rows = {{}}}), makeAnd(conditions));
     const std::string& name =
         query_.from->alias ? *query_.from->alias : query_.from->name.name.text;
-    return filtered(
-        makeNode(logical::Get{scope_.table(), scope_.slots(), scanHintsFor(query_.hints, name)}),
-        makeAnd(conditions));
+    return filtered(makeNode(scope_.source(scanHintsFor(query_.hints, name))), makeAnd(conditions));
   }
 
   // Also makes the order that of the key.
@@ -232,9 +230,7 @@ class QueryBinder {
 }  // namespace
 
 BoundQuery bindQuery(BindContext& context, const ast::Query& query) {
-  const Scope scope =
-      query.from ? Scope(context, resolveTable(context, query.from->name), query.from->alias)
-                 : Scope();
+  const Scope scope = query.from ? Scope(context, *query.from) : Scope();
   return QueryBinder(context, scope, query).bindSelect();
 }
 

@@ -29,7 +29,7 @@ void forEachRecord(const Family& metadata, char kind, const Visit& visit) {
 
 }  // namespace
 
-StoredCatalog loadCatalog(const Family& metadata) {
+StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas) {
   StoredCatalog stored;
   forEachRecord(metadata, nextIdRecord, [&](std::string_view, std::string_view value) {
     stored.nextId = takeVarint<std::uint32_t>(value);
@@ -38,7 +38,9 @@ StoredCatalog loadCatalog(const Family& metadata) {
     stored.catalog.addSchema(std::string(name));
   });
   forEachRecord(metadata, tableRecord, [&](std::string_view, std::string_view value) {
-    stored.catalog.put(std::make_shared<const Table>(decodeTable(value)));
+    Table table = decodeTable(value);
+    bindFormulas(table);
+    stored.catalog.put(std::make_shared<const Table>(std::move(table)));
   });
   return stored;
 }

@@ -14,7 +14,10 @@ struct StoredCatalog {
   std::uint32_t nextId = 1;  // Above the id of every table and store that there has ever been.
 };
 
-[[nodiscard]] StoredCatalog loadCatalog(const Family& metadata);
+// Binds the formulas of a table that has been read, which takes a layer above this one.
+using FormulaBinder = void (*)(Table& table);
+
+[[nodiscard]] StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas);
 
 // Adds to `batch` what turns the stored form of `before` into that of `after`.
 void saveCatalogChanges(const Catalog& before, const Catalog& after, std::uint32_t nextId,

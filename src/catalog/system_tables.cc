@@ -65,7 +65,10 @@ TablePtr defineCatalog() {
        {"LINK_TYPE", kind},
        {"VERSIONS", Integer},
        {"COMPRESSION"},
-       {"COLUMNAR", Boolean}});
+       {"COLUMNAR", Boolean},
+       {"IS_UNIQUE", Boolean},
+       {"INDEX_PROGRESS", Integer},
+       {"INDEX_FAILURE"}});
 }
 
 TablePtr defineStats() {

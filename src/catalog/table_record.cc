@@ -26,6 +26,15 @@ void from_json(const Json& json, DataType& type) {
   json.at("scale").get_to(type.scale);
 }
 
+void to_json(Json& json, const Formula& formula) {
+  json = {{"text", formula.text}, {"columns", formula.columns}};
+}
+
+void from_json(const Json& json, Formula& formula) {
+  json.at("text").get_to(formula.text);
+  json.at("columns").get_to(formula.columns);
+}
+
 void to_json(Json& json, const Column& column) {
   std::string defaultBytes;
   appendKeyPart(defaultBytes, {.type = column.type, .isNullable = true}, column.defaultValue);
@@ -37,6 +46,7 @@ void to_json(Json& json, const Column& column) {
           {"hidden", column.isHidden},
           {"default", text::toHex(defaultBytes)},
           {"defaultText", column.defaultText}};
+  if (column.formula) json["formula"] = *column.formula;
 }
 
 void from_json(const Json& json, Column& column) {
@@ -47,6 +57,7 @@ void from_json(const Json& json, Column& column) {
   json.at("nullable").get_to(column.isNullable);
   json.at("hidden").get_to(column.isHidden);
   json.at("defaultText").get_to(column.defaultText);
+  if (json.contains("formula")) column.formula = json["formula"].get<Formula>();
   const std::string defaultBytes = text::fromHex(json.at("default").get<std::string>());
   std::string_view bytes = defaultBytes;
   column.defaultValue = readKeyPart(bytes, {.type = column.type, .isNullable = true});
@@ -69,6 +80,7 @@ void from_json(const Json& json, KeyPart& part) {
 void to_json(Json& json, const RowLayout& layout) {
   json = {{"store", layout.store},
           {"saltBuckets", layout.saltBuckets},
+          {"saltedParts", layout.saltedParts},
           {"key", layout.key},
           {"values", layout.values}};
 }
@@ -76,6 +88,7 @@ void to_json(Json& json, const RowLayout& layout) {
 void from_json(const Json& json, RowLayout& layout) {
   json.at("store").get_to(layout.store);
   json.at("saltBuckets").get_to(layout.saltBuckets);
+  json.at("saltedParts").get_to(layout.saltedParts);
   json.at("key").get_to(layout.key);
   json.at("values").get_to(layout.values);
 }
@@ -84,14 +97,26 @@ void to_json(Json& json, const Index& index) {
   json = {{"name", index.name},
           {"layout", index.layout},
           {"indexedColumns", index.indexedColumns},
+          {"kind", index.kind},
+          {"state", std::string(1, static_cast<char>(index.state))},
+          {"unique", index.isUnique},
+          {"outgoing", index.isOutgoing},
+          {"failure", index.failure},
           {"lastDdlTime", index.lastDdlTime}};
+  if (index.condition) json["condition"] = *index.condition;
 }
 
 void from_json(const Json& json, Index& index) {
   json.at("name").get_to(index.name);
   json.at("layout").get_to(index.layout);
   json.at("indexedColumns").get_to(index.indexedColumns);
+  json.at("kind").get_to(index.kind);
+  index.state = static_cast<IndexState>(json.at("state").get<std::string>().at(0));
+  json.at("unique").get_to(index.isUnique);
+  json.at("outgoing").get_to(index.isOutgoing);
+  json.at("failure").get_to(index.failure);
   json.at("lastDdlTime").get_to(index.lastDdlTime);
+  if (json.contains("condition")) index.condition = json["condition"].get<Formula>();
 }
 
 void to_json(Json& json, const TableOptions& options) {
@@ -125,7 +150,8 @@ std::string encodeTable(const Table& table) {
                      {"nextColumnId", table.nextColumnId},
                      {"sequenceNumber", table.sequenceNumber},
                      {"lastDdlTime", table.lastDdlTime}};
-  return json.dump();
+  // The reason for a failure may quote a path that is not UTF-8.
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Table decodeTable(std::string_view record) {

@@ -57,9 +57,9 @@ std::map<QualifiedName, Relation> relationsMatching(const Catalog& catalog,
   for (const auto& [name, table] : catalog.tables()) {
     if (!matches(schemaPattern, name.schema)) continue;
     if (matches(namePattern, name.name)) relations[name] = {table.get(), nullptr};
-    for (const Index& index : table->indexes) {
-      if (matches(namePattern, index.name))
-        relations[{name.schema, index.name}] = {table.get(), &index};
+    for (const Index* index : table->namedIndexes()) {
+      if (matches(namePattern, index->name))
+        relations[{name.schema, index->name}] = {table.get(), index};
     }
   }
   return relations;
@@ -218,21 +218,24 @@ ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter
                   {"ASC_OR_DESC"},
                   {"CARDINALITY", BigInt},
                   {"PAGES", BigInt},
-                  {"FILTER_CONDITION"}});
+                  {"FILTER_CONDITION"},
+                  {"INDEX_STATE"}});
   for (const auto& [name, relation] : relationsMatching(edition->catalog, {}, {})) {
     const auto& [owner, index] = relation;
-    if (!index || unique || !equals(schema, name.schema) || !equals(table, owner->name.name))
-      continue;
+    if (!index || (unique && !index->isUnique)) continue;
+    if (!equals(schema, name.schema) || !equals(table, owner->name.name)) continue;
     for (std::size_t i = 0; i < index->indexedColumns; ++i) {
       const KeyPart& part = index->layout.key[i];
       rows.add({{"TABLE_SCHEM", textOrNull(name.schema)},
                 {"TABLE_NAME", Value(owner->name.name)},
-                {"NON_UNIQUE", Value::boolean(true)},
+                {"NON_UNIQUE", Value::boolean(!index->isUnique)},
                 {"INDEX_NAME", Value(index->name)},
                 {"TYPE", number(otherKindOfIndex)},
                 {"ORDINAL_POSITION", number(i + 1)},
                 {"COLUMN_NAME", Value(owner->column(part.column).name)},
-                {"ASC_OR_DESC", direction(part)}});
+                {"ASC_OR_DESC", direction(part)},
+                {"FILTER_CONDITION", index->condition ? Value(index->condition->text) : Value()},
+                {"INDEX_STATE", Value(nameOf(index->state))}});
     }
   }
   return present(connection_, rows);

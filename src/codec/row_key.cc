@@ -18,34 +18,41 @@ std::string keyPrefix(const RowLayout& layout, int bucket) {
 
 void RowKeyBuilder::add(const KeyPart& part, const Vector& values, std::size_t row) {
   appendKeyPart(key_, part, values, row);
-  if (!values.isNull(row)) end_ = key_.size();
+  endPart(values.isNull(row));
 }
 
 void RowKeyBuilder::add(const KeyPart& part, const Value& value) {
   appendKeyPart(key_, part, value);
-  if (!value.isNull()) end_ = key_.size();
+  endPart(value.isNull());
 }
 
 void RowKeyBuilder::addEncoded(const KeyPart& part, std::string_view bytes) {
   key_.append(bytes);
-  if (!part.isNullable || bytes.front() != nullMarker) end_ = key_.size();
+  endPart(part.isNullable && bytes.front() == nullMarker);
 }
 
 std::string_view RowKeyBuilder::finish() {
   key_.resize(end_);
   if (saltBuckets_ > 0) {
-    const std::uint64_t hash = hashBytes(std::string_view(key_).substr(prefixSize_));
+    const std::uint64_t hash =
+        hashBytes(std::string_view(key_).substr(0, saltedEnd_).substr(prefixSize_));
     key_[prefixSize_ - 1] = static_cast<char>(hash % saltBuckets_);
   }
   return key_;
 }
 
 std::string describeKey(const Table& table, std::string_view storedKey) {
-  storedKey.remove_prefix(keyPrefixSize(table.layout));
+  return describeKey(table, table.layout, table.layout.key.size(), storedKey);
+}
+
+std::string describeKey(const Table& table, const RowLayout& layout, std::size_t parts,
+                        std::string_view storedKey) {
+  storedKey.remove_prefix(keyPrefixSize(layout));
   std::vector<std::string> names;
   std::vector<std::string> values;
-  for (const KeyPart& part : table.layout.key) {
-    names.push_back(quoteIfNeeded(table.column(part.column).name));
+  for (const KeyPart& part : std::span(layout.key).first(parts)) {
+    const Column& column = table.column(part.column);
+    names.push_back(column.formula ? column.name : quoteIfNeeded(column.name));
     values.push_back(describeValue(readKeyPart(storedKey, part), part.type));
   }
   return fmt::format("({}) = ({})", fmt::join(names, ", "), fmt::join(values, ", "));

@@ -53,6 +53,15 @@ void extendKey(Table& table, const Column& column, const ast::ColumnDefinition& 
     appendKeyColumn(index.layout, column, definition.isDescending, at);
 }
 
+// Whether the column decides which entries the index has, or their keys.
+bool isShapedBy(const Table& table, const Index& index, ColumnId column) {
+  return (index.condition && index.condition->reads(column)) ||
+         std::ranges::any_of(index.layout.key, [&](const KeyPart& part) {
+           const std::optional<Formula>& formula = table.column(part.column).formula;
+           return formula ? formula->reads(column) : part.column == column;
+         });
+}
+
 std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
   for (const ast::Name& name : add.cascadeIndexes) {
     if (table.findIndex(name.text)) continue;
@@ -62,6 +71,7 @@ std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
   std::vector<Index*> indexes;
   for (Index& index : table.indexes) {
     const bool isNamed = std::ranges::count(add.cascadeIndexes, index.name, &ast::Name::text) > 0;
+    if (index.kind == IndexKind::Uncovered) continue;
     if (add.cascadesToAllIndexes || isNamed) indexes.push_back(&index);
   }
   return indexes;
@@ -104,9 +114,9 @@ void execute(const DefinitionContext& context, const ast::DropColumns& drop) {
       failAt(name.name.position, ErrorCode::ChangeNotAllowed, "{} is the only column of {}.",
              quoteIfNeeded(column.name), table.name.toSql());
     }
-    std::erase_if(table.indexes, [&](const Index& index) {
-      return index.layout.keyPosition(column.id).has_value();
-    });
+    std::erase_if(table.indexes,
+                  [&](const Index& index) { return isShapedBy(table, index, column.id); });
+    table.dropUnusedFormulas();
     for (Index& index : table.indexes) std::erase(index.layout.values, column.id);
     std::erase(table.layout.values, column.id);
     std::erase_if(table.columns, [&](const Column& each) { return each.id == column.id; });

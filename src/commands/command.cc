@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "commands/check.h"
 #include "commands/definitions.h"
 #include "common/overloaded.h"
 #include "parser/parser.h"
@@ -33,8 +34,9 @@ Command::Command(Session& session, std::string_view sql)
     : session_(session), statement_(parseStatement(sql)) {
   sql_ = sql;
   const ast::DataStatement* data = dataStatement();
-  returnsRows_ =
-      std::holds_alternative<ast::Explain>(statement_.node) || (data && bennu::returnsRows(*data));
+  returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
+                 std::holds_alternative<ast::Check>(statement_.node) ||
+                 (data && bennu::returnsRows(*data));
 }
 
 const ast::DataStatement* Command::dataStatement() const {
@@ -62,6 +64,7 @@ Command::Description Command::describe() const {
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
   if (std::holds_alternative<ast::Explain>(statement_.node))
     description.columns = explainColumns(analyzes());
+  if (std::holds_alternative<ast::Check>(statement_.node)) description.columns = checkColumns();
   description.parameters = context.expectedTypes;
   return description;
 }
@@ -129,6 +132,11 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
                           outcome = explain.analyzes ? compiled.analyze() : compiled.explain();
                         },
                         [&](ast::TransactionControl action) { control(session_, action); },
+                        [&](const ast::Check& check) {
+                          runCheck({session_, binds, cancellation, outcome}, check,
+                                   faults_.emplace(checkColumns()).rows());
+                          outcome = {.result = &*faults_, .count = -1};
+                        },
                         [&](const auto& definition) {
                           DefinitionContext context{session_, binds, cancellation, outcome};
                           execute(context, definition);

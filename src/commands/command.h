@@ -46,6 +46,7 @@ class Command {
   bool returnsRows_ = false;
   // One for each mix of bind types, the latest last.
   std::vector<std::unique_ptr<CompiledStatement>> compiled_;
+  std::optional<StoredResult> faults_;  // The result of a CHECK.
 };
 
 }  // namespace bennu

@@ -117,7 +117,7 @@ Outcome CompiledStatement::explain() {
 
 Outcome CompiledStatement::analyze() {
   const absl::Cleanup closeAtEnd = [&] { close(); };
-  for (auto& [node, profile] : profile_) std::construct_at(&profile);
+  for (auto& [node, profile] : profile_) profile.reset();
   const ReadPoint point = context_.point;
   NodeProfile writing;
   if (target_) {

@@ -103,8 +103,8 @@ bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr
           BindContext& binding, BoundQuery query, ReadPoint point) {
   Engine& engine = context.session.engine();
   CompiledStatement statement(context.session, binding, bindFill(binding, table, std::move(query)));
-  Transaction filling(engine.tables(), engine.rowLocks(), engine.memory());
-  filling.allowBulk();
+  Transaction filling(engine.tables(), engine.locks(), engine.memory());
+  filling.markOneStatement();
   statement.prepareRun(std::move(point), context.binds, context.cancellation);
   context.outcome.count = statement.runWrite(filling, {change.draft(), nullptr}).count;
   const bool isBulk = filling.isBulk();

@@ -41,6 +41,7 @@ void execute(const DefinitionContext& context, const ast::DropColumns& drop);
 void execute(const DefinitionContext& context, const ast::SetProperties& set);
 void execute(const DefinitionContext& context, const ast::UpdateStatistics& update);
 void execute(const DefinitionContext& context, const ast::CreateIndex& create);
+void execute(const DefinitionContext& context, const ast::AlterIndex& alter);
 void execute(const DefinitionContext& context, const ast::DropIndex& drop);
 void execute(const DefinitionContext& context, const ast::CreateSchema& create);
 void execute(const DefinitionContext& context, const ast::DropSchema& drop);

@@ -26,7 +26,12 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
            table.name.toSql());
   }
   table.layout.store = change.newStore(table);
-  for (Index& index : table.indexes) index.layout.store = change.newStore(table);
+  std::erase_if(table.indexes, [](const Index& index) { return index.isOutgoing; });
+  for (Index& index : table.indexes) {
+    index.layout.store = change.newStore(table);
+    // An empty index is whole for an empty table.
+    if (index.state == IndexState::Building) index.state = IndexState::Active;
+  }
   change.stopCommits(table);
   change.put(std::move(table));
   context.publish(change);

@@ -166,17 +166,22 @@ void applyTableProperties(const DefinitionContext& context,
 }
 
 void applyIndexProperties(const DefinitionContext& context,
-                          std::span<const ast::Property> properties, Index& index) {
+                          std::span<const ast::Property> properties, PropertyMoment moment,
+                          Index& index) {
   for (const ast::Property& written : properties) {
     const Property property(context, written);
     if (property.is("SALT_BUCKETS")) {
+      if (moment == PropertyMoment::Alteration)
+        property.refuseHere(ErrorCode::SaltAltered, "can be set only when the index is created");
+      if (index.kind == IndexKind::Local)
+        property.refuseHere(ErrorCode::LocalIndexSalted, "of a LOCAL index is that of its table");
       index.layout.saltBuckets = property.saltBuckets();
     } else if (property.is("GUIDE_POSTS_WIDTH")) {
       property.refuseHere(ErrorCode::GuidepostWidthOnIndex,
                           "is set on the table, not on its index");
     } else if (property.is("COMPRESSION") || property.is("VERSIONS") ||
                property.is("DISABLE_WAL") || property.is("IMMUTABLE_ROWS") ||
-               property.is("DEFAULT_COLUMN_FAMILY")) {
+               property.is("DEFAULT_COLUMN_FAMILY") || property.is("COLUMNAR")) {
       property.ignore("an index follows its table");
     } else {
       property.ignoreIfKnown();

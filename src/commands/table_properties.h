@@ -15,7 +15,8 @@ void applyTableProperties(const DefinitionContext& context,
                           std::span<const ast::Property> properties, PropertyMoment moment,
                           Table& table);
 void applyIndexProperties(const DefinitionContext& context,
-                          std::span<const ast::Property> properties, Index& index);
+                          std::span<const ast::Property> properties, PropertyMoment moment,
+                          Index& index);
 // The guidepost width for one run of UPDATE STATISTICS, if the properties give one.
 [[nodiscard]] std::optional<std::int64_t> statisticsWidth(
     const DefinitionContext& context, std::span<const ast::Property> properties);

@@ -13,10 +13,11 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   std::vector<const RowLayout*> layouts;
   TablePtr table = edition->catalog.findTableOfIndex(name);
   if (table) {
-    layouts = {&table->findIndex(name.name)->layout};
+    const Index& index = *table->findIndex(name.name);
+    if (index.isComplete()) layouts = {&index.layout};
   } else {
     table = resolveUserTable(binding, update.table);
-    layouts = table->layouts();
+    layouts = table->filledLayouts();
     std::erase_if(layouts, [&](const RowLayout* layout) {
       return layout == &table->layout ? !update.coversTable : !update.coversIndexes;
     });

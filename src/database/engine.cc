@@ -10,6 +10,8 @@
 #include <system_error>
 #include <utility>
 
+#include "binder/index_binder.h"
+
 namespace bennu {
 namespace {
 
@@ -105,12 +107,14 @@ Engine::Engine(const Settings& settings)
                 .isReadOnly = settings.session.isReadOnly,
                 .cacheBytes = settings.engine.cacheBytes.value_or(defaultCacheBytes),
                 .threads = settings.engine.threads.value_or(usableCores())}),
-      tables_(storage_),
+      tables_(storage_, bindStoredFormulas),
       memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
       pool_(storage_.options().threads),
       sealer_(tables_, memory_, pool_,
               settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)) {
-  if (!isReadOnly()) maintenance_.emplace(tables_, sealer_);
+  if (isReadOnly()) return;
+  maintenance_.emplace(tables_, sealer_);
+  indexBuilder_.emplace(tables_, locks_, memory_, pool_);
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {

@@ -5,6 +5,7 @@
 
 #include "common/memory_budget.h"
 #include "common/worker_pool.h"
+#include "database/index_builder.h"
 #include "database/maintenance.h"
 #include "database/settings.h"
 #include "table/sealer.h"
@@ -28,19 +29,22 @@ class Engine {
   [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
   [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
   [[nodiscard]] TableDirectory& tables() { return tables_; }
-  [[nodiscard]] RowLocks& rowLocks() { return rowLocks_; }
+  [[nodiscard]] CommitLocks& locks() { return locks_; }
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
   [[nodiscard]] const Sealer& sealer() const { return sealer_; }
+  // Requires that it is not read-only.
+  [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
 
  private:
   Storage storage_;
   TableDirectory tables_;
-  RowLocks rowLocks_;
+  CommitLocks locks_;
   MemoryBudget memory_;
   WorkerPool pool_;
   Sealer sealer_;
   std::optional<Maintenance> maintenance_;
+  std::optional<IndexBuilder> indexBuilder_;
 };
 
 }  // namespace bennu

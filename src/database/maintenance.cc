@@ -49,7 +49,7 @@ void Maintenance::visitStores() {
   std::erase_if(watches_, [&](const auto& seen) { return !edition->stores.contains(seen.first); });
   for (const auto& [name, table] : edition->catalog.tables()) {
     if (table->system) continue;
-    for (const RowLayout* layout : table->layouts()) {
+    for (const RowLayout* layout : table->filledLayouts()) {
       try {
         visit(*edition, *table, *layout);
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)

@@ -10,7 +10,7 @@ namespace bennu {
 Session::Session(std::shared_ptr<Engine> engine, SessionSettings settings)
     : engine_(std::move(engine)),
       settings_(std::move(settings)),
-      transaction_(engine_->tables(), engine_->rowLocks(), engine_->memory()) {}
+      transaction_(engine_->tables(), engine_->locks(), engine_->memory()) {}
 
 void Session::requireWritable() const {
   if (settings_.isReadOnly || engine_->isReadOnly()) {
@@ -46,7 +46,7 @@ void Session::write(absl::FunctionRef<void()> statements, const Cancellation* al
   for (int attempt = 1;; ++attempt) {
     try {
       if (attempt == lastTry) transaction_.excludeOtherWriters(tables);
-      if (alone) transaction_.allowBulk();
+      if (alone) transaction_.markOneStatement();
       statements();
       const bool isBulk = transaction_.isBulk();
       if (isBulk || attempt == lastTry - 1) tables = transaction_.writtenTables();
@@ -64,7 +64,7 @@ void Session::sealLoaded(TableId table, const Cancellation& cancellation) const 
   const Table* loaded = edition->catalog.findTable(table);
   if (!loaded) return;
   try {
-    for (const RowLayout* layout : loaded->layouts()) {
+    for (const RowLayout* layout : loaded->filledLayouts()) {
       engine_->sealer().sealNow(*edition, *loaded, *layout, cancellation);
     }
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)

@@ -61,6 +61,21 @@ Built build(const plan::Node& node, ExecutionContext& context) {
           [&](const plan::Sort& sort) {
             return asOperator(makeSort(sort, node.output, buildPipeline(*sort.input, context)));
           },
+          [&](const plan::Lookup& lookup) {
+            return asSource(makeLookup(lookup, buildPipeline(*lookup.input, context)));
+          },
+          [&](const plan::Combine& combine) {
+            std::vector<OperatorPtr> inputs;
+            for (const plan::NodePtr& input : combine.inputs)
+              inputs.push_back(buildOperator(*input, context));
+            return asOperator(makeCombine(combine, node.output, std::move(inputs), context));
+          },
+          [&](const plan::Choice& choice) {
+            std::vector<PipelinePtr> paths;
+            for (const plan::Path& path : choice.paths)
+              paths.push_back(buildPipeline(*path.root, context));
+            return asSource(makeChoice(choice, std::move(paths), profile));
+          },
           [&](const plan::Limit& limit) {
             return asOperator(makeLimit(limit, buildOperator(*limit.input, context), context));
           }},

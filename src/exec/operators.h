@@ -23,6 +23,13 @@ namespace bennu {
                                                  PipelinePtr input);
 [[nodiscard]] OperatorPtr makeSort(const plan::Sort& sort, std::span<const Slot> output,
                                    PipelinePtr input);
+[[nodiscard]] std::unique_ptr<Source> makeLookup(const plan::Lookup& lookup, PipelinePtr keys);
+[[nodiscard]] OperatorPtr makeCombine(const plan::Combine& combine, std::span<const Slot> output,
+                                      std::vector<OperatorPtr> inputs, ExecutionContext& context);
+// `profile` may be null.
+[[nodiscard]] std::unique_ptr<Source> makeChoice(const plan::Choice& choice,
+                                                 std::vector<PipelinePtr> paths,
+                                                 NodeProfile* profile);
 [[nodiscard]] OperatorPtr makeLimit(const plan::Limit& limit, OperatorPtr input,
                                     ExecutionContext& context);
 

@@ -68,6 +68,11 @@ const Batch* Pipeline::Lane::next() {
   return batch;
 }
 
+void Pipeline::Lane::stop() noexcept {
+  reader_->stop();
+  rowsRead_ = 0;
+}
+
 Pipeline::Pipeline(ExecutionContext& context, std::unique_ptr<Source> source)
     : context_(context), source_(std::move(source)) {}
 
@@ -76,9 +81,8 @@ Pipeline::Pipeline(ExecutionContext& context, OperatorPtr input)
 
 void Pipeline::close() noexcept {
   // A small run keeps its lane for the next one. A large one gives back its buffers.
-  if (lanes_.size() == 1 && lanes_[0]->rowsRead_ < rowsBeforeHelp) {
-    lanes_[0]->reader_->stop();
-    lanes_[0]->rowsRead_ = 0;
+  if (lanes_.size() == 1 && lanes_[0]->effort() < rowsBeforeHelp) {
+    lanes_[0]->stop();
   } else {
     lanes_.clear();
   }
@@ -91,7 +95,7 @@ Pipeline::Lane& Pipeline::lane(std::size_t index) {
 }
 
 bool Pipeline::deservesHelp() const {
-  return !lanes_.empty() && lanes_[0]->rowsRead_ >= rowsBeforeHelp && source_->isParallel() &&
+  return !lanes_.empty() && lanes_[0]->effort() >= rowsBeforeHelp && source_->isParallel() &&
          context_.pool.parallelism() > 1;
 }
 

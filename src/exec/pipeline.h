@@ -4,6 +4,7 @@
 // A lane takes a unit, and yields that unit's batches until there are no more.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -25,6 +26,8 @@ class Source {
     // The unit's next batch, which may be empty, or null.
     virtual const Batch* read() = 0;
     virtual void stop() noexcept {}
+    // For one that wraps a lane: the effort of that lane, which may have dropped most of its rows.
+    [[nodiscard]] virtual std::size_t effort() const { return 0; }
   };
 
   virtual ~Source() = default;
@@ -57,10 +60,12 @@ class Pipeline {
     // Null at the end of the unit. A batch may be empty, so that the caller regains control even
     // while a filter drops everything.
     const Batch* next();
+    // Makes it ready for another run.
+    void stop() noexcept;
+    // How much it has read in this run, in rows.
+    [[nodiscard]] std::size_t effort() const { return std::max(rowsRead_, reader_->effort()); }
 
    private:
-    friend class Pipeline;
-
     Pipeline& pipeline_;
     std::unique_ptr<Source::Reader> reader_;
     std::vector<std::unique_ptr<Step>> steps_;

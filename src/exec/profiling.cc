@@ -56,6 +56,7 @@ class ProfiledReader final : public Source::Reader {
     return counted(inner_->read(), node_);
   }
   void stop() noexcept override { inner_->stop(); }
+  [[nodiscard]] std::size_t effort() const override { return inner_->effort(); }
 
  private:
   std::unique_ptr<Reader> inner_;

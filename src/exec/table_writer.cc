@@ -7,6 +7,7 @@
 #include "exec/returning_rows.h"
 #include "exec/steps.h"
 #include "txn/constraints.h"
+#include "txn/statement_index_check.h"
 
 namespace bennu {
 namespace {
@@ -32,8 +33,9 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
     : target_(target),
       table_(*target.table),
       context_(context),
-      readsTarget_(target.verb != WriteVerb::Upsert || target.returning ||
-                   omitsRequiredColumn(target)) {
+      checksRows_(target.verb != WriteVerb::Upsert || target.returning ||
+                  omitsRequiredColumn(target)),
+      checksIndexes_(target.verb != WriteVerb::Delete && StatementIndexCheck::isNeededFor(table_)) {
   const SlotLayout layout = layoutOf(source);
   const auto keyInputs = [&](std::span<const SlotId> slots) {
     std::vector<Input> inputs;
@@ -54,10 +56,9 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
 
 std::int64_t TableWriter::write(Operator& source, Transaction& transaction, const ReadPoint& point,
                                 RowBuffer& returned) {
-  StatementWrites writes(
-      transaction, target_.table,
-      readsTarget_ ? transaction.view(table_, table_.layout, point) : StoreView(),
-      *context_.cancellation);
+  const StoreView before =
+      readsTarget() ? transaction.view(table_, table_.layout, point) : StoreView();
+  StatementWrites writes(transaction, target_.table, before, *context_.cancellation);
   std::int64_t count = 0;
   while (const Batch* batch = source.next()) {
     checkNulls(*batch);
@@ -72,13 +73,21 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
     transaction.accountForWrites();
   }
 
-  if (target_.returning) {
-    ReturningRows rows(table_, *target_.returning, context_);
-    check(writes, [&](std::string_view key, std::string_view value) { rows.add(key, value); });
-    returned = rows.finish();
-  } else if (readsTarget_ && !transaction.isBulk()) {
+  // The commit of a lone statement makes the same checks of its indexes, with the same outcome.
+  std::optional<StatementIndexCheck> indexCheck;
+  if (checksIndexes_ && !transaction.isOneStatement()) indexCheck.emplace(table_, point, before);
+  std::optional<ReturningRows> rows;
+  if (target_.returning) rows.emplace(table_, *target_.returning, context_);
+  if (rows || indexCheck) {
+    check(writes, [&](std::string_view key, std::string_view value) {
+      if (rows) rows->add(key, value);
+      if (indexCheck) indexCheck->add(key, value);
+    });
+  } else if (checksRows_ && !transaction.isBulk()) {
     check(writes, nullptr);
   }
+  if (rows) returned = rows->finish();
+  if (indexCheck) indexCheck->finish(writes.staged(), transaction.writesTo(target_.table));
   writes.keep();
   return count;
 }

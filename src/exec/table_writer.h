@@ -19,7 +19,7 @@ class TableWriter {
   TableWriter(const WriteTarget& target, const plan::Node& source, ExecutionContext& context);
 
   // Whether it looks at the rows that are there, and so needs a snapshot.
-  [[nodiscard]] bool readsTarget() const { return readsTarget_; }
+  [[nodiscard]] bool readsTarget() const { return checksRows_ || checksIndexes_; }
 
   // Adds all the rows of `source`, which is open, to `transaction`, or throws and adds none. The
   // target is as at `point`. Returns their number, and fills `returned` if there is a RETURNING.
@@ -47,7 +47,8 @@ class TableWriter {
   std::vector<Input> newKey_;
   std::vector<Input> values_;
   std::vector<Input> notNull_;
-  bool readsTarget_;
+  bool checksRows_;
+  bool checksIndexes_;
   RowKeyBuilder key_;
   std::string value_;
 };

@@ -14,6 +14,9 @@ const Column* scannedColumn(const plan::Node& node, SlotId slot) {
   if (const auto* filter = std::get_if<plan::Filter>(&node.kind)) {
     return scannedColumn(*filter->input, slot);
   }
+  // Any other path's scan has the same column in this slot, or else knows nothing of it.
+  if (const auto* choice = std::get_if<plan::Choice>(&node.kind))
+    return scannedColumn(*choice->paths.front().root, slot);
   const auto* project = std::get_if<plan::Project>(&node.kind);
   if (!project) return nullptr;
   const auto position = std::ranges::find(node.output, slot, &Slot::id) - node.output.begin();

@@ -161,6 +161,12 @@ bool isSameExpr(const Expr& left, const Expr& right) {
              [](const ExprPtr& one, const ExprPtr& other) { return isSameExpr(*one, *other); });
 }
 
+bool dependsOnRowAlone(const Expr& root) {
+  if (root.dependence != Dependence::Row) return root.dependence == Dependence::Nothing;
+  return std::ranges::all_of(root.arguments,
+                             [](const ExprPtr& each) { return dependsOnRowAlone(*each); });
+}
+
 void forEachColumn(const Expr& root, const std::function<void(const expr::Column&)>& visit) {
   if (root.isFixed()) return;
   if (const auto* column = root.as<expr::Column>()) visit(*column);

@@ -105,6 +105,8 @@ struct Expr {
 
 // Whether the two are the same tree.
 [[nodiscard]] bool isSameExpr(const Expr& left, const Expr& right);
+// Whether it has no bind, clock or chance in it.
+[[nodiscard]] bool dependsOnRowAlone(const Expr& root);
 
 void forEachColumn(const Expr& root, const std::function<void(const expr::Column&)>& visit);
 

@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "functions/date_pattern.h"
 #include "functions/registry.h"
 #include "functions/shortcuts.h"
 #include "functions/typed_kernel.h"
@@ -24,6 +25,16 @@ Date dateOf(int64_t millis) { return Date(std::chrono::milliseconds(millis)); }
 
 int64_t nanosPastMilli(Date /*date*/) { return 0; }
 int64_t nanosPastMilli(const Timestamp& instant) { return instant.nanos % calendar::nanosPerMilli; }
+
+// Division by a constant is a multiplication, and many times quicker.
+int64_t remainderOf(int64_t millis, int64_t length) {
+  switch (length) {
+    case millisPerDay: return millis % millisPerDay;
+    case calendar::millisPerHour: return millis % calendar::millisPerHour;
+    case calendar::millisPerMinute: return millis % calendar::millisPerMinute;
+    default: return millis % length;
+  }
+}
 
 // The grid that dates are rounded to.
 class DateUnit : public ParsedFromText {
@@ -56,7 +67,7 @@ class DateUnit : public ParsedFromText {
       return {startOfMonth(first), startOfMonth(first + months)};
     }
     const int64_t length = unit_.millis * steps;
-    int64_t past = millis % length - unit_.origin;
+    int64_t past = remainderOf(millis, length) - unit_.origin;
     while (past < 0) past += length;
     return {Int128{millis} - past, Int128{millis} - past + length};
   }
@@ -180,6 +191,13 @@ void addDateFunctions(FunctionRegistry& registry) {
   registry.add(scalar({.name = "TO_TIME", .summary = parsed, .resultType = timeType}, parseDate));
   registry.add(scalar({"TO_TIMESTAMP", parsed},
                       [](std::string_view text) { return calendar::parse(text); }));
+
+  const ScalarInfo toChar{"TO_CHAR", "The date as text, in a pattern such as 'yyyy-MM-dd'."};
+  registry.add(scalar(toChar, [](const Timestamp& value, const DatePattern& pattern) {
+    return pattern.format(value);
+  }));
+  registry.add(scalar(toChar, [usual = DatePattern("yyyy-MM-dd HH:mm:ss.SSS")](
+                                  const Timestamp& value) { return usual.format(value); }));
 
   addRounding(registry, {"ROUND", "The nearest start of a unit, such as 'DAY'."},
               Rounding::HalfAwayFromZero);

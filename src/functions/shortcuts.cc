@@ -6,11 +6,13 @@ namespace bennu {
 namespace kernel {
 
 void Shortcut::run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) {
-  constexpr int pauseAfterFailure = 8;
+  constexpr int longestPause = 32;
   if (count >= fewRows && --batchesToSitOut_ < 0) {
-    batchesToSitOut_ = 0;
-    if (attempt(arguments, count, out)) return;
-    batchesToSitOut_ = pauseAfterFailure;
+    // One failure may be chance, and each further one doubles the pause.
+    const bool isDone = attempt(arguments, count, out);
+    batchesToSitOut_ = isDone ? 0 : pause_;
+    pause_ = isDone ? 0 : std::min(2 * pause_ + 1, longestPause);
+    if (isDone) return;
   }
   exact_->run(arguments, count, out);
 }

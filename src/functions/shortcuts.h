@@ -37,6 +37,7 @@ class Shortcut : public ScalarKernel {
  private:
   std::unique_ptr<ScalarKernel> exact_;
   int batchesToSitOut_ = 0;
+  int pause_ = 0;
 };
 
 template <typename T, typename Operation>

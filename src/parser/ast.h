@@ -272,10 +272,27 @@ struct CreateIndex {
   std::vector<Expression> splitPoints;
 };
 
-struct DropIndex {
+struct IndexReference {
   TableName index;
   std::optional<TableName> table;
   bool ifExists = false;
+};
+
+struct AlterIndex {
+  enum class Action : std::uint8_t { None, Usable, Unusable, Disable, Rebuild };
+
+  IndexReference target;
+  Action action = Action::None;
+  bool isAsync = false;
+  std::vector<Property> properties;
+};
+
+struct DropIndex {
+  IndexReference target;
+};
+
+struct Check {
+  std::optional<TableName> table;  // Absent for the whole database.
 };
 
 struct CreateSchema {
@@ -293,9 +310,10 @@ struct UseSchema {
 };
 
 struct Statement {
-  using Node = std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
-                            TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
-                            CreateIndex, DropIndex, CreateSchema, DropSchema, UseSchema>;
+  using Node =
+      std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
+                   TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
+                   CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema>;
 
   Node node;
   std::size_t parameterCount = 0;

@@ -19,6 +19,7 @@ class AstBuilder {
   explicit AstBuilder(TokenStream& tokens) : tokens_(tokens) {}
 
   ast::Statement::Node build(Rule::StatementContext* rule);
+  ast::Expression build(Rule::LoneExpressionContext* rule) { return build(rule->expression()); }
 
  private:
   // An accessor such as rule->item(i) rescans the children, so lists are fetched whole.
@@ -85,6 +86,8 @@ class AstBuilder {
   ast::AddColumns build(Rule::AddColumnsContext* rule);
   ast::CreateIndex build(Rule::CreateIndexContext* rule);
   ast::IndexKey build(Rule::IndexKeyContext* rule);
+  ast::IndexReference build(Rule::IndexReferenceContext* rule);
+  ast::AlterIndex build(Rule::AlterIndexContext* rule);
   ast::Statement::Node buildDefinition(Rule::StatementContext* rule);
 
   TokenStream& tokens_;

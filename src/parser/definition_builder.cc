@@ -42,10 +42,9 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
                                  .coversIndexes = !update->COLUMNS(),
                                  .properties = buildOrEmpty(update->properties())};
   }
-  if (auto* drop = rule->dropIndex()) {
-    return ast::DropIndex{build(drop->index), buildIfPresent(drop->table),
-                          drop->ifExists() != nullptr};
-  }
+  if (rule->alterIndex()) return build(rule->alterIndex());
+  if (auto* drop = rule->dropIndex()) return ast::DropIndex{build(drop->indexReference())};
+  if (auto* check = rule->checkTables()) return ast::Check{buildIfPresent(check->tableName())};
   if (auto* create = rule->createSchema()) {
     return ast::CreateSchema{build(create->name()), create->ifNotExists() != nullptr};
   }
@@ -140,6 +139,21 @@ ast::CreateIndex AstBuilder::build(Rule::CreateIndexContext* rule) {
           .whereText = rule->where() ? tokens_.textOf(rule->where()->expression()) : "",
           .properties = buildOrEmpty(rule->properties()),
           .splitPoints = buildOrEmpty(rule->splitPoints())};
+}
+
+ast::IndexReference AstBuilder::build(Rule::IndexReferenceContext* rule) {
+  return {build(rule->index), buildIfPresent(rule->table), rule->ifExists() != nullptr};
+}
+
+ast::AlterIndex AstBuilder::build(Rule::AlterIndexContext* rule) {
+  using enum ast::AlterIndex::Action;
+  ast::AlterIndex alter{build(rule->indexReference()), None, rule->ASYNC() != nullptr,
+                        buildOrEmpty(rule->properties())};
+  if (rule->USABLE() || rule->ACTIVE()) alter.action = Usable;
+  if (rule->UNUSABLE()) alter.action = Unusable;
+  if (rule->DISABLE()) alter.action = Disable;
+  if (rule->REBUILD()) alter.action = Rebuild;
+  return alter;
 }
 
 ast::IndexKey AstBuilder::build(Rule::IndexKeyContext* rule) {

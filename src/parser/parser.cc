@@ -55,6 +55,14 @@ ast::Statement parseStatement(std::string_view sql) {
   return {parsing::AstBuilder(tokens).build(input->statement()), tokens.parameterCount()};
 }
 
+ast::Expression parseExpression(std::string_view sql) {
+  parsing::TokenStream tokens(sql);
+  grammar::SqlParser parser(&tokens.tokens());
+  parser.removeErrorListeners();
+  parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
+  return parsing::AstBuilder(tokens).build(parser.loneExpression());
+}
+
 std::string foldName(std::string_view spelling) {
   const bool isQuoted =
       spelling.size() >= 2 && spelling.starts_with('"') && spelling.ends_with('"');

@@ -1,107 +1,135 @@
 #include "planner/access_path.h"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
-#include "planner/key_order.h"
+#include "planner/access_candidate.h"
+#include "planner/key_combination.h"
+#include "planner/plan_building.h"
 
 namespace bennu {
 namespace {
 
-// One way to read a table.
-struct Candidate {
-  plan::Scan scan;
-  bool isOrdered = false;
-  bool isGrouped = false;
-};
-
-SlotId slotOf(const logical::Get& get, ColumnId column) {
-  return std::ranges::lower_bound(get.columns, column, {}, &ColumnSlot::column)->slot;
-}
-
-Candidate consider(const logical::Get& get, const Index* index, std::span<const ExprPtr> terms,
-                   const Demand& demand) {
-  Candidate candidate{{.table = get.table, .index = index, .isSerial = get.hints.serial}};
-  plan::Scan& scan = candidate.scan;
-  const RowLayout& layout = scan.layout();
-  std::vector<SlotId> keySlots;
-  for (const KeyPart& part : layout.key) keySlots.push_back(slotOf(get, part.column));
-  scan.access = planKeyAccess(terms, keySlots, get.hints);
-
-  const KeyOrder order(layout.key, keySlots, terms);
-  const std::optional<Direction> direction = order.directionFor(demand.order);
-  candidate.isOrdered = !demand.order.empty() && direction &&
-                        !(direction == Direction::Backward && get.hints.forwardScan);
-  // Merging salt buckets costs more than hashing groups, unless it also saves a sort.
-  candidate.isGrouped = !demand.grouping.empty() && order.groups(demand.grouping) &&
-                        (layout.saltBuckets <= 1 || candidate.isOrdered);
-  if (!demand.grouping.empty() && !candidate.isGrouped) candidate.isOrdered = false;
-
-  scan.options = {.direction = candidate.isOrdered ? *direction : Direction::Forward,
-                  .isOrdered = candidate.isOrdered || candidate.isGrouped,
-                  .fillsCache = !get.hints.noCache,
-                  .usesSegments = get.table->options.isColumnar && !get.hints.noColumnar};
-  if (demand.order.empty() || candidate.isOrdered) scan.goal = demand.window;
-  return candidate;
-}
+using Terms = std::span<const ExprPtr>;
 
 // Greater is better.
 auto meritOf(const Candidate& candidate, const ScanHints& hints) {
   const KeyAccess& access = candidate.scan.access;
-  const bool isIndex = candidate.scan.index != nullptr;
-  return std::tuple(access.pointColumns == candidate.scan.layout().key.size(),
-                    access.boundColumns > 0, candidate.isOrdered, access.pointColumns,
-                    access.boundColumns, candidate.isGrouped, isIndex == hints.prefersIndex,
+  const Index* index = candidate.scan.index;
+  return std::tuple(candidate.isLookup() && !index, candidate.isLookup(), !candidate.looksUp,
+                    candidate.isBound(), candidate.isOrdered, access.pointColumns,
+                    access.boundColumns, candidate.isGrouped, index && index->condition,
+                    (index != nullptr) == hints.prefersIndex,
                     -std::ssize(candidate.scan.layout().values));
 }
 
-bool covers(const Index& index, const logical::Get& get, const Demand& demand) {
-  return std::ranges::all_of(get.columns, [&](const ColumnSlot& column) {
-    return !demand.slots.contains(column.slot) || index.layout.holds(column.column);
-  });
+Planned plannedAlone(const IndexMatcher& matcher, Candidate candidate, const Demand& demand) {
+  const bool isOrdered = candidate.isOrdered;
+  const bool isGrouped = candidate.isGrouped;
+  return {planCandidate(matcher, std::move(candidate), demand.slots), isOrdered, isGrouped};
 }
 
-Candidate choose(const logical::Get& get, std::span<const ExprPtr> terms, const Demand& demand,
-                 const PlannerOptions& options) {
-  Candidate best = consider(get, nullptr, terms, demand);
-  if (get.hints.noIndex || !options.mayUseIndexes) return best;
-  Demand withTerms = demand;
-  for (const ExprPtr& term : terms) withTerms.addSlotsOf(*term);
-
-  for (const std::string& name : get.hints.indexes) {
-    const Index* index = get.table->findIndex(name);
-    if (index && covers(*index, get, withTerms)) return consider(get, index, terms, demand);
+const Index* findHinted(const IndexMatcher& matcher) {
+  for (const std::string& name : matcher.get().hints.indexes) {
+    const auto found = std::ranges::find(matcher.usable(), name, &Index::name);
+    if (found != matcher.usable().end()) return *found;
   }
-  for (const Index& index : get.table->indexes) {
-    if (!covers(index, get, withTerms)) continue;
-    Candidate candidate = consider(get, &index, terms, demand);
-    if (meritOf(candidate, get.hints) > meritOf(best, get.hints)) best = std::move(candidate);
-  }
-  return best;
+  return nullptr;
 }
 
-// Adds what a scan of segments needs: they are tested by their values, and not found by their keys.
-void describeForSegments(plan::Scan& scan, const logical::Get& get) {
-  Demand enforced;
-  for (const ExprPtr& term : scan.access.enforced) enforced.addSlotsOf(*term);
-  std::map<SlotId, std::vector<ExprPtr>> termsOfSlot;
-  for (const ExprPtr& term : scan.access.residual) {
-    Demand read;
-    read.addSlotsOf(*term);
-    for (const SlotId slot : read.slots) termsOfSlot[slot].push_back(term);
+// Builds a Choice whose paths all give the same slots, in the same order.
+class ChoiceBuilder {
+ public:
+  ChoiceBuilder(const IndexMatcher& matcher, Terms terms, Demand demand, bool isOrdered,
+                bool isGrouped)
+      : matcher_(matcher),
+        terms_(terms),
+        demand_(std::move(demand)),
+        isOrdered_(isOrdered),
+        isGrouped_(isGrouped) {
+    if (!isOrdered && !demand_.order.empty()) demand_.window = {};
+    if (!isOrdered) demand_.order.clear();
+    if (!isGrouped) demand_.grouping.clear();
+    choice_.window = demand_.window;
   }
 
-  for (const ColumnSlot& column : get.columns) {
-    if (enforced.slots.contains(column.slot)) scan.enforcedColumns.push_back(column);
-    const auto terms = termsOfSlot.find(column.slot);
-    if (terms == termsOfSlot.end()) continue;
-    KeyPart part = boundsPartOf(get.table->column(column.column).type);
-    part.column = column.column;
-    KeyAccess access = planKeyAccess(terms->second, {&column.slot, 1}, {});
-    if (access.boundColumns > 0)
-      scan.valueConditions.push_back({{.key = {part}}, std::move(access)});
+  void add(const Index* index, bool skips) {
+    Candidate candidate = consider(matcher_, index, terms_, demand_, skips);
+    plan::Path path{
+        .looksUp = candidate.looksUp,
+        .sorts = (isOrdered_ && !candidate.isOrdered) || (isGrouped_ && !candidate.isGrouped),
+        .filters = !candidate.scan.access.residual.empty(),
+        .skipsLeadingColumn = skips};
+    add(planCandidate(matcher_, std::move(candidate), demand_.slots), std::move(path));
   }
+
+  void addCombination(plan::NodePtr keys) {
+    add(planLookup(matcher_, std::move(keys), {terms_.begin(), terms_.end()}, demand_.slots),
+        {.looksUp = true, .sorts = isOrdered_ || isGrouped_, .filters = true});
+  }
+
+  Planned finish() {
+    std::vector<Slot> output = choice_.paths.front().root->output;
+    return {plan::makeNode(std::move(choice_), std::move(output)), isOrdered_, isGrouped_};
+  }
+
+ private:
+  void add(plan::NodePtr node, plan::Path path) {
+    path.root = planExactly(std::move(node), demand_.slots);
+    if (path.sorts) {
+      std::vector<SortKey> keys = demand_.order;
+      for (const SlotId slot : demand_.grouping) {
+        if (std::ranges::count(keys, slot, &SortKey::slot) > 0) continue;
+        keys.push_back({.slot = slot, .name = matcher_.columnIn(slot).name});
+      }
+      std::vector<Slot> output = path.root->output;
+      path.root = plan::makeNode(plan::Sort{std::move(path.root), std::move(keys), demand_.window},
+                                 std::move(output));
+    }
+    choice_.paths.push_back(std::move(path));
+  }
+
+  const IndexMatcher& matcher_;
+  Terms terms_;
+  Demand demand_;
+  bool isOrdered_;
+  bool isGrouped_;
+  plan::Choice choice_;
+};
+
+// Whether the column after the first is constrained, where the first is not.
+bool canSkipToSecondColumn(const IndexMatcher& matcher, const Candidate& candidate) {
+  const std::vector<KeyPart>& key = candidate.scan.layout().key;
+  if (key.size() < 2 || candidate.isBound() || matcher.get().hints.rangeScan) return false;
+  const SlotId second = matcher.slotOf(key[1].column);
+  return planKeyAccess(candidate.termsOnScan, {&second, 1}, {}).boundColumns > 0;
+}
+
+// `candidates` has one for the table and for each usable index.
+Planned planByCost(const IndexMatcher& matcher, Terms terms, const Demand& demand,
+                   std::vector<Candidate>& candidates, Candidate& byRule) {
+  std::vector<std::pair<const Index*, bool>> rivals;
+  bool isOrdered = byRule.isOrdered;
+  for (const Candidate& candidate : candidates) {
+    const Index* index = candidate.scan.index;
+    if (canSkipToSecondColumn(matcher, candidate)) rivals.emplace_back(index, true);
+    if (&candidate == &byRule) continue;
+    const bool savesTopSort =
+        candidate.isOrdered && !byRule.isOrdered && demand.window.limit && demand.grouping.empty();
+    // A scan of the whole table would break the rule that a bound covering index beats it.
+    if (!candidate.isBound() && !(index && (savesTopSort || index->condition))) continue;
+    rivals.emplace_back(index, false);
+    isOrdered |= savesTopSort;
+  }
+  std::vector<plan::NodePtr> combinations = planKeyCombinations(matcher, terms, candidates);
+  if (rivals.empty() && combinations.empty())
+    return plannedAlone(matcher, std::move(byRule), demand);
+
+  ChoiceBuilder choice(matcher, terms, demand, isOrdered, byRule.isGrouped);
+  choice.add(byRule.scan.index, false);
+  for (const auto& [index, skips] : rivals) choice.add(index, skips);
+  for (plan::NodePtr& keys : combinations) choice.addCombination(std::move(keys));
+  return choice.finish();
 }
 
 plan::NodePtr planSystemScan(const logical::Get& get) {
@@ -113,35 +141,24 @@ plan::NodePtr planSystemScan(const logical::Get& get) {
 
 }  // namespace
 
-plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
-                         const std::set<SlotId>& slots) {
-  if (terms.empty()) return input;
-  std::vector<Slot> output = input->output;
-  std::erase_if(output, [&](const Slot& slot) { return !slots.contains(slot.id); });
-  return plan::makeNode(plan::Filter{std::move(input), makeAnd(std::move(terms))},
-                        std::move(output));
-}
-
-Planned planAccess(const logical::Get& get, std::span<const ExprPtr> terms, const Demand& demand,
-                   const PlannerOptions& options) {
+Planned planAccess(const IndexMatcher& matcher, Terms terms, const Demand& demand) {
+  const logical::Get& get = matcher.get();
   if (get.table->system) {
     return {planFilter(planSystemScan(get), {terms.begin(), terms.end()}, demand.slots)};
   }
-  Candidate chosen = choose(get, terms, demand, options);
-  if (chosen.scan.access.wholeKey.empty()) describeForSegments(chosen.scan, get);
-  std::vector<ExprPtr> residual = chosen.scan.access.residual;
-  Demand read = demand;
-  for (const ExprPtr& term : residual) read.addSlotsOf(*term);
-
-  std::vector<Slot> output;
-  for (const ColumnSlot& column : get.columns) {
-    if (!read.slots.contains(column.slot)) continue;
-    chosen.scan.columns.push_back(column);
-    output.push_back({column.slot, get.table->column(column.column).type});
+  if (const Index* forced = get.index ? get.index : findHinted(matcher)) {
+    return plannedAlone(matcher, consider(matcher, forced, terms, demand), demand);
   }
-  plan::NodePtr scan = plan::makeNode(std::move(chosen.scan), std::move(output));
-  return {planFilter(std::move(scan), std::move(residual), demand.slots), chosen.isOrdered,
-          chosen.isGrouped};
+
+  std::vector<Candidate> candidates;
+  candidates.push_back(consider(matcher, nullptr, terms, demand));
+  for (const Index* index : matcher.usable())
+    candidates.push_back(consider(matcher, index, terms, demand));
+  Candidate& byRule = *std::ranges::max_element(
+      candidates, {}, [&](const Candidate& each) { return meritOf(each, get.hints); });
+  if (byRule.isLookup() || get.hints.skipScan)
+    return plannedAlone(matcher, std::move(byRule), demand);
+  return planByCost(matcher, terms, demand, candidates, byRule);
 }
 
 }  // namespace bennu

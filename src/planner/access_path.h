@@ -2,21 +2,16 @@
 
 #include <span>
 
-#include "planner/demand.h"
+#include "planner/index_matching.h"
 
 namespace bennu {
 
-struct PlannerOptions {
-  bool mayUseIndexes = true;
-};
-
-// Chooses how to read the rows of `get` that pass all of `terms`: through the table's key or an
-// index, and in which direction.
-[[nodiscard]] Planned planAccess(const logical::Get& get, std::span<const ExprPtr> terms,
-                                 const Demand& demand, const PlannerOptions& options);
-
-// `input`, filtered by `terms`, and narrowed to `slots`.
-[[nodiscard]] plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
-                                       const std::set<SlotId>& slots);
+// Plans how to read the rows of a table that pass all of `terms`.
+//
+// Rules pick one path, from the table and its covering indexes, whatever their sizes. If others
+// could be cheaper for some values, the plan is a Choice among them all, which each run settles by
+// cost.
+[[nodiscard]] Planned planAccess(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
+                                 const Demand& demand);
 
 }  // namespace bennu

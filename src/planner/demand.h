@@ -7,6 +7,10 @@
 
 namespace bennu {
 
+struct PlannerOptions {
+  bool mayUseIndexes = true;
+};
+
 // What an operator asks of its input.
 struct Demand {
   std::set<SlotId> slots;  // Required. The rest are wishes, granted where they cost nothing.

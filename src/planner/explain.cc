@@ -52,7 +52,7 @@ class Explainer {
   void add(const plan::Node& node) {
     std::visit(
         [&](const auto& kind) {
-          if constexpr (requires { kind.input; }) add(*kind.input);
+          addInputs(node, kind);
           const std::size_t first = explanation_.lines.size();
           describe(kind);
           if (profile_ && first < explanation_.lines.size()) addProfile(node, first);
@@ -61,10 +61,30 @@ class Explainer {
   }
 
  private:
-  // The first line is the source, and what happens to its rows is indented below it.
+  template <typename Kind>
+  void addInputs(const plan::Node& /*node*/, [[maybe_unused]] const Kind& kind) {
+    if constexpr (requires { kind.input; }) add(*kind.input);
+  }
+
+  void addInputs(const plan::Node& /*node*/, const plan::Combine& combine) {
+    for (const plan::NodePtr& input : combine.inputs) {
+      isAtSource_ = true;
+      add(*input);
+    }
+    isAtSource_ = true;
+  }
+
+  void addInputs(const plan::Node& node, const plan::Choice& choice) {
+    const Verdict verdict = profile_ ? profile_->at(&node).verdict
+                                     : PathChooser(choice, run_).choose(edition_, Cancellation());
+    add(*choice.paths[verdict.path].root);
+    verdict_ = verdict;
+  }
+
+  // A source starts a line, and what happens to its rows is indented below it.
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
-    const char* indent = explanation_.lines.empty() ? "" : "    ";
+    const char* indent = std::exchange(isAtSource_, false) ? "" : "    ";
     explanation_.lines.push_back({indent + fmt::format(format, std::forward<Args>(args)...)});
   }
 
@@ -90,13 +110,36 @@ class Explainer {
          describePath(keys, layout), name.toString());
     if (!scan.access.enforced.empty())
       line("KEYS WHERE {}", describeExpr(*makeAnd(scan.access.enforced)));
-    if (layout.saltBuckets > 1 && !isLookup) {
+    if (layout.saltBuckets > 1 && !isLookup && !soleBucketOf(keys, layout)) {
       line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
            layout.saltBuckets);
     }
     const std::shared_ptr<const Guideposts> guideposts = edition_.store(layout).guideposts();
-    explanation_.estimate = estimateScan(*guideposts, layout, keys);
-    explanation_.estimatedAt = guideposts->summary().collectedAt;
+    if (const std::optional<Extent> estimate = estimateScan(*guideposts, layout, keys)) {
+      explanation_.estimate = explanation_.estimate.value_or(Extent()) + *estimate;
+      explanation_.estimatedAt = guideposts->summary().collectedAt;
+    }
+  }
+
+  void describe(const plan::Lookup& lookup) {
+    line("LOOK UP ROWS IN {}", lookup.table->name.toString());
+  }
+
+  void describe(const plan::Combine& combine) {
+    constexpr auto names =
+        std::to_array({"ALL THE ROWS", "UNION OF THE KEYS", "INTERSECTION OF THE KEYS"});
+    line("{} OF THE {} SCANS ABOVE", names.at(static_cast<std::size_t>(combine.kind)),
+         combine.inputs.size());
+  }
+
+  void describe(const plan::Choice& /*choice*/) {
+    std::vector<PathEstimate> others = verdict_.estimates;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(verdict_.path));
+    const PathEstimate& chosen = verdict_.estimates[verdict_.path];
+    const PathEstimate& next = *std::ranges::min_element(others, {}, &PathEstimate::nanos);
+    line("CHOSEN FROM {} PATHS: ABOUT {:.0f} ROWS, COST {:.0f}; THE NEXT COSTS {}{:.0f}",
+         others.size() + 1, chosen.rows, chosen.nanos / 1000, next.isLowerBound ? "AT LEAST " : "",
+         next.nanos / 1000);
   }
 
   void describe(const plan::SystemScan& scan) {
@@ -145,6 +188,8 @@ class Explainer {
   const RunValues& run_;
   const Profile* profile_;
   Explanation explanation_;
+  bool isAtSource_ = true;
+  Verdict verdict_;
 };
 
 }  // namespace

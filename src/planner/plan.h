@@ -76,8 +76,39 @@ struct Limit {
   RowWindow window;
 };
 
+struct Lookup {  // For each key that the input gives, in its order, that row of the table.
+  NodePtr input;
+  TablePtr table;
+  std::vector<SlotId> key;
+  std::vector<ColumnSlot> columns;
+};
+
+struct Combine {  // Each input has this node's output.
+  // The last two need inputs with no repeated row, and an Intersection has two.
+  enum class Kind : std::uint8_t { All, Union, Intersection };
+
+  Kind kind = Kind::All;
+  std::vector<NodePtr> inputs;
+};
+
+// One way to a Choice's rows, with what its cost depends on beyond its scans.
+struct Path {
+  NodePtr root;
+  bool looksUp = false;
+  bool sorts = false;
+  bool filters = false;  // Its scans give rows that do not match.
+  bool skipsLeadingColumn = false;
+};
+
+struct Choice {  // The rows of the path that is cheapest in each run. The rules prefer the first.
+  std::vector<Path> paths;
+  RowWindow window;  // Only these rows will be used.
+};
+
 struct Node {
-  std::variant<Scan, SystemScan, Values, Filter, Project, Aggregate, Sort, Limit> kind;
+  std::variant<Scan, SystemScan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine,
+               Choice>
+      kind;
   std::vector<Slot> output;
 };
 

@@ -4,6 +4,9 @@
 #include <optional>
 
 #include "common/overloaded.h"
+#include "planner/access_path.h"
+#include "planner/extremes.h"
+#include "planner/plan_building.h"
 
 namespace bennu {
 namespace {
@@ -35,6 +38,19 @@ std::vector<SlotId> groupingOfInput(std::span<const Computed> keys) {
   return grouping;
 }
 
+// A table, with the terms of its WHERE clause.
+struct TableRead {
+  const logical::Get* get;
+  std::vector<ExprPtr> terms;
+};
+
+std::optional<TableRead> asTableRead(const logical::Node& node) {
+  const auto* filter = std::get_if<logical::Filter>(&node.kind);
+  const auto* get = std::get_if<logical::Get>(filter ? &filter->input->kind : &node.kind);
+  if (!get) return std::nullopt;
+  return TableRead{get, conjunctsOf(filter ? filter->condition : nullptr)};
+}
+
 // Walks down the tree with what each operator asks of its input, and builds the plan on the way up.
 class Planner {
  public:
@@ -45,8 +61,28 @@ class Planner {
   }
 
  private:
+  [[nodiscard]] IndexMatcher matcherFor(const logical::Get& get,
+                                        std::span<const ExprPtr> terms) const {
+    if (get.index && !options_.mayUseIndexes) {
+      fail(ErrorCode::TableChanged,
+           "The index {} may be newer than this transaction's snapshot. Commit, and read it then.",
+           quoteIfNeeded(get.index->name));
+    }
+    return {get, terms, options_};
+  }
+
+  // `computed`, over `input`, with what an index has computed already read from it.
+  [[nodiscard]] std::vector<Computed> readingFormulas(std::vector<Computed> computed,
+                                                      const logical::Node& input) const {
+    if (const std::optional<TableRead> read = asTableRead(input)) {
+      const IndexMatcher matcher = matcherFor(*read->get, read->terms);
+      for (Computed& each : computed) each.expression = matcher.readingFormulas(each.expression);
+    }
+    return computed;
+  }
+
   [[nodiscard]] Planned planKind(const logical::Get& get, const Demand& demand) const {
-    return planAccess(get, {}, demand, options_);
+    return planAccess(matcherFor(get, {}), {}, demand);
   }
 
   [[nodiscard]] static Planned planKind(const logical::Values& values, const Demand& /*demand*/) {
@@ -56,7 +92,7 @@ class Planner {
   [[nodiscard]] Planned planKind(const logical::Filter& filter, const Demand& demand) const {
     std::vector<ExprPtr> terms = conjunctsOf(filter.condition);
     if (const auto* get = std::get_if<logical::Get>(&filter.input->kind)) {
-      return planAccess(*get, terms, demand, options_);
+      return planAccess(matcherFor(*get, terms), terms, demand);
     }
     Demand below = demand;
     below.addSlotsOf(*filter.condition);
@@ -67,12 +103,13 @@ class Planner {
   }
 
   [[nodiscard]] Planned planKind(const logical::Project& project, const Demand& demand) const {
-    Demand below{.order = orderOfInput(demand.order, project.outputs)};
+    const std::vector<Computed> outputs = readingFormulas(project.outputs, *project.input);
+    Demand below{.order = orderOfInput(demand.order, outputs)};
     if (below.order.size() == demand.order.size()) below.window = demand.window;
     std::vector<ExprPtr> expressions;
     std::vector<Slot> output;
     bool computes = false;
-    for (const auto& [slot, expression] : project.outputs) {
+    for (const auto& [slot, expression] : outputs) {
       if (!demand.slots.contains(slot)) continue;
       below.addSlotsOf(*expression);
       expressions.push_back(expression);
@@ -88,20 +125,31 @@ class Planner {
   }
 
   [[nodiscard]] Planned planKind(const logical::Aggregate& aggregate, const Demand& demand) const {
-    Demand below{.grouping = groupingOfInput(aggregate.keys)};
-    if (!below.grouping.empty()) below.order = orderOfInput(demand.order, aggregate.keys);
+    const std::vector<Computed> keys = readingFormulas(aggregate.keys, *aggregate.input);
+    Demand below{.grouping = groupingOfInput(keys)};
+    if (!below.grouping.empty()) below.order = orderOfInput(demand.order, keys);
+
     plan::Aggregate planned{.calls = aggregate.calls};
     std::vector<Slot> output;
-    for (const auto& [slot, key] : aggregate.keys) {
+    for (const auto& [slot, key] : keys) {
       below.addSlotsOf(*key);
       planned.keys.push_back(key);
       output.push_back({slot, key->type});
     }
-    for (const AggregateCall& call : aggregate.calls) {
-      for (const ExprPtr& argument : call.arguments) below.addSlotsOf(*argument);
+    const std::optional<TableRead> read = asTableRead(*aggregate.input);
+    const std::optional<IndexMatcher> matcher =
+        read ? std::optional(matcherFor(*read->get, read->terms)) : std::nullopt;
+    for (AggregateCall& call : planned.calls) {
+      for (ExprPtr& argument : call.arguments) {
+        if (matcher) argument = matcher->readingFormulas(argument);
+        below.addSlotsOf(*argument);
+      }
       output.push_back({call.slot, call.implementation.result});
     }
-    Planned input = plan(*aggregate.input, below);
+
+    Planned input;
+    if (matcher && keys.empty()) input.node = planExtremes(*matcher, read->terms, planned.calls);
+    if (!input.node) input = plan(*aggregate.input, below);
     planned.input = std::move(input.node);
     planned.isStreaming = input.isGrouped;
     return {plan::makeNode(std::move(planned), std::move(output)),
@@ -141,6 +189,8 @@ bool readsOneRowAtMost(const plan::Node& root) {
       Overloaded{
           [](const plan::Scan& scan) { return !scan.index && !scan.access.wholeKey.empty(); },
           [](const plan::SystemScan&) { return true; }, [](const plan::Values&) { return true; },
+          [](const plan::Lookup&) { return false; }, [](const plan::Combine&) { return false; },
+          [](const plan::Choice&) { return false; },
           [](const auto& kind) { return readsOneRowAtMost(*kind.input); }},
       root.kind);
 }

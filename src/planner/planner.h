@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "planner/access_path.h"
+#include "planner/demand.h"
 
 namespace bennu {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <map>
 
-#include "planner/plan.h"
+#include "planner/path_chooser.h"
 
 namespace bennu {
 
@@ -13,6 +13,12 @@ struct NodeProfile {
   // Its own time, without that of its input, added up over all threads.
   std::atomic<std::int64_t> nanos = 0;
   ScanCounts scan;
+  Verdict verdict;  // Of a Choice.
+
+  void reset() {
+    rows = scan.chunksSkipped = scan.chunksFromSegments = scan.chunksFromRows = scan.patchRows = 0;
+    nanos = 0;
+  }
 };
 
 using Profile = std::map<const plan::Node*, NodeProfile>;

@@ -1,6 +1,8 @@
 #include "storage/family.h"
 
+#include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
+#include <rocksdb/table.h>
 
 #include <algorithm>
 #include <array>
@@ -119,6 +121,25 @@ void Family::compact(const Cancellation& cancellation) const {
   const rocksdb::Status status = db_.CompactRange(options, handle_, nullptr, nullptr);
   cancellation.check();
   if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
+}
+
+void Family::verifyFiles(const Cancellation& cancellation) const {
+  rocksdb::ColumnFamilyMetaData metadata;
+  db_.GetColumnFamilyMetaData(handle_, &metadata);
+  rocksdb::Options options = db_.GetOptions(handle_);
+  rocksdb::BlockBasedTableOptions uncached;
+  uncached.no_block_cache = true;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(uncached));
+  for (const rocksdb::LevelMetaData& level : metadata.levels) {
+    for (const rocksdb::SstFileMetaData& file : level.files) {
+      cancellation.check();
+      const std::string path = file.directory + '/' + file.relative_filename;
+      const rocksdb::Status status = rocksdb::VerifySstFileChecksum(
+          options, rocksdb::EnvOptions(options), rocksdb::ReadOptions(), path, file.largest_seqno);
+      // A compaction may have replaced it, and checks what it reads.
+      if (!status.ok() && db_.GetEnv()->FileExists(path).ok()) check(status, "Verifying");
+    }
+  }
 }
 
 void Family::setCompression(std::string_view name) const {

@@ -10,6 +10,7 @@
 #include "codec/chunk_header.h"
 #include "common/bytes.h"
 #include "storage/family.h"
+#include "table/patch_cache.h"
 
 namespace bennu {
 
@@ -35,6 +36,7 @@ struct Chunk {
   std::atomic<std::uint64_t> patchRows = 0;
   // How many scans have read from there, which is what sealing it again would have saved.
   std::atomic<std::uint64_t> patchRowsRead = 0;
+  PatchCache patchCache;
 
   [[nodiscard]] std::uint64_t rows() const { return header.shape.count; }
   [[nodiscard]] bool isOverfull() const { return patchRows > rows() / 8 + 8; }
@@ -87,6 +89,7 @@ inline void setPrefix(std::string& key, char kind, std::uint64_t generation) {
 struct ChunkList {
   std::vector<ChunkPtr> sealed;  // In key order, and disjoint.
   std::vector<ChunkPtr> building;
+  std::uint64_t sealedRows = 0;
 
   // The first of `sealed` that ends above `key`.
   [[nodiscard]] std::size_t firstEndingAbove(std::string_view key) const;

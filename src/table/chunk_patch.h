@@ -1,50 +1,50 @@
-// The rows of a chunk that have changed since it was sealed, as one statement sees them.
+// The rows of a chunk that have changed since it was sealed, as one scan sees them.
 #pragma once
 
+#include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "codec/key_set.h"
-#include "codec/segment.h"
-#include "table/chunk.h"
-#include "table/store_view.h"
+#include "table/chunk_columns.h"
+#include "table/table_scan.h"
 
 namespace bennu {
 
 class ChunkPatch {
  public:
-  struct Row {
-    std::string_view key;    // Stored.
-    std::string_view value;  // Empty if it is deleted.
+  using Row = PatchRow;
 
-    // Set by locate(): the first row of the segments whose key is not below this one's, and whether
-    // it is this one's.
-    std::uint32_t block = 0;
-    RowIndex place = 0;
-    bool replaces = false;
-  };
+  // `scan` must outlive it.
+  explicit ChunkPatch(const TableScan& scan) : scan_(scan) {}
 
   // Reads the stored patch, and lays the connection's pending rows over it. Keeps the rows within
-  // `span`, of stored keys, that are in `keys`.
-  void load(Chunk& chunk, const StoreView& view, const KeySet& keys, const KeySpan& span);
-
-  // `keySegments` are open on the chunk, one for each part of the key.
-  void locate(const ChunkHeader& header, const RowLayout& layout,
-              std::span<Segment* const> keySegments);
+  // the unit that are among the scan's keys.
+  void load(const ScanUnit& unit);
+  // Finds the place of each row. `columns` has been started on the chunk.
+  void locate(ChunkColumns& columns);
 
   // In key order.
   [[nodiscard]] std::span<const Row> rows() const { return rows_; }
   // Requires locate().
-  [[nodiscard]] std::span<const Row> rowsOf(std::size_t block) const;
+  [[nodiscard]] std::span<const Row> rowsOf(std::size_t block) const {
+    return rows_.subspan(blockStarts_[block], blockStarts_[block + 1] - blockStarts_[block]);
+  }
 
  private:
-  void loadStored(Chunk& chunk, const Snapshot* snapshot, const KeySpan& span);
-  void addPending(const StoreView& view, const KeySpan& span);
-  void keepWithin(const KeySet& keys, const RowLayout& layout);
+  void loadStored(const KeySpan& span);
+  void addPending(const KeySpan& span);
+  void keepWithinKeys();
+  void findPlaces(ChunkColumns& columns);
+  void findBlockStarts();
 
-  Arena bytes_;
-  std::vector<Row> rows_;
+  const TableScan& scan_;
+  Chunk* chunk_ = nullptr;
+  std::shared_ptr<const PatchCache::Entry> cached_;
+  std::shared_ptr<PatchCache::Entry> own_;  // The rows, unless they are just those of the cache.
+  bool isLocated_ = false;
+  bool isWhole_ = false;  // It is all of the stored patch, and nothing else.
+  std::span<const Row> rows_;
+  std::vector<std::size_t> blockStarts_;
 };
 
 }  // namespace bennu

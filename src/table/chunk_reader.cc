@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "codec/row_key.h"
-
 namespace bennu {
 namespace {
 
@@ -27,6 +25,7 @@ ChunkReader::ChunkReader(const TableScan& scan, RowDecoder& decoder)
       shape_(scan.shape()),
       decoder_(decoder),
       columns_(*shape_.table),
+      patch_(scan),
       selected_(batchRows) {
   for (const ColumnId column : shape_.columns) {
     merged_.emplace_back(shape_.table->column(column).type.physical());
@@ -58,8 +57,7 @@ bool ChunkReader::start(const ScanUnit& unit) {
 void ChunkReader::prepare() {
   Chunk& chunk = *unit_->chunk;
   const StoreView& view = scan_.view();
-  const RowLayout& layout = *view.layout;
-  patch_.load(chunk, view, scan_.keys(), unit_->span.under(keyPrefix(layout, unit_->bucket)));
+  patch_.load(*unit_);
   readsSegments_ = mayAnyRowPass();
   if (!readsSegments_) return;
 
@@ -74,11 +72,7 @@ void ChunkReader::prepare() {
   fixedNarrowings_ = narrowings_.size();
   if (running_) addNarrowing(*running_);
 
-  if (patch_.rows().empty()) return;
-  std::vector<Segment*> keySegments;
-  keySegments.reserve(layout.key.size());
-  for (const KeyPart& part : layout.key) keySegments.push_back(&columns_.open(part.column));
-  patch_.locate(chunk.header, layout, keySegments);
+  patch_.locate(columns_);
 }
 
 bool ChunkReader::mayAnyRowPass() {

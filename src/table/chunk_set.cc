@@ -117,6 +117,8 @@ ChunkListPtr ChunkSet::forCommit() const {
 
 // Returns once every commit that has the old list is done. New ones go ahead meanwhile.
 void ChunkSet::replaceList(ChunkList list) {
+  list.sealedRows = 0;
+  for (const ChunkPtr& chunk : list.sealed) list.sealedRows += chunk->rows();
   ChunkListPtr forScan = std::make_shared<const ChunkList>(std::move(list));
   const auto left = std::make_shared<std::promise<void>>();
   const std::future<void> earlierCommitsLeft = std::exchange(commitsLeft_, left->get_future());
@@ -254,9 +256,7 @@ void ChunkSet::reclaimSpace(const Cancellation& cancellation) {
   {
     const std::scoped_lock lock(changeMutex_);
     if (deadRows_ < fewestRows) return;
-    std::uint64_t liveRows = 0;
-    for (const ChunkPtr& chunk : forScan()->sealed) liveRows += chunk->rows();
-    if (deadRows_ < liveRows / 8) return;
+    if (deadRows_ < forScan()->sealedRows / 8) return;
     deadRows_ = 0;
   }
   try {

@@ -49,6 +49,7 @@ class ChunkSet {
 
   [[nodiscard]] FamilyPtr family() const;
   [[nodiscard]] Backlog& backlog() { return backlog_; }
+  [[nodiscard]] const PatchCache::Tally& cachedPatchBytes() const { return cachedPatchBytes_; }
 
   [[nodiscard]] ChunkListPtr forScan() const;
   // The caller holds the list until its batch is written, and no longer: changes wait for that.
@@ -64,6 +65,7 @@ class ChunkSet {
 
   // For a scan whose read of a chunk failed. If the fault is in the files, no chunk is trusted.
   void reportDamage(Chunk& chunk, bool isInFiles);
+  void reportDamagedFiles() { hasDamagedFiles_ = true; }
 
   // Deletes the chunks that are closed, damaged or abandoned.
   void tidy();
@@ -88,6 +90,7 @@ class ChunkSet {
   Storage& storage_;
   StoreId store_;
   Backlog backlog_;
+  PatchCache::Tally cachedPatchBytes_ = std::make_shared<std::atomic<std::size_t>>(0);
   std::atomic<bool> hasDamagedFiles_ = false;
 
   std::mutex changeMutex_;

@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "codec/key_codec.h"
+#include "codec/row_key.h"
 #include "common/bytes.h"
 #include "common/clock.h"
 
@@ -68,10 +70,17 @@ void GuidepostBuilder::addPost(std::string_view key) {
   lastPost_ = total_.bytes;
 }
 
+void GuidepostBuilder::addLeadingValue(std::string_view key) {
+  std::string_view rest = key.substr(keyPrefixSize(layout_));
+  takeKeyPart(rest, layout_.key.front());
+  leading_ = key.substr(0, key.size() - rest.size());
+  ++leadingValues_;
+}
+
 Guideposts GuidepostBuilder::finish(std::uint64_t familyBytes) const {
   std::string packed;
-  appendLittleEndian(
-      packed, Guideposts::Summary{entries_.size(), total_, currentTimeMillis(), familyBytes});
+  appendLittleEndian(packed, Guideposts::Summary{entries_.size(), total_, currentTimeMillis(),
+                                                 familyBytes, leadingValues_});
   for (const Guideposts::Entry& entry : entries_) appendLittleEndian(packed, entry);
   return Guideposts(packed + keys_);
 }

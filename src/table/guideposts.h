@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codec/key_span.h"
+#include "schema/table.h"
 
 namespace bennu {
 
@@ -27,8 +28,9 @@ class Guideposts {
   struct Summary {
     std::uint64_t count = 0;
     Extent total;
-    std::int64_t collectedAt = 0;   // Milliseconds since 1970; zero if they never were.
-    std::uint64_t familyBytes = 0;  // Family::estimateBytes() at that time.
+    std::int64_t collectedAt = 0;     // Milliseconds since 1970; zero if they never were.
+    std::uint64_t familyBytes = 0;    // Family::estimateBytes() at that time.
+    std::uint64_t leadingValues = 0;  // Of the first key column, added up over the salt buckets.
   };
 
   Guideposts() = default;
@@ -48,6 +50,10 @@ class Guideposts {
   [[nodiscard]] std::size_t countAtOrBelow(std::string_view bound) const;
   // Of a span of stored keys. It may be wrong by the distance between two guideposts.
   [[nodiscard]] Extent estimate(const KeySpan& span) const;
+  // Whether it has two guideposts in it, so that the estimate is at most a few times too high.
+  [[nodiscard]] bool canResolve(const KeySpan& span) const {
+    return countBelow(span.high) >= countAtOrBelow(span.low) + 2;
+  }
 
  private:
   friend class GuidepostBuilder;
@@ -67,11 +73,12 @@ class Guideposts {
 class GuidepostBuilder {
  public:
   // A width of zero gives no guideposts.
-  explicit GuidepostBuilder(std::uint64_t width) : width_(width) {}
+  GuidepostBuilder(const RowLayout& layout, std::uint64_t width) : layout_(layout), width_(width) {}
 
   // Takes a store's rows in key order.
   void add(std::string_view key, std::size_t valueSize) {
     if (width_ > 0 && total_.bytes - lastPost_ >= width_) addPost(key);
+    if (leading_.empty() || !key.starts_with(leading_)) addLeadingValue(key);
     total_ = total_ + Extent{1, key.size() + valueSize};
   }
 
@@ -79,8 +86,12 @@ class GuidepostBuilder {
 
  private:
   void addPost(std::string_view key);
+  void addLeadingValue(std::string_view key);
 
+  const RowLayout& layout_;
   std::uint64_t width_;
+  std::string leading_;  // The last key, to the end of its first column.
+  std::uint64_t leadingValues_ = 0;
   Extent total_;
   std::uint64_t lastPost_ = 0;
   std::vector<Guideposts::Entry> entries_;

@@ -3,12 +3,31 @@
 #include <optional>
 
 #include "codec/key_set.h"
-#include "table/guideposts.h"
+#include "table/store.h"
 
 namespace bennu {
 
 // What a scan of these keys would read, by the guideposts. Nothing if they were never collected.
 [[nodiscard]] std::optional<Extent> estimateScan(const Guideposts& guideposts,
                                                  const RowLayout& layout, const KeySet& keys);
+
+struct ScanSize {
+  std::uint64_t rows = 0;
+  std::uint64_t seeks = 0;
+  bool isLowerBound = false;
+};
+
+// How far measureScan() may count.
+struct MeasureLimits {
+  std::uint64_t rows = 0;
+  std::uint64_t seeks = 0;
+  bool skipsLeadingColumn = false;
+  bool mayGuess = false;  // Counting would cost as much as the scan, so a rough figure will do.
+};
+
+// What a scan of these keys would take: by the guideposts where they can tell, and else by counting
+// what is committed now.
+[[nodiscard]] ScanSize measureScan(Store& store, const RowLayout& layout, const KeySet& keys,
+                                   const MeasureLimits& limits, const Cancellation& cancellation);
 
 }  // namespace bennu

@@ -18,11 +18,20 @@ bool isDue(const Chunk& chunk, Sealer::Watch::Seen& seen) {
   constexpr int roundsUntilIdle = 4;
   const std::uint64_t patchRows = chunk.patchRows;
   const std::uint64_t added = patchRows - std::min(patchRows, seen.patchRows);
-  seen = {patchRows, added == 0 ? seen.quietRounds + 1 : 0};
+  seen.patchRows = patchRows;
+  seen.quietRounds = added == 0 ? std::min(seen.quietRounds + 1, roundsUntilIdle) : 0;
   if (patchRows == 0) return false;
   if (chunk.patchRowsRead >= chunk.rows()) return true;
   if (seen.quietRounds >= roundsUntilIdle) return patchRows > chunk.rows() / 512;
   return added <= chunk.rows() / 512 && patchRows > chunk.rows() / 16;
+}
+
+void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
+  constexpr int roundsKept = 20;
+  const std::uint64_t read = chunk.patchRowsRead;
+  seen.unreadRounds =
+      std::exchange(seen.patchRowsRead, read) == read ? (seen.unreadRounds + 1) % roundsKept : 1;
+  if (seen.unreadRounds == 0) chunk.patchCache.clear();
 }
 
 }  // namespace
@@ -164,6 +173,7 @@ void Sealer::sealWhatIsDue(const Edition& edition, const Table& table, const Row
   for (const ChunkPtr& chunk : list->sealed) {
     if (chunk->patchRows == 0) continue;
     Watch::Seen& seen = watch.chunks[chunk->generation] = earlier[chunk->generation];
+    forgetIdlePatch(*chunk, seen);
     if (isDue(*chunk, seen)) due.insert(chunk->generation);
   }
   const bool coversGaps = areGapsDue(chunks.backlog(), watch);

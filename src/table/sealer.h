@@ -18,6 +18,8 @@ class Sealer {
     struct Seen {
       std::uint64_t patchRows = 0;
       int quietRounds = 0;
+      std::uint64_t patchRowsRead = 0;
+      int unreadRounds = 0;
     };
     std::map<std::uint64_t, Seen> chunks;  // By generation.
     std::uint64_t written = 0;

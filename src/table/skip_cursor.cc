@@ -40,6 +40,7 @@ bool SkipCursor::settle() {
     if (probe == KeyProbe::Inside) return true;
     if (probe == KeyProbe::Past || runsToEnd_ || !skipToLimit()) return false;
     if (++skips_ % skipsBetweenChecks == 0) cancellation_.check();
+    if (skips_ >= mostSkips_) return false;
   }
 }
 

@@ -29,6 +29,10 @@ class SkipCursor {
   [[nodiscard]] std::string_view logicalKey() const { return key().substr(prefix_.size()); }
   [[nodiscard]] std::string_view value() { return rows_.value(); }
 
+  // For one who only measures: the gaps that it has crossed, and a number of them at which it ends.
+  [[nodiscard]] std::size_t skips() const { return skips_; }
+  void stopAfterSkips(std::size_t skips) { mostSkips_ = skips; }
+
  private:
   [[nodiscard]] bool hasPassed(std::string_view bound) const {
     return (logicalKey() >= bound) == (direction_ == Direction::Forward);
@@ -48,6 +52,7 @@ class SkipCursor {
   bool runsToEnd_ = false;
   int stepsBeforeSeek_ = 0;
   std::size_t skips_ = 0;
+  std::size_t mostSkips_ = SIZE_MAX;
 };
 
 }  // namespace bennu

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 
 #include "storage/family.h"
+#include "table/build_state.h"
 #include "table/chunk_set.h"
 #include "table/guideposts.h"
 
@@ -20,6 +22,8 @@ class Store {
 
   [[nodiscard]] const Family& family() const { return *family_; }
   [[nodiscard]] ChunkSet& chunks() { return chunks_; }
+  // For the store of an index that is BUILDING.
+  [[nodiscard]] BuildState& build() { return build_; }
 
   // That of its rows, and that of its segments if it has one.
   [[nodiscard]] std::vector<FamilyPtr> families() const {
@@ -41,9 +45,18 @@ class Store {
   // The bytes that have been written or deleted since the guideposts were collected.
   [[nodiscard]] std::atomic<std::uint64_t>& changedBytes() { return changedBytes_; }
 
+  // By the guideposts, what has been written since, and the chunks. It reads nothing.
+  [[nodiscard]] std::uint64_t estimateRows() const {
+    constexpr std::uint64_t usualRowBytes = 64;
+    const Extent total = guideposts()->summary().total;
+    const std::uint64_t rowBytes = total.rows > 0 ? total.bytes / total.rows : usualRowBytes;
+    return std::max(total.rows + changedBytes_ / rowBytes, chunks_.forScan()->sealedRows);
+  }
+
  private:
   FamilyPtr family_;
   ChunkSet chunks_;
+  BuildState build_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
   std::atomic<std::uint64_t> changedBytes_ = 0;

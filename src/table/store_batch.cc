@@ -1,5 +1,7 @@
 #include "table/store_batch.h"
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 
 #include "table/store.h"
@@ -40,6 +42,8 @@ bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view valu
     }
     return false;
   }
+  if (patched_.empty() || patched_.back() != &chunk)
+    patched_.emplace_back(&chunk)->patchCache.beginWrite();
   ++chunk.patchRows;
   chunk_records::setPrefix(patchKey_, chunk_records::patch, chunk.generation);
   batch_.put(*chunk.family, patchKey_.append(key), value);
@@ -47,6 +51,8 @@ bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view valu
 }
 
 void StoreBatch::commit(Storage& storage, Durability durability) {
+  // Even a write that fails may be seen.
+  const absl::Cleanup noteSequence = [&] { latestSequence_ = storage.latestSequence(); };
   storage.write(batch_, durability);
   for (Chunk* chunk : voided_) chunk->state = Chunk::State::Retired;
   for (const Target& target : targets_) {
@@ -56,6 +62,8 @@ void StoreBatch::commit(Storage& storage, Durability durability) {
 }
 
 void StoreBatch::clear() noexcept {
+  for (Chunk* chunk : patched_) chunk->patchCache.endWrite(latestSequence_);
+  patched_.clear();
   batch_.clear();
   voided_.clear();
   targets_.clear();

@@ -14,6 +14,11 @@ namespace bennu {
 // It can serve one commit after another. Sealing waits for it from write() until clear().
 class StoreBatch final : public RowSink {
  public:
+  StoreBatch() = default;
+  StoreBatch(const StoreBatch&) = delete;
+  StoreBatch& operator=(const StoreBatch&) = delete;
+  ~StoreBatch() override { clear(); }
+
   void write(Store& store, std::string_view key, std::string_view value) override;
 
   void commit(Storage& storage, Durability durability);
@@ -34,6 +39,8 @@ class StoreBatch final : public RowSink {
   WriteBatch batch_;
   std::vector<Target> targets_;
   std::vector<Chunk*> voided_;
+  std::vector<Chunk*> patched_;
+  std::uint64_t latestSequence_ = 0;
   std::string patchKey_;
 };
 

@@ -29,25 +29,31 @@ void addColumnRow(NamedRows& rows, const Column& column, const std::string& name
             {"IS_ROW_TIMESTAMP", Value::boolean(false)}});
 }
 
-void addIndexRows(NamedRows& rows, const Table& table, const Index& index) {
-  constexpr int globalIndex = 1;
+void addIndexRows(NamedRows& rows, const Edition& edition, const Table& table, const Index& index) {
+  const char state = static_cast<char>(index.state);
+  const bool isBuilding = index.state == IndexState::Building;
   const std::vector<const Column*> columns = table.visibleColumns(index.layout);
   rows.setCommon(
       {{"TABLE_SCHEM", textOrNull(table.name.schema)}, {"TABLE_NAME", Value(index.name)}});
-  rows.add({{"TABLE_TYPE", Value("i")},
-            {"TABLE_SEQ_NUM", number(0)},
-            {"COLUMN_COUNT", number(columns.size())},
-            {"SALT_BUCKETS", numberIf(index.layout.saltBuckets > 0, index.layout.saltBuckets)},
-            {"DATA_TABLE_NAME", Value(table.name.name)},
-            {"INDEX_STATE", Value("a")},
-            {"INDEX_TYPE", number(globalIndex)},
-            {"LAST_DDL_TIMESTAMP", number(index.lastDdlTime)}});
+  rows.add(
+      {{"TABLE_TYPE", Value("i")},
+       {"TABLE_SEQ_NUM", number(0)},
+       {"COLUMN_COUNT", number(columns.size())},
+       {"SALT_BUCKETS", numberIf(index.layout.saltBuckets > 0, index.layout.saltBuckets)},
+       {"DATA_TABLE_NAME", Value(table.name.name)},
+       {"INDEX_STATE", Value(std::string_view(&state, 1))},
+       {"INDEX_TYPE", number(static_cast<int>(index.kind))},
+       {"INDEX_WHERE", index.condition ? Value(index.condition->text) : Value()},
+       {"IS_UNIQUE", Value::boolean(index.isUnique)},
+       {"INDEX_PROGRESS", numberIf(isBuilding, edition.store(index.layout).build().percent.load())},
+       {"INDEX_FAILURE", textOrNull(index.failure)},
+       {"LAST_DDL_TIMESTAMP", number(index.lastDdlTime)}});
   for (std::size_t i = 0; i < columns.size(); ++i) {
     addColumnRow(rows, *columns[i], columns[i]->nameInIndex(), index.layout, i + 1);
   }
 }
 
-void addTableRows(NamedRows& rows, const Table& table) {
+void addTableRows(NamedRows& rows, const Edition& edition, const Table& table) {
   constexpr int linkToIndex = 1;
   const TableOptions& options = table.options;
   const bool hasOwnFamily = options.defaultFamily != TableOptions().defaultFamily;
@@ -68,14 +74,14 @@ void addTableRows(NamedRows& rows, const Table& table) {
        {"VERSIONS", number(options.versions)},
        {"COMPRESSION", Value(options.compression)},
        {"COLUMNAR", Value::boolean(options.isColumnar)}});
-  for (const Index& index : table.indexes) {
-    rows.add({{"COLUMN_FAMILY", Value(index.name)}, {"LINK_TYPE", number(linkToIndex)}});
+  for (const Index* index : table.namedIndexes()) {
+    rows.add({{"COLUMN_FAMILY", Value(index->name)}, {"LINK_TYPE", number(linkToIndex)}});
   }
   std::size_t ordinal = 0;
   for (const Column* column : table.visibleColumns()) {
     addColumnRow(rows, *column, column->name, table.layout, ++ordinal);
   }
-  for (const Index& index : table.indexes) addIndexRows(rows, table, index);
+  for (const Index* index : table.namedIndexes()) addIndexRows(rows, edition, table, *index);
 }
 
 void addGuidepostRows(NamedRows& rows, const Table& table, const std::string& name,
@@ -101,11 +107,11 @@ RowBuffer makeSystemRows(const Table& system, const Edition& edition) {
   NamedRows rows(std::move(columns));
   for (const auto& [name, table] : edition.catalog.tables()) {
     if (system.system == SystemTable::Catalog) {
-      addTableRows(rows, *table);
+      addTableRows(rows, edition, *table);
     } else if (!table->system) {
       addGuidepostRows(rows, *table, name.name, *edition.store(table->layout).guideposts());
-      for (const Index& index : table->indexes) {
-        addGuidepostRows(rows, *table, index.name, *edition.store(index.layout).guideposts());
+      for (const Index* index : table->namedIndexes()) {
+        addGuidepostRows(rows, *table, index->name, *edition.store(index->layout).guideposts());
       }
     }
   }

@@ -24,13 +24,13 @@ std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
 
 }  // namespace
 
-TableDirectory::TableDirectory(Storage& storage) : storage_(storage) {
+TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas) : storage_(storage) {
   std::map<std::string, FamilyPtr> families = storage.takeOpenedFamilies();
   const auto take = [&](const std::string& name) {
     auto family = families.extract(name);
     return family.empty() ? nullptr : std::move(family.mapped());
   };
-  StoredCatalog stored = loadCatalog(storage.metadata());
+  StoredCatalog stored = loadCatalog(storage.metadata(), bindFormulas);
   nextId_ = stored.nextId;
   const auto edition = std::make_shared<Edition>(Edition{.catalog = std::move(stored.catalog)});
 
@@ -103,7 +103,7 @@ void TableDirectory::collectGuideposts(const Edition& edition, const RowLayout& 
                                        std::uint64_t width, const Cancellation& cancellation) {
   Store& store = edition.store(layout);
   store.changedBytes() = 0;
-  GuidepostBuilder builder(width);
+  GuidepostBuilder builder(layout, width);
   Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
   std::size_t rows = 0;
   for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "catalog/stored_catalog.h"
 #include "common/cancellation.h"
 #include "storage/storage.h"
 #include "table/edition.h"
@@ -15,7 +16,7 @@ namespace bennu {
 class TableDirectory {
  public:
   // Loads the catalog and all guideposts, and drops the stores that an unfinished DDL left behind.
-  explicit TableDirectory(Storage& storage);
+  TableDirectory(Storage& storage, FormulaBinder bindFormulas);
   TableDirectory(const TableDirectory&) = delete;
   TableDirectory& operator=(const TableDirectory&) = delete;
   ~TableDirectory();

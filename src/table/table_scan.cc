@@ -34,11 +34,14 @@ void TableScan::open(StoreView view, KeySet keys, ScanOptions options, std::size
 
   guideposts_ = view_.store->guideposts();
   bounds_ = boundsOf(keys_);
-  buckets_ = options.isOrdered ? 1 : bucketCount(layout);
+  const std::optional<int> soleBucket = soleBucketOf(keys_, layout);
+  mergesBuckets_ = options.isOrdered && layout.saltBuckets > 1 && !soleBucket;
+  bucket_ = soleBucket.value_or(0);
+  buckets_ = soleBucket || mergesBuckets_ ? bucket_ + 1 : bucketCount(layout);
   const bool isLarge = guideposts_->summary().total.bytes > cacheBytes / 2 && keys_.isEverything();
+  cacheBytes_ = cacheBytes;
   cachesRows_ = options.fillsCache && !isLarge;
-  const bool mergesBuckets = options.isOrdered && layout.saltBuckets > 1;
-  if (options.usesSegments && !mergesBuckets) chunks_ = view_.store->chunks().forScan();
+  if (options.usesSegments && !mergesBuckets_) chunks_ = view_.store->chunks().forScan();
 }
 
 void TableScan::openAtKey(StoreView view, std::string_view key) {
@@ -73,8 +76,7 @@ bool TableScan::nextUnit(ScanUnit& unit) {
   if (!uncut_) uncut_ = bounds_;
   unit.keys = {};
   unit.span = *uncut_;
-  unit.bucket =
-      options_.isOrdered && view_.layout->saltBuckets > 1 ? ScanUnit::allBuckets : bucket_;
+  unit.bucket = mergesBuckets_ ? ScanUnit::allBuckets : bucket_;
   chooseUnit(unit);
   moveOn(unit.span);
   if (!uncut_) ++bucket_;

@@ -92,8 +92,11 @@ class TableScan {
   [[nodiscard]] const KeySet& keys() const { return keys_; }
   [[nodiscard]] const ScanOptions& options() const { return options_; }
   [[nodiscard]] bool cachesRows() const { return cachesRows_; }
-  // Requires that a unit with a chunk has been handed out.
-  [[nodiscard]] std::span<const ValueFilter> filters() const { return *filters_; }
+  [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
+  // None until a unit with a chunk has been handed out.
+  [[nodiscard]] std::span<const ValueFilter> filters() const {
+    return filters_ ? *filters_ : std::span<const ValueFilter>();
+  }
 
   void count(std::atomic<std::uint64_t> ScanCounts::* counter, std::uint64_t amount = 1) const {
     if (shape_.counts) shape_.counts->*counter += amount;
@@ -112,7 +115,9 @@ class TableScan {
   StoreView view_;
   KeySet keys_;
   ScanOptions options_;
+  std::size_t cacheBytes_ = 0;
   bool cachesRows_ = true;
+  bool mergesBuckets_ = false;
 
   Arena lookupBytes_;
   std::vector<std::string_view> lookups_;
@@ -124,7 +129,7 @@ class TableScan {
   KeySpan bounds_;
   std::optional<KeySpan> uncut_;  // What is left of the present bucket.
   int bucket_ = 0;
-  int buckets_ = 0;
+  int buckets_ = 0;  // The end of those to read.
 };
 
 }  // namespace bennu

@@ -8,6 +8,7 @@
 #include "common/hash.h"
 #include "txn/constraints.h"
 #include "txn/table_commit.h"
+#include "txn/unique_check.h"
 
 namespace bennu {
 namespace {
@@ -37,6 +38,13 @@ PendingRow decode(std::string_view key, std::string_view record) {
 }
 
 using IndexSorts = std::map<Store*, ExternalSort>;
+
+void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
+  (void)changes.finish(1);
+  for (ExternalSort::Reader reader(changes, {}); reader.next();)
+    check.add(reader.key(), reader.value().empty());
+  check.finish();
+}
 
 }  // namespace
 
@@ -123,6 +131,7 @@ void BulkCommit::commit(const Edition& edition, const Table& table, const Snapsh
   std::vector<Store*> stores{&store};
   IndexSorts indexSorts;
   for (const Index& index : table.indexes) {
+    if (upkeepOf(edition, index) < BuildState::Phase::Maintaining) continue;
     stores.push_back(&edition.store(index.layout));
     indexSorts.try_emplace(stores.back(), resources_);
   }
@@ -138,6 +147,11 @@ void BulkCommit::commit(const Edition& edition, const Table& table, const Snapsh
     ExternalSort::Reader reader(rows_, parts[part]);
     sink.run(reader, commit);
   });
+  for (const Index& index : table.indexes) {
+    if (!index.isUnique || upkeepOf(edition, index) != BuildState::Phase::Enforcing) continue;
+    Store& entries = edition.store(index.layout);
+    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, &entries.family()));
+  }
   for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);
   resources_.cancellation.check();
   loader.commit();

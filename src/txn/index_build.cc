@@ -1,37 +1,209 @@
 #include "txn/index_build.h"
 
-#include <vector>
+#include <absl/cleanup/cleanup.h>
 
-#include "storage/cursor.h"
+#include <shared_mutex>
+
+#include "common/hash.h"
+#include "table/schema_change.h"
+#include "table/store_batch.h"
+#include "table/store_loader.h"
+#include "txn/entry_sort.h"
 #include "txn/index_entries.h"
+#include "txn/unique_check.h"
 
 namespace bennu {
+namespace {
 
-void buildIndex(Storage& storage, const Edition& edition, const Table& table, const Index& index,
-                const Cancellation& cancellation) {
-  constexpr std::size_t mostBytesAtOnce = std::size_t{4} << 20;
-  Store& store = edition.store(index.layout);
-  IndexEntryMaker maker(table, index);
-  Cursor cursor(edition.store(table.layout).family(), nullptr, Direction::Forward,
-                /*fillsCache=*/false);
-  Arena bytes;
-  std::vector<RowImage> rows;
-  WriteBatch batch;
-  for (bool more = cursor.start(KeySpan().under({rowSpace})); more;) {
-    cancellation.check();
-    bytes.clear();
-    rows.clear();
-    for (; more && rows.size() < batchRows && bytes.bytesHeld() < mostBytesAtOnce;
-         more = cursor.step()) {
-      rows.push_back({bytes.copy(cursor.key()), bytes.copy(cursor.value())});
-    }
-    batch.clear();
-    for (const RowImage& entry : maker.make(rows))
-      batch.put(store.family(), entry.key, entry.value);
-    store.changedBytes() += batch.bytes();
-    storage.write(batch, Durability::None);
+using Phase = BuildState::Phase;
+
+struct Superseded : std::exception {};
+
+// The index and its table in one edition.
+struct Definition {
+  Definition(EditionPtr holder, BuildTarget target)
+      : edition(std::move(holder)),
+        table(edition->catalog.findTable(target.table)),
+        index(table ? table->findIndex(target.store) : nullptr) {
+    if (!index) throw Superseded();
   }
-  store.family().flush();
+
+  EditionPtr edition;
+  const Table* table;
+  const Index* index;
+};
+
+class IndexBuild {
+ public:
+  IndexBuild(const BuildResources& resources, BuildTarget target)
+      : resources_(resources),
+        target_(target),
+        first_(current()),
+        store_(first_.edition->store(first_.index->layout)),
+        gate_(first_.edition->state(*first_.table).gate),
+        sorting_{resources.directory.storage().scratchDirectory(), resources.budget,
+                 resources.cancellation},
+        changedKeys_(sorting_),
+        recorder_(changedKeys_, std::clamp(resources.budget.limit() / 16, std::size_t{128} << 10,
+                                           mostRecordedBytes)) {}
+
+  void run() {
+    absl::Cleanup releaseCommits = [&] { enter(Phase::Waiting); };
+    enter(Phase::Recording);
+    load();
+    enter(Phase::Maintaining);
+    repair();
+    if (first_.index->isUnique) {
+      enter(Phase::Enforcing);
+      checkUniqueness();
+    }
+    publish();
+    // A commit that still has the last edition goes by the phase.
+    std::move(releaseCommits).Cancel();
+  }
+
+ private:
+  // A commit that fills this sorts it, which must not take long.
+  static constexpr std::size_t mostRecordedBytes = std::size_t{4} << 20;
+
+  [[nodiscard]] Definition current() const { return {resources_.directory.current(), target_}; }
+
+  void enter(Phase phase) {
+    const std::unique_lock closed(gate_);
+    BuildState& state = store_.build();
+    state.phase = phase;
+    state.record = nullptr;
+    if (phase != Phase::Recording) return;
+    state.record = [this](std::string_view key) { record(key); };
+    std::tie(editionAtStart_, start_) = resources_.directory.pin();
+  }
+
+  // A failure here is the build's, and not the commit's.
+  void record(std::string_view key) noexcept {
+    try {
+      if (!recordingError_) recorder_.add(key, "");
+    } catch (...) {
+      recordingError_ = std::current_exception();
+    }
+  }
+
+  void load() {
+    constexpr std::uint64_t percentForSorting = 55;
+    const Definition start(editionAtStart_, target_);
+    const std::uint64_t expectedRows = start.edition->store(start.table->layout).estimateRows() + 1;
+    std::atomic<std::uint64_t> rowsRead = 0;
+    ExternalSort entries(sorting_);
+    sortEntries(*start.edition, *start_, *start.table, *start.index, entries, resources_.pool,
+                resources_.budget, [&](std::size_t rows) {
+                  resources_.cancellation.check();
+                  (void)current();
+                  store_.build().percent = static_cast<int>(
+                      std::min(rowsRead += rows, expectedRows) * percentForSorting / expectedRows);
+                });
+
+    Store* const stores = &store_;
+    StoreLoader loader(resources_.directory.storage(), {&stores, 1});
+    loader.addAll(store_, entries, resources_.pool);
+    try {
+      loader.commit();
+    } catch (const SQLException&) {
+      (void)current();
+      throw;
+    }
+    store_.build().percent = 90;
+  }
+
+  void repair() {
+    constexpr std::size_t keysAtOnce = 256;
+    if (recordingError_) std::rethrow_exception(recordingError_);
+    recorder_.finish();
+    if (changedKeys_.finish(1).empty()) return;
+    std::vector<std::string> keys;
+    for (ExternalSort::Reader reader(changedKeys_, {}); reader.next();) {
+      if (!keys.empty() && keys.back() == reader.key()) continue;
+      if (keys.size() == keysAtOnce) repairKeys(std::exchange(keys, {}));
+      keys.emplace_back(reader.key());
+    }
+    repairKeys(keys);
+  }
+
+  // Removes the entry that each row had in the snapshot, and writes the one that it has now.
+  void repairKeys(const std::vector<std::string>& keys) {
+    resources_.cancellation.check();
+    const std::shared_lock passing(gate_);
+    const Definition now = current();
+    std::vector<std::uint64_t> hashes;
+    for (const std::string& key : keys) hashes.push_back(hashBytes(key, target_.table));
+    const RowLocks::Guard locks(resources_.locks.rows, std::move(hashes));
+
+    const std::vector<std::string_view> views(keys.begin(), keys.end());
+    Arena bytes;
+    std::vector<RowImage> images(2 * keys.size());
+    const Family& rows = now.edition->store(now.table->layout).family();
+    for (const std::size_t side : {0, 1}) {
+      rows.getMany(views, side == 0 ? start_.get() : nullptr,
+                   [&](std::size_t i, std::string_view value) {
+                     images[2 * i + side] = {views[i], bytes.copy(value)};
+                   });
+    }
+
+    IndexEntryMaker maker(*now.table, *now.index);
+    const std::span<const RowImage> entries = maker.make(images);
+    StoreBatch batch;
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      const RowImage& stale = entries[i];
+      const RowImage& fresh = entries[i + 1];
+      if (!stale.key.empty() && stale.key != fresh.key) batch.write(store_, stale.key, {});
+      if (!fresh.key.empty()) batch.write(store_, fresh.key, fresh.value);
+    }
+    batch.commit(resources_.directory.storage(), Durability::Process);
+  }
+
+  void checkUniqueness() const {
+    UniqueCheck check(*first_.table, *first_.index, nullptr);
+    Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+    std::size_t entries = 0;
+    for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
+      if (++entries % batchRows == 0) resources_.cancellation.check();
+      check.add(cursor.key(), /*isRemoved=*/false);
+    }
+  }
+
+  void publish() const {
+    SchemaChange change(resources_.directory);
+    const Definition last(change.draft(), target_);
+    Table table = *last.table;
+    const std::string name = last.index->name;
+    const auto isReplaced = [&](const Index& each) { return each.isOutgoing && each.name == name; };
+    if (std::erase_if(table.indexes, isReplaced) > 0) change.stopCommits(table);
+    table.findIndex(name)->state = IndexState::Active;
+    change.put(std::move(table));
+    change.publish();
+  }
+
+  const BuildResources& resources_;
+  BuildTarget target_;
+  Definition first_;
+  Store& store_;
+  Gate& gate_;
+  ExternalSort::Resources sorting_;
+
+  EditionPtr editionAtStart_;
+  SnapshotPtr start_;
+  ExternalSort changedKeys_;
+  ExternalSort::Writer recorder_;
+  std::exception_ptr recordingError_;
+};
+
+}  // namespace
+
+bool buildIndex(const BuildResources& resources, BuildTarget target) {
+  try {
+    IndexBuild(resources, target).run();
+    return true;
+  } catch (const Superseded&) {
+    return false;
+  }
 }
 
 }  // namespace bennu

@@ -40,4 +40,10 @@ class RowLocks {
   std::vector<std::shared_ptr<Claim>> claims_;
 };
 
+// A commit claims its rows, and then the unique values that it takes.
+struct CommitLocks {
+  RowLocks rows;
+  RowLocks uniqueValues;
+};
+
 }  // namespace bennu

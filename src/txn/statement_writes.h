@@ -30,6 +30,8 @@ class StatementWrites {
   // Copies a row. Throws 9002 if it is too large.
   void stage(WriteKind kind, std::string_view key, std::string_view value);
 
+  [[nodiscard]] std::span<PendingRow> staged() const;
+
   // For Upserts: each row, merged with what is there, must have the required columns.
   void checkUpserts(const RowVisitor& visit);
   // For Replaces: no key may be there already, or come twice.
@@ -52,7 +54,6 @@ class StatementWrites {
   using Finder =
       std::function<void(PendingRow& row, std::string_view stored, std::string_view seen)>;
 
-  [[nodiscard]] std::span<PendingRow> staged() const;
   void findEach(std::span<PendingRow> rows, const Finder& found);
   std::span<PendingRow> completeMoves();
   void requireUnchanged(PendingRow& row, std::string_view stored);

@@ -22,16 +22,26 @@ bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
 
 }  // namespace
 
+BuildState::Phase upkeepOf(const Edition& edition, const Index& index) {
+  return index.isComplete() ? BuildState::Phase::Enforcing
+                            : edition.store(index.layout).build().phase;
+}
+
 TableCommit::TableCommit(const Edition& edition, const Table& table, const Snapshot* baseline,
                          std::int64_t writeTime, RowSink& sink)
-    : edition_(edition),
-      table_(table),
+    : table_(table),
       store_(edition.store(table.layout)),
       baseline_(baseline),
       writeTime_(writeTime),
       sink_(sink) {
   makers_.reserve(table.indexes.size());
-  for (const Index& index : table.indexes) makers_.emplace_back(table, index);
+  for (const Index& index : table.indexes) {
+    Store& store = edition.store(index.layout);
+    const BuildState::Phase upkeep = upkeepOf(edition, index);
+    if (upkeep == BuildState::Phase::Recording) recorders_.push_back(&store.build());
+    if (upkeep > BuildState::Phase::Recording)
+      makers_.emplace_back(&store, IndexEntryMaker(table, index));
+  }
 }
 
 void TableCommit::add(std::span<const PendingRow> rows) {
@@ -41,7 +51,7 @@ void TableCommit::add(std::span<const PendingRow> rows) {
 }
 
 bool TableCommit::needsStoredRow(const PendingRow& row) const {
-  return baseline_ || !table_.indexes.empty() || row.precondition != Precondition::None ||
+  return baseline_ || !makers_.empty() || row.precondition != Precondition::None ||
          (row.kind == WriteKind::Upsert && !hasEveryColumn(row.value, table_.layout.values));
 }
 
@@ -55,7 +65,11 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
     if (!makers_.empty()) images_[2 * i + 1] = {rows[i].key, bytes_.copy(written)};
   }
 
-  for (std::size_t i = 0; i < makers_.size(); ++i) updateIndex(table_.indexes[i], makers_[i]);
+  for (auto& [store, maker] : makers_) updateIndex(*store, maker);
+  for (BuildState* build : recorders_) {
+    const std::scoped_lock lock(build->recordMutex);
+    for (const PendingRow& row : rows) build->record(row.key);
+  }
 }
 
 void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
@@ -107,9 +121,7 @@ std::string_view TableCommit::write(const PendingRow& row, std::string_view stor
   return value_;
 }
 
-void TableCommit::updateIndex(const Index& index, IndexEntryMaker& maker) {
-  Store& store = edition_.store(index.layout);
-
+void TableCommit::updateIndex(Store& store, IndexEntryMaker& maker) {
   const std::span<const RowImage> entries = maker.make(images_);
   for (std::size_t i = 0; i < entries.size(); i += 2) {
     const RowImage& before = entries[i];

@@ -14,6 +14,9 @@
 
 namespace bennu {
 
+// What a commit must do for an index. Requires the table's gate.
+[[nodiscard]] BuildState::Phase upkeepOf(const Edition& edition, const Index& index);
+
 // Turns one table's pending rows into changes to its stores: checks them against what is stored
 // now, and derives the changes to every index. The caller holds the table's gate and the rows'
 // locks from before this until the changes are stored.
@@ -37,17 +40,17 @@ class TableCommit {
   void readStoredRows(std::span<const PendingRow> rows);
   void checkPrecondition(const PendingRow& row, std::string_view stored) const;
   std::string_view write(const PendingRow& row, std::string_view stored);
-  void updateIndex(const Index& index, IndexEntryMaker& maker);
+  void updateIndex(Store& store, IndexEntryMaker& maker);
   [[noreturn]] void failConflict(std::string_view key) const;
 
-  const Edition& edition_;
   const Table& table_;
   Store& store_;
   const Snapshot* baseline_;
   std::int64_t writeTime_;
   RowSink& sink_;
   std::optional<Cursor> stored_;
-  std::vector<IndexEntryMaker> makers_;
+  std::vector<std::pair<Store*, IndexEntryMaker>> makers_;
+  std::vector<BuildState*> recorders_;
 
   Arena bytes_;
   std::vector<RowImage> images_;  // For each row of a group, as it was and as it will be.

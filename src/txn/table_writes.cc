@@ -10,11 +10,19 @@ namespace bennu {
 void TableWrites::reset(TablePtr table) {
   table_ = std::move(table);
   overlays_.clear();
+  uniqueOwners_.clear();
+  uniqueOwnerBytes_ = 0;
   rows_.clear();
 }
 
+void TableWrites::setUniqueOwner(StoreId index, const std::string& value, const std::string& key) {
+  if (uniqueOwners_[index].insert_or_assign(value, key).second) {
+    uniqueOwnerBytes_ += 2 * sizeof(std::string) + value.size() + key.size();
+  }
+}
+
 std::size_t TableWrites::bytesHeld() const {
-  std::size_t bytes = rows_.bytesHeld();
+  std::size_t bytes = rows_.bytesHeld() + uniqueOwnerBytes_;
   for (const auto& [store, overlay] : overlays_) bytes += overlay.entries.bytesHeld();
   return bytes;
 }
@@ -38,9 +46,7 @@ PendingView TableWrites::view(const Table& table, const RowLayout& layout, const
     overlay = {.sequence = point.snapshot->sequence(), .catalogVersion = version};
     for (const PendingRow& row : rows_.sorted()) overlay.staleRows.push_back(row.key);
   }
-  const auto index = std::ranges::find_if(
-      table.indexes, [&](const Index& each) { return each.layout.store == layout.store; });
-  refresh(overlay, table, *index,
+  refresh(overlay, table, *table.findIndex(layout.store),
           {&table.layout, &point.edition->store(table.layout), point.snapshot.get(), pendingRows});
   return (overlays_[layout.store] = std::move(overlay)).entries.view();
 }

@@ -37,6 +37,13 @@ class TableWrites {
   [[nodiscard]] PendingView view(const Table& table, const RowLayout& layout,
                                  const ReadPoint& point);
 
+  // For a unique index, by its store: the key of the pending row that last took each value. That
+  // row may since have given it up.
+  [[nodiscard]] const absl::flat_hash_map<std::string, std::string>& uniqueOwners(StoreId index) {
+    return uniqueOwners_[index];
+  }
+  void setUniqueOwner(StoreId index, const std::string& value, const std::string& key);
+
  private:
   // An index's entries for the pending rows. They depend on the stored rows, so they hold for one
   // state of the database only. Until that changes they are kept up a row at a time.
@@ -55,6 +62,8 @@ class TableWrites {
   TablePtr table_;
   PendingWrites rows_;
   std::map<StoreId, IndexOverlay> overlays_;
+  std::map<StoreId, absl::flat_hash_map<std::string, std::string>> uniqueOwners_;
+  std::size_t uniqueOwnerBytes_ = 0;
 };
 
 }  // namespace bennu

@@ -8,6 +8,7 @@
 #include "common/clock.h"
 #include "common/hash.h"
 #include "txn/table_commit.h"
+#include "txn/unique_guard.h"
 
 namespace bennu {
 namespace {
@@ -23,7 +24,7 @@ const Table& currentFormOf(const TableWrites& writes, const Edition& edition) {
 
 }  // namespace
 
-Transaction::Transaction(TableDirectory& directory, RowLocks& locks, MemoryBudget& budget)
+Transaction::Transaction(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget)
     : directory_(directory), locks_(locks), budget_(budget), memory_(budget) {}
 
 void Transaction::setIsolation(Isolation isolation) {
@@ -83,7 +84,7 @@ void Transaction::accountForWrites() {
 // repays.
 bool Transaction::favoursBulk(const Store& store) const {
   constexpr std::uint64_t fewestBytes = std::uint64_t{16} << 20;
-  if (!allowsBulk_ || bulk_) return allowsBulk_;
+  if (!isOneStatement_ || bulk_) return isOneStatement_;
   const std::uint64_t bytes = bytesHeld();
   return bytes > budget_.limit() / 8 ||
          (bytes > fewestBytes && bytes > store.guideposts()->summary().total.bytes / 8);
@@ -150,14 +151,17 @@ void Transaction::writeAll(const Edition& edition, Durability durability) {
     for (const PendingRow& row : rows.back())
       keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
   }
-  const RowLocks::Guard locks(locks_, std::move(keyHashes));
+  const RowLocks::Guard locks(locks_.rows, std::move(keyHashes));
   // Sealing waits for the batch, so even after an error it must not outlive the gates.
   const absl::Cleanup clearBatch = [&] { batch_.clear(); };
+  UniqueGuard guard(batch_);
   const std::int64_t now = currentTimeMillis();
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Table& table = currentFormOf(*writes_[i], edition);
-    TableCommit(edition, table, pinned_.snapshot.get(), now, batch_).add(rows[i]);
+    guard.watch(edition, table);
+    TableCommit(edition, table, pinned_.snapshot.get(), now, guard).add(rows[i]);
   }
+  guard.check(locks_.uniqueValues);
   batch_.commit(directory_.storage(), needsSync ? durability : Durability::Process);
 }
 
@@ -169,7 +173,7 @@ void Transaction::rollback() noexcept {
     writes_.clear();
   }
   bulk_ = nullptr;
-  allowsBulk_ = false;
+  isOneStatement_ = false;
   memory_.release();
   pinned_ = {};
   mayUseIndexes_ = true;

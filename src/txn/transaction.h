@@ -20,7 +20,7 @@ namespace bennu {
 // written. commit() is the only way in which the rows of a published table change.
 class Transaction {
  public:
-  Transaction(TableDirectory& directory, RowLocks& locks, MemoryBudget& budget);
+  Transaction(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget);
 
   [[nodiscard]] Isolation isolation() const { return isolation_; }
   // Requires that nothing is pending. Ends the present transaction.
@@ -41,7 +41,8 @@ class Transaction {
   void releaseUnusedMemory() noexcept { (void)memory_.tryResize(bytesHeld()); }
 
   // Says that the next statement is the whole transaction, so that a large write may be a bulk one.
-  void allowBulk() { allowsBulk_ = true; }
+  void markOneStatement() { isOneStatement_ = true; }
+  [[nodiscard]] bool isOneStatement() const { return isOneStatement_; }
   // Whether the rows that are pending for `store` should go that way.
   [[nodiscard]] bool favoursBulk(const Store& store) const;
   // Starts it, if need be. From then on all of the statement's rows must go there.
@@ -70,7 +71,7 @@ class Transaction {
   void writeAll(const Edition& edition, Durability durability);
 
   TableDirectory& directory_;
-  RowLocks& locks_;
+  CommitLocks& locks_;
   MemoryBudget& budget_;
   MemoryReservation memory_;
   Isolation isolation_ = Isolation::ReadCommitted;
@@ -80,7 +81,7 @@ class Transaction {
   std::unique_ptr<TableWrites> spareWrites_;          // Saves small transactions their allocations.
   std::vector<HeldGate> heldGates_;
   StoreBatch batch_;
-  bool allowsBulk_ = false;
+  bool isOneStatement_ = false;
   std::unique_ptr<BulkCommit> bulk_;
 };
 

@@ -77,7 +77,7 @@ TEST_F(Segments, HoldEveryTypeInEveryEncoding) {
     for (const std::string column : {"few", "rising", "scattered", "sparse"}) {
       expectSameAsRows(
           fmt::format("n FROM t WHERE {0} >= {1} AND {0} <= {2} OR {0} >= {2} AND {0} <= {1}",
-                      column, of("100"), of("200")));
+                      column, of("150"), of("200")));
       expectSameAsRows(
           fmt::format("{0}, n FROM t ORDER BY {0} DESC NULLS LAST, n LIMIT 7", column));
     }

@@ -1,0 +1,39 @@
+// One connection to the table of positions, in Bennu or in SQLite. For one thread at a time.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "device_tracks/data.h"
+#include "harness/answer.h"
+
+namespace bench::device_tracks {
+
+class TrackTable {
+ public:
+  static constexpr std::size_t rowsPerCommit = 1000;
+
+  virtual ~TrackTable() = default;
+
+  virtual void create() = 0;
+  // The first covers one device's day; the second is on the time alone.
+  virtual void addIndex(int number) = 0;
+  // Does what a table that has been loaded has had done.
+  virtual void finishLoading() = 0;
+
+  virtual void commit(std::span<const Position> positions) = 0;
+  // The sum of the times and coordinates in it.
+  virtual std::int64_t readDay(const DeviceDay& day) = 0;
+  // Reads every entry of the first index if `throughIndex`, and else every row.
+  virtual Answer totals(bool throughIndex) = 0;
+
+  void upsert(std::span<const Position> positions);
+};
+
+using Opener = std::unique_ptr<TrackTable> (*)(const std::filesystem::path& directory);
+
+[[nodiscard]] std::unique_ptr<TrackTable> openBennu(const std::filesystem::path& directory);
+[[nodiscard]] std::unique_ptr<TrackTable> openSqlite(const std::filesystem::path& directory);
+
+}  // namespace bench::device_tracks

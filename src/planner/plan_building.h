@@ -1,0 +1,17 @@
+// Small nodes that the planner puts on top of others.
+#pragma once
+
+#include <set>
+
+#include "planner/plan.h"
+
+namespace bennu {
+
+// `input`, filtered by `terms`, and narrowed to `slots`.
+[[nodiscard]] plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
+                                       const std::set<SlotId>& slots);
+
+// `input`, with just `slots` and in their order, as each input of a Choice or a Combine must have.
+[[nodiscard]] plan::NodePtr planExactly(plan::NodePtr input, const std::set<SlotId>& slots);
+
+}  // namespace bennu

@@ -1,0 +1,18 @@
+// Derives all of an index's entries from its table, and sorts them, on all threads.
+#pragma once
+
+#include <functional>
+
+#include "common/external_sort.h"
+#include "common/worker_pool.h"
+#include "table/edition.h"
+
+namespace bennu {
+
+// Reads the table at `snapshot`. It calls `report`, from any thread, with the rows of each batch;
+// that may throw to stop it.
+void sortEntries(const Edition& edition, const Snapshot& snapshot, const Table& table,
+                 const Index& index, ExternalSort& sort, WorkerPool& pool,
+                 const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report);
+
+}  // namespace bennu

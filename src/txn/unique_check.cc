@@ -1,0 +1,46 @@
+#include "txn/unique_check.h"
+
+#include <algorithm>
+
+#include "common/error.h"
+#include "txn/index_entries.h"
+
+namespace bennu {
+
+void failClash(const Table& table, const Index& index, std::string_view entryKey) {
+  fail(ErrorCode::ConstraintViolated, "The unique index {} allows only one row of {} with {}.",
+       quoteIfNeeded(index.name), table.name.toSql(), describeEntry(table, index, entryKey));
+}
+
+UniqueCheck::UniqueCheck(const Table& table, const Index& index, const Family* stored)
+    : table_(table), index_(index) {
+  if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
+}
+
+void UniqueCheck::add(std::string_view entryKey, bool isRemoved) {
+  const std::string_view value = uniquePartOf(index_, entryKey);
+  if (value.empty()) return;
+  if (value != value_) {
+    finish();
+    value_ = value;
+  }
+  if (isRemoved) {
+    removed_.emplace_back(entryKey);
+    return;
+  }
+  if (!written_.empty()) failClash(table_, index_, entryKey);
+  written_ = entryKey;
+}
+
+void UniqueCheck::finish() {
+  if (stored_ && !written_.empty()) {
+    for (bool more = stored_->start(KeySpan().under(value_)); more; more = stored_->step()) {
+      const std::string_view key = stored_->key();
+      if (key != written_ && std::ranges::count(removed_, key) == 0) failClash(table_, index_, key);
+    }
+  }
+  written_.clear();
+  removed_.clear();
+}
+
+}  // namespace bennu
