@@ -25,6 +25,9 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   const std::uint64_t width =
       statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
   Engine& engine = context.session.engine();
+  engine.pool().forEach(layouts.size(), [&](std::size_t i) {
+    edition->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
+  });
   // Collecting is the work of one thread, so sealing goes on beside it.
   engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {
     const RowLayout& layout = *layouts[task / 2];

@@ -123,6 +123,28 @@ void Family::compact(const Cancellation& cancellation) const {
   if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
 }
 
+void Family::mergeNewestFiles(const Cancellation& cancellation) const {
+  constexpr std::uint64_t leastBytes = std::uint64_t{16} << 20;
+  if (estimateBytes() < leastBytes) return;
+  flush();
+
+  rocksdb::ColumnFamilyMetaData metadata;
+  db_.GetColumnFamilyMetaData(handle_, &metadata);
+  std::vector<std::string> newest;
+  for (const rocksdb::SstFileMetaData& file : metadata.levels.front().files)
+    newest.push_back(file.name);
+  if (newest.empty()) return;
+  const auto below = std::find_if(metadata.levels.begin() + 1, metadata.levels.end() - 1,
+                                  [](const auto& level) { return !level.files.empty(); });
+
+  rocksdb::CompactionOptions options;
+  options.output_file_size_limit = db_.GetOptions(handle_).target_file_size_base;
+  options.canceled = cancellation.flag();
+  // It fails if RocksDB has got to these files first. A failed write shows at the next commit.
+  db_.CompactFiles(options, handle_, newest, below->level).PermitUncheckedError();
+  cancellation.check();
+}
+
 void Family::verifyFiles(const Cancellation& cancellation) const {
   rocksdb::ColumnFamilyMetaData metadata;
   db_.GetColumnFamilyMetaData(handle_, &metadata);

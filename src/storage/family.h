@@ -83,6 +83,9 @@ class Family {
   void flush() const;
   // Rewrites its files without what has been deleted, and waits for that.
   void compact(const Cancellation& cancellation) const;
+  // Merges its newest files, which overlap, into the level below, so that each read looks in fewer.
+  // The work is bounded whatever its size. It does nothing for a small one.
+  void mergeNewestFiles(const Cancellation& cancellation) const;
   // Reads its files from the disk, past the cache. Throws 9004 if a checksum fails.
   void verifyFiles(const Cancellation& cancellation) const;
   // For the files that are written from now on. Requires isKnownCompression(name).

@@ -45,6 +45,8 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   rocksdb::BlockBasedTableOptions files;
   files.block_cache = rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
   files.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  // A lookup then goes straight to its place in a block, which saves several cache misses.
+  files.data_block_index_type = rocksdb::BlockBasedTableOptions::kDataBlockBinaryAndHash;
 
   rocksdb::ColumnFamilyOptions tuned;
   tuned.table_factory.reset(rocksdb::NewBlockBasedTableFactory(files));

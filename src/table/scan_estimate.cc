@@ -69,8 +69,8 @@ ScanSize measureScan(Store& store, const RowLayout& layout, const KeySet& keys,
     return {*points, *points};
   const std::shared_ptr<const Guideposts> guideposts = store.guideposts();
   const std::uint64_t allRows = store.estimateRows();
-  // So that counting costs no more than a scan of the table's segments would.
-  const auto mostCountedForGuess = std::clamp<std::uint64_t>(allRows / 64, 512, 4096);
+  // So that counting costs less than the start of a scan of the whole table.
+  const auto mostCountedForGuess = std::clamp<std::uint64_t>(allRows / 16, 512, 4096);
   const std::uint64_t buckets = bucketCount(layout);
   if (keys.isEverything() && allRows > mostCountedForGuess) return {allRows, buckets};
   if (!keys.isEverything() && canResolve(*guideposts, layout, keys)) {
