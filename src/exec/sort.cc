@@ -37,7 +37,7 @@ class Sort final : public Operator {
   }
 
   void open() override {
-    if (cutoff_) cutoff_->reset();
+    if (cutoff_) cutoff_->clear();
     input_->open();
   }
 

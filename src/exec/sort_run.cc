@@ -63,8 +63,8 @@ void SortRun::tightenCutoff(const Vector& column, Selection rows) {
     if (wanted_ == 0 || values.size() < wanted_) return;
     const auto last = values.begin() + static_cast<std::ptrdiff_t>(wanted_ - 1);
     const bool isDescending = shape_.keys.front().part.isDescending;
-    std::ranges::nth_element(values, last, [isDescending](const T& left, const T& right) {
-      return isDescending ? isLess(right, left) : isLess(left, right);
+    std::ranges::nth_element(values, last, [isDescending](const T& one, const T& other) {
+      return isDescending ? isLess(other, one) : isLess(one, other);
     });
     cutoff_ = Value(*last);
   });

@@ -32,7 +32,7 @@ std::unique_ptr<TopCutoff> TopCutoff::of(const plan::Sort& sort) {
   return column ? std::make_unique<TopCutoff>(*column, key) : nullptr;
 }
 
-void TopCutoff::reset() {
+void TopCutoff::clear() {
   const std::scoped_lock lock(mutex_);
   cutoff_.reset();
   filter_.set(std::nullopt);

@@ -20,7 +20,7 @@ class TopCutoff {
 
   [[nodiscard]] const RunningFilter& filter() const { return filter_; }
 
-  void reset();
+  void clear();
   // Says that enough rows have been seen whose first key is at or before `value`.
   void offer(const Value& value);
 

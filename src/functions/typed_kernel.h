@@ -144,7 +144,7 @@ class Typed final : public ScalarKernel {
 };
 
 template <typename Body, typename Result, typename... Parameters>
-ScalarFunction describe(ScalarInfo info, Body body,
+ScalarFunction describe(ScalarInfo info, const Body& body,
                         const std::function<Result(Parameters...)>* /*signature*/) {
   if (!info.resultType) {
     info.resultType = [](std::span<const DataType>) { return DataType(sqlTypeOf<Result>()); };
@@ -160,9 +160,9 @@ ScalarFunction describe(ScalarInfo info, Body body,
 
 // Each place that calls the function gets a copy of `body`, so a mutable lambda may keep state.
 template <typename Body>
-ScalarFunction scalar(ScalarInfo info, Body body) {
+ScalarFunction scalar(ScalarInfo info, const Body& body) {
   using Signature = decltype(std::function(body));
-  return kernel::describe(std::move(info), std::move(body), static_cast<const Signature*>(nullptr));
+  return kernel::describe(std::move(info), body, static_cast<const Signature*>(nullptr));
 }
 
 }  // namespace bennu

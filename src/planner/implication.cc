@@ -24,6 +24,7 @@ bool isWithin(const KeySet& inner, const KeySet& outer) {
 }
 
 const Expr& firstColumnOf(const Expr& expression) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no caller has a temporary.
   if (expression.as<expr::Column>()) return expression;
   return firstColumnOf(**std::ranges::find_if(
       expression.arguments, [](const ExprPtr& each) { return !each->isFixed(); }));

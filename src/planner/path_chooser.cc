@@ -28,7 +28,7 @@ constexpr double firstBudget = 100'000;
 double costOfReading(const plan::Scan& scan, Store& store, double rows) {
   double sealedShare = 0;
   if (rows > cost::rowsBeforeSegmentsPay && scan.options.usesSegments &&
-      !(scan.options.isOrdered && scan.layout().saltBuckets > 1)) {
+      (!scan.options.isOrdered || scan.layout().saltBuckets <= 1)) {
     sealedShare = static_cast<double>(store.chunks().forScan()->sealedRows) /
                   static_cast<double>(std::max<std::uint64_t>(store.estimateRows(), 1));
   }
@@ -84,7 +84,7 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
          .mayGuess = !plan.looksUp || path.intersects},
         cancellation);
     const auto rows = static_cast<double>(size.rows);
-    total.isLowerBound |= size.isLowerBound && !(endsEarly && rows >= wantedRows);
+    total.isLowerBound |= size.isLowerBound && (!endsEarly || rows < wantedRows);
     total.nanos += static_cast<double>(size.seeks) * cost::seek +
                    costOfReading(*scan, store, rows) + rows * combining;
     if (path.intersects && scan != path.inputs.front().scan) {

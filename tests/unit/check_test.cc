@@ -1,5 +1,6 @@
 // CHECK TABLE and CHECK DATABASE find faults that are planted behind the engine's back.
 #include <bennu/bennu.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <fstream>
@@ -61,7 +62,7 @@ class Check : public testing::Test {
     for (const auto& [table, index, fault, remedy] :
          conn.query<std::string, std::optional<std::string>, std::string, std::string>(
              "CHECK DATABASE")) {
-      found.push_back(table + '|' + index.value_or("") + '|' + fault);
+      found.push_back(fmt::format("{}|{}|{}", table, index.value_or(""), fault));
       remedies.insert(remedy);
     }
     if (!mends) return found;
