@@ -21,6 +21,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 find_package(absl CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(re2 CONFIG REQUIRED)
 find_package(RocksDB CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(utf8proc CONFIG REQUIRED)
@@ -45,12 +47,14 @@ target_include_directories(bennu_engine PUBLIC include src)
 target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 # Lets `#pragma omp simd` mark the loops that must vectorise. No OpenMP library is involved.
 target_compile_options(bennu_engine PUBLIC -fopenmp-simd)
+# Lets the exported functions, such as the getters, inline one another.
+target_compile_options(bennu_engine PRIVATE -fno-semantic-interposition)
 set_source_files_properties(src/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
-  PRIVATE bennu_grammar bennu_warnings nlohmann_json::nlohmann_json RocksDB::rocksdb-shared
-          utf8proc::utf8proc)
+  PRIVATE bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
+          RocksDB::rocksdb-shared utf8proc::utf8proc)
 
 file(CONFIGURE OUTPUT library.cc CONTENT "")
 add_library(bennu SHARED ${PROJECT_BINARY_DIR}/library.cc)
@@ -60,12 +64,18 @@ target_compile_features(bennu PUBLIC cxx_std_20)
 target_include_directories(bennu PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(bennu PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,bennu_engine>)
-target_link_options(bennu PRIVATE LINKER:--as-needed)
+target_link_options(bennu PRIVATE LINKER:--as-needed LINKER:--no-undefined)
 
 add_subdirectory(src/shell)
 include(cmake/Install.cmake)
 
 if(BENNU_DEVELOPER)
+  # The peer of the benchmarks, and the oracle of some tests.
+  find_package(SQLite3 REQUIRED)
+  if(NOT TARGET SQLite3::SQLite3)  # Older CMake has only the other name.
+    add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
+  endif()
+
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(examples)

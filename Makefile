@@ -15,7 +15,7 @@ export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp
 
-.PHONY: build configure demo test lint format bench install clean
+.PHONY: build configure demo test lint format bench corpus reference install clean
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -51,6 +51,15 @@ format: $(ENV)/.complete
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_bench
 	$(BUILD)/bin/bennu_bench $(ARGS)
+
+corpus: configure
+	$(if $(CORPUS),,$(error Name a folder of sqllogictest files: make corpus CORPUS=dir))
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_slt
+	find "$(CORPUS)" -name '*.test' -print0 | sort -z | xargs -0 $(BUILD)/bin/bennu_slt --corpus
+
+reference: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_reference
+	$(BUILD)/bin/bennu_reference > docs/functions.md
 
 install: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell

@@ -1,12 +1,8 @@
 find_package(benchmark CONFIG REQUIRED)
-find_package(SQLite3 REQUIRED)
-if(NOT TARGET SQLite3::SQLite3)  # Older CMake has only the other name.
-  add_library(SQLite3::SQLite3 ALIAS SQLite::SQLite3)
-endif()
 
 # harness/ measures and scores, peers/ wraps the other engines, and each workload has a folder.
 file(GLOB bench_sources CONFIGURE_DEPENDS harness/*.cc peers/*.cc web_metrics/*.cc
-     device_tracks/*.cc)
+     device_tracks/*.cc order_history/*.cc)
 add_executable(bennu_bench main.cc ${bench_sources})
 target_include_directories(bennu_bench PRIVATE .)
 target_link_libraries(bennu_bench PRIVATE

@@ -3,6 +3,8 @@
 #include "device_tracks/benchmarks.h"
 #include "harness/options.h"
 #include "harness/suite.h"
+#include "order_history/benchmarks.h"
+#include "order_history/spill_probe.h"
 #include "web_metrics/benchmarks.h"
 #include "web_metrics/memory_probe.h"
 #include "web_metrics/tables.h"
@@ -31,6 +33,8 @@ bool runBenchmarks(const Options& options) {
   web_metrics::addReportBenchmarks(suite, webMetrics);
   device_tracks::Tracks tracks(suite.data(), options.rows);
   device_tracks::addBenchmarks(suite, tracks);
+  order_history::Orders orders(suite.data(), options.rows / 2);
+  order_history::addBenchmarks(suite, orders);
   return suite.run();
 }
 
@@ -43,7 +47,8 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv, bench::printHelp);
     const bench::Options options = bench::parseOptions(argc, argv);
     if (!options.probe.empty()) {
-      bench::web_metrics::runMemoryProbe(options);
+      if (!bench::order_history::runSpillProbe(options))
+        bench::web_metrics::runMemoryProbe(options);
       return 0;
     }
     return bench::runBenchmarks(options) ? 0 : 1;

@@ -26,6 +26,9 @@ statement
     | useSchema
     | updateStatistics
     | checkTables
+  | createView
+  | dropView
+  | cursorStatement
     | transactionControl
     ;
 
@@ -34,11 +37,28 @@ explain: EXPLAIN (WITH REGIONS | ANALYZE)? dataStatement;
 
 // Queries
 
-query: select orderBy? limit? offset? (fetch | lateLimit = limit)?;
+query: with? queryTerm (setOperator queryTerm)* orderBy? limit? offset? (fetch | lateLimit = limit)?;
+with: WITH RECURSIVE? commonTable (COMMA commonTable)*;
+commonTable: name nameList? AS OPEN query CLOSE;
+setOperator: (UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)?;
+queryTerm: select | VALUES valuesRow (COMMA valuesRow)* | OPEN query CLOSE;
+valuesRow: OPEN expressionList CLOSE;
+
 select
-    : SELECT (DISTINCT | ALL)? selectList (FROM tableReference)? where?
-      (GROUP BY expressionList)? (HAVING having = expression)?
-    ;
+  : SELECT (DISTINCT | ALL)? selectList (FROM sourceList)? where? (GROUP BY expressionList)?
+    (HAVING having = expression)? (WINDOW namedWindow (COMMA namedWindow)*)?
+  ;
+sourceList: joinChain (COMMA joinChain)*;
+joinChain: source join*;
+join
+  : (CROSS | NATURAL? (INNER | (LEFT | RIGHT | FULL) OUTER?)?) JOIN source
+    (ON expression | USING nameList)?
+  ;
+source
+  : tableReference (TABLESAMPLE OPEN expression CLOSE)?
+  | OPEN query CLOSE (alias nameList?)?
+  | OPEN sourceList CLOSE
+  ;
 selectList: selectItem (COMMA selectItem)*;
 selectItem: (name DOT)* STAR | expression alias?;
 tableReference: tableName alias?;
@@ -51,13 +71,22 @@ offset: OFFSET (count (ROW | ROWS)? | OPEN expressionList CLOSE EQUAL OPEN expre
 fetch: FETCH (FIRST | NEXT) count? (ROW | ROWS) ONLY;
 count: WHOLE_NUMBER | BIND;
 
+namedWindow: name AS OPEN window CLOSE;
+window: name?? (PARTITION BY expressionList)? orderBy? frame?;
+frame: (ROWS | RANGE) (BETWEEN frameEdge AND frameEdge | frameEdge);
+frameEdge: (UNBOUNDED | value) (PRECEDING | FOLLOWING) | CURRENT ROW;
+
+cursorStatement
+  : DECLARE name CURSOR FOR query
+  | (OPEN_ | CLOSE_) name
+  | FETCH NEXT count? (ROW | ROWS)? FROM name
+  ;
+
 // Writes
 
 insert
-    : (UPSERT | INSERT) INTO tableName (OPEN columnList CLOSE)?
-      (VALUES valuesRow (COMMA valuesRow)* | query) returning?
-    ;
-valuesRow: OPEN expressionList CLOSE;
+    : (UPSERT | INSERT) INTO tableName (OPEN columnList CLOSE)? query returning?
+  ;
 update: UPDATE tableReference SET assignment (COMMA assignment)* where? orderBy? limit? returning?;
 assignment: columnName EQUAL expression;
 deleteRows: DELETE FROM tableReference where? orderBy? limit? returning?;
@@ -83,11 +112,14 @@ columnOption
 primaryKey: (CONSTRAINT name)? PRIMARY KEY OPEN keyColumn (COMMA keyColumn)* CLOSE;
 keyColumn: columnName keyOrder;
 keyOrder: (ASC | DESC)? ROW_TIMESTAMP?;
-type: name PRECISION? (OPEN WHOLE_NUMBER (COMMA WHOLE_NUMBER)? CLOSE)?;
+type: name PRECISION? (OPEN WHOLE_NUMBER (COMMA WHOLE_NUMBER)? CLOSE)? arraySuffix?;
+arraySuffix: ARRAY | ARRAY? OPEN_SQUARE WHOLE_NUMBER? CLOSE_SQUARE;
 properties: property (COMMA property)*;
 property: columnName EQUAL value;
 splitPoints: SPLIT ON OPEN expressionList CLOSE;
 
+createView: CREATE VIEW ifNotExists? tableName nameList? AS query;
+dropView: DROP VIEW ifExists? tableName CASCADE?;
 dropTable: DROP TABLE ifExists? tableName CASCADE?;
 truncateTable: TRUNCATE TABLE tableName ((PRESERVE | DROP) SPLITS)?;
 addColumns
@@ -127,46 +159,57 @@ expressionList: expression (COMMA expression)*;
 expression: condition (connectives += (AND | OR) condition)*;
 condition: NOT* value test?;
 test
-    : comparison = (EQUAL | NOT_EQUAL | LESS | LESS_OR_EQUAL | GREATER | GREATER_OR_EQUAL) value
+    : comparison = (EQUAL | NOT_EQUAL | LESS | LESS_OR_EQUAL | GREATER | GREATER_OR_EQUAL)
+    (quantifier = (ANY | SOME | ALL) OPEN (query | value) CLOSE | value)
     | IS NOT? (NULL_ | TRUE | FALSE | DISTINCT FROM value)
     | NOT? (LIKE | ILIKE) value (ESCAPE value)?
     | NOT? BETWEEN value AND value
-    | NOT? IN OPEN expressionList CLOSE
+    | NOT? IN (OPEN (query | expressionList) CLOSE | BIND)
     ;
 value: operand (operators += (PLUS | MINUS | STAR | SLASH | PERCENT | CONCATENATE) operand)*;
-operand: signs += (PLUS | MINUS)* term;
+operand: signs += (PLUS | MINUS)* term (OPEN_SQUARE value CLOSE_SQUARE)*;
 term
     : token = (WHOLE_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | STRING | NULL_ | TRUE | FALSE | BIND)
                                                                                     # simpleTerm
     | BINARY_STRING STRING*                                                         # binaryLiteral
-    | name STRING                                                                   # typedLiteral
-    | name OPEN (STAR | (DISTINCT | ALL)? expressionList)? CLOSE                    # call
+    | INTERVAL amount = (STRING | WHOLE_NUMBER | BIND) name                         # interval
+  | ARRAY OPEN_SQUARE expressionList? CLOSE_SQUARE                                # array
+  | EXISTS? OPEN query CLOSE                                                      # subquery
+  | name STRING                                                                   # typedLiteral
+    | name OPEN (STAR | (DISTINCT | ALL)? expressionList fromFor?)? CLOSE
+    withinGroup? (FILTER OPEN where CLOSE)? over?                                # call
     | columnName                                                                    # column
     | OPEN expressionList CLOSE                                                     # brackets
     | CAST OPEN expression AS type CLOSE                                            # cast
     | CASE subject = expression? caseArm+ (ELSE otherwise = expression)? END        # caseTerm
     ;
+fromFor: FROM expression (FOR expression)?;
+withinGroup: WITHIN GROUP OPEN ORDER BY expression (ASC | DESC)? CLOSE;
+over: OVER (name | OPEN window CLOSE);
 caseArm: WHEN expression THEN expression;
 
 // Names
 
 tableName: name (DOT name)?;
+nameList: OPEN name (COMMA name)* CLOSE;
 columnList: columnName (COMMA columnName)*;
 columnName: name (DOT name)*;
 name: NAME | QUOTED_NAME | plainWord | clauseWord;
 bareAlias: NAME | QUOTED_NAME | plainWord;
 
 clauseWord
-    : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | LEFT | LIMIT | OFFSET
-    | OUTER | RETURNING | RIGHT | SET | USING
-    ;
+  : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | LEFT | LIMIT | NATURAL
+  | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
+  ;
 
 plainWord
-    : ACTIVE | ADD | ALTER | ANALYZE | ASC | ASYNC | BEGIN | BY | CASCADE | CHECK | COLUMN
-    | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | CREATE | DATABASE | DEFAULT | DELETE | DESC
-    | DISABLE | DROP | ENCODED_QUALIFIER | EXPLAIN | FIRST | IF | IMMUTABLE | INCLUDE | INDEX
-    | INSERT | KEY | LAST | LOCAL | NEXT | NOVERIFY | NULLS | ONLY | PRECISION | PRESERVE
-    | REBUILD | REGIONS | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SCHEMA | SPLIT | SPLITS | START
-    | STATISTICS | TABLE | TRANSACTION | TRUNCATE | UNCOVERED | UNIQUE | UNUSABLE | UPDATE
-    | UPSERT | USABLE | USE | WORK
-    ;
+  : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARRAY | ASC | ASYNC | BEGIN | BY | CASCADE | CHECK
+  | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | CREATE | CURRENT | CURSOR
+  | DATABASE | DECLARE | DEFAULT | DELETE | DESC | DISABLE | DROP | ENCODED_QUALIFIER | EXPLAIN
+  | FILTER | FIRST | FOLLOWING | FOR | IF | IMMUTABLE | INCLUDE | INDEX | INSERT | INTERVAL
+  | KEY | LAST | LOCAL | NEXT | NOVERIFY | NULLS | ONLY | OPEN_ | OVER | PARTITION | PRECEDING
+  | PRECISION | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | ROLLBACK | ROW | ROWS
+  | ROW_TIMESTAMP | SCHEMA | SOME | SPLIT | SPLITS | START | STATISTICS | TABLE | TRANSACTION
+  | TRUNCATE | UNBOUNDED | UNCOVERED | UNIQUE | UNUSABLE | UPDATE | UPSERT | USABLE | USE | VIEW
+  | WITHIN | WORK
+  ;

@@ -12,8 +12,8 @@ target_link_libraries(bennu_test_system PRIVATE bennu_warnings)
 
 # Fixtures and assertions on the public API.
 add_library(bennu_test_support STATIC
-  support/database_test.cc support/result_text.cc support/sealed_test.cc support/sql_errors.cc
-  support/twin_tables.cc)
+  support/database_test.cc support/query_generator.cc support/result_text.cc support/sealed_test.cc
+  support/sql_errors.cc support/twin_tables.cc)
 target_link_libraries(bennu_test_support
   PUBLIC bennu::bennu bennu_test_system fmt::fmt GTest::gmock
   PRIVATE bennu_warnings)
@@ -37,7 +37,7 @@ bennu_add_tests(bennu_unit_tests unit/*.cc bennu_test_system bennu_engine)
 # The public API. Some of its tests need a second process.
 add_executable(bennu_test_writer api/child/writer.cc)
 target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
-bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support)
+bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support SQLite3::SQLite3)
 add_dependencies(bennu_api_tests bennu_test_writer bennu_shell)
 target_compile_definitions(bennu_api_tests PRIVATE
   BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>" BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
@@ -57,10 +57,10 @@ add_dependencies(bennu_shell_tests bennu_shell)
 target_compile_definitions(bennu_shell_tests PRIVATE BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # The SQL cases, their runner, and the runner's own tests.
-add_library(bennu_slt_runner STATIC slt/reader.cc slt/row_comparison.cc slt/runner.cc)
+add_library(bennu_slt_runner STATIC slt/corpus.cc slt/reader.cc slt/row_comparison.cc slt/runner.cc)
 target_link_libraries(bennu_slt_runner
   PUBLIC bennu::bennu bennu_test_system fmt::fmt
-  PRIVATE bennu_warnings)
+  PRIVATE bennu_warnings OpenSSL::Crypto)
 add_executable(bennu_slt slt/main.cc)
 target_link_libraries(bennu_slt PRIVATE bennu_slt_runner bennu_warnings)
 bennu_add_tests(bennu_slt_tests slt/*_test.cc bennu_slt_runner)
@@ -75,6 +75,13 @@ endforeach()
 list(TRANSFORM cases PREPEND tests/)
 add_test(NAME cases/sealed COMMAND bennu_slt --sealed ${cases} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(cases/sealed PROPERTIES TIMEOUT ${test_timeout})
+
+# The function reference is what the registry says.
+add_executable(bennu_reference reference/main.cc)
+target_link_libraries(bennu_reference PRIVATE bennu_engine bennu_warnings)
+add_test(NAME docs/functions
+         COMMAND sh -c "$<TARGET_FILE:bennu_reference> | diff - docs/functions.md"
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # The installed tree. A library built with a sanitizer cannot be used by a program without one.
 if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "-fsanitize")

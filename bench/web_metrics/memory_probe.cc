@@ -90,7 +90,9 @@ ScanGrowth probeScanGrowth(const path& directory, std::int64_t rows) {
 }
 
 void runMemoryProbe(const Options& options) {
-  BennuTable table(options.data, bennu::Properties());
+  // A scan also fills the cache, which has a limit of its own, so there it is made small.
+  BennuTable table(options.data, options.probe == "idle" ? bennu::Properties()
+                                                         : bennu::Properties{{"CacheSize", "1MB"}});
   settle();
   if (options.probe == "idle") {
     printIdleMemory(table, options.rows);

@@ -18,3 +18,5 @@
 #include <bennu/sql_exception.h>
 #include <bennu/statement.h>
 #include <bennu/timestamp.h>
+
+#include "bennu/array.h"

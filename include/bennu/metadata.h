@@ -55,6 +55,8 @@ inline constexpr int UnsignedDouble = 15;
 inline constexpr int UnsignedTime = 18;
 inline constexpr int UnsignedDate = 19;
 inline constexpr int UnsignedTimestamp = 20;
+inline constexpr int Json = 5000;
+inline constexpr int ArrayBase = 3000;  // An ARRAY is this plus the number of its elements' type.
 }  // namespace Types
 // NOLINTEND(readability-identifier-naming)
 

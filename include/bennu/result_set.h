@@ -15,6 +15,8 @@
 #include <string_view>
 #include <vector>
 
+#include "bennu/array.h"
+
 namespace bennu {
 
 namespace detail {
@@ -75,6 +77,7 @@ class BENNU_API ResultSet {
   // A TIMESTAMP is rounded down to its millisecond.
   Date getDate(int column) const;
   Timestamp getTimestamp(int column) const;
+  Array getArray(int column) const;
 
   bool getBoolean(std::string_view label) const { return getBoolean(findColumn(label)); }
   std::int32_t getInt(std::string_view label) const { return getInt(findColumn(label)); }
@@ -90,6 +93,7 @@ class BENNU_API ResultSet {
   }
   Date getDate(std::string_view label) const { return getDate(findColumn(label)); }
   Timestamp getTimestamp(std::string_view label) const { return getTimestamp(findColumn(label)); }
+  Array getArray(std::string_view label) const { return getArray(findColumn(label)); }
 
   // T is a type that a getter returns, any other integer, float or sys_time, or a std::optional of
   // one of them, which is empty for NULL.
@@ -132,6 +136,8 @@ T ResultSet::get(int column) const {
     return getStringView(column);
   } else if constexpr (std::same_as<T, std::vector<std::byte>>) {
     return getBytes(column);
+  } else if constexpr (std::same_as<T, Array>) {
+    return getArray(column);
   } else if constexpr (detail::isSysTime<T>) {
     return getTimestamp(column).toSysTime<typename T::duration>();
   } else {

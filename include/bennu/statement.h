@@ -18,6 +18,8 @@
 #include <utility>
 #include <vector>
 
+#include "bennu/array.h"
+
 namespace bennu {
 
 // What Statement and PreparedStatement share.
@@ -112,6 +114,8 @@ class BENNU_API PreparedStatement : public StatementBase {
   }
   // Takes any sys_time too.
   void setTimestamp(int index, Timestamp value);
+  // Takes a std::vector too.
+  void setArray(int index, const Array& value);
   // Calls the setter for T. nullptr, std::nullopt and an empty std::optional are NULL.
   template <typename T>
   void set(int index, const T& value);
@@ -144,6 +148,8 @@ void PreparedStatement::set(int index, const T& value) {
     setString(index, value);
   } else if constexpr (std::convertible_to<const T&, std::span<const std::byte>>) {
     setBytes(index, value);
+  } else if constexpr (std::convertible_to<const T&, Array>) {
+    setArray(index, value);
   } else if constexpr (std::convertible_to<const T&, Date>) {
     setDate(index, value);
   } else {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "binder/logical.h"
 #include "catalog/catalog.h"
 #include "expr/expr.h"
 #include "functions/registry.h"
@@ -21,6 +23,13 @@ struct BindContext {
   std::vector<DataType> expectedTypes = parameterTypes;
   const FunctionRegistry& functions = FunctionRegistry::builtIn();
   std::uint32_t slotCount = 0;
+
+  std::uint32_t idCount = 0;                           // Of shared rows and recursions.
+  std::vector<EarlyQuery> earlyQueries;                // In the order in which they must run.
+  std::size_t parameterCount = parameterTypes.size();  // With those that they give.
+  std::set<TableId> namedSources;
+  std::size_t relationCount = 0;
+  int queryNesting = 0;
 
   SlotId newSlot() { return SlotId{slotCount++}; }
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr auto forms = std::to_array<SpecialForm>({
     {"COALESCE", "The first argument that is not NULL."},
+    {"CONCAT", "The arguments joined as by `||`."},
     {"IFNULL", "COALESCE of two arguments."},
     {"NULLIF", "NULL if the two arguments are equal, and else the first."},
 });
@@ -23,6 +24,23 @@ const ast::ColumnName* findColumnName(const ast::Expression& expression) {
     if (const ast::ColumnName* name = findColumnName(argument)) return name;
   }
   return nullptr;
+}
+
+bool isNotOffered(std::string_view function) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"COLLATION_KEY", "ROW_SIZE", "RAW_ROW_SIZE", "PARTITION_ID", "SCAN_START_KEY",
+       "SCAN_END_KEY", "TOTAL_SEGMENTS", "DECODE_VIEW_INDEX_ID", "TRANSACTIONPROVIDERNAME"});
+  return function.starts_with("BSON_") || std::ranges::count(names, function) > 0;
+}
+
+// In halves, so that the tree stays shallow.
+ExprPtr concatenated(const Typing& typing, std::span<const ExprPtr> operands) {
+  if (operands.size() <= 2)
+    return typing.concatenate(
+        {operands[0], operands.size() == 2 ? operands[1] : makeConstant({}, {})});
+  const std::size_t half = operands.size() / 2;
+  return typing.concatenate(
+      {concatenated(typing, operands.first(half)), concatenated(typing, operands.subspan(half))});
 }
 
 // x = 1 OR x = 2 OR ... becomes an IN, whose cost for each row does not grow with its length.
@@ -43,13 +61,6 @@ ExprPtr makeOrOrIn(std::vector<ExprPtr> terms) {
   if (operands.size() < 3) return makeOr(std::move(terms));
   others.insert(others.begin(), makeExpr(expr::In(), TypeId::Boolean, std::move(operands)));
   return makeOr(std::move(others));
-}
-
-bool isSameCall(const AggregateCall& left, const AggregateCall& right) {
-  return left.function == right.function && left.isDistinct == right.isDistinct &&
-         std::ranges::equal(
-             left.arguments, right.arguments,
-             [](const ExprPtr& one, const ExprPtr& other) { return isSameExpr(*one, *other); });
 }
 
 }  // namespace
@@ -80,7 +91,13 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           [&](const ast::Operator& node) { return bindOperator(node, expression); },
           [&](const ast::Compare& node) {
             const std::vector<ExprPtr> left = bindFields(operands[0]);
-            return compareRows(node.comparison, left, bindFields(operands[1]), expression.position);
+            const std::vector<ExprPtr> right = bindFields(operands[1]);
+            if (left.size() != right.size() &&
+                (operands[0].as<ast::Subquery>() || operands[1].as<ast::Subquery>())) {
+              failAt(expression.position, ErrorCode::SubqueryColumns,
+                     "{} values cannot be compared with {}.", left.size(), right.size());
+            }
+            return typing.compareRows(node.comparison, left, right);
           },
           [&](const ast::And&) { return folded(makeAnd(bindConditions(operands, "AND"))); },
           [&](const ast::Or&) { return folded(makeOrOrIn(bindConditions(operands, "OR"))); },
@@ -104,6 +121,18 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           },
           [&](const ast::CastTo& node) { return typing.cast(bind(operands[0]), node.type); },
           [&](const ast::Case& node) { return bindCase(node, expression); },
+          [&](const ast::Array&) { return typing.call(operators::makeArray, bindAll(operands)); },
+          [&](const ast::Interval&) -> ExprPtr {
+            failAt(expression.position, ErrorCode::TypeMismatch,
+                   "An INTERVAL can only be added to a date, or taken from one.");
+          },
+          [&](const ast::Subquery& node) {
+            const std::vector<ExprPtr> row = bindSubquery(node, expression.position);
+            if (row.size() == 1) return row.front();
+            failAt(expression.position, ErrorCode::SubqueryColumns,
+                   "The subquery must give one column, and gives {}.", row.size());
+          },
+          [&](const ast::Any& node) { return bindAny(node, expression, /*onlyKeepsRows=*/false); },
           [&](const ast::Call& node) { return bindCall(node, expression); }},
       expression.node);
 }
@@ -112,23 +141,40 @@ ExprPtr ExpressionBinder::bindCondition(const ast::Expression& expression) const
   return typingAt(expression).condition(bind(expression), clause_.name);
 }
 
+ExprPtr ExpressionBinder::bindFilter(const ast::Expression& expression) const {
+  if (expression.as<ast::And>()) {
+    std::vector<ExprPtr> terms;
+    for (const ast::Expression& term : expression.arguments) terms.push_back(bindFilter(term));
+    return folded(makeAnd(std::move(terms)));
+  }
+  if (const auto* any = expression.as<ast::Any>())
+    return bindAny(*any, expression, /*onlyKeepsRows=*/true);
+
+  const bool isNegated = expression.as<ast::Not>() != nullptr;
+  const auto* subquery = (isNegated ? expression.arguments[0] : expression).as<ast::Subquery>();
+  if (!subquery || !subquery->isExists) return bindCondition(expression);
+  return bindExistsFilter(*subquery, isNegated ? JoinKind::Anti : JoinKind::Semi,
+                          expression.position);
+}
+
 std::vector<SelectedItem> ExpressionBinder::bindItems(
     std::span<const ast::SelectItem> items) const {
   std::vector<SelectedItem> selected;
   for (const ast::SelectItem& item : items) {
     if (!item.expression) {
-      for (const Column* column : scope_.expandStar(item)) {
-        const ResultColumn result{column->name, column->name, column->type, column->isNullable};
-        selected.push_back({scope_.read(*column), result, false, item.position});
+      for (const Field& field : scope_.expandStar(item)) {
+        selected.push_back({field.value,
+                            {field.name, field.name, field.value->type, field.isNullable},
+                            false,
+                            item.position});
       }
     } else {
-      ExprPtr expression = bind(*item.expression);
-      const Column* column =
-          item.expression->as<ast::ColumnName>() ? scope_.columnOf(*expression) : nullptr;
-      const std::string label = item.alias.value_or(column ? column->name : item.text);
-      const ResultColumn result{label, column ? column->name : label, expression->type,
-                                !column || column->isNullable};
-      selected.push_back({std::move(expression), result, item.alias.has_value(), item.position});
+      const auto* name = item.expression->as<ast::ColumnName>();
+      const Field field = name ? scope_.resolve(*name)
+                               : Field{item.alias.value_or(item.text), bind(*item.expression)};
+      const ResultColumn result{item.alias.value_or(field.name), field.name, field.value->type,
+                                field.isNullable};
+      selected.push_back({field.value, result, item.alias.has_value(), item.position});
     }
     if (selected.size() > limits::columns) {
       failAt(item.position, ErrorCode::LimitExceeded, "A result has at most {} columns.",
@@ -146,7 +192,10 @@ std::vector<ExprPtr> ExpressionBinder::bindAll(Operands operands) const {
 }
 
 std::vector<ExprPtr> ExpressionBinder::bindFields(const ast::Expression& operand) const {
-  return bindAll(operand.as<ast::Row>() ? Operands(operand.arguments) : Operands(&operand, 1));
+  const auto* subquery = operand.as<ast::Subquery>();
+  return subquery ? bindSubquery(*subquery, operand.position)
+                  : bindAll(operand.as<ast::Row>() ? Operands(operand.arguments)
+                                                   : Operands(&operand, 1));
 }
 
 std::vector<ExprPtr> ExpressionBinder::bindConditions(Operands operands,
@@ -163,16 +212,19 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
   ExprPtr aliased;
   if (name.qualifiers.empty() && (clause_.prefersAliases || !scope_.has(name))) {
     for (const SelectedItem& item : clause_.aliases) {
-      if (!item.hasAlias || item.column.label != name.name.text) continue;
+      if (item.column.label != name.name.text) continue;
+      if (!item.hasAlias && !(clause_.prefersAliases && scope_.isJoin())) continue;
       if (aliased && !isSameExpr(*aliased, *item.expression)) {
+        if (!item.hasAlias) return scope_.resolve(name).value;
         failAt(name.name.position, ErrorCode::AmbiguousColumn, "Two items have the alias {}.",
                quoteIfNeeded(name.name.text));
       }
       aliased = item.expression;
     }
   }
-  if (!aliased) return scope_.read(scope_.resolve(name));
-  if (!clause_.aggregates && scope_.readsOtherSlots(*aliased)) {
+  if (!aliased) return scope_.resolve(name).value;
+  if (!clause_.aggregates && clause_.aggregateError != ErrorCode::AggregateInGroupBy &&
+      scope_.readsOtherSlots(*aliased)) {
     failAt(name.name.position, clause_.aggregateError, "{} cannot hold the aggregate {}.",
            clause_.name, quoteIfNeeded(name.name.text));
   }
@@ -181,6 +233,13 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
 
 ExprPtr ExpressionBinder::bindOperator(const ast::Operator& node,
                                        const ast::Expression& whole) const {
+  for (std::size_t side = 0; whole.arguments.size() == 2 && side < 2; ++side) {
+    const auto* interval = whole.arguments[side].as<ast::Interval>();
+    if (!interval || (node.symbol != "+" && (node.symbol != "-" || side == 0))) continue;
+    return typingAt(whole).addInterval(bind(whole.arguments[1 - side]), node.symbol == "+" ? 1 : -1,
+                                       bind(whole.arguments[side].arguments[0]), interval->unit);
+  }
+
   std::vector<ExprPtr> operands = bindAll(whole.arguments);
   if (node.symbol == operators::concatenate)
     return typingAt(whole).concatenate(std::move(operands));
@@ -207,37 +266,12 @@ ExprPtr ExpressionBinder::bindLike(const ast::Like& node, const ast::Expression&
   return typing.call(operators::like, std::move(operands));
 }
 
-ExprPtr ExpressionBinder::compareRows(Comparison comparison, std::span<const ExprPtr> left,
-                                      std::span<const ExprPtr> right, Position at) const {
-  if (left.size() != right.size()) {
-    failAt(at, ErrorCode::TypeMismatch, "A row of {} values cannot be compared with one of {}.",
-           left.size(), right.size());
-  }
-  const Typing typing(context_, at);
-  if (left.size() == 1) return typing.compare(comparison, left[0], right[0]);
-  if (comparison == Comparison::Equal || comparison == Comparison::NotEqual) {
-    std::vector<ExprPtr> terms;
-    for (std::size_t i = 0; i < left.size(); ++i) {
-      terms.push_back(typing.compare(comparison, left[i], right[i]));
-    }
-    return comparison == Comparison::Equal ? makeAnd(std::move(terms)) : makeOr(std::move(terms));
-  }
-  if (left.size() > limits::keyColumns) {
-    failAt(at, ErrorCode::LimitExceeded,
-           "Rows of more than {} values can be compared only by = and <>.", limits::keyColumns);
-  }
-  const bool isLess = comparison == Comparison::Less || comparison == Comparison::LessOrEqual;
-  return makeOr({typing.compare(isLess ? Comparison::Less : Comparison::Greater, left[0], right[0]),
-                 makeAnd({typing.compare(Comparison::Equal, left[0], right[0]),
-                          compareRows(comparison, left.subspan(1), right.subspan(1), at)})});
-}
-
 ExprPtr ExpressionBinder::bindBetween(const ast::Expression& whole) const {
   const std::vector<ExprPtr> value = bindFields(whole.arguments[0]);
-  const Position at = whole.position;
+  const Typing typing = typingAt(whole);
   return makeAnd(
-      {compareRows(Comparison::GreaterOrEqual, value, bindFields(whole.arguments[1]), at),
-       compareRows(Comparison::LessOrEqual, value, bindFields(whole.arguments[2]), at)});
+      {typing.compareRows(Comparison::GreaterOrEqual, value, bindFields(whole.arguments[1])),
+       typing.compareRows(Comparison::LessOrEqual, value, bindFields(whole.arguments[2]))});
 }
 
 ExprPtr ExpressionBinder::bindIn(const ast::Expression& whole) const {
@@ -245,7 +279,7 @@ ExprPtr ExpressionBinder::bindIn(const ast::Expression& whole) const {
   const std::vector<ExprPtr> value = bindFields(whole.arguments[0]);
   std::vector<ExprPtr> matches;
   for (const ast::Expression& item : Operands(whole.arguments).subspan(1)) {
-    matches.push_back(compareRows(Comparison::Equal, value, bindFields(item), item.position));
+    matches.push_back(typingAt(item).compareRows(Comparison::Equal, value, bindFields(item)));
   }
   return makeOr(std::move(matches));
 }
@@ -262,66 +296,36 @@ ExprPtr ExpressionBinder::bindCase(const ast::Case& node, const ast::Expression&
 }
 
 ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression& whole) const {
+  const bool needsWindow =
+      std::ranges::count(windowFunctions, node.name, &WindowFunction::name) > 0;
+  if (node.window || (needsWindow && !node.isOrdered)) return bindWindowCall(node, whole);
   if (const AggregateFunction* aggregate = context_.functions.findAggregate(node.name)) {
     return bindAggregate(*aggregate, node, whole);
   }
   const bool isSpecial = std::ranges::count(forms, node.name, &SpecialForm::name) > 0;
   const bool exists = isSpecial || !context_.functions.findScalar(node.name).empty();
-  if (exists && (node.isDistinct || node.hasStar)) {
-    failAt(whole.position, ErrorCode::Syntax, "{} is no aggregate, and takes no {}.", node.name,
-           node.hasStar ? "*" : "DISTINCT");
+  if (exists && (node.isDistinct || node.hasStar || node.isOrdered || node.hasFilter)) {
+    failAt(whole.position, ErrorCode::Syntax,
+           "{} is no aggregate, and takes no *, DISTINCT, WITHIN GROUP or FILTER.", node.name);
   }
+  if (!exists && isNotOffered(node.name)) {
+    failAt(whole.position, ErrorCode::NotSupported,
+           "{} belongs to BSON, HBase or the JVM, and Bennu does not offer it.", node.name);
+  }
+
   const Typing typing = typingAt(whole);
   std::vector<ExprPtr> arguments = bindAll(whole.arguments);
   if (!isSpecial) return typing.call(node.name, std::move(arguments));
 
-  if (node.name == "COALESCE" ? arguments.empty() : arguments.size() != 2) {
+  if (node.name == "COALESCE" || node.name == "CONCAT" ? arguments.empty()
+                                                       : arguments.size() != 2) {
     failAt(whole.position, ErrorCode::FunctionNotFound, "{} does not take {} arguments.", node.name,
            arguments.size());
   }
+  if (node.name == "CONCAT") return concatenated(typing, arguments);
   if (node.name != "NULLIF") return typing.coalesce(std::move(arguments));
   return typing.choose({typing.compare(Comparison::Equal, arguments[0], arguments[1]),
                         makeConstant({}, {}), arguments[0]});
-}
-
-ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const ast::Call& node,
-                                        const ast::Expression& whole) const {
-  const Position at = whole.position;
-  if (!clause_.aggregates) {
-    failAt(at, clause_.aggregateError, "{} cannot hold the aggregate {}.", clause_.name, node.name);
-  }
-  if (node.hasStar ? !function.isCount : whole.arguments.size() != function.argumentCount) {
-    failAt(at, ErrorCode::FunctionNotFound, "{} takes {} argument{}{}.", node.name,
-           function.argumentCount, function.argumentCount == 1 ? "" : "s",
-           node.hasStar ? ", not *" : "");
-  }
-  const ExpressionBinder inside(context_, scope_,
-                                {.name = "An aggregate", .aliases = clause_.aliases});
-  AggregateCall call{.function = &function,
-                     .arguments = inside.bindAll(whole.arguments),
-                     .isDistinct = node.isDistinct && !function.ignoresDuplicates};
-  std::vector<DataType> types;
-  std::string text;
-  for (const ExprPtr& argument : call.arguments) {
-    types.push_back(argument->type);
-    text += (text.empty() ? "" : ", ") + describeExpr(*argument);
-  }
-  std::optional<AggregateImplementation> implementation = function.implement(types);
-  if (!implementation) {
-    failAt(at, ErrorCode::TypeMismatch, "{} does not take {}.", node.name, types[0].name());
-  }
-  call.implementation = std::move(*implementation);
-
-  std::vector<AggregateCall>& calls = *clause_.aggregates;
-  auto same =
-      std::ranges::find_if(calls, [&](const auto& other) { return isSameCall(other, call); });
-  if (same == calls.end()) {
-    call.slot = context_.newSlot();
-    same = calls.insert(calls.end(), std::move(call));
-  }
-  const std::string name = fmt::format("{}({}{})", node.name, node.isDistinct ? "DISTINCT " : "",
-                                       node.hasStar ? "*" : text);
-  return makeExpr(expr::Column{same->slot, name}, same->implementation.result);
 }
 
 }  // namespace bennu

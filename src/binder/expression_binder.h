@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "binder/name_resolution.h"
+#include "binder/attachments.h"
+#include "binder/scope.h"
 #include "binder/typing.h"
 
 namespace bennu {
@@ -19,6 +20,12 @@ struct SelectedItem {
   Position position;
 };
 
+// The window functions of a query, by their windows, and the values that they read.
+struct WindowSet {
+  std::vector<Computed> inputs;
+  std::vector<logical::Window> windows;
+};
+
 // The place in a statement where an expression stands, which decides what it may name.
 struct Clause {
   std::string_view name;  // For messages.
@@ -28,6 +35,10 @@ struct Clause {
   // The items whose aliases may be named, and whether one wins over a column of its name.
   std::span<const SelectedItem> aliases;
   bool prefersAliases = false;
+  // These collect likewise. The second is for the subqueries inside aggregates.
+  std::vector<Attachment>* attachments = nullptr;
+  std::vector<Attachment>* innerAttachments = nullptr;
+  WindowSet* windows = nullptr;
 };
 
 // Turns the AST of an expression into a typed one. What is only shorthand (BETWEEN, row values,
@@ -39,6 +50,8 @@ class ExpressionBinder {
 
   [[nodiscard]] ExprPtr bind(const ast::Expression& expression) const;
   [[nodiscard]] ExprPtr bindCondition(const ast::Expression& expression) const;
+  // For a condition that only keeps rows. Its IN and EXISTS terms become Semi and Anti attachments.
+  [[nodiscard]] ExprPtr bindFilter(const ast::Expression& expression) const;
   // Expands the stars.
   [[nodiscard]] std::vector<SelectedItem> bindItems(std::span<const ast::SelectItem> items) const;
 
@@ -56,10 +69,29 @@ class ExpressionBinder {
   [[nodiscard]] ExprPtr bindIn(const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindCase(const ast::Case& node, const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindCall(const ast::Call& node, const ast::Expression& whole) const;
+
+  // In aggregate_binder.cc.
+  [[nodiscard]] AggregateCall makeAggregateCall(const AggregateFunction& function,
+                                                const ast::Call& node,
+                                                const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindAggregate(const AggregateFunction& function, const ast::Call& node,
                                       const ast::Expression& whole) const;
-  [[nodiscard]] ExprPtr compareRows(Comparison comparison, std::span<const ExprPtr> left,
-                                    std::span<const ExprPtr> right, Position at) const;
+
+  // In window_binder.cc.
+  [[nodiscard]] ExprPtr bindWindowCall(const ast::Call& node, const ast::Expression& whole) const;
+  [[nodiscard]] std::vector<ExprPtr> bindWindowArguments(const ast::Call& node,
+                                                         const ast::Expression& whole,
+                                                         WindowCall& call) const;
+  [[nodiscard]] FrameBound bindFrameBound(const ast::FrameBound& written, const ast::Window& window,
+                                          WindowSet& set) const;
+
+  // In subquery_binder.cc.
+  [[nodiscard]] std::vector<ExprPtr> bindSubquery(const ast::Subquery& node, Position at) const;
+  [[nodiscard]] ExprPtr bindAny(const ast::Any& node, const ast::Expression& whole,
+                                bool onlyKeepsRows) const;
+  [[nodiscard]] ExprPtr bindExistsFilter(const ast::Subquery& node, JoinKind kind,
+                                         Position at) const;
+
   [[nodiscard]] Typing typingAt(const ast::Expression& place) const {
     return {context_, place.position};
   }

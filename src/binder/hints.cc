@@ -1,5 +1,6 @@
 #include "binder/hints.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -26,6 +27,10 @@ ScanHints scanHintsFor(std::span<const ast::Hint> hints, std::string_view tableN
     }
   }
   return scan;
+}
+
+bool hasHint(std::span<const ast::Hint> hints, std::string_view name) {
+  return std::ranges::count(hints, name, &ast::Hint::name) > 0;
 }
 
 }  // namespace bennu

@@ -12,4 +12,6 @@ namespace bennu {
 // ignored.
 [[nodiscard]] ScanHints scanHintsFor(std::span<const ast::Hint> hints, std::string_view tableName);
 
+[[nodiscard]] bool hasHint(std::span<const ast::Hint> hints, std::string_view name);
+
 }  // namespace bennu

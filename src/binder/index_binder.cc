@@ -9,7 +9,11 @@
 namespace bennu {
 namespace {
 
+// Throws 303 at a subquery.
 const ast::Expression* findBind(const ast::Expression& expression) {
+  const auto* any = expression.as<ast::Any>();
+  if (expression.as<ast::Subquery>() || (any && any->query))
+    failAt(expression.position, ErrorCode::SubqueryInIndex, "An index cannot hold a subquery.");
   if (expression.as<ast::Bind>()) return &expression;
   for (const ast::Expression& argument : expression.arguments) {
     if (const ast::Expression* bind = findBind(argument)) return bind;
@@ -24,9 +28,10 @@ Formula bindFormula(const Table& table, const ast::Expression& expression, std::
   }
   const Catalog noTables;
   BindContext context{noTables};
-  const Scope scope(context, TablePtr(TablePtr(), &table), std::nullopt);
+  const TableScope scope(context, TablePtr(TablePtr(), &table), std::nullopt);
+  const Scope names(scope);
   const ExpressionBinder binder(
-      context, scope, {.name = "An index", .aggregateError = ErrorCode::AggregateInIndex});
+      context, names, {.name = "An index", .aggregateError = ErrorCode::AggregateInIndex});
   const ExprPtr bound = isCondition ? binder.bindCondition(expression) : binder.bind(expression);
   if (!dependsOnRowAlone(*bound)) {
     failAt(expression.position, ErrorCode::NonDeterministicIndex,

@@ -5,7 +5,7 @@
 namespace bennu {
 namespace {
 
-const RowLayout& findKeyNamed(const Scope& scope, const ast::KeyOffset& offset) {
+const RowLayout& findKeyNamed(const TableScope& scope, const ast::KeyOffset& offset) {
   std::vector<ColumnId> named;
   for (const ast::Expression& column : offset.columns) {
     const auto* name = column.as<ast::ColumnName>();
@@ -25,7 +25,8 @@ const RowLayout& findKeyNamed(const Scope& scope, const ast::KeyOffset& offset) 
 
 }  // namespace
 
-KeyOffset bindKeyOffset(BindContext& context, const Scope& scope, const ast::KeyOffset& offset) {
+KeyOffset bindKeyOffset(BindContext& context, const TableScope& scope,
+                        const ast::KeyOffset& offset) {
   KeyOffset bound{findKeyNamed(scope, offset).key,
                   makeConstant(Value::boolean(false), TypeId::Boolean)};
   for (std::size_t i = bound.key.size(); i-- > 0;) {

@@ -13,7 +13,7 @@ struct KeyOffset {
 };
 
 // Throws 2014 unless the columns are a whole key, in order.
-[[nodiscard]] KeyOffset bindKeyOffset(BindContext& context, const Scope& scope,
+[[nodiscard]] KeyOffset bindKeyOffset(BindContext& context, const TableScope& scope,
                                       const ast::KeyOffset& offset);
 
 }  // namespace bennu

@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "expr/expr.h"
 #include "functions/aggregate_function.h"
+#include "functions/window_function.h"
 #include "schema/table.h"
 
 namespace bennu {
@@ -46,6 +48,30 @@ struct SortKey {
   std::string name;  // For plans.
 };
 
+struct FrameBound {
+  FrameEdge edge = FrameEdge::CurrentRow;
+  ExprPtr offset;  // Fixed for a run.
+  // For a RANGE with an offset: the row's sort key, and that key moved by the offset.
+  SlotId key{};
+  SlotId movedKey{};
+};
+
+struct WindowCall {
+  Slot result;
+  WindowKind kind = WindowKind::RowNumber;
+  std::vector<SlotId> arguments;
+  AggregateImplementation aggregate;
+  bool isDistinct = false;
+  bool isRange = true;
+  FrameBound start{FrameEdge::PartitionStart};
+  FrameBound end;
+  std::string name;  // For plans.
+};
+
+// Semi and Anti give the left rows that have a match, and those that have none. Mark gives them
+// all, each with whether it has one.
+enum class JoinKind : std::uint8_t { Inner, Left, Full, Semi, Anti, Mark };
+
 struct ScanHints {
   std::vector<std::string> indexes;  // INDEX(t ...)
   bool noIndex = false;
@@ -61,7 +87,7 @@ struct ScanHints {
 namespace logical {
 
 struct Node;
-using NodePtr = std::unique_ptr<const Node>;
+using NodePtr = std::shared_ptr<const Node>;
 
 struct Get {
   TablePtr table;
@@ -102,14 +128,83 @@ struct Limit {  // Either count may be null. A NULL or negative value is as if i
   ExprPtr offset;
 };
 
-struct Node {
-  std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit> kind;
+struct Join {  // It is *dependent* if the right side reads slots of the left. An Inner or Full one
+               // never is.
+  JoinKind kind = JoinKind::Inner;
+  NodePtr left;
+  NodePtr right;
+  ExprPtr condition;  // Null for TRUE.
+  SlotId mark{};
+  bool isMergeHinted = false;
+  bool passesKeys = true;
+  // These two are set when joins are ordered.
+  bool buildsLeft = false;
+  double buildRows = 0;
 };
 
-template <typename Kind>
-NodePtr makeNode(Kind kind) {
-  return std::make_unique<const Node>(Node{std::move(kind)});
-}
+// Some columns of a node, in an order.
+struct Columns {
+  NodePtr node;
+  std::vector<SlotId> slots;
+};
+
+struct Union {  // ALL
+  std::vector<Slot> slots;
+  std::vector<Columns> inputs;
+};
+
+struct Window {  // Its input's slots, and one for each call.
+  NodePtr input;
+  std::vector<SortKey> partition;
+  std::vector<SortKey> order;
+  std::vector<WindowCall> calls;
+};
+
+// Rows that are computed once, however many nodes read them.
+struct SharedRows {
+  std::uint32_t id = 0;  // Above that of any which it reads.
+  Columns definition;
+};
+
+struct SharedRead {
+  std::shared_ptr<const SharedRows> rows;
+  std::vector<Slot> slots;
+};
+
+// The anchor's rows, and then those that the step makes of the latest ones, until there are none.
+struct Recursive {
+  std::uint32_t id = 0;
+  std::vector<Slot> slots;
+  Columns anchor;
+  Columns step;
+  bool isDistinct = false;
+};
+
+struct LatestRows {  // Of the Recursive above with this id.
+  std::uint32_t id = 0;
+  std::vector<Slot> slots;
+};
+
+struct Node {
+  using Kind = std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Union,
+                            Window, SharedRead, Recursive, LatestRows>;
+  Kind kind;
+
+  std::vector<Slot> output;
+  std::set<SlotId> outerSlots;              // Those that it reads from an enclosing query.
+  std::set<std::uint32_t> outerRecursions;  // Those above it whose latest rows it reads.
+  bool isRandom = false;
+  bool hasDependentJoin = false;
+  int depth = 1;
+
+  template <typename Wanted>
+  [[nodiscard]] const Wanted* as() const {
+    return std::get_if<Wanted>(&kind);
+  }
+};
+
+// Works out the other fields. Throws 9002 if the tree is too deep.
+[[nodiscard]] NodePtr makeNode(Node::Kind kind);
 
 }  // namespace logical
 
@@ -134,6 +229,13 @@ struct Returning {
   std::vector<ColumnSlot> inputs;
   std::vector<ExprPtr> expressions;
   std::vector<ResultColumn> columns;
+};
+
+// A subquery that reads nothing of its statement's rows. It runs first, and its one row, or NULLs
+// if it has none, are then read as binds are.
+struct EarlyQuery {
+  logical::Columns row;
+  std::size_t firstParameter = 0;
 };
 
 // Where a write goes, and which slots of its source hold what. Their values fit their columns.

@@ -62,15 +62,20 @@ TablePtr indexAsTable(const Table& table, const Index& index) {
   return std::make_shared<const Table>(std::move(seen));
 }
 
-std::string_view quotingHint(const ast::Name& name) {
-  return name.isQuoted ? " Double quotes make a name; text goes in single quotes." : "";
-}
-
 }  // namespace
+
+std::string hintForColumn(const ast::Name& name, const std::vector<std::string>& known) {
+  const std::string near = didYouMean(name.text, known);
+  return near.empty() && name.isQuoted ? " Double quotes make a name; text goes in single quotes."
+                                       : near;
+}
 
 TablePtr resolveTable(const BindContext& context, const ast::TableName& name) {
   const QualifiedName wanted = context.qualify(name);
   if (TablePtr table = context.catalog.findTable(wanted)) return table;
+  if (context.catalog.findView(wanted))
+    failAt(name.name.position, ErrorCode::ReadOnlyTable, "{} is a view, and is read-only.",
+           wanted.toSql());
   if (const TablePtr indexed = context.catalog.findTableOfIndex(wanted)) {
     failAt(name.name.position, ErrorCode::TableNotFound, "{} is an index of {}, not a table.",
            wanted.toSql(), indexed->name.toSql());
@@ -81,6 +86,7 @@ TablePtr resolveTable(const BindContext& context, const ast::TableName& name) {
     known.push_back(other.toSql());
     if (other.name == wanted.name) hint = fmt::format(" Did you mean {}?", other.toSql());
   }
+  for (const auto& [other, view] : context.catalog.views()) known.push_back(other.toSql());
   failAt(name.name.position, ErrorCode::TableNotFound, "There is no table {}.{}",
          text::excerpt(wanted.toSql()), hint.empty() ? didYouMean(wanted.toString(), known) : hint);
 }
@@ -120,19 +126,18 @@ const Column& resolveColumn(const Table& table, const ast::ColumnName& name, con
       known.push_back(quoteIfNeeded(column->name));
     }
   }
-  const std::string hint = didYouMean(name.name.text, known);
+
   failAt(name.name.position, ErrorCode::ColumnNotFound, "Table {} has no column {}{}.{}",
          table.name.toSql(), isInTable ? "" : quoteIfNeeded(name.qualifiers.back()) + '.',
-         text::excerpt(quoteIfNeeded(name.name.text)),
-         hint.empty() ? quotingHint(name.name) : hint);
+         text::excerpt(quoteIfNeeded(name.name.text)), hintForColumn(name.name, known));
 }
 
-Scope::Scope(BindContext& context, TablePtr table, std::optional<std::string> alias)
+TableScope::TableScope(BindContext& context, TablePtr table, std::optional<std::string> alias)
     : table_(std::move(table)), alias_(std::move(alias)) {
   for (const Column& column : table_->columns) slots_.push_back({context.newSlot(), column.id});
 }
 
-Scope::Scope(BindContext& context, const ast::TableReference& from) {
+TableScope::TableScope(BindContext& context, const ast::TableReference& from) {
   const QualifiedName name = context.qualify(from.name);
   const TablePtr owner = context.catalog.findTableOfIndex(name);
   const Index* index = owner ? owner->findIndex(name.name) : nullptr;
@@ -141,25 +146,25 @@ Scope::Scope(BindContext& context, const ast::TableReference& from) {
            "The index {} is {}, so it lacks entries and cannot be read.", name.toSql(),
            nameOf(index->state));
   }
-  *this = Scope(context, index ? indexAsTable(*owner, *index) : resolveTable(context, from.name),
-                from.alias);
+  *this = TableScope(
+      context, index ? indexAsTable(*owner, *index) : resolveTable(context, from.name), from.alias);
   indexedTable_ = owner;
   index_ = index;
 }
 
-bool Scope::has(const ast::ColumnName& name) const {
-  return table_ && findColumn(*table_, name, alias_);
+bool TableScope::has(const ast::ColumnName& name) const {
+  return findColumn(*table_, name, alias_) != nullptr;
 }
 
-const Column& Scope::resolve(const ast::ColumnName& name) const {
-  if (table_) return resolveColumn(*table_, name, alias_);
-  failAt(name.name.position, ErrorCode::ColumnNotFound,
-         "There is no column {}, as there is no table.{}",
-         text::excerpt(quoteIfNeeded(name.name.text)), quotingHint(name.name));
+bool TableScope::answersTo(Qualifiers qualifiers) const {
+  return namesTable(qualifiers, *table_, alias_) || namesFamily(qualifiers, *table_, alias_);
 }
 
-std::vector<const Column*> Scope::expandStar(const ast::SelectItem& star) const {
-  if (!table_) failAt(star.position, ErrorCode::StarWithoutTable, "* needs a table to take from.");
+const Column& TableScope::resolve(const ast::ColumnName& name) const {
+  return resolveColumn(*table_, name, alias_);
+}
+
+std::vector<const Column*> TableScope::expandStar(const ast::SelectItem& star) const {
   std::vector<const Column*> columns =
       index_ ? table_->visibleColumns(table_->layout) : table_->visibleColumns();
   if (namesTable(star.starQualifiers, *table_, alias_)) return columns;
@@ -171,26 +176,19 @@ std::vector<const Column*> Scope::expandStar(const ast::SelectItem& star) const 
   return columns;
 }
 
-ExprPtr Scope::read(const Column& column) const {
+ExprPtr TableScope::read(const Column& column) const {
   const SlotId slot = slots_[&column - table_->columns.data()].slot;
   return makeExpr(expr::Column{slot, quoteIfNeeded(column.name)}, column.type);
 }
 
-const Column* Scope::columnOf(const Expr& expression) const {
+const Column* TableScope::columnOf(const Expr& expression) const {
   const auto* column = expression.as<expr::Column>();
   return column ? columnIn(column->slot) : nullptr;
 }
 
-const Column* Scope::columnIn(SlotId slot) const {
+const Column* TableScope::columnIn(SlotId slot) const {
   const auto found = std::ranges::lower_bound(slots_, slot, {}, &ColumnSlot::slot);
   return found != slots_.end() && found->slot == slot ? &table_->column(found->column) : nullptr;
-}
-
-bool Scope::readsOtherSlots(const Expr& expression) const {
-  bool readsOthers = false;
-  forEachColumn(expression,
-                [&](const expr::Column& column) { readsOthers |= !columnIn(column.slot); });
-  return readsOthers;
 }
 
 }  // namespace bennu

@@ -24,16 +24,20 @@ namespace bennu {
 [[nodiscard]] const Column& resolveColumn(const Table& table, const ast::ColumnName& name,
                                           const std::optional<std::string>& alias = {});
 
-// The columns that a statement's expressions can name, each with the slot that it is read into.
-class Scope {
+// What to add to the message about a column that is not there.
+[[nodiscard]] std::string hintForColumn(const ast::Name& name,
+                                        const std::vector<std::string>& known);
+
+// The columns of one table, each with the slot that it is read into.
+class TableScope {
  public:
-  // With no table, and so no columns.
-  Scope() = default;
-  Scope(BindContext& context, TablePtr table, std::optional<std::string> alias);
+  TableScope(BindContext& context, TablePtr table, std::optional<std::string> alias);
   // For what a FROM names: a table, or an index. An index has the names ":KEY" and "FAMILY:COLUMN".
-  Scope(BindContext& context, const ast::TableReference& from);
+  TableScope(BindContext& context, const ast::TableReference& from);
 
   [[nodiscard]] const TablePtr& table() const { return table_; }
+  // What a query calls it.
+  [[nodiscard]] const std::string& name() const { return alias_ ? *alias_ : table_->name.name; }
   [[nodiscard]] const std::vector<ColumnSlot>& slots() const { return slots_; }
   // What reads the slots.
   [[nodiscard]] logical::Get source(ScanHints hints) const {
@@ -41,6 +45,8 @@ class Scope {
   }
 
   [[nodiscard]] bool has(const ast::ColumnName& name) const;
+  // Whether these name the table, or one of its families.
+  [[nodiscard]] bool answersTo(std::span<const std::string> qualifiers) const;
   [[nodiscard]] const Column& resolve(const ast::ColumnName& name) const;
   // The columns of *, t.* or family.*.
   [[nodiscard]] std::vector<const Column*> expandStar(const ast::SelectItem& star) const;
@@ -49,8 +55,6 @@ class Scope {
   // The column that an expression is, if it is nothing more.
   [[nodiscard]] const Column* columnOf(const Expr& expression) const;
   [[nodiscard]] const Column* columnIn(SlotId slot) const;
-  // Whether an expression reads something that is not in this scope, such as an aggregate.
-  [[nodiscard]] bool readsOtherSlots(const Expr& expression) const;
 
  private:
   TablePtr table_;  // For an index, that index in the form of a table.

@@ -1,16 +1,15 @@
 #pragma once
 
-#include <vector>
-
-#include "binder/expression_binder.h"
+#include "binder/scope.h"
 
 namespace bennu {
 
-[[nodiscard]] BoundQuery bindQuery(BindContext& context, const ast::Query& query);
+[[nodiscard]] BoundQuery bindQuery(BindContext& context, const ast::Query& query,
+                                   Surroundings surroundings = {});
 
 // The rows that an UPDATE or DELETE chooses, by the WHERE, ORDER BY and LIMIT of `query`. They have
-// the slots of `scope`.
-[[nodiscard]] logical::NodePtr bindTargetRows(BindContext& context, const Scope& scope,
+// the slots of `table`.
+[[nodiscard]] logical::NodePtr bindTargetRows(BindContext& context, const TableScope& table,
                                               const ast::Query& query);
 
 }  // namespace bennu

@@ -4,19 +4,27 @@
 
 #include <algorithm>
 
+#include "common/limits.h"
 #include "common/near_names.h"
 #include "common/text.h"
 #include "expr/evaluator.h"
+#include "expr/expr_text.h"
 #include "functions/operator_names.h"
+#include "types/calendar.h"
 
 namespace bennu {
 namespace {
+
+void expect(BindContext& context, const expr::Parameter& parameter, const DataType& type) {
+  if (parameter.index < context.expectedTypes.size()) context.expectedTypes[parameter.index] = type;
+}
 
 bool isFixedText(const ExprPtr& operand) { return operand->isFixed() && operand->type.isText(); }
 
 // The type in which operands are compared, given the widest of their types. Where it can, this
 // suits the operands that vary, so that a column stays bare and its key can be used.
 DataType comparisonType(std::span<const ExprPtr> operands, const DataType& widest) {
+  if (widest.isArray()) return DataType::arrayOf(widest.element);
   const auto any = [&](TypeId id) {
     return std::ranges::any_of(operands, [&](const ExprPtr& each) { return each->type.id == id; });
   };
@@ -32,12 +40,6 @@ DataType comparisonType(std::span<const ExprPtr> operands, const DataType& wides
     return TypeId::Decimal;
   }
   return widest.isBinary() ? TypeId::Varbinary : widest.id;
-}
-
-std::string describeTypes(std::span<const DataType> types) {
-  std::vector<std::string_view> names;
-  for (const DataType& type : types) names.push_back(type.name());
-  return fmt::format("({})", fmt::join(names, ", "));
 }
 
 // Whether text is read as a date in this conversion. Only a literal or a bind may be.
@@ -63,7 +65,7 @@ ExprPtr folded(ExprPtr expression) {
 ExprPtr Typing::convert(const ExprPtr& operand, Cast cast) const {
   const DataType type = cast.to;
   if (const auto* parameter = operand->as<expr::Parameter>(); parameter && operand->type.isNull()) {
-    context_.expectedTypes[parameter->index] = type;
+    expect(context_, *parameter, type);
     return makeExpr(*parameter, type);
   }
   if (cast.mode != CastMode::Explicit && isIdentity(cast) && !operand->type.isNull())
@@ -120,6 +122,7 @@ void Typing::makeComparable(std::vector<ExprPtr>& operands) const {
   constexpr std::string_view user = "A comparison";
   DataType widest;
   for (const ExprPtr& operand : operands) {
+    requireComparable(operand->type);
     if (!isFixedText(operand)) widest = commonType(widest, operand->type, user);
   }
   const bool adoptsText = widest.isTemporal() || widest.isBinary();
@@ -131,7 +134,7 @@ void Typing::makeComparable(std::vector<ExprPtr>& operands) const {
     // A bind is described by what it is compared with, length and all.
     const auto* parameter = operand->type.isNull() ? operand->as<expr::Parameter>() : nullptr;
     if (parameter) {
-      context_.expectedTypes[parameter->index] = widest;
+      expect(context_, *parameter, widest);
       operand = makeExpr(*parameter, type);
     } else {
       operand = widen(operand, type);
@@ -160,6 +163,82 @@ ExprPtr Typing::isNotDistinct(const ExprPtr& left, const ExprPtr& right) const {
                  makeAnd({isNull(left), isNull(right)})});
 }
 
+ExprPtr Typing::same(ExprPtr left, ExprPtr right) const {
+  return call(operators::same, {std::move(left), std::move(right)});
+}
+
+ExprPtr Typing::compareRows(Comparison comparison, std::span<const ExprPtr> left,
+                            std::span<const ExprPtr> right) const {
+  if (left.size() != right.size()) {
+    failAt(at_, ErrorCode::TypeMismatch, "A row of {} values cannot be compared with one of {}.",
+           left.size(), right.size());
+  }
+  if (left.size() == 1) return compare(comparison, left[0], right[0]);
+
+  if (comparison == Comparison::Equal || comparison == Comparison::NotEqual) {
+    std::vector<ExprPtr> terms;
+    for (std::size_t i = 0; i < left.size(); ++i)
+      terms.push_back(compare(comparison, left[i], right[i]));
+    return comparison == Comparison::Equal ? makeAnd(std::move(terms)) : makeOr(std::move(terms));
+  }
+
+  if (left.size() > limits::keyColumns) {
+    failAt(at_, ErrorCode::LimitExceeded,
+           "Rows of more than {} values can be compared only by = and <>.", limits::keyColumns);
+  }
+  const bool isLess = comparison == Comparison::Less || comparison == Comparison::LessOrEqual;
+  return makeOr({compare(isLess ? Comparison::Less : Comparison::Greater, left[0], right[0]),
+                 makeAnd({compare(Comparison::Equal, left[0], right[0]),
+                          compareRows(comparison, left.subspan(1), right.subspan(1))})});
+}
+
+ExprPtr Typing::compareWithAny(Comparison comparison, ExprPtr value, const ExprPtr& array) const {
+  if (!array->type.isArray() && !array->type.isNull()) {
+    failAt(at_, ErrorCode::TypeMismatch, "ANY and ALL need a query or an ARRAY, not {}.",
+           array->type.name());
+  }
+  // The elements stand in as one literal would, so that the same rules give the type.
+  const DataType element = array->type.elementType();
+  std::vector<ExprPtr> operands{std::move(value), makeConstant({}, element)};
+  makeComparable(operands);
+  const DataType type = *widerType(operands[0]->type, operands[1]->type);
+  return call(operators::anyElement, {operands[0], widen(array, DataType::arrayOf(type)),
+                                      makeConstant(Value(symbolOf(comparison)), TypeId::Varchar)});
+}
+
+void Typing::requireComparable(const DataType& type) const {
+  if (type.id == TypeId::Json)
+    failAt(at_, ErrorCode::NotComparable, "JSON cannot be compared, sorted or grouped.");
+}
+
+ExprPtr Typing::addInterval(ExprPtr date, int sign, const ExprPtr& count,
+                            std::string_view unit) const {
+  struct Unit {
+    std::string_view name;
+    std::string_view function;
+    std::int64_t size;
+  };
+  constexpr auto units =
+      std::to_array<Unit>({{"YEAR", operators::addMonths, 12},
+                           {"MONTH", operators::addMonths, 1},
+                           {"WEEK", operators::addMillis, 7 * calendar::millisPerDay},
+                           {"DAY", operators::addMillis, calendar::millisPerDay},
+                           {"HOUR", operators::addMillis, calendar::millisPerHour},
+                           {"MINUTE", operators::addMillis, calendar::millisPerMinute},
+                           {"SECOND", operators::addMillis, calendar::millisPerSecond},
+                           {"MILLISECOND", operators::addMillis, 1}});
+  const auto* found = std::ranges::find(units, text::trimRight(unit, "S"), &Unit::name);
+  if (found == units.end())
+    failAt(at_, ErrorCode::Syntax, "Syntax error: {} is not a unit from YEAR to MILLISECOND.",
+           text::excerpt(unit));
+  if (date->type.isText() && date->isFixed()) date = widen(date, TypeId::Date);
+
+  const ExprPtr amount = call(
+      "*", {cast(count, TypeId::Decimal), makeConstant(Value(sign * found->size), TypeId::BigInt)});
+  return call(found->function,
+              {std::move(date), assign(amount, {.name = "INTERVAL", .type = TypeId::BigInt})});
+}
+
 ExprPtr Typing::in(std::vector<ExprPtr> operands) const {
   const auto items = std::span(operands).subspan(1);
   const auto isFixed = [](const ExprPtr& item) { return item->isFixed(); };
@@ -180,7 +259,8 @@ ExprPtr Typing::call(std::string_view name, std::vector<ExprPtr> arguments) cons
   const ScalarFunction* function = chooseSignature(context_.functions.findScalar(name), types);
   if (!function) failCall(name, types);
 
-  const std::span<const DataType> parameters = sqlParameters(*function);
+  if (function->generic) types = *function->generic->fit(types);
+  const TypeList parameters = function->generic ? types : sqlParameters(*function);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     arguments[i] = widen(arguments[i], parameters[i]);
     if (types[i].isNull()) types[i] = parameters[i];
@@ -205,8 +285,10 @@ void Typing::failCall(std::string_view name, std::span<const DataType> types) co
   std::vector<std::string> forms;
   bool isCountRight = false;
   for (const ScalarFunction& signature : signatures) {
-    forms.push_back(describeTypes(sqlParameters(signature)));
-    isCountRight |= sqlParameters(signature).size() == types.size();
+    forms.push_back(describeParameters(signature));
+    isCountRight |= signature.generic
+                        ? signature.generic->fit(std::vector<DataType>(types.size())).has_value()
+                        : sqlParameters(signature).size() == types.size();
   }
   failAt(at_, isCountRight ? ErrorCode::TypeMismatch : ErrorCode::FunctionNotFound,
          "{} does not take {}. It takes {}.", name, describeTypes(types), fmt::join(forms, " or "));

@@ -23,6 +23,19 @@ class Typing {
   [[nodiscard]] ExprPtr compare(Comparison comparison, ExprPtr left, ExprPtr right) const;
   [[nodiscard]] static ExprPtr isNull(ExprPtr operand);
   [[nodiscard]] ExprPtr isNotDistinct(const ExprPtr& left, const ExprPtr& right) const;
+  // As that, for two values of one type, in the form that a join can hash.
+  [[nodiscard]] ExprPtr same(ExprPtr left, ExprPtr right) const;
+  [[nodiscard]] ExprPtr compareRows(Comparison comparison, std::span<const ExprPtr> left,
+                                    std::span<const ExprPtr> right) const;
+  [[nodiscard]] ExprPtr compareWithAny(Comparison comparison, ExprPtr value,
+                                       const ExprPtr& array) const;
+  // Brings them to the type in which they are compared.
+  void makeComparable(std::vector<ExprPtr>& operands) const;
+  // Throws 539 for a type that has no order.
+  void requireComparable(const DataType& type) const;
+  // `date` plus or minus a count of units, such as MONTH.
+  [[nodiscard]] ExprPtr addInterval(ExprPtr date, int sign, const ExprPtr& count,
+                                    std::string_view unit) const;
   // The first operand is the value, and the rest are the items.
   [[nodiscard]] ExprPtr in(std::vector<ExprPtr> operands) const;
 
@@ -37,7 +50,6 @@ class Typing {
   [[nodiscard]] ExprPtr convert(const ExprPtr& operand, Cast cast) const;
   [[nodiscard]] DataType commonType(const DataType& left, const DataType& right,
                                     std::string_view user) const;
-  void makeComparable(std::vector<ExprPtr>& operands) const;
   [[noreturn]] void failCall(std::string_view name, std::span<const DataType> types) const;
 
   BindContext& context_;

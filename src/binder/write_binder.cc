@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "binder/attachments.h"
+#include "binder/expression_binder.h"
 #include "binder/query_binder.h"
 
 namespace bennu {
@@ -64,8 +66,9 @@ std::optional<Returning> bindReturning(BindContext& context, const TablePtr& tab
                                        const std::optional<std::string>& alias,
                                        std::span<const ast::SelectItem> items) {
   if (items.empty()) return std::nullopt;
-  const Scope scope(context, table, alias);
-  Returning returning{.inputs = scope.slots()};
+  const TableScope columns(context, table, alias);
+  const Scope scope(columns);
+  Returning returning{.inputs = columns.slots()};
   for (SelectedItem& item : ExpressionBinder(context, scope, {"RETURNING"}).bindItems(items)) {
     returning.expressions.push_back(std::move(item.expression));
     returning.columns.push_back(std::move(item.column));
@@ -125,7 +128,7 @@ BoundWrite bindQueryRows(BindContext& context, WriteTarget target, BoundQuery qu
 }
 
 // Passes the key of each chosen row on to `target`.
-std::vector<Computed> keyOfChosenRows(const Scope& scope, WriteTarget& target) {
+std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& target) {
   std::vector<Computed> outputs;
   for (const KeyPart& part : target.table->layout.key) {
     ExprPtr column = scope.read(target.table->column(part.column));
@@ -154,8 +157,8 @@ BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery quer
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
-  const ast::TableReference& from = *update.rows.from;
-  const Scope scope(context, resolveUserTable(context, from.name), from.alias);
+  const ast::TableReference& from = update.table;
+  const TableScope scope(context, resolveUserTable(context, from.name), from.alias);
   const Table& table = *scope.table();
   WriteTarget target{
       .verb = WriteVerb::Update,
@@ -163,13 +166,18 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
       .returning = bindReturning(context, scope.table(), from.alias, update.returning)};
   std::vector<Computed> outputs = keyOfChosenRows(scope, target);
 
-  std::vector<ast::ColumnName> names;
-  for (const ast::Assignment& assignment : update.assignments) names.push_back(assignment.column);
-  const Columns columns = resolveDistinctColumns(table, names, from.alias);
+  std::vector<ast::ColumnName> assigned;
+  for (const ast::Assignment& assignment : update.assignments)
+    assigned.push_back(assignment.column);
+  const Columns columns = resolveDistinctColumns(table, assigned, from.alias);
+
+  const Scope names(scope);
+  std::vector<Attachment> attachments;
   std::map<ColumnId, SlotId> slots;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const ast::Expression& value = update.assignments[i].value;
-    const ExprPtr bound = ExpressionBinder(context, scope, {"SET"}).bind(value);
+    const ExprPtr bound =
+        ExpressionBinder(context, names, {.name = "SET", .attachments = &attachments}).bind(value);
     outputs.push_back({slots[columns[i]->id] = context.newSlot(),
                        Typing(context, value.position).assign(bound, *columns[i])});
   }
@@ -179,14 +187,13 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
     }
   }
   assignSlots(target, slots);
-  return {
-      makeNode(logical::Project{bindTargetRows(context, scope, update.rows), std::move(outputs)}),
-      std::move(target)};
+  const logical::NodePtr rows = attach(bindTargetRows(context, scope, update.rows), attachments);
+  return {makeNode(logical::Project{rows, std::move(outputs)}), std::move(target)};
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Delete& remove) {
-  const ast::TableReference& from = *remove.rows.from;
-  const Scope scope(context, resolveUserTable(context, from.name), from.alias);
+  const ast::TableReference& from = remove.table;
+  const TableScope scope(context, resolveUserTable(context, from.name), from.alias);
   WriteTarget target{
       .verb = WriteVerb::Delete,
       .table = scope.table(),

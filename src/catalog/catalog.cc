@@ -23,6 +23,11 @@ TablePtr Catalog::findTableOfIndex(const QualifiedName& index) const {
   return found == tablesByIndex_.end() ? nullptr : found->second;
 }
 
+TablePtr Catalog::findView(const QualifiedName& name) const {
+  const auto found = views_.find(name);
+  return found == views_.end() ? nullptr : found->second;
+}
+
 void Catalog::put(TablePtr table) {
   remove(table->id);
   tables_[table->name] = table;

@@ -12,6 +12,7 @@ constexpr char guidepostsRecord = 'g';
 constexpr char nextIdRecord = 'n';
 constexpr char schemaRecord = 's';
 constexpr char tableRecord = 't';
+constexpr char viewRecord = 'v';
 
 std::string keyOf(char kind, std::uint32_t id) {
   std::string key(1, kind);
@@ -42,6 +43,9 @@ StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas) {
     bindFormulas(table);
     stored.catalog.put(std::make_shared<const Table>(std::move(table)));
   });
+  forEachRecord(metadata, viewRecord, [&](std::string_view, std::string_view value) {
+    stored.catalog.putView(std::make_shared<const Table>(decodeTable(value)));
+  });
   return stored;
 }
 
@@ -54,6 +58,13 @@ void saveCatalogChanges(const Catalog& before, const Catalog& after, std::uint32
   for (const auto& [name, table] : after.tables()) {
     if (table->system || before.findTable(table->id) == table.get()) continue;
     batch.put(metadata, keyOf(tableRecord, table->id), encodeTable(*table));
+  }
+  for (const auto& [name, view] : before.views()) {
+    if (after.findView(name) != view) batch.remove(metadata, keyOf(viewRecord, view->id));
+  }
+  for (const auto& [name, view] : after.views()) {
+    if (before.findView(name) != view)
+      batch.put(metadata, keyOf(viewRecord, view->id), encodeTable(*view));
   }
   for (const std::string& schema : before.schemas()) {
     if (!after.schemas().contains(schema)) batch.remove(metadata, schemaRecord + schema);

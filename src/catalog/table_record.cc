@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "codec/key_codec.h"
 #include "common/error.h"
 #include "common/text.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 
@@ -139,17 +139,23 @@ void from_json(const Json& json, TableOptions& options) {
 // NOLINTEND(readability-identifier-naming, misc-use-internal-linkage)
 
 std::string encodeTable(const Table& table) {
-  const Json json = {{"id", table.id},
-                     {"schema", table.name.schema},
-                     {"name", table.name.name},
-                     {"columns", table.columns},
-                     {"keyName", table.keyName},
-                     {"layout", table.layout},
-                     {"indexes", table.indexes},
-                     {"options", table.options},
-                     {"nextColumnId", table.nextColumnId},
-                     {"sequenceNumber", table.sequenceNumber},
-                     {"lastDdlTime", table.lastDdlTime}};
+  Json json = {{"id", table.id},
+               {"schema", table.name.schema},
+               {"name", table.name.name},
+               {"columns", table.columns},
+               {"keyName", table.keyName},
+               {"layout", table.layout},
+               {"indexes", table.indexes},
+               {"options", table.options},
+               {"nextColumnId", table.nextColumnId},
+               {"sequenceNumber", table.sequenceNumber},
+               {"lastDdlTime", table.lastDdlTime}};
+  if (const std::optional<ViewDefinition>& view = table.view) {
+    json["view"] = {{"text", view->text},
+                    {"schema", view->schema},
+                    {"columnNames", view->columnNames},
+                    {"sources", view->sources}};
+  }
   // The reason for a failure may quote a path that is not UTF-8.
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -169,6 +175,10 @@ Table decodeTable(std::string_view record) {
     json.at("nextColumnId").get_to(table.nextColumnId);
     json.at("sequenceNumber").get_to(table.sequenceNumber);
     json.at("lastDdlTime").get_to(table.lastDdlTime);
+    if (json.contains("view")) {
+      const Json& view = json["view"];
+      table.view = {view.at("text"), view.at("schema"), view.at("columnNames"), view.at("sources")};
+    }
     return table;
   } catch (const Json::exception& error) {
     fail(ErrorCode::Corruption, "The catalog is damaged: {}", error.what());

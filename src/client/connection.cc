@@ -9,12 +9,14 @@ namespace bennu {
 namespace detail {
 
 ConnectionState::ConnectionState(std::shared_ptr<Engine> engine, SessionSettings settings) {
-  commands_.emplace(session_.emplace(std::move(engine), std::move(settings)));
+  Session& session = session_.emplace(std::move(engine), std::move(settings));
+  commands_.emplace(session, cursors_.emplace(session));
 }
 
 void ConnectionState::close() noexcept {
   for (StatementState* statement : std::exchange(statements_, {})) statement->close();
   commands_.reset();
+  cursors_.reset();
   session_.reset();
 }
 

@@ -34,6 +34,7 @@ class ConnectionState {
 
  private:
   std::optional<Session> session_;
+  std::optional<Cursors> cursors_;
   std::optional<CommandCache> commands_;
   absl::flat_hash_set<StatementState*> statements_;
 };

@@ -8,6 +8,7 @@
 #include "binder/expression_binder.h"
 #include "client/statement_state.h"
 #include "functions/like_pattern.h"
+#include "functions/window_function.h"
 #include "types/decimal_math.h"
 #include "types/named_rows.h"
 
@@ -62,6 +63,10 @@ std::map<QualifiedName, Relation> relationsMatching(const Catalog& catalog,
         relations[{name.schema, index->name}] = {table.get(), index};
     }
   }
+  for (const auto& [name, view] : catalog.views()) {
+    if (matches(schemaPattern, name.schema) && matches(namePattern, name.name))
+      relations[name] = {view.get(), nullptr};
+  }
   return relations;
 }
 
@@ -76,6 +81,7 @@ ResultSet DatabaseMetaData::getSchemas(const Filter& /*catalog*/,
   const EditionPtr edition = editionOf(connection_);
   std::set<std::string> schemas = edition->catalog.schemas();
   for (const auto& [name, table] : edition->catalog.tables()) schemas.insert(name.schema);
+  for (const auto& [name, view] : edition->catalog.views()) schemas.insert(name.schema);
   NamedRows rows({{"TABLE_SCHEM"}, {"TABLE_CATALOG"}});
   for (const std::string& schema : schemas) {
     if (!schema.empty() && matches(schemaPattern, schema))
@@ -99,10 +105,11 @@ ResultSet DatabaseMetaData::getTables(const Filter& /*catalog*/, const Filter& s
                   {"TYPE_NAME"},
                   {"SELF_REFERENCING_COL_NAME"},
                   {"REF_GENERATION"}});
-  for (const std::string_view type : {"INDEX", "SYSTEM TABLE", "TABLE"}) {
+  for (const std::string_view type : {"INDEX", "SYSTEM TABLE", "TABLE", "VIEW"}) {
     if (!types.empty() && std::ranges::count(types, type) == 0) continue;
     for (const auto& [name, relation] : relations) {
-      const std::string_view tableType = relation.table->system ? "SYSTEM TABLE" : "TABLE";
+      std::string_view tableType = relation.table->view ? "VIEW" : "TABLE";
+      if (relation.table->system) tableType = "SYSTEM TABLE";
       if (type != (relation.index ? "INDEX" : tableType)) continue;
       rows.add({{"TABLE_SCHEM", textOrNull(name.schema)},
                 {"TABLE_NAME", Value(name.name)},
@@ -294,10 +301,13 @@ ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter
   constexpr int returnsNoTable = 1;
   const FunctionRegistry& registry = FunctionRegistry::builtIn();
   std::map<std::string, std::string> summaries;
+  for (const WindowFunction& function : windowFunctions)
+    summaries.emplace(function.name, function.summary);
+  for (const auto& [name, aggregate] : registry.aggregates())
+    summaries.emplace(name, aggregate.summary);
   for (const std::string& name : registry.callableNames()) {
-    const AggregateFunction* aggregate = registry.findAggregate(name);
-    summaries[name] =
-        aggregate ? aggregate->summary : registry.findScalar(name).front().info.summary;
+    if (const auto signatures = registry.findScalar(name); !signatures.empty())
+      summaries.emplace(name, signatures.front().info.summary);
   }
   for (const auto& [name, summary] : specialForms()) summaries.emplace(name, summary);
 

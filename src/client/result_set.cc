@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/array_conversion.h"
 #include "client/column_info.h"
 #include "client/statement_state.h"
 #include "common/near_names.h"
@@ -160,9 +161,17 @@ std::string_view ResultSet::getStringView(int column) const {
 std::vector<std::byte> ResultSet::getBytes(int column) const {
   const Cell cell = state().rows().read(column);
   if (cell.isNull) return {};
-  if (cell.values.physical != Physical::Bytes) failType(cell, "bytes");
+  if (cell.values.physical != Physical::Bytes || cell.column.type.isArray())
+    failType(cell, "bytes");
   const auto bytes = std::as_bytes(std::span(cell.as<std::string_view>()));
   return {bytes.begin(), bytes.end()};
+}
+
+Array ResultSet::getArray(int column) const {
+  const Cell cell = state().rows().read(column);
+  if (cell.isNull) return {};
+  if (!cell.column.type.isArray()) failType(cell, "an ARRAY");
+  return detail::decodeArray(cell.as<std::string_view>(), cell.column.type);
 }
 
 Date ResultSet::getDate(int column) const {

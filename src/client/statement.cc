@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/array_conversion.h"
 #include "client/column_info.h"
 #include "client/statement_state.h"
 #include "common/text.h"
@@ -137,6 +138,11 @@ void PreparedStatement::setTimestamp(int index, Timestamp value) {
   (void)calendar::checkedMillis(Int128{value.seconds} * calendar::millisPerSecond +
                                 value.nanos / calendar::nanosPerMilli);
   state().bind(index, TypeId::Timestamp, value);
+}
+
+void PreparedStatement::setArray(int index, const Array& value) {
+  const TypedValue array = detail::encodeArray(value);
+  state().bind(index, array.type, array.value.as<std::string_view>());
 }
 
 ParameterMetaData PreparedStatement::getParameterMetaData() const {

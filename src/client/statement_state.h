@@ -36,7 +36,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
 
   // `index` counts from 1.
   template <typename T>
-  void bind(int index, TypeId type, const T& value) {
+  void bind(int index, DataType type, const T& value) {
     TypedValue& bound = bindAt(index);
     bound.type = type;
     bound.value.set(value);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "codec/key_codec.h"
 #include "codec/row_key.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "codec/key_codec.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

@@ -2,11 +2,30 @@
 
 #include <algorithm>
 
-#include "codec/key_codec.h"
 #include "codec/row_key.h"
 #include "codec/row_value.h"
+#include "types/key_codec.h"
 
 namespace bennu {
+
+namespace {
+
+// Neighbouring keys mostly start alike, and one comparison then passes all these columns.
+void skipLeadingParts(std::span<std::string_view> keys, std::span<const KeyPart> parts) {
+  std::string_view leading;
+  for (std::string_view& key : keys) {
+    if (!leading.empty() && key.starts_with(leading)) {
+      key.remove_prefix(leading.size());
+      continue;
+    }
+    const std::string_view whole = key;
+    for (const KeyPart& part : parts) takeKeyPart(key, part);
+    // One that has ended may have left out NULLs.
+    leading = key.empty() ? key : whole.substr(0, whole.size() - key.size());
+  }
+}
+
+}  // namespace
 
 RowDecoder::RowDecoder(const Table& table, const RowLayout& layout,
                        std::span<const ColumnId> columns)
@@ -33,7 +52,11 @@ void RowDecoder::clear() {
 }
 
 void RowDecoder::decode(Batch& batch) {
-  for (std::size_t position = 0; position < keyColumns_.size(); ++position) {
+  const auto firstRead = static_cast<std::size_t>(
+      std::ranges::find_if(keyColumns_, [](std::size_t output) { return output != skipped; }) -
+      keyColumns_.begin());
+  if (firstRead > 0) skipLeadingParts(keys_, std::span(layout_.key).first(firstRead));
+  for (std::size_t position = firstRead; position < keyColumns_.size(); ++position) {
     const KeyPart& part = layout_.key[position];
     if (keyColumns_[position] != skipped) {
       readKeyParts(keys_, part, outputs_[keyColumns_[position]]);

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "codec/key_codec.h"
 #include "common/hash.h"
+#include "types/key_codec.h"
 #include "types/value_text.h"
 
 namespace bennu {

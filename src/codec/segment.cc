@@ -1,8 +1,8 @@
 #include "codec/segment.h"
 
 #include "codec/chunk_header.h"
-#include "codec/key_codec.h"
 #include "common/bytes.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

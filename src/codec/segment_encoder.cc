@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "codec/key_codec.h"
 #include "codec/segment.h"
 #include "common/bytes.h"
 #include "common/hash.h"
+#include "types/key_codec.h"
 #include "types/row_set.h"
 
 namespace bennu {

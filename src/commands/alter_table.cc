@@ -5,6 +5,7 @@
 #include "codec/row_key.h"
 #include "commands/column_definition.h"
 #include "commands/table_properties.h"
+#include "commands/views.h"
 #include "storage/cursor.h"
 #include "txn/constraints.h"
 
@@ -24,6 +25,7 @@ void finishAltering(const DefinitionContext& context, SchemaChange& change, Tabl
   const std::string compression = table.options.compression;
   applyTableProperties(context, properties, PropertyMoment::Alteration, table);
   const TablePtr altered = change.put(std::move(table));
+  refreshViewsOn(change.catalog(), *altered);
   context.publish(change);
   if (altered->options.compression == compression) return;
   for (const RowLayout* layout : altered->layouts()) {

@@ -61,6 +61,9 @@ Column& addColumn(const DefinitionContext& context, Table& table,
 }
 
 void appendKeyColumn(RowLayout& layout, const Column& column, bool isDescending, Position at) {
+  if (column.type.id == TypeId::Json)
+    failAt(at, ErrorCode::BadKeyColumn, "{} is JSON, which cannot be in a key.",
+           quoteIfNeeded(column.name));
   if (layout.key.size() >= limits::keyColumns) {
     failAt(at, ErrorCode::LimitExceeded, "A key has at most {} columns.", limits::keyColumns);
   }

@@ -30,18 +30,23 @@ void control(Session& session, ast::TransactionControl action) {
 
 }  // namespace
 
-Command::Command(Session& session, std::string_view sql)
-    : session_(session), statement_(parseStatement(sql)) {
+Command::Command(Session& session, Cursors& cursors, std::string_view sql)
+    : session_(session), cursors_(cursors), statement_(parseStatement(sql)) {
   sql_ = sql;
   const ast::DataStatement* data = dataStatement();
   returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
-                 std::holds_alternative<ast::Check>(statement_.node) ||
+                 std::holds_alternative<ast::Check>(statement_.node) || fetch() ||
                  (data && bennu::returnsRows(*data));
 }
 
 const ast::DataStatement* Command::dataStatement() const {
   if (const auto* explain = std::get_if<ast::Explain>(&statement_.node)) return &explain->statement;
   return std::get_if<ast::DataStatement>(&statement_.node);
+}
+
+const ast::CursorStatement* Command::fetch() const {
+  const auto* cursor = std::get_if<ast::CursorStatement>(&statement_.node);
+  return cursor && cursor->action == ast::CursorStatement::Action::Fetch ? cursor : nullptr;
 }
 
 bool Command::analyzes() const {
@@ -55,22 +60,23 @@ bool Command::isWrite() const {
   return data && !std::holds_alternative<ast::Query>(*data);
 }
 
-Command::Description Command::describe() const {
+Command::Description Command::describe(std::span<const TypedValue> binds) const {
   const EditionPtr edition = session_.engine().tables().current();
   BindContext context{edition->catalog, session_.settings().schema,
-                      std::vector<DataType>(parameterCount())};
+                      binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds)};
   Description description;
   if (dataStatement())
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
   if (std::holds_alternative<ast::Explain>(statement_.node))
     description.columns = explainColumns(analyzes());
   if (std::holds_alternative<ast::Check>(statement_.node)) description.columns = checkColumns();
+  if (fetch()) description.columns = cursors_.columnsOf(fetch()->name);
   description.parameters = context.expectedTypes;
   return description;
 }
 
-CompiledStatement& Command::compiledFor(const Catalog& catalog, std::span<const TypedValue> binds) {
-  if (!compiled_.empty() && !compiled_.back()->isCurrent(catalog)) compiled_.clear();
+CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const TypedValue> binds) {
+  if (!compiled_.empty() && !compiled_.back()->isCurrent(edition)) compiled_.clear();
   for (const std::unique_ptr<CompiledStatement>& compiled : std::views::reverse(compiled_)) {
     if (compiled->suits(binds)) return *compiled;
   }
@@ -82,10 +88,10 @@ CompiledStatement& Command::compiledFor(const Catalog& catalog, std::span<const 
     }
   }
   const auto compile = [&](std::vector<DataType> parameterTypes) {
-    BindContext context{catalog, session_.settings().schema, std::move(parameterTypes)};
+    BindContext context{edition.catalog, session_.settings().schema, std::move(parameterTypes)};
     BoundStatement bound = bindStatement(context, *dataStatement());
-    compiled_.push_back(
-        std::make_unique<CompiledStatement>(session_, context, std::move(bound), analyzes()));
+    compiled_.push_back(std::make_unique<CompiledStatement>(session_, edition, context,
+                                                            std::move(bound), analyzes()));
   };
   try {
     compile(types);
@@ -103,7 +109,7 @@ CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
   for (bool needsSnapshot = compiled_.empty() || compiled_.back()->needsSnapshot();;
        needsSnapshot = true) {
     ReadPoint point = session_.transaction().readPoint(needsSnapshot);
-    CompiledStatement& compiled = compiledFor(point.edition->catalog, binds);
+    CompiledStatement& compiled = compiledFor(*point.edition, binds);
     if (compiled.needsSnapshot() && !point.snapshot) continue;
     compiled.prepareRun(std::move(point), binds, cancellation);
     return compiled;
@@ -132,10 +138,14 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
                           outcome = explain.analyzes ? compiled.analyze() : compiled.explain();
                         },
                         [&](ast::TransactionControl action) { control(session_, action); },
+                        [&](const ast::CursorStatement& cursor) {
+                          cursors_.execute(cursor, binds, cancellation, stored_);
+                          if (fetch()) outcome = {.result = &*stored_, .count = -1};
+                        },
                         [&](const ast::Check& check) {
                           runCheck({session_, binds, cancellation, outcome}, check,
-                                   faults_.emplace(checkColumns()).rows());
-                          outcome = {.result = &*faults_, .count = -1};
+                                   stored_.emplace(checkColumns()).rows());
+                          outcome = {.result = &*stored_, .count = -1};
                         },
                         [&](const auto& definition) {
                           DefinitionContext context{session_, binds, cancellation, outcome};

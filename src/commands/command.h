@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "commands/compiled_statement.h"
+#include "commands/cursors.h"
 
 namespace bennu {
 
@@ -18,35 +19,38 @@ class Command {
     std::vector<DataType> parameters;
   };
 
-  // Throws if `sql` does not parse. The session must outlive the command.
-  Command(Session& session, std::string_view sql);
+  // Throws if `sql` does not parse. The session and the cursors must outlive the command.
+  Command(Session& session, Cursors& cursors, std::string_view sql);
 
   [[nodiscard]] const std::string& sql() const { return sql_; }
   [[nodiscard]] std::size_t parameterCount() const { return statement_.parameterCount; }
   [[nodiscard]] bool returnsRows() const { return returnsRows_; }
   [[nodiscard]] bool isWrite() const;
 
-  // Binds it with no values, to learn its columns and the types that its binds should have.
-  [[nodiscard]] Description describe() const;
+  // Binds it, with these values or none, to learn its columns and the types that its binds should
+  // have.
+  [[nodiscard]] Description describe(std::span<const TypedValue> binds = {}) const;
 
   // Requires that the result of the last run is closed. `cancellation` must outlive the new one.
   Outcome run(std::span<const TypedValue> binds, const Cancellation& cancellation);
 
  private:
   [[nodiscard]] const ast::DataStatement* dataStatement() const;
+  [[nodiscard]] const ast::CursorStatement* fetch() const;
   [[nodiscard]] bool analyzes() const;
-  [[nodiscard]] CompiledStatement& compiledFor(const Catalog& catalog,
+  [[nodiscard]] CompiledStatement& compiledFor(const Edition& edition,
                                                std::span<const TypedValue> binds);
   CompiledStatement& prepareRun(std::span<const TypedValue> binds,
                                 const Cancellation& cancellation);
 
   Session& session_;
+  Cursors& cursors_;
   std::string sql_;
   ast::Statement statement_;
   bool returnsRows_ = false;
   // One for each mix of bind types, the latest last.
   std::vector<std::unique_ptr<CompiledStatement>> compiled_;
-  std::optional<StoredResult> faults_;  // The result of a CHECK.
+  std::optional<StoredResult> stored_;  // The result of a CHECK or a FETCH.
 };
 
 }  // namespace bennu

@@ -11,7 +11,7 @@ constexpr std::size_t longestSql = 8192;
 
 std::unique_ptr<Command> CommandCache::take(std::string_view sql) {
   const auto found = sql.size() <= longestSql ? bySql_.find(sql) : bySql_.end();
-  if (found == bySql_.end()) return std::make_unique<Command>(session_, sql);
+  if (found == bySql_.end()) return std::make_unique<Command>(session_, cursors_, sql);
   std::unique_ptr<Command> command = std::move(*found->second);
   commands_.erase(found->second);
   bySql_.erase(found);

@@ -14,7 +14,7 @@ namespace bennu {
 // a lookup, so text that comes again is neither parsed nor planned again.
 class CommandCache {
  public:
-  explicit CommandCache(Session& session) : session_(session) {}
+  CommandCache(Session& session, Cursors& cursors) : session_(session), cursors_(cursors) {}
 
   // The caller has the command to itself until it gives it back.
   [[nodiscard]] std::unique_ptr<Command> take(std::string_view sql);
@@ -24,6 +24,7 @@ class CommandCache {
   using Commands = std::list<std::unique_ptr<Command>>;
 
   Session& session_;
+  Cursors& cursors_;
   Commands commands_;  // The latest first.
   absl::flat_hash_map<std::string_view, Commands::iterator> bySql_;
 };

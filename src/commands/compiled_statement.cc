@@ -38,7 +38,7 @@ std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
   return types;
 }
 
-CompiledStatement::CompiledStatement(Session& session, const BindContext& context,
+CompiledStatement::CompiledStatement(Session& session, const Edition& edition, BindContext& context,
                                      BoundStatement statement, bool isProfiled)
     : session_(session),
       catalogVersion_(context.catalog.version()),
@@ -48,33 +48,36 @@ CompiledStatement::CompiledStatement(Session& session, const BindContext& contex
       columns_(resultColumnsOf(statement)),
       context_{session.engine().pool(), session.engine().memory(), session.engine().cacheBytes(),
                session.transaction(), isProfiled ? &profile_ : nullptr} {
-  const PlannerOptions options{mayUseIndexes_};
+  const PlannerOptions options{mayUseIndexes_, context_.memory.limit()};
+  context_.spillDirectory = session.engine().tables().storage().scratchDirectory();
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
-    plan_ = planQuery(*write->source, slotsOf(*target_), options);
-    writer_.emplace(*target_, *plan_, context_);
+    plan_ = planStatement(context, edition, write->source, slotsOf(*target_), options);
+    writer_.emplace(*target_, *plan_.root, context_);
   } else {
     const auto& query = std::get<BoundQuery>(statement);
-    plan_ = planQuery(*query.root, query.slots, options);
-    const SlotLayout layout = layoutOf(*plan_);
+    plan_ = planStatement(context, edition, query.root, query.slots, options);
+    const SlotLayout layout = layoutOf(*plan_.root);
     for (const SlotId slot : query.slots) positions_.push_back(layout.positionOf(slot));
     batch_.columns.resize(positions_.size());
   }
-  root_ = buildOperator(*plan_, context_);
-  needsSnapshot_ = !readsOneRowAtMost(*plan_) || (writer_ && writer_->readsTarget());
-  context_.run.parameters.resize(parameterTypes_.size());
+  execution_.emplace(plan_, context_);
+  needsSnapshot_ = !plan_.early.empty() || !readsOneRowAtMost(*plan_.root) ||
+                   (writer_ && writer_->readsTarget());
+  context_.run.parameters.resize(context.parameterCount);
 }
 
-bool CompiledStatement::isCurrent(const Catalog& catalog) const {
-  return catalog.version() == catalogVersion_ && session_.settings().schema == schema_ &&
+bool CompiledStatement::isCurrent(const Edition& edition) const {
+  return edition.catalog.version() == catalogVersion_ && !isOutgrown(plan_, edition) &&
+         session_.settings().schema == schema_ &&
          session_.transaction().mayUseIndexes() == mayUseIndexes_;
 }
 
 bool CompiledStatement::suits(std::span<const TypedValue> binds) const {
-  return std::ranges::equal(binds, parameterTypes_,
-                            [](const TypedValue& bind, const DataType& type) {
-                              return bind.type.id == type.id || bind.type.isNull();
-                            });
+  return std::ranges::equal(
+      binds, parameterTypes_, [](const TypedValue& bind, const DataType& type) {
+        return (bind.type.id == type.id && bind.type.element == type.element) || bind.type.isNull();
+      });
 }
 
 void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> binds,
@@ -88,7 +91,8 @@ void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> 
 
 Outcome CompiledStatement::runQuery() {
   absl::Cleanup closeOnError = [&] { close(); };
-  root_->open();
+  execution_->prepare();
+  execution_->root().open();
   // A query with no snapshot must do its one read now, for later writes not to show in it.
   firstBatch_ = pull();
   std::move(closeOnError).Cancel();
@@ -97,9 +101,10 @@ Outcome CompiledStatement::runQuery() {
 
 Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& targetPoint) {
   const absl::Cleanup closeAtEnd = [&] { close(); };
-  root_->open();
+  execution_->prepare();
+  execution_->root().open();
   RowBuffer returned;
-  Outcome outcome{.count = writer_->write(*root_, transaction, targetPoint, returned)};
+  Outcome outcome{.count = writer_->write(execution_->root(), transaction, targetPoint, returned)};
   if (target_->returning) {
     outcome.result = &stored_.emplace(columns_);
     stored_->rows() = std::move(returned);
@@ -109,7 +114,9 @@ Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& t
 
 Outcome CompiledStatement::explain() {
   const absl::Cleanup closeAtEnd = [&] { close(); };
-  Explanation explanation = bennu::explain(*plan_, *context_.point.edition, context_.run);
+  // The values of early queries decide the paths, as binds do.
+  execution_->prepare();
+  Explanation explanation = bennu::explain(plan_, *context_.point.edition, context_.run);
   if (target_) explanation.lines.push_back({describeWrite(*target_)});
   addEstimatedPlan(stored_.emplace(explainColumns(false)).rows(), explanation);
   return {.result = &*stored_, .count = -1};
@@ -124,18 +131,19 @@ Outcome CompiledStatement::analyze() {
     const ProfileTimer timer(&writing);
     writing.rows = runWrite(session_.transaction(), point).count;
   } else {
-    root_->open();
-    while (root_->next()) context_.cancellation->check();
-    root_->close();
+    execution_->prepare();
+    execution_->root().open();
+    while (execution_->root().next()) context_.cancellation->check();
+    execution_->root().close();
   }
-  Explanation explanation = bennu::explain(*plan_, *point.edition, context_.run, &profile_);
+  Explanation explanation = bennu::explain(plan_, *point.edition, context_.run, &profile_);
   if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});
   addMeasuredPlan(stored_.emplace(explainColumns(true)).rows(), explanation);
   return {.result = &*stored_, .count = -1};
 }
 
 const Batch* CompiledStatement::pull() {
-  const Batch* batch = root_->next();
+  const Batch* batch = execution_->root().next();
   if (!batch) return nullptr;
   for (std::size_t i = 0; i < positions_.size(); ++i)
     batch_.columns[i] = batch->columns[positions_[i]];
@@ -150,7 +158,7 @@ const Batch* CompiledStatement::next() {
 }
 
 void CompiledStatement::close() noexcept {
-  root_->close();
+  execution_->close();
   firstBatch_.reset();
   context_.point = {};
 }

@@ -11,6 +11,7 @@
 #include "commands/plan_result.h"
 #include "commands/result.h"
 #include "database/session.h"
+#include "exec/execution.h"
 #include "exec/table_writer.h"
 
 namespace bennu {
@@ -28,14 +29,15 @@ using BoundStatement = std::variant<BoundQuery, BoundWrite>;
 class CompiledStatement final : public Result {
  public:
   // `context` is the one that `statement` was bound in.
-  CompiledStatement(Session& session, const BindContext& context, BoundStatement statement,
-                    bool isProfiled = false);
+  CompiledStatement(Session& session, const Edition& edition, BindContext& context,
+                    BoundStatement statement, bool isProfiled = false);
   CompiledStatement(const CompiledStatement&) = delete;
   CompiledStatement& operator=(const CompiledStatement&) = delete;
   ~CompiledStatement() override { close(); }
 
-  // Whether it was compiled for this catalog and the session as it is now.
-  [[nodiscard]] bool isCurrent(const Catalog& catalog) const;
+  // Whether it was compiled for this catalog, tables of about these sizes, and the session as it
+  // is.
+  [[nodiscard]] bool isCurrent(const Edition& edition) const;
   // Whether it was compiled for the types of these binds. NULL suits any.
   [[nodiscard]] bool suits(std::span<const TypedValue> binds) const;
   [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
@@ -69,10 +71,10 @@ class CompiledStatement final : public Result {
 
   std::vector<ResultColumn> columns_;
   std::optional<WriteTarget> target_;
-  plan::NodePtr plan_;
+  plan::Statement plan_;
   Profile profile_;
   ExecutionContext context_;
-  OperatorPtr root_;
+  std::optional<Execution> execution_;
   std::optional<TableWriter> writer_;
   std::optional<StoredResult> stored_;
   bool needsSnapshot_ = true;

@@ -88,11 +88,15 @@ void defineColumns(const DefinitionContext& context, Table& table, const Definit
   table.keyName = key.name;
 }
 
+DataType storable(const DataType& type) {
+  if (type.isArray()) return DataType::arrayOf(storable(type.elementType()));
+  return type.isNull() ? TypeId::Varchar : type;
+}
+
 Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
   Definitions definitions;
   for (const ResultColumn& column : columns) {
-    definitions.push_back({.column = {.name = {column.label, at}},
-                           .type = column.type.isNull() ? TypeId::Varchar : column.type});
+    definitions.push_back({.column = {.name = {column.label, at}}, .type = storable(column.type)});
   }
   return definitions;
 }
@@ -102,7 +106,8 @@ Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
 bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr& table,
           BindContext& binding, BoundQuery query, ReadPoint point) {
   Engine& engine = context.session.engine();
-  CompiledStatement statement(context.session, binding, bindFill(binding, table, std::move(query)));
+  CompiledStatement statement(context.session, *point.edition, binding,
+                              bindFill(binding, table, std::move(query)));
   Transaction filling(engine.tables(), engine.locks(), engine.memory());
   filling.markOneStatement();
   statement.prepareRun(std::move(point), context.binds, context.cancellation);

@@ -36,7 +36,7 @@ TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorC
   const EditionPtr edition = session.engine().tables().current();
   BindContext context = bindContext(edition->catalog);
   ExprPtr bound = bindRowless(context, expression, code, what);
-  if (!bound->isFixed() || readsClock(*bound)) {
+  if (!bound->isFixed() || readsClock(*bound) || !context.earlyQueries.empty()) {
     failAt(expression.position, code, "{} must be constant, and this changes from run to run.",
            what);
   }
@@ -47,11 +47,11 @@ TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorC
 }
 
 bool isNameFree(const Catalog& catalog, const QualifiedName& name, Position at, bool ifNotExists) {
-  const bool isTable = catalog.findTable(name) != nullptr;
+  const bool isTable = catalog.findTable(name) || catalog.findView(name);
   if (isTable || catalog.findTableOfIndex(name)) {
     if (ifNotExists) return false;
     failAt(at, ErrorCode::TableExists, "There is already {} named {}.",
-           isTable ? "a table" : "an index", name.toSql());
+           isTable ? "a table or view" : "an index", name.toSql());
   }
   if (name.schema == systemSchema) {
     failAt(at, ErrorCode::ReadOnlyTable, "The schema {} is read-only.", systemSchema);

@@ -46,5 +46,7 @@ void execute(const DefinitionContext& context, const ast::DropIndex& drop);
 void execute(const DefinitionContext& context, const ast::CreateSchema& create);
 void execute(const DefinitionContext& context, const ast::DropSchema& drop);
 void execute(const DefinitionContext& context, const ast::UseSchema& use);
+void execute(const DefinitionContext& context, const ast::CreateView& create);
+void execute(const DefinitionContext& context, const ast::DropView& drop);
 
 }  // namespace bennu

@@ -2,6 +2,7 @@
 // their rows.
 #include "binder/name_resolution.h"
 #include "commands/definitions.h"
+#include "commands/views.h"
 
 namespace bennu {
 
@@ -10,6 +11,7 @@ void execute(const DefinitionContext& context, const ast::DropTable& drop) {
   const BindContext binding = context.bindContext(change.catalog());
   if (drop.ifExists && !change.catalog().findTable(binding.qualify(drop.table))) return;
   const TablePtr table = resolveUserTable(binding, drop.table);
+  dropViewsOn(change.catalog(), *table, drop.cascades, drop.table.name.position);
   change.stopCommits(*table);
   change.catalog().remove(table->id);
   context.publish(change);

@@ -43,9 +43,9 @@ void execute(const DefinitionContext& context, const ast::DropSchema& drop) {
   const ast::Name& name = drop.name;
   if (drop.ifExists && !exists(change.catalog(), name.text)) return;
   requireSchema(change.catalog(), name);
-  const auto& tables = change.catalog().tables();
-  if (const auto first = tables.lower_bound({name.text, ""});
-      first != tables.end() && first->first.schema == name.text) {
+  for (const auto* objects : {&change.catalog().tables(), &change.catalog().views()}) {
+    const auto first = objects->lower_bound({name.text, ""});
+    if (first == objects->end() || first->first.schema != name.text) continue;
     failAt(name.position, ErrorCode::SchemaNotEmpty, "The schema {} still has tables, such as {}.",
            quoteIfNeeded(name.text), first->first.toSql());
   }

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <mutex>
 
 #include "common/error.h"
 
@@ -23,8 +24,20 @@ class Cancellation {
   // For a library that watches a flag. It is set once cancel() has been called.
   [[nodiscard]] std::atomic<bool>* flag() const { return &cancelled_; }
 
+  // For work that several statements drive in turn: it stops when `leader`, which may be null, says
+  // so. The first call must come before any check.
+  void follow(const Cancellation* leader) {
+    if (!isFollower_) isFollower_ = true;
+    const std::scoped_lock lock(leaderMutex_);
+    leader_ = leader;
+  }
+
   // Throws if the work should stop. Call it about once a batch.
   void check() const {
+    if (isFollower_) {
+      const std::scoped_lock lock(leaderMutex_);
+      if (leader_) leader_->check();
+    }
     if (cancelled_.load(std::memory_order_relaxed)) {
       fail(ErrorCode::Cancelled, "The statement was cancelled.");
     }
@@ -38,6 +51,9 @@ class Cancellation {
   mutable std::atomic<bool> cancelled_ = false;
   std::chrono::nanoseconds timeout_{0};
   std::chrono::steady_clock::time_point started_;
+  bool isFollower_ = false;
+  mutable std::mutex leaderMutex_;
+  const Cancellation* leader_ = nullptr;
 };
 
 }  // namespace bennu

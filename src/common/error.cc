@@ -16,6 +16,16 @@ std::string_view sqlStateOf(ErrorCode code) {
     case DivisionByZero:
     case Arithmetic: return "22012";
     case TypeMismatch: return "22005";
+    case SeveralRows: return "22015";
+    case SubqueryColumns: return "22016";
+    case SubqueryInIndex: return "23101";
+    case BadElementType: return "42896";
+    case UnionColumnCounts: return "42902";
+    case UnionColumnTypes: return "42903";
+    case NotComparable: return "42915";
+    case MalformedJson: return "42916";
+    case BadCursor: return "24000";
+
     case ValueNotConstant: return "22008";
     case ValueTooLarge:
     case PrecisionOutOfRange:
@@ -28,6 +38,7 @@ std::string_view sqlStateOf(ErrorCode code) {
     case PastLastRow: return "24016";
     case AmbiguousColumn: return "42702";
     case ColumnNotFound: return "42703";
+    case AmbiguousTable:
     case ReadOnlyTable: return "42000";
     case KeyColumnDropped: return "42817";
     case SecondPrimaryKey: return "42889";

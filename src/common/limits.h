@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+
+#include "common/error.h"
 
 namespace bennu::limits {
 
@@ -17,5 +20,20 @@ inline constexpr std::size_t keyColumns = 64;
 inline constexpr std::size_t keyBytes = std::size_t{64} << 10;
 inline constexpr std::size_t rowBytes = std::size_t{256} << 20;
 inline constexpr std::size_t indexesPerTable = 30;
+
+// Queries inside one another, through views and WITH too.
+inline constexpr int queryNesting = 64;
+// The tables of a statement, once its views and WITH names are spelt out.
+inline constexpr std::size_t relations = 10'000;
+// The operators between a table and the result. Each join is one.
+inline constexpr int planDepth = 400;
+inline constexpr std::uint64_t recursionSteps = 2'000'000;
+inline constexpr std::uint64_t recursionRows = 100'000'000;
+
+// For a function whose result may be much larger than its arguments.
+inline void requireValueSize(std::size_t bytes) {
+  if (bytes > rowBytes)
+    fail(ErrorCode::LimitExceeded, "A value has at most {} MB.", rowBytes >> 20);
+}
 
 }  // namespace bennu::limits

@@ -39,6 +39,13 @@ class MemoryReservation {
   }
   // As tryResize, but throws 999 and names `purpose`, such as "sorting".
   void resize(std::size_t bytes, const char* purpose);
+  // Whether a holder of `bytes` that can move them to disk should. It leaves room for them to
+  // double, and for holders that cannot.
+  [[nodiscard]] bool shouldSpill(std::size_t bytes) const {
+    const std::size_t others = budget_->used_.load(std::memory_order_relaxed) - reserved_;
+    return bytes > budget_->limit_ / 64 && others + 2 * bytes > budget_->limit_ / 3 * 2;
+  }
+
   void release() noexcept {
     if (reserved_ > 0) exchange(0);
   }

@@ -1,4 +1,4 @@
-// The rows of several inputs: all of them, each distinct one, or those that both of two have.
+// The rows of several inputs: each distinct one, or those that both of two have.
 #include "exec/operators.h"
 #include "exec/steps.h"
 #include "types/row_set.h"
@@ -29,8 +29,7 @@ class Combine final : public Operator {
       const Batch* batch = inputs_[current_]->next();
       if (!batch) {
         ++current_;
-      } else if (kind_ == Kind::All) {
-        return batch;
+
       } else if (keepWanted(*batch)) {
         return &batch_;
       }

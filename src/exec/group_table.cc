@@ -45,6 +45,7 @@ void GroupTable::growAccumulators() {
     accumulator->grow(size());
     bytes += accumulator->bytesHeld();
   }
+  bytesHeld_ = bytes;
   memory_.resize(bytes, "grouping");
 }
 

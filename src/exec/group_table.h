@@ -32,6 +32,9 @@ class GroupTable {
   [[nodiscard]] std::span<const std::uint64_t> hashes() const { return keys_.hashes(); }
 
   void add(GroupInputs& inputs, const Batch& batch);
+  [[nodiscard]] std::size_t bytesHeld() const { return bytesHeld_; }
+  // Early, as a table stays in memory while the rest of the rows are grouped from disk.
+  [[nodiscard]] bool shouldSpill() const { return memory_.shouldSpill(2 * bytesHeld_); }
 
   // Ends the adding. Then any number of threads may merge from it at once.
   void freeze();
@@ -58,6 +61,7 @@ class GroupTable {
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   std::vector<VectorBuffer> results_;
   MemoryReservation memory_;
+  std::size_t bytesHeld_ = 0;
 
   std::vector<RowIndex> groups_;
   std::vector<RowIndex> rows_;

@@ -10,15 +10,16 @@ namespace {
 class LookupSource final : public Source {
  public:
   LookupSource(const plan::Lookup& plan, PipelinePtr keys)
-      : table_(*plan.table), keys_(std::move(keys)) {
+      : table_(*plan.table),
+        keys_(std::move(keys)),
+        store_(keys_->context().willRead(table_, table_.layout)) {
     const SlotLayout layout = layoutOf(*plan.input);
     for (const SlotId slot : plan.key) keyPositions_.push_back(layout.positionOf(slot));
     for (const ColumnSlot& column : plan.columns) columns_.push_back(column.column);
   }
 
   void open() override {
-    ExecutionContext& context = keys_->context();
-    rows_ = context.transaction.view(table_, table_.layout, context.point);
+    rows_ = keys_->context().view(store_);
     keys_->open();
   }
 
@@ -103,6 +104,7 @@ class LookupSource final : public Source {
 
   const Table& table_;
   PipelinePtr keys_;
+  const ExecutionContext::ReadStore& store_;
   std::vector<std::size_t> keyPositions_;
   std::vector<ColumnId> columns_;
   StoreView rows_;

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <map>
 #include <memory>
+#include <optional>
 
 #include "common/cancellation.h"
 #include "common/memory_budget.h"
@@ -11,6 +14,9 @@
 #include "txn/transaction.h"
 
 namespace bennu {
+
+class RowSpool;
+class SharedRows;
 
 // What a tree of operators shares. The references are fixed, and the rest is set before each run.
 struct ExecutionContext {
@@ -24,6 +30,27 @@ struct ExecutionContext {
   RunValues run;
   ReadPoint point;
   const Cancellation* cancellation = nullptr;
+
+  std::filesystem::path spillDirectory;
+  std::map<std::uint32_t, SharedRows*> sharedRows;
+  std::map<std::uint32_t, const RowSpool*> latestRows;  // Of each recursion.
+
+  // Operators that open an input only when rows are asked for set `opensLate`, and the views of
+  // all the stores that the tree reads are then pinned before the run.
+  struct ReadStore {
+    const Table* table = nullptr;
+    const RowLayout* layout = nullptr;
+    std::optional<StoreView> pinned;
+  };
+  std::map<StoreId, ReadStore> readStores;
+  bool opensLate = false;
+
+  [[nodiscard]] StoreView view(const ReadStore& store) const {
+    return store.pinned ? *store.pinned : transaction.view(*store.table, *store.layout, point);
+  }
+  [[nodiscard]] const ReadStore& willRead(const Table& table, const RowLayout& layout) {
+    return readStores.try_emplace(layout.store, &table, &layout).first->second;
+  }
 };
 
 // Produces rows a batch at a time. It is built once, and opened and closed for each run, so that a

@@ -15,14 +15,6 @@ NodeProfile* profileOf(const plan::Node& node, const ExecutionContext& context) 
 // A node becomes a pipeline if threads can share its work, and else an operator.
 using Built = std::variant<PipelinePtr, OperatorPtr>;
 
-Built build(const plan::Node& node, ExecutionContext& context);
-
-PipelinePtr buildPipeline(const plan::Node& node, ExecutionContext& context) {
-  Built built = build(node, context);
-  if (auto* pipeline = std::get_if<PipelinePtr>(&built)) return std::move(*pipeline);
-  return std::make_unique<Pipeline>(context, std::get<OperatorPtr>(std::move(built)));
-}
-
 Built build(const plan::Node& node, ExecutionContext& context) {
   NodeProfile* profile = profileOf(node, context);
   const auto asSource = [&](std::unique_ptr<Source> source) -> Built {
@@ -65,6 +57,12 @@ Built build(const plan::Node& node, ExecutionContext& context) {
             return asSource(makeLookup(lookup, buildPipeline(*lookup.input, context)));
           },
           [&](const plan::Combine& combine) {
+            if (combine.kind == plan::Combine::Kind::All) {
+              std::vector<PipelinePtr> inputs;
+              for (const plan::NodePtr& input : combine.inputs)
+                inputs.push_back(buildPipeline(*input, context));
+              return asSource(makeAppend(std::move(inputs)));
+            }
             std::vector<OperatorPtr> inputs;
             for (const plan::NodePtr& input : combine.inputs)
               inputs.push_back(buildOperator(*input, context));
@@ -76,6 +74,25 @@ Built build(const plan::Node& node, ExecutionContext& context) {
               paths.push_back(buildPipeline(*path.root, context));
             return asSource(makeChoice(choice, std::move(paths), profile));
           },
+          [&](const plan::Join& join) {
+            if (!join.isMerge)
+              return asSource(makeHashJoin(join, node.output, buildPipeline(*join.probe, context),
+                                           buildPipeline(*join.build, context)));
+            return asOperator(makeMergeJoin(join, node.output, buildOperator(*join.probe, context),
+                                            buildOperator(*join.build, context), context));
+          },
+          [&](const plan::Window& window) {
+            return asOperator(makeWindow(window, buildOperator(*window.input, context), context));
+          },
+          [&](const plan::SharedRead& read) { return asSource(makeSharedRead(read, context)); },
+          [&](const plan::Recursive& recursive) {
+            return asOperator(makeRecursive(recursive, node.output,
+                                            buildOperator(*recursive.anchor, context),
+                                            buildOperator(*recursive.step, context), context));
+          },
+          [&](const plan::LatestRows& latest) {
+            return asOperator(makeLatestRows(latest, context));
+          },
           [&](const plan::Limit& limit) {
             return asOperator(makeLimit(limit, buildOperator(*limit.input, context), context));
           }},
@@ -83,6 +100,12 @@ Built build(const plan::Node& node, ExecutionContext& context) {
 }
 
 }  // namespace
+
+PipelinePtr buildPipeline(const plan::Node& node, ExecutionContext& context) {
+  Built built = build(node, context);
+  if (auto* pipeline = std::get_if<PipelinePtr>(&built)) return std::move(*pipeline);
+  return std::make_unique<Pipeline>(context, std::get<OperatorPtr>(std::move(built)));
+}
 
 OperatorPtr buildOperator(const plan::Node& node, ExecutionContext& context) {
   Built built = build(node, context);

@@ -44,12 +44,13 @@ class ScanSource final : public Source {
   ScanSource(const plan::Scan& plan, ExecutionContext& context, ScanCounts* counts)
       : plan_(plan),
         context_(context),
+        store_(context.willRead(*plan.table, plan.layout())),
         filler_(plan.access, plan.layout(), context.run),
         shape_(shapeOf(plan, context.run, counts)),
         scan_(shape_) {}
 
   void open() override {
-    StoreView view = context_.transaction.view(*plan_.table, plan_.layout(), context_.point);
+    StoreView view = context_.view(store_);
     if (plan_.access.wholeKey.empty()) {
       const std::uint64_t goal = countsOf(plan_.goal, context_.run).end();
       firstRows_ =
@@ -103,6 +104,7 @@ class ScanSource final : public Source {
 
   const plan::Scan& plan_;
   ExecutionContext& context_;
+  const ExecutionContext::ReadStore& store_;
   KeyFiller filler_;
   ScanShape shape_;
   TableScan scan_;

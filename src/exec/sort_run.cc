@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "codec/key_codec.h"
-#include "common/bytes.h"
+#include <numeric>
+#include "types/key_codec.h"
 #include "types/vector_loops.h"
 
 namespace bennu {
@@ -13,10 +13,38 @@ namespace {
 
 constexpr char nullLastMarker = valueMarker + 1;
 
-std::uint64_t headOf(std::string_view key) {
-  std::array<char, sizeof(std::uint64_t)> head{};
-  key.copy(head.data(), head.size());
-  return loadBigEndian(head.data(), head.size());
+// An in-place radix sort on the head's byte at `shift`, and then on those below it.
+void sortByHeads(std::span<SortRun::Entry> entries, int shift, bool headsAreWhole) {
+  constexpr std::size_t fewEntries = 48;
+  if (shift < 0 && headsAreWhole) return;
+  if (shift < 0 || entries.size() <= fewEntries) {
+    if (headsAreWhole) return std::ranges::sort(entries, {}, &SortRun::Entry::head);
+    return std::ranges::sort(entries, std::less());
+  }
+  const auto bucketOf = [shift](const SortRun::Entry& entry) {
+    return (entry.head >> shift) & 255;
+  };
+  std::array<RowIndex, 256> next{};
+  std::array<RowIndex, 256> ends{};
+  for (const SortRun::Entry& entry : entries) ++ends[bucketOf(entry)];
+  std::exclusive_scan(ends.begin(), ends.end(), next.begin(), RowIndex{0});
+  std::inclusive_scan(ends.begin(), ends.end(), ends.begin());
+
+  // Each swap puts an entry in its bucket. One that comes back in its place waits for the next
+  // sweep, so that no swap depends on the last one's cache miss.
+  for (bool isDone = false; !isDone;) {
+    isDone = true;
+    for (std::size_t bucket = 0; bucket < ends.size(); ++bucket) {
+      for (RowIndex place = next[bucket]; place < ends[bucket]; ++place)
+        std::swap(entries[place], entries[next[bucketOf(entries[place])]++]);
+      isDone = isDone && next[bucket] == ends[bucket];
+    }
+  }
+  RowIndex begin = 0;
+  for (const RowIndex end : ends) {
+    if (end - begin > 1) sortByHeads(entries.subspan(begin, end - begin), shift - 8, headsAreWhole);
+    begin = end;
+  }
 }
 
 }  // namespace
@@ -94,8 +122,8 @@ bool SortRun::add(const Batch& batch) {
   }
   for (const RowIndex row : rows) {
     encodeKey(batch, row);
-    entries_.push_back({headOf(key_), keys_.copy(key_).data(),
-                        static_cast<std::uint32_t>(key_.size()),
+    heads_.note(key_);
+    entries_.push_back({0, keys_.copy(key_).data(), static_cast<std::uint32_t>(key_.size()),
                         static_cast<RowIndex>(entries_.size())});
   }
   carried_.clear();
@@ -105,8 +133,7 @@ bool SortRun::add(const Batch& batch) {
   constexpr std::size_t slack = 64;
   const bool isCrowded = entries_.size() > slack && (entries_.size() - slack) / 2 >= wanted_;
   if (isCrowded) dropLateRows();
-  memory_.resize(rows_.bytesHeld() + keys_.bytesHeld() + entries_.capacity() * sizeof(Entry),
-                 "sorting");
+  memory_.resize(bytesHeld(), "sorting");
   return cutoff_.has_value();
 }
 
@@ -136,6 +163,41 @@ void SortRun::dropLateRows() {
   keys_ = std::move(keys);
 }
 
-void SortRun::sort() { std::ranges::sort(entries_, std::less()); }
+void SortRun::sort(const KeyHeads& heads) {
+  for (Entry& entry : entries_) entry.head = heads.of(entry.bytes());
+  sortByHeads(entries_, heads.highestShift(), heads.areWhole());
+}
+
+std::unique_ptr<RowSpool> SortRun::spill(ExecutionContext& context) {
+  sort(heads_);
+  std::vector<DataType> types = shape_.carriedTypes;
+  types.emplace_back(TypeId::Varbinary);
+  auto spool = std::make_unique<RowSpool>(types, context, std::make_shared<SpillArea>(context));
+
+  Batch batch;
+  rows_.view(batch);
+  std::vector<RowIndex> rows(batchRows);
+  std::vector<std::string_view> keys(batchRows);
+  for (Vector& column : batch.columns) column.indexes = rows.data();
+  batch.columns.push_back({.values = keys.data(), .physical = Physical::Bytes});
+  for (std::size_t first = 0; first < entries_.size(); first += batchRows) {
+    const std::size_t count = std::min(batchRows, entries_.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      rows[i] = entries_[first + i].row;
+      keys[i] = entries_[first + i].bytes();
+    }
+    spool->append(batch.columns, allRows(count));
+  }
+  spool->finish();
+  return spool;
+}
+
+void SortRun::readEntries(const Batch& block, const KeyHeads& heads, std::vector<Entry>& entries) {
+  entries.clear();
+  for (RowIndex row = 0; row < block.size; ++row) {
+    const auto key = block.columns.back().at<std::string_view>(row);
+    entries.push_back({heads.of(key), key.data(), static_cast<std::uint32_t>(key.size()), row});
+  }
+}
 
 }  // namespace bennu

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "common/memory_budget.h"
+#include "exec/key_heads.h"
+#include "exec/row_spool.h"
 #include "schema/table.h"
 #include "types/row_buffer.h"
 
@@ -30,7 +32,7 @@ struct SortShape {
 class SortRun {
  public:
   struct Entry {
-    std::uint64_t head = 0;  // The first bytes of the key, which settle most comparisons.
+    std::uint64_t head = 0;  // See KeyHeads.
     const char* key = nullptr;
     std::uint32_t keySize = 0;
     RowIndex row = 0;
@@ -49,12 +51,23 @@ class SortRun {
   bool add(const Batch& batch);
   // The first key of the last row that is wanted so far.
   [[nodiscard]] const Value& cutoff() const { return *cutoff_; }
-  void sort();
+  // What the keys of its rows have shown.
+  [[nodiscard]] const KeyHeads& heads() const { return heads_; }
+  // `heads` must include its own.
+  void sort(const KeyHeads& heads);
+  [[nodiscard]] bool shouldSpill() const { return memory_.shouldSpill(bytesHeld()); }
+  // Sorts the rows into a file, each with its key as a last column.
+  [[nodiscard]] std::unique_ptr<RowSpool> spill(ExecutionContext& context);
+  // The entries of a block of such rows.
+  static void readEntries(const Batch& block, const KeyHeads& heads, std::vector<Entry>& entries);
 
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
   [[nodiscard]] const RowBuffer& rows() const { return rows_; }
 
  private:
+  [[nodiscard]] std::size_t bytesHeld() const {
+    return rows_.bytesHeld() + keys_.bytesHeld() + entries_.capacity() * sizeof(Entry);
+  }
   [[nodiscard]] Selection contenders(const Batch& batch);
   void tightenCutoff(const Vector& column, Selection rows);
   void encodeKey(const Batch& batch, RowIndex row);
@@ -64,6 +77,7 @@ class SortRun {
   std::uint64_t wanted_;
   RowBuffer rows_;
   Arena keys_;
+  KeyHeads heads_;
   std::vector<Entry> entries_;
   std::optional<Value> cutoff_;
   MemoryReservation memory_;

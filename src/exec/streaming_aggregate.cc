@@ -89,7 +89,9 @@ class StreamingAggregate final : public Operator {
 
   void fill(std::size_t lane) {
     GroupTable& groups = *(partials_[lane].groups = makeTable());
-    while (groups.size() < mostGroupsAhead && !readAhead_.isStopping()) {
+    const std::size_t share = context_.memory.limit() / 16 / partials_.size();
+    while (groups.size() < mostGroupsAhead && groups.bytesHeld() < share &&
+           !readAhead_.isStopping()) {
       if (!addBatch(lane, groups)) return;
     }
   }

@@ -87,7 +87,12 @@ class CallNode final : public StrictNode {
   CallNode(const Expr& expression, const Compiler& compiler)
       : StrictNode(expression, compiler),
         function_(*expression.as<expr::Call>()->function),
-        run_(compiler.run) {}
+        run_(compiler.run) {
+    if (!function_.generic) return;
+    std::vector<DataType> types;
+    for (const ExprPtr& argument : expression.arguments) types.push_back(argument->type);
+    kernel_ = function_.generic->makeKernel(*function_.generic->fit(types));
+  }
 
  private:
   void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
@@ -171,6 +176,9 @@ EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
           [&](const expr::Not&) { return make<NotNode>(root, *this); },
           [&](const expr::IsNull&) { return make<IsNullNode>(root, *this); },
           [&](const expr::In&) { return compileIn(root, *this); },
+          [&](const expr::AmongJoinKeys&) {
+            return make<ConstantNode>(Value::boolean(true), root.type);
+          },
           [&](const expr::Case&) { return compileCase(root, *this); },
           [&](const expr::Coalesce&) { return compileCoalesce(root, *this); }},
       root.node);

@@ -65,6 +65,10 @@ struct IsNull {};    // [value]
 struct In {};        // [value, item...], where the items are fixed for the run.
 struct Case {};      // [when, then, ..., else]
 struct Coalesce {};  // One or more.
+// [value] Advice from a join to a scan: rows whose value is not among its keys are of no use.
+struct AmongJoinKeys {
+  std::size_t index;  // In RunValues::joinKeys.
+};
 
 }  // namespace expr
 
@@ -72,9 +76,10 @@ struct Coalesce {};  // One or more.
 enum class Dependence : std::uint8_t { Nothing, Run, Row, Chance };
 
 struct Expr {
-  using Node = std::variant<expr::Constant, expr::Column, expr::Parameter, expr::StatementTime,
-                            expr::Convert, expr::Call, expr::Compare, expr::And, expr::Or,
-                            expr::Not, expr::IsNull, expr::In, expr::Case, expr::Coalesce>;
+  using Node =
+      std::variant<expr::Constant, expr::Column, expr::Parameter, expr::StatementTime,
+                   expr::Convert, expr::Call, expr::Compare, expr::And, expr::Or, expr::Not,
+                   expr::IsNull, expr::In, expr::Case, expr::Coalesce, expr::AmongJoinKeys>;
 
   Node node;
   DataType type;

@@ -46,8 +46,10 @@ std::string describeCall(const expr::Call& call, Arguments arguments) {
   const ScalarInfo& info = call.function->info;
   if (info.volatility == Volatility::PerStatement) arguments = arguments.subspan(1);
   if (!isOperator(call)) return fmt::format("{}({})", info.name, join(arguments, ", "));
-  if (arguments.size() == 1) return info.name + describeOperand(*arguments[0]);
   const std::string_view name = std::string_view(info.name).substr(info.name.starts_with('~'));
+  if (info.name.starts_with('~') && (arguments.size() != 2 || info.name == operators::makeArray))
+    return fmt::format("{}({})", name, join(arguments, ", "));
+  if (arguments.size() == 1) return info.name + describeOperand(*arguments[0]);
   return join(arguments, fmt::format(" {} ", name), describeOperand);
 }
 
@@ -99,6 +101,9 @@ std::string describeExpr(const Expr& root) {
                                join(arguments.subspan(1), ", "));
           },
           [&](const expr::Case&) { return describeCase(arguments); },
+          [&](const expr::AmongJoinKeys&) {
+            return describeOperand(*arguments[0]) + " IN (JOIN KEYS)";
+          },
           [&](const expr::Coalesce&) {
             return fmt::format("COALESCE({})", join(arguments, ", "));
           }},

@@ -26,6 +26,7 @@ class Accumulator {
   virtual void freeze() {}
 
   // Adds group from[i] of `other`, a frozen accumulator of the same aggregate, to group to[i].
+  // It goes in that order, and unless it keeps rows, `other` may be this one.
   virtual void merge(const Accumulator& other, std::span<const RowIndex> from,
                      std::span<const RowIndex> to) = 0;
   // Writes the results of `count` groups from `first` on. `out` may borrow from this accumulator.
@@ -46,6 +47,13 @@ struct AggregateFunction {
   std::size_t argumentCount = 1;
   bool isCount = false;            // Takes * for its argument, and is never NULL.
   bool ignoresDuplicates = false;  // So DISTINCT changes nothing.
+  bool impliesDistinct = false;
+  bool keepsRows =
+      false;  // Its state grows with them, so a moving frame would take quadratic time.
+  // It needs WITHIN GROUP, which adds two arguments: the value to order by, and whether downwards.
+  bool isOrdered = false;
+  bool comparesWithOrder = false;               // Its first argument shares a type with that value.
+  std::optional<std::size_t> constantArgument;  // The place of one that is the same in all rows.
   // Nothing if the aggregate does not take arguments of these types.
   std::function<std::optional<AggregateImplementation>(std::span<const DataType>)> implement;
 };

@@ -259,6 +259,11 @@ void addCommonAggregates(FunctionRegistry& registry) {
                         .summary = "The number of rows (*), or of values that are not NULL.",
                         .isCount = true,
                         .implement = implementCount});
+  registry.add(AggregateFunction{.name = "DISTINCT_COUNT",
+                                 .summary = "The same as COUNT(DISTINCT value).",
+                                 .isCount = true,
+                                 .impliesDistinct = true,
+                                 .implement = implementCount});
   registry.add(AggregateFunction{
       .name = "SUM", .summary = "The total.", .implement = implementSumming<Report::Sum>});
   registry.add(AggregateFunction{.name = "AVG",

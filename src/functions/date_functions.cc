@@ -3,7 +3,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
-#include "functions/date_pattern.h"
+#include "functions/operator_names.h"
 #include "functions/registry.h"
 #include "functions/shortcuts.h"
 #include "functions/typed_kernel.h"
@@ -164,12 +164,53 @@ void addFields(FunctionRegistry& registry) {
   const auto day = [](int64_t millis) { return civilOf(millis).day; };
   addField(registry, {"DAYOFMONTH", "The day of the month, from 1."}, day);
   addField(registry, {"DAY", "The same as DAYOFMONTH."}, day);
+  addField(registry, {"DAYOFYEAR", "The day of the year, from 1."}, [](int64_t millis) {
+    return floorDivide(millis, millisPerDay) -
+           calendar::daysFromCivil({civilOf(millis).year, 1, 1}) + 1;
+  });
+  addField(registry, {"DAYOFWEEK", "From 1 for Monday to 7 for Sunday."}, [](int64_t millis) {
+    return calendar::weekdayOf(floorDivide(millis, millisPerDay)) + 1;
+  });
+  addField(registry, {"WEEK", "The ISO week of the year."}, [](int64_t millis) {
+    return calendar::isoWeekOf(floorDivide(millis, millisPerDay)).week;
+  });
   addField(registry, {"HOUR", "The hour, 0 to 23."},
            [](int64_t millis) { return millisOfDay(millis) / calendar::millisPerHour; });
   addField(registry, {"MINUTE", "The minute, 0 to 59."},
            [](int64_t millis) { return millisOfDay(millis) / calendar::millisPerMinute % 60; });
   addField(registry, {"SECOND", "The second, 0 to 59."},
            [](int64_t millis) { return millisOfDay(millis) / calendar::millisPerSecond % 60; });
+}
+
+Date moved(Date date, Int128 millis) {
+  return dateOf(calendar::checkedMillis(millisOf(date) + millis));
+}
+Timestamp moved(const Timestamp& instant, Int128 millis) {
+  return calendar::fromNanos(calendar::toNanos(instant) + millis * calendar::nanosPerMilli);
+}
+
+// To the same day of another month, or to its last.
+Int128 millisInMonths(int64_t from, int64_t months) {
+  const calendar::CivilDate date = civilOf(from);
+  constexpr int64_t pastAnyDate = int64_t{1} << 36;
+  const int64_t target =
+      date.year * 12 + date.month - 1 + std::clamp(months, -pastAnyDate, pastAnyDate);
+  const auto year = floorDivide<int64_t>(target, 12);
+  const auto month = static_cast<int>(target - year * 12) + 1;
+  const int day = std::min(date.day, calendar::daysInMonth(year, month));
+  return Int128{calendar::daysFromCivil({year, month, day}) - calendar::daysFromCivil(date)} *
+         millisPerDay;
+}
+
+template <typename Instant>
+void addIntervals(FunctionRegistry& registry) {
+  registry.add(scalar({std::string(operators::addMonths),
+                       "The same day that many months later, or that month's last."},
+                      [](Instant start, int64_t months) {
+                        return moved(start, millisInMonths(millisOf(start), months));
+                      }));
+  registry.add(scalar({std::string(operators::addMillis)},
+                      [](Instant start, int64_t millis) { return moved(start, millis); }));
 }
 
 DataType timeType(std::span<const DataType> /*arguments*/) { return TypeId::Time; }
@@ -183,21 +224,8 @@ void addDateFunctions(FunctionRegistry& registry) {
   registry.add(scalar({"NOW", instant, Volatility::PerStatement}, now));
   registry.add(scalar({"CURRENT_TIME", instant, Volatility::PerStatement, timeType}, now));
 
-  const auto parseDate = [](std::string_view text) {
-    return dateOf(millisOf(calendar::parse(text)));
-  };
-  const std::string parsed = "Reads ISO 8601 text.";
-  registry.add(scalar({"TO_DATE", parsed}, parseDate));
-  registry.add(scalar({.name = "TO_TIME", .summary = parsed, .resultType = timeType}, parseDate));
-  registry.add(scalar({"TO_TIMESTAMP", parsed},
-                      [](std::string_view text) { return calendar::parse(text); }));
-
-  const ScalarInfo toChar{"TO_CHAR", "The date as text, in a pattern such as 'yyyy-MM-dd'."};
-  registry.add(scalar(toChar, [](const Timestamp& value, const DatePattern& pattern) {
-    return pattern.format(value);
-  }));
-  registry.add(scalar(toChar, [usual = DatePattern("yyyy-MM-dd HH:mm:ss.SSS")](
-                                  const Timestamp& value) { return usual.format(value); }));
+  addIntervals<Date>(registry);
+  addIntervals<Timestamp>(registry);
 
   addRounding(registry, {"ROUND", "The nearest start of a unit, such as 'DAY'."},
               Rounding::HalfAwayFromZero);

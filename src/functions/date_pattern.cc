@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "functions/date_names.h"
 #include "types/calendar.h"
 
 namespace bennu {
@@ -15,11 +16,6 @@ using calendar::floorDivide;
 using std::int64_t;
 
 constexpr std::string_view letters = "GyYMLwdDEuaHkKhmsSzZX";
-constexpr auto monthNames =
-    std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July",
-                                     "August", "September", "October", "November", "December"});
-constexpr auto dayNames = std::to_array<std::string_view>(
-    {"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"});
 
 struct Moment {
   explicit Moment(int64_t millis)
@@ -28,12 +24,8 @@ struct Moment {
                     calendar::millisPerDay),
         date(calendar::civilFromDays(days)) {}
 
-  // From 0, for Monday.
-  [[nodiscard]] int64_t weekday() const { return days + 3 - floorDivide<int64_t>(days + 3, 7) * 7; }
+  [[nodiscard]] int64_t weekday() const { return calendar::weekdayOf(days); }
   [[nodiscard]] int64_t hour() const { return millisOfDay / calendar::millisPerHour; }
-  // An ISO week belongs to the year of its Thursday.
-  [[nodiscard]] int64_t thursday() const { return days - weekday() + 3; }
-  [[nodiscard]] int64_t weekYear() const { return calendar::civilFromDays(thursday()).year; }
 
   int64_t days;
   int64_t millisOfDay;
@@ -48,10 +40,10 @@ int64_t yearOfEra(int64_t year, std::size_t digits) {
 int64_t numberOf(char letter, std::size_t count, const Moment& at) {
   switch (letter) {
     case 'y': return yearOfEra(at.date.year, count);
-    case 'Y': return yearOfEra(at.weekYear(), count);
+    case 'Y': return yearOfEra(calendar::isoWeekOf(at.days).year, count);
     case 'M':
     case 'L': return at.date.month;
-    case 'w': return (at.thursday() - calendar::daysFromCivil({at.weekYear(), 1, 1})) / 7 + 1;
+    case 'w': return calendar::isoWeekOf(at.days).week;
     case 'd': return at.date.day;
     case 'D': return at.days - calendar::daysFromCivil({at.date.year, 1, 1}) + 1;
     case 'u': return at.weekday() + 1;
@@ -87,7 +79,7 @@ bool isLetter(char character) {
 
 }  // namespace
 
-DatePattern::DatePattern(std::string_view pattern) {
+DatePattern::DatePattern(std::string_view pattern) : pattern_(pattern) {
   bool isQuoted = false;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
     const char character = pattern[i];

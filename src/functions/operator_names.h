@@ -10,5 +10,12 @@ inline constexpr std::string_view like = "~LIKE";
 inline constexpr std::string_view likeEscape = "~ESCAPE";
 inline constexpr std::string_view lower = "LOWER";
 inline constexpr std::string_view substring = "SUBSTR";
+inline constexpr std::string_view addMonths = "ADD_MONTHS";
+inline constexpr std::string_view addMillis = "~PLUS MILLISECONDS";
+inline constexpr std::string_view makeArray = "~ARRAY";
+inline constexpr std::string_view anyElement = "~ANY";    // [value, array, a comparison's symbol]
+inline constexpr std::string_view same = "~IS";           // Equality, where NULL equals NULL.
+inline constexpr std::string_view isOneRow = "~ONE ROW";  // TRUE, or error 215 for a count above 1.
+inline constexpr std::string_view samplePlace = "~SAMPLE";
 
 }  // namespace bennu::operators

@@ -1,12 +1,17 @@
 #include "functions/registry.h"
 
+#include <fmt/ranges.h>
+
 #include <optional>
+
+#include "functions/window_function.h"
 
 namespace bennu {
 namespace {
 
 std::optional<int> wideningCost(const DataType& argument, const DataType& parameter) {
   if (argument.isNull()) return 0;
+  if (argument.isText() && parameter.id == TypeId::Json) return 1;
   if (!widerType(argument, parameter)) return std::nullopt;
   if (argument.physical() == parameter.physical()) return 0;
   if (argument.id > parameter.id) return std::nullopt;
@@ -36,6 +41,17 @@ const FunctionRegistry& FunctionRegistry::builtIn() {
     addTextFunctions(*functions);
     addDateFunctions(*functions);
     addCommonAggregates(*functions);
+    addMathFunctions(*functions);
+    addConversionFunctions(*functions);
+    addRegexFunctions(*functions);
+    addBinaryFunctions(*functions);
+    addArrayFunctions(*functions);
+    addJsonFunctions(*functions);
+    addAnyTypeFunctions(*functions);
+    addCatalogFunctions(*functions);
+    addStatisticalAggregates(*functions);
+    addOrderedAggregates(*functions);
+
     return functions;
   }();
   return *registry;
@@ -57,6 +73,7 @@ std::vector<std::string> FunctionRegistry::callableNames() const {
     if (name.front() >= 'A' && name.front() <= 'Z') names.push_back(name);
   }
   for (const auto& [name, aggregate] : aggregates_) names.push_back(name);
+  for (const WindowFunction& function : windowFunctions) names.emplace_back(function.name);
   return names;
 }
 
@@ -75,11 +92,26 @@ std::span<const DataType> sqlParameters(const ScalarFunction& function) {
   return std::span(function.parameters).subspan(takesTime ? 1 : 0);
 }
 
+std::string describeTypes(TypeList types) {
+  std::vector<std::string_view> names;
+  for (const DataType& type : types) names.push_back(type.name());
+  return fmt::format("({})", fmt::join(names, ", "));
+}
+
+std::string describeParameters(const ScalarFunction& function) {
+  return function.generic ? '(' + function.generic->shown + ')'
+                          : describeTypes(sqlParameters(function));
+}
+
 const ScalarFunction* chooseSignature(std::span<const ScalarFunction> signatures,
                                       std::span<const DataType> arguments) {
   const ScalarFunction* best = nullptr;
   int bestCost = 0;
   for (const ScalarFunction& signature : signatures) {
+    if (signature.generic) {
+      if (signature.generic->fit(arguments)) return &signature;
+      continue;
+    }
     const std::optional<int> cost = signatureCost(sqlParameters(signature), arguments);
     if (cost && (!best || *cost < bestCost)) {
       best = &signature;

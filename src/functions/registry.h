@@ -40,6 +40,10 @@ class FunctionRegistry {
 // The parameters that a call in SQL supplies.
 [[nodiscard]] std::span<const DataType> sqlParameters(const ScalarFunction& function);
 
+// As in "(VARCHAR, BIGINT)".
+[[nodiscard]] std::string describeTypes(TypeList types);
+[[nodiscard]] std::string describeParameters(const ScalarFunction& function);
+
 // The signature that takes these arguments with the least widening; the first, of equals.
 [[nodiscard]] const ScalarFunction* chooseSignature(std::span<const ScalarFunction> signatures,
                                                     std::span<const DataType> arguments);
@@ -49,5 +53,15 @@ void addNumberFunctions(FunctionRegistry& registry);
 void addTextFunctions(FunctionRegistry& registry);
 void addDateFunctions(FunctionRegistry& registry);
 void addCommonAggregates(FunctionRegistry& registry);
+void addMathFunctions(FunctionRegistry& registry);
+void addConversionFunctions(FunctionRegistry& registry);
+void addRegexFunctions(FunctionRegistry& registry);
+void addBinaryFunctions(FunctionRegistry& registry);
+void addArrayFunctions(FunctionRegistry& registry);
+void addJsonFunctions(FunctionRegistry& registry);
+void addAnyTypeFunctions(FunctionRegistry& registry);
+void addCatalogFunctions(FunctionRegistry& registry);
+void addStatisticalAggregates(FunctionRegistry& registry);
+void addOrderedAggregates(FunctionRegistry& registry);
 
 }  // namespace bennu

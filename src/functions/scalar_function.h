@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,11 +37,23 @@ struct ScalarInfo {
   ResultTypeRule resultType;  // If absent, the type that the C++ result stands for.
 };
 
+// The types to widen these arguments to. Nothing if the function does not take them.
+using ParameterRule = std::function<std::optional<std::vector<DataType>>(TypeList arguments)>;
+
+// A signature whose parameters depend on its arguments. Its kernel and its rule for the result get
+// the types of the parameters.
+struct GenericSignature {
+  std::string shown;
+  ParameterRule fit;
+  std::function<std::unique_ptr<ScalarKernel>(TypeList parameters)> makeKernel;
+};
+
 // One signature of a scalar function.
 struct ScalarFunction {
   ScalarInfo info;
   std::vector<DataType> parameters;  // The binder widens the arguments to these.
   std::function<std::unique_ptr<ScalarKernel>()> makeKernel;
+  std::optional<GenericSignature> generic;  // In place of the two above.
 };
 
 }  // namespace bennu

@@ -18,11 +18,13 @@ namespace bennu {
 //   void addAll(const Vector& values, size_t count);    the same for other types; none is NULL
 //   std::size_t extraBytes() const;                     optional: memory that it owns
 template <typename State>
-class StateAccumulator final : public Accumulator {
+class StateAccumulator : public Accumulator {
  public:
   using Input = State::Input;
 
-  void grow(std::size_t groups) override { states_.resize(groups); }
+  explicit StateAccumulator(State empty = State()) : empty_(std::move(empty)) {}
+
+  void grow(std::size_t groups) override { states_.resize(groups, empty_); }
 
   void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) override {
     const Vector column = arguments[0];
@@ -101,13 +103,14 @@ class StateAccumulator final : public Accumulator {
     if constexpr (ownsMemory) extraBytes_ += state.extraBytes();
   }
 
+  State empty_;
   std::vector<State> states_;
   std::size_t extraBytes_ = 0;
 };
 
 template <typename State>
-AggregateImplementation implementWith(const DataType& result) {
-  return {result, [] { return std::make_unique<StateAccumulator<State>>(); }};
+AggregateImplementation implementWith(const DataType& result, const State& empty = State()) {
+  return {result, [empty] { return std::make_unique<StateAccumulator<State>>(empty); }};
 }
 
 }  // namespace bennu

@@ -1,3 +1,4 @@
+#include "common/limits.h"
 #include "common/text.h"
 #include "functions/like_pattern.h"
 #include "functions/operator_names.h"
@@ -20,13 +21,47 @@ Text textFrom(Text text, int64_t start) {
   return text.substr(text::firstCharacters(text, skipped).size());
 }
 
+enum class Side : std::uint8_t { Left, Right };
+
+std::optional<std::string> padded(Text text, int64_t length, Text fill, Side side) {
+  if (length < 0 || fill.empty()) return std::nullopt;
+  const auto wanted = static_cast<std::size_t>(length);
+  const std::size_t present = text::countCharacters(text);
+  if (present >= wanted) return std::string(text::firstCharacters(text, wanted));
+
+  limits::requireValueSize(wanted);
+  const std::size_t step = text::countCharacters(fill);
+  std::string padding;
+  for (std::size_t size = present; size < wanted; size += step)
+    padding += text::firstCharacters(fill, wanted - size);
+  return side == Side::Left ? padding.append(text) : padding.insert(0, text);
+}
+
+void addPadding(FunctionRegistry& registry, const ScalarInfo& info, Side side) {
+  registry.add(
+      scalar(info, [side](Text text, int64_t length) { return padded(text, length, " ", side); }));
+  registry.add(scalar(info, [side](Text text, int64_t length, Text fill) {
+    return padded(text, length, fill, side);
+  }));
+}
+
+std::string replaced(Text text, Text from, Text to) {
+  std::string result;
+  for (std::size_t at = text.find(from); !from.empty() && at != Text::npos; at = text.find(from)) {
+    limits::requireValueSize(result.append(text.substr(0, at)).append(to).size());
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
 void addOperators(FunctionRegistry& registry) {
-  registry.add(scalar({std::string(operators::concatenate)},
-                      [](std::optional<Text> left, std::optional<Text> right) {
-                        std::optional<std::string> joined;
-                        if (left || right) joined.emplace(left.value_or("")) += right.value_or("");
-                        return joined;
-                      }));
+  registry.add(scalar({std::string(operators::concatenate)}, [](std::optional<Text> left,
+                                                                std::optional<Text> right) {
+    std::optional<std::string> joined;
+    limits::requireValueSize(left.value_or("").size() + right.value_or("").size());
+    if (left || right) joined.emplace(left.value_or("")) += right.value_or("");
+    return joined;
+  }));
   registry.add(scalar({std::string(operators::like)},
                       [](Text text, const LikePattern& pattern) { return pattern.matches(text); }));
   registry.add(scalar({std::string(operators::likeEscape)}, [](Text pattern, Text escape) {
@@ -39,11 +74,23 @@ void addOperators(FunctionRegistry& registry) {
 void addTextFunctions(FunctionRegistry& registry) {
   addOperators(registry);
 
-  const ScalarInfo substr{"SUBSTR", "The characters from a position, to the end or up to a count."};
-  registry.add(scalar(substr, [](Text text, int64_t start) { return textFrom(text, start); }));
-  registry.add(scalar(substr, [](Text text, int64_t start, int64_t count) {
-    return text::firstCharacters(textFrom(text, start), std::max<int64_t>(count, 0));
-  }));
+  for (const char* name : {"SUBSTR", "SUBSTRING"}) {
+    const ScalarInfo substr{name,
+                            "The characters from a position, to the end or up to a count. A "
+                            "negative position counts from the end."};
+    registry.add(scalar(substr, [](Text text, int64_t start) { return textFrom(text, start); }));
+    registry.add(scalar(substr, [](Text text, int64_t start, int64_t count) {
+      return text::firstCharacters(textFrom(text, start), std::max<int64_t>(count, 0));
+    }));
+  }
+  addPadding(registry, {"LPAD", "The text, cut or filled on the left to a length."}, Side::Left);
+  addPadding(registry, {"RPAD", "The text, cut or filled on the right to a length."}, Side::Right);
+  const ScalarInfo replace{
+      "REPLACE", "The text with each copy of the second removed, or replaced by the third."};
+  registry.add(scalar(replace, [](Text text, Text from) { return replaced(text, from, ""); }));
+  registry.add(
+      scalar(replace, [](Text text, Text from, Text to) { return replaced(text, from, to); }));
+
   registry.add(scalar({"LENGTH", "The number of characters."}, [](Text text) {
     return static_cast<std::int32_t>(text::countCharacters(text));
   }));

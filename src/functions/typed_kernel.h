@@ -23,6 +23,14 @@ namespace bennu {
 // A base for parameter types, such as patterns, that are built from text at some cost.
 struct ParsedFromText {};
 
+// Parameters of VARBINARY and JSON.
+struct Bytes {
+  std::string_view bytes;
+};
+struct JsonText {
+  std::string_view bytes;
+};
+
 namespace kernel {
 
 template <typename T>
@@ -39,6 +47,8 @@ constexpr TypeId sqlTypeOf() {
   if (std::same_as<T, double>) return TypeId::Double;
   if (std::same_as<T, Decimal>) return TypeId::Decimal;
   if (std::same_as<T, Date>) return TypeId::Date;
+  if (std::same_as<T, Bytes>) return TypeId::Varbinary;
+  if (std::same_as<T, JsonText>) return TypeId::Json;
   return std::same_as<T, Timestamp> ? TypeId::Timestamp : TypeId::Varchar;
 }
 
@@ -50,6 +60,8 @@ class Reader {
       return column.data<std::int64_t>()[slot] != 0;
     } else if constexpr (std::same_as<T, Date>) {
       return Date(std::chrono::milliseconds(column.data<std::int64_t>()[slot]));
+    } else if constexpr (std::same_as<T, Bytes> || std::same_as<T, JsonText>) {
+      return T{column.data<std::string_view>()[slot]};
     } else {
       return column.data<T>()[slot];
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -9,6 +10,7 @@
 
 #include "common/error.h"
 #include "expr/expr.h"
+#include "functions/window_function.h"
 #include "types/value.h"
 
 namespace bennu::ast {
@@ -29,6 +31,10 @@ struct ColumnName {
   std::vector<std::string> qualifiers;
   Name name;
 };
+
+struct Query;
+struct Window;
+using QueryPtr = std::shared_ptr<const Query>;
 
 // Expressions. A comment gives a node's arguments. NOT LIKE and the others are a Not around the
 // test.
@@ -69,11 +75,29 @@ struct Call {
   std::string name;
   bool isDistinct = false;
   bool hasStar = false;
+  // The value of WITHIN GROUP, and then the condition of FILTER, follow the arguments.
+  bool isOrdered = false;
+  bool hasFilter = false;
+  bool isDescending = false;
+  std::shared_ptr<const Window> window;
+};
+struct Array {};   // The elements.
+struct Interval {  // [count]
+  std::string unit;
+};
+struct Subquery {
+  QueryPtr query;
+  bool isExists = false;
+};
+struct Any {  // [value] against a query, or [value, array]. IN and ALL are spelt with it.
+  Comparison comparison;
+  QueryPtr query;
 };
 
 struct Expression {
   using Node = std::variant<Literal, Bind, ColumnName, Operator, Compare, And, Or, Not, IsNull,
-                            IsTruth, IsDistinct, Like, Between, In, Row, CastTo, Case, Call>;
+                            IsTruth, IsDistinct, Like, Between, In, Row, CastTo, Case, Call, Array,
+                            Interval, Subquery, Any>;
 
   Node node;
   std::vector<Expression> arguments;
@@ -119,26 +143,108 @@ struct KeyOffset {
   Position position;
 };
 
-struct Query {
-  std::vector<Hint> hints;
-  bool isDistinct = false;
-  std::vector<SelectItem> items;
-  std::optional<TableReference> from;
-  std::optional<Expression> where;
-  std::vector<Expression> groupBy;
-  std::optional<Expression> having;
-  std::vector<SortKey> orderBy;
-  std::optional<Expression> limit;
+struct FrameBound {
+  FrameEdge edge = FrameEdge::CurrentRow;
   std::optional<Expression> offset;
-  std::optional<KeyOffset> keyOffset;
 };
 
-// Writes
+struct Frame {
+  bool isRange = true;
+  FrameBound start{FrameEdge::PartitionStart};
+  FrameBound end;
+};
+
+struct Window {
+  std::vector<Expression> partitionBy;
+  std::vector<SortKey> orderBy;
+  Frame frame;
+};
+
+struct Source;
+
+struct NamedSource {
+  TableReference table;
+  std::optional<Expression> samplePercent;
+};
+
+struct DerivedTable {
+  QueryPtr query;
+  std::optional<std::string> alias;
+  std::vector<Name> columns;
+};
+
+struct Join {
+  enum class Kind : std::uint8_t { Inner, Left, Right, Full };
+  Kind kind = Kind::Inner;
+  std::optional<Expression> on;
+  std::vector<Name> usingColumns;
+  bool isNatural = false;
+  Position position;
+};
+
+struct JoinChain {  // From left to right, with a join between each two sources.
+  std::vector<Source> sources;
+  std::vector<Join> joins;
+};
+
+struct Source {
+  std::variant<NamedSource, DerivedTable, JoinChain> kind;
+};
+
+struct CommonTable {
+  Name name;
+  std::vector<Name> columns;
+  QueryPtr query;
+};
 
 struct ValuesRow {
   std::vector<Expression> values;
   Position position;
 };
+
+struct SetOperator {
+  enum class Kind : std::uint8_t { Union, Intersect, Except };
+  Kind kind = Kind::Union;
+  bool isAll = false;
+  Position position;
+};
+
+// Its body is a SELECT, or `rows`, or `operands` with an operator between each two.
+struct Query {
+  std::vector<CommonTable> with;
+  bool isRecursive = false;
+
+  std::vector<Hint> hints;
+  bool isDistinct = false;
+  std::vector<SelectItem> items;
+  std::optional<Source> from;
+  std::optional<Expression> where;
+  std::vector<Expression> groupBy;
+  std::optional<Expression> having;
+
+  std::vector<ValuesRow> rows;
+  std::vector<Query> operands;
+  std::vector<SetOperator> operators;
+
+  std::vector<SortKey> orderBy;
+  std::optional<Expression> limit;
+  std::optional<Expression> offset;
+  std::optional<KeyOffset> keyOffset;
+
+  [[nodiscard]] bool isSortedOrCut() const {
+    return !orderBy.empty() || limit || offset || keyOffset;
+  }
+};
+
+struct CursorStatement {
+  enum class Action : std::uint8_t { Declare, Open, Fetch, Close };
+  Action action = Action::Declare;
+  Name name;
+  std::string query;  // Of DECLARE, as it was written.
+  std::optional<Expression> count;
+};
+
+// Writes
 
 struct Insert {
   bool isUpsert = false;
@@ -155,12 +261,14 @@ struct Assignment {
 };
 
 struct Update {
-  Query rows;  // The table, WHERE, ORDER BY and LIMIT; no items.
+  TableReference table;
+  Query rows;  // Only hints, WHERE, ORDER BY and LIMIT.
   std::vector<Assignment> assignments;
   std::vector<SelectItem> returning;
 };
 
 struct Delete {
+  TableReference table;
   Query rows;  // As for Update.
   std::vector<SelectItem> returning;
 };
@@ -213,9 +321,24 @@ struct CreateTable {
   std::optional<Query> query;
 };
 
+struct CreateView {
+  TableName name;
+  bool ifNotExists = false;
+  std::vector<Name> columns;
+  Query query;
+  std::string text;  // Of the query.
+};
+
+struct DropView {
+  TableName name;
+  bool ifExists = false;
+  bool cascades = false;
+};
+
 struct DropTable {
   TableName table;
   bool ifExists = false;
+  bool cascades = false;
 };
 
 struct TruncateTable {
@@ -310,10 +433,10 @@ struct UseSchema {
 };
 
 struct Statement {
-  using Node =
-      std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
-                   TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
-                   CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema>;
+  using Node = std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
+                            TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
+                            CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema,
+                            UseSchema, CreateView, DropView, CursorStatement>;
 
   Node node;
   std::size_t parameterCount = 0;

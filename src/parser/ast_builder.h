@@ -13,7 +13,7 @@ namespace bennu::parsing {
 
 using Rule = grammar::SqlParser;
 
-// One build() for each rule, in three files: expressions and names, data statements, definitions.
+// One build() for each rule, in four files: expressions and names, queries, writes, definitions.
 class AstBuilder {
  public:
   explicit AstBuilder(TokenStream& tokens) : tokens_(tokens) {}
@@ -59,10 +59,27 @@ class AstBuilder {
   ast::Expression build(Rule::TermContext* rule);
   ast::Expression buildToken(const antlr4::Token* token);
   ast::Expression buildCase(Rule::CaseTermContext* rule);
+  ast::Expression buildCall(Rule::CallContext* rule);
+  ast::Expression buildQuantified(ast::Expression subject, Rule::TestContext* rule);
+  static std::vector<ast::Name> build(Rule::NameListContext* rule);
 
   ast::DataStatement build(Rule::DataStatementContext* rule);
   ast::Query build(Rule::QueryContext* rule);
   ast::Query build(Rule::SelectContext* rule);
+  ast::QueryPtr buildShared(Rule::QueryContext* rule);
+  ast::Query buildBody(Rule::QueryContext* rule);
+  ast::Query build(Rule::QueryTermContext* rule);
+  ast::CommonTable build(Rule::CommonTableContext* rule);
+  static ast::SetOperator build(Rule::SetOperatorContext* rule);
+  ast::Source build(Rule::SourceListContext* rule);
+  ast::Source build(Rule::JoinChainContext* rule);
+  ast::Source build(Rule::SourceContext* rule);
+  ast::Join build(Rule::JoinContext* rule);
+  ast::Window build(Rule::WindowContext* rule);
+  ast::FrameBound build(Rule::FrameEdgeContext* rule);
+
+  ast::Window buildNamedWindow(Rule::NameContext* name);
+  ast::CursorStatement build(Rule::CursorStatementContext* rule);
   ast::SelectItem build(Rule::SelectItemContext* rule);
   std::vector<ast::SelectItem> build(Rule::ReturningContext* rule);
   ast::TableReference build(Rule::TableReferenceContext* rule);

@@ -24,7 +24,17 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
   if (rule->addColumns()) return build(rule->addColumns());
   if (rule->createIndex()) return build(rule->createIndex());
   if (auto* drop = rule->dropTable()) {
-    return ast::DropTable{build(drop->tableName()), drop->ifExists() != nullptr};
+    return ast::DropTable{build(drop->tableName()), drop->ifExists() != nullptr,
+                          drop->CASCADE() != nullptr};
+  }
+  if (auto* create = rule->createView()) {
+    return ast::CreateView{build(create->tableName()), create->ifNotExists() != nullptr,
+                           buildOrEmpty(create->nameList()), build(create->query()),
+                           tokens_.textOf(create->query())};
+  }
+  if (auto* drop = rule->dropView()) {
+    return ast::DropView{build(drop->tableName()), drop->ifExists() != nullptr,
+                         drop->CASCADE() != nullptr};
   }
   if (auto* truncate = rule->truncateTable()) {
     return ast::TruncateTable{build(truncate->tableName()), truncate->DROP() != nullptr};

@@ -1,5 +1,6 @@
 // Builds names and expressions, and applies the precedence of operators.
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <utility>
 
@@ -71,6 +72,36 @@ bool isNumber(const antlr4::Token* token) {
   return token->getType() >= Rule::WHOLE_NUMBER && token->getType() <= Rule::DOUBLE_NUMBER;
 }
 
+// SUBSTRING(text FROM start FOR count) and EXTRACT(field FROM date), as plain calls.
+void takeFromFor(ast::Call& call, std::vector<Expression>& arguments, std::vector<Expression> rest,
+                 Position at) {
+  constexpr auto fields =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"YEAR", "YEAR"},
+                                                                    {"MONTH", "MONTH"},
+                                                                    {"WEEK", "WEEK"},
+                                                                    {"DAY", "DAY"},
+                                                                    {"HOUR", "HOUR"},
+                                                                    {"MINUTE", "MINUTE"},
+                                                                    {"SECOND", "SECOND"},
+                                                                    {"DOY", "DAYOFYEAR"},
+                                                                    {"ISODOW", "DAYOFWEEK"}});
+  if (arguments.size() == 1 && call.name == "SUBSTRING") {
+    std::ranges::move(rest, std::back_inserter(arguments));
+    return;
+  }
+  const auto* written = arguments[0].as<ast::ColumnName>();
+  for (const auto& [field, function] : fields) {
+    if (call.name != "EXTRACT" || arguments.size() > 1 || !written || written->name.text != field)
+      continue;
+    call.name = function;
+    arguments = std::move(rest);
+    return;
+  }
+  failAt(at, ErrorCode::Syntax,
+         "Syntax error: FROM belongs in SUBSTRING, or in EXTRACT of YEAR, MONTH, WEEK, DAY, HOUR, "
+         "MINUTE, SECOND, DOY or ISODOW.");
+}
+
 Expression buildBinary(Rule::BinaryLiteralContext* rule) {
   const std::string first = rule->start->getText();
   std::string digits = first.substr(2, first.size() - 3);
@@ -112,13 +143,24 @@ std::vector<ast::ColumnName> AstBuilder::build(Rule::ColumnListContext* rule) {
   return buildAll(rule->columnName());
 }
 
+std::vector<ast::Name> AstBuilder::build(Rule::NameListContext* rule) {
+  std::vector<ast::Name> names;
+  for (Rule::NameContext* name : rule->name()) names.push_back(build(name));
+  return names;
+}
+
 DataType AstBuilder::build(Rule::TypeContext* rule) {
   const auto size = [&](std::size_t index) {
     auto* digits = rule->WHOLE_NUMBER(index);
     return digits ? std::optional(digits->getText()) : std::nullopt;
   };
   const std::string name = build(rule->name()).text + (rule->PRECISION() ? " PRECISION" : "");
-  return declaredType(name, size(0), size(1), positionOf(rule->start));
+  const DataType type = declaredType(name, size(0), size(1), positionOf(rule->start));
+  if (!rule->arraySuffix()) return type;
+  if (type.id >= TypeId::VarbinaryEncoded) {
+    failAt(positionOf(rule->start), ErrorCode::BadElementType, "There is no ARRAY of {}.", name);
+  }
+  return DataType::arrayOf(type);
 }
 
 std::vector<Expression> AstBuilder::build(Rule::ExpressionListContext* rule) {
@@ -148,7 +190,27 @@ Expression AstBuilder::build(Rule::ConditionContext* rule) {
   return condition;
 }
 
+// x > ALL (...) is NOT (x <= ANY (...)), and x IN (...) is x = ANY (...).
+Expression AstBuilder::buildQuantified(Expression subject, Rule::TestContext* rule) {
+  const Position at = positionOf(rule->start);
+  ast::Any any{rule->IN() ? Comparison::Equal : comparisonOf(rule->comparison)};
+  if (rule->ALL()) any.comparison = negated(any.comparison);
+
+  std::vector<Expression> arguments = listOf(std::move(subject));
+  if (rule->query()) {
+    any.query = buildShared(rule->query());
+  } else {
+    arguments.push_back(rule->BIND() ? buildToken(rule->stop) : build(rule->value(0)));
+  }
+  Expression test = makeNode(std::move(any), std::move(arguments), at);
+  if (!rule->ALL() && !rule->NOT()) return test;
+  return makeNode(ast::Not(), listOf(std::move(test)), at);
+}
+
 Expression AstBuilder::buildTest(Expression subject, Rule::TestContext* rule) {
+  if (rule->quantifier || rule->query() || rule->BIND())
+    return buildQuantified(std::move(subject), rule);
+
   std::vector<Expression> arguments =
       rule->IN() ? build(rule->expressionList()) : buildAll(rule->value());
   arguments.insert(arguments.begin(), std::move(subject));
@@ -188,10 +250,14 @@ Expression AstBuilder::build(Rule::OperandContext* rule) {
   // The minus is part of the literal, as the least BIGINT has no positive twin.
   if (!signs.empty() && signs.back()->getType() == Rule::MINUS && isNumber(rule->term()->start)) {
     const Position at = positionOf(signs.back());
-    operand = makeLiteral(numberLiteral("-" + rule->stop->getText(), at), at);
+    operand = makeLiteral(numberLiteral("-" + rule->term()->getText(), at), at);
     signs = signs.first(signs.size() - 1);
   } else {
     operand = build(rule->term());
+  }
+  for (Rule::ValueContext* index : rule->value()) {
+    operand = makeNode(ast::Call{"ARRAY_ELEM"}, listOf(std::move(operand), build(index)),
+                       positionOf(index->start));
   }
   for (const antlr4::Token* sign : std::views::reverse(signs)) {
     operand =
@@ -224,6 +290,30 @@ Expression AstBuilder::buildCase(Rule::CaseTermContext* rule) {
   return makeNode(ast::Case{.hasSubject = rule->subject != nullptr}, std::move(arguments), at);
 }
 
+Expression AstBuilder::buildCall(Rule::CallContext* rule) {
+  const Position at = positionOf(rule->start);
+  ast::Call call{.name = build(rule->name()).text,
+                 .isDistinct = rule->DISTINCT() != nullptr,
+                 .hasStar = rule->STAR() != nullptr};
+  std::vector<Expression> arguments = buildOrEmpty(rule->expressionList());
+  if (auto* fromFor = rule->fromFor())
+    takeFromFor(call, arguments, buildAll(fromFor->expression()), at);
+  if (auto* within = rule->withinGroup()) {
+    arguments.push_back(build(within->expression()));
+    call.isOrdered = true;
+    call.isDescending = within->DESC() != nullptr;
+  }
+  if (auto* over = rule->over()) {
+    call.window = std::make_shared<const ast::Window>(over->name() ? buildNamedWindow(over->name())
+                                                                   : build(over->window()));
+  }
+  if (rule->where()) {
+    arguments.push_back(build(rule->where()));
+    call.hasFilter = true;
+  }
+  return makeNode(std::move(call), std::move(arguments), at);
+}
+
 Expression AstBuilder::build(Rule::TermContext* rule) {
   const Position at = positionOf(rule->start);
   if (auto* simple = dynamic_cast<Rule::SimpleTermContext*>(rule)) return buildToken(simple->token);
@@ -233,11 +323,16 @@ Expression AstBuilder::build(Rule::TermContext* rule) {
   if (auto* brackets = dynamic_cast<Rule::BracketsContext*>(rule)) {
     return joined(ast::Row(), build(brackets->expressionList()));
   }
-  if (auto* call = dynamic_cast<Rule::CallContext*>(rule)) {
-    return makeNode(ast::Call{.name = build(call->name()).text,
-                              .isDistinct = call->DISTINCT() != nullptr,
-                              .hasStar = call->STAR() != nullptr},
-                    buildOrEmpty(call->expressionList()), at);
+  if (auto* call = dynamic_cast<Rule::CallContext*>(rule)) return buildCall(call);
+  if (auto* subquery = dynamic_cast<Rule::SubqueryContext*>(rule)) {
+    return {.node = ast::Subquery{buildShared(subquery->query()), subquery->EXISTS() != nullptr},
+            .position = at};
+  }
+  if (auto* array = dynamic_cast<Rule::ArrayContext*>(rule))
+    return makeNode(ast::Array(), buildOrEmpty(array->expressionList()), at);
+  if (auto* interval = dynamic_cast<Rule::IntervalContext*>(rule)) {
+    return makeNode(ast::Interval{build(interval->name()).text},
+                    listOf(buildToken(interval->amount)), at);
   }
   if (auto* cast = dynamic_cast<Rule::CastContext*>(rule)) {
     return makeNode(ast::CastTo{build(cast->type())}, listOf(build(cast->expression())), at);

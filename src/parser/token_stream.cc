@@ -29,9 +29,10 @@ bool endsValue(const antlr4::Token* token) {
   if (!token) return false;
   const std::size_t type = token->getType();
   const bool isLiteralOrName = type >= SqlLexer::BIND && type <= SqlLexer::QUOTED_NAME;
-  const bool isPlainWord = type > SqlLexer::USING && type < SqlLexer::OPEN;
-  return isLiteralOrName || isPlainWord || type == SqlLexer::CLOSE || type == SqlLexer::END ||
-         type == SqlLexer::NULL_ || type == SqlLexer::TRUE || type == SqlLexer::FALSE;
+  const bool isPlainWord = type >= SqlLexer::ACTIVE && type < SqlLexer::OPEN;
+  return isLiteralOrName || isPlainWord || type == SqlLexer::CLOSE ||
+         type == SqlLexer::CLOSE_SQUARE || type == SqlLexer::END || type == SqlLexer::NULL_ ||
+         type == SqlLexer::TRUE || type == SqlLexer::FALSE;
 }
 
 std::string_view takeHintWord(std::string_view& text) {
@@ -84,7 +85,9 @@ TokenStream::TokenStream(std::string_view sql)
 
 void TokenStream::check(const antlr4::Token* token) {
   switch (token->getType()) {
+    case SqlLexer::OPEN_SQUARE:
     case SqlLexer::OPEN: ++openBrackets_; break;
+    case SqlLexer::CLOSE_SQUARE:
     case SqlLexer::CLOSE: openBrackets_ = std::max(openBrackets_ - 1, 0); break;
     case SqlLexer::CASE: ++openCases_; break;
     case SqlLexer::END:

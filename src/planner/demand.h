@@ -9,6 +9,7 @@ namespace bennu {
 
 struct PlannerOptions {
   bool mayUseIndexes = true;
+  std::size_t memoryBytes = 0;
 };
 
 // What an operator asks of its input.

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "codec/key_navigation.h"
 #include "expr/expr_text.h"
@@ -58,12 +59,34 @@ class Explainer {
           if (profile_ && first < explanation_.lines.size()) addProfile(node, first);
         },
         node.kind);
+    if (const auto* join = std::get_if<plan::Join>(&node.kind)) addIndented(*join->build, 2);
+    if (const auto* recursive = std::get_if<plan::Recursive>(&node.kind))
+      addIndented(*recursive->step, 2);
+  }
+
+  void addNested(const std::string& heading, const plan::Node& node) {
+    line("{}", heading);
+    addIndented(node, 1);
+    isAtSource_ = true;
   }
 
  private:
   template <typename Kind>
   void addInputs(const plan::Node& /*node*/, [[maybe_unused]] const Kind& kind) {
     if constexpr (requires { kind.input; }) add(*kind.input);
+  }
+
+  void addIndented(const plan::Node& node, std::size_t levels) {
+    isAtSource_ = true;
+    depth_ += levels;
+    add(node);
+    depth_ -= levels;
+    isAtSource_ = false;
+  }
+
+  void addInputs(const plan::Node& /*node*/, const plan::Join& join) { add(*join.probe); }
+  void addInputs(const plan::Node& /*node*/, const plan::Recursive& recursive) {
+    add(*recursive.anchor);
   }
 
   void addInputs(const plan::Node& /*node*/, const plan::Combine& combine) {
@@ -75,8 +98,10 @@ class Explainer {
   }
 
   void addInputs(const plan::Node& node, const plan::Choice& choice) {
-    const Verdict verdict = profile_ ? profile_->at(&node).verdict
-                                     : PathChooser(choice, run_).choose(edition_, Cancellation());
+    // A join with no rows to match never opens its other side.
+    const bool hasRun = profile_ && !profile_->at(&node).verdict.estimates.empty();
+    const Verdict verdict = hasRun ? profile_->at(&node).verdict
+                                   : PathChooser(choice, run_).choose(edition_, Cancellation());
     add(*choice.paths[verdict.path].root);
     verdict_ = verdict;
   }
@@ -84,13 +109,14 @@ class Explainer {
   // A source starts a line, and what happens to its rows is indented below it.
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
-    const char* indent = std::exchange(isAtSource_, false) ? "" : "    ";
+    const std::string indent(4 * (depth_ + (std::exchange(isAtSource_, false) ? 0 : 1)), ' ');
     explanation_.lines.push_back({indent + fmt::format(format, std::forward<Args>(args)...)});
   }
 
   void addProfile(const plan::Node& node, std::size_t firstLine) {
     const NodeProfile& profile = profile_->at(&node);
     explanation_.lines[firstLine].profile = &profile;
+    if (profile.spilledBytes > 0) line("SPILLED {} BYTES", profile.spilledBytes.load());
     const ScanCounts& counts = profile.scan;
     if (counts.chunksSkipped + counts.chunksFromSegments + counts.chunksFromRows == 0) return;
     line("CHUNKS: {} SKIPPED, {} FROM SEGMENTS, {} FROM ROWS; PATCH ROWS: {}",
@@ -110,6 +136,10 @@ class Explainer {
          describePath(keys, layout), name.toString());
     if (!scan.access.enforced.empty())
       line("KEYS WHERE {}", describeExpr(*makeAnd(scan.access.enforced)));
+    for (const KeyCondition& part : scan.access.condition.parts) {
+      if (part.kind == KeyCondition::Kind::Among)
+        line("DYNAMIC FILTER BY {}", describeExpr(*part.values[0]));
+    }
     if (layout.saltBuckets > 1 && !isLookup && !soleBucketOf(keys, layout)) {
       line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
            layout.saltBuckets);
@@ -128,18 +158,32 @@ class Explainer {
   void describe(const plan::Combine& combine) {
     constexpr auto names =
         std::to_array({"ALL THE ROWS", "UNION OF THE KEYS", "INTERSECTION OF THE KEYS"});
-    line("{} OF THE {} SCANS ABOVE", names.at(static_cast<std::size_t>(combine.kind)),
+    line("{} OF THE {} INPUTS ABOVE", names.at(static_cast<std::size_t>(combine.kind)),
          combine.inputs.size());
   }
 
   void describe(const plan::Choice& /*choice*/) {
-    std::vector<PathEstimate> others = verdict_.estimates;
-    others.erase(others.begin() + static_cast<std::ptrdiff_t>(verdict_.path));
     const PathEstimate& chosen = verdict_.estimates[verdict_.path];
-    const PathEstimate& next = *std::ranges::min_element(others, {}, &PathEstimate::nanos);
+    PathEstimate next{.nanos = std::numeric_limits<double>::infinity()};
+    for (const PathEstimate& other : verdict_.estimates) {
+      if (&other != &chosen && other.nanos < next.nanos) next = other;
+    }
     line("CHOSEN FROM {} PATHS: ABOUT {:.0f} ROWS, COST {:.0f}; THE NEXT COSTS {}{:.0f}",
-         others.size() + 1, chosen.rows, chosen.nanos / 1000, next.isLowerBound ? "AT LEAST " : "",
-         next.nanos / 1000);
+         verdict_.estimates.size(), chosen.rows, chosen.nanos / 1000,
+         next.isLowerBound ? "AT LEAST " : "", next.nanos / 1000);
+  }
+
+  void describe(const plan::Join& join) { line("{} WITH", join.description); }
+  void describe(const plan::SharedRead& read) { line("READ ROWS {}", read.id); }
+  void describe(const plan::LatestRows& /*latest*/) { line("READ THE LATEST ROWS"); }
+  void describe(const plan::Recursive& recursive) {
+    line("REPEAT, UNTIL THERE ARE NO {}ROWS", recursive.isDistinct ? "NEW " : "");
+  }
+
+  void describe(const plan::Window& window) {
+    std::vector<std::string_view> names;
+    for (const WindowCall& call : window.calls) names.push_back(call.name);
+    line("WINDOW [{}]", fmt::join(names, ", "));
   }
 
   void describe(const plan::SystemScan& scan) {
@@ -189,15 +233,22 @@ class Explainer {
   const Profile* profile_;
   Explanation explanation_;
   bool isAtSource_ = true;
+  std::size_t depth_ = 0;
   Verdict verdict_;
 };
 
 }  // namespace
 
-Explanation explain(const plan::Node& root, const Edition& edition, const RunValues& run,
+Explanation explain(const plan::Statement& plan, const Edition& edition, const RunValues& run,
                     const Profile* profile) {
   Explainer explainer(edition, run, profile);
-  explainer.add(root);
+  for (const plan::Statement::Early& early : plan.early) {
+    explainer.addNested(
+        fmt::format("EXECUTE SINGLE-ROW SUBQUERY INTO :{}", early.firstParameter + 1), *early.root);
+  }
+  for (const auto& [id, shared] : plan.shared)
+    explainer.addNested(fmt::format("SHARE AS ROWS {}", id), *shared.root);
+  explainer.add(*plan.root);
   return explainer.finish();
 }
 

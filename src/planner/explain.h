@@ -25,7 +25,7 @@ struct Explanation {
 };
 
 // Describes a plan as it would run with these values, or, given a profile, as it has.
-[[nodiscard]] Explanation explain(const plan::Node& root, const Edition& edition,
+[[nodiscard]] Explanation explain(const plan::Statement& plan, const Edition& edition,
                                   const RunValues& run, const Profile* profile = nullptr);
 
 }  // namespace bennu

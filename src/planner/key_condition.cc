@@ -25,7 +25,9 @@ struct Limits {
 
 Limits limitsOfTest(const KeyCondition& test) {
   if (test.kind == Kind::IsNotNull) return {.hasLow = true};
-  if (test.kind == Kind::Like || test.kind == Kind::Prefix) return {true, true, false};
+  // A join's keys may be too many to list, so the rules must not count on a lookup.
+  if (test.kind == Kind::Like || test.kind == Kind::Prefix || test.kind == Kind::Among)
+    return {true, true, false};
   if (test.kind != Kind::Compare || test.comparison == Comparison::Equal) return {true, true, true};
   const bool isUpper =
       test.comparison == Comparison::Less || test.comparison == Comparison::LessOrEqual;
@@ -99,6 +101,17 @@ class Extractor {
     if (const auto* compare = term->as<expr::Compare>()) {
       return extractComparison(compare->comparison, *arguments[0], arguments[1]);
     }
+    if (term->as<expr::AmongJoinKeys>()) {
+      isExact_ = false;
+      return test(Kind::Among, *arguments[0], {&term, 1});
+    }
+    if (isCallOf(*term, operators::anyElement) && arguments[1]->isFixed()) {
+      const bool isEquality =
+          arguments[2]->as<expr::Constant>()->value.as<std::string_view>() == "=";
+      return isEquality ? test(Kind::InArray, *arguments[0], arguments.subspan(1, 1))
+                        : std::nullopt;
+    }
+
     if (!isCallOf(*term, operators::like) || !arguments[1]->isFixed()) return std::nullopt;
     const auto* pattern = arguments[1]->as<expr::Constant>();
     if (pattern && !pattern->value.isNull() &&
@@ -202,7 +215,8 @@ std::optional<SlotId> comparedSlot(const Expr& expression) {
   const auto* convert = expression.as<expr::Convert>();
   if (!convert || convert->cast.mode != CastMode::Widening) return std::nullopt;
   const Cast& cast = convert->cast;
-  const bool isLossless = (cast.from.isWhole() && cast.to.id == TypeId::Decimal) ||
+  const bool isLossless = isIdentity(cast) ||
+                          (cast.from.isWhole() && cast.to.id == TypeId::Decimal) ||
                           (cast.from.isTemporal() && cast.to.id == TypeId::Timestamp);
   const auto* column = expression.arguments[0]->as<expr::Column>();
   return isLossless && column ? std::optional(column->slot) : std::nullopt;

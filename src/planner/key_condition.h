@@ -22,6 +22,8 @@ struct KeyCondition {
     IsNotNull,  // column IS NOT NULL
     Like,       // column starts as the pattern values[0] does.
     Prefix,     // column starts with values[0].
+    InArray,    // column = ANY (values[0])
+    Among,      // values[0] is an AmongJoinKeys of the column.
   };
 
   Kind kind = Kind::All;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "functions/like_pattern.h"
+#include "types/array_value.h"
 #include "types/calendar.h"
 #include "types/decimal_math.h"
 
@@ -82,10 +83,43 @@ KeySet KeyFiller::keys() {
 }
 
 KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const ExprPtr& expression) {
+  return compare(position, comparison, valueOf(expression), expression->type);
+}
+
+KeySet KeyFiller::amongJoinKeys(std::size_t position, const Expr& advice) const {
+  const std::size_t index = advice.as<expr::AmongJoinKeys>()->index;
+  if (index >= run_.joinKeys.size()) return {};
+  const auto& [form, values] = run_.joinKeys[index];
+  const DataType& type = advice.arguments[0]->type;
+  if (form == JoinKeys::Form::Unknown) return {};
+  if (form == JoinKeys::Form::Range) {
+    return KeySet::intersectionOf(
+        std::array{compare(position, Comparison::GreaterOrEqual, values[0], type),
+                   compare(position, Comparison::LessOrEqual, values[1], type)});
+  }
+  std::vector<KeySet> points;
+  for (const Value& value : values)
+    points.push_back(compare(position, Comparison::Equal, value, type));
+  return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
+}
+
+KeySet KeyFiller::inArray(std::size_t position, const ExprPtr& array) {
+  const Value& value = valueOf(array);
+  const VectorBuffer elements =
+      arrays::decode(value.isNull() ? "" : value.as<std::string_view>(), array->type);
+  std::vector<KeySet> points;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    points.push_back(compare(position, Comparison::Equal, elements.view(i).valueAt(0),
+                             array->type.elementType()));
+  }
+  return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
+}
+
+KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const Value& value,
+                          const DataType& type) const {
   const KeyPart& part = layout_.key[position];
-  const Value& value = valueOf(expression);
   if (value.isNull()) return KeySet::nothing();
-  const Placement placement = place(value, expression->type, part.type);
+  const Placement placement = place(value, type, part.type);
   const Value& bound = placement.nearest.isNull() ? value : placement.nearest;
   const bool isAt = placement.relation == Placement::At;
   if (comparison == Comparison::Equal) {
@@ -112,6 +146,8 @@ KeySet KeyFiller::fill(const KeyCondition& condition) {
     case Kind::All: return KeySet::intersectionOf(sets);
     case Kind::Any: return KeySet::unionOf(sets);
     case Kind::Compare: return compare(position, condition.comparison, condition.values[0]);
+    case Kind::Among: return amongJoinKeys(position, *condition.values[0]);
+    case Kind::InArray: return inArray(position, condition.values[0]);
     case Kind::IsNull: return KeySet::isNull(position, part);
     case Kind::IsNotNull: return KeySet::isNotNull(position, part);
     case Kind::Fixed:

@@ -29,6 +29,10 @@ class KeyFiller {
   [[nodiscard]] KeySet fill(const KeyCondition& condition);
   [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison,
                                const ExprPtr& expression);
+  [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison, const Value& value,
+                               const DataType& type) const;
+  [[nodiscard]] KeySet amongJoinKeys(std::size_t position, const Expr& advice) const;
+  [[nodiscard]] KeySet inArray(std::size_t position, const ExprPtr& array);
   // Valid until the next call.
   [[nodiscard]] const Value& valueOf(const ExprPtr& expression);
 

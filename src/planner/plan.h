@@ -1,6 +1,7 @@
 // How a statement runs: plain data, which exec turns into operators and EXPLAIN into text.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -83,7 +84,7 @@ struct Lookup {  // For each key that the input gives, in its order, that row of
   std::vector<ColumnSlot> columns;
 };
 
-struct Combine {  // Each input has this node's output.
+struct Combine {  // Each input has columns like this node's, in the same order.
   // The last two need inputs with no repeated row, and an Intersection has two.
   enum class Kind : std::uint8_t { All, Union, Intersection };
 
@@ -105,11 +106,80 @@ struct Choice {  // The rows of the path that is cheapest in each run. The rules
   RowWindow window;  // Only these rows will be used.
 };
 
+// Which rows of one side a join gives on their own, with NULLs for the other side.
+enum class JoinRows : std::uint8_t { None, Matched, Unmatched, Marked };
+
+struct JoinKey {
+  bool matchesNull = false;
+  std::optional<std::size_t> advice;  // Where the build side's values go, in RunValues::joinKeys.
+};
+
+struct Join {  // The first columns of each input are its keys. With none, every pair is a
+               // candidate.
+  NodePtr probe;
+  NodePtr build;
+  std::vector<JoinKey> keys;
+  ExprPtr probeCondition;  // What else a match needs: of the probing row alone, and of the pair.
+  ExprPtr condition;
+  bool givesPairs = true;
+  JoinRows probeRows = JoinRows::None;
+  JoinRows buildRows = JoinRows::None;
+  SlotId mark{};
+  bool isMerge = false;            // Both inputs come in ascending order of their keys.
+  std::size_t mostListedKeys = 0;  // With more, advice is only their range.
+  std::string description;
+};
+
+struct Window {  // Its input comes sorted. It emits that, and then the calls.
+  NodePtr input;
+  std::vector<SortKey> partition;
+  std::vector<SortKey> order;
+  std::vector<WindowCall> calls;
+};
+
+struct SharedRead {
+  std::uint32_t id = 0;
+  std::vector<SlotId> columns;  // In the output of the shared plan.
+};
+
+struct Recursive {  // Both inputs have columns like this node's.
+  std::uint32_t id = 0;
+  NodePtr anchor;
+  NodePtr step;
+  bool isDistinct = false;
+};
+
+struct LatestRows {
+  std::uint32_t id = 0;
+};
+
 struct Node {
   std::variant<Scan, SystemScan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine,
-               Choice>
+               Choice, Join, Window, SharedRead, Recursive, LatestRows>
       kind;
   std::vector<Slot> output;
+};
+
+// All that one statement runs.
+struct Statement {
+  struct Early {
+    NodePtr root;
+    std::size_t firstParameter = 0;
+  };
+  struct Shared {
+    NodePtr root;
+    bool changesWithEachStep = false;  // Of a recursion.
+  };
+  struct AssumedSize {
+    TablePtr table;
+    double rows = 0;
+  };
+
+  NodePtr root;
+  std::vector<Early> early;
+  std::map<std::uint32_t, Shared> shared;
+  std::size_t adviceCount = 0;
+  std::vector<AssumedSize> assumedSizes;  // Of the tables whose sizes shaped it.
 };
 
 template <typename Kind>

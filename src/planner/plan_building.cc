@@ -6,6 +6,8 @@ namespace bennu {
 
 plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
                          const std::set<SlotId>& slots) {
+  std::erase_if(terms,
+                [](const ExprPtr& term) { return term->as<expr::AmongJoinKeys>() != nullptr; });
   if (terms.empty()) return input;
   std::vector<Slot> output = input->output;
   std::erase_if(output, [&](const Slot& slot) { return !slots.contains(slot.id); });
@@ -14,6 +16,10 @@ plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
 }
 
 plan::NodePtr planExactly(plan::NodePtr input, const std::set<SlotId>& slots) {
+  return planInOrder(std::move(input), std::vector(slots.begin(), slots.end()));
+}
+
+plan::NodePtr planInOrder(plan::NodePtr input, std::span<const SlotId> slots) {
   if (std::ranges::equal(input->output, slots, {}, &Slot::id)) return input;
   std::vector<ExprPtr> expressions;
   std::vector<Slot> output;

@@ -2,13 +2,21 @@
 
 #include <span>
 
+#include "binder/bind_context.h"
 #include "planner/demand.h"
+#include "table/edition.h"
 
 namespace bennu {
 
-// A plan whose output has at least `slots`. Planning reads no data and no guideposts.
-[[nodiscard]] plan::NodePtr planQuery(const logical::Node& root, std::span<const SlotId> slots,
-                                      const PlannerOptions& options);
+// A plan whose root has at least `slots`. `context` is the one that `root` was bound in. Planning
+// reads no data, and only joins depend on the sizes of tables.
+[[nodiscard]] plan::Statement planStatement(BindContext& context, const Edition& edition,
+                                            const logical::NodePtr& root,
+                                            std::span<const SlotId> slots,
+                                            const PlannerOptions& options);
+
+// Whether a table has grown or shrunk so much that another plan may be better.
+[[nodiscard]] bool isOutgrown(const plan::Statement& plan, const Edition& edition);
 
 // Whether a run reads at most one stored row, and so needs no snapshot.
 [[nodiscard]] bool readsOneRowAtMost(const plan::Node& root);

@@ -13,10 +13,12 @@ struct NodeProfile {
   // Its own time, without that of its input, added up over all threads.
   std::atomic<std::int64_t> nanos = 0;
   ScanCounts scan;
+  std::atomic<std::uint64_t> spilledBytes = 0;
   Verdict verdict;  // Of a Choice.
 
   void reset() {
-    rows = scan.chunksSkipped = scan.chunksFromSegments = scan.chunksFromRows = scan.patchRows = 0;
+    rows = spilledBytes = scan.chunksSkipped = scan.chunksFromSegments = scan.chunksFromRows =
+        scan.patchRows = 0;
     nanos = 0;
   }
 };

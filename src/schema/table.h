@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "schema/names.h"
+#include "types/key_part.h"
 #include "types/value.h"
 
 namespace bennu {
 
-// None of these is ever used twice: a column's within its table, the others within the database.
-using ColumnId = std::uint32_t;
+// Neither is ever used twice within a database.
 using TableId = std::uint32_t;
 using StoreId = std::uint32_t;
 
@@ -43,13 +43,6 @@ struct Column {
   [[nodiscard]] bool isKey() const { return family.empty(); }
   // What it is called when an index is seen as a table.
   [[nodiscard]] std::string nameInIndex() const { return (formula ? "" : family) + ':' + name; }
-};
-
-struct KeyPart {
-  ColumnId column = 0;
-  DataType type;
-  bool isNullable = false;
-  bool isDescending = false;
 };
 
 // How a table's columns are laid out in one sorted store: the table's own, or an index's.
@@ -103,13 +96,22 @@ struct TableOptions {
   bool isColumnar = true;
 };
 
+// A view is its query, which is bound again wherever the view is named.
+struct ViewDefinition {
+  std::string text;
+  std::string schema;                    // Of the names in the text that have none.
+  std::vector<std::string> columnNames;  // Empty if the query gives them.
+  std::vector<TableId> sources;          // The tables and views that it reads, by any way.
+};
+
 enum class SystemTable : std::uint8_t { Catalog, Stats };
 
 struct Table {
   TableId id = 0;
   QualifiedName name;
-  std::optional<SystemTable> system;  // Such a table has no store: its rows are made on demand.
-  std::vector<Column> columns;        // As declared.
+  std::optional<SystemTable> system;   // Such a table has no store: its rows are made on demand.
+  std::optional<ViewDefinition> view;  // A view has only an id, a name and columns beside this.
+  std::vector<Column> columns;         // As declared.
   std::string keyName;
   RowLayout layout;
   std::vector<Index> indexes;

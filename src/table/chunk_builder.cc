@@ -2,11 +2,11 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include "codec/key_codec.h"
 #include "codec/row_key.h"
 #include "codec/row_value.h"
 #include "codec/segment_encoder.h"
 #include "storage/cursor.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

@@ -1,7 +1,7 @@
 #include "table/chunk_columns.h"
 
-#include "codec/key_codec.h"
 #include "common/hash.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <numeric>
 
-#include "codec/key_codec.h"
 #include "codec/key_navigation.h"
 #include "codec/row_key.h"
 #include "storage/cursor.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

@@ -4,10 +4,10 @@
 #include <ranges>
 #include <utility>
 
-#include "codec/key_codec.h"
 #include "codec/row_key.h"
 #include "common/bytes.h"
 #include "common/clock.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 

@@ -84,6 +84,20 @@ void addTableRows(NamedRows& rows, const Edition& edition, const Table& table) {
   for (const Index* index : table.namedIndexes()) addIndexRows(rows, edition, table, *index);
 }
 
+void addViewRows(NamedRows& rows, const Table& view) {
+  constexpr int readOnly = 2;
+  rows.setCommon(
+      {{"TABLE_SCHEM", textOrNull(view.name.schema)}, {"TABLE_NAME", Value(view.name.name)}});
+  rows.add({{"TABLE_TYPE", Value("v")},
+            {"TABLE_SEQ_NUM", number(view.sequenceNumber)},
+            {"COLUMN_COUNT", number(view.columns.size())},
+            {"VIEW_STATEMENT", Value(view.view->text)},
+            {"VIEW_TYPE", number(readOnly)},
+            {"LAST_DDL_TIMESTAMP", number(view.lastDdlTime)}});
+  for (const Column& column : view.columns)
+    addColumnRow(rows, column, column.name, view.layout, column.id);
+}
+
 void addGuidepostRows(NamedRows& rows, const Table& table, const std::string& name,
                       const Guideposts& guideposts) {
   rows.setCommon({{"PHYSICAL_NAME", Value(QualifiedName{table.name.schema, name}.toString())},
@@ -114,6 +128,9 @@ RowBuffer makeSystemRows(const Table& system, const Edition& edition) {
         addGuidepostRows(rows, *table, index->name, *edition.store(index->layout).guideposts());
       }
     }
+  }
+  for (const auto& [name, view] : edition.catalog.views()) {
+    if (system.system == SystemTable::Catalog) addViewRows(rows, *view);
   }
   return rows.finish();
 }

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "catalog/stored_catalog.h"
-#include "codec/key_codec.h"
 #include "codec/row_key.h"
 #include "storage/cursor.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

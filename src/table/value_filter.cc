@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codec/key_codec.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

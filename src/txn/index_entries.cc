@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "codec/key_codec.h"
 #include "codec/row_value.h"
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {

@@ -56,6 +56,23 @@ struct CivilDate {
 [[nodiscard]] std::int64_t daysFromCivil(const CivilDate& date);
 [[nodiscard]] int daysInMonth(std::int64_t year, int month);
 
+// From 0, for Monday.
+[[nodiscard]] inline std::int64_t weekdayOf(std::int64_t days) {
+  return days + 3 - floorDivide<std::int64_t>(days + 3, 7) * 7;
+}
+
+struct IsoWeek {
+  std::int64_t year = 0;
+  std::int64_t week = 0;
+};
+
+// A week belongs to the year of its Thursday.
+[[nodiscard]] inline IsoWeek isoWeekOf(std::int64_t days) {
+  const std::int64_t thursday = days - weekdayOf(days) + 3;
+  const std::int64_t year = civilFromDays(thursday).year;
+  return {year, (thursday - daysFromCivil({year, 1, 1})) / 7 + 1};
+}
+
 // Reads ISO 8601: yyyy[-MM[-dd]], then a space or T and HH[:mm[:ss[.fffffffff]]], then Z or an
 // offset. Nothing if the text is anything else, or names no real day or time.
 [[nodiscard]] std::optional<Timestamp> tryParse(std::string_view text);

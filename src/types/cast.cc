@@ -5,8 +5,10 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "types/array_value.h"
 #include "types/calendar.h"
 #include "types/decimal_math.h"
+#include "types/json_text.h"
 #include "types/value_text.h"
 
 namespace bennu {
@@ -19,6 +21,7 @@ class Converter {
   Converter(const Cast& cast, VectorBuffer& out) : cast_(cast), out_(out) {}
 
  protected:
+  [[nodiscard]] const Cast& cast() const { return cast_; }
   [[nodiscard]] const DataType& from() const { return cast_.from; }
   [[nodiscard]] const DataType& to() const { return cast_.to; }
   [[nodiscard]] bool isAssignment() const { return cast_.mode == CastMode::Assignment; }
@@ -215,12 +218,28 @@ class ToBytes : public Converter {
   }
 
   Result operator()(std::string_view value) const {
+    if (to().isArray()) return out().keep(convertedArray(value));
+    if (to().id == TypeId::Json) return from().isText() ? out().keep(json::compact(value)) : value;
+    if (from().isArray()) return fittedText(out().keep(toText(value, from())));
     if (to().isBinary()) return fittedBytes(value);
     if (from().isBinary() && !text::isValidUtf8(value)) refuseText(value);
     return fittedText(value);
   }
 
  private:
+  [[nodiscard]] std::string convertedArray(std::string_view array) const {
+    const Cast each{from().elementType(), to().elementType(), cast().mode, cast().column};
+    const VectorBuffer elements = arrays::decode(array, from());
+    VectorBuffer converted(each.to.physical());
+    std::string result;
+    for (std::size_t first = 0; first < elements.size(); first += batchRows) {
+      applyCast(each, elements.view(first), std::min(batchRows, elements.size() - first),
+                converted);
+      result += arrays::encode(converted, to());
+    }
+    return result;
+  }
+
   [[nodiscard]] Result fittedText(std::string_view value) const {
     const std::string_view cut =
         to().length > 0 ? text::firstCharacters(value, to().length) : value;
@@ -265,6 +284,8 @@ bool isExactNumber(const DataType& type) { return type.isWhole() || type.id == T
 
 bool canCast(const DataType& from, const DataType& to, CastMode mode) {
   if (from.isNull() || widerType(from, to)) return true;
+  if (to.isArray()) return from.isArray() && canCast(from.elementType(), to.elementType(), mode);
+  if (from.isText() && to.id == TypeId::Json) return true;
   if (from.isText() && (to.isTemporal() || to.isBinary())) return true;
   if (mode == CastMode::Widening) return false;
   if (from.isWhole() && to.isTemporal()) return true;
@@ -281,6 +302,9 @@ bool isIdentity(const Cast& cast) {
   const DataType& to = cast.to;
   if (from.physical() != to.physical() || (to.isUnsigned && !from.isUnsigned)) return false;
   if (from == to && cast.mode != CastMode::Assignment) return true;
+  if (from.isArray() && to.isArray())
+    return isIdentity({from.elementType(), to.elementType(), cast.mode});
+  if (from.isArray() || to.id == TypeId::Json) return from == to;
   switch (to.physical()) {
     case Physical::Int64:
       return to.id == TypeId::Boolean ? from.id <= TypeId::Boolean

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "types/decimal_math.h"
@@ -35,6 +36,7 @@ constexpr auto namedTypes = std::to_array<NamedType>({
     {"BINARY", TypeId::Binary, Types::Binary},
     {"VARBINARY", TypeId::Varbinary, Types::Varbinary},
     {"VARBINARY_ENCODED", TypeId::VarbinaryEncoded, Types::VarbinaryEncoded},
+    {"JSON", TypeId::Json, Types::Json},
     {"UNSIGNED_TINYINT", unsignedForm(TypeId::TinyInt), Types::UnsignedTinyInt},
     {"UNSIGNED_SMALLINT", unsignedForm(TypeId::SmallInt), Types::UnsignedSmallInt},
     {"UNSIGNED_INT", unsignedForm(TypeId::Integer), Types::UnsignedInt},
@@ -57,6 +59,8 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, TypeId>>({
     {"BOOL", TypeId::Boolean},
 });
 
+constexpr std::string_view arraySuffix = " ARRAY";
+
 const NamedType& entryOf(const DataType& type) {
   static constexpr NamedType nullType{"NULL", TypeId::Null, Types::Null};
   const auto* entry = std::ranges::find_if(namedTypes, [&](const NamedType& named) {
@@ -78,11 +82,24 @@ bool DataType::isVariableWidth() const {
   return id == TypeId::Decimal || id == TypeId::Varchar || id >= TypeId::VarbinaryEncoded;
 }
 
-std::string_view DataType::name() const { return entryOf(*this).name; }
+std::string_view DataType::name() const {
+  if (!isArray()) return entryOf(*this).name;
+  // Never destroyed, as a connection in a static variable may outlive any other.
+  static const auto* const arrayNames = [] {
+    auto* names = new std::map<std::string_view, std::string>{{"NULL", "ARRAY"}};
+    for (const NamedType& named : namedTypes)
+      (*names)[named.name] = fmt::format("{}{}", named.name, arraySuffix);
+    return names;
+  }();
+  return arrayNames->at(elementType().name());
+}
 
-int DataType::jdbcNumber() const { return entryOf(*this).jdbcNumber; }
+int DataType::jdbcNumber() const {
+  return isArray() ? Types::ArrayBase + elementType().jdbcNumber() : entryOf(*this).jdbcNumber;
+}
 
 std::string DataType::toSql() const {
+  if (isArray()) return elementType().toSql().append(arraySuffix);
   if (length == 0) return std::string(name());
   if (id == TypeId::Decimal) return fmt::format("{}({}, {})", name(), length, scale);
   return fmt::format("{}({})", name(), length);
@@ -97,6 +114,11 @@ int DataType::precision() const {
 }
 
 std::optional<DataType> findType(std::string_view name) {
+  if (name.ends_with(arraySuffix)) {
+    const std::optional<DataType> element =
+        findType(name.substr(0, name.size() - arraySuffix.size()));
+    return element ? std::optional(DataType::arrayOf(*element)) : std::nullopt;
+  }
   for (const NamedType& named : namedTypes) {
     if (named.name == name) return named.type;
   }
@@ -111,6 +133,10 @@ std::span<const NamedType> allTypes() { return namedTypes; }
 std::optional<DataType> widerType(const DataType& left, const DataType& right) {
   if (left == right || right.isNull()) return left;
   if (left.isNull()) return right;
+  if (left.isArray() && right.isArray()) {
+    const std::optional<DataType> element = widerType(left.elementType(), right.elementType());
+    return element ? std::optional(DataType::arrayOf(*element)) : std::nullopt;
+  }
   const TypeId wider = std::max(left.id, right.id);
   if (left.isNumber() && right.isNumber()) {
     // A FLOAT does not hold every INTEGER.

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace bennu {
 
@@ -27,6 +28,8 @@ enum class TypeId : std::uint8_t {
   Binary,
   VarbinaryEncoded,
   Varbinary,
+  Json,
+  Array,
 };
 
 // How values are held in memory. Kernels are written for these five, not for each SQL type.
@@ -42,6 +45,7 @@ struct DataType {
   static constexpr std::int8_t freeScale = -1;
 
   TypeId id = TypeId::Null;
+  TypeId element = TypeId::Null;  // Of an ARRAY. The fields below then describe that.
   bool isUnsigned = false;
   std::int8_t scale = freeScale;
   std::int32_t length = 0;  // Characters, bytes or a DECIMAL's digits. Zero is no limit.
@@ -49,6 +53,15 @@ struct DataType {
   constexpr DataType() = default;
   constexpr DataType(TypeId typeId) : id(typeId) {}  // NOLINT(*-explicit-constructor)
   [[nodiscard]] static DataType decimal(int precision, int scale);
+  [[nodiscard]] static DataType arrayOf(DataType element) {
+    element.element = std::exchange(element.id, TypeId::Array);
+    return element;
+  }
+  [[nodiscard]] DataType elementType() const {
+    DataType type = *this;
+    type.id = std::exchange(type.element, TypeId::Null);
+    return type;
+  }
 
   bool operator==(const DataType&) const = default;
 
@@ -58,7 +71,9 @@ struct DataType {
   [[nodiscard]] bool isNumber() const { return id >= TypeId::TinyInt && id <= TypeId::Double; }
   [[nodiscard]] bool isTemporal() const { return id >= TypeId::Time && id <= TypeId::Timestamp; }
   [[nodiscard]] bool isText() const { return id == TypeId::Char || id == TypeId::Varchar; }
-  [[nodiscard]] bool isBinary() const { return id >= TypeId::Binary; }
+  [[nodiscard]] bool isBinary() const { return id >= TypeId::Binary && id <= TypeId::Varbinary; }
+  [[nodiscard]] bool isArray() const { return id == TypeId::Array; }
+  [[nodiscard]] bool canBeElement() const { return id < TypeId::Json; }
   // Whether Phoenix gives the type a varying width, which lets a key column of it be NULL.
   [[nodiscard]] bool isVariableWidth() const;
 
@@ -96,6 +111,8 @@ struct NamedType {
 
 // Every type that a column can have, under its own name.
 [[nodiscard]] std::span<const NamedType> allTypes();
+
+using TypeList = std::span<const DataType>;
 
 // The narrowest type that holds values of both, if they are of one kind.
 [[nodiscard]] std::optional<DataType> widerType(const DataType& left, const DataType& right);

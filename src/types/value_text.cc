@@ -4,9 +4,18 @@
 #include <fmt/format.h>
 
 #include "common/text.h"
+#include "types/array_value.h"
 #include "types/calendar.h"
 
 namespace bennu {
+
+namespace {
+
+std::string inQuotes(std::string_view text) {
+  return fmt::format("'{}'", absl::StrReplaceAll(text, {{"'", "''"}}));
+}
+
+}  // namespace
 
 std::string toText(std::int64_t value, const DataType& type) {
   if (type.id == TypeId::Boolean) return value != 0 ? "true" : "false";
@@ -27,16 +36,31 @@ std::string toText(const Decimal& value, const DataType& /*type*/) { return valu
 std::string toText(const Timestamp& value, const DataType& /*type*/) { return value.toString(); }
 
 std::string toText(std::string_view value, const DataType& type) {
-  return type.isBinary() ? text::toHex(value) : std::string(value);
+  if (!type.isArray()) return type.isBinary() ? text::toHex(value) : std::string(value);
+
+  const DataType element = type.elementType();
+  const VectorBuffer elements = arrays::decode(value, type);
+  std::string shown = "[";
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    if (i > 0) shown += ", ";
+    const std::string text = toText(elements.view(i).valueAt(0), element);
+    const bool isQuoted = !elements.isNull(i) && (element.isText() || element.isTemporal());
+    shown += isQuoted ? inQuotes(text) : text;
+  }
+  return shown + ']';
+}
+
+std::string toText(const Value& value, const DataType& type) {
+  if (value.isNull()) return "NULL";
+  return withPhysical(type.physical(), [&]<typename T>() { return toText(value.as<T>(), type); });
 }
 
 std::string describeValue(const Value& value, const DataType& type) {
   if (value.isNull()) return "NULL";
-  std::string shown = text::excerpt(
-      withPhysical(type.physical(), [&]<typename T>() { return toText(value.as<T>(), type); }));
+  std::string shown = text::excerpt(toText(value, type));
   if (type.isBinary()) return fmt::format("x'{}'", shown);
   if (type.isTemporal()) return fmt::format("{} '{}'", type.name(), shown);
-  if (type.isText()) return fmt::format("'{}'", absl::StrReplaceAll(shown, {{"'", "''"}}));
+  if (type.isText()) return inQuotes(shown);
   return shown;
 }
 

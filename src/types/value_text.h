@@ -13,6 +13,7 @@ namespace bennu {
 [[nodiscard]] std::string toText(const Decimal& value, const DataType& type);
 [[nodiscard]] std::string toText(const Timestamp& value, const DataType& type);
 [[nodiscard]] std::string toText(std::string_view value, const DataType& type);
+[[nodiscard]] std::string toText(const Value& value, const DataType& type);
 
 // The value as a literal for a message or a plan. Long text is cut short.
 [[nodiscard]] std::string describeValue(const Value& value, const DataType& type);

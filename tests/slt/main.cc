@@ -1,5 +1,7 @@
-// bennu_slt [--sealed] FILE...: runs each file on a database of its own, and reports every failing
-// record. With --sealed it reads column segments, and fails if no query did.
+// bennu_slt [--sealed | --corpus] FILE...: runs each file on a database of its own, and reports
+// every failing record. With --sealed it reads column segments, and fails if no query did. With
+// --corpus the files are in the original sqllogictest format.
+#include "slt/corpus.h"
 #include "slt/reader.h"
 #include "slt/runner.h"
 
@@ -8,25 +10,33 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
+#include <functional>
 #include <span>
 
 namespace bennu::slt {
 namespace {
 
-bool runFile(const char* path, Sealing* sealing) {
+// Gives the number of records, and those that failed.
+using FileRunner = std::function<CorpusOutcome(std::istream& file)>;
+
+FileRunner casesRunner(Sealing* sealing) {
+  return [sealing](std::istream& file) {
+    const std::vector<Record> records = readRecords(file);
+    return CorpusOutcome{records.size(), runRecords(records, sealing)};
+  };
+}
+
+bool runFile(const char* path, const FileRunner& run) {
   try {
     std::ifstream file(path);
     if (!file) throw std::runtime_error("cannot be read");
-    const std::vector<Record> records = readRecords(file);
-    if (records.empty()) throw std::runtime_error("has no records");
-
-    const std::vector<Failure> failures = runRecords(records, sealing);
+    const auto [records, failures] = run(file);
+    if (records == 0) throw std::runtime_error("has no records");
     for (const Failure& failure : failures) {
       fmt::print("{}:{}: failed\n{}\nexpected: {}\nactual:   {}\n\n", path, failure.line,
                  failure.sql, failure.expected, failure.actual);
     }
-    fmt::println("{}: {} of {} records passed", path, records.size() - failures.size(),
-                 records.size());
+    fmt::println("{}: {} of {} records passed", path, records - failures.size(), records);
     return failures.empty();
   } catch (const FormatError& error) {
     fmt::println("{}:{}: {}", path, error.line(), error.what());
@@ -36,10 +46,10 @@ bool runFile(const char* path, Sealing* sealing) {
   return false;
 }
 
-bool runFiles(std::span<char* const> paths, Sealing* sealing) {
+bool runFiles(std::span<char* const> paths, const FileRunner& run) {
   bool passes = true;
   for (const char* path : paths) {
-    passes &= runFile(path, sealing);
+    passes &= runFile(path, run);
     std::fflush(stdout);  // So that a crash in a later file does not lose this report.
   }
   return passes;
@@ -47,9 +57,9 @@ bool runFiles(std::span<char* const> paths, Sealing* sealing) {
 
 bool runFilesSealed(std::span<char* const> paths) {
   Sealing sealing;
-  bool passes = runFiles(paths, &sealing);
+  bool passes = runFiles(paths, casesRunner(&sealing));
   sealing.moment = Sealing::Moment::BeforeEachStatement;
-  passes &= runFiles(paths, &sealing);
+  passes &= runFiles(paths, casesRunner(&sealing));
   const test::ScanCounts& counts = sealing.counts;
   fmt::println("Queries read {} chunks from segments, and {} rows of patches.", counts.fromSegments,
                counts.patchRows);
@@ -60,13 +70,15 @@ bool runFilesSealed(std::span<char* const> paths) {
 }  // namespace bennu::slt
 
 int main(int argc, char** argv) {
-  const bool isSealed = argc > 1 && argv[1] == std::string_view("--sealed");
-  const std::span<char* const> paths(argv + (isSealed ? 2 : 1), argv + argc);
+  const std::string_view flag = argc > 1 ? argv[1] : "";
+  const bool hasFlag = flag == "--sealed" || flag == "--corpus";
+  const std::span<char* const> paths(argv + (hasFlag ? 2 : 1), argv + argc);
   if (paths.empty()) {
-    std::fputs("Usage: bennu_slt [--sealed] FILE...\n", stderr);
+    std::fputs("Usage: bennu_slt [--sealed | --corpus] FILE...\n", stderr);
     return EXIT_FAILURE;
   }
-  const bool passes =
-      isSealed ? bennu::slt::runFilesSealed(paths) : bennu::slt::runFiles(paths, nullptr);
+  namespace slt = bennu::slt;
+  const slt::FileRunner run = flag == "--corpus" ? slt::runCorpusFile : slt::casesRunner(nullptr);
+  const bool passes = flag == "--sealed" ? slt::runFilesSealed(paths) : slt::runFiles(paths, run);
   return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

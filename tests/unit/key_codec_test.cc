@@ -1,4 +1,4 @@
-#include "codec/key_codec.h"
+#include "types/key_codec.h"
 
 #include <gtest/gtest.h>
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "schema/table.h"
+#include "types/key_part.h"
 #include "types/vector_buffer.h"
 
 namespace bennu {

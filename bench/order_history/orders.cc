@@ -1,0 +1,121 @@
+#include "order_history/orders.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "harness/timing.h"
+#include "peers/cache_size.h"
+
+namespace bench::order_history {
+namespace {
+
+using std::filesystem::path;
+
+// Row N of a table is a formula of N, and of H, which scatters it.
+struct TableShape {
+  std::string_view name;
+  std::string_view columns;
+  std::string_view key;
+  std::int64_t itemsForRow;
+  std::string_view values;  // {0} is the number of customers.
+};
+
+constexpr auto shapes = std::to_array<TableShape>({
+    {"customers", "customer_id BIGINT NOT NULL, name VARCHAR, region VARCHAR", "customer_id", 50,
+     "n, 'customer ' || n, 'region ' || (h % 25)"},
+    {"orders", "order_id BIGINT NOT NULL, customer_id BIGINT, placed INTEGER, status VARCHAR",
+     "order_id", 5, "n, h % {0}, h % 1009, CASE WHEN h % 11 = 0 THEN 'open' ELSE 'shipped' END"},
+    {"items",
+     "order_id BIGINT NOT NULL, line INTEGER NOT NULL, product INTEGER, quantity INTEGER, cents "
+     "INTEGER",
+     "order_id, line", 1, "(n - n % 5) / 5, n % 5, h % 20011, h % 7 + 1, h % 9973"},
+    {"payments", "order_id BIGINT NOT NULL, method VARCHAR, cents INTEGER", "order_id", 5,
+     "n, 'method ' || (h % 4), h % 99991"},
+});
+
+constexpr std::string_view indexSql = "CREATE INDEX by_customer ON orders (customer_id)";
+
+// `suffix` follows each table's columns. {0} in it is the key.
+template <typename Run>
+void load(std::int64_t items, std::string_view suffix, const Run& run) {
+  run("CREATE TABLE digits (d BIGINT)");
+  run("INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)");
+  for (const TableShape& table : shapes) {
+    const std::int64_t rows = items / table.itemsForRow;
+    std::string numbers = "SELECT d AS n FROM digits";
+    for (std::int64_t made = 10; made < rows; made *= 10) {
+      numbers = fmt::format("SELECT n + d * {0} AS n FROM ({1}) x, digits WHERE d * {0} < {2}",
+                            made, numbers, rows);
+    }
+    run(fmt::format("CREATE TABLE {} ({}{}", table.name, table.columns,
+                    fmt::format(fmt::runtime(suffix), table.key)));
+    run(fmt::format(
+        "INSERT INTO {} SELECT {} FROM (SELECT n, n * 48271 % 2147483647 * 16807 % 2147483647 AS h "
+        "FROM ({}) x WHERE n < {}) x ORDER BY n",
+        table.name, fmt::format(fmt::runtime(table.values), items / 50), numbers, rows));
+  }
+}
+
+bennu::Connection connect(const path& directory) {
+  return bennu::DriverManager::getConnection("bennu:" + directory.string(),
+                                             {{"CacheSize", std::to_string(cacheGigabytes) + "GB"},
+                                              {"Durability", "process"},
+                                              {"AutoCommit", "true"}});
+}
+
+}  // namespace
+
+path Orders::stored(std::string_view engine, const DataDirectory::Loader& load) {
+  return data_.stored(fmt::format("order-history-{}/{}", items_, engine), load);
+}
+
+path Orders::bennuFiles() {
+  bennu_.reset();
+  return stored("bennu", [this](const path& directory) {
+    bennu::Connection connection = connect(directory);
+    load(items_, ", PRIMARY KEY ({0}))", [&](const std::string& sql) { connection.execute(sql); });
+    connection.execute(indexSql);
+    for (const TableShape& table : shapes)
+      connection.execute(fmt::format("UPDATE STATISTICS {}", table.name));
+    settle();
+  });
+}
+
+bennu::Connection& Orders::bennu() {
+  if (!bennu_) bennu_ = connect(bennuFiles());
+  return *bennu_;
+}
+
+Sqlite& Orders::sqlite() {
+  if (sqlite_) return *sqlite_;
+  return sqlite_.emplace(stored("sqlite", [this](const path& directory) {
+    Sqlite database(directory);
+    load(items_, ", PRIMARY KEY ({0})) WITHOUT ROWID",
+         [&](const std::string& sql) { database.run(sql); });
+    database.run(indexSql);
+    database.run("ANALYZE");
+    database.run("PRAGMA wal_checkpoint(TRUNCATE)");
+  }));
+}
+
+DuckDb& Orders::duckDb() {
+  if (duckDb_) return *duckDb_;
+  return duckDb_.emplace(stored("duckdb", [this](const path& directory) {
+    DuckDb database(directory);
+    load(items_, ")", [&](const std::string& sql) { database.run(sql); });
+    database.run("CHECKPOINT");
+  }));
+}
+
+Answer answerOf(bennu::ResultSet results) {
+  const int columns = results.getMetaData().getColumnCount();
+  Answer answer;
+  while (results.next()) {
+    AnswerRow& row = answer.emplace_back();
+    for (int column = 1; column <= columns; ++column) row.push_back(results.getString(column));
+  }
+  return answer;
+}
+
+}  // namespace bench::order_history

@@ -1,0 +1,40 @@
+// Customers with ten orders each, and orders with five items and a payment, in all three engines.
+#pragma once
+
+#include <bennu/bennu.h>
+
+#include <optional>
+
+#include "harness/data_directory.h"
+#include "peers/duckdb.h"
+#include "peers/sqlite.h"
+
+namespace bench::order_history {
+
+// Each engine is loaded and opened when it is first asked for.
+class Orders {
+ public:
+  Orders(DataDirectory& data, std::int64_t items) : data_(data), items_(items) {}
+
+  [[nodiscard]] std::int64_t items() const { return items_; }
+  [[nodiscard]] std::int64_t customers() const { return items_ / 50; }
+
+  // Closes Bennu's database.
+  [[nodiscard]] std::filesystem::path bennuFiles();
+  [[nodiscard]] bennu::Connection& bennu();
+  [[nodiscard]] Sqlite& sqlite();
+  [[nodiscard]] DuckDb& duckDb();
+
+ private:
+  std::filesystem::path stored(std::string_view engine, const DataDirectory::Loader& load);
+
+  DataDirectory& data_;
+  std::int64_t items_;
+  std::optional<bennu::Connection> bennu_;
+  std::optional<Sqlite> sqlite_;
+  std::optional<DuckDb> duckDb_;
+};
+
+[[nodiscard]] Answer answerOf(bennu::ResultSet results);
+
+}  // namespace bench::order_history

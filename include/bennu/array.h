@@ -1,0 +1,111 @@
+// The value of an ARRAY.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "bennu/decimal.h"
+#include "bennu/export.h"
+#include "bennu/timestamp.h"
+
+namespace bennu {
+
+// A plain value, which owns its elements. They are of one kind, or NULL.
+//
+//   statement.setArray(1, Array{4, 3, 4});
+//   std::vector<int> beats = results.getArray(1).toVector<int>();
+class BENNU_API Array {
+ public:
+  using Element = std::variant<std::monostate, bool, std::int64_t, double, Decimal, Timestamp,
+                               std::string, std::vector<std::byte>>;
+
+  Array() = default;
+  // T is one of the kinds above, another number, text or sys_time, or a std::optional of one.
+  template <typename T>
+  Array(const std::vector<T>& values) {  // NOLINT(*-explicit-constructor)
+    for (const T& value : values) elements_.push_back(elementOf(value));
+  }
+  template <typename T>
+  Array(std::initializer_list<T> values) : Array(std::vector<T>(values)) {}
+
+  [[nodiscard]] std::size_t size() const noexcept { return elements_.size(); }
+  [[nodiscard]] bool empty() const noexcept { return elements_.empty(); }
+  [[nodiscard]] const std::vector<Element>& elements() const noexcept { return elements_; }
+
+  // The element at an index from 1, as in SQL. NULL reads as zero or empty, unless T is a
+  // std::optional. Throws SQLException if there is no such element, or it does not fit T.
+  template <typename T>
+  [[nodiscard]] T get(std::size_t index) const {
+    return read(at(index), static_cast<T*>(nullptr));
+  }
+
+  template <typename T>
+  [[nodiscard]] std::vector<T> toVector() const {
+    std::vector<T> values;
+    for (std::size_t index = 1; index <= size(); ++index) values.push_back(get<T>(index));
+    return values;
+  }
+
+  bool operator==(const Array&) const = default;
+
+ private:
+  [[nodiscard]] const Element& at(std::size_t index) const;
+  [[noreturn]] static void failType();
+
+  template <typename T>
+  static Element elementOf(const std::optional<T>& value) {
+    return value ? elementOf(*value) : Element();
+  }
+
+  template <typename T>
+  static Element elementOf(const T& value) {
+    if constexpr (std::integral<T> && !std::same_as<T, bool>) {
+      if (!std::in_range<std::int64_t>(value)) failType();
+      return static_cast<std::int64_t>(value);
+    } else if constexpr (std::constructible_from<std::string, T>) {
+      return std::string(value);
+    } else {
+      return value;
+    }
+  }
+
+  template <typename T>
+  static std::optional<T> read(const Element& element, std::optional<T>* /*type*/) {
+    return element.index() == 0 ? std::nullopt
+                                : std::optional(read(element, static_cast<T*>(nullptr)));
+  }
+
+  template <typename T>
+  static T read(const Element& element, T* /*type*/) {
+    const auto convert = []<typename Held>(const Held& held) -> T {
+      constexpr bool isWhole = std::same_as<Held, std::int64_t>;
+      if constexpr (std::same_as<Held, T>) {
+        return held;
+      } else if constexpr (std::same_as<Held, std::monostate>) {
+        return T();
+      } else if constexpr (isWhole && std::integral<T> && !std::same_as<T, bool>) {
+        if (std::in_range<T>(held)) return static_cast<T>(held);
+      } else if constexpr ((isWhole && std::same_as<T, Decimal>) ||
+                           ((isWhole || std::same_as<Held, double>) && std::floating_point<T>)) {
+        return static_cast<T>(held);
+      } else if constexpr (std::same_as<Held, Decimal> && std::floating_point<T>) {
+        return static_cast<T>(held.toDouble());
+      } else if constexpr (std::same_as<Held, Timestamp> && requires { typename T::duration; }) {
+        return held.template toSysTime<typename T::duration>();
+      }
+      failType();
+    };
+    return std::visit(convert, element);
+  }
+
+  std::vector<Element> elements_;
+};
+
+}  // namespace bennu

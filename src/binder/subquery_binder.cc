@@ -1,0 +1,224 @@
+// The part of ExpressionBinder that binds subqueries. Each becomes joins, and an expression of what
+// they give; or, if it reads nothing of the statement's rows, a query that runs first.
+#include <algorithm>
+
+#include "binder/aggregate_calls.h"
+#include "binder/attachments.h"
+#include "binder/expression_binder.h"
+#include "binder/logical_tree.h"
+#include "binder/query_binder.h"
+#include "functions/operator_names.h"
+
+namespace bennu {
+namespace {
+
+using logical::makeNode;
+using logical::NodePtr;
+using logical::readOf;
+
+ExprPtr truth(bool value) { return makeConstant(Value::boolean(value), TypeId::Boolean); }
+ExprPtr whole(std::int64_t value) { return makeConstant(Value(value), TypeId::BigInt); }
+
+std::vector<ExprPtr> readsOf(const BoundQuery& query) {
+  std::vector<ExprPtr> reads;
+  for (std::size_t i = 0; i < query.slots.size(); ++i)
+    reads.push_back(readOf({query.slots[i], query.columns[i].type}, query.columns[i].label));
+  return reads;
+}
+
+std::vector<ExprPtr> readsOf(const NodePtr& node) {
+  std::vector<ExprPtr> reads;
+  for (const Slot& slot : node->output) reads.push_back(readOf(slot));
+  return reads;
+}
+
+bool givesOneRowAtMost(const logical::Node& node) {
+  if (const auto* aggregate = node.as<logical::Aggregate>()) return aggregate->keys.empty();
+  if (const auto* project = node.as<logical::Project>()) return givesOneRowAtMost(*project->input);
+  if (const auto* filter = node.as<logical::Filter>()) return givesOneRowAtMost(*filter->input);
+  if (const auto* values = node.as<logical::Values>()) return values->rows.size() == 1;
+  const auto* limit = node.as<logical::Limit>();
+  const auto* count = limit && limit->limit ? limit->limit->as<expr::Constant>() : nullptr;
+  return count && count->value.isIdenticalTo(Value(std::int64_t{1}));
+}
+
+class Subqueries {
+ public:
+  Subqueries(BindContext& context, const Clause& clause, Position at)
+      : context_(context), clause_(clause), typing_(context, at), at_(at) {}
+
+  [[nodiscard]] static bool standsAlone(const NodePtr& rows) { return rows->outerSlots.empty(); }
+
+  void add(Attachment attachment) const {
+    if (!clause_.attachments)
+      failAt(at_, ErrorCode::NotSupported, "{} cannot hold a subquery that depends on its row.",
+             clause_.name);
+    clause_.attachments->push_back(std::move(attachment));
+  }
+
+  // The values of `reads` in the one row of `rows`, or NULLs if there is none.
+  [[nodiscard]] std::vector<ExprPtr> rowOf(NodePtr rows, std::vector<ExprPtr> reads) const {
+    if (!standsAlone(rows)) {
+      add({JoinKind::Left, std::move(rows)});
+      return reads;
+    }
+    EarlyQuery early{{std::move(rows)}, context_.parameterCount};
+    for (ExprPtr& read : reads) {
+      early.row.slots.push_back(read->as<expr::Column>()->slot);
+      read = makeExpr(expr::Parameter{context_.parameterCount++}, read->type);
+    }
+    context_.earlyQueries.push_back(std::move(early));
+    return reads;
+  }
+
+  // Too many rows are an error only where the value is used, so CASE can guard it.
+  [[nodiscard]] std::vector<ExprPtr> scalar(const BoundQuery& query) const {
+    if (givesOneRowAtMost(*query.root)) return rowOf(query.root, readsOf(query));
+    logical::Aggregate summary{
+        standsAlone(query.root) ? makeNode(logical::Limit{query.root, whole(2)}) : query.root};
+    std::vector<ExprPtr> row;
+    for (const ExprPtr& read : readsOf(query))
+      row.push_back(addAggregate(context_, summary, "MIN", {read}));
+    row.push_back(addAggregate(context_, summary, "COUNT", {}));
+
+    row = rowOf(makeNode(std::move(summary)), std::move(row));
+    const ExprPtr isOne = typing_.call(operators::isOneRow, {row.back()});
+    row.pop_back();
+    for (ExprPtr& value : row) value = typing_.choose({isOne, value, makeConstant({}, {})});
+    return row;
+  }
+
+  [[nodiscard]] ExprPtr exists(const NodePtr& rows, const ExprPtr& condition = nullptr) const {
+    if (standsAlone(rows) &&
+        (!condition || logical::readsOnly(*condition, logical::slotSetOf(*rows)))) {
+      logical::Aggregate summary{
+          makeNode(logical::Limit{logical::filtered(rows, conjunctsOf(condition)), whole(1)})};
+      const ExprPtr count = addAggregate(context_, summary, "COUNT", {});
+      return typing_.compare(Comparison::Greater, rowOf(makeNode(std::move(summary)), {count})[0],
+                             whole(0));
+    }
+    const SlotId mark = context_.newSlot();
+    add({JoinKind::Mark, rows, condition, mark});
+    return readOf({mark, TypeId::Boolean}, "EXISTS(...)");
+  }
+
+  // value `comparison` ANY (rows): their extremes decide all but equality, and their counts whether
+  // a miss is NULL.
+  [[nodiscard]] ExprPtr anyValue(Comparison comparison, const ExprPtr& value,
+                                 const BoundQuery& query) const {
+    NodePtr rows = query.root;
+    ExprPtr item = readsOf(query)[0];
+    ExprPtr isFound;
+    if (comparison == Comparison::Equal) {
+      const auto shared = logical::share(context_, {rows, query.slots});
+      rows = logical::readShared(context_, shared);
+      isFound = exists(rows, typing_.compare(comparison, value, readsOf(rows)[0]));
+      rows = logical::readShared(context_, shared);
+      item = readsOf(rows)[0];
+    }
+
+    logical::Aggregate summary{rows};
+    std::vector<ExprPtr> row{addAggregate(context_, summary, "COUNT", {}),
+                             addAggregate(context_, summary, "COUNT", {item})};
+    for (const char* extreme : {"MIN", "MAX"}) {
+      if (!isFound) row.push_back(addAggregate(context_, summary, extreme, {item}));
+    }
+    row = rowOf(makeNode(std::move(summary)), std::move(row));
+    if (!isFound)
+      isFound = makeOr(
+          {typing_.compare(comparison, value, row[2]), typing_.compare(comparison, value, row[3])});
+
+    const ExprPtr meetsNull =
+        makeOr({Typing::isNull(value), typing_.compare(Comparison::Less, row[1], row[0])});
+    return decide(isFound,
+                  makeAnd({typing_.compare(Comparison::Greater, row[0], whole(0)), meetsNull}));
+  }
+
+  // The same for a row value. Only rows with a NULL, on either side, are compared with all others.
+  [[nodiscard]] ExprPtr anyRow(Comparison comparison, const std::vector<ExprPtr>& values,
+                               const BoundQuery& query) const {
+    const auto shared = logical::share(context_, {query.root, query.slots});
+    const auto hasNull = [](std::vector<ExprPtr> fields) {
+      for (ExprPtr& field : fields) field = Typing::isNull(field);
+      return makeOr(std::move(fields));
+    };
+    const auto testOn = [&](const NodePtr& rows) {
+      return typing_.compareRows(comparison, values, readsOf(rows));
+    };
+
+    const std::array reads{logical::readShared(context_, shared),
+                           logical::readShared(context_, shared),
+                           logical::readShared(context_, shared)};
+    const ExprPtr isFound = exists(reads[0], testOn(reads[0]));
+    return decide(
+        isFound,
+        makeOr({exists(reads[1], makeAnd({hasNull(values), Typing::isNull(testOn(reads[1]))})),
+                exists(reads[2],
+                       makeAnd({hasNull(readsOf(reads[2])), Typing::isNull(testOn(reads[2]))}))}));
+  }
+
+ private:
+  [[nodiscard]] ExprPtr decide(const ExprPtr& isTrue, const ExprPtr& isUnknown) const {
+    return typing_.choose({isTrue, truth(true), isUnknown, makeConstant({}, {}), truth(false)});
+  }
+
+  BindContext& context_;
+  const Clause& clause_;
+  Typing typing_;
+  Position at_;
+};
+
+BoundQuery bindInner(BindContext& context, const ast::Query& query, const Scope& scope,
+                     Position at) {
+  BoundQuery bound = bindQuery(context, query, scope.inside());
+  if (!bound.root->outerRecursions.empty()) {
+    failAt(at, ErrorCode::NotSupported,
+           "A recursive query can name itself in FROM, but not in a subquery.");
+  }
+  return bound;
+}
+
+}  // namespace
+
+std::vector<ExprPtr> ExpressionBinder::bindSubquery(const ast::Subquery& node, Position at) const {
+  const BoundQuery query = bindInner(context_, *node.query, scope_, at);
+  const Subqueries subqueries(context_, clause_, at);
+  return node.isExists ? std::vector{subqueries.exists(query.root)} : subqueries.scalar(query);
+}
+
+ExprPtr ExpressionBinder::bindExistsFilter(const ast::Subquery& node, JoinKind kind,
+                                           Position at) const {
+  const NodePtr rows = bindInner(context_, *node.query, scope_, at).root;
+  const Subqueries subqueries(context_, clause_, at);
+  if (Subqueries::standsAlone(rows))
+    return kind == JoinKind::Semi ? subqueries.exists(rows) : makeNot(subqueries.exists(rows));
+  subqueries.add({kind, rows});
+  return truth(true);
+}
+
+ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& whole,
+                                  bool onlyKeepsRows) const {
+  const Typing typing = typingAt(whole);
+  if (!node.query)
+    return typing.compareWithAny(node.comparison, bind(whole.arguments[0]),
+                                 bind(whole.arguments[1]));
+
+  const std::vector<ExprPtr> values = bindFields(whole.arguments[0]);
+  const BoundQuery query = bindInner(context_, *node.query, scope_, whole.position);
+  if (values.size() != query.slots.size()) {
+    failAt(whole.position, ErrorCode::SubqueryColumns,
+           "The subquery must give {} column{}, and gives {}.", values.size(),
+           values.size() == 1 ? "" : "s", query.slots.size());
+  }
+
+  const Subqueries subqueries(context_, clause_, whole.position);
+  if (onlyKeepsRows && node.comparison == Comparison::Equal) {
+    subqueries.add(
+        {JoinKind::Semi, query.root, typing.compareRows(node.comparison, values, readsOf(query))});
+    return truth(true);
+  }
+  return values.size() == 1 ? subqueries.anyValue(node.comparison, values[0], query)
+                            : subqueries.anyRow(node.comparison, values, query);
+}
+
+}  // namespace bennu

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace bennu {
+
+// Makes a number, its head, of each of a set of keys, such that a lower head means a lower key.
+//
+// Most bytes of encoded keys are the same in all of them: markers, the high bytes of small numbers,
+// common prefixes. A head is made of the first eight bytes that do differ somewhere in the set, so
+// it settles most comparisons, and often all.
+class KeyHeads {
+ public:
+  // Adds a key to the set. No key may be a prefix of another.
+  void note(std::string_view key);
+  void include(const KeyHeads& other);
+
+  [[nodiscard]] std::uint64_t of(std::string_view key) const {
+    std::uint64_t head = 0;
+    for (std::size_t i = 0; i < count_; ++i)
+      head = head << 8 | (places_[i] < key.size() ? static_cast<std::uint8_t>(key[places_[i]]) : 0);
+    return head;
+  }
+  // Of a head's first byte. Negative if it has none.
+  [[nodiscard]] int highestShift() const { return 8 * static_cast<int>(count_) - 8; }
+  // Whether keys with equal heads are equal.
+  [[nodiscard]] bool areWhole() const { return !hasMorePlaces_ && !hasLongKeys_; }
+
+ private:
+  static constexpr std::size_t watchedBytes = 64;
+  using Bytes = std::array<std::uint8_t, watchedBytes>;
+
+  void compareWithFirst(const Bytes& key);
+  void choosePlaces();
+
+  Bytes first_{};
+  Bytes differs_{};  // All ones at each place where some key is not like the first.
+  std::array<std::uint8_t, sizeof(std::uint64_t)> places_{};
+  std::size_t count_ = 0;
+  bool isEmpty_ = true;
+  bool hasMorePlaces_ = false;
+  bool hasLongKeys_ = false;
+};
+
+}  // namespace bennu

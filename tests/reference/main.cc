@@ -1,0 +1,73 @@
+// Prints docs/functions.md from the registry.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <set>
+
+#include "binder/expression_binder.h"
+#include "functions/registry.h"
+#include "functions/window_function.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::string_view introduction = R"(# Functions
+
+`make reference` writes this page from the registry in `src/functions`.
+
+A NULL argument gives NULL unless the entry says otherwise. An argument is widened to its parameter:
+BIGINT takes any whole number, DOUBLE any number, and TIMESTAMP any date. `T` is any type. Positions
+in text count characters from 1, and dates are in UTC. [The SQL reference](sql.md#patterns) describes
+the patterns.)";
+
+void printHeading(std::string_view title, std::string_view note) {
+  fmt::print("\n## {}\n\n{}| function | arguments | result |\n| --- | --- | --- |\n", title, note);
+}
+
+void printScalars(const FunctionRegistry& registry) {
+  printHeading("Scalar functions", "");
+  // By name and summary.
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> entries;
+  for (const auto& [name, signatures] : registry.scalars()) {
+    for (const ScalarFunction& signature : signatures) {
+      if (!signature.info.summary.empty())
+        entries[{name, signature.info.summary}].push_back(describeParameters(signature));
+    }
+  }
+  for (const auto& [name, summary] : specialForms())
+    entries[{std::string(name), std::string(summary)}] = {"(T, ...)"};
+  for (const auto& [entry, forms] : entries)
+    fmt::println("| `{}` | {} | {} |", entry.first, fmt::join(forms, ", "), entry.second);
+}
+
+void printAggregates(const FunctionRegistry& registry) {
+  printHeading(
+      "Aggregates",
+      "Each passes over NULLs, and also takes `DISTINCT`, `FILTER (WHERE ...)` and `OVER`. Over no "
+      "rows a count\n"
+      "is 0, and the others are NULL. WG stands for `WITHIN GROUP (ORDER BY value [DESC])`.\n\n");
+  for (const auto& [name, function] : registry.aggregates()) {
+    const char* first = function.constantArgument == 0 ? "constant" : "value";
+    fmt::println("| `{}` | ({}{}){} | {} |", name, first, function.argumentCount > 1 ? ", n" : "",
+                 function.isOrdered ? " WG" : "", function.summary);
+  }
+}
+
+void printWindowFunctions() {
+  printHeading(
+      "Window functions",
+      "These need [`OVER`](queries.md#windows). Rows that tie in its ORDER BY are *peers*.\n\n");
+  for (const WindowFunction& function : windowFunctions)
+    fmt::println("| `{}` | ({}) | {} |", function.name, function.shown, function.summary);
+}
+
+}  // namespace
+}  // namespace bennu
+
+int main() {
+  fmt::println("{}", bennu::introduction);
+  bennu::printScalars(bennu::FunctionRegistry::builtIn());
+  bennu::printAggregates(bennu::FunctionRegistry::builtIn());
+  bennu::printWindowFunctions();
+}

@@ -1,0 +1,191 @@
+#include "support/query_generator.h"
+
+#include <fmt/format.h>
+
+namespace bennu::test {
+namespace {
+
+std::vector<std::string> both(std::vector<std::string> one, const std::vector<std::string>& other) {
+  one.insert(one.end(), other.begin(), other.end());
+  return one;
+}
+
+}  // namespace
+
+std::string QueryGenerator::oneOf(std::initializer_list<const char*> choices) {
+  return choices.begin()[below(static_cast<int>(choices.size()))];
+}
+
+std::vector<std::string> QueryGenerator::tables() {
+  std::vector<std::string> statements;
+  for (int table = 0; table < 3; ++table) {
+    statements.push_back(fmt::format(
+        "CREATE TABLE t{} (id INTEGER PRIMARY KEY, a INTEGER, b BIGINT, s VARCHAR)", table));
+    if (below(2) == 0)
+      statements.push_back(
+          fmt::format("CREATE INDEX i{0} ON t{0} ({1})", table, oneOf({"a", "b, a", "s"})));
+    const auto value = [&] {
+      return below(6) == 0 ? "NULL" : std::to_string(below(7) * (below(9) == 0 ? 100'000 : 1));
+    };
+    for (int id = below(8) == 0 ? 0 : below(25); id > 0; --id) {
+      statements.push_back(fmt::format("INSERT INTO t{} VALUES ({}, {}, {}, {})", table, id,
+                                       value(), value(),
+                                       oneOf({"NULL", "''", "'ash'", "'elm'", "'oak'"})));
+    }
+  }
+  return statements;
+}
+
+std::string QueryGenerator::column(const Aliases& aliases) {
+  return aliases[below(static_cast<int>(aliases.size()))] + oneOf({".id", ".a", ".a", ".b"});
+}
+
+std::string QueryGenerator::aggregate(const Aliases& aliases) {
+  if (below(4) == 0) return "COUNT(*)";
+  return fmt::format("{}{})", oneOf({"COUNT(", "COUNT(DISTINCT ", "SUM(", "MIN(", "MAX("}),
+                     column(aliases));
+}
+
+std::string QueryGenerator::number(const Aliases& aliases, int depth) {
+  Aliases own;
+  switch (below(depth > 0 ? 9 : 6)) {
+    case 0: return std::to_string(below(7));
+    case 1: return fmt::format("({} {} {})", column(aliases), oneOf({"+", "-"}), column(aliases));
+    case 2: return fmt::format("COALESCE({}, 1)", column(aliases));
+    case 6: {
+      const std::string from = rows(own, aliases, depth - 1, 2);
+      return fmt::format("(SELECT {} {})", aggregate(own), from);
+    }
+    case 7: {
+      const std::string from = rows(own, aliases, depth - 1, 1);
+      return fmt::format("(SELECT {} AS v {} ORDER BY v LIMIT 1 OFFSET {})",
+                         number(both(own, aliases), 0), from, below(2));
+    }
+    case 8:
+      return fmt::format("CASE {} WHEN TRUE THEN 1 WHEN FALSE THEN 0 END",
+                         "(" + condition(aliases, depth) + ")");
+    default: return column(aliases);
+  }
+}
+
+std::string QueryGenerator::oneColumn(const Aliases& outer, int depth) {
+  Aliases own;
+  const std::string from = rows(own, outer, depth, 2);
+  switch (below(5)) {
+    case 0: return fmt::format("SELECT {} {} GROUP BY {}", aggregate(own), from, column(own));
+    case 1: {
+      Aliases other;
+      const std::string otherFrom = rows(other, outer, 0, 1);
+      return fmt::format("SELECT {} {} {} SELECT {} {}", column(own), from,
+                         oneOf({"UNION", "UNION ALL", "EXCEPT", "INTERSECT"}), column(other),
+                         otherFrom);
+    }
+    default: return fmt::format("SELECT {} {}", number(own, 0), from);
+  }
+}
+
+std::string QueryGenerator::condition(const Aliases& aliases, int depth) {
+  Aliases own;
+  switch (below(depth > 0 ? 9 : 4)) {
+    case 0: return column(aliases) + oneOf({" IS NULL", " IS NOT NULL", " IN (1, 2, 5)"});
+    case 4:
+      return fmt::format("({} {} {})", condition(aliases, depth - 1), oneOf({"AND", "OR"}),
+                         condition(aliases, depth));
+    case 5: return fmt::format("{}EXISTS ({})", oneOf({"", "NOT "}), oneColumn(aliases, depth - 1));
+    case 6:
+    case 7:
+      return fmt::format("{} {}IN ({})", number(aliases, 0), oneOf({"", "NOT "}),
+                         oneColumn(aliases, depth - 1));
+    case 8: {
+      const std::string from = rows(own, aliases, depth - 1, 1);
+      return fmt::format("({}, {}) {}IN (SELECT {}, {} {})", column(aliases), column(aliases),
+                         oneOf({"", "NOT "}), column(own), column(own), from);
+    }
+    default:
+      return fmt::format("{} {} {}", column(aliases), oneOf({"=", "<>", "<", ">="}),
+                         number(aliases, depth));
+  }
+}
+
+std::string QueryGenerator::link(const Aliases& own, const Aliases& others) {
+  if (below(6) == 0) return fmt::format("{}.s = {}.s", own.back(), others.back());
+  const std::string first =
+      fmt::format("{} {} {}", column(own), oneOf({"=", "=", "=", "<"}), column(others));
+  return below(4) > 0 ? first
+                      : fmt::format("{} {} {}", first, oneOf({"AND", "AND", "OR"}),
+                                    condition(both(own, others), 0));
+}
+
+std::string QueryGenerator::window(const std::string& alias) {
+  const std::string partition =
+      below(2) == 0 ? fmt::format("PARTITION BY {}.{}", alias, oneOf({"s", "b"})) : "";
+  const std::string order =
+      fmt::format("ORDER BY {}.a {}", alias, oneOf({"", "NULLS LAST", "DESC NULLS FIRST"}));
+  const std::string frame =
+      fmt::format("BETWEEN {} AND {}", oneOf({"UNBOUNDED PRECEDING", "3 PRECEDING", "CURRENT ROW"}),
+                  oneOf({"CURRENT ROW", "2 FOLLOWING", "UNBOUNDED FOLLOWING"}));
+  if (below(2) == 0) {
+    return fmt::format("{} OVER ({} {} RANGE {})",
+                       oneOf({"SUM(b)", "MIN(id)", "COUNT(*)", "RANK()", "DENSE_RANK()"}),
+                       partition, order, frame);
+  }
+  return fmt::format(
+      "{} OVER ({} {}, id ROWS {})",
+      oneOf({"SUM(b)", "MAX(b)", "LAG(b, 2, 0)", "NTILE(3)", "LAST_VALUE(b)", "NTH_VALUE(b, 2)"}),
+      partition, order, frame);
+}
+
+std::string QueryGenerator::source(const Aliases& outer, int depth) {
+  const std::string table = fmt::format("t{}", below(3));
+  const std::string where =
+      depth > 0 && !outer.empty() && below(2) == 0 ? "WHERE " + link({table}, outer) : "";
+  switch (below(10)) {
+    case 0:
+      return fmt::format(
+          "(SELECT MIN(id) AS id, a, COUNT(b) AS b, MAX(s) AS s FROM {} {} GROUP BY a)", table,
+          where);
+    case 1:
+      return fmt::format("(SELECT id, {} AS a, b, s FROM {} {})", window(table), table, where);
+    case 2:
+      return fmt::format("(SELECT id, 3 AS a, b, s FROM {} {} ORDER BY b, id LIMIT 6)", table,
+                         where);
+    default: return table;
+  }
+}
+
+std::string QueryGenerator::rows(Aliases& own, const Aliases& outer, int depth, int mostTables) {
+  std::string sql = "FROM";
+  for (int count = 1 + below(mostTables); count > 0; --count) {
+    const Aliases earlier = own;
+    own.push_back(fmt::format("x{}", ++aliasCount_));
+    const std::string kind = oneOf({"", "", "LEFT", "LEFT", "RIGHT", "FULL"});
+    if (!earlier.empty()) sql += fmt::format(" {} JOIN", kind);
+    sql += fmt::format(" {} {}", source(outer, depth), own.back());
+    if (earlier.empty()) continue;
+    sql += " ON " + link({own.back()}, earlier);
+    if (kind != "FULL" && below(5) == 0) sql += " AND " + condition(own, depth);
+  }
+
+  std::string where = below(2) == 0 ? condition(both(own, outer), depth) : "1 = 1";
+  if (!outer.empty() && below(4) > 0) where += fmt::format(" AND ({})", link(own, outer));
+  return fmt::format("{} WHERE {}", sql, where);
+}
+
+std::string QueryGenerator::query() {
+  Aliases own;
+  const std::string from = rows(own, {}, below(3), 3);
+  const std::string hint = below(4) == 0 ? "/*+ USE_SORT_MERGE_JOIN */" : "";
+  switch (below(4)) {
+    case 0:
+      return fmt::format("SELECT {0} {1}, {2}, {3} {4} GROUP BY {1}", hint, column(own),
+                         aggregate(own), aggregate(own), from);
+    case 1:
+      return fmt::format("SELECT {} DISTINCT {}, {}.s {} ORDER BY 1", hint, number(own, 1),
+                         own.back(), from);
+    default:
+      return fmt::format("SELECT {} {}, {}, {} {}", hint, column(own), column(own), number(own, 2),
+                         from);
+  }
+}
+
+}  // namespace bennu::test
