@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
 
-#include <numeric>
 #include "types/key_codec.h"
 #include "types/vector_loops.h"
 
@@ -18,8 +18,9 @@ void sortByHeads(std::span<SortRun::Entry> entries, int shift, bool headsAreWhol
   constexpr std::size_t fewEntries = 48;
   if (shift < 0 && headsAreWhole) return;
   if (shift < 0 || entries.size() <= fewEntries) {
-    if (headsAreWhole) return std::ranges::sort(entries, {}, &SortRun::Entry::head);
-    return std::ranges::sort(entries, std::less());
+    headsAreWhole ? std::ranges::sort(entries, {}, &SortRun::Entry::head)
+                  : std::ranges::sort(entries, std::less());
+    return;
   }
   const auto bucketOf = [shift](const SortRun::Entry& entry) {
     return (entry.head >> shift) & 255;
@@ -133,7 +134,7 @@ bool SortRun::add(const Batch& batch) {
   constexpr std::size_t slack = 64;
   const bool isCrowded = entries_.size() > slack && (entries_.size() - slack) / 2 >= wanted_;
   if (isCrowded) dropLateRows();
-  memory_.resize(bytesHeld(), "sorting");
+  isOverBudget_ = !memory_.tryResize(bytesHeld());
   return cutoff_.has_value();
 }
 

@@ -55,7 +55,9 @@ class SortRun {
   [[nodiscard]] const KeyHeads& heads() const { return heads_; }
   // `heads` must include its own.
   void sort(const KeyHeads& heads);
-  [[nodiscard]] bool shouldSpill() const { return memory_.shouldSpill(bytesHeld()); }
+  [[nodiscard]] bool shouldSpill() const {
+    return isOverBudget_ || memory_.shouldSpill(bytesHeld());
+  }
   // Sorts the rows into a file, each with its key as a last column.
   [[nodiscard]] std::unique_ptr<RowSpool> spill(ExecutionContext& context);
   // The entries of a block of such rows.
@@ -81,6 +83,7 @@ class SortRun {
   std::vector<Entry> entries_;
   std::optional<Value> cutoff_;
   MemoryReservation memory_;
+  bool isOverBudget_ = false;
 
   std::string key_;
   std::vector<RowIndex> contenders_;

@@ -71,6 +71,25 @@ TEST_F(LargeQueries, GroupsSortsAndWindows) {
   });
 }
 
+TEST_F(LargeQueries, TextsThatStartAlikeSortByTheirEnds) {
+  const std::string padded = "LPAD('', 90, 'x') || label";
+  expectBothWays({
+      {"SELECT label FROM pairs ORDER BY label OFFSET 59999", "label number 9999"},
+      {"SELECT label FROM pairs ORDER BY " + padded + " DESC OFFSET 59999", "label number 0"},
+      {"SELECT COUNT(*) FROM (SELECT label, LAG(label) OVER (ORDER BY " + padded +
+           ") AS earlier FROM pairs) WHERE earlier < label",
+       "59999"},
+  });
+}
+
+TEST_F(LargeQueries, GroupsInKeyOrderStreamInLittleMemory) {
+  close();
+  Connection tight = DriverManager::getConnection(directory.url() + ";MemoryLimit=2MB");
+  EXPECT_THAT(
+      rowsOf(tight, "SELECT COUNT(last) FROM (SELECT n, MAX(label) AS last FROM pairs GROUP BY n)"),
+      ElementsAre("60000"));
+}
+
 TEST_F(LargeQueries, AWideMovingFrameIsRight) {
   EXPECT_THAT(rows("SELECT COUNT(*) FROM (SELECT n, MIN(n) OVER w AS low, COUNT(*) OVER w AS size "
                    "FROM numbers "
