@@ -103,17 +103,27 @@ CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const 
   return *compiled_.back();
 }
 
+bool Command::mayNeedSnapshot() const {
+  return compiled_.empty() || compiled_.back()->needsSnapshot();
+}
+
 CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
                                        const Cancellation& cancellation) {
   // Only the plan knows whether it needs a snapshot, and it must suit the snapshot's edition.
-  for (bool needsSnapshot = compiled_.empty() || compiled_.back()->needsSnapshot();;
-       needsSnapshot = true) {
+  for (bool needsSnapshot = mayNeedSnapshot();; needsSnapshot = true) {
     ReadPoint point = session_.transaction().readPoint(needsSnapshot);
     CompiledStatement& compiled = compiledFor(*point.edition, binds);
     if (compiled.needsSnapshot() && !point.snapshot) continue;
     compiled.prepareRun(std::move(point), binds, cancellation);
     return compiled;
   }
+}
+
+Outcome Command::runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation) {
+  // To wait in line would cost a lookup about as much as its work.
+  std::optional<Turnstile::Pass> pass;
+  if (mayNeedSnapshot()) pass.emplace(session_.engine().turnstile());
+  return prepareRun(binds, cancellation).runQuery();
 }
 
 Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation) {
@@ -130,9 +140,7 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
     return outcome;
   }
   const absl::Cleanup finish = [&] { session_.finishReading(); };
-  std::visit(Overloaded{[&](const ast::DataStatement&) {
-                          outcome = prepareRun(binds, cancellation).runQuery();
-                        },
+  std::visit(Overloaded{[&](const ast::DataStatement&) { outcome = runQuery(binds, cancellation); },
                         [&](const ast::Explain& explain) {
                           CompiledStatement& compiled = prepareRun(binds, cancellation);
                           outcome = explain.analyzes ? compiled.analyze() : compiled.explain();

@@ -40,6 +40,8 @@ class Command {
   [[nodiscard]] bool analyzes() const;
   [[nodiscard]] CompiledStatement& compiledFor(const Edition& edition,
                                                std::span<const TypedValue> binds);
+  [[nodiscard]] bool mayNeedSnapshot() const;
+  Outcome runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation);
   CompiledStatement& prepareRun(std::span<const TypedValue> binds,
                                 const Cancellation& cancellation);
 

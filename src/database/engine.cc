@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include <chrono>
 #include "binder/index_binder.h"
 
 namespace bennu {
@@ -18,6 +19,10 @@ namespace {
 // Sized for a library that is a guest in a service.
 constexpr std::size_t defaultCacheBytes = std::size_t{32} << 20;
 constexpr std::size_t defaultMemoryBytes = std::size_t{1} << 30;
+
+// Enough to keep the cores busy while some queries wait for a disk.
+constexpr std::size_t queriesForCore = 2;
+constexpr std::chrono::milliseconds turnOfQueries(4);
 
 std::size_t usableCores() {
   cpu_set_t cores;
@@ -110,6 +115,7 @@ Engine::Engine(const Settings& settings)
       tables_(storage_, bindStoredFormulas),
       memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
       pool_(storage_.options().threads),
+      turnstile_(usableCores() * queriesForCore, turnOfQueries),
       sealer_(tables_, memory_, pool_,
               settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)) {
   if (isReadOnly()) return;

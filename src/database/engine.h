@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/memory_budget.h"
+#include "common/turnstile.h"
 #include "common/worker_pool.h"
 #include "database/index_builder.h"
 #include "database/maintenance.h"
@@ -32,6 +33,9 @@ class Engine {
   [[nodiscard]] CommitLocks& locks() { return locks_; }
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
+  // Queries pass it to make their first rows.
+  [[nodiscard]] Turnstile& turnstile() { return turnstile_; }
+
   [[nodiscard]] const Sealer& sealer() const { return sealer_; }
   // Requires that it is not read-only.
   [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
@@ -42,6 +46,7 @@ class Engine {
   CommitLocks locks_;
   MemoryBudget memory_;
   WorkerPool pool_;
+  Turnstile turnstile_;
   Sealer sealer_;
   std::optional<Maintenance> maintenance_;
   std::optional<IndexBuilder> indexBuilder_;

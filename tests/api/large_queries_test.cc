@@ -76,10 +76,11 @@ TEST_F(LargeQueries, TextsThatStartAlikeSortByTheirEnds) {
   expectBothWays({
       {"SELECT label FROM pairs ORDER BY label OFFSET 59999", "label number 9999"},
       {"SELECT label FROM pairs ORDER BY " + padded + " DESC OFFSET 59999", "label number 0"},
-      {"SELECT COUNT(*) FROM (SELECT label, LAG(label) OVER (ORDER BY " + padded +
-           ") AS earlier FROM pairs) WHERE earlier < label",
-       "59999"},
   });
+  // A window's partition must fit in memory.
+  EXPECT_THAT(rows("SELECT COUNT(*) FROM (SELECT label, LAG(label) OVER (ORDER BY " + padded +
+                   ") AS earlier FROM pairs) WHERE earlier < label"),
+              ElementsAre("59999"));
 }
 
 TEST_F(LargeQueries, GroupsInKeyOrderStreamInLittleMemory) {
