@@ -73,14 +73,14 @@ TEST_F(LargeQueries, GroupsSortsAndWindows) {
 
 TEST_F(LargeQueries, TextsThatStartAlikeSortByTheirEnds) {
   const std::string padded = "LPAD('', 90, 'x') || label";
-  expectBothWays({
-      {"SELECT label FROM pairs ORDER BY label OFFSET 59999", "label number 9999"},
-      {"SELECT label FROM pairs ORDER BY " + padded + " DESC OFFSET 59999", "label number 0"},
-  });
   // A window's partition must fit in memory.
   EXPECT_THAT(rows("SELECT COUNT(*) FROM (SELECT label, LAG(label) OVER (ORDER BY " + padded +
                    ") AS earlier FROM pairs) WHERE earlier < label"),
               ElementsAre("59999"));
+  expectBothWays({
+      {"SELECT label FROM pairs ORDER BY label OFFSET 59999", "label number 9999"},
+      {"SELECT label FROM pairs ORDER BY " + padded + " DESC OFFSET 59999", "label number 0"},
+  });
 }
 
 TEST_F(LargeQueries, GroupsInKeyOrderStreamInLittleMemory) {
