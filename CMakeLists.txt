@@ -54,7 +54,7 @@ set_source_files_properties(src/client/database.cc PROPERTIES
 target_link_libraries(bennu_engine
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
   PRIVATE bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
-          RocksDB::rocksdb-shared utf8proc::utf8proc)
+          RocksDB::rocksdb-shared utf8proc::utf8proc ${CMAKE_DL_LIBS})
 
 file(CONFIGURE OUTPUT library.cc CONTENT "")
 add_library(bennu SHARED ${PROJECT_BINARY_DIR}/library.cc)

@@ -2,7 +2,7 @@ find_package(benchmark CONFIG REQUIRED)
 
 # harness/ measures and scores, peers/ wraps the other engines, and each workload has a folder.
 file(GLOB bench_sources CONFIGURE_DEPENDS harness/*.cc peers/*.cc web_metrics/*.cc
-     device_tracks/*.cc order_history/*.cc)
+     device_tracks/*.cc order_history/*.cc data_model/*.cc)
 add_executable(bennu_bench main.cc ${bench_sources})
 target_include_directories(bennu_bench PRIVATE .)
 target_link_libraries(bennu_bench PRIVATE

@@ -14,6 +14,7 @@
 
 #include <csignal>
 #include <exception>
+#include "data_model/benchmarks.h"
 
 namespace bench {
 namespace {
@@ -35,6 +36,7 @@ bool runBenchmarks(const Options& options) {
   device_tracks::addBenchmarks(suite, tracks);
   order_history::Orders orders(suite.data(), options.rows / 2);
   order_history::addBenchmarks(suite, orders);
+  data_model::addBenchmarks(suite, options.rows);
   return suite.run();
 }
 

@@ -28,6 +28,14 @@ statement
     | checkTables
   | createView
   | dropView
+  | rename
+  | createSequence
+  | dropSequence
+  | createStream
+  | dropStream
+  | createFunction
+  | dropFunction
+  | show
   | cursorStatement
     | transactionControl
     ;
@@ -55,10 +63,13 @@ join
     (ON expression | USING nameList)?
   ;
 source
-  : tableReference (TABLESAMPLE OPEN expression CLOSE)?
+  : tableReference (OPEN dynamicColumn (COMMA dynamicColumn)* CLOSE)?
+    (TABLESAMPLE OPEN expression CLOSE)?
   | OPEN query CLOSE (alias nameList?)?
   | OPEN sourceList CLOSE
   ;
+dynamicColumn: columnName type;
+
 selectList: selectItem (COMMA selectItem)*;
 selectItem: (name DOT)* STAR | expression alias?;
 tableReference: tableName alias?;
@@ -85,8 +96,13 @@ cursorStatement
 // Writes
 
 insert
-    : (UPSERT | INSERT) INTO tableName (OPEN columnList CLOSE)? query returning?
+    : (UPSERT | INSERT) INTO tableName (OPEN insertColumn (COMMA insertColumn)* CLOSE)? query
+    onDuplicate? returning?
   ;
+
+insertColumn: columnName type?;
+
+onDuplicate: ON DUPLICATE KEY (IGNORE | (UPDATE | UPDATE_ONLY) assignment (COMMA assignment)*);
 update: UPDATE tableReference SET assignment (COMMA assignment)* where? orderBy? limit? returning?;
 assignment: columnName EQUAL expression;
 deleteRows: DELETE FROM tableReference where? orderBy? limit? returning?;
@@ -98,16 +114,19 @@ transactionControl: (BEGIN | COMMIT | ROLLBACK) (TRANSACTION | WORK)? | START TR
 
 createTable
     : CREATE IMMUTABLE? TABLE ifNotExists? tableName
-      (OPEN tableElement (COMMA tableElement | primaryKey)* CLOSE)? NOVERIFY? properties? splitPoints?
+      tableElements? NOVERIFY? properties? splitPoints?
       (COLUMN_QUALIFIER_COUNTER OPEN expressionList CLOSE)? (AS query)?
     ;
+tableElements: OPEN tableElement (COMMA tableElement | primaryKey)* CLOSE;
+
 tableElement: columnDefinition | primaryKey;
 columnDefinition: columnName type columnOption*;
 columnOption
     : NOT? NULL_
     | DEFAULT value
     | PRIMARY KEY keyOrder
-    | ENCODED_QUALIFIER WHOLE_NUMBER
+    | ROW_TIMESTAMP
+  | ENCODED_QUALIFIER WHOLE_NUMBER
     ;
 primaryKey: (CONSTRAINT name)? PRIMARY KEY OPEN keyColumn (COMMA keyColumn)* CLOSE;
 keyColumn: columnName keyOrder;
@@ -118,16 +137,20 @@ properties: property (COMMA property)*;
 property: columnName EQUAL value;
 splitPoints: SPLIT ON OPEN expressionList CLOSE;
 
-createView: CREATE VIEW ifNotExists? tableName nameList? AS query;
+createView: CREATE VIEW ifNotExists? tableName (nameList | tableElements)? (AS query)? properties?;
 dropView: DROP VIEW ifExists? tableName CASCADE?;
 dropTable: DROP TABLE ifExists? tableName CASCADE?;
 truncateTable: TRUNCATE TABLE tableName ((PRESERVE | DROP) SPLITS)?;
 addColumns
-    : ALTER TABLE tableName ADD COLUMN? ifNotExists? columnDefinition (COMMA columnDefinition)*
+    : alter ADD COLUMN? ifNotExists? columnDefinition (COMMA columnDefinition)*
       properties? (CASCADE INDEX (ALL | name (COMMA name)*))?
     ;
-dropColumns: ALTER TABLE tableName DROP COLUMN ifExists? columnList;
-setProperties: ALTER TABLE tableName SET properties;
+dropColumns: alter DROP COLUMN ifExists? columnList;
+setProperties: alter SET properties;
+
+alter: ALTER (TABLE | VIEW) tableName;
+
+rename: ALTER TABLE table = tableName RENAME (TO newName = tableName | COLUMN? columnName TO name);
 updateStatistics: UPDATE STATISTICS tableName (ALL | INDEX | COLUMNS)? (SET properties)?;
 
 // Indexes and schemas
@@ -153,6 +176,32 @@ useSchema: USE (DEFAULT | name);
 ifExists: IF EXISTS;
 ifNotExists: IF NOT EXISTS;
 
+// Sequences, change streams and functions
+
+createSequence: CREATE SEQUENCE ifNotExists? tableName sequenceOption*;
+
+sequenceOption: (START WITH? | INCREMENT BY? | MINVALUE | MAXVALUE | CACHE) value | CYCLE;
+
+dropSequence: DROP SEQUENCE ifExists? tableName;
+
+createStream: CREATE CDC ifNotExists? name ON tableName (INCLUDE nameList)? properties?;
+
+dropStream: DROP CDC ifExists? name ON tableName;
+
+createFunction
+  : CREATE (OR REPLACE)? TEMPORARY? FUNCTION name OPEN (parameter (COMMA parameter)*)? CLOSE
+    RETURNS type AS symbol = value (USING (LIBRARY library = value | JAR STRING))?
+  ;
+
+parameter
+  : type CONSTANT? (DEFAULTVALUE EQUAL omitted = value)? (MINVALUE EQUAL lowest = value)?
+    (MAXVALUE EQUAL highest = value)?
+  ;
+
+dropFunction: DROP FUNCTION ifExists? name;
+
+show: SHOW ((TABLES (IN name)? | SCHEMAS) (LIKE value)? | CREATE (TABLE | VIEW) tableName);
+
 // Expressions
 
 expressionList: expression (COMMA expression)*;
@@ -175,6 +224,7 @@ term
     | INTERVAL amount = (STRING | WHOLE_NUMBER | BIND) name                         # interval
   | ARRAY OPEN_SQUARE expressionList? CLOSE_SQUARE                                # array
   | EXISTS? OPEN query CLOSE                                                      # subquery
+  | ((NEXT | CURRENT) VALUE | NEXT count VALUES) FOR tableName                    # sequenceValue
   | name STRING                                                                   # typedLiteral
     | name OPEN (STAR | (DISTINCT | ALL)? expressionList fromFor?)? CLOSE
     withinGroup? (FILTER OPEN where CLOSE)? over?                                # call
@@ -203,13 +253,15 @@ clauseWord
   ;
 
 plainWord
-  : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARRAY | ASC | ASYNC | BEGIN | BY | CASCADE | CHECK
-  | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | CREATE | CURRENT | CURSOR
-  | DATABASE | DECLARE | DEFAULT | DELETE | DESC | DISABLE | DROP | ENCODED_QUALIFIER | EXPLAIN
-  | FILTER | FIRST | FOLLOWING | FOR | IF | IMMUTABLE | INCLUDE | INDEX | INSERT | INTERVAL
-  | KEY | LAST | LOCAL | NEXT | NOVERIFY | NULLS | ONLY | OPEN_ | OVER | PARTITION | PRECEDING
-  | PRECISION | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | ROLLBACK | ROW | ROWS
-  | ROW_TIMESTAMP | SCHEMA | SOME | SPLIT | SPLITS | START | STATISTICS | TABLE | TRANSACTION
-  | TRUNCATE | UNBOUNDED | UNCOVERED | UNIQUE | UNUSABLE | UPDATE | UPSERT | USABLE | USE | VIEW
-  | WITHIN | WORK
+  : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARRAY | ASC | ASYNC | BEGIN | BY | CACHE | CASCADE | CDC
+  | CHECK | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | CONSTANT | CREATE
+  | CURRENT | CURSOR | CYCLE | DATABASE | DECLARE | DEFAULT | DEFAULTVALUE | DELETE | DESC | DISABLE
+  | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN | FILTER | FIRST | FOLLOWING | FOR | FUNCTION
+  | IF | IGNORE | IMMUTABLE | INCLUDE | INCREMENT | INDEX | INSERT | INTERVAL | JAR | KEY | LAST
+  | LIBRARY | LOCAL | MAXVALUE | MINVALUE | NEXT | NOVERIFY | NULLS | ONLY | OPEN_ | OVER
+  | PARTITION | PRECEDING | PRECISION | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | RENAME
+  | REPLACE | RETURNS | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SCHEMA | SCHEMAS | SEQUENCE | SHOW
+  | SOME | SPLIT | SPLITS | START | STATISTICS | TABLE | TABLES | TEMPORARY | TO | TRANSACTION
+  | TRUNCATE | UNBOUNDED | UNCOVERED | UNIQUE | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE
+  | USE | VALUE | VIEW | WITHIN | WORK
   ;

@@ -10,12 +10,18 @@ add_library(bennu_test_system STATIC
 target_include_directories(bennu_test_system PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ../include)
 target_link_libraries(bennu_test_system PRIVATE bennu_warnings)
 
-# Fixtures and assertions on the public API.
+# Assertions on the public API, with the engine in either form too.
+add_library(bennu_test_assertions STATIC support/result_text.cc support/sql_errors.cc)
+target_link_libraries(bennu_test_assertions
+  PUBLIC bennu_test_system fmt::fmt GTest::gmock
+  PRIVATE bennu_warnings)
+
+# Fixtures, on the shared library.
 add_library(bennu_test_support STATIC
-  support/database_test.cc support/query_generator.cc support/result_text.cc support/sealed_test.cc
-  support/sql_errors.cc support/twin_tables.cc)
+  support/database_test.cc support/query_generator.cc support/sealed_test.cc
+  support/twin_tables.cc)
 target_link_libraries(bennu_test_support
-  PUBLIC bennu::bennu bennu_test_system fmt::fmt GTest::gmock
+  PUBLIC bennu::bennu bennu_test_assertions
   PRIVATE bennu_warnings)
 
 # A GoogleTest program made of the files that match `pattern`, if there are any.
@@ -32,14 +38,18 @@ function(bennu_add_tests name pattern)
 endfunction()
 
 # The engine's parts, from inside.
-bennu_add_tests(bennu_unit_tests unit/*.cc bennu_test_system bennu_engine)
+bennu_add_tests(bennu_unit_tests unit/*.cc bennu_test_assertions bennu_engine)
 
-# The public API. Some of its tests need a second process.
+# The public API. Some of its tests need a second process, or a library to load.
 add_executable(bennu_test_writer api/child/writer.cc)
 target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
-bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support SQLite3::SQLite3)
-add_dependencies(bennu_api_tests bennu_test_writer bennu_shell)
+add_library(bennu_test_functions MODULE api/child/functions.cc)
+target_include_directories(bennu_test_functions PRIVATE ../include)
+target_link_libraries(bennu_test_functions PRIVATE bennu_warnings)
+bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support RocksDB::rocksdb-shared SQLite3::SQLite3)
+add_dependencies(bennu_api_tests bennu_test_functions bennu_test_writer bennu_shell)
 target_compile_definitions(bennu_api_tests PRIVATE
+  BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>"
   BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>" BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # The vectorised loops again, on the instruction sets that this processor would not choose.

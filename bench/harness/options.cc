@@ -50,7 +50,7 @@ std::string_view usage() {
   --data=DIR      keeps the loaded databases for later runs; remove one to load it again
   --results=FILE  also writes the final table as CSV
   --check         only checks the answers: one round of each benchmark, and no final table
-The groups are rows/, writes/, open/, memory/, reports/, tracks/ and orders/.
+The groups are rows/, writes/, open/, memory/, reports/, tracks/, orders/ and model/.
 Those that compare with DuckDB need duckdb on PATH.)";
 }
 

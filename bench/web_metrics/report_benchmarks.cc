@@ -152,6 +152,27 @@ void measureOverwritten(benchmark::State& state, Scoreboard& scores, Tables& tab
   }
 }
 
+// No row has expired, so the answers are the same.
+void measureWithTtl(benchmark::State& state, Scoreboard& scores, Tables& tables,
+                    const Query& query) {
+  const std::filesystem::path loaded = tables.bennuFiles();
+  BennuTable expiring(tables.stored("bennu-ttl", [&](const std::filesystem::path& directory) {
+    BennuTable table(copyDatabase(loaded, directory));
+    table.execute("ALTER TABLE web_stat SET TTL = 315360000");
+    table.execute("UPDATE STATISTICS web_stat");
+    settle();
+  }));
+  const std::string sql = query.sql(Dialect::Bennu);
+  const std::vector<double> seconds =
+      runContest(state, {asking("ttl", expiring, sql), asking("none", tables.bennu(), sql)});
+  scores.add({fmt::format("{} with a TTL", query.name),
+              "ms",
+              seconds[0] * 1e3,
+              "no TTL",
+              seconds[1] * 1e3,
+              {Goal::AtMost, 2}});
+}
+
 }  // namespace
 
 void addReportBenchmarks(Suite& suite, Tables& tables) {
@@ -164,6 +185,9 @@ void addReportBenchmarks(Suite& suite, Tables& tables) {
     const std::string name = fmt::format("reports/varied/{}", query.name);
     suite.add(name, 3, measureVaried, std::ref(tables), query);
   }
+  for (const Query& query : fiveQueries)
+    suite.add(fmt::format("reports/ttl/{}", query.name), 5, measureWithTtl, std::ref(tables),
+              query);
   suite.add("reports/size", 1, measureSize, std::ref(tables));
   suite.add("reports/overwritten", 1, measureOverwritten, std::ref(tables));
 }

@@ -19,4 +19,5 @@
 #include <bennu/statement.h>
 #include <bennu/timestamp.h>
 
-#include "bennu/array.h"
+#include <bennu/array.h>
+#include <bennu/function.h>

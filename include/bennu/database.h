@@ -3,6 +3,7 @@
 #include <bennu/connection.h>
 #include <bennu/export.h>
 
+#include <bennu/function.h>
 #include <map>
 #include <memory>
 #include <string>
@@ -36,11 +37,40 @@ class BENNU_API Database {
   // Any number of threads may call this at once.
   [[nodiscard]] Connection connect(const Properties& properties = {}) const;
 
+  // Makes `callable` a SQL function of every connection to this database, until that closes. Its
+  // C++ signature gives the SQL one:
+  //
+  //   bool, int32_t, int64_t, float, double    BOOLEAN, INTEGER, BIGINT, FLOAT, DOUBLE
+  //   Decimal, Date, Timestamp                 DECIMAL, DATE, TIMESTAMP
+  //   string, string_view                      VARCHAR
+  //   vector<byte>, span<const byte>           VARBINARY
+  //
+  // A NULL argument gives NULL with no call, unless its parameter is an optional. Several threads
+  // may call it at once, and what it throws fails only the statement. A name in use is error 6002.
+  template <typename Callable>
+  void registerFunction(std::string_view name, Callable callable,
+                        Determinism determinism = Determinism::Deterministic) {
+    addFunction(name, detail::defineScalar(std::function(std::move(callable))), determinism);
+  }
+
+  // The same for an aggregate. Each group starts as a copy of `empty`, whose type has
+  //
+  //   void add(parameters...);           for each row, but those with a NULL that it cannot take
+  //   void merge(const State& other);    as a group may be added up in parts, on several threads
+  //   Result finish() const;
+  template <typename State>
+  void registerAggregate(std::string_view name, const State& empty = State()) {
+    addAggregate(name, detail::defineAggregate(empty));
+  }
+
   // Lets go of the database. Its connections stay open.
   void close() noexcept;
 
  private:
   explicit Database(std::unique_ptr<detail::DatabaseState> state) noexcept;
+  void addFunction(std::string_view name, detail::ScalarDefinition definition,
+                   Determinism determinism);
+  void addAggregate(std::string_view name, detail::AggregateDefinition definition);
 
   std::unique_ptr<detail::DatabaseState> state_;
 };

@@ -4,6 +4,7 @@
 #include "binder/aggregate_calls.h"
 #include "binder/expression_binder.h"
 #include "binder/logical_tree.h"
+#include "binder/user_calls.h"
 
 namespace bennu {
 namespace {
@@ -50,7 +51,13 @@ AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& funct
   const Typing typing = typingAt(whole);
   std::vector<ExprPtr> arguments = bindAll(whole.arguments);
 
-  // Every aggregate passes over NULLs, so a FILTER need only make one.
+  if (!function.parameters.empty()) {
+    if (node.hasFilter)
+      failAt(whole.position, ErrorCode::NotSupported, "{} takes no FILTER. Pass it a CASE.",
+             node.name);
+    fitArguments(context_, node.name, function.parameters, arguments, whole.position);
+  }
+  // Every built-in aggregate passes over NULLs, so a FILTER need only make one.
   if (node.hasFilter) {
     const ExprPtr condition = arguments.back();
     arguments.pop_back();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "binder/user_calls.h"
 #include "common/limits.h"
 #include "common/overloaded.h"
 #include "expr/expr_text.h"
@@ -16,6 +17,7 @@ constexpr auto forms = std::to_array<SpecialForm>({
     {"CONCAT", "The arguments joined as by `||`."},
     {"IFNULL", "COALESCE of two arguments."},
     {"NULLIF", "NULL if the two arguments are equal, and else the first."},
+    {"PHOENIX_ROW_TIMESTAMP", "When the row was last written, as a DATE. It takes no argument."},
 });
 
 const ast::ColumnName* findColumnName(const ast::Expression& expression) {
@@ -29,7 +31,8 @@ const ast::ColumnName* findColumnName(const ast::Expression& expression) {
 bool isNotOffered(std::string_view function) {
   constexpr auto names = std::to_array<std::string_view>(
       {"COLLATION_KEY", "ROW_SIZE", "RAW_ROW_SIZE", "PARTITION_ID", "SCAN_START_KEY",
-       "SCAN_END_KEY", "TOTAL_SEGMENTS", "DECODE_VIEW_INDEX_ID", "TRANSACTIONPROVIDERNAME"});
+       "SCAN_END_KEY", "TOTAL_SEGMENTS", "DECODE_VIEW_INDEX_ID", "ROWKEY_BYTES_STRING",
+       "TRANSACTIONPROVIDERNAME"});
   return function.starts_with("BSON_") || std::ranges::count(names, function) > 0;
 }
 
@@ -68,13 +71,13 @@ ExprPtr makeOrOrIn(std::vector<ExprPtr> terms) {
 std::span<const SpecialForm> specialForms() { return forms; }
 
 ExprPtr bindRowless(BindContext& context, const ast::Expression& expression, ErrorCode code,
-                    std::string_view what) {
+                    std::string_view what, SequenceDraws* draws) {
   if (const ast::ColumnName* name = findColumnName(expression)) {
     failAt(name->name.position, code, "{} must be constant, and cannot name the column {}.{}", what,
            quoteIfNeeded(name->name.text),
            name->name.isQuoted ? " Text goes in single quotes." : "");
   }
-  return ExpressionBinder(context, Scope(), {.name = what, .aggregateError = code})
+  return ExpressionBinder(context, Scope(), {.name = what, .aggregateError = code, .draws = draws})
       .bind(expression);
 }
 
@@ -133,6 +136,7 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
                    "The subquery must give one column, and gives {}.", row.size());
           },
           [&](const ast::Any& node) { return bindAny(node, expression, /*onlyKeepsRows=*/false); },
+          [&](const ast::SequenceValue& node) { return bindSequenceValue(node, expression); },
           [&](const ast::Call& node) { return bindCall(node, expression); }},
       expression.node);
 }
@@ -295,15 +299,32 @@ ExprPtr ExpressionBinder::bindCase(const ast::Case& node, const ast::Expression&
   return typingAt(whole).choose(std::move(arms));
 }
 
+ExprPtr ExpressionBinder::bindSequenceValue(const ast::SequenceValue& node,
+                                            const ast::Expression& whole) const {
+  if (!clause_.draws) {
+    failAt(whole.position, ErrorCode::SequenceNotAllowed,
+           "A sequence gives values only to the outermost select list, to the VALUES of a write, "
+           "and to SET.");
+  }
+  if (whole.arguments.empty()) return clause_.draws->read(context_, node, nullptr);
+  return clause_.draws->read(
+      context_, node,
+      typingAt(whole).assign(bind(whole.arguments[0]),
+                             {.name = "NEXT n VALUES", .type = TypeId::BigInt}));
+}
+
 ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression& whole) const {
+  const bool isUsers = isUserScalar(context_, node.name);
   const bool needsWindow =
       std::ranges::count(windowFunctions, node.name, &WindowFunction::name) > 0;
-  if (node.window || (needsWindow && !node.isOrdered)) return bindWindowCall(node, whole);
-  if (const AggregateFunction* aggregate = context_.functions.findAggregate(node.name)) {
+  if (node.window || (needsWindow && !node.isOrdered && !isUsers))
+    return bindWindowCall(node, whole);
+  if (const AggregateFunction* aggregate = isUsers ? nullptr : context_.findAggregate(node.name)) {
     return bindAggregate(*aggregate, node, whole);
   }
+
   const bool isSpecial = std::ranges::count(forms, node.name, &SpecialForm::name) > 0;
-  const bool exists = isSpecial || !context_.functions.findScalar(node.name).empty();
+  const bool exists = isUsers || isSpecial || !context_.functions.findScalar(node.name).empty();
   if (exists && (node.isDistinct || node.hasStar || node.isOrdered || node.hasFilter)) {
     failAt(whole.position, ErrorCode::Syntax,
            "{} is no aggregate, and takes no *, DISTINCT, WITHIN GROUP or FILTER.", node.name);
@@ -315,7 +336,12 @@ ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression&
 
   const Typing typing = typingAt(whole);
   std::vector<ExprPtr> arguments = bindAll(whole.arguments);
+  if (isUsers) return callUserScalar(context_, node.name, std::move(arguments), whole.position);
   if (!isSpecial) return typing.call(node.name, std::move(arguments));
+  if (node.name == "PHOENIX_ROW_TIMESTAMP") {
+    if (arguments.empty()) return scope_.writeTime(whole.position);
+    failAt(whole.position, ErrorCode::FunctionNotFound, "{} takes no argument.", node.name);
+  }
 
   if (node.name == "COALESCE" || node.name == "CONCAT" ? arguments.empty()
                                                        : arguments.size() != 2) {

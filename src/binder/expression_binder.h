@@ -8,6 +8,7 @@
 
 #include "binder/attachments.h"
 #include "binder/scope.h"
+#include "binder/sequence_draws.h"
 #include "binder/typing.h"
 
 namespace bennu {
@@ -39,6 +40,7 @@ struct Clause {
   std::vector<Attachment>* attachments = nullptr;
   std::vector<Attachment>* innerAttachments = nullptr;
   WindowSet* windows = nullptr;
+  SequenceDraws* draws = nullptr;
 };
 
 // Turns the AST of an expression into a typed one. What is only shorthand (BETWEEN, row values,
@@ -68,6 +70,8 @@ class ExpressionBinder {
   [[nodiscard]] ExprPtr bindBetween(const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindIn(const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindCase(const ast::Case& node, const ast::Expression& whole) const;
+  [[nodiscard]] ExprPtr bindSequenceValue(const ast::SequenceValue& node,
+                                          const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindCall(const ast::Call& node, const ast::Expression& whole) const;
 
   // In aggregate_binder.cc.
@@ -104,7 +108,8 @@ class ExpressionBinder {
 // An expression that has no row to read. If it names a column or an aggregate, the error has the
 // given code and says that `what` must be constant.
 [[nodiscard]] ExprPtr bindRowless(BindContext& context, const ast::Expression& expression,
-                                  ErrorCode code, std::string_view what);
+                                  ErrorCode code, std::string_view what,
+                                  SequenceDraws* draws = nullptr);
 
 // Functions that the binder spells out itself, as they do not evaluate all of their arguments.
 struct SpecialForm {

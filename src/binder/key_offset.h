@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "binder/expression_binder.h"
+#include "binder/table_scope.h"
 
 namespace bennu {
 

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include <utility>
 #include "expr/expr.h"
 #include "functions/aggregate_function.h"
 #include "functions/window_function.h"
@@ -94,6 +95,7 @@ struct Get {
   std::vector<ColumnSlot> columns;
   ScanHints hints;
   const Index* index = nullptr;  // Set if FROM names it: its entries are the rows.
+  std::vector<TableId> views;    // Those that it is read through, whose indexes may serve.
 };
 
 struct Values {
@@ -238,6 +240,20 @@ struct EarlyQuery {
   std::size_t firstParameter = 0;
 };
 
+// A parameter that each run fills from a sequence, before it starts.
+struct DrawnValue {
+  std::size_t parameter = 0;
+  ExprPtr value;
+};
+
+// What an upsert does in place of writing its values.
+struct OnDuplicate {
+  bool inserts = true;             // Whether it still writes them where there is no row.
+  std::vector<ColumnSlot> inputs;  // Of the row that is there.
+  std::vector<std::pair<ColumnId, ExprPtr>> values;  // For that row, in ascending order of column.
+  ExprPtr isIdle;  // If it is TRUE of that row, nothing is written. It may be null.
+};
+
 // Where a write goes, and which slots of its source hold what. Their values fit their columns.
 struct WriteTarget {
   WriteVerb verb = WriteVerb::Upsert;
@@ -246,6 +262,7 @@ struct WriteTarget {
   std::vector<SlotId> newKey;      // Empty if the key stays, or is a new row id.
   std::vector<ColumnSlot> values;  // In ascending order of column.
   std::optional<Returning> returning;
+  std::optional<OnDuplicate> onDuplicate;
 };
 
 struct BoundWrite {

@@ -8,13 +8,30 @@
 
 #include "binder/bind_context.h"
 #include "binder/logical.h"
+#include "catalog/listing.h"
 
 namespace bennu {
 
+// A tenant's own view or index goes before what is shared. Absent if there is none of the name.
+[[nodiscard]] std::optional<Relation> findRelation(const Catalog& catalog, const OwnedName& name);
 // Throws 1012.
-[[nodiscard]] TablePtr resolveTable(const BindContext& context, const ast::TableName& name);
-// Throws 505 too, for a system table.
+[[nodiscard]] Relation resolveRelation(const BindContext& context, const ast::TableName& name);
+// Throws 1012 too for an index.
+[[nodiscard]] TablePtr resolveTableOrView(const BindContext& context, const ast::TableName& name);
+// Throws 505 for all but a table or a change stream.
 [[nodiscard]] TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name);
+
+// Whether the qualifiers of a column name the table, or one of its families.
+[[nodiscard]] bool namesTable(std::span<const std::string> qualifiers, const Table& table,
+                              const std::optional<std::string>& alias);
+[[nodiscard]] bool namesFamily(std::span<const std::string> qualifiers, const Table& table,
+                               const std::optional<std::string>& alias);
+[[noreturn]] void failQualifier(std::span<const std::string> qualifiers, const Table& table,
+                                const std::optional<std::string>& alias, Position at);
+[[nodiscard]] bool hasFamily(const Table& table, std::string_view family);
+
+// The column that a new one named [family.]name would clash with, or null.
+[[nodiscard]] const Column* findClash(const Table& table, const ast::ColumnName& name);
 
 // Null if there is no such column. `alias`, if there is one, stands for the table's name. A name
 // that several families have, and the default one does not, is 502.
@@ -27,41 +44,5 @@ namespace bennu {
 // What to add to the message about a column that is not there.
 [[nodiscard]] std::string hintForColumn(const ast::Name& name,
                                         const std::vector<std::string>& known);
-
-// The columns of one table, each with the slot that it is read into.
-class TableScope {
- public:
-  TableScope(BindContext& context, TablePtr table, std::optional<std::string> alias);
-  // For what a FROM names: a table, or an index. An index has the names ":KEY" and "FAMILY:COLUMN".
-  TableScope(BindContext& context, const ast::TableReference& from);
-
-  [[nodiscard]] const TablePtr& table() const { return table_; }
-  // What a query calls it.
-  [[nodiscard]] const std::string& name() const { return alias_ ? *alias_ : table_->name.name; }
-  [[nodiscard]] const std::vector<ColumnSlot>& slots() const { return slots_; }
-  // What reads the slots.
-  [[nodiscard]] logical::Get source(ScanHints hints) const {
-    return {index_ ? indexedTable_ : table_, slots_, std::move(hints), index_};
-  }
-
-  [[nodiscard]] bool has(const ast::ColumnName& name) const;
-  // Whether these name the table, or one of its families.
-  [[nodiscard]] bool answersTo(std::span<const std::string> qualifiers) const;
-  [[nodiscard]] const Column& resolve(const ast::ColumnName& name) const;
-  // The columns of *, t.* or family.*.
-  [[nodiscard]] std::vector<const Column*> expandStar(const ast::SelectItem& star) const;
-
-  [[nodiscard]] ExprPtr read(const Column& column) const;
-  // The column that an expression is, if it is nothing more.
-  [[nodiscard]] const Column* columnOf(const Expr& expression) const;
-  [[nodiscard]] const Column* columnIn(SlotId slot) const;
-
- private:
-  TablePtr table_;  // For an index, that index in the form of a table.
-  TablePtr indexedTable_;
-  const Index* index_ = nullptr;
-  std::optional<std::string> alias_;
-  std::vector<ColumnSlot> slots_;
-};
 
 }  // namespace bennu

@@ -33,12 +33,15 @@ BoundQuery bindQuery(BindContext& context, const ast::Query& query, Surroundings
                                : body;
 }
 
+BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query) {
+  context.outermostQuery = &query;
+  return bindQuery(context, query);
+}
+
 logical::NodePtr bindTargetRows(BindContext& context, const TableScope& table,
                                 const ast::Query& query) {
   return bindChosenRows(
-      context,
-      {logical::makeNode(table.source(scanHintsFor(query.hints, table.name()))), Scope(table)},
-      query);
+      context, {table.rows(context, scanHintsFor(query.hints, table.name())), Scope(table)}, query);
 }
 
 }  // namespace bennu

@@ -7,6 +7,9 @@ namespace bennu {
 [[nodiscard]] BoundQuery bindQuery(BindContext& context, const ast::Query& query,
                                    Surroundings surroundings = {});
 
+// For the one that gives a statement its rows.
+[[nodiscard]] BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query);
+
 // The rows that an UPDATE or DELETE chooses, by the WHERE, ORDER BY and LIMIT of `query`. They have
 // the slots of `table`.
 [[nodiscard]] logical::NodePtr bindTargetRows(BindContext& context, const TableScope& table,

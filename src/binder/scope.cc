@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "binder/name_resolution.h"
 #include "common/text.h"
 
 namespace bennu {
@@ -15,7 +16,9 @@ bool Scope::Relation::answersTo(std::span<const std::string> qualifiers) const {
 }
 
 Field Scope::Relation::fieldOf(const Column& column) const {
-  return {column.name, table->read(column), column.isNullable || isPadded};
+  // A row that was written past a view has NULL in the key columns that the view adds.
+  const bool mayBeMissing = isPadded || (column.lodging && column.isKey());
+  return {column.name, table->read(column), column.isNullable || mayBeMissing};
 }
 
 void Scope::Relation::collect(const ast::ColumnName& wanted, std::vector<Field>& found) const {
@@ -145,6 +148,18 @@ std::vector<Field> Scope::expandStar(const ast::SelectItem& star) const {
   for (const Column* column : named[0]->table->expandStar(star))
     fields.push_back(named[0]->fieldOf(*column));
   return fields;
+}
+
+ExprPtr Scope::writeTime(Position at) const {
+  std::vector<ExprPtr> times;
+  for (const Relation& relation : relations_) {
+    if (relation.table && relation.table->table().hasStore())
+      times.push_back(relation.table->read(relation.table->table().column(writeTimeColumn)));
+  }
+  if (times.size() == 1) return times.front();
+  failAt(at, times.empty() ? ErrorCode::ColumnNotFound : ErrorCode::AmbiguousColumn,
+         "PHOENIX_ROW_TIMESTAMP() needs just one table in FROM. Select it in a derived table of "
+         "its own.");
 }
 
 bool Scope::isOuter(SlotId slot) const {

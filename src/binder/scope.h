@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "binder/name_resolution.h"
+#include "binder/table_scope.h"
 
 namespace bennu {
 
@@ -56,6 +56,9 @@ class Scope {
   [[nodiscard]] Field resolve(const ast::ColumnName& name) const;
   // The columns of *, t.* or family.*.
   [[nodiscard]] std::vector<Field> expandStar(const ast::SelectItem& star) const;
+
+  // When the row of its one stored table was written. Throws if there is none, or several.
+  [[nodiscard]] ExprPtr writeTime(Position at) const;
 
   [[nodiscard]] bool owns(SlotId slot) const { return slots_.contains(slot); }
   [[nodiscard]] bool isOuter(SlotId slot) const;

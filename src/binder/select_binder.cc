@@ -41,7 +41,9 @@ class SelectBinder {
       : context_(context), source_(source.rows), scope_(source.scope), query_(query) {}
 
   BoundQuery bindSelect(std::span<const ast::SelectItem> items) {
-    items_ = binderFor(outputClause("The select list")).bindItems(items);
+    Clause selectList = outputClause("The select list");
+    if (&query_ == context_.outermostQuery && !query_.items.empty()) selectList.draws = &draws_;
+    items_ = binderFor(selectList).bindItems(items);
     bindGroupKeys();
     if (query_.having) {
       Clause clause = outputClause("HAVING");
@@ -58,6 +60,7 @@ class SelectBinder {
     }
     bindOrder(outputClause("ORDER BY"));
 
+    refuseEarlyDraws();
     const bool isGrouped = !keys_.empty() || !calls_.empty() || having_;
     NodePtr root = bindRows(isGrouped || query_.isDistinct || !windows_.windows.empty());
     if (isGrouped) root = group(std::move(root));
@@ -73,11 +76,12 @@ class SelectBinder {
     BoundQuery bound;
     for (const SelectedItem& item : items_) {
       if (query_.isDistinct) Typing(context_, item.position).requireComparable(item.column.type);
-      bound.slots.push_back(outputFor(item.expression));
+      bound.slots.push_back(draws_.isReadBy(*item.expression) ? lateOutputFor(item)
+                                                              : outputFor(item.expression));
       bound.columns.push_back(item.column);
       bound.fixedValues.push_back(item.expression->isFixed() ? item.expression : nullptr);
     }
-    bound.root = finish(std::move(root));
+    bound.root = logical::extended(draws_.over(context_, finish(std::move(root))), lateOutputs_);
     return bound;
   }
 
@@ -210,7 +214,7 @@ class SelectBinder {
     const KeyOffset offset = bindKeyOffset(context_, *table, *query_.keyOffset);
     for (std::size_t i = 0; i < offset.key.size(); ++i) {
       const KeyPart& part = offset.key[i];
-      const ExprPtr column = table->read(table->table()->column(part.column));
+      const ExprPtr column = table->read(table->table().column(part.column));
       if (i == order_.size()) order_.push_back({column, part.isDescending, false, at});
       const OrderItem& written = order_[i];
       if (!isSameExpr(*written.expression, *column) || written.isDescending != part.isDescending ||
@@ -268,6 +272,34 @@ class SelectBinder {
     return outputs_.back().slot;
   }
 
+  // Rows take their values from sequences last, so nothing that chooses or orders them can use
+  // those.
+  void refuseEarlyDraws() const {
+    std::vector<ExprPtr> early{having_};
+    for (const Computed& key : keys_) early.push_back(key.expression);
+    for (const OrderItem& item : order_) early.push_back(item.expression);
+    for (const Attachment& attachment : attachments_) early.push_back(attachment.condition);
+    for (const AggregateCall& call : calls_)
+      std::ranges::copy(call.arguments, std::back_inserter(early));
+    for (const SelectedItem& item : items_)
+      early.push_back(query_.isDistinct ? item.expression : nullptr);
+    if (std::ranges::any_of(early,
+                            [&](const ExprPtr& each) { return each && draws_.isReadBy(*each); })) {
+      failAt(items_.front().position, ErrorCode::SequenceNotAllowed,
+             "Rows take values from a sequence last, and cannot be chosen, grouped or sorted by "
+             "them.");
+    }
+  }
+
+  // For an item that is computed after that, from the columns that it reads.
+  SlotId lateOutputFor(const SelectedItem& item) {
+    const ExprPtr late = rewrite(item.expression, [&](const ExprPtr& part) -> ExprPtr {
+      if (!part->as<expr::Column>() || draws_.isReadBy(*part)) return nullptr;
+      return readOf({outputFor(part), part});
+    });
+    return lateOutputs_.emplace_back(context_.newSlot(), late).slot;
+  }
+
   SlotId sortSlotFor(const OrderItem& item) {
     if (const Computed* known = findComputed(outputs_, *item.expression)) return known->slot;
     if (query_.isDistinct) {
@@ -318,6 +350,8 @@ class SelectBinder {
   std::vector<Attachment> inputAttachments_;  // Joined below the GROUP BY.
   std::vector<Attachment> attachments_;
   WindowSet windows_;
+  SequenceDraws draws_;
+  std::vector<Computed> lateOutputs_;
 };
 
 }  // namespace

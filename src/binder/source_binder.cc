@@ -1,7 +1,5 @@
 #include "binder/source_binder.h"
 
-#include <absl/cleanup/cleanup.h>
-
 #include <algorithm>
 
 #include "binder/attachments.h"
@@ -9,10 +7,11 @@
 #include "binder/expression_binder.h"
 #include "binder/hints.h"
 #include "binder/logical_tree.h"
+#include "binder/name_resolution.h"
 #include "binder/query_binder.h"
+#include "binder/view_context.h"
 #include "common/limits.h"
 #include "functions/operator_names.h"
-#include "parser/parser.h"
 
 namespace bennu {
 namespace {
@@ -39,18 +38,31 @@ class SourceBinder {
     }
     std::optional<BoundQuery> query =
         name.schema ? std::nullopt : bindCommonTable(context_, name.name, surroundings_);
-    const TablePtr view = query ? nullptr : context_.catalog.findView(context_.qualify(name));
-    if (view) query = bindView(context_, *view);
-    if (query && source.samplePercent)
-      failAt(name.name.position, ErrorCode::NotSupported, "TABLESAMPLE needs a table.");
-    if (query)
-      return asSource(
-          *query, view && !alias ? view->name : QualifiedName{"", alias.value_or(name.name.text)},
-          surroundings_);
+    QualifiedName called{"", alias.value_or(name.name.text)};
+    if (!query) {
+      const Relation relation = resolveRelation(context_, name);
+      if (isShowable(relation)) return bindTable(relation, source);
+      query = bindView(context_, *relation.table);
+      if (!alias) called = relation.name.name;
+    }
+    if (source.samplePercent || !source.dynamicColumns.empty())
+      failAt(name.name.position, ErrorCode::NotSupported,
+             "TABLESAMPLE and dynamic columns need a table.");
+    return asSource(*query, std::move(called), surroundings_);
+  }
 
-    const TableScope table(context_, source.table);
-    context_.namedSources.insert(table.table()->id);
-    NodePtr rows = makeNode(table.source(scanHintsFor(hints_, table.name())));
+  [[nodiscard]] BoundSource bindTable(const Relation& relation,
+                                      const ast::NamedSource& source) const {
+    if (relation.index && !relation.index->isComplete()) {
+      failAt(source.table.name.name.position, ErrorCode::BadIndexStateChange,
+             "The index {} is {}, so it lacks entries and cannot be read.",
+             relation.name.name.toSql(), nameOf(relation.index->state));
+    }
+    ShownTable shown = show(context_, relation);
+    addDynamicColumns(shown, source.dynamicColumns);
+    chooseChangeImages(context_, shown, hints_);
+    const TableScope table(context_, std::move(shown), source.table.alias);
+    NodePtr rows = table.rows(context_, scanHintsFor(hints_, table.name()));
     if (source.samplePercent)
       rows = logical::filtered(rows, {bindSample(table, *source.samplePercent)});
     return {rows, Scope(table, surroundings_)};
@@ -68,8 +80,8 @@ class SourceBinder {
              "TABLESAMPLE takes a percentage from 0 to 100.");
     }
     std::vector<ExprPtr> key;
-    for (const KeyPart& part : table.table()->layout.key)
-      key.push_back(table.read(table.table()->column(part.column)));
+    for (const KeyPart& part : table.table().layout.key)
+      key.push_back(table.read(table.table().column(part.column)));
     return typing.compare(Comparison::Less, typing.call(operators::samplePlace, std::move(key)),
                           percent);
   }
@@ -223,14 +235,8 @@ void renameColumns(BoundQuery& query, std::span<const ast::Name> names) {
 
 BoundQuery bindView(BindContext& context, const Table& view) {
   context.namedSources.insert(view.id);
-  const absl::Cleanup restore = [&context,
-                                 schema = std::exchange(context.schema, view.view->schema)] {
-    context.schema = schema;
-  };
-  const ast::Statement statement = parseStatement(view.view->text);
-  BoundQuery query =
-      bindQuery(context, std::get<ast::Query>(std::get<ast::DataStatement>(statement.node)));
-
+  const ViewContext inside(context, view);
+  BoundQuery query = bindQuery(context, inside.query());
   std::vector<ast::Name> names;
   for (const std::string& name : view.view->columnNames) names.push_back({name});
   renameColumns(query, names);

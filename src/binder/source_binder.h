@@ -27,6 +27,7 @@ struct BoundSource {
 // Gives its first columns these labels.
 void renameColumns(BoundQuery& query, std::span<const ast::Name> names);
 
+// For a view that is just a query.
 [[nodiscard]] BoundQuery bindView(BindContext& context, const Table& view);
 
 }  // namespace bennu

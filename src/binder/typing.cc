@@ -304,6 +304,15 @@ ExprPtr Typing::concatenate(std::vector<ExprPtr> operands) const {
   return call(operators::concatenate, std::move(operands));
 }
 
+ExprPtr Typing::guarded(const ExprPtr& value, ExprPtr condition, ErrorCode code,
+                        const std::string& message) const {
+  const ExprPtr check = call(
+      operators::require,
+      {std::move(condition), makeConstant(Value(static_cast<std::int64_t>(code)), TypeId::BigInt),
+       makeConstant(Value(message), TypeId::Varchar)});
+  return folded(makeExpr(expr::Case(), value->type, {check, value, makeConstant({}, value->type)}));
+}
+
 ExprPtr Typing::coalesce(std::vector<ExprPtr> choices) const {
   DataType type;
   for (const ExprPtr& choice : choices) type = commonType(type, choice->type, "COALESCE");

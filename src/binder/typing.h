@@ -41,6 +41,9 @@ class Typing {
 
   // A function or an operator of the registry. An unknown one is 6001.
   [[nodiscard]] ExprPtr call(std::string_view name, std::vector<ExprPtr> arguments) const;
+  // `value`, or this error where `condition` is not TRUE.
+  [[nodiscard]] ExprPtr guarded(const ExprPtr& value, ExprPtr condition, ErrorCode code,
+                                const std::string& message) const;
   [[nodiscard]] ExprPtr concatenate(std::vector<ExprPtr> operands) const;
   [[nodiscard]] ExprPtr coalesce(std::vector<ExprPtr> choices) const;
   // [when, then]..., else

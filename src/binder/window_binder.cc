@@ -75,7 +75,7 @@ std::vector<ExprPtr> ExpressionBinder::bindWindowArguments(const ast::Call& node
     return arguments;
   }
 
-  const AggregateFunction* aggregate = context_.functions.findAggregate(node.name);
+  const AggregateFunction* aggregate = context_.findAggregate(node.name);
   if (!aggregate)
     failAt(at, ErrorCode::FunctionNotFound, "{} is neither an aggregate nor a window function.",
            node.name);

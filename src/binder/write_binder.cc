@@ -4,9 +4,13 @@
 #include <map>
 #include <utility>
 
-#include "binder/attachments.h"
+#include "binder/computed_columns.h"
 #include "binder/expression_binder.h"
+#include "binder/logical_tree.h"
+#include "binder/name_resolution.h"
+#include "binder/on_duplicate.h"
 #include "binder/query_binder.h"
+#include "binder/stored_row.h"
 
 namespace bennu {
 namespace {
@@ -14,11 +18,30 @@ namespace {
 using logical::makeNode;
 using Columns = std::vector<const Column*>;
 
-Columns resolveDistinctColumns(const Table& table, std::span<const ast::ColumnName> names,
-                               const std::optional<std::string>& alias = {}) {
+TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target,
+                         std::span<const ast::DynamicColumn> dynamicColumns = {}) {
+  const Relation relation = resolveRelation(context, target.name);
+  const Position at = target.name.name.position;
+  if (relation.index) {
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is an index, and changes only with {}.",
+           relation.name.name.toSql(), relation.indexedName().toSql());
+  }
+  ShownTable shown = isShowable(relation) ? show(context, relation) : ShownTable();
+  if (!shown.isWritable) {
+    failAt(
+        at, ErrorCode::ReadOnlyTable, "{} is read-only.{}", relation.name.name.toSql(),
+        relation.table->view
+            ? " A view takes writes if it is SELECT * of a table, and its WHERE only fixes columns."
+            : "");
+  }
+  addDynamicColumns(shown, dynamicColumns);
+  return {context, std::move(shown), target.alias};
+}
+
+Columns resolveDistinctColumns(const TableScope& scope, std::span<const ast::ColumnName> names) {
   Columns columns;
   for (const ast::ColumnName& name : names) {
-    const Column* column = &resolveColumn(table, name, alias);
+    const Column* column = &scope.resolve(name);
     if (std::ranges::count(columns, column) > 0) {
       failAt(name.name.position, ErrorCode::DuplicateColumn, "Column {} is named twice.",
              quoteIfNeeded(column->name));
@@ -29,58 +52,53 @@ Columns resolveDistinctColumns(const Table& table, std::span<const ast::ColumnNa
 }
 
 // With no list of columns, values fill the table from the left, and may stop early.
-Columns columnsToFill(const Table& table, std::span<const ast::ColumnName> names,
+Columns columnsToFill(const TableScope& scope, std::span<const ast::ColumnName> names,
                       std::size_t valueCount, Position at) {
-  Columns columns = names.empty() ? table.visibleColumns() : resolveDistinctColumns(table, names);
+  Columns columns =
+      names.empty() ? scope.table().visibleColumns() : resolveDistinctColumns(scope, names);
   if (names.empty() ? valueCount > columns.size() : valueCount != columns.size()) {
     failAt(at, ErrorCode::ValueCountMismatch, "There are {} values for {} columns of {}.",
-           valueCount, columns.size(), table.name.toSql());
+           valueCount, columns.size(), scope.table().name.toSql());
   }
   columns.resize(valueCount);
   return columns;
 }
 
-// The key columns that are not among `columns`, but for a row id.
-Columns missingKeyColumns(const Table& table, const Columns& columns) {
-  Columns missing;
-  for (const KeyPart& part : table.layout.key) {
-    const Column* column = &table.column(part.column);
-    if (!column->isHidden && std::ranges::count(columns, column) == 0) missing.push_back(column);
+// Gives each stored value a slot, and tells `target` of them. They have every key column, or none.
+std::vector<Computed> assignSlots(BindContext& context, WriteTarget& target,
+                                  const ColumnValues& values) {
+  std::vector<Computed> outputs;
+  std::map<ColumnId, SlotId> slots;
+  for (const auto& [column, value] : values) {
+    outputs.push_back({slots[column] = context.newSlot(), value});
+    if (!target.table->column(column).isKey()) target.values.push_back({slots[column], column});
   }
-  return missing;
-}
-
-ExprPtr defaultOf(const Column& column) { return makeConstant(column.defaultValue, column.type); }
-
-// `slots` has every key column, or none.
-void assignSlots(WriteTarget& target, const std::map<ColumnId, SlotId>& slots) {
   for (const KeyPart& part : target.table->layout.key) {
     if (slots.contains(part.column)) target.newKey.push_back(slots.at(part.column));
   }
-  for (const auto& [column, slot] : slots) {
-    if (!target.table->column(column).isKey()) target.values.push_back({slot, column});
-  }
+  return outputs;
 }
 
-std::optional<Returning> bindReturning(BindContext& context, const TablePtr& table,
-                                       const std::optional<std::string>& alias,
-                                       std::span<const ast::SelectItem> items) {
-  if (items.empty()) return std::nullopt;
-  const TableScope columns(context, table, alias);
-  const Scope scope(columns);
-  Returning returning{.inputs = columns.slots()};
-  for (SelectedItem& item : ExpressionBinder(context, scope, {"RETURNING"}).bindItems(items)) {
-    returning.expressions.push_back(std::move(item.expression));
+WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& table,
+                     std::span<const ast::SelectItem> returned) {
+  WriteTarget target{.verb = verb, .table = table.shown().stored};
+  if (returned.empty()) return target;
+  Returning& returning = target.returning.emplace();
+  const Scope scope(table);
+  for (SelectedItem& item : ExpressionBinder(context, scope, {"RETURNING"}).bindItems(returned)) {
+    returning.expressions.push_back(table.overStoredColumns(item.expression));
     returning.columns.push_back(std::move(item.column));
   }
-  return returning;
+  for (const ColumnId column : storedColumnsOf(returning.expressions))
+    returning.inputs.push_back({SlotId{column}, column});
+  return target;
 }
 
-BoundWrite bindValues(BindContext& context, WriteTarget target, const ast::Insert& insert) {
-  const Table& table = *target.table;
+BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget target,
+                      const ast::Insert& insert) {
   const ast::ValuesRow& firstRow = insert.rows.front();
-  Columns columns = columnsToFill(table, insert.columns, firstRow.values.size(), firstRow.position);
-  const Columns missing = missingKeyColumns(table, columns);
+  const Columns columns =
+      columnsToFill(scope, insert.columns, firstRow.values.size(), firstRow.position);
 
   logical::Values values;
   values.rows.reserve(insert.rows.size());
@@ -89,41 +107,41 @@ BoundWrite bindValues(BindContext& context, WriteTarget target, const ast::Inser
       failAt(row.position, ErrorCode::ValueCountMismatch,
              "This row has {} values, and the first has {}.", row.values.size(), columns.size());
     }
-    std::vector<ExprPtr>& cells = values.rows.emplace_back();
-    for (const ast::Expression& value : row.values) {
-      const ExprPtr bound = bindRowless(context, value, ErrorCode::ValueNotConstant, "VALUES");
-      cells.push_back(Typing(context, value.position).assign(bound, *columns[cells.size()]));
+    SequenceDraws draws(/*isForOneRow=*/true);
+    ColumnValues given;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const ExprPtr bound =
+          bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES", &draws);
+      given[columns[i]->id] = Typing(context, row.values[i].position).assign(bound, *columns[i]);
     }
-    for (const Column* column : missing) cells.push_back(defaultOf(*column));
-  }
+    draws.drawIntoParameters(context);
 
-  columns.insert(columns.end(), missing.begin(), missing.end());
-  std::map<ColumnId, SlotId> slots;
-  for (const Column* column : columns) {
-    values.slots.push_back({slots[column->id] = context.newSlot(), column->type});
+    const ColumnValues stored = storedRowOf(context, scope.shown(), std::move(given), row.position);
+    std::vector<ExprPtr>& cells = values.rows.emplace_back();
+    for (const auto& [column, value] : stored) cells.push_back(value);
+    if (&row != &firstRow) continue;
+    const std::vector<Computed> outputs = assignSlots(context, target, stored);
+    for (const auto& [column, value] : stored)
+      values.slots.push_back(
+          {outputs[values.slots.size()].slot, target.table->column(column).type});
   }
-  assignSlots(target, slots);
   return {makeNode(std::move(values)), std::move(target)};
 }
 
-BoundWrite bindQueryRows(BindContext& context, WriteTarget target, BoundQuery query,
-                         std::span<const ast::ColumnName> names, Position at) {
-  const Columns columns = columnsToFill(*target.table, names, query.columns.size(), at);
-  std::vector<Computed> outputs;
-  std::map<ColumnId, SlotId> slots;
+BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTarget target,
+                         BoundQuery query, std::span<const ast::ColumnName> names, Position at) {
+  const Columns columns = columnsToFill(scope, names, query.columns.size(), at);
+  ColumnValues given;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     // A constant is passed on as one, as a text literal or bind may be read as a date.
     const ExprPtr value =
         query.fixedValues[i]
             ? query.fixedValues[i]
-            : makeExpr(expr::Column{query.slots[i], query.columns[i].label}, query.columns[i].type);
-    outputs.push_back({slots[columns[i]->id] = context.newSlot(),
-                       Typing(context, at).assign(value, *columns[i])});
+            : logical::readOf({query.slots[i], query.columns[i].type}, query.columns[i].label);
+    given[columns[i]->id] = Typing(context, at).assign(value, *columns[i]);
   }
-  for (const Column* column : missingKeyColumns(*target.table, columns)) {
-    outputs.push_back({slots[column->id] = context.newSlot(), defaultOf(*column)});
-  }
-  assignSlots(target, slots);
+  std::vector<Computed> outputs =
+      assignSlots(context, target, storedRowOf(context, scope.shown(), std::move(given), at));
   return {makeNode(logical::Project{std::move(query.root), std::move(outputs)}), std::move(target)};
 }
 
@@ -138,66 +156,72 @@ std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& targ
   return outputs;
 }
 
+// An UPDATE makes a new version of its row, which is never older than the one that it replaces.
+void advanceVersion(BindContext& context, const TableScope& scope, ColumnValues& values) {
+  const ColumnId rowTs = scope.table().rowTsColumn;
+  if (rowTs == 0 || values.contains(rowTs) || scope.shown().fixed.contains(rowTs)) return;
+  const Column& column = scope.table().column(rowTs);
+  values[rowTs] =
+      Typing(context, {}).call("GREATEST", {scope.read(column), currentTimeFor(context, column)});
+}
+
 }  // namespace
 
 BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
-  const TablePtr table = resolveUserTable(context, insert.table);
+  const TableScope scope = scopeOfTarget(context, {insert.table}, insert.dynamicColumns);
   // A new row id is a key that no row has, so there an upsert is an insert.
-  WriteTarget target{
-      .verb = insert.isUpsert && !table->hasRowId() ? WriteVerb::Upsert : WriteVerb::Insert,
-      .table = table,
-      .returning = bindReturning(context, table, {}, insert.returning)};
-  if (!insert.query) return bindValues(context, std::move(target), insert);
-  return bindQueryRows(context, std::move(target), bindQuery(context, *insert.query),
-                       insert.columns, insert.table.name.position);
+  const bool isUpsert = (insert.isUpsert || insert.onDuplicate) && !scope.table().hasRowId();
+  WriteTarget target =
+      targetOf(context, isUpsert ? WriteVerb::Upsert : WriteVerb::Insert, scope, insert.returning);
+  if (insert.onDuplicate) target.onDuplicate = bindOnDuplicate(context, scope, *insert.onDuplicate);
+  if (!insert.query) return bindValues(context, scope, std::move(target), insert);
+  return bindQueryRows(context, scope, std::move(target),
+                       bindOutermostQuery(context, *insert.query), insert.columns,
+                       insert.table.name.position);
 }
 
 BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery query) {
-  return bindQueryRows(context, {WriteVerb::Insert, table}, std::move(query), {}, {});
+  return bindQueryRows(context, TableScope(context, show(context, table)),
+                       {WriteVerb::Insert, table}, std::move(query), {}, {});
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
-  const ast::TableReference& from = update.table;
-  const TableScope scope(context, resolveUserTable(context, from.name), from.alias);
-  const Table& table = *scope.table();
-  WriteTarget target{
-      .verb = WriteVerb::Update,
-      .table = scope.table(),
-      .returning = bindReturning(context, scope.table(), from.alias, update.returning)};
+  const TableScope scope = scopeOfTarget(context, update.table);
+  WriteTarget target = targetOf(context, WriteVerb::Update, scope, update.returning);
   std::vector<Computed> outputs = keyOfChosenRows(scope, target);
 
   std::vector<ast::ColumnName> assigned;
   for (const ast::Assignment& assignment : update.assignments)
     assigned.push_back(assignment.column);
-  const Columns columns = resolveDistinctColumns(table, assigned, from.alias);
+  const Columns columns = resolveDistinctColumns(scope, assigned);
 
   const Scope names(scope);
   std::vector<Attachment> attachments;
-  std::map<ColumnId, SlotId> slots;
+  SequenceDraws draws;
+  const ExpressionBinder binder(context, names,
+                                {.name = "SET", .attachments = &attachments, .draws = &draws});
+  ColumnValues given;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const ast::Expression& value = update.assignments[i].value;
-    const ExprPtr bound =
-        ExpressionBinder(context, names, {.name = "SET", .attachments = &attachments}).bind(value);
-    outputs.push_back({slots[columns[i]->id] = context.newSlot(),
-                       Typing(context, value.position).assign(bound, *columns[i])});
+    given[columns[i]->id] = Typing(context, value.position).assign(binder.bind(value), *columns[i]);
   }
+  advanceVersion(context, scope, given);
+
+  ColumnValues stored =
+      storedChangeOf(context, scope.shown(), std::move(given), update.table.name.name.position);
   if (std::ranges::any_of(columns, &Column::isKey)) {
-    for (std::size_t i = 0; i < table.layout.key.size(); ++i) {
-      slots.emplace(table.layout.key[i].column, target.oldKey[i]);
-    }
+    for (const KeyPart& part : target.table->layout.key)
+      stored.emplace(part.column, scope.read(target.table->column(part.column)));
   }
-  assignSlots(target, slots);
+  std::ranges::move(assignSlots(context, target, stored), std::back_inserter(outputs));
   const logical::NodePtr rows = attach(bindTargetRows(context, scope, update.rows), attachments);
-  return {makeNode(logical::Project{rows, std::move(outputs)}), std::move(target)};
+  return {makeNode(logical::Project{draws.over(context, rows), std::move(outputs)}),
+          std::move(target)};
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Delete& remove) {
-  const ast::TableReference& from = remove.table;
-  const TableScope scope(context, resolveUserTable(context, from.name), from.alias);
-  WriteTarget target{
-      .verb = WriteVerb::Delete,
-      .table = scope.table(),
-      .returning = bindReturning(context, scope.table(), from.alias, remove.returning)};
+  const TableScope scope = scopeOfTarget(context, remove.table);
+  WriteTarget target = targetOf(context, WriteVerb::Delete, scope, remove.returning);
   std::vector<Computed> key = keyOfChosenRows(scope, target);
   return {makeNode(logical::Project{bindTargetRows(context, scope, remove.rows), std::move(key)}),
           std::move(target)};

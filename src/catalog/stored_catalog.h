@@ -1,10 +1,9 @@
-// The records of the metadata family.
 #pragma once
 
-#include <cstdint>
-#include <string>
+// Reads the catalog from the metadata family, and writes its changes there.
 
 #include "catalog/catalog.h"
+#include "storage/family.h"
 #include "storage/write_batch.h"
 
 namespace bennu {
@@ -15,14 +14,17 @@ struct StoredCatalog {
 };
 
 // Binds the formulas of a table that has been read, which takes a layer above this one.
-using FormulaBinder = void (*)(Table& table);
+using FormulaBinder = void (*)(const Catalog& catalog, Table& table);
 
 [[nodiscard]] StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas);
 
-// Adds to `batch` what turns the stored form of `before` into that of `after`.
-void saveCatalogChanges(const Catalog& before, const Catalog& after, std::uint32_t nextId,
+// Adds to `batch` what turns the stored form of `before` into that of `after`, at `time`.
+void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::int64_t time,
                         const Family& metadata, WriteBatch& batch);
 
-[[nodiscard]] std::string guidepostsKey(StoreId store);
+// The tables, and the views that `tenant` sees, as they were just before `time`. The tables have
+// the stores of `now`, and neither indexes nor segments, as those keep no history.
+[[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& tenant,
+                                  const Family& metadata, FormulaBinder bindFormulas);
 
 }  // namespace bennu

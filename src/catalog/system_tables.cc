@@ -80,11 +80,41 @@ TablePtr defineStats() {
                  {"GUIDE_POSTS_ROW_COUNT", BigInt}});
 }
 
+TablePtr defineSequence() {
+  using enum TypeId;
+  return define(SystemTable::Sequence, "SEQUENCE",
+                {{"TENANT_ID"}, {"SEQUENCE_SCHEMA"}, {"SEQUENCE_NAME"}},
+                {{"START_WITH", BigInt},
+                 {"CURRENT_VALUE", BigInt},
+                 {"INCREMENT_BY", BigInt},
+                 {"CACHE_SIZE", BigInt},
+                 {"MIN_VALUE", BigInt},
+                 {"MAX_VALUE", BigInt},
+                 {"CYCLE_FLAG", Boolean},
+                 {"LIMIT_REACHED_FLAG", Boolean}});
+}
+
+TablePtr defineFunction() {
+  using enum TypeId;
+  return define(SystemTable::Function, "FUNCTION",
+                {{"TENANT_ID"}, {"FUNCTION_NAME"}, {"TYPE"}, {"ARG_POSITION", Varbinary}},
+                {{"NUM_ARGS", Integer},
+                 {"CLASS_NAME"},
+                 {"JAR_PATH"},
+                 {"RETURN_TYPE"},
+                 {"IS_ARRAY", Boolean},
+                 {"IS_CONSTANT", Boolean},
+                 {"DEFAULT_VALUE"},
+                 {"MIN_VALUE"},
+                 {"MAX_VALUE"}});
+}
+
 }  // namespace
 
 std::span<const TablePtr> systemTables() {
   // Never destroyed, as a connection in a static variable may outlive any other.
-  static const auto* const tables = new std::vector<TablePtr>{defineCatalog(), defineStats()};
+  static const auto* const tables =
+      new std::vector<TablePtr>{defineCatalog(), defineStats(), defineSequence(), defineFunction()};
   return *tables;
 }
 

@@ -7,182 +7,305 @@
 #include "types/key_codec.h"
 
 namespace bennu {
+namespace {
 
 using Json = nlohmann::json;
 
-// nlohmann finds these by their names.
-// NOLINTBEGIN(readability-identifier-naming, misc-use-internal-linkage)
+// Each kind of record lists its fields once, in a describe() that serves both directions. A field
+// that is optional is left out while it is absent.
 
-void to_json(Json& json, const DataType& type) {
-  json = {{"name", type.name()}, {"length", type.length}, {"scale", type.scale}};
-}
+template <typename T>
+concept Plain = std::is_scalar_v<T> || std::same_as<T, std::string>;
 
-void from_json(const Json& json, DataType& type) {
-  const auto name = json.at("name").get<std::string>();
-  const std::optional<DataType> named = findType(name);
-  if (!named) fail(ErrorCode::Corruption, "The catalog is damaged: {} is not a type.", name);
-  type = *named;
-  json.at("length").get_to(type.length);
-  json.at("scale").get_to(type.scale);
-}
-
-void to_json(Json& json, const Formula& formula) {
-  json = {{"text", formula.text}, {"columns", formula.columns}};
-}
-
-void from_json(const Json& json, Formula& formula) {
-  json.at("text").get_to(formula.text);
-  json.at("columns").get_to(formula.columns);
-}
-
-void to_json(Json& json, const Column& column) {
-  std::string defaultBytes;
-  appendKeyPart(defaultBytes, {.type = column.type, .isNullable = true}, column.defaultValue);
-  json = {{"id", column.id},
-          {"name", column.name},
-          {"family", column.family},
-          {"type", column.type},
-          {"nullable", column.isNullable},
-          {"hidden", column.isHidden},
-          {"default", text::toHex(defaultBytes)},
-          {"defaultText", column.defaultText}};
-  if (column.formula) json["formula"] = *column.formula;
-}
-
-void from_json(const Json& json, Column& column) {
-  json.at("id").get_to(column.id);
-  json.at("name").get_to(column.name);
-  json.at("family").get_to(column.family);
-  json.at("type").get_to(column.type);
-  json.at("nullable").get_to(column.isNullable);
-  json.at("hidden").get_to(column.isHidden);
-  json.at("defaultText").get_to(column.defaultText);
-  if (json.contains("formula")) column.formula = json["formula"].get<Formula>();
-  const std::string defaultBytes = text::fromHex(json.at("default").get<std::string>());
-  std::string_view bytes = defaultBytes;
-  column.defaultValue = readKeyPart(bytes, {.type = column.type, .isNullable = true});
-}
-
-void to_json(Json& json, const KeyPart& part) {
-  json = {{"column", part.column},
-          {"type", part.type},
-          {"nullable", part.isNullable},
-          {"descending", part.isDescending}};
-}
-
-void from_json(const Json& json, KeyPart& part) {
-  json.at("column").get_to(part.column);
-  json.at("type").get_to(part.type);
-  json.at("nullable").get_to(part.isNullable);
-  json.at("descending").get_to(part.isDescending);
-}
-
-void to_json(Json& json, const RowLayout& layout) {
-  json = {{"store", layout.store},
-          {"saltBuckets", layout.saltBuckets},
-          {"saltedParts", layout.saltedParts},
-          {"key", layout.key},
-          {"values", layout.values}};
-}
-
-void from_json(const Json& json, RowLayout& layout) {
-  json.at("store").get_to(layout.store);
-  json.at("saltBuckets").get_to(layout.saltBuckets);
-  json.at("saltedParts").get_to(layout.saltedParts);
-  json.at("key").get_to(layout.key);
-  json.at("values").get_to(layout.values);
-}
-
-void to_json(Json& json, const Index& index) {
-  json = {{"name", index.name},
-          {"layout", index.layout},
-          {"indexedColumns", index.indexedColumns},
-          {"kind", index.kind},
-          {"state", std::string(1, static_cast<char>(index.state))},
-          {"unique", index.isUnique},
-          {"outgoing", index.isOutgoing},
-          {"failure", index.failure},
-          {"lastDdlTime", index.lastDdlTime}};
-  if (index.condition) json["condition"] = *index.condition;
-}
-
-void from_json(const Json& json, Index& index) {
-  json.at("name").get_to(index.name);
-  json.at("layout").get_to(index.layout);
-  json.at("indexedColumns").get_to(index.indexedColumns);
-  json.at("kind").get_to(index.kind);
-  index.state = static_cast<IndexState>(json.at("state").get<std::string>().at(0));
-  json.at("unique").get_to(index.isUnique);
-  json.at("outgoing").get_to(index.isOutgoing);
-  json.at("failure").get_to(index.failure);
-  json.at("lastDdlTime").get_to(index.lastDdlTime);
-  if (json.contains("condition")) index.condition = json["condition"].get<Formula>();
-}
-
-void to_json(Json& json, const TableOptions& options) {
-  json = {{"defaultFamily", options.defaultFamily}, {"compression", options.compression},
-          {"versions", options.versions},           {"immutable", options.isImmutable},
-          {"disableWal", options.disablesLogSync},  {"columnar", options.isColumnar}};
-  if (options.guidepostWidth) json["guidepostWidth"] = *options.guidepostWidth;
-}
-
-void from_json(const Json& json, TableOptions& options) {
-  json.at("defaultFamily").get_to(options.defaultFamily);
-  json.at("compression").get_to(options.compression);
-  json.at("versions").get_to(options.versions);
-  json.at("immutable").get_to(options.isImmutable);
-  json.at("disableWal").get_to(options.disablesLogSync);
-  json.at("columnar").get_to(options.isColumnar);
-  if (json.contains("guidepostWidth")) options.guidepostWidth = json["guidepostWidth"];
-}
-
-// NOLINTEND(readability-identifier-naming, misc-use-internal-linkage)
-
-std::string encodeTable(const Table& table) {
-  Json json = {{"id", table.id},
-               {"schema", table.name.schema},
-               {"name", table.name.name},
-               {"columns", table.columns},
-               {"keyName", table.keyName},
-               {"layout", table.layout},
-               {"indexes", table.indexes},
-               {"options", table.options},
-               {"nextColumnId", table.nextColumnId},
-               {"sequenceNumber", table.sequenceNumber},
-               {"lastDdlTime", table.lastDdlTime}};
-  if (const std::optional<ViewDefinition>& view = table.view) {
-    json["view"] = {{"text", view->text},
-                    {"schema", view->schema},
-                    {"columnNames", view->columnNames},
-                    {"sources", view->sources}};
-  }
-  // The reason for a failure may quote a path that is not UTF-8.
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-Table decodeTable(std::string_view record) {
-  try {
-    const Json json = Json::parse(record);
-    Table table;
-    json.at("id").get_to(table.id);
-    json.at("schema").get_to(table.name.schema);
-    json.at("name").get_to(table.name.name);
-    json.at("columns").get_to(table.columns);
-    json.at("keyName").get_to(table.keyName);
-    json.at("layout").get_to(table.layout);
-    json.at("indexes").get_to(table.indexes);
-    json.at("options").get_to(table.options);
-    json.at("nextColumnId").get_to(table.nextColumnId);
-    json.at("sequenceNumber").get_to(table.sequenceNumber);
-    json.at("lastDdlTime").get_to(table.lastDdlTime);
-    if (json.contains("view")) {
-      const Json& view = json["view"];
-      table.view = {view.at("text"), view.at("schema"), view.at("columnNames"), view.at("sources")};
+class Writer {
+ public:
+  template <typename T>
+  static Json jsonOf(T& value) {
+    if constexpr (Plain<T>) {
+      return value;
+    } else if constexpr (std::ranges::range<T>) {
+      Json list = Json::array();
+      for (auto& item : value) list.push_back(jsonOf(item));
+      return list;
+    } else {
+      Writer writer;
+      describe(writer, value);
+      return std::move(writer.object_);
     }
-    return table;
+  }
+
+  template <typename T>
+  void operator()(const char* name, T& value) {
+    object_[name] = jsonOf(value);
+  }
+  template <typename T>
+  void operator()(const char* name, std::optional<T>& value) {
+    if (value) (*this)(name, *value);
+  }
+  void operator()(const char* name, Value& value, const DataType& type) {
+    std::string bytes;
+    appendKeyPart(bytes, {.type = type, .isNullable = true}, value);
+    object_[name] = text::toHex(bytes);
+  }
+
+ private:
+  Json object_ = Json::object();
+};
+
+class Reader {
+ public:
+  explicit Reader(const Json& object) : object_(object) {}
+
+  template <typename T>
+  static void read(const Json& json, T& value) {
+    if constexpr (Plain<T>) {
+      json.get_to(value);
+    } else if constexpr (std::ranges::range<T>) {
+      for (const Json& item : json) read(item, value.emplace_back());
+    } else {
+      Reader reader(json);
+      describe(reader, value);
+    }
+  }
+
+  template <typename T>
+  void operator()(const char* name, T& value) const {
+    read(object_.at(name), value);
+  }
+  template <typename T>
+  void operator()(const char* name, std::optional<T>& value) const {
+    if (object_.contains(name)) (*this)(name, value.emplace());
+  }
+  void operator()(const char* name, Value& value, const DataType& type) const {
+    const std::string encoded = text::fromHex(object_.at(name).get<std::string>());
+    std::string_view bytes = encoded;
+    value = readKeyPart(bytes, {.type = type, .isNullable = true});
+  }
+
+ private:
+  const Json& object_;
+};
+
+template <typename Archive>
+void describe(Archive& field, DataType& type) {
+  std::string name(type.name());
+  field("name", name);
+  if (name != type.name()) {
+    const std::optional<DataType> named = findType(name);
+    if (!named) fail(ErrorCode::Corruption, "The catalog is damaged: {} is not a type.", name);
+    type = *named;
+  }
+  field("length", type.length);
+  field("scale", type.scale);
+}
+
+template <typename Archive>
+void describe(Archive& field, OwnedName& name) {
+  field("tenant", name.tenant);
+  field("schema", name.name.schema);
+  field("name", name.name.name);
+}
+
+template <typename Archive>
+void describe(Archive& field, Formula& formula) {
+  field("text", formula.text);
+  field("columns", formula.columns);
+  field("view", formula.view);
+}
+
+template <typename Archive>
+void describe(Archive& field, Lodging& lodging) {
+  field("host", lodging.host);
+  field("name", lodging.name);
+}
+
+template <typename Archive>
+void describe(Archive& field, Column& column) {
+  field("id", column.id);
+  field("name", column.name);
+  field("family", column.family);
+  field("type", column.type);
+  field("nullable", column.isNullable);
+  field("hidden", column.isHidden);
+  field("default", column.defaultValue, column.type);
+  field("defaultText", column.defaultText);
+  field("formula", column.formula);
+  field("lodging", column.lodging);
+}
+
+template <typename Archive>
+void describe(Archive& field, KeyPart& part) {
+  field("column", part.column);
+  field("type", part.type);
+  field("nullable", part.isNullable);
+  field("descending", part.isDescending);
+}
+
+template <typename Archive>
+void describe(Archive& field, RowLayout& layout) {
+  field("store", layout.store);
+  field("saltBuckets", layout.saltBuckets);
+  field("saltedParts", layout.saltedParts);
+  field("key", layout.key);
+  field("values", layout.values);
+}
+
+template <typename Archive>
+void describe(Archive& field, IndexedView& view) {
+  field("id", view.id);
+  field("name", view.name);
+  field("lodgers", view.lodgers);
+}
+
+template <typename Archive>
+void describe(Archive& field, Index& index) {
+  field("name", index.name);
+  field("layout", index.layout);
+  field("indexedColumns", index.indexedColumns);
+  field("kind", index.kind);
+  field("state", index.state);
+  field("unique", index.isUnique);
+  field("outgoing", index.isOutgoing);
+  field("failure", index.failure);
+  field("lastDdlTime", index.lastDdlTime);
+  field("condition", index.condition);
+  field("view", index.view);
+}
+
+template <typename Archive>
+void describe(Archive& field, TableOptions& options) {
+  field("defaultFamily", options.defaultFamily);
+  field("compression", options.compression);
+  field("versions", options.versions);
+  field("immutable", options.isImmutable);
+  field("disableWal", options.disablesLogSync);
+  field("columnar", options.isColumnar);
+  field("multiTenant", options.isMultiTenant);
+  field("guidepostWidth", options.guidepostWidth);
+}
+
+template <typename Archive>
+void describe(Archive& field, TimeToLive& ttl) {
+  field("seconds", ttl.seconds);
+  field("survival", ttl.survival);
+}
+
+template <typename Archive>
+void describe(Archive& field, History& history) {
+  field("store", history.layout.store);
+  field("since", history.since);
+}
+
+template <typename Archive>
+void describe(Archive& field, Mapping& mapping) {
+  field("directory", mapping.directory);
+  field("family", mapping.family);
+  field("littleEndian", mapping.littleEndian);
+}
+
+template <typename Archive>
+void describe(Archive& field, ViewDefinition& view) {
+  field("text", view.text);
+  field("schema", view.schema);
+  field("columnNames", view.columnNames);
+  field("sources", view.sources);
+  field("kind", view.kind);
+  field("mapping", view.mapping);
+  field("sharesRows", view.sharesRows);
+  field("ownColumns", view.ownColumns);
+  field("droppedColumns", view.droppedColumns);
+}
+
+template <typename Archive>
+void describe(Archive& field, StreamDefinition& stream) {
+  field("source", stream.source);
+  field("pre", stream.images.pre);
+  field("change", stream.images.change);
+  field("post", stream.images.post);
+}
+
+template <typename Archive>
+void describe(Archive& field, Table& table) {
+  field("id", table.id);
+  field("tenant", table.tenant);
+  field("schema", table.name.schema);
+  field("name", table.name.name);
+  field("columns", table.columns);
+  field("keyName", table.keyName);
+  field("layout", table.layout);
+  field("indexes", table.indexes);
+  field("options", table.options);
+  field("nextColumnId", table.nextColumnId);
+  field("sequenceNumber", table.sequenceNumber);
+  field("lastDdlTime", table.lastDdlTime);
+  field("definedAt", table.definedAt);
+  field("rowTsColumn", table.rowTsColumn);
+  field("rowTimestampColumn", table.rowTimestampColumn);
+  field("ttl", table.ttl);
+  field("history", table.history);
+  field("forgottenUntil", table.forgottenUntil);
+  field("stream", table.stream);
+  field("streamId", table.streamId);
+  field("view", table.view);
+}
+
+template <typename Archive>
+void describe(Archive& field, NativeFunction::Parameter& parameter) {
+  field("type", parameter.type);
+  field("constant", parameter.isConstant);
+  field("default", parameter.defaultValue, parameter.type);
+  field("lowest", parameter.lowest, parameter.type);
+  field("highest", parameter.highest, parameter.type);
+}
+
+template <typename Archive>
+void describe(Archive& field, NativeFunction& function) {
+  field("name", function.name);
+  field("parameters", function.parameters);
+  field("result", function.result);
+  field("symbol", function.symbol);
+  field("library", function.library);
+}
+
+template <typename Archive>
+void describe(Archive& field, SequenceRecord& sequence) {
+  field("name", sequence.name);
+  field("start", sequence.start);
+  field("increment", sequence.increment);
+  field("lowest", sequence.lowest);
+  field("highest", sequence.highest);
+  field("cacheSize", sequence.cacheSize);
+  field("cycles", sequence.cycles);
+  field("unreserved", sequence.unreserved.value);
+  field("pastLimit", sequence.unreserved.isPastLimit);
+}
+
+template <typename Record>
+std::string encode(Record record) {
+  // The reason for an index's failure may quote a path that is not UTF-8.
+  return Writer::jsonOf(record).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+template <typename Record>
+Record decode(std::string_view text) {
+  try {
+    Record record;
+    Reader::read(Json::parse(text), record);
+    return record;
   } catch (const Json::exception& error) {
     fail(ErrorCode::Corruption, "The catalog is damaged: {}", error.what());
   }
 }
+
+}  // namespace
+
+std::string encodeTable(const Table& table) { return encode(table); }
+Table decodeTable(std::string_view record) { return decode<Table>(record); }
+
+std::string encodeFunction(const NativeFunction& function) { return encode(function); }
+NativeFunction decodeFunction(std::string_view record) { return decode<NativeFunction>(record); }
+
+std::string encodeSequence(const SequenceRecord& sequence) { return encode(sequence); }
+SequenceRecord decodeSequence(std::string_view record) { return decode<SequenceRecord>(record); }
 
 }  // namespace bennu

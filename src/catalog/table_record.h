@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "catalog/sequences.h"
+#include "schema/native_function.h"
 #include "schema/table.h"
 
 namespace bennu {
@@ -11,5 +13,11 @@ namespace bennu {
 // the fields. Decoding throws 9004 if the record is damaged.
 [[nodiscard]] std::string encodeTable(const Table& table);
 [[nodiscard]] Table decodeTable(std::string_view record);
+
+// The same for the other kinds of object.
+[[nodiscard]] std::string encodeFunction(const NativeFunction& function);
+[[nodiscard]] NativeFunction decodeFunction(std::string_view record);
+[[nodiscard]] std::string encodeSequence(const SequenceRecord& sequence);
+[[nodiscard]] SequenceRecord decodeSequence(std::string_view record);
 
 }  // namespace bennu

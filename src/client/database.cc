@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "client/connection_state.h"
+#include "commands/user_functions.h"
+#include "parser/parser.h"
 
 namespace bennu {
 
@@ -10,6 +12,21 @@ struct detail::DatabaseState {
   Settings settings;
   std::shared_ptr<Engine> engine;
 };
+
+namespace {
+
+Engine& engineOf(const std::unique_ptr<detail::DatabaseState>& state) {
+  if (!state) fail(ErrorCode::ConnectionClosed, "The database handle is closed.");
+  return *state->engine;
+}
+
+std::string freeFunctionName(Engine& engine, std::string_view spelling) {
+  std::string name = foldName(spelling);
+  requireFreeFunctionName(engine, engine.tables().current()->catalog, name);
+  return name;
+}
+
+}  // namespace
 
 Database Database::open(std::string_view url, const Properties& properties) {
   Settings settings = Settings::fromUrl(url);
@@ -25,12 +42,23 @@ Database& Database::operator=(Database&& other) noexcept = default;
 Database::~Database() = default;
 
 Connection Database::connect(const Properties& properties) const {
-  if (!state_) fail(ErrorCode::ConnectionClosed, "The database handle is closed.");
+  const Engine& engine = engineOf(state_);
   Settings settings = state_->settings;
   settings.apply(properties);
-  state_->engine->requireSame(settings.engine);
+  engine.requireSame(settings.engine);
   return Connection(
       std::make_shared<detail::ConnectionState>(state_->engine, std::move(settings.session)));
+}
+
+void Database::addFunction(std::string_view name, detail::ScalarDefinition definition,
+                           Determinism determinism) {
+  Engine& engine = engineOf(state_);
+  engine.functions().add(freeFunctionName(engine, name), std::move(definition), determinism);
+}
+
+void Database::addAggregate(std::string_view name, detail::AggregateDefinition definition) {
+  Engine& engine = engineOf(state_);
+  engine.functions().add(freeFunctionName(engine, name), std::move(definition));
 }
 
 void Database::close() noexcept { state_.reset(); }

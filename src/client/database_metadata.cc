@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "binder/expression_binder.h"
+#include "catalog/listing.h"
 #include "client/statement_state.h"
+#include "commands/show.h"
 #include "functions/like_pattern.h"
 #include "functions/window_function.h"
 #include "types/decimal_math.h"
@@ -28,49 +29,34 @@ bool equals(const Filter& wanted, std::string_view name) {
   return !wanted.text() || wanted.text() == name;
 }
 
-EditionPtr editionOf(const Connected& connection) {
+Session& sessionOf(const Connected& connection) {
   if (!connection) detail::ConnectionState::failClosed();
-  return connection->session().engine().tables().current();
+  return connection->session();
 }
 
-ResultSet present(const Connected& connection, NamedRows& rows) {
-  (void)editionOf(connection);
-  std::vector<ResultColumn> columns;
-  for (const auto& [name, type] : rows.columns())
-    columns.push_back({std::string(name), std::string(name), type});
-  auto result = std::make_unique<StoredResult>(std::move(columns));
-  result->rows() = rows.finish();
+ResultSet present(const Connected& connection, NamedRows rows) {
+  (void)sessionOf(connection);
   const auto statement = std::make_shared<detail::StatementState>(connection);
-  statement->present(std::move(result));
+  statement->present(std::make_unique<StoredResult>(resultOf(std::move(rows))));
   return statement->takeResultSet();
 }
 
-// A table, or an index seen as one.
-struct Relation {
-  const Table* table;
-  const Index* index;
-};
+const std::string& tenantOf(const Connected& connection) {
+  return sessionOf(connection).settings().tenant;
+}
 
-std::map<QualifiedName, Relation> relationsMatching(const Catalog& catalog,
-                                                    const Filter& schemaPattern,
-                                                    const Filter& namePattern) {
-  std::map<QualifiedName, Relation> relations;
-  for (const auto& [name, table] : catalog.tables()) {
-    if (!matches(schemaPattern, name.schema)) continue;
-    if (matches(namePattern, name.name)) relations[name] = {table.get(), nullptr};
-    for (const Index* index : table->namedIndexes()) {
-      if (matches(namePattern, index->name))
-        relations[{name.schema, index->name}] = {table.get(), index};
-    }
-  }
-  for (const auto& [name, view] : catalog.views()) {
-    if (matches(schemaPattern, name.schema) && matches(namePattern, name.name))
-      relations[name] = {view.get(), nullptr};
-  }
+std::vector<Relation> relationsMatching(const Connected& connection, const Filter& schemaPattern,
+                                        const Filter& namePattern) {
+  std::vector<Relation> relations =
+      relationsSeenBy(sessionOf(connection).transaction().edition()->catalog, tenantOf(connection));
+  std::erase_if(relations, [&](const Relation& each) {
+    return !matches(schemaPattern, each.name.name.schema) ||
+           !matches(namePattern, each.name.name.name);
+  });
   return relations;
 }
 
-Value direction(const KeyPart& part) { return Value(part.isDescending ? "D" : "A"); }
+Value direction(const ListedColumn& column) { return Value(column.isDescending ? "D" : "A"); }
 
 }  // namespace
 
@@ -78,51 +64,25 @@ DatabaseMetaData::DatabaseMetaData(Connected connection) : connection_(std::move
 
 ResultSet DatabaseMetaData::getSchemas(const Filter& /*catalog*/,
                                        const Filter& schemaPattern) const {
-  const EditionPtr edition = editionOf(connection_);
-  std::set<std::string> schemas = edition->catalog.schemas();
-  for (const auto& [name, table] : edition->catalog.tables()) schemas.insert(name.schema);
-  for (const auto& [name, view] : edition->catalog.views()) schemas.insert(name.schema);
-  NamedRows rows({{"TABLE_SCHEM"}, {"TABLE_CATALOG"}});
-  for (const std::string& schema : schemas) {
-    if (!schema.empty() && matches(schemaPattern, schema))
-      rows.add({{"TABLE_SCHEM", Value(schema)}});
-  }
-  return present(connection_, rows);
+  const EditionPtr edition = sessionOf(connection_).transaction().edition();
+  return present(connection_,
+                 listSchemas(edition->catalog, tenantOf(connection_),
+                             [&](std::string_view name) { return matches(schemaPattern, name); }));
 }
 
 ResultSet DatabaseMetaData::getTables(const Filter& /*catalog*/, const Filter& schemaPattern,
                                       const Filter& tablePattern,
                                       const std::vector<std::string>& types) const {
-  const EditionPtr edition = editionOf(connection_);
-  const auto relations = relationsMatching(edition->catalog, schemaPattern, tablePattern);
-  NamedRows rows({{"TABLE_CAT"},
-                  {"TABLE_SCHEM"},
-                  {"TABLE_NAME"},
-                  {"TABLE_TYPE"},
-                  {"REMARKS"},
-                  {"TYPE_CAT"},
-                  {"TYPE_SCHEM"},
-                  {"TYPE_NAME"},
-                  {"SELF_REFERENCING_COL_NAME"},
-                  {"REF_GENERATION"}});
-  for (const std::string_view type : {"INDEX", "SYSTEM TABLE", "TABLE", "VIEW"}) {
-    if (!types.empty() && std::ranges::count(types, type) == 0) continue;
-    for (const auto& [name, relation] : relations) {
-      std::string_view tableType = relation.table->view ? "VIEW" : "TABLE";
-      if (relation.table->system) tableType = "SYSTEM TABLE";
-      if (type != (relation.index ? "INDEX" : tableType)) continue;
-      rows.add({{"TABLE_SCHEM", textOrNull(name.schema)},
-                {"TABLE_NAME", Value(name.name)},
-                {"TABLE_TYPE", Value(type)}});
-    }
-  }
-  return present(connection_, rows);
+  std::vector<Relation> relations = relationsMatching(connection_, schemaPattern, tablePattern);
+  std::erase_if(relations, [&](const Relation& each) {
+    return !types.empty() && std::ranges::count(types, each.typeName()) == 0;
+  });
+  return present(connection_, listTables(std::move(relations)));
 }
 
 ResultSet DatabaseMetaData::getColumns(const Filter& /*catalog*/, const Filter& schemaPattern,
                                        const Filter& tablePattern,
                                        const Filter& columnPattern) const {
-  const EditionPtr edition = editionOf(connection_);
   NamedRows rows({{"TABLE_CAT"},
                   {"TABLE_SCHEM"},
                   {"TABLE_NAME"},
@@ -149,19 +109,16 @@ ResultSet DatabaseMetaData::getColumns(const Filter& /*catalog*/, const Filter& 
                   {"IS_GENERATEDCOLUMN"},
                   {"COLUMN_FAMILY"},
                   {"KEY_SEQ", SmallInt}});
-  for (const auto& [name, relation] :
-       relationsMatching(edition->catalog, schemaPattern, tablePattern)) {
-    const auto& [table, index] = relation;
-    const RowLayout& layout = index ? index->layout : table->layout;
+  for (const Relation& relation : relationsMatching(connection_, schemaPattern, tablePattern)) {
+    const QualifiedName& name = relation.name.name;
     rows.setCommon({{"TABLE_SCHEM", textOrNull(name.schema)},
                     {"TABLE_NAME", Value(name.name)},
                     {"IS_AUTOINCREMENT", Value("NO")},
                     {"IS_GENERATEDCOLUMN", Value("NO")}});
     int ordinal = 0;
-    for (const Column* column : index ? table->visibleColumns(layout) : table->visibleColumns()) {
-      const std::string columnName = index ? column->nameInIndex() : column->name;
+    for (const auto& [column, columnName, position, isDescending, isIndexed] :
+         relation.columnsFor(tenantOf(connection_))) {
       const DataType& type = column->type;
-      const std::optional<std::size_t> position = layout.keyPosition(column->id);
       ++ordinal;
       if (!matches(columnPattern, columnName)) continue;
       rows.add({{"COLUMN_NAME", Value(columnName)},
@@ -178,12 +135,11 @@ ResultSet DatabaseMetaData::getColumns(const Filter& /*catalog*/, const Filter& 
                 {"KEY_SEQ", numberIf(position.has_value(), position.value_or(0) + 1)}});
     }
   }
-  return present(connection_, rows);
+  return present(connection_, std::move(rows));
 }
 
 ResultSet DatabaseMetaData::getPrimaryKeys(const Filter& /*catalog*/, const Filter& schema,
                                            const Filter& table) const {
-  const EditionPtr edition = editionOf(connection_);
   NamedRows rows({{"TABLE_CAT"},
                   {"TABLE_SCHEM"},
                   {"TABLE_NAME"},
@@ -191,28 +147,29 @@ ResultSet DatabaseMetaData::getPrimaryKeys(const Filter& /*catalog*/, const Filt
                   {"KEY_SEQ", SmallInt},
                   {"PK_NAME"},
                   {"ASC_OR_DESC"}});
-  for (const auto& [name, found] : edition->catalog.tables()) {
-    if (!equals(schema, name.schema) || !equals(table, name.name) || found->hasRowId()) continue;
-    const std::vector<KeyPart>& key = found->layout.key;
-    std::map<std::string_view, std::size_t> byName;
-    for (std::size_t i = 0; i < key.size(); ++i) byName[found->column(key[i].column).name] = i;
-    for (const auto& [column, position] : byName) {
+  for (const Relation& relation : relationsMatching(connection_, {}, {})) {
+    const QualifiedName& name = relation.name.name;
+    if (relation.index || !equals(schema, name.schema) || !equals(table, name.name)) continue;
+    std::vector<ListedColumn> columns = relation.columnsFor(tenantOf(connection_));
+    std::ranges::sort(columns, {}, &ListedColumn::name);
+    for (const ListedColumn& column : columns) {
+      if (!column.keyPosition) continue;
       rows.add({{"TABLE_SCHEM", textOrNull(name.schema)},
                 {"TABLE_NAME", Value(name.name)},
-                {"COLUMN_NAME", Value(column)},
-                {"KEY_SEQ", number(position + 1)},
-                {"PK_NAME", textOrNull(found->keyName)},
-                {"ASC_OR_DESC", direction(key[position])}});
+                {"COLUMN_NAME", Value(column.name)},
+                {"KEY_SEQ", number(*column.keyPosition + 1)},
+                {"PK_NAME", textOrNull(relation.table->keyName)},
+                {"ASC_OR_DESC", direction(column)}});
     }
   }
-  return present(connection_, rows);
+  return present(connection_, std::move(rows));
 }
 
 ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter& schema,
                                          const Filter& table, bool unique,
                                          bool /*approximate*/) const {
   constexpr int otherKindOfIndex = 3;
-  const EditionPtr edition = editionOf(connection_);
+
   NamedRows rows({{"TABLE_CAT"},
                   {"TABLE_SCHEM"},
                   {"TABLE_NAME"},
@@ -227,25 +184,27 @@ ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter
                   {"PAGES", BigInt},
                   {"FILTER_CONDITION"},
                   {"INDEX_STATE"}});
-  for (const auto& [name, relation] : relationsMatching(edition->catalog, {}, {})) {
-    const auto& [owner, index] = relation;
+  for (const Relation& relation : relationsMatching(connection_, {}, {})) {
+    const Index* index = relation.index;
     if (!index || (unique && !index->isUnique)) continue;
-    if (!equals(schema, name.schema) || !equals(table, owner->name.name)) continue;
-    for (std::size_t i = 0; i < index->indexedColumns; ++i) {
-      const KeyPart& part = index->layout.key[i];
+    const QualifiedName& name = relation.indexedName();
+    if (!equals(schema, name.schema) || !equals(table, name.name)) continue;
+    int ordinal = 0;
+    for (const ListedColumn& column : relation.columnsFor(tenantOf(connection_))) {
+      if (!column.isIndexed) continue;
       rows.add({{"TABLE_SCHEM", textOrNull(name.schema)},
-                {"TABLE_NAME", Value(owner->name.name)},
+                {"TABLE_NAME", Value(name.name)},
                 {"NON_UNIQUE", Value::boolean(!index->isUnique)},
-                {"INDEX_NAME", Value(index->name)},
+                {"INDEX_NAME", Value(index->shownName())},
                 {"TYPE", number(otherKindOfIndex)},
-                {"ORDINAL_POSITION", number(i + 1)},
-                {"COLUMN_NAME", Value(owner->column(part.column).name)},
-                {"ASC_OR_DESC", direction(part)},
-                {"FILTER_CONDITION", index->condition ? Value(index->condition->text) : Value()},
+                {"ORDINAL_POSITION", number(++ordinal)},
+                {"COLUMN_NAME", Value(column.column->name)},
+                {"ASC_OR_DESC", direction(column)},
+                {"FILTER_CONDITION", textOrNull(index->condition ? index->condition->text : "")},
                 {"INDEX_STATE", Value(nameOf(index->state))}});
     }
   }
-  return present(connection_, rows);
+  return present(connection_, std::move(rows));
 }
 
 ResultSet DatabaseMetaData::getTypeInfo() const {
@@ -293,7 +252,7 @@ ResultSet DatabaseMetaData::getTypeInfo() const {
               {"MAXIMUM_SCALE", number(isDecimal ? decimal::maxDigits : 0)},
               {"NUM_PREC_RADIX", numberIf(type.isNumber(), 10)}});
   }
-  return present(connection_, rows);
+  return present(connection_, std::move(rows));
 }
 
 ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter& schemaPattern,
@@ -310,6 +269,12 @@ ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter
       summaries.emplace(name, signatures.front().info.summary);
   }
   for (const auto& [name, summary] : specialForms()) summaries.emplace(name, summary);
+  Session& session = sessionOf(connection_);
+  for (const std::string& name : session.engine().functions().names())
+    summaries[name] = "Registered by the program.";
+  for (const EditionPtr edition = session.transaction().edition();
+       const auto& [name, function] : edition->catalog.functions())
+    summaries[name] = "Loaded from " + function->library + '.';
 
   NamedRows rows({{"FUNCTION_CAT"},
                   {"FUNCTION_SCHEM"},
@@ -324,7 +289,7 @@ ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter
               {"FUNCTION_TYPE", number(returnsNoTable)},
               {"SPECIFIC_NAME", Value(name)}});
   }
-  return present(connection_, rows);
+  return present(connection_, std::move(rows));
 }
 
 }  // namespace bennu

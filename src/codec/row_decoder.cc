@@ -64,8 +64,13 @@ void RowDecoder::decode(Batch& batch) {
       for (std::string_view& key : keys_) takeKeyPart(key, part);
     }
   }
+  std::span<const ValueColumn> fields = valueColumns_;
+  if (!fields.empty() && fields.back().column->id == writeTimeColumn) {
+    readWriteTimes(values_, outputs_[fields.back().output]);
+    fields = fields.first(fields.size() - 1);
+  }
   for (std::string_view& value : values_) value = fieldsOf(value);
-  for (const auto& [column, output] : valueColumns_) readFields(values_, *column, outputs_[output]);
+  for (const auto& [column, output] : fields) readFields(values_, *column, outputs_[output]);
 
   batch.size = size_;
   batch.columns.resize(outputs_.size());

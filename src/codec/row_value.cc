@@ -1,5 +1,7 @@
 #include "codec/row_value.h"
 
+#include <algorithm>
+#include "codec/extras.h"
 #include "types/decimal_math.h"
 
 namespace bennu {
@@ -92,6 +94,23 @@ T takePayload(std::string_view& fields) {
   return std::nullopt;
 }
 
+constexpr char extrasTag = (extrasColumn << shapeBits) | static_cast<unsigned>(Shape::Sized);
+
+std::string_view takeExtras(std::string_view& fields) {
+  if (!fields.starts_with(extrasTag)) return {};
+  fields.remove_prefix(1);
+  return takeSized(fields);
+}
+
+// Removes the extras of both, which come first.
+void appendMergedExtras(std::string& value, std::string_view& older, std::string_view& newer) {
+  const std::string_view earlier = takeExtras(older);
+  const std::string_view later = takeExtras(newer);
+  if (earlier.empty() && later.empty()) return;
+  value.push_back(extrasTag);
+  appendSized(value, extras::merge(earlier, later));
+}
+
 // Walks the fields of one row, looking one ahead.
 class FieldWalker {
  public:
@@ -122,6 +141,31 @@ void appendField(std::string& value, ColumnId column, const Vector& values, std:
   });
 }
 
+void appendField(std::string& value, const Column& column, const Value& field) {
+  if (field.isNull()) return appendTag(value, column.id, Shape::Null);
+  withPhysical(column.type.physical(), [&]<typename T>() {
+    appendTag(value, column.id, shapeFor<T>);
+    appendPayload(value, field.as<T>());
+  });
+}
+
+std::int64_t writeTimeOf(std::string_view value) {
+  std::int64_t time = 0;
+  std::memcpy(&time, takeBytes(value, writeTimeSize).data(), writeTimeSize);
+  return time;
+}
+
+Value readField(std::string_view fields, const Column& column) {
+  VectorBuffer out(column.type.physical());
+  readFields({&fields, 1}, column, out);
+  return out.view().valueAt(0);
+}
+
+void readWriteTimes(std::span<const std::string_view> values, VectorBuffer& out) {
+  out.reset(values.size());
+  std::ranges::transform(values, out.data<std::int64_t>(), writeTimeOf);
+}
+
 Field takeField(std::string_view& fields) {
   const char* start = fields.data();
   const std::uint64_t tag = takeVarint(fields);
@@ -131,6 +175,7 @@ Field takeField(std::string_view& fields) {
 }
 
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer) {
+  appendMergedExtras(value, older, newer);
   while (!newer.empty()) {
     const Field field = takeField(newer);
     for (std::string_view rest = older; !rest.empty(); older = rest) {
@@ -145,6 +190,7 @@ void appendMergedFields(std::string& value, std::string_view older, std::string_
 
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer,
                         std::span<const ColumnId> kept) {
+  if (!kept.empty() && kept.front() == extrasColumn) appendMergedExtras(value, older, newer);
   FieldWalker olderFields(older);
   FieldWalker newerFields(newer);
   for (const ColumnId column : kept) {

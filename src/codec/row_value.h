@@ -18,8 +18,12 @@ inline constexpr std::size_t writeTimeSize = 6;
 
 // Replaces `value` with one that has no fields yet.
 void startRowValue(std::string& value, std::int64_t writeTime);
+
+inline constexpr std::int64_t latestWriteTime = (std::int64_t{1} << (8 * writeTimeSize)) - 1;
+[[nodiscard]] std::int64_t writeTimeOf(std::string_view value);
 // A NULL is a field too: unlike a missing one, it hides the column's default.
 void appendField(std::string& value, ColumnId column, const Vector& values, std::size_t row);
+void appendField(std::string& value, const Column& column, const Value& field);
 
 [[nodiscard]] inline std::string_view fieldsOf(std::string_view value) {
   takeBytes(value, writeTimeSize);
@@ -35,7 +39,8 @@ struct Field {
 // Removes the first field. Requires that there is one.
 Field takeField(std::string_view& fields);
 
-// Appends the fields of `newer`, and those of `older` that it lacks.
+// Appends the fields of `newer`, and those of `older` that it lacks. Their extras are merged so
+// too.
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer);
 // The same, keeping only the columns in `kept`, which is ascending.
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer,
@@ -44,5 +49,9 @@ void appendMergedFields(std::string& value, std::string_view older, std::string_
 // Removes the fields up to and including that of `column` from each row, and fills `out`, which may
 // borrow from the rows and from the column's default.
 void readFields(std::span<std::string_view> rows, const Column& column, VectorBuffer& out);
+// The same for one row, which it leaves as it is.
+[[nodiscard]] Value readField(std::string_view fields, const Column& column);
+// For writeTimeColumn, of whole values.
+void readWriteTimes(std::span<const std::string_view> values, VectorBuffer& out);
 
 }  // namespace bennu

@@ -9,35 +9,41 @@ namespace {
 
 using Action = ast::AlterIndex::Action;
 
-[[noreturn]] void failNoIndex(const Catalog& catalog, const QualifiedName& name, Position at) {
+[[noreturn]] void failNoIndex(const Catalog& catalog, const OwnedName& name, Position at) {
   std::vector<std::string> known;
-  for (const auto& [tableName, table] : catalog.tables()) {
-    for (const Index& index : table->indexes) {
-      known.push_back(QualifiedName{tableName.schema, index.name}.toSql());
-    }
+  for (const Relation& relation : relationsSeenBy(catalog, name.tenant)) {
+    if (relation.index) known.push_back(relation.name.name.toSql());
   }
-  failAt(at, ErrorCode::IndexNotFound, "There is no index {}.{}", name.toSql(),
-         didYouMean(name.toString(), known));
+  failAt(at, ErrorCode::IndexNotFound, "There is no index {}.{}", name.name.toSql(),
+         didYouMean(name.name.toString(), known));
 }
 
-// A copy of the index's table. Absent if there is no such index, and IF EXISTS makes that no error.
-std::optional<Table> findOwner(const BindContext& binding, const ast::IndexReference& reference) {
+// Absent if there is no such index, and IF EXISTS makes that no error.
+std::optional<Relation> findIndex(const DefinitionContext& context, const Catalog& catalog,
+                                  const ast::IndexReference& reference) {
   const auto& [index, table, ifExists] = reference;
-  QualifiedName name = binding.qualify(index);
-  if (table && !index.schema) name.schema = binding.qualify(*table).schema;
-  const TablePtr owner = binding.catalog.findTableOfIndex(name);
-  if (owner && (!table || owner->name == binding.qualify(*table))) return *owner;
+  const BindContext binding = context.bindContext(catalog);
+  OwnedName name = context.ownedName(index);
+  if (table && !index.schema) name.name.schema = binding.qualify(*table).schema;
+  std::optional<Relation> found = findRelation(catalog, name);
+  if (found && !found->index) found.reset();
+  if (found && (!table || found->indexedName() == binding.qualify(*table))) {
+    if (found->name != name)
+      context.requireNoTenant(index.name.position, "change an index that is shared");
+    return found;
+  }
+
   if (ifExists) return std::nullopt;
-  if (table) (void)resolveTable(binding, *table);
-  if (!owner) failNoIndex(binding.catalog, name, index.name.position);
+  if (table) (void)resolveTableOrView(binding, *table);
+  if (!found) failNoIndex(catalog, name, index.name.position);
   failAt(index.name.position, ErrorCode::IndexNotFound, "{} is an index of {}, not of {}.",
-         name.toSql(), owner->name.toSql(), binding.qualify(*table).toSql());
+         name.name.toSql(), found->indexedName().toSql(), binding.qualify(*table).toSql());
 }
 
 void setUse(Index& index, Action action, Position at) {
   if (!index.isComplete()) {
     failAt(at, ErrorCode::BadIndexStateChange, "The index {} is {}, so it lacks entries. {}",
-           quoteIfNeeded(index.name), nameOf(index.state),
+           quoteIfNeeded(index.shownName()), nameOf(index.state),
            index.state == IndexState::Building ? "It becomes usable when its build ends."
                                                : "Only ALTER INDEX ... REBUILD brings it back.");
   }
@@ -48,33 +54,37 @@ void setUse(Index& index, Action action, Position at) {
 
 void execute(const DefinitionContext& context, const ast::AlterIndex& alter) {
   SchemaChange change = context.beginChange();
-  std::optional<Table> table = findOwner(context.bindContext(change.catalog()), alter.target);
-  if (!table) return;
-  const ast::Name& name = alter.target.index.name;
+  const std::optional<Relation> found = findIndex(context, change.catalog(), alter.target);
+  if (!found) return;
+  Table table = *found->table;
+  const std::string& name = found->index->name;
   applyIndexProperties(context, alter.properties, PropertyMoment::Alteration,
-                       *table->findIndex(name.text));
+                       *table.findIndex(name));
 
   std::optional<BuildTarget> build;
   switch (alter.action) {
     case Action::None: return;
     case Action::Usable:
-    case Action::Unusable: setUse(*table->findIndex(name.text), alter.action, name.position); break;
-    case Action::Disable: disableIndex(change, *table, name.text); break;
-    case Action::Rebuild: build = startRebuild(change, *table, name.text); break;
+    case Action::Unusable:
+      setUse(*table.findIndex(name), alter.action, alter.target.index.name.position);
+      break;
+    case Action::Disable: disableIndex(change, table, name); break;
+    case Action::Rebuild: build = startRebuild(change, table, name); break;
   }
-  change.stopCommits(*table);
-  change.put(std::move(*table));
+  change.stopCommits(table);
+  change.put(std::move(table));
   build ? publishAndBuild(context, change, *build, alter.isAsync, Leftover::DisabledIndex)
         : context.publish(change);
 }
 
 void execute(const DefinitionContext& context, const ast::DropIndex& drop) {
   SchemaChange change = context.beginChange();
-  std::optional<Table> table = findOwner(context.bindContext(change.catalog()), drop.target);
-  if (!table) return;
-  removeIndex(*table, drop.target.index.name.text);
-  change.stopCommits(*table);
-  change.put(std::move(*table));
+  const std::optional<Relation> found = findIndex(context, change.catalog(), drop.target);
+  if (!found) return;
+  Table table = *found->table;
+  removeIndex(table, found->index->name);
+  change.stopCommits(table);
+  change.put(std::move(table));
   context.publish(change);
 }
 

@@ -1,6 +1,7 @@
 #include "commands/check.h"
 
 #include "binder/name_resolution.h"
+#include "commands/views.h"
 #include "table/segment_audit.h"
 #include "txn/row_audit.h"
 #include "types/named_rows.h"
@@ -28,6 +29,8 @@ class Checker {
     const bool areRowsReadable =
         attempt({name, "", std::string(restore)}, [&](const ReportFault& report) {
           point_.edition->store(table.layout).family().verifyFiles(cancellation_);
+          if (table.history)
+            point_.edition->store(table.history->layout).family().verifyFiles(cancellation_);
           auditRows(audit(table, report));
         });
     // The rest is judged by the rows.
@@ -36,14 +39,16 @@ class Checker {
 
     for (const Index* index : table.namedIndexes()) {
       if (!index->isComplete()) continue;
-      const std::string remedy = fmt::format("ALTER INDEX {} ON {} REBUILD",
-                                             quoteIfNeeded(index->name), table.name.toSql());
-      const bool isReadable = attempt({name, index->name, remedy}, [&](const ReportFault& report) {
-        point_.edition->store(index->layout).family().verifyFiles(cancellation_);
-        auditIndex(audit(table, report), *index, engine_.tables().storage(), engine_.memory(),
-                   engine_.pool());
-      });
-      if (isReadable) checkSegments(table, index->layout, index->name);
+      const std::string remedy =
+          fmt::format("ALTER INDEX {} ON {} REBUILD", quoteIfNeeded(index->shownName()),
+                      (index->view ? index->view->name.name : table.name).toSql());
+      const bool isReadable =
+          attempt({name, index->shownName(), remedy}, [&](const ReportFault& report) {
+            point_.edition->store(index->layout).family().verifyFiles(cancellation_);
+            auditIndex(audit(table, report), *index, engine_.tables().storage(), engine_.memory(),
+                       engine_.pool());
+          });
+      if (isReadable) checkSegments(table, index->layout, index->shownName());
     }
   }
 
@@ -100,12 +105,15 @@ std::vector<ResultColumn> checkColumns() {
 }
 
 void runCheck(const DefinitionContext& context, const ast::Check& check, RowBuffer& faults) {
+  context.requireNoTenant({}, "check tables");
   auto [edition, snapshot] = context.session.engine().tables().pin();
   const ReadPoint point{std::move(edition), std::move(snapshot)};
   const Catalog& catalog = point.edition->catalog;
   Checker checker(context, point, faults);
   if (check.table) {
-    const TablePtr table = resolveTable(context.bindContext(catalog), *check.table);
+    const TablePtr table =
+        storedTableOf(catalog, resolveTableOrView(context.bindContext(catalog), *check.table),
+                      check.table->name.position);
     return table->system ? checker.checkCatalog() : checker.check(*table);
   }
   checker.checkCatalog();

@@ -6,6 +6,8 @@
 
 #include "commands/check.h"
 #include "commands/definitions.h"
+#include "commands/show.h"
+#include "commands/view_columns.h"
 #include "common/overloaded.h"
 #include "parser/parser.h"
 
@@ -35,7 +37,8 @@ Command::Command(Session& session, Cursors& cursors, std::string_view sql)
   sql_ = sql;
   const ast::DataStatement* data = dataStatement();
   returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
-                 std::holds_alternative<ast::Check>(statement_.node) || fetch() ||
+                 std::holds_alternative<ast::Check>(statement_.node) ||
+                 std::holds_alternative<ast::Show>(statement_.node) || fetch() ||
                  (data && bennu::returnsRows(*data));
 }
 
@@ -61,15 +64,17 @@ bool Command::isWrite() const {
 }
 
 Command::Description Command::describe(std::span<const TypedValue> binds) const {
-  const EditionPtr edition = session_.engine().tables().current();
-  BindContext context{edition->catalog, session_.settings().schema,
-                      binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds)};
+  const EditionPtr edition = session_.transaction().edition();
+  BindContext context = session_.bindContext(
+      edition->catalog, binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds));
   Description description;
   if (dataStatement())
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
   if (std::holds_alternative<ast::Explain>(statement_.node))
     description.columns = explainColumns(analyzes());
   if (std::holds_alternative<ast::Check>(statement_.node)) description.columns = checkColumns();
+  if (const auto* show = std::get_if<ast::Show>(&statement_.node))
+    description.columns = showColumns(*show);
   if (fetch()) description.columns = cursors_.columnsOf(fetch()->name);
   description.parameters = context.expectedTypes;
   return description;
@@ -88,7 +93,7 @@ CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const 
     }
   }
   const auto compile = [&](std::vector<DataType> parameterTypes) {
-    BindContext context{edition.catalog, session_.settings().schema, std::move(parameterTypes)};
+    BindContext context = session_.bindContext(edition.catalog, std::move(parameterTypes));
     BoundStatement bound = bindStatement(context, *dataStatement());
     compiled_.push_back(std::make_unique<CompiledStatement>(session_, edition, context,
                                                             std::move(bound), analyzes()));
@@ -114,6 +119,13 @@ CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
     ReadPoint point = session_.transaction().readPoint(needsSnapshot);
     CompiledStatement& compiled = compiledFor(*point.edition, binds);
     if (compiled.needsSnapshot() && !point.snapshot) continue;
+    if (const Table* table = compiled.tableWithNoRoom(); table && isWrite()) {
+      SchemaChange change(session_.engine().tables());
+      makeRoomForExtras(change, table->id);
+      change.publish();
+      session_.transaction().followOwnSchemaChange();
+      continue;
+    }
     compiled.prepareRun(std::move(point), binds, cancellation);
     return compiled;
   }
@@ -130,13 +142,14 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
   Outcome outcome;
   if (isWrite()) {
     session_.requireWritable();
-    session_.write(
+    const std::int64_t staleRows = session_.write(
         [&] {
           CompiledStatement& compiled = prepareRun(binds, cancellation);
           outcome = analyzes() ? compiled.analyze()
                                : compiled.runWrite(session_.transaction(), compiled.point());
         },
         &cancellation);
+    if (staleRows > 0 && !analyzes()) outcome.count -= staleRows;
     return outcome;
   }
   const absl::Cleanup finish = [&] { session_.finishReading(); };
@@ -154,6 +167,11 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
                           runCheck({session_, binds, cancellation, outcome}, check,
                                    stored_.emplace(checkColumns()).rows());
                           outcome = {.result = &*stored_, .count = -1};
+                        },
+                        [&](const ast::Show& show) {
+                          outcome = {.result = &stored_.emplace(
+                                         runShow({session_, binds, cancellation, outcome}, show)),
+                                     .count = -1};
                         },
                         [&](const auto& definition) {
                           DefinitionContext context{session_, binds, cancellation, outcome};

@@ -52,7 +52,7 @@ class Command {
   bool returnsRows_ = false;
   // One for each mix of bind types, the latest last.
   std::vector<std::unique_ptr<CompiledStatement>> compiled_;
-  std::optional<StoredResult> stored_;  // The result of a CHECK or a FETCH.
+  std::optional<StoredResult> stored_;  // The result of a CHECK, a SHOW or a FETCH.
 };
 
 }  // namespace bennu

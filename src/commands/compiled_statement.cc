@@ -7,7 +7,6 @@
 
 #include "binder/query_binder.h"
 #include "binder/write_binder.h"
-#include "common/clock.h"
 #include "common/overloaded.h"
 #include "exec/operators.h"
 #include "exec/profiling.h"
@@ -17,11 +16,28 @@
 
 namespace bennu {
 
+namespace {
+
+// The catalog of an earlier time has no indexes, so this looks at the table as it is now.
+void requireBackdatable(const Edition& now, const WriteTarget& target) {
+  const Table* table = now.catalog.findTable(target.table->id);
+  if (!table || target.verb == WriteVerb::Delete) return;
+  if (table->rowTimestampColumn != 0)
+    fail(ErrorCode::ScnWithRowTimestamp,
+         "{} has a ROW_TIMESTAMP, and cannot be written with CurrentSCN.", table->name.toSql());
+  if (!table->indexes.empty())
+    fail(ErrorCode::ScnWithIndex, "{} has indexes, and cannot be written with CurrentSCN.",
+         table->name.toSql());
+}
+
+}  // namespace
+
 BoundStatement bindStatement(BindContext& context, const ast::DataStatement& statement) {
   return std::visit(
-      Overloaded{
-          [&](const ast::Query& query) -> BoundStatement { return bindQuery(context, query); },
-          [&](const auto& write) -> BoundStatement { return bindWrite(context, write); }},
+      Overloaded{[&](const ast::Query& query) -> BoundStatement {
+                   return bindOutermostQuery(context, query);
+                 },
+                 [&](const auto& write) -> BoundStatement { return bindWrite(context, write); }},
       statement);
 }
 
@@ -50,8 +66,14 @@ CompiledStatement::CompiledStatement(Session& session, const Edition& edition, B
                session.transaction(), isProfiled ? &profile_ : nullptr} {
   const PlannerOptions options{mayUseIndexes_, context_.memory.limit()};
   context_.spillDirectory = session.engine().tables().storage().scratchDirectory();
+  context_.tenant = context.tenant;
+  drawnValues_ = context.drawnValues;
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
+    if (context.asOf) requireBackdatable(*session.engine().tables().current(), *target_);
+    const bool writesExtras =
+        std::ranges::count(target_->values, extrasColumn, &ColumnSlot::column) > 0;
+    if (writesExtras && !target_->table->hasExtras()) tableWithNoRoom_ = target_->table.get();
     plan_ = planStatement(context, edition, write->source, slotsOf(*target_), options);
     writer_.emplace(*target_, *plan_.root, context_);
   } else {
@@ -83,7 +105,7 @@ bool CompiledStatement::suits(std::span<const TypedValue> binds) const {
 void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> binds,
                                    const Cancellation& cancellation) {
   for (std::size_t i = 0; i < binds.size(); ++i) context_.run.parameters[i] = binds[i].value;
-  context_.run.statementTime = currentTimeMillis();
+  context_.run.statementTime = session_.transaction().time();
   ++context_.run.number;
   context_.cancellation = &cancellation;
   context_.point = std::move(point);
@@ -101,6 +123,7 @@ Outcome CompiledStatement::runQuery() {
 
 Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& targetPoint) {
   const absl::Cleanup closeAtEnd = [&] { close(); };
+  drawValues();
   execution_->prepare();
   execution_->root().open();
   RowBuffer returned;
@@ -140,6 +163,11 @@ Outcome CompiledStatement::analyze() {
   if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});
   addMeasuredPlan(stored_.emplace(explainColumns(true)).rows(), explanation);
   return {.result = &*stored_, .count = -1};
+}
+
+void CompiledStatement::drawValues() {
+  for (const auto& [parameter, value] : drawnValues_)
+    context_.run.parameters[parameter] = evaluateOnce(value, context_.run);
 }
 
 const Batch* CompiledStatement::pull() {

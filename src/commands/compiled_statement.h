@@ -43,6 +43,9 @@ class CompiledStatement final : public Result {
   [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
   [[nodiscard]] bool needsSnapshot() const { return needsSnapshot_; }
 
+  // The table that it writes dynamic columns to, if the rows of that cannot hold any yet.
+  [[nodiscard]] const Table* tableWithNoRoom() const { return tableWithNoRoom_; }
+
   // Begins a run. One of the four below must follow.
   void prepareRun(ReadPoint point, std::span<const TypedValue> binds,
                   const Cancellation& cancellation);
@@ -61,6 +64,7 @@ class CompiledStatement final : public Result {
   void close() noexcept override;
 
  private:
+  void drawValues();
   const Batch* pull();
 
   Session& session_;
@@ -78,6 +82,8 @@ class CompiledStatement final : public Result {
   std::optional<TableWriter> writer_;
   std::optional<StoredResult> stored_;
   bool needsSnapshot_ = true;
+  const Table* tableWithNoRoom_ = nullptr;
+  std::vector<DrawnValue> drawnValues_;
 
   std::vector<std::size_t> positions_;  // Of each result column, in the root's batches.
   Batch batch_;

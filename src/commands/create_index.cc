@@ -1,10 +1,13 @@
 #include <algorithm>
 
-#include "binder/index_binder.h"
+#include <set>
+#include <tuple>
+#include "binder/formula_binder.h"
 #include "binder/name_resolution.h"
 #include "commands/column_definition.h"
 #include "commands/index_building.h"
 #include "commands/table_properties.h"
+#include "commands/views.h"
 #include "common/clock.h"
 #include "common/limits.h"
 #include "expr/expr_text.h"
@@ -24,8 +27,8 @@ void refuseContradictions(const ast::CreateIndex& create) {
 }
 
 // The column that a part of the key is, or else a hidden one that its expression computes.
-const Column& columnFor(Table& table, const ast::IndexKey& key) {
-  Formula formula = bindIndexKey(table, key.expression, key.text);
+const Column& columnFor(IndexBinder& binder, Table& table, const ast::IndexKey& key) {
+  Formula formula = binder.bindKey(key.expression, key.text);
   if (const auto* column = formula.bound->as<expr::Column>()) {
     return table.column(static_cast<ColumnId>(column->slot));
   }
@@ -34,7 +37,8 @@ const Column& columnFor(Table& table, const ast::IndexKey& key) {
            "{} is the same in every row, and cannot be indexed.", key.text);
   }
   const auto known = std::ranges::find_if(table.columns, [&](const Column& column) {
-    return column.formula && isSameExpr(*column.formula->bound, *formula.bound);
+    return column.formula && column.formula->view == formula.view &&
+           isSameExpr(*column.formula->bound, *formula.bound);
   });
   if (known != table.columns.end()) return *known;
 
@@ -45,7 +49,13 @@ const Column& columnFor(Table& table, const ast::IndexKey& key) {
                            .type = type.isNull() ? TypeId::Varchar : type,
                            .isHidden = true,
                            .formula = std::move(formula)});
-  return table.columns.back();
+  Column& computed = table.columns.back();
+  if (const auto* name = key.expression.as<ast::ColumnName>()) {
+    const Column lodger = resolveColumn(binder.shown().seen, *name);
+    std::tie(computed.name, computed.family, computed.lodging) =
+        std::tie(lodger.name, lodger.family, lodger.lodging);
+  }
+  return computed;
 }
 
 IndexKind kindOf(const ast::CreateIndex& create) {
@@ -53,35 +63,59 @@ IndexKind kindOf(const ast::CreateIndex& create) {
   return create.isUncovered ? IndexKind::Uncovered : IndexKind::Global;
 }
 
-Index defineIndex(Table& table, const ast::CreateIndex& create) {
-  Index index{.name = create.name.text,
-              .layout = {.saltBuckets = table.layout.saltBuckets},
-              .indexedColumns = create.keys.size(),
-              .kind = kindOf(create),
-              .state = IndexState::Building,
-              .isUnique = create.isUnique,
-              .lastDdlTime = currentTimeMillis()};
+void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create, Index& index) {
   RowLayout& layout = index.layout;
-  // The entries that could clash must lie together.
-  if (index.isUnique) layout.saltedParts = index.indexedColumns;
   for (const ast::IndexKey& key : create.keys) {
-    const Column& column = columnFor(table, key);
+    const Column& column = columnFor(binder, table, key);
     if (layout.holds(column.id)) {
       failAt(key.expression.position, ErrorCode::DuplicateColumn, "The index names {} twice.",
              key.text);
     }
     appendKeyColumn(layout, column, key.isDescending, key.expression.position);
   }
+  // So each tenant's entries lie together, and are unique only among themselves.
+  if (const std::optional<ColumnId> tenant = table.tenantColumn();
+      tenant && !layout.holds(*tenant) && index.tenant().empty())
+    layout.key.insert(layout.key.begin(), table.layout.key.front());
+  index.indexedColumns = layout.key.size();
+  // The entries that could clash must lie together.
+  if (index.isUnique) layout.saltedParts = index.indexedColumns;
   for (const KeyPart& part : table.layout.key) {
     if (!layout.holds(part.column)) layout.key.push_back(part);
   }
-  for (const ast::ColumnName& name : create.included) {
-    const ColumnId column = resolveColumn(table, name).id;
-    if (layout.holds(column)) continue;
-    layout.values.insert(std::ranges::lower_bound(layout.values, column), column);
+}
+
+void defineValues(const Table& seen, const ast::CreateIndex& create, Index& index) {
+  std::set<ColumnId> included;
+  for (const ast::ColumnName& name : create.included) included.insert(resolveColumn(seen, name).id);
+  for (const Column* column : seen.visibleColumns()) {
+    if (!column->isKey() && !included.contains(column->id)) continue;
+    index.layout.addValue(column->lodging ? column->lodging->host : column->id);
+    if (column->lodging) index.view->lodgers.push_back(*column);
   }
-  if (create.where) index.condition = bindIndexCondition(table, *create.where, create.whereText);
-  return index;
+  if (seen.needsWriteTimes()) index.layout.addValue(writeTimeColumn);
+}
+
+void requireIndexable(const DefinitionContext& context, const Table& named, const Table& table,
+                      Position at) {
+  if (table.system || table.stream)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table.name.toSql());
+  if (named.tenant.empty() || !table.options.isMultiTenant)
+    context.requireNoTenant(at, "index anything but its own views of multi-tenant tables");
+  if (table.rowTimestampColumn != 0 && !table.options.isImmutable) {
+    failAt(at, ErrorCode::IndexWithRowTimestamp,
+           "{} has a ROW_TIMESTAMP, so it needs IMMUTABLE_ROWS to be indexed.", table.name.toSql());
+  }
+  const std::vector<const Index*> all = table.namedIndexes();
+  const auto isOnNamed = [&](const Index* index) {
+    return (index->view ? index->view->id : table.id) == named.id;
+  };
+  if (std::cmp_greater_equal(std::ranges::count_if(all, isOnNamed), limits::indexesPerTable) ||
+      all.size() >= limits::indexesWithViews) {
+    failAt(at, ErrorCode::TooManyIndexes,
+           "A table or view has at most {} indexes, and a table with all its views {}.",
+           limits::indexesPerTable, limits::indexesWithViews);
+  }
 }
 
 }  // namespace
@@ -89,15 +123,24 @@ Index defineIndex(Table& table, const ast::CreateIndex& create) {
 void execute(const DefinitionContext& context, const ast::CreateIndex& create) {
   refuseContradictions(create);
   SchemaChange change = context.beginChange();
-  Table table = *resolveUserTable(context.bindContext(change.catalog()), create.table);
   const Position at = create.name.position;
-  if (!isNameFree(change.catalog(), {table.name.schema, create.name.text}, at, create.ifNotExists))
-    return;
-  if (table.namedIndexes().size() >= limits::indexesPerTable) {
-    failAt(at, ErrorCode::TooManyIndexes, "A table has at most {} indexes.",
-           limits::indexesPerTable);
-  }
-  Index index = defineIndex(table, create);
+  const TablePtr named = resolveTableOrView(context.bindContext(change.catalog()), create.table);
+  Table table = *storedTableOf(change.catalog(), named, at);
+  const OwnedName name{context.session.settings().tenant, {named->name.schema, create.name.text}};
+  if (!isNameFree(change.catalog(), name, at, create.ifNotExists)) return;
+  requireIndexable(context, *named, table, at);
+
+  Index index{.name = named->view ? indexNameOf(name) : create.name.text,
+              .layout = {.saltBuckets = table.layout.saltBuckets},
+              .kind = kindOf(create),
+              .state = IndexState::Building,
+              .isUnique = create.isUnique,
+              .lastDdlTime = currentTimeMillis()};
+  if (named->view) index.view = IndexedView{named->id, named->ownedName()};
+  IndexBinder binder(change.catalog(), &context.session.engine().functions(), named);
+  defineKey(binder, table, create, index);
+  defineValues(binder.shown().seen, create, index);
+  index.condition = binder.bindCondition(create.where, create.whereText);
   applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);
   checkSplitPoints(context, create.splitPoints);
 

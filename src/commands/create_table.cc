@@ -6,87 +6,11 @@
 #include "commands/column_definition.h"
 #include "commands/compiled_statement.h"
 #include "commands/table_properties.h"
-#include "common/near_names.h"
 
 namespace bennu {
 namespace {
 
 using Definitions = std::vector<ast::ColumnDefinition>;
-
-// The one key that the statement declares, inline or as a constraint. It may have no columns.
-ast::PrimaryKey declaredKey(const ast::CreateTable& create) {
-  std::vector<ast::PrimaryKey> keys = create.primaryKeys;
-  for (const ast::ColumnDefinition& column : create.columns) {
-    if (!column.isKey) continue;
-    keys.push_back({"", {{column.column, column.isDescending}}, column.column.name.position});
-  }
-  if (keys.size() > 1) {
-    failAt(keys[1].position, ErrorCode::SecondPrimaryKey,
-           "A table has one primary key. For several columns, write PRIMARY KEY (a, b).");
-  }
-  return keys.empty() ? ast::PrimaryKey() : keys.front();
-}
-
-// The index among the definitions of each column of the key.
-std::vector<std::size_t> findKeyColumns(const ast::PrimaryKey& key,
-                                        const Definitions& definitions) {
-  std::vector<std::size_t> indexes;
-  std::vector<std::string> names;
-  for (const ast::ColumnDefinition& each : definitions)
-    names.push_back(quoteIfNeeded(each.column.name.text));
-  for (const auto& [column, isDescending] : key.columns) {
-    const ast::Name& name = column.name;
-    auto found = std::ranges::find_if(definitions, [&](const ast::ColumnDefinition& each) {
-      return each.column.name.text == name.text && each.column.qualifiers == column.qualifiers;
-    });
-    // One that is in a family is refused when it is added.
-    if (found == definitions.end()) {
-      found = definitions.begin() +
-              (std::ranges::find(names, quoteIfNeeded(name.text)) - names.begin());
-    }
-    if (found == definitions.end()) {
-      failAt(name.position, ErrorCode::BadKeyColumn, "The key names {}, which is not a column.{}",
-             quoteIfNeeded(name.text), didYouMean(name.text, names));
-    }
-    const auto index = static_cast<std::size_t>(found - definitions.begin());
-    if (std::ranges::count(indexes, index) > 0) {
-      failAt(name.position, ErrorCode::BadKeyColumn, "The key names {} twice.",
-             quoteIfNeeded(name.text));
-    }
-    indexes.push_back(index);
-  }
-  return indexes;
-}
-
-void addRowId(Table& table) {
-  table.columns.push_back({.id = table.nextColumnId++,
-                           .name = "ROW_ID",
-                           .type = TypeId::BigInt,
-                           .isNullable = false,
-                           .isHidden = true});
-  appendKeyColumn(table.layout, table.columns.back(), false, {});
-}
-
-void defineColumns(const DefinitionContext& context, Table& table, const Definitions& definitions,
-                   const ast::PrimaryKey& key) {
-  const std::vector<std::size_t> keyColumns = findKeyColumns(key, definitions);
-  if (keyColumns.empty()) addRowId(table);
-  for (std::size_t i = 0; i < definitions.size(); ++i) {
-    addColumn(context, table, definitions[i], std::ranges::count(keyColumns, i) > 0);
-  }
-  for (std::size_t i = 0; i < keyColumns.size(); ++i) {
-    const ast::ColumnDefinition& definition = definitions[keyColumns[i]];
-    const Position at = definition.column.name.position;
-    Column& column = table.columns[keyColumns[i]];
-    if (keyColumns.size() == 1 && definition.isNullable.value_or(false)) {
-      failAt(at, ErrorCode::LoneKeyNullable, "{} is the whole key, and cannot be NULL.",
-             quoteIfNeeded(column.name));
-    }
-    column.isNullable &= keyColumns.size() > 1 && column.type.isVariableWidth();
-    appendKeyColumn(table.layout, column, key.columns[i].isDescending, at);
-  }
-  table.keyName = key.name;
-}
 
 DataType storable(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(storable(type.elementType()));
@@ -121,11 +45,14 @@ bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr
 }  // namespace
 
 void execute(const DefinitionContext& context, const ast::CreateTable& create) {
-  SchemaChange change = context.beginChange();
   const Position at = create.table.name.position;
+  context.requireNoTenant(at, "create a table", ErrorCode::TenantCreatesTable);
+  if (create.query && context.session.settings().asOf)
+    failAt(at, ErrorCode::NotSupported, "CREATE TABLE ... AS cannot be used with CurrentSCN.");
+  SchemaChange change = context.beginChange();
   Table table{.name = context.bindContext(change.catalog()).qualify(create.table),
               .options = {.isImmutable = create.isImmutable}};
-  if (!isNameFree(change.catalog(), table.name, at, create.ifNotExists)) return;
+  if (!isNameFree(change.catalog(), table.ownedName(), at, create.ifNotExists)) return;
   applyTableProperties(context, create.properties, PropertyMoment::Creation, table);
   checkSplitPoints(context, create.splitPoints);
 
@@ -133,14 +60,15 @@ void execute(const DefinitionContext& context, const ast::CreateTable& create) {
       create.query ? context.session.transaction().readPoint(true) : ReadPoint{change.draft()};
   BindContext binding = context.bindContext(point.edition->catalog);
   std::optional<BoundQuery> query;
-  if (create.query) query = bindQuery(binding, *create.query);
+  if (create.query) query = bindOutermostQuery(binding, *create.query);
   defineColumns(context, table,
                 create.columns.empty() ? definitionsFor(query->columns, at) : create.columns,
-                declaredKey(create));
+                declaredKey(create.columns, create.primaryKeys));
 
   table.id = change.newTableId();
   table.layout.store = change.newStore(table);
-  const TablePtr created = change.put(std::move(table));
+  settleProperties(context, change, nullptr, table);
+  const TablePtr created = change.define(std::move(table));
   const bool isLoaded = query && fill(context, change, created, binding, std::move(*query), point);
   context.publish(change);
   if (isLoaded) context.session.sealLoaded(created->id, context.cancellation);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "binder/expression_binder.h"
+#include "binder/name_resolution.h"
 #include "catalog/system_tables.h"
 #include "commands/compiled_statement.h"
 
@@ -19,7 +20,9 @@ bool readsClock(const Expr& expression) {
 
 SchemaChange DefinitionContext::beginChange() const {
   session.requireWritable();
-  return SchemaChange(session.engine().tables());
+  // Just before CurrentSCN, so that the connection sees what it defines.
+  const std::optional<std::int64_t> asOf = session.settings().asOf;
+  return SchemaChange(session.engine().tables(), asOf ? std::optional(*asOf - 1) : std::nullopt);
 }
 
 void DefinitionContext::publish(SchemaChange& change) const {
@@ -28,7 +31,30 @@ void DefinitionContext::publish(SchemaChange& change) const {
 }
 
 BindContext DefinitionContext::bindContext(const Catalog& catalog) const {
-  return {catalog, session.settings().schema, typesOf(binds)};
+  return session.bindContext(catalog, typesOf(binds));
+}
+
+OwnedName DefinitionContext::ownedName(const ast::TableName& name) const {
+  const SessionSettings& settings = session.settings();
+  return {settings.tenant, {name.schema.value_or(settings.schema), name.name.text}};
+}
+
+void DefinitionContext::requireNoTenant(Position at, std::string_view deed, ErrorCode code) const {
+  if (!session.settings().tenant.empty())
+    failAt(at, code, "A tenant's connection cannot {}.", deed);
+}
+
+TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::TableName& name,
+                                        bool ifExists) const {
+  const OwnedName wanted = ownedName(name);
+  const std::optional<Relation> found = findRelation(catalog, wanted);
+  if (!found || !found->table->view) {
+    if (ifExists) return nullptr;
+    failAt(name.name.position, ErrorCode::TableNotFound, "There is no view {}.",
+           wanted.name.toSql());
+  }
+  if (found->name != wanted) requireNoTenant(name.name.position, "change a view that is shared");
+  return found->table;
 }
 
 TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorCode code,
@@ -46,12 +72,12 @@ TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorC
   return {bound->type, evaluateOnce(bound, run)};
 }
 
-bool isNameFree(const Catalog& catalog, const QualifiedName& name, Position at, bool ifNotExists) {
-  const bool isTable = catalog.findTable(name) || catalog.findView(name);
-  if (isTable || catalog.findTableOfIndex(name)) {
+bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, bool ifNotExists) {
+  const QualifiedName& name = owned.name;
+  if (const std::optional<Relation> other = findRelation(catalog, owned)) {
     if (ifNotExists) return false;
     failAt(at, ErrorCode::TableExists, "There is already {} named {}.",
-           isTable ? "a table or view" : "an index", name.toSql());
+           other->index ? "an index" : "a table or view", name.toSql());
   }
   if (name.schema == systemSchema) {
     failAt(at, ErrorCode::ReadOnlyTable, "The schema {} is read-only.", systemSchema);

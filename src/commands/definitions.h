@@ -22,6 +22,15 @@ struct DefinitionContext {
   void publish(SchemaChange& change) const;
 
   [[nodiscard]] BindContext bindContext(const Catalog& catalog) const;
+  // Of a view or a sequence that this connection makes.
+  [[nodiscard]] OwnedName ownedName(const ast::TableName& name) const;
+  // Throws on a tenant's connection, and says that it cannot do `deed`.
+  void requireNoTenant(Position at, std::string_view deed,
+                       ErrorCode code = ErrorCode::ChangeNotAllowed) const;
+  // One that this connection may change. Null if there is none, and `ifExists` makes that no error.
+  [[nodiscard]] TablePtr findOwnView(const Catalog& catalog, const ast::TableName& name,
+                                     bool ifExists) const;
+
   // The value of an expression that must be constant, binds aside. Otherwise the error has the
   // given code, and names `what`. If there is a `column`, it is the value as stored there.
   [[nodiscard]] TypedValue evaluate(const ast::Expression& expression, ErrorCode code,
@@ -30,7 +39,7 @@ struct DefinitionContext {
 
 // Throws unless a new table or index may have this name. Returns false if the name is taken and
 // `ifNotExists` makes that no error.
-[[nodiscard]] bool isNameFree(const Catalog& catalog, const QualifiedName& name, Position at,
+[[nodiscard]] bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at,
                               bool ifNotExists);
 
 void execute(const DefinitionContext& context, const ast::CreateTable& create);
@@ -48,5 +57,13 @@ void execute(const DefinitionContext& context, const ast::DropSchema& drop);
 void execute(const DefinitionContext& context, const ast::UseSchema& use);
 void execute(const DefinitionContext& context, const ast::CreateView& create);
 void execute(const DefinitionContext& context, const ast::DropView& drop);
+void execute(const DefinitionContext& context, const ast::RenameTable& rename);
+void execute(const DefinitionContext& context, const ast::RenameColumn& rename);
+void execute(const DefinitionContext& context, const ast::CreateSequence& create);
+void execute(const DefinitionContext& context, const ast::DropSequence& drop);
+void execute(const DefinitionContext& context, const ast::CreateStream& create);
+void execute(const DefinitionContext& context, const ast::DropStream& drop);
+void execute(const DefinitionContext& context, const ast::CreateFunction& create);
+void execute(const DefinitionContext& context, const ast::DropFunction& drop);
 
 }  // namespace bennu

@@ -2,16 +2,24 @@
 // their rows.
 #include "binder/name_resolution.h"
 #include "commands/definitions.h"
+#include "commands/streams.h"
 #include "commands/views.h"
+#include "common/clock.h"
 
 namespace bennu {
 
 void execute(const DefinitionContext& context, const ast::DropTable& drop) {
+  const Position at = drop.table.name.position;
+  context.requireNoTenant(at, "drop a table");
   SchemaChange change = context.beginChange();
   const BindContext binding = context.bindContext(change.catalog());
   if (drop.ifExists && !change.catalog().findTable(binding.qualify(drop.table))) return;
   const TablePtr table = resolveUserTable(binding, drop.table);
-  dropViewsOn(change.catalog(), *table, drop.cascades, drop.table.name.position);
+  if (table->stream)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is a change stream. Drop it with DROP CDC.",
+           table->name.toSql());
+  dropViewsOn(change, *table, drop.cascades, at);
+  dropStreamOf(change, *table, drop.cascades, at);
   change.stopCommits(*table);
   change.catalog().remove(table->id);
   context.publish(change);
@@ -20,14 +28,21 @@ void execute(const DefinitionContext& context, const ast::DropTable& drop) {
 void execute(const DefinitionContext& context, const ast::TruncateTable& truncate) {
   SchemaChange change = context.beginChange();
   const Position at = truncate.table.name.position;
-  Table table = *resolveTable(context.bindContext(change.catalog()), truncate.table);
+  Table table = *resolveTableOrView(context.bindContext(change.catalog()), truncate.table);
   if (table.system)
     failAt(at, ErrorCode::TruncateSystemTable, "{} is read-only.", table.name.toSql());
+  if (table.view)
+    failAt(at, ErrorCode::TruncateView, "{} is a view. Empty it with DELETE.", table.name.toSql());
+  context.requireNoTenant(at, "truncate a table", ErrorCode::TenantTruncates);
+  if (table.stream || table.streamId != 0)
+    failAt(at, ErrorCode::ChangeNotAllowed,
+           "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");
   if (truncate.dropsSplits && table.layout.saltBuckets > 0) {
     failAt(at, ErrorCode::DropSplitsOnSalted, "{} is salted, and so keeps its splits.",
            table.name.toSql());
   }
   table.layout.store = change.newStore(table);
+  if (table.history) table.history->layout.store = change.newStore(table);
   std::erase_if(table.indexes, [](const Index& index) { return index.isOutgoing; });
   for (Index& index : table.indexes) {
     index.layout.store = change.newStore(table);
@@ -35,6 +50,7 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
     if (index.state == IndexState::Building) index.state = IndexState::Active;
   }
   change.stopCommits(table);
+  table.forgottenUntil = currentTimeMillis();
   change.put(std::move(table));
   context.publish(change);
 }

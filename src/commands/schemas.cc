@@ -1,6 +1,7 @@
 // CREATE SCHEMA, DROP SCHEMA and USE.
 #include <algorithm>
 
+#include "catalog/listing.h"
 #include "catalog/system_tables.h"
 #include "commands/definitions.h"
 #include "common/near_names.h"
@@ -23,6 +24,7 @@ void requireSchema(const Catalog& catalog, const ast::Name& name) {
 }  // namespace
 
 void execute(const DefinitionContext& context, const ast::CreateSchema& create) {
+  context.requireNoTenant(create.name.position, "create a schema");
   SchemaChange change = context.beginChange();
   const ast::Name& name = create.name;
   if (exists(change.catalog(), name.text)) {
@@ -39,15 +41,15 @@ void execute(const DefinitionContext& context, const ast::CreateSchema& create) 
 }
 
 void execute(const DefinitionContext& context, const ast::DropSchema& drop) {
+  context.requireNoTenant(drop.name.position, "drop a schema");
   SchemaChange change = context.beginChange();
   const ast::Name& name = drop.name;
   if (drop.ifExists && !exists(change.catalog(), name.text)) return;
   requireSchema(change.catalog(), name);
-  for (const auto* objects : {&change.catalog().tables(), &change.catalog().views()}) {
-    const auto first = objects->lower_bound({name.text, ""});
-    if (first == objects->end() || first->first.schema != name.text) continue;
+  for (const Relation& relation : allRelations(change.catalog())) {
+    if (relation.index || relation.name.name.schema != name.text) continue;
     failAt(name.position, ErrorCode::SchemaNotEmpty, "The schema {} still has tables, such as {}.",
-           quoteIfNeeded(name.text), first->first.toSql());
+           quoteIfNeeded(name.text), relation.name.name.toSql());
   }
   change.catalog().removeSchema(name.text);
   context.publish(change);

@@ -5,6 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include <filesystem>
+#include <map>
+#include "binder/formula_binder.h"
+#include "binder/name_resolution.h"
+#include "common/clock.h"
 #include "common/near_names.h"
 #include "common/text.h"
 #include "types/value_text.h"
@@ -115,23 +120,48 @@ class Property {
   std::optional<std::string> value_;
 };
 
-// True if the property is one of those that would change what queries return, and is off.
-bool refuseIfUnsupported(const Property& property) {
-  const bool isOff =
-      (property.is("MULTI_TENANT") && !property.boolean()) ||
-      (property.is("TTL") && (property.word() == "NONE" || property.word() == "FOREVER"));
-  if (!isOff &&
-      (property.is("TTL") || property.is("MULTI_TENANT") || property.is("AUTO_PARTITION_SEQ"))) {
-    property.refuseHere(ErrorCode::NotSupported, "is not supported");
+// A condition is bound later, when the table has its columns.
+std::optional<TimeToLive> timeToLiveOf(const Property& property) {
+  if (property.isNull() || property.word() == "NONE" || property.word() == "FOREVER")
+    return std::nullopt;
+  if (double number = 0; !absl::SimpleAtod(property.word(), &number))
+    return TimeToLive{.survival = {.text = property.text()}};
+  // The two ends are Phoenix's numbers for NONE and FOREVER.
+  const std::int64_t seconds = property.number(0, INT32_MAX);
+  return seconds == 0 || seconds == INT32_MAX ? std::nullopt : std::optional(TimeToLive{seconds});
+}
+
+void checkTenantColumn(const Catalog& catalog, const Table* before, const Table& table) {
+  const bool isMultiTenant = table.options.isMultiTenant;
+  if (before && before->options.isMultiTenant != isMultiTenant &&
+      (!table.indexes.empty() || !catalog.viewsOn(table.id).empty())) {
+    fail(ErrorCode::ChangeNotAllowed, "MULTI_TENANT cannot change while {} has indexes or views.",
+         table.name.toSql());
   }
-  return isOff;
+  const std::vector<KeyPart>& key = table.layout.key;
+  if (isMultiTenant && !table.stream && (key.size() < 2 || key.front().isNullable)) {
+    fail(ErrorCode::BadTenantKey,
+         "A multi-tenant table needs a key of two or more columns, the first of them NOT NULL.");
+  }
 }
 
 void applyToTable(const Property& property, PropertyMoment moment, Table& table) {
   constexpr std::string_view fixed = "can be set only when the table is created";
   const bool isNew = moment == PropertyMoment::Creation;
   TableOptions& options = table.options;
-  if (property.is("SALT_BUCKETS")) {
+  if (property.is("TTL")) {
+    table.ttl = timeToLiveOf(property);
+    if (table.stream && table.ttl && table.ttl->seconds == 0)
+      property.refuse("seconds on a change stream");
+  } else if (table.stream) {
+    property.is("SALT_BUCKETS")
+        ? property.ignore("a change stream is kept in the order of its positions")
+        : property.ignoreIfKnown();
+  } else if (property.is("MULTI_TENANT")) {
+    options.isMultiTenant = property.boolean();
+  } else if (property.is("AUTO_PARTITION_SEQ")) {
+    property.refuseHere(ErrorCode::NotSupported, "is not supported");
+  } else if (property.is("SALT_BUCKETS")) {
     if (!isNew) property.refuseHere(ErrorCode::SaltAltered, fixed);
     table.layout.saltBuckets = property.saltBuckets();
   } else if (property.is("DEFAULT_COLUMN_FAMILY")) {
@@ -151,7 +181,7 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
     options.disablesLogSync = property.boolean();
   } else if (property.is("COLUMNAR")) {
     options.isColumnar = property.boolean();
-  } else if (!refuseIfUnsupported(property)) {
+  } else {
     property.ignoreIfKnown();
   }
 }
@@ -181,11 +211,71 @@ void applyIndexProperties(const DefinitionContext& context,
                           "is set on the table, not on its index");
     } else if (property.is("COMPRESSION") || property.is("VERSIONS") ||
                property.is("DISABLE_WAL") || property.is("IMMUTABLE_ROWS") ||
-               property.is("DEFAULT_COLUMN_FAMILY") || property.is("COLUMNAR")) {
+               property.is("DEFAULT_COLUMN_FAMILY") || property.is("COLUMNAR") ||
+               property.is("MULTI_TENANT")) {
       property.ignore("an index follows its table");
     } else {
       property.ignoreIfKnown();
     }
+  }
+}
+
+void ignoreViewProperties(const DefinitionContext& context,
+                          std::span<const ast::Property> properties) {
+  for (const ast::Property& written : properties) {
+    const Property property(context, written);
+    if (property.is("GUIDE_POSTS_WIDTH"))
+      property.refuseHere(ErrorCode::GuidepostWidthOnIndex, "is set on the table, not on its view");
+    property.ignoreIfKnown();
+  }
+}
+
+Mapping mappingOf(const DefinitionContext& context, std::span<const ast::Property> properties,
+                  const Table& view) {
+  Mapping mapping{.family = "default"};
+  bool isUsuallyLittle = false;
+  std::map<ColumnId, bool> isLittle;
+  for (const ast::Property& written : properties) {
+    const Property property(context, written);
+    if (property.is("SOURCE")) {
+      mapping.directory = std::filesystem::absolute(property.text()).lexically_normal();
+    } else if (property.is("FAMILY")) {
+      mapping.family = property.text();
+    } else if (property.is("BYTE_ORDER")) {
+      if (property.word() != "BIG" && property.word() != "LITTLE")
+        property.refuse("'BIG' or 'LITTLE'");
+      const auto& [column, name] = written.name;
+      (column.empty()
+           ? isUsuallyLittle
+           : isLittle[resolveColumn(view, {.name = {column.back(), name.position}}).id]) =
+          property.word() == "LITTLE";
+    } else {
+      property.ignoreIfKnown();
+    }
+  }
+  for (const Column& column : view.columns) {
+    if (column.type.physical() != Physical::Bytes &&
+        isLittle.try_emplace(column.id, isUsuallyLittle).first->second)
+      mapping.littleEndian.push_back(column.id);
+  }
+  return mapping;
+}
+
+void settleProperties(const DefinitionContext& context, SchemaChange& change, const Table* before,
+                      Table& table) {
+  const Catalog& catalog = change.catalog();
+  checkTenantColumn(catalog, before, table);
+  if (table.ttl && !table.ttl->survival.bound) {
+    table.ttl = table.ttl->seconds > 0
+                    ? bindAgeLimit(catalog, table, table.ttl->seconds)
+                    : bindExpiryCondition(catalog, &context.session.engine().functions(), table,
+                                          table.ttl->survival.text);
+  }
+  if (table.options.versions > 1 && !table.history) {
+    table.history = History{{.store = change.newStore(table)}, before ? currentTimeMillis() : -1};
+  } else if (table.options.versions == 1 && table.history) {
+    table.history.reset();
+    table.forgottenUntil = currentTimeMillis();
   }
 }
 

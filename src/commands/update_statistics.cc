@@ -1,5 +1,7 @@
 #include "binder/name_resolution.h"
 #include "commands/table_properties.h"
+#include "commands/views.h"
+#include "txn/expiry.h"
 
 namespace bennu {
 
@@ -8,15 +10,15 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   TableDirectory& directory = context.session.engine().tables();
   const EditionPtr edition = directory.current();
   const BindContext binding = context.bindContext(edition->catalog);
-  const QualifiedName name = binding.qualify(update.table);
+  const Position at = update.table.name.position;
+  const Relation named = resolveRelation(binding, update.table);
+  const TablePtr table = storedTableOf(edition->catalog, named.table, at);
+  if (table->system) failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
 
   std::vector<const RowLayout*> layouts;
-  TablePtr table = edition->catalog.findTableOfIndex(name);
-  if (table) {
-    const Index& index = *table->findIndex(name.name);
-    if (index.isComplete()) layouts = {&index.layout};
+  if (named.index) {
+    if (named.index->isComplete()) layouts = {&named.index->layout};
   } else {
-    table = resolveUserTable(binding, update.table);
     layouts = table->filledLayouts();
     std::erase_if(layouts, [&](const RowLayout* layout) {
       return layout == &table->layout ? !update.coversTable : !update.coversIndexes;
@@ -25,6 +27,9 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   const std::uint64_t width =
       statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
   Engine& engine = context.session.engine();
+  // An error there could quote any tenant's row.
+  if (binding.tenant.empty())
+    removeExpiredRows(directory, engine.locks(), engine.memory(), table, context.cancellation);
   engine.pool().forEach(layouts.size(), [&](std::size_t i) {
     edition->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
   });

@@ -1,94 +1,147 @@
 #include "commands/views.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
-#include "binder/query_binder.h"
+#include "binder/formula_binder.h"
+#include "binder/shown_table.h"
 #include "binder/source_binder.h"
-#include "common/clock.h"
 
 namespace bennu {
 namespace {
 
-std::vector<TablePtr> viewsOn(const Catalog& catalog, const Table& source) {
-  std::vector<TablePtr> views;
-  for (const auto& [name, view] : catalog.views()) {
-    if (std::ranges::count(view->view->sources, source.id) > 0) views.push_back(view);
-  }
-  return views;
+void describeSharedRows(BindContext& binding, Table& view) {
+  ShownTable shown = show(binding, std::make_shared<const Table>(view));
+  std::erase_if(shown.seen.columns,
+                [](const Column& column) { return column.formula.has_value(); });
+  view.columns = std::move(shown.seen.columns);
+  view.layout = {.key = std::move(shown.seen.layout.key)};
+  view.options = shown.seen.options;
+  view.rowTimestampColumn = shown.seen.rowTimestampColumn;
+  view.view->kind =
+      shown.isWritable ? ViewDefinition::Kind::Updatable : ViewDefinition::Kind::ReadOnly;
 }
 
-// Binds its query, for its columns and sources.
-void putView(Catalog& catalog, Table view, Position at) {
-  BindContext context{catalog};
-  const BoundQuery query = bindView(context, view);
-  context.namedSources.erase(view.id);
-  view.view->sources.assign(context.namedSources.begin(), context.namedSources.end());
-
+void describeQuery(BindContext& binding, Table& view) {
   view.columns.clear();
-  std::set<std::string_view> names;
-  for (const ResultColumn& column : query.columns) {
+  std::set<std::string> names;
+  for (const ResultColumn& column : bindView(binding, view).columns) {
     if (!names.insert(column.label).second) {
-      failAt(at, ErrorCode::DuplicateColumn, "The view {} would have two columns named {}.",
-             view.name.toSql(), quoteIfNeeded(column.label));
+      fail(ErrorCode::DuplicateColumn, "The view {} would have two columns named {}.",
+           view.name.toSql(), quoteIfNeeded(column.label));
     }
     view.columns.push_back({static_cast<ColumnId>(names.size()), column.label,
                             view.options.defaultFamily, column.type, column.isNullable});
   }
-  view.lastDdlTime = currentTimeMillis();
-  catalog.putView(std::make_shared<const Table>(std::move(view)));
+}
+
+BindContext bindingFor(const DefinitionContext& context, const Catalog& catalog) {
+  return context.session.bindContext(catalog, {});
+}
+
+bool hasSameRows(const DefinitionContext& context, const Catalog& before, const Catalog& after,
+                 const TablePtr& view) {
+  if (!view->view->sharesRows) return true;
+  const auto conditionIn = [&](const Catalog& catalog) {
+    BindContext binding = bindingFor(context, catalog);
+    return makeAnd(show(binding, view).conditions);
+  };
+  return isSameExpr(*conditionIn(before), *conditionIn(after));
+}
+
+bool meansTheSame(const Catalog& catalog, const Table& table, const std::optional<Formula>& formula,
+                  bool isCondition) {
+  try {
+    return !formula ||
+           isSameExpr(*formula->bound, *boundAgain(catalog, table, *formula, isCondition).bound);
+  } catch (const SQLException&) {
+    return false;
+  }
 }
 
 }  // namespace
 
-void dropViewsOn(Catalog& catalog, const Table& source, bool cascades, Position at) {
-  for (const TablePtr& view : viewsOn(catalog, source)) {
-    if (!cascades)
+Table describeView(const DefinitionContext& context, const Catalog& catalog, Table view) {
+  BindContext binding = bindingFor(context, catalog);
+  view.view->sharesRows ? describeSharedRows(binding, view) : describeQuery(binding, view);
+  binding.namedSources.erase(view.id);
+  view.view->sources.assign(binding.namedSources.begin(), binding.namedSources.end());
+  return view;
+}
+
+TablePtr storedTableOf(const Catalog& catalog, const TablePtr& tableOrView, Position at) {
+  if (!tableOrView->view) return tableOrView;
+  if (!tableOrView->view->sharesRows) {
+    failAt(at, ErrorCode::ReadOnlyTable,
+           "The view {} is read-only, and has no rows of a table as its own.",
+           tableOrView->name.toSql());
+  }
+  // Each of its sources was made after the one that it reads.
+  return catalog.findTable(catalog.findTable(tableOrView->view->sources.front())->name);
+}
+
+void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Position at) {
+  for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
+    if (!cascades) {
       failAt(at, ErrorCode::ChangeNotAllowed, "The view {} reads {}. Add CASCADE to drop both.",
              view->name.toSql(), source.name.toSql());
-    catalog.removeView(view->name);
-  }
-}
-
-void refreshViewsOn(Catalog& catalog, const Table& source) {
-  for (const TablePtr& view : viewsOn(catalog, source)) {
-    try {
-      putView(catalog, *view, {});
-    } catch (const SQLException& error) {
-      fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}: {}",
-           view->name.toSql(), error.what());
     }
+    dropView(change, *view);
   }
 }
 
-void execute(const DefinitionContext& context, const ast::CreateView& create) {
-  SchemaChange change = context.beginChange();
-  BindContext binding = context.bindContext(change.catalog());
-  const Position at = create.name.name.position;
-  Table view{.name = binding.qualify(create.name),
-             .view = ViewDefinition{create.text, binding.schema}};
-  if (!isNameFree(change.catalog(), view.name, at, create.ifNotExists)) return;
-  if (!context.binds.empty()) failAt(at, ErrorCode::ValueNotConstant, "A view cannot hold a bind.");
-
-  // Here first, so that an error has its place in the statement.
-  BoundQuery query = bindQuery(binding, create.query);
-  renameColumns(query, create.columns);
-  for (const ast::Name& name : create.columns) view.view->columnNames.push_back(name.text);
-  view.id = change.newTableId();
-  putView(change.catalog(), std::move(view), at);
-  context.publish(change);
+void dropView(SchemaChange& change, const Table& view) {
+  change.catalog().removeView(view.ownedName());
+  if (!view.view->sharesRows) return;
+  const Table& stored = *change.catalog().findTable(view.view->sources.front());
+  const auto isOnView = [&](const Index& index) { return index.view && index.view->id == view.id; };
+  if (std::ranges::none_of(stored.indexes, isOnView)) return;
+  Table table = stored;
+  std::erase_if(table.indexes, isOnView);
+  table.dropUnusedFormulas();
+  change.stopCommits(table);
+  change.put(std::move(table));
 }
 
-void execute(const DefinitionContext& context, const ast::DropView& drop) {
-  SchemaChange change = context.beginChange();
-  const QualifiedName name = context.bindContext(change.catalog()).qualify(drop.name);
-  const TablePtr view = change.catalog().findView(name);
-  if (!view && drop.ifExists) return;
-  if (!view)
-    failAt(drop.name.name.position, ErrorCode::TableNotFound, "There is no view {}.", name.toSql());
+void refreshViewsOn(const DefinitionContext& context, SchemaChange& change, const Table& source) {
+  const EditionPtr before = context.session.engine().tables().current();
+  for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
+    std::string problem = "It would read something else.";
+    try {
+      Table refreshed = describeView(context, change.catalog(), *view);
+      if (refreshed.view->sources == view->view->sources &&
+          hasSameRows(context, before->catalog, change.catalog(), view)) {
+        change.put(std::move(refreshed));
+        continue;
+      }
+    } catch (const SQLException& error) {
+      problem = error.getReason();
+    }
+    fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}{}. {}",
+         view->name.toSql(), view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+  }
+}
 
-  dropViewsOn(change.catalog(), *view, drop.cascades, drop.name.name.position);
-  change.catalog().removeView(name);
-  context.publish(change);
+std::vector<std::string> brokenViewIndexes(const Catalog& catalog, const Table& table) {
+  std::vector<std::string> broken;
+  for (const Index* index : table.namedIndexes()) {
+    if (!index->view) continue;
+    const auto isWhole = [&](const KeyPart& part) {
+      return meansTheSame(catalog, table, table.column(part.column).formula, /*isCondition=*/false);
+    };
+    if (!meansTheSame(catalog, table, index->condition, /*isCondition=*/true) ||
+        !std::ranges::all_of(index->layout.key, isWhole))
+      broken.push_back(index->name);
+  }
+  return broken;
+}
+
+void requireWholeViewIndexes(const Catalog& catalog, const Table& table) {
+  const std::vector<std::string> broken = brokenViewIndexes(catalog, table);
+  if (broken.empty()) return;
+  fail(ErrorCode::ChangeNotAllowed, "The change would break the index {}. Drop that first.",
+       table.nameOf(*table.findIndex(broken.front())).name.toSql());
 }
 
 }  // namespace bennu

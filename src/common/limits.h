@@ -19,7 +19,9 @@ inline constexpr std::size_t columns = 4'096;
 inline constexpr std::size_t keyColumns = 64;
 inline constexpr std::size_t keyBytes = std::size_t{64} << 10;
 inline constexpr std::size_t rowBytes = std::size_t{256} << 20;
+// For a table or one view, and for a table with all its views.
 inline constexpr std::size_t indexesPerTable = 30;
+inline constexpr std::size_t indexesWithViews = 1'000;
 
 // Queries inside one another, through views and WITH too.
 inline constexpr int queryNesting = 64;

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include <chrono>
-#include "binder/index_binder.h"
+#include "binder/formula_binder.h"
 
 namespace bennu {
 namespace {
@@ -108,7 +108,8 @@ std::shared_ptr<Engine> Engine::open(const Settings& settings) {
 }
 
 Engine::Engine(const Settings& settings)
-    : storage_({.directory = settings.directory,
+    : functions_(settings.engine.functionFolder),
+      storage_({.directory = settings.directory,
                 .isReadOnly = settings.session.isReadOnly,
                 .cacheBytes = settings.engine.cacheBytes.value_or(defaultCacheBytes),
                 .threads = settings.engine.threads.value_or(usableCores())}),
@@ -119,7 +120,7 @@ Engine::Engine(const Settings& settings)
       sealer_(tables_, memory_, pool_,
               settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)) {
   if (isReadOnly()) return;
-  maintenance_.emplace(tables_, sealer_);
+  maintenance_.emplace(tables_, sealer_, ExpirySchedule(tables_, locks_, memory_));
   indexBuilder_.emplace(tables_, locks_, memory_, pool_);
 }
 
@@ -135,6 +136,9 @@ void Engine::requireSame(const EngineSettings& settings) const {
   require("CacheSize", settings.cacheBytes, cacheBytes());
   require("MemoryLimit", settings.memoryBytes, memory_.limit());
   require("ChunkRows", settings.chunkRows, sealer_.chunkRows());
+  if (settings.functionFolder && settings.functionFolder != functions_.folder())
+    fail(ErrorCode::BadProperty,
+         "The database is already open, and only its opener can set FunctionPath.");
 }
 
 }  // namespace bennu

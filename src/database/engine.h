@@ -9,6 +9,7 @@
 #include "database/index_builder.h"
 #include "database/maintenance.h"
 #include "database/settings.h"
+#include "functions/user_functions.h"
 #include "table/sealer.h"
 #include "table/table_directory.h"
 #include "txn/row_locks.h"
@@ -33,6 +34,7 @@ class Engine {
   [[nodiscard]] CommitLocks& locks() { return locks_; }
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
+  [[nodiscard]] UserFunctions& functions() { return functions_; }
   // Queries pass it to make their first rows.
   [[nodiscard]] Turnstile& turnstile() { return turnstile_; }
 
@@ -41,6 +43,7 @@ class Engine {
   [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
 
  private:
+  UserFunctions functions_;
   Storage storage_;
   TableDirectory tables_;
   CommitLocks locks_;

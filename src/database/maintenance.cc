@@ -17,8 +17,11 @@ constexpr int lowPriority = 10;
 
 }  // namespace
 
-Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer)
-    : directory_(directory), sealer_(sealer), thread_([this] { run(); }) {}
+Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer, ExpirySchedule expiry)
+    : directory_(directory),
+      sealer_(sealer),
+      expiry_(std::move(expiry)),
+      thread_([this] { run(); }) {}
 
 Maintenance::~Maintenance() {
   {
@@ -46,6 +49,7 @@ void Maintenance::visitStores() {
                     ? std::min(idleRounds_, roundsBeforeFlush) + 1
                     : 0;
   const EditionPtr edition = directory_.current();
+  expiry_.removeWhatIsDue(*edition, cancellation_);
   std::erase_if(watches_, [&](const auto& seen) { return !edition->stores.contains(seen.first); });
   for (const auto& [name, table] : edition->catalog.tables()) {
     if (table->system) continue;

@@ -8,16 +8,18 @@
 #include <thread>
 
 #include "common/cancellation.h"
+#include "database/expiry_schedule.h"
 #include "table/sealer.h"
 #include "table/table_directory.h"
 
 namespace bennu {
 
-// A database's low-priority background thread. It seals chunks, keeps guideposts fresh, and gives
-// back memory and space once the database falls idle. Nothing that it does changes an answer.
+// A database's low-priority background thread. It seals chunks, removes expired rows, keeps
+// guideposts fresh, and gives back memory and space once the database falls idle. Nothing that it
+// does changes an answer.
 class Maintenance {
  public:
-  Maintenance(TableDirectory& directory, const Sealer& sealer);
+  Maintenance(TableDirectory& directory, const Sealer& sealer, ExpirySchedule expiry);
   Maintenance(const Maintenance&) = delete;
   Maintenance& operator=(const Maintenance&) = delete;
   // Interrupts the work in progress.
@@ -37,6 +39,7 @@ class Maintenance {
 
   TableDirectory& directory_;
   const Sealer& sealer_;
+  ExpirySchedule expiry_;
   std::map<StoreId, Watch> watches_;
   std::uint64_t sequenceSeen_ = 0;
   int idleRounds_ = 0;

@@ -10,7 +10,21 @@ namespace bennu {
 Session::Session(std::shared_ptr<Engine> engine, SessionSettings settings)
     : engine_(std::move(engine)),
       settings_(std::move(settings)),
-      transaction_(engine_->tables(), engine_->locks(), engine_->memory()) {}
+      transaction_(engine_->tables(), engine_->locks(), engine_->memory()) {
+  if (settings_.asOf) transaction_.travelTo(*settings_.asOf, settings_.tenant);
+}
+
+BindContext Session::bindContext(const Catalog& catalog,
+                                 std::vector<DataType> parameterTypes) const {
+  return {.catalog = catalog,
+          .schema = settings_.schema,
+          .parameterTypes = std::move(parameterTypes),
+          .tenant = settings_.tenant,
+          .asOf = settings_.asOf,
+          .sequences = &engine_->tables().sequences(),
+          .userFunctions = &engine_->functions(),
+          .isReadOnly = settings_.isReadOnly || engine_->isReadOnly()};
+}
 
 void Session::requireWritable() const {
   if (settings_.isReadOnly || engine_->isReadOnly()) {
@@ -34,8 +48,11 @@ void Session::rollback() noexcept {
   transaction_.rollback();
 }
 
-void Session::write(absl::FunctionRef<void()> statements, const Cancellation* alone) {
-  if (!commitsEachStatement()) return statements();
+std::int64_t Session::write(absl::FunctionRef<void()> statements, const Cancellation* alone) {
+  if (!commitsEachStatement()) {
+    statements();
+    return 0;
+  }
   isWriting_ = true;
   const absl::Cleanup finish = [&] {
     isWriting_ = false;
@@ -50,9 +67,9 @@ void Session::write(absl::FunctionRef<void()> statements, const Cancellation* al
       statements();
       const bool isBulk = transaction_.isBulk();
       if (isBulk || attempt == lastTry - 1) tables = transaction_.writtenTables();
-      transaction_.commit(settings_.durability);
+      const std::int64_t staleRows = transaction_.commit(settings_.durability);
       if (isBulk) sealLoaded(tables.front(), *alone);
-      return;
+      return staleRows;
     } catch (const SQLException& error) {
       if (!hasCode(error, ErrorCode::Conflict) || attempt == lastTry) throw;
     }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "binder/bind_context.h"
 #include "database/engine.h"
 #include "txn/transaction.h"
 
@@ -20,6 +21,9 @@ class Session {
   [[nodiscard]] const SessionSettings& settings() const { return settings_; }
 
   void useSchema(std::string schema) { settings_.schema = std::move(schema); }
+  [[nodiscard]] BindContext bindContext(const Catalog& catalog,
+                                        std::vector<DataType> parameterTypes) const;
+
   // Throws 518.
   void requireWritable() const;
 
@@ -31,8 +35,9 @@ class Session {
 
   // Runs statements that write. With autocommit they are one transaction, which is committed, and
   // run again after a conflict. The last try keeps other writers out, so it cannot conflict.
-  // `alone` is given if it is one statement, which may then be a bulk commit.
-  void write(absl::FunctionRef<void()> statements, const Cancellation* alone = nullptr);
+  // `alone` is given if it is one statement, which may then be a bulk commit. Returns how many rows
+  // such a commit has left out for their ROW_TS.
+  std::int64_t write(absl::FunctionRef<void()> statements, const Cancellation* alone = nullptr);
 
   // Seals a table that has just been loaded. The load stands even if this fails or is cancelled,
   // and the background then does the rest.

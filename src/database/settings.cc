@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "codec/row_value.h"
 #include "common/error.h"
 #include "common/near_names.h"
 #include "common/text.h"
@@ -19,10 +20,11 @@ constexpr std::size_t mostChunkRows = std::size_t{1} << 20;
 struct Setting {
   std::string_view name;
   std::string_view value;
+  std::string_view written;  // With any spaces round it.
 
   [[noreturn]] void refuse(std::string_view wanted) const {
     fail(ErrorCode::BadProperty, "The property {} takes {}, not '{}'.", name, wanted,
-         text::excerpt(value));
+         text::excerpt(written));
   }
 
   [[nodiscard]] bool is(std::string_view word) const {
@@ -64,8 +66,25 @@ struct KnownProperty {
   void (*apply)(Settings& settings, const Setting& setting);
 };
 
-void refuseUnsupported(Settings& /*settings*/, const Setting& setting) {
-  fail(ErrorCode::NotSupported, "The property {} is not supported.", setting.name);
+void setTenant(Settings& settings, const Setting& setting) {
+  // Were these taken as no tenant, or trimmed, a connection would see rows that are not its own.
+  if (setting.written.empty() || setting.written != setting.value)
+    setting.refuse("an id with no spaces round it");
+  settings.session.tenant = setting.value;
+}
+
+void setTime(Settings& settings, const Setting& setting) {
+  std::int64_t time = 0;
+  if (!absl::SimpleAtoi(setting.value, &time)) setting.refuse("milliseconds since 1970");
+  if (time < 0) fail(ErrorCode::NegativeScn, "CurrentSCN cannot be negative.");
+  if (time > latestWriteTime && time != INT64_MAX) setting.refuse("a time before the year 10889");
+  settings.session.asOf = time == INT64_MAX ? std::nullopt : std::optional(time);
+}
+
+void setFunctionFolder(Settings& settings, const Setting& setting) {
+  if (setting.value.empty() || setting.value.find('\0') != std::string_view::npos)
+    setting.refuse("a folder");
+  settings.engine.functionFolder = std::filesystem::absolute(setting.value).lexically_normal();
 }
 
 constexpr auto knownProperties = std::to_array<KnownProperty>({
@@ -90,8 +109,9 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
      [](Settings& all, const Setting& /*one*/) {
        all.session.warnings.emplace_back("UpsertBatchSize is ignored: a statement commits whole.");
      }},
-    {"TenantId", refuseUnsupported},
-    {"CurrentSCN", refuseUnsupported},
+    {"TenantId", setTenant},
+    {"CurrentSCN", setTime},
+    {"FunctionPath", setFunctionFolder},
 });
 
 void applyOne(Settings& settings, std::string_view name, std::string_view value) {
@@ -102,7 +122,7 @@ void applyOne(Settings& settings, std::string_view name, std::string_view value)
   std::vector<std::string> names;
   for (const KnownProperty& known : knownProperties) {
     if (text::equalsIgnoringCase(name, known.name)) {
-      return known.apply(settings, {known.name, text::trimWhitespace(value)});
+      return known.apply(settings, {known.name, text::trimWhitespace(value), value});
     }
     names.emplace_back(known.name);
   }

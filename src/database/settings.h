@@ -20,6 +20,7 @@ struct EngineSettings {
   std::optional<std::size_t> cacheBytes;
   std::optional<std::size_t> memoryBytes;
   std::optional<std::size_t> chunkRows;
+  std::optional<std::filesystem::path> functionFolder;
 };
 
 struct SessionSettings {
@@ -27,6 +28,8 @@ struct SessionSettings {
   bool isReadOnly = false;
   Durability durability = Durability::Disk;
   std::string schema;
+  std::string tenant;
+  std::optional<std::int64_t> asOf;   // CurrentSCN
   std::vector<std::string> warnings;  // About properties that were accepted and ignored.
 };
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include <string>
 #include "common/cancellation.h"
 #include "common/memory_budget.h"
 #include "common/worker_pool.h"
@@ -32,6 +33,7 @@ struct ExecutionContext {
   const Cancellation* cancellation = nullptr;
 
   std::filesystem::path spillDirectory;
+  std::string tenant;
   std::map<std::uint32_t, SharedRows*> sharedRows;
   std::map<std::uint32_t, const RowSpool*> latestRows;  // Of each recursion.
 

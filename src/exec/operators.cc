@@ -41,6 +41,9 @@ Built build(const plan::Node& node, ExecutionContext& context) {
             return asStep(*project.input, projectStep(project, context));
           },
           [&](const plan::SystemScan& scan) { return asOperator(makeSystemScan(scan, context)); },
+          [&](const plan::MappedScan& scan) {
+            return asOperator(makeMappedScan(scan, node.output, context));
+          },
           [&](const plan::Values& values) {
             return asOperator(makeValues(values, node.output, context));
           },

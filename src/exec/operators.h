@@ -19,6 +19,8 @@ namespace bennu {
 [[nodiscard]] OperatorPtr makeValues(const plan::Values& values, std::span<const Slot> output,
                                      ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeSystemScan(const plan::SystemScan& scan, ExecutionContext& context);
+[[nodiscard]] OperatorPtr makeMappedScan(const plan::MappedScan& scan, std::span<const Slot> output,
+                                         ExecutionContext& context);
 [[nodiscard]] std::unique_ptr<Source> makeHashAggregate(const plan::Aggregate& aggregate,
                                                         PipelinePtr input);
 [[nodiscard]] OperatorPtr makeStreamingAggregate(const plan::Aggregate& aggregate,

@@ -83,7 +83,8 @@ class SystemScan final : public Operator {
       : table_(table), context_(context) {}
 
   void open() override {
-    rows_ = makeSystemRows(table_, *context_.point.edition);
+    rows_ = makeSystemRows(table_, *context_.point.edition,
+                           context_.transaction.directory().sequences(), context_.tenant);
     emitted_ = 0;
   }
 

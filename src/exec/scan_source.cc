@@ -14,9 +14,10 @@ constexpr std::size_t firstBatchRows = 128;
 
 std::vector<ValueFilter> valueFiltersOf(const plan::Scan& plan, const RunValues& run) {
   std::vector<ValueFilter> filters;
-  for (const auto& [layout, access] : plan.valueConditions) {
+  for (const auto& [layout, access, isOnlyUse] : plan.valueConditions) {
     try {
-      filters.emplace_back(layout.key.front().column, KeyFiller(access, layout, run).keys());
+      filters.emplace_back(layout.key.front().column, KeyFiller(access, layout, run).keys(),
+                           isOnlyUse);
     } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
       // The filter above raises this, if any row gets as far as the term.
     }

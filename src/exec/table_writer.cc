@@ -7,6 +7,7 @@
 #include "exec/returning_rows.h"
 #include "exec/steps.h"
 #include "txn/constraints.h"
+#include "txn/lifetime.h"
 #include "txn/statement_index_check.h"
 
 namespace bennu {
@@ -17,6 +18,17 @@ bool omitsRequiredColumn(const WriteTarget& target) {
     return isRequired(column) &&
            std::ranges::count(target.values, column.id, &ColumnSlot::column) == 0;
   });
+}
+
+std::shared_ptr<UpsertRule> ruleFor(const WriteTarget& target) {
+  const Table& table = *target.table;
+  // It must not bring back the other columns of a row that has expired.
+  const bool mayRevive =
+      table.ttl && (table.hasExtras() || target.values.size() < table.layout.values.size());
+  if (target.verb != WriteVerb::Upsert ||
+      !(target.onDuplicate || table.rowTsColumn != 0 || mayRevive))
+    return nullptr;
+  return std::make_shared<UpsertRule>(target.table, target.onDuplicate);
 }
 
 }  // namespace
@@ -33,7 +45,8 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
     : target_(target),
       table_(*target.table),
       context_(context),
-      checksRows_(target.verb != WriteVerb::Upsert || target.returning ||
+      rule_(ruleFor(target)),
+      checksRows_(target.verb != WriteVerb::Upsert || rule_ || target.returning ||
                   omitsRequiredColumn(target)),
       checksIndexes_(target.verb != WriteVerb::Delete && StatementIndexCheck::isNeededFor(table_)) {
   const SlotLayout layout = layoutOf(source);
@@ -56,18 +69,19 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
 
 std::int64_t TableWriter::write(Operator& source, Transaction& transaction, const ReadPoint& point,
                                 RowBuffer& returned) {
-  const StoreView before =
-      readsTarget() ? transaction.view(table_, table_.layout, point) : StoreView();
-  StatementWrites writes(transaction, target_.table, before, *context_.cancellation);
+  const StoreView before = readsTarget() ? transaction.viewOfTarget(table_, point) : StoreView();
+  StatementWrites writes(transaction, target_.table, before, context_.run.statementTime,
+                         *context_.cancellation);
   std::int64_t count = 0;
+  std::int64_t dropped = 0;
   while (const Batch* batch = source.next()) {
     checkNulls(*batch);
     for (std::size_t row = 0; row < batch->size; ++row)
       stageRow(writes, *batch, row, *point.edition);
     count += static_cast<std::int64_t>(batch->size);
-    if (!target_.returning && count > 1 &&
+    if (!target_.returning && !target_.onDuplicate && count > 1 &&
         transaction.favoursBulk(point.edition->store(table_.layout))) {
-      prepareForBulk(writes);
+      dropped += prepareForBulk(writes);
       writes.moveTo(transaction.bulk(context_.pool, *context_.cancellation));
     }
     transaction.accountForWrites();
@@ -78,18 +92,22 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
   if (checksIndexes_ && !transaction.isOneStatement()) indexCheck.emplace(table_, point, before);
   std::optional<ReturningRows> rows;
   if (target_.returning) rows.emplace(table_, *target_.returning, context_);
+  StatementWrites::RowVisitor visit;
+  StatementWrites::RowVisitor visitUnwritten;
+  if (rows)
+    visitUnwritten = [&](std::string_view key, std::string_view value) { rows->add(key, value); };
   if (rows || indexCheck) {
-    check(writes, [&](std::string_view key, std::string_view value) {
+    visit = [&](std::string_view key, std::string_view value) {
       if (rows) rows->add(key, value);
       if (indexCheck) indexCheck->add(key, value);
-    });
-  } else if (checksRows_ && !transaction.isBulk()) {
-    check(writes, nullptr);
+    };
   }
+  if (visit || (checksRows_ && !transaction.isBulk()))
+    dropped += check(writes, transaction, visit, visitUnwritten);
   if (rows) returned = rows->finish();
   if (indexCheck) indexCheck->finish(writes.staged(), transaction.writesTo(target_.table));
   writes.keep();
-  return count;
+  return count - dropped;
 }
 
 void TableWriter::checkNulls(const Batch& batch) const {
@@ -108,13 +126,14 @@ void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::siz
     writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row), {});
     if (!moves) return;
   }
-  startRowValue(value_, context_.run.statementTime);
+  const std::vector<Input>& parts = newKey_.empty() ? oldKey_ : newKey_;
+  const std::string_view key = parts.empty() ? newRowId(edition) : encodeKey(parts, batch, row);
+  startRowValue(value_, writeTimeFor(table_, key, context_.run.statementTime));
   for (const auto& [position, column] : values_) {
     appendField(value_, column->id, batch.columns[position], row);
   }
-  const std::vector<Input>& key = newKey_.empty() ? oldKey_ : newKey_;
-  writes.stage(target_.verb == WriteVerb::Insert ? WriteKind::Replace : WriteKind::Upsert,
-               key.empty() ? newRowId(edition) : encodeKey(key, batch, row), value_);
+  writes.stage(target_.verb == WriteVerb::Insert ? WriteKind::Replace : WriteKind::Upsert, key,
+               value_);
 }
 
 std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Batch& batch,
@@ -136,20 +155,30 @@ std::string_view TableWriter::newRowId(const Edition& edition) {
   return key_.finish();
 }
 
-void TableWriter::prepareForBulk(StatementWrites& writes) const {
-  if (target_.verb == WriteVerb::Upsert) return;
-  if (target_.verb == WriteVerb::Insert) return writes.prepareBulkInserts();
-  newKey_.empty() ? writes.checkChanges(nullptr) : writes.prepareBulkMoves();
+std::int64_t TableWriter::prepareForBulk(StatementWrites& writes) const {
+  if (target_.verb == WriteVerb::Upsert)
+    return table_.rowTsColumn != 0 ? writes.prepareBulkVersions({rule_}) : 0;
+  if (target_.verb == WriteVerb::Insert) {
+    writes.prepareBulkInserts();
+  } else {
+    newKey_.empty() ? writes.checkChanges(nullptr) : writes.prepareBulkMoves();
+  }
+  return 0;
 }
 
-void TableWriter::check(StatementWrites& writes, const StatementWrites::RowVisitor& visit) const {
+std::int64_t TableWriter::check(StatementWrites& writes, Transaction& transaction,
+                                const StatementWrites::RowVisitor& visit,
+                                const StatementWrites::RowVisitor& visitUnwritten) const {
+  if (rule_)
+    return writes.applyRule(transaction.writesTo(target_.table).keep(rule_, context_.run), visit,
+                            visitUnwritten);
   switch (target_.verb) {
-    case WriteVerb::Upsert: return writes.checkUpserts(visit);
-    case WriteVerb::Insert: return writes.checkInserts(visit);
-    case WriteVerb::Delete: return writes.checkChanges(visit);
-    case WriteVerb::Update:
-      return newKey_.empty() ? writes.checkChanges(visit) : writes.checkMoves(visit);
+    case WriteVerb::Upsert: writes.checkUpserts(visit); break;
+    case WriteVerb::Insert: writes.checkInserts(visit); break;
+    case WriteVerb::Delete: writes.checkChanges(visit); break;
+    case WriteVerb::Update: newKey_.empty() ? writes.checkChanges(visit) : writes.checkMoves(visit);
   }
+  return 0;
 }
 
 }  // namespace bennu

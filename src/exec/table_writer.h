@@ -4,10 +4,12 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "codec/row_key.h"
 #include "exec/operator.h"
 #include "planner/plan.h"
 #include "txn/statement_writes.h"
+#include "txn/upsert_rule.h"
 #include "types/row_buffer.h"
 
 namespace bennu {
@@ -37,8 +39,11 @@ class TableWriter {
                 const Edition& edition);
   std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row);
   std::string_view newRowId(const Edition& edition);
-  void prepareForBulk(StatementWrites& writes) const;
-  void check(StatementWrites& writes, const StatementWrites::RowVisitor& visit) const;
+  // Both return how many rows the rule has dropped.
+  std::int64_t prepareForBulk(StatementWrites& writes) const;
+  std::int64_t check(StatementWrites& writes, Transaction& transaction,
+                     const StatementWrites::RowVisitor& visit,
+                     const StatementWrites::RowVisitor& visitUnwritten) const;
 
   const WriteTarget& target_;
   const Table& table_;
@@ -47,6 +52,7 @@ class TableWriter {
   std::vector<Input> newKey_;
   std::vector<Input> values_;
   std::vector<Input> notNull_;
+  std::shared_ptr<UpsertRule> rule_;  // If what an upsert writes depends on the row that is there.
   bool checksRows_;
   bool checksIndexes_;
   RowKeyBuilder key_;

@@ -60,7 +60,11 @@ bool isSameNode(const Expr& left, const Expr& right) {
           [&](const expr::Convert& node) {
             return node.cast.mode == right.as<expr::Convert>()->cast.mode;
           },
-          [&](const expr::Call& node) { return node.function == right.as<expr::Call>()->function; },
+          [&](const expr::Call& node) {
+            const expr::Call& other = *right.as<expr::Call>();
+            return node.function == other.function ||
+                   (node.owner && other.owner && node.owner->info.name == other.owner->info.name);
+          },
           [&](const expr::Compare& node) {
             return node.comparison == right.as<expr::Compare>()->comparison;
           },

@@ -54,6 +54,8 @@ struct Convert {  // [value]
 };
 struct Call {  // The function's arguments.
   const ScalarFunction* function;
+  // Holds a function that is in no registry. Two of those are the same if their names are.
+  std::shared_ptr<const ScalarFunction> owner;
 };
 struct Compare {  // [left, right]
   Comparison comparison;

@@ -54,7 +54,9 @@ struct AggregateFunction {
   bool isOrdered = false;
   bool comparesWithOrder = false;               // Its first argument shares a type with that value.
   std::optional<std::size_t> constantArgument;  // The place of one that is the same in all rows.
-  // Nothing if the aggregate does not take arguments of these types.
+  std::vector<DataType>
+      parameters;  // If it has any, its arguments are stored in them, as in columns.
+                   // Nothing if the aggregate does not take arguments of these types.
   std::function<std::optional<AggregateImplementation>(std::span<const DataType>)> implement;
 };
 

@@ -81,6 +81,11 @@ void addOperators(FunctionRegistry& registry) {
   registry.add(rowByRow({.name = std::string(operators::samplePlace),
                          .resultType = [](TypeList) { return DataType(TypeId::Double); }},
                         "", asTheyAre, placeInSample));
+  registry.add(scalar({std::string(operators::require)},
+                      [](std::optional<bool> holds, std::int64_t code, std::string_view message) {
+                        if (holds != true) fail(static_cast<ErrorCode>(code), "{}", message);
+                        return true;
+                      }));
   registry.add(scalar({std::string(operators::isOneRow)}, [](std::int64_t rows) {
     if (rows > 1)
       fail(ErrorCode::SeveralRows, "A subquery that stands for one value gave several rows.");

@@ -94,10 +94,14 @@ struct Any {  // [value] against a query, or [value, array]. IN and ALL are spel
   QueryPtr query;
 };
 
+struct SequenceValue {  // [count], for NEXT n VALUES.
+  TableName sequence;
+  bool advances = true;
+};
 struct Expression {
   using Node = std::variant<Literal, Bind, ColumnName, Operator, Compare, And, Or, Not, IsNull,
                             IsTruth, IsDistinct, Like, Between, In, Row, CastTo, Case, Call, Array,
-                            Interval, Subquery, Any>;
+                            Interval, Subquery, Any, SequenceValue>;
 
   Node node;
   std::vector<Expression> arguments;
@@ -162,9 +166,14 @@ struct Window {
 
 struct Source;
 
+struct DynamicColumn {
+  ColumnName column;
+  DataType type;
+};
 struct NamedSource {
   TableReference table;
   std::optional<Expression> samplePercent;
+  std::vector<DynamicColumn> dynamicColumns;
 };
 
 struct DerivedTable {
@@ -246,6 +255,17 @@ struct CursorStatement {
 
 // Writes
 
+struct Assignment {
+  ColumnName column;
+  Expression value;
+};
+
+struct OnDuplicate {
+  bool inserts = true;                  // False for UPDATE_ONLY.
+  std::vector<Assignment> assignments;  // None for IGNORE.
+  Position position;
+};
+
 struct Insert {
   bool isUpsert = false;
   TableName table;
@@ -253,11 +273,8 @@ struct Insert {
   std::vector<ValuesRow> rows;
   std::optional<Query> query;  // In place of rows.
   std::vector<SelectItem> returning;
-};
-
-struct Assignment {
-  ColumnName column;
-  Expression value;
+  std::vector<DynamicColumn> dynamicColumns;  // Those of `columns` that have a type.
+  std::optional<OnDuplicate> onDuplicate;
 };
 
 struct Update {
@@ -287,6 +304,7 @@ enum class TransactionControl : std::uint8_t { Begin, Commit, Rollback };
 struct KeyColumn {
   ColumnName column;
   bool isDescending = false;
+  bool isRowTimestamp = false;
 };
 
 struct PrimaryKey {
@@ -303,6 +321,8 @@ struct ColumnDefinition {
   std::string defaultText;
   bool isKey = false;
   bool isDescending = false;
+  bool isRowTimestamp = false;
+  bool isRowTs = false;  // Its type was written as ROW_TS.
 };
 
 struct Property {
@@ -324,9 +344,12 @@ struct CreateTable {
 struct CreateView {
   TableName name;
   bool ifNotExists = false;
-  std::vector<Name> columns;
-  Query query;
+  std::vector<Name> columnNames;
+  std::vector<ColumnDefinition> columns;
+  std::vector<PrimaryKey> primaryKeys;
+  std::optional<Query> query;
   std::string text;  // Of the query.
+  std::vector<Property> properties;
 };
 
 struct DropView {
@@ -346,8 +369,13 @@ struct TruncateTable {
   bool dropsSplits = false;
 };
 
+struct AlterTarget {
+  TableName name;
+  bool isView = false;
+};
+
 struct AddColumns {
-  TableName table;
+  AlterTarget target;
   bool ifNotExists = false;
   std::vector<ColumnDefinition> columns;
   std::vector<Property> properties;
@@ -356,14 +384,25 @@ struct AddColumns {
 };
 
 struct DropColumns {
-  TableName table;
+  AlterTarget target;
   bool ifExists = false;
   std::vector<ColumnName> columns;
 };
 
 struct SetProperties {
-  TableName table;
+  AlterTarget target;
   std::vector<Property> properties;
+};
+
+struct RenameTable {
+  TableName table;
+  TableName newName;
+};
+
+struct RenameColumn {
+  TableName table;
+  ColumnName column;
+  Name newName;
 };
 
 struct UpdateStatistics {
@@ -432,11 +471,74 @@ struct UseSchema {
   std::optional<Name> name;  // Absent for DEFAULT.
 };
 
+struct CreateSequence {
+  TableName name;
+  bool ifNotExists = false;
+  bool cycles = false;
+  std::optional<Expression> start;
+  std::optional<Expression> increment;
+  std::optional<Expression> lowest;
+  std::optional<Expression> highest;
+  std::optional<Expression> cacheSize;
+};
+
+struct DropSequence {
+  TableName name;
+  bool ifExists = false;
+};
+
+struct CreateStream {
+  Name name;
+  TableName table;
+  bool ifNotExists = false;
+  std::vector<Name> images;
+  std::vector<Property> properties;
+};
+
+struct DropStream {
+  Name name;
+  TableName table;
+  bool ifExists = false;
+};
+
+struct Parameter {
+  DataType type;
+  bool isConstant = false;
+  std::optional<Expression> defaultValue;
+  std::optional<Expression> lowest;
+  std::optional<Expression> highest;
+};
+
+struct CreateFunction {
+  Name name;
+  bool replaces = false;
+  std::vector<Parameter> parameters;
+  DataType result;
+  Expression symbol;
+  Expression library;
+};
+
+struct DropFunction {
+  Name name;
+  bool ifExists = false;
+};
+
+struct Show {
+  enum class Subject : std::uint8_t { Tables, Schemas, Definition };
+
+  Subject subject = Subject::Tables;
+  std::optional<Name> schema;
+  std::optional<Expression> pattern;
+  std::optional<TableName> table;
+};
+
 struct Statement {
-  using Node = std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
-                            TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
-                            CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema,
-                            UseSchema, CreateView, DropView, CursorStatement>;
+  using Node =
+      std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
+                   TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
+                   CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema,
+                   CreateView, DropView, CursorStatement, RenameTable, RenameColumn, CreateSequence,
+                   DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show>;
 
   Node node;
   std::size_t parameterCount = 0;

@@ -20,6 +20,7 @@ class AstBuilder {
 
   ast::Statement::Node build(Rule::StatementContext* rule);
   ast::Expression build(Rule::LoneExpressionContext* rule) { return build(rule->expression()); }
+  static ast::ColumnName build(Rule::ColumnNameContext* rule);
 
  private:
   // An accessor such as rule->item(i) rescans the children, so lists are fetched whole.
@@ -46,7 +47,6 @@ class AstBuilder {
   static ast::Name build(Rule::NameContext* rule);
   static std::string build(Rule::AliasContext* rule);
   static ast::TableName build(Rule::TableNameContext* rule);
-  static ast::ColumnName build(Rule::ColumnNameContext* rule);
   std::vector<ast::ColumnName> build(Rule::ColumnListContext* rule);
   static DataType build(Rule::TypeContext* rule);
 
@@ -75,6 +75,7 @@ class AstBuilder {
   ast::Source build(Rule::JoinChainContext* rule);
   ast::Source build(Rule::SourceContext* rule);
   ast::Join build(Rule::JoinContext* rule);
+  static ast::DynamicColumn build(Rule::DynamicColumnContext* rule);
   ast::Window build(Rule::WindowContext* rule);
   ast::FrameBound build(Rule::FrameEdgeContext* rule);
 
@@ -90,10 +91,15 @@ class AstBuilder {
   ast::Insert build(Rule::InsertContext* rule);
   ast::ValuesRow build(Rule::ValuesRowContext* rule);
   ast::Assignment build(Rule::AssignmentContext* rule);
+  ast::OnDuplicate build(Rule::OnDuplicateContext* rule);
   template <typename Context>
   ast::Query buildTargetRows(Context* rule);
 
   ast::CreateTable build(Rule::CreateTableContext* rule);
+  ast::CreateView build(Rule::CreateViewContext* rule);
+  void buildElements(Rule::TableElementsContext* rule, std::vector<ast::ColumnDefinition>& columns,
+                     std::vector<ast::PrimaryKey>& keys);
+  static ast::AlterTarget build(Rule::AlterContext* rule);
   ast::ColumnDefinition build(Rule::ColumnDefinitionContext* rule);
   ast::PrimaryKey build(Rule::PrimaryKeyContext* rule);
   static ast::KeyColumn build(Rule::KeyColumnContext* rule);
@@ -106,6 +112,11 @@ class AstBuilder {
   ast::IndexReference build(Rule::IndexReferenceContext* rule);
   ast::AlterIndex build(Rule::AlterIndexContext* rule);
   ast::Statement::Node buildDefinition(Rule::StatementContext* rule);
+  ast::CreateSequence build(Rule::CreateSequenceContext* rule);
+  ast::CreateFunction build(Rule::CreateFunctionContext* rule);
+  ast::Parameter build(Rule::ParameterContext* rule);
+  ast::Show build(Rule::ShowContext* rule);
+  ast::Statement::Node buildOtherDefinition(Rule::StatementContext* rule);
 
   TokenStream& tokens_;
 };

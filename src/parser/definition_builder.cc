@@ -1,15 +1,9 @@
 // Builds the statements that define tables, indexes and schemas.
 #include "parser/ast_builder.h"
+#include "parser/parser.h"
 
 namespace bennu::parsing {
 namespace {
-
-bool isDescending(Rule::KeyOrderContext* order) {
-  if (order->ROW_TIMESTAMP()) {
-    failAt(positionOf(order->stop), ErrorCode::NotSupported, "ROW_TIMESTAMP is not supported.");
-  }
-  return order->DESC() != nullptr;
-}
 
 void requireFirst(bool isFirst, const Rule::ColumnOptionContext* option) {
   if (isFirst) return;
@@ -27,10 +21,11 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
     return ast::DropTable{build(drop->tableName()), drop->ifExists() != nullptr,
                           drop->CASCADE() != nullptr};
   }
-  if (auto* create = rule->createView()) {
-    return ast::CreateView{build(create->tableName()), create->ifNotExists() != nullptr,
-                           buildOrEmpty(create->nameList()), build(create->query()),
-                           tokens_.textOf(create->query())};
+  if (rule->createView()) return build(rule->createView());
+  if (auto* rename = rule->rename()) {
+    if (rename->newName) return ast::RenameTable{build(rename->table), build(rename->newName)};
+    return ast::RenameColumn{build(rename->table), build(rename->columnName()),
+                             build(rename->name())};
   }
   if (auto* drop = rule->dropView()) {
     return ast::DropView{build(drop->tableName()), drop->ifExists() != nullptr,
@@ -40,11 +35,11 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
     return ast::TruncateTable{build(truncate->tableName()), truncate->DROP() != nullptr};
   }
   if (auto* drop = rule->dropColumns()) {
-    return ast::DropColumns{build(drop->tableName()), drop->ifExists() != nullptr,
+    return ast::DropColumns{build(drop->alter()), drop->ifExists() != nullptr,
                             build(drop->columnList())};
   }
   if (auto* set = rule->setProperties()) {
-    return ast::SetProperties{build(set->tableName()), build(set->properties())};
+    return ast::SetProperties{build(set->alter()), build(set->properties())};
   }
   if (auto* update = rule->updateStatistics()) {
     return ast::UpdateStatistics{.table = build(update->tableName()),
@@ -61,24 +56,19 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
   if (auto* drop = rule->dropSchema()) {
     return ast::DropSchema{build(drop->name()), drop->ifExists() != nullptr};
   }
-  return ast::UseSchema{buildIfPresent(rule->useSchema()->name())};
+  if (auto* use = rule->useSchema()) return ast::UseSchema{buildIfPresent(use->name())};
+  return buildOtherDefinition(rule);
 }
 
 ast::CreateTable AstBuilder::build(Rule::CreateTableContext* rule) {
   ast::CreateTable create{.table = build(rule->tableName()),
                           .ifNotExists = rule->ifNotExists() != nullptr,
                           .isImmutable = rule->IMMUTABLE() != nullptr,
-                          .primaryKeys = buildAll(rule->primaryKey()),
+
                           .properties = buildOrEmpty(rule->properties()),
                           .splitPoints = buildOrEmpty(rule->splitPoints()),
                           .query = buildIfPresent(rule->query())};
-  for (Rule::TableElementContext* element : rule->tableElement()) {
-    if (element->primaryKey()) {
-      create.primaryKeys.push_back(build(element->primaryKey()));
-    } else {
-      create.columns.push_back(build(element->columnDefinition()));
-    }
-  }
+  buildElements(rule->tableElements(), create.columns, create.primaryKeys);
   if (create.columns.empty() && !create.query) {
     failAt(create.table.name.position, ErrorCode::Syntax,
            "Syntax error: expected a list of columns, or AS and a query, after the table's name.");
@@ -86,8 +76,45 @@ ast::CreateTable AstBuilder::build(Rule::CreateTableContext* rule) {
   return create;
 }
 
+void AstBuilder::buildElements(Rule::TableElementsContext* rule,
+                               std::vector<ast::ColumnDefinition>& columns,
+                               std::vector<ast::PrimaryKey>& keys) {
+  if (!rule) return;
+  keys = buildAll(rule->primaryKey());
+  for (Rule::TableElementContext* element : rule->tableElement()) {
+    if (element->primaryKey()) {
+      keys.push_back(build(element->primaryKey()));
+    } else {
+      columns.push_back(build(element->columnDefinition()));
+    }
+  }
+}
+
+ast::CreateView AstBuilder::build(Rule::CreateViewContext* rule) {
+  ast::CreateView create{.name = build(rule->tableName()),
+                         .ifNotExists = rule->ifNotExists() != nullptr,
+                         .columnNames = buildOrEmpty(rule->nameList()),
+                         .query = buildIfPresent(rule->query()),
+                         .text = rule->query() ? tokens_.textOf(rule->query()) : "",
+                         .properties = buildOrEmpty(rule->properties())};
+  buildElements(rule->tableElements(), create.columns, create.primaryKeys);
+  if (create.columns.empty() && !create.query) {
+    failAt(create.name.name.position, ErrorCode::Syntax,
+           "Syntax error: expected AS and a query, or columns with their types, after the view's "
+           "name.");
+  }
+  return create;
+}
+
+ast::AlterTarget AstBuilder::build(Rule::AlterContext* rule) {
+  return {build(rule->tableName()), rule->VIEW() != nullptr};
+}
+
 ast::ColumnDefinition AstBuilder::build(Rule::ColumnDefinitionContext* rule) {
-  ast::ColumnDefinition column{.column = build(rule->columnName()), .type = build(rule->type())};
+  const bool isRowTs = foldName(rule->type()->getText()) == "ROW_TS";
+  ast::ColumnDefinition column{.column = build(rule->columnName()),
+                               .type = isRowTs ? TypeId::Timestamp : build(rule->type()),
+                               .isRowTs = isRowTs};
   for (Rule::ColumnOptionContext* option : rule->columnOption()) {
     if (option->NULL_()) {
       requireFirst(!column.isNullable, option);
@@ -99,7 +126,10 @@ ast::ColumnDefinition AstBuilder::build(Rule::ColumnDefinitionContext* rule) {
     } else if (option->PRIMARY()) {
       requireFirst(!column.isKey, option);
       column.isKey = true;
-      column.isDescending = isDescending(option->keyOrder());
+      column.isDescending = option->keyOrder()->DESC() != nullptr;
+      column.isRowTimestamp |= option->keyOrder()->ROW_TIMESTAMP() != nullptr;
+    } else if (option->ROW_TIMESTAMP()) {
+      column.isRowTimestamp = true;
     }
   }
   return column;
@@ -111,7 +141,8 @@ ast::PrimaryKey AstBuilder::build(Rule::PrimaryKeyContext* rule) {
 }
 
 ast::KeyColumn AstBuilder::build(Rule::KeyColumnContext* rule) {
-  return {build(rule->columnName()), isDescending(rule->keyOrder())};
+  return {build(rule->columnName()), rule->keyOrder()->DESC() != nullptr,
+          rule->keyOrder()->ROW_TIMESTAMP() != nullptr};
 }
 
 ast::Property AstBuilder::build(Rule::PropertyContext* rule) {
@@ -127,7 +158,7 @@ std::vector<ast::Expression> AstBuilder::build(Rule::SplitPointsContext* rule) {
 }
 
 ast::AddColumns AstBuilder::build(Rule::AddColumnsContext* rule) {
-  return {.table = build(rule->tableName()),
+  return {.target = build(rule->alter()),
           .ifNotExists = rule->ifNotExists() != nullptr,
           .columns = buildAll(rule->columnDefinition()),
           .properties = buildOrEmpty(rule->properties()),

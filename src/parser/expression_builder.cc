@@ -341,6 +341,10 @@ Expression AstBuilder::build(Rule::TermContext* rule) {
     const std::string text = unquoteString(typed->stop->getText());
     return makeLiteral(typedLiteral(build(typed->name()).text, text, at), at);
   }
+  if (auto* value = dynamic_cast<Rule::SequenceValueContext*>(rule)) {
+    return makeNode(ast::SequenceValue{build(value->tableName()), value->NEXT() != nullptr},
+                    value->count() ? listOf(buildToken(value->count()->start)) : listOf(), at);
+  }
   if (auto* binary = dynamic_cast<Rule::BinaryLiteralContext*>(rule)) return buildBinary(binary);
   return buildCase(dynamic_cast<Rule::CaseTermContext*>(rule));
 }

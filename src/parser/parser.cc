@@ -5,6 +5,8 @@
 #include <array>
 #include <memory>
 
+#include <absl/strings/ascii.h>
+#include <algorithm>
 #include "common/text.h"
 #include "parser/ast_builder.h"
 #include "parser/syntax_error.h"
@@ -61,6 +63,45 @@ ast::Expression parseExpression(std::string_view sql) {
   parser.removeErrorListeners();
   parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
   return parsing::AstBuilder(tokens).build(parser.loneExpression());
+}
+
+bool isReservedWord(std::string_view word) {
+  antlr4::ANTLRInputStream characters(word);
+  grammar::SqlLexer lexer(&characters);
+  return lexer.nextToken()->getType() < grammar::SqlLexer::CROSS;
+}
+
+std::string spellName(std::string_view name) {
+  const auto isNamePart = [](unsigned char byte) {
+    return absl::ascii_isupper(byte) || absl::ascii_isdigit(byte) || byte == '_';
+  };
+  const bool isPlain = !name.empty() && absl::ascii_isupper(name.front()) &&
+                       std::ranges::all_of(name, isNamePart) && !isReservedWord(name);
+  return isPlain ? std::string(name) : '"' + absl::StrReplaceAll(name, {{"\"", "\"\""}}) + '"';
+}
+
+std::string respellColumns(std::string_view expression,
+                           const std::function<std::string(const ast::ColumnName&)>& spell) {
+  parsing::TokenStream tokens(expression);
+  grammar::SqlParser parser(&tokens.tokens());
+  parser.removeErrorListeners();
+  parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
+
+  std::string respelt;
+  std::size_t copied = 0;  // In characters.
+  const auto copyUpTo = [&](std::size_t end) {
+    respelt += text::firstCharacters(expression, end)
+                   .substr(text::firstCharacters(expression, copied).size());
+  };
+  for (auto* found :
+       antlr4::tree::Trees::findAllRuleNodes(parser.loneExpression(), Rule::RuleColumnName)) {
+    auto* name = dynamic_cast<Rule::ColumnNameContext*>(found);
+    copyUpTo(name->start->getStartIndex());
+    respelt += spell(parsing::AstBuilder::build(name));
+    copied = name->stop->getStopIndex() + 1;
+  }
+  copyUpTo(expression.size());
+  return respelt;
 }
 
 std::string foldName(std::string_view spelling) {

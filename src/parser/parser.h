@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include <functional>
 #include "parser/ast.h"
 
 namespace bennu {
@@ -15,5 +16,15 @@ namespace bennu {
 
 // A name given outside SQL, folded as SQL would: to upper case, unless it is in double quotes.
 [[nodiscard]] std::string foldName(std::string_view spelling);
+
+// Whether an upper-case word is a name only in quotes.
+[[nodiscard]] bool isReservedWord(std::string_view word);
+
+// As SQL must spell a name for it to read back the same.
+[[nodiscard]] std::string spellName(std::string_view name);
+
+// An expression's text, with what `spell` gives in place of each column's name.
+[[nodiscard]] std::string respellColumns(
+    std::string_view expression, const std::function<std::string(const ast::ColumnName&)>& spell);
 
 }  // namespace bennu

@@ -77,9 +77,14 @@ ast::Source AstBuilder::build(Rule::JoinChainContext* rule) {
 ast::Source AstBuilder::build(Rule::SourceContext* rule) {
   if (rule->sourceList()) return build(rule->sourceList());
   if (!rule->query())
-    return {ast::NamedSource{build(rule->tableReference()), buildIfPresent(rule->expression())}};
+    return {ast::NamedSource{build(rule->tableReference()), buildIfPresent(rule->expression()),
+                             buildAll(rule->dynamicColumn())}};
   return {ast::DerivedTable{buildShared(rule->query()), buildIfPresent(rule->alias()),
                             buildOrEmpty(rule->nameList())}};
+}
+
+ast::DynamicColumn AstBuilder::build(Rule::DynamicColumnContext* rule) {
+  return {build(rule->columnName()), build(rule->type())};
 }
 
 ast::Join AstBuilder::build(Rule::JoinContext* rule) {

@@ -40,9 +40,19 @@ ast::DataStatement AstBuilder::build(Rule::DataStatementContext* rule) {
 ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
   ast::Insert insert{.isUpsert = rule->start->getType() == Rule::UPSERT,
                      .table = build(rule->tableName()),
-                     .columns = buildOrEmpty(rule->columnList()),
+
                      .query = build(rule->query()),
-                     .returning = buildOrEmpty(rule->returning())};
+                     .returning = buildOrEmpty(rule->returning()),
+                     .onDuplicate = buildIfPresent(rule->onDuplicate())};
+  if (insert.onDuplicate && !insert.isUpsert) {
+    failAt(insert.onDuplicate->position, ErrorCode::Syntax,
+           "Syntax error: ON DUPLICATE KEY belongs to UPSERT, not to INSERT.");
+  }
+  for (Rule::InsertColumnContext* column : rule->insertColumn()) {
+    insert.columns.push_back(build(column->columnName()));
+    if (column->type())
+      insert.dynamicColumns.push_back({insert.columns.back(), build(column->type())});
+  }
   if (!insert.query->rows.empty() && insert.query->with.empty() && !insert.query->isSortedOrCut()) {
     insert.rows = std::move(insert.query->rows);
     insert.query.reset();
@@ -52,6 +62,10 @@ ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
     }
   }
   return insert;
+}
+
+ast::OnDuplicate AstBuilder::build(Rule::OnDuplicateContext* rule) {
+  return {!rule->UPDATE_ONLY(), buildAll(rule->assignment()), positionOf(rule->start)};
 }
 
 ast::ValuesRow AstBuilder::build(Rule::ValuesRowContext* rule) {

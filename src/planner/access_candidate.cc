@@ -34,6 +34,7 @@ std::vector<ColumnSlot> columnsFor(const IndexMatcher& matcher, const RowLayout&
 }
 
 bool holdsAll(const IndexMatcher& matcher, const RowLayout& layout, const std::set<SlotId>& slots) {
+  if (&layout == &matcher.get().table->layout) return true;
   return std::ranges::all_of(columnsFor(matcher, layout, slots),
                              [&](const ColumnSlot& each) { return layout.holds(each.column); });
 }
@@ -65,7 +66,7 @@ plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vect
 
 // Adds what a scan of segments needs: they are tested by their values, and not found by their keys.
 void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
-                         std::span<const ExprPtr> terms) {
+                         std::span<const ExprPtr> terms, const std::set<SlotId>& given) {
   for (const SlotId slot : slotsOf(scan.access.enforced)) {
     scan.enforcedColumns.push_back({slot, matcher.columnIn(slot).id});
   }
@@ -73,13 +74,21 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
   for (const ExprPtr& term : terms) {
     for (const SlotId slot : slotsOf({&term, 1})) termsOfSlot[slot].push_back(term);
   }
+  // A formula that is computed above the scan needs its columns.
+  std::set<SlotId> needed;
+  for (const ColumnSlot& column : columnsFor(matcher, scan.layout(), given))
+    needed.insert(column.slot);
   for (const auto& [slot, its] : termsOfSlot) {
     const Column& column = matcher.columnIn(slot);
     KeyPart part = boundsPartOf(column.type);
     part.column = column.id;
     KeyAccess access = planKeyAccess(its, {&slot, 1}, {});
+    // Only for whole numbers and dates does a chunk's header have the exact bounds.
+    const bool isOnlyUse = access.residual.empty() && !needed.contains(slot) &&
+                           column.type.physical() == Physical::Int64 &&
+                           !scan.layout().keyPosition(column.id);
     if (access.boundColumns > 0)
-      scan.valueConditions.push_back({{.key = {part}}, std::move(access)});
+      scan.valueConditions.push_back({{.key = {part}}, std::move(access), isOnlyUse});
   }
 }
 
@@ -153,7 +162,8 @@ plan::NodePtr planCandidate(const IndexMatcher& matcher, Candidate candidate,
   plan::Scan& scan = candidate.scan;
   const std::set<SlotId> given = candidate.looksUp ? keySlotsOf(matcher) : slots;
   scan.columns = columnsFor(matcher, scan.layout(), slotsOf(candidate.termsOnScan, given));
-  if (scan.access.wholeKey.empty()) describeForSegments(matcher, scan, candidate.termsOnScan);
+  if (scan.access.wholeKey.empty())
+    describeForSegments(matcher, scan, candidate.termsOnScan, given);
   std::vector<Slot> output = outputOf(*scan.table, scan.columns);
   plan::NodePtr node = finish(matcher, plan::makeNode(std::move(scan), std::move(output)),
                               std::move(candidate.termsOnScan), given);

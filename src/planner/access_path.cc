@@ -31,7 +31,7 @@ Planned plannedAlone(const IndexMatcher& matcher, Candidate candidate, const Dem
 
 const Index* findHinted(const IndexMatcher& matcher) {
   for (const std::string& name : matcher.get().hints.indexes) {
-    const auto found = std::ranges::find(matcher.usable(), name, &Index::name);
+    const auto found = std::ranges::find(matcher.usable(), name, &Index::shownName);
     if (found != matcher.usable().end()) return *found;
   }
   return nullptr;
@@ -132,19 +132,26 @@ Planned planByCost(const IndexMatcher& matcher, Terms terms, const Demand& deman
   return choice.finish();
 }
 
-plan::NodePtr planSystemScan(const logical::Get& get) {
+plan::NodePtr planWithoutStore(const IndexMatcher& matcher, Terms terms) {
+  const logical::Get& get = matcher.get();
   std::vector<Slot> output;
   for (const auto& [slot, column] : get.columns)
     output.push_back({slot, get.table->column(column).type});
-  return plan::makeNode(plan::SystemScan{get.table}, std::move(output));
+  if (get.table->system) return plan::makeNode(plan::SystemScan{get.table}, std::move(output));
+
+  std::vector<SlotId> key;
+  for (const KeyPart& part : get.table->layout.key) key.push_back(matcher.slotOf(part.column));
+  return plan::makeNode(plan::MappedScan{get.table, planKeyAccess(terms, key, {})},
+                        std::move(output));
 }
 
 }  // namespace
 
 Planned planAccess(const IndexMatcher& matcher, Terms terms, const Demand& demand) {
   const logical::Get& get = matcher.get();
-  if (get.table->system) {
-    return {planFilter(planSystemScan(get), {terms.begin(), terms.end()}, demand.slots)};
+  if (!get.table->hasStore()) {
+    return {
+        planFilter(planWithoutStore(matcher, terms), {terms.begin(), terms.end()}, demand.slots)};
   }
   if (const Index* forced = get.index ? get.index : findHinted(matcher)) {
     return plannedAlone(matcher, consider(matcher, forced, terms, demand), demand);

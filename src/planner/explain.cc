@@ -128,8 +128,7 @@ class Explainer {
     const RowLayout& layout = scan.layout();
     const KeySet keys = KeyFiller(scan.access, layout, run_).keys();
     const bool isLookup = countPoints(keys, layout.key.size(), TableScan::mostLookups).has_value();
-    const QualifiedName name{scan.table->name.schema,
-                             scan.index ? scan.index->name : scan.table->name.name};
+    const QualifiedName name = scan.index ? scan.table->nameOf(*scan.index).name : scan.table->name;
     const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
     line("{}{}{} OVER {}", isLookup ? "" : threads,
          scan.options.direction == Direction::Backward ? "REVERSE " : "",
@@ -188,6 +187,12 @@ class Explainer {
 
   void describe(const plan::SystemScan& scan) {
     line("FULL SCAN OVER {}", scan.table->name.toString());
+  }
+
+  void describe(const plan::MappedScan& scan) {
+    const RowLayout& layout = scan.view->layout;
+    line("{} OVER {}", describePath(KeyFiller(scan.access, layout, run_).keys(), layout),
+         scan.view->name.toString());
   }
 
   void describe(const plan::Values& values) {

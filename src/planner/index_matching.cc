@@ -26,6 +26,7 @@ IndexMatcher::IndexMatcher(const logical::Get& get, std::span<const ExprPtr> ter
     : get_(get) {
   if (get.index || get.hints.noIndex || !options.mayUseIndexes) return;
   for (const Index& index : get.table->indexes) {
+    if (index.view && std::ranges::count(get.views, index.view->id) == 0) continue;
     if (index.servesQueries() &&
         (!index.condition || implies(terms, overSlots(*index.condition)))) {
       usable_.push_back(&index);
@@ -51,7 +52,10 @@ ExprPtr IndexMatcher::read(const Column& column) const {
 ExprPtr IndexMatcher::overSlots(const Formula& formula) const {
   return rewrite(formula.bound, [&](const ExprPtr& part) {
     const auto* column = part->as<expr::Column>();
-    return column ? read(get_.table->column(static_cast<ColumnId>(column->slot))) : nullptr;
+    return column
+               ? makeExpr(expr::Column{slotOf(static_cast<ColumnId>(column->slot)), column->name},
+                          part->type)
+               : nullptr;
   });
 }
 

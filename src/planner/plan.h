@@ -25,6 +25,7 @@ struct RowWindow {
 struct ValueCondition {
   RowLayout layout;
   KeyAccess access;
+  bool isOnlyUse = false;  // Nothing else needs the column.
 };
 
 struct Scan {  // The rows of a table or index whose keys pass `access`.
@@ -43,6 +44,11 @@ struct Scan {  // The rows of a table or index whose keys pass `access`.
 
 struct SystemScan {  // Every row and column.
   TablePtr table;
+};
+
+struct MappedScan {  // Every column of a mapped view, for at least the keys that pass `access`.
+  TablePtr view;
+  KeyAccess access;
 };
 
 struct Values {
@@ -154,8 +160,8 @@ struct LatestRows {
 };
 
 struct Node {
-  std::variant<Scan, SystemScan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine,
-               Choice, Join, Window, SharedRead, Recursive, LatestRows>
+  std::variant<Scan, SystemScan, MappedScan, Values, Filter, Project, Aggregate, Sort, Limit,
+               Lookup, Combine, Choice, Join, Window, SharedRead, Recursive, LatestRows>
       kind;
   std::vector<Slot> output;
 };

@@ -17,7 +17,7 @@ using namespace logical;
 constexpr double shareOfEquality = 0.02;
 constexpr double shareOfOtherTests = 0.3;
 constexpr double rowsInGroup = 10;
-constexpr double rowsOfSystemTable = 1000;
+constexpr double rowsWithoutStore = 1000;
 constexpr double rowsOfRecursionStep = 10;
 
 bool has(const NodePtr& node, SlotId slot) {
@@ -35,7 +35,7 @@ double RowEstimator::rowsOf(const NodePtr& node) {
 double RowEstimator::estimate(const Node& node) {
   return std::visit(
       Overloaded{[&](const Get& get) {
-                   if (get.table->system) return rowsOfSystemTable;
+                   if (!get.table->hasStore()) return rowsWithoutStore;
                    const auto rows =
                        static_cast<double>(edition_.store(get.table->layout).estimateRows());
                    return tables_.try_emplace(get.table->id, get.table, rows).first->second.rows;
@@ -97,7 +97,7 @@ double RowEstimator::estimate(const Aggregate& aggregate) {
 
 std::optional<double> RowEstimator::distinctIn(const Table& table, ColumnId column,
                                                double rows) const {
-  if (table.system) return std::nullopt;
+  if (!table.hasStore()) return std::nullopt;
   for (const Index& index : table.indexes) {
     if (index.isUnique && index.indexedColumns == 1 && index.layout.key.front().column == column)
       return rows;

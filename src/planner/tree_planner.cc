@@ -68,7 +68,7 @@ IndexMatcher Planner::matcherFor(const logical::Get& get, std::span<const ExprPt
   if (get.index && !options_.mayUseIndexes) {
     fail(ErrorCode::TableChanged,
          "The index {} may be newer than this transaction's snapshot. Commit, and read it then.",
-         quoteIfNeeded(get.index->name));
+         quoteIfNeeded(get.index->shownName()));
   }
   return {get, terms, options_};
 }

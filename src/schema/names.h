@@ -19,6 +19,17 @@ struct QualifiedName {
   [[nodiscard]] std::string toSql() const;
 };
 
+// The name of something that a tenant can own: a view or a sequence.
+struct OwnedName {
+  std::string tenant;  // Empty if it is shared by all.
+  QualifiedName name;
+
+  auto operator<=>(const OwnedName&) const = default;
+  [[nodiscard]] bool isSeenBy(const std::string& viewer) const {
+    return tenant.empty() || tenant == viewer;
+  }
+};
+
 // In double quotes, unless it reads back the same without them.
 [[nodiscard]] std::string quoteIfNeeded(std::string_view name);
 

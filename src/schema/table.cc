@@ -26,8 +26,31 @@ bool RowLayout::holds(ColumnId column) const {
   return keyPosition(column) || std::ranges::binary_search(values, column);
 }
 
+void RowLayout::addValue(ColumnId column) {
+  if (!holds(column)) values.insert(std::ranges::lower_bound(values, column), column);
+}
+
 const Column& Table::column(ColumnId columnId) const {
+  // Never destroyed, as a connection in a static variable may outlive any other.
+  static const auto* const extras = new Column{.id = extrasColumn,
+                                               .name = "EXTRAS",
+                                               .family = "0",
+                                               .type = TypeId::Varbinary,
+                                               .isHidden = true};
+  static const auto* const writeTime = new Column{.id = writeTimeColumn,
+                                                  .name = "WRITE_TIME",
+                                                  .family = "0",
+                                                  .type = TypeId::Date,
+                                                  .isNullable = false,
+                                                  .isHidden = true};
+  if (columnId == extrasColumn) return *extras;
+  if (columnId == writeTimeColumn) return *writeTime;
   return *std::ranges::lower_bound(columns, columnId, {}, &Column::id);
+}
+
+std::optional<ColumnId> Table::tenantColumn() const {
+  if (!options.isMultiTenant) return std::nullopt;
+  return stream ? columns.front().id : layout.key.front().column;
 }
 
 const Index* Table::findIndex(std::string_view indexName) const {
@@ -77,11 +100,17 @@ std::vector<const Column*> Table::visibleColumns() const {
   return visible;
 }
 
-std::vector<const Column*> Table::visibleColumns(const RowLayout& indexLayout) const {
+std::vector<const Column*> Table::visibleColumns(const Index& index) const {
   std::vector<const Column*> visible;
-  for (const KeyPart& part : indexLayout.key) visible.push_back(&column(part.column));
-  for (const ColumnId value : indexLayout.values) visible.push_back(&column(value));
-  std::erase_if(visible, [](const Column* each) { return each->isHidden && !each->formula; });
+  const auto add = [&](const Column& held) {
+    if (!held.isHidden || held.formula) visible.push_back(&held);
+    if (!index.view) return;
+    for (const Column& lodger : index.view->lodgers) {
+      if (lodger.lodging->host == held.id) visible.push_back(&lodger);
+    }
+  };
+  for (const KeyPart& part : index.layout.key) add(column(part.column));
+  for (const ColumnId value : index.layout.values) add(column(value));
   return visible;
 }
 
@@ -94,6 +123,7 @@ const RowLayout* Table::findLayout(StoreId store) const {
 std::vector<const RowLayout*> Table::layouts() const {
   std::vector<const RowLayout*> all{&layout};
   for (const Index& index : indexes) all.push_back(&index.layout);
+  if (history) all.push_back(&history->layout);
   return all;
 }
 

@@ -41,6 +41,16 @@ rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   return tuned;
 }
 
+rocksdb::Options makeForeignOptions() {
+  rocksdb::Options options;
+  options.info_log = std::make_shared<SilentLogger>();
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  // Files that are held open stay readable after their owner deletes them.
+  options.max_open_files = -1;
+  return options;
+}
+
 rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   rocksdb::BlockBasedTableOptions files;
   files.block_cache = rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();

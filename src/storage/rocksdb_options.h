@@ -10,4 +10,7 @@ namespace bennu {
 [[nodiscard]] rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options);
 [[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options);
 
+// For another program's database, which must stay as it is.
+[[nodiscard]] rocksdb::Options makeForeignOptions();
+
 }  // namespace bennu

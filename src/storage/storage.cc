@@ -109,6 +109,10 @@ void Storage::write(WriteBatch& batch, Durability durability) {
   check(instance_->db->Write(options, &batch.handle()), "Writing");
 }
 
+void Storage::syncLog() {
+  if (options_.directory) check(instance_->db->SyncWAL(), "Writing");
+}
+
 void Storage::flushBeforeClosing(std::span<const FamilyPtr> families) noexcept {
   if (options_.isReadOnly || !options_.directory) return;
   std::vector<rocksdb::ColumnFamilyHandle*> handles{metadata().handle()};

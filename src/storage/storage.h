@@ -59,6 +59,8 @@ class Storage {
   // Rises with every write.
   [[nodiscard]] std::uint64_t latestSequence() const;
   void write(WriteBatch& batch, Durability durability);
+  // Makes every write so far survive the loss of power.
+  void syncLog();
 
   // Moves what these families hold in memory to files, so that the next opening replays no log.
   void flushBeforeClosing(std::span<const FamilyPtr> families) noexcept;

@@ -41,6 +41,12 @@ struct Chunk {
   [[nodiscard]] std::uint64_t rows() const { return header.shape.count; }
   [[nodiscard]] bool isOverfull() const { return patchRows > rows() / 8 + 8; }
 
+  // A column that is newer than the chunk has its default, but the write time has none.
+  [[nodiscard]] bool canGive(ColumnId column) const {
+    const ColumnSummary* summary = header.find(column);
+    return summary ? summary->form != ColumnSummary::Form::RowsOnly : column != writeTimeColumn;
+  }
+
   // Requires that the snapshot was taken before this call. Then no commit in it has skipped the
   // patch.
   [[nodiscard]] bool isReadableAt(const Snapshot& snapshot) const {

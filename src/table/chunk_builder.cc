@@ -28,7 +28,7 @@ class ChunkBuilder {
     std::size_t checkedBytes = 0;
     for (bool more = cursor.start(span); more; more = cursor.step()) {
       keys_.push_back(bytes_.copy(cursor.key().substr(keyPrefixSize(layout_))));
-      fields_.push_back(bytes_.copy(fieldsOf(cursor.value())));
+      fields_.push_back(bytes_.copy(cursor.value()));
       if (std::exchange(checkedBytes, bytes_.bytesHeld()) != checkedBytes && !fits()) return false;
     }
     header_.span = span;
@@ -47,7 +47,14 @@ class ChunkBuilder {
       readKeyParts(keys_, part, values);
       add(table_.column(part.column), values, /*isKey=*/true);
     }
+    VectorBuffer writeTimes;
+    readWriteTimes(fields_, writeTimes);
+    for (std::string_view& value : fields_) value = fieldsOf(value);
     for (const ColumnId id : layout_.values) {
+      if (id == writeTimeColumn) {
+        add(table_.column(id), writeTimes, /*isKey=*/false);
+        continue;
+      }
       VectorBuffer values(table_.column(id).type.physical());
       readFields(fields_, table_.column(id), values);
       add(table_.column(id), values, /*isKey=*/false);

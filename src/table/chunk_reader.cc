@@ -1,6 +1,7 @@
 #include "table/chunk_reader.h"
 
 #include <algorithm>
+#include "types/key_codec.h"
 
 namespace bennu {
 namespace {
@@ -63,16 +64,31 @@ void ChunkReader::prepare() {
 
   columns_.start(chunk, *view.snapshot, scan_.options().fillsCache);
   outputs_.clear();
-  for (const ColumnId column : shape_.columns) outputs_.push_back(&columns_.open(column));
+  for (const ColumnId column : shape_.columns) outputs_.push_back(&openOutput(column));
   if (std::ranges::count(unit_->cover, Cover::Some) > 0) {
     for (const ColumnId column : shape_.keyTestColumns) columns_.open(column);
   }
   narrowings_.clear();
-  for (const ValueFilter& filter : scan_.filters()) addNarrowing(filter);
+  for (const ValueFilter& filter : scan_.filters()) {
+    if (!filter.isSettledFor(chunk.header)) addNarrowing(filter);
+  }
   fixedNarrowings_ = narrowings_.size();
   if (running_) addNarrowing(*running_);
 
   patch_.locate(columns_);
+}
+
+// A filter that the whole chunk passes, as a TTL mostly is, needs none of its column decoded.
+Segment& ChunkReader::openOutput(ColumnId column) {
+  const ChunkHeader& header = unit_->chunk->header;
+  const auto filter = std::ranges::find(scan_.filters(), column, &ValueFilter::column);
+  if (filter == scan_.filters().end() || !filter->isSettledFor(header))
+    return columns_.open(column);
+  const DataType& type = shape_.table->column(column).type;
+  Segment& standIn = standIns_.try_emplace(column, type).first->second;
+  std::string_view lowest = header.find(column)->bounds.low;
+  standIn.openConstant(readKeyPart(lowest, boundsPartOf(type)));
+  return standIn;
 }
 
 bool ChunkReader::mayAnyRowPass() {

@@ -30,6 +30,7 @@ class ChunkReader {
   };
 
   void prepare();
+  [[nodiscard]] Segment& openOutput(ColumnId column);
   [[nodiscard]] bool mayAnyRowPass();
   void addNarrowing(const ValueFilter& filter);
   void followRunningFilter();
@@ -52,6 +53,7 @@ class ChunkReader {
   const ScanUnit* unit_ = nullptr;
   bool readsSegments_ = false;
   std::vector<Segment*> outputs_;
+  std::map<ColumnId, Segment> standIns_;
   std::vector<Narrowing> narrowings_;
   std::size_t fixedNarrowings_ = 0;  // Those after them come from the running filter.
   std::optional<ValueFilter> running_;

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "catalog/catalog.h"
+#include "storage/watermark.h"
 #include "table/gate.h"
 #include "table/store.h"
 
@@ -14,8 +15,17 @@ namespace bennu {
 
 // What lasts for a table's whole life, whatever DDL does to it.
 struct TableState {
+  TableState(Storage& storage, TableId table);
+
   Gate gate;
   std::atomic<std::int64_t> lastRowId = 0;
+  // A row that was there at this time, or an earlier one, may have gone without a trace.
+  Watermark deletedUntil;
+
+  // Of a change stream. A commit holds the mutex from its first position until it can be seen, so a
+  // reader never sees a position before an earlier one.
+  Watermark lastPosition;
+  std::mutex positionMutex;
 };
 
 // A version of the catalog, with the stores that it names. Holding one keeps those readable, even

@@ -20,12 +20,22 @@ enum class WriteKind : std::uint8_t {
 };
 
 // What the stored row must be for the commit to go through.
-enum class Precondition : std::uint8_t { None, Absent, Unchanged };
+enum class Precondition : std::uint8_t {
+  None,
+  Absent,
+  Unchanged,
+  // These never fail.
+  Replayed,  // If it has changed, the upserts that gave this value are worked out again.
+  NotNewer,  // If it has a later ROW_TS, it stays.
+  Expired,   // If it has not expired, it stays.
+};
 
 struct PendingRow {
   std::string_view key;
   std::string_view value;
-  const char* readFingerprint = nullptr;  // For Unchanged: of the stored value that was read.
+  // For Unchanged, the fingerprint of the stored value that was read. For Replayed, the last
+  // UpsertStep, which starts with that.
+  const char* basis = nullptr;
   WriteKind kind = WriteKind::Upsert;
   Precondition precondition = Precondition::None;
 };

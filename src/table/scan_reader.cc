@@ -91,7 +91,8 @@ void ScanReader::readOneBucket(std::size_t mostRows) {
   }
   if (active_.empty()) return;
   SkipCursor& cursor = *active_.front();
-  const bool needsValues = decoder_.needsValues();
+  // Only its value shows whether the past of a row is known.
+  const bool needsValues = decoder_.needsValues() || scan_.view().past.table;
   do {
     decoder_.add(cursor.key(), needsValues ? cursor.value() : std::string_view());
     if (decoder_.size() >= mostRows || decoder_.isFull()) return;

@@ -2,16 +2,19 @@
 
 #include <utility>
 
+#include <algorithm>
+#include "catalog/record_keys.h"
 #include "catalog/stored_catalog.h"
 #include "common/clock.h"
 
 namespace bennu {
 
-SchemaChange::SchemaChange(TableDirectory& directory)
+SchemaChange::SchemaChange(TableDirectory& directory, std::optional<std::int64_t> time)
     : directory_(directory),
       oneAtATime_(directory.changeMutex_),
       before_(directory.current()),
-      draft_(std::make_shared<Edition>(*before_)) {
+      draft_(std::make_shared<Edition>(*before_)),
+      time_(time.value_or(currentTimeMillis())) {
   draft_->catalog.advanceVersion();
 }
 
@@ -21,7 +24,7 @@ SchemaChange::~SchemaChange() {
 
 TableId SchemaChange::newTableId() {
   const TableId id = directory_.nextId_++;
-  draft_->states[id] = std::make_shared<TableState>();
+  draft_->states[id] = std::make_shared<TableState>(directory_.storage(), id);
   return id;
 }
 
@@ -34,15 +37,25 @@ StoreId SchemaChange::newStore(const Table& table) {
 }
 
 void SchemaChange::stopCommits(const Table& table) {
-  gates_.emplace_back(before_->state(table).gate);
+  Gate& gate = draft_->state(table).gate;
+  if (std::ranges::count(gates_, &gate, &std::unique_lock<Gate>::mutex) == 0)
+    gates_.emplace_back(gate);
 }
 
 TablePtr SchemaChange::put(Table table) {
   table.lastDdlTime = currentTimeMillis();
-  if (before_->catalog.findTable(table.id)) ++table.sequenceNumber;
+  const Catalog& before = before_->catalog;
+  const TablePtr earlierView = table.view ? before.findView(table.ownedName()) : nullptr;
+  if (const Table* earlier = table.view ? earlierView.get() : before.findTable(table.id))
+    table.sequenceNumber = earlier->sequenceNumber + 1;
   auto stamped = std::make_shared<const Table>(std::move(table));
-  draft_->catalog.put(stamped);
+  stamped->view ? draft_->catalog.putView(stamped) : draft_->catalog.put(stamped);
   return stamped;
+}
+
+TablePtr SchemaChange::define(Table table) {
+  table.definedAt = std::max(table.definedAt, time_);
+  return put(std::move(table));
 }
 
 void SchemaChange::publish() {
@@ -55,18 +68,20 @@ void SchemaChange::publish() {
     }
   }
   const Family& metadata = directory_.storage().metadata();
-  WriteBatch records;
-  saveCatalogChanges(before_->catalog, edition->catalog, directory_.nextId_, metadata, records);
+  WriteBatch changes;
+  saveCatalogChanges(before_->catalog, {draft_->catalog, directory_.nextId_}, time_, metadata,
+                     changes);
+  edition->catalog.forgetChangedViews();
   std::vector<std::shared_ptr<Store>> retired;
   for (const auto& [id, store] : draft_->stores) {
     if (edition->stores.contains(id)) continue;
-    records.remove(metadata, guidepostsKey(id));
+    changes.remove(metadata, records::keyOf(records::guideposts, id));
     retired.push_back(store);
   }
 
   // A write that reports failure may still be there after a reopen, and would then need its stores.
   unpublished_.clear();
-  directory_.publish(edition, records);
+  directory_.publish(edition, changes);
   gates_.clear();
   for (const std::shared_ptr<Store>& store : retired) dropStore(*store);
   oneAtATime_.unlock();

@@ -12,7 +12,8 @@ namespace bennu {
 // publish(), and if that is never reached, nothing is left behind, even by a crash.
 class SchemaChange {
  public:
-  explicit SchemaChange(TableDirectory& directory);
+  // It is dated `time`, or else now.
+  explicit SchemaChange(TableDirectory& directory, std::optional<std::int64_t> time = {});
   SchemaChange(const SchemaChange&) = delete;
   SchemaChange& operator=(const SchemaChange&) = delete;
   ~SchemaChange();
@@ -20,6 +21,7 @@ class SchemaChange {
   // The edition as changed so far.
   [[nodiscard]] EditionPtr draft() const { return draft_; }
   [[nodiscard]] Catalog& catalog() { return draft_->catalog; }
+  [[nodiscard]] std::int64_t time() const { return time_; }
 
   [[nodiscard]] TableId newTableId();
   // An empty store for `table` or one of its indexes.
@@ -31,6 +33,9 @@ class SchemaChange {
 
   // Stamps the table as changed now, and puts it in the draft.
   TablePtr put(Table table);
+  // The same for a table or view that is new, or has changed in a way that its readers see. Reads
+  // of an earlier time keep its earlier form.
+  TablePtr define(Table table);
 
   // Makes the change durable and visible, and drops the stores that are no longer named. The next
   // change may then begin.
@@ -43,6 +48,7 @@ class SchemaChange {
   std::unique_lock<std::mutex> oneAtATime_;
   EditionPtr before_;
   std::shared_ptr<Edition> draft_;
+  std::int64_t time_;
   std::vector<std::unique_lock<Gate>> gates_;
   std::vector<std::shared_ptr<Store>> unpublished_;
 };

@@ -7,12 +7,11 @@
 namespace bennu {
 namespace {
 
-std::vector<ColumnId> columnsInSegments(const RowLayout& layout, const ChunkHeader& header) {
+std::vector<ColumnId> columnsInSegments(const RowLayout& layout, const Chunk& chunk) {
   std::vector<ColumnId> columns;
   for (const KeyPart& part : layout.key) columns.push_back(part.column);
   for (const ColumnId column : layout.values) {
-    const ColumnSummary* summary = header.find(column);
-    if (!summary || summary->form != ColumnSummary::Form::RowsOnly) columns.push_back(column);
+    if (chunk.canGive(column)) columns.push_back(column);
   }
   return columns;
 }
@@ -35,7 +34,7 @@ bool areSame(const Batch& left, const Batch& right) {
 // Reads the chunk as a scan does. Null if all is well.
 const char* findFault(const Audit& audit, const RowLayout& layout, Chunk& chunk) {
   Store& store = audit.edition.store(layout);
-  const ScanShape shape{&audit.table, &layout, columnsInSegments(layout, chunk.header)};
+  const ScanShape shape{&audit.table, &layout, columnsInSegments(layout, chunk)};
   TableScan scan(shape);
   scan.open({&layout, &store, &audit.snapshot}, KeySet(), {.isOrdered = true, .fillsCache = false},
             0);

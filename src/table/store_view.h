@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "schema/table.h"
+#include "table/past_rows.h"
 #include "table/pending_rows.h"
 #include "table/store.h"
 
@@ -22,11 +23,15 @@ struct StoreView {
   Store* store = nullptr;
   const Snapshot* snapshot = nullptr;  // Null only if the statement reads a single key.
   PendingView pending;
+  PastRows past;  // If it has a table, those rows stand for the stored ones.
 
   // The row's value, which may be in `scratch`, or nothing if there is no such row.
   [[nodiscard]] std::string_view find(std::string_view key, std::string& scratch) const;
   // Visits every key, in the order given.
   void findAll(std::span<const std::string_view> keys, const Visitor& visit) const;
+
+ private:
+  [[nodiscard]] std::string_view findStored(std::string_view key, std::string& scratch) const;
 };
 
 }  // namespace bennu

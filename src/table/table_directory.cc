@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "catalog/record_keys.h"
 #include "catalog/stored_catalog.h"
 #include "codec/row_key.h"
 #include "storage/cursor.h"
@@ -24,7 +25,14 @@ std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
 
 }  // namespace
 
-TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas) : storage_(storage) {
+TableState::TableState(Storage& storage, TableId table)
+    : deletedUntil(storage, records::keyOf(records::deletedUntil, table), /*stride=*/1000,
+                   Durability::Process),
+      lastPosition(storage, records::keyOf(records::lastPosition, table), /*stride=*/100'000,
+                   Durability::Disk) {}
+
+TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas)
+    : storage_(storage), bindFormulas_(bindFormulas), sequences_(storage) {
   std::map<std::string, FamilyPtr> families = storage.takeOpenedFamilies();
   const auto take = [&](const std::string& name) {
     auto family = families.extract(name);
@@ -44,7 +52,7 @@ TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas) : s
       openStore(*edition, *table, *layout, std::move(rows),
                 take(ChunkSet::familyNameOf(layout->store)));
     }
-    edition->states[table->id] = std::make_shared<TableState>();
+    edition->states[table->id] = std::make_shared<TableState>(storage, table->id);
     if (!table->hasRowId()) continue;
     edition->state(*table).lastRowId =
         findLastRowId(table->layout, edition->store(table->layout).family());
@@ -56,6 +64,10 @@ TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas) : s
 }
 
 TableDirectory::~TableDirectory() {
+  for (const auto& [id, state] : current_->states) {
+    state->deletedUntil.settle();
+    state->lastPosition.settle();
+  }
   std::vector<FamilyPtr> families;
   for (const auto& [id, store] : current_->stores) {
     std::ranges::copy(store->families(), std::back_inserter(families));
@@ -70,7 +82,8 @@ void TableDirectory::openStore(Edition& edition, const Table& table, const RowLa
   }
   const auto store =
       std::make_shared<Store>(storage_, layout.store, std::move(family), std::move(segments));
-  if (std::string packed; storage_.metadata().get(guidepostsKey(layout.store), nullptr, packed)) {
+  if (std::string packed;
+      storage_.metadata().get(records::keyOf(records::guideposts, layout.store), nullptr, packed)) {
     store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));
   }
   edition.stores[layout.store] = store;
@@ -92,9 +105,14 @@ std::pair<EditionPtr, SnapshotPtr> TableDirectory::pin() const {
   }
 }
 
-void TableDirectory::publish(EditionPtr edition, WriteBatch& records) {
+Catalog TableDirectory::catalogAsOf(const Catalog& now, std::int64_t time,
+                                    const std::string& tenant) const {
+  return bennu::catalogAsOf(now, time, tenant, storage_.metadata(), bindFormulas_);
+}
+
+void TableDirectory::publish(EditionPtr edition, WriteBatch& changes) {
   const std::scoped_lock recordsLock(recordsMutex_);
-  storage_.write(records, Durability::Disk);
+  storage_.write(changes, Durability::Disk);
   const std::scoped_lock lock(currentMutex_);
   current_.swap(edition);
 }
@@ -114,7 +132,8 @@ void TableDirectory::collectGuideposts(const Edition& edition, const RowLayout& 
       std::make_shared<const Guideposts>(builder.finish(store.family().estimateBytes()));
 
   WriteBatch record;
-  record.put(storage_.metadata(), guidepostsKey(layout.store), guideposts->packed());
+  record.put(storage_.metadata(), records::keyOf(records::guideposts, layout.store),
+             guideposts->packed());
   const std::scoped_lock lock(recordsMutex_);
   if (!current()->stores.contains(layout.store)) return;
   storage_.write(record, Durability::Process);

@@ -5,8 +5,10 @@
 #include <mutex>
 #include <utility>
 
+#include "catalog/sequences.h"
 #include "catalog/stored_catalog.h"
 #include "common/cancellation.h"
+#include "storage/foreign_store.h"
 #include "storage/storage.h"
 #include "table/edition.h"
 
@@ -22,10 +24,15 @@ class TableDirectory {
   ~TableDirectory();
 
   [[nodiscard]] Storage& storage() const { return storage_; }
+  [[nodiscard]] Sequences& sequences() { return sequences_; }
+  [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
   [[nodiscard]] EditionPtr current() const;
   // A snapshot, and the edition that was current when it was taken.
   [[nodiscard]] std::pair<EditionPtr, SnapshotPtr> pin() const;
+  // As `tenant` saw it just before `time`.
+  [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time,
+                                    const std::string& tenant) const;
 
   // Reads a store to place its guideposts `width` bytes apart, and stores and publishes them.
   void collectGuideposts(const Edition& edition, const RowLayout& layout, std::uint64_t width,
@@ -36,9 +43,12 @@ class TableDirectory {
 
   void openStore(Edition& edition, const Table& table, const RowLayout& layout, FamilyPtr family,
                  FamilyPtr segments);
-  void publish(EditionPtr edition, WriteBatch& records);
+  void publish(EditionPtr edition, WriteBatch& changes);
 
   Storage& storage_;
+  FormulaBinder bindFormulas_;
+  Sequences sequences_;
+  ForeignStores foreignStores_;
   std::mutex changeMutex_;   // Held throughout a SchemaChange.
   std::mutex recordsMutex_;  // Keeps guideposts from being stored after their store is dropped.
   mutable std::mutex currentMutex_;

@@ -109,10 +109,7 @@ void TableScan::chooseUnit(ScanUnit& unit) {
 }
 
 bool TableScan::isUsable(const Chunk& chunk) const {
-  const auto isRowsOnly = [&](ColumnId column) {
-    const ColumnSummary* summary = chunk.header.find(column);
-    return summary && summary->form == ColumnSummary::Form::RowsOnly;
-  };
+  const auto isRowsOnly = [&](ColumnId column) { return !chunk.canGive(column); };
   return chunk.isReadableAt(*view_.snapshot) && std::ranges::none_of(shape_.columns, isRowsOnly) &&
          (view_.pending.empty() || !hasMoreThan(view_.pending, chunk.span, chunk.rows() / 8 + 8));
 }

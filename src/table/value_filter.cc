@@ -15,8 +15,8 @@ auto firstAbove(const KeySet::Intervals& intervals, std::string_view bound) {
 
 }  // namespace
 
-ValueFilter::ValueFilter(ColumnId column, KeySet values)
-    : column_(column), values_(std::move(values)), bounds_(KeySpan()) {
+ValueFilter::ValueFilter(ColumnId column, KeySet values, bool isOnlyUse)
+    : column_(column), values_(std::move(values)), isOnlyUse_(isOnlyUse), bounds_(KeySpan()) {
   if (values_.isEverything()) return;
   const KeySet::Intervals& intervals = values_.intervals();
   passesNull_ = !intervals.empty() && intervals.front().span.low.empty();
@@ -26,6 +26,15 @@ ValueFilter::ValueFilter(ColumnId column, KeySet values)
   } else {
     bounds_ = {first->span.low, intervals.back().span.high};
   }
+}
+
+bool ValueFilter::isSettledFor(const ChunkHeader& header) const {
+  const ColumnSummary* summary = header.find(column_);
+  if (!isOnlyUse_ || !summary || summary->nulls > 0 || values_.isEverything()) return false;
+  const KeySpan& held = summary->bounds;
+  const auto first = firstAbove(values_.intervals(), held.low);
+  if (first == values_.intervals().end() || held.low < first->span.low) return false;
+  return first->span.high.empty() || (!held.high.empty() && held.high <= first->span.high);
 }
 
 bool ValueFilter::mayPass(const ChunkHeader& header) const {

@@ -13,12 +13,16 @@ namespace bennu {
 class ValueFilter {
  public:
   // `values` is a set of keys of the one part boundsPartOf(the column's type).
-  ValueFilter(ColumnId column, KeySet values);
+  // With `isOnlyUse`, the column is read just to test whether its value is in that set.
+  ValueFilter(ColumnId column, KeySet values, bool isOnlyUse = false);
 
   [[nodiscard]] ColumnId column() const { return column_; }
 
   // False only if no row of the chunk's segments passes.
   [[nodiscard]] bool mayPass(const ChunkHeader& header) const;
+  // True only if any of the chunk's values would serve as well as another: all of them pass, and
+  // nothing else is asked of them.
+  [[nodiscard]] bool isSettledFor(const ChunkHeader& header) const;
 
   [[nodiscard]] bool passesNull() const { return passesNull_; }
   // The least span that holds the values other than NULL. Absent if there are none.
@@ -27,6 +31,7 @@ class ValueFilter {
  private:
   ColumnId column_;
   KeySet values_;
+  bool isOnlyUse_;
   bool passesNull_ = true;
   std::optional<KeySpan> bounds_;
 };

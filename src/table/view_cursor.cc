@@ -6,16 +6,18 @@ ViewCursor::ViewCursor(const StoreView& view, Direction direction, bool fillsCac
     : view_(view),
       direction_(direction),
       stored_(view.store->family(), view.snapshot, direction, fillsCache),
-      pending_(view.pending, direction) {}
+      pending_(view.pending, direction) {
+  if (view.past.table) past_ = std::make_unique<PastCursor>(view.past, stored_, direction);
+}
 
 bool ViewCursor::start(const KeySpan& span) {
-  hasStored_ = stored_.start(span);
+  hasStored_ = past_ ? past_->start(span) : stored_.start(span);
   pendingRow_ = pending_.start(span);
   return settle();
 }
 
 bool ViewCursor::skipTo(std::string_view bound) {
-  hasStored_ = stored_.skipTo(bound);
+  hasStored_ = past_ ? past_->skipTo(bound) : stored_.skipTo(bound);
   pendingRow_ = pending_.skipTo(bound);
   return settle();
 }
@@ -26,13 +28,13 @@ bool ViewCursor::stepMerged() {
 }
 
 void ViewCursor::leaveRow() {
-  if (isOnStored_) hasStored_ = stored_.step();
+  if (isOnStored_) hasStored_ = stepStored();
   if (isOnPending_) pendingRow_ = pending_.step();
 }
 
 bool ViewCursor::settle() {
   for (; pendingRow_; leaveRow()) {
-    int order = hasStored_ ? pendingRow_->key.compare(stored_.key()) : -1;
+    int order = hasStored_ ? pendingRow_->key.compare(storedKey()) : -1;
     if (hasStored_ && direction_ == Direction::Backward) order = -order;
     isOnPending_ = order <= 0;
     isOnStored_ = order >= 0;
@@ -44,7 +46,7 @@ bool ViewCursor::settle() {
 }
 
 std::string_view ViewCursor::pendingValue() {
-  return resolveValue(*pendingRow_, isOnStored_ ? stored_.value() : "", view_.layout->values,
+  return resolveValue(*pendingRow_, isOnStored_ ? storedValue() : "", view_.layout->values,
                       merged_);
 }
 

@@ -15,14 +15,19 @@ class ViewCursor {
 
   bool start(const KeySpan& span);
   bool skipTo(std::string_view bound);
-  bool step() { return hasPending_ ? stepMerged() : stored_.step(); }
+  bool step() { return hasPending_ ? stepMerged() : stepStored(); }
 
   [[nodiscard]] std::string_view key() const {
-    return isOnPending_ ? pendingRow_->key : stored_.key();
+    return isOnPending_ ? pendingRow_->key : storedKey();
   }
-  [[nodiscard]] std::string_view value() { return isOnPending_ ? pendingValue() : stored_.value(); }
+  [[nodiscard]] std::string_view value() { return isOnPending_ ? pendingValue() : storedValue(); }
 
  private:
+  bool stepStored() { return past_ ? past_->step() : stored_.step(); }
+  [[nodiscard]] std::string_view storedKey() const { return past_ ? past_->key() : stored_.key(); }
+  [[nodiscard]] std::string_view storedValue() const {
+    return past_ ? past_->value() : stored_.value();
+  }
   bool stepMerged();
   bool settle();
   void leaveRow();
@@ -31,6 +36,7 @@ class ViewCursor {
   const StoreView& view_;
   Direction direction_;
   Cursor stored_;
+  std::unique_ptr<PastCursor> past_;  // If set, it moves `stored_`.
   PendingCursor pending_;
   const PendingRow* pendingRow_ = nullptr;
   bool hasPending_ = false;

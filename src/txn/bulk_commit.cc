@@ -4,11 +4,11 @@
 #include <map>
 
 #include "common/bytes.h"
-#include "common/clock.h"
 #include "common/hash.h"
 #include "txn/constraints.h"
 #include "txn/table_commit.h"
 #include "txn/unique_check.h"
+#include "txn/upsert_rule.h"
 
 namespace bennu {
 namespace {
@@ -21,8 +21,7 @@ std::size_t sortBytes(const MemoryBudget& budget) {
 // A row is sorted as its kind, its precondition, any fingerprint, and its value.
 void encode(std::string& record, const PendingRow& row) {
   record.assign({static_cast<char>(row.kind), static_cast<char>(row.precondition)});
-  if (row.precondition == Precondition::Unchanged)
-    record.append(row.readFingerprint, sizeof(Fingerprint));
+  if (row.precondition == Precondition::Unchanged) record.append(row.basis, sizeof(Fingerprint));
   record.append(row.value);
 }
 
@@ -31,12 +30,13 @@ PendingRow decode(std::string_view key, std::string_view record) {
   row.kind = takeLittleEndian<WriteKind>(record);
   row.precondition = takeLittleEndian<Precondition>(record);
   if (row.precondition == Precondition::Unchanged) {
-    row.readFingerprint = takeBytes(record, sizeof(Fingerprint)).data();
+    row.basis = takeBytes(record, sizeof(Fingerprint)).data();
   }
   row.value = record;
   return row;
 }
 
+// For each store but the table's own: its indexes, its history and its change stream.
 using IndexSorts = std::map<Store*, ExternalSort>;
 
 void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
@@ -64,7 +64,9 @@ class BulkCommit::PartCommit final : public RowSink {
     &store == &store_ ? rows_.add(key, value) : entries_.at(&store).add(key, value);
   }
 
-  void run(ExternalSort::Reader& reader, TableCommit& commit) {
+  // Returns how many rows it has left out for their ROW_TS.
+  std::int64_t run(ExternalSort::Reader& reader, TableCommit& commit) {
+    std::int64_t staleRows = 0;
     constexpr std::size_t mostGroupBytes = std::size_t{256} << 10;
     std::vector<PendingRow> group;
     Arena bytes;
@@ -80,6 +82,10 @@ class BulkCommit::PartCommit final : public RowSink {
       }
       // Only the last of a key's Upserts is kept, so that many of them cannot fill the memory.
       if (isRepeat && group.back().kind == WriteKind::Upsert) {
+        if (isStale(table_, decode(reader.key(), reader.value()).value, group.back().value)) {
+          ++staleRows;
+          continue;
+        }
         bytes.rewind(beforeValue);
         group.back() = decode(group.back().key, bytes.copy(reader.value()));
         continue;
@@ -93,6 +99,7 @@ class BulkCommit::PartCommit final : public RowSink {
     commit.add(group);
     rows_.finish();
     for (auto& [index, writer] : entries_) writer.finish();
+    return staleRows + commit.staleRows();
   }
 
  private:
@@ -126,35 +133,39 @@ void BulkCommit::add(std::span<const PendingRow> rows) {
   }
 }
 
-void BulkCommit::commit(const Edition& edition, const Table& table, const Snapshot* baseline) {
+std::int64_t BulkCommit::commit(const Edition& edition, const Table& table,
+                                const CommitTerms& terms) {
   Store& store = edition.store(table.layout);
-  std::vector<Store*> stores{&store};
-  IndexSorts indexSorts;
+  std::vector<Store*> stores = RowJournal::storesOf(edition, table);
   for (const Index& index : table.indexes) {
-    if (upkeepOf(edition, index) < BuildState::Phase::Maintaining) continue;
-    stores.push_back(&edition.store(index.layout));
-    indexSorts.try_emplace(stores.back(), resources_);
+    if (upkeepOf(edition, index) >= BuildState::Phase::Maintaining)
+      stores.push_back(&edition.store(index.layout));
   }
+  IndexSorts indexSorts;
+  for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
+  stores.push_back(&store);
   StoreLoader loader(storage_, stores);
 
   writer_.finish();
   const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::mostParts(pool_));
-  const std::int64_t now = currentTimeMillis();
+  std::atomic<std::int64_t> staleRows = 0;
   pool_.forEach(parts.size(), [&](std::size_t part) {
     PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
-    TableCommit commit(edition, table, baseline, now, sink);
+    TableCommit commit(edition, table, terms, sink);
     commit.expectFewStoredRows();
     ExternalSort::Reader reader(rows_, parts[part]);
-    sink.run(reader, commit);
+    staleRows += sink.run(reader, commit);
   });
   for (const Index& index : table.indexes) {
     if (!index.isUnique || upkeepOf(edition, index) != BuildState::Phase::Enforcing) continue;
     Store& entries = edition.store(index.layout);
-    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, &entries.family()));
+    checkUniqueness(indexSorts.at(&entries),
+                    UniqueCheck(table, index, store.family(), &entries.family()));
   }
   for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);
   resources_.cancellation.check();
   loader.commit();
+  return staleRows;
 }
 
 }  // namespace bennu

@@ -9,6 +9,7 @@
 #include "table/edition.h"
 #include "table/pending_rows.h"
 #include "table/store_loader.h"
+#include "txn/table_commit.h"
 
 namespace bennu {
 
@@ -23,8 +24,8 @@ class BulkCommit {
   void add(std::span<const PendingRow> rows);
 
   // As TableCommit, and then stores it all, durably, or throws and stores none. The caller holds
-  // the table's gate alone.
-  void commit(const Edition& edition, const Table& table, const Snapshot* baseline);
+  // the table's gate alone. Returns how many rows it has left out for their ROW_TS.
+  std::int64_t commit(const Edition& edition, const Table& table, const CommitTerms& terms);
 
  private:
   class PartCommit;

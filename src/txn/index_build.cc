@@ -160,7 +160,8 @@ class IndexBuild {
   }
 
   void checkUniqueness() const {
-    UniqueCheck check(*first_.table, *first_.index, nullptr);
+    UniqueCheck check(*first_.table, *first_.index,
+                      first_.edition->store(first_.table->layout).family(), nullptr);
     Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
     std::size_t entries = 0;
     for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {

@@ -24,12 +24,17 @@ std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
 
 std::unique_ptr<Evaluator> compile(const Formula& formula, std::span<const ColumnId> columns) {
   static const auto* const noValues = new RunValues();
-  std::vector<SlotId> slots;
-  for (const ColumnId column : columns) slots.push_back(SlotId{column});
-  return Evaluator::compile(formula.bound, SlotLayout(slots), *noValues);
+  return compileFormula(formula, columns, *noValues);
 }
 
 }  // namespace
+
+std::unique_ptr<Evaluator> compileFormula(const Formula& formula, std::span<const ColumnId> columns,
+                                          const RunValues& run) {
+  std::vector<SlotId> slots;
+  for (const ColumnId column : columns) slots.push_back(SlotId{column});
+  return Evaluator::compile(formula.bound, SlotLayout(slots), run);
+}
 
 IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index)
     : IndexEntryMaker(table, index, inputsOf(table, index)) {}

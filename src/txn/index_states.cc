@@ -9,6 +9,7 @@ BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& 
   Index outgoing = building;
   building.state = IndexState::Building;
   building.failure.clear();
+  if (table.needsWriteTimes()) building.layout.addValue(writeTimeColumn);
   building.layout.store = change.newStore(table);
   const BuildTarget target{table.id, building.layout.store};
   outgoing.isOutgoing = true;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "codec/row_value.h"
+#include "txn/upsert_rule.h"
 
 namespace bennu {
 namespace {
@@ -26,13 +27,33 @@ void PendingWrites::rollBackTo(const Savepoint& savepoint) {
   bytes_->rewind(savepoint.bytes);
 }
 
+// Gives `newer` what the commit must know of the stored row for both.
+void PendingWrites::combineBases(const PendingRow& older, PendingRow& newer) {
+  const auto isPlain = [](const PendingRow& row) {
+    return row.kind == WriteKind::Upsert && row.precondition == Precondition::None;
+  };
+  const auto isReplayed = [](const PendingRow& row) {
+    return row.precondition == Precondition::Replayed;
+  };
+  if (isPlain(older) && !isReplayed(newer)) return;
+  if (!isPlain(older) && !(isReplayed(older) && (isReplayed(newer) || isPlain(newer)))) {
+    // Later statements have gone by what the older one read or wrote, which must therefore stand.
+    newer.precondition = isReplayed(older) ? Precondition::Unchanged : older.precondition;
+    newer.basis = older.basis;
+    return;
+  }
+  const UpsertStep step =
+      isReplayed(newer) ? UpsertStep::at(newer.basis) : UpsertStep{.offered = newer.value};
+  const char* earlier = isReplayed(older)
+                            ? older.basis
+                            : UpsertStep{.read = step.read, .offered = older.value}.keepIn(*bytes_);
+  newer.precondition = Precondition::Replayed;
+  newer.basis = step.following(earlier, *bytes_);
+}
+
 // The one row that has the effect of both.
 PendingRow PendingWrites::combine(const PendingRow& older, PendingRow newer) {
-  // Once a row is replaced or deleted, later statements no longer read what is stored.
-  if (older.precondition != Precondition::None || older.kind != WriteKind::Upsert) {
-    newer.precondition = older.precondition;
-    newer.readFingerprint = older.readFingerprint;
-  }
+  combineBases(older, newer);
   if (newer.kind != WriteKind::Upsert) return newer;
   if (older.kind != WriteKind::Upsert) newer.kind = WriteKind::Replace;
   if (older.kind == WriteKind::Delete) return newer;

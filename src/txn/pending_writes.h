@@ -42,6 +42,7 @@ class PendingWrites {
  private:
   void sortLog();
   void mergeLastRuns();
+  void combineBases(const PendingRow& older, PendingRow& newer);
   [[nodiscard]] PendingRow combine(const PendingRow& older, PendingRow newer);
 
   std::shared_ptr<Arena> bytes_ = std::make_shared<Arena>();

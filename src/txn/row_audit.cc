@@ -1,10 +1,12 @@
 #include "txn/row_audit.h"
 
 #include "codec/row_value.h"
+#include "common/clock.h"
 #include "storage/cursor.h"
 #include "txn/constraints.h"
 #include "txn/entry_sort.h"
 #include "txn/index_entries.h"
+#include "txn/lifetime.h"
 
 namespace bennu {
 namespace {
@@ -85,6 +87,7 @@ void auditIndex(const Audit& audit, const Index& index, const Storage& storage,
                 /*fillsCache=*/false);
   bool hasStored = stored.start(KeySpan().under({rowSpace}));
   std::string lastValue;
+  Lifetime lifetime(table, currentTimeMillis());
   for (bool hasExpected = expected.next(); hasExpected || hasStored;) {
     if (!hasExpected || (hasStored && stored.key() < expected.key())) {
       audit.cancellation.check();
@@ -95,17 +98,23 @@ void auditIndex(const Audit& audit, const Index& index, const Storage& storage,
     if (!hasStored || stored.key() != expected.key()) {
       report(expected.key(), "is missing");
     } else {
-      if (includedFields(index, stored.value()) != fieldsOf(expected.value())) {
+      const bool hasOtherTime = index.layout.holds(writeTimeColumn) &&
+                                writeTimeOf(stored.value()) != writeTimeOf(expected.value());
+      if (hasOtherTime || includedFields(index, stored.value()) != fieldsOf(expected.value())) {
         report(stored.key(), "has other values than the row");
       }
       hasStored = stored.step();
     }
-    const std::string_view value = index.isUnique ? uniquePartOf(index, expected.key()) : "";
+    const bool claimsValue =
+        index.isUnique &&
+        !lifetime.hasExpired(index, expected.key(), audit.edition.store(table.layout).family(),
+                             &audit.snapshot);
+    const std::string_view value = claimsValue ? uniquePartOf(index, expected.key()) : "";
     if (!value.empty() && value == lastValue) {
       audit.report(fmt::format("More than one row has {}.", describeEntry(table, index, value)),
                    "Change or delete all but one of them.");
     }
-    lastValue = value;
+    if (claimsValue) lastValue = value;
     hasExpected = expected.next();
   }
 }

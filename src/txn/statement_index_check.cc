@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/clock.h"
 #include "storage/cursor.h"
 #include "txn/unique_check.h"
 
@@ -50,6 +51,7 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites
   absl::flat_hash_set<std::string_view> written;
   for (const PendingRow& row : staged) written.insert(row.key);
 
+  Lifetime lifetime(table_, currentTimeMillis());
   std::vector<std::pair<StoreId, Owners>> taken;
   for (const Index& index : table_.indexes) {
     if (!canRefuse(table_, index)) continue;
@@ -61,7 +63,8 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites
     // A row that once had the value clashes only if it still has it.
     const auto requireGivenUp = [&](std::string_view value, std::string_view key) {
       std::string scratch;
-      const RowImage row{key, written.contains(key) ? "" : before_.find(key, scratch)};
+      const RowImage row{
+          key, written.contains(key) ? "" : lifetime.ifAlive(key, before_.find(key, scratch))};
       if (maker.make({&row, 1}).front().key.starts_with(value)) failClash(table_, index, value);
     };
     const Owners& earlier = writes.uniqueOwners(index.layout.store);

@@ -15,10 +15,11 @@
 namespace bennu {
 
 StatementWrites::StatementWrites(Transaction& transaction, const TablePtr& table, StoreView before,
-                                 const Cancellation& cancellation)
+                                 std::int64_t now, const Cancellation& cancellation)
     : transaction_(transaction),
       table_(*table),
       before_(std::move(before)),
+      lifetime_(*table, now),
       cancellation_(cancellation),
       writes_(transaction.writesTo(table).rows()),
       start_(writes_.savepoint()) {}
@@ -53,7 +54,7 @@ void StatementWrites::findEach(std::span<PendingRow> rows, const Finder& found) 
     keys.resize(std::min(rows.size(), batchRows));
     std::ranges::transform(rows.first(keys.size()), keys.begin(), &PendingRow::key);
     before_.findAll(keys, [&](std::size_t index, std::string_view stored, std::string_view seen) {
-      found(rows[index], stored, seen);
+      found(rows[index], stored, lifetime_.ifAlive(keys[index], seen));
     });
     transaction_.accountForWrites();
   }
@@ -62,9 +63,9 @@ void StatementWrites::findEach(std::span<PendingRow> rows, const Finder& found) 
 void StatementWrites::requireUnchanged(PendingRow& row, std::string_view stored) {
   const Fingerprint fingerprint = fingerprintOf(stored);
   row.precondition = Precondition::Unchanged;
-  row.readFingerprint = writes_.bytes()
-                            .copy({reinterpret_cast<const char*>(&fingerprint), sizeof fingerprint})
-                            .data();
+  row.basis = writes_.bytes()
+                  .copy({reinterpret_cast<const char*>(&fingerprint), sizeof fingerprint})
+                  .data();
 }
 
 void StatementWrites::checkUpserts(const RowVisitor& visit) {
@@ -78,6 +79,44 @@ void StatementWrites::checkUpserts(const RowVisitor& visit) {
     checkRequiredColumns(table_, value);
     if (visit) visit(row.key, value);
   });
+}
+
+std::int64_t StatementWrites::applyRule(const RuleUse& use, const RowVisitor& visit,
+                                        const RowVisitor& visitUnwritten) {
+  // A key as the statement has left it so far.
+  struct Outcome {
+    std::string value;
+    bool isWritten = false;
+  };
+  absl::flat_hash_map<std::string_view, Outcome> outcomes;
+  std::vector<std::string_view> keys;
+  std::string scratch;
+  findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view seen) {
+    const auto [place, isFirst] = outcomes.try_emplace(row.key, std::string(seen));
+    if (isFirst) keys.push_back(row.key);
+    Outcome& outcome = place->second;
+    const std::string_view present = lifetime_.ifAlive(row.key, outcome.value);
+    const std::string_view offered = row.value;
+    row.value = use.rule->apply(row.key, present, offered, use.run);
+    if (row.value.empty()) return;
+
+    if (row.value.data() != offered.data()) row.value = writes_.bytes().copy(row.value);
+    if (present.empty()) row.kind = WriteKind::Replace;
+    row.precondition = visitUnwritten ? Precondition::Unchanged : Precondition::Replayed;
+    row.basis = UpsertStep{fingerprintOf(stored), nullptr, &use, offered}.keepIn(writes_.bytes());
+    outcome = {std::string(resolveValue(row, present, table_.layout.values, scratch)), true};
+    checkRequiredColumns(table_, outcome.value);
+  });
+
+  for (const std::string_view key : keys) {
+    const Outcome& outcome = outcomes.at(key);
+    const RowVisitor& visitor = outcome.isWritten ? visit : visitUnwritten;
+    if (visitor && !outcome.value.empty()) visitor(key, outcome.value);
+  }
+  const auto dropped =
+      std::ranges::remove_if(staged(), [](const PendingRow& row) { return row.value.empty(); });
+  writes_.log().resize(writes_.log().size() - dropped.size());
+  return std::ssize(dropped);
 }
 
 void StatementWrites::checkInserts(const RowVisitor& visit) {
@@ -140,6 +179,15 @@ void StatementWrites::prepareBulkInserts() {
 }
 
 void StatementWrites::prepareBulkMoves() { completeMoves(); }
+
+std::int64_t StatementWrites::prepareBulkVersions(const RuleUse& use) {
+  const std::int64_t dropped = applyRule(use, nullptr, nullptr);
+  for (PendingRow& row : staged()) {
+    row.kind = WriteKind::Upsert;
+    row.precondition = Precondition::NotNewer;
+  }
+  return dropped;
+}
 
 void StatementWrites::moveTo(BulkCommit& bulk) {
   bulk.add(staged());

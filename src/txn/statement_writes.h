@@ -22,7 +22,7 @@ class StatementWrites {
   // `before` is the table as the statement sees it. Only a statement of plain upserts, which reads
   // nothing and needs no check, may leave it out.
   StatementWrites(Transaction& transaction, const TablePtr& table, StoreView before,
-                  const Cancellation& cancellation);
+                  std::int64_t now, const Cancellation& cancellation);
   StatementWrites(const StatementWrites&) = delete;
   StatementWrites& operator=(const StatementWrites&) = delete;
   ~StatementWrites();
@@ -34,6 +34,12 @@ class StatementWrites {
 
   // For Upserts: each row, merged with what is there, must have the required columns.
   void checkUpserts(const RowVisitor& visit);
+  // In place of that, for Upserts that have a rule: it keeps what the rule makes of each, and
+  // returns
+  // how many it drops. `visitUnwritten` gets the rows that stay as they were. If it is given, the
+  // caller has seen the outcome, which can then not be worked out again at commit.
+  std::int64_t applyRule(const RuleUse& use, const RowVisitor& visit,
+                         const RowVisitor& visitUnwritten);
   // For Replaces: no key may be there already, or come twice.
   void checkInserts(const RowVisitor& visit);
   // For Upserts and Deletes of rows that were read: the commit fails if one of them changes.
@@ -46,6 +52,7 @@ class StatementWrites {
   // above. Each is followed by moveTo(), and then more rows may be staged.
   void prepareBulkInserts();
   void prepareBulkMoves();
+  std::int64_t prepareBulkVersions(const RuleUse& use);
   void moveTo(BulkCommit& bulk);
 
   void keep() { isKept_ = true; }
@@ -54,6 +61,7 @@ class StatementWrites {
   using Finder =
       std::function<void(PendingRow& row, std::string_view stored, std::string_view seen)>;
 
+  // An expired row is not seen.
   void findEach(std::span<PendingRow> rows, const Finder& found);
   std::span<PendingRow> completeMoves();
   void requireUnchanged(PendingRow& row, std::string_view stored);
@@ -61,6 +69,7 @@ class StatementWrites {
   Transaction& transaction_;
   const Table& table_;
   StoreView before_;
+  Lifetime lifetime_;
   const Cancellation& cancellation_;
   PendingWrites& writes_;
   PendingWrites::Savepoint start_;

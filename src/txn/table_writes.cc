@@ -11,18 +11,27 @@ void TableWrites::reset(TablePtr table) {
   table_ = std::move(table);
   overlays_.clear();
   uniqueOwners_.clear();
-  uniqueOwnerBytes_ = 0;
+  rules_.clear();
+  hasQueriedRules_ = false;
+  sideBytes_ = 0;
   rows_.clear();
 }
 
 void TableWrites::setUniqueOwner(StoreId index, const std::string& value, const std::string& key) {
   if (uniqueOwners_[index].insert_or_assign(value, key).second) {
-    uniqueOwnerBytes_ += 2 * sizeof(std::string) + value.size() + key.size();
+    sideBytes_ += 2 * sizeof(std::string) + value.size() + key.size();
   }
 }
 
+const RuleUse& TableWrites::keep(std::shared_ptr<UpsertRule> rule, const RunValues& run) {
+  RuleUse& use = rules_.emplace_front(std::move(rule));
+  if (use.rule->isOnDuplicate()) use.run = run;
+  sideBytes_ += sizeof use + use.run.parameters.size() * sizeof(Value);
+  return use;
+}
+
 std::size_t TableWrites::bytesHeld() const {
-  std::size_t bytes = rows_.bytesHeld() + uniqueOwnerBytes_;
+  std::size_t bytes = rows_.bytesHeld() + sideBytes_;
   for (const auto& [store, overlay] : overlays_) bytes += overlay.entries.bytesHeld();
   return bytes;
 }

@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include <forward_list>
 #include "table/edition.h"
 #include "table/store_view.h"
 #include "txn/pending_writes.h"
+#include "txn/upsert_rule.h"
 
 namespace bennu {
 
@@ -44,6 +46,13 @@ class TableWrites {
   }
   void setUniqueOwner(StoreId index, const std::string& value, const std::string& key);
 
+  // Keeps a rule, with a copy of its run's values, for the steps that point to it.
+  [[nodiscard]] const RuleUse& keep(std::shared_ptr<UpsertRule> rule, const RunValues& run);
+  // Once a query may have seen what ON DUPLICATE KEY gave, a commit must not make that something
+  // else.
+  void noteQuery() { hasQueriedRules_ |= !rules_.empty(); }
+  [[nodiscard]] bool hasQueriedRules() const { return hasQueriedRules_; }
+
  private:
   // An index's entries for the pending rows. They depend on the stored rows, so they hold for one
   // state of the database only. Until that changes they are kept up a row at a time.
@@ -63,7 +72,9 @@ class TableWrites {
   PendingWrites rows_;
   std::map<StoreId, IndexOverlay> overlays_;
   std::map<StoreId, absl::flat_hash_map<std::string, std::string>> uniqueOwners_;
-  std::size_t uniqueOwnerBytes_ = 0;
+  std::size_t sideBytes_ = 0;  // Of the owners and the rules.
+  std::forward_list<RuleUse> rules_;
+  bool hasQueriedRules_ = false;
 };
 
 }  // namespace bennu

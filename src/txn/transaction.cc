@@ -36,26 +36,48 @@ bool Transaction::hasWrites() const {
   return std::ranges::any_of(writes_, [](const auto& writes) { return !writes->rows().empty(); });
 }
 
+EditionPtr Transaction::seen(EditionPtr edition) {
+  if (!past_) return edition;
+  std::optional<Catalog>& catalog = past_->catalog;
+  if (!catalog || catalog->version() != edition->catalog.version())
+    catalog = directory_.catalogAsOf(edition->catalog, past_->time, past_->tenant);
+  return std::make_shared<const Edition>(*catalog, edition->stores, edition->states);
+}
+
 ReadPoint Transaction::readPoint(bool needsSnapshot) {
   if (pinned_.snapshot) return pinned_;
   const bool pins = isolation_ == Isolation::RepeatableRead;
-  if (!pins && !needsSnapshot) return {directory_.current(), nullptr};
+  if (!pins && !needsSnapshot && !past_) return {directory_.current(), nullptr};
   auto [edition, snapshot] = directory_.pin();
-  ReadPoint point{std::move(edition), std::move(snapshot)};
+  ReadPoint point{seen(std::move(edition)), std::move(snapshot)};
   if (pins) pinned_ = point;
   return point;
 }
 
 void Transaction::followOwnSchemaChange() {
   if (!pinned_.snapshot) return;
-  pinned_.edition = directory_.current();
+  pinned_.edition = edition();
   mayUseIndexes_ = false;
 }
 
 StoreView Transaction::view(const Table& table, const RowLayout& layout, const ReadPoint& point) {
-  StoreView view{&layout, &point.edition->store(layout), point.snapshot.get()};
+  const auto writes = std::ranges::find(writes_, table.id, tableOf);
+  if (writes != writes_.end()) (*writes)->noteQuery();
+  return makeView(table, layout, point);
+}
+
+StoreView Transaction::makeView(const Table& table, const RowLayout& layout,
+                                const ReadPoint& point) {
+  const Edition& edition = *point.edition;
+  StoreView view{&layout, &edition.store(layout), point.snapshot.get()};
   const auto writes = std::ranges::find(writes_, table.id, tableOf);
   if (writes != writes_.end()) view.pending = (*writes)->view(table, layout, point);
+  if (!past_) return view;
+  if (past_->time <= edition.state(table).deletedUntil.value())
+    failHistoryGone(table, past_->time,
+                    "rows have been deleted or have expired since, and are not kept");
+  view.past = {&table, table.history ? &edition.store(table.history->layout).family() : nullptr,
+               view.snapshot, past_->time};
   return view;
 }
 
@@ -112,25 +134,20 @@ void Transaction::excludeOtherWriters(std::span<const TableId> tables) {
   }
 }
 
-void Transaction::commit(Durability durability) {
+std::int64_t Transaction::commit(Durability durability) {
+  const absl::Cleanup finish = [&] { rollback(); };
   if (!bulk_) std::erase_if(writes_, [](const auto& writes) { return writes->rows().empty(); });
-  if (writes_.empty()) return rollback();
-  try {
-    if (bulk_ && heldGates_.empty()) excludeOtherWriters(writtenTables());
-    const EditionPtr gateHolder = directory_.current();
-    std::vector<std::shared_lock<Gate>> gates;
-    for (const auto& writes : writes_) {
-      const Table& table = currentFormOf(*writes, *gateHolder);
-      if (std::ranges::count(heldGates_, table.id, &HeldGate::table) > 0) continue;
-      gates.emplace_back(gateHolder->state(table).gate);
-    }
-    // Only now is the schema of these tables sure to stay as it is.
-    writeAll(*directory_.current(), durability);
-  } catch (...) {
-    rollback();
-    throw;
+  if (writes_.empty()) return 0;
+  if (bulk_ && heldGates_.empty()) excludeOtherWriters(writtenTables());
+  const EditionPtr gateHolder = directory_.current();
+  std::vector<std::shared_lock<Gate>> gates;
+  for (const auto& writes : writes_) {
+    const Table& table = currentFormOf(*writes, *gateHolder);
+    if (std::ranges::count(heldGates_, table.id, &HeldGate::table) > 0) continue;
+    gates.emplace_back(gateHolder->state(table).gate);
   }
-  rollback();
+  // Only now is the schema of these tables sure to stay as it is.
+  return writeAll(*directory_.current(), durability);
 }
 
 void Transaction::commitInto(const Edition& draft, Durability durability) {
@@ -138,9 +155,18 @@ void Transaction::commitInto(const Edition& draft, Durability durability) {
   rollback();
 }
 
-void Transaction::writeAll(const Edition& edition, Durability durability) {
+CommitTerms Transaction::termsFor(const TableWrites& writes, std::int64_t now) const {
+  return {.baseline = pinned_.snapshot.get(),
+          .time = now,
+          .isBackdated = past_.has_value(),
+          .areCountsFinal = isOneStatement_,
+          .areValuesFinal = writes.hasQueriedRules()};
+}
+
+std::int64_t Transaction::writeAll(const Edition& edition, Durability durability) {
   if (bulk_)
-    return bulk_->commit(edition, currentFormOf(*writes_.front(), edition), pinned_.snapshot.get());
+    return bulk_->commit(edition, currentFormOf(*writes_.front(), edition),
+                         termsFor(*writes_.front(), time()));
 
   std::vector<std::span<const PendingRow>> rows;
   std::vector<std::uint64_t> keyHashes;
@@ -155,14 +181,27 @@ void Transaction::writeAll(const Edition& edition, Durability durability) {
   // Sealing waits for the batch, so even after an error it must not outlive the gates.
   const absl::Cleanup clearBatch = [&] { batch_.clear(); };
   UniqueGuard guard(batch_);
-  const std::int64_t now = currentTimeMillis();
+  std::vector<std::unique_lock<std::mutex>> streams;
+  for (const auto& writes : writes_) {
+    if (const TableId stream = currentFormOf(*writes, edition).streamId)
+      streams.emplace_back(edition.states.at(stream)->positionMutex);
+  }
+  const std::int64_t now = time();
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Table& table = currentFormOf(*writes_[i], edition);
     guard.watch(edition, table);
-    TableCommit(edition, table, pinned_.snapshot.get(), now, guard).add(rows[i]);
+    TableCommit(edition, table, termsFor(*writes_[i], now), guard).add(rows[i]);
   }
   guard.check(locks_.uniqueValues);
-  batch_.commit(directory_.storage(), needsSync ? durability : Durability::Process);
+
+  // Commits to one stream take turns, so they sync only afterwards, and can still share a sync.
+  const bool syncs = needsSync && durability == Durability::Disk;
+  const bool syncsLater = syncs && !streams.empty();
+  batch_.commit(directory_.storage(),
+                syncs && !syncsLater ? Durability::Disk : Durability::Process);
+  streams.clear();
+  if (syncsLater) directory_.storage().syncLog();
+  return 0;
 }
 
 void Transaction::rollback() noexcept {

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "common/clock.h"
 #include "common/memory_budget.h"
 #include "table/store_batch.h"
 #include "table/table_directory.h"
@@ -22,6 +23,14 @@ class Transaction {
  public:
   Transaction(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget);
 
+  [[nodiscard]] TableDirectory& directory() const { return directory_; }
+  // From now on it reads what `tenant` saw just before `time`, and dates its writes with that.
+  void travelTo(std::int64_t time, std::string tenant) { past_ = {time, std::move(tenant)}; }
+  // The time of a statement that starts now.
+  [[nodiscard]] std::int64_t time() const { return past_ ? past_->time : currentTimeMillis(); }
+  // What a statement that starts now would be bound in. It pins nothing.
+  [[nodiscard]] EditionPtr edition() { return seen(directory_.current()); }
+
   [[nodiscard]] Isolation isolation() const { return isolation_; }
   // Requires that nothing is pending. Ends the present transaction.
   void setIsolation(Isolation isolation);
@@ -34,7 +43,11 @@ class Transaction {
   void followOwnSchemaChange();
   [[nodiscard]] bool mayUseIndexes() const { return mayUseIndexes_; }
 
+  // For a query, and for the checks of a write. Both throw 9007 if the rows of that time are gone.
   [[nodiscard]] StoreView view(const Table& table, const RowLayout& layout, const ReadPoint& point);
+  [[nodiscard]] StoreView viewOfTarget(const Table& table, const ReadPoint& point) {
+    return makeView(table, table.layout, point);
+  }
   [[nodiscard]] TableWrites& writesTo(const TablePtr& table);
   // Call it as writes grow. Throws 729 if they no longer fit in the memory budget.
   void accountForWrites();
@@ -55,7 +68,8 @@ class Transaction {
   void excludeOtherWriters(std::span<const TableId> tables);
 
   // Stores every pending write, or throws and stores none. Either way the transaction is over.
-  void commit(Durability durability);
+  // Returns how many rows a bulk commit has left out for their ROW_TS.
+  std::int64_t commit(Durability durability);
   // The same, for tables that only the draft of a schema change has.
   void commitInto(const Edition& draft, Durability durability);
   void rollback() noexcept;
@@ -67,8 +81,18 @@ class Transaction {
     std::unique_lock<Gate> lock;
   };
 
+  struct Past {
+    std::int64_t time = 0;
+    std::string tenant;
+    std::optional<Catalog> catalog;  // Made from the last edition that was read.
+  };
+
   [[nodiscard]] std::size_t bytesHeld() const;
-  void writeAll(const Edition& edition, Durability durability);
+  [[nodiscard]] EditionPtr seen(EditionPtr edition);
+  [[nodiscard]] StoreView makeView(const Table& table, const RowLayout& layout,
+                                   const ReadPoint& point);
+  [[nodiscard]] CommitTerms termsFor(const TableWrites& writes, std::int64_t now) const;
+  std::int64_t writeAll(const Edition& edition, Durability durability);
 
   TableDirectory& directory_;
   CommitLocks& locks_;
@@ -77,6 +101,7 @@ class Transaction {
   Isolation isolation_ = Isolation::ReadCommitted;
   ReadPoint pinned_;  // Under repeatable read, from the first statement on.
   bool mayUseIndexes_ = true;
+  std::optional<Past> past_;
   std::vector<std::unique_ptr<TableWrites>> writes_;  // In order of table id.
   std::unique_ptr<TableWrites> spareWrites_;          // Saves small transactions their allocations.
   std::vector<HeldGate> heldGates_;

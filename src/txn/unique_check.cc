@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/clock.h"
 #include "common/error.h"
 #include "txn/index_entries.h"
 
@@ -9,11 +10,12 @@ namespace bennu {
 
 void failClash(const Table& table, const Index& index, std::string_view entryKey) {
   fail(ErrorCode::ConstraintViolated, "The unique index {} allows only one row of {} with {}.",
-       quoteIfNeeded(index.name), table.name.toSql(), describeEntry(table, index, entryKey));
+       quoteIfNeeded(index.shownName()), table.name.toSql(), describeEntry(table, index, entryKey));
 }
 
-UniqueCheck::UniqueCheck(const Table& table, const Index& index, const Family* stored)
-    : table_(table), index_(index) {
+UniqueCheck::UniqueCheck(const Table& table, const Index& index, const Family& rows,
+                         const Family* stored)
+    : table_(table), index_(index), rows_(rows), lifetime_(table, currentTimeMillis()) {
   if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
 }
 
@@ -28,7 +30,11 @@ void UniqueCheck::add(std::string_view entryKey, bool isRemoved) {
     removed_.emplace_back(entryKey);
     return;
   }
-  if (!written_.empty()) failClash(table_, index_, entryKey);
+  // With no stored entries to go over, these are those of rows that are stored already.
+  if (!written_.empty() && (stored_ || !hasExpired(written_))) {
+    if (stored_ || !hasExpired(entryKey)) failClash(table_, index_, entryKey);
+    return;
+  }
   written_ = entryKey;
 }
 
@@ -36,7 +42,8 @@ void UniqueCheck::finish() {
   if (stored_ && !written_.empty()) {
     for (bool more = stored_->start(KeySpan().under(value_)); more; more = stored_->step()) {
       const std::string_view key = stored_->key();
-      if (key != written_ && std::ranges::count(removed_, key) == 0) failClash(table_, index_, key);
+      if (key != written_ && std::ranges::count(removed_, key) == 0 && !hasExpired(key))
+        failClash(table_, index_, key);
     }
   }
   written_.clear();

@@ -7,6 +7,7 @@
 
 #include "schema/table.h"
 #include "storage/cursor.h"
+#include "txn/lifetime.h"
 
 namespace bennu {
 
@@ -17,15 +18,22 @@ class UniqueCheck {
  public:
   // `stored` has the entries that the changes go over, and is null if there are none. No one else
   // may add the values that this does until they are stored.
-  UniqueCheck(const Table& table, const Index& index, const Family* stored);
+  // The table's `rows` show which entries have expired, and so clash with nothing.
+  UniqueCheck(const Table& table, const Index& index, const Family& rows, const Family* stored);
 
   // Takes the entries that are written or removed, in key order. Either call may throw 218.
   void add(std::string_view entryKey, bool isRemoved);
   void finish();
 
  private:
+  [[nodiscard]] bool hasExpired(std::string_view entryKey) {
+    return lifetime_.hasExpired(index_, entryKey, rows_, nullptr);
+  }
+
   const Table& table_;
   const Index& index_;
+  const Family& rows_;
+  Lifetime lifetime_;
   std::optional<Cursor> stored_;
 
   // The changes so far to the entries of one value.

@@ -12,7 +12,8 @@ namespace bennu {
 void UniqueGuard::watch(const Edition& edition, const Table& table) {
   for (const Index& index : table.indexes) {
     if (index.isUnique && upkeepOf(edition, index) == BuildState::Phase::Enforcing) {
-      watched_.push_back({&table, &index, &edition.store(index.layout)});
+      watched_.push_back(
+          {&table, &index, &edition.store(table.layout), &edition.store(index.layout)});
     }
   }
 }
@@ -26,7 +27,7 @@ void UniqueGuard::write(Store& store, std::string_view key, std::string_view val
 
 void UniqueGuard::check(RowLocks& locks) {
   std::vector<std::uint64_t> hashes;
-  for (const auto& [table, index, store, changes] : watched_) {
+  for (const auto& [table, index, rows, store, changes] : watched_) {
     for (const auto& [key, isRemoved] : changes) {
       const std::string_view value = isRemoved ? "" : uniquePartOf(*index, key);
       if (!value.empty()) hashes.push_back(hashBytes(value, index->layout.store));
@@ -35,10 +36,10 @@ void UniqueGuard::check(RowLocks& locks) {
   if (hashes.empty()) return;
   lock_.emplace(locks, std::move(hashes));
 
-  for (auto& [table, index, store, changes] : watched_) {
+  for (auto& [table, index, rows, store, changes] : watched_) {
     if (changes.empty()) continue;
     std::ranges::sort(changes);
-    UniqueCheck check(*table, *index, &store->family());
+    UniqueCheck check(*table, *index, rows->family(), &store->family());
     for (const auto& [key, isRemoved] : changes) check.add(key, isRemoved);
     check.finish();
   }

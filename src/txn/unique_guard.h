@@ -28,6 +28,7 @@ class UniqueGuard final : public RowSink {
   struct Watched {
     const Table* table;
     const Index* index;
+    Store* rows;
     Store* store;
     std::vector<std::pair<std::string_view, bool>>
         changes;  // An entry's key, and if it is removed.

@@ -3,6 +3,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
+#include <vector>
 #include "common/text.h"
 #include "types/array_value.h"
 #include "types/calendar.h"
@@ -62,6 +64,23 @@ std::string describeValue(const Value& value, const DataType& type) {
   if (type.isTemporal()) return fmt::format("{} '{}'", type.name(), shown);
   if (type.isText()) return inQuotes(shown);
   return shown;
+}
+
+std::string sqlLiteral(const Value& value, const DataType& type) {
+  if (value.isNull()) return "NULL";
+  if (type.isArray()) {
+    const VectorBuffer elements = arrays::decode(value.as<std::string_view>(), type);
+    std::vector<std::string> items;
+    for (std::size_t i = 0; i < elements.size(); ++i)
+      items.push_back(sqlLiteral(elements.view(i).valueAt(0), type.elementType()));
+    return fmt::format("ARRAY[{}]", fmt::join(items, ", "));
+  }
+  std::string shown = toText(value, type);
+  if (type.isBinary()) return fmt::format("x'{}'", shown);
+  if (type.isTemporal()) return fmt::format("{} '{}'", type.name(), shown);
+  if (type.isFloating()) return fmt::format("CAST('{}' AS {})", shown, type.name());
+  return type.physical() == Physical::Bytes ? inQuotes(absl::StrReplaceAll(shown, {{"\\", "\\\\"}}))
+                                            : shown;
 }
 
 }  // namespace bennu

@@ -18,4 +18,7 @@ namespace bennu {
 // The value as a literal for a message or a plan. Long text is cut short.
 [[nodiscard]] std::string describeValue(const Value& value, const DataType& type);
 
+// SQL that gives the same value, where it is stored in a column of its type.
+[[nodiscard]] std::string sqlLiteral(const Value& value, const DataType& type);
+
 }  // namespace bennu

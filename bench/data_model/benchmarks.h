@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/suite.h"
+
+namespace bench::data_model {
+
+// `rows` is the size of the web-metrics table, to which these are scaled.
+void addBenchmarks(Suite& suite, std::int64_t rows);
+
+}  // namespace bench::data_model

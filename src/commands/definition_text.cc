@@ -1,0 +1,150 @@
+#include "commands/definition_text.h"
+
+#include <fmt/ranges.h>
+
+#include <vector>
+
+#include "parser/parser.h"
+#include "types/value_text.h"
+
+namespace bennu {
+namespace {
+
+using Items = std::vector<std::string>;
+
+std::string sqlName(const QualifiedName& name) {
+  return (name.schema.empty() ? "" : spellName(name.schema) + '.') + spellName(name.name);
+}
+
+std::string literal(const std::string& text) { return sqlLiteral(Value(text), TypeId::Varchar); }
+
+// Nothing if there are no items.
+std::string listed(std::string_view before, const Items& items, std::string_view after = "") {
+  return items.empty() ? "" : fmt::format("{}{}{}", before, fmt::join(items, ", "), after);
+}
+
+std::string columnText(const Table& table, const Column& column) {
+  return fmt::format("{} {}{}{}", spellColumn(table, column),
+                     column.id == table.rowTsColumn ? "ROW_TS" : column.type.toSql(),
+                     column.isNullable ? "" : " NOT NULL",
+                     column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText);
+}
+
+// The columns that `isOwn`, and the key that they make, in brackets.
+template <typename Test>
+std::string elementsText(const Table& table, const Test& isOwn) {
+  Items elements;
+  for (const Column* column : table.visibleColumns()) {
+    if (isOwn(*column)) elements.push_back(columnText(table, *column));
+  }
+  Items key;
+  for (const KeyPart& part : table.layout.key) {
+    const Column& column = table.column(part.column);
+    if (column.isHidden || !isOwn(column)) continue;
+    key.push_back(spellName(column.name) + (part.isDescending ? " DESC" : "") +
+                  (column.id == table.rowTimestampColumn ? " ROW_TIMESTAMP" : ""));
+  }
+  const std::string constraint =
+      table.keyName.empty() ? "" : "CONSTRAINT " + spellName(table.keyName) + ' ';
+  if (!key.empty()) elements.push_back(constraint + listed("PRIMARY KEY (", key, ")"));
+  return listed(" (", elements, ")");
+}
+
+std::string allElementsText(const Table& table) {
+  return elementsText(table, [](const Column&) { return true; });
+}
+
+Items timeToLiveOf(const Table& table) {
+  if (!table.ttl) return {};
+  return {"TTL = " + (table.ttl->seconds > 0 ? table.ttl->text() : literal(table.ttl->text()))};
+}
+
+std::string tableText(const Table& table) {
+  const TableOptions& options = table.options;
+  const TableOptions usual;
+  Items properties = timeToLiveOf(table);
+  const auto addIf = [&](bool isSet, std::string_view name, const auto& value) {
+    if (isSet) properties.push_back(fmt::format("{} = {}", name, value));
+  };
+  addIf(table.layout.saltBuckets > 0, "SALT_BUCKETS", table.layout.saltBuckets);
+  addIf(options.defaultFamily != usual.defaultFamily, "DEFAULT_COLUMN_FAMILY",
+        literal(options.defaultFamily));
+  addIf(options.compression != usual.compression, "COMPRESSION", literal(options.compression));
+  addIf(options.guidepostWidth.has_value(), "GUIDE_POSTS_WIDTH",
+        options.guidepostWidth.value_or(0));
+  addIf(options.versions != usual.versions, "VERSIONS", options.versions);
+  addIf(options.isImmutable, "IMMUTABLE_ROWS", "TRUE");
+  addIf(options.disablesLogSync, "DISABLE_WAL", "TRUE");
+  addIf(!options.isColumnar, "COLUMNAR", "FALSE");
+  addIf(options.isMultiTenant, "MULTI_TENANT", "TRUE");
+  return "CREATE TABLE " + sqlName(table.name) + allElementsText(table) + listed(" ", properties);
+}
+
+std::string streamText(const Catalog& catalog, const Table& stream) {
+  const auto& [source, images] = *stream.stream;
+  Items included;
+  if (images.pre) included.emplace_back("PRE");
+  if (images.change) included.emplace_back("CHANGE");
+  if (images.post) included.emplace_back("POST");
+  return fmt::format("CREATE CDC {} ON {}{}{}", spellName(stream.name.name),
+                     sqlName(catalog.findTable(source)->name), listed(" INCLUDE (", included, ")"),
+                     listed(" ", timeToLiveOf(stream)));
+}
+
+std::string viewText(const Table& view) {
+  const ViewDefinition& definition = *view.view;
+  const std::string start = "CREATE VIEW " + sqlName(view.name);
+  if (const std::optional<Mapping>& mapping = definition.mapping) {
+    Items properties{"SOURCE = " + literal(mapping->directory),
+                     "FAMILY = " + literal(mapping->family)};
+    for (const ColumnId column : mapping->littleEndian)
+      properties.push_back(spellName(view.column(column).name) + ".BYTE_ORDER = 'LITTLE'");
+    return start + allElementsText(view) + listed(" ", properties);
+  }
+  Items names;
+  for (const std::string& name : definition.columnNames) names.push_back(spellName(name));
+  const auto isOwn = [&](const Column& column) {
+    return std::ranges::count(definition.ownColumns, identityOf(column), identityOf) > 0;
+  };
+  return start + listed(" (", names, ")") + elementsText(view, isOwn) + " AS " + definition.text;
+}
+
+std::string indexText(const Relation& relation) {
+  const Table& table = *relation.table;
+  const Index& index = *relation.index;
+  Items keys;
+  Items included;
+  for (const auto& [column, name, position, isDescending, isIndexed] :
+       relation.columnsFor(index.tenant())) {
+    if (!position) included.push_back(spellColumn(table, *column));
+    if (!isIndexed) continue;
+    keys.push_back((column->formula ? column->formula->text : spellColumn(table, *column)) +
+                   (isDescending ? " DESC" : ""));
+  }
+  std::string kind = index.isUnique ? "UNIQUE " : "";
+  if (index.kind != IndexKind::Global)
+    kind += index.kind == IndexKind::Local ? "LOCAL " : "UNCOVERED ";
+  std::string text = fmt::format("CREATE {}INDEX {} ON {}{}{}", kind, spellName(index.shownName()),
+                                 sqlName(relation.indexedName()), listed(" (", keys, ")"),
+                                 listed(" INCLUDE (", included, ")"));
+  if (index.condition && !index.condition->text.empty()) text += " WHERE " + index.condition->text;
+  if (index.layout.saltBuckets != table.layout.saltBuckets)
+    text += fmt::format(" SALT_BUCKETS = {}", index.layout.saltBuckets);
+  return text;
+}
+
+}  // namespace
+
+std::string spellColumn(const Table& table, const Column& column) {
+  const bool isPlain = column.isKey() || column.family == table.options.defaultFamily;
+  return (isPlain ? "" : spellName(column.family) + '.') + spellName(column.name);
+}
+
+std::string definitionText(const Catalog& catalog, const Relation& relation) {
+  const Table& table = *relation.table;
+  if (relation.index) return indexText(relation);
+  if (table.view) return viewText(table);
+  return table.stream ? streamText(catalog, table) : tableText(table);
+}
+
+}  // namespace bennu

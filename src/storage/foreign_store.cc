@@ -1,0 +1,120 @@
+#include "storage/foreign_store.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <rocksdb/db.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "storage/family.h"
+#include "storage/rocksdb_options.h"
+#include "storage/status.h"
+
+namespace bennu {
+namespace {
+
+// It is empty if the directory has gone, and differs if another database has taken its place.
+std::string identityOf(const std::string& directory) {
+  std::string identity;
+  rocksdb::ReadFileToString(rocksdb::Env::Default(), directory + "/IDENTITY", &identity)
+      .PermitUncheckedError();
+  return identity;
+}
+
+}  // namespace
+
+// A secondary instance, which takes no lock, and with its own logger writes no file.
+class ForeignFamily {
+ public:
+  ForeignFamily(std::string directory, const std::string& name)
+      : directory_(std::move(directory)), identity_(identityOf(directory_)) {
+    const rocksdb::Options options = makeForeignOptions();
+    std::vector<std::string> names;
+    require(rocksdb::DB::ListColumnFamilies(options, directory_, &names));
+    if (std::ranges::count(names, name) == 0) {
+      fail(ErrorCode::CannotOpen, "The RocksDB in {} has no column family '{}'. It has '{}'.",
+           directory_, name, fmt::join(names, "', '"));
+    }
+    std::vector<rocksdb::ColumnFamilyDescriptor> wanted{
+        {rocksdb::kDefaultColumnFamilyName, options}};
+    if (name != rocksdb::kDefaultColumnFamilyName) wanted.emplace_back(name, options);
+    std::vector<rocksdb::ColumnFamilyHandle*> handles;
+    require(rocksdb::DB::OpenAsSecondary(options, directory_, directory_, wanted, &handles, &db_));
+    for (rocksdb::ColumnFamilyHandle* handle : handles)
+      families_.push_back(std::make_shared<const Family>(*db_, handle));
+  }
+
+  [[nodiscard]] const std::string& directory() const { return directory_; }
+  // False if it must be opened again.
+  [[nodiscard]] bool catchUp() const {
+    return !identity_.empty() && identityOf(directory_) == identity_ &&
+           db_->TryCatchUpWithPrimary().ok();
+  }
+  [[nodiscard]] rocksdb::Iterator* newIterator() const {
+    return db_->NewIterator(rocksdb::ReadOptions(), families_.back()->handle());
+  }
+
+ private:
+  void require(const rocksdb::Status& status) const {
+    if (!status.ok())
+      fail(ErrorCode::CannotOpen, "Cannot open the RocksDB in {}: {}", directory_,
+           status.ToString());
+  }
+
+  std::string directory_;
+  std::string identity_;
+  std::unique_ptr<rocksdb::DB> db_;
+  std::vector<FamilyPtr> families_;
+};
+
+ForeignCursor::ForeignCursor(std::shared_ptr<ForeignFamily> family)
+    : family_(std::move(family)), iterator_(family_->newIterator()) {}
+
+ForeignCursor::~ForeignCursor() = default;
+
+bool ForeignCursor::start(const KeySpan& span) {
+  high_ = span.high;
+  iterator_->Seek(span.low);
+  return arrive();
+}
+
+bool ForeignCursor::step() {
+  iterator_->Next();
+  return arrive();
+}
+
+std::string_view ForeignCursor::key() const { return iterator_->key().ToStringView(); }
+
+std::string_view ForeignCursor::value() const { return iterator_->value().ToStringView(); }
+
+bool ForeignCursor::arrive() {
+  if (iterator_->Valid()) return isBelow(key(), high_);
+  check(iterator_->status(), ("Reading " + family_->directory()).c_str());
+  return false;
+}
+
+std::shared_ptr<ForeignFamily> ForeignStores::open(const std::string& directory,
+                                                   const std::string& family) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<ForeignFamily>& opened = opened_[{directory, family}];
+  if (opened && opened->catchUp()) return opened;
+  opened = nullptr;
+  // Its owner may delete a file between the reading of the list and the opening of that file.
+  constexpr int tries = 3;
+  for (int attempt = 1; !opened; ++attempt) {
+    try {
+      opened = std::make_shared<ForeignFamily>(directory, family);
+    } catch (const SQLException&) {
+      if (attempt == tries) throw;
+    }
+  }
+  return opened;
+}
+
+void ForeignStores::closeAll() {
+  const std::scoped_lock lock(mutex_);
+  opened_.clear();
+}
+
+}  // namespace bennu
