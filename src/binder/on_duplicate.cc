@@ -58,6 +58,12 @@ OnDuplicate bindOnDuplicate(BindContext& context, const TableScope& table,
     const Typing typing(context, written.position);
     const ExprPtr value = table.overStoredColumns(binder.bind(written));
     given[column.id] = typing.assign(value, column);
+    if (given.size() == 1 && !table.shown().views.empty()) {
+      given[column.id] = typing.guarded(
+          given[column.id], makeAnd(table.shown().conditions), ErrorCode::ContradictsView,
+          fmt::format("The row that has this key is outside the view {}.",
+                      table.table().name.toSql()));
+    }
     if (value->as<expr::Case>())
       idleTerms.push_back(leavesAsStored(typing, *value, table.shown().valueOf(column)));
   }

@@ -212,8 +212,7 @@ ShownTable show(BindContext& context, const TablePtr& tableOrView) {
 }
 
 TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
-  const bool isStar = query.items.size() == 1 && !query.items[0].expression &&
-                      query.items[0].starQualifiers.empty();
+  const bool isStar = query.items.size() == 1 && !query.items[0].expression;
   const bool isPlain = query.with.empty() && query.hints.empty() && !query.isDistinct &&
                        query.groupBy.empty() && !query.having && !query.isSortedOrCut() &&
                        !(query.where && holdsSubquery(*query.where));
@@ -224,7 +223,10 @@ TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
   const Relation named = resolveRelation(context, source->table.name);
   const Table& table = *named.table;
   const bool canShare = table.view ? table.view->sharesRows : table.hasStore() && !table.stream;
-  return canShare && !named.index ? named.table : nullptr;
+  return canShare && !named.index &&
+                 namesTable(query.items[0].starQualifiers, table, source->table.alias)
+             ? named.table
+             : nullptr;
 }
 
 void addDynamicColumns(ShownTable& shown, std::span<const ast::DynamicColumn> columns) {

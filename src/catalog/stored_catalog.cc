@@ -74,7 +74,7 @@ Table readableAsOf(Table past, const Table* present) {
   if (!present) return past;
   past.layout.store = present->layout.store;
   past.history = present->history;
-  past.options.isImmutable &= present->options.isImmutable;
+
   if (present->hasExtras()) past.layout.addValue(extrasColumn);
   return past;
 }

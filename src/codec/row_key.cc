@@ -52,8 +52,11 @@ std::string describeKey(const Table& table, const RowLayout& layout, std::size_t
   std::vector<std::string> values;
   for (const KeyPart& part : std::span(layout.key).first(parts)) {
     const Column& column = table.column(part.column);
+    const Value value = readKeyPart(storedKey, part);
+    const bool isForOtherViews = column.isHidden && column.isKey() && value.isNull();
+    if (isForOtherViews) continue;
     names.push_back(column.formula ? column.name : quoteIfNeeded(column.name));
-    values.push_back(describeValue(readKeyPart(storedKey, part), part.type));
+    values.push_back(describeValue(value, part.type));
   }
   return fmt::format("({}) = ({})", fmt::join(names, ", "), fmt::join(values, ", "));
 }

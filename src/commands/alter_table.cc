@@ -28,6 +28,9 @@ Table beginAltering(const DefinitionContext& context, SchemaChange& change,
   if (table->stream && !mayBeStream)
     failAt(name.name.position, ErrorCode::ReadOnlyTable,
            "{} is a change stream, and only its TTL can change.", table->name.toSql());
+  if (const auto asOf = context.session.settings().asOf; asOf && table->definedAt >= *asOf)
+    failAt(name.name.position, ErrorCode::Conflict, "{} has been altered since CurrentSCN.",
+           table->name.toSql());
   change.stopCommits(*table);
   return *table;
 }
@@ -158,6 +161,9 @@ void execute(const DefinitionContext& context, const ast::AddColumns& add) {
   const std::vector<Index*> cascaded = cascadedIndexes(table, add);
   for (const ast::ColumnDefinition& definition : add.columns) {
     if (add.ifNotExists && findClash(table, definition.column)) continue;
+    // A formula that names another family's column must then say which it means.
+    if (std::ranges::count(table.columns, definition.column.name.text, &Column::name) > 0)
+      respellFormulas(Table(table), table);
     const Column& column = addColumn(context, table, definition, definition.isKey);
     if (definition.isKey) {
       addToKey(table, column, definition);

@@ -159,6 +159,12 @@ Outcome CompiledStatement::analyze() {
     while (execution_->root().next()) context_.cancellation->check();
     execution_->root().close();
   }
+  // Which chunks were skipped would tell a tenant the bounds of the others' values.
+  if (!context_.tenant.empty()) {
+    for (auto& [node, profile] : profile_)
+      profile.scan.chunksSkipped = profile.scan.chunksFromSegments = profile.scan.chunksFromRows =
+          0;
+  }
   Explanation explanation = bennu::explain(plan_, *point.edition, context_.run, &profile_);
   if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});
   addMeasuredPlan(stored_.emplace(explainColumns(true)).rows(), explanation);

@@ -75,8 +75,11 @@ void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create
   }
   // So each tenant's entries lie together, and are unique only among themselves.
   if (const std::optional<ColumnId> tenant = table.tenantColumn();
-      tenant && !layout.holds(*tenant) && index.tenant().empty())
-    layout.key.insert(layout.key.begin(), table.layout.key.front());
+      tenant && index.tenant().empty()) {
+    if (!layout.holds(*tenant)) layout.key.push_back(table.layout.key.front());
+    std::ranges::stable_partition(layout.key,
+                                  [&](const KeyPart& part) { return part.column == tenant; });
+  }
   index.indexedColumns = layout.key.size();
   // The entries that could clash must lie together.
   if (index.isUnique) layout.saltedParts = index.indexedColumns;

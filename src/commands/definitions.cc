@@ -54,6 +54,9 @@ TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::Table
            wanted.name.toSql());
   }
   if (found->name != wanted) requireNoTenant(name.name.position, "change a view that is shared");
+  if (const auto asOf = session.settings().asOf; asOf && found->table->definedAt >= *asOf)
+    failAt(name.name.position, ErrorCode::Conflict, "{} has been defined since CurrentSCN.",
+           wanted.name.toSql());
   return found->table;
 }
 

@@ -8,9 +8,20 @@
 
 namespace bennu {
 
+namespace {
+
+void requirePresent(const DefinitionContext& context, Position at) {
+  if (context.session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
+  failAt(at, ErrorCode::Conflict,
+         "With a CurrentSCN in the past, this would lose the rows that were written since.");
+}
+
+}  // namespace
+
 void execute(const DefinitionContext& context, const ast::DropTable& drop) {
   const Position at = drop.table.name.position;
   context.requireNoTenant(at, "drop a table");
+  requirePresent(context, at);
   SchemaChange change = context.beginChange();
   const BindContext binding = context.bindContext(change.catalog());
   if (drop.ifExists && !change.catalog().findTable(binding.qualify(drop.table))) return;
@@ -34,6 +45,7 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
   if (table.view)
     failAt(at, ErrorCode::TruncateView, "{} is a view. Empty it with DELETE.", table.name.toSql());
   context.requireNoTenant(at, "truncate a table", ErrorCode::TenantTruncates);
+  requirePresent(context, at);
   if (table.stream || table.streamId != 0)
     failAt(at, ErrorCode::ChangeNotAllowed,
            "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");

@@ -226,7 +226,12 @@ void ignoreViewProperties(const DefinitionContext& context,
     const Property property(context, written);
     if (property.is("GUIDE_POSTS_WIDTH"))
       property.refuseHere(ErrorCode::GuidepostWidthOnIndex, "is set on the table, not on its view");
-    property.ignoreIfKnown();
+    if (property.is("TTL") && timeToLiveOf(property))
+      property.refuseHere(ErrorCode::NotSupported,
+                          "is set on the table, not on its view. It can be a condition");
+    const bool isTables = property.is("TTL") || property.is("IMMUTABLE_ROWS") ||
+                          property.is("DISABLE_WAL") || property.is("MULTI_TENANT");
+    isTables ? property.ignore("a view follows its table") : property.ignoreIfKnown();
   }
 }
 

@@ -18,15 +18,16 @@ ColumnId findHost(const DefinitionContext& context, SchemaChange& change, const 
   Table table = *shown.stored;
   if (!table.options.isMultiTenant)
     context.requireNoTenant(at, "extend the key of a table that is not multi-tenant");
+  // Views that choose other lengths can then share one.
+  const DataType type = column.type.isText() ? TypeId::Varchar : column.type;
   for (const KeyPart& part :
        std::span(table.layout.key).subspan(shown.lastLodgedKeyPosition() + 1)) {
-    if (table.column(part.column).isHidden && part.type == column.type &&
+    if (table.column(part.column).isHidden && part.type == type &&
         part.isDescending == definition.isDescending)
       return part.column;
   }
 
-  const Column host{
-      .id = table.nextColumnId++, .name = "VIEW_KEY", .type = column.type, .isHidden = true};
+  const Column host{.id = table.nextColumnId++, .name = "VIEW_KEY", .type = type, .isHidden = true};
   table.columns.push_back(host);
   extendKey(table, host, definition.isDescending, at);
   change.stopCommits(table);

@@ -64,7 +64,11 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
   }
   notNull_ = newKey_;
   notNull_.insert(notNull_.end(), values_.begin(), values_.end());
-  std::erase_if(notNull_, [](const Input& input) { return input.column->isNullable; });
+  // ON DUPLICATE KEY may never store its values, and its rule checks the required columns if it
+  // does.
+  std::erase_if(notNull_, [&](const Input& input) {
+    return input.column->isNullable || (target.onDuplicate && isRequired(*input.column));
+  });
 }
 
 std::int64_t TableWriter::write(Operator& source, Transaction& transaction, const ReadPoint& point,

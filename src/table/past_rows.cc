@@ -26,7 +26,7 @@ std::optional<std::string_view> PastRows::tryFind(std::string_view key, std::str
 
   // The earliest version that is known was written too late. It may not have been the first.
   const auto before = [&](std::int64_t firstTime) -> std::optional<std::string_view> {
-    const bool isWrittenOnce = table->options.isImmutable || table->rowTimestampColumn != 0;
+    const bool isWrittenOnce = table->stream || table->rowTimestampColumn != 0;
     if (isWrittenOnce || (history && firstTime > table->history->since)) return "";
     return std::nullopt;
   };

@@ -157,9 +157,14 @@ std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored)
   std::int64_t latest = stored.empty() ? 0 : writeTimeOf(stored);
   if (journal_ && stored.empty())
     latest = journal_->headOf(row.key).value_or(HistoryHead()).lastUntil;
-  if (terms_.isBackdated && latest > terms_.time) {
+  // A row that is not there may have been deleted without a trace.
+  const std::int64_t goneUntil = stored.empty() && terms_.isBackdated
+                                     ? std::max(deletedUntil_.value(), table_.forgottenUntil)
+                                     : 0;
+  if (terms_.isBackdated && std::max(latest, goneUntil) > terms_.time) {
     fail(ErrorCode::Conflict,
-         "The row {} of {} has changed since CurrentSCN, and a write cannot go before that change.",
+         "The row {} of {} may have changed since CurrentSCN, and a write cannot go before that "
+         "change.",
          describeKey(table_, row.key), table_.name.toSql());
   }
   return std::max(latest, terms_.time);

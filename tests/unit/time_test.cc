@@ -170,6 +170,19 @@ TEST_F(Time, CurrentScnDatesWrites) {
   EXPECT_THAT(rows("SELECT v FROM t"), ElementsAre("20"));
 }
 
+TEST_F(Time, ThePastNeitherHidesNorUndoesWhatCameLater) {
+  run("CREATE IMMUTABLE TABLE t (k INTEGER PRIMARY KEY, v INTEGER); UPSERT INTO t VALUES (1, 1), "
+      "(2, 2)");
+  pass(second);
+  run("UPSERT INTO t VALUES (1, 10)");
+  EXPECT_SQL_ERROR(9007, rowsAt(start + 1, "SELECT * FROM t"));
+  run("DELETE FROM t WHERE k = 2; ALTER TABLE t ADD w INTEGER");
+  for (const char* sql : {"UPSERT INTO t VALUES (2, 0)", "TRUNCATE TABLE t", "DROP TABLE t",
+                          "ALTER TABLE t DROP COLUMN v"})
+    EXPECT_SQL_ERROR(523, at(start + 1).execute(sql)) << sql;
+  EXPECT_THAT(rows("SELECT * FROM t"), ElementsAre("1|10|NULL"));
+}
+
 // With enough versions every time can be read. With fewer, one that cannot is an error.
 TEST_F(Time, RandomHistoriesReadAsTheyWereOrNotAtAll) {
   forEachSeed(6, [&](std::uint64_t seed) {
