@@ -146,7 +146,7 @@ Column& addColumn(const DefinitionContext& context, Table& table,
     if (!context.binds.empty()) column.defaultText = sqlLiteral(column.defaultValue, column.type);
   }
   if (definition.isRowTs) markRowTs(table, column, name.position);
-  if (!isKey) table.layout.values.push_back(column.id);
+  if (!isKey) table.layout.addValue(column.id);
   return table.columns.emplace_back(std::move(column));
 }
 

@@ -276,6 +276,8 @@ void settleProperties(const DefinitionContext& context, SchemaChange& change, co
                     : bindExpiryCondition(catalog, &context.session.engine().functions(), table,
                                           table.ttl->survival.text);
   }
+  std::erase(table.layout.values, writeTimeColumn);
+  if (table.needsWriteTimes()) table.layout.addValue(writeTimeColumn);
   if (table.options.versions > 1 && !table.history) {
     table.history = History{{.store = change.newStore(table)}, before ? currentTimeMillis() : -1};
   } else if (table.options.versions == 1 && table.history) {

@@ -23,8 +23,12 @@ bool omitsRequiredColumn(const WriteTarget& target) {
 std::shared_ptr<UpsertRule> ruleFor(const WriteTarget& target) {
   const Table& table = *target.table;
   // It must not bring back the other columns of a row that has expired.
-  const bool mayRevive =
-      table.ttl && (table.hasExtras() || target.values.size() < table.layout.values.size());
+  const auto isKept = [&](ColumnId column) {
+    return column == extrasColumn ||
+           (column != writeTimeColumn &&
+            std::ranges::count(target.values, column, &ColumnSlot::column) == 0);
+  };
+  const bool mayRevive = table.ttl && std::ranges::any_of(table.layout.values, isKept);
   if (target.verb != WriteVerb::Upsert ||
       !(target.onDuplicate || table.rowTsColumn != 0 || mayRevive))
     return nullptr;

@@ -136,8 +136,11 @@ void Sealer::sealNow(const Edition& edition, const Table& table, const RowLayout
   const std::scoped_lock lock(chunks.passMutex);
   --chunks.waitingPasses;
   chunks.tidy();
-  const auto hasPatch = [](const Chunk& chunk) { return chunk.patchRows > 0; };
-  Pass(*this, edition, table, layout, cancellation).run(hasPatch, /*coversGaps=*/true, &pool_);
+  const auto isStale = [&](const Chunk& chunk) {
+    return chunk.patchRows > 0 ||
+           (layout.holds(writeTimeColumn) && !chunk.canGive(writeTimeColumn));
+  };
+  Pass(*this, edition, table, layout, cancellation).run(isStale, /*coversGaps=*/true, &pool_);
   chunks.reclaimSpace(cancellation);
 }
 

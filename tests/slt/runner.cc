@@ -104,7 +104,8 @@ class Runner {
       return fmt::format("{} column(s), {}", columnCount, describe(rows));
     }
     if (!rowsMatch(query, rows)) return describe(rows);
-    if (sealing_ && sql.starts_with("SELECT"))
+    // To count its chunks runs a query again, which would step a sequence.
+    if (sealing_ && sql.starts_with("SELECT") && sql.find("NEXT ") == std::string::npos)
       sealing_->counts += test::scanCountsOf(connection(), sql);
     return std::nullopt;
   }

@@ -110,6 +110,7 @@ TEST_F(Time, ATtlThatIsSetLaterCountsFromEachRowsLastWrite) {
   EXPECT_THAT(rows("SELECT /*+ INDEX(t i) */ v FROM t"), ElementsAre("3"));
   run("UPSERT INTO t VALUES (6, 6), (7, 7), (8, 8), (9, 9); UPDATE STATISTICS t");
   EXPECT_THAT(planOf(*conn, "ANALYZE SELECT /*+ NO_INDEX */ v FROM t"), HasSubstr(" 0 FROM ROWS"));
+  EXPECT_THAT(rows("CHECK TABLE t"), IsEmpty());
 }
 
 TEST_F(Time, AConditionCanReadTheClockAndTheWriteTime) {
