@@ -72,23 +72,23 @@ concept BinaryValue = std::convertible_to<T, std::span<const std::byte>>;
 
 template <typename T>
 constexpr int functionTypeOf() {
-  if constexpr (OptionalValue<T>)
+  if constexpr (OptionalValue<T>) {
     return functionTypeOf<typename T::value_type>();
-  else if constexpr (std::same_as<T, bool>)
+  } else if constexpr (std::same_as<T, bool>) {
     return Types::Boolean;
-  else if constexpr (std::signed_integral<T> && sizeof(T) >= 4)
+  } else if constexpr (std::signed_integral<T> && sizeof(T) >= 4) {
     return sizeof(T) == 4 ? Types::Integer : Types::BigInt;
-  else if constexpr (std::floating_point<T>)
+  } else if constexpr (std::floating_point<T>) {
     return sizeof(T) == 4 ? Types::Float : Types::Double;
-  else if constexpr (std::same_as<T, Decimal>)
+  } else if constexpr (std::same_as<T, Decimal>) {
     return Types::Decimal;
-  else if constexpr (std::same_as<T, Date>)
+  } else if constexpr (std::same_as<T, Date>) {
     return Types::Date;
-  else if constexpr (std::same_as<T, Timestamp>)
+  } else if constexpr (std::same_as<T, Timestamp>) {
     return Types::Timestamp;
-  else if constexpr (TextValue<T>)
+  } else if constexpr (TextValue<T>) {
     return Types::Varchar;
-  else {
+  } else {
     static_assert(BinaryValue<T>, "This C++ type stands for no SQL type");
     return Types::Varbinary;
   }

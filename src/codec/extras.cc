@@ -14,25 +14,25 @@ constexpr unsigned bitsOfKind = 5;
 
 struct Entry {
   std::string_view name;
-  Field field;
+  StoredField field;
   std::string_view bytes;
 };
 
 Entry takeEntry(std::string_view& entries) {
   const char* start = entries.data();
   const std::string_view name = takeSized(entries);
-  const Field field = takeField(entries);
+  const StoredField field = takeField(entries);
   return {name, field, {start, entries.data()}};
 }
 
-Field find(std::string_view entries, std::string_view name) {
+StoredField find(std::string_view entries, std::string_view name) {
   while (!entries.empty()) {
     if (const Entry entry = takeEntry(entries); entry.name == name) return entry.field;
   }
   return {};
 }
 
-Value converted(const Field& field, const Column& wanted) {
+Value converted(const StoredField& field, const Column& wanted) {
   if (field.isNull) return {};
   const Column stored{.id = field.column, .type = typeOf(field.column)};
   if (!canCast(stored.type, wanted.type, CastMode::Assignment)) {
@@ -83,9 +83,10 @@ std::string merge(std::string_view older, std::string_view newer) {
 void read(const Vector& rows, std::size_t count, std::string_view name, const Column& column,
           VectorBuffer& out) {
   std::vector<std::string_view> fields(count);
-  std::vector<std::pair<std::size_t, Field>> ofOtherTypes;
+  std::vector<std::pair<std::size_t, StoredField>> ofOtherTypes;
   for (std::size_t row = 0; row < count; ++row) {
-    const Field field = rows.isNull(row) ? Field() : find(rows.at<std::string_view>(row), name);
+    const StoredField field =
+        rows.isNull(row) ? StoredField() : find(rows.at<std::string_view>(row), name);
     if (field.bytes.empty() || field.column == column.id) {
       fields[row] = field.bytes;
     } else {

@@ -124,7 +124,7 @@ class FieldWalker {
 
  private:
   std::string_view rest_;
-  Field current_;
+  StoredField current_;
 };
 
 }  // namespace
@@ -166,7 +166,7 @@ void readWriteTimes(std::span<const std::string_view> values, VectorBuffer& out)
   std::ranges::transform(values, out.data<std::int64_t>(), writeTimeOf);
 }
 
-Field takeField(std::string_view& fields) {
+StoredField takeField(std::string_view& fields) {
   const char* start = fields.data();
   const std::uint64_t tag = takeVarint(fields);
   skipPayload(fields, shapeOf(tag));
@@ -177,9 +177,9 @@ Field takeField(std::string_view& fields) {
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer) {
   appendMergedExtras(value, older, newer);
   while (!newer.empty()) {
-    const Field field = takeField(newer);
+    const StoredField field = takeField(newer);
     for (std::string_view rest = older; !rest.empty(); older = rest) {
-      const Field earlier = takeField(rest);
+      const StoredField earlier = takeField(rest);
       if (earlier.column > field.column) break;
       if (earlier.column < field.column) value.append(earlier.bytes);
     }

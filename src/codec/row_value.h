@@ -30,14 +30,14 @@ void appendField(std::string& value, const Column& column, const Value& field);
   return value;
 }
 
-struct Field {
+struct StoredField {
   ColumnId column = 0;
   bool isNull = false;
   std::string_view bytes;  // All of it, with its tag.
 };
 
 // Removes the first field. Requires that there is one.
-Field takeField(std::string_view& fields);
+StoredField takeField(std::string_view& fields);
 
 // Appends the fields of `newer`, and those of `older` that it lacks. Their extras are merged so
 // too.

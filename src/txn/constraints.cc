@@ -17,7 +17,7 @@ void failDuplicate(const Table& table, std::string_view storedKey) {
 
 void checkRequiredColumns(const Table& table, std::string_view value) {
   std::string_view fields = fieldsOf(value);
-  Field field;
+  StoredField field;
   for (const Column& column : table.columns) {
     if (!isRequired(column)) continue;
     while (field.column < column.id && !fields.empty()) field = takeField(fields);
