@@ -56,6 +56,14 @@ class BENNU_API Array {
   bool operator==(const Array&) const = default;
 
  private:
+  template <typename T>
+  static constexpr bool isTimePoint = requires { typename T::duration; };
+
+  template <typename T>
+  static T toTimePoint(const Timestamp& instant) {
+    return instant.toSysTime<typename T::duration>();
+  }
+
   [[nodiscard]] const Element& at(std::size_t index) const;
   [[noreturn]] static void failType();
 
@@ -97,8 +105,8 @@ class BENNU_API Array {
         return static_cast<T>(held);
       } else if constexpr (std::same_as<Held, Decimal> && std::floating_point<T>) {
         return static_cast<T>(held.toDouble());
-      } else if constexpr (std::same_as<Held, Timestamp> && requires { typename T::duration; }) {
-        return held.template toSysTime<typename T::duration>();
+      } else if constexpr (std::same_as<Held, Timestamp> && isTimePoint<T>) {
+        return toTimePoint<T>(held);
       }
       failType();
     };

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <algorithm>
 #include "parser/parser.h"
 #include "types/value_text.h"
 

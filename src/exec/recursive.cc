@@ -38,8 +38,8 @@ class Recursive final : public Operator {
         continue;
       }
       if (isDistinct_) batch = &newRowsOf(*batch);
-      if ((rows_ += batch->size) > limits::recursionRows)
-        failEndless(limits::recursionRows, "rows");
+      rows_ += batch->size;
+      if (rows_ > limits::recursionRows) failEndless(limits::recursionRows, "rows");
       newest_->append(*batch);
       if (batch->size > 0) return batch;
     }

@@ -29,9 +29,8 @@ std::shared_ptr<UpsertRule> ruleFor(const WriteTarget& target) {
             std::ranges::count(target.values, column, &ColumnSlot::column) == 0);
   };
   const bool mayRevive = table.ttl && std::ranges::any_of(table.layout.values, isKept);
-  if (target.verb != WriteVerb::Upsert ||
-      !(target.onDuplicate || table.rowTsColumn != 0 || mayRevive))
-    return nullptr;
+  const bool dependsOnRow = target.onDuplicate || table.rowTsColumn != 0 || mayRevive;
+  if (target.verb != WriteVerb::Upsert || !dependsOnRow) return nullptr;
   return std::make_shared<UpsertRule>(target.table, target.onDuplicate);
 }
 

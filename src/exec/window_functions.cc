@@ -1,4 +1,5 @@
 // Ranks, and values from other rows.
+#include <utility>
 #include "exec/window_rows.h"
 
 namespace bennu {
@@ -64,7 +65,8 @@ void computeShifted(const WindowCall& call, const WindowRows& rows, VectorBuffer
     const int64_t distance =
         std::clamp(distances.data<int64_t>()[row], -int64_t{rows.size()}, int64_t{rows.size()});
     const int64_t source = call.kind == Lag ? row - distance : row + distance;
-    const bool isThere = source >= rows.partitions[row].begin && source < rows.partitions[row].end;
+    const bool isThere = std::cmp_greater_equal(source, rows.partitions[row].begin) &&
+                         std::cmp_less(source, rows.partitions[row].end);
     copyValue<T>(isThere ? values : defaults, isThere ? source : row, out, row);
     if (distances.isNull(row)) out.setNull(row);
   }
@@ -78,7 +80,7 @@ void computeFromFrame(const WindowCall& call, const WindowRows& rows, VectorBuff
   for (RowIndex row = 0; row < rows.size(); ++row) {
     int64_t place = call.kind == LastValue ? frames[row].size() : 1;
     if (counts) place = counts->isNull(row) ? 0 : positiveCount(*counts, row, call);
-    if (place < 1 || place > frames[row].size()) {
+    if (place < 1 || std::cmp_greater(place, frames[row].size())) {
       out.setNull(row);
     } else {
       copyValue<T>(values, frames[row].begin + place - 1, out, row);

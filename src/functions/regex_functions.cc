@@ -26,7 +26,7 @@ class Regex : public ParsedFromText {
   [[nodiscard]] std::size_t groups() const { return compiled_->NumberOfCapturingGroups(); }
 
   // Fills `parts` with the first match from a byte on, and its groups.
-  bool find(Text text, std::size_t from, std::span<Text> parts) const {
+  [[nodiscard]] bool find(Text text, std::size_t from, std::span<Text> parts) const {
     return compiled_->Match(text, from, text.size(), RE2::UNANCHORED, parts.data(),
                             static_cast<int>(parts.size()));
   }

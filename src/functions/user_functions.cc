@@ -291,9 +291,10 @@ BennuFunction* UserFunctions::load(const std::string& library, const std::string
   std::shared_ptr<void>& handle = libraries_[library];
   if (!handle) {
     void* opened = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): each thread has its own last error.
-    if (!opened)
-      fail(ErrorCode::CannotOpen, "Cannot load the library {}: {}", library, ::dlerror());
+    if (!opened) {
+      const char* reason = ::dlerror();  // NOLINT(concurrency-mt-unsafe): each thread has its own.
+      fail(ErrorCode::CannotOpen, "Cannot load the library {}: {}", library, reason);
+    }
     handle = {opened, ::dlclose};
   }
   // dlsym also searches what the library links, such as the C library.

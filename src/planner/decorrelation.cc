@@ -32,7 +32,7 @@ class Unnester {
 
   Widened widen(const NodePtr& node) {
     if (isAffected(*node))
-      return std::visit([&](auto kind) { return this->widenKind(std::move(kind)); }, node->kind);
+      return std::visit([&](const auto& kind) { return this->widenKind(kind); }, node->kind);
     const Widened domain = readDomain();
     return {makeNode(Join{JoinKind::Inner, domain.node, node}), domain.domain};
   }
@@ -135,7 +135,7 @@ class Unnester {
                                   sort ? sort->keys : std::vector<SortKey>(), number.id);
 
     const auto orElse = [&](const ExprPtr& count, std::int64_t absent) {
-      const ExprPtr otherwise = makeConstant(Value(absent), TypeId::BigInt);
+      ExprPtr otherwise = makeConstant(Value(absent), TypeId::BigInt);
       if (!count) return otherwise;
       return typing_.choose({typing_.compare(Comparison::GreaterOrEqual, count,
                                              makeConstant(Value(std::int64_t{0}), TypeId::BigInt)),

@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include "support/database_test.h"
 
 namespace bennu::test {

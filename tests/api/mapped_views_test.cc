@@ -7,6 +7,7 @@
 #include <memory>
 #include <random>
 
+#include <gmock/gmock.h>
 #include "support/database_test.h"
 #include "support/seeds.h"
 

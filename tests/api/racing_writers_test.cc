@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include <gmock/gmock.h>
 #include "support/database_test.h"
 
 namespace bennu::test {

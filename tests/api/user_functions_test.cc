@@ -3,6 +3,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include <gmock/gmock.h>
 #include "support/database_test.h"
 
 namespace bennu::test {

@@ -136,7 +136,7 @@ std::string QueryGenerator::window(const std::string& alias) {
 }
 
 std::string QueryGenerator::source(const Aliases& outer, int depth) {
-  const std::string table = fmt::format("t{}", below(3));
+  std::string table = fmt::format("t{}", below(3));
   const std::string where =
       depth > 0 && !outer.empty() && below(2) == 0 ? "WHERE " + link({table}, outer) : "";
   switch (below(10)) {
