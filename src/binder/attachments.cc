@@ -1,6 +1,7 @@
 #include "binder/attachments.h"
 
 #include <algorithm>
+#include <array>
 
 #include "binder/logical_tree.h"
 
@@ -33,6 +34,10 @@ void pullUpCondition(Join& join, const std::set<SlotId>& outer) {
 
 NodePtr attach(NodePtr input, std::span<const Attachment> attachments) {
   for (const Attachment& attachment : attachments) {
+    if (attachment.isDraw) {
+      input = extended(input, std::array{Computed{attachment.mark, attachment.condition}});
+      continue;
+    }
     Join join{attachment.kind, input, attachment.rows, attachment.condition, attachment.mark};
     if (join.kind >= JoinKind::Semi) pullUpCondition(join, slotSetOf(*input));
     input = makeNode(std::move(join));

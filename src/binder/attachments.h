@@ -13,6 +13,8 @@ struct Attachment {
   logical::NodePtr rows;
   ExprPtr condition;
   SlotId mark{};
+  // Nothing is joined: `condition` is a value of any type, which each row draws into `mark`.
+  bool isDraw = false;
 };
 
 // `input`, joined with each attachment in turn.

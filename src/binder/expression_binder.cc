@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "binder/repeated_operands.h"
 #include "binder/user_calls.h"
 #include "common/limits.h"
 #include "common/overloaded.h"
@@ -100,7 +101,10 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
               failAt(expression.position, ErrorCode::SubqueryColumns,
                      "{} values cannot be compared with {}.", left.size(), right.size());
             }
-            return typing.compareRows(node.comparison, left, right);
+            if (left.size() == 1) return typing.compareRows(node.comparison, left, right);
+            RepeatedOperands once;
+            return once.around(
+                typing.compareRows(node.comparison, once.standIns(left), once.standIns(right)));
           },
           [&](const ast::And&) { return folded(makeAnd(bindConditions(operands, "AND"))); },
           [&](const ast::Or&) { return folded(makeOrOrIn(bindConditions(operands, "OR"))); },
@@ -112,8 +116,9 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
                                     makeConstant(Value::boolean(false), TypeId::Boolean)});
           },
           [&](const ast::IsDistinct&) {
-            const std::vector<ExprPtr> both = bindAll(operands);
-            return folded(makeNot(typing.isNotDistinct(both[0], both[1])));
+            RepeatedOperands once;
+            const std::vector<ExprPtr> both = once.standIns(bindAll(operands));
+            return once.around(folded(makeNot(typing.isNotDistinct(both[0], both[1]))));
           },
           [&](const ast::Like& node) { return bindLike(node, expression); },
           [&](const ast::Between&) { return bindBetween(expression); },
@@ -271,32 +276,39 @@ ExprPtr ExpressionBinder::bindLike(const ast::Like& node, const ast::Expression&
 }
 
 ExprPtr ExpressionBinder::bindBetween(const ast::Expression& whole) const {
-  const std::vector<ExprPtr> value = bindFields(whole.arguments[0]);
+  RepeatedOperands once;
+  const std::vector<ExprPtr> value = once.standIns(bindFields(whole.arguments[0]));
+  const std::vector<ExprPtr> low = once.standIns(bindFields(whole.arguments[1]));
+  const std::vector<ExprPtr> high = once.standIns(bindFields(whole.arguments[2]));
   const Typing typing = typingAt(whole);
-  return makeAnd(
-      {typing.compareRows(Comparison::GreaterOrEqual, value, bindFields(whole.arguments[1])),
-       typing.compareRows(Comparison::LessOrEqual, value, bindFields(whole.arguments[2]))});
+  return once.around(makeAnd({typing.compareRows(Comparison::GreaterOrEqual, value, low),
+                              typing.compareRows(Comparison::LessOrEqual, value, high)}));
 }
 
 ExprPtr ExpressionBinder::bindIn(const ast::Expression& whole) const {
-  if (!whole.arguments[0].as<ast::Row>()) return typingAt(whole).in(bindAll(whole.arguments));
-  const std::vector<ExprPtr> value = bindFields(whole.arguments[0]);
+  RepeatedOperands once;
+  if (!whole.arguments[0].as<ast::Row>()) {
+    return once.around(typingAt(whole).in(once.standIns(bindAll(whole.arguments))));
+  }
+  const std::vector<ExprPtr> value = once.standIns(bindFields(whole.arguments[0]));
   std::vector<ExprPtr> matches;
   for (const ast::Expression& item : Operands(whole.arguments).subspan(1)) {
     matches.push_back(typingAt(item).compareRows(Comparison::Equal, value, bindFields(item)));
   }
-  return makeOr(std::move(matches));
+  return once.around(makeOr(std::move(matches)));
 }
 
 ExprPtr ExpressionBinder::bindCase(const ast::Case& node, const ast::Expression& whole) const {
   std::vector<ExprPtr> arms = bindAll(whole.arguments);
+  RepeatedOperands once;
   if (node.hasSubject) {
+    arms[0] = once.standIn(arms[0]);
     for (std::size_t i = 1; i + 1 < arms.size(); i += 2) {
       arms[i] = typingAt(whole.arguments[i]).compare(Comparison::Equal, arms[0], arms[i]);
     }
     arms.erase(arms.begin());
   }
-  return typingAt(whole).choose(std::move(arms));
+  return once.around(typingAt(whole).choose(std::move(arms)));
 }
 
 ExprPtr ExpressionBinder::bindSequenceValue(const ast::SequenceValue& node,
@@ -350,8 +362,10 @@ ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression&
   }
   if (node.name == "CONCAT") return concatenated(typing, arguments);
   if (node.name != "NULLIF") return typing.coalesce(std::move(arguments));
-  return typing.choose({typing.compare(Comparison::Equal, arguments[0], arguments[1]),
-                        makeConstant({}, {}), arguments[0]});
+  RepeatedOperands once;
+  const ExprPtr value = once.standIn(arguments[0]);
+  return once.around(typing.choose(
+      {typing.compare(Comparison::Equal, value, arguments[1]), makeConstant({}, {}), value}));
 }
 
 }  // namespace bennu

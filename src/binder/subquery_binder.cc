@@ -7,6 +7,7 @@
 #include "binder/expression_binder.h"
 #include "binder/logical_tree.h"
 #include "binder/query_binder.h"
+#include "expr/expr_text.h"
 #include "functions/operator_names.h"
 
 namespace bennu {
@@ -54,6 +55,14 @@ class Subqueries {
       failAt(at_, ErrorCode::NotSupported, "{} cannot hold a subquery that depends on its row.",
              clause_.name);
     clause_.attachments->push_back(std::move(attachment));
+  }
+
+  // A value that depends on chance is drawn once, and not for each row that it is compared with.
+  [[nodiscard]] ExprPtr drawn(const ExprPtr& value) const {
+    if (value->dependence != Dependence::Chance) return value;
+    const SlotId slot = context_.newSlot();
+    add({.rows = logical::oneRow(), .condition = value, .mark = slot, .isDraw = true});
+    return readOf({slot, value->type}, describeExpr(*value));
   }
 
   // The values of `reads` in the one row of `rows`, or NULLs if there is none.
@@ -203,7 +212,7 @@ ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& w
     return typing.compareWithAny(node.comparison, bind(whole.arguments[0]),
                                  bind(whole.arguments[1]));
 
-  const std::vector<ExprPtr> values = bindFields(whole.arguments[0]);
+  std::vector<ExprPtr> values = bindFields(whole.arguments[0]);
   const BoundQuery query = bindInner(context_, *node.query, scope_, whole.position);
   if (values.size() != query.slots.size()) {
     failAt(whole.position, ErrorCode::SubqueryColumns,
@@ -212,6 +221,7 @@ ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& w
   }
 
   const Subqueries subqueries(context_, clause_, whole.position);
+  for (ExprPtr& value : values) value = subqueries.drawn(value);
   if (onlyKeepsRows && node.comparison == Comparison::Equal) {
     subqueries.add(
         {JoinKind::Semi, query.root, typing.compareRows(node.comparison, values, readsOf(query))});

@@ -179,6 +179,8 @@ EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
           [&](const expr::AmongJoinKeys&) {
             return make<ConstantNode>(Value::boolean(true), root.type);
           },
+          [&](const expr::Let&) { return compileLet(root, *this); },
+          [&](const expr::LetValue& node) { return compileLetValue(node, *this); },
           [&](const expr::Case&) { return compileCase(root, *this); },
           [&](const expr::Coalesce&) { return compileCoalesce(root, *this); }},
       root.node);

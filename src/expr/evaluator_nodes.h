@@ -10,10 +10,13 @@ namespace bennu::evaluation {
 
 using EvaluatorPtr = std::unique_ptr<Evaluator>;
 
+struct LetValues;
+
 struct Compiler {
   const SlotLayout& layout;
   const RunValues& run;
-  bool isPerEntry = false;  // Within an expression that compilePerEntry() has taken.
+  bool isPerEntry = false;               // Within an expression that compilePerEntry() has taken.
+  const LetValues* letValues = nullptr;  // Of the nearest Let.
 
   [[nodiscard]] EvaluatorPtr compile(const ExprPtr& expression) const;
   [[nodiscard]] std::vector<EvaluatorPtr> compileArguments(const Expr& parent) const;
@@ -46,5 +49,7 @@ class StrictNode : public Evaluator {
 [[nodiscard]] EvaluatorPtr compileOr(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileCase(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileCoalesce(const Expr& expression, const Compiler& compiler);
+[[nodiscard]] EvaluatorPtr compileLet(const Expr& expression, const Compiler& compiler);
+[[nodiscard]] EvaluatorPtr compileLetValue(const expr::LetValue& value, const Compiler& compiler);
 
 }  // namespace bennu::evaluation

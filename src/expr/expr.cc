@@ -12,6 +12,7 @@ namespace {
 Dependence ownDependence(const Expr::Node& node) {
   if (std::holds_alternative<expr::Column>(node)) return Dependence::Row;
   if (std::holds_alternative<expr::AmongJoinKeys>(node)) return Dependence::Row;
+  if (std::holds_alternative<expr::LetValue>(node)) return Dependence::Chance;
   if (std::holds_alternative<expr::Parameter>(node)) return Dependence::Run;
   if (std::holds_alternative<expr::StatementTime>(node)) return Dependence::Run;
   const auto* call = std::get_if<expr::Call>(&node);
@@ -70,6 +71,9 @@ bool isSameNode(const Expr& left, const Expr& right) {
           },
           [&](const expr::AmongJoinKeys& node) {
             return node.index == right.as<expr::AmongJoinKeys>()->index;
+          },
+          [&](const expr::LetValue& node) {
+            return node.index == right.as<expr::LetValue>()->index;
           },
           []<typename Kind>(const Kind&) {
             static_assert(std::is_empty_v<Kind>, "Compare the fields of this kind of node");

@@ -71,6 +71,11 @@ struct Coalesce {};  // One or more.
 struct AmongJoinKeys {
   std::size_t index;  // In RunValues::joinKeys.
 };
+// [value..., body] Evaluates values that depend on chance once, however often the body reads them.
+struct Let {};
+struct LetValue {
+  std::size_t index;  // Among the values of the nearest Let whose body this is in.
+};
 
 }  // namespace expr
 
@@ -78,10 +83,10 @@ struct AmongJoinKeys {
 enum class Dependence : std::uint8_t { Nothing, Run, Row, Chance };
 
 struct Expr {
-  using Node =
-      std::variant<expr::Constant, expr::Column, expr::Parameter, expr::StatementTime,
-                   expr::Convert, expr::Call, expr::Compare, expr::And, expr::Or, expr::Not,
-                   expr::IsNull, expr::In, expr::Case, expr::Coalesce, expr::AmongJoinKeys>;
+  using Node = std::variant<expr::Constant, expr::Column, expr::Parameter, expr::StatementTime,
+                            expr::Convert, expr::Call, expr::Compare, expr::And, expr::Or,
+                            expr::Not, expr::IsNull, expr::In, expr::Case, expr::Coalesce,
+                            expr::AmongJoinKeys, expr::Let, expr::LetValue>;
 
   Node node;
   DataType type;

@@ -23,7 +23,8 @@ bool isOperator(const expr::Call& call) {
 std::string describeOperand(const Expr& operand) {
   const auto* call = operand.as<expr::Call>();
   const bool needsBrackets = operand.as<expr::And>() || operand.as<expr::Or>() ||
-                             operand.as<expr::Compare>() || (call && isOperator(*call));
+                             operand.as<expr::Compare>() || operand.as<expr::Let>() ||
+                             (call && isOperator(*call));
   return needsBrackets ? fmt::format("({})", describeExpr(operand)) : describeExpr(operand);
 }
 
@@ -62,6 +63,14 @@ std::string describeCase(Arguments arguments) {
         fmt::format(" WHEN {} THEN {}", describeExpr(*arguments[0]), describeExpr(*arguments[1]));
   }
   return fmt::format("{} ELSE {} END", text, describeExpr(*arguments[0]));
+}
+
+// A Let reads as its body does with the values in place.
+std::string describeLet(Arguments arguments) {
+  return describeExpr(*rewrite(arguments.back(), [&](const ExprPtr& part) -> ExprPtr {
+    if (const auto* value = part->as<expr::LetValue>()) return arguments[value->index];
+    return part->as<expr::Let>() ? part : nullptr;
+  }));
 }
 
 }  // namespace
@@ -106,6 +115,8 @@ std::string describeExpr(const Expr& root) {
           [&](const expr::AmongJoinKeys&) {
             return describeOperand(*arguments[0]) + " IN (JOIN KEYS)";
           },
+          [&](const expr::Let&) { return describeLet(arguments); },
+          [](const expr::LetValue& node) { return fmt::format("#{}", node.index + 1); },
           [&](const expr::Coalesce&) {
             return fmt::format("COALESCE({})", join(arguments, ", "));
           }},
