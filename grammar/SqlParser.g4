@@ -26,17 +26,17 @@ statement
     | useSchema
     | updateStatistics
     | checkTables
-  | createView
-  | dropView
-  | rename
-  | createSequence
-  | dropSequence
-  | createStream
-  | dropStream
-  | createFunction
-  | dropFunction
-  | show
-  | cursorStatement
+    | createView
+    | dropView
+    | rename
+    | createSequence
+    | dropSequence
+    | createStream
+    | dropStream
+    | createFunction
+    | dropFunction
+    | show
+    | cursorStatement
     | transactionControl
     ;
 
@@ -53,21 +53,21 @@ queryTerm: select | VALUES valuesRow (COMMA valuesRow)* | OPEN query CLOSE;
 valuesRow: OPEN expressionList CLOSE;
 
 select
-  : SELECT (DISTINCT | ALL)? selectList (FROM sourceList)? where? (GROUP BY expressionList)?
-    (HAVING having = expression)? (WINDOW namedWindow (COMMA namedWindow)*)?
-  ;
+    : SELECT (DISTINCT | ALL)? selectList (FROM sourceList)? where? (GROUP BY expressionList)?
+      (HAVING having = expression)? (WINDOW namedWindow (COMMA namedWindow)*)?
+    ;
 sourceList: joinChain (COMMA joinChain)*;
 joinChain: source join*;
 join
-  : (CROSS | NATURAL? (INNER | (LEFT | RIGHT | FULL) OUTER?)?) JOIN source
-    (ON expression | USING nameList)?
-  ;
+    : (CROSS | NATURAL? (INNER | (LEFT | RIGHT | FULL) OUTER?)?) JOIN source
+      (ON expression | USING nameList)?
+    ;
 source
-  : tableReference (OPEN dynamicColumn (COMMA dynamicColumn)* CLOSE)?
-    (TABLESAMPLE OPEN expression CLOSE)?
-  | OPEN query CLOSE (alias nameList?)?
-  | OPEN sourceList CLOSE
-  ;
+    : tableReference (OPEN dynamicColumn (COMMA dynamicColumn)* CLOSE)?
+      (TABLESAMPLE OPEN expression CLOSE)?
+    | OPEN query CLOSE (alias nameList?)?
+    | OPEN sourceList CLOSE
+    ;
 dynamicColumn: columnName type;
 
 selectList: selectItem (COMMA selectItem)*;
@@ -88,17 +88,17 @@ frame: (ROWS | RANGE) (BETWEEN frameEdge AND frameEdge | frameEdge);
 frameEdge: (UNBOUNDED | value) (PRECEDING | FOLLOWING) | CURRENT ROW;
 
 cursorStatement
-  : DECLARE name CURSOR FOR query
-  | (OPEN_ | CLOSE_) name
-  | FETCH NEXT count? (ROW | ROWS)? FROM name
-  ;
+    : DECLARE name CURSOR FOR query
+    | (OPEN_ | CLOSE_) name
+    | FETCH NEXT count? (ROW | ROWS)? FROM name
+    ;
 
 // Writes
 
 insert
     : (UPSERT | INSERT) INTO tableName (OPEN insertColumn (COMMA insertColumn)* CLOSE)? query
-    onDuplicate? returning?
-  ;
+      onDuplicate? returning?
+    ;
 
 insertColumn: columnName type?;
 
@@ -126,12 +126,15 @@ columnOption
     | DEFAULT value
     | PRIMARY KEY keyOrder
     | ROW_TIMESTAMP
-  | ENCODED_QUALIFIER WHOLE_NUMBER
+    | ENCODED_QUALIFIER WHOLE_NUMBER
     ;
 primaryKey: (CONSTRAINT name)? PRIMARY KEY OPEN keyColumn (COMMA keyColumn)* CLOSE;
 keyColumn: columnName keyOrder;
 keyOrder: (ASC | DESC)? ROW_TIMESTAMP?;
-type: name PRECISION? (OPEN WHOLE_NUMBER (COMMA WHOLE_NUMBER)? CLOSE)? arraySuffix?;
+type
+    : name secondWord = (PRECISION | VARYING)? (OPEN WHOLE_NUMBER (COMMA WHOLE_NUMBER)? CLOSE)?
+      arraySuffix?
+    ;
 arraySuffix: ARRAY | ARRAY? OPEN_SQUARE WHOLE_NUMBER? CLOSE_SQUARE;
 properties: property (COMMA property)*;
 property: columnName EQUAL value;
@@ -189,14 +192,14 @@ createStream: CREATE CDC ifNotExists? name ON tableName (INCLUDE nameList)? prop
 dropStream: DROP CDC ifExists? name ON tableName;
 
 createFunction
-  : CREATE (OR REPLACE)? TEMPORARY? FUNCTION name OPEN (parameter (COMMA parameter)*)? CLOSE
-    RETURNS type AS symbol = value (USING (LIBRARY library = value | JAR STRING))?
-  ;
+    : CREATE (OR REPLACE)? TEMPORARY? FUNCTION name OPEN (parameter (COMMA parameter)*)? CLOSE
+      RETURNS type AS symbol = value (USING (LIBRARY library = value | JAR STRING))?
+    ;
 
 parameter
-  : type CONSTANT? (DEFAULTVALUE EQUAL omitted = value)? (MINVALUE EQUAL lowest = value)?
-    (MAXVALUE EQUAL highest = value)?
-  ;
+    : type CONSTANT? (DEFAULTVALUE EQUAL omitted = value)? (MINVALUE EQUAL lowest = value)?
+      (MAXVALUE EQUAL highest = value)?
+    ;
 
 dropFunction: DROP FUNCTION ifExists? name;
 
@@ -209,8 +212,8 @@ expression: condition (connectives += (AND | OR) condition)*;
 condition: NOT* value test?;
 test
     : comparison = (EQUAL | NOT_EQUAL | LESS | LESS_OR_EQUAL | GREATER | GREATER_OR_EQUAL)
-    (quantifier = (ANY | SOME | ALL) OPEN (query | value) CLOSE | value)
-    | IS NOT? (NULL_ | TRUE | FALSE | DISTINCT FROM value)
+      (quantifier = (ANY | SOME | ALL) OPEN (query | value) CLOSE | value)
+    | IS NOT? (NULL_ | TRUE | FALSE | UNKNOWN | DISTINCT FROM value)
     | NOT? (LIKE | ILIKE) value (ESCAPE value)?
     | NOT? BETWEEN value AND value
     | NOT? IN (OPEN (query | expressionList) CLOSE | BIND)
@@ -222,12 +225,15 @@ term
                                                                                     # simpleTerm
     | BINARY_STRING STRING*                                                         # binaryLiteral
     | INTERVAL amount = (STRING | WHOLE_NUMBER | BIND) name                         # interval
-  | ARRAY OPEN_SQUARE expressionList? CLOSE_SQUARE                                # array
-  | EXISTS? OPEN query CLOSE                                                      # subquery
-  | ((NEXT | CURRENT) VALUE | NEXT count VALUES) FOR tableName                    # sequenceValue
-  | name STRING                                                                   # typedLiteral
+    | ARRAY OPEN_SQUARE expressionList? CLOSE_SQUARE                                # array
+    | EXISTS? OPEN query CLOSE                                                      # subquery
+    | ((NEXT | CURRENT) VALUE | NEXT count VALUES) FOR tableName                    # sequenceValue
+    | name STRING                                                                   # typedLiteral
+    | POSITION OPEN value IN value CLOSE                                            # position
+    | TRIM OPEN side = (LEADING | TRAILING | BOTH)? unwanted = value?
+      FROM value CLOSE                                                              # trim
     | name OPEN (STAR | (DISTINCT | ALL)? expressionList fromFor?)? CLOSE
-    withinGroup? (FILTER OPEN where CLOSE)? over?                                # call
+      withinGroup? (FILTER OPEN where CLOSE)? over?                                 # call
     | columnName                                                                    # column
     | OPEN expressionList CLOSE                                                     # brackets
     | CAST OPEN expression AS type CLOSE                                            # cast
@@ -248,20 +254,21 @@ name: NAME | QUOTED_NAME | plainWord | clauseWord;
 bareAlias: NAME | QUOTED_NAME | plainWord;
 
 clauseWord
-  : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | LEFT | LIMIT | NATURAL
-  | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
-  ;
+    : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | LEFT | LIMIT | NATURAL
+    | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
+    ;
 
 plainWord
-  : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARRAY | ASC | ASYNC | BEGIN | BY | CACHE | CASCADE | CDC
-  | CHECK | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | CONSTANT | CREATE
-  | CURRENT | CURSOR | CYCLE | DATABASE | DECLARE | DEFAULT | DEFAULTVALUE | DELETE | DESC | DISABLE
-  | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN | FILTER | FIRST | FOLLOWING | FOR | FUNCTION
-  | IF | IGNORE | IMMUTABLE | INCLUDE | INCREMENT | INDEX | INSERT | INTERVAL | JAR | KEY | LAST
-  | LIBRARY | LOCAL | MAXVALUE | MINVALUE | NEXT | NOVERIFY | NULLS | ONLY | OPEN_ | OVER
-  | PARTITION | PRECEDING | PRECISION | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | RENAME
-  | REPLACE | RETURNS | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SCHEMA | SCHEMAS | SEQUENCE | SHOW
-  | SOME | SPLIT | SPLITS | START | STATISTICS | TABLE | TABLES | TEMPORARY | TO | TRANSACTION
-  | TRUNCATE | UNBOUNDED | UNCOVERED | UNIQUE | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE
-  | USE | VALUE | VIEW | WITHIN | WORK
-  ;
+    : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARRAY | ASC | ASYNC | BEGIN | BOTH | BY | CACHE
+    | CASCADE | CDC | CHECK | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT
+    | CONSTANT | CREATE | CURRENT | CURSOR | CYCLE | DATABASE | DECLARE | DEFAULT | DEFAULTVALUE
+    | DELETE | DESC | DISABLE | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN | FILTER | FIRST
+    | FOLLOWING | FOR | FUNCTION | IF | IGNORE | IMMUTABLE | INCLUDE | INCREMENT | INDEX | INSERT
+    | INTERVAL | JAR | KEY | LAST | LEADING | LIBRARY | LOCAL | MAXVALUE | MINVALUE | NEXT
+    | NOVERIFY | NULLS | ONLY | OPEN_ | OVER | PARTITION | POSITION | PRECEDING | PRECISION
+    | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | RENAME | REPLACE | RETURNS | ROLLBACK | ROW
+    | ROWS | ROW_TIMESTAMP | SCHEMA | SCHEMAS | SEQUENCE | SHOW | SOME | SPLIT | SPLITS | START
+    | STATISTICS | TABLE | TABLES | TEMPORARY | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE
+    | UNBOUNDED | UNCOVERED | UNIQUE | UNKNOWN | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE
+    | USE | VALUE | VARYING | VIEW | WITHIN | WORK
+    ;

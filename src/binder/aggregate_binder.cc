@@ -30,7 +30,32 @@ void checkForm(const AggregateFunction& function, const ast::Call& node,
   }
 }
 
-// By the standard, such an aggregate belongs to the outer query.
+// Whether any name in `expression` is a column of `scope`, or an alias that `clause` sees.
+bool namesColumnOf(const ast::Expression& expression, const Scope& scope, const Clause& clause) {
+  if (const auto* name = expression.as<ast::ColumnName>()) {
+    const auto isAlias = [&](const SelectedItem& item) {
+      return item.hasAlias && name->qualifiers.empty() && item.column.label == name->name.text;
+    };
+    return scope.has(*name) || std::ranges::any_of(clause.aliases, isAlias);
+  }
+  return std::ranges::any_of(expression.arguments, [&](const ast::Expression& argument) {
+    return namesColumnOf(argument, scope, clause);
+  });
+}
+
+// By the standard, an aggregate belongs to the nearest query whose columns it names. Null if that
+// is its own.
+const Surroundings* outerOwnerOf(const ast::Expression& call, const Scope& scope,
+                                 const Clause& clause) {
+  if (!scope.surroundings().outer || call.holdsSubquery() || namesColumnOf(call, scope, clause))
+    return nullptr;
+  for (const Surroundings* level = &scope.surroundings(); level->outer;
+       level = &level->outer->surroundings()) {
+    if (namesColumnOf(call, *level->outer, {})) return level;
+  }
+  return nullptr;
+}
+
 bool readsOnlyOuterColumns(const AggregateCall& call, const Scope& scope) {
   bool readsOuter = false;
   bool readsOwn = false;
@@ -87,6 +112,10 @@ AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& funct
 
 ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const ast::Call& node,
                                         const ast::Expression& whole) const {
+  if (const Surroundings* owner = outerOwnerOf(whole, scope_, clause_)) {
+    return ExpressionBinder(context_, *owner->outer, *owner->outerClause)
+        .bindAggregate(function, node, whole);
+  }
   if (!clause_.aggregates) {
     failAt(whole.position, clause_.aggregateError, "{} cannot hold the aggregate {}.", clause_.name,
            node.name);
@@ -98,8 +127,8 @@ ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const
   AggregateCall call = inside.makeAggregateCall(function, node, whole);
   if (readsOnlyOuterColumns(call, scope_)) {
     failAt(whole.position, ErrorCode::NotSupported,
-           "{} reads only an outer query's columns. Compute it in a derived table, and name its "
-           "result here.",
+           "{} holds a subquery, and reads only an outer query's columns. Compute it in a derived "
+           "table, and name its result here.",
            node.name);
   }
 

@@ -109,17 +109,14 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           [&](const ast::And&) { return folded(makeAnd(bindConditions(operands, "AND"))); },
           [&](const ast::Or&) { return folded(makeOrOrIn(bindConditions(operands, "OR"))); },
           [&](const ast::Not&) { return folded(makeNot(bindConditions(operands, "NOT")[0])); },
-          [&](const ast::IsNull&) { return Typing::isNull(bind(operands[0])); },
+          [&](const ast::IsNull& node) { return bindIsNull(node, operands[0]); },
           [&](const ast::IsTruth& node) {
-            const ExprPtr condition = bindConditions(operands, "IS TRUE or IS FALSE")[0];
-            return typing.coalesce({node.truth ? condition : makeNot(condition),
+            const ExprPtr condition = bindConditions(operands, "IS TRUE, FALSE or UNKNOWN")[0];
+            if (!node.truth) return Typing::isNull(condition);
+            return typing.coalesce({*node.truth ? condition : makeNot(condition),
                                     makeConstant(Value::boolean(false), TypeId::Boolean)});
           },
-          [&](const ast::IsDistinct&) {
-            RepeatedOperands once;
-            const std::vector<ExprPtr> both = once.standIns(bindAll(operands));
-            return once.around(folded(makeNot(typing.isNotDistinct(both[0], both[1]))));
-          },
+          [&](const ast::IsDistinct&) { return bindIsDistinct(expression); },
           [&](const ast::Like& node) { return bindLike(node, expression); },
           [&](const ast::Between&) { return bindBetween(expression); },
           [&](const ast::In&) { return bindIn(expression); },
@@ -183,7 +180,7 @@ std::vector<SelectedItem> ExpressionBinder::bindItems(
                                : Field{item.alias.value_or(item.text), bind(*item.expression)};
       const ResultColumn result{item.alias.value_or(field.name), field.name, field.value->type,
                                 field.isNullable};
-      selected.push_back({field.value, result, item.alias.has_value(), item.position});
+      selected.push_back({field.value, result, item.alias.has_value(), item.position, item.text});
     }
     if (selected.size() > limits::columns) {
       failAt(item.position, ErrorCode::LimitExceeded, "A result has at most {} columns.",
@@ -273,6 +270,23 @@ ExprPtr ExpressionBinder::bindLike(const ast::Like& node, const ast::Expression&
       operand = typing.call(operators::lower, {operand});
   }
   return typing.call(operators::like, std::move(operands));
+}
+
+ExprPtr ExpressionBinder::bindIsNull(const ast::IsNull& node,
+                                     const ast::Expression& operand) const {
+  std::vector<ExprPtr> tests = bindFields(operand);
+  for (ExprPtr& test : tests) {
+    test = Typing::isNull(test);
+    if (node.isNegated) test = folded(makeNot(test));
+  }
+  return makeAnd(std::move(tests));
+}
+
+ExprPtr ExpressionBinder::bindIsDistinct(const ast::Expression& whole) const {
+  RepeatedOperands once;
+  const std::vector<ExprPtr> left = once.standIns(bindFields(whole.arguments[0]));
+  const std::vector<ExprPtr> right = once.standIns(bindFields(whole.arguments[1]));
+  return once.around(folded(makeNot(typingAt(whole).areNotDistinct(left, right))));
 }
 
 ExprPtr ExpressionBinder::bindBetween(const ast::Expression& whole) const {

@@ -19,6 +19,7 @@ struct SelectedItem {
   ResultColumn column;
   bool hasAlias = false;
   Position position;
+  std::string_view text;  // As written. Empty for a column of a star.
 };
 
 // The window functions of a query, by their windows, and the values that they read.
@@ -67,6 +68,8 @@ class ExpressionBinder {
   [[nodiscard]] ExprPtr bindColumn(const ast::ColumnName& name) const;
   [[nodiscard]] ExprPtr bindOperator(const ast::Operator& node, const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindLike(const ast::Like& node, const ast::Expression& whole) const;
+  [[nodiscard]] ExprPtr bindIsNull(const ast::IsNull& node, const ast::Expression& operand) const;
+  [[nodiscard]] ExprPtr bindIsDistinct(const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindBetween(const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindIn(const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindCase(const ast::Case& node, const ast::Expression& whole) const;

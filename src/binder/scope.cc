@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "binder/expression_binder.h"
 #include "binder/name_resolution.h"
 #include "common/text.h"
 
@@ -164,7 +165,10 @@ ExprPtr Scope::writeTime(Position at) const {
 
 bool Scope::isOuter(SlotId slot) const {
   const Scope* outer = surroundings_.outer;
-  return outer && (outer->owns(slot) || outer->isOuter(slot));
+  if (!outer) return false;
+  const std::vector<AggregateCall>* calls = surroundings_.outerClause->aggregates;
+  return outer->owns(slot) || outer->isOuter(slot) ||
+         (calls && std::ranges::count(*calls, slot, &AggregateCall::slot) > 0);
 }
 
 bool Scope::readsOtherSlots(const Expr& expression) const {

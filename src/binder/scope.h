@@ -11,6 +11,7 @@
 
 namespace bennu {
 
+struct Clause;
 struct CommonTableName;
 class Scope;
 
@@ -18,6 +19,7 @@ class Scope;
 struct Surroundings {
   const Scope* outer = nullptr;
   CommonTableName* commonTables = nullptr;  // The latest, which leads to the others.
+  const Clause* outerClause = nullptr;      // Where in `outer`'s query it stands.
 };
 
 // A column that can be named.
@@ -44,7 +46,10 @@ class Scope {
   void merge(std::vector<Field> merged);
 
   // For its subqueries.
-  [[nodiscard]] Surroundings inside() const { return {this, surroundings_.commonTables}; }
+  [[nodiscard]] Surroundings inside(const Clause& clause) const {
+    return {this, surroundings_.commonTables, &clause};
+  }
+  [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
   [[nodiscard]] bool isJoin() const { return relations_.size() > 1; }
   // Null unless it is just one table.
   [[nodiscard]] const TableScope* soleTable() const;
@@ -61,6 +66,7 @@ class Scope {
   [[nodiscard]] ExprPtr writeTime(Position at) const;
 
   [[nodiscard]] bool owns(SlotId slot) const { return slots_.contains(slot); }
+  // Whether it is a column or an aggregate of an enclosing query.
   [[nodiscard]] bool isOuter(SlotId slot) const;
   // Whether an expression reads something that is no column, such as an aggregate.
   [[nodiscard]] bool readsOtherSlots(const Expr& expression) const;

@@ -120,6 +120,7 @@ class SelectBinder {
       if (each->condition)
         forEachColumn(*each->condition,
                       [&](const expr::Column& column) { slots.insert(column.slot); });
+      slots.insert(each->rows->outerSlots.begin(), each->rows->outerSlots.end());
       moved.push_back(*each);
       each = attachments_.erase(each);
     }
@@ -165,14 +166,28 @@ class SelectBinder {
     return items_[position - 1].expression;
   }
 
+  // The select item that a key with a subquery repeats word for word. Bound again, the subquery
+  // would be another one. Each ? is a bind of its own.
+  [[nodiscard]] ExprPtr itemWrittenAs(const ast::Expression& key, std::string_view text) const {
+    if (!key.holdsSubquery() || text.find('?') != std::string_view::npos) return nullptr;
+    const auto item = std::ranges::find(items_, text, &SelectedItem::text);
+    return item == items_.end() ? nullptr : item->expression;
+  }
+
+  [[nodiscard]] ExprPtr bindKey(const Clause& clause, const ast::Expression& key,
+                                std::string_view text) const {
+    if (ExprPtr item = itemAtPosition(key)) return item;
+    if (ExprPtr item = itemWrittenAs(key, text)) return item;
+    return binderFor(clause).bind(key);
+  }
+
   void bindGroupKeys() {
     const Clause clause{.name = "GROUP BY",
                         .aggregateError = ErrorCode::AggregateInGroupBy,
                         .aliases = items_,
                         .attachments = &inputAttachments_};
-    for (const ast::Expression& written : query_.groupBy) {
-      ExprPtr key = itemAtPosition(written);
-      if (!key) key = binderFor(clause).bind(written);
+    for (const auto& [written, text] : query_.groupBy) {
+      ExprPtr key = bindKey(clause, written, text);
       requireGroupable(*key, written.position);
       Typing(context_, written.position).requireComparable(key->type);
       if (!findComputed(keys_, *key)) keys_.push_back({slotFor(*key), std::move(key)});
@@ -188,8 +203,7 @@ class SelectBinder {
   void bindOrder(Clause clause) {
     clause.prefersAliases = true;
     for (const ast::SortKey& written : query_.orderBy) {
-      ExprPtr key = itemAtPosition(written.expression);
-      if (!key) key = binderFor(clause).bind(written.expression);
+      const ExprPtr key = bindKey(clause, written.expression, written.text);
       Typing(context_, written.expression.position).requireComparable(key->type);
       order_.push_back({key, written.isDescending, written.nullsLast, written.expression.position});
     }

@@ -160,12 +160,6 @@ ShownTable showView(BindContext& context, const Table& view) {
   return shown;
 }
 
-bool holdsSubquery(const ast::Expression& expression) {
-  const auto* any = expression.as<ast::Any>();
-  return expression.as<ast::Subquery>() || (any && any->query) ||
-         std::ranges::any_of(expression.arguments, holdsSubquery);
-}
-
 }  // namespace
 
 ExprPtr ShownTable::valueOf(const Column& column) const {
@@ -215,7 +209,7 @@ TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
   const bool isStar = query.items.size() == 1 && !query.items[0].expression;
   const bool isPlain = query.with.empty() && query.hints.empty() && !query.isDistinct &&
                        query.groupBy.empty() && !query.having && !query.isSortedOrCut() &&
-                       !(query.where && holdsSubquery(*query.where));
+                       !(query.where && query.where->holdsSubquery());
   const auto* source = query.from ? std::get_if<ast::NamedSource>(&query.from->kind) : nullptr;
   if (!isStar || !isPlain || !source || source->samplePercent || !source->dynamicColumns.empty())
     return nullptr;

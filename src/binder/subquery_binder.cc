@@ -33,11 +33,38 @@ std::vector<ExprPtr> readsOf(const NodePtr& node) {
   return reads;
 }
 
-bool givesOneRowAtMost(const logical::Node& node) {
+// The columns among `slots` that `values` read, once each.
+std::vector<ExprPtr> readsAmong(std::span<const ExprPtr> values, std::set<SlotId> slots) {
+  std::vector<ExprPtr> reads;
+  for (const ExprPtr& value : values) {
+    (void)rewrite(value, [&](const ExprPtr& part) -> ExprPtr {
+      const auto* column = part->as<expr::Column>();
+      if (column && slots.erase(column->slot) > 0) reads.push_back(part);
+      return nullptr;
+    });
+  }
+  return reads;
+}
+
+// Whether it computes something, and so little that nested subqueries cannot make a deep
+// expression.
+bool isWorthLifting(const logical::Project& project) {
+  constexpr std::size_t mostNodes = 256;
+  std::size_t nodes = 0;
+  for (const Computed& output : project.outputs) nodes += output.expression->nodeCount;
+  return nodes > project.outputs.size() && nodes <= mostNodes;
+}
+
+bool givesOneRowExactly(const logical::Node& node) {
   if (const auto* aggregate = node.as<logical::Aggregate>()) return aggregate->keys.empty();
+  const auto* values = node.as<logical::Values>();
+  return values && values->rows.size() == 1;
+}
+
+bool givesOneRowAtMost(const logical::Node& node) {
+  if (givesOneRowExactly(node)) return true;
   if (const auto* project = node.as<logical::Project>()) return givesOneRowAtMost(*project->input);
   if (const auto* filter = node.as<logical::Filter>()) return givesOneRowAtMost(*filter->input);
-  if (const auto* values = node.as<logical::Values>()) return values->rows.size() == 1;
   const auto* limit = node.as<logical::Limit>();
   const auto* count = limit && limit->limit ? limit->limit->as<expr::Constant>() : nullptr;
   return count && count->value.isIdenticalTo(Value(std::int64_t{1}));
@@ -80,21 +107,35 @@ class Subqueries {
     return reads;
   }
 
-  // Too many rows are an error only where the value is used, so CASE can guard it.
+  // Too many rows are an error only where the value is used, so CASE can guard it. For the same
+  // reason, what the select list computes is computed there.
   [[nodiscard]] std::vector<ExprPtr> scalar(const BoundQuery& query) const {
-    if (givesOneRowAtMost(*query.root)) return rowOf(query.root, readsOf(query));
-    logical::Aggregate summary{
-        standsAlone(query.root) ? makeNode(logical::Limit{query.root, whole(2)}) : query.root};
-    std::vector<ExprPtr> row;
-    for (const ExprPtr& read : readsOf(query))
-      row.push_back(addAggregate(context_, summary, "MIN", {read}));
-    row.push_back(addAggregate(context_, summary, "COUNT", {}));
+    const auto* project = query.root->as<logical::Project>();
+    if (!project || !isWorthLifting(*project) || query.root->isRandom)
+      return soleRowOf(query.root, readsOf(query));
 
-    row = rowOf(makeNode(std::move(summary)), std::move(row));
-    const ExprPtr isOne = typing_.call(operators::isOneRow, {row.back()});
-    row.pop_back();
-    for (ExprPtr& value : row) value = typing_.choose({isOne, value, makeConstant({}, {})});
-    return row;
+    std::vector<ExprPtr> values = readsOf(query);
+    for (ExprPtr& value : values) value = logical::inlined(value, project->outputs);
+    std::vector<ExprPtr> reads = readsAmong(values, logical::slotSetOf(*project->input));
+    const bool mayBeEmpty = !givesOneRowExactly(*project->input);
+    NodePtr rows = project->input;
+    if (mayBeEmpty) {
+      const Computed isPresent{context_.newSlot(), truth(true)};
+      rows = logical::extended(rows, {&isPresent, 1});
+      reads.push_back(readOf({isPresent.slot, TypeId::Boolean}, "EXISTS(...)"));
+    }
+    if (reads.empty()) return values;
+
+    const std::vector<ExprPtr> row = soleRowOf(rows, reads);
+    std::vector<Computed> inputs;
+    inputs.reserve(reads.size());
+    for (std::size_t i = 0; i < reads.size(); ++i)
+      inputs.push_back({reads[i]->as<expr::Column>()->slot, row[i]});
+    for (ExprPtr& value : values) {
+      value = logical::inlined(value, inputs);
+      if (mayBeEmpty) value = typing_.choose({row.back(), value, makeConstant({}, {})});
+    }
+    return values;
   }
 
   [[nodiscard]] ExprPtr exists(const NodePtr& rows, const ExprPtr& condition = nullptr) const {
@@ -167,6 +208,21 @@ class Subqueries {
   }
 
  private:
+  // As rowOf(), for rows of which there may be several.
+  [[nodiscard]] std::vector<ExprPtr> soleRowOf(const NodePtr& rows,
+                                               std::vector<ExprPtr> reads) const {
+    if (givesOneRowAtMost(*rows)) return rowOf(rows, std::move(reads));
+    logical::Aggregate summary{standsAlone(rows) ? makeNode(logical::Limit{rows, whole(2)}) : rows};
+    for (ExprPtr& read : reads) read = addAggregate(context_, summary, "MIN", {read});
+    reads.push_back(addAggregate(context_, summary, "COUNT", {}));
+
+    std::vector<ExprPtr> row = rowOf(makeNode(std::move(summary)), std::move(reads));
+    const ExprPtr isOne = typing_.call(operators::isOneRow, {row.back()});
+    row.pop_back();
+    for (ExprPtr& value : row) value = typing_.choose({isOne, value, makeConstant({}, {})});
+    return row;
+  }
+
   [[nodiscard]] ExprPtr decide(const ExprPtr& isTrue, const ExprPtr& isUnknown) const {
     return typing_.choose({isTrue, truth(true), isUnknown, makeConstant({}, {}), truth(false)});
   }
@@ -177,9 +233,9 @@ class Subqueries {
   Position at_;
 };
 
-BoundQuery bindInner(BindContext& context, const ast::Query& query, const Scope& scope,
+BoundQuery bindInner(BindContext& context, const ast::Query& query, Surroundings surroundings,
                      Position at) {
-  BoundQuery bound = bindQuery(context, query, scope.inside());
+  BoundQuery bound = bindQuery(context, query, surroundings);
   if (!bound.root->outerRecursions.empty()) {
     failAt(at, ErrorCode::NotSupported,
            "A recursive query can name itself in FROM, but not in a subquery.");
@@ -190,14 +246,14 @@ BoundQuery bindInner(BindContext& context, const ast::Query& query, const Scope&
 }  // namespace
 
 std::vector<ExprPtr> ExpressionBinder::bindSubquery(const ast::Subquery& node, Position at) const {
-  const BoundQuery query = bindInner(context_, *node.query, scope_, at);
+  const BoundQuery query = bindInner(context_, *node.query, scope_.inside(clause_), at);
   const Subqueries subqueries(context_, clause_, at);
   return node.isExists ? std::vector{subqueries.exists(query.root)} : subqueries.scalar(query);
 }
 
 ExprPtr ExpressionBinder::bindExistsFilter(const ast::Subquery& node, JoinKind kind,
                                            Position at) const {
-  const NodePtr rows = bindInner(context_, *node.query, scope_, at).root;
+  const NodePtr rows = bindInner(context_, *node.query, scope_.inside(clause_), at).root;
   const Subqueries subqueries(context_, clause_, at);
   if (Subqueries::standsAlone(rows))
     return kind == JoinKind::Semi ? subqueries.exists(rows) : makeNot(subqueries.exists(rows));
@@ -213,7 +269,7 @@ ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& w
                                  bind(whole.arguments[1]));
 
   std::vector<ExprPtr> values = bindFields(whole.arguments[0]);
-  const BoundQuery query = bindInner(context_, *node.query, scope_, whole.position);
+  const BoundQuery query = bindInner(context_, *node.query, scope_.inside(clause_), whole.position);
   if (values.size() != query.slots.size()) {
     failAt(whole.position, ErrorCode::SubqueryColumns,
            "The subquery must give {} column{}, and gives {}.", values.size(),

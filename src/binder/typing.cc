@@ -163,16 +163,29 @@ ExprPtr Typing::isNotDistinct(const ExprPtr& left, const ExprPtr& right) const {
                  makeAnd({isNull(left), isNull(right)})});
 }
 
+ExprPtr Typing::areNotDistinct(std::span<const ExprPtr> left,
+                               std::span<const ExprPtr> right) const {
+  requireSameLength(left, right);
+  std::vector<ExprPtr> terms;
+  terms.reserve(left.size());
+  for (std::size_t i = 0; i < left.size(); ++i) terms.push_back(isNotDistinct(left[i], right[i]));
+  return makeAnd(std::move(terms));
+}
+
+void Typing::requireSameLength(std::span<const ExprPtr> left,
+                               std::span<const ExprPtr> right) const {
+  if (left.size() == right.size()) return;
+  failAt(at_, ErrorCode::TypeMismatch, "A row of {} values cannot be compared with one of {}.",
+         left.size(), right.size());
+}
+
 ExprPtr Typing::same(ExprPtr left, ExprPtr right) const {
   return call(operators::same, {std::move(left), std::move(right)});
 }
 
 ExprPtr Typing::compareRows(Comparison comparison, std::span<const ExprPtr> left,
                             std::span<const ExprPtr> right) const {
-  if (left.size() != right.size()) {
-    failAt(at_, ErrorCode::TypeMismatch, "A row of {} values cannot be compared with one of {}.",
-           left.size(), right.size());
-  }
+  requireSameLength(left, right);
   if (left.size() == 1) return compare(comparison, left[0], right[0]);
 
   if (comparison == Comparison::Equal || comparison == Comparison::NotEqual) {

@@ -23,6 +23,8 @@ class Typing {
   [[nodiscard]] ExprPtr compare(Comparison comparison, ExprPtr left, ExprPtr right) const;
   [[nodiscard]] static ExprPtr isNull(ExprPtr operand);
   [[nodiscard]] ExprPtr isNotDistinct(const ExprPtr& left, const ExprPtr& right) const;
+  [[nodiscard]] ExprPtr areNotDistinct(std::span<const ExprPtr> left,
+                                       std::span<const ExprPtr> right) const;
   // As that, for two values of one type, in the form that a join can hash.
   [[nodiscard]] ExprPtr same(ExprPtr left, ExprPtr right) const;
   [[nodiscard]] ExprPtr compareRows(Comparison comparison, std::span<const ExprPtr> left,
@@ -50,6 +52,7 @@ class Typing {
   [[nodiscard]] ExprPtr choose(std::vector<ExprPtr> arms) const;
 
  private:
+  void requireSameLength(std::span<const ExprPtr> left, std::span<const ExprPtr> right) const;
   [[nodiscard]] ExprPtr convert(const ExprPtr& operand, Cast cast) const;
   [[nodiscard]] DataType commonType(const DataType& left, const DataType& right,
                                     std::string_view user) const;

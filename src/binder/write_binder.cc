@@ -94,6 +94,15 @@ WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& tab
   return target;
 }
 
+// The default of `column` if `value` is the word DEFAULT, and else null.
+ExprPtr defaultIfAsked(const ast::Expression& value, const Column& column,
+                       const TableScope& scope) {
+  const auto* word = value.as<ast::ColumnName>();
+  const bool isAsked = word && word->qualifiers.empty() && !word->name.isQuoted &&
+                       word->name.text == "DEFAULT" && !scope.has(*word);
+  return isAsked ? makeConstant(column.defaultValue, column.type) : nullptr;
+}
+
 BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget target,
                       const ast::Insert& insert) {
   const ast::ValuesRow& firstRow = insert.rows.front();
@@ -110,8 +119,9 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
     SequenceDraws draws(/*isForOneRow=*/true);
     ColumnValues given;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const ExprPtr bound =
-          bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES", &draws);
+      ExprPtr bound = defaultIfAsked(row.values[i], *columns[i], scope);
+      if (!bound)
+        bound = bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES", &draws);
       given[columns[i]->id] = Typing(context, row.values[i].position).assign(bound, *columns[i]);
     }
     draws.drawIntoParameters(context);
@@ -203,7 +213,9 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
   ColumnValues given;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const ast::Expression& value = update.assignments[i].value;
-    given[columns[i]->id] = Typing(context, value.position).assign(binder.bind(value), *columns[i]);
+    ExprPtr bound = defaultIfAsked(value, *columns[i], scope);
+    if (!bound) bound = binder.bind(value);
+    given[columns[i]->id] = Typing(context, value.position).assign(bound, *columns[i]);
   }
   advanceVersion(context, scope, given);
 

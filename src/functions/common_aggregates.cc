@@ -247,6 +247,12 @@ Implementation implementExtreme(std::span<const DataType> arguments) {
                       [&]<typename T>() { return implementWith<Extreme<T, end>>(arguments[0]); });
 }
 
+template <End end>
+Implementation implementTruth(std::span<const DataType> arguments) {
+  if (arguments[0].id > TypeId::Boolean) return std::nullopt;
+  return implementWith<Extreme<int64_t, end>>(TypeId::Boolean);
+}
+
 Implementation implementCount(std::span<const DataType> /*arguments*/) {
   return AggregateImplementation{TypeId::BigInt, [] { return std::make_unique<Counter>(); }};
 }
@@ -277,6 +283,16 @@ void addCommonAggregates(FunctionRegistry& registry) {
                                  .summary = "The greatest value.",
                                  .ignoresDuplicates = true,
                                  .implement = implementExtreme<End::Greatest>});
+  for (const char* name : {"BOOL_AND", "EVERY"}) {
+    registry.add(AggregateFunction{.name = name,
+                                   .summary = "Whether every value is TRUE.",
+                                   .ignoresDuplicates = true,
+                                   .implement = implementTruth<End::Least>});
+  }
+  registry.add(AggregateFunction{.name = "BOOL_OR",
+                                 .summary = "Whether any value is TRUE.",
+                                 .ignoresDuplicates = true,
+                                 .implement = implementTruth<End::Greatest>});
 }
 
 }  // namespace bennu

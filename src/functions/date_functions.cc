@@ -161,6 +161,8 @@ void addFields(FunctionRegistry& registry) {
   addField(registry, {"YEAR", "The year."}, [](int64_t millis) { return civilOf(millis).year; });
   addField(registry, {"MONTH", "The month, from 1."},
            [](int64_t millis) { return civilOf(millis).month; });
+  addField(registry, {"QUARTER", "The quarter of the year, from 1."},
+           [](int64_t millis) { return (civilOf(millis).month + 2) / 3; });
   const auto day = [](int64_t millis) { return civilOf(millis).day; };
   addField(registry, {"DAYOFMONTH", "The day of the month, from 1."}, day);
   addField(registry, {"DAY", "The same as DAYOFMONTH."}, day);

@@ -94,6 +94,7 @@ void addNumberFunctions(FunctionRegistry& registry) {
   addRounding(registry, {"TRUNC", "The same as FLOOR."}, Rounding::Floor);
   addRounding(registry, {"CEIL", "The number, rounded up to that many decimals."},
               Rounding::Ceiling);
+  addRounding(registry, {"CEILING", "The same as CEIL."}, Rounding::Ceiling);
   addSignFunctions(registry);
 
   const ScalarInfo rand{"RAND", "A new number in [0, 1) for each row.", Volatility::PerRow};

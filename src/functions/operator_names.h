@@ -10,6 +10,8 @@ inline constexpr std::string_view like = "~LIKE";
 inline constexpr std::string_view likeEscape = "~ESCAPE";
 inline constexpr std::string_view lower = "LOWER";
 inline constexpr std::string_view substring = "SUBSTR";
+// [text, one character, whether at the start, whether at the end]
+inline constexpr std::string_view trim = "~TRIM";
 inline constexpr std::string_view addMonths = "ADD_MONTHS";
 inline constexpr std::string_view addMillis = "~PLUS MILLISECONDS";
 inline constexpr std::string_view makeArray = "~ARRAY";

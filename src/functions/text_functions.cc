@@ -54,7 +54,20 @@ std::string replaced(Text text, Text from, Text to) {
   return result.append(text);
 }
 
+Text trimmed(Text text, Text unwanted, bool atStart, bool atEnd) {
+  if (text::countCharacters(unwanted) != 1)
+    fail(ErrorCode::ArgumentOutOfRange, "TRIM removes one character, and was given '{}'.",
+         text::excerpt(unwanted));
+  while (atStart && text.starts_with(unwanted)) text.remove_prefix(unwanted.size());
+  while (atEnd && text.ends_with(unwanted)) text.remove_suffix(unwanted.size());
+  return text;
+}
+
 void addOperators(FunctionRegistry& registry) {
+  registry.add(scalar({std::string(operators::trim)},
+                      [](Text text, Text unwanted, bool atStart, bool atEnd) {
+                        return trimmed(text, unwanted, atStart, atEnd);
+                      }));
   registry.add(scalar({std::string(operators::concatenate)}, [](std::optional<Text> left,
                                                                 std::optional<Text> right) {
     std::optional<std::string> joined;
@@ -91,9 +104,11 @@ void addTextFunctions(FunctionRegistry& registry) {
   registry.add(
       scalar(replace, [](Text text, Text from, Text to) { return replaced(text, from, to); }));
 
-  registry.add(scalar({"LENGTH", "The number of characters."}, [](Text text) {
-    return static_cast<std::int32_t>(text::countCharacters(text));
-  }));
+  for (const char* name : {"LENGTH", "CHAR_LENGTH", "CHARACTER_LENGTH"}) {
+    registry.add(scalar({name, "The number of characters."}, [](Text text) {
+      return static_cast<std::int32_t>(text::countCharacters(text));
+    }));
+  }
   registry.add(scalar({"INSTR", "The first position of the second text in the first, or 0."},
                       [](Text text, Text wanted) {
                         const std::size_t start = text.find(wanted);

@@ -1,6 +1,7 @@
 // Statements as they were written. Names are folded but not resolved, and nothing is typed yet.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -54,9 +55,11 @@ struct Compare {  // [left, right]
 struct And {};
 struct Or {};
 struct Not {};
-struct IsNull {};
+struct IsNull {
+  bool isNegated = false;  // Not a Not, as a row value with some NULLs passes neither test.
+};
 struct IsTruth {
-  bool truth;
+  std::optional<bool> truth;  // Nothing for UNKNOWN.
 };
 struct IsDistinct {};  // [left, right]
 struct Like {          // [text, pattern] or [text, pattern, escape]
@@ -112,6 +115,10 @@ struct Expression {
   [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&node);
   }
+  [[nodiscard]] bool holdsSubquery() const {
+    return as<Subquery>() || (as<Any>() && as<Any>()->query) ||
+           std::ranges::any_of(arguments, &Expression::holdsSubquery);
+  }
 };
 
 // Queries
@@ -134,10 +141,16 @@ struct TableReference {
   std::optional<std::string> alias;
 };
 
+struct GroupKey {
+  Expression expression;
+  std::string text;  // As written.
+};
+
 struct SortKey {
   Expression expression;
   bool isDescending = false;
   bool nullsLast = false;
+  std::string text;  // As written.
 };
 
 // OFFSET (columns) = (values)
@@ -228,7 +241,7 @@ struct Query {
   std::vector<SelectItem> items;
   std::optional<Source> from;
   std::optional<Expression> where;
-  std::vector<Expression> groupBy;
+  std::vector<GroupKey> groupBy;
   std::optional<Expression> having;
 
   std::vector<ValuesRow> rows;

@@ -60,6 +60,7 @@ class AstBuilder {
   ast::Expression buildToken(const antlr4::Token* token);
   ast::Expression buildCase(Rule::CaseTermContext* rule);
   ast::Expression buildCall(Rule::CallContext* rule);
+  ast::Expression buildTrim(Rule::TrimContext* rule);
   ast::Expression buildQuantified(ast::Expression subject, Rule::TestContext* rule);
   static std::vector<ast::Name> build(Rule::NameListContext* rule);
 
@@ -85,6 +86,7 @@ class AstBuilder {
   std::vector<ast::SelectItem> build(Rule::ReturningContext* rule);
   ast::TableReference build(Rule::TableReferenceContext* rule);
   ast::Expression build(Rule::WhereContext* rule);
+  std::vector<ast::GroupKey> buildGroupKeys(Rule::ExpressionListContext* rule);
   ast::SortKey build(Rule::SortKeyContext* rule);
   std::vector<ast::SortKey> build(Rule::OrderByContext* rule);
   ast::Expression build(Rule::LimitContext* rule);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/limits.h"
+#include "functions/operator_names.h"
 #include "parser/ast_builder.h"
 #include "parser/literals.h"
 #include "parser/parser.h"
@@ -58,7 +59,8 @@ Expression::Node nodeOf(Rule::TestContext* test) {
   if (test->IN()) return ast::In();
   if (test->BETWEEN()) return ast::Between();
   if (!test->IS()) return ast::Like{.ignoresCase = test->ILIKE() != nullptr};
-  if (test->NULL_()) return ast::IsNull();
+  if (test->NULL_()) return ast::IsNull{.isNegated = test->NOT() != nullptr};
+  if (test->UNKNOWN()) return ast::IsTruth();
   if (test->DISTINCT()) return ast::IsDistinct();
   return ast::IsTruth{.truth = test->TRUE() != nullptr};
 }
@@ -77,6 +79,7 @@ void takeFromFor(ast::Call& call, std::vector<Expression>& arguments, std::vecto
                  Position at) {
   constexpr auto fields =
       std::to_array<std::pair<std::string_view, std::string_view>>({{"YEAR", "YEAR"},
+                                                                    {"QUARTER", "QUARTER"},
                                                                     {"MONTH", "MONTH"},
                                                                     {"WEEK", "WEEK"},
                                                                     {"DAY", "DAY"},
@@ -98,8 +101,8 @@ void takeFromFor(ast::Call& call, std::vector<Expression>& arguments, std::vecto
     return;
   }
   failAt(at, ErrorCode::Syntax,
-         "Syntax error: FROM belongs in SUBSTRING, or in EXTRACT of YEAR, MONTH, WEEK, DAY, HOUR, "
-         "MINUTE, SECOND, DOY or ISODOW.");
+         "Syntax error: FROM belongs in SUBSTRING, TRIM, or EXTRACT of YEAR, QUARTER, MONTH, WEEK, "
+         "DAY, HOUR, MINUTE, SECOND, DOY or ISODOW.");
 }
 
 Expression buildBinary(Rule::BinaryLiteralContext* rule) {
@@ -154,7 +157,8 @@ DataType AstBuilder::build(Rule::TypeContext* rule) {
     auto* digits = rule->WHOLE_NUMBER(index);
     return digits ? std::optional(digits->getText()) : std::nullopt;
   };
-  const std::string name = build(rule->name()).text + (rule->PRECISION() ? " PRECISION" : "");
+  std::string name = build(rule->name()).text;
+  if (rule->secondWord) name += ' ' + nameOf(rule->secondWord).text;
   const DataType type = declaredType(name, size(0), size(1), positionOf(rule->start));
   if (!rule->arraySuffix()) return type;
   if (type.id >= TypeId::VarbinaryEncoded) {
@@ -216,7 +220,7 @@ Expression AstBuilder::buildTest(Expression subject, Rule::TestContext* rule) {
   arguments.insert(arguments.begin(), std::move(subject));
   const Position at = positionOf(rule->start);
   Expression test = makeNode(nodeOf(rule), std::move(arguments), at);
-  if (!rule->NOT()) return test;
+  if (!rule->NOT() || rule->NULL_()) return test;
   return makeNode(ast::Not(), listOf(std::move(test)), at);
 }
 
@@ -314,6 +318,20 @@ Expression AstBuilder::buildCall(Rule::CallContext* rule) {
   return makeNode(std::move(call), std::move(arguments), at);
 }
 
+Expression AstBuilder::buildTrim(Rule::TrimContext* rule) {
+  const Position at = positionOf(rule->start);
+  const auto trims = [&](bool isTrimmed) {
+    return makeLiteral({TypeId::Boolean, Value::boolean(isTrimmed)}, at);
+  };
+  return makeNode(
+      ast::Call{std::string(operators::trim)},
+      listOf(build(rule->value().back()),
+             rule->unwanted ? build(rule->unwanted)
+                            : makeLiteral({TypeId::Varchar, Value(std::string(" "))}, at),
+             trims(!rule->TRAILING()), trims(!rule->LEADING())),
+      at);
+}
+
 Expression AstBuilder::build(Rule::TermContext* rule) {
   const Position at = positionOf(rule->start);
   if (auto* simple = dynamic_cast<Rule::SimpleTermContext*>(rule)) return buildToken(simple->token);
@@ -324,6 +342,11 @@ Expression AstBuilder::build(Rule::TermContext* rule) {
     return joined(ast::Row(), build(brackets->expressionList()));
   }
   if (auto* call = dynamic_cast<Rule::CallContext*>(rule)) return buildCall(call);
+  if (auto* trim = dynamic_cast<Rule::TrimContext*>(rule)) return buildTrim(trim);
+  if (auto* position = dynamic_cast<Rule::PositionContext*>(rule)) {
+    return makeNode(ast::Call{"INSTR"},
+                    listOf(build(position->value(1)), build(position->value(0))), at);
+  }
   if (auto* subquery = dynamic_cast<Rule::SubqueryContext*>(rule)) {
     return {.node = ast::Subquery{buildShared(subquery->query()), subquery->EXISTS() != nullptr},
             .position = at};

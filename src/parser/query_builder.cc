@@ -149,7 +149,7 @@ ast::Query AstBuilder::build(Rule::SelectContext* rule) {
           .items = buildAll(rule->selectList()->selectItem()),
           .from = buildIfPresent(rule->sourceList()),
           .where = buildIfPresent(rule->where()),
-          .groupBy = buildOrEmpty(rule->expressionList()),
+          .groupBy = buildGroupKeys(rule->expressionList()),
           .having = buildIfPresent(rule->having)};
 }
 
@@ -172,8 +172,17 @@ ast::TableReference AstBuilder::build(Rule::TableReferenceContext* rule) {
 
 ast::Expression AstBuilder::build(Rule::WhereContext* rule) { return build(rule->expression()); }
 
+std::vector<ast::GroupKey> AstBuilder::buildGroupKeys(Rule::ExpressionListContext* rule) {
+  std::vector<ast::GroupKey> keys;
+  if (!rule) return keys;
+  for (Rule::ExpressionContext* key : rule->expression())
+    keys.push_back({build(key), tokens_.textOf(key)});
+  return keys;
+}
+
 ast::SortKey AstBuilder::build(Rule::SortKeyContext* rule) {
-  return {build(rule->expression()), rule->DESC() != nullptr, rule->LAST() != nullptr};
+  return {build(rule->expression()), rule->DESC() != nullptr, rule->LAST() != nullptr,
+          tokens_.textOf(rule->expression())};
 }
 
 std::vector<ast::SortKey> AstBuilder::build(Rule::OrderByContext* rule) {
