@@ -164,7 +164,11 @@ void Sealer::sealWhatIsDue(const Edition& edition, const Table& table, const Row
   ChunkSet& chunks = edition.store(layout).chunks();
   const std::unique_lock lock(chunks.passMutex, std::try_to_lock);
   if (!lock) return;
-  if (!table.options.isColumnar) {
+  // A round takes long, and a statement may have turned segments on and sealed since it began.
+  const EditionPtr latest = directory_.current();
+  const Table* definition = latest->catalog.findTable(table.id);
+  if (!definition) return;
+  if (!definition->options.isColumnar) {
     watch = {};
     return chunks.dropAll(/*isFinal=*/false);
   }

@@ -172,6 +172,26 @@ TEST_F(Segments, FollowChangesOfSchema) {
   EXPECT_THAT(rows(report), ElementsAre("NULL|0"));
 }
 
+TEST_F(Segments, OutliveABackgroundRoundThatBeganWhileTheyWereOff) {
+  run("ALTER TABLE reading SET COLUMNAR = FALSE");
+  run("DELETE FROM reading WHERE n >= 2000");
+  // A round visits tables by name, so this one keeps it from READING for a while.
+  run("CREATE TABLE early (n INTEGER PRIMARY KEY, v INTEGER)");
+  run("UPSERT INTO early SELECT a.n * 4 + b.n, a.n FROM numbers a, numbers b WHERE b.n < 4");
+  ASSERT_TRUE(eventually([&] { return countsOf("SELECT SUM(v) FROM early").fromSegments > 0; }));
+
+  run("ALTER TABLE reading SET COLUMNAR = TRUE");
+  seal();
+  bool wasAlwaysSealed = true;
+  ASSERT_TRUE(eventually([&] {
+    const bool hasRoundPassed = countsOf("SELECT SUM(v) FROM early").fromRows == 0;
+    wasAlwaysSealed &= isWhollySealed();
+    return hasRoundPassed;
+  }));
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  EXPECT_TRUE(wasAlwaysSealed && isWhollySealed());
+}
+
 TEST_F(Segments, AreMadeForSaltedTablesAndIndexes) {
   run("CREATE TABLE salted (n INTEGER PRIMARY KEY, v INTEGER, w INTEGER) SALT_BUCKETS = 5");
   run("CREATE INDEX by_v ON salted (v DESC) INCLUDE (w)");
