@@ -8,7 +8,12 @@ JOBS ?= $(shell nproc)
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a directory of its own.
 comma := ,
 BUILD ?= build/$(if $(SANITIZE),$(subst $(comma),-,$(SANITIZE)),release)
-FLAGS := $(if $(SANITIZE),-O1 -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all,-O2 -DNDEBUG)
+# With its checks for null, GCC cannot compile Abseil's tables. NDEBUG_SANITIZER gives those the
+# layout that they have in the packaged library.
+SANITIZER_LEVEL ?= -O1
+SANITIZER_FLAGS := $(SANITIZER_LEVEL) -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+  -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute -DNDEBUG_SANITIZER
+FLAGS := $(if $(SANITIZE),$(SANITIZER_FLAGS),-O2 -DNDEBUG)
 
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_DIR ?= $(CACHE)/ccache
