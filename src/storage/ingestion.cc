@@ -5,6 +5,7 @@
 
 #include <atomic>
 
+#include "storage/deferred_deletions.h"
 #include "storage/status.h"
 
 namespace bennu {
@@ -69,7 +70,9 @@ void Ingestion::commit() {
   // With no snapshot open, the rows could get sequence number 0, and then show in one that is taken
   // while they are being added.
   const SnapshotPtr keepsThemNew = storage_.snapshot();
+  DeferredDeletions deletions;
   check(db.IngestExternalFiles(arguments), "Writing");
+  deletions.carryOut();
 }
 
 }  // namespace bennu

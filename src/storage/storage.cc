@@ -9,6 +9,7 @@
 
 #include "storage/damage_listener.h"
 #include "storage/database_directory.h"
+#include "storage/deferred_deletions.h"
 #include "storage/rocksdb_options.h"
 #include "storage/status.h"
 
@@ -17,7 +18,7 @@ namespace bennu {
 // Members are destroyed from the bottom up, and the order matters.
 struct Storage::Instance {
   std::optional<DatabaseDirectory> directory;
-  std::unique_ptr<rocksdb::Env> memoryFiles;
+  std::unique_ptr<rocksdb::Env> env;
   rocksdb::ColumnFamilyOptions familyOptions;
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::unique_ptr<rocksdb::DB> db;
@@ -31,7 +32,7 @@ void Storage::Instance::open(const StorageOptions& options) {
   rocksdb::DBOptions databaseOptions = makeDatabaseOptions(options);
   databaseOptions.create_if_missing = !directory || directory->isNew();
   databaseOptions.listeners.push_back(damage);
-  if (memoryFiles) databaseOptions.env = memoryFiles.get();
+  databaseOptions.env = env.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
 
   std::vector<std::string> names;
@@ -59,8 +60,9 @@ Storage::Storage(const StorageOptions& options)
     : options_(options), instance_(std::make_unique<Instance>()) {
   if (options.directory) {
     instance_->directory.emplace(*options.directory, options.isReadOnly);
+    instance_->env = DeferredDeletions::newEnv();
   } else {
-    instance_->memoryFiles.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
+    instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }
   instance_->familyOptions = makeFamilyOptions(options);
   instance_->open(options);
