@@ -36,8 +36,8 @@ target_compile_options(bennu_warnings INTERFACE
   -Wnon-virtual-dtor $<$<BOOL:${BENNU_DEVELOPER}>:-Werror>)
 
 # The engine's layers, lowest first. A layer includes only those before it.
-set(layers common types functions expr parser schema codec storage catalog table binder txn
-           planner exec database commands client)
+set(layers common types functions expr parser schema codec storage catalog cold table binder
+           txn planner exec copy database commands client)
 list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
 file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 
@@ -64,8 +64,11 @@ target_compile_features(bennu PUBLIC cxx_std_20)
 target_include_directories(bennu PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(bennu PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,bennu_engine>)
-target_link_options(bennu PRIVATE LINKER:--as-needed LINKER:--no-undefined)
+set(library_link_options LINKER:--as-needed LINKER:--no-undefined
+                         LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(bennu PRIVATE ${library_link_options})
 
+add_subdirectory(src/files)
 add_subdirectory(src/shell)
 include(cmake/Install.cmake)
 

@@ -20,7 +20,7 @@ export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp
 
-.PHONY: build configure demo test lint format bench corpus reference install clean
+.PHONY: build configure demo test lint format bench corpus reference install package fetch-test clean
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -69,6 +69,14 @@ reference: configure
 install: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
 	cmake --install $(BUILD) --prefix $(PREFIX)
+
+package: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
+# It compiles the libraries again, which takes too long for `make test`.
+fetch-test: $(ENV)/.complete
+	tests/install/check-fetch $(ENV) $(JOBS)
 
 clean:
 	rm -rf build

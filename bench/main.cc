@@ -5,11 +5,15 @@
 #include "harness/suite.h"
 #include "order_history/benchmarks.h"
 #include "order_history/spill_probe.h"
+#include "order_tiers/archive_probe.h"
+#include "order_tiers/benchmarks.h"
 #include "web_metrics/benchmarks.h"
+#include "web_metrics/growth_probe.h"
 #include "web_metrics/memory_probe.h"
 #include "web_metrics/tables.h"
 
 #include <benchmark/benchmark.h>
+#include <bennu/files.h>
 #include <fmt/format.h>
 
 #include <csignal>
@@ -24,6 +28,13 @@ void printHelp() {
   benchmark::PrintDefaultHelp();
 }
 
+void runProbe(const Options& options) {
+  if (order_history::runSpillProbe(options) || order_tiers::runArchiveProbe(options) ||
+      web_metrics::runGrowthProbe(options))
+    return;
+  web_metrics::runMemoryProbe(options);
+}
+
 bool runBenchmarks(const Options& options) {
   Suite suite(options);
   web_metrics::Tables webMetrics(suite.data(), options.rows);
@@ -32,10 +43,14 @@ bool runBenchmarks(const Options& options) {
   web_metrics::addOpenBenchmarks(suite, webMetrics);
   web_metrics::addMemoryBenchmarks(suite, webMetrics);
   web_metrics::addReportBenchmarks(suite, webMetrics);
+  web_metrics::addLoadBenchmarks(suite, webMetrics);
+  if (options.measuresGrowth) web_metrics::addGrowthBenchmark(suite, webMetrics);
   device_tracks::Tracks tracks(suite.data(), options.rows);
   device_tracks::addBenchmarks(suite, tracks);
   order_history::Orders orders(suite.data(), options.rows / 2);
   order_history::addBenchmarks(suite, orders);
+  order_tiers::Sales sales(suite.data(), options.rows);
+  order_tiers::addBenchmarks(suite, sales);
   data_model::addBenchmarks(suite, options.rows);
   return suite.run();
 }
@@ -46,11 +61,11 @@ bool runBenchmarks(const Options& options) {
 int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);  // A child that ends early is an error to report.
   try {
+    bennu::enableFiles();
     benchmark::Initialize(&argc, argv, bench::printHelp);
     const bench::Options options = bench::parseOptions(argc, argv);
     if (!options.probe.empty()) {
-      if (!bench::order_history::runSpillProbe(options))
-        bench::web_metrics::runMemoryProbe(options);
+      bench::runProbe(options);
       return 0;
     }
     return bench::runBenchmarks(options) ? 0 : 1;

@@ -1,4 +1,4 @@
-# Read by find_package(bennu). Defines the target bennu::bennu.
+# Read by find_package(bennu). Defines the targets bennu::bennu and bennu::files.
 if(TARGET bennu::bennu)
   return()
 endif()

@@ -12,9 +12,12 @@ loneExpression: expression EOF;
 statement
     : dataStatement
     | explain
+    | copy
     | createTable
     | dropTable
     | truncateTable
+    | alterRange  // Before addColumns, which could read RANGE as a name.
+    | dropPartition
     | addColumns
     | dropColumns
     | setProperties
@@ -25,8 +28,10 @@ statement
     | dropSchema
     | useSchema
     | updateStatistics
+    | computeStatistics
     | checkTables
     | createView
+    | redefineView
     | dropView
     | rename
     | createSequence
@@ -96,8 +101,8 @@ cursorStatement
 // Writes
 
 insert
-    : (UPSERT | INSERT) INTO tableName (OPEN insertColumn (COMMA insertColumn)* CLOSE)? query
-      onDuplicate? returning?
+    : (UPSERT | INSERT) INTO tableName (OPEN insertColumn (COMMA insertColumn)* CLOSE)?
+      partitionValues? query onDuplicate? returning?
     ;
 
 insertColumn: columnName type?;
@@ -108,13 +113,21 @@ assignment: columnName EQUAL expression;
 deleteRows: DELETE FROM tableReference where? orderBy? limit? returning?;
 returning: RETURNING selectList;
 
+// The options may also stand without brackets and commas, as they do in PostgreSQL's older form.
+copy
+    : COPY (tableName (OPEN columnList CLOSE)? | OPEN query CLOSE) (FROM | TO) (STDIN | STDOUT | path = term)
+      WITH? (OPEN copyOption (COMMA copyOption)* CLOSE | bareCopyOption*)
+    ;
+copyOption: (name | NULL_) EQUAL? (ON | value)?;
+bareCopyOption: (name | NULL_) (AS? STRING)?;
+
 transactionControl: (BEGIN | COMMIT | ROLLBACK) (TRANSACTION | WORK)? | START TRANSACTION;
 
 // Tables
 
 createTable
-    : CREATE IMMUTABLE? TABLE ifNotExists? tableName
-      tableElements? NOVERIFY? properties? splitPoints?
+    : CREATE (IMMUTABLE | EXTERNAL)? TABLE ifNotExists? tableName tableElements? NOVERIFY?
+      properties? (storageClause+ properties?)? splitPoints?
       (COLUMN_QUALIFIER_COUNTER OPEN expressionList CLOSE)? (AS query)?
     ;
 tableElements: OPEN tableElement (COMMA tableElement | primaryKey)* CLOSE;
@@ -141,6 +154,7 @@ property: columnName EQUAL value;
 splitPoints: SPLIT ON OPEN expressionList CLOSE;
 
 createView: CREATE VIEW ifNotExists? tableName (nameList | tableElements)? (AS query)? properties?;
+redefineView: (ALTER | CREATE OR REPLACE) VIEW tableName nameList? AS query;
 dropView: DROP VIEW ifExists? tableName CASCADE?;
 dropTable: DROP TABLE ifExists? tableName CASCADE?;
 truncateTable: TRUNCATE TABLE tableName ((PRESERVE | DROP) SPLITS)?;
@@ -155,6 +169,30 @@ alter: ALTER (TABLE | VIEW) tableName;
 
 rename: ALTER TABLE table = tableName RENAME (TO newName = tableName | COLUMN? columnName TO name);
 updateStatistics: UPDATE STATISTICS tableName (ALL | INDEX | COLUMNS)? (SET properties)?;
+
+// Partitions
+
+storageClause
+    : PARTITION BY partitionLevel (COMMA partitionLevel)*
+    | PARTITIONED BY OPEN partitionColumn (COMMA partitionColumn)* CLOSE
+    | STORED AS name
+    | LOCATION value
+    ;
+partitionLevel
+    : HASH nameList? PARTITIONS value
+    | RANGE nameList? (OPEN (range (COMMA range)*)? CLOSE)?
+    ;
+range
+    : PARTITION VALUE EQUAL only = value
+    | PARTITION (lower = value before = (LESS | LESS_OR_EQUAL))? VALUES
+      (after = (LESS | LESS_OR_EQUAL | GREATER | GREATER_OR_EQUAL) other = value)?
+    ;
+partitionColumn: name type?;
+partitionValues: PARTITION OPEN partitionValue (COMMA partitionValue)* CLOSE;
+partitionValue: name (EQUAL value)?;
+alterRange: ALTER TABLE tableName (ADD ifNotExists? | DROP ifExists? | ARCHIVE | RESTORE) RANGE range;
+dropPartition: ALTER TABLE tableName DROP ifExists? partitionValues;
+computeStatistics: COMPUTE INCREMENTAL? STATS tableName;
 
 // Indexes and schemas
 
@@ -203,7 +241,10 @@ parameter
 
 dropFunction: DROP FUNCTION ifExists? name;
 
-show: SHOW ((TABLES (IN name)? | SCHEMAS) (LIKE value)? | CREATE (TABLE | VIEW) tableName);
+show
+    : SHOW (TABLES (IN name)? | SCHEMAS) (LIKE value)?
+    | SHOW (CREATE (TABLE | VIEW) | RANGE? PARTITIONS) tableName
+    ;
 
 // Expressions
 
@@ -259,16 +300,17 @@ clauseWord
     ;
 
 plainWord
-    : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARRAY | ASC | ASYNC | BEGIN | BOTH | BY | CACHE
-    | CASCADE | CDC | CHECK | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT
-    | CONSTANT | CREATE | CURRENT | CURSOR | CYCLE | DATABASE | DECLARE | DEFAULT | DEFAULTVALUE
-    | DELETE | DESC | DISABLE | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN | FILTER | FIRST
-    | FOLLOWING | FOR | FUNCTION | IF | IGNORE | IMMUTABLE | INCLUDE | INCREMENT | INDEX | INSERT
-    | INTERVAL | JAR | KEY | LAST | LEADING | LIBRARY | LOCAL | MAXVALUE | MINVALUE | NEXT
-    | NOVERIFY | NULLS | ONLY | OPEN_ | OVER | PARTITION | POSITION | PRECEDING | PRECISION
-    | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | RENAME | REPLACE | RETURNS | ROLLBACK | ROW
+    : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARCHIVE | ARRAY | ASC | ASYNC | BEGIN | BOTH | BY
+    | CACHE | CASCADE | CDC | CHECK | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT
+    | COMPUTE | CONSTANT | COPY | CREATE | CURRENT | CURSOR | CYCLE | DATABASE | DECLARE | DEFAULT
+    | DEFAULTVALUE | DELETE | DESC | DISABLE | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN
+    | EXTERNAL | FILTER | FIRST | FOLLOWING | FOR | FUNCTION | HASH | IF | IGNORE | IMMUTABLE
+    | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INSERT | INTERVAL | JAR | KEY | LAST | LEADING
+    | LIBRARY | LOCAL | LOCATION | MAXVALUE | MINVALUE | NEXT | NOVERIFY | NULLS | ONLY | OPEN_
+    | OVER | PARTITION | PARTITIONED | PARTITIONS | POSITION | PRECEDING | PRECISION | PRESERVE
+    | RANGE | REBUILD | RECURSIVE | REGIONS | RENAME | REPLACE | RESTORE | RETURNS | ROLLBACK | ROW
     | ROWS | ROW_TIMESTAMP | SCHEMA | SCHEMAS | SEQUENCE | SHOW | SOME | SPLIT | SPLITS | START
-    | STATISTICS | TABLE | TABLES | TEMPORARY | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE
-    | UNBOUNDED | UNCOVERED | UNIQUE | UNKNOWN | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE
-    | USE | VALUE | VARYING | VIEW | WITHIN | WORK
+    | STATISTICS | STATS | STDIN | STDOUT | STORED | TABLE | TABLES | TEMPORARY | TO | TRAILING
+    | TRANSACTION | TRIM | TRUNCATE | UNBOUNDED | UNCOVERED | UNIQUE | UNKNOWN | UNUSABLE | UPDATE
+    | UPDATE_ONLY | UPSERT | USABLE | USE | VALUE | VARYING | VIEW | WITHIN | WORK
     ;

@@ -52,6 +52,16 @@ target_compile_definitions(bennu_api_tests PRIVATE
   BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>"
   BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>" BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
+# Parquet and CSV, through the public API too. DuckDB's shell is the other program that reads and writes.
+find_program(DUCKDB duckdb REQUIRED)
+bennu_add_tests(bennu_files_tests files/*.cc bennu_test_support bennu::files)
+add_executable(bennu_test_faulty files/child/faulty.cc)
+set_target_properties(bennu_test_faulty PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(bennu_test_faulty PRIVATE bennu::files bennu_warnings)
+add_dependencies(bennu_files_tests bennu_test_faulty)
+target_compile_definitions(bennu_files_tests PRIVATE
+  BENNU_DUCKDB="${DUCKDB}" BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>")
+
 # The vectorised loops again, on the instruction sets that this processor would not choose.
 foreach(level portable avx2)
   add_test(NAME simd/${level}/unit COMMAND bennu_unit_tests --gtest_filter=IntegerLane.*)
@@ -62,14 +72,14 @@ foreach(level portable avx2)
 endforeach()
 
 # The shell, run as a user runs it.
-bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system fmt::fmt)
+bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system fmt::fmt util)
 add_dependencies(bennu_shell_tests bennu_shell)
 target_compile_definitions(bennu_shell_tests PRIVATE BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # The SQL cases, their runner, and the runner's own tests.
 add_library(bennu_slt_runner STATIC slt/corpus.cc slt/reader.cc slt/row_comparison.cc slt/runner.cc)
 target_link_libraries(bennu_slt_runner
-  PUBLIC bennu::bennu bennu_test_system fmt::fmt
+  PUBLIC bennu::files bennu_test_system fmt::fmt
   PRIVATE bennu_warnings OpenSSL::Crypto)
 add_executable(bennu_slt slt/main.cc)
 target_link_libraries(bennu_slt PRIVATE bennu_slt_runner bennu_warnings)
@@ -93,11 +103,26 @@ add_test(NAME docs/functions
          COMMAND sh -c "$<TARGET_FILE:bennu_reference> | diff - docs/functions.md"
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# The examples in the manual.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/README.md)
+add_custom_command(OUTPUT manual.cc DEPENDS docs/extract-program ${pages}
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract-program ${pages} > manual.cc)
+add_executable(bennu_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cc)
+target_link_libraries(bennu_manual PRIVATE bennu::files)
+foreach(page IN LISTS pages)
+  file(STRINGS ${page} blocks REGEX "^```(sql|bash|cpp)$")
+  cmake_path(GET page FILENAME name)
+  if(blocks)
+    add_test(NAME docs/${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/run-page
+             $<TARGET_FILE:bennu_shell> $<TARGET_FILE:bennu_manual> ${page})
+  endif()
+endforeach()
+
 # The installed tree. A library built with a sanitizer cannot be used by a program without one.
 if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "-fsanitize")
   add_test(NAME install/system_compiler
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check-install ${CMAKE_COMMAND}
-                   ${PROJECT_BINARY_DIR})
+                   ${CMAKE_CPACK_COMMAND} ${PROJECT_BINARY_DIR})
   set_tests_properties(install/system_compiler PROPERTIES
     SKIP_RETURN_CODE 77 TIMEOUT ${test_timeout})
 endif()

@@ -37,6 +37,8 @@ Options parseOptions(int argc, char** argv) {
       options.probe = value;
     } else if (argument == "--check") {
       options.checkOnly = true;
+    } else if (argument == "--growth") {
+      options.measuresGrowth = true;
     } else {
       throw std::invalid_argument(fmt::format("Unknown argument {}.\n{}", argument, usage()));
     }
@@ -45,12 +47,14 @@ Options parseOptions(int argc, char** argv) {
 }
 
 std::string_view usage() {
-  return R"(bennu_bench [--rows=N] [--data=DIR] [--results=FILE] [--check] [--benchmark_filter=REGEX]
+  return R"(bennu_bench [--rows=N] [--data=DIR] [--results=FILE] [--check] [--growth]
+            [--benchmark_filter=REGEX]
   --rows=N        the size of the table; the targets are meant for the default, 10000000
   --data=DIR      keeps the loaded databases for later runs; remove one to load it again
   --results=FILE  also writes the final table as CSV
   --check         only checks the answers: one round of each benchmark, and no final table
-The groups are rows/, writes/, open/, memory/, reports/, tracks/, orders/ and model/.
+  --growth        adds growth/, which loads ten times the rows and needs 20 GB of disk
+The groups are rows/, writes/, open/, memory/, reports/, loads/, tracks/, orders/, tiers/ and model/.
 Those that compare with DuckDB need duckdb on PATH.)";
 }
 

@@ -13,6 +13,7 @@ struct Options {
   std::filesystem::path data;     // Empty for a temporary directory.
   std::filesystem::path results;  // Empty for no CSV file.
   bool checkOnly = false;
+  bool measuresGrowth = false;
   std::string probe;  // Set only in the child processes that measure memory.
 };
 

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "harness/timing.h"
-#include "peers/cache_size.h"
 
 namespace bench::order_history {
 namespace {
@@ -39,29 +38,14 @@ constexpr std::string_view indexSql = "CREATE INDEX by_customer ON orders (custo
 // `suffix` follows each table's columns. {0} in it is the key.
 template <typename Run>
 void load(std::int64_t items, std::string_view suffix, const Run& run) {
-  run("CREATE TABLE digits (d BIGINT)");
-  run("INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)");
+  for (const char* sql : digitsSql) run(sql);
   for (const TableShape& table : shapes) {
-    const std::int64_t rows = items / table.itemsForRow;
-    std::string numbers = "SELECT d AS n FROM digits";
-    for (std::int64_t made = 10; made < rows; made *= 10) {
-      numbers = fmt::format("SELECT n + d * {0} AS n FROM ({1}) x, digits WHERE d * {0} < {2}",
-                            made, numbers, rows);
-    }
     run(fmt::format("CREATE TABLE {} ({}{}", table.name, table.columns,
                     fmt::format(fmt::runtime(suffix), table.key)));
-    run(fmt::format(
-        "INSERT INTO {} SELECT {} FROM (SELECT n, n * 48271 % 2147483647 * 16807 % 2147483647 AS h "
-        "FROM ({}) x WHERE n < {}) x ORDER BY n",
-        table.name, fmt::format(fmt::runtime(table.values), items / 50), numbers, rows));
+    run(fmt::format("INSERT INTO {} SELECT {} FROM ({}) x ORDER BY n", table.name,
+                    fmt::format(fmt::runtime(table.values), items / 50),
+                    numbersSql(items / table.itemsForRow)));
   }
-}
-
-bennu::Connection connect(const path& directory) {
-  return bennu::DriverManager::getConnection("bennu:" + directory.string(),
-                                             {{"CacheSize", std::to_string(cacheGigabytes) + "GB"},
-                                              {"Durability", "process"},
-                                              {"AutoCommit", "true"}});
 }
 
 }  // namespace
@@ -106,16 +90,6 @@ DuckDb& Orders::duckDb() {
     load(items_, ")", [&](const std::string& sql) { database.run(sql); });
     database.run("CHECKPOINT");
   }));
-}
-
-Answer answerOf(bennu::ResultSet results) {
-  const int columns = results.getMetaData().getColumnCount();
-  Answer answer;
-  while (results.next()) {
-    AnswerRow& row = answer.emplace_back();
-    for (int column = 1; column <= columns; ++column) row.push_back(results.getString(column));
-  }
-  return answer;
 }
 
 }  // namespace bench::order_history

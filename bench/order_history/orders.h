@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "harness/data_directory.h"
+#include "peers/bennu_sql.h"
 #include "peers/duckdb.h"
 #include "peers/sqlite.h"
 
@@ -34,7 +35,5 @@ class Orders {
   std::optional<Sqlite> sqlite_;
   std::optional<DuckDb> duckDb_;
 };
-
-[[nodiscard]] Answer answerOf(bennu::ResultSet results);
 
 }  // namespace bench::order_history

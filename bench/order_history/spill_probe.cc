@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
 #include <map>
 
 #include "harness/child_process.h"
+#include "harness/process_memory.h"
 #include "order_history/orders.h"
 
 namespace bench::order_history {
@@ -28,14 +28,6 @@ const std::map<std::string_view, std::string_view> queries{
      "SELECT COUNT(*), SUM(a.product + a.quantity + a.cents + b.product + b.quantity + b.cents) "
      "FROM items a JOIN items b ON a.order_id * 5 + a.line = b.order_id * 5 + 4 - b.line"},
 };
-
-std::int64_t peakResidentBytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("VmHWM:")) return std::stoll(line.substr(6)) * 1024;
-  }
-  throw std::runtime_error("Cannot read /proc/self/status.");
-}
 
 }  // namespace
 

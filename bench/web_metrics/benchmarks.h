@@ -11,5 +11,7 @@ void addWriteBenchmarks(Suite& suite, Tables& tables);
 void addOpenBenchmarks(Suite& suite, Tables& tables);
 void addMemoryBenchmarks(Suite& suite, Tables& tables);
 void addReportBenchmarks(Suite& suite, Tables& tables);
+void addLoadBenchmarks(Suite& suite, Tables& tables);
+void addGrowthBenchmark(Suite& suite, Tables& tables);
 
 }  // namespace bench::web_metrics

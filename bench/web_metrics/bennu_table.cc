@@ -1,5 +1,6 @@
 #include "web_metrics/bennu_table.h"
 
+#include "peers/bennu_sql.h"
 #include "peers/cache_size.h"
 #include "web_metrics/queries.h"
 
@@ -45,6 +46,13 @@ void BennuTable::create() {
 }
 
 void BennuTable::execute(std::string_view sql) { statement_.execute(sql); }
+
+void BennuTable::copyFrom(const std::filesystem::path& csv) {
+  connection_.setAutoCommit(true);
+  execute("COPY web_stat FROM " + pathLiteral(csv));
+  connection_.setAutoCommit(false);
+  execute("UPDATE STATISTICS web_stat");
+}
 
 Answer BennuTable::query(std::string_view sql) {
   bennu::ResultSet results = stream(sql);

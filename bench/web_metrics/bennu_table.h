@@ -22,6 +22,8 @@ class BennuTable final : public RowStore {
 
   void create();
   void execute(std::string_view sql);
+  // Returns when the file's rows are committed and sealed.
+  void copyFrom(const std::filesystem::path& csv);
   [[nodiscard]] Answer query(std::string_view sql);
   // For a result too long to hold. The next query or statement closes it.
   [[nodiscard]] bennu::ResultSet stream(std::string_view sql);

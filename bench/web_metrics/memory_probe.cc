@@ -1,30 +1,19 @@
 #include "web_metrics/memory_probe.h"
 
 #include "harness/child_process.h"
+#include "harness/process_memory.h"
 #include "harness/timing.h"
 #include "web_metrics/bennu_table.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <stdexcept>
 
 namespace bench::web_metrics {
 namespace {
 
 using std::filesystem::path;
-
-std::int64_t residentBytes() {
-  std::ifstream statm("/proc/self/statm");
-  std::int64_t mappedPages = 0;
-  std::int64_t residentPages = 0;
-  if (!(statm >> mappedPages >> residentPages)) {
-    throw std::runtime_error("Cannot read /proc/self/statm.");
-  }
-  return residentPages * ::sysconf(_SC_PAGESIZE);
-}
 
 void requireCount(const std::string& counted, std::int64_t rows) {
   requireSameAnswer("bennu", {{counted}}, "the table", {{std::to_string(rows)}});

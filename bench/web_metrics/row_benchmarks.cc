@@ -1,5 +1,6 @@
 // rows/: lookups, short ranges and full scans that read rows, beside raw RocksDB.
 #include "harness/contest.h"
+#include "harness/timing.h"
 #include "web_metrics/benchmarks.h"
 #include "web_metrics/queries.h"
 #include "web_metrics/raw_scan.h"
@@ -19,20 +20,22 @@ struct Microseconds {
   double sqlite = 0;
 };
 
+auto readerOf(RowStore& store, Read read, const std::vector<Key>& keys) {
+  return [&store, read, &keys](int /*round*/) {
+    return timeTurn([&] {
+      Digest digest;
+      for (const Key& key : keys) (store.*read)(key, digest);
+      return digest.answer();
+    });
+  };
+}
+
 // Every round reads the same keys. So they are in each engine's cache whatever its policy, while
 // their blocks are far too many for the processor's.
 Microseconds timeReads(benchmark::State& state, Tables& tables, Read read, std::int64_t mostKeys) {
   const std::vector<Key> keys =
       randomStoredKeys(tables.rows(), std::min(mostKeys, tables.rows() / 10));
-  const auto reader = [&](RowStore& store) {
-    return [&](int /*round*/) {
-      return timeTurn([&] {
-        Digest digest;
-        for (const Key& key : keys) (store.*read)(key, digest);
-        return digest.answer();
-      });
-    };
-  };
+  const auto reader = [&](RowStore& store) { return readerOf(store, read, keys); };
   const std::vector<double> seconds = runContest(state, {{"bennu", reader(tables.bennu())},
                                                          {"raw", reader(tables.raw())},
                                                          {"sqlite", reader(tables.sqlite())}});
@@ -45,6 +48,30 @@ void measureLookup(benchmark::State& state, Scoreboard& scores, Tables& tables) 
   const std::string name = "lookup by full key";
   scores.add({name, "us", each.bennu, "raw RocksDB", each.raw, {Goal::AtMost, 1.25}});
   scores.add({name, "us", each.bennu, "SQLite", each.sqlite, {Goal::Below, 1}});
+}
+
+// Metrics belong to a database, so the one without them is a copy.
+void measureMetrics(benchmark::State& state, Scoreboard& scores, Tables& tables) {
+  const ScratchDirectory scratch = tables.scratch();
+  const std::filesystem::path loaded = tables.bennuFiles();
+  bennu::Properties withoutMetrics = BennuTable::settings();
+  withoutMetrics["Metrics"] = "false";
+  BennuTable counted(copyDatabase(loaded, scratch.path() / "counted"));
+  BennuTable uncounted(copyDatabase(loaded, scratch.path() / "uncounted"), withoutMetrics);
+  settle();
+
+  const std::vector<Key> keys =
+      randomStoredKeys(tables.rows(), std::min<std::int64_t>(20'000, tables.rows() / 10));
+  const std::vector<double> seconds =
+      runContest(state, {{"counted", readerOf(counted, &RowStore::lookUp, keys)},
+                         {"uncounted", readerOf(uncounted, &RowStore::lookUp, keys)}});
+  const double scale = 1e6 / static_cast<double>(keys.size());
+  scores.add({"lookup by full key",
+              "us",
+              seconds[0] * scale,
+              "Metrics=false",
+              seconds[1] * scale,
+              {Goal::Below, 1.03}});
 }
 
 void measureRange(benchmark::State& state, Scoreboard& scores, Tables& tables) {
@@ -72,6 +99,7 @@ void measureScan(benchmark::State& state, Scoreboard& scores, Tables& tables, co
 
 void addRowBenchmarks(Suite& suite, Tables& tables) {
   suite.add("rows/lookup", 11, measureLookup, std::ref(tables));
+  suite.add("rows/metrics", 101, measureMetrics, std::ref(tables));
   suite.add("rows/range", 11, measureRange, std::ref(tables));
   for (const Query& query : fiveQueries) {
     suite.add(fmt::format("rows/{}", query.name), 5, measureScan, std::ref(tables), query);

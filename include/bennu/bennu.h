@@ -12,6 +12,7 @@
 #include <bennu/database.h>
 #include <bennu/decimal.h>
 #include <bennu/metadata.h>
+#include <bennu/monitoring.h>
 #include <bennu/result_set.h>
 #include <bennu/rows.h>
 #include <bennu/script.h>

@@ -2,8 +2,9 @@
 
 #include <bennu/connection.h>
 #include <bennu/export.h>
-
 #include <bennu/function.h>
+#include <bennu/monitoring.h>
+
 #include <map>
 #include <memory>
 #include <string>
@@ -62,6 +63,13 @@ class BENNU_API Database {
   void registerAggregate(std::string_view name, const State& empty = State()) {
     addAggregate(name, detail::defineAggregate(empty));
   }
+
+  // What SYSTEM.METRICS has, in Prometheus's text format.
+  [[nodiscard]] std::string getMetrics() const;
+  // It is given each slow statement, on that statement's thread, and each failure of background
+  // work. Calls come one at a time, and what they throw is dropped. It takes the place of any
+  // other.
+  void setLogCallback(LogCallback callback);
 
   // Lets go of the database. Its connections stay open.
   void close() noexcept;

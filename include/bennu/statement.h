@@ -3,6 +3,7 @@
 #include <bennu/decimal.h>
 #include <bennu/export.h>
 #include <bennu/metadata.h>
+#include <bennu/monitoring.h>
 #include <bennu/result_set.h>
 #include <bennu/timestamp.h>
 
@@ -10,6 +11,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -48,7 +50,18 @@ class BENNU_API StatementBase {
   // Makes the run in progress, if any, throw error 6004. The one call that any thread may make.
   void cancel();
 
-  // What the last run accepted and ignored, such as a table property that only HBase has.
+  // It is called about ten times a second while a run works, on the thread that waits for that. It
+  // may call cancel(), and must not use the connection otherwise. Setting it closes the result set.
+  void setProgressCallback(ProgressCallback callback);
+
+  // For COPY ... FROM STDIN: fills a buffer with the next bytes, and returns their number, or zero
+  // at the end. It is called on any thread, one at a time. What it throws fails the statement.
+  void setCopyInput(std::function<std::size_t(std::span<char> buffer)> read);
+  // For COPY ... TO STDOUT: takes the next bytes.
+  void setCopyOutput(std::function<void(std::string_view bytes)> write);
+
+  // What the last run accepted and ignored, such as a table property that only HBase has, or the
+  // rows that a load skipped.
   [[nodiscard]] std::vector<std::string> getWarnings() const;
 
   // Closes the statement and its result set. Destroying the handle leaves the result set open.

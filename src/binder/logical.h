@@ -187,9 +187,13 @@ struct LatestRows {  // Of the Recursive above with this id.
   std::vector<Slot> slots;
 };
 
+struct Feed {  // Rows that whoever runs the statement supplies.
+  std::vector<Slot> slots;
+};
+
 struct Node {
   using Kind = std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Union,
-                            Window, SharedRead, Recursive, LatestRows>;
+                            Window, SharedRead, Recursive, LatestRows, Feed>;
   Kind kind;
 
   std::vector<Slot> output;

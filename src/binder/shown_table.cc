@@ -34,8 +34,9 @@ ExprPtr tenantValue(BindContext& context, const Table& table, const Column& colu
 }
 
 ShownTable showStored(BindContext& context, const TablePtr& table) {
-  ShownTable shown{
-      .stored = table, .seen = *table, .isWritable = table->hasStore() && !table->stream};
+  ShownTable shown{.stored = table,
+                   .seen = *table,
+                   .isWritable = table->isOrdinary() || table->medium == Medium::Parquet};
   std::erase_if(shown.seen.indexes, [](const Index& index) { return index.view.has_value(); });
   if (table->stream) {
     shown.computed[StreamDefinition::jsonColumn] =
@@ -216,7 +217,7 @@ TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
 
   const Relation named = resolveRelation(context, source->table.name);
   const Table& table = *named.table;
-  const bool canShare = table.view ? table.view->sharesRows : table.hasStore() && !table.stream;
+  const bool canShare = table.view ? table.view->sharesRows : table.isOrdinary();
   return canShare && !named.index &&
                  namesTable(query.items[0].starQualifiers, table, source->table.alias)
              ? named.table
@@ -227,7 +228,7 @@ void addDynamicColumns(ShownTable& shown, std::span<const ast::DynamicColumn> co
   for (const auto& [name, type] : columns) {
     const Table& seen = shown.seen;
     const Position at = name.name.position;
-    if (shown.index || !seen.hasStore() || seen.stream)
+    if (shown.index || !seen.isOrdinary())
       failAt(at, ErrorCode::NotSupported, "{} has no dynamic columns.", seen.name.toSql());
     const std::string family =
         name.qualifiers.empty() ? seen.options.defaultFamily : name.qualifiers.back();

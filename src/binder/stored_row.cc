@@ -57,7 +57,7 @@ ColumnValues storedRowOf(BindContext& context, const ShownTable& shown, ColumnVa
   values.insert(shown.fixed.begin(), shown.fixed.end());
   for (const KeyPart& part : table.layout.key) {
     const Column& column = table.column(part.column);
-    if (values.contains(column.id) || table.hasRowId()) continue;
+    if (values.contains(column.id) || table.isRowId(column)) continue;
     values[column.id] = column.id == table.rowTimestampColumn
                             ? currentTimeFor(context, column)
                             : makeConstant(column.defaultValue, column.type);

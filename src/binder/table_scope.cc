@@ -18,7 +18,7 @@ TableScope::TableScope(BindContext& context, ShownTable shown, std::optional<std
 
 logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) const {
   const Table& stored = *shown_->stored;
-  if (context.asOf && stored.view)
+  if (context.asOf && (stored.view || stored.medium == Medium::External))
     failHistoryGone(stored, *context.asOf, "they belong to another program");
   if (context.asOf && *context.asOf <= stored.forgottenUntil)
     failHistoryGone(stored, *context.asOf,

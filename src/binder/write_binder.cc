@@ -38,6 +38,17 @@ TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target
   return {context, std::move(shown), target.alias};
 }
 
+TableScope scopeOfChange(BindContext& context, const ast::TableReference& target) {
+  TableScope scope = scopeOfTarget(context, target);
+  if (scope.table().isInFiles()) {
+    failAt(target.name.name.position, ErrorCode::ReadOnlyTable,
+           "{} is stored as Parquet, and its rows cannot change. It takes INSERT, TRUNCATE and "
+           "DROP PARTITION.",
+           scope.table().name.toSql());
+  }
+  return scope;
+}
+
 Columns resolveDistinctColumns(const TableScope& scope, std::span<const ast::ColumnName> names) {
   Columns columns;
   for (const ast::ColumnName& name : names) {
@@ -51,12 +62,49 @@ Columns resolveDistinctColumns(const TableScope& scope, std::span<const ast::Col
   return columns;
 }
 
-// With no list of columns, values fill the table from the left, and may stop early.
+// What an INSERT's PARTITION clause says.
+struct PartitionClause {
+  Columns named;
+  Columns fromRows;  // Their values come last in each row.
+  ColumnValues fixed;
+};
+
+PartitionClause bindPartition(BindContext& context, const TableScope& scope,
+                              std::span<const ast::PartitionValue> values) {
+  std::vector<ast::ColumnName> names;
+  for (const ast::PartitionValue& each : values) names.push_back({.name = each.column});
+  PartitionClause clause{resolveDistinctColumns(scope, names)};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Column& column = *clause.named[i];
+    const Position at = values[i].column.position;
+    if (!scope.table().isInFiles() || !column.isKey()) {
+      failAt(at, ErrorCode::BadKeyColumn, "{} is not a column that {} is PARTITIONED BY.",
+             quoteIfNeeded(column.name), scope.table().name.toSql());
+    }
+    if (!values[i].value) {
+      clause.fromRows.push_back(&column);
+      continue;
+    }
+    const ExprPtr value =
+        bindRowless(context, *values[i].value, ErrorCode::ValueNotConstant, "PARTITION");
+    clause.fixed[column.id] = Typing(context, at).assign(value, column);
+  }
+  return clause;
+}
+
+// With no list of columns, values fill the table from the left, and may stop early unless it is in
+// files.
 Columns columnsToFill(const TableScope& scope, std::span<const ast::ColumnName> names,
-                      std::size_t valueCount, Position at) {
+                      const PartitionClause& partition, std::size_t valueCount, Position at) {
   Columns columns =
       names.empty() ? scope.table().visibleColumns() : resolveDistinctColumns(scope, names);
-  if (names.empty() ? valueCount > columns.size() : valueCount != columns.size()) {
+  const std::size_t repeated = std::erase_if(
+      columns, [&](const Column* each) { return std::ranges::count(partition.named, each) > 0; });
+  if (repeated > 0 && !names.empty())
+    failAt(at, ErrorCode::DuplicateColumn, "A column is named both in the list and in PARTITION.");
+  columns.insert(columns.end(), partition.fromRows.begin(), partition.fromRows.end());
+  const bool mayStopEarly = names.empty() && !scope.table().isInFiles();
+  if (mayStopEarly ? valueCount > columns.size() : valueCount != columns.size()) {
     failAt(at, ErrorCode::ValueCountMismatch, "There are {} values for {} columns of {}.",
            valueCount, columns.size(), scope.table().name.toSql());
   }
@@ -106,8 +154,9 @@ ExprPtr defaultIfAsked(const ast::Expression& value, const Column& column,
 BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget target,
                       const ast::Insert& insert) {
   const ast::ValuesRow& firstRow = insert.rows.front();
+  const PartitionClause partition = bindPartition(context, scope, insert.partition);
   const Columns columns =
-      columnsToFill(scope, insert.columns, firstRow.values.size(), firstRow.position);
+      columnsToFill(scope, insert.columns, partition, firstRow.values.size(), firstRow.position);
 
   logical::Values values;
   values.rows.reserve(insert.rows.size());
@@ -117,7 +166,7 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
              "This row has {} values, and the first has {}.", row.values.size(), columns.size());
     }
     SequenceDraws draws(/*isForOneRow=*/true);
-    ColumnValues given;
+    ColumnValues given = partition.fixed;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       ExprPtr bound = defaultIfAsked(row.values[i], *columns[i], scope);
       if (!bound)
@@ -139,9 +188,10 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
 }
 
 BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTarget target,
-                         BoundQuery query, std::span<const ast::ColumnName> names, Position at) {
-  const Columns columns = columnsToFill(scope, names, query.columns.size(), at);
-  ColumnValues given;
+                         BoundQuery query, std::span<const ast::ColumnName> names,
+                         const PartitionClause& partition, Position at) {
+  const Columns columns = columnsToFill(scope, names, partition, query.columns.size(), at);
+  ColumnValues given = partition.fixed;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     // A constant is passed on as one, as a text literal or bind may be read as a date.
     const ExprPtr value =
@@ -187,16 +237,42 @@ BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
   if (!insert.query) return bindValues(context, scope, std::move(target), insert);
   return bindQueryRows(context, scope, std::move(target),
                        bindOutermostQuery(context, *insert.query), insert.columns,
-                       insert.table.name.position);
+                       bindPartition(context, scope, insert.partition), insert.table.name.position);
 }
 
-BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery query) {
+BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery query,
+                    std::span<const ast::ColumnName> columns) {
   return bindQueryRows(context, TableScope(context, show(context, table)),
-                       {WriteVerb::Insert, table}, std::move(query), {}, {});
+                       {WriteVerb::Insert, table}, std::move(query), columns, {}, {});
+}
+
+Table tableToLoad(BindContext& context, const ast::TableName& name) {
+  return scopeOfTarget(context, {name}).table();
+}
+
+BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
+                    std::span<const Column> columns) {
+  const TableScope scope = scopeOfTarget(context, {name});
+  logical::Feed feed;
+  ColumnValues given;
+  for (const Column& column : columns) {
+    const auto current = std::ranges::find(scope.table().columns, column.id, &Column::id);
+    if (current == scope.table().columns.end() || current->type != column.type)
+      fail(ErrorCode::TableChanged, "{} was altered as the load began.",
+           scope.table().name.toSql());
+    given[column.id] =
+        logical::readOf(feed.slots.emplace_back(context.newSlot(), column.type), column.name);
+  }
+  WriteTarget target{scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
+                     scope.shown().stored};
+  std::vector<Computed> outputs = assignSlots(
+      context, target, storedRowOf(context, scope.shown(), std::move(given), name.name.position));
+  return {makeNode(logical::Project{makeNode(std::move(feed)), std::move(outputs)}),
+          std::move(target)};
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
-  const TableScope scope = scopeOfTarget(context, update.table);
+  const TableScope scope = scopeOfChange(context, update.table);
   WriteTarget target = targetOf(context, WriteVerb::Update, scope, update.returning);
   std::vector<Computed> outputs = keyOfChosenRows(scope, target);
 
@@ -232,7 +308,7 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Delete& remove) {
-  const TableScope scope = scopeOfTarget(context, remove.table);
+  const TableScope scope = scopeOfChange(context, remove.table);
   WriteTarget target = targetOf(context, WriteVerb::Delete, scope, remove.returning);
   std::vector<Computed> key = keyOfChosenRows(scope, target);
   return {makeNode(logical::Project{bindTargetRows(context, scope, remove.rows), std::move(key)}),

@@ -35,6 +35,7 @@ std::vector<ListedColumn> Relation::columnsFor(const std::string& tenant) const 
     if (tenant.empty() || !isTenantColumn)
       listed.push_back({column, index ? column->nameInIndex() : column->name});
   }
+  if (table->isInFiles()) return listed;
   std::size_t position = 0;
   for (const KeyPart& part : (index ? index->layout : table->layout).key) {
     const auto found = std::ranges::find(listed, part.column, [&](const ListedColumn& each) {

@@ -23,6 +23,7 @@ inline constexpr char table = 't';         // [id]
 inline constexpr char view = 'v';          // [owned name]
 inline constexpr char deletedUntil = 'w';  // [a table's id]
 inline constexpr char lastPosition = 'x';  // [a stream's id]
+inline constexpr char ownFile = 'z';       // [a FilePlace]
 
 [[nodiscard]] inline std::string keyOf(char kind, std::uint32_t id) {
   std::string key(1, kind);

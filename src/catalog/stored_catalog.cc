@@ -73,6 +73,7 @@ Table readableAsOf(Table past, const Table* present) {
   past.forgottenUntil = present ? present->forgottenUntil : INT64_MAX;
   if (!present) return past;
   past.layout.store = present->layout.store;
+  past.layout.ranges = present->layout.ranges;
   past.history = present->history;
 
   if (present->hasExtras()) past.layout.addValue(extrasColumn);

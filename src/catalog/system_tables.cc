@@ -109,12 +109,40 @@ TablePtr defineFunction() {
                  {"MAX_VALUE"}});
 }
 
+TablePtr defineMetrics() {
+  return define(SystemTable::Metrics, "METRICS", {{"NAME"}, {"LABELS"}},
+                {{"VALUE", TypeId::Double}, {"TYPE"}, {"DESCRIPTION"}});
+}
+
+TablePtr defineQueries() {
+  using enum TypeId;
+  return define(
+      SystemTable::Queries, "QUERIES", {{"CONNECTION_ID", BigInt}, {"START_TIME", Date}},
+      {{"TENANT_ID"}, {"QUERY"}, {"ELAPSED_MS", Double}, {"PHASE"}, {"PROGRESS", Double}});
+}
+
+TablePtr defineLog() {
+  using enum TypeId;
+  return define(SystemTable::Log, "LOG", {{"QUERY_ID", BigInt}},
+                {{"START_TIME", Date},
+                 {"CONNECTION_ID", BigInt},
+                 {"TENANT_ID"},
+                 {"QUERY"},
+                 {"TOTAL_MS", Double},
+                 {"PARSE_MS", Double},
+                 {"PLAN_MS", Double},
+                 {"EXECUTE_MS", Double},
+                 {"ROW_COUNT", BigInt},
+                 {"ERROR_CODE", Integer}});
+}
+
 }  // namespace
 
 std::span<const TablePtr> systemTables() {
   // Never destroyed, as a connection in a static variable may outlive any other.
-  static const auto* const tables =
-      new std::vector<TablePtr>{defineCatalog(), defineStats(), defineSequence(), defineFunction()};
+  static const auto* const tables = new std::vector<TablePtr>{
+      defineCatalog(), defineStats(),   defineSequence(), defineFunction(),
+      defineMetrics(), defineQueries(), defineLog()};
   return *tables;
 }
 

@@ -151,6 +151,36 @@ void describe(Archive& field, RowLayout& layout) {
 }
 
 template <typename Archive>
+void describeBytes(Archive& field, const char* name, std::string& bytes) {
+  std::string digits = text::toHex(bytes);
+  field(name, digits);
+  bytes = text::fromHex(digits);
+}
+
+template <typename Archive>
+void describe(Archive& field, Range& range) {
+  field("id", range.id);
+  field("text", range.text);
+  describeBytes(field, "low", range.low);
+  describeBytes(field, "high", range.high);
+  field("archived", range.isArchived);
+  field("archivedRows", range.archivedRows);
+}
+
+template <typename Archive>
+void describe(Archive& field, Ranges& ranges) {
+  field("column", ranges.column);
+  field("list", ranges.list);
+  field("lastId", ranges.lastId);
+}
+
+template <typename Archive>
+void describe(Archive& field, FilePlace& place) {
+  field("root", place.root);
+  field("path", place.path);
+}
+
+template <typename Archive>
 void describe(Archive& field, IndexedView& view) {
   field("id", view.id);
   field("name", view.name);
@@ -247,6 +277,13 @@ void describe(Archive& field, Table& table) {
   field("stream", table.stream);
   field("streamId", table.streamId);
   field("view", table.view);
+  field("medium", table.medium);
+  field("folder", table.folder);
+
+  std::optional<Ranges> ranges =
+      table.layout.ranges ? std::optional(*table.layout.ranges) : std::nullopt;
+  field("ranges", ranges);
+  if (ranges) table.setRanges(std::move(*ranges));
 }
 
 template <typename Archive>

@@ -4,6 +4,7 @@
 
 #include "client/connection_state.h"
 #include "commands/user_functions.h"
+#include "database/metrics.h"
 #include "parser/parser.h"
 
 namespace bennu {
@@ -59,6 +60,12 @@ void Database::addFunction(std::string_view name, detail::ScalarDefinition defin
 void Database::addAggregate(std::string_view name, detail::AggregateDefinition definition) {
   Engine& engine = engineOf(state_);
   engine.functions().add(freeFunctionName(engine, name), std::move(definition));
+}
+
+std::string Database::getMetrics() const { return metricsText(engineOf(state_)); }
+
+void Database::setLogCallback(LogCallback callback) {
+  engineOf(state_).monitor().setCallback(std::move(callback));
 }
 
 void Database::close() noexcept { state_.reset(); }

@@ -6,7 +6,10 @@
 
 namespace bennu::detail {
 
-void RowReader::open(Result& result) {
+void RowReader::open(Result& result, StatementTrace& trace, ProgressMeter& progress) {
+  trace_ = &trace;
+  progress_ = &progress;
+  trace.pause();
   result_ = &result;
   columns_ = result.columns();
   isPastEnd_ = wasNull_ = false;
@@ -14,21 +17,33 @@ void RowReader::open(Result& result) {
 
 void RowReader::close() noexcept {
   batch_ = nullptr;
-  if (Result* result = std::exchange(result_, nullptr); result && !isPastEnd_) result->close();
+  Result* result = std::exchange(result_, nullptr);
+  if (!result || isPastEnd_) return;
+  result->close();
+  trace_->finish();
 }
 
 bool RowReader::nextBatch() {
   if (isPastEnd_) return false;
+  progress_->adoptThread();
+  if (result_->isAtWork()) trace_->resume();
   try {
     batch_ = result_->next();
   } catch (...) {
+    trace_->finish(codeOfCurrentError());
     close();
     throw;
   }
   row_ = 0;
   // A result that has been read holds no snapshot, however long its handle lives.
   isPastEnd_ = batch_ == nullptr;
-  if (isPastEnd_) result_->close();
+  trace_->pause();
+  if (isPastEnd_) {
+    result_->close();
+    trace_->finish();
+  } else {
+    trace_->addRows(static_cast<std::int64_t>(batch_->size));
+  }
   return !isPastEnd_;
 }
 

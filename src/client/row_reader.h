@@ -6,6 +6,7 @@
 
 #include "commands/result.h"
 #include "common/arena.h"
+#include "database/activity.h"
 
 namespace bennu::detail {
 
@@ -26,7 +27,8 @@ class RowReader {
   };
 
   [[nodiscard]] bool isOpen() const { return result_ != nullptr; }
-  void open(Result& result);
+  // It finishes `trace` when the rows end.
+  void open(Result& result, StatementTrace& trace, ProgressMeter& progress);
   void close() noexcept;
 
   [[nodiscard]] std::span<const ResultColumn> columns() const { return columns_; }
@@ -59,6 +61,8 @@ class RowReader {
   [[noreturn]] void failCell(int column) const;
 
   Result* result_ = nullptr;
+  StatementTrace* trace_ = nullptr;
+  ProgressMeter* progress_ = nullptr;
   std::span<const ResultColumn> columns_;
   const Batch* batch_ = nullptr;
   std::size_t row_ = 0;

@@ -37,6 +37,18 @@ void StatementBase::setQueryTimeout(std::chrono::nanoseconds timeout) {
   state().setTimeout(timeout);
 }
 
+void StatementBase::setProgressCallback(ProgressCallback callback) {
+  state().setProgressCallback(std::move(callback));
+}
+
+void StatementBase::setCopyInput(std::function<std::size_t(std::span<char>)> read) {
+  state().streams().read = std::move(read);
+}
+
+void StatementBase::setCopyOutput(std::function<void(std::string_view)> write) {
+  state().streams().write = std::move(write);
+}
+
 void StatementBase::cancel() {
   // Only what is atomic may be read from another thread, so the message cannot say more.
   if (isClosed()) fail(ErrorCode::StatementClosed, "The statement is closed.");

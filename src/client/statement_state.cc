@@ -1,7 +1,9 @@
 #include "client/statement_state.h"
+#include "common/text.h"
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 namespace bennu::detail {
@@ -81,14 +83,34 @@ void StatementState::run(Expect expected) {
   startRun();
   require(expected, *command_);
   requireBinds();
-  outcome_ = command_->run(binds_, cancellation_);
-  if (outcome_.result) rows_.open(*outcome_.result);
+  startTrace(command_->sharedSql(), command_->kind());
+  try {
+    outcome_ = command_->run(binds_, cancellation_, streams_);
+  } catch (...) {
+    trace_.setTimes(command_->takeTimes());
+    trace_.finish(codeOfCurrentError());
+    throw;
+  }
+  trace_.setTimes(command_->takeTimes());
+  if (outcome_.result) return rows_.open(*outcome_.result, trace_, cancellation_.progress());
+  trace_.addRows(outcome_.count);
+  trace_.finish();
+}
+
+void StatementState::startTrace(std::shared_ptr<const std::string> sql, StatementKind kind) {
+  trace_.start(connection_->session().activity(), std::move(sql), kind, cancellation_.progress());
+}
+
+// Other threads may be reading ahead for a result that is open, and they look at the callback.
+void StatementState::setProgressCallback(ProgressCallback callback) {
+  rows_.close();
+  cancellation_.progress().listen(std::move(callback));
 }
 
 void StatementState::present(std::unique_ptr<Result> result) {
   startRun();
   presented_ = std::move(result);
-  rows_.open(*presented_);
+  rows_.open(*presented_, trace_, cancellation_.progress());
 }
 
 ResultSet StatementState::takeResultSet() {
@@ -108,6 +130,23 @@ void StatementState::addBindsToBatch() {
 std::vector<std::int64_t> StatementState::runBatch() {
   startRun();
   const std::vector<BatchEntry> entries = std::exchange(batch_, {});
+  if (entries.empty()) return {};
+  const std::optional<std::string>& sql = entries.front().sql;
+  startTrace(sql ? std::make_shared<const std::string>(text::isValidUtf8(*sql) ? *sql : "")
+                 : command_->sharedSql(),
+             StatementKind::Write);
+  try {
+    std::vector<std::int64_t> counts = runEntries(entries);
+    trace_.addRows(std::reduce(counts.begin(), counts.end()));
+    trace_.finish(0, entries.size());
+    return counts;
+  } catch (...) {
+    trace_.finish(codeOfCurrentError());
+    throw;
+  }
+}
+
+std::vector<std::int64_t> StatementState::runEntries(std::span<const BatchEntry> entries) {
   std::vector<std::int64_t> counts(entries.size());
   const auto isWrite = [&](std::size_t i) {
     if (entries[i].sql) {
@@ -119,7 +158,7 @@ std::vector<std::int64_t> StatementState::runBatch() {
   };
   std::vector<std::string> warnings;
   const auto runEntry = [&](std::size_t i) {
-    Outcome outcome = command_->run(entries[i].binds, cancellation_);
+    Outcome outcome = command_->run(entries[i].binds, cancellation_, streams_);
     counts[i] = outcome.count;
     std::ranges::move(outcome.warnings, std::back_inserter(warnings));
   };

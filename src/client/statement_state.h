@@ -57,6 +57,8 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
 
   void setTimeout(std::chrono::nanoseconds timeout) { timeout_ = timeout; }
   void cancel() { cancellation_.cancel(); }
+  void setProgressCallback(ProgressCallback callback);
+  [[nodiscard]] CopyStreams& streams() { return streams_; }
 
   [[nodiscard]] bool hasRowsOf(std::uint64_t run) const { return run == run_ && rows_.isOpen(); }
   [[nodiscard]] RowReader& rows() { return rows_; }
@@ -72,6 +74,8 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   TypedValue& bindAt(int index);
   void requireBinds() const;
   void startRun();
+  void startTrace(std::shared_ptr<const std::string> sql, StatementKind kind);
+  std::vector<std::int64_t> runEntries(std::span<const BatchEntry> entries);
   static void require(Expect expected, const Command& command);
 
   std::shared_ptr<ConnectionState> connection_;
@@ -84,6 +88,8 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
 
   std::chrono::nanoseconds timeout_{0};
   Cancellation cancellation_;
+  StatementTrace trace_;
+  CopyStreams streams_;
   std::uint64_t run_ = 0;
   Outcome outcome_{.count = -1};
   std::unique_ptr<Result> presented_;

@@ -173,18 +173,9 @@ std::optional<std::size_t> countPoints(const KeySet& set, std::size_t keyParts, 
   return count;
 }
 
-std::optional<int> soleBucketOf(const KeySet& set, const RowLayout& layout) {
-  if (layout.saltedParts == 0 || countPoints(set, layout.saltedParts, 1) != 1) return std::nullopt;
-  int bucket = 0;
-  std::vector<std::string> columns(layout.saltedParts);
-  visitPoints(set, layout, columns, 0,
-              [&](std::string_view key) { bucket = bucketOf(layout, key); });
-  return bucket;
-}
-
-void forEachPoint(const KeySet& set, const RowLayout& layout,
+void forEachPoint(const KeySet& set, const RowLayout& layout, std::size_t keyParts,
                   const std::function<void(std::string_view)>& visit) {
-  std::vector<std::string> columns(layout.key.size());
+  std::vector<std::string> columns(keyParts);
   visitPoints(set, layout, columns, 0, visit);
 }
 

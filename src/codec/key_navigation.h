@@ -33,15 +33,11 @@ bool forEachSpan(const KeySet& set, const std::function<bool(const KeySpan&, boo
 // Whether the set is one span, but for the NULLs that a comparison leaves out.
 [[nodiscard]] bool isOneRange(const KeySet& set);
 
-// The one salt bucket that can hold keys of the set, if the layout's salt comes from leading parts
-// that the set fixes.
-[[nodiscard]] std::optional<int> soleBucketOf(const KeySet& set, const RowLayout& layout);
-
 // If the set is a list of whole keys, and there are at most `limit`, how many.
 [[nodiscard]] std::optional<std::size_t> countPoints(const KeySet& set, std::size_t keyParts,
                                                      std::size_t limit);
-// Gives each stored key of such a set, in logical order.
-void forEachPoint(const KeySet& set, const RowLayout& layout,
+// Gives each stored key of such a set, in logical order, as far as its first `keyParts` parts.
+void forEachPoint(const KeySet& set, const RowLayout& layout, std::size_t keyParts,
                   const std::function<void(std::string_view)>& visit);
 
 }  // namespace bennu

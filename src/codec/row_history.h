@@ -36,12 +36,12 @@ struct HistoryHead {
 };
 
 struct RowVersion {
-  std::int64_t until = 0;  // When it was overwritten or deleted.
+  static constexpr char space = '\2';  // Its key starts with this.
+  std::int64_t until = 0;              // When it was overwritten or deleted.
   std::string_view value;
 
   [[nodiscard]] static std::string keyOf(std::string_view rowKey, std::uint64_t number) {
-    constexpr char versionSpace = '\2';
-    std::string key(1, versionSpace);
+    std::string key(1, space);
     appendSized(key, rowKey);
     appendBigEndian(key, number, sizeof number);
     return key;

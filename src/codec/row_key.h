@@ -1,10 +1,12 @@
-// A stored key: [space][salt] columns. The columns alone are the row's logical key.
+// A stored key: [space][range][salt] columns. The columns alone are the row's logical key.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+#include "codec/key_span.h"
 #include "schema/table.h"
 #include "types/vector.h"
 
@@ -12,29 +14,53 @@ namespace bennu {
 
 // The first byte of a stored key says what kind of entry it is.
 inline constexpr char rowSpace = '\1';
+inline constexpr char fileSpace = '\2';  // The records of the Parquet files that hold rows.
 
-// An unsalted store has one bucket.
+// The keys of one range that have one salt are a bucket. They are numbered in that order.
+
+[[nodiscard]] inline int saltCount(const RowLayout& layout) {
+  return std::max(layout.saltBuckets, 1);
+}
 [[nodiscard]] inline int bucketCount(const RowLayout& layout) {
-  return layout.saltBuckets > 0 ? layout.saltBuckets : 1;
+  return saltCount(layout) * (layout.ranges ? static_cast<int>(layout.ranges->list.size()) : 1);
 }
 [[nodiscard]] inline std::size_t keyPrefixSize(const RowLayout& layout) {
-  return layout.saltBuckets > 0 ? 2 : 1;
+  return 1 + (layout.ranges ? sizeof(RangeId) : 0) + (layout.saltBuckets > 0 ? 1 : 0);
 }
 [[nodiscard]] std::string keyPrefix(const RowLayout& layout, int bucket);
-[[nodiscard]] inline int bucketOf(const RowLayout& layout, std::string_view storedKey) {
-  return layout.saltBuckets > 0 ? static_cast<unsigned char>(storedKey[1]) : 0;
+[[nodiscard]] inline int saltOf(const RowLayout& layout, std::string_view storedKey) {
+  return layout.saltBuckets > 0 ? static_cast<unsigned char>(storedKey[keyPrefixSize(layout) - 1])
+                                : 0;
 }
+// Requires that the key's range is one of the layout's.
+[[nodiscard]] int bucketOf(const RowLayout& layout, std::string_view storedKey);
+
+// These require a layout that has ranges.
+
+// The stored keys of one range.
+[[nodiscard]] KeySpan spanOfRange(RangeId range);
+
+[[nodiscard]] inline const Range& rangeOf(const RowLayout& layout, int bucket) {
+  return layout.ranges->list[bucket / saltCount(layout)];
+}
+[[nodiscard]] RangeId rangeIdOf(std::string_view storedKey);
+// What the stored keys of a range start with.
+[[nodiscard]] std::string rangePrefix(RangeId range);
+// A column of a stored key, encoded as the bounds of ranges are.
+[[nodiscard]] std::string ascendingPartOf(const RowLayout& layout, ColumnId column,
+                                          std::string_view storedKey);
 
 // Builds stored keys a column at a time. Trailing NULLs are left out, before the salt is taken, so
 // that adding a column to a key leaves every stored key as it was.
 class RowKeyBuilder {
  public:
+  // `layout` must last until finish().
   void start(const RowLayout& layout) {
-    saltBuckets_ = layout.saltBuckets;
-    saltedPartsLeft_ = layout.saltedParts;
-    saltedEnd_ = std::string::npos;
+    layout_ = &layout;
+    notesParts_ = layout.saltedParts != 0 || layout.ranges;
     key_.assign(keyPrefixSize(layout), rowSpace);
-    prefixSize_ = end_ = key_.size();
+    prefixSize_ = partStart_ = end_ = key_.size();
+    parts_ = 0;
   }
 
   void add(const KeyPart& part, const Vector& values, std::size_t row);
@@ -46,16 +72,27 @@ class RowKeyBuilder {
   // Valid until the next start().
   std::string_view finish();
 
+  // The same, for a key that is known to be in the bucket of `neighbour`.
+  [[nodiscard]] std::string_view finishIn(std::string_view neighbour) {
+    key_.resize(end_);
+    neighbour.copy(key_.data(), prefixSize_);
+    return key_;
+  }
+
  private:
   void endPart(bool isNull) {
     if (!isNull) end_ = key_.size();
-    if (--saltedPartsLeft_ == 0) saltedEnd_ = end_;
+    if (notesParts_) notePart();
   }
+  void notePart();
 
+  const RowLayout* layout_ = nullptr;
   std::string key_;
-  int saltBuckets_ = 0;
-  std::size_t saltedPartsLeft_ = 0;  // From zero it wraps round, and so never comes back to it.
-  std::size_t saltedEnd_ = 0;
+  bool notesParts_ = false;  // Whether single parts decide the key's bucket.
+  std::size_t parts_ = 0;
+  std::size_t partStart_ = 0;
+  std::string salted_;
+  std::string rangeValue_;
   std::size_t prefixSize_ = 0;
   std::size_t end_ = 0;
 };

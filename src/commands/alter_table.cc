@@ -7,6 +7,7 @@
 #include "commands/alter_view.h"
 #include "commands/column_definition.h"
 #include "commands/definition_text.h"
+#include "commands/parquet_tables.h"
 #include "commands/streams.h"
 #include "commands/table_properties.h"
 #include "commands/views.h"
@@ -23,16 +24,9 @@ namespace {
 // A copy of the table to change, with its commits stopped.
 Table beginAltering(const DefinitionContext& context, SchemaChange& change,
                     const ast::TableName& name, bool mayBeStream = false) {
-  context.requireNoTenant(name.name.position, "alter a table");
-  const TablePtr table = resolveUserTable(context.bindContext(change.catalog()), name);
-  if (table->stream && !mayBeStream)
-    failAt(name.name.position, ErrorCode::ReadOnlyTable,
-           "{} is a change stream, and only its TTL can change.", table->name.toSql());
-  if (const auto asOf = context.session.settings().asOf; asOf && table->definedAt >= *asOf)
-    failAt(name.name.position, ErrorCode::Conflict, "{} has been altered since CurrentSCN.",
-           table->name.toSql());
-  change.stopCommits(*table);
-  return *table;
+  Table table = context.tableToAlter(change.catalog(), name, mayBeStream);
+  change.stopCommits(table);
+  return table;
 }
 
 // A longer TTL must not bring back the rows that have already expired.
@@ -91,8 +85,9 @@ void finishAltering(const DefinitionContext& context, SchemaChange& change, Tabl
 }
 
 bool hasRows(const Edition& edition, const Table& table) {
-  Cursor cursor(edition.store(table.layout).family(), nullptr, Direction::Forward);
-  return cursor.start(KeySpan().under({rowSpace}));
+  const Store& store = edition.store(table.layout);
+  Cursor cursor(store.family(), nullptr, Direction::Forward);
+  return store.hasFiles() || cursor.start(KeySpan().under({rowSpace}));
 }
 
 void addToKey(Table& table, const Column& column, const ast::ColumnDefinition& definition) {
@@ -165,6 +160,7 @@ void execute(const DefinitionContext& context, const ast::AddColumns& add) {
     if (std::ranges::count(table.columns, definition.column.name.text, &Column::name) > 0)
       respellFormulas(Table(table), table);
     const Column& column = addColumn(context, table, definition, definition.isKey);
+    if (table.isInFiles()) requirePlainColumn(table, definition);
     if (definition.isKey) {
       addToKey(table, column, definition);
       continue;

@@ -2,6 +2,7 @@
 
 #include "binder/name_resolution.h"
 #include "commands/views.h"
+#include "table/file_audit.h"
 #include "table/segment_audit.h"
 #include "txn/row_audit.h"
 #include "types/named_rows.h"
@@ -26,15 +27,17 @@ class Checker {
 
   void check(const Table& table) {
     const std::string name = table.name.toString();
+    bool areFilesSound = true;
     const bool areRowsReadable =
         attempt({name, "", std::string(restore)}, [&](const ReportFault& report) {
           point_.edition->store(table.layout).family().verifyFiles(cancellation_);
           if (table.history)
             point_.edition->store(table.history->layout).family().verifyFiles(cancellation_);
-          auditRows(audit(table, report));
+          areFilesSound = auditFiles(audit(table, report));
+          if (areFilesSound) auditRows(audit(table, report));
         });
     // The rest is judged by the rows.
-    if (!areRowsReadable) return;
+    if (!areRowsReadable || !areFilesSound) return;
     checkSegments(table, table.layout, "");
 
     for (const Index* index : table.namedIndexes()) {

@@ -22,15 +22,6 @@ std::string familyOf(const Table& table, const ast::ColumnDefinition& definition
   return name.qualifiers.front();
 }
 
-void addRowId(Table& table) {
-  table.columns.push_back({.id = table.nextColumnId++,
-                           .name = "ROW_ID",
-                           .type = TypeId::BigInt,
-                           .isNullable = false,
-                           .isHidden = true});
-  appendKeyColumn(table.layout, table.columns.back(), false, {});
-}
-
 void markRowTs(Table& table, const Column& column, Position at) {
   if (column.isKey())
     failAt(at, ErrorCode::BadKeyColumn, "The ROW_TS {} cannot be in the key.",
@@ -50,6 +41,15 @@ void markRowTimestamp(Table& table, const Column& column, Position at) {
 }
 
 }  // namespace
+
+void addRowId(Table& table) {
+  table.columns.push_back({.id = table.nextColumnId++,
+                           .name = "ROW_ID",
+                           .type = TypeId::BigInt,
+                           .isNullable = false,
+                           .isHidden = true});
+  appendKeyColumn(table.layout, table.columns.back(), false, {});
+}
 
 ast::PrimaryKey declaredKey(std::span<const ast::ColumnDefinition> columns,
                             std::vector<ast::PrimaryKey> keys) {
@@ -172,7 +172,7 @@ void requireDroppable(const Table& table, const Column& column, Position at) {
   const std::string name = quoteIfNeeded(column.name);
   if (column.isKey())
     failAt(at, ErrorCode::KeyColumnDropped, "The key column {} cannot be dropped.", name);
-  if (table.visibleColumns().size() == 1)
+  if (table.visibleColumns().size() == 1 || (table.isInFiles() && table.layout.values.size() == 1))
     failAt(at, ErrorCode::ChangeNotAllowed, "{} is the only column of {}.", name,
            table.name.toSql());
 }

@@ -14,6 +14,9 @@ namespace bennu {
 void defineColumns(const DefinitionContext& context, Table& table,
                    std::span<const ast::ColumnDefinition> definitions, const ast::PrimaryKey& key);
 
+// Ends a new table's key with a hidden row id.
+void addRowId(Table& table);
+
 // Appends a column to `table`, and to its layout unless it is a key column. Those are placed by
 // appendKeyColumn(), as a key may list them in any order.
 Column& addColumn(const DefinitionContext& context, Table& table,

@@ -33,8 +33,11 @@ void control(Session& session, ast::TransactionControl action) {
 }  // namespace
 
 Command::Command(Session& session, Cursors& cursors, std::string_view sql)
-    : session_(session), cursors_(cursors), statement_(parseStatement(sql)) {
-  sql_ = sql;
+    : session_(session), cursors_(cursors) {
+  const auto started = StatementTrace::Clock::now();
+  statement_ = parseStatement(sql);
+  times_.parsing = StatementTrace::Clock::now() - started;
+  sql_ = std::make_shared<const std::string>(sql);
   const ast::DataStatement* data = dataStatement();
   returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
                  std::holds_alternative<ast::Check>(statement_.node) ||
@@ -63,6 +66,12 @@ bool Command::isWrite() const {
   return data && !std::holds_alternative<ast::Query>(*data);
 }
 
+StatementKind Command::kind() const {
+  const auto* copy = std::get_if<ast::Copy>(&statement_.node);
+  if (isWrite() || (copy && copy->isLoad)) return StatementKind::Write;
+  return copy || dataStatement() || fetch() ? StatementKind::Query : StatementKind::Other;
+}
+
 Command::Description Command::describe(std::span<const TypedValue> binds) const {
   const EditionPtr edition = session_.transaction().edition();
   BindContext context = session_.bindContext(
@@ -83,8 +92,14 @@ Command::Description Command::describe(std::span<const TypedValue> binds) const 
 CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const TypedValue> binds) {
   if (!compiled_.empty() && !compiled_.back()->isCurrent(edition)) compiled_.clear();
   for (const std::unique_ptr<CompiledStatement>& compiled : std::views::reverse(compiled_)) {
-    if (compiled->suits(binds)) return *compiled;
+    if (!compiled->suits(binds)) continue;
+    session_.activity().counters().planHits.add();
+    return *compiled;
   }
+  session_.activity().counters().planMisses.add();
+  const absl::Cleanup addTime = [&, started = StatementTrace::Clock::now()] {
+    times_.planning += StatementTrace::Clock::now() - started;
+  };
   // A NULL keeps the type that its bind had before, so that forms do not multiply.
   std::vector<DataType> types = typesOf(binds);
   if (!compiled_.empty()) {
@@ -120,10 +135,7 @@ CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
     CompiledStatement& compiled = compiledFor(*point.edition, binds);
     if (compiled.needsSnapshot() && !point.snapshot) continue;
     if (const Table* table = compiled.tableWithNoRoom(); table && isWrite()) {
-      SchemaChange change(session_.engine().tables());
-      makeRoomForExtras(change, table->id);
-      change.publish();
-      session_.transaction().followOwnSchemaChange();
+      makeRoomForExtras(session_, table->id);
       continue;
     }
     compiled.prepareRun(std::move(point), binds, cancellation);
@@ -138,7 +150,8 @@ Outcome Command::runQuery(std::span<const TypedValue> binds, const Cancellation&
   return prepareRun(binds, cancellation).runQuery();
 }
 
-Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation) {
+Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation,
+                     const CopyStreams& streams) {
   Outcome outcome;
   if (isWrite()) {
     session_.requireWritable();
@@ -172,6 +185,9 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
                           outcome = {.result = &stored_.emplace(
                                          runShow({session_, binds, cancellation, outcome}, show)),
                                      .count = -1};
+                        },
+                        [&](const ast::Copy& copy) {
+                          runCopy({session_, binds, cancellation, outcome}, copy, streams);
                         },
                         [&](const auto& definition) {
                           DefinitionContext context{session_, binds, cancellation, outcome};

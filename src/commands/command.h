@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "commands/compiled_statement.h"
+#include "commands/copy.h"
 #include "commands/cursors.h"
 
 namespace bennu {
@@ -22,7 +23,11 @@ class Command {
   // Throws if `sql` does not parse. The session and the cursors must outlive the command.
   Command(Session& session, Cursors& cursors, std::string_view sql);
 
-  [[nodiscard]] const std::string& sql() const { return sql_; }
+  [[nodiscard]] const std::string& sql() const { return *sql_; }
+  [[nodiscard]] const std::shared_ptr<const std::string>& sharedSql() const { return sql_; }
+  [[nodiscard]] StatementKind kind() const;
+  // What parsing and planning have taken since the last call.
+  [[nodiscard]] StatementTrace::Times takeTimes() { return std::exchange(times_, {}); }
   [[nodiscard]] std::size_t parameterCount() const { return statement_.parameterCount; }
   [[nodiscard]] bool returnsRows() const { return returnsRows_; }
   [[nodiscard]] bool isWrite() const;
@@ -32,7 +37,8 @@ class Command {
   [[nodiscard]] Description describe(std::span<const TypedValue> binds = {}) const;
 
   // Requires that the result of the last run is closed. `cancellation` must outlive the new one.
-  Outcome run(std::span<const TypedValue> binds, const Cancellation& cancellation);
+  Outcome run(std::span<const TypedValue> binds, const Cancellation& cancellation,
+              const CopyStreams& streams = {});
 
  private:
   [[nodiscard]] const ast::DataStatement* dataStatement() const;
@@ -47,7 +53,8 @@ class Command {
 
   Session& session_;
   Cursors& cursors_;
-  std::string sql_;
+  std::shared_ptr<const std::string> sql_;
+  StatementTrace::Times times_;
   ast::Statement statement_;
   bool returnsRows_ = false;
   // One for each mix of bind types, the latest last.

@@ -8,6 +8,7 @@
 #include "binder/query_binder.h"
 #include "binder/write_binder.h"
 #include "common/overloaded.h"
+#include "database/metrics.h"
 #include "exec/operators.h"
 #include "exec/profiling.h"
 #include "exec/steps.h"
@@ -17,6 +18,14 @@
 namespace bennu {
 
 namespace {
+
+// The whole database's figures would tell a tenant of the others.
+void addActivityRows(const Session& session, SystemTable table, NamedRows& rows) {
+  const std::string& tenant = session.settings().tenant;
+  if (table == SystemTable::Queries) session.engine().monitor().addRunningRows(rows, tenant);
+  if (table == SystemTable::Log) session.engine().monitor().addLogRows(rows, tenant);
+  if (table == SystemTable::Metrics && tenant.empty()) addMetricRows(rows, session.engine());
+}
 
 // The catalog of an earlier time has no indexes, so this looks at the table as it is now.
 void requireBackdatable(const Edition& now, const WriteTarget& target) {
@@ -55,7 +64,8 @@ std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
 }
 
 CompiledStatement::CompiledStatement(Session& session, const Edition& edition, BindContext& context,
-                                     BoundStatement statement, bool isProfiled)
+                                     BoundStatement statement, bool isProfiled,
+                                     std::function<std::unique_ptr<Source>()> makeFeed)
     : session_(session),
       catalogVersion_(context.catalog.version()),
       schema_(context.schema),
@@ -67,6 +77,10 @@ CompiledStatement::CompiledStatement(Session& session, const Edition& edition, B
   const PlannerOptions options{mayUseIndexes_, context_.memory.limit()};
   context_.spillDirectory = session.engine().tables().storage().scratchDirectory();
   context_.tenant = context.tenant;
+  context_.makeFeed = std::move(makeFeed);
+  context_.addActivityRows = [&session](SystemTable table, NamedRows& rows) {
+    addActivityRows(session, table, rows);
+  };
   drawnValues_ = context.drawnValues;
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
@@ -163,7 +177,7 @@ Outcome CompiledStatement::analyze() {
   if (!context_.tenant.empty()) {
     for (auto& [node, profile] : profile_)
       profile.scan.chunksSkipped = profile.scan.chunksFromSegments = profile.scan.chunksFromRows =
-          0;
+          profile.scan.rowGroupsSkipped = profile.scan.rowGroupsRead = 0;
   }
   Explanation explanation = bennu::explain(plan_, *point.edition, context_.run, &profile_);
   if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});

@@ -30,7 +30,8 @@ class CompiledStatement final : public Result {
  public:
   // `context` is the one that `statement` was bound in.
   CompiledStatement(Session& session, const Edition& edition, BindContext& context,
-                    BoundStatement statement, bool isProfiled = false);
+                    BoundStatement statement, bool isProfiled = false,
+                    std::function<std::unique_ptr<Source>()> makeFeed = {});
   CompiledStatement(const CompiledStatement&) = delete;
   CompiledStatement& operator=(const CompiledStatement&) = delete;
   ~CompiledStatement() override { close(); }
@@ -61,6 +62,7 @@ class CompiledStatement final : public Result {
 
   [[nodiscard]] std::span<const ResultColumn> columns() const override { return columns_; }
   const Batch* next() override;
+  [[nodiscard]] bool isAtWork() const override { return needsSnapshot_ && !firstBatch_; }
   void close() noexcept override;
 
  private:

@@ -82,7 +82,7 @@ void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create
   }
   index.indexedColumns = layout.key.size();
   // The entries that could clash must lie together.
-  if (index.isUnique) layout.saltedParts = index.indexedColumns;
+  if (index.isUnique) layout.saltedParts = ~std::uint64_t{0} >> (64 - index.indexedColumns);
   for (const KeyPart& part : table.layout.key) {
     if (!layout.holds(part.column)) layout.key.push_back(part);
   }
@@ -103,6 +103,10 @@ void requireIndexable(const DefinitionContext& context, const Table& named, cons
                       Position at) {
   if (table.system || table.stream)
     failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table.name.toSql());
+  if (table.isInFiles())
+    failAt(at, ErrorCode::NotSupported,
+           "{} is stored as Parquet, and takes no index. A table with archived ranges does.",
+           table.name.toSql());
   if (named.tenant.empty() || !table.options.isMultiTenant)
     context.requireNoTenant(at, "index anything but its own views of multi-tenant tables");
   if (table.rowTimestampColumn != 0 && !table.options.isImmutable) {
@@ -151,6 +155,7 @@ void execute(const DefinitionContext& context, const ast::CreateIndex& create) {
   index.layout.store = change.newStore(table);
   const BuildTarget target{table.id, index.layout.store};
   table.indexes.push_back(std::move(index));
+  if (table.layout.ranges) table.setRanges(*table.layout.ranges);
   change.put(std::move(table));
   publishAndBuild(context, change, target, create.isAsync, Leftover::Nothing);
 }

@@ -5,6 +5,8 @@
 #include "binder/write_binder.h"
 #include "commands/column_definition.h"
 #include "commands/compiled_statement.h"
+#include "commands/parquet_tables.h"
+#include "commands/partitioning.h"
 #include "commands/table_properties.h"
 
 namespace bennu {
@@ -28,10 +30,11 @@ Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
 // The query reads as the connection's own would. Its rows go straight into the table, which no one
 // else can see yet. Returns whether they went as a bulk commit.
 bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr& table,
-          BindContext& binding, BoundQuery query, ReadPoint point) {
+          BindContext& binding, BoundQuery query, std::span<const ast::ColumnName> columns,
+          ReadPoint point) {
   Engine& engine = context.session.engine();
   CompiledStatement statement(context.session, *point.edition, binding,
-                              bindFill(binding, table, std::move(query)));
+                              bindFill(binding, table, std::move(query), columns));
   Transaction filling(engine.tables(), engine.locks(), engine.memory());
   filling.markOneStatement();
   statement.prepareRun(std::move(point), context.binds, context.cancellation);
@@ -53,6 +56,7 @@ void execute(const DefinitionContext& context, const ast::CreateTable& create) {
   Table table{.name = context.bindContext(change.catalog()).qualify(create.table),
               .options = {.isImmutable = create.isImmutable}};
   if (!isNameFree(change.catalog(), table.ownedName(), at, create.ifNotExists)) return;
+  chooseMedium(context, create, table);
   applyTableProperties(context, create.properties, PropertyMoment::Creation, table);
   checkSplitPoints(context, create.splitPoints);
 
@@ -61,16 +65,27 @@ void execute(const DefinitionContext& context, const ast::CreateTable& create) {
   BindContext binding = context.bindContext(point.edition->catalog);
   std::optional<BoundQuery> query;
   if (create.query) query = bindOutermostQuery(binding, *create.query);
-  defineColumns(context, table,
-                create.columns.empty() ? definitionsFor(query->columns, at) : create.columns,
-                declaredKey(create.columns, create.primaryKeys));
-
+  const Definitions definitions =
+      query && create.columns.empty() ? definitionsFor(query->columns, at) : create.columns;
   table.id = change.newTableId();
+  if (table.isInFiles()) {
+    defineParquetTable(context, change.catalog(), create, definitions, table);
+  } else {
+    defineColumns(context, table, definitions, declaredKey(create.columns, create.primaryKeys));
+    definePartitions(context, create.storage, table);
+  }
   table.layout.store = change.newStore(table);
   settleProperties(context, change, nullptr, table);
   const TablePtr created = change.define(std::move(table));
-  const bool isLoaded = query && fill(context, change, created, binding, std::move(*query), point);
+  // Partition columns come last in the table, wherever the query has them.
+  std::vector<ast::ColumnName> filled;
+  for (std::size_t i = 0; create.columns.empty() && i < definitions.size(); ++i)
+    filled.push_back(definitions[i].column);
+  const bool isLoaded =
+      query && fill(context, change, created, binding, std::move(*query), filled, point);
   context.publish(change);
+  if (created->medium == Medium::External)
+    countExternalRows(context, *change.draft(), *created, /*isSample=*/true);
   if (isLoaded) context.session.sealLoaded(created->id, context.cancellation);
 }
 

@@ -1,4 +1,4 @@
-// CREATE VIEW and DROP VIEW.
+// CREATE VIEW, ALTER VIEW ... AS and DROP VIEW.
 
 #include <algorithm>
 #include <utility>
@@ -86,19 +86,67 @@ void defineQueryView(const DefinitionContext& context, SchemaChange& change,
   view = describeView(context, change.catalog(), std::move(view));
 }
 
-}  // namespace
+// What was put on a view beside its query rests on the rows that the query gave.
+void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position at) {
+  const auto refuse = [&](std::string_view reason) {
+    failAt(at, ErrorCode::ChangeNotAllowed, "The view {} cannot take another query, as {}.",
+           view->name.toSql(), reason);
+  };
+  if (view->view->mapping) refuse("it maps a directory");
+  if (!view->view->sharesRows) return;
+  if (!view->view->ownColumns.empty()) refuse("it has columns of its own");
+  for (const Index& index : storedTableOf(catalog, view, at)->indexes) {
+    if (index.view && index.view->id == view->id)
+      refuse("it has the index " + quoteIfNeeded(index.shownName()));
+  }
+  for (const TablePtr& other : catalog.viewsOn(view->id)) {
+    if (other->view->sharesRows) refuse("the view " + other->name.toSql() + " shares its rows");
+  }
+}
 
-void execute(const DefinitionContext& context, const ast::CreateView& create) {
-  SchemaChange change = context.beginChange();
+// One that replaces another has a new id too, so a view that shares rows comes after its source.
+Table makeView(const DefinitionContext& context, SchemaChange& change,
+               const ast::CreateView& create) {
   const OwnedName name = context.ownedName(create.name);
-  if (!isNameFree(change.catalog(), name, create.name.name.position, create.ifNotExists)) return;
+
   Table view{.id = change.newTableId(),
              .name = name.name,
              .view = ViewDefinition{create.text, context.session.settings().schema},
              .tenant = name.tenant};
   create.query ? defineQueryView(context, change, create, view)
                : defineMappedView(context, create, view);
+  return view;
+}
+
+}  // namespace
+
+void execute(const DefinitionContext& context, const ast::CreateView& create) {
+  SchemaChange change = context.beginChange();
+  if (!isNameFree(change.catalog(), context.ownedName(create.name), create.name.name.position,
+                  create.ifNotExists))
+    return;
+  change.define(makeView(context, change, create));
+  context.publish(change);
+}
+
+void execute(const DefinitionContext& context, const ast::RedefineView& redefine) {
+  const ast::CreateView& create = redefine.definition;
+  const Position at = create.name.name.position;
+  SchemaChange change = context.beginChange();
+  const TablePtr before = context.findOwnView(change.catalog(), create.name, redefine.mayBeNew);
+  if (!before) {
+    (void)isNameFree(change.catalog(), context.ownedName(create.name), at, /*ifNotExists=*/false);
+    change.define(makeView(context, change, create));
+    return context.publish(change);
+  }
+  requireReplaceable(change.catalog(), before, at);
+  const std::vector<TablePtr> readers = change.catalog().viewsOn(before->id);
+  Table view = makeView(context, change, create);
+  if (std::ranges::count(view.view->sources, before->id) > 0)
+    failAt(at, ErrorCode::ChangeNotAllowed, "The view {} would read itself.", view.name.toSql());
   change.define(std::move(view));
+  for (const TablePtr& reader : readers)
+    refreshView(context, change, reader, /*keepsSources=*/false);
   context.publish(change);
 }
 

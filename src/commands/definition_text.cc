@@ -60,6 +60,41 @@ Items timeToLiveOf(const Table& table) {
   return {"TTL = " + (table.ttl->seconds > 0 ? table.ttl->text() : literal(table.ttl->text()))};
 }
 
+std::string parquetTableText(const Table& table) {
+  Items partitionColumns;
+  for (const KeyPart& part : table.partitionKey()) {
+    const Column& column = table.column(part.column);
+    partitionColumns.push_back(spellName(column.name) + ' ' + column.type.toSql());
+  }
+  const bool isExternal = table.medium == Medium::External;
+  return fmt::format("CREATE {}TABLE {}{}{} STORED AS PARQUET{}{}", isExternal ? "EXTERNAL " : "",
+                     sqlName(table.name),
+                     elementsText(table, [](const Column& column) { return !column.isKey(); }),
+                     listed(" PARTITIONED BY (", partitionColumns, ")"),
+                     table.folder.root.empty() ? "" : " LOCATION " + literal(table.folder.root),
+                     isExternal ? "" : " COMPRESSION = " + literal(table.options.compression));
+}
+
+std::string partitionsText(const Table& table) {
+  const RowLayout& layout = table.layout;
+  Items hashed;
+  for (std::size_t i = 0; i < layout.key.size(); ++i) {
+    if ((layout.saltedParts >> i & 1) != 0)
+      hashed.push_back(spellName(table.column(layout.key[i].column).name));
+  }
+  Items levels;
+  if (!hashed.empty())
+    levels.push_back(
+        listed("HASH (", hashed, ") PARTITIONS " + std::to_string(layout.saltBuckets)));
+  if (layout.ranges) {
+    Items ranges;
+    for (const Range& range : layout.ranges->list) ranges.push_back("PARTITION " + range.text);
+    levels.push_back("RANGE (" + spellName(table.column(layout.ranges->column).name) + ')' +
+                     listed(" (", ranges, ")"));
+  }
+  return listed(" PARTITION BY ", levels);
+}
+
 std::string tableText(const Table& table) {
   const TableOptions& options = table.options;
   const TableOptions usual;
@@ -67,7 +102,9 @@ std::string tableText(const Table& table) {
   const auto addIf = [&](bool isSet, std::string_view name, const auto& value) {
     if (isSet) properties.push_back(fmt::format("{} = {}", name, value));
   };
-  addIf(table.layout.saltBuckets > 0, "SALT_BUCKETS", table.layout.saltBuckets);
+  addIf(table.layout.saltBuckets > 0 && table.layout.saltedParts == 0, "SALT_BUCKETS",
+        table.layout.saltBuckets);
+  addIf(!table.folder.root.empty(), "COLD_FOLDER", literal(table.folder.root));
   addIf(options.defaultFamily != usual.defaultFamily, "DEFAULT_COLUMN_FAMILY",
         literal(options.defaultFamily));
   addIf(options.compression != usual.compression, "COMPRESSION", literal(options.compression));
@@ -78,7 +115,8 @@ std::string tableText(const Table& table) {
   addIf(options.disablesLogSync, "DISABLE_WAL", "TRUE");
   addIf(!options.isColumnar, "COLUMNAR", "FALSE");
   addIf(options.isMultiTenant, "MULTI_TENANT", "TRUE");
-  return "CREATE TABLE " + sqlName(table.name) + allElementsText(table) + listed(" ", properties);
+  return "CREATE TABLE " + sqlName(table.name) + allElementsText(table) + partitionsText(table) +
+         listed(" ", properties);
 }
 
 std::string streamText(const Catalog& catalog, const Table& stream) {
@@ -145,6 +183,7 @@ std::string definitionText(const Catalog& catalog, const Relation& relation) {
   const Table& table = *relation.table;
   if (relation.index) return indexText(relation);
   if (table.view) return viewText(table);
+  if (table.isInFiles()) return parquetTableText(table);
   return table.stream ? streamText(catalog, table) : tableText(table);
 }
 

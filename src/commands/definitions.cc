@@ -1,11 +1,13 @@
 #include "commands/definitions.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "binder/expression_binder.h"
 #include "binder/name_resolution.h"
 #include "catalog/system_tables.h"
 #include "commands/compiled_statement.h"
+#include "common/clock.h"
 
 namespace bennu {
 namespace {
@@ -14,6 +16,22 @@ bool readsClock(const Expr& expression) {
   return expression.as<expr::StatementTime>() ||
          std::ranges::any_of(expression.arguments,
                              [](const ExprPtr& each) { return readsClock(*each); });
+}
+
+TypedValue evaluateFixed(const DefinitionContext& definition, const ast::Expression& expression,
+                         ErrorCode code, std::string_view what, const Column* column,
+                         bool mayReadClock) {
+  const EditionPtr edition = definition.session.engine().tables().current();
+  BindContext context = definition.bindContext(edition->catalog);
+  ExprPtr bound = bindRowless(context, expression, code, what);
+  if (!bound->isFixed() || (readsClock(*bound) && !mayReadClock) || !context.earlyQueries.empty()) {
+    failAt(expression.position, code, "{} must be constant, and this changes from run to run.",
+           what);
+  }
+  if (column) bound = Typing(context, expression.position).assign(bound, *column);
+  RunValues run{.statementTime = definition.session.transaction().time()};
+  for (const TypedValue& bind : definition.binds) run.parameters.push_back(bind.value);
+  return {bound->type, evaluateOnce(bound, run)};
 }
 
 }  // namespace
@@ -62,17 +80,55 @@ TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::Table
 
 TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorCode code,
                                        std::string_view what, const Column* column) const {
-  const EditionPtr edition = session.engine().tables().current();
-  BindContext context = bindContext(edition->catalog);
-  ExprPtr bound = bindRowless(context, expression, code, what);
-  if (!bound->isFixed() || readsClock(*bound) || !context.earlyQueries.empty()) {
-    failAt(expression.position, code, "{} must be constant, and this changes from run to run.",
-           what);
-  }
-  if (column) bound = Typing(context, expression.position).assign(bound, *column);
-  RunValues run;
-  for (const TypedValue& bind : binds) run.parameters.push_back(bind.value);
-  return {bound->type, evaluateOnce(bound, run)};
+  return evaluateFixed(*this, expression, code, what, column, /*mayReadClock=*/false);
+}
+
+Value DefinitionContext::evaluateNow(const ast::Expression& expression, std::string_view what,
+                                     const Column& column) const {
+  return evaluateFixed(*this, expression, ErrorCode::ValueNotConstant, what, &column,
+                       /*mayReadClock=*/true)
+      .value;
+}
+
+std::string DefinitionContext::evaluatePath(const ast::Expression& expression,
+                                            std::string_view what) const {
+  const Value value =
+      evaluateNow(expression, what, {.name = std::string(what), .type = TypeId::Varchar});
+  const std::string_view text = value.isNull() ? "" : value.as<std::string_view>();
+  if (text.empty() || text.find('\0') != std::string_view::npos ||
+      text.find("://") != std::string_view::npos)
+    failAt(expression.position, ErrorCode::BadProperty, "{} takes a path on this machine.", what);
+  const std::filesystem::path path = std::filesystem::absolute(text).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
+Table DefinitionContext::tableToAlter(const Catalog& catalog, const ast::TableName& name,
+                                      bool mayBeStream) const {
+  const Position at = name.name.position;
+  requireNoTenant(at, "alter a table");
+  const TablePtr table = resolveUserTable(bindContext(catalog), name);
+  if (table->stream && !mayBeStream)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is a change stream, and only its TTL can change.",
+           table->name.toSql());
+  if (const auto asOf = session.settings().asOf; asOf && table->definedAt >= *asOf)
+    failAt(at, ErrorCode::Conflict, "{} has been altered since CurrentSCN.", table->name.toSql());
+  return *table;
+}
+
+void DefinitionContext::requirePresent(Position at) const {
+  if (session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
+  failAt(at, ErrorCode::Conflict,
+         "With a CurrentSCN in the past, this would lose the rows that were written since.");
+}
+
+void DefinitionContext::requireRowsMayVanish(const Table& table, Position at) const {
+  requirePresent(at);
+  if (table.stream || table.streamId != 0)
+    failAt(at, ErrorCode::ChangeNotAllowed,
+           "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");
+  if (table.medium == Medium::External)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is external, and its files are not Bennu's to delete.",
+           table.name.toSql());
 }
 
 bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, bool ifNotExists) {

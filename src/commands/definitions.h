@@ -35,6 +35,19 @@ struct DefinitionContext {
   // given code, and names `what`. If there is a `column`, it is the value as stored there.
   [[nodiscard]] TypedValue evaluate(const ast::Expression& expression, ErrorCode code,
                                     std::string_view what, const Column* column = nullptr) const;
+  // The same for one that is worked out once and for all, and so may read the clock.
+  [[nodiscard]] Value evaluateNow(const ast::Expression& expression, std::string_view what,
+                                  const Column& column) const;
+  // An absolute path, from text that is constant.
+  [[nodiscard]] std::string evaluatePath(const ast::Expression& expression,
+                                         std::string_view what) const;
+
+  // A copy of a table to change, once this connection is known to be allowed that.
+  [[nodiscard]] Table tableToAlter(const Catalog& catalog, const ast::TableName& name,
+                                   bool mayBeStream = false) const;
+  // For a statement that takes rows away whole. Throws if they could be missed or be newer than it.
+  void requireRowsMayVanish(const Table& table, Position at) const;
+  void requirePresent(Position at) const;
 };
 
 // Throws unless a new table or index may have this name. Returns false if the name is taken and
@@ -48,6 +61,8 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
 void execute(const DefinitionContext& context, const ast::AddColumns& add);
 void execute(const DefinitionContext& context, const ast::DropColumns& drop);
 void execute(const DefinitionContext& context, const ast::SetProperties& set);
+void execute(const DefinitionContext& context, const ast::AlterRange& alter);
+void execute(const DefinitionContext& context, const ast::DropPartition& drop);
 void execute(const DefinitionContext& context, const ast::UpdateStatistics& update);
 void execute(const DefinitionContext& context, const ast::CreateIndex& create);
 void execute(const DefinitionContext& context, const ast::AlterIndex& alter);
@@ -56,6 +71,7 @@ void execute(const DefinitionContext& context, const ast::CreateSchema& create);
 void execute(const DefinitionContext& context, const ast::DropSchema& drop);
 void execute(const DefinitionContext& context, const ast::UseSchema& use);
 void execute(const DefinitionContext& context, const ast::CreateView& create);
+void execute(const DefinitionContext& context, const ast::RedefineView& redefine);
 void execute(const DefinitionContext& context, const ast::DropView& drop);
 void execute(const DefinitionContext& context, const ast::RenameTable& rename);
 void execute(const DefinitionContext& context, const ast::RenameColumn& rename);

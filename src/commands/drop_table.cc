@@ -8,20 +8,10 @@
 
 namespace bennu {
 
-namespace {
-
-void requirePresent(const DefinitionContext& context, Position at) {
-  if (context.session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
-  failAt(at, ErrorCode::Conflict,
-         "With a CurrentSCN in the past, this would lose the rows that were written since.");
-}
-
-}  // namespace
-
 void execute(const DefinitionContext& context, const ast::DropTable& drop) {
   const Position at = drop.table.name.position;
   context.requireNoTenant(at, "drop a table");
-  requirePresent(context, at);
+  context.requirePresent(at);
   SchemaChange change = context.beginChange();
   const BindContext binding = context.bindContext(change.catalog());
   if (drop.ifExists && !change.catalog().findTable(binding.qualify(drop.table))) return;
@@ -45,13 +35,15 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
   if (table.view)
     failAt(at, ErrorCode::TruncateView, "{} is a view. Empty it with DELETE.", table.name.toSql());
   context.requireNoTenant(at, "truncate a table", ErrorCode::TenantTruncates);
-  requirePresent(context, at);
-  if (table.stream || table.streamId != 0)
-    failAt(at, ErrorCode::ChangeNotAllowed,
-           "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");
+  context.requireRowsMayVanish(table, at);
   if (truncate.dropsSplits && table.layout.saltBuckets > 0) {
     failAt(at, ErrorCode::DropSplitsOnSalted, "{} is salted, and so keeps its splits.",
            table.name.toSql());
+  }
+  if (table.layout.ranges) {
+    Ranges ranges = *table.layout.ranges;
+    for (Range& range : ranges.list) range = {range.id, range.text, range.low, range.high};
+    table.setRanges(std::move(ranges));
   }
   table.layout.store = change.newStore(table);
   if (table.history) table.history->layout.store = change.newStore(table);

@@ -19,6 +19,8 @@ class Result {
   [[nodiscard]] virtual std::span<const ResultColumn> columns() const = 0;
   // At least one row, with one vector for each column, until the next call; or null at the end.
   virtual const Batch* next() = 0;
+  // False if next() has only to hand over what is there, which is not worth timing.
+  [[nodiscard]] virtual bool isAtWork() const { return false; }
   // Lets go of what it reads. Its columns stay.
   virtual void close() noexcept = 0;
 };

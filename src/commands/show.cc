@@ -7,6 +7,7 @@
 
 #include "binder/name_resolution.h"
 #include "commands/definition_text.h"
+#include "commands/show_partitions.h"
 #include "functions/like_pattern.h"
 
 namespace bennu {
@@ -18,6 +19,8 @@ NamedRows emptyListOf(Subject subject) {
   switch (subject) {
     case Subject::Schemas: return NamedRows({{"TABLE_SCHEM"}, {"TABLE_CATALOG"}});
     case Subject::Definition: return NamedRows({NamedRows::Column{"CREATE STATEMENT"}});
+    case Subject::Partitions: return emptyPartitionList();
+    case Subject::Ranges: return emptyRangeList();
     case Subject::Tables: break;
   }
   return NamedRows({{"TABLE_CAT"},
@@ -75,6 +78,8 @@ std::vector<ResultColumn> showColumns(const ast::Show& show) {
 }
 
 StoredResult runShow(const DefinitionContext& context, const ast::Show& show) {
+  if (show.subject == Subject::Partitions) return resultOf(listPartitions(context, *show.table));
+  if (show.subject == Subject::Ranges) return resultOf(listRanges(context, *show.table));
   const EditionPtr edition = context.session.transaction().edition();
   const BindContext binding = context.bindContext(edition->catalog);
   if (show.subject == Subject::Definition) {

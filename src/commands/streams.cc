@@ -69,6 +69,9 @@ void execute(const DefinitionContext& context, const ast::CreateStream& create) 
   Table source = *resolveUserTable(context.bindContext(change.catalog()), create.table);
   if (source.stream)
     failAt(at, ErrorCode::NotSupported, "{} is itself a change stream.", source.name.toSql());
+  if (source.isInFiles())
+    failAt(at, ErrorCode::NotSupported, "{} is stored as Parquet, and has no change stream.",
+           source.name.toSql());
   Table stream{.name = {source.name.schema, create.name.text},
                .options = {.compression = source.options.compression,
                            .isImmutable = true,

@@ -9,19 +9,19 @@
 #include <map>
 #include "binder/formula_binder.h"
 #include "binder/name_resolution.h"
+#include "commands/property.h"
 #include "common/clock.h"
+#include "common/limits.h"
 #include "common/near_names.h"
 #include "common/text.h"
-#include "types/value_text.h"
 
 namespace bennu {
 namespace {
 
-constexpr int mostSaltBuckets = 256;
-
 constexpr auto ownProperties = std::to_array<std::string_view>(
     {"SALT_BUCKETS", "GUIDE_POSTS_WIDTH", "DEFAULT_COLUMN_FAMILY", "COMPRESSION", "VERSIONS",
-     "IMMUTABLE_ROWS", "DISABLE_WAL", "COLUMNAR", "TTL", "MULTI_TENANT", "AUTO_PARTITION_SEQ"});
+     "IMMUTABLE_ROWS", "DISABLE_WAL", "COLUMNAR", "TTL", "MULTI_TENANT", "AUTO_PARTITION_SEQ",
+     "COLD_FOLDER"});
 
 constexpr auto ignoredProperties = std::to_array<std::string_view>(
     {// Phoenix's.
@@ -40,85 +40,23 @@ constexpr auto ignoredProperties = std::to_array<std::string_view>(
      "PREFETCH_BLOCKS_ON_OPEN", "PRIORITY", "REGION_MEMSTORE_REPLICATION", "REGION_REPLICATION",
      "REPLICATION_SCOPE", "SPLIT_ENABLED", "SPLIT_POLICY", "STORAGE_POLICY"});
 
-// A property whose value has been worked out, as text. A bare word is itself.
-class Property {
- public:
-  Property(const DefinitionContext& context, const ast::Property& written)
-      : context_(context),
-        name_(text::toUpperAscii(written.name.name.text)),
-        at_(written.name.name.position) {
-    if (const auto* word = written.value.as<ast::ColumnName>(); word && word->qualifiers.empty()) {
-      value_ = word->name.text;
-      return;
-    }
-    const TypedValue value = context.evaluate(written.value, ErrorCode::BadProperty, name_);
-    if (value.value.isNull()) return;
-    value_ = withPhysical(value.type.physical(),
-                          [&]<typename T>() { return toText(value.value.as<T>(), value.type); });
-  }
+int saltBucketsOf(const Property& property) {
+  return static_cast<int>(property.number(0, limits::saltBuckets, ErrorCode::SaltOutOfRange));
+}
 
-  [[nodiscard]] bool is(std::string_view name) const { return name_ == name; }
-  [[nodiscard]] bool isNull() const { return !value_; }
-  [[nodiscard]] std::string word() const { return text::toUpperAscii(value_.value_or("")); }
-
-  [[nodiscard]] const std::string& text() const {
-    if (!value_ || value_->empty()) refuse("a name");
-    return *value_;
-  }
-
-  [[nodiscard]] bool boolean() const {
-    if (word() != "TRUE" && word() != "FALSE") refuse("TRUE or FALSE");
-    return word() == "TRUE";
-  }
-
-  [[nodiscard]] std::int64_t number(std::int64_t lowest, std::int64_t highest,
-                                    ErrorCode code = ErrorCode::BadProperty) const {
-    std::int64_t number = 0;
-    if (!absl::SimpleAtoi(word(), &number) || number < lowest || number > highest) {
-      refuse(highest == INT64_MAX ? fmt::format("a whole number of at least {}", lowest)
-                                  : fmt::format("a whole number from {} to {}", lowest, highest),
-             code);
-    }
-    return number;
-  }
-
-  [[nodiscard]] int saltBuckets() const {
-    return static_cast<int>(number(0, mostSaltBuckets, ErrorCode::SaltOutOfRange));
-  }
-
-  [[noreturn]] void refuse(std::string_view wanted, ErrorCode code = ErrorCode::BadProperty) const {
-    failAt(at_, code, "{} takes {}, not {}.", name_, wanted,
-           text::excerpt(value_.value_or("NULL")));
-  }
-
-  [[noreturn]] void refuseHere(ErrorCode code, std::string_view reason) const {
-    failAt(at_, code, "{} {}.", name_, reason);
-  }
-
-  void ignore(std::string_view reason) const {
-    context_.outcome.warnings.push_back(fmt::format("{} is ignored: {}.", name_, reason));
-  }
-
-  // For a property that has no effect where it stands.
-  void ignoreIfKnown() const {
-    if (std::ranges::count(ignoredProperties, name_) > 0 || name_.starts_with("HBASE.") ||
-        name_.starts_with("PHOENIX.")) {
-      return ignore("it has a use only on HBase");
-    }
-    std::vector<std::string> known(ownProperties.begin(), ownProperties.end());
-    if (std::ranges::count(known, name_) > 0)
-      refuseHere(ErrorCode::BadProperty, "has no meaning here");
-    known.insert(known.end(), ignoredProperties.begin(), ignoredProperties.end());
-    failAt(at_, ErrorCode::BadProperty, "There is no property {}.{}", text::excerpt(name_),
-           didYouMean(name_, known));
-  }
-
- private:
-  const DefinitionContext& context_;
-  std::string name_;
-  Position at_;
-  std::optional<std::string> value_;
-};
+// For a property that has no effect where it stands.
+void ignoreIfKnown(const Property& property) {
+  const std::string& name = property.name();
+  if (std::ranges::count(ignoredProperties, name) > 0 || name.starts_with("HBASE.") ||
+      name.starts_with("PHOENIX."))
+    return property.ignore("it has a use only on HBase");
+  std::vector<std::string> known(ownProperties.begin(), ownProperties.end());
+  if (std::ranges::count(known, name) > 0)
+    property.refuseHere(ErrorCode::BadProperty, "has no meaning here");
+  known.insert(known.end(), ignoredProperties.begin(), ignoredProperties.end());
+  failAt(property.position(), ErrorCode::BadProperty, "There is no property {}.{}",
+         text::excerpt(name), didYouMean(name, known));
+}
 
 // A condition is bound later, when the table has its columns.
 std::optional<TimeToLive> timeToLiveOf(const Property& property) {
@@ -149,21 +87,29 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
   constexpr std::string_view fixed = "can be set only when the table is created";
   const bool isNew = moment == PropertyMoment::Creation;
   TableOptions& options = table.options;
-  if (property.is("TTL")) {
+  if (table.isInFiles() && !(property.is("COMPRESSION") && table.medium == Medium::Parquet)) {
+    ignoreIfKnown(property);
+  } else if (property.is("TTL")) {
+    // The rows there that have expired are still in the files, and would come back.
+    if (table.ttl && table.layout.ranges && table.layout.ranges->hasArchive())
+      property.refuseHere(ErrorCode::ChangeNotAllowed,
+                          "cannot change while ranges are archived. RESTORE or DROP them first");
     table.ttl = timeToLiveOf(property);
     if (table.stream && table.ttl && table.ttl->seconds == 0)
       property.refuse("seconds on a change stream");
   } else if (table.stream) {
     property.is("SALT_BUCKETS")
         ? property.ignore("a change stream is kept in the order of its positions")
-        : property.ignoreIfKnown();
+        : ignoreIfKnown(property);
   } else if (property.is("MULTI_TENANT")) {
     options.isMultiTenant = property.boolean();
+  } else if (property.is("COLD_FOLDER")) {
+    table.folder.root = property.isNull() ? "" : property.path();
   } else if (property.is("AUTO_PARTITION_SEQ")) {
     property.refuseHere(ErrorCode::NotSupported, "is not supported");
   } else if (property.is("SALT_BUCKETS")) {
     if (!isNew) property.refuseHere(ErrorCode::SaltAltered, fixed);
-    table.layout.saltBuckets = property.saltBuckets();
+    table.layout.saltBuckets = saltBucketsOf(property);
   } else if (property.is("DEFAULT_COLUMN_FAMILY")) {
     if (!isNew) property.refuseHere(ErrorCode::DefaultFamilyAltered, fixed);
     options.defaultFamily = property.text();
@@ -182,7 +128,7 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
   } else if (property.is("COLUMNAR")) {
     options.isColumnar = property.boolean();
   } else {
-    property.ignoreIfKnown();
+    ignoreIfKnown(property);
   }
 }
 
@@ -205,7 +151,7 @@ void applyIndexProperties(const DefinitionContext& context,
         property.refuseHere(ErrorCode::SaltAltered, "can be set only when the index is created");
       if (index.kind == IndexKind::Local)
         property.refuseHere(ErrorCode::LocalIndexSalted, "of a LOCAL index is that of its table");
-      index.layout.saltBuckets = property.saltBuckets();
+      index.layout.saltBuckets = saltBucketsOf(property);
     } else if (property.is("GUIDE_POSTS_WIDTH")) {
       property.refuseHere(ErrorCode::GuidepostWidthOnIndex,
                           "is set on the table, not on its index");
@@ -215,7 +161,7 @@ void applyIndexProperties(const DefinitionContext& context,
                property.is("MULTI_TENANT")) {
       property.ignore("an index follows its table");
     } else {
-      property.ignoreIfKnown();
+      ignoreIfKnown(property);
     }
   }
 }
@@ -231,7 +177,7 @@ void ignoreViewProperties(const DefinitionContext& context,
                           "is set on the table, not on its view. It can be a condition");
     const bool isTables = property.is("TTL") || property.is("IMMUTABLE_ROWS") ||
                           property.is("DISABLE_WAL") || property.is("MULTI_TENANT");
-    isTables ? property.ignore("a view follows its table") : property.ignoreIfKnown();
+    isTables ? property.ignore("a view follows its table") : ignoreIfKnown(property);
   }
 }
 
@@ -255,7 +201,7 @@ Mapping mappingOf(const DefinitionContext& context, std::span<const ast::Propert
            : isLittle[resolveColumn(view, {.name = {column.back(), name.position}}).id]) =
           property.word() == "LITTLE";
     } else {
-      property.ignoreIfKnown();
+      ignoreIfKnown(property);
     }
   }
   for (const Column& column : view.columns) {
@@ -270,6 +216,8 @@ void settleProperties(const DefinitionContext& context, SchemaChange& change, co
                       Table& table) {
   const Catalog& catalog = change.catalog();
   checkTenantColumn(catalog, before, table);
+  if (!table.folder.root.empty() && !table.isInFiles() && !table.layout.ranges)
+    fail(ErrorCode::BadProperty, "COLD_FOLDER is for a table that has PARTITION BY RANGE.");
   if (table.ttl && !table.ttl->survival.bound) {
     table.ttl = table.ttl->seconds > 0
                     ? bindAgeLimit(catalog, table, table.ttl->seconds)
@@ -294,7 +242,7 @@ std::optional<std::int64_t> statisticsWidth(const DefinitionContext& context,
     if (property.is("PHOENIX.STATS.GUIDEPOST.WIDTH") || property.is("GUIDE_POSTS_WIDTH")) {
       width = property.number(0, INT64_MAX);
     } else {
-      property.ignoreIfKnown();
+      ignoreIfKnown(property);
     }
   }
   return width;

@@ -1,4 +1,5 @@
 #include "binder/name_resolution.h"
+#include "commands/parquet_tables.h"
 #include "commands/table_properties.h"
 #include "commands/views.h"
 #include "txn/expiry.h"
@@ -14,6 +15,11 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   const Relation named = resolveRelation(binding, update.table);
   const TablePtr table = storedTableOf(edition->catalog, named.table, at);
   if (table->system) failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
+
+  // The records of a Parquet table's files have their sizes already.
+  if (table->medium == Medium::External)
+    countExternalRows(context, *edition, *table, /*isSample=*/false);
+  if (table->isInFiles()) return;
 
   std::vector<const RowLayout*> layouts;
   if (named.index) {

@@ -75,4 +75,11 @@ void makeRoomForExtras(SchemaChange& change, TableId table) {
   change.catalog().put(std::make_shared<const Table>(std::move(roomy)));
 }
 
+void makeRoomForExtras(Session& session, TableId table) {
+  SchemaChange change(session.engine().tables());
+  makeRoomForExtras(change, table);
+  change.publish();
+  session.transaction().followOwnSchemaChange();
+}
+
 }  // namespace bennu

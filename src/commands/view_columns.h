@@ -12,4 +12,7 @@ void addViewColumn(const DefinitionContext& context, SchemaChange& change, Table
 // Lets the rows of a table hold columns that it does not have, if they cannot yet.
 void makeRoomForExtras(SchemaChange& change, TableId table);
 
+// The same, as a change of its own.
+void makeRoomForExtras(Session& session, TableId table);
+
 }  // namespace bennu

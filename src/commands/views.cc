@@ -104,23 +104,27 @@ void dropView(SchemaChange& change, const Table& view) {
   change.put(std::move(table));
 }
 
-void refreshViewsOn(const DefinitionContext& context, SchemaChange& change, const Table& source) {
+void refreshView(const DefinitionContext& context, SchemaChange& change, const TablePtr& view,
+                 bool keepsSources) {
   const EditionPtr before = context.session.engine().tables().current();
-  for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
-    std::string problem = "It would read something else.";
-    try {
-      Table refreshed = describeView(context, change.catalog(), *view);
-      if (refreshed.view->sources == view->view->sources &&
-          hasSameRows(context, before->catalog, change.catalog(), view)) {
-        change.put(std::move(refreshed));
-        continue;
-      }
-    } catch (const SQLException& error) {
-      problem = error.getReason();
+  std::string problem = "It would read something else.";
+  try {
+    Table refreshed = describeView(context, change.catalog(), *view);
+    if ((!keepsSources || refreshed.view->sources == view->view->sources) &&
+        hasSameRows(context, before->catalog, change.catalog(), view)) {
+      change.put(std::move(refreshed));
+      return;
     }
-    fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}{}. {}",
-         view->name.toSql(), view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+  } catch (const SQLException& error) {
+    problem = error.getReason();
   }
+  fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}{}. {}", view->name.toSql(),
+       view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+}
+
+void refreshViewsOn(const DefinitionContext& context, SchemaChange& change, const Table& source) {
+  for (const TablePtr& view : change.catalog().viewsOn(source.id))
+    refreshView(context, change, view, /*keepsSources=*/true);
 }
 
 std::vector<std::string> brokenViewIndexes(const Catalog& catalog, const Table& table) {

@@ -18,8 +18,11 @@ void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Posit
 // With its indexes. Its rows stay.
 void dropView(SchemaChange& change, const Table& view);
 
-// After a change to `source`: gives the views that read it their new columns. Throws 1010 if one of
-// them would break, or would have other rows.
+// Gives a view the columns and sources that its query has now. Throws 1010 if that breaks it, gives
+// it other rows of a table that it shares, or changes sources that it should keep.
+void refreshView(const DefinitionContext& context, SchemaChange& change, const TablePtr& view,
+                 bool keepsSources);
+// The same for the views that read `source`, after a change to it.
 void refreshViewsOn(const DefinitionContext& context, SchemaChange& change, const Table& source);
 
 // The names of the indexes on views of `table` whose text no longer means what it did.

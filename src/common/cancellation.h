@@ -5,18 +5,23 @@
 #include <mutex>
 
 #include "common/error.h"
+#include "common/progress.h"
 
 namespace bennu {
 
-// Tells long work when to stop: on request, or at a deadline.
+// Tells long work when to stop: on request, or at a deadline. The work tells it how far it has
+// come.
 class Cancellation {
  public:
   // Begins a run, while nothing is checking. A timeout of zero is none.
   void start(std::chrono::nanoseconds timeout) {
     cancelled_.store(false, std::memory_order_relaxed);
+    progress_.start();
     timeout_ = timeout;
     if (timeout.count() > 0) started_ = std::chrono::steady_clock::now();
   }
+
+  [[nodiscard]] ProgressMeter& progress() const { return progress_; }
 
   // May be called from any thread.
   void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
@@ -38,6 +43,7 @@ class Cancellation {
       const std::scoped_lock lock(leaderMutex_);
       if (leader_) leader_->check();
     }
+    if (progress_.hasListener()) progress_.report();
     if (cancelled_.load(std::memory_order_relaxed)) {
       fail(ErrorCode::Cancelled, "The statement was cancelled.");
     }
@@ -49,6 +55,7 @@ class Cancellation {
 
  private:
   mutable std::atomic<bool> cancelled_ = false;
+  mutable ProgressMeter progress_;
   std::chrono::nanoseconds timeout_{0};
   std::chrono::steady_clock::time_point started_;
   bool isFollower_ = false;

@@ -170,6 +170,16 @@ SQLException makeError(ErrorCode code, std::string_view reason, Position at) {
   return {static_cast<int>(code), sqlStateOf(code), printable, at.line, at.column};
 }
 
+int codeOfCurrentError() noexcept {
+  try {
+    throw;
+  } catch (const SQLException& error) {
+    return error.getErrorCode();
+  } catch (...) {
+    return -1;
+  }
+}
+
 SQLException withPosition(const SQLException& error, Position at) {
   if (error.getLine() > 0) return error;
   return {error.getErrorCode(), error.getSQLState(), error.getReason(), at.line, at.column};

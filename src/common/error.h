@@ -154,6 +154,9 @@ struct Position {
   return error.getErrorCode() == static_cast<int>(code);
 }
 
+// Of the exception that is being handled, or -1 if it is no SQLException.
+[[nodiscard]] int codeOfCurrentError() noexcept;
+
 // Out of line and cold, so that a check costs a hot loop no more than its branch.
 [[noreturn, gnu::cold]] void throwFormatted(ErrorCode code, Position at, fmt::string_view format,
                                             fmt::format_args arguments);

@@ -19,6 +19,8 @@ inline constexpr std::size_t columns = 4'096;
 inline constexpr std::size_t keyColumns = 64;
 inline constexpr std::size_t keyBytes = std::size_t{64} << 10;
 inline constexpr std::size_t rowBytes = std::size_t{256} << 20;
+inline constexpr int saltBuckets = 256;
+inline constexpr std::size_t ranges = 4'096;
 // For a table or one view, and for a table with all its views.
 inline constexpr std::size_t indexesPerTable = 30;
 inline constexpr std::size_t indexesWithViews = 1'000;

@@ -20,6 +20,8 @@ namespace {
 constexpr std::size_t defaultCacheBytes = std::size_t{32} << 20;
 constexpr std::size_t defaultMemoryBytes = std::size_t{1} << 30;
 
+constexpr std::size_t defaultSlowMillis = 100;
+
 // Enough to keep the cores busy while some queries wait for a disk.
 constexpr std::size_t queriesForCore = 2;
 constexpr std::chrono::milliseconds turnOfQueries(4);
@@ -108,20 +110,23 @@ std::shared_ptr<Engine> Engine::open(const Settings& settings) {
 }
 
 Engine::Engine(const Settings& settings)
-    : functions_(settings.engine.functionFolder),
+    : monitor_(settings.engine.keepsMetrics.value_or(true),
+               std::chrono::milliseconds(settings.engine.slowMillis.value_or(defaultSlowMillis))),
+      functions_(settings.engine.functionFolder),
       storage_({.directory = settings.directory,
                 .isReadOnly = settings.session.isReadOnly,
                 .cacheBytes = settings.engine.cacheBytes.value_or(defaultCacheBytes),
-                .threads = settings.engine.threads.value_or(usableCores())}),
-      tables_(storage_, bindStoredFormulas),
+                .threads = settings.engine.threads.value_or(usableCores()),
+                .keepsCounters = monitor_.isEnabled()}),
+      tables_(storage_, bindStoredFormulas,
+              settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
       memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
       pool_(storage_.options().threads),
       turnstile_(usableCores() * queriesForCore, turnOfQueries),
-      sealer_(tables_, memory_, pool_,
-              settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)) {
+      sealer_(tables_, memory_, pool_, tables_.files().chunkRows()) {
   if (isReadOnly()) return;
-  maintenance_.emplace(tables_, sealer_, ExpirySchedule(tables_, locks_, memory_));
-  indexBuilder_.emplace(tables_, locks_, memory_, pool_);
+  maintenance_.emplace(tables_, sealer_, monitor_, ExpirySchedule(tables_, locks_, memory_));
+  indexBuilder_.emplace(tables_, locks_, memory_, pool_, monitor_);
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {
@@ -135,6 +140,8 @@ void Engine::requireSame(const EngineSettings& settings) const {
   require("Threads", settings.threads, pool_.parallelism());
   require("CacheSize", settings.cacheBytes, cacheBytes());
   require("MemoryLimit", settings.memoryBytes, memory_.limit());
+  require("Metrics", settings.keepsMetrics, monitor_.isEnabled());
+  require("SlowMillis", settings.slowMillis, monitor_.slowTime().count());
   require("ChunkRows", settings.chunkRows, sealer_.chunkRows());
   if (settings.functionFolder && settings.functionFolder != functions_.folder())
     fail(ErrorCode::BadProperty,

@@ -8,6 +8,7 @@
 #include "common/worker_pool.h"
 #include "database/index_builder.h"
 #include "database/maintenance.h"
+#include "database/monitor.h"
 #include "database/settings.h"
 #include "functions/user_functions.h"
 #include "table/sealer.h"
@@ -34,6 +35,7 @@ class Engine {
   [[nodiscard]] CommitLocks& locks() { return locks_; }
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
+  [[nodiscard]] Monitor& monitor() { return monitor_; }
   [[nodiscard]] UserFunctions& functions() { return functions_; }
   // Queries pass it to make their first rows.
   [[nodiscard]] Turnstile& turnstile() { return turnstile_; }
@@ -43,6 +45,7 @@ class Engine {
   [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
 
  private:
+  Monitor monitor_;
   UserFunctions functions_;
   Storage storage_;
   TableDirectory tables_;

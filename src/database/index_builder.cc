@@ -7,8 +7,8 @@
 namespace bennu {
 
 IndexBuilder::IndexBuilder(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
-                           WorkerPool& pool)
-    : resources_{directory, locks, budget, pool, cancellation_} {
+                           WorkerPool& pool, Monitor& monitor)
+    : monitor_(monitor), resources_{directory, locks, budget, pool, cancellation_} {
   if (findUnclaimed(/*claims=*/false)) wake();
 }
 
@@ -65,6 +65,7 @@ void IndexBuilder::build(BuildTarget target) {
     if (ensureEmpty(target)) buildIndex(resources_, target);
   } catch (const std::exception& error) {
     if (*cancellation_.flag()) return;
+    monitor_.logFailure("The build of an index", error);
     undoBuild(resources_.directory, target, Leftover::DisabledIndex, error.what());
   }
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <thread>
 
+#include "database/monitor.h"
 #include "txn/index_build.h"
 
 namespace bennu {
@@ -14,7 +15,7 @@ namespace bennu {
 class IndexBuilder {
  public:
   IndexBuilder(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
-               WorkerPool& pool);
+               WorkerPool& pool, Monitor& monitor);
   IndexBuilder(const IndexBuilder&) = delete;
   IndexBuilder& operator=(const IndexBuilder&) = delete;
   // Interrupts the build in progress, which starts again at the next opening.
@@ -30,6 +31,7 @@ class IndexBuilder {
   // False if it has a new store, as the old one held the work of an earlier try.
   bool ensureEmpty(BuildTarget target);
 
+  Monitor& monitor_;
   Cancellation cancellation_;
   BuildResources resources_;
   std::mutex mutex_;

@@ -1,4 +1,5 @@
 #include "database/maintenance.h"
+#include "txn/range_moves.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -17,9 +18,11 @@ constexpr int lowPriority = 10;
 
 }  // namespace
 
-Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer, ExpirySchedule expiry)
+Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer, Monitor& monitor,
+                         ExpirySchedule expiry)
     : directory_(directory),
       sealer_(sealer),
+      monitor_(monitor),
       expiry_(std::move(expiry)),
       thread_([this] { run(); }) {}
 
@@ -49,15 +52,19 @@ void Maintenance::visitStores() {
                     ? std::min(idleRounds_, roundsBeforeFlush) + 1
                     : 0;
   const EditionPtr edition = directory_.current();
+  directory_.files().discardRetired();
   expiry_.removeWhatIsDue(*edition, cancellation_);
   std::erase_if(watches_, [&](const auto& seen) { return !edition->stores.contains(seen.first); });
   for (const auto& [name, table] : edition->catalog.tables()) {
-    if (table->system) continue;
+    if (table->system || table->isInFiles()) continue;
     for (const RowLayout* layout : table->filledLayouts()) {
       try {
         visit(*edition, *table, *layout);
-      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      } catch (const std::exception& error) {
         // The work is optional, and a statement that meets the same fault will report it.
+        const auto* known = dynamic_cast<const SQLException*>(&error);
+        if (!known || !hasCode(*known, ErrorCode::Cancelled))
+          monitor_.logFailure("The upkeep of " + name.toSql(), error);
       }
     }
   }
@@ -65,6 +72,7 @@ void Maintenance::visitStores() {
 
 void Maintenance::visit(const Edition& edition, const Table& table, const RowLayout& layout) {
   sealer_.sealWhatIsDue(edition, table, layout, watches_[layout.store].sealing, cancellation_);
+  if (table.layout.ranges) reclaimSpace(directory_, edition.store(layout), cancellation_);
   if (idleRounds_ > roundsBeforeFlush) return;
   refreshGuideposts(edition, table, layout);
   if (idleRounds_ < roundsBeforeFlush) return;

@@ -9,6 +9,7 @@
 
 #include "common/cancellation.h"
 #include "database/expiry_schedule.h"
+#include "database/monitor.h"
 #include "table/sealer.h"
 #include "table/table_directory.h"
 
@@ -19,7 +20,8 @@ namespace bennu {
 // does changes an answer.
 class Maintenance {
  public:
-  Maintenance(TableDirectory& directory, const Sealer& sealer, ExpirySchedule expiry);
+  Maintenance(TableDirectory& directory, const Sealer& sealer, Monitor& monitor,
+              ExpirySchedule expiry);
   Maintenance(const Maintenance&) = delete;
   Maintenance& operator=(const Maintenance&) = delete;
   // Interrupts the work in progress.
@@ -39,6 +41,7 @@ class Maintenance {
 
   TableDirectory& directory_;
   const Sealer& sealer_;
+  Monitor& monitor_;
   ExpirySchedule expiry_;
   std::map<StoreId, Watch> watches_;
   std::uint64_t sequenceSeen_ = 0;

@@ -10,6 +10,7 @@ namespace bennu {
 Session::Session(std::shared_ptr<Engine> engine, SessionSettings settings)
     : engine_(std::move(engine)),
       settings_(std::move(settings)),
+      activity_(engine_->monitor(), settings_.tenant),
       transaction_(engine_->tables(), engine_->locks(), engine_->memory()) {
   if (settings_.asOf) transaction_.travelTo(*settings_.asOf, settings_.tenant);
 }
@@ -40,7 +41,19 @@ void Session::setAutoCommit(bool autoCommit) {
 
 void Session::commit() {
   isInExplicitTransaction_ = false;
-  transaction_.commit(settings_.durability);
+  commitAndCount();
+}
+
+std::int64_t Session::commitAndCount() {
+  try {
+    const bool writes = transaction_.hasWrites() || transaction_.isBulk();
+    const std::int64_t staleRows = transaction_.commit(settings_.durability);
+    activity_.counters().commits.add(writes);
+    return staleRows;
+  } catch (const SQLException& error) {
+    activity_.counters().conflicts.add(hasCode(error, ErrorCode::Conflict));
+    throw;
+  }
 }
 
 void Session::rollback() noexcept {
@@ -67,7 +80,7 @@ std::int64_t Session::write(absl::FunctionRef<void()> statements, const Cancella
       statements();
       const bool isBulk = transaction_.isBulk();
       if (isBulk || attempt == lastTry - 1) tables = transaction_.writtenTables();
-      const std::int64_t staleRows = transaction_.commit(settings_.durability);
+      const std::int64_t staleRows = commitAndCount();
       if (isBulk) sealLoaded(tables.front(), *alone);
       return staleRows;
     } catch (const SQLException& error) {

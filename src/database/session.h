@@ -18,6 +18,7 @@ class Session {
 
   [[nodiscard]] Engine& engine() const { return *engine_; }
   [[nodiscard]] Transaction& transaction() { return transaction_; }
+  [[nodiscard]] Activity& activity() { return activity_; }
   [[nodiscard]] const SessionSettings& settings() const { return settings_; }
 
   void useSchema(std::string schema) { settings_.schema = std::move(schema); }
@@ -50,8 +51,11 @@ class Session {
     return settings_.autoCommit && !isInExplicitTransaction_ && !isWriting_;
   }
 
+  std::int64_t commitAndCount();
+
   std::shared_ptr<Engine> engine_;
   SessionSettings settings_;
+  Activity activity_;
   Transaction transaction_;
   bool isInExplicitTransaction_ = false;
   bool isWriting_ = false;

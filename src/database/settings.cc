@@ -81,6 +81,12 @@ void setTime(Settings& settings, const Setting& setting) {
   settings.session.asOf = time == INT64_MAX ? std::nullopt : std::optional(time);
 }
 
+void setSlowTime(Settings& settings, const Setting& setting) {
+  std::uint32_t millis = 0;
+  if (!absl::SimpleAtoi(setting.value, &millis)) setting.refuse("a number of milliseconds");
+  settings.engine.slowMillis = millis;
+}
+
 void setFunctionFolder(Settings& settings, const Setting& setting) {
   if (setting.value.empty() || setting.value.find('\0') != std::string_view::npos)
     setting.refuse("a folder");
@@ -109,6 +115,9 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
      [](Settings& all, const Setting& /*one*/) {
        all.session.warnings.emplace_back("UpsertBatchSize is ignored: a statement commits whole.");
      }},
+    {"Metrics",
+     [](Settings& all, const Setting& one) { all.engine.keepsMetrics = one.asBoolean(); }},
+    {"SlowMillis", setSlowTime},
     {"TenantId", setTenant},
     {"CurrentSCN", setTime},
     {"FunctionPath", setFunctionFolder},

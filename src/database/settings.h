@@ -21,6 +21,8 @@ struct EngineSettings {
   std::optional<std::size_t> memoryBytes;
   std::optional<std::size_t> chunkRows;
   std::optional<std::filesystem::path> functionFolder;
+  std::optional<bool> keepsMetrics;
+  std::optional<std::size_t> slowMillis;
 };
 
 struct SessionSettings {

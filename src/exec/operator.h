@@ -12,12 +12,14 @@
 #include "common/worker_pool.h"
 #include "expr/evaluator.h"
 #include "planner/profile.h"
+#include "table/system_rows.h"
 #include "txn/transaction.h"
 
 namespace bennu {
 
 class RowSpool;
 class SharedRows;
+class Source;
 
 // What a tree of operators shares. The references are fixed, and the rest is set before each run.
 struct ExecutionContext {
@@ -34,6 +36,8 @@ struct ExecutionContext {
 
   std::filesystem::path spillDirectory;
   std::string tenant;
+  AddActivityRows addActivityRows;
+  std::function<std::unique_ptr<Source>()> makeFeed;  // For a plan that has a Feed.
   std::map<std::uint32_t, SharedRows*> sharedRows;
   std::map<std::uint32_t, const RowSpool*> latestRows;  // Of each recursion.
 

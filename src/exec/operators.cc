@@ -93,6 +93,7 @@ Built build(const plan::Node& node, ExecutionContext& context) {
                                             buildOperator(*recursive.anchor, context),
                                             buildOperator(*recursive.step, context), context));
           },
+          [&](const plan::Feed& /*feed*/) { return asSource(context.makeFeed()); },
           [&](const plan::LatestRows& latest) {
             return asOperator(makeLatestRows(latest, context));
           },

@@ -84,7 +84,8 @@ class SystemScan final : public Operator {
 
   void open() override {
     rows_ = makeSystemRows(table_, *context_.point.edition,
-                           context_.transaction.directory().sequences(), context_.tenant);
+                           context_.transaction.directory().sequences(), context_.tenant,
+                           context_.addActivityRows);
     emitted_ = 0;
   }
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "planner/key_filler.h"
 #include "planner/row_counts.h"
+#include "planner/scan_filler.h"
+#include "table/scan_estimate.h"
 #include "table/scan_reader.h"
 
 namespace bennu {
@@ -46,7 +47,7 @@ class ScanSource final : public Source {
       : plan_(plan),
         context_(context),
         store_(context.willRead(*plan.table, plan.layout())),
-        filler_(plan.access, plan.layout(), context.run),
+        filler_(plan, context.run),
         shape_(shapeOf(plan, context.run, counts)),
         scan_(shape_) {}
 
@@ -58,7 +59,10 @@ class ScanSource final : public Source {
           goal == UINT64_MAX ? firstBatchRows : std::clamp<std::uint64_t>(goal, 1, batchRows);
       ScanOptions options = plan_.options;
       options.mayEndEarly = goal <= batchRows;
-      scan_.open(std::move(view), filler_.keys(), options, context_.cacheBytes);
+      ScanKeys keys = filler_.keys();
+      if (context_.cancellation->progress().hasListener()) expectRows(*view.store, keys);
+      scan_.open(std::move(view), std::move(keys), options, context_.cacheBytes,
+                 *context_.cancellation);
     } else if (const std::string_view key = filler_.wholeKey(); !key.empty()) {
       scan_.openAtKey(std::move(view), key);
     }
@@ -74,6 +78,17 @@ class ScanSource final : public Source {
   void follow(const RunningFilter& filter) override { shape_.running = &filter; }
 
  private:
+  void expectRows(Store& store, const ScanKeys& wanted) const {
+    const RowLayout& layout = plan_.layout();
+    std::uint64_t rows = store.estimateRows();
+    if (!plan_.table->isInFiles() &&
+        (!wanted.keys.isEverything() || !wanted.rangeValues.isEverything())) {
+      rows = estimateScan(*store.guideposts(), layout, wanted).value_or(Extent()).rows +
+             (plan_.index ? 0 : estimateArchives(layout, wanted).rows);
+    }
+    context_.cancellation->progress().expect(ProgressMeter::Phase::Scanning, rows);
+  }
+
   class UnitReader final : public Reader {
    public:
     explicit UnitReader(ScanSource& source) : source_(source), reader_(source.scan_) {}
@@ -81,6 +96,8 @@ class ScanSource final : public Source {
     bool takeUnit() override {
       if (!source_.scan_.nextUnit(reader_.unit())) return false;
       reader_.start(*source_.context_.cancellation);
+      // The filters of a chunk may drop its rows before they are counted.
+      if (const Chunk* chunk = reader_.unit().chunk) progress().advance(chunk->rows());
       return true;
     }
 
@@ -88,6 +105,7 @@ class ScanSource final : public Source {
       const std::size_t mostRows = std::clamp(rowsRead_ * 2, source_.firstRows_, batchRows);
       if (!reader_.read(batch_, mostRows)) return nullptr;
       rowsRead_ += batch_.size;
+      if (!reader_.unit().chunk && progress().hasListener()) progress().advance(batch_.size);
       return &batch_;
     }
 
@@ -97,6 +115,10 @@ class ScanSource final : public Source {
     }
 
    private:
+    [[nodiscard]] ProgressMeter& progress() const {
+      return source_.context_.cancellation->progress();
+    }
+
     ScanSource& source_;
     ScanReader reader_;
     Batch batch_;
@@ -106,7 +128,7 @@ class ScanSource final : public Source {
   const plan::Scan& plan_;
   ExecutionContext& context_;
   const ExecutionContext::ReadStore& store_;
-  KeyFiller filler_;
+  ScanFiller filler_;
   ScanShape shape_;
   TableScan scan_;
   std::size_t firstRows_ = firstBatchRows;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "codec/row_value.h"
+#include "cold/file_writer.h"
 #include "exec/returning_rows.h"
 #include "exec/steps.h"
 #include "txn/constraints.h"
@@ -82,7 +83,7 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
   std::int64_t count = 0;
   std::int64_t dropped = 0;
   while (const Batch* batch = source.next()) {
-    checkNulls(*batch);
+    checkValues(*batch);
     for (std::size_t row = 0; row < batch->size; ++row)
       stageRow(writes, *batch, row, *point.edition);
     count += static_cast<std::int64_t>(batch->size);
@@ -117,7 +118,12 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
   return count - dropped;
 }
 
-void TableWriter::checkNulls(const Batch& batch) const {
+void TableWriter::checkValues(const Batch& batch) const {
+  if (table_.isInFiles()) {
+    (void)files::library();
+    for (const auto& [position, column] : values_)
+      requireFitForParquet(*column, batch.columns[position], batch.size);
+  }
   for (const auto& [position, column] : notNull_) {
     const Vector& values = batch.columns[position];
     for (std::size_t row = 0; values.nulls && row < batch.size; ++row) {
@@ -130,11 +136,11 @@ void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::siz
                            const Edition& edition) {
   const bool moves = !oldKey_.empty() && !newKey_.empty();
   if (target_.verb == WriteVerb::Delete || moves) {
-    writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row), {});
+    writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row, edition), {});
     if (!moves) return;
   }
   const std::vector<Input>& parts = newKey_.empty() ? oldKey_ : newKey_;
-  const std::string_view key = parts.empty() ? newRowId(edition) : encodeKey(parts, batch, row);
+  const std::string_view key = encodeKey(parts, batch, row, edition);
   startRowValue(value_, writeTimeFor(table_, key, context_.run.statementTime));
   for (const auto& [position, column] : values_) {
     appendField(value_, column->id, batch.columns[position], row);
@@ -144,21 +150,17 @@ void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::siz
 }
 
 std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Batch& batch,
-                                        std::size_t row) {
+                                        std::size_t row, const Edition& edition) {
   key_.start(table_.layout);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     key_.add(table_.layout.key[i], batch.columns[inputs[i].position], row);
   }
+  if (inputs.size() < table_.layout.key.size())
+    key_.add(table_.layout.key.back(), Value(++edition.state(table_).lastRowId));
   if (key_.isAllNull()) {
     fail(ErrorCode::ConstraintViolated, "The key of {} cannot be NULL in every column.",
          table_.name.toSql());
   }
-  return key_.finish();
-}
-
-std::string_view TableWriter::newRowId(const Edition& edition) {
-  key_.start(table_.layout);
-  key_.add(table_.layout.key.front(), Value(++edition.state(table_).lastRowId));
   return key_.finish();
 }
 

@@ -34,11 +34,12 @@ class TableWriter {
     const Column* column;
   };
 
-  void checkNulls(const Batch& batch) const;
+  void checkValues(const Batch& batch) const;
   void stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
                 const Edition& edition);
-  std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row);
-  std::string_view newRowId(const Edition& edition);
+  // A key that `inputs` leave unfinished ends with a new row id.
+  std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row,
+                             const Edition& edition);
   // Both return how many rows the rule has dropped.
   std::int64_t prepareForBulk(StatementWrites& writes) const;
   std::int64_t check(StatementWrites& writes, Transaction& transaction,

@@ -61,6 +61,33 @@ void addWriter(FunctionRegistry& registry, Text usualPattern) {
       info, [](const T& value, const Pattern& pattern) { return formatted(value, pattern); }));
 }
 
+void addUnixTimes(FunctionRegistry& registry) {
+  const ScalarInfo from{
+      "FROM_UNIXTIME",
+      "Seconds since 1970 as text in a date pattern: by default `yyyy-MM-dd HH:mm:ss`."};
+  const auto instantAt = [](std::int64_t seconds) {
+    return calendar::fromNanos(Int128{seconds} * calendar::nanosPerSecond);
+  };
+  registry.add(
+      scalar(from, [instantAt, usual = DatePattern("yyyy-MM-dd HH:mm:ss")](std::int64_t seconds) {
+        return usual.format(instantAt(seconds));
+      }));
+  registry.add(scalar(from, [instantAt](std::int64_t seconds, const DatePattern& pattern) {
+    return pattern.format(instantAt(seconds));
+  }));
+
+  ScalarInfo to{"UNIX_TIMESTAMP",
+                "The whole seconds since 1970 of a date, of text, or of the statement's start."};
+  registry.add(scalar(to, [](const Timestamp& instant) { return instant.seconds; }));
+  registry.add(scalar(to, [](Text text) { return calendar::parse(text).seconds; }));
+  registry.add(scalar(to, [utc = TimeZone("Z")](Text text, const DatePattern& pattern) {
+    return pattern.parse(text, utc).seconds;
+  }));
+  to.volatility = Volatility::PerStatement;
+  registry.add(scalar(
+      to, [](Date now) { return calendar::fromMillis(now.time_since_epoch().count()).seconds; }));
+}
+
 void addNumberReader(FunctionRegistry& registry) {
   const ScalarInfo info{"TO_NUMBER",
                         "Reads text, or gives a date's milliseconds since 1970. Text that does not "
@@ -90,6 +117,7 @@ void addConversionFunctions(FunctionRegistry& registry) {
   addWriter<Decimal, NumberPattern>(registry, "#,##0.###");
   addWriter<double, NumberPattern>(registry, "#,##0.###");
   addNumberReader(registry);
+  addUnixTimes(registry);
 
   registry.add(
       scalar({"TIMEZONE_OFFSET", "The minutes by which a zone is east of UTC at an instant."},

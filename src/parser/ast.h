@@ -279,6 +279,11 @@ struct OnDuplicate {
   Position position;
 };
 
+struct PartitionValue {
+  Name column;
+  std::optional<Expression> value;  // Absent if each row gives its own.
+};
+
 struct Insert {
   bool isUpsert = false;
   TableName table;
@@ -288,6 +293,7 @@ struct Insert {
   std::vector<SelectItem> returning;
   std::vector<DynamicColumn> dynamicColumns;  // Those of `columns` that have a type.
   std::optional<OnDuplicate> onDuplicate;
+  std::vector<PartitionValue> partition;
 };
 
 struct Update {
@@ -343,6 +349,42 @@ struct Property {
   Expression value;
 };
 
+struct RangeBound {
+  Expression value;
+  bool isIncluded = false;
+};
+
+struct Range {
+  std::optional<Expression> only;  // In place of the bounds.
+  std::optional<RangeBound> lower;
+  std::optional<RangeBound> upper;
+  Position position;
+};
+
+// How a table is partitioned, and where it is kept. A level with no columns takes those of the key.
+struct Storage {
+  struct HashLevel {
+    std::vector<Name> columns;
+    Expression count;
+  };
+  struct RangeLevel {
+    std::vector<Name> columns;
+    std::vector<Range> ranges;
+    Position position;
+  };
+  struct PartitionColumn {
+    Name name;
+    std::optional<DataType> type;  // Absent if the table's list, or its query, has the column.
+  };
+
+  bool isExternal = false;
+  std::vector<HashLevel> hashLevels;
+  std::optional<RangeLevel> rangeLevel;
+  std::vector<PartitionColumn> partitionColumns;
+  std::optional<Name> format;
+  std::optional<Expression> location;
+};
+
 struct CreateTable {
   TableName table;
   bool ifNotExists = false;
@@ -352,6 +394,37 @@ struct CreateTable {
   std::vector<Property> properties;
   std::vector<Expression> splitPoints;
   std::optional<Query> query;
+  Storage storage;
+};
+
+struct Copy {
+  struct Option {
+    Name name;
+    std::optional<Expression> value;
+  };
+
+  bool isLoad = false;
+  std::optional<TableName> table;
+  std::vector<ColumnName> columns;
+  std::optional<Query> query;      // What it writes out, even if that is a table.
+  std::optional<Expression> path;  // Absent for STDIN or STDOUT.
+  std::vector<Option> options;
+  Position position;
+};
+
+struct AlterRange {
+  enum class Action : std::uint8_t { Add, Drop, Archive, Restore };
+
+  TableName table;
+  Action action = Action::Add;
+  Range range;
+  bool isConditional = false;  // IF EXISTS, or IF NOT EXISTS.
+};
+
+struct DropPartition {
+  TableName table;
+  bool ifExists = false;
+  std::vector<PartitionValue> values;
 };
 
 struct CreateView {
@@ -363,6 +436,11 @@ struct CreateView {
   std::optional<Query> query;
   std::string text;  // Of the query.
   std::vector<Property> properties;
+};
+
+struct RedefineView {
+  CreateView definition;
+  bool mayBeNew = false;  // CREATE OR REPLACE.
 };
 
 struct DropView {
@@ -537,7 +615,7 @@ struct DropFunction {
 };
 
 struct Show {
-  enum class Subject : std::uint8_t { Tables, Schemas, Definition };
+  enum class Subject : std::uint8_t { Tables, Schemas, Definition, Partitions, Ranges };
 
   Subject subject = Subject::Tables;
   std::optional<Name> schema;
@@ -551,7 +629,8 @@ struct Statement {
                    TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
                    CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema,
                    CreateView, DropView, CursorStatement, RenameTable, RenameColumn, CreateSequence,
-                   DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show>;
+                   DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show,
+                   AlterRange, DropPartition, RedefineView, Copy>;
 
   Node node;
   std::size_t parameterCount = 0;

@@ -13,7 +13,7 @@ namespace bennu::parsing {
 
 using Rule = grammar::SqlParser;
 
-// One build() for each rule, in four files: expressions and names, queries, writes, definitions.
+// One build() for each rule, in a file for each part of the grammar.
 class AstBuilder {
  public:
   explicit AstBuilder(TokenStream& tokens) : tokens_(tokens) {}
@@ -90,6 +90,7 @@ class AstBuilder {
   ast::SortKey build(Rule::SortKeyContext* rule);
   std::vector<ast::SortKey> build(Rule::OrderByContext* rule);
   ast::Expression build(Rule::LimitContext* rule);
+  ast::Copy build(Rule::CopyContext* rule);
   ast::Insert build(Rule::InsertContext* rule);
   ast::ValuesRow build(Rule::ValuesRowContext* rule);
   ast::Assignment build(Rule::AssignmentContext* rule);
@@ -119,6 +120,11 @@ class AstBuilder {
   ast::Parameter build(Rule::ParameterContext* rule);
   ast::Show build(Rule::ShowContext* rule);
   ast::Statement::Node buildOtherDefinition(Rule::StatementContext* rule);
+
+  void addStorage(Rule::StorageClauseContext* rule, ast::Storage& storage);
+  ast::Range build(Rule::RangeContext* rule);
+  ast::AlterRange build(Rule::AlterRangeContext* rule);
+  std::vector<ast::PartitionValue> build(Rule::PartitionValuesContext* rule);
 
   TokenStream& tokens_;
 };

@@ -1,4 +1,7 @@
 // Builds the statements that define tables, indexes and schemas.
+#include <algorithm>
+#include <iterator>
+
 #include "parser/ast_builder.h"
 #include "parser/parser.h"
 
@@ -22,6 +25,20 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
                           drop->CASCADE() != nullptr};
   }
   if (rule->createView()) return build(rule->createView());
+  if (auto* view = rule->redefineView()) {
+    return ast::RedefineView{{.name = build(view->tableName()),
+                              .columnNames = buildOrEmpty(view->nameList()),
+                              .query = build(view->query()),
+                              .text = tokens_.textOf(view->query())},
+                             view->CREATE() != nullptr};
+  }
+  if (rule->alterRange()) return build(rule->alterRange());
+  if (auto* drop = rule->dropPartition()) {
+    return ast::DropPartition{build(drop->tableName()), drop->ifExists() != nullptr,
+                              build(drop->partitionValues())};
+  }
+  if (auto* compute = rule->computeStatistics())
+    return ast::UpdateStatistics{build(compute->tableName())};
   if (auto* rename = rule->rename()) {
     if (rename->newName) return ast::RenameTable{build(rename->table), build(rename->newName)};
     return ast::RenameColumn{build(rename->table), build(rename->columnName()),
@@ -65,11 +82,15 @@ ast::CreateTable AstBuilder::build(Rule::CreateTableContext* rule) {
                           .ifNotExists = rule->ifNotExists() != nullptr,
                           .isImmutable = rule->IMMUTABLE() != nullptr,
 
-                          .properties = buildOrEmpty(rule->properties()),
                           .splitPoints = buildOrEmpty(rule->splitPoints()),
-                          .query = buildIfPresent(rule->query())};
+                          .query = buildIfPresent(rule->query()),
+                          .storage = {.isExternal = rule->EXTERNAL() != nullptr}};
+  for (Rule::PropertiesContext* list : rule->properties())
+    std::ranges::move(build(list), std::back_inserter(create.properties));
+  for (Rule::StorageClauseContext* clause : rule->storageClause())
+    addStorage(clause, create.storage);
   buildElements(rule->tableElements(), create.columns, create.primaryKeys);
-  if (create.columns.empty() && !create.query) {
+  if (create.columns.empty() && !create.query && !create.storage.isExternal) {
     failAt(create.table.name.position, ErrorCode::Syntax,
            "Syntax error: expected a list of columns, or AS and a query, after the table's name.");
   }

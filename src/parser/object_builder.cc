@@ -67,9 +67,11 @@ ast::Parameter AstBuilder::build(Rule::ParameterContext* rule) {
 
 ast::Show AstBuilder::build(Rule::ShowContext* rule) {
   using enum ast::Show::Subject;
-  const ast::Show::Subject list = rule->TABLES() ? Tables : Schemas;
-  return {rule->CREATE() ? Definition : list, buildIfPresent(rule->name()),
-          buildIfPresent(rule->value()), buildIfPresent(rule->tableName())};
+  ast::Show::Subject subject = rule->TABLES() ? Tables : Schemas;
+  if (rule->CREATE()) subject = Definition;
+  if (rule->PARTITIONS()) subject = rule->RANGE() ? Ranges : Partitions;
+  return {subject, buildIfPresent(rule->name()), buildIfPresent(rule->value()),
+          buildIfPresent(rule->tableName())};
 }
 
 }  // namespace bennu::parsing

@@ -1,5 +1,6 @@
 #include <bennu/script.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "common/text.h"
@@ -43,7 +44,10 @@ std::vector<ScriptStatement> splitScript(std::string_view script) {
        token = lexer.nextToken()) {
     if (token->getType() == SqlLexer::SEMICOLON) {
       const std::size_t end = offsets.ofCharacter(token->getStartIndex());
-      if (start) statements.back().sql = script.substr(*start, end - *start);
+      if (start) {
+        statements.back().sql = script.substr(*start, end - *start);
+        statements.back().isEnded = true;
+      }
       start.reset();
     } else if (!start && token->getType() != SqlLexer::HINT) {
       start = offsets.ofCharacter(token->getStartIndex());
@@ -53,6 +57,21 @@ std::vector<ScriptStatement> splitScript(std::string_view script) {
     if (token->getType() == SqlLexer::UNCLOSED) break;
   }
   return statements;
+}
+
+std::vector<std::string> sqlKeywords() {
+  antlr4::ANTLRInputStream nothing;
+  const grammar::SqlLexer lexer(&nothing);
+  const antlr4::dfa::Vocabulary& vocabulary = lexer.getVocabulary();
+  std::vector<std::string> words;
+  for (std::size_t type = 1; type <= vocabulary.getMaxTokenType(); ++type) {
+    const std::string_view literal =
+        text::trimRight(text::trimLeft(vocabulary.getLiteralName(type), "'"), "'");
+    if (!literal.empty() && literal.front() >= 'A' && literal.front() <= 'Z')
+      words.emplace_back(literal);
+  }
+  std::ranges::sort(words);
+  return words;
 }
 
 }  // namespace bennu

@@ -6,6 +6,7 @@ namespace bennu::parsing {
 ast::Statement::Node AstBuilder::build(Rule::StatementContext* rule) {
   if (rule->dataStatement()) return build(rule->dataStatement());
   if (rule->cursorStatement()) return build(rule->cursorStatement());
+  if (rule->copy()) return build(rule->copy());
   if (auto* explain = rule->explain()) {
     return ast::Explain{build(explain->dataStatement()), explain->ANALYZE() != nullptr};
   }
@@ -37,13 +38,45 @@ ast::DataStatement AstBuilder::build(Rule::DataStatementContext* rule) {
                      buildOrEmpty(rule->deleteRows()->returning())};
 }
 
+ast::Copy AstBuilder::build(Rule::CopyContext* rule) {
+  ast::Copy copy{.isLoad = rule->FROM() != nullptr,
+                 .table = buildIfPresent(rule->tableName()),
+                 .columns = buildOrEmpty(rule->columnList()),
+                 .query = buildIfPresent(rule->query()),
+                 .path = buildIfPresent(rule->path),
+                 .position = positionOf(rule->start)};
+  if (copy.isLoad ? copy.query || rule->STDOUT() : rule->STDIN() != nullptr) {
+    failAt(copy.position, ErrorCode::Syntax,
+           "Syntax error: COPY loads a table FROM a path or STDIN, or writes a table or query TO a "
+           "path or STDOUT.");
+  }
+  const auto nameIn = [](auto* option) {
+    return option->name() ? build(option->name()) : ast::Name{"NULL", positionOf(option->start)};
+  };
+  for (Rule::CopyOptionContext* option : rule->copyOption())
+    copy.options.push_back({nameIn(option), buildIfPresent(option->value())});
+  for (Rule::BareCopyOptionContext* option : rule->bareCopyOption()) {
+    copy.options.push_back({nameIn(option)});
+    if (option->STRING()) copy.options.back().value = buildToken(option->STRING()->getSymbol());
+  }
+  if (copy.isLoad || copy.query) return copy;
+
+  copy.query = ast::Query{.from = ast::Source{ast::NamedSource{{*copy.table}}}};
+  for (const ast::ColumnName& column : copy.columns)
+    copy.query->items.push_back({.expression = ast::Expression{column, {}, column.name.position},
+                                 .text = column.name.text});
+  if (copy.columns.empty()) copy.query->items.push_back({.text = "*", .position = copy.position});
+  return copy;
+}
+
 ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
   ast::Insert insert{.isUpsert = rule->start->getType() == Rule::UPSERT,
                      .table = build(rule->tableName()),
 
                      .query = build(rule->query()),
                      .returning = buildOrEmpty(rule->returning()),
-                     .onDuplicate = buildIfPresent(rule->onDuplicate())};
+                     .onDuplicate = buildIfPresent(rule->onDuplicate()),
+                     .partition = buildOrEmpty(rule->partitionValues())};
   if (insert.onDuplicate && !insert.isUpsert) {
     failAt(insert.onDuplicate->position, ErrorCode::Syntax,
            "Syntax error: ON DUPLICATE KEY belongs to UPSERT, not to INSERT.");

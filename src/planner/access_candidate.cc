@@ -64,6 +64,13 @@ plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vect
                         std::move(output));
 }
 
+plan::ValueCondition conditionOn(const Column& column, SlotId slot,
+                                 std::span<const ExprPtr> terms) {
+  KeyPart part = boundsPartOf(column.type);
+  part.column = column.id;
+  return {{.key = {part}}, planKeyAccess(terms, {&slot, 1}, {})};
+}
+
 // Adds what a scan of segments needs: they are tested by their values, and not found by their keys.
 void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
                          std::span<const ExprPtr> terms, const std::set<SlotId>& given) {
@@ -80,27 +87,35 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
     needed.insert(column.slot);
   for (const auto& [slot, its] : termsOfSlot) {
     const Column& column = matcher.columnIn(slot);
-    KeyPart part = boundsPartOf(column.type);
-    part.column = column.id;
-    KeyAccess access = planKeyAccess(its, {&slot, 1}, {});
+    plan::ValueCondition condition = conditionOn(column, slot, its);
     // Only for whole numbers and dates does a chunk's header have the exact bounds.
-    const bool isOnlyUse = access.residual.empty() && !needed.contains(slot) &&
-                           column.type.physical() == Physical::Int64 &&
-                           !scan.layout().keyPosition(column.id);
-    if (access.boundColumns > 0)
-      scan.valueConditions.push_back({{.key = {part}}, std::move(access), isOnlyUse});
+    condition.isOnlyUse = condition.access.residual.empty() && !needed.contains(slot) &&
+                          column.type.physical() == Physical::Int64 &&
+                          !scan.layout().keyPosition(column.id);
+    if (condition.access.boundColumns > 0) scan.valueConditions.push_back(std::move(condition));
   }
+}
+
+// Files are read in no order. A merge holds a row group of each archive that it meets, which pays
+// only if it will end early.
+bool canGiveOrder(const plan::Scan& scan, const Demand& demand) {
+  const RowLayout& layout = scan.layout();
+  if (scan.table->isInFiles()) return false;
+  return scan.index || !layout.ranges || !layout.ranges->hasArchive() ||
+         hasDisjointBuckets(layout) || demand.window.limit || scan.access.pointColumns > 0 ||
+         (scan.rangeCondition && scan.rangeCondition->access.pointColumns > 0);
 }
 
 void setOrder(Candidate& candidate, const KeyOrder& order, const Demand& demand,
               const ScanHints& hints) {
   plan::Scan& scan = candidate.scan;
   const std::optional<Direction> direction = order.directionFor(demand.order);
-  candidate.isOrdered = !demand.order.empty() && direction &&
+  candidate.isOrdered = !demand.order.empty() && direction && canGiveOrder(scan, demand) &&
                         !(direction == Direction::Backward && hints.forwardScan);
   // Merging salt buckets costs more than hashing groups, unless it also saves a sort.
   candidate.isGrouped = !demand.grouping.empty() && order.groups(demand.grouping) &&
-                        (scan.layout().saltBuckets <= 1 || candidate.isOrdered);
+                        !scan.table->isInFiles() &&
+                        (hasDisjointBuckets(scan.layout()) || candidate.isOrdered);
   if (!demand.grouping.empty() && !candidate.isGrouped) candidate.isOrdered = false;
   scan.options = {.direction = candidate.isOrdered ? *direction : Direction::Forward,
                   .isOrdered = candidate.isOrdered || candidate.isGrouped,
@@ -136,8 +151,14 @@ Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<co
   }
 
   ScanHints hints = get.hints;
-  hints.skipScan |= skips;
+  // Any partition column picks files.
+  hints.skipScan |= skips || get.table->isInFiles();
+  hints.rangeScan &= !get.table->isInFiles();
   candidate.scan.access = planKeyAccess(ownTerms, keySlots, hints);
+  if (layout.ranges) {
+    const SlotId slot = matcher.slotOf(layout.ranges->column);
+    candidate.scan.rangeCondition = conditionOn(matcher.columnIn(slot), slot, ownTerms);
+  }
   for (const ExprPtr& term : candidate.scan.access.residual) {
     if (holdsAll(matcher, layout, slotsOf({&term, 1}))) {
       candidate.termsOnScan.push_back(term);

@@ -163,7 +163,7 @@ Planned planAccess(const IndexMatcher& matcher, Terms terms, const Demand& deman
     candidates.push_back(consider(matcher, index, terms, demand));
   Candidate& byRule = *std::ranges::max_element(
       candidates, {}, [&](const Candidate& each) { return meritOf(each, get.hints); });
-  if (byRule.isLookup() || get.hints.skipScan)
+  if (byRule.isLookup() || get.hints.skipScan || get.table->isInFiles())
     return plannedAlone(matcher, std::move(byRule), demand);
   return planByCost(matcher, terms, demand, candidates, byRule);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "binder/logical_tree.h"
 #include "binder/typing.h"
@@ -205,6 +206,11 @@ class Unnester {
     latest.id = recursions_.at(latest.id);
     const std::vector<Slot> domain = addDomainTo(latest.slots);
     return finish(std::move(latest), domain);
+  }
+
+  // Only a load has one, and that has no subquery.
+  [[noreturn]] static Widened widenKind(const Feed& /*feed*/) {
+    throw std::logic_error("A feed is in a subquery");
   }
 
   BindContext& context_;

@@ -6,9 +6,10 @@
 #include <limits>
 
 #include "codec/key_navigation.h"
+#include "common/clock.h"
 #include "expr/expr_text.h"
-#include "planner/key_filler.h"
 #include "planner/row_counts.h"
+#include "planner/scan_filler.h"
 #include "table/scan_estimate.h"
 
 namespace bennu {
@@ -118,6 +119,9 @@ class Explainer {
     explanation_.lines[firstLine].profile = &profile;
     if (profile.spilledBytes > 0) line("SPILLED {} BYTES", profile.spilledBytes.load());
     const ScanCounts& counts = profile.scan;
+    if (counts.rowGroupsSkipped + counts.rowGroupsRead > 0)
+      line("ROW GROUPS: {} SKIPPED, {} READ", counts.rowGroupsSkipped.load(),
+           counts.rowGroupsRead.load());
     if (counts.chunksSkipped + counts.chunksFromSegments + counts.chunksFromRows == 0) return;
     line("CHUNKS: {} SKIPPED, {} FROM SEGMENTS, {} FROM ROWS; PATCH ROWS: {}",
          counts.chunksSkipped.load(), counts.chunksFromSegments.load(),
@@ -126,7 +130,8 @@ class Explainer {
 
   void describe(const plan::Scan& scan) {
     const RowLayout& layout = scan.layout();
-    const KeySet keys = KeyFiller(scan.access, layout, run_).keys();
+    const ScanKeys wanted = ScanFiller(scan, run_).keys();
+    const KeySet& keys = wanted.keys;
     const bool isLookup = countPoints(keys, layout.key.size(), TableScan::mostLookups).has_value();
     const QualifiedName name = scan.index ? scan.table->nameOf(*scan.index).name : scan.table->name;
     const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
@@ -139,15 +144,51 @@ class Explainer {
       if (part.kind == KeyCondition::Kind::Among)
         line("DYNAMIC FILTER BY {}", describeExpr(*part.values[0]));
     }
-    if (layout.saltBuckets > 1 && !isLookup && !soleBucketOf(keys, layout)) {
+    if (scan.table->isInFiles()) return describeFiles(*scan.table, keys);
+    if (layout.ranges) describeRanges(scan, wanted);
+    if (layout.saltBuckets > 1 && !isLookup && !soleSaltOf(keys, layout)) {
       line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
            layout.saltBuckets);
     }
     const std::shared_ptr<const Guideposts> guideposts = edition_.store(layout).guideposts();
-    if (const std::optional<Extent> estimate = estimateScan(*guideposts, layout, keys)) {
-      explanation_.estimate = explanation_.estimate.value_or(Extent()) + *estimate;
-      explanation_.estimatedAt = guideposts->summary().collectedAt;
+    if (std::optional<Extent> estimate = estimateScan(*guideposts, layout, wanted)) {
+      if (!scan.index && !isLookup) estimate->rows += estimateArchives(layout, wanted).rows;
+      addEstimate(*estimate, guideposts->summary().collectedAt);
     }
+  }
+
+  void addEstimate(const Extent& estimate, std::int64_t time) {
+    explanation_.estimate = explanation_.estimate.value_or(Extent()) + estimate;
+    explanation_.estimatedAt = time;
+  }
+
+  void describeRanges(const plan::Scan& scan, const ScanKeys& wanted) {
+    const Ranges& ranges = *scan.layout().ranges;
+    const std::vector<std::size_t> places =
+        rangesAmong(ranges, wanted.keys.isEmpty() ? wanted.keys : wanted.rangeValues);
+    const auto archived = std::ranges::count_if(
+        places, [&](std::size_t place) { return !scan.index && ranges.list[place].isArchived; });
+    line("PARTITIONS {} OF {}{}", places.size(), ranges.list.size(),
+         archived > 0 ? fmt::format(", {} ARCHIVED", archived) : "");
+  }
+
+  void describeFiles(const Table& table, const KeySet& keys) {
+    Store& store = edition_.store(table.layout);
+    const std::vector<FileRecord> all = listFilesOf(table, {&table.layout, &store}, Cancellation());
+    const std::vector<FileRecord> read = filesAmong(all, table.layout, keys);
+    if (!table.partitionKey().empty())
+      line("PARTITIONS {} OF {}", countPartitions(read), countPartitions(all));
+    line("PARQUET FILES {} OF {}", read.size(), all.size());
+
+    const Guideposts::Summary counted = store.guideposts()->summary();
+    Extent extent;
+    for (const FileRecord& record : read) extent = extent + Extent{record.rows, record.bytes};
+    if (table.medium == Medium::Parquet) return addEstimate(extent, currentTimeMillis());
+    const double share = static_cast<double>(extent.bytes) /
+                         static_cast<double>(std::max<std::uint64_t>(counted.total.bytes, 1));
+    addEstimate(
+        {static_cast<std::uint64_t>(share * static_cast<double>(counted.total.rows)), extent.bytes},
+        counted.collectedAt);
   }
 
   void describe(const plan::Lookup& lookup) {
@@ -175,6 +216,7 @@ class Explainer {
   void describe(const plan::Join& join) { line("{} WITH", join.description); }
   void describe(const plan::SharedRead& read) { line("READ ROWS {}", read.id); }
   void describe(const plan::LatestRows& /*latest*/) { line("READ THE LATEST ROWS"); }
+  void describe(const plan::Feed& /*feed*/) { line("READ THE FILES"); }
   void describe(const plan::Recursive& recursive) {
     line("REPEAT, UNTIL THERE ARE NO {}ROWS", recursive.isDistinct ? "NEW " : "");
   }

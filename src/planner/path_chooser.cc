@@ -18,6 +18,8 @@ constexpr double sortedRow = 60;
 constexpr double combinedRow = 40;
 constexpr double segmentRow = 1.5;
 constexpr double segmentValue = 0.5;
+constexpr double rowGroup = 400'000;
+constexpr double archivedValue = 5;
 // The first rows of a scan cost as rows even from segments, which may have to be fetched.
 constexpr double rowsBeforeSegmentsPay = 8192;
 // By so much, another path must beat the one that the rules give.
@@ -28,14 +30,23 @@ constexpr double firstBudget = 100'000;
 double costOfReading(const plan::Scan& scan, Store& store, double rows) {
   double sealedShare = 0;
   if (rows > cost::rowsBeforeSegmentsPay && scan.options.usesSegments &&
-      (!scan.options.isOrdered || scan.layout().saltBuckets <= 1)) {
+      (!scan.options.isOrdered || hasDisjointBuckets(scan.layout()))) {
     sealedShare = static_cast<double>(store.chunks().forScan()->sealedRows) /
-                  static_cast<double>(std::max<std::uint64_t>(store.estimateRows(), 1));
+                  static_cast<double>(std::max<std::uint64_t>(store.estimateStoredRows(), 1));
   }
   const double quickRows = std::max(rows - cost::rowsBeforeSegmentsPay, 0.0) * sealedShare;
   return (rows - quickRows) * cost::row +
          quickRows *
              (cost::segmentRow + cost::segmentValue * static_cast<double>(scan.columns.size()));
+}
+
+// A row that is archived costs its whole row group.
+double costOfLookup(const Edition& edition, const Table& table) {
+  const Store& store = edition.store(table.layout);
+  if (!store.hasFiles()) return cost::lookup;
+  const double storedShare = static_cast<double>(store.estimateStoredRows()) /
+                             static_cast<double>(store.estimateRows() + 1);
+  return cost::lookup + (1 - storedShare) * cost::rowGroup;
 }
 
 }  // namespace
@@ -46,25 +57,24 @@ PathChooser::PathChooser(const plan::Choice& choice, const RunValues& run)
 }
 
 void PathChooser::addInputs(const plan::Node& node, Path& path) const {
-  std::visit(
-      Overloaded{[&](const plan::Scan& scan) {
-                   path.inputs.push_back({&scan, KeyFiller(scan.access, scan.layout(), run_)});
-                 },
-                 [&](const plan::Combine& combine) {
-                   path.intersects = combine.kind == plan::Combine::Kind::Intersection;
-                   for (const plan::NodePtr& input : combine.inputs) addInputs(*input, path);
-                 },
-                 [&](const auto& kind) {
-                   if constexpr (requires { kind.input; }) addInputs(*kind.input, path);
-                 }},
-      node.kind);
+  std::visit(Overloaded{[&](const plan::Scan& scan) { path.inputs.emplace_back(scan, run_); },
+                        [&](const plan::Combine& combine) {
+                          path.intersects = combine.kind == plan::Combine::Kind::Intersection;
+                          for (const plan::NodePtr& input : combine.inputs) addInputs(*input, path);
+                        },
+                        [&](const auto& kind) {
+                          if constexpr (requires { kind.input; }) addInputs(*kind.input, path);
+                        }},
+             node.kind);
 }
 
 // Counts no further than a cost of about `budget`.
 PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
                                    const Edition& edition, const Cancellation& cancellation) {
   const plan::Path& plan = *path.plan;
-  const double afterInputs = (plan.looksUp ? cost::lookup : 0) + (plan.sorts ? cost::sortedRow : 0);
+  const double afterInputs =
+      (plan.looksUp ? costOfLookup(edition, *path.inputs.front().scan->table) : 0) +
+      (plan.sorts ? cost::sortedRow : 0);
   const double combining = path.inputs.size() > 1 ? cost::combinedRow : 0;
   // Such a path ends with its window, so the rows past that need no counting.
   const bool endsEarly = !plan.sorts && !plan.filters;
@@ -83,10 +93,14 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
          .skipsLeadingColumn = plan.skipsLeadingColumn,
          .mayGuess = !plan.looksUp || path.intersects},
         cancellation);
-    const auto rows = static_cast<double>(size.rows);
+    const ArchiveSize archived =
+        scan->index ? ArchiveSize() : estimateArchives(scan->layout(), *keys);
+    const auto rows = static_cast<double>(size.rows + archived.rows);
     total.isLowerBound |= size.isLowerBound && (!endsEarly || rows < wantedRows);
     total.nanos += static_cast<double>(size.seeks) * cost::seek +
-                   costOfReading(*scan, store, rows) + rows * combining;
+                   costOfReading(*scan, store, static_cast<double>(size.rows)) + rows * combining;
+    total.nanos += static_cast<double>(archived.buckets) * cost::rowGroup +
+                   static_cast<double>(archived.rows * scan->columns.size()) * cost::archivedValue;
     if (path.intersects && scan != path.inputs.front().scan) {
       // The two conditions are taken to be independent.
       const auto all = static_cast<double>(edition.store(scan->table->layout).estimateRows());

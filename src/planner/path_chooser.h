@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "common/cancellation.h"
-#include "planner/key_filler.h"
 #include "planner/plan.h"
+#include "planner/scan_filler.h"
 #include "table/edition.h"
 
 namespace bennu {
@@ -35,9 +35,11 @@ class PathChooser {
 
  private:
   struct Input {
+    Input(const plan::Scan& planned, const RunValues& run) : scan(&planned), filler(planned, run) {}
+
     const plan::Scan* scan;
-    KeyFiller filler;
-    std::optional<KeySet> keys;
+    ScanFiller filler;
+    std::optional<ScanKeys> keys;
   };
 
   struct Path {

@@ -33,8 +33,9 @@ struct Scan {  // The rows of a table or index whose keys pass `access`.
   const Index* index = nullptr;
   std::vector<ColumnSlot> columns;
   KeyAccess access;
-  std::vector<ColumnSlot> enforcedColumns;      // Those that access.enforced reads.
-  std::vector<ValueCondition> valueConditions;  // They let it skip what the filter would drop.
+  std::vector<ColumnSlot> enforcedColumns;       // Those that access.enforced reads.
+  std::vector<ValueCondition> valueConditions;   // They let it skip what the filter would drop.
+  std::optional<ValueCondition> rangeCondition;  // On the column that its ranges go by.
   ScanOptions options;
   bool isSerial = false;
   RowWindow goal;  // How many rows will probably be read. Only a hint.
@@ -159,9 +160,11 @@ struct LatestRows {
   std::uint32_t id = 0;
 };
 
+struct Feed {};  // Rows that whoever runs the plan supplies.
+
 struct Node {
   std::variant<Scan, SystemScan, MappedScan, Values, Filter, Project, Aggregate, Sort, Limit,
-               Lookup, Combine, Choice, Join, Window, SharedRead, Recursive, LatestRows>
+               Lookup, Combine, Choice, Join, Window, SharedRead, Recursive, LatestRows, Feed>
       kind;
   std::vector<Slot> output;
 };

@@ -19,6 +19,7 @@ struct NodeProfile {
   void reset() {
     rows = spilledBytes = scan.chunksSkipped = scan.chunksFromSegments = scan.chunksFromRows =
         scan.patchRows = 0;
+    scan.rowGroupsSkipped = scan.rowGroupsRead = 0;
     nanos = 0;
   }
 };

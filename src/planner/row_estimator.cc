@@ -64,6 +64,7 @@ double RowEstimator::estimate(const Node& node) {
                    return rowsOf(recursive.anchor.node) * rowsOfRecursionStep;
                  },
                  [](const LatestRows&) { return rowsOfRecursionStep; },
+                 [](const Feed&) { return rowsWithoutStore; },
                  [&](const auto& other) { return rowsOf(other.input); }},
       node.kind);
 }

@@ -239,6 +239,10 @@ Planned Planner::planKind(const logical::Recursive& recursive, const Demand& /*d
                          recursive.slots)};
 }
 
+Planned Planner::planKind(const logical::Feed& feed, const Demand& /*demand*/) {
+  return {plan::makeNode(plan::Feed(), feed.slots)};
+}
+
 Planned Planner::planKind(const logical::LatestRows& latest, const Demand& /*demand*/) {
   return {plan::makeNode(plan::LatestRows{latest.id}, latest.slots)};
 }

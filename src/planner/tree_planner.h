@@ -50,6 +50,7 @@ class Planner {
   [[nodiscard]] Planned planKind(const logical::SharedRead& read, const Demand& demand);
   [[nodiscard]] Planned planKind(const logical::Recursive& recursive, const Demand& demand);
   [[nodiscard]] static Planned planKind(const logical::LatestRows& latest, const Demand& demand);
+  [[nodiscard]] static Planned planKind(const logical::Feed& feed, const Demand& demand);
 
   // In join_planner.cc.
   [[nodiscard]] Planned planKind(const logical::Join& join, const Demand& demand);

@@ -92,11 +92,24 @@ void Table::dropUnusedFormulas() {
   });
 }
 
+void Table::setRanges(Ranges ranges) {
+  layout.ranges = std::make_shared<const Ranges>(std::move(ranges));
+  for (Index& index : indexes) {
+    // Entries that could clash must lie together.
+    const bool spansRanges =
+        index.isUnique && index.layout.keyPosition(layout.ranges->column) >= index.indexedColumns;
+    if (index.kind == IndexKind::Local && !spansRanges) index.layout.ranges = layout.ranges;
+  }
+}
+
 std::vector<const Column*> Table::visibleColumns() const {
   std::vector<const Column*> visible;
   for (const Column& each : columns) {
     if (!each.isHidden) visible.push_back(&each);
   }
+  // Partition columns come last.
+  if (isInFiles())
+    std::ranges::stable_partition(visible, [](const Column* each) { return !each->isKey(); });
   return visible;
 }
 

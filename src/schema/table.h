@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "schema/names.h"
+#include "schema/ranges.h"
 #include "types/key_part.h"
 #include "types/value.h"
 
@@ -65,8 +67,9 @@ struct RowLayout {
   StoreId store = 0;
   int saltBuckets = 0;
   std::vector<KeyPart> key;
-  std::vector<ColumnId> values;  // In ascending order.
-  std::size_t saltedParts = 0;  // If not zero, the salt comes from only that many parts of the key.
+  std::vector<ColumnId> values;   // In ascending order.
+  std::uint64_t saltedParts = 0;  // If not zero, a bit for each part that the salt comes from.
+  std::shared_ptr<const Ranges> ranges;  // Null unless it is partitioned by range.
 
   [[nodiscard]] std::optional<std::size_t> keyPosition(ColumnId column) const;
   [[nodiscard]] bool holds(ColumnId column) const;
@@ -117,6 +120,22 @@ struct Index {
 [[nodiscard]] inline std::string indexNameOf(const OwnedName& name) {
   return name.name.name + ':' + name.name.schema + ':' + name.tenant;
 }
+
+// What holds a table's rows. Unless that is its store, its key is its partition columns and then a
+// row id that is never kept.
+enum class Medium : std::uint8_t {
+  Store,     // Apart from its archived ranges.
+  Parquet,   // Files that its store lists.
+  External,  // Whatever files another program has put in its folder.
+};
+
+// A file or folder.
+struct FilePlace {
+  std::string root;  // An absolute path, or empty for the database's own folder of files.
+  std::string path;  // Within that.
+
+  auto operator<=>(const FilePlace&) const = default;
+};
 
 struct TableOptions {
   static constexpr std::int64_t defaultGuidepostWidth = std::int64_t{2} << 20;
@@ -196,7 +215,7 @@ struct StreamDefinition {
   ChangeImages images;
 };
 
-enum class SystemTable : std::uint8_t { Catalog, Stats, Sequence, Function };
+enum class SystemTable : std::uint8_t { Catalog, Stats, Sequence, Function, Metrics, Queries, Log };
 
 struct Table {
   TableId id = 0;
@@ -223,9 +242,14 @@ struct Table {
   std::int64_t forgottenUntil = -1;        // Its rows as of this time, or an earlier one, are gone.
   std::optional<StreamDefinition> stream;  // If it is one.
   TableId streamId = 0;                    // Of the stream of its changes, if it has one.
+  Medium medium = Medium::Store;
+  FilePlace folder;  // Where its Parquet files go, if it can have any.
 
   [[nodiscard]] OwnedName ownedName() const { return {tenant, name}; }
   [[nodiscard]] bool hasStore() const { return !system && !view; }
+  // Whether it has plain rows in RocksDB, with all that those can have and views can share.
+  [[nodiscard]] bool isOrdinary() const { return hasStore() && !stream && !isInFiles(); }
+  [[nodiscard]] bool isInFiles() const { return medium != Medium::Store; }
   [[nodiscard]] bool hasExtras() const { return layout.holds(extrasColumn); }
   // Whether its rows expire by when they were written, so that its indexes and segments need that.
   [[nodiscard]] bool needsWriteTimes() const { return ttl && ttl->survival.reads(writeTimeColumn); }
@@ -249,7 +273,13 @@ struct Table {
   [[nodiscard]] bool isRowId(const Column& key) const {
     return key.isHidden && !key.isNullable && !options.isMultiTenant;
   }
-  [[nodiscard]] bool hasRowId() const { return isRowId(column(layout.key.front().column)); }
+  [[nodiscard]] bool hasRowId() const {
+    return isInFiles() || isRowId(column(layout.key.front().column));
+  }
+  // Requires isInFiles().
+  [[nodiscard]] std::span<const KeyPart> partitionKey() const {
+    return std::span(layout.key).first(layout.key.size() - 1);
+  }
   // Those that SQL can see: of the table as declared, and of an index as it stores them.
   [[nodiscard]] std::vector<const Column*> visibleColumns() const;
   [[nodiscard]] std::vector<const Column*> visibleColumns(const Index& index) const;
@@ -262,6 +292,8 @@ struct Table {
 
   // Removes the computed columns that no index has any more.
   void dropUnusedFormulas();
+  // Partitions the table so, and with it each local index that can follow.
+  void setRanges(Ranges ranges);
 };
 
 using TablePtr = std::shared_ptr<const Table>;

@@ -1,57 +1,76 @@
-#include "csv_printer.h"
-
+#include "printer.h"
 #include "terminal_text.h"
 
-#include <fmt/format.h>
-#include <unistd.h>
+#include <absl/strings/str_replace.h>
 
 namespace bennu::shell {
 namespace {
 
-void appendQuotedIfNeeded(std::string& line, std::string_view value) {
-  if (!value.empty() && value.find_first_of(",\"\r\n") == std::string_view::npos) {
-    line += value;
-    return;
+// What COPY takes for a row of only NULLs, as it passes over an empty one.
+constexpr std::string_view nullRowMark = "\\N";
+
+class Line {
+ public:
+  Line(const Settings& settings, Output& out)
+      : settings_(settings), out_(out), delimiter_(settings.format == Format::Tsv ? '\t' : ',') {}
+
+  void addNull() {
+    if (fields_++ > 0) text_ += delimiter_;
   }
-  line += '"';
-  for (const char byte : value) {
-    if (byte == '"') line += '"';
-    line += byte;
+
+  // A value is written exactly, except that a terminal gets it printable.
+  void add(std::string_view given, bool mayBeFormula) {
+    addNull();
+    std::string value = out_.isTerminal() ? printable(given) : std::string(given);
+    if (mayBeFormula && settings_.isSafeForSpreadsheets && value.find_first_of("=+-@\t\r") == 0)
+      value.insert(0, "'");
+    const bool isBare =
+        value.find_first_not_of(" \t") != std::string::npos && value != nullRowMark &&
+        value.find_first_of(std::string{delimiter_, '"', '\r', '\n'}) == std::string::npos;
+    text_ += isBare ? value : '"' + absl::StrReplaceAll(value, {{"\"", "\"\""}}) + '"';
   }
-  line += '"';
-}
+
+  void finish() {
+    if (text_.size() + 1 == fields_) text_.insert(0, nullRowMark);
+    out_.write(text_ += '\n');
+    text_.clear();
+    fields_ = 0;
+  }
+
+ private:
+  const Settings& settings_;
+  Output& out_;
+  char delimiter_;
+  std::string text_;
+  std::size_t fields_ = 0;
+};
 
 }  // namespace
 
-CsvPrinter::CsvPrinter(std::FILE* out) : out_(out), onTerminal_(isatty(fileno(out)) == 1) {}
+std::int64_t printSeparated(const Printed& printed, const Settings& settings, Output& out) {
+  using Kind = Printed::Kind;
+  ResultSet& rows = printed.rows;
+  Line line(settings, out);
+  for (const Printed::Column& column : printed.columns)
+    line.add(column.label, /*mayBeFormula=*/true);
+  line.finish();
 
-void CsvPrinter::printRows(ResultSet& rows) {
-  const ResultSetMetaData columns = rows.getMetaData();
-  const int columnCount = columns.getColumnCount();
-
-  std::string line;
-  for (int column = 1; column <= columnCount; ++column) {
-    if (column > 1) line += ',';
-    appendField(line, columns.getColumnLabel(column));
-  }
-  fmt::println(out_, "{}", line);
-
-  while (rows.next()) {
-    line.clear();
-    for (int column = 1; column <= columnCount; ++column) {
-      if (column > 1) line += ',';
-      if (!rows.isNull(column)) appendField(line, rows.getStringView(column));
+  std::int64_t count = 0;
+  for (; rows.next(); ++count) {
+    for (const auto& [index, label, kind] : printed.columns) {
+      if (rows.isNull(index)) {
+        line.addNull();
+      } else if (kind == Kind::Binary || kind == Kind::Array) {
+        line.add(
+            kind == Kind::Array ? jsonOf(rows.getArray(index)) : base64Of(rows.getBytes(index)),
+            /*mayBeFormula=*/true);
+      } else {
+        line.add(rows.getStringView(index), /*mayBeFormula=*/kind == Kind::Text);
+      }
     }
-    fmt::println(out_, "{}", line);
+    line.finish();
   }
-}
-
-void CsvPrinter::appendField(std::string& line, std::string_view value) const {
-  if (onTerminal_) {
-    appendQuotedIfNeeded(line, printable(value));
-  } else {
-    appendQuotedIfNeeded(line, value);
-  }
+  return count;
 }
 
 }  // namespace bennu::shell

@@ -1,10 +1,10 @@
-#include "diagnostics.h"
+#include "interactive.h"
+#include "interrupts.h"
 #include "options.h"
-#include "printer.h"
-#include "script_runner.h"
-#include "script_source.h"
+#include "terminal_text.h"
 
-#include <bennu/database.h>
+#include <bennu/files.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -16,37 +16,65 @@
 namespace bennu::shell {
 namespace {
 
-std::vector<Script> readScripts(const Options& options) {
-  std::vector<Script> scripts;
-  if (options.command) scripts.push_back({.name = "<command>", .text = *options.command});
-  for (const std::string& path : options.files) scripts.push_back(readScriptFile(path));
-  if (scripts.empty()) scripts.push_back(readStandardInput());
-  return scripts;
-}
+// A script, or the path of a file to load.
+using Step = std::variant<Script, std::string>;
 
-// Buffered output can fail as late as this, on a full disk.
-void finishOutput() {
-  if (std::fflush(stdout) == 0 && !std::ferror(stdout)) return;
-  throw std::system_error(errno, std::generic_category(), "Cannot write the results");
-}
-
-int runShell(const Options& options) {
-  // Read first, so that a mistyped file name neither creates a database nor half fills one.
-  const std::vector<Script> scripts = readScripts(options);
-
-  Connection connection = DriverManager::getConnection("bennu:" + options.database);
-  connection.setAutoCommit(true);
-  const std::unique_ptr<Printer> printer = makePrinter(options.format, stdout);
-  ScriptRunner runner(connection, *printer, options.force);
-
-  int status = EXIT_SUCCESS;
-  for (const Script& script : scripts) {
-    if (runner.run(script)) continue;
-    status = EXIT_FAILURE;
-    if (!options.force) break;
+// Before the database is opened, so that a mistyped file name neither creates one nor half fills
+// it.
+std::vector<Step> readSteps(const Options& options) {
+  std::vector<Step> steps;
+  for (const std::string& path : options.files) {
+    if (!isDataFile(path, options.load)) {
+      steps.emplace_back(path == "-" ? readStandardInput() : readScriptFile(path));
+      continue;
+    }
+    const bool isPlain = path != "-" && path.find_first_of("*?[") == std::string::npos;
+    if (isPlain && ::access(path.c_str(), R_OK) != 0) {
+      const int cause = errno;
+      throw std::system_error(cause, std::generic_category(), "Cannot read " + path);
+    }
+    steps.emplace_back(path);
   }
-  finishOutput();
-  return status;
+  for (const std::string& command : options.commands)
+    steps.emplace_back(Script{"<command>", command});
+  if (steps.empty() && ::isatty(STDIN_FILENO) != 1) {
+    steps.push_back(options.load.table.empty() ? Step(readStandardInput()) : Step("-"));
+  }
+  return steps;
+}
+
+// NOLINTBEGIN(concurrency-mt-unsafe): there is no other thread yet.
+void adaptToTerminal(Settings& settings) {
+  const char* type = std::getenv("TERM");
+  if (std::getenv("NO_COLOR") || (type && std::string_view(type) == "dumb"))
+    settings.usesColour = false;
+  // The ncurses that comes with an installed shell would look only where it was built.
+  ::setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo:", /*replace=*/0);
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
+int runShell(Options options) {
+  const std::vector<Step> steps = readSteps(options);
+  adaptToTerminal(options.settings);
+  options.settings.showsTimes |= steps.empty();
+  enableFiles();
+  Shell shell(options.settings);
+  shell.connect(options.database);
+  catchInterrupts();
+  if (steps.empty()) runInteractively(shell);
+
+  bool hasSucceeded = true;
+  for (const Step& step : steps) {
+    const auto* script = std::get_if<Script>(&step);
+    hasSucceeded &= script ? shell.run(*script) : shell.attempt("", {}, [&] {
+      loadFile(shell, std::get<std::string>(step), options.load);
+    });
+    hasSucceeded &= !isInterrupted();
+    if (!shell.goesOn(hasSucceeded)) break;
+  }
+  // Buffered output can fail as late as this, on a full disk.
+  shell.output().flush();
+  return hasSucceeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace
@@ -55,11 +83,12 @@ int runShell(const Options& options) {
 int main(int argc, char** argv) {
   namespace shell = bennu::shell;
   try {
-    const auto parsed = shell::parseOptions(argc, argv);
+    auto parsed = shell::parseOptions(argc, argv);
     if (const auto* exit = std::get_if<shell::Exit>(&parsed)) return exit->status;
-    return shell::runShell(std::get<shell::Options>(parsed));
+    return shell::runShell(std::get<shell::Options>(std::move(parsed)));
   } catch (const std::exception& error) {
-    shell::reportFailure("bennu", error.what());
+    std::fflush(stdout);
+    std::fputs(("bennu: " + shell::printable(error.what()) + '\n').c_str(), stderr);
     return EXIT_FAILURE;
   }
 }

@@ -1,9 +1,9 @@
 // The command line.
 #pragma once
 
-#include "printer.h"
+#include "loader.h"
+#include "settings.h"
 
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -11,11 +11,11 @@
 namespace bennu::shell {
 
 struct Options {
-  std::string database;  // A URL without its "bennu:".
-  std::optional<std::string> command;
+  std::string database;
   std::vector<std::string> files;
-  Format format = Format::Table;
-  bool force = false;
+  std::vector<std::string> commands;
+  Settings settings;
+  LoadOptions load;
 };
 
 // The command line asked for help or the version, or was wrong. The answer has been printed.

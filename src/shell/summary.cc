@@ -27,6 +27,7 @@ std::string_view verbOf(std::string_view sql) {
   if (keyword == "UPSERT") return "upserted";
   if (keyword == "INSERT") return "inserted";
   if (keyword == "DELETE") return "deleted";
+  if (keyword == "COPY") return "copied";
   if (keyword == "UPDATE" && takeWord(sql) != "STATISTICS") return "updated";
   return {};
 }

@@ -61,4 +61,14 @@ std::size_t displayWidth(std::string_view text) {
   return width;
 }
 
+std::string_view prefixOfWidth(std::string_view text, std::size_t width) {
+  std::size_t used = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t size = text.size() - rest.size();
+    used += utf8proc_charwidth(takeCharacter(rest).codePoint);
+    if (used > width) return text.substr(0, size);
+  }
+  return text;
+}
+
 }  // namespace bennu::shell

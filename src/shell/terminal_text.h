@@ -14,4 +14,7 @@ namespace bennu::shell {
 // How many columns `text` takes. Requires text that came from printable().
 [[nodiscard]] std::size_t displayWidth(std::string_view text);
 
+// As much of its start as fits in so many columns.
+[[nodiscard]] std::string_view prefixOfWidth(std::string_view text, std::size_t width);
+
 }  // namespace bennu::shell

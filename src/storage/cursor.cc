@@ -18,7 +18,7 @@ Cursor::Cursor(const Family& family, const Snapshot* snapshot, Direction directi
   rocksdb::ReadOptions options;
   options.snapshot = snapshot ? snapshot->handle() : nullptr;
   options.fill_cache = fillsCache;
-  options.ignore_range_deletions = true;
+  options.ignore_range_deletions = !family.hidesAbandonedRanges();
   // Only the bound ahead is given, as each one costs a comparison for every entry.
   if (direction == Direction::Forward) {
     options.iterate_upper_bound = &bounds_->high;

@@ -25,11 +25,10 @@ auto findCompression(std::string_view name) {
   return std::ranges::find_if(compressions, [&](const auto& entry) { return entry.first == name; });
 }
 
-rocksdb::ReadOptions readingAt(const Snapshot* snapshot) {
+rocksdb::ReadOptions readingAt(const Family& family, const Snapshot* snapshot) {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot ? snapshot->handle() : nullptr;
-  // Bennu deletes only ranges that it never reads again.
-  options.ignore_range_deletions = true;
+  options.ignore_range_deletions = !family.hidesAbandonedRanges();
   return options;
 }
 
@@ -53,7 +52,7 @@ std::string_view PinnedValue::view() const { return slice_->ToStringView(); }
 Family::~Family() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
 
 bool Family::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
-  const rocksdb::Status status = db_.Get(readingAt(snapshot), handle_, key, &value);
+  const rocksdb::Status status = db_.Get(readingAt(*this, snapshot), handle_, key, &value);
   if (status.IsNotFound()) return false;
   check(status, "Reading");
   return true;
@@ -61,7 +60,7 @@ bool Family::get(std::string_view key, const Snapshot* snapshot, std::string& va
 
 bool Family::get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
                  bool fillsCache) const {
-  rocksdb::ReadOptions options = readingAt(snapshot);
+  rocksdb::ReadOptions options = readingAt(*this, snapshot);
   options.fill_cache = fillsCache;
   value.slice_->Reset();
   const rocksdb::Status status = db_.Get(options, handle_, key, value.slice_.get());
@@ -77,7 +76,7 @@ void Family::getMany(std::span<const std::string_view> keys, const Snapshot* sna
     return;
   }
   constexpr std::size_t groupSize = 32;
-  const rocksdb::ReadOptions options = readingAt(snapshot);
+  const rocksdb::ReadOptions options = readingAt(*this, snapshot);
   for (std::size_t first = 0; first < keys.size(); first += groupSize) {
     const std::size_t count = std::min(groupSize, keys.size() - first);
     std::array<rocksdb::Slice, groupSize> slices;
@@ -101,6 +100,15 @@ std::uint64_t Family::estimateBytes() const {
   return bytes;
 }
 
+std::uint64_t Family::spaceTakenBy(const KeySpan& span) const {
+  const rocksdb::Range range(span.low, span.high);
+  rocksdb::SizeApproximationOptions options;
+  options.include_memtables = true;
+  std::uint64_t bytes = 0;
+  check(db_.GetApproximateSizes(options, handle_, &range, 1, &bytes), "Reading");
+  return bytes;
+}
+
 std::uint64_t Family::unflushedBytes() const {
   std::uint64_t bytes = 0;
   db_.GetIntProperty(handle_, rocksdb::DB::Properties::kCurSizeAllMemTables, &bytes);
@@ -113,12 +121,18 @@ void Family::flush() const {
   check(db_.Flush(options, handle_), "Writing");
 }
 
-void Family::compact(const Cancellation& cancellation) const {
+void Family::compact(const Cancellation& cancellation, const KeySpan* span) const {
   rocksdb::CompactRangeOptions options;
   options.allow_write_stall = true;
   options.exclusive_manual_compaction = false;
   options.canceled = cancellation.flag();
-  const rocksdb::Status status = db_.CompactRange(options, handle_, nullptr, nullptr);
+  // A deleted range may have reached the last level while a snapshot still kept its rows.
+  if (span)
+    options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  const rocksdb::Slice low = span ? span->low : rocksdb::Slice();
+  const rocksdb::Slice high = span ? span->high : rocksdb::Slice();
+  const rocksdb::Status status =
+      db_.CompactRange(options, handle_, span ? &low : nullptr, span ? &high : nullptr);
   cancellation.check();
   if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
 }

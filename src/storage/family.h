@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -7,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "codec/key_span.h"
 #include "common/cancellation.h"
 
 namespace rocksdb {
@@ -77,12 +79,15 @@ class Family {
 
   // The uncompressed bytes that it holds, overwritten entries included. A guess.
   [[nodiscard]] std::uint64_t estimateBytes() const;
+  // What a span takes on the disk and in memory. A guess.
+  [[nodiscard]] std::uint64_t spaceTakenBy(const KeySpan& span) const;
   [[nodiscard]] std::uint64_t unflushedBytes() const;
 
   // Moves what is in memory to files, and waits for that.
   void flush() const;
-  // Rewrites its files without what has been deleted, and waits for that.
-  void compact(const Cancellation& cancellation) const;
+  // Rewrites its files, or those that a span touches, without what has been deleted, and waits for
+  // that.
+  void compact(const Cancellation& cancellation, const KeySpan* span = nullptr) const;
   // Merges its newest files, which overlap, into the level below, so that each read looks in fewer.
   // The work is bounded whatever its size. It does nothing for a small one.
   void mergeNewestFiles(const Cancellation& cancellation) const;
@@ -91,12 +96,17 @@ class Family {
   // For the files that are written from now on. Requires isKnownCompression(name).
   void setCompression(std::string_view name) const;
 
+  // From now on its readers see nothing of an abandoned range, at a small cost to each read.
+  void hideAbandonedRanges() const { hidesAbandonedRanges_ = true; }
+  [[nodiscard]] bool hidesAbandonedRanges() const { return hidesAbandonedRanges_; }
+
   [[nodiscard]] rocksdb::DB& db() const { return db_; }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle() const { return handle_; }
 
  private:
   rocksdb::DB& db_;
   rocksdb::ColumnFamilyHandle* handle_;
+  mutable std::atomic<bool> hidesAbandonedRanges_ = false;
 };
 
 using FamilyPtr = std::shared_ptr<const Family>;

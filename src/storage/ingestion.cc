@@ -4,6 +4,7 @@
 #include <rocksdb/sst_file_writer.h>
 
 #include <atomic>
+#include <optional>
 
 #include "storage/deferred_deletions.h"
 #include "storage/status.h"
@@ -14,6 +15,41 @@ namespace {
 // Large, as many files that overlap stored keys would stall writes until they are compacted.
 constexpr std::uint64_t mostFileBytes = std::uint64_t{256} << 20;
 
+// A batch's changes to one family, in the order that a file needs.
+class SortedChanges final : public rocksdb::WriteBatch::Handler {
+ public:
+  explicit SortedChanges(const Family& family) : id_(family.handle()->GetID()) {}
+
+  rocksdb::Status PutCF(std::uint32_t family, const rocksdb::Slice& key,
+                        const rocksdb::Slice& value) override {
+    if (family == id_) entries_[key.ToStringView()] = value;
+    return {};
+  }
+
+  rocksdb::Status DeleteCF(std::uint32_t family, const rocksdb::Slice& key) override {
+    if (family == id_) entries_[key.ToStringView()].reset();
+    return {};
+  }
+
+  rocksdb::Status DeleteRangeCF(std::uint32_t family, const rocksdb::Slice& low,
+                                const rocksdb::Slice& high) override {
+    if (family == id_) ranges_.emplace_back(low, high);
+    return {};
+  }
+
+  void writeTo(rocksdb::SstFileWriter& file) const {
+    for (const auto& [key, value] : entries_)
+      check(value ? file.Put(key, *value) : file.Delete(key), "Writing");
+    for (const auto& [low, high] : ranges_) check(file.DeleteRange(low, high), "Writing");
+    check(file.Finish(), "Writing");
+  }
+
+ private:
+  std::uint32_t id_;
+  std::map<std::string_view, std::optional<rocksdb::Slice>> entries_;
+  std::vector<std::pair<rocksdb::Slice, rocksdb::Slice>> ranges_;
+};
+
 }  // namespace
 
 Ingestion::Writer::Writer(Ingestion& ingestion, const Family& family)
@@ -22,27 +58,32 @@ Ingestion::Writer::Writer(Ingestion& ingestion, const Family& family)
 Ingestion::Writer::~Writer() = default;
 
 void Ingestion::Writer::add(std::string_view key, std::string_view value) {
-  if (!file_) {
-    const rocksdb::Options options = family_.db().GetOptions(family_.handle());
-    file_ = std::make_unique<rocksdb::SstFileWriter>(
-        rocksdb::EnvOptions(options), options, family_.handle(), /*invalidate_page_cache=*/false);
-    check(file_->Open(ingestion_.addFile(family_)), "Writing");
-  }
+  if (!file_) file_ = ingestion_.addFile(family_);
   check(value.empty() ? file_->Delete(key) : file_->Put(key, value), "Writing");
+  bytes_ += key.size() + value.size();
   if (file_->FileSize() >= mostFileBytes) finish();
 }
 
 void Ingestion::Writer::finish() {
+  ingestion_.bytesAdded_ += std::exchange(bytes_, 0);
   if (file_) check(std::exchange(file_, nullptr)->Finish(), "Writing");
 }
 
-std::string Ingestion::addFile(const Family& family) {
+std::unique_ptr<rocksdb::SstFileWriter> Ingestion::addFile(const Family& family) {
   static std::atomic<std::uint64_t> lastNumber = 0;
   const std::filesystem::path directory =
       storage_.options().directory ? storage_.scratchDirectory() : "/scratch-in-memory";
   check(family.db().GetEnv()->CreateDirIfMissing(directory), "Writing");
-  const std::scoped_lock lock(mutex_);
-  return files_[&family].emplace_back(directory / (std::to_string(++lastNumber) + ".load"));
+  const std::string path = directory / (std::to_string(++lastNumber) + ".load");
+  {
+    const std::scoped_lock lock(mutex_);
+    files_[&family].push_back(path);
+  }
+  const rocksdb::Options options = family.db().GetOptions(family.handle());
+  auto file = std::make_unique<rocksdb::SstFileWriter>(
+      rocksdb::EnvOptions(options), options, family.handle(), /*invalidate_page_cache=*/false);
+  check(file->Open(path), "Writing");
+  return file;
 }
 
 Ingestion::~Ingestion() {
@@ -50,6 +91,16 @@ Ingestion::~Ingestion() {
     for (const std::string& path : paths)
       family->db().GetEnv()->DeleteFile(path).PermitUncheckedError();
   }
+}
+
+void Ingestion::commit(WriteBatch& changes) {
+  if (files_.empty()) return storage_.write(changes, Durability::Disk);
+  for (const Family* family : changes.families()) {
+    SortedChanges sorted(*family);
+    check(changes.handle().Iterate(&sorted), "Writing");
+    sorted.writeTo(*addFile(*family));
+  }
+  commit();
 }
 
 void Ingestion::commit() {

@@ -1,6 +1,7 @@
 // Adds sorted files to any families in one atomic, durable step, with no log and no memtable.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -35,6 +36,7 @@ class Ingestion {
     Ingestion& ingestion_;
     const Family& family_;
     std::unique_ptr<rocksdb::SstFileWriter> file_;
+    std::uint64_t bytes_ = 0;
   };
 
   explicit Ingestion(Storage& storage) : storage_(storage) {}
@@ -42,13 +44,19 @@ class Ingestion {
   Ingestion& operator=(const Ingestion&) = delete;
   ~Ingestion();
 
+  // Those of the keys and values of the writers that have finished.
+  [[nodiscard]] std::uint64_t bytesAdded() const { return bytesAdded_; }
+
   // A snapshot sees all of the files or none. Every write before this is durable once they are.
   void commit();
+  // The same, in one step with `changes`, whose keys must not lie among those of the files.
+  void commit(WriteBatch& changes);
 
  private:
-  [[nodiscard]] std::string addFile(const Family& family);
+  [[nodiscard]] std::unique_ptr<rocksdb::SstFileWriter> addFile(const Family& family);
 
   Storage& storage_;
+  std::atomic<std::uint64_t> bytesAdded_ = 0;
   std::mutex mutex_;
   std::map<const Family*, std::vector<std::string>> files_;
 };

@@ -12,6 +12,7 @@
 #include "storage/deferred_deletions.h"
 #include "storage/rocksdb_options.h"
 #include "storage/status.h"
+#include "storage/storage_counters.h"
 
 namespace bennu {
 
@@ -21,6 +22,7 @@ struct Storage::Instance {
   std::unique_ptr<rocksdb::Env> env;
   rocksdb::ColumnFamilyOptions familyOptions;
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
+  std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
   std::unique_ptr<rocksdb::DB> db;
   FamilyPtr metadata;
   std::map<std::string, FamilyPtr> opened;
@@ -32,6 +34,7 @@ void Storage::Instance::open(const StorageOptions& options) {
   rocksdb::DBOptions databaseOptions = makeDatabaseOptions(options);
   databaseOptions.create_if_missing = !directory || directory->isNew();
   databaseOptions.listeners.push_back(damage);
+  if (options.keepsCounters) databaseOptions.statistics = counters;
   databaseOptions.env = env.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
 
@@ -71,8 +74,29 @@ Storage::Storage(const StorageOptions& options)
     std::filesystem::remove_all(scratchDirectory(), ignored);
 }
 
+Storage::Usage Storage::usage() const {
+  using Properties = rocksdb::DB::Properties;
+  const StorageCounters& counters = *instance_->counters;
+  Usage usage{counters.getTickerCount(rocksdb::BLOCK_CACHE_HIT),
+              counters.getTickerCount(rocksdb::BLOCK_CACHE_MISS),
+              counters.getTickerCount(rocksdb::STALL_MICROS)};
+  rocksdb::DB& db = *instance_->db;
+  db.GetIntProperty(Properties::kBlockCacheUsage, &usage.cacheBytes);
+  db.GetAggregatedIntProperty(Properties::kSizeAllMemTables, &usage.bufferBytes);
+  db.GetAggregatedIntProperty(Properties::kTotalSstFilesSize, &usage.fileBytes);
+  return usage;
+}
+
 std::filesystem::path Storage::scratchDirectory() const {
   return options_.directory && !options_.isReadOnly ? *options_.directory / "scratch" : "";
+}
+
+std::filesystem::path Storage::filesDirectory() const {
+  return options_.directory ? *options_.directory / "files" : "/files-in-memory";
+}
+
+FileSystem Storage::fileSystem() const {
+  return options_.directory ? FileSystem() : FileSystem(*instance_->env);
 }
 
 Storage::~Storage() = default;
@@ -103,6 +127,13 @@ SnapshotPtr Storage::snapshot() const {
 }
 
 std::uint64_t Storage::latestSequence() const { return instance_->db->GetLatestSequenceNumber(); }
+
+std::uint64_t Storage::oldestReadSequence() const {
+  const std::uint64_t latest = latestSequence();
+  std::uint64_t oldest = 0;
+  instance_->db->GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
+  return oldest == 0 ? latest : oldest;
+}
 
 void Storage::write(WriteBatch& batch, Durability durability) {
   rocksdb::WriteOptions options;

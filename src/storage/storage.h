@@ -9,6 +9,7 @@
 #include <string>
 
 #include "storage/family.h"
+#include "storage/file_system.h"
 #include "storage/write_batch.h"
 
 namespace bennu {
@@ -18,6 +19,7 @@ struct StorageOptions {
   bool isReadOnly = false;  // Then it shows the data as of its opening, beside any writer.
   std::size_t cacheBytes = 0;
   std::size_t threads = 1;
+  bool keepsCounters = true;
 };
 
 // What a write survives once it has returned.
@@ -33,6 +35,15 @@ class Storage {
   // Ends the name of a family whose data can be made again. Damage there stops no write.
   static constexpr std::string_view derivedSuffix = ".segments";
 
+  struct Usage {
+    std::uint64_t cacheHits = 0;
+    std::uint64_t cacheMisses = 0;
+    std::uint64_t stallMicros = 0;
+    std::uint64_t cacheBytes = 0;
+    std::uint64_t bufferBytes = 0;
+    std::uint64_t fileBytes = 0;
+  };
+
   explicit Storage(const StorageOptions& options);
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
@@ -40,9 +51,15 @@ class Storage {
 
   [[nodiscard]] const StorageOptions& options() const { return options_; }
 
+  [[nodiscard]] Usage usage() const;
+
   // Where temporary files go. Each opening empties it. An empty path if the database is in memory
   // or read-only.
   [[nodiscard]] std::filesystem::path scratchDirectory() const;
+
+  // Where the database's Parquet files go unless a table says otherwise, and what that is on.
+  [[nodiscard]] std::filesystem::path filesDirectory() const;
+  [[nodiscard]] FileSystem fileSystem() const;
 
   // Holds the catalog and the guideposts.
   [[nodiscard]] const Family& metadata() const;
@@ -58,6 +75,8 @@ class Storage {
   [[nodiscard]] SnapshotPtr snapshot() const;
   // Rises with every write.
   [[nodiscard]] std::uint64_t latestSequence() const;
+  // That of the oldest snapshot, or the latest if there is none.
+  [[nodiscard]] std::uint64_t oldestReadSequence() const;
   void write(WriteBatch& batch, Durability durability);
   // Makes every write so far survive the loss of power.
   void syncLog();

@@ -2,6 +2,7 @@
 
 #include <rocksdb/write_batch.h>
 
+#include <algorithm>
 #include "storage/status.h"
 
 namespace bennu {
@@ -10,20 +11,26 @@ WriteBatch::WriteBatch() : batch_(std::make_unique<rocksdb::WriteBatch>()) {}
 
 WriteBatch::~WriteBatch() = default;
 
+rocksdb::ColumnFamilyHandle* WriteBatch::use(const Family& family) {
+  if (std::ranges::find(families_, &family) == families_.end()) families_.push_back(&family);
+  return family.handle();
+}
+
 void WriteBatch::put(const Family& family, std::string_view key, std::string_view value) {
-  check(batch_->Put(family.handle(), key, value), "Writing");
+  check(batch_->Put(use(family), key, value), "Writing");
 }
 
 void WriteBatch::remove(const Family& family, std::string_view key) {
-  check(batch_->Delete(family.handle(), key), "Writing");
+  check(batch_->Delete(use(family), key), "Writing");
 }
 
 void WriteBatch::abandonRange(const Family& family, const KeySpan& span) {
-  check(batch_->DeleteRange(family.handle(), span.low, span.high), "Writing");
+  check(batch_->DeleteRange(use(family), span.low, span.high), "Writing");
 }
 
 void WriteBatch::clear() {
   constexpr std::size_t mostKeptBytes = std::size_t{256} << 10;
+  families_.clear();
   if (bytes() > mostKeptBytes) {
     batch_ = std::make_unique<rocksdb::WriteBatch>();
   } else {

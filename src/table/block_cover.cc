@@ -6,14 +6,13 @@
 
 namespace bennu {
 
-void coverBlocks(const ChunkHeader& header, const KeySet& keys, std::span<const KeyPart> parts,
-                 const KeySpan& span, std::vector<Cover>& cover) {
-  const std::size_t blocks = header.shape.blocks();
-  const std::vector<std::string>& marks = header.marks;
+void coverBlocks(std::span<const std::string> marks, const KeySet& keys,
+                 std::span<const KeyPart> parts, const KeySpan& span, std::vector<Cover>& cover) {
+  const std::size_t blocks = marks.size() - 1;
   cover.assign(blocks, Cover::None);
 
   // The first block that can hold span.low.
-  const auto inner = std::span(marks).subspan(1, blocks - 1);
+  const auto inner = marks.subspan(1, blocks - 1);
   std::size_t block = std::ranges::upper_bound(inner, span.low) - inner.begin();
   std::string bound;
   while (block < blocks && isBelow(marks[block], span.high)) {

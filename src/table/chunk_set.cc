@@ -251,12 +251,11 @@ void ChunkSet::retireClosed(bool includesBuilding) {
   write(batch);
 }
 
-void ChunkSet::reclaimSpace(const Cancellation& cancellation) {
+void ChunkSet::reclaimSpace(const Cancellation& cancellation, bool isAtOnce) {
   constexpr std::uint64_t fewestRows = 100'000;
   {
     const std::scoped_lock lock(changeMutex_);
-    if (deadRows_ < fewestRows) return;
-    if (deadRows_ < forScan()->sealedRows / 8) return;
+    if (deadRows_ < (isAtOnce ? 1 : std::max(fewestRows, forScan()->sealedRows / 8))) return;
     deadRows_ = 0;
   }
   try {

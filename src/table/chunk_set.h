@@ -69,8 +69,8 @@ class ChunkSet {
 
   // Deletes the chunks that are closed, damaged or abandoned.
   void tidy();
-  // Gives their space back to the file system, once there is enough of it.
-  void reclaimSpace(const Cancellation& cancellation);
+  // Gives their space back to the file system: at once, or else when there is enough of it.
+  void reclaimSpace(const Cancellation& cancellation, bool isAtOnce = false);
   // Deletes every chunk. After `isFinal`, none can be begun.
   void dropAll(bool isFinal);
 

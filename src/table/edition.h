@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
+#include <vector>
 
 #include "catalog/catalog.h"
 #include "storage/watermark.h"
@@ -21,6 +23,10 @@ struct TableState {
   std::atomic<std::int64_t> lastRowId = 0;
   // A row that was there at this time, or an earlier one, may have gone without a trace.
   Watermark deletedUntil;
+
+  // The ranges that are being dropped, archived or restored, and so take no writes.
+  std::vector<RangeId> movingRanges;
+  std::mutex movingMutex;
 
   // Of a change stream. A commit holds the mutex from its first position until it can be seen, so a
   // reader never sees a position before an earlier one.

@@ -64,6 +64,35 @@ Extent Guideposts::estimate(const KeySpan& span) const {
   return {(most.rows + least.rows + 1) / 2, (most.bytes + least.bytes + 1) / 2};
 }
 
+Guideposts Guideposts::pack(Summary summary, const std::vector<Entry>& entries,
+                            const std::string& keys) {
+  summary.count = entries.size();
+  std::string packed;
+  appendLittleEndian(packed, summary);
+  for (const Entry& each : entries) appendLittleEndian(packed, each);
+  return Guideposts(packed + keys);
+}
+
+Guideposts Guideposts::without(const KeySpan& span) const {
+  const std::size_t first = countBelow(span.low);
+  const std::size_t end = countBelow(span.high);
+  const Extent gone = extentBelow(end) - extentBelow(first);
+  std::vector<Entry> entries;
+  std::string keys;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (i >= first && i < end) continue;
+    keys += key(i);
+    entries.push_back({i < first ? extentBelow(i) : extentBelow(i) - gone, keys.size()});
+  }
+  Summary summary = summary_;
+  summary.total = summary.total - gone;
+  return pack(summary, entries, keys);
+}
+
+Guideposts Guideposts::ofSize(const Extent& total) {
+  return pack({.total = total, .collectedAt = currentTimeMillis()}, {}, "");
+}
+
 void GuidepostBuilder::addPost(std::string_view key) {
   keys_.append(key);
   entries_.push_back({total_, keys_.size()});
@@ -78,11 +107,8 @@ void GuidepostBuilder::addLeadingValue(std::string_view key) {
 }
 
 Guideposts GuidepostBuilder::finish(std::uint64_t familyBytes) const {
-  std::string packed;
-  appendLittleEndian(packed, Guideposts::Summary{entries_.size(), total_, currentTimeMillis(),
-                                                 familyBytes, leadingValues_});
-  for (const Guideposts::Entry& entry : entries_) appendLittleEndian(packed, entry);
-  return Guideposts(packed + keys_);
+  return Guideposts::pack({0, total_, currentTimeMillis(), familyBytes, leadingValues_}, entries_,
+                          keys_);
 }
 
 }  // namespace bennu

@@ -55,6 +55,11 @@ class Guideposts {
     return countBelow(span.high) >= countAtOrBelow(span.low) + 2;
   }
 
+  // As they would be if a span had no rows.
+  [[nodiscard]] Guideposts without(const KeySpan& span) const;
+  // For rows that have no keys to mark.
+  [[nodiscard]] static Guideposts ofSize(const Extent& total);
+
  private:
   friend class GuidepostBuilder;
 
@@ -63,6 +68,8 @@ class Guideposts {
     std::uint64_t keyEnd = 0;
   };
 
+  [[nodiscard]] static Guideposts pack(Summary summary, const std::vector<Entry>& entries,
+                                       const std::string& keys);
   [[nodiscard]] Entry entry(std::size_t index) const;
   [[nodiscard]] bool isSound() const;
 

@@ -5,6 +5,7 @@
 
 #include "codec/row_history.h"
 #include "codec/row_value.h"
+#include "table/row_cursor.h"
 
 namespace bennu {
 
@@ -54,7 +55,7 @@ std::string_view PastRows::find(std::string_view key, std::string_view present,
   return *value;
 }
 
-PastCursor::PastCursor(const PastRows& rows, Cursor& present, Direction direction)
+PastCursor::PastCursor(const PastRows& rows, RowCursor& present, Direction direction)
     : rows_(rows), direction_(direction), present_(present) {
   if (rows.history) heads_.emplace(*rows.history, rows.snapshot, direction);
 }
@@ -75,6 +76,8 @@ bool PastCursor::step() {
   leaveRow();
   return settle();
 }
+
+std::string_view PastCursor::key() const { return isOnPresent_ ? present_.key() : heads_->key(); }
 
 std::string_view PastCursor::value() const {
   if (!value_) rows_.failUnknown();

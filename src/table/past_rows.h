@@ -10,6 +10,8 @@
 
 namespace bennu {
 
+class RowCursor;
+
 // Throws 9007, and says why in `reason`.
 [[noreturn]] void failHistoryGone(const Table& table, std::int64_t time, std::string_view reason);
 
@@ -36,15 +38,13 @@ struct PastRows {
 class PastCursor {
  public:
   // `present` is over the table's rows. Both arguments must outlive the cursor.
-  PastCursor(const PastRows& rows, Cursor& present, Direction direction);
+  PastCursor(const PastRows& rows, RowCursor& present, Direction direction);
 
   bool start(const KeySpan& span);
   bool skipTo(std::string_view bound);
   bool step();
 
-  [[nodiscard]] std::string_view key() const {
-    return isOnPresent_ ? present_.key() : heads_->key();
-  }
+  [[nodiscard]] std::string_view key() const;
   [[nodiscard]] std::string_view value() const;
 
  private:
@@ -53,7 +53,7 @@ class PastCursor {
 
   const PastRows& rows_;
   Direction direction_;
-  Cursor& present_;
+  RowCursor& present_;
   std::optional<Cursor> heads_;  // They lead to the rows that have been deleted.
   bool hasPresent_ = false;
   bool hasHead_ = false;

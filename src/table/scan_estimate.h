@@ -2,14 +2,23 @@
 
 #include <optional>
 
-#include "codec/key_set.h"
+#include "codec/buckets.h"
 #include "table/store.h"
 
 namespace bennu {
 
-// What a scan of these keys would read, by the guideposts. Nothing if they were never collected.
+// What a scan of these keys would read in the store, by the guideposts. Nothing if they were never
+// collected.
 [[nodiscard]] std::optional<Extent> estimateScan(const Guideposts& guideposts,
-                                                 const RowLayout& layout, const KeySet& keys);
+                                                 const RowLayout& layout, const ScanKeys& wanted);
+
+// What it would read in archives.
+struct ArchiveSize {
+  std::uint64_t rows = 0;
+  std::uint64_t buckets = 0;
+};
+
+[[nodiscard]] ArchiveSize estimateArchives(const RowLayout& layout, const ScanKeys& wanted);
 
 struct ScanSize {
   std::uint64_t rows = 0;
@@ -25,9 +34,9 @@ struct MeasureLimits {
   bool mayGuess = false;  // Counting would cost as much as the scan, so a rough figure will do.
 };
 
-// What a scan of these keys would take: by the guideposts where they can tell, and else by counting
-// what is committed now.
-[[nodiscard]] ScanSize measureScan(Store& store, const RowLayout& layout, const KeySet& keys,
+// What a scan of these keys would take in the store: by the guideposts where they can tell, and
+// else by counting what is committed now.
+[[nodiscard]] ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& wanted,
                                    const MeasureLimits& limits, const Cancellation& cancellation);
 
 }  // namespace bennu

@@ -27,6 +27,8 @@ void ScanReader::stop() {
   active_.clear();
   cursors_.clear();
   chunkReader_ = nullptr;
+  groupReader_ = nullptr;
+  unit_.group.file = nullptr;
 }
 
 bool ScanReader::startChunk() {
@@ -35,6 +37,11 @@ bool ScanReader::startChunk() {
 }
 
 bool ScanReader::read(Batch& batch, std::size_t mostRows) {
+  if (unit_.group.file) {
+    if (!groupReader_) groupReader_ = std::make_unique<RowGroupReader>(scan_);
+    if (!std::exchange(isStarted_, true)) groupReader_->start(unit_);
+    return groupReader_->read(batch);
+  }
   if (unit_.chunk && !isStarted_) isStarted_ = readsChunk_ = startChunk();
   if (readsChunk_) return chunkReader_->read(batch);
 
@@ -69,15 +76,14 @@ void ScanReader::readLookups() {
 void ScanReader::openCursors() {
   scan_.count(&ScanCounts::chunksFromRows);
   const bool merges = unit_.bucket == ScanUnit::allBuckets;
-  const int count = merges ? bucketCount(*scan_.view().layout) : 1;
-  for (int i = 0; i < count; ++i) {
-    if (std::ssize(cursors_) == i) {
+  const std::span<const int> buckets = merges ? scan_.buckets() : std::span(&unit_.bucket, 1);
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    if (cursors_.size() == i) {
       cursors_.push_back(std::make_unique<SkipCursor>(scan_.view(), scan_.keys(),
                                                       scan_.options().direction, scan_.cachesRows(),
                                                       *cancellation_));
     }
-    if (cursors_[i]->start(merges ? i : unit_.bucket, unit_.span))
-      active_.push_back(cursors_[i].get());
+    if (cursors_[i]->start(buckets[i], unit_.span)) active_.push_back(cursors_[i].get());
   }
   std::ranges::make_heap(active_, comesLater());
 }

@@ -7,6 +7,7 @@
 
 #include "codec/row_decoder.h"
 #include "table/chunk_reader.h"
+#include "table/row_group_reader.h"
 #include "table/skip_cursor.h"
 #include "table/table_scan.h"
 
@@ -21,8 +22,8 @@ class ScanReader {
   // Filled by TableScan::nextUnit, before start().
   [[nodiscard]] ScanUnit& unit() { return unit_; }
   void start(const Cancellation& cancellation);
-  // Reads up to `mostRows` rows of the unit; false if it had no more. Lookups and segments ignore
-  // the limit, and segments may give an empty batch.
+  // Reads up to `mostRows` rows of the unit; false if it had no more. Only rows that are walked
+  // heed the limit, and columns may give an empty batch.
   bool read(Batch& batch, std::size_t mostRows);
   // Lets go of the run's cursors.
   void stop();
@@ -38,6 +39,7 @@ class ScanReader {
   const TableScan& scan_;
   RowDecoder decoder_;
   std::unique_ptr<ChunkReader> chunkReader_;
+  std::unique_ptr<RowGroupReader> groupReader_;
   ScanUnit unit_;
   const Cancellation* cancellation_ = nullptr;
   bool isStarted_ = false;

@@ -58,7 +58,17 @@ TablePtr SchemaChange::define(Table table) {
   return put(std::move(table));
 }
 
+void SchemaChange::removeFiles(Store& store, std::span<const FileRecord> records) {
+  for (const FileRecord& record : records) batch_.remove(store.family(), record.key());
+  removedFiles_.emplace_back(&store, std::vector(records.begin(), records.end()));
+}
+
 void SchemaChange::publish() {
+  Ingestion none(directory_.storage());
+  publish(none);
+}
+
+void SchemaChange::publish(Ingestion& rows) {
   const auto edition = std::make_shared<Edition>(Edition{.catalog = draft_->catalog});
   for (const auto& [name, table] : edition->catalog.tables()) {
     if (table->system) continue;
@@ -68,23 +78,25 @@ void SchemaChange::publish() {
     }
   }
   const Family& metadata = directory_.storage().metadata();
-  WriteBatch changes;
   saveCatalogChanges(before_->catalog, {draft_->catalog, directory_.nextId_}, time_, metadata,
-                     changes);
+                     batch_);
   edition->catalog.forgetChangedViews();
   std::vector<std::shared_ptr<Store>> retired;
   for (const auto& [id, store] : draft_->stores) {
     if (edition->stores.contains(id)) continue;
-    changes.remove(metadata, records::keyOf(records::guideposts, id));
+    batch_.remove(metadata, records::keyOf(records::guideposts, id));
     retired.push_back(store);
+    if (store->hasFiles())
+      removedFiles_.emplace_back(store.get(), listAllFiles(store->family(), nullptr));
   }
 
   // A write that reports failure may still be there after a reopen, and would then need its stores.
   unpublished_.clear();
-  directory_.publish(edition, changes);
+  directory_.publish(edition, batch_, rows);
   gates_.clear();
   for (const std::shared_ptr<Store>& store : retired) dropStore(*store);
   oneAtATime_.unlock();
+  for (const auto& [store, files] : removedFiles_) store->files().remove(files);
 }
 
 void SchemaChange::dropStore(Store& store) noexcept {

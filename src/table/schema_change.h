@@ -37,9 +37,16 @@ class SchemaChange {
   // of an earlier time keep its earlier form.
   TablePtr define(Table table);
 
+  // For changes to stores that are made with it.
+  [[nodiscard]] WriteBatch& batch() { return batch_; }
+  // Takes files out of a table's store. They are deleted after their last reader.
+  void removeFiles(Store& store, std::span<const FileRecord> records);
+
   // Makes the change durable and visible, and drops the stores that are no longer named. The next
   // change may then begin.
   void publish();
+  // The same, in one step with `rows`.
+  void publish(Ingestion& rows);
 
  private:
   void dropStore(Store& store) noexcept;
@@ -51,6 +58,8 @@ class SchemaChange {
   std::int64_t time_;
   std::vector<std::unique_lock<Gate>> gates_;
   std::vector<std::shared_ptr<Store>> unpublished_;
+  WriteBatch batch_;
+  std::vector<std::pair<Store*, std::vector<FileRecord>>> removedFiles_;
 };
 
 }  // namespace bennu

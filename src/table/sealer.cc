@@ -68,6 +68,8 @@ class Sealer::Pass {
   std::uint64_t seal(const ChunkFilter& isStale, bool coversGaps) {
     const ChunkListPtr chunks = store_.chunks().forScan();
     const std::vector<UnsealedRun> runs = findUnsealedRuns(*chunks, layout_, isStale, coversGaps);
+    ProgressMeter& progress = cancellation_.progress();
+    progress.expect(ProgressMeter::Phase::Sealing, 0);
     std::vector<ChunkPlan> plans(runs.size());
     forEach(runs.size(), [&](std::size_t i) {
       plans[i] = planChunks(store_.family(), runs[i], sealer_.limits_, [&] { checkpoint(); });
@@ -84,11 +86,14 @@ class Sealer::Pass {
       if (rows <= chunkRows / 512) continue;
       for (const KeySpan& span : plan.spans) spans.emplace_back(&span, rows);
     }
+    progress.expect(ProgressMeter::Phase::Sealing, spans.size());
     forEach(spans.size(), [&](std::size_t i) {
       checkpoint();
+      progress.advance(1);
       if (buildChunk(sealer_.directory_, table_.id, layout_.store, *spans[i].first, sealer_.limits_,
                      sealer_.budget_, cancellation_)) {
         rowsLeft -= spans[i].second;
+        ++sealer_.chunksSealed_;
       }
     });
 

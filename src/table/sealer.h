@@ -31,6 +31,8 @@ class Sealer {
 
   [[nodiscard]] std::size_t chunkRows() const { return limits_.rows; }
 
+  [[nodiscard]] std::uint64_t chunksSealed() const { return chunksSealed_; }
+
   // Seals, on all threads, every row of the store that is in no chunk or in a patch.
   void sealNow(const Edition& edition, const Table& table, const RowLayout& layout,
                const Cancellation& cancellation) const;
@@ -49,6 +51,7 @@ class Sealer {
   MemoryBudget& budget_;
   WorkerPool& pool_;
   ChunkLimits limits_;
+  mutable std::atomic<std::uint64_t> chunksSealed_ = 0;
 };
 
 }  // namespace bennu

@@ -36,8 +36,8 @@ const char* findFault(const Audit& audit, const RowLayout& layout, Chunk& chunk)
   Store& store = audit.edition.store(layout);
   const ScanShape shape{&audit.table, &layout, columnsInSegments(layout, chunk)};
   TableScan scan(shape);
-  scan.open({&layout, &store, &audit.snapshot}, KeySet(), {.isOrdered = true, .fillsCache = false},
-            0);
+  scan.open({&layout, &store, &audit.snapshot}, {}, {.isOrdered = true, .fillsCache = false}, 0,
+            audit.cancellation);
   const ScanUnit unit{.bucket = bucketOf(layout, chunk.span.low),
                       .chunk = &chunk,
                       .cover = std::vector(chunk.header.shape.blocks(), Cover::All)};
@@ -68,11 +68,14 @@ void auditSegments(const Audit& audit, const RowLayout& layout) {
   ChunkSet& chunks = audit.edition.store(layout).chunks();
   const ChunkListPtr list = chunks.forScan();
   for (const ChunkPtr& chunk : list->sealed) {
-    if (!chunk->isReadableAt(audit.snapshot)) continue;
+    // One of a range that has been added since has no rows in this edition.
+    const bool isLater = layout.ranges && !layout.ranges->find(rangeIdOf(chunk->span.low));
+    if (isLater || !chunk->isReadableAt(audit.snapshot)) continue;
     const char* fault = findFault(audit, layout, *chunk);
     if (!fault) continue;
     chunk->close();
-    const std::string first = keyPrefix(layout, 0) + chunk->header.marks.front();
+    const std::string first =
+        chunk->span.low.substr(0, keyPrefixSize(layout)) + chunk->header.marks.front();
     audit.report(fmt::format("The segments of {} rows from {} {}.", chunk->rows(),
                              describeKey(audit.table, layout, layout.key.size(), first), fault),
                  "");

@@ -5,10 +5,13 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "storage/family.h"
 #include "table/build_state.h"
 #include "table/chunk_set.h"
+#include "table/dead_spans.h"
+#include "table/file_set.h"
 #include "table/guideposts.h"
 
 namespace bennu {
@@ -17,11 +20,13 @@ namespace bennu {
 class Store {
  public:
   // `segments` is null if the store has no segment family.
-  Store(Storage& storage, StoreId id, FamilyPtr family, FamilyPtr segments)
-      : family_(std::move(family)), chunks_(storage, id, std::move(segments)) {}
+  Store(Storage& storage, FileKeeper& keeper, StoreId id, FamilyPtr family, FamilyPtr segments)
+      : family_(std::move(family)), chunks_(storage, id, std::move(segments)), files_(keeper) {}
 
   [[nodiscard]] const Family& family() const { return *family_; }
   [[nodiscard]] ChunkSet& chunks() { return chunks_; }
+  [[nodiscard]] FileSet& files() { return files_; }
+  [[nodiscard]] DeadSpans& deadSpans() { return deadSpans_; }
   // For the store of an index that is BUILDING.
   [[nodiscard]] BuildState& build() { return build_; }
 
@@ -45,8 +50,11 @@ class Store {
   // The bytes that have been written or deleted since the guideposts were collected.
   [[nodiscard]] std::atomic<std::uint64_t>& changedBytes() { return changedBytes_; }
 
-  // By the guideposts, what has been written since, and the chunks. It reads nothing.
-  [[nodiscard]] std::uint64_t estimateRows() const {
+  [[nodiscard]] bool hasFiles() const { return files_.rows() > 0; }
+  [[nodiscard]] std::uint64_t estimateRows() const { return estimateStoredRows() + files_.rows(); }
+  // Of those in no file: by the guideposts, what has been written since, and the chunks. It reads
+  // nothing.
+  [[nodiscard]] std::uint64_t estimateStoredRows() const {
     constexpr std::uint64_t usualRowBytes = 64;
     const Extent total = guideposts()->summary().total;
     const std::uint64_t rowBytes = total.rows > 0 ? total.bytes / total.rows : usualRowBytes;
@@ -56,6 +64,8 @@ class Store {
  private:
   FamilyPtr family_;
   ChunkSet chunks_;
+  FileSet files_;
+  DeadSpans deadSpans_;
   BuildState build_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();

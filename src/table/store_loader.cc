@@ -1,12 +1,12 @@
 #include "table/store_loader.h"
+#include "table/schema_change.h"
 
 #include <algorithm>
 
 namespace bennu {
 
 StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
-    : target_(*std::ranges::find(loader.targets_, &store,
-                                 [](const Target& each) { return &each.store; })),
+    : target_(loader.targetOf(store)),
       file_(loader.ingestion_, store.family()),
       chunksAhead_(target_.freeze.chunks().sealed) {}
 
@@ -40,9 +40,27 @@ void StoreLoader::addAll(Store& store, ExternalSort& rows, WorkerPool& pool) {
   });
 }
 
+StoreLoader::Target& StoreLoader::targetOf(Store& store) {
+  return *std::ranges::find(targets_, &store, [](const Target& each) { return &each.store; });
+}
+
+void StoreLoader::retireChunks(Store& store, const KeySpan& span) {
+  for (const ChunkPtr& chunk : targetOf(store).freeze.chunks().sealed) {
+    if (span.contains(chunk->span.low)) chunk->close();
+  }
+}
+
 void StoreLoader::commit() {
+  finish([&] { ingestion_.commit(); });
+}
+
+void StoreLoader::commit(SchemaChange& change) {
+  finish([&] { change.publish(ingestion_); });
+}
+
+void StoreLoader::finish(const std::function<void()>& ingest) {
   for (Target& target : targets_) target.freeze.retireClosed();
-  ingestion_.commit();
+  ingest();
   for (Target& target : targets_) {
     target.store.changedBytes() += target.bytes;
     target.store.chunks().backlog().written += target.rows;

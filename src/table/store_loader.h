@@ -11,6 +11,8 @@
 
 namespace bennu {
 
+class SchemaChange;
+
 // The rows go round the patches, so it retires the chunks that they land in. While it lives, no
 // commit may write to its stores, and none of them is sealed.
 class StoreLoader {
@@ -43,8 +45,13 @@ class StoreLoader {
   // Writes all that has been sorted, in parallel. Its keys must be distinct.
   void addAll(Store& store, ExternalSort& rows, WorkerPool& pool);
 
+  // For rows that go some other way at the same moment: retires the chunks that start in `span`.
+  void retireChunks(Store& store, const KeySpan& span);
+
   // Stores every row, durably, or throws and stores none.
   void commit();
+  // The same, as part of a change to the catalog, which it publishes.
+  void commit(SchemaChange& change);
 
  private:
   struct Target {
@@ -55,6 +62,9 @@ class StoreLoader {
     std::atomic<std::uint64_t> rows = 0;
     std::atomic<std::uint64_t> bytes = 0;
   };
+
+  [[nodiscard]] Target& targetOf(Store& store);
+  void finish(const std::function<void()>& ingest);
 
   std::deque<Target> targets_;
   Ingestion ingestion_;

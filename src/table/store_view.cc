@@ -1,10 +1,51 @@
 #include "table/store_view.h"
 
+#include <algorithm>
+#include <map>
+
+#include "codec/row_key.h"
+#include "table/row_cursor.h"
+
 namespace bennu {
 
+bool StoreView::mayBeArchived(std::string_view key) const {
+  return layout->ranges && store->files().mayHold(rangeIdOf(key));
+}
+
+void StoreView::findAllStored(std::span<const std::string_view> keys,
+                              const Family::Visitor& visit) const {
+  const Family& family = store->family();
+  if (!layout->ranges) return family.getMany(keys, snapshot, visit);
+  // A range may change its tier between two reads of the latest rows.
+  const SnapshotPtr latest = snapshot ? nullptr : store->files().keeper().storage().snapshot();
+  const Snapshot& moment = snapshot ? *snapshot : *latest;
+  if (std::ranges::none_of(keys, [&](std::string_view key) { return mayBeArchived(key); }))
+    return family.getMany(keys, &moment, visit);
+
+  // In the order of their keys, each row group is read once.
+  std::map<std::string_view, std::string> values;
+  family.getMany(keys, &moment,
+                 [&](std::size_t index, std::string_view value) { values[keys[index]] = value; });
+  for (const std::string_view key : keys) values.try_emplace(key);
+  RowCursor rows(*store, *layout, &moment, Direction::Forward);
+  for (auto& [key, value] : values) {
+    if (value.empty() && mayBeArchived(key) &&
+        rows.start({std::string(key), std::string(key) + '\0'}))
+      value = rows.value();
+  }
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (const std::string& value = values[keys[index]]; !value.empty()) visit(index, value);
+  }
+}
+
 std::string_view StoreView::findStored(std::string_view key, std::string& scratch) const {
-  const std::string_view present =
-      store->family().get(key, snapshot, scratch) ? scratch : std::string_view();
+  std::string_view present;
+  if (store->family().get(key, snapshot, scratch)) {
+    present = scratch;
+  } else if (mayBeArchived(key)) {
+    findAllStored({&key, 1},
+                  [&](std::size_t, std::string_view value) { present = scratch = value; });
+  }
   if (!past.table) return present;
   std::string version;
   scratch = std::string(past.find(key, present, version));
@@ -32,7 +73,7 @@ void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& v
     }
     visit(next++, stored, seen);
   };
-  store->family().getMany(keys, snapshot, [&](std::size_t index, std::string_view stored) {
+  findAllStored(keys, [&](std::size_t index, std::string_view stored) {
     while (next < index) visitNext({});
     visitNext(stored);
   });

@@ -21,7 +21,8 @@ struct StoreView {
 
   const RowLayout* layout = nullptr;
   Store* store = nullptr;
-  const Snapshot* snapshot = nullptr;  // Null only if the statement reads a single key.
+  const Snapshot* snapshot =
+      nullptr;  // Null for the latest rows, which only lookups can read whole.
   PendingView pending;
   PastRows past;  // If it has a table, those rows stand for the stored ones.
 
@@ -31,7 +32,10 @@ struct StoreView {
   void findAll(std::span<const std::string_view> keys, const Visitor& visit) const;
 
  private:
+  [[nodiscard]] bool mayBeArchived(std::string_view key) const;
   [[nodiscard]] std::string_view findStored(std::string_view key, std::string& scratch) const;
+  // As Family::getMany, in either tier.
+  void findAllStored(std::span<const std::string_view> keys, const Family::Visitor& visit) const;
 };
 
 }  // namespace bennu

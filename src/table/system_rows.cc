@@ -207,7 +207,7 @@ void addFunctionRows(NamedRows& rows, const NativeFunction& function) {
 }  // namespace
 
 RowBuffer makeSystemRows(const Table& system, const Edition& edition, const Sequences& sequences,
-                         const std::string& tenant) {
+                         const std::string& tenant, const AddActivityRows& addActivityRows) {
   std::vector<NamedRows::Column> columns;
   for (const Column& column : system.columns) columns.push_back({column.name, column.type});
   NamedRows rows(std::move(columns));
@@ -219,6 +219,9 @@ RowBuffer makeSystemRows(const Table& system, const Edition& edition, const Sequ
         if (tenant.empty() || sequence.name.isSeenBy(tenant)) addSequenceRow(rows, sequence);
       }
       break;
+    case SystemTable::Metrics:
+    case SystemTable::Queries:
+    case SystemTable::Log: addActivityRows(*system.system, rows); break;
     case SystemTable::Function:
       for (const auto& [name, function] : edition.catalog.functions())
         addFunctionRows(rows, *function);

@@ -1,11 +1,13 @@
 #include "table/table_directory.h"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "catalog/record_keys.h"
 #include "catalog/stored_catalog.h"
 #include "codec/row_key.h"
+#include "cold/hive_layout.h"
 #include "storage/cursor.h"
 #include "types/key_codec.h"
 
@@ -23,6 +25,21 @@ std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
   return last;
 }
 
+// Tells a store of its files, and adds their places to `listed`.
+void loadFiles(const Table& table, const Edition& edition, std::set<FilePlace>& listed) {
+  Store& store = edition.store(table.layout);
+  const std::vector<FileRecord> records = listAllFiles(store.family(), nullptr);
+  store.files().add(table, records);
+  std::atomic<std::int64_t>& lastRowId = edition.state(table).lastRowId;
+  for (const FileRecord& record : records) {
+    listed.insert(record.place);
+    if (!table.isInFiles()) continue;
+    std::string_view rowId = std::string_view(record.last).substr(partitionOf(record.last).size());
+    lastRowId =
+        std::max(lastRowId.load(), readKeyPart(rowId, table.layout.key.back()).as<std::int64_t>());
+  }
+}
+
 }  // namespace
 
 TableState::TableState(Storage& storage, TableId table)
@@ -31,8 +48,11 @@ TableState::TableState(Storage& storage, TableId table)
       lastPosition(storage, records::keyOf(records::lastPosition, table), /*stride=*/100'000,
                    Durability::Disk) {}
 
-TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas)
-    : storage_(storage), bindFormulas_(bindFormulas), sequences_(storage) {
+TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas, std::size_t chunkRows)
+    : storage_(storage),
+      bindFormulas_(bindFormulas),
+      files_(storage, chunkRows),
+      sequences_(storage) {
   std::map<std::string, FamilyPtr> families = storage.takeOpenedFamilies();
   const auto take = [&](const std::string& name) {
     auto family = families.extract(name);
@@ -42,6 +62,7 @@ TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas)
   nextId_ = stored.nextId;
   const auto edition = std::make_shared<Edition>(Edition{.catalog = std::move(stored.catalog)});
 
+  std::set<FilePlace> listedFiles;
   for (const auto& [name, table] : edition->catalog.tables()) {
     if (table->system) continue;
     for (const RowLayout* layout : table->layouts()) {
@@ -53,17 +74,20 @@ TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas)
                 take(ChunkSet::familyNameOf(layout->store)));
     }
     edition->states[table->id] = std::make_shared<TableState>(storage, table->id);
-    if (!table->hasRowId()) continue;
+    if (table->isInFiles() || table->layout.ranges) loadFiles(*table, *edition, listedFiles);
+    if (!table->hasRowId() || table->isInFiles()) continue;
     edition->state(*table).lastRowId =
         findLastRowId(table->layout, edition->store(table->layout).family());
   }
   if (!storage.options().isReadOnly) {
     for (const auto& [name, orphan] : families) storage.dropFamily(*orphan);
+    files_.discardAllBut(listedFiles);
   }
   current_ = edition;
 }
 
 TableDirectory::~TableDirectory() {
+  files_.discardRetired();
   for (const auto& [id, state] : current_->states) {
     state->deletedUntil.settle();
     state->lastPosition.settle();
@@ -80,8 +104,9 @@ void TableDirectory::openStore(Edition& edition, const Table& table, const RowLa
   if (table.options.compression != TableOptions().compression && !storage_.options().isReadOnly) {
     family->setCompression(table.options.compression);
   }
-  const auto store =
-      std::make_shared<Store>(storage_, layout.store, std::move(family), std::move(segments));
+  if (table.layout.ranges) family->hideAbandonedRanges();
+  const auto store = std::make_shared<Store>(storage_, files_, layout.store, std::move(family),
+                                             std::move(segments));
   if (std::string packed;
       storage_.metadata().get(records::keyOf(records::guideposts, layout.store), nullptr, packed)) {
     store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));
@@ -110,9 +135,9 @@ Catalog TableDirectory::catalogAsOf(const Catalog& now, std::int64_t time,
   return bennu::catalogAsOf(now, time, tenant, storage_.metadata(), bindFormulas_);
 }
 
-void TableDirectory::publish(EditionPtr edition, WriteBatch& changes) {
+void TableDirectory::publish(EditionPtr edition, WriteBatch& changes, Ingestion& rows) {
   const std::scoped_lock recordsLock(recordsMutex_);
-  storage_.write(changes, Durability::Disk);
+  rows.commit(changes);
   const std::scoped_lock lock(currentMutex_);
   current_.swap(edition);
 }
@@ -128,16 +153,18 @@ void TableDirectory::collectGuideposts(const Edition& edition, const RowLayout& 
     if (++rows % batchRows == 0) cancellation.check();
     builder.add(cursor.key(), cursor.value().size());
   }
-  auto guideposts =
-      std::make_shared<const Guideposts>(builder.finish(store.family().estimateBytes()));
+  storeGuideposts(edition, layout, builder.finish(store.family().estimateBytes()));
+}
 
+void TableDirectory::storeGuideposts(const Edition& edition, const RowLayout& layout,
+                                     Guideposts guideposts) {
   WriteBatch record;
   record.put(storage_.metadata(), records::keyOf(records::guideposts, layout.store),
-             guideposts->packed());
+             guideposts.packed());
   const std::scoped_lock lock(recordsMutex_);
   if (!current()->stores.contains(layout.store)) return;
   storage_.write(record, Durability::Process);
-  store.setGuideposts(std::move(guideposts));
+  edition.store(layout).setGuideposts(std::make_shared<const Guideposts>(std::move(guideposts)));
 }
 
 }  // namespace bennu

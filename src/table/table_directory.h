@@ -9,6 +9,7 @@
 #include "catalog/stored_catalog.h"
 #include "common/cancellation.h"
 #include "storage/foreign_store.h"
+#include "storage/ingestion.h"
 #include "storage/storage.h"
 #include "table/edition.h"
 
@@ -17,13 +18,15 @@ namespace bennu {
 // The tables of one open database: holds the current edition. Thread-safe.
 class TableDirectory {
  public:
-  // Loads the catalog and all guideposts, and drops the stores that an unfinished DDL left behind.
-  TableDirectory(Storage& storage, FormulaBinder bindFormulas);
+  // Loads the catalog and all guideposts, and drops the stores and files that unfinished work left
+  // behind.
+  TableDirectory(Storage& storage, FormulaBinder bindFormulas, std::size_t chunkRows);
   TableDirectory(const TableDirectory&) = delete;
   TableDirectory& operator=(const TableDirectory&) = delete;
   ~TableDirectory();
 
   [[nodiscard]] Storage& storage() const { return storage_; }
+  [[nodiscard]] FileKeeper& files() { return files_; }
   [[nodiscard]] Sequences& sequences() { return sequences_; }
   [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
@@ -37,16 +40,18 @@ class TableDirectory {
   // Reads a store to place its guideposts `width` bytes apart, and stores and publishes them.
   void collectGuideposts(const Edition& edition, const RowLayout& layout, std::uint64_t width,
                          const Cancellation& cancellation);
+  void storeGuideposts(const Edition& edition, const RowLayout& layout, Guideposts guideposts);
 
  private:
   friend class SchemaChange;
 
   void openStore(Edition& edition, const Table& table, const RowLayout& layout, FamilyPtr family,
                  FamilyPtr segments);
-  void publish(EditionPtr edition, WriteBatch& changes);
+  void publish(EditionPtr edition, WriteBatch& changes, Ingestion& rows);
 
   Storage& storage_;
   FormulaBinder bindFormulas_;
+  FileKeeper files_;
   Sequences sequences_;
   ForeignStores foreignStores_;
   std::mutex changeMutex_;   // Held throughout a SchemaChange.

@@ -8,10 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "codec/buckets.h"
 #include "codec/key_set.h"
 #include "common/arena.h"
 #include "expr/evaluator.h"
 #include "table/block_cover.h"
+#include "table/file_walk.h"
 #include "table/guideposts.h"
 #include "table/store_view.h"
 #include "table/value_filter.h"
@@ -32,6 +34,8 @@ struct ScanCounts {
   std::atomic<std::uint64_t> chunksFromSegments = 0;
   std::atomic<std::uint64_t> chunksFromRows = 0;
   std::atomic<std::uint64_t> patchRows = 0;
+  std::atomic<std::uint64_t> rowGroupsSkipped = 0;
+  std::atomic<std::uint64_t> rowGroupsRead = 0;
 };
 
 // What a scan reads, the same for each of its runs.
@@ -65,6 +69,9 @@ struct ScanUnit {
   // If the span is best read from segments: their chunk, and how much of each block is wanted.
   Chunk* chunk = nullptr;
   std::vector<Cover> cover;
+
+  // In place of all that, a row group of a Parquet file. It has a cover if the file is an archive.
+  RowGroup group;
 };
 
 // One run of a scan. It cuts the keys into units, at chunks and guideposts, and hands them out in
@@ -78,7 +85,8 @@ class TableScan {
   explicit TableScan(const ScanShape& shape) : shape_(shape) {}
 
   // `cacheBytes` is the size of the block cache, which a scan of many more rows leaves alone.
-  void open(StoreView view, KeySet keys, ScanOptions options, std::size_t cacheBytes);
+  void open(StoreView view, ScanKeys keys, ScanOptions options, std::size_t cacheBytes,
+            const Cancellation& cancellation);
   // The same for one stored key, with no allocation.
   void openAtKey(StoreView view, std::string_view key);
   // Lets go of the view. Requires that every reader has stopped.
@@ -91,9 +99,11 @@ class TableScan {
   [[nodiscard]] const StoreView& view() const { return view_; }
   [[nodiscard]] const KeySet& keys() const { return keys_; }
   [[nodiscard]] const ScanOptions& options() const { return options_; }
+  // Those that it visits.
+  [[nodiscard]] std::span<const int> buckets() const { return buckets_; }
   [[nodiscard]] bool cachesRows() const { return cachesRows_; }
   [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
-  // None until a unit with a chunk has been handed out.
+  // None until a unit with a chunk or a row group has been handed out.
   [[nodiscard]] std::span<const ValueFilter> filters() const {
     return filters_ ? *filters_ : std::span<const ValueFilter>();
   }
@@ -105,6 +115,9 @@ class TableScan {
  private:
   [[nodiscard]] bool isForward() const { return options_.direction == Direction::Forward; }
   [[nodiscard]] bool isUsable(const Chunk& chunk) const;
+  [[nodiscard]] bool listLookups();
+  [[nodiscard]] bool enterArchives();
+  bool nextRowGroup(ScanUnit& unit);
   void chooseUnit(ScanUnit& unit);
   void cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const;
   void cutAtMark(ScanUnit& unit, const ChunkHeader& header) const;
@@ -128,8 +141,9 @@ class TableScan {
   std::optional<std::vector<ValueFilter>> filters_;
   KeySpan bounds_;
   std::optional<KeySpan> uncut_;  // What is left of the present bucket.
-  int bucket_ = 0;
-  int buckets_ = 0;  // The end of those to read.
+  std::vector<int> buckets_;
+  std::span<const int> bucketsLeft_;  // From the present one on. A merge has only its first.
+  FileWalk files_;
 };
 
 }  // namespace bennu

@@ -39,10 +39,14 @@ bool ValueFilter::isSettledFor(const ChunkHeader& header) const {
 
 bool ValueFilter::mayPass(const ChunkHeader& header) const {
   const ColumnSummary* summary = header.find(column_);
-  if (!summary || values_.isEverything() || (summary->nulls > 0 && passesNull_)) return true;
-  if (summary->nulls == header.shape.count) return false;
-  const auto first = firstAbove(values_.intervals(), summary->bounds.low);
-  return first != values_.intervals().end() && isBelow(first->span.low, summary->bounds.high);
+  return !summary || mayPass(*summary, header.shape.count);
+}
+
+bool ValueFilter::mayPass(const ColumnSummary& summary, std::uint64_t rows) const {
+  if (values_.isEverything() || (summary.nulls > 0 && passesNull_)) return true;
+  if (summary.nulls == rows) return false;
+  const auto first = firstAbove(values_.intervals(), summary.bounds.low);
+  return first != values_.intervals().end() && isBelow(first->span.low, summary.bounds.high);
 }
 
 }  // namespace bennu

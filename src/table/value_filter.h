@@ -20,6 +20,8 @@ class ValueFilter {
 
   // False only if no row of the chunk's segments passes.
   [[nodiscard]] bool mayPass(const ChunkHeader& header) const;
+  // The same for any rows that have a summary.
+  [[nodiscard]] bool mayPass(const ColumnSummary& summary, std::uint64_t rows) const;
   // True only if any of the chunk's values would serve as well as another: all of them pass, and
   // nothing else is asked of them.
   [[nodiscard]] bool isSettledFor(const ChunkHeader& header) const;

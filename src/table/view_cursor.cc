@@ -5,7 +5,7 @@ namespace bennu {
 ViewCursor::ViewCursor(const StoreView& view, Direction direction, bool fillsCache)
     : view_(view),
       direction_(direction),
-      stored_(view.store->family(), view.snapshot, direction, fillsCache),
+      stored_(*view.store, *view.layout, view.snapshot, direction, fillsCache),
       pending_(view.pending, direction) {
   if (view.past.table) past_ = std::make_unique<PastCursor>(view.past, stored_, direction);
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "storage/cursor.h"
+#include "table/row_cursor.h"
 #include "table/store_view.h"
 
 namespace bennu {
@@ -25,9 +25,7 @@ class ViewCursor {
  private:
   bool stepStored() { return past_ ? past_->step() : stored_.step(); }
   [[nodiscard]] std::string_view storedKey() const { return past_ ? past_->key() : stored_.key(); }
-  [[nodiscard]] std::string_view storedValue() const {
-    return past_ ? past_->value() : stored_.value();
-  }
+  [[nodiscard]] std::string_view storedValue() { return past_ ? past_->value() : stored_.value(); }
   bool stepMerged();
   bool settle();
   void leaveRow();
@@ -35,7 +33,7 @@ class ViewCursor {
 
   const StoreView& view_;
   Direction direction_;
-  Cursor stored_;
+  RowCursor stored_;
   std::unique_ptr<PastCursor> past_;  // If set, it moves `stored_`.
   PendingCursor pending_;
   const PendingRow* pendingRow_ = nullptr;

@@ -6,6 +6,7 @@
 #include "common/bytes.h"
 #include "common/hash.h"
 #include "txn/constraints.h"
+#include "txn/file_sink.h"
 #include "txn/table_commit.h"
 #include "txn/unique_check.h"
 #include "txn/upsert_rule.h"
@@ -65,7 +66,7 @@ class BulkCommit::PartCommit final : public RowSink {
   }
 
   // Returns how many rows it has left out for their ROW_TS.
-  std::int64_t run(ExternalSort::Reader& reader, TableCommit& commit) {
+  std::int64_t run(ExternalSort::Reader& reader, TableCommit& commit, ProgressMeter& progress) {
     std::int64_t staleRows = 0;
     constexpr std::size_t mostGroupBytes = std::size_t{256} << 10;
     std::vector<PendingRow> group;
@@ -76,6 +77,7 @@ class BulkCommit::PartCommit final : public RowSink {
       const bool isRepeat = !group.empty() && group.back().key == reader.key();
       if (!isRepeat && groupBytes >= mostGroupBytes) {
         commit.add(group);
+        progress.advance(group.size());
         group.clear();
         bytes.clear();
         groupBytes = 0;
@@ -97,9 +99,12 @@ class BulkCommit::PartCommit final : public RowSink {
       isRepeat ? combine(group.back(), row) : group.push_back(row);
     }
     commit.add(group);
+    return staleRows + commit.staleRows();
+  }
+
+  void finish() {
     rows_.finish();
     for (auto& [index, writer] : entries_) writer.finish();
-    return staleRows + commit.staleRows();
   }
 
  private:
@@ -127,6 +132,7 @@ BulkCommit::BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
       writer_(rows_, sortBytes(budget) / 2) {}
 
 void BulkCommit::add(std::span<const PendingRow> rows) {
+  added_ += rows.size();
   for (const PendingRow& row : rows) {
     encode(record_, row);
     writer_.add(row.key, record_);
@@ -146,24 +152,31 @@ std::int64_t BulkCommit::commit(const Edition& edition, const Table& table,
   stores.push_back(&store);
   StoreLoader loader(storage_, stores);
 
+  ProgressMeter& progress = resources_.cancellation.progress();
+  progress.expect(ProgressMeter::Phase::Storing, added_);
   writer_.finish();
   const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::mostParts(pool_));
   std::atomic<std::int64_t> staleRows = 0;
+  NewFiles files(store.files().keeper());
   pool_.forEach(parts.size(), [&](std::size_t part) {
     PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
-    TableCommit commit(edition, table, terms, sink);
+    std::optional<FileSink> parquet;
+    if (table.isInFiles()) parquet.emplace(table, files, resources_.budget, terms.time);
+    TableCommit commit(edition, table, terms, parquet ? static_cast<RowSink&>(*parquet) : sink);
     commit.expectFewStoredRows();
     ExternalSort::Reader reader(rows_, parts[part]);
-    staleRows += sink.run(reader, commit);
+    staleRows += sink.run(reader, commit, progress);
+    if (parquet) parquet->finish(store, sink);
+    sink.finish();
   });
   for (const Index& index : table.indexes) {
     if (!index.isUnique || upkeepOf(edition, index) != BuildState::Phase::Enforcing) continue;
     Store& entries = edition.store(index.layout);
-    checkUniqueness(indexSorts.at(&entries),
-                    UniqueCheck(table, index, store.family(), &entries.family()));
+    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.family()));
   }
   for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);
   resources_.cancellation.check();
+  files.keep();
   loader.commit();
   return staleRows;
 }

@@ -36,6 +36,7 @@ class BulkCommit {
   ExternalSort rows_;
   ExternalSort::Writer writer_;
   std::string record_;
+  std::uint64_t added_ = 0;
 };
 
 }  // namespace bennu

@@ -4,27 +4,29 @@
 
 #include <algorithm>
 
-#include "storage/cursor.h"
+#include "table/row_cursor.h"
 #include "txn/index_entries.h"
 
 namespace bennu {
 namespace {
 
 // The stored keys at which the rows are cut into units, with both ends.
-std::vector<std::string> cutsOf(Store& store, const RowLayout& layout) {
-  std::vector<std::string> cuts{successorOf({rowSpace})};
+std::vector<std::string> cutsOf(Store& store, const RowLayout& layout, const KeySpan& span) {
+  std::vector<std::string> cuts;
   for (int bucket = 0; bucket < bucketCount(layout); ++bucket)
     cuts.push_back(keyPrefix(layout, bucket));
   const std::shared_ptr<const Guideposts> guideposts = store.guideposts();
   for (std::size_t i = 0; i < guideposts->size(); ++i) cuts.emplace_back(guideposts->key(i));
   const ChunkListPtr chunks = store.chunks().forScan();
   for (const ChunkPtr& chunk : chunks->sealed) cuts.push_back(chunk->span.low);
+  std::erase_if(cuts, [&](const std::string& cut) { return !span.contains(cut); });
+  cuts.push_back(span.high);
   std::ranges::sort(cuts);
   return cuts;
 }
 
 // Returns whether the cursor has more.
-bool readBatch(Cursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
+bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
   constexpr std::size_t mostRows = 512;
   constexpr std::size_t mostBytes = std::size_t{1} << 20;
   bytes.clear();
@@ -40,9 +42,10 @@ bool readBatch(Cursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
 
 void sortEntries(const Edition& edition, const Snapshot& snapshot, const Table& table,
                  const Index& index, ExternalSort& sort, WorkerPool& pool,
-                 const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report) {
+                 const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
+                 const EntryOrder& order) {
   Store& store = edition.store(table.layout);
-  const std::vector<std::string> cuts = cutsOf(store, table.layout);
+  const std::vector<std::string> cuts = cutsOf(store, table.layout, order.rows);
   const std::size_t units = cuts.size() - 1;
   const std::size_t bytesForEach = std::clamp(budget.limit() / 4 / pool.parallelism(),
                                               std::size_t{128} << 10, std::size_t{64} << 20);
@@ -51,14 +54,14 @@ void sortEntries(const Edition& edition, const Snapshot& snapshot, const Table& 
     const absl::Cleanup stopOthersOnError = [&] { next = units; };
     IndexEntryMaker maker(table, index);
     ExternalSort::Writer writer(sort, bytesForEach);
-    Cursor cursor(store.family(), &snapshot, Direction::Forward, /*fillsCache=*/false);
+    RowCursor cursor(store, table.layout, &snapshot, Direction::Forward, /*fillsCache=*/false);
     Arena bytes;
     std::vector<RowImage> rows;
     for (std::size_t unit = next++; unit < units; unit = next++) {
       for (bool more = cursor.start({cuts[unit], cuts[unit + 1]}); more;) {
         more = readBatch(cursor, bytes, rows);
         for (const auto& [key, value] : maker.make(rows)) {
-          if (!key.empty()) writer.add(key, value);
+          if (!key.empty()) writer.add(key, order.areRemovals ? "" : value);
         }
         report(rows.size());
       }

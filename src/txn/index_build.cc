@@ -8,6 +8,7 @@
 #include "table/schema_change.h"
 #include "table/store_batch.h"
 #include "table/store_loader.h"
+#include "table/store_view.h"
 #include "txn/entry_sort.h"
 #include "txn/index_entries.h"
 #include "txn/unique_check.h"
@@ -92,15 +93,18 @@ class IndexBuild {
     const Definition start(editionAtStart_, target_);
     const std::uint64_t expectedRows = start.edition->store(start.table->layout).estimateRows() + 1;
     std::atomic<std::uint64_t> rowsRead = 0;
+    resources_.cancellation.progress().expect(ProgressMeter::Phase::Indexing, expectedRows);
     ExternalSort entries(sorting_);
     sortEntries(*start.edition, *start_, *start.table, *start.index, entries, resources_.pool,
                 resources_.budget, [&](std::size_t rows) {
                   resources_.cancellation.check();
+                  resources_.cancellation.progress().advance(rows);
                   (void)current();
                   store_.build().percent = static_cast<int>(
                       std::min(rowsRead += rows, expectedRows) * percentForSorting / expectedRows);
                 });
 
+    resources_.cancellation.progress().expect(ProgressMeter::Phase::Storing, 0);
     Store* const stores = &store_;
     StoreLoader loader(resources_.directory.storage(), {&stores, 1});
     loader.addAll(store_, entries, resources_.pool);
@@ -139,12 +143,12 @@ class IndexBuild {
     const std::vector<std::string_view> views(keys.begin(), keys.end());
     Arena bytes;
     std::vector<RowImage> images(2 * keys.size());
-    const Family& rows = now.edition->store(now.table->layout).family();
+    Store& rows = now.edition->store(now.table->layout);
     for (const std::size_t side : {0, 1}) {
-      rows.getMany(views, side == 0 ? start_.get() : nullptr,
-                   [&](std::size_t i, std::string_view value) {
-                     images[2 * i + side] = {views[i], bytes.copy(value)};
-                   });
+      const StoreView view{&now.table->layout, &rows, side == 0 ? start_.get() : nullptr};
+      view.findAll(views, [&](std::size_t i, std::string_view value, std::string_view /*seen*/) {
+        images[2 * i + side] = {views[i], bytes.copy(value)};
+      });
     }
 
     IndexEntryMaker maker(*now.table, *now.index);
@@ -160,9 +164,10 @@ class IndexBuild {
   }
 
   void checkUniqueness() const {
-    UniqueCheck check(*first_.table, *first_.index,
-                      first_.edition->store(first_.table->layout).family(), nullptr);
     Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+    // It must have the range of each entry that the cursor sees.
+    const Definition now = current();
+    UniqueCheck check(*now.table, *now.index, now.edition->store(now.table->layout), nullptr);
     std::size_t entries = 0;
     for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
       if (++entries % batchRows == 0) resources_.cancellation.check();

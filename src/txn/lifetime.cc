@@ -4,6 +4,7 @@
 
 #include "codec/row_key.h"
 #include "codec/row_value.h"
+#include "table/store_view.h"
 #include "txn/index_entries.h"
 #include "types/calendar.h"
 #include "types/key_codec.h"
@@ -26,12 +27,13 @@ std::int64_t writeTimeFor(const Table& table, std::string_view storedKey, std::i
   return std::min(time, latestWriteTime);
 }
 
-bool Lifetime::hasExpired(const Index& index, std::string_view entryKey, const Family& rows,
+bool Lifetime::hasExpired(const Index& index, std::string_view entryKey, Store& rows,
                           const Snapshot* snapshot) {
   if (!table_.ttl) return false;
   const std::string key = rowKeyOf(table_, index, entryKey);
-  std::string value;
-  return !rows.get(key, snapshot, value) || hasExpired(key, value);
+  std::string scratch;
+  const std::string_view value = StoreView{&table_.layout, &rows, snapshot}.find(key, scratch);
+  return value.empty() || hasExpired(key, value);
 }
 
 std::int64_t Lifetime::endOf(std::string_view value) const {

@@ -12,6 +12,8 @@
 
 namespace bennu {
 
+class Store;
+
 // `now`, unless the table has a ROW_TIMESTAMP. Throws 201 if that is negative.
 [[nodiscard]] std::int64_t writeTimeFor(const Table& table, std::string_view storedKey,
                                         std::int64_t now);
@@ -32,7 +34,7 @@ class Lifetime {
     return hasExpired(key, value) ? std::string_view() : value;
   }
   // The same for the row that an index's entry stands for, which it reads from `rows`.
-  [[nodiscard]] bool hasExpired(const Index& index, std::string_view entryKey, const Family& rows,
+  [[nodiscard]] bool hasExpired(const Index& index, std::string_view entryKey, Store& rows,
                                 const Snapshot* snapshot);
   // For a row that has expired: a time after which no reader saw it.
   [[nodiscard]] std::int64_t endOf(std::string_view value) const;

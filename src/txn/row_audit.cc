@@ -3,6 +3,7 @@
 #include "codec/row_value.h"
 #include "common/clock.h"
 #include "storage/cursor.h"
+#include "table/row_cursor.h"
 #include "txn/constraints.h"
 #include "txn/entry_sort.h"
 #include "txn/index_entries.h"
@@ -43,19 +44,16 @@ std::string includedFields(const Index& index, std::string_view value) {
   return fields;
 }
 
-}  // namespace
-
-void auditRows(const Audit& audit) {
+template <typename Rows>
+void auditSpan(const Audit& audit, Rows& rows, const KeySpan& span) {
   const RowLayout& layout = audit.table.layout;
   std::vector<ColumnId> columns;
   for (const KeyPart& part : layout.key) columns.push_back(part.column);
   columns.insert(columns.end(), layout.values.begin(), layout.values.end());
   RowDecoder decoder(audit.table, layout, columns);
-  Cursor rows(audit.edition.store(layout).family(), &audit.snapshot, Direction::Forward,
-              /*fillsCache=*/false);
   Batch batch;
   std::vector<std::string> keys;
-  for (bool more = rows.start(KeySpan().under({rowSpace})); more;) {
+  for (bool more = rows.start(span); more;) {
     audit.cancellation.check();
     decoder.clear();
     keys.clear();
@@ -65,6 +63,21 @@ void auditRows(const Audit& audit) {
     }
     decoder.decode(batch);
     auditBatch(audit, batch, keys);
+  }
+}
+
+}  // namespace
+
+void auditRows(const Audit& audit) {
+  const RowLayout& layout = audit.table.layout;
+  Store& store = audit.edition.store(layout);
+  Cursor stored(store.family(), &audit.snapshot, Direction::Forward, /*fillsCache=*/false);
+  auditSpan(audit, stored, KeySpan().under({rowSpace}));
+  if (!layout.ranges) return;
+  RowCursor archived(store, layout, &audit.snapshot, Direction::Forward, /*fillsCache=*/false);
+  for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
+    if (rangeOf(layout, bucket).isArchived)
+      auditSpan(audit, archived, KeySpan().under(keyPrefix(layout, bucket)));
   }
 }
 
@@ -106,9 +119,8 @@ void auditIndex(const Audit& audit, const Index& index, const Storage& storage,
       hasStored = stored.step();
     }
     const bool claimsValue =
-        index.isUnique &&
-        !lifetime.hasExpired(index, expected.key(), audit.edition.store(table.layout).family(),
-                             &audit.snapshot);
+        index.isUnique && !lifetime.hasExpired(index, expected.key(),
+                                               audit.edition.store(table.layout), &audit.snapshot);
     const std::string_view value = claimsValue ? uniquePartOf(index, expected.key()) : "";
     if (!value.empty() && value == lastValue) {
       audit.report(fmt::format("More than one row has {}.", describeEntry(table, index, value)),

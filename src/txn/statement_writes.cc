@@ -20,6 +20,7 @@ StatementWrites::StatementWrites(Transaction& transaction, const TablePtr& table
       table_(*table),
       before_(std::move(before)),
       lifetime_(*table, now),
+      ranges_(*table),
       cancellation_(cancellation),
       writes_(transaction.writesTo(table).rows()),
       start_(writes_.savepoint()) {}
@@ -39,6 +40,7 @@ void StatementWrites::stage(WriteKind kind, std::string_view key, std::string_vi
     fail(ErrorCode::LimitExceeded, "A row of {} takes more than the limit of {} MB.",
          table_.name.toSql(), limits::rowBytes >> 20);
   }
+  if (table_.layout.ranges && !ranges_.takes(key)) ranges_.refuse(key);
   Arena& bytes = writes_.bytes();
   writes_.log().push_back({.key = bytes.copy(key), .value = bytes.copy(value), .kind = kind});
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "common/cancellation.h"
+#include "txn/range_guard.h"
 #include "txn/transaction.h"
 
 namespace bennu {
@@ -27,7 +28,7 @@ class StatementWrites {
   StatementWrites& operator=(const StatementWrites&) = delete;
   ~StatementWrites();
 
-  // Copies a row. Throws 9002 if it is too large.
+  // Copies a row. Throws 9002 if it is too large, and what RangeGuard does.
   void stage(WriteKind kind, std::string_view key, std::string_view value);
 
   [[nodiscard]] std::span<PendingRow> staged() const;
@@ -70,6 +71,7 @@ class StatementWrites {
   const Table& table_;
   StoreView before_;
   Lifetime lifetime_;
+  RangeGuard ranges_;
   const Cancellation& cancellation_;
   PendingWrites& writes_;
   PendingWrites::Savepoint start_;

@@ -38,6 +38,7 @@ TableCommit::TableCommit(const Edition& edition, const Table& table, const Commi
       sink_(sink),
       lifetime_(table, terms.time) {
   if (table.history || table.streamId != 0) journal_.emplace(edition, table, sink);
+  if (table.layout.ranges) ranges_.emplace(table, edition.state(table));
   indexes_.reserve(table.indexes.size());
   for (const Index& index : table.indexes) {
     Store& store = edition.store(index.layout);
@@ -63,6 +64,15 @@ bool TableCommit::needsStoredRow(const PendingRow& row) const {
 }
 
 void TableCommit::addGroup(std::span<const PendingRow> rows) {
+  for (std::size_t i = 0; ranges_ && i < rows.size(); ++i) {
+    if (ranges_->takes(rows[i].key)) continue;
+    if (rows[i].precondition != Precondition::Expired) ranges_->refuse(rows[i].key);
+    // An expired row can stay where it is.
+    std::vector<PendingRow> others;
+    std::ranges::copy_if(rows, std::back_inserter(others),
+                         [&](const PendingRow& row) { return ranges_->takes(row.key); });
+    return addGroup(others);
+  }
   readStoredRows(rows);
 
   for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -12,6 +12,7 @@
 #include "table/row_sink.h"
 #include "txn/index_entries.h"
 #include "txn/lifetime.h"
+#include "txn/range_guard.h"
 #include "txn/row_journal.h"
 
 namespace bennu {
@@ -72,6 +73,7 @@ class TableCommit {
   CommitTerms terms_;
   RowSink& sink_;
   Lifetime lifetime_;
+  std::optional<RangeGuard> ranges_;
   std::optional<RowJournal> journal_;
   std::int64_t staleRows_ = 0;
   std::string replayed_;

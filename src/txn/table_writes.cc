@@ -67,6 +67,8 @@ void TableWrites::refresh(IndexOverlay& overlay, const Table& table, const Index
   std::vector<PendingRow>& log = overlay.entries.log();
   const std::vector<std::string_view> keys = std::exchange(overlay.staleRows, {});
   rows.findAll(keys, [&](std::size_t i, std::string_view stored, std::string_view seen) {
+    // Its range has been dropped since, and it will never be committed.
+    if (table.layout.ranges && !table.layout.ranges->find(rangeIdOf(keys[i]))) return;
     const std::array<RowImage, 2> images{{{keys[i], stored}, {keys[i], seen}}};
     const std::span<const RowImage> entries = maker.make(images);
     const auto [place, isFirst] = overlay.entryKeyOfRow.try_emplace(keys[i]);

@@ -7,6 +7,7 @@
 
 #include "common/clock.h"
 #include "common/hash.h"
+#include "txn/file_sink.h"
 #include "txn/table_commit.h"
 #include "txn/unique_guard.h"
 
@@ -187,13 +188,22 @@ std::int64_t Transaction::writeAll(const Edition& edition, Durability durability
       streams.emplace_back(edition.states.at(stream)->positionMutex);
   }
   const std::int64_t now = time();
+  std::optional<NewFiles> files;
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Table& table = currentFormOf(*writes_[i], edition);
+    if (table.isInFiles()) {
+      if (!files) files.emplace(directory_.files());
+      FileSink sink(table, *files, budget_, now);
+      TableCommit(edition, table, termsFor(*writes_[i], now), sink).add(rows[i]);
+      sink.finish(edition.store(table.layout), batch_);
+      continue;
+    }
     guard.watch(edition, table);
     TableCommit(edition, table, termsFor(*writes_[i], now), guard).add(rows[i]);
   }
   guard.check(locks_.uniqueValues);
 
+  if (files) files->keep();
   // Commits to one stream take turns, so they sync only afterwards, and can still share a sync.
   const bool syncs = needsSync && durability == Durability::Disk;
   const bool syncsLater = syncs && !streams.empty();

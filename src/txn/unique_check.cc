@@ -13,8 +13,7 @@ void failClash(const Table& table, const Index& index, std::string_view entryKey
        quoteIfNeeded(index.shownName()), table.name.toSql(), describeEntry(table, index, entryKey));
 }
 
-UniqueCheck::UniqueCheck(const Table& table, const Index& index, const Family& rows,
-                         const Family* stored)
+UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows, const Family* stored)
     : table_(table), index_(index), rows_(rows), lifetime_(table, currentTimeMillis()) {
   if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
 }

@@ -19,7 +19,7 @@ class UniqueCheck {
   // `stored` has the entries that the changes go over, and is null if there are none. No one else
   // may add the values that this does until they are stored.
   // The table's `rows` show which entries have expired, and so clash with nothing.
-  UniqueCheck(const Table& table, const Index& index, const Family& rows, const Family* stored);
+  UniqueCheck(const Table& table, const Index& index, Store& rows, const Family* stored);
 
   // Takes the entries that are written or removed, in key order. Either call may throw 218.
   void add(std::string_view entryKey, bool isRemoved);
@@ -32,7 +32,7 @@ class UniqueCheck {
 
   const Table& table_;
   const Index& index_;
-  const Family& rows_;
+  Store& rows_;
   Lifetime lifetime_;
   std::optional<Cursor> stored_;
 

@@ -39,7 +39,7 @@ void UniqueGuard::check(RowLocks& locks) {
   for (auto& [table, index, rows, store, changes] : watched_) {
     if (changes.empty()) continue;
     std::ranges::sort(changes);
-    UniqueCheck check(*table, *index, rows->family(), &store->family());
+    UniqueCheck check(*table, *index, *rows, &store->family());
     for (const auto& [key, isRemoved] : changes) check.add(key, isRemoved);
     check.finish();
   }

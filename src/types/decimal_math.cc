@@ -151,7 +151,11 @@ Decimal withoutTrailingZeros(const Decimal& value) {
   Int128 unscaled = value.unscaled();
   if (unscaled == 0) return {};
   int scale = value.scale();
-  for (; scale > 0 && unscaled % 10 == 0; --scale) unscaled /= 10;
+  // Wide division is slow, so a long run of zeros goes in a few steps.
+  for (int digits = unscaled % 10 == 0 ? 16 : 0; digits > 0; digits /= 2) {
+    for (; scale >= digits && unscaled % powersOfTen[digits] == 0; scale -= digits)
+      unscaled /= powersOfTen[digits];
+  }
   return Decimal(unscaled, scale);
 }
 

@@ -194,6 +194,13 @@ void appendKeyPrefix(std::string& key, const KeyPart& part, std::string_view pre
   key.pop_back();
 }
 
+void appendAscending(std::string& key, const KeyPart& part, std::string_view encoded) {
+  const std::size_t valueStart = key.size() + 1;
+  if (!part.isNullable) key.push_back(valueMarker);
+  key.append(encoded);
+  if (part.isDescending) invertFrom(key, valueStart);
+}
+
 std::string_view takeKeyPart(std::string_view& key, const KeyPart& part) {
   const std::string_view start = key;
   if (takeIsNull(key, part)) return {&nullMarker, 1};

@@ -24,6 +24,9 @@ void appendKeyPart(std::string& key, const KeyPart& part, const Value& value);
 // Appends what the encodings of all text that starts with `prefix` start with.
 void appendKeyPrefix(std::string& key, const KeyPart& part, std::string_view prefix);
 
+// Appends a column that is encoded for `part`, as it is encoded when ascending and nullable.
+void appendAscending(std::string& key, const KeyPart& part, std::string_view encoded);
+
 // Removes one column from the front of `key`, and returns its bytes. Columns past the end of a key
 // are NULL. These three throw 9004 if a key is malformed.
 std::string_view takeKeyPart(std::string_view& key, const KeyPart& part);

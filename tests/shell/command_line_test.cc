@@ -26,7 +26,7 @@ TEST_F(ShellCommandLine, PrintsVersionAndHelp) {
 
 TEST_F(ShellCommandLine, RefusesBadArguments) {
   const std::vector<std::vector<std::string>> mistakes = {
-      {}, {database, "--format", "xml"}, {database, "--fast"}, {database, "a.sql", "-c", "USE a"}};
+      {}, {database, "--format", "xml"}, {database, "--fast"}, {database, "--var", "nameless"}};
   for (const std::vector<std::string>& arguments : mistakes) {
     const ProcessResult result = runShell(arguments);
     EXPECT_EQ(result.status, 1);

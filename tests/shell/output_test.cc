@@ -76,6 +76,30 @@ TEST(ShellCsv, AnEmptyResultIsItsHeader) {
   EXPECT_EQ(outputOf("csv", createTable + "SELECT * FROM t"), "K,V\n");
 }
 
+TEST(ShellTable, CutsOrWrapsWhatIsTooWide) {
+  const std::string narrow = "!set maxwidth 16\n";
+  EXPECT_EQ(outputOf("table", narrow + "SELECT 'abcdefghijklmnop' t, 123 n"),
+            "T              N\n-----------  ---\nabcdefghijk  123\nlmnop\n1 row selected\n\n");
+  const std::string many =
+      "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 40) SELECT "
+      "RPAD('页', 9, '页') t, n FROM r";
+  EXPECT_THAT(outputOf("table", narrow + many),
+              EndsWith("页页页页页…   40\nNot all of it fits. Try !outputformat vertical\n40 rows "
+                       "selected\n\n"));
+}
+
+TEST(ShellFormats, VerticalTsvAndJson) {
+  const std::string query = "SELECT 1.50 n, 'a\\t\"' \"首页\", NULL n, TRUE b, ARRAY[1] a, x'41' x";
+  EXPECT_EQ(outputOf("vertical", query),
+            "N     1.50\n首页  a\\t\"\nN     <null>\nB     true\nA     [1]\nX     41\n\n1 row "
+            "selected\n\n");
+  EXPECT_EQ(outputOf("tsv", query), "N\t首页\tN\tB\tA\tX\n1.50\t\"a\t\"\"\"\t\ttrue\t[1]\tQQ==\n");
+  EXPECT_EQ(outputOf("json", query + "; SELECT 1 WHERE FALSE"),
+            R"([{"N":1.50,"首页":"a\t\"","N_2":null,"B":true,"A":[1],"X":"QQ=="}])"
+            "\n[]\n");
+  EXPECT_EQ(outputOf("csv", "!set spreadsheetsafe on\nSELECT '=1' t, -1 n"), "T,N\n'=1,-1\n");
+}
+
 TEST(ShellErrors, EscapeControlCharacters) {
   const ProcessResult result = runShell({":memory:"}, "SELECT * FROM \"\x1b[2J\"");
   EXPECT_THAT(result.err, HasSubstr("ERROR 1012"));

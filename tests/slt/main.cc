@@ -5,6 +5,7 @@
 #include "slt/reader.h"
 #include "slt/runner.h"
 
+#include <bennu/files.h>
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -77,6 +78,7 @@ int main(int argc, char** argv) {
     std::fputs("Usage: bennu_slt [--sealed | --corpus] FILE...\n", stderr);
     return EXIT_FAILURE;
   }
+  bennu::enableFiles();
   namespace slt = bennu::slt;
   const slt::FileRunner run = flag == "--corpus" ? slt::runCorpusFile : slt::casesRunner(nullptr);
   const bool passes = flag == "--sealed" ? slt::runFilesSealed(paths) : slt::runFiles(paths, run);

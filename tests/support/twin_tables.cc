@@ -88,7 +88,7 @@ const TwinTables::Column& TwinTables::anyColumn() {
   return columns_[std::min(below(columns_.size()), below(columns_.size()))];
 }
 
-std::vector<std::string> TwinTables::createTables() {
+std::vector<std::string> TwinTables::createTables(std::string_view partitions) {
   Strings definitions;
   Strings key;
   for (const Column& column : columns_) {
@@ -97,12 +97,14 @@ std::vector<std::string> TwinTables::createTables() {
                                       column.isNullable ? "" : " NOT NULL"));
     if (key.size() < keySize_) key.push_back(column.name + (column.isDescending ? " DESC" : ""));
   }
-  return {
-      fmt::format(
-          "CREATE TABLE subject ({}, PRIMARY KEY ({})) SALT_BUCKETS = {}, GUIDE_POSTS_WIDTH = {}",
-          list(definitions), list(key), oneIn(2) ? 0 : 1 + below(5), 40 * (1 + below(spread_))),
-      fmt::format("CREATE TABLE oracle (id VARCHAR PRIMARY KEY, {}) COLUMNAR = FALSE",
-                  list(definitions))};
+  return {fmt::format("CREATE TABLE subject ({}, PRIMARY KEY ({})) {} GUIDE_POSTS_WIDTH = {}",
+                      list(definitions), list(key),
+                      partitions.empty()
+                          ? fmt::format("SALT_BUCKETS = {},", oneIn(2) ? 0 : 1 + below(5))
+                          : partitions,
+                      40 * (1 + below(spread_))),
+          fmt::format("CREATE TABLE oracle (id VARCHAR PRIMARY KEY, {}) COLUMNAR = FALSE",
+                      list(definitions))};
 }
 
 std::string TwinTables::createIndex() {

@@ -27,7 +27,8 @@ class TwinTables {
   TwinTables(std::uint64_t seed, int spread);
 
   // These two name their tables themselves.
-  [[nodiscard]] std::vector<std::string> createTables();
+  // Given `partitions`, SUBJECT has that clause in place of any salt.
+  [[nodiscard]] std::vector<std::string> createTables(std::string_view partitions = "");
   [[nodiscard]] std::vector<std::string> upsert(int rows);
   [[nodiscard]] std::string createIndex();
 

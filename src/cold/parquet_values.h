@@ -1,0 +1,51 @@
+// Parquet holds a TIMESTAMP in microseconds, and a DECIMAL at one scale for its whole column. What
+// that loses of a value is its *rest*, which an archive keeps in a column of its own.
+#pragma once
+
+#include <string>
+
+#include "cold/file_library.h"
+#include "types/vector_buffer.h"
+
+namespace bennu {
+
+// What a column of this type is written as.
+[[nodiscard]] DataType parquetTypeOf(const DataType& type);
+[[nodiscard]] bool mayHaveRest(const DataType& type);
+
+// Puts rests back into the values that were read for a column of `type`.
+void addRests(VectorBuffer& values, const DataType& type, const Vector& rests);
+
+// One column of a row group, on its way to a file.
+class ColumnBuffer {
+ public:
+  // Without `keepsRests`, a value that Parquet cannot hold is error 206, which names the column.
+  // The zeros at the end of a DECIMAL do not count then.
+  ColumnBuffer(const DataType& type, std::string name, bool keepsRests);
+
+  void append(const Vector& values, std::size_t count);
+  void clear();
+
+  [[nodiscard]] std::size_t bytesUsed() const { return values_.bytesUsed() + rests_.bytesUsed(); }
+  [[nodiscard]] files::Block values() const;
+  [[nodiscard]] files::Block rests() const;
+
+ private:
+  enum class Fit : std::uint8_t { Exact, LacksDetail, Inexact };
+
+  void appendArray(const Vector& arrays, std::size_t row);
+  [[nodiscard]] Fit fit(std::size_t row, std::uint64_t& detail);
+  void addRest(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row);
+
+  DataType type_;
+  DataType stored_;  // Of the values, or of the elements.
+  std::string name_;
+  bool keepsRests_;
+  VectorBuffer values_;
+  VectorBuffer rests_{Physical::Bytes};
+  std::vector<std::uint32_t> listEnds_;
+  std::vector<std::uint8_t> listNulls_;
+  std::string rest_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,97 @@
+// Stops ARCHIVE, RESTORE, DROP and a Parquet INSERT at each of their writes, syncs, renames and
+// deletions in turn: by ending the process there, and by a disk that is full from there on.
+#include "files/files_test.h"
+
+#include <csignal>
+
+namespace bennu::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AnyOf;
+using testing::IsEmpty;
+
+struct Step {
+  const char* name;
+  const char* sql;
+};
+
+std::ostream& operator<<(std::ostream& out, const Step& step) { return out << step.name; }
+
+constexpr std::string_view setUp = R"(
+  CREATE TABLE sale (id INTEGER, month INTEGER, v INTEGER, PRIMARY KEY (id, month))
+    PARTITION BY HASH (id) PARTITIONS 2, RANGE (month) (PARTITION VALUE = 0, PARTITION VALUE = 1);
+  CREATE INDEX by_v ON sale (v);
+  UPSERT INTO sale WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100) SELECT i, i % 2, i FROM n;
+  CREATE TABLE cold (id INTEGER) PARTITIONED BY (month INTEGER) STORED AS PARQUET;
+  ALTER TABLE sale ARCHIVE RANGE PARTITION VALUE = 0)";
+
+class InterruptedMoves : public testing::TestWithParam<std::tuple<Step, const char*>> {
+ protected:
+  // Its rows, and how many files hold them.
+  static Lines stateOf(const fs::path& folder) {
+    Connection connection = DriverManager::getConnection("bennu:" + folder.string());
+    EXPECT_THAT(rowsOf(connection, "CHECK DATABASE"), IsEmpty());
+    Lines state = rowsOf(
+        connection,
+        "SELECT COUNT(*), COUNT(DISTINCT id), SUM(v), (SELECT COUNT(*) FROM cold) FROM sale");
+    for (const std::string& line : columnsOf(
+             connection.createStatement().executeQuery("SHOW PARTITIONS sale"), {"TIER", "ROWS"}))
+      state.push_back(line);
+    state.push_back(fmt::format("{} files", filesUnder(folder / "files").size()));
+    return state;
+  }
+
+  // Whether the statement came to that call.
+  bool runUntil(int call) {
+    const auto [step, fault] = GetParam();
+    fs::remove_all(copy);
+    fs::copy(original, copy, fs::copy_options::recursive);
+    const ProcessResult result =
+        ChildProcess({BENNU_FAULTY, copy.string(), fault, std::to_string(call), step.sql}).finish();
+    EXPECT_THAT(result.status, AnyOf(0, -SIGKILL)) << result.err;
+    isAcknowledged = result.out.find("done") != std::string::npos;
+    return result.out.find("no fault") == std::string::npos;
+  }
+
+  TemporaryDirectory folder;
+  fs::path original = folder.path() / "original";
+  fs::path copy = folder.path() / "copy";
+  bool isAcknowledged = false;
+};
+
+TEST_P(InterruptedMoves, LeaveEveryRowOnceAndNoStrayFile) {
+  enableFiles();
+  {
+    Connection connection =
+        DriverManager::getConnection("bennu:" + original.string() + ";AutoCommit=true");
+    for (const ScriptStatement& statement : splitScript(setUp)) connection.execute(statement.sql);
+  }
+  const Lines before = stateOf(original);
+  ASSERT_FALSE(runUntil(1'000'000));
+  const Lines after = stateOf(copy);
+  ASSERT_NE(before, after);
+
+  int undone = 0;
+  for (int call = 1; runUntil(call) && !HasFailure(); ++call) {
+    const Lines state = stateOf(copy);
+    EXPECT_THAT(state, AnyOf(isAcknowledged ? after : before, after)) << "at call " << call;
+    undone += state == before;
+  }
+  EXPECT_GT(undone, 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Each, InterruptedMoves,
+    testing::Combine(
+        testing::Values(Step{"Archive", "ALTER TABLE sale ARCHIVE RANGE PARTITION VALUE = 1"},
+                        Step{"Restore", "ALTER TABLE sale RESTORE RANGE PARTITION VALUE = 0"},
+                        Step{"Drop", "ALTER TABLE sale DROP RANGE PARTITION VALUE = 0"},
+                        Step{"Insert", "INSERT INTO cold SELECT id, month FROM sale"}),
+        testing::Values("kill", "full")),
+    [](const auto& test) {
+      return fmt::format("{}_{}", std::get<0>(test.param).name, std::get<1>(test.param));
+    });
+
+}  // namespace
+}  // namespace bennu::test
