@@ -3,6 +3,7 @@ project(bennu VERSION 0.1.0 DESCRIPTION "Apache Phoenix's SQL, embedded, on Rock
 
 option(BENNU_DEVELOPER "Build tests, examples and benchmarks, with warnings as errors"
        ${PROJECT_IS_TOP_LEVEL})
+option(BENNU_FUZZ "Build the fuzzers, which takes Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -28,6 +29,7 @@ find_package(Threads REQUIRED)
 find_package(utf8proc CONFIG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 include(cmake/Grammar.cmake)
+include(cmake/Units.cmake)
 
 # Linked privately by every target of our own.
 add_library(bennu_warnings INTERFACE)
@@ -43,6 +45,7 @@ file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 
 # An archive, so that tests can reach what the shared library hides.
 add_library(bennu_engine STATIC ${engine_sources})
+bennu_compile_by_folder(bennu_engine)
 target_include_directories(bennu_engine PUBLIC include src)
 target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 # Lets `#pragma omp simd` mark the loops that must vectorise. No OpenMP library is involved.
@@ -53,7 +56,7 @@ set_source_files_properties(src/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
-  PRIVATE bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
+  PRIVATE absl::crc32c bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
           RocksDB::rocksdb-shared utf8proc::utf8proc ${CMAKE_DL_LIBS})
 
 file(CONFIGURE OUTPUT library.cc CONTENT "")
@@ -69,8 +72,13 @@ set(library_link_options LINKER:--as-needed LINKER:--no-undefined
 target_link_options(bennu PRIVATE ${library_link_options})
 
 add_subdirectory(src/files)
+add_subdirectory(src/server)
 add_subdirectory(src/shell)
 include(cmake/Install.cmake)
+
+if(BENNU_DEVELOPER OR BENNU_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 
 if(BENNU_DEVELOPER)
   # The peer of the benchmarks, and the oracle of some tests.

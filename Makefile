@@ -2,6 +2,7 @@
 
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bennu
 ENV := $(CACHE)/env-$(shell sha256sum environment.yml | cut -c1-12)
+CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/environment.yml | cut -c1-12)
 PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 
@@ -14,13 +15,14 @@ SANITIZER_LEVEL ?= -O1
 SANITIZER_FLAGS := $(SANITIZER_LEVEL) -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
   -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute -DNDEBUG_SANITIZER
 FLAGS := $(if $(SANITIZE),$(SANITIZER_FLAGS),-O2 -DNDEBUG)
+FUZZ_FLAGS := -O1 -g1 -w -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -DNDEBUG_SANITIZER
 
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp
 
-.PHONY: build configure demo test lint format bench corpus reference install package fetch-test clean
+.PHONY: build configure demo test test-clients lint format bench bench-server corpus reference install package fetch-test fuzzers soak clean
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -39,6 +41,13 @@ $(BUILD)/build.ninja: $(ENV)/.complete
 test: build
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
+$(CLIENTS)/.complete:
+	tests/clients/create-environment $(CLIENTS)
+
+test-clients: configure $(CLIENTS)/.complete
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command
+	tests/clients/run $(BUILD)/bin $(CLIENTS)
+
 demo: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
 	scripts/run-demo $(BUILD)/bin/bennu
@@ -46,16 +55,25 @@ demo: configure
 # clang-tidy needs the compile commands and the generated parser, but nothing compiled.
 lint: configure
 	scripts/list-sources | xargs clang-format --dry-run --Werror
+	ruff check --quiet .
+	ruff format --quiet --check .
+	mypy bench examples
 	scripts/check-layers
 	cmake --build $(BUILD) --target generated/SqlParser.h
-	scripts/list-sources | grep '\.cc$$' | xargs -n 1 -P $(JOBS) scripts/tidy-file $(BUILD) $(CACHE)/tidy
+	scripts/list-units $(BUILD) > $(BUILD)/units.txt
+	xargs -n 1 -P $(JOBS) scripts/tidy-file $(BUILD) $(CACHE)/tidy < $(BUILD)/units.txt
 
 format: $(ENV)/.complete
 	scripts/list-sources | xargs clang-format -i
+	ruff format .
 
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_bench
 	$(BUILD)/bin/bennu_bench $(ARGS)
+
+bench-server: configure $(CLIENTS)/.complete
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command
+	$(CLIENTS)/bin/python bench/server/compare.py $(BUILD)/bin $(CLIENTS)/bin $(ARGS)
 
 corpus: configure
 	$(if $(CORPUS),,$(error Name a folder of sqllogictest files: make corpus CORPUS=dir))
@@ -67,16 +85,25 @@ reference: configure
 	$(BUILD)/bin/bennu_reference > docs/functions.md
 
 install: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell bennu_server_command
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
 package: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell bennu_server_command
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 # It compiles the libraries again, which takes too long for `make test`.
 fetch-test: $(ENV)/.complete
 	tests/install/check-fetch $(ENV) $(JOBS)
+
+fuzzers: $(ENV)/.complete
+	cmake -S . -B build/fuzz -G Ninja -DCMAKE_PREFIX_PATH=$(ENV) -DBENNU_DEVELOPER=OFF -DBENNU_FUZZ=ON \
+	  -DCMAKE_C_COMPILER=$(ENV)/bin/clang -DCMAKE_CXX_COMPILER=$(ENV)/bin/clang++ \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache -DCMAKE_CXX_FLAGS_RELEASE="$(FUZZ_FLAGS)"
+	cmake --build build/fuzz --parallel $(JOBS) --target fuzzers
+
+soak: $(ENV)/.complete
+	scripts/soak $(PARTS)
 
 clean:
 	rm -rf build

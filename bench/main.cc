@@ -1,6 +1,7 @@
 // Runs Bennu beside its peers and scores it. The exit status is 1 if a benchmark fails or the
 // engines disagree. A missed target is only reported, because times depend on the machine.
 #include "device_tracks/benchmarks.h"
+#include "endurance/benchmarks.h"
 #include "harness/options.h"
 #include "harness/suite.h"
 #include "order_history/benchmarks.h"
@@ -52,6 +53,8 @@ bool runBenchmarks(const Options& options) {
   order_tiers::Sales sales(suite.data(), options.rows);
   order_tiers::addBenchmarks(suite, sales);
   data_model::addBenchmarks(suite, options.rows);
+  endurance::addBenchmarks(suite, options.rows,
+                           std::chrono::minutes(options.measuresEndurance ? 20 : 0));
   return suite.run();
 }
 

@@ -1,17 +1,17 @@
 # Installs a tree that needs neither the checkout nor the build environment, and can be moved:
 #
-#   bin/bennu, include/bennu/, lib/libbennu.so, lib/libbennu_files.so
+#   bin/bennu, bin/bennu-server, include/bennu/, lib/libbennu{,_files,_server}.so
 #   lib/cmake/bennu/, lib/pkgconfig/
 #   lib/bennu/   the libraries that those need, kept apart so that they shadow nobody else's
 include(CMakePackageConfigHelpers)
 
 set(shell_run_path "$ORIGIN/../lib:$ORIGIN/../lib/bennu")
 set(library_run_path "$ORIGIN:$ORIGIN/bennu")
-set_target_properties(bennu_shell PROPERTIES INSTALL_RPATH "${shell_run_path}")
-set_target_properties(bennu bennu_files PROPERTIES INSTALL_RPATH "${library_run_path}")
+set_target_properties(bennu_shell bennu_server_command PROPERTIES INSTALL_RPATH "${shell_run_path}")
+set_target_properties(bennu bennu_files bennu_server PROPERTIES INSTALL_RPATH "${library_run_path}")
 # The build tree has the same layout. Otherwise CMake would pad its run paths with empty entries,
 # which make the loader search the working directory.
-set_target_properties(bennu bennu_files bennu_shell PROPERTIES
+set_target_properties(bennu bennu_files bennu_server bennu_shell bennu_server_command PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 # A project that has this one as a part installs what it chooses itself.
@@ -19,8 +19,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-install(TARGETS bennu_shell RUNTIME DESTINATION bin)
-install(TARGETS bennu bennu_files EXPORT bennu-targets LIBRARY DESTINATION lib)
+install(TARGETS bennu_shell bennu_server_command RUNTIME DESTINATION bin)
+install(TARGETS bennu bennu_files bennu_server EXPORT bennu-targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/bennu DESTINATION include)
 install(FILES LICENSE README.md DESTINATION share/doc/bennu)
 install(DIRECTORY docs examples DESTINATION share/doc/bennu PATTERN CMakeLists.txt EXCLUDE)

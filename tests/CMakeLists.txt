@@ -24,6 +24,8 @@ target_link_libraries(bennu_test_support
   PUBLIC bennu::bennu bennu_test_assertions
   PRIVATE bennu_warnings)
 
+bennu_compile_by_folder(bennu_test_system bennu_test_assertions bennu_test_support)
+
 # A GoogleTest program made of the files that match `pattern`, if there are any.
 # The remaining arguments are the libraries that it links.
 function(bennu_add_tests name pattern)
@@ -32,6 +34,9 @@ function(bennu_add_tests name pattern)
     return()
   endif()
   add_executable(${name} ${sources})
+  bennu_compile_by_folder(${name})
+  # Assertions are slow to optimise, and the time goes to the engine.
+  target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE ${ARGN} bennu_warnings GTest::gmock GTest::gtest_main)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT ${test_timeout})
@@ -46,7 +51,7 @@ target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
 add_library(bennu_test_functions MODULE api/child/functions.cc)
 target_include_directories(bennu_test_functions PRIVATE ../include)
 target_link_libraries(bennu_test_functions PRIVATE bennu_warnings)
-bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support RocksDB::rocksdb-shared SQLite3::SQLite3)
+bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support RocksDB::rocksdb-shared)
 add_dependencies(bennu_api_tests bennu_test_functions bennu_test_writer bennu_shell)
 target_compile_definitions(bennu_api_tests PRIVATE
   BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>"
@@ -54,13 +59,26 @@ target_compile_definitions(bennu_api_tests PRIVATE
 
 # Parquet and CSV, through the public API too. DuckDB's shell is the other program that reads and writes.
 find_program(DUCKDB duckdb REQUIRED)
-bennu_add_tests(bennu_files_tests files/*.cc bennu_test_support bennu::files)
-add_executable(bennu_test_faulty files/child/faulty.cc)
+bennu_add_tests(bennu_files_tests files/*.cc bennu_test_support bennu::files SQLite3::SQLite3)
+target_compile_definitions(bennu_files_tests PRIVATE BENNU_DUCKDB="${DUCKDB}")
+
+# Crashes, faults of the disk, damage and backups.
+add_executable(bennu_test_faulty faults/child/main.cc faults/child/faults.cc faults/child/synced_state.cc)
 set_target_properties(bennu_test_faulty PROPERTIES ENABLE_EXPORTS ON)
+target_include_directories(bennu_test_faulty PRIVATE .)
 target_link_libraries(bennu_test_faulty PRIVATE bennu::files bennu_warnings)
-add_dependencies(bennu_files_tests bennu_test_faulty)
-target_compile_definitions(bennu_files_tests PRIVATE
+bennu_add_tests(bennu_fault_tests faults/*.cc bennu_test_support bennu::files)
+add_dependencies(bennu_fault_tests bennu_test_faulty)
+target_compile_definitions(bennu_fault_tests PRIVATE
   BENNU_DUCKDB="${DUCKDB}" BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>")
+
+# The server, through libpq and through a bare socket.
+find_package(PostgreSQL REQUIRED)
+find_program(OPENSSL openssl REQUIRED)
+bennu_add_tests(bennu_server_tests server/*.cc bennu_test_support bennu::server bennu::files PostgreSQL::PostgreSQL)
+add_dependencies(bennu_server_tests bennu_server_command)
+target_compile_definitions(bennu_server_tests PRIVATE
+  BENNU_OPENSSL="${OPENSSL}" BENNU_SERVER="$<TARGET_FILE:bennu_server_command>")
 
 # The vectorised loops again, on the instruction sets that this processor would not choose.
 foreach(level portable avx2)
@@ -72,15 +90,17 @@ foreach(level portable avx2)
 endforeach()
 
 # The shell, run as a user runs it.
-bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system fmt::fmt util)
+bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system bennu::bennu fmt::fmt util)
 add_dependencies(bennu_shell_tests bennu_shell)
 target_compile_definitions(bennu_shell_tests PRIVATE BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # The SQL cases, their runner, and the runner's own tests.
-add_library(bennu_slt_runner STATIC slt/corpus.cc slt/reader.cc slt/row_comparison.cc slt/runner.cc)
+add_library(bennu_slt_runner STATIC
+  slt/corpus.cc slt/library_client.cc slt/reader.cc slt/row_comparison.cc slt/runner.cc slt/server_client.cc)
 target_link_libraries(bennu_slt_runner
   PUBLIC bennu::files bennu_test_system fmt::fmt
-  PRIVATE bennu_warnings OpenSSL::Crypto)
+  PRIVATE absl::strings bennu::server bennu_warnings OpenSSL::Crypto PostgreSQL::PostgreSQL re2::re2)
+bennu_compile_by_folder(bennu_slt_runner)
 add_executable(bennu_slt slt/main.cc)
 target_link_libraries(bennu_slt PRIVATE bennu_slt_runner bennu_warnings)
 bennu_add_tests(bennu_slt_tests slt/*_test.cc bennu_slt_runner)
@@ -96,6 +116,11 @@ list(TRANSFORM cases PREPEND tests/)
 add_test(NAME cases/sealed COMMAND bennu_slt --sealed ${cases} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(cases/sealed PROPERTIES TIMEOUT ${test_timeout})
 
+# The core ones again, through the server.
+list(FILTER cases INCLUDE REGEX /core/)
+add_test(NAME cases/server COMMAND bennu_slt --server ${cases} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(cases/server PROPERTIES TIMEOUT ${test_timeout})
+
 # The function reference is what the registry says.
 add_executable(bennu_reference reference/main.cc)
 target_link_libraries(bennu_reference PRIVATE bennu_engine bennu_warnings)
@@ -103,12 +128,19 @@ add_test(NAME docs/functions
          COMMAND sh -c "$<TARGET_FILE:bennu_reference> | diff - docs/functions.md"
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# The database of each format.
+file(GLOB formats CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} formats/[0-9]*)
+foreach(format IN LISTS formats)
+  add_test(NAME ${format} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/formats/check ${PROJECT_BINARY_DIR}
+                                  ${CMAKE_CURRENT_SOURCE_DIR}/${format})
+endforeach()
+
 # The examples in the manual.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/README.md)
 add_custom_command(OUTPUT manual.cc DEPENDS docs/extract-program ${pages}
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract-program ${pages} > manual.cc)
 add_executable(bennu_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cc)
-target_link_libraries(bennu_manual PRIVATE bennu::files)
+target_link_libraries(bennu_manual PRIVATE bennu::files bennu::server)
 foreach(page IN LISTS pages)
   file(STRINGS ${page} blocks REGEX "^```(sql|bash|cpp)$")
   cmake_path(GET page FILENAME name)

@@ -14,12 +14,13 @@ struct Options {
   std::filesystem::path results;  // Empty for no CSV file.
   bool checkOnly = false;
   bool measuresGrowth = false;
+  bool measuresEndurance = false;
   std::string probe;  // Set only in the child processes that measure memory.
 };
 
 // Throws std::invalid_argument for an unknown flag or a bad value.
 [[nodiscard]] Options parseOptions(int argc, char** argv);
 
-[[nodiscard]] std::string_view usage();
+[[nodiscard]] std::string usage();
 
 }  // namespace bench

@@ -23,7 +23,7 @@ void measureIdle(benchmark::State& state, Scoreboard& scores, Tables& tables) {
 }
 
 // Memory that grew with the table would give a ratio near 10.
-void measureScan(benchmark::State& state, Scoreboard& scores, Tables& tables) {
+void measureScanMemory(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   const std::filesystem::path directory = tables.bennuFiles();
   ScanGrowth growth;
   runAlone(state, [&] { growth = probeScanGrowth(directory, tables.rows()); });
@@ -43,7 +43,7 @@ void measureScan(benchmark::State& state, Scoreboard& scores, Tables& tables) {
 
 void addMemoryBenchmarks(Suite& suite, Tables& tables) {
   suite.add("memory/idle", 1, measureIdle, std::ref(tables));
-  suite.add("memory/scan", 1, measureScan, std::ref(tables));
+  suite.add("memory/scan", 1, measureScanMemory, std::ref(tables));
 }
 
 }  // namespace bench::web_metrics

@@ -64,6 +64,8 @@ class BENNU_API Connection {
   void setTransactionIsolation(Isolation level);
   [[nodiscard]] Isolation getTransactionIsolation() const;
 
+  // That of names which have none, as the property Schema or USE has set it. It may be empty.
+  [[nodiscard]] std::string getSchema() const;
   [[nodiscard]] DatabaseMetaData getMetaData() const;
   // The properties that were accepted and ignored when it was opened.
   [[nodiscard]] std::vector<std::string> getWarnings() const;

@@ -86,7 +86,7 @@ AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& funct
   if (node.hasFilter) {
     const ExprPtr condition = arguments.back();
     arguments.pop_back();
-    if (arguments.empty()) arguments.push_back(makeConstant(Value::boolean(true), TypeId::Boolean));
+    if (arguments.empty()) arguments.push_back(makeBoolean(true));
     arguments.back() = typing.choose({condition, arguments.back(), makeConstant({}, {})});
   }
   if (function.constantArgument && !arguments[*function.constantArgument]->isFixed()) {

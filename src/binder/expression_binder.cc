@@ -113,8 +113,8 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           [&](const ast::IsTruth& node) {
             const ExprPtr condition = bindConditions(operands, "IS TRUE, FALSE or UNKNOWN")[0];
             if (!node.truth) return Typing::isNull(condition);
-            return typing.coalesce({*node.truth ? condition : makeNot(condition),
-                                    makeConstant(Value::boolean(false), TypeId::Boolean)});
+            return typing.coalesce(
+                {*node.truth ? condition : makeNot(condition), makeBoolean(false)});
           },
           [&](const ast::IsDistinct&) { return bindIsDistinct(expression); },
           [&](const ast::Like& node) { return bindLike(node, expression); },

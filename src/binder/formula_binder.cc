@@ -108,9 +108,7 @@ TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* func
     fail(ErrorCode::BadProperty,
          "The condition of a TTL must depend on the row, and not on chance.");
   formula.text = text;
-  formula.bound =
-      makeNot(Typing(context, {})
-                  .coalesce({formula.bound, makeConstant(Value::boolean(false), TypeId::Boolean)}));
+  formula.bound = makeNot(Typing(context, {}).coalesce({formula.bound, makeBoolean(false)}));
   return {.survival = std::move(formula)};
 }
 

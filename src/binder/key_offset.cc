@@ -38,8 +38,7 @@ std::vector<KeyPart> findKeyNamed(const TableScope& scope, const ast::KeyOffset&
 
 KeyOffset bindKeyOffset(BindContext& context, const TableScope& scope,
                         const ast::KeyOffset& offset) {
-  KeyOffset bound{findKeyNamed(scope, offset),
-                  makeConstant(Value::boolean(false), TypeId::Boolean)};
+  KeyOffset bound{findKeyNamed(scope, offset), makeBoolean(false)};
   for (std::size_t i = bound.key.size(); i-- > 0;) {
     const KeyPart& part = bound.key[i];
     const Typing typing(context, offset.values[i].position);

@@ -4,7 +4,23 @@
 #include "common/limits.h"
 #include "common/overloaded.h"
 
-namespace bennu::logical {
+namespace bennu {
+
+SlotId slotOf(std::span<const ColumnSlot> columns, ColumnId column) {
+  return std::ranges::lower_bound(columns, column, {}, &ColumnSlot::column)->slot;
+}
+
+ExprPtr readingSlots(std::span<const ColumnSlot> columns, const ExprPtr& stored) {
+  return rewrite(stored, [&](const ExprPtr& part) -> ExprPtr {
+    const auto* column = part->as<expr::Column>();
+    if (!column) return nullptr;
+    return makeExpr(
+        expr::Column{slotOf(columns, static_cast<ColumnId>(column->slot)), column->name},
+        part->type);
+  });
+}
+
+namespace logical {
 namespace {
 
 std::vector<Slot> slotsOf(std::span<const Computed> computed) {
@@ -95,4 +111,5 @@ NodePtr makeNode(Node::Kind kind) {
   return std::make_shared<const Node>(std::move(node));
 }
 
-}  // namespace bennu::logical
+}  // namespace logical
+}  // namespace bennu

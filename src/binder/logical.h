@@ -34,6 +34,11 @@ struct ColumnSlot {
   ColumnId column;
 };
 
+// For these two, `columns` is in the order of the ids, and has those that are asked for.
+[[nodiscard]] SlotId slotOf(std::span<const ColumnSlot> columns, ColumnId column);
+// `stored` reads columns by their ids.
+[[nodiscard]] ExprPtr readingSlots(std::span<const ColumnSlot> columns, const ExprPtr& stored);
+
 struct AggregateCall {
   SlotId slot;
   const AggregateFunction* function = nullptr;

@@ -10,14 +10,12 @@
 namespace bennu {
 namespace {
 
-ExprPtr truth(bool value) { return makeConstant(Value::boolean(value), TypeId::Boolean); }
-
 // True where `value`, a CASE, falls to its ELSE, and that gives what is stored.
 ExprPtr leavesAsStored(const Typing& typing, const Expr& value, const ExprPtr& stored) {
   std::vector<ExprPtr> arms = value.arguments;
-  for (std::size_t i = 1; i < arms.size(); i += 2) arms[i] = truth(false);
+  for (std::size_t i = 1; i < arms.size(); i += 2) arms[i] = makeBoolean(false);
   ExprPtr& otherwise = arms.back();
-  otherwise = stored->type.id == TypeId::Json ? truth(isSameExpr(*otherwise, *stored))
+  otherwise = stored->type.id == TypeId::Json ? makeBoolean(isSameExpr(*otherwise, *stored))
                                               : typing.isNotDistinct(otherwise, stored);
   return typing.choose(std::move(arms));
 }

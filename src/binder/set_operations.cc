@@ -12,7 +12,7 @@ namespace {
 
 using logical::makeNode;
 using logical::readOf;
-using Kind = ast::SetOperator::Kind;
+using SetKind = ast::SetOperator::Kind;
 
 void widenColumn(ResultColumn& column, const DataType& type, std::size_t index, Position at) {
   const std::optional<DataType> wider = widerType(column.type, type);
@@ -67,7 +67,7 @@ BoundQuery intersectOrExcept(BindContext& context, std::array<BoundQuery, 2> sid
                                 readOf(sides[1].root->output[i], name)));
   }
   sides[0].root =
-      makeNode(logical::Join{operation.kind == Kind::Except ? JoinKind::Anti : JoinKind::Semi,
+      makeNode(logical::Join{operation.kind == SetKind::Except ? JoinKind::Anti : JoinKind::Semi,
                              sides[0].root, sides[1].root, makeAnd(std::move(terms))});
   return sides[0];
 }
@@ -106,7 +106,7 @@ BoundQuery bindSetOperation(BindContext& context, std::span<const ast::Query> op
   std::size_t next = 0;
   const auto bindIntersection = [&] {
     BoundQuery result = bindQuery(context, operands[next++], surroundings);
-    for (; next < operands.size() && operators[next - 1].kind == Kind::Intersect; ++next) {
+    for (; next < operands.size() && operators[next - 1].kind == SetKind::Intersect; ++next) {
       result = intersectOrExcept(
           context, {result, bindQuery(context, operands[next], surroundings)}, operators[next - 1]);
     }
@@ -128,7 +128,7 @@ BoundQuery bindSetOperation(BindContext& context, std::span<const ast::Query> op
   while (next < operands.size()) {
     const ast::SetOperator& operation = operators[next - 1];
     at = operation.position;
-    if (operation.kind == Kind::Except) {
+    if (operation.kind == SetKind::Except) {
       const BoundQuery left = uniteParts();
       parts.push_back(intersectOrExcept(context, {left, bindIntersection()}, operation));
     } else {

@@ -17,7 +17,6 @@ using logical::makeNode;
 using logical::NodePtr;
 using logical::readOf;
 
-ExprPtr truth(bool value) { return makeConstant(Value::boolean(value), TypeId::Boolean); }
 ExprPtr whole(std::int64_t value) { return makeConstant(Value(value), TypeId::BigInt); }
 
 std::vector<ExprPtr> readsOf(const BoundQuery& query) {
@@ -120,7 +119,7 @@ class Subqueries {
     const bool mayBeEmpty = !givesOneRowExactly(*project->input);
     NodePtr rows = project->input;
     if (mayBeEmpty) {
-      const Computed isPresent{context_.newSlot(), truth(true)};
+      const Computed isPresent{context_.newSlot(), makeBoolean(true)};
       rows = logical::extended(rows, {&isPresent, 1});
       reads.push_back(readOf({isPresent.slot, TypeId::Boolean}, "EXISTS(...)"));
     }
@@ -224,7 +223,8 @@ class Subqueries {
   }
 
   [[nodiscard]] ExprPtr decide(const ExprPtr& isTrue, const ExprPtr& isUnknown) const {
-    return typing_.choose({isTrue, truth(true), isUnknown, makeConstant({}, {}), truth(false)});
+    return typing_.choose(
+        {isTrue, makeBoolean(true), isUnknown, makeConstant({}, {}), makeBoolean(false)});
   }
 
   BindContext& context_;
@@ -258,7 +258,7 @@ ExprPtr ExpressionBinder::bindExistsFilter(const ast::Subquery& node, JoinKind k
   if (Subqueries::standsAlone(rows))
     return kind == JoinKind::Semi ? subqueries.exists(rows) : makeNot(subqueries.exists(rows));
   subqueries.add({kind, rows});
-  return truth(true);
+  return makeBoolean(true);
 }
 
 ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& whole,
@@ -281,7 +281,7 @@ ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& w
   if (onlyKeepsRows && node.comparison == Comparison::Equal) {
     subqueries.add(
         {JoinKind::Semi, query.root, typing.compareRows(node.comparison, values, readsOf(query))});
-    return truth(true);
+    return makeBoolean(true);
   }
   return values.size() == 1 ? subqueries.anyValue(node.comparison, values[0], query)
                             : subqueries.anyRow(node.comparison, values, query);

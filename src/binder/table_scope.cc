@@ -66,9 +66,7 @@ std::vector<const Column*> TableScope::expandStar(const ast::SelectItem& star) c
   return columns;
 }
 
-SlotId TableScope::slotOf(ColumnId column) const {
-  return std::ranges::lower_bound(slots_, column, {}, &ColumnSlot::column)->slot;
-}
+SlotId TableScope::slotOf(ColumnId column) const { return bennu::slotOf(slots_, column); }
 
 ExprPtr TableScope::read(const Column& column) const {
   return makeExpr(expr::Column{slotOf(column.id), quoteIfNeeded(column.name)}, column.type);
@@ -90,12 +88,7 @@ ExprPtr TableScope::overStoredColumns(const ExprPtr& expression) const {
 }
 
 ExprPtr TableScope::overSlots(const ExprPtr& expression) const {
-  return rewrite(expression, [&](const ExprPtr& part) -> ExprPtr {
-    const auto* column = part->as<expr::Column>();
-    if (!column) return nullptr;
-    return makeExpr(expr::Column{slotOf(static_cast<ColumnId>(column->slot)), column->name},
-                    part->type);
-  });
+  return readingSlots(slots_, expression);
 }
 
 }  // namespace bennu

@@ -16,7 +16,7 @@ namespace bennu {
 namespace {
 
 using logical::makeNode;
-using Columns = std::vector<const Column*>;
+using ColumnList = std::vector<const Column*>;
 
 TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target,
                          std::span<const ast::DynamicColumn> dynamicColumns = {}) {
@@ -49,8 +49,8 @@ TableScope scopeOfChange(BindContext& context, const ast::TableReference& target
   return scope;
 }
 
-Columns resolveDistinctColumns(const TableScope& scope, std::span<const ast::ColumnName> names) {
-  Columns columns;
+ColumnList resolveDistinctColumns(const TableScope& scope, std::span<const ast::ColumnName> names) {
+  ColumnList columns;
   for (const ast::ColumnName& name : names) {
     const Column* column = &scope.resolve(name);
     if (std::ranges::count(columns, column) > 0) {
@@ -64,8 +64,8 @@ Columns resolveDistinctColumns(const TableScope& scope, std::span<const ast::Col
 
 // What an INSERT's PARTITION clause says.
 struct PartitionClause {
-  Columns named;
-  Columns fromRows;  // Their values come last in each row.
+  ColumnList named;
+  ColumnList fromRows;  // Their values come last in each row.
   ColumnValues fixed;
 };
 
@@ -94,9 +94,9 @@ PartitionClause bindPartition(BindContext& context, const TableScope& scope,
 
 // With no list of columns, values fill the table from the left, and may stop early unless it is in
 // files.
-Columns columnsToFill(const TableScope& scope, std::span<const ast::ColumnName> names,
-                      const PartitionClause& partition, std::size_t valueCount, Position at) {
-  Columns columns =
+ColumnList columnsToFill(const TableScope& scope, std::span<const ast::ColumnName> names,
+                         const PartitionClause& partition, std::size_t valueCount, Position at) {
+  ColumnList columns =
       names.empty() ? scope.table().visibleColumns() : resolveDistinctColumns(scope, names);
   const std::size_t repeated = std::erase_if(
       columns, [&](const Column* each) { return std::ranges::count(partition.named, each) > 0; });
@@ -155,7 +155,7 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
                       const ast::Insert& insert) {
   const ast::ValuesRow& firstRow = insert.rows.front();
   const PartitionClause partition = bindPartition(context, scope, insert.partition);
-  const Columns columns =
+  const ColumnList columns =
       columnsToFill(scope, insert.columns, partition, firstRow.values.size(), firstRow.position);
 
   logical::Values values;
@@ -190,7 +190,7 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
 BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTarget target,
                          BoundQuery query, std::span<const ast::ColumnName> names,
                          const PartitionClause& partition, Position at) {
-  const Columns columns = columnsToFill(scope, names, partition, query.columns.size(), at);
+  const ColumnList columns = columnsToFill(scope, names, partition, query.columns.size(), at);
   ColumnValues given = partition.fixed;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     // A constant is passed on as one, as a text literal or bind may be read as a date.
@@ -279,7 +279,7 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
   std::vector<ast::ColumnName> assigned;
   for (const ast::Assignment& assignment : update.assignments)
     assigned.push_back(assignment.column);
-  const Columns columns = resolveDistinctColumns(scope, assigned);
+  const ColumnList columns = resolveDistinctColumns(scope, assigned);
 
   const Scope names(scope);
   std::vector<Attachment> attachments;

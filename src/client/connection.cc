@@ -61,6 +61,8 @@ void Connection::setAutoCommit(bool autoCommit) { state().session().setAutoCommi
 
 bool Connection::getAutoCommit() const { return state().session().settings().autoCommit; }
 
+std::string Connection::getSchema() const { return state().session().settings().schema; }
+
 void Connection::commit() { state().session().commit(); }
 
 void Connection::rollback() { state().session().rollback(); }

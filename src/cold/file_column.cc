@@ -15,8 +15,6 @@
 namespace bennu {
 namespace {
 
-DataType scalarOf(const DataType& type) { return type.isArray() ? type.elementType() : type; }
-
 // Older writers do not mark their text as text.
 DataType readAs(const DataType& inFile, const DataType& wanted) {
   if (inFile.isArray() && wanted.isArray())
@@ -193,7 +191,7 @@ Vector FileColumn::vectorOf(Stream& stream, const files::Block& block, Physical 
 }
 
 void FileColumn::requireText(const files::Values& values) const {
-  if (!scalarOf(readAs(fieldType_, source_.column.type)).isText()) return;
+  if (!readAs(fieldType_, source_.column.type).scalarType().isText()) return;
   const std::span texts(static_cast<const std::string_view*>(values.data), values.count);
   if (std::ranges::all_of(texts, text::isValidUtf8)) return;
   file_.failDamaged(

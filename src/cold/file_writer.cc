@@ -33,9 +33,7 @@ void appendUnlessEmpty(VectorBuffer& buffer, std::string_view bytes) {
   bytes.empty() ? buffer.setNull(row) : buffer.set(row, bytes);
 }
 
-files::Block blockOf(const VectorBuffer& buffer) {
-  return {{buffer.view().values, buffer.view().nulls, buffer.size()}};
-}
+files::Block blockOf(const VectorBuffer& buffer) { return {valuesOf(buffer)}; }
 
 }  // namespace
 
@@ -206,29 +204,6 @@ void FileWriter::finishFile() {
 std::vector<FileRecord> FileWriter::finish() {
   if (output_) finishFile();
   return std::move(records_);
-}
-
-std::size_t mostGroupBytes(const MemoryBudget& budget) {
-  return std::clamp(budget.limit() / 64, std::size_t{64} << 10, std::size_t{32} << 20);
-}
-
-// The buffers have room to grow, and the library encodes one column beside them.
-void reserveForGroup(MemoryReservation& memory, std::size_t bytes) {
-  memory.resize(3 * bytes, "writing a Parquet file");
-}
-
-std::string freeFieldName(std::span<const files::Field> earlier, const std::string& column) {
-  std::string name = nameInFiles(column);
-  while (std::ranges::any_of(
-      earlier, [&](const files::Field& each) { return text::equalsIgnoringCase(each.name, name); }))
-    name += '_';
-  return name;
-}
-
-void requireFitForParquet(const Column& column, const Vector& values, std::size_t count) {
-  if (mayHaveRest(column.type))
-    ColumnBuffer(column.type, quoteIfNeeded(column.name), /*keepsRests=*/false)
-        .append(values, count);
 }
 
 }  // namespace bennu

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "codec/row_value.h"
+#include "cold/hive_layout.h"
+#include "common/text.h"
 #include "types/array_value.h"
 #include "types/calendar.h"
 #include "types/decimal_math.h"
@@ -20,15 +22,8 @@ constexpr std::int64_t mostSeconds = INT64_MAX / 1'000'000 - 1;
 constexpr char detailMark = 0;
 constexpr char wholeMark = 1;
 
-DataType scalarOf(const DataType& type) { return type.isArray() ? type.elementType() : type; }
-
 bool isBareDecimal(const DataType& type) {
   return type.id == TypeId::Decimal && type.scale == DataType::freeScale;
-}
-
-files::Values valuesOf(const VectorBuffer& buffer) {
-  const Vector view = buffer.view();
-  return {view.values, view.nulls, buffer.size()};
 }
 
 Decimal withScale(const Decimal& value, std::uint64_t scale) {
@@ -48,7 +43,7 @@ DataType parquetTypeOf(const DataType& type) {
 }
 
 bool mayHaveRest(const DataType& type) {
-  return scalarOf(type).id == TypeId::Timestamp || isBareDecimal(scalarOf(type));
+  return type.scalarType().id == TypeId::Timestamp || isBareDecimal(type.scalarType());
 }
 
 void addRests(VectorBuffer& values, const DataType& type, const Vector& rests) {
@@ -69,7 +64,7 @@ void addRests(VectorBuffer& values, const DataType& type, const Vector& rests) {
 
 ColumnBuffer::ColumnBuffer(const DataType& type, std::string name, bool keepsRests)
     : type_(type),
-      stored_(scalarOf(parquetTypeOf(type))),
+      stored_(parquetTypeOf(type).scalarType()),
       name_(std::move(name)),
       keepsRests_(keepsRests),
       values_(stored_.physical()) {}
@@ -125,7 +120,7 @@ ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   }
   if (stored_.id != TypeId::Decimal) return Fit::Exact;
   const Decimal number = values_.data<Decimal>()[row];
-  const bool isBare = isBareDecimal(scalarOf(type_));
+  const bool isBare = isBareDecimal(type_.scalarType());
   if (!isBare && number.scale() == stored_.scale &&
       decimal::hasAtMostDigits(number.unscaled(), stored_.length))
     return Fit::Exact;
@@ -166,5 +161,33 @@ files::Block ColumnBuffer::values() const {
 }
 
 files::Block ColumnBuffer::rests() const { return {valuesOf(rests_)}; }
+
+files::Values valuesOf(const VectorBuffer& buffer) {
+  const Vector view = buffer.view();
+  return {view.values, view.nulls, buffer.size()};
+}
+
+std::size_t mostGroupBytes(const MemoryBudget& budget) {
+  return std::clamp(budget.limit() / 64, std::size_t{64} << 10, std::size_t{32} << 20);
+}
+
+// The buffers have room to grow, and the library encodes one column beside them.
+void reserveForGroup(MemoryReservation& memory, std::size_t bytes) {
+  memory.resize(3 * bytes, "writing a Parquet file");
+}
+
+std::string freeFieldName(std::span<const files::Field> earlier, const std::string& column) {
+  std::string name = nameInFiles(column);
+  while (std::ranges::any_of(
+      earlier, [&](const files::Field& each) { return text::equalsIgnoringCase(each.name, name); }))
+    name += '_';
+  return name;
+}
+
+void requireFitForParquet(const Column& column, const Vector& values, std::size_t count) {
+  if (mayHaveRest(column.type))
+    ColumnBuffer(column.type, quoteIfNeeded(column.name), /*keepsRests=*/false)
+        .append(values, count);
+}
 
 }  // namespace bennu

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cold/file_library.h"
+#include "common/memory_budget.h"
 #include "types/vector_buffer.h"
 
 namespace bennu {
@@ -47,5 +48,18 @@ class ColumnBuffer {
   std::vector<std::uint8_t> listNulls_;
   std::string rest_;
 };
+
+[[nodiscard]] files::Values valuesOf(const VectorBuffer& buffer);
+
+// The bytes of values at which a row group ends.
+[[nodiscard]] std::size_t mostGroupBytes(const MemoryBudget& budget);
+// Throws 999 if there is no room to write a row group that has so many.
+void reserveForGroup(MemoryReservation& memory, std::size_t bytes);
+// What a file calls a column, so that it differs from those before it even if case is ignored.
+[[nodiscard]] std::string freeFieldName(std::span<const files::Field> earlier,
+                                        const std::string& column);
+
+// Throws 206 if any of these values is one that a Parquet table cannot hold.
+void requireFitForParquet(const Column& column, const Vector& values, std::size_t count);
 
 }  // namespace bennu

@@ -7,8 +7,6 @@
 namespace bennu {
 namespace {
 
-using Action = ast::AlterRange::Action;
-
 // What the statement names, in one catalog.
 struct Named {
   Named(const DefinitionContext& context, const Catalog& catalog, const ast::AlterRange& alter)
@@ -33,11 +31,6 @@ struct Named {
   Range range;
 };
 
-BuildResources resourcesOf(const DefinitionContext& context) {
-  Engine& engine = context.session.engine();
-  return {engine.tables(), engine.locks(), engine.memory(), engine.pool(), context.cancellation};
-}
-
 void add(const DefinitionContext& context, const ast::AlterRange& alter) {
   SchemaChange change = context.beginChange();
   Named named(context, change.catalog(), alter);
@@ -55,7 +48,7 @@ void drop(const DefinitionContext& context, const ast::AlterRange& alter) {
   const Named named(context, change.catalog(), alter);
   if (alter.isConditional && named.range.id == noRange) return;
   context.requireRowsMayVanish(named.table, named.at);
-  dropRange(resourcesOf(context), change, named.table, named.existing());
+  dropRange(context.buildResources(), change, named.table, named.existing());
   context.session.engine().indexBuilder().wake();
 }
 
@@ -64,10 +57,10 @@ void changeTier(const DefinitionContext& context, const ast::AlterRange& alter) 
   TableDirectory& directory = context.session.engine().tables();
   const EditionPtr edition = directory.current();
   const Named named(context, edition->catalog, alter);
-  const auto move = alter.action == Action::Archive ? archiveRange : restoreRange;
+  const auto move = alter.action == ast::AlterRange::Action::Archive ? archiveRange : restoreRange;
   context.outcome.count =
-      static_cast<std::int64_t>(move(resourcesOf(context), named.table.id, named.existing()));
-  if (alter.action == Action::Restore)
+      static_cast<std::int64_t>(move(context.buildResources(), named.table.id, named.existing()));
+  if (alter.action == ast::AlterRange::Action::Restore)
     return context.session.sealLoaded(named.table.id, context.cancellation);
   try {
     reclaimSpace(directory, edition->store(named.table.layout), context.cancellation);
@@ -80,10 +73,10 @@ void changeTier(const DefinitionContext& context, const ast::AlterRange& alter) 
 
 void execute(const DefinitionContext& context, const ast::AlterRange& alter) {
   switch (alter.action) {
-    case Action::Add: add(context, alter); break;
-    case Action::Drop: drop(context, alter); break;
-    case Action::Archive:
-    case Action::Restore: changeTier(context, alter);
+    case ast::AlterRange::Action::Add: add(context, alter); break;
+    case ast::AlterRange::Action::Drop: drop(context, alter); break;
+    case ast::AlterRange::Action::Archive:
+    case ast::AlterRange::Action::Restore: changeTier(context, alter);
   }
   context.session.transaction().followOwnSchemaChange();
 }

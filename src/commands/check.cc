@@ -1,7 +1,9 @@
 #include "commands/check.h"
 
 #include "binder/name_resolution.h"
+#include "commands/definition_text.h"
 #include "commands/views.h"
+#include "parser/parser.h"
 #include "table/file_audit.h"
 #include "table/segment_audit.h"
 #include "txn/row_audit.h"
@@ -43,8 +45,8 @@ class Checker {
     for (const Index* index : table.namedIndexes()) {
       if (!index->isComplete()) continue;
       const std::string remedy =
-          fmt::format("ALTER INDEX {} ON {} REBUILD", quoteIfNeeded(index->shownName()),
-                      (index->view ? index->view->name.name : table.name).toSql());
+          fmt::format("ALTER INDEX {} ON {} REBUILD", spellName(index->shownName()),
+                      sqlName(index->view ? index->view->name.name : table.name));
       const bool isReadable =
           attempt({name, index->shownName(), remedy}, [&](const ReportFault& report) {
             point_.edition->store(index->layout).family().verifyFiles(cancellation_);

@@ -20,10 +20,11 @@ namespace bennu {
 namespace {
 
 // The whole database's figures would tell a tenant of the others.
-void addActivityRows(const Session& session, SystemTable table, NamedRows& rows) {
+void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
   const std::string& tenant = session.settings().tenant;
-  if (table == SystemTable::Queries) session.engine().monitor().addRunningRows(rows, tenant);
-  if (table == SystemTable::Log) session.engine().monitor().addLogRows(rows, tenant);
+  const Monitor::Reader reader{session.activity(), session.settings().isPrivileged};
+  if (table == SystemTable::Queries) session.engine().monitor().addRunningRows(rows, reader);
+  if (table == SystemTable::Log) session.engine().monitor().addLogRows(rows, reader);
   if (table == SystemTable::Metrics && tenant.empty()) addMetricRows(rows, session.engine());
 }
 

@@ -13,10 +13,6 @@ namespace {
 
 using Items = std::vector<std::string>;
 
-std::string sqlName(const QualifiedName& name) {
-  return (name.schema.empty() ? "" : spellName(name.schema) + '.') + spellName(name.name);
-}
-
 std::string literal(const std::string& text) { return sqlLiteral(Value(text), TypeId::Varchar); }
 
 // Nothing if there are no items.
@@ -185,6 +181,10 @@ std::string definitionText(const Catalog& catalog, const Relation& relation) {
   if (table.view) return viewText(table);
   if (table.isInFiles()) return parquetTableText(table);
   return table.stream ? streamText(catalog, table) : tableText(table);
+}
+
+std::string sqlName(const QualifiedName& name) {
+  return (name.schema.empty() ? "" : spellName(name.schema) + '.') + spellName(name.name);
 }
 
 }  // namespace bennu

@@ -12,4 +12,7 @@ namespace bennu {
 // The CREATE statement that makes the same table, view, index or change stream again.
 [[nodiscard]] std::string definitionText(const Catalog& catalog, const Relation& relation);
 
+// As SQL that reads back the same.
+[[nodiscard]] std::string sqlName(const QualifiedName& name);
+
 }  // namespace bennu

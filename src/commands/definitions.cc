@@ -62,6 +62,11 @@ void DefinitionContext::requireNoTenant(Position at, std::string_view deed, Erro
     failAt(at, code, "A tenant's connection cannot {}.", deed);
 }
 
+void DefinitionContext::requirePrivilege(Position at, std::string_view what) const {
+  if (!session.settings().isPrivileged)
+    failAt(at, ErrorCode::NotPrivileged, "{} needs a privileged connection.", what);
+}
+
 TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::TableName& name,
                                         bool ifExists) const {
   const OwnedName wanted = ownedName(name);
@@ -92,6 +97,7 @@ Value DefinitionContext::evaluateNow(const ast::Expression& expression, std::str
 
 std::string DefinitionContext::evaluatePath(const ast::Expression& expression,
                                             std::string_view what) const {
+  requirePrivilege(expression.position, fmt::format("A path in {}", what));
   const Value value =
       evaluateNow(expression, what, {.name = std::string(what), .type = TypeId::Varchar});
   const std::string_view text = value.isNull() ? "" : value.as<std::string_view>();
@@ -146,6 +152,11 @@ bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, boo
            name.toSql());
   }
   return true;
+}
+
+BuildResources DefinitionContext::buildResources() const {
+  Engine& engine = session.engine();
+  return {engine.tables(), engine.locks(), engine.memory(), engine.pool(), cancellation};
 }
 
 }  // namespace bennu

@@ -8,6 +8,7 @@
 #include "commands/result.h"
 #include "database/session.h"
 #include "table/schema_change.h"
+#include "txn/index_build.h"
 
 namespace bennu {
 
@@ -21,12 +22,15 @@ struct DefinitionContext {
   [[nodiscard]] SchemaChange beginChange() const;
   void publish(SchemaChange& change) const;
 
+  [[nodiscard]] BuildResources buildResources() const;
   [[nodiscard]] BindContext bindContext(const Catalog& catalog) const;
   // Of a view or a sequence that this connection makes.
   [[nodiscard]] OwnedName ownedName(const ast::TableName& name) const;
   // Throws on a tenant's connection, and says that it cannot do `deed`.
   void requireNoTenant(Position at, std::string_view deed,
                        ErrorCode code = ErrorCode::ChangeNotAllowed) const;
+  // Throws 9009 with Privileged=false, and says that `what` needs more.
+  void requirePrivilege(Position at, std::string_view what) const;
   // One that this connection may change. Null if there is none, and `ifExists` makes that no error.
   [[nodiscard]] TablePtr findOwnView(const Catalog& catalog, const ast::TableName& name,
                                      bool ifExists) const;
@@ -38,7 +42,8 @@ struct DefinitionContext {
   // The same for one that is worked out once and for all, and so may read the clock.
   [[nodiscard]] Value evaluateNow(const ast::Expression& expression, std::string_view what,
                                   const Column& column) const;
-  // An absolute path, from text that is constant.
+  // An absolute path, from text that is constant. Every path in a statement passes here, and needs
+  // privilege.
   [[nodiscard]] std::string evaluatePath(const ast::Expression& expression,
                                          std::string_view what) const;
 
@@ -64,6 +69,7 @@ void execute(const DefinitionContext& context, const ast::SetProperties& set);
 void execute(const DefinitionContext& context, const ast::AlterRange& alter);
 void execute(const DefinitionContext& context, const ast::DropPartition& drop);
 void execute(const DefinitionContext& context, const ast::UpdateStatistics& update);
+void execute(const DefinitionContext& context, const ast::Backup& backup);
 void execute(const DefinitionContext& context, const ast::CreateIndex& create);
 void execute(const DefinitionContext& context, const ast::AlterIndex& alter);
 void execute(const DefinitionContext& context, const ast::DropIndex& drop);

@@ -11,9 +11,7 @@ void publishAndBuild(const DefinitionContext& context, SchemaChange& change, Bui
 
   bool isBuilt = false;
   try {
-    isBuilt = buildIndex(
-        {engine.tables(), engine.locks(), engine.memory(), engine.pool(), context.cancellation},
-        target);
+    isBuilt = buildIndex(context.buildResources(), target);
   } catch (const std::exception& error) {
     undoBuild(engine.tables(), target, leftover, error.what());
     context.session.transaction().followOwnSchemaChange();

@@ -1,6 +1,7 @@
 #include "commands/plan_result.h"
 
 #include <fmt/format.h>
+#include "types/named_rows.h"
 
 namespace bennu {
 namespace {
@@ -17,7 +18,7 @@ std::string_view nameOf(WriteVerb verb) {
   return "DELETE FROM";
 }
 
-Value number(std::uint64_t value) { return Value(static_cast<std::int64_t>(value)); }
+using cells::number;
 
 }  // namespace
 
@@ -53,7 +54,7 @@ void addMeasuredPlan(RowBuffer& rows, const Explanation& explanation) {
   for (const auto& [text, profile] : explanation.lines) {
     std::vector<Value> row{Value(text), Value(), Value()};
     if (profile) {
-      row[1] = number(profile->rows);
+      row[1] = number(profile->rows.load());
       row[2] = Value(Decimal(profile->nanos / 1000, decimalsOfMillis));
     }
     rows.append(row);

@@ -8,6 +8,7 @@
 #include "binder/name_resolution.h"
 #include "commands/definition_text.h"
 #include "commands/show_partitions.h"
+#include "commands/show_splits.h"
 #include "functions/like_pattern.h"
 
 namespace bennu {
@@ -21,6 +22,7 @@ NamedRows emptyListOf(Subject subject) {
     case Subject::Definition: return NamedRows({NamedRows::Column{"CREATE STATEMENT"}});
     case Subject::Partitions: return emptyPartitionList();
     case Subject::Ranges: return emptyRangeList();
+    case Subject::Splits: return emptySplitList();
     case Subject::Tables: break;
   }
   return NamedRows({{"TABLE_CAT"},
@@ -79,6 +81,7 @@ std::vector<ResultColumn> showColumns(const ast::Show& show) {
 
 StoredResult runShow(const DefinitionContext& context, const ast::Show& show) {
   if (show.subject == Subject::Partitions) return resultOf(listPartitions(context, *show.table));
+  if (show.subject == Subject::Splits) return resultOf(listSplits(context, show));
   if (show.subject == Subject::Ranges) return resultOf(listRanges(context, *show.table));
   const EditionPtr edition = context.session.transaction().edition();
   const BindContext binding = context.bindContext(edition->catalog);

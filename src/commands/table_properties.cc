@@ -189,7 +189,7 @@ Mapping mappingOf(const DefinitionContext& context, std::span<const ast::Propert
   for (const ast::Property& written : properties) {
     const Property property(context, written);
     if (property.is("SOURCE")) {
-      mapping.directory = std::filesystem::absolute(property.text()).lexically_normal();
+      mapping.directory = property.path();
     } else if (property.is("FAMILY")) {
       mapping.family = property.text();
     } else if (property.is("BYTE_ORDER")) {

@@ -69,6 +69,7 @@ void requireFreeFunctionName(Engine& engine, const Catalog& catalog, const std::
 
 void execute(const DefinitionContext& context, const ast::CreateFunction& create) {
   context.requireNoTenant(create.name.position, "create a function");
+  context.requirePrivilege(create.name.position, "CREATE FUNCTION");
   SchemaChange change = context.beginChange();
   Engine& engine = context.session.engine();
   if (!create.replaces || !change.catalog().functions().contains(create.name.text))
@@ -81,6 +82,7 @@ void execute(const DefinitionContext& context, const ast::CreateFunction& create
 
 void execute(const DefinitionContext& context, const ast::DropFunction& drop) {
   context.requireNoTenant(drop.name.position, "drop a function");
+  context.requirePrivilege(drop.name.position, "DROP FUNCTION");
   SchemaChange change = context.beginChange();
   if (!change.catalog().functions().contains(drop.name.text)) {
     if (drop.ifExists) return;

@@ -60,6 +60,7 @@ std::string_view sqlStateOf(ErrorCode code) {
     case FunctionExists: return "42F02";
     case HistoryGone: return "72000";
     case FunctionFailed: return "38000";
+    case NotPrivileged: return "42501";
     case StreamExists: return "44A45";
 
     case ValueNotConstant: return "22008";

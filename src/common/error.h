@@ -136,6 +136,7 @@ enum class ErrorCode : std::uint16_t {
   BadCursor = 9006,
   HistoryGone = 9007,
   FunctionFailed = 9008,
+  NotPrivileged = 9009,
   StreamExists = 10963,
 };
 

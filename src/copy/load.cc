@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-#include "cold/file_writer.h"
+#include "cold/parquet_values.h"
 #include "types/key_codec.h"
 #include "types/value_text.h"
 
@@ -35,9 +35,9 @@ std::vector<std::string> expandPath(const std::string& path) {
   if (std::error_code ignored; std::filesystem::exists(path, ignored)) return {path};
   glob_t found{};
   const absl::Cleanup release = [&] { ::globfree(&found); };
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): only with GLOB_TILDE.
   if (::glob(path.c_str(), 0, nullptr, &found) != 0)
-    fail(ErrorCode::Io, "There is no file {}.",
-         path);  // NOLINT(concurrency-mt-unsafe): only with GLOB_TILDE.
+    fail(ErrorCode::Io, "There is no file {}.", path);
   const std::span names(found.gl_pathv, found.gl_pathc);
   return {names.begin(), names.end()};
 }

@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "cold/file_writer.h"
 #include "cold/parquet_values.h"
 #include "copy/export.h"
 

@@ -101,10 +101,15 @@ void Monitor::logFailure(std::string_view work, const std::exception& error) noe
   }
 }
 
-void Monitor::addRunningRows(NamedRows& rows, const std::string& tenant) const {
+bool Monitor::maySee(const Reader& reader, std::int64_t connection, const std::string& tenant) {
+  const Activity& own = reader.activity;
+  return reader.isPrivileged ? own.tenant_.empty() || own.tenant_ == tenant : own.id_ == connection;
+}
+
+void Monitor::addRunningRows(NamedRows& rows, const Reader& reader) const {
   const std::scoped_lock lock(mutex_);
   for (const auto& [id, activity] : open_) {
-    if (!tenant.empty() && activity->tenant_ != tenant) continue;
+    if (!maySee(reader, id, activity->tenant_)) continue;
     const std::scoped_lock sessionLock(activity->mutex_);
     for (const StatementTrace* trace : activity->running_) {
       const Progress progress = trace->progress_->current();
@@ -119,10 +124,10 @@ void Monitor::addRunningRows(NamedRows& rows, const std::string& tenant) const {
   }
 }
 
-void Monitor::addLogRows(NamedRows& rows, const std::string& tenant) const {
+void Monitor::addLogRows(NamedRows& rows, const Reader& reader) const {
   const std::scoped_lock lock(mutex_);
   for (const auto& [id, connection, owner, entry] : log_) {
-    if (!tenant.empty() && owner != tenant) continue;
+    if (!maySee(reader, connection, owner)) continue;
     rows.add({{"QUERY_ID", number(id)},
               {"START_TIME", number(entry.time.time_since_epoch().count())},
               {"CONNECTION_ID", number(connection)},

@@ -25,9 +25,14 @@ class Monitor {
 
   // Adds those of every session, open or closed, to `sum`. Returns how many are open.
   std::size_t addUp(Counters& sum) const;
-  // A tenant sees only its own.
-  void addRunningRows(NamedRows& rows, const std::string& tenant) const;
-  void addLogRows(NamedRows& rows, const std::string& tenant) const;
+  // Who asks. A tenant sees only its own statements, and a connection without privilege only its
+  // own.
+  struct Reader {
+    const Activity& activity;
+    bool isPrivileged = true;
+  };
+  void addRunningRows(NamedRows& rows, const Reader& reader) const;
+  void addLogRows(NamedRows& rows, const Reader& reader) const;
 
  private:
   friend class Activity;
@@ -40,6 +45,8 @@ class Monitor {
     LogEntry entry;
   };
 
+  [[nodiscard]] static bool maySee(const Reader& reader, std::int64_t connection,
+                                   const std::string& tenant);
   [[nodiscard]] std::int64_t nextId() { return ++lastId_; }
   void add(Activity& activity);
   void remove(const Activity& activity) noexcept;

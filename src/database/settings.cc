@@ -98,6 +98,8 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
      [](Settings& all, const Setting& one) { all.session.autoCommit = one.asBoolean(); }},
     {"ReadOnly",
      [](Settings& all, const Setting& one) { all.session.isReadOnly = one.asBoolean(); }},
+    {"Privileged",
+     [](Settings& all, const Setting& one) { all.session.isPrivileged = one.asBoolean(); }},
     {"Schema", [](Settings& all, const Setting& one) { all.session.schema = foldName(one.value); }},
     {"Durability",
      [](Settings& all, const Setting& one) {
@@ -117,6 +119,7 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
      }},
     {"Metrics",
      [](Settings& all, const Setting& one) { all.engine.keepsMetrics = one.asBoolean(); }},
+    {"Salvage", [](Settings& all, const Setting& one) { all.engine.salvages = one.asBoolean(); }},
     {"SlowMillis", setSlowTime},
     {"TenantId", setTenant},
     {"CurrentSCN", setTime},

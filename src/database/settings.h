@@ -22,12 +22,14 @@ struct EngineSettings {
   std::optional<std::size_t> chunkRows;
   std::optional<std::filesystem::path> functionFolder;
   std::optional<bool> keepsMetrics;
+  bool salvages = false;
   std::optional<std::size_t> slowMillis;
 };
 
 struct SessionSettings {
   bool autoCommit = false;
   bool isReadOnly = false;
+  bool isPrivileged = true;
   Durability durability = Durability::Disk;
   std::string schema;
   std::string tenant;

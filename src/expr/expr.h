@@ -106,6 +106,9 @@ struct Expr {
 [[nodiscard]] ExprPtr makeExpr(Expr::Node node, const DataType& type,
                                std::vector<ExprPtr> arguments = {});
 [[nodiscard]] ExprPtr makeConstant(Value value, const DataType& type);
+[[nodiscard]] inline ExprPtr makeBoolean(bool value) {
+  return makeConstant(Value::boolean(value), TypeId::Boolean);
+}
 [[nodiscard]] ExprPtr makeComparison(Comparison comparison, ExprPtr left, ExprPtr right);
 [[nodiscard]] ExprPtr makeNot(ExprPtr condition);
 // These flatten nested ones, and take any number of conditions.

@@ -5,6 +5,7 @@ find_package(Parquet CONFIG REQUIRED)
 
 file(GLOB files_sources CONFIGURE_DEPENDS *.cc)
 add_library(bennu_files SHARED ${files_sources})
+bennu_compile_by_folder(bennu_files)
 add_library(bennu::files ALIAS bennu_files)
 set_target_properties(bennu_files PROPERTIES
   EXPORT_NAME files VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -47,9 +47,11 @@ class TypedReader : public ColumnReader {
   }
 
   Stored* roomFor(std::size_t count) {
-    if (count > storedSize_)
-      stored_ = std::make_unique_for_overwrite<Stored[]>(storedSize_ =
-                                                             count);  // NOLINT(*-avoid-c-arrays)
+    if (count > storedSize_) {
+      // NOLINTNEXTLINE(*-avoid-c-arrays)
+      stored_ = std::make_unique_for_overwrite<Stored[]>(count);
+      storedSize_ = count;
+    }
     return stored_.get();
   }
 

@@ -55,6 +55,13 @@ std::size_t endOfRows(std::string_view text, const CsvDialect& dialect) {
   // With neither a quote nor an escape in it, the text need not be read from its start.
   options.newlines_in_values =
       options.escaping || (dialect.quote && text.find(*dialect.quote) != std::string_view::npos);
+  // Arrow's search for a quote stops at a NUL.
+  std::string withoutNuls;
+  if (options.newlines_in_values && text.find('\0') != std::string_view::npos) {
+    withoutNuls = text;
+    std::ranges::replace(withoutNuls, '\0', 'x');
+    text = withoutNuls;
+  }
   std::shared_ptr<arrow::Buffer> whole;
   std::shared_ptr<arrow::Buffer> rest;
   require(arrow::csv::MakeChunker(options)->Process(std::make_shared<arrow::Buffer>(text), &whole,

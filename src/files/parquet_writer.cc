@@ -201,9 +201,7 @@ class ArrowParquetWriter final : public ParquetWriter {
   }
 
  private:
-  static Physical physicalOf(const Field& field) {
-    return (field.type.isArray() ? field.type.elementType() : field.type).physical();
-  }
+  static Physical physicalOf(const Field& field) { return field.type.scalarType().physical(); }
 
   // The first row group, if there is one, decides the encodings.
   void open(std::span<const Block> columns) {

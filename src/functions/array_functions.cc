@@ -28,7 +28,7 @@ std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles, TypeL
     if (roles[i] == Role::Array ? !type.isArray() : type.isArray()) return std::nullopt;
     if (roles[i] == Role::Whole && !type.isWhole()) return std::nullopt;
     if (roles[i] == Role::Words && !type.isText()) return std::nullopt;
-    if (roles[i] <= Role::Element) elements.push_back(type.isArray() ? type.elementType() : type);
+    if (roles[i] <= Role::Element) elements.push_back(type.scalarType());
   }
   const std::optional<DataType> element = widestOf(elements);
   if (!element || element->id == TypeId::Json) return std::nullopt;
@@ -188,7 +188,7 @@ class AnyElement final : public ScalarKernel {
   std::string value_;
 };
 
-void addOperators(FunctionRegistry& registry) {
+void addArrayOperators(FunctionRegistry& registry) {
   registry.add(rowByRow(
       {.name = std::string(operators::makeArray), .resultType = arrayOfFirst}, "T, ...",
       [](TypeList types) { return fitRoles(std::vector(types.size(), Role::Element), types); },
@@ -212,7 +212,7 @@ void addOperators(FunctionRegistry& registry) {
 }  // namespace
 
 void addArrayFunctions(FunctionRegistry& registry) {
-  addOperators(registry);
+  addArrayOperators(registry);
   constexpr Volatility pure = Volatility::Immutable;
 
   add(registry,

@@ -125,7 +125,7 @@ class DateRounder {
 };
 
 template <typename Instant>
-void addRoundingOf(FunctionRegistry& registry, const ScalarInfo& info, DateRounder round) {
+void addDateRoundingOf(FunctionRegistry& registry, const ScalarInfo& info, DateRounder round) {
   registry.add(asStepFunction(scalar(
       info, [round](Instant instant, const DateUnit& unit) { return round(instant, unit, 1); })));
   registry.add(
@@ -134,9 +134,9 @@ void addRoundingOf(FunctionRegistry& registry, const ScalarInfo& info, DateRound
       })));
 }
 
-void addRounding(FunctionRegistry& registry, const ScalarInfo& info, Rounding rounding) {
-  addRoundingOf<Date>(registry, info, DateRounder(rounding));
-  addRoundingOf<Timestamp>(registry, info, DateRounder(rounding));
+void addDateRounding(FunctionRegistry& registry, const ScalarInfo& info, Rounding rounding) {
+  addDateRoundingOf<Date>(registry, info, DateRounder(rounding));
+  addDateRoundingOf<Timestamp>(registry, info, DateRounder(rounding));
 }
 
 // `field` takes milliseconds since 1970.
@@ -229,12 +229,13 @@ void addDateFunctions(FunctionRegistry& registry) {
   addIntervals<Date>(registry);
   addIntervals<Timestamp>(registry);
 
-  addRounding(registry, {"ROUND", "The nearest start of a unit, such as 'DAY'."},
-              Rounding::HalfAwayFromZero);
-  addRounding(registry, {"FLOOR", "The start of the unit that holds the date."}, Rounding::Floor);
-  addRounding(registry, {"TRUNC", "The same as FLOOR."}, Rounding::Floor);
-  addRounding(registry, {"CEIL", "The first start of a unit at or after the date."},
-              Rounding::Ceiling);
+  addDateRounding(registry, {"ROUND", "The nearest start of a unit, such as 'DAY'."},
+                  Rounding::HalfAwayFromZero);
+  addDateRounding(registry, {"FLOOR", "The start of the unit that holds the date."},
+                  Rounding::Floor);
+  addDateRounding(registry, {"TRUNC", "The same as FLOOR."}, Rounding::Floor);
+  addDateRounding(registry, {"CEIL", "The first start of a unit at or after the date."},
+                  Rounding::Ceiling);
   addFields(registry);
 }
 

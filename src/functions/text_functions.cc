@@ -63,7 +63,7 @@ Text trimmed(Text text, Text unwanted, bool atStart, bool atEnd) {
   return text;
 }
 
-void addOperators(FunctionRegistry& registry) {
+void addTextOperators(FunctionRegistry& registry) {
   registry.add(scalar({std::string(operators::trim)},
                       [](Text text, Text unwanted, bool atStart, bool atEnd) {
                         return trimmed(text, unwanted, atStart, atEnd);
@@ -85,7 +85,7 @@ void addOperators(FunctionRegistry& registry) {
 }  // namespace
 
 void addTextFunctions(FunctionRegistry& registry) {
-  addOperators(registry);
+  addTextOperators(registry);
 
   for (const char* name : {"SUBSTR", "SUBSTRING"}) {
     const ScalarInfo substr{name,

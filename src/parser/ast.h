@@ -496,6 +496,11 @@ struct RenameColumn {
   Name newName;
 };
 
+struct Backup {
+  Position position;
+  Expression folder;
+};
+
 struct UpdateStatistics {
   TableName table;
   bool coversTable = true;
@@ -615,12 +620,13 @@ struct DropFunction {
 };
 
 struct Show {
-  enum class Subject : std::uint8_t { Tables, Schemas, Definition, Partitions, Ranges };
+  enum class Subject : std::uint8_t { Tables, Schemas, Definition, Partitions, Ranges, Splits };
 
   Subject subject = Subject::Tables;
   std::optional<Name> schema;
   std::optional<Expression> pattern;
   std::optional<TableName> table;
+  std::optional<Expression> limit;
 };
 
 struct Statement {
@@ -630,7 +636,7 @@ struct Statement {
                    CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema,
                    CreateView, DropView, CursorStatement, RenameTable, RenameColumn, CreateSequence,
                    DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show,
-                   AlterRange, DropPartition, RedefineView, Copy>;
+                   AlterRange, DropPartition, RedefineView, Copy, Backup>;
 
   Node node;
   std::size_t parameterCount = 0;

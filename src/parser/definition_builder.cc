@@ -37,6 +37,8 @@ ast::Statement::Node AstBuilder::buildDefinition(Rule::StatementContext* rule) {
     return ast::DropPartition{build(drop->tableName()), drop->ifExists() != nullptr,
                               build(drop->partitionValues())};
   }
+  if (auto* backup = rule->backup())
+    return ast::Backup{positionOf(backup->getStart()), build(backup->value())};
   if (auto* compute = rule->computeStatistics())
     return ast::UpdateStatistics{build(compute->tableName())};
   if (auto* rename = rule->rename()) {

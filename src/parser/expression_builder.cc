@@ -157,7 +157,10 @@ DataType AstBuilder::build(Rule::TypeContext* rule) {
     auto* digits = rule->WHOLE_NUMBER(index);
     return digits ? std::optional(digits->getText()) : std::nullopt;
   };
-  std::string name = build(rule->name()).text;
+  std::string name = build(rule->name(0)).text;
+  if (rule->ZONE() && (!name.starts_with("TIME") || build(rule->name(1)).text != "TIME"))
+    failAt(positionOf(rule->start), ErrorCode::Syntax,
+           "Syntax error: only TIME and TIMESTAMP can be WITH or WITHOUT TIME ZONE.");
   if (rule->secondWord) name += ' ' + nameOf(rule->secondWord).text;
   const DataType type = declaredType(name, size(0), size(1), positionOf(rule->start));
   if (!rule->arraySuffix()) return type;
@@ -263,6 +266,9 @@ Expression AstBuilder::build(Rule::OperandContext* rule) {
     operand = makeNode(ast::Call{"ARRAY_ELEM"}, listOf(std::move(operand), build(index)),
                        positionOf(index->start));
   }
+  for (Rule::TypeContext* type : rule->type())
+    operand =
+        makeNode(ast::CastTo{build(type)}, listOf(std::move(operand)), positionOf(type->start));
   for (const antlr4::Token* sign : std::views::reverse(signs)) {
     operand =
         makeNode(ast::Operator{sign->getText()}, listOf(std::move(operand)), positionOf(sign));

@@ -67,6 +67,10 @@ ast::Parameter AstBuilder::build(Rule::ParameterContext* rule) {
 
 ast::Show AstBuilder::build(Rule::ShowContext* rule) {
   using enum ast::Show::Subject;
+  if (rule->SPLITS())
+    return {.subject = Splits,
+            .table = build(rule->tableName()),
+            .limit = buildIfPresent(rule->value())};
   ast::Show::Subject subject = rule->TABLES() ? Tables : Schemas;
   if (rule->CREATE()) subject = Definition;
   if (rule->PARTITIONS()) subject = rule->RANGE() ? Ranges : Partitions;

@@ -9,29 +9,29 @@ namespace bennu {
 namespace {
 
 using namespace logical;
-using Terms = std::vector<ExprPtr>;
+using TermList = std::vector<ExprPtr>;
 
 // Removes the terms that may move and that `wants`, and returns them.
 template <typename Wants>
-Terms take(Terms& terms, const Wants& wants) {
+TermList take(TermList& terms, const Wants& wants) {
   const auto stays = [&](const ExprPtr& term) {
     return term->dependence == Dependence::Chance || !wants(term);
   };
   const auto rest = std::ranges::stable_partition(terms, stays);
-  Terms taken(rest.begin(), rest.end());
+  TermList taken(rest.begin(), rest.end());
   terms.erase(rest.begin(), rest.end());
   return taken;
 }
 
-Terms takeWithout(Terms& terms, const std::set<SlotId>& slots) {
+TermList takeWithout(TermList& terms, const std::set<SlotId>& slots) {
   return take(terms, [&](const ExprPtr& term) { return !readsAnyOf(*term, slots); });
 }
 
 // The same for those that can be put in terms of the input of `computed`.
-Terms takeInlined(Terms& terms, std::span<const Computed> computed,
-                  const std::set<SlotId>& barred = {}) {
+TermList takeInlined(TermList& terms, std::span<const Computed> computed,
+                     const std::set<SlotId>& barred = {}) {
   constexpr std::size_t mostNodes = 256;
-  Terms rewritten;
+  TermList rewritten;
   take(terms, [&](const ExprPtr& term) {
     std::size_t nodes = term->nodeCount;
     forEachColumn(*term, [&](const expr::Column& column) {
@@ -69,7 +69,7 @@ bool isColumnAmong(const Expr& value, const std::set<SlotId>& slots) {
 }
 
 // Whether some term fails where all of these slots are NULL.
-bool dropsPadding(const Terms& terms, const std::set<SlotId>& slots) {
+bool dropsPadding(const TermList& terms, const std::set<SlotId>& slots) {
   return std::ranges::any_of(terms, [&](const ExprPtr& term) {
     const std::vector<ExprPtr>& arguments = term->arguments;
     if (term->as<expr::Compare>())
@@ -83,7 +83,7 @@ bool dropsPadding(const Terms& terms, const std::set<SlotId>& slots) {
 // Each of these takes from `terms` what it can pass down, and leaves the rest for above the node.
 
 // A value that can fail is not computed early, for rows that a join or HAVING would have dropped.
-void pushInto(Project& project, Terms& terms) {
+void pushInto(Project& project, TermList& terms) {
   const auto* filter = project.input->as<Filter>();
   const bool readsTable = (filter ? filter->input : project.input)->as<Get>() != nullptr;
   std::set<SlotId> barred;
@@ -93,20 +93,20 @@ void pushInto(Project& project, Terms& terms) {
   project.input = pushFilters(project.input, takeInlined(terms, project.outputs, barred));
 }
 
-void pushInto(Sort& sort, Terms& terms) {
+void pushInto(Sort& sort, TermList& terms) {
   sort.input = pushFilters(sort.input, takeWithout(terms, {}));
 }
 
-void pushInto(Aggregate& aggregate, Terms& terms) {
+void pushInto(Aggregate& aggregate, TermList& terms) {
   std::set<SlotId> results;
   for (const AggregateCall& call : aggregate.calls) results.insert(call.slot);
-  aggregate.input =
-      pushFilters(aggregate.input,
-                  aggregate.keys.empty() ? Terms() : takeInlined(terms, aggregate.keys, results));
+  aggregate.input = pushFilters(aggregate.input, aggregate.keys.empty()
+                                                     ? TermList()
+                                                     : takeInlined(terms, aggregate.keys, results));
 }
 
 // A term passes if it keeps or drops whole partitions.
-void pushInto(Window& window, Terms& terms) {
+void pushInto(Window& window, TermList& terms) {
   const Node* below = window.input.get();
   while (below->as<Window>()) below = below->as<Window>()->input.get();
   std::set<SlotId> keys;
@@ -121,19 +121,19 @@ void pushInto(Window& window, Terms& terms) {
       window.input, take(terms, [&](const ExprPtr& term) { return readsOnly(*term, keys); }));
 }
 
-void pushInto(Union& all, Terms& terms) {
-  const Terms taken = takeWithout(terms, {});
+void pushInto(Union& all, TermList& terms) {
+  const TermList taken = takeWithout(terms, {});
   for (Columns& input : all.inputs) {
     std::vector<Computed> renamed;
     for (std::size_t i = 0; !taken.empty() && i < all.slots.size(); ++i)
       renamed.push_back({all.slots[i].id, readOf({input.slots[i], all.slots[i].type})});
-    Terms own;
+    TermList own;
     for (const ExprPtr& term : taken) own.push_back(inlined(term, renamed));
     input.node = pushFilters(input.node, std::move(own));
   }
 }
 
-void narrowOuterJoin(Join& join, const Terms& terms) {
+void narrowOuterJoin(Join& join, const TermList& terms) {
   if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.right)))
     std::swap(join.left, join.right);
   if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.left)))
@@ -143,15 +143,15 @@ void narrowOuterJoin(Join& join, const Terms& terms) {
     join.kind = JoinKind::Inner;
 }
 
-void pushInto(Join& join, Terms& terms) {
+void pushInto(Join& join, TermList& terms) {
   narrowOuterJoin(join, terms);
   const std::set<SlotId> leftSlots = slotSetOf(*join.left);
   std::set<SlotId> rightSlots = slotSetOf(*join.right);
   if (join.kind == JoinKind::Mark) rightSlots.insert(join.mark);
 
-  Terms condition = conjunctsOf(join.condition);
-  Terms left;
-  Terms right;
+  TermList condition = conjunctsOf(join.condition);
+  TermList left;
+  TermList right;
   if (join.kind == JoinKind::Inner)
     std::ranges::move(takeWithout(terms, {}), std::back_inserter(condition));
   if (join.kind == JoinKind::Inner || join.kind == JoinKind::Semi)
@@ -165,18 +165,18 @@ void pushInto(Join& join, Terms& terms) {
   join.condition = makeAnd(std::move(condition));
 }
 
-void pushInto(Limit& limit, Terms& /*terms*/) { limit.input = pushFilters(limit.input); }
+void pushInto(Limit& limit, TermList& /*terms*/) { limit.input = pushFilters(limit.input); }
 
-void pushInto(Recursive& recursive, Terms& /*terms*/) {
+void pushInto(Recursive& recursive, TermList& /*terms*/) {
   recursive.anchor.node = pushFilters(recursive.anchor.node);
   recursive.step.node = pushFilters(recursive.step.node);
 }
 
 }  // namespace
 
-NodePtr pushFilters(const NodePtr& node, Terms terms) {
+NodePtr pushFilters(const NodePtr& node, TermList terms) {
   if (const auto* filter = node->as<Filter>()) {
-    const Terms own = conjunctsOf(filter->condition);
+    const TermList own = conjunctsOf(filter->condition);
     terms.insert(terms.begin(), own.begin(), own.end());
     return pushFilters(filter->input, std::move(terms));
   }

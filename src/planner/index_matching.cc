@@ -34,10 +34,6 @@ IndexMatcher::IndexMatcher(const logical::Get& get, std::span<const ExprPtr> ter
   }
 }
 
-SlotId IndexMatcher::slotOf(ColumnId column) const {
-  return std::ranges::lower_bound(get_.columns, column, {}, &ColumnSlot::column)->slot;
-}
-
 const Column& IndexMatcher::columnIn(SlotId slot) const {
   return get_.table->column(
       std::ranges::lower_bound(get_.columns, slot, {}, &ColumnSlot::slot)->column);
@@ -50,13 +46,7 @@ ExprPtr IndexMatcher::read(const Column& column) const {
 }
 
 ExprPtr IndexMatcher::overSlots(const Formula& formula) const {
-  return rewrite(formula.bound, [&](const ExprPtr& part) {
-    const auto* column = part->as<expr::Column>();
-    return column
-               ? makeExpr(expr::Column{slotOf(static_cast<ColumnId>(column->slot)), column->name},
-                          part->type)
-               : nullptr;
-  });
+  return readingSlots(get_.columns, formula.bound);
 }
 
 ExprPtr IndexMatcher::substitute(const ExprPtr& expression,

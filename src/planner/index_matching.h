@@ -16,7 +16,7 @@ class IndexMatcher {
                const PlannerOptions& options);
 
   [[nodiscard]] const logical::Get& get() const { return get_; }
-  [[nodiscard]] SlotId slotOf(ColumnId column) const;
+  [[nodiscard]] SlotId slotOf(ColumnId column) const { return bennu::slotOf(get_.columns, column); }
   [[nodiscard]] const Column& columnIn(SlotId slot) const;
 
   // The active indexes that have every row that passes the terms.

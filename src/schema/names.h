@@ -30,7 +30,7 @@ struct OwnedName {
   }
 };
 
-// In double quotes, unless it reads back the same without them.
+// For messages: in double quotes, unless it is a plain upper-case word. Keywords are not quoted.
 [[nodiscard]] std::string quoteIfNeeded(std::string_view name);
 
 }  // namespace bennu

@@ -5,6 +5,7 @@ find_library(EDIT_LIBRARY edit REQUIRED)
 
 file(GLOB shell_sources CONFIGURE_DEPENDS *.cc)
 add_executable(bennu_shell ${shell_sources})
+bennu_compile_by_folder(bennu_shell)
 set_target_properties(bennu_shell PROPERTIES OUTPUT_NAME bennu)
 target_include_directories(bennu_shell SYSTEM PRIVATE ${EDIT_INCLUDE_DIR})
 target_link_libraries(bennu_shell

@@ -2,23 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <cctype>
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
 
 namespace bennu::shell {
 namespace {
 
-bool isBlank(unsigned char byte) { return std::isspace(byte) != 0; }
-bool isInWord(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_'; }
+bool isInWord(char byte) { return absl::ascii_isalnum(byte) || byte == '_'; }
 
 // Removes the next word from `sql`, and returns it in upper case.
 std::string takeWord(std::string_view& sql) {
-  while (!sql.empty() && isBlank(sql.front())) sql.remove_prefix(1);
-  std::string word;
-  while (!sql.empty() && isInWord(sql.front())) {
-    word += static_cast<char>(std::toupper(static_cast<unsigned char>(sql.front())));
-    sql.remove_prefix(1);
-  }
-  return word;
+  sql = absl::StripLeadingAsciiWhitespace(sql);
+  const std::string_view word(sql.begin(), std::ranges::find_if_not(sql, isInWord));
+  sql.remove_prefix(word.size());
+  return absl::AsciiStrToUpper(word);
 }
 
 // Empty unless the statement is one that changes rows.

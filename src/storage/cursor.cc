@@ -2,6 +2,7 @@
 
 #include <rocksdb/db.h>
 
+#include "storage/read_options.h"
 #include "storage/status.h"
 
 namespace bennu {
@@ -15,10 +16,8 @@ struct Cursor::Bounds {
 
 Cursor::Cursor(const Family& family, const Snapshot* snapshot, Direction direction, bool fillsCache)
     : direction_(direction), bounds_(std::make_unique<Bounds>()) {
-  rocksdb::ReadOptions options;
-  options.snapshot = snapshot ? snapshot->handle() : nullptr;
+  rocksdb::ReadOptions options = readingAt(family, snapshot);
   options.fill_cache = fillsCache;
-  options.ignore_range_deletions = !family.hidesAbandonedRanges();
   // Only the bound ahead is given, as each one costs a comparison for every entry.
   if (direction == Direction::Forward) {
     options.iterate_upper_bound = &bounds_->high;

@@ -11,7 +11,7 @@ thread_local std::vector<std::string>* heldBack = nullptr;
 
 class DeferringFileSystem final : public rocksdb::FileSystemWrapper {
  public:
-  DeferringFileSystem() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
+  using FileSystemWrapper::FileSystemWrapper;
 
   [[nodiscard]] const char* Name() const override { return "DeferringFileSystem"; }
 
@@ -25,8 +25,9 @@ class DeferringFileSystem final : public rocksdb::FileSystemWrapper {
 
 }  // namespace
 
-std::unique_ptr<rocksdb::Env> DeferredDeletions::newEnv() {
-  return rocksdb::NewCompositeEnv(std::make_shared<DeferringFileSystem>());
+std::unique_ptr<rocksdb::Env> DeferredDeletions::newEnv(
+    const std::shared_ptr<rocksdb::FileSystem>& files) {
+  return rocksdb::NewCompositeEnv(std::make_shared<DeferringFileSystem>(files));
 }
 
 DeferredDeletions::DeferredDeletions() { heldBack = &paths_; }

@@ -10,15 +10,16 @@
 
 namespace rocksdb {
 class Env;
-}
+class FileSystem;
+}  // namespace rocksdb
 
 namespace bennu {
 
 // While one lives, it holds back what its thread deletes through an environment from newEnv().
 class DeferredDeletions {
  public:
-  // The system's files.
-  [[nodiscard]] static std::unique_ptr<rocksdb::Env> newEnv();
+  [[nodiscard]] static std::unique_ptr<rocksdb::Env> newEnv(
+      const std::shared_ptr<rocksdb::FileSystem>& files);
 
   DeferredDeletions();
   DeferredDeletions(const DeferredDeletions&) = delete;

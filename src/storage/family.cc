@@ -8,6 +8,7 @@
 #include <array>
 #include <utility>
 
+#include "storage/read_options.h"
 #include "storage/status.h"
 
 namespace bennu {
@@ -25,11 +26,10 @@ auto findCompression(std::string_view name) {
   return std::ranges::find_if(compressions, [&](const auto& entry) { return entry.first == name; });
 }
 
-rocksdb::ReadOptions readingAt(const Family& family, const Snapshot* snapshot) {
-  rocksdb::ReadOptions options;
-  options.snapshot = snapshot ? snapshot->handle() : nullptr;
-  options.ignore_range_deletions = !family.hidesAbandonedRanges();
-  return options;
+bool isLive(rocksdb::DB& db, const rocksdb::SstFileMetaData& file) {
+  std::vector<rocksdb::LiveFileMetaData> live;
+  db.GetLiveFilesMetaData(&live);
+  return std::ranges::count(live, file.file_number, &rocksdb::LiveFileMetaData::file_number) > 0;
 }
 
 }  // namespace
@@ -151,6 +151,10 @@ void Family::mergeNewestFiles(const Cancellation& cancellation) const {
   const auto below = std::find_if(metadata.levels.begin() + 1, metadata.levels.end() - 1,
                                   [](const auto& level) { return !level.files.empty(); });
 
+  // Whatever they overlap there is rewritten with them.
+  constexpr std::uint64_t mostBytesBelow = std::uint64_t{1} << 30;
+  if (below->size > mostBytesBelow) return;
+
   rocksdb::CompactionOptions options;
   options.output_file_size_limit = db_.GetOptions(handle_).target_file_size_base;
   options.canceled = cancellation.flag();
@@ -173,7 +177,9 @@ void Family::verifyFiles(const Cancellation& cancellation) const {
       const rocksdb::Status status = rocksdb::VerifySstFileChecksum(
           options, rocksdb::EnvOptions(options), rocksdb::ReadOptions(), path, file.largest_seqno);
       // A compaction may have replaced it, and checks what it reads.
-      if (!status.ok() && db_.GetEnv()->FileExists(path).ok()) check(status, "Verifying");
+      if (status.ok() || !isLive(db_, file)) continue;
+      if (status.IsPathNotFound()) fail(ErrorCode::Corruption, "The file {} is missing.", path);
+      check(status, "Verifying");
     }
   }
 }

@@ -36,11 +36,12 @@ InputFile::InputFile(const FileSystem& system, fs::path path) : path_(std::move(
 InputFile::~InputFile() = default;
 
 void InputFile::read(std::uint64_t offset, std::span<char> out) const {
+  if (out.empty()) return;  // RocksDB would take that for a failure.
   rocksdb::Slice bytes;
   require(file_->Read(offset, out.size(), &bytes, out.data()), "Reading", path_);
   if (bytes.size() != out.size())
     fail(ErrorCode::Corruption, "The file {} ends too early.", path_.string());
-  if (!out.empty() && bytes.data() != out.data()) std::memcpy(out.data(), bytes.data(), out.size());
+  if (bytes.data() != out.data()) std::memcpy(out.data(), bytes.data(), out.size());
 }
 
 OutputFile::OutputFile(const FileSystem& system, fs::path path)
@@ -66,6 +67,11 @@ void FileSystem::createFolder(const fs::path& folder) const {
   createFolder(folder.parent_path());
   require(env_->CreateDirIfMissing(folder), "Creating", folder);
   syncFolder(*env_, folder.parent_path());
+}
+
+void FileSystem::move(const fs::path& from, const fs::path& to) const {
+  require(env_->RenameFile(from, to), "Renaming", from);
+  syncFolder(*env_, to.parent_path());
 }
 
 void FileSystem::removeFile(const fs::path& path) const {

@@ -64,6 +64,8 @@ class FileSystem {
   void createFolder(const std::filesystem::path& folder) const;
   // Durably. It need not be there.
   void removeFile(const std::filesystem::path& path) const;
+  // Durably.
+  void move(const std::filesystem::path& from, const std::filesystem::path& to) const;
   // False if it is still there.
   [[nodiscard]] bool removeIfEmpty(const std::filesystem::path& folder) const;
 

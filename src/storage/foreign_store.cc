@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <absl/strings/ascii.h>
+#include <filesystem>
 #include "storage/family.h"
 #include "storage/rocksdb_options.h"
 #include "storage/status.h"
@@ -14,12 +16,19 @@
 namespace bennu {
 namespace {
 
-// It is empty if the directory has gone, and differs if another database has taken its place.
-std::string identityOf(const std::string& directory) {
-  std::string identity;
-  rocksdb::ReadFileToString(rocksdb::Env::Default(), directory + "/IDENTITY", &identity)
-      .PermitUncheckedError();
-  return identity;
+std::string contentOf(const std::string& path) {
+  std::string content;
+  rocksdb::ReadFileToString(rocksdb::Env::Default(), path, &content).PermitUncheckedError();
+  return content;
+}
+
+// It changes when the owner adds or deletes a file or a family, or another database takes its
+// place.
+std::string stampOf(const std::string& directory) {
+  const std::string manifest(absl::StripAsciiWhitespace(contentOf(directory + "/CURRENT")));
+  std::error_code ignored;
+  return fmt::format("{} {} {}", contentOf(directory + "/IDENTITY"), manifest,
+                     std::filesystem::file_size(directory + '/' + manifest, ignored));
 }
 
 }  // namespace
@@ -28,8 +37,8 @@ std::string identityOf(const std::string& directory) {
 class ForeignFamily {
  public:
   ForeignFamily(std::string directory, const std::string& name)
-      : directory_(std::move(directory)), identity_(identityOf(directory_)) {
-    const rocksdb::Options options = makeForeignOptions();
+      : directory_(std::move(directory)), stamp_(stampOf(directory_)) {
+    const rocksdb::Options options = makeForeignOptions(directory_);
     std::vector<std::string> names;
     require(rocksdb::DB::ListColumnFamilies(options, directory_, &names));
     if (std::ranges::count(names, name) == 0) {
@@ -46,10 +55,13 @@ class ForeignFamily {
   }
 
   [[nodiscard]] const std::string& directory() const { return directory_; }
+  // Only then can it follow the log. After a flush, RocksDB would keep showing the values that it
+  // had
+  // read from the log, in front of newer ones in the files.
+  [[nodiscard]] bool hasSameFiles() const { return stampOf(directory_) == stamp_; }
   // False if it must be opened again.
   [[nodiscard]] bool catchUp() const {
-    return !identity_.empty() && identityOf(directory_) == identity_ &&
-           db_->TryCatchUpWithPrimary().ok();
+    return hasSameFiles() && db_->TryCatchUpWithPrimary().ok() && hasSameFiles();
   }
   [[nodiscard]] rocksdb::Iterator* newIterator() const {
     return db_->NewIterator(rocksdb::ReadOptions(), families_.back()->handle());
@@ -63,7 +75,7 @@ class ForeignFamily {
   }
 
   std::string directory_;
-  std::string identity_;
+  std::string stamp_;
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<FamilyPtr> families_;
 };
@@ -105,6 +117,7 @@ std::shared_ptr<ForeignFamily> ForeignStores::open(const std::string& directory,
   for (int attempt = 1; !opened; ++attempt) {
     try {
       opened = std::make_shared<ForeignFamily>(directory, family);
+      if (attempt < tries && !opened->hasSameFiles()) opened = nullptr;
     } catch (const SQLException&) {
       if (attempt == tries) throw;
     }

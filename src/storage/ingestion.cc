@@ -37,9 +37,16 @@ class SortedChanges final : public rocksdb::WriteBatch::Handler {
     return {};
   }
 
-  void writeTo(rocksdb::SstFileWriter& file) const {
+  [[nodiscard]] bool hasEntries() const { return !entries_.empty(); }
+  [[nodiscard]] bool hasRanges() const { return !ranges_.empty(); }
+
+  void writeEntries(rocksdb::SstFileWriter& file) const {
     for (const auto& [key, value] : entries_)
       check(value ? file.Put(key, *value) : file.Delete(key), "Writing");
+    check(file.Finish(), "Writing");
+  }
+
+  void writeRanges(rocksdb::SstFileWriter& file) const {
     for (const auto& [low, high] : ranges_) check(file.DeleteRange(low, high), "Writing");
     check(file.Finish(), "Writing");
   }
@@ -94,11 +101,15 @@ Ingestion::~Ingestion() {
 }
 
 void Ingestion::commit(WriteBatch& changes) {
-  if (files_.empty()) return storage_.write(changes, Durability::Disk);
+  // A deleted range gets a file of its own. In a file with other keys it would bring everything
+  // between them into the compaction that frees its space.
+  if (files_.empty() && !changes.handle().HasDeleteRange())
+    return storage_.write(changes, Durability::Disk);
   for (const Family* family : changes.families()) {
     SortedChanges sorted(*family);
     check(changes.handle().Iterate(&sorted), "Writing");
-    sorted.writeTo(*addFile(*family));
+    if (sorted.hasRanges()) sorted.writeRanges(*addFile(*family));
+    if (sorted.hasEntries()) sorted.writeEntries(*addFile(*family));
   }
   commit();
 }
@@ -106,7 +117,7 @@ void Ingestion::commit(WriteBatch& changes) {
 void Ingestion::commit() {
   if (files_.empty()) return;
   rocksdb::DB& db = storage_.metadata().db();
-  if (storage_.options().directory) check(db.SyncWAL(), "Writing");
+  storage_.syncLog();
 
   std::vector<rocksdb::IngestExternalFileArg> arguments;
   for (const auto& [family, paths] : files_) {

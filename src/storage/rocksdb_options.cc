@@ -6,6 +6,9 @@
 #include <rocksdb/table.h>
 #include <rocksdb/utilities/table_properties_collectors.h>
 
+#include <rocksdb/convenience.h>
+#include <rocksdb/utilities/options_util.h>
+#include <sys/resource.h>
 #include <algorithm>
 
 namespace bennu {
@@ -25,7 +28,15 @@ class SilentLogger final : public rocksdb::Logger {
 rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   rocksdb::DBOptions tuned;
   // The default would drop, in silence, every commit after a damaged one.
-  tuned.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  tuned.wal_recovery_mode = options.salvages
+                                ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
+                                : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  if (options.directory && !options.isReadOnly) {
+    tuned.track_and_verify_wals_in_manifest = !options.salvages;
+    // Half are left to the host. A reader must hold all its files, which the writer may delete.
+    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0)
+      tuned.max_open_files = static_cast<int>(std::min<rlim_t>(files.rlim_cur / 2, 1 << 20));
+  }
   // These bound the log that an opening replays, and the memory of all families together.
   tuned.max_total_wal_size = 128 * megabyte;
   tuned.db_write_buffer_size = 256 * megabyte;
@@ -41,13 +52,19 @@ rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   return tuned;
 }
 
-rocksdb::Options makeForeignOptions() {
+rocksdb::Options makeForeignOptions(const std::string& directory) {
   rocksdb::Options options;
   options.info_log = std::make_shared<SilentLogger>();
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   // Files that are held open stay readable after their owner deletes them.
   options.max_open_files = -1;
+  rocksdb::ConfigOptions lenient;
+  lenient.ignore_unknown_options = true;
+  rocksdb::DBOptions owners;
+  std::vector<rocksdb::ColumnFamilyDescriptor> families;
+  if (rocksdb::LoadLatestOptions(lenient, directory, &owners, &families).ok())
+    options.wal_dir = owners.wal_dir;
   return options;
 }
 
@@ -63,6 +80,11 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   tuned.compression = rocksdb::kLZ4Compression;
   tuned.write_buffer_size = 32 * megabyte;
   tuned.max_write_buffer_number = 3;
+  // The usual megabyte would let a few hundred tables with a row each fill the write buffers.
+  tuned.arena_block_size = megabyte / 8;
+  // Otherwise each file of a load is written again as soon as a snapshot ends, only to zero its
+  // sequence numbers.
+  tuned.bottommost_file_compaction_delay = 24 * 60 * 60;
   // A scan steps over tombstones one by one, so files that are full of them are compacted early.
   constexpr std::size_t window = 16'384;
   tuned.table_properties_collector_factories.push_back(

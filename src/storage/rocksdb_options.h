@@ -11,6 +11,6 @@ namespace bennu {
 [[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options);
 
 // For another program's database, which must stay as it is.
-[[nodiscard]] rocksdb::Options makeForeignOptions();
+[[nodiscard]] rocksdb::Options makeForeignOptions(const std::string& directory);
 
 }  // namespace bennu

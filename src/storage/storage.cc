@@ -10,7 +10,10 @@
 #include "storage/damage_listener.h"
 #include "storage/database_directory.h"
 #include "storage/deferred_deletions.h"
+#include "storage/log_audit.h"
+#include "storage/log_order.h"
 #include "storage/rocksdb_options.h"
+#include "storage/secondary_watch.h"
 #include "storage/status.h"
 #include "storage/storage_counters.h"
 
@@ -20,6 +23,7 @@ namespace bennu {
 struct Storage::Instance {
   std::optional<DatabaseDirectory> directory;
   std::unique_ptr<rocksdb::Env> env;
+  std::optional<SecondaryWatch> watch;
   rocksdb::ColumnFamilyOptions familyOptions;
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
@@ -28,6 +32,7 @@ struct Storage::Instance {
   std::map<std::string, FamilyPtr> opened;
 
   void open(const StorageOptions& options);
+  void openReadOnly(const StorageOptions& options);
 };
 
 void Storage::Instance::open(const StorageOptions& options) {
@@ -35,7 +40,7 @@ void Storage::Instance::open(const StorageOptions& options) {
   databaseOptions.create_if_missing = !directory || directory->isNew();
   databaseOptions.listeners.push_back(damage);
   if (options.keepsCounters) databaseOptions.statistics = counters;
-  databaseOptions.env = env.get();
+  databaseOptions.env = watch ? &watch->env() : env.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
 
   std::vector<std::string> names;
@@ -59,16 +64,38 @@ void Storage::Instance::open(const StorageOptions& options) {
   }
 }
 
+void Storage::Instance::openReadOnly(const StorageOptions& options) {
+  constexpr int mostAttempts = 20;
+  for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+    watch.emplace(directory->dataPath());
+    try {
+      open(options);
+      if (!watch->wasOvertaken()) return;
+    } catch (const SQLException&) {
+      if (!watch->wasOvertaken() || attempt + 1 == mostAttempts) throw;
+    }
+    opened.clear();
+    metadata = nullptr;
+    db = nullptr;
+  }
+  fail(ErrorCode::CannotOpen,
+       "Cannot open {}: its writer replaces files faster than they can be opened.",
+       options.directory->string());
+}
+
 Storage::Storage(const StorageOptions& options)
     : options_(options), instance_(std::make_unique<Instance>()) {
   if (options.directory) {
     instance_->directory.emplace(*options.directory, options.isReadOnly);
-    instance_->env = DeferredDeletions::newEnv();
+    instance_->env = DeferredDeletions::newEnv(filesWithLogsInOrder());
+    if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew())
+      auditLogs(instance_->directory->dataPath());
   } else {
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }
   instance_->familyOptions = makeFamilyOptions(options);
-  instance_->open(options);
+  options.directory&& options.isReadOnly ? instance_->openReadOnly(options)
+                                         : instance_->open(options);
   if (instance_->directory && instance_->directory->isNew()) instance_->directory->markCreated();
   if (std::error_code ignored; !scratchDirectory().empty())
     std::filesystem::remove_all(scratchDirectory(), ignored);
@@ -109,13 +136,18 @@ std::map<std::string, FamilyPtr> Storage::takeOpenedFamilies() {
 
 FamilyPtr Storage::createFamily(const std::string& name) {
   rocksdb::ColumnFamilyHandle* handle = nullptr;
-  check(instance_->db->CreateColumnFamily(instance_->familyOptions, name, &handle),
-        "Creating a store");
+  const rocksdb::Status status =
+      instance_->db->CreateColumnFamily(instance_->familyOptions, name, &handle);
+  // With a handle it is made, and only RocksDB's file of options, which we never read, is behind.
+  if (!handle) check(status, "Creating a store");
   return std::make_shared<const Family>(*instance_->db, handle);
 }
 
 void Storage::dropFamily(const Family& family) {
-  check(instance_->db->DropColumnFamily(family.handle()), "Dropping a store");
+  const rocksdb::Status status = instance_->db->DropColumnFamily(family.handle());
+  // As above. Nothing but its text tells this failure from the others.
+  if (status.ToString().find("Unable to persist options") == std::string::npos)
+    check(status, "Dropping a store");
 }
 
 bool Storage::isDamaged(const Family& family) const {

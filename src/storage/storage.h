@@ -20,6 +20,8 @@ struct StorageOptions {
   std::size_t cacheBytes = 0;
   std::size_t threads = 1;
   bool keepsCounters = true;
+  bool salvages =
+      false;  // It opens with a damaged or missing log, and drops the commits from there on.
 };
 
 // What a write survives once it has returned.

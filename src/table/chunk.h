@@ -70,8 +70,6 @@ inline constexpr char nextGeneration = 'n';
 inline constexpr char patch = 'p';    // [generation][stored key]: the row, or nothing if deleted.
 inline constexpr char segment = 's';  // [generation][column]
 
-inline constexpr std::size_t prefixSize = 1 + sizeof(std::uint64_t);
-
 inline void setPrefix(std::string& key, char kind, std::uint64_t generation) {
   key.assign(1, kind);
   appendBigEndian(key, generation, sizeof generation);

@@ -7,19 +7,18 @@
 namespace bennu {
 namespace {
 
-namespace records = chunk_records;
 using State = Chunk::State;
 
 void voidHeader(WriteBatch& batch, const Family& family, std::uint64_t generation) {
-  batch.put(family, records::prefixOf(records::header, generation), "");
+  batch.put(family, chunk_records::prefixOf(chunk_records::header, generation), "");
 }
 
 // Generations are never used twice, so no later read goes where these ranges were.
 void removeRecords(WriteBatch& batch, const Family& family, std::uint64_t generation) {
-  for (const char kind : {records::patch, records::segment}) {
-    batch.abandonRange(family, KeySpan().under(records::prefixOf(kind, generation)));
+  for (const char kind : {chunk_records::patch, chunk_records::segment}) {
+    batch.abandonRange(family, KeySpan().under(chunk_records::prefixOf(kind, generation)));
   }
-  batch.remove(family, records::prefixOf(records::header, generation));
+  batch.remove(family, chunk_records::prefixOf(chunk_records::header, generation));
 }
 
 std::uint64_t generationOf(std::string_view key) {
@@ -63,14 +62,15 @@ ChunkSet::ChunkSet(Storage& storage, StoreId store, FamilyPtr family)
 }
 
 void ChunkSet::load() {
-  if (std::string next; family_->get({&records::nextGeneration, 1}, nullptr, next)) {
+  if (std::string next; family_->get({&chunk_records::nextGeneration, 1}, nullptr, next)) {
     std::string_view bytes = next;
     nextGeneration_ = takeVarint(bytes);
   }
   ChunkList list;
   WriteBatch leftovers;
   Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
-  for (bool more = cursor.start(KeySpan().under({records::header})); more; more = cursor.step()) {
+  for (bool more = cursor.start(KeySpan().under({chunk_records::header})); more;
+       more = cursor.step()) {
     const std::uint64_t generation = generationOf(cursor.key());
     if (generation >= nextGeneration_) failTruncated();
     if (cursor.value().empty()) {
@@ -92,9 +92,9 @@ void ChunkSet::load() {
 // generation.
 void ChunkSet::findPatches(const ChunkList& list) const {
   Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
-  bool more = cursor.start(KeySpan().under({records::patch}));
+  bool more = cursor.start(KeySpan().under({chunk_records::patch}));
   for (const ChunkPtr& chunk : list.sealed) {
-    const std::string prefix = records::prefixOf(records::patch, chunk->generation);
+    const std::string prefix = chunk_records::prefixOf(chunk_records::patch, chunk->generation);
     if (more && cursor.key() < prefix) more = cursor.skipTo(prefix);
     if (more && cursor.key().starts_with(prefix)) chunk->patchRows = 1;
   }
@@ -147,7 +147,7 @@ ChunkPtr ChunkSet::begin(KeySpan span) {
   voidHeader(batch, *family_, chunk->generation);
   std::string next;
   appendVarint(next, nextGeneration_);
-  batch.put(*family_, {&records::nextGeneration, 1}, next);
+  batch.put(*family_, {&chunk_records::nextGeneration, 1}, next);
   write(batch);
 
   ChunkList list = *forScan();
@@ -161,10 +161,11 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
   WriteBatch batch;
   for (std::size_t i = 0; i < segments.size(); ++i) {
     if (segments[i].empty()) continue;
-    batch.put(*chunk->family, records::segmentKey(chunk->generation, header.columns[i].column),
-              segments[i]);
+    batch.put(*chunk->family,
+              chunk_records::segmentKey(chunk->generation, header.columns[i].column), segments[i]);
   }
-  batch.put(*chunk->family, records::prefixOf(records::header, chunk->generation), header.encode());
+  batch.put(*chunk->family, chunk_records::prefixOf(chunk_records::header, chunk->generation),
+            header.encode());
 
   const std::scoped_lock lock(changeMutex_);
   if (chunk->state != State::Building) return;

@@ -8,10 +8,10 @@
 namespace bennu {
 namespace {
 
-void readField(const Audit& audit, const ParquetFile& file, std::size_t field) {
+void readField(const ParquetFile& file, std::size_t field, const Cancellation& cancellation) {
   const std::vector<std::uint64_t>& groups = file.footer().groups();
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    audit.cancellation.check();
+    cancellation.check();
     const std::unique_ptr<files::ColumnReader> reader =
         file.footer().openColumn(file, group, field);
     for (std::uint64_t row = 0; row < groups[group]; row += batchRows)
@@ -19,18 +19,19 @@ void readField(const Audit& audit, const ParquetFile& file, std::size_t field) {
   }
 }
 
-void auditFile(const Audit& audit, const ParquetFile& file) {
+}  // namespace
+
+void verifyFile(const Table& table, const ParquetFile& file, const Cancellation& cancellation) {
   std::vector<std::size_t> fields;
   for (std::size_t field = 0; file.isOwn() && field < file.footer().fields().size(); ++field)
     fields.push_back(field);
   if (!file.isOwn()) {
-    for (const ColumnId column : audit.table.layout.values)
-      fields.push_back(*sourceOf(file, audit.table, column).field);
+    for (const ColumnId column : table.layout.values)
+      fields.push_back(*sourceOf(file, table, column).field);
   }
-  for (const std::size_t field : fields) file.guarded([&] { readField(audit, file, field); });
+  for (const std::size_t field : fields)
+    file.guarded([&] { readField(file, field, cancellation); });
 }
-
-}  // namespace
 
 bool auditFiles(const Audit& audit) {
   const Table& table = audit.table;
@@ -39,7 +40,7 @@ bool auditFiles(const Audit& audit) {
   for (const FileRecord& record :
        listFilesOf(table, {&table.layout, &store, &audit.snapshot}, audit.cancellation)) {
     try {
-      auditFile(audit, *store.files().keeper().open(record));
+      verifyFile(table, *store.files().keeper().open(record), audit.cancellation);
     } catch (const SQLException& error) {
       if (!hasCode(error, ErrorCode::Corruption)) throw;
       audit.report(error.getReason(), "Put the file back from a copy, or drop its partition.");

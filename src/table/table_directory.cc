@@ -130,6 +130,11 @@ std::pair<EditionPtr, SnapshotPtr> TableDirectory::pin() const {
   }
 }
 
+std::pair<EditionPtr, SnapshotPtr> TableDirectory::pinBetweenChanges() {
+  const std::scoped_lock lock(recordsMutex_);
+  return pin();
+}
+
 Catalog TableDirectory::catalogAsOf(const Catalog& now, std::int64_t time,
                                     const std::string& tenant) const {
   return bennu::catalogAsOf(now, time, tenant, storage_.metadata(), bindFormulas_);

@@ -27,12 +27,16 @@ class TableDirectory {
 
   [[nodiscard]] Storage& storage() const { return storage_; }
   [[nodiscard]] FileKeeper& files() { return files_; }
+  [[nodiscard]] FormulaBinder formulaBinder() const { return bindFormulas_; }
   [[nodiscard]] Sequences& sequences() { return sequences_; }
   [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
   [[nodiscard]] EditionPtr current() const;
   // A snapshot, and the edition that was current when it was taken.
   [[nodiscard]] std::pair<EditionPtr, SnapshotPtr> pin() const;
+  // The same, but the snapshot's catalog is never newer than the edition. It waits for DDL to
+  // publish.
+  [[nodiscard]] std::pair<EditionPtr, SnapshotPtr> pinBetweenChanges();
   // As `tenant` saw it just before `time`.
   [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time,
                                     const std::string& tenant) const;

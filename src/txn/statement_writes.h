@@ -36,9 +36,8 @@ class StatementWrites {
   // For Upserts: each row, merged with what is there, must have the required columns.
   void checkUpserts(const RowVisitor& visit);
   // In place of that, for Upserts that have a rule: it keeps what the rule makes of each, and
-  // returns
-  // how many it drops. `visitUnwritten` gets the rows that stay as they were. If it is given, the
-  // caller has seen the outcome, which can then not be worked out again at commit.
+  // returns how many it drops. `visitUnwritten` gets the rows that stay as they were. If it is
+  // given, the caller has seen the outcome, which can then not be worked out again at commit.
   std::int64_t applyRule(const RuleUse& use, const RowVisitor& visit,
                          const RowVisitor& visitUnwritten);
   // For Replaces: no key may be there already, or come twice.

@@ -61,6 +61,15 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, TypeId>>({
     {"NUMERIC", TypeId::Decimal},
     {"BLOB", TypeId::Varbinary},
     {"BOOL", TypeId::Boolean},
+    {"INT2", TypeId::SmallInt},
+    {"INT4", TypeId::Integer},
+    {"INT8", TypeId::BigInt},
+    {"FLOAT4", TypeId::Float},
+    {"FLOAT8", TypeId::Double},
+    {"BPCHAR", TypeId::Varchar},
+    {"BYTEA", TypeId::Varbinary},
+    {"TIMESTAMPTZ", TypeId::Timestamp},
+    {"JSONB", TypeId::Json},
 });
 
 constexpr std::string_view arraySuffix = " ARRAY";

@@ -57,6 +57,8 @@ struct DataType {
     element.element = std::exchange(element.id, TypeId::Array);
     return element;
   }
+  // The type of its elements, if it is an array.
+  [[nodiscard]] DataType scalarType() const { return isArray() ? elementType() : *this; }
   [[nodiscard]] DataType elementType() const {
     DataType type = *this;
     type.id = std::exchange(type.element, TypeId::Null);

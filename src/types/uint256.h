@@ -14,7 +14,6 @@ class UInt256 {
   explicit UInt256(UInt128 value = 0)
       : words_{static_cast<std::uint64_t>(value), static_cast<std::uint64_t>(value >> 64), 0, 0} {}
 
-  [[nodiscard]] bool fitsIn128Bits() const { return words_[2] == 0 && words_[3] == 0; }
   [[nodiscard]] UInt128 low() const { return (UInt128{words_[1]} << 64) | words_[0]; }
 
   UInt256& operator+=(const UInt256& other);

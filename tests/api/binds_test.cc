@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::chrono::sys_days march1 = std::chrono::year{2024} / 3 / 1;
+constexpr std::chrono::sys_days firstOfMarch = std::chrono::year{2024} / 3 / 1;
 
 class Binds : public DatabaseTest {
  protected:
@@ -33,7 +33,7 @@ TEST_F(Binds, EveryTypeComesBackAsItWentIn) {
   put.setDecimal(5, Decimal("-19.9"));
   put.setString(6, "it's 首页 \\n ?");
   put.setBytes(7, bytes);
-  put.setDate(8, march1 + 1500us);
+  put.setDate(8, firstOfMarch + 1500us);
   put.setTimestamp(9, lastInstant);
   EXPECT_EQ(put.executeUpdate(), 1);
   conn.commit();
@@ -46,7 +46,7 @@ TEST_F(Binds, EveryTypeComesBackAsItWentIn) {
   EXPECT_EQ(row.getDecimal(5).toString(), "-19.90");
   EXPECT_EQ(row.getString(6), "it's 首页 \\n ?");
   EXPECT_EQ(row.getBytes(7), bytes);
-  EXPECT_EQ(row.getDate(8), march1 + 1ms);
+  EXPECT_EQ(row.getDate(8), firstOfMarch + 1ms);
   EXPECT_EQ(row.getTimestamp(9), lastInstant);
 }
 
@@ -151,14 +151,14 @@ TEST_F(Binds, KeyRangesAreFilledInOnEachRun) {
 TEST_F(Binds, ExecuteAndQueryTakeCppValues) {
   const std::vector bytes = {std::byte{7}};
   conn.execute("UPSERT INTO t VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", std::uint8_t{1}, false,
-               std::optional<int>(), 0.5F, Decimal(1999, 2), std::string("a"), bytes, march1,
-               march1 + 1ns);
+               std::optional<int>(), 0.5F, Decimal(1999, 2), std::string("a"), bytes, firstOfMarch,
+               firstOfMarch + 1ns);
 
   auto result =
       conn.query<short, bool, std::optional<long>, float, Decimal, std::string,
                  std::vector<std::byte>, Date, Timestamp>("SELECT * FROM t WHERE k = ?", 1);
   const decltype(result)::Row expected(1, false, std::nullopt, 0.5F, Decimal("19.99"), "a", bytes,
-                                       march1, march1 + 1ns);
+                                       firstOfMarch, firstOfMarch + 1ns);
   EXPECT_EQ(*result.begin(), expected);
 }
 

@@ -61,6 +61,28 @@ TEST_F(MappedViews, FollowAProgramThatIsRunning) {
   EXPECT_SQL_ERROR(505, conn.execute("DELETE FROM v"));
 }
 
+TEST_F(MappedViews, ShowNoOldValuesAfterTheOwnerHasFlushed) {
+  put("k", "old");
+  put("m", "old");
+  map("v (k VARCHAR PRIMARY KEY, val VARCHAR)");
+  EXPECT_THAT(rows("SELECT * FROM v"), ElementsAre("k|old", "m|old"));
+  put("k", "new");
+  EXPECT_TRUE(owner->Delete({}, "m").ok() && owner->CompactRange({}, nullptr, nullptr).ok());
+  EXPECT_THAT(rows("SELECT * FROM v"), ElementsAre("k|new"));
+}
+
+TEST_F(MappedViews, FindALogThatIsKeptElsewhere) {
+  const TemporaryDirectory logs;
+  rocksdb::Options options = owner->GetOptions();
+  options.wal_dir = logs.path();
+  owner = nullptr;
+  std::filesystem::remove_all(theirs.path());
+  ASSERT_TRUE(rocksdb::DB::Open(options, theirs.path(), &owner).ok());
+  put("k", "unflushed");
+  map("v (k VARCHAR PRIMARY KEY, val VARCHAR)");
+  EXPECT_THAT(rows("SELECT * FROM v"), ElementsAre("k|unflushed"));
+}
+
 TEST_F(MappedViews, ReadNumbersOfEitherByteOrderAndNeverChangeTheDirectory) {
   put("u\0\0\0\1\2"s, "\2\1\0\0\xff\xfe"s);
   put("z", "too long to be these");

@@ -15,15 +15,15 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-constexpr int threadCount = 4;
-constexpr int rounds = 200;
+constexpr int writerCount = 4;
+constexpr int raceRounds = 200;
 
 class RacingWriters : public DatabaseTest {
  protected:
   // Half of the connections have autocommit on.
   void race(const std::function<void(Connection& own, int thread)>& work) {
     std::vector<std::future<void>> threads;
-    for (int thread = 0; thread < threadCount; ++thread) {
+    for (int thread = 0; thread < writerCount; ++thread) {
       threads.push_back(std::async(std::launch::async, [&, thread] {
         Connection own = database.connect(
             {{"AutoCommit", thread % 2 == 0 ? "true" : "false"}, {"Durability", "process"}});
@@ -37,7 +37,7 @@ class RacingWriters : public DatabaseTest {
 TEST_F(RacingWriters, ACounterLosesNoStepAndNeverConflicts) {
   given("CREATE TABLE counter (k INTEGER PRIMARY KEY, n BIGINT); CREATE INDEX by_n ON counter (n)");
   race([](Connection& own, int /*thread*/) {
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < raceRounds; ++round) {
       for (const int key : {1, 2, 1})
         own.execute("UPSERT INTO counter VALUES (?, 1) ON DUPLICATE KEY UPDATE n = n + 1", key);
       own.commit();
@@ -52,17 +52,17 @@ TEST_F(RacingWriters, OnlyOneIgnoringUpsertIsCountedForEachKey) {
   std::atomic<std::int64_t> won = 0;
   race([&](Connection& own, int thread) {
     own.setAutoCommit(true);
-    for (int key = 0; key < rounds; ++key)
+    for (int key = 0; key < raceRounds; ++key)
       won += own.execute("UPSERT INTO claim VALUES (?, ?) ON DUPLICATE KEY IGNORE", key, thread);
   });
-  EXPECT_EQ(won, rounds);
+  EXPECT_EQ(won, raceRounds);
 }
 
 TEST_F(RacingWriters, TheNewestVersionWinsInAnyOrder) {
   given("CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER, at ROW_TS); CREATE INDEX by_v ON t (v)");
   race([](Connection& own, int thread) {
-    for (int key = 0; key < rounds; ++key) {
-      const int version = (key + thread) % threadCount;
+    for (int key = 0; key < raceRounds; ++key) {
+      const int version = (key + thread) % writerCount;
       own.execute("UPSERT INTO t VALUES (?, ?, ?)", key, version, version);
       own.commit();
     }
@@ -95,7 +95,7 @@ TEST_F(RacingWriters, TheNewestVersionWinsInABulkCommit) {
 TEST_F(RacingWriters, NoValueOfASequenceIsGivenTwiceEvenAfterACrash) {
   given("CREATE SEQUENCE s CACHE 7; CREATE TABLE t (k BIGINT PRIMARY KEY)");
   race([](Connection& own, int /*thread*/) {
-    for (int round = 0; round < rounds; ++round)
+    for (int round = 0; round < raceRounds; ++round)
       own.execute("INSERT INTO t VALUES (NEXT VALUE FOR s)");
     own.commit();
   });
@@ -114,7 +114,7 @@ TEST_F(RacingWriters, AReaderThatResumesMissesAndRepeatsNothing) {
       "INCLUDE (POST)");
   std::future<void> writing = std::async(std::launch::async, [&] {
     race([](Connection& own, int thread) {
-      for (int round = 1; round <= rounds; ++round) {
+      for (int round = 1; round <= raceRounds; ++round) {
         own.execute("UPSERT INTO t VALUES (?, ?)", thread, round);
         own.commit();
       }
@@ -135,8 +135,8 @@ TEST_F(RacingWriters, AReaderThatResumesMissesAndRepeatsNothing) {
     }
   }
   writing.get();
-  EXPECT_THAT(latest, testing::AllOf(testing::SizeIs(threadCount),
-                                     testing::Each(testing::Pair(testing::_, rounds))));
+  EXPECT_THAT(latest, testing::AllOf(testing::SizeIs(writerCount),
+                                     testing::Each(testing::Pair(testing::_, raceRounds))));
 }
 
 }  // namespace

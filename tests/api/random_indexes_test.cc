@@ -113,9 +113,9 @@ void writeUntilStopped(const std::stop_token& stop, const std::string& url, std:
   }
 }
 
-class Trial {
+class IndexTrial {
  public:
-  explicit Trial(std::uint64_t seed) : dice_(seed), seed_(seed) {}
+  explicit IndexTrial(std::uint64_t seed) : dice_(seed), seed_(seed) {}
 
   void run() {
     {
@@ -188,7 +188,7 @@ class Trial {
 };
 
 TEST(RandomIndexes, AgreeWithTheirTable) {
-  forEachSeed(4, [](std::uint64_t seed) { Trial(seed).run(); });
+  forEachSeed(4, [](std::uint64_t seed) { IndexTrial(seed).run(); });
 }
 
 }  // namespace

@@ -10,9 +10,9 @@
 namespace bennu::test {
 namespace {
 
-class Trial {
+class QueryTrial {
  public:
-  Trial(std::uint64_t seed, int spread) : twins_(seed, spread), spread_(spread) {}
+  QueryTrial(std::uint64_t seed, int spread) : twins_(seed, spread), spread_(spread) {}
 
   void run(int queries) {
     runAll(twins_.createTables());
@@ -67,7 +67,7 @@ class Trial {
 };
 
 void runTrials(std::uint64_t count, int spread, int queries) {
-  forEachSeed(count, [&](std::uint64_t seed) { Trial(seed, spread).run(queries); });
+  forEachSeed(count, [&](std::uint64_t seed) { QueryTrial(seed, spread).run(queries); });
 }
 
 TEST(RandomQueries, AgreeWithAPlainScanOnSmallTables) { runTrials(150, 8, 120); }

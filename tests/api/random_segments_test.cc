@@ -23,9 +23,9 @@ Lines answerOf(Connection& connection, const std::string& sql, bool isOrdered) {
 
 std::string fromRows(std::string sql) { return sql.insert(sql.find("*/"), " NO_COLUMNAR "); }
 
-class Trial {
+class SegmentTrial {
  public:
-  Trial(std::uint64_t seed, int spread, std::size_t mostChunkRows, ScanCounts& counts)
+  SegmentTrial(std::uint64_t seed, int spread, std::size_t mostChunkRows, ScanCounts& counts)
       : twins_(seed, spread),
         spread_(spread),
         counts_(counts),
@@ -124,8 +124,9 @@ class Trial {
 
 void runTrials(std::uint64_t count, int spread, std::size_t mostChunkRows, int queries) {
   ScanCounts counts;
-  forEachSeed(count,
-              [&](std::uint64_t seed) { Trial(seed, spread, mostChunkRows, counts).run(queries); });
+  forEachSeed(count, [&](std::uint64_t seed) {
+    SegmentTrial(seed, spread, mostChunkRows, counts).run(queries);
+  });
   EXPECT_GT(counts.fromSegments, 0);
   EXPECT_GT(counts.skipped, 0);
   EXPECT_GT(counts.fromRows, 0);

@@ -32,6 +32,12 @@ class Load : public FilesTest {
   const Lines clean{"1|Zoë|2024-03-25 00:00:00.000|1234.50|true", "2|NULL|NULL|NULL|false"};
 };
 
+TEST_F(Load, FindsTheEndsOfRowsAmongNulsAndQuotedLineBreaks) {
+  std::string content;
+  for (int id = 0; id < 60'000; ++id) content += fmt::format("{},\"two\nlines{}\"\n", id, '\0');
+  EXPECT_EQ(load(content, "", "visit (id, full_name)"), 60'000);
+}
+
 TEST_F(Load, TakesFilesAsPeopleSaveThem) {
   const std::vector<std::pair<std::string_view, std::string_view>> forms{
       {"clean", "1,Zoë,2024-03-25,1234.5,true\n2,,,,false\n"},

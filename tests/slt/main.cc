@@ -1,6 +1,7 @@
-// bennu_slt [--sealed | --corpus] FILE...: runs each file on a database of its own, and reports
-// every failing record. With --sealed it reads column segments, and fails if no query did. With
-// --corpus the files are in the original sqllogictest format.
+// bennu_slt [--sealed | --server | --corpus] FILE...: runs each file on a database of its own, and
+// reports every failing record. With --sealed it reads column segments, and fails if no query did.
+// With --server it goes through PostgreSQL's protocol. With --corpus the files are in the original
+// sqllogictest format.
 #include "slt/corpus.h"
 #include "slt/reader.h"
 #include "slt/runner.h"
@@ -20,10 +21,10 @@ namespace {
 // Gives the number of records, and those that failed.
 using FileRunner = std::function<CorpusOutcome(std::istream& file)>;
 
-FileRunner casesRunner(Sealing* sealing) {
-  return [sealing](std::istream& file) {
+FileRunner casesRunner(Sealing* sealing, Route route = Route::Library) {
+  return [sealing, route](std::istream& file) {
     const std::vector<Record> records = readRecords(file);
-    return CorpusOutcome{records.size(), runRecords(records, sealing)};
+    return CorpusOutcome{records.size(), runRecords(records, sealing, route)};
   };
 }
 
@@ -72,15 +73,17 @@ bool runFilesSealed(std::span<char* const> paths) {
 
 int main(int argc, char** argv) {
   const std::string_view flag = argc > 1 ? argv[1] : "";
-  const bool hasFlag = flag == "--sealed" || flag == "--corpus";
+  const bool hasFlag = flag == "--sealed" || flag == "--server" || flag == "--corpus";
   const std::span<char* const> paths(argv + (hasFlag ? 2 : 1), argv + argc);
   if (paths.empty()) {
-    std::fputs("Usage: bennu_slt [--sealed | --corpus] FILE...\n", stderr);
+    std::fputs("Usage: bennu_slt [--sealed | --server | --corpus] FILE...\n", stderr);
     return EXIT_FAILURE;
   }
   bennu::enableFiles();
   namespace slt = bennu::slt;
-  const slt::FileRunner run = flag == "--corpus" ? slt::runCorpusFile : slt::casesRunner(nullptr);
+  const slt::Route route = flag == "--server" ? slt::Route::Server : slt::Route::Library;
+  const slt::FileRunner run =
+      flag == "--corpus" ? slt::runCorpusFile : slt::casesRunner(nullptr, route);
   const bool passes = flag == "--sealed" ? slt::runFilesSealed(paths) : slt::runFiles(paths, run);
   return passes ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,6 @@
 #include "slt/runner.h"
 
+#include "slt/client.h"
 #include "slt/row_comparison.h"
 #include "support/temporary_directory.h"
 
@@ -11,23 +12,6 @@
 
 namespace bennu::slt {
 namespace {
-
-std::vector<Row> readRows(ResultSet results) {
-  const int columnCount = results.getMetaData().getColumnCount();
-  std::vector<Row> rows;
-  while (results.next()) {
-    Row& row = rows.emplace_back();
-    for (int column = 1; column <= columnCount; ++column) {
-      const std::string text = results.getString(column);
-      if (results.wasNull()) {
-        row.emplace_back("NULL");
-      } else {
-        row.push_back(text.empty() ? "(empty)" : text);
-      }
-    }
-  }
-  return rows;
-}
 
 std::string describe(const std::vector<Row>& rows) {
   std::string text = fmt::format("{} row(s)", rows.size());
@@ -65,7 +49,7 @@ using Mismatch = std::optional<std::string>;
 // The database and connections of one file.
 class Runner {
  public:
-  explicit Runner(Sealing* sealing) : sealing_(sealing) {}
+  Runner(Sealing* sealing, Route route) : sealing_(sealing), route_(route) {}
 
   Mismatch run(const Record& record) {
     try {
@@ -79,42 +63,39 @@ class Runner {
  private:
   Mismatch check(const ExpectSuccess& success, const std::string& sql) {
     sealAt(Sealing::Moment::BeforeEachStatement);
-    const std::int64_t count = execute(sql);
+    const std::int64_t count = client().run(sql).updateCount;
     sealAt(Sealing::Moment::AfterEachStatement);
     if (!success.count || count == *success.count) return std::nullopt;
     return fmt::format("a count of {}", count);
   }
 
   Mismatch check(const ExpectError& expected, const std::string& sql) {
-    connection();  // A failure to connect is not the error that the record is about.
+    Client& connected =
+        client();  // A failure to connect is not the error that the record is about.
     try {
-      execute(sql);
-    } catch (const SQLException& error) {
-      if (!expected.code || error.getErrorCode() == *expected.code) return std::nullopt;
+      connected.run(sql);
+    } catch (const Refusal& error) {
+      // The server's own errors have no code.
+      if (!expected.code || error.code == *expected.code || error.code == 0) return std::nullopt;
       return error.what();
     }
     return "success";
   }
 
   Mismatch check(const ExpectRows& query, const std::string& sql) {
-    ResultSet results = connection().createStatement().executeQuery(sql);
-    const int columnCount = results.getMetaData().getColumnCount();
-    const std::vector<Row> rows = readRows(std::move(results));
+    const auto [columnCount, rows, updateCount] = client().run(sql);
     if (columnCount != std::ssize(query.types)) {
       return fmt::format("{} column(s), {}", columnCount, describe(rows));
     }
     if (!rowsMatch(query, rows)) return describe(rows);
     // To count its chunks runs a query again, which would step a sequence.
     if (sealing_ && sql.starts_with("SELECT") && sql.find("NEXT ") == std::string::npos)
-      sealing_->counts += test::scanCountsOf(connection(), sql);
+      sealing_->counts += test::scanCountsIn(planOf("ANALYZE " + sql));
     return std::nullopt;
   }
 
   Mismatch check(const ExpectPlan& expected, const std::string& sql) {
-    std::string plan = "the plan";
-    for (const auto& [line] : connection().query<std::string>("EXPLAIN " + sql)) {
-      plan += '\n' + line;
-    }
+    const std::string plan = planOf(sql);
     const auto isInPlan = [&](const std::string& text) {
       return plan.find(text) != std::string::npos;
     };
@@ -130,21 +111,20 @@ class Runner {
 
   Mismatch check(const UseConnection& use, const std::string& /*sql*/) {
     current_ = use;
-    connection();
+    client();
     return std::nullopt;
   }
 
-  // Runs any statement to its end, and returns its update count.
-  std::int64_t execute(const std::string& sql) {
-    Statement statement = connection().createStatement();
-    if (statement.execute(sql)) readRows(statement.getResultSet());
-    return statement.getUpdateCount();
+  std::string planOf(const std::string& sql) {
+    std::string plan = "the plan";
+    for (const Row& line : client().run("EXPLAIN " + sql).rows) plan += '\n' + line.at(0);
+    return plan;
   }
 
   // From a connection of its own, which has no tenant, schema or transaction.
   void sealAt(Sealing::Moment moment) {
     if (!sealing_ || sealing_->moment != moment) return;
-    connection();
+    client();
     Connection sealer = DriverManager::getConnection(url());
     for (const auto& [schema, table] : sealer.query<std::optional<std::string>, std::string>(
              "SELECT table_schem, table_name FROM SYSTEM.CATALOG WHERE table_type = 'u'")) {
@@ -158,23 +138,29 @@ class Runner {
   }
 
   // The current connection, opened on first use.
-  Connection& connection() {
-    if (!connections_.contains(current_.name)) {
-      connections_.emplace(current_.name, DriverManager::getConnection(url(), current_.properties));
-    }
-    return connections_.at(current_.name);
+  Client& client() {
+    if (!connections_.contains(current_.name)) connections_.emplace(current_.name, connect());
+    return *connections_.at(current_.name);
+  }
+
+  [[nodiscard]] std::unique_ptr<Client> connect() const {
+    if (route_ == Route::Library)
+      return libraryClient(DriverManager::getConnection(url(), current_.properties));
+    if (!current_.properties.empty()) throw std::runtime_error("A client cannot set properties.");
+    return serverClient(url());
   }
 
   Sealing* sealing_;
+  Route route_;
   test::TemporaryDirectory directory_;
-  std::map<std::string, Connection> connections_;
+  std::map<std::string, std::unique_ptr<Client>> connections_;
   UseConnection current_{.name = "main"};
 };
 
 }  // namespace
 
-std::vector<Failure> runRecords(const std::vector<Record>& records, Sealing* sealing) {
-  Runner runner(sealing);
+std::vector<Failure> runRecords(const std::vector<Record>& records, Sealing* sealing, Route route) {
+  Runner runner(sealing, route);
   std::vector<Failure> failures;
   for (const Record& record : records) {
     if (const Mismatch actual = runner.run(record)) {

@@ -18,6 +18,8 @@ struct Sealing {
   test::ScanCounts counts;
 };
 
+enum class Route : std::uint8_t { Library, Server };
+
 struct Failure {
   int line = 0;
   std::string sql;
@@ -27,6 +29,7 @@ struct Failure {
 
 // Runs all of `records` on a new database in a temporary directory, and returns those that failed.
 [[nodiscard]] std::vector<Failure> runRecords(const std::vector<Record>& records,
-                                              Sealing* sealing = nullptr);
+                                              Sealing* sealing = nullptr,
+                                              Route route = Route::Library);
 
 }  // namespace bennu::slt

@@ -56,8 +56,8 @@ std::optional<std::string> ChildProcess::readLine() {
   return std::nullopt;
 }
 
-void ChildProcess::kill() const {
-  if (id_ != 0) ::kill(id_, SIGKILL);
+void ChildProcess::kill(int signal) const {
+  if (id_ != 0) ::kill(id_, signal);
 }
 
 ProcessResult ChildProcess::finish() {

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <cstdio>
 #include <optional>
 #include <string>
@@ -29,8 +30,8 @@ class ChildProcess {
 
   // Waits for the next whole line of standard output. Empty once there are no more.
   std::optional<std::string> readLine();
-  // Sends SIGKILL. What the process wrote before can still be read.
-  void kill() const;
+  // What the process wrote before can still be read.
+  void kill(int signal = SIGKILL) const;
   // Waits for the process to end. Call it at most once.
   ProcessResult finish();
 

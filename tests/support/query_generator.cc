@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace bennu::test {
 namespace {
+
+constexpr int tableCount = 3;
+constexpr std::string_view columns = "id INTEGER NOT NULL, a INTEGER, b BIGINT, s VARCHAR";
 
 std::vector<std::string> both(std::vector<std::string> one, const std::vector<std::string>& other) {
   one.insert(one.end(), other.begin(), other.end());
@@ -16,24 +21,69 @@ std::string QueryGenerator::oneOf(std::initializer_list<const char*> choices) {
   return choices.begin()[below(static_cast<int>(choices.size()))];
 }
 
-std::vector<std::string> QueryGenerator::tables() {
+std::vector<std::string> QueryGenerator::plainTables() {
   std::vector<std::string> statements;
-  for (int table = 0; table < 3; ++table) {
-    statements.push_back(fmt::format(
-        "CREATE TABLE t{} (id INTEGER PRIMARY KEY, a INTEGER, b BIGINT, s VARCHAR)", table));
-    if (below(2) == 0)
-      statements.push_back(
-          fmt::format("CREATE INDEX i{0} ON t{0} ({1})", table, oneOf({"a", "b, a", "s"})));
-    const auto value = [&] {
-      return below(6) == 0 ? "NULL" : std::to_string(below(7) * (below(9) == 0 ? 100'000 : 1));
-    };
+  statements.reserve(tableCount);
+  for (int table = 0; table < tableCount; ++table)
+    statements.push_back(fmt::format("CREATE TABLE t{} ({}, PRIMARY KEY (id))", table, columns));
+  return statements;
+}
+
+QueryGenerator::Configuration QueryGenerator::configuration() {
+  Configuration made;
+  for (int table = 0; table < tableCount; ++table) {
+    const bool hasRanges = below(3) == 0;
+    const std::string layout =
+        hasRanges
+            ? fmt::format("PARTITION BY {}RANGE (id) (PARTITION VALUES < 8, PARTITION 8 <= VALUES)",
+                          oneOf({"", "HASH PARTITIONS 2, "}))
+            : oneOf({"", "SALT_BUCKETS = 3", "COLUMNAR = FALSE", "VERSIONS = 2"});
+    made.before.push_back(fmt::format("CREATE TABLE t{} ({}, PRIMARY KEY (id{})) {}", table,
+                                      columns, oneOf({"", " DESC"}), layout));
+    for (int index = below(3); index > 0; --index) {
+      const std::string keys = oneOf(
+          {"(a)", "(b DESC, a)", "(s) INCLUDE (a, b)", "(a) INCLUDE (b, s) WHERE a IS NOT NULL"});
+      (below(2) == 0 ? made.before : made.after)
+          .push_back(fmt::format("CREATE INDEX i{0}_{1} ON t{0} {2}", table, index, keys));
+    }
+    if (below(3) > 0)
+      (below(2) == 0 ? made.between : made.after)
+          .push_back(fmt::format("UPDATE STATISTICS t{}", table));
+    if (hasRanges && below(3) > 0)
+      made.after.push_back(fmt::format("ALTER TABLE t{} ARCHIVE RANGE PARTITION {}", table,
+                                       oneOf({"VALUES < 8", "8 <= VALUES"})));
+  }
+  made.properties = oneOf({";Threads=1", ";Threads=3"});
+  made.properties += oneOf({"", "", ";MemoryLimit=1KB"});
+  return made;
+}
+
+std::vector<std::string> QueryGenerator::writes() {
+  const auto value = [&] {
+    return below(6) == 0 ? "NULL" : std::to_string(below(7) * (below(9) == 0 ? 100'000 : 1));
+  };
+  std::vector<std::string> statements;
+  for (int table = 0; table < tableCount; ++table) {
     for (int id = below(8) == 0 ? 0 : below(25); id > 0; --id) {
       statements.push_back(fmt::format("INSERT INTO t{} VALUES ({}, {}, {}, {})", table, id,
                                        value(), value(),
                                        oneOf({"NULL", "''", "'ash'", "'elm'", "'oak'"})));
     }
+    statements.push_back(
+        fmt::format("UPDATE t{} SET a = {} WHERE id % 5 = {}", table, value(), below(5)));
+    statements.push_back(fmt::format("DELETE FROM t{} WHERE id % 11 = {}", table, below(11)));
   }
+  std::ranges::shuffle(statements, random_);
   return statements;
+}
+
+QueryGenerator::Split QueryGenerator::split() {
+  Aliases own;
+  const std::string from = rows(own, {}, below(2), 2);
+  const std::string whole = fmt::format("SELECT {}, {}.s {}", column(own), own.back(), from);
+  return {whole,
+          fmt::format("{0} AND ({1}) UNION ALL {0} AND NOT ({1}) UNION ALL {0} AND ({1}) IS NULL",
+                      whole, condition(own, below(3)))};
 }
 
 std::string QueryGenerator::column(const Aliases& aliases) {

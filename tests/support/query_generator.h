@@ -13,8 +13,26 @@ class QueryGenerator {
  public:
   explicit QueryGenerator(std::uint64_t seed) : random_(seed) {}
 
-  // The statements that make and fill the tables.
-  [[nodiscard]] std::vector<std::string> tables();
+  // One way to keep the tables, which no answer may depend on.
+  struct Configuration {
+    std::vector<std::string> before;  // Statements for before the first half of the writes,
+    std::vector<std::string> between;
+    std::vector<std::string> after;  // and after the second.
+    std::string properties;          // Of the database that is then queried.
+  };
+
+  // A query's rows are those that it has where a condition is true, where it is false and where it
+  // is NULL.
+  struct Split {
+    std::string whole;
+    std::string parts;
+  };
+
+  // The statements that make the tables in any engine.
+  [[nodiscard]] static std::vector<std::string> plainTables();
+  [[nodiscard]] Configuration configuration();
+  [[nodiscard]] std::vector<std::string> writes();
+  [[nodiscard]] Split split();
   // Its rows are in no order. It gives only whole numbers and text.
   [[nodiscard]] std::string query();
 

@@ -4,6 +4,7 @@
 #include <bennu/bennu.h>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace bennu::test {
@@ -17,7 +18,9 @@ struct ScanCounts {
   ScanCounts& operator+=(const ScanCounts& other);
 };
 
-// Runs `sql`, and adds up the counts of its scans.
+// Adds up the counts of the scans in the lines of an EXPLAIN ANALYZE.
+[[nodiscard]] ScanCounts scanCountsIn(const std::string& plan);
+// Runs `sql` for them.
 [[nodiscard]] ScanCounts scanCountsOf(Connection& connection, std::string_view sql);
 
 }  // namespace bennu::test

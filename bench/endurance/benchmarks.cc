@@ -1,0 +1,167 @@
+// endurance/: the time to open after a kill, and whether memory, open files and disk use level off
+// in a long run.
+#include "endurance/benchmarks.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <atomic>
+#include <future>
+#include <random>
+
+#include "harness/contest.h"
+#include "harness/process_memory.h"
+#include "harness/timing.h"
+#include "peers/bennu_sql.h"
+
+namespace bench::endurance {
+namespace {
+
+namespace fs = std::filesystem;
+using Random = std::mt19937_64;
+
+void createTables(bennu::Connection& connection) {
+  connection.execute("CREATE TABLE item (id BIGINT PRIMARY KEY, owner INTEGER, cents INTEGER)");
+  connection.execute("CREATE INDEX by_owner ON item (owner)");
+}
+
+void writeBatch(bennu::Connection& connection, Random& random, std::int64_t keys) {
+  connection.execute("BEGIN");
+  bennu::PreparedStatement upsert =
+      connection.prepareStatement("UPSERT INTO item (id, owner, cents) VALUES (?, ?, ?)");
+  for (int row = 0; row < 500; ++row) {
+    upsert.set(1, random() % keys);
+    upsert.set(2, random() % 10'000);
+    upsert.set(3, random() % 1'000);
+    upsert.executeUpdate();
+  }
+  connection.commit();
+}
+
+// The other threads may delete a file at any moment.
+std::uintmax_t bytesUnder(const fs::path& directory, std::string_view extension = "") {
+  std::uintmax_t bytes = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(directory, error), end; entry != end;
+       entry.increment(error)) {
+    const std::uintmax_t size = entry->file_size(error);
+    if (!error && entry->path().string().ends_with(extension)) bytes += size;
+  }
+  return bytes;
+}
+
+// Small rows at random keys are the slowest to replay. It copies the open database, which is what a
+// kill leaves, each time that the log is longer than it has been.
+void measureRecovery(benchmark::State& state, Scoreboard& scores, DataDirectory& data,
+                     std::int64_t rows) {
+  const ScratchDirectory scratch = data.scratch();
+  const fs::path live = scratch.path() / "live";
+  const fs::path killed = scratch.path() / "killed";
+  std::uintmax_t longestLog = 0;
+  {
+    bennu::Connection connection = connect(live);
+    createTables(connection);
+    Random random(1);
+    for (std::int64_t batch = 0; batch < rows / 2'000; ++batch) {
+      writeBatch(connection, random, rows);
+      if (bytesUnder(live, ".log") <= longestLog + longestLog / 8) continue;
+      settle();
+      if (bytesUnder(live, ".log") <= longestLog) continue;
+      fs::remove_all(killed);
+      longestLog = bytesUnder(copyDatabase(live, killed), ".log");
+    }
+  }
+  double seconds = 0;
+  runAlone(state, [&] {
+    const Stopwatch stopwatch;
+    const bennu::Connection connection = connect(killed);
+    seconds = stopwatch.seconds();
+  });
+  scores.add({fmt::format("opening after a kill, with {} MB of log", longestLog / 1'000'000),
+              "s",
+              seconds,
+              "the limit",
+              5,
+              {Goal::Below, 1}});
+}
+
+void read(bennu::Connection& connection, Random& random, std::int64_t keys) {
+  const std::string sql =
+      random() % 50 == 0
+          ? "SELECT owner, SUM(cents) FROM item GROUP BY owner ORDER BY 2 DESC LIMIT 5"
+          : fmt::format("SELECT cents FROM item WHERE id = {} OR owner = {}", random() % keys,
+                        random() % 10'000);
+  std::ignore = answerOf(connection.createStatement().executeQuery(sql));
+}
+
+void changeSchema(bennu::Connection& connection, Random& /*random*/, std::int64_t /*keys*/) {
+  for (const char* sql :
+       {"CREATE TABLE part (id BIGINT PRIMARY KEY, cents INTEGER) PARTITION BY RANGE (id) "
+        "(PARTITION VALUES)",
+        "INSERT INTO part SELECT id, cents FROM item WHERE owner < 500",
+        "CREATE INDEX by_cents ON part (cents)", "ALTER TABLE part ARCHIVE RANGE PARTITION VALUES",
+        "ALTER TABLE part RESTORE RANGE PARTITION VALUES", "DROP TABLE part",
+        "DELETE FROM item WHERE cents = 7", "UPDATE STATISTICS item"})
+    connection.execute(sql);
+}
+
+using Usage = std::array<double, 3>;
+
+// The peaks of memory, open files and disk use.
+Usage watch(const fs::path& directory, std::chrono::seconds length) {
+  Usage peak{};
+  for (const Stopwatch stopwatch; stopwatch.seconds() < static_cast<double>(length.count());) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    const Usage now{static_cast<double>(residentBytes()) / 1e6,
+                    static_cast<double>(std::distance(fs::directory_iterator("/proc/self/fd"), {})),
+                    static_cast<double>(bytesUnder(directory)) / 1e6};
+    for (std::size_t i = 0; i < peak.size(); ++i) peak[i] = std::max(peak[i], now[i]);
+  }
+  return peak;
+}
+
+// The keys are a fixed set, so that nothing has a reason to grow.
+void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory& data,
+                     std::int64_t keys, std::chrono::seconds length) {
+  const ScratchDirectory scratch = data.scratch();
+  const bennu::Database database = bennu::Database::open("bennu:" + scratch.path().string() +
+                                                         ";AutoCommit=true;Durability=process");
+  bennu::Connection first = database.connect();
+  createTables(first);
+
+  std::atomic<bool> isOver = false;
+  std::vector<std::future<void>> threads;
+  for (const auto work : {writeBatch, read, read, changeSchema}) {
+    threads.push_back(std::async(std::launch::async, [&, work, seed = threads.size()] {
+      for (Random random(seed); !isOver;) {
+        bennu::Connection connection = database.connect();
+        work(connection, random, keys);
+      }
+    }));
+  }
+  std::array<Usage, 4> quarters{};
+  runAlone(state, [&] {
+    for (Usage& quarter : quarters) quarter = watch(scratch.path(), length / 4);
+  });
+  isOver = true;
+  for (std::future<void>& thread : threads) thread.get();
+
+  const auto names = std::to_array<const char*>({"memory", "open files", "disk use"});
+  for (std::size_t i = 0; i < names.size(); ++i)
+    scores.add({fmt::format("peak {} in the last quarter of a mixed run", names[i]),
+                i == 1 ? "files" : "MB",
+                quarters[3][i],
+                "second quarter",
+                quarters[1][i],
+                {Goal::AtMost, 1.2}});
+}
+
+}  // namespace
+
+void addBenchmarks(Suite& suite, std::int64_t rows, std::chrono::seconds length) {
+  suite.add("endurance/recovery", 1, measureRecovery, std::ref(suite.data()), rows);
+  if (length.count() > 0)
+    suite.add("endurance/mixed", 1, measureMixedRun, std::ref(suite.data()), rows / 10, length);
+}
+
+}  // namespace bench::endurance

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <bennu/statement.h>
+
+#include <atomic>
+#include <mutex>
+
+namespace bennu::server {
+
+// How other threads stop what a session is running.
+class Interrupter {
+ public:
+  // A statement can be cancelled while one of these lives.
+  class Running {
+   public:
+    Running(Interrupter& interrupter, StatementBase* statement) : interrupter_(interrupter) {
+      interrupter_.watch(statement);
+    }
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+    ~Running() { interrupter_.watch(nullptr); }
+
+   private:
+    Interrupter& interrupter_;
+  };
+
+  void cancel() {
+    const std::scoped_lock lock(mutex_);
+    if (running_) running_->cancel();
+  }
+
+  void shutDown() {
+    isShuttingDown_ = true;
+    cancel();
+  }
+  [[nodiscard]] bool isShuttingDown() const { return isShuttingDown_; }
+
+ private:
+  void watch(StatementBase* statement) {
+    const std::scoped_lock lock(mutex_);
+    running_ = statement;
+  }
+
+  std::mutex mutex_;
+  StatementBase* running_ = nullptr;
+  std::atomic<bool> isShuttingDown_ = false;
+};
+
+}  // namespace bennu::server

@@ -1,0 +1,111 @@
+// The bennu-server command.
+#include <bennu/bennu.h>
+#include <bennu/files.h>
+#include <bennu/server.h>
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <termios.h>
+#include <unistd.h>
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <iostream>
+
+namespace {
+
+std::string readPassword() {
+  termios shown{};
+  const bool isTerminal = ::tcgetattr(STDIN_FILENO, &shown) == 0;
+  if (isTerminal) {
+    termios hidden = shown;
+    hidden.c_lflag = (hidden.c_lflag & ~ECHO) | ECHONL;
+    ::tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    std::cerr << "Password: ";
+  }
+  std::string password;
+  std::getline(std::cin, password);
+  if (isTerminal) ::tcsetattr(STDIN_FILENO, TCSANOW, &shown);
+  if (password.ends_with('\r')) password.pop_back();
+  return password;
+}
+
+void serveUntilSignalled(const std::string& directory, const bennu::ServerOptions& options) {
+  // Before any thread starts, so that none of them takes a signal.
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  for (const int signal : {SIGTERM, SIGINT}) ::sigaddset(&signals, signal);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+
+  // The usual limit of 1,024 descriptors is too low for the connections and the database's files.
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
+  }
+
+  bennu::enableFiles();
+  bennu::Database database = bennu::Database::open("bennu:" + directory);
+  database.setLogCallback([](const bennu::LogEntry& entry) { std::cerr << entry.message << '\n'; });
+  const bennu::Server server(database, options);
+  std::cout << fmt::format("Listening on {} port {}\n", options.host, server.port()) << std::flush;
+  int signal = 0;
+  ::sigwait(&signals, &signal);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::map<std::string, bennu::Role> roles{
+      {"read", bennu::Role::Read}, {"write", bennu::Role::Write}, {"admin", bennu::Role::Admin}};
+  bennu::ServerOptions options;
+  std::string directory;
+  std::string user;
+  std::string role;
+  std::string tenant;
+
+  CLI::App app("Serves a Bennu database on PostgreSQL's protocol.", "bennu-server");
+  app.set_version_flag("--version", fmt::format("bennu-server {}", bennu::version()));
+  CLI::Option* served = app.add_option(
+      "DIR", directory,
+      "The database's directory. Properties may follow it, as in 'DIR;CacheSize=1GB'");
+  CLI::Option* users = app.add_option("--users", options.usersFile, "The file of users");
+  app.add_flag("--trust", options.trust,
+               "No passwords, and everyone is an admin. For loopback only")
+      ->excludes(users);
+  app.add_option("--host", options.host, "The address to listen on. Any but loopback needs TLS")
+      ->capture_default_str();
+  app.add_option("--port", options.port, "0 picks a free one")->capture_default_str();
+  app.add_option("--tls-cert", options.tlsCertificate, "The certificate chain, as PEM");
+  app.add_option("--tls-key", options.tlsKey, "Its private key, as PEM");
+  app.add_flag("--require-tls", options.requiresTls,
+               "Takes only clients that use TLS, on loopback too");
+  app.add_option("--metrics-port", options.metricsPort,
+                 "Serves Prometheus's text there, with no password");
+  app.add_option("--max-connections", options.maxConnections)
+      ->check(CLI::Range(1, 100'000))
+      ->capture_default_str();
+  CLI::Option* adds =
+      app.add_option("--add-user", user,
+                     "Adds or replaces a user, whose password is a line of the standard input")
+          ->needs(users)
+          ->excludes(served);
+  adds->needs(
+      app.add_option("--role", role, "That user's role")->check(CLI::IsMember(roles))->needs(adds));
+  app.add_option("--tenant", tenant, "Binds that user to a tenant")->needs(adds);
+  try {
+    app.parse(argc, argv);
+    if (adds->empty() && served->empty()) throw CLI::RequiredError("DIR");
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+  }
+
+  if (adds->empty()) {
+    serveUntilSignalled(directory, options);
+  } else {
+    bennu::addUser(options.usersFile, user, readPassword(), roles.at(role), tenant);
+  }
+  return EXIT_SUCCESS;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return EXIT_FAILURE;
+}

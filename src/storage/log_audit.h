@@ -1,0 +1,24 @@
+// Tells damage at the end of RocksDB's log or manifest from what a crash leaves there, in the cases
+// that RocksDB mistakes.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace bennu {
+
+// Those in RocksDB's folder, oldest first. Throws 9004 if it has none, as when someone has tidied
+// "*.log" away.
+[[nodiscard]] std::vector<std::filesystem::path> listLogs(const std::filesystem::path& folder);
+
+// For a writer, before it opens that folder.
+//
+// RocksDB takes a record that runs past the end of its file for a torn one, and drops it with all
+// that follows. A damaged length looks the same, but the checksum does not cover the length, and so
+// tells them apart: that throws 9004.
+//
+// A file whose size reached the disk before its data ends in sectors of zeros, which RocksDB takes
+// for damage. They are cut off.
+void auditLogs(const std::filesystem::path& folder);
+
+}  // namespace bennu

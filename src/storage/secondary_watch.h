@@ -1,0 +1,35 @@
+// A read-only opening is a secondary instance of RocksDB. That takes a missing file for one that
+// the writer has finished with, and goes on without its rows.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+namespace rocksdb {
+class Env;
+}
+
+namespace bennu {
+
+// For one attempt to open RocksDB's `folder`. It must outlive what is opened through env().
+class SecondaryWatch {
+ public:
+  explicit SecondaryWatch(std::filesystem::path folder);
+  SecondaryWatch(const SecondaryWatch&) = delete;
+  SecondaryWatch& operator=(const SecondaryWatch&) = delete;
+  ~SecondaryWatch();
+
+  [[nodiscard]] rocksdb::Env& env() const { return *env_; }
+  // After the opening: whether a writer deleted a file before it could be opened, so that another
+  // attempt is needed. Throws 9004 for a file that is lost.
+  [[nodiscard]] bool wasOvertaken() const;
+
+ private:
+  class Files;
+
+  std::filesystem::path folder_;
+  std::shared_ptr<Files> files_;
+  std::unique_ptr<rocksdb::Env> env_;
+};
+
+}  // namespace bennu

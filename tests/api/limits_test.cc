@@ -1,0 +1,177 @@
+// Large statements within the limits work and those past them are refused, on a thread with a stack
+// of 1 MB.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <pthread.h>
+
+#include "support/database_test.h"
+
+namespace bennu::test {
+namespace {
+
+constexpr int pastLimit = 9002;
+
+// `form` with each number below `count` as its {0}.
+std::string repeated(std::string_view form, int count, std::string_view separator = "") {
+  std::string text;
+  for (int i = 0; i < count; ++i)
+    text.append(i > 0 ? separator : "").append(fmt::format(fmt::runtime(form), i));
+  return text;
+}
+
+class Limits : public DatabaseTest {
+ protected:
+  Limits() {
+    given(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER); INSERT INTO t VALUES (1, 1), (-1, -1)");
+  }
+
+  // The first row, or the code of the error.
+  std::string outcomeOf(const std::string& sql) {
+    std::string outcome;
+    std::function<void()> work = [&] {
+      const std::optional<SQLException> error = catchError([&] {
+        Statement statement = conn.createStatement();
+        outcome = statement.execute(sql) ? rowsOf(statement.getResultSet()).at(0) : "ok";
+      });
+      if (error) outcome = fmt::format("error {}", error->getErrorCode());
+    };
+    const auto start = [](void* function) -> void* {
+      (*static_cast<std::function<void()>*>(function))();
+      return nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    pthread_attr_setstacksize(&attributes, std::size_t{1} << 20);
+#endif
+    pthread_t thread{};
+    EXPECT_EQ(pthread_create(&thread, &attributes, start, &work), 0);
+    pthread_join(thread, nullptr);
+    pthread_attr_destroy(&attributes);
+    return outcome;
+  }
+
+  const std::string refused = fmt::format("error {}", pastLimit);
+};
+
+TEST_F(Limits, LongListsWork) {
+  for (const std::string column : {"k", "v"}) {
+    const std::string count = "SELECT COUNT(*) FROM t WHERE ";
+    EXPECT_EQ(outcomeOf(count + column + " IN (" + repeated("{0}", 100'000, ", ") + ")"), "1");
+    EXPECT_EQ(outcomeOf(count + repeated(column + " = {0}", 10'000, " OR ")), "1");
+    EXPECT_EQ(outcomeOf(count + repeated(column + " <> {0}", 10'000, " AND ")), "1");
+    EXPECT_EQ(outcomeOf(count + repeated("(" + column + " BETWEEN {0}0 AND {0}5 AND v > 0)", 10'000,
+                                         " OR ")),
+              "1");
+  }
+  EXPECT_EQ(outcomeOf("SELECT CASE k " + repeated("WHEN {0} THEN {0} ", 10'000) +
+                      "END FROM t WHERE k = 1"),
+            "1");
+  EXPECT_EQ(
+      outcomeOf("SELECT COUNT(*) FROM (VALUES " + repeated("({0}, 'x')", 100'000, ", ") + ") v"),
+      "100000");
+  EXPECT_EQ(
+      outcomeOf("SELECT COUNT(*) FROM (" + repeated("SELECT {0}", 2'000, " UNION ALL ") + ") u"),
+      "2000");
+}
+
+TEST_F(Limits, ListsOnEveryKeyColumnCostTheirSumAndNotTheirProduct) {
+  given(
+      "CREATE TABLE wide (a INTEGER, b INTEGER, c INTEGER, d INTEGER, PRIMARY KEY (a, b, c, d)); "
+      "INSERT INTO wide VALUES (5, 6, 7, 8)");
+  EXPECT_EQ(outcomeOf(fmt::format(
+                "SELECT d FROM wide WHERE a IN ({0}) AND b IN ({0}) AND c IN ({0}) AND d IN ({0})",
+                repeated("{0}", 1'000, ", "))),
+            "8");
+}
+
+TEST_F(Limits, EveryKindOfNestingWorksOrIsRefused) {
+  struct Nest {
+    const char* before;
+    const char* core;
+    const char* after;
+  };
+  const std::vector<Nest> nests{
+      {"(", "k", ")"},
+      {"- - ", "k", ""},
+      {"ABS(", "k", ")"},
+      {"", "k", " + 0"},
+      {"1 * (", "k", ")"},
+      {"CASE WHEN v = 1 THEN ", "k", " END"},
+      {"CAST(", "k", " AS BIGINT)"},
+      {"(SELECT ", "k", ")"},
+      {"(SELECT k FROM (SELECT ", "1", " k) x)"},
+      {"CASE WHEN NOT NOT k IN (", "1", ") THEN 1 END"},
+      {"CASE WHEN EXISTS (SELECT 1 FROM t WHERE k = ", "1", ") THEN 1 END"},
+      {"ARRAY[", "k", "][1]"},
+  };
+  for (const auto& [before, core, after] : nests) {
+    for (const int depth : {10, 30, 60, 95, 190, 240, 490, 100'000}) {
+      const std::string outcome =
+          outcomeOf(fmt::format("SELECT {}{}{} FROM t WHERE k = 1", repeated(before, depth), core,
+                                repeated(after, depth)));
+      EXPECT_THAT(outcome,
+                  testing::AnyOf(depth == 100'000 ? refused : "1", depth == 10 ? "1" : refused))
+          << before << after << depth;
+    }
+  }
+}
+
+TEST_F(Limits, ChainsOfStepsWorkOrAreRefused) {
+  for (const int count : {20, 60, 190, 390, 20'000}) {
+    const auto isRight =
+        testing::AnyOf(count == 20'000 ? refused : "1", count == 20 ? "1" : refused);
+    EXPECT_THAT(outcomeOf("SELECT t.k FROM t " + repeated("JOIN t t{0} ON t{0}.k = t.k ", count) +
+                          "WHERE t.k = 1"),
+                isRight)
+        << count;
+    EXPECT_THAT(outcomeOf("SELECT 1" + repeated(" EXCEPT SELECT 2{0} UNION SELECT 1", count)),
+                isRight)
+        << count;
+    std::string with = "WITH w0 AS (SELECT 1 k)";
+    for (int i = 1; i <= count; ++i)
+      with += fmt::format(", w{} AS (SELECT MAX(k) k FROM w{})", i, i - 1);
+    EXPECT_THAT(outcomeOf(fmt::format("{} SELECT k FROM w{}", with, count)), isRight) << count;
+  }
+}
+
+TEST_F(Limits, WhatIsTooLargeIsRefused) {
+  EXPECT_EQ(outcomeOf("SELECT '" + std::string(std::size_t{100} << 20, 'x') + "'"), refused);
+  EXPECT_EQ(outcomeOf("SELECT " + std::string(100'000, '(')), refused);
+  EXPECT_EQ(outcomeOf("SELECT RPAD('', 2000000000, 'x')"), refused);
+  EXPECT_EQ(outcomeOf("CREATE TABLE most (" + repeated("c{0} INTEGER", 4'000, ", ") + ")"), "ok");
+  EXPECT_EQ(outcomeOf("CREATE TABLE more (" + repeated("c{0} INTEGER", 4'097, ", ") + ")"),
+            refused);
+  EXPECT_EQ(outcomeOf(fmt::format("CREATE TABLE keyed ({}, PRIMARY KEY ({}))",
+                                  repeated("c{0} INTEGER", 65, ", "), repeated("c{0}", 65, ", "))),
+            refused);
+
+  given("CREATE TABLE words (k VARCHAR PRIMARY KEY, v VARCHAR); CREATE INDEX by_v ON words (v)");
+  conn.setAutoCommit(true);
+  EXPECT_EQ(outcomeOf("INSERT INTO words VALUES (RPAD('', 60000, 'x'), '')"), "ok");
+  EXPECT_EQ(outcomeOf("INSERT INTO words VALUES (RPAD('', 70000, 'x'), '')"), refused);
+  EXPECT_EQ(outcomeOf("INSERT INTO words VALUES ('a', RPAD('', 70000, 'x'))"), "ok");
+  EXPECT_EQ(outcomeOf("SELECT k FROM words WHERE v = RPAD('', 70000, 'x')"), "a");
+}
+
+TEST(MemoryLimit, FailsOneStatementAndGivesAllBack) {
+  Connection conn = DriverManager::getConnection("bennu::memory:;MemoryLimit=4MB");
+  conn.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");
+  const std::string numbers =
+      "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) ";
+  EXPECT_SQL_ERROR(999,
+                   rowsOf(conn, numbers + "SELECT MAX(RPAD('', 2000, i || ' ')) OVER () FROM n"));
+  EXPECT_SQL_ERROR(
+      729, conn.execute("INSERT INTO t " + numbers + "SELECT i, RPAD('', 2000, 'x') FROM n"));
+  conn.execute("INSERT INTO t VALUES (1, 'a')");
+  conn.commit();
+  EXPECT_EQ(rowsOf(conn, "SELECT COUNT(*) FROM t"), Lines{"1"});
+  EXPECT_EQ(
+      rowsOf(conn,
+             "SELECT value < 100000 FROM SYSTEM.METRICS WHERE name = 'bennu_memory_used_bytes'"),
+      Lines{"true"});
+}
+
+}  // namespace
+}  // namespace bennu::test

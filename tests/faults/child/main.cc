@@ -1,0 +1,88 @@
+// A second process for the tests: bennu_test_faulty DIR PROPERTIES kill|power|full|error CALL
+// open|run.
+//
+// Each line of its input is a step: one statement, or a transaction of several. It prints "ok" or
+// the error of each. The calls are counted from before the opening, or from after it.
+//
+// It stops at a step that fails with an I/O error. After a full disk, it then waits until a write
+// works, and prints "writable". Its last line is "no fault" if it made fewer calls than CALL.
+#include <bennu/bennu.h>
+#include <bennu/files.h>
+
+#include <chrono>
+#include <iostream>
+#include <map>
+#include <span>
+#include <string>
+#include <thread>
+
+#include "faults/child/faults.h"
+
+namespace bennu::test {
+namespace {
+
+constexpr int ioError = 101;
+
+// False if it ends at an I/O error.
+bool runSteps(Connection& connection) {
+  for (std::string step; std::getline(std::cin, step);) {
+    try {
+      for (const ScriptStatement& statement : splitScript(step)) connection.execute(statement.sql);
+      std::cout << "ok\n" << std::flush;
+    } catch (const SQLException& error) {
+      connection.rollback();
+      std::cout << "error " << error.getErrorCode() << '\n' << std::flush;
+      if (error.getErrorCode() != ioError) continue;
+      std::cerr << error.what() << '\n';
+      return false;
+    }
+  }
+  return true;
+}
+
+void waitUntilWritable(Connection& connection) {
+  for (int triesLeft = 600;; --triesLeft) {
+    try {
+      connection.execute("CREATE SCHEMA IF NOT EXISTS writable");
+      std::cout << "writable\n";
+      return;
+    } catch (const SQLException&) {
+      if (triesLeft == 0) throw;
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  }
+}
+
+void run(std::span<char*, 5> arguments) {
+  const std::map<std::string, Fault> faults{{"kill", Fault::Kill},
+                                            {"power", Fault::PowerLoss},
+                                            {"full", Fault::FullDisk},
+                                            {"error", Fault::IoError}};
+  const std::string folder = arguments[0];
+  const Fault fault = faults.at(arguments[2]);
+  const bool countsOpening = std::string(arguments[4]) == "open";
+  if (fault == Fault::PowerLoss) watchFolder(folder);
+
+  enableFiles();
+  if (countsOpening) armFault(fault, std::stoi(arguments[3]));
+  Connection connection =
+      DriverManager::getConnection("bennu:" + folder + ";AutoCommit=true" + arguments[1]);
+  if (!countsOpening) armFault(fault, std::stoi(arguments[3]));
+  const bool hasRunAll = runSteps(connection);
+  if (fault == Fault::Kill || fault == Fault::PowerLoss) connection.close();
+  const bool hasFaultCome = disarmFault();
+  if (!hasRunAll && fault == Fault::FullDisk) waitUntilWritable(connection);
+  if (!hasFaultCome) std::cout << "no fault\n";
+}
+
+}  // namespace
+}  // namespace bennu::test
+
+int main(int argc, char** argv) try {
+  if (argc != 6) return 1;
+  bennu::test::run(std::span<char*, 5>(argv + 1, 5));
+  return 0;
+} catch (const bennu::SQLException& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}

@@ -1,0 +1,16 @@
+# One libFuzzer program for each file. Without BENNU_FUZZ they are only there for the linter.
+set(fuzzers sql url patterns stored messages)
+list(TRANSFORM fuzzers APPEND .cc OUTPUT_VARIABLE sources)
+if(NOT BENNU_FUZZ)
+  add_library(bennu_fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(bennu_fuzzers PRIVATE bennu_protocol bennu_engine bennu_warnings)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+foreach(fuzzer IN LISTS fuzzers)
+  add_executable(fuzz_${fuzzer} ${fuzzer}.cc)
+  target_link_libraries(fuzz_${fuzzer} PRIVATE bennu_protocol bennu_engine)
+  target_link_options(fuzz_${fuzzer} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${fuzzer})
+endforeach()

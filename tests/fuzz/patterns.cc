@@ -1,0 +1,26 @@
+// An input is a byte that picks the kind, a pattern, a line break and text to read by that pattern.
+#include "common/text.h"
+#include "copy/loose_dates.h"
+#include "functions/number_pattern.h"
+#include "fuzzer.h"
+
+namespace bennu::test {
+
+void tryInput(std::string_view input) {
+  const std::size_t cut = input.find('\n', 1);
+  if (cut == std::string_view::npos || !text::isValidUtf8(input)) return;
+  const std::string pattern(input.substr(1, cut - 1));
+  const std::string_view rest = input.substr(cut + 1);
+  if (input.front() % 3 == 0) {
+    const NumberPattern numbers(pattern);
+    (void)numbers.format(numbers.parse(rest).value_or(Decimal(Decimal::Unscaled{-1234567})));
+  } else if (input.front() % 3 == 1) {
+    const DatePattern dates(pattern);
+    (void)dates.format(Timestamp());
+    (void)dates.format(dates.parse(rest, TimeZone("Z")));
+  } else {
+    (void)LooseDates(pattern).read(rest, /*mayBeTimeOnly=*/true);
+  }
+}
+
+}  // namespace bennu::test
