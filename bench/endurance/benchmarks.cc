@@ -61,7 +61,7 @@ void measureRecovery(benchmark::State& state, Scoreboard& scores, DataDirectory&
   {
     bennu::Connection connection = connect(live);
     createTables(connection);
-    Random random(1);
+    Random random(rows);
     for (std::int64_t batch = 0; batch < rows / 2'000; ++batch) {
       writeBatch(connection, random, rows);
       if (bytesUnder(live, ".log") <= longestLog + longestLog / 8) continue;
@@ -95,10 +95,11 @@ void read(bennu::Connection& connection, Random& random, std::int64_t keys) {
 }
 
 void changeSchema(bennu::Connection& connection, Random& /*random*/, std::int64_t /*keys*/) {
+  connection.execute(
+      "CREATE TABLE part (id BIGINT PRIMARY KEY, cents INTEGER) PARTITION BY RANGE (id) (PARTITION "
+      "VALUES)");
   for (const char* sql :
-       {"CREATE TABLE part (id BIGINT PRIMARY KEY, cents INTEGER) PARTITION BY RANGE (id) "
-        "(PARTITION VALUES)",
-        "INSERT INTO part SELECT id, cents FROM item WHERE owner < 500",
+       {"INSERT INTO part SELECT id, cents FROM item WHERE owner < 500",
         "CREATE INDEX by_cents ON part (cents)", "ALTER TABLE part ARCHIVE RANGE PARTITION VALUES",
         "ALTER TABLE part RESTORE RANGE PARTITION VALUES", "DROP TABLE part",
         "DELETE FROM item WHERE cents = 7", "UPDATE STATISTICS item"})

@@ -51,7 +51,6 @@ void BennuTable::copyFrom(const std::filesystem::path& csv) {
   connection_.setAutoCommit(true);
   execute("COPY web_stat FROM " + pathLiteral(csv));
   connection_.setAutoCommit(false);
-  execute("UPDATE STATISTICS web_stat");
 }
 
 Answer BennuTable::query(std::string_view sql) {

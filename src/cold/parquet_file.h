@@ -87,6 +87,7 @@ class ParquetFile final : public files::ByteSource {
   [[noreturn]] void failDamaged(std::string_view reason) const;
   // Runs a call into the library, which does not know the file's name.
   template <typename Work>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some work gives nothing.
   decltype(auto) guarded(const Work& work) const {
     try {
       return work();

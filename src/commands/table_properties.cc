@@ -87,9 +87,9 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
   constexpr std::string_view fixed = "can be set only when the table is created";
   const bool isNew = moment == PropertyMoment::Creation;
   TableOptions& options = table.options;
-  if (table.isInFiles() && !(property.is("COMPRESSION") && table.medium == Medium::Parquet)) {
-    ignoreIfKnown(property);
-  } else if (property.is("TTL")) {
+  const bool isParquetCodec = property.is("COMPRESSION") && table.medium == Medium::Parquet;
+  if (table.isInFiles() && !isParquetCodec) return ignoreIfKnown(property);
+  if (property.is("TTL")) {
     // The rows there that have expired are still in the files, and would come back.
     if (table.ttl && table.layout.ranges && table.layout.ranges->hasArchive())
       property.refuseHere(ErrorCode::ChangeNotAllowed,

@@ -12,6 +12,14 @@ namespace {
 constexpr std::size_t wordSize = sizeof(std::uint64_t);
 constexpr std::size_t fewEntries = 48;
 
+// With zeros after the key's end.
+std::uint64_t wordAt(std::string_view key, std::size_t depth) {
+  if (depth + wordSize <= key.size()) return loadBigEndian(key.data() + depth, wordSize);
+  std::array<char, wordSize> bytes{};
+  key.copy(bytes.data(), wordSize, depth);
+  return loadBigEndian(bytes.data(), wordSize);
+}
+
 // One stable pass of a radix sort.
 template <typename Entry, typename DigitOf>
 void distribute(std::span<Entry>& from, std::span<Entry>& to, DigitOf digitOf) {
@@ -50,10 +58,13 @@ void SortBuffer::sortByWord(std::span<Entry> entries, std::size_t depth,
   };
   std::uint64_t differingBits = 0;
   bool lengthsDiffer = false;
-  for (Entry& entry : entries) {
-    std::array<char, wordSize> bytes{};
-    keyOf(entry).copy(bytes.data(), wordSize, depth);
-    entry.word = loadBigEndian(bytes.data(), wordSize);
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    // After the first word, their order is no order in memory.
+    constexpr std::size_t prefetchDistance = 16;
+    if (i + prefetchDistance < entries.size())
+      __builtin_prefetch(records_.data() + entries[i + prefetchDistance].offset + depth);
+    Entry& entry = entries[i];
+    entry.word = wordAt(keyOf(entry), depth);
     differingBits |= entry.word ^ entries.front().word;
     lengthsDiffer |= lengthOf(entry) != lengthOf(entries.front());
   }

@@ -182,7 +182,7 @@ std::string_view FieldReader::plainNumber(std::string_view text, std::string& sc
   return scratch;
 }
 
-void FieldReader::failNumber(std::string_view text, std::string_view wanted) const {
+void FieldReader::failNumber(std::string_view text, std::string_view wanted) {
   static const re2::LazyRE2 separated{R"([-+]?\d[\d.,' ]*[.,' ]\d+)"};
   std::string_view hint;
   if (RE2::FullMatch(text, *separated)) {

@@ -30,7 +30,7 @@ class FieldReader {
   template <typename Floating>
   [[nodiscard]] double readFloating(std::string_view text) const;
   [[nodiscard]] Decimal readDecimal(std::string_view text) const;
-  [[noreturn]] void failNumber(std::string_view text, std::string_view wanted) const;
+  [[noreturn]] static void failNumber(std::string_view text, std::string_view wanted);
 
   const CopyOptions& options_;
   Cast cast_;  // From what the text is read as.

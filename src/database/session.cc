@@ -95,10 +95,18 @@ void Session::sealLoaded(TableId table, const Cancellation& cancellation) const 
   if (!loaded) return;
   try {
     for (const RowLayout* layout : loaded->filledLayouts()) {
-      engine_->sealer().sealNow(*edition, *loaded, *layout, cancellation);
+      Store& store = edition->store(*layout);
+      const std::optional<Guideposts> survey = store.exchangeSurvey(std::nullopt);
+      if (const std::uint64_t width = guidepostWidthOf(*loaded);
+          survey && width >= 8 * Store::surveyWidth) {
+        store.changedBytes() = 0;
+        engine_->tables().storeGuideposts(*edition, *layout, survey->thinned(width));
+      }
+      engine_->sealer().sealNow(*edition, *loaded, *layout, cancellation,
+                                survey ? &*survey : nullptr);
     }
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-    // Segments only add speed.
+    // Guideposts and segments only add speed.
   }
 }
 

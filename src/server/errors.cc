@@ -39,7 +39,7 @@ std::string stateOf(const SQLException& error) {
     return std::string(found->second);
   // Bennu's own codes have PostgreSQL's states already. Phoenix's others are right only in their
   // class.
-  const std::string own = error.getSQLState();
+  std::string own = error.getSQLState();
   if (code / 1000 * 1000 == firstOwnCode) return own;
   return own.starts_with("22") || own.starts_with("23") ? own.substr(0, 2) + "000" : "42000";
 }

@@ -22,8 +22,8 @@ class TcpSocket final : public Socket {
       : socket_(std::move(socket)), descriptor_(socket_.native_handle()), context_(tls) {
     closeOnExec(descriptor_);
     asio::error_code ignored;
-    socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-    socket_.set_option(asio::socket_base::keep_alive(true), ignored);
+    std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+    std::ignore = socket_.set_option(asio::socket_base::keep_alive(true), ignored);
   }
 
   std::size_t readSome(std::span<char> buffer) override {

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 
-#include <absl/strings/strip.h>
 #include <fmt/ranges.h>
 #include "server/catalog_views.h"
 #include "server/errors.h"
@@ -66,12 +65,6 @@ Replacement replaceName(const TokenReader& next, const Identity& identity) {
   return {};
 }
 
-std::optional<std::string> binaryLiteral(std::string_view value) {
-  if (!absl::ConsumePrefix(&value, "\\x") || !std::ranges::all_of(value, absl::ascii_isxdigit))
-    return std::nullopt;
-  return fmt::format(" x'{}'", value);
-}
-
 // Whether a cast to an array follows the next token, with a type's name of one or two words.
 bool isCastToArray(const TokenReader& next) {
   const std::size_t after = next.peek(3).kind == Kind::Word ? 4 : 3;
@@ -79,23 +72,23 @@ bool isCastToArray(const TokenReader& next) {
 }
 
 // With the elements as text, for the cast to convert.
-std::string arrayLiteral(std::string_view value, bool isBinary) {
+std::string arrayLiteral(std::string_view value) {
   std::vector<std::string> elements;
   for (const Array read = readTextArray(value, oids::text);
        const Array::Element& element : read.elements()) {
     const auto* text = std::get_if<std::string>(&element);
-    const std::optional<std::string> bytes = text && isBinary ? binaryLiteral(*text) : std::nullopt;
-    elements.push_back(bytes.value_or(text ? engineLiteral(*text) : "NULL"));
+    elements.push_back(text ? engineLiteral(*text) : "NULL");
   }
   return fmt::format(" (ARRAY[{}])", fmt::join(elements, ", "));
 }
 
 Replacement replaceString(const TokenReader& next) {
   const std::string value = next.peek().value();
-  const bool isBinary = next.peek(1).is("::") && next.peek(2).is("bytea");
-  if (isCastToArray(next)) return {1, arrayLiteral(value, isBinary)};
-  if (const std::optional<std::string> bytes = isBinary ? binaryLiteral(value) : std::nullopt)
-    return {3, *bytes};
+  if (isCastToArray(next)) return {1, arrayLiteral(value)};
+  const bool isHex =
+      value.starts_with("\\x") && std::ranges::all_of(value.substr(2), absl::ascii_isxdigit);
+  if (isHex && next.peek(1).is("::") && next.peek(2).is("bytea"))
+    return {3, fmt::format(" x'{}'", value.substr(2))};
   // The space keeps it apart from a word or a string just before it.
   return {1, (next.peek().text.starts_with('\'') ? "" : " ") + engineLiteral(value) +
                  (next.peek(1).kind == Kind::String ? " " : "")};

@@ -92,7 +92,7 @@ Decimal readBinaryNumeric(FieldReader& fields) {
   if (sign != 0 && sign != negative)
     refuse(states::badBinary, "A DECIMAL cannot be NaN or infinite.");
   std::string text = sign == negative ? "-0" : "0";
-  for (int i = 0; i < groups; ++i) {
+  for (std::uint16_t i = 0; i < groups; ++i) {
     const auto group = fields.number<std::uint16_t>();
     if (group > 9'999) refuse(states::badBinary, "A numeric has a digit past 9999.");
     text += fmt::format("{:04}", group);

@@ -9,7 +9,7 @@ namespace {
 
 class OrderingFileSystem final : public rocksdb::FileSystemWrapper {
  public:
-  OrderingFileSystem() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
+  using FileSystemWrapper::FileSystemWrapper;
 
   [[nodiscard]] const char* Name() const override { return "OrderingFileSystem"; }
 
@@ -47,8 +47,9 @@ class OrderingFileSystem final : public rocksdb::FileSystemWrapper {
 
 }  // namespace
 
-std::shared_ptr<rocksdb::FileSystem> filesWithLogsInOrder() {
-  return std::make_shared<OrderingFileSystem>();
+std::shared_ptr<rocksdb::FileSystem> withLogsInOrder(
+    const std::shared_ptr<rocksdb::FileSystem>& files) {
+  return std::make_shared<OrderingFileSystem>(files);
 }
 
 }  // namespace bennu

@@ -10,7 +10,8 @@ class FileSystem;
 
 namespace bennu {
 
-// The system's files, where a log is synced before the next is made. For one database.
-[[nodiscard]] std::shared_ptr<rocksdb::FileSystem> filesWithLogsInOrder();
+// The same files, where a log is synced before the next is made. For one database.
+[[nodiscard]] std::shared_ptr<rocksdb::FileSystem> withLogsInOrder(
+    const std::shared_ptr<rocksdb::FileSystem>& files);
 
 }  // namespace bennu

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/brief_directories.h"
 #include "storage/damage_listener.h"
 #include "storage/database_directory.h"
 #include "storage/deferred_deletions.h"
@@ -87,7 +88,7 @@ Storage::Storage(const StorageOptions& options)
     : options_(options), instance_(std::make_unique<Instance>()) {
   if (options.directory) {
     instance_->directory.emplace(*options.directory, options.isReadOnly);
-    instance_->env = DeferredDeletions::newEnv(filesWithLogsInOrder());
+    instance_->env = DeferredDeletions::newEnv(withLogsInOrder(filesWithBriefDirectories()));
     if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew())
       auditLogs(instance_->directory->dataPath());
   } else {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "table/chunk_builder.h"
+#include "table/guideposts.h"
 
 namespace bennu {
 
@@ -29,9 +30,10 @@ struct ChunkPlan {
   std::uint64_t rows = 0;
 };
 
-// Reads the run's keys. It calls `checkpoint`, which may throw, about once a batch.
+// Reads the run's keys, unless there is a `survey` that is fine enough. It calls `checkpoint`,
+// which may throw, about once a batch.
 [[nodiscard]] ChunkPlan planChunks(const Family& family, const UnsealedRun& run,
-                                   const ChunkLimits& limits,
+                                   const Guideposts* survey, const ChunkLimits& limits,
                                    const std::function<void()>& checkpoint);
 
 }  // namespace bennu

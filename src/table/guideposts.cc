@@ -89,6 +89,17 @@ Guideposts Guideposts::without(const KeySpan& span) const {
   return pack(summary, entries, keys);
 }
 
+Guideposts Guideposts::thinned(std::uint64_t width) const {
+  std::vector<Entry> entries;
+  std::string keys;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (extentBelow(i).bytes < (entries.size() + 1) * width) continue;
+    keys += key(i);
+    entries.push_back({extentBelow(i), keys.size()});
+  }
+  return pack(summary_, entries, keys);
+}
+
 Guideposts Guideposts::ofSize(const Extent& total) {
   return pack({.total = total, .collectedAt = currentTimeMillis()}, {}, "");
 }
@@ -103,7 +114,21 @@ void GuidepostBuilder::addLeadingValue(std::string_view key) {
   std::string_view rest = key.substr(keyPrefixSize(layout_));
   takeKeyPart(rest, layout_.key.front());
   leading_ = key.substr(0, key.size() - rest.size());
-  ++leadingValues_;
+  if (leadingValues_++ == 0) firstKey_ = key;
+}
+
+void GuidepostBuilder::append(const GuidepostBuilder& later) {
+  if (later.total_.rows == 0) return;
+  if (total_.rows == 0) firstKey_ = later.firstKey_;
+  const bool sharesLeadingValue = total_.rows > 0 && later.firstKey_.starts_with(leading_);
+  leadingValues_ += later.leadingValues_ - (sharesLeadingValue ? 1 : 0);
+  leading_ = later.leading_;
+  if (total_.rows > 0) addPost(later.firstKey_);
+  for (const Guideposts::Entry& entry : later.entries_)
+    entries_.push_back({total_ + entry.below, keys_.size() + entry.keyEnd});
+  keys_ += later.keys_;
+  lastPost_ = total_.bytes + later.lastPost_;
+  total_ = total_ + later.total_;
 }
 
 Guideposts GuidepostBuilder::finish(std::uint64_t familyBytes) const {

@@ -57,6 +57,8 @@ class Guideposts {
 
   // As they would be if a span had no rows.
   [[nodiscard]] Guideposts without(const KeySpan& span) const;
+  // Some of them, at least `width` bytes apart.
+  [[nodiscard]] Guideposts thinned(std::uint64_t width) const;
   // For rows that have no keys to mark.
   [[nodiscard]] static Guideposts ofSize(const Extent& total);
 
@@ -89,6 +91,13 @@ class GuidepostBuilder {
     total_ = total_ + Extent{1, key.size() + valueSize};
   }
 
+  // Goes on with the rows that another has taken, which must all be greater.
+  void append(const GuidepostBuilder& later);
+
+  [[nodiscard]] const std::string& firstKey() const { return firstKey_; }
+  [[nodiscard]] std::size_t bytesHeld() const {
+    return keys_.size() + entries_.size() * sizeof(Guideposts::Entry);
+  }
   [[nodiscard]] Guideposts finish(std::uint64_t familyBytes) const;
 
  private:
@@ -97,6 +106,7 @@ class GuidepostBuilder {
 
   const RowLayout& layout_;
   std::uint64_t width_;
+  std::string firstKey_;
   std::string leading_;  // The last key, to the end of its first column.
   std::uint64_t leadingValues_ = 0;
   Extent total_;

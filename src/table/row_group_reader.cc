@@ -38,8 +38,8 @@ void RowGroupReader::start(const ScanUnit& unit) {
 bool RowGroupReader::mayAnyRowPass() const {
   const std::size_t group = unit_->group.index;
   const auto mayPass = [&](const ValueFilter& filter) {
-    const std::optional<ColumnSummary> summary = file_->guarded(
-        [&] { return summaryOf(*file_, group, sources_[positionOf(filter.column())]); });
+    const std::optional<ColumnSummary> summary =
+        summaryOf(*file_, group, sources_[positionOf(filter.column())]);
     return !summary || filter.mayPass(*summary, file_->footer().groups()[group]);
   };
   const std::optional<ValueFilter> running = shape_.running ? shape_.running->get() : std::nullopt;

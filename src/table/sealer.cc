@@ -40,12 +40,13 @@ void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
 class Sealer::Pass {
  public:
   Pass(const Sealer& sealer, const Edition& edition, const Table& table, const RowLayout& layout,
-       const Cancellation& cancellation)
+       const Cancellation& cancellation, const Guideposts* survey = nullptr)
       : sealer_(sealer),
         table_(table),
         layout_(layout),
         store_(edition.store(layout)),
-        cancellation_(cancellation) {}
+        cancellation_(cancellation),
+        survey_(survey) {}
 
   // `pool` is null in the background, where the pass ends early for one that is waited for.
   void run(const ChunkFilter& isStale, bool coversGaps, WorkerPool* pool) {
@@ -72,7 +73,8 @@ class Sealer::Pass {
     progress.expect(ProgressMeter::Phase::Sealing, 0);
     std::vector<ChunkPlan> plans(runs.size());
     forEach(runs.size(), [&](std::size_t i) {
-      plans[i] = planChunks(store_.family(), runs[i], sealer_.limits_, [&] { checkpoint(); });
+      plans[i] =
+          planChunks(store_.family(), runs[i], survey_, sealer_.limits_, [&] { checkpoint(); });
     });
     std::atomic<std::uint64_t> rowsLeft = 0;
     for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
@@ -122,6 +124,7 @@ class Sealer::Pass {
   const RowLayout& layout_;
   Store& store_;
   const Cancellation& cancellation_;
+  const Guideposts* survey_;
   WorkerPool* pool_ = nullptr;
 };
 
@@ -134,7 +137,7 @@ Sealer::Sealer(TableDirectory& directory, MemoryBudget& budget, WorkerPool& pool
 }
 
 void Sealer::sealNow(const Edition& edition, const Table& table, const RowLayout& layout,
-                     const Cancellation& cancellation) const {
+                     const Cancellation& cancellation, const Guideposts* survey) const {
   if (!table.options.isColumnar) return;
   ChunkSet& chunks = edition.store(layout).chunks();
   ++chunks.waitingPasses;
@@ -145,7 +148,8 @@ void Sealer::sealNow(const Edition& edition, const Table& table, const RowLayout
     return chunk.patchRows > 0 ||
            (layout.holds(writeTimeColumn) && !chunk.canGive(writeTimeColumn));
   };
-  Pass(*this, edition, table, layout, cancellation).run(isStale, /*coversGaps=*/true, &pool_);
+  Pass(*this, edition, table, layout, cancellation, survey)
+      .run(isStale, /*coversGaps=*/true, &pool_);
   chunks.reclaimSpace(cancellation);
 }
 

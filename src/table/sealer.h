@@ -35,7 +35,7 @@ class Sealer {
 
   // Seals, on all threads, every row of the store that is in no chunk or in a patch.
   void sealNow(const Edition& edition, const Table& table, const RowLayout& layout,
-               const Cancellation& cancellation) const;
+               const Cancellation& cancellation, const Guideposts* survey = nullptr) const;
 
   // One round of background work, on this thread: seals what is quiet, and what scans have lost
   // more time to than sealing takes.

@@ -7,6 +7,8 @@
 #include <mutex>
 #include <vector>
 
+#include <optional>
+#include <utility>
 #include "storage/family.h"
 #include "table/build_state.h"
 #include "table/chunk_set.h"
@@ -47,6 +49,15 @@ class Store {
     guideposts_.swap(guideposts);
   }
 
+  // Guideposts that are far closer together, left by a load that has just filled it from empty.
+  // They
+  // spare the real ones, and the first sealing, a pass each over the rows.
+  static constexpr std::uint64_t surveyWidth = std::uint64_t{16} << 10;
+  std::optional<Guideposts> exchangeSurvey(std::optional<Guideposts> survey) {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(survey_, std::move(survey));
+  }
+
   // The bytes that have been written or deleted since the guideposts were collected.
   [[nodiscard]] std::atomic<std::uint64_t>& changedBytes() { return changedBytes_; }
 
@@ -69,6 +80,7 @@ class Store {
   BuildState build_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
+  std::optional<Guideposts> survey_;
   std::atomic<std::uint64_t> changedBytes_ = 0;
 };
 

@@ -2,16 +2,24 @@
 #include "table/schema_change.h"
 
 #include <algorithm>
+#include "codec/row_key.h"
+#include "storage/cursor.h"
 
 namespace bennu {
 
 StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
     : target_(loader.targetOf(store)),
       file_(loader.ingestion_, store.family()),
-      chunksAhead_(target_.freeze.chunks().sealed) {}
+      chunksAhead_(target_.freeze.chunks().sealed) {
+  const std::scoped_lock lock(target_.surveyMutex);
+  if (target_.surveyed) survey_.emplace(*target_.surveyed, Store::surveyWidth);
+}
 
 void StoreLoader::Writer::add(std::string_view key, std::string_view value) {
+  constexpr std::size_t mostSurveyBytes = std::size_t{16} << 20;
   file_.add(key, value);
+  if (survey_ && (value.empty() || survey_->bytesHeld() > mostSurveyBytes)) survey_.reset();
+  if (survey_) survey_->add(key, value.size());
   written_ = written_ + Extent{1, key.size() + value.size()};
   for (; !chunksAhead_.empty() && chunksAhead_.front()->span.low <= key;
        chunksAhead_ = chunksAhead_.subspan(1)) {
@@ -23,10 +31,29 @@ void StoreLoader::Writer::finish() {
   file_.finish();
   target_.rows += written_.rows;
   target_.bytes += written_.bytes;
+  const std::scoped_lock lock(target_.surveyMutex);
+  if (!survey_) {
+    target_.surveyed = nullptr;
+  } else if (written_.rows > 0) {
+    target_.surveyParts.emplace(survey_->firstKey(), *survey_);
+  }
+}
+
+std::optional<Guideposts> StoreLoader::Target::survey() const {
+  if (!surveyed) return std::nullopt;
+  GuidepostBuilder whole(*surveyed, Store::surveyWidth);
+  for (const auto& [firstKey, part] : surveyParts) whole.append(part);
+  // A family counts eight bytes more for each key.
+  return whole.finish(bytes + rows * sizeof(std::uint64_t));
 }
 
 StoreLoader::StoreLoader(Storage& storage, std::span<Store* const> stores) : ingestion_(storage) {
   for (Store* store : stores) targets_.emplace_back(*store);
+}
+
+void StoreLoader::surveyIfEmpty(Store& store, const RowLayout& layout) {
+  Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  if (!cursor.start(KeySpan().under({rowSpace}))) targetOf(store).surveyed = &layout;
 }
 
 void StoreLoader::addAll(Store& store, ExternalSort& rows, WorkerPool& pool) {
@@ -62,6 +89,7 @@ void StoreLoader::finish(const std::function<void()>& ingest) {
   for (Target& target : targets_) target.freeze.retireClosed();
   ingest();
   for (Target& target : targets_) {
+    target.store.exchangeSurvey(target.survey());
     target.store.changedBytes() += target.bytes;
     target.store.chunks().backlog().written += target.rows;
   }

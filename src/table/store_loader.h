@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 
+#include <map>
 #include "common/external_sort.h"
 #include "common/worker_pool.h"
 #include "storage/ingestion.h"
@@ -33,6 +34,7 @@ class StoreLoader {
     Ingestion::Writer file_;
     std::span<const ChunkPtr> chunksAhead_;
     Extent written_;
+    std::optional<GuidepostBuilder> survey_;
   };
 
   StoreLoader(Storage& storage, std::span<Store* const> stores);
@@ -41,6 +43,9 @@ class StoreLoader {
   [[nodiscard]] static std::size_t mostParts(const WorkerPool& pool) {
     return std::min<std::size_t>(pool.parallelism(), 8);
   }
+
+  // Before any writer is made: if the store has no rows, it is left with a survey.
+  void surveyIfEmpty(Store& store, const RowLayout& layout);
 
   // Writes all that has been sorted, in parallel. Its keys must be distinct.
   void addAll(Store& store, ExternalSort& rows, WorkerPool& pool);
@@ -57,10 +62,15 @@ class StoreLoader {
   struct Target {
     explicit Target(Store& loaded) : store(loaded), freeze(loaded.chunks()) {}
 
+    [[nodiscard]] std::optional<Guideposts> survey() const;
+
     Store& store;
     ChunkSet::Freeze freeze;
     std::atomic<std::uint64_t> rows = 0;
     std::atomic<std::uint64_t> bytes = 0;
+    std::mutex surveyMutex;
+    const RowLayout* surveyed = nullptr;                  // Null if there is to be no survey.
+    std::map<std::string, GuidepostBuilder> surveyParts;  // By their first keys.
   };
 
   [[nodiscard]] Target& targetOf(Store& store);

@@ -19,8 +19,8 @@ bool hasMoreThan(const PendingView& pending, const KeySpan& span, std::size_t ro
 
 }  // namespace
 
-void TableScan::open(StoreView view, ScanKeys keys, ScanOptions options, std::size_t cacheBytes,
-                     const Cancellation& cancellation) {
+void TableScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
+                     std::size_t cacheBytes, const Cancellation& cancellation) {
   close();
   view_ = std::move(view);
   keys_ = keys.keys;

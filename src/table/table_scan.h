@@ -85,7 +85,7 @@ class TableScan {
   explicit TableScan(const ScanShape& shape) : shape_(shape) {}
 
   // `cacheBytes` is the size of the block cache, which a scan of many more rows leaves alone.
-  void open(StoreView view, ScanKeys keys, ScanOptions options, std::size_t cacheBytes,
+  void open(StoreView view, const ScanKeys& keys, ScanOptions options, std::size_t cacheBytes,
             const Cancellation& cancellation);
   // The same for one stored key, with no allocation.
   void openAtKey(StoreView view, std::string_view key);

@@ -151,6 +151,11 @@ std::int64_t BulkCommit::commit(const Edition& edition, const Table& table,
   for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
   stores.push_back(&store);
   StoreLoader loader(storage_, stores);
+  for (const RowLayout* layout : table.filledLayouts()) {
+    Store& filled = edition.store(*layout);
+    if (!table.isInFiles() && std::ranges::count(stores, &filled) > 0)
+      loader.surveyIfEmpty(filled, *layout);
+  }
 
   ProgressMeter& progress = resources_.cancellation.progress();
   progress.expect(ProgressMeter::Phase::Storing, added_);

@@ -56,14 +56,16 @@ class Limits : public DatabaseTest {
 };
 
 TEST_F(Limits, LongListsWork) {
+  const auto countWhere = [&](const std::string& condition) {
+    return outcomeOf("SELECT COUNT(*) FROM t WHERE " + condition);
+  };
   for (const std::string column : {"k", "v"}) {
-    const std::string count = "SELECT COUNT(*) FROM t WHERE ";
-    EXPECT_EQ(outcomeOf(count + column + " IN (" + repeated("{0}", 100'000, ", ") + ")"), "1");
-    EXPECT_EQ(outcomeOf(count + repeated(column + " = {0}", 10'000, " OR ")), "1");
-    EXPECT_EQ(outcomeOf(count + repeated(column + " <> {0}", 10'000, " AND ")), "1");
-    EXPECT_EQ(outcomeOf(count + repeated("(" + column + " BETWEEN {0}0 AND {0}5 AND v > 0)", 10'000,
-                                         " OR ")),
-              "1");
+    EXPECT_EQ(countWhere(fmt::format("{} IN ({})", column, repeated("{0}", 100'000, ", "))), "1");
+    EXPECT_EQ(countWhere(repeated(column + " = {0}", 10'000, " OR ")), "1");
+    EXPECT_EQ(countWhere(repeated(column + " <> {0}", 10'000, " AND ")), "1");
+    EXPECT_EQ(
+        countWhere(repeated("(" + column + " BETWEEN {0}0 AND {0}5 AND v > 0)", 10'000, " OR ")),
+        "1");
   }
   EXPECT_EQ(outcomeOf("SELECT CASE k " + repeated("WHEN {0} THEN {0} ", 10'000) +
                       "END FROM t WHERE k = 1"),

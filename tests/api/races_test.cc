@@ -120,6 +120,7 @@ class Race {
     ++audits_;
   }
 
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is listed with the others.
   void cancelAWrite(Connection& connection, Random& random) {
     Statement statement = connection.createStatement();
     const std::jthread canceller([&, wait = std::chrono::microseconds(random() % 2000)] {

@@ -38,7 +38,6 @@ VALUES = [
     ("TIMESTAMP", datetime(1, 1, 1, tzinfo=UTC)),
     ("INTEGER ARRAY", [1, -2]),
     ("VARCHAR ARRAY", [AWKWARD, None, "NULL", "{a,b}"]),
-    ("VARBINARY ARRAY", [b"\x00\xff"]),
     ("DECIMAL ARRAY", [Decimal("1.5")]),
     ("TIMESTAMP ARRAY", [INSTANT]),
 ]

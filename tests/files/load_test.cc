@@ -1,5 +1,6 @@
 // COPY FROM: files as people save them, and bad ones.
 #include "files/files_test.h"
+#include "support/scan_counts.h"
 
 namespace bennu::test {
 namespace {
@@ -36,6 +37,25 @@ TEST_F(Load, FindsTheEndsOfRowsAmongNulsAndQuotedLineBreaks) {
   std::string content;
   for (int id = 0; id < 60'000; ++id) content += fmt::format("{},\"two\nlines{}\"\n", id, '\0');
   EXPECT_EQ(load(content, "", "visit (id, full_name)"), 60'000);
+}
+
+TEST_F(Load, IntoAnEmptyTableLeavesItSealedAndWithGuideposts) {
+  constexpr int count = 300'000;
+  reopen({{"MemoryLimit", "512MB"}, {"Threads", "3"}});
+  run("CREATE TABLE many (site INTEGER, k INTEGER, v INTEGER, PRIMARY KEY (site, k)) SALT_BUCKETS "
+      "= 2, GUIDE_POSTS_WIDTH = 200000");
+  std::string content;
+  for (int k = 0; k < count; ++k) content += fmt::format("{},{},1\n", k % 3, k);
+  conn.execute("COPY many FROM ?", outside.write("many.csv", content));
+
+  const ScanCounts chunks = scanCountsOf(conn, "SELECT SUM(v) FROM many");
+  EXPECT_EQ(chunks.fromRows, 0);
+  EXPECT_EQ(chunks.fromSegments, 6);
+  const std::string stats =
+      "SELECT ROUND(SUM(guide_posts_row_count), -4), ROUND(COUNT(*), -1) FROM SYSTEM.STATS";
+  const Lines surveyed = rows(stats);
+  run("UPDATE STATISTICS many");
+  EXPECT_EQ(surveyed, rows(stats));
 }
 
 TEST_F(Load, TakesFilesAsPeopleSaveThem) {

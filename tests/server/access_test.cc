@@ -63,8 +63,7 @@ TEST_F(Access, OnlyAnAdminNamesFilesOrLoadsCode) {
                            "CREATE TABLE p (k INTEGER) STORED AS PARQUET LOCATION '{}'",
                            "CREATE EXTERNAL TABLE p STORED AS PARQUET LOCATION '{}'",
                            "CREATE VIEW m (k VARCHAR PRIMARY KEY) SOURCE = '{}'",
-                           "CREATE TABLE r (k INTEGER PRIMARY KEY) PARTITION BY RANGE (k) "
-                           "(PARTITION VALUES) COLD_FOLDER = '{}'",
+                           "CREATE TABLE r (k INTEGER PRIMARY KEY) COLD_FOLDER = '{}'",
                            "ALTER TABLE t SET COLD_FOLDER = '{}'",
                            "CREATE FUNCTION f() RETURNS INTEGER AS 'f' USING LIBRARY '{}'"})
     EXPECT_EQ(writer.run(fmt::format(fmt::runtime(form), path)), "error 42501") << form;
