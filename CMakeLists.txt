@@ -56,7 +56,7 @@ set_source_files_properties(src/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
-  PRIVATE absl::crc32c bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
+  PRIVATE absl::crc32c absl::time bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
           RocksDB::rocksdb-shared utf8proc::utf8proc ${CMAKE_DL_LIBS})
 
 file(CONFIGURE OUTPUT library.cc CONTENT "")

@@ -10,7 +10,8 @@ input: statement SEMICOLON? EOF;
 loneExpression: expression EOF;
 
 statement
-    : dataStatement
+    : updateStatistics  // Before dataStatement, which could read STATISTICS as a table.
+    | dataStatement
     | explain
     | copy
     | createTable
@@ -27,7 +28,6 @@ statement
     | createSchema
     | dropSchema
     | useSchema
-    | updateStatistics
     | computeStatistics
     | backup
     | checkTables
@@ -96,6 +96,7 @@ frameEdge: (UNBOUNDED | value) (PRECEDING | FOLLOWING) | CURRENT ROW;
 cursorStatement
     : DECLARE name CURSOR FOR query
     | (OPEN_ | CLOSE_) name
+    | CLOSE_ ALL
     | FETCH NEXT count? (ROW | ROWS)? FROM name
     ;
 

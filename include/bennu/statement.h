@@ -135,7 +135,7 @@ class BENNU_API PreparedStatement : public StatementBase {
   void clearParameters();
 
   [[nodiscard]] ParameterMetaData getParameterMetaData() const;
-  // The columns that a run would return: none, if the statement returns no rows.
+  // The columns that a run would return with the binds that are set: none, if it returns no rows.
   [[nodiscard]] ResultSetMetaData getMetaData() const;
 };
 

@@ -162,7 +162,7 @@ ParameterMetaData PreparedStatement::getParameterMetaData() const {
 }
 
 ResultSetMetaData PreparedStatement::getMetaData() const {
-  return detail::describeColumns(state().command().describe().columns);
+  return detail::describeColumns(state().command().describe(state().binds()).columns);
 }
 
 }  // namespace bennu

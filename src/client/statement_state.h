@@ -43,6 +43,8 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   }
   void bindNull(int index) { bindAt(index) = {}; }
   void clearBinds();
+  // Those that are not set are NULL.
+  [[nodiscard]] std::span<const TypedValue> binds() const { return binds_; }
 
   void run(Expect expected);
   // Makes rows that no SQL gave the result of a run.

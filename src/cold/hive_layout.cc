@@ -65,19 +65,23 @@ bool isPassedOver(const std::string& name) {
 
 FoundFile describe(const fs::directory_entry& entry, const fs::path& folder) {
   const fs::path path = entry.path().lexically_relative(folder);
-  FoundFile file{.path = path, .bytes = entry.file_size()};
-  for (const fs::path& level : path.parent_path()) {
+  return {path, levelsOf(path), entry.file_size()};
+}
+
+}  // namespace
+
+std::vector<FoundFile::Level> levelsOf(const fs::path& file) {
+  std::vector<FoundFile::Level> levels;
+  for (const fs::path& level : file.parent_path()) {
     const std::string_view name = level.native();
     const std::size_t sign = name.find('=');
     if (sign == std::string_view::npos) continue;
     const std::string_view value = name.substr(sign + 1);
-    file.levels.push_back({unescaped(name.substr(0, sign)),
-                           value == nullFolder ? std::nullopt : std::optional(unescaped(value))});
+    levels.push_back({unescaped(name.substr(0, sign)),
+                      value == nullFolder ? std::nullopt : std::optional(unescaped(value))});
   }
-  return file;
+  return levels;
 }
-
-}  // namespace
 
 std::optional<Value> valueInPath(const FoundFile& file, const Column& column) {
   const auto level = std::ranges::find_if(file.levels, [&](const FoundFile::Level& each) {

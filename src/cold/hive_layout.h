@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
 #include "cold/file_record.h"
 #include "common/cancellation.h"
 
@@ -35,6 +36,7 @@ struct FoundFile {
   std::uint64_t bytes = 0;
 };
 
+[[nodiscard]] std::vector<FoundFile::Level> levelsOf(const std::filesystem::path& file);
 // In the order of their paths, and without markers and hidden files. Throws 101 if there is no such
 // folder.
 [[nodiscard]] std::vector<FoundFile> findFiles(const std::string& folder,

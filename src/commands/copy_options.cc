@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include <re2/re2.h>
 #include "commands/copy.h"
 #include "commands/property.h"
 #include "common/near_names.h"
@@ -71,6 +72,18 @@ void setDatePattern(CopyOptions& options, const Property& option) {
   if (absl::StrContains(options.datePattern, '%'))
     option.refuse("a pattern in letters, such as 'dd/MM/yyyy HH:mm'");
   (void)DatePattern(options.datePattern);
+
+  // These are valid patterns, and nearly always slips that would give wrong dates in silence.
+  std::string letters = options.datePattern;
+  RE2::GlobalReplace(&letters, "'[^']*'", "");
+  const auto has = [&](std::string_view any) {
+    return letters.find_first_of(any) != std::string::npos;
+  };
+  if ((has("Y") && !has("w")) || (has("D") && has("ML")) || (has("d") && !has("ML")) ||
+      (has("m") && !has("HhKk")) || (has("hK") && !has("a")))
+    option.refuse(
+        "a pattern such as 'dd/MM/yyyy HH:mm', where case matters: MM is the month and mm the "
+        "minute, and hh needs a for AM or PM");
 }
 
 void setDecimalSeparator(CopyOptions& options, const Property& option) {
@@ -92,7 +105,9 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
     {"DELIMITER", Use::Text,
      [](CopyOptions& all, const Property& one) { all.delimiter = characterOf(one); }},
     {"QUOTE", Use::Text,
-     [](CopyOptions& all, const Property& one) { all.quote = characterOf(one); }},
+     [](CopyOptions& all, const Property& one) {
+       all.quote = one.word().empty() ? '\0' : characterOf(one);
+     }},
     {"ESCAPE", Use::Text,
      [](CopyOptions& all, const Property& one) { all.escape = characterOf(one); }},
     {"NULL", Use::Text,
@@ -103,6 +118,8 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
     {"DATEFORMAT", Use::Text, setDatePattern},
     {"DECIMAL_SEPARATOR", Use::Text, setDecimalSeparator},
     {"BINARY_ENCODING", Use::Text, setBinary},
+    {"POSTGRES", Use::Text,
+     [](CopyOptions& all, const Property& one) { all.isForPostgres = one.flag(); }},
     {"THOUSANDS", Use::TextLoad,
      [](CopyOptions& all, const Property& one) { all.thousands = one.text(); }},
     {"ARRAY_SEPARATOR", Use::TextLoad,
@@ -179,6 +196,12 @@ CopyOptions copyOptionsOf(const DefinitionContext& context, const ast::Copy& cop
       "NULL cannot hold the delimiter, the quote or a line break");
   refuseIf(options.thousands == std::string(1, options.decimalSeparator),
            "THOUSANDS must differ from DECIMAL_SEPARATOR");
+  refuseIf(options.quote == '\0' && !copy.isLoad, "An export needs a QUOTE");
+  refuseIf(!copy.isLoad && std::ranges::none_of(given, namesFormat) &&
+               RE2::PartialMatch(
+                   path, R"((?i)\.(jsonl?|ndjson|xlsx?|ods|xml|orc|avro|zip|zst|bz2|xz)(\.gz)?$)"),
+           "An export is CSV, TSV or Parquet, and the path names another format. FORMAT CSV writes "
+           "CSV there all the same");
   refuseIf(options.format == Format::Parquet && copy.isLoad && path.empty(),
            "Parquet is read from its end, and so from a file and not from STDIN");
   return options;

@@ -115,6 +115,7 @@ void Cursors::execute(const ast::CursorStatement& statement, std::span<const Typ
       require(find(name).isOpen(), "is not open");
       return find(name).fetch(countOf(statement, binds), cancellation,
                               fetched.emplace(columnsOf(name)).rows());
+    case ast::CursorStatement::Action::CloseAll: return cursors_.clear();
     case ast::CursorStatement::Action::Close: (void)find(name); cursors_.erase(name.text);
   }
 }

@@ -104,6 +104,9 @@ std::string DefinitionContext::evaluatePath(const ast::Expression& expression,
   if (text.empty() || text.find('\0') != std::string_view::npos ||
       text.find("://") != std::string_view::npos)
     failAt(expression.position, ErrorCode::BadProperty, "{} takes a path on this machine.", what);
+  if (text.starts_with("~/"))
+    failAt(expression.position, ErrorCode::BadProperty,
+           "Only a shell knows what ~ stands for. Give {} the whole path.", what);
   const std::filesystem::path path = std::filesystem::absolute(text).lexically_normal();
   return path.has_filename() ? path : path.parent_path();
 }

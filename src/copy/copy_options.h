@@ -25,7 +25,7 @@ struct CopyOptions {
   // A load works these two out if they are absent.
   std::optional<char> delimiter;
   std::optional<bool> hasHeader;
-  char quote = '"';
+  char quote = '"';  // NUL for none.
   std::optional<char> escape;
   std::string encoding;  // Empty for UTF-8.
   std::string nullText;
@@ -35,6 +35,9 @@ struct CopyOptions {
   std::string arraySeparator = ":";
   Binary binary = Binary::Base64;
 
+  // Every line is a row, and an export spells values as PostgreSQL does.
+  bool isForPostgres = false;
+
   std::size_t skippedLines = 0;
   bool skipsBadRows = false;
   bool isSafeForSpreadsheets = false;
@@ -43,7 +46,7 @@ struct CopyOptions {
   [[nodiscard]] files::CsvDialect dialectWith(char separator) const {
     if (format == Format::Text)
       return {.delimiter = separator, .quote = std::nullopt, .keepsEmptyLines = true};
-    return {separator, quote, escape};
+    return {separator, quote == '\0' ? std::nullopt : std::optional(quote), escape, isForPostgres};
   }
 };
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <absl/strings/match.h>
+#include <absl/time/time.h>
 #include "common/text.h"
 #include "copy/export.h"
 #include "functions/date_pattern.h"
@@ -41,7 +43,8 @@ class CsvExport final : public Export {
         if (i > 0) text_ += delimiter_;
         addField(batch.columns[i], row, columns_[i].type);
       }
-      if (!isPostgresText() && text_.size() - start == columns_.size() - 1)
+      if (!isPostgresText() && !options_.isForPostgres &&
+          text_.size() - start == columns_.size() - 1)
         text_.insert(start, nullRowMark);
       text_ += '\n';
     }
@@ -56,6 +59,8 @@ class CsvExport final : public Export {
       text_ += options_.nullText;
     } else if (type.isText() || type.id == TypeId::Json) {
       addText(values.at<std::string_view>(row), /*mayBeFormula=*/true);
+    } else if (type.isArray() && options_.isForPostgres) {
+      addText(spellInBraces(values.at<std::string_view>(row), type), /*mayBeFormula=*/false);
     } else {
       addText(type.isArray() ? spellArray(values.at<std::string_view>(row), type)
                              : spell(values, row, type),
@@ -66,10 +71,18 @@ class CsvExport final : public Export {
   [[nodiscard]] std::string spell(const Vector& values, std::size_t row,
                                   const DataType& type) const {
     if (type.isBinary()) return spellBinary(values.at<std::string_view>(row));
-    if (dates_ && type.isTemporal())
-      return dates_->format(type.id == TypeId::Timestamp
-                                ? values.at<Timestamp>(row)
-                                : calendar::fromMillis(values.at<std::int64_t>(row)));
+    if (type.isTemporal() && (dates_ || options_.isForPostgres)) {
+      const Timestamp instant = type.id == TypeId::Timestamp
+                                    ? values.at<Timestamp>(row)
+                                    : calendar::fromMillis(values.at<std::int64_t>(row));
+      if (dates_) return dates_->format(instant);
+      return absl::FormatTime(
+          "%E4Y-%m-%d %H:%M:%E*S+00",
+          absl::FromUnixSeconds(instant.seconds) + absl::Microseconds(instant.nanos / 1000),
+          absl::UTCTimeZone());
+    }
+    if (type.id == TypeId::Boolean && options_.isForPostgres)
+      return values.at<std::int64_t>(row) != 0 ? "t" : "f";
     std::string text = withPhysical(values.physical,
                                     [&]<typename T>() { return toText(values.at<T>(row), type); });
     if (type.isNumber()) std::ranges::replace(text, '.', options_.decimalSeparator);
@@ -79,7 +92,8 @@ class CsvExport final : public Export {
   [[nodiscard]] std::string spellBinary(std::string_view bytes) const {
     switch (options_.binary) {
       case CopyOptions::Binary::Base64: return absl::Base64Escape(bytes);
-      case CopyOptions::Binary::Hex: return (isPostgresText() ? "\\x" : "") + text::toHex(bytes);
+      case CopyOptions::Binary::Hex:
+        return (isPostgresText() || options_.isForPostgres ? "\\x" : "") + text::toHex(bytes);
       case CopyOptions::Binary::Ascii: break;
     }
     return std::string(bytes);
@@ -105,6 +119,22 @@ class CsvExport final : public Export {
     return list + ']';
   }
 
+  [[nodiscard]] std::string spellInBraces(std::string_view array, const DataType& type) const {
+    const VectorBuffer elements = arrays::decode(array, type);
+    std::string list = "{";
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+      if (i > 0) list += ',';
+      const std::string text =
+          elements.isNull(i) ? "NULL" : spell(elements.view(i), 0, type.elementType());
+      const bool isBare =
+          elements.isNull(i) || (!text.empty() && !absl::EqualsIgnoreCase(text, "NULL") &&
+                                 text.find_first_of("{},\"\\ \t\n\r\v\f") == std::string::npos);
+      list +=
+          isBare ? text : '"' + absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}}) + '"';
+    }
+    return list + '}';
+  }
+
   void addText(std::string_view value, bool mayBeFormula) {
     std::string guarded;
     if (mayBeFormula && options_.isSafeForSpreadsheets && !value.empty() &&
@@ -121,7 +151,8 @@ class CsvExport final : public Export {
     }
     const bool escapes = options_.escape && value.find(*options_.escape) != std::string_view::npos;
     if (!escapes && !text::trimWhitespace(value).empty() && value != options_.nullText &&
-        value != nullRowMark && value.find_first_of(special_) == std::string_view::npos) {
+        value != nullRowMark && value != "\\." &&
+        value.find_first_of(special_) == std::string_view::npos) {
       text_ += value;
       return;
     }

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include <re2/re2.h>
 #include "common/near_names.h"
 #include "common/text.h"
 #include "copy/field_reader.h"
@@ -190,6 +191,25 @@ class Reading {
 };
 
 }  // namespace
+
+QuoteCheck::QuoteCheck(const files::CsvDialect& dialect) : quote_(dialect.quote) {
+  if (!quote_) return;
+  const auto literal = [](char byte) {
+    return fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
+  };
+  const bool escapes = dialect.escape && dialect.escape != quote_;
+  const std::string escape = escapes ? literal(*dialect.escape) : "";
+  const std::string pattern = fmt::format(
+      R"((?s)(?:(?:{q}(?:[^{q}{e}]|{q}{q}{escaped})*{q} *|(?:[^{q}{d}{e}\r\n]{escaped})(?:[^{d}{e}\r\n]{escaped})*)?[{d}\r\n])*)",
+      fmt::arg("q", literal(*quote_)), fmt::arg("d", literal(dialect.delimiter)),
+      fmt::arg("e", escape), fmt::arg("escaped", escapes ? '|' + escape + '.' : ""));
+  rows_ = std::make_shared<const RE2>(pattern, RE2::Latin1);
+}
+
+bool QuoteCheck::passes(std::string_view wholeRows) const {
+  return !quote_ || wholeRows.find(*quote_) == std::string_view::npos ||
+         RE2::FullMatch(wholeRows, *rows_);
+}
 
 bool isBlank(const files::CsvRows& rows, std::size_t row, bool quotesAll) {
   return std::ranges::all_of(rows.columns, [&](const auto& column) {

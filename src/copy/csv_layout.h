@@ -4,8 +4,13 @@
 #include <optional>
 #include <vector>
 
+#include <memory>
 #include "copy/text_input.h"
 #include "schema/table.h"
+
+namespace re2 {
+class RE2;
+}
 
 namespace bennu {
 
@@ -22,6 +27,19 @@ struct CsvLayout {
   std::vector<std::optional<std::size_t>> fields;
   bool hasHeader = false;
   bool quotesAll = false;  // Even what needs no quotes. So they do not tell "" from nothing.
+};
+
+// Finds text after a field's closing quote, which the parser would join to the field. It most often
+// means that an earlier quote was never closed, and has swallowed the rows between. Thread-safe.
+class QuoteCheck {
+ public:
+  explicit QuoteCheck(const files::CsvDialect& dialect);
+
+  [[nodiscard]] bool passes(std::string_view wholeRows) const;
+
+ private:
+  std::optional<char> quote_;
+  std::shared_ptr<const re2::RE2> rows_;
 };
 
 // Drops the header and what is above it from `input`. Throws 201 if the file could be read two

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "common/bytes.h"
 #include "common/text.h"
 #include "copy/field_reader.h"
 #include "copy/load.h"
@@ -19,6 +20,7 @@ struct FileInfo {
   std::string name;
   char lineEnd = '\n';
   CsvLayout layout;
+  QuoteCheck quotes{layout.dialect};
   std::vector<std::size_t> fieldOfColumn;
 };
 
@@ -136,12 +138,12 @@ class PieceReader final : public Source::Reader {
   }
 
  private:
-  [[nodiscard]] bool isText() const { return load_.options.format == CopyOptions::Format::Text; }
+  [[nodiscard]] bool keepsEmptyRows() const { return file_->layout.dialect.keepsEmptyLines; }
 
   // The row that ends PostgreSQL's text, or that has only NULLs.
   [[nodiscard]] bool hasMark(std::size_t row) const {
     const files::CsvField& first = rows_.columns.front()[row];
-    if (isText()) return first.text == "\\.";
+    if (keepsEmptyRows()) return first.text == "\\." && !first.isQuoted;
     const auto isEmpty = [&](const auto& column) {
       return column[row].text.empty() && !column[row].isQuoted;
     };
@@ -150,13 +152,14 @@ class PieceReader final : public Source::Reader {
   }
 
   [[nodiscard]] bool isPassedOver(std::size_t row) const {
-    return isText() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
+    return keepsEmptyRows() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
   }
 
   bool readAtOnce() {
     std::optional<files::CsvRows> parsed = files::library().parseCsv(
         rest_, file_->layout.dialect, file_->layout.fields.size(), batchRows);
-    if (!parsed || parsed->count == 0) return false;
+    if (!parsed || parsed->count == 0 || !file_->quotes.passes(rest_.substr(0, parsed->bytes)))
+      return false;
     rows_ = std::move(*parsed);
     for (std::size_t row = 0; row < rows_.count; ++row) {
       if (isPassedOver(row) || hasMark(row)) return false;
@@ -193,7 +196,7 @@ class PieceReader final : public Source::Reader {
   void readRowByRow() {
     gathered_.reset();
     for (std::size_t count = 0; count < batchRows; ++count) {
-      if (!isText()) rest_ = text::trimLeft(rest_, "\r\n");
+      if (!keepsEmptyRows()) rest_ = text::trimLeft(rest_, "\r\n");
       if (rest_.empty()) break;
       const std::int64_t line = currentLine();
       try {
@@ -223,7 +226,11 @@ class PieceReader final : public Source::Reader {
       fail(ErrorCode::IllegalData,
            "A quote is opened and never closed, which takes in the rest of the file.");
     }
-    rest_.remove_prefix(rows_.bytes);
+    if (!file_->quotes.passes(takeBytes(rest_, rows_.bytes))) {
+      fail(ErrorCode::IllegalData,
+           "A field goes on after its closing quote, so a quote may be missing. If a backslash "
+           "marks quotes, give ESCAPE; if they are plain text, QUOTE ''.");
+    }
     if (isPassedOver(0)) return false;
     if (const std::size_t width = file_->layout.fields.size(); rows_.columns.size() != width)
       failWidth(width);

@@ -62,6 +62,31 @@ std::string unescaped(std::string_view text) {
   return result.append(text);
 }
 
+using Items = std::vector<std::optional<std::string>>;
+
+// What stands between the brackets of PostgreSQL's {a,"b"}, Python's ['a', 'b'] or DuckDB's [a, b].
+Items itemsBetweenCommas(std::string_view list, bool hasSingleQuotes) {
+  static const re2::LazyRE2 doubled{R"re((?s)\s*"((?:[^"\\]|\\.)*)"\s*(,|$))re"};
+  static const re2::LazyRE2 single{R"((?s)\s*'((?:[^'\\]|\\.)*)'\s*(,|$))"};
+  static const re2::LazyRE2 bare{R"(\s*([^,"{}\\]+?)\s*(,|$))"};
+  Items items;
+  std::string item;
+  for (std::string comma = trimmed(list).empty() ? "" : ","; !comma.empty();) {
+    if (RE2::Consume(&list, *doubled, &item, &comma) ||
+        (hasSingleQuotes && RE2::Consume(&list, *single, &item, &comma))) {
+      items.emplace_back(unescaped(item));
+    } else if (RE2::Consume(&list, *bare, &item, &comma)) {
+      const bool isNull =
+          text::equalsIgnoringCase(item, "NULL") || (hasSingleQuotes && item == "None");
+      items.push_back(isNull ? std::nullopt : std::optional(item));
+    } else {
+      fail(ErrorCode::IllegalData,
+           "An array in brackets needs plain values with commas between them.");
+    }
+  }
+  return items;
+}
+
 template <typename Number>
 bool parseAll(std::string_view text, Number& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -128,7 +153,8 @@ void FieldReader::readValue(std::string_view text, const DataType& type, VectorB
 
 // A list in JSON, or else the elements with a separator between them.
 std::string FieldReader::readArray(std::string_view text) const {
-  std::vector<std::optional<std::string>> items;
+  Items items;
+  const bool isInBrackets = text.starts_with('[') && text.ends_with(']');
   const nlohmann::json list = text.starts_with('[')
                                   ? nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false)
                                   : nlohmann::json();
@@ -140,6 +166,8 @@ std::string FieldReader::readArray(std::string_view text) const {
           item.is_null() ? std::nullopt
                          : std::optional(item.is_string() ? item.get<std::string>() : item.dump()));
     }
+  } else if (isInBrackets || (text.starts_with('{') && text.ends_with('}'))) {
+    items = itemsBetweenCommas(text.substr(1, text.size() - 2), isInBrackets);
   } else {
     for (const std::string_view item : absl::StrSplit(text, options_.arraySeparator))
       items.emplace_back(item.empty() ? std::nullopt : std::optional(item));
@@ -187,8 +215,8 @@ void FieldReader::failNumber(std::string_view text, std::string_view wanted) {
   std::string_view hint;
   if (RE2::FullMatch(text, *separated)) {
     hint =
-        " If it has a decimal comma or marks its thousands, say so with DECIMAL_SEPARATOR ',' or "
-        "THOUSANDS ','.";
+        " If it has a decimal comma, give DECIMAL_SEPARATOR ','; if it marks its thousands, give "
+        "that mark as THOUSANDS.";
   } else if (text.size() <= 4 && std::ranges::none_of(text, absl::ascii_isdigit)) {
     hint = " If it stands for no value, name it with the option NULL.";
   }

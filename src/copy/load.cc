@@ -33,6 +33,8 @@ void requireOpenRanges(const Table& table, const Column& column, const Vector& v
 
 std::vector<std::string> expandPath(const std::string& path) {
   if (std::error_code ignored; std::filesystem::exists(path, ignored)) return {path};
+  if (path.find("**") != std::string::npos)
+    fail(ErrorCode::Io, "A glob takes one * for each level of folders, and {} has **.", path);
   glob_t found{};
   const absl::Cleanup release = [&] { ::globfree(&found); };
   // NOLINTNEXTLINE(concurrency-mt-unsafe): only with GLOB_TILDE.

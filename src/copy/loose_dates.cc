@@ -22,6 +22,7 @@ const re2::LazyRE2 nameAfterYear{R"((\d{4})[-/ ]([A-Za-z]{3,9})[-/ ](\d{1,2}))"}
 const re2::LazyRE2 nameAfterDay{
     R"((\d{1,2})(?:st|nd|rd|th|\.)?[-/ ]?([A-Za-z]{3,9})\.?,?[-/ ]?(\d{4}))"};
 const re2::LazyRE2 nameFirst{R"(([A-Za-z]{3,9})\.?[- ](\d{1,2})(?:st|nd|rd|th)?,?[- ](\d{4}))"};
+const re2::LazyRE2 earlyYear{R"(00\d\d)"};
 const re2::LazyRE2 timeOfDay{
     R"((?i)(?:T|,? +)?(\d{1,2})(:\d\d(?::\d\d(?:\.\d{1,9})?)?) ?([AP]M)? ?(?:UTC|GMT|Z)? ?([-+][\d:]+)?)"};
 
@@ -85,7 +86,12 @@ std::optional<std::string> LooseDates::takeDay(std::string_view& text) const {
 Timestamp LooseDates::read(std::string_view text, bool mayBeTimeOnly) const {
   // Dates and timestamps may stand side by side, and one pattern fits only one of them.
   try {
-    if (pattern_) return pattern_->parse(text, utc_);
+    constexpr std::int64_t year100 = -59'011'459'200;
+    // Against yyyy, a year of two digits would be taken for one in the first century.
+    const std::optional<Timestamp> instant =
+        pattern_ ? std::optional(pattern_->parse(text, utc_)) : std::nullopt;
+    if (instant && (instant->seconds >= year100 || RE2::PartialMatch(text, *earlyYear)))
+      return *instant;
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
   }
   // A year or a month alone would pass for ISO 8601, and is more likely a number in the wrong

@@ -24,6 +24,7 @@ class ParquetLoad final : public Load {
       for (FoundFile& file : findFiles(path, cancellation)) {
         progress_.expect(ProgressMeter::Phase::Loading, file.bytes);
         files_.emplace_back(path, std::move(file));
+        if (files_.back().second.path.empty()) addLevelsAbove(files_.size() - 1);
       }
     }
     if (files_.empty()) fail(ErrorCode::Io, "There are no files in {}.", paths.front());
@@ -48,6 +49,19 @@ class ParquetLoad final : public Load {
  private:
   [[nodiscard]] ParquetFilePtr open(std::size_t number) const {
     return keeper_.open({.place = {files_[number].first, files_[number].second.path}});
+  }
+
+  // For a file that is named by itself: the folders that give a column which it does not have.
+  void addLevelsAbove(std::size_t number) {
+    auto& [path, found] = files_[number];
+    for (const FoundFile::Level& level : levelsOf(path)) {
+      const std::optional<std::size_t> place = findColumnNamed(target_.columns, level.name);
+      const auto isIt = [&](const files::Field& field) {
+        return findColumnNamed(target_.columns, field.name) == place;
+      };
+      if (place && std::ranges::none_of(open(number)->footer().fields(), isIt))
+        found.levels.push_back(level);
+    }
   }
 
   // Those of the target that it has. Any other would be lost in silence.

@@ -23,7 +23,7 @@ struct Name {
 };
 
 struct TableName {
-  std::optional<std::string> schema;
+  std::optional<std::string> schema;  // Empty for DEFAULT.
   Name name;
 };
 
@@ -259,7 +259,7 @@ struct Query {
 };
 
 struct CursorStatement {
-  enum class Action : std::uint8_t { Declare, Open, Fetch, Close };
+  enum class Action : std::uint8_t { Declare, Open, Fetch, Close, CloseAll };
   Action action = Action::Declare;
   Name name;
   std::string query;  // Of DECLARE, as it was written.

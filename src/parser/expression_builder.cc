@@ -128,7 +128,8 @@ std::string AstBuilder::build(Rule::AliasContext* rule) { return nameOf(rule->st
 
 ast::TableName AstBuilder::build(Rule::TableNameContext* rule) {
   ast::TableName table{.name = nameOf(rule->stop)};
-  if (rule->DOT()) table.schema = nameOf(rule->start).text;
+  if (rule->DOT())
+    table.schema = rule->start->getType() == Rule::DEFAULT ? "" : nameOf(rule->start).text;
   table.name.position = positionOf(rule->start);
   return table;
 }

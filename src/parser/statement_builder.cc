@@ -107,6 +107,7 @@ ast::ValuesRow AstBuilder::build(Rule::ValuesRowContext* rule) {
 
 ast::CursorStatement AstBuilder::build(Rule::CursorStatementContext* rule) {
   using enum ast::CursorStatement::Action;
+  if (rule->ALL()) return {.action = CloseAll};
   ast::CursorStatement cursor{.action = rule->OPEN_() ? Open : Close, .name = build(rule->name())};
   if (rule->FETCH()) cursor.action = Fetch;
   if (rule->count()) cursor.count = buildToken(rule->count()->start);

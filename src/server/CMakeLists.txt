@@ -6,7 +6,7 @@ find_package(CLI11 CONFIG REQUIRED)
 add_library(bennu_protocol STATIC
   catalog_views.cc copy_command.cc errors.cc message.cc sql_tokens.cc translation.cc types.cc value_reader.cc value_writer.cc)
 target_include_directories(bennu_protocol PUBLIC .. ../../include)
-target_link_libraries(bennu_protocol PUBLIC absl::strings absl::time fmt::fmt PRIVATE bennu_warnings)
+target_link_libraries(bennu_protocol PUBLIC absl::strings absl::time fmt::fmt PRIVATE bennu_warnings re2::re2)
 
 add_library(bennu_server SHARED
   channel.cc copy_streams.cc login.cc metrics_endpoint.cc scram.cc server.cc session.cc session_commands.cc statements.cc

@@ -43,6 +43,7 @@ void CopyCommand::addDefaults(std::string& sql) const {
   add("HEADER", "false");
   add("DELIMITER", {&delimiter, 1});
   add("BINARY_ENCODING", "hex");
+  add("POSTGRES", "true");
   if (hasBrackets) sql += ')';
 }
 

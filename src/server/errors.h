@@ -19,6 +19,7 @@ struct ClientError : std::runtime_error {
   std::string state;
   int code = 0;              // Bennu's, if it is one of the engine's.
   std::size_t position = 0;  // In characters from 1, or zero.
+  std::string_view routine;  // PostgreSQL's, where drivers act on that.
 };
 
 // One that ends the connection.

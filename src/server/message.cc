@@ -67,6 +67,7 @@ void writeError(std::string& out, std::string_view severity, const ClientError& 
       .text(error.state)
       .number('M')
       .text(error.what());
+  if (!error.routine.empty()) message.number('R').text(error.routine);
   if (error.position > 0) message.number('P').text(std::to_string(error.position));
   message.number('\0');
 }

@@ -101,6 +101,7 @@ class Formats {
   [[nodiscard]] bool isBinary(std::size_t index) const {
     return !codes_.empty() && codes_[codes_.size() == 1 ? 0 : index] == 1;
   }
+  [[nodiscard]] bool isForEach() const { return codes_.size() > 1; }
   void requireCount(std::size_t count) const;
 
  private:

@@ -193,6 +193,7 @@ class Server::Listener {
       if (const std::optional<ClientError> farewell = converse(client, channel))
         writeError(channel.out(), "FATAL", *farewell);
       channel.flush();
+      client.socket.sayGoodbye();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
                                        // There is no one left to tell.
     }

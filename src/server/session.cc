@@ -28,13 +28,14 @@ Session::Session(Channel& channel, Interrupter& interrupter, Connection connecti
     : channel_(channel),
       interrupter_(interrupter),
       connection_(std::move(connection)),
-      identity_{startup.user, startup.database.empty() ? startup.user : startup.database,
-                key.processId},
+
       block_(connection_),
       commands_(connection_, block_, channel.out()),
-      context_{connection_, commands_, identity_, [this] {
-                 return interrupter_.isShuttingDown() || channel_.socket().hasPeerGone();
-               }} {
+      context_{
+          connection_,
+          commands_,
+          {startup.user, startup.database.empty() ? startup.user : startup.database, key.processId},
+          [this] { return interrupter_.isShuttingDown() || channel_.socket().hasPeerGone(); }} {
   commands_.start(startup.settings);
   MessageWriter(channel_.out(), 'K').number(key.processId).number(key.secret);
   endBatch();
@@ -139,14 +140,35 @@ void Session::bind(const Bind& bind) {
     refuse(states::protocolViolation, "The statement takes {} binds, and was given {}.",
            types.size(), bind.values.size());
   portal.statement = portal.prepared->take();
-  for (std::size_t i = 0; portal.statement && i < portal.prepared->translation()->bindCount();
-       ++i) {
-    const std::optional<std::string_view>& bytes = bind.values[i];
-    bindValue(*portal.statement, static_cast<int>(i) + 1,
-              bytes ? readValue(*bytes, types[i], bind.valueFormats.isBinary(i)) : BindValue());
-  }
+  if (portal.statement) bindValues(portal, bind);
   portals_.emplace(bind.portal, std::move(portal));
   reply('2');
+}
+
+void Session::bindValues(Portal& portal, const Bind& bind) {
+  const std::vector<Oid>& types = portal.prepared->parameterTypes();
+  const Translation& translation = *portal.prepared->translation();
+  std::vector<int> nulls;
+  for (std::size_t i = 0; i < translation.bindCount(); ++i) {
+    const std::optional<std::string_view>& bytes = bind.values[i];
+    const int index = static_cast<int>(i) + 1;
+    if (bytes) {
+      bindValue(*portal.statement, index,
+                readValue(*bytes, types[i], bind.valueFormats.isBinary(i)));
+    } else {
+      nulls.push_back(index);
+    }
+  }
+  // The engine's NULL has no type, and the client may keep the columns of this run for later ones.
+  if (!nulls.empty() && translation.onlyReads()) {
+    for (const int index : nulls) bindValue(*portal.statement, index, sampleOf(types[index - 1]));
+    try {
+      portal.columns = columnsOf(portal.statement->getMetaData());
+    } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
+      // A NULL may stand where no value of its type could.
+    }
+  }
+  for (const int index : nulls) portal.statement->setNull(index);
 }
 
 void Session::describeStatement(std::string_view name) {
@@ -171,8 +193,10 @@ void Session::describePortal(const std::string& name) {
   // Nearly always its run comes next, and gives the columns at no cost.
   if (const Message next = channel_.peek(); next.type == 'E' && Execute(next.body).portal == name)
     return execute(Execute(channel_.take().body), /*describes=*/true);
-  if (portal.statement && !portal.hasRun)
-    portal.columns = portal.prepared->describe(*portal.statement);
+  if (portal.statement && !portal.hasRun) {
+    if (portal.columns.empty()) portal.columns = portal.prepared->describe(*portal.statement);
+    portal.prepared->described = portal.columns;
+  }
   writeDescription(channel_.out(), portal.columns, portal.formats);
 }
 
@@ -213,6 +237,7 @@ void Session::runPortal(Portal& portal, std::int64_t mostRows, bool isAlone,
   const bool isFirst = !std::exchange(portal.hasRun, true);
   if (isFirst && description != Description::None) prepared.described.reset();
   if (isFirst) start(portal);
+  if (!prepared.translation()->onlyReads()) block_.afterWrite();
   if (description == Description::Always || (description == Description::OfAnyRows && portal.rows))
     writeDescription(out, portal.columns, portal.formats);
 
@@ -243,18 +268,27 @@ std::string Session::runCommand(std::span<const Token> tokens) {
 
 void Session::start(Portal& portal) {
   PreparedStatement& statement = *portal.statement;
+  Prepared& prepared = *portal.prepared;
   statement.setQueryTimeout(commands_.timeout());
+  // A write that returns rows must be refused before it commits.
+  const bool hasColumns =
+      (prepared.described && !prepared.described->empty()) || portal.formats.isForEach();
+  if (hasColumns && !prepared.translation()->onlyReads()) {
+    const ResultSetMetaData columns = statement.getMetaData();
+    prepared.requireAsDescribed(columns);
+    if (columns.getColumnCount() > 0) portal.formats.requireCount(columns.getColumnCount());
+  }
   if (const std::optional<CopyCommand>& copy = portal.prepared->translation()->copy()) {
     runCopy(statement, *copy);
   } else if (statement.execute()) {
     portal.rows = statement.getResultSet();
-    std::optional<std::vector<WireColumn>>& described = portal.prepared->described;
     const ResultSetMetaData columns = portal.rows->getMetaData();
-    if (!described) described = columnsOf(columns);
-    if (std::ssize(*described) != columns.getColumnCount())
-      refuse(states::notSupported,
-             "The statement's columns have changed since it was described. Prepare it again.");
-    portal.columns = *described;
+    prepared.requireAsDescribed(columns);
+    if (!prepared.described)
+      prepared.described = std::ssize(portal.columns) == columns.getColumnCount()
+                               ? portal.columns
+                               : columnsOf(columns);
+    portal.columns = *prepared.described;
     portal.formats.requireCount(portal.columns.size());
   }
   for (const std::string& warning : statement.getWarnings())

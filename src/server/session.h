@@ -30,6 +30,7 @@ class Session {
   void query(std::string_view body);
   void parse(const Parse& parse);
   void bind(const Bind& bind);
+  void bindValues(Portal& portal, const Bind& bind);
   void describeStatement(std::string_view name);
   void describePortal(const std::string& name);
   void execute(const Execute& execute, bool describes);
@@ -46,7 +47,7 @@ class Session {
   Channel& channel_;
   Interrupter& interrupter_;
   Connection connection_;
-  Identity identity_;
+
   TransactionBlock block_;
   SessionCommands commands_;
   StatementContext context_;

@@ -158,7 +158,8 @@ void SessionCommands::start(const std::map<std::string, std::string>& settings) 
 
 bool SessionCommands::isOne(std::span<const Token> tokens) {
   return tokens.front().isOneOf({"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT",
-                                 "SAVEPOINT", "RELEASE", "SET", "RESET", "DISCARD", "DEALLOCATE"});
+                                 "SAVEPOINT", "RELEASE", "SET", "RESET", "DISCARD", "DEALLOCATE",
+                                 "UNLISTEN"});
 }
 
 std::string SessionCommands::run(std::span<const Token> tokens) {
@@ -167,6 +168,11 @@ std::string SessionCommands::run(std::span<const Token> tokens) {
   if (first.isOneOf({"SAVEPOINT", "RELEASE"}))
     refuse(states::notSupported, "Savepoints are not supported.");
   if (first.is("DEALLOCATE")) return tokens.back().is("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE";
+  // Pools send these, and there is nothing for them to undo.
+  if (first.is("UNLISTEN")) return "UNLISTEN";
+  if (first.is("DISCARD") && next.peek().isOneOf({"TEMP", "TEMPORARY", "PLANS", "SEQUENCES"}))
+    return "DISCARD";
+  if (first.is("DISCARD") && next.peek().is("ALL")) connection_.execute("CLOSE ALL");
   if (first.is("SET")) {
     runSet(next);
     return "SET";
@@ -195,11 +201,11 @@ void SessionCommands::runSet(TokenReader& next) {
   if (next.accept({"SESSION", "CHARACTERISTICS", "AS", "TRANSACTION"}))
     return block_.setDefault(takeMode(next));
   if (next.accept({"TRANSACTION"})) {
-    const TransactionMode mode = takeMode(next);
-    if (!block_.isIdle()) block_.setMode(mode);
-    return;
+    block_.setMode(takeMode(next));
+    return block_.beforeStatement(/*isAlone=*/false, /*onlyReads=*/true);
   }
   if (next.accept({"LOCAL"})) refuse(states::notSupported, "SET LOCAL is not supported.");
+  if (next.accept({"SESSION", "AUTHORIZATION", "DEFAULT"})) return requireEnd(next);
   next.accept({"SESSION"});
   const std::string name = takeName(next);
   if (next.peek().isOneOf({"=", "TO"})) next.take();
@@ -226,6 +232,7 @@ void SessionCommands::set(const std::string& name, const std::string& value) {
 }
 
 void SessionCommands::apply(const std::string& name, const std::string& value) {
+  if (name == "bennu.insert_as_upsert" || name == "search_path") ++version_;
   if (name == "bennu.insert_as_upsert") makesUpserts_ = switchOf(name, value);
   if (name == "default_transaction_isolation")
     block_.setDefault({.isolation = isolationNamed(value)});

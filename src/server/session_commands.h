@@ -25,6 +25,8 @@ class SessionCommands {
   // If the statement is the SHOW of a setting, a query that gives its present value.
   [[nodiscard]] std::optional<std::string> queryFor(std::span<const Token> tokens) const;
 
+  // It changes with the settings that a translation depends on.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] bool makesUpserts() const { return makesUpserts_; }
   [[nodiscard]] std::chrono::milliseconds timeout() const { return timeout_; }
 
@@ -40,6 +42,7 @@ class SessionCommands {
   // By their names in lower case. They hold only what has been set.
   std::map<std::string, std::string> initial_;
   std::map<std::string, std::string> values_;
+  std::uint64_t version_ = 0;
   bool makesUpserts_ = false;
   std::chrono::milliseconds timeout_{0};
 };

@@ -13,17 +13,20 @@ Prepared::Prepared(const StatementContext& context, std::shared_ptr<const std::s
       tokens_(std::move(tokens)),
       types_(std::move(types)) {
   if (tokens_.empty() || SessionCommands::isOne(tokens_)) return;
-  translation_.emplace(*script_, tokens_, context.identity, context.commands.makesUpserts());
-  if (context.commands.queryFor(tokens_)) return;
-  try {
-    statement_ = prepare(translation_->sql());
-    if (!translation_->upsertedTable().empty()) requireKey(translation_->upsertedTable());
-    settleTypes();
-  } catch (const SQLException& error) {
-    throw placed(error);
-  }
-  // Only what the server runs itself is read again.
-  tokens_ = {};
+  translate();
+  if (statement_) settleTypes();
+}
+
+void Prepared::translate() try {
+  Identity identity = context_.identity;
+  identity.schema = context_.connection.getSchema();
+  translation_.emplace(*script_, tokens_, identity, context_.commands.makesUpserts());
+  if (context_.commands.queryFor(tokens_)) return;
+  statement_ = prepare(translation_->sql());
+  if (!translation_->upsertedTable().empty()) requireKey(translation_->upsertedTable());
+  settingsVersion_ = context_.commands.version();
+} catch (const SQLException& error) {
+  throw placed(error);
 }
 
 std::shared_ptr<PreparedStatement> Prepared::prepare(const std::string& sql) const {
@@ -34,7 +37,7 @@ std::shared_ptr<PreparedStatement> Prepared::prepare(const std::string& sql) con
   return statement;
 }
 
-void Prepared::settleTypes() {
+void Prepared::settleTypes() try {
   const auto isUnspecified = [](Oid type) {
     return type == oids::unspecified || type == oids::unknown;
   };
@@ -46,11 +49,14 @@ void Prepared::settleTypes() {
       types_[index - 1] =
           index <= binds.getParameterCount() ? oidOf(binds.getParameterType(index)) : oids::text;
   }
+} catch (const SQLException& error) {
+  throw placed(error);
 }
 
 std::shared_ptr<PreparedStatement> Prepared::take() {
   if (!translation_) return nullptr;
   if (!statement_) return prepare(context_.commands.queryFor(tokens_).value_or(""));
+  if (settingsVersion_ != context_.commands.version()) translate();
   // A run would close the rows of a portal that has it still.
   return statement_.use_count() == 1 ? statement_ : prepare(translation_->sql());
 }
@@ -69,6 +75,19 @@ std::vector<WireColumn> Prepared::describe(const PreparedStatement& statement) t
   return described.emplace(columnsOf(statement.getMetaData()));
 } catch (const SQLException& error) {
   throw placed(error);
+}
+
+void Prepared::requireAsDescribed(const ResultSetMetaData& columns) const {
+  // With binds, a type can depend on their values, which are converted to the one described.
+  const auto isSame = [&](const WireColumn& then, const WireColumn& now) {
+    return then.label == now.label && (then.type == now.type || !types_.empty());
+  };
+  if (!described || std::ranges::equal(*described, columnsOf(columns), isSame)) return;
+  ClientError changed(
+      states::notSupported,
+      "The statement's columns have changed since it was described. Prepare it again.");
+  changed.routine = "RevalidateCachedQuery";
+  throw changed;  // NOLINT(misc-throw-by-value-catch-by-reference)
 }
 
 ClientError Prepared::placed(const SQLException& error) const {

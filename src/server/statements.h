@@ -15,7 +15,7 @@ namespace bennu::server {
 struct StatementContext {
   Connection& connection;
   const SessionCommands& commands;
-  const Identity& identity;
+  Identity identity;
   // Is called while one runs. True cancels it.
   std::function<bool()> isUnwanted;
 };
@@ -36,6 +36,8 @@ class Prepared {
   [[nodiscard]] std::shared_ptr<PreparedStatement> take();
   // The columns of one that take() gave, which become those described.
   std::vector<WireColumn> describe(const PreparedStatement& statement);
+  // Throws if those of a run are not the columns that were described.
+  void requireAsDescribed(const ResultSetMetaData& columns) const;
   // The error with its place in the script.
   [[nodiscard]] ClientError placed(const SQLException& error) const;
 
@@ -45,12 +47,14 @@ class Prepared {
  private:
   [[nodiscard]] std::shared_ptr<PreparedStatement> prepare(const std::string& sql) const;
   void requireKey(const std::vector<std::string>& table) const;
+  void translate();
   void settleTypes();
 
   const StatementContext& context_;
   std::shared_ptr<const std::string> script_;
   std::vector<Token> tokens_;
   std::vector<Oid> types_;
+  std::uint64_t settingsVersion_ = 0;  // That which it was translated under.
   std::optional<Translation> translation_;
   std::shared_ptr<PreparedStatement> statement_;
 };

@@ -53,6 +53,14 @@ class TcpSocket final : public Socket {
     return ::poll(&state, 1, 0) > 0;
   }
 
+  // Tells a client that uses TLS that nothing has been cut off, and waits for no answer.
+  void sayGoodbye() {
+    if (!tls_) return;
+    SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
+    asio::error_code ignored;
+    std::ignore = tls_->shutdown(ignored);
+  }
+
   // Any thread may call these. They end the reads, or also the writes, that are waiting.
   void stopReading() const { ::shutdown(descriptor_, SHUT_RD); }
   void hangUp() const { ::shutdown(descriptor_, SHUT_RDWR); }

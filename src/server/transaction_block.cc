@@ -44,12 +44,13 @@ void TransactionBlock::rollback() {
 
 void TransactionBlock::becomeIdle() {
   state_ = State::Idle;
+  hasBatchWritten_ = false;
   setMode(default_);
 }
 
 void TransactionBlock::beforeStatement(bool isAlone, bool onlyReads) {
   if (state_ == State::Failed)
-    refuse("25P02", "A conflict has rolled the transaction back. End it with ROLLBACK.");
+    refuse("25P02", "An error has rolled the transaction back. End it with ROLLBACK.");
   if (isReadOnly_ && !onlyReads) refuse("25006", "The transaction is read-only.");
   if (!isIdle() || isAlone) return;
   connection_.execute("BEGIN");
@@ -59,12 +60,13 @@ void TransactionBlock::beforeStatement(bool isAlone, bool onlyReads) {
 void TransactionBlock::afterError(const ClientError& error) {
   constexpr int conflict = 523;
   if (state_ == State::Batch) rollback();
-  if (state_ != State::Open || error.code != conflict) return;
+  if (state_ != State::Open || (error.code != conflict && !hasBatchWritten_)) return;
   connection_.rollback();
   state_ = State::Failed;
 }
 
 void TransactionBlock::endBatch() {
+  hasBatchWritten_ = false;
   if (state_ == State::Batch) commit();
 }
 

@@ -15,8 +15,9 @@ struct TransactionMode {
 
 // PostgreSQL's states of a transaction, over a connection that has autocommit on.
 //
-// An error undoes only its statement, as in the engine. But a conflict has rolled everything back,
-// and so the block then refuses statements until the client ends it.
+// An error undoes only its statement, as in the engine. But a conflict rolls everything back, and
+// so does an error after a write of the same batch, which is atomic. The block then refuses
+// statements until the client ends it.
 class TransactionBlock {
  public:
   explicit TransactionBlock(Connection& connection) : connection_(connection) {}
@@ -37,6 +38,7 @@ class TransactionBlock {
   // A statement that is the only one of its batch commits itself, and so is retried after a
   // conflict and may be a bulk commit.
   void beforeStatement(bool isAlone, bool onlyReads);
+  void afterWrite() { hasBatchWritten_ = true; }
   void afterError(const ClientError& error);
   // Commits the statements of a batch that was in no block.
   void endBatch();
@@ -50,6 +52,7 @@ class TransactionBlock {
   State state_ = State::Idle;
   TransactionMode default_{Isolation::ReadCommitted, false};
   bool isReadOnly_ = false;
+  bool hasBatchWritten_ = false;
 };
 
 }  // namespace bennu::server

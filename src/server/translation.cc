@@ -42,7 +42,10 @@ std::optional<std::string> valueOfFunction(std::string_view name, const Identity
   if (name == "version")
     return engineLiteral(fmt::format("PostgreSQL {} (Bennu {})", postgresVersion, version()));
   if (name == "current_database") return engineLiteral(identity.database);
-  if (name == "current_schema") return "'public'";
+  if (name == "current_schema")
+    return engineLiteral(identity.schema.empty() ? "public" : identity.schema);
+  if (name == "pg_advisory_unlock_all")
+    return "NULL";  // Pools call it, and no such lock is ever held.
   if (name == "pg_backend_pid") return std::to_string(identity.processId);
   return std::nullopt;
 }
@@ -53,7 +56,8 @@ Replacement replaceName(const TokenReader& next, const Identity& identity) {
     const std::string second = lowerName(next.peek(2));
     if (const std::optional<std::string> view = catalogView(name, second, identity.database))
       return {3, fmt::format("({}) {}", *view, isAlias(next.peek(3)) ? "" : second)};
-    if (name == "public" || (name == "pg_catalog" && !second.starts_with("pg_"))) return {2, ""};
+    if (name == "public") return {2, next.peek(3).is(".") ? "" : "DEFAULT."};
+    if ((name == "pg_catalog" && !second.starts_with("pg_"))) return {2, ""};
   }
   if (next.peek(1).is("(") && next.peek(2).is(")")) {
     if (const std::optional<std::string> value = valueOfFunction(name, identity))
@@ -65,10 +69,21 @@ Replacement replaceName(const TokenReader& next, const Identity& identity) {
   return {};
 }
 
-// Whether a cast to an array follows the next token, with a type's name of one or two words.
+// The first word of the type that the next token is cast to, in either spelling.
+Token typeCastTo(const TokenReader& next) {
+  return next.peek(1).isOneOf({"::", "AS"}) ? next.peek(2) : Token();
+}
+
 bool isCastToArray(const TokenReader& next) {
-  const std::size_t after = next.peek(3).kind == Kind::Word ? 4 : 3;
-  return next.peek(1).is("::") && next.peek(2).kind == Kind::Word && next.peek(after).is("[");
+  if (typeCastTo(next).kind != Kind::Word) return false;
+  std::size_t after = 3;
+  while (next.peek(after).isOneOf({"precision", "varying", "with", "without", "time", "zone"}))
+    ++after;
+  // A length, or a precision and a scale.
+  for (const std::size_t inside : {1, 3}) {
+    if (next.peek(after).is("(") && next.peek(after + inside + 1).is(")")) after += inside + 2;
+  }
+  return next.peek(after).is("[");
 }
 
 // With the elements as text, for the cast to convert.
@@ -87,8 +102,7 @@ Replacement replaceString(const TokenReader& next) {
   if (isCastToArray(next)) return {1, arrayLiteral(value)};
   const bool isHex =
       value.starts_with("\\x") && std::ranges::all_of(value.substr(2), absl::ascii_isxdigit);
-  if (isHex && next.peek(1).is("::") && next.peek(2).is("bytea"))
-    return {3, fmt::format(" x'{}'", value.substr(2))};
+  if (isHex && typeCastTo(next).is("bytea")) return {1, fmt::format(" x'{}'", value.substr(2))};
   // The space keeps it apart from a word or a string just before it.
   return {1, (next.peek().text.starts_with('\'') ? "" : " ") + engineLiteral(value) +
                  (next.peek(1).kind == Kind::String ? " " : "")};
@@ -111,10 +125,29 @@ std::vector<std::string> tableAfterInto(TokenReader next) {
   next.accept({"INSERT", "INTO"});
   do {
     const Token part = next.take();
-    if (lowerName(part) != "public" || !next.peek().is("."))
+    if (lowerName(part) == "public" && next.peek().is(".")) {
+      parts.emplace_back();
+    } else {
       parts.push_back(part.kind == Kind::Word ? absl::AsciiStrToUpper(part.text) : part.value());
+    }
   } while (next.accept({"."}));
   return parts;
+}
+
+bool drawsFromSequence(std::span<const Token> tokens) {
+  for (TokenReader next(tokens); !next.isAtEnd();) {
+    if (next.take().is("NEXT") && (next.peek().is("VALUE") || next.peek(1).is("VALUES")))
+      return true;
+  }
+  return false;
+}
+
+// They become constants, so a definition would keep those of the connection that made it.
+void refuseSessionValues(std::span<const Token> tokens) {
+  for (const Token& token : tokens) {
+    if (token.isOneOf({"current_user", "session_user", "current_schema", "pg_backend_pid"}))
+      refuse(states::notSupported, "A definition cannot use {}.", token.text);
+  }
 }
 
 bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
@@ -167,7 +200,9 @@ void Translation::classify(std::span<const Token> tokens) {
   onlyReads_ = tag_ == "SELECT" ||
                first.isOneOf({"SHOW", "USE", "CHECK", "DECLARE", "OPEN", "FETCH", "CLOSE"}) ||
                (first.is("EXPLAIN") && !next.peek().is("ANALYZE")) || (copy_ && !copy_->isLoad);
+  onlyReads_ &= !drawsFromSequence(tokens);
   if (!first.isOneOf({"CREATE", "ALTER", "DROP", "TRUNCATE"})) return;
+  refuseSessionValues(tokens);
   while (next.peek().isOneOf(
       {"OR", "REPLACE", "UNIQUE", "LOCAL", "UNCOVERED", "IMMUTABLE", "EXTERNAL"}))
     next.take();

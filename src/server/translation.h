@@ -15,6 +15,7 @@ struct Identity {
   std::string user;
   std::string database;
   std::int32_t processId = 0;
+  std::string schema;  // Empty for none.
 };
 
 inline constexpr std::string_view postgresVersion = "16.0";

@@ -6,6 +6,7 @@
 #include <absl/strings/strip.h>
 #include <absl/time/time.h>
 
+#include <re2/re2.h>
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -34,32 +35,43 @@ Timestamp timestampOf(absl::Time time) {
                        absl::ToInt64Nanoseconds(time - absl::FromUnixSeconds(seconds)))};
 }
 
-// JDBC adds its own zone to a date, which means no instant. So only a time of day takes an offset.
+// A date, a time or both. JDBC adds its own zone to each, so that they are the instants that it
+// reads back as the same.
 Timestamp readInstant(std::string_view text, bool usesOffset) {
-  constexpr auto forms = std::to_array<const char*>(
-      {"%Y-%m-%d %H:%M:%E*S%E*z", "%Y-%m-%d%ET%H:%M:%E*S%E*z", "%Y-%m-%d %H:%M:%E*S",
-       "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d %H:%M", "%Y-%m-%d", "%H:%M:%E*S"});
-  const std::size_t offset = text.find_first_of("+-Z", std::min(text.find(':'), text.find(' ')));
-  const bool dropsOffset = !usesOffset || !absl::StrContains(text, ':') ||
-                           !absl::StrContains(text.substr(0, text.find(':')), '-');
+  static const re2::LazyRE2 form{
+      R"((\d{4,}-\d+-\d+)?[ T]*(?:(\d+:\d+)(:\d+(?:\.\d+)?)?)? *(?:Z|UTC|GMT|([-+][\d:]+))?)"};
+  std::string day;
+  std::string minute;
+  std::string second;
+  std::string offset;
+  const auto orElse = [](const std::string& part, std::string_view usual) {
+    return part.empty() ? usual : part;
+  };
   absl::Time time;
-  for (const char* form : forms) {
-    if (absl::ParseTime(form, text.substr(0, dropsOffset ? offset : text.size()), &time, nullptr) &&
-        time != absl::InfiniteFuture() && time != absl::InfinitePast())
-      return timestampOf(time);
-  }
-  refuseText(text, "a date or a time in ISO 8601's form");
+  if (!RE2::FullMatch(text, *form, &day, &minute, &second, &offset) || (day + minute).empty() ||
+      !absl::ParseTime("%Y-%m-%d %H:%M:%E*S%E*z",
+                       fmt::format("{} {}{}{}", orElse(day, "1970-01-01"), orElse(minute, "00:00"),
+                                   orElse(second, ":00"), usesOffset ? orElse(offset, "Z") : "Z"),
+                       &time, nullptr) ||
+      time == absl::InfiniteFuture())
+    refuseText(text, "a date or a time in ISO 8601's form");
+  return timestampOf(time);
 }
 
 Element readText(std::string_view text, Oid type) {
   switch (type) {
     case oids::boolean:
       if (bool value = false; absl::SimpleAtob(text, &value)) return value;
+      if (absl::EqualsIgnoreCase(text, "on") || absl::EqualsIgnoreCase(text, "off"))
+        return text.size() == 2;
       refuseText(text, "true or false");
     case oids::int2:
     case oids::int4:
     case oids::int8:
       if (std::int64_t value = 0; absl::SimpleAtoi(text, &value)) return value;
+      // The type may be only our guess. Where a whole number is needed, the engine refuses this.
+      if (double value = 0; absl::SimpleAtod(text, &value))
+        return Decimal(absl::StripAsciiWhitespace(text));
       refuseText(text, "a whole number");
     case oids::float4:
       if (float value = 0; absl::SimpleAtof(text, &value)) return double{value};

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <langinfo.h>
 
+#include <poll.h>
+#include <unistd.h>
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
@@ -112,15 +114,21 @@ unsigned char LineEditor::onTab(EditLine* editor, int /*key*/) {
 unsigned char LineEditor::completeWord() {
   const LineInfo* line = el_line(editor_);
   const std::string typed(line->buffer, line->cursor);
+  const auto insert = [&](const char* text) -> unsigned char {
+    return el_insertstr(editor_, text) == 0 ? CC_REFRESH : CC_ERROR;
+  };
+  if (std::ranges::count(typed, '\'') % 2 == 1) return insert("\t");
   // A tab that is pasted as indentation, or between words, asks for nothing.
-  if (typed.empty() || typed.ends_with(' '))
-    return el_insertstr(editor_, " ") == 0 ? CC_REFRESH : CC_ERROR;
+  if (typed.empty() || typed.ends_with(' ')) return insert(" ");
   const auto [word, candidates] = completer_(typed);
-  if (candidates.empty()) return CC_REFRESH_BEEP;
+  pollfd input{STDIN_FILENO, POLLIN, 0};
+  const bool isPasted = ::poll(&input, 1, 0) > 0;
+  if (candidates.empty()) return isPasted ? insert(" ") : CC_REFRESH_BEEP;
 
   std::size_t shared =
       std::ranges::mismatch(candidates.front(), candidates.back()).in1 - candidates.front().begin();
   while (shared > 0 && !startsCharacter(candidates.front()[shared])) --shared;
+  if (isPasted && shared <= word.size()) return insert(" ");
   if (candidates.size() > 1 && shared <= word.size()) {
     list(candidates);
     return CC_REDISPLAY;

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <system_error>
 #include <vector>
 
@@ -22,6 +23,11 @@ using Step = std::variant<Script, std::string>;
 // Before the database is opened, so that a mistyped file name neither creates one nor half fills
 // it.
 std::vector<Step> readSteps(const Options& options) {
+  const std::filesystem::path database = options.database;
+  if ((database.extension() == ".csv" || database.extension() == ".sql") &&
+      !std::filesystem::is_directory(database))
+    throw std::runtime_error(
+        "The first argument is the database's directory, and then come the files.");
   std::vector<Step> steps;
   for (const std::string& path : options.files) {
     if (!isDataFile(path, options.load)) {

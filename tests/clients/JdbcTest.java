@@ -65,6 +65,24 @@ public class JdbcTest {
     roundTrip(db, "VARCHAR ARRAY", Types.ARRAY, new String[] {"a\"b", null, "NULL"});
   }
 
+  static void daysAndChangingTables(Connection db) throws SQLException {
+    makeTable(db, "DATE");
+    java.sql.Date day = java.sql.Date.valueOf("2024-03-01");
+    PreparedStatement insert = db.prepareStatement("INSERT INTO j (k, v) VALUES (?, ?)", Statement.RETURN_GENERATED_KEYS);
+    PreparedStatement select = db.prepareStatement("SELECT *, k / 2.0 AS half FROM j WHERE k = 1");
+    for (int k = 1; k <= 2 * RUNS; k++) {
+      if (k == RUNS) db.createStatement().execute("ALTER TABLE j ADD w INTEGER");
+      insert.setInt(1, k);
+      insert.setDate(2, day);
+      expect(1, insert.executeUpdate());
+      ResultSet rows = select.executeQuery();
+      rows.next();
+      expect(day, rows.getDate("v"));
+      expect(new BigDecimal("0.5"), rows.getObject("half"));
+    }
+    expect(2L * RUNS, count(db));
+  }
+
   static void batchesAndTransactions(Connection db, Connection other) throws SQLException {
     makeTable(db, "VARCHAR");
     db.setAutoCommit(false);
@@ -101,12 +119,13 @@ public class JdbcTest {
   }
 
   public static void main(String[] arguments) throws SQLException {
-    TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kolkata"));
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
     for (String options : List.of("", "reWriteBatchedInserts=true", "preferQueryMode=simple")) {
       try (Connection db = connect(options); Connection other = connect("")) {
         expect(true, db.isValid(5));
         // In that mode the driver writes a boolean or an array into the SQL as a string with no cast.
         if (!options.endsWith("simple")) everyType(db);
+        if (options.isEmpty()) daysAndChangingTables(db);
         batchesAndTransactions(db, other);
       }
     }

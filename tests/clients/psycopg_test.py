@@ -111,6 +111,27 @@ class Psycopg(unittest.TestCase):
             copy.set_types(["int4", "text"])
             self.assertEqual(list(copy.rows()), rows)
 
+    def test_copy_has_every_type(self):
+        for kind, value in VALUES:
+            with self.subTest(kind):
+                self.make(kind)
+                with self.db.cursor().copy("COPY t FROM STDIN") as copy:
+                    copy.write_row((1, value))
+                self.assertEqual(self.rows(), [(1, value)])
+                types = [
+                    column.type_code for column in self.db.execute("SELECT * FROM t").description
+                ]
+                with self.db.cursor().copy("COPY t TO STDOUT") as copy:
+                    copy.set_types(types)
+                    self.assertEqual(list(copy.rows()), [(1, value)])
+
+    def test_copy_keeps_rows_of_nulls(self):
+        self.db.execute("CREATE TABLE t (k VARCHAR, v VARCHAR)")
+        with self.db.cursor().copy("COPY t FROM STDIN (FORMAT csv)") as copy:
+            copy.write(",\na,b\n,\n")
+        with self.db.cursor().copy("COPY t TO STDOUT (FORMAT csv)") as copy:
+            self.assertEqual(sorted(map(bytes, copy)), [b",\n", b",\n", b"a,b\n"])
+
     def test_errors_have_their_classes(self):
         for statement, error in [
             ("SELECT * FROM absent", errors.UndefinedTable),

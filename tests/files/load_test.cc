@@ -170,10 +170,36 @@ TEST_F(Load, ABadRowIsNamedAndLeavesTheTableAsItWas) {
       {"2,a,,\n", "line 5: It has 4 fields, and 5"},
       {"2,a,,,,\n", "line 5: It has 6 fields, and 5"},
       {"2,a,,,\"true\n3,b,,,\n", "line 5: A quote"},
+      {"2,\"a,,,\n3,\"b\",,,\n", "line 5: A field goes on after its closing quote"},
   };
   for (const auto& [row, message] : faults)
     EXPECT_SQL_ERROR_SAYS(pathOf("in.csv") + ", " + message, load(start + row));
   EXPECT_THAT(rows("SELECT * FROM visit"), IsEmpty());
+}
+
+TEST_F(Load, MisreadsNothingInSilence) {
+  EXPECT_SQL_ERROR(201, load("1,a,03/04/24,,\n", "(DATEFORMAT 'dd/MM/yyyy')"));
+  EXPECT_THAT(loaded("1,\"Heroes\" by B,,,\n", "(QUOTE '')"),
+              ElementsAre(HasSubstr("|\"Heroes\" by B|")));
+  EXPECT_THAT(loaded("1,\"a \\\"b\\\"\",,,\n", "(ESCAPE '\\\\')"),
+              ElementsAre(HasSubstr("|a \"b\"|")));
+  EXPECT_SQL_ERROR_SAYS("**", run("COPY visit FROM '{0}/**/*.csv'"));
+  EXPECT_SQL_ERROR_SAYS("another format", run("COPY visit TO '{0}/visit.json'"));
+}
+
+TEST_F(Load, ReadsTheArraysOfOtherTools) {
+  run("CREATE TABLE lists (k INTEGER PRIMARY KEY, v VARCHAR ARRAY)");
+  load("1;['a b', '1:2', None]\n2;[a b, 1:2, NULL]\n3;{\"a b\",1:2,NULL}\n", "", "lists");
+  EXPECT_THAT(rows("SELECT k FROM lists WHERE v = ARRAY['a b', '1:2', NULL]"),
+              ElementsAre("1", "2", "3"));
+}
+
+TEST_F(Load, AGlobTakesTheValuesOfHivesFolders) {
+  duckDb(fmt::format(
+      "COPY (SELECT 1 id, 'a' full_name) TO '{}' (FORMAT parquet, PARTITION_BY (full_name))",
+      pathOf("hive")));
+  run("COPY visit FROM '{0}/hive/*/*.parquet'");
+  EXPECT_THAT(rows("SELECT id, full_name FROM visit"), ElementsAre("1|a"));
 }
 
 TEST_F(Load, SkipsBadRowsIfAskedAndListsThem) {
@@ -238,7 +264,8 @@ TEST_F(Load, ReadsParquetFoldersByName) {
 TEST_F(Load, RefusesOptionsThatMeanNothing) {
   for (const char* options :
        {"(DELIMETER ';')", "(DELIMITER ';;')", "(FORMAT json)", "(ENCODING 'klingon')",
-        "(HEADER, HEADER)", "(FORMAT PARQUET, SKIP 1)", "(SPREADSHEET_SAFE)"})
+        "(HEADER, HEADER)", "(DATEFORMAT 'DD/MM/YYYY')", "(DATEFORMAT 'dd/mm/yyyy')",
+        "(DATEFORMAT 'dd/MM/yyyy hh:mm')", "(FORMAT PARQUET, SKIP 1)", "(SPREADSHEET_SAFE)"})
     EXPECT_SQL_ERROR(9003, load("", options)) << options;
   EXPECT_ANY_SQL_ERROR(
       database.connect({{"TenantId", "a"}}).execute("COPY visit FROM ?", pathOf("in.csv")));

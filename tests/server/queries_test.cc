@@ -138,6 +138,66 @@ TEST_F(Queries, AnErrorUndoesItsStatementAndAConflictItsTransaction) {
   EXPECT_EQ(client.run("BEGIN READ ONLY; DELETE FROM t"), "error 25006");
 }
 
+TEST_F(Queries, ABatchInsideABlockIsAtomicToo) {
+  client.run("BEGIN");
+  EXPECT_EQ(client.run("INSERT INTO t VALUES (1, 'a'); INSERT INTO t VALUES (1, 'b')"),
+            "error 23505");
+  EXPECT_EQ(client.run("SELECT 1"), "error 25P02");
+  EXPECT_EQ(client.run("COMMIT"), "ROLLBACK");
+  EXPECT_THAT(committedRows("SELECT v FROM t"), testing::IsEmpty());
+}
+
+TEST_F(Queries, PublicIsTheTablesWithNoSchema) {
+  given("CREATE SCHEMA s; CREATE TABLE s.t (k INTEGER PRIMARY KEY); INSERT INTO s.t VALUES (1)");
+  client.run("SET search_path = s; INSERT INTO public.t VALUES (2, 'a')");
+  EXPECT_EQ(client.run("SELECT t.k, p.k, current_schema() FROM t, public.t p"), "1|2|S");
+  EXPECT_EQ(client.run("RESET ALL; SELECT public.t.k, current_schema() FROM public.t"), "2|public");
+}
+
+TEST_F(Queries, APreparedStatementFollowsTheSettingsAndRefusesOtherColumns) {
+  const auto run = [&] {
+    return PgClient::linesOf(PQexecPrepared(client.get(), "s", 0, nullptr, nullptr, nullptr, 0))
+        .at(0);
+  };
+  client.run("SET bennu.insert_as_upsert = on");
+  PgClient::linesOf(
+      PQprepare(client.get(), "s", "INSERT INTO t (k) VALUES (1) RETURNING *", 0, nullptr));
+  EXPECT_EQ(run(), "1|NULL");
+  EXPECT_EQ(run(), "1|NULL");
+  client.run("RESET ALL");
+  EXPECT_EQ(run(), "error 23505");
+}
+
+TEST_F(Queries, ValuesHaveTheTypesThatPostgresWouldGiveThem) {
+  const auto shapeOf = [&](const char* sql, Oid bind) {
+    const char* null = nullptr;
+    const PgResult result(PQexecParams(client.get(), sql, 1, &bind, &null, nullptr, nullptr, 0),
+                          PQclear);
+    return std::pair(PQftype(result.get(), 0), PQfmod(result.get(), 0));
+  };
+  EXPECT_EQ(shapeOf("SELECT k * $1 FROM t", 701), std::pair(701U, -1));
+  EXPECT_EQ(shapeOf("SELECT AVG(k + $1) FROM t", 23), std::pair(1700U, -1));
+  EXPECT_EQ(client.run("SELECT ROUND($1, 1)", {"1.55"}), "1.6");
+  EXPECT_EQ(
+      client.run(
+          "SELECT CAST('\\x00ff' AS bytea), CAST('{1,NULL}' AS int[]), '{a b}'::varchar(3)[]"),
+      R"(\x00ff|{1,NULL}|{"a b"})");
+  for (const char* instant : {"2024-01-01", "2024-01-01 02:00+02", "2024-01-01T02:00:00 +02:00",
+                              "2024-01-01 00:00:00.0 UTC"})
+    EXPECT_EQ(client.run("SELECT $1 = TIMESTAMP '2024-01-01'", {instant}), "t") << instant;
+}
+
+TEST_F(Queries, TakesWhatPoolsSendAndRefusesWhatItCannotKeep) {
+  client.run("DECLARE c CURSOR FOR SELECT 1");
+  EXPECT_EQ(client.run("SELECT pg_advisory_unlock_all(); CLOSE ALL; UNLISTEN *; DISCARD TEMP; SET "
+                       "SESSION AUTHORIZATION DEFAULT; DISCARD ALL"),
+            "DISCARD ALL");
+  EXPECT_EQ(client.run("OPEN c"), "error 34000");
+  EXPECT_EQ(client.run("CREATE VIEW mine AS SELECT current_user AS u"), "error 0A000");
+  EXPECT_EQ(client.run("SET TRANSACTION READ ONLY; DELETE FROM t"), "error 25006");
+  EXPECT_EQ(client.run("DELETE FROM t"), "DELETE 0");
+}
+
 TEST_F(Queries, CopyHasPostgresDefaults) {
   const auto load = [&](const char* sql, std::string_view text, const char* failure = nullptr) {
     EXPECT_EQ(PQresultStatus(PgResult(PQexec(client.get(), sql), PQclear).get()), PGRES_COPY_IN);
