@@ -72,7 +72,7 @@ bench: configure
 	$(BUILD)/bin/bennu_bench $(ARGS)
 
 bench-server: configure $(CLIENTS)/.complete
-	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command >&2
 	$(CLIENTS)/bin/python bench/server/compare.py $(BUILD)/bin $(CLIENTS)/bin $(ARGS)
 
 corpus: configure

@@ -102,7 +102,7 @@ def show(measure: str, unit: str, ours: float, peer: str, theirs: float, target:
     is_met = ratio >= 1 if target == ">= 1" else ratio < 1
     figures = [f"{ours:.0f}", peer, f"{theirs:.0f}", f"{ratio:.2f}"]
     csv.writer(sys.stdout, lineterminator="\n").writerow(
-        [measure, unit, *figures, target, "met" if is_met else "missed"]
+        [measure, unit, *figures, target, "met" if is_met else "MISSED"]
     )
     sys.stdout.flush()
 

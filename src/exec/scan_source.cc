@@ -61,8 +61,7 @@ class ScanSource final : public Source {
       options.mayEndEarly = goal <= batchRows;
       ScanKeys keys = filler_.keys();
       if (context_.cancellation->progress().hasListener()) expectRows(*view.store, keys);
-      scan_.open(std::move(view), std::move(keys), options, context_.cacheBytes,
-                 *context_.cancellation);
+      scan_.open(std::move(view), keys, options, context_.cacheBytes, *context_.cancellation);
     } else if (const std::string_view key = filler_.wholeKey(); !key.empty()) {
       scan_.openAtKey(std::move(view), key);
     }

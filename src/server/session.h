@@ -30,7 +30,7 @@ class Session {
   void query(std::string_view body);
   void parse(const Parse& parse);
   void bind(const Bind& bind);
-  void bindValues(Portal& portal, const Bind& bind);
+  static void bindValues(Portal& portal, const Bind& bind);
   void describeStatement(std::string_view name);
   void describePortal(const std::string& name);
   void execute(const Execute& execute, bool describes);

@@ -8,6 +8,7 @@
 #include <array>
 #include <utility>
 
+#include <thread>
 #include "storage/read_options.h"
 #include "storage/status.h"
 
@@ -142,25 +143,34 @@ void Family::mergeNewestFiles(const Cancellation& cancellation) const {
   if (estimateBytes() < leastBytes) return;
   flush();
 
+  // RocksDB may be busy with some of the files, and leave the others.
+  constexpr std::chrono::milliseconds pause(50);
+  constexpr int mostTries = 400;
+  for (int tries = 0; tries < mostTries && !tryToMergeNewestFiles(cancellation); ++tries)
+    std::this_thread::sleep_for(pause);
+}
+
+bool Family::tryToMergeNewestFiles(const Cancellation& cancellation) const {
   rocksdb::ColumnFamilyMetaData metadata;
   db_.GetColumnFamilyMetaData(handle_, &metadata);
   std::vector<std::string> newest;
   for (const rocksdb::SstFileMetaData& file : metadata.levels.front().files)
     newest.push_back(file.name);
-  if (newest.empty()) return;
+  if (newest.empty()) return true;
   const auto below = std::find_if(metadata.levels.begin() + 1, metadata.levels.end() - 1,
                                   [](const auto& level) { return !level.files.empty(); });
 
   // Whatever they overlap there is rewritten with them.
   constexpr std::uint64_t mostBytesBelow = std::uint64_t{1} << 30;
-  if (below->size > mostBytesBelow) return;
+  if (below->size > mostBytesBelow) return true;
 
   rocksdb::CompactionOptions options;
   options.output_file_size_limit = db_.GetOptions(handle_).target_file_size_base;
   options.canceled = cancellation.flag();
-  // It fails if RocksDB has got to these files first. A failed write shows at the next commit.
-  db_.CompactFiles(options, handle_, newest, below->level).PermitUncheckedError();
+  // A failed write shows at the next commit.
+  const rocksdb::Status status = db_.CompactFiles(options, handle_, newest, below->level);
   cancellation.check();
+  return !status.IsAborted();
 }
 
 void Family::verifyFiles(const Cancellation& cancellation) const {

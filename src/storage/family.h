@@ -89,7 +89,7 @@ class Family {
   // that.
   void compact(const Cancellation& cancellation, const KeySpan* span = nullptr) const;
   // Merges its newest files, which overlap, into the level below, so that each read looks in fewer.
-  // The work is bounded whatever its size. It does nothing for a small one.
+  // It does nothing for a small family, or where that level has more than a gigabyte.
   void mergeNewestFiles(const Cancellation& cancellation) const;
   // Reads its files from the disk, past the cache. Throws 9004 if a checksum fails.
   void verifyFiles(const Cancellation& cancellation) const;
@@ -104,6 +104,8 @@ class Family {
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle() const { return handle_; }
 
  private:
+  [[nodiscard]] bool tryToMergeNewestFiles(const Cancellation& cancellation) const;
+
   rocksdb::DB& db_;
   rocksdb::ColumnFamilyHandle* handle_;
   mutable std::atomic<bool> hidesAbandonedRanges_ = false;

@@ -38,7 +38,7 @@ rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
       tuned.max_open_files = static_cast<int>(std::min<rlim_t>(files.rlim_cur / 2, 1 << 20));
   }
   // These bound the log that an opening replays, and the memory of all families together.
-  tuned.max_total_wal_size = 128 * megabyte;
+  tuned.max_total_wal_size = 64 * megabyte;
   tuned.db_write_buffer_size = 256 * megabyte;
   tuned.max_background_jobs = static_cast<int>(std::clamp<std::size_t>(options.threads, 2, 8));
   tuned.max_file_opening_threads = static_cast<int>(std::min<std::size_t>(options.threads, 16));
