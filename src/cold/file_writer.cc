@@ -33,8 +33,6 @@ void appendUnlessEmpty(VectorBuffer& buffer, std::string_view bytes) {
   bytes.empty() ? buffer.setNull(row) : buffer.set(row, bytes);
 }
 
-files::Block blockOf(const VectorBuffer& buffer) { return {valuesOf(buffer)}; }
-
 }  // namespace
 
 class FileWriter::Output final : public files::ByteSink {
@@ -173,8 +171,8 @@ void FileWriter::finishGroup() {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (mayHaveRest(table_.column(columns_[i]).type)) blocks.push_back(buffers_[i].rests());
     }
-    blocks.push_back(blockOf(otherFields_));
-    blocks.push_back(blockOf(unwritten_));
+    blocks.push_back({valuesOf(otherFields_)});
+    blocks.push_back({valuesOf(unwritten_)});
     marks_.groups.back().push_back(records_.back().last.substr(prefix_.size()));
   }
   output_->writer->addGroup(blocks, groupRows_);

@@ -38,6 +38,9 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+// As text::excerpt, for what may not be UTF-8.
+std::string excerptOfBytes(std::string_view bytes) { return absl::CHexEscape(bytes.substr(0, 60)); }
+
 std::int64_t readBoolean(std::string_view text) {
   constexpr auto words = std::to_array<std::string_view>(
       {"false", "true", "f", "t", "0", "1", "no", "yes", "n", "y", "off", "on"});
@@ -135,7 +138,7 @@ void FieldReader::readValue(std::string_view text, const DataType& type, VectorB
     fail(ErrorCode::IllegalData,
          "'{}' is not UTF-8. Name the file's encoding, as in ENCODING 'latin1' or ENCODING "
          "'GB18030'.",
-         absl::CHexEscape(text.substr(0, 60)));
+         excerptOfBytes(text));
   }
   switch (type.id) {
     case TypeId::Boolean: return out.set(row, readBoolean(trimmed(text)));
@@ -189,7 +192,7 @@ std::string FieldReader::readBinary(std::string_view text) const {
             : absl::Base64Unescape(text, &bytes))
     return bytes;
   fail(ErrorCode::IllegalData, "'{}' is not {}. BINARY_ENCODING takes BASE64, HEX or ASCII.",
-       absl::CHexEscape(text.substr(0, 60)), isHex ? "hex" : "base64");
+       excerptOfBytes(text), isHex ? "hex" : "base64");
 }
 
 // With a point, no plus and no grouping. Empty if its separators are not those of the options.
@@ -220,8 +223,7 @@ void FieldReader::failNumber(std::string_view text, std::string_view wanted) {
   } else if (text.size() <= 4 && std::ranges::none_of(text, absl::ascii_isdigit)) {
     hint = " If it stands for no value, name it with the option NULL.";
   }
-  const std::string shown =
-      text::isValidUtf8(text) ? text::excerpt(text) : absl::CHexEscape(text.substr(0, 60));
+  const std::string shown = text::isValidUtf8(text) ? text::excerpt(text) : excerptOfBytes(text);
   fail(ErrorCode::IllegalData, "'{}' is not {}.{}", shown, wanted, hint);
 }
 

@@ -1,7 +1,7 @@
 #include "printer.h"
 #include "terminal_text.h"
 
-#include <absl/strings/str_replace.h>
+#include "names.h"
 
 namespace bennu::shell {
 namespace {
@@ -27,7 +27,7 @@ class Line {
     const bool isBare =
         value.find_first_not_of(" \t") != std::string::npos && value != nullRowMark &&
         value.find_first_of(std::string{delimiter_, '"', '\r', '\n'}) == std::string::npos;
-    text_ += isBare ? value : '"' + absl::StrReplaceAll(value, {{"\"", "\"\""}}) + '"';
+    text_ += isBare ? value : inDoubleQuotes(value);
   }
 
   void finish() {

@@ -29,8 +29,7 @@ void pointAt(Output& out, std::string_view sql, int lineNumber, int column) {
   const std::string_view line = lines[lineNumber - 1];
   std::size_t offset = 0;
   for (int characters = 0; offset < line.size(); ++offset) {
-    const bool startsCharacter = (static_cast<unsigned char>(line[offset]) & 0xC0) != 0x80;
-    if (startsCharacter && ++characters == column) break;
+    if (startsCharacter(line[offset]) && ++characters == column) break;
   }
   std::string before = shown(line.substr(0, offset));
   if (const std::size_t width = displayWidth(before); width > mostBefore)

@@ -38,8 +38,6 @@ void list(const std::vector<std::string>& candidates) {
   fmt::println("{}{}", text, candidates.size() > mostListed ? "…" : "");
 }
 
-bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
-
 }  // namespace
 
 LineEditor::LineEditor(Completer completer)

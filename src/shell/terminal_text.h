@@ -11,6 +11,10 @@ namespace bennu::shell {
 // reorder the line: control characters, direction overrides and bytes that are not UTF-8.
 [[nodiscard]] std::string printable(std::string_view text);
 
+[[nodiscard]] inline bool startsCharacter(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0) != 0x80;
+}
+
 // How many columns `text` takes. Requires text that came from printable().
 [[nodiscard]] std::size_t displayWidth(std::string_view text);
 

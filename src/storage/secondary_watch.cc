@@ -41,7 +41,7 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
  public:
   explicit Files(const std::filesystem::path& folder)
       : FileSystemWrapper(rocksdb::FileSystem::Default()),
-        logs_(listLogs(folder)),
+        oldestLog_(listLogs(folder).front()),
         tables_(listedTables(folder)) {}
 
   [[nodiscard]] const char* Name() const override { return "SecondaryWatch"; }
@@ -50,15 +50,15 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
                                       std::unique_ptr<rocksdb::FSSequentialFile>* file,
                                       rocksdb::IODebugContext* context) override {
     rocksdb::IOStatus status = target()->NewSequentialFile(path, options, file, context);
-    if (path.ends_with(".log") && !logs_.empty())
-      hasMissed_ = isGone(logs_.front()) || std::ranges::any_of(tables_, isGone);
+    if (path.ends_with(".log"))
+      hasMissed_ = isGone(oldestLog_) || std::ranges::any_of(tables_, isGone);
     return status;
   }
 
   [[nodiscard]] bool hasMissed() const { return hasMissed_; }
 
  private:
-  std::vector<std::filesystem::path> logs_;
+  std::filesystem::path oldestLog_;
   std::vector<std::filesystem::path> tables_;
   std::atomic<bool> hasMissed_ = true;
 };

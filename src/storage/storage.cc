@@ -95,8 +95,11 @@ Storage::Storage(const StorageOptions& options)
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }
   instance_->familyOptions = makeFamilyOptions(options);
-  options.directory&& options.isReadOnly ? instance_->openReadOnly(options)
-                                         : instance_->open(options);
+  if (options.directory && options.isReadOnly) {
+    instance_->openReadOnly(options);
+  } else {
+    instance_->open(options);
+  }
   if (instance_->directory && instance_->directory->isNew()) instance_->directory->markCreated();
   if (std::error_code ignored; !scratchDirectory().empty())
     std::filesystem::remove_all(scratchDirectory(), ignored);
