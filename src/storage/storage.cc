@@ -12,6 +12,7 @@
 #include "storage/database_directory.h"
 #include "storage/deferred_deletions.h"
 #include "storage/log_audit.h"
+#include "storage/log_error_filter.h"
 #include "storage/log_order.h"
 #include "storage/rocksdb_options.h"
 #include "storage/secondary_watch.h"
@@ -39,7 +40,7 @@ struct Storage::Instance {
 void Storage::Instance::open(const StorageOptions& options) {
   rocksdb::DBOptions databaseOptions = makeDatabaseOptions(options);
   databaseOptions.create_if_missing = !directory || directory->isNew();
-  databaseOptions.listeners.push_back(damage);
+  databaseOptions.listeners = {damage, std::make_shared<LogErrorFilter>()};
   if (options.keepsCounters) databaseOptions.statistics = counters;
   databaseOptions.env = watch ? &watch->env() : env.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
@@ -179,6 +180,11 @@ void Storage::write(WriteBatch& batch, Durability durability) {
 }
 
 void Storage::syncLog() {
+  WriteBatch nothing;
+  write(nothing, Durability::Disk);
+}
+
+void Storage::syncLogBesideWriters() {
   if (options_.directory) check(instance_->db->SyncWAL(), "Writing");
 }
 

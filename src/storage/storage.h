@@ -82,6 +82,9 @@ class Storage {
   void write(WriteBatch& batch, Durability durability);
   // Makes every write so far survive the loss of power.
   void syncLog();
+  // The same, while other threads go on writing. Only straight after a write that succeeded:
+  // RocksDB never recovers from a failed sync of an empty log.
+  void syncLogBesideWriters();
 
   // Moves what these families hold in memory to files, so that the next opening replays no log.
   void flushBeforeClosing(std::span<const FamilyPtr> families) noexcept;

@@ -210,7 +210,7 @@ std::int64_t Transaction::writeAll(const Edition& edition, Durability durability
   batch_.commit(directory_.storage(),
                 syncs && !syncsLater ? Durability::Disk : Durability::Process);
   streams.clear();
-  if (syncsLater) directory_.storage().syncLog();
+  if (syncsLater) directory_.storage().syncLogBesideWriters();
   return 0;
 }
 

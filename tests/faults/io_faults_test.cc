@@ -1,10 +1,9 @@
 // Fails one call that changes a file, or all from one on. With --gtest_shuffle it tries every call
 // of the workload, and otherwise a sample.
-#include <gmock/gmock.h>
-
 #include <fmt/format.h>
-
+#include <gmock/gmock.h>
 #include <sys/resource.h>
+
 #include "faults/faulty_run.h"
 #include "faults/workload.h"
 #include "support/seeds.h"
@@ -69,6 +68,22 @@ TEST(IoFaults, ADatabaseMayHaveMoreFilesThanTheProcessMayOpen) {
 TEST(IoFaults, WritesGoOnOnceAFullDiskHasSpace) {
   forEachSeed(1, [](std::uint64_t seed) {
     EXPECT_GT(failCalls(Workload(seed, 30), "full", GTEST_FLAG_GET(shuffle) ? 3 : 67), 3);
+  });
+}
+
+// They sync the log beside one another's writes.
+TEST(IoFaults, WritesGoOnAfterTheDiskFillsUnderWritersOfOneChangeStream) {
+  forEachSeed(2, [](std::uint64_t seed) {
+    const TemporaryDirectory directory;
+    const FaultyRun plan{directory.path(), "", "full", static_cast<int>(500 + seed % 100)};
+    const FaultyRun::Outcome outcome =
+        plan.run(Lines{"CREATE TABLE t (k DOUBLE PRIMARY KEY)", "CREATE CDC changes ON t",
+                       "& UPSERT INTO t VALUES (RAND())"});
+    EXPECT_THAT(outcome.steps, testing::ElementsAre("ok", "ok", "error 101"));
+    EXPECT_TRUE(outcome.isWritableAgain) << outcome.errors;
+    Connection connection = DriverManager::getConnection(directory.url());
+    EXPECT_EQ(rowsOf(connection, "SELECT COUNT(*) FROM t"),
+              rowsOf(connection, "SELECT COUNT(*) FROM changes"));
   });
 }
 

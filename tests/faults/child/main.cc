@@ -4,17 +4,22 @@
 // Each line of its input is a step: one statement, or a transaction of several. It prints "ok" or
 // the error of each. The calls are counted from before the opening, or from after it.
 //
-// It stops at a step that fails with an I/O error. After a full disk, it then waits until a write
-// works, and prints "writable". Its last line is "no fault" if it made fewer calls than CALL.
+// A step that starts with "& " is repeated by several threads until it fails.
+//
+// It stops at a step that fails with an I/O error. While the disk is full it still tries those that
+// follow, as a host would, and prints nothing of them. Then it waits until a write works, and
+// prints "writable". Its last line is "no fault" if it made fewer calls than CALL.
 #include <bennu/bennu.h>
 #include <bennu/files.h>
 
 #include <chrono>
+#include <future>
 #include <iostream>
 #include <map>
 #include <span>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "faults/child/faults.h"
 
@@ -23,15 +28,26 @@ namespace {
 
 constexpr int ioError = 101;
 
+void repeatOnThreads(const std::string& url, const std::string& sql) {
+  std::vector<std::future<void>> threads(8);
+  for (std::future<void>& thread : threads) {
+    thread = std::async(std::launch::async, [&] {
+      for (Connection connection = DriverManager::getConnection(url);;) connection.execute(sql);
+    });
+  }
+  threads.front().get();
+}
+
 // False if it ends at an I/O error.
-bool runSteps(Connection& connection) {
+bool runSteps(const std::string& url, Connection& connection, std::ostream& out) {
   for (std::string step; std::getline(std::cin, step);) {
     try {
+      if (step.starts_with("& ")) repeatOnThreads(url, step.substr(2));
       for (const ScriptStatement& statement : splitScript(step)) connection.execute(statement.sql);
-      std::cout << "ok\n" << std::flush;
+      out << "ok\n" << std::flush;
     } catch (const SQLException& error) {
       connection.rollback();
-      std::cout << "error " << error.getErrorCode() << '\n' << std::flush;
+      out << "error " << error.getErrorCode() << '\n' << std::flush;
       if (error.getErrorCode() != ioError) continue;
       std::cerr << error.what() << '\n';
       return false;
@@ -65,10 +81,12 @@ void run(std::span<char*, 5> arguments) {
 
   enableFiles();
   if (countsOpening) armFault(fault, std::stoi(arguments[3]));
-  Connection connection =
-      DriverManager::getConnection("bennu:" + folder + ";AutoCommit=true" + arguments[1]);
+  const std::string url = "bennu:" + folder + ";AutoCommit=true" + arguments[1];
+  Connection connection = DriverManager::getConnection(url);
   if (!countsOpening) armFault(fault, std::stoi(arguments[3]));
-  const bool hasRunAll = runSteps(connection);
+  const bool hasRunAll = runSteps(url, connection, std::cout);
+  for (std::ostream nowhere(nullptr); fault == Fault::FullDisk && std::cin;)
+    runSteps(url, connection, nowhere);
   if (fault == Fault::Kill || fault == Fault::PowerLoss) connection.close();
   const bool hasFaultCome = disarmFault();
   if (!hasRunAll && fault == Fault::FullDisk) waitUntilWritable(connection);
