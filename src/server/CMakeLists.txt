@@ -20,6 +20,8 @@ target_link_libraries(bennu_server
   PUBLIC bennu::bennu
   PRIVATE bennu_protocol bennu_warnings nlohmann_json::nlohmann_json OpenSSL::SSL Threads::Threads utf8proc::utf8proc)
 target_link_options(bennu_server PRIVATE ${library_link_options})
+# Asio has fences, which GCC warns that TSan cannot see.
+target_compile_options(bennu_server PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 add_executable(bennu_server_command main.cc)
 set_target_properties(bennu_server_command PROPERTIES OUTPUT_NAME bennu-server)

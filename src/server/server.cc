@@ -6,10 +6,10 @@
 #include <asio/steady_timer.hpp>
 
 #include <condition_variable>
+#include <csignal>
 #include <list>
 #include <thread>
 
-#include <csignal>
 #include "server/metrics_endpoint.h"
 #include "server/session.h"
 #include "server/tcp_socket.h"
@@ -250,9 +250,10 @@ class Server::Listener {
   ServerOptions options_;
   asio::ip::address address_;
   std::unique_ptr<asio::ssl::context> tls_;
-  asio::io_context io_;
-  // It never runs, so what a client sends wakes only that client's thread.
+  // It never runs, so what a client sends wakes only that client's thread. It must outlive io_, in
+  // which the last accept still holds a socket of its.
   asio::io_context clientsIo_;
+  asio::io_context io_;
   tcp::acceptor acceptor_;
   std::optional<tcp::acceptor> metrics_;
   asio::steady_timer timer_{io_};
