@@ -1,12 +1,12 @@
 #include "copy/csv_layout.h"
 
 #include <absl/strings/ascii.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <set>
 #include <tuple>
 
-#include <re2/re2.h>
 #include "common/near_names.h"
 #include "common/text.h"
 #include "copy/field_reader.h"
@@ -81,7 +81,6 @@ class Reading {
 
   CsvLayout settle(TextInput& input) const {
     CsvLayout layout{.dialect = dialect_,
-                     .hasHeader = header_.has_value(),
                      .quotesAll = !rows_.empty() && rows_[header_.value_or(0)].hasNeedlessQuotes()};
     for (std::size_t i = 0; i < target_->columns.size(); ++i) layout.fields.emplace_back(i);
     if (!header_) return layout;
@@ -100,6 +99,8 @@ class Reading {
     } else if (options_->hasHeader != true || !mayGoByPlace(header)) {
       failUnknownName(header, input.name());
     }
+    for (std::size_t i = 0; i < header.width(); ++i)
+      layout.header.emplace_back(header.field(i).text);
     input.drop(header.end);
     return layout;
   }

@@ -1,10 +1,11 @@
 // Tells a file's separator, its header and any title above that, by the table's own columns.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include <memory>
 #include "copy/text_input.h"
 #include "schema/table.h"
 
@@ -25,7 +26,7 @@ struct CsvLayout {
   files::CsvDialect dialect;
   // For each field, its place among the target's columns. One with no name in the header has none.
   std::vector<std::optional<std::size_t>> fields;
-  bool hasHeader = false;
+  std::vector<std::string> header;  // Its fields, if there is one.
   bool quotesAll = false;  // Even what needs no quotes. So they do not tell "" from nothing.
 };
 

@@ -155,6 +155,31 @@ class PieceReader final : public Source::Reader {
     return keepsEmptyRows() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
   }
 
+  // As where files were joined, each of which may have had a byte-order mark. One field alone is
+  // too likely to be a value.
+  [[nodiscard]] bool repeatsHeader(std::size_t row) const {
+    const std::vector<std::string>& header = file_->layout.header;
+    if (header.size() < 2 || keepsEmptyRows()) return false;
+    const std::string_view first = rows_.columns.front()[row].text;
+    if (first != header.front() && !first.starts_with(TextInput::byteOrderMark)) return false;
+    for (std::size_t i = 1; i < header.size(); ++i) {
+      if (rows_.columns[i][row].text != header[i]) return false;
+    }
+    return true;
+  }
+
+  void requireNotData() {
+    try {
+      convert();
+    } catch (const SQLException&) {
+      return;
+    }
+    column_ = nullptr;
+    fail(ErrorCode::IllegalData,
+         "It repeats the header, and could be data. SKIP_BAD_ROWS passes over it; to load it, give "
+         "HEADER FALSE and SKIP 1.");
+  }
+
   bool readAtOnce() {
     std::optional<files::CsvRows> parsed = files::library().parseCsv(
         rest_, file_->layout.dialect, file_->layout.fields.size(), batchRows);
@@ -162,7 +187,7 @@ class PieceReader final : public Source::Reader {
       return false;
     rows_ = std::move(*parsed);
     for (std::size_t row = 0; row < rows_.count; ++row) {
-      if (isPassedOver(row) || hasMark(row)) return false;
+      if (isPassedOver(row) || hasMark(row) || repeatsHeader(row)) return false;
     }
     try {
       convert();
@@ -234,6 +259,10 @@ class PieceReader final : public Source::Reader {
     if (isPassedOver(0)) return false;
     if (const std::size_t width = file_->layout.fields.size(); rows_.columns.size() != width)
       failWidth(width);
+    if (repeatsHeader(0)) {
+      requireNotData();
+      return false;
+    }
     if (hasMark(0)) {
       for (auto& column : rows_.columns) column.front().text = load_.options.nullText;
     }
@@ -246,7 +275,7 @@ class PieceReader final : public Source::Reader {
     std::string_view hint;
     if (found > width && file_->layout.dialect.delimiter == ',') {
       hint = " A value that has a comma, even a decimal one, needs quotes.";
-    } else if (!file_->layout.hasHeader) {
+    } else if (file_->layout.header.empty()) {
       hint =
           " List the columns that the file has, or give SKIP for a title or DELIMITER for another "
           "separator.";

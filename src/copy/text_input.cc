@@ -55,7 +55,7 @@ void TextInput::start() {
     fail(ErrorCode::IllegalData, "{} is Parquet. Load it from a file, with FORMAT PARQUET.", name_);
   if (text_.starts_with("PK\3\4"))
     fail(ErrorCode::IllegalData, "{} is a workbook or a zip archive. Save it as CSV first.", name_);
-  constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
   if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF")) {
     addEncoding(options_.encoding.find("32") != std::string::npos ? options_.encoding : "UTF-16");
   } else if (!options_.encoding.empty() && !text_.starts_with(byteOrderMark)) {

@@ -13,6 +13,7 @@ namespace bennu {
 // time.
 class TextInput {
  public:
+  static constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
   // Some whole rows, the last of which ends with a line break unless a quote is left open.
   struct Piece {
     std::string text;

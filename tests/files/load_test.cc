@@ -33,6 +33,20 @@ class Load : public FilesTest {
   const Lines clean{"1|Zoë|2024-03-25 00:00:00.000|1234.50|true", "2|NULL|NULL|NULL|false"};
 };
 
+TEST_F(Load, PassesOverTheHeadersOfJoinedFilesUnlessTheyCouldBeData) {
+  const std::string header = "id,full_name,seen,price,paid\n";
+  for (const std::string mark : {"", "\xEF\xBB\xBF"}) {
+    EXPECT_EQ(
+        loaded(fmt::format("{0}{1}1,Zoë,2024-03-25,1234.5,true\n{0}{1}2,,,,false\n", mark, header)),
+        clean);
+  }
+  run("CREATE TABLE pair (name VARCHAR PRIMARY KEY, city VARCHAR)");
+  constexpr std::string_view pairs = "name,city\nAda,London\nname,city\nname,Oslo\n";
+  EXPECT_SQL_ERROR(201, load(pairs, "", "pair"));
+  EXPECT_EQ(load(pairs, "(SKIP_BAD_ROWS TRUE)", "pair"), 2);
+  EXPECT_EQ(load(pairs, "(HEADER FALSE, SKIP 1)", "pair"), 3);
+}
+
 TEST_F(Load, FindsTheEndsOfRowsAmongNulsAndQuotedLineBreaks) {
   std::string content;
   for (int id = 0; id < 60'000; ++id) content += fmt::format("{},\"two\nlines{}\"\n", id, '\0');
