@@ -19,6 +19,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
+#include <cstdio>
 #include <stdexcept>
 #include <system_error>
 
@@ -27,6 +28,9 @@ namespace {
 
 // It looks up now and then, as the pipe may stay silent after an interrupt.
 std::size_t readInput(std::span<char> buffer) {
+  if (std::feof(stdin) != 0)
+    throw std::runtime_error(
+        "The standard input holds the script. To load from it, give the SQL with -c or in a file.");
   constexpr int waitMillis = 100;
   pollfd input{STDIN_FILENO, POLLIN, 0};
   while (::poll(&input, 1, waitMillis) <= 0) {

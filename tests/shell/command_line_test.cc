@@ -97,6 +97,13 @@ TEST_F(ShellCommandLine, RefusesAScriptThatIsNotUtf8) {
   EXPECT_THAT(result.err, StartsWith("<stdin>: ERROR"));
 }
 
+TEST_F(ShellCommandLine, AScriptOnStandardInputCannotLoadFromThere) {
+  const ProcessResult result =
+      runShell({":memory:"}, "CREATE TABLE t (k INTEGER PRIMARY KEY);\nCOPY t FROM STDIN;\n");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, testing::HasSubstr("holds the script"));
+}
+
 TEST_F(ShellCommandLine, WarningsGoToStandardError) {
   const ProcessResult result =
       runShell({":memory:"}, "\nCREATE TABLE t (k INTEGER PRIMARY KEY) MAX_FILESIZE = 100");
