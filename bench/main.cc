@@ -1,5 +1,13 @@
 // Runs Bennu beside its peers and scores it. The exit status is 1 if a benchmark fails or the
 // engines disagree. A missed target is only reported, because times depend on the machine.
+#include <benchmark/benchmark.h>
+#include <bennu/files.h>
+#include <fmt/format.h>
+
+#include <csignal>
+#include <exception>
+
+#include "data_model/benchmarks.h"
 #include "device_tracks/benchmarks.h"
 #include "endurance/benchmarks.h"
 #include "harness/options.h"
@@ -12,14 +20,6 @@
 #include "web_metrics/growth_probe.h"
 #include "web_metrics/memory_probe.h"
 #include "web_metrics/tables.h"
-
-#include <benchmark/benchmark.h>
-#include <bennu/files.h>
-#include <fmt/format.h>
-
-#include <csignal>
-#include <exception>
-#include "data_model/benchmarks.h"
 
 namespace bench {
 namespace {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "binder/logical.h"
 #include "catalog/catalog.h"
 #include "expr/expr.h"

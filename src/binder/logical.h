@@ -7,10 +7,10 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
-#include <utility>
 #include "expr/expr.h"
 #include "functions/aggregate_function.h"
 #include "functions/window_function.h"

@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 
 #include <algorithm>
+
 #include "catalog/record_keys.h"
 #include "catalog/system_tables.h"
 #include "catalog/table_record.h"

@@ -1,10 +1,11 @@
 #include "client/statement_state.h"
-#include "common/text.h"
 
 #include <algorithm>
 #include <iterator>
 #include <numeric>
 #include <utility>
+
+#include "common/text.h"
 
 namespace bennu::detail {
 

@@ -1,6 +1,7 @@
 #include "codec/row_value.h"
 
 #include <algorithm>
+
 #include "codec/extras.h"
 #include "types/decimal_math.h"
 

@@ -1,11 +1,11 @@
 // Hive's folders, one level for each partition column, such as month=2024-01/region=EU.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <filesystem>
 #include "cold/file_record.h"
 #include "common/cancellation.h"
 

@@ -1,6 +1,7 @@
 #include "commands/column_definition.h"
 
 #include <algorithm>
+
 #include "binder/name_resolution.h"
 #include "common/limits.h"
 #include "common/near_names.h"

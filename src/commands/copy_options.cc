@@ -1,11 +1,11 @@
 #include <absl/strings/match.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <set>
 
-#include <re2/re2.h>
 #include "commands/copy.h"
 #include "commands/property.h"
 #include "common/near_names.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
-
 #include <set>
 #include <tuple>
+
 #include "binder/formula_binder.h"
 #include "binder/name_resolution.h"
 #include "commands/column_definition.h"

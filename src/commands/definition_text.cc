@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <vector>
 
-#include <algorithm>
 #include "parser/parser.h"
 #include "types/value_text.h"
 

@@ -1,6 +1,7 @@
 #include "commands/plan_result.h"
 
 #include <fmt/format.h>
+
 #include "types/named_rows.h"
 
 namespace bennu {

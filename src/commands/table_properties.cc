@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-
 #include <filesystem>
 #include <map>
+
 #include "binder/formula_binder.h"
 #include "binder/name_resolution.h"
 #include "commands/property.h"

@@ -1,13 +1,13 @@
 // Writes rows as text that a load with the same options reads back as the same values.
 #include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-#include <absl/strings/match.h>
-#include <absl/time/time.h>
 #include "common/text.h"
 #include "copy/export.h"
 #include "functions/date_pattern.h"

@@ -1,8 +1,9 @@
 #include "copy/export.h"
-#include "common/error.h"
 
 #include <random>
 #include <utility>
+
+#include "common/error.h"
 
 namespace bennu {
 

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <condition_variable>
 #include <filesystem>
 #include <map>
@@ -10,7 +11,6 @@
 #include <system_error>
 #include <utility>
 
-#include <chrono>
 #include "binder/formula_binder.h"
 
 namespace bennu {

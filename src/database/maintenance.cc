@@ -1,5 +1,4 @@
 #include "database/maintenance.h"
-#include "txn/range_moves.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -7,6 +6,8 @@
 #include <algorithm>
 #include <chrono>
 #include <utility>
+
+#include "txn/range_moves.h"
 
 namespace bennu {
 namespace {

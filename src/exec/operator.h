@@ -5,8 +5,8 @@
 #include <map>
 #include <memory>
 #include <optional>
-
 #include <string>
+
 #include "common/cancellation.h"
 #include "common/memory_budget.h"
 #include "common/worker_pool.h"

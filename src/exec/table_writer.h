@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include <memory>
 #include "codec/row_key.h"
 #include "exec/operator.h"
 #include "planner/plan.h"

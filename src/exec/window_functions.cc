@@ -1,5 +1,6 @@
 // Ranks, and values from other rows.
 #include <utility>
+
 #include "exec/window_rows.h"
 
 namespace bennu {

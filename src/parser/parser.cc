@@ -1,12 +1,12 @@
 #include "parser/parser.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
-#include <absl/strings/ascii.h>
-#include <algorithm>
 #include "common/text.h"
 #include "parser/ast_builder.h"
 #include "parser/syntax_error.h"

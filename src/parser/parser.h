@@ -1,9 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
-#include <functional>
 #include "parser/ast.h"
 
 namespace bennu {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fcntl.h>
 #include <poll.h>
 #include <asio/ip/tcp.hpp>
 #include <asio/ssl.hpp>
@@ -7,7 +8,6 @@
 
 #include <optional>
 
-#include <fcntl.h>
 #include "server/channel.h"
 
 namespace bennu::server {

@@ -5,10 +5,10 @@
 #include <absl/strings/numbers.h>
 #include <bennu/database.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
 #include "server/catalog_views.h"
 #include "server/errors.h"
 #include "server/value_reader.h"

@@ -5,8 +5,8 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/strip.h>
 #include <absl/time/time.h>
-
 #include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>

@@ -1,11 +1,11 @@
 #include "server/value_writer.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <absl/time/civil_time.h>
 
-#include <absl/strings/match.h>
 #include <algorithm>
 #include <bit>
 #include <cmath>

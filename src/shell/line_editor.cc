@@ -1,17 +1,17 @@
 #include "line_editor.h"
 
-#include "terminal_text.h"
-
 #include <fmt/format.h>
 #include <langinfo.h>
-
 #include <poll.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
 #include <span>
 #include <utility>
+
+#include "terminal_text.h"
 
 // NOLINTBEGIN(*-pro-type-vararg, concurrency-mt-unsafe): libedit's calls, on the main thread.
 namespace bennu::shell {

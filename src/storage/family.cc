@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 #include <utility>
 
-#include <thread>
 #include "storage/read_options.h"
 #include "storage/status.h"
 

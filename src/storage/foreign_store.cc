@@ -1,14 +1,14 @@
 #include "storage/foreign_store.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <rocksdb/db.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
-#include <absl/strings/ascii.h>
-#include <filesystem>
 #include "storage/family.h"
 #include "storage/rocksdb_options.h"
 #include "storage/status.h"

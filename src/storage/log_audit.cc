@@ -2,11 +2,11 @@
 
 #include <absl/crc/crc32c.h>
 
+#include <algorithm>
 #include <bit>
+#include <ranges>
 #include <string>
 
-#include <algorithm>
-#include <ranges>
 #include "common/bytes.h"
 #include "common/error.h"
 #include "storage/file_system.h"

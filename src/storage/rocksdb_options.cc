@@ -1,14 +1,14 @@
 #include "storage/rocksdb_options.h"
 
 #include <rocksdb/cache.h>
+#include <rocksdb/convenience.h>
 #include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/table.h>
-#include <rocksdb/utilities/table_properties_collectors.h>
-
-#include <rocksdb/convenience.h>
 #include <rocksdb/utilities/options_util.h>
+#include <rocksdb/utilities/table_properties_collectors.h>
 #include <sys/resource.h>
+
 #include <algorithm>
 
 namespace bennu {

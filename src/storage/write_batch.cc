@@ -3,6 +3,7 @@
 #include <rocksdb/write_batch.h>
 
 #include <algorithm>
+
 #include "storage/status.h"
 
 namespace bennu {

@@ -1,6 +1,7 @@
 #include "table/chunk_reader.h"
 
 #include <algorithm>
+
 #include "types/key_codec.h"
 
 namespace bennu {

@@ -1,8 +1,8 @@
 #include "table/schema_change.h"
 
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
 #include "catalog/record_keys.h"
 #include "catalog/stored_catalog.h"
 #include "common/clock.h"

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <vector>
-
 #include <optional>
 #include <utility>
+#include <vector>
+
 #include "storage/family.h"
 #include "table/build_state.h"
 #include "table/chunk_set.h"

@@ -1,9 +1,10 @@
 #include "table/store_loader.h"
-#include "table/schema_change.h"
 
 #include <algorithm>
+
 #include "codec/row_key.h"
 #include "storage/cursor.h"
+#include "table/schema_change.h"
 
 namespace bennu {
 

@@ -3,8 +3,8 @@
 
 #include <atomic>
 #include <deque>
-
 #include <map>
+
 #include "common/external_sort.h"
 #include "common/worker_pool.h"
 #include "storage/ingestion.h"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+
 #include "catalog/sequences.h"
 #include "table/edition.h"
 #include "types/named_rows.h"

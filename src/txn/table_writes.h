@@ -3,11 +3,11 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstdint>
+#include <forward_list>
 #include <map>
 #include <string_view>
 #include <vector>
 
-#include <forward_list>
 #include "table/edition.h"
 #include "table/store_view.h"
 #include "txn/pending_writes.h"

@@ -1,6 +1,7 @@
 #include "txn/upsert_rule.h"
 
 #include <algorithm>
+
 #include "codec/row_value.h"
 #include "txn/constraints.h"
 

@@ -2,9 +2,10 @@
 
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include <vector>
+
 #include "common/text.h"
 #include "types/array_value.h"
 #include "types/calendar.h"

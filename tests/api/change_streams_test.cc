@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+
 #include "support/database_test.h"
 
 namespace bennu::test {

@@ -1,5 +1,6 @@
 // What SHOW CREATE TABLE and the metadata say of each kind of object, and to whom.
 #include <gmock/gmock.h>
+
 #include "support/database_test.h"
 
 namespace bennu::test {

@@ -1,5 +1,6 @@
 // Views over a RocksDB that the test writes, as another program would.
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 #include <rocksdb/db.h>
 
 #include <filesystem>
@@ -7,7 +8,6 @@
 #include <memory>
 #include <random>
 
-#include <gmock/gmock.h>
 #include "support/database_test.h"
 #include "support/seeds.h"
 

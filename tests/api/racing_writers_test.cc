@@ -1,4 +1,6 @@
 // Atomic upserts, ROW_TS, sequences and change streams, from several threads at once.
+#include <gmock/gmock.h>
+
 #include <atomic>
 #include <filesystem>
 #include <functional>
@@ -6,7 +8,6 @@
 #include <map>
 #include <set>
 
-#include <gmock/gmock.h>
 #include "support/database_test.h"
 
 namespace bennu::test {

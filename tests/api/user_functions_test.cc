@@ -1,9 +1,10 @@
+#include <gmock/gmock.h>
+
 #include <atomic>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
 
-#include <gmock/gmock.h>
 #include "support/database_test.h"
 
 namespace bennu::test {
