@@ -7,6 +7,7 @@
 #include "binder/user_calls.h"
 #include "common/limits.h"
 #include "common/overloaded.h"
+#include "common/stack_room.h"
 #include "expr/expr_text.h"
 #include "functions/operator_names.h"
 
@@ -83,6 +84,7 @@ ExprPtr bindRowless(BindContext& context, const ast::Expression& expression, Err
 }
 
 ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
+  requireStackRoom();
   const Operands operands = expression.arguments;
   const Typing typing = typingAt(expression);
   return std::visit(

@@ -8,10 +8,12 @@
 #include "binder/select_binder.h"
 #include "binder/set_operations.h"
 #include "common/limits.h"
+#include "common/stack_room.h"
 
 namespace bennu {
 
 BoundQuery bindQuery(BindContext& context, const ast::Query& query, Surroundings surroundings) {
+  requireStackRoom();
   const absl::Cleanup leave = [&] { --context.queryNesting; };
   if (++context.queryNesting > limits::queryNesting) {
     fail(ErrorCode::LimitExceeded, "Queries and views are nested more than {} deep.",

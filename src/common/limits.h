@@ -11,8 +11,9 @@ namespace bennu::limits {
 inline constexpr std::size_t statementBytes = std::size_t{16} << 20;
 // The parser takes about half a kilobyte for each token.
 inline constexpr std::size_t statementTokens = 2'000'000;
-// Brackets and CASE, inside one another. These two keep every recursion within a 1 MB stack.
+// Brackets and CASE, inside one another.
 inline constexpr int nesting = 200;
+// With the expressions of its subqueries.
 inline constexpr int expressionDepth = 500;
 inline constexpr int parameters = 250'000;
 inline constexpr std::size_t columns = 4'096;

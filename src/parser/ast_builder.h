@@ -126,7 +126,16 @@ class AstBuilder {
   ast::AlterRange build(Rule::AlterRangeContext* rule);
   std::vector<ast::PartitionValue> build(Rule::PartitionValuesContext* rule);
 
+  // Throws 9002 if the expression is too deep.
+  ast::Expression makeNode(ast::Expression::Node node, std::vector<ast::Expression> arguments,
+                           Position at);
+  ast::Expression joined(ast::Expression::Node connective, std::vector<ast::Expression> terms);
+  // Counts in an expression's depth what it holds beside its arguments: a query, window or filter.
+  template <typename Build>
+  ast::Expression asDeepAsItsParts(Build buildWhole);
+
   TokenStream& tokens_;
+  int deepest_ = 0;  // Of the expressions made since asDeepAsItsParts last began.
 };
 
 }  // namespace bennu::parsing

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/limits.h"
+#include "common/stack_room.h"
 #include "functions/operator_names.h"
 #include "parser/ast_builder.h"
 #include "parser/literals.h"
@@ -14,16 +15,6 @@ namespace bennu::parsing {
 namespace {
 
 using ast::Expression;
-
-Expression makeNode(Expression::Node node, std::vector<Expression> arguments, Position at) {
-  int depth = 1;
-  for (const Expression& argument : arguments) depth = std::max(depth, argument.depth + 1);
-  if (depth > limits::expressionDepth) {
-    failAt(at, ErrorCode::LimitExceeded, "The expression is more than {} operators deep.",
-           limits::expressionDepth);
-  }
-  return {std::move(node), std::move(arguments), at, depth};
-}
 
 template <typename... Items>
 std::vector<Expression> listOf(Items... items) {
@@ -35,12 +26,6 @@ std::vector<Expression> listOf(Items... items) {
 
 Expression makeLiteral(TypedValue value, Position at) {
   return {.node = ast::Literal{std::move(value)}, .position = at};
-}
-
-Expression joined(Expression::Node connective, std::vector<Expression> terms) {
-  if (terms.size() == 1) return std::move(terms.front());
-  const Position at = terms.front().position;
-  return makeNode(std::move(connective), std::move(terms), at);
 }
 
 Comparison comparisonOf(const antlr4::Token* token) {
@@ -114,6 +99,33 @@ Expression buildBinary(Rule::BinaryLiteralContext* rule) {
 }
 
 }  // namespace
+
+Expression AstBuilder::makeNode(Expression::Node node, std::vector<Expression> arguments,
+                                Position at) {
+  int depth = 1;
+  for (const Expression& argument : arguments) depth = std::max(depth, argument.depth + 1);
+  if (depth > limits::expressionDepth) {
+    failAt(at, ErrorCode::LimitExceeded, "The expression is more than {} operators deep.",
+           limits::expressionDepth);
+  }
+  deepest_ = std::max(deepest_, depth);
+  return {std::move(node), std::move(arguments), at, depth};
+}
+
+Expression AstBuilder::joined(Expression::Node connective, std::vector<Expression> terms) {
+  if (terms.size() == 1) return std::move(terms.front());
+  const Position at = terms.front().position;
+  return makeNode(std::move(connective), std::move(terms), at);
+}
+
+template <typename Build>
+Expression AstBuilder::asDeepAsItsParts(Build buildWhole) {
+  const int deepestBefore = std::exchange(deepest_, 0);
+  Expression whole = buildWhole();
+  whole.depth = std::max(whole.depth, deepest_);
+  deepest_ = std::max(deepest_, deepestBefore);
+  return whole;
+}
 
 ast::Name AstBuilder::nameOf(const antlr4::Token* token) {
   ast::Name name{foldName(token->getText()), positionOf(token),
@@ -217,7 +229,7 @@ Expression AstBuilder::buildQuantified(Expression subject, Rule::TestContext* ru
 
 Expression AstBuilder::buildTest(Expression subject, Rule::TestContext* rule) {
   if (rule->quantifier || rule->query() || rule->BIND())
-    return buildQuantified(std::move(subject), rule);
+    return asDeepAsItsParts([&] { return buildQuantified(std::move(subject), rule); });
 
   std::vector<Expression> arguments =
       rule->IN() ? build(rule->expressionList()) : buildAll(rule->value());
@@ -261,7 +273,7 @@ Expression AstBuilder::build(Rule::OperandContext* rule) {
     operand = makeLiteral(numberLiteral("-" + rule->term()->getText(), at), at);
     signs = signs.first(signs.size() - 1);
   } else {
-    operand = build(rule->term());
+    operand = asDeepAsItsParts([&] { return build(rule->term()); });
   }
   for (Rule::ValueContext* index : rule->value()) {
     operand = makeNode(ast::Call{"ARRAY_ELEM"}, listOf(std::move(operand), build(index)),
@@ -340,6 +352,7 @@ Expression AstBuilder::buildTrim(Rule::TrimContext* rule) {
 }
 
 Expression AstBuilder::build(Rule::TermContext* rule) {
+  requireStackRoom();
   const Position at = positionOf(rule->start);
   if (auto* simple = dynamic_cast<Rule::SimpleTermContext*>(rule)) return buildToken(simple->token);
   if (auto* column = dynamic_cast<Rule::ColumnContext*>(rule)) {

@@ -7,6 +7,7 @@
 #include <array>
 #include <memory>
 
+#include "common/stack_room.h"
 #include "common/text.h"
 #include "parser/ast_builder.h"
 #include "parser/syntax_error.h"
@@ -15,6 +16,16 @@ namespace bennu {
 namespace {
 
 using parsing::Rule;
+
+class GuardedParser final : public grammar::SqlParser {
+ public:
+  using SqlParser::SqlParser;
+
+  void enterRule(antlr4::ParserRuleContext* rule, std::size_t state, std::size_t index) override {
+    requireStackRoom();
+    SqlParser::enterRule(rule, state, index);
+  }
+};
 
 // Phoenix's statements that only make sense on HBase or the JVM, by their first words.
 void refuseIfTiedToHBase(antlr4::CommonTokenStream& tokens) {
@@ -52,14 +63,14 @@ Rule::InputContext* parseInput(grammar::SqlParser& parser) {
 
 ast::Statement parseStatement(std::string_view sql) {
   parsing::TokenStream tokens(sql);
-  grammar::SqlParser parser(&tokens.tokens());
+  GuardedParser parser(&tokens.tokens());
   Rule::InputContext* input = parseInput(parser);
   return {parsing::AstBuilder(tokens).build(input->statement()), tokens.parameterCount()};
 }
 
 ast::Expression parseExpression(std::string_view sql) {
   parsing::TokenStream tokens(sql);
-  grammar::SqlParser parser(&tokens.tokens());
+  GuardedParser parser(&tokens.tokens());
   parser.removeErrorListeners();
   parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
   return parsing::AstBuilder(tokens).build(parser.loneExpression());
@@ -83,7 +94,7 @@ std::string spellName(std::string_view name) {
 std::string respellColumns(std::string_view expression,
                            const std::function<std::string(const ast::ColumnName&)>& spell) {
   parsing::TokenStream tokens(expression);
-  grammar::SqlParser parser(&tokens.tokens());
+  GuardedParser parser(&tokens.tokens());
   parser.removeErrorListeners();
   parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
 

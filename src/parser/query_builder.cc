@@ -1,10 +1,12 @@
 // Builds queries.
 #include "common/limits.h"
+#include "common/stack_room.h"
 #include "parser/ast_builder.h"
 
 namespace bennu::parsing {
 
 ast::Query AstBuilder::build(Rule::QueryContext* rule) {
+  requireStackRoom();
   ast::Query query = buildBody(rule);
   if (auto* with = rule->with()) {
     query.with = buildAll(with->commonTable());

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/overloaded.h"
+#include "common/stack_room.h"
 #include "planner/access_path.h"
 #include "planner/extremes.h"
 #include "planner/plan_building.h"
@@ -54,6 +55,7 @@ std::optional<TableRead> asTableRead(const logical::Node& node) {
 }  // namespace
 
 Planned Planner::plan(const logical::Node& node, const Demand& demand) {
+  requireStackRoom();
   return std::visit([&](const auto& kind) { return this->planKind(kind, demand); }, node.kind);
 }
 

@@ -19,6 +19,17 @@ std::string repeated(std::string_view form, int count, std::string_view separato
   return text;
 }
 
+// Each level of a plan holds a lock while it is built, and TSan can follow only 64 at once.
+#ifdef __SANITIZE_THREAD__
+constexpr bool skipsDeepPlans = true;
+#else
+constexpr bool skipsDeepPlans = false;
+#endif
+
+std::vector<int> depthsOf(const std::vector<int>& depths) {
+  return skipsDeepPlans ? std::vector{depths.front(), depths.back()} : depths;
+}
+
 class Limits : public DatabaseTest {
  protected:
   Limits() {
@@ -42,8 +53,9 @@ class Limits : public DatabaseTest {
     };
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-    pthread_attr_setstacksize(&attributes, std::size_t{1} << 20);
+// Frames are larger in a build for debugging, or with a sanitizer.
+#ifdef NDEBUG
+    pthread_attr_setstacksize(&attributes, stackBytes);
 #endif
     pthread_t thread{};
     EXPECT_EQ(pthread_create(&thread, &attributes, start, &work), 0);
@@ -52,6 +64,7 @@ class Limits : public DatabaseTest {
     return outcome;
   }
 
+  std::size_t stackBytes = std::size_t{1} << 20;
   const std::string refused = fmt::format("error {}", pastLimit);
 };
 
@@ -109,7 +122,7 @@ TEST_F(Limits, EveryKindOfNestingWorksOrIsRefused) {
       {"ARRAY[", "k", "][1]"},
   };
   for (const auto& [before, core, after] : nests) {
-    for (const int depth : {10, 30, 60, 95, 190, 240, 490, 100'000}) {
+    for (const int depth : depthsOf({10, 30, 60, 95, 190, 240, 490, 100'000})) {
       const std::string outcome =
           outcomeOf(fmt::format("SELECT {}{}{} FROM t WHERE k = 1", repeated(before, depth), core,
                                 repeated(after, depth)));
@@ -121,7 +134,7 @@ TEST_F(Limits, EveryKindOfNestingWorksOrIsRefused) {
 }
 
 TEST_F(Limits, ChainsOfStepsWorkOrAreRefused) {
-  for (const int count : {20, 60, 190, 390, 20'000}) {
+  for (const int count : depthsOf({20, 60, 190, 390, 20'000})) {
     const auto isRight =
         testing::AnyOf(count == 20'000 ? refused : "1", count == 20 ? "1" : refused);
     EXPECT_THAT(outcomeOf("SELECT t.k FROM t " + repeated("JOIN t t{0} ON t{0}.k = t.k ", count) +
@@ -135,6 +148,32 @@ TEST_F(Limits, ChainsOfStepsWorkOrAreRefused) {
     for (int i = 1; i <= count; ++i)
       with += fmt::format(", w{} AS (SELECT MAX(k) k FROM w{})", i, i - 1);
     EXPECT_THAT(outcomeOf(fmt::format("{} SELECT k FROM w{}", with, count)), isRight) << count;
+  }
+}
+
+TEST_F(Limits, NestingOfSeveralKindsAtOnceWorksOrIsRefused) {
+  const std::string sums = repeated(" + 0", 490);
+  std::string calls = "WITH w0 AS (SELECT 1 k)";
+  given("CREATE VIEW v0 AS SELECT 1 k");
+  for (int i = 1; i <= 20; ++i) {
+    calls += fmt::format(", w{} AS (SELECT (SELECT k FROM w{}){} k)", i, i - 1, sums);
+    given(fmt::format("CREATE VIEW v{} AS SELECT (SELECT k FROM v{}){} k", i, i - 1,
+                      repeated(" + 0", 25)));
+  }
+  const std::vector<std::string> queries{
+      "SELECT " + repeated("(SELECT ", 60) + "1" + repeated(")" + sums, 60),
+      "SELECT 1 WHERE " + repeated(repeated("NOT ", 490) + "1 IN (SELECT 1 WHERE ", 60) + "TRUE" +
+          repeated(")", 60),
+      "SELECT " + repeated("(SELECT ", 60) + repeated("ABS(", 135) + "1" + repeated(")", 195),
+      calls + " SELECT k FROM w20",
+      "SELECT k FROM v20",
+      fmt::format("SELECT x.k FROM (SELECT k{} k FROM t WHERE k = 1 LIMIT 5) x {}", sums,
+                  repeated("LEFT JOIN t t{0} ON t{0}.k = x.k ", skipsDeepPlans ? 20 : 390)),
+  };
+  for (const std::size_t kilobytes : {512U, 1024U, 8192U}) {
+    stackBytes = kilobytes << 10;
+    for (const std::string& query : queries)
+      EXPECT_THAT(outcomeOf(query), testing::AnyOf("1", refused)) << query.substr(0, 80);
   }
 }
 
