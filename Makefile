@@ -21,6 +21,10 @@ export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp
+ifdef SANITIZE
+# Arrow's own allocator reuses memory where a sanitizer cannot see it.
+export ARROW_DEFAULT_MEMORY_POOL := system
+endif
 
 .PHONY: build configure demo test test-clients lint format bench bench-server corpus reference install package fetch-test fuzzers soak clean
 

@@ -134,9 +134,9 @@ TEST_F(Limits, EveryKindOfNestingWorksOrIsRefused) {
 }
 
 TEST_F(Limits, ChainsOfStepsWorkOrAreRefused) {
-  for (const int count : depthsOf({20, 60, 190, 390, 20'000})) {
+  for (const int count : depthsOf({5, 20, 60, 190, 390, 20'000})) {
     const auto isRight =
-        testing::AnyOf(count == 20'000 ? refused : "1", count == 20 ? "1" : refused);
+        testing::AnyOf(count == 20'000 ? refused : "1", count <= 20 ? "1" : refused);
     EXPECT_THAT(outcomeOf("SELECT t.k FROM t " + repeated("JOIN t t{0} ON t{0}.k = t.k ", count) +
                           "WHERE t.k = 1"),
                 isRight)
