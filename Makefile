@@ -20,7 +20,9 @@ FUZZ_FLAGS := -O1 -g1 -w -fsanitize=fuzzer-no-link,address,undefined -fno-saniti
 export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
-export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp
+# A deep plan holds more than the 64 locks whose order TSan can follow. make soak checks the order
+# in the tests of races.
+export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp detect_deadlocks=0
 ifdef SANITIZE
 # Arrow's own allocator reuses memory where a sanitizer cannot see it.
 export ARROW_DEFAULT_MEMORY_POOL := system

@@ -1,8 +1,14 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+string(REGEX MATCH "-fsanitize" has_sanitizer "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}")
+
 # Seconds after which a test counts as hung.
-set(test_timeout 300)
+if(has_sanitizer)
+  set(test_timeout 900)
+else()
+  set(test_timeout 300)
+endif()
 
 # For tests and their tools alike. Whoever links it links the engine too, in either form.
 add_library(bennu_test_system STATIC
@@ -151,7 +157,7 @@ foreach(page IN LISTS pages)
 endforeach()
 
 # The installed tree. A library built with a sanitizer cannot be used by a program without one.
-if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "-fsanitize")
+if(NOT has_sanitizer)
   add_test(NAME install/system_compiler
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/check-install ${CMAKE_COMMAND}
                    ${CMAKE_CPACK_COMMAND} ${PROJECT_BINARY_DIR})

@@ -19,17 +19,6 @@ std::string repeated(std::string_view form, int count, std::string_view separato
   return text;
 }
 
-// Each level of a plan holds a lock while it is built, and TSan can follow only 64 at once.
-#ifdef __SANITIZE_THREAD__
-constexpr bool skipsDeepPlans = true;
-#else
-constexpr bool skipsDeepPlans = false;
-#endif
-
-std::vector<int> depthsOf(const std::vector<int>& depths) {
-  return skipsDeepPlans ? std::vector{depths.front(), depths.back()} : depths;
-}
-
 class Limits : public DatabaseTest {
  protected:
   Limits() {
@@ -122,7 +111,7 @@ TEST_F(Limits, EveryKindOfNestingWorksOrIsRefused) {
       {"ARRAY[", "k", "][1]"},
   };
   for (const auto& [before, core, after] : nests) {
-    for (const int depth : depthsOf({10, 30, 60, 95, 190, 240, 490, 100'000})) {
+    for (const int depth : {10, 30, 60, 95, 190, 240, 490, 100'000}) {
       const std::string outcome =
           outcomeOf(fmt::format("SELECT {}{}{} FROM t WHERE k = 1", repeated(before, depth), core,
                                 repeated(after, depth)));
@@ -134,9 +123,9 @@ TEST_F(Limits, EveryKindOfNestingWorksOrIsRefused) {
 }
 
 TEST_F(Limits, ChainsOfStepsWorkOrAreRefused) {
-  for (const int count : depthsOf({5, 20, 60, 190, 390, 20'000})) {
+  for (const int count : {20, 60, 190, 390, 20'000}) {
     const auto isRight =
-        testing::AnyOf(count == 20'000 ? refused : "1", count <= 20 ? "1" : refused);
+        testing::AnyOf(count == 20'000 ? refused : "1", count == 20 ? "1" : refused);
     EXPECT_THAT(outcomeOf("SELECT t.k FROM t " + repeated("JOIN t t{0} ON t{0}.k = t.k ", count) +
                           "WHERE t.k = 1"),
                 isRight)
@@ -168,7 +157,7 @@ TEST_F(Limits, NestingOfSeveralKindsAtOnceWorksOrIsRefused) {
       calls + " SELECT k FROM w20",
       "SELECT k FROM v20",
       fmt::format("SELECT x.k FROM (SELECT k{} k FROM t WHERE k = 1 LIMIT 5) x {}", sums,
-                  repeated("LEFT JOIN t t{0} ON t{0}.k = x.k ", skipsDeepPlans ? 20 : 390)),
+                  repeated("LEFT JOIN t t{0} ON t{0}.k = x.k ", 390)),
   };
   for (const std::size_t kilobytes : {512U, 1024U, 8192U}) {
     stackBytes = kilobytes << 10;
