@@ -222,6 +222,19 @@ TEST_F(Segments, InADamagedFileChangeNoAnswerAndAreMadeAgain) {
   EXPECT_EQ(rows(report), expected);
 }
 
+TEST_F(Segments, GiveAJoinNoDeadRowFromBesideItsKeys) {
+  run("CREATE INDEX by_rank ON reading (rank_no)");
+  run("CREATE TABLE wanted AS SELECT n * 500 AS rank_no FROM numbers WHERE n < 20");
+  seal();
+  const std::string join =
+      "SELECT /*+ INDEX(reading by_rank) */ COUNT(kind) FROM reading JOIN wanted USING (rank_no)";
+  run("BEGIN");
+  run("DELETE FROM reading WHERE n = 501");
+  EXPECT_THAT(rows(join), ElementsAre("20"));
+  run("COMMIT");
+  EXPECT_THAT(rows(join), ElementsAre("20"));
+}
+
 TEST_F(Segments, InADamagedFileStopNoWriteWhenACompactionFindsThem) {
   seal();
   damageSegmentFiles();
