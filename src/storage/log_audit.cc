@@ -3,6 +3,7 @@
 #include <absl/crc/crc32c.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <ranges>
 #include <string>
@@ -85,6 +86,23 @@ void auditEnd(const std::filesystem::path& path, bool mayBeTorn) {
   if (error) fail(ErrorCode::Io, "Writing {} failed: {}", path.string(), error.message());
 }
 
+// RocksDB reads for ever a record that claims to be of a recycled log, and we recycle none.
+void auditTypes(const std::filesystem::path& path) {
+  constexpr auto recycledTypes = std::to_array<unsigned char>({5, 6, 7, 8, 11, 131});
+  const InputFile file(FileSystem(), path);
+  std::string block;
+  for (std::uint64_t start = 0; start < file.size(); start += blockBytes) {
+    block.resize(std::min<std::uint64_t>(file.size() - start, blockBytes));
+    file.read(start, block);
+    std::string_view rest = block;
+    while (startsWithRecord(rest)) rest.remove_prefix(storedSize(rest));
+    if (rest.size() >= headerBytes &&
+        std::ranges::count(recycledTypes, static_cast<unsigned char>(rest[typeOffset])) > 0)
+      fail(ErrorCode::Corruption, "{} is damaged at byte {}.", path.string(),
+           start + block.size() - rest.size());
+  }
+}
+
 template <typename Test>
 std::vector<std::filesystem::path> filesNamed(const std::filesystem::path& folder,
                                               const Test& isWanted) {
@@ -117,12 +135,15 @@ void auditLogs(const std::filesystem::path& folder) {
   bool isNewest = true;
   const std::vector logs = listLogs(folder);
   for (const std::filesystem::path& log : std::views::reverse(logs)) {
+    auditTypes(log);
     auditEnd(log, isNewest);
     isNewest &= InputFile(FileSystem(), log).size() == 0;
   }
   for (const std::filesystem::path& manifest :
-       filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); }))
+       filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); })) {
+    auditTypes(manifest);
     auditEnd(manifest, /*mayBeTorn=*/true);
+  }
 }
 
 }  // namespace bennu

@@ -88,6 +88,21 @@ TEST_F(Damage, NoByteNearTheEndOfTheLogOrManifestDropsCommitsInSilence) {
   }
 }
 
+TEST_F(Damage, AnyBitOfARecordsTypeIsReported) {
+  constexpr int lengthOffset = 4;
+  constexpr int headerBytes = 7;
+  for (const char* kind : {".log", "MANIFEST"}) {
+    const fs::path file = filesUnder(original / "data", kind).back();
+    std::ifstream bytes(file, std::ios::binary);
+    int length = bytes.seekg(lengthOffset).get();
+    length += bytes.get() << 8;
+    const int secondType = headerBytes + length + headerBytes - 1;
+    for (int bit = 0; bit < 8; ++bit)
+      EXPECT_TRUE(isReported(file, [&](const fs::path& path) { flip(path, secondType, bit); }))
+          << file << ' ' << bit;
+  }
+}
+
 TEST_F(Damage, AMissingFileGivesAnErrorOrTheRightRows) {
   int reported = 0;
   for (const fs::path& file : filesUnder(original, "")) {
