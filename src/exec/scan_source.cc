@@ -37,8 +37,6 @@ ScanShape shapeOf(const plan::Scan& plan, const RunValues& run, ScanCounts* coun
     shape.keyTestColumns.push_back(column);
   }
   shape.keyTestSlots = SlotLayout(slots);
-  shape.followsJoinKeys = std::ranges::count(plan.access.condition.parts, KeyCondition::Kind::Among,
-                                             &KeyCondition::kind) > 0;
   shape.makeFilters = [&plan, &run] { return valueFiltersOf(plan, run); };
   return shape;
 }

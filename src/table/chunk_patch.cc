@@ -80,6 +80,18 @@ std::size_t skipSharedParts(const ChunkHeader& header, const RowLayout& layout,
   return parts;
 }
 
+// The unit's span, with all of each block that lies across an end of it.
+KeySpan spanOfBlocks(const ScanUnit& unit) {
+  const std::vector<std::string>& marks = unit.chunk->header.marks;
+  KeySpan span = unit.span;
+  for (std::size_t block = 0; block < unit.cover.size(); ++block) {
+    if (unit.cover[block] != Cover::Some) continue;
+    if (marks[block] < span.low) span.low = marks[block];
+    if (!isBelow(marks[block + 1], span.high)) span.high = marks[block + 1] + '\0';
+  }
+  return span;
+}
+
 }  // namespace
 
 void ChunkPatch::load(const ScanUnit& unit) {
@@ -90,7 +102,7 @@ void ChunkPatch::load(const ScanUnit& unit) {
   const StoreView& view = scan_.view();
   if (chunk_->patchRows == 0 && view.pending.empty()) return;
 
-  const KeySpan span = unit.span.under(keyPrefix(*view.layout, unit.bucket));
+  const KeySpan span = spanOfBlocks(unit).under(keyPrefix(*view.layout, unit.bucket));
   isWhole_ = scan_.keys().isEverything() && span == chunk_->span;
   own_ = std::make_shared<PatchCache::Entry>(view.snapshot->sequence());
   cached_ = chunk_->patchCache.find(view.snapshot->sequence());
@@ -105,7 +117,7 @@ void ChunkPatch::load(const ScanUnit& unit) {
     loadStored(span);
   }
   if (!view.pending.empty()) addPending(span);
-  if (!scan_.keys().isEverything()) keepWithinKeys();
+  if (!scan_.keys().isEverything()) keepWithinKeys(unit);
 }
 
 void ChunkPatch::loadStored(const KeySpan& span) {
@@ -143,17 +155,23 @@ void ChunkPatch::addPending(const KeySpan& span) {
   isLocated_ = isWhole_ = false;
 }
 
-void ChunkPatch::keepWithinKeys() {
+void ChunkPatch::keepWithinKeys(const ScanUnit& unit) {
   const RowLayout& layout = *scan_.view().layout;
+  const std::vector<std::string>& marks = chunk_->header.marks;
+  std::size_t block = 0;
   std::string bound;
   std::optional<KeyProbe> probe;
   std::vector<Row> kept;
   for (const Row& row : rows_) {
     const std::string_view key = row.key.substr(keyPrefixSize(layout));
-    if (!probe || !isBelow(key, bound))
+    while (block + 1 < unit.cover.size() && marks[block + 1] <= key) ++block;
+    if (!probe || (probe != KeyProbe::Past && !isBelow(key, bound)))
       probe = probeKey(scan_.keys(), layout.key, key, Direction::Forward, bound);
-    if (probe == KeyProbe::Past) break;
-    if (probe == KeyProbe::Inside) kept.push_back(row);
+    if (probe == KeyProbe::Inside && unit.span.contains(key)) {
+      kept.push_back(row);
+    } else if (unit.cover[block] == Cover::Some) {
+      kept.emplace_back(row).value = {};
+    }
   }
   rows_ = own_->rows = std::move(kept);
 }

@@ -18,7 +18,8 @@ class ChunkPatch {
   explicit ChunkPatch(const TableScan& scan) : scan_(scan) {}
 
   // Reads the stored patch, and lays the connection's pending rows over it. Keeps the rows within
-  // the unit that are among the scan's keys.
+  // the unit that are among the scan's keys. A block that is partly wanted may give rows from
+  // beside those keys, so its other rows stay too, as deletions that hide what they have replaced.
   void load(const ScanUnit& unit);
   // Finds the place of each row. `columns` has been started on the chunk.
   void locate(ChunkColumns& columns);
@@ -33,7 +34,7 @@ class ChunkPatch {
  private:
   void loadStored(const KeySpan& span);
   void addPending(const KeySpan& span);
-  void keepWithinKeys();
+  void keepWithinKeys(const ScanUnit& unit);
   void findPlaces(ChunkColumns& columns);
   void findBlockStarts();
 

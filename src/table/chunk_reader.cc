@@ -35,11 +35,6 @@ ChunkReader::ChunkReader(const TableScan& scan, RowDecoder& decoder)
 }
 
 bool ChunkReader::start(const ScanUnit& unit) {
-  // The patch is read only within the keys, so it cannot hide a dead row that lies outside them.
-  const bool mayHavePatch = unit.chunk->patchRows > 0 || !scan_.view().pending.empty();
-  if (shape_.followsJoinKeys && mayHavePatch && std::ranges::count(unit.cover, Cover::Some) > 0)
-    return false;
-
   unit_ = &unit;
   ChunkSet& chunks = scan_.view().store->chunks();
   try {

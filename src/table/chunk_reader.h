@@ -17,8 +17,8 @@ class ChunkReader {
   // `decoder` is for the scan's columns. Both must outlive the reader.
   ChunkReader(const TableScan& scan, RowDecoder& decoder);
 
-  // Fetches all that the unit needs. False if the chunk is damaged or cannot serve this scan, and
-  // its rows must be read instead. `unit` must stay as it is during the reading.
+  // Fetches all that the unit needs. False if the chunk is damaged, and its rows must be read
+  // instead. `unit` must stay as it is during the reading.
   bool start(const ScanUnit& unit);
   // False at the end. A batch may be empty.
   bool read(Batch& batch);

@@ -50,8 +50,6 @@ struct ScanShape {
   std::vector<ColumnId> keyTestColumns;
   SlotLayout keyTestSlots;
   const RunValues* run = nullptr;
-  // Whether a join narrows the keys. That is advice, which no test of a row repeats.
-  bool followsJoinKeys = false;
 
   // Both are on columns that the scan reads. The first is called only if a run meets a chunk.
   std::function<std::vector<ValueFilter>()> makeFilters;

@@ -235,6 +235,18 @@ TEST_F(Segments, GiveAJoinNoDeadRowFromBesideItsKeys) {
   EXPECT_THAT(rows(join), ElementsAre("20"));
 }
 
+TEST_F(Segments, ShowAFilterNoDeadRowFromBesideItsKeys) {
+  run("CREATE TABLE wanted AS SELECT n * 500 + 4 AS n FROM numbers WHERE n < 20");
+  run("CREATE TABLE divisor (n INTEGER NOT NULL, s INTEGER NOT NULL, v INTEGER, PRIMARY KEY (n, "
+      "s))");
+  run("UPSERT INTO divisor SELECT n, 0, CASE WHEN n % 500 = 3 THEN 0 ELSE 1 END FROM numbers");
+  run("UPDATE STATISTICS divisor");
+  run("UPDATE divisor SET v = 1 WHERE v = 0");
+  const std::string join = "SELECT COUNT(*) FROM divisor JOIN wanted USING (n) WHERE 1 / v = 1";
+  EXPECT_THAT(rows(join), ElementsAre("20"));
+  EXPECT_GT(countsOf(join).fromSegments, 0);
+}
+
 TEST_F(Segments, InADamagedFileStopNoWriteWhenACompactionFindsThem) {
   seal();
   damageSegmentFiles();
