@@ -3,24 +3,22 @@
 #include <absl/crc/crc32c.h>
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <optional>
 #include <ranges>
 #include <string>
 
 #include "common/bytes.h"
 #include "common/error.h"
 #include "storage/file_system.h"
+#include "storage/log_format.h"
 
 namespace bennu {
 namespace {
 
-// A record is a masked CRC of its type and payload, 2 bytes of length, 1 of type, and the payload.
-// None crosses the end of a block, so RocksDB itself finds a wrong length in any block but the
-// last.
-constexpr std::size_t blockBytes = 32'768;
-constexpr std::size_t typeOffset = 6;
-constexpr std::size_t headerBytes = 7;
+using log_format::blockBytes;
+using log_format::headerBytes;
+using log_format::typeOffset;
 
 absl::crc32c_t storedCrc(std::string_view record) {
   constexpr std::uint32_t maskDelta = 0xA282EAD8;
@@ -30,7 +28,7 @@ absl::crc32c_t storedCrc(std::string_view record) {
 }
 
 std::size_t storedSize(std::string_view record) {
-  record.remove_prefix(sizeof(std::uint32_t));
+  record.remove_prefix(log_format::lengthOffset);
   return headerBytes + takeLittleEndian<std::uint16_t>(record);
 }
 
@@ -64,11 +62,13 @@ std::uint64_t endOfData(const InputFile& file) {
   return 0;
 }
 
-void auditEnd(const std::filesystem::path& path, bool mayBeTorn) {
+// RocksDB itself finds a wrong length in any block but the last. It returns where whole sectors of
+// zeros start at the end, if any do.
+std::optional<std::uint64_t> auditEnd(const std::filesystem::path& path) {
   constexpr std::size_t sectorBytes = 512;
   const InputFile file(FileSystem(), path);
   const std::uint64_t dataEnd = endOfData(file);
-  if (dataEnd == 0) return;
+  if (dataEnd == 0) return std::nullopt;
   const std::uint64_t start = (dataEnd - 1) / blockBytes * blockBytes;
   std::string block(std::min<std::uint64_t>(file.size() - start, blockBytes), '\0');
   file.read(start, block);
@@ -80,27 +80,8 @@ void auditEnd(const std::filesystem::path& path, bool mayBeTorn) {
 
   const std::uint64_t writtenEnd =
       std::max(soundEnd, (dataEnd + sectorBytes - 1) / sectorBytes * sectorBytes);
-  if (!mayBeTorn || writtenEnd >= file.size()) return;
-  std::error_code error;
-  std::filesystem::resize_file(path, writtenEnd, error);
-  if (error) fail(ErrorCode::Io, "Writing {} failed: {}", path.string(), error.message());
-}
-
-// RocksDB reads for ever a record that claims to be of a recycled log, and we recycle none.
-void auditTypes(const std::filesystem::path& path) {
-  constexpr auto recycledTypes = std::to_array<unsigned char>({5, 6, 7, 8, 11, 131});
-  const InputFile file(FileSystem(), path);
-  std::string block;
-  for (std::uint64_t start = 0; start < file.size(); start += blockBytes) {
-    block.resize(std::min<std::uint64_t>(file.size() - start, blockBytes));
-    file.read(start, block);
-    std::string_view rest = block;
-    while (startsWithRecord(rest)) rest.remove_prefix(storedSize(rest));
-    if (rest.size() >= headerBytes &&
-        std::ranges::count(recycledTypes, static_cast<unsigned char>(rest[typeOffset])) > 0)
-      fail(ErrorCode::Corruption, "{} is damaged at byte {}.", path.string(),
-           start + block.size() - rest.size());
-  }
+  if (writtenEnd >= file.size()) return std::nullopt;
+  return writtenEnd;
 }
 
 template <typename Test>
@@ -131,19 +112,27 @@ std::vector<std::filesystem::path> listLogs(const std::filesystem::path& folder)
   return logs;
 }
 
-void auditLogs(const std::filesystem::path& folder) {
+bool auditLogs(const std::filesystem::path& folder, bool isReadOnly) {
+  bool hasLeftZeros = false;
+  const auto audit = [&](const std::filesystem::path& path, bool mayBeTorn) {
+    const std::optional<std::uint64_t> zeros = auditEnd(path);
+    if (!zeros || !mayBeTorn) return;
+    hasLeftZeros = isReadOnly;
+    if (isReadOnly) return;
+    std::error_code error;
+    std::filesystem::resize_file(path, *zeros, error);
+    if (error) fail(ErrorCode::Io, "Writing {} failed: {}", path.string(), error.message());
+  };
   bool isNewest = true;
   const std::vector logs = listLogs(folder);
   for (const std::filesystem::path& log : std::views::reverse(logs)) {
-    auditTypes(log);
-    auditEnd(log, isNewest);
+    audit(log, /*mayBeTorn=*/isNewest);
     isNewest &= InputFile(FileSystem(), log).size() == 0;
   }
   for (const std::filesystem::path& manifest :
-       filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); })) {
-    auditTypes(manifest);
-    auditEnd(manifest, /*mayBeTorn=*/true);
-  }
+       filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); }))
+    audit(manifest, /*mayBeTorn=*/true);
+  return hasLeftZeros;
 }
 
 }  // namespace bennu

@@ -1,14 +1,17 @@
 #include "storage/secondary_watch.h"
 
+#include <rocksdb/db.h>
 #include <rocksdb/experimental.h>
 #include <rocksdb/file_checksum.h>
 #include <rocksdb/file_system.h>
 
 #include <algorithm>
 #include <atomic>
+#include <set>
 
 #include "common/error.h"
 #include "storage/log_audit.h"
+#include "storage/log_types.h"
 
 namespace bennu {
 namespace {
@@ -20,7 +23,7 @@ std::vector<std::filesystem::path> listedTables(const std::filesystem::path& fol
   std::vector<std::string> checksums;
   std::vector<std::string> kinds;
   if (rocksdb::experimental::GetFileChecksumsFromCurrentManifest(
-          rocksdb::FileSystem::Default().get(), folder, list.get())
+          withNoRecycledRecords(rocksdb::FileSystem::Default()).get(), folder, list.get())
           .ok())
     list->GetAllFileChecksums(&numbers, &checksums, &kinds).PermitUncheckedError();
   std::vector<std::filesystem::path> paths;
@@ -40,7 +43,7 @@ bool isGone(const std::filesystem::path& path) {
 class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
  public:
   explicit Files(const std::filesystem::path& folder)
-      : FileSystemWrapper(rocksdb::FileSystem::Default()),
+      : FileSystemWrapper(withNoRecycledRecords(rocksdb::FileSystem::Default())),
         oldestLog_(listLogs(folder).front()),
         tables_(listedTables(folder)) {}
 
@@ -56,6 +59,7 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
   }
 
   [[nodiscard]] bool hasMissed() const { return hasMissed_; }
+  [[nodiscard]] const std::vector<std::filesystem::path>& tables() const { return tables_; }
 
  private:
   std::filesystem::path oldestLog_;
@@ -69,6 +73,21 @@ SecondaryWatch::SecondaryWatch(std::filesystem::path folder)
       env_(rocksdb::NewCompositeEnv(files_)) {}
 
 SecondaryWatch::~SecondaryWatch() = default;
+
+void SecondaryWatch::requireTables(rocksdb::DB& opened) const {
+  std::vector<rocksdb::LiveFileMetaData> files;
+  opened.GetLiveFilesMetaData(&files);
+  std::set<std::filesystem::path> lacking(files_->tables().begin(), files_->tables().end());
+  for (const rocksdb::LiveFileMetaData& file : files)
+    lacking.erase(folder_ / file.relative_filename);
+  if (lacking.empty()) return;
+  // One that was listed before the opening and still is was listed throughout.
+  for (const std::filesystem::path& table : listedTables(folder_)) {
+    if (lacking.contains(table))
+      fail(ErrorCode::Corruption, "The file {}, or one that was written with it, is damaged.",
+           table.string());
+  }
+}
 
 bool SecondaryWatch::wasOvertaken() const {
   if (!files_->hasMissed()) return false;

@@ -1,13 +1,14 @@
-// A read-only opening is a secondary instance of RocksDB. That takes a missing file for one that
-// the writer has finished with, and goes on without its rows.
+// A read-only opening is a secondary instance of RocksDB. That takes a missing or damaged file for
+// one that the writer has finished with, and goes on without its rows.
 #pragma once
 
 #include <filesystem>
 #include <memory>
 
 namespace rocksdb {
+class DB;
 class Env;
-}
+}  // namespace rocksdb
 
 namespace bennu {
 
@@ -20,6 +21,8 @@ class SecondaryWatch {
   ~SecondaryWatch();
 
   [[nodiscard]] rocksdb::Env& env() const { return *env_; }
+  // Throws 9004 if the opening has passed over a table file.
+  void requireTables(rocksdb::DB& opened) const;
   // After the opening: whether a writer deleted a file before it could be opened, so that another
   // attempt is needed. Throws 9004 for a file that is lost.
   [[nodiscard]] bool wasOvertaken() const;

@@ -14,6 +14,7 @@
 #include "storage/log_audit.h"
 #include "storage/log_error_filter.h"
 #include "storage/log_order.h"
+#include "storage/log_types.h"
 #include "storage/rocksdb_options.h"
 #include "storage/secondary_watch.h"
 #include "storage/status.h"
@@ -70,10 +71,17 @@ void Storage::Instance::openReadOnly(const StorageOptions& options) {
   constexpr int mostAttempts = 20;
   for (int attempt = 0; attempt < mostAttempts; ++attempt) {
     watch.emplace(directory->dataPath());
+    bool endsInZeros = false;
     try {
+      if (!options.salvages) endsInZeros = auditLogs(directory->dataPath(), /*isReadOnly=*/true);
       open(options);
+      watch->requireTables(*db);
       if (!watch->wasOvertaken()) return;
     } catch (const SQLException&) {
+      if (endsInZeros && !watch->wasOvertaken())
+        fail(ErrorCode::CannotOpen,
+             "Cannot open {}: after a loss of power, it must first be opened without ReadOnly.",
+             options.directory->string());
       if (!watch->wasOvertaken() || attempt + 1 == mostAttempts) throw;
     }
     opened.clear();
@@ -89,9 +97,10 @@ Storage::Storage(const StorageOptions& options)
     : options_(options), instance_(std::make_unique<Instance>()) {
   if (options.directory) {
     instance_->directory.emplace(*options.directory, options.isReadOnly);
-    instance_->env = DeferredDeletions::newEnv(withLogsInOrder(filesWithBriefDirectories()));
+    instance_->env = DeferredDeletions::newEnv(
+        withLogsInOrder(withNoRecycledRecords(filesWithBriefDirectories())));
     if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew())
-      auditLogs(instance_->directory->dataPath());
+      auditLogs(instance_->directory->dataPath(), /*isReadOnly=*/false);
   } else {
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }

@@ -68,7 +68,8 @@ TEST_F(Damage, AFlippedBitInAnyFileGivesAnErrorOrTheRightRows) {
       const auto offset = static_cast<std::streamoff>(random() % fs::file_size(file));
       const int bit = static_cast<int>(random() % 8);
       SCOPED_TRACE(fmt::format("{}, byte {}, bit {}", file.string(), offset, bit));
-      if (isReported(file, [&](const fs::path& path) { flip(path, offset, bit); }))
+      const auto harm = [&](const fs::path& path) { flip(path, offset, bit); };
+      if (isReported(file, harm, seed % 2 == 0 ? "" : ";ReadOnly=true"))
         reportedKinds.insert(file.has_extension() ? file.extension().string()
                                                   : file.filename().string().substr(0, 6));
     }
@@ -82,9 +83,11 @@ TEST_F(Damage, NoByteNearTheEndOfTheLogOrManifestDropsCommitsInSilence) {
   for (const char* kind : {".log", "MANIFEST"}) {
     const fs::path file = filesUnder(original / "data", kind).back();
     const auto size = static_cast<std::streamoff>(fs::file_size(file));
-    for (std::streamoff offset = std::max<std::streamoff>(0, size - 120); offset < size; ++offset)
-      EXPECT_TRUE(isReported(file, [&](const fs::path& path) { flip(path, offset, 4); }))
-          << file << ' ' << offset;
+    for (std::streamoff offset = std::max<std::streamoff>(0, size - 120); offset < size; ++offset) {
+      const auto harm = [&](const fs::path& path) { flip(path, offset, 4); };
+      for (const char* properties : {"", ";ReadOnly=true"})
+        EXPECT_TRUE(isReported(file, harm, properties)) << file << ' ' << offset << properties;
+    }
   }
 }
 
@@ -97,9 +100,15 @@ TEST_F(Damage, AnyBitOfARecordsTypeIsReported) {
     int length = bytes.seekg(lengthOffset).get();
     length += bytes.get() << 8;
     const int secondType = headerBytes + length + headerBytes - 1;
-    for (int bit = 0; bit < 8; ++bit)
-      EXPECT_TRUE(isReported(file, [&](const fs::path& path) { flip(path, secondType, bit); }))
-          << file << ' ' << bit;
+    for (int bit = 0; bit < 8; ++bit) {
+      SCOPED_TRACE(fmt::format("{}, bit {}", file.string(), bit));
+      const auto harm = [&](const fs::path& path) { flip(path, secondType, bit); };
+      EXPECT_TRUE(isReported(file, harm));
+      EXPECT_TRUE(isReported(file, harm, ";ReadOnly=true"));
+      const std::optional<SQLException> error =
+          catchError([&] { Database::open("bennu:" + copy.string() + ";Salvage=true").close(); });
+      EXPECT_EQ(error.has_value(), file.extension() != ".log");
+    }
   }
 }
 
@@ -109,6 +118,18 @@ TEST_F(Damage, AMissingFileGivesAnErrorOrTheRightRows) {
     SCOPED_TRACE(file);
     for (const char* properties : {"", ";ReadOnly=true"})
       reported += isReported(file, [](const fs::path& path) { fs::remove(path); }, properties);
+  }
+  EXPECT_GT(reported, 10);
+}
+
+TEST_F(Damage, AFileThatIsCutShortGivesAnErrorOrTheRightRows) {
+  int reported = 0;
+  for (const fs::path& file : filesUnder(original, "")) {
+    if (file.extension() == ".log") continue;  // That is what a crash leaves.
+    SCOPED_TRACE(file);
+    const auto cut = [](const fs::path& path) { fs::resize_file(path, fs::file_size(path) / 2); };
+    for (const char* properties : {"", ";ReadOnly=true"})
+      reported += isReported(file, cut, properties);
   }
   EXPECT_GT(reported, 10);
 }
@@ -143,8 +164,11 @@ TEST_F(Damage, ALogThatEndsInZerosIsTorn) {
   const std::uintmax_t size = fs::file_size(log);
   fs::resize_file(log, 10 * 4096);
   fs::resize_file(log, size);
-  Connection connection = DriverManager::getConnection("bennu:" + copy.string());
-  EXPECT_THAT(rowsOf(connection, "SELECT k FROM wide"), testing::ElementsAre("1"));
+  EXPECT_SQL_ERROR(103, (void)Database::open("bennu:" + copy.string() + ";ReadOnly=true"));
+  for (const char* properties : {"", ";ReadOnly=true"}) {
+    Connection connection = DriverManager::getConnection("bennu:" + copy.string() + properties);
+    EXPECT_THAT(rowsOf(connection, "SELECT k FROM wide"), testing::ElementsAre("1"));
+  }
 }
 
 }  // namespace
