@@ -171,8 +171,7 @@ class HashJoin final : public Source {
       lock.unlock();
       return spill(*spilledBuild_, batch);
     }
-    table_.append(batch);
-    if (!table_.shouldSpill()) return;
+    if (table_.tryAppend(batch) && !table_.shouldSpill()) return;
 
     spilledBuild_ = std::make_unique<SpilledPartitions>(typesOf(join_.build->output), context_);
     Batch held;

@@ -37,12 +37,16 @@ JoinTable::JoinTable(const plan::Join& join, MemoryBudget& budget)
 
 std::size_t JoinTable::bytesHeld() const { return rows_.bytesHeld() + size_ * indexBytesForRow; }
 
-void JoinTable::append(const Batch& batch) {
+bool JoinTable::tryAppend(const Batch& batch) {
   if (size_ + batch.size >= none / 8)
     fail(ErrorCode::LimitExceeded, "There are too many rows to join.");
   rows_.append(batch);
   size_ += batch.size;
-  memory_.resize(bytesHeld(), "joining");
+  return memory_.tryResize(bytesHeld());
+}
+
+void JoinTable::append(const Batch& batch) {
+  if (!tryAppend(batch)) memory_.resize(bytesHeld(), "joining");
 }
 
 void JoinTable::clear() {

@@ -19,6 +19,8 @@ class JoinTable {
 
   JoinTable(const plan::Join& join, MemoryBudget& budget);
 
+  // Returns whether the budget covers all the rows. If not, they must be spilled at once.
+  [[nodiscard]] bool tryAppend(const Batch& batch);
   // Throws 999 past the budget.
   void append(const Batch& batch);
   void finish();

@@ -185,6 +185,17 @@ TEST_F(Limits, WhatIsTooLargeIsRefused) {
   EXPECT_EQ(outcomeOf("SELECT k FROM words WHERE v = RPAD('', 70000, 'x')"), "a");
 }
 
+TEST(MemoryLimit, LetsAJoinOrASortSpillABatchThatDoesNotFit) {
+  Connection conn = DriverManager::getConnection("bennu::memory:;MemoryLimit=64KB");
+  const std::string wide =
+      "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 40), "
+      "wide AS (SELECT RPAD(a.i || ' ' || b.i, 500, 'x') AS v FROM n a, n b ORDER BY a.i, b.i "
+      "LIMIT 1500) ";
+  EXPECT_EQ(rowsOf(conn, wide + "SELECT COUNT(*) FROM wide a JOIN wide b ON a.v = b.v"),
+            Lines{"1500"});
+  EXPECT_EQ(rowsOf(conn, wide + "SELECT v FROM wide ORDER BY v").size(), 1500);
+}
+
 TEST(MemoryLimit, FailsOneStatementAndGivesAllBack) {
   Connection conn = DriverManager::getConnection("bennu::memory:;MemoryLimit=4MB");
   conn.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");

@@ -72,6 +72,10 @@ class Twins {
     Lines actual;
     if (const auto error = catchError([&] { actual = sorted(rowsOf(*connection_, sql)); }))
       actual = {error->what()};
+    // A window's partition and a batch of groups must fit in memory.
+    for (const char* purpose : {"more memory for a window", "more memory for grouping"}) {
+      if (!actual.empty() && actual.front().find(purpose) != std::string::npos) return "";
+    }
     const Lines expected = sorted(oracle_.run(sameSql));
     if (actual == expected) return "";
     return fmt::format("{};\n{};\n-- It gives {}, and not {}.", fmt::join(script_, ";\n"), sql,
