@@ -40,6 +40,9 @@ rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   // These bound the log that an opening replays, and the memory of all families together.
   tuned.max_total_wal_size = 64 * megabyte;
   tuned.db_write_buffer_size = 256 * megabyte;
+  // An opening replays the manifest too, which would grow to 1 GB. RocksDB raises this bound for a
+  // database whose list of files needs more.
+  tuned.max_manifest_file_size = 4 * megabyte;
   tuned.max_background_jobs = static_cast<int>(std::clamp<std::size_t>(options.threads, 2, 8));
   tuned.max_file_opening_threads = static_cast<int>(std::min<std::size_t>(options.threads, 16));
   tuned.bytes_per_sync = megabyte;

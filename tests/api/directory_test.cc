@@ -46,6 +46,21 @@ TEST_F(Directory, KeepsItsDataWhenReopened) {
   EXPECT_EQ(rowsOf(conn, "SELECT k FROM t"), Lines{"1"});
 }
 
+TEST_F(Directory, ItsManifestDoesNotGrowWithItsAge) {
+  Connection conn = DriverManager::getConnection(directory.url() + ";AutoCommit=true");
+  conn.execute("CREATE TABLE t (k VARCHAR PRIMARY KEY, v INTEGER)");
+  // Each build makes a file, and the manifest gives its first and last key: 120 KB.
+  for (int round = 1; round <= 60; ++round) {
+    conn.execute("UPSERT INTO t VALUES (RPAD('', 60000, 'x'), ?)", round);
+    conn.execute("CREATE INDEX by_v ON t (v)");
+    conn.execute("DROP INDEX by_v ON t");
+  }
+  conn.close();
+  for (const auto& [name, content] : contents()) EXPECT_LT(content.size(), 6'000'000) << name;
+  conn = DriverManager::getConnection(directory.url());
+  EXPECT_EQ(rowsOf(conn, "SELECT v FROM t"), Lines{"60"});
+}
+
 TEST_F(Directory, AllSpellingsOfItsPathShareOneDatabase) {
   std::filesystem::create_directory_symlink(directory.path(), directory.path() / "link");
   Connection first = DriverManager::getConnection(directory.url() + "/db");
