@@ -106,19 +106,26 @@ void changeSchema(bennu::Connection& connection, Random& /*random*/, std::int64_
     connection.execute(sql);
 }
 
-using Usage = std::array<double, 3>;
+struct Usage {
+  double peakMegabytes = 0;
+  double peakFiles = 0;
+  // Compactions and the log make disk use swing threefold, so its peak is down to chance.
+  double meanDiskMegabytes = 0;
+};
 
-// The peaks of memory, open files and disk use.
 Usage watch(const fs::path& directory, std::chrono::seconds length) {
-  Usage peak{};
+  Usage usage;
+  int samples = 0;
   for (const Stopwatch stopwatch; stopwatch.seconds() < static_cast<double>(length.count());) {
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
-    const Usage now{static_cast<double>(residentBytes()) / 1e6,
-                    static_cast<double>(std::distance(fs::directory_iterator("/proc/self/fd"), {})),
-                    static_cast<double>(bytesUnder(directory)) / 1e6};
-    for (std::size_t i = 0; i < peak.size(); ++i) peak[i] = std::max(peak[i], now[i]);
+    const auto files = std::distance(fs::directory_iterator("/proc/self/fd"), {});
+    usage.peakMegabytes = std::max(usage.peakMegabytes, static_cast<double>(residentBytes()) / 1e6);
+    usage.peakFiles = std::max(usage.peakFiles, static_cast<double>(files));
+    usage.meanDiskMegabytes += static_cast<double>(bytesUnder(directory)) / 1e6;
+    ++samples;
   }
-  return peak;
+  usage.meanDiskMegabytes /= samples;
+  return usage;
 }
 
 // The keys are a fixed set, so that nothing has a reason to grow.
@@ -147,14 +154,17 @@ void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory&
   isOver = true;
   for (std::future<void>& thread : threads) thread.get();
 
-  const auto names = std::to_array<const char*>({"memory", "open files", "disk use"});
-  for (std::size_t i = 0; i < names.size(); ++i)
-    scores.add({fmt::format("peak {} in the last quarter of a mixed run", names[i]),
-                i == 1 ? "files" : "MB",
-                quarters[3][i],
+  const auto score = [&](const char* name, const char* unit, double Usage::* figure, double most) {
+    scores.add({fmt::format("{} in the last quarter of a mixed run", name),
+                unit,
+                quarters[3].*figure,
                 "second quarter",
-                quarters[1][i],
-                {Goal::AtMost, 1.2}});
+                quarters[1].*figure,
+                {Goal::AtMost, most}});
+  };
+  score("peak memory", "MB", &Usage::peakMegabytes, 1.2);
+  score("peak open files", "files", &Usage::peakFiles, 1.2);
+  score("mean disk use", "MB", &Usage::meanDiskMegabytes, 1.1);
 }
 
 }  // namespace
