@@ -11,6 +11,8 @@
 
 #include <algorithm>
 
+#include "storage/status.h"
+
 namespace bennu {
 namespace {
 
@@ -23,7 +25,30 @@ class SilentLogger final : public rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
+// RocksDB logs the options of each new family as a header. It keeps every header in memory, and
+// writes them all again into each new file of messages.
+class HeaderlessLogger final : public rocksdb::Logger {
+ public:
+  explicit HeaderlessLogger(std::shared_ptr<Logger> target)
+      : Logger(target->GetInfoLogLevel()), target_(std::move(target)) {}
+
+  using Logger::Logv;
+  void Logv(const char* format, va_list arguments) override { target_->Logv(format, arguments); }
+  void LogHeader(const char* /*format*/, va_list /*arguments*/) override {}
+  void Flush() override { target_->Flush(); }
+
+ private:
+  std::shared_ptr<Logger> target_;
+};
+
 }  // namespace
+
+std::shared_ptr<rocksdb::Logger> makeLogger(const std::string& folder,
+                                            const rocksdb::DBOptions& options) {
+  std::shared_ptr<rocksdb::Logger> logger;
+  check(rocksdb::CreateLoggerFromOptions(folder, options, &logger), "Opening the database");
+  return std::make_shared<HeaderlessLogger>(std::move(logger));
+}
 
 rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   rocksdb::DBOptions tuned;

@@ -12,5 +12,8 @@ namespace bennu {
 
 // For another program's database, which must stay as it is.
 [[nodiscard]] rocksdb::Options makeForeignOptions(const std::string& directory);
+// For a writer: it puts RocksDB's warnings in the file LOG.
+[[nodiscard]] std::shared_ptr<rocksdb::Logger> makeLogger(const std::string& folder,
+                                                          const rocksdb::DBOptions& options);
 
 }  // namespace bennu

@@ -45,6 +45,7 @@ void Storage::Instance::open(const StorageOptions& options) {
   if (options.keepsCounters) databaseOptions.statistics = counters;
   databaseOptions.env = watch ? &watch->env() : env.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
+  if (!databaseOptions.info_log) databaseOptions.info_log = makeLogger(path, databaseOptions);
 
   std::vector<std::string> names;
   const rocksdb::Status listed = rocksdb::DB::ListColumnFamilies(databaseOptions, path, &names);

@@ -61,6 +61,16 @@ TEST_F(Directory, ItsManifestDoesNotGrowWithItsAge) {
   EXPECT_EQ(rowsOf(conn, "SELECT v FROM t"), Lines{"60"});
 }
 
+TEST_F(Directory, ItsFileOfMessagesDoesNotGrowWithEachTable) {
+  Connection conn = DriverManager::getConnection(directory.url());
+  for (int round = 0; round < 20; ++round) {
+    conn.execute("CREATE TABLE t (k INTEGER PRIMARY KEY)");
+    conn.execute("DROP TABLE t");
+  }
+  conn.close();
+  EXPECT_LT(directory.read("data/LOG").size(), 20'000);
+}
+
 TEST_F(Directory, AllSpellingsOfItsPathShareOneDatabase) {
   std::filesystem::create_directory_symlink(directory.path(), directory.path() / "link");
   Connection first = DriverManager::getConnection(directory.url() + "/db");
