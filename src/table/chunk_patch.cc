@@ -117,6 +117,7 @@ void ChunkPatch::load(const ScanUnit& unit) {
     loadStored(span);
   }
   if (!view.pending.empty()) addPending(span);
+  if (!isLocated_) findBlocks();
   if (!scan_.keys().isEverything()) keepWithinKeys(unit);
 }
 
@@ -155,21 +156,29 @@ void ChunkPatch::addPending(const KeySpan& span) {
   isLocated_ = isWhole_ = false;
 }
 
+void ChunkPatch::findBlocks() {
+  const ChunkHeader& header = chunk_->header;
+  const std::size_t blocks = header.shape.blocks();
+  const std::size_t prefixSize = keyPrefixSize(*scan_.view().layout);
+  std::uint32_t block = 0;
+  for (Row& row : own_->rows) {
+    while (block + 1 < blocks && header.marks[block + 1] <= row.key.substr(prefixSize)) ++block;
+    row.block = block;
+  }
+}
+
 void ChunkPatch::keepWithinKeys(const ScanUnit& unit) {
   const RowLayout& layout = *scan_.view().layout;
-  const std::vector<std::string>& marks = chunk_->header.marks;
-  std::size_t block = 0;
   std::string bound;
   std::optional<KeyProbe> probe;
   std::vector<Row> kept;
   for (const Row& row : rows_) {
     const std::string_view key = row.key.substr(keyPrefixSize(layout));
-    while (block + 1 < unit.cover.size() && marks[block + 1] <= key) ++block;
     if (!probe || (probe != KeyProbe::Past && !isBelow(key, bound)))
       probe = probeKey(scan_.keys(), layout.key, key, Direction::Forward, bound);
     if (probe == KeyProbe::Inside && unit.span.contains(key)) {
       kept.push_back(row);
-    } else if (unit.cover[block] == Cover::Some) {
+    } else if (unit.cover[row.block] == Cover::Some) {
       kept.emplace_back(row).value = {};
     }
   }
@@ -193,15 +202,11 @@ void ChunkPatch::findBlockStarts() {
 void ChunkPatch::findPlaces(ChunkColumns& columns) {
   const ChunkHeader& header = chunk_->header;
   const RowLayout& layout = *scan_.view().layout;
-  const std::size_t blocks = header.shape.blocks();
   std::vector<std::string_view> keys;
   std::vector<Candidates> candidates;
-  std::uint32_t reached = 0;
-  for (Row& row : own_->rows) {
+  for (const Row& row : rows_) {
     keys.push_back(row.key.substr(keyPrefixSize(layout)));
-    while (reached + 1 < blocks && header.marks[reached + 1] <= keys.back()) ++reached;
-    row.block = reached;
-    candidates.push_back({0, static_cast<RowIndex>(header.shape.sizeOf(reached))});
+    candidates.push_back({0, static_cast<RowIndex>(header.shape.sizeOf(row.block))});
   }
   findBlockStarts();
 

@@ -34,6 +34,7 @@ class ChunkPatch {
  private:
   void loadStored(const KeySpan& span);
   void addPending(const KeySpan& span);
+  void findBlocks();
   void keepWithinKeys(const ScanUnit& unit);
   void findPlaces(ChunkColumns& columns);
   void findBlockStarts();
