@@ -112,16 +112,17 @@ std::vector<std::filesystem::path> listLogs(const std::filesystem::path& folder)
   return logs;
 }
 
-bool auditLogs(const std::filesystem::path& folder, bool isReadOnly) {
-  bool hasLeftZeros = false;
+void ZeroedEnd::cutOff() const {
+  std::error_code error;
+  std::filesystem::resize_file(file, start, error);
+  if (error) fail(ErrorCode::Io, "Writing {} failed: {}", file.string(), error.message());
+}
+
+std::vector<ZeroedEnd> auditLogs(const std::filesystem::path& folder) {
+  std::vector<ZeroedEnd> ends;
   const auto audit = [&](const std::filesystem::path& path, bool mayBeTorn) {
     const std::optional<std::uint64_t> zeros = auditEnd(path);
-    if (!zeros || !mayBeTorn) return;
-    hasLeftZeros = isReadOnly;
-    if (isReadOnly) return;
-    std::error_code error;
-    std::filesystem::resize_file(path, *zeros, error);
-    if (error) fail(ErrorCode::Io, "Writing {} failed: {}", path.string(), error.message());
+    if (zeros && mayBeTorn) ends.push_back({path, *zeros});
   };
   bool isNewest = true;
   const std::vector logs = listLogs(folder);
@@ -132,7 +133,7 @@ bool auditLogs(const std::filesystem::path& folder, bool isReadOnly) {
   for (const std::filesystem::path& manifest :
        filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); }))
     audit(manifest, /*mayBeTorn=*/true);
-  return hasLeftZeros;
+  return ends;
 }
 
 }  // namespace bennu

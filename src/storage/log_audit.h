@@ -2,6 +2,7 @@
 // that RocksDB mistakes.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <vector>
 
@@ -11,14 +12,20 @@ namespace bennu {
 // "*.log" away.
 [[nodiscard]] std::vector<std::filesystem::path> listLogs(const std::filesystem::path& folder);
 
+// A file whose size reached the disk before its data ends in sectors of zeros, which RocksDB takes
+// for damage.
+struct ZeroedEnd {
+  std::filesystem::path file;
+  std::uint64_t start = 0;
+
+  void cutOff() const;
+};
+
 // Before that folder is opened. Beside a writer, it throws for a file that is deleted meanwhile.
 //
 // RocksDB takes a record that runs past the end of its file for a torn one, and drops it with all
 // that follows. A damaged length looks the same, but the checksum does not cover the length, and so
 // tells them apart: that throws 9004.
-//
-// A file whose size reached the disk before its data ends in sectors of zeros, which RocksDB takes
-// for damage. A writer cuts them off. It returns whether it has left any.
-bool auditLogs(const std::filesystem::path& folder, bool isReadOnly);
+[[nodiscard]] std::vector<ZeroedEnd> auditLogs(const std::filesystem::path& folder);
 
 }  // namespace bennu

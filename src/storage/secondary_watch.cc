@@ -64,7 +64,7 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
  private:
   std::filesystem::path oldestLog_;
   std::vector<std::filesystem::path> tables_;
-  std::atomic<bool> hasMissed_ = true;
+  std::atomic<bool> hasMissed_ = true;  // Before a log is open, any failure may be a race.
 };
 
 SecondaryWatch::SecondaryWatch(std::filesystem::path folder)

@@ -74,12 +74,12 @@ void Storage::Instance::openReadOnly(const StorageOptions& options) {
     watch.emplace(directory->dataPath());
     bool endsInZeros = false;
     try {
-      if (!options.salvages) endsInZeros = auditLogs(directory->dataPath(), /*isReadOnly=*/true);
+      if (!options.salvages) endsInZeros = !auditLogs(directory->dataPath()).empty();
       open(options);
       watch->requireTables(*db);
       if (!watch->wasOvertaken()) return;
     } catch (const SQLException&) {
-      if (endsInZeros && !watch->wasOvertaken())
+      if (!db && endsInZeros && !watch->wasOvertaken())
         fail(ErrorCode::CannotOpen,
              "Cannot open {}: after a loss of power, it must first be opened without ReadOnly.",
              options.directory->string());
@@ -100,8 +100,9 @@ Storage::Storage(const StorageOptions& options)
     instance_->directory.emplace(*options.directory, options.isReadOnly);
     instance_->env = DeferredDeletions::newEnv(
         withLogsInOrder(withNoRecycledRecords(filesWithBriefDirectories())));
-    if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew())
-      auditLogs(instance_->directory->dataPath(), /*isReadOnly=*/false);
+    if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew()) {
+      for (const ZeroedEnd& end : auditLogs(instance_->directory->dataPath())) end.cutOff();
+    }
   } else {
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }

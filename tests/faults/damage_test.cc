@@ -171,5 +171,13 @@ TEST_F(Damage, ALogThatEndsInZerosIsTorn) {
   }
 }
 
+TEST_F(Damage, ZerosAfterTheLogDoNotHideADamagedTableFile) {
+  const fs::path log = filesUnder(original, ".log").back();
+  fs::resize_file(log, fs::file_size(log) + 4096);
+  for (const fs::path& file : filesUnder(original, ".sst"))
+    fs::resize_file(file, fs::file_size(file) / 2);
+  EXPECT_SQL_ERROR(9004, (void)Database::open("bennu:" + original.string() + ";ReadOnly=true"));
+}
+
 }  // namespace
 }  // namespace bennu::test
