@@ -124,9 +124,12 @@ class SegmentTrial {
 
 void runTrials(std::uint64_t count, int spread, std::size_t mostChunkRows, int queries) {
   ScanCounts counts;
-  forEachSeed(count, [&](std::uint64_t seed) {
+  const auto trial = [&](std::uint64_t seed) {
     SegmentTrial(seed, spread, mostChunkRows, counts).run(queries);
-  });
+  };
+  forEachSeed(count, trial);
+  // A few shuffled seeds may skip no chunk by chance. The fixed ones must then skip some.
+  for (std::uint64_t seed = 0; seed < count && counts.skipped == 0; ++seed) trial(seed);
   EXPECT_GT(counts.fromSegments, 0);
   EXPECT_GT(counts.skipped, 0);
   EXPECT_GT(counts.fromRows, 0);
