@@ -1,4 +1,4 @@
-# Sets up the toolchain and drives CMake. docs/building.md describes the targets.
+# Sets up the toolchain and drives CMake. docs/getting-started/building.md describes the targets.
 
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bennu
 ENV := $(CACHE)/env-$(shell sha256sum environment.yml | cut -c1-12)
@@ -88,7 +88,7 @@ corpus: configure
 
 reference: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_reference
-	$(BUILD)/bin/bennu_reference > docs/functions.md
+	$(BUILD)/bin/bennu_reference > docs/reference/functions.md
 
 install: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell bennu_server_command

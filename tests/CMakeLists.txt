@@ -131,7 +131,7 @@ set_tests_properties(cases/server PROPERTIES TIMEOUT ${test_timeout})
 add_executable(bennu_reference reference/main.cc)
 target_link_libraries(bennu_reference PRIVATE bennu_engine bennu_warnings)
 add_test(NAME docs/functions
-         COMMAND sh -c "$<TARGET_FILE:bennu_reference> | diff - docs/functions.md"
+         COMMAND sh -c "$<TARGET_FILE:bennu_reference> | diff - docs/reference/functions.md"
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # The database of each format.
@@ -142,7 +142,7 @@ foreach(format IN LISTS formats)
 endforeach()
 
 # The examples in the manual.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/README.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*/*.md ${PROJECT_SOURCE_DIR}/README.md)
 add_custom_command(OUTPUT manual.cc DEPENDS docs/extract-program ${pages}
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract-program ${pages} > manual.cc)
 add_executable(bennu_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cc)

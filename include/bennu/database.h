@@ -16,7 +16,7 @@ namespace detail {
 struct DatabaseState;
 }  // namespace detail
 
-// Names ignore case, and an unknown one is an error. docs/api.md lists them.
+// Names ignore case, and an unknown one is an error. docs/reference/api.md lists them.
 using Properties = std::map<std::string, std::string>;
 
 // Keeps a directory open, so that connections come and go cheaply. All handles on one directory in

@@ -16,7 +16,7 @@ class BENNU_API SQLException : public std::runtime_error {
   SQLException(int errorCode, std::string_view sqlState, std::string_view reason, int line = 0,
                int column = 0);
 
-  // Apache Phoenix's number for this kind of error. docs/errors.md lists them.
+  // Apache Phoenix's number for this kind of error. docs/reference/errors.md lists them.
   [[nodiscard]] int getErrorCode() const noexcept { return errorCode_; }
   [[nodiscard]] std::string getSQLState() const { return {sqlState_.begin(), sqlState_.end()}; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The keys of the metadata family. docs/storage-format.md describes the records.
+// The keys of the metadata family. docs/internals/storage-format.md describes the records.
 
 #include <cstdint>
 #include <string>

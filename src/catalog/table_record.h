@@ -9,8 +9,8 @@
 
 namespace bennu {
 
-// A table's description, indexes included, as the JSON that is stored. docs/storage-format.md has
-// the fields. Decoding throws 9004 if the record is damaged.
+// A table's description, indexes included, as the JSON that is stored.
+// docs/internals/storage-format.md has the fields. Decoding throws 9004 if the record is damaged.
 [[nodiscard]] std::string encodeTable(const Table& table);
 [[nodiscard]] Table decodeTable(std::string_view record);
 

@@ -16,7 +16,8 @@
 
 namespace bennu {
 
-// The columns that an archive has beside those of its table. docs/storage-format.md describes them.
+// The columns that an archive has beside those of its table. docs/internals/storage-format.md
+// describes them.
 namespace archive_columns {
 
 inline constexpr std::string_view prefix = "_bennu_";

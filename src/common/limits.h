@@ -1,4 +1,4 @@
-// The sizes past which input is refused. docs/sql.md states them.
+// The sizes past which input is refused. docs/reference/sql.md states them.
 #pragma once
 
 #include <cstddef>

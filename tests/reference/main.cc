@@ -1,4 +1,4 @@
-// Prints docs/functions.md from the registry.
+// Prints docs/reference/functions.md from the registry.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -144,7 +144,8 @@ TEST(RowValue, FieldsReadBackAndMissingOnesShowTheDefault) {
   }
 }
 
-// The bytes that docs/storage-format.md annotates. A database that has them must always open.
+// The bytes that docs/internals/storage-format.md annotates. A database that has them must always
+// open.
 TEST(StorageFormat, KeysAndValuesHaveTheDocumentedBytes) {
   const RowLayout layout{.saltBuckets = 4,
                          .key = {{1, TypeId::Varchar},
