@@ -38,8 +38,8 @@ target_compile_options(bennu_warnings INTERFACE
   -Wnon-virtual-dtor $<$<BOOL:${BENNU_DEVELOPER}>:-Werror>)
 
 # The engine's layers, lowest first. A layer includes only those before it.
-set(layers common types functions expr parser schema codec storage catalog cold table binder
-           txn planner exec copy database commands client)
+set(layers common types functions expr parser schema codec storage catalog cold table txn
+           binder planner exec copy database commands client)
 list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
 file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 

@@ -14,7 +14,9 @@
 #include "expr/expr.h"
 #include "functions/aggregate_function.h"
 #include "functions/window_function.h"
+#include "schema/column_slot.h"
 #include "schema/table.h"
+#include "txn/duplicate_key_action.h"
 
 namespace bennu {
 
@@ -27,11 +29,6 @@ struct Slot {
 struct Computed {
   SlotId slot;
   ExprPtr expression;
-};
-
-struct ColumnSlot {
-  SlotId slot;
-  ColumnId column;
 };
 
 // For these two, `columns` is in the order of the ids, and has those that are asked for.
@@ -253,14 +250,6 @@ struct EarlyQuery {
 struct DrawnValue {
   std::size_t parameter = 0;
   ExprPtr value;
-};
-
-// What an upsert does in place of writing its values.
-struct OnDuplicate {
-  bool inserts = true;             // Whether it still writes them where there is no row.
-  std::vector<ColumnSlot> inputs;  // Of the row that is there.
-  std::vector<std::pair<ColumnId, ExprPtr>> values;  // For that row, in ascending order of column.
-  ExprPtr isIdle;  // If it is TRUE of that row, nothing is written. It may be null.
 };
 
 // Where a write goes, and which slots of its source hold what. Their values fit their columns.

@@ -10,12 +10,13 @@
 #include <optional>
 #include <string>
 
-#include "binder/logical.h"
 #include "codec/row_decoder.h"
 #include "common/bytes.h"
 #include "common/hash.h"
 #include "expr/evaluator.h"
+#include "schema/table.h"
 #include "table/pending_rows.h"
+#include "txn/duplicate_key_action.h"
 #include "txn/lifetime.h"
 
 namespace bennu {
