@@ -37,9 +37,18 @@ target_compile_options(bennu_warnings INTERFACE
   -Wall -Wextra -Wshadow=local -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
   -Wnon-virtual-dtor $<$<BOOL:${BENNU_DEVELOPER}>:-Werror>)
 
-# The engine's layers, lowest first. A layer includes only those before it.
-set(layers common types functions expr parser schema codec storage catalog cold table txn
-           binder planner exec copy database commands client)
+# The folders of libbennu, lowest first. A folder includes only those before it, which
+# scripts/check-layers enforces. docs/internals/architecture.md says what each one does.
+set(layers
+  base/common base/types base/functions base/expr base/schema
+  storage/codec storage/kv storage/catalog storage/statistics storage/columnar storage/parquet
+  storage/files storage/locks storage/table storage/constraints storage/write_set storage/scan
+  storage/index storage/txn storage/tiers storage/integrity
+  sql/parser sql/logical sql/binder sql/optimizer sql/physical sql/planner
+  execution/pipeline execution/scan execution/aggregate execution/join execution/sort
+  execution/window execution/write execution/copy execution/executor
+  engine/monitoring engine/database engine/statement engine/ddl engine/admin engine/commands
+  interfaces/client)
 list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
 file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 
@@ -52,7 +61,7 @@ target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_compile_options(bennu_engine PUBLIC -fopenmp-simd)
 # Lets the exported functions, such as the getters, inline one another.
 target_compile_options(bennu_engine PRIVATE -fno-semantic-interposition)
-set_source_files_properties(src/client/database.cc PROPERTIES
+set_source_files_properties(src/interfaces/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine
   PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
@@ -71,9 +80,9 @@ set(library_link_options LINKER:--as-needed LINKER:--no-undefined
                          LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(bennu PRIVATE ${library_link_options})
 
-add_subdirectory(src/files)
-add_subdirectory(src/server)
-add_subdirectory(src/shell)
+add_subdirectory(src/extensions/arrow)
+add_subdirectory(src/interfaces/server)
+add_subdirectory(src/interfaces/shell)
 include(cmake/Install.cmake)
 
 if(BENNU_DEVELOPER OR BENNU_FUZZ)

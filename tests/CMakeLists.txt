@@ -32,10 +32,10 @@ target_link_libraries(bennu_test_support
 
 bennu_compile_by_folder(bennu_test_system bennu_test_assertions bennu_test_support)
 
-# A GoogleTest program made of the files that match `pattern`, if there are any.
+# A GoogleTest program made of the files that match a list of `patterns`, if there are any.
 # The remaining arguments are the libraries that it links.
-function(bennu_add_tests name pattern)
-  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+function(bennu_add_tests name patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   if(NOT sources)
     return()
   endif()
@@ -49,15 +49,16 @@ function(bennu_add_tests name pattern)
 endfunction()
 
 # The engine's parts, from inside.
-bennu_add_tests(bennu_unit_tests unit/*.cc bennu_test_assertions bennu_engine)
+bennu_add_tests(bennu_unit_tests "base/unit/*.cc;storage/unit/*.cc" bennu_test_assertions bennu_engine)
 
 # The public API. Some of its tests need a second process, or a library to load.
-add_executable(bennu_test_writer api/child/writer.cc)
+add_executable(bennu_test_writer support/child/writer.cc)
 target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
-add_library(bennu_test_functions MODULE api/child/functions.cc)
+add_library(bennu_test_functions MODULE support/child/functions.cc)
 target_include_directories(bennu_test_functions PRIVATE ../include)
 target_link_libraries(bennu_test_functions PRIVATE bennu_warnings)
-bennu_add_tests(bennu_api_tests api/*.cc bennu_test_support RocksDB::rocksdb-shared)
+set(api_tests storage/*.cc sql/*.cc execution/*.cc engine/*.cc interfaces/client/*.cc)
+bennu_add_tests(bennu_api_tests "${api_tests}" bennu_test_support RocksDB::rocksdb-shared)
 add_dependencies(bennu_api_tests bennu_test_functions bennu_test_writer bennu_shell)
 target_compile_definitions(bennu_api_tests PRIVATE
   BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>"
@@ -65,7 +66,7 @@ target_compile_definitions(bennu_api_tests PRIVATE
 
 # Parquet and CSV, through the public API too. DuckDB's shell is the other program that reads and writes.
 find_program(DUCKDB duckdb REQUIRED)
-bennu_add_tests(bennu_files_tests files/*.cc bennu_test_support bennu::files SQLite3::SQLite3)
+bennu_add_tests(bennu_files_tests extensions/arrow/*.cc bennu_test_support bennu::files SQLite3::SQLite3)
 target_compile_definitions(bennu_files_tests PRIVATE BENNU_DUCKDB="${DUCKDB}")
 
 # Crashes, faults of the disk, damage and backups.
@@ -81,7 +82,7 @@ target_compile_definitions(bennu_fault_tests PRIVATE
 # The server, through libpq and through a bare socket.
 find_package(PostgreSQL REQUIRED)
 find_program(OPENSSL openssl REQUIRED)
-bennu_add_tests(bennu_server_tests server/*.cc bennu_test_support bennu::server bennu::files PostgreSQL::PostgreSQL)
+bennu_add_tests(bennu_server_tests interfaces/server/*.cc bennu_test_support bennu::server bennu::files PostgreSQL::PostgreSQL)
 add_dependencies(bennu_server_tests bennu_server_command)
 target_compile_definitions(bennu_server_tests PRIVATE
   BENNU_OPENSSL="${OPENSSL}" BENNU_SERVER="$<TARGET_FILE:bennu_server_command>")
@@ -96,7 +97,7 @@ foreach(level portable avx2)
 endforeach()
 
 # The shell, run as a user runs it.
-bennu_add_tests(bennu_shell_tests shell/*.cc bennu_test_system bennu::bennu fmt::fmt util)
+bennu_add_tests(bennu_shell_tests interfaces/shell/*.cc bennu_test_system bennu::bennu fmt::fmt util)
 add_dependencies(bennu_shell_tests bennu_shell)
 target_compile_definitions(bennu_shell_tests PRIVATE BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 

@@ -1,8 +1,8 @@
 #include <future>
 
+#include "extensions/arrow/files_test.h"
 #include "faults/faulty_run.h"
 #include "faults/workload.h"
-#include "files/files_test.h"
 
 namespace bennu::test {
 namespace {

@@ -6,9 +6,9 @@
 #include <random>
 #include <set>
 
+#include "extensions/arrow/files_test.h"
 #include "faults/faulty_run.h"
 #include "faults/workload.h"
-#include "files/files_test.h"
 #include "support/seeds.h"
 
 namespace bennu::test {

@@ -1,7 +1,7 @@
 // Stops ARCHIVE, RESTORE, DROP and a Parquet INSERT at each of their writes, syncs, renames and
 // deletions in turn: by a kill there, a loss of power, and by a disk that is full from there on.
+#include "extensions/arrow/files_test.h"
 #include "faults/faulty_run.h"
-#include "files/files_test.h"
 
 namespace bennu::test {
 namespace {

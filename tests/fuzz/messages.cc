@@ -1,8 +1,8 @@
 // Decodes what a client of the server sends. An input is a message's type, a byte that picks the
 // type of its binds, and its body.
 #include "fuzzer.h"
-#include "server/translation.h"
-#include "server/value_reader.h"
+#include "interfaces/server/translation.h"
+#include "interfaces/server/value_reader.h"
 
 namespace bennu::test {
 namespace {

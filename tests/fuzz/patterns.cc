@@ -1,7 +1,7 @@
 // An input is a byte that picks the kind, a pattern, a line break and text to read by that pattern.
-#include "common/text.h"
-#include "copy/loose_dates.h"
-#include "functions/number_pattern.h"
+#include "base/common/text.h"
+#include "base/functions/number_pattern.h"
+#include "execution/copy/loose_dates.h"
 #include "fuzzer.h"
 
 namespace bennu::test {

@@ -4,12 +4,12 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "codec/change_record.h"
-#include "codec/chunk_header.h"
-#include "codec/row_value.h"
-#include "codec/segment.h"
+#include "base/types/key_codec.h"
 #include "fuzzer.h"
-#include "types/key_codec.h"
+#include "storage/codec/change_record.h"
+#include "storage/codec/row_value.h"
+#include "storage/columnar/chunk_header.h"
+#include "storage/columnar/segment.h"
 
 namespace bennu::test {
 namespace {

@@ -1,5 +1,5 @@
 // Reads URLs with their properties, and opens nothing.
-#include "database/settings.h"
+#include "engine/database/settings.h"
 #include "fuzzer.h"
 
 void bennu::test::tryInput(std::string_view input) { (void)Settings::fromUrl(input); }

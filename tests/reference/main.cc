@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
-#include "binder/expression_binder.h"
-#include "functions/registry.h"
-#include "functions/window_function.h"
+#include "base/functions/registry.h"
+#include "base/functions/window_function.h"
+#include "sql/binder/expression_binder.h"
 
 namespace bennu {
 namespace {

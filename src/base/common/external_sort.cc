@@ -1,0 +1,227 @@
+#include "base/common/external_sort.h"
+
+#include <algorithm>
+
+#include "base/common/bytes.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t blockBytes = std::size_t{64} << 10;
+constexpr std::size_t longestIndexKey = 128;
+constexpr std::size_t blocksInSmallestPart = 64;
+
+}  // namespace
+
+// Sorted records, each a sized key and a sized value, in blocks.
+struct ExternalSort::Run {
+  struct Block {
+    std::string firstKey;  // Cut short if it is long.
+    std::uint64_t offset = 0;
+    std::size_t size = 0;
+  };
+
+  std::shared_ptr<SpillFile> file;  // Null if the blocks are in `bytes`.
+  std::string bytes;
+  std::vector<Block> blocks;
+};
+
+class ExternalSort::RunBuilder {
+ public:
+  RunBuilder(std::shared_ptr<SpillFile> file, const Cancellation& cancellation)
+      : run_{std::move(file)}, cancellation_(cancellation) {}
+
+  void add(std::string_view key, std::string_view value) {
+    if (block_.empty()) run_.blocks.push_back({std::string(key.substr(0, longestIndexKey))});
+    appendSized(block_, key);
+    appendSized(block_, value);
+    if (block_.size() >= blockBytes) endBlock();
+  }
+
+  Run finish() {
+    if (!block_.empty()) endBlock();
+    return std::move(run_);
+  }
+
+ private:
+  void endBlock() {
+    cancellation_.check();
+    run_.blocks.back().size = block_.size();
+    run_.blocks.back().offset = run_.file ? run_.file->append(block_) : run_.bytes.size();
+    if (!run_.file) run_.bytes += block_;
+    block_.clear();
+  }
+
+  Run run_;
+  const Cancellation& cancellation_;
+  std::string block_;
+};
+
+class ExternalSort::RunCursor {
+ public:
+  RunCursor(const Run& run, const Cancellation& cancellation)
+      : run_(&run), cancellation_(&cancellation) {}
+
+  bool seek(std::string_view low) {
+    const auto after = std::ranges::lower_bound(run_->blocks, low.substr(0, longestIndexKey), {},
+                                                &Run::Block::firstKey);
+    nextBlock_ = std::max<std::ptrdiff_t>(after - run_->blocks.begin() - 1, 0);
+    while (step()) {
+      if (key >= low) return true;
+    }
+    return false;
+  }
+
+  bool step() {
+    if (rest_.empty()) {
+      if (nextBlock_ == run_->blocks.size()) return false;
+      cancellation_->check();
+      const Run::Block& block = run_->blocks[nextBlock_++];
+      if (run_->file) run_->file->read(block.offset, block.size, buffer_);
+      rest_ = run_->file ? buffer_ : std::string_view(run_->bytes).substr(block.offset, block.size);
+    }
+    key = takeSized(rest_);
+    value = takeSized(rest_);
+    return true;
+  }
+
+  // Of equal keys, that of the earlier run.
+  [[nodiscard]] bool comesBefore(const RunCursor& other) const {
+    const int order = key.compare(other.key);
+    return order != 0 ? order < 0 : run_ < other.run_;
+  }
+
+  std::string_view key;
+  std::string_view value;
+
+ private:
+  const Run* run_;
+  const Cancellation* cancellation_;
+  std::size_t nextBlock_ = 0;
+  std::string buffer_;
+  std::string_view rest_;
+};
+
+ExternalSort::Writer::Writer(ExternalSort& sort, std::size_t mostBytes)
+    : sort_(sort), mostBytes_(mostBytes), memory_(sort.resources_.budget) {}
+
+void ExternalSort::Writer::add(std::string_view key, std::string_view value) {
+  if (buffer_.size() == 0) buffer_.reserve(mostBytes_);
+  buffer_.add(key, value);
+  const std::size_t needed = buffer_.bytesNeeded();
+  if (needed <= reserved_) return;
+  if (needed < mostBytes_ && memory_.tryResize(needed)) {
+    reserved_ = needed;
+  } else {
+    writeRun(/*staysInMemory=*/false);
+  }
+}
+
+// A small sort never touches the disk.
+void ExternalSort::Writer::finish() {
+  writeRun(/*staysInMemory=*/buffer_.bytesNeeded() < mostBytes_ / 4);
+  buffer_ = SortBuffer();
+  memory_.release();
+  reserved_ = 0;
+}
+
+void ExternalSort::Writer::writeRun(bool staysInMemory) {
+  constexpr std::size_t prefetchDistance = 12;
+  if (buffer_.size() == 0) return;
+  const Resources& resources = sort_.resources_;
+  if (!file_ && !staysInMemory) file_ = std::make_shared<SpillFile>(resources.spillDirectory);
+  buffer_.sort();
+  RunBuilder builder(file_, resources.cancellation);
+  for (std::size_t i = 0; i < buffer_.size(); ++i) {
+    buffer_.prefetch(i + prefetchDistance);
+    builder.add(buffer_.key(i), buffer_.value(i));
+  }
+  buffer_.clear();
+  Run run = builder.finish();
+  const std::scoped_lock lock(sort_.mutex_);
+  sort_.runs_.push_back(std::move(run));
+}
+
+ExternalSort::Reader::Reader(const ExternalSort& sort, Part part)
+    : Reader(sort.runs_, std::move(part), sort.resources_.cancellation) {}
+
+ExternalSort::Reader::Reader(std::span<const Run> runs, Part part, const Cancellation& cancellation)
+    : part_(std::move(part)) {
+  cursors_.reserve(runs.size());
+  for (const Run& run : runs) {
+    RunCursor& cursor = cursors_.emplace_back(run, cancellation);
+    if (cursor.seek(part_.low)) heap_.push_back(&cursor);
+  }
+  for (std::size_t place = heap_.size() / 2; place-- > 0;) siftDown(place);
+}
+
+ExternalSort::Reader::~Reader() = default;
+
+// The standard heap cannot change its top in place, which halves the comparisons.
+void ExternalSort::Reader::siftDown(std::size_t place) {
+  for (std::size_t child = 2 * place + 1; child < heap_.size(); child = 2 * place + 1) {
+    if (child + 1 < heap_.size() && heap_[child + 1]->comesBefore(*heap_[child])) ++child;
+    if (!heap_[child]->comesBefore(*heap_[place])) return;
+    std::swap(heap_[child], heap_[place]);
+    place = child;
+  }
+}
+
+bool ExternalSort::Reader::next() {
+  if (std::exchange(isStarted_, true) && !heap_.empty()) {
+    if (!heap_.front()->step()) {
+      heap_.front() = heap_.back();
+      heap_.pop_back();
+    }
+    siftDown(0);
+  }
+  if (!heap_.empty() && !part_.high.empty() && heap_.front()->key >= part_.high) heap_.clear();
+  if (heap_.empty()) return false;
+  key_ = heap_.front()->key;
+  value_ = heap_.front()->value;
+  return true;
+}
+
+ExternalSort::ExternalSort(Resources resources) : resources_(std::move(resources)) {}
+
+ExternalSort::~ExternalSort() = default;
+
+// Each reader holds a block of every run.
+void ExternalSort::mergeRuns(std::size_t mostRuns) {
+  while (runs_.size() > mostRuns) {
+    const auto file = std::make_shared<SpillFile>(resources_.spillDirectory);
+    std::vector<Run> merged;
+    for (std::size_t first = 0; first < runs_.size(); first += mostRuns) {
+      const std::size_t count = std::min(mostRuns, runs_.size() - first);
+      Reader reader({runs_.data() + first, count}, {}, resources_.cancellation);
+      RunBuilder builder(file, resources_.cancellation);
+      while (reader.next()) builder.add(reader.key(), reader.value());
+      merged.push_back(builder.finish());
+    }
+    runs_ = std::move(merged);
+  }
+}
+
+std::vector<ExternalSort::Part> ExternalSort::finish(std::size_t mostParts) {
+  constexpr std::size_t fewestRunsAtOnce = 8;
+  mergeRuns(std::max(fewestRunsAtOnce, resources_.budget.limit() / 8 / mostParts / blockBytes));
+
+  std::vector<std::string_view> samples;
+  for (const Run& run : runs_) {
+    for (const Run::Block& block : run.blocks) samples.emplace_back(block.firstKey);
+  }
+  if (samples.empty()) return {};
+  std::ranges::sort(samples);
+  const std::size_t count =
+      std::clamp<std::size_t>(samples.size() / blocksInSmallestPart, 1, mostParts);
+  std::vector<Part> parts(1);
+  for (std::size_t part = 1; part < count; ++part) {
+    const std::string cut(samples[part * samples.size() / count]);
+    if (cut <= parts.back().low) continue;
+    parts.back().high = cut;
+    parts.push_back({.low = cut});
+  }
+  return parts;
+}
+
+}  // namespace bennu

@@ -1,0 +1,115 @@
+#include "base/common/worker_pool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <utility>
+
+namespace bennu {
+namespace {
+
+// One call of share(). Tasks that start late find it closed, and touch nothing else.
+class SharedJob {
+ public:
+  explicit SharedJob(const std::function<void(std::size_t)>& work) : work_(&work) {}
+
+  void run(std::size_t slot) {
+    std::unique_lock lock(mutex_);
+    if (closed_) return;
+    ++running_;
+    lock.unlock();
+    std::exception_ptr error;
+    try {
+      (*work_)(slot);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    if (!error_) error_ = std::move(error);
+    error = nullptr;
+    if (--running_ == 0) finished_.notify_all();
+  }
+
+  void finish() {
+    std::unique_lock lock(mutex_);
+    closed_ = true;
+    finished_.wait(lock, [&] { return running_ == 0; });
+    if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
+  }
+
+ private:
+  const std::function<void(std::size_t)>* work_;
+  std::mutex mutex_;
+  std::condition_variable finished_;
+  std::size_t running_ = 0;
+  bool closed_ = false;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+WorkerPool::~WorkerPool() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void WorkerPool::offer(std::function<void()> task) {
+  if (parallelism_ == 1) return;
+  {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+    if (idle_ < tasks_.size() && threads_.size() + 1 < parallelism_) {
+      try {
+        threads_.emplace_back([this] { serve(); });
+      } catch (const std::system_error&) {
+        // With no thread to be had, the statement's own does the work.
+        tasks_.pop_back();
+      }
+    }
+  }
+  wake_.notify_one();
+}
+
+void WorkerPool::serve() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    ++idle_;
+    wake_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
+    --idle_;
+    if (stopping_) return;
+    std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    lock.unlock();
+    task();
+    task = nullptr;
+    lock.lock();
+  }
+}
+
+void WorkerPool::share(std::size_t width, const std::function<void(std::size_t)>& work) {
+  width = std::min(width, parallelism_);
+  if (width <= 1) return work(0);
+  const auto job = std::make_shared<SharedJob>(work);
+  for (std::size_t slot = 1; slot < width; ++slot) offer([job, slot] { job->run(slot); });
+  job->run(0);
+  job->finish();
+}
+
+void WorkerPool::forEach(std::size_t count, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  share(count, [&](std::size_t /*slot*/) {
+    try {
+      for (std::size_t item = next++; item < count; item = next++) work(item);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
+}
+
+}  // namespace bennu

@@ -1,0 +1,254 @@
+#include "base/expr/evaluator.h"
+
+#include "base/common/overloaded.h"
+#include "base/expr/evaluator_nodes.h"
+#include "base/types/vector_loops.h"
+
+namespace bennu {
+namespace evaluation {
+namespace {
+
+class ColumnNode final : public Evaluator {
+ public:
+  explicit ColumnNode(std::size_t position) : position_(position) {}
+
+  Vector evaluate(const Batch& batch, Selection rows) override {
+    return batch.columns[position_].select(rows, indexes_);
+  }
+
+ private:
+  std::size_t position_;
+  std::vector<RowIndex> indexes_;
+};
+
+class ConstantNode final : public Evaluator {
+ public:
+  ConstantNode(const Value& value, const DataType& type) : value_(type.physical()) {
+    value_.append(value);
+  }
+
+  Vector evaluate(const Batch& /*batch*/, Selection /*rows*/) override {
+    return value_.constantView();
+  }
+
+ private:
+  VectorBuffer value_;
+};
+
+class ParameterNode final : public Evaluator {
+ public:
+  ParameterNode(std::size_t index, const DataType& type, const RunValues& run)
+      : index_(index), run_(run), value_(type.physical()) {}
+
+  Vector evaluate(const Batch& /*batch*/, Selection /*rows*/) override {
+    const Value& bound = run_.parameters[index_];
+    value_.reset(1);
+    if (bound.isNull()) {
+      value_.setNull(0);
+    } else {
+      withPhysical(value_.physical(), [&]<typename T>() { *value_.data<T>() = bound.as<T>(); });
+    }
+    return value_.constantView();
+  }
+
+ private:
+  std::size_t index_;
+  const RunValues& run_;
+  VectorBuffer value_;
+};
+
+class StatementTimeNode final : public Evaluator {
+ public:
+  explicit StatementTimeNode(const RunValues& run) : run_(run) {}
+
+  Vector evaluate(const Batch& /*batch*/, Selection /*rows*/) override {
+    return {.values = &run_.statementTime, .indexes = allZeroIndexes.data()};
+  }
+
+ private:
+  const RunValues& run_;
+};
+
+class ConvertNode final : public StrictNode {
+ public:
+  ConvertNode(const Expr& expression, const Compiler& compiler)
+      : StrictNode(expression, compiler), cast_(expression.as<expr::Convert>()->cast) {}
+
+ private:
+  void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+    applyCast(cast_, arguments[0], count, out);
+  }
+
+  Cast cast_;
+};
+
+class CallNode final : public StrictNode {
+ public:
+  CallNode(const Expr& expression, const Compiler& compiler)
+      : StrictNode(expression, compiler),
+        function_(*expression.as<expr::Call>()->function),
+        run_(compiler.run) {
+    if (!function_.generic) return;
+    std::vector<DataType> types;
+    for (const ExprPtr& argument : expression.arguments) types.push_back(argument->type);
+    kernel_ = function_.generic->makeKernel(*function_.generic->fit(types));
+  }
+
+ private:
+  void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+    // A seeded RAND starts its sequence again in each run.
+    const bool restarts =
+        function_.info.volatility == Volatility::PerRow && kernelRun_ != run_.number;
+    if (!kernel_ || restarts) kernel_ = function_.makeKernel();
+    kernelRun_ = run_.number;
+    kernel_->run(arguments, count, out);
+  }
+
+  const ScalarFunction& function_;
+  const RunValues& run_;
+  std::unique_ptr<ScalarKernel> kernel_;
+  std::uint64_t kernelRun_ = 0;
+};
+
+class NotNode final : public StrictNode {
+ public:
+  using StrictNode::StrictNode;
+
+ private:
+  void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+    out.reset();
+    out.append(arguments[0], count);
+    for (std::int64_t& value : std::span(out.data<std::int64_t>(), count)) value ^= 1;
+  }
+};
+
+class IsNullNode final : public StrictNode {
+ public:
+  using StrictNode::StrictNode;
+
+ private:
+  void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+    out.reset(count);
+    const Vector column = arguments[0];
+    auto* results = out.data<std::int64_t>();
+    for (std::size_t row = 0; row < count; ++row) results[row] = column.isNull(row);
+  }
+};
+
+template <typename Node, typename... Arguments>
+EvaluatorPtr make(const Arguments&... arguments) {
+  return std::make_unique<Node>(arguments...);
+}
+
+}  // namespace
+
+StrictNode::StrictNode(const Expr& expression, const Compiler& compiler)
+    : arguments_(compiler.compileArguments(expression)),
+      result_(expression.type.physical()),
+      isRandom_(expression.dependence == Dependence::Chance) {}
+
+Vector StrictNode::evaluate(const Batch& batch, Selection rows) {
+  const std::span<const Vector> arguments = evaluateArguments(batch, rows);
+  const bool isConstant = !isRandom_ && std::ranges::all_of(arguments, &Vector::isConstant);
+  compute(arguments, isConstant ? 1 : rows.size(), result_);
+  return isConstant ? result_.constantView() : result_.view();
+}
+
+EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
+  const Expr& root = *expression;
+  const auto* convert = root.as<expr::Convert>();
+  if (convert && isIdentity(convert->cast)) return compile(root.arguments[0]);
+  if (root.soleSlot && !isPerEntry && !root.as<expr::Column>())
+    return compilePerEntry(expression, *this);
+  return std::visit(
+      Overloaded{
+          [&](const expr::Constant& node) { return make<ConstantNode>(node.value, root.type); },
+          [&](const expr::Column& node) { return make<ColumnNode>(layout.positionOf(node.slot)); },
+          [&](const expr::Parameter& node) {
+            return make<ParameterNode>(node.index, root.type, run);
+          },
+          [&](const expr::StatementTime&) { return make<StatementTimeNode>(run); },
+          [&](const expr::Convert&) { return make<ConvertNode>(root, *this); },
+          [&](const expr::Call&) { return make<CallNode>(root, *this); },
+          [&](const expr::Compare&) { return compileComparison(root, *this); },
+          [&](const expr::And&) { return compileAnd(root, *this); },
+          [&](const expr::Or&) { return compileOr(root, *this); },
+          [&](const expr::Not&) { return make<NotNode>(root, *this); },
+          [&](const expr::IsNull&) { return make<IsNullNode>(root, *this); },
+          [&](const expr::In&) { return compileIn(root, *this); },
+          [&](const expr::AmongJoinKeys&) {
+            return make<ConstantNode>(Value::boolean(true), root.type);
+          },
+          [&](const expr::Let&) { return compileLet(root, *this); },
+          [&](const expr::LetValue& node) { return compileLetValue(node, *this); },
+          [&](const expr::Case&) { return compileCase(root, *this); },
+          [&](const expr::Coalesce&) { return compileCoalesce(root, *this); }},
+      root.node);
+}
+
+std::vector<EvaluatorPtr> Compiler::compileArguments(const Expr& parent) const {
+  std::vector<EvaluatorPtr> evaluators;
+  evaluators.reserve(parent.arguments.size());
+  for (const ExprPtr& argument : parent.arguments) evaluators.push_back(compile(argument));
+  return evaluators;
+}
+
+}  // namespace evaluation
+
+SlotLayout::SlotLayout(std::span<const SlotId> slots) {
+  for (std::size_t position = 0; position < slots.size(); ++position) {
+    positions_.emplace(slots[position], position);
+  }
+}
+
+std::unique_ptr<Evaluator> Evaluator::compile(const ExprPtr& expression, const SlotLayout& layout,
+                                              const RunValues& run) {
+  return evaluation::Compiler{layout, run}.compile(expression);
+}
+
+Selection Evaluator::filter(const Batch& batch, Selection rows) {
+  return keepTrue(evaluate(batch, rows), rows);
+}
+
+Selection Evaluator::keepTrue(const Vector& condition, Selection rows) {
+  if (condition.isConstant()) {
+    return condition.at<std::int64_t>(0) != 0 && !condition.isNull(0) ? rows : Selection();
+  }
+  BatchArray<std::int64_t> scratch;
+  RowFlags flags;
+  flagWhere(rows.size(), flags.data(),
+            [values = flatValues(condition, rows.size(), scratch)](std::size_t i) {
+              return values[i] != 0;
+            });
+  unflagNulls(condition, rows.size(), flags.data());
+  return keepFlagged(rows, flags.data(), selectionBuffer(rows.size()));
+}
+
+EvaluatorList::EvaluatorList(std::vector<std::unique_ptr<Evaluator>> evaluators)
+    : evaluators_(std::move(evaluators)), results_(evaluators_.size()) {}
+
+EvaluatorList::EvaluatorList(std::span<const ExprPtr> expressions, const SlotLayout& layout,
+                             const RunValues& run)
+    : results_(expressions.size()) {
+  evaluators_.reserve(expressions.size());
+  for (const ExprPtr& expression : expressions) {
+    evaluators_.push_back(Evaluator::compile(expression, layout, run));
+  }
+}
+
+std::span<const Vector> EvaluatorList::evaluate(const Batch& batch, Selection rows) {
+  for (std::size_t i = 0; i < evaluators_.size(); ++i) {
+    results_[i] = evaluators_[i]->evaluate(batch, rows);
+  }
+  return results_;
+}
+
+Value evaluateOnce(const ExprPtr& expression, const RunValues& run) {
+  if (const auto* constant = expression->as<expr::Constant>()) return constant->value;
+  if (const auto* parameter = expression->as<expr::Parameter>()) {
+    return run.parameters[parameter->index];
+  }
+  return Evaluator::compile(expression, {}, run)->evaluateFixed().valueAt(0);
+}
+
+}  // namespace bennu

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/expr/expr.h"
+
+namespace bennu {
+
+[[nodiscard]] std::string_view symbolOf(Comparison comparison);
+
+// The expression as SQL, for a plan. Long lists and long text are cut short.
+[[nodiscard]] std::string describeExpr(const Expr& root);
+
+}  // namespace bennu

@@ -1,0 +1,69 @@
+#include "base/expr/evaluator_nodes.h"
+
+namespace bennu::evaluation {
+
+// What a Let has evaluated for the batch in hand.
+struct LetValues {
+  std::vector<Vector> vectors;
+  std::vector<RowIndex> placeOfRow;  // In those vectors, for each row that was evaluated.
+};
+
+namespace {
+
+class LetNode final : public Evaluator {
+ public:
+  LetNode(const Expr& expression, const Compiler& compiler) {
+    const std::span<const ExprPtr> arguments = expression.arguments;
+    for (const ExprPtr& value : arguments.first(arguments.size() - 1)) {
+      sources_.push_back(compiler.compile(value));
+    }
+    Compiler inner = compiler;
+    inner.letValues = &values_;
+    body_ = inner.compile(arguments.back());
+  }
+
+  Vector evaluate(const Batch& batch, Selection rows) override {
+    values_.vectors.clear();
+    for (const EvaluatorPtr& source : sources_) {
+      values_.vectors.push_back(source->evaluate(batch, rows));
+    }
+    values_.placeOfRow.resize(rows.back() + 1);
+    for (const RowIndex place : allRows(rows.size())) values_.placeOfRow[rows[place]] = place;
+    return body_->evaluate(batch, rows);
+  }
+
+ private:
+  std::vector<EvaluatorPtr> sources_;
+  LetValues values_;
+  EvaluatorPtr body_;
+};
+
+// The body may ask for fewer rows than the Let was given.
+class LetValueNode final : public Evaluator {
+ public:
+  LetValueNode(const LetValues& values, std::size_t index) : values_(values), index_(index) {}
+
+  Vector evaluate(const Batch& /*batch*/, Selection rows) override {
+    places_.clear();
+    for (const RowIndex row : rows) places_.push_back(values_.placeOfRow[row]);
+    return values_.vectors[index_].select(places_, indexes_);
+  }
+
+ private:
+  const LetValues& values_;
+  std::size_t index_;
+  std::vector<RowIndex> places_;
+  std::vector<RowIndex> indexes_;
+};
+
+}  // namespace
+
+EvaluatorPtr compileLet(const Expr& expression, const Compiler& compiler) {
+  return std::make_unique<LetNode>(expression, compiler);
+}
+
+EvaluatorPtr compileLetValue(const expr::LetValue& value, const Compiler& compiler) {
+  return std::make_unique<LetValueNode>(*compiler.letValues, value.index);
+}
+
+}  // namespace bennu::evaluation

@@ -1,0 +1,223 @@
+// The operators + - * / % on numbers and dates.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/common/error.h"
+#include "base/functions/fast_paths.h"
+#include "base/functions/registry.h"
+#include "base/functions/typed_kernel.h"
+#include "base/types/calendar.h"
+#include "base/types/decimal_math.h"
+
+namespace bennu {
+namespace {
+
+using std::int64_t;
+
+[[noreturn]] void failOverflow(int64_t left, char operation, int64_t right) {
+  fail(ErrorCode::Arithmetic, "{} {} {} does not fit in a BIGINT.", left, operation, right);
+}
+
+void requireDivisor(int64_t divisor) {
+  if (divisor == 0) fail(ErrorCode::DivisionByZero, "Division by zero.");
+}
+
+int64_t subtractWhole(int64_t left, int64_t right) {
+  int64_t difference = 0;
+  if (__builtin_sub_overflow(left, right, &difference)) failOverflow(left, '-', right);
+  return difference;
+}
+
+int64_t addWhole(int64_t left, int64_t right) {
+  int64_t sum = 0;
+  if (__builtin_add_overflow(left, right, &sum)) failOverflow(left, '+', right);
+  return sum;
+}
+
+int64_t multiplyWhole(int64_t left, int64_t right) {
+  int64_t product = 0;
+  if (__builtin_mul_overflow(left, right, &product)) failOverflow(left, '*', right);
+  return product;
+}
+
+int64_t divideWhole(int64_t left, int64_t right) {
+  requireDivisor(right);
+  if (right == -1 && left == INT64_MIN) failOverflow(left, '/', right);
+  return left / right;
+}
+
+int64_t remainderOfWhole(int64_t left, int64_t right) {
+  requireDivisor(right);
+  return right == -1 ? 0 : left % right;
+}
+
+// The branchless forms. A sum has overflowed if its sign differs from those of both its terms, and
+// the others vouch for operands of 32 bits, which are nearly all.
+
+using Bits = std::uint64_t;
+
+Guess<int64_t> guessSum(int64_t left, int64_t right) {
+  const auto sum = static_cast<int64_t>(static_cast<Bits>(left) + static_cast<Bits>(right));
+  return {sum, static_cast<Bits>((left ^ sum) & (right ^ sum)) >> 63};
+}
+
+Guess<int64_t> guessDifference(int64_t left, int64_t right) {
+  const auto difference = static_cast<int64_t>(static_cast<Bits>(left) - static_cast<Bits>(right));
+  return {difference, static_cast<Bits>((left ^ right) & (left ^ difference)) >> 63};
+}
+
+Bits bitsPast32(int64_t value) { return (static_cast<Bits>(value) + (Bits{1} << 31)) >> 32; }
+
+Guess<int64_t> guessProduct(int64_t left, int64_t right) {
+  return {static_cast<int64_t>(static_cast<Bits>(left) * static_cast<Bits>(right)),
+          bitsPast32(left) | bitsPast32(right)};
+}
+
+// A double has bits enough for the quotient to be cut to the right whole number. It vouches for no
+// divisor below 1.
+Guess<int64_t> guessQuotient(int64_t left, int64_t right) {
+  const auto narrow = static_cast<std::int32_t>(right);
+  const std::int32_t divisor = narrow > 0 ? narrow : 1;
+  const double quotient = static_cast<double>(static_cast<std::int32_t>(left)) / divisor;
+  return {static_cast<std::int32_t>(quotient),
+          bitsPast32(left) | static_cast<Bits>(right ^ divisor)};
+}
+
+Guess<int64_t> guessRemainder(int64_t left, int64_t right) {
+  const Guess<int64_t> quotient = guessQuotient(left, right);
+  const Bits remainder =
+      static_cast<Bits>(left) - static_cast<Bits>(quotient.value) * static_cast<Bits>(right);
+  return {static_cast<int64_t>(remainder), quotient.doubt};
+}
+
+template <auto exact, auto guess>
+ScalarFunction wholeOperator(ScalarInfo info) {
+  return withBranchlessForm<int64_t>(
+      scalar(std::move(info), [](int64_t left, int64_t right) { return exact(left, right); }),
+      [](int64_t left, int64_t right) { return guess(left, right); });
+}
+
+void addWholeOperators(FunctionRegistry& registry) {
+  registry.add(wholeOperator<addWhole, guessSum>({"+"}));
+  registry.add(wholeOperator<subtractWhole, guessDifference>({"-"}));
+  registry.add(scalar({"-"}, [](int64_t value) { return subtractWhole(0, value); }));
+  registry.add(wholeOperator<multiplyWhole, guessProduct>({"*"}));
+  registry.add(wholeOperator<divideWhole, guessQuotient>({"/"}));
+  registry.add(wholeOperator<remainderOfWhole, guessRemainder>({"%"}));
+  registry.add(wholeOperator<remainderOfWhole, guessRemainder>(
+      {"MOD", "The remainder, with the sign of the dividend."}));
+}
+
+// A result's scale is declared if those of both operands are.
+template <typename Combine>
+ResultTypeRule scaleRule(Combine combine) {
+  return [combine](std::span<const DataType> operands) {
+    const auto scaleOf = [](const DataType& type) { return type.isWhole() ? 0 : type.scale; };
+    const int left = scaleOf(operands.front());
+    const int right = scaleOf(operands.back());
+    const bool isDeclared = left >= 0 && right >= 0 && combine(left, right) <= decimal::maxDigits;
+    return isDeclared ? DataType::decimal(decimal::maxDigits, combine(left, right))
+                      : DataType(TypeId::Decimal);
+  };
+}
+
+void addDecimalOperators(FunctionRegistry& registry) {
+  using Operand = const Decimal&;
+  const ResultTypeRule larger =
+      scaleRule([](int left, int right) { return std::max(left, right); });
+  registry.add(scalar({.name = "+", .resultType = larger},
+                      [](Operand left, Operand right) { return decimal::add(left, right); }));
+  registry.add(scalar({.name = "-", .resultType = larger},
+                      [](Operand left, Operand right) { return decimal::subtract(left, right); }));
+  registry.add(scalar({.name = "-", .resultType = larger},
+                      [](Operand value) { return decimal::negate(value); }));
+  registry.add(scalar({.name = "*", .resultType = scaleRule(std::plus())},
+                      [](Operand left, Operand right) { return decimal::multiply(left, right); }));
+  registry.add(
+      scalar({"/"}, [](Operand left, Operand right) { return decimal::divide(left, right); }));
+}
+
+// Not zero for an infinity or NaN, whose exponent is all ones.
+Bits notFinite(double value) {
+  return ((std::bit_cast<Bits>(value) & INT64_MAX) + (Bits{1} << 52)) >> 63;
+}
+
+template <typename Operation>
+ScalarFunction doubleOperator(std::string name) {
+  const auto exact = [](double left, double right) {
+    const bool isDefined = std::isfinite(left) && std::isfinite(right);
+    return isDefined ? std::optional(Operation()(left, right)) : std::nullopt;
+  };
+  return withBranchlessForm<double>(
+      scalar({std::move(name)}, exact), [](double left, double right) {
+        return Guess<double>{Operation()(left, right), notFinite(left) | notFinite(right)};
+      });
+}
+
+void addDoubleOperators(FunctionRegistry& registry) {
+  registry.add(doubleOperator<std::plus<>>("+"));
+  registry.add(doubleOperator<std::minus<>>("-"));
+  registry.add(doubleOperator<std::multiplies<>>("*"));
+  registry.add(doubleOperator<std::divides<>>("/"));
+  registry.add(scalar({"-"}, [](double value) { return -value; }));
+}
+
+// A number of days in smaller units, to the nearest one.
+Int128 daysIn(int64_t unitsPerDay, int64_t days) { return Int128{days} * unitsPerDay; }
+
+Int128 daysIn(int64_t unitsPerDay, const Decimal& days) {
+  constexpr int mostDigits = 30;
+  const std::optional<Decimal> units =
+      decimal::fit(decimal::multiply(days, Decimal(unitsPerDay)), mostDigits, 0);
+  return units ? units->unscaled() : decimal::powersOfTen[mostDigits];
+}
+
+Int128 daysIn(int64_t unitsPerDay, double days) {
+  return daysIn(unitsPerDay, decimal::withinLimits(decimal::fromFloating(days)));
+}
+
+constexpr int64_t nanosPerDay = calendar::millisPerDay * calendar::nanosPerMilli;
+
+template <typename Days>
+Date shifted(Date date, int direction, const Days& days) {
+  const Int128 millis =
+      date.time_since_epoch().count() + direction * daysIn(calendar::millisPerDay, days);
+  return Date(std::chrono::milliseconds(calendar::checkedMillis(millis)));
+}
+
+template <typename Days>
+Timestamp shifted(const Timestamp& instant, int direction, const Days& days) {
+  return calendar::fromNanos(calendar::toNanos(instant) + direction * daysIn(nanosPerDay, days));
+}
+
+template <typename Instant, typename Days>
+void addDayShifts(FunctionRegistry& registry) {
+  registry.add(scalar({"+"}, [](Instant start, Days days) { return shifted(start, 1, days); }));
+  registry.add(scalar({"+"}, [](Days days, Instant start) { return shifted(start, 1, days); }));
+  registry.add(scalar({"-"}, [](Instant start, Days days) { return shifted(start, -1, days); }));
+}
+
+void addDateOperators(FunctionRegistry& registry) {
+  addDayShifts<Date, int64_t>(registry);
+  addDayShifts<Date, Decimal>(registry);
+  addDayShifts<Date, double>(registry);
+  addDayShifts<Timestamp, int64_t>(registry);
+  addDayShifts<Timestamp, Decimal>(registry);
+  addDayShifts<Timestamp, double>(registry);
+  registry.add(scalar({"-"}, [](const Timestamp& later, const Timestamp& earlier) {
+    const Decimal nanos(calendar::toNanos(later) - calendar::toNanos(earlier));
+    return decimal::divide(nanos, Decimal(nanosPerDay));
+  }));
+}
+
+}  // namespace
+
+void addArithmeticOperators(FunctionRegistry& registry) {
+  addWholeOperators(registry);
+  addDecimalOperators(registry);
+  addDoubleOperators(registry);
+  addDateOperators(registry);
+}
+
+}  // namespace bennu

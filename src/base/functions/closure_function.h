@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "base/functions/scalar_function.h"
+
+namespace bennu {
+
+// A function for one place in one statement, which is in no registry. `run` is as for ScalarKernel,
+// and each thread gets a copy.
+template <typename Run>
+[[nodiscard]] std::shared_ptr<const ScalarFunction> closureFunction(ScalarInfo info, Run run) {
+  class Kernel final : public ScalarKernel {
+   public:
+    explicit Kernel(Run run) : run_(std::move(run)) {}
+
+    void run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+      run_(arguments, count, out);
+    }
+
+   private:
+    Run run_;
+  };
+  ScalarFunction function{.info = std::move(info)};
+  function.makeKernel = [run = std::move(run)] { return std::make_unique<Kernel>(run); };
+  return std::make_shared<const ScalarFunction>(std::move(function));
+}
+
+}  // namespace bennu

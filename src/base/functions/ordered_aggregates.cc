@@ -1,0 +1,272 @@
+// The aggregates that keep their rows: those with WITHIN GROUP, and COLLECTDISTINCT.
+#include <algorithm>
+
+#include "base/common/error.h"
+#include "base/functions/registry.h"
+#include "base/types/array_value.h"
+#include "base/types/cast.h"
+#include "base/types/decimal_math.h"
+#include "base/types/key_codec.h"
+
+namespace bennu {
+namespace {
+
+using Implementation = std::optional<AggregateImplementation>;
+
+// One group's rows, each encoded as a key: what orders it, and then the value that it carries.
+struct Rows {
+  std::vector<std::string> entries;
+  Value parameter;
+  bool isDescending = false;
+};
+
+// What an aggregate keeps of its arguments, and makes of them.
+struct Recipe {
+  std::vector<DataType> types;
+  std::size_t order = 0;  // These three are places among the arguments.
+  std::optional<std::size_t> carried;
+  std::optional<std::size_t> parameter;
+  bool hasDirection = true;
+  bool reverses = false;
+  bool keepsFirstOnly = false;  // As many as the parameter says, or one.
+  std::function<Value(const Recipe& recipe, const Rows& sorted)> finish;
+
+  [[nodiscard]] KeyPart orderPart(const Rows& rows) const {
+    return {.type = types[order], .isDescending = rows.isDescending != reverses};
+  }
+  [[nodiscard]] Value valueOf(const Rows& rows, std::size_t index) const {
+    std::string_view entry = rows.entries[index];
+    const Value key = readKeyPart(entry, orderPart(rows));
+    return carried ? readKeyPart(entry, {.type = types[*carried]}) : key;
+  }
+  [[nodiscard]] Decimal asDecimal(const Value& value, std::size_t argument) const {
+    return applyCast({types[argument], TypeId::Decimal}, value).as<Decimal>();
+  }
+};
+
+std::size_t countWanted(const Rows& rows) {
+  const std::int64_t count = rows.parameter.isNull() ? 1 : rows.parameter.as<std::int64_t>();
+  if (count < 1)
+    fail(ErrorCode::ArgumentOutOfRange, "Values are counted from 1, so {} is too small.", count);
+  return count;
+}
+
+class OrderedAccumulator final : public Accumulator {
+ public:
+  explicit OrderedAccumulator(Recipe recipe) : recipe_(std::move(recipe)) {}
+
+  void grow(std::size_t groups) override { groups_.resize(groups); }
+
+  void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) override {
+    for (std::size_t row = 0; row < groups.size(); ++row)
+      addRow(arguments, row, groups_[groups[row]]);
+  }
+  void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
+    for (std::size_t row = 0; row < count; ++row) addRow(arguments, row, groups_[group]);
+  }
+
+  void merge(const Accumulator& other, std::span<const RowIndex> from,
+             std::span<const RowIndex> to) override {
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      const Rows& source = static_cast<const OrderedAccumulator&>(other).groups_[from[i]];
+      Rows& rows = groups_[to[i]];
+      if (rows.entries.empty()) rows = {{}, source.parameter, source.isDescending};
+      for (const std::string& entry : source.entries) keep(rows, entry);
+    }
+  }
+
+  void finish(std::size_t first, std::size_t count, VectorBuffer& out) override {
+    out.reset(count);
+    for (std::size_t row = 0; row < count; ++row) {
+      Rows& rows = groups_[first + row];
+      std::ranges::sort(rows.entries);
+      out.setValue(row, rows.entries.empty() ? Value() : recipe_.finish(recipe_, rows));
+    }
+  }
+
+  [[nodiscard]] std::size_t bytesHeld() const override {
+    return groups_.capacity() * sizeof(Rows) + entryBytes_;
+  }
+
+ private:
+  static std::size_t bytesOf(const std::string& entry) {
+    return sizeof(std::string) + entry.capacity();
+  }
+
+  void addRow(std::span<const Vector> arguments, std::size_t row, Rows& rows) {
+    if (std::ranges::any_of(arguments, [row](const Vector& each) { return each.isNull(row); }))
+      return;
+    if (rows.entries.empty()) {
+      if (recipe_.parameter) rows.parameter = arguments[*recipe_.parameter].valueAt(row);
+      rows.isDescending = recipe_.hasDirection && arguments.back().at<std::int64_t>(row) != 0;
+    }
+    std::string entry;
+    appendKeyPart(entry, recipe_.orderPart(rows), arguments[recipe_.order], row);
+    if (const auto carried = recipe_.carried)
+      appendKeyPart(entry, {.type = recipe_.types[*carried]}, arguments[*carried], row);
+    keep(rows, std::move(entry));
+  }
+
+  void keep(Rows& rows, std::string entry) {
+    std::vector<std::string>& entries = rows.entries;
+    entryBytes_ += bytesOf(entries.emplace_back(std::move(entry)));
+    if (!recipe_.keepsFirstOnly || entries.size() / 4 < countWanted(rows)) return;
+
+    for (const std::string& each : entries) entryBytes_ -= bytesOf(each);
+    std::ranges::sort(entries);
+    entries.resize(countWanted(rows));
+    for (const std::string& each : entries) entryBytes_ += bytesOf(each);
+  }
+
+  Recipe recipe_;
+  std::vector<Rows> groups_;
+  std::size_t entryBytes_ = 0;
+};
+
+Implementation implementBy(const DataType& result, const Recipe& recipe) {
+  return AggregateImplementation{result,
+                                 [recipe] { return std::make_unique<OrderedAccumulator>(recipe); }};
+}
+
+Decimal fractionOf(const Recipe& recipe, const Rows& rows) {
+  const Decimal fraction = recipe.asDecimal(rows.parameter, 0);
+  if (fraction < Decimal(0) || fraction > Decimal(1)) {
+    fail(ErrorCode::ArgumentOutOfRange, "A percentile is from 0 to 1, not {}.",
+         fraction.toString());
+  }
+  return fraction;
+}
+
+Value discretePercentile(const Recipe& recipe, const Rows& rows) {
+  const Decimal rank =
+      decimal::multiply(fractionOf(recipe, rows), Decimal(std::ssize(rows.entries)));
+  const std::int64_t place = *decimal::toInt64(decimal::round(rank, 0, decimal::Rounding::Ceiling));
+  return recipe.valueOf(rows, std::max<std::int64_t>(place, 1) - 1);
+}
+
+Value continuousPercentile(const Recipe& recipe, const Rows& rows) {
+  const Decimal rank =
+      decimal::multiply(fractionOf(recipe, rows), Decimal(std::ssize(rows.entries) - 1));
+  const Decimal whole = decimal::round(rank, 0, decimal::Rounding::Floor);
+  const std::size_t place = *decimal::toInt64(whole);
+  const Decimal low = recipe.asDecimal(recipe.valueOf(rows, place), recipe.order);
+  if (rank == whole) return Value(low);
+
+  const Decimal gap =
+      decimal::subtract(recipe.asDecimal(recipe.valueOf(rows, place + 1), recipe.order), low);
+  return Value(decimal::withoutTrailingZeros(
+      decimal::add(low, decimal::multiply(gap, decimal::subtract(rank, whole)))));
+}
+
+Value shareBefore(const Recipe& recipe, const Rows& rows) {
+  std::string entry;
+  appendKeyPart(entry, recipe.orderPart(rows), rows.parameter);
+  const auto end = rows.isDescending ? std::ranges::lower_bound(rows.entries, entry)
+                                     : std::ranges::upper_bound(rows.entries, entry);
+  return Value(
+      decimal::divide(Decimal(end - rows.entries.begin()), Decimal(std::ssize(rows.entries))));
+}
+
+Value nthValue(const Recipe& recipe, const Rows& rows) {
+  const std::size_t count = countWanted(rows);
+  return count <= rows.entries.size() ? recipe.valueOf(rows, count - 1) : Value();
+}
+
+Value firstValues(const Recipe& recipe, const Rows& rows) {
+  const std::size_t count =
+      std::min(recipe.parameter ? countWanted(rows) : SIZE_MAX, rows.entries.size());
+  std::string array;
+  for (std::size_t i = 0; i < count; ++i)
+    arrays::append(array, DataType::arrayOf(recipe.types[0]), recipe.valueOf(rows, i));
+  return Value(array);
+}
+
+bool isNumeric(const DataType& type) { return type.isNumber() || type.isNull(); }
+
+void addOrdered(FunctionRegistry& registry, AggregateFunction function) {
+  function.isOrdered = function.keepsRows = true;
+  registry.add(std::move(function));
+}
+
+void addRanks(FunctionRegistry& registry) {
+  const auto recipeFor = [](TypeList types, auto finish) {
+    return Recipe{
+        .types = {types.begin(), types.end()}, .order = 1, .parameter = 0, .finish = finish};
+  };
+  addOrdered(registry, {.name = "PERCENTILE_CONT",
+                        .summary = "The value at a fraction of the way through, interpolated.",
+                        .constantArgument = 0,
+                        .implement = [=](TypeList types) -> Implementation {
+                          if (!isNumeric(types[0]) || !isNumeric(types[1])) return std::nullopt;
+                          return implementBy(TypeId::Decimal,
+                                             recipeFor(types, continuousPercentile));
+                        }});
+  addOrdered(registry, {.name = "PERCENTILE_DISC",
+                        .summary = "The first value at which the share of rows reaches a fraction.",
+                        .constantArgument = 0,
+                        .implement = [=](TypeList types) -> Implementation {
+                          if (!isNumeric(types[0])) return std::nullopt;
+                          return implementBy(types[1], recipeFor(types, discretePercentile));
+                        }});
+  addOrdered(registry, {.name = "PERCENT_RANK",
+                        .summary = "The share of rows at or below a value; with DESC, above it.",
+                        .comparesWithOrder = true,
+                        .constantArgument = 0,
+                        .implement = [=](TypeList types) {
+                          return implementBy(TypeId::Decimal, recipeFor(types, shareBefore));
+                        }});
+}
+
+enum class Pick : std::uint8_t { First, Nth, Several };
+
+void addPick(FunctionRegistry& registry, const char* name, const char* summary, Pick pick,
+             bool reverses) {
+  const std::optional<std::size_t> count =
+      pick == Pick::First ? std::nullopt : std::optional<std::size_t>(1);
+  const std::size_t argumentCount = count ? 2 : 1;
+  const auto implement = [=](TypeList types) -> Implementation {
+    const bool isList = pick == Pick::Several;
+    if ((count && !types[1].isWhole() && !types[1].isNull()) ||
+        (isList && !types[0].canBeElement()))
+      return std::nullopt;
+    return implementBy(isList ? DataType::arrayOf(types[0]) : types[0],
+                       {.types = {types.begin(), types.end()},
+                        .order = argumentCount,
+                        .carried = 0,
+                        .parameter = count,
+                        .reverses = reverses,
+                        .keepsFirstOnly = true,
+                        .finish = isList ? firstValues : nthValue});
+  };
+  addOrdered(registry, {.name = name,
+                        .summary = summary,
+                        .argumentCount = argumentCount,
+                        .constantArgument = count,
+                        .implement = implement});
+}
+
+}  // namespace
+
+void addOrderedAggregates(FunctionRegistry& registry) {
+  addRanks(registry);
+  addPick(registry, "FIRST_VALUE", "The value in the first row.", Pick::First, false);
+  addPick(registry, "LAST_VALUE", "The value in the last row.", Pick::First, true);
+  addPick(registry, "NTH_VALUE", "The value in the nth row, from 1.", Pick::Nth, false);
+  addPick(registry, "FIRST_VALUES", "An array of up to n values, from the first.", Pick::Several,
+          false);
+  addPick(registry, "LAST_VALUES", "An array of up to n values, from the last.", Pick::Several,
+          true);
+
+  registry.add(AggregateFunction{
+      .name = "COLLECTDISTINCT",
+      .summary = "An array of the distinct values.",
+      .impliesDistinct = true,
+      .keepsRows = true,
+      .implement = [](TypeList types) -> Implementation {
+        if (!types[0].canBeElement()) return std::nullopt;
+        return implementBy(DataType::arrayOf(types[0]),
+                           {.types = {types[0]}, .hasDirection = false, .finish = firstValues});
+      }});
+}
+
+}  // namespace bennu

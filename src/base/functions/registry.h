@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/functions/aggregate_function.h"
+#include "base/functions/scalar_function.h"
+
+namespace bennu {
+
+// Every function and operator, by its upper-case name.
+class FunctionRegistry {
+ public:
+  using Scalars = std::map<std::string, std::vector<ScalarFunction>, std::less<>>;
+  using Aggregates = std::map<std::string, AggregateFunction, std::less<>>;
+
+  // The built-in ones. What it returns lasts as long as the process.
+  [[nodiscard]] static const FunctionRegistry& builtIn();
+
+  void add(ScalarFunction function);
+  void add(AggregateFunction function);
+
+  [[nodiscard]] const Scalars& scalars() const { return scalars_; }
+  [[nodiscard]] const Aggregates& aggregates() const { return aggregates_; }
+  // The names that SQL can call.
+  [[nodiscard]] std::vector<std::string> callableNames() const;
+
+  [[nodiscard]] std::span<const ScalarFunction> findScalar(std::string_view name) const;
+  [[nodiscard]] const AggregateFunction* findAggregate(std::string_view name) const;
+
+ private:
+  Scalars scalars_;
+  Aggregates aggregates_;
+};
+
+// The parameters that a call in SQL supplies.
+[[nodiscard]] std::span<const DataType> sqlParameters(const ScalarFunction& function);
+
+// As in "(VARCHAR, BIGINT)".
+[[nodiscard]] std::string describeTypes(TypeList types);
+[[nodiscard]] std::string describeParameters(const ScalarFunction& function);
+
+// The signature that takes these arguments with the least widening; the first, of equals.
+[[nodiscard]] const ScalarFunction* chooseSignature(std::span<const ScalarFunction> signatures,
+                                                    std::span<const DataType> arguments);
+
+void addArithmeticOperators(FunctionRegistry& registry);
+void addNumberFunctions(FunctionRegistry& registry);
+void addTextFunctions(FunctionRegistry& registry);
+void addDateFunctions(FunctionRegistry& registry);
+void addCommonAggregates(FunctionRegistry& registry);
+void addMathFunctions(FunctionRegistry& registry);
+void addConversionFunctions(FunctionRegistry& registry);
+void addRegexFunctions(FunctionRegistry& registry);
+void addBinaryFunctions(FunctionRegistry& registry);
+void addArrayFunctions(FunctionRegistry& registry);
+void addJsonFunctions(FunctionRegistry& registry);
+void addAnyTypeFunctions(FunctionRegistry& registry);
+void addCatalogFunctions(FunctionRegistry& registry);
+void addStatisticalAggregates(FunctionRegistry& registry);
+void addOrderedAggregates(FunctionRegistry& registry);
+
+}  // namespace bennu

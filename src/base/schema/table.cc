@@ -1,0 +1,143 @@
+#include "base/schema/table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace bennu {
+
+bool Formula::reads(ColumnId column) const { return std::ranges::binary_search(columns, column); }
+
+std::string_view nameOf(IndexState state) {
+  switch (state) {
+    case IndexState::Building: return "BUILDING";
+    case IndexState::Active: return "ACTIVE";
+    case IndexState::Inactive: return "INACTIVE";
+    case IndexState::Disabled: break;
+  }
+  return "DISABLE";
+}
+
+std::optional<std::size_t> RowLayout::keyPosition(ColumnId column) const {
+  const auto part = std::ranges::find(key, column, &KeyPart::column);
+  return part == key.end() ? std::nullopt : std::optional<std::size_t>(part - key.begin());
+}
+
+bool RowLayout::holds(ColumnId column) const {
+  return keyPosition(column) || std::ranges::binary_search(values, column);
+}
+
+void RowLayout::addValue(ColumnId column) {
+  if (!holds(column)) values.insert(std::ranges::lower_bound(values, column), column);
+}
+
+const Column& Table::column(ColumnId columnId) const {
+  // Never destroyed, as a connection in a static variable may outlive any other.
+  static const auto* const extras = new Column{.id = extrasColumn,
+                                               .name = "EXTRAS",
+                                               .family = "0",
+                                               .type = TypeId::Varbinary,
+                                               .isHidden = true};
+  static const auto* const writeTime = new Column{.id = writeTimeColumn,
+                                                  .name = "WRITE_TIME",
+                                                  .family = "0",
+                                                  .type = TypeId::Date,
+                                                  .isNullable = false,
+                                                  .isHidden = true};
+  if (columnId == extrasColumn) return *extras;
+  if (columnId == writeTimeColumn) return *writeTime;
+  return *std::ranges::lower_bound(columns, columnId, {}, &Column::id);
+}
+
+std::optional<ColumnId> Table::tenantColumn() const {
+  if (!options.isMultiTenant) return std::nullopt;
+  return stream ? columns.front().id : layout.key.front().column;
+}
+
+const Index* Table::findIndex(std::string_view indexName) const {
+  const auto index = std::ranges::find_if(
+      indexes, [&](const Index& each) { return !each.isOutgoing && each.name == indexName; });
+  return index == indexes.end() ? nullptr : &*index;
+}
+
+Index* Table::findIndex(std::string_view indexName) {
+  return const_cast<Index*>(std::as_const(*this).findIndex(indexName));
+}
+
+const Index* Table::findIndex(StoreId store) const {
+  const auto index =
+      std::ranges::find(indexes, store, [](const Index& each) { return each.layout.store; });
+  return index == indexes.end() ? nullptr : &*index;
+}
+
+std::vector<const Index*> Table::namedIndexes() const {
+  std::vector<const Index*> named;
+  for (const Index& index : indexes) {
+    if (!index.isOutgoing) named.push_back(&index);
+  }
+  return named;
+}
+
+std::vector<const RowLayout*> Table::filledLayouts() const {
+  std::vector<const RowLayout*> filled{&layout};
+  for (const Index* index : namedIndexes()) {
+    if (index->isComplete()) filled.push_back(&index->layout);
+  }
+  return filled;
+}
+
+void Table::dropUnusedFormulas() {
+  std::erase_if(columns, [&](const Column& each) {
+    const auto holdsIt = [&](const Index& index) { return index.layout.holds(each.id); };
+    return each.formula && std::ranges::none_of(indexes, holdsIt);
+  });
+}
+
+void Table::setRanges(Ranges ranges) {
+  layout.ranges = std::make_shared<const Ranges>(std::move(ranges));
+  for (Index& index : indexes) {
+    // Entries that could clash must lie together.
+    const bool spansRanges =
+        index.isUnique && index.layout.keyPosition(layout.ranges->column) >= index.indexedColumns;
+    if (index.kind == IndexKind::Local && !spansRanges) index.layout.ranges = layout.ranges;
+  }
+}
+
+std::vector<const Column*> Table::visibleColumns() const {
+  std::vector<const Column*> visible;
+  for (const Column& each : columns) {
+    if (!each.isHidden) visible.push_back(&each);
+  }
+  // Partition columns come last.
+  if (isInFiles())
+    std::ranges::stable_partition(visible, [](const Column* each) { return !each->isKey(); });
+  return visible;
+}
+
+std::vector<const Column*> Table::visibleColumns(const Index& index) const {
+  std::vector<const Column*> visible;
+  const auto add = [&](const Column& held) {
+    if (!held.isHidden || held.formula) visible.push_back(&held);
+    if (!index.view) return;
+    for (const Column& lodger : index.view->lodgers) {
+      if (lodger.lodging->host == held.id) visible.push_back(&lodger);
+    }
+  };
+  for (const KeyPart& part : index.layout.key) add(column(part.column));
+  for (const ColumnId value : index.layout.values) add(column(value));
+  return visible;
+}
+
+const RowLayout* Table::findLayout(StoreId store) const {
+  const std::vector<const RowLayout*> all = layouts();
+  const auto found = std::ranges::find(all, store, &RowLayout::store);
+  return found == all.end() ? nullptr : *found;
+}
+
+std::vector<const RowLayout*> Table::layouts() const {
+  std::vector<const RowLayout*> all{&layout};
+  for (const Index& index : indexes) all.push_back(&index.layout);
+  if (history) all.push_back(&history->layout);
+  return all;
+}
+
+}  // namespace bennu

@@ -1,0 +1,301 @@
+// Plain descriptions of tables and indexes. Once it is in the catalog, one never changes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/schema/names.h"
+#include "base/schema/ranges.h"
+#include "base/types/key_part.h"
+#include "base/types/value.h"
+
+namespace bennu {
+
+// Neither is ever used twice within a database.
+using TableId = std::uint32_t;
+using StoreId = std::uint32_t;
+
+struct Expr;
+
+// Every table has these two, though they are not among its columns. The first holds the values of
+// the columns that only a view or a statement declares, and the second is when the row was written.
+inline constexpr ColumnId extrasColumn = 0;
+inline constexpr ColumnId writeTimeColumn = UINT32_MAX;
+
+// An expression of a table's columns that is part of an index or of a TTL.
+struct Formula {
+  std::string text;                   // As it was written. This is what is stored.
+  std::vector<ColumnId> columns;      // Those that it names, in ascending order.
+  std::shared_ptr<const Expr> bound;  // The slot of each column is its id.
+  std::optional<OwnedName> view;      // Set if the text has the names of a view on the table.
+
+  [[nodiscard]] bool reads(ColumnId column) const;
+};
+
+// Where a column that its table does not have keeps its values.
+struct Lodging {
+  ColumnId host = extrasColumn;  // Or else a hidden column of the table's key.
+  std::string name;              // Among the extras. No other column of a view ever has it.
+};
+
+struct Column {
+  ColumnId id = 0;
+  std::string name;
+  std::string family;  // Empty for a key column.
+  DataType type;
+  bool isNullable = true;
+  bool isHidden = false;  // A row id, a formula, or a key column that is kept for views.
+  Value defaultValue;     // What a row shows if the column was never written to it.
+  std::string defaultText;
+  std::optional<Formula> formula;  // If set, it is computed, and only the keys of indexes hold it.
+  std::optional<Lodging> lodging;  // For a view's own column, or a dynamic one.
+
+  [[nodiscard]] bool isKey() const { return family.empty(); }
+  // What it is called when an index is seen as a table.
+  [[nodiscard]] std::string nameInIndex() const {
+    return (formula && !lodging ? "" : family) + ':' + name;
+  }
+};
+
+// How a table's columns are laid out in one sorted store: the table's own, or an index's.
+struct RowLayout {
+  StoreId store = 0;
+  int saltBuckets = 0;
+  std::vector<KeyPart> key;
+  std::vector<ColumnId> values;   // In ascending order.
+  std::uint64_t saltedParts = 0;  // If not zero, a bit for each part that the salt comes from.
+  std::shared_ptr<const Ranges> ranges;  // Null unless it is partitioned by range.
+
+  [[nodiscard]] std::optional<std::size_t> keyPosition(ColumnId column) const;
+  [[nodiscard]] bool holds(ColumnId column) const;
+  // Does nothing if it holds the column already.
+  void addValue(ColumnId column);
+};
+
+// These have the codes of SYSTEM.CATALOG.
+enum class IndexKind : std::uint8_t { Global = 1, Local, Uncovered };
+enum class IndexState : char { Building = 'b', Active = 'a', Inactive = 'i', Disabled = 'x' };
+
+[[nodiscard]] std::string_view nameOf(IndexState state);
+
+// What an index on a view knows of that view. It is a partial index of the view's table.
+struct IndexedView {
+  TableId id = 0;
+  OwnedName name;
+  std::vector<Column>
+      lodgers;  // The view's own columns that it has: key columns and included ones.
+};
+
+// Its key is the indexed columns, and then the rest of the table's key.
+struct Index {
+  // Unique within its table: see indexNameOf().
+  std::string name;
+  RowLayout layout;
+  std::size_t indexedColumns = 0;
+  IndexKind kind = IndexKind::Global;
+  IndexState state = IndexState::Active;
+  bool isUnique = false;
+  // It has given its name to a rebuild. It is kept up until that ends, and SQL does not see it.
+  bool isOutgoing = false;
+  std::optional<Formula> condition;  // It has only the rows for which this is TRUE.
+  std::string failure;               // Why its last build failed, if it did.
+  std::int64_t lastDdlTime = 0;
+  std::optional<IndexedView> view;
+
+  [[nodiscard]] std::string shownName() const { return name.substr(0, name.find(':')); }
+  [[nodiscard]] std::string tenant() const { return view ? view->name.tenant : ""; }
+  // Whether it has an entry for each row that should have one.
+  [[nodiscard]] bool isComplete() const {
+    return state == IndexState::Active || state == IndexState::Inactive;
+  }
+  [[nodiscard]] bool servesQueries() const { return state == IndexState::Active && !isOutgoing; }
+};
+
+// Index::name for an index on a view. Views of any tenant and schema may share a table.
+[[nodiscard]] inline std::string indexNameOf(const OwnedName& name) {
+  return name.name.name + ':' + name.name.schema + ':' + name.tenant;
+}
+
+// What holds a table's rows. Unless that is its store, its key is its partition columns and then a
+// row id that is never kept.
+enum class Medium : std::uint8_t {
+  Store,     // Apart from its archived ranges.
+  Parquet,   // Files that its store lists.
+  External,  // Whatever files another program has put in its folder.
+};
+
+// A file or folder.
+struct FilePlace {
+  std::string root;  // An absolute path, or empty for the database's own folder of files.
+  std::string path;  // Within that.
+
+  auto operator<=>(const FilePlace&) const = default;
+};
+
+struct TableOptions {
+  static constexpr std::int64_t defaultGuidepostWidth = std::int64_t{2} << 20;
+
+  std::string defaultFamily = "0";
+  std::string compression = "LZ4";
+  std::optional<std::int64_t> guidepostWidth;
+  int versions = 1;
+  bool isImmutable = false;
+  bool disablesLogSync = false;  // DISABLE_WAL
+  bool isColumnar = true;
+  bool isMultiTenant = false;  // The first column of its key is the tenant.
+};
+
+// When a table's rows expire: at an age, or once a condition is true of them.
+struct TimeToLive {
+  std::int64_t seconds = 0;  // Zero if it goes by a condition.
+  Formula survival;          // TRUE of a row that has not expired. Its text is the condition's.
+
+  [[nodiscard]] std::int64_t millis() const { return seconds * 1000; }
+  [[nodiscard]] std::string text() const {
+    return seconds > 0 ? std::to_string(seconds) : survival.text;
+  }
+};
+
+// Where the earlier versions of a table's rows are, if it keeps any.
+struct History {
+  RowLayout layout;         // Only its store counts.
+  std::int64_t since = -1;  // It has every change that was made after this time.
+};
+
+// Another program's RocksDB, as a view reads it.
+struct Mapping {
+  std::string directory;
+  std::string family;
+  std::vector<ColumnId> littleEndian;  // The columns whose numbers are stored so.
+};
+
+// A view is its query, which is bound again wherever the view is named.
+struct ViewDefinition {
+  // These have the codes of SYSTEM.CATALOG.
+  enum class Kind : std::uint8_t { Mapped = 1, ReadOnly, Updatable };
+
+  std::string text;
+  std::string schema;                    // Of the names in the text that have none.
+  std::vector<std::string> columnNames;  // Empty if the query gives them.
+  std::vector<TableId> sources;          // The tables and views that it reads, by any way.
+  Kind kind = Kind::ReadOnly;
+  std::optional<Mapping> mapping;  // In place of a query.
+
+  // If its query is SELECT * of a table or of such a view, it shares the rows of that table.
+  bool sharesRows = false;
+  std::vector<Column> ownColumns;
+  std::vector<std::string> droppedColumns;  // Inherited ones, each by its identityOf().
+};
+
+// What tells a column of a view from every other, whatever it is called.
+[[nodiscard]] inline std::string identityOf(const Column& column) {
+  return column.lodging ? column.lodging->name : std::to_string(column.id);
+}
+
+// Which forms of a row a change stream shows.
+struct ChangeImages {
+  bool pre = false;
+  bool change = false;
+  bool post = false;
+};
+
+// A change stream is a table that the commits to its source fill.
+struct StreamDefinition {
+  // The ids of its columns, after one for each column of the source's key.
+  static constexpr ColumnId jsonColumn = 101;  // Computed from the record.
+  static constexpr ColumnId positionColumn = 102;
+  static constexpr ColumnId recordColumn = 103;
+
+  TableId source = 0;
+  ChangeImages images;
+};
+
+enum class SystemTable : std::uint8_t { Catalog, Stats, Sequence, Function, Metrics, Queries, Log };
+
+struct Table {
+  TableId id = 0;
+  QualifiedName name;
+  std::optional<SystemTable> system;  // Such a table has no store: its rows are made on demand.
+  std::optional<ViewDefinition>
+      view;                     // Nor has a view. Its columns and key are those that it shows.
+  std::vector<Column> columns;  // As declared.
+  std::string keyName;
+  RowLayout layout;
+  std::vector<Index> indexes;
+  TableOptions options;
+  ColumnId nextColumnId = 1;
+  std::int64_t sequenceNumber = 0;
+  std::int64_t lastDdlTime = 0;
+  std::int64_t definedAt = -1;  // When its name, columns or options last changed.
+  std::string tenant;           // That owns this view, if one does.
+
+  // Zero if it has no such column.
+  ColumnId rowTsColumn = 0;
+  ColumnId rowTimestampColumn = 0;
+  std::optional<TimeToLive> ttl;
+  std::optional<History> history;
+  std::int64_t forgottenUntil = -1;        // Its rows as of this time, or an earlier one, are gone.
+  std::optional<StreamDefinition> stream;  // If it is one.
+  TableId streamId = 0;                    // Of the stream of its changes, if it has one.
+  Medium medium = Medium::Store;
+  FilePlace folder;  // Where its Parquet files go, if it can have any.
+
+  [[nodiscard]] OwnedName ownedName() const { return {tenant, name}; }
+  [[nodiscard]] bool hasStore() const { return !system && !view; }
+  // Whether it has plain rows in RocksDB, with all that those can have and views can share.
+  [[nodiscard]] bool isOrdinary() const { return hasStore() && !stream && !isInFiles(); }
+  [[nodiscard]] bool isInFiles() const { return medium != Medium::Store; }
+  [[nodiscard]] bool hasExtras() const { return layout.holds(extrasColumn); }
+  // Whether its rows expire by when they were written, so that its indexes and segments need that.
+  [[nodiscard]] bool needsWriteTimes() const { return ttl && ttl->survival.reads(writeTimeColumn); }
+  // Absent unless it is multi-tenant.
+  [[nodiscard]] std::optional<ColumnId> tenantColumn() const;
+  // What SQL calls one of its indexes. That is in the schema of the table or view that it is on.
+  [[nodiscard]] OwnedName nameOf(const Index& index) const {
+    return {index.tenant(),
+            {index.view ? index.view->name.name.schema : name.schema, index.shownName()}};
+  }
+
+  // Requires that the table has the column. Ids rise in the declared order.
+  [[nodiscard]] const Column& column(ColumnId columnId) const;
+  // These return null if there is none.
+  [[nodiscard]] const Index* findIndex(std::string_view indexName) const;
+  [[nodiscard]] Index* findIndex(std::string_view indexName);
+  [[nodiscard]] const Index* findIndex(StoreId store) const;
+  // All but the outgoing ones.
+  [[nodiscard]] std::vector<const Index*> namedIndexes() const;
+  // Of a key column. The others that may be hidden are the tenant's and those kept for views.
+  [[nodiscard]] bool isRowId(const Column& key) const {
+    return key.isHidden && !key.isNullable && !options.isMultiTenant;
+  }
+  [[nodiscard]] bool hasRowId() const {
+    return isInFiles() || isRowId(column(layout.key.front().column));
+  }
+  // Requires isInFiles().
+  [[nodiscard]] std::span<const KeyPart> partitionKey() const {
+    return std::span(layout.key).first(layout.key.size() - 1);
+  }
+  // Those that SQL can see: of the table as declared, and of an index as it stores them.
+  [[nodiscard]] std::vector<const Column*> visibleColumns() const;
+  [[nodiscard]] std::vector<const Column*> visibleColumns(const Index& index) const;
+  // The table's own layout, and then those of its indexes and its history.
+  [[nodiscard]] std::vector<const RowLayout*> layouts() const;
+  // Null if the store is none of these.
+  [[nodiscard]] const RowLayout* findLayout(StoreId store) const;
+  // Those of the table and of its complete indexes.
+  [[nodiscard]] std::vector<const RowLayout*> filledLayouts() const;
+
+  // Removes the computed columns that no index has any more.
+  void dropUnusedFormulas();
+  // Partitions the table so, and with it each local index that can follow.
+  void setRanges(Ranges ranges);
+};
+
+using TablePtr = std::shared_ptr<const Table>;
+
+}  // namespace bennu

@@ -1,0 +1,82 @@
+// Instants in the proleptic Gregorian calendar, in UTC. Every 64-bit count of milliseconds since
+// 1970 is a date, and a Timestamp has the same range.
+#pragma once
+
+#include <bennu/timestamp.h>
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/common/bytes.h"
+
+namespace bennu::calendar {
+
+inline constexpr std::int64_t millisPerSecond = 1'000;
+inline constexpr std::int64_t millisPerMinute = 60 * millisPerSecond;
+inline constexpr std::int64_t millisPerHour = 60 * millisPerMinute;
+inline constexpr std::int64_t millisPerDay = 24 * millisPerHour;
+inline constexpr std::int32_t nanosPerMilli = 1'000'000;
+inline constexpr std::int32_t nanosPerSecond = 1'000'000'000;
+
+// Rounds towards minus infinity. Requires a positive divisor.
+template <typename Integer>
+[[nodiscard]] constexpr Integer floorDivide(Integer dividend, Integer divisor) {
+  return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+
+[[nodiscard]] inline Timestamp fromMillis(std::int64_t millis) {
+  const std::int64_t rest = millis % millisPerSecond;
+  return {floorDivide(millis, millisPerSecond),
+          static_cast<std::int32_t>(rest < 0 ? rest + millisPerSecond : rest) * nanosPerMilli};
+}
+
+// Rounds down.
+[[nodiscard]] inline std::int64_t toMillis(const Timestamp& instant) {
+  return static_cast<std::int64_t>(Int128{instant.seconds} * millisPerSecond +
+                                   instant.nanos / nanosPerMilli);
+}
+
+[[nodiscard]] inline Int128 toNanos(const Timestamp& instant) {
+  return Int128{instant.seconds} * nanosPerSecond + instant.nanos;
+}
+
+// These two throw 212 for an instant that is out of range.
+[[nodiscard]] Timestamp fromNanos(Int128 nanos);
+[[nodiscard]] std::int64_t checkedMillis(Int128 millis);
+
+struct CivilDate {
+  std::int64_t year = 1970;
+  int month = 1;
+  int day = 1;
+};
+
+[[nodiscard]] CivilDate civilFromDays(std::int64_t daysSince1970);
+// Requires a month from 1 to 12. A day past the month's end runs on into the next.
+[[nodiscard]] std::int64_t daysFromCivil(const CivilDate& date);
+[[nodiscard]] int daysInMonth(std::int64_t year, int month);
+
+// From 0, for Monday.
+[[nodiscard]] inline std::int64_t weekdayOf(std::int64_t days) {
+  return days + 3 - floorDivide<std::int64_t>(days + 3, 7) * 7;
+}
+
+struct IsoWeek {
+  std::int64_t year = 0;
+  std::int64_t week = 0;
+};
+
+// A week belongs to the year of its Thursday.
+[[nodiscard]] inline IsoWeek isoWeekOf(std::int64_t days) {
+  const std::int64_t thursday = days - weekdayOf(days) + 3;
+  const std::int64_t year = civilFromDays(thursday).year;
+  return {year, (thursday - daysFromCivil({year, 1, 1})) / 7 + 1};
+}
+
+// Reads ISO 8601: yyyy[-MM[-dd]], then a space or T and HH[:mm[:ss[.fffffffff]]], then Z or an
+// offset. Nothing if the text is anything else, or names no real day or time.
+[[nodiscard]] std::optional<Timestamp> tryParse(std::string_view text);
+// As tryParse, but throws 201.
+[[nodiscard]] Timestamp parse(std::string_view text);
+
+}  // namespace bennu::calendar

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/common/arena.h"
+#include "base/types/vector.h"
+
+namespace bennu {
+
+// Owns any number of values of one physical type, laid flat. It keeps its memory when it is reset,
+// so a buffer that is reused for each batch allocates nothing. Any change invalidates its views.
+class VectorBuffer {
+ public:
+  explicit VectorBuffer(Physical physical = Physical::Int64) : physical_(physical) {}
+
+  [[nodiscard]] Physical physical() const { return physical_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  // The memory that it holds, and the part of that which its present rows need.
+  [[nodiscard]] std::size_t bytesHeld() const;
+  [[nodiscard]] std::size_t bytesUsed() const;
+
+  // Starts over with `size` rows that are not NULL. The caller must set each of them.
+  void reset(std::size_t size = 0) {
+    size_ = 0;
+    hasNulls_ = false;
+    bytes_.clear();
+    resize(size);
+  }
+  // Keeps the rows that stay. The caller must set each new one.
+  void resize(std::size_t size) {
+    if (size > capacity_) grow(size);
+    if (hasNulls_) nulls_.resize(size);
+    size_ = size;
+  }
+
+  // A string_view written here is not copied: it must outlast the views, or come from keep().
+  template <typename T>
+  [[nodiscard]] T* data() {
+    return reinterpret_cast<T*>(values_.get());
+  }
+  template <typename T>
+  [[nodiscard]] const T* data() const {
+    return reinterpret_cast<const T*>(values_.get());
+  }
+  std::string_view keep(std::string_view bytes) { return bytes_.copy(bytes); }
+  char* allocateBytes(std::size_t size) { return bytes_.allocate(size); }
+
+  // Sets a row that is not NULL, and copies its bytes.
+  template <typename T>
+  void set(std::size_t row, const T& value) {
+    if constexpr (std::same_as<T, std::string_view>) {
+      data<T>()[row] = keep(value);
+    } else {
+      data<T>()[row] = value;
+    }
+  }
+  void setValue(std::size_t row, const Value& value);
+  void setNull(std::size_t row);
+  [[nodiscard]] bool isNull(std::size_t row) const { return hasNulls_ && nulls_[row]; }
+  // One byte for each row. A row that is marked here still needs some valid value.
+  [[nodiscard]] std::uint8_t* nullFlags();
+
+  // These copy the bytes of what they add.
+  void append(const Value& value);
+  void append(const Vector& source, std::size_t count) { append(source, allRows(count)); }
+  void append(const Vector& source, std::span<const RowIndex> rows);
+  // Copies source row i to row targets[i], and borrows its bytes.
+  void scatter(const Vector& source, Selection targets);
+  // Starts over with the given rows of `source`, and borrows their bytes.
+  void gather(const VectorBuffer& source, std::span<const RowIndex> rows);
+
+  // The rows from `first` on.
+  [[nodiscard]] Vector view(std::size_t first) const { return view().valuesFrom(first); }
+  [[nodiscard]] Vector view() const {
+    return {.values = values_.get(),
+            .nulls = hasNulls_ ? nulls_.data() : nullptr,
+            .physical = physical_};
+  }
+  // The first row, in every row.
+  [[nodiscard]] Vector constantView() const {
+    Vector constant = view();
+    constant.indexes = allZeroIndexes.data();
+    return constant;
+  }
+
+ private:
+  void grow(std::size_t atLeast);
+
+  Physical physical_;
+  bool hasNulls_ = false;
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+  std::unique_ptr<std::byte[]> values_;  // NOLINT(*-avoid-c-arrays)
+  std::vector<std::uint8_t> nulls_;
+  Arena bytes_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,130 @@
+#include "engine/admin/check.h"
+
+#include "base/types/named_rows.h"
+#include "engine/ddl/definition_text.h"
+#include "engine/ddl/views.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/parser/parser.h"
+#include "storage/integrity/file_check.h"
+#include "storage/integrity/row_check.h"
+#include "storage/integrity/segment_check.h"
+
+namespace bennu {
+namespace {
+
+class Checker {
+ public:
+  Checker(const DefinitionContext& context, const ReadPoint& point, RowBuffer& faults)
+      : engine_(context.session.engine()),
+        cancellation_(context.cancellation),
+        point_(point),
+        faults_(faults),
+        memory_(engine_.memory()) {}
+
+  void checkCatalog() {
+    attempt({"SYSTEM.CATALOG", "", std::string(restore)}, [&](const ReportFault& /*report*/) {
+      engine_.tables().storage().metadata().verifyFiles(cancellation_);
+    });
+  }
+
+  void check(const Table& table) {
+    const std::string name = table.name.toString();
+    bool areFilesSound = true;
+    const bool areRowsReadable =
+        attempt({name, "", std::string(restore)}, [&](const ReportFault& report) {
+          point_.edition->store(table.layout).family().verifyFiles(cancellation_);
+          if (table.history)
+            point_.edition->store(table.history->layout).family().verifyFiles(cancellation_);
+          areFilesSound = auditFiles(audit(table, report));
+          if (areFilesSound) auditRows(audit(table, report));
+        });
+    // The rest is judged by the rows.
+    if (!areRowsReadable || !areFilesSound) return;
+    checkSegments(table, table.layout, "");
+
+    for (const Index* index : table.namedIndexes()) {
+      if (!index->isComplete()) continue;
+      const std::string remedy =
+          fmt::format("ALTER INDEX {} ON {} REBUILD", spellName(index->shownName()),
+                      sqlName(index->view ? index->view->name.name : table.name));
+      const bool isReadable =
+          attempt({name, index->shownName(), remedy}, [&](const ReportFault& report) {
+            point_.edition->store(index->layout).family().verifyFiles(cancellation_);
+            auditIndex(audit(table, report), *index, engine_.tables().storage(), engine_.memory(),
+                       engine_.pool());
+          });
+      if (isReadable) checkSegments(table, index->layout, index->shownName());
+    }
+  }
+
+ private:
+  static constexpr std::string_view restore = "Restore the database from a copy.";
+
+  struct Subject {
+    std::string table;
+    std::string index;
+    std::string remedy;
+  };
+
+  [[nodiscard]] Audit audit(const Table& table, const ReportFault& report) const {
+    return {*point_.edition, *point_.snapshot, table, cancellation_, report};
+  }
+
+  void checkSegments(const Table& table, const RowLayout& layout, const std::string& index) {
+    attempt({table.name.toString(), index, "UPDATE STATISTICS " + table.name.toSql()},
+            [&](const ReportFault& report) { auditSegments(audit(table, report), layout); });
+  }
+
+  // Damage that stops `work` is one more fault. Returns false after that.
+  bool attempt(const Subject& subject, const std::function<void(const ReportFault&)>& work) {
+    const ReportFault report = [&](std::string_view fault, std::string_view remedy) {
+      faults_.append(std::array{Value(subject.table), cells::textOrNull(subject.index),
+                                Value(fault), Value(remedy.empty() ? subject.remedy : remedy)});
+      memory_.resize(faults_.bytesHeld(), "the faults that it has found");
+    };
+    try {
+      work(report);
+      return true;
+    } catch (const SQLException& error) {
+      if (!hasCode(error, ErrorCode::Corruption)) throw;
+      report(error.getReason(), "");
+      return false;
+    }
+  }
+
+  Engine& engine_;
+  const Cancellation& cancellation_;
+  const ReadPoint& point_;
+  RowBuffer& faults_;
+  MemoryReservation memory_;
+};
+
+}  // namespace
+
+std::vector<ResultColumn> checkColumns() {
+  std::vector<ResultColumn> columns;
+  for (const char* name : {"TABLE_NAME", "INDEX_NAME", "FAULT", "REMEDY"}) {
+    columns.push_back({name, name, TypeId::Varchar});
+  }
+  return columns;
+}
+
+void runCheck(const DefinitionContext& context, const ast::Check& check, RowBuffer& faults) {
+  context.requireNoTenant({}, "check tables");
+  auto [edition, snapshot] = context.session.engine().tables().pin();
+  const ReadPoint point{std::move(edition), std::move(snapshot)};
+  const Catalog& catalog = point.edition->catalog;
+  Checker checker(context, point, faults);
+  if (check.table) {
+    const TablePtr table =
+        storedTableOf(catalog, resolveTableOrView(context.bindContext(catalog), *check.table),
+                      check.table->name.position);
+    return table->system ? checker.checkCatalog() : checker.check(*table);
+  }
+  checker.checkCatalog();
+  for (const auto& [name, table] : catalog.tables()) {
+    if (!table->system) checker.check(*table);
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,24 @@
+// SHOW, and the lists that it shares with the metadata.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/types/named_rows.h"
+#include "engine/statement/command_context.h"
+#include "storage/catalog/listing.h"
+
+namespace bennu {
+
+// With the columns of JDBC's getTables and getSchemas, and in their order.
+[[nodiscard]] NamedRows listTables(std::vector<Relation> relations);
+[[nodiscard]] NamedRows listSchemas(const Catalog& catalog, const std::string& tenant,
+                                    const std::function<bool(std::string_view)>& isWanted);
+[[nodiscard]] StoredResult resultOf(NamedRows rows);
+
+[[nodiscard]] std::vector<ResultColumn> showColumns(const ast::Show& show);
+[[nodiscard]] StoredResult runShow(const DefinitionContext& context, const ast::Show& show);
+
+}  // namespace bennu

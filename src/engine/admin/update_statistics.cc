@@ -1,0 +1,50 @@
+#include "engine/ddl/parquet_tables.h"
+#include "engine/ddl/table_properties.h"
+#include "engine/ddl/views.h"
+#include "sql/binder/name_resolution.h"
+#include "storage/tiers/expiry.h"
+
+namespace bennu {
+
+void execute(const DefinitionContext& context, const ast::UpdateStatistics& update) {
+  context.session.requireWritable();
+  TableDirectory& directory = context.session.engine().tables();
+  const EditionPtr edition = directory.current();
+  const BindContext binding = context.bindContext(edition->catalog);
+  const Position at = update.table.name.position;
+  const Relation named = resolveRelation(binding, update.table);
+  const TablePtr table = storedTableOf(edition->catalog, named.table, at);
+  if (table->system) failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
+
+  // The records of a Parquet table's files have their sizes already.
+  if (table->medium == Medium::External)
+    countExternalRows(context, *edition, *table, /*isSample=*/false);
+  if (table->isInFiles()) return;
+
+  std::vector<const RowLayout*> layouts;
+  if (named.index) {
+    if (named.index->isComplete()) layouts = {&named.index->layout};
+  } else {
+    layouts = table->filledLayouts();
+    std::erase_if(layouts, [&](const RowLayout* layout) {
+      return layout == &table->layout ? !update.coversTable : !update.coversIndexes;
+    });
+  }
+  const std::uint64_t width =
+      statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
+  Engine& engine = context.session.engine();
+  // An error there could quote any tenant's row.
+  if (binding.tenant.empty())
+    removeExpiredRows(directory, engine.locks(), engine.memory(), table, context.cancellation);
+  engine.pool().forEach(layouts.size(), [&](std::size_t i) {
+    edition->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
+  });
+  // Collecting is the work of one thread, so sealing goes on beside it.
+  engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {
+    const RowLayout& layout = *layouts[task / 2];
+    task % 2 == 0 ? engine.sealer().sealNow(*edition, *table, layout, context.cancellation)
+                  : directory.collectGuideposts(*edition, layout, width, context.cancellation);
+  });
+}
+
+}  // namespace bennu

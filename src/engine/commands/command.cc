@@ -1,0 +1,200 @@
+#include "engine/commands/command.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <ranges>
+
+#include "base/common/overloaded.h"
+#include "engine/admin/check.h"
+#include "engine/admin/show.h"
+#include "engine/ddl/view_columns.h"
+#include "engine/statement/command_context.h"
+#include "sql/parser/parser.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t mostCompiledForms = 4;
+
+bool returnsRows(const ast::DataStatement& statement) {
+  return std::visit(Overloaded{[](const ast::Query&) { return true; },
+                               [](const auto& write) { return !write.returning.empty(); }},
+                    statement);
+}
+
+void control(Session& session, ast::TransactionControl action) {
+  switch (action) {
+    case ast::TransactionControl::Begin: return session.begin();
+    case ast::TransactionControl::Commit: return session.commit();
+    case ast::TransactionControl::Rollback: return session.rollback();
+  }
+}
+
+}  // namespace
+
+Command::Command(Session& session, Cursors& cursors, std::string_view sql)
+    : session_(session), cursors_(cursors) {
+  const auto started = StatementTrace::Clock::now();
+  statement_ = parseStatement(sql);
+  times_.parsing = StatementTrace::Clock::now() - started;
+  sql_ = std::make_shared<const std::string>(sql);
+  const ast::DataStatement* data = dataStatement();
+  returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
+                 std::holds_alternative<ast::Check>(statement_.node) ||
+                 std::holds_alternative<ast::Show>(statement_.node) || fetch() ||
+                 (data && bennu::returnsRows(*data));
+}
+
+const ast::DataStatement* Command::dataStatement() const {
+  if (const auto* explain = std::get_if<ast::Explain>(&statement_.node)) return &explain->statement;
+  return std::get_if<ast::DataStatement>(&statement_.node);
+}
+
+const ast::CursorStatement* Command::fetch() const {
+  const auto* cursor = std::get_if<ast::CursorStatement>(&statement_.node);
+  return cursor && cursor->action == ast::CursorStatement::Action::Fetch ? cursor : nullptr;
+}
+
+bool Command::analyzes() const {
+  const auto* explain = std::get_if<ast::Explain>(&statement_.node);
+  return explain && explain->analyzes;
+}
+
+bool Command::isWrite() const {
+  const auto* data =
+      analyzes() ? dataStatement() : std::get_if<ast::DataStatement>(&statement_.node);
+  return data && !std::holds_alternative<ast::Query>(*data);
+}
+
+StatementKind Command::kind() const {
+  const auto* copy = std::get_if<ast::Copy>(&statement_.node);
+  if (isWrite() || (copy && copy->isLoad)) return StatementKind::Write;
+  return copy || dataStatement() || fetch() ? StatementKind::Query : StatementKind::Other;
+}
+
+Command::Description Command::describe(std::span<const TypedValue> binds) const {
+  const EditionPtr edition = session_.transaction().edition();
+  BindContext context = session_.bindContext(
+      edition->catalog, binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds));
+  Description description;
+  if (dataStatement())
+    description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
+  if (std::holds_alternative<ast::Explain>(statement_.node))
+    description.columns = explainColumns(analyzes());
+  if (std::holds_alternative<ast::Check>(statement_.node)) description.columns = checkColumns();
+  if (const auto* show = std::get_if<ast::Show>(&statement_.node))
+    description.columns = showColumns(*show);
+  if (fetch()) description.columns = cursors_.columnsOf(fetch()->name);
+  description.parameters = context.expectedTypes;
+  return description;
+}
+
+CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const TypedValue> binds) {
+  if (!compiled_.empty() && !compiled_.back()->isCurrent(edition)) compiled_.clear();
+  for (const std::unique_ptr<CompiledStatement>& compiled : std::views::reverse(compiled_)) {
+    if (!compiled->suits(binds)) continue;
+    session_.activity().counters().planHits.add();
+    return *compiled;
+  }
+  session_.activity().counters().planMisses.add();
+  const absl::Cleanup addTime = [&, started = StatementTrace::Clock::now()] {
+    times_.planning += StatementTrace::Clock::now() - started;
+  };
+  // A NULL keeps the type that its bind had before, so that forms do not multiply.
+  std::vector<DataType> types = typesOf(binds);
+  if (!compiled_.empty()) {
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      if (types[i].isNull()) types[i] = compiled_.back()->parameterTypes()[i];
+    }
+  }
+  const auto compile = [&](std::vector<DataType> parameterTypes) {
+    BindContext context = session_.bindContext(edition.catalog, std::move(parameterTypes));
+    BoundStatement bound = bindStatement(context, *dataStatement());
+    compiled_.push_back(std::make_unique<CompiledStatement>(session_, edition, context,
+                                                            std::move(bound), analyzes()));
+  };
+  try {
+    compile(types);
+  } catch (const SQLException&) {
+    if (types == typesOf(binds)) throw;
+    compile(typesOf(binds));
+  }
+  if (compiled_.size() > mostCompiledForms) compiled_.erase(compiled_.begin());
+  return *compiled_.back();
+}
+
+bool Command::mayNeedSnapshot() const {
+  return compiled_.empty() || compiled_.back()->needsSnapshot();
+}
+
+CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
+                                       const Cancellation& cancellation) {
+  // Only the plan knows whether it needs a snapshot, and it must suit the snapshot's edition.
+  for (bool needsSnapshot = mayNeedSnapshot();; needsSnapshot = true) {
+    ReadPoint point = session_.transaction().readPoint(needsSnapshot);
+    CompiledStatement& compiled = compiledFor(*point.edition, binds);
+    if (compiled.needsSnapshot() && !point.snapshot) continue;
+    if (const Table* table = compiled.tableWithNoRoom(); table && isWrite()) {
+      makeRoomForExtras(session_, table->id);
+      continue;
+    }
+    compiled.prepareRun(std::move(point), binds, cancellation);
+    return compiled;
+  }
+}
+
+Outcome Command::runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation) {
+  // To wait in line would cost a lookup about as much as its work.
+  std::optional<Turnstile::Pass> pass;
+  if (mayNeedSnapshot()) pass.emplace(session_.engine().turnstile());
+  return prepareRun(binds, cancellation).runQuery();
+}
+
+Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation,
+                     const CopyStreams& streams) {
+  Outcome outcome;
+  if (isWrite()) {
+    session_.requireWritable();
+    const std::int64_t staleRows = session_.write(
+        [&] {
+          CompiledStatement& compiled = prepareRun(binds, cancellation);
+          outcome = analyzes() ? compiled.analyze()
+                               : compiled.runWrite(session_.transaction(), compiled.point());
+        },
+        &cancellation);
+    if (staleRows > 0 && !analyzes()) outcome.count -= staleRows;
+    return outcome;
+  }
+  const absl::Cleanup finish = [&] { session_.finishReading(); };
+  std::visit(Overloaded{[&](const ast::DataStatement&) { outcome = runQuery(binds, cancellation); },
+                        [&](const ast::Explain& explain) {
+                          CompiledStatement& compiled = prepareRun(binds, cancellation);
+                          outcome = explain.analyzes ? compiled.analyze() : compiled.explain();
+                        },
+                        [&](ast::TransactionControl action) { control(session_, action); },
+                        [&](const ast::CursorStatement& cursor) {
+                          cursors_.execute(cursor, binds, cancellation, stored_);
+                          if (fetch()) outcome = {.result = &*stored_, .count = -1};
+                        },
+                        [&](const ast::Check& check) {
+                          runCheck({session_, binds, cancellation, outcome}, check,
+                                   stored_.emplace(checkColumns()).rows());
+                          outcome = {.result = &*stored_, .count = -1};
+                        },
+                        [&](const ast::Show& show) {
+                          outcome = {.result = &stored_.emplace(
+                                         runShow({session_, binds, cancellation, outcome}, show)),
+                                     .count = -1};
+                        },
+                        [&](const ast::Copy& copy) {
+                          runCopy({session_, binds, cancellation, outcome}, copy, streams);
+                        },
+                        [&](const auto& definition) {
+                          DefinitionContext context{session_, binds, cancellation, outcome};
+                          execute(context, definition);
+                        }},
+             statement_.node);
+  return outcome;
+}
+
+}  // namespace bennu

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/commands/copy.h"
+#include "engine/commands/cursors.h"
+#include "engine/statement/compiled_statement.h"
+
+namespace bennu {
+
+// One parsed statement of any kind, with the plans that it has needed so far.
+class Command {
+ public:
+  struct Description {
+    std::vector<ResultColumn> columns;
+    std::vector<DataType> parameters;
+  };
+
+  // Throws if `sql` does not parse. The session and the cursors must outlive the command.
+  Command(Session& session, Cursors& cursors, std::string_view sql);
+
+  [[nodiscard]] const std::string& sql() const { return *sql_; }
+  [[nodiscard]] const std::shared_ptr<const std::string>& sharedSql() const { return sql_; }
+  [[nodiscard]] StatementKind kind() const;
+  // What parsing and planning have taken since the last call.
+  [[nodiscard]] StatementTrace::Times takeTimes() { return std::exchange(times_, {}); }
+  [[nodiscard]] std::size_t parameterCount() const { return statement_.parameterCount; }
+  [[nodiscard]] bool returnsRows() const { return returnsRows_; }
+  [[nodiscard]] bool isWrite() const;
+
+  // Binds it, with these values or none, to learn its columns and the types that its binds should
+  // have.
+  [[nodiscard]] Description describe(std::span<const TypedValue> binds = {}) const;
+
+  // Requires that the result of the last run is closed. `cancellation` must outlive the new one.
+  Outcome run(std::span<const TypedValue> binds, const Cancellation& cancellation,
+              const CopyStreams& streams = {});
+
+ private:
+  [[nodiscard]] const ast::DataStatement* dataStatement() const;
+  [[nodiscard]] const ast::CursorStatement* fetch() const;
+  [[nodiscard]] bool analyzes() const;
+  [[nodiscard]] CompiledStatement& compiledFor(const Edition& edition,
+                                               std::span<const TypedValue> binds);
+  [[nodiscard]] bool mayNeedSnapshot() const;
+  Outcome runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation);
+  CompiledStatement& prepareRun(std::span<const TypedValue> binds,
+                                const Cancellation& cancellation);
+
+  Session& session_;
+  Cursors& cursors_;
+  std::shared_ptr<const std::string> sql_;
+  StatementTrace::Times times_;
+  ast::Statement statement_;
+  bool returnsRows_ = false;
+  // One for each mix of bind types, the latest last.
+  std::vector<std::unique_ptr<CompiledStatement>> compiled_;
+  std::optional<StoredResult> stored_;  // The result of a CHECK, a SHOW or a FETCH.
+};
+
+}  // namespace bennu

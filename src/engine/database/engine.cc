@@ -1,0 +1,152 @@
+#include "engine/database/engine.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <system_error>
+#include <utility>
+
+#include "sql/binder/stored_expression_binder.h"
+
+namespace bennu {
+namespace {
+
+// Sized for a library that is a guest in a service.
+constexpr std::size_t defaultCacheBytes = std::size_t{32} << 20;
+constexpr std::size_t defaultMemoryBytes = std::size_t{1} << 30;
+
+constexpr std::size_t defaultSlowMillis = 100;
+
+// Enough to keep the cores busy while some queries wait for a disk.
+constexpr std::size_t queriesForCore = 2;
+constexpr std::chrono::milliseconds turnOfQueries(4);
+
+std::size_t usableCores() {
+  cpu_set_t cores;
+  if (::sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+  return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+std::filesystem::path canonicalPath(const std::filesystem::path& path) {
+  try {
+    const std::filesystem::path resolved =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    return resolved.has_filename() ? resolved : resolved.parent_path();
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail(ErrorCode::CannotOpen, "Cannot open {}: {}.", path.string(), error.code().message());
+  }
+}
+
+// The directories that this process has open for writing.
+class OpenEngines {
+ public:
+  // Never destroyed, as a connection in a static variable may outlive any other.
+  static OpenEngines& instance() {
+    static auto* const engines = new OpenEngines();
+    return *engines;
+  }
+
+  std::shared_ptr<Engine> open(const Settings& settings) {
+    // A forked child has none of its parent's threads, so it must not take over its engines.
+    const Key key(::getpid(), *settings.directory);
+    std::unique_lock lock(mutex_);
+    // An entry with no engine is one that is being opened or closed.
+    for (auto entry = engines_.find(key); entry != engines_.end(); entry = engines_.find(key)) {
+      if (std::shared_ptr<Engine> engine = entry->second.lock()) return engine;
+      changed_.wait(lock);
+    }
+    // It sees the data as of now, so a later connection must not share it.
+    if (settings.session.isReadOnly) {
+      lock.unlock();
+      return std::make_shared<Engine>(settings);
+    }
+    engines_[key];
+    lock.unlock();
+
+    std::shared_ptr<Engine> engine;
+    try {
+      engine = {new Engine(settings), [this, key](const Engine* closing) {
+                  delete closing;
+                  forget(key);
+                }};
+    } catch (...) {
+      forget(key);
+      throw;
+    }
+    lock.lock();
+    engines_[key] = engine;
+    changed_.notify_all();
+    return engine;
+  }
+
+ private:
+  using Key = std::pair<pid_t, std::filesystem::path>;
+
+  void forget(const Key& key) {
+    const std::scoped_lock lock(mutex_);
+    engines_.erase(key);
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::map<Key, std::weak_ptr<Engine>> engines_;
+};
+
+}  // namespace
+
+std::shared_ptr<Engine> Engine::open(const Settings& settings) {
+  if (!settings.directory) return std::make_shared<Engine>(settings);
+  Settings resolved = settings;
+  resolved.directory = canonicalPath(*settings.directory);
+  std::shared_ptr<Engine> engine = OpenEngines::instance().open(resolved);
+  engine->requireSame(settings.engine);
+  return engine;
+}
+
+Engine::Engine(const Settings& settings)
+    : monitor_(settings.engine.keepsMetrics.value_or(true),
+               std::chrono::milliseconds(settings.engine.slowMillis.value_or(defaultSlowMillis))),
+      functions_(settings.engine.functionFolder),
+      storage_({.directory = settings.directory,
+                .isReadOnly = settings.session.isReadOnly,
+                .cacheBytes = settings.engine.cacheBytes.value_or(defaultCacheBytes),
+                .threads = settings.engine.threads.value_or(usableCores()),
+                .keepsCounters = monitor_.isEnabled(),
+                .salvages = settings.engine.salvages}),
+      tables_(storage_, bindStoredFormulas,
+              settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
+      memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
+      pool_(storage_.options().threads),
+      turnstile_(usableCores() * queriesForCore, turnOfQueries),
+      sealer_(tables_, memory_, pool_, tables_.files().chunkRows()) {
+  if (isReadOnly()) return;
+  maintenance_.emplace(tables_, sealer_, monitor_, ExpirySchedule(tables_, locks_, memory_));
+  indexBuilder_.emplace(tables_, locks_, memory_, pool_, monitor_);
+}
+
+void Engine::requireSame(const EngineSettings& settings) const {
+  const auto require = [](std::string_view name, std::optional<std::size_t> asked,
+                          std::size_t actual) {
+    if (asked.value_or(actual) == actual) return;
+    fail(ErrorCode::BadProperty,
+         "The database is already open with {} = {}, which cannot become {}.", name, actual,
+         *asked);
+  };
+  require("Threads", settings.threads, pool_.parallelism());
+  require("CacheSize", settings.cacheBytes, cacheBytes());
+  require("MemoryLimit", settings.memoryBytes, memory_.limit());
+  require("Metrics", settings.keepsMetrics, monitor_.isEnabled());
+  require("SlowMillis", settings.slowMillis, monitor_.slowTime().count());
+  require("ChunkRows", settings.chunkRows, sealer_.chunkRows());
+  if (settings.functionFolder && settings.functionFolder != functions_.folder())
+    fail(ErrorCode::BadProperty,
+         "The database is already open, and only its opener can set FunctionPath.");
+}
+
+}  // namespace bennu

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "base/common/admission_control.h"
+#include "base/common/memory_budget.h"
+#include "base/common/worker_pool.h"
+#include "base/functions/user_functions.h"
+#include "engine/database/index_builder.h"
+#include "engine/database/maintenance.h"
+#include "engine/database/settings.h"
+#include "engine/monitoring/monitor.h"
+#include "storage/columnar/sealer.h"
+#include "storage/locks/row_locks.h"
+#include "storage/table/catalog_manager.h"
+
+namespace bennu {
+
+// One open database: all that its connections share. Thread-safe.
+class Engine {
+ public:
+  // The engine that this process already has for the directory, or else a new one. It closes when
+  // the last pointer to it goes, and an opening meanwhile waits for that.
+  [[nodiscard]] static std::shared_ptr<Engine> open(const Settings& settings);
+
+  explicit Engine(const Settings& settings);
+
+  // Throws 9003 if `settings` differ from those that the database was opened with.
+  void requireSame(const EngineSettings& settings) const;
+
+  [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
+  [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
+  [[nodiscard]] TableDirectory& tables() { return tables_; }
+  [[nodiscard]] CommitLocks& locks() { return locks_; }
+  [[nodiscard]] MemoryBudget& memory() { return memory_; }
+  [[nodiscard]] WorkerPool& pool() { return pool_; }
+  [[nodiscard]] Monitor& monitor() { return monitor_; }
+  [[nodiscard]] UserFunctions& functions() { return functions_; }
+  // Queries pass it to make their first rows.
+  [[nodiscard]] Turnstile& turnstile() { return turnstile_; }
+
+  [[nodiscard]] const Sealer& sealer() const { return sealer_; }
+  // Requires that it is not read-only.
+  [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
+
+ private:
+  Monitor monitor_;
+  UserFunctions functions_;
+  Storage storage_;
+  TableDirectory tables_;
+  CommitLocks locks_;
+  MemoryBudget memory_;
+  WorkerPool pool_;
+  Turnstile turnstile_;
+  Sealer sealer_;
+  std::optional<Maintenance> maintenance_;
+  std::optional<IndexBuilder> indexBuilder_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,89 @@
+#include "engine/database/index_builder.h"
+
+#include "storage/codec/row_key.h"
+#include "storage/index/index_states.h"
+#include "storage/kv/cursor.h"
+
+namespace bennu {
+
+IndexBuilder::IndexBuilder(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
+                           WorkerPool& pool, Monitor& monitor)
+    : monitor_(monitor), resources_{directory, locks, budget, pool, cancellation_} {
+  if (findUnclaimed(/*claims=*/false)) wake();
+}
+
+IndexBuilder::~IndexBuilder() {
+  {
+    const std::scoped_lock lock(mutex_);
+    isStopping_ = true;
+  }
+  cancellation_.cancel();
+  woken_.notify_all();
+  if (thread_.joinable()) thread_.join();
+}
+
+void IndexBuilder::wake() {
+  const std::scoped_lock lock(mutex_);
+  mayHaveWork_ = true;
+  if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
+  woken_.notify_all();
+}
+
+std::optional<BuildTarget> IndexBuilder::findUnclaimed(bool claims) const {
+  const EditionPtr edition = resources_.directory.current();
+  for (const auto& [name, table] : edition->catalog.tables()) {
+    for (const Index& index : table->indexes) {
+      if (index.state != IndexState::Building) continue;
+      std::atomic<bool>& isClaimed = edition->store(index.layout).build().isClaimed;
+      if (!(claims ? isClaimed.exchange(true) : isClaimed.load()))
+        return BuildTarget{table->id, index.layout.store};
+    }
+  }
+  return std::nullopt;
+}
+
+void IndexBuilder::run() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    woken_.wait(lock, [&] { return isStopping_ || mayHaveWork_; });
+    if (isStopping_) return;
+    const std::optional<BuildTarget> target = findUnclaimed(/*claims=*/true);
+    mayHaveWork_ = target.has_value();
+    lock.unlock();
+    try {
+      if (target) build(*target);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // Not even its failure could be stored. It stays BUILDING, and unused, until the next
+      // opening.
+    }
+    lock.lock();
+  }
+}
+
+void IndexBuilder::build(BuildTarget target) {
+  try {
+    if (ensureEmpty(target)) buildIndex(resources_, target);
+  } catch (const std::exception& error) {
+    if (*cancellation_.flag()) return;
+    monitor_.logFailure("The build of an index", error);
+    undoBuild(resources_.directory, target, Leftover::DisabledIndex, error.what());
+  }
+}
+
+bool IndexBuilder::ensureEmpty(BuildTarget target) {
+  SchemaChange change(resources_.directory);
+  const Table* current = change.catalog().findTable(target.table);
+  const Index* index = current ? current->findIndex(target.store) : nullptr;
+  if (!index) return false;
+  const Family& entries = change.draft()->store(index->layout).family();
+  if (!Cursor(entries, nullptr, Direction::Forward).start(KeySpan().under({rowSpace}))) return true;
+
+  Table table = *current;
+  startRebuild(change, table, index->name);
+  change.stopCommits(table);
+  change.put(std::move(table));
+  change.publish();
+  return false;
+}
+
+}  // namespace bennu

@@ -1,0 +1,110 @@
+#include "engine/database/maintenance.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "storage/tiers/range_moves.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::chrono::milliseconds roundInterval(500);
+constexpr int roundsBeforeFlush = 6;
+constexpr std::uint64_t mostIdleMemoryBytes = std::uint64_t{2} << 20;
+constexpr int lowPriority = 10;
+
+}  // namespace
+
+Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer, Monitor& monitor,
+                         ExpirySchedule expiry)
+    : directory_(directory),
+      sealer_(sealer),
+      monitor_(monitor),
+      expiry_(std::move(expiry)),
+      thread_([this] { run(); }) {}
+
+Maintenance::~Maintenance() {
+  {
+    const std::scoped_lock lock(mutex_);
+    isStopping_ = true;
+  }
+  cancellation_.cancel();
+  wake_.notify_all();
+  thread_.join();
+}
+
+void Maintenance::run() {
+  ::setpriority(PRIO_PROCESS, static_cast<id_t>(::gettid()), lowPriority);
+  std::unique_lock lock(mutex_);
+  while (!wake_.wait_for(lock, roundInterval, [&] { return isStopping_; })) {
+    lock.unlock();
+    visitStores();
+    lock.lock();
+  }
+}
+
+void Maintenance::visitStores() {
+  const std::uint64_t sequence = directory_.storage().latestSequence();
+  idleRounds_ = std::exchange(sequenceSeen_, sequence) == sequence
+                    ? std::min(idleRounds_, roundsBeforeFlush) + 1
+                    : 0;
+  const EditionPtr edition = directory_.current();
+  directory_.files().discardRetired();
+  expiry_.removeWhatIsDue(*edition, cancellation_);
+  std::erase_if(watches_, [&](const auto& seen) { return !edition->stores.contains(seen.first); });
+  for (const auto& [name, table] : edition->catalog.tables()) {
+    if (table->system || table->isInFiles()) continue;
+    for (const RowLayout* layout : table->filledLayouts()) {
+      try {
+        visit(*edition, *table, *layout);
+      } catch (const std::exception& error) {
+        // The work is optional, and a statement that meets the same fault will report it.
+        const auto* known = dynamic_cast<const SQLException*>(&error);
+        if (!known || !hasCode(*known, ErrorCode::Cancelled))
+          monitor_.logFailure("The upkeep of " + name.toSql(), error);
+      }
+    }
+  }
+}
+
+void Maintenance::visit(const Edition& edition, const Table& table, const RowLayout& layout) {
+  sealer_.sealWhatIsDue(edition, table, layout, watches_[layout.store].sealing, cancellation_);
+  if (table.layout.ranges) reclaimSpace(directory_, edition.store(layout), cancellation_);
+  if (idleRounds_ > roundsBeforeFlush) return;
+  refreshGuideposts(edition, table, layout);
+  if (idleRounds_ < roundsBeforeFlush) return;
+
+  Store& store = edition.store(layout);
+  for (const FamilyPtr& family : store.families()) {
+    if (family->unflushedBytes() > mostIdleMemoryBytes) family->flush();
+  }
+  store.chunks().reclaimSpace(cancellation_);
+}
+
+void Maintenance::refreshGuideposts(const Edition& edition, const Table& table,
+                                    const RowLayout& layout) {
+  Store& store = edition.store(layout);
+  const Guideposts::Summary summary = store.guideposts()->summary();
+  std::optional<std::uint64_t>& seen = watches_[layout.store].changedBytes;
+  if (!seen) {
+    // An earlier process may have written more, and closed before it could collect.
+    const std::uint64_t bytes = store.family().estimateBytes();
+    const std::uint64_t growth = bytes - std::min(bytes, summary.familyBytes);
+    store.changedBytes() += growth - std::min(growth, store.changedBytes().load());
+  }
+  const std::uint64_t changed = store.changedBytes();
+  const bool isQuiet = std::exchange(seen, changed) == changed;
+
+  // Collecting reads the whole store, so waiting for a share of it to change bounds the cost for
+  // each byte written.
+  const std::uint64_t width = guidepostWidthOf(table);
+  if (width > 0 && changed >= std::max(width, summary.total.bytes / (isQuiet ? 8 : 1))) {
+    directory_.collectGuideposts(edition, layout, width, cancellation_);
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "base/common/cancellation.h"
+#include "engine/monitoring/monitor.h"
+#include "storage/columnar/sealer.h"
+#include "storage/table/catalog_manager.h"
+#include "storage/tiers/expiry_schedule.h"
+
+namespace bennu {
+
+// A database's low-priority background thread. It seals chunks, removes expired rows, keeps
+// guideposts fresh, and gives back memory and space once the database falls idle. Nothing that it
+// does changes an answer.
+class Maintenance {
+ public:
+  Maintenance(TableDirectory& directory, const Sealer& sealer, Monitor& monitor,
+              ExpirySchedule expiry);
+  Maintenance(const Maintenance&) = delete;
+  Maintenance& operator=(const Maintenance&) = delete;
+  // Interrupts the work in progress.
+  ~Maintenance();
+
+ private:
+  // What the last round saw of a store.
+  struct Watch {
+    std::optional<std::uint64_t> changedBytes;
+    Sealer::Watch sealing;
+  };
+
+  void run();
+  void visitStores();
+  void visit(const Edition& edition, const Table& table, const RowLayout& layout);
+  void refreshGuideposts(const Edition& edition, const Table& table, const RowLayout& layout);
+
+  TableDirectory& directory_;
+  const Sealer& sealer_;
+  Monitor& monitor_;
+  ExpirySchedule expiry_;
+  std::map<StoreId, Watch> watches_;
+  std::uint64_t sequenceSeen_ = 0;
+  int idleRounds_ = 0;
+
+  Cancellation cancellation_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool isStopping_ = false;
+  std::thread thread_;
+};
+
+[[nodiscard]] inline std::uint64_t guidepostWidthOf(const Table& table) {
+  return table.options.guidepostWidth.value_or(TableOptions::defaultGuidepostWidth);
+}
+
+}  // namespace bennu

@@ -1,0 +1,172 @@
+#include "engine/database/settings.h"
+
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+
+#include <array>
+
+#include "base/common/error.h"
+#include "base/common/name_suggestions.h"
+#include "base/common/text.h"
+#include "sql/parser/parser.h"
+#include "storage/codec/row_value.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t mostThreads = 1024;
+constexpr std::size_t mostChunkRows = std::size_t{1} << 20;
+
+struct Setting {
+  std::string_view name;
+  std::string_view value;
+  std::string_view written;  // With any spaces round it.
+
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    fail(ErrorCode::BadProperty, "The property {} takes {}, not '{}'.", name, wanted,
+         text::excerpt(written));
+  }
+
+  [[nodiscard]] bool is(std::string_view word) const {
+    return text::equalsIgnoringCase(value, word);
+  }
+
+  [[nodiscard]] bool asBoolean() const {
+    if (!is("true") && !is("false")) refuse("true or false");
+    return is("true");
+  }
+
+  [[nodiscard]] std::size_t asCount(std::size_t most) const {
+    std::size_t count = 0;
+    if (!absl::SimpleAtoi(value, &count) || count < 1 || count > most) {
+      refuse(fmt::format("a number from 1 to {}", most));
+    }
+    return count;
+  }
+
+  [[nodiscard]] std::size_t asSize() const {
+    constexpr auto units = std::to_array<std::string_view>({"B", "KB", "MB", "GB", "TB"});
+    const std::size_t digits = std::min(value.find_first_not_of("0123456789. "), value.size());
+    const std::string_view unit = digits == value.size() ? "B" : value.substr(digits);
+    double size = 0;
+    if (absl::SimpleAtod(value.substr(0, digits), &size)) {
+      for (const std::string_view known : units) {
+        if (text::equalsIgnoringCase(unit, known) && size >= 1 && size < 0x1p60) {
+          return static_cast<std::size_t>(size);
+        }
+        size *= 1024;
+      }
+    }
+    refuse("a size such as 512MB or 4GB");
+  }
+};
+
+struct KnownProperty {
+  std::string_view name;
+  void (*apply)(Settings& settings, const Setting& setting);
+};
+
+void setTenant(Settings& settings, const Setting& setting) {
+  // Were these taken as no tenant, or trimmed, a connection would see rows that are not its own.
+  if (setting.written.empty() || setting.written != setting.value)
+    setting.refuse("an id with no spaces round it");
+  settings.session.tenant = setting.value;
+}
+
+void setTime(Settings& settings, const Setting& setting) {
+  std::int64_t time = 0;
+  if (!absl::SimpleAtoi(setting.value, &time)) setting.refuse("milliseconds since 1970");
+  if (time < 0) fail(ErrorCode::NegativeScn, "CurrentSCN cannot be negative.");
+  if (time > latestWriteTime && time != INT64_MAX) setting.refuse("a time before the year 10889");
+  settings.session.asOf = time == INT64_MAX ? std::nullopt : std::optional(time);
+}
+
+void setSlowTime(Settings& settings, const Setting& setting) {
+  std::uint32_t millis = 0;
+  if (!absl::SimpleAtoi(setting.value, &millis)) setting.refuse("a number of milliseconds");
+  settings.engine.slowMillis = millis;
+}
+
+void setFunctionFolder(Settings& settings, const Setting& setting) {
+  if (setting.value.empty() || setting.value.find('\0') != std::string_view::npos)
+    setting.refuse("a folder");
+  settings.engine.functionFolder = std::filesystem::absolute(setting.value).lexically_normal();
+}
+
+constexpr auto knownProperties = std::to_array<KnownProperty>({
+    {"AutoCommit",
+     [](Settings& all, const Setting& one) { all.session.autoCommit = one.asBoolean(); }},
+    {"ReadOnly",
+     [](Settings& all, const Setting& one) { all.session.isReadOnly = one.asBoolean(); }},
+    {"Privileged",
+     [](Settings& all, const Setting& one) { all.session.isPrivileged = one.asBoolean(); }},
+    {"Schema", [](Settings& all, const Setting& one) { all.session.schema = foldName(one.value); }},
+    {"Durability",
+     [](Settings& all, const Setting& one) {
+       if (!one.is("disk") && !one.is("process")) one.refuse("disk or process");
+       all.session.durability = one.is("disk") ? Durability::Disk : Durability::Process;
+     }},
+    {"Threads",
+     [](Settings& all, const Setting& one) { all.engine.threads = one.asCount(mostThreads); }},
+    {"CacheSize", [](Settings& all, const Setting& one) { all.engine.cacheBytes = one.asSize(); }},
+    {"MemoryLimit",
+     [](Settings& all, const Setting& one) { all.engine.memoryBytes = one.asSize(); }},
+    {"ChunkRows",
+     [](Settings& all, const Setting& one) { all.engine.chunkRows = one.asCount(mostChunkRows); }},
+    {"UpsertBatchSize",
+     [](Settings& all, const Setting& /*one*/) {
+       all.session.warnings.emplace_back("UpsertBatchSize is ignored: a statement commits whole.");
+     }},
+    {"Metrics",
+     [](Settings& all, const Setting& one) { all.engine.keepsMetrics = one.asBoolean(); }},
+    {"Salvage", [](Settings& all, const Setting& one) { all.engine.salvages = one.asBoolean(); }},
+    {"SlowMillis", setSlowTime},
+    {"TenantId", setTenant},
+    {"CurrentSCN", setTime},
+    {"FunctionPath", setFunctionFolder},
+});
+
+void applyOne(Settings& settings, std::string_view name, std::string_view value) {
+  if (!text::isValidUtf8(name) || !text::isValidUtf8(value)) {
+    fail(ErrorCode::BadProperty, "A property is not UTF-8.");
+  }
+  name = text::trimWhitespace(name);
+  std::vector<std::string> names;
+  for (const KnownProperty& known : knownProperties) {
+    if (text::equalsIgnoringCase(name, known.name)) {
+      return known.apply(settings, {known.name, text::trimWhitespace(value), value});
+    }
+    names.emplace_back(known.name);
+  }
+  fail(ErrorCode::BadProperty, "There is no property {}.{}", text::excerpt(name),
+       didYouMean(name, names));
+}
+
+}  // namespace
+
+Settings Settings::fromUrl(std::string_view url) {
+  constexpr std::string_view scheme = "bennu:";
+  const std::vector<std::string_view> parts = absl::StrSplit(url, ';');
+  if (!url.starts_with(scheme) || parts[0] == scheme || url.find('\0') != std::string_view::npos) {
+    fail(ErrorCode::MalformedUrl, "A URL is bennu:DIR[;Key=Value]... or bennu::memory:, not '{}'.",
+         text::excerpt(url));
+  }
+  Settings settings;
+  const std::string_view place = parts[0].substr(scheme.size());
+  if (place != ":memory:") settings.directory = place;
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    if (text::trimWhitespace(part).empty()) continue;
+    const std::size_t equals = part.find('=');
+    if (equals == std::string_view::npos) {
+      fail(ErrorCode::MalformedUrl, "'{}' in the URL is not Key=Value.", text::excerpt(part));
+    }
+    applyOne(settings, part.substr(0, equals), part.substr(equals + 1));
+  }
+  return settings;
+}
+
+void Settings::apply(const Properties& properties) {
+  for (const auto& [name, value] : properties) applyOne(*this, name, value);
+}
+
+}  // namespace bennu

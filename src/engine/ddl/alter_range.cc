@@ -1,0 +1,84 @@
+// ALTER TABLE ... ADD, DROP, ARCHIVE and RESTORE RANGE PARTITION.
+#include <utility>
+
+#include "engine/ddl/partitioning.h"
+#include "storage/tiers/range_moves.h"
+
+namespace bennu {
+namespace {
+
+// What the statement names, in one catalog.
+struct Named {
+  Named(const DefinitionContext& context, const Catalog& catalog, const ast::AlterRange& alter)
+      : table(context.tableToAlter(catalog, alter.table)), at(alter.range.position) {
+    if (!table.layout.ranges)
+      failAt(at, ErrorCode::ChangeNotAllowed, "{} has no PARTITION BY RANGE.", table.name.toSql());
+    const Ranges& ranges = *table.layout.ranges;
+    range = evaluateRange(context, table.column(ranges.column), alter.range);
+    const auto same = ranges.firstEndingAbove(range.low);
+    if (same != ranges.list.end() && same->low == range.low && same->high == range.high)
+      range.id = same->id;
+  }
+
+  [[nodiscard]] RangeId existing() const {
+    if (range.id != noRange) return range.id;
+    failAt(at, ErrorCode::ChangeNotAllowed, "{} has no range {}. {}", table.name.toSql(),
+           range.text, table.layout.ranges->describeNear(range.low));
+  }
+
+  Table table;
+  Position at;
+  Range range;
+};
+
+void add(const DefinitionContext& context, const ast::AlterRange& alter) {
+  SchemaChange change = context.beginChange();
+  Named named(context, change.catalog(), alter);
+  if (alter.isConditional && named.range.id != noRange) return;
+  Ranges ranges = *named.table.layout.ranges;
+  addRange(named.table, ranges, named.range, named.at);
+  named.table.setRanges(std::move(ranges));
+  change.stopCommits(named.table);
+  change.put(std::move(named.table));
+  change.publish();
+}
+
+void drop(const DefinitionContext& context, const ast::AlterRange& alter) {
+  SchemaChange change = context.beginChange();
+  const Named named(context, change.catalog(), alter);
+  if (alter.isConditional && named.range.id == noRange) return;
+  context.requireRowsMayVanish(named.table, named.at);
+  dropRange(context.buildResources(), change, named.table, named.existing());
+  context.session.engine().indexBuilder().wake();
+}
+
+void changeTier(const DefinitionContext& context, const ast::AlterRange& alter) {
+  context.session.requireWritable();
+  TableDirectory& directory = context.session.engine().tables();
+  const EditionPtr edition = directory.current();
+  const Named named(context, edition->catalog, alter);
+  const auto move = alter.action == ast::AlterRange::Action::Archive ? archiveRange : restoreRange;
+  context.outcome.count =
+      static_cast<std::int64_t>(move(context.buildResources(), named.table.id, named.existing()));
+  if (alter.action == ast::AlterRange::Action::Restore)
+    return context.session.sealLoaded(named.table.id, context.cancellation);
+  try {
+    reclaimSpace(directory, edition->store(named.table.layout), context.cancellation);
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
+    // The range has moved, and later compactions free its space.
+  }
+}
+
+}  // namespace
+
+void execute(const DefinitionContext& context, const ast::AlterRange& alter) {
+  switch (alter.action) {
+    case ast::AlterRange::Action::Add: add(context, alter); break;
+    case ast::AlterRange::Action::Drop: drop(context, alter); break;
+    case ast::AlterRange::Action::Archive:
+    case ast::AlterRange::Action::Restore: changeTier(context, alter);
+  }
+  context.session.transaction().followOwnSchemaChange();
+}
+
+}  // namespace bennu

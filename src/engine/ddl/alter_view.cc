@@ -1,0 +1,109 @@
+#include "engine/ddl/alter_view.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/ddl/column_definition.h"
+#include "engine/ddl/table_properties.h"
+#include "engine/ddl/view_columns.h"
+#include "engine/ddl/views.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/binder/resolved_table.h"
+#include "storage/index/index_states.h"
+
+namespace bennu {
+namespace {
+
+Table viewToAlter(const DefinitionContext& context, const Catalog& catalog,
+                  const ast::TableName& name) {
+  const TablePtr view = context.findOwnView(catalog, name, /*ifExists=*/false);
+  (void)storedTableOf(catalog, view, name.name.position);
+  return *view;
+}
+
+Table seenThrough(const DefinitionContext& context, const Catalog& catalog, const Table& view) {
+  BindContext binding = context.bindContext(catalog);
+  binding.skipsConditionOf = view.id;
+  return show(binding, std::make_shared<const Table>(view)).seen;
+}
+
+// Returns the table whose rows it shares.
+Table redefine(const DefinitionContext& context, SchemaChange& change, const Table& view) {
+  TablePtr altered;
+  try {
+    altered = change.define(describeView(context, change.catalog(), view));
+  } catch (const SQLException& error) {
+    fail(ErrorCode::ChangeNotAllowed, "The change would break the WHERE of {}. {}",
+         view.name.toSql(), error.getReason());
+  }
+  refreshViewsOn(context, change, *altered);
+  return *storedTableOf(change.catalog(), altered, {});
+}
+
+// An index goes with a column that shapes it, and only narrows if it includes one.
+void updateIndexes(SchemaChange& change, Table table, const Table& view,
+                   const std::set<std::string>& dropped) {
+  std::set<TableId> views{view.id};
+  for (const TablePtr& below : change.catalog().viewsOn(view.id)) views.insert(below->id);
+  const auto isAffected = [&](const Index& index) {
+    return index.view && views.contains(index.view->id);
+  };
+  if (std::ranges::none_of(table.indexes, isAffected)) return;
+
+  for (const std::string& index : brokenViewIndexes(change.catalog(), table))
+    removeIndex(table, index);
+  for (Index& index : table.indexes) {
+    if (isAffected(index))
+      std::erase_if(index.view->lodgers,
+                    [&](const Column& each) { return dropped.contains(identityOf(each)); });
+  }
+  change.stopCommits(table);
+  change.put(std::move(table));
+}
+
+}  // namespace
+
+void alterView(const DefinitionContext& context, const ast::AddColumns& add) {
+  SchemaChange change = context.beginChange();
+  Table view = viewToAlter(context, change.catalog(), add.target.name);
+  if (add.cascadesToAllIndexes || !add.cascadeIndexes.empty()) {
+    failAt(add.target.name.name.position, ErrorCode::NotSupported,
+           "ALTER VIEW takes no CASCADE INDEX. Create the index again.");
+  }
+  ignoreViewProperties(context, add.properties);
+  for (const ast::ColumnDefinition& definition : add.columns) {
+    if (add.ifNotExists &&
+        findClash(seenThrough(context, change.catalog(), view), definition.column))
+      continue;
+    addViewColumn(context, change, view, definition);
+  }
+  requireWholeViewIndexes(change.catalog(), redefine(context, change, view));
+  context.publish(change);
+}
+
+void alterView(const DefinitionContext& context, const ast::DropColumns& drop) {
+  SchemaChange change = context.beginChange();
+  Table view = viewToAlter(context, change.catalog(), drop.target.name);
+  std::set<std::string> dropped;
+  for (const ast::ColumnName& name : drop.columns) {
+    const Table seen = seenThrough(context, change.catalog(), view);
+    if (drop.ifExists && !findColumn(seen, name)) continue;
+    const Column column = resolveColumn(seen, name);
+    requireDroppable(seen, column, name.name.position);
+    const std::string& identity = *dropped.insert(identityOf(column)).first;
+    if (std::erase_if(view.view->ownColumns,
+                      [&](const Column& own) { return identityOf(own) == identity; }) == 0)
+      view.view->droppedColumns.push_back(identity);
+  }
+  updateIndexes(change, redefine(context, change, view), view, dropped);
+  context.publish(change);
+}
+
+void alterView(const DefinitionContext& context, const ast::SetProperties& set) {
+  const EditionPtr edition = context.session.engine().tables().current();
+  (void)context.findOwnView(edition->catalog, set.target.name, /*ifExists=*/false);
+  ignoreViewProperties(context, set.properties);
+}
+
+}  // namespace bennu

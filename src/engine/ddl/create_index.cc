@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/common/clock.h"
+#include "base/common/limits.h"
+#include "base/expr/expr_text.h"
+#include "engine/ddl/column_definition.h"
+#include "engine/ddl/index_building.h"
+#include "engine/ddl/table_properties.h"
+#include "engine/ddl/views.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/binder/stored_expression_binder.h"
+
+namespace bennu {
+namespace {
+
+void refuseContradictions(const ast::CreateIndex& create) {
+  const Position at = create.name.position;
+  if (create.isUncovered && !create.included.empty()) {
+    failAt(at, ErrorCode::ChangeNotAllowed, "An UNCOVERED index takes no INCLUDE.");
+  }
+  if (!create.isLocal) return;
+  if (create.where) failAt(at, ErrorCode::NotSupported, "A LOCAL index takes no WHERE.");
+  if (!create.splitPoints.empty())
+    failAt(at, ErrorCode::LocalIndexSplit, "A LOCAL index takes no SPLIT ON.");
+}
+
+// The column that a part of the key is, or else a hidden one that its expression computes.
+const Column& columnFor(IndexBinder& binder, Table& table, const ast::IndexKey& key) {
+  Formula formula = binder.bindKey(key.expression, key.text);
+  if (const auto* column = formula.bound->as<expr::Column>()) {
+    return table.column(static_cast<ColumnId>(column->slot));
+  }
+  if (formula.bound->isFixed()) {
+    failAt(key.expression.position, ErrorCode::ConstantIndex,
+           "{} is the same in every row, and cannot be indexed.", key.text);
+  }
+  const auto known = std::ranges::find_if(table.columns, [&](const Column& column) {
+    return column.formula && column.formula->view == formula.view &&
+           isSameExpr(*column.formula->bound, *formula.bound);
+  });
+  if (known != table.columns.end()) return *known;
+
+  const DataType type = formula.bound->type;
+  table.columns.push_back({.id = table.nextColumnId++,
+                           .name = describeExpr(*formula.bound),
+                           .family = table.options.defaultFamily,
+                           .type = type.isNull() ? TypeId::Varchar : type,
+                           .isHidden = true,
+                           .formula = std::move(formula)});
+  Column& computed = table.columns.back();
+  if (const auto* name = key.expression.as<ast::ColumnName>()) {
+    const Column lodger = resolveColumn(binder.shown().seen, *name);
+    std::tie(computed.name, computed.family, computed.lodging) =
+        std::tie(lodger.name, lodger.family, lodger.lodging);
+  }
+  return computed;
+}
+
+IndexKind kindOf(const ast::CreateIndex& create) {
+  if (create.isLocal) return IndexKind::Local;
+  return create.isUncovered ? IndexKind::Uncovered : IndexKind::Global;
+}
+
+void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create, Index& index) {
+  RowLayout& layout = index.layout;
+  for (const ast::IndexKey& key : create.keys) {
+    const Column& column = columnFor(binder, table, key);
+    if (layout.holds(column.id)) {
+      failAt(key.expression.position, ErrorCode::DuplicateColumn, "The index names {} twice.",
+             key.text);
+    }
+    appendKeyColumn(layout, column, key.isDescending, key.expression.position);
+  }
+  // So each tenant's entries lie together, and are unique only among themselves.
+  if (const std::optional<ColumnId> tenant = table.tenantColumn();
+      tenant && index.tenant().empty()) {
+    if (!layout.holds(*tenant)) layout.key.push_back(table.layout.key.front());
+    std::ranges::stable_partition(layout.key,
+                                  [&](const KeyPart& part) { return part.column == tenant; });
+  }
+  index.indexedColumns = layout.key.size();
+  // The entries that could clash must lie together.
+  if (index.isUnique) layout.saltedParts = ~std::uint64_t{0} >> (64 - index.indexedColumns);
+  for (const KeyPart& part : table.layout.key) {
+    if (!layout.holds(part.column)) layout.key.push_back(part);
+  }
+}
+
+void defineValues(const Table& seen, const ast::CreateIndex& create, Index& index) {
+  std::set<ColumnId> included;
+  for (const ast::ColumnName& name : create.included) included.insert(resolveColumn(seen, name).id);
+  for (const Column* column : seen.visibleColumns()) {
+    if (!column->isKey() && !included.contains(column->id)) continue;
+    index.layout.addValue(column->lodging ? column->lodging->host : column->id);
+    if (column->lodging) index.view->lodgers.push_back(*column);
+  }
+  if (seen.needsWriteTimes()) index.layout.addValue(writeTimeColumn);
+}
+
+void requireIndexable(const DefinitionContext& context, const Table& named, const Table& table,
+                      Position at) {
+  if (table.system || table.stream)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table.name.toSql());
+  if (table.isInFiles())
+    failAt(at, ErrorCode::NotSupported,
+           "{} is stored as Parquet, and takes no index. A table with archived ranges does.",
+           table.name.toSql());
+  if (named.tenant.empty() || !table.options.isMultiTenant)
+    context.requireNoTenant(at, "index anything but its own views of multi-tenant tables");
+  if (table.rowTimestampColumn != 0 && !table.options.isImmutable) {
+    failAt(at, ErrorCode::IndexWithRowTimestamp,
+           "{} has a ROW_TIMESTAMP, so it needs IMMUTABLE_ROWS to be indexed.", table.name.toSql());
+  }
+  const std::vector<const Index*> all = table.namedIndexes();
+  const auto isOnNamed = [&](const Index* index) {
+    return (index->view ? index->view->id : table.id) == named.id;
+  };
+  if (std::cmp_greater_equal(std::ranges::count_if(all, isOnNamed), limits::indexesPerTable) ||
+      all.size() >= limits::indexesWithViews) {
+    failAt(at, ErrorCode::TooManyIndexes,
+           "A table or view has at most {} indexes, and a table with all its views {}.",
+           limits::indexesPerTable, limits::indexesWithViews);
+  }
+}
+
+}  // namespace
+
+void execute(const DefinitionContext& context, const ast::CreateIndex& create) {
+  refuseContradictions(create);
+  SchemaChange change = context.beginChange();
+  const Position at = create.name.position;
+  const TablePtr named = resolveTableOrView(context.bindContext(change.catalog()), create.table);
+  Table table = *storedTableOf(change.catalog(), named, at);
+  const OwnedName name{context.session.settings().tenant, {named->name.schema, create.name.text}};
+  if (!isNameFree(change.catalog(), name, at, create.ifNotExists)) return;
+  requireIndexable(context, *named, table, at);
+
+  Index index{.name = named->view ? indexNameOf(name) : create.name.text,
+              .layout = {.saltBuckets = table.layout.saltBuckets},
+              .kind = kindOf(create),
+              .state = IndexState::Building,
+              .isUnique = create.isUnique,
+              .lastDdlTime = currentTimeMillis()};
+  if (named->view) index.view = IndexedView{named->id, named->ownedName()};
+  IndexBinder binder(change.catalog(), &context.session.engine().functions(), named);
+  defineKey(binder, table, create, index);
+  defineValues(binder.shown().seen, create, index);
+  index.condition = binder.bindCondition(create.where, create.whereText);
+  applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);
+  checkSplitPoints(context, create.splitPoints);
+
+  // Commits leave it alone until its build tells them otherwise, so they need not stop.
+  index.layout.store = change.newStore(table);
+  const BuildTarget target{table.id, index.layout.store};
+  table.indexes.push_back(std::move(index));
+  if (table.layout.ranges) table.setRanges(*table.layout.ranges);
+  change.put(std::move(table));
+  publishAndBuild(context, change, target, create.isAsync, Leftover::Nothing);
+}
+
+}  // namespace bennu

@@ -1,0 +1,163 @@
+// CREATE VIEW, ALTER VIEW ... AS and DROP VIEW.
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/ddl/column_definition.h"
+#include "engine/ddl/table_properties.h"
+#include "engine/ddl/view_columns.h"
+#include "engine/ddl/views.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/binder/query_binder.h"
+#include "sql/binder/resolved_table.h"
+#include "sql/binder/source_binder.h"
+#include "storage/codec/mapped_row.h"
+
+namespace bennu {
+namespace {
+
+void defineMappedView(const DefinitionContext& context, const ast::CreateView& create,
+                      Table& view) {
+  const Position at = create.name.name.position;
+  context.requireNoTenant(at, "map a directory");
+  const ast::PrimaryKey key = declaredKey(create.columns, create.primaryKeys);
+  if (key.columns.empty()) {
+    failAt(at, ErrorCode::NotSupported,
+           "A view needs AS and a query, or else columns, a PRIMARY KEY and SOURCE = 'directory'.");
+  }
+  defineColumns(context, view, create.columns, key);
+  if (view.rowTimestampColumn != 0 || view.rowTsColumn != 0)
+    failAt(at, ErrorCode::RowTimestampOnView, "A view cannot have a ROW_TIMESTAMP or a ROW_TS.");
+  for (const Column& column : view.columns) {
+    const std::optional<std::size_t> position = view.layout.keyPosition(column.id);
+    if (mapped::canHave(column.type) && column.defaultText.empty() &&
+        !(position && view.layout.key[*position].isDescending))
+      continue;
+    failAt(at, ErrorCode::NotSupported,
+           "{} cannot be mapped. A column must be text, binary, a whole or floating number, a "
+           "BOOLEAN or a DATE, with no DESC or DEFAULT.",
+           quoteIfNeeded(column.name));
+  }
+
+  const Mapping& mapping = view.view->mapping.emplace(mappingOf(context, create.properties, view));
+  if (mapping.directory.empty())
+    failAt(at, ErrorCode::BadProperty, "A view with no query needs SOURCE = 'directory'.");
+  (void)context.session.engine().tables().foreignStores().open(mapping.directory, mapping.family);
+  view.view->kind = ViewDefinition::Kind::Mapped;
+}
+
+// Those of the key go in its order, and the others stay where they are.
+std::vector<ast::ColumnDefinition> ownColumnsOf(const ast::CreateView& create) {
+  const ast::PrimaryKey key = declaredKey(create.columns, create.primaryKeys);
+  const std::vector<std::size_t> inKeyOrder = findKeyColumns(key, create.columns);
+  std::vector<std::size_t> places = inKeyOrder;
+  std::ranges::sort(places);
+  std::vector<ast::ColumnDefinition> columns = create.columns;
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    ast::ColumnDefinition& column = columns[places[i]] = create.columns[inKeyOrder[i]];
+    column.isKey = true;
+    column.isDescending = key.columns[i].isDescending;
+    column.isRowTimestamp |= key.columns[i].isRowTimestamp;
+  }
+  return columns;
+}
+
+void defineQueryView(const DefinitionContext& context, SchemaChange& change,
+                     const ast::CreateView& create, Table& view) {
+  const Position at = create.name.name.position;
+  if (!context.binds.empty()) failAt(at, ErrorCode::ValueNotConstant, "A view cannot hold a bind.");
+  ignoreViewProperties(context, create.properties);
+  BindContext binding = context.bindContext(change.catalog());
+  view.view->sharesRows = create.columnNames.empty() && sharedSourceOf(binding, *create.query);
+  if (view.view->sharesRows) {
+    for (const ast::ColumnDefinition& column : ownColumnsOf(create))
+      addViewColumn(context, change, view, column);
+  } else if (!create.columns.empty() || !create.primaryKeys.empty()) {
+    failAt(at, ErrorCode::NotSupported,
+           "A view can add columns only to SELECT * of one table or updatable view, with a WHERE "
+           "that has no subquery.");
+  }
+  // Here first, so that an error has its place in the statement.
+  if (create.columns.empty()) {
+    BoundQuery query = bindQuery(binding, *create.query);
+    renameColumns(query, create.columnNames);
+  }
+  for (const ast::Name& name : create.columnNames) view.view->columnNames.push_back(name.text);
+  view = describeView(context, change.catalog(), std::move(view));
+}
+
+// What was put on a view beside its query rests on the rows that the query gave.
+void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position at) {
+  const auto refuse = [&](std::string_view reason) {
+    failAt(at, ErrorCode::ChangeNotAllowed, "The view {} cannot take another query, as {}.",
+           view->name.toSql(), reason);
+  };
+  if (view->view->mapping) refuse("it maps a directory");
+  if (!view->view->sharesRows) return;
+  if (!view->view->ownColumns.empty()) refuse("it has columns of its own");
+  for (const Index& index : storedTableOf(catalog, view, at)->indexes) {
+    if (index.view && index.view->id == view->id)
+      refuse("it has the index " + quoteIfNeeded(index.shownName()));
+  }
+  for (const TablePtr& other : catalog.viewsOn(view->id)) {
+    if (other->view->sharesRows) refuse("the view " + other->name.toSql() + " shares its rows");
+  }
+}
+
+// One that replaces another has a new id too, so a view that shares rows comes after its source.
+Table makeView(const DefinitionContext& context, SchemaChange& change,
+               const ast::CreateView& create) {
+  const OwnedName name = context.ownedName(create.name);
+
+  Table view{.id = change.newTableId(),
+             .name = name.name,
+             .view = ViewDefinition{create.text, context.session.settings().schema},
+             .tenant = name.tenant};
+  create.query ? defineQueryView(context, change, create, view)
+               : defineMappedView(context, create, view);
+  return view;
+}
+
+}  // namespace
+
+void execute(const DefinitionContext& context, const ast::CreateView& create) {
+  SchemaChange change = context.beginChange();
+  if (!isNameFree(change.catalog(), context.ownedName(create.name), create.name.name.position,
+                  create.ifNotExists))
+    return;
+  change.define(makeView(context, change, create));
+  context.publish(change);
+}
+
+void execute(const DefinitionContext& context, const ast::RedefineView& redefine) {
+  const ast::CreateView& create = redefine.definition;
+  const Position at = create.name.name.position;
+  SchemaChange change = context.beginChange();
+  const TablePtr before = context.findOwnView(change.catalog(), create.name, redefine.mayBeNew);
+  if (!before) {
+    (void)isNameFree(change.catalog(), context.ownedName(create.name), at, /*ifNotExists=*/false);
+    change.define(makeView(context, change, create));
+    return context.publish(change);
+  }
+  requireReplaceable(change.catalog(), before, at);
+  const std::vector<TablePtr> readers = change.catalog().viewsOn(before->id);
+  Table view = makeView(context, change, create);
+  if (std::ranges::count(view.view->sources, before->id) > 0)
+    failAt(at, ErrorCode::ChangeNotAllowed, "The view {} would read itself.", view.name.toSql());
+  change.define(std::move(view));
+  for (const TablePtr& reader : readers)
+    refreshView(context, change, reader, /*keepsSources=*/false);
+  context.publish(change);
+}
+
+void execute(const DefinitionContext& context, const ast::DropView& drop) {
+  SchemaChange change = context.beginChange();
+  const TablePtr view = context.findOwnView(change.catalog(), drop.name, drop.ifExists);
+  if (!view) return;
+  dropViewsOn(change, *view, drop.cascades, drop.name.name.position);
+  dropView(change, *view);
+  context.publish(change);
+  if (view->view->mapping) context.session.engine().tables().foreignStores().closeAll();
+}
+
+}  // namespace bennu

@@ -1,0 +1,190 @@
+#include "engine/ddl/definition_text.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "base/types/value_text.h"
+#include "sql/parser/parser.h"
+
+namespace bennu {
+namespace {
+
+using Items = std::vector<std::string>;
+
+std::string literal(const std::string& text) { return sqlLiteral(Value(text), TypeId::Varchar); }
+
+// Nothing if there are no items.
+std::string listed(std::string_view before, const Items& items, std::string_view after = "") {
+  return items.empty() ? "" : fmt::format("{}{}{}", before, fmt::join(items, ", "), after);
+}
+
+std::string columnText(const Table& table, const Column& column) {
+  return fmt::format("{} {}{}{}", spellColumn(table, column),
+                     column.id == table.rowTsColumn ? "ROW_TS" : column.type.toSql(),
+                     column.isNullable ? "" : " NOT NULL",
+                     column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText);
+}
+
+// The columns that `isOwn`, and the key that they make, in brackets.
+template <typename Test>
+std::string elementsText(const Table& table, const Test& isOwn) {
+  Items elements;
+  for (const Column* column : table.visibleColumns()) {
+    if (isOwn(*column)) elements.push_back(columnText(table, *column));
+  }
+  Items key;
+  for (const KeyPart& part : table.layout.key) {
+    const Column& column = table.column(part.column);
+    if (column.isHidden || !isOwn(column)) continue;
+    key.push_back(spellName(column.name) + (part.isDescending ? " DESC" : "") +
+                  (column.id == table.rowTimestampColumn ? " ROW_TIMESTAMP" : ""));
+  }
+  const std::string constraint =
+      table.keyName.empty() ? "" : "CONSTRAINT " + spellName(table.keyName) + ' ';
+  if (!key.empty()) elements.push_back(constraint + listed("PRIMARY KEY (", key, ")"));
+  return listed(" (", elements, ")");
+}
+
+std::string allElementsText(const Table& table) {
+  return elementsText(table, [](const Column&) { return true; });
+}
+
+Items timeToLiveOf(const Table& table) {
+  if (!table.ttl) return {};
+  return {"TTL = " + (table.ttl->seconds > 0 ? table.ttl->text() : literal(table.ttl->text()))};
+}
+
+std::string parquetTableText(const Table& table) {
+  Items partitionColumns;
+  for (const KeyPart& part : table.partitionKey()) {
+    const Column& column = table.column(part.column);
+    partitionColumns.push_back(spellName(column.name) + ' ' + column.type.toSql());
+  }
+  const bool isExternal = table.medium == Medium::External;
+  return fmt::format("CREATE {}TABLE {}{}{} STORED AS PARQUET{}{}", isExternal ? "EXTERNAL " : "",
+                     sqlName(table.name),
+                     elementsText(table, [](const Column& column) { return !column.isKey(); }),
+                     listed(" PARTITIONED BY (", partitionColumns, ")"),
+                     table.folder.root.empty() ? "" : " LOCATION " + literal(table.folder.root),
+                     isExternal ? "" : " COMPRESSION = " + literal(table.options.compression));
+}
+
+std::string partitionsText(const Table& table) {
+  const RowLayout& layout = table.layout;
+  Items hashed;
+  for (std::size_t i = 0; i < layout.key.size(); ++i) {
+    if ((layout.saltedParts >> i & 1) != 0)
+      hashed.push_back(spellName(table.column(layout.key[i].column).name));
+  }
+  Items levels;
+  if (!hashed.empty())
+    levels.push_back(
+        listed("HASH (", hashed, ") PARTITIONS " + std::to_string(layout.saltBuckets)));
+  if (layout.ranges) {
+    Items ranges;
+    for (const Range& range : layout.ranges->list) ranges.push_back("PARTITION " + range.text);
+    levels.push_back("RANGE (" + spellName(table.column(layout.ranges->column).name) + ')' +
+                     listed(" (", ranges, ")"));
+  }
+  return listed(" PARTITION BY ", levels);
+}
+
+std::string tableText(const Table& table) {
+  const TableOptions& options = table.options;
+  const TableOptions usual;
+  Items properties = timeToLiveOf(table);
+  const auto addIf = [&](bool isSet, std::string_view name, const auto& value) {
+    if (isSet) properties.push_back(fmt::format("{} = {}", name, value));
+  };
+  addIf(table.layout.saltBuckets > 0 && table.layout.saltedParts == 0, "SALT_BUCKETS",
+        table.layout.saltBuckets);
+  addIf(!table.folder.root.empty(), "COLD_FOLDER", literal(table.folder.root));
+  addIf(options.defaultFamily != usual.defaultFamily, "DEFAULT_COLUMN_FAMILY",
+        literal(options.defaultFamily));
+  addIf(options.compression != usual.compression, "COMPRESSION", literal(options.compression));
+  addIf(options.guidepostWidth.has_value(), "GUIDE_POSTS_WIDTH",
+        options.guidepostWidth.value_or(0));
+  addIf(options.versions != usual.versions, "VERSIONS", options.versions);
+  addIf(options.isImmutable, "IMMUTABLE_ROWS", "TRUE");
+  addIf(options.disablesLogSync, "DISABLE_WAL", "TRUE");
+  addIf(!options.isColumnar, "COLUMNAR", "FALSE");
+  addIf(options.isMultiTenant, "MULTI_TENANT", "TRUE");
+  return "CREATE TABLE " + sqlName(table.name) + allElementsText(table) + partitionsText(table) +
+         listed(" ", properties);
+}
+
+std::string streamText(const Catalog& catalog, const Table& stream) {
+  const auto& [source, images] = *stream.stream;
+  Items included;
+  if (images.pre) included.emplace_back("PRE");
+  if (images.change) included.emplace_back("CHANGE");
+  if (images.post) included.emplace_back("POST");
+  return fmt::format("CREATE CDC {} ON {}{}{}", spellName(stream.name.name),
+                     sqlName(catalog.findTable(source)->name), listed(" INCLUDE (", included, ")"),
+                     listed(" ", timeToLiveOf(stream)));
+}
+
+std::string viewText(const Table& view) {
+  const ViewDefinition& definition = *view.view;
+  const std::string start = "CREATE VIEW " + sqlName(view.name);
+  if (const std::optional<Mapping>& mapping = definition.mapping) {
+    Items properties{"SOURCE = " + literal(mapping->directory),
+                     "FAMILY = " + literal(mapping->family)};
+    for (const ColumnId column : mapping->littleEndian)
+      properties.push_back(spellName(view.column(column).name) + ".BYTE_ORDER = 'LITTLE'");
+    return start + allElementsText(view) + listed(" ", properties);
+  }
+  Items names;
+  for (const std::string& name : definition.columnNames) names.push_back(spellName(name));
+  const auto isOwn = [&](const Column& column) {
+    return std::ranges::count(definition.ownColumns, identityOf(column), identityOf) > 0;
+  };
+  return start + listed(" (", names, ")") + elementsText(view, isOwn) + " AS " + definition.text;
+}
+
+std::string indexText(const Relation& relation) {
+  const Table& table = *relation.table;
+  const Index& index = *relation.index;
+  Items keys;
+  Items included;
+  for (const auto& [column, name, position, isDescending, isIndexed] :
+       relation.columnsFor(index.tenant())) {
+    if (!position) included.push_back(spellColumn(table, *column));
+    if (!isIndexed) continue;
+    keys.push_back((column->formula ? column->formula->text : spellColumn(table, *column)) +
+                   (isDescending ? " DESC" : ""));
+  }
+  std::string kind = index.isUnique ? "UNIQUE " : "";
+  if (index.kind != IndexKind::Global)
+    kind += index.kind == IndexKind::Local ? "LOCAL " : "UNCOVERED ";
+  std::string text = fmt::format("CREATE {}INDEX {} ON {}{}{}", kind, spellName(index.shownName()),
+                                 sqlName(relation.indexedName()), listed(" (", keys, ")"),
+                                 listed(" INCLUDE (", included, ")"));
+  if (index.condition && !index.condition->text.empty()) text += " WHERE " + index.condition->text;
+  if (index.layout.saltBuckets != table.layout.saltBuckets)
+    text += fmt::format(" SALT_BUCKETS = {}", index.layout.saltBuckets);
+  return text;
+}
+
+}  // namespace
+
+std::string spellColumn(const Table& table, const Column& column) {
+  const bool isPlain = column.isKey() || column.family == table.options.defaultFamily;
+  return (isPlain ? "" : spellName(column.family) + '.') + spellName(column.name);
+}
+
+std::string definitionText(const Catalog& catalog, const Relation& relation) {
+  const Table& table = *relation.table;
+  if (relation.index) return indexText(relation);
+  if (table.view) return viewText(table);
+  if (table.isInFiles()) return parquetTableText(table);
+  return table.stream ? streamText(catalog, table) : tableText(table);
+}
+
+std::string sqlName(const QualifiedName& name) {
+  return (name.schema.empty() ? "" : spellName(name.schema) + '.') + spellName(name.name);
+}
+
+}  // namespace bennu

@@ -1,0 +1,92 @@
+#include "engine/ddl/external_columns.h"
+
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/common/text.h"
+#include "base/types/calendar.h"
+
+namespace bennu {
+namespace {
+
+// So that it can be named without quotes, in any case.
+std::string folded(const std::string& name, Position at) {
+  if (name.empty() || !text::isValidUtf8(name))
+    failAt(at, ErrorCode::IllegalData,
+           "A column of the files has a name that is empty, or is not UTF-8.");
+  const std::string upper = text::toUpper(name);
+  return quoteIfNeeded(upper) == upper ? upper : name;
+}
+
+DataType typeOfLevel(std::span<const FoundFile> files, const std::string& name) {
+  constexpr std::size_t dayLength = std::string_view("2024-03-01").size();
+  bool hasValue = false;
+  bool areWhole = true;
+  bool areDays = true;
+  for (const FoundFile& file : files) {
+    for (const auto& [level, value] : file.levels) {
+      if (!value || !text::equalsIgnoringCase(level, name)) continue;
+      std::int64_t number = 0;
+      hasValue = true;
+      areWhole &= absl::SimpleAtoi(*value, &number) && std::to_string(number) == *value;
+      areDays &= value->size() == dayLength && calendar::tryParse(*value);
+    }
+  }
+  if (hasValue && areWhole) return TypeId::BigInt;
+  return hasValue && areDays ? TypeId::Date : TypeId::Varchar;
+}
+
+DataType columnTypeOf(const files::Field& field) {
+  if (!field.isTimestamp) return field.type;
+  return field.type.isArray() ? DataType::arrayOf(TypeId::Timestamp) : TypeId::Timestamp;
+}
+
+}  // namespace
+
+std::vector<ast::Storage::PartitionColumn> inferPartitionColumns(
+    std::span<const FoundFile> files, std::vector<ast::Storage::PartitionColumn> written,
+    Position at) {
+  if (written.empty() && !files.empty()) {
+    for (const FoundFile::Level& level : files.front().levels)
+      written.push_back({{folded(level.name, at), at}});
+  }
+  for (auto& [name, type] : written) {
+    if (!type) type = typeOfLevel(files, name.text);
+  }
+  return written;
+}
+
+std::vector<ast::ColumnDefinition> inferColumns(
+    const DefinitionContext& context, const std::string& folder, std::span<const FoundFile> files,
+    std::span<const ast::Storage::PartitionColumn> partitionColumns, Position at) {
+  if (files.empty())
+    failAt(at, ErrorCode::Io, "{} has no files to take the columns from. List the columns.",
+           folder);
+  const ParquetFilePtr file =
+      context.session.engine().tables().files().open({.place = {folder, files.front().path}});
+  std::map<std::string, int> uses;
+  for (const files::Field& field : file->footer().fields()) ++uses[folded(field.name, at)];
+
+  std::vector<ast::ColumnDefinition> definitions;
+  for (const files::Field& field : file->footer().fields()) {
+    const std::string name =
+        uses[folded(field.name, at)] == 1 ? folded(field.name, at) : field.name;
+    const auto isSame = [&](const ast::Storage::PartitionColumn& each) {
+      return each.name.text == name;
+    };
+    if (std::ranges::any_of(partitionColumns, isSame) ||
+        field.name.starts_with(archive_columns::prefix))
+      continue;
+    if (field.type.isNull()) {
+      context.outcome.warnings.push_back(
+          fmt::format("The column {} is left out: Bennu has no type for it.", quoteIfNeeded(name)));
+      continue;
+    }
+    definitions.push_back({.column = {.name = {name, at}}, .type = columnTypeOf(field)});
+  }
+  return definitions;
+}
+
+}  // namespace bennu

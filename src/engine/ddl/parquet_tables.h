@@ -1,0 +1,22 @@
+// What DDL does for the tables that are STORED AS PARQUET.
+#pragma once
+
+#include "engine/statement/command_context.h"
+
+namespace bennu {
+
+// Sets a new table's medium and folder, and refuses the clauses that do not go with them.
+void chooseMedium(const DefinitionContext& context, const ast::CreateTable& create, Table& table);
+// Gives one that has its id its columns: `definitions`, or else those of its files.
+void defineParquetTable(const DefinitionContext& context, const Catalog& catalog,
+                        const ast::CreateTable& create,
+                        std::vector<ast::ColumnDefinition> definitions, Table& table);
+// Throws for what only the columns of other tables can have.
+void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definition);
+
+// Stores the size of an external table, for the planner. A sample reads few footers, and never
+// fails.
+void countExternalRows(const DefinitionContext& context, const Edition& edition, const Table& table,
+                       bool isSample);
+
+}  // namespace bennu

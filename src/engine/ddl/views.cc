@@ -1,0 +1,151 @@
+#include "engine/ddl/views.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "sql/binder/resolved_table.h"
+#include "sql/binder/source_binder.h"
+#include "sql/binder/stored_expression_binder.h"
+
+namespace bennu {
+namespace {
+
+void describeSharedRows(BindContext& binding, Table& view) {
+  ShownTable shown = show(binding, std::make_shared<const Table>(view));
+  std::erase_if(shown.seen.columns,
+                [](const Column& column) { return column.formula.has_value(); });
+  view.columns = std::move(shown.seen.columns);
+  view.layout = {.key = std::move(shown.seen.layout.key)};
+  view.options = shown.seen.options;
+  view.rowTimestampColumn = shown.seen.rowTimestampColumn;
+  view.view->kind =
+      shown.isWritable ? ViewDefinition::Kind::Updatable : ViewDefinition::Kind::ReadOnly;
+}
+
+void describeQuery(BindContext& binding, Table& view) {
+  view.columns.clear();
+  std::set<std::string> names;
+  for (const ResultColumn& column : bindView(binding, view).columns) {
+    if (!names.insert(column.label).second) {
+      fail(ErrorCode::DuplicateColumn, "The view {} would have two columns named {}.",
+           view.name.toSql(), quoteIfNeeded(column.label));
+    }
+    view.columns.push_back({static_cast<ColumnId>(names.size()), column.label,
+                            view.options.defaultFamily, column.type, column.isNullable});
+  }
+}
+
+BindContext bindingFor(const DefinitionContext& context, const Catalog& catalog) {
+  return context.session.bindContext(catalog, {});
+}
+
+bool hasSameRows(const DefinitionContext& context, const Catalog& before, const Catalog& after,
+                 const TablePtr& view) {
+  if (!view->view->sharesRows) return true;
+  const auto conditionIn = [&](const Catalog& catalog) {
+    BindContext binding = bindingFor(context, catalog);
+    return makeAnd(show(binding, view).conditions);
+  };
+  return isSameExpr(*conditionIn(before), *conditionIn(after));
+}
+
+bool meansTheSame(const Catalog& catalog, const Table& table, const std::optional<Formula>& formula,
+                  bool isCondition) {
+  try {
+    return !formula ||
+           isSameExpr(*formula->bound, *boundAgain(catalog, table, *formula, isCondition).bound);
+  } catch (const SQLException&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Table describeView(const DefinitionContext& context, const Catalog& catalog, Table view) {
+  BindContext binding = bindingFor(context, catalog);
+  view.view->sharesRows ? describeSharedRows(binding, view) : describeQuery(binding, view);
+  binding.namedSources.erase(view.id);
+  view.view->sources.assign(binding.namedSources.begin(), binding.namedSources.end());
+  return view;
+}
+
+TablePtr storedTableOf(const Catalog& catalog, const TablePtr& tableOrView, Position at) {
+  if (!tableOrView->view) return tableOrView;
+  if (!tableOrView->view->sharesRows) {
+    failAt(at, ErrorCode::ReadOnlyTable,
+           "The view {} is read-only, and has no rows of a table as its own.",
+           tableOrView->name.toSql());
+  }
+  // Each of its sources was made after the one that it reads.
+  return catalog.findTable(catalog.findTable(tableOrView->view->sources.front())->name);
+}
+
+void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Position at) {
+  for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
+    if (!cascades) {
+      failAt(at, ErrorCode::ChangeNotAllowed, "The view {} reads {}. Add CASCADE to drop both.",
+             view->name.toSql(), source.name.toSql());
+    }
+    dropView(change, *view);
+  }
+}
+
+void dropView(SchemaChange& change, const Table& view) {
+  change.catalog().removeView(view.ownedName());
+  if (!view.view->sharesRows) return;
+  const Table& stored = *change.catalog().findTable(view.view->sources.front());
+  const auto isOnView = [&](const Index& index) { return index.view && index.view->id == view.id; };
+  if (std::ranges::none_of(stored.indexes, isOnView)) return;
+  Table table = stored;
+  std::erase_if(table.indexes, isOnView);
+  table.dropUnusedFormulas();
+  change.stopCommits(table);
+  change.put(std::move(table));
+}
+
+void refreshView(const DefinitionContext& context, SchemaChange& change, const TablePtr& view,
+                 bool keepsSources) {
+  const EditionPtr before = context.session.engine().tables().current();
+  std::string problem = "It would read something else.";
+  try {
+    Table refreshed = describeView(context, change.catalog(), *view);
+    if ((!keepsSources || refreshed.view->sources == view->view->sources) &&
+        hasSameRows(context, before->catalog, change.catalog(), view)) {
+      change.put(std::move(refreshed));
+      return;
+    }
+  } catch (const SQLException& error) {
+    problem = error.getReason();
+  }
+  fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}{}. {}", view->name.toSql(),
+       view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+}
+
+void refreshViewsOn(const DefinitionContext& context, SchemaChange& change, const Table& source) {
+  for (const TablePtr& view : change.catalog().viewsOn(source.id))
+    refreshView(context, change, view, /*keepsSources=*/true);
+}
+
+std::vector<std::string> brokenViewIndexes(const Catalog& catalog, const Table& table) {
+  std::vector<std::string> broken;
+  for (const Index* index : table.namedIndexes()) {
+    if (!index->view) continue;
+    const auto isWhole = [&](const KeyPart& part) {
+      return meansTheSame(catalog, table, table.column(part.column).formula, /*isCondition=*/false);
+    };
+    if (!meansTheSame(catalog, table, index->condition, /*isCondition=*/true) ||
+        !std::ranges::all_of(index->layout.key, isWhole))
+      broken.push_back(index->name);
+  }
+  return broken;
+}
+
+void requireWholeViewIndexes(const Catalog& catalog, const Table& table) {
+  const std::vector<std::string> broken = brokenViewIndexes(catalog, table);
+  if (broken.empty()) return;
+  fail(ErrorCode::ChangeNotAllowed, "The change would break the index {}. Drop that first.",
+       table.nameOf(*table.findIndex(broken.front())).name.toSql());
+}
+
+}  // namespace bennu

@@ -1,0 +1,71 @@
+// What all the sessions of a database are doing and have done: SYSTEM.QUERIES and SYSTEM.LOG.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "base/types/named_rows.h"
+#include "engine/monitoring/activity.h"
+
+namespace bennu {
+
+// Thread-safe.
+class Monitor {
+ public:
+  Monitor(bool isEnabled, std::chrono::milliseconds slowTime)
+      : isEnabled_(isEnabled), slowTime_(slowTime) {}
+
+  [[nodiscard]] bool isEnabled() const { return isEnabled_; }
+  [[nodiscard]] std::chrono::milliseconds slowTime() const { return slowTime_; }
+
+  // Returns once no call to the last one is going on.
+  void setCallback(LogCallback callback);
+  // `work` is what failed, such as "Sealing T". It logs nothing if that is what it logged last.
+  void logFailure(std::string_view work, const std::exception& error) noexcept;
+
+  // Adds those of every session, open or closed, to `sum`. Returns how many are open.
+  std::size_t addUp(Counters& sum) const;
+  // Who asks. A tenant sees only its own statements, and a connection without privilege only its
+  // own.
+  struct Reader {
+    const Activity& activity;
+    bool isPrivileged = true;
+  };
+  void addRunningRows(NamedRows& rows, const Reader& reader) const;
+  void addLogRows(NamedRows& rows, const Reader& reader) const;
+
+ private:
+  friend class Activity;
+  friend class StatementTrace;
+
+  struct Logged {
+    std::int64_t number = 0;
+    std::int64_t connection = 0;
+    std::string tenant;
+    LogEntry entry;
+  };
+
+  [[nodiscard]] static bool maySee(const Reader& reader, std::int64_t connection,
+                                   const std::string& tenant);
+  [[nodiscard]] std::int64_t nextId() { return ++lastId_; }
+  void add(Activity& activity);
+  void remove(const Activity& activity) noexcept;
+  void logSlow(const Activity& activity, const StatementTrace& trace, int errorCode) noexcept;
+  void announce(const LogEntry& entry);
+
+  bool isEnabled_;
+  std::chrono::milliseconds slowTime_;
+  std::atomic<std::int64_t> lastId_ = 0;
+
+  mutable std::mutex mutex_;
+  std::map<std::int64_t, Activity*> open_;
+  Counters closed_;
+  std::deque<Logged> log_;
+
+  std::recursive_mutex callbackMutex_;
+  LogCallback callback_;
+  bool isAnnouncing_ = false;
+  std::string lastFailure_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,165 @@
+#include "engine/statement/command_context.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/common/clock.h"
+#include "engine/statement/compiled_statement.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/name_resolution.h"
+#include "storage/catalog/system_tables.h"
+
+namespace bennu {
+namespace {
+
+bool readsClock(const Expr& expression) {
+  return expression.as<expr::StatementTime>() ||
+         std::ranges::any_of(expression.arguments,
+                             [](const ExprPtr& each) { return readsClock(*each); });
+}
+
+TypedValue evaluateFixed(const DefinitionContext& definition, const ast::Expression& expression,
+                         ErrorCode code, std::string_view what, const Column* column,
+                         bool mayReadClock) {
+  const EditionPtr edition = definition.session.engine().tables().current();
+  BindContext context = definition.bindContext(edition->catalog);
+  ExprPtr bound = bindRowless(context, expression, code, what);
+  if (!bound->isFixed() || (readsClock(*bound) && !mayReadClock) || !context.earlyQueries.empty()) {
+    failAt(expression.position, code, "{} must be constant, and this changes from run to run.",
+           what);
+  }
+  if (column) bound = Typing(context, expression.position).assign(bound, *column);
+  RunValues run{.statementTime = definition.session.transaction().time()};
+  for (const TypedValue& bind : definition.binds) run.parameters.push_back(bind.value);
+  return {bound->type, evaluateOnce(bound, run)};
+}
+
+}  // namespace
+
+SchemaChange DefinitionContext::beginChange() const {
+  session.requireWritable();
+  // Just before CurrentSCN, so that the connection sees what it defines.
+  const std::optional<std::int64_t> asOf = session.settings().asOf;
+  return SchemaChange(session.engine().tables(), asOf ? std::optional(*asOf - 1) : std::nullopt);
+}
+
+void DefinitionContext::publish(SchemaChange& change) const {
+  change.publish();
+  session.transaction().followOwnSchemaChange();
+}
+
+BindContext DefinitionContext::bindContext(const Catalog& catalog) const {
+  return session.bindContext(catalog, typesOf(binds));
+}
+
+OwnedName DefinitionContext::ownedName(const ast::TableName& name) const {
+  const SessionSettings& settings = session.settings();
+  return {settings.tenant, {name.schema.value_or(settings.schema), name.name.text}};
+}
+
+void DefinitionContext::requireNoTenant(Position at, std::string_view deed, ErrorCode code) const {
+  if (!session.settings().tenant.empty())
+    failAt(at, code, "A tenant's connection cannot {}.", deed);
+}
+
+void DefinitionContext::requirePrivilege(Position at, std::string_view what) const {
+  if (!session.settings().isPrivileged)
+    failAt(at, ErrorCode::NotPrivileged, "{} needs a privileged connection.", what);
+}
+
+TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::TableName& name,
+                                        bool ifExists) const {
+  const OwnedName wanted = ownedName(name);
+  const std::optional<Relation> found = findRelation(catalog, wanted);
+  if (!found || !found->table->view) {
+    if (ifExists) return nullptr;
+    failAt(name.name.position, ErrorCode::TableNotFound, "There is no view {}.",
+           wanted.name.toSql());
+  }
+  if (found->name != wanted) requireNoTenant(name.name.position, "change a view that is shared");
+  if (const auto asOf = session.settings().asOf; asOf && found->table->definedAt >= *asOf)
+    failAt(name.name.position, ErrorCode::Conflict, "{} has been defined since CurrentSCN.",
+           wanted.name.toSql());
+  return found->table;
+}
+
+TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorCode code,
+                                       std::string_view what, const Column* column) const {
+  return evaluateFixed(*this, expression, code, what, column, /*mayReadClock=*/false);
+}
+
+Value DefinitionContext::evaluateNow(const ast::Expression& expression, std::string_view what,
+                                     const Column& column) const {
+  return evaluateFixed(*this, expression, ErrorCode::ValueNotConstant, what, &column,
+                       /*mayReadClock=*/true)
+      .value;
+}
+
+std::string DefinitionContext::evaluatePath(const ast::Expression& expression,
+                                            std::string_view what) const {
+  requirePrivilege(expression.position, fmt::format("A path in {}", what));
+  const Value value =
+      evaluateNow(expression, what, {.name = std::string(what), .type = TypeId::Varchar});
+  const std::string_view text = value.isNull() ? "" : value.as<std::string_view>();
+  if (text.empty() || text.find('\0') != std::string_view::npos ||
+      text.find("://") != std::string_view::npos)
+    failAt(expression.position, ErrorCode::BadProperty, "{} takes a path on this machine.", what);
+  if (text.starts_with("~/"))
+    failAt(expression.position, ErrorCode::BadProperty,
+           "Only a shell knows what ~ stands for. Give {} the whole path.", what);
+  const std::filesystem::path path = std::filesystem::absolute(text).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
+Table DefinitionContext::tableToAlter(const Catalog& catalog, const ast::TableName& name,
+                                      bool mayBeStream) const {
+  const Position at = name.name.position;
+  requireNoTenant(at, "alter a table");
+  const TablePtr table = resolveUserTable(bindContext(catalog), name);
+  if (table->stream && !mayBeStream)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is a change stream, and only its TTL can change.",
+           table->name.toSql());
+  if (const auto asOf = session.settings().asOf; asOf && table->definedAt >= *asOf)
+    failAt(at, ErrorCode::Conflict, "{} has been altered since CurrentSCN.", table->name.toSql());
+  return *table;
+}
+
+void DefinitionContext::requirePresent(Position at) const {
+  if (session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
+  failAt(at, ErrorCode::Conflict,
+         "With a CurrentSCN in the past, this would lose the rows that were written since.");
+}
+
+void DefinitionContext::requireRowsMayVanish(const Table& table, Position at) const {
+  requirePresent(at);
+  if (table.stream || table.streamId != 0)
+    failAt(at, ErrorCode::ChangeNotAllowed,
+           "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");
+  if (table.medium == Medium::External)
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is external, and its files are not Bennu's to delete.",
+           table.name.toSql());
+}
+
+bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, bool ifNotExists) {
+  const QualifiedName& name = owned.name;
+  if (const std::optional<Relation> other = findRelation(catalog, owned)) {
+    if (ifNotExists) return false;
+    failAt(at, ErrorCode::TableExists, "There is already {} named {}.",
+           other->index ? "an index" : "a table or view", name.toSql());
+  }
+  if (name.schema == systemSchema) {
+    failAt(at, ErrorCode::ReadOnlyTable, "The schema {} is read-only.", systemSchema);
+  }
+  if (name.toString().find(':') != std::string::npos) {
+    failAt(at, ErrorCode::IllegalData, "The name {} has a colon, which is not allowed.",
+           name.toSql());
+  }
+  return true;
+}
+
+BuildResources DefinitionContext::buildResources() const {
+  Engine& engine = session.engine();
+  return {engine.tables(), engine.locks(), engine.memory(), engine.pool(), cancellation};
+}
+
+}  // namespace bennu

@@ -1,0 +1,215 @@
+#include "engine/statement/compiled_statement.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/common/overloaded.h"
+#include "engine/database/metrics.h"
+#include "execution/executor/operators.h"
+#include "execution/pipeline/profiling.h"
+#include "execution/pipeline/steps.h"
+#include "sql/binder/query_binder.h"
+#include "sql/binder/write_binder.h"
+#include "sql/physical/explain.h"
+#include "sql/planner/planner.h"
+
+namespace bennu {
+
+namespace {
+
+// The whole database's figures would tell a tenant of the others.
+void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
+  const std::string& tenant = session.settings().tenant;
+  const Monitor::Reader reader{session.activity(), session.settings().isPrivileged};
+  if (table == SystemTable::Queries) session.engine().monitor().addRunningRows(rows, reader);
+  if (table == SystemTable::Log) session.engine().monitor().addLogRows(rows, reader);
+  if (table == SystemTable::Metrics && tenant.empty()) addMetricRows(rows, session.engine());
+}
+
+// The catalog of an earlier time has no indexes, so this looks at the table as it is now.
+void requireBackdatable(const Edition& now, const WriteTarget& target) {
+  const Table* table = now.catalog.findTable(target.table->id);
+  if (!table || target.verb == WriteVerb::Delete) return;
+  if (table->rowTimestampColumn != 0)
+    fail(ErrorCode::ScnWithRowTimestamp,
+         "{} has a ROW_TIMESTAMP, and cannot be written with CurrentSCN.", table->name.toSql());
+  if (!table->indexes.empty())
+    fail(ErrorCode::ScnWithIndex, "{} has indexes, and cannot be written with CurrentSCN.",
+         table->name.toSql());
+}
+
+}  // namespace
+
+BoundStatement bindStatement(BindContext& context, const ast::DataStatement& statement) {
+  return std::visit(
+      Overloaded{[&](const ast::Query& query) -> BoundStatement {
+                   return bindOutermostQuery(context, query);
+                 },
+                 [&](const auto& write) -> BoundStatement { return bindWrite(context, write); }},
+      statement);
+}
+
+std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement) {
+  if (const auto* query = std::get_if<BoundQuery>(&statement)) return query->columns;
+  const std::optional<Returning>& returning = std::get<BoundWrite>(statement).target.returning;
+  return returning ? returning->columns : std::vector<ResultColumn>();
+}
+
+std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
+  std::vector<DataType> types;
+  types.reserve(binds.size());
+  for (const TypedValue& bind : binds) types.push_back(bind.type);
+  return types;
+}
+
+CompiledStatement::CompiledStatement(Session& session, const Edition& edition, BindContext& context,
+                                     BoundStatement statement, bool isProfiled,
+                                     std::function<std::unique_ptr<Source>()> makeFeed)
+    : session_(session),
+      catalogVersion_(context.catalog.version()),
+      schema_(context.schema),
+      mayUseIndexes_(session.transaction().mayUseIndexes()),
+      parameterTypes_(context.parameterTypes),
+      columns_(resultColumnsOf(statement)),
+      context_{session.engine().pool(), session.engine().memory(), session.engine().cacheBytes(),
+               session.transaction(), isProfiled ? &profile_ : nullptr} {
+  const PlannerOptions options{mayUseIndexes_, context_.memory.limit()};
+  context_.spillDirectory = session.engine().tables().storage().scratchDirectory();
+  context_.tenant = context.tenant;
+  context_.makeFeed = std::move(makeFeed);
+  context_.addActivityRows = [&session](SystemTable table, NamedRows& rows) {
+    addActivityRows(session, table, rows);
+  };
+  drawnValues_ = context.drawnValues;
+  if (auto* write = std::get_if<BoundWrite>(&statement)) {
+    target_ = std::move(write->target);
+    if (context.asOf) requireBackdatable(*session.engine().tables().current(), *target_);
+    const bool writesExtras =
+        std::ranges::count(target_->values, extrasColumn, &ColumnSlot::column) > 0;
+    if (writesExtras && !target_->table->hasExtras()) tableWithNoRoom_ = target_->table.get();
+    plan_ = planStatement(context, edition, write->source, slotsOf(*target_), options);
+    writer_.emplace(*target_, *plan_.root, context_);
+  } else {
+    const auto& query = std::get<BoundQuery>(statement);
+    plan_ = planStatement(context, edition, query.root, query.slots, options);
+    const SlotLayout layout = layoutOf(*plan_.root);
+    for (const SlotId slot : query.slots) positions_.push_back(layout.positionOf(slot));
+    batch_.columns.resize(positions_.size());
+  }
+  execution_.emplace(plan_, context_);
+  needsSnapshot_ = !plan_.early.empty() || !readsOneRowAtMost(*plan_.root) ||
+                   (writer_ && writer_->readsTarget());
+  context_.run.parameters.resize(context.parameterCount);
+}
+
+bool CompiledStatement::isCurrent(const Edition& edition) const {
+  return edition.catalog.version() == catalogVersion_ && !isOutgrown(plan_, edition) &&
+         session_.settings().schema == schema_ &&
+         session_.transaction().mayUseIndexes() == mayUseIndexes_;
+}
+
+bool CompiledStatement::suits(std::span<const TypedValue> binds) const {
+  return std::ranges::equal(
+      binds, parameterTypes_, [](const TypedValue& bind, const DataType& type) {
+        return (bind.type.id == type.id && bind.type.element == type.element) || bind.type.isNull();
+      });
+}
+
+void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> binds,
+                                   const Cancellation& cancellation) {
+  for (std::size_t i = 0; i < binds.size(); ++i) context_.run.parameters[i] = binds[i].value;
+  context_.run.statementTime = session_.transaction().time();
+  ++context_.run.number;
+  context_.cancellation = &cancellation;
+  context_.point = std::move(point);
+}
+
+Outcome CompiledStatement::runQuery() {
+  absl::Cleanup closeOnError = [&] { close(); };
+  execution_->prepare();
+  execution_->root().open();
+  // A query with no snapshot must do its one read now, for later writes not to show in it.
+  firstBatch_ = pull();
+  std::move(closeOnError).Cancel();
+  return {.result = this, .count = -1};
+}
+
+Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& targetPoint) {
+  const absl::Cleanup closeAtEnd = [&] { close(); };
+  drawValues();
+  execution_->prepare();
+  execution_->root().open();
+  RowBuffer returned;
+  Outcome outcome{.count = writer_->write(execution_->root(), transaction, targetPoint, returned)};
+  if (target_->returning) {
+    outcome.result = &stored_.emplace(columns_);
+    stored_->rows() = std::move(returned);
+  }
+  return outcome;
+}
+
+Outcome CompiledStatement::explain() {
+  const absl::Cleanup closeAtEnd = [&] { close(); };
+  // The values of early queries decide the paths, as binds do.
+  execution_->prepare();
+  Explanation explanation = bennu::explain(plan_, *context_.point.edition, context_.run);
+  if (target_) explanation.lines.push_back({describeWrite(*target_)});
+  addEstimatedPlan(stored_.emplace(explainColumns(false)).rows(), explanation);
+  return {.result = &*stored_, .count = -1};
+}
+
+Outcome CompiledStatement::analyze() {
+  const absl::Cleanup closeAtEnd = [&] { close(); };
+  for (auto& [node, profile] : profile_) profile.reset();
+  const ReadPoint point = context_.point;
+  NodeProfile writing;
+  if (target_) {
+    const ProfileTimer timer(&writing);
+    writing.rows = runWrite(session_.transaction(), point).count;
+  } else {
+    execution_->prepare();
+    execution_->root().open();
+    while (execution_->root().next()) context_.cancellation->check();
+    execution_->root().close();
+  }
+  // Which chunks were skipped would tell a tenant the bounds of the others' values.
+  if (!context_.tenant.empty()) {
+    for (auto& [node, profile] : profile_)
+      profile.scan.chunksSkipped = profile.scan.chunksFromSegments = profile.scan.chunksFromRows =
+          profile.scan.rowGroupsSkipped = profile.scan.rowGroupsRead = 0;
+  }
+  Explanation explanation = bennu::explain(plan_, *point.edition, context_.run, &profile_);
+  if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});
+  addMeasuredPlan(stored_.emplace(explainColumns(true)).rows(), explanation);
+  return {.result = &*stored_, .count = -1};
+}
+
+void CompiledStatement::drawValues() {
+  for (const auto& [parameter, value] : drawnValues_)
+    context_.run.parameters[parameter] = evaluateOnce(value, context_.run);
+}
+
+const Batch* CompiledStatement::pull() {
+  const Batch* batch = execution_->root().next();
+  if (!batch) return nullptr;
+  for (std::size_t i = 0; i < positions_.size(); ++i)
+    batch_.columns[i] = batch->columns[positions_[i]];
+  batch_.size = batch->size;
+  return &batch_;
+}
+
+const Batch* CompiledStatement::next() {
+  if (firstBatch_) return *std::exchange(firstBatch_, std::nullopt);
+  context_.cancellation->check();
+  return pull();
+}
+
+void CompiledStatement::close() noexcept {
+  execution_->close();
+  firstBatch_.reset();
+  context_.point = {};
+}
+
+}  // namespace bennu

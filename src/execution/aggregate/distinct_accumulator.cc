@@ -1,0 +1,123 @@
+#include "execution/aggregate/distinct_accumulator.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "base/types/row_set.h"
+#include "execution/aggregate/perfect_hash_index.h"
+
+namespace bennu {
+namespace {
+
+std::vector<DataType> groupAndArgumentTypes(const AggregateCall& call) {
+  std::vector<DataType> types{TypeId::BigInt};
+  for (const ExprPtr& argument : call.arguments) types.push_back(argument->type);
+  return types;
+}
+
+// Collects the set of (group, arguments), and feeds the inner accumulator only at the end, when all
+// threads' sets have been merged.
+class DistinctAccumulator final : public Accumulator {
+ public:
+  explicit DistinctAccumulator(const AggregateCall& call)
+      : inner_(call.implementation.makeAccumulator()),
+        seen_(groupAndArgumentTypes(call)),
+        index_(std::in_place, groupAndArgumentTypes(call)) {}
+
+  void grow(std::size_t groups) override {
+    groups_ = groups;
+    inner_->grow(groups);
+  }
+
+  void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) override {
+    groupColumn_.assign(groups.begin(), groups.end());
+    insert({.values = groupColumn_.data()}, arguments, groups.size());
+  }
+
+  void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
+    const std::int64_t number = group;
+    insert({.values = &number, .indexes = allZeroIndexes.data()}, arguments, count);
+  }
+
+  // Sorts the set by group, so that a merge of some groups reads only theirs.
+  void freeze() override {
+    index_.reset();
+    const std::span groupOf(seen_.rows().column(0).data<std::int64_t>(), seen_.size());
+    starts_.assign(groups_ + 2, 0);
+    for (const std::int64_t group : groupOf) ++starts_[group + 2];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    byGroup_.resize(groupOf.size());
+    for (RowIndex row = 0; row < groupOf.size(); ++row) byGroup_[starts_[groupOf[row] + 1]++] = row;
+  }
+
+  void merge(const Accumulator& other, std::span<const RowIndex> from,
+             std::span<const RowIndex> to) override {
+    const auto& source = static_cast<const DistinctAccumulator&>(other);
+    Batch all;
+    source.seen_.rows().view(all);
+    std::vector<RowIndex> rows;
+    const auto insertRows = [&] {
+      for (Vector& column : all.columns) column.indexes = rows.data();
+      insert({.values = groupColumn_.data()}, std::span(all.columns).subspan(1), rows.size());
+      rows.clear();
+      groupColumn_.clear();
+    };
+    groupColumn_.clear();
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      for (RowIndex at = source.starts_[from[i]]; at < source.starts_[from[i] + 1]; ++at) {
+        rows.push_back(source.byGroup_[at]);
+        groupColumn_.push_back(to[i]);
+        if (rows.size() == batchRows) insertRows();
+      }
+    }
+    if (!rows.empty()) insertRows();
+  }
+
+  void finish(std::size_t first, std::size_t count, VectorBuffer& out) override {
+    Batch batch;
+    for (; fed_ < seen_.size(); fed_ += batch.size) {
+      seen_.rows().view(batch, fed_);
+      const auto* groups = batch.columns[0].data<std::int64_t>();
+      numbers_.resize(batch.size);
+      for (std::size_t row = 0; row < batch.size; ++row)
+        numbers_[row] = static_cast<RowIndex>(groups[row]);
+      inner_->add(std::span(batch.columns).subspan(1), numbers_);
+    }
+    inner_->finish(first, count, out);
+  }
+
+  [[nodiscard]] std::size_t bytesHeld() const override {
+    return seen_.bytesHeld() + inner_->bytesHeld() + (index_ ? index_->bytesHeld() : 0) +
+           (byGroup_.size() + starts_.size()) * sizeof(RowIndex);
+  }
+
+ private:
+  void insert(const Vector& groups, std::span<const Vector> arguments, std::size_t count) {
+    columns_.assign({groups});
+    columns_.insert(columns_.end(), arguments.begin(), arguments.end());
+    numbers_.resize(count);
+    if (!index_->insert(seen_, columns_, numbers_)) seen_.insert(columns_, numbers_);
+  }
+
+  std::unique_ptr<Accumulator> inner_;
+  RowSet seen_;
+  std::optional<DirectIndex> index_;
+  // Once it is frozen: the rows of seen_, and where each group's begin among them.
+  std::vector<RowIndex> byGroup_;
+  std::vector<RowIndex> starts_;
+  std::size_t groups_ = 0;
+  std::size_t fed_ = 0;
+  std::vector<std::int64_t> groupColumn_;
+  std::vector<Vector> columns_;
+  std::vector<RowIndex> numbers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accumulator> makeDistinctAccumulator(const AggregateCall& call) {
+  return std::make_unique<DistinctAccumulator>(call);
+}
+
+}  // namespace bennu

@@ -1,0 +1,160 @@
+#include "execution/aggregate/group_table.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "execution/aggregate/distinct_accumulator.h"
+#include "execution/aggregate/runs.h"
+#include "execution/pipeline/steps.h"
+
+namespace bennu {
+namespace {
+
+std::vector<DataType> typesOf(std::span<const ExprPtr> expressions) {
+  std::vector<DataType> types;
+  types.reserve(expressions.size());
+  for (const ExprPtr& expression : expressions) types.push_back(expression->type);
+  return types;
+}
+
+// With so few, picking out each group's rows and adding them together is the quicker way.
+constexpr std::size_t fewGroups = 6;
+
+}  // namespace
+
+GroupInputs::GroupInputs(const plan::Aggregate& aggregate, const RunValues& run)
+    : keys(aggregate.keys, layoutOf(*aggregate.input), run) {
+  const SlotLayout layout = layoutOf(*aggregate.input);
+  for (const AggregateCall& call : aggregate.calls)
+    arguments.emplace_back(call.arguments, layout, run);
+}
+
+GroupTable::GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget)
+    : aggregate_(aggregate), keys_(typesOf(aggregate.keys)), memory_(budget) {
+  for (const AggregateCall& call : aggregate.calls) {
+    accumulators_.push_back(call.isDistinct ? makeDistinctAccumulator(call)
+                                            : call.implementation.makeAccumulator());
+    results_.emplace_back(call.implementation.result.physical());
+  }
+  growAccumulators();
+}
+
+void GroupTable::growAccumulators() {
+  std::size_t bytes = keys_.bytesHeld() + (index_ ? index_->bytesHeld() : 0);
+  for (const std::unique_ptr<Accumulator>& accumulator : accumulators_) {
+    accumulator->grow(size());
+    bytes += accumulator->bytesHeld();
+  }
+  bytesHeld_ = bytes;
+  memory_.resize(bytes, "grouping");
+}
+
+void GroupTable::add(GroupInputs& inputs, const Batch& batch) {
+  const std::span<const Vector> keys = inputs.keys.evaluateAll(batch);
+  // Where each group's rows come together, a batch that starts and ends in one lies wholly in it.
+  const bool isOneGroup = std::ranges::all_of(keys, [&](const Vector& key) {
+    return key.isConstant() || (aggregate_.isStreaming && key.isAll(key.skip(batch.size - 1), 1));
+  });
+  if (isOneGroup) return addRuns(inputs, batch, keys, allRows(1));
+  if (rows_.size() < batch.size) rows_.resize(batch.size);
+  if (const Selection starts = findLongRuns(keys, batch.size, rows_.data()); !starts.empty()) {
+    return addRuns(inputs, batch, keys, starts);
+  }
+
+  numberRows(keys, batch.size);
+  if (size() <= fewGroups && batch.size >= size() * 2 * fewRows)
+    return addGroupByGroup(inputs, batch);
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    accumulators_[i]->add(inputs.arguments[i].evaluateAll(batch), groups_);
+  }
+}
+
+void GroupTable::numberRows(std::span<const Vector> keys, std::size_t count) {
+  groups_.resize(count);
+  if (!index_ && count >= fewRows) index_.emplace(typesOf(aggregate_.keys));
+  if (!keys.empty() && !(index_ && index_->insert(keys_, keys, groups_)))
+    keys_.insert(keys, groups_);
+  growAccumulators();
+}
+
+std::span<const Vector> GroupTable::select(std::span<const Vector> columns, Selection rows) {
+  if (partIndexes_.size() < columns.size()) partIndexes_.resize(columns.size());
+  part_.clear();
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    part_.push_back(columns[i].select(rows, partIndexes_[i]));
+  }
+  return part_;
+}
+
+void GroupTable::addRuns(GroupInputs& inputs, const Batch& batch, std::span<const Vector> keys,
+                         Selection starts) {
+  numberRows(select(keys, starts), starts.size());
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    const std::span<const Vector> arguments = inputs.arguments[i].evaluateAll(batch);
+    for (std::size_t run = 0; run < starts.size(); ++run) {
+      part_.clear();
+      for (const Vector& argument : arguments) part_.push_back(argument.skip(starts[run]));
+      const std::size_t end = run + 1 < starts.size() ? starts[run + 1] : batch.size;
+      accumulators_[i]->addToGroup(part_, end - starts[run], groups_[run]);
+    }
+  }
+}
+
+void GroupTable::addGroupByGroup(GroupInputs& inputs, const Batch& batch) {
+  rows_.resize(std::max(rows_.size(), 2 * batch.size));
+  std::array<Selection, fewGroups> rowsOfGroup;
+  RowIndex* room = rows_.data();
+  for (RowIndex group = 0; group < size(); ++group) {
+    RowFlags flags;
+    flagWhere(batch.size, flags.data(),
+              [group, groups = groups_.data()](std::size_t row) { return groups[row] == group; });
+    rowsOfGroup[group] = keepFlagged(allRows(batch.size), flags.data(), room);
+    room += rowsOfGroup[group].size();
+  }
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    const std::span<const Vector> arguments = inputs.arguments[i].evaluateAll(batch);
+    for (RowIndex group = 0; group < size(); ++group) {
+      const Selection rows = rowsOfGroup[group];
+      if (!rows.empty()) accumulators_[i]->addToGroup(select(arguments, rows), rows.size(), group);
+    }
+  }
+}
+
+void GroupTable::freeze() {
+  index_.reset();
+  for (const std::unique_ptr<Accumulator>& accumulator : accumulators_) accumulator->freeze();
+  growAccumulators();
+}
+
+void GroupTable::merge(const GroupTable& other, std::span<const RowIndex> groups) {
+  std::vector<RowIndex> to(groups.size());
+  Batch keys;
+  other.keys_.rows().view(keys);
+  for (std::size_t first = 0; first < groups.size() && !keys.columns.empty(); first += batchRows) {
+    for (Vector& column : keys.columns) column.indexes = groups.data() + first;
+    keys_.insert(keys.columns,
+                 std::span(to).subspan(first, std::min(batchRows, to.size() - first)));
+  }
+  growAccumulators();
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    accumulators_[i]->merge(*other.accumulators_[i], groups, to);
+  }
+}
+
+void GroupTable::absorb(GroupTable& other, std::size_t first) {
+  other.freeze();
+  std::vector<RowIndex> groups(other.size() - first);
+  std::iota(groups.begin(), groups.end(), static_cast<RowIndex>(first));
+  merge(other, groups);
+}
+
+void GroupTable::emit(std::size_t first, std::size_t end, Batch& out) {
+  keys_.rows().view(out, first);
+  out.size = std::min(end - first, batchRows);
+  for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    accumulators_[i]->finish(first, out.size, results_[i]);
+    out.columns.push_back(results_[i].view());
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,171 @@
+#include "execution/aggregate/perfect_hash_index.h"
+
+#include <algorithm>
+
+#include "base/common/bytes.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::uint64_t mostPlaces = std::uint64_t{1} << 22;
+
+// Room to spare makes the array grow geometrically, as each growth empties it.
+std::uint64_t spareFor(std::uint64_t size) { return size / 8; }
+
+}  // namespace
+
+DirectIndex::DirectIndex(std::span<const DataType> types) {
+  for (const DataType& type : types) axes_.push_back({.type = type});
+}
+
+std::size_t DirectIndex::bytesHeld() const {
+  std::size_t bytes = numberAt_.capacity() * sizeof(RowIndex);
+  for (const Axis& axis : axes_) bytes += axis.entries ? axis.entries->bytesHeld() : 0;
+  return bytes;
+}
+
+bool DirectIndex::insert(RowSet& set, std::span<const Vector> columns,
+                         std::span<RowIndex> numbers) {
+  const std::size_t count = numbers.size();
+  rowsSeen_ += count;
+  if (hasGivenUp_ || count < fewRows) return false;
+  for (std::size_t i = 0; i < axes_.size(); ++i) {
+    if (!measure(axes_[i], columns[i], count)) return false;
+  }
+  if (!makeRoom()) return false;
+
+  BatchArray<RowIndex> places;
+  std::fill_n(places.data(), count, 0);
+  for (std::size_t i = 0; i < axes_.size(); ++i)
+    addCodes(axes_[i], columns[i], {places.data(), count});
+  gatherValues(numberAt_.data(), {places.data(), count}, numbers.data());
+  insertMissing(set, columns, places.data(), numbers);
+  return true;
+}
+
+// Sets the room that the axis wants for this batch.
+bool DirectIndex::measure(Axis& axis, const Vector& column, std::size_t count) {
+  if (!axis.entries && column.physical == Physical::Int64 && widenWindow(axis, column, count)) {
+    return true;
+  }
+  if (!column.isDictionary() && !column.isConstant()) return false;
+  if (!axis.entries) {
+    axis.entries.emplace(std::span(&axis.type, 1));
+    axis.room = {};
+    numberAt_.clear();
+  }
+  return learnEntries(axis, column, count);
+}
+
+bool DirectIndex::widenWindow(Axis& axis, const Vector& column, std::size_t count) {
+  BatchArray<std::int64_t> scratch;
+  if (column.isConstant()) count = 1;
+  const IntegerRange range = rangeOf({flatValues(column, count, scratch), count});
+  Int128 least = range.least;
+  Int128 greatest = range.greatest;
+  const Int128 oldLeast = axis.room.base;
+  const Int128 oldGreatest = oldLeast + axis.room.size - 2;
+  const bool isFirst = axis.room.size == 0;
+  if (!isFirst) {
+    least = std::min(least, oldLeast);
+    greatest = std::max(greatest, oldGreatest);
+  }
+  if (greatest - least >= Int128{mostPlaces} / 2) return false;
+  const auto spare = spareFor(static_cast<std::uint64_t>(greatest - least));
+  if (!isFirst && least < oldLeast) least = std::max<Int128>(least - spare, INT64_MIN);
+  if (!isFirst && greatest > oldGreatest) greatest += spare;
+  axis.wanted = {static_cast<std::int64_t>(least),
+                 static_cast<std::uint64_t>(greatest - least + 2)};
+  return true;
+}
+
+bool DirectIndex::learnEntries(Axis& axis, const Vector& column, std::size_t count) {
+  if (!column.isDictionary() || column.dictionaryId != axis.dictionaryId) {
+    // The batches after this one will share the dictionary, but there are not many of them.
+    constexpr std::size_t mostEntriesForRow = 16;
+    const std::size_t entries = std::max<std::size_t>(column.dictionarySize, 1);
+    if (entries > count * mostEntriesForRow) return false;
+    axis.dictionaryId = column.dictionaryId;
+    axis.codeOfEntry.resize(entries);
+    for (std::size_t first = 0; first < entries; first += batchRows) {
+      const Vector part = column.valuesFrom(first);
+      axis.entries->insert(
+          {&part, 1},
+          std::span(axis.codeOfEntry).subspan(first, std::min(batchRows, entries - first)));
+    }
+  }
+  const std::uint64_t size = axis.entries->size();
+  axis.wanted = size <= axis.room.size ? axis.room : Room{.size = size + spareFor(size)};
+  return true;
+}
+
+bool DirectIndex::makeRoom() {
+  const auto isSettled = [](const Axis& axis) { return axis.room == axis.wanted; };
+  if (std::ranges::all_of(axes_, isSettled)) return true;
+  std::uint64_t places = 1;
+  for (const Axis& axis : axes_) places = std::min(places * axis.wanted.size, mostPlaces + 1);
+  if (places > mostPlaces) {
+    hasGivenUp_ = true;
+    axes_.clear();
+    numberAt_ = std::vector<RowIndex>();
+    return false;
+  }
+  // Clearing the array must cost little beside the rows that use it.
+  constexpr std::uint64_t mostPlacesForRow = 16;
+  if (places > rowsSeen_ * mostPlacesForRow) return false;
+  for (Axis& axis : axes_) axis.room = axis.wanted;
+  numberAt_.assign(places, RowSet::absent);
+  rowsSeen_ -= places / mostPlacesForRow;
+  return true;
+}
+
+// Makes each place a number with one more digit, in the base of the axis's size.
+void DirectIndex::addCodes(const Axis& axis, const Vector& column, std::span<RowIndex> places) {
+  const std::size_t count = places.size();
+  const auto add = [count, place = places.data(),
+                    size = static_cast<RowIndex>(axis.room.size)](auto codeAt) {
+    vectorised([=] {
+#pragma omp simd
+      for (std::size_t row = 0; row < count; ++row) place[row] = place[row] * size + codeAt(row);
+    });
+  };
+  if (axis.entries) {
+    BatchArray<RowIndex> codes;
+    gatherValues(axis.codeOfEntry.data(), {column.indexes, count}, codes.data());
+    return add([code = codes.data()](std::size_t row) { return code[row]; });
+  }
+
+  BatchArray<std::int64_t> scratch;
+  const auto codeOfValue = [values = flatValues(column, count, scratch),
+                            beforeBase =
+                                static_cast<RowIndex>(axis.room.base) - 1](std::size_t row) {
+    return static_cast<RowIndex>(values[row]) - beforeBase;
+  };
+  if (!column.nulls) return add(codeOfValue);
+  RowFlags isPresent;
+  isPresent.fill(1);
+  unflagNulls(column, count, isPresent.data());
+  add([=, flags = isPresent.data()](std::size_t row) { return codeOfValue(row) * flags[row]; });
+}
+
+void DirectIndex::insertMissing(RowSet& set, std::span<const Vector> columns,
+                                const RowIndex* places, std::span<RowIndex> numbers) {
+  RowFlags flags;
+  flagWhere(numbers.size(), flags.data(),
+            [number = numbers.data()](std::size_t row) { return number[row] == RowSet::absent; });
+  BatchArray<RowIndex> room;
+  const Selection rows = keepFlagged(allRows(numbers.size()), flags.data(), room.data());
+  if (rows.empty()) return;
+
+  missing_.clear();
+  for (std::size_t i = 0; i < axes_.size(); ++i) {
+    missing_.push_back(columns[i].select(rows, axes_[i].indexes));
+  }
+  BatchArray<RowIndex> found;
+  set.insert(missing_, {found.data(), rows.size()});
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    numberAt_[places[rows[i]]] = numbers[rows[i]] = found[i];
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,256 @@
+#include "execution/copy/csv_layout.h"
+
+#include <absl/strings/ascii.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/common/name_suggestions.h"
+#include "base/common/text.h"
+#include "execution/copy/field_reader.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t sampledRows = 30;
+
+std::string looseName(std::string_view name) {
+  std::string loose = text::toUpper(name);
+  std::erase_if(loose, [](char byte) { return byte == ' ' || byte == '_' || byte == '-'; });
+  return loose;
+}
+
+bool isEmpty(const files::CsvField& field) { return text::trimWhitespace(field.text).empty(); }
+
+// One row of the sample.
+struct Row {
+  files::CsvRows parsed;
+  std::size_t end = 0;  // In the sample.
+  std::vector<std::optional<std::size_t>>
+      named;  // The column that each field names, if it names one.
+  std::size_t names = 0;
+  std::size_t filled = 0;  // Fields that are not empty.
+
+  [[nodiscard]] std::size_t width() const { return parsed.columns.size(); }
+  [[nodiscard]] const files::CsvField& field(std::size_t i) const {
+    return parsed.columns[i].front();
+  }
+  [[nodiscard]] bool isAllNames() const { return names > 0 && names == filled; }
+  [[nodiscard]] bool hasNeedlessQuotes() const {
+    return std::ranges::any_of(parsed.columns, [](const auto& column) {
+      const files::CsvField& field = column.front();
+      return field.isQuoted && !field.text.empty() &&
+             std::ranges::all_of(field.text, absl::ascii_isalnum);
+    });
+  }
+};
+
+// The start of a file, as one separator cuts it.
+class Reading {
+ public:
+  Reading(std::string_view sample, char delimiter, const LoadTarget& target,
+          const CopyOptions& options)
+      : target_(&target), options_(&options), dialect_(options.dialectWith(delimiter)) {
+    for (std::size_t end = 0; rows_.size() < sampledRows;) {
+      std::optional<files::CsvRows> parsed =
+          files::library().parseCsv(sample.substr(end), dialect_, 0, 1);
+      if (!parsed || parsed->count == 0) break;
+      end += parsed->bytes;
+      if (!isBlank(*parsed, 0, /*quotesAll=*/true)) add(std::move(*parsed), end);
+    }
+    if (options.hasHeader != false) findHeader();
+  }
+
+  // Greater is more likely.
+  [[nodiscard]] auto merit() const {
+    const auto data = std::span(rows_).subspan(header_ ? *header_ + 1 : 0);
+    const std::size_t width = header_ ? rows_[*header_].width() : target_->columns.size();
+    const auto fitting = std::ranges::count(data, width, &Row::width);
+    const auto readable =
+        header_ ? 0 : std::ranges::count_if(data, [&](const Row& row) { return isData(row); });
+    // A separator that is nowhere in the file has nothing to speak for it.
+    const std::size_t widest =
+        rows_.empty() || width == 1 ? 0 : std::ranges::max(rows_, {}, &Row::width).width();
+    return std::tuple(header_ ? rows_[*header_].names : 0, width == 1 ? 0 : fitting,
+                      width == 1 ? 0 : readable, fitting > 0 ? 0 : widest);
+  }
+
+  [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
+
+  CsvLayout settle(TextInput& input) const {
+    CsvLayout layout{.dialect = dialect_,
+                     .quotesAll = !rows_.empty() && rows_[header_.value_or(0)].hasNeedlessQuotes()};
+    for (std::size_t i = 0; i < target_->columns.size(); ++i) layout.fields.emplace_back(i);
+    if (!header_) return layout;
+    const Row& header = rows_[*header_];
+    if (std::ranges::any_of(std::span(rows_).first(*header_), [&](const Row& row) {
+          return isData(row) && row.filled == row.width();
+        })) {
+      fail(ErrorCode::IllegalData,
+           "{} has a row that names the columns below one that could be data. Give SKIP for a "
+           "title, or HEADER FALSE.",
+           input.name());
+    }
+    if (header.isAllNames() && (!target_->areListed || header.names == target_->columns.size())) {
+      layout.fields = header.named;
+      requireDistinct(header, input.name());
+    } else if (options_->hasHeader != true || !mayGoByPlace(header)) {
+      failUnknownName(header, input.name());
+    }
+    for (std::size_t i = 0; i < header.width(); ++i)
+      layout.header.emplace_back(header.field(i).text);
+    input.drop(header.end);
+    return layout;
+  }
+
+ private:
+  void add(files::CsvRows parsed, std::size_t end) {
+    Row& row = rows_.emplace_back(std::move(parsed), end);
+    for (std::size_t i = 0; i < row.width(); ++i) {
+      row.named.push_back(findColumnNamed(target_->columns, row.field(i).text));
+      row.names += row.named.back().has_value();
+      row.filled += !isEmpty(row.field(i));
+    }
+  }
+
+  [[nodiscard]] bool isData(const Row& row) const {
+    if (row.width() != target_->columns.size()) return false;
+    try {
+      for (std::size_t i = 0; i < row.width(); ++i)
+        (void)FieldReader(target_->columns[i], *options_).read(row.parsed.columns[i]);
+      return true;
+    } catch (const SQLException&) {
+      return false;
+    }
+  }
+
+  // A header may have a slip in it, and must not then be loaded as a row.
+  [[nodiscard]] bool looksLikeHeader(const Row& row) const {
+    if (row.names == 0 || row.names * 2 < row.filled) return false;
+    std::size_t inPlace = 0;
+    for (std::size_t i = 0; i < row.width(); ++i) inPlace += row.named[i] == i;
+    return row.isAllNames() || row.names > 1 || inPlace > 0 || !isData(row);
+  }
+
+  void findHeader() {
+    for (std::size_t i = 0; i < rows_.size() && !header_; ++i) {
+      // A title that is just the name of a column is narrower than the rows below it.
+      const bool isNarrow = rows_[i].filled == 1 && i + 1 < rows_.size() && rows_[i + 1].names > 1;
+      if (looksLikeHeader(rows_[i]) && !isNarrow) header_ = i;
+      // Below rows of data, a value that happens to be a column's name is a value.
+      if (!header_ && i > 0 && rows_[i].filled > 1 && isData(rows_[i])) break;
+    }
+    if (header_ && *header_ > 0 && !rows_[*header_].isAllNames() && isData(rows_.front()))
+      header_.reset();
+    if (!header_ && options_->hasHeader == true && !rows_.empty()) header_ = 0;
+  }
+
+  // Whether nothing in it says that the columns are in another order.
+  [[nodiscard]] bool mayGoByPlace(const Row& header) const {
+    for (std::size_t i = 0; !target_->areListed && i < header.width(); ++i) {
+      if (header.named[i] && header.named[i] != i) return false;
+    }
+    return header.width() == target_->columns.size();
+  }
+
+  static void requireDistinct(const Row& header, const std::string& file) {
+    std::set<std::size_t> seen;
+    for (std::size_t i = 0; i < header.width(); ++i) {
+      if (header.named[i] && !seen.insert(*header.named[i]).second)
+        fail(ErrorCode::DuplicateColumn, "The header of {} has '{}' twice.", file,
+             text::excerpt(header.field(i).text));
+    }
+  }
+
+  [[noreturn]] void failUnknownName(const Row& header, const std::string& file) const {
+    std::vector<std::string> names;
+    for (const Column& column : target_->columns) names.push_back(column.name);
+    for (std::size_t i = 0; i < header.width(); ++i) {
+      const std::string_view name = text::trimWhitespace(header.field(i).text);
+      if (header.named[i] || name.empty()) continue;
+      if (!text::isValidUtf8(name))
+        fail(ErrorCode::IllegalData,
+             "The header of {} is not UTF-8. Name its encoding, as in ENCODING 'latin1'.", file);
+      fail(ErrorCode::ColumnNotFound,
+           "The header of {} has '{}', which is no column {} {}.{} To go by place, give HEADER "
+           "TRUE and list the columns; if the line is data, HEADER FALSE.",
+           file, text::excerpt(name), target_->areListed ? "listed for" : "of",
+           target_->table.name.toSql(), didYouMean(text::toUpper(name), names));
+    }
+    fail(ErrorCode::ValueCountMismatch,
+         "The header of {} has {} of the {} columns that are listed.", file, header.names,
+         names.size());
+  }
+
+  const LoadTarget* target_;
+  const CopyOptions* options_;
+  files::CsvDialect dialect_;
+  std::vector<Row> rows_;  // Those that are not blank.
+  std::optional<std::size_t> header_;
+};
+
+}  // namespace
+
+QuoteCheck::QuoteCheck(const files::CsvDialect& dialect) : quote_(dialect.quote) {
+  if (!quote_) return;
+  const auto literal = [](char byte) {
+    return fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
+  };
+  const bool escapes = dialect.escape && dialect.escape != quote_;
+  const std::string escape = escapes ? literal(*dialect.escape) : "";
+  const std::string pattern = fmt::format(
+      R"((?s)(?:(?:{q}(?:[^{q}{e}]|{q}{q}{escaped})*{q} *|(?:[^{q}{d}{e}\r\n]{escaped})(?:[^{d}{e}\r\n]{escaped})*)?[{d}\r\n])*)",
+      fmt::arg("q", literal(*quote_)), fmt::arg("d", literal(dialect.delimiter)),
+      fmt::arg("e", escape), fmt::arg("escaped", escapes ? '|' + escape + '.' : ""));
+  rows_ = std::make_shared<const RE2>(pattern, RE2::Latin1);
+}
+
+bool QuoteCheck::passes(std::string_view wholeRows) const {
+  return !quote_ || wholeRows.find(*quote_) == std::string_view::npos ||
+         RE2::FullMatch(wholeRows, *rows_);
+}
+
+bool isBlank(const files::CsvRows& rows, std::size_t row, bool quotesAll) {
+  return std::ranges::all_of(rows.columns, [&](const auto& column) {
+    return isEmpty(column[row]) &&
+           (!column[row].isQuoted || (quotesAll && rows.columns.size() > 1));
+  });
+}
+
+std::optional<std::size_t> findColumnNamed(std::span<const Column> columns, std::string_view name) {
+  constexpr std::size_t longestName = 1024;
+  name = text::trimWhitespace(name);
+  if (name.empty() || name.size() > longestName || !text::isValidUtf8(name)) return std::nullopt;
+  auto found = std::ranges::find(columns, name, &Column::name);
+  if (found != columns.end()) return found - columns.begin();
+  const std::string loose = looseName(name);
+  found = std::ranges::find_if(columns, [&](const Column& each) {
+    return looseName(each.name) == loose || looseName(each.family + '.' + each.name) == loose;
+  });
+  return found == columns.end() ? std::nullopt
+                                : std::optional<std::size_t>(found - columns.begin());
+}
+
+CsvLayout findLayout(TextInput& input, const LoadTarget& target, const CopyOptions& options) {
+  const std::string candidates = options.delimiter ? std::string(1, *options.delimiter) : ",;\t|";
+  std::vector<Reading> readings;
+  for (const char delimiter : candidates) {
+    if (readings.empty() || input.sample().find(delimiter) != std::string_view::npos)
+      readings.emplace_back(input.sample(), delimiter, target, options);
+  }
+  std::vector<decltype(readings.front().merit())> merits;
+  for (const Reading& reading : readings) merits.push_back(reading.merit());
+  const auto best = std::ranges::max_element(merits);
+  const Reading& chosen = readings[best - merits.begin()];
+  const auto rival = std::ranges::find(best + 1, merits.end(), *best);
+  if (rival != merits.end() && std::get<0>(*best) == 0 && std::get<1>(*best) > 0) {
+    fail(ErrorCode::IllegalData,
+         "The fields of {} could be separated by {:?} or by {:?}. Say which with DELIMITER.",
+         input.name(), chosen.delimiter(), readings[rival - merits.begin()].delimiter());
+  }
+  return chosen.settle(input);
+}
+
+}  // namespace bennu

@@ -1,0 +1,322 @@
+// Loads text files. One thread at a time cuts a piece of whole rows, and then any reads it.
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "base/common/bytes.h"
+#include "base/common/text.h"
+#include "base/types/row_buffer.h"
+#include "execution/copy/field_reader.h"
+#include "execution/copy/load.h"
+
+namespace bennu {
+namespace {
+
+// What its pieces need to know of a file.
+struct FileInfo {
+  std::size_t number = 0;
+  std::string name;
+  char lineEnd = '\n';
+  CsvLayout layout;
+  QuoteCheck quotes{layout.dialect};
+  std::vector<std::size_t> fieldOfColumn;
+};
+
+class CsvLoad final : public Load {
+ public:
+  CsvLoad(std::vector<std::string> paths, const CopyStreams& streams, const LoadTarget& loaded,
+          const CopyOptions& given, const Cancellation& cancellation)
+      : target(loaded),
+        options(given),
+        paths_(std::move(paths)),
+        streams_(streams),
+        cancellation_(cancellation) {
+    for (const std::string& path : paths_) {
+      std::error_code error;
+      const std::uint64_t bytes = std::filesystem::file_size(path, error);
+      cancellation.progress().expect(ProgressMeter::Phase::Loading, error ? 0 : bytes);
+    }
+    cancellation.progress().expect(ProgressMeter::Phase::Loading, 0);
+    openFile(0);
+  }
+
+  [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
+  [[nodiscard]] std::unique_ptr<Source> makeSource() override;
+
+  [[nodiscard]] std::vector<std::string> warnings() override {
+    std::vector<std::string> messages;
+    for (auto& [place, message] : skipped_) messages.push_back(std::move(message));
+    if (skippedCount_ > skipped_.size())
+      messages.push_back(
+          fmt::format("{} more bad rows were skipped.", skippedCount_ - skipped_.size()));
+    return messages;
+  }
+
+  bool nextPiece(TextInput::Piece& piece, std::shared_ptr<const FileInfo>& file) {
+    while (!input_->next(file_->layout.dialect, piece)) {
+      if (file_->number + 1 >= paths_.size()) return false;
+      openFile(file_->number + 1);
+    }
+    file = file_;
+    return true;
+  }
+
+  // Throws, unless bad rows are skipped. Thread-safe.
+  void reportBadRow(const FileInfo& file, std::int64_t line, int code, const std::string& fault) {
+    constexpr std::size_t mostListed = 10'000;
+    const std::string message = fmt::format("{}, line {}{}", file.name, line, fault);
+    if (!options.skipsBadRows) throw makeError(static_cast<ErrorCode>(code), message);
+    const std::scoped_lock lock(skippedMutex_);
+    ++skippedCount_;
+    skipped_[{file.number, line}] = "Skipped " + message;
+    if (skipped_.size() > mostListed) skipped_.erase(std::prev(skipped_.end()));
+  }
+
+  const LoadTarget& target;
+  const CopyOptions& options;
+
+ private:
+  void openFile(std::size_t number) {
+    const std::string name = paths_.empty() ? "the input" : paths_[number];
+    TextInput& input = input_.emplace(
+        name, paths_.empty() ? streams_.read : TextInput::readerOf(name), options, cancellation_);
+    FileInfo file{number, name, input.lineEnd(), findLayout(input, target, options)};
+    std::map<std::size_t, std::size_t> fields;
+    for (std::size_t i = 0; i < file.layout.fields.size(); ++i) {
+      if (file.layout.fields[i]) fields[*file.layout.fields[i]] = i;
+    }
+    std::vector<Column> columns;
+    for (const auto& [column, field] : fields) {
+      columns.push_back(target.columns[column]);
+      file.fieldOfColumn.push_back(field);
+    }
+    if (number == 0) columns_ = columns;
+    if (!std::ranges::equal(columns, columns_, {}, &Column::id, &Column::id) &&
+        !input.sample().empty())
+      fail(ErrorCode::ValueCountMismatch, "{} has other columns than {}. Load them one at a time.",
+           name, paths_.front());
+    file_ = std::make_shared<const FileInfo>(std::move(file));
+  }
+
+  std::vector<std::string> paths_;
+  const CopyStreams& streams_;
+  const Cancellation& cancellation_;
+  std::vector<Column> columns_;
+  std::optional<TextInput> input_;
+  std::shared_ptr<const FileInfo> file_;
+
+  std::mutex skippedMutex_;
+  std::map<std::pair<std::size_t, std::int64_t>, std::string> skipped_;
+  std::size_t skippedCount_ = 0;
+};
+
+// It reads a batch at once. Only where that has an odd row does it go row by row, and count lines.
+class PieceReader final : public Source::Reader {
+ public:
+  explicit PieceReader(CsvLoad& load) : load_(load) {
+    std::vector<DataType> types;
+    for (const Column& column : load.columns()) {
+      fields_.emplace_back(column, load.options);
+      types.push_back(column.type);
+    }
+    gathered_ = RowBuffer(types);
+  }
+
+  bool takeUnit() override {
+    if (!load_.nextPiece(piece_, file_)) return false;
+    rest_ = piece_.text;
+    counted_ = 0;
+    return true;
+  }
+
+  const Batch* read() override {
+    if (rest_.empty()) return nullptr;
+    if (!readAtOnce()) readRowByRow();
+    return &batch_;
+  }
+
+ private:
+  [[nodiscard]] bool keepsEmptyRows() const { return file_->layout.dialect.keepsEmptyLines; }
+
+  // The row that ends PostgreSQL's text, or that has only NULLs.
+  [[nodiscard]] bool hasMark(std::size_t row) const {
+    const files::CsvField& first = rows_.columns.front()[row];
+    if (keepsEmptyRows()) return first.text == "\\." && !first.isQuoted;
+    const auto isEmpty = [&](const auto& column) {
+      return column[row].text.empty() && !column[row].isQuoted;
+    };
+    return first.text == nullRowMark && !first.isQuoted &&
+           std::ranges::all_of(std::span(rows_.columns).subspan(1), isEmpty);
+  }
+
+  [[nodiscard]] bool isPassedOver(std::size_t row) const {
+    return keepsEmptyRows() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
+  }
+
+  // As where files were joined, each of which may have had a byte-order mark. One field alone is
+  // too likely to be a value.
+  [[nodiscard]] bool repeatsHeader(std::size_t row) const {
+    const std::vector<std::string>& header = file_->layout.header;
+    if (header.size() < 2 || keepsEmptyRows()) return false;
+    const std::string_view first = rows_.columns.front()[row].text;
+    if (first != header.front() && !first.starts_with(TextInput::byteOrderMark)) return false;
+    for (std::size_t i = 1; i < header.size(); ++i) {
+      if (rows_.columns[i][row].text != header[i]) return false;
+    }
+    return true;
+  }
+
+  void requireNotData() {
+    try {
+      convert();
+    } catch (const SQLException&) {
+      return;
+    }
+    column_ = nullptr;
+    fail(ErrorCode::IllegalData,
+         "It repeats the header, and could be data. SKIP_BAD_ROWS passes over it; to load it, give "
+         "HEADER FALSE and SKIP 1.");
+  }
+
+  bool readAtOnce() {
+    std::optional<files::CsvRows> parsed = files::library().parseCsv(
+        rest_, file_->layout.dialect, file_->layout.fields.size(), batchRows);
+    if (!parsed || parsed->count == 0 || !file_->quotes.passes(rest_.substr(0, parsed->bytes)))
+      return false;
+    rows_ = std::move(*parsed);
+    for (std::size_t row = 0; row < rows_.count; ++row) {
+      if (isPassedOver(row) || hasMark(row) || repeatsHeader(row)) return false;
+    }
+    try {
+      convert();
+    } catch (const SQLException&) {
+      return false;
+    }
+    rest_.remove_prefix(rows_.bytes);
+    return true;
+  }
+
+  void convert() {
+    const auto& layout = file_->layout.fields;
+    column_ = nullptr;
+    for (std::size_t field = 0; field < layout.size(); ++field) {
+      for (std::size_t row = 0; !layout[field] && row < rows_.count; ++row) {
+        if (!text::trimWhitespace(rows_.columns[field][row].text).empty())
+          fail(ErrorCode::ValueCountMismatch,
+               "Its field {} has a value, and the header has no name for that.", field + 1);
+      }
+    }
+    batch_.size = rows_.count;
+    batch_.columns.clear();
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      column_ = &load_.columns()[i];
+      field_ = &rows_.columns[file_->fieldOfColumn[i]].front();
+      batch_.columns.push_back(fields_[i].read(rows_.columns[file_->fieldOfColumn[i]]));
+      requireLoadable(load_.target.table, *column_, batch_.columns.back(), batch_.size);
+    }
+  }
+
+  void readRowByRow() {
+    gathered_.reset();
+    for (std::size_t count = 0; count < batchRows; ++count) {
+      if (!keepsEmptyRows()) rest_ = text::trimLeft(rest_, "\r\n");
+      if (rest_.empty()) break;
+      const std::int64_t line = currentLine();
+      try {
+        if (readRow()) gathered_.append(batch_);
+      } catch (const SQLException& error) {
+        load_.reportBadRow(*file_, line, error.getErrorCode(), describeFault(error.getReason()));
+      }
+    }
+    gathered_.view(batch_);
+  }
+
+  std::int64_t currentLine() {
+    const std::size_t offset = piece_.text.size() - rest_.size();
+    const std::size_t from = std::exchange(counted_, offset);
+    return piece_.firstLine += std::ranges::count(
+               std::string_view(piece_.text).substr(from, offset - from), file_->lineEnd);
+  }
+
+  // False for one that is passed over.
+  bool readRow() {
+    column_ = nullptr;
+    rows_ =
+        files::library().parseCsv(rest_, file_->layout.dialect, 0, 1).value_or(files::CsvRows());
+    if (rows_.count == 0) {
+      // All that follows is in that field, so no row after it can be trusted.
+      rest_ = {};
+      fail(ErrorCode::IllegalData,
+           "A quote is opened and never closed, which takes in the rest of the file.");
+    }
+    if (!file_->quotes.passes(takeBytes(rest_, rows_.bytes))) {
+      fail(ErrorCode::IllegalData,
+           "A field goes on after its closing quote, so a quote may be missing. If a backslash "
+           "marks quotes, give ESCAPE; if they are plain text, QUOTE ''.");
+    }
+    if (isPassedOver(0)) return false;
+    if (const std::size_t width = file_->layout.fields.size(); rows_.columns.size() != width)
+      failWidth(width);
+    if (repeatsHeader(0)) {
+      requireNotData();
+      return false;
+    }
+    if (hasMark(0)) {
+      for (auto& column : rows_.columns) column.front().text = load_.options.nullText;
+    }
+    convert();
+    return true;
+  }
+
+  [[noreturn]] void failWidth(std::size_t width) const {
+    const std::size_t found = rows_.columns.size();
+    std::string_view hint;
+    if (found > width && file_->layout.dialect.delimiter == ',') {
+      hint = " A value that has a comma, even a decimal one, needs quotes.";
+    } else if (file_->layout.header.empty()) {
+      hint =
+          " List the columns that the file has, or give SKIP for a title or DELIMITER for another "
+          "separator.";
+    }
+    fail(ErrorCode::ValueCountMismatch, "It has {} field{}, and {} are expected.{}", found,
+         found == 1 ? "" : "s", width, hint);
+  }
+
+  [[nodiscard]] std::string describeFault(const std::string& reason) const {
+    if (!column_) return ": " + reason;
+    const std::string value = text::isValidUtf8(field_->text) ? text::excerpt(field_->text) : "";
+    const bool isShown = reason.find(value) != std::string::npos;
+    return fmt::format(", column {}{}: {}", quoteIfNeeded(column_->name),
+                       isShown ? "" : ", value '" + value + "'", reason);
+  }
+
+  CsvLoad& load_;
+  std::vector<FieldReader> fields_;
+  std::shared_ptr<const FileInfo> file_;
+  TextInput::Piece piece_;  // Its line is that of the place up to which lines are counted.
+  std::size_t counted_ = 0;
+  std::string_view rest_;
+
+  files::CsvRows rows_;
+  // What was being read last.
+  const Column* column_ = nullptr;
+  const files::CsvField* field_ = nullptr;
+  RowBuffer gathered_;
+  Batch batch_;
+};
+
+std::unique_ptr<Source> CsvLoad::makeSource() {
+  return std::make_unique<LoadSource<PieceReader, CsvLoad>>(*this);
+}
+
+}  // namespace
+
+std::unique_ptr<Load> openCsvLoad(std::vector<std::string> paths, const CopyStreams& streams,
+                                  const LoadTarget& target, const CopyOptions& options,
+                                  const Cancellation& cancellation) {
+  return std::make_unique<CsvLoad>(std::move(paths), streams, target, options, cancellation);
+}
+
+}  // namespace bennu

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "base/common/memory_budget.h"
+#include "execution/copy/copy_options.h"
+#include "sql/logical/logical.h"
+#include "storage/kv/file_system.h"
+
+namespace bennu {
+
+// Where an export's bytes go. A file is under a hidden name until it is whole, and is deleted if it
+// never is.
+class ExportTarget final : public files::ByteSink {
+ public:
+  // Throws 101 if there is something at `path` that is no plain file.
+  explicit ExportTarget(const std::filesystem::path& path);
+  explicit ExportTarget(const CopyStreams& streams) : write_(streams.write) {}
+  ExportTarget(const ExportTarget&) = delete;
+  ExportTarget& operator=(const ExportTarget&) = delete;
+  ~ExportTarget() override;
+
+  // The bytes pass through these in the order in which they are added.
+  void addFilter(std::unique_ptr<files::ByteFilter> filter) {
+    filters_.push_back(std::move(filter));
+  }
+  void append(std::string_view bytes) override { pass(bytes, /*isLast=*/false); }
+  void finish();
+
+ private:
+  void pass(std::string_view bytes, bool isLast);
+
+  std::function<void(std::string_view)> write_;
+  std::filesystem::path path_;
+  std::filesystem::path unfinished_;
+  std::optional<OutputFile> file_;
+  std::vector<std::unique_ptr<files::ByteFilter>> filters_;
+};
+
+// Turns rows into the bytes of a file.
+class Export {
+ public:
+  virtual ~Export() = default;
+
+  virtual void add(const Batch& batch) = 0;
+  virtual void finish() {}
+};
+
+// The arguments must outlive what these give.
+[[nodiscard]] std::unique_ptr<Export> openCsvExport(std::span<const ResultColumn> columns,
+                                                    const CopyOptions& options,
+                                                    files::ByteSink& out);
+[[nodiscard]] std::unique_ptr<Export> openParquetExport(std::span<const ResultColumn> columns,
+                                                        const CopyOptions& options,
+                                                        MemoryBudget& budget, files::ByteSink& out);
+
+}  // namespace bennu

@@ -1,0 +1,263 @@
+#include "execution/copy/field_reader.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
+#include <re2/re2.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "base/common/text.h"
+#include "base/types/array_value.h"
+#include "base/types/decimal_math.h"
+
+namespace bennu {
+namespace {
+
+// The widest type of its kind, from which an assignment then checks the value.
+DataType readTypeOf(const DataType& type) {
+  if (type.isArray()) return DataType::arrayOf(readTypeOf(type.elementType()));
+  if (type.isWhole()) return TypeId::BigInt;
+  if (type.isTemporal()) return TypeId::Timestamp;
+  if (type.isText() || type.id == TypeId::Json) return TypeId::Varchar;
+  return type.isBinary() ? TypeId::Varbinary : type.id;
+}
+
+// Spreadsheets pad with spaces that do not break, too.
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view hardSpace = "\u00A0";
+  const auto isSolid = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
+  if (text.empty() || (isSolid(text.front()) && isSolid(text.back()))) return text;
+  text = text::trimWhitespace(text);
+  while (text.starts_with(hardSpace)) text = text::trimWhitespace(text.substr(hardSpace.size()));
+  while (text.ends_with(hardSpace))
+    text = text::trimWhitespace(text.substr(0, text.size() - hardSpace.size()));
+  return text;
+}
+
+// As text::excerpt, for what may not be UTF-8.
+std::string excerptOfBytes(std::string_view bytes) { return absl::CHexEscape(bytes.substr(0, 60)); }
+
+std::int64_t readBoolean(std::string_view text) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"false", "true", "f", "t", "0", "1", "no", "yes", "n", "y", "off", "on"});
+  const auto* word = std::ranges::find_if(
+      words, [&](std::string_view each) { return text::equalsIgnoringCase(each, text); });
+  if (word == words.end())
+    fail(ErrorCode::IllegalData, "'{}' is not true, false, yes, no, 1 or 0.", text::excerpt(text));
+  return (word - words.begin()) % 2;
+}
+
+// Of PostgreSQL's text format. A backslash before anything that C gives no meaning stands for that.
+std::string unescaped(std::string_view text) {
+  static const re2::LazyRE2 escape{R"((?s)([^\\]*)\\([0-3]?[0-7]{1,2}|x[0-9A-Fa-f]{1,2}|.))",
+                                   RE2::Latin1};
+  std::string result;
+  std::string_view plain;
+  std::string code;
+  while (RE2::Consume(&text, *escape, &plain, &code)) {
+    std::string meant;
+    result.append(plain).append(code != "a" && absl::CUnescape('\\' + code, &meant) ? meant : code);
+  }
+  return result.append(text);
+}
+
+using Items = std::vector<std::optional<std::string>>;
+
+// What stands between the brackets of PostgreSQL's {a,"b"}, Python's ['a', 'b'] or DuckDB's [a, b].
+Items itemsBetweenCommas(std::string_view list, bool hasSingleQuotes) {
+  static const re2::LazyRE2 doubled{R"re((?s)\s*"((?:[^"\\]|\\.)*)"\s*(,|$))re"};
+  static const re2::LazyRE2 single{R"((?s)\s*'((?:[^'\\]|\\.)*)'\s*(,|$))"};
+  static const re2::LazyRE2 bare{R"(\s*([^,"{}\\]+?)\s*(,|$))"};
+  Items items;
+  std::string item;
+  for (std::string comma = trimmed(list).empty() ? "" : ","; !comma.empty();) {
+    if (RE2::Consume(&list, *doubled, &item, &comma) ||
+        (hasSingleQuotes && RE2::Consume(&list, *single, &item, &comma))) {
+      items.emplace_back(unescaped(item));
+    } else if (RE2::Consume(&list, *bare, &item, &comma)) {
+      const bool isNull =
+          text::equalsIgnoringCase(item, "NULL") || (hasSingleQuotes && item == "None");
+      items.push_back(isNull ? std::nullopt : std::optional(item));
+    } else {
+      fail(ErrorCode::IllegalData,
+           "An array in brackets needs plain values with commas between them.");
+    }
+  }
+  return items;
+}
+
+template <typename Number>
+bool parseAll(std::string_view text, Number& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+}  // namespace
+
+FieldReader::FieldReader(const Column& column, const CopyOptions& options)
+    : options_(options),
+      cast_{readTypeOf(column.type), column.type, CastMode::Assignment, quoteIfNeeded(column.name)},
+      dates_(column.type.isTemporal() || column.type.isArray() ? options.datePattern : ""),
+      values_(cast_.from.physical()),
+      converted_(column.type.physical()) {}
+
+bool FieldReader::isNull(const files::CsvField& field) const {
+  if (!field.isQuoted && field.text == options_.nullText) return true;
+  if (cast_.to.isText() || cast_.to.isBinary()) return false;
+  const std::string_view text = trimmed(field.text);
+  return text.empty() || text == options_.nullText;
+}
+
+Vector FieldReader::read(std::span<const files::CsvField> fields) {
+  values_.reset(fields.size());
+  for (std::size_t row = 0; row < fields.size(); ++row) {
+    std::string_view text = fields[row].text;
+    if (isNull(fields[row])) {
+      values_.setNull(row);
+      continue;
+    }
+    if (options_.format == CopyOptions::Format::Text && text.find('\\') != std::string_view::npos)
+      text = values_.keep(unescaped(text));
+    readValue(text, cast_.to, values_, row);
+  }
+  if (isIdentity(cast_)) return values_.view();
+  applyCast(cast_, values_.view(), fields.size(), converted_);
+  return converted_.view();
+}
+
+// As readTypeOf(type). Text is borrowed.
+void FieldReader::readValue(std::string_view text, const DataType& type, VectorBuffer& out,
+                            std::size_t row) const {
+  if (type.isBinary()) return out.set(row, std::string_view(readBinary(text)));
+  if (type.isWhole()) return out.set(row, readWhole(trimmed(text)));
+  if (!text::isValidUtf8(text)) {
+    fail(ErrorCode::IllegalData,
+         "'{}' is not UTF-8. Name the file's encoding, as in ENCODING 'latin1' or ENCODING "
+         "'GB18030'.",
+         excerptOfBytes(text));
+  }
+  switch (type.id) {
+    case TypeId::Boolean: return out.set(row, readBoolean(trimmed(text)));
+    case TypeId::Decimal: return out.set(row, readDecimal(trimmed(text)));
+    case TypeId::Float: return out.set(row, readFloating<float>(trimmed(text)));
+    case TypeId::Double: return out.set(row, readFloating<double>(trimmed(text)));
+    case TypeId::Time:
+    case TypeId::Date:
+    case TypeId::Timestamp:
+      return out.set(row, dates_.read(trimmed(text), type.id == TypeId::Time));
+    case TypeId::Array: return out.set(row, std::string_view(readArray(text)));
+    default: out.data<std::string_view>()[row] = text;
+  }
+}
+
+// A list in JSON, or else the elements with a separator between them.
+std::string FieldReader::readArray(std::string_view text) const {
+  Items items;
+  const bool isInBrackets = text.starts_with('[') && text.ends_with(']');
+  const nlohmann::json list = text.starts_with('[')
+                                  ? nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false)
+                                  : nlohmann::json();
+  if (list.is_array()) {
+    for (const nlohmann::json& item : list) {
+      if (item.is_structured())
+        fail(ErrorCode::IllegalData, "An array cannot hold lists or objects.");
+      items.push_back(
+          item.is_null() ? std::nullopt
+                         : std::optional(item.is_string() ? item.get<std::string>() : item.dump()));
+    }
+  } else if (isInBrackets || (text.starts_with('{') && text.ends_with('}'))) {
+    items = itemsBetweenCommas(text.substr(1, text.size() - 2), isInBrackets);
+  } else {
+    for (const std::string_view item : absl::StrSplit(text, options_.arraySeparator))
+      items.emplace_back(item.empty() ? std::nullopt : std::optional(item));
+  }
+  VectorBuffer elements(cast_.from.elementType().physical());
+  elements.reset(items.size());
+  for (std::size_t i = 0; i < items.size(); ++i)
+    items[i] ? readValue(*items[i], cast_.to.elementType(), elements, i) : elements.setNull(i);
+  return arrays::encode(elements, cast_.from);
+}
+
+std::string FieldReader::readBinary(std::string_view text) const {
+  if (options_.binary == CopyOptions::Binary::Ascii) return std::string(text);
+  text = trimmed(text);
+  const bool isMarkedHex = text.starts_with("\\x");
+  const bool isHex = isMarkedHex || options_.binary == CopyOptions::Binary::Hex;
+  std::string bytes;
+  if (isHex ? absl::HexStringToBytes(text.substr(isMarkedHex ? 2 : 0), &bytes)
+            : absl::Base64Unescape(text, &bytes))
+    return bytes;
+  fail(ErrorCode::IllegalData, "'{}' is not {}. BINARY_ENCODING takes BASE64, HEX or ASCII.",
+       excerptOfBytes(text), isHex ? "hex" : "base64");
+}
+
+// With a point, no plus and no grouping. Empty if its separators are not those of the options.
+std::string_view FieldReader::plainNumber(std::string_view text, std::string& scratch) const {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  if (options_.thousands.empty() && options_.decimalSeparator == '.') return text;
+  const std::size_t point = std::min(text.find(options_.decimalSeparator), text.size());
+  std::vector<std::string_view> groups{text.substr(0, point)};
+  if (!options_.thousands.empty())
+    groups = absl::StrSplit(text.substr(0, point), options_.thousands);
+  scratch.clear();
+  for (const std::string_view& group : groups) {
+    if (group.find('.') != std::string_view::npos || (&group != groups.data() && group.size() != 3))
+      return {};
+    scratch += group;
+  }
+  if (point < text.size()) scratch.append(".").append(text.substr(point + 1));
+  return scratch;
+}
+
+void FieldReader::failNumber(std::string_view text, std::string_view wanted) {
+  static const re2::LazyRE2 separated{R"([-+]?\d[\d.,' ]*[.,' ]\d+)"};
+  std::string_view hint;
+  if (RE2::FullMatch(text, *separated)) {
+    hint =
+        " If it has a decimal comma, give DECIMAL_SEPARATOR ','; if it marks its thousands, give "
+        "that mark as THOUSANDS.";
+  } else if (text.size() <= 4 && std::ranges::none_of(text, absl::ascii_isdigit)) {
+    hint = " If it stands for no value, name it with the option NULL.";
+  }
+  const std::string shown = text::isValidUtf8(text) ? text::excerpt(text) : excerptOfBytes(text);
+  fail(ErrorCode::IllegalData, "'{}' is not {}.{}", shown, wanted, hint);
+}
+
+std::int64_t FieldReader::readWhole(std::string_view text) const {
+  std::int64_t whole = 0;
+  if (parseAll(text, whole)) return whole;
+  std::string scratch;
+  const std::string_view plain = plainNumber(text, scratch);
+  const std::optional<Decimal> number = decimal::parse(plain);
+  const std::optional<std::int64_t> exact = number ? decimal::toInt64(*number) : std::nullopt;
+  // 1.0 is one, but in a file that has not said how it marks thousands, 1.000 may be a thousand.
+  const bool mayBeGrouped = options_.thousands.empty() && text.ends_with(".000") &&
+                            text.size() <= std::string_view("-999.000").size();
+  // A spreadsheet that shortens a long number to 1.23457E+15 has lost its digits.
+  const bool isShortened = plain.find_first_of("eE") != std::string_view::npos &&
+                           plain.find('.') != std::string_view::npos;
+  if (!exact || mayBeGrouped || isShortened) failNumber(text, "a whole number of at most 64 bits");
+  return *exact;
+}
+
+template <typename Floating>
+double FieldReader::readFloating(std::string_view text) const {
+  std::string scratch;
+  Floating number = 0;
+  if (!parseAll(plainNumber(text, scratch), number))
+    failNumber(text, "a number that the column can hold");
+  return number;
+}
+
+Decimal FieldReader::readDecimal(std::string_view text) const {
+  std::string scratch;
+  const std::optional<Decimal> number = decimal::parse(plainNumber(text, scratch));
+  if (!number) failNumber(text, "a number");
+  return *number;
+}
+
+}  // namespace bennu

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "base/schema/table.h"
+#include "base/types/cast.h"
+#include "execution/copy/copy_options.h"
+#include "execution/copy/loose_dates.h"
+
+namespace bennu {
+
+// Turns the fields of a text file into the values of one column. For one thread.
+class FieldReader {
+ public:
+  // `options` must outlive it.
+  FieldReader(const Column& column, const CopyOptions& options);
+
+  // Up to a batch, which may borrow from the fields and lasts until the next call. Throws for a
+  // field that the column cannot hold, and says why.
+  [[nodiscard]] Vector read(std::span<const files::CsvField> fields);
+
+ private:
+  [[nodiscard]] bool isNull(const files::CsvField& field) const;
+  void readValue(std::string_view text, const DataType& type, VectorBuffer& out,
+                 std::size_t row) const;
+  [[nodiscard]] std::string readArray(std::string_view text) const;
+  [[nodiscard]] std::string readBinary(std::string_view text) const;
+  [[nodiscard]] std::string_view plainNumber(std::string_view text, std::string& scratch) const;
+  [[nodiscard]] std::int64_t readWhole(std::string_view text) const;
+  template <typename Floating>
+  [[nodiscard]] double readFloating(std::string_view text) const;
+  [[nodiscard]] Decimal readDecimal(std::string_view text) const;
+  [[noreturn]] static void failNumber(std::string_view text, std::string_view wanted);
+
+  const CopyOptions& options_;
+  Cast cast_;  // From what the text is read as.
+  LooseDates dates_;
+  VectorBuffer values_;
+  VectorBuffer converted_;
+};
+
+}  // namespace bennu

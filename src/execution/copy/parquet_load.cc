@@ -1,0 +1,176 @@
+// Loads Parquet files, by the names of their columns. Each row group is a unit of work.
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "execution/copy/load.h"
+#include "storage/parquet/file_column.h"
+#include "storage/parquet/hive_layout.h"
+
+namespace bennu {
+namespace {
+
+struct OpenFile {
+  ParquetFilePtr file;
+  std::vector<ColumnSource> sources;
+};
+
+class ParquetLoad final : public Load {
+ public:
+  ParquetLoad(const std::vector<std::string>& paths, FileKeeper& keeper, const LoadTarget& target,
+              const Cancellation& cancellation)
+      : keeper_(keeper), target_(target), progress_(cancellation.progress()) {
+    for (const std::string& path : paths) {
+      for (FoundFile& file : findFiles(path, cancellation)) {
+        progress_.expect(ProgressMeter::Phase::Loading, file.bytes);
+        files_.emplace_back(path, std::move(file));
+        if (files_.back().second.path.empty()) addLevelsAbove(files_.size() - 1);
+      }
+    }
+    if (files_.empty()) fail(ErrorCode::Io, "There are no files in {}.", paths.front());
+    columns_ = target.areListed ? target.columns : columnsOf(*open(0), files_.front().second);
+  }
+
+  [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
+  [[nodiscard]] const Table& table() const { return target_.table; }
+  [[nodiscard]] std::unique_ptr<Source> makeSource() override;
+
+  bool nextGroup(std::shared_ptr<const OpenFile>& file, std::size_t& group) {
+    while (!current_ || nextGroup_ == current_->file->footer().groups().size()) {
+      if (nextFile_ == files_.size()) return false;
+      enter(nextFile_++);
+    }
+    file = current_;
+    group = nextGroup_++;
+    progress_.advance(file->file->size() / file->file->footer().groups().size());
+    return true;
+  }
+
+ private:
+  [[nodiscard]] ParquetFilePtr open(std::size_t number) const {
+    return keeper_.open({.place = {files_[number].first, files_[number].second.path}});
+  }
+
+  // For a file that is named by itself: the folders that give a column which it does not have.
+  void addLevelsAbove(std::size_t number) {
+    auto& [path, found] = files_[number];
+    for (const FoundFile::Level& level : levelsOf(path)) {
+      const std::optional<std::size_t> place = findColumnNamed(target_.columns, level.name);
+      const auto isIt = [&](const files::Field& field) {
+        return findColumnNamed(target_.columns, field.name) == place;
+      };
+      if (place && std::ranges::none_of(open(number)->footer().fields(), isIt))
+        found.levels.push_back(level);
+    }
+  }
+
+  // Those of the target that it has. Any other would be lost in silence.
+  [[nodiscard]] std::vector<Column> columnsOf(const ParquetFile& file,
+                                              const FoundFile& found) const {
+    std::set<std::size_t> places;
+    const auto add = [&](const std::string& name) {
+      if (name.starts_with(archive_columns::prefix)) return;
+      const std::optional<std::size_t> place = findColumnNamed(target_.columns, name);
+      if (!place)
+        fail(ErrorCode::ColumnNotFound,
+             "{} has the column {:?}, and {} has not. List the columns to load.", file.name(), name,
+             table().name.toSql());
+      places.insert(*place);
+    };
+    for (const files::Field& field : file.footer().fields()) add(field.name);
+    for (const FoundFile::Level& level : found.levels) add(level.name);
+    std::vector<Column> columns;
+    for (const std::size_t place : places) columns.push_back(target_.columns[place]);
+    return columns;
+  }
+
+  void enter(std::size_t number) {
+    OpenFile opened{open(number)};
+    const ParquetFile& file = *opened.file;
+    if (!target_.areListed && columnsOf(file, files_[number].second).size() > columns_.size())
+      fail(ErrorCode::ValueCountMismatch,
+           "{} has more columns than the files before it. Load it by itself.", file.name());
+    for (Column column : columns_) {
+      if (const std::optional<Value> value = valueInPath(files_[number].second, column)) {
+        column.defaultValue = *value;
+        opened.sources.push_back({std::move(column)});
+        continue;
+      }
+      const auto& fields = file.footer().fields();
+      const auto isIt = [&](const files::Field& each) {
+        return findColumnNamed({&column, 1}, each.name).has_value();
+      };
+      const auto field = std::ranges::find_if(fields, isIt);
+      if (field != fields.end() &&
+          std::ranges::count(fields, column.name, &files::Field::name) == 0)
+        column.name = field->name;
+      opened.sources.push_back(sourceInForeignFile(file, std::move(column)));
+    }
+    current_ = std::make_shared<const OpenFile>(std::move(opened));
+    nextGroup_ = 0;
+  }
+
+  FileKeeper& keeper_;
+  const LoadTarget& target_;
+  ProgressMeter& progress_;
+  std::vector<std::pair<std::string, FoundFile>> files_;  // Each with the path that led to it.
+  std::vector<Column> columns_;
+  std::size_t nextFile_ = 0;
+  std::shared_ptr<const OpenFile> current_;
+  std::size_t nextGroup_ = 0;
+};
+
+class GroupReader final : public Source::Reader {
+ public:
+  explicit GroupReader(ParquetLoad& load) : load_(load) { columns_.reserve(load.columns().size()); }
+
+  bool takeUnit() override {
+    columns_.clear();
+    std::size_t group = 0;
+    if (!load_.nextGroup(file_, group)) return false;
+    for (const ColumnSource& source : file_->sources)
+      columns_.emplace_back(*file_->file, group, source);
+    rows_ = file_->file->footer().groups()[group];
+    nextRow_ = 0;
+    return true;
+  }
+
+  const Batch* read() override {
+    if (nextRow_ == rows_) return nullptr;
+    batch_.size = std::min(batchRows, rows_ - nextRow_);
+    batch_.columns.clear();
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const Column& column = load_.columns()[i];
+      batch_.columns.push_back(columns_[i].read(nextRow_, batch_.size));
+      try {
+        requireLoadable(load_.table(), column, batch_.columns.back(), batch_.size);
+      } catch (const SQLException& error) {
+        fail(static_cast<ErrorCode>(error.getErrorCode()), "{}, column {}: {}", file_->file->name(),
+             quoteIfNeeded(column.name), error.getReason());
+      }
+    }
+    nextRow_ += batch_.size;
+    return &batch_;
+  }
+
+ private:
+  ParquetLoad& load_;
+  std::shared_ptr<const OpenFile> file_;
+  std::vector<FileColumn> columns_;
+  std::size_t rows_ = 0;
+  std::size_t nextRow_ = 0;
+  Batch batch_;
+};
+
+std::unique_ptr<Source> ParquetLoad::makeSource() {
+  return std::make_unique<LoadSource<GroupReader, ParquetLoad>>(*this);
+}
+
+}  // namespace
+
+std::unique_ptr<Load> openParquetLoad(const std::vector<std::string>& paths, FileKeeper& keeper,
+                                      const LoadTarget& target, const Cancellation& cancellation) {
+  return std::make_unique<ParquetLoad>(paths, keeper, target, cancellation);
+}
+
+}  // namespace bennu

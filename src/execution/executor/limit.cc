@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "execution/executor/operators.h"
+#include "sql/physical/row_counts.h"
+
+namespace bennu {
+namespace {
+
+// Emits the rows of its window, and then stops pulling, so that the scans below end early.
+class Limit final : public Operator {
+ public:
+  Limit(const plan::RowWindow& window, OperatorPtr input, const RunValues& run)
+      : window_(window), input_(std::move(input)), run_(run) {}
+
+  void open() override {
+    const RowCounts counts = countsOf(window_, run_);
+    toSkip_ = counts.offset;
+    toEmit_ = counts.limit.value_or(UINT64_MAX);
+    input_->open();
+  }
+
+  const Batch* next() override {
+    while (const Batch* batch = toEmit_ > 0 ? input_->next() : nullptr) {
+      const std::size_t skipped = std::min<std::uint64_t>(toSkip_, batch->size);
+      const std::size_t kept = std::min<std::uint64_t>(toEmit_, batch->size - skipped);
+      toSkip_ -= skipped;
+      toEmit_ -= kept;
+      if (kept == batch->size) return batch;
+      if (kept == 0) continue;
+      part_ = *batch;
+      part_.size = kept;
+      for (Vector& column : part_.columns) column = column.skip(skipped);
+      return &part_;
+    }
+    return nullptr;
+  }
+
+  void close() noexcept override { input_->close(); }
+
+ private:
+  const plan::RowWindow& window_;
+  OperatorPtr input_;
+  const RunValues& run_;
+  std::uint64_t toSkip_ = 0;
+  std::uint64_t toEmit_ = 0;
+  Batch part_;
+};
+
+}  // namespace
+
+OperatorPtr makeLimit(const plan::Limit& limit, OperatorPtr input, ExecutionContext& context) {
+  return std::make_unique<Limit>(limit.window, std::move(input), context.run);
+}
+
+}  // namespace bennu

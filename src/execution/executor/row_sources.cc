@@ -1,0 +1,121 @@
+// The operators that make rows without reading a store: VALUES, and the system tables.
+#include <algorithm>
+#include <utility>
+
+#include "execution/executor/operators.h"
+#include "execution/pipeline/steps.h"
+#include "execution/scan/system_rows.h"
+
+namespace bennu {
+namespace {
+
+// The path of a prepared single upsert: the cells' own vectors are the batch.
+class OneRowOfValues final : public Operator {
+ public:
+  OneRowOfValues(std::span<const ExprPtr> cells, const RunValues& run) {
+    for (const ExprPtr& cell : cells) cells_.push_back(Evaluator::compile(cell, {}, run));
+    batch_.columns.resize(cells.size());
+    batch_.size = 1;
+  }
+
+  void open() override { isDone_ = false; }
+
+  const Batch* next() override {
+    if (std::exchange(isDone_, true)) return nullptr;
+    for (std::size_t i = 0; i < cells_.size(); ++i) batch_.columns[i] = cells_[i]->evaluateFixed();
+    return &batch_;
+  }
+
+  void close() noexcept override {}
+
+ private:
+  std::vector<std::unique_ptr<Evaluator>> cells_;
+  Batch batch_;
+  bool isDone_ = false;
+};
+
+class ManyRowsOfValues final : public Operator {
+ public:
+  ManyRowsOfValues(const plan::Values& values, std::span<const Slot> output, const RunValues& run)
+      : rows_(values.rows), buffer_(typesOf(output)) {
+    for (const std::vector<ExprPtr>& row : rows_) {
+      for (const ExprPtr& cell : row) {
+        evaluators_.push_back(cell->as<expr::Constant>() ? nullptr
+                                                         : Evaluator::compile(cell, {}, run));
+      }
+    }
+  }
+
+  void open() override { nextRow_ = 0; }
+
+  const Batch* next() override {
+    const std::size_t count = std::min(batchRows, rows_.size() - nextRow_);
+    if (count == 0) return nullptr;
+    buffer_.reset(count);
+    const std::size_t width = buffer_.columnCount();
+    for (RowIndex row = 0; row < count; ++row, ++nextRow_) {
+      for (std::size_t column = 0; column < width; ++column) {
+        if (Evaluator* evaluator = evaluators_[nextRow_ * width + column].get()) {
+          buffer_.column(column).scatter(evaluator->evaluateFixed(), {&row, 1});
+        } else {
+          buffer_.column(column).setValue(row,
+                                          rows_[nextRow_][column]->as<expr::Constant>()->value);
+        }
+      }
+    }
+    buffer_.view(batch_);
+    return &batch_;
+  }
+
+  void close() noexcept override {}
+
+ private:
+  const std::vector<std::vector<ExprPtr>>& rows_;
+  std::vector<std::unique_ptr<Evaluator>> evaluators_;  // For each cell that is not a constant.
+  RowBuffer buffer_;
+  Batch batch_;
+  std::size_t nextRow_ = 0;
+};
+
+class SystemScan final : public Operator {
+ public:
+  SystemScan(const Table& table, const ExecutionContext& context)
+      : table_(table), context_(context) {}
+
+  void open() override {
+    rows_ = makeSystemRows(table_, *context_.point.edition,
+                           context_.transaction.directory().sequences(), context_.tenant,
+                           context_.addActivityRows);
+    emitted_ = 0;
+  }
+
+  const Batch* next() override {
+    if (emitted_ == rows_.size()) return nullptr;
+    rows_.view(batch_, emitted_);
+    emitted_ += batch_.size;
+    return &batch_;
+  }
+
+  void close() noexcept override { rows_ = RowBuffer(); }
+
+ private:
+  const Table& table_;
+  const ExecutionContext& context_;
+  RowBuffer rows_;
+  Batch batch_;
+  std::size_t emitted_ = 0;
+};
+
+}  // namespace
+
+OperatorPtr makeValues(const plan::Values& values, std::span<const Slot> output,
+                       ExecutionContext& context) {
+  if (values.rows.size() == 1) return std::make_unique<OneRowOfValues>(values.rows[0], context.run);
+  return std::make_unique<ManyRowsOfValues>(values, output, context.run);
+}
+
+OperatorPtr makeSystemScan(const plan::SystemScan& scan, ExecutionContext& context) {
+  return std::make_unique<SystemScan>(*scan.table, context);
+}
+
+}  // namespace bennu

@@ -1,0 +1,110 @@
+#include "execution/executor/shared_rows.h"
+
+#include "execution/executor/operators.h"
+#include "execution/pipeline/steps.h"
+
+namespace bennu {
+namespace {
+
+// Each unit is a few blocks.
+class SharedRead final : public Source {
+ public:
+  SharedRead(const plan::SharedRead& read, SharedRows& shared) : shared_(shared) {
+    const SlotLayout layout = layoutOf(shared.root());
+    for (const SlotId slot : read.columns) positions_.push_back(layout.positionOf(slot));
+  }
+
+  void open() override {
+    if (!std::exchange(isOpen_, true)) shared_.addReader();
+    nextBlock_ = 0;
+  }
+  void close() noexcept override {
+    if (std::exchange(isOpen_, false)) shared_.removeReader();
+  }
+  [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
+    return std::make_unique<BlockReader>(*this);
+  }
+  [[nodiscard]] bool isParallel() const override { return true; }
+
+ private:
+  class BlockReader final : public Reader {
+   public:
+    explicit BlockReader(SharedRead& source) : source_(source) {}
+
+    bool takeUnit() override {
+      constexpr std::size_t blocksInUnit = 8;
+      rows_ = &source_.shared_.get();
+      block_ = source_.nextBlock_;
+      end_ = source_.nextBlock_ = std::min(block_ + blocksInUnit, rows_->blockCount());
+      return block_ < end_;
+    }
+
+    const Batch* read() override {
+      if (block_ == end_) return nullptr;
+      const Batch& all = cursor_.read(*rows_, block_++);
+      batch_.size = all.size;
+      batch_.columns.clear();
+      for (const std::size_t position : source_.positions_)
+        batch_.columns.push_back(all.columns[position]);
+      return &batch_;
+    }
+
+   private:
+    SharedRead& source_;
+    const RowSpool* rows_ = nullptr;
+    std::size_t block_ = 0;
+    std::size_t end_ = 0;
+    RowSpool::Cursor cursor_;
+    Batch batch_;
+  };
+
+  SharedRows& shared_;
+  std::vector<std::size_t> positions_;
+  std::size_t nextBlock_ = 0;
+  bool isOpen_ = false;
+};
+
+}  // namespace
+
+SharedRows::SharedRows(const plan::Statement::Shared& plan, ExecutionContext& context)
+    : plan_(plan), input_(buildPipeline(*plan.root, context)) {
+  context.opensLate = true;
+}
+
+const RowSpool& SharedRows::get() {
+  const std::scoped_lock lock(mutex_);
+  if (error_) std::rethrow_exception(error_);
+  if (rows_) return *rows_;
+  try {
+    rows_.emplace(typesOf(root().output), input_->context());
+    std::mutex appending;
+    input_->open();
+    input_->drain([&](std::size_t /*lane*/, const Batch& batch) {
+      const std::scoped_lock appendLock(appending);
+      rows_->append(batch);
+    });
+    rows_->finish();
+  } catch (...) {
+    error_ = std::current_exception();
+    throw;
+  }
+  // What it reads may be shared with readers that have yet to open.
+  if (!plan_.changesWithEachStep) input_->close();
+  return *rows_;
+}
+
+void SharedRows::removeReader() noexcept {
+  if (--readers_ == 0 && plan_.changesWithEachStep) close();
+}
+
+void SharedRows::close() noexcept {
+  input_->close();
+  rows_.reset();
+  error_ = nullptr;
+}
+
+std::unique_ptr<Source> makeSharedRead(const plan::SharedRead& read, ExecutionContext& context) {
+  return std::make_unique<SharedRead>(read, *context.sharedRows.at(read.id));
+}
+
+}  // namespace bennu

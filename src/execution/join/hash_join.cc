@@ -1,0 +1,273 @@
+// Collects the build side, tells the probe side's scans of its keys, and then probes within their
+// units, on any thread. With no keys it is a nested loop.
+//
+// If the build side does not fit, both sides go to disk in partitions, which become the units. One
+// that is still too large is joined a part of its build rows at a time.
+#include <mutex>
+
+#include "execution/executor/operators.h"
+#include "execution/join/join_probe.h"
+#include "execution/pipeline/spilled_partitions.h"
+#include "execution/pipeline/steps.h"
+
+namespace bennu {
+namespace {
+
+// Leads a JoinProbe through one pair of partitions.
+class PartitionJoin {
+ public:
+  PartitionJoin(const plan::Join& join, const RowSpool& probe, const RowSpool& build,
+                std::size_t mostBytes, MemoryBudget& budget)
+      : probe_(probe),
+        build_(build),
+        mostBytes_(mostBytes),
+        table_(join, budget),
+        isMatched_(probe.blockCount()),
+        remembersMatches_(join.probeRows != plan::JoinRows::None) {}
+
+  // Starts `probe` on its next piece of work. False if there is none.
+  bool advance(JoinProbe& probe) {
+    if (!hasTable_ && !loadTable()) return false;
+    if (probeBlock_ == probe_.blockCount()) {
+      hasTable_ = false;
+      probe.startTail(table_);
+      return true;
+    }
+    const Batch& rows = cursor_.read(probe_, probeBlock_);
+    std::vector<std::uint8_t>& flags = isMatched_[probeBlock_++];
+    if (remembersMatches_) flags.resize(rows.size);
+    probe.start(table_, rows, flags, buildBlock_ == build_.blockCount());
+    return true;
+  }
+
+ private:
+  bool loadTable() {
+    table_.clear();
+    if (std::exchange(hasStarted_, true) && buildBlock_ == build_.blockCount()) return false;
+    while (buildBlock_ < build_.blockCount() &&
+           (table_.size() == 0 || table_.bytesHeld() < mostBytes_))
+      table_.append(cursor_.read(build_, buildBlock_++));
+    table_.finish();
+    probeBlock_ = 0;
+    return hasTable_ = true;
+  }
+
+  const RowSpool& probe_;
+  const RowSpool& build_;
+  std::size_t mostBytes_;
+  JoinTable table_;
+  std::vector<std::vector<std::uint8_t>> isMatched_;  // For each block of the probe side.
+  bool remembersMatches_;
+  RowSpool::Cursor cursor_;
+  std::size_t probeBlock_ = 0;
+  std::size_t buildBlock_ = 0;
+  bool hasStarted_ = false;
+  bool hasTable_ = false;
+};
+
+class HashJoin final : public Source {
+ public:
+  HashJoin(const plan::Join& join, std::span<const Slot> output, PipelinePtr probe,
+           PipelinePtr build)
+      : join_(join),
+        output_(output),
+        probe_(std::move(probe)),
+        build_(std::move(build)),
+        context_(build_->context()),
+        table_(join, context_.memory) {
+    context_.opensLate = true;
+  }
+
+  void open() override {
+    for (const plan::JoinKey& key : join_.keys) {
+      if (key.advice) context_.run.joinKeys[*key.advice] = {};
+    }
+    stage_ = Stage::Unbuilt;
+    openUnits_ = nextPartition_ = 0;
+    build_->open();
+  }
+
+  void close() noexcept override {
+    probe_->close();
+    build_->close();
+    table_.clear();
+    spilledBuild_ = nullptr;
+    spilledProbe_ = nullptr;
+  }
+
+  [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
+    return std::make_unique<JoinReader>(*this);
+  }
+  [[nodiscard]] bool isParallel() const override {
+    return spilledBuild_ || probe_->source().isParallel();
+  }
+
+ private:
+  enum class Stage : std::uint8_t { Unbuilt, Probing, LastUnits, Done };
+
+  class JoinReader final : public Reader {
+   public:
+    explicit JoinReader(HashJoin& source)
+        : source_(source),
+          lane_(*source.probe_),
+          probe_(source.join_, source.output_, source.context_.run) {}
+
+    bool takeUnit() override {
+      if (!source_.isBuilt()) source_.build();
+      if (source_.spilledBuild_) return (partition_ = source_.takePartition()) != nullptr;
+      isInUnit_ = source_.takeUnit(lane_);
+      return isInUnit_ || startTail();
+    }
+
+    const Batch* read() override {
+      while (true) {
+        if (const Batch* batch = probe_.next()) return batch;
+        if (partition_ && partition_->advance(probe_)) continue;
+        if (!isInUnit_) return nullptr;
+
+        if (const Batch* rows = lane_.next()) {
+          if (rows->size == 0) return rows;
+          probe_.start(source_.table_, *rows);
+          if (const Batch* batch = probe_.next()) return batch;
+          return &nothing_;
+        }
+        isInUnit_ = false;
+        source_.endUnit();
+        startTail();
+      }
+    }
+
+    void stop() noexcept override {
+      probe_.stop();
+      lane_.stop();
+      partition_ = nullptr;
+      isInUnit_ = false;
+    }
+
+    [[nodiscard]] std::size_t effort() const override { return lane_.effort(); }
+
+   private:
+    bool startTail() {
+      if (!source_.takeTail()) return false;
+      probe_.startTail(source_.table_);
+      return true;
+    }
+
+    HashJoin& source_;
+    Pipeline::Lane lane_;
+    JoinProbe probe_;
+    std::unique_ptr<PartitionJoin> partition_;
+    bool isInUnit_ = false;
+    Batch nothing_;
+  };
+
+  void spill(SpilledPartitions& partitions, const Batch& batch) const {
+    partitions.add(batch, std::span(batch.columns).first(join_.keys.size()));
+  }
+
+  void collect(const Batch& batch) {
+    std::unique_lock lock(mutex_);
+    if (spilledBuild_) {
+      lock.unlock();
+      return spill(*spilledBuild_, batch);
+    }
+    if (table_.tryAppend(batch) && !table_.shouldSpill()) return;
+
+    spilledBuild_ = std::make_unique<SpilledPartitions>(typesOf(join_.build->output), context_);
+    Batch held;
+    for (std::size_t first = 0; first < table_.size(); first += held.size) {
+      table_.rows().view(held, first);
+      spill(*spilledBuild_, held);
+    }
+    table_.clear();
+  }
+
+  [[nodiscard]] bool isBuilt() const { return stage_ != Stage::Unbuilt; }
+
+  void build() {
+    // So that after an error, no other reader tries again.
+    stage_ = Stage::Done;
+    build_->drain([&](std::size_t /*lane*/, const Batch& batch) { collect(batch); });
+    if (spilledBuild_) return spillProbe();
+    if (table_.size() == 0 && join_.probeRows <= plan::JoinRows::Matched) return;
+
+    table_.finish();
+    adviseScans();
+    probe_->open();
+    stage_ = Stage::Probing;
+  }
+
+  // The lists of several keys multiply, so they share one limit.
+  void adviseScans() {
+    std::size_t mostListed = join_.mostListedKeys;
+    for (std::size_t i = 0; i < join_.keys.size(); ++i) {
+      if (!join_.keys[i].advice) continue;
+      JoinKeys& keys = context_.run.joinKeys[*join_.keys[i].advice];
+      keys = table_.summarise(i, mostListed);
+      if (keys.form == JoinKeys::Form::List && !keys.values.empty())
+        mostListed /= keys.values.size();
+    }
+  }
+
+  void spillProbe() {
+    spilledBuild_->finish();
+    spilledProbe_ = std::make_unique<SpilledPartitions>(typesOf(join_.probe->output), context_);
+    probe_->open();
+    probe_->drain([&](std::size_t /*lane*/, const Batch& batch) { spill(*spilledProbe_, batch); });
+    spilledProbe_->finish();
+    stage_ = Stage::Probing;
+  }
+
+  std::unique_ptr<PartitionJoin> takePartition() {
+    if (stage_ != Stage::Probing || nextPartition_ == SpilledPartitions::count) return nullptr;
+    const std::size_t index = nextPartition_++;
+    return std::make_unique<PartitionJoin>(join_, spilledProbe_->partition(index),
+                                           spilledBuild_->partition(index),
+                                           spilledBuild_->bytesForOne(), context_.memory);
+  }
+
+  bool takeUnit(Pipeline::Lane& lane) {
+    if (stage_ != Stage::Probing) return false;
+    const bool hasUnit = lane.takeUnit();
+    const std::scoped_lock lock(mutex_);
+    if (!hasUnit) stage_ = Stage::LastUnits;
+    openUnits_ += hasUnit;
+    return hasUnit;
+  }
+
+  void endUnit() {
+    const std::scoped_lock lock(mutex_);
+    --openUnits_;
+  }
+
+  // The build side's own rows fall to the reader that finds all probing done, so that none waits.
+  bool takeTail() {
+    const std::scoped_lock lock(mutex_);
+    if (stage_ != Stage::LastUnits || openUnits_ > 0) return false;
+    stage_ = Stage::Done;
+    return join_.buildRows != plan::JoinRows::None;
+  }
+
+  const plan::Join& join_;
+  std::span<const Slot> output_;
+  PipelinePtr probe_;
+  PipelinePtr build_;
+  ExecutionContext& context_;
+
+  std::mutex mutex_;
+  JoinTable table_;
+  std::atomic<Stage> stage_ = Stage::Unbuilt;
+  std::size_t openUnits_ = 0;
+  std::unique_ptr<SpilledPartitions> spilledBuild_;
+  std::unique_ptr<SpilledPartitions> spilledProbe_;
+  std::size_t nextPartition_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> makeHashJoin(const plan::Join& join, std::span<const Slot> output,
+                                     PipelinePtr probe, PipelinePtr build) {
+  return std::make_unique<HashJoin>(join, output, std::move(probe), std::move(build));
+}
+
+}  // namespace bennu

@@ -1,0 +1,131 @@
+#include "execution/pipeline/pipeline.h"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "execution/pipeline/profiling.h"
+
+namespace bennu {
+namespace {
+
+// Waking a thread costs about as much as reading a few hundred rows.
+constexpr std::size_t rowsBeforeHelp = 4096;
+// In rows. A scan may have worked through a whole block to give an empty one.
+constexpr std::size_t leastCostOfBatch = 64;
+
+class OperatorSource final : public Source {
+ public:
+  explicit OperatorSource(OperatorPtr input) : input_(std::move(input)) {}
+
+  void open() override {
+    isTaken_ = false;
+    input_->open();
+  }
+  void close() noexcept override { input_->close(); }
+  [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
+    return std::make_unique<OnlyReader>(*this);
+  }
+  [[nodiscard]] bool isParallel() const override { return false; }
+
+ private:
+  class OnlyReader final : public Reader {
+   public:
+    explicit OnlyReader(OperatorSource& source) : source_(source) {}
+
+    bool takeUnit() override { return !std::exchange(source_.isTaken_, true); }
+    const Batch* read() override { return source_.input_->next(); }
+
+   private:
+    OperatorSource& source_;
+  };
+
+  OperatorPtr input_;
+  bool isTaken_ = false;
+};
+
+}  // namespace
+
+Pipeline::Lane::Lane(Pipeline& pipeline)
+    : pipeline_(pipeline), reader_(pipeline.source_->makeReader()) {
+  for (const StepMaker& make : pipeline.makers_) steps_.push_back(make());
+}
+
+bool Pipeline::Lane::takeUnit() {
+  pipeline_.context_.cancellation->check();
+  const std::scoped_lock lock(pipeline_.unitMutex_);
+  return reader_->takeUnit();
+}
+
+const Batch* Pipeline::Lane::next() {
+  const Batch* batch = reader_->read();
+  if (!batch) return nullptr;
+  pipeline_.context_.cancellation->check();
+  rowsRead_ += std::max(batch->size, leastCostOfBatch);
+  for (const std::unique_ptr<Step>& step : steps_) {
+    if (batch->size > 0) batch = &step->apply(*batch);
+  }
+  return batch;
+}
+
+void Pipeline::Lane::stop() noexcept {
+  reader_->stop();
+  rowsRead_ = 0;
+}
+
+Pipeline::Pipeline(ExecutionContext& context, std::unique_ptr<Source> source)
+    : context_(context), source_(std::move(source)) {}
+
+Pipeline::Pipeline(ExecutionContext& context, OperatorPtr input)
+    : Pipeline(context, std::make_unique<OperatorSource>(std::move(input))) {}
+
+void Pipeline::close() noexcept {
+  // A small run keeps its lane for the next one. A large one gives back its buffers.
+  if (lanes_.size() == 1 && lanes_[0]->effort() < rowsBeforeHelp) {
+    lanes_[0]->stop();
+  } else {
+    lanes_.clear();
+  }
+  source_->close();
+}
+
+Pipeline::Lane& Pipeline::lane(std::size_t index) {
+  while (lanes_.size() <= index) lanes_.push_back(std::make_unique<Lane>(*this));
+  return *lanes_[index];
+}
+
+bool Pipeline::deservesHelp() const {
+  return !lanes_.empty() && lanes_[0]->effort() >= rowsBeforeHelp && source_->isParallel() &&
+         context_.pool.parallelism() > 1;
+}
+
+void Pipeline::drain(const Sink& sink) {
+  std::atomic<bool> hasFailed = false;
+  // Returns false if it stopped, within a unit, to call for help.
+  const auto run = [&](std::size_t index, bool isInUnit, bool isAlone) {
+    Lane& own = *lanes_[index];
+    for (; isInUnit || own.takeUnit(); isInUnit = false) {
+      while (const Batch* batch = own.next()) {
+        if (batch->size > 0) sink(index, *batch);
+        if (hasFailed.load(std::memory_order_relaxed)) return true;
+        if (isAlone && deservesHelp()) return false;
+      }
+    }
+    return true;
+  };
+  lane(0);
+  if (run(0, false, true)) return;
+  const std::size_t width = context_.pool.parallelism();
+  lane(width - 1);
+  context_.pool.share(width, [&, consumer = ProfileTimer::current()](std::size_t index) {
+    const ProfileTimer timer(consumer);
+    try {
+      run(index, index == 0, false);
+    } catch (...) {
+      hasFailed = true;
+      throw;
+    }
+  });
+}
+
+}  // namespace bennu

@@ -1,0 +1,120 @@
+#include "execution/pipeline/read_ahead.h"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <utility>
+
+#include "execution/pipeline/profiling.h"
+
+namespace bennu {
+
+// The fills of one run. The pool may get to its offers after the run is over, and finds none
+// queued.
+class ReadAhead::Tasks {
+ public:
+  Tasks(const Fill& fill, std::size_t lanes) : fill_(fill), states_(lanes) {}
+
+  void queue(std::size_t lane) {
+    const std::scoped_lock lock(mutex_);
+    queued_.push_back(lane);
+  }
+
+  void runOne() {
+    std::unique_lock lock(mutex_);
+    if (!queued_.empty()) runFirst(lock);
+  }
+
+  // Returns whether the lane was filled. If that has not begun, it never will.
+  bool collect(std::size_t lane) {
+    std::unique_lock lock(mutex_);
+    if (std::erase(queued_, lane) > 0) return false;
+    while (states_[lane].isRunning) {
+      queued_.empty() ? finished_.wait(lock) : runFirst(lock);
+    }
+    if (states_[lane].error) std::rethrow_exception(std::exchange(states_[lane].error, nullptr));
+    return true;
+  }
+
+  void stop() {
+    isStopping_ = true;
+    std::unique_lock lock(mutex_);
+    queued_.clear();
+    finished_.wait(lock, [&] { return std::ranges::none_of(states_, &State::isRunning); });
+  }
+
+  [[nodiscard]] bool isStopping() const { return isStopping_.load(std::memory_order_relaxed); }
+
+ private:
+  struct State {
+    bool isRunning = false;
+    std::exception_ptr error;
+  };
+
+  void runFirst(std::unique_lock<std::mutex>& lock) {
+    const std::size_t lane = queued_.front();
+    queued_.pop_front();
+    states_[lane].isRunning = true;
+    lock.unlock();
+    std::exception_ptr error;
+    try {
+      const ProfileTimer timer(consumer_);
+      fill_(lane);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    lock.lock();
+    states_[lane] = {false, std::exchange(error, nullptr)};
+    finished_.notify_all();
+  }
+
+  const Fill& fill_;
+  NodeProfile* consumer_ = ProfileTimer::current();
+  std::mutex mutex_;
+  std::condition_variable finished_;
+  std::deque<std::size_t> queued_;
+  std::vector<State> states_;
+  std::atomic<bool> isStopping_ = false;
+};
+
+ReadAhead::ReadAhead(Pipeline& pipeline, Fill fill) : pipeline_(pipeline), fill_(std::move(fill)) {}
+
+ReadAhead::~ReadAhead() { stop(); }
+
+std::size_t ReadAhead::laneCount() const { return pipeline_.context().pool.parallelism() + 2; }
+
+std::optional<ReadAhead::Turn> ReadAhead::nextTurn() {
+  if (!tasks_) {
+    if (!pipeline_.deservesHelp()) {
+      return pipeline_.lane(0).takeUnit() ? std::optional(Turn()) : std::nullopt;
+    }
+    tasks_ = std::make_shared<Tasks>(fill_, laneCount());
+    pipeline_.lane(laneCount() - 1);
+    for (std::size_t lane = 0; lane < laneCount(); ++lane) freeLanes_.push_back(lane);
+  }
+  while (!freeLanes_.empty() && pipeline_.lane(freeLanes_.back()).takeUnit()) {
+    order_.push_back(freeLanes_.back());
+    freeLanes_.pop_back();
+    tasks_->queue(order_.back());
+    pipeline_.context().pool.offer([tasks = tasks_] { tasks->runOne(); });
+  }
+  if (order_.empty()) return std::nullopt;
+  const std::size_t lane = order_.front();
+  order_.pop_front();
+  freeLanes_.push_back(lane);
+  return Turn{lane, tasks_->collect(lane)};
+}
+
+void ReadAhead::stop() noexcept {
+  if (!tasks_) return;
+  tasks_->stop();
+  tasks_ = nullptr;
+  order_.clear();
+  freeLanes_.clear();
+}
+
+bool ReadAhead::isStopping() const { return tasks_->isStopping(); }
+
+}  // namespace bennu

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/common/spill_file.h"
+#include "base/types/row_buffer.h"
+#include "execution/pipeline/operator.h"
+
+namespace bennu {
+
+// A file that spools share, made when it is first needed. Thread-safe.
+class SpillArea {
+ public:
+  explicit SpillArea(const ExecutionContext& context) : directory_(context.spillDirectory) {}
+
+  std::uint64_t append(std::string_view bytes);
+  void read(std::uint64_t offset, std::size_t size, std::string& out) const {
+    file_->read(offset, size, out);
+  }
+
+ private:
+  const std::filesystem::path& directory_;
+  std::mutex mutex_;
+  std::optional<SpillFile> file_;
+};
+
+// Rows that are written once and then read, in blocks of up to a batch. One thread at a time
+// writes, and after finish() any number may read.
+class RowSpool {
+ public:
+  // For one thread.
+  class Cursor {
+   public:
+    // At least one row, in flat vectors, until the next call.
+    const Batch& read(const RowSpool& spool, std::size_t block);
+
+   private:
+    std::string bytes_;
+    RowBuffer rows_;
+    Batch batch_;
+  };
+
+  // Given an area, it puts all its rows there. Otherwise it keeps them while memory allows.
+  RowSpool(std::vector<DataType> types, ExecutionContext& context,
+           std::shared_ptr<SpillArea> area = nullptr);
+
+  void append(std::span<const Vector> columns, std::span<const RowIndex> rows);
+  void append(const Batch& batch) { append(batch.columns, allRows(batch.size)); }
+  void finish();
+
+  [[nodiscard]] std::size_t blockCount() const { return blocks_.size(); }
+
+ private:
+  struct Block {
+    RowBuffer rows;  // Empty if they are on disk.
+    std::uint64_t offset = 0;
+    std::size_t bytes = 0;
+  };
+
+  std::vector<DataType> types_;
+  ExecutionContext& context_;
+  std::shared_ptr<SpillArea> area_;
+  std::vector<Block> blocks_;
+  RowBuffer open_;
+  MemoryReservation memory_;
+  std::size_t bytesHeld_ = 0;
+};
+
+}  // namespace bennu

@@ -1,0 +1,119 @@
+// Reads, a batch at a time, the rows whose keys an index has given.
+#include "execution/executor/operators.h"
+#include "execution/pipeline/steps.h"
+#include "storage/codec/row_decoder.h"
+#include "storage/codec/row_key.h"
+
+namespace bennu {
+namespace {
+
+class LookupSource final : public Source {
+ public:
+  LookupSource(const plan::Lookup& plan, PipelinePtr keys)
+      : table_(*plan.table),
+        keys_(std::move(keys)),
+        store_(keys_->context().willRead(table_, table_.layout)) {
+    const SlotLayout layout = layoutOf(*plan.input);
+    for (const SlotId slot : plan.key) keyPositions_.push_back(layout.positionOf(slot));
+    for (const ColumnSlot& column : plan.columns) columns_.push_back(column.column);
+  }
+
+  void open() override {
+    rows_ = keys_->context().view(store_);
+    keys_->open();
+  }
+
+  void close() noexcept override {
+    keys_->close();
+    rows_ = {};
+  }
+
+  [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
+    return std::make_unique<RowReader>(*this);
+  }
+  [[nodiscard]] bool isParallel() const override { return keys_->source().isParallel(); }
+
+ private:
+  class RowReader final : public Reader {
+   public:
+    explicit RowReader(LookupSource& source)
+        : source_(source),
+          lane_(*source.keys_),
+          decoder_(source.table_, source.table_.layout, source.columns_) {}
+
+    bool takeUnit() override { return lane_.takeUnit(); }
+
+    const Batch* read() override {
+      if (left_.empty() && !readKeys()) return nullptr;
+      decoder_.clear();
+      // In steps, so that a batch of large rows stays small.
+      constexpr std::size_t keysAtOnce = 64;
+      while (!left_.empty() && !decoder_.isFull()) {
+        const auto keys = left_.first(std::min(left_.size(), keysAtOnce));
+        source_.rows_.findAll(
+            keys, [&](std::size_t i, std::string_view /*stored*/, std::string_view seen) {
+              if (seen.empty()) failStray(keys[i]);
+              decoder_.add(keys[i], seen);
+            });
+        left_ = left_.subspan(keys.size());
+      }
+      decoder_.decode(batch_);
+      return &batch_;
+    }
+
+    void stop() noexcept override {
+      lane_.stop();
+      left_ = {};
+    }
+
+   private:
+    bool readKeys() {
+      const Batch* batch = lane_.next();
+      if (!batch) return false;
+      const RowLayout& layout = source_.table_.layout;
+      bytes_.clear();
+      keys_.clear();
+      for (std::size_t row = 0; row < batch->size; ++row) {
+        key_.start(layout);
+        for (std::size_t part = 0; part < layout.key.size(); ++part) {
+          key_.add(layout.key[part], batch->columns[source_.keyPositions_[part]], row);
+        }
+        keys_.push_back(bytes_.copy(key_.finish()));
+      }
+      left_ = keys_;
+      return true;
+    }
+
+    [[noreturn]] void failStray(std::string_view key) const {
+      const Table& table = source_.table_;
+      fail(ErrorCode::Corruption,
+           "Stored data is damaged: an index has the row {}, and its table does not. Run CHECK "
+           "TABLE {}.",
+           describeKey(table, key), table.name.toSql());
+    }
+
+    LookupSource& source_;
+    Pipeline::Lane lane_;
+    RowDecoder decoder_;
+    RowKeyBuilder key_;
+    Arena bytes_;
+    std::vector<std::string_view> keys_;
+    std::span<const std::string_view> left_;
+    Batch batch_;
+  };
+
+  const Table& table_;
+  PipelinePtr keys_;
+  const ExecutionContext::ReadStore& store_;
+  std::vector<std::size_t> keyPositions_;
+  std::vector<ColumnId> columns_;
+  StoreView rows_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> makeLookup(const plan::Lookup& lookup, PipelinePtr keys) {
+  return std::make_unique<LookupSource>(lookup, std::move(keys));
+}
+
+}  // namespace bennu

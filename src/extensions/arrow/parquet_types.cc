@@ -1,0 +1,171 @@
+#include "extensions/arrow/parquet_types.h"
+
+#include <utility>
+
+namespace bennu::files {
+namespace {
+
+using parquet::LogicalType;
+using parquet::Repetition;
+using parquet::schema::GroupNode;
+using parquet::schema::Node;
+using parquet::schema::PrimitiveNode;
+using Meaning = Leaf::Meaning;
+using Stored = parquet::Type;
+using TimeUnit = LogicalType::TimeUnit;
+using Reading = std::pair<DataType, Meaning>;
+
+constexpr int mostDigits = 38;
+
+Reading plain(TypeId type) { return {type, Meaning::Plain}; }
+
+DataType decimalOf(int digits, int scale) {
+  DataType type = TypeId::Decimal;
+  type.length = digits;
+  type.scale = static_cast<std::int8_t>(scale);
+  return type;
+}
+
+// One with no sign takes the next wider type.
+Reading readingOf(const parquet::IntLogicalType& whole) {
+  constexpr int digitsOf64Bits = 20;
+  const int bits = whole.is_signed() ? whole.bit_width() : whole.bit_width() * 2;
+  const Meaning meaning = whole.is_signed() ? Meaning::Plain : Meaning::Unsigned;
+  switch (bits) {
+    case 8: return {TypeId::TinyInt, meaning};
+    case 16: return {TypeId::SmallInt, meaning};
+    case 32: return {TypeId::Integer, meaning};
+    case 64: return {TypeId::BigInt, meaning};
+    default: return {decimalOf(digitsOf64Bits, 0), meaning};
+  }
+}
+
+// A time of day is that time on the first day of 1970.
+Reading readingOf(TimeUnit::unit unit, TypeId ifMillis) {
+  if (unit == TimeUnit::MILLIS) return {ifMillis, Meaning::Millis};
+  return {TypeId::Timestamp, unit == TimeUnit::MICROS ? Meaning::Micros : Meaning::Nanos};
+}
+
+Reading readingOf(Stored::type stored) {
+  switch (stored) {
+    case Stored::BOOLEAN: return plain(TypeId::Boolean);
+    case Stored::INT32: return plain(TypeId::Integer);
+    case Stored::INT64: return plain(TypeId::BigInt);
+    case Stored::INT96: return plain(TypeId::Timestamp);
+    case Stored::FLOAT: return plain(TypeId::Float);
+    case Stored::DOUBLE: return plain(TypeId::Double);
+    default: return plain(TypeId::Varbinary);
+  }
+}
+
+Reading readingOf(const parquet::ColumnDescriptor& column) {
+  using Kind = LogicalType::Type;
+  const LogicalType& logical = *column.logical_type();
+  switch (logical.type()) {
+    case Kind::NONE:
+    case Kind::NIL:
+    case Kind::BSON: return readingOf(column.physical_type());
+    case Kind::STRING:
+    case Kind::ENUM: return plain(TypeId::Varchar);
+    case Kind::JSON: return plain(TypeId::Json);
+    case Kind::UUID: return {TypeId::Varchar, Meaning::Uuid};
+    case Kind::FLOAT16: return {TypeId::Float, Meaning::Half};
+    case Kind::INT: return readingOf(dynamic_cast<const parquet::IntLogicalType&>(logical));
+    case Kind::DATE: return {TypeId::Date, Meaning::Days};
+    case Kind::TIME:
+      return readingOf(dynamic_cast<const parquet::TimeLogicalType&>(logical).time_unit(),
+                       TypeId::Time);
+    case Kind::TIMESTAMP:
+      return readingOf(dynamic_cast<const parquet::TimestampLogicalType&>(logical).time_unit(),
+                       TypeId::Date);
+    case Kind::DECIMAL:
+      if (column.type_precision() > mostDigits) break;
+      return {decimalOf(column.type_precision(), column.type_scale()), Meaning::Decimal};
+    default: break;
+  }
+  return plain(TypeId::Null);
+}
+
+const Node* onlyChildOf(const Node& node) {
+  const auto* group = dynamic_cast<const GroupNode*>(&node);
+  return group && group->field_count() == 1 ? group->field(0).get() : nullptr;
+}
+
+// The leaf of a value, or of a list of values in any of the three forms that writers have used.
+const Node* leafOf(const Node& field) {
+  if (field.is_primitive()) return &field;
+  const Node* repeated =
+      field.logical_type()->is_list() && !field.is_repeated() ? onlyChildOf(field) : nullptr;
+  if (!repeated || !repeated->is_repeated()) return nullptr;
+  if (repeated->is_primitive()) return repeated;
+  // By the format's rules, these two names make the group itself the element.
+  if (repeated->name() == "array" || repeated->name() == field.name() + "_tuple") return nullptr;
+  const Node* element = onlyChildOf(*repeated);
+  return element && element->is_primitive() && !element->is_repeated() ? element : nullptr;
+}
+
+parquet::schema::NodePtr primitiveOf(const std::string& name, const DataType& type,
+                                     Repetition::type repetition, int id) {
+  const auto make = [&](std::shared_ptr<const LogicalType> logical, Stored::type stored,
+                        int length = -1) {
+    return PrimitiveNode::Make(name, repetition, std::move(logical), stored, length, id);
+  };
+  constexpr int digitsIn32Bits = 9;
+  constexpr int digitsIn64Bits = 18;
+  switch (type.id) {
+    case TypeId::Boolean: return make(LogicalType::None(), Stored::BOOLEAN);
+    case TypeId::TinyInt: return make(LogicalType::Int(8, true), Stored::INT32);
+    case TypeId::SmallInt: return make(LogicalType::Int(16, true), Stored::INT32);
+    case TypeId::Integer: return make(LogicalType::None(), Stored::INT32);
+    case TypeId::BigInt: return make(LogicalType::None(), Stored::INT64);
+    case TypeId::Float: return make(LogicalType::None(), Stored::FLOAT);
+    case TypeId::Double: return make(LogicalType::None(), Stored::DOUBLE);
+    case TypeId::Time:
+    case TypeId::Date: return make(LogicalType::Timestamp(true, TimeUnit::MILLIS), Stored::INT64);
+    case TypeId::Timestamp:
+      return make(LogicalType::Timestamp(true, TimeUnit::MICROS), Stored::INT64);
+    case TypeId::Char:
+    case TypeId::Varchar: return make(LogicalType::String(), Stored::BYTE_ARRAY);
+    case TypeId::Json: return make(LogicalType::JSON(), Stored::BYTE_ARRAY);
+    case TypeId::Decimal: break;
+    default: return make(LogicalType::None(), Stored::BYTE_ARRAY);
+  }
+  const auto decimal = LogicalType::Decimal(type.length, type.scale);
+  if (type.length > digitsIn64Bits)
+    return make(decimal, Stored::FIXED_LEN_BYTE_ARRAY, sizeof(Decimal::Unscaled));
+  return make(decimal, type.length > digitsIn32Bits ? Stored::INT64 : Stored::INT32);
+}
+
+}  // namespace
+
+std::pair<Field, Leaf> describeField(const parquet::SchemaDescriptor& schema, int index) {
+  const Node& node = *schema.group_node()->field(index);
+  Field field{.name = node.name(), .id = std::max(node.field_id(), Field::noId)};
+  const Node* leafNode = leafOf(node);
+  if (!leafNode) return {field, {}};
+  Leaf leaf{.column = schema.ColumnIndex(*leafNode)};
+  const parquet::ColumnDescriptor& column = *schema.Column(leaf.column);
+  std::tie(leaf.type, leaf.meaning) = readingOf(column);
+  if (leaf.type.isNull()) return {field, {}};
+
+  leaf.isList = column.max_repetition_level() > 0;
+  leaf.listLevel = node.is_optional() ? 1 : 0;
+  leaf.elementLevel = static_cast<std::int16_t>(leaf.listLevel + 1);
+  if (leaf.isList && leaf.type.id == TypeId::Json) leaf.type = TypeId::Varchar;
+  field.type = leaf.isList ? DataType::arrayOf(leaf.type) : leaf.type;
+  field.isTimestamp = leaf.meaning == Meaning::Millis && leaf.type.id == TypeId::Date;
+  return {field, leaf};
+}
+
+parquet::schema::NodePtr nodeOf(const Field& field) {
+  const Repetition::type repetition =
+      field.isNullable ? Repetition::OPTIONAL : Repetition::REQUIRED;
+  if (!field.type.isArray()) return primitiveOf(field.name, field.type, repetition, field.id);
+  const auto element =
+      primitiveOf("element", field.type.elementType(), Repetition::OPTIONAL, Field::noId);
+  return GroupNode::Make(field.name, Repetition::OPTIONAL,
+                         {GroupNode::Make("list", Repetition::REPEATED, {element})},
+                         LogicalType::List(), field.id);
+}
+
+}  // namespace bennu::files

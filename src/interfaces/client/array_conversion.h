@@ -1,0 +1,14 @@
+// Between the public Array and the engine's form of one.
+#pragma once
+
+#include <string_view>
+
+#include "base/types/value.h"
+#include "bennu/array.h"
+
+namespace bennu::detail {
+
+[[nodiscard]] TypedValue encodeArray(const Array& array);
+[[nodiscard]] Array decodeArray(std::string_view bytes, const DataType& type);
+
+}  // namespace bennu::detail

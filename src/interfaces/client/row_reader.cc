@@ -1,0 +1,60 @@
+#include "interfaces/client/row_reader.h"
+
+#include <utility>
+
+#include "base/common/error.h"
+
+namespace bennu::detail {
+
+void RowReader::open(Result& result, StatementTrace& trace, ProgressMeter& progress) {
+  trace_ = &trace;
+  progress_ = &progress;
+  trace.pause();
+  result_ = &result;
+  columns_ = result.columns();
+  isPastEnd_ = wasNull_ = false;
+}
+
+void RowReader::close() noexcept {
+  batch_ = nullptr;
+  Result* result = std::exchange(result_, nullptr);
+  if (!result || isPastEnd_) return;
+  result->close();
+  trace_->finish();
+}
+
+bool RowReader::nextBatch() {
+  if (isPastEnd_) return false;
+  progress_->adoptThread();
+  if (result_->isAtWork()) trace_->resume();
+  try {
+    batch_ = result_->next();
+  } catch (...) {
+    trace_->finish(codeOfCurrentError());
+    close();
+    throw;
+  }
+  row_ = 0;
+  // A result that has been read holds no snapshot, however long its handle lives.
+  isPastEnd_ = batch_ == nullptr;
+  trace_->pause();
+  if (isPastEnd_) {
+    result_->close();
+    trace_->finish();
+  } else {
+    trace_->addRows(static_cast<std::int64_t>(batch_->size));
+  }
+  return !isPastEnd_;
+}
+
+void RowReader::failCell(int column) const {
+  if (column < 1 || std::cmp_greater(column, columns_.size())) {
+    fail(ErrorCode::PositionOutOfRange, "There is no column {}: they are numbered from 1 to {}.",
+         column, columns_.size());
+  }
+  if (isPastEnd_)
+    fail(ErrorCode::PastLastRow, "There is no row to read: next() has returned false.");
+  fail(ErrorCode::BeforeFirstRow, "There is no row to read until next() is called.");
+}
+
+}  // namespace bennu::detail

@@ -1,0 +1,29 @@
+# The server as a library, and the `bennu-server` command. They see the engine through the public API only.
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+
+# What reads a client's bytes is an archive of its own, so that it can be fuzzed with no socket.
+add_library(bennu_protocol STATIC
+  catalog_views.cc copy_command.cc errors.cc message.cc sql_tokens.cc translation.cc types.cc value_reader.cc value_writer.cc)
+target_include_directories(bennu_protocol PUBLIC ../.. ../../../include)
+target_link_libraries(bennu_protocol PUBLIC absl::strings absl::time fmt::fmt PRIVATE bennu_warnings re2::re2)
+
+add_library(bennu_server SHARED
+  channel.cc copy_streams.cc login.cc metrics_endpoint.cc scram.cc server.cc session.cc session_commands.cc statements.cc
+  transaction_block.cc users.cc)
+bennu_compile_by_folder(bennu_protocol bennu_server)
+add_library(bennu::server ALIAS bennu_server)
+set_target_properties(bennu_server PROPERTIES
+  EXPORT_NAME server VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(bennu_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+target_link_libraries(bennu_server
+  PUBLIC bennu::bennu
+  PRIVATE bennu_protocol bennu_warnings nlohmann_json::nlohmann_json OpenSSL::SSL Threads::Threads utf8proc::utf8proc)
+target_link_options(bennu_server PRIVATE ${library_link_options})
+# Asio has fences, which GCC warns that TSan cannot see.
+target_compile_options(bennu_server PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+
+add_executable(bennu_server_command main.cc)
+set_target_properties(bennu_server_command PROPERTIES OUTPUT_NAME bennu-server)
+target_link_libraries(bennu_server_command PRIVATE bennu::server bennu::files bennu_warnings CLI11::CLI11 fmt::fmt)
+target_link_options(bennu_server_command PRIVATE LINKER:--as-needed)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "interfaces/server/interrupter.h"
+#include "interfaces/server/login.h"
+#include "interfaces/server/statements.h"
+
+namespace bennu::server {
+
+// The simple and the extended query protocols, for a client that has logged in.
+class Session {
+ public:
+  Session(Channel& channel, Interrupter& interrupter, Connection connection, const Startup& startup,
+          CancelKey key);
+
+  // Returns when the client says that it is done. Otherwise it throws Disconnected or a FatalError.
+  void run();
+
+ private:
+  template <typename Held>
+  using ByName = std::map<std::string, Held, std::less<>>;
+
+  void handle(const Message& message);
+  // Tells the client of an error in `work`, and returns false.
+  bool attempt(const std::function<void()>& work);
+  void endBatch();
+  void reply(char type) { MessageWriter(channel_.out(), type); }  // NOLINT(bugprone-unused-raii)
+
+  void query(std::string_view body);
+  void parse(const Parse& parse);
+  void bind(const Bind& bind);
+  static void bindValues(Portal& portal, const Bind& bind);
+  void describeStatement(std::string_view name);
+  void describePortal(const std::string& name);
+  void execute(const Execute& execute, bool describes);
+
+  [[nodiscard]] const std::shared_ptr<Prepared>& statementNamed(std::string_view name) const;
+  [[nodiscard]] Portal& portalNamed(std::string_view name);
+
+  enum class Description : std::uint8_t { None, OfAnyRows, Always };
+  void runPortal(Portal& portal, std::int64_t mostRows, bool isAlone, Description description);
+  std::string runCommand(std::span<const Token> tokens);
+  void start(Portal& portal);
+  void runCopy(PreparedStatement& statement, const CopyCommand& command);
+
+  Channel& channel_;
+  Interrupter& interrupter_;
+  Connection connection_;
+
+  TransactionBlock block_;
+  SessionCommands commands_;
+  StatementContext context_;
+  ByName<std::shared_ptr<Prepared>> statements_;
+  ByName<Portal> portals_;
+  bool skipsToSync_ = false;
+};
+
+}  // namespace bennu::server

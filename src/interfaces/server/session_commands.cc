@@ -1,0 +1,280 @@
+#include "interfaces/server/session_commands.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
+
+#include <algorithm>
+#include <array>
+
+#include "interfaces/server/message.h"
+#include "interfaces/server/translation.h"
+
+namespace bennu::server {
+namespace {
+
+struct Setting {
+  enum class Kind : std::uint8_t {
+    Applied,
+    Ignored,   // Any value is kept, and means nothing here.
+    Constant,  // Any value is taken, and the client is told that it stays as it is.
+    Required,  // Another value is refused, as the client would then misread or be misread.
+  };
+
+  std::string_view name;
+  std::string_view usual;
+  Kind kind = Kind::Ignored;
+  bool isReported = false;
+};
+
+using enum Setting::Kind;
+
+constexpr auto knownSettings = std::to_array<Setting>({
+    {"application_name", "", Ignored, true},
+    {"bennu.insert_as_upsert", "off", Applied},
+    {"bytea_output", "hex", Required},
+    {"client_encoding", "UTF8", Required, true},
+    {"client_min_messages", "notice"},
+    {"DateStyle", "ISO, MDY", Constant, true},
+    {"default_transaction_isolation", "read committed", Applied},
+    {"default_transaction_read_only", "off", Applied, true},
+    {"extra_float_digits", "1"},
+    {"idle_in_transaction_session_timeout", "0", Constant},
+    {"in_hot_standby", "off", Required, true},
+    {"integer_datetimes", "on", Required, true},
+    {"IntervalStyle", "postgres", Constant, true},
+    {"lock_timeout", "0"},
+    {"search_path", "public", Applied},
+    {"server_encoding", "UTF8", Required, true},
+    {"server_version", postgresVersion, Required, true},
+    {"server_version_num", "160000", Required},
+    {"standard_conforming_strings", "on", Required, true},
+    {"statement_timeout", "0", Applied},
+    {"TimeZone", "UTC", Constant, true},
+});
+
+const Setting* findSetting(std::string_view name) {
+  const auto* found = std::ranges::find_if(
+      knownSettings, [&](const Setting& each) { return absl::EqualsIgnoreCase(each.name, name); });
+  return found == knownSettings.end() ? nullptr : found;
+}
+
+const Setting& settingNamed(std::string_view name) {
+  const Setting* setting = findSetting(name);
+  if (!setting) refuse("42704", "There is no setting {} that a client may change.", name);
+  return *setting;
+}
+
+[[noreturn]] void refuseValue(std::string_view name, std::string_view value) {
+  refuse(states::badParameter, "{} cannot be '{}'.", name, value);
+}
+
+bool switchOf(std::string_view name, std::string_view value) {
+  bool isOn = absl::EqualsIgnoreCase(value, "on");
+  if (!isOn && !absl::EqualsIgnoreCase(value, "off") && !absl::SimpleAtob(value, &isOn))
+    refuseValue(name, value);
+  return isOn;
+}
+
+// SQL_ASCII asks for the bytes as they are.
+bool means(std::string_view value, const Setting& setting) {
+  const std::string plain = absl::StrReplaceAll(
+      absl::AsciiStrToUpper(value),
+      {{"-", ""}, {"'", ""}, {"UNICODE", "UTF8"}, {"SQL_ASCII", "UTF8"}, {"TRUE", "ON"}});
+  return absl::EqualsIgnoreCase(plain, setting.usual);
+}
+
+Isolation isolationNamed(std::string_view name) {
+  if (absl::EqualsIgnoreCase(name, "repeatable read")) return Isolation::RepeatableRead;
+  if (absl::EqualsIgnoreCase(name, "read committed") ||
+      absl::EqualsIgnoreCase(name, "read uncommitted"))
+    return Isolation::ReadCommitted;
+  refuse(states::notSupported, "The isolation levels are READ COMMITTED and REPEATABLE READ.");
+}
+
+void requireEnd(const TokenReader& next) {
+  if (next.peek().isOneOf({"TO", "AND", "PREPARED"}))
+    refuse(states::notSupported,
+           "Savepoints, chained transactions and prepared ones are not supported.");
+  if (!next.isAtEnd()) refuse(states::syntax, "Syntax error at {}.", next.peek().text);
+}
+
+TransactionMode takeMode(TokenReader& next) {
+  TransactionMode mode;
+  for (;; next.accept({","})) {
+    if (next.accept({"ISOLATION", "LEVEL"})) {
+      const std::string first = next.take().value();
+      mode.isolation = isolationNamed(first + ' ' + next.take().value());
+    } else if (next.accept({"READ", "ONLY"})) {
+      mode.isReadOnly = true;
+    } else if (next.accept({"READ", "WRITE"})) {
+      mode.isReadOnly = false;
+    } else if (!next.accept({"NOT", "DEFERRABLE"}) && !next.accept({"DEFERRABLE"})) {
+      requireEnd(next);
+      return mode;
+    }
+  }
+}
+
+std::string takeName(TokenReader& next) {
+  if (next.accept({"TIME", "ZONE"})) return "timezone";
+  if (next.accept({"NAMES"})) return "client_encoding";
+  if (next.accept({"SCHEMA"})) return "search_path";
+  if (next.accept({"TRANSACTION", "ISOLATION", "LEVEL"})) return "transaction_isolation";
+  std::string name = next.take().value();
+  while (next.accept({"."})) name += '.' + next.take().value();
+  return absl::AsciiStrToLower(name);
+}
+
+// The first schema of the path, as USE takes it.
+std::string schemaOf(std::string_view path) {
+  for (const std::vector<Token>& tokens : splitStatements(path)) {
+    for (const Token& token : tokens) {
+      if (token.value() == "$user" || token.is(",")) continue;
+      const bool isName = token.kind == Token::Kind::Word || token.kind == Token::Kind::QuotedName;
+      return isName && !absl::EqualsIgnoreCase(token.value(), "public") ? std::string(token.text)
+                                                                        : "DEFAULT";
+    }
+  }
+  return "DEFAULT";
+}
+
+}  // namespace
+
+SessionCommands::SessionCommands(Connection& connection, TransactionBlock& block, std::string& out)
+    : connection_(connection), block_(block), out_(out) {}
+
+void SessionCommands::start(const std::map<std::string, std::string>& settings) {
+  for (const Setting& setting : knownSettings) {
+    if (setting.isReported) MessageWriter(out_, 'S').text(setting.name).text(setting.usual);
+  }
+  for (const auto& [name, value] : settings) {
+    if (settingNamed(name).kind != Constant) set(name, value);
+  }
+  initial_ = values_;
+}
+
+bool SessionCommands::isOne(std::span<const Token> tokens) {
+  return tokens.front().isOneOf({"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT",
+                                 "SAVEPOINT", "RELEASE", "SET", "RESET", "DISCARD", "DEALLOCATE",
+                                 "UNLISTEN"});
+}
+
+std::string SessionCommands::run(std::span<const Token> tokens) {
+  TokenReader next(tokens);
+  const Token first = next.take();
+  if (first.isOneOf({"SAVEPOINT", "RELEASE"}))
+    refuse(states::notSupported, "Savepoints are not supported.");
+  if (first.is("DEALLOCATE")) return tokens.back().is("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE";
+  // Pools send these, and there is nothing for them to undo.
+  if (first.is("UNLISTEN")) return "UNLISTEN";
+  if (first.is("DISCARD") && next.peek().isOneOf({"TEMP", "TEMPORARY", "PLANS", "SEQUENCES"}))
+    return "DISCARD";
+  if (first.is("DISCARD") && next.peek().is("ALL")) connection_.execute("CLOSE ALL");
+  if (first.is("SET")) {
+    runSet(next);
+    return "SET";
+  }
+  if (first.isOneOf({"RESET", "DISCARD"})) {
+    const std::string name = takeName(next);
+    requireEnd(next);
+    name == "all" ? resetAll()
+                  : set(name, initial_.contains(name) ? initial_[name]
+                                                      : std::string(settingNamed(name).usual));
+    return first.is("RESET") ? "RESET" : "DISCARD ALL";
+  }
+
+  if (next.peek().isOneOf({"WORK", "TRANSACTION"})) next.take();
+  if (first.isOneOf({"BEGIN", "START"})) {
+    block_.begin(takeMode(next));
+    return "BEGIN";
+  }
+  requireEnd(next);
+  if (first.isOneOf({"COMMIT", "END"})) return block_.commit() ? "COMMIT" : "ROLLBACK";
+  block_.rollback();
+  return "ROLLBACK";
+}
+
+void SessionCommands::runSet(TokenReader& next) {
+  if (next.accept({"SESSION", "CHARACTERISTICS", "AS", "TRANSACTION"}))
+    return block_.setDefault(takeMode(next));
+  if (next.accept({"TRANSACTION"})) {
+    block_.setMode(takeMode(next));
+    return block_.beforeStatement(/*isAlone=*/false, /*onlyReads=*/true);
+  }
+  if (next.accept({"LOCAL"})) refuse(states::notSupported, "SET LOCAL is not supported.");
+  if (next.accept({"SESSION", "AUTHORIZATION", "DEFAULT"})) return requireEnd(next);
+  next.accept({"SESSION"});
+  const std::string name = takeName(next);
+  if (next.peek().isOneOf({"=", "TO"})) next.take();
+  if (next.accept({"DEFAULT"})) return set(name, std::string(settingNamed(name).usual));
+  std::string value;
+  while (!next.isAtEnd()) {
+    const Token part = next.take();
+    value += part.kind == Token::Kind::String ? part.value() : std::string(part.text);
+  }
+  set(name, value);
+}
+
+void SessionCommands::set(const std::string& name, const std::string& value) {
+  const Setting& setting = settingNamed(name);
+  const std::string key = absl::AsciiStrToLower(name);
+  if (setting.kind == Required && !means(value, setting)) refuseValue(setting.name, value);
+  if (setting.kind == Constant && !absl::StartsWithIgnoreCase(setting.usual, value))
+    writeError(out_, "WARNING",
+               ClientError("01000", fmt::format("{} stays {}.", setting.name, setting.usual)));
+  if (setting.kind == Required || setting.kind == Constant) return;
+  apply(key, value);
+  values_[key] = value;
+  if (setting.isReported) MessageWriter(out_, 'S').text(setting.name).text(value);
+}
+
+void SessionCommands::apply(const std::string& name, const std::string& value) {
+  if (name == "bennu.insert_as_upsert" || name == "search_path") ++version_;
+  if (name == "bennu.insert_as_upsert") makesUpserts_ = switchOf(name, value);
+  if (name == "default_transaction_isolation")
+    block_.setDefault({.isolation = isolationNamed(value)});
+  if (name == "default_transaction_read_only")
+    block_.setDefault({.isReadOnly = switchOf(name, value)});
+  if (name == "search_path") connection_.execute("USE " + schemaOf(value));
+  if (name != "statement_timeout") return;
+  absl::Duration time;
+  const bool hasUnit = !value.empty() && absl::ascii_isalpha(value.back());
+  if (!absl::ParseDuration(
+          absl::StrReplaceAll(hasUnit ? value : value + "ms", {{"min", "m"}, {" ", ""}}), &time) ||
+      time < absl::ZeroDuration() || time > absl::Milliseconds(INT32_MAX))
+    refuseValue(name, value);
+  timeout_ = absl::ToChronoMilliseconds(time);
+}
+
+void SessionCommands::resetAll() {
+  block_.setDefault({Isolation::ReadCommitted, false});
+  for (const Setting& setting : knownSettings) {
+    const std::string name = absl::AsciiStrToLower(setting.name);
+    set(name, initial_.contains(name) ? initial_[name] : std::string(setting.usual));
+  }
+}
+
+std::optional<std::string> SessionCommands::queryFor(std::span<const Token> tokens) const {
+  TokenReader next(tokens);
+  if (!next.accept({"SHOW"})) return std::nullopt;
+  const std::string name = takeName(next);
+  const Setting* setting = findSetting(name);
+  std::string value;
+  if (name == "transaction_isolation") {
+    value = connection_.getTransactionIsolation() == Isolation::ReadCommitted ? "read committed"
+                                                                              : "repeatable read";
+  } else if (name == "transaction_read_only") {
+    value = block_.isReadOnly() ? "on" : "off";
+  } else if (setting) {
+    value = values_.contains(name) ? values_.at(name) : std::string(setting->usual);
+  } else {
+    return std::nullopt;
+  }
+  requireEnd(next);
+  return fmt::format("SELECT {} AS \"{}\"", engineLiteral(value), setting ? setting->name : name);
+}
+
+}  // namespace bennu::server

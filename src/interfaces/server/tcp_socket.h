@@ -1,0 +1,86 @@
+#pragma once
+
+#include <fcntl.h>
+#include <poll.h>
+#include <asio/ip/tcp.hpp>
+#include <asio/ssl.hpp>
+#include <asio/write.hpp>
+
+#include <optional>
+
+#include "interfaces/server/channel.h"
+
+namespace bennu::server {
+
+// So that a program that the host starts does not hold the port or the connection.
+inline void closeOnExec(int descriptor) { ::fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
+
+class TcpSocket final : public Socket {
+ public:
+  // `tls` is null if it is not offered.
+  TcpSocket(asio::ip::tcp::socket socket, asio::ssl::context* tls)
+      : socket_(std::move(socket)), descriptor_(socket_.native_handle()), context_(tls) {
+    closeOnExec(descriptor_);
+    asio::error_code ignored;
+    std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+    std::ignore = socket_.set_option(asio::socket_base::keep_alive(true), ignored);
+  }
+
+  std::size_t readSome(std::span<char> buffer) override {
+    return persist([&](asio::error_code& error) {
+      const auto room = asio::buffer(buffer.data(), buffer.size());
+      return tls_ ? tls_->read_some(room, error) : socket_.read_some(room, error);
+    });
+  }
+
+  void write(std::string_view bytes) override {
+    while (!bytes.empty()) {
+      bytes.remove_prefix(persist([&](asio::error_code& error) {
+        return tls_ ? tls_->write_some(asio::buffer(bytes), error)
+                    : socket_.write_some(asio::buffer(bytes), error);
+      }));
+    }
+  }
+
+  void startTls() override {
+    asio::error_code error;
+    if (tls_.emplace(socket_, *context_).handshake(asio::ssl::stream_base::server, error))
+      throw Disconnected();
+  }
+
+  bool hasPeerGone() override {
+    pollfd state{descriptor_, POLLRDHUP, 0};
+    return ::poll(&state, 1, 0) > 0;
+  }
+
+  // Tells a client that uses TLS that nothing has been cut off, and waits for no answer.
+  void sayGoodbye() {
+    if (!tls_) return;
+    SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
+    asio::error_code ignored;
+    std::ignore = tls_->shutdown(ignored);
+  }
+
+  // Any thread may call these. They end the reads, or also the writes, that are waiting.
+  void stopReading() const { ::shutdown(descriptor_, SHUT_RD); }
+  void hangUp() const { ::shutdown(descriptor_, SHUT_RDWR); }
+
+ private:
+  // A debugger can interrupt a call, even with signals blocked.
+  template <typename Call>
+  static std::size_t persist(const Call& call) {
+    while (true) {
+      asio::error_code error;
+      const std::size_t count = call(error);
+      if (!error) return count;
+      if (error != asio::error::interrupted) throw Disconnected();
+    }
+  }
+
+  asio::ip::tcp::socket socket_;
+  int descriptor_;
+  asio::ssl::context* context_;
+  std::optional<asio::ssl::stream<asio::ip::tcp::socket&>> tls_;
+};
+
+}  // namespace bennu::server

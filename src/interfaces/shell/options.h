@@ -1,0 +1,28 @@
+// The command line.
+#pragma once
+
+#include "interfaces/shell/loader.h"
+#include "interfaces/shell/settings.h"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace bennu::shell {
+
+struct Options {
+  std::string database;
+  std::vector<std::string> files;
+  std::vector<std::string> commands;
+  Settings settings;
+  LoadOptions load;
+};
+
+// The command line asked for help or the version, or was wrong. The answer has been printed.
+struct Exit {
+  int status = 0;
+};
+
+[[nodiscard]] std::variant<Options, Exit> parseOptions(int argc, char** argv);
+
+}  // namespace bennu::shell

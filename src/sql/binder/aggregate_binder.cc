@@ -1,0 +1,145 @@
+// The part of ExpressionBinder that binds aggregates.
+#include <algorithm>
+
+#include "sql/binder/aggregate_calls.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/user_calls.h"
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+bool isSameCall(const AggregateCall& left, const AggregateCall& right) {
+  return left.function == right.function && left.isDistinct == right.isDistinct &&
+         std::ranges::equal(
+             left.arguments, right.arguments,
+             [](const ExprPtr& one, const ExprPtr& other) { return isSameExpr(*one, *other); });
+}
+
+void checkForm(const AggregateFunction& function, const ast::Call& node,
+               const ast::Expression& whole) {
+  if (node.isOrdered != function.isOrdered) {
+    failAt(whole.position, ErrorCode::Syntax, "{} {} WITHIN GROUP (ORDER BY ...).", node.name,
+           function.isOrdered ? "needs" : "takes no");
+  }
+  const std::size_t count = whole.arguments.size() - node.isOrdered - node.hasFilter;
+  if (node.hasStar ? function.name != "COUNT" : count != function.argumentCount) {
+    failAt(whole.position, ErrorCode::FunctionNotFound, "{} takes {} argument{}{}.", node.name,
+           function.argumentCount, function.argumentCount == 1 ? "" : "s",
+           node.hasStar ? ", not *" : "");
+  }
+}
+
+// Whether any name in `expression` is a column of `scope`, or an alias that `clause` sees.
+bool namesColumnOf(const ast::Expression& expression, const Scope& scope, const Clause& clause) {
+  if (const auto* name = expression.as<ast::ColumnName>()) {
+    const auto isAlias = [&](const SelectedItem& item) {
+      return item.hasAlias && name->qualifiers.empty() && item.column.label == name->name.text;
+    };
+    return scope.has(*name) || std::ranges::any_of(clause.aliases, isAlias);
+  }
+  return std::ranges::any_of(expression.arguments, [&](const ast::Expression& argument) {
+    return namesColumnOf(argument, scope, clause);
+  });
+}
+
+// By the standard, an aggregate belongs to the nearest query whose columns it names. Null if that
+// is its own.
+const Surroundings* outerOwnerOf(const ast::Expression& call, const Scope& scope,
+                                 const Clause& clause) {
+  if (!scope.surroundings().outer || call.holdsSubquery() || namesColumnOf(call, scope, clause))
+    return nullptr;
+  for (const Surroundings* level = &scope.surroundings(); level->outer;
+       level = &level->outer->surroundings()) {
+    if (namesColumnOf(call, *level->outer, {})) return level;
+  }
+  return nullptr;
+}
+
+bool readsOnlyOuterColumns(const AggregateCall& call, const Scope& scope) {
+  bool readsOuter = false;
+  bool readsOwn = false;
+  for (const ExprPtr& argument : call.arguments) {
+    forEachColumn(*argument, [&](const expr::Column& column) {
+      (scope.isOuter(column.slot) ? readsOuter : readsOwn) = true;
+    });
+  }
+  return readsOuter && !readsOwn;
+}
+
+}  // namespace
+
+AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& function,
+                                                  const ast::Call& node,
+                                                  const ast::Expression& whole) const {
+  checkForm(function, node, whole);
+  const Typing typing = typingAt(whole);
+  std::vector<ExprPtr> arguments = bindAll(whole.arguments);
+
+  if (!function.parameters.empty()) {
+    if (node.hasFilter)
+      failAt(whole.position, ErrorCode::NotSupported, "{} takes no FILTER. Pass it a CASE.",
+             node.name);
+    fitArguments(context_, node.name, function.parameters, arguments, whole.position);
+  }
+  // Every built-in aggregate passes over NULLs, so a FILTER need only make one.
+  if (node.hasFilter) {
+    const ExprPtr condition = arguments.back();
+    arguments.pop_back();
+    if (arguments.empty()) arguments.push_back(makeBoolean(true));
+    arguments.back() = typing.choose({condition, arguments.back(), makeConstant({}, {})});
+  }
+  if (function.constantArgument && !arguments[*function.constantArgument]->isFixed()) {
+    failAt(whole.position, ErrorCode::ValueNotConstant, "Argument {} of {} must be constant.",
+           *function.constantArgument + 1, node.name);
+  }
+  if (function.comparesWithOrder) {
+    typing.makeComparable(arguments);
+    const DataType type = *widerType(arguments[0]->type, arguments[1]->type);
+    for (ExprPtr& argument : arguments) argument = typing.cast(argument, type);
+  }
+  const bool isDistinct =
+      (node.isDistinct && !function.ignoresDuplicates) || function.impliesDistinct;
+  if (!arguments.empty() && (isDistinct || function.isOrdered || function.ignoresDuplicates))
+    typing.requireComparable(arguments.back()->type);
+  if (function.isOrdered)
+    arguments.push_back(makeConstant(Value::boolean(node.isDescending), TypeId::Boolean));
+
+  AggregateCall call = callAggregate(function, std::move(arguments), whole.position);
+  call.isDistinct = isDistinct;
+  return call;
+}
+
+ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const ast::Call& node,
+                                        const ast::Expression& whole) const {
+  if (const Surroundings* owner = outerOwnerOf(whole, scope_, clause_)) {
+    return ExpressionBinder(context_, *owner->outer, *owner->outerClause)
+        .bindAggregate(function, node, whole);
+  }
+  if (!clause_.aggregates) {
+    failAt(whole.position, clause_.aggregateError, "{} cannot hold the aggregate {}.", clause_.name,
+           node.name);
+  }
+  const ExpressionBinder inside(context_, scope_,
+                                {.name = "An aggregate",
+                                 .aliases = clause_.aliases,
+                                 .attachments = clause_.innerAttachments});
+  AggregateCall call = inside.makeAggregateCall(function, node, whole);
+  if (readsOnlyOuterColumns(call, scope_)) {
+    failAt(whole.position, ErrorCode::NotSupported,
+           "{} holds a subquery, and reads only an outer query's columns. Compute it in a derived "
+           "table, and name its result here.",
+           node.name);
+  }
+
+  std::vector<AggregateCall>& calls = *clause_.aggregates;
+  auto same =
+      std::ranges::find_if(calls, [&](const auto& other) { return isSameCall(other, call); });
+  if (same == calls.end()) {
+    call.slot = context_.newSlot();
+    same = calls.insert(calls.end(), std::move(call));
+  }
+  return resultOf(*same);
+}
+
+}  // namespace bennu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "sql/logical/logical.h"
+#include "sql/parser/ast.h"
+
+namespace bennu {
+
+// What the hints ask of the scan of a table that the query calls `tableName`. Unknown ones are
+// ignored.
+[[nodiscard]] ScanHints scanHintsFor(std::span<const ast::Hint> hints, std::string_view tableName);
+
+[[nodiscard]] bool hasHint(std::span<const ast::Hint> hints, std::string_view name);
+
+}  // namespace bennu

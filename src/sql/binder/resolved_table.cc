@@ -1,0 +1,263 @@
+#include "sql/binder/resolved_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/common/limits.h"
+#include "base/common/text.h"
+#include "base/expr/evaluator.h"
+#include "base/types/value_text.h"
+#include "sql/binder/computed_columns.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/binder/table_scope.h"
+#include "sql/binder/view_context.h"
+
+namespace bennu {
+namespace {
+
+Column& columnOf(Table& table, ColumnId id) {
+  return *std::ranges::find(table.columns, id, &Column::id);
+}
+
+// An id that is spelt another way, as 07 is for 7, would share its rows with another tenant.
+ExprPtr tenantValue(BindContext& context, const Table& table, const Column& column) {
+  const Typing typing(context, {});
+  try {
+    const ExprPtr id = makeConstant(Value(context.tenant), TypeId::Varchar);
+    const Value value = evaluateOnce(typing.assign(typing.cast(id, column.type), column));
+    if (toText(value, column.type) == context.tenant) return makeConstant(value, column.type);
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): refused below.
+  }
+  fail(ErrorCode::BadTenantId, "The TenantId '{}' is not the plain text of a {}, which {} needs.",
+       text::excerpt(context.tenant), column.type.toSql(), table.name.toSql());
+}
+
+ShownTable showStored(BindContext& context, const TablePtr& table) {
+  ShownTable shown{.stored = table,
+                   .seen = *table,
+                   .isWritable = table->isOrdinary() || table->medium == Medium::Parquet};
+  std::erase_if(shown.seen.indexes, [](const Index& index) { return index.view.has_value(); });
+  if (table->stream) {
+    shown.computed[StreamDefinition::jsonColumn] =
+        readChange(context.catalog, *table, table->stream->images);
+  }
+  if (const std::optional<ColumnId> id = table->tenantColumn(); id && !context.tenant.empty()) {
+    const Column& column = table->column(*id);
+    shown.fixed[*id] = tenantValue(context, *table, column);
+    shown.conditions.push_back(
+        Typing(context, {}).compare(Comparison::Equal, readStored(column), shown.fixed[*id]));
+  }
+  return shown;
+}
+
+void hideTenantColumn(const BindContext& context, ShownTable& shown) {
+  const std::optional<ColumnId> id = shown.stored->tenantColumn();
+  if (!id || context.owner.empty()) return;
+  columnOf(shown.seen, *id).isHidden = true;
+  std::erase(shown.star, *id);
+}
+
+ShownTable showIndex(BindContext& context, const Relation& relation) {
+  const Index& index = *relation.index;
+  ShownTable shown = showStored(context, relation.table);
+  shown.index = &index;
+  shown.isWritable = false;
+  shown.seen.name = relation.name.name;
+  shown.seen.layout = index.layout;
+  shown.seen.indexes.clear();
+  for (Column& column : shown.seen.columns) column.isHidden = true;
+  for (const Column* held : relation.table->visibleColumns(index)) {
+    const ColumnId id = held->lodging && !held->formula ? shown.lodge(*held).id : held->id;
+    Column& column = columnOf(shown.seen, id);
+    column.name = held->nameInIndex();
+    column.isHidden = false;
+    shown.star.push_back(id);
+  }
+  return shown;
+}
+
+// A key column of a view takes a hidden one of its table. Those that it passes over are NULL.
+void lodgeOwnColumn(ShownTable& shown, const Column& column) {
+  const ast::ColumnName name{
+      column.isKey() ? std::vector<std::string>() : std::vector{column.family}, {column.name}};
+  if (findClash(shown.seen, name)) {
+    fail(ErrorCode::DuplicateColumn, "{} would have two columns named {}.", shown.seen.name.toSql(),
+         quoteIfNeeded(column.name));
+  }
+  if (column.isKey()) {
+    const Table& stored = *shown.stored;
+    const std::size_t position = *stored.layout.keyPosition(column.lodging->host);
+    const std::size_t last = shown.lastLodgedKeyPosition();
+    if (position <= last) {
+      fail(ErrorCode::ChangeNotAllowed, "The key column {} would not come last.",
+           quoteIfNeeded(column.name));
+    }
+    for (std::size_t passed = last + 1; passed < position; ++passed) {
+      const Column& host = stored.column(stored.layout.key[passed].column);
+      if (host.isHidden) shown.conditions.push_back(Typing::isNull(readStored(host)));
+    }
+  }
+  shown.lodge(column);
+}
+
+// False unless the term is `column = constant` or `column IS NULL`, and a write can make it true.
+bool fixColumn(BindContext& context, const TableScope& scope, const Expr& term, ShownTable& shown) {
+  const auto* compare = term.as<expr::Compare>();
+  const bool isEquality = compare && compare->comparison == Comparison::Equal &&
+                          term.arguments[1]->as<expr::Constant>();
+  if (!isEquality && !term.as<expr::IsNull>()) return false;
+  const Column* column = scope.columnOf(*term.arguments[0]);
+  if (!column || column->id == writeTimeColumn) return false;
+
+  ExprPtr value = makeConstant({}, column->type);
+  if (isEquality) {
+    const Typing typing(context, {});
+    try {
+      value = makeConstant(evaluateOnce(typing.assign(term.arguments[1], *column)), column->type);
+    } catch (const SQLException&) {
+      return false;
+    }
+    const ExprPtr holds = typing.compare(Comparison::Equal, value, term.arguments[1]);
+    if (!evaluateOnce(holds).isIdenticalTo(Value::boolean(true))) return false;
+  }
+  return isSameExpr(*shown.fixed.try_emplace(column->id, value).first->second, *value);
+}
+
+void addCondition(BindContext& context, const ast::Expression& where,
+                  const std::optional<std::string>& alias, ShownTable& shown) {
+  const TableScope table(context, shown, alias);
+  const ExprPtr condition =
+      ExpressionBinder(context, Scope(table), {.name = "WHERE"}).bindCondition(where);
+  if (condition->isFixed()) {
+    failAt(where.position, ErrorCode::ConstantViewCondition,
+           "The WHERE of a view must depend on its row.");
+  }
+  for (const ExprPtr& term : conjunctsOf(condition)) {
+    shown.isWritable &= fixColumn(context, table, *term, shown);
+    shown.conditions.push_back(table.overStoredColumns(term));
+  }
+}
+
+ShownTable showView(BindContext& context, const Table& view) {
+  const ViewContext inside(context, view);
+  const ast::Query& query = inside.query();
+  const ast::TableReference& from = std::get<ast::NamedSource>(query.from->kind).table;
+  const TablePtr source = sharedSourceOf(context, query);
+  if (!source) {
+    fail(ErrorCode::TableChanged, "The view {} no longer names a table.", view.name.toSql());
+  }
+
+  ShownTable shown = show(context, source);
+  for (Column& column : shown.seen.columns) {
+    if (std::ranges::count(view.view->droppedColumns, identityOf(column)) > 0)
+      column.isHidden = true;
+  }
+  for (const Column& column : view.view->ownColumns) lodgeOwnColumn(shown, column);
+  if (query.where && view.id != context.skipsConditionOf)
+    addCondition(context, *query.where, from.alias, shown);
+  shown.seen.name = view.name;
+  shown.views.push_back(view.id);
+  return shown;
+}
+
+}  // namespace
+
+ExprPtr ShownTable::valueOf(const Column& column) const {
+  const auto found = computed.find(column.id);
+  return found == computed.end() ? readStored(column) : found->second;
+}
+
+const Column& ShownTable::lodge(Column column) {
+  column.id = seen.nextColumnId++;
+  const ColumnId host = column.lodging->host;
+  computed[column.id] = host == extrasColumn ? readExtra(column) : readStored(column, host);
+  if (const std::optional<std::size_t> position = seen.layout.keyPosition(host))
+    seen.layout.key[*position].column = column.id;
+  return seen.columns.emplace_back(std::move(column));
+}
+
+std::size_t ShownTable::lastLodgedKeyPosition() const {
+  std::size_t position = seen.layout.key.size() - 1;
+  while (position > 0 && !seen.column(seen.layout.key[position].column).lodging) --position;
+  return position;
+}
+
+bool isShowable(const Relation& relation) {
+  const std::optional<ViewDefinition>& view = relation.table->view;
+  return !view || view->sharesRows || view->mapping;
+}
+
+ShownTable show(BindContext& context, const Relation& relation) {
+  const Table& table = *relation.table;
+  context.namedSources.insert(table.id);
+  ShownTable shown;
+  if (relation.index) {
+    shown = showIndex(context, relation);
+  } else {
+    shown = table.view && table.view->sharesRows ? showView(context, table)
+                                                 : showStored(context, relation.table);
+  }
+  hideTenantColumn(context, shown);
+  return shown;
+}
+
+ShownTable show(BindContext& context, const TablePtr& tableOrView) {
+  return show(context, Relation{tableOrView->ownedName(), tableOrView});
+}
+
+TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
+  const bool isStar = query.items.size() == 1 && !query.items[0].expression;
+  const bool isPlain = query.with.empty() && query.hints.empty() && !query.isDistinct &&
+                       query.groupBy.empty() && !query.having && !query.isSortedOrCut() &&
+                       !(query.where && query.where->holdsSubquery());
+  const auto* source = query.from ? std::get_if<ast::NamedSource>(&query.from->kind) : nullptr;
+  if (!isStar || !isPlain || !source || source->samplePercent || !source->dynamicColumns.empty())
+    return nullptr;
+
+  const Relation named = resolveRelation(context, source->table.name);
+  const Table& table = *named.table;
+  const bool canShare = table.view ? table.view->sharesRows : table.isOrdinary();
+  return canShare && !named.index &&
+                 namesTable(query.items[0].starQualifiers, table, source->table.alias)
+             ? named.table
+             : nullptr;
+}
+
+void addDynamicColumns(ShownTable& shown, std::span<const ast::DynamicColumn> columns) {
+  for (const auto& [name, type] : columns) {
+    const Table& seen = shown.seen;
+    const Position at = name.name.position;
+    if (shown.index || !seen.isOrdinary())
+      failAt(at, ErrorCode::NotSupported, "{} has no dynamic columns.", seen.name.toSql());
+    const std::string family =
+        name.qualifiers.empty() ? seen.options.defaultFamily : name.qualifiers.back();
+    if (name.qualifiers.size() > 1 ||
+        (family != seen.options.defaultFamily && !hasFamily(seen, family))) {
+      failAt(at, ErrorCode::FamilyNotFound, "{} has no family {}.", seen.name.toSql(),
+             text::excerpt(quoteIfNeeded(family)));
+    }
+    if (findClash(seen, name)) {
+      failAt(at, ErrorCode::DuplicateColumn, "{} already has a column {}.", seen.name.toSql(),
+             quoteIfNeeded(name.name.text));
+    }
+    if (seen.columns.size() >= limits::columns)
+      failAt(at, ErrorCode::LimitExceeded, "A table has at most {} columns.", limits::columns);
+    shown.lodge({.name = name.name.text,
+                 .family = family,
+                 .type = type,
+                 .lodging = Lodging{.name = family + '\0' + name.name.text}});
+  }
+}
+
+void chooseChangeImages(const BindContext& context, ShownTable& shown,
+                        std::span<const ast::Hint> hints) {
+  const auto hint = std::ranges::find(hints, "CDC_INCLUDE", &ast::Hint::name);
+  if (!shown.stored->stream || hint == hints.end()) return;
+  std::vector<ast::Name> names;
+  for (const std::string& argument : hint->arguments) names.push_back({argument});
+  shown.computed[StreamDefinition::jsonColumn] =
+      readChange(context.catalog, *shown.stored, changeImagesNamed(names));
+}
+
+}  // namespace bennu

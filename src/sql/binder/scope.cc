@@ -1,0 +1,183 @@
+#include "sql/binder/scope.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "base/common/text.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/name_resolution.h"
+
+namespace bennu {
+
+bool Scope::Relation::answersTo(std::span<const std::string> qualifiers) const {
+  if (table) return table->answersTo(qualifiers);
+  if (qualifiers.size() == 2) return QualifiedName{qualifiers[0], qualifiers[1]} == name;
+  return qualifiers.empty() || (qualifiers.size() == 1 && qualifiers[0] == name.name);
+}
+
+Field Scope::Relation::fieldOf(const Column& column) const {
+  // A row that was written past a view has NULL in the key columns that the view adds.
+  const bool mayBeMissing = isPadded || (column.lodging && column.isKey());
+  return {column.name, table->read(column), column.isNullable || mayBeMissing};
+}
+
+void Scope::Relation::collect(const ast::ColumnName& wanted, std::vector<Field>& found) const {
+  if (wanted.qualifiers.empty() && mergedNames.contains(wanted.name.text)) return;
+  if (table && table->has(wanted)) found.push_back(fieldOf(table->resolve(wanted)));
+  for (const Field& field : fields) {
+    if (field.name == wanted.name.text && answersTo(wanted.qualifiers)) found.push_back(field);
+  }
+}
+
+Scope::Scope(const TableScope& table, Surroundings surroundings) : surroundings_(surroundings) {
+  const Relation& relation = relations_.emplace_back(std::make_shared<const TableScope>(table));
+  for (const Column* column : relation.table->expandStar({}))
+    star_.push_back(relation.fieldOf(*column));
+  for (const ColumnSlot& column : table.slots()) slots_.insert(column.slot);
+}
+
+Scope::Scope(QualifiedName name, std::vector<Field> fields, Surroundings surroundings)
+    : surroundings_(surroundings), star_(std::move(fields)) {
+  relations_.push_back({.name = std::move(name), .fields = star_});
+  for (const Field& field : star_) slots_.insert(field.value->as<expr::Column>()->slot);
+}
+
+void Scope::add(Scope right) {
+  std::ranges::move(right.relations_, std::back_inserter(relations_));
+  std::ranges::move(right.merged_, std::back_inserter(merged_));
+  std::ranges::move(right.star_, std::back_inserter(star_));
+  slots_.merge(right.slots_);
+}
+
+void Scope::pad() {
+  const auto padAll = [](std::vector<Field>& fields) {
+    for (Field& field : fields) field.isNullable = true;
+  };
+  padAll(merged_);
+  padAll(star_);
+  for (Relation& relation : relations_) {
+    relation.isPadded = true;
+    padAll(relation.fields);
+  }
+}
+
+void Scope::merge(std::vector<Field> merged) {
+  for (const Field& field : merged) {
+    const auto hasName = [&](const Field& other) { return other.name == field.name; };
+    std::erase_if(merged_, hasName);
+    std::erase_if(star_, hasName);
+    for (Relation& relation : relations_) relation.mergedNames.insert(field.name);
+  }
+  star_.insert(star_.begin(), merged.begin(), merged.end());
+  std::ranges::move(merged, std::back_inserter(merged_));
+}
+
+const TableScope* Scope::soleTable() const {
+  return relations_.size() == 1 ? relations_[0].table.get() : nullptr;
+}
+
+std::optional<Field> Scope::find(const ast::ColumnName& name) const {
+  std::vector<Field> found;
+  for (const Field& field : merged_) {
+    if (name.qualifiers.empty() && field.name == name.name.text) found.push_back(field);
+  }
+  for (const Relation& relation : relations_) relation.collect(name, found);
+  if (found.empty()) return std::nullopt;
+
+  const auto isFirst = [&](const Field& field) {
+    return isSameExpr(*field.value, *found[0].value);
+  };
+  if (!std::ranges::all_of(found, isFirst)) {
+    const bool isTable = isJoin() && !name.qualifiers.empty();
+    failAt(name.name.position, isTable ? ErrorCode::AmbiguousTable : ErrorCode::AmbiguousColumn,
+           "{} is ambiguous: {}.", quoteIfNeeded(isTable ? name.qualifiers.back() : name.name.text),
+           isTable ? "give each table an alias of its own" : "several columns have that name");
+  }
+  // In a join, plans and messages say whose column it is.
+  const auto* column = found[0].value->as<expr::Column>();
+  if (isJoin() && column && !name.qualifiers.empty()) {
+    found[0].value = makeExpr(
+        expr::Column{column->slot, quoteIfNeeded(name.qualifiers.back()) + '.' + column->name},
+        found[0].value->type);
+  }
+  return found[0];
+}
+
+Field Scope::resolve(const ast::ColumnName& name) const {
+  for (const Scope* scope = this; scope; scope = scope->surroundings_.outer) {
+    if (std::optional<Field> field = scope->find(name)) return *field;
+    // A table hides any outer one of the same name.
+    for (const Relation& relation : scope->relations_) {
+      if (!name.qualifiers.empty() && relation.answersTo(name.qualifiers)) scope->failUnknown(name);
+    }
+  }
+  failUnknown(name);
+}
+
+void Scope::failUnknown(const ast::ColumnName& name) const {
+  std::vector<std::string> known;
+  for (const Relation& relation : relations_) {
+    const bool isNamed = !name.qualifiers.empty() && relation.answersTo(name.qualifiers);
+    if (relation.table && (isNamed || !isJoin())) (void)relation.table->resolve(name);
+  }
+  for (const Field& field : star_) known.push_back(quoteIfNeeded(field.name));
+  std::string written;
+  for (const std::string& qualifier : name.qualifiers) written += quoteIfNeeded(qualifier) + '.';
+  failAt(name.name.position, ErrorCode::ColumnNotFound, "There is no column {}{}.{}",
+         text::excerpt(written + quoteIfNeeded(name.name.text)),
+         relations_.empty() ? ", as there is no table" : "", hintForColumn(name.name, known));
+}
+
+std::vector<Field> Scope::expandStar(const ast::SelectItem& star) const {
+  if (relations_.empty())
+    failAt(star.position, ErrorCode::StarWithoutTable, "* needs a table to take from.");
+  if (star.starQualifiers.empty()) return star_;
+
+  std::vector<const Relation*> named;
+  for (const Relation& relation : relations_) {
+    if (relation.answersTo(star.starQualifiers) || soleTable()) named.push_back(&relation);
+  }
+  if (named.size() != 1) {
+    failAt(star.position, named.empty() ? ErrorCode::FamilyNotFound : ErrorCode::AmbiguousTable,
+           "{} names {} table in FROM.",
+           text::excerpt(fmt::format("{}", fmt::join(star.starQualifiers, "."))),
+           named.empty() ? "no" : "more than one");
+  }
+  std::vector<Field> fields = named[0]->fields;
+  if (!named[0]->table) return fields;
+  for (const Column* column : named[0]->table->expandStar(star))
+    fields.push_back(named[0]->fieldOf(*column));
+  return fields;
+}
+
+ExprPtr Scope::writeTime(Position at) const {
+  std::vector<ExprPtr> times;
+  for (const Relation& relation : relations_) {
+    if (relation.table && relation.table->table().hasStore() &&
+        !relation.table->table().isInFiles())
+      times.push_back(relation.table->read(relation.table->table().column(writeTimeColumn)));
+  }
+  if (times.size() == 1) return times.front();
+  failAt(at, times.empty() ? ErrorCode::ColumnNotFound : ErrorCode::AmbiguousColumn,
+         "PHOENIX_ROW_TIMESTAMP() needs just one table in FROM. Select it in a derived table of "
+         "its own.");
+}
+
+bool Scope::isOuter(SlotId slot) const {
+  const Scope* outer = surroundings_.outer;
+  if (!outer) return false;
+  const std::vector<AggregateCall>* calls = surroundings_.outerClause->aggregates;
+  return outer->owns(slot) || outer->isOuter(slot) ||
+         (calls && std::ranges::count(*calls, slot, &AggregateCall::slot) > 0);
+}
+
+bool Scope::readsOtherSlots(const Expr& expression) const {
+  bool readsOthers = false;
+  forEachColumn(expression, [&](const expr::Column& column) {
+    readsOthers |= !owns(column.slot) && !isOuter(column.slot);
+  });
+  return readsOthers;
+}
+
+}  // namespace bennu

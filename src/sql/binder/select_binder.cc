@@ -1,0 +1,386 @@
+#include "sql/binder/select_binder.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "base/expr/expr_text.h"
+#include "sql/binder/key_offset.h"
+#include "sql/binder/subquery_joins.h"
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+using logical::makeNode;
+using logical::NodePtr;
+
+struct OrderItem {
+  ExprPtr expression;
+  bool isDescending = false;
+  bool nullsLast = false;
+  Position position;
+};
+
+ExprPtr readOf(const Computed& computed) {
+  return makeExpr(expr::Column{computed.slot, describeExpr(*computed.expression)},
+                  computed.expression->type);
+}
+
+const Computed* findComputed(const std::vector<Computed>& list, const Expr& expression) {
+  const auto found = std::ranges::find_if(
+      list, [&](const Computed& each) { return isSameExpr(*each.expression, expression); });
+  return found == list.end() ? nullptr : &*found;
+}
+
+// Binds one SELECT. Its tree is, from the bottom: the source, WHERE, GROUP BY, HAVING, windows, the
+// select list with any further sort keys, ORDER BY, and LIMIT.
+class SelectBinder {
+ public:
+  SelectBinder(BindContext& context, const BoundSource& source, const ast::Query& query)
+      : context_(context), source_(source.rows), scope_(source.scope), query_(query) {}
+
+  BoundQuery bindSelect(std::span<const ast::SelectItem> items) {
+    Clause selectList = outputClause("The select list");
+    if (&query_ == context_.outermostQuery && !query_.items.empty()) selectList.draws = &draws_;
+    items_ = binderFor(selectList).bindItems(items);
+    bindGroupKeys();
+    if (query_.having) {
+      Clause clause = outputClause("HAVING");
+      clause.windows = nullptr;
+      const std::size_t earlier = attachments_.size();
+      having_ = binderFor(clause).bindCondition(*query_.having);
+      const auto readsWindow = [slots = windowSlots()](const ExprPtr& condition) {
+        return condition && logical::readsAnyOf(*condition, slots);
+      };
+      if (readsWindow(having_) || std::ranges::any_of(std::span(attachments_).subspan(earlier),
+                                                      readsWindow, &Attachment::condition))
+        failAt(query_.having->position, ErrorCode::AggregateNotAllowed,
+               "HAVING cannot hold a window function.");
+    }
+    bindOrder(outputClause("ORDER BY"));
+
+    refuseEarlyDraws();
+    const bool isGrouped = !keys_.empty() || !calls_.empty() || having_;
+    NodePtr root = bindRows(isGrouped || query_.isDistinct || !windows_.windows.empty());
+    if (isGrouped) root = group(std::move(root));
+    const std::vector<Attachment> overWindows = takeAttachmentsOverWindows();
+    root = logical::filtered(attach(std::move(root), attachments_), conjunctsOf(having_));
+    root = logical::extended(std::move(root), windows_.inputs);
+    for (logical::Window& window : windows_.windows) {
+      window.input = std::move(root);
+      root = makeNode(std::move(window));
+    }
+    root = attach(std::move(root), overWindows);
+
+    BoundQuery bound;
+    for (const SelectedItem& item : items_) {
+      if (query_.isDistinct) Typing(context_, item.position).requireComparable(item.column.type);
+      bound.slots.push_back(draws_.isReadBy(*item.expression) ? lateOutputFor(item)
+                                                              : outputFor(item.expression));
+      bound.columns.push_back(item.column);
+      bound.fixedValues.push_back(item.expression->isFixed() ? item.expression : nullptr);
+    }
+    bound.root = logical::extended(draws_.over(context_, finish(std::move(root))), lateOutputs_);
+    return bound;
+  }
+
+  NodePtr bindChosenRows() {
+    bindOrder({.name = "ORDER BY", .attachments = &attachments_});
+    for (const Slot& slot : source_->output) outputs_.push_back({slot.id, logical::readOf(slot)});
+    return finish(attach(bindRows(false), attachments_));
+  }
+
+ private:
+  [[nodiscard]] ExpressionBinder binderFor(const Clause& clause) const {
+    return {context_, scope_, clause};
+  }
+
+  // For what is computed after GROUP BY.
+  Clause outputClause(std::string_view name) {
+    return {.name = name,
+            .aggregates = &calls_,
+            .aliases = items_,
+            .attachments = &attachments_,
+            .innerAttachments = &inputAttachments_,
+            .windows = &windows_};
+  }
+
+  // A key that is a select item takes that item's subqueries below the GROUP BY with it.
+  void requireGroupable(const Expr& key, Position at) {
+    std::set<SlotId> slots;
+    forEachColumn(key, [&](const expr::Column& column) { slots.insert(column.slot); });
+    std::vector<Attachment> moved;
+    for (auto each = attachments_.end(); each != attachments_.begin();) {
+      --each;
+      if (!slots.contains(each->mark) || each->kind != JoinKind::Mark) {
+        const auto isRead = [&](const Slot& slot) { return slots.contains(slot.id); };
+        if (std::ranges::none_of(each->rows->output, isRead)) continue;
+      }
+      if (each->condition)
+        forEachColumn(*each->condition,
+                      [&](const expr::Column& column) { slots.insert(column.slot); });
+      slots.insert(each->rows->outerSlots.begin(), each->rows->outerSlots.end());
+      moved.push_back(*each);
+      each = attachments_.erase(each);
+    }
+    inputAttachments_.insert(inputAttachments_.end(), moved.rbegin(), moved.rend());
+
+    bool holdsAggregate = std::ranges::any_of(
+        calls_, [&](const AggregateCall& call) { return slots.contains(call.slot); });
+    for (const SlotId slot : windowSlots()) holdsAggregate |= slots.contains(slot);
+    if (holdsAggregate)
+      failAt(at, ErrorCode::AggregateInGroupBy,
+             "GROUP BY cannot hold an aggregate or a window function.");
+  }
+
+  [[nodiscard]] std::set<SlotId> windowSlots() const {
+    std::set<SlotId> slots;
+    for (const logical::Window& window : windows_.windows) {
+      for (const WindowCall& call : window.calls) slots.insert(call.result.id);
+    }
+    return slots;
+  }
+
+  // Those that compare a window function's result with their rows.
+  std::vector<Attachment> takeAttachmentsOverWindows() {
+    std::set<SlotId> late = windowSlots();
+    std::vector<Attachment> taken;
+    for (Attachment& each : std::exchange(attachments_, {})) {
+      const bool isLate = each.condition && logical::readsAnyOf(*each.condition, late);
+      if (isLate) late.insert(each.mark);
+      (isLate ? taken : attachments_).push_back(std::move(each));
+    }
+    return taken;
+  }
+
+  // The select item that a whole-number literal in GROUP BY or ORDER BY stands for.
+  [[nodiscard]] ExprPtr itemAtPosition(const ast::Expression& expression) const {
+    const auto* literal = expression.as<ast::Literal>();
+    if (!literal || !literal->value.type.isWhole()) return nullptr;
+    const auto position = literal->value.value.as<std::int64_t>();
+    if (position < 1 || position > std::ssize(items_)) {
+      failAt(expression.position, ErrorCode::PositionOutOfRange,
+             "There is no item {} in the select list, which has {}.", position, items_.size());
+    }
+    return items_[position - 1].expression;
+  }
+
+  // The select item that a key with a subquery repeats word for word. Bound again, the subquery
+  // would be another one. Each ? is a bind of its own.
+  [[nodiscard]] ExprPtr itemWrittenAs(const ast::Expression& key, std::string_view text) const {
+    if (!key.holdsSubquery() || text.find('?') != std::string_view::npos) return nullptr;
+    const auto item = std::ranges::find(items_, text, &SelectedItem::text);
+    return item == items_.end() ? nullptr : item->expression;
+  }
+
+  [[nodiscard]] ExprPtr bindKey(const Clause& clause, const ast::Expression& key,
+                                std::string_view text) const {
+    if (ExprPtr item = itemAtPosition(key)) return item;
+    if (ExprPtr item = itemWrittenAs(key, text)) return item;
+    return binderFor(clause).bind(key);
+  }
+
+  void bindGroupKeys() {
+    const Clause clause{.name = "GROUP BY",
+                        .aggregateError = ErrorCode::AggregateInGroupBy,
+                        .aliases = items_,
+                        .attachments = &inputAttachments_};
+    for (const auto& [written, text] : query_.groupBy) {
+      ExprPtr key = bindKey(clause, written, text);
+      requireGroupable(*key, written.position);
+      Typing(context_, written.position).requireComparable(key->type);
+      if (!findComputed(keys_, *key)) keys_.push_back({slotFor(*key), std::move(key)});
+    }
+  }
+
+  // A plain column keeps its slot, by which subqueries above still read it.
+  SlotId slotFor(const Expr& expression) {
+    const auto* column = expression.as<expr::Column>();
+    return column && !scope_.isOuter(column->slot) ? column->slot : context_.newSlot();
+  }
+
+  void bindOrder(Clause clause) {
+    clause.prefersAliases = true;
+    for (const ast::SortKey& written : query_.orderBy) {
+      const ExprPtr key = bindKey(clause, written.expression, written.text);
+      Typing(context_, written.expression.position).requireComparable(key->type);
+      order_.push_back({key, written.isDescending, written.nullsLast, written.expression.position});
+    }
+  }
+
+  NodePtr bindRows(bool mergesRows) {
+    NodePtr rows = query_.keyOffset
+                       ? logical::filtered(source_, {bindKeyOffsetCondition(mergesRows)})
+                       : source_;
+    if (query_.where) rows = bindWhere(context_, scope_, std::move(rows), *query_.where, "WHERE");
+    return attach(std::move(rows), inputAttachments_);
+  }
+
+  // Also makes the order that of the key.
+  ExprPtr bindKeyOffsetCondition(bool mergesRows) {
+    const Position at = query_.keyOffset->position;
+    const TableScope* table = scope_.soleTable();
+    if (mergesRows || !table) {
+      failAt(at, ErrorCode::OffsetNotAllowed,
+             "OFFSET with a key needs the rows of one table, with no aggregate or DISTINCT.");
+    }
+    const KeyOffset offset = bindKeyOffset(context_, *table, *query_.keyOffset);
+    for (std::size_t i = 0; i < offset.key.size(); ++i) {
+      const KeyPart& part = offset.key[i];
+      const ExprPtr column = table->read(table->table().column(part.column));
+      if (i == order_.size()) order_.push_back({column, part.isDescending, false, at});
+      const OrderItem& written = order_[i];
+      if (!isSameExpr(*written.expression, *column) || written.isDescending != part.isDescending ||
+          (written.nullsLast && part.isNullable)) {
+        failAt(written.position, ErrorCode::OffsetNotKey,
+               "With a key in OFFSET, ORDER BY must be the order of that key.");
+      }
+    }
+    return offset.condition;
+  }
+
+  // The same expression, over the output of GROUP BY.
+  [[nodiscard]] ExprPtr overGroups(const ExprPtr& expression, Position at) const {
+    return rewrite(expression, [&](const ExprPtr& part) -> ExprPtr {
+      if (part->isFixed()) return part;
+      if (const Computed* key = findComputed(keys_, *part)) return readOf(*key);
+      if (const auto* column = part->as<expr::Column>(); column && scope_.owns(column->slot)) {
+        failAt(at, ErrorCode::ColumnNotGrouped, "{} must be in GROUP BY, or inside an aggregate.",
+               column->name);
+      }
+      return nullptr;
+    });
+  }
+
+  NodePtr group(NodePtr input) {
+    for (SelectedItem& item : items_) {
+      item.expression = overGroups(item.expression, item.position);
+      const auto* column = item.expression->as<expr::Column>();
+      for (const AggregateCall& call : calls_) {
+        if (column && column->slot == call.slot) item.column.isNullable = !call.function->isCount;
+      }
+    }
+    for (OrderItem& item : order_) item.expression = overGroups(item.expression, item.position);
+    if (having_) having_ = overGroups(having_, query_.having->position);
+
+    const Position at = items_.front().position;
+    for (Computed& each : windows_.inputs) each.expression = overGroups(each.expression, at);
+    for (Attachment& attachment : attachments_) {
+      if (attachment.condition) attachment.condition = overGroups(attachment.condition, at);
+      for (const SlotId slot : attachment.rows->outerSlots) {
+        if (!scope_.owns(slot) || std::ranges::count(keys_, slot, &Computed::slot) > 0) continue;
+        failAt(at, ErrorCode::ColumnNotGrouped,
+               "A subquery reads a column that is not in GROUP BY.");
+      }
+    }
+    return makeNode(logical::Aggregate{std::move(input), keys_, calls_});
+  }
+
+  // The slot that holds an expression above the projection.
+  SlotId outputFor(const ExprPtr& expression) {
+    if (expression->dependence != Dependence::Chance) {
+      if (const Computed* known = findComputed(outputs_, *expression)) return known->slot;
+    }
+    outputs_.push_back({slotFor(*expression), expression});
+    return outputs_.back().slot;
+  }
+
+  // Rows take their values from sequences last, so nothing that chooses or orders them can use
+  // those.
+  void refuseEarlyDraws() const {
+    std::vector<ExprPtr> early{having_};
+    for (const Computed& key : keys_) early.push_back(key.expression);
+    for (const OrderItem& item : order_) early.push_back(item.expression);
+    for (const Attachment& attachment : attachments_) early.push_back(attachment.condition);
+    for (const AggregateCall& call : calls_)
+      std::ranges::copy(call.arguments, std::back_inserter(early));
+    for (const SelectedItem& item : items_)
+      early.push_back(query_.isDistinct ? item.expression : nullptr);
+    if (std::ranges::any_of(early,
+                            [&](const ExprPtr& each) { return each && draws_.isReadBy(*each); })) {
+      failAt(items_.front().position, ErrorCode::SequenceNotAllowed,
+             "Rows take values from a sequence last, and cannot be chosen, grouped or sorted by "
+             "them.");
+    }
+  }
+
+  // For an item that is computed after that, from the columns that it reads.
+  SlotId lateOutputFor(const SelectedItem& item) {
+    const ExprPtr late = rewrite(item.expression, [&](const ExprPtr& part) -> ExprPtr {
+      if (!part->as<expr::Column>() || draws_.isReadBy(*part)) return nullptr;
+      return readOf({outputFor(part), part});
+    });
+    return lateOutputs_.emplace_back(context_.newSlot(), late).slot;
+  }
+
+  SlotId sortSlotFor(const OrderItem& item) {
+    if (const Computed* known = findComputed(outputs_, *item.expression)) return known->slot;
+    if (query_.isDistinct) {
+      failAt(item.position, ErrorCode::OrderByNotInDistinct,
+             "With DISTINCT, {} must be in the select list to be in ORDER BY.",
+             describeExpr(*item.expression));
+    }
+    return outputFor(item.expression);
+  }
+
+  [[nodiscard]] ExprPtr bindCount(const std::optional<ast::Expression>& count,
+                                  std::string_view clause) const {
+    if (!count) return nullptr;
+    const Column target{.name = std::string(clause), .type = TypeId::BigInt};
+    const ExprPtr value = bindRowless(context_, *count, ErrorCode::ValueNotConstant, clause);
+    if (!value->type.isNumber() && !value->type.isNull()) {
+      failAt(count->position, ErrorCode::TypeMismatch, "{} needs a whole number, not {}.", clause,
+             value->type.name());
+    }
+    return Typing(context_, count->position).assign(value, target);
+  }
+
+  NodePtr finish(NodePtr root) {
+    std::vector<SortKey> sortKeys;
+    for (const OrderItem& item : order_) {
+      if (item.expression->isFixed()) continue;
+      sortKeys.push_back(
+          {sortSlotFor(item), item.isDescending, item.nullsLast, describeExpr(*item.expression)});
+    }
+    root = query_.isDistinct ? makeNode(logical::Aggregate{std::move(root), outputs_})
+                             : makeNode(logical::Project{std::move(root), outputs_});
+    if (!sortKeys.empty()) root = makeNode(logical::Sort{std::move(root), std::move(sortKeys)});
+    if (!query_.limit && !query_.offset) return root;
+    return makeNode(logical::Limit{std::move(root), bindCount(query_.limit, "LIMIT"),
+                                   bindCount(query_.offset, "OFFSET")});
+  }
+
+  BindContext& context_;
+  NodePtr source_;
+  const Scope& scope_;
+  const ast::Query& query_;
+  std::vector<SelectedItem> items_;
+  std::vector<Computed> keys_;
+  std::vector<AggregateCall> calls_;
+  ExprPtr having_;
+  std::vector<OrderItem> order_;
+  std::vector<Computed> outputs_;
+  std::vector<Attachment> inputAttachments_;  // Joined below the GROUP BY.
+  std::vector<Attachment> attachments_;
+  WindowSet windows_;
+  SequenceDraws draws_;
+  std::vector<Computed> lateOutputs_;
+};
+
+}  // namespace
+
+BoundQuery bindSelect(BindContext& context, const BoundSource& source, const ast::Query& query) {
+  return SelectBinder(context, source, query).bindSelect(query.items);
+}
+
+BoundQuery bindSortAndCut(BindContext& context, const BoundSource& source,
+                          const ast::Query& query) {
+  return SelectBinder(context, source, query).bindSelect(std::array{ast::SelectItem()});
+}
+
+NodePtr bindChosenRows(BindContext& context, const BoundSource& source, const ast::Query& query) {
+  return SelectBinder(context, source, query).bindChosenRows();
+}
+
+}  // namespace bennu

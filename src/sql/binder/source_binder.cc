@@ -1,0 +1,246 @@
+#include "sql/binder/source_binder.h"
+
+#include <algorithm>
+
+#include "base/common/limits.h"
+#include "base/functions/operator_names.h"
+#include "sql/binder/common_tables.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/hints.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/binder/query_binder.h"
+#include "sql/binder/subquery_joins.h"
+#include "sql/binder/view_context.h"
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+using logical::makeNode;
+using logical::NodePtr;
+using Kind = ast::Join::Kind;
+
+class SourceBinder {
+ public:
+  SourceBinder(BindContext& context, std::span<const ast::Hint> hints, Surroundings surroundings)
+      : context_(context), hints_(hints), surroundings_(surroundings) {}
+
+  [[nodiscard]] BoundSource bind(const ast::Source& source) const {
+    return std::visit([&](const auto& kind) { return this->bindKind(kind); }, source.kind);
+  }
+
+ private:
+  [[nodiscard]] BoundSource bindKind(const ast::NamedSource& source) const {
+    const auto& [name, alias] = source.table;
+    if (++context_.relationCount > limits::relations) {
+      failAt(name.name.position, ErrorCode::LimitExceeded,
+             "The statement reads more than {} tables.", limits::relations);
+    }
+    std::optional<BoundQuery> query =
+        name.schema ? std::nullopt : bindCommonTable(context_, name.name, surroundings_);
+    QualifiedName called{"", alias.value_or(name.name.text)};
+    if (!query) {
+      const Relation relation = resolveRelation(context_, name);
+      if (isShowable(relation)) return bindTable(relation, source);
+      query = bindView(context_, *relation.table);
+      if (!alias) called = relation.name.name;
+    }
+    if (source.samplePercent || !source.dynamicColumns.empty())
+      failAt(name.name.position, ErrorCode::NotSupported,
+             "TABLESAMPLE and dynamic columns need a table.");
+    return asSource(*query, std::move(called), surroundings_);
+  }
+
+  [[nodiscard]] BoundSource bindTable(const Relation& relation,
+                                      const ast::NamedSource& source) const {
+    if (relation.index && !relation.index->isComplete()) {
+      failAt(source.table.name.name.position, ErrorCode::BadIndexStateChange,
+             "The index {} is {}, so it lacks entries and cannot be read.",
+             relation.name.name.toSql(), nameOf(relation.index->state));
+    }
+    ShownTable shown = show(context_, relation);
+    addDynamicColumns(shown, source.dynamicColumns);
+    chooseChangeImages(context_, shown, hints_);
+    const TableScope table(context_, std::move(shown), source.table.alias);
+    NodePtr rows = table.rows(context_, scanHintsFor(hints_, table.name()));
+    if (source.samplePercent)
+      rows = logical::filtered(rows, {bindSample(table, *source.samplePercent)});
+    return {rows, Scope(table, surroundings_)};
+  }
+
+  [[nodiscard]] ExprPtr bindSample(const TableScope& table, const ast::Expression& written) const {
+    const Typing typing(context_, written.position);
+    const ExprPtr percent =
+        typing.assign(bindRowless(context_, written, ErrorCode::ValueNotConstant, "TABLESAMPLE"),
+                      {.name = "TABLESAMPLE", .type = TypeId::Double});
+    const auto* constant = percent->as<expr::Constant>();
+    if (constant && (constant->value.isNull() || constant->value.as<double>() < 0 ||
+                     constant->value.as<double>() > 100)) {
+      failAt(written.position, ErrorCode::ArgumentOutOfRange,
+             "TABLESAMPLE takes a percentage from 0 to 100.");
+    }
+    std::vector<ExprPtr> key;
+    for (const KeyPart& part : table.table().layout.key)
+      key.push_back(table.read(table.table().column(part.column)));
+    return typing.compare(Comparison::Less, typing.call(operators::samplePlace, std::move(key)),
+                          percent);
+  }
+
+  [[nodiscard]] BoundSource bindKind(const ast::DerivedTable& derived) const {
+    BoundQuery query = bindQuery(context_, *derived.query, surroundings_);
+    renameColumns(query, derived.columns);
+    return asSource(query, {"", derived.alias.value_or("")}, surroundings_);
+  }
+
+  [[nodiscard]] BoundSource bindKind(const ast::JoinChain& chain) const {
+    BoundSource joined = bind(chain.sources.front());
+    for (std::size_t i = 0; i < chain.joins.size(); ++i)
+      addJoin(joined, bind(chain.sources[i + 1]), chain.joins[i]);
+    return joined;
+  }
+
+  static std::vector<ast::Name> sharedNames(const Scope& left, const Scope& right,
+                                            const ast::Join& join) {
+    if (!join.isNatural) return join.usingColumns;
+    std::vector<ast::Name> names;
+    for (const Field& field : left.expandStar({})) {
+      const ast::Name name{field.name, join.position};
+      if (right.has({.name = name})) names.push_back(name);
+    }
+    return names;
+  }
+
+  // Adds the equalities of USING to `terms`, and gives the one column that each pair makes.
+  std::vector<Field> bindUsing(const Scope& left, const Scope& right, const ast::Join& join,
+                               std::vector<ExprPtr>& terms) const {
+    std::vector<Field> merged;
+    for (const ast::Name& name : sharedNames(left, right, join)) {
+      const std::optional<Field> one = left.find({.name = name});
+      const std::optional<Field> other = right.find({.name = name});
+      if (!one || !other) {
+        failAt(name.position, ErrorCode::ColumnNotFound,
+               "The {} side of the join has no column {}.", one ? "right" : "left",
+               quoteIfNeeded(name.text));
+      }
+      const Typing typing(context_, name.position);
+      terms.push_back(typing.compare(Comparison::Equal, one->value, other->value));
+      merged.push_back(join.kind == Kind::Right ? *other : *one);
+      if (join.kind == Kind::Full)
+        merged.back() = {name.text, typing.coalesce({one->value, other->value})};
+    }
+    return merged;
+  }
+
+  void addJoin(BoundSource& joined, BoundSource right, const ast::Join& written) const {
+    std::vector<ExprPtr> terms;
+    std::vector<Field> merged = bindUsing(joined.scope, right.scope, written, terms);
+    if (written.kind == Kind::Right || written.kind == Kind::Full) joined.scope.pad();
+    if (written.kind == Kind::Left || written.kind == Kind::Full) right.scope.pad();
+    joined.scope.add(std::move(right.scope));
+    joined.scope.merge(std::move(merged));
+
+    logical::Join join{.left = joined.rows,
+                       .right = right.rows,
+                       .condition = makeAnd(terms),
+                       .isMergeHinted = hasHint(hints_, "USE_SORT_MERGE_JOIN"),
+                       .passesKeys = !hasHint(hints_, "NO_CHILD_PARENT_JOIN_OPTIMIZATION")};
+    if (written.kind == Kind::Inner) {
+      joined.rows = makeNode(std::move(join));
+      if (written.on)
+        joined.rows = bindWhere(context_, joined.scope, joined.rows, *written.on, "ON");
+      return;
+    }
+
+    join.kind = written.kind == Kind::Full ? JoinKind::Full : JoinKind::Left;
+    if (written.kind == Kind::Right) std::swap(join.left, join.right);
+    std::vector<Attachment> attachments;
+    if (written.on) {
+      join.condition =
+          ExpressionBinder(context_, joined.scope, {.name = "ON", .attachments = &attachments})
+              .bindCondition(*written.on);
+    }
+    joined.rows = makeOuterJoin(std::move(join), attachments, written.position);
+  }
+
+  // Each subquery of ON is joined to the side that it reads. If one reads both, the right side with
+  // the condition is itself a subquery of the left.
+  [[nodiscard]] static NodePtr makeOuterJoin(logical::Join join,
+                                             std::span<const Attachment> attachments, Position at) {
+    const auto reads = [](const Attachment& attachment, const NodePtr& side) {
+      const std::set<SlotId> slots = logical::slotSetOf(*side);
+      return (attachment.condition && logical::readsAnyOf(*attachment.condition, slots)) ||
+             logical::dependsOn(*attachment.rows, slots);
+    };
+    for (; !attachments.empty(); attachments = attachments.subspan(1)) {
+      const bool readsRight = reads(attachments.front(), join.right);
+      if (readsRight && reads(attachments.front(), join.left)) break;
+      NodePtr& side = readsRight ? join.right : join.left;
+      side = attach(side, attachments.first(1));
+    }
+    if (attachments.empty()) return makeNode(std::move(join));
+
+    if (join.kind == JoinKind::Full)
+      failAt(at, ErrorCode::NotSupported,
+             "A subquery in the ON of a FULL JOIN can read only one side.");
+    const NodePtr matches = logical::filtered(attach(join.right, attachments), {join.condition});
+    return attach(join.left, std::array{Attachment{JoinKind::Left, matches}});
+  }
+
+  BindContext& context_;
+  std::span<const ast::Hint> hints_;
+  Surroundings surroundings_;
+};
+
+}  // namespace
+
+BoundSource bindSource(BindContext& context, const ast::Source& source,
+                       std::span<const ast::Hint> hints, Surroundings surroundings) {
+  return SourceBinder(context, hints, surroundings).bind(source);
+}
+
+BoundSource asSource(const BoundQuery& query, QualifiedName name, Surroundings surroundings) {
+  std::vector<Field> fields;
+  for (std::size_t i = 0; i < query.slots.size(); ++i) {
+    const ResultColumn& column = query.columns[i];
+    fields.push_back({column.label,
+                      logical::readOf({query.slots[i], column.type}, quoteIfNeeded(column.label)),
+                      column.isNullable});
+  }
+  return {query.root, Scope(std::move(name), std::move(fields), surroundings)};
+}
+
+NodePtr bindWhere(BindContext& context, const Scope& scope, NodePtr input,
+                  const ast::Expression& condition, std::string_view clause) {
+  std::vector<Attachment> attachments;
+  std::vector<ExprPtr> terms =
+      conjunctsOf(ExpressionBinder(context, scope, {.name = clause, .attachments = &attachments})
+                      .bindFilter(condition));
+  if (attachments.empty()) return logical::filtered(std::move(input), std::move(terms));
+
+  // The plain terms go first, so that the subqueries are computed for fewer rows.
+  const auto others = std::ranges::stable_partition(
+      terms, [&](const ExprPtr& term) { return !scope.readsOtherSlots(*term); });
+  input = attach(logical::filtered(std::move(input), {terms.begin(), others.begin()}), attachments);
+  return logical::filtered(std::move(input), {others.begin(), others.end()});
+}
+
+void renameColumns(BoundQuery& query, std::span<const ast::Name> names) {
+  if (names.size() > query.columns.size()) {
+    failAt(names[0].position, ErrorCode::ValueCountMismatch, "There are {} names for {} columns.",
+           names.size(), query.columns.size());
+  }
+  for (std::size_t i = 0; i < names.size(); ++i)
+    query.columns[i].label = query.columns[i].name = names[i].text;
+}
+
+BoundQuery bindView(BindContext& context, const Table& view) {
+  context.namedSources.insert(view.id);
+  const ViewContext inside(context, view);
+  BoundQuery query = bindQuery(context, inside.query());
+  std::vector<ast::Name> names;
+  for (const std::string& name : view.view->columnNames) names.push_back({name});
+  renameColumns(query, names);
+  return query;
+}
+
+}  // namespace bennu

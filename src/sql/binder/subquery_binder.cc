@@ -1,0 +1,290 @@
+// The part of ExpressionBinder that binds subqueries. Each becomes joins, and an expression of what
+// they give; or, if it reads nothing of the statement's rows, a query that runs first.
+#include <algorithm>
+
+#include "base/expr/expr_text.h"
+#include "base/functions/operator_names.h"
+#include "sql/binder/aggregate_calls.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/query_binder.h"
+#include "sql/binder/subquery_joins.h"
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+using logical::makeNode;
+using logical::NodePtr;
+using logical::readOf;
+
+ExprPtr whole(std::int64_t value) { return makeConstant(Value(value), TypeId::BigInt); }
+
+std::vector<ExprPtr> readsOf(const BoundQuery& query) {
+  std::vector<ExprPtr> reads;
+  for (std::size_t i = 0; i < query.slots.size(); ++i)
+    reads.push_back(readOf({query.slots[i], query.columns[i].type}, query.columns[i].label));
+  return reads;
+}
+
+std::vector<ExprPtr> readsOf(const NodePtr& node) {
+  std::vector<ExprPtr> reads;
+  for (const Slot& slot : node->output) reads.push_back(readOf(slot));
+  return reads;
+}
+
+// The columns among `slots` that `values` read, once each.
+std::vector<ExprPtr> readsAmong(std::span<const ExprPtr> values, std::set<SlotId> slots) {
+  std::vector<ExprPtr> reads;
+  for (const ExprPtr& value : values) {
+    (void)rewrite(value, [&](const ExprPtr& part) -> ExprPtr {
+      const auto* column = part->as<expr::Column>();
+      if (column && slots.erase(column->slot) > 0) reads.push_back(part);
+      return nullptr;
+    });
+  }
+  return reads;
+}
+
+// Whether it computes something, and so little that nested subqueries cannot make a deep
+// expression.
+bool isWorthLifting(const logical::Project& project) {
+  constexpr std::size_t mostNodes = 256;
+  std::size_t nodes = 0;
+  for (const Computed& output : project.outputs) nodes += output.expression->nodeCount;
+  return nodes > project.outputs.size() && nodes <= mostNodes;
+}
+
+bool givesOneRowExactly(const logical::Node& node) {
+  if (const auto* aggregate = node.as<logical::Aggregate>()) return aggregate->keys.empty();
+  const auto* values = node.as<logical::Values>();
+  return values && values->rows.size() == 1;
+}
+
+bool givesOneRowAtMost(const logical::Node& node) {
+  if (givesOneRowExactly(node)) return true;
+  if (const auto* project = node.as<logical::Project>()) return givesOneRowAtMost(*project->input);
+  if (const auto* filter = node.as<logical::Filter>()) return givesOneRowAtMost(*filter->input);
+  const auto* limit = node.as<logical::Limit>();
+  const auto* count = limit && limit->limit ? limit->limit->as<expr::Constant>() : nullptr;
+  return count && count->value.isIdenticalTo(Value(std::int64_t{1}));
+}
+
+class Subqueries {
+ public:
+  Subqueries(BindContext& context, const Clause& clause, Position at)
+      : context_(context), clause_(clause), typing_(context, at), at_(at) {}
+
+  [[nodiscard]] static bool standsAlone(const NodePtr& rows) { return rows->outerSlots.empty(); }
+
+  void add(Attachment attachment) const {
+    if (!clause_.attachments)
+      failAt(at_, ErrorCode::NotSupported, "{} cannot hold a subquery that depends on its row.",
+             clause_.name);
+    clause_.attachments->push_back(std::move(attachment));
+  }
+
+  // A value that depends on chance is drawn once, and not for each row that it is compared with.
+  [[nodiscard]] ExprPtr drawn(const ExprPtr& value) const {
+    if (value->dependence != Dependence::Chance) return value;
+    const SlotId slot = context_.newSlot();
+    add({.rows = logical::oneRow(), .condition = value, .mark = slot, .isDraw = true});
+    return readOf({slot, value->type}, describeExpr(*value));
+  }
+
+  // The values of `reads` in the one row of `rows`, or NULLs if there is none.
+  [[nodiscard]] std::vector<ExprPtr> rowOf(NodePtr rows, std::vector<ExprPtr> reads) const {
+    if (!standsAlone(rows)) {
+      add({JoinKind::Left, std::move(rows)});
+      return reads;
+    }
+    EarlyQuery early{{std::move(rows)}, context_.parameterCount};
+    for (ExprPtr& read : reads) {
+      early.row.slots.push_back(read->as<expr::Column>()->slot);
+      read = makeExpr(expr::Parameter{context_.parameterCount++}, read->type);
+    }
+    context_.earlyQueries.push_back(std::move(early));
+    return reads;
+  }
+
+  // Too many rows are an error only where the value is used, so CASE can guard it. For the same
+  // reason, what the select list computes is computed there.
+  [[nodiscard]] std::vector<ExprPtr> scalar(const BoundQuery& query) const {
+    const auto* project = query.root->as<logical::Project>();
+    if (!project || !isWorthLifting(*project) || query.root->isRandom)
+      return soleRowOf(query.root, readsOf(query));
+
+    std::vector<ExprPtr> values = readsOf(query);
+    for (ExprPtr& value : values) value = logical::inlined(value, project->outputs);
+    std::vector<ExprPtr> reads = readsAmong(values, logical::slotSetOf(*project->input));
+    const bool mayBeEmpty = !givesOneRowExactly(*project->input);
+    NodePtr rows = project->input;
+    if (mayBeEmpty) {
+      const Computed isPresent{context_.newSlot(), makeBoolean(true)};
+      rows = logical::extended(rows, {&isPresent, 1});
+      reads.push_back(readOf({isPresent.slot, TypeId::Boolean}, "EXISTS(...)"));
+    }
+    if (reads.empty()) return values;
+
+    const std::vector<ExprPtr> row = soleRowOf(rows, reads);
+    std::vector<Computed> inputs;
+    inputs.reserve(reads.size());
+    for (std::size_t i = 0; i < reads.size(); ++i)
+      inputs.push_back({reads[i]->as<expr::Column>()->slot, row[i]});
+    for (ExprPtr& value : values) {
+      value = logical::inlined(value, inputs);
+      if (mayBeEmpty) value = typing_.choose({row.back(), value, makeConstant({}, {})});
+    }
+    return values;
+  }
+
+  [[nodiscard]] ExprPtr exists(const NodePtr& rows, const ExprPtr& condition = nullptr) const {
+    if (standsAlone(rows) &&
+        (!condition || logical::readsOnly(*condition, logical::slotSetOf(*rows)))) {
+      logical::Aggregate summary{
+          makeNode(logical::Limit{logical::filtered(rows, conjunctsOf(condition)), whole(1)})};
+      const ExprPtr count = addAggregate(context_, summary, "COUNT", {});
+      return typing_.compare(Comparison::Greater, rowOf(makeNode(std::move(summary)), {count})[0],
+                             whole(0));
+    }
+    const SlotId mark = context_.newSlot();
+    add({JoinKind::Mark, rows, condition, mark});
+    return readOf({mark, TypeId::Boolean}, "EXISTS(...)");
+  }
+
+  // value `comparison` ANY (rows): their extremes decide all but equality, and their counts whether
+  // a miss is NULL.
+  [[nodiscard]] ExprPtr anyValue(Comparison comparison, const ExprPtr& value,
+                                 const BoundQuery& query) const {
+    NodePtr rows = query.root;
+    ExprPtr item = readsOf(query)[0];
+    ExprPtr isFound;
+    if (comparison == Comparison::Equal) {
+      const auto shared = logical::share(context_, {rows, query.slots});
+      rows = logical::readShared(context_, shared);
+      isFound = exists(rows, typing_.compare(comparison, value, readsOf(rows)[0]));
+      rows = logical::readShared(context_, shared);
+      item = readsOf(rows)[0];
+    }
+
+    logical::Aggregate summary{rows};
+    std::vector<ExprPtr> row{addAggregate(context_, summary, "COUNT", {}),
+                             addAggregate(context_, summary, "COUNT", {item})};
+    for (const char* extreme : {"MIN", "MAX"}) {
+      if (!isFound) row.push_back(addAggregate(context_, summary, extreme, {item}));
+    }
+    row = rowOf(makeNode(std::move(summary)), std::move(row));
+    if (!isFound)
+      isFound = makeOr(
+          {typing_.compare(comparison, value, row[2]), typing_.compare(comparison, value, row[3])});
+
+    const ExprPtr meetsNull =
+        makeOr({Typing::isNull(value), typing_.compare(Comparison::Less, row[1], row[0])});
+    return decide(isFound,
+                  makeAnd({typing_.compare(Comparison::Greater, row[0], whole(0)), meetsNull}));
+  }
+
+  // The same for a row value. Only rows with a NULL, on either side, are compared with all others.
+  [[nodiscard]] ExprPtr anyRow(Comparison comparison, const std::vector<ExprPtr>& values,
+                               const BoundQuery& query) const {
+    const auto shared = logical::share(context_, {query.root, query.slots});
+    const auto hasNull = [](std::vector<ExprPtr> fields) {
+      for (ExprPtr& field : fields) field = Typing::isNull(field);
+      return makeOr(std::move(fields));
+    };
+    const auto testOn = [&](const NodePtr& rows) {
+      return typing_.compareRows(comparison, values, readsOf(rows));
+    };
+
+    const std::array reads{logical::readShared(context_, shared),
+                           logical::readShared(context_, shared),
+                           logical::readShared(context_, shared)};
+    const ExprPtr isFound = exists(reads[0], testOn(reads[0]));
+    return decide(
+        isFound,
+        makeOr({exists(reads[1], makeAnd({hasNull(values), Typing::isNull(testOn(reads[1]))})),
+                exists(reads[2],
+                       makeAnd({hasNull(readsOf(reads[2])), Typing::isNull(testOn(reads[2]))}))}));
+  }
+
+ private:
+  // As rowOf(), for rows of which there may be several.
+  [[nodiscard]] std::vector<ExprPtr> soleRowOf(const NodePtr& rows,
+                                               std::vector<ExprPtr> reads) const {
+    if (givesOneRowAtMost(*rows)) return rowOf(rows, std::move(reads));
+    logical::Aggregate summary{standsAlone(rows) ? makeNode(logical::Limit{rows, whole(2)}) : rows};
+    for (ExprPtr& read : reads) read = addAggregate(context_, summary, "MIN", {read});
+    reads.push_back(addAggregate(context_, summary, "COUNT", {}));
+
+    std::vector<ExprPtr> row = rowOf(makeNode(std::move(summary)), std::move(reads));
+    const ExprPtr isOne = typing_.call(operators::isOneRow, {row.back()});
+    row.pop_back();
+    for (ExprPtr& value : row) value = typing_.choose({isOne, value, makeConstant({}, {})});
+    return row;
+  }
+
+  [[nodiscard]] ExprPtr decide(const ExprPtr& isTrue, const ExprPtr& isUnknown) const {
+    return typing_.choose(
+        {isTrue, makeBoolean(true), isUnknown, makeConstant({}, {}), makeBoolean(false)});
+  }
+
+  BindContext& context_;
+  const Clause& clause_;
+  Typing typing_;
+  Position at_;
+};
+
+BoundQuery bindInner(BindContext& context, const ast::Query& query, Surroundings surroundings,
+                     Position at) {
+  BoundQuery bound = bindQuery(context, query, surroundings);
+  if (!bound.root->outerRecursions.empty()) {
+    failAt(at, ErrorCode::NotSupported,
+           "A recursive query can name itself in FROM, but not in a subquery.");
+  }
+  return bound;
+}
+
+}  // namespace
+
+std::vector<ExprPtr> ExpressionBinder::bindSubquery(const ast::Subquery& node, Position at) const {
+  const BoundQuery query = bindInner(context_, *node.query, scope_.inside(clause_), at);
+  const Subqueries subqueries(context_, clause_, at);
+  return node.isExists ? std::vector{subqueries.exists(query.root)} : subqueries.scalar(query);
+}
+
+ExprPtr ExpressionBinder::bindExistsFilter(const ast::Subquery& node, JoinKind kind,
+                                           Position at) const {
+  const NodePtr rows = bindInner(context_, *node.query, scope_.inside(clause_), at).root;
+  const Subqueries subqueries(context_, clause_, at);
+  if (Subqueries::standsAlone(rows))
+    return kind == JoinKind::Semi ? subqueries.exists(rows) : makeNot(subqueries.exists(rows));
+  subqueries.add({kind, rows});
+  return makeBoolean(true);
+}
+
+ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& whole,
+                                  bool onlyKeepsRows) const {
+  const Typing typing = typingAt(whole);
+  if (!node.query)
+    return typing.compareWithAny(node.comparison, bind(whole.arguments[0]),
+                                 bind(whole.arguments[1]));
+
+  std::vector<ExprPtr> values = bindFields(whole.arguments[0]);
+  const BoundQuery query = bindInner(context_, *node.query, scope_.inside(clause_), whole.position);
+  if (values.size() != query.slots.size()) {
+    failAt(whole.position, ErrorCode::SubqueryColumns,
+           "The subquery must give {} column{}, and gives {}.", values.size(),
+           values.size() == 1 ? "" : "s", query.slots.size());
+  }
+
+  const Subqueries subqueries(context_, clause_, whole.position);
+  for (ExprPtr& value : values) value = subqueries.drawn(value);
+  if (onlyKeepsRows && node.comparison == Comparison::Equal) {
+    subqueries.add(
+        {JoinKind::Semi, query.root, typing.compareRows(node.comparison, values, readsOf(query))});
+    return makeBoolean(true);
+  }
+  return values.size() == 1 ? subqueries.anyValue(node.comparison, values[0], query)
+                            : subqueries.anyRow(node.comparison, values, query);
+}
+
+}  // namespace bennu

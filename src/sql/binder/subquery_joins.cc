@@ -1,0 +1,48 @@
+#include "sql/binder/subquery_joins.h"
+
+#include <algorithm>
+#include <array>
+
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+using namespace logical;
+
+// A test for a match is a plain join if only its WHERE is correlated: that becomes the condition.
+void pullUpCondition(Join& join, const std::set<SlotId>& outer) {
+  NodePtr rows = join.right;
+  std::vector<ExprPtr> terms = conjunctsOf(join.condition);
+  while (dependsOn(*rows, outer) && !rows->isRandom) {
+    if (const auto* filter = rows->as<Filter>()) {
+      std::ranges::copy(conjunctsOf(filter->condition), std::back_inserter(terms));
+      rows = filter->input;
+    } else if (const auto* project = rows->as<Project>()) {
+      for (ExprPtr& term : terms) term = inlined(term, project->outputs);
+      rows = project->input;
+    } else {
+      break;
+    }
+  }
+  if (dependsOn(*rows, outer)) return;
+  join.right = rows;
+  join.condition = makeAnd(std::move(terms));
+}
+
+}  // namespace
+
+NodePtr attach(NodePtr input, std::span<const Attachment> attachments) {
+  for (const Attachment& attachment : attachments) {
+    if (attachment.isDraw) {
+      input = extended(input, std::array{Computed{attachment.mark, attachment.condition}});
+      continue;
+    }
+    Join join{attachment.kind, input, attachment.rows, attachment.condition, attachment.mark};
+    if (join.kind >= JoinKind::Semi) pullUpCondition(join, slotSetOf(*input));
+    input = makeNode(std::move(join));
+  }
+  return input;
+}
+
+}  // namespace bennu

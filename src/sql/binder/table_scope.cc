@@ -1,0 +1,94 @@
+#include "sql/binder/table_scope.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sql/binder/name_resolution.h"
+#include "sql/logical/logical_tree.h"
+#include "storage/scan/as_of_rows.h"
+
+namespace bennu {
+
+TableScope::TableScope(BindContext& context, ShownTable shown, std::optional<std::string> alias)
+    : shown_(std::make_shared<const ShownTable>(std::move(shown))), alias_(std::move(alias)) {
+  if (table().hasStore()) slots_.push_back({context.newSlot(), extrasColumn});
+  for (const Column& column : table().columns) slots_.push_back({context.newSlot(), column.id});
+  if (table().hasStore()) slots_.push_back({context.newSlot(), writeTimeColumn});
+}
+
+logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) const {
+  const Table& stored = *shown_->stored;
+  if (context.asOf && (stored.view || stored.medium == Medium::External))
+    failHistoryGone(stored, *context.asOf, "they belong to another program");
+  if (context.asOf && *context.asOf <= stored.forgottenUntil)
+    failHistoryGone(stored, *context.asOf,
+                    "it has since been dropped, emptied or given fewer VERSIONS");
+
+  logical::Get get{shown_->stored, {}, std::move(hints), shown_->index, shown_->views};
+  std::vector<Computed> computed;
+  for (const ColumnSlot& column : slots_) {
+    const auto found = shown_->computed.find(column.column);
+    if (found == shown_->computed.end()) {
+      get.columns.push_back(column);
+    } else {
+      computed.push_back({column.slot, overSlots(found->second)});
+    }
+  }
+
+  std::vector<ExprPtr> terms;
+  for (const ExprPtr& condition : shown_->conditions) terms.push_back(overSlots(condition));
+  if (stored.ttl) terms.push_back(overSlots(stored.ttl->survival.bound));
+  return logical::extended(logical::filtered(logical::makeNode(std::move(get)), std::move(terms)),
+                           computed);
+}
+
+bool TableScope::has(const ast::ColumnName& name) const {
+  return findColumn(table(), name, alias_) != nullptr;
+}
+
+bool TableScope::answersTo(std::span<const std::string> qualifiers) const {
+  return namesTable(qualifiers, table(), alias_) || namesFamily(qualifiers, table(), alias_);
+}
+
+const Column& TableScope::resolve(const ast::ColumnName& name) const {
+  return resolveColumn(table(), name, alias_);
+}
+
+std::vector<const Column*> TableScope::expandStar(const ast::SelectItem& star) const {
+  std::vector<const Column*> columns =
+      shown_->index ? std::vector<const Column*>() : table().visibleColumns();
+  for (const ColumnId column : shown_->star) columns.push_back(&table().column(column));
+  if (namesTable(star.starQualifiers, table(), alias_)) return columns;
+  if (!namesFamily(star.starQualifiers, table(), alias_))
+    failQualifier(star.starQualifiers, table(), alias_, star.position);
+  std::erase_if(columns,
+                [&](const Column* each) { return each->family != star.starQualifiers.back(); });
+  return columns;
+}
+
+SlotId TableScope::slotOf(ColumnId column) const { return bennu::slotOf(slots_, column); }
+
+ExprPtr TableScope::read(const Column& column) const {
+  return makeExpr(expr::Column{slotOf(column.id), quoteIfNeeded(column.name)}, column.type);
+}
+
+const Column* TableScope::columnOf(const Expr& expression) const {
+  const auto* column = expression.as<expr::Column>();
+  if (!column) return nullptr;
+  const auto found = std::ranges::lower_bound(slots_, column->slot, {}, &ColumnSlot::slot);
+  return found != slots_.end() && found->slot == column->slot ? &table().column(found->column)
+                                                              : nullptr;
+}
+
+ExprPtr TableScope::overStoredColumns(const ExprPtr& expression) const {
+  return rewrite(expression, [&](const ExprPtr& part) {
+    const Column* column = columnOf(*part);
+    return column ? shown_->valueOf(*column) : nullptr;
+  });
+}
+
+ExprPtr TableScope::overSlots(const ExprPtr& expression) const {
+  return readingSlots(slots_, expression);
+}
+
+}  // namespace bennu

@@ -1,0 +1,318 @@
+#include "sql/binder/write_binder.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "sql/binder/computed_columns.h"
+#include "sql/binder/expression_binder.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/binder/on_duplicate.h"
+#include "sql/binder/query_binder.h"
+#include "sql/binder/stored_row.h"
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+using logical::makeNode;
+using ColumnList = std::vector<const Column*>;
+
+TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target,
+                         std::span<const ast::DynamicColumn> dynamicColumns = {}) {
+  const Relation relation = resolveRelation(context, target.name);
+  const Position at = target.name.name.position;
+  if (relation.index) {
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is an index, and changes only with {}.",
+           relation.name.name.toSql(), relation.indexedName().toSql());
+  }
+  ShownTable shown = isShowable(relation) ? show(context, relation) : ShownTable();
+  if (!shown.isWritable) {
+    failAt(
+        at, ErrorCode::ReadOnlyTable, "{} is read-only.{}", relation.name.name.toSql(),
+        relation.table->view
+            ? " A view takes writes if it is SELECT * of a table, and its WHERE only fixes columns."
+            : "");
+  }
+  addDynamicColumns(shown, dynamicColumns);
+  return {context, std::move(shown), target.alias};
+}
+
+TableScope scopeOfChange(BindContext& context, const ast::TableReference& target) {
+  TableScope scope = scopeOfTarget(context, target);
+  if (scope.table().isInFiles()) {
+    failAt(target.name.name.position, ErrorCode::ReadOnlyTable,
+           "{} is stored as Parquet, and its rows cannot change. It takes INSERT, TRUNCATE and "
+           "DROP PARTITION.",
+           scope.table().name.toSql());
+  }
+  return scope;
+}
+
+ColumnList resolveDistinctColumns(const TableScope& scope, std::span<const ast::ColumnName> names) {
+  ColumnList columns;
+  for (const ast::ColumnName& name : names) {
+    const Column* column = &scope.resolve(name);
+    if (std::ranges::count(columns, column) > 0) {
+      failAt(name.name.position, ErrorCode::DuplicateColumn, "Column {} is named twice.",
+             quoteIfNeeded(column->name));
+    }
+    columns.push_back(column);
+  }
+  return columns;
+}
+
+// What an INSERT's PARTITION clause says.
+struct PartitionClause {
+  ColumnList named;
+  ColumnList fromRows;  // Their values come last in each row.
+  ColumnValues fixed;
+};
+
+PartitionClause bindPartition(BindContext& context, const TableScope& scope,
+                              std::span<const ast::PartitionValue> values) {
+  std::vector<ast::ColumnName> names;
+  for (const ast::PartitionValue& each : values) names.push_back({.name = each.column});
+  PartitionClause clause{resolveDistinctColumns(scope, names)};
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Column& column = *clause.named[i];
+    const Position at = values[i].column.position;
+    if (!scope.table().isInFiles() || !column.isKey()) {
+      failAt(at, ErrorCode::BadKeyColumn, "{} is not a column that {} is PARTITIONED BY.",
+             quoteIfNeeded(column.name), scope.table().name.toSql());
+    }
+    if (!values[i].value) {
+      clause.fromRows.push_back(&column);
+      continue;
+    }
+    const ExprPtr value =
+        bindRowless(context, *values[i].value, ErrorCode::ValueNotConstant, "PARTITION");
+    clause.fixed[column.id] = Typing(context, at).assign(value, column);
+  }
+  return clause;
+}
+
+// With no list of columns, values fill the table from the left, and may stop early unless it is in
+// files.
+ColumnList columnsToFill(const TableScope& scope, std::span<const ast::ColumnName> names,
+                         const PartitionClause& partition, std::size_t valueCount, Position at) {
+  ColumnList columns =
+      names.empty() ? scope.table().visibleColumns() : resolveDistinctColumns(scope, names);
+  const std::size_t repeated = std::erase_if(
+      columns, [&](const Column* each) { return std::ranges::count(partition.named, each) > 0; });
+  if (repeated > 0 && !names.empty())
+    failAt(at, ErrorCode::DuplicateColumn, "A column is named both in the list and in PARTITION.");
+  columns.insert(columns.end(), partition.fromRows.begin(), partition.fromRows.end());
+  const bool mayStopEarly = names.empty() && !scope.table().isInFiles();
+  if (mayStopEarly ? valueCount > columns.size() : valueCount != columns.size()) {
+    failAt(at, ErrorCode::ValueCountMismatch, "There are {} values for {} columns of {}.",
+           valueCount, columns.size(), scope.table().name.toSql());
+  }
+  columns.resize(valueCount);
+  return columns;
+}
+
+// Gives each stored value a slot, and tells `target` of them. They have every key column, or none.
+std::vector<Computed> assignSlots(BindContext& context, WriteTarget& target,
+                                  const ColumnValues& values) {
+  std::vector<Computed> outputs;
+  std::map<ColumnId, SlotId> slots;
+  for (const auto& [column, value] : values) {
+    outputs.push_back({slots[column] = context.newSlot(), value});
+    if (!target.table->column(column).isKey()) target.values.push_back({slots[column], column});
+  }
+  for (const KeyPart& part : target.table->layout.key) {
+    if (slots.contains(part.column)) target.newKey.push_back(slots.at(part.column));
+  }
+  return outputs;
+}
+
+WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& table,
+                     std::span<const ast::SelectItem> returned) {
+  WriteTarget target{.verb = verb, .table = table.shown().stored};
+  if (returned.empty()) return target;
+  Returning& returning = target.returning.emplace();
+  const Scope scope(table);
+  for (SelectedItem& item : ExpressionBinder(context, scope, {"RETURNING"}).bindItems(returned)) {
+    returning.expressions.push_back(table.overStoredColumns(item.expression));
+    returning.columns.push_back(std::move(item.column));
+  }
+  for (const ColumnId column : storedColumnsOf(returning.expressions))
+    returning.inputs.push_back({SlotId{column}, column});
+  return target;
+}
+
+// The default of `column` if `value` is the word DEFAULT, and else null.
+ExprPtr defaultIfAsked(const ast::Expression& value, const Column& column,
+                       const TableScope& scope) {
+  const auto* word = value.as<ast::ColumnName>();
+  const bool isAsked = word && word->qualifiers.empty() && !word->name.isQuoted &&
+                       word->name.text == "DEFAULT" && !scope.has(*word);
+  return isAsked ? makeConstant(column.defaultValue, column.type) : nullptr;
+}
+
+BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget target,
+                      const ast::Insert& insert) {
+  const ast::ValuesRow& firstRow = insert.rows.front();
+  const PartitionClause partition = bindPartition(context, scope, insert.partition);
+  const ColumnList columns =
+      columnsToFill(scope, insert.columns, partition, firstRow.values.size(), firstRow.position);
+
+  logical::Values values;
+  values.rows.reserve(insert.rows.size());
+  for (const ast::ValuesRow& row : insert.rows) {
+    if (row.values.size() != columns.size()) {
+      failAt(row.position, ErrorCode::ValueCountMismatch,
+             "This row has {} values, and the first has {}.", row.values.size(), columns.size());
+    }
+    SequenceDraws draws(/*isForOneRow=*/true);
+    ColumnValues given = partition.fixed;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      ExprPtr bound = defaultIfAsked(row.values[i], *columns[i], scope);
+      if (!bound)
+        bound = bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES", &draws);
+      given[columns[i]->id] = Typing(context, row.values[i].position).assign(bound, *columns[i]);
+    }
+    draws.drawIntoParameters(context);
+
+    const ColumnValues stored = storedRowOf(context, scope.shown(), std::move(given), row.position);
+    std::vector<ExprPtr>& cells = values.rows.emplace_back();
+    for (const auto& [column, value] : stored) cells.push_back(value);
+    if (&row != &firstRow) continue;
+    const std::vector<Computed> outputs = assignSlots(context, target, stored);
+    for (const auto& [column, value] : stored)
+      values.slots.push_back(
+          {outputs[values.slots.size()].slot, target.table->column(column).type});
+  }
+  return {makeNode(std::move(values)), std::move(target)};
+}
+
+BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTarget target,
+                         BoundQuery query, std::span<const ast::ColumnName> names,
+                         const PartitionClause& partition, Position at) {
+  const ColumnList columns = columnsToFill(scope, names, partition, query.columns.size(), at);
+  ColumnValues given = partition.fixed;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    // A constant is passed on as one, as a text literal or bind may be read as a date.
+    const ExprPtr value =
+        query.fixedValues[i]
+            ? query.fixedValues[i]
+            : logical::readOf({query.slots[i], query.columns[i].type}, query.columns[i].label);
+    given[columns[i]->id] = Typing(context, at).assign(value, *columns[i]);
+  }
+  std::vector<Computed> outputs =
+      assignSlots(context, target, storedRowOf(context, scope.shown(), std::move(given), at));
+  return {makeNode(logical::Project{std::move(query.root), std::move(outputs)}), std::move(target)};
+}
+
+// Passes the key of each chosen row on to `target`.
+std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& target) {
+  std::vector<Computed> outputs;
+  for (const KeyPart& part : target.table->layout.key) {
+    ExprPtr column = scope.read(target.table->column(part.column));
+    target.oldKey.push_back(column->as<expr::Column>()->slot);
+    outputs.push_back({target.oldKey.back(), std::move(column)});
+  }
+  return outputs;
+}
+
+// An UPDATE makes a new version of its row, which is never older than the one that it replaces.
+void advanceVersion(BindContext& context, const TableScope& scope, ColumnValues& values) {
+  const ColumnId rowTs = scope.table().rowTsColumn;
+  if (rowTs == 0 || values.contains(rowTs) || scope.shown().fixed.contains(rowTs)) return;
+  const Column& column = scope.table().column(rowTs);
+  values[rowTs] =
+      Typing(context, {}).call("GREATEST", {scope.read(column), currentTimeFor(context, column)});
+}
+
+}  // namespace
+
+BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
+  const TableScope scope = scopeOfTarget(context, {insert.table}, insert.dynamicColumns);
+  // A new row id is a key that no row has, so there an upsert is an insert.
+  const bool isUpsert = (insert.isUpsert || insert.onDuplicate) && !scope.table().hasRowId();
+  WriteTarget target =
+      targetOf(context, isUpsert ? WriteVerb::Upsert : WriteVerb::Insert, scope, insert.returning);
+  if (insert.onDuplicate) target.onDuplicate = bindOnDuplicate(context, scope, *insert.onDuplicate);
+  if (!insert.query) return bindValues(context, scope, std::move(target), insert);
+  return bindQueryRows(context, scope, std::move(target),
+                       bindOutermostQuery(context, *insert.query), insert.columns,
+                       bindPartition(context, scope, insert.partition), insert.table.name.position);
+}
+
+BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery query,
+                    std::span<const ast::ColumnName> columns) {
+  return bindQueryRows(context, TableScope(context, show(context, table)),
+                       {WriteVerb::Insert, table}, std::move(query), columns, {}, {});
+}
+
+Table tableToLoad(BindContext& context, const ast::TableName& name) {
+  return scopeOfTarget(context, {name}).table();
+}
+
+BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
+                    std::span<const Column> columns) {
+  const TableScope scope = scopeOfTarget(context, {name});
+  logical::Feed feed;
+  ColumnValues given;
+  for (const Column& column : columns) {
+    const auto current = std::ranges::find(scope.table().columns, column.id, &Column::id);
+    if (current == scope.table().columns.end() || current->type != column.type)
+      fail(ErrorCode::TableChanged, "{} was altered as the load began.",
+           scope.table().name.toSql());
+    given[column.id] =
+        logical::readOf(feed.slots.emplace_back(context.newSlot(), column.type), column.name);
+  }
+  WriteTarget target{scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
+                     scope.shown().stored};
+  std::vector<Computed> outputs = assignSlots(
+      context, target, storedRowOf(context, scope.shown(), std::move(given), name.name.position));
+  return {makeNode(logical::Project{makeNode(std::move(feed)), std::move(outputs)}),
+          std::move(target)};
+}
+
+BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
+  const TableScope scope = scopeOfChange(context, update.table);
+  WriteTarget target = targetOf(context, WriteVerb::Update, scope, update.returning);
+  std::vector<Computed> outputs = keyOfChosenRows(scope, target);
+
+  std::vector<ast::ColumnName> assigned;
+  for (const ast::Assignment& assignment : update.assignments)
+    assigned.push_back(assignment.column);
+  const ColumnList columns = resolveDistinctColumns(scope, assigned);
+
+  const Scope names(scope);
+  std::vector<Attachment> attachments;
+  SequenceDraws draws;
+  const ExpressionBinder binder(context, names,
+                                {.name = "SET", .attachments = &attachments, .draws = &draws});
+  ColumnValues given;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const ast::Expression& value = update.assignments[i].value;
+    ExprPtr bound = defaultIfAsked(value, *columns[i], scope);
+    if (!bound) bound = binder.bind(value);
+    given[columns[i]->id] = Typing(context, value.position).assign(bound, *columns[i]);
+  }
+  advanceVersion(context, scope, given);
+
+  ColumnValues stored =
+      storedChangeOf(context, scope.shown(), std::move(given), update.table.name.name.position);
+  if (std::ranges::any_of(columns, &Column::isKey)) {
+    for (const KeyPart& part : target.table->layout.key)
+      stored.emplace(part.column, scope.read(target.table->column(part.column)));
+  }
+  std::ranges::move(assignSlots(context, target, stored), std::back_inserter(outputs));
+  const logical::NodePtr rows = attach(bindTargetRows(context, scope, update.rows), attachments);
+  return {makeNode(logical::Project{draws.over(context, rows), std::move(outputs)}),
+          std::move(target)};
+}
+
+BoundWrite bindWrite(BindContext& context, const ast::Delete& remove) {
+  const TableScope scope = scopeOfChange(context, remove.table);
+  WriteTarget target = targetOf(context, WriteVerb::Delete, scope, remove.returning);
+  std::vector<Computed> key = keyOfChosenRows(scope, target);
+  return {makeNode(logical::Project{bindTargetRows(context, scope, remove.rows), std::move(key)}),
+          std::move(target)};
+}
+
+}  // namespace bennu

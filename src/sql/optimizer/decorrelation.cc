@@ -1,0 +1,270 @@
+#include "sql/optimizer/decorrelation.h"
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "sql/binder/typing.h"
+#include "sql/logical/logical_tree.h"
+#include "sql/optimizer/filter_pushdown.h"
+
+namespace bennu {
+namespace {
+
+using namespace logical;
+
+// A node that has been computed for a whole domain, and the slots that say for which row of it.
+struct Widened {
+  NodePtr node;
+  std::vector<Slot> domain;
+};
+
+class Unnester {
+ public:
+  // `outerRows` has the slots `outer`, among others.
+  Unnester(BindContext& context, std::shared_ptr<const SharedRows> outerRows,
+           std::vector<Slot> outer)
+      : context_(context),
+        typing_(context, {}),
+        outerRows_(std::move(outerRows)),
+        outer_(std::move(outer)) {
+    for (const Slot& slot : outer_) outerSet_.insert(slot.id);
+  }
+
+  Widened widen(const NodePtr& node) {
+    if (isAffected(*node))
+      return std::visit([&](const auto& kind) { return this->widenKind(kind); }, node->kind);
+    const Widened domain = readDomain();
+    return {makeNode(Join{JoinKind::Inner, domain.node, node}), domain.domain};
+  }
+
+  [[nodiscard]] ExprPtr matching(std::span<const Slot> one, std::span<const Slot> other,
+                                 const ExprPtr& condition = nullptr) const {
+    std::vector<ExprPtr> terms = conjunctsOf(condition);
+    for (std::size_t i = 0; i < one.size(); ++i)
+      terms.push_back(typing_.same(readOf(one[i]), readOf(other[i])));
+    return makeAnd(std::move(terms));
+  }
+
+ private:
+  [[nodiscard]] bool isAffected(const Node& node) const {
+    return dependsOn(node, outerSet_) || std::ranges::any_of(node.outerRecursions, [&](auto id) {
+             return recursions_.contains(id);
+           });
+  }
+
+  Widened readDomain() {
+    const NodePtr rows = readShared(context_, outerRows_);
+    const std::vector<SlotId>& original = outerRows_->definition.slots;
+    std::vector<Slot> domain;
+    for (const Slot& slot : outer_)
+      domain.push_back(rows->output[std::ranges::find(original, slot.id) - original.begin()]);
+    return {distinctRows({rows, idsOf(domain)}), domain};
+  }
+
+  // Makes the node's expressions read `domain` in place of the outer slots.
+  [[nodiscard]] Widened finish(Node::Kind kind, const std::vector<Slot>& domain) const {
+    std::vector<Computed> renamed;
+    for (std::size_t i = 0; i < outer_.size(); ++i)
+      renamed.push_back({outer_[i].id, readOf(domain[i])});
+    forEachExpression(kind,
+                      [&](ExprPtr& expression) { expression = inlined(expression, renamed); });
+    return {makeNode(std::move(kind)), domain};
+  }
+
+  std::vector<Slot> widenInput(NodePtr& input) {
+    Widened widened = widen(input);
+    input = widened.node;
+    return widened.domain;
+  }
+
+  void widenColumns(Columns& columns) {
+    for (const Slot& slot : widenInput(columns.node)) columns.slots.push_back(slot.id);
+  }
+
+  std::vector<Slot> addDomainTo(std::vector<Slot>& slots) {
+    std::vector<Slot> domain = freshSlots(context_, outer_);
+    slots.insert(slots.end(), domain.begin(), domain.end());
+    return domain;
+  }
+
+  // These read no outer slot, so they never come here.
+  static Widened widenKind(const Get& /*get*/) { return {}; }
+  static Widened widenKind(const Values& /*values*/) { return {}; }
+
+  Widened widenKind(Filter filter) {
+    const std::vector<Slot> domain = widenInput(filter.input);
+    return finish(std::move(filter), domain);
+  }
+
+  Widened widenKind(Project project) {
+    const std::vector<Slot> domain = widenInput(project.input);
+    for (const Slot& slot : domain) project.outputs.push_back({slot.id, readOf(slot)});
+    return finish(std::move(project), domain);
+  }
+
+  // Only a LIMIT above it could tell.
+  Widened widenKind(const Sort& sort) { return widen(sort.input); }
+
+  Widened widenKind(Aggregate aggregate) {
+    const bool hasKeys = !aggregate.keys.empty();
+    const std::vector<Slot> domain = widenInput(aggregate.input);
+    for (const Slot& slot : domain) aggregate.keys.push_back({slot.id, readOf(slot)});
+    if (hasKeys) return finish(std::move(aggregate), domain);
+
+    // With no keys it has a row even for no input, in which counts are zero.
+    std::vector<Computed> counts;
+    for (AggregateCall& call : aggregate.calls) {
+      if (!call.function->isCount) continue;
+      const SlotId result = std::exchange(call.slot, context_.newSlot());
+      counts.push_back(
+          {result, typing_.coalesce({readOf({call.slot, TypeId::BigInt}),
+                                     makeConstant(Value(std::int64_t{0}), TypeId::BigInt)})});
+    }
+    const Widened all = readDomain();
+    const NodePtr groups = finish(std::move(aggregate), domain).node;
+    return {extended(makeNode(Join{JoinKind::Left, all.node, groups, matching(all.domain, domain)}),
+                     counts),
+            all.domain};
+  }
+
+  Widened widenKind(const Limit& limit) {
+    const auto* sort = limit.input->as<Sort>();
+    const Widened input = widen(sort ? sort->input : limit.input);
+    const Slot number{context_.newSlot(), TypeId::BigInt};
+    const NodePtr rows = numbered(input.node, idsOf(input.domain),
+                                  sort ? sort->keys : std::vector<SortKey>(), number.id);
+
+    const auto orElse = [&](const ExprPtr& count, std::int64_t absent) {
+      ExprPtr otherwise = makeConstant(Value(absent), TypeId::BigInt);
+      if (!count) return otherwise;
+      return typing_.choose({typing_.compare(Comparison::GreaterOrEqual, count,
+                                             makeConstant(Value(std::int64_t{0}), TypeId::BigInt)),
+                             count, otherwise});
+    };
+    const ExprPtr place =
+        typing_.call("-", {readOf(number, "ROW_NUMBER()"), orElse(limit.offset, 0)});
+    return {filtered(rows, {typing_.compare(Comparison::Greater, place, orElse(nullptr, 0)),
+                            typing_.compare(Comparison::LessOrEqual, place,
+                                            orElse(limit.limit, INT64_MAX))}),
+            input.domain};
+  }
+
+  Widened widenKind(Window window) {
+    const std::vector<Slot> domain = widenInput(window.input);
+    for (const Slot& slot : domain)
+      window.partition.push_back({.slot = slot.id, .name = "THE OUTER ROW"});
+    return finish(std::move(window), domain);
+  }
+
+  Widened widenKind(Union all) {
+    for (Columns& input : all.inputs) widenColumns(input);
+    const std::vector<Slot> domain = addDomainTo(all.slots);
+    return finish(std::move(all), domain);
+  }
+
+  Widened widenKind(Join join) {
+    if (join.kind == JoinKind::Inner && !isAffected(*join.left) && isAffected(*join.right))
+      std::swap(join.left, join.right);
+    const std::vector<Slot> left = widenInput(join.left);
+    if (join.kind != JoinKind::Full && !isAffected(*join.right))
+      return finish(std::move(join), left);
+
+    const std::vector<Slot> right = widenInput(join.right);
+    join.condition = matching(left, right, join.condition);
+    if (join.kind != JoinKind::Full) return finish(std::move(join), left);
+
+    const std::vector<Slot> domain = freshSlots(context_, outer_);
+    std::vector<Computed> either;
+    for (std::size_t i = 0; i < domain.size(); ++i)
+      either.push_back({domain[i].id, typing_.coalesce({readOf(left[i]), readOf(right[i])})});
+    return {extended(finish(std::move(join), left).node, either), domain};
+  }
+
+  Widened widenKind(SharedRead read) {
+    std::shared_ptr<const SharedRows>& widened = shared_[read.rows->id];
+    if (!widened) {
+      Columns definition = read.rows->definition;
+      widenColumns(definition);
+      widened = share(context_, std::move(definition));
+    }
+    read.rows = widened;
+    const std::vector<Slot> domain = addDomainTo(read.slots);
+    return finish(std::move(read), domain);
+  }
+
+  Widened widenKind(Recursive recursive) {
+    const std::uint32_t id = context_.idCount++;
+    recursions_[std::exchange(recursive.id, id)] = id;
+    widenColumns(recursive.anchor);
+    widenColumns(recursive.step);
+    const std::vector<Slot> domain = addDomainTo(recursive.slots);
+    return finish(std::move(recursive), domain);
+  }
+
+  Widened widenKind(LatestRows latest) {
+    latest.id = recursions_.at(latest.id);
+    const std::vector<Slot> domain = addDomainTo(latest.slots);
+    return finish(std::move(latest), domain);
+  }
+
+  // Only a load has one, and that has no subquery.
+  [[noreturn]] static Widened widenKind(const Feed& /*feed*/) {
+    throw std::logic_error("A feed is in a subquery");
+  }
+
+  BindContext& context_;
+  Typing typing_;
+  std::shared_ptr<const SharedRows> outerRows_;
+  std::vector<Slot> outer_;
+  std::set<SlotId> outerSet_;
+  // What has been widened, by its old id.
+  std::map<std::uint32_t, std::shared_ptr<const SharedRows>> shared_;
+  std::map<std::uint32_t, std::uint32_t> recursions_;
+};
+
+class Decorrelator {
+ public:
+  explicit Decorrelator(BindContext& context) : context_(context) {}
+
+  // From the bottom up, so that a subquery has none of its own left when it is widened.
+  NodePtr visit(const NodePtr& node) {
+    if (!node->hasDependentJoin) return node;
+    Node::Kind kind = node->kind;
+    forEachInput(kind, [&](NodePtr& input) { input = visit(input); });
+    if (auto* read = std::get_if<SharedRead>(&kind)) read->rows = visit(*read->rows);
+    if (auto* join = std::get_if<Join>(&kind); join && isDependent(*join)) unnest(*join);
+    return makeNode(std::move(kind));
+  }
+
+ private:
+  std::shared_ptr<const SharedRows> visit(const SharedRows& rows) {
+    std::shared_ptr<const SharedRows>& done = shared_[rows.id];
+    if (!done)
+      done = share(context_, {visit(pushFilters(rows.definition.node)), rows.definition.slots});
+    return done;
+  }
+
+  void unnest(Join& join) {
+    std::vector<Slot> outer = join.left->output;
+    std::erase_if(outer,
+                  [&](const Slot& slot) { return !join.right->outerSlots.contains(slot.id); });
+    const std::shared_ptr<const SharedRows> outerRows = share(context_, allColumnsOf(join.left));
+    Unnester unnester(context_, outerRows, outer);
+    const Widened rows = unnester.widen(join.right);
+    join.left = makeNode(SharedRead{outerRows, join.left->output});
+    join.right = rows.node;
+    join.condition = unnester.matching(outer, rows.domain, join.condition);
+  }
+
+  BindContext& context_;
+  std::map<std::uint32_t, std::shared_ptr<const SharedRows>> shared_;
+};
+
+}  // namespace
+
+NodePtr decorrelate(BindContext& context, const NodePtr& root) {
+  return Decorrelator(context).visit(root);
+}
+
+}  // namespace bennu

@@ -1,0 +1,197 @@
+#include "sql/optimizer/filter_pushdown.h"
+
+#include <algorithm>
+
+#include "base/functions/operator_names.h"
+#include "sql/logical/logical_tree.h"
+
+namespace bennu {
+namespace {
+
+using namespace logical;
+using TermList = std::vector<ExprPtr>;
+
+// Removes the terms that may move and that `wants`, and returns them.
+template <typename Wants>
+TermList take(TermList& terms, const Wants& wants) {
+  const auto stays = [&](const ExprPtr& term) {
+    return term->dependence == Dependence::Chance || !wants(term);
+  };
+  const auto rest = std::ranges::stable_partition(terms, stays);
+  TermList taken(rest.begin(), rest.end());
+  terms.erase(rest.begin(), rest.end());
+  return taken;
+}
+
+TermList takeWithout(TermList& terms, const std::set<SlotId>& slots) {
+  return take(terms, [&](const ExprPtr& term) { return !readsAnyOf(*term, slots); });
+}
+
+// The same for those that can be put in terms of the input of `computed`.
+TermList takeInlined(TermList& terms, std::span<const Computed> computed,
+                     const std::set<SlotId>& barred = {}) {
+  constexpr std::size_t mostNodes = 256;
+  TermList rewritten;
+  take(terms, [&](const ExprPtr& term) {
+    std::size_t nodes = term->nodeCount;
+    forEachColumn(*term, [&](const expr::Column& column) {
+      const auto found = std::ranges::find(computed, column.slot, &Computed::slot);
+      if (found != computed.end()) nodes += found->expression->nodeCount - 1;
+    });
+    if (readsAnyOf(*term, barred) || nodes > std::max(term->nodeCount, mostNodes)) return false;
+    const ExprPtr below = inlined(term, computed);
+    if (below->dependence != Dependence::Chance) rewritten.push_back(below);
+    return below->dependence != Dependence::Chance;
+  });
+  return rewritten;
+}
+
+// As a division or a CAST does. Overflow is not counted.
+bool rejectsSomeValues(const Expr& value) {
+  if (value.isFixed()) return false;
+  if (const auto* convert = value.as<expr::Convert>();
+      convert && convert->cast.mode != CastMode::Widening)
+    return true;
+  if (const auto* call = value.as<expr::Call>()) {
+    const std::string& name = call->function->info.name;
+    const bool divides =
+        (name == "/" || name == "%" || name == "MOD") && !value.arguments[1]->isFixed();
+    if (divides || (name.starts_with("TO_") && name != "TO_CHAR") || name == operators::isOneRow)
+      return true;
+  }
+  return std::ranges::any_of(value.arguments,
+                             [](const ExprPtr& each) { return rejectsSomeValues(*each); });
+}
+
+bool isColumnAmong(const Expr& value, const std::set<SlotId>& slots) {
+  if (value.as<expr::Convert>()) return isColumnAmong(*value.arguments[0], slots);
+  return value.as<expr::Column>() && slots.contains(value.as<expr::Column>()->slot);
+}
+
+// Whether some term fails where all of these slots are NULL.
+bool dropsPadding(const TermList& terms, const std::set<SlotId>& slots) {
+  return std::ranges::any_of(terms, [&](const ExprPtr& term) {
+    const std::vector<ExprPtr>& arguments = term->arguments;
+    if (term->as<expr::Compare>())
+      return isColumnAmong(*arguments[0], slots) || isColumnAmong(*arguments[1], slots);
+    if (term->as<expr::In>()) return isColumnAmong(*arguments[0], slots);
+    return term->as<expr::Not>() && arguments[0]->as<expr::IsNull>() &&
+           isColumnAmong(*arguments[0]->arguments[0], slots);
+  });
+}
+
+// Each of these takes from `terms` what it can pass down, and leaves the rest for above the node.
+
+// A value that can fail is not computed early, for rows that a join or HAVING would have dropped.
+void pushInto(Project& project, TermList& terms) {
+  const auto* filter = project.input->as<Filter>();
+  const bool readsTable = (filter ? filter->input : project.input)->as<Get>() != nullptr;
+  std::set<SlotId> barred;
+  for (const auto& [slot, value] : project.outputs) {
+    if (!readsTable && rejectsSomeValues(*value)) barred.insert(slot);
+  }
+  project.input = pushFilters(project.input, takeInlined(terms, project.outputs, barred));
+}
+
+void pushInto(Sort& sort, TermList& terms) {
+  sort.input = pushFilters(sort.input, takeWithout(terms, {}));
+}
+
+void pushInto(Aggregate& aggregate, TermList& terms) {
+  std::set<SlotId> results;
+  for (const AggregateCall& call : aggregate.calls) results.insert(call.slot);
+  aggregate.input = pushFilters(aggregate.input, aggregate.keys.empty()
+                                                     ? TermList()
+                                                     : takeInlined(terms, aggregate.keys, results));
+}
+
+// A term passes if it keeps or drops whole partitions.
+void pushInto(Window& window, TermList& terms) {
+  const Node* below = window.input.get();
+  while (below->as<Window>()) below = below->as<Window>()->input.get();
+  std::set<SlotId> keys;
+  for (const SortKey& key : window.partition) keys.insert(key.slot);
+  if (const auto* project = below->as<Project>()) {
+    for (const auto& [slot, value] : project->outputs) {
+      if (keys.contains(slot) && value->as<expr::Column>())
+        keys.insert(value->as<expr::Column>()->slot);
+    }
+  }
+  window.input = pushFilters(
+      window.input, take(terms, [&](const ExprPtr& term) { return readsOnly(*term, keys); }));
+}
+
+void pushInto(Union& all, TermList& terms) {
+  const TermList taken = takeWithout(terms, {});
+  for (Columns& input : all.inputs) {
+    std::vector<Computed> renamed;
+    for (std::size_t i = 0; !taken.empty() && i < all.slots.size(); ++i)
+      renamed.push_back({all.slots[i].id, readOf({input.slots[i], all.slots[i].type})});
+    TermList own;
+    for (const ExprPtr& term : taken) own.push_back(inlined(term, renamed));
+    input.node = pushFilters(input.node, std::move(own));
+  }
+}
+
+void narrowOuterJoin(Join& join, const TermList& terms) {
+  if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.right)))
+    std::swap(join.left, join.right);
+  if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.left)))
+    join.kind = JoinKind::Left;
+  if (join.kind == JoinKind::Left && !isDependent(join) &&
+      dropsPadding(terms, slotSetOf(*join.right)))
+    join.kind = JoinKind::Inner;
+}
+
+void pushInto(Join& join, TermList& terms) {
+  narrowOuterJoin(join, terms);
+  const std::set<SlotId> leftSlots = slotSetOf(*join.left);
+  std::set<SlotId> rightSlots = slotSetOf(*join.right);
+  if (join.kind == JoinKind::Mark) rightSlots.insert(join.mark);
+
+  TermList condition = conjunctsOf(join.condition);
+  TermList left;
+  TermList right;
+  if (join.kind == JoinKind::Inner)
+    std::ranges::move(takeWithout(terms, {}), std::back_inserter(condition));
+  if (join.kind == JoinKind::Inner || join.kind == JoinKind::Semi)
+    left = takeWithout(condition, rightSlots);
+  if (join.kind != JoinKind::Full) {
+    std::ranges::move(takeWithout(terms, rightSlots), std::back_inserter(left));
+    right = takeWithout(condition, leftSlots);
+  }
+  join.left = pushFilters(join.left, std::move(left));
+  join.right = pushFilters(join.right, std::move(right));
+  join.condition = makeAnd(std::move(condition));
+}
+
+void pushInto(Limit& limit, TermList& /*terms*/) { limit.input = pushFilters(limit.input); }
+
+void pushInto(Recursive& recursive, TermList& /*terms*/) {
+  recursive.anchor.node = pushFilters(recursive.anchor.node);
+  recursive.step.node = pushFilters(recursive.step.node);
+}
+
+}  // namespace
+
+NodePtr pushFilters(const NodePtr& node, TermList terms) {
+  if (const auto* filter = node->as<Filter>()) {
+    const TermList own = conjunctsOf(filter->condition);
+    terms.insert(terms.begin(), own.begin(), own.end());
+    return pushFilters(filter->input, std::move(terms));
+  }
+  const NodePtr pushed = std::visit(
+      [&]<typename Kind>(const Kind& kind) {
+        if constexpr (requires(Kind copy) { pushInto(copy, terms); }) {
+          Kind copy = kind;
+          pushInto(copy, terms);
+          return makeNode(std::move(copy));
+        } else {
+          return node;
+        }
+      },
+      node->kind);
+  return filtered(pushed, std::move(terms));
+}
+
+}  // namespace bennu

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "sql/logical/logical.h"
+#include "sql/physical/plan.h"
+#include "storage/table/catalog_version.h"
+
+namespace bennu {
+
+// Guesses how many rows a logical tree gives, from the sizes of its tables, their keys and their
+// guideposts.
+class RowEstimator {
+ public:
+  // The values of a column, before any filter.
+  struct Spread {
+    double sourceRows = 1;
+    std::optional<double> distinct;
+  };
+
+  explicit RowEstimator(const Edition& edition) : edition_(edition) {}
+
+  // At least 1.
+  [[nodiscard]] double rowsOf(const logical::NodePtr& node);
+  [[nodiscard]] Spread spreadOf(const logical::NodePtr& node, SlotId slot);
+  // The share of rows, or of pairs, that pass a term over the slots of these nodes.
+  [[nodiscard]] double shareOf(const Expr& term, std::span<const logical::NodePtr> inputs);
+  // Of several terms, which in a join are seldom independent.
+  [[nodiscard]] static double jointShare(std::vector<double> shares);
+
+  [[nodiscard]] std::vector<plan::Statement::AssumedSize> assumedSizes() const;
+
+ private:
+  [[nodiscard]] double estimate(const logical::Node& node);
+  [[nodiscard]] double estimate(const logical::Join& join);
+  [[nodiscard]] double estimate(const logical::Aggregate& aggregate);
+  [[nodiscard]] Spread spreadOf(const Expr& value, std::span<const logical::NodePtr> inputs);
+  [[nodiscard]] std::optional<double> distinctIn(const Table& table, ColumnId column,
+                                                 double rows) const;
+
+  const Edition& edition_;
+  std::map<logical::NodePtr, double> rows_;
+  std::map<TableId, plan::Statement::AssumedSize> tables_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,645 @@
+// Statements as they were written. Names are folded but not resolved, and nothing is typed yet.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "base/common/error.h"
+#include "base/expr/expr.h"
+#include "base/functions/window_function.h"
+#include "base/types/value.h"
+
+namespace bennu::ast {
+
+struct Name {
+  std::string text;
+  Position position;
+  bool isQuoted = false;
+};
+
+struct TableName {
+  std::optional<std::string> schema;  // Empty for DEFAULT.
+  Name name;
+};
+
+// [[schema.]table.][family.]column: which qualifier is which is for the binder to find out.
+struct ColumnName {
+  std::vector<std::string> qualifiers;
+  Name name;
+};
+
+struct Query;
+struct Window;
+using QueryPtr = std::shared_ptr<const Query>;
+
+// Expressions. A comment gives a node's arguments. NOT LIKE and the others are a Not around the
+// test.
+
+struct Literal {
+  TypedValue value;
+};
+struct Bind {
+  std::size_t index;  // From 0.
+};
+struct Operator {  // One or two operands.
+  std::string symbol;
+};
+struct Compare {  // [left, right]
+  Comparison comparison;
+};
+struct And {};
+struct Or {};
+struct Not {};
+struct IsNull {
+  bool isNegated = false;  // Not a Not, as a row value with some NULLs passes neither test.
+};
+struct IsTruth {
+  std::optional<bool> truth;  // Nothing for UNKNOWN.
+};
+struct IsDistinct {};  // [left, right]
+struct Like {          // [text, pattern] or [text, pattern, escape]
+  bool ignoresCase;
+};
+struct Between {};  // [value, low, high]
+struct In {};       // [value, item...]
+struct Row {};      // Two or more values.
+struct CastTo {
+  DataType type;
+};
+struct Case {  // [subject], then [when, then]..., then [else]
+  bool hasSubject;
+};
+struct Call {
+  std::string name;
+  bool isDistinct = false;
+  bool hasStar = false;
+  // The value of WITHIN GROUP, and then the condition of FILTER, follow the arguments.
+  bool isOrdered = false;
+  bool hasFilter = false;
+  bool isDescending = false;
+  std::shared_ptr<const Window> window;
+};
+struct Array {};   // The elements.
+struct Interval {  // [count]
+  std::string unit;
+};
+struct Subquery {
+  QueryPtr query;
+  bool isExists = false;
+};
+struct Any {  // [value] against a query, or [value, array]. IN and ALL are spelt with it.
+  Comparison comparison;
+  QueryPtr query;
+};
+
+struct SequenceValue {  // [count], for NEXT n VALUES.
+  TableName sequence;
+  bool advances = true;
+};
+struct Expression {
+  using Node = std::variant<Literal, Bind, ColumnName, Operator, Compare, And, Or, Not, IsNull,
+                            IsTruth, IsDistinct, Like, Between, In, Row, CastTo, Case, Call, Array,
+                            Interval, Subquery, Any, SequenceValue>;
+
+  Node node;
+  std::vector<Expression> arguments;
+  Position position;
+  int depth = 1;
+
+  template <typename Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&node);
+  }
+  [[nodiscard]] bool holdsSubquery() const {
+    return as<Subquery>() || (as<Any>() && as<Any>()->query) ||
+           std::ranges::any_of(arguments, &Expression::holdsSubquery);
+  }
+};
+
+// Queries
+
+struct Hint {
+  std::string name;  // Upper case.
+  std::vector<std::string> arguments;
+};
+
+struct SelectItem {
+  std::optional<Expression> expression;     // Absent for a star.
+  std::vector<std::string> starQualifiers;  // What stands before the star.
+  std::optional<std::string> alias;
+  std::string text;  // As written.
+  Position position;
+};
+
+struct TableReference {
+  TableName name;
+  std::optional<std::string> alias;
+};
+
+struct GroupKey {
+  Expression expression;
+  std::string text;  // As written.
+};
+
+struct SortKey {
+  Expression expression;
+  bool isDescending = false;
+  bool nullsLast = false;
+  std::string text;  // As written.
+};
+
+// OFFSET (columns) = (values)
+struct KeyOffset {
+  std::vector<Expression> columns;
+  std::vector<Expression> values;
+  Position position;
+};
+
+struct FrameBound {
+  FrameEdge edge = FrameEdge::CurrentRow;
+  std::optional<Expression> offset;
+};
+
+struct Frame {
+  bool isRange = true;
+  FrameBound start{FrameEdge::PartitionStart};
+  FrameBound end;
+};
+
+struct Window {
+  std::vector<Expression> partitionBy;
+  std::vector<SortKey> orderBy;
+  Frame frame;
+};
+
+struct Source;
+
+struct DynamicColumn {
+  ColumnName column;
+  DataType type;
+};
+struct NamedSource {
+  TableReference table;
+  std::optional<Expression> samplePercent;
+  std::vector<DynamicColumn> dynamicColumns;
+};
+
+struct DerivedTable {
+  QueryPtr query;
+  std::optional<std::string> alias;
+  std::vector<Name> columns;
+};
+
+struct Join {
+  enum class Kind : std::uint8_t { Inner, Left, Right, Full };
+  Kind kind = Kind::Inner;
+  std::optional<Expression> on;
+  std::vector<Name> usingColumns;
+  bool isNatural = false;
+  Position position;
+};
+
+struct JoinChain {  // From left to right, with a join between each two sources.
+  std::vector<Source> sources;
+  std::vector<Join> joins;
+};
+
+struct Source {
+  std::variant<NamedSource, DerivedTable, JoinChain> kind;
+};
+
+struct CommonTable {
+  Name name;
+  std::vector<Name> columns;
+  QueryPtr query;
+};
+
+struct ValuesRow {
+  std::vector<Expression> values;
+  Position position;
+};
+
+struct SetOperator {
+  enum class Kind : std::uint8_t { Union, Intersect, Except };
+  Kind kind = Kind::Union;
+  bool isAll = false;
+  Position position;
+};
+
+// Its body is a SELECT, or `rows`, or `operands` with an operator between each two.
+struct Query {
+  std::vector<CommonTable> with;
+  bool isRecursive = false;
+
+  std::vector<Hint> hints;
+  bool isDistinct = false;
+  std::vector<SelectItem> items;
+  std::optional<Source> from;
+  std::optional<Expression> where;
+  std::vector<GroupKey> groupBy;
+  std::optional<Expression> having;
+
+  std::vector<ValuesRow> rows;
+  std::vector<Query> operands;
+  std::vector<SetOperator> operators;
+
+  std::vector<SortKey> orderBy;
+  std::optional<Expression> limit;
+  std::optional<Expression> offset;
+  std::optional<KeyOffset> keyOffset;
+
+  [[nodiscard]] bool isSortedOrCut() const {
+    return !orderBy.empty() || limit || offset || keyOffset;
+  }
+};
+
+struct CursorStatement {
+  enum class Action : std::uint8_t { Declare, Open, Fetch, Close, CloseAll };
+  Action action = Action::Declare;
+  Name name;
+  std::string query;  // Of DECLARE, as it was written.
+  std::optional<Expression> count;
+};
+
+// Writes
+
+struct Assignment {
+  ColumnName column;
+  Expression value;
+};
+
+struct OnDuplicate {
+  bool inserts = true;                  // False for UPDATE_ONLY.
+  std::vector<Assignment> assignments;  // None for IGNORE.
+  Position position;
+};
+
+struct PartitionValue {
+  Name column;
+  std::optional<Expression> value;  // Absent if each row gives its own.
+};
+
+struct Insert {
+  bool isUpsert = false;
+  TableName table;
+  std::vector<ColumnName> columns;
+  std::vector<ValuesRow> rows;
+  std::optional<Query> query;  // In place of rows.
+  std::vector<SelectItem> returning;
+  std::vector<DynamicColumn> dynamicColumns;  // Those of `columns` that have a type.
+  std::optional<OnDuplicate> onDuplicate;
+  std::vector<PartitionValue> partition;
+};
+
+struct Update {
+  TableReference table;
+  Query rows;  // Only hints, WHERE, ORDER BY and LIMIT.
+  std::vector<Assignment> assignments;
+  std::vector<SelectItem> returning;
+};
+
+struct Delete {
+  TableReference table;
+  Query rows;  // As for Update.
+  std::vector<SelectItem> returning;
+};
+
+using DataStatement = std::variant<Query, Insert, Update, Delete>;
+
+struct Explain {
+  DataStatement statement;
+  bool analyzes = false;  // Runs it, and says what it did.
+};
+
+enum class TransactionControl : std::uint8_t { Begin, Commit, Rollback };
+
+// Definitions
+
+struct KeyColumn {
+  ColumnName column;
+  bool isDescending = false;
+  bool isRowTimestamp = false;
+};
+
+struct PrimaryKey {
+  std::string name;
+  std::vector<KeyColumn> columns;
+  Position position;
+};
+
+struct ColumnDefinition {
+  ColumnName column;
+  DataType type;
+  std::optional<bool> isNullable;
+  std::optional<Expression> defaultValue;
+  std::string defaultText;
+  bool isKey = false;
+  bool isDescending = false;
+  bool isRowTimestamp = false;
+  bool isRowTs = false;  // Its type was written as ROW_TS.
+};
+
+struct Property {
+  ColumnName name;
+  Expression value;
+};
+
+struct RangeBound {
+  Expression value;
+  bool isIncluded = false;
+};
+
+struct Range {
+  std::optional<Expression> only;  // In place of the bounds.
+  std::optional<RangeBound> lower;
+  std::optional<RangeBound> upper;
+  Position position;
+};
+
+// How a table is partitioned, and where it is kept. A level with no columns takes those of the key.
+struct Storage {
+  struct HashLevel {
+    std::vector<Name> columns;
+    Expression count;
+  };
+  struct RangeLevel {
+    std::vector<Name> columns;
+    std::vector<Range> ranges;
+    Position position;
+  };
+  struct PartitionColumn {
+    Name name;
+    std::optional<DataType> type;  // Absent if the table's list, or its query, has the column.
+  };
+
+  bool isExternal = false;
+  std::vector<HashLevel> hashLevels;
+  std::optional<RangeLevel> rangeLevel;
+  std::vector<PartitionColumn> partitionColumns;
+  std::optional<Name> format;
+  std::optional<Expression> location;
+};
+
+struct CreateTable {
+  TableName table;
+  bool ifNotExists = false;
+  bool isImmutable = false;
+  std::vector<ColumnDefinition> columns;
+  std::vector<PrimaryKey> primaryKeys;
+  std::vector<Property> properties;
+  std::vector<Expression> splitPoints;
+  std::optional<Query> query;
+  Storage storage;
+};
+
+struct Copy {
+  struct Option {
+    Name name;
+    std::optional<Expression> value;
+  };
+
+  bool isLoad = false;
+  std::optional<TableName> table;
+  std::vector<ColumnName> columns;
+  std::optional<Query> query;      // What it writes out, even if that is a table.
+  std::optional<Expression> path;  // Absent for STDIN or STDOUT.
+  std::vector<Option> options;
+  Position position;
+};
+
+struct AlterRange {
+  enum class Action : std::uint8_t { Add, Drop, Archive, Restore };
+
+  TableName table;
+  Action action = Action::Add;
+  Range range;
+  bool isConditional = false;  // IF EXISTS, or IF NOT EXISTS.
+};
+
+struct DropPartition {
+  TableName table;
+  bool ifExists = false;
+  std::vector<PartitionValue> values;
+};
+
+struct CreateView {
+  TableName name;
+  bool ifNotExists = false;
+  std::vector<Name> columnNames;
+  std::vector<ColumnDefinition> columns;
+  std::vector<PrimaryKey> primaryKeys;
+  std::optional<Query> query;
+  std::string text;  // Of the query.
+  std::vector<Property> properties;
+};
+
+struct RedefineView {
+  CreateView definition;
+  bool mayBeNew = false;  // CREATE OR REPLACE.
+};
+
+struct DropView {
+  TableName name;
+  bool ifExists = false;
+  bool cascades = false;
+};
+
+struct DropTable {
+  TableName table;
+  bool ifExists = false;
+  bool cascades = false;
+};
+
+struct TruncateTable {
+  TableName table;
+  bool dropsSplits = false;
+};
+
+struct AlterTarget {
+  TableName name;
+  bool isView = false;
+};
+
+struct AddColumns {
+  AlterTarget target;
+  bool ifNotExists = false;
+  std::vector<ColumnDefinition> columns;
+  std::vector<Property> properties;
+  bool cascadesToAllIndexes = false;
+  std::vector<Name> cascadeIndexes;
+};
+
+struct DropColumns {
+  AlterTarget target;
+  bool ifExists = false;
+  std::vector<ColumnName> columns;
+};
+
+struct SetProperties {
+  AlterTarget target;
+  std::vector<Property> properties;
+};
+
+struct RenameTable {
+  TableName table;
+  TableName newName;
+};
+
+struct RenameColumn {
+  TableName table;
+  ColumnName column;
+  Name newName;
+};
+
+struct Backup {
+  Position position;
+  Expression folder;
+};
+
+struct UpdateStatistics {
+  TableName table;
+  bool coversTable = true;
+  bool coversIndexes = true;
+  std::vector<Property> properties;
+};
+
+struct IndexKey {
+  Expression expression;
+  std::string text;
+  bool isDescending = false;
+};
+
+struct CreateIndex {
+  Name name;
+  TableName table;
+  bool ifNotExists = false;
+  bool isUnique = false;
+  bool isLocal = false;
+  bool isUncovered = false;
+  bool isAsync = false;
+  std::vector<IndexKey> keys;
+  std::vector<ColumnName> included;
+  std::optional<Expression> where;
+  std::string whereText;
+  std::vector<Property> properties;
+  std::vector<Expression> splitPoints;
+};
+
+struct IndexReference {
+  TableName index;
+  std::optional<TableName> table;
+  bool ifExists = false;
+};
+
+struct AlterIndex {
+  enum class Action : std::uint8_t { None, Usable, Unusable, Disable, Rebuild };
+
+  IndexReference target;
+  Action action = Action::None;
+  bool isAsync = false;
+  std::vector<Property> properties;
+};
+
+struct DropIndex {
+  IndexReference target;
+};
+
+struct Check {
+  std::optional<TableName> table;  // Absent for the whole database.
+};
+
+struct CreateSchema {
+  Name name;
+  bool ifNotExists = false;
+};
+
+struct DropSchema {
+  Name name;
+  bool ifExists = false;
+};
+
+struct UseSchema {
+  std::optional<Name> name;  // Absent for DEFAULT.
+};
+
+struct CreateSequence {
+  TableName name;
+  bool ifNotExists = false;
+  bool cycles = false;
+  std::optional<Expression> start;
+  std::optional<Expression> increment;
+  std::optional<Expression> lowest;
+  std::optional<Expression> highest;
+  std::optional<Expression> cacheSize;
+};
+
+struct DropSequence {
+  TableName name;
+  bool ifExists = false;
+};
+
+struct CreateStream {
+  Name name;
+  TableName table;
+  bool ifNotExists = false;
+  std::vector<Name> images;
+  std::vector<Property> properties;
+};
+
+struct DropStream {
+  Name name;
+  TableName table;
+  bool ifExists = false;
+};
+
+struct Parameter {
+  DataType type;
+  bool isConstant = false;
+  std::optional<Expression> defaultValue;
+  std::optional<Expression> lowest;
+  std::optional<Expression> highest;
+};
+
+struct CreateFunction {
+  Name name;
+  bool replaces = false;
+  std::vector<Parameter> parameters;
+  DataType result;
+  Expression symbol;
+  Expression library;
+};
+
+struct DropFunction {
+  Name name;
+  bool ifExists = false;
+};
+
+struct Show {
+  enum class Subject : std::uint8_t { Tables, Schemas, Definition, Partitions, Ranges, Splits };
+
+  Subject subject = Subject::Tables;
+  std::optional<Name> schema;
+  std::optional<Expression> pattern;
+  std::optional<TableName> table;
+  std::optional<Expression> limit;
+};
+
+struct Statement {
+  using Node =
+      std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
+                   TruncateTable, AddColumns, DropColumns, SetProperties, UpdateStatistics,
+                   CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema,
+                   CreateView, DropView, CursorStatement, RenameTable, RenameColumn, CreateSequence,
+                   DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show,
+                   AlterRange, DropPartition, RedefineView, Copy, Backup>;
+
+  Node node;
+  std::size_t parameterCount = 0;
+};
+
+}  // namespace bennu::ast

@@ -1,0 +1,141 @@
+// Copies a parse tree, which dies with its parser, into the AST.
+#pragma once
+
+#include <SqlParser.h>
+
+#include <optional>
+#include <vector>
+
+#include "sql/parser/ast.h"
+#include "sql/parser/token_stream.h"
+
+namespace bennu::parsing {
+
+using Rule = grammar::SqlParser;
+
+// One build() for each rule, in a file for each part of the grammar.
+class AstBuilder {
+ public:
+  explicit AstBuilder(TokenStream& tokens) : tokens_(tokens) {}
+
+  ast::Statement::Node build(Rule::StatementContext* rule);
+  ast::Expression build(Rule::LoneExpressionContext* rule) { return build(rule->expression()); }
+  static ast::ColumnName build(Rule::ColumnNameContext* rule);
+
+ private:
+  // An accessor such as rule->item(i) rescans the children, so lists are fetched whole.
+  template <typename Context>
+  auto buildAll(const std::vector<Context*>& rules) {
+    std::vector<decltype(build(rules.front()))> nodes;
+    nodes.reserve(rules.size());
+    for (Context* rule : rules) nodes.push_back(build(rule));
+    return nodes;
+  }
+
+  template <typename Context>
+  auto buildIfPresent(Context* rule) {
+    return rule ? std::optional(build(rule)) : std::nullopt;
+  }
+
+  // For a rule that builds a list.
+  template <typename Context>
+  auto buildOrEmpty(Context* rule) {
+    return rule ? build(rule) : decltype(build(rule))();
+  }
+
+  static ast::Name nameOf(const antlr4::Token* token);
+  static ast::Name build(Rule::NameContext* rule);
+  static std::string build(Rule::AliasContext* rule);
+  static ast::TableName build(Rule::TableNameContext* rule);
+  std::vector<ast::ColumnName> build(Rule::ColumnListContext* rule);
+  static DataType build(Rule::TypeContext* rule);
+
+  std::vector<ast::Expression> build(Rule::ExpressionListContext* rule);
+  ast::Expression build(Rule::ExpressionContext* rule);
+  ast::Expression build(Rule::ConditionContext* rule);
+  ast::Expression buildTest(ast::Expression subject, Rule::TestContext* rule);
+  ast::Expression build(Rule::ValueContext* rule);
+  ast::Expression build(Rule::OperandContext* rule);
+  ast::Expression build(Rule::TermContext* rule);
+  ast::Expression buildToken(const antlr4::Token* token);
+  ast::Expression buildCase(Rule::CaseTermContext* rule);
+  ast::Expression buildCall(Rule::CallContext* rule);
+  ast::Expression buildTrim(Rule::TrimContext* rule);
+  ast::Expression buildQuantified(ast::Expression subject, Rule::TestContext* rule);
+  static std::vector<ast::Name> build(Rule::NameListContext* rule);
+
+  ast::DataStatement build(Rule::DataStatementContext* rule);
+  ast::Query build(Rule::QueryContext* rule);
+  ast::Query build(Rule::SelectContext* rule);
+  ast::QueryPtr buildShared(Rule::QueryContext* rule);
+  ast::Query buildBody(Rule::QueryContext* rule);
+  ast::Query build(Rule::QueryTermContext* rule);
+  ast::CommonTable build(Rule::CommonTableContext* rule);
+  static ast::SetOperator build(Rule::SetOperatorContext* rule);
+  ast::Source build(Rule::SourceListContext* rule);
+  ast::Source build(Rule::JoinChainContext* rule);
+  ast::Source build(Rule::SourceContext* rule);
+  ast::Join build(Rule::JoinContext* rule);
+  static ast::DynamicColumn build(Rule::DynamicColumnContext* rule);
+  ast::Window build(Rule::WindowContext* rule);
+  ast::FrameBound build(Rule::FrameEdgeContext* rule);
+
+  ast::Window buildNamedWindow(Rule::NameContext* name);
+  ast::CursorStatement build(Rule::CursorStatementContext* rule);
+  ast::SelectItem build(Rule::SelectItemContext* rule);
+  std::vector<ast::SelectItem> build(Rule::ReturningContext* rule);
+  ast::TableReference build(Rule::TableReferenceContext* rule);
+  ast::Expression build(Rule::WhereContext* rule);
+  std::vector<ast::GroupKey> buildGroupKeys(Rule::ExpressionListContext* rule);
+  ast::SortKey build(Rule::SortKeyContext* rule);
+  std::vector<ast::SortKey> build(Rule::OrderByContext* rule);
+  ast::Expression build(Rule::LimitContext* rule);
+  ast::Copy build(Rule::CopyContext* rule);
+  ast::Insert build(Rule::InsertContext* rule);
+  ast::ValuesRow build(Rule::ValuesRowContext* rule);
+  ast::Assignment build(Rule::AssignmentContext* rule);
+  ast::OnDuplicate build(Rule::OnDuplicateContext* rule);
+  template <typename Context>
+  ast::Query buildTargetRows(Context* rule);
+
+  ast::CreateTable build(Rule::CreateTableContext* rule);
+  ast::CreateView build(Rule::CreateViewContext* rule);
+  void buildElements(Rule::TableElementsContext* rule, std::vector<ast::ColumnDefinition>& columns,
+                     std::vector<ast::PrimaryKey>& keys);
+  static ast::AlterTarget build(Rule::AlterContext* rule);
+  ast::ColumnDefinition build(Rule::ColumnDefinitionContext* rule);
+  ast::PrimaryKey build(Rule::PrimaryKeyContext* rule);
+  static ast::KeyColumn build(Rule::KeyColumnContext* rule);
+  ast::Property build(Rule::PropertyContext* rule);
+  std::vector<ast::Property> build(Rule::PropertiesContext* rule);
+  std::vector<ast::Expression> build(Rule::SplitPointsContext* rule);
+  ast::AddColumns build(Rule::AddColumnsContext* rule);
+  ast::CreateIndex build(Rule::CreateIndexContext* rule);
+  ast::IndexKey build(Rule::IndexKeyContext* rule);
+  ast::IndexReference build(Rule::IndexReferenceContext* rule);
+  ast::AlterIndex build(Rule::AlterIndexContext* rule);
+  ast::Statement::Node buildDefinition(Rule::StatementContext* rule);
+  ast::CreateSequence build(Rule::CreateSequenceContext* rule);
+  ast::CreateFunction build(Rule::CreateFunctionContext* rule);
+  ast::Parameter build(Rule::ParameterContext* rule);
+  ast::Show build(Rule::ShowContext* rule);
+  ast::Statement::Node buildOtherDefinition(Rule::StatementContext* rule);
+
+  void addStorage(Rule::StorageClauseContext* rule, ast::Storage& storage);
+  ast::Range build(Rule::RangeContext* rule);
+  ast::AlterRange build(Rule::AlterRangeContext* rule);
+  std::vector<ast::PartitionValue> build(Rule::PartitionValuesContext* rule);
+
+  // Throws 9002 if the expression is too deep.
+  ast::Expression makeNode(ast::Expression::Node node, std::vector<ast::Expression> arguments,
+                           Position at);
+  ast::Expression joined(ast::Expression::Node connective, std::vector<ast::Expression> terms);
+  // Counts in an expression's depth what it holds beside its arguments: a query, window or filter.
+  template <typename Build>
+  ast::Expression asDeepAsItsParts(Build buildWhole);
+
+  TokenStream& tokens_;
+  int deepest_ = 0;  // Of the expressions made since asDeepAsItsParts last began.
+};
+
+}  // namespace bennu::parsing

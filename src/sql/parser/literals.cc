@@ -1,0 +1,135 @@
+#include "sql/parser/literals.h"
+
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <bitset>
+#include <vector>
+
+#include "base/common/limits.h"
+#include "base/common/name_suggestions.h"
+#include "base/common/text.h"
+#include "base/types/cast.h"
+#include "base/types/decimal_math.h"
+
+namespace bennu::parsing {
+namespace {
+
+std::optional<char> escaped(char letter) {
+  constexpr std::string_view letters = "nrtbf'\"\\";
+  constexpr std::string_view meanings = "\n\r\t\b\f'\"\\";
+  const std::size_t index = letters.find(letter);
+  return index == std::string_view::npos ? std::nullopt : std::optional(meanings[index]);
+}
+
+TypedValue convertedText(std::string_view text, const DataType& type, Position at) {
+  try {
+    return {type, applyCast({.from = TypeId::Varchar, .to = type}, Value(text))};
+  } catch (const SQLException& error) {
+    throw withPosition(error, at);
+  }
+}
+
+DataType namedType(std::string_view name, Position at) {
+  if (const std::optional<DataType> type = findType(name)) return *type;
+  if (name == "BSON" || name == "JSON") {
+    failAt(at, ErrorCode::NotSupported, "The type {} is not supported.", name);
+  }
+  std::vector<std::string> names;
+  for (const NamedType& named : allTypes()) names.emplace_back(named.name);
+  failAt(at, ErrorCode::IllegalData, "There is no type {}.{}", text::excerpt(name),
+         didYouMean(name, names));
+}
+
+int sizeOf(const std::string& digits) {
+  int size = 0;
+  return absl::SimpleAtoi(digits, &size) ? size : INT32_MAX;
+}
+
+}  // namespace
+
+std::string unquoteString(std::string_view token) {
+  token = token.substr(1, token.size() - 2);
+  std::string text;
+  text.reserve(token.size());
+  for (std::size_t i = 0; i < token.size(); ++i) {
+    const std::optional<char> meaning = token[i] == '\\' ? escaped(token[i + 1]) : std::nullopt;
+    text.push_back(meaning.value_or(token[i]));
+    if (meaning || token[i] == '\'') ++i;
+  }
+  return text;
+}
+
+TypedValue numberLiteral(std::string_view digits, Position at) {
+  if (digits.ends_with('.') || digits.find_first_of("eE") != std::string_view::npos) {
+    return convertedText(digits, TypeId::Double, at);
+  }
+  if (std::int64_t whole = 0; absl::SimpleAtoi(digits, &whole)) {
+    return {std::in_range<std::int32_t>(whole) ? TypeId::Integer : TypeId::BigInt, Value(whole)};
+  }
+  TypedValue number = convertedText(digits, TypeId::Decimal, at);
+  const int scale = number.value.as<Decimal>().scale();
+  if (scale <= decimal::maxDigits) number.type = DataType::decimal(decimal::maxDigits, scale);
+  return number;
+}
+
+TypedValue binaryLiteral(char base, std::string digits, Position at) {
+  std::erase(digits, ' ');
+  if (base == 'x' || base == 'X') {
+    if (digits.size() % 2 != 0 ||
+        digits.find_first_not_of("0123456789abcdefABCDEF") < digits.size()) {
+      failAt(at, ErrorCode::Syntax, "Syntax error: x'...' takes an even number of hex digits.");
+    }
+    return {TypeId::Varbinary, Value(text::fromHex(digits))};
+  }
+  if (digits.size() % 8 != 0 || digits.find_first_not_of("01") < digits.size()) {
+    failAt(at, ErrorCode::Syntax, "Syntax error: b'...' takes 0s and 1s, in eights.");
+  }
+  std::string bytes;
+  for (std::size_t i = 0; i < digits.size(); i += 8) {
+    bytes.push_back(static_cast<char>(std::bitset<8>(digits, i, 8).to_ulong()));
+  }
+  return {TypeId::Varbinary, Value(bytes)};
+}
+
+TypedValue typedLiteral(std::string_view typeName, std::string_view text, Position at) {
+  const std::optional<DataType> type = findType(typeName);
+  if (!type || !type->isTemporal()) {
+    failAt(at, ErrorCode::Syntax,
+           "Syntax error: expected an operator or a comma between {} and the string after it.",
+           text::excerpt(typeName));
+  }
+  return convertedText(text, *type, at);
+}
+
+DataType declaredType(std::string_view name, std::optional<std::string> length,
+                      std::optional<std::string> scale, Position at) {
+  DataType type = namedType(name, at);
+  if (!length) {
+    if (type.id == TypeId::Char || type.id == TypeId::Binary) {
+      failAt(at, ErrorCode::LengthRequired, "{0} needs a length, as in {0}(10).", name);
+    }
+    return type;
+  }
+  const int size = sizeOf(*length);
+  if (type.id == TypeId::Decimal) {
+    if (size < 1 || size > decimal::maxDigits) {
+      failAt(at, ErrorCode::PrecisionOutOfRange, "A DECIMAL has 1 to {} digits.",
+             decimal::maxDigits);
+    }
+    return DataType::decimal(size, scale ? std::min(sizeOf(*scale), size) : 0);
+  }
+  // As in Phoenix, a display width such as INTEGER(10) means nothing.
+  if (!type.isText() && !type.isBinary()) return type;
+  if (scale) failAt(at, ErrorCode::Syntax, "Syntax error: {} takes a length and no scale.", name);
+  if (size < 1)
+    failAt(at, ErrorCode::LengthNotPositive, "The length of {} must be at least 1.", name);
+  if (type.id == TypeId::Binary && std::cmp_greater(size, limits::keyBytes)) {
+    failAt(at, ErrorCode::LimitExceeded, "BINARY pads to at most {} bytes. Use VARBINARY.",
+           limits::keyBytes);
+  }
+  type.length = size;
+  return type;
+}
+
+}  // namespace bennu::parsing

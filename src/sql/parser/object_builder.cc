@@ -1,0 +1,81 @@
+// Builds the statements about sequences, change streams and functions, and SHOW.
+#include "sql/parser/ast_builder.h"
+
+namespace bennu::parsing {
+
+ast::Statement::Node AstBuilder::buildOtherDefinition(Rule::StatementContext* rule) {
+  if (rule->createSequence()) return build(rule->createSequence());
+  if (rule->createFunction()) return build(rule->createFunction());
+  if (auto* drop = rule->dropSequence())
+    return ast::DropSequence{build(drop->tableName()), drop->ifExists() != nullptr};
+  if (auto* drop = rule->dropFunction())
+    return ast::DropFunction{build(drop->name()), drop->ifExists() != nullptr};
+  if (auto* create = rule->createStream()) {
+    return ast::CreateStream{build(create->name()), build(create->tableName()),
+                             create->ifNotExists() != nullptr, buildOrEmpty(create->nameList()),
+                             buildOrEmpty(create->properties())};
+  }
+  if (auto* drop = rule->dropStream())
+    return ast::DropStream{build(drop->name()), build(drop->tableName()),
+                           drop->ifExists() != nullptr};
+  return build(rule->show());
+}
+
+ast::CreateSequence AstBuilder::build(Rule::CreateSequenceContext* rule) {
+  ast::CreateSequence create{build(rule->tableName()), rule->ifNotExists() != nullptr};
+  for (Rule::SequenceOptionContext* option : rule->sequenceOption()) {
+    std::optional<ast::Expression>* clause = &create.start;
+    switch (option->start->getType()) {
+      case Rule::CYCLE: create.cycles = true; continue;
+      case Rule::INCREMENT: clause = &create.increment; break;
+      case Rule::MINVALUE: clause = &create.lowest; break;
+      case Rule::MAXVALUE: clause = &create.highest; break;
+      case Rule::CACHE: clause = &create.cacheSize; break;
+      default: break;
+    }
+    if (*clause)
+      failAt(positionOf(option->start), ErrorCode::Syntax,
+             "Syntax error: the sequence has this clause already.");
+    *clause = build(option->value());
+  }
+  return create;
+}
+
+ast::CreateFunction AstBuilder::build(Rule::CreateFunctionContext* rule) {
+  const ast::Name name = build(rule->name());
+  if (!rule->library) {
+    failAt(name.position, ErrorCode::NotSupported,
+           "A function in a JAR belongs to the JVM, and Bennu does not offer it. Write USING "
+           "LIBRARY 'file'.");
+  }
+  if (rule->TEMPORARY()) {
+    failAt(name.position, ErrorCode::NotSupported,
+           "A function cannot be TEMPORARY. One from Database::registerFunction is not stored.");
+  }
+  return {name,
+          rule->REPLACE() != nullptr,
+          buildAll(rule->parameter()),
+          build(rule->type()),
+          build(rule->symbol),
+          build(rule->library)};
+}
+
+ast::Parameter AstBuilder::build(Rule::ParameterContext* rule) {
+  return {build(rule->type()), rule->CONSTANT() != nullptr, buildIfPresent(rule->omitted),
+          buildIfPresent(rule->lowest), buildIfPresent(rule->highest)};
+}
+
+ast::Show AstBuilder::build(Rule::ShowContext* rule) {
+  using enum ast::Show::Subject;
+  if (rule->SPLITS())
+    return {.subject = Splits,
+            .table = build(rule->tableName()),
+            .limit = buildIfPresent(rule->value())};
+  ast::Show::Subject subject = rule->TABLES() ? Tables : Schemas;
+  if (rule->CREATE()) subject = Definition;
+  if (rule->PARTITIONS()) subject = rule->RANGE() ? Ranges : Partitions;
+  return {subject, buildIfPresent(rule->name()), buildIfPresent(rule->value()),
+          buildIfPresent(rule->tableName())};
+}
+
+}  // namespace bennu::parsing

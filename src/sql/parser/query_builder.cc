@@ -1,0 +1,196 @@
+// Builds queries.
+#include "base/common/limits.h"
+#include "base/common/stack_guard.h"
+#include "sql/parser/ast_builder.h"
+
+namespace bennu::parsing {
+
+ast::Query AstBuilder::build(Rule::QueryContext* rule) {
+  requireStackRoom();
+  ast::Query query = buildBody(rule);
+  if (auto* with = rule->with()) {
+    query.with = buildAll(with->commonTable());
+    query.isRecursive = with->RECURSIVE() != nullptr;
+  }
+  query.orderBy = buildOrEmpty(rule->orderBy());
+  const std::vector<Rule::LimitContext*> limits = rule->limit();
+  if (limits.size() + (rule->fetch() ? 1 : 0) > 1) {
+    failAt(positionOf(rule->fetch() ? rule->fetch()->start : rule->lateLimit->start),
+           ErrorCode::Syntax, "Syntax error: the query already has a LIMIT.");
+  }
+  if (!limits.empty()) query.limit = build(limits.front());
+  if (auto* fetch = rule->fetch()) {
+    const ast::Expression one{ast::Literal{{TypeId::Integer, Value(std::int64_t{1})}}};
+    query.limit = fetch->count() ? buildToken(fetch->count()->start) : one;
+  }
+  if (auto* offset = rule->offset(); offset && offset->count()) {
+    query.offset = buildToken(offset->count()->start);
+  } else if (offset) {
+    query.keyOffset = {build(offset->expressionList(0)), build(offset->expressionList(1)),
+                       positionOf(offset->start)};
+  }
+  return query;
+}
+
+ast::QueryPtr AstBuilder::buildShared(Rule::QueryContext* rule) {
+  return std::make_shared<const ast::Query>(build(rule));
+}
+
+ast::Query AstBuilder::buildBody(Rule::QueryContext* rule) {
+  const std::vector<Rule::QueryTermContext*> terms = rule->queryTerm();
+  if (terms.size() == 1 && !terms[0]->query()) return build(terms[0]);
+  return {.operands = buildAll(terms), .operators = buildAll(rule->setOperator())};
+}
+
+ast::Query AstBuilder::build(Rule::QueryTermContext* rule) {
+  if (rule->select()) return build(rule->select());
+  if (rule->query()) return build(rule->query());
+  return {.rows = buildAll(rule->valuesRow())};
+}
+
+ast::CommonTable AstBuilder::build(Rule::CommonTableContext* rule) {
+  return {build(rule->name()), buildOrEmpty(rule->nameList()), buildShared(rule->query())};
+}
+
+ast::SetOperator AstBuilder::build(Rule::SetOperatorContext* rule) {
+  using enum ast::SetOperator::Kind;
+  const ast::SetOperator::Kind other = rule->EXCEPT() ? Except : Intersect;
+  return {rule->UNION() ? Union : other, rule->ALL() != nullptr, positionOf(rule->start)};
+}
+
+ast::Source AstBuilder::build(Rule::SourceListContext* rule) {
+  std::vector<ast::Source> sources = buildAll(rule->joinChain());
+  if (sources.size() == 1) return std::move(sources.front());
+  std::vector<ast::Join> crossJoins(sources.size() - 1);
+  return {ast::JoinChain{std::move(sources), std::move(crossJoins)}};
+}
+
+ast::Source AstBuilder::build(Rule::JoinChainContext* rule) {
+  ast::JoinChain chain;
+  chain.sources.push_back(build(rule->source()));
+  for (Rule::JoinContext* join : rule->join()) {
+    chain.sources.push_back(build(join->source()));
+    chain.joins.push_back(build(join));
+  }
+  if (chain.joins.empty()) return std::move(chain.sources.front());
+  return {std::move(chain)};
+}
+
+ast::Source AstBuilder::build(Rule::SourceContext* rule) {
+  if (rule->sourceList()) return build(rule->sourceList());
+  if (!rule->query())
+    return {ast::NamedSource{build(rule->tableReference()), buildIfPresent(rule->expression()),
+                             buildAll(rule->dynamicColumn())}};
+  return {ast::DerivedTable{buildShared(rule->query()), buildIfPresent(rule->alias()),
+                            buildOrEmpty(rule->nameList())}};
+}
+
+ast::DynamicColumn AstBuilder::build(Rule::DynamicColumnContext* rule) {
+  return {build(rule->columnName()), build(rule->type())};
+}
+
+ast::Join AstBuilder::build(Rule::JoinContext* rule) {
+  ast::Join join{.on = buildIfPresent(rule->expression()),
+                 .usingColumns = buildOrEmpty(rule->nameList()),
+                 .isNatural = rule->NATURAL() != nullptr,
+                 .position = positionOf(rule->start)};
+  if (rule->LEFT()) join.kind = ast::Join::Kind::Left;
+  if (rule->RIGHT()) join.kind = ast::Join::Kind::Right;
+  if (rule->FULL()) join.kind = ast::Join::Kind::Full;
+
+  const bool hasCondition = rule->ON() || rule->USING();
+  if (hasCondition == (rule->CROSS() || join.isNatural)) {
+    failAt(join.position, ErrorCode::Syntax,
+           "Syntax error: a join takes ON or USING, unless it is CROSS or NATURAL.");
+  }
+  return join;
+}
+
+ast::Window AstBuilder::build(Rule::WindowContext* rule) {
+  ast::Window window = rule->name() ? buildNamedWindow(rule->name()) : ast::Window();
+  if (rule->PARTITION()) window.partitionBy = build(rule->expressionList());
+  if (rule->orderBy()) window.orderBy = build(rule->orderBy());
+  if (auto* frame = rule->frame()) {
+    window.frame = {frame->RANGE() != nullptr, build(frame->frameEdge(0)),
+                    buildOrEmpty(frame->frameEdge(1))};
+  }
+  return window;
+}
+
+// From the WINDOW clause of the nearest query. One window may build only on an earlier one.
+ast::Window AstBuilder::buildNamedWindow(Rule::NameContext* name) {
+  const ast::Name wanted = build(name);
+  Rule::SelectContext* select = nullptr;
+  const Rule::NamedWindowContext* user = nullptr;
+  for (auto* around = name->parent; around && !select; around = around->parent) {
+    if (!user) user = dynamic_cast<Rule::NamedWindowContext*>(around);
+    auto* query = dynamic_cast<Rule::QueryContext*>(around);
+    select = query ? query->queryTerm(0)->select() : dynamic_cast<Rule::SelectContext*>(around);
+  }
+
+  const auto windows = select ? select->namedWindow() : std::vector<Rule::NamedWindowContext*>();
+  const bool isInExpression = user && name->parent->parent != user;
+  for (std::size_t i = 0; i < windows.size() && windows[i] != user && !isInExpression; ++i) {
+    if (std::cmp_less(i, limits::queryNesting) && build(windows[i]->name()).text == wanted.text)
+      return build(windows[i]->window());
+  }
+  failAt(wanted.position, ErrorCode::Syntax, "Syntax error: no window {} is defined here.",
+         wanted.text);
+}
+
+ast::FrameBound AstBuilder::build(Rule::FrameEdgeContext* rule) {
+  if (rule->CURRENT()) return {};
+  if (rule->UNBOUNDED())
+    return {rule->PRECEDING() ? FrameEdge::PartitionStart : FrameEdge::PartitionEnd};
+  return {rule->PRECEDING() ? FrameEdge::Preceding : FrameEdge::Following, build(rule->value())};
+}
+
+ast::Query AstBuilder::build(Rule::SelectContext* rule) {
+  return {.hints = tokens_.hintsAfter(rule->start),
+          .isDistinct = rule->DISTINCT() != nullptr,
+          .items = buildAll(rule->selectList()->selectItem()),
+          .from = buildIfPresent(rule->sourceList()),
+          .where = buildIfPresent(rule->where()),
+          .groupBy = buildGroupKeys(rule->expressionList()),
+          .having = buildIfPresent(rule->having)};
+}
+
+ast::SelectItem AstBuilder::build(Rule::SelectItemContext* rule) {
+  ast::SelectItem item{.expression = buildIfPresent(rule->expression()),
+                       .alias = buildIfPresent(rule->alias()),
+                       .position = positionOf(rule->start)};
+  if (rule->expression()) item.text = tokens_.textOf(rule->expression());
+  for (Rule::NameContext* part : rule->name()) item.starQualifiers.push_back(build(part).text);
+  return item;
+}
+
+std::vector<ast::SelectItem> AstBuilder::build(Rule::ReturningContext* rule) {
+  return buildAll(rule->selectList()->selectItem());
+}
+
+ast::TableReference AstBuilder::build(Rule::TableReferenceContext* rule) {
+  return {build(rule->tableName()), buildIfPresent(rule->alias())};
+}
+
+ast::Expression AstBuilder::build(Rule::WhereContext* rule) { return build(rule->expression()); }
+
+std::vector<ast::GroupKey> AstBuilder::buildGroupKeys(Rule::ExpressionListContext* rule) {
+  std::vector<ast::GroupKey> keys;
+  if (!rule) return keys;
+  for (Rule::ExpressionContext* key : rule->expression())
+    keys.push_back({build(key), tokens_.textOf(key)});
+  return keys;
+}
+
+ast::SortKey AstBuilder::build(Rule::SortKeyContext* rule) {
+  return {build(rule->expression()), rule->DESC() != nullptr, rule->LAST() != nullptr,
+          tokens_.textOf(rule->expression())};
+}
+
+std::vector<ast::SortKey> AstBuilder::build(Rule::OrderByContext* rule) {
+  return buildAll(rule->sortKey());
+}
+
+ast::Expression AstBuilder::build(Rule::LimitContext* rule) { return buildToken(rule->stop); }
+
+}  // namespace bennu::parsing

@@ -1,0 +1,151 @@
+#include "sql/parser/token_stream.h"
+
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+
+#include "base/common/limits.h"
+#include "base/common/text.h"
+#include "sql/parser/parser.h"
+
+namespace bennu::parsing {
+namespace {
+
+using grammar::SqlLexer;
+
+std::string_view checkedText(std::string_view sql) {
+  if (sql.size() > limits::statementBytes) {
+    fail(ErrorCode::LimitExceeded,
+         "The statement is longer than {} MB. Pass large values as binds.",
+         limits::statementBytes >> 20);
+  }
+  requireUtf8(sql);
+  return sql;
+}
+
+// Whether a value can end with `token`. A clause word used as a name is taken not to, which at
+// worst counts a CASE as open for too long.
+bool endsValue(const antlr4::Token* token) {
+  if (!token) return false;
+  const std::size_t type = token->getType();
+  const bool isLiteralOrName = type >= SqlLexer::BIND && type <= SqlLexer::QUOTED_NAME;
+  const bool isPlainWord = type >= SqlLexer::ACTIVE && type < SqlLexer::OPEN;
+  return isLiteralOrName || isPlainWord || type == SqlLexer::CLOSE ||
+         type == SqlLexer::CLOSE_SQUARE || type == SqlLexer::END || type == SqlLexer::NULL_ ||
+         type == SqlLexer::TRUE || type == SqlLexer::FALSE;
+}
+
+std::string_view takeHintWord(std::string_view& text) {
+  const std::size_t end = text.starts_with('"') ? std::min(text.find('"', 1), text.size() - 1) + 1
+                                                : text.find_first_of(" \t\r\n,()\"");
+  const std::string_view word = text.substr(0, std::max<std::size_t>(end, 1));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+// A hint that makes no sense is ignored, so nothing here is an error.
+void readHints(std::string_view text, std::vector<ast::Hint>& hints) {
+  bool isInBrackets = false;
+  while (text = text::trimLeft(text, " \t\r\n,"), !text.empty()) {
+    const std::string_view word = takeHintWord(text);
+    if (word == "(" || word == ")") {
+      isInBrackets = word == "(" && !hints.empty();
+    } else if (isInBrackets) {
+      // Of a qualified name, the last part is enough.
+      const std::size_t start = word.starts_with('"') ? 0 : word.rfind('.') + 1;
+      if (start < word.size()) hints.back().arguments.push_back(foldName(word.substr(start)));
+    } else {
+      hints.push_back({.name = text::toUpperAscii(word)});
+    }
+  }
+}
+
+}  // namespace
+
+Position positionOf(const antlr4::Token* token) {
+  return {static_cast<int>(token->getLine()), static_cast<int>(token->getCharPositionInLine()) + 1};
+}
+
+void requireUtf8(std::string_view sql) {
+  for (int line = 1; !sql.empty(); ++line) {
+    const std::string_view lineText = sql.substr(0, sql.find('\n'));
+    if (!text::isValidUtf8(lineText)) {
+      fail(ErrorCode::IllegalData, "Line {} of the SQL is not UTF-8.", line);
+    }
+    sql.remove_prefix(std::min(lineText.size() + 1, sql.size()));
+  }
+}
+
+TokenStream::TokenStream(std::string_view sql)
+    : characters_(checkedText(sql)), lexer_(&characters_), tokens_(&lexer_) {
+  lexer_.removeErrorListeners();
+  for (; tokens_.LA(1) != antlr4::Token::EOF; tokens_.consume()) check(tokens_.LT(1));
+  tokens_.seek(0);
+}
+
+void TokenStream::check(const antlr4::Token* token) {
+  switch (token->getType()) {
+    case SqlLexer::OPEN_SQUARE:
+    case SqlLexer::OPEN: ++openBrackets_; break;
+    case SqlLexer::CLOSE_SQUARE:
+    case SqlLexer::CLOSE: openBrackets_ = std::max(openBrackets_ - 1, 0); break;
+    case SqlLexer::CASE: ++openCases_; break;
+    case SqlLexer::END:
+      // Where a value is due, END is a column's name, and closes nothing.
+      if (endsValue(tokens_.LT(-1))) openCases_ = std::max(openCases_ - 1, 0);
+      break;
+    case SqlLexer::BIND: numberBind(token); break;
+    case SqlLexer::UNCLOSED:
+      failAt(positionOf(token), ErrorCode::Syntax, "Syntax error: this {} is never closed.",
+             token->getText());
+    case SqlLexer::STRAY_CHARACTER:
+      failAt(positionOf(token), ErrorCode::Syntax, "Syntax error: {:?} has no meaning here.",
+             token->getText());
+    default: break;
+  }
+  if (openBrackets_ + openCases_ > limits::nesting) {
+    failAt(positionOf(token), ErrorCode::LimitExceeded,
+           "Brackets and CASE are nested more than {} deep.", limits::nesting);
+  }
+  if (token->getTokenIndex() >= limits::statementTokens) {
+    fail(ErrorCode::LimitExceeded, "The statement has more than {} tokens. Use a batch.",
+         limits::statementTokens);
+  }
+}
+
+void TokenStream::numberBind(const antlr4::Token* token) {
+  if (token->getText() == "?") unnumberedBinds_.push_back(token->getTokenIndex());
+  const std::size_t index = bindIndex(token);
+  if (index >= limits::parameters) {
+    failAt(positionOf(token), ErrorCode::PositionOutOfRange, "Binds are numbered from 1 to {}.",
+           limits::parameters);
+  }
+  parameterCount_ = std::max(parameterCount_, index + 1);
+}
+
+std::size_t TokenStream::bindIndex(const antlr4::Token* token) const {
+  const std::string text = token->getText();
+  if (text == "?") {
+    return std::ranges::lower_bound(unnumberedBinds_, token->getTokenIndex()) -
+           unnumberedBinds_.begin();
+  }
+  std::size_t number = 0;
+  return absl::SimpleAtoi(text.substr(1), &number) ? number - 1 : limits::parameters;
+}
+
+std::vector<ast::Hint> TokenStream::hintsAfter(const antlr4::Token* keyword) {
+  std::vector<ast::Hint> hints;
+  for (const antlr4::Token* hint :
+       tokens_.getHiddenTokensToRight(keyword->getTokenIndex(), SqlLexer::HINTS)) {
+    const std::string text = hint->getText();
+    readHints(std::string_view(text).substr(3, text.size() - 5), hints);
+  }
+  return hints;
+}
+
+std::string TokenStream::textOf(const antlr4::ParserRuleContext* rule) {
+  return characters_.getText(
+      antlr4::misc::Interval(rule->start->getStartIndex(), rule->stop->getStopIndex()));
+}
+
+}  // namespace bennu::parsing

@@ -1,0 +1,302 @@
+#include "sql/physical/explain.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/common/clock.h"
+#include "base/expr/expr_text.h"
+#include "sql/physical/row_counts.h"
+#include "sql/physical/scan_keys_builder.h"
+#include "storage/codec/key_navigation.h"
+#include "storage/scan/scan_estimate.h"
+
+namespace bennu {
+namespace {
+
+std::string describeAll(std::span<const ExprPtr> expressions) {
+  std::vector<std::string> texts;
+  for (const ExprPtr& expression : expressions) texts.push_back(describeExpr(*expression));
+  return fmt::format("[{}]", fmt::join(texts, ", "));
+}
+
+std::string describePath(const KeySet& keys, const RowLayout& layout) {
+  if (keys.isEmpty()) return "DEGENERATE SCAN";
+  if (keys.isEverything()) return "FULL SCAN";
+  if (const auto points = countPoints(keys, layout.key.size(), TableScan::mostLookups)) {
+    return fmt::format("POINT LOOKUP ON {} KEY{}", *points, *points == 1 ? "" : "S");
+  }
+  // A list of values is a skip scan even if they happen to be neighbours.
+  const KeySet* rest = &keys;
+  while (!rest->isEverything() && rest->intervals().size() == 1) rest = &rest->intervals()[0].rest;
+  const bool isList =
+      !rest->isEverything() && std::ranges::all_of(rest->intervals(), [](const auto& each) {
+        return each.isPoint() && each.rest.isEverything();
+      });
+  if (!isList && isOneRange(keys)) return "RANGE SCAN";
+
+  constexpr std::size_t mostCounted = 100'000;
+  std::size_t spans = 0;
+  const bool isComplete =
+      forEachSpan(keys, [&](const KeySpan&, bool) { return ++spans < mostCounted; });
+  return fmt::format("SKIP SCAN ON {}{} RANGE{}", spans, isComplete ? "" : "+",
+                     spans == 1 ? "" : "S");
+}
+
+class Explainer {
+ public:
+  Explainer(const Edition& edition, const RunValues& run, const Profile* profile)
+      : edition_(edition), run_(run), profile_(profile) {}
+
+  Explanation finish() { return std::move(explanation_); }
+
+  void add(const plan::Node& node) {
+    std::visit(
+        [&](const auto& kind) {
+          addInputs(node, kind);
+          const std::size_t first = explanation_.lines.size();
+          describe(kind);
+          if (profile_ && first < explanation_.lines.size()) addProfile(node, first);
+        },
+        node.kind);
+    if (const auto* join = std::get_if<plan::Join>(&node.kind)) addIndented(*join->build, 2);
+    if (const auto* recursive = std::get_if<plan::Recursive>(&node.kind))
+      addIndented(*recursive->step, 2);
+  }
+
+  void addNested(const std::string& heading, const plan::Node& node) {
+    line("{}", heading);
+    addIndented(node, 1);
+    isAtSource_ = true;
+  }
+
+ private:
+  template <typename Kind>
+  void addInputs(const plan::Node& /*node*/, [[maybe_unused]] const Kind& kind) {
+    if constexpr (requires { kind.input; }) add(*kind.input);
+  }
+
+  void addIndented(const plan::Node& node, std::size_t levels) {
+    isAtSource_ = true;
+    depth_ += levels;
+    add(node);
+    depth_ -= levels;
+    isAtSource_ = false;
+  }
+
+  void addInputs(const plan::Node& /*node*/, const plan::Join& join) { add(*join.probe); }
+  void addInputs(const plan::Node& /*node*/, const plan::Recursive& recursive) {
+    add(*recursive.anchor);
+  }
+
+  void addInputs(const plan::Node& /*node*/, const plan::Combine& combine) {
+    for (const plan::NodePtr& input : combine.inputs) {
+      isAtSource_ = true;
+      add(*input);
+    }
+    isAtSource_ = true;
+  }
+
+  void addInputs(const plan::Node& node, const plan::Choice& choice) {
+    // A join with no rows to match never opens its other side.
+    const bool hasRun = profile_ && !profile_->at(&node).verdict.estimates.empty();
+    const Verdict verdict = hasRun ? profile_->at(&node).verdict
+                                   : PathChooser(choice, run_).choose(edition_, Cancellation());
+    add(*choice.paths[verdict.path].root);
+    verdict_ = verdict;
+  }
+
+  // A source starts a line, and what happens to its rows is indented below it.
+  template <typename... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    const std::string indent(4 * (depth_ + (std::exchange(isAtSource_, false) ? 0 : 1)), ' ');
+    explanation_.lines.push_back({indent + fmt::format(format, std::forward<Args>(args)...)});
+  }
+
+  void addProfile(const plan::Node& node, std::size_t firstLine) {
+    const NodeProfile& profile = profile_->at(&node);
+    explanation_.lines[firstLine].profile = &profile;
+    if (profile.spilledBytes > 0) line("SPILLED {} BYTES", profile.spilledBytes.load());
+    const ScanCounts& counts = profile.scan;
+    if (counts.rowGroupsSkipped + counts.rowGroupsRead > 0)
+      line("ROW GROUPS: {} SKIPPED, {} READ", counts.rowGroupsSkipped.load(),
+           counts.rowGroupsRead.load());
+    if (counts.chunksSkipped + counts.chunksFromSegments + counts.chunksFromRows == 0) return;
+    line("CHUNKS: {} SKIPPED, {} FROM SEGMENTS, {} FROM ROWS; PATCH ROWS: {}",
+         counts.chunksSkipped.load(), counts.chunksFromSegments.load(),
+         counts.chunksFromRows.load(), counts.patchRows.load());
+  }
+
+  void describe(const plan::Scan& scan) {
+    const RowLayout& layout = scan.layout();
+    const ScanKeys wanted = ScanFiller(scan, run_).keys();
+    const KeySet& keys = wanted.keys;
+    const bool isLookup = countPoints(keys, layout.key.size(), TableScan::mostLookups).has_value();
+    const QualifiedName name = scan.index ? scan.table->nameOf(*scan.index).name : scan.table->name;
+    const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
+    line("{}{}{} OVER {}", isLookup ? "" : threads,
+         scan.options.direction == Direction::Backward ? "REVERSE " : "",
+         describePath(keys, layout), name.toString());
+    if (!scan.access.enforced.empty())
+      line("KEYS WHERE {}", describeExpr(*makeAnd(scan.access.enforced)));
+    for (const KeyCondition& part : scan.access.condition.parts) {
+      if (part.kind == KeyCondition::Kind::Among)
+        line("DYNAMIC FILTER BY {}", describeExpr(*part.values[0]));
+    }
+    if (scan.table->isInFiles()) return describeFiles(*scan.table, keys);
+    if (layout.ranges) describeRanges(scan, wanted);
+    if (layout.saltBuckets > 1 && !isLookup && !soleSaltOf(keys, layout)) {
+      line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
+           layout.saltBuckets);
+    }
+    const std::shared_ptr<const Guideposts> guideposts = edition_.store(layout).guideposts();
+    if (std::optional<Extent> estimate = estimateScan(*guideposts, layout, wanted)) {
+      if (!scan.index && !isLookup) estimate->rows += estimateArchives(layout, wanted).rows;
+      addEstimate(*estimate, guideposts->summary().collectedAt);
+    }
+  }
+
+  void addEstimate(const Extent& estimate, std::int64_t time) {
+    explanation_.estimate = explanation_.estimate.value_or(Extent()) + estimate;
+    explanation_.estimatedAt = time;
+  }
+
+  void describeRanges(const plan::Scan& scan, const ScanKeys& wanted) {
+    const Ranges& ranges = *scan.layout().ranges;
+    const std::vector<std::size_t> places =
+        rangesAmong(ranges, wanted.keys.isEmpty() ? wanted.keys : wanted.rangeValues);
+    const auto archived = std::ranges::count_if(
+        places, [&](std::size_t place) { return !scan.index && ranges.list[place].isArchived; });
+    line("PARTITIONS {} OF {}{}", places.size(), ranges.list.size(),
+         archived > 0 ? fmt::format(", {} ARCHIVED", archived) : "");
+  }
+
+  void describeFiles(const Table& table, const KeySet& keys) {
+    Store& store = edition_.store(table.layout);
+    const std::vector<FileRecord> all = listFilesOf(table, {&table.layout, &store}, Cancellation());
+    const std::vector<FileRecord> read = filesAmong(all, table.layout, keys);
+    if (!table.partitionKey().empty())
+      line("PARTITIONS {} OF {}", countPartitions(read), countPartitions(all));
+    line("PARQUET FILES {} OF {}", read.size(), all.size());
+
+    const Guideposts::Summary counted = store.guideposts()->summary();
+    Extent extent;
+    for (const FileRecord& record : read) extent = extent + Extent{record.rows, record.bytes};
+    if (table.medium == Medium::Parquet) return addEstimate(extent, currentTimeMillis());
+    const double share = static_cast<double>(extent.bytes) /
+                         static_cast<double>(std::max<std::uint64_t>(counted.total.bytes, 1));
+    addEstimate(
+        {static_cast<std::uint64_t>(share * static_cast<double>(counted.total.rows)), extent.bytes},
+        counted.collectedAt);
+  }
+
+  void describe(const plan::Lookup& lookup) {
+    line("LOOK UP ROWS IN {}", lookup.table->name.toString());
+  }
+
+  void describe(const plan::Combine& combine) {
+    constexpr auto names =
+        std::to_array({"ALL THE ROWS", "UNION OF THE KEYS", "INTERSECTION OF THE KEYS"});
+    line("{} OF THE {} INPUTS ABOVE", names.at(static_cast<std::size_t>(combine.kind)),
+         combine.inputs.size());
+  }
+
+  void describe(const plan::Choice& /*choice*/) {
+    const PathEstimate& chosen = verdict_.estimates[verdict_.path];
+    PathEstimate next{.nanos = std::numeric_limits<double>::infinity()};
+    for (const PathEstimate& other : verdict_.estimates) {
+      if (&other != &chosen && other.nanos < next.nanos) next = other;
+    }
+    line("CHOSEN FROM {} PATHS: ABOUT {:.0f} ROWS, COST {:.0f}; THE NEXT COSTS {}{:.0f}",
+         verdict_.estimates.size(), chosen.rows, chosen.nanos / 1000,
+         next.isLowerBound ? "AT LEAST " : "", next.nanos / 1000);
+  }
+
+  void describe(const plan::Join& join) { line("{} WITH", join.description); }
+  void describe(const plan::SharedRead& read) { line("READ ROWS {}", read.id); }
+  void describe(const plan::LatestRows& /*latest*/) { line("READ THE LATEST ROWS"); }
+  void describe(const plan::Feed& /*feed*/) { line("READ THE FILES"); }
+  void describe(const plan::Recursive& recursive) {
+    line("REPEAT, UNTIL THERE ARE NO {}ROWS", recursive.isDistinct ? "NEW " : "");
+  }
+
+  void describe(const plan::Window& window) {
+    std::vector<std::string_view> names;
+    for (const WindowCall& call : window.calls) names.push_back(call.name);
+    line("WINDOW [{}]", fmt::join(names, ", "));
+  }
+
+  void describe(const plan::SystemScan& scan) {
+    line("FULL SCAN OVER {}", scan.table->name.toString());
+  }
+
+  void describe(const plan::MappedScan& scan) {
+    const RowLayout& layout = scan.view->layout;
+    line("{} OVER {}", describePath(KeyFiller(scan.access, layout, run_).keys(), layout),
+         scan.view->name.toString());
+  }
+
+  void describe(const plan::Values& values) {
+    line("{} ROW{} OF VALUES", values.rows.size(), values.rows.size() == 1 ? "" : "S");
+  }
+
+  void describe(const plan::Filter& filter) {
+    line("FILTER BY {}", describeExpr(*filter.condition));
+  }
+
+  void describe(const plan::Project& project) {
+    std::vector<ExprPtr> computed = project.expressions;
+    std::erase_if(computed,
+                  [](const ExprPtr& each) { return each->as<expr::Column>() != nullptr; });
+    if (!computed.empty()) line("COMPUTE {}", describeAll(computed));
+  }
+
+  void describe(const plan::Aggregate& aggregate) {
+    if (aggregate.keys.empty()) return line("AGGREGATE INTO SINGLE ROW");
+    line("AGGREGATE INTO {}DISTINCT ROWS BY {}", aggregate.isStreaming ? "ORDERED " : "",
+         describeAll(aggregate.keys));
+  }
+
+  void describe(const plan::Sort& sort) {
+    std::vector<std::string> keys;
+    for (const SortKey& key : sort.keys) {
+      keys.push_back(key.name + (key.isDescending ? " DESC" : "") +
+                     (key.nullsLast ? " NULLS LAST" : ""));
+    }
+    const RowCounts counts = countsOf(sort.window, run_);
+    const std::string top = counts.limit ? fmt::format("TOP {} ROWS ", counts.end()) : "";
+    line("{}SORTED BY [{}]", top, fmt::join(keys, ", "));
+  }
+
+  void describe(const plan::Limit& limit) {
+    const RowCounts counts = countsOf(limit.window, run_);
+    if (counts.offset > 0) line("OFFSET {}", counts.offset);
+    if (counts.limit) line("{} ROW LIMIT", *counts.limit);
+  }
+
+  const Edition& edition_;
+  const RunValues& run_;
+  const Profile* profile_;
+  Explanation explanation_;
+  bool isAtSource_ = true;
+  std::size_t depth_ = 0;
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Explanation explain(const plan::Statement& plan, const Edition& edition, const RunValues& run,
+                    const Profile* profile) {
+  Explainer explainer(edition, run, profile);
+  for (const plan::Statement::Early& early : plan.early) {
+    explainer.addNested(
+        fmt::format("EXECUTE SINGLE-ROW SUBQUERY INTO :{}", early.firstParameter + 1), *early.root);
+  }
+  for (const auto& [id, shared] : plan.shared)
+    explainer.addNested(fmt::format("SHARE AS ROWS {}", id), *shared.root);
+  explainer.add(*plan.root);
+  return explainer.finish();
+}
+
+}  // namespace bennu

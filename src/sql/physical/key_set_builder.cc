@@ -1,0 +1,173 @@
+#include "sql/physical/key_set_builder.h"
+
+#include <cmath>
+#include <vector>
+
+#include "base/functions/like_pattern.h"
+#include "base/types/array_value.h"
+#include "base/types/calendar.h"
+#include "base/types/decimal_math.h"
+
+namespace bennu {
+namespace {
+
+using Kind = KeyCondition::Kind;
+
+// Where a value lies among those that a key column can hold.
+struct Placement {
+  enum Relation : std::uint8_t { BelowAll, At, JustAbove };
+
+  Relation relation = At;
+  Value nearest;  // What it is at or just above. NULL if that is the value itself.
+};
+
+Placement placeWhole(std::int64_t floor, bool isExact, const DataType& column) {
+  if (floor < -column.highest() - 1) return {Placement::BelowAll};
+  if (floor > column.highest()) return {Placement::JustAbove, Value(column.highest())};
+  return {isExact ? Placement::At : Placement::JustAbove, Value(floor)};
+}
+
+Placement placeDecimal(const Decimal& value, const DataType& column) {
+  if (value < Decimal(INT64_MIN)) return {Placement::BelowAll};
+  if (value > Decimal(INT64_MAX)) return placeWhole(INT64_MAX, false, column);
+  const Decimal floor = decimal::round(value, 0, decimal::Rounding::Floor);
+  return placeWhole(*decimal::toInt64(floor), floor == value, column);
+}
+
+Placement placeFloat(double value) {
+  const auto nearest = static_cast<float>(value);
+  if (isEqual<double>(nearest, value)) return {};
+  return {Placement::JustAbove,
+          Value(double{nearest < value ? nearest : std::nextafter(nearest, -INFINITY)})};
+}
+
+Placement place(const Value& value, const DataType& type, const DataType& column) {
+  if (column.id == TypeId::Float) return placeFloat(value.as<double>());
+  if (column.physical() != Physical::Int64) return {};
+  if (type.id == TypeId::Decimal) return placeDecimal(value.as<Decimal>(), column);
+  if (type.id != TypeId::Timestamp) return placeWhole(value.as<std::int64_t>(), true, column);
+  const auto instant = value.as<Timestamp>();
+  return placeWhole(calendar::toMillis(instant), instant.nanos % calendar::nanosPerMilli == 0,
+                    column);
+}
+
+}  // namespace
+
+const Value& KeyFiller::valueOf(const ExprPtr& expression) {
+  if (const auto* parameter = expression->as<expr::Parameter>()) {
+    return run_.parameters[parameter->index];
+  }
+  if (const auto* constant = expression->as<expr::Constant>()) return constant->value;
+  std::unique_ptr<Evaluator>& evaluator = evaluators_[expression.get()];
+  if (!evaluator) evaluator = Evaluator::compile(expression, {}, run_);
+  computed_ = evaluator->evaluateFixed().valueAt(0);
+  return computed_;
+}
+
+std::string_view KeyFiller::wholeKey() {
+  key_.start(layout_);
+  for (std::size_t position = 0; position < layout_.key.size(); ++position) {
+    const KeyPart& part = layout_.key[position];
+    const Value& value = valueOf(access_.wholeKey[position]);
+    if (value.isNull()) return {};
+    const Placement placement = place(value, access_.wholeKey[position]->type, part.type);
+    if (placement.relation != Placement::At) return {};
+    key_.add(part, placement.nearest.isNull() ? value : placement.nearest);
+  }
+  return key_.finish();
+}
+
+KeySet KeyFiller::keys() {
+  const KeySet set = fill(access_.condition);
+  return access_.scansOneRange ? set.widenedToOneRange() : set;
+}
+
+KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const ExprPtr& expression) {
+  return compare(position, comparison, valueOf(expression), expression->type);
+}
+
+KeySet KeyFiller::amongJoinKeys(std::size_t position, const Expr& advice) const {
+  const std::size_t index = advice.as<expr::AmongJoinKeys>()->index;
+  if (index >= run_.joinKeys.size()) return {};
+  const auto& [form, values] = run_.joinKeys[index];
+  const DataType& type = advice.arguments[0]->type;
+  if (form == JoinKeys::Form::Unknown) return {};
+  if (form == JoinKeys::Form::Range) {
+    return KeySet::intersectionOf(
+        std::array{compare(position, Comparison::GreaterOrEqual, values[0], type),
+                   compare(position, Comparison::LessOrEqual, values[1], type)});
+  }
+  std::vector<KeySet> points;
+  for (const Value& value : values)
+    points.push_back(compare(position, Comparison::Equal, value, type));
+  return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
+}
+
+KeySet KeyFiller::inArray(std::size_t position, const ExprPtr& array) {
+  const Value& value = valueOf(array);
+  const VectorBuffer elements =
+      arrays::decode(value.isNull() ? "" : value.as<std::string_view>(), array->type);
+  std::vector<KeySet> points;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    points.push_back(compare(position, Comparison::Equal, elements.view(i).valueAt(0),
+                             array->type.elementType()));
+  }
+  return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
+}
+
+KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const Value& value,
+                          const DataType& type) const {
+  const KeyPart& part = layout_.key[position];
+  if (value.isNull()) return KeySet::nothing();
+  const Placement placement = place(value, type, part.type);
+  const Value& bound = placement.nearest.isNull() ? value : placement.nearest;
+  const bool isAt = placement.relation == Placement::At;
+  if (comparison == Comparison::Equal) {
+    return isAt ? KeySet::equalTo(position, part, bound) : KeySet::nothing();
+  }
+  const bool wantsAbove =
+      comparison == Comparison::Greater || comparison == Comparison::GreaterOrEqual;
+  if (placement.relation == Placement::BelowAll) {
+    return wantsAbove ? KeySet::isNotNull(position, part) : KeySet::nothing();
+  }
+  return wantsAbove
+             ? KeySet::above(position, part, bound,
+                             isAt && comparison == Comparison::GreaterOrEqual)
+             : KeySet::below(position, part, bound, !isAt || comparison == Comparison::LessOrEqual);
+}
+
+KeySet KeyFiller::fill(const KeyCondition& condition) {
+  const std::size_t position = condition.position;
+  const KeyPart& part = layout_.key[position];
+  std::vector<KeySet> sets;
+  sets.reserve(condition.parts.size());
+  for (const KeyCondition& each : condition.parts) sets.push_back(fill(each));
+  switch (condition.kind) {
+    case Kind::All: return KeySet::intersectionOf(sets);
+    case Kind::Any: return KeySet::unionOf(sets);
+    case Kind::Compare: return compare(position, condition.comparison, condition.values[0]);
+    case Kind::Among: return amongJoinKeys(position, *condition.values[0]);
+    case Kind::InArray: return inArray(position, condition.values[0]);
+    case Kind::IsNull: return KeySet::isNull(position, part);
+    case Kind::IsNotNull: return KeySet::isNotNull(position, part);
+    case Kind::Fixed:
+      return valueOf(condition.values[0]).isIdenticalTo(Value::boolean(true)) ? KeySet()
+                                                                              : KeySet::nothing();
+    case Kind::In:
+      for (const ExprPtr& item : condition.values) {
+        sets.push_back(compare(position, Comparison::Equal, item));
+      }
+      return KeySet::unionOf(sets);
+    case Kind::Like:
+    case Kind::Prefix: break;
+  }
+  const Value& value = valueOf(condition.values[0]);
+  if (value.isNull()) return KeySet::nothing();
+  const auto text = value.as<std::string_view>();
+  if (condition.kind == Kind::Prefix) return KeySet::startingWith(position, part, text);
+  const LikePattern pattern(text);
+  return pattern.isLiteral() ? KeySet::equalTo(position, part, Value(pattern.prefix()))
+                             : KeySet::startingWith(position, part, pattern.prefix());
+}
+
+}  // namespace bennu

@@ -1,0 +1,163 @@
+#include "sql/physical/path_chooser.h"
+
+#include <algorithm>
+
+#include "base/common/overloaded.h"
+#include "sql/physical/row_counts.h"
+#include "storage/scan/scan_estimate.h"
+
+namespace bennu {
+namespace {
+
+// In nanoseconds of one thread, on a warm cache. Only their ratios matter.
+namespace cost {
+constexpr double seek = 3000;
+constexpr double row = 200;
+constexpr double lookup = 3000;
+constexpr double sortedRow = 60;
+constexpr double combinedRow = 40;
+constexpr double segmentRow = 1.5;
+constexpr double segmentValue = 0.5;
+constexpr double rowGroup = 400'000;
+constexpr double archivedValue = 5;
+// The first rows of a scan cost as rows even from segments, which may have to be fetched.
+constexpr double rowsBeforeSegmentsPay = 8192;
+// By so much, another path must beat the one that the rules give.
+constexpr double margin = 15'000;
+constexpr double firstBudget = 100'000;
+}  // namespace cost
+
+double costOfReading(const plan::Scan& scan, Store& store, double rows) {
+  double sealedShare = 0;
+  if (rows > cost::rowsBeforeSegmentsPay && scan.options.usesSegments &&
+      (!scan.options.isOrdered || hasDisjointBuckets(scan.layout()))) {
+    sealedShare = static_cast<double>(store.chunks().forScan()->sealedRows) /
+                  static_cast<double>(std::max<std::uint64_t>(store.estimateStoredRows(), 1));
+  }
+  const double quickRows = std::max(rows - cost::rowsBeforeSegmentsPay, 0.0) * sealedShare;
+  return (rows - quickRows) * cost::row +
+         quickRows *
+             (cost::segmentRow + cost::segmentValue * static_cast<double>(scan.columns.size()));
+}
+
+// A row that is archived costs its whole row group.
+double costOfLookup(const Edition& edition, const Table& table) {
+  const Store& store = edition.store(table.layout);
+  if (!store.hasFiles()) return cost::lookup;
+  const double storedShare = static_cast<double>(store.estimateStoredRows()) /
+                             static_cast<double>(store.estimateRows() + 1);
+  return cost::lookup + (1 - storedShare) * cost::rowGroup;
+}
+
+}  // namespace
+
+PathChooser::PathChooser(const plan::Choice& choice, const RunValues& run)
+    : choice_(choice), run_(run) {
+  for (const plan::Path& path : choice.paths) addInputs(*path.root, paths_.emplace_back(&path));
+}
+
+void PathChooser::addInputs(const plan::Node& node, Path& path) const {
+  std::visit(Overloaded{[&](const plan::Scan& scan) { path.inputs.emplace_back(scan, run_); },
+                        [&](const plan::Combine& combine) {
+                          path.intersects = combine.kind == plan::Combine::Kind::Intersection;
+                          for (const plan::NodePtr& input : combine.inputs) addInputs(*input, path);
+                        },
+                        [&](const auto& kind) {
+                          if constexpr (requires { kind.input; }) addInputs(*kind.input, path);
+                        }},
+             node.kind);
+}
+
+// Counts no further than a cost of about `budget`.
+PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
+                                   const Edition& edition, const Cancellation& cancellation) {
+  const plan::Path& plan = *path.plan;
+  const double afterInputs =
+      (plan.looksUp ? costOfLookup(edition, *path.inputs.front().scan->table) : 0) +
+      (plan.sorts ? cost::sortedRow : 0);
+  const double combining = path.inputs.size() > 1 ? cost::combinedRow : 0;
+  // Such a path ends with its window, so the rows past that need no counting.
+  const bool endsEarly = !plan.sorts && !plan.filters;
+
+  PathEstimate total{.isLowerBound = false};
+  for (auto& [scan, filler, keys] : path.inputs) {
+    if (!keys) keys = filler.keys();
+    Store& store = edition.store(scan->layout());
+    const double affordable = budget / (cost::row + (path.intersects ? combining : afterInputs));
+    const ScanSize size = measureScan(
+        store, scan->layout(), *keys,
+        {.rows =
+             static_cast<std::uint64_t>(std::min(affordable, endsEarly ? wantedRows : affordable)) +
+             1,
+         .seeks = static_cast<std::uint64_t>(budget / cost::seek) + 1,
+         .skipsLeadingColumn = plan.skipsLeadingColumn,
+         .mayGuess = !plan.looksUp || path.intersects},
+        cancellation);
+    const ArchiveSize archived =
+        scan->index ? ArchiveSize() : estimateArchives(scan->layout(), *keys);
+    const auto rows = static_cast<double>(size.rows + archived.rows);
+    total.isLowerBound |= size.isLowerBound && (!endsEarly || rows < wantedRows);
+    total.nanos += static_cast<double>(size.seeks) * cost::seek +
+                   costOfReading(*scan, store, static_cast<double>(size.rows)) + rows * combining;
+    total.nanos += static_cast<double>(archived.buckets) * cost::rowGroup +
+                   static_cast<double>(archived.rows * scan->columns.size()) * cost::archivedValue;
+    if (path.intersects && scan != path.inputs.front().scan) {
+      // The two conditions are taken to be independent.
+      const auto all = static_cast<double>(edition.store(scan->table->layout).estimateRows());
+      total.rows *= rows / std::max({all, rows, 1.0});
+    } else {
+      total.rows += rows;
+    }
+  }
+  total.nanos += total.rows * afterInputs;
+  return total;
+}
+
+// A path that needs no sort stops once it has the window's rows. How soon is known only if some
+// path gives just the rows that match.
+void PathChooser::allowForEarlyEnds(std::vector<PathEstimate>& estimates, double wantedRows) const {
+  double matches = 0;
+  for (std::size_t i = 0; i < paths_.size(); ++i) {
+    if (!paths_[i].plan->filters) matches = std::max(matches, estimates[i].rows);
+  }
+  for (std::size_t i = 0; i < paths_.size() && matches > wantedRows; ++i) {
+    PathEstimate& estimate = estimates[i];
+    if (paths_[i].plan->sorts) continue;
+    // What it does read, it reads as rows.
+    const double share = wantedRows / matches;
+    estimate.nanos =
+        std::min(estimate.nanos, cost::seek + share * (estimate.nanos + estimate.rows * cost::row));
+  }
+}
+
+Verdict PathChooser::choose(const Edition& edition, const Cancellation& cancellation) {
+  const auto wantedRows = static_cast<double>(countsOf(choice_.window, run_).end());
+  for (Path& path : paths_) {
+    for (Input& input : path.inputs) input.keys.reset();
+  }
+  std::vector<PathEstimate> whole(paths_.size());
+  std::vector<double> budgets(paths_.size(), cost::firstBudget / 8);
+  // The path that looks cheapest is measured further, until it is one that is known in full.
+  while (true) {
+    Verdict verdict{0, whole};
+    allowForEarlyEnds(verdict.estimates, wantedRows);
+    const auto costOf = [&](std::size_t path) {
+      return verdict.estimates[path].nanos + (path > 0 ? cost::margin : 0);
+    };
+    for (std::size_t path = 1; path < paths_.size(); ++path) {
+      if (costOf(path) < costOf(verdict.path)) verdict.path = path;
+    }
+    const std::size_t best = verdict.path;
+    if (!whole[best].isLowerBound) return verdict;
+
+    double cheapestKnown = std::numeric_limits<double>::infinity();
+    for (std::size_t path = 0; path < paths_.size(); ++path) {
+      if (!whole[path].isLowerBound) cheapestKnown = std::min(cheapestKnown, costOf(path));
+    }
+    // It need only be followed until it costs more than one that is known.
+    budgets[best] = std::max(std::min(budgets[best] * 8, cheapestKnown), budgets[best] * 2);
+    whole[best] = estimate(paths_[best], budgets[best], wantedRows, edition, cancellation);
+  }
+}
+
+}  // namespace bennu

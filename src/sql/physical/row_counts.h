@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "base/expr/evaluator.h"
+#include "sql/physical/plan.h"
+
+namespace bennu {
+
+// A RowWindow with a run's values filled in.
+struct RowCounts {
+  std::optional<std::uint64_t> limit;
+  std::uint64_t offset = 0;
+
+  // The number of rows up to the window's end.
+  [[nodiscard]] std::uint64_t end() const { return limit ? *limit + offset : UINT64_MAX; }
+};
+
+[[nodiscard]] inline RowCounts countsOf(const plan::RowWindow& window, const RunValues& run) {
+  const auto countOf = [&](const ExprPtr& count) -> std::optional<std::uint64_t> {
+    const Value value = count ? evaluateOnce(count, run) : Value();
+    if (value.isNull() || value.as<std::int64_t>() < 0) return std::nullopt;
+    return value.as<std::int64_t>();
+  };
+  return {countOf(window.limit), countOf(window.offset).value_or(0)};
+}
+
+}  // namespace bennu

@@ -1,0 +1,207 @@
+#include "sql/planner/access_candidate.h"
+
+#include <algorithm>
+#include <map>
+
+#include "sql/planner/key_order.h"
+#include "sql/planner/plan_building.h"
+
+namespace bennu {
+namespace {
+
+std::set<SlotId> slotsOf(std::span<const ExprPtr> terms, std::set<SlotId> slots = {}) {
+  for (const ExprPtr& term : terms) {
+    forEachColumn(*term, [&](const expr::Column& column) { slots.insert(column.slot); });
+  }
+  return slots;
+}
+
+// What must be read from `layout` to give `slots`: a formula that it lacks takes its columns.
+std::vector<ColumnSlot> columnsFor(const IndexMatcher& matcher, const RowLayout& layout,
+                                   const std::set<SlotId>& slots) {
+  std::set<SlotId> read;
+  for (const SlotId slot : slots) {
+    const Column& column = matcher.columnIn(slot);
+    if (column.formula && !layout.holds(column.id)) {
+      read = slotsOf(std::array{matcher.computingFormulas(matcher.read(column))}, std::move(read));
+    } else {
+      read.insert(slot);
+    }
+  }
+  std::vector<ColumnSlot> columns;
+  for (const SlotId slot : read) columns.push_back({slot, matcher.columnIn(slot).id});
+  return columns;
+}
+
+bool holdsAll(const IndexMatcher& matcher, const RowLayout& layout, const std::set<SlotId>& slots) {
+  if (&layout == &matcher.get().table->layout) return true;
+  return std::ranges::all_of(columnsFor(matcher, layout, slots),
+                             [&](const ColumnSlot& each) { return layout.holds(each.column); });
+}
+
+std::vector<Slot> outputOf(const Table& table, std::span<const ColumnSlot> columns) {
+  std::vector<Slot> output;
+  for (const auto& [slot, column] : columns) output.push_back({slot, table.column(column).type});
+  return output;
+}
+
+// Filters `input`, and then computes the formulas among `slots` that it lacks.
+plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vector<ExprPtr> terms,
+                     const std::set<SlotId>& slots) {
+  std::vector<ExprPtr> expressions;
+  std::vector<Slot> output;
+  bool computes = false;
+  for (const SlotId slot : slots) {
+    const ExprPtr column = matcher.read(matcher.columnIn(slot));
+    const bool isRead = std::ranges::count(input->output, slot, &Slot::id) > 0;
+    expressions.push_back(isRead ? column : matcher.computingFormulas(column));
+    output.push_back({slot, column->type});
+    computes |= !isRead;
+  }
+  plan::NodePtr filtered = planFilter(std::move(input), std::move(terms), slotsOf(expressions));
+  if (!computes) return filtered;
+  return plan::makeNode(plan::Project{std::move(filtered), std::move(expressions)},
+                        std::move(output));
+}
+
+plan::ValueCondition conditionOn(const Column& column, SlotId slot,
+                                 std::span<const ExprPtr> terms) {
+  KeyPart part = boundsPartOf(column.type);
+  part.column = column.id;
+  return {{.key = {part}}, planKeyAccess(terms, {&slot, 1}, {})};
+}
+
+// Adds what a scan of segments needs: they are tested by their values, and not found by their keys.
+void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
+                         std::span<const ExprPtr> terms, const std::set<SlotId>& given) {
+  for (const SlotId slot : slotsOf(scan.access.enforced)) {
+    scan.enforcedColumns.push_back({slot, matcher.columnIn(slot).id});
+  }
+  std::map<SlotId, std::vector<ExprPtr>> termsOfSlot;
+  for (const ExprPtr& term : terms) {
+    for (const SlotId slot : slotsOf({&term, 1})) termsOfSlot[slot].push_back(term);
+  }
+  // A formula that is computed above the scan needs its columns.
+  std::set<SlotId> needed;
+  for (const ColumnSlot& column : columnsFor(matcher, scan.layout(), given))
+    needed.insert(column.slot);
+  for (const auto& [slot, its] : termsOfSlot) {
+    const Column& column = matcher.columnIn(slot);
+    plan::ValueCondition condition = conditionOn(column, slot, its);
+    // Only for whole numbers and dates does a chunk's header have the exact bounds.
+    condition.isOnlyUse = condition.access.residual.empty() && !needed.contains(slot) &&
+                          column.type.physical() == Physical::Int64 &&
+                          !scan.layout().keyPosition(column.id);
+    if (condition.access.boundColumns > 0) scan.valueConditions.push_back(std::move(condition));
+  }
+}
+
+// Files are read in no order. A merge holds a row group of each archive that it meets, which pays
+// only if it will end early.
+bool canGiveOrder(const plan::Scan& scan, const Demand& demand) {
+  const RowLayout& layout = scan.layout();
+  if (scan.table->isInFiles()) return false;
+  return scan.index || !layout.ranges || !layout.ranges->hasArchive() ||
+         hasDisjointBuckets(layout) || demand.window.limit || scan.access.pointColumns > 0 ||
+         (scan.rangeCondition && scan.rangeCondition->access.pointColumns > 0);
+}
+
+void setOrder(Candidate& candidate, const KeyOrder& order, const Demand& demand,
+              const ScanHints& hints) {
+  plan::Scan& scan = candidate.scan;
+  const std::optional<Direction> direction = order.directionFor(demand.order);
+  candidate.isOrdered = !demand.order.empty() && direction && canGiveOrder(scan, demand) &&
+                        !(direction == Direction::Backward && hints.forwardScan);
+  // Merging salt buckets costs more than hashing groups, unless it also saves a sort.
+  candidate.isGrouped = !demand.grouping.empty() && order.groups(demand.grouping) &&
+                        !scan.table->isInFiles() &&
+                        (hasDisjointBuckets(scan.layout()) || candidate.isOrdered);
+  if (!demand.grouping.empty() && !candidate.isGrouped) candidate.isOrdered = false;
+  scan.options = {.direction = candidate.isOrdered ? *direction : Direction::Forward,
+                  .isOrdered = candidate.isOrdered || candidate.isGrouped,
+                  .fillsCache = !hints.noCache,
+                  .usesSegments = scan.table->options.isColumnar && !hints.noColumnar};
+  if (demand.order.empty() || candidate.isOrdered) scan.goal = demand.window;
+}
+
+}  // namespace
+
+bool Candidate::isLookup() const {
+  const Index* index = scan.index;
+  if (scan.access.pointColumns == scan.layout().key.size()) return true;
+  // IS NULL is a point too, and any number of rows can have it.
+  const auto hasNoNull = [](const KeyCondition& part) {
+    return part.kind != KeyCondition::Kind::IsNull;
+  };
+  return index && index->isUnique && scan.access.pointColumns >= index->indexedColumns &&
+         std::ranges::all_of(scan.access.condition.parts, hasNoNull);
+}
+
+Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<const ExprPtr> terms,
+                   const Demand& demand, bool skips) {
+  const logical::Get& get = matcher.get();
+  Candidate candidate{{.table = get.table, .index = index, .isSerial = get.hints.serial}};
+  const RowLayout& layout = candidate.scan.layout();
+  std::vector<SlotId> keySlots;
+  for (const KeyPart& part : layout.key) keySlots.push_back(matcher.slotOf(part.column));
+  std::vector<ExprPtr> ownTerms;
+  for (const ExprPtr& term : terms) {
+    if (ExprPtr own = index ? matcher.termOn(*index, term) : term)
+      ownTerms.push_back(std::move(own));
+  }
+
+  ScanHints hints = get.hints;
+  // Any partition column picks files.
+  hints.skipScan |= skips || get.table->isInFiles();
+  hints.rangeScan &= !get.table->isInFiles();
+  candidate.scan.access = planKeyAccess(ownTerms, keySlots, hints);
+  if (layout.ranges) {
+    const SlotId slot = matcher.slotOf(layout.ranges->column);
+    candidate.scan.rangeCondition = conditionOn(matcher.columnIn(slot), slot, ownTerms);
+  }
+  for (const ExprPtr& term : candidate.scan.access.residual) {
+    if (holdsAll(matcher, layout, slotsOf({&term, 1}))) {
+      candidate.termsOnScan.push_back(term);
+    } else {
+      candidate.termsOnRows.push_back(matcher.computingFormulas(term));
+    }
+  }
+  candidate.looksUp = !candidate.termsOnRows.empty() || !holdsAll(matcher, layout, demand.slots);
+  setOrder(candidate, KeyOrder(layout.key, keySlots, ownTerms), demand, hints);
+  return candidate;
+}
+
+std::set<SlotId> keySlotsOf(const IndexMatcher& matcher) {
+  std::set<SlotId> slots;
+  for (const KeyPart& part : matcher.get().table->layout.key)
+    slots.insert(matcher.slotOf(part.column));
+  return slots;
+}
+
+plan::NodePtr planCandidate(const IndexMatcher& matcher, Candidate candidate,
+                            const std::set<SlotId>& slots) {
+  plan::Scan& scan = candidate.scan;
+  const std::set<SlotId> given = candidate.looksUp ? keySlotsOf(matcher) : slots;
+  scan.columns = columnsFor(matcher, scan.layout(), slotsOf(candidate.termsOnScan, given));
+  if (scan.access.wholeKey.empty())
+    describeForSegments(matcher, scan, candidate.termsOnScan, given);
+  std::vector<Slot> output = outputOf(*scan.table, scan.columns);
+  plan::NodePtr node = finish(matcher, plan::makeNode(std::move(scan), std::move(output)),
+                              std::move(candidate.termsOnScan), given);
+  if (!candidate.looksUp) return node;
+  return planLookup(matcher, std::move(node), std::move(candidate.termsOnRows), slots);
+}
+
+plan::NodePtr planLookup(const IndexMatcher& matcher, plan::NodePtr keys,
+                         std::vector<ExprPtr> terms, const std::set<SlotId>& slots) {
+  const TablePtr& table = matcher.get().table;
+  plan::Lookup lookup{.input = std::move(keys),
+                      .table = table,
+                      .columns = columnsFor(matcher, table->layout, slotsOf(terms, slots))};
+  for (const KeyPart& part : table->layout.key) lookup.key.push_back(matcher.slotOf(part.column));
+  std::vector<Slot> output = outputOf(*table, lookup.columns);
+  return finish(matcher, plan::makeNode(std::move(lookup), std::move(output)), std::move(terms),
+                slots);
+}
+
+}  // namespace bennu

@@ -1,0 +1,171 @@
+#include "sql/planner/access_path.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "sql/planner/access_candidate.h"
+#include "sql/planner/key_combination.h"
+#include "sql/planner/plan_building.h"
+
+namespace bennu {
+namespace {
+
+using Terms = std::span<const ExprPtr>;
+
+// Greater is better.
+auto meritOf(const Candidate& candidate, const ScanHints& hints) {
+  const KeyAccess& access = candidate.scan.access;
+  const Index* index = candidate.scan.index;
+  return std::tuple(candidate.isLookup() && !index, candidate.isLookup(), !candidate.looksUp,
+                    candidate.isBound(), candidate.isOrdered, access.pointColumns,
+                    access.boundColumns, candidate.isGrouped, index && index->condition,
+                    (index != nullptr) == hints.prefersIndex,
+                    -std::ssize(candidate.scan.layout().values));
+}
+
+Planned plannedAlone(const IndexMatcher& matcher, Candidate candidate, const Demand& demand) {
+  const bool isOrdered = candidate.isOrdered;
+  const bool isGrouped = candidate.isGrouped;
+  return {planCandidate(matcher, std::move(candidate), demand.slots), isOrdered, isGrouped};
+}
+
+const Index* findHinted(const IndexMatcher& matcher) {
+  for (const std::string& name : matcher.get().hints.indexes) {
+    const auto found = std::ranges::find(matcher.usable(), name, &Index::shownName);
+    if (found != matcher.usable().end()) return *found;
+  }
+  return nullptr;
+}
+
+// Builds a Choice whose paths all give the same slots, in the same order.
+class ChoiceBuilder {
+ public:
+  ChoiceBuilder(const IndexMatcher& matcher, Terms terms, Demand demand, bool isOrdered,
+                bool isGrouped)
+      : matcher_(matcher),
+        terms_(terms),
+        demand_(std::move(demand)),
+        isOrdered_(isOrdered),
+        isGrouped_(isGrouped) {
+    if (!isOrdered && !demand_.order.empty()) demand_.window = {};
+    if (!isOrdered) demand_.order.clear();
+    if (!isGrouped) demand_.grouping.clear();
+    choice_.window = demand_.window;
+  }
+
+  void add(const Index* index, bool skips) {
+    Candidate candidate = consider(matcher_, index, terms_, demand_, skips);
+    plan::Path path{
+        .looksUp = candidate.looksUp,
+        .sorts = (isOrdered_ && !candidate.isOrdered) || (isGrouped_ && !candidate.isGrouped),
+        .filters = !candidate.scan.access.residual.empty(),
+        .skipsLeadingColumn = skips};
+    add(planCandidate(matcher_, std::move(candidate), demand_.slots), std::move(path));
+  }
+
+  void addCombination(plan::NodePtr keys) {
+    add(planLookup(matcher_, std::move(keys), {terms_.begin(), terms_.end()}, demand_.slots),
+        {.looksUp = true, .sorts = isOrdered_ || isGrouped_, .filters = true});
+  }
+
+  Planned finish() {
+    std::vector<Slot> output = choice_.paths.front().root->output;
+    return {plan::makeNode(std::move(choice_), std::move(output)), isOrdered_, isGrouped_};
+  }
+
+ private:
+  void add(plan::NodePtr node, plan::Path path) {
+    path.root = planExactly(std::move(node), demand_.slots);
+    if (path.sorts) {
+      std::vector<SortKey> keys = demand_.order;
+      for (const SlotId slot : demand_.grouping) {
+        if (std::ranges::count(keys, slot, &SortKey::slot) > 0) continue;
+        keys.push_back({.slot = slot, .name = matcher_.columnIn(slot).name});
+      }
+      std::vector<Slot> output = path.root->output;
+      path.root = plan::makeNode(plan::Sort{std::move(path.root), std::move(keys), demand_.window},
+                                 std::move(output));
+    }
+    choice_.paths.push_back(std::move(path));
+  }
+
+  const IndexMatcher& matcher_;
+  Terms terms_;
+  Demand demand_;
+  bool isOrdered_;
+  bool isGrouped_;
+  plan::Choice choice_;
+};
+
+// Whether the column after the first is constrained, where the first is not.
+bool canSkipToSecondColumn(const IndexMatcher& matcher, const Candidate& candidate) {
+  const std::vector<KeyPart>& key = candidate.scan.layout().key;
+  if (key.size() < 2 || candidate.isBound() || matcher.get().hints.rangeScan) return false;
+  const SlotId second = matcher.slotOf(key[1].column);
+  return planKeyAccess(candidate.termsOnScan, {&second, 1}, {}).boundColumns > 0;
+}
+
+// `candidates` has one for the table and for each usable index.
+Planned planByCost(const IndexMatcher& matcher, Terms terms, const Demand& demand,
+                   std::vector<Candidate>& candidates, Candidate& byRule) {
+  std::vector<std::pair<const Index*, bool>> rivals;
+  bool isOrdered = byRule.isOrdered;
+  for (const Candidate& candidate : candidates) {
+    const Index* index = candidate.scan.index;
+    if (canSkipToSecondColumn(matcher, candidate)) rivals.emplace_back(index, true);
+    if (&candidate == &byRule) continue;
+    const bool savesTopSort =
+        candidate.isOrdered && !byRule.isOrdered && demand.window.limit && demand.grouping.empty();
+    // A scan of the whole table would break the rule that a bound covering index beats it.
+    if (!candidate.isBound() && !(index && (savesTopSort || index->condition))) continue;
+    rivals.emplace_back(index, false);
+    isOrdered |= savesTopSort;
+  }
+  std::vector<plan::NodePtr> combinations = planKeyCombinations(matcher, terms, candidates);
+  if (rivals.empty() && combinations.empty())
+    return plannedAlone(matcher, std::move(byRule), demand);
+
+  ChoiceBuilder choice(matcher, terms, demand, isOrdered, byRule.isGrouped);
+  choice.add(byRule.scan.index, false);
+  for (const auto& [index, skips] : rivals) choice.add(index, skips);
+  for (plan::NodePtr& keys : combinations) choice.addCombination(std::move(keys));
+  return choice.finish();
+}
+
+plan::NodePtr planWithoutStore(const IndexMatcher& matcher, Terms terms) {
+  const logical::Get& get = matcher.get();
+  std::vector<Slot> output;
+  for (const auto& [slot, column] : get.columns)
+    output.push_back({slot, get.table->column(column).type});
+  if (get.table->system) return plan::makeNode(plan::SystemScan{get.table}, std::move(output));
+
+  std::vector<SlotId> key;
+  for (const KeyPart& part : get.table->layout.key) key.push_back(matcher.slotOf(part.column));
+  return plan::makeNode(plan::MappedScan{get.table, planKeyAccess(terms, key, {})},
+                        std::move(output));
+}
+
+}  // namespace
+
+Planned planAccess(const IndexMatcher& matcher, Terms terms, const Demand& demand) {
+  const logical::Get& get = matcher.get();
+  if (!get.table->hasStore()) {
+    return {
+        planFilter(planWithoutStore(matcher, terms), {terms.begin(), terms.end()}, demand.slots)};
+  }
+  if (const Index* forced = get.index ? get.index : findHinted(matcher)) {
+    return plannedAlone(matcher, consider(matcher, forced, terms, demand), demand);
+  }
+
+  std::vector<Candidate> candidates;
+  candidates.push_back(consider(matcher, nullptr, terms, demand));
+  for (const Index* index : matcher.usable())
+    candidates.push_back(consider(matcher, index, terms, demand));
+  Candidate& byRule = *std::ranges::max_element(
+      candidates, {}, [&](const Candidate& each) { return meritOf(each, get.hints); });
+  if (byRule.isLookup() || get.hints.skipScan || get.table->isInFiles())
+    return plannedAlone(matcher, std::move(byRule), demand);
+  return planByCost(matcher, terms, demand, candidates, byRule);
+}
+
+}  // namespace bennu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "sql/planner/index_matching.h"
+
+namespace bennu {
+
+// Plans how to read the rows of a table that pass all of `terms`.
+//
+// Rules pick one path, from the table and its covering indexes, whatever their sizes. If others
+// could be cheaper for some values, the plan is a Choice among them all, which each run settles by
+// cost.
+[[nodiscard]] Planned planAccess(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
+                                 const Demand& demand);
+
+}  // namespace bennu

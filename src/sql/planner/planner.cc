@@ -1,0 +1,73 @@
+#include "sql/planner/planner.h"
+
+#include <algorithm>
+
+#include "base/common/overloaded.h"
+#include "sql/optimizer/decorrelation.h"
+#include "sql/optimizer/filter_pushdown.h"
+#include "sql/optimizer/join_order.h"
+#include "sql/planner/plan_building.h"
+#include "sql/planner/tree_planner.h"
+
+namespace bennu {
+
+plan::Statement planStatement(BindContext& context, const Edition& edition,
+                              const logical::NodePtr& root, std::span<const SlotId> slots,
+                              const PlannerOptions& options) {
+  // All are decorrelated as one tree, so that rows which they share stay shared.
+  logical::Union queries{.inputs = {{root, {slots.begin(), slots.end()}}}};
+  for (const EarlyQuery& early : context.earlyQueries) queries.inputs.push_back(early.row);
+  const logical::NodePtr all =
+      decorrelate(context, pushFilters(logical::makeNode(std::move(queries))));
+
+  RowEstimator estimator(edition);
+  Planner planner(context, estimator, options);
+  const auto rewritten = [&](const logical::NodePtr& node) {
+    return orderJoins(pushFilters(node), estimator);
+  };
+  const std::vector<logical::Columns>& parts = all->as<logical::Union>()->inputs;
+
+  plan::Statement statement{
+      planner.plan(*rewritten(parts[0].node), {.slots = {slots.begin(), slots.end()}}).node};
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    statement.early.push_back({planner.planColumns({rewritten(parts[i].node), parts[i].slots}),
+                               context.earlyQueries[i - 1].firstParameter});
+  }
+  // From the highest id down, so that each is planned after all that read it.
+  for (auto& demands = planner.sharedDemands(); !demands.empty();) {
+    const SharedDemand demand = std::move(demands.extract(std::prev(demands.end())).mapped());
+    const logical::NodePtr& definition = demand.rows->definition.node;
+    statement.shared[demand.rows->id] = {
+        planner.planColumns({rewritten(definition), {demand.slots.begin(), demand.slots.end()}}),
+        !definition->outerRecursions.empty()};
+  }
+  statement.adviceCount = planner.adviceCount();
+  statement.assumedSizes = estimator.assumedSizes();
+  return statement;
+}
+
+bool isOutgrown(const plan::Statement& plan, const Edition& edition) {
+  return std::ranges::any_of(plan.assumedSizes, [&](const plan::Statement::AssumedSize& assumed) {
+    constexpr double fewRows = 100;
+    constexpr double factor = 4;
+    const double ratio =
+        (static_cast<double>(edition.store(assumed.table->layout).estimateRows()) + fewRows) /
+        (assumed.rows + fewRows);
+    return ratio > factor || ratio < 1 / factor;
+  });
+}
+
+bool readsOneRowAtMost(const plan::Node& root) {
+  return std::visit(
+      Overloaded{
+          [](const plan::Scan& scan) { return !scan.index && !scan.access.wholeKey.empty(); },
+          [](const plan::SystemScan&) { return true; }, [](const plan::Values&) { return true; },
+          [](const plan::Lookup&) { return false; },
+          [](const auto& kind) {
+            if constexpr (requires { kind.input; }) return readsOneRowAtMost(*kind.input);
+            return false;
+          }},
+      root.kind);
+}
+
+}  // namespace bennu

@@ -1,0 +1,252 @@
+#include "sql/planner/tree_planner.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/common/overloaded.h"
+#include "base/common/stack_guard.h"
+#include "sql/planner/access_path.h"
+#include "sql/planner/min_max.h"
+#include "sql/planner/plan_building.h"
+
+namespace bennu {
+namespace {
+
+// The input slot that an output slot is a copy of.
+std::optional<SlotId> sourceOf(SlotId slot, std::span<const Computed> outputs) {
+  const auto output = std::ranges::find(outputs, slot, &Computed::slot);
+  const auto* column = output == outputs.end() ? nullptr : output->expression->as<expr::Column>();
+  return column ? std::optional(column->slot) : std::nullopt;
+}
+
+// The same order, in terms of the input. None if some key is not a plain column of it.
+std::vector<SortKey> orderOfInput(std::vector<SortKey> order, std::span<const Computed> outputs) {
+  for (SortKey& key : order) {
+    const std::optional<SlotId> source = sourceOf(key.slot, outputs);
+    if (!source) return {};
+    key.slot = *source;
+  }
+  return order;
+}
+
+std::vector<SlotId> groupingOfInput(std::span<const Computed> keys) {
+  std::vector<SlotId> grouping;
+  for (const Computed& key : keys) {
+    const auto* column = key.expression->as<expr::Column>();
+    if (!column) return {};
+    grouping.push_back(column->slot);
+  }
+  return grouping;
+}
+
+// A table, with the terms of its WHERE clause.
+struct TableRead {
+  const logical::Get* get;
+  std::vector<ExprPtr> terms;
+};
+
+std::optional<TableRead> asTableRead(const logical::Node& node) {
+  const auto* filter = std::get_if<logical::Filter>(&node.kind);
+  const auto* get = std::get_if<logical::Get>(filter ? &filter->input->kind : &node.kind);
+  if (!get) return std::nullopt;
+  return TableRead{get, conjunctsOf(filter ? filter->condition : nullptr)};
+}
+
+}  // namespace
+
+Planned Planner::plan(const logical::Node& node, const Demand& demand) {
+  requireStackRoom();
+  return std::visit([&](const auto& kind) { return this->planKind(kind, demand); }, node.kind);
+}
+
+plan::NodePtr Planner::planColumns(const logical::Columns& columns, const plan::RowWindow& window) {
+  return planInOrder(
+      plan(*columns.node, {.slots = {columns.slots.begin(), columns.slots.end()}, .window = window})
+          .node,
+      columns.slots);
+}
+
+IndexMatcher Planner::matcherFor(const logical::Get& get, std::span<const ExprPtr> terms) const {
+  if (get.index && !options_.mayUseIndexes) {
+    fail(ErrorCode::TableChanged,
+         "The index {} may be newer than this transaction's snapshot. Commit, and read it then.",
+         quoteIfNeeded(get.index->shownName()));
+  }
+  return {get, terms, options_};
+}
+
+// `computed`, over `input`, with what an index has computed already read from it.
+std::vector<Computed> Planner::readingFormulas(std::vector<Computed> computed,
+                                               const logical::Node& input) const {
+  if (const std::optional<TableRead> read = asTableRead(input)) {
+    const IndexMatcher matcher = matcherFor(*read->get, read->terms);
+    for (Computed& each : computed) each.expression = matcher.readingFormulas(each.expression);
+  }
+  return computed;
+}
+
+Planned Planner::planKind(const logical::Get& get, const Demand& demand) {
+  return planAccess(matcherFor(get, {}), {}, demand);
+}
+
+Planned Planner::planKind(const logical::Values& values, const Demand& /*demand*/) {
+  return {plan::makeNode(plan::Values{values.rows}, values.slots)};
+}
+
+Planned Planner::planKind(const logical::Filter& filter, const Demand& demand) {
+  std::vector<ExprPtr> terms = conjunctsOf(filter.condition);
+  if (const auto* get = std::get_if<logical::Get>(&filter.input->kind)) {
+    return planAccess(matcherFor(*get, terms), terms, demand);
+  }
+  Demand below = demand;
+  below.addSlotsOf(*filter.condition);
+  below.window = {};
+  Planned input = plan(*filter.input, below);
+  input.node = planFilter(std::move(input.node), std::move(terms), demand.slots);
+  return input;
+}
+
+Planned Planner::planKind(const logical::Project& project, const Demand& demand) {
+  const std::vector<Computed> outputs = readingFormulas(project.outputs, *project.input);
+  Demand below{.order = orderOfInput(demand.order, outputs)};
+  if (below.order.size() == demand.order.size()) below.window = demand.window;
+  std::vector<ExprPtr> expressions;
+  std::vector<Slot> output;
+  bool computes = false;
+  for (const auto& [slot, expression] : outputs) {
+    if (!demand.slots.contains(slot)) continue;
+    below.addSlotsOf(*expression);
+    expressions.push_back(expression);
+    output.push_back({slot, expression->type});
+    const auto* column = expression->as<expr::Column>();
+    computes |= !column || column->slot != slot;
+  }
+  Planned input = plan(*project.input, below);
+  if (!computes) return input;
+  return {plan::makeNode(plan::Project{std::move(input.node), std::move(expressions)},
+                         std::move(output)),
+          input.isOrdered};
+}
+
+Planned Planner::planKind(const logical::Aggregate& aggregate, const Demand& demand) {
+  const std::vector<Computed> keys = readingFormulas(aggregate.keys, *aggregate.input);
+  Demand below{.grouping = groupingOfInput(keys)};
+  if (!below.grouping.empty()) below.order = orderOfInput(demand.order, keys);
+
+  plan::Aggregate planned{.calls = aggregate.calls};
+  std::vector<Slot> output;
+  for (const auto& [slot, key] : keys) {
+    below.addSlotsOf(*key);
+    planned.keys.push_back(key);
+    output.push_back({slot, key->type});
+  }
+  const std::optional<TableRead> read = asTableRead(*aggregate.input);
+  const std::optional<IndexMatcher> matcher =
+      read ? std::optional(matcherFor(*read->get, read->terms)) : std::nullopt;
+  for (AggregateCall& call : planned.calls) {
+    for (ExprPtr& argument : call.arguments) {
+      if (matcher) argument = matcher->readingFormulas(argument);
+      below.addSlotsOf(*argument);
+    }
+    output.push_back({call.slot, call.implementation.result});
+  }
+
+  Planned input;
+  if (matcher && keys.empty()) input.node = planExtremes(*matcher, read->terms, planned.calls);
+  if (!input.node) input = plan(*aggregate.input, below);
+  planned.input = std::move(input.node);
+  planned.isStreaming = input.isGrouped;
+  return {plan::makeNode(std::move(planned), std::move(output)),
+          input.isGrouped && input.isOrdered};
+}
+
+Planned Planner::planKind(const logical::Sort& sort, const Demand& demand) {
+  Demand below{.slots = demand.slots, .order = sort.keys, .window = demand.window};
+  for (const SortKey& key : sort.keys) below.slots.insert(key.slot);
+  Planned input = plan(*sort.input, below);
+  if (input.isOrdered) return {std::move(input.node)};
+  std::vector<Slot> output = input.node->output;
+  std::erase_if(output, [&](const Slot& slot) { return !demand.slots.contains(slot.id); });
+  return {plan::makeNode(plan::Sort{std::move(input.node), sort.keys, demand.window},
+                         std::move(output))};
+}
+
+Planned Planner::planKind(const logical::Limit& limit, const Demand& demand) {
+  const plan::RowWindow window{limit.limit, limit.offset};
+  Planned input = plan(*limit.input, {.slots = demand.slots, .window = window});
+  std::vector<Slot> output = input.node->output;
+  return {plan::makeNode(plan::Limit{std::move(input.node), window}, std::move(output))};
+}
+
+Planned Planner::planKind(const logical::Union& all, const Demand& demand) {
+  std::vector<Slot> output;
+  std::vector<logical::Columns> inputs;
+  for (const logical::Columns& input : all.inputs) inputs.push_back({input.node});
+  for (std::size_t i = 0; i < all.slots.size(); ++i) {
+    if (!demand.slots.contains(all.slots[i].id)) continue;
+    output.push_back(all.slots[i]);
+    for (std::size_t input = 0; input < inputs.size(); ++input)
+      inputs[input].slots.push_back(all.inputs[input].slots[i]);
+  }
+
+  plan::Combine combine;
+  for (const logical::Columns& input : inputs) {
+    combine.inputs.push_back(
+        planColumns(input, demand.order.empty() ? demand.window : plan::RowWindow()));
+  }
+  return {plan::makeNode(std::move(combine), std::move(output))};
+}
+
+Planned Planner::planKind(const logical::Window& window, const Demand& demand) {
+  plan::Window planned{.partition = window.partition, .order = window.order};
+  Demand below{.slots = demand.slots};
+  for (const WindowCall& call : window.calls) {
+    if (below.slots.erase(call.result.id) == 0) continue;
+    planned.calls.push_back(call);
+    below.slots.insert(call.arguments.begin(), call.arguments.end());
+    for (const FrameBound& bound : {call.start, call.end}) {
+      if (call.isRange && bound.offset) below.slots.insert({bound.key, bound.movedKey});
+    }
+  }
+  if (planned.calls.empty()) return plan(*window.input, demand);
+
+  logical::Sort sort{window.input, window.partition};
+  sort.keys.insert(sort.keys.end(), window.order.begin(), window.order.end());
+  for (const SortKey& key : sort.keys) below.slots.insert(key.slot);
+  planned.input = planExactly(
+      (sort.keys.empty() ? plan(*window.input, below) : planKind(sort, below)).node, below.slots);
+
+  std::vector<Slot> output = planned.input->output;
+  for (const WindowCall& call : planned.calls) output.push_back(call.result);
+  return {plan::makeNode(std::move(planned), std::move(output))};
+}
+
+Planned Planner::planKind(const logical::SharedRead& read, const Demand& demand) {
+  SharedDemand& shared = sharedDemands_[read.rows->id];
+  shared.rows = read.rows;
+  plan::SharedRead planned{read.rows->id};
+  std::vector<Slot> output;
+  for (std::size_t i = 0; i < read.slots.size(); ++i) {
+    if (!demand.slots.contains(read.slots[i].id)) continue;
+    output.push_back(read.slots[i]);
+    planned.columns.push_back(read.rows->definition.slots[i]);
+    shared.slots.insert(planned.columns.back());
+  }
+  return {plan::makeNode(std::move(planned), std::move(output))};
+}
+
+Planned Planner::planKind(const logical::Recursive& recursive, const Demand& /*demand*/) {
+  return {plan::makeNode(plan::Recursive{recursive.id, planColumns(recursive.anchor),
+                                         planColumns(recursive.step), recursive.isDistinct},
+                         recursive.slots)};
+}
+
+Planned Planner::planKind(const logical::Feed& feed, const Demand& /*demand*/) {
+  return {plan::makeNode(plan::Feed(), feed.slots)};
+}
+
+Planned Planner::planKind(const logical::LatestRows& latest, const Demand& /*demand*/) {
+  return {plan::makeNode(plan::LatestRows{latest.id}, latest.slots)};
+}
+
+}  // namespace bennu

@@ -1,0 +1,168 @@
+#include "storage/catalog/stored_catalog.h"
+
+#include <algorithm>
+
+#include "storage/catalog/record_keys.h"
+#include "storage/catalog/table_record.h"
+
+namespace bennu {
+namespace {
+
+std::string encodedTime(std::int64_t time) {
+  std::string bytes;
+  appendBigEndian(bytes, time, sizeof time);
+  return bytes;
+}
+
+Table withoutIndexes(Table table) {
+  table.indexes.clear();
+  table.dropUnusedFormulas();
+  return table;
+}
+
+class ChangeWriter {
+ public:
+  ChangeWriter(const Family& metadata, std::int64_t time, WriteBatch& batch)
+      : metadata_(metadata), time_(time), batch_(batch) {}
+
+  // Either form may be null.
+  void change(const Table* before, const Table* after) {
+    if (before == after) return;
+    if (before) {
+      keepPastForm(*before, after ? after->definedAt : time_);
+      for (const std::string& key : keysOf(*before)) batch_.remove(metadata_, key);
+    }
+    if (!after) {
+      for (const char kind : {records::deletedUntil, records::lastPosition}) {
+        if (before && before->hasStore())
+          batch_.remove(metadata_, records::keyOf(kind, before->id));
+      }
+      return;
+    }
+    const std::vector<std::string> keys = keysOf(*after);
+    for (const std::string& key : keys)
+      batch_.put(metadata_, key, key == keys.front() ? encodeTable(*after) : "");
+  }
+
+ private:
+  // That of its record, and then those that lead to a view from its sources.
+  static std::vector<std::string> keysOf(const Table& table) {
+    if (!table.view) return {records::keyOf(records::table, table.id)};
+    std::vector<std::string> keys{records::keyOf(records::view, table.ownedName())};
+    for (const TableId source : table.view->sources)
+      keys.push_back(records::keyOf(records::dependent, source) + keys.front());
+    return keys;
+  }
+
+  void keepPastForm(const Table& table, std::int64_t until) {
+    if (until <= table.definedAt) return;
+    std::string key = records::prefixOf(records::pastForm, table.tenant) + encodedTime(until);
+    appendBigEndian(key, table.id, sizeof table.id);
+    batch_.put(metadata_, key, encodeTable(withoutIndexes(table)));
+  }
+
+  const Family& metadata_;
+  std::int64_t time_;
+  WriteBatch& batch_;
+};
+
+// `present` is null if the table has been dropped.
+Table readableAsOf(Table past, const Table* present) {
+  past = withoutIndexes(std::move(past));
+  past.options.isColumnar = false;
+  past.forgottenUntil = present ? present->forgottenUntil : INT64_MAX;
+  if (!present) return past;
+  past.layout.store = present->layout.store;
+  past.layout.ranges = present->layout.ranges;
+  past.history = present->history;
+
+  if (present->hasExtras()) past.layout.addValue(extrasColumn);
+  return past;
+}
+
+void bindAll(Catalog& catalog, FormulaBinder bindFormulas) {
+  for (const auto& [name, table] : std::map(catalog.tables())) {
+    if (table->system) continue;
+    Table bound = *table;
+    bindFormulas(catalog, bound);
+    catalog.put(std::make_shared<const Table>(std::move(bound)));
+  }
+}
+
+}  // namespace
+
+StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas) {
+  StoredCatalog stored{Catalog(metadata)};
+  records::forEach(metadata, {records::nextId}, [&](std::string_view, std::string_view value) {
+    stored.nextId = takeVarint<std::uint32_t>(value);
+  });
+  records::forEach(metadata, {records::schema}, [&](std::string_view key, std::string_view) {
+    stored.catalog.addSchema(std::string(key.substr(1)));
+  });
+  records::forEach(metadata, {records::function}, [&](std::string_view, std::string_view value) {
+    stored.catalog.putFunction(std::make_shared<const NativeFunction>(decodeFunction(value)));
+  });
+  records::forEach(metadata, {records::table}, [&](std::string_view, std::string_view value) {
+    stored.catalog.put(std::make_shared<const Table>(decodeTable(value)));
+  });
+  bindAll(stored.catalog, bindFormulas);
+  return stored;
+}
+
+void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::int64_t time,
+                        const Family& metadata, WriteBatch& batch) {
+  const Catalog& catalog = after.catalog;
+  ChangeWriter writer(metadata, time, batch);
+  for (const auto& [name, table] : before.tables()) {
+    if (!table->system && !catalog.findTable(table->id)) writer.change(table.get(), nullptr);
+  }
+  for (const auto& [name, table] : catalog.tables()) {
+    if (!table->system) writer.change(before.findTable(table->id), table.get());
+  }
+  for (const auto& [name, view] : catalog.changedViews())
+    writer.change(before.findView(name).get(), view.get());
+
+  for (const std::string& schema : before.schemas()) {
+    if (!catalog.schemas().contains(schema)) batch.remove(metadata, records::schema + schema);
+  }
+  for (const std::string& schema : catalog.schemas()) {
+    if (!before.schemas().contains(schema)) batch.put(metadata, records::schema + schema, "");
+  }
+  if (before.functions() != catalog.functions()) {
+    for (const auto& [name, function] : before.functions())
+      batch.remove(metadata, records::function + name);
+    for (const auto& [name, function] : catalog.functions())
+      batch.put(metadata, records::function + name, encodeFunction(*function));
+  }
+
+  std::string encodedId;
+  appendVarint(encodedId, after.nextId);
+  batch.put(metadata, {&records::nextId, 1}, encodedId);
+}
+
+Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& tenant,
+                    const Family& metadata, FormulaBinder bindFormulas) {
+  Catalog past = now;
+  past.hideViewsFrom(time);
+  for (const auto& [name, table] : now.tables()) {
+    if (!table->system) past.remove(table->id);
+  }
+  const auto add = [&](const Table& form) {
+    if (form.definedAt >= time) return;
+    if (form.view) return past.putView(std::make_shared<const Table>(form));
+    past.put(std::make_shared<const Table>(readableAsOf(form, now.findTable(form.id))));
+  };
+  for (const std::string& owner : std::set<std::string>{"", tenant}) {
+    records::forEach(
+        metadata, records::prefixOf(records::pastForm, owner),
+        [&](std::string_view, std::string_view value) { add(decodeTable(value)); },
+        encodedTime(time));
+  }
+  for (const auto& [name, table] : now.tables()) {
+    if (!table->system) add(*table);
+  }
+  bindAll(past, bindFormulas);
+  return past;
+}
+
+}  // namespace bennu

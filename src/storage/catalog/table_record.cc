@@ -1,0 +1,348 @@
+#include "storage/catalog/table_record.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/common/error.h"
+#include "base/common/text.h"
+#include "base/types/key_codec.h"
+
+namespace bennu {
+namespace {
+
+using Json = nlohmann::json;
+
+// Each kind of record lists its fields once, in a describe() that serves both directions. A field
+// that is optional is left out while it is absent.
+
+template <typename T>
+concept Plain = std::is_scalar_v<T> || std::same_as<T, std::string>;
+
+class Writer {
+ public:
+  template <typename T>
+  static Json jsonOf(T& value) {
+    if constexpr (Plain<T>) {
+      return value;
+    } else if constexpr (std::ranges::range<T>) {
+      Json list = Json::array();
+      for (auto& item : value) list.push_back(jsonOf(item));
+      return list;
+    } else {
+      Writer writer;
+      describe(writer, value);
+      return std::move(writer.object_);
+    }
+  }
+
+  template <typename T>
+  void operator()(const char* name, T& value) {
+    object_[name] = jsonOf(value);
+  }
+  template <typename T>
+  void operator()(const char* name, std::optional<T>& value) {
+    if (value) (*this)(name, *value);
+  }
+  void operator()(const char* name, Value& value, const DataType& type) {
+    std::string bytes;
+    appendKeyPart(bytes, {.type = type, .isNullable = true}, value);
+    object_[name] = text::toHex(bytes);
+  }
+
+ private:
+  Json object_ = Json::object();
+};
+
+class Reader {
+ public:
+  explicit Reader(const Json& object) : object_(object) {}
+
+  template <typename T>
+  static void read(const Json& json, T& value) {
+    if constexpr (Plain<T>) {
+      json.get_to(value);
+    } else if constexpr (std::ranges::range<T>) {
+      for (const Json& item : json) read(item, value.emplace_back());
+    } else {
+      Reader reader(json);
+      describe(reader, value);
+    }
+  }
+
+  template <typename T>
+  void operator()(const char* name, T& value) const {
+    read(object_.at(name), value);
+  }
+  template <typename T>
+  void operator()(const char* name, std::optional<T>& value) const {
+    if (object_.contains(name)) (*this)(name, value.emplace());
+  }
+  void operator()(const char* name, Value& value, const DataType& type) const {
+    const std::string encoded = text::fromHex(object_.at(name).get<std::string>());
+    std::string_view bytes = encoded;
+    value = readKeyPart(bytes, {.type = type, .isNullable = true});
+  }
+
+ private:
+  const Json& object_;
+};
+
+template <typename Archive>
+void describe(Archive& field, DataType& type) {
+  std::string name(type.name());
+  field("name", name);
+  if (name != type.name()) {
+    const std::optional<DataType> named = findType(name);
+    if (!named) fail(ErrorCode::Corruption, "The catalog is damaged: {} is not a type.", name);
+    type = *named;
+  }
+  field("length", type.length);
+  field("scale", type.scale);
+}
+
+template <typename Archive>
+void describe(Archive& field, OwnedName& name) {
+  field("tenant", name.tenant);
+  field("schema", name.name.schema);
+  field("name", name.name.name);
+}
+
+template <typename Archive>
+void describe(Archive& field, Formula& formula) {
+  field("text", formula.text);
+  field("columns", formula.columns);
+  field("view", formula.view);
+}
+
+template <typename Archive>
+void describe(Archive& field, Lodging& lodging) {
+  field("host", lodging.host);
+  field("name", lodging.name);
+}
+
+template <typename Archive>
+void describe(Archive& field, Column& column) {
+  field("id", column.id);
+  field("name", column.name);
+  field("family", column.family);
+  field("type", column.type);
+  field("nullable", column.isNullable);
+  field("hidden", column.isHidden);
+  field("default", column.defaultValue, column.type);
+  field("defaultText", column.defaultText);
+  field("formula", column.formula);
+  field("lodging", column.lodging);
+}
+
+template <typename Archive>
+void describe(Archive& field, KeyPart& part) {
+  field("column", part.column);
+  field("type", part.type);
+  field("nullable", part.isNullable);
+  field("descending", part.isDescending);
+}
+
+template <typename Archive>
+void describe(Archive& field, RowLayout& layout) {
+  field("store", layout.store);
+  field("saltBuckets", layout.saltBuckets);
+  field("saltedParts", layout.saltedParts);
+  field("key", layout.key);
+  field("values", layout.values);
+}
+
+template <typename Archive>
+void describeBytes(Archive& field, const char* name, std::string& bytes) {
+  std::string digits = text::toHex(bytes);
+  field(name, digits);
+  bytes = text::fromHex(digits);
+}
+
+template <typename Archive>
+void describe(Archive& field, Range& range) {
+  field("id", range.id);
+  field("text", range.text);
+  describeBytes(field, "low", range.low);
+  describeBytes(field, "high", range.high);
+  field("archived", range.isArchived);
+  field("archivedRows", range.archivedRows);
+}
+
+template <typename Archive>
+void describe(Archive& field, Ranges& ranges) {
+  field("column", ranges.column);
+  field("list", ranges.list);
+  field("lastId", ranges.lastId);
+}
+
+template <typename Archive>
+void describe(Archive& field, FilePlace& place) {
+  field("root", place.root);
+  field("path", place.path);
+}
+
+template <typename Archive>
+void describe(Archive& field, IndexedView& view) {
+  field("id", view.id);
+  field("name", view.name);
+  field("lodgers", view.lodgers);
+}
+
+template <typename Archive>
+void describe(Archive& field, Index& index) {
+  field("name", index.name);
+  field("layout", index.layout);
+  field("indexedColumns", index.indexedColumns);
+  field("kind", index.kind);
+  field("state", index.state);
+  field("unique", index.isUnique);
+  field("outgoing", index.isOutgoing);
+  field("failure", index.failure);
+  field("lastDdlTime", index.lastDdlTime);
+  field("condition", index.condition);
+  field("view", index.view);
+}
+
+template <typename Archive>
+void describe(Archive& field, TableOptions& options) {
+  field("defaultFamily", options.defaultFamily);
+  field("compression", options.compression);
+  field("versions", options.versions);
+  field("immutable", options.isImmutable);
+  field("disableWal", options.disablesLogSync);
+  field("columnar", options.isColumnar);
+  field("multiTenant", options.isMultiTenant);
+  field("guidepostWidth", options.guidepostWidth);
+}
+
+template <typename Archive>
+void describe(Archive& field, TimeToLive& ttl) {
+  field("seconds", ttl.seconds);
+  field("survival", ttl.survival);
+}
+
+template <typename Archive>
+void describe(Archive& field, History& history) {
+  field("store", history.layout.store);
+  field("since", history.since);
+}
+
+template <typename Archive>
+void describe(Archive& field, Mapping& mapping) {
+  field("directory", mapping.directory);
+  field("family", mapping.family);
+  field("littleEndian", mapping.littleEndian);
+}
+
+template <typename Archive>
+void describe(Archive& field, ViewDefinition& view) {
+  field("text", view.text);
+  field("schema", view.schema);
+  field("columnNames", view.columnNames);
+  field("sources", view.sources);
+  field("kind", view.kind);
+  field("mapping", view.mapping);
+  field("sharesRows", view.sharesRows);
+  field("ownColumns", view.ownColumns);
+  field("droppedColumns", view.droppedColumns);
+}
+
+template <typename Archive>
+void describe(Archive& field, StreamDefinition& stream) {
+  field("source", stream.source);
+  field("pre", stream.images.pre);
+  field("change", stream.images.change);
+  field("post", stream.images.post);
+}
+
+template <typename Archive>
+void describe(Archive& field, Table& table) {
+  field("id", table.id);
+  field("tenant", table.tenant);
+  field("schema", table.name.schema);
+  field("name", table.name.name);
+  field("columns", table.columns);
+  field("keyName", table.keyName);
+  field("layout", table.layout);
+  field("indexes", table.indexes);
+  field("options", table.options);
+  field("nextColumnId", table.nextColumnId);
+  field("sequenceNumber", table.sequenceNumber);
+  field("lastDdlTime", table.lastDdlTime);
+  field("definedAt", table.definedAt);
+  field("rowTsColumn", table.rowTsColumn);
+  field("rowTimestampColumn", table.rowTimestampColumn);
+  field("ttl", table.ttl);
+  field("history", table.history);
+  field("forgottenUntil", table.forgottenUntil);
+  field("stream", table.stream);
+  field("streamId", table.streamId);
+  field("view", table.view);
+  field("medium", table.medium);
+  field("folder", table.folder);
+
+  std::optional<Ranges> ranges =
+      table.layout.ranges ? std::optional(*table.layout.ranges) : std::nullopt;
+  field("ranges", ranges);
+  if (ranges) table.setRanges(std::move(*ranges));
+}
+
+template <typename Archive>
+void describe(Archive& field, NativeFunction::Parameter& parameter) {
+  field("type", parameter.type);
+  field("constant", parameter.isConstant);
+  field("default", parameter.defaultValue, parameter.type);
+  field("lowest", parameter.lowest, parameter.type);
+  field("highest", parameter.highest, parameter.type);
+}
+
+template <typename Archive>
+void describe(Archive& field, NativeFunction& function) {
+  field("name", function.name);
+  field("parameters", function.parameters);
+  field("result", function.result);
+  field("symbol", function.symbol);
+  field("library", function.library);
+}
+
+template <typename Archive>
+void describe(Archive& field, SequenceRecord& sequence) {
+  field("name", sequence.name);
+  field("start", sequence.start);
+  field("increment", sequence.increment);
+  field("lowest", sequence.lowest);
+  field("highest", sequence.highest);
+  field("cacheSize", sequence.cacheSize);
+  field("cycles", sequence.cycles);
+  field("unreserved", sequence.unreserved.value);
+  field("pastLimit", sequence.unreserved.isPastLimit);
+}
+
+template <typename Record>
+std::string encode(Record record) {
+  // The reason for an index's failure may quote a path that is not UTF-8.
+  return Writer::jsonOf(record).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+template <typename Record>
+Record decode(std::string_view text) {
+  try {
+    Record record;
+    Reader::read(Json::parse(text), record);
+    return record;
+  } catch (const Json::exception& error) {
+    fail(ErrorCode::Corruption, "The catalog is damaged: {}", error.what());
+  }
+}
+
+}  // namespace
+
+std::string encodeTable(const Table& table) { return encode(table); }
+Table decodeTable(std::string_view record) { return decode<Table>(record); }
+
+std::string encodeFunction(const NativeFunction& function) { return encode(function); }
+NativeFunction decodeFunction(std::string_view record) { return decode<NativeFunction>(record); }
+
+std::string encodeSequence(const SequenceRecord& sequence) { return encode(sequence); }
+SequenceRecord decodeSequence(std::string_view record) { return decode<SequenceRecord>(record); }
+
+}  // namespace bennu

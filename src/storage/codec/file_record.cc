@@ -1,0 +1,51 @@
+#include "storage/codec/file_record.h"
+
+#include "base/common/bytes.h"
+#include "storage/codec/row_key.h"
+#include "storage/kv/cursor.h"
+
+namespace bennu {
+namespace {
+
+FileRecord decode(std::string_view key, std::string_view value) {
+  FileRecord record{.first = std::string(key.substr(1))};
+  record.place.root = takeSized(value);
+  record.place.path = takeSized(value);
+  record.last = takeSized(value);
+  record.rows = takeVarint(value);
+  record.bytes = takeVarint(value);
+  record.footerHash = takeLittleEndian<std::uint64_t>(value);
+  record.writtenAt = unzigzag(takeVarint(value));
+  return record;
+}
+
+}  // namespace
+
+std::string FileRecord::key() const { return fileSpace + first; }
+
+std::string FileRecord::value() const {
+  std::string encoded;
+  appendSized(encoded, place.root);
+  appendSized(encoded, place.path);
+  appendSized(encoded, last);
+  appendVarint(encoded, rows);
+  appendVarint(encoded, bytes);
+  appendLittleEndian(encoded, footerHash.value_or(0));
+  appendVarint(encoded, zigzag(writtenAt));
+  return encoded;
+}
+
+std::vector<FileRecord> listFiles(const Family& store, const Snapshot* snapshot,
+                                  const KeySpan& rows) {
+  std::vector<FileRecord> records;
+  Cursor cursor(store, snapshot, Direction::Forward);
+  for (bool more = cursor.start(rows.under({fileSpace})); more; more = cursor.step())
+    records.push_back(decode(cursor.key(), cursor.value()));
+  return records;
+}
+
+std::vector<FileRecord> listAllFiles(const Family& store, const Snapshot* snapshot) {
+  return listFiles(store, snapshot, {});
+}
+
+}  // namespace bennu

@@ -1,0 +1,34 @@
+// A table's store lists the Parquet files that hold its rows. So a snapshot sees each row either
+// in the store or in a file, and never in both or in neither.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/schema/table.h"
+#include "storage/kv/column_family.h"
+
+namespace bennu {
+
+struct FileRecord {
+  FilePlace place;
+  // The stored keys of its first and last rows. An archive has all the rows between them.
+  std::string first;
+  std::string last;
+  std::uint64_t rows = 0;
+  std::uint64_t bytes = 0;
+  std::optional<std::uint64_t> footerHash;  // Absent for another program's file.
+  std::int64_t writtenAt = 0;
+
+  [[nodiscard]] std::string key() const;
+  [[nodiscard]] std::string value() const;
+};
+
+// Those whose first rows lie in a span of stored keys, in the order of those.
+[[nodiscard]] std::vector<FileRecord> listFiles(const Family& store, const Snapshot* snapshot,
+                                                const KeySpan& rows);
+[[nodiscard]] std::vector<FileRecord> listAllFiles(const Family& store, const Snapshot* snapshot);
+
+}  // namespace bennu

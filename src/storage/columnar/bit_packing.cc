@@ -1,0 +1,72 @@
+#include "storage/columnar/bit_packing.h"
+
+#include <algorithm>
+
+#include "base/common/bytes.h"
+#include "base/types/vector_loops.h"
+
+namespace bennu::packing {
+namespace {
+
+using Word = std::uint32_t;
+
+// Where the codes of one group of sixteen lie. They may run on into a second word.
+struct Place {
+  std::size_t firstWord;
+  std::size_t lastWord;
+  unsigned shift;
+
+  Place(std::size_t group, unsigned width)
+      : firstWord(group * width / wordBits * stripes),
+        lastWord((group * width + width - 1) / wordBits * stripes),
+        shift(static_cast<unsigned>(group * width % wordBits)) {}
+
+  // If both words are the same one, what the second adds lies above the code.
+  [[nodiscard]] Word bitsOf(const char* packed, std::size_t stripe) const {
+    const auto first = loadLittleEndian<Word>(packed + (firstWord + stripe) * sizeof(Word));
+    const auto last = loadLittleEndian<Word>(packed + (lastWord + stripe) * sizeof(Word));
+    return (first >> shift) | (last << ((wordBits - shift) % wordBits));
+  }
+};
+
+Word maskOf(unsigned width) { return ~Word{0} >> (wordBits - width); }
+
+}  // namespace
+
+void appendPacked(std::string& out, std::span<const Word> codes, unsigned width) {
+  const std::size_t size = packedSize(codes.size(), width);
+  BatchArray<Word> words;
+  std::fill_n(words.data(), size / sizeof(Word), 0);
+  for (std::size_t first = 0; first < codes.size(); first += stripes) {
+    const Place place(first / stripes, width);
+    const std::size_t count = std::min(stripes, codes.size() - first);
+    for (std::size_t stripe = 0; stripe < count; ++stripe) {
+      const std::uint64_t bits = std::uint64_t{codes[first + stripe]} << place.shift;
+      words[place.firstWord + stripe] |= static_cast<Word>(bits);
+      words[place.lastWord + stripe] |= static_cast<Word>(bits >> wordBits);
+    }
+  }
+  out.append(reinterpret_cast<const char*>(words.data()), size);
+}
+
+void unpack(const char* packed, std::size_t count, unsigned width, Word* out) {
+  vectorised([=, mask = maskOf(width)] {
+    for (std::size_t group = 0; group * stripes < count; ++group) {
+      const Place place(group, width);
+      Word* codes = out + group * stripes;
+#pragma omp simd
+      for (std::size_t stripe = 0; stripe < stripes; ++stripe) {
+        codes[stripe] = place.bitsOf(packed, stripe) & mask;
+      }
+    }
+  });
+}
+
+void unpackAt(const char* packed, std::span<const Word> places, unsigned width, Word* out) {
+  const Word mask = maskOf(width);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    out[i] = Place(places[i] / stripes, width).bitsOf(packed, places[i] % stripes) & mask;
+  }
+}
+
+}  // namespace bennu::packing

@@ -1,0 +1,139 @@
+#include "storage/columnar/chunk_plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "storage/codec/row_key.h"
+#include "storage/kv/cursor.h"
+
+namespace bennu {
+namespace {
+
+// Walks one bucket from low to high, and joins the unsealed pieces that touch.
+class RunFinder {
+ public:
+  explicit RunFinder(std::vector<UnsealedRun>& runs) : runs_(runs) {}
+
+  void addUnsealed(const KeySpan& span, const ChunkPtr& stale) {
+    if (!isInRun_) runs_.push_back({.span = span, .neighbour = std::exchange(freeChunk_, nullptr)});
+    isInRun_ = true;
+    runs_.back().span.high = span.high;
+    if (stale) runs_.back().staleChunks.push_back(stale);
+  }
+
+  // No chunk is the neighbour of two runs.
+  void addSealed(const ChunkPtr& chunk) {
+    const bool isClaimed = std::exchange(isInRun_, false) && !runs_.back().neighbour;
+    if (isClaimed) runs_.back().neighbour = chunk;
+    freeChunk_ = isClaimed ? nullptr : chunk;
+  }
+
+ private:
+  std::vector<UnsealedRun>& runs_;
+  bool isInRun_ = false;
+  ChunkPtr freeChunk_;
+};
+
+// Keys a small part of a chunk apart.
+struct Samples {
+  static constexpr std::size_t inChunk = 16;
+
+  std::vector<std::string> keys;
+  std::uint64_t rows = 0;
+};
+
+// Each row counts for some bytes more than it has, as it does when a chunk is built.
+constexpr std::size_t overheadOfRow = 64;
+
+// None if the survey is too coarse for these limits, or the span is short.
+std::optional<Samples> sampleSurvey(const Guideposts& survey, const KeySpan& span,
+                                    const ChunkLimits& limits) {
+  const std::size_t first = survey.countAtOrBelow(span.low);
+  const std::size_t end = survey.countBelow(span.high);
+  Samples samples{{span.low}, survey.estimate(span).rows};
+  double passed = 0;  // In the distances between samples.
+  for (std::size_t post = first + 1; post < end; ++post) {
+    const Extent gap = survey.extentBelow(post) - survey.extentBelow(post - 1);
+    const double step = Samples::inChunk *
+                        std::max(static_cast<double>(gap.rows) / static_cast<double>(limits.rows),
+                                 static_cast<double>(gap.bytes + gap.rows * overheadOfRow) /
+                                     static_cast<double>(limits.bytes));
+    if (step > 1) return std::nullopt;
+    passed += step;
+    if (passed >= static_cast<double>(samples.keys.size()))
+      samples.keys.emplace_back(survey.key(post));
+  }
+  return samples.keys.size() > Samples::inChunk ? std::optional(samples) : std::nullopt;
+}
+
+Samples sample(const Family& family, const KeySpan& span, const ChunkLimits& limits,
+               const std::function<void()>& checkpoint) {
+  const std::size_t rowsApart = std::max<std::size_t>(limits.rows / Samples::inChunk, 1);
+  const std::size_t bytesApart = limits.bytes / Samples::inChunk;
+  Samples samples;
+  std::size_t rows = rowsApart;
+  std::size_t bytes = 0;
+  Cursor cursor(family, nullptr, Direction::Forward, /*fillsCache=*/false);
+  for (bool more = cursor.start(span); more; more = cursor.step()) {
+    if (rows >= rowsApart || bytes >= bytesApart) {
+      checkpoint();
+      samples.keys.emplace_back(cursor.key());
+      rows = bytes = 0;
+    }
+    ++rows;
+    ++samples.rows;
+    bytes += cursor.key().size() + cursor.value().size() + overheadOfRow;
+  }
+  return samples;
+}
+
+}  // namespace
+
+std::vector<UnsealedRun> findUnsealedRuns(const ChunkList& chunks, const RowLayout& layout,
+                                          const ChunkFilter& isStale, bool coversGaps) {
+  std::vector<UnsealedRun> runs;
+  for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
+    KeySpan rest = KeySpan().under(keyPrefix(layout, bucket));
+    std::optional<RunFinder> finder(std::in_place, runs);
+    const auto addGap = [&](const KeySpan& gap) {
+      if (gap.isEmpty()) return;
+      coversGaps ? finder->addUnsealed(gap, nullptr) : void(finder.emplace(runs));
+    };
+    for (const ChunkPtr& chunk :
+         std::span(chunks.sealed).subspan(chunks.firstEndingAbove(rest.low))) {
+      if (chunk->span.low >= rest.high) break;
+      addGap({rest.low, chunk->span.low});
+      isStale(*chunk) ? finder->addUnsealed(chunk->span, chunk) : finder->addSealed(chunk);
+      rest.low = chunk->span.high;
+    }
+    addGap(rest);
+  }
+  return runs;
+}
+
+ChunkPlan planChunks(const Family& family, const UnsealedRun& run, const Guideposts* survey,
+                     const ChunkLimits& limits, const std::function<void()>& checkpoint) {
+  const std::size_t samplesInChunk = std::min(Samples::inChunk, limits.rows);
+  KeySpan span = run.span;
+  std::optional<Samples> surveyed = survey ? sampleSurvey(*survey, span, limits) : std::nullopt;
+  Samples samples = surveyed ? std::move(*surveyed) : sample(family, span, limits, checkpoint);
+  if (run.neighbour && samples.keys.size() <= samplesInChunk / 4) {
+    span = {std::min(span.low, run.neighbour->span.low),
+            std::max(span.high, run.neighbour->span.high)};
+    samples = sample(family, span, limits, checkpoint);
+  }
+
+  // A chunk that has grown a little is not worth splitting.
+  const std::size_t count = samples.keys.size();
+  const std::size_t chunks =
+      std::max<std::size_t>((count + samplesInChunk * 3 / 4) / samplesInChunk, 1);
+  ChunkPlan plan{.rows = samples.rows};
+  for (std::size_t chunk = 1; chunk < chunks; ++chunk) {
+    const std::string& cut = samples.keys[chunk * count / chunks];
+    plan.spans.push_back({std::exchange(span.low, cut), cut});
+  }
+  plan.spans.push_back(std::move(span));
+  return plan;
+}
+
+}  // namespace bennu

@@ -1,0 +1,289 @@
+#include "storage/columnar/chunk_set.h"
+
+#include <algorithm>
+
+#include "storage/kv/cursor.h"
+
+namespace bennu {
+namespace {
+
+using State = Chunk::State;
+
+void voidHeader(WriteBatch& batch, const Family& family, std::uint64_t generation) {
+  batch.put(family, chunk_records::prefixOf(chunk_records::header, generation), "");
+}
+
+// Generations are never used twice, so no later read goes where these ranges were.
+void removeRecords(WriteBatch& batch, const Family& family, std::uint64_t generation) {
+  for (const char kind : {chunk_records::patch, chunk_records::segment}) {
+    batch.abandonRange(family, KeySpan().under(chunk_records::prefixOf(kind, generation)));
+  }
+  batch.remove(family, chunk_records::prefixOf(chunk_records::header, generation));
+}
+
+std::uint64_t generationOf(std::string_view key) {
+  takeBytes(key, 1);
+  return loadBigEndian(takeBytes(key, sizeof(std::uint64_t)).data(), sizeof(std::uint64_t));
+}
+
+bool overlap(const KeySpan& one, const KeySpan& other) {
+  return one.low < other.high && other.low < one.high;
+}
+
+void setHeader(Chunk& chunk, ChunkHeader header) {
+  chunk.isVerified = std::vector<std::atomic<bool>>(header.columns.size());
+  chunk.header = std::move(header);
+}
+
+void sortByKey(std::vector<ChunkPtr>& chunks) {
+  std::ranges::sort(chunks, [](const ChunkPtr& left, const ChunkPtr& right) {
+    return left->span.low < right->span.low;
+  });
+}
+
+}  // namespace
+
+ChunkSet::Freeze::Freeze(ChunkSet& set)
+    : set_(set), lock_(set.changeMutex_), chunks_(set.forScan()) {}
+
+std::string ChunkSet::familyNameOf(StoreId store) {
+  return std::to_string(store).append(Storage::derivedSuffix);
+}
+
+ChunkSet::ChunkSet(Storage& storage, StoreId store, FamilyPtr family)
+    : storage_(storage), store_(store), family_(std::move(family)) {
+  replaceList({});
+  try {
+    if (family_) load();
+  } catch (const SQLException&) {
+    // Commits would not patch these chunks, so no later opening may find them.
+    if (!storage.options().isReadOnly) dropFamily();
+  }
+}
+
+void ChunkSet::load() {
+  if (std::string next; family_->get({&chunk_records::nextGeneration, 1}, nullptr, next)) {
+    std::string_view bytes = next;
+    nextGeneration_ = takeVarint(bytes);
+  }
+  ChunkList list;
+  WriteBatch leftovers;
+  Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
+  for (bool more = cursor.start(KeySpan().under({chunk_records::header})); more;
+       more = cursor.step()) {
+    const std::uint64_t generation = generationOf(cursor.key());
+    if (generation >= nextGeneration_) failTruncated();
+    if (cursor.value().empty()) {
+      removeRecords(leftovers, *family_, generation);
+      continue;
+    }
+    Chunk& chunk = *list.sealed.emplace_back(std::make_shared<Chunk>(family_, generation));
+    setHeader(chunk, ChunkHeader::decode(cursor.value()));
+    chunk.span = chunk.header.span;
+    chunk.state = State::Sealed;
+  }
+  findPatches(list);
+  sortByKey(list.sealed);
+  if (!leftovers.empty() && !storage_.options().isReadOnly) write(leftovers);
+  replaceList(std::move(list));
+}
+
+// Only whether each has a patch: counting their rows would slow the opening. `list` is in order of
+// generation.
+void ChunkSet::findPatches(const ChunkList& list) const {
+  Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
+  bool more = cursor.start(KeySpan().under({chunk_records::patch}));
+  for (const ChunkPtr& chunk : list.sealed) {
+    const std::string prefix = chunk_records::prefixOf(chunk_records::patch, chunk->generation);
+    if (more && cursor.key() < prefix) more = cursor.skipTo(prefix);
+    if (more && cursor.key().starts_with(prefix)) chunk->patchRows = 1;
+  }
+}
+
+FamilyPtr ChunkSet::family() const {
+  const std::scoped_lock lock(pointerMutex_);
+  return family_;
+}
+
+ChunkListPtr ChunkSet::forScan() const {
+  const std::scoped_lock lock(pointerMutex_);
+  return forScan_;
+}
+
+ChunkListPtr ChunkSet::forCommit() const {
+  const std::scoped_lock lock(pointerMutex_);
+  return forCommit_;
+}
+
+// Returns once every commit that has the old list is done. New ones go ahead meanwhile.
+void ChunkSet::replaceList(ChunkList list) {
+  list.sealedRows = 0;
+  for (const ChunkPtr& chunk : list.sealed) list.sealedRows += chunk->rows();
+  ChunkListPtr forScan = std::make_shared<const ChunkList>(std::move(list));
+  const auto left = std::make_shared<std::promise<void>>();
+  const std::future<void> earlierCommitsLeft = std::exchange(commitsLeft_, left->get_future());
+  ChunkListPtr forCommit(forScan.get(), [forScan, left](const ChunkList*) { left->set_value(); });
+  {
+    const std::scoped_lock lock(pointerMutex_);
+    forScan_.swap(forScan);
+    forCommit_.swap(forCommit);
+  }
+  forCommit = nullptr;
+  if (earlierCommitsLeft.valid()) earlierCommitsLeft.wait();
+}
+
+ChunkPtr ChunkSet::begin(KeySpan span) {
+  const std::scoped_lock lock(changeMutex_);
+  if (isDropped_) return nullptr;
+  if (!family_) {
+    FamilyPtr created = storage_.createFamily(familyNameOf(store_));
+    const std::scoped_lock pointerLock(pointerMutex_);
+    family_ = std::move(created);
+  }
+  const auto chunk = std::make_shared<Chunk>(family_, nextGeneration_++, std::move(span));
+
+  // The void header leads the next opening to the patch, if this chunk is never finished.
+  WriteBatch batch;
+  voidHeader(batch, *family_, chunk->generation);
+  std::string next;
+  appendVarint(next, nextGeneration_);
+  batch.put(*family_, {&chunk_records::nextGeneration, 1}, next);
+  write(batch);
+
+  ChunkList list = *forScan();
+  list.building.push_back(chunk);
+  replaceList(std::move(list));
+  return chunk;
+}
+
+void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
+                    std::span<const std::string> segments) {
+  WriteBatch batch;
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    if (segments[i].empty()) continue;
+    batch.put(*chunk->family,
+              chunk_records::segmentKey(chunk->generation, header.columns[i].column), segments[i]);
+  }
+  batch.put(*chunk->family, chunk_records::prefixOf(chunk_records::header, chunk->generation),
+            header.encode());
+
+  const std::scoped_lock lock(changeMutex_);
+  if (chunk->state != State::Building) return;
+  ChunkList list = *forScan();
+  std::vector<ChunkPtr> replaced;
+  std::erase_if(list.sealed, [&](const ChunkPtr& older) {
+    if (overlap(older->span, chunk->span)) replaced.push_back(older);
+    return overlap(older->span, chunk->span);
+  });
+  for (const ChunkPtr& older : replaced) voidHeader(batch, *family_, older->generation);
+  write(batch);
+
+  setHeader(*chunk, std::move(header));
+  chunk->visibleFrom = storage_.latestSequence();
+  chunk->state = State::Sealed;
+  std::erase(list.building, chunk);
+  const auto place = static_cast<std::ptrdiff_t>(list.firstEndingAbove(chunk->span.low));
+  list.sealed.insert(list.sealed.begin() + place, chunk);
+  // A scan may have the old list with a later snapshot, so the old chunks must close first.
+  for (const ChunkPtr& older : replaced) older->state = State::Retired;
+  replaceList(std::move(list));
+
+  batch.clear();
+  for (const ChunkPtr& older : replaced) {
+    removeRecords(batch, *family_, older->generation);
+    deadRows_ += older->rows();
+  }
+  if (!batch.empty()) write(batch);
+}
+
+// Its header may have been stored by a write that reported failure, so it goes the way of any
+// other.
+void ChunkSet::abandon(Chunk& chunk) noexcept {
+  const std::scoped_lock lock(changeMutex_);
+  if (chunk.state == State::Building) chunk.state = State::Closing;
+}
+
+void ChunkSet::reportDamage(Chunk& chunk, bool isInFiles) {
+  chunk.close();
+  if (isInFiles && chunk.family == family()) hasDamagedFiles_ = true;
+}
+
+void ChunkSet::tidy() {
+  // No compaction can get past a damaged file, so the whole family must go.
+  const FamilyPtr segments = family();
+  if (hasDamagedFiles_.exchange(false) || (segments && storage_.isDamaged(*segments))) {
+    return dropAll(/*isFinal=*/false);
+  }
+  const std::scoped_lock lock(changeMutex_);
+  retireClosed(/*includesBuilding=*/false);
+}
+
+void ChunkSet::retireClosed(bool includesBuilding) {
+  if (isDropped_) return;
+  const ChunkListPtr current = forScan();
+  std::vector<ChunkPtr> closed;
+  for (const auto* chunks : {&current->sealed, &current->building}) {
+    std::ranges::copy_if(*chunks, std::back_inserter(closed), [&](const ChunkPtr& chunk) {
+      const State state = chunk->state;
+      return state >= State::Closing || (includesBuilding && state == State::Building);
+    });
+  }
+  if (closed.empty()) return;
+
+  WriteBatch batch;
+  for (const ChunkPtr& chunk : closed) voidHeader(batch, *family_, chunk->generation);
+  write(batch);
+  for (const ChunkPtr& chunk : closed) chunk->state = State::Retired;
+  std::ranges::sort(closed);
+  const auto isClosed = [&](const ChunkPtr& chunk) {
+    return std::ranges::binary_search(closed, chunk);
+  };
+  ChunkList list = *current;
+  std::erase_if(list.sealed, isClosed);
+  std::erase_if(list.building, isClosed);
+  replaceList(std::move(list));
+
+  batch.clear();
+  for (const ChunkPtr& chunk : closed) {
+    removeRecords(batch, *family_, chunk->generation);
+    backlog_.unsealed += chunk->rows();
+    deadRows_ += chunk->rows();
+  }
+  write(batch);
+}
+
+void ChunkSet::reclaimSpace(const Cancellation& cancellation, bool isAtOnce) {
+  constexpr std::uint64_t fewestRows = 100'000;
+  {
+    const std::scoped_lock lock(changeMutex_);
+    if (deadRows_ < (isAtOnce ? 1 : std::max(fewestRows, forScan()->sealedRows / 8))) return;
+    deadRows_ = 0;
+  }
+  try {
+    if (const FamilyPtr segments = family()) segments->compact(cancellation);
+  } catch (const SQLException& error) {
+    // The next tidy() deals with it.
+    if (!hasCode(error, ErrorCode::Corruption)) throw;
+  }
+}
+
+void ChunkSet::dropAll(bool isFinal) {
+  const std::scoped_lock lock(changeMutex_);
+  isDropped_ |= isFinal;
+  if (!family_) return;
+  // Once the store itself is dropped no commit comes, and scans that are running may go on.
+  if (!isFinal) {
+    for (const ChunkPtr& chunk : forScan()->sealed) chunk->close();
+    retireClosed(/*includesBuilding=*/true);
+  }
+  for (const ChunkPtr& chunk : forScan()->building) chunk->state = State::Retired;
+  dropFamily();
+}
+
+void ChunkSet::dropFamily() {
+  storage_.dropFamily(*family_);
+  const std::scoped_lock lock(pointerMutex_);
+  family_ = nullptr;
+}
+
+}  // namespace bennu

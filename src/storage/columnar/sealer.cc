@@ -1,0 +1,202 @@
+#include "storage/columnar/sealer.h"
+
+#include <algorithm>
+#include <set>
+
+#include "storage/columnar/chunk_plan.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t mostChunkBytes = std::size_t{16} << 20;
+// A chunk takes about four times its bytes to build.
+constexpr std::size_t chunksInBudget = 16;
+
+// Sealing reads a row in about the time that a scan takes for a row of a patch. So once scans have
+// read as many of those as the chunk has rows, waiting has cost as much as sealing does.
+bool isDue(const Chunk& chunk, Sealer::Watch::Seen& seen) {
+  constexpr int roundsUntilIdle = 4;
+  const std::uint64_t patchRows = chunk.patchRows;
+  const std::uint64_t added = patchRows - std::min(patchRows, seen.patchRows);
+  seen.patchRows = patchRows;
+  seen.quietRounds = added == 0 ? std::min(seen.quietRounds + 1, roundsUntilIdle) : 0;
+  if (patchRows == 0) return false;
+  if (chunk.patchRowsRead >= chunk.rows()) return true;
+  if (seen.quietRounds >= roundsUntilIdle) return patchRows > chunk.rows() / 512;
+  return added <= chunk.rows() / 512 && patchRows > chunk.rows() / 16;
+}
+
+void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
+  constexpr int roundsKept = 20;
+  const std::uint64_t read = chunk.patchRowsRead;
+  seen.unreadRounds =
+      std::exchange(seen.patchRowsRead, read) == read ? (seen.unreadRounds + 1) % roundsKept : 1;
+  if (seen.unreadRounds == 0) chunk.patchCache.clear();
+}
+
+}  // namespace
+
+// One visit to a store, by the holder of its passMutex.
+class Sealer::Pass {
+ public:
+  Pass(const Sealer& sealer, const Edition& edition, const Table& table, const RowLayout& layout,
+       const Cancellation& cancellation, const Guideposts* survey = nullptr)
+      : sealer_(sealer),
+        table_(table),
+        layout_(layout),
+        store_(edition.store(layout)),
+        cancellation_(cancellation),
+        survey_(survey) {}
+
+  // `pool` is null in the background, where the pass ends early for one that is waited for.
+  void run(const ChunkFilter& isStale, bool coversGaps, WorkerPool* pool) {
+    pool_ = pool;
+    ChunkSet::Backlog& backlog = store_.chunks().backlog();
+    if (coversGaps) backlog.written = backlog.unsealed = backlog.scanned = 0;
+    try {
+      const std::uint64_t leftOver = seal(isStale, coversGaps);
+      if (coversGaps) backlog.leftOver = leftOver;
+    } catch (const SQLException& error) {
+      // The next round takes up a pass that was stopped. One that failed waits for new work.
+      if (hasCode(error, ErrorCode::Cancelled) || hasCode(error, ErrorCode::TimedOut))
+        ++backlog.unsealed;
+      throw;
+    }
+  }
+
+ private:
+  // Returns about how many rows it has left unsealed.
+  std::uint64_t seal(const ChunkFilter& isStale, bool coversGaps) {
+    const ChunkListPtr chunks = store_.chunks().forScan();
+    const std::vector<UnsealedRun> runs = findUnsealedRuns(*chunks, layout_, isStale, coversGaps);
+    ProgressMeter& progress = cancellation_.progress();
+    progress.expect(ProgressMeter::Phase::Sealing, 0);
+    std::vector<ChunkPlan> plans(runs.size());
+    forEach(runs.size(), [&](std::size_t i) {
+      plans[i] =
+          planChunks(store_.family(), runs[i], survey_, sealer_.limits_, [&] { checkpoint(); });
+    });
+    std::atomic<std::uint64_t> rowsLeft = 0;
+    for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
+
+    // A few rows are as quick to read as they are, and a small table is spared a segment family.
+    const std::size_t chunkRows = sealer_.limits_.rows;
+    if (chunks->sealed.empty() && rowsLeft < chunkRows / 16) return rowsLeft;
+    std::vector<std::pair<const KeySpan*, std::uint64_t>> spans;
+    for (const ChunkPlan& plan : plans) {
+      const std::uint64_t rows = plan.rows / plan.spans.size();
+      if (rows <= chunkRows / 512) continue;
+      for (const KeySpan& span : plan.spans) spans.emplace_back(&span, rows);
+    }
+    progress.expect(ProgressMeter::Phase::Sealing, spans.size());
+    forEach(spans.size(), [&](std::size_t i) {
+      checkpoint();
+      progress.advance(1);
+      if (buildChunk(sealer_.directory_, table_.id, layout_.store, *spans[i].first, sealer_.limits_,
+                     sealer_.budget_, cancellation_)) {
+        rowsLeft -= spans[i].second;
+        ++sealer_.chunksSealed_;
+      }
+    });
+
+    // Any that nothing has replaced would be due for ever.
+    for (const UnsealedRun& run : runs) {
+      for (const ChunkPtr& chunk : run.staleChunks) chunk->close();
+    }
+    store_.chunks().tidy();
+    return rowsLeft;
+  }
+
+  void forEach(std::size_t count, const std::function<void(std::size_t)>& work) const {
+    if (pool_) return pool_->forEach(count, work);
+    for (std::size_t i = 0; i < count; ++i) work(i);
+  }
+
+  void checkpoint() const {
+    cancellation_.check();
+    if (!pool_ && store_.chunks().waitingPasses > 0) {
+      fail(ErrorCode::Cancelled, "Sealing gave way to a statement.");
+    }
+  }
+
+  const Sealer& sealer_;
+  const Table& table_;
+  const RowLayout& layout_;
+  Store& store_;
+  const Cancellation& cancellation_;
+  const Guideposts* survey_;
+  WorkerPool* pool_ = nullptr;
+};
+
+Sealer::Sealer(TableDirectory& directory, MemoryBudget& budget, WorkerPool& pool,
+               std::size_t chunkRows)
+    : directory_(directory), budget_(budget), pool_(pool) {
+  constexpr std::size_t fewestChunkBytes = std::size_t{64} << 10;
+  const std::size_t share = budget.limit() / chunksInBudget / pool.parallelism();
+  limits_ = {chunkRows, std::clamp(share, fewestChunkBytes, mostChunkBytes)};
+}
+
+void Sealer::sealNow(const Edition& edition, const Table& table, const RowLayout& layout,
+                     const Cancellation& cancellation, const Guideposts* survey) const {
+  if (!table.options.isColumnar) return;
+  ChunkSet& chunks = edition.store(layout).chunks();
+  ++chunks.waitingPasses;
+  const std::scoped_lock lock(chunks.passMutex);
+  --chunks.waitingPasses;
+  chunks.tidy();
+  const auto isStale = [&](const Chunk& chunk) {
+    return chunk.patchRows > 0 ||
+           (layout.holds(writeTimeColumn) && !chunk.canGive(writeTimeColumn));
+  };
+  Pass(*this, edition, table, layout, cancellation, survey)
+      .run(isStale, /*coversGaps=*/true, &pool_);
+  chunks.reclaimSpace(cancellation);
+}
+
+// Under steady writes, a visit waits until as many rows have been written as it will read. So it
+// costs little for each, even if all that it seals is soon unsealed.
+bool Sealer::areGapsDue(ChunkSet::Backlog& backlog, Watch& watch) const {
+  const std::uint64_t written = backlog.written;
+  const std::uint64_t unsealed = backlog.unsealed;
+  const std::uint64_t added = written - std::min(written, std::exchange(watch.written, written));
+  const std::uint64_t leftOver = backlog.leftOver;
+  if (backlog.scanned >= 4 * std::max<std::uint64_t>(written + unsealed + leftOver, limits_.rows))
+    return true;
+  if (added > unsealed / 512)
+    return written >= std::max<std::uint64_t>(limits_.rows, unsealed + leftOver);
+  return unsealed > 0 || !watch.hasLookedAtGaps ||
+         written > std::max<std::uint64_t>(limits_.rows / 64, leftOver / 8);
+}
+
+void Sealer::sealWhatIsDue(const Edition& edition, const Table& table, const RowLayout& layout,
+                           Watch& watch, const Cancellation& cancellation) const {
+  ChunkSet& chunks = edition.store(layout).chunks();
+  const std::unique_lock lock(chunks.passMutex, std::try_to_lock);
+  if (!lock) return;
+  // A round takes long, and a statement may have turned segments on and sealed since it began.
+  const EditionPtr latest = directory_.current();
+  const Table* definition = latest->catalog.findTable(table.id);
+  if (!definition) return;
+  if (!definition->options.isColumnar) {
+    watch = {};
+    return chunks.dropAll(/*isFinal=*/false);
+  }
+  chunks.tidy();
+
+  std::set<std::uint64_t> due;
+  std::map<std::uint64_t, Watch::Seen> earlier = std::exchange(watch.chunks, {});
+  const ChunkListPtr list = chunks.forScan();
+  for (const ChunkPtr& chunk : list->sealed) {
+    if (chunk->patchRows == 0) continue;
+    Watch::Seen& seen = watch.chunks[chunk->generation] = earlier[chunk->generation];
+    forgetIdlePatch(*chunk, seen);
+    if (isDue(*chunk, seen)) due.insert(chunk->generation);
+  }
+  const bool coversGaps = areGapsDue(chunks.backlog(), watch);
+  if (!coversGaps && due.empty()) return;
+  if (coversGaps) watch = {.chunks = std::move(watch.chunks), .hasLookedAtGaps = true};
+  const auto isStale = [&](const Chunk& chunk) { return due.contains(chunk.generation); };
+  Pass(*this, edition, table, layout, cancellation).run(isStale, coversGaps, nullptr);
+}
+
+}  // namespace bennu

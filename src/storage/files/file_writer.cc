@@ -1,0 +1,207 @@
+#include "storage/files/file_writer.h"
+
+#include <algorithm>
+#include <random>
+
+#include <utility>
+
+#include "base/common/hash.h"
+#include "base/common/text.h"
+#include "storage/codec/row_key.h"
+#include "storage/codec/row_value.h"
+#include "storage/parquet/hive_layout.h"
+
+namespace bennu {
+namespace {
+
+// Each reader checks a file's whole footer, which must therefore stay small.
+constexpr std::size_t mostGroupsInFile = 32;
+constexpr std::size_t blocksInGroup = 16;
+
+std::vector<ColumnId> columnsInFiles(const Table& table) {
+  std::vector<ColumnId> columns;
+  for (const Column& column : table.columns) {
+    if (!column.formula && !(table.isInFiles() && column.isKey())) columns.push_back(column.id);
+  }
+  if (!table.isInFiles()) columns.push_back(writeTimeColumn);
+  return columns;
+}
+
+void appendUnlessEmpty(VectorBuffer& buffer, std::string_view bytes) {
+  const std::size_t row = buffer.size();
+  buffer.resize(row + 1);
+  bytes.empty() ? buffer.setNull(row) : buffer.set(row, bytes);
+}
+
+}  // namespace
+
+class FileWriter::Output final : public files::ByteSink {
+ public:
+  explicit Output(std::unique_ptr<OutputFile> created) : file(std::move(created)) {}
+
+  void append(std::string_view bytes) override { file->append(bytes); }
+
+  std::unique_ptr<OutputFile> file;
+  std::unique_ptr<files::ParquetWriter> writer;
+  std::size_t groups = 0;
+};
+
+// A lookup reads a whole row group of an archive, so those are the smaller.
+FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now)
+    : table_(table),
+      files_(files),
+      memory_(budget),
+      now_(now),
+      mostGroupRows_(isArchive() ? std::max<std::size_t>(files.keeper().chunkRows() / 2, 1)
+                                 : files.keeper().chunkRows() * 2),
+      mostGroupBytes_(mostGroupBytes(budget)),
+      columns_(columnsInFiles(table)),
+      decoder_(table, table.layout, columns_) {
+  for (const ColumnId id : columns_) {
+    const Column& column = table.column(id);
+    buffers_.emplace_back(column.type, quoteIfNeeded(column.name), isArchive());
+    if (!column.isKey() && id != writeTimeColumn) valueColumns_.push_back(id);
+  }
+  if (isArchive())
+    marks_.blockRows = std::clamp<std::size_t>(mostGroupRows_ / blocksInGroup, 1, batchRows);
+}
+
+FileWriter::~FileWriter() = default;
+
+std::vector<files::Field> FileWriter::fields() const {
+  std::vector<files::Field> fields;
+
+  for (const ColumnId id : columns_) {
+    const Column& column = table_.column(id);
+    if (id == writeTimeColumn) {
+      fields.push_back({.name = std::string(archive_columns::writeTime),
+                        .type = column.type,
+                        .isNullable = false});
+      continue;
+    }
+    fields.push_back({freeFieldName(fields, column.name), parquetTypeOf(column.type),
+                      static_cast<int>(id), column.isNullable || mayHaveRest(column.type)});
+  }
+  if (!isArchive()) return fields;
+  for (const ColumnId id : columns_) {
+    if (mayHaveRest(table_.column(id).type))
+      fields.push_back({archive_columns::restOf(id), TypeId::Varbinary});
+  }
+  for (const std::string_view name : {archive_columns::otherFields, archive_columns::unwritten})
+    fields.push_back({std::string(name), TypeId::Varbinary});
+  return fields;
+}
+
+// The name is random, so that databases which share a folder never meet.
+FilePlace FileWriter::placeFor(std::string_view key) const {
+  std::random_device random;
+  const std::string unique = fmt::format("{:08x}{:08x}.parquet", random(), random());
+  std::filesystem::path path = table_.folder.path;
+  if (isArchive()) {
+    path /= fmt::format("range{}-bucket{}-{}", rangeIdOf(key), saltOf(table_.layout, key), unique);
+  } else {
+    path /= std::filesystem::path(folderOfPartition(table_, key)) / ("part-" + unique);
+  }
+  return {table_.folder.root, path};
+}
+
+void FileWriter::startFile(std::string_view key) {
+  const files::Library& library = files::library();
+  prefix_ = isArchive() ? key.substr(0, keyPrefixSize(table_.layout)) : partitionOf(key);
+  records_.push_back({.place = placeFor(key), .first = std::string(key), .writtenAt = now_});
+  output_ = std::make_unique<Output>(files_.create(records_.back().place));
+  output_->writer =
+      library.writeParquet(*output_, fields(), isArchive() ? "ZSTD" : table_.options.compression);
+}
+
+void FileWriter::add(std::string_view key, std::string_view value) {
+  if (output_ && !key.starts_with(prefix_)) finishFile();
+  if (!output_) startFile(key);
+  if (isArchive()) {
+    if (groupRows_ == 0) marks_.groups.emplace_back();
+    if (groupRows_ % marks_.blockRows == 0)
+      marks_.groups.back().emplace_back(key.substr(prefix_.size()));
+    noteOddFields(fieldsOf(value));
+  }
+  records_.back().last = key;
+  decoder_.add(key, value);
+  ++groupRows_;
+  if (decoder_.isFull()) decodeRows();
+  if (groupRows_ == mostGroupRows_ || groupBytes_ >= mostGroupBytes_) finishGroup();
+  if (output_->groups == mostGroupsInFile) finishFile();
+}
+
+// Keeps what it takes to make the row's very bytes again.
+void FileWriter::noteOddFields(std::string_view fields) {
+  std::string others;
+  std::string unwritten;
+  std::span<const ColumnId> expected = valueColumns_;
+  while (!fields.empty()) {
+    const StoredField field = takeField(fields);
+    for (; !expected.empty() && expected.front() < field.column; expected = expected.subspan(1))
+      appendVarint(unwritten, expected.front());
+    if (!expected.empty() && expected.front() == field.column) {
+      expected = expected.subspan(1);
+    } else {
+      others += field.bytes;
+    }
+  }
+  for (const ColumnId column : expected) appendVarint(unwritten, column);
+  appendUnlessEmpty(otherFields_, others);
+  appendUnlessEmpty(unwritten_, unwritten);
+}
+
+void FileWriter::decodeRows() {
+  decoder_.decode(batch_);
+  groupBytes_ = otherFields_.bytesUsed() + unwritten_.bytesUsed();
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    buffers_[i].append(batch_.columns[i], batch_.size);
+    groupBytes_ += buffers_[i].bytesUsed();
+  }
+  decoder_.clear();
+  reserveForGroup(memory_, groupBytes_);
+}
+
+void FileWriter::finishGroup() {
+  if (groupRows_ == 0) return;
+  decodeRows();
+  std::vector<files::Block> blocks;
+  for (const ColumnBuffer& buffer : buffers_) blocks.push_back(buffer.values());
+  if (isArchive()) {
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (mayHaveRest(table_.column(columns_[i]).type)) blocks.push_back(buffers_[i].rests());
+    }
+    blocks.push_back({valuesOf(otherFields_)});
+    blocks.push_back({valuesOf(unwritten_)});
+    marks_.groups.back().push_back(records_.back().last.substr(prefix_.size()));
+  }
+  output_->writer->addGroup(blocks, groupRows_);
+  ++output_->groups;
+
+  records_.back().rows += std::exchange(groupRows_, 0);
+  groupBytes_ = 0;
+  for (ColumnBuffer& buffer : buffers_) buffer.clear();
+  otherFields_.reset();
+  unwritten_.reset();
+}
+
+void FileWriter::finishFile() {
+  finishGroup();
+  output_->writer->finish(marks_.encode());
+  marks_.groups.clear();
+  FileRecord& record = records_.back();
+  const std::filesystem::path path = files_.keeper().pathOf(record.place);
+  output_->file->finishAs(path);
+  output_ = nullptr;
+
+  const InputFile written(files_.keeper().systemOf(record.place), path);
+  record.bytes = written.size();
+  record.footerHash = hashBytes(readFooter(written));
+}
+
+std::vector<FileRecord> FileWriter::finish() {
+  if (output_) finishFile();
+  return std::move(records_);
+}
+
+}  // namespace bennu

@@ -1,0 +1,63 @@
+// Writes stored rows to Parquet files: those of a Parquet table, or else archives.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/common/memory_budget.h"
+#include "storage/codec/row_decoder.h"
+#include "storage/files/file_registry.h"
+#include "storage/parquet/parquet_values.h"
+
+namespace bennu {
+
+// For one thread. Each partition, or each bucket of a range, gets files of its own.
+class FileWriter {
+ public:
+  // The arguments must outlive it. `now` is when the files count as written.
+  FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now);
+  FileWriter(const FileWriter&) = delete;
+  FileWriter& operator=(const FileWriter&) = delete;
+  ~FileWriter();
+
+  // Keys must rise.
+  void add(std::string_view key, std::string_view value);
+  // The records of its files, which are then durable.
+  [[nodiscard]] std::vector<FileRecord> finish();
+
+ private:
+  class Output;
+
+  [[nodiscard]] bool isArchive() const { return !table_.isInFiles(); }
+  [[nodiscard]] std::vector<files::Field> fields() const;
+  [[nodiscard]] FilePlace placeFor(std::string_view key) const;
+  void startFile(std::string_view key);
+  void noteOddFields(std::string_view fields);
+  void decodeRows();
+  void finishGroup();
+  void finishFile();
+
+  const Table& table_;
+  NewFiles& files_;
+  MemoryReservation memory_;
+  std::int64_t now_;
+  std::size_t mostGroupRows_;
+  std::size_t mostGroupBytes_;
+
+  std::vector<ColumnId> columns_;
+  std::vector<ColumnId> valueColumns_;  // Those that are not in the key.
+  RowDecoder decoder_;
+  Batch batch_;
+  std::vector<ColumnBuffer> buffers_;
+  VectorBuffer otherFields_{Physical::Bytes};
+  VectorBuffer unwritten_{Physical::Bytes};
+  std::size_t groupRows_ = 0;
+  std::size_t groupBytes_ = 0;
+
+  std::unique_ptr<Output> output_;
+  std::string prefix_;  // Of the keys that belong in the present file.
+  KeyMarks marks_;
+  std::vector<FileRecord> records_;
+};
+
+}  // namespace bennu

@@ -1,0 +1,73 @@
+#include "storage/index/entry_sort.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+
+#include "storage/index/index_entries.h"
+#include "storage/scan/row_cursor.h"
+
+namespace bennu {
+namespace {
+
+// The stored keys at which the rows are cut into units, with both ends.
+std::vector<std::string> cutsOf(Store& store, const RowLayout& layout, const KeySpan& span) {
+  std::vector<std::string> cuts;
+  for (int bucket = 0; bucket < bucketCount(layout); ++bucket)
+    cuts.push_back(keyPrefix(layout, bucket));
+  const std::shared_ptr<const Guideposts> guideposts = store.guideposts();
+  for (std::size_t i = 0; i < guideposts->size(); ++i) cuts.emplace_back(guideposts->key(i));
+  const ChunkListPtr chunks = store.chunks().forScan();
+  for (const ChunkPtr& chunk : chunks->sealed) cuts.push_back(chunk->span.low);
+  std::erase_if(cuts, [&](const std::string& cut) { return !span.contains(cut); });
+  cuts.push_back(span.high);
+  std::ranges::sort(cuts);
+  return cuts;
+}
+
+// Returns whether the cursor has more.
+bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
+  constexpr std::size_t mostRows = 512;
+  constexpr std::size_t mostBytes = std::size_t{1} << 20;
+  bytes.clear();
+  rows.clear();
+  while (rows.size() < mostRows && bytes.bytesHeld() < mostBytes) {
+    rows.push_back({bytes.copy(cursor.key()), bytes.copy(cursor.value())});
+    if (!cursor.step()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void sortEntries(const Edition& edition, const Snapshot& snapshot, const Table& table,
+                 const Index& index, ExternalSort& sort, WorkerPool& pool,
+                 const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
+                 const EntryOrder& order) {
+  Store& store = edition.store(table.layout);
+  const std::vector<std::string> cuts = cutsOf(store, table.layout, order.rows);
+  const std::size_t units = cuts.size() - 1;
+  const std::size_t bytesForEach = std::clamp(budget.limit() / 4 / pool.parallelism(),
+                                              std::size_t{128} << 10, std::size_t{64} << 20);
+  std::atomic<std::size_t> next = 0;
+  pool.share(units, [&](std::size_t /*slot*/) {
+    const absl::Cleanup stopOthersOnError = [&] { next = units; };
+    IndexEntryMaker maker(table, index);
+    ExternalSort::Writer writer(sort, bytesForEach);
+    RowCursor cursor(store, table.layout, &snapshot, Direction::Forward, /*fillsCache=*/false);
+    Arena bytes;
+    std::vector<RowImage> rows;
+    for (std::size_t unit = next++; unit < units; unit = next++) {
+      for (bool more = cursor.start({cuts[unit], cuts[unit + 1]}); more;) {
+        more = readBatch(cursor, bytes, rows);
+        for (const auto& [key, value] : maker.make(rows)) {
+          if (!key.empty()) writer.add(key, order.areRemovals ? "" : value);
+        }
+        report(rows.size());
+      }
+    }
+    writer.finish();
+  });
+}
+
+}  // namespace bennu

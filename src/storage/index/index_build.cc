@@ -1,0 +1,215 @@
+#include "storage/index/index_build.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <shared_mutex>
+
+#include "base/common/hash.h"
+#include "storage/index/entry_sort.h"
+#include "storage/index/index_entries.h"
+#include "storage/index/unique_check.h"
+#include "storage/scan/store_view.h"
+#include "storage/table/schema_change.h"
+#include "storage/table/store_batch.h"
+#include "storage/table/store_loader.h"
+
+namespace bennu {
+namespace {
+
+using Phase = BuildState::Phase;
+
+struct Superseded : std::exception {};
+
+// The index and its table in one edition.
+struct Definition {
+  Definition(EditionPtr holder, BuildTarget target)
+      : edition(std::move(holder)),
+        table(edition->catalog.findTable(target.table)),
+        index(table ? table->findIndex(target.store) : nullptr) {
+    if (!index) throw Superseded();
+  }
+
+  EditionPtr edition;
+  const Table* table;
+  const Index* index;
+};
+
+class IndexBuild {
+ public:
+  IndexBuild(const BuildResources& resources, BuildTarget target)
+      : resources_(resources),
+        target_(target),
+        first_(current()),
+        store_(first_.edition->store(first_.index->layout)),
+        gate_(first_.edition->state(*first_.table).gate),
+        sorting_{resources.directory.storage().scratchDirectory(), resources.budget,
+                 resources.cancellation},
+        changedKeys_(sorting_),
+        recorder_(changedKeys_, std::clamp(resources.budget.limit() / 16, std::size_t{128} << 10,
+                                           mostRecordedBytes)) {}
+
+  void run() {
+    absl::Cleanup releaseCommits = [&] { enter(Phase::Waiting); };
+    enter(Phase::Recording);
+    load();
+    enter(Phase::Maintaining);
+    repair();
+    if (first_.index->isUnique) {
+      enter(Phase::Enforcing);
+      checkUniqueness();
+    }
+    publish();
+    // A commit that still has the last edition goes by the phase.
+    std::move(releaseCommits).Cancel();
+  }
+
+ private:
+  // A commit that fills this sorts it, which must not take long.
+  static constexpr std::size_t mostRecordedBytes = std::size_t{4} << 20;
+
+  [[nodiscard]] Definition current() const { return {resources_.directory.current(), target_}; }
+
+  void enter(Phase phase) {
+    const std::unique_lock closed(gate_);
+    BuildState& state = store_.build();
+    state.phase = phase;
+    state.record = nullptr;
+    if (phase != Phase::Recording) return;
+    state.record = [this](std::string_view key) { record(key); };
+    std::tie(editionAtStart_, start_) = resources_.directory.pin();
+  }
+
+  // A failure here is the build's, and not the commit's.
+  void record(std::string_view key) noexcept {
+    try {
+      if (!recordingError_) recorder_.add(key, "");
+    } catch (...) {
+      recordingError_ = std::current_exception();
+    }
+  }
+
+  void load() {
+    constexpr std::uint64_t percentForSorting = 55;
+    const Definition start(editionAtStart_, target_);
+    const std::uint64_t expectedRows = start.edition->store(start.table->layout).estimateRows() + 1;
+    std::atomic<std::uint64_t> rowsRead = 0;
+    resources_.cancellation.progress().expect(ProgressMeter::Phase::Indexing, expectedRows);
+    ExternalSort entries(sorting_);
+    sortEntries(*start.edition, *start_, *start.table, *start.index, entries, resources_.pool,
+                resources_.budget, [&](std::size_t rows) {
+                  resources_.cancellation.check();
+                  resources_.cancellation.progress().advance(rows);
+                  (void)current();
+                  store_.build().percent = static_cast<int>(
+                      std::min(rowsRead += rows, expectedRows) * percentForSorting / expectedRows);
+                });
+
+    resources_.cancellation.progress().expect(ProgressMeter::Phase::Storing, 0);
+    Store* const stores = &store_;
+    StoreLoader loader(resources_.directory.storage(), {&stores, 1});
+    loader.addAll(store_, entries, resources_.pool);
+    try {
+      loader.commit();
+    } catch (const SQLException&) {
+      (void)current();
+      throw;
+    }
+    store_.build().percent = 90;
+  }
+
+  void repair() {
+    constexpr std::size_t keysAtOnce = 256;
+    if (recordingError_) std::rethrow_exception(recordingError_);
+    recorder_.finish();
+    if (changedKeys_.finish(1).empty()) return;
+    std::vector<std::string> keys;
+    for (ExternalSort::Reader reader(changedKeys_, {}); reader.next();) {
+      if (!keys.empty() && keys.back() == reader.key()) continue;
+      if (keys.size() == keysAtOnce) repairKeys(std::exchange(keys, {}));
+      keys.emplace_back(reader.key());
+    }
+    repairKeys(keys);
+  }
+
+  // Removes the entry that each row had in the snapshot, and writes the one that it has now.
+  void repairKeys(const std::vector<std::string>& keys) {
+    resources_.cancellation.check();
+    const std::shared_lock passing(gate_);
+    const Definition now = current();
+    std::vector<std::uint64_t> hashes;
+    for (const std::string& key : keys) hashes.push_back(hashBytes(key, target_.table));
+    const RowLocks::Guard locks(resources_.locks.rows, std::move(hashes));
+
+    const std::vector<std::string_view> views(keys.begin(), keys.end());
+    Arena bytes;
+    std::vector<RowImage> images(2 * keys.size());
+    Store& rows = now.edition->store(now.table->layout);
+    for (const std::size_t side : {0, 1}) {
+      const StoreView view{&now.table->layout, &rows, side == 0 ? start_.get() : nullptr};
+      view.findAll(views, [&](std::size_t i, std::string_view value, std::string_view /*seen*/) {
+        images[2 * i + side] = {views[i], bytes.copy(value)};
+      });
+    }
+
+    IndexEntryMaker maker(*now.table, *now.index);
+    const std::span<const RowImage> entries = maker.make(images);
+    StoreBatch batch;
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      const RowImage& stale = entries[i];
+      const RowImage& fresh = entries[i + 1];
+      if (!stale.key.empty() && stale.key != fresh.key) batch.write(store_, stale.key, {});
+      if (!fresh.key.empty()) batch.write(store_, fresh.key, fresh.value);
+    }
+    batch.commit(resources_.directory.storage(), Durability::Process);
+  }
+
+  void checkUniqueness() const {
+    Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+    // It must have the range of each entry that the cursor sees.
+    const Definition now = current();
+    UniqueCheck check(*now.table, *now.index, now.edition->store(now.table->layout), nullptr);
+    std::size_t entries = 0;
+    for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
+      if (++entries % batchRows == 0) resources_.cancellation.check();
+      check.add(cursor.key(), /*isRemoved=*/false);
+    }
+  }
+
+  void publish() const {
+    SchemaChange change(resources_.directory);
+    const Definition last(change.draft(), target_);
+    Table table = *last.table;
+    const std::string name = last.index->name;
+    const auto isReplaced = [&](const Index& each) { return each.isOutgoing && each.name == name; };
+    if (std::erase_if(table.indexes, isReplaced) > 0) change.stopCommits(table);
+    table.findIndex(name)->state = IndexState::Active;
+    change.put(std::move(table));
+    change.publish();
+  }
+
+  const BuildResources& resources_;
+  BuildTarget target_;
+  Definition first_;
+  Store& store_;
+  Gate& gate_;
+  ExternalSort::Resources sorting_;
+
+  EditionPtr editionAtStart_;
+  SnapshotPtr start_;
+  ExternalSort changedKeys_;
+  ExternalSort::Writer recorder_;
+  std::exception_ptr recordingError_;
+};
+
+}  // namespace
+
+bool buildIndex(const BuildResources& resources, BuildTarget target) {
+  try {
+    IndexBuild(resources, target).run();
+    return true;
+  } catch (const Superseded&) {
+    return false;
+  }
+}
+
+}  // namespace bennu

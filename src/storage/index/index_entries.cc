@@ -1,0 +1,115 @@
+#include "storage/index/index_entries.h"
+
+#include <map>
+#include <set>
+
+#include "base/types/key_codec.h"
+#include "storage/codec/row_value.h"
+
+namespace bennu {
+namespace {
+
+// The stored columns that an entry's key, and whether there is one, depend on.
+std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
+  std::set<ColumnId> inputs;
+  if (index.condition)
+    inputs.insert(index.condition->columns.begin(), index.condition->columns.end());
+  for (const KeyPart& part : index.layout.key) {
+    const std::optional<Formula>& formula = table.column(part.column).formula;
+    formula ? inputs.insert(formula->columns.begin(), formula->columns.end())
+            : void(inputs.insert(part.column));
+  }
+  return {inputs.begin(), inputs.end()};
+}
+
+std::unique_ptr<Evaluator> compile(const Formula& formula, std::span<const ColumnId> columns) {
+  static const auto* const noValues = new RunValues();
+  return compileFormula(formula, columns, *noValues);
+}
+
+}  // namespace
+
+std::unique_ptr<Evaluator> compileFormula(const Formula& formula, std::span<const ColumnId> columns,
+                                          const RunValues& run) {
+  std::vector<SlotId> slots;
+  for (const ColumnId column : columns) slots.push_back(SlotId{column});
+  return Evaluator::compile(formula.bound, SlotLayout(slots), run);
+}
+
+IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index)
+    : IndexEntryMaker(table, index, inputsOf(table, index)) {}
+
+IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index,
+                                 const std::vector<ColumnId>& columns)
+    : index_(index),
+      decoder_(table, table.layout, columns),
+      sources_(index.layout.key.size()),
+      keyColumns_(sources_.size()) {
+  if (index.condition) condition_ = compile(*index.condition, columns);
+  for (std::size_t part = 0; part < sources_.size(); ++part) {
+    const Column& column = table.column(index.layout.key[part].column);
+    if (column.formula) sources_[part].formula = compile(*column.formula, columns);
+    sources_[part].position = std::ranges::lower_bound(columns, column.id) - columns.begin();
+  }
+}
+
+std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows) {
+  decoder_.clear();
+  places_.clear();
+  for (RowIndex place = 0; place < rows.size(); ++place) {
+    if (rows[place].value.empty()) continue;
+    decoder_.add(rows[place].key, rows[place].value);
+    places_.push_back(place);
+  }
+  entries_.assign(rows.size(), {});
+  if (places_.empty()) return entries_;
+  decoder_.decode(decoded_);
+
+  Selection held = allRows(decoded_.size);
+  if (condition_) held = condition_->filter(decoded_, held);
+  if (held.empty()) return entries_;
+  for (std::size_t part = 0; part < sources_.size(); ++part) {
+    auto& [position, formula, indexes] = sources_[part];
+    keyColumns_[part] = formula ? formula->evaluate(decoded_, held)
+                                : decoded_.columns[position].select(held, indexes);
+  }
+
+  const RowLayout& layout = index_.layout;
+  bytes_.clear();
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    key_.start(layout);
+    for (std::size_t part = 0; part < layout.key.size(); ++part) {
+      key_.add(layout.key[part], keyColumns_[part], i);
+    }
+    const std::string_view row = rows[places_[held[i]]].value;
+    value_.assign(row, 0, writeTimeSize);
+    appendMergedFields(value_, "", fieldsOf(row), layout.values);
+    entries_[places_[held[i]]] = {bytes_.copy(key_.finish()), bytes_.copy(value_)};
+  }
+  return entries_;
+}
+
+std::string rowKeyOf(const Table& table, const Index& index, std::string_view entryKey) {
+  takeBytes(entryKey, keyPrefixSize(index.layout));
+  std::map<ColumnId, Value> values;
+  for (const KeyPart& part : index.layout.key) values[part.column] = readKeyPart(entryKey, part);
+  RowKeyBuilder key;
+  key.start(table.layout);
+  for (const KeyPart& part : table.layout.key) key.add(part, values[part.column]);
+  return std::string(key.finish());
+}
+
+std::string_view uniquePartOf(const Index& index, std::string_view entryKey) {
+  std::string_view rest = entryKey;
+  takeBytes(rest, keyPrefixSize(index.layout));
+  for (const KeyPart& part : std::span(index.layout.key).first(index.indexedColumns)) {
+    if (takeKeyPart(rest, part).front() == nullMarker && part.isNullable) return {};
+  }
+  return entryKey.substr(0, entryKey.size() - rest.size());
+}
+
+std::string describeEntry(const Table& table, const Index& index, std::string_view entryKey) {
+  return describeKey(table, index.layout, index.indexedColumns, entryKey);
+}
+
+}  // namespace bennu

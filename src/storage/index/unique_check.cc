@@ -1,0 +1,52 @@
+#include "storage/index/unique_check.h"
+
+#include <algorithm>
+
+#include "base/common/clock.h"
+#include "base/common/error.h"
+#include "storage/index/index_entries.h"
+
+namespace bennu {
+
+void failClash(const Table& table, const Index& index, std::string_view entryKey) {
+  fail(ErrorCode::ConstraintViolated, "The unique index {} allows only one row of {} with {}.",
+       quoteIfNeeded(index.shownName()), table.name.toSql(), describeEntry(table, index, entryKey));
+}
+
+UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows, const Family* stored)
+    : table_(table), index_(index), rows_(rows), lifetime_(table, currentTimeMillis()) {
+  if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
+}
+
+void UniqueCheck::add(std::string_view entryKey, bool isRemoved) {
+  const std::string_view value = uniquePartOf(index_, entryKey);
+  if (value.empty()) return;
+  if (value != value_) {
+    finish();
+    value_ = value;
+  }
+  if (isRemoved) {
+    removed_.emplace_back(entryKey);
+    return;
+  }
+  // With no stored entries to go over, these are those of rows that are stored already.
+  if (!written_.empty() && (stored_ || !hasExpired(written_))) {
+    if (stored_ || !hasExpired(entryKey)) failClash(table_, index_, entryKey);
+    return;
+  }
+  written_ = entryKey;
+}
+
+void UniqueCheck::finish() {
+  if (stored_ && !written_.empty()) {
+    for (bool more = stored_->start(KeySpan().under(value_)); more; more = stored_->step()) {
+      const std::string_view key = stored_->key();
+      if (key != written_ && std::ranges::count(removed_, key) == 0 && !hasExpired(key))
+        failClash(table_, index_, key);
+    }
+  }
+  written_.clear();
+  removed_.clear();
+}
+
+}  // namespace bennu

@@ -1,0 +1,48 @@
+#include "storage/index/unique_check_sink.h"
+
+#include <algorithm>
+
+#include "base/common/hash.h"
+#include "storage/index/index_entries.h"
+#include "storage/index/unique_check.h"
+#include "storage/txn/table_commit.h"
+
+namespace bennu {
+
+void UniqueGuard::watch(const Edition& edition, const Table& table) {
+  for (const Index& index : table.indexes) {
+    if (index.isUnique && upkeepOf(edition, index) == BuildState::Phase::Enforcing) {
+      watched_.push_back(
+          {&table, &index, &edition.store(table.layout), &edition.store(index.layout)});
+    }
+  }
+}
+
+void UniqueGuard::write(Store& store, std::string_view key, std::string_view value) {
+  next_.write(store, key, value);
+  for (Watched& watched : watched_) {
+    if (watched.store == &store) watched.changes.emplace_back(bytes_.copy(key), value.empty());
+  }
+}
+
+void UniqueGuard::check(RowLocks& locks) {
+  std::vector<std::uint64_t> hashes;
+  for (const auto& [table, index, rows, store, changes] : watched_) {
+    for (const auto& [key, isRemoved] : changes) {
+      const std::string_view value = isRemoved ? "" : uniquePartOf(*index, key);
+      if (!value.empty()) hashes.push_back(hashBytes(value, index->layout.store));
+    }
+  }
+  if (hashes.empty()) return;
+  lock_.emplace(locks, std::move(hashes));
+
+  for (auto& [table, index, rows, store, changes] : watched_) {
+    if (changes.empty()) continue;
+    std::ranges::sort(changes);
+    UniqueCheck check(*table, *index, *rows, &store->family());
+    for (const auto& [key, isRemoved] : changes) check.add(key, isRemoved);
+    check.finish();
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,175 @@
+// The rows are read and written again, and not linked as a checkpoint would have them. So the copy
+// shares no block of the disk with its original, each checksum is verified on the way, and a
+// database in memory or a read-only one is copied in the same way. Segments are left out, and the
+// copy seals itself.
+#include "storage/integrity/backup.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/common/clock.h"
+#include "storage/catalog/record_keys.h"
+#include "storage/codec/row_key.h"
+#include "storage/integrity/file_check.h"
+#include "storage/kv/cursor.h"
+#include "storage/parquet/hive_layout.h"
+
+namespace bennu {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t megabyte = std::size_t{1} << 20;
+
+// No key of any family starts with this byte.
+const KeySpan& allKeys() {
+  static const KeySpan span{"", "\xFF"};
+  return span;
+}
+
+FilePlace ownFolderOf(const Table& table) {
+  return {"", table.folder.path.empty() ? folderNameOf(table) : table.folder.path};
+}
+
+class Copier {
+ public:
+  Copier(TableDirectory& source, const fs::path& folder, const Cancellation& cancellation)
+      : source_(source),
+        cancellation_(cancellation),
+        target_({.directory = folder, .cacheBytes = megabyte, .keepsCounters = false}),
+        files_(target_, source.files().chunkRows()) {
+    std::tie(edition_, snapshot_) = source.pinBetweenChanges();
+  }
+
+  void run() {
+    copyCatalog();
+    for (const auto& [name, table] : edition_->catalog.tables()) {
+      if (table->system) continue;
+      for (const RowLayout* layout : table->layouts()) copyStore(*table, *layout);
+    }
+    bringFoldersHome();
+    target_.syncLog();
+  }
+
+ private:
+  void copyCatalog() {
+    Cursor cursor(source_.storage().metadata(), snapshot_.get(), Direction::Forward,
+                  /*fillsCache=*/false);
+    for (bool more = cursor.start(allKeys()); more; more = cursor.step()) {
+      cancellation_.check();
+      // With the original's claims, the copy would delete the original's files.
+      if (cursor.key().front() == records::ownFile) continue;
+      WriteBatch record;
+      record.put(target_.metadata(), cursor.key(), cursor.value());
+      target_.write(record, Durability::Process);
+    }
+  }
+
+  void copyStore(const Table& table, const RowLayout& layout) {
+    const Family& from = edition_->store(layout).family();
+    const FamilyPtr to = target_.createFamily(std::to_string(layout.store));
+    if (table.options.compression != TableOptions().compression)
+      to->setCompression(table.options.compression);
+    const bool listsFiles = &layout == &table.layout && (table.isInFiles() || layout.ranges);
+
+    Ingestion ingestion(target_);
+    Ingestion::Writer writer(ingestion, *to);
+    Cursor cursor(from, snapshot_.get(), Direction::Forward, /*fillsCache=*/false);
+    std::size_t count = 0;
+    for (bool more = cursor.start(listsFiles ? KeySpan().under({rowSpace}) : allKeys()); more;
+         more = cursor.step()) {
+      if (++count % batchRows == 0) cancellation_.check();
+      writer.add(cursor.key(), cursor.value());
+    }
+    for (FileRecord& record :
+         listsFiles ? listAllFiles(from, snapshot_.get()) : std::vector<FileRecord>()) {
+      copyFile(table, record);
+      writer.add(record.key(), record.value());
+    }
+    writer.finish();
+    ingestion.commit();
+  }
+
+  // Gives the record its new place.
+  void copyFile(const Table& table, FileRecord& record) {
+    FileKeeper& keeper = source_.files();
+    verifyFile(table, *keeper.open(record), cancellation_);
+    const InputFile from(keeper.systemOf(record.place), keeper.pathOf(record.place));
+    record.place = {"", table.folder.path.empty()
+                            ? ownFolderOf(table).path + '/' + record.place.path
+                            : record.place.path};
+    const std::unique_ptr<OutputFile> to = files_.create(record.place);
+    std::string piece;
+    for (std::uint64_t offset = 0; offset < from.size(); offset += piece.size()) {
+      cancellation_.check();
+      piece.resize(std::min<std::uint64_t>(megabyte, from.size() - offset));
+      from.read(offset, piece);
+      to->append(piece);
+    }
+    to->finishAs(files_.pathOf(record.place));
+  }
+
+  // The copy must never write among the original's files.
+  void bringFoldersHome() {
+    const StoredCatalog before = loadCatalog(target_.metadata(), source_.formulaBinder());
+    StoredCatalog after = before;
+    for (const auto& [name, table] : before.catalog.tables()) {
+      if (table->folder.root.empty() || table->medium == Medium::External) continue;
+      const auto moved = std::make_shared<Table>(*table);
+      moved->folder = ownFolderOf(*table);
+      after.catalog.put(moved);
+    }
+    WriteBatch changes;
+    saveCatalogChanges(before.catalog, after, currentTimeMillis(), target_.metadata(), changes);
+    target_.write(changes, Durability::Process);
+  }
+
+  TableDirectory& source_;
+  const Cancellation& cancellation_;
+  EditionPtr edition_;
+  SnapshotPtr snapshot_;
+  Storage target_;
+  FileKeeper files_;
+};
+
+void requireUsable(const fs::path& target, const std::optional<fs::path>& original) {
+  const auto refuse = [&](std::string_view reason) {
+    fail(ErrorCode::CannotOpen, "Cannot back up to {}: {}.", target.string(), reason);
+  };
+  if (original &&
+      std::ranges::mismatch(*original, fs::weakly_canonical(target)).in1 == original->end())
+    refuse("it is inside the database");
+  if (!fs::exists(target)) return;
+  if (!fs::is_directory(target)) refuse("it is a file");
+  for (const fs::directory_entry& entry : fs::directory_iterator(target)) {
+    if (entry.path().filename() != "lost+found") refuse("it is not empty");
+  }
+}
+
+}  // namespace
+
+void backUp(TableDirectory& source, const fs::path& target, const Cancellation& cancellation) try {
+  requireUsable(target, source.storage().options().directory);
+  const FileSystem system;
+  system.createFolder(target);
+  const fs::path unfinished = target / "unfinished";
+  if (!fs::create_directory(unfinished))
+    fail(ErrorCode::CannotOpen, "Another backup is being made in {}.", target.string());
+  try {
+    Copier(source, unfinished, cancellation).run();
+    // FORMAT is what makes it a database.
+    for (const char* part : {"data", "files", "FORMAT"}) {
+      if (fs::exists(unfinished / part)) system.move(unfinished / part, target / part);
+    }
+  } catch (...) {
+    std::error_code ignored;
+    for (const char* part : {"FORMAT", "data", "files", "unfinished"})
+      fs::remove_all(target / part, ignored);
+    throw;
+  }
+  fs::remove_all(unfinished);
+} catch (const fs::filesystem_error& error) {
+  fail(ErrorCode::Io, "Backing up to {} failed: {}.", target.string(), error.code().message());
+}
+
+}  // namespace bennu

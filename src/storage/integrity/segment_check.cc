@@ -1,0 +1,91 @@
+#include "storage/integrity/segment_check.h"
+
+#include "storage/codec/row_key.h"
+#include "storage/kv/cursor.h"
+#include "storage/scan/chunk_reader.h"
+
+namespace bennu {
+namespace {
+
+std::vector<ColumnId> columnsInSegments(const RowLayout& layout, const Chunk& chunk) {
+  std::vector<ColumnId> columns;
+  for (const KeyPart& part : layout.key) columns.push_back(part.column);
+  for (const ColumnId column : layout.values) {
+    if (chunk.canGive(column)) columns.push_back(column);
+  }
+  return columns;
+}
+
+bool areSame(const Batch& left, const Batch& right) {
+  for (std::size_t i = 0; i < left.columns.size(); ++i) {
+    const Vector& one = left.columns[i];
+    const Vector& other = right.columns[i];
+    const bool isSame = withPhysical(one.physical, [&]<typename T>() {
+      return std::ranges::all_of(allRows(left.size), [&](RowIndex row) {
+        return one.isNull(row) == other.isNull(row) &&
+               (one.isNull(row) || isEqual(one.at<T>(row), other.at<T>(row)));
+      });
+    });
+    if (!isSame) return false;
+  }
+  return true;
+}
+
+// Reads the chunk as a scan does. Null if all is well.
+const char* findFault(const Audit& audit, const RowLayout& layout, Chunk& chunk) {
+  Store& store = audit.edition.store(layout);
+  const ScanShape shape{&audit.table, &layout, columnsInSegments(layout, chunk)};
+  TableScan scan(shape);
+  scan.open({&layout, &store, &audit.snapshot}, {}, {.isOrdered = true, .fillsCache = false}, 0,
+            audit.cancellation);
+  const ScanUnit unit{.bucket = bucketOf(layout, chunk.span.low),
+                      .chunk = &chunk,
+                      .cover = std::vector(chunk.header.shape.blocks(), Cover::All)};
+  for (std::atomic<bool>& isVerified : chunk.isVerified) isVerified = false;
+  RowDecoder patchDecoder(audit.table, layout, shape.columns);
+  ChunkReader reader(scan, patchDecoder);
+  if (!reader.start(unit)) return "are missing or damaged";
+
+  constexpr const char* differ = "differ from their rows";
+  RowDecoder rowDecoder(audit.table, layout, shape.columns);
+  Cursor rows(store.family(), &audit.snapshot, Direction::Forward, /*fillsCache=*/false);
+  bool more = rows.start(chunk.span);
+  Batch expected;
+  for (Batch batch; reader.read(batch);) {
+    audit.cancellation.check();
+    rowDecoder.clear();
+    for (; more && rowDecoder.size() < batch.size; more = rows.step())
+      rowDecoder.add(rows.key(), rows.value());
+    rowDecoder.decode(expected);
+    if (expected.size != batch.size || !areSame(batch, expected)) return differ;
+  }
+  return more ? differ : nullptr;
+}
+
+}  // namespace
+
+void auditSegments(const Audit& audit, const RowLayout& layout) {
+  ChunkSet& chunks = audit.edition.store(layout).chunks();
+  const ChunkListPtr list = chunks.forScan();
+  for (const ChunkPtr& chunk : list->sealed) {
+    // One of a range that has been added since has no rows in this edition.
+    const bool isLater = layout.ranges && !layout.ranges->find(rangeIdOf(chunk->span.low));
+    if (isLater || !chunk->isReadableAt(audit.snapshot)) continue;
+    const char* fault = findFault(audit, layout, *chunk);
+    if (!fault) continue;
+    chunk->close();
+    const std::string first =
+        chunk->span.low.substr(0, keyPrefixSize(layout)) + chunk->header.marks.front();
+    audit.report(fmt::format("The segments of {} rows from {} {}.", chunk->rows(),
+                             describeKey(audit.table, layout, layout.key.size(), first), fault),
+                 "");
+  }
+  try {
+    if (const FamilyPtr segments = chunks.family()) segments->verifyFiles(audit.cancellation);
+  } catch (const SQLException& error) {
+    if (hasCode(error, ErrorCode::Corruption)) chunks.reportDamagedFiles();
+    throw;
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "storage/integrity/check_context.h"
+
+namespace bennu {
+
+// Compares each chunk of a store, with its patch, to its rows. A faulty one is taken out of use.
+void auditSegments(const Audit& audit, const RowLayout& layout);
+
+}  // namespace bennu

@@ -1,0 +1,206 @@
+#include "storage/kv/column_family.h"
+
+#include <rocksdb/convenience.h>
+#include <rocksdb/db.h>
+#include <rocksdb/table.h>
+
+#include <algorithm>
+#include <array>
+#include <thread>
+#include <utility>
+
+#include "storage/kv/read_options.h"
+#include "storage/kv/status.h"
+
+namespace bennu {
+namespace {
+
+constexpr auto compressions = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"NONE", "kNoCompression"},
+    {"LZ4", "kLZ4Compression"},
+    {"SNAPPY", "kSnappyCompression"},
+    {"GZ", "kZlibCompression"},
+    {"ZSTD", "kZSTD"},
+});
+
+auto findCompression(std::string_view name) {
+  return std::ranges::find_if(compressions, [&](const auto& entry) { return entry.first == name; });
+}
+
+bool isLive(rocksdb::DB& db, const rocksdb::SstFileMetaData& file) {
+  std::vector<rocksdb::LiveFileMetaData> live;
+  db.GetLiveFilesMetaData(&live);
+  return std::ranges::count(live, file.file_number, &rocksdb::LiveFileMetaData::file_number) > 0;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(rocksdb::DB& db, bool isStatic)
+    : db_(db),
+      handle_(isStatic ? nullptr : db.GetSnapshot()),
+      sequence_(handle_ ? handle_->GetSequenceNumber() : 0) {}
+
+Snapshot::~Snapshot() {
+  if (handle_) db_.ReleaseSnapshot(handle_);
+}
+
+PinnedValue::PinnedValue() : slice_(std::make_unique<rocksdb::PinnableSlice>()) {}
+
+PinnedValue::~PinnedValue() = default;
+
+std::string_view PinnedValue::view() const { return slice_->ToStringView(); }
+
+Family::~Family() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
+
+bool Family::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
+  const rocksdb::Status status = db_.Get(readingAt(*this, snapshot), handle_, key, &value);
+  if (status.IsNotFound()) return false;
+  check(status, "Reading");
+  return true;
+}
+
+bool Family::get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
+                 bool fillsCache) const {
+  rocksdb::ReadOptions options = readingAt(*this, snapshot);
+  options.fill_cache = fillsCache;
+  value.slice_->Reset();
+  const rocksdb::Status status = db_.Get(options, handle_, key, value.slice_.get());
+  if (status.IsNotFound()) return false;
+  check(status, "Reading");
+  return true;
+}
+
+void Family::getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
+                     const Visitor& visit) const {
+  if (keys.size() == 1) {
+    if (std::string value; get(keys.front(), snapshot, value)) visit(0, value);
+    return;
+  }
+  constexpr std::size_t groupSize = 32;
+  const rocksdb::ReadOptions options = readingAt(*this, snapshot);
+  for (std::size_t first = 0; first < keys.size(); first += groupSize) {
+    const std::size_t count = std::min(groupSize, keys.size() - first);
+    std::array<rocksdb::Slice, groupSize> slices;
+    std::array<rocksdb::PinnableSlice, groupSize> values;
+    std::array<rocksdb::Status, groupSize> statuses;
+    std::ranges::copy(keys.subspan(first, count), slices.begin());
+    db_.MultiGet(options, handle_, count, slices.data(), values.data(), statuses.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      if (statuses[i].IsNotFound()) continue;
+      check(statuses[i], "Reading");
+      visit(first + i, values[i].ToStringView());
+    }
+  }
+}
+
+std::uint64_t Family::estimateBytes() const {
+  rocksdb::TablePropertiesCollection files;
+  check(db_.GetPropertiesOfAllTables(handle_, &files), "Reading");
+  std::uint64_t bytes = unflushedBytes();
+  for (const auto& [name, file] : files) bytes += file->raw_key_size + file->raw_value_size;
+  return bytes;
+}
+
+std::uint64_t Family::spaceTakenBy(const KeySpan& span) const {
+  const rocksdb::Range range(span.low, span.high);
+  rocksdb::SizeApproximationOptions options;
+  options.include_memtables = true;
+  std::uint64_t bytes = 0;
+  check(db_.GetApproximateSizes(options, handle_, &range, 1, &bytes), "Reading");
+  return bytes;
+}
+
+std::uint64_t Family::unflushedBytes() const {
+  std::uint64_t bytes = 0;
+  db_.GetIntProperty(handle_, rocksdb::DB::Properties::kCurSizeAllMemTables, &bytes);
+  return bytes;
+}
+
+void Family::flush() const {
+  rocksdb::FlushOptions options;
+  options.allow_write_stall = true;
+  check(db_.Flush(options, handle_), "Writing");
+}
+
+void Family::compact(const Cancellation& cancellation, const KeySpan* span) const {
+  rocksdb::CompactRangeOptions options;
+  options.allow_write_stall = true;
+  options.exclusive_manual_compaction = false;
+  options.canceled = cancellation.flag();
+  // A deleted range may have reached the last level while a snapshot still kept its rows.
+  if (span)
+    options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  const rocksdb::Slice low = span ? span->low : rocksdb::Slice();
+  const rocksdb::Slice high = span ? span->high : rocksdb::Slice();
+  const rocksdb::Status status =
+      db_.CompactRange(options, handle_, span ? &low : nullptr, span ? &high : nullptr);
+  cancellation.check();
+  if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
+}
+
+void Family::mergeNewestFiles(const Cancellation& cancellation) const {
+  constexpr std::uint64_t leastBytes = std::uint64_t{16} << 20;
+  if (estimateBytes() < leastBytes) return;
+  flush();
+
+  // RocksDB may be busy with some of the files, and leave the others.
+  constexpr std::chrono::milliseconds pause(50);
+  constexpr int mostTries = 400;
+  for (int tries = 0; tries < mostTries && !tryToMergeNewestFiles(cancellation); ++tries)
+    std::this_thread::sleep_for(pause);
+}
+
+bool Family::tryToMergeNewestFiles(const Cancellation& cancellation) const {
+  rocksdb::ColumnFamilyMetaData metadata;
+  db_.GetColumnFamilyMetaData(handle_, &metadata);
+  std::vector<std::string> newest;
+  for (const rocksdb::SstFileMetaData& file : metadata.levels.front().files)
+    newest.push_back(file.name);
+  if (newest.empty()) return true;
+  const auto below = std::find_if(metadata.levels.begin() + 1, metadata.levels.end() - 1,
+                                  [](const auto& level) { return !level.files.empty(); });
+
+  // Whatever they overlap there is rewritten with them.
+  constexpr std::uint64_t mostBytesBelow = std::uint64_t{1} << 30;
+  if (below->size > mostBytesBelow) return true;
+
+  rocksdb::CompactionOptions options;
+  options.output_file_size_limit = db_.GetOptions(handle_).target_file_size_base;
+  options.canceled = cancellation.flag();
+  // A failed write shows at the next commit.
+  const rocksdb::Status status = db_.CompactFiles(options, handle_, newest, below->level);
+  cancellation.check();
+  return !status.IsAborted();
+}
+
+void Family::verifyFiles(const Cancellation& cancellation) const {
+  rocksdb::ColumnFamilyMetaData metadata;
+  db_.GetColumnFamilyMetaData(handle_, &metadata);
+  rocksdb::Options options = db_.GetOptions(handle_);
+  rocksdb::BlockBasedTableOptions uncached;
+  uncached.no_block_cache = true;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(uncached));
+  for (const rocksdb::LevelMetaData& level : metadata.levels) {
+    for (const rocksdb::SstFileMetaData& file : level.files) {
+      cancellation.check();
+      const std::string path = file.directory + '/' + file.relative_filename;
+      const rocksdb::Status status = rocksdb::VerifySstFileChecksum(
+          options, rocksdb::EnvOptions(options), rocksdb::ReadOptions(), path, file.largest_seqno);
+      // A compaction may have replaced it, and checks what it reads.
+      if (status.ok() || !isLive(db_, file)) continue;
+      if (status.IsPathNotFound()) fail(ErrorCode::Corruption, "The file {} is missing.", path);
+      check(status, "Verifying");
+    }
+  }
+}
+
+void Family::setCompression(std::string_view name) const {
+  check(db_.SetOptions(handle_, {{"compression", std::string(findCompression(name)->second)}}),
+        "Setting the compression");
+}
+
+bool isKnownCompression(std::string_view name) {
+  return findCompression(name) != compressions.end();
+}
+
+}  // namespace bennu

@@ -1,0 +1,36 @@
+#include "storage/kv/damage_listener.h"
+
+#include <utility>
+
+#include "storage/kv/storage.h"
+
+namespace bennu {
+namespace {
+
+// The report of an error names no family. It follows that of its compaction, on the same thread.
+thread_local bool isNextErrorHarmless = false;
+
+}  // namespace
+
+void DamageListener::OnCompactionCompleted(rocksdb::DB* /*db*/,
+                                           const rocksdb::CompactionJobInfo& job) {
+  isNextErrorHarmless = job.status.IsCorruption() && job.cf_name.ends_with(Storage::derivedSuffix);
+  if (!isNextErrorHarmless) return;
+  const std::scoped_lock lock(mutex_);
+  damaged_.insert(job.cf_id);
+}
+
+void DamageListener::OnBackgroundError(rocksdb::BackgroundErrorReason reason,
+                                       rocksdb::Status* error) {
+  if (std::exchange(isNextErrorHarmless, false) &&
+      reason == rocksdb::BackgroundErrorReason::kCompaction) {
+    *error = rocksdb::Status::OK();
+  }
+}
+
+bool DamageListener::hasFoundDamage(std::uint32_t familyId) const {
+  const std::scoped_lock lock(mutex_);
+  return damaged_.contains(familyId);
+}
+
+}  // namespace bennu

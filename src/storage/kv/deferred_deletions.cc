@@ -1,0 +1,42 @@
+#include "storage/kv/deferred_deletions.h"
+
+#include <rocksdb/env.h>
+#include <rocksdb/file_system.h>
+
+namespace bennu {
+namespace {
+
+// NOLINTNEXTLINE(*-avoid-non-const-global-variables): RocksDB's calls carry nothing of ours.
+thread_local std::vector<std::string>* heldBack = nullptr;
+
+class DeferringFileSystem final : public rocksdb::FileSystemWrapper {
+ public:
+  using FileSystemWrapper::FileSystemWrapper;
+
+  [[nodiscard]] const char* Name() const override { return "DeferringFileSystem"; }
+
+  rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
+                               rocksdb::IODebugContext* context) override {
+    if (!heldBack) return target()->DeleteFile(path, options, context);
+    heldBack->push_back(path);
+    return rocksdb::IOStatus::OK();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<rocksdb::Env> DeferredDeletions::newEnv(
+    const std::shared_ptr<rocksdb::FileSystem>& files) {
+  return rocksdb::NewCompositeEnv(std::make_shared<DeferringFileSystem>(files));
+}
+
+DeferredDeletions::DeferredDeletions() { heldBack = &paths_; }
+
+DeferredDeletions::~DeferredDeletions() { heldBack = nullptr; }
+
+void DeferredDeletions::carryOut() const {
+  for (const std::string& path : paths_)
+    rocksdb::Env::Default()->DeleteFile(path).PermitUncheckedError();
+}
+
+}  // namespace bennu

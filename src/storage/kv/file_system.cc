@@ -1,0 +1,88 @@
+#include "storage/kv/file_system.h"
+
+#include <rocksdb/env.h>
+
+#include <cstring>
+#include <utility>
+
+#include "base/common/error.h"
+
+namespace bennu {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require(const rocksdb::Status& status, const char* action, const fs::path& path) {
+  if (!status.ok())
+    fail(ErrorCode::Io, "{} {} failed: {}", action, path.string(), status.ToString());
+}
+
+void syncFolder(rocksdb::Env& env, const fs::path& folder) {
+  std::unique_ptr<rocksdb::Directory> opened;
+  require(env.NewDirectory(folder, &opened), "Syncing", folder);
+  require(opened->Fsync(), "Syncing", folder);
+}
+
+}  // namespace
+
+InputFile::InputFile(const FileSystem& system, fs::path path) : path_(std::move(path)) {
+  const rocksdb::Status opened = system.env().NewRandomAccessFile(path_, &file_, {});
+  if (!opened.ok() && system.env().FileExists(path_).IsNotFound())
+    fail(ErrorCode::Corruption, "The file {} is missing.", path_.string());
+  require(opened, "Opening", path_);
+  require(system.env().GetFileSize(path_, &size_), "Opening", path_);
+}
+
+InputFile::~InputFile() = default;
+
+void InputFile::read(std::uint64_t offset, std::span<char> out) const {
+  if (out.empty()) return;  // RocksDB would take that for a failure.
+  rocksdb::Slice bytes;
+  require(file_->Read(offset, out.size(), &bytes, out.data()), "Reading", path_);
+  if (bytes.size() != out.size())
+    fail(ErrorCode::Corruption, "The file {} ends too early.", path_.string());
+  if (bytes.data() != out.data()) std::memcpy(out.data(), bytes.data(), out.size());
+}
+
+OutputFile::OutputFile(const FileSystem& system, fs::path path)
+    : env_(system.env()), path_(std::move(path)) {
+  require(env_.NewWritableFile(path_, &file_, {}), "Creating", path_);
+}
+
+OutputFile::~OutputFile() = default;
+
+void OutputFile::append(std::string_view bytes) { require(file_->Append(bytes), "Writing", path_); }
+
+void OutputFile::finishAs(const fs::path& target) {
+  require(file_->Sync(), "Writing", path_);
+  require(file_->Close(), "Writing", path_);
+  require(env_.RenameFile(path_, target), "Renaming", path_);
+  syncFolder(env_, target.parent_path());
+}
+
+FileSystem::FileSystem() : env_(rocksdb::Env::Default()) {}
+
+void FileSystem::createFolder(const fs::path& folder) const {
+  if (isInMemory_ || env_->FileExists(folder).ok()) return;
+  createFolder(folder.parent_path());
+  require(env_->CreateDirIfMissing(folder), "Creating", folder);
+  syncFolder(*env_, folder.parent_path());
+}
+
+void FileSystem::move(const fs::path& from, const fs::path& to) const {
+  require(env_->RenameFile(from, to), "Renaming", from);
+  syncFolder(*env_, to.parent_path());
+}
+
+void FileSystem::removeFile(const fs::path& path) const {
+  if (env_->FileExists(path).IsNotFound()) return;
+  require(env_->DeleteFile(path), "Deleting", path);
+  syncFolder(*env_, path.parent_path());
+}
+
+// In memory a folder is only a part of its files' names.
+bool FileSystem::removeIfEmpty(const fs::path& folder) const {
+  return isInMemory_ || env_->DeleteDir(folder).ok();
+}
+
+}  // namespace bennu

@@ -1,0 +1,140 @@
+#include "storage/kv/ingestion.h"
+
+#include <rocksdb/db.h>
+#include <rocksdb/sst_file_writer.h>
+
+#include <atomic>
+#include <optional>
+
+#include "storage/kv/deferred_deletions.h"
+#include "storage/kv/status.h"
+
+namespace bennu {
+namespace {
+
+// Large, as many files that overlap stored keys would stall writes until they are compacted.
+constexpr std::uint64_t mostFileBytes = std::uint64_t{256} << 20;
+
+// A batch's changes to one family, in the order that a file needs.
+class SortedChanges final : public rocksdb::WriteBatch::Handler {
+ public:
+  explicit SortedChanges(const Family& family) : id_(family.handle()->GetID()) {}
+
+  rocksdb::Status PutCF(std::uint32_t family, const rocksdb::Slice& key,
+                        const rocksdb::Slice& value) override {
+    if (family == id_) entries_[key.ToStringView()] = value;
+    return {};
+  }
+
+  rocksdb::Status DeleteCF(std::uint32_t family, const rocksdb::Slice& key) override {
+    if (family == id_) entries_[key.ToStringView()].reset();
+    return {};
+  }
+
+  rocksdb::Status DeleteRangeCF(std::uint32_t family, const rocksdb::Slice& low,
+                                const rocksdb::Slice& high) override {
+    if (family == id_) ranges_.emplace_back(low, high);
+    return {};
+  }
+
+  [[nodiscard]] bool hasEntries() const { return !entries_.empty(); }
+  [[nodiscard]] bool hasRanges() const { return !ranges_.empty(); }
+
+  void writeEntries(rocksdb::SstFileWriter& file) const {
+    for (const auto& [key, value] : entries_)
+      check(value ? file.Put(key, *value) : file.Delete(key), "Writing");
+    check(file.Finish(), "Writing");
+  }
+
+  void writeRanges(rocksdb::SstFileWriter& file) const {
+    for (const auto& [low, high] : ranges_) check(file.DeleteRange(low, high), "Writing");
+    check(file.Finish(), "Writing");
+  }
+
+ private:
+  std::uint32_t id_;
+  std::map<std::string_view, std::optional<rocksdb::Slice>> entries_;
+  std::vector<std::pair<rocksdb::Slice, rocksdb::Slice>> ranges_;
+};
+
+}  // namespace
+
+Ingestion::Writer::Writer(Ingestion& ingestion, const Family& family)
+    : ingestion_(ingestion), family_(family) {}
+
+Ingestion::Writer::~Writer() = default;
+
+void Ingestion::Writer::add(std::string_view key, std::string_view value) {
+  if (!file_) file_ = ingestion_.addFile(family_);
+  check(value.empty() ? file_->Delete(key) : file_->Put(key, value), "Writing");
+  bytes_ += key.size() + value.size();
+  if (file_->FileSize() >= mostFileBytes) finish();
+}
+
+void Ingestion::Writer::finish() {
+  ingestion_.bytesAdded_ += std::exchange(bytes_, 0);
+  if (file_) check(std::exchange(file_, nullptr)->Finish(), "Writing");
+}
+
+std::unique_ptr<rocksdb::SstFileWriter> Ingestion::addFile(const Family& family) {
+  static std::atomic<std::uint64_t> lastNumber = 0;
+  const std::filesystem::path directory =
+      storage_.options().directory ? storage_.scratchDirectory() : "/scratch-in-memory";
+  check(family.db().GetEnv()->CreateDirIfMissing(directory), "Writing");
+  const std::string path = directory / (std::to_string(++lastNumber) + ".load");
+  {
+    const std::scoped_lock lock(mutex_);
+    files_[&family].push_back(path);
+  }
+  const rocksdb::Options options = family.db().GetOptions(family.handle());
+  auto file = std::make_unique<rocksdb::SstFileWriter>(
+      rocksdb::EnvOptions(options), options, family.handle(), /*invalidate_page_cache=*/false);
+  check(file->Open(path), "Writing");
+  return file;
+}
+
+Ingestion::~Ingestion() {
+  for (const auto& [family, paths] : files_) {
+    for (const std::string& path : paths)
+      family->db().GetEnv()->DeleteFile(path).PermitUncheckedError();
+  }
+}
+
+void Ingestion::commit(WriteBatch& changes) {
+  // A deleted range gets a file of its own. In a file with other keys it would bring everything
+  // between them into the compaction that frees its space.
+  if (files_.empty() && !changes.handle().HasDeleteRange())
+    return storage_.write(changes, Durability::Disk);
+  for (const Family* family : changes.families()) {
+    SortedChanges sorted(*family);
+    check(changes.handle().Iterate(&sorted), "Writing");
+    if (sorted.hasRanges()) sorted.writeRanges(*addFile(*family));
+    if (sorted.hasEntries()) sorted.writeEntries(*addFile(*family));
+  }
+  commit();
+}
+
+void Ingestion::commit() {
+  if (files_.empty()) return;
+  rocksdb::DB& db = storage_.metadata().db();
+  storage_.syncLog();
+
+  std::vector<rocksdb::IngestExternalFileArg> arguments;
+  for (const auto& [family, paths] : files_) {
+    // Otherwise RocksDB does this while it holds up every writer.
+    family->flush();
+    rocksdb::IngestExternalFileArg& argument = arguments.emplace_back();
+    argument.column_family = family->handle();
+    argument.external_files = paths;
+    argument.options.move_files = true;
+    argument.options.fill_cache = false;
+  }
+  // With no snapshot open, the rows could get sequence number 0, and then show in one that is taken
+  // while they are being added.
+  const SnapshotPtr keepsThemNew = storage_.snapshot();
+  DeferredDeletions deletions;
+  check(db.IngestExternalFiles(arguments), "Writing");
+  deletions.carryOut();
+}
+
+}  // namespace bennu

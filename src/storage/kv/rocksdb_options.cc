@@ -1,0 +1,123 @@
+#include "storage/kv/rocksdb_options.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/convenience.h>
+#include <rocksdb/env.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/table.h>
+#include <rocksdb/utilities/options_util.h>
+#include <rocksdb/utilities/table_properties_collectors.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "storage/kv/status.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t megabyte = std::size_t{1} << 20;
+
+// Keeps RocksDB from creating a log file, where the directory must stay as it is.
+class SilentLogger final : public rocksdb::Logger {
+ public:
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+// RocksDB logs the options of each new family as a header. It keeps every header in memory, and
+// writes them all again into each new file of messages.
+class HeaderlessLogger final : public rocksdb::Logger {
+ public:
+  explicit HeaderlessLogger(std::shared_ptr<Logger> target)
+      : Logger(target->GetInfoLogLevel()), target_(std::move(target)) {}
+
+  using Logger::Logv;
+  void Logv(const char* format, va_list arguments) override { target_->Logv(format, arguments); }
+  void LogHeader(const char* /*format*/, va_list /*arguments*/) override {}
+  void Flush() override { target_->Flush(); }
+
+ private:
+  std::shared_ptr<Logger> target_;
+};
+
+}  // namespace
+
+std::shared_ptr<rocksdb::Logger> makeLogger(const std::string& folder,
+                                            const rocksdb::DBOptions& options) {
+  std::shared_ptr<rocksdb::Logger> logger;
+  check(rocksdb::CreateLoggerFromOptions(folder, options, &logger), "Opening the database");
+  return std::make_shared<HeaderlessLogger>(std::move(logger));
+}
+
+rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
+  rocksdb::DBOptions tuned;
+  // The default would drop, in silence, every commit after a damaged one.
+  tuned.wal_recovery_mode = options.salvages
+                                ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
+                                : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  if (options.directory && !options.isReadOnly) {
+    tuned.track_and_verify_wals_in_manifest = !options.salvages;
+    // Half are left to the host. A reader must hold all its files, which the writer may delete.
+    if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0)
+      tuned.max_open_files = static_cast<int>(std::min<rlim_t>(files.rlim_cur / 2, 1 << 20));
+  }
+  // These bound the log that an opening replays, and the memory of all families together.
+  tuned.max_total_wal_size = 64 * megabyte;
+  tuned.db_write_buffer_size = 256 * megabyte;
+  // An opening replays the manifest too, which would grow to 1 GB. RocksDB raises this bound for a
+  // database whose list of files needs more.
+  tuned.max_manifest_file_size = 4 * megabyte;
+  tuned.max_background_jobs = static_cast<int>(std::clamp<std::size_t>(options.threads, 2, 8));
+  tuned.max_file_opening_threads = static_cast<int>(std::min<std::size_t>(options.threads, 16));
+  tuned.bytes_per_sync = megabyte;
+  tuned.stats_dump_period_sec = 0;
+  tuned.stats_persist_period_sec = 0;
+  tuned.keep_log_file_num = 3;
+  tuned.max_log_file_size = 4 * megabyte;
+  tuned.info_log_level = rocksdb::InfoLogLevel::WARN_LEVEL;
+  if (options.isReadOnly || !options.directory) tuned.info_log = std::make_shared<SilentLogger>();
+  return tuned;
+}
+
+rocksdb::Options makeForeignOptions(const std::string& directory) {
+  rocksdb::Options options;
+  options.info_log = std::make_shared<SilentLogger>();
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  // Files that are held open stay readable after their owner deletes them.
+  options.max_open_files = -1;
+  rocksdb::ConfigOptions lenient;
+  lenient.ignore_unknown_options = true;
+  rocksdb::DBOptions owners;
+  std::vector<rocksdb::ColumnFamilyDescriptor> families;
+  if (rocksdb::LoadLatestOptions(lenient, directory, &owners, &families).ok())
+    options.wal_dir = owners.wal_dir;
+  return options;
+}
+
+rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
+  rocksdb::BlockBasedTableOptions files;
+  files.block_cache = rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
+  files.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  // A lookup then goes straight to its place in a block, which saves several cache misses.
+  files.data_block_index_type = rocksdb::BlockBasedTableOptions::kDataBlockBinaryAndHash;
+
+  rocksdb::ColumnFamilyOptions tuned;
+  tuned.table_factory.reset(rocksdb::NewBlockBasedTableFactory(files));
+  tuned.compression = rocksdb::kLZ4Compression;
+  tuned.write_buffer_size = 32 * megabyte;
+  tuned.max_write_buffer_number = 3;
+  // The usual megabyte would let a few hundred tables with a row each fill the write buffers.
+  tuned.arena_block_size = megabyte / 8;
+  // Otherwise each file of a load is written again as soon as a snapshot ends, only to zero its
+  // sequence numbers.
+  tuned.bottommost_file_compaction_delay = 24 * 60 * 60;
+  // A scan steps over tombstones one by one, so files that are full of them are compacted early.
+  constexpr std::size_t window = 16'384;
+  tuned.table_properties_collector_factories.push_back(
+      rocksdb::NewCompactOnDeletionCollectorFactory(window, window * 3 / 4));
+  return tuned;
+}
+
+}  // namespace bennu

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <rocksdb/status.h>
+
+#include "base/common/error.h"
+
+namespace bennu {
+
+// Throws unless RocksDB succeeded in `action`, such as "Reading".
+inline void check(const rocksdb::Status& status, const char* action) {
+  if (status.ok()) return;
+  fail(status.IsCorruption() ? ErrorCode::Corruption : ErrorCode::Io, "{} failed: {}", action,
+       status.ToString());
+}
+
+}  // namespace bennu

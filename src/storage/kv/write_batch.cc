@@ -1,0 +1,46 @@
+#include "storage/kv/write_batch.h"
+
+#include <rocksdb/write_batch.h>
+
+#include <algorithm>
+
+#include "storage/kv/status.h"
+
+namespace bennu {
+
+WriteBatch::WriteBatch() : batch_(std::make_unique<rocksdb::WriteBatch>()) {}
+
+WriteBatch::~WriteBatch() = default;
+
+rocksdb::ColumnFamilyHandle* WriteBatch::use(const Family& family) {
+  if (std::ranges::find(families_, &family) == families_.end()) families_.push_back(&family);
+  return family.handle();
+}
+
+void WriteBatch::put(const Family& family, std::string_view key, std::string_view value) {
+  check(batch_->Put(use(family), key, value), "Writing");
+}
+
+void WriteBatch::remove(const Family& family, std::string_view key) {
+  check(batch_->Delete(use(family), key), "Writing");
+}
+
+void WriteBatch::abandonRange(const Family& family, const KeySpan& span) {
+  check(batch_->DeleteRange(use(family), span.low, span.high), "Writing");
+}
+
+void WriteBatch::clear() {
+  constexpr std::size_t mostKeptBytes = std::size_t{256} << 10;
+  families_.clear();
+  if (bytes() > mostKeptBytes) {
+    batch_ = std::make_unique<rocksdb::WriteBatch>();
+  } else {
+    batch_->Clear();
+  }
+}
+
+bool WriteBatch::empty() const { return batch_->Count() == 0; }
+
+std::size_t WriteBatch::bytes() const { return batch_->GetDataSize(); }
+
+}  // namespace bennu

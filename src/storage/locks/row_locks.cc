@@ -1,0 +1,47 @@
+#include "storage/locks/row_locks.h"
+
+#include <algorithm>
+#include <ranges>
+#include <span>
+
+namespace bennu {
+namespace {
+
+bool shareAny(std::span<const std::uint64_t> few, std::span<const std::uint64_t> many) {
+  if (few.size() > many.size()) std::swap(few, many);
+  for (const std::uint64_t hash : few) {
+    many = {std::ranges::lower_bound(many, hash), many.end()};
+    if (many.empty()) return false;
+    if (many.front() == hash) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+RowLocks::Guard::Guard(RowLocks& locks, std::vector<std::uint64_t> keyHashes)
+    : locks_(locks), claim_(std::make_shared<Claim>()) {
+  std::ranges::sort(keyHashes);
+  claim_->keyHashes = std::move(keyHashes);
+  std::vector<std::shared_ptr<Claim>> earlier;
+  {
+    const std::scoped_lock lock(locks.mutex_);
+    earlier = locks.claims_;
+    locks.claims_.push_back(claim_);
+  }
+  // The latest first: when that one is done, the others usually are too.
+  for (const std::shared_ptr<Claim>& other : std::views::reverse(earlier)) {
+    if (shareAny(claim_->keyHashes, other->keyHashes)) other->isReleased.wait(0);
+  }
+}
+
+RowLocks::Guard::~Guard() {
+  {
+    const std::scoped_lock lock(locks_.mutex_);
+    std::erase(locks_.claims_, claim_);
+  }
+  claim_->isReleased = 1;
+  claim_->isReleased.notify_all();
+}
+
+}  // namespace bennu

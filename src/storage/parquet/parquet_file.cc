@@ -1,0 +1,125 @@
+#include "storage/parquet/parquet_file.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "base/common/bytes.h"
+#include "base/common/hash.h"
+#include "base/common/text.h"
+
+namespace bennu {
+namespace {
+
+[[noreturn]] void failUnreadable(const std::filesystem::path& path, std::string_view reason) {
+  fail(ErrorCode::Corruption, "The Parquet file {} cannot be read: {}.", path.string(),
+       text::trimRight(reason, ". \n"));
+}
+
+template <typename Test>
+std::optional<std::size_t> findField(const files::Footer& footer, const Test& isWanted) {
+  const std::vector<files::Field>& fields = footer.fields();
+  const auto found = std::ranges::find_if(fields, isWanted);
+  return found == fields.end() ? std::nullopt : std::optional<std::size_t>(found - fields.begin());
+}
+
+}  // namespace
+
+std::string KeyMarks::encode() const {
+  if (blockRows == 0) return "";
+  std::string bytes;
+  appendVarint(bytes, blockRows);
+  for (const std::vector<std::string>& group : groups) {
+    appendVarint(bytes, group.size());
+    for (const std::string& key : group) appendSized(bytes, key);
+  }
+  return text::toHex(bytes);
+}
+
+KeyMarks KeyMarks::decode(const std::string& note) {
+  if (note.empty()) return {};
+  const std::string encoded = text::fromHex(note);
+  std::string_view bytes = encoded;
+  KeyMarks marks{takeVarint(bytes)};
+  while (!bytes.empty()) {
+    std::vector<std::string>& group = marks.groups.emplace_back();
+    for (std::uint64_t count = takeVarint(bytes); count > 0; --count)
+      group.emplace_back(takeSized(bytes));
+  }
+  return marks;
+}
+
+std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view bytes, bool isOwn) {
+  const Fingerprint fingerprint = fingerprintOf(bytes);
+  // An external table may lie over an archive, and then goes by no keys.
+  const std::pair key(fingerprint.low + isOwn, fingerprint.high);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
+  }
+  const auto entry = std::make_shared<Entry>(files::library().parseFooter(bytes));
+  if (isOwn) entry->marks = KeyMarks::decode(entry->footer->note());
+
+  const std::scoped_lock lock(mutex_);
+  for (; bytes_ > mostBytes_ && !entries_.empty(); entries_.erase(entries_.begin()))
+    bytes_ -= bytes_ / entries_.size();
+  bytes_ += bytes.size();
+  return entries_[key] = entry;
+}
+
+std::string readFooter(const InputFile& file) {
+  constexpr std::string_view magic = "PAR1";
+  constexpr std::size_t mostFooterBytes = std::size_t{256} << 20;
+  std::array<char, sizeof(std::uint32_t) + magic.size()> tail{};
+  if (file.size() < magic.size() + tail.size())
+    failUnreadable(file.path(), "it is too short to be one");
+  file.read(file.size() - tail.size(), tail);
+  const std::size_t size = loadLittleEndian<std::uint32_t>(tail.data());
+  if (!std::string_view(tail.data(), tail.size()).ends_with(magic) ||
+      size > std::min(file.size() - tail.size(), mostFooterBytes)) {
+    failUnreadable(file.path(), "it is cut short, is encrypted, or is another kind of file");
+  }
+  std::string footer(size, '\0');
+  file.read(file.size() - tail.size() - size, footer);
+  return footer;
+}
+
+ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, FileRecord record,
+                         FooterCache& footers)
+    : record_(std::move(record)), system_(system), path_(std::move(path)) {
+  const InputFile file(system_, path_);
+  if (isOwn() && file.size() != record_.bytes)
+    failDamaged(
+        fmt::format("it has {} bytes, and was written with {}", file.size(), record_.bytes));
+  record_.bytes = file.size();
+  const std::string bytes = readFooter(file);
+  if (isOwn() && hashBytes(bytes) != record_.footerHash)
+    failDamaged("its footer is not the one that was written");
+  parsed_ = guarded([&] { return footers.parse(bytes, isOwn()); });
+}
+
+void ParquetFile::read(std::uint64_t offset, std::span<char> out) const {
+  const InputFile file(system_, path_);
+  if (file.size() != record_.bytes) failDamaged("it changed while it was being read");
+  file.read(offset, out);
+}
+
+std::uint64_t ParquetFile::rows() const {
+  return std::reduce(footer().groups().begin(), footer().groups().end());
+}
+
+std::optional<std::size_t> ParquetFile::fieldOf(ColumnId column) const {
+  return findField(footer(),
+                   [&](const files::Field& each) { return std::cmp_equal(each.id, column); });
+}
+
+std::optional<std::size_t> ParquetFile::fieldNamed(std::string_view name) const {
+  return findField(footer(), [&](const files::Field& each) {
+    return each.id == files::Field::noId && each.name == name;
+  });
+}
+
+void ParquetFile::failDamaged(std::string_view reason) const { failUnreadable(path_, reason); }
+
+}  // namespace bennu

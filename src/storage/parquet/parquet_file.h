@@ -1,0 +1,114 @@
+// A Parquet file, and what its footer says.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/common/error.h"
+#include "storage/codec/file_record.h"
+#include "storage/kv/file_system.h"
+#include "storage/parquet/file_library.h"
+
+namespace bennu {
+
+// The columns that an archive has beside those of its table. docs/internals/storage-format.md
+// describes them.
+namespace archive_columns {
+
+inline constexpr std::string_view prefix = "_bennu_";
+inline constexpr std::string_view writeTime = "_bennu_written_at";
+inline constexpr std::string_view otherFields = "_bennu_other_fields";
+inline constexpr std::string_view unwritten = "_bennu_unwritten";
+[[nodiscard]] inline std::string restOf(ColumnId column) {
+  return "_bennu_rest_" + std::to_string(column);
+}
+
+}  // namespace archive_columns
+
+// Where an archive's keys lie. Its row groups are cut into blocks of equal size.
+struct KeyMarks {
+  std::size_t blockRows = 0;  // Zero unless the file is an archive.
+  // For each row group: the logical key of each block's first row, and then that of its last row.
+  std::vector<std::vector<std::string>> groups;
+
+  [[nodiscard]] std::string encode() const;
+  [[nodiscard]] static KeyMarks decode(const std::string& note);
+};
+
+// Parsed footers, by the hash of their bytes. Thread-safe.
+class FooterCache {
+ public:
+  struct Entry {
+    std::unique_ptr<const files::Footer> footer;
+    KeyMarks marks;
+  };
+
+  explicit FooterCache(std::size_t mostBytes) : mostBytes_(mostBytes) {}
+
+  [[nodiscard]] std::shared_ptr<const Entry> parse(std::string_view bytes, bool isOwn);
+
+ private:
+  std::size_t mostBytes_;
+  std::mutex mutex_;
+  absl::flat_hash_map<std::pair<std::uint64_t, std::uint64_t>, std::shared_ptr<const Entry>>
+      entries_;
+  std::size_t bytes_ = 0;
+};
+
+// Thread-safe. Any fault in it is error 9004, and names the file. It holds no descriptor between
+// reads, so a scan can merge any number of them.
+class ParquetFile final : public files::ByteSource {
+ public:
+  // Checks that the file is the one that `record` describes.
+  ParquetFile(const FileSystem& system, std::filesystem::path path, FileRecord record,
+              FooterCache& footers);
+
+  [[nodiscard]] const FileRecord& record() const { return record_; }
+  [[nodiscard]] std::string name() const { return path_; }
+  // Whether Bennu wrote it. Then its fields have the ids of their columns, and its bytes are
+  // checked.
+  [[nodiscard]] bool isOwn() const { return record_.footerHash.has_value(); }
+  [[nodiscard]] bool isArchive() const { return marks().blockRows > 0; }
+  [[nodiscard]] const files::Footer& footer() const { return *parsed_->footer; }
+  [[nodiscard]] const KeyMarks& marks() const { return parsed_->marks; }
+  [[nodiscard]] std::uint64_t rows() const;
+
+  [[nodiscard]] std::optional<std::size_t> fieldOf(ColumnId column) const;
+  // Of a field that is no column's.
+  [[nodiscard]] std::optional<std::size_t> fieldNamed(std::string_view name) const;
+
+  [[nodiscard]] std::uint64_t size() const override { return record_.bytes; }
+  void read(std::uint64_t offset, std::span<char> out) const override;
+
+  [[noreturn]] void failDamaged(std::string_view reason) const;
+  // Runs a call into the library, which does not know the file's name.
+  template <typename Work>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some work gives nothing.
+  decltype(auto) guarded(const Work& work) const {
+    try {
+      return work();
+    } catch (const SQLException&) {
+      throw;
+    } catch (const std::exception& error) {
+      failDamaged(error.what());
+    }
+  }
+
+ private:
+  FileRecord record_;
+  FileSystem system_;
+  std::filesystem::path path_;
+  std::shared_ptr<const FooterCache::Entry> parsed_;
+};
+
+using ParquetFilePtr = std::shared_ptr<const ParquetFile>;
+
+// The bytes of a file's footer. Throws 9004 if it has none.
+[[nodiscard]] std::string readFooter(const InputFile& file);
+
+}  // namespace bennu

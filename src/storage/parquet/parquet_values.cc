@@ -1,0 +1,193 @@
+#include "storage/parquet/parquet_values.h"
+
+#include <utility>
+
+#include "base/common/text.h"
+#include "base/types/array_value.h"
+#include "base/types/calendar.h"
+#include "base/types/decimal_math.h"
+#include "base/types/value_text.h"
+#include "storage/codec/row_value.h"
+#include "storage/parquet/hive_layout.h"
+
+namespace bennu {
+namespace {
+
+constexpr int bareDecimalScale = 18;
+constexpr std::int32_t nanosPerMicro = 1000;
+constexpr std::int64_t mostSeconds = INT64_MAX / 1'000'000 - 1;
+
+// A rest starts with one of these. The first is followed by a varint, which is a TIMESTAMP's
+// nanoseconds within their microsecond or a DECIMAL's scale, and the second by the whole value.
+constexpr char detailMark = 0;
+constexpr char wholeMark = 1;
+
+bool isBareDecimal(const DataType& type) {
+  return type.id == TypeId::Decimal && type.scale == DataType::freeScale;
+}
+
+Decimal withScale(const Decimal& value, std::uint64_t scale) {
+  if (scale > decimal::maxScale) failTruncated();
+  const int dropped = value.scale() - static_cast<int>(scale);
+  if (dropped >= 0)
+    return Decimal(value.unscaled() / decimal::powersOfTen[dropped], static_cast<int>(scale));
+  return decimal::fit(value, decimal::maxDigits, static_cast<int>(scale)).value_or(value);
+}
+
+}  // namespace
+
+DataType parquetTypeOf(const DataType& type) {
+  if (type.isArray()) return DataType::arrayOf(parquetTypeOf(type.elementType()));
+  if (isBareDecimal(type)) return DataType::decimal(decimal::maxDigits, bareDecimalScale);
+  return type.isNull() ? TypeId::Integer : type;
+}
+
+bool mayHaveRest(const DataType& type) {
+  return type.scalarType().id == TypeId::Timestamp || isBareDecimal(type.scalarType());
+}
+
+void addRests(VectorBuffer& values, const DataType& type, const Vector& rests) {
+  const Column whole{.type = type};
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (rests.isNull(row)) continue;
+    auto rest = rests.at<std::string_view>(row);
+    if (takeLittleEndian<char>(rest) == wholeMark) {
+      values.setValue(row, readField(rest, whole));
+      if (values.isNull(row)) values.nullFlags()[row] = 0;
+    } else if (type.id == TypeId::Timestamp) {
+      values.data<Timestamp>()[row].nanos += static_cast<std::int32_t>(takeVarint(rest));
+    } else {
+      values.set(row, withScale(values.data<Decimal>()[row], takeVarint(rest)));
+    }
+  }
+}
+
+ColumnBuffer::ColumnBuffer(const DataType& type, std::string name, bool keepsRests)
+    : type_(type),
+      stored_(parquetTypeOf(type).scalarType()),
+      name_(std::move(name)),
+      keepsRests_(keepsRests),
+      values_(stored_.physical()) {}
+
+void ColumnBuffer::append(const Vector& values, std::size_t count) {
+  if (type_.isArray()) {
+    for (std::size_t row = 0; row < count; ++row) appendArray(values, row);
+    return;
+  }
+  const std::size_t first = values_.size();
+  values_.append(values, count);
+  if (stored_.id != TypeId::Timestamp && stored_.id != TypeId::Decimal) return;
+  for (std::size_t row = 0; row < count; ++row) {
+    std::uint64_t detail = 0;
+    const Fit outcome = fit(first + row, detail);
+    addRest(outcome, detail, values, row);
+  }
+}
+
+void ColumnBuffer::appendArray(const Vector& arrays, std::size_t row) {
+  const std::size_t first = values_.size();
+  if (!arrays.isNull(row)) {
+    const VectorBuffer elements = arrays::decode(arrays.at<std::string_view>(row), type_);
+    for (std::size_t i = 0; i < elements.size(); i += batchRows)
+      values_.append(elements.view(i), std::min(batchRows, elements.size() - i));
+  }
+  listEnds_.push_back(static_cast<std::uint32_t>(values_.size()));
+  listNulls_.push_back(arrays.isNull(row));
+
+  bool isExact = true;
+  for (std::size_t i = first; i < values_.size(); ++i) {
+    std::uint64_t detail = 0;
+    const Fit outcome = fit(i, detail);
+    // An element keeps no scale of its own.
+    isExact &=
+        outcome == Fit::Exact || (outcome == Fit::LacksDetail && stored_.id == TypeId::Decimal);
+  }
+  addRest(isExact ? Fit::Exact : Fit::Inexact, 0, arrays, row);
+}
+
+// Makes a value the nearest that Parquet holds, or NULL if it is out of range.
+ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
+  if (values_.isNull(row)) return Fit::Exact;
+  if (stored_.id == TypeId::Timestamp) {
+    Timestamp& instant = values_.data<Timestamp>()[row];
+    if (instant.seconds > mostSeconds || instant.seconds < -mostSeconds) {
+      values_.setNull(row);
+      return Fit::Inexact;
+    }
+    detail = instant.nanos % nanosPerMicro;
+    instant.nanos -= instant.nanos % nanosPerMicro;
+    return detail == 0 ? Fit::Exact : Fit::LacksDetail;
+  }
+  if (stored_.id != TypeId::Decimal) return Fit::Exact;
+  const Decimal number = values_.data<Decimal>()[row];
+  const bool isBare = isBareDecimal(type_.scalarType());
+  if (!isBare && number.scale() == stored_.scale &&
+      decimal::hasAtMostDigits(number.unscaled(), stored_.length))
+    return Fit::Exact;
+  const std::optional<Decimal> fitted = decimal::fit(number, stored_.length, stored_.scale);
+  fitted ? values_.set(row, *fitted) : values_.setNull(row);
+  if (!fitted || (number.scale() > stored_.scale && *fitted != number)) return Fit::Inexact;
+  detail = number.scale();
+  return isBare && keepsRests_ ? Fit::LacksDetail : Fit::Exact;
+}
+
+void ColumnBuffer::addRest(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row) {
+  if (!keepsRests_) {
+    if (fit == Fit::Exact) return;
+    fail(ErrorCode::ValueTooLarge, "The value {} of {} does not fit Parquet, where it is {}.",
+         describeValue(values.valueAt(row), type_), name_,
+         stored_.id == TypeId::Decimal ? stored_.toSql() : "a count of microseconds");
+  }
+  if (!mayHaveRest(type_)) return;
+  const std::size_t place = rests_.size();
+  rests_.resize(place + 1);
+  if (fit == Fit::Exact) return rests_.setNull(place);
+  rest_.assign(1, fit == Fit::Inexact ? wholeMark : detailMark);
+  fit == Fit::Inexact ? appendField(rest_, ColumnId(), values, row) : appendVarint(rest_, detail);
+  rests_.set(place, std::string_view(rest_));
+}
+
+void ColumnBuffer::clear() {
+  values_.reset();
+  rests_.reset();
+  listEnds_.clear();
+  listNulls_.clear();
+}
+
+files::Block ColumnBuffer::values() const {
+  if (!type_.isArray()) return {valuesOf(values_)};
+  return {
+      .values = valuesOf(values_), .listEnds = listEnds_.data(), .listNulls = listNulls_.data()};
+}
+
+files::Block ColumnBuffer::rests() const { return {valuesOf(rests_)}; }
+
+files::Values valuesOf(const VectorBuffer& buffer) {
+  const Vector view = buffer.view();
+  return {view.values, view.nulls, buffer.size()};
+}
+
+std::size_t mostGroupBytes(const MemoryBudget& budget) {
+  return std::clamp(budget.limit() / 64, std::size_t{64} << 10, std::size_t{32} << 20);
+}
+
+// The buffers have room to grow, and the library encodes one column beside them.
+void reserveForGroup(MemoryReservation& memory, std::size_t bytes) {
+  memory.resize(3 * bytes, "writing a Parquet file");
+}
+
+std::string freeFieldName(std::span<const files::Field> earlier, const std::string& column) {
+  std::string name = nameInFiles(column);
+  while (std::ranges::any_of(
+      earlier, [&](const files::Field& each) { return text::equalsIgnoringCase(each.name, name); }))
+    name += '_';
+  return name;
+}
+
+void requireFitForParquet(const Column& column, const Vector& values, std::size_t count) {
+  if (mayHaveRest(column.type))
+    ColumnBuffer(column.type, quoteIfNeeded(column.name), /*keepsRests=*/false)
+        .append(values, count);
+}
+
+}  // namespace bennu

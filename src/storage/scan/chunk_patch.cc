@@ -1,0 +1,234 @@
+#include "storage/scan/chunk_patch.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/types/key_codec.h"
+#include "storage/codec/key_navigation.h"
+#include "storage/codec/row_key.h"
+#include "storage/kv/cursor.h"
+
+namespace bennu {
+namespace {
+
+// The rows of a block that agree with a key on its columns so far.
+struct Candidates {
+  RowIndex first = 0;
+  RowIndex end = 0;
+};
+
+// The first row that fails, of rows in which those that pass come first. It has no branch to guess
+// wrong.
+template <typename Passes>
+RowIndex firstFailing(Candidates rows, const Passes& passes) {
+  if (rows.first == rows.end) return rows.first;
+  RowIndex base = rows.first;
+  for (RowIndex count = rows.end - rows.first; count > 1; count -= count / 2) {
+    base += static_cast<RowIndex>(passes(base + count / 2)) * (count / 2);
+  }
+  return base + passes(base);
+}
+
+// Narrows each key's candidates by one more column. Within them, the column is in order.
+template <typename T>
+void narrowBy(const Vector& column, const Vector& wanted, bool isDescending,
+              std::span<Candidates> candidates) {
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    auto& [first, end] = candidates[i];
+    if (first == end) continue;
+    const bool wantsNull = wanted.isNull(i);
+    const T& value = wanted.at<T>(i);
+    const auto comesBefore = [&](RowIndex row) {
+      if (wantsNull || column.isNull(row)) return !wantsNull;
+      return isDescending ? isLess(value, column.at<T>(row)) : isLess(column.at<T>(row), value);
+    };
+    const auto isSame = [&](RowIndex row) {
+      if (wantsNull || column.isNull(row)) return wantsNull == column.isNull(row);
+      return isEqual(column.at<T>(row), value);
+    };
+    if (column.isConstant()) {
+      if (!isSame(0)) first = end = comesBefore(0) ? end : first;
+      continue;
+    }
+    first = firstFailing({first, end}, comesBefore);
+    // Mostly no row or one row agrees, which two looks show.
+    const RowIndex near = std::min(first + 2, end);
+    RowIndex last = first;
+    while (last < near && isSame(last)) ++last;
+    end = last < near ? last : firstFailing({last, end}, isSame);
+  }
+}
+
+// How many leading parts of the key all of these keys share with all of the chunk's rows. It
+// removes them from the keys.
+std::size_t skipSharedParts(const ChunkHeader& header, const RowLayout& layout,
+                            std::span<std::string_view> keys) {
+  std::array<std::string_view, 4> ends{header.marks.front(), header.marks.back(), keys.front(),
+                                       keys.back()};
+  std::size_t parts = 0;
+  std::size_t bytes = 0;
+  for (; parts < layout.key.size() && std::ranges::none_of(ends, &std::string_view::empty);
+       ++parts) {
+    std::array<std::string_view, ends.size()> values;
+    for (std::size_t i = 0; i < ends.size(); ++i)
+      values[i] = takeKeyPart(ends[i], layout.key[parts]);
+    if (std::ranges::count(values, values.front()) < std::ssize(values)) break;
+    bytes += values.front().size();
+  }
+  for (std::string_view& key : keys) key.remove_prefix(bytes);
+  return parts;
+}
+
+// The unit's span, with all of each block that lies across an end of it.
+KeySpan spanOfBlocks(const ScanUnit& unit) {
+  const std::vector<std::string>& marks = unit.chunk->header.marks;
+  KeySpan span = unit.span;
+  for (std::size_t block = 0; block < unit.cover.size(); ++block) {
+    if (unit.cover[block] != Cover::Some) continue;
+    if (marks[block] < span.low) span.low = marks[block];
+    if (!isBelow(marks[block + 1], span.high)) span.high = marks[block + 1] + '\0';
+  }
+  return span;
+}
+
+}  // namespace
+
+void ChunkPatch::load(const ScanUnit& unit) {
+  chunk_ = unit.chunk;
+  cached_ = nullptr;
+  own_ = nullptr;
+  rows_ = {};
+  const StoreView& view = scan_.view();
+  if (chunk_->patchRows == 0 && view.pending.empty()) return;
+
+  const KeySpan span = spanOfBlocks(unit).under(keyPrefix(*view.layout, unit.bucket));
+  isWhole_ = scan_.keys().isEverything() && span == chunk_->span;
+  own_ = std::make_shared<PatchCache::Entry>(view.snapshot->sequence());
+  cached_ = chunk_->patchCache.find(view.snapshot->sequence());
+  isLocated_ = cached_ != nullptr;
+  if (cached_) {
+    const std::span<const Row> all = cached_->rows;
+    rows_ = {std::ranges::lower_bound(all, span.low, {}, &Row::key),
+             std::ranges::lower_bound(all, span.high, {}, &Row::key)};
+    // Merging a row costs a scan about a quarter of what sealing one does.
+    chunk_->patchRowsRead += rows_.size() / 4 + 1;
+  } else if (chunk_->patchRows > 0) {
+    loadStored(span);
+  }
+  if (!view.pending.empty()) addPending(span);
+  if (!isLocated_) findBlocks();
+  if (!scan_.keys().isEverything()) keepWithinKeys(unit);
+}
+
+void ChunkPatch::loadStored(const KeySpan& span) {
+  Cursor cursor(*chunk_->family, scan_.view().snapshot, Direction::Forward);
+  const std::string prefix = chunk_records::prefixOf(chunk_records::patch, chunk_->generation);
+  Arena& bytes = own_->bytes;
+  for (bool more = cursor.start(span.under(prefix)); more; more = cursor.step()) {
+    own_->rows.push_back(
+        {bytes.copy(cursor.key().substr(prefix.size())), bytes.copy(cursor.value())});
+  }
+  rows_ = own_->rows;
+  // Finding even an empty patch costs as much as a few rows.
+  constexpr std::size_t costOfSeek = 16;
+  chunk_->patchRowsRead += rows_.size() + costOfSeek;
+  // An opening does not count them.
+  if (chunk_->patchRows < rows_.size()) chunk_->patchRows = rows_.size();
+}
+
+void ChunkPatch::addPending(const KeySpan& span) {
+  const StoreView& view = scan_.view();
+  std::vector<std::string_view> keys;
+  PendingCursor cursor(view.pending, Direction::Forward);
+  for (const PendingRow* row = cursor.start(span); row; row = cursor.step())
+    keys.push_back(row->key);
+  if (keys.empty()) return;
+
+  std::vector<Row> pending;
+  view.findAll(keys, [&](std::size_t index, std::string_view /*stored*/, std::string_view seen) {
+    pending.push_back({keys[index], own_->bytes.copy(seen)});
+  });
+  std::vector<Row> merged;
+  // Of two rows with one key, this takes the one from the first range.
+  std::ranges::set_union(pending, rows_, std::back_inserter(merged), {}, &Row::key, &Row::key);
+  rows_ = own_->rows = std::move(merged);
+  isLocated_ = isWhole_ = false;
+}
+
+void ChunkPatch::findBlocks() {
+  const ChunkHeader& header = chunk_->header;
+  const std::size_t blocks = header.shape.blocks();
+  const std::size_t prefixSize = keyPrefixSize(*scan_.view().layout);
+  std::uint32_t block = 0;
+  for (Row& row : own_->rows) {
+    while (block + 1 < blocks && header.marks[block + 1] <= row.key.substr(prefixSize)) ++block;
+    row.block = block;
+  }
+}
+
+void ChunkPatch::keepWithinKeys(const ScanUnit& unit) {
+  const RowLayout& layout = *scan_.view().layout;
+  std::string bound;
+  std::optional<KeyProbe> probe;
+  std::vector<Row> kept;
+  for (const Row& row : rows_) {
+    const std::string_view key = row.key.substr(keyPrefixSize(layout));
+    if (!probe || (probe != KeyProbe::Past && !isBelow(key, bound)))
+      probe = probeKey(scan_.keys(), layout.key, key, Direction::Forward, bound);
+    if (probe == KeyProbe::Inside && unit.span.contains(key)) {
+      kept.push_back(row);
+    } else if (unit.cover[row.block] == Cover::Some) {
+      kept.emplace_back(row).value = {};
+    }
+  }
+  rows_ = own_->rows = std::move(kept);
+}
+
+void ChunkPatch::locate(ChunkColumns& columns) {
+  if (rows_.empty() || isLocated_) return findBlockStarts();
+  findPlaces(columns);
+  if (!isWhole_ || !scan_.options().fillsCache) return;
+  chunk_->patchCache.offer(own_, scan_.view().store->chunks().cachedPatchBytes(),
+                           scan_.cacheBytes() / 2);
+}
+
+void ChunkPatch::findBlockStarts() {
+  blockStarts_.assign(chunk_->header.shape.blocks() + 1, 0);
+  for (const Row& row : rows_) ++blockStarts_[row.block + 1];
+  std::partial_sum(blockStarts_.begin(), blockStarts_.end(), blockStarts_.begin());
+}
+
+void ChunkPatch::findPlaces(ChunkColumns& columns) {
+  const ChunkHeader& header = chunk_->header;
+  const RowLayout& layout = *scan_.view().layout;
+  std::vector<std::string_view> keys;
+  std::vector<Candidates> candidates;
+  for (const Row& row : rows_) {
+    keys.push_back(row.key.substr(keyPrefixSize(layout)));
+    candidates.push_back({0, static_cast<RowIndex>(header.shape.sizeOf(row.block))});
+  }
+  findBlockStarts();
+
+  for (const KeyPart& part : std::span(layout.key).subspan(skipSharedParts(header, layout, keys))) {
+    Segment& segment = columns.open(part.column);
+    VectorBuffer wanted(part.type.physical());
+    readKeyParts(keys, part, wanted);
+    for (std::size_t first = 0; first < rows_.size();) {
+      const std::size_t block = rows_[first].block;
+      const std::size_t count = std::min(blockStarts_[block + 1] - first, batchRows);
+      const Vector column = segment.read(block, allRows(header.shape.sizeOf(block)));
+      withPhysical(column.physical, [&]<typename T>() {
+        narrowBy<T>(column, wanted.view(first), part.isDescending,
+                    std::span(candidates).subspan(first, count));
+      });
+      first += count;
+    }
+  }
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    own_->rows[i].place = candidates[i].first;
+    own_->rows[i].replaces = candidates[i].first < candidates[i].end;
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,255 @@
+#include "storage/scan/chunk_reader.h"
+
+#include <algorithm>
+
+#include "base/types/key_codec.h"
+
+namespace bennu {
+namespace {
+
+// Takes the next of `items`, from whichever end the scan is at.
+template <typename T>
+const T& peek(std::span<const T> items, bool isForward) {
+  return isForward ? items.front() : items.back();
+}
+
+template <typename T>
+const T& take(std::span<const T>& items, bool isForward) {
+  const T& item = peek(items, isForward);
+  items = items.subspan(isForward ? 1 : 0, items.size() - 1);
+  return item;
+}
+
+}  // namespace
+
+ChunkReader::ChunkReader(const TableScan& scan, RowDecoder& decoder)
+    : scan_(scan),
+      shape_(scan.shape()),
+      decoder_(decoder),
+      columns_(*shape_.table),
+      patch_(scan),
+      selected_(batchRows) {
+  for (const ColumnId column : shape_.columns) {
+    merged_.emplace_back(shape_.table->column(column).type.physical());
+  }
+}
+
+bool ChunkReader::start(const ScanUnit& unit) {
+  unit_ = &unit;
+  ChunkSet& chunks = scan_.view().store->chunks();
+  try {
+    prepare();
+  } catch (const ChunkColumns::Damaged&) {
+    chunks.reportDamage(*unit.chunk, /*isInFiles=*/false);
+    return false;
+  } catch (const SQLException& error) {
+    chunks.reportDamage(*unit.chunk, /*isInFiles=*/hasCode(error, ErrorCode::Corruption));
+    return false;
+  }
+  scan_.count(readsSegments_ ? &ScanCounts::chunksFromSegments : &ScanCounts::chunksSkipped);
+  scan_.count(&ScanCounts::patchRows, patch_.rows().size());
+  blocksLeft_ = readsSegments_ ? unit.cover.size() : 0;
+  rowsLeft_ = {};
+  // In key order, each block brings its own part of the patch.
+  const bool merges = readsSegments_ && scan_.options().isOrdered;
+  patchLeft_ = merges ? std::span<const ChunkPatch::Row>() : patch_.rows();
+  return true;
+}
+
+void ChunkReader::prepare() {
+  Chunk& chunk = *unit_->chunk;
+  const StoreView& view = scan_.view();
+  patch_.load(*unit_);
+  readsSegments_ = mayAnyRowPass();
+  if (!readsSegments_) return;
+
+  columns_.start(chunk, *view.snapshot, scan_.options().fillsCache);
+  outputs_.clear();
+  for (const ColumnId column : shape_.columns) outputs_.push_back(&openOutput(column));
+  if (std::ranges::count(unit_->cover, Cover::Some) > 0) {
+    for (const ColumnId column : shape_.keyTestColumns) columns_.open(column);
+  }
+  narrowings_.clear();
+  for (const ValueFilter& filter : scan_.filters()) {
+    if (!filter.isSettledFor(chunk.header)) addNarrowing(filter);
+  }
+  fixedNarrowings_ = narrowings_.size();
+  if (running_) addNarrowing(*running_);
+
+  patch_.locate(columns_);
+}
+
+// A filter that the whole chunk passes, as a TTL mostly is, needs none of its column decoded.
+Segment& ChunkReader::openOutput(ColumnId column) {
+  const ChunkHeader& header = unit_->chunk->header;
+  const auto filter = std::ranges::find(scan_.filters(), column, &ValueFilter::column);
+  if (filter == scan_.filters().end() || !filter->isSettledFor(header))
+    return columns_.open(column);
+  const DataType& type = shape_.table->column(column).type;
+  Segment& standIn = standIns_.try_emplace(column, type).first->second;
+  std::string_view lowest = header.find(column)->bounds.low;
+  standIn.openConstant(readKeyPart(lowest, boundsPartOf(type)));
+  return standIn;
+}
+
+bool ChunkReader::mayAnyRowPass() {
+  if (shape_.running && shape_.running->version() != runningVersion_) {
+    runningVersion_ = shape_.running->version();
+    running_ = shape_.running->get();
+  }
+  const auto mayPass = [&](const ValueFilter& filter) {
+    return filter.mayPass(unit_->chunk->header);
+  };
+  return std::ranges::all_of(scan_.filters(), mayPass) && (!running_ || mayPass(*running_));
+}
+
+void ChunkReader::addNarrowing(const ValueFilter& filter) {
+  const ColumnSummary* summary = unit_->chunk->header.find(filter.column());
+  if (!summary || !filter.bounds() || (filter.passesNull() && summary->nulls > 0)) return;
+  Segment& segment = columns_.open(filter.column());
+  if (const std::optional<IntegerRange> codes = segment.codesOf(*filter.bounds())) {
+    narrowings_.push_back({&segment, *codes});
+  }
+}
+
+void ChunkReader::followRunningFilter() {
+  if (!shape_.running || shape_.running->version() == runningVersion_) return;
+  runningVersion_ = shape_.running->version();
+  running_ = shape_.running->get();
+  narrowings_.resize(fixedNarrowings_);
+  addNarrowing(*running_);
+}
+
+Selection ChunkReader::selectRows(std::size_t block) {
+  if (unit_->cover[block] == Cover::None) return {};
+  Selection rows = allRows(unit_->chunk->header.shape.sizeOf(block));
+  followRunningFilter();
+  for (const auto& [segment, codes] : narrowings_) {
+    rows = segment->narrow(block, codes, rows, selected_.data());
+    if (rows.empty()) return rows;
+  }
+  if (unit_->cover[block] == Cover::Some && shape_.keyTest) rows = testKeys(block, rows);
+  return patch_.rows().empty() || rows.empty() ? rows : dropPatched(block, rows);
+}
+
+Selection ChunkReader::testKeys(std::size_t block, Selection rows) {
+  if (!keyTest_) keyTest_ = Evaluator::compile(shape_.keyTest, shape_.keyTestSlots, *shape_.run);
+  part_.size = unit_->chunk->header.shape.sizeOf(block);
+  part_.columns.clear();
+  for (const ColumnId column : shape_.keyTestColumns) {
+    part_.columns.push_back(columns_.open(column).read(block, allRows(part_.size)));
+  }
+  return keyTest_->filter(part_, rows);
+}
+
+Selection ChunkReader::dropPatched(std::size_t block, Selection rows) {
+  const std::span<const ChunkPatch::Row> patch = patch_.rowsOf(block);
+  if (patch.empty()) return rows;
+  RowFlags isKept;
+  isKept.fill(1);
+  for (const ChunkPatch::Row& row : patch) {
+    if (row.replaces) isKept[row.place] = 0;
+  }
+  RowFlags scratch;
+  const Vector flags{.values = isKept.data(), .indexes = rows.data()};
+  return keepFlagged(rows, flatValues(flags, rows.size(), scratch), selected_.data());
+}
+
+void ChunkReader::readColumns(std::size_t block, std::span<const RowIndex> rows, Batch& batch) {
+  batch.size = rows.size();
+  batch.columns.resize(outputs_.size());
+  if (rows.empty()) return;
+  for (std::size_t i = 0; i < outputs_.size(); ++i)
+    batch.columns[i] = outputs_[i]->read(block, rows);
+}
+
+bool ChunkReader::read(Batch& batch) {
+  if (readsSegments_ && scan_.options().isOrdered) return readOrdered(batch);
+  return readUnordered(batch);
+}
+
+bool ChunkReader::readUnordered(Batch& batch) {
+  if (blocksLeft_ > 0) {
+    const std::size_t block = unit_->cover.size() - blocksLeft_--;
+    readColumns(block, selectRows(block), batch);
+    return true;
+  }
+  decoder_.clear();
+  while (!patchLeft_.empty() && !decoder_.isFull()) {
+    const ChunkPatch::Row& row = take(patchLeft_, isForward());
+    if (!row.value.empty()) decoder_.add(row.key, row.value);
+  }
+  decoder_.decode(batch);
+  return batch.size > 0;
+}
+
+bool ChunkReader::readOrdered(Batch& batch) {
+  if (rowsLeft_.empty() && patchLeft_.empty()) {
+    if (blocksLeft_ == 0) return false;
+    --blocksLeft_;
+    block_ = isForward() ? unit_->cover.size() - blocksLeft_ - 1 : blocksLeft_;
+    rowsLeft_ = selectRows(block_);
+    patchLeft_ = patch_.rowsOf(block_);
+  }
+  if (!patchLeft_.empty()) {
+    readMerged(batch);
+  } else if (isForward()) {
+    readColumns(block_, std::exchange(rowsLeft_, {}), batch);
+  } else {
+    taken_.assign(rowsLeft_.rbegin(), rowsLeft_.rend());
+    rowsLeft_ = {};
+    readColumns(block_, taken_, batch);
+  }
+  return true;
+}
+
+// Takes up to a batch from the block and its patch together, in the scan's order.
+void ChunkReader::readMerged(Batch& batch) {
+  decoder_.clear();
+  taken_.clear();
+  segmentPlaces_.clear();
+  patchPlaces_.clear();
+  const auto size = [&] { return taken_.size() + patchPlaces_.size(); };
+  while (size() < batchRows && !decoder_.isFull() && !(rowsLeft_.empty() && patchLeft_.empty())) {
+    // The rows of the segments that come before the next row of the patch.
+    std::size_t run = rowsLeft_.size();
+    if (!patchLeft_.empty()) {
+      const RowIndex place = peek(patchLeft_, isForward()).place;
+      const std::size_t below = std::ranges::lower_bound(rowsLeft_, place) - rowsLeft_.begin();
+      run = isForward() ? below : run - below;
+    }
+    if (run == 0) {
+      const ChunkPatch::Row& row = take(patchLeft_, isForward());
+      if (row.value.empty()) continue;
+      patchPlaces_.push_back(static_cast<RowIndex>(size()));
+      decoder_.add(row.key, row.value);
+      continue;
+    }
+    run = std::min(run, batchRows - size());
+    const Selection places = allRows(batchRows).subspan(size(), run);
+    segmentPlaces_.insert(segmentPlaces_.end(), places.begin(), places.end());
+    if (isForward()) {
+      taken_.insert(taken_.end(), rowsLeft_.begin(), rowsLeft_.begin() + std::ssize(places));
+    } else {
+      taken_.insert(taken_.end(), rowsLeft_.rbegin(), rowsLeft_.rbegin() + std::ssize(places));
+    }
+    rowsLeft_ = rowsLeft_.subspan(isForward() ? run : 0, rowsLeft_.size() - run);
+  }
+
+  readColumns(block_, taken_, batch);
+  if (patchPlaces_.empty()) return;
+  decoder_.decode(part_);
+  batch.size = size();
+  for (std::size_t i = 0; i < merged_.size(); ++i) {
+    Vector& column = batch.columns[i];
+    const Vector& patched = part_.columns[i];
+    // The leading columns of a key are mostly the same throughout, and are quicker left so.
+    if (!taken_.empty() && column.isConstant() && patched.isAll(column, part_.size)) continue;
+    merged_[i].reset(batch.size);
+    if (!taken_.empty()) merged_[i].scatter(column, segmentPlaces_);
+    merged_[i].scatter(patched, patchPlaces_);
+    column = merged_[i].view();
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,26 @@
+#include "storage/scan/row_cursor.h"
+
+#include <utility>
+
+namespace bennu {
+
+bool RowCursor::start(KeySpan span) {
+  if (layout_.ranges && snapshot_) enterBucketOf(span.low);
+  return cold_ ? cold_->start(std::move(span)) : hot_.start(std::move(span));
+}
+
+void RowCursor::enterBucketOf(std::string_view key) {
+  const std::string_view bucket = key.substr(0, keyPrefixSize(layout_));
+  if (bucket == bucket_) return;
+  cold_ = nullptr;
+  if (store_.files().mayHold(rangeIdOf(key))) {
+    std::vector<FileRecord> records =
+        listFiles(store_.family(), snapshot_, KeySpan().under(std::string(bucket)));
+    if (!records.empty())
+      cold_ = std::make_unique<ArchiveCursor>(store_.files().keeper(), layout_, std::move(records),
+                                              direction_);
+  }
+  bucket_ = bucket;
+}
+
+}  // namespace bennu

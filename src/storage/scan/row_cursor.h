@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "storage/files/archive_cursor.h"
+#include "storage/kv/cursor.h"
+#include "storage/table/store.h"
+
+namespace bennu {
+
+// A Cursor over a store's rows, in whichever tier its snapshot has them. Each span must have the
+// rows of only the bucket that it starts in. With no snapshot it passes over archives.
+class RowCursor {
+ public:
+  // The store, the layout and the snapshot must outlive it.
+  RowCursor(Store& store, const RowLayout& layout, const Snapshot* snapshot, Direction direction,
+            bool fillsCache = true)
+      : store_(store),
+        layout_(layout),
+        snapshot_(snapshot),
+        direction_(direction),
+        hot_(store.family(), snapshot, direction, fillsCache) {}
+
+  bool start(KeySpan span);
+  bool skipTo(std::string_view bound) { return cold_ ? cold_->skipTo(bound) : hot_.skipTo(bound); }
+  bool step() { return cold_ ? cold_->step() : hot_.step(); }
+
+  [[nodiscard]] std::string_view key() const { return cold_ ? cold_->key() : hot_.key(); }
+  [[nodiscard]] std::string_view value() { return cold_ ? cold_->value() : hot_.value(); }
+
+ private:
+  void enterBucketOf(std::string_view key);
+
+  Store& store_;
+  const RowLayout& layout_;
+  const Snapshot* snapshot_;
+  Direction direction_;
+  Cursor hot_;
+  std::string bucket_;
+  std::unique_ptr<ArchiveCursor> cold_;  // Set if that bucket is archived.
+};
+
+}  // namespace bennu

@@ -1,0 +1,83 @@
+#include "storage/scan/row_group_reader.h"
+
+#include <algorithm>
+
+namespace bennu {
+
+RowGroupReader::RowGroupReader(const TableScan& scan)
+    : scan_(scan), shape_(scan.shape()), ids_(shape_.columns), indexes_(ids_.size()) {
+  for (const ColumnId column : shape_.keyTestColumns) {
+    if (positionOf(column) == ids_.size()) ids_.push_back(column);
+  }
+  columns_.reserve(ids_.size());
+}
+
+std::size_t RowGroupReader::positionOf(ColumnId column) const {
+  return std::ranges::find(ids_, column) - ids_.begin();
+}
+
+void RowGroupReader::start(const ScanUnit& unit) {
+  unit_ = &unit;
+  columns_.clear();
+  nextRow_ = rows_ = 0;
+  if (file_ != unit.group.file) {
+    file_ = nullptr;
+    sources_.clear();
+    for (const ColumnId column : ids_)
+      sources_.push_back(sourceOf(*unit.group.file, *shape_.table, column));
+    file_ = unit.group.file;
+  }
+  if (!file_->guarded([&] { return mayAnyRowPass(); }))
+    return scan_.count(&ScanCounts::rowGroupsSkipped);
+  scan_.count(&ScanCounts::rowGroupsRead);
+  for (const ColumnSource& source : sources_)
+    columns_.emplace_back(*file_, unit.group.index, source);
+  rows_ = file_->footer().groups()[unit.group.index];
+}
+
+bool RowGroupReader::mayAnyRowPass() const {
+  const std::size_t group = unit_->group.index;
+  const auto mayPass = [&](const ValueFilter& filter) {
+    const std::optional<ColumnSummary> summary =
+        summaryOf(*file_, group, sources_[positionOf(filter.column())]);
+    return !summary || filter.mayPass(*summary, file_->footer().groups()[group]);
+  };
+  const std::optional<ValueFilter> running = shape_.running ? shape_.running->get() : std::nullopt;
+  return std::ranges::all_of(scan_.filters(), mayPass) && (!running || mayPass(*running));
+}
+
+bool RowGroupReader::read(Batch& batch) {
+  const std::size_t blockRows = file_->isArchive() ? file_->marks().blockRows : batchRows;
+  const auto coverAt = [&](std::size_t row) {
+    return file_->isArchive() ? unit_->cover[row / blockRows] : Cover::All;
+  };
+  while (nextRow_ < rows_ && coverAt(nextRow_) == Cover::None) nextRow_ += blockRows;
+  if (nextRow_ >= rows_) return false;
+
+  const std::size_t first = nextRow_;
+  nextRow_ += blockRows;
+  batch.size = std::min(blockRows, rows_ - first);
+  batch.columns.resize(shape_.columns.size());
+  for (std::size_t i = 0; i < batch.columns.size(); ++i)
+    batch.columns[i] = columns_[i].read(first, batch.size);
+  if (coverAt(first) == Cover::Some && shape_.keyTest) keepWantedKeys(first, batch);
+  return true;
+}
+
+void RowGroupReader::keepWantedKeys(std::size_t first, Batch& batch) {
+  if (!keyTest_) keyTest_ = Evaluator::compile(shape_.keyTest, shape_.keyTestSlots, *shape_.run);
+  keys_.size = batch.size;
+  keys_.columns.clear();
+  for (const ColumnId column : shape_.keyTestColumns) {
+    const std::size_t position = positionOf(column);
+    keys_.columns.push_back(position < batch.columns.size()
+                                ? batch.columns[position]
+                                : columns_[position].read(first, batch.size));
+  }
+  const Selection kept = keyTest_->filter(keys_, allRows(batch.size));
+  if (std::exchange(batch.size, kept.size()) == kept.size() || kept.empty()) return;
+  for (std::size_t i = 0; i < batch.columns.size(); ++i)
+    batch.columns[i] = batch.columns[i].select(kept, indexes_[i]);
+}
+
+}  // namespace bennu

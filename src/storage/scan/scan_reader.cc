@@ -1,0 +1,126 @@
+#include "storage/scan/scan_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "storage/codec/row_key.h"
+
+namespace bennu {
+
+ScanReader::ScanReader(const TableScan& scan)
+    : scan_(scan), decoder_(*scan.shape().table, *scan.shape().layout, scan.shape().columns) {}
+
+auto ScanReader::comesLater() const {
+  return [isForward = scan_.options().direction == Direction::Forward](const SkipCursor* left,
+                                                                       const SkipCursor* right) {
+    return (left->logicalKey() > right->logicalKey()) == isForward;
+  };
+}
+
+void ScanReader::start(const Cancellation& cancellation) {
+  cancellation_ = &cancellation;
+  isStarted_ = readsChunk_ = false;
+  active_.clear();
+}
+
+void ScanReader::stop() {
+  active_.clear();
+  cursors_.clear();
+  chunkReader_ = nullptr;
+  groupReader_ = nullptr;
+  unit_.group.file = nullptr;
+}
+
+bool ScanReader::startChunk() {
+  if (!chunkReader_) chunkReader_ = std::make_unique<ChunkReader>(scan_, decoder_);
+  return chunkReader_->start(unit_);
+}
+
+bool ScanReader::read(Batch& batch, std::size_t mostRows) {
+  if (unit_.group.file) {
+    if (!groupReader_) groupReader_ = std::make_unique<RowGroupReader>(scan_);
+    if (!std::exchange(isStarted_, true)) groupReader_->start(unit_);
+    return groupReader_->read(batch);
+  }
+  if (unit_.chunk && !isStarted_) isStarted_ = readsChunk_ = startChunk();
+  if (readsChunk_) return chunkReader_->read(batch);
+
+  decoder_.clear();
+  if (!unit_.keys.empty()) {
+    if (!std::exchange(isStarted_, true)) readLookups();
+  } else if (unit_.bucket == ScanUnit::allBuckets) {
+    readMergedBuckets(mostRows);
+  } else {
+    readOneBucket(mostRows);
+  }
+  if (decoder_.size() == 0) return false;
+  // Only a long scan fills a batch.
+  if (decoder_.isFull() && scan_.options().usesSegments && unit_.bucket != ScanUnit::allBuckets) {
+    scan_.view().store->chunks().backlog().scanned += decoder_.size();
+  }
+  decoder_.decode(batch);
+  return true;
+}
+
+void ScanReader::readLookups() {
+  if (unit_.keys.size() == 1) {
+    const std::string_view value = scan_.view().find(unit_.keys.front(), scratch_);
+    if (!value.empty()) decoder_.add(unit_.keys.front(), value);
+    return;
+  }
+  scan_.view().findAll(unit_.keys, [&](std::size_t index, std::string_view, std::string_view seen) {
+    if (!seen.empty()) decoder_.add(unit_.keys[index], seen);
+  });
+}
+
+void ScanReader::openCursors() {
+  scan_.count(&ScanCounts::chunksFromRows);
+  const bool merges = unit_.bucket == ScanUnit::allBuckets;
+  const std::span<const int> buckets = merges ? scan_.buckets() : std::span(&unit_.bucket, 1);
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    if (cursors_.size() == i) {
+      cursors_.push_back(std::make_unique<SkipCursor>(scan_.view(), scan_.keys(),
+                                                      scan_.options().direction, scan_.cachesRows(),
+                                                      *cancellation_));
+    }
+    if (cursors_[i]->start(buckets[i], unit_.span)) active_.push_back(cursors_[i].get());
+  }
+  std::ranges::make_heap(active_, comesLater());
+}
+
+// A cursor stays on the last row that was read, as the step past it may never be needed.
+void ScanReader::readOneBucket(std::size_t mostRows) {
+  if (!std::exchange(isStarted_, true)) {
+    openCursors();
+  } else if (!active_.empty() && !active_.front()->step()) {
+    active_.clear();
+  }
+  if (active_.empty()) return;
+  SkipCursor& cursor = *active_.front();
+  // Only its value shows whether the past of a row is known.
+  const bool needsValues = decoder_.needsValues() || scan_.view().past.table;
+  do {
+    decoder_.add(cursor.key(), needsValues ? cursor.value() : std::string_view());
+    if (decoder_.size() >= mostRows || decoder_.isFull()) return;
+  } while (cursor.step());
+  active_.clear();
+}
+
+void ScanReader::readMergedBuckets(std::size_t mostRows) {
+  while (decoder_.size() < mostRows && !decoder_.isFull()) {
+    if (!std::exchange(isStarted_, true)) {
+      openCursors();
+    } else if (!active_.empty()) {
+      std::ranges::pop_heap(active_, comesLater());
+      if (active_.back()->step()) {
+        std::ranges::push_heap(active_, comesLater());
+      } else {
+        active_.pop_back();
+      }
+    }
+    if (active_.empty()) return;
+    decoder_.add(active_.front()->key(), active_.front()->value());
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/common/cancellation.h"
+#include "storage/codec/key_set.h"
+#include "storage/scan/view_cursor.h"
+
+namespace bennu {
+
+// Walks the rows of one salt bucket whose keys are in a set, and skips the gaps between them. Full,
+// range and skip scans are all this. Within a range it costs one comparison a row, or none if the
+// range reaches the end of the span.
+class SkipCursor {
+ public:
+  // All three references must outlive the cursor.
+  SkipCursor(const StoreView& view, const KeySet& keys, Direction direction, bool fillsCache,
+             const Cancellation& cancellation);
+
+  // Moves to the first row within a span of logical keys.
+  bool start(int bucket, const KeySpan& span);
+  bool step() {
+    if (!rows_.step()) return false;
+    return runsToEnd_ || !hasPassed(limit_) || settle();
+  }
+
+  [[nodiscard]] std::string_view key() const { return rows_.key(); }
+  [[nodiscard]] std::string_view logicalKey() const { return key().substr(prefix_.size()); }
+  [[nodiscard]] std::string_view value() { return rows_.value(); }
+
+  // For one who only measures: the gaps that it has crossed, and a number of them at which it ends.
+  [[nodiscard]] std::size_t skips() const { return skips_; }
+  void stopAfterSkips(std::size_t skips) { mostSkips_ = skips; }
+
+ private:
+  [[nodiscard]] bool hasPassed(std::string_view bound) const {
+    return (logicalKey() >= bound) == (direction_ == Direction::Forward);
+  }
+  [[nodiscard]] bool limitReachesEnd() const;
+  bool settle();
+  bool skipToLimit();
+
+  const RowLayout& layout_;
+  const KeySet& keys_;
+  const Cancellation& cancellation_;
+  Direction direction_;
+  ViewCursor rows_;
+  std::string prefix_;
+  KeySpan span_;
+  std::string limit_;  // Where the present range, or gap, ends.
+  bool runsToEnd_ = false;
+  int stepsBeforeSeek_ = 0;
+  std::size_t skips_ = 0;
+  std::size_t mostSkips_ = SIZE_MAX;
+};
+
+}  // namespace bennu

@@ -1,0 +1,83 @@
+#include "storage/scan/store_view.h"
+
+#include <algorithm>
+#include <map>
+
+#include "storage/codec/row_key.h"
+#include "storage/scan/row_cursor.h"
+
+namespace bennu {
+
+bool StoreView::mayBeArchived(std::string_view key) const {
+  return layout->ranges && store->files().mayHold(rangeIdOf(key));
+}
+
+void StoreView::findAllStored(std::span<const std::string_view> keys,
+                              const Family::Visitor& visit) const {
+  const Family& family = store->family();
+  if (!layout->ranges) return family.getMany(keys, snapshot, visit);
+  // A range may change its tier between two reads of the latest rows.
+  const SnapshotPtr latest = snapshot ? nullptr : store->files().keeper().storage().snapshot();
+  const Snapshot& moment = snapshot ? *snapshot : *latest;
+  if (std::ranges::none_of(keys, [&](std::string_view key) { return mayBeArchived(key); }))
+    return family.getMany(keys, &moment, visit);
+
+  // In the order of their keys, each row group is read once.
+  std::map<std::string_view, std::string> values;
+  family.getMany(keys, &moment,
+                 [&](std::size_t index, std::string_view value) { values[keys[index]] = value; });
+  for (const std::string_view key : keys) values.try_emplace(key);
+  RowCursor rows(*store, *layout, &moment, Direction::Forward);
+  for (auto& [key, value] : values) {
+    if (value.empty() && mayBeArchived(key) &&
+        rows.start({std::string(key), std::string(key) + '\0'}))
+      value = rows.value();
+  }
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (const std::string& value = values[keys[index]]; !value.empty()) visit(index, value);
+  }
+}
+
+std::string_view StoreView::findStored(std::string_view key, std::string& scratch) const {
+  std::string_view present;
+  if (store->family().get(key, snapshot, scratch)) {
+    present = scratch;
+  } else if (mayBeArchived(key)) {
+    findAllStored({&key, 1},
+                  [&](std::size_t, std::string_view value) { present = scratch = value; });
+  }
+  if (!past.table) return present;
+  std::string version;
+  scratch = std::string(past.find(key, present, version));
+  return scratch;
+}
+
+std::string_view StoreView::find(std::string_view key, std::string& scratch) const {
+  const PendingRow* row = pending.find(key);
+  if (!row) return findStored(key, scratch);
+  if (row->kind != WriteKind::Upsert) return row->value;
+  std::string stored;
+  return resolveValue(*row, findStored(key, stored), layout->values, scratch);
+}
+
+void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& visit) const {
+  std::string scratch;
+  std::string version;
+  std::size_t next = 0;
+  const auto visitNext = [&](std::string_view stored) {
+    if (past.table) stored = past.find(keys[next], stored, version);
+    std::string_view seen = stored;
+    if (const PendingRow* row = pending.find(keys[next])) {
+      seen =
+          row->kind == WriteKind::Delete ? "" : resolveValue(*row, stored, layout->values, scratch);
+    }
+    visit(next++, stored, seen);
+  };
+  findAllStored(keys, [&](std::size_t index, std::string_view stored) {
+    while (next < index) visitNext({});
+    visitNext(stored);
+  });
+  while (next < keys.size()) visitNext({});
+}
+
+}  // namespace bennu

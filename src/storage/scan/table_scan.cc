@@ -1,0 +1,211 @@
+#include "storage/scan/table_scan.h"
+
+#include <algorithm>
+
+#include "storage/codec/key_navigation.h"
+#include "storage/codec/row_key.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::size_t lookupsPerUnit = 512;
+
+bool hasMoreThan(const PendingView& pending, const KeySpan& span, std::size_t rows) {
+  PendingCursor cursor(pending, Direction::Forward);
+  const PendingRow* row = cursor.start(span);
+  for (; row && rows > 0; --rows) row = cursor.step();
+  return row != nullptr;
+}
+
+}  // namespace
+
+void TableScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
+                     std::size_t cacheBytes, const Cancellation& cancellation) {
+  close();
+  view_ = std::move(view);
+  keys_ = keys.keys;
+  options_ = options;
+  const RowLayout& layout = *view_.layout;
+  if (listLookups()) return;
+
+  if (shape_.table->isInFiles()) {
+    files_.start(filesAmong(listFilesOf(*shape_.table, view_, cancellation), layout, keys_));
+    if (view_.pending.empty()) return;
+  }
+  guideposts_ = view_.store->guideposts();
+  bounds_ = boundsOf(keys_);
+  listBuckets(layout, keys, buckets_);
+  mergesBuckets_ = options.isOrdered && buckets_.size() > 1 && !hasDisjointBuckets(layout);
+  if (options.isOrdered && isForward() == layout.key.front().isDescending)
+    std::ranges::reverse(buckets_);
+  bucketsLeft_ = std::span(buckets_).first(mergesBuckets_ ? 1 : buckets_.size());
+  const bool isLarge = guideposts_->summary().total.bytes > cacheBytes / 2 && keys_.isEverything();
+  cacheBytes_ = cacheBytes;
+  cachesRows_ = options.fillsCache && !isLarge;
+  if (options.usesSegments && !mergesBuckets_) chunks_ = view_.store->chunks().forScan();
+}
+
+// False unless the keys are best looked up one by one.
+bool TableScan::listLookups() {
+  const RowLayout& layout = *view_.layout;
+  if (!countPoints(keys_, layout.key.size(), mostLookups)) return false;
+  forEachPoint(keys_, layout, layout.key.size(),
+               [&](std::string_view key) { lookups_.push_back(lookupBytes_.copy(key)); });
+  if (!isForward()) std::ranges::reverse(lookups_);
+  // Each unit reads the row groups of its keys, so those of one group should share a unit.
+  if (!options_.isOrdered && view_.store->hasFiles()) std::ranges::sort(lookups_);
+  return true;
+}
+
+void TableScan::openAtKey(StoreView view, std::string_view key) {
+  close();
+  view_ = std::move(view);
+  lookups_.push_back(key);
+}
+
+void TableScan::close() {
+  view_ = {};
+  keys_ = {};
+  guideposts_ = nullptr;
+  chunks_ = nullptr;
+  filters_.reset();
+  lookupBytes_.clear();
+  lookups_.clear();
+  uncut_.reset();
+  nextLookup_ = 0;
+  bucketsLeft_ = {};
+  files_.stop();
+}
+
+bool TableScan::nextUnit(ScanUnit& unit) {
+  unit.chunk = nullptr;
+  unit.group.file = nullptr;
+  if (nextLookup_ < lookups_.size()) {
+    const std::size_t count = std::min(lookupsPerUnit, lookups_.size() - nextLookup_);
+    unit.keys = std::span(lookups_).subspan(nextLookup_, count);
+    nextLookup_ += count;
+    return true;
+  }
+  unit.keys = {};
+  while (!uncut_) {
+    if (nextRowGroup(unit)) return true;
+    if (bucketsLeft_.empty()) return false;
+    if (enterArchives()) {
+      bucketsLeft_ = bucketsLeft_.subspan(1);
+    } else {
+      uncut_ = bounds_;
+    }
+  }
+  unit.span = *uncut_;
+  unit.bucket = mergesBuckets_ ? ScanUnit::allBuckets : bucketsLeft_.front();
+  chooseUnit(unit);
+  moveOn(unit.span);
+  if (!uncut_) bucketsLeft_ = bucketsLeft_.subspan(1);
+  return true;
+}
+
+// False unless the next bucket is archived and can be read as columns. A cursor can read any.
+bool TableScan::enterArchives() {
+  const RowLayout& layout = *view_.layout;
+  if (!layout.ranges || mergesBuckets_ || !isForward() || !options_.usesSegments) return false;
+  if (!view_.store->files().mayHold(rangeOf(layout, bucketsLeft_.front()).id)) return false;
+  const KeySpan bucket = KeySpan().under(keyPrefix(layout, bucketsLeft_.front()));
+  if (!view_.pending.empty() && hasMoreThan(view_.pending, bucket, 0)) return false;
+  std::vector<FileRecord> records = listFiles(view_.store->family(), view_.snapshot, bucket);
+  if (records.empty()) return false;
+  const KeySpan wanted = bounds_.under(bucket.low);
+  std::erase_if(records, [&](const FileRecord& each) {
+    return each.last < wanted.low || each.first >= wanted.high;
+  });
+  files_.start(std::move(records));
+  return true;
+}
+
+bool TableScan::nextRowGroup(ScanUnit& unit) {
+  while (!files_.isDone() &&
+         files_.next(view_.store->files().keeper(), *shape_.table, unit.group)) {
+    const ParquetFile& file = *unit.group.file;
+    if (file.isArchive()) {
+      coverBlocks(file.marks().groups[unit.group.index], keys_, view_.layout->key, bounds_,
+                  unit.cover);
+      if (std::ranges::count(unit.cover, Cover::None) == std::ssize(unit.cover)) {
+        count(&ScanCounts::rowGroupsSkipped);
+        continue;
+      }
+    }
+    if (!filters_) filters_ = shape_.makeFilters();
+    return true;
+  }
+  unit.group.file = nullptr;
+  return false;
+}
+
+// Cuts the unit's span, which starts as all that is left, down to one chunk or to rows between two.
+void TableScan::chooseUnit(ScanUnit& unit) {
+  const std::string prefix = keyPrefix(*view_.layout, bucketsLeft_.front());
+  if (!chunks_ || chunks_->sealed.empty()) return cutAtGuidepost(unit, prefix);
+
+  // The chunk that the span starts in, or else the next one on the way.
+  const KeySpan stored = unit.span.under(prefix);
+  const std::vector<ChunkPtr>& sealed = chunks_->sealed;
+  std::size_t index = chunks_->firstEndingAbove(isForward() ? stored.low : stored.high);
+  if (!isForward() && (index == sealed.size() || sealed[index]->span.low >= stored.high)) --index;
+  if (index >= sealed.size()) return cutAtGuidepost(unit, prefix);
+  Chunk& chunk = *sealed[index];
+
+  if (isForward() ? chunk.span.low > stored.low : chunk.span.high < stored.high) {
+    cutAt(unit, isForward() ? chunk.span.low : chunk.span.high, prefix);
+    return cutAtGuidepost(unit, prefix);
+  }
+
+  cutAt(unit, isForward() ? chunk.span.high : chunk.span.low, prefix);
+  if (std::exchange(options_.mayEndEarly, false)) return cutAtMark(unit, chunk.header);
+  coverBlocks(chunk.header.marks, keys_, view_.layout->key, unit.span, unit.cover);
+  if (!favoursSegments(unit.cover) || !isUsable(chunk)) return;
+  unit.chunk = &chunk;
+  if (!filters_) filters_ = shape_.makeFilters();
+}
+
+bool TableScan::isUsable(const Chunk& chunk) const {
+  const auto isRowsOnly = [&](ColumnId column) { return !chunk.canGive(column); };
+  return chunk.isReadableAt(*view_.snapshot) && std::ranges::none_of(shape_.columns, isRowsOnly) &&
+         (view_.pending.empty() || !hasMoreThan(view_.pending, chunk.span, chunk.rows() / 8 + 8));
+}
+
+// Ends the unit at a key, if that lies strictly within it.
+void TableScan::cutAt(ScanUnit& unit, std::string_view storedKey, std::string_view prefix) const {
+  if (!storedKey.starts_with(prefix)) return;
+  const std::string_view cut = storedKey.substr(prefix.size());
+  if (cut <= unit.span.low || !isBelow(cut, unit.span.high)) return;
+  (isForward() ? unit.span.high : unit.span.low) = cut;
+}
+
+void TableScan::cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const {
+  const std::size_t next = isForward() ? guideposts_->countAtOrBelow(prefix + unit.span.low)
+                                       : guideposts_->countBelow(unit.span.under(prefix).high) - 1;
+  if (next < guideposts_->size()) cutAt(unit, guideposts_->key(next), prefix);
+}
+
+// At the second mark on the way, so that the unit has a whole block if the chunk does.
+void TableScan::cutAtMark(ScanUnit& unit, const ChunkHeader& header) const {
+  const auto marks = std::span(header.marks).first(header.shape.blocks());
+  const auto countBelow = [&](const std::string& bound) -> std::size_t {
+    return std::ranges::lower_bound(marks, bound) - marks.begin();
+  };
+  const std::size_t end = unit.span.high.empty() ? marks.size() : countBelow(unit.span.high);
+  const std::size_t mark = isForward() ? countBelow(unit.span.low) + 1 : end - 2;
+  if (mark < marks.size()) cutAt(unit, marks[mark], "");
+}
+
+// Moves past `done`, and past the gap in the keys that follows it.
+void TableScan::moveOn(const KeySpan& done) {
+  std::string& edge = isForward() ? uncut_->low : uncut_->high;
+  const std::string& cut = isForward() ? done.high : done.low;
+  if (cut == (isForward() ? uncut_->high : uncut_->low)) return uncut_.reset();
+  const KeyProbe probe = probeKey(keys_, view_.layout->key, cut, options_.direction, edge);
+  if (probe == KeyProbe::Inside) edge = cut;
+  const bool isOver = isForward() ? uncut_->isEmpty() : uncut_->high <= uncut_->low;
+  if (probe == KeyProbe::Past || isOver) uncut_.reset();
+}
+
+}  // namespace bennu

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/common/arena.h"
+#include "base/expr/evaluator.h"
+#include "storage/codec/buckets.h"
+#include "storage/codec/key_set.h"
+#include "storage/scan/block_selection.h"
+#include "storage/scan/file_walk.h"
+#include "storage/scan/store_view.h"
+#include "storage/scan/value_filter.h"
+#include "storage/statistics/guideposts.h"
+
+namespace bennu {
+
+struct ScanOptions {
+  Direction direction = Direction::Forward;
+  bool isOrdered = false;  // Whether rows must come in key order, which merges the salt buckets.
+  bool fillsCache = true;
+  bool usesSegments = true;
+  bool mayEndEarly = false;  // As under a small LIMIT. It then starts on rows, which start sooner.
+};
+
+// How one run of a scan has read its rows. A span that is in no chunk counts as a chunk of rows.
+struct ScanCounts {
+  std::atomic<std::uint64_t> chunksSkipped = 0;
+  std::atomic<std::uint64_t> chunksFromSegments = 0;
+  std::atomic<std::uint64_t> chunksFromRows = 0;
+  std::atomic<std::uint64_t> patchRows = 0;
+  std::atomic<std::uint64_t> rowGroupsSkipped = 0;
+  std::atomic<std::uint64_t> rowGroupsRead = 0;
+};
+
+// What a scan reads, the same for each of its runs.
+struct ScanShape {
+  const Table* table = nullptr;
+  const RowLayout* layout = nullptr;
+  std::vector<ColumnId> columns;
+
+  // The condition that the scan's keys stand for, if any. Rows are found by their keys, but a block
+  // of segments that lies across a bound is tested with this.
+  ExprPtr keyTest;
+  std::vector<ColumnId> keyTestColumns;
+  SlotLayout keyTestSlots;
+  const RunValues* run = nullptr;
+
+  // Both are on columns that the scan reads. The first is called only if a run meets a chunk.
+  std::function<std::vector<ValueFilter>()> makeFilters;
+  const RunningFilter* running = nullptr;
+
+  ScanCounts* counts = nullptr;
+};
+
+// A piece of a scan that one thread reads: whole keys to look up, or else a span to walk.
+struct ScanUnit {
+  static constexpr int allBuckets = -1;
+
+  std::span<const std::string_view> keys;
+  KeySpan span;  // Of logical keys.
+  int bucket = 0;
+
+  // If the span is best read from segments: their chunk, and how much of each block is wanted.
+  Chunk* chunk = nullptr;
+  std::vector<Cover> cover;
+
+  // In place of all that, a row group of a Parquet file. It has a cover if the file is an archive.
+  RowGroup group;
+};
+
+// One run of a scan. It cuts the keys into units, at chunks and guideposts, and hands them out in
+// scan order. Cutting is lazy, so a scan that ends early pays nothing for what it never reaches.
+class TableScan {
+ public:
+  // Past this many whole keys, a list of them would cost more than a skip scan.
+  static constexpr std::size_t mostLookups = 250'000;
+
+  // `shape` must outlive it.
+  explicit TableScan(const ScanShape& shape) : shape_(shape) {}
+
+  // `cacheBytes` is the size of the block cache, which a scan of many more rows leaves alone.
+  void open(StoreView view, const ScanKeys& keys, ScanOptions options, std::size_t cacheBytes,
+            const Cancellation& cancellation);
+  // The same for one stored key, with no allocation.
+  void openAtKey(StoreView view, std::string_view key);
+  // Lets go of the view. Requires that every reader has stopped.
+  void close();
+
+  // False if there are no more. One thread at a time may call it.
+  bool nextUnit(ScanUnit& unit);
+
+  [[nodiscard]] const ScanShape& shape() const { return shape_; }
+  [[nodiscard]] const StoreView& view() const { return view_; }
+  [[nodiscard]] const KeySet& keys() const { return keys_; }
+  [[nodiscard]] const ScanOptions& options() const { return options_; }
+  // Those that it visits.
+  [[nodiscard]] std::span<const int> buckets() const { return buckets_; }
+  [[nodiscard]] bool cachesRows() const { return cachesRows_; }
+  [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
+  // None until a unit with a chunk or a row group has been handed out.
+  [[nodiscard]] std::span<const ValueFilter> filters() const {
+    return filters_ ? *filters_ : std::span<const ValueFilter>();
+  }
+
+  void count(std::atomic<std::uint64_t> ScanCounts::* counter, std::uint64_t amount = 1) const {
+    if (shape_.counts) shape_.counts->*counter += amount;
+  }
+
+ private:
+  [[nodiscard]] bool isForward() const { return options_.direction == Direction::Forward; }
+  [[nodiscard]] bool isUsable(const Chunk& chunk) const;
+  [[nodiscard]] bool listLookups();
+  [[nodiscard]] bool enterArchives();
+  bool nextRowGroup(ScanUnit& unit);
+  void chooseUnit(ScanUnit& unit);
+  void cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const;
+  void cutAtMark(ScanUnit& unit, const ChunkHeader& header) const;
+  void cutAt(ScanUnit& unit, std::string_view storedKey, std::string_view prefix) const;
+  void moveOn(const KeySpan& done);
+
+  const ScanShape& shape_;
+  StoreView view_;
+  KeySet keys_;
+  ScanOptions options_;
+  std::size_t cacheBytes_ = 0;
+  bool cachesRows_ = true;
+  bool mergesBuckets_ = false;
+
+  Arena lookupBytes_;
+  std::vector<std::string_view> lookups_;
+  std::size_t nextLookup_ = 0;
+
+  std::shared_ptr<const Guideposts> guideposts_;
+  ChunkListPtr chunks_;  // Null if it reads only rows.
+  std::optional<std::vector<ValueFilter>> filters_;
+  KeySpan bounds_;
+  std::optional<KeySpan> uncut_;  // What is left of the present bucket.
+  std::vector<int> buckets_;
+  std::span<const int> bucketsLeft_;  // From the present one on. A merge has only its first.
+  FileWalk files_;
+};
+
+}  // namespace bennu

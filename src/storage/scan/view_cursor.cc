@@ -1,0 +1,53 @@
+#include "storage/scan/view_cursor.h"
+
+namespace bennu {
+
+ViewCursor::ViewCursor(const StoreView& view, Direction direction, bool fillsCache)
+    : view_(view),
+      direction_(direction),
+      stored_(*view.store, *view.layout, view.snapshot, direction, fillsCache),
+      pending_(view.pending, direction) {
+  if (view.past.table) past_ = std::make_unique<PastCursor>(view.past, stored_, direction);
+}
+
+bool ViewCursor::start(const KeySpan& span) {
+  hasStored_ = past_ ? past_->start(span) : stored_.start(span);
+  pendingRow_ = pending_.start(span);
+  return settle();
+}
+
+bool ViewCursor::skipTo(std::string_view bound) {
+  hasStored_ = past_ ? past_->skipTo(bound) : stored_.skipTo(bound);
+  pendingRow_ = pending_.skipTo(bound);
+  return settle();
+}
+
+bool ViewCursor::stepMerged() {
+  leaveRow();
+  return settle();
+}
+
+void ViewCursor::leaveRow() {
+  if (isOnStored_) hasStored_ = stepStored();
+  if (isOnPending_) pendingRow_ = pending_.step();
+}
+
+bool ViewCursor::settle() {
+  for (; pendingRow_; leaveRow()) {
+    int order = hasStored_ ? pendingRow_->key.compare(storedKey()) : -1;
+    if (hasStored_ && direction_ == Direction::Backward) order = -order;
+    isOnPending_ = order <= 0;
+    isOnStored_ = order >= 0;
+    hasPending_ = true;
+    if (!isOnPending_ || pendingRow_->kind != WriteKind::Delete) return true;
+  }
+  hasPending_ = isOnPending_ = false;
+  return hasStored_;
+}
+
+std::string_view ViewCursor::pendingValue() {
+  return resolveValue(*pendingRow_, isOnStored_ ? storedValue() : "", view_.layout->values,
+                      merged_);
+}
+
+}  // namespace bennu

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "storage/scan/row_cursor.h"
+#include "storage/scan/store_view.h"
+
+namespace bennu {
+
+// A Cursor over a StoreView: it merges the pending rows with the stored ones.
+class ViewCursor {
+ public:
+  ViewCursor(const StoreView& view, Direction direction, bool fillsCache);
+
+  bool start(const KeySpan& span);
+  bool skipTo(std::string_view bound);
+  bool step() { return hasPending_ ? stepMerged() : stepStored(); }
+
+  [[nodiscard]] std::string_view key() const {
+    return isOnPending_ ? pendingRow_->key : storedKey();
+  }
+  [[nodiscard]] std::string_view value() { return isOnPending_ ? pendingValue() : storedValue(); }
+
+ private:
+  bool stepStored() { return past_ ? past_->step() : stored_.step(); }
+  [[nodiscard]] std::string_view storedKey() const { return past_ ? past_->key() : stored_.key(); }
+  [[nodiscard]] std::string_view storedValue() { return past_ ? past_->value() : stored_.value(); }
+  bool stepMerged();
+  bool settle();
+  void leaveRow();
+  std::string_view pendingValue();
+
+  const StoreView& view_;
+  Direction direction_;
+  RowCursor stored_;
+  std::unique_ptr<PastCursor> past_;  // If set, it moves `stored_`.
+  PendingCursor pending_;
+  const PendingRow* pendingRow_ = nullptr;
+  bool hasPending_ = false;
+  bool hasStored_ = false;
+  // Which of the two are at the current key.
+  bool isOnPending_ = false;
+  bool isOnStored_ = false;
+  std::string merged_;
+};
+
+}  // namespace bennu

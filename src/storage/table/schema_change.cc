@@ -1,0 +1,111 @@
+#include "storage/table/schema_change.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/common/clock.h"
+#include "storage/catalog/record_keys.h"
+#include "storage/catalog/stored_catalog.h"
+
+namespace bennu {
+
+SchemaChange::SchemaChange(TableDirectory& directory, std::optional<std::int64_t> time)
+    : directory_(directory),
+      oneAtATime_(directory.changeMutex_),
+      before_(directory.current()),
+      draft_(std::make_shared<Edition>(*before_)),
+      time_(time.value_or(currentTimeMillis())) {
+  draft_->catalog.advanceVersion();
+}
+
+SchemaChange::~SchemaChange() {
+  for (const std::shared_ptr<Store>& store : unpublished_) dropStore(*store);
+}
+
+TableId SchemaChange::newTableId() {
+  const TableId id = directory_.nextId_++;
+  draft_->states[id] = std::make_shared<TableState>(directory_.storage(), id);
+  return id;
+}
+
+StoreId SchemaChange::newStore(const Table& table) {
+  const RowLayout layout{.store = directory_.nextId_++};
+  directory_.openStore(*draft_, table, layout,
+                       directory_.storage().createFamily(std::to_string(layout.store)), nullptr);
+  unpublished_.push_back(draft_->stores.at(layout.store));
+  return layout.store;
+}
+
+void SchemaChange::stopCommits(const Table& table) {
+  Gate& gate = draft_->state(table).gate;
+  if (std::ranges::count(gates_, &gate, &std::unique_lock<Gate>::mutex) == 0)
+    gates_.emplace_back(gate);
+}
+
+TablePtr SchemaChange::put(Table table) {
+  table.lastDdlTime = currentTimeMillis();
+  const Catalog& before = before_->catalog;
+  const TablePtr earlierView = table.view ? before.findView(table.ownedName()) : nullptr;
+  if (const Table* earlier = table.view ? earlierView.get() : before.findTable(table.id))
+    table.sequenceNumber = earlier->sequenceNumber + 1;
+  auto stamped = std::make_shared<const Table>(std::move(table));
+  stamped->view ? draft_->catalog.putView(stamped) : draft_->catalog.put(stamped);
+  return stamped;
+}
+
+TablePtr SchemaChange::define(Table table) {
+  table.definedAt = std::max(table.definedAt, time_);
+  return put(std::move(table));
+}
+
+void SchemaChange::removeFiles(Store& store, std::span<const FileRecord> records) {
+  for (const FileRecord& record : records) batch_.remove(store.family(), record.key());
+  removedFiles_.emplace_back(&store, std::vector(records.begin(), records.end()));
+}
+
+void SchemaChange::publish() {
+  Ingestion none(directory_.storage());
+  publish(none);
+}
+
+void SchemaChange::publish(Ingestion& rows) {
+  const auto edition = std::make_shared<Edition>(Edition{.catalog = draft_->catalog});
+  for (const auto& [name, table] : edition->catalog.tables()) {
+    if (table->system) continue;
+    edition->states[table->id] = draft_->states.at(table->id);
+    for (const RowLayout* layout : table->layouts()) {
+      edition->stores[layout->store] = draft_->stores.at(layout->store);
+    }
+  }
+  const Family& metadata = directory_.storage().metadata();
+  saveCatalogChanges(before_->catalog, {draft_->catalog, directory_.nextId_}, time_, metadata,
+                     batch_);
+  edition->catalog.forgetChangedViews();
+  std::vector<std::shared_ptr<Store>> retired;
+  for (const auto& [id, store] : draft_->stores) {
+    if (edition->stores.contains(id)) continue;
+    batch_.remove(metadata, records::keyOf(records::guideposts, id));
+    retired.push_back(store);
+    if (store->hasFiles())
+      removedFiles_.emplace_back(store.get(), listAllFiles(store->family(), nullptr));
+  }
+
+  // A write that reports failure may still be there after a reopen, and would then need its stores.
+  unpublished_.clear();
+  directory_.publish(edition, batch_, rows);
+  gates_.clear();
+  for (const std::shared_ptr<Store>& store : retired) dropStore(*store);
+  oneAtATime_.unlock();
+  for (const auto& [store, files] : removedFiles_) store->files().remove(files);
+}
+
+void SchemaChange::dropStore(Store& store) noexcept {
+  try {
+    store.chunks().dropAll(/*isFinal=*/true);
+    directory_.storage().dropFamily(store.family());
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
+    // No catalog names it, so the next opening drops it.
+  }
+}
+
+}  // namespace bennu

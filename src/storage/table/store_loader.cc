@@ -1,0 +1,99 @@
+#include "storage/table/store_loader.h"
+
+#include <algorithm>
+
+#include "storage/codec/row_key.h"
+#include "storage/kv/cursor.h"
+#include "storage/table/schema_change.h"
+
+namespace bennu {
+
+StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
+    : target_(loader.targetOf(store)),
+      file_(loader.ingestion_, store.family()),
+      chunksAhead_(target_.freeze.chunks().sealed) {
+  const std::scoped_lock lock(target_.surveyMutex);
+  if (target_.surveyed) survey_.emplace(*target_.surveyed, Store::surveyWidth);
+}
+
+void StoreLoader::Writer::add(std::string_view key, std::string_view value) {
+  constexpr std::size_t mostSurveyBytes = std::size_t{16} << 20;
+  file_.add(key, value);
+  if (survey_ && (value.empty() || survey_->bytesHeld() > mostSurveyBytes)) survey_.reset();
+  if (survey_) survey_->add(key, value.size());
+  written_ = written_ + Extent{1, key.size() + value.size()};
+  for (; !chunksAhead_.empty() && chunksAhead_.front()->span.low <= key;
+       chunksAhead_ = chunksAhead_.subspan(1)) {
+    if (key < chunksAhead_.front()->span.high) chunksAhead_.front()->close();
+  }
+}
+
+void StoreLoader::Writer::finish() {
+  file_.finish();
+  target_.rows += written_.rows;
+  target_.bytes += written_.bytes;
+  const std::scoped_lock lock(target_.surveyMutex);
+  if (!survey_) {
+    target_.surveyed = nullptr;
+  } else if (written_.rows > 0) {
+    target_.surveyParts.emplace(survey_->firstKey(), *survey_);
+  }
+}
+
+std::optional<Guideposts> StoreLoader::Target::survey() const {
+  if (!surveyed) return std::nullopt;
+  GuidepostBuilder whole(*surveyed, Store::surveyWidth);
+  for (const auto& [firstKey, part] : surveyParts) whole.append(part);
+  // A family counts eight bytes more for each key.
+  return whole.finish(bytes + rows * sizeof(std::uint64_t));
+}
+
+StoreLoader::StoreLoader(Storage& storage, std::span<Store* const> stores) : ingestion_(storage) {
+  for (Store* store : stores) targets_.emplace_back(*store);
+}
+
+void StoreLoader::surveyIfEmpty(Store& store, const RowLayout& layout) {
+  Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  if (!cursor.start(KeySpan().under({rowSpace}))) targetOf(store).surveyed = &layout;
+}
+
+void StoreLoader::addAll(Store& store, ExternalSort& rows, WorkerPool& pool) {
+  const std::vector<ExternalSort::Part> parts = rows.finish(mostParts(pool));
+  pool.forEach(parts.size(), [&](std::size_t part) {
+    Writer writer(*this, store);
+    for (ExternalSort::Reader reader(rows, parts[part]); reader.next();) {
+      writer.add(reader.key(), reader.value());
+    }
+    writer.finish();
+  });
+}
+
+StoreLoader::Target& StoreLoader::targetOf(Store& store) {
+  return *std::ranges::find(targets_, &store, [](const Target& each) { return &each.store; });
+}
+
+void StoreLoader::retireChunks(Store& store, const KeySpan& span) {
+  for (const ChunkPtr& chunk : targetOf(store).freeze.chunks().sealed) {
+    if (span.contains(chunk->span.low)) chunk->close();
+  }
+}
+
+void StoreLoader::commit() {
+  finish([&] { ingestion_.commit(); });
+}
+
+void StoreLoader::commit(SchemaChange& change) {
+  finish([&] { change.publish(ingestion_); });
+}
+
+void StoreLoader::finish(const std::function<void()>& ingest) {
+  for (Target& target : targets_) target.freeze.retireClosed();
+  ingest();
+  for (Target& target : targets_) {
+    target.store.exchangeSurvey(target.survey());
+    target.store.changedBytes() += target.bytes;
+    target.store.chunks().backlog().written += target.rows;
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,57 @@
+#include "storage/table/ttl_check.h"
+
+#include <algorithm>
+
+#include "base/types/calendar.h"
+#include "base/types/key_codec.h"
+#include "storage/codec/row_key.h"
+#include "storage/codec/row_value.h"
+#include "storage/index/index_entries.h"
+#include "storage/scan/store_view.h"
+
+namespace bennu {
+
+std::int64_t writeTimeFor(const Table& table, std::string_view storedKey, std::int64_t now) {
+  if (table.rowTimestampColumn == 0) return now;
+  takeBytes(storedKey, keyPrefixSize(table.layout));
+  auto part = table.layout.key.begin();
+  for (; part->column != table.rowTimestampColumn; ++part) takeKeyPart(storedKey, *part);
+  const Value value = readKeyPart(storedKey, *part);
+  const std::int64_t time = part->type.id == TypeId::Timestamp
+                                ? calendar::toMillis(value.as<Timestamp>())
+                                : value.as<std::int64_t>();
+  if (time < 0) {
+    fail(ErrorCode::IllegalData, "{} is the ROW_TIMESTAMP of {}, and cannot be before 1970.",
+         quoteIfNeeded(table.column(part->column).name), table.name.toSql());
+  }
+  return std::min(time, latestWriteTime);
+}
+
+bool Lifetime::hasExpired(const Index& index, std::string_view entryKey, Store& rows,
+                          const Snapshot* snapshot) {
+  if (!table_.ttl) return false;
+  const std::string key = rowKeyOf(table_, index, entryKey);
+  std::string scratch;
+  const std::string_view value = StoreView{&table_.layout, &rows, snapshot}.find(key, scratch);
+  return value.empty() || hasExpired(key, value);
+}
+
+std::int64_t Lifetime::endOf(std::string_view value) const {
+  return table_.ttl->seconds > 0 ? writeTimeOf(value) + table_.ttl->millis() : now_;
+}
+
+bool Lifetime::survives(std::string_view key, std::string_view value) {
+  if (table_.ttl->seconds > 0) return endOf(value) > now_;
+  const Formula& survival = table_.ttl->survival;
+  if (!test_) {
+    test_ = std::make_unique<Test>(RunValues{.statementTime = now_},
+                                   RowDecoder(table_, table_.layout, survival.columns));
+    test_->survival = compileFormula(survival, survival.columns, test_->run);
+  }
+  test_->decoder.clear();
+  test_->decoder.add(key, value);
+  test_->decoder.decode(test_->row);
+  return !test_->survival->filter(test_->row, allRows(1)).empty();
+}
+
+}  // namespace bennu

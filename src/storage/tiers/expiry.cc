@@ -1,0 +1,85 @@
+#include "storage/tiers/expiry.h"
+
+#include <algorithm>
+
+#include "base/common/clock.h"
+#include "storage/codec/row_history.h"
+#include "storage/codec/row_key.h"
+#include "storage/codec/row_value.h"
+#include "storage/table/ttl_check.h"
+#include "storage/txn/transaction.h"
+
+namespace bennu {
+namespace {
+
+class Sweep {
+ public:
+  Sweep(Transaction& transaction, const TablePtr& table, const Cancellation& cancellation)
+      : transaction_(transaction), table_(table), cancellation_(cancellation) {}
+
+  // Removes the row of each key of `family` for whose value `isDue` holds.
+  template <typename Test>
+  void run(const Family& family, const Test& isDue) {
+    constexpr std::size_t rowsInCommit = 1000;
+    Cursor cursor(family, nullptr, Direction::Forward, /*fillsCache=*/false);
+    for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
+      if (++seen_ % batchRows == 0) cancellation_.check();
+      if (!isDue(cursor.key(), cursor.value())) continue;
+      PendingWrites& writes = transaction_.writesTo(table_).rows();
+      writes.log().push_back({.key = writes.bytes().copy(cursor.key()),
+                              .kind = WriteKind::Delete,
+                              .precondition = Precondition::Expired});
+      if (++removed_ % rowsInCommit == 0) transaction_.commit(Durability::Process);
+    }
+    transaction_.commit(Durability::Process);
+  }
+
+  // Left alone, RocksDB frees deleted rows only when later writes make it merge their files.
+  [[nodiscard]] bool deservesCompaction() const {
+    return removed_ >= 1000 && removed_ >= seen_ / 4;
+  }
+
+ private:
+  Transaction& transaction_;
+  const TablePtr& table_;
+  const Cancellation& cancellation_;
+  std::size_t seen_ = 0;
+  std::size_t removed_ = 0;
+};
+
+}  // namespace
+
+std::int64_t removeExpiredRows(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
+                               const TablePtr& table, const Cancellation& cancellation) {
+  const EditionPtr edition = directory.current();
+  const std::int64_t now = currentTimeMillis();
+  if (!table->ttl || edition->catalog.findTable(table->id) != table.get()) return now;
+
+  Transaction transaction(directory, locks, budget);
+  Sweep sweep(transaction, table, cancellation);
+  Lifetime lifetime(*table, now);
+  std::int64_t oldest = now;
+  sweep.run(edition->store(table->layout).family(),
+            [&](std::string_view key, std::string_view value) {
+              const bool hasExpired = lifetime.hasExpired(key, value);
+              if (!hasExpired) oldest = std::min(oldest, writeTimeOf(value));
+              return hasExpired;
+            });
+  // The versions of a row that has been deleted grow old too.
+  if (table->history && table->ttl->seconds > 0) {
+    sweep.run(edition->store(table->history->layout).family(),
+              [&](std::string_view, std::string_view head) {
+                return HistoryHead::decode(head).lastUntil + table->ttl->millis() <= now;
+              });
+  }
+
+  for (const RowLayout* layout :
+       sweep.deservesCompaction() ? table->layouts() : std::vector<const RowLayout*>()) {
+    const Family& family = edition->store(*layout).family();
+    family.flush();
+    family.compact(cancellation);
+  }
+  return oldest + table->ttl->millis();
+}
+
+}  // namespace bennu

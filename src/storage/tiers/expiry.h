@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/common/cancellation.h"
+#include "base/common/memory_budget.h"
+#include "storage/locks/row_locks.h"
+#include "storage/table/catalog_manager.h"
+
+namespace bennu {
+
+// Deletes a table's expired rows, with their index entries and earlier versions, in small commits.
+// Readers already pass over those rows, so this only frees their space and tells the change stream.
+// Returns a time before which none of the other rows expires by its age.
+std::int64_t removeExpiredRows(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
+                               const TablePtr& table, const Cancellation& cancellation);
+
+}  // namespace bennu

@@ -1,0 +1,44 @@
+#include "storage/tiers/expiry_schedule.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "base/common/clock.h"
+#include "storage/tiers/expiry.h"
+
+namespace bennu {
+namespace {
+
+constexpr std::int64_t minute = 60'000;
+constexpr std::int64_t restForWork = 50;
+
+// Rows that have expired take at most an eighth of the space.
+std::int64_t shortestRest(const TimeToLive& ttl) {
+  return ttl.seconds > 0 ? ttl.millis() / 8 : minute;
+}
+
+}  // namespace
+
+void ExpirySchedule::removeWhatIsDue(const Edition& edition, const Cancellation& cancellation) {
+  std::erase_if(visits_, [&](const auto& visit) {
+    const Table* table = edition.catalog.findTable(visit.first);
+    return !table || table->definedAt != visit.second.definedAt;
+  });
+  for (const auto& [name, table] : edition.catalog.tables()) {
+    if (!table->ttl) continue;
+    const std::int64_t start = currentTimeMillis();
+    const std::int64_t rest = shortestRest(*table->ttl);
+    Visit& visit = visits_.try_emplace(table->id, table->definedAt, start + std::min(rest, minute))
+                       .first->second;
+    if (start < visit.due) continue;
+    try {
+      visit.due = removeExpiredRows(directory_, locks_, budget_, table, cancellation);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // Readers pass over those rows all the same, and UPDATE STATISTICS reports the fault.
+    }
+    const std::int64_t end = currentTimeMillis();
+    visit.due = std::max(visit.due, end + std::max(rest, (end - start) * restForWork));
+  }
+}
+
+}  // namespace bennu

@@ -1,0 +1,255 @@
+#include "storage/tiers/range_moves.h"
+
+#include <algorithm>
+#include <list>
+#include <utility>
+
+#include "base/common/clock.h"
+#include "storage/codec/row_history.h"
+#include "storage/constraints/range_guard.h"
+#include "storage/files/file_writer.h"
+#include "storage/index/entry_sort.h"
+#include "storage/scan/row_cursor.h"
+#include "storage/table/store_loader.h"
+
+namespace bennu {
+namespace {
+
+// A range and its table in one edition.
+struct Located {
+  Located(EditionPtr holder, TableId tableId, RangeId rangeId)
+      : edition(std::move(holder)),
+        table(edition->catalog.findTable(tableId)),
+        range(table ? table->layout.ranges->find(rangeId) : nullptr) {
+    if (!range)
+      fail(ErrorCode::TableChanged, "Another statement has dropped the range or its table.");
+  }
+
+  [[nodiscard]] Store& store() const { return edition->store(table->layout); }
+  [[nodiscard]] KeySpan bucket(std::size_t salt) const {
+    const auto place = static_cast<int>(range - table->layout.ranges->list.data());
+    return KeySpan().under(
+        keyPrefix(table->layout, place * saltCount(table->layout) + static_cast<int>(salt)));
+  }
+
+  EditionPtr edition;
+  const Table* table;
+  const Range* range;
+};
+
+// One ARCHIVE or RESTORE. From its start the range's rows stay as they are.
+class TierChange {
+ public:
+  TierChange(const BuildResources& resources, const Located& first, bool archives)
+      : resources_(resources),
+        archives_(archives),
+        hold_(*first.edition, *first.table, *first.range),
+        point_(resources.directory.pin()),
+        start_(point_.first, first.table->id, first.range->id) {
+    if (start_.range->isArchived != archives) return;
+    fail(ErrorCode::ChangeNotAllowed, "The range {} of {} is {}.", start_.range->text,
+         start_.table->name.toSql(), archives ? "archived already" : "not archived");
+  }
+
+  [[nodiscard]] const Located& start() const { return start_; }
+
+  // Gives the rows of each bucket, in order, to a writer of its own. Returns their number.
+  template <typename MakeWriter, typename Finish>
+  std::uint64_t copyRows(const MakeWriter& makeWriter, const Finish& finish) {
+    const RowLayout& layout = start_.table->layout;
+    std::atomic<std::uint64_t> total = 0;
+    const std::uint64_t stored =
+        start_.store().guideposts()->estimate(spanOfRange(start_.range->id)).rows;
+    resources_.cancellation.progress().expect(ProgressMeter::Phase::Moving,
+                                              archives_ ? stored : start_.range->archivedRows);
+    // Buckets share writers, as many small files would stall the store that takes them in.
+    const std::size_t salts = saltCount(layout);
+    const std::size_t parts = std::min(salts, StoreLoader::mostParts(resources_.pool));
+    resources_.pool.forEach(parts, [&](std::size_t part) {
+      auto writer = makeWriter();
+      RowCursor rows(start_.store(), layout, point_.second.get(), Direction::Forward,
+                     /*fillsCache=*/false);
+      std::uint64_t count = 0;
+      for (std::size_t salt = part * salts / parts; salt < (part + 1) * salts / parts; ++salt) {
+        for (bool more = rows.start(start_.bucket(salt)); more; more = rows.step()) {
+          writer->add(rows.key(), rows.value());
+          if (++count % batchRows != 0) continue;
+          resources_.cancellation.progress().advance(batchRows);
+          resources_.cancellation.check();
+        }
+      }
+      finish(*writer);
+      total += count;
+    });
+    point_.second = nullptr;
+    resources_.cancellation.check();
+    return total;
+  }
+
+  // Puts the range in its new tier, in `change`.
+  void record(SchemaChange& change, std::uint64_t rows) const {
+    Table table = *Located(change.draft(), start_.table->id, start_.range->id).table;
+    if (table.layout.store != start_.table->layout.store)
+      fail(ErrorCode::TableChanged, "Another statement has emptied {}.", table.name.toSql());
+    Ranges ranges = *table.layout.ranges;
+    Range& range = *ranges.find(start_.range->id);
+    range.isArchived = archives_;
+    range.archivedRows = archives_ ? rows : 0;
+    table.setRanges(std::move(ranges));
+    change.stopCommits(table);
+    change.put(std::move(table));
+  }
+
+ private:
+  const BuildResources& resources_;
+  bool archives_;
+  RangeHold hold_;
+  std::pair<EditionPtr, SnapshotPtr> point_;
+  Located start_;
+};
+
+// For a store that a span has left.
+void forget(TableDirectory& directory, const Edition& edition, const RowLayout& layout,
+            const KeySpan& span) {
+  Store& store = edition.store(layout);
+  store.deadSpans().add(directory.storage(), span);
+  try {
+    if (store.guideposts()->wereCollected())
+      directory.storeGuideposts(edition, layout, store.guideposts()->without(span));
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): they are only advice.
+  }
+}
+
+// The versions of a row are keyed by the size of its key, and then by that key.
+void abandonVersions(const Family& history, RangeId range, WriteBatch& batch) {
+  batch.abandonRange(history, spanOfRange(range));
+  const KeySpan versions = KeySpan().under({RowVersion::space});
+  Cursor cursor(history, nullptr, Direction::Forward, /*fillsCache=*/false);
+  for (bool more = cursor.start(versions); more;) {
+    std::string_view rest = cursor.key().substr(1);
+    takeVarint(rest);
+    const std::string sized(cursor.key().substr(0, cursor.key().size() - rest.size()));
+    batch.abandonRange(history, spanOfRange(range).under(sized));
+    more = cursor.skipTo(successorOf(sized));
+  }
+}
+
+}  // namespace
+
+void dropRange(const BuildResources& resources, SchemaChange& change, Table table, RangeId range) {
+  TableDirectory& directory = resources.directory;
+  const RangeHold hold(*change.draft(), table, *table.layout.ranges->find(range));
+  auto [edition, snapshot] = directory.pin();
+  const KeySpan span = spanOfRange(range);
+
+  // The entries of the indexes that are not partitioned must be found, which writers need not wait
+  // for.
+  std::vector<const RowLayout*> partitioned{&table.layout};
+  std::vector<Store*> stores{&edition->store(table.layout)};
+  std::list<std::pair<Store*, ExternalSort>> removals;
+  for (Index& index : table.indexes) {
+    if (index.state == IndexState::Building) index.layout.store = change.newStore(table);
+    if (!index.isComplete()) continue;
+    stores.push_back(&edition->store(index.layout));
+    if (index.layout.ranges) {
+      partitioned.push_back(&index.layout);
+      continue;
+    }
+    ExternalSort& sort =
+        removals
+            .emplace_back(stores.back(),
+                          ExternalSort::Resources{directory.storage().scratchDirectory(),
+                                                  resources.budget, resources.cancellation})
+            .second;
+    sortEntries(*edition, *snapshot, table, index, sort, resources.pool, resources.budget,
+                [&](std::size_t /*rows*/) { resources.cancellation.check(); },
+                {.rows = span, .areRemovals = true});
+  }
+  snapshot = nullptr;
+
+  change.stopCommits(table);
+  StoreLoader loader(directory.storage(), stores);
+  for (auto& [store, sort] : removals) loader.addAll(*store, sort, resources.pool);
+  for (const RowLayout* layout : partitioned) {
+    loader.retireChunks(edition->store(*layout), span);
+    change.batch().abandonRange(edition->store(*layout).family(), span);
+  }
+  if (table.history)
+    abandonVersions(edition->store(table.history->layout).family(), range, change.batch());
+  change.removeFiles(*stores.front(), listFiles(stores.front()->family(), nullptr, span));
+
+  Ranges ranges = *table.layout.ranges;
+  std::erase_if(ranges.list, [&](const Range& each) { return each.id == range; });
+  table.setRanges(std::move(ranges));
+  table.forgottenUntil = currentTimeMillis();
+  change.put(table);
+  loader.commit(change);
+  for (const RowLayout* layout : partitioned) forget(directory, *edition, *layout, span);
+}
+
+std::uint64_t archiveRange(const BuildResources& resources, TableId table, RangeId range) {
+  (void)files::library();
+  TableDirectory& directory = resources.directory;
+  TierChange move(resources, Located(directory.current(), table, range), /*archives=*/true);
+  const Located& start = move.start();
+  NewFiles files(directory.files());
+  std::mutex recordsMutex;
+  std::vector<FileRecord> records;
+  const std::uint64_t rows = move.copyRows(
+      [&] {
+        return std::make_unique<FileWriter>(*start.table, files, resources.budget,
+                                            currentTimeMillis());
+      },
+      [&](FileWriter& writer) {
+        std::vector<FileRecord> written = writer.finish();
+        const std::scoped_lock lock(recordsMutex);
+        std::ranges::move(written, std::back_inserter(records));
+      });
+
+  SchemaChange change(directory);
+  move.record(change, rows);
+  Store* const store = &start.store();
+  StoreLoader loader(directory.storage(), {&store, 1});
+  loader.retireChunks(*store, spanOfRange(range));
+  change.batch().abandonRange(store->family(), spanOfRange(range));
+  for (const FileRecord& record : records)
+    change.batch().put(store->family(), record.key(), record.value());
+  store->files().add(*start.table, records);
+  files.keep();
+  loader.commit(change);
+  forget(directory, *start.edition, start.table->layout, spanOfRange(range));
+  return rows;
+}
+
+std::uint64_t restoreRange(const BuildResources& resources, TableId table, RangeId range) {
+  TableDirectory& directory = resources.directory;
+  TierChange move(resources, Located(directory.current(), table, range), /*archives=*/false);
+  Store& store = move.start().store();
+  // An archived range has no chunks, so its rows need no StoreLoader.
+  Ingestion ingestion(directory.storage());
+  const std::uint64_t rows =
+      move.copyRows([&] { return std::make_unique<Ingestion::Writer>(ingestion, store.family()); },
+                    [](Ingestion::Writer& writer) { writer.finish(); });
+  const std::uint64_t bytes = ingestion.bytesAdded();
+
+  SchemaChange change(directory);
+  move.record(change, rows);
+  change.removeFiles(store, listFiles(store.family(), nullptr, spanOfRange(range)));
+  change.publish(ingestion);
+  store.changedBytes() += bytes;
+  store.chunks().backlog().written += rows;
+  return rows;
+}
+
+void reclaimSpace(TableDirectory& directory, Store& store, const Cancellation& cancellation) {
+  if (!store.deadSpans().reclaim(directory.storage(), store.family(), cancellation)) return;
+  store.chunks().reclaimSpace(cancellation, /*isAtOnce=*/true);
+  // The log keeps the rows too, until every family that it has anything of is flushed.
+  const EditionPtr edition = directory.current();
+  for (const auto& [id, other] : edition->stores) {
+    for (const FamilyPtr& family : other->families()) family->flush();
+  }
+  directory.storage().metadata().flush();
+}
+
+}  // namespace bennu

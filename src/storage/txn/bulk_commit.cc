@@ -1,0 +1,189 @@
+#include "storage/txn/bulk_commit.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/common/bytes.h"
+#include "base/common/hash.h"
+#include "storage/constraints/row_constraints.h"
+#include "storage/index/unique_check.h"
+#include "storage/txn/file_sink.h"
+#include "storage/txn/table_commit.h"
+#include "storage/write_set/upsert_rule.h"
+
+namespace bennu {
+namespace {
+
+// What the sorts of one commit hold together.
+std::size_t sortBytes(const MemoryBudget& budget) {
+  return std::clamp(budget.limit() / 4, std::size_t{256} << 10, std::size_t{128} << 20);
+}
+
+// A row is sorted as its kind, its precondition, any fingerprint, and its value.
+void encode(std::string& record, const PendingRow& row) {
+  record.assign({static_cast<char>(row.kind), static_cast<char>(row.precondition)});
+  if (row.precondition == Precondition::Unchanged) record.append(row.basis, sizeof(Fingerprint));
+  record.append(row.value);
+}
+
+PendingRow decode(std::string_view key, std::string_view record) {
+  PendingRow row{.key = key};
+  row.kind = takeLittleEndian<WriteKind>(record);
+  row.precondition = takeLittleEndian<Precondition>(record);
+  if (row.precondition == Precondition::Unchanged) {
+    row.basis = takeBytes(record, sizeof(Fingerprint)).data();
+  }
+  row.value = record;
+  return row;
+}
+
+// For each store but the table's own: its indexes, its history and its change stream.
+using IndexSorts = std::map<Store*, ExternalSort>;
+
+void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
+  (void)changes.finish(1);
+  for (ExternalSort::Reader reader(changes, {}); reader.next();)
+    check.add(reader.key(), reader.value().empty());
+  check.finish();
+}
+
+}  // namespace
+
+// Commits one range of the keys, on one thread. Rows come in order and go straight to a file; index
+// entries must be sorted first.
+class BulkCommit::PartCommit final : public RowSink {
+ public:
+  PartCommit(const Table& table, Store& store, StoreLoader& loader, IndexSorts& indexSorts,
+             std::size_t bytesForIndexes)
+      : table_(table), store_(store), rows_(loader, store) {
+    for (auto& [index, sort] : indexSorts) {
+      entries_.try_emplace(index, sort, bytesForIndexes / indexSorts.size());
+    }
+  }
+
+  void write(Store& store, std::string_view key, std::string_view value) override {
+    &store == &store_ ? rows_.add(key, value) : entries_.at(&store).add(key, value);
+  }
+
+  // Returns how many rows it has left out for their ROW_TS.
+  std::int64_t run(ExternalSort::Reader& reader, TableCommit& commit, ProgressMeter& progress) {
+    std::int64_t staleRows = 0;
+    constexpr std::size_t mostGroupBytes = std::size_t{256} << 10;
+    std::vector<PendingRow> group;
+    Arena bytes;
+    Arena::Mark beforeValue;
+    std::size_t groupBytes = 0;
+    while (reader.next()) {
+      const bool isRepeat = !group.empty() && group.back().key == reader.key();
+      if (!isRepeat && groupBytes >= mostGroupBytes) {
+        commit.add(group);
+        progress.advance(group.size());
+        group.clear();
+        bytes.clear();
+        groupBytes = 0;
+      }
+      // Only the last of a key's Upserts is kept, so that many of them cannot fill the memory.
+      if (isRepeat && group.back().kind == WriteKind::Upsert) {
+        if (isStale(table_, decode(reader.key(), reader.value()).value, group.back().value)) {
+          ++staleRows;
+          continue;
+        }
+        bytes.rewind(beforeValue);
+        group.back() = decode(group.back().key, bytes.copy(reader.value()));
+        continue;
+      }
+      groupBytes += reader.key().size() + reader.value().size();
+      const std::string_view key = bytes.copy(reader.key());
+      beforeValue = bytes.mark();
+      const PendingRow row = decode(key, bytes.copy(reader.value()));
+      isRepeat ? combine(group.back(), row) : group.push_back(row);
+    }
+    commit.add(group);
+    return staleRows + commit.staleRows();
+  }
+
+  void finish() {
+    rows_.finish();
+    for (auto& [index, writer] : entries_) writer.finish();
+  }
+
+ private:
+  // One row has moved away from the key, and another to it.
+  void combine(PendingRow& held, const PendingRow& other) const {
+    if (held.kind == other.kind) failDuplicate(table_, held.key);
+    const PendingRow arriving = held.kind == WriteKind::Replace ? held : other;
+    if (held.kind == WriteKind::Replace) held = other;
+    held.kind = WriteKind::Replace;
+    held.value = arriving.value;
+  }
+
+  const Table& table_;
+  Store& store_;
+  StoreLoader::Writer rows_;
+  std::map<Store*, ExternalSort::Writer> entries_;
+};
+
+BulkCommit::BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
+                       const Cancellation& cancellation)
+    : storage_(storage),
+      pool_(pool),
+      resources_{storage.scratchDirectory(), budget, cancellation},
+      rows_(resources_),
+      writer_(rows_, sortBytes(budget) / 2) {}
+
+void BulkCommit::add(std::span<const PendingRow> rows) {
+  added_ += rows.size();
+  for (const PendingRow& row : rows) {
+    encode(record_, row);
+    writer_.add(row.key, record_);
+  }
+}
+
+std::int64_t BulkCommit::commit(const Edition& edition, const Table& table,
+                                const CommitTerms& terms) {
+  Store& store = edition.store(table.layout);
+  std::vector<Store*> stores = RowJournal::storesOf(edition, table);
+  for (const Index& index : table.indexes) {
+    if (upkeepOf(edition, index) >= BuildState::Phase::Maintaining)
+      stores.push_back(&edition.store(index.layout));
+  }
+  IndexSorts indexSorts;
+  for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
+  stores.push_back(&store);
+  StoreLoader loader(storage_, stores);
+  for (const RowLayout* layout : table.filledLayouts()) {
+    Store& filled = edition.store(*layout);
+    if (!table.isInFiles() && std::ranges::count(stores, &filled) > 0)
+      loader.surveyIfEmpty(filled, *layout);
+  }
+
+  ProgressMeter& progress = resources_.cancellation.progress();
+  progress.expect(ProgressMeter::Phase::Storing, added_);
+  writer_.finish();
+  const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::mostParts(pool_));
+  std::atomic<std::int64_t> staleRows = 0;
+  NewFiles files(store.files().keeper());
+  pool_.forEach(parts.size(), [&](std::size_t part) {
+    PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
+    std::optional<FileSink> parquet;
+    if (table.isInFiles()) parquet.emplace(table, files, resources_.budget, terms.time);
+    TableCommit commit(edition, table, terms, parquet ? static_cast<RowSink&>(*parquet) : sink);
+    commit.expectFewStoredRows();
+    ExternalSort::Reader reader(rows_, parts[part]);
+    staleRows += sink.run(reader, commit, progress);
+    if (parquet) parquet->finish(store, sink);
+    sink.finish();
+  });
+  for (const Index& index : table.indexes) {
+    if (!index.isUnique || upkeepOf(edition, index) != BuildState::Phase::Enforcing) continue;
+    Store& entries = edition.store(index.layout);
+    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.family()));
+  }
+  for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);
+  resources_.cancellation.check();
+  files.keep();
+  loader.commit();
+  return staleRows;
+}
+
+}  // namespace bennu

@@ -1,0 +1,77 @@
+#include "storage/txn/change_recorder.h"
+
+#include "base/types/key_codec.h"
+#include "storage/codec/row_value.h"
+
+namespace bennu {
+
+std::vector<Store*> RowJournal::storesOf(const Edition& edition, const Table& table) {
+  std::vector<Store*> stores;
+  if (table.history) stores.push_back(&edition.store(table.history->layout));
+  if (table.streamId != 0)
+    stores.push_back(&edition.store(edition.catalog.findTable(table.streamId)->layout));
+  return stores;
+}
+
+RowJournal::RowJournal(const Edition& edition, const Table& table, RowSink& sink)
+    : table_(table), sink_(sink) {
+  if (table.history) history_ = &edition.store(table.history->layout);
+  if (table.streamId == 0) return;
+  stream_ = edition.catalog.findTable(table.streamId);
+  changes_ = &edition.store(stream_->layout);
+  positions_ = &edition.state(*stream_).lastPosition;
+}
+
+std::optional<HistoryHead> RowJournal::headOf(std::string_view key) const {
+  std::string record;
+  if (!history_ || !history_->family().get(key, nullptr, record)) return std::nullopt;
+  return HistoryHead::decode(record);
+}
+
+void RowJournal::keepVersion(std::string_view key, std::string_view value, std::int64_t until) {
+  // No reader sees a version that ends in the millisecond in which it was written.
+  if (!history_ || writeTimeOf(value) >= until) return;
+  HistoryHead head = headOf(key).value_or(HistoryHead{.firstTime = writeTimeOf(value)});
+  head.lastUntil = std::max(head.lastUntil, until);
+  sink_.write(*history_, RowVersion::keyOf(key, head.end++),
+              RowVersion{head.lastUntil, value}.encode());
+
+  for (std::string record; std::cmp_greater_equal(head.end - head.oldest, table_.options.versions);
+       ++head.oldest) {
+    const std::string oldest = RowVersion::keyOf(key, head.oldest);
+    if (!history_->family().get(oldest, nullptr, record)) failTruncated();
+    head.trimmedUntil = RowVersion::decode(record).until;
+    sink_.write(*history_, oldest, {});
+  }
+  sink_.write(*history_, key, head.encode());
+}
+
+void RowJournal::forgetVersions(std::string_view key) {
+  const std::optional<HistoryHead> head = headOf(key);
+  if (!head) return;
+  for (std::uint64_t number = head->oldest; number < head->end; ++number)
+    sink_.write(*history_, RowVersion::keyOf(key, number), {});
+  sink_.write(*history_, key, {});
+}
+
+void RowJournal::announce(ChangeRecord::Event event, const Change& change, std::int64_t time) {
+  if (!stream_) return;
+  startRowValue(value_, time);
+  std::string_view parts = change.key.substr(keyPrefixSize(table_.layout));
+  ColumnId column = 0;
+  for (const KeyPart& part : table_.layout.key)
+    appendField(value_, stream_->column(++column), readKeyPart(parts, part));
+
+  const auto fields = [](std::string_view value) {
+    return value.empty() ? value : fieldsOf(value);
+  };
+  const ChangeRecord record{event, !change.before.empty(), fields(change.before),
+                            fields(change.written), fields(change.after)};
+  appendField(value_, stream_->column(StreamDefinition::recordColumn), Value(record.encode()));
+
+  key_.start(stream_->layout);
+  key_.add(stream_->layout.key.front(), Value(positions_->advance()));
+  sink_.write(*changes_, key_.finish(), value_);
+}
+
+}  // namespace bennu

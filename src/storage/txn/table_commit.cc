@@ -1,0 +1,249 @@
+#include "storage/txn/table_commit.h"
+
+#include <algorithm>
+
+#include "base/common/hash.h"
+#include "storage/codec/row_value.h"
+#include "storage/constraints/row_constraints.h"
+#include "storage/scan/store_view.h"
+#include "storage/write_set/upsert_rule.h"
+
+namespace bennu {
+namespace {
+
+// Small enough that a group's rows stay in the processor's cache.
+constexpr std::size_t groupRows = 256;
+
+bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
+  std::string_view fields = fieldsOf(value);
+  return std::ranges::all_of(columns, [&](ColumnId column) {
+    if (column == writeTimeColumn) return true;
+    return column != extrasColumn && !fields.empty() && takeField(fields).column == column;
+  });
+}
+
+}  // namespace
+
+BuildState::Phase upkeepOf(const Edition& edition, const Index& index) {
+  return index.isComplete() ? BuildState::Phase::Enforcing
+                            : edition.store(index.layout).build().phase;
+}
+
+TableCommit::TableCommit(const Edition& edition, const Table& table, const CommitTerms& terms,
+                         RowSink& sink)
+    : table_(table),
+      store_(edition.store(table.layout)),
+      deletedUntil_(edition.state(table).deletedUntil),
+      terms_(terms),
+      sink_(sink),
+      lifetime_(table, terms.time) {
+  if (table.history || table.streamId != 0) journal_.emplace(edition, table, sink);
+  if (table.layout.ranges) ranges_.emplace(table, edition.state(table));
+  indexes_.reserve(table.indexes.size());
+  for (const Index& index : table.indexes) {
+    Store& store = edition.store(index.layout);
+    const BuildState::Phase upkeep = upkeepOf(edition, index);
+    if (upkeep == BuildState::Phase::Recording) recorders_.push_back(&store.build());
+    if (upkeep <= BuildState::Phase::Recording) continue;
+    // A row that had expired gave up its unique values, and must claim them again.
+    const bool rewritesAll = index.layout.holds(writeTimeColumn) || (index.isUnique && table.ttl);
+    indexes_.push_back({&store, IndexEntryMaker(table, index), rewritesAll});
+  }
+}
+
+void TableCommit::add(std::span<const PendingRow> rows) {
+  for (std::size_t first = 0; first < rows.size(); first += groupRows) {
+    addGroup(rows.subspan(first, std::min(groupRows, rows.size() - first)));
+  }
+}
+
+bool TableCommit::needsStoredRow(const PendingRow& row) const {
+  return terms_.baseline || terms_.isBackdated || journal_ || !indexes_.empty() ||
+         row.precondition != Precondition::None ||
+         (row.kind == WriteKind::Upsert && !hasEveryColumn(row.value, table_.layout.values));
+}
+
+void TableCommit::addGroup(std::span<const PendingRow> rows) {
+  for (std::size_t i = 0; ranges_ && i < rows.size(); ++i) {
+    if (ranges_->takes(rows[i].key)) continue;
+    if (rows[i].precondition != Precondition::Expired) ranges_->refuse(rows[i].key);
+    // An expired row can stay where it is.
+    std::vector<PendingRow> others;
+    std::ranges::copy_if(rows, std::back_inserter(others),
+                         [&](const PendingRow& row) { return ranges_->takes(row.key); });
+    return addGroup(others);
+  }
+  readStoredRows(rows);
+
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    PendingRow row = rows[i];
+    const std::string_view stored = images_[2 * i].value;
+    // A row that a statement has read was alive then, and does not expire under it.
+    const std::string_view live =
+        row.precondition == Precondition::Unchanged && row.kind != WriteKind::Replace
+            ? stored
+            : lifetime_.ifAlive(row.key, stored);
+    if (!settle(row, stored, live)) {
+      images_[2 * i] = {};
+      continue;
+    }
+    const std::int64_t time = timeOf(row, stored);
+    const std::string_view written = write(row, live, time);
+    if (journal_ || written.empty()) record(row, stored, live, written, time);
+    if (!indexes_.empty()) images_[2 * i + 1] = {row.key, bytes_.copy(written)};
+  }
+  for (Upkeep& index : indexes_) updateIndex(index);
+  for (BuildState* build : recorders_) {
+    const std::scoped_lock lock(build->recordMutex);
+    for (const PendingRow& row : rows) build->record(row.key);
+  }
+}
+
+void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
+  bytes_.clear();
+  images_.assign(2 * rows.size(), {});
+  std::vector<std::string_view> keys;
+  std::vector<RowImage*> places;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!needsStoredRow(rows[i])) continue;
+    keys.push_back(rows[i].key);
+    places.push_back(&images_[2 * i]);
+  }
+  if (keys.empty()) return;
+
+  if (!stored_ || stored_->start({std::string(keys.front()), std::string(keys.back()) + '\0'})) {
+    store_.family().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
+      *places[index] = {keys[index], bytes_.copy(value)};
+    });
+  }
+  if (!terms_.baseline) return;
+  const StoreView earlier{&table_.layout, &store_, terms_.baseline};
+  earlier.findAll(keys, [&](std::size_t index, std::string_view then, std::string_view) {
+    if (then != places[index]->value) failConflict(keys[index]);
+  });
+}
+
+// False if the stored row stays as it is. `live` is `stored`, or nothing if that has expired.
+bool TableCommit::settle(PendingRow& row, std::string_view stored, std::string_view live) {
+  const auto isAsRead = [&] {
+    return fingerprintOf(stored) == loadLittleEndian<Fingerprint>(row.basis);
+  };
+  switch (row.precondition) {
+    case Precondition::None: break;
+    case Precondition::Absent:
+      if (!live.empty()) failDuplicate(table_, row.key);
+      break;
+    case Precondition::Unchanged:
+      if (!isAsRead()) failConflict(row.key);
+      break;
+    case Precondition::Replayed: {
+      const bool hasExpiredSince = live.size() != stored.size() && row.kind == WriteKind::Upsert;
+      return (isAsRead() && !hasExpiredSince) || replayOn(row, live);
+    }
+    case Precondition::NotNewer:
+      if (!isStale(table_, row.value, live)) break;
+      ++staleRows_;
+      return false;
+    case Precondition::Expired: return table_.ttl && live.empty();
+  }
+  return true;
+}
+
+bool TableCommit::replayOn(PendingRow& row, std::string_view live) {
+  Replay outcome = replay(row, live, lifetime_);
+  if ((terms_.areCountsFinal && !outcome.didEveryStepWrite) ||
+      (terms_.areValuesFinal && outcome.hasOnDuplicate))
+    failConflict(row.key);
+  replayed_ = std::move(outcome.value);
+  row.kind = outcome.kind;
+  row.value = replayed_;
+  return !replayed_.empty();
+}
+
+// The times of one row's changes never fall, even if the clock does.
+std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored) const {
+  if (table_.rowTimestampColumn != 0)
+    return row.kind == WriteKind::Delete ? terms_.time : writeTimeFor(table_, row.key, terms_.time);
+  std::int64_t latest = stored.empty() ? 0 : writeTimeOf(stored);
+  if (journal_ && stored.empty())
+    latest = journal_->headOf(row.key).value_or(HistoryHead()).lastUntil;
+  // A row that is not there may have been deleted without a trace.
+  const std::int64_t goneUntil = stored.empty() && terms_.isBackdated
+                                     ? std::max(deletedUntil_.value(), table_.forgottenUntil)
+                                     : 0;
+  if (terms_.isBackdated && std::max(latest, goneUntil) > terms_.time) {
+    fail(ErrorCode::Conflict,
+         "The row {} of {} may have changed since CurrentSCN, and a write cannot go before that "
+         "change.",
+         describeKey(table_, row.key), table_.name.toSql());
+  }
+  return std::max(latest, terms_.time);
+}
+
+void TableCommit::recordExpiry(std::string_view key, std::string_view stored) {
+  if (!stored.empty()) deletedUntil_.raiseTo(lifetime_.endOf(stored));
+  const std::optional<HistoryHead> head = journal_ ? journal_->headOf(key) : std::nullopt;
+  if (!head) return;
+  deletedUntil_.raiseTo(head->lastUntil);
+  journal_->forgetVersions(key);
+}
+
+// Leaves what a reader of the past, or of the table's changes, needs to know.
+void TableCommit::record(const PendingRow& row, std::string_view stored, std::string_view live,
+                         std::string_view written, std::int64_t time) {
+  using enum ChangeRecord::Event;
+  if (row.precondition == Precondition::Expired) {
+    recordExpiry(row.key, stored);
+  } else if (!stored.empty() && table_.history) {
+    journal_->keepVersion(row.key, stored, time);
+  } else if (!stored.empty() && written.empty()) {
+    deletedUntil_.raiseTo(time);
+  }
+  if (!journal_) return;
+  if (live.size() != stored.size()) journal_->announce(Expiry, {row.key, stored}, terms_.time);
+  if (!written.empty() || !live.empty())
+    journal_->announce(written.empty() ? Delete : Upsert, {row.key, live, row.value, written},
+                       terms_.time);
+}
+
+// Returns the value that was written, or nothing for a delete.
+std::string_view TableCommit::write(const PendingRow& row, std::string_view live,
+                                    std::int64_t time) {
+  if (row.kind == WriteKind::Delete) {
+    sink_.write(store_, row.key, {});
+    return {};
+  }
+  startRowValue(value_, time);
+  if (row.kind == WriteKind::Upsert && !live.empty()) {
+    appendMergedFields(value_, fieldsOf(live), fieldsOf(row.value), table_.layout.values);
+  } else {
+    value_.append(fieldsOf(row.value));
+  }
+  checkRequiredColumns(table_, value_);
+  sink_.write(store_, row.key, value_);
+  return value_;
+}
+
+void TableCommit::updateIndex(Upkeep& upkeep) {
+  auto& [store, maker, rewritesAll] = upkeep;
+  const std::span<const RowImage> entries = maker.make(images_);
+  for (std::size_t i = 0; i < entries.size(); i += 2) {
+    const RowImage& before = entries[i];
+    const RowImage& after = entries[i + 1];
+    const bool moves = before.key != after.key;
+    if (moves && !before.key.empty()) sink_.write(*store, before.key, {});
+    if (!after.key.empty() &&
+        (moves || rewritesAll || fieldsOf(before.value) != fieldsOf(after.value))) {
+      sink_.write(*store, after.key, after.value);
+    }
+  }
+}
+
+void TableCommit::failConflict(std::string_view key) const {
+  fail(ErrorCode::Conflict,
+       "Another transaction changed {} of {} after this one read it. This one is rolled back, and "
+       "can be run again.",
+       table_.hasRowId() ? "a row" : "the row " + describeKey(table_, key), table_.name.toSql());
+}
+
+}  // namespace bennu

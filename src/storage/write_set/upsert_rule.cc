@@ -1,0 +1,115 @@
+#include "storage/write_set/upsert_rule.h"
+
+#include <algorithm>
+
+#include "storage/codec/row_value.h"
+#include "storage/constraints/row_constraints.h"
+
+namespace bennu {
+namespace {
+
+// With the write time of `newer`.
+std::string laidOver(std::string_view older, std::string_view newer) {
+  std::string merged(newer, 0, writeTimeSize);
+  appendMergedFields(merged, older.empty() ? older : fieldsOf(older), fieldsOf(newer));
+  return merged;
+}
+
+// In the order in which they were taken.
+std::vector<UpsertStep> stepsUpTo(const UpsertStep& last) {
+  std::vector<UpsertStep> steps{last};
+  while (steps.back().earlier) steps.push_back(UpsertStep::at(steps.back().earlier));
+  std::ranges::reverse(steps);
+  return steps;
+}
+
+}  // namespace
+
+bool isStale(const Table& table, std::string_view offered, std::string_view present) {
+  if (table.rowTsColumn == 0 || present.empty()) return false;
+  const Column& column = table.column(table.rowTsColumn);
+  const Value theirs = readField(fieldsOf(present), column);
+  const Value ours = readField(fieldsOf(offered), column);
+  return !theirs.isNull() && !ours.isNull() && ours.as<Timestamp>() < theirs.as<Timestamp>();
+}
+
+UpsertRule::UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate)
+    : table_(std::move(table)), onDuplicate_(std::move(onDuplicate)) {
+  if (!onDuplicate_) return;
+  std::vector<SlotId> slots;
+  std::vector<ColumnId> columns;
+  for (const auto& [slot, column] : onDuplicate_->inputs) {
+    slots.push_back(slot);
+    columns.push_back(column);
+  }
+  std::vector<ExprPtr> values;
+  for (const auto& [column, value] : onDuplicate_->values) values.push_back(value);
+
+  const SlotLayout layout(slots);
+  decoder_.emplace(*table_, table_->layout, columns);
+  values_.emplace(values, layout, run_);
+  if (onDuplicate_->isIdle) isIdle_ = Evaluator::compile(onDuplicate_->isIdle, layout, run_);
+  run_.number = 0;
+}
+
+std::string_view UpsertRule::apply(std::string_view key, std::string_view present,
+                                   std::string_view offered, const RunValues& run) {
+  if (isStale(*table_, offered, present)) return {};
+  if (!onDuplicate_) return offered;
+  if (present.empty()) return onDuplicate_->inserts ? offered : std::string_view();
+  if (onDuplicate_->values.empty()) return {};
+  if (run_.number != run.number) run_ = run;
+  return assign(key, present, offered);
+}
+
+std::string_view UpsertRule::assign(std::string_view key, std::string_view present,
+                                    std::string_view offered) {
+  decoder_->clear();
+  decoder_->add(key, present);
+  decoder_->decode(row_);
+  if (isIdle_ && !isIdle_->filter(row_, allRows(1)).empty()) return {};
+
+  fields_.clear();
+  const Vector* result = values_->evaluateAll(row_).data();
+  for (const auto& [id, expression] : onDuplicate_->values) {
+    const Column& column = table_->column(id);
+    if (!column.isNullable && result->isNull(0)) failNull(*table_, column);
+    appendField(fields_, id, *result++, 0);
+  }
+  // Of what was offered, only the ROW_TS is written.
+  std::string version;
+  if (const ColumnId rowTs = table_->rowTsColumn)
+    appendMergedFields(version, "", fieldsOf(offered), {&rowTs, 1});
+  value_.assign(offered, 0, writeTimeSize);
+  appendMergedFields(value_, version, fields_);
+  return value_;
+}
+
+const char* UpsertStep::following(const char* last, Arena& bytes) const {
+  for (UpsertStep step : stepsUpTo(*this)) {
+    step.read = at(last).read;
+    step.earlier = last;
+    last = step.keepIn(bytes);
+  }
+  return last;
+}
+
+Replay replay(const PendingRow& row, std::string_view present, Lifetime& lifetime) {
+  Replay result;
+  std::string current(present);
+  for (const UpsertStep& step : stepsUpTo(UpsertStep::at(row.basis))) {
+    const bool startsOver = lifetime.hasExpired(row.key, current);
+    const std::string_view seen = startsOver ? "" : std::string_view(current);
+    const std::string_view written =
+        step.use ? step.use->rule->apply(row.key, seen, step.offered, step.use->run) : step.offered;
+    result.hasOnDuplicate |= step.use && step.use->rule->isOnDuplicate();
+    result.didEveryStepWrite &= !written.empty();
+    if (written.empty()) continue;
+    if (startsOver) result.kind = WriteKind::Replace;
+    result.value = laidOver(startsOver ? "" : std::string_view(result.value), written);
+    current = laidOver(seen, written);
+  }
+  return result;
+}
+
+}  // namespace bennu

@@ -1,0 +1,54 @@
+#include "base/common/admission_control.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <chrono>
+#include <latch>
+#include <thread>
+#include <vector>
+
+namespace bennu {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int threadCount = 16;
+
+// Returns when each thread has run `work`.
+template <typename Work>
+void runOnThreads(const Work& work) {
+  std::vector<std::jthread> threads(threadCount);
+  for (std::jthread& thread : threads) thread = std::jthread(work);
+}
+
+TEST(Turnstile, AdmitsEveryThreadButOnlyAFewAtOnce) {
+  constexpr int places = 3;
+  constexpr int rounds = 200;
+  Turnstile turnstile(places, 1h);
+  std::atomic<int> inside = 0;
+  std::atomic<int> passed = 0;
+  runOnThreads([&] {
+    for (int round = 0; round < rounds; ++round) {
+      const Turnstile::Pass pass(turnstile);
+      EXPECT_LE(++inside, places);
+      std::this_thread::yield();
+      --inside;
+      ++passed;
+    }
+  });
+  EXPECT_EQ(passed, threadCount * rounds);
+}
+
+TEST(Turnstile, WorkThatDoesNotEndLetsOthersIn) {
+  Turnstile turnstile(2, 1ms);
+  std::latch allInside(threadCount);
+  runOnThreads([&] {
+    const Turnstile::Pass pass(turnstile);
+    allInside.arrive_and_wait();
+  });
+  EXPECT_TRUE(allInside.try_wait());
+}
+
+}  // namespace
+}  // namespace bennu

@@ -1,0 +1,130 @@
+// Each rule of access refuses what it should. No server here listens on anything but loopback.
+#include <sys/stat.h>
+
+#include "interfaces/server/server_test.h"
+#include "support/child_process.h"
+
+namespace bennu::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Access : public DatabaseTest {
+ protected:
+  Access() {
+    enableFiles();
+    given(
+        "CREATE TABLE t (owner VARCHAR NOT NULL, k INTEGER NOT NULL, PRIMARY KEY (owner, k)) "
+        "MULTI_TENANT = TRUE;"
+        "INSERT INTO t VALUES ('a', 1), ('b', 2); CREATE SEQUENCE s");
+    addUser(options.usersFile, "reader", "pässword", Role::Read);
+    addUser(options.usersFile, "writer", "pässword", Role::Write);
+    addUser(options.usersFile, "admin", "pässword", Role::Admin);
+    addUser(options.usersFile, "tenant", "pässword", Role::Write, "a");
+    server.emplace(database, options);
+  }
+
+  [[nodiscard]] PgClient as(const std::string& user, const std::string& more = "") const {
+    return PgClient(server->port(),
+                    "require_auth=scram-sha-256 password=pässword user=" + user + ' ' + more);
+  }
+
+  TemporaryDirectory files;
+  ServerOptions options{.port = 0, .usersFile = files.path() / "users"};
+  std::optional<Server> server;
+};
+
+TEST_F(Access, AWrongPasswordAndAnUnknownUserLookTheSame) {
+  EXPECT_TRUE(as("reader").isConnected()) << as("reader").error();
+  EXPECT_THAT(as("reader", "password=other").error(), HasSubstr("name or password is wrong"));
+  EXPECT_EQ(as("reader", "password=other").error(), as("nobody").error());
+  EXPECT_THAT(files.read("users"), Not(HasSubstr("pässword")));
+  EXPECT_EQ(std::filesystem::status(options.usersFile).permissions(),
+            std::filesystem::perms{S_IRUSR | S_IWUSR});
+  addUser(options.usersFile, "reader", "other", Role::Read);
+  EXPECT_FALSE(as("reader").isConnected());
+}
+
+TEST_F(Access, AReaderChangesNothing) {
+  const PgClient reader = as("reader");
+  EXPECT_EQ(reader.run("SELECT COUNT(*) FROM t"), "2");
+  for (const char* sql :
+       {"DELETE FROM t", "DROP TABLE t", "CREATE TABLE u (k INTEGER)",
+        "EXPLAIN ANALYZE DELETE FROM t", "SELECT NEXT VALUE FOR s", "UPDATE STATISTICS t",
+        "COPY t FROM STDIN", "SET default_transaction_read_only = off; TRUNCATE TABLE t"})
+    EXPECT_EQ(reader.run(sql), "error 25006") << sql;
+}
+
+TEST_F(Access, OnlyAnAdminNamesFilesOrLoadsCode) {
+  const std::string path = files.path() / "made";
+  const PgClient writer = as("writer");
+  for (const char* form : {"COPY t TO '{}'", "COPY t FROM '{}'", "BACKUP TO '{}'",
+                           "CREATE TABLE p (k INTEGER) STORED AS PARQUET LOCATION '{}'",
+                           "CREATE EXTERNAL TABLE p STORED AS PARQUET LOCATION '{}'",
+                           "CREATE VIEW m (k VARCHAR PRIMARY KEY) SOURCE = '{}'",
+                           "CREATE TABLE r (k INTEGER PRIMARY KEY) COLD_FOLDER = '{}'",
+                           "ALTER TABLE t SET COLD_FOLDER = '{}'",
+                           "CREATE FUNCTION f() RETURNS INTEGER AS 'f' USING LIBRARY '{}'"})
+    EXPECT_EQ(writer.run(fmt::format(fmt::runtime(form), path)), "error 42501") << form;
+  EXPECT_EQ(as("reader").run("BACKUP TO $1", {path.c_str()}), "error 42501");
+  EXPECT_FALSE(std::filesystem::exists(path));
+  EXPECT_EQ(as("admin").run("COPY t TO $1", {path.c_str()}), "COPY 2");
+}
+
+TEST_F(Access, OnlyAnAdminSeesOthersStatements) {
+  givenNumbers(100'000);
+  ResultSet open = conn.createStatement().executeQuery("SELECT n AS hidden FROM numbers");
+  const std::string sql = "SELECT COUNT(*) FROM SYSTEM.QUERIES WHERE query LIKE 'SELECT n AS%'";
+  EXPECT_EQ(as("admin").run(sql), "1");
+  EXPECT_EQ(as("writer").run(sql), "0");
+}
+
+TEST_F(Access, AClientSetsNeitherItsTenantNorAProperty) {
+  const PgClient tenant = as("tenant");
+  EXPECT_EQ(tenant.run("SELECT k FROM t"), "1");
+  for (const std::string setting :
+       {"TenantId=b", "Privileged=true", "ReadOnly=false", "MemoryLimit=1", "role=admin"}) {
+    EXPECT_EQ(tenant.run("SET " + setting), "error 42704");
+    EXPECT_THAT(as("tenant", "options='-c " + setting + "'").error(), HasSubstr("no setting"));
+  }
+  EXPECT_EQ(tenant.run("DISCARD ALL; SELECT k FROM t"), "1");
+}
+
+TEST_F(Access, UnsafeOptionsAreRefusedBeforeAnythingListens) {
+  // An address that is set aside for examples, and that no machine has.
+  const std::string elsewhere = "192.0.2.1";
+  EXPECT_SQL_ERROR_SAYS("loopback",
+                        Server(database, {.host = elsewhere, .port = 0, .trust = true}));
+  EXPECT_SQL_ERROR_SAYS(
+      "needs TLS",
+      Server(database, {.host = elsewhere, .port = 0, .usersFile = options.usersFile}));
+  EXPECT_SQL_ERROR_SAYS("users file or trust", Server(database, {.port = 0}));
+  EXPECT_SQL_ERROR_SAYS("cannot be read",
+                        Server(database, {.port = 0, .usersFile = files.path() / "none"}));
+}
+
+TEST_F(Access, TlsIsOfferedWithACertificate) {
+  EXPECT_FALSE(as("reader", "sslmode=require").isConnected());
+  options.tlsCertificate = files.path() / "cert.pem";
+  options.tlsKey = files.path() / "key.pem";
+  ASSERT_EQ(ChildProcess({BENNU_OPENSSL, "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                          "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=127.0.0.1",
+                          "-keyout", options.tlsKey, "-out", options.tlsCertificate})
+                .finish()
+                .status,
+            0);
+  server.emplace(database, options);
+  const PgClient client = as("reader", "sslmode=verify-full sslrootcert=" + options.tlsCertificate);
+  EXPECT_EQ(client.run("SELECT LENGTH(RPAD('', 100000, 'x'))"), "100000") << client.error();
+  EXPECT_EQ(PQsslInUse(client.get()), 1);
+  EXPECT_TRUE(as("reader", "sslmode=disable").isConnected());
+
+  options.requiresTls = true;
+  server.emplace(database, options);
+  EXPECT_THAT(as("reader", "sslmode=disable").error(), HasSubstr("TLS"));
+  EXPECT_TRUE(as("reader", "sslmode=require").isConnected());
+}
+
+}  // namespace
+}  // namespace bennu::test
