@@ -89,7 +89,7 @@ target_compile_definitions(bennu_server_tests PRIVATE
 
 # The vectorised loops again, on the instruction sets that this processor would not choose.
 foreach(level portable avx2)
-  add_test(NAME simd/${level}/unit COMMAND bennu_unit_tests --gtest_filter=IntegerLane.*)
+  add_test(NAME simd/${level}/unit COMMAND bennu_unit_tests --gtest_filter=PackedIntegers.*)
   add_test(NAME simd/${level}/api
            COMMAND bennu_api_tests --gtest_filter=Executor.*:*EveryEncoding:*OfWholeBatches)
   set_tests_properties(simd/${level}/unit simd/${level}/api PROPERTIES

@@ -6,11 +6,11 @@ namespace bench {
 namespace {
 
 std::unique_ptr<CLI::App> parserFor(Options& options) {
-  constexpr std::int64_t fewestRows = 1'000;
+  constexpr std::int64_t minRows = 1'000;
   auto app = std::make_unique<CLI::App>("Runs Bennu beside its peers.", "bennu_bench");
   app->add_option("--rows", options.rows,
                   "The size of the table. The targets are meant for the default")
-      ->check(CLI::Range(fewestRows, INT64_MAX).description(""))
+      ->check(CLI::Range(minRows, INT64_MAX).description(""))
       ->capture_default_str();
   app->add_option("--data", options.data,
                   "Keeps the loaded databases for later runs. Remove one to load it again");

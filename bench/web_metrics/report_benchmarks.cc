@@ -20,11 +20,11 @@ double flooredMillis(double seconds) { return std::max(1.0, seconds * 1e3); }
 // Repeats a quick query, which noise would swamp, and gives the median. A slow one runs once.
 Turn repeatWhileQuick(const std::function<Turn()>& run) {
   constexpr double enoughSeconds = 0.25;
-  constexpr std::size_t mostRuns = 9;
+  constexpr std::size_t maxRuns = 9;
   const Stopwatch stopwatch;
   Turn turn = run();
   std::vector<double> samples{turn.seconds};
-  while (samples.size() < mostRuns && stopwatch.seconds() < enoughSeconds) {
+  while (samples.size() < maxRuns && stopwatch.seconds() < enoughSeconds) {
     const Turn again = run();
     requireSameAnswer("the first run", turn.answer, "a later run", again.answer);
     samples.push_back(again.seconds);

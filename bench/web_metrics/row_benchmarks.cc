@@ -32,9 +32,9 @@ auto readerOf(RowStore& store, Read read, const std::vector<Key>& keys) {
 
 // Every round reads the same keys. So they are in each engine's cache whatever its policy, while
 // their blocks are far too many for the processor's.
-Microseconds timeReads(benchmark::State& state, Tables& tables, Read read, std::int64_t mostKeys) {
+Microseconds timeReads(benchmark::State& state, Tables& tables, Read read, std::int64_t maxKeys) {
   const std::vector<Key> keys =
-      randomStoredKeys(tables.rows(), std::min(mostKeys, tables.rows() / 10));
+      randomStoredKeys(tables.rows(), std::min(maxKeys, tables.rows() / 10));
   const auto reader = [&](RowStore& store) { return readerOf(store, read, keys); };
   const std::vector<double> seconds = runContest(state, {{"bennu", reader(tables.bennu())},
                                                          {"raw", reader(tables.raw())},

@@ -25,12 +25,12 @@ std::string fromRows(std::string sql) { return sql.insert(sql.find("*/"), " NO_C
 
 class SegmentTrial {
  public:
-  SegmentTrial(std::uint64_t seed, int spread, std::size_t mostChunkRows, ScanCounts& counts)
+  SegmentTrial(std::uint64_t seed, int spread, std::size_t maxChunkRows, ScanCounts& counts)
       : twins_(seed, spread),
         spread_(spread),
         counts_(counts),
         url_(directory_.url() + ";Threads=3;Durability=process;ChunkRows=" +
-             std::to_string(1 + twins_.below(mostChunkRows))) {}
+             std::to_string(1 + twins_.below(maxChunkRows))) {}
 
   void run(int queries) {
     runAll(twins_.createTables());
@@ -122,10 +122,10 @@ class SegmentTrial {
   std::string history_;
 };
 
-void runTrials(std::uint64_t count, int spread, std::size_t mostChunkRows, int queries) {
+void runTrials(std::uint64_t count, int spread, std::size_t maxChunkRows, int queries) {
   ScanCounts counts;
   const auto trial = [&](std::uint64_t seed) {
-    SegmentTrial(seed, spread, mostChunkRows, counts).run(queries);
+    SegmentTrial(seed, spread, maxChunkRows, counts).run(queries);
   };
   forEachSeed(count, trial);
   // A few shuffled seeds may skip no chunk by chance. The fixed ones must then skip some.

@@ -203,9 +203,9 @@ std::string QueryGenerator::source(const Aliases& outer, int depth) {
   }
 }
 
-std::string QueryGenerator::rows(Aliases& own, const Aliases& outer, int depth, int mostTables) {
+std::string QueryGenerator::rows(Aliases& own, const Aliases& outer, int depth, int maxTables) {
   std::string sql = "FROM";
-  for (int count = 1 + below(mostTables); count > 0; --count) {
+  for (int count = 1 + below(maxTables); count > 0; --count) {
     const Aliases earlier = own;
     own.push_back(fmt::format("x{}", ++aliasCount_));
     const std::string kind = oneOf({"", "", "LEFT", "LEFT", "RIGHT", "FULL"});

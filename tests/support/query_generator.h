@@ -50,7 +50,7 @@ class QueryGenerator {
   std::string window(const std::string& alias);
   std::string source(const Aliases& outer, int depth);
   // FROM and WHERE. It fills `own`.
-  std::string rows(Aliases& own, const Aliases& outer, int depth, int mostTables);
+  std::string rows(Aliases& own, const Aliases& outer, int depth, int maxTables);
   std::string oneColumn(const Aliases& outer, int depth);
 
   std::mt19937_64 random_;

@@ -4,53 +4,54 @@
 
 namespace bennu {
 
-Turnstile::Turnstile(std::size_t places, Clock::duration turn)
-    : places_(places), turn_(turn), admissionInterval_(turn / places) {
-  holders_.reserve(places);
+AdmissionControl::AdmissionControl(std::size_t slots, Clock::duration timeSlice)
+    : slots_(slots), timeSlice_(timeSlice), admissionInterval_(timeSlice / slots) {
+  holders_.reserve(slots);
 }
 
-void Turnstile::enter(const Pass* pass) {
+void AdmissionControl::enter(const Ticket* ticket) {
   std::unique_lock lock(mutex_);
-  if (const Clock::time_point now = Clock::now(); findPlace(now)) {
-    holders_.push_back({pass, now});
+  if (const Clock::time_point now = Clock::now(); findSlot(now)) {
+    holders_.push_back({ticket, now});
     return;
   }
 
   const auto waiter = std::make_shared<Waiter>();
-  waiter->pass = pass;
+  waiter->ticket = ticket;
   waiters_.push_back(waiter);
-  const std::int64_t ticket = admissions_ + std::ssize(waiters_);
-  const auto isAdmitted = [&] { return admissions_ >= ticket; };
+  const std::int64_t queuePosition = admissions_ + std::ssize(waiters_);
+  const auto isAdmitted = [&] { return admissions_ >= queuePosition; };
   // It wakes by itself only when it is overdue, which means that no place is being given up.
-  while (!waiter->admission.wait_for(lock, turn_ + admissionInterval_ * (ticket - admissions_),
-                                     isAdmitted)) {
+  while (!waiter->admission.wait_for(
+      lock, timeSlice_ + admissionInterval_ * (queuePosition - admissions_), isAdmitted)) {
     const Clock::time_point now = Clock::now();
-    while (!isAdmitted() && findPlace(now)) admitNext(now)->admission.notify_one();
+    while (!isAdmitted() && findSlot(now)) admitNext(now)->admission.notify_one();
   }
 }
 
-void Turnstile::leave(const Pass* pass) noexcept {
+void AdmissionControl::leave(const Ticket* ticket) noexcept {
   std::unique_lock lock(mutex_);
-  std::erase_if(holders_, [&](const Holder& holder) { return holder.pass == pass; });
+  std::erase_if(holders_, [&](const Holder& holder) { return holder.ticket == ticket; });
   if (waiters_.empty()) return;
   const Clock::time_point now = Clock::now();
   const bool isDue = holders_.empty() || now - lastAdmission_ >= admissionInterval_;
-  if (!isDue || !findPlace(now)) return;
+  if (!isDue || !findSlot(now)) return;
   const std::shared_ptr<Waiter> next = admitNext(now);
   lock.unlock();
   next->admission.notify_one();
 }
 
-bool Turnstile::findPlace(Clock::time_point now) noexcept {
-  if (holders_.size() == places_ && now - holders_.front().since > turn_)
+bool AdmissionControl::findSlot(Clock::time_point now) noexcept {
+  if (holders_.size() == slots_ && now - holders_.front().since > timeSlice_)
     holders_.erase(holders_.begin());
-  return holders_.size() < places_;
+  return holders_.size() < slots_;
 }
 
-std::shared_ptr<Turnstile::Waiter> Turnstile::admitNext(Clock::time_point now) noexcept {
+std::shared_ptr<AdmissionControl::Waiter> AdmissionControl::admitNext(
+    Clock::time_point now) noexcept {
   std::shared_ptr<Waiter> next = std::move(waiters_.front());
   waiters_.pop_front();
-  holders_.push_back({next->pass, now});
+  holders_.push_back({next->ticket, now});
   ++admissions_;
   lastAdmission_ = now;
   return next;

@@ -13,47 +13,49 @@ namespace bennu {
 
 // Lets only a few threads at a time do a piece of work. Hundreds of runnable threads would preempt
 // each other while they hold locks, and leave a writer or a compaction almost no share of the
-// cores. Those that wait are let in in order, each for about a `turn`, as a switch of threads costs
-// as much as a short query. Work that outlasts a turn gives up its place and goes on, so slow work
-// holds nobody up for long. Thread-safe.
-class Turnstile {
+// cores. Those that wait are let in in order, each for about a `timeSlice`, as a switch of threads
+// costs as much as a short query. Work that outlasts a turn gives up its place and goes on, so slow
+// work holds nobody up for long. Thread-safe.
+class AdmissionControl {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Turnstile(std::size_t places, Clock::duration turn);
+  AdmissionControl(std::size_t slots, Clock::duration timeSlice);
 
   // Waits for a place, and holds it while it lives.
-  class Pass {
+  class Ticket {
    public:
-    explicit Pass(Turnstile& turnstile) : turnstile_(turnstile) { turnstile.enter(this); }
-    Pass(const Pass&) = delete;
-    Pass& operator=(const Pass&) = delete;
-    ~Pass() { turnstile_.leave(this); }
+    explicit Ticket(AdmissionControl& admissionControl) : admissionControl_(admissionControl) {
+      admissionControl.enter(this);
+    }
+    Ticket(const Ticket&) = delete;
+    Ticket& operator=(const Ticket&) = delete;
+    ~Ticket() { admissionControl_.leave(this); }
 
    private:
-    Turnstile& turnstile_;
+    AdmissionControl& admissionControl_;
   };
 
  private:
   struct Holder {
-    const Pass* pass;
+    const Ticket* ticket;
     Clock::time_point since;
   };
 
   struct Waiter {
-    const Pass* pass = nullptr;
+    const Ticket* ticket = nullptr;
     std::condition_variable admission;
   };
 
-  void enter(const Pass* pass);
-  void leave(const Pass* pass) noexcept;
+  void enter(const Ticket* ticket);
+  void leave(const Ticket* ticket) noexcept;
 
   // These require the lock.
-  [[nodiscard]] bool findPlace(Clock::time_point now) noexcept;
+  [[nodiscard]] bool findSlot(Clock::time_point now) noexcept;
   [[nodiscard]] std::shared_ptr<Waiter> admitNext(Clock::time_point now) noexcept;
 
-  std::size_t places_;
-  Clock::duration turn_;
+  std::size_t slots_;
+  Clock::duration timeSlice_;
   Clock::duration admissionInterval_;
   std::mutex mutex_;
   std::vector<Holder> holders_;  // Oldest first. Not empty, if any thread waits.

@@ -102,15 +102,15 @@ class ExternalSort::RunCursor {
   std::string_view rest_;
 };
 
-ExternalSort::Writer::Writer(ExternalSort& sort, std::size_t mostBytes)
-    : sort_(sort), mostBytes_(mostBytes), memory_(sort.resources_.budget) {}
+ExternalSort::Writer::Writer(ExternalSort& sort, std::size_t maxBytes)
+    : sort_(sort), maxBytes_(maxBytes), memory_(sort.resources_.budget) {}
 
 void ExternalSort::Writer::add(std::string_view key, std::string_view value) {
-  if (buffer_.size() == 0) buffer_.reserve(mostBytes_);
+  if (buffer_.size() == 0) buffer_.reserve(maxBytes_);
   buffer_.add(key, value);
   const std::size_t needed = buffer_.bytesNeeded();
   if (needed <= reserved_) return;
-  if (needed < mostBytes_ && memory_.tryResize(needed)) {
+  if (needed < maxBytes_ && memory_.tryResize(needed)) {
     reserved_ = needed;
   } else {
     writeRun(/*staysInMemory=*/false);
@@ -119,7 +119,7 @@ void ExternalSort::Writer::add(std::string_view key, std::string_view value) {
 
 // A small sort never touches the disk.
 void ExternalSort::Writer::finish() {
-  writeRun(/*staysInMemory=*/buffer_.bytesNeeded() < mostBytes_ / 4);
+  writeRun(/*staysInMemory=*/buffer_.bytesNeeded() < maxBytes_ / 4);
   buffer_ = SortBuffer();
   memory_.release();
   reserved_ = 0;
@@ -152,18 +152,18 @@ ExternalSort::Reader::Reader(std::span<const Run> runs, Part part, const Cancell
     RunCursor& cursor = cursors_.emplace_back(run, cancellation);
     if (cursor.seek(part_.low)) heap_.push_back(&cursor);
   }
-  for (std::size_t place = heap_.size() / 2; place-- > 0;) siftDown(place);
+  for (std::size_t position = heap_.size() / 2; position-- > 0;) siftDown(position);
 }
 
 ExternalSort::Reader::~Reader() = default;
 
 // The standard heap cannot change its top in place, which halves the comparisons.
-void ExternalSort::Reader::siftDown(std::size_t place) {
-  for (std::size_t child = 2 * place + 1; child < heap_.size(); child = 2 * place + 1) {
+void ExternalSort::Reader::siftDown(std::size_t position) {
+  for (std::size_t child = 2 * position + 1; child < heap_.size(); child = 2 * position + 1) {
     if (child + 1 < heap_.size() && heap_[child + 1]->comesBefore(*heap_[child])) ++child;
-    if (!heap_[child]->comesBefore(*heap_[place])) return;
-    std::swap(heap_[child], heap_[place]);
-    place = child;
+    if (!heap_[child]->comesBefore(*heap_[position])) return;
+    std::swap(heap_[child], heap_[position]);
+    position = child;
   }
 }
 
@@ -187,12 +187,12 @@ ExternalSort::ExternalSort(Resources resources) : resources_(std::move(resources
 ExternalSort::~ExternalSort() = default;
 
 // Each reader holds a block of every run.
-void ExternalSort::mergeRuns(std::size_t mostRuns) {
-  while (runs_.size() > mostRuns) {
+void ExternalSort::mergeRuns(std::size_t maxRuns) {
+  while (runs_.size() > maxRuns) {
     const auto file = std::make_shared<SpillFile>(resources_.spillDirectory);
     std::vector<Run> merged;
-    for (std::size_t first = 0; first < runs_.size(); first += mostRuns) {
-      const std::size_t count = std::min(mostRuns, runs_.size() - first);
+    for (std::size_t first = 0; first < runs_.size(); first += maxRuns) {
+      const std::size_t count = std::min(maxRuns, runs_.size() - first);
       Reader reader({runs_.data() + first, count}, {}, resources_.cancellation);
       RunBuilder builder(file, resources_.cancellation);
       while (reader.next()) builder.add(reader.key(), reader.value());
@@ -202,9 +202,9 @@ void ExternalSort::mergeRuns(std::size_t mostRuns) {
   }
 }
 
-std::vector<ExternalSort::Part> ExternalSort::finish(std::size_t mostParts) {
-  constexpr std::size_t fewestRunsAtOnce = 8;
-  mergeRuns(std::max(fewestRunsAtOnce, resources_.budget.limit() / 8 / mostParts / blockBytes));
+std::vector<ExternalSort::Part> ExternalSort::finish(std::size_t maxParts) {
+  constexpr std::size_t minRunsAtOnce = 8;
+  mergeRuns(std::max(minRunsAtOnce, resources_.budget.limit() / 8 / maxParts / blockBytes));
 
   std::vector<std::string_view> samples;
   for (const Run& run : runs_) {
@@ -213,7 +213,7 @@ std::vector<ExternalSort::Part> ExternalSort::finish(std::size_t mostParts) {
   if (samples.empty()) return {};
   std::ranges::sort(samples);
   const std::size_t count =
-      std::clamp<std::size_t>(samples.size() / blocksInSmallestPart, 1, mostParts);
+      std::clamp<std::size_t>(samples.size() / blocksInSmallestPart, 1, maxParts);
   std::vector<Part> parts(1);
   for (std::size_t part = 1; part < count; ++part) {
     const std::string cut(samples[part * samples.size() / count]);

@@ -32,8 +32,8 @@ class ExternalSort {
   // For one thread. Equal keys from one writer keep their order.
   class Writer {
    public:
-    // It holds up to `mostBytes`, or less if the budget runs short.
-    Writer(ExternalSort& sort, std::size_t mostBytes);
+    // It holds up to `maxBytes`, or less if the budget runs short.
+    Writer(ExternalSort& sort, std::size_t maxBytes);
 
     void add(std::string_view key, std::string_view value);
     // Required before any reading.
@@ -43,7 +43,7 @@ class ExternalSort {
     void writeRun(bool staysInMemory);
 
     ExternalSort& sort_;
-    std::size_t mostBytes_;
+    std::size_t maxBytes_;
     SortBuffer buffer_;
     MemoryReservation memory_;
     std::size_t reserved_ = 0;
@@ -72,7 +72,7 @@ class ExternalSort {
    private:
     friend class ExternalSort;
     Reader(std::span<const Run> runs, Part part, const Cancellation& cancellation);
-    void siftDown(std::size_t place);
+    void siftDown(std::size_t position);
 
     Part part_;
     std::vector<RunCursor> cursors_;
@@ -87,12 +87,12 @@ class ExternalSort {
   ExternalSort& operator=(const ExternalSort&) = delete;
   ~ExternalSort();
 
-  // Ends the writing. Gives up to `mostParts` ranges of about equal size, in order, which as many
+  // Ends the writing. Gives up to `maxParts` ranges of about equal size, in order, which as many
   // readers can take at once. None if there are no keys.
-  [[nodiscard]] std::vector<Part> finish(std::size_t mostParts);
+  [[nodiscard]] std::vector<Part> finish(std::size_t maxParts);
 
  private:
-  void mergeRuns(std::size_t mostRuns);
+  void mergeRuns(std::size_t maxRuns);
 
   Resources resources_;
   std::mutex mutex_;

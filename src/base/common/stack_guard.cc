@@ -19,19 +19,19 @@ struct StackReserve {
 };
 
 StackReserve reserveOfThisThread() {
-  constexpr std::size_t mostBytes = std::size_t{256} << 10;
+  constexpr std::size_t maxBytes = std::size_t{256} << 10;
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
   void* lowest = nullptr;
   std::size_t bytes = 0;
   pthread_attr_getstack(&attributes, &lowest, &bytes);
   pthread_attr_destroy(&attributes);
-  return {std::bit_cast<std::uintptr_t>(lowest), std::min(bytes / 4, mostBytes)};
+  return {std::bit_cast<std::uintptr_t>(lowest), std::min(bytes / 4, maxBytes)};
 }
 
 }  // namespace
 
-void requireStackRoom() {
+void checkStackDepth() {
   thread_local const StackReserve reserve = reserveOfThisThread();
   const auto here = std::bit_cast<std::uintptr_t>(__builtin_frame_address(0));
   if (here >= reserve.lowest && here - reserve.lowest < reserve.bytes)

@@ -6,6 +6,6 @@ namespace bennu {
 
 // Throws 9002 if the calling thread's stack is nearly used up. Each step of a recursion with large
 // frames calls it. It does nothing on a stack that is not the thread's own, such as a fiber's.
-void requireStackRoom();
+void checkStackDepth();
 
 }  // namespace bennu

@@ -13,16 +13,16 @@ class OpenRows {
  public:
   void reset(Selection rows) {
     rows_ = rows;
-    places_ = allRows(rows.size());
+    positions_ = allRows(rows.size());
     if (keptRows_.size() >= rows.size()) return;
     keptRows_.resize(rows.size());
-    keptPlaces_.resize(rows.size());
-    settledPlaces_.resize(rows.size());
+    keptPositions_.resize(rows.size());
+    decidedPositions_.resize(rows.size());
   }
 
   [[nodiscard]] bool empty() const { return rows_.empty(); }
   [[nodiscard]] Selection rows() const { return rows_; }
-  [[nodiscard]] Selection places() const { return places_; }
+  [[nodiscard]] Selection positions() const { return positions_; }
 
   // Keeps the ith open row if isOpen(i).
   template <typename IsOpen>
@@ -32,11 +32,11 @@ class OpenRows {
       // Asked first, as it may read a vector whose indexes are the rows being overwritten.
       const bool stays = isOpen(i);
       keptRows_[kept] = rows_[i];
-      keptPlaces_[kept] = places_[i];
+      keptPositions_[kept] = positions_[i];
       kept += stays;
     }
     rows_ = {keptRows_.data(), kept};
-    places_ = {keptPlaces_.data(), kept};
+    positions_ = {keptPositions_.data(), kept};
   }
 
   // Removes `settled`, a subset of the open rows, and returns their places.
@@ -44,7 +44,7 @@ class OpenRows {
     if (settled.empty()) return {};
     if (settled.size() == rows_.size()) {
       rows_ = {};
-      return std::exchange(places_, {});
+      return std::exchange(positions_, {});
     }
     RowFlags isSettled;
     isSettled.fill(0);
@@ -53,23 +53,24 @@ class OpenRows {
     const std::size_t count = rows_.size();
     const std::uint8_t* flags =
         flatValues({.values = isSettled.data(), .indexes = rows_.data()}, count, scratch);
-    const bool arePlacesRows = places_.data() == rows_.data();
-    const Selection places =
-        arePlacesRows ? settled : keepFlagged(places_, flags, settledPlaces_.data());
+    const bool arePositionsRows = positions_.data() == rows_.data();
+    const Selection positions =
+        arePositionsRows ? settled : keepFlagged(positions_, flags, decidedPositions_.data());
 
     RowFlags stays;
     flagWhere(count, stays.data(), [flags](std::size_t i) { return flags[i] == 0; });
     rows_ = keepFlagged(rows_, stays.data(), keptRows_.data());
-    places_ = arePlacesRows ? rows_ : keepFlagged(places_, stays.data(), keptPlaces_.data());
-    return places;
+    positions_ =
+        arePositionsRows ? rows_ : keepFlagged(positions_, stays.data(), keptPositions_.data());
+    return positions;
   }
 
  private:
   Selection rows_;
-  Selection places_;
+  Selection positions_;
   std::vector<RowIndex> keptRows_;
-  std::vector<RowIndex> keptPlaces_;
-  std::vector<RowIndex> settledPlaces_;
+  std::vector<RowIndex> keptPositions_;
+  std::vector<RowIndex> decidedPositions_;
 };
 
 class BranchingNode : public Evaluator {
@@ -116,12 +117,12 @@ class ConnectiveNode : public BranchingNode {
       if (open.empty()) return;
       const Vector outcome = term->evaluate(batch, open.rows());
       if (outcome.nulls) nulls = result.nullFlags();
-      const Selection places = open.places();
+      const Selection positions = open.positions();
       open.keepIf([&](std::size_t i) {
         const bool isNull = outcome.isNull(i);
         const bool settles = !isNull && (outcome.at<std::int64_t>(i) != 0) == decisive;
-        values[places[i]] = settles == decisive;
-        if (nulls) nulls[places[i]] = !settles && (isNull || nulls[places[i]]);
+        values[positions[i]] = settles == decisive;
+        if (nulls) nulls[positions[i]] = !settles && (isNull || nulls[positions[i]]);
         return !settles;
       });
     }
@@ -158,7 +159,7 @@ class OrNode final : public ConnectiveNode<true> {
   [[gnu::noinline]] Selection dropFailing(Selection rows) {
     RowFlags passes;
     passes.fill(1);
-    for (const RowIndex place : failing_.places()) passes[place] = 0;
+    for (const RowIndex position : failing_.positions()) passes[position] = 0;
     return keepFlagged(rows, passes.data(), selectionBuffer(rows.size()));
   }
 
@@ -177,7 +178,7 @@ class CaseNode final : public BranchingNode {
       if (chosen.empty()) continue;
       result.scatter(arms[1]->evaluate(batch, chosen), open.settle(chosen));
     }
-    if (!open.empty()) result.scatter(arms[0]->evaluate(batch, open.rows()), open.places());
+    if (!open.empty()) result.scatter(arms[0]->evaluate(batch, open.rows()), open.positions());
   }
 };
 
@@ -190,7 +191,7 @@ class CoalesceNode final : public BranchingNode {
               VectorBuffer& result) override {
     for (const EvaluatorPtr& choice : choices) {
       const Vector values = choice->evaluate(batch, open.rows());
-      result.scatter(values, open.places());
+      result.scatter(values, open.positions());
       if (!values.nulls) return;
       open.keepIf([&](std::size_t i) { return values.isNull(i); });
       if (open.empty()) return;

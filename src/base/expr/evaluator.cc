@@ -145,7 +145,7 @@ EvaluatorPtr make(const Arguments&... arguments) {
 StrictNode::StrictNode(const Expr& expression, const Compiler& compiler)
     : arguments_(compiler.compileArguments(expression)),
       result_(expression.type.physical()),
-      isRandom_(expression.dependence == Dependence::Chance) {}
+      isRandom_(expression.dependence == Dependence::Volatile) {}
 
 Vector StrictNode::evaluate(const Batch& batch, Selection rows) {
   const std::span<const Vector> arguments = evaluateArguments(batch, rows);
@@ -176,7 +176,7 @@ EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
           [&](const expr::Not&) { return make<NotNode>(root, *this); },
           [&](const expr::IsNull&) { return make<IsNullNode>(root, *this); },
           [&](const expr::In&) { return compileIn(root, *this); },
-          [&](const expr::AmongJoinKeys&) {
+          [&](const expr::InRuntimeFilter&) {
             return make<ConstantNode>(Value::boolean(true), root.type);
           },
           [&](const expr::Let&) { return compileLet(root, *this); },

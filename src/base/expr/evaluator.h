@@ -14,7 +14,7 @@
 namespace bennu {
 
 // What a join has found among its keys, before it opens its other input.
-struct JoinKeys {
+struct RuntimeFilter {
   enum class Form : std::uint8_t { Unknown, List, Range };
   Form form = Form::Unknown;
   std::vector<Value> values;  // For a range, its two ends.
@@ -25,7 +25,7 @@ struct RunValues {
   // Each is NULL, or has the type that its expression was bound with.
   // After the binds come the values of the subqueries that are run first.
   std::vector<Value> parameters;
-  std::vector<JoinKeys> joinKeys;
+  std::vector<RuntimeFilter> runtimeFilters;
   std::int64_t statementTime = 0;  // Milliseconds since 1970.
   // Changes from run to run, so that what was worked out from the above can be kept within one.
   std::uint64_t number = 1;

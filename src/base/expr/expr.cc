@@ -11,13 +11,13 @@ namespace {
 
 Dependence ownDependence(const Expr::Node& node) {
   if (std::holds_alternative<expr::Column>(node)) return Dependence::Row;
-  if (std::holds_alternative<expr::AmongJoinKeys>(node)) return Dependence::Row;
-  if (std::holds_alternative<expr::LetValue>(node)) return Dependence::Chance;
+  if (std::holds_alternative<expr::InRuntimeFilter>(node)) return Dependence::Row;
+  if (std::holds_alternative<expr::LetValue>(node)) return Dependence::Volatile;
   if (std::holds_alternative<expr::Parameter>(node)) return Dependence::Run;
   if (std::holds_alternative<expr::StatementTime>(node)) return Dependence::Run;
   const auto* call = std::get_if<expr::Call>(&node);
   const bool isRandom = call && call->function->info.volatility == Volatility::PerRow;
-  return isRandom ? Dependence::Chance : Dependence::Nothing;
+  return isRandom ? Dependence::Volatile : Dependence::Nothing;
 }
 
 std::optional<SlotId> soleSlotOf(const Expr::Node& node, std::span<const ExprPtr> arguments) {
@@ -69,8 +69,8 @@ bool isSameNode(const Expr& left, const Expr& right) {
           [&](const expr::Compare& node) {
             return node.comparison == right.as<expr::Compare>()->comparison;
           },
-          [&](const expr::AmongJoinKeys& node) {
-            return node.index == right.as<expr::AmongJoinKeys>()->index;
+          [&](const expr::InRuntimeFilter& node) {
+            return node.index == right.as<expr::InRuntimeFilter>()->index;
           },
           [&](const expr::LetValue& node) {
             return node.index == right.as<expr::LetValue>()->index;

@@ -68,8 +68,8 @@ struct In {};        // [value, item...], where the items are fixed for the run.
 struct Case {};      // [when, then, ..., else]
 struct Coalesce {};  // One or more.
 // [value] Advice from a join to a scan: rows whose value is not among its keys are of no use.
-struct AmongJoinKeys {
-  std::size_t index;  // In RunValues::joinKeys.
+struct InRuntimeFilter {
+  std::size_t index;  // In RunValues::runtimeFilters.
 };
 // [value..., body] Evaluates values that depend on chance once, however often the body reads them.
 struct Let {};
@@ -80,13 +80,13 @@ struct LetValue {
 }  // namespace expr
 
 // What an expression's value depends on. Each includes those before it.
-enum class Dependence : std::uint8_t { Nothing, Run, Row, Chance };
+enum class Dependence : std::uint8_t { Nothing, Run, Row, Volatile };
 
 struct Expr {
   using Node = std::variant<expr::Constant, expr::Column, expr::Parameter, expr::StatementTime,
                             expr::Convert, expr::Call, expr::Compare, expr::And, expr::Or,
                             expr::Not, expr::IsNull, expr::In, expr::Case, expr::Coalesce,
-                            expr::AmongJoinKeys, expr::Let, expr::LetValue>;
+                            expr::InRuntimeFilter, expr::Let, expr::LetValue>;
 
   Node node;
   DataType type;

@@ -11,7 +11,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostItemsShown = 20;
+constexpr std::size_t maxItemsShown = 20;
 
 using Arguments = std::span<const ExprPtr>;
 
@@ -33,7 +33,7 @@ std::string join(Arguments items, std::string_view separator,
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {
     if (i > 0) text += separator;
-    if (i == mostItemsShown) return text + "...";
+    if (i == maxItemsShown) return text + "...";
     text += describe(*items[i]);
   }
   return text;
@@ -112,7 +112,7 @@ std::string describeExpr(const Expr& root) {
                                join(arguments.subspan(1), ", "));
           },
           [&](const expr::Case&) { return describeCase(arguments); },
-          [&](const expr::AmongJoinKeys&) {
+          [&](const expr::InRuntimeFilter&) {
             return describeOperand(*arguments[0]) + " IN (JOIN KEYS)";
           },
           [&](const expr::Let&) { return describeLet(arguments); },

@@ -5,7 +5,7 @@ namespace bennu::evaluation {
 // What a Let has evaluated for the batch in hand.
 struct LetValues {
   std::vector<Vector> vectors;
-  std::vector<RowIndex> placeOfRow;  // In those vectors, for each row that was evaluated.
+  std::vector<RowIndex> positionOfRow;  // In those vectors, for each row that was evaluated.
 };
 
 namespace {
@@ -27,8 +27,9 @@ class LetNode final : public Evaluator {
     for (const EvaluatorPtr& source : sources_) {
       values_.vectors.push_back(source->evaluate(batch, rows));
     }
-    values_.placeOfRow.resize(rows.back() + 1);
-    for (const RowIndex place : allRows(rows.size())) values_.placeOfRow[rows[place]] = place;
+    values_.positionOfRow.resize(rows.back() + 1);
+    for (const RowIndex position : allRows(rows.size()))
+      values_.positionOfRow[rows[position]] = position;
     return body_->evaluate(batch, rows);
   }
 
@@ -44,15 +45,15 @@ class LetValueNode final : public Evaluator {
   LetValueNode(const LetValues& values, std::size_t index) : values_(values), index_(index) {}
 
   Vector evaluate(const Batch& /*batch*/, Selection rows) override {
-    places_.clear();
-    for (const RowIndex row : rows) places_.push_back(values_.placeOfRow[row]);
-    return values_.vectors[index_].select(places_, indexes_);
+    positions_.clear();
+    for (const RowIndex row : rows) positions_.push_back(values_.positionOfRow[row]);
+    return values_.vectors[index_].select(positions_, indexes_);
   }
 
  private:
   const LetValues& values_;
   std::size_t index_;
-  std::vector<RowIndex> places_;
+  std::vector<RowIndex> positions_;
   std::vector<RowIndex> indexes_;
 };
 

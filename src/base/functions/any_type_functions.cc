@@ -65,7 +65,7 @@ class SameValue final : public ScalarKernel {
 };
 
 // A row's place in [0, 100), which depends on its key alone.
-Value placeInSample(std::span<const Value> key, TypeList types) {
+Value positionInSample(std::span<const Value> key, TypeList types) {
   std::string bytes;
   for (std::size_t i = 0; i < key.size(); ++i)
     appendKeyPart(bytes, arrays::partFor(types[i]), key[i]);
@@ -78,9 +78,9 @@ void addOperators(FunctionRegistry& registry) {
                .resultType = [](TypeList) { return DataType(TypeId::Boolean); }},
       .generic =
           GenericSignature{"", asTheyAre, [](TypeList) { return std::make_unique<SameValue>(); }}});
-  registry.add(rowByRow({.name = std::string(operators::samplePlace),
+  registry.add(rowByRow({.name = std::string(operators::samplePosition),
                          .resultType = [](TypeList) { return DataType(TypeId::Double); }},
-                        "", asTheyAre, placeInSample));
+                        "", asTheyAre, positionInSample));
   registry.add(scalar({std::string(operators::require)},
                       [](std::optional<bool> holds, std::int64_t code, std::string_view message) {
                         if (holds != true) fail(static_cast<ErrorCode>(code), "{}", message);

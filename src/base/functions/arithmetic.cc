@@ -23,31 +23,31 @@ void requireDivisor(int64_t divisor) {
   if (divisor == 0) fail(ErrorCode::DivisionByZero, "Division by zero.");
 }
 
-int64_t subtractWhole(int64_t left, int64_t right) {
+int64_t subtractIntegers(int64_t left, int64_t right) {
   int64_t difference = 0;
   if (__builtin_sub_overflow(left, right, &difference)) failOverflow(left, '-', right);
   return difference;
 }
 
-int64_t addWhole(int64_t left, int64_t right) {
+int64_t addIntegers(int64_t left, int64_t right) {
   int64_t sum = 0;
   if (__builtin_add_overflow(left, right, &sum)) failOverflow(left, '+', right);
   return sum;
 }
 
-int64_t multiplyWhole(int64_t left, int64_t right) {
+int64_t multiplyIntegers(int64_t left, int64_t right) {
   int64_t product = 0;
   if (__builtin_mul_overflow(left, right, &product)) failOverflow(left, '*', right);
   return product;
 }
 
-int64_t divideWhole(int64_t left, int64_t right) {
+int64_t divideIntegers(int64_t left, int64_t right) {
   requireDivisor(right);
   if (right == -1 && left == INT64_MIN) failOverflow(left, '/', right);
   return left / right;
 }
 
-int64_t remainderOfWhole(int64_t left, int64_t right) {
+int64_t integerRemainder(int64_t left, int64_t right) {
   requireDivisor(right);
   return right == -1 ? 0 : left % right;
 }
@@ -57,26 +57,26 @@ int64_t remainderOfWhole(int64_t left, int64_t right) {
 
 using Bits = std::uint64_t;
 
-Guess<int64_t> guessSum(int64_t left, int64_t right) {
+Flagged<int64_t> flaggedSum(int64_t left, int64_t right) {
   const auto sum = static_cast<int64_t>(static_cast<Bits>(left) + static_cast<Bits>(right));
   return {sum, static_cast<Bits>((left ^ sum) & (right ^ sum)) >> 63};
 }
 
-Guess<int64_t> guessDifference(int64_t left, int64_t right) {
+Flagged<int64_t> flaggedDifference(int64_t left, int64_t right) {
   const auto difference = static_cast<int64_t>(static_cast<Bits>(left) - static_cast<Bits>(right));
   return {difference, static_cast<Bits>((left ^ right) & (left ^ difference)) >> 63};
 }
 
 Bits bitsPast32(int64_t value) { return (static_cast<Bits>(value) + (Bits{1} << 31)) >> 32; }
 
-Guess<int64_t> guessProduct(int64_t left, int64_t right) {
+Flagged<int64_t> flaggedProduct(int64_t left, int64_t right) {
   return {static_cast<int64_t>(static_cast<Bits>(left) * static_cast<Bits>(right)),
           bitsPast32(left) | bitsPast32(right)};
 }
 
 // A double has bits enough for the quotient to be cut to the right whole number. It vouches for no
 // divisor below 1.
-Guess<int64_t> guessQuotient(int64_t left, int64_t right) {
+Flagged<int64_t> flaggedQuotient(int64_t left, int64_t right) {
   const auto narrow = static_cast<std::int32_t>(right);
   const std::int32_t divisor = narrow > 0 ? narrow : 1;
   const double quotient = static_cast<double>(static_cast<std::int32_t>(left)) / divisor;
@@ -84,28 +84,28 @@ Guess<int64_t> guessQuotient(int64_t left, int64_t right) {
           bitsPast32(left) | static_cast<Bits>(right ^ divisor)};
 }
 
-Guess<int64_t> guessRemainder(int64_t left, int64_t right) {
-  const Guess<int64_t> quotient = guessQuotient(left, right);
+Flagged<int64_t> flaggedRemainder(int64_t left, int64_t right) {
+  const Flagged<int64_t> quotient = flaggedQuotient(left, right);
   const Bits remainder =
       static_cast<Bits>(left) - static_cast<Bits>(quotient.value) * static_cast<Bits>(right);
-  return {static_cast<int64_t>(remainder), quotient.doubt};
+  return {static_cast<int64_t>(remainder), quotient.overflow};
 }
 
-template <auto exact, auto guess>
-ScalarFunction wholeOperator(ScalarInfo info) {
+template <auto exact, auto result>
+ScalarFunction integerOperator(ScalarInfo info) {
   return withBranchlessForm<int64_t>(
       scalar(std::move(info), [](int64_t left, int64_t right) { return exact(left, right); }),
-      [](int64_t left, int64_t right) { return guess(left, right); });
+      [](int64_t left, int64_t right) { return result(left, right); });
 }
 
-void addWholeOperators(FunctionRegistry& registry) {
-  registry.add(wholeOperator<addWhole, guessSum>({"+"}));
-  registry.add(wholeOperator<subtractWhole, guessDifference>({"-"}));
-  registry.add(scalar({"-"}, [](int64_t value) { return subtractWhole(0, value); }));
-  registry.add(wholeOperator<multiplyWhole, guessProduct>({"*"}));
-  registry.add(wholeOperator<divideWhole, guessQuotient>({"/"}));
-  registry.add(wholeOperator<remainderOfWhole, guessRemainder>({"%"}));
-  registry.add(wholeOperator<remainderOfWhole, guessRemainder>(
+void addIntegerOperators(FunctionRegistry& registry) {
+  registry.add(integerOperator<addIntegers, flaggedSum>({"+"}));
+  registry.add(integerOperator<subtractIntegers, flaggedDifference>({"-"}));
+  registry.add(scalar({"-"}, [](int64_t value) { return subtractIntegers(0, value); }));
+  registry.add(integerOperator<multiplyIntegers, flaggedProduct>({"*"}));
+  registry.add(integerOperator<divideIntegers, flaggedQuotient>({"/"}));
+  registry.add(integerOperator<integerRemainder, flaggedRemainder>({"%"}));
+  registry.add(integerOperator<integerRemainder, flaggedRemainder>(
       {"MOD", "The remainder, with the sign of the dividend."}));
 }
 
@@ -113,7 +113,7 @@ void addWholeOperators(FunctionRegistry& registry) {
 template <typename Combine>
 ResultTypeRule scaleRule(Combine combine) {
   return [combine](std::span<const DataType> operands) {
-    const auto scaleOf = [](const DataType& type) { return type.isWhole() ? 0 : type.scale; };
+    const auto scaleOf = [](const DataType& type) { return type.isIntegral() ? 0 : type.scale; };
     const int left = scaleOf(operands.front());
     const int right = scaleOf(operands.back());
     const bool isDeclared = left >= 0 && right >= 0 && combine(left, right) <= decimal::maxDigits;
@@ -151,7 +151,7 @@ ScalarFunction doubleOperator(std::string name) {
   };
   return withBranchlessForm<double>(
       scalar({std::move(name)}, exact), [](double left, double right) {
-        return Guess<double>{Operation()(left, right), notFinite(left) | notFinite(right)};
+        return Flagged<double>{Operation()(left, right), notFinite(left) | notFinite(right)};
       });
 }
 
@@ -167,10 +167,10 @@ void addDoubleOperators(FunctionRegistry& registry) {
 Int128 daysIn(int64_t unitsPerDay, int64_t days) { return Int128{days} * unitsPerDay; }
 
 Int128 daysIn(int64_t unitsPerDay, const Decimal& days) {
-  constexpr int mostDigits = 30;
+  constexpr int maxDigits = 30;
   const std::optional<Decimal> units =
-      decimal::fit(decimal::multiply(days, Decimal(unitsPerDay)), mostDigits, 0);
-  return units ? units->unscaled() : decimal::powersOfTen[mostDigits];
+      decimal::fit(decimal::multiply(days, Decimal(unitsPerDay)), maxDigits, 0);
+  return units ? units->unscaled() : decimal::powersOfTen[maxDigits];
 }
 
 Int128 daysIn(int64_t unitsPerDay, double days) {
@@ -214,7 +214,7 @@ void addDateOperators(FunctionRegistry& registry) {
 }  // namespace
 
 void addArithmeticOperators(FunctionRegistry& registry) {
-  addWholeOperators(registry);
+  addIntegerOperators(registry);
   addDecimalOperators(registry);
   addDoubleOperators(registry);
   addDateOperators(registry);

@@ -26,7 +26,7 @@ std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles, TypeL
     const DataType& type = types[i];
     if (type.isNull()) continue;
     if (roles[i] == Role::Array ? !type.isArray() : type.isArray()) return std::nullopt;
-    if (roles[i] == Role::Whole && !type.isWhole()) return std::nullopt;
+    if (roles[i] == Role::Whole && !type.isIntegral()) return std::nullopt;
     if (roles[i] == Role::Words && !type.isText()) return std::nullopt;
     if (roles[i] <= Role::Element) elements.push_back(type.scalarType());
   }

@@ -57,7 +57,7 @@ class Counter final : public Accumulator {
 };
 
 // 128 bits cannot overflow, so whether a sum fits does not depend on the order of its rows.
-class WholeTotal {
+class IntegerTotal {
  public:
   using Input = int64_t;
 
@@ -75,7 +75,7 @@ class WholeTotal {
       return Int128{high} * (int64_t{1} << 32) + low;
     });
   }
-  void merge(const WholeTotal& other) { sum_ += other.sum_; }
+  void merge(const IntegerTotal& other) { sum_ += other.sum_; }
 
   [[nodiscard]] int64_t sum() const {
     if (sum_ != static_cast<int64_t>(sum_)) {
@@ -192,8 +192,8 @@ template <Report report>
 Implementation implementSumming(std::span<const DataType> arguments) {
   const DataType& type = arguments[0];
   const auto result = [](DataType sum) { return report == Report::Sum ? sum : TypeId::Decimal; };
-  if (type.isWhole() || type.isNull()) {
-    return implementWith<Summing<WholeTotal, report>>(result(TypeId::BigInt));
+  if (type.isIntegral() || type.isNull()) {
+    return implementWith<Summing<IntegerTotal, report>>(result(TypeId::BigInt));
   }
   if (type.isFloating()) return implementWith<Summing<DoubleTotal, report>>(result(TypeId::Double));
   if (type.id != TypeId::Decimal) return std::nullopt;

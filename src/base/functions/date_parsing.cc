@@ -36,11 +36,10 @@ std::optional<int64_t> takeWord(Text& rest, std::span<const Text> words) {
   return std::nullopt;
 }
 
-std::optional<int64_t> takeNumber(Text& rest, std::size_t mostDigits) {
+std::optional<int64_t> takeNumber(Text& rest, std::size_t maxDigits) {
   int64_t number = 0;
   std::size_t digits = 0;
-  for (; digits < std::min(mostDigits, rest.size()) && absl::ascii_isdigit(rest[digits]);
-       ++digits) {
+  for (; digits < std::min(maxDigits, rest.size()) && absl::ascii_isdigit(rest[digits]); ++digits) {
     number = number * 10 + (rest[digits] - '0');
   }
   rest.remove_prefix(digits);

@@ -5,7 +5,7 @@
 namespace bennu {
 namespace kernel {
 
-void Shortcut::run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) {
+void FastPath::run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) {
   constexpr int longestPause = 32;
   if (count >= fewRows && --batchesToSitOut_ < 0) {
     // One failure may be chance, and each further one doubles the pause.
@@ -17,7 +17,7 @@ void Shortcut::run(std::span<const Vector> arguments, std::size_t count, VectorB
   exact_->run(arguments, count, out);
 }
 
-void Shortcut::copyNulls(std::span<const Vector> arguments, VectorBuffer& out) {
+void FastPath::copyNulls(std::span<const Vector> arguments, VectorBuffer& out) {
   if (std::ranges::none_of(arguments, &Vector::nulls)) return;
   RowFlags isPresent;
   isPresent.fill(1);
@@ -30,9 +30,9 @@ namespace {
 
 // Rows in key order are mostly in order of time, so a few results and a search between them give
 // all the others.
-class StepFunction final : public Shortcut {
+class StepFunction final : public FastPath {
  public:
-  using Shortcut::Shortcut;
+  using FastPath::FastPath;
 
  private:
   bool attempt(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {

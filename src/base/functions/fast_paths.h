@@ -11,18 +11,18 @@
 
 namespace bennu {
 
-// A result that is right if `doubt` is zero.
+// A result that is right if `overflow` is zero.
 template <typename T>
-struct Guess {
+struct Flagged {
   T value;
-  std::uint64_t doubt;
+  std::uint64_t overflow;
 };
 
 namespace kernel {
 
-class Shortcut : public ScalarKernel {
+class FastPath : public ScalarKernel {
  public:
-  explicit Shortcut(std::unique_ptr<ScalarKernel> exact) : exact_(std::move(exact)) {}
+  explicit FastPath(std::unique_ptr<ScalarKernel> exact) : exact_(std::move(exact)) {}
 
   void run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) final;
 
@@ -41,22 +41,22 @@ class Shortcut : public ScalarKernel {
 };
 
 template <typename T, typename Operation>
-class Branchless final : public Shortcut {
+class Branchless final : public FastPath {
  public:
-  using Shortcut::Shortcut;
+  using FastPath::FastPath;
 
  private:
   bool attempt(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
     out.reset(count);
     const auto compute = [count, results = out.data<T>()](auto leftAt, auto rightAt) {
       return vectorised([=] {
-        std::uint64_t doubt = 0;
-#pragma omp simd reduction(| : doubt)
+        std::uint64_t overflow = 0;
+#pragma omp simd reduction(| : overflow)
         for (std::size_t row = 0; row < count; ++row) {
           results[row] = Operation()(leftAt(row), rightAt(row)).value;
-          doubt |= Operation()(leftAt(row), rightAt(row)).doubt;
+          overflow |= Operation()(leftAt(row), rightAt(row)).overflow;
         }
-        return doubt;
+        return overflow;
       });
     };
     if (withOperands<T>(arguments[0], arguments[1], count, compute) != 0) return false;

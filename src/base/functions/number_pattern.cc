@@ -33,8 +33,8 @@ Decimal roundedToEven(const Decimal& magnitude, int scale) {
   return isHalf && down.unscaled() % 2 == 0 ? down : decimal::round(magnitude, scale);
 }
 
-Decimal shifted(const Decimal& value, int places) {
-  return decimal::withinLimits(Decimal(value.unscaled(), value.scale() - places));
+Decimal shifted(const Decimal& value, int positions) {
+  return decimal::withinLimits(Decimal(value.unscaled(), value.scale() - positions));
 }
 
 int exponentOf(const Decimal& value) {
@@ -56,7 +56,7 @@ NumberPattern::NumberPattern(Text pattern) {
     takeAll(rest, "#0,.E");
     negative_.suffix = takeAffix(rest, false);
   }
-  if (!isSound || !rest.empty() || std::max(mostWhole_, mostDecimals_) >= decimal::maxScale) {
+  if (!isSound || !rest.empty() || std::max(maxWhole_, maxDecimals_) >= decimal::maxScale) {
     fail(ErrorCode::IllegalData, "'{}' is not a number pattern, such as '#,##0.00'.",
          text::excerpt(pattern));
   }
@@ -82,14 +82,14 @@ std::string NumberPattern::takeAffix(Text& rest, bool endsAtDigits) {
 bool NumberPattern::readDigits(Text digits) {
   const Text whole = takeAll(digits, "#0,");
   leastWhole_ = std::ranges::count(whole, '0');
-  mostWhole_ = whole.size() - std::ranges::count(whole, ',');
+  maxWhole_ = whole.size() - std::ranges::count(whole, ',');
   if (const std::size_t comma = whole.rfind(','); comma != Text::npos)
     groupSize_ = whole.size() - comma - 1;
 
   takePrefix(digits, ".");
   leastDecimals_ = takeAll(digits, "0").size();
-  mostDecimals_ = leastDecimals_ + takeAll(digits, "#").size();
-  return digits.empty() && mostWhole_ + mostDecimals_ > 0 && !whole.ends_with(',');
+  maxDecimals_ = leastDecimals_ + takeAll(digits, "#").size();
+  return digits.empty() && maxWhole_ + maxDecimals_ > 0 && !whole.ends_with(',');
 }
 
 std::string NumberPattern::formatDigits(const Decimal& magnitude) const {
@@ -99,7 +99,7 @@ std::string NumberPattern::formatDigits(const Decimal& magnitude) const {
   std::string decimals = plain.substr(std::min(point + 1, plain.size()));
   if (decimals.size() < leastDecimals_) decimals.resize(leastDecimals_, '0');
 
-  const bool needsZero = decimals.empty() || (leastDecimals_ == 0 && mostWhole_ > 0);
+  const bool needsZero = decimals.empty() || (leastDecimals_ == 0 && maxWhole_ > 0);
   whole = fmt::format("{:0>{}}", whole, std::max<std::size_t>(leastWhole_, needsZero));
   for (std::size_t at = whole.size(); groupSize_ > 0 && at > groupSize_;)
     whole.insert(at -= groupSize_, ",");
@@ -110,15 +110,15 @@ std::string NumberPattern::format(const Decimal& value) const {
   const Affixes& affixes = value.unscaled() < 0 ? negative_ : positive_;
   const Decimal magnitude =
       shifted(value.unscaled() < 0 ? decimal::negate(value) : value, isPercent_ ? 2 : 0);
-  const auto decimals = static_cast<int>(mostDecimals_);
+  const auto decimals = static_cast<int>(maxDecimals_);
   if (exponentDigits_ == 0)
     return affixes.prefix + formatDigits(roundedToEven(magnitude, decimals)) + affixes.suffix;
 
   // With optional whole digits, the exponent is a multiple of their number.
   const auto exponentFor = [&](const Decimal& number) {
-    const auto step = static_cast<int>(mostWhole_);
+    const auto step = static_cast<int>(maxWhole_);
     if (number.unscaled() == 0) return 0;
-    if (mostWhole_ > leastWhole_) return calendar::floorDivide(exponentOf(number), step) * step;
+    if (maxWhole_ > leastWhole_) return calendar::floorDivide(exponentOf(number), step) * step;
     return exponentOf(number) + 1 - step;
   };
   const Decimal rounded = roundedToEven(magnitude, decimals - exponentFor(magnitude));

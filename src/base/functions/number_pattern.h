@@ -35,9 +35,9 @@ class NumberPattern : public ParsedFromText {
   Affixes positive_;
   Affixes negative_;
   std::size_t leastWhole_ = 0;
-  std::size_t mostWhole_ = 0;
+  std::size_t maxWhole_ = 0;
   std::size_t leastDecimals_ = 0;
-  std::size_t mostDecimals_ = 0;
+  std::size_t maxDecimals_ = 0;
   std::size_t groupSize_ = 0;
   std::size_t exponentDigits_ = 0;
   bool isPercent_ = false;

@@ -18,7 +18,7 @@ inline constexpr std::string_view makeArray = "~ARRAY";
 inline constexpr std::string_view anyElement = "~ANY";    // [value, array, a comparison's symbol]
 inline constexpr std::string_view same = "~IS";           // Equality, where NULL equals NULL.
 inline constexpr std::string_view isOneRow = "~ONE ROW";  // TRUE, or error 215 for a count above 1.
-inline constexpr std::string_view samplePlace = "~SAMPLE";
+inline constexpr std::string_view samplePosition = "~SAMPLE";
 // [condition, code, message] TRUE, or that error if the condition is not TRUE.
 inline constexpr std::string_view require = "~REQUIRE";
 // [extras, name, type, default] It is in no registry.

@@ -140,20 +140,21 @@ Decimal fractionOf(const Recipe& recipe, const Rows& rows) {
 Value discretePercentile(const Recipe& recipe, const Rows& rows) {
   const Decimal rank =
       decimal::multiply(fractionOf(recipe, rows), Decimal(std::ssize(rows.entries)));
-  const std::int64_t place = *decimal::toInt64(decimal::round(rank, 0, decimal::Rounding::Ceiling));
-  return recipe.valueOf(rows, std::max<std::int64_t>(place, 1) - 1);
+  const std::int64_t position =
+      *decimal::toInt64(decimal::round(rank, 0, decimal::Rounding::Ceiling));
+  return recipe.valueOf(rows, std::max<std::int64_t>(position, 1) - 1);
 }
 
 Value continuousPercentile(const Recipe& recipe, const Rows& rows) {
   const Decimal rank =
       decimal::multiply(fractionOf(recipe, rows), Decimal(std::ssize(rows.entries) - 1));
   const Decimal whole = decimal::round(rank, 0, decimal::Rounding::Floor);
-  const std::size_t place = *decimal::toInt64(whole);
-  const Decimal low = recipe.asDecimal(recipe.valueOf(rows, place), recipe.order);
+  const std::size_t position = *decimal::toInt64(whole);
+  const Decimal low = recipe.asDecimal(recipe.valueOf(rows, position), recipe.order);
   if (rank == whole) return Value(low);
 
   const Decimal gap =
-      decimal::subtract(recipe.asDecimal(recipe.valueOf(rows, place + 1), recipe.order), low);
+      decimal::subtract(recipe.asDecimal(recipe.valueOf(rows, position + 1), recipe.order), low);
   return Value(decimal::withoutTrailingZeros(
       decimal::add(low, decimal::multiply(gap, decimal::subtract(rank, whole)))));
 }
@@ -226,7 +227,7 @@ void addPick(FunctionRegistry& registry, const char* name, const char* summary, 
   const std::size_t argumentCount = count ? 2 : 1;
   const auto implement = [=](TypeList types) -> Implementation {
     const bool isList = pick == Pick::Several;
-    if ((count && !types[1].isWhole() && !types[1].isNull()) ||
+    if ((count && !types[1].isIntegral() && !types[1].isNull()) ||
         (isList && !types[0].canBeElement()))
       return std::nullopt;
     return implementBy(isList ? DataType::arrayOf(types[0]) : types[0],

@@ -13,17 +13,17 @@ namespace {
 
 // Welford's method, on the values less the first one, so that a large offset costs no precision.
 template <typename T>
-class Spread {
+class ColumnEstimate {
  public:
   using Input = T;
 
-  Spread() = default;
+  ColumnEstimate() = default;
   // `scale` is that of the result, if it is fixed.
-  Spread(bool isSample, bool takesRoot, std::int8_t scale)
+  ColumnEstimate(bool isSample, bool takesRoot, std::int8_t scale)
       : isSample_(isSample), takesRoot_(takesRoot), scale_(scale) {}
 
   void add(const T& value) { include(value, 1, 0, 0); }
-  void merge(const Spread& other) {
+  void merge(const ColumnEstimate& other) {
     if (other.count_ > 0) include(other.origin_, other.count_, other.mean_, other.squares_);
   }
 
@@ -70,16 +70,16 @@ void addSpread(FunctionRegistry& registry, const char* name, const char* summary
   const auto implement = [=](TypeList types) -> std::optional<AggregateImplementation> {
     const DataType& type = types[0];
     if (type.id == TypeId::Decimal) {
-      return implementWith(
-          TypeId::Decimal,
-          Spread<Decimal>(isSample, takesRoot, takesRoot ? type.scale : DataType::freeScale));
+      return implementWith(TypeId::Decimal,
+                           ColumnEstimate<Decimal>(isSample, takesRoot,
+                                                   takesRoot ? type.scale : DataType::freeScale));
     }
     if (type.isFloating())
       return implementWith(TypeId::Decimal,
-                           Spread<double>(isSample, takesRoot, DataType::freeScale));
-    if (!type.isWhole() && !type.isNull()) return std::nullopt;
+                           ColumnEstimate<double>(isSample, takesRoot, DataType::freeScale));
+    if (!type.isIntegral() && !type.isNull()) return std::nullopt;
     return implementWith(TypeId::Decimal,
-                         Spread<std::int64_t>(isSample, takesRoot, DataType::freeScale));
+                         ColumnEstimate<std::int64_t>(isSample, takesRoot, DataType::freeScale));
   };
   registry.add(AggregateFunction{.name = name, .summary = summary, .implement = implement});
 }
@@ -92,9 +92,9 @@ class Sketch {
   void add(std::int64_t input) {
     const auto hash = static_cast<std::uint64_t>(input);
     if (!ranks_.empty()) return raise(hash);
-    const auto place = std::ranges::lower_bound(few_, hash);
-    if (place == few_.end() || *place != hash) few_.insert(place, hash);
-    if (few_.size() > mostFew) makeDense();
+    const auto position = std::ranges::lower_bound(few_, hash);
+    if (position == few_.end() || *position != hash) few_.insert(position, hash);
+    if (few_.size() > maxFew) makeDense();
   }
 
   void merge(const Sketch& other) {
@@ -115,7 +115,7 @@ class Sketch {
  private:
   static constexpr int indexBits = 14;
   static constexpr std::size_t registers = std::size_t{1} << indexBits;
-  static constexpr std::size_t mostFew = 1024;
+  static constexpr std::size_t maxFew = 1024;
 
   void raise(std::uint64_t hash) {
     std::uint8_t& rank = ranks_[hash >> (64 - indexBits)];

@@ -27,7 +27,7 @@ struct WindowFunction {
   WindowKind kind;
   std::string_view shown;  // Its arguments, in words.
   std::size_t leastArguments;
-  std::size_t mostArguments;
+  std::size_t maxArguments;
   std::string_view summary;
 };
 

@@ -5,7 +5,9 @@
 
 namespace bennu {
 
-bool Formula::reads(ColumnId column) const { return std::ranges::binary_search(columns, column); }
+bool StoredExpression::reads(ColumnId column) const {
+  return std::ranges::binary_search(columns, column);
+}
 
 std::string_view nameOf(IndexState state) {
   switch (state) {
@@ -32,18 +34,18 @@ void RowLayout::addValue(ColumnId column) {
 
 const Column& Table::column(ColumnId columnId) const {
   // Never destroyed, as a connection in a static variable may outlive any other.
-  static const auto* const extras = new Column{.id = extrasColumn,
-                                               .name = "EXTRAS",
-                                               .family = "0",
-                                               .type = TypeId::Varbinary,
-                                               .isHidden = true};
+  static const auto* const dynamic_columns = new Column{.id = dynamicValuesColumn,
+                                                        .name = "EXTRAS",
+                                                        .family = "0",
+                                                        .type = TypeId::Varbinary,
+                                                        .isHidden = true};
   static const auto* const writeTime = new Column{.id = writeTimeColumn,
                                                   .name = "WRITE_TIME",
                                                   .family = "0",
                                                   .type = TypeId::Date,
                                                   .isNullable = false,
                                                   .isHidden = true};
-  if (columnId == extrasColumn) return *extras;
+  if (columnId == dynamicValuesColumn) return *dynamic_columns;
   if (columnId == writeTimeColumn) return *writeTime;
   return *std::ranges::lower_bound(columns, columnId, {}, &Column::id);
 }
@@ -55,7 +57,7 @@ std::optional<ColumnId> Table::tenantColumn() const {
 
 const Index* Table::findIndex(std::string_view indexName) const {
   const auto index = std::ranges::find_if(
-      indexes, [&](const Index& each) { return !each.isOutgoing && each.name == indexName; });
+      indexes, [&](const Index& each) { return !each.isBeingReplaced && each.name == indexName; });
   return index == indexes.end() ? nullptr : &*index;
 }
 
@@ -72,7 +74,7 @@ const Index* Table::findIndex(StoreId store) const {
 std::vector<const Index*> Table::namedIndexes() const {
   std::vector<const Index*> named;
   for (const Index& index : indexes) {
-    if (!index.isOutgoing) named.push_back(&index);
+    if (!index.isBeingReplaced) named.push_back(&index);
   }
   return named;
 }
@@ -85,10 +87,10 @@ std::vector<const RowLayout*> Table::filledLayouts() const {
   return filled;
 }
 
-void Table::dropUnusedFormulas() {
+void Table::dropUnusedExpressionColumns() {
   std::erase_if(columns, [&](const Column& each) {
     const auto holdsIt = [&](const Index& index) { return index.layout.holds(each.id); };
-    return each.formula && std::ranges::none_of(indexes, holdsIt);
+    return each.storedExpression && std::ranges::none_of(indexes, holdsIt);
   });
 }
 
@@ -116,10 +118,10 @@ std::vector<const Column*> Table::visibleColumns() const {
 std::vector<const Column*> Table::visibleColumns(const Index& index) const {
   std::vector<const Column*> visible;
   const auto add = [&](const Column& held) {
-    if (!held.isHidden || held.formula) visible.push_back(&held);
+    if (!held.isHidden || held.storedExpression) visible.push_back(&held);
     if (!index.view) return;
-    for (const Column& lodger : index.view->lodgers) {
-      if (lodger.lodging->host == held.id) visible.push_back(&lodger);
+    for (const Column& dynamicColumn : index.view->dynamicColumns) {
+      if (dynamicColumn.dynamic->host == held.id) visible.push_back(&dynamicColumn);
     }
   };
   for (const KeyPart& part : index.layout.key) add(column(part.column));

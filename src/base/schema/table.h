@@ -24,11 +24,11 @@ struct Expr;
 
 // Every table has these two, though they are not among its columns. The first holds the values of
 // the columns that only a view or a statement declares, and the second is when the row was written.
-inline constexpr ColumnId extrasColumn = 0;
+inline constexpr ColumnId dynamicValuesColumn = 0;
 inline constexpr ColumnId writeTimeColumn = UINT32_MAX;
 
 // An expression of a table's columns that is part of an index or of a TTL.
-struct Formula {
+struct StoredExpression {
   std::string text;                   // As it was written. This is what is stored.
   std::vector<ColumnId> columns;      // Those that it names, in ascending order.
   std::shared_ptr<const Expr> bound;  // The slot of each column is its id.
@@ -38,9 +38,9 @@ struct Formula {
 };
 
 // Where a column that its table does not have keeps its values.
-struct Lodging {
-  ColumnId host = extrasColumn;  // Or else a hidden column of the table's key.
-  std::string name;              // Among the extras. No other column of a view ever has it.
+struct DynamicColumn {
+  ColumnId host = dynamicValuesColumn;  // Or else a hidden column of the table's key.
+  std::string name;                     // Among the extras. No other column of a view ever has it.
 };
 
 struct Column {
@@ -52,13 +52,14 @@ struct Column {
   bool isHidden = false;  // A row id, a formula, or a key column that is kept for views.
   Value defaultValue;     // What a row shows if the column was never written to it.
   std::string defaultText;
-  std::optional<Formula> formula;  // If set, it is computed, and only the keys of indexes hold it.
-  std::optional<Lodging> lodging;  // For a view's own column, or a dynamic one.
+  std::optional<StoredExpression>
+      storedExpression;  // If set, it is computed, and only the keys of indexes hold it.
+  std::optional<DynamicColumn> dynamic;  // For a view's own column, or a dynamic one.
 
   [[nodiscard]] bool isKey() const { return family.empty(); }
   // What it is called when an index is seen as a table.
   [[nodiscard]] std::string nameInIndex() const {
-    return (formula && !lodging ? "" : family) + ':' + name;
+    return (storedExpression && !dynamic ? "" : family) + ':' + name;
   }
 };
 
@@ -88,7 +89,7 @@ struct IndexedView {
   TableId id = 0;
   OwnedName name;
   std::vector<Column>
-      lodgers;  // The view's own columns that it has: key columns and included ones.
+      dynamicColumns;  // The view's own columns that it has: key columns and included ones.
 };
 
 // Its key is the indexed columns, and then the rest of the table's key.
@@ -101,19 +102,21 @@ struct Index {
   IndexState state = IndexState::Active;
   bool isUnique = false;
   // It has given its name to a rebuild. It is kept up until that ends, and SQL does not see it.
-  bool isOutgoing = false;
-  std::optional<Formula> condition;  // It has only the rows for which this is TRUE.
-  std::string failure;               // Why its last build failed, if it did.
+  bool isBeingReplaced = false;
+  std::optional<StoredExpression> condition;  // It has only the rows for which this is TRUE.
+  std::string failure;                        // Why its last build failed, if it did.
   std::int64_t lastDdlTime = 0;
   std::optional<IndexedView> view;
 
-  [[nodiscard]] std::string shownName() const { return name.substr(0, name.find(':')); }
+  [[nodiscard]] std::string visibleName() const { return name.substr(0, name.find(':')); }
   [[nodiscard]] std::string tenant() const { return view ? view->name.tenant : ""; }
   // Whether it has an entry for each row that should have one.
   [[nodiscard]] bool isComplete() const {
     return state == IndexState::Active || state == IndexState::Inactive;
   }
-  [[nodiscard]] bool servesQueries() const { return state == IndexState::Active && !isOutgoing; }
+  [[nodiscard]] bool servesQueries() const {
+    return state == IndexState::Active && !isBeingReplaced;
+  }
 };
 
 // Index::name for an index on a view. Views of any tenant and schema may share a table.
@@ -130,11 +133,11 @@ enum class Medium : std::uint8_t {
 };
 
 // A file or folder.
-struct FilePlace {
+struct FileLocation {
   std::string root;  // An absolute path, or empty for the database's own folder of files.
   std::string path;  // Within that.
 
-  auto operator<=>(const FilePlace&) const = default;
+  auto operator<=>(const FileLocation&) const = default;
 };
 
 struct TableOptions {
@@ -153,11 +156,12 @@ struct TableOptions {
 // When a table's rows expire: at an age, or once a condition is true of them.
 struct TimeToLive {
   std::int64_t seconds = 0;  // Zero if it goes by a condition.
-  Formula survival;          // TRUE of a row that has not expired. Its text is the condition's.
+  StoredExpression
+      liveCondition;  // TRUE of a row that has not expired. Its text is the condition's.
 
   [[nodiscard]] std::int64_t millis() const { return seconds * 1000; }
   [[nodiscard]] std::string text() const {
-    return seconds > 0 ? std::to_string(seconds) : survival.text;
+    return seconds > 0 ? std::to_string(seconds) : liveCondition.text;
   }
 };
 
@@ -194,7 +198,7 @@ struct ViewDefinition {
 
 // What tells a column of a view from every other, whatever it is called.
 [[nodiscard]] inline std::string identityOf(const Column& column) {
-  return column.lodging ? column.lodging->name : std::to_string(column.id);
+  return column.dynamic ? column.dynamic->name : std::to_string(column.id);
 }
 
 // Which forms of a row a change stream shows.
@@ -239,26 +243,28 @@ struct Table {
   ColumnId rowTimestampColumn = 0;
   std::optional<TimeToLive> ttl;
   std::optional<History> history;
-  std::int64_t forgottenUntil = -1;        // Its rows as of this time, or an earlier one, are gone.
+  std::int64_t purgedUntil = -1;           // Its rows as of this time, or an earlier one, are gone.
   std::optional<StreamDefinition> stream;  // If it is one.
   TableId streamId = 0;                    // Of the stream of its changes, if it has one.
   Medium medium = Medium::Store;
-  FilePlace folder;  // Where its Parquet files go, if it can have any.
+  FileLocation folder;  // Where its Parquet files go, if it can have any.
 
   [[nodiscard]] OwnedName ownedName() const { return {tenant, name}; }
   [[nodiscard]] bool hasStore() const { return !system && !view; }
   // Whether it has plain rows in RocksDB, with all that those can have and views can share.
   [[nodiscard]] bool isOrdinary() const { return hasStore() && !stream && !isInFiles(); }
   [[nodiscard]] bool isInFiles() const { return medium != Medium::Store; }
-  [[nodiscard]] bool hasExtras() const { return layout.holds(extrasColumn); }
+  [[nodiscard]] bool hasDynamicColumns() const { return layout.holds(dynamicValuesColumn); }
   // Whether its rows expire by when they were written, so that its indexes and segments need that.
-  [[nodiscard]] bool needsWriteTimes() const { return ttl && ttl->survival.reads(writeTimeColumn); }
+  [[nodiscard]] bool needsWriteTimes() const {
+    return ttl && ttl->liveCondition.reads(writeTimeColumn);
+  }
   // Absent unless it is multi-tenant.
   [[nodiscard]] std::optional<ColumnId> tenantColumn() const;
   // What SQL calls one of its indexes. That is in the schema of the table or view that it is on.
   [[nodiscard]] OwnedName nameOf(const Index& index) const {
     return {index.tenant(),
-            {index.view ? index.view->name.name.schema : name.schema, index.shownName()}};
+            {index.view ? index.view->name.name.schema : name.schema, index.visibleName()}};
   }
 
   // Requires that the table has the column. Ids rise in the declared order.
@@ -291,7 +297,7 @@ struct Table {
   [[nodiscard]] std::vector<const RowLayout*> filledLayouts() const;
 
   // Removes the computed columns that no index has any more.
-  void dropUnusedFormulas();
+  void dropUnusedExpressionColumns();
   // Partitions the table so, and with it each local index that can follow.
   void setRanges(Ranges ranges);
 };

@@ -32,11 +32,11 @@ class FieldReader {
     return found;
   }
 
-  int number(std::size_t fewestDigits, std::size_t mostDigits, int lowest, int highest) {
+  int number(std::size_t minDigits, std::size_t maxDigits, int lowest, int highest) {
     int value = 0;
     std::size_t digits = 0;
-    for (; digits < mostDigits && atDigit(); ++digits) value = value * 10 + takeDigit();
-    if (digits >= fewestDigits && value >= lowest && value <= highest) return value;
+    for (; digits < maxDigits && atDigit(); ++digits) value = value * 10 + takeDigit();
+    if (digits >= minDigits && value >= lowest && value <= highest) return value;
     isValid_ = false;
     return lowest;
   }
@@ -44,8 +44,8 @@ class FieldReader {
   int nanos() {
     isValid_ = isValid_ && atDigit();
     int value = 0;
-    for (int place = nanosPerSecond / 10; place > 0 && atDigit(); place /= 10) {
-      value += place * takeDigit();
+    for (int position = nanosPerSecond / 10; position > 0 && atDigit(); position /= 10) {
+      value += position * takeDigit();
     }
     return value;
   }

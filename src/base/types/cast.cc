@@ -77,7 +77,7 @@ class ToInt64 : public Converter {
     if (to().id == TypeId::Boolean) return value.unscaled() != 0;
     const Decimal whole = decimal::round(value, 0);
     if (isAssignment() && whole != value) refuseFraction(value);
-    return wholeInRange(whole, value);
+    return integerInRange(whole, value);
   }
 
   Result operator()(const Timestamp& value) const {
@@ -87,7 +87,7 @@ class ToInt64 : public Converter {
   Result operator()(std::string_view value) const {
     if (to().isTemporal()) return inRange(calendar::toMillis(calendar::parse(value)), value);
     if (to().id != TypeId::Boolean)
-      return wholeInRange(decimal::round(parseNumber(value), 0), value);
+      return integerInRange(decimal::round(parseNumber(value), 0), value);
     const std::string word = text::toUpperAscii(text::trimWhitespace(value));
     if (word == "TRUE" || word == "T" || word == "1") return 1;
     if (word == "FALSE" || word == "F" || word == "0") return 0;
@@ -102,7 +102,7 @@ class ToInt64 : public Converter {
   }
 
   template <typename T>
-  [[nodiscard]] Result wholeInRange(const Decimal& whole, const T& source) const {
+  [[nodiscard]] Result integerInRange(const Decimal& whole, const T& source) const {
     const std::optional<std::int64_t> value = decimal::toInt64(whole);
     if (!value) refuseRange(source);
     return inRange(*value, source);
@@ -278,7 +278,7 @@ void convertRows(const Cast& cast, const Vector& input, std::size_t count, Vecto
   });
 }
 
-bool isExactNumber(const DataType& type) { return type.isWhole() || type.id == TypeId::Decimal; }
+bool isExactNumber(const DataType& type) { return type.isIntegral() || type.id == TypeId::Decimal; }
 
 }  // namespace
 
@@ -288,7 +288,7 @@ bool canCast(const DataType& from, const DataType& to, CastMode mode) {
   if (from.isText() && to.id == TypeId::Json) return true;
   if (from.isText() && (to.isTemporal() || to.isBinary())) return true;
   if (mode == CastMode::Widening) return false;
-  if (from.isWhole() && to.isTemporal()) return true;
+  if (from.isIntegral() && to.isTemporal()) return true;
   if (mode == CastMode::Assignment) return false;
   const auto actsAsNumber = [](const DataType& type) {
     return type.isTemporal() || type.id == TypeId::Boolean;

@@ -120,7 +120,7 @@ std::string DataType::toSql() const {
 
 int DataType::precision() const {
   if (length > 0) return length;
-  if (isWhole()) return decimal::digitCount(highest());
+  if (isIntegral()) return decimal::digitCount(highest());
   if (id == TypeId::Decimal) return decimal::maxDigits;
   if (id == TypeId::Float) return 7;
   return id == TypeId::Double ? 15 : 0;

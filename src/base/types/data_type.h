@@ -68,7 +68,7 @@ struct DataType {
   bool operator==(const DataType&) const = default;
 
   [[nodiscard]] bool isNull() const { return id == TypeId::Null; }
-  [[nodiscard]] bool isWhole() const { return id >= TypeId::TinyInt && id <= TypeId::BigInt; }
+  [[nodiscard]] bool isIntegral() const { return id >= TypeId::TinyInt && id <= TypeId::BigInt; }
   [[nodiscard]] bool isFloating() const { return id == TypeId::Float || id == TypeId::Double; }
   [[nodiscard]] bool isNumber() const { return id >= TypeId::TinyInt && id <= TypeId::Double; }
   [[nodiscard]] bool isTemporal() const { return id >= TypeId::Time && id <= TypeId::Timestamp; }

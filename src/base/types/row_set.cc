@@ -34,8 +34,8 @@ template <typename Accept>
 RowSet::Slot& RowSet::probe(std::uint64_t hash, const Accept& accept) {
   const std::size_t mask = slots_.size() - 1;
   const auto hashBits = static_cast<std::uint32_t>(hash >> 32);
-  for (std::size_t place = hash & mask;; place = (place + 1) & mask) {
-    Slot& slot = slots_[place];
+  for (std::size_t position = hash & mask;; position = (position + 1) & mask) {
+    Slot& slot = slots_[position];
     if (slot.number == absent || (slot.hashBits == hashBits && accept(slot.number))) return slot;
   }
 }
@@ -77,7 +77,7 @@ void RowSet::insert(std::span<const Vector> columns, std::span<RowIndex> numbers
     numbers[row] = slot.number;
   }
   rows_.append(columns, newRows_);
-  if (!allMatch(columns, numbers)) resolveClashes(columns, numbers, true);
+  if (!allMatch(columns, numbers)) resolveConflicts(columns, numbers, true);
 }
 
 void RowSet::find(std::span<const Vector> columns, std::span<RowIndex> numbers) {
@@ -86,7 +86,7 @@ void RowSet::find(std::span<const Vector> columns, std::span<RowIndex> numbers) 
   for (std::size_t row = 0; row < numbers.size(); ++row) {
     numbers[row] = probe(batchHashes_[row], anyRow).number;
   }
-  if (!allMatch(columns, numbers)) resolveClashes(columns, numbers, false);
+  if (!allMatch(columns, numbers)) resolveConflicts(columns, numbers, false);
 }
 
 bool RowSet::allMatch(std::span<const Vector> columns, std::span<const RowIndex> numbers) const {
@@ -112,8 +112,8 @@ bool RowSet::matches(std::span<const Vector> columns, RowIndex row, RowIndex num
   return true;
 }
 
-void RowSet::resolveClashes(std::span<const Vector> columns, std::span<RowIndex> numbers,
-                            bool addNew) {
+void RowSet::resolveConflicts(std::span<const Vector> columns, std::span<RowIndex> numbers,
+                              bool addNew) {
   for (RowIndex row = 0; row < numbers.size(); ++row) {
     Slot& slot =
         probe(batchHashes_[row], [&](RowIndex number) { return matches(columns, row, number); });

@@ -27,14 +27,14 @@ std::size_t keepOneByOne(Selection rows, std::size_t& next, const std::uint8_t* 
 // NOLINTBEGIN(portability-simd-intrinsics)
 
 // For each pattern of eight flags, the places of those that are set, one in each byte.
-constexpr auto placesOfFlags = [] {
-  std::array<std::uint64_t, 256> places{};
-  for (unsigned pattern = 0; pattern < places.size(); ++pattern) {
-    for (unsigned place = 8; place-- > 0;) {
-      if ((pattern >> place) & 1) places[pattern] = (places[pattern] << 8) | place;
+constexpr auto positionsOfFlags = [] {
+  std::array<std::uint64_t, 256> positions{};
+  for (unsigned pattern = 0; pattern < positions.size(); ++pattern) {
+    for (unsigned position = 8; position-- > 0;) {
+      if ((pattern >> position) & 1) positions[pattern] = (positions[pattern] << 8) | position;
     }
   }
-  return places;
+  return positions;
 }();
 
 [[BENNU_AVX2]] std::size_t keepByEights(Selection rows, std::size_t& next,
@@ -47,12 +47,12 @@ constexpr auto placesOfFlags = [] {
     if (mask == 0) continue;
     for (unsigned offset = 0; offset < 32; offset += 8) {
       const unsigned pattern = (mask >> offset) & 0xFF;
-      const __m256i places =
-          _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<long long>(placesOfFlags[pattern])));
+      const __m256i positions = _mm256_cvtepu8_epi32(
+          _mm_cvtsi64_si128(static_cast<long long>(positionsOfFlags[pattern])));
       const __m256i eight =
           _mm256_loadu_si256(reinterpret_cast<const __m256i*>(rows.data() + first + offset));
       _mm256_storeu_si256(reinterpret_cast<__m256i*>(out + kept),
-                          _mm256_permutevar8x32_epi32(eight, places));
+                          _mm256_permutevar8x32_epi32(eight, positions));
       kept += std::popcount(pattern);
     }
   }

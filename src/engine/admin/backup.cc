@@ -4,10 +4,10 @@
 
 namespace bennu {
 
-void execute(const DefinitionContext& context, const ast::Backup& backup) {
+void execute(const CommandContext& context, const ast::Backup& backup) {
   context.requireNoTenant(backup.position, "make a backup");
-  backUp(context.session.engine().tables(), context.evaluatePath(backup.folder, "BACKUP TO"),
-         context.cancellation);
+  backUp(context.session.engine().catalogManager(),
+         context.evaluatePath(backup.folder, "BACKUP TO"), context.cancellation);
 }
 
 }  // namespace bennu

@@ -14,7 +14,7 @@ namespace {
 
 class Checker {
  public:
-  Checker(const DefinitionContext& context, const ReadPoint& point, RowBuffer& faults)
+  Checker(const CommandContext& context, const ReadPoint& point, RowBuffer& faults)
       : engine_(context.session.engine()),
         cancellation_(context.cancellation),
         point_(point),
@@ -23,7 +23,7 @@ class Checker {
 
   void checkCatalog() {
     attempt({"SYSTEM.CATALOG", "", std::string(restore)}, [&](const ReportFault& /*report*/) {
-      engine_.tables().storage().metadata().verifyFiles(cancellation_);
+      engine_.catalogManager().storage().metadata().verifyFiles(cancellation_);
     });
   }
 
@@ -32,28 +32,28 @@ class Checker {
     bool areFilesSound = true;
     const bool areRowsReadable =
         attempt({name, "", std::string(restore)}, [&](const ReportFault& report) {
-          point_.edition->store(table.layout).family().verifyFiles(cancellation_);
+          point_.version->store(table.layout).family().verifyFiles(cancellation_);
           if (table.history)
-            point_.edition->store(table.history->layout).family().verifyFiles(cancellation_);
-          areFilesSound = auditFiles(audit(table, report));
-          if (areFilesSound) auditRows(audit(table, report));
+            point_.version->store(table.history->layout).family().verifyFiles(cancellation_);
+          areFilesSound = checkFiles(checkContext(table, report));
+          if (areFilesSound) checkRows(checkContext(table, report));
         });
     // The rest is judged by the rows.
     if (!areRowsReadable || !areFilesSound) return;
-    checkSegments(table, table.layout, "");
+    checkStoreSegments(table, table.layout, "");
 
     for (const Index* index : table.namedIndexes()) {
       if (!index->isComplete()) continue;
       const std::string remedy =
-          fmt::format("ALTER INDEX {} ON {} REBUILD", spellName(index->shownName()),
+          fmt::format("ALTER INDEX {} ON {} REBUILD", formatName(index->visibleName()),
                       sqlName(index->view ? index->view->name.name : table.name));
       const bool isReadable =
-          attempt({name, index->shownName(), remedy}, [&](const ReportFault& report) {
-            point_.edition->store(index->layout).family().verifyFiles(cancellation_);
-            auditIndex(audit(table, report), *index, engine_.tables().storage(), engine_.memory(),
-                       engine_.pool());
+          attempt({name, index->visibleName(), remedy}, [&](const ReportFault& report) {
+            point_.version->store(index->layout).family().verifyFiles(cancellation_);
+            checkIndex(checkContext(table, report), *index, engine_.catalogManager().storage(),
+                       engine_.memory(), engine_.pool());
           });
-      if (isReadable) checkSegments(table, index->layout, index->shownName());
+      if (isReadable) checkStoreSegments(table, index->layout, index->visibleName());
     }
   }
 
@@ -66,13 +66,13 @@ class Checker {
     std::string remedy;
   };
 
-  [[nodiscard]] Audit audit(const Table& table, const ReportFault& report) const {
-    return {*point_.edition, *point_.snapshot, table, cancellation_, report};
+  [[nodiscard]] CheckContext checkContext(const Table& table, const ReportFault& report) const {
+    return {*point_.version, *point_.snapshot, table, cancellation_, report};
   }
 
-  void checkSegments(const Table& table, const RowLayout& layout, const std::string& index) {
+  void checkStoreSegments(const Table& table, const RowLayout& layout, const std::string& index) {
     attempt({table.name.toString(), index, "UPDATE STATISTICS " + table.name.toSql()},
-            [&](const ReportFault& report) { auditSegments(audit(table, report), layout); });
+            [&](const ReportFault& report) { checkSegments(checkContext(table, report), layout); });
   }
 
   // Damage that stops `work` is one more fault. Returns false after that.
@@ -109,11 +109,11 @@ std::vector<ResultColumn> checkColumns() {
   return columns;
 }
 
-void runCheck(const DefinitionContext& context, const ast::Check& check, RowBuffer& faults) {
+void runCheck(const CommandContext& context, const ast::Check& check, RowBuffer& faults) {
   context.requireNoTenant({}, "check tables");
-  auto [edition, snapshot] = context.session.engine().tables().pin();
-  const ReadPoint point{std::move(edition), std::move(snapshot)};
-  const Catalog& catalog = point.edition->catalog;
+  auto [version, snapshot] = context.session.engine().catalogManager().pin();
+  const ReadPoint point{std::move(version), std::move(snapshot)};
+  const Catalog& catalog = point.version->catalog;
   Checker checker(context, point, faults);
   if (check.table) {
     const TablePtr table =

@@ -79,16 +79,16 @@ std::vector<ResultColumn> showColumns(const ast::Show& show) {
   return columnsOf(emptyListOf(show.subject));
 }
 
-StoredResult runShow(const DefinitionContext& context, const ast::Show& show) {
+StoredResult runShow(const CommandContext& context, const ast::Show& show) {
   if (show.subject == Subject::Partitions) return resultOf(listPartitions(context, *show.table));
   if (show.subject == Subject::Splits) return resultOf(listSplits(context, show));
   if (show.subject == Subject::Ranges) return resultOf(listRanges(context, *show.table));
-  const EditionPtr edition = context.session.transaction().edition();
-  const BindContext binding = context.bindContext(edition->catalog);
+  const CatalogVersionPtr version = context.session.transaction().version();
+  const BindContext binding = context.bindContext(version->catalog);
   if (show.subject == Subject::Definition) {
     NamedRows rows = emptyListOf(show.subject);
     rows.add({{"CREATE STATEMENT",
-               Value(definitionText(edition->catalog, resolveRelation(binding, *show.table)))}});
+               Value(definitionText(version->catalog, resolveRelation(binding, *show.table)))}});
     return resultOf(std::move(rows));
   }
 
@@ -102,9 +102,9 @@ StoredResult runShow(const DefinitionContext& context, const ast::Show& show) {
                        : std::make_optional<LikePattern>(written.as<std::string_view>());
   const auto matches = [&](std::string_view name) { return pattern && pattern->matches(name); };
   if (show.subject == Subject::Schemas)
-    return resultOf(listSchemas(edition->catalog, binding.tenant, matches));
+    return resultOf(listSchemas(version->catalog, binding.tenant, matches));
 
-  std::vector<Relation> relations = relationsSeenBy(edition->catalog, binding.tenant);
+  std::vector<Relation> relations = relationsSeenBy(version->catalog, binding.tenant);
   std::erase_if(relations, [&](const Relation& each) {
     return (show.schema && each.name.name.schema != show.schema->text) ||
            !matches(each.name.name.name);

@@ -19,6 +19,6 @@ namespace bennu {
 [[nodiscard]] StoredResult resultOf(NamedRows rows);
 
 [[nodiscard]] std::vector<ResultColumn> showColumns(const ast::Show& show);
-[[nodiscard]] StoredResult runShow(const DefinitionContext& context, const ast::Show& show);
+[[nodiscard]] StoredResult runShow(const CommandContext& context, const ast::Show& show);
 
 }  // namespace bennu

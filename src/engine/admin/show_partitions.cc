@@ -13,10 +13,10 @@ namespace {
 // Of the rows that are committed, whether or not they have expired.
 class PartitionLister {
  public:
-  PartitionLister(const DefinitionContext& context, const Table& table, const ReadPoint& point)
+  PartitionLister(const CommandContext& context, const Table& table, const ReadPoint& point)
       : cancellation_(context.cancellation),
         table_(table),
-        store_(point.edition->store(table.layout)),
+        store_(point.version->store(table.layout)),
         view_{&table.layout, &store_, point.snapshot.get()} {}
 
   NamedRows finish() { return std::move(rows_); }
@@ -44,7 +44,7 @@ class PartitionLister {
   void addFolders() {
     std::vector<FileRecord> records = listFilesOf(table_, view_, cancellation_);
     for (FileRecord& record : records) {
-      if (!record.footerHash) record.rows = store_.files().keeper().open(record)->rows();
+      if (!record.footerHash) record.rows = store_.files().registry().open(record)->rows();
     }
     for (std::span<const FileRecord> left = records; !left.empty();) {
       const FileRecord& first = left.front();
@@ -59,19 +59,19 @@ class PartitionLister {
 
  private:
   [[nodiscard]] std::filesystem::path pathOf(const FileRecord& record) const {
-    return store_.files().keeper().pathOf(record.place);
+    return store_.files().registry().pathOf(record.location);
   }
 
   void addFiles(const std::string& name, std::string_view tier, std::span<const FileRecord> records,
                 const std::string& location) {
-    Extent total;
-    for (const FileRecord& record : records) total = total + Extent{record.rows, record.bytes};
+    DataSize total;
+    for (const FileRecord& record : records) total = total + DataSize{record.rows, record.bytes};
     add(name, tier, total, records.size(), location);
   }
 
   // Counts the rows of chunks by their headers, where those are whole, and walks the others.
   void addStored(const std::string& name, const KeySpan& span) {
-    Extent total{.bytes = store_.family().spaceTakenBy(span)};
+    DataSize total{.bytes = store_.family().spaceTakenBy(span)};
     std::string uncounted = span.low;
     const ChunkListPtr chunks = store_.chunks().forScan();
     for (const ChunkPtr& chunk :
@@ -97,7 +97,7 @@ class PartitionLister {
     return rows;
   }
 
-  void add(const std::string& name, std::string_view tier, const Extent& total, std::size_t files,
+  void add(const std::string& name, std::string_view tier, const DataSize& total, std::size_t files,
            const std::string& location) {
     rows_.add({{"PARTITION", Value(name)},
                {"TIER", Value(tier)},
@@ -125,11 +125,11 @@ NamedRows emptyPartitionList() {
                     {"LOCATION"}});
 }
 
-NamedRows listPartitions(const DefinitionContext& context, const ast::TableName& name) {
+NamedRows listPartitions(const CommandContext& context, const ast::TableName& name) {
   const Position at = name.name.position;
   context.requireNoTenant(at, "list partitions");
   const ReadPoint point = context.session.transaction().readPoint(/*needsSnapshot=*/true);
-  const TablePtr table = resolveUserTable(context.bindContext(point.edition->catalog), name);
+  const TablePtr table = resolveUserTable(context.bindContext(point.version->catalog), name);
   PartitionLister lister(context, *table, point);
   if (table->isInFiles()) {
     lister.addFolders();
@@ -145,9 +145,9 @@ NamedRows listPartitions(const DefinitionContext& context, const ast::TableName&
 
 NamedRows emptyRangeList() { return NamedRows({NamedRows::Column{"RANGE"}}); }
 
-NamedRows listRanges(const DefinitionContext& context, const ast::TableName& name) {
-  const EditionPtr edition = context.session.transaction().edition();
-  const TablePtr table = resolveUserTable(context.bindContext(edition->catalog), name);
+NamedRows listRanges(const CommandContext& context, const ast::TableName& name) {
+  const CatalogVersionPtr version = context.session.transaction().version();
+  const TablePtr table = resolveUserTable(context.bindContext(version->catalog), name);
   if (!table->layout.ranges)
     failAt(name.name.position, ErrorCode::NotSupported, "{} has no PARTITION BY RANGE.",
            table->name.toSql());

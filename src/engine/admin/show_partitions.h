@@ -7,10 +7,9 @@
 namespace bennu {
 
 [[nodiscard]] NamedRows emptyPartitionList();
-[[nodiscard]] NamedRows listPartitions(const DefinitionContext& context,
-                                       const ast::TableName& name);
+[[nodiscard]] NamedRows listPartitions(const CommandContext& context, const ast::TableName& name);
 
 [[nodiscard]] NamedRows emptyRangeList();
-[[nodiscard]] NamedRows listRanges(const DefinitionContext& context, const ast::TableName& name);
+[[nodiscard]] NamedRows listRanges(const CommandContext& context, const ast::TableName& name);
 
 }  // namespace bennu

@@ -52,35 +52,35 @@ void addCut(const Table& table, std::string_view storedKey, std::map<std::string
     if (std::ranges::any_of(literal, [](unsigned char byte) { return byte == '\\' || byte < ' '; }))
       break;
     appendKeyPart(ascending, {.type = part.type, .isNullable = true}, value);
-    bounds.push_back({spellName((*column)->name), literal, part.isNullable});
+    bounds.push_back({formatName((*column)->name), literal, part.isNullable});
   }
   if (!bounds.empty()) cuts.emplace(ascending, cutAt(bounds));
 }
 
-std::size_t mostPartsOf(const DefinitionContext& context, const ast::Show& show) {
-  constexpr std::int64_t mostParts = 10'000;
+std::size_t maxPartsOf(const CommandContext& context, const ast::Show& show) {
+  constexpr std::int64_t maxParts = 10'000;
   constexpr std::size_t usualParts = 16;
   if (!show.limit) return usualParts;
   const Value limit =
       context.evaluateNow(*show.limit, "LIMIT", {.name = "LIMIT", .type = TypeId::BigInt});
   if (limit.isNull() || limit.as<std::int64_t>() < 1)
     failAt(show.limit->position, ErrorCode::BadProperty, "SHOW SPLITS takes a LIMIT of 1 or more.");
-  return std::min(limit.as<std::int64_t>(), mostParts);
+  return std::min(limit.as<std::int64_t>(), maxParts);
 }
 
 }  // namespace
 
 NamedRows emptySplitList() { return NamedRows({NamedRows::Column{"PREDICATE"}}); }
 
-NamedRows listSplits(const DefinitionContext& context, const ast::Show& show) {
+NamedRows listSplits(const CommandContext& context, const ast::Show& show) {
   context.requireNoTenant(show.table->name.position, "list splits");
-  const EditionPtr edition = context.session.transaction().edition();
-  const TablePtr table = resolveUserTable(context.bindContext(edition->catalog), *show.table);
-  const auto guideposts = edition->store(table->layout).guideposts();
+  const CatalogVersionPtr version = context.session.transaction().version();
+  const TablePtr table = resolveUserTable(context.bindContext(version->catalog), *show.table);
+  const auto guideposts = version->store(table->layout).guideposts();
   std::map<std::string, Cut> cuts;
   for (std::size_t i = 0; i < guideposts->size(); ++i) addCut(*table, guideposts->key(i), cuts);
 
-  const std::size_t parts = std::min(mostPartsOf(context, show), cuts.size() + 1);
+  const std::size_t parts = std::min(maxPartsOf(context, show), cuts.size() + 1);
   NamedRows rows = emptySplitList();
   std::string start = "1 = 1";
   auto cut = cuts.begin();

@@ -9,6 +9,6 @@ namespace bennu {
 
 [[nodiscard]] NamedRows emptySplitList();
 // Each row that the table has, or will have, passes exactly one of them.
-[[nodiscard]] NamedRows listSplits(const DefinitionContext& context, const ast::Show& show);
+[[nodiscard]] NamedRows listSplits(const CommandContext& context, const ast::Show& show);
 
 }  // namespace bennu

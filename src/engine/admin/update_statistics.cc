@@ -6,19 +6,19 @@
 
 namespace bennu {
 
-void execute(const DefinitionContext& context, const ast::UpdateStatistics& update) {
+void execute(const CommandContext& context, const ast::UpdateStatistics& update) {
   context.session.requireWritable();
-  TableDirectory& directory = context.session.engine().tables();
-  const EditionPtr edition = directory.current();
-  const BindContext binding = context.bindContext(edition->catalog);
+  CatalogManager& catalogManager = context.session.engine().catalogManager();
+  const CatalogVersionPtr version = catalogManager.current();
+  const BindContext binding = context.bindContext(version->catalog);
   const Position at = update.table.name.position;
   const Relation named = resolveRelation(binding, update.table);
-  const TablePtr table = storedTableOf(edition->catalog, named.table, at);
+  const TablePtr table = storedTableOf(version->catalog, named.table, at);
   if (table->system) failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
 
   // The records of a Parquet table's files have their sizes already.
   if (table->medium == Medium::External)
-    countExternalRows(context, *edition, *table, /*isSample=*/false);
+    countExternalRows(context, *version, *table, /*isSample=*/false);
   if (table->isInFiles()) return;
 
   std::vector<const RowLayout*> layouts;
@@ -35,15 +35,15 @@ void execute(const DefinitionContext& context, const ast::UpdateStatistics& upda
   Engine& engine = context.session.engine();
   // An error there could quote any tenant's row.
   if (binding.tenant.empty())
-    removeExpiredRows(directory, engine.locks(), engine.memory(), table, context.cancellation);
+    removeExpiredRows(catalogManager, engine.locks(), engine.memory(), table, context.cancellation);
   engine.pool().forEach(layouts.size(), [&](std::size_t i) {
-    edition->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
+    version->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
   });
   // Collecting is the work of one thread, so sealing goes on beside it.
   engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {
     const RowLayout& layout = *layouts[task / 2];
-    task % 2 == 0 ? engine.sealer().sealNow(*edition, *table, layout, context.cancellation)
-                  : directory.collectGuideposts(*edition, layout, width, context.cancellation);
+    task % 2 == 0 ? engine.sealer().sealNow(*version, *table, layout, context.cancellation)
+                  : catalogManager.collectGuideposts(*version, layout, width, context.cancellation);
   });
 }
 

@@ -14,7 +14,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostCompiledForms = 4;
+constexpr std::size_t maxCompiledForms = 4;
 
 bool returnsRows(const ast::DataStatement& statement) {
   return std::visit(Overloaded{[](const ast::Query&) { return true; },
@@ -73,9 +73,9 @@ StatementKind Command::kind() const {
 }
 
 Command::Description Command::describe(std::span<const TypedValue> binds) const {
-  const EditionPtr edition = session_.transaction().edition();
+  const CatalogVersionPtr version = session_.transaction().version();
   BindContext context = session_.bindContext(
-      edition->catalog, binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds));
+      version->catalog, binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds));
   Description description;
   if (dataStatement())
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
@@ -89,8 +89,9 @@ Command::Description Command::describe(std::span<const TypedValue> binds) const 
   return description;
 }
 
-CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const TypedValue> binds) {
-  if (!compiled_.empty() && !compiled_.back()->isCurrent(edition)) compiled_.clear();
+CompiledStatement& Command::compiledFor(const CatalogVersion& version,
+                                        std::span<const TypedValue> binds) {
+  if (!compiled_.empty() && !compiled_.back()->isCurrent(version)) compiled_.clear();
   for (const std::unique_ptr<CompiledStatement>& compiled : std::views::reverse(compiled_)) {
     if (!compiled->suits(binds)) continue;
     session_.activity().counters().planHits.add();
@@ -108,9 +109,9 @@ CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const 
     }
   }
   const auto compile = [&](std::vector<DataType> parameterTypes) {
-    BindContext context = session_.bindContext(edition.catalog, std::move(parameterTypes));
+    BindContext context = session_.bindContext(version.catalog, std::move(parameterTypes));
     BoundStatement bound = bindStatement(context, *dataStatement());
-    compiled_.push_back(std::make_unique<CompiledStatement>(session_, edition, context,
+    compiled_.push_back(std::make_unique<CompiledStatement>(session_, version, context,
                                                             std::move(bound), analyzes()));
   };
   try {
@@ -119,7 +120,7 @@ CompiledStatement& Command::compiledFor(const Edition& edition, std::span<const 
     if (types == typesOf(binds)) throw;
     compile(typesOf(binds));
   }
-  if (compiled_.size() > mostCompiledForms) compiled_.erase(compiled_.begin());
+  if (compiled_.size() > maxCompiledForms) compiled_.erase(compiled_.begin());
   return *compiled_.back();
 }
 
@@ -132,10 +133,10 @@ CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
   // Only the plan knows whether it needs a snapshot, and it must suit the snapshot's edition.
   for (bool needsSnapshot = mayNeedSnapshot();; needsSnapshot = true) {
     ReadPoint point = session_.transaction().readPoint(needsSnapshot);
-    CompiledStatement& compiled = compiledFor(*point.edition, binds);
+    CompiledStatement& compiled = compiledFor(*point.version, binds);
     if (compiled.needsSnapshot() && !point.snapshot) continue;
-    if (const Table* table = compiled.tableWithNoRoom(); table && isWrite()) {
-      makeRoomForExtras(session_, table->id);
+    if (const Table* table = compiled.tableLackingDynamicColumns(); table && isWrite()) {
+      enableDynamicColumns(session_, table->id);
       continue;
     }
     compiled.prepareRun(std::move(point), binds, cancellation);
@@ -145,8 +146,8 @@ CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
 
 Outcome Command::runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation) {
   // To wait in line would cost a lookup about as much as its work.
-  std::optional<Turnstile::Pass> pass;
-  if (mayNeedSnapshot()) pass.emplace(session_.engine().turnstile());
+  std::optional<AdmissionControl::Ticket> ticket;
+  if (mayNeedSnapshot()) ticket.emplace(session_.engine().admissionControl());
   return prepareRun(binds, cancellation).runQuery();
 }
 
@@ -190,7 +191,7 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
                           runCopy({session_, binds, cancellation, outcome}, copy, streams);
                         },
                         [&](const auto& definition) {
-                          DefinitionContext context{session_, binds, cancellation, outcome};
+                          CommandContext context{session_, binds, cancellation, outcome};
                           execute(context, definition);
                         }},
              statement_.node);

@@ -44,7 +44,7 @@ class Command {
   [[nodiscard]] const ast::DataStatement* dataStatement() const;
   [[nodiscard]] const ast::CursorStatement* fetch() const;
   [[nodiscard]] bool analyzes() const;
-  [[nodiscard]] CompiledStatement& compiledFor(const Edition& edition,
+  [[nodiscard]] CompiledStatement& compiledFor(const CatalogVersion& version,
                                                std::span<const TypedValue> binds);
   [[nodiscard]] bool mayNeedSnapshot() const;
   Outcome runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation);

@@ -3,7 +3,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostCommands = 64;
+constexpr std::size_t maxCommands = 64;
 // A longer statement is rarely repeated, and its plan is large.
 constexpr std::size_t longestSql = 8192;
 
@@ -27,7 +27,7 @@ void CommandCache::giveBack(std::unique_ptr<Command> command) noexcept {
     bySql_.clear();
     commands_.clear();
   }
-  if (commands_.size() <= mostCommands) return;
+  if (commands_.size() <= maxCommands) return;
   bySql_.erase(commands_.back()->sql());
   commands_.pop_back();
 }

@@ -16,9 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-LoadTarget targetOf(const DefinitionContext& context, const ast::Copy& copy) {
-  const EditionPtr edition = context.session.transaction().edition();
-  BindContext binding = context.bindContext(edition->catalog);
+LoadTarget targetOf(const CommandContext& context, const ast::Copy& copy) {
+  const CatalogVersionPtr version = context.session.transaction().version();
+  BindContext binding = context.bindContext(version->catalog);
   LoadTarget target{.table = tableToLoad(binding, *copy.table), .areListed = !copy.columns.empty()};
   for (const ast::ColumnName& name : copy.columns) {
     const Column column = resolveColumn(target.table, name);
@@ -32,17 +32,17 @@ LoadTarget targetOf(const DefinitionContext& context, const ast::Copy& copy) {
   return target;
 }
 
-std::int64_t writeRows(const DefinitionContext& context, const ast::TableName& table, Load& load) {
+std::int64_t writeRows(const CommandContext& context, const ast::TableName& table, Load& load) {
   Session& session = context.session;
   while (true) {
     ReadPoint point = session.transaction().readPoint(/*needsSnapshot=*/true);
-    const EditionPtr edition = point.edition;
-    BindContext binding = context.bindContext(edition->catalog);
-    CompiledStatement statement(session, *edition, binding,
+    const CatalogVersionPtr version = point.version;
+    BindContext binding = context.bindContext(version->catalog);
+    CompiledStatement statement(session, *version, binding,
                                 bindLoad(binding, table, load.columns()), /*isProfiled=*/false,
                                 [&] { return load.makeSource(); });
-    if (const Table* cramped = statement.tableWithNoRoom()) {
-      makeRoomForExtras(session, cramped->id);
+    if (const Table* cramped = statement.tableLackingDynamicColumns()) {
+      enableDynamicColumns(session, cramped->id);
       continue;
     }
     statement.prepareRun(std::move(point), context.binds, context.cancellation);
@@ -50,7 +50,7 @@ std::int64_t writeRows(const DefinitionContext& context, const ast::TableName& t
   }
 }
 
-void runLoad(const DefinitionContext& context, const ast::Copy& copy, const std::string& path,
+void runLoad(const CommandContext& context, const ast::Copy& copy, const std::string& path,
              const CopyStreams& streams) {
   Session& session = context.session;
   session.requireWritable();
@@ -71,7 +71,7 @@ void runLoad(const DefinitionContext& context, const ast::Copy& copy, const std:
         const LoadTarget target = targetOf(context, copy);
         const std::unique_ptr<Load> load =
             options.format == CopyOptions::Format::Parquet
-                ? openParquetLoad(paths, session.engine().tables().files(), target,
+                ? openParquetLoad(paths, session.engine().catalogManager().files(), target,
                                   context.cancellation)
                 : openCsvLoad(paths, streams, target, options, context.cancellation);
         context.outcome.count = writeRows(context, *copy.table, *load);
@@ -93,19 +93,19 @@ void requireOutsideDatabase(const Storage& storage, const std::string& path, Pos
   }
 }
 
-void runExport(const DefinitionContext& context, const ast::Copy& copy, const std::string& path,
+void runExport(const CommandContext& context, const ast::Copy& copy, const std::string& path,
                const CopyStreams& streams) {
   Session& session = context.session;
   if (path.empty() && !streams.write)
     failAt(copy.position, ErrorCode::NotSupported,
            "COPY TO STDOUT needs a place for its bytes: see Statement::setCopyOutput.");
   if (!path.empty())
-    requireOutsideDatabase(session.engine().tables().storage(), path, copy.position);
+    requireOutsideDatabase(session.engine().catalogManager().storage(), path, copy.position);
   const CopyOptions options = copyOptionsOf(context, copy, path);
   ReadPoint point = session.transaction().readPoint(/*needsSnapshot=*/true);
-  const EditionPtr edition = point.edition;
-  BindContext binding = context.bindContext(edition->catalog);
-  CompiledStatement query(session, *edition, binding, bindOutermostQuery(binding, *copy.query));
+  const CatalogVersionPtr version = point.version;
+  BindContext binding = context.bindContext(version->catalog);
+  CompiledStatement query(session, *version, binding, bindOutermostQuery(binding, *copy.query));
 
   ExportTarget target = path.empty() ? ExportTarget(streams) : ExportTarget(path);
   const bool isParquet = options.format == CopyOptions::Format::Parquet;
@@ -127,7 +127,7 @@ void runExport(const DefinitionContext& context, const ast::Copy& copy, const st
 
 }  // namespace
 
-void runCopy(const DefinitionContext& context, const ast::Copy& copy, const CopyStreams& streams) {
+void runCopy(const CommandContext& context, const ast::Copy& copy, const CopyStreams& streams) {
   (void)files::library();
   if (copy.path)
     context.requireNoTenant(copy.position, "read or write files. It can use STDIN and STDOUT");

@@ -170,7 +170,7 @@ CopyOptions defaultsFor(const std::string& path, bool isLoad) {
 
 }  // namespace
 
-CopyOptions copyOptionsOf(const DefinitionContext& context, const ast::Copy& copy,
+CopyOptions copyOptionsOf(const CommandContext& context, const ast::Copy& copy,
                           const std::string& path) {
   CopyOptions options = defaultsFor(path, copy.isLoad);
   std::vector<Property> given;

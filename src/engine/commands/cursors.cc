@@ -12,7 +12,7 @@ std::uint64_t countOf(const ast::CursorStatement& fetch, std::span<const TypedVa
   if (!fetch.count) return 1;
   const auto* literal = fetch.count->as<ast::Literal>();
   const TypedValue& count = literal ? literal->value : binds[fetch.count->as<ast::Bind>()->index];
-  if (!count.type.isWhole() || count.value.isNull() || count.value.as<std::int64_t>() < 0) {
+  if (!count.type.isIntegral() || count.value.isNull() || count.value.as<std::int64_t>() < 0) {
     failAt(fetch.count->position, ErrorCode::TypeMismatch, "FETCH needs a whole number of rows.");
   }
   return count.value.as<std::int64_t>();

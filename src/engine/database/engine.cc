@@ -23,8 +23,8 @@ constexpr std::size_t defaultMemoryBytes = std::size_t{1} << 30;
 constexpr std::size_t defaultSlowMillis = 100;
 
 // Enough to keep the cores busy while some queries wait for a disk.
-constexpr std::size_t queriesForCore = 2;
-constexpr std::chrono::milliseconds turnOfQueries(4);
+constexpr std::size_t queriesPerCore = 2;
+constexpr std::chrono::milliseconds queryTimeSlice(4);
 
 std::size_t usableCores() {
   cpu_set_t cores;
@@ -119,15 +119,16 @@ Engine::Engine(const Settings& settings)
                 .threads = settings.engine.threads.value_or(usableCores()),
                 .keepsCounters = monitor_.isEnabled(),
                 .salvages = settings.engine.salvages}),
-      tables_(storage_, bindStoredFormulas,
-              settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
+      catalogManager_(storage_, bindStoredExpressions,
+                      settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
       memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
       pool_(storage_.options().threads),
-      turnstile_(usableCores() * queriesForCore, turnOfQueries),
-      sealer_(tables_, memory_, pool_, tables_.files().chunkRows()) {
+      admissionControl_(usableCores() * queriesPerCore, queryTimeSlice),
+      sealer_(catalogManager_, memory_, pool_, catalogManager_.files().chunkRows()) {
   if (isReadOnly()) return;
-  maintenance_.emplace(tables_, sealer_, monitor_, ExpirySchedule(tables_, locks_, memory_));
-  indexBuilder_.emplace(tables_, locks_, memory_, pool_, monitor_);
+  maintenance_.emplace(catalogManager_, sealer_, monitor_,
+                       ExpirySchedule(catalogManager_, locks_, memory_));
+  indexBuilder_.emplace(catalogManager_, locks_, memory_, pool_, monitor_);
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {

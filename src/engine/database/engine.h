@@ -31,14 +31,14 @@ class Engine {
 
   [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
   [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
-  [[nodiscard]] TableDirectory& tables() { return tables_; }
+  [[nodiscard]] CatalogManager& catalogManager() { return catalogManager_; }
   [[nodiscard]] CommitLocks& locks() { return locks_; }
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
   [[nodiscard]] Monitor& monitor() { return monitor_; }
   [[nodiscard]] UserFunctions& functions() { return functions_; }
   // Queries pass it to make their first rows.
-  [[nodiscard]] Turnstile& turnstile() { return turnstile_; }
+  [[nodiscard]] AdmissionControl& admissionControl() { return admissionControl_; }
 
   [[nodiscard]] const Sealer& sealer() const { return sealer_; }
   // Requires that it is not read-only.
@@ -48,11 +48,11 @@ class Engine {
   Monitor monitor_;
   UserFunctions functions_;
   Storage storage_;
-  TableDirectory tables_;
+  CatalogManager catalogManager_;
   CommitLocks locks_;
   MemoryBudget memory_;
   WorkerPool pool_;
-  Turnstile turnstile_;
+  AdmissionControl admissionControl_;
   Sealer sealer_;
   std::optional<Maintenance> maintenance_;
   std::optional<IndexBuilder> indexBuilder_;

@@ -6,9 +6,9 @@
 
 namespace bennu {
 
-IndexBuilder::IndexBuilder(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
+IndexBuilder::IndexBuilder(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget,
                            WorkerPool& pool, Monitor& monitor)
-    : monitor_(monitor), resources_{directory, locks, budget, pool, cancellation_} {
+    : monitor_(monitor), resources_{catalogManager, locks, budget, pool, cancellation_} {
   if (findUnclaimed(/*claims=*/false)) wake();
 }
 
@@ -30,11 +30,11 @@ void IndexBuilder::wake() {
 }
 
 std::optional<BuildTarget> IndexBuilder::findUnclaimed(bool claims) const {
-  const EditionPtr edition = resources_.directory.current();
-  for (const auto& [name, table] : edition->catalog.tables()) {
+  const CatalogVersionPtr version = resources_.catalogManager.current();
+  for (const auto& [name, table] : version->catalog.tables()) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::Building) continue;
-      std::atomic<bool>& isClaimed = edition->store(index.layout).build().isClaimed;
+      std::atomic<bool>& isClaimed = version->store(index.layout).build().isClaimed;
       if (!(claims ? isClaimed.exchange(true) : isClaimed.load()))
         return BuildTarget{table->id, index.layout.store};
     }
@@ -66,21 +66,21 @@ void IndexBuilder::build(BuildTarget target) {
   } catch (const std::exception& error) {
     if (*cancellation_.flag()) return;
     monitor_.logFailure("The build of an index", error);
-    undoBuild(resources_.directory, target, Leftover::DisabledIndex, error.what());
+    undoBuild(resources_.catalogManager, target, OnBuildFailure::DisabledIndex, error.what());
   }
 }
 
 bool IndexBuilder::ensureEmpty(BuildTarget target) {
-  SchemaChange change(resources_.directory);
+  SchemaChange change(resources_.catalogManager);
   const Table* current = change.catalog().findTable(target.table);
   const Index* index = current ? current->findIndex(target.store) : nullptr;
   if (!index) return false;
-  const Family& entries = change.draft()->store(index->layout).family();
+  const ColumnFamily& entries = change.draft()->store(index->layout).family();
   if (!Cursor(entries, nullptr, Direction::Forward).start(KeySpan().under({rowSpace}))) return true;
 
   Table table = *current;
   startRebuild(change, table, index->name);
-  change.stopCommits(table);
+  change.lockTable(table);
   change.put(std::move(table));
   change.publish();
   return false;

@@ -14,7 +14,7 @@ namespace bennu {
 // building: those made with ASYNC, and those that a close or a crash cut short.
 class IndexBuilder {
  public:
-  IndexBuilder(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
+  IndexBuilder(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget,
                WorkerPool& pool, Monitor& monitor);
   IndexBuilder(const IndexBuilder&) = delete;
   IndexBuilder& operator=(const IndexBuilder&) = delete;

@@ -14,14 +14,14 @@ namespace {
 
 constexpr std::chrono::milliseconds roundInterval(500);
 constexpr int roundsBeforeFlush = 6;
-constexpr std::uint64_t mostIdleMemoryBytes = std::uint64_t{2} << 20;
+constexpr std::uint64_t maxIdleMemoryBytes = std::uint64_t{2} << 20;
 constexpr int lowPriority = 10;
 
 }  // namespace
 
-Maintenance::Maintenance(TableDirectory& directory, const Sealer& sealer, Monitor& monitor,
+Maintenance::Maintenance(CatalogManager& catalogManager, const Sealer& sealer, Monitor& monitor,
                          ExpirySchedule expiry)
-    : directory_(directory),
+    : catalogManager_(catalogManager),
       sealer_(sealer),
       monitor_(monitor),
       expiry_(std::move(expiry)),
@@ -48,19 +48,19 @@ void Maintenance::run() {
 }
 
 void Maintenance::visitStores() {
-  const std::uint64_t sequence = directory_.storage().latestSequence();
+  const std::uint64_t sequence = catalogManager_.storage().latestSequence();
   idleRounds_ = std::exchange(sequenceSeen_, sequence) == sequence
                     ? std::min(idleRounds_, roundsBeforeFlush) + 1
                     : 0;
-  const EditionPtr edition = directory_.current();
-  directory_.files().discardRetired();
-  expiry_.removeWhatIsDue(*edition, cancellation_);
-  std::erase_if(watches_, [&](const auto& seen) { return !edition->stores.contains(seen.first); });
-  for (const auto& [name, table] : edition->catalog.tables()) {
+  const CatalogVersionPtr version = catalogManager_.current();
+  catalogManager_.files().discardRetired();
+  expiry_.removeWhatIsDue(*version, cancellation_);
+  std::erase_if(watches_, [&](const auto& seen) { return !version->stores.contains(seen.first); });
+  for (const auto& [name, table] : version->catalog.tables()) {
     if (table->system || table->isInFiles()) continue;
     for (const RowLayout* layout : table->filledLayouts()) {
       try {
-        visit(*edition, *table, *layout);
+        visit(*version, *table, *layout);
       } catch (const std::exception& error) {
         // The work is optional, and a statement that meets the same fault will report it.
         const auto* known = dynamic_cast<const SQLException*>(&error);
@@ -71,23 +71,24 @@ void Maintenance::visitStores() {
   }
 }
 
-void Maintenance::visit(const Edition& edition, const Table& table, const RowLayout& layout) {
-  sealer_.sealWhatIsDue(edition, table, layout, watches_[layout.store].sealing, cancellation_);
-  if (table.layout.ranges) reclaimSpace(directory_, edition.store(layout), cancellation_);
+void Maintenance::visit(const CatalogVersion& version, const Table& table,
+                        const RowLayout& layout) {
+  sealer_.sealWhatIsDue(version, table, layout, watches_[layout.store].sealing, cancellation_);
+  if (table.layout.ranges) reclaimSpace(catalogManager_, version.store(layout), cancellation_);
   if (idleRounds_ > roundsBeforeFlush) return;
-  refreshGuideposts(edition, table, layout);
+  refreshGuideposts(version, table, layout);
   if (idleRounds_ < roundsBeforeFlush) return;
 
-  Store& store = edition.store(layout);
-  for (const FamilyPtr& family : store.families()) {
-    if (family->unflushedBytes() > mostIdleMemoryBytes) family->flush();
+  Store& store = version.store(layout);
+  for (const ColumnFamilyPtr& family : store.families()) {
+    if (family->unflushedBytes() > maxIdleMemoryBytes) family->flush();
   }
   store.chunks().reclaimSpace(cancellation_);
 }
 
-void Maintenance::refreshGuideposts(const Edition& edition, const Table& table,
+void Maintenance::refreshGuideposts(const CatalogVersion& version, const Table& table,
                                     const RowLayout& layout) {
-  Store& store = edition.store(layout);
+  Store& store = version.store(layout);
   const Guideposts::Summary summary = store.guideposts()->summary();
   std::optional<std::uint64_t>& seen = watches_[layout.store].changedBytes;
   if (!seen) {
@@ -103,7 +104,7 @@ void Maintenance::refreshGuideposts(const Edition& edition, const Table& table,
   // each byte written.
   const std::uint64_t width = guidepostWidthOf(table);
   if (width > 0 && changed >= std::max(width, summary.total.bytes / (isQuiet ? 8 : 1))) {
-    directory_.collectGuideposts(edition, layout, width, cancellation_);
+    catalogManager_.collectGuideposts(version, layout, width, cancellation_);
   }
 }
 

@@ -20,7 +20,7 @@ namespace bennu {
 // does changes an answer.
 class Maintenance {
  public:
-  Maintenance(TableDirectory& directory, const Sealer& sealer, Monitor& monitor,
+  Maintenance(CatalogManager& catalogManager, const Sealer& sealer, Monitor& monitor,
               ExpirySchedule expiry);
   Maintenance(const Maintenance&) = delete;
   Maintenance& operator=(const Maintenance&) = delete;
@@ -36,10 +36,11 @@ class Maintenance {
 
   void run();
   void visitStores();
-  void visit(const Edition& edition, const Table& table, const RowLayout& layout);
-  void refreshGuideposts(const Edition& edition, const Table& table, const RowLayout& layout);
+  void visit(const CatalogVersion& version, const Table& table, const RowLayout& layout);
+  void refreshGuideposts(const CatalogVersion& version, const Table& table,
+                         const RowLayout& layout);
 
-  TableDirectory& directory_;
+  CatalogManager& catalogManager_;
   const Sealer& sealer_;
   Monitor& monitor_;
   ExpirySchedule expiry_;

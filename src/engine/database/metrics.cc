@@ -65,9 +65,9 @@ struct Sealing {
   std::uint64_t patchRows = 0;
 };
 
-Sealing sealingOf(const Edition& edition) {
+Sealing sealingOf(const CatalogVersion& version) {
   Sealing sum;
-  for (const auto& [id, store] : edition.stores) {
+  for (const auto& [id, store] : version.stores) {
     const ChunkListPtr list = store->chunks().forScan();
     sum.chunks += list->sealed.size();
     sum.rows += list->sealedRows;
@@ -79,8 +79,8 @@ Sealing sealingOf(const Edition& edition) {
 std::vector<Metric> collect(Engine& engine) {
   Counters counters;
   const std::size_t connections = engine.monitor().addUp(counters);
-  const Storage::Usage storage = engine.tables().storage().usage();
-  const Sealing sealing = sealingOf(*engine.tables().current());
+  const Storage::Usage storage = engine.catalogManager().storage().usage();
+  const Sealing sealing = sealingOf(*engine.catalogManager().current());
   return {
       single("bennu_connections", "Connections that are open.", connections),
       byKind("bennu_statements_total", "Statements that have ended.", counters,

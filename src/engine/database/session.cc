@@ -11,8 +11,8 @@ Session::Session(std::shared_ptr<Engine> engine, SessionSettings settings)
     : engine_(std::move(engine)),
       settings_(std::move(settings)),
       activity_(engine_->monitor(), settings_.tenant),
-      transaction_(engine_->tables(), engine_->locks(), engine_->memory()) {
-  if (settings_.asOf) transaction_.travelTo(*settings_.asOf, settings_.tenant);
+      transaction_(engine_->catalogManager(), engine_->locks(), engine_->memory()) {
+  if (settings_.asOf) transaction_.setAsOf(*settings_.asOf, settings_.tenant);
 }
 
 BindContext Session::bindContext(const Catalog& catalog,
@@ -22,7 +22,7 @@ BindContext Session::bindContext(const Catalog& catalog,
           .parameterTypes = std::move(parameterTypes),
           .tenant = settings_.tenant,
           .asOf = settings_.asOf,
-          .sequences = &engine_->tables().sequences(),
+          .sequences = &engine_->catalogManager().sequences(),
           .userFunctions = &engine_->functions(),
           .isReadOnly = settings_.isReadOnly || engine_->isReadOnly()};
 }
@@ -75,7 +75,7 @@ std::int64_t Session::write(absl::FunctionRef<void()> statements, const Cancella
   std::vector<TableId> tables;
   for (int attempt = 1;; ++attempt) {
     try {
-      if (attempt == lastTry) transaction_.excludeOtherWriters(tables);
+      if (attempt == lastTry) transaction_.lockTablesExclusively(tables);
       if (alone) transaction_.markOneStatement();
       statements();
       const bool isBulk = transaction_.isBulk();
@@ -90,20 +90,20 @@ std::int64_t Session::write(absl::FunctionRef<void()> statements, const Cancella
 }
 
 void Session::sealLoaded(TableId table, const Cancellation& cancellation) const {
-  const EditionPtr edition = engine_->tables().current();
-  const Table* loaded = edition->catalog.findTable(table);
+  const CatalogVersionPtr version = engine_->catalogManager().current();
+  const Table* loaded = version->catalog.findTable(table);
   if (!loaded) return;
   try {
     for (const RowLayout* layout : loaded->filledLayouts()) {
-      Store& store = edition->store(*layout);
-      const std::optional<Guideposts> survey = store.exchangeSurvey(std::nullopt);
+      Store& store = version->store(*layout);
+      const std::optional<Guideposts> keySample = store.exchangeKeySample(std::nullopt);
       if (const std::uint64_t width = guidepostWidthOf(*loaded);
-          survey && width >= 8 * Store::surveyWidth) {
+          keySample && width >= 8 * Store::keySampleWidth) {
         store.changedBytes() = 0;
-        engine_->tables().storeGuideposts(*edition, *layout, survey->thinned(width));
+        engine_->catalogManager().storeGuideposts(*version, *layout, keySample->thinned(width));
       }
-      engine_->sealer().sealNow(*edition, *loaded, *layout, cancellation,
-                                survey ? &*survey : nullptr);
+      engine_->sealer().sealNow(*version, *loaded, *layout, cancellation,
+                                keySample ? &*keySample : nullptr);
     }
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
     // Guideposts and segments only add speed.

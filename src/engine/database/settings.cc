@@ -14,8 +14,8 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostThreads = 1024;
-constexpr std::size_t mostChunkRows = std::size_t{1} << 20;
+constexpr std::size_t maxThreads = 1024;
+constexpr std::size_t maxChunkRows = std::size_t{1} << 20;
 
 struct Setting {
   std::string_view name;
@@ -107,12 +107,12 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
        all.session.durability = one.is("disk") ? Durability::Disk : Durability::Process;
      }},
     {"Threads",
-     [](Settings& all, const Setting& one) { all.engine.threads = one.asCount(mostThreads); }},
+     [](Settings& all, const Setting& one) { all.engine.threads = one.asCount(maxThreads); }},
     {"CacheSize", [](Settings& all, const Setting& one) { all.engine.cacheBytes = one.asSize(); }},
     {"MemoryLimit",
      [](Settings& all, const Setting& one) { all.engine.memoryBytes = one.asSize(); }},
     {"ChunkRows",
-     [](Settings& all, const Setting& one) { all.engine.chunkRows = one.asCount(mostChunkRows); }},
+     [](Settings& all, const Setting& one) { all.engine.chunkRows = one.asCount(maxChunkRows); }},
     {"UpsertBatchSize",
      [](Settings& all, const Setting& /*one*/) {
        all.session.warnings.emplace_back("UpsertBatchSize is ignored: a statement commits whole.");
@@ -152,8 +152,8 @@ Settings Settings::fromUrl(std::string_view url) {
          text::excerpt(url));
   }
   Settings settings;
-  const std::string_view place = parts[0].substr(scheme.size());
-  if (place != ":memory:") settings.directory = place;
+  const std::string_view position = parts[0].substr(scheme.size());
+  if (position != ":memory:") settings.directory = position;
   for (const std::string_view part : std::span(parts).subspan(1)) {
     if (text::trimWhitespace(part).empty()) continue;
     const std::size_t equals = part.find('=');

@@ -19,7 +19,7 @@ using Action = ast::AlterIndex::Action;
 }
 
 // Absent if there is no such index, and IF EXISTS makes that no error.
-std::optional<Relation> findIndex(const DefinitionContext& context, const Catalog& catalog,
+std::optional<Relation> findIndex(const CommandContext& context, const Catalog& catalog,
                                   const ast::IndexReference& reference) {
   const auto& [index, table, ifExists] = reference;
   const BindContext binding = context.bindContext(catalog);
@@ -43,7 +43,7 @@ std::optional<Relation> findIndex(const DefinitionContext& context, const Catalo
 void setUse(Index& index, Action action, Position at) {
   if (!index.isComplete()) {
     failAt(at, ErrorCode::BadIndexStateChange, "The index {} is {}, so it lacks entries. {}",
-           quoteIfNeeded(index.shownName()), nameOf(index.state),
+           quoteIfNeeded(index.visibleName()), nameOf(index.state),
            index.state == IndexState::Building ? "It becomes usable when its build ends."
                                                : "Only ALTER INDEX ... REBUILD brings it back.");
   }
@@ -52,7 +52,7 @@ void setUse(Index& index, Action action, Position at) {
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::AlterIndex& alter) {
+void execute(const CommandContext& context, const ast::AlterIndex& alter) {
   SchemaChange change = context.beginChange();
   const std::optional<Relation> found = findIndex(context, change.catalog(), alter.target);
   if (!found) return;
@@ -71,19 +71,19 @@ void execute(const DefinitionContext& context, const ast::AlterIndex& alter) {
     case Action::Disable: disableIndex(change, table, name); break;
     case Action::Rebuild: build = startRebuild(change, table, name); break;
   }
-  change.stopCommits(table);
+  change.lockTable(table);
   change.put(std::move(table));
-  build ? publishAndBuild(context, change, *build, alter.isAsync, Leftover::DisabledIndex)
+  build ? publishAndBuild(context, change, *build, alter.isAsync, OnBuildFailure::DisabledIndex)
         : context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::DropIndex& drop) {
+void execute(const CommandContext& context, const ast::DropIndex& drop) {
   SchemaChange change = context.beginChange();
   const std::optional<Relation> found = findIndex(context, change.catalog(), drop.target);
   if (!found) return;
   Table table = *found->table;
   removeIndex(table, found->index->name);
-  change.stopCommits(table);
+  change.lockTable(table);
   change.put(std::move(table));
   context.publish(change);
 }

@@ -9,7 +9,7 @@ namespace {
 
 // What the statement names, in one catalog.
 struct Named {
-  Named(const DefinitionContext& context, const Catalog& catalog, const ast::AlterRange& alter)
+  Named(const CommandContext& context, const Catalog& catalog, const ast::AlterRange& alter)
       : table(context.tableToAlter(catalog, alter.table)), at(alter.range.position) {
     if (!table.layout.ranges)
       failAt(at, ErrorCode::ChangeNotAllowed, "{} has no PARTITION BY RANGE.", table.name.toSql());
@@ -31,39 +31,39 @@ struct Named {
   Range range;
 };
 
-void add(const DefinitionContext& context, const ast::AlterRange& alter) {
+void add(const CommandContext& context, const ast::AlterRange& alter) {
   SchemaChange change = context.beginChange();
   Named named(context, change.catalog(), alter);
   if (alter.isConditional && named.range.id != noRange) return;
   Ranges ranges = *named.table.layout.ranges;
   addRange(named.table, ranges, named.range, named.at);
   named.table.setRanges(std::move(ranges));
-  change.stopCommits(named.table);
+  change.lockTable(named.table);
   change.put(std::move(named.table));
   change.publish();
 }
 
-void drop(const DefinitionContext& context, const ast::AlterRange& alter) {
+void drop(const CommandContext& context, const ast::AlterRange& alter) {
   SchemaChange change = context.beginChange();
   const Named named(context, change.catalog(), alter);
   if (alter.isConditional && named.range.id == noRange) return;
-  context.requireRowsMayVanish(named.table, named.at);
+  context.requireRowsMayBeDropped(named.table, named.at);
   dropRange(context.buildResources(), change, named.table, named.existing());
   context.session.engine().indexBuilder().wake();
 }
 
-void changeTier(const DefinitionContext& context, const ast::AlterRange& alter) {
+void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   context.session.requireWritable();
-  TableDirectory& directory = context.session.engine().tables();
-  const EditionPtr edition = directory.current();
-  const Named named(context, edition->catalog, alter);
+  CatalogManager& directory = context.session.engine().catalogManager();
+  const CatalogVersionPtr version = directory.current();
+  const Named named(context, version->catalog, alter);
   const auto move = alter.action == ast::AlterRange::Action::Archive ? archiveRange : restoreRange;
   context.outcome.count =
       static_cast<std::int64_t>(move(context.buildResources(), named.table.id, named.existing()));
   if (alter.action == ast::AlterRange::Action::Restore)
     return context.session.sealLoaded(named.table.id, context.cancellation);
   try {
-    reclaimSpace(directory, edition->store(named.table.layout), context.cancellation);
+    reclaimSpace(directory, version->store(named.table.layout), context.cancellation);
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
     // The range has moved, and later compactions free its space.
   }
@@ -71,7 +71,7 @@ void changeTier(const DefinitionContext& context, const ast::AlterRange& alter) 
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::AlterRange& alter) {
+void execute(const CommandContext& context, const ast::AlterRange& alter) {
   switch (alter.action) {
     case ast::AlterRange::Action::Add: add(context, alter); break;
     case ast::AlterRange::Action::Drop: drop(context, alter); break;

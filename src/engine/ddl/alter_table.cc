@@ -22,15 +22,15 @@ namespace bennu {
 namespace {
 
 // A copy of the table to change, with its commits stopped.
-Table beginAltering(const DefinitionContext& context, SchemaChange& change,
-                    const ast::TableName& name, bool mayBeStream = false) {
+Table beginAltering(const CommandContext& context, SchemaChange& change, const ast::TableName& name,
+                    bool mayBeStream = false) {
   Table table = context.tableToAlter(change.catalog(), name, mayBeStream);
-  change.stopCommits(table);
+  change.lockTable(table);
   return table;
 }
 
 // A longer TTL must not bring back the rows that have already expired.
-void prepareForNewTtl(const DefinitionContext& context, const ast::TableName& name,
+void prepareForNewTtl(const CommandContext& context, const ast::TableName& name,
                       std::span<const ast::Property> properties) {
   const auto isTtl = [](const ast::Property& each) {
     return text::equalsIgnoringCase(each.name.name.text, "TTL");
@@ -39,10 +39,10 @@ void prepareForNewTtl(const DefinitionContext& context, const ast::TableName& na
   context.session.requireWritable();
   context.requireNoTenant(name.name.position, "alter a table");
   Engine& engine = context.session.engine();
-  const EditionPtr edition = engine.tables().current();
-  const TablePtr table = resolveUserTable(context.bindContext(edition->catalog), name);
+  const CatalogVersionPtr version = engine.catalogManager().current();
+  const TablePtr table = resolveUserTable(context.bindContext(version->catalog), name);
   try {
-    removeExpiredRows(engine.tables(), engine.locks(), engine.memory(), table,
+    removeExpiredRows(engine.catalogManager(), engine.locks(), engine.memory(), table,
                       context.cancellation);
   } catch (const SQLException& error) {
     // A condition that fails on some row can be mended only by another TTL.
@@ -51,9 +51,9 @@ void prepareForNewTtl(const DefinitionContext& context, const ast::TableName& na
 }
 
 // Segments and indexes that were made without write times cannot tell which rows have expired.
-void renewForWriteTimes(const DefinitionContext& context, const Edition& edition,
+void renewForWriteTimes(const CommandContext& context, const CatalogVersion& version,
                         const Table& table) {
-  for (const ChunkPtr& chunk : edition.store(table.layout).chunks().forScan()->sealed)
+  for (const ChunkPtr& chunk : version.store(table.layout).chunks().forScan()->sealed)
     chunk->close();
   for (const Index* index : table.namedIndexes()) {
     if (index->layout.holds(writeTimeColumn)) continue;
@@ -63,17 +63,17 @@ void renewForWriteTimes(const DefinitionContext& context, const Edition& edition
   }
 }
 
-void finishAltering(const DefinitionContext& context, SchemaChange& change, Table table,
+void finishAltering(const CommandContext& context, SchemaChange& change, Table table,
                     std::span<const ast::Property> properties) {
   const Table before = *change.catalog().findTable(table.id);
   applyTableProperties(context, properties, PropertyMoment::Alteration, table);
-  settleProperties(context, change, &before, table);
+  finishProperties(context, change, &before, table);
   const TablePtr altered = change.define(std::move(table));
   followSource(change, *altered);
   refreshViewsOn(context, change, *altered);
   if (altered->streamId != 0)
     refreshViewsOn(context, change, *change.catalog().findTable(altered->streamId));
-  requireWholeViewIndexes(change.catalog(), *altered);
+  requireValidViewIndexes(change.catalog(), *altered);
   context.publish(change);
 
   if (altered->needsWriteTimes() && !before.needsWriteTimes())
@@ -84,8 +84,8 @@ void finishAltering(const DefinitionContext& context, SchemaChange& change, Tabl
   }
 }
 
-bool hasRows(const Edition& edition, const Table& table) {
-  const Store& store = edition.store(table.layout);
+bool hasRows(const CatalogVersion& version, const Table& table) {
+  const Store& store = version.store(table.layout);
   Cursor cursor(store.family(), nullptr, Direction::Forward);
   return store.hasFiles() || cursor.start(KeySpan().under({rowSpace}));
 }
@@ -108,27 +108,29 @@ void addToKey(Table& table, const Column& column, const ast::ColumnDefinition& d
 bool isShapedBy(const Table& table, const Index& index, ColumnId column) {
   return (index.condition && index.condition->reads(column)) ||
          std::ranges::any_of(index.layout.key, [&](const KeyPart& part) {
-           const std::optional<Formula>& formula = table.column(part.column).formula;
-           return formula ? formula->reads(column) : part.column == column;
+           const std::optional<StoredExpression>& storedExpression =
+               table.column(part.column).storedExpression;
+           return storedExpression ? storedExpression->reads(column) : part.column == column;
          });
 }
 
 // Gives the formulas of `table` the names that its columns have now.
-void respellFormulas(const Table& before, Table& table) {
-  const auto respell = [&](Formula& formula) {
-    if (formula.view || formula.text.empty()) return;
-    const TablePtr named = asNamedBy(formula, before);
-    formula.text = respellColumns(formula.text, [&](const ast::ColumnName& name) {
-      return spellColumn(table, table.column(resolveColumn(*named, name).id));
-    });
+void renameInStoredExpressions(const Table& before, Table& table) {
+  const auto renameIn = [&](StoredExpression& storedExpression) {
+    if (storedExpression.view || storedExpression.text.empty()) return;
+    const TablePtr named = asNamedBy(storedExpression, before);
+    storedExpression.text =
+        renameColumnsIn(storedExpression.text, [&](const ast::ColumnName& name) {
+          return formatColumn(table, table.column(resolveColumn(*named, name).id));
+        });
   };
   for (Column& column : table.columns) {
-    if (column.formula) respell(*column.formula);
+    if (column.storedExpression) renameIn(*column.storedExpression);
   }
   for (Index& index : table.indexes) {
-    if (index.condition) respell(*index.condition);
+    if (index.condition) renameIn(*index.condition);
   }
-  if (table.ttl) respell(table.ttl->survival);
+  if (table.ttl) renameIn(table.ttl->liveCondition);
 }
 
 std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
@@ -148,17 +150,17 @@ std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::AddColumns& add) {
+void execute(const CommandContext& context, const ast::AddColumns& add) {
   if (add.target.isView) return alterView(context, add);
   prepareForNewTtl(context, add.target.name, add.properties);
   SchemaChange change = context.beginChange();
   Table table = beginAltering(context, change, add.target.name);
   const std::vector<Index*> cascaded = cascadedIndexes(table, add);
   for (const ast::ColumnDefinition& definition : add.columns) {
-    if (add.ifNotExists && findClash(table, definition.column)) continue;
+    if (add.ifNotExists && findNameConflict(table, definition.column)) continue;
     // A formula that names another family's column must then say which it means.
     if (std::ranges::count(table.columns, definition.column.name.text, &Column::name) > 0)
-      respellFormulas(Table(table), table);
+      renameInStoredExpressions(Table(table), table);
     const Column& column = addColumn(context, table, definition, definition.isKey);
     if (table.isInFiles()) requirePlainColumn(table, definition);
     if (definition.isKey) {
@@ -175,7 +177,7 @@ void execute(const DefinitionContext& context, const ast::AddColumns& add) {
   finishAltering(context, change, std::move(table), add.properties);
 }
 
-void execute(const DefinitionContext& context, const ast::DropColumns& drop) {
+void execute(const CommandContext& context, const ast::DropColumns& drop) {
   if (drop.target.isView) return alterView(context, drop);
   SchemaChange change = context.beginChange();
   Table table = beginAltering(context, change, drop.target.name);
@@ -183,14 +185,14 @@ void execute(const DefinitionContext& context, const ast::DropColumns& drop) {
     if (drop.ifExists && !findColumn(table, name)) continue;
     const Column column = resolveColumn(table, name);
     requireDroppable(table, column, name.name.position);
-    if (table.ttl && table.ttl->survival.reads(column.id)) {
+    if (table.ttl && table.ttl->liveCondition.reads(column.id)) {
       failAt(name.name.position, ErrorCode::ChangeNotAllowed, "The TTL of {} reads {}.",
              table.name.toSql(), quoteIfNeeded(column.name));
     }
     if (column.id == table.rowTsColumn) table.rowTsColumn = 0;
     std::erase_if(table.indexes,
                   [&](const Index& index) { return isShapedBy(table, index, column.id); });
-    table.dropUnusedFormulas();
+    table.dropUnusedExpressionColumns();
     for (Index& index : table.indexes) std::erase(index.layout.values, column.id);
     std::erase(table.layout.values, column.id);
     std::erase_if(table.columns, [&](const Column& each) { return each.id == column.id; });
@@ -198,7 +200,7 @@ void execute(const DefinitionContext& context, const ast::DropColumns& drop) {
   finishAltering(context, change, std::move(table), {});
 }
 
-void execute(const DefinitionContext& context, const ast::SetProperties& set) {
+void execute(const CommandContext& context, const ast::SetProperties& set) {
   if (set.target.isView) return alterView(context, set);
   prepareForNewTtl(context, set.target.name, set.properties);
   SchemaChange change = context.beginChange();
@@ -207,7 +209,7 @@ void execute(const DefinitionContext& context, const ast::SetProperties& set) {
                  set.properties);
 }
 
-void execute(const DefinitionContext& context, const ast::RenameTable& rename) {
+void execute(const CommandContext& context, const ast::RenameTable& rename) {
   SchemaChange change = context.beginChange();
   const Table before = beginAltering(context, change, rename.table);
   const Position at = rename.newName.name.position;
@@ -221,26 +223,27 @@ void execute(const DefinitionContext& context, const ast::RenameTable& rename) {
       failAt(at, ErrorCode::TableExists, "{} has an index of that name.", before.name.toSql());
     (void)isNameFree(change.catalog(), table.nameOf(*index), at, /*ifNotExists=*/false);
   }
-  respellFormulas(before, table);
+  renameInStoredExpressions(before, table);
   finishAltering(context, change, std::move(table), {});
 }
 
-void execute(const DefinitionContext& context, const ast::RenameColumn& rename) {
+void execute(const CommandContext& context, const ast::RenameColumn& rename) {
   SchemaChange change = context.beginChange();
   const Table before = beginAltering(context, change, rename.table);
   const Column column = resolveColumn(before, rename.column);
   ast::ColumnName name{.name = rename.newName};
   if (!column.isKey()) name.qualifiers = {column.family};
-  if (findClash(before, name)) {
+  if (findNameConflict(before, name)) {
     failAt(name.name.position, ErrorCode::DuplicateColumn, "Table {} already has a column {}.",
            before.name.toSql(), quoteIfNeeded(name.name.text));
   }
   Table table = before;
   std::ranges::find(table.columns, column.id, &Column::id)->name = name.name.text;
-  respellFormulas(before, table);
-  bindStoredFormulas(change.catalog(), table);
+  renameInStoredExpressions(before, table);
+  bindStoredExpressions(change.catalog(), table);
   for (Column& each : table.columns) {
-    if (each.formula && !each.formula->view) each.name = describeExpr(*each.formula->bound);
+    if (each.storedExpression && !each.storedExpression->view)
+      each.name = describeExpr(*each.storedExpression->bound);
   }
   finishAltering(context, change, std::move(table), {});
 }

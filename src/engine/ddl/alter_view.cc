@@ -15,21 +15,21 @@
 namespace bennu {
 namespace {
 
-Table viewToAlter(const DefinitionContext& context, const Catalog& catalog,
+Table viewToAlter(const CommandContext& context, const Catalog& catalog,
                   const ast::TableName& name) {
   const TablePtr view = context.findOwnView(catalog, name, /*ifExists=*/false);
   (void)storedTableOf(catalog, view, name.name.position);
   return *view;
 }
 
-Table seenThrough(const DefinitionContext& context, const Catalog& catalog, const Table& view) {
+Table seenThrough(const CommandContext& context, const Catalog& catalog, const Table& view) {
   BindContext binding = context.bindContext(catalog);
   binding.skipsConditionOf = view.id;
-  return show(binding, std::make_shared<const Table>(view)).seen;
+  return resolveTable(binding, std::make_shared<const Table>(view)).visible;
 }
 
 // Returns the table whose rows it shares.
-Table redefine(const DefinitionContext& context, SchemaChange& change, const Table& view) {
+Table redefine(const CommandContext& context, SchemaChange& change, const Table& view) {
   TablePtr altered;
   try {
     altered = change.define(describeView(context, change.catalog(), view));
@@ -55,16 +55,16 @@ void updateIndexes(SchemaChange& change, Table table, const Table& view,
     removeIndex(table, index);
   for (Index& index : table.indexes) {
     if (isAffected(index))
-      std::erase_if(index.view->lodgers,
+      std::erase_if(index.view->dynamicColumns,
                     [&](const Column& each) { return dropped.contains(identityOf(each)); });
   }
-  change.stopCommits(table);
+  change.lockTable(table);
   change.put(std::move(table));
 }
 
 }  // namespace
 
-void alterView(const DefinitionContext& context, const ast::AddColumns& add) {
+void alterView(const CommandContext& context, const ast::AddColumns& add) {
   SchemaChange change = context.beginChange();
   Table view = viewToAlter(context, change.catalog(), add.target.name);
   if (add.cascadesToAllIndexes || !add.cascadeIndexes.empty()) {
@@ -74,15 +74,15 @@ void alterView(const DefinitionContext& context, const ast::AddColumns& add) {
   ignoreViewProperties(context, add.properties);
   for (const ast::ColumnDefinition& definition : add.columns) {
     if (add.ifNotExists &&
-        findClash(seenThrough(context, change.catalog(), view), definition.column))
+        findNameConflict(seenThrough(context, change.catalog(), view), definition.column))
       continue;
     addViewColumn(context, change, view, definition);
   }
-  requireWholeViewIndexes(change.catalog(), redefine(context, change, view));
+  requireValidViewIndexes(change.catalog(), redefine(context, change, view));
   context.publish(change);
 }
 
-void alterView(const DefinitionContext& context, const ast::DropColumns& drop) {
+void alterView(const CommandContext& context, const ast::DropColumns& drop) {
   SchemaChange change = context.beginChange();
   Table view = viewToAlter(context, change.catalog(), drop.target.name);
   std::set<std::string> dropped;
@@ -100,9 +100,9 @@ void alterView(const DefinitionContext& context, const ast::DropColumns& drop) {
   context.publish(change);
 }
 
-void alterView(const DefinitionContext& context, const ast::SetProperties& set) {
-  const EditionPtr edition = context.session.engine().tables().current();
-  (void)context.findOwnView(edition->catalog, set.target.name, /*ifExists=*/false);
+void alterView(const CommandContext& context, const ast::SetProperties& set) {
+  const CatalogVersionPtr version = context.session.engine().catalogManager().current();
+  (void)context.findOwnView(version->catalog, set.target.name, /*ifExists=*/false);
   ignoreViewProperties(context, set.properties);
 }
 

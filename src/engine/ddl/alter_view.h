@@ -5,8 +5,8 @@
 
 namespace bennu {
 
-void alterView(const DefinitionContext& context, const ast::AddColumns& add);
-void alterView(const DefinitionContext& context, const ast::DropColumns& drop);
-void alterView(const DefinitionContext& context, const ast::SetProperties& set);
+void alterView(const CommandContext& context, const ast::AddColumns& add);
+void alterView(const CommandContext& context, const ast::DropColumns& drop);
+void alterView(const CommandContext& context, const ast::SetProperties& set);
 
 }  // namespace bennu

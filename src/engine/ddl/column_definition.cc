@@ -95,7 +95,7 @@ std::vector<std::size_t> findKeyColumns(const ast::PrimaryKey& key,
   return indexes;
 }
 
-void defineColumns(const DefinitionContext& context, Table& table,
+void defineColumns(const CommandContext& context, Table& table,
                    std::span<const ast::ColumnDefinition> definitions, const ast::PrimaryKey& key) {
   const std::vector<std::size_t> keyColumns = findKeyColumns(key, definitions);
   if (keyColumns.empty()) addRowId(table);
@@ -118,14 +118,14 @@ void defineColumns(const DefinitionContext& context, Table& table,
   table.keyName = key.name;
 }
 
-Column& addColumn(const DefinitionContext& context, Table& table,
+Column& addColumn(const CommandContext& context, Table& table,
                   const ast::ColumnDefinition& definition, bool isKey) {
   const ast::Name& name = definition.column.name;
   const std::string family = familyOf(table, definition, isKey);
   if (definition.isRowTimestamp && !isKey)
     failAt(name.position, ErrorCode::RowTimestampOutsideKey,
            "The ROW_TIMESTAMP {} must be in the key.", quoteIfNeeded(name.text));
-  if (findClash(table, definition.column)) {
+  if (findNameConflict(table, definition.column)) {
     failAt(name.position, ErrorCode::DuplicateColumn, "Table {} already has a column {}.",
            table.name.toSql(), quoteIfNeeded(name.text));
   }

@@ -11,7 +11,7 @@ namespace bennu {
 [[nodiscard]] std::vector<std::size_t> findKeyColumns(
     const ast::PrimaryKey& key, std::span<const ast::ColumnDefinition> definitions);
 // Gives a new table its columns and its key, which is a hidden row id if `key` has no columns.
-void defineColumns(const DefinitionContext& context, Table& table,
+void defineColumns(const CommandContext& context, Table& table,
                    std::span<const ast::ColumnDefinition> definitions, const ast::PrimaryKey& key);
 
 // Ends a new table's key with a hidden row id.
@@ -19,7 +19,7 @@ void addRowId(Table& table);
 
 // Appends a column to `table`, and to its layout unless it is a key column. Those are placed by
 // appendKeyColumn(), as a key may list them in any order.
-Column& addColumn(const DefinitionContext& context, Table& table,
+Column& addColumn(const CommandContext& context, Table& table,
                   const ast::ColumnDefinition& definition, bool isKey);
 
 void appendKeyColumn(RowLayout& layout, const Column& column, bool isDescending, Position at);

@@ -28,32 +28,32 @@ void refuseContradictions(const ast::CreateIndex& create) {
 
 // The column that a part of the key is, or else a hidden one that its expression computes.
 const Column& columnFor(IndexBinder& binder, Table& table, const ast::IndexKey& key) {
-  Formula formula = binder.bindKey(key.expression, key.text);
-  if (const auto* column = formula.bound->as<expr::Column>()) {
+  StoredExpression storedExpression = binder.bindKey(key.expression, key.text);
+  if (const auto* column = storedExpression.bound->as<expr::Column>()) {
     return table.column(static_cast<ColumnId>(column->slot));
   }
-  if (formula.bound->isFixed()) {
+  if (storedExpression.bound->isFixed()) {
     failAt(key.expression.position, ErrorCode::ConstantIndex,
            "{} is the same in every row, and cannot be indexed.", key.text);
   }
   const auto known = std::ranges::find_if(table.columns, [&](const Column& column) {
-    return column.formula && column.formula->view == formula.view &&
-           isSameExpr(*column.formula->bound, *formula.bound);
+    return column.storedExpression && column.storedExpression->view == storedExpression.view &&
+           isSameExpr(*column.storedExpression->bound, *storedExpression.bound);
   });
   if (known != table.columns.end()) return *known;
 
-  const DataType type = formula.bound->type;
+  const DataType type = storedExpression.bound->type;
   table.columns.push_back({.id = table.nextColumnId++,
-                           .name = describeExpr(*formula.bound),
+                           .name = describeExpr(*storedExpression.bound),
                            .family = table.options.defaultFamily,
                            .type = type.isNull() ? TypeId::Varchar : type,
                            .isHidden = true,
-                           .formula = std::move(formula)});
+                           .storedExpression = std::move(storedExpression)});
   Column& computed = table.columns.back();
   if (const auto* name = key.expression.as<ast::ColumnName>()) {
-    const Column lodger = resolveColumn(binder.shown().seen, *name);
-    std::tie(computed.name, computed.family, computed.lodging) =
-        std::tie(lodger.name, lodger.family, lodger.lodging);
+    const Column dynamicColumn = resolveColumn(binder.resolved().visible, *name);
+    std::tie(computed.name, computed.family, computed.dynamic) =
+        std::tie(dynamicColumn.name, dynamicColumn.family, dynamicColumn.dynamic);
   }
   return computed;
 }
@@ -93,13 +93,13 @@ void defineValues(const Table& seen, const ast::CreateIndex& create, Index& inde
   for (const ast::ColumnName& name : create.included) included.insert(resolveColumn(seen, name).id);
   for (const Column* column : seen.visibleColumns()) {
     if (!column->isKey() && !included.contains(column->id)) continue;
-    index.layout.addValue(column->lodging ? column->lodging->host : column->id);
-    if (column->lodging) index.view->lodgers.push_back(*column);
+    index.layout.addValue(column->dynamic ? column->dynamic->host : column->id);
+    if (column->dynamic) index.view->dynamicColumns.push_back(*column);
   }
   if (seen.needsWriteTimes()) index.layout.addValue(writeTimeColumn);
 }
 
-void requireIndexable(const DefinitionContext& context, const Table& named, const Table& table,
+void requireIndexable(const CommandContext& context, const Table& named, const Table& table,
                       Position at) {
   if (table.system || table.stream)
     failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table.name.toSql());
@@ -127,7 +127,7 @@ void requireIndexable(const DefinitionContext& context, const Table& named, cons
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::CreateIndex& create) {
+void execute(const CommandContext& context, const ast::CreateIndex& create) {
   refuseContradictions(create);
   SchemaChange change = context.beginChange();
   const Position at = create.name.position;
@@ -146,7 +146,7 @@ void execute(const DefinitionContext& context, const ast::CreateIndex& create) {
   if (named->view) index.view = IndexedView{named->id, named->ownedName()};
   IndexBinder binder(change.catalog(), &context.session.engine().functions(), named);
   defineKey(binder, table, create, index);
-  defineValues(binder.shown().seen, create, index);
+  defineValues(binder.resolved().visible, create, index);
   index.condition = binder.bindCondition(create.where, create.whereText);
   applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);
   checkSplitPoints(context, create.splitPoints);
@@ -157,7 +157,7 @@ void execute(const DefinitionContext& context, const ast::CreateIndex& create) {
   table.indexes.push_back(std::move(index));
   if (table.layout.ranges) table.setRanges(*table.layout.ranges);
   change.put(std::move(table));
-  publishAndBuild(context, change, target, create.isAsync, Leftover::Nothing);
+  publishAndBuild(context, change, target, create.isAsync, OnBuildFailure::Nothing);
 }
 
 }  // namespace bennu

@@ -29,13 +29,13 @@ Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
 
 // The query reads as the connection's own would. Its rows go straight into the table, which no one
 // else can see yet. Returns whether they went as a bulk commit.
-bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr& table,
+bool fill(const CommandContext& context, SchemaChange& change, const TablePtr& table,
           BindContext& binding, BoundQuery query, std::span<const ast::ColumnName> columns,
           ReadPoint point) {
   Engine& engine = context.session.engine();
-  CompiledStatement statement(context.session, *point.edition, binding,
-                              bindFill(binding, table, std::move(query), columns));
-  Transaction filling(engine.tables(), engine.locks(), engine.memory());
+  CompiledStatement statement(context.session, *point.version, binding,
+                              bindInsertSelect(binding, table, std::move(query), columns));
+  Transaction filling(engine.catalogManager(), engine.locks(), engine.memory());
   filling.markOneStatement();
   statement.prepareRun(std::move(point), context.binds, context.cancellation);
   context.outcome.count = statement.runWrite(filling, {change.draft(), nullptr}).count;
@@ -47,7 +47,7 @@ bool fill(const DefinitionContext& context, SchemaChange& change, const TablePtr
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::CreateTable& create) {
+void execute(const CommandContext& context, const ast::CreateTable& create) {
   const Position at = create.table.name.position;
   context.requireNoTenant(at, "create a table", ErrorCode::TenantCreatesTable);
   if (create.query && context.session.settings().asOf)
@@ -62,7 +62,7 @@ void execute(const DefinitionContext& context, const ast::CreateTable& create) {
 
   const ReadPoint point =
       create.query ? context.session.transaction().readPoint(true) : ReadPoint{change.draft()};
-  BindContext binding = context.bindContext(point.edition->catalog);
+  BindContext binding = context.bindContext(point.version->catalog);
   std::optional<BoundQuery> query;
   if (create.query) query = bindOutermostQuery(binding, *create.query);
   const Definitions definitions =
@@ -75,7 +75,7 @@ void execute(const DefinitionContext& context, const ast::CreateTable& create) {
     definePartitions(context, create.storage, table);
   }
   table.layout.store = change.newStore(table);
-  settleProperties(context, change, nullptr, table);
+  finishProperties(context, change, nullptr, table);
   const TablePtr created = change.define(std::move(table));
   // Partition columns come last in the table, wherever the query has them.
   std::vector<ast::ColumnName> filled;

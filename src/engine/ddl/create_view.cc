@@ -16,8 +16,7 @@
 namespace bennu {
 namespace {
 
-void defineMappedView(const DefinitionContext& context, const ast::CreateView& create,
-                      Table& view) {
+void defineMappedView(const CommandContext& context, const ast::CreateView& create, Table& view) {
   const Position at = create.name.name.position;
   context.requireNoTenant(at, "map a directory");
   const ast::PrimaryKey key = declaredKey(create.columns, create.primaryKeys);
@@ -42,7 +41,8 @@ void defineMappedView(const DefinitionContext& context, const ast::CreateView& c
   const Mapping& mapping = view.view->mapping.emplace(mappingOf(context, create.properties, view));
   if (mapping.directory.empty())
     failAt(at, ErrorCode::BadProperty, "A view with no query needs SOURCE = 'directory'.");
-  (void)context.session.engine().tables().foreignStores().open(mapping.directory, mapping.family);
+  (void)context.session.engine().catalogManager().foreignStores().open(mapping.directory,
+                                                                       mapping.family);
   view.view->kind = ViewDefinition::Kind::Mapped;
 }
 
@@ -50,11 +50,11 @@ void defineMappedView(const DefinitionContext& context, const ast::CreateView& c
 std::vector<ast::ColumnDefinition> ownColumnsOf(const ast::CreateView& create) {
   const ast::PrimaryKey key = declaredKey(create.columns, create.primaryKeys);
   const std::vector<std::size_t> inKeyOrder = findKeyColumns(key, create.columns);
-  std::vector<std::size_t> places = inKeyOrder;
-  std::ranges::sort(places);
+  std::vector<std::size_t> positions = inKeyOrder;
+  std::ranges::sort(positions);
   std::vector<ast::ColumnDefinition> columns = create.columns;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    ast::ColumnDefinition& column = columns[places[i]] = create.columns[inKeyOrder[i]];
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    ast::ColumnDefinition& column = columns[positions[i]] = create.columns[inKeyOrder[i]];
     column.isKey = true;
     column.isDescending = key.columns[i].isDescending;
     column.isRowTimestamp |= key.columns[i].isRowTimestamp;
@@ -62,7 +62,7 @@ std::vector<ast::ColumnDefinition> ownColumnsOf(const ast::CreateView& create) {
   return columns;
 }
 
-void defineQueryView(const DefinitionContext& context, SchemaChange& change,
+void defineQueryView(const CommandContext& context, SchemaChange& change,
                      const ast::CreateView& create, Table& view) {
   const Position at = create.name.name.position;
   if (!context.binds.empty()) failAt(at, ErrorCode::ValueNotConstant, "A view cannot hold a bind.");
@@ -97,7 +97,7 @@ void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position a
   if (!view->view->ownColumns.empty()) refuse("it has columns of its own");
   for (const Index& index : storedTableOf(catalog, view, at)->indexes) {
     if (index.view && index.view->id == view->id)
-      refuse("it has the index " + quoteIfNeeded(index.shownName()));
+      refuse("it has the index " + quoteIfNeeded(index.visibleName()));
   }
   for (const TablePtr& other : catalog.viewsOn(view->id)) {
     if (other->view->sharesRows) refuse("the view " + other->name.toSql() + " shares its rows");
@@ -105,8 +105,7 @@ void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position a
 }
 
 // One that replaces another has a new id too, so a view that shares rows comes after its source.
-Table makeView(const DefinitionContext& context, SchemaChange& change,
-               const ast::CreateView& create) {
+Table makeView(const CommandContext& context, SchemaChange& change, const ast::CreateView& create) {
   const OwnedName name = context.ownedName(create.name);
 
   Table view{.id = change.newTableId(),
@@ -120,7 +119,7 @@ Table makeView(const DefinitionContext& context, SchemaChange& change,
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::CreateView& create) {
+void execute(const CommandContext& context, const ast::CreateView& create) {
   SchemaChange change = context.beginChange();
   if (!isNameFree(change.catalog(), context.ownedName(create.name), create.name.name.position,
                   create.ifNotExists))
@@ -129,7 +128,7 @@ void execute(const DefinitionContext& context, const ast::CreateView& create) {
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::RedefineView& redefine) {
+void execute(const CommandContext& context, const ast::RedefineView& redefine) {
   const ast::CreateView& create = redefine.definition;
   const Position at = create.name.name.position;
   SchemaChange change = context.beginChange();
@@ -150,14 +149,14 @@ void execute(const DefinitionContext& context, const ast::RedefineView& redefine
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::DropView& drop) {
+void execute(const CommandContext& context, const ast::DropView& drop) {
   SchemaChange change = context.beginChange();
   const TablePtr view = context.findOwnView(change.catalog(), drop.name, drop.ifExists);
   if (!view) return;
   dropViewsOn(change, *view, drop.cascades, drop.name.name.position);
   dropView(change, *view);
   context.publish(change);
-  if (view->view->mapping) context.session.engine().tables().foreignStores().closeAll();
+  if (view->view->mapping) context.session.engine().catalogManager().foreignStores().closeAll();
 }
 
 }  // namespace bennu

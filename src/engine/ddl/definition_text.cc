@@ -21,7 +21,7 @@ std::string listed(std::string_view before, const Items& items, std::string_view
 }
 
 std::string columnText(const Table& table, const Column& column) {
-  return fmt::format("{} {}{}{}", spellColumn(table, column),
+  return fmt::format("{} {}{}{}", formatColumn(table, column),
                      column.id == table.rowTsColumn ? "ROW_TS" : column.type.toSql(),
                      column.isNullable ? "" : " NOT NULL",
                      column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText);
@@ -38,11 +38,11 @@ std::string elementsText(const Table& table, const Test& isOwn) {
   for (const KeyPart& part : table.layout.key) {
     const Column& column = table.column(part.column);
     if (column.isHidden || !isOwn(column)) continue;
-    key.push_back(spellName(column.name) + (part.isDescending ? " DESC" : "") +
+    key.push_back(formatName(column.name) + (part.isDescending ? " DESC" : "") +
                   (column.id == table.rowTimestampColumn ? " ROW_TIMESTAMP" : ""));
   }
   const std::string constraint =
-      table.keyName.empty() ? "" : "CONSTRAINT " + spellName(table.keyName) + ' ';
+      table.keyName.empty() ? "" : "CONSTRAINT " + formatName(table.keyName) + ' ';
   if (!key.empty()) elements.push_back(constraint + listed("PRIMARY KEY (", key, ")"));
   return listed(" (", elements, ")");
 }
@@ -60,7 +60,7 @@ std::string parquetTableText(const Table& table) {
   Items partitionColumns;
   for (const KeyPart& part : table.partitionKey()) {
     const Column& column = table.column(part.column);
-    partitionColumns.push_back(spellName(column.name) + ' ' + column.type.toSql());
+    partitionColumns.push_back(formatName(column.name) + ' ' + column.type.toSql());
   }
   const bool isExternal = table.medium == Medium::External;
   return fmt::format("CREATE {}TABLE {}{}{} STORED AS PARQUET{}{}", isExternal ? "EXTERNAL " : "",
@@ -76,7 +76,7 @@ std::string partitionsText(const Table& table) {
   Items hashed;
   for (std::size_t i = 0; i < layout.key.size(); ++i) {
     if ((layout.saltedParts >> i & 1) != 0)
-      hashed.push_back(spellName(table.column(layout.key[i].column).name));
+      hashed.push_back(formatName(table.column(layout.key[i].column).name));
   }
   Items levels;
   if (!hashed.empty())
@@ -85,7 +85,7 @@ std::string partitionsText(const Table& table) {
   if (layout.ranges) {
     Items ranges;
     for (const Range& range : layout.ranges->list) ranges.push_back("PARTITION " + range.text);
-    levels.push_back("RANGE (" + spellName(table.column(layout.ranges->column).name) + ')' +
+    levels.push_back("RANGE (" + formatName(table.column(layout.ranges->column).name) + ')' +
                      listed(" (", ranges, ")"));
   }
   return listed(" PARTITION BY ", levels);
@@ -121,7 +121,7 @@ std::string streamText(const Catalog& catalog, const Table& stream) {
   if (images.pre) included.emplace_back("PRE");
   if (images.change) included.emplace_back("CHANGE");
   if (images.post) included.emplace_back("POST");
-  return fmt::format("CREATE CDC {} ON {}{}{}", spellName(stream.name.name),
+  return fmt::format("CREATE CDC {} ON {}{}{}", formatName(stream.name.name),
                      sqlName(catalog.findTable(source)->name), listed(" INCLUDE (", included, ")"),
                      listed(" ", timeToLiveOf(stream)));
 }
@@ -133,11 +133,11 @@ std::string viewText(const Table& view) {
     Items properties{"SOURCE = " + literal(mapping->directory),
                      "FAMILY = " + literal(mapping->family)};
     for (const ColumnId column : mapping->littleEndian)
-      properties.push_back(spellName(view.column(column).name) + ".BYTE_ORDER = 'LITTLE'");
+      properties.push_back(formatName(view.column(column).name) + ".BYTE_ORDER = 'LITTLE'");
     return start + allElementsText(view) + listed(" ", properties);
   }
   Items names;
-  for (const std::string& name : definition.columnNames) names.push_back(spellName(name));
+  for (const std::string& name : definition.columnNames) names.push_back(formatName(name));
   const auto isOwn = [&](const Column& column) {
     return std::ranges::count(definition.ownColumns, identityOf(column), identityOf) > 0;
   };
@@ -151,17 +151,18 @@ std::string indexText(const Relation& relation) {
   Items included;
   for (const auto& [column, name, position, isDescending, isIndexed] :
        relation.columnsFor(index.tenant())) {
-    if (!position) included.push_back(spellColumn(table, *column));
+    if (!position) included.push_back(formatColumn(table, *column));
     if (!isIndexed) continue;
-    keys.push_back((column->formula ? column->formula->text : spellColumn(table, *column)) +
-                   (isDescending ? " DESC" : ""));
+    keys.push_back(
+        (column->storedExpression ? column->storedExpression->text : formatColumn(table, *column)) +
+        (isDescending ? " DESC" : ""));
   }
   std::string kind = index.isUnique ? "UNIQUE " : "";
   if (index.kind != IndexKind::Global)
     kind += index.kind == IndexKind::Local ? "LOCAL " : "UNCOVERED ";
-  std::string text = fmt::format("CREATE {}INDEX {} ON {}{}{}", kind, spellName(index.shownName()),
-                                 sqlName(relation.indexedName()), listed(" (", keys, ")"),
-                                 listed(" INCLUDE (", included, ")"));
+  std::string text = fmt::format("CREATE {}INDEX {} ON {}{}{}", kind,
+                                 formatName(index.visibleName()), sqlName(relation.indexedName()),
+                                 listed(" (", keys, ")"), listed(" INCLUDE (", included, ")"));
   if (index.condition && !index.condition->text.empty()) text += " WHERE " + index.condition->text;
   if (index.layout.saltBuckets != table.layout.saltBuckets)
     text += fmt::format(" SALT_BUCKETS = {}", index.layout.saltBuckets);
@@ -170,9 +171,9 @@ std::string indexText(const Relation& relation) {
 
 }  // namespace
 
-std::string spellColumn(const Table& table, const Column& column) {
+std::string formatColumn(const Table& table, const Column& column) {
   const bool isPlain = column.isKey() || column.family == table.options.defaultFamily;
-  return (isPlain ? "" : spellName(column.family) + '.') + spellName(column.name);
+  return (isPlain ? "" : formatName(column.family) + '.') + formatName(column.name);
 }
 
 std::string definitionText(const Catalog& catalog, const Relation& relation) {
@@ -184,7 +185,7 @@ std::string definitionText(const Catalog& catalog, const Relation& relation) {
 }
 
 std::string sqlName(const QualifiedName& name) {
-  return (name.schema.empty() ? "" : spellName(name.schema) + '.') + spellName(name.name);
+  return (name.schema.empty() ? "" : formatName(name.schema) + '.') + formatName(name.name);
 }
 
 }  // namespace bennu

@@ -7,7 +7,7 @@
 namespace bennu {
 
 // With its family, unless that is the default.
-[[nodiscard]] std::string spellColumn(const Table& table, const Column& column);
+[[nodiscard]] std::string formatColumn(const Table& table, const Column& column);
 
 // The CREATE statement that makes the same table, view, index or change stream again.
 [[nodiscard]] std::string definitionText(const Catalog& catalog, const Relation& relation);

@@ -7,7 +7,7 @@
 
 namespace bennu {
 
-void execute(const DefinitionContext& context, const ast::DropPartition& drop) {
+void execute(const CommandContext& context, const ast::DropPartition& drop) {
   SchemaChange change = context.beginChange();
   Table table = context.tableToAlter(change.catalog(), drop.table);
   const Position at = drop.values.front().column.position;
@@ -15,7 +15,7 @@ void execute(const DefinitionContext& context, const ast::DropPartition& drop) {
     failAt(at, ErrorCode::ChangeNotAllowed,
            "{} is not stored as Parquet. DROP RANGE PARTITION drops a range.", table.name.toSql());
   }
-  context.requireRowsMayVanish(table, at);
+  context.requireRowsMayBeDropped(table, at);
   std::vector<KeySet> tests;
   for (const auto& [name, written] : drop.values) {
     const Column column = resolveColumn(table, {.name = name});
@@ -29,7 +29,7 @@ void execute(const DefinitionContext& context, const ast::DropPartition& drop) {
                                    : KeySet::equalTo(*position, part, value));
   }
 
-  change.stopCommits(table);
+  change.lockTable(table);
   Store& store = change.draft()->store(table.layout);
   const std::vector<FileRecord> records = filesAmong(listAllFiles(store.family(), nullptr),
                                                      table.layout, KeySet::intersectionOf(tests));
@@ -37,7 +37,7 @@ void execute(const DefinitionContext& context, const ast::DropPartition& drop) {
   if (records.empty())
     failAt(at, ErrorCode::ChangeNotAllowed, "{} has no such partition.", table.name.toSql());
   change.removeFiles(store, records);
-  table.forgottenUntil = currentTimeMillis();
+  table.purgedUntil = currentTimeMillis();
   change.put(std::move(table));
   context.publish(change);
 }

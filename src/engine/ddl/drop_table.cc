@@ -8,7 +8,7 @@
 
 namespace bennu {
 
-void execute(const DefinitionContext& context, const ast::DropTable& drop) {
+void execute(const CommandContext& context, const ast::DropTable& drop) {
   const Position at = drop.table.name.position;
   context.requireNoTenant(at, "drop a table");
   context.requirePresent(at);
@@ -21,12 +21,12 @@ void execute(const DefinitionContext& context, const ast::DropTable& drop) {
            table->name.toSql());
   dropViewsOn(change, *table, drop.cascades, at);
   dropStreamOf(change, *table, drop.cascades, at);
-  change.stopCommits(*table);
+  change.lockTable(*table);
   change.catalog().remove(table->id);
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::TruncateTable& truncate) {
+void execute(const CommandContext& context, const ast::TruncateTable& truncate) {
   SchemaChange change = context.beginChange();
   const Position at = truncate.table.name.position;
   Table table = *resolveTableOrView(context.bindContext(change.catalog()), truncate.table);
@@ -35,7 +35,7 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
   if (table.view)
     failAt(at, ErrorCode::TruncateView, "{} is a view. Empty it with DELETE.", table.name.toSql());
   context.requireNoTenant(at, "truncate a table", ErrorCode::TenantTruncates);
-  context.requireRowsMayVanish(table, at);
+  context.requireRowsMayBeDropped(table, at);
   if (truncate.dropsSplits && table.layout.saltBuckets > 0) {
     failAt(at, ErrorCode::DropSplitsOnSalted, "{} is salted, and so keeps its splits.",
            table.name.toSql());
@@ -47,14 +47,14 @@ void execute(const DefinitionContext& context, const ast::TruncateTable& truncat
   }
   table.layout.store = change.newStore(table);
   if (table.history) table.history->layout.store = change.newStore(table);
-  std::erase_if(table.indexes, [](const Index& index) { return index.isOutgoing; });
+  std::erase_if(table.indexes, [](const Index& index) { return index.isBeingReplaced; });
   for (Index& index : table.indexes) {
     index.layout.store = change.newStore(table);
     // An empty index is whole for an empty table.
     if (index.state == IndexState::Building) index.state = IndexState::Active;
   }
-  change.stopCommits(table);
-  table.forgottenUntil = currentTimeMillis();
+  change.lockTable(table);
+  table.purgedUntil = currentTimeMillis();
   change.put(std::move(table));
   context.publish(change);
 }

@@ -23,18 +23,18 @@ std::string folded(const std::string& name, Position at) {
 DataType typeOfLevel(std::span<const FoundFile> files, const std::string& name) {
   constexpr std::size_t dayLength = std::string_view("2024-03-01").size();
   bool hasValue = false;
-  bool areWhole = true;
+  bool isExact = true;
   bool areDays = true;
   for (const FoundFile& file : files) {
     for (const auto& [level, value] : file.levels) {
       if (!value || !text::equalsIgnoringCase(level, name)) continue;
       std::int64_t number = 0;
       hasValue = true;
-      areWhole &= absl::SimpleAtoi(*value, &number) && std::to_string(number) == *value;
+      isExact &= absl::SimpleAtoi(*value, &number) && std::to_string(number) == *value;
       areDays &= value->size() == dayLength && calendar::tryParse(*value);
     }
   }
-  if (hasValue && areWhole) return TypeId::BigInt;
+  if (hasValue && isExact) return TypeId::BigInt;
   return hasValue && areDays ? TypeId::Date : TypeId::Varchar;
 }
 
@@ -59,13 +59,13 @@ std::vector<ast::Storage::PartitionColumn> inferPartitionColumns(
 }
 
 std::vector<ast::ColumnDefinition> inferColumns(
-    const DefinitionContext& context, const std::string& folder, std::span<const FoundFile> files,
+    const CommandContext& context, const std::string& folder, std::span<const FoundFile> files,
     std::span<const ast::Storage::PartitionColumn> partitionColumns, Position at) {
   if (files.empty())
     failAt(at, ErrorCode::Io, "{} has no files to take the columns from. List the columns.",
            folder);
-  const ParquetFilePtr file =
-      context.session.engine().tables().files().open({.place = {folder, files.front().path}});
+  const ParquetFilePtr file = context.session.engine().catalogManager().files().open(
+      {.location = {folder, files.front().path}});
   std::map<std::string, int> uses;
   for (const files::Field& field : file->footer().fields()) ++uses[folded(field.name, at)];
 

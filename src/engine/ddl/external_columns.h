@@ -14,7 +14,7 @@ namespace bennu {
 
 // The others, from the first file. It warns of each that it must leave out.
 [[nodiscard]] std::vector<ast::ColumnDefinition> inferColumns(
-    const DefinitionContext& context, const std::string& folder, std::span<const FoundFile> files,
+    const CommandContext& context, const std::string& folder, std::span<const FoundFile> files,
     std::span<const ast::Storage::PartitionColumn> partitionColumns, Position at);
 
 }  // namespace bennu

@@ -2,8 +2,8 @@
 
 namespace bennu {
 
-void publishAndBuild(const DefinitionContext& context, SchemaChange& change, BuildTarget target,
-                     bool isAsync, Leftover leftover) {
+void publishAndBuild(const CommandContext& context, SchemaChange& change, BuildTarget target,
+                     bool isAsync, OnBuildFailure onFailure) {
   Engine& engine = context.session.engine();
   change.draft()->stores.at(target.store)->build().isClaimed = !isAsync;
   context.publish(change);
@@ -13,7 +13,7 @@ void publishAndBuild(const DefinitionContext& context, SchemaChange& change, Bui
   try {
     isBuilt = buildIndex(context.buildResources(), target);
   } catch (const std::exception& error) {
-    undoBuild(engine.tables(), target, leftover, error.what());
+    undoBuild(engine.catalogManager(), target, onFailure, error.what());
     context.session.transaction().followOwnSchemaChange();
     throw;
   }

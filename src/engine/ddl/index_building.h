@@ -8,7 +8,7 @@ namespace bennu {
 
 // Publishes `change`, in which the target is BUILDING, and builds it: in the background if
 // `isAsync`, and else before it returns.
-void publishAndBuild(const DefinitionContext& context, SchemaChange& change, BuildTarget target,
-                     bool isAsync, Leftover leftover);
+void publishAndBuild(const CommandContext& context, SchemaChange& change, BuildTarget target,
+                     bool isAsync, OnBuildFailure onFailure);
 
 }  // namespace bennu

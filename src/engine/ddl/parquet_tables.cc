@@ -45,7 +45,7 @@ bool isWithin(const fs::path& inner, const fs::path& outer) {
 }
 
 // Other programs read all that is in a table's folder as its rows.
-void requireOwnFolder(const DefinitionContext& context, const Catalog& catalog, const Table& table,
+void requireOwnFolder(const CommandContext& context, const Catalog& catalog, const Table& table,
                       Position at) {
   const std::string& folder = table.folder.root;
   for (const auto& [name, other] : catalog.tables()) {
@@ -63,7 +63,7 @@ void requireOwnFolder(const DefinitionContext& context, const Catalog& catalog, 
 
 }  // namespace
 
-void chooseMedium(const DefinitionContext& context, const ast::CreateTable& create, Table& table) {
+void chooseMedium(const CommandContext& context, const ast::CreateTable& create, Table& table) {
   const ast::Storage& storage = create.storage;
   const Position at = storage.format ? storage.format->position : create.table.name.position;
   const auto refuseIf = [&](bool isWrong, std::string_view reason) {
@@ -101,7 +101,7 @@ void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definit
            "An external table has what its files have, and takes no DEFAULT or NOT NULL.");
 }
 
-void defineParquetTable(const DefinitionContext& context, const Catalog& catalog,
+void defineParquetTable(const CommandContext& context, const Catalog& catalog,
                         const ast::CreateTable& create, Definitions definitions, Table& table) {
   const Position at = create.table.name.position;
   std::vector<ast::Storage::PartitionColumn> partitionedBy = create.storage.partitionColumns;
@@ -139,14 +139,14 @@ void defineParquetTable(const DefinitionContext& context, const Catalog& catalog
   addRowId(table);
 }
 
-void countExternalRows(const DefinitionContext& context, const Edition& edition, const Table& table,
-                       bool isSample) {
+void countExternalRows(const CommandContext& context, const CatalogVersion& version,
+                       const Table& table, bool isSample) {
   constexpr std::size_t sampledFiles = 8;
-  TableDirectory& directory = context.session.engine().tables();
+  CatalogManager& directory = context.session.engine().catalogManager();
   try {
     const std::vector<FileRecord> records = listExternalFiles(table, context.cancellation);
     const std::size_t stride = isSample ? records.size() / sampledFiles + 1 : 1;
-    Extent total;
+    DataSize total;
     for (std::size_t i = 0; i < records.size(); ++i) {
       context.cancellation.check();
       total.bytes += records[i].bytes;
@@ -154,7 +154,7 @@ void countExternalRows(const DefinitionContext& context, const Edition& edition,
         total.rows +=
             directory.files().open(records[i])->rows() * std::min(stride, records.size() - i);
     }
-    directory.storeGuideposts(edition, table.layout, Guideposts::ofSize(total));
+    directory.storeGuideposts(version, table.layout, Guideposts::ofSize(total));
   } catch (const SQLException&) {
     if (!isSample) throw;
   }

@@ -6,9 +6,9 @@
 namespace bennu {
 
 // Sets a new table's medium and folder, and refuses the clauses that do not go with them.
-void chooseMedium(const DefinitionContext& context, const ast::CreateTable& create, Table& table);
+void chooseMedium(const CommandContext& context, const ast::CreateTable& create, Table& table);
 // Gives one that has its id its columns: `definitions`, or else those of its files.
-void defineParquetTable(const DefinitionContext& context, const Catalog& catalog,
+void defineParquetTable(const CommandContext& context, const Catalog& catalog,
                         const ast::CreateTable& create,
                         std::vector<ast::ColumnDefinition> definitions, Table& table);
 // Throws for what only the columns of other tables can have.
@@ -16,7 +16,7 @@ void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definit
 
 // Stores the size of an external table, for the planner. A sample reads few footers, and never
 // fails.
-void countExternalRows(const DefinitionContext& context, const Edition& edition, const Table& table,
-                       bool isSample);
+void countExternalRows(const CommandContext& context, const CatalogVersion& version,
+                       const Table& table, bool isSample);
 
 }  // namespace bennu

@@ -34,8 +34,8 @@ std::vector<std::size_t> keyPositionsOf(const Table& table, std::span<const ast:
 }
 
 // Several levels are one, over all their columns.
-void defineHashing(const DefinitionContext& context,
-                   std::span<const ast::Storage::HashLevel> levels, Table& table) {
+void defineHashing(const CommandContext& context, std::span<const ast::Storage::HashLevel> levels,
+                   Table& table) {
   RowLayout& layout = table.layout;
   std::int64_t buckets = 1;
   for (const auto& [columns, written] : levels) {
@@ -55,7 +55,7 @@ void defineHashing(const DefinitionContext& context,
   if (!levels.empty()) layout.saltBuckets = static_cast<int>(buckets);
 }
 
-void defineRanges(const DefinitionContext& context, const ast::Storage::RangeLevel& level,
+void defineRanges(const CommandContext& context, const ast::Storage::RangeLevel& level,
                   Table& table) {
   const std::vector<std::size_t> positions = keyPositionsOf(table, level.columns, level.position);
   if (positions.size() != 1)
@@ -70,13 +70,12 @@ void defineRanges(const DefinitionContext& context, const ast::Storage::RangeLev
 
 }  // namespace
 
-void definePartitions(const DefinitionContext& context, const ast::Storage& storage, Table& table) {
+void definePartitions(const CommandContext& context, const ast::Storage& storage, Table& table) {
   defineHashing(context, storage.hashLevels, table);
   if (storage.rangeLevel) defineRanges(context, *storage.rangeLevel, table);
 }
 
-Range evaluateRange(const DefinitionContext& context, const Column& column,
-                    const ast::Range& range) {
+Range evaluateRange(const CommandContext& context, const Column& column, const ast::Range& range) {
   const KeyPart part = boundsPartOf(column.type);
   const auto valueOf = [&](const ast::Expression& expression) {
     Value value = context.evaluateNow(expression, "A range's bound", column);

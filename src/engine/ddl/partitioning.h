@@ -6,10 +6,10 @@
 namespace bennu {
 
 // For a new table that has its id and its columns.
-void definePartitions(const DefinitionContext& context, const ast::Storage& storage, Table& table);
+void definePartitions(const CommandContext& context, const ast::Storage& storage, Table& table);
 
 // It has no id. Throws 201 if it is empty.
-[[nodiscard]] Range evaluateRange(const DefinitionContext& context, const Column& column,
+[[nodiscard]] Range evaluateRange(const CommandContext& context, const Column& column,
                                   const ast::Range& range);
 // Throws 1010 if it overlaps another.
 void addRange(const Table& table, Ranges& ranges, Range range, Position at);

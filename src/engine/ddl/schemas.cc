@@ -23,7 +23,7 @@ void requireSchema(const Catalog& catalog, const ast::Name& name) {
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::CreateSchema& create) {
+void execute(const CommandContext& context, const ast::CreateSchema& create) {
   context.requireNoTenant(create.name.position, "create a schema");
   SchemaChange change = context.beginChange();
   const ast::Name& name = create.name;
@@ -40,7 +40,7 @@ void execute(const DefinitionContext& context, const ast::CreateSchema& create) 
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::DropSchema& drop) {
+void execute(const CommandContext& context, const ast::DropSchema& drop) {
   context.requireNoTenant(drop.name.position, "drop a schema");
   SchemaChange change = context.beginChange();
   const ast::Name& name = drop.name;
@@ -55,8 +55,9 @@ void execute(const DefinitionContext& context, const ast::DropSchema& drop) {
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::UseSchema& use) {
-  if (use.name) requireSchema(context.session.engine().tables().current()->catalog, *use.name);
+void execute(const CommandContext& context, const ast::UseSchema& use) {
+  if (use.name)
+    requireSchema(context.session.engine().catalogManager().current()->catalog, *use.name);
   context.session.useSchema(use.name ? use.name->text : "");
 }
 

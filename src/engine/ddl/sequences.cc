@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-std::optional<std::int64_t> numberOf(const DefinitionContext& context,
+std::optional<std::int64_t> numberOf(const CommandContext& context,
                                      const std::optional<ast::Expression>& written,
                                      const char* clause) {
   if (!written) return std::nullopt;
@@ -24,7 +24,7 @@ std::optional<std::int64_t> numberOf(const DefinitionContext& context,
 
 }  // namespace
 
-void execute(const DefinitionContext& context, const ast::CreateSequence& create) {
+void execute(const CommandContext& context, const ast::CreateSequence& create) {
   context.session.requireWritable();
   const Position at = create.name.name.position;
   SequenceRecord sequence{.name = context.ownedName(create.name), .cycles = create.cycles};
@@ -49,15 +49,16 @@ void execute(const DefinitionContext& context, const ast::CreateSequence& create
     failAt(at, ErrorCode::StartOutsideLimits, "START WITH is not from MINVALUE to MAXVALUE.");
   sequence.unreserved = {sequence.start};
 
-  if (!context.session.engine().tables().sequences().create(sequence) && !create.ifNotExists)
+  if (!context.session.engine().catalogManager().sequences().create(sequence) &&
+      !create.ifNotExists)
     failAt(at, ErrorCode::SequenceExists, "There is already a sequence {}.",
            sequence.name.name.toSql());
 }
 
-void execute(const DefinitionContext& context, const ast::DropSequence& drop) {
+void execute(const CommandContext& context, const ast::DropSequence& drop) {
   context.session.requireWritable();
   const OwnedName name = context.ownedName(drop.name);
-  if (context.session.engine().tables().sequences().drop(name) || drop.ifExists) return;
+  if (context.session.engine().catalogManager().sequences().drop(name) || drop.ifExists) return;
   failAt(drop.name.name.position, ErrorCode::SequenceNotFound, "{} no sequence {}.",
          name.tenant.empty() ? "There is" : "This tenant has", name.name.toSql());
 }

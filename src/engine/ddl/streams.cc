@@ -57,12 +57,12 @@ void dropStreamOf(SchemaChange& change, const Table& source, bool cascades, Posi
   if (source.streamId == 0) return;
   const Table stream = *change.catalog().findTable(source.streamId);
   dropViewsOn(change, stream, cascades, at);
-  change.stopCommits(source);
-  change.stopCommits(stream);
+  change.lockTable(source);
+  change.lockTable(stream);
   change.catalog().remove(stream.id);
 }
 
-void execute(const DefinitionContext& context, const ast::CreateStream& create) {
+void execute(const CommandContext& context, const ast::CreateStream& create) {
   const Position at = create.name.position;
   context.requireNoTenant(at, "create a change stream");
   SchemaChange change = context.beginChange();
@@ -87,14 +87,14 @@ void execute(const DefinitionContext& context, const ast::CreateStream& create) 
   applyTableProperties(context, create.properties, PropertyMoment::Creation, stream);
   source.streamId = stream.id = change.newTableId();
   stream.layout.store = change.newStore(stream);
-  settleProperties(context, change, nullptr, stream);
+  finishProperties(context, change, nullptr, stream);
   change.define(std::move(stream));
-  change.stopCommits(source);
+  change.lockTable(source);
   change.put(std::move(source));
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::DropStream& drop) {
+void execute(const CommandContext& context, const ast::DropStream& drop) {
   const Position at = drop.name.position;
   context.requireNoTenant(at, "drop a change stream");
   SchemaChange change = context.beginChange();

@@ -63,7 +63,7 @@ std::optional<TimeToLive> timeToLiveOf(const Property& property) {
   if (property.isNull() || property.word() == "NONE" || property.word() == "FOREVER")
     return std::nullopt;
   if (double number = 0; !absl::SimpleAtod(property.word(), &number))
-    return TimeToLive{.survival = {.text = property.text()}};
+    return TimeToLive{.liveCondition = {.text = property.text()}};
   // The two ends are Phoenix's numbers for NONE and FOREVER.
   const std::int64_t seconds = property.number(0, INT32_MAX);
   return seconds == 0 || seconds == INT32_MAX ? std::nullopt : std::optional(TimeToLive{seconds});
@@ -134,16 +134,14 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
 
 }  // namespace
 
-void applyTableProperties(const DefinitionContext& context,
-                          std::span<const ast::Property> properties, PropertyMoment moment,
-                          Table& table) {
+void applyTableProperties(const CommandContext& context, std::span<const ast::Property> properties,
+                          PropertyMoment moment, Table& table) {
   for (const ast::Property& written : properties)
     applyToTable(Property(context, written), moment, table);
 }
 
-void applyIndexProperties(const DefinitionContext& context,
-                          std::span<const ast::Property> properties, PropertyMoment moment,
-                          Index& index) {
+void applyIndexProperties(const CommandContext& context, std::span<const ast::Property> properties,
+                          PropertyMoment moment, Index& index) {
   for (const ast::Property& written : properties) {
     const Property property(context, written);
     if (property.is("SALT_BUCKETS")) {
@@ -166,7 +164,7 @@ void applyIndexProperties(const DefinitionContext& context,
   }
 }
 
-void ignoreViewProperties(const DefinitionContext& context,
+void ignoreViewProperties(const CommandContext& context,
                           std::span<const ast::Property> properties) {
   for (const ast::Property& written : properties) {
     const Property property(context, written);
@@ -181,7 +179,7 @@ void ignoreViewProperties(const DefinitionContext& context,
   }
 }
 
-Mapping mappingOf(const DefinitionContext& context, std::span<const ast::Property> properties,
+Mapping mappingOf(const CommandContext& context, std::span<const ast::Property> properties,
                   const Table& view) {
   Mapping mapping{.family = "default"};
   bool isUsuallyLittle = false;
@@ -212,17 +210,17 @@ Mapping mappingOf(const DefinitionContext& context, std::span<const ast::Propert
   return mapping;
 }
 
-void settleProperties(const DefinitionContext& context, SchemaChange& change, const Table* before,
+void finishProperties(const CommandContext& context, SchemaChange& change, const Table* before,
                       Table& table) {
   const Catalog& catalog = change.catalog();
   checkTenantColumn(catalog, before, table);
   if (!table.folder.root.empty() && !table.isInFiles() && !table.layout.ranges)
     fail(ErrorCode::BadProperty, "COLD_FOLDER is for a table that has PARTITION BY RANGE.");
-  if (table.ttl && !table.ttl->survival.bound) {
+  if (table.ttl && !table.ttl->liveCondition.bound) {
     table.ttl = table.ttl->seconds > 0
                     ? bindAgeLimit(catalog, table, table.ttl->seconds)
                     : bindExpiryCondition(catalog, &context.session.engine().functions(), table,
-                                          table.ttl->survival.text);
+                                          table.ttl->liveCondition.text);
   }
   std::erase(table.layout.values, writeTimeColumn);
   if (table.needsWriteTimes()) table.layout.addValue(writeTimeColumn);
@@ -230,11 +228,11 @@ void settleProperties(const DefinitionContext& context, SchemaChange& change, co
     table.history = History{{.store = change.newStore(table)}, before ? currentTimeMillis() : -1};
   } else if (table.options.versions == 1 && table.history) {
     table.history.reset();
-    table.forgottenUntil = currentTimeMillis();
+    table.purgedUntil = currentTimeMillis();
   }
 }
 
-std::optional<std::int64_t> statisticsWidth(const DefinitionContext& context,
+std::optional<std::int64_t> statisticsWidth(const CommandContext& context,
                                             std::span<const ast::Property> properties) {
   std::optional<std::int64_t> width;
   for (const ast::Property& written : properties) {
@@ -248,7 +246,7 @@ std::optional<std::int64_t> statisticsWidth(const DefinitionContext& context,
   return width;
 }
 
-void checkSplitPoints(const DefinitionContext& context, std::span<const ast::Expression> points) {
+void checkSplitPoints(const CommandContext& context, std::span<const ast::Expression> points) {
   for (const ast::Expression& point : points) {
     if (point.as<ast::Row>()) {
       checkSplitPoints(context, point.arguments);

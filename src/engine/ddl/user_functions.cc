@@ -28,7 +28,7 @@ DataType passable(const DataType& type, Position at) {
   return type;
 }
 
-NativeFunction defineFunction(const DefinitionContext& context, const ast::CreateFunction& create) {
+NativeFunction defineFunction(const CommandContext& context, const ast::CreateFunction& create) {
   const Position at = create.name.position;
   const auto valueOf = [&](const std::optional<ast::Expression>& written, const char* clause,
                            const DataType& type) {
@@ -67,7 +67,7 @@ void requireFreeFunctionName(Engine& engine, const Catalog& catalog, const std::
     failAt(at, ErrorCode::FunctionExists, "There is already a function {}.", quoteIfNeeded(name));
 }
 
-void execute(const DefinitionContext& context, const ast::CreateFunction& create) {
+void execute(const CommandContext& context, const ast::CreateFunction& create) {
   context.requireNoTenant(create.name.position, "create a function");
   context.requirePrivilege(create.name.position, "CREATE FUNCTION");
   SchemaChange change = context.beginChange();
@@ -80,7 +80,7 @@ void execute(const DefinitionContext& context, const ast::CreateFunction& create
   context.publish(change);
 }
 
-void execute(const DefinitionContext& context, const ast::DropFunction& drop) {
+void execute(const CommandContext& context, const ast::DropFunction& drop) {
   context.requireNoTenant(drop.name.position, "drop a function");
   context.requirePrivilege(drop.name.position, "DROP FUNCTION");
   SchemaChange change = context.beginChange();

@@ -12,16 +12,17 @@ namespace {
 
 // The hidden key column of the table that takes it: one that another view has left free, or a new
 // one.
-ColumnId findHost(const DefinitionContext& context, SchemaChange& change, const ShownTable& shown,
-                  const Column& column, const ast::ColumnDefinition& definition) {
+ColumnId findHost(const CommandContext& context, SchemaChange& change,
+                  const ResolvedTable& resolved, const Column& column,
+                  const ast::ColumnDefinition& definition) {
   const Position at = definition.column.name.position;
-  Table table = *shown.stored;
+  Table table = *resolved.stored;
   if (!table.options.isMultiTenant)
     context.requireNoTenant(at, "extend the key of a table that is not multi-tenant");
   // Views that choose other lengths can then share one.
   const DataType type = column.type.isText() ? TypeId::Varchar : column.type;
   for (const KeyPart& part :
-       std::span(table.layout.key).subspan(shown.lastLodgedKeyPosition() + 1)) {
+       std::span(table.layout.key).subspan(resolved.lastViewKeyPosition() + 1)) {
     if (table.column(part.column).isHidden && part.type == type &&
         part.isDescending == definition.isDescending)
       return part.column;
@@ -30,14 +31,14 @@ ColumnId findHost(const DefinitionContext& context, SchemaChange& change, const 
   const Column host{.id = table.nextColumnId++, .name = "VIEW_KEY", .type = type, .isHidden = true};
   table.columns.push_back(host);
   extendKey(table, host, definition.isDescending, at);
-  change.stopCommits(table);
+  change.lockTable(table);
   followSource(change, *change.define(std::move(table)));
   return host.id;
 }
 
 }  // namespace
 
-void addViewColumn(const DefinitionContext& context, SchemaChange& change, Table& view,
+void addViewColumn(const CommandContext& context, SchemaChange& change, Table& view,
                    const ast::ColumnDefinition& definition) {
   const Position at = definition.column.name.position;
   if (definition.isRowTimestamp || definition.isRowTs)
@@ -46,38 +47,38 @@ void addViewColumn(const DefinitionContext& context, SchemaChange& change, Table
   // Without its WHERE, which may name columns that are still to come.
   BindContext binding = context.bindContext(change.catalog());
   binding.skipsConditionOf = view.id;
-  ShownTable shown = show(binding, std::make_shared<const Table>(view));
-  Table scratch = shown.seen;
+  ResolvedTable resolved = resolveTable(binding, std::make_shared<const Table>(view));
+  Table scratch = resolved.visible;
   Column column = addColumn(context, scratch, definition, definition.isKey);
-  column.lodging = Lodging{.name = fmt::format("#{}.{}", view.id, view.nextColumnId++)};
+  column.dynamic = DynamicColumn{.name = fmt::format("#{}.{}", view.id, view.nextColumnId++)};
 
   if (column.isKey()) {
     column.isNullable &= column.type.isVariableWidth();
-    column.lodging->host = findHost(context, change, shown, column, definition);
+    column.dynamic->host = findHost(context, change, resolved, column, definition);
   } else if (!column.isNullable && column.defaultValue.isNull()) {
     failAt(at, ErrorCode::ConstraintViolated,
            "The NOT NULL column {} would be NULL in rows that are written past the view. Give it a "
            "DEFAULT.",
            quoteIfNeeded(column.name));
   } else {
-    makeRoomForExtras(change, shown.stored->id);
+    enableDynamicColumns(change, resolved.stored->id);
   }
   view.view->ownColumns.push_back(std::move(column));
 }
 
 // Nothing that SQL can see changes, so the table is not stamped.
-void makeRoomForExtras(SchemaChange& change, TableId table) {
+void enableDynamicColumns(SchemaChange& change, TableId table) {
   const Table* current = change.catalog().findTable(table);
-  if (!current || current->hasExtras()) return;
+  if (!current || current->hasDynamicColumns()) return;
   Table roomy = *current;
-  roomy.layout.addValue(extrasColumn);
-  change.stopCommits(roomy);
+  roomy.layout.addValue(dynamicValuesColumn);
+  change.lockTable(roomy);
   change.catalog().put(std::make_shared<const Table>(std::move(roomy)));
 }
 
-void makeRoomForExtras(Session& session, TableId table) {
-  SchemaChange change(session.engine().tables());
-  makeRoomForExtras(change, table);
+void enableDynamicColumns(Session& session, TableId table) {
+  SchemaChange change(session.engine().catalogManager());
+  enableDynamicColumns(change, table);
   change.publish();
   session.transaction().followOwnSchemaChange();
 }

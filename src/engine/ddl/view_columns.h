@@ -6,13 +6,13 @@
 namespace bennu {
 
 // Appends an own column to `view`, and makes room for it in the draft's table.
-void addViewColumn(const DefinitionContext& context, SchemaChange& change, Table& view,
+void addViewColumn(const CommandContext& context, SchemaChange& change, Table& view,
                    const ast::ColumnDefinition& definition);
 
 // Lets the rows of a table hold columns that it does not have, if they cannot yet.
-void makeRoomForExtras(SchemaChange& change, TableId table);
+void enableDynamicColumns(SchemaChange& change, TableId table);
 
 // The same, as a change of its own.
-void makeRoomForExtras(Session& session, TableId table);
+void enableDynamicColumns(Session& session, TableId table);
 
 }  // namespace bennu

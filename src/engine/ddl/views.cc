@@ -12,15 +12,15 @@ namespace bennu {
 namespace {
 
 void describeSharedRows(BindContext& binding, Table& view) {
-  ShownTable shown = show(binding, std::make_shared<const Table>(view));
-  std::erase_if(shown.seen.columns,
-                [](const Column& column) { return column.formula.has_value(); });
-  view.columns = std::move(shown.seen.columns);
-  view.layout = {.key = std::move(shown.seen.layout.key)};
-  view.options = shown.seen.options;
-  view.rowTimestampColumn = shown.seen.rowTimestampColumn;
+  ResolvedTable resolved = resolveTable(binding, std::make_shared<const Table>(view));
+  std::erase_if(resolved.visible.columns,
+                [](const Column& column) { return column.storedExpression.has_value(); });
+  view.columns = std::move(resolved.visible.columns);
+  view.layout = {.key = std::move(resolved.visible.layout.key)};
+  view.options = resolved.visible.options;
+  view.rowTimestampColumn = resolved.visible.rowTimestampColumn;
   view.view->kind =
-      shown.isWritable ? ViewDefinition::Kind::Updatable : ViewDefinition::Kind::ReadOnly;
+      resolved.isWritable ? ViewDefinition::Kind::Updatable : ViewDefinition::Kind::ReadOnly;
 }
 
 void describeQuery(BindContext& binding, Table& view) {
@@ -36,25 +36,26 @@ void describeQuery(BindContext& binding, Table& view) {
   }
 }
 
-BindContext bindingFor(const DefinitionContext& context, const Catalog& catalog) {
+BindContext bindingFor(const CommandContext& context, const Catalog& catalog) {
   return context.session.bindContext(catalog, {});
 }
 
-bool hasSameRows(const DefinitionContext& context, const Catalog& before, const Catalog& after,
+bool hasSameRows(const CommandContext& context, const Catalog& before, const Catalog& after,
                  const TablePtr& view) {
   if (!view->view->sharesRows) return true;
   const auto conditionIn = [&](const Catalog& catalog) {
     BindContext binding = bindingFor(context, catalog);
-    return makeAnd(show(binding, view).conditions);
+    return makeAnd(resolveTable(binding, view).conditions);
   };
   return isSameExpr(*conditionIn(before), *conditionIn(after));
 }
 
-bool meansTheSame(const Catalog& catalog, const Table& table, const std::optional<Formula>& formula,
-                  bool isCondition) {
+bool meansTheSame(const Catalog& catalog, const Table& table,
+                  const std::optional<StoredExpression>& storedExpression, bool isCondition) {
   try {
-    return !formula ||
-           isSameExpr(*formula->bound, *boundAgain(catalog, table, *formula, isCondition).bound);
+    return !storedExpression ||
+           isSameExpr(*storedExpression->bound,
+                      *boundAgain(catalog, table, *storedExpression, isCondition).bound);
   } catch (const SQLException&) {
     return false;
   }
@@ -62,7 +63,7 @@ bool meansTheSame(const Catalog& catalog, const Table& table, const std::optiona
 
 }  // namespace
 
-Table describeView(const DefinitionContext& context, const Catalog& catalog, Table view) {
+Table describeView(const CommandContext& context, const Catalog& catalog, Table view) {
   BindContext binding = bindingFor(context, catalog);
   view.view->sharesRows ? describeSharedRows(binding, view) : describeQuery(binding, view);
   binding.namedSources.erase(view.id);
@@ -99,14 +100,14 @@ void dropView(SchemaChange& change, const Table& view) {
   if (std::ranges::none_of(stored.indexes, isOnView)) return;
   Table table = stored;
   std::erase_if(table.indexes, isOnView);
-  table.dropUnusedFormulas();
-  change.stopCommits(table);
+  table.dropUnusedExpressionColumns();
+  change.lockTable(table);
   change.put(std::move(table));
 }
 
-void refreshView(const DefinitionContext& context, SchemaChange& change, const TablePtr& view,
+void refreshView(const CommandContext& context, SchemaChange& change, const TablePtr& view,
                  bool keepsSources) {
-  const EditionPtr before = context.session.engine().tables().current();
+  const CatalogVersionPtr before = context.session.engine().catalogManager().current();
   std::string problem = "It would read something else.";
   try {
     Table refreshed = describeView(context, change.catalog(), *view);
@@ -122,7 +123,7 @@ void refreshView(const DefinitionContext& context, SchemaChange& change, const T
        view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
 }
 
-void refreshViewsOn(const DefinitionContext& context, SchemaChange& change, const Table& source) {
+void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source) {
   for (const TablePtr& view : change.catalog().viewsOn(source.id))
     refreshView(context, change, view, /*keepsSources=*/true);
 }
@@ -131,17 +132,18 @@ std::vector<std::string> brokenViewIndexes(const Catalog& catalog, const Table& 
   std::vector<std::string> broken;
   for (const Index* index : table.namedIndexes()) {
     if (!index->view) continue;
-    const auto isWhole = [&](const KeyPart& part) {
-      return meansTheSame(catalog, table, table.column(part.column).formula, /*isCondition=*/false);
+    const auto isIntact = [&](const KeyPart& part) {
+      return meansTheSame(catalog, table, table.column(part.column).storedExpression,
+                          /*isCondition=*/false);
     };
     if (!meansTheSame(catalog, table, index->condition, /*isCondition=*/true) ||
-        !std::ranges::all_of(index->layout.key, isWhole))
+        !std::ranges::all_of(index->layout.key, isIntact))
       broken.push_back(index->name);
   }
   return broken;
 }
 
-void requireWholeViewIndexes(const Catalog& catalog, const Table& table) {
+void requireValidViewIndexes(const Catalog& catalog, const Table& table) {
   const std::vector<std::string> broken = brokenViewIndexes(catalog, table);
   if (broken.empty()) return;
   fail(ErrorCode::ChangeNotAllowed, "The change would break the index {}. Drop that first.",

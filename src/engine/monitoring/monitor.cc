@@ -15,11 +15,11 @@ namespace {
 using Clock = StatementTrace::Clock;
 using cells::number;
 
-constexpr std::size_t mostLogged = 1000;
+constexpr std::size_t maxLogged = 1000;
 
 std::string_view shortened(const std::string& sql) {
-  constexpr std::size_t mostCharacters = 4096;
-  return text::firstCharacters(sql, mostCharacters);
+  constexpr std::size_t maxCharacters = 4096;
+  return text::firstCharacters(sql, maxCharacters);
 }
 
 double millisOf(Clock::duration time) {
@@ -83,7 +83,7 @@ void Monitor::logSlow(const Activity& activity, const StatementTrace& trace,
       const std::scoped_lock lock(mutex_);
       log_.push_back(
           {log_.empty() ? 1 : log_.back().number + 1, activity.id_, activity.tenant_, entry});
-      if (log_.size() > mostLogged) log_.pop_front();
+      if (log_.size() > maxLogged) log_.pop_front();
     }
     announce(entry);
   } catch (...) {  // NOLINT(bugprone-empty-catch): a statement does not fail for its log.

@@ -18,13 +18,13 @@ bool readsClock(const Expr& expression) {
                              [](const ExprPtr& each) { return readsClock(*each); });
 }
 
-TypedValue evaluateFixed(const DefinitionContext& definition, const ast::Expression& expression,
+TypedValue evaluateFixed(const CommandContext& definition, const ast::Expression& expression,
                          ErrorCode code, std::string_view what, const Column* column,
                          bool mayReadClock) {
-  const EditionPtr edition = definition.session.engine().tables().current();
-  BindContext context = definition.bindContext(edition->catalog);
+  const CatalogVersionPtr version = definition.session.engine().catalogManager().current();
+  BindContext context = definition.bindContext(version->catalog);
   ExprPtr bound = bindRowless(context, expression, code, what);
-  if (!bound->isFixed() || (readsClock(*bound) && !mayReadClock) || !context.earlyQueries.empty()) {
+  if (!bound->isFixed() || (readsClock(*bound) && !mayReadClock) || !context.initPlans.empty()) {
     failAt(expression.position, code, "{} must be constant, and this changes from run to run.",
            what);
   }
@@ -36,39 +36,40 @@ TypedValue evaluateFixed(const DefinitionContext& definition, const ast::Express
 
 }  // namespace
 
-SchemaChange DefinitionContext::beginChange() const {
+SchemaChange CommandContext::beginChange() const {
   session.requireWritable();
   // Just before CurrentSCN, so that the connection sees what it defines.
   const std::optional<std::int64_t> asOf = session.settings().asOf;
-  return SchemaChange(session.engine().tables(), asOf ? std::optional(*asOf - 1) : std::nullopt);
+  return SchemaChange(session.engine().catalogManager(),
+                      asOf ? std::optional(*asOf - 1) : std::nullopt);
 }
 
-void DefinitionContext::publish(SchemaChange& change) const {
+void CommandContext::publish(SchemaChange& change) const {
   change.publish();
   session.transaction().followOwnSchemaChange();
 }
 
-BindContext DefinitionContext::bindContext(const Catalog& catalog) const {
+BindContext CommandContext::bindContext(const Catalog& catalog) const {
   return session.bindContext(catalog, typesOf(binds));
 }
 
-OwnedName DefinitionContext::ownedName(const ast::TableName& name) const {
+OwnedName CommandContext::ownedName(const ast::TableName& name) const {
   const SessionSettings& settings = session.settings();
   return {settings.tenant, {name.schema.value_or(settings.schema), name.name.text}};
 }
 
-void DefinitionContext::requireNoTenant(Position at, std::string_view deed, ErrorCode code) const {
+void CommandContext::requireNoTenant(Position at, std::string_view action, ErrorCode code) const {
   if (!session.settings().tenant.empty())
-    failAt(at, code, "A tenant's connection cannot {}.", deed);
+    failAt(at, code, "A tenant's connection cannot {}.", action);
 }
 
-void DefinitionContext::requirePrivilege(Position at, std::string_view what) const {
+void CommandContext::requirePrivilege(Position at, std::string_view what) const {
   if (!session.settings().isPrivileged)
     failAt(at, ErrorCode::NotPrivileged, "{} needs a privileged connection.", what);
 }
 
-TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::TableName& name,
-                                        bool ifExists) const {
+TablePtr CommandContext::findOwnView(const Catalog& catalog, const ast::TableName& name,
+                                     bool ifExists) const {
   const OwnedName wanted = ownedName(name);
   const std::optional<Relation> found = findRelation(catalog, wanted);
   if (!found || !found->table->view) {
@@ -83,20 +84,20 @@ TablePtr DefinitionContext::findOwnView(const Catalog& catalog, const ast::Table
   return found->table;
 }
 
-TypedValue DefinitionContext::evaluate(const ast::Expression& expression, ErrorCode code,
-                                       std::string_view what, const Column* column) const {
+TypedValue CommandContext::evaluate(const ast::Expression& expression, ErrorCode code,
+                                    std::string_view what, const Column* column) const {
   return evaluateFixed(*this, expression, code, what, column, /*mayReadClock=*/false);
 }
 
-Value DefinitionContext::evaluateNow(const ast::Expression& expression, std::string_view what,
-                                     const Column& column) const {
+Value CommandContext::evaluateNow(const ast::Expression& expression, std::string_view what,
+                                  const Column& column) const {
   return evaluateFixed(*this, expression, ErrorCode::ValueNotConstant, what, &column,
                        /*mayReadClock=*/true)
       .value;
 }
 
-std::string DefinitionContext::evaluatePath(const ast::Expression& expression,
-                                            std::string_view what) const {
+std::string CommandContext::evaluatePath(const ast::Expression& expression,
+                                         std::string_view what) const {
   requirePrivilege(expression.position, fmt::format("A path in {}", what));
   const Value value =
       evaluateNow(expression, what, {.name = std::string(what), .type = TypeId::Varchar});
@@ -111,8 +112,8 @@ std::string DefinitionContext::evaluatePath(const ast::Expression& expression,
   return path.has_filename() ? path : path.parent_path();
 }
 
-Table DefinitionContext::tableToAlter(const Catalog& catalog, const ast::TableName& name,
-                                      bool mayBeStream) const {
+Table CommandContext::tableToAlter(const Catalog& catalog, const ast::TableName& name,
+                                   bool mayBeStream) const {
   const Position at = name.name.position;
   requireNoTenant(at, "alter a table");
   const TablePtr table = resolveUserTable(bindContext(catalog), name);
@@ -124,13 +125,13 @@ Table DefinitionContext::tableToAlter(const Catalog& catalog, const ast::TableNa
   return *table;
 }
 
-void DefinitionContext::requirePresent(Position at) const {
+void CommandContext::requirePresent(Position at) const {
   if (session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
   failAt(at, ErrorCode::Conflict,
          "With a CurrentSCN in the past, this would lose the rows that were written since.");
 }
 
-void DefinitionContext::requireRowsMayVanish(const Table& table, Position at) const {
+void CommandContext::requireRowsMayBeDropped(const Table& table, Position at) const {
   requirePresent(at);
   if (table.stream || table.streamId != 0)
     failAt(at, ErrorCode::ChangeNotAllowed,
@@ -157,9 +158,9 @@ bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, boo
   return true;
 }
 
-BuildResources DefinitionContext::buildResources() const {
+BuildResources CommandContext::buildResources() const {
   Engine& engine = session.engine();
-  return {engine.tables(), engine.locks(), engine.memory(), engine.pool(), cancellation};
+  return {engine.catalogManager(), engine.locks(), engine.memory(), engine.pool(), cancellation};
 }
 
 }  // namespace bennu

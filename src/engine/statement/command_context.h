@@ -12,7 +12,7 @@
 
 namespace bennu {
 
-struct DefinitionContext {
+struct CommandContext {
   Session& session;
   std::span<const TypedValue> binds;
   const Cancellation& cancellation;
@@ -26,8 +26,8 @@ struct DefinitionContext {
   [[nodiscard]] BindContext bindContext(const Catalog& catalog) const;
   // Of a view or a sequence that this connection makes.
   [[nodiscard]] OwnedName ownedName(const ast::TableName& name) const;
-  // Throws on a tenant's connection, and says that it cannot do `deed`.
-  void requireNoTenant(Position at, std::string_view deed,
+  // Throws on a tenant's connection, and says that it cannot do `action`.
+  void requireNoTenant(Position at, std::string_view action,
                        ErrorCode code = ErrorCode::ChangeNotAllowed) const;
   // Throws 9009 with Privileged=false, and says that `what` needs more.
   void requirePrivilege(Position at, std::string_view what) const;
@@ -51,7 +51,7 @@ struct DefinitionContext {
   [[nodiscard]] Table tableToAlter(const Catalog& catalog, const ast::TableName& name,
                                    bool mayBeStream = false) const;
   // For a statement that takes rows away whole. Throws if they could be missed or be newer than it.
-  void requireRowsMayVanish(const Table& table, Position at) const;
+  void requireRowsMayBeDropped(const Table& table, Position at) const;
   void requirePresent(Position at) const;
 };
 
@@ -60,32 +60,32 @@ struct DefinitionContext {
 [[nodiscard]] bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at,
                               bool ifNotExists);
 
-void execute(const DefinitionContext& context, const ast::CreateTable& create);
-void execute(const DefinitionContext& context, const ast::DropTable& drop);
-void execute(const DefinitionContext& context, const ast::TruncateTable& truncate);
-void execute(const DefinitionContext& context, const ast::AddColumns& add);
-void execute(const DefinitionContext& context, const ast::DropColumns& drop);
-void execute(const DefinitionContext& context, const ast::SetProperties& set);
-void execute(const DefinitionContext& context, const ast::AlterRange& alter);
-void execute(const DefinitionContext& context, const ast::DropPartition& drop);
-void execute(const DefinitionContext& context, const ast::UpdateStatistics& update);
-void execute(const DefinitionContext& context, const ast::Backup& backup);
-void execute(const DefinitionContext& context, const ast::CreateIndex& create);
-void execute(const DefinitionContext& context, const ast::AlterIndex& alter);
-void execute(const DefinitionContext& context, const ast::DropIndex& drop);
-void execute(const DefinitionContext& context, const ast::CreateSchema& create);
-void execute(const DefinitionContext& context, const ast::DropSchema& drop);
-void execute(const DefinitionContext& context, const ast::UseSchema& use);
-void execute(const DefinitionContext& context, const ast::CreateView& create);
-void execute(const DefinitionContext& context, const ast::RedefineView& redefine);
-void execute(const DefinitionContext& context, const ast::DropView& drop);
-void execute(const DefinitionContext& context, const ast::RenameTable& rename);
-void execute(const DefinitionContext& context, const ast::RenameColumn& rename);
-void execute(const DefinitionContext& context, const ast::CreateSequence& create);
-void execute(const DefinitionContext& context, const ast::DropSequence& drop);
-void execute(const DefinitionContext& context, const ast::CreateStream& create);
-void execute(const DefinitionContext& context, const ast::DropStream& drop);
-void execute(const DefinitionContext& context, const ast::CreateFunction& create);
-void execute(const DefinitionContext& context, const ast::DropFunction& drop);
+void execute(const CommandContext& context, const ast::CreateTable& create);
+void execute(const CommandContext& context, const ast::DropTable& drop);
+void execute(const CommandContext& context, const ast::TruncateTable& truncate);
+void execute(const CommandContext& context, const ast::AddColumns& add);
+void execute(const CommandContext& context, const ast::DropColumns& drop);
+void execute(const CommandContext& context, const ast::SetProperties& set);
+void execute(const CommandContext& context, const ast::AlterRange& alter);
+void execute(const CommandContext& context, const ast::DropPartition& drop);
+void execute(const CommandContext& context, const ast::UpdateStatistics& update);
+void execute(const CommandContext& context, const ast::Backup& backup);
+void execute(const CommandContext& context, const ast::CreateIndex& create);
+void execute(const CommandContext& context, const ast::AlterIndex& alter);
+void execute(const CommandContext& context, const ast::DropIndex& drop);
+void execute(const CommandContext& context, const ast::CreateSchema& create);
+void execute(const CommandContext& context, const ast::DropSchema& drop);
+void execute(const CommandContext& context, const ast::UseSchema& use);
+void execute(const CommandContext& context, const ast::CreateView& create);
+void execute(const CommandContext& context, const ast::RedefineView& redefine);
+void execute(const CommandContext& context, const ast::DropView& drop);
+void execute(const CommandContext& context, const ast::RenameTable& rename);
+void execute(const CommandContext& context, const ast::RenameColumn& rename);
+void execute(const CommandContext& context, const ast::CreateSequence& create);
+void execute(const CommandContext& context, const ast::DropSequence& drop);
+void execute(const CommandContext& context, const ast::CreateStream& create);
+void execute(const CommandContext& context, const ast::DropStream& drop);
+void execute(const CommandContext& context, const ast::CreateFunction& create);
+void execute(const CommandContext& context, const ast::DropFunction& drop);
 
 }  // namespace bennu

@@ -29,7 +29,7 @@ void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
 }
 
 // The catalog of an earlier time has no indexes, so this looks at the table as it is now.
-void requireBackdatable(const Edition& now, const WriteTarget& target) {
+void requireBackdatable(const CatalogVersion& now, const WriteTarget& target) {
   const Table* table = now.catalog.findTable(target.table->id);
   if (!table || target.verb == WriteVerb::Delete) return;
   if (table->rowTimestampColumn != 0)
@@ -64,11 +64,12 @@ std::vector<DataType> typesOf(std::span<const TypedValue> binds) {
   return types;
 }
 
-CompiledStatement::CompiledStatement(Session& session, const Edition& edition, BindContext& context,
-                                     BoundStatement statement, bool isProfiled,
-                                     std::function<std::unique_ptr<Source>()> makeFeed)
+CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& version,
+                                     BindContext& context, BoundStatement statement,
+                                     bool isProfiled,
+                                     std::function<std::unique_ptr<Source>()> makeSuppliedRows)
     : session_(session),
-      catalogVersion_(context.catalog.version()),
+      catalogVersion_(context.catalog.versionNumber()),
       schema_(context.schema),
       mayUseIndexes_(session.transaction().mayUseIndexes()),
       parameterTypes_(context.parameterTypes),
@@ -76,36 +77,37 @@ CompiledStatement::CompiledStatement(Session& session, const Edition& edition, B
       context_{session.engine().pool(), session.engine().memory(), session.engine().cacheBytes(),
                session.transaction(), isProfiled ? &profile_ : nullptr} {
   const PlannerOptions options{mayUseIndexes_, context_.memory.limit()};
-  context_.spillDirectory = session.engine().tables().storage().scratchDirectory();
+  context_.spillDirectory = session.engine().catalogManager().storage().scratchDirectory();
   context_.tenant = context.tenant;
-  context_.makeFeed = std::move(makeFeed);
+  context_.makeSuppliedRows = std::move(makeSuppliedRows);
   context_.addActivityRows = [&session](SystemTable table, NamedRows& rows) {
     addActivityRows(session, table, rows);
   };
-  drawnValues_ = context.drawnValues;
+  sequenceParameters_ = context.sequenceParameters;
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
-    if (context.asOf) requireBackdatable(*session.engine().tables().current(), *target_);
-    const bool writesExtras =
-        std::ranges::count(target_->values, extrasColumn, &ColumnSlot::column) > 0;
-    if (writesExtras && !target_->table->hasExtras()) tableWithNoRoom_ = target_->table.get();
-    plan_ = planStatement(context, edition, write->source, slotsOf(*target_), options);
+    if (context.asOf) requireBackdatable(*session.engine().catalogManager().current(), *target_);
+    const bool writesDynamicColumns =
+        std::ranges::count(target_->values, dynamicValuesColumn, &ColumnSlot::column) > 0;
+    if (writesDynamicColumns && !target_->table->hasDynamicColumns())
+      tableLackingDynamicColumns_ = target_->table.get();
+    plan_ = planStatement(context, version, write->source, slotsOf(*target_), options);
     writer_.emplace(*target_, *plan_.root, context_);
   } else {
     const auto& query = std::get<BoundQuery>(statement);
-    plan_ = planStatement(context, edition, query.root, query.slots, options);
+    plan_ = planStatement(context, version, query.root, query.slots, options);
     const SlotLayout layout = layoutOf(*plan_.root);
     for (const SlotId slot : query.slots) positions_.push_back(layout.positionOf(slot));
     batch_.columns.resize(positions_.size());
   }
   execution_.emplace(plan_, context_);
-  needsSnapshot_ = !plan_.early.empty() || !readsOneRowAtMost(*plan_.root) ||
+  needsSnapshot_ = !plan_.initPlans.empty() || !readsOneRowAtMost(*plan_.root) ||
                    (writer_ && writer_->readsTarget());
   context_.run.parameters.resize(context.parameterCount);
 }
 
-bool CompiledStatement::isCurrent(const Edition& edition) const {
-  return edition.catalog.version() == catalogVersion_ && !isOutgrown(plan_, edition) &&
+bool CompiledStatement::isCurrent(const CatalogVersion& version) const {
+  return version.catalog.versionNumber() == catalogVersion_ && !isOutgrown(plan_, version) &&
          session_.settings().schema == schema_ &&
          session_.transaction().mayUseIndexes() == mayUseIndexes_;
 }
@@ -138,7 +140,7 @@ Outcome CompiledStatement::runQuery() {
 
 Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& targetPoint) {
   const absl::Cleanup closeAtEnd = [&] { close(); };
-  drawValues();
+  fillSequenceParameters();
   execution_->prepare();
   execution_->root().open();
   RowBuffer returned;
@@ -154,7 +156,7 @@ Outcome CompiledStatement::explain() {
   const absl::Cleanup closeAtEnd = [&] { close(); };
   // The values of early queries decide the paths, as binds do.
   execution_->prepare();
-  Explanation explanation = bennu::explain(plan_, *context_.point.edition, context_.run);
+  Explanation explanation = bennu::explain(plan_, *context_.point.version, context_.run);
   if (target_) explanation.lines.push_back({describeWrite(*target_)});
   addEstimatedPlan(stored_.emplace(explainColumns(false)).rows(), explanation);
   return {.result = &*stored_, .count = -1};
@@ -180,14 +182,14 @@ Outcome CompiledStatement::analyze() {
       profile.scan.chunksSkipped = profile.scan.chunksFromSegments = profile.scan.chunksFromRows =
           profile.scan.rowGroupsSkipped = profile.scan.rowGroupsRead = 0;
   }
-  Explanation explanation = bennu::explain(plan_, *point.edition, context_.run, &profile_);
+  Explanation explanation = bennu::explain(plan_, *point.version, context_.run, &profile_);
   if (target_) explanation.lines.push_back({describeWrite(*target_), &writing});
   addMeasuredPlan(stored_.emplace(explainColumns(true)).rows(), explanation);
   return {.result = &*stored_, .count = -1};
 }
 
-void CompiledStatement::drawValues() {
-  for (const auto& [parameter, value] : drawnValues_)
+void CompiledStatement::fillSequenceParameters() {
+  for (const auto& [parameter, value] : sequenceParameters_)
     context_.run.parameters[parameter] = evaluateOnce(value, context_.run);
 }
 

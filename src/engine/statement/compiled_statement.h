@@ -29,23 +29,25 @@ using BoundStatement = std::variant<BoundQuery, BoundWrite>;
 class CompiledStatement final : public Result {
  public:
   // `context` is the one that `statement` was bound in.
-  CompiledStatement(Session& session, const Edition& edition, BindContext& context,
+  CompiledStatement(Session& session, const CatalogVersion& version, BindContext& context,
                     BoundStatement statement, bool isProfiled = false,
-                    std::function<std::unique_ptr<Source>()> makeFeed = {});
+                    std::function<std::unique_ptr<Source>()> makeSuppliedRows = {});
   CompiledStatement(const CompiledStatement&) = delete;
   CompiledStatement& operator=(const CompiledStatement&) = delete;
   ~CompiledStatement() override { close(); }
 
   // Whether it was compiled for this catalog, tables of about these sizes, and the session as it
   // is.
-  [[nodiscard]] bool isCurrent(const Edition& edition) const;
+  [[nodiscard]] bool isCurrent(const CatalogVersion& version) const;
   // Whether it was compiled for the types of these binds. NULL suits any.
   [[nodiscard]] bool suits(std::span<const TypedValue> binds) const;
   [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
   [[nodiscard]] bool needsSnapshot() const { return needsSnapshot_; }
 
   // The table that it writes dynamic columns to, if the rows of that cannot hold any yet.
-  [[nodiscard]] const Table* tableWithNoRoom() const { return tableWithNoRoom_; }
+  [[nodiscard]] const Table* tableLackingDynamicColumns() const {
+    return tableLackingDynamicColumns_;
+  }
 
   // Begins a run. One of the four below must follow.
   void prepareRun(ReadPoint point, std::span<const TypedValue> binds,
@@ -66,7 +68,7 @@ class CompiledStatement final : public Result {
   void close() noexcept override;
 
  private:
-  void drawValues();
+  void fillSequenceParameters();
   const Batch* pull();
 
   Session& session_;
@@ -84,8 +86,8 @@ class CompiledStatement final : public Result {
   std::optional<TableWriter> writer_;
   std::optional<StoredResult> stored_;
   bool needsSnapshot_ = true;
-  const Table* tableWithNoRoom_ = nullptr;
-  std::vector<DrawnValue> drawnValues_;
+  const Table* tableLackingDynamicColumns_ = nullptr;
+  std::vector<SequenceParameter> sequenceParameters_;
 
   std::vector<std::size_t> positions_;  // Of each result column, in the root's batches.
   Batch batch_;

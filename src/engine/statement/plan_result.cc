@@ -41,7 +41,7 @@ std::string describeWrite(const WriteTarget& target) {
 
 void addEstimatedPlan(RowBuffer& rows, const Explanation& explanation) {
   std::vector<Value> row(rows.columnCount());
-  if (const std::optional<Extent> estimate = explanation.estimate) {
+  if (const std::optional<DataSize> estimate = explanation.estimate) {
     row = {Value(), number(estimate->bytes), number(estimate->rows),
            Value(explanation.estimatedAt)};
   }

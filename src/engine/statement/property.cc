@@ -7,7 +7,7 @@
 
 namespace bennu {
 
-Property::Property(const DefinitionContext& context, const ast::Name& name,
+Property::Property(const CommandContext& context, const ast::Name& name,
                    const ast::Expression* value)
     : context_(&context),
       name_(text::toUpperAscii(name.text)),

@@ -11,8 +11,8 @@ namespace bennu {
 class Property {
  public:
   // The arguments must outlive it. `value` is null for an option that stands alone.
-  Property(const DefinitionContext& context, const ast::Name& name, const ast::Expression* value);
-  Property(const DefinitionContext& context, const ast::Property& written)
+  Property(const CommandContext& context, const ast::Name& name, const ast::Expression* value);
+  Property(const CommandContext& context, const ast::Property& written)
       : Property(context, written.name.name, &written.value) {}
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -38,7 +38,7 @@ class Property {
   [[nodiscard]] Position position() const { return at_; }
 
  private:
-  const DefinitionContext* context_;
+  const CommandContext* context_;
   std::string name_;
   Position at_;
   const ast::Expression* written_;

@@ -103,7 +103,7 @@ class DistinctAccumulator final : public Accumulator {
 
   std::unique_ptr<Accumulator> inner_;
   RowSet seen_;
-  std::optional<DirectIndex> index_;
+  std::optional<PerfectHashIndex> index_;
   // Once it is frozen: the rows of seen_, and where each group's begin among them.
   std::vector<RowIndex> byGroup_;
   std::vector<RowIndex> starts_;

@@ -57,7 +57,7 @@ class GroupTable {
 
   const plan::Aggregate& aggregate_;
   RowSet keys_;
-  std::optional<DirectIndex> index_;
+  std::optional<PerfectHashIndex> index_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   std::vector<VectorBuffer> results_;
   MemoryReservation memory_;

@@ -14,7 +14,7 @@ namespace {
 
 // So many that a partition's table stays in the processor's cache.
 constexpr std::size_t groupsInPartition = 16'384;
-constexpr std::size_t mostPartitions = 256;
+constexpr std::size_t maxPartitions = 256;
 
 // Each thread groups the rows that it scans. If that leaves many groups, they are split by their
 // hashes into partitions, which are this source's units: any thread merges one from all the tables,
@@ -63,7 +63,7 @@ class HashAggregate final : public Source {
    public:
     explicit PartitionReader(HashAggregate& source) : source_(source) {}
 
-    bool takeUnit() override {
+    bool takeMorsel() override {
       if (source_.partitions_ == 0) source_.consume();
       if (source_.nextPartition_ == source_.partitions_) return false;
       stop();
@@ -110,18 +110,20 @@ class HashAggregate final : public Source {
   void consume() {
     partials_.resize(inputs_.size());
     // A key is computed once to choose a partition, and again to be grouped.
-    const auto isRandom = [](const ExprPtr& key) { return key->dependence == Dependence::Chance; };
+    const auto isRandom = [](const ExprPtr& key) {
+      return key->dependence == Dependence::Volatile;
+    };
     const bool maySpill =
         !aggregate_.keys.empty() && std::ranges::none_of(aggregate_.keys, isRandom);
     std::once_flag starting;
     std::atomic<bool> isSpilling = false;
 
-    input_->drain([&](std::size_t lane, const Batch& batch) {
-      std::unique_ptr<GroupTable>& groups = partials_[lane].groups;
-      if (!inputs_[lane]) inputs_[lane].emplace(aggregate_, context_.run);
-      if (isSpilling) return spilled_->add(batch, inputs_[lane]->keys.evaluateAll(batch));
+    input_->drain([&](std::size_t worker, const Batch& batch) {
+      std::unique_ptr<GroupTable>& groups = partials_[worker].groups;
+      if (!inputs_[worker]) inputs_[worker].emplace(aggregate_, context_.run);
+      if (isSpilling) return spilled_->add(batch, inputs_[worker]->keys.evaluateAll(batch));
       if (!groups) groups = makeTable();
-      groups->add(*inputs_[lane], batch);
+      groups->add(*inputs_[worker], batch);
       if (!maySpill || !groups->shouldSpill()) return;
       std::call_once(starting, [&] {
         spilled_ = std::make_unique<SpilledPartitions>(typesOf(aggregate_.input->output), context_);
@@ -143,7 +145,7 @@ class HashAggregate final : public Source {
     if (spilled_) spilled_->finish();
     const std::size_t partitions =
         spilled_ ? SpilledPartitions::count
-                 : std::min(std::bit_ceil(largest / groupsInPartition + 2), mostPartitions);
+                 : std::min(std::bit_ceil(largest / groupsInPartition + 2), maxPartitions);
     context_.pool.forEach(partials_.size(),
                           [&](std::size_t i) { split(partials_[i], partitions); });
     partitions_ = partitions;

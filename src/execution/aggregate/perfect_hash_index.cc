@@ -7,25 +7,25 @@
 namespace bennu {
 namespace {
 
-constexpr std::uint64_t mostPlaces = std::uint64_t{1} << 22;
+constexpr std::uint64_t maxPlaces = std::uint64_t{1} << 22;
 
 // Room to spare makes the array grow geometrically, as each growth empties it.
 std::uint64_t spareFor(std::uint64_t size) { return size / 8; }
 
 }  // namespace
 
-DirectIndex::DirectIndex(std::span<const DataType> types) {
+PerfectHashIndex::PerfectHashIndex(std::span<const DataType> types) {
   for (const DataType& type : types) axes_.push_back({.type = type});
 }
 
-std::size_t DirectIndex::bytesHeld() const {
+std::size_t PerfectHashIndex::bytesHeld() const {
   std::size_t bytes = numberAt_.capacity() * sizeof(RowIndex);
   for (const Axis& axis : axes_) bytes += axis.entries ? axis.entries->bytesHeld() : 0;
   return bytes;
 }
 
-bool DirectIndex::insert(RowSet& set, std::span<const Vector> columns,
-                         std::span<RowIndex> numbers) {
+bool PerfectHashIndex::insert(RowSet& set, std::span<const Vector> columns,
+                              std::span<RowIndex> numbers) {
   const std::size_t count = numbers.size();
   rowsSeen_ += count;
   if (hasGivenUp_ || count < fewRows) return false;
@@ -34,17 +34,17 @@ bool DirectIndex::insert(RowSet& set, std::span<const Vector> columns,
   }
   if (!makeRoom()) return false;
 
-  BatchArray<RowIndex> places;
-  std::fill_n(places.data(), count, 0);
+  BatchArray<RowIndex> positions;
+  std::fill_n(positions.data(), count, 0);
   for (std::size_t i = 0; i < axes_.size(); ++i)
-    addCodes(axes_[i], columns[i], {places.data(), count});
-  gatherValues(numberAt_.data(), {places.data(), count}, numbers.data());
-  insertMissing(set, columns, places.data(), numbers);
+    addCodes(axes_[i], columns[i], {positions.data(), count});
+  gatherValues(numberAt_.data(), {positions.data(), count}, numbers.data());
+  insertMissing(set, columns, positions.data(), numbers);
   return true;
 }
 
 // Sets the room that the axis wants for this batch.
-bool DirectIndex::measure(Axis& axis, const Vector& column, std::size_t count) {
+bool PerfectHashIndex::measure(Axis& axis, const Vector& column, std::size_t count) {
   if (!axis.entries && column.physical == Physical::Int64 && widenWindow(axis, column, count)) {
     return true;
   }
@@ -57,7 +57,7 @@ bool DirectIndex::measure(Axis& axis, const Vector& column, std::size_t count) {
   return learnEntries(axis, column, count);
 }
 
-bool DirectIndex::widenWindow(Axis& axis, const Vector& column, std::size_t count) {
+bool PerfectHashIndex::widenWindow(Axis& axis, const Vector& column, std::size_t count) {
   BatchArray<std::int64_t> scratch;
   if (column.isConstant()) count = 1;
   const IntegerRange range = rangeOf({flatValues(column, count, scratch), count});
@@ -70,7 +70,7 @@ bool DirectIndex::widenWindow(Axis& axis, const Vector& column, std::size_t coun
     least = std::min(least, oldLeast);
     greatest = std::max(greatest, oldGreatest);
   }
-  if (greatest - least >= Int128{mostPlaces} / 2) return false;
+  if (greatest - least >= Int128{maxPlaces} / 2) return false;
   const auto spare = spareFor(static_cast<std::uint64_t>(greatest - least));
   if (!isFirst && least < oldLeast) least = std::max<Int128>(least - spare, INT64_MIN);
   if (!isFirst && greatest > oldGreatest) greatest += spare;
@@ -79,12 +79,12 @@ bool DirectIndex::widenWindow(Axis& axis, const Vector& column, std::size_t coun
   return true;
 }
 
-bool DirectIndex::learnEntries(Axis& axis, const Vector& column, std::size_t count) {
+bool PerfectHashIndex::learnEntries(Axis& axis, const Vector& column, std::size_t count) {
   if (!column.isDictionary() || column.dictionaryId != axis.dictionaryId) {
     // The batches after this one will share the dictionary, but there are not many of them.
-    constexpr std::size_t mostEntriesForRow = 16;
+    constexpr std::size_t maxEntriesForRow = 16;
     const std::size_t entries = std::max<std::size_t>(column.dictionarySize, 1);
-    if (entries > count * mostEntriesForRow) return false;
+    if (entries > count * maxEntriesForRow) return false;
     axis.dictionaryId = column.dictionaryId;
     axis.codeOfEntry.resize(entries);
     for (std::size_t first = 0; first < entries; first += batchRows) {
@@ -99,34 +99,36 @@ bool DirectIndex::learnEntries(Axis& axis, const Vector& column, std::size_t cou
   return true;
 }
 
-bool DirectIndex::makeRoom() {
+bool PerfectHashIndex::makeRoom() {
   const auto isSettled = [](const Axis& axis) { return axis.room == axis.wanted; };
   if (std::ranges::all_of(axes_, isSettled)) return true;
-  std::uint64_t places = 1;
-  for (const Axis& axis : axes_) places = std::min(places * axis.wanted.size, mostPlaces + 1);
-  if (places > mostPlaces) {
+  std::uint64_t positions = 1;
+  for (const Axis& axis : axes_) positions = std::min(positions * axis.wanted.size, maxPlaces + 1);
+  if (positions > maxPlaces) {
     hasGivenUp_ = true;
     axes_.clear();
     numberAt_ = std::vector<RowIndex>();
     return false;
   }
   // Clearing the array must cost little beside the rows that use it.
-  constexpr std::uint64_t mostPlacesForRow = 16;
-  if (places > rowsSeen_ * mostPlacesForRow) return false;
+  constexpr std::uint64_t maxPlacesForRow = 16;
+  if (positions > rowsSeen_ * maxPlacesForRow) return false;
   for (Axis& axis : axes_) axis.room = axis.wanted;
-  numberAt_.assign(places, RowSet::absent);
-  rowsSeen_ -= places / mostPlacesForRow;
+  numberAt_.assign(positions, RowSet::absent);
+  rowsSeen_ -= positions / maxPlacesForRow;
   return true;
 }
 
 // Makes each place a number with one more digit, in the base of the axis's size.
-void DirectIndex::addCodes(const Axis& axis, const Vector& column, std::span<RowIndex> places) {
-  const std::size_t count = places.size();
-  const auto add = [count, place = places.data(),
+void PerfectHashIndex::addCodes(const Axis& axis, const Vector& column,
+                                std::span<RowIndex> positions) {
+  const std::size_t count = positions.size();
+  const auto add = [count, position = positions.data(),
                     size = static_cast<RowIndex>(axis.room.size)](auto codeAt) {
     vectorised([=] {
 #pragma omp simd
-      for (std::size_t row = 0; row < count; ++row) place[row] = place[row] * size + codeAt(row);
+      for (std::size_t row = 0; row < count; ++row)
+        position[row] = position[row] * size + codeAt(row);
     });
   };
   if (axis.entries) {
@@ -148,8 +150,8 @@ void DirectIndex::addCodes(const Axis& axis, const Vector& column, std::span<Row
   add([=, flags = isPresent.data()](std::size_t row) { return codeOfValue(row) * flags[row]; });
 }
 
-void DirectIndex::insertMissing(RowSet& set, std::span<const Vector> columns,
-                                const RowIndex* places, std::span<RowIndex> numbers) {
+void PerfectHashIndex::insertMissing(RowSet& set, std::span<const Vector> columns,
+                                     const RowIndex* positions, std::span<RowIndex> numbers) {
   RowFlags flags;
   flagWhere(numbers.size(), flags.data(),
             [number = numbers.data()](std::size_t row) { return number[row] == RowSet::absent; });
@@ -164,7 +166,7 @@ void DirectIndex::insertMissing(RowSet& set, std::span<const Vector> columns,
   BatchArray<RowIndex> found;
   set.insert(missing_, {found.data(), rows.size()});
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    numberAt_[places[rows[i]]] = numbers[rows[i]] = found[i];
+    numberAt_[positions[rows[i]]] = numbers[rows[i]] = found[i];
   }
 }
 

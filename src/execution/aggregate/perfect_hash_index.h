@@ -14,9 +14,9 @@
 
 namespace bennu {
 
-class DirectIndex {
+class PerfectHashIndex {
  public:
-  explicit DirectIndex(std::span<const DataType> types);
+  explicit PerfectHashIndex(std::span<const DataType> types);
 
   // As set.insert(), and always for the same set. False, with nothing done, if the batch does not
   // suit it.
@@ -46,8 +46,8 @@ class DirectIndex {
   static bool widenWindow(Axis& axis, const Vector& column, std::size_t count);
   static bool learnEntries(Axis& axis, const Vector& column, std::size_t count);
   bool makeRoom();
-  static void addCodes(const Axis& axis, const Vector& column, std::span<RowIndex> places);
-  void insertMissing(RowSet& set, std::span<const Vector> columns, const RowIndex* places,
+  static void addCodes(const Axis& axis, const Vector& column, std::span<RowIndex> positions);
+  void insertMissing(RowSet& set, std::span<const Vector> columns, const RowIndex* positions,
                      std::span<RowIndex> numbers);
 
   std::vector<Axis> axes_;

@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostGroupsAhead = 65'536;
+constexpr std::size_t maxGroupsAhead = 65'536;
 
 // Groups an input in which each group's rows come together. Every group but the last one seen is
 // complete, and leaves at once, so memory does not grow with the number of groups. The pool groups
@@ -20,8 +20,8 @@ class StreamingAggregate final : public Operator {
       : aggregate_(aggregate),
         input_(std::move(input)),
         context_(input_->context()),
-        readAhead_(*input_, [this](std::size_t lane) { fill(lane); }),
-        partials_(readAhead_.laneCount()) {}
+        readAhead_(*input_, [this](std::size_t worker) { fill(worker); }),
+        partials_(readAhead_.workerCount()) {}
 
   void open() override {
     input_->open();
@@ -42,7 +42,7 @@ class StreamingAggregate final : public Operator {
     readAhead_.stop();
     for (Partial& partial : partials_) partial.groups = nullptr;
     groups_ = nullptr;
-    lane_.reset();
+    worker_.reset();
     input_->close();
   }
 
@@ -67,32 +67,32 @@ class StreamingAggregate final : public Operator {
   }
 
   void consumeMore() {
-    if (lane_) {
-      if (!addBatch(*lane_, *groups_)) lane_.reset();
+    if (worker_) {
+      if (!addBatch(*worker_, *groups_)) worker_.reset();
       return;
     }
     const std::optional<ReadAhead::Turn> turn = readAhead_.nextTurn();
     isAtEnd_ = !turn;
-    if (turn) lane_ = turn->lane;
+    if (turn) worker_ = turn->worker;
     if (turn && turn->isFilled)
-      groups_->absorb(*std::exchange(partials_[turn->lane].groups, nullptr));
+      groups_->absorb(*std::exchange(partials_[turn->worker].groups, nullptr));
   }
 
   // False at the end of the lane's unit.
-  bool addBatch(std::size_t lane, GroupTable& groups) {
-    const Batch* batch = input_->lane(lane).next();
-    std::optional<GroupInputs>& inputs = partials_[lane].inputs;
+  bool addBatch(std::size_t worker, GroupTable& groups) {
+    const Batch* batch = input_->worker(worker).next();
+    std::optional<GroupInputs>& inputs = partials_[worker].inputs;
     if (!inputs) inputs.emplace(aggregate_, context_.run);
     if (batch && batch->size > 0) groups.add(*inputs, *batch);
     return batch != nullptr;
   }
 
-  void fill(std::size_t lane) {
-    GroupTable& groups = *(partials_[lane].groups = makeTable());
+  void fill(std::size_t worker) {
+    GroupTable& groups = *(partials_[worker].groups = makeTable());
     const std::size_t share = context_.memory.limit() / 16 / partials_.size();
-    while (groups.size() < mostGroupsAhead && groups.bytesHeld() < share &&
+    while (groups.size() < maxGroupsAhead && groups.bytesHeld() < share &&
            !readAhead_.isStopping()) {
-      if (!addBatch(lane, groups)) return;
+      if (!addBatch(worker, groups)) return;
     }
   }
 
@@ -102,7 +102,7 @@ class StreamingAggregate final : public Operator {
   ReadAhead readAhead_;
   std::vector<Partial> partials_;
   std::unique_ptr<GroupTable> groups_;
-  std::optional<std::size_t> lane_;
+  std::optional<std::size_t> worker_;
   std::size_t complete_ = 0;
   std::size_t emitted_ = 0;
   bool isAtEnd_ = false;

@@ -30,7 +30,7 @@ class CsvExport final : public Export {
     if (!options.hasHeader.value_or(true)) return;
     for (const ResultColumn& column : columns) {
       if (&column != columns.data()) text_ += delimiter_;
-      addText(column.label, /*mayBeFormula=*/true);
+      addText(column.label, /*mayBeIndexedExpression=*/true);
     }
     out_.append(text_ += '\n');
   }
@@ -58,19 +58,20 @@ class CsvExport final : public Export {
     if (values.isNull(row)) {
       text_ += options_.nullText;
     } else if (type.isText() || type.id == TypeId::Json) {
-      addText(values.at<std::string_view>(row), /*mayBeFormula=*/true);
+      addText(values.at<std::string_view>(row), /*mayBeIndexedExpression=*/true);
     } else if (type.isArray() && options_.isForPostgres) {
-      addText(spellInBraces(values.at<std::string_view>(row), type), /*mayBeFormula=*/false);
+      addText(formatInBraces(values.at<std::string_view>(row), type),
+              /*mayBeIndexedExpression=*/false);
     } else {
-      addText(type.isArray() ? spellArray(values.at<std::string_view>(row), type)
+      addText(type.isArray() ? formatArray(values.at<std::string_view>(row), type)
                              : spell(values, row, type),
-              /*mayBeFormula=*/type.isBinary());
+              /*mayBeIndexedExpression=*/type.isBinary());
     }
   }
 
   [[nodiscard]] std::string spell(const Vector& values, std::size_t row,
                                   const DataType& type) const {
-    if (type.isBinary()) return spellBinary(values.at<std::string_view>(row));
+    if (type.isBinary()) return formatBinary(values.at<std::string_view>(row));
     if (type.isTemporal() && (dates_ || options_.isForPostgres)) {
       const Timestamp instant = type.id == TypeId::Timestamp
                                     ? values.at<Timestamp>(row)
@@ -89,7 +90,7 @@ class CsvExport final : public Export {
     return text;
   }
 
-  [[nodiscard]] std::string spellBinary(std::string_view bytes) const {
+  [[nodiscard]] std::string formatBinary(std::string_view bytes) const {
     switch (options_.binary) {
       case CopyOptions::Binary::Base64: return absl::Base64Escape(bytes);
       case CopyOptions::Binary::Hex:
@@ -100,14 +101,14 @@ class CsvExport final : public Export {
   }
 
   // As JSON. What a reader of that might round goes in quotes.
-  [[nodiscard]] std::string spellArray(std::string_view array, const DataType& type) const {
+  [[nodiscard]] std::string formatArray(std::string_view array, const DataType& type) const {
     const DataType element = type.elementType();
     const VectorBuffer elements = arrays::decode(array, type);
     std::string list = "[";
     for (std::size_t i = 0; i < elements.size(); ++i) {
       if (i > 0) list += ',';
       const std::string text = elements.isNull(i) ? "null" : spell(elements.view(i), 0, element);
-      const bool isBare = elements.isNull(i) || element.isWhole() ||
+      const bool isBare = elements.isNull(i) || element.isIntegral() ||
                           element.id == TypeId::Boolean ||
                           (element.id == TypeId::Double && options_.decimalSeparator == '.' &&
                            std::isfinite(elements.data<double>()[i]));
@@ -119,7 +120,7 @@ class CsvExport final : public Export {
     return list + ']';
   }
 
-  [[nodiscard]] std::string spellInBraces(std::string_view array, const DataType& type) const {
+  [[nodiscard]] std::string formatInBraces(std::string_view array, const DataType& type) const {
     const VectorBuffer elements = arrays::decode(array, type);
     std::string list = "{";
     for (std::size_t i = 0; i < elements.size(); ++i) {
@@ -135,9 +136,9 @@ class CsvExport final : public Export {
     return list + '}';
   }
 
-  void addText(std::string_view value, bool mayBeFormula) {
+  void addText(std::string_view value, bool mayBeIndexedExpression) {
     std::string guarded;
-    if (mayBeFormula && options_.isSafeForSpreadsheets && !value.empty() &&
+    if (mayBeIndexedExpression && options_.isSafeForSpreadsheets && !value.empty() &&
         std::string_view("=+-@\t\r").find(value.front()) != std::string_view::npos)
       value = guarded.append("'").append(value);
     if (isPostgresText()) {

@@ -96,7 +96,7 @@ class Reading {
     if (header.isAllNames() && (!target_->areListed || header.names == target_->columns.size())) {
       layout.fields = header.named;
       requireDistinct(header, input.name());
-    } else if (options_->hasHeader != true || !mayGoByPlace(header)) {
+    } else if (options_->hasHeader != true || !mayMatchByPosition(header)) {
       failUnknownName(header, input.name());
     }
     for (std::size_t i = 0; i < header.width(); ++i)
@@ -148,7 +148,7 @@ class Reading {
   }
 
   // Whether nothing in it says that the columns are in another order.
-  [[nodiscard]] bool mayGoByPlace(const Row& header) const {
+  [[nodiscard]] bool mayMatchByPosition(const Row& header) const {
     for (std::size_t i = 0; !target_->areListed && i < header.width(); ++i) {
       if (header.named[i] && header.named[i] != i) return false;
     }

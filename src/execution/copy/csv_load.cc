@@ -47,7 +47,7 @@ class CsvLoad final : public Load {
 
   [[nodiscard]] std::vector<std::string> warnings() override {
     std::vector<std::string> messages;
-    for (auto& [place, message] : skipped_) messages.push_back(std::move(message));
+    for (auto& [position, message] : skipped_) messages.push_back(std::move(message));
     if (skippedCount_ > skipped_.size())
       messages.push_back(
           fmt::format("{} more bad rows were skipped.", skippedCount_ - skipped_.size()));
@@ -65,13 +65,13 @@ class CsvLoad final : public Load {
 
   // Throws, unless bad rows are skipped. Thread-safe.
   void reportBadRow(const FileInfo& file, std::int64_t line, int code, const std::string& fault) {
-    constexpr std::size_t mostListed = 10'000;
+    constexpr std::size_t maxListed = 10'000;
     const std::string message = fmt::format("{}, line {}{}", file.name, line, fault);
     if (!options.skipsBadRows) throw makeError(static_cast<ErrorCode>(code), message);
     const std::scoped_lock lock(skippedMutex_);
     ++skippedCount_;
     skipped_[{file.number, line}] = "Skipped " + message;
-    if (skipped_.size() > mostListed) skipped_.erase(std::prev(skipped_.end()));
+    if (skipped_.size() > maxListed) skipped_.erase(std::prev(skipped_.end()));
   }
 
   const LoadTarget& target;
@@ -124,7 +124,7 @@ class PieceReader final : public Source::Reader {
     gathered_ = RowBuffer(types);
   }
 
-  bool takeUnit() override {
+  bool takeMorsel() override {
     if (!load_.nextPiece(piece_, file_)) return false;
     rest_ = piece_.text;
     counted_ = 0;

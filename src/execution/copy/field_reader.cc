@@ -20,7 +20,7 @@ namespace {
 // The widest type of its kind, from which an assignment then checks the value.
 DataType readTypeOf(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(readTypeOf(type.elementType()));
-  if (type.isWhole()) return TypeId::BigInt;
+  if (type.isIntegral()) return TypeId::BigInt;
   if (type.isTemporal()) return TypeId::Timestamp;
   if (type.isText() || type.id == TypeId::Json) return TypeId::Varchar;
   return type.isBinary() ? TypeId::Varbinary : type.id;
@@ -133,7 +133,7 @@ Vector FieldReader::read(std::span<const files::CsvField> fields) {
 void FieldReader::readValue(std::string_view text, const DataType& type, VectorBuffer& out,
                             std::size_t row) const {
   if (type.isBinary()) return out.set(row, std::string_view(readBinary(text)));
-  if (type.isWhole()) return out.set(row, readWhole(trimmed(text)));
+  if (type.isIntegral()) return out.set(row, readInteger(trimmed(text)));
   if (!text::isValidUtf8(text)) {
     fail(ErrorCode::IllegalData,
          "'{}' is not UTF-8. Name the file's encoding, as in ENCODING 'latin1' or ENCODING "
@@ -227,7 +227,7 @@ void FieldReader::failNumber(std::string_view text, std::string_view wanted) {
   fail(ErrorCode::IllegalData, "'{}' is not {}.{}", shown, wanted, hint);
 }
 
-std::int64_t FieldReader::readWhole(std::string_view text) const {
+std::int64_t FieldReader::readInteger(std::string_view text) const {
   std::int64_t whole = 0;
   if (parseAll(text, whole)) return whole;
   std::string scratch;

@@ -26,7 +26,7 @@ class FieldReader {
   [[nodiscard]] std::string readArray(std::string_view text) const;
   [[nodiscard]] std::string readBinary(std::string_view text) const;
   [[nodiscard]] std::string_view plainNumber(std::string_view text, std::string& scratch) const;
-  [[nodiscard]] std::int64_t readWhole(std::string_view text) const;
+  [[nodiscard]] std::int64_t readInteger(std::string_view text) const;
   template <typename Floating>
   [[nodiscard]] double readFloating(std::string_view text) const;
   [[nodiscard]] Decimal readDecimal(std::string_view text) const;

@@ -23,20 +23,20 @@ class Load {
 };
 
 // A source whose readers take their units from a load.
-template <typename UnitReader, typename Units>
+template <typename MorselReader, typename Morsels>
 class LoadSource final : public Source {
  public:
-  explicit LoadSource(Units& load) : load_(load) {}
+  explicit LoadSource(Morsels& load) : load_(load) {}
 
   void open() override {}
   void close() noexcept override {}
   [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
-    return std::make_unique<UnitReader>(load_);
+    return std::make_unique<MorselReader>(load_);
   }
   [[nodiscard]] bool isParallel() const override { return true; }
 
  private:
-  Units& load_;
+  Morsels& load_;
 };
 
 // The references must outlive what these give. With no paths, the first reads `streams`.
@@ -48,7 +48,8 @@ class LoadSource final : public Source {
                                                 const Cancellation& cancellation);
 // A path may be a folder, with Hive's partitions in it.
 [[nodiscard]] std::unique_ptr<Load> openParquetLoad(const std::vector<std::string>& paths,
-                                                    FileKeeper& keeper, const LoadTarget& target,
+                                                    FileRegistry& registry,
+                                                    const LoadTarget& target,
                                                     const Cancellation& cancellation);
 
 // The files that a path names, which may have wildcards, in order. Throws 101 if there are none.

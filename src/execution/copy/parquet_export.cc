@@ -10,18 +10,18 @@ class ParquetExport final : public Export {
  public:
   ParquetExport(std::span<const ResultColumn> columns, const CopyOptions& options,
                 MemoryBudget& budget, files::ByteSink& out)
-      : memory_(budget), mostBytes_(mostGroupBytes(budget)) {
+      : memory_(budget), maxBytes_(maxGroupBytes(budget)) {
     std::vector<files::Field> fields;
     for (const ResultColumn& column : columns) {
       fields.push_back({freeFieldName(fields, column.label), parquetTypeOf(column.type)});
-      buffers_.emplace_back(column.type, quoteIfNeeded(column.label), /*keepsRests=*/false);
+      buffers_.emplace_back(column.type, quoteIfNeeded(column.label), /*keepsResiduals=*/false);
     }
     writer_ = files::library().writeParquet(
         out, std::move(fields), options.compression.empty() ? "SNAPPY" : options.compression);
   }
 
   void add(const Batch& batch) override {
-    constexpr std::size_t mostRows = 131'072;
+    constexpr std::size_t maxRows = 131'072;
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < buffers_.size(); ++i) {
       buffers_[i].append(batch.columns[i], batch.size);
@@ -29,7 +29,7 @@ class ParquetExport final : public Export {
     }
     rows_ += batch.size;
     reserveForGroup(memory_, bytes);
-    if (rows_ >= mostRows || bytes >= mostBytes_) finishGroup();
+    if (rows_ >= maxRows || bytes >= maxBytes_) finishGroup();
   }
 
   void finish() override {
@@ -46,7 +46,7 @@ class ParquetExport final : public Export {
   }
 
   MemoryReservation memory_;
-  std::size_t mostBytes_;
+  std::size_t maxBytes_;
   std::vector<ColumnBuffer> buffers_;
   std::size_t rows_ = 0;
   std::unique_ptr<files::ParquetWriter> writer_;

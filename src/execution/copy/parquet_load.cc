@@ -17,9 +17,9 @@ struct OpenFile {
 
 class ParquetLoad final : public Load {
  public:
-  ParquetLoad(const std::vector<std::string>& paths, FileKeeper& keeper, const LoadTarget& target,
-              const Cancellation& cancellation)
-      : keeper_(keeper), target_(target), progress_(cancellation.progress()) {
+  ParquetLoad(const std::vector<std::string>& paths, FileRegistry& registry,
+              const LoadTarget& target, const Cancellation& cancellation)
+      : registry_(registry), target_(target), progress_(cancellation.progress()) {
     for (const std::string& path : paths) {
       for (FoundFile& file : findFiles(path, cancellation)) {
         progress_.expect(ProgressMeter::Phase::Loading, file.bytes);
@@ -48,18 +48,18 @@ class ParquetLoad final : public Load {
 
  private:
   [[nodiscard]] ParquetFilePtr open(std::size_t number) const {
-    return keeper_.open({.place = {files_[number].first, files_[number].second.path}});
+    return registry_.open({.location = {files_[number].first, files_[number].second.path}});
   }
 
   // For a file that is named by itself: the folders that give a column which it does not have.
   void addLevelsAbove(std::size_t number) {
     auto& [path, found] = files_[number];
     for (const FoundFile::Level& level : levelsOf(path)) {
-      const std::optional<std::size_t> place = findColumnNamed(target_.columns, level.name);
+      const std::optional<std::size_t> location = findColumnNamed(target_.columns, level.name);
       const auto isIt = [&](const files::Field& field) {
-        return findColumnNamed(target_.columns, field.name) == place;
+        return findColumnNamed(target_.columns, field.name) == location;
       };
-      if (place && std::ranges::none_of(open(number)->footer().fields(), isIt))
+      if (location && std::ranges::none_of(open(number)->footer().fields(), isIt))
         found.levels.push_back(level);
     }
   }
@@ -67,20 +67,20 @@ class ParquetLoad final : public Load {
   // Those of the target that it has. Any other would be lost in silence.
   [[nodiscard]] std::vector<Column> columnsOf(const ParquetFile& file,
                                               const FoundFile& found) const {
-    std::set<std::size_t> places;
+    std::set<std::size_t> positions;
     const auto add = [&](const std::string& name) {
       if (name.starts_with(archive_columns::prefix)) return;
-      const std::optional<std::size_t> place = findColumnNamed(target_.columns, name);
-      if (!place)
+      const std::optional<std::size_t> location = findColumnNamed(target_.columns, name);
+      if (!location)
         fail(ErrorCode::ColumnNotFound,
              "{} has the column {:?}, and {} has not. List the columns to load.", file.name(), name,
              table().name.toSql());
-      places.insert(*place);
+      positions.insert(*location);
     };
     for (const files::Field& field : file.footer().fields()) add(field.name);
     for (const FoundFile::Level& level : found.levels) add(level.name);
     std::vector<Column> columns;
-    for (const std::size_t place : places) columns.push_back(target_.columns[place]);
+    for (const std::size_t location : positions) columns.push_back(target_.columns[location]);
     return columns;
   }
 
@@ -110,7 +110,7 @@ class ParquetLoad final : public Load {
     nextGroup_ = 0;
   }
 
-  FileKeeper& keeper_;
+  FileRegistry& registry_;
   const LoadTarget& target_;
   ProgressMeter& progress_;
   std::vector<std::pair<std::string, FoundFile>> files_;  // Each with the path that led to it.
@@ -124,7 +124,7 @@ class GroupReader final : public Source::Reader {
  public:
   explicit GroupReader(ParquetLoad& load) : load_(load) { columns_.reserve(load.columns().size()); }
 
-  bool takeUnit() override {
+  bool takeMorsel() override {
     columns_.clear();
     std::size_t group = 0;
     if (!load_.nextGroup(file_, group)) return false;
@@ -168,9 +168,9 @@ std::unique_ptr<Source> ParquetLoad::makeSource() {
 
 }  // namespace
 
-std::unique_ptr<Load> openParquetLoad(const std::vector<std::string>& paths, FileKeeper& keeper,
+std::unique_ptr<Load> openParquetLoad(const std::vector<std::string>& paths, FileRegistry& registry,
                                       const LoadTarget& target, const Cancellation& cancellation) {
-  return std::make_unique<ParquetLoad>(paths, keeper, target, cancellation);
+  return std::make_unique<ParquetLoad>(paths, registry, target, cancellation);
 }
 
 }  // namespace bennu

@@ -23,32 +23,34 @@ class AppendSource final : public Source {
  private:
   class InputReader final : public Reader {
    public:
-    explicit InputReader(AppendSource& source) : source_(source), lanes_(source.inputs_.size()) {}
+    explicit InputReader(AppendSource& source) : source_(source), workers_(source.inputs_.size()) {}
 
-    bool takeUnit() override {
-      for (std::size_t& input = source_.current_; input < lanes_.size(); ++input) {
-        if (!lanes_[input])
-          lanes_[input] = std::make_unique<Pipeline::Lane>(*source_.inputs_[input]);
-        lane_ = lanes_[input].get();
-        if (lane_->takeUnit()) return true;
+    bool takeMorsel() override {
+      for (std::size_t& input = source_.current_; input < workers_.size(); ++input) {
+        if (!workers_[input])
+          workers_[input] = std::make_unique<Pipeline::Worker>(*source_.inputs_[input]);
+        worker_ = workers_[input].get();
+        if (worker_->takeMorsel()) return true;
       }
       return false;
     }
 
-    const Batch* read() override { return lane_->next(); }
+    const Batch* read() override { return worker_->next(); }
 
     void stop() noexcept override {
-      for (const std::unique_ptr<Pipeline::Lane>& lane : lanes_) {
-        if (lane) lane->stop();
+      for (const std::unique_ptr<Pipeline::Worker>& worker : workers_) {
+        if (worker) worker->stop();
       }
     }
 
-    [[nodiscard]] std::size_t effort() const override { return lane_ ? lane_->effort() : 0; }
+    [[nodiscard]] std::size_t rowsExamined() const override {
+      return worker_ ? worker_->rowsExamined() : 0;
+    }
 
    private:
     AppendSource& source_;
-    std::vector<std::unique_ptr<Pipeline::Lane>> lanes_;
-    Pipeline::Lane* lane_ = nullptr;
+    std::vector<std::unique_ptr<Pipeline::Worker>> workers_;
+    Pipeline::Worker* worker_ = nullptr;
   };
 
   std::vector<PipelinePtr> inputs_;

@@ -2,21 +2,21 @@
 
 #include <ranges>
 
+#include "execution/executor/materialized.h"
 #include "execution/executor/operators.h"
-#include "execution/executor/shared_rows.h"
 
 namespace bennu {
 
 Execution::Execution(const plan::Statement& plan, ExecutionContext& context)
     : plan_(plan), context_(context) {
   for (const auto& [id, shared] : plan.shared) {
-    shared_.push_back(std::make_unique<SharedRows>(shared, context));
-    context.sharedRows[id] = shared_.back().get();
+    shared_.push_back(std::make_unique<Materialized>(shared, context));
+    context.materialized[id] = shared_.back().get();
   }
-  for (const plan::Statement::Early& early : plan.early)
-    early_.push_back(buildOperator(*early.root, context));
+  for (const plan::Statement::InitPlan& initPlan : plan.initPlans)
+    initPlans_.push_back(buildOperator(*initPlan.root, context));
   root_ = buildOperator(*plan.root, context);
-  context.run.joinKeys.resize(plan.adviceCount);
+  context.run.runtimeFilters.resize(plan.runtimeFilterCount);
 }
 
 Execution::~Execution() { close(); }
@@ -26,22 +26,22 @@ void Execution::prepare() {
     for (auto& [id, store] : context_.readStores)
       store.pinned = context_.transaction.view(*store.table, *store.layout, context_.point);
   }
-  for (std::size_t i = 0; i < early_.size(); ++i) {
-    const auto& [root, firstParameter] = plan_.early[i];
-    early_[i]->open();
-    const Batch* row = early_[i]->next();
+  for (std::size_t i = 0; i < initPlans_.size(); ++i) {
+    const auto& [root, firstParameter] = plan_.initPlans[i];
+    initPlans_[i]->open();
+    const Batch* row = initPlans_[i]->next();
     for (std::size_t column = 0; column < root->output.size(); ++column) {
       context_.run.parameters[firstParameter + column] =
           row ? row->columns[column].valueAt(0) : Value();
     }
-    early_[i]->close();
+    initPlans_[i]->close();
   }
 }
 
 void Execution::close() noexcept {
   root_->close();
-  for (const OperatorPtr& early : early_) early->close();
-  for (const std::unique_ptr<SharedRows>& shared : std::views::reverse(shared_)) shared->close();
+  for (const OperatorPtr& initPlan : initPlans_) initPlan->close();
+  for (const std::unique_ptr<Materialized>& shared : std::views::reverse(shared_)) shared->close();
   if (!context_.opensLate) return;
   for (auto& [id, store] : context_.readStores) store.pinned.reset();
 }

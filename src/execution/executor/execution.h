@@ -26,8 +26,8 @@ class Execution {
  private:
   const plan::Statement& plan_;
   ExecutionContext& context_;
-  std::vector<std::unique_ptr<SharedRows>> shared_;
-  std::vector<OperatorPtr> early_;
+  std::vector<std::unique_ptr<Materialized>> shared_;
+  std::vector<OperatorPtr> initPlans_;
   OperatorPtr root_;
 };
 

@@ -9,8 +9,8 @@ namespace {
 // Emits the rows of its window, and then stops pulling, so that the scans below end early.
 class Limit final : public Operator {
  public:
-  Limit(const plan::RowWindow& window, OperatorPtr input, const RunValues& run)
-      : window_(window), input_(std::move(input)), run_(run) {}
+  Limit(const plan::LimitOffset& limitOffset, OperatorPtr input, const RunValues& run)
+      : window_(limitOffset), input_(std::move(input)), run_(run) {}
 
   void open() override {
     const RowCounts counts = countsOf(window_, run_);
@@ -38,7 +38,7 @@ class Limit final : public Operator {
   void close() noexcept override { input_->close(); }
 
  private:
-  const plan::RowWindow& window_;
+  const plan::LimitOffset& window_;
   OperatorPtr input_;
   const RunValues& run_;
   std::uint64_t toSkip_ = 0;
@@ -49,7 +49,7 @@ class Limit final : public Operator {
 }  // namespace
 
 OperatorPtr makeLimit(const plan::Limit& limit, OperatorPtr input, ExecutionContext& context) {
-  return std::make_unique<Limit>(limit.window, std::move(input), context.run);
+  return std::make_unique<Limit>(limit.limitOffset, std::move(input), context.run);
 }
 
 }  // namespace bennu

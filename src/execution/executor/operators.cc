@@ -87,15 +87,17 @@ Built build(const plan::Node& node, ExecutionContext& context) {
           [&](const plan::Window& window) {
             return asOperator(makeWindow(window, buildOperator(*window.input, context), context));
           },
-          [&](const plan::SharedRead& read) { return asSource(makeSharedRead(read, context)); },
+          [&](const plan::MaterializedScan& read) {
+            return asSource(makeMaterializedScan(read, context));
+          },
           [&](const plan::Recursive& recursive) {
             return asOperator(makeRecursive(recursive, node.output,
                                             buildOperator(*recursive.anchor, context),
                                             buildOperator(*recursive.step, context), context));
           },
-          [&](const plan::Feed& /*feed*/) { return asSource(context.makeFeed()); },
-          [&](const plan::LatestRows& latest) {
-            return asOperator(makeLatestRows(latest, context));
+          [&](const plan::SuppliedRows& /*feed*/) { return asSource(context.makeSuppliedRows()); },
+          [&](const plan::WorkTableScan& scan) {
+            return asOperator(makeWorkTableScan(scan, context));
           },
           [&](const plan::Limit& limit) {
             return asOperator(makeLimit(limit, buildOperator(*limit.input, context), context));

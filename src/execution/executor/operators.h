@@ -39,12 +39,13 @@ namespace bennu {
                                         ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeWindow(const plan::Window& window, OperatorPtr input,
                                      ExecutionContext& context);
-[[nodiscard]] std::unique_ptr<Source> makeSharedRead(const plan::SharedRead& read,
-                                                     ExecutionContext& context);
+[[nodiscard]] std::unique_ptr<Source> makeMaterializedScan(const plan::MaterializedScan& read,
+                                                           ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeRecursive(const plan::Recursive& recursive,
                                         std::span<const Slot> output, OperatorPtr anchor,
                                         OperatorPtr step, ExecutionContext& context);
-[[nodiscard]] OperatorPtr makeLatestRows(const plan::LatestRows& latest, ExecutionContext& context);
+[[nodiscard]] OperatorPtr makeWorkTableScan(const plan::WorkTableScan& scan,
+                                            ExecutionContext& context);
 // `profile` may be null.
 [[nodiscard]] std::unique_ptr<Source> makeChoice(const plan::Choice& choice,
                                                  std::vector<PipelinePtr> paths,

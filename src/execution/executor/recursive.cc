@@ -17,7 +17,7 @@ class Recursive final : public Operator {
         anchor_(std::move(anchor)),
         step_(std::move(step)),
         context_(context),
-        published_(context.latestRows[plan.id]),
+        published_(context.workTables[plan.id]),
         memory_(context.memory) {
     context.opensLate = true;
   }
@@ -56,9 +56,9 @@ class Recursive final : public Operator {
   }
 
  private:
-  [[noreturn]] static void failEndless(std::uint64_t limit, std::string_view unit) {
+  [[noreturn]] static void failEndless(std::uint64_t limit, std::string_view morsel) {
     fail(ErrorCode::LimitExceeded, "A recursive query has passed {} {}. Does it have an end?",
-         limit, unit);
+         limit, morsel);
   }
 
   void startStep() {
@@ -101,9 +101,9 @@ class Recursive final : public Operator {
   Batch batch_;
 };
 
-class LatestRows final : public Operator {
+class WorkTableScan final : public Operator {
  public:
-  explicit LatestRows(const RowSpool* const& rows) : rows_(rows) {}
+  explicit WorkTableScan(const RowSpool* const& rows) : rows_(rows) {}
 
   void open() override { block_ = 0; }
   const Batch* next() override {
@@ -125,8 +125,8 @@ OperatorPtr makeRecursive(const plan::Recursive& recursive, std::span<const Slot
                                      context);
 }
 
-OperatorPtr makeLatestRows(const plan::LatestRows& latest, ExecutionContext& context) {
-  return std::make_unique<LatestRows>(context.latestRows[latest.id]);
+OperatorPtr makeWorkTableScan(const plan::WorkTableScan& scan, ExecutionContext& context) {
+  return std::make_unique<WorkTableScan>(context.workTables[scan.id]);
 }
 
 }  // namespace bennu

@@ -83,8 +83,8 @@ class SystemScan final : public Operator {
       : table_(table), context_(context) {}
 
   void open() override {
-    rows_ = makeSystemRows(table_, *context_.point.edition,
-                           context_.transaction.directory().sequences(), context_.tenant,
+    rows_ = makeSystemRows(table_, *context_.point.version,
+                           context_.transaction.catalogManager().sequences(), context_.tenant,
                            context_.addActivityRows);
     emitted_ = 0;
   }

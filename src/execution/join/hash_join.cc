@@ -17,10 +17,10 @@ namespace {
 class PartitionJoin {
  public:
   PartitionJoin(const plan::Join& join, const RowSpool& probe, const RowSpool& build,
-                std::size_t mostBytes, MemoryBudget& budget)
+                std::size_t maxBytes, MemoryBudget& budget)
       : probe_(probe),
         build_(build),
-        mostBytes_(mostBytes),
+        maxBytes_(maxBytes),
         table_(join, budget),
         isMatched_(probe.blockCount()),
         remembersMatches_(join.probeRows != plan::JoinRows::None) {}
@@ -45,7 +45,7 @@ class PartitionJoin {
     table_.clear();
     if (std::exchange(hasStarted_, true) && buildBlock_ == build_.blockCount()) return false;
     while (buildBlock_ < build_.blockCount() &&
-           (table_.size() == 0 || table_.bytesHeld() < mostBytes_))
+           (table_.size() == 0 || table_.bytesHeld() < maxBytes_))
       table_.append(cursor_.read(build_, buildBlock_++));
     table_.finish();
     probeBlock_ = 0;
@@ -54,7 +54,7 @@ class PartitionJoin {
 
   const RowSpool& probe_;
   const RowSpool& build_;
-  std::size_t mostBytes_;
+  std::size_t maxBytes_;
   JoinTable table_;
   std::vector<std::vector<std::uint8_t>> isMatched_;  // For each block of the probe side.
   bool remembersMatches_;
@@ -80,10 +80,10 @@ class HashJoin final : public Source {
 
   void open() override {
     for (const plan::JoinKey& key : join_.keys) {
-      if (key.advice) context_.run.joinKeys[*key.advice] = {};
+      if (key.runtimeFilter) context_.run.runtimeFilters[*key.runtimeFilter] = {};
     }
     stage_ = Stage::Unbuilt;
-    openUnits_ = nextPartition_ = 0;
+    openMorsels_ = nextPartition_ = 0;
     build_->open();
   }
 
@@ -109,42 +109,42 @@ class HashJoin final : public Source {
    public:
     explicit JoinReader(HashJoin& source)
         : source_(source),
-          lane_(*source.probe_),
+          worker_(*source.probe_),
           probe_(source.join_, source.output_, source.context_.run) {}
 
-    bool takeUnit() override {
+    bool takeMorsel() override {
       if (!source_.isBuilt()) source_.build();
       if (source_.spilledBuild_) return (partition_ = source_.takePartition()) != nullptr;
-      isInUnit_ = source_.takeUnit(lane_);
-      return isInUnit_ || startTail();
+      isInMorsel_ = source_.takeMorsel(worker_);
+      return isInMorsel_ || startTail();
     }
 
     const Batch* read() override {
       while (true) {
         if (const Batch* batch = probe_.next()) return batch;
         if (partition_ && partition_->advance(probe_)) continue;
-        if (!isInUnit_) return nullptr;
+        if (!isInMorsel_) return nullptr;
 
-        if (const Batch* rows = lane_.next()) {
+        if (const Batch* rows = worker_.next()) {
           if (rows->size == 0) return rows;
           probe_.start(source_.table_, *rows);
           if (const Batch* batch = probe_.next()) return batch;
           return &nothing_;
         }
-        isInUnit_ = false;
-        source_.endUnit();
+        isInMorsel_ = false;
+        source_.endMorsel();
         startTail();
       }
     }
 
     void stop() noexcept override {
       probe_.stop();
-      lane_.stop();
+      worker_.stop();
       partition_ = nullptr;
-      isInUnit_ = false;
+      isInMorsel_ = false;
     }
 
-    [[nodiscard]] std::size_t effort() const override { return lane_.effort(); }
+    [[nodiscard]] std::size_t rowsExamined() const override { return worker_.rowsExamined(); }
 
    private:
     bool startTail() {
@@ -154,10 +154,10 @@ class HashJoin final : public Source {
     }
 
     HashJoin& source_;
-    Pipeline::Lane lane_;
+    Pipeline::Worker worker_;
     JoinProbe probe_;
     std::unique_ptr<PartitionJoin> partition_;
-    bool isInUnit_ = false;
+    bool isInMorsel_ = false;
     Batch nothing_;
   };
 
@@ -187,25 +187,25 @@ class HashJoin final : public Source {
   void build() {
     // So that after an error, no other reader tries again.
     stage_ = Stage::Done;
-    build_->drain([&](std::size_t /*lane*/, const Batch& batch) { collect(batch); });
+    build_->drain([&](std::size_t /*worker*/, const Batch& batch) { collect(batch); });
     if (spilledBuild_) return spillProbe();
     if (table_.size() == 0 && join_.probeRows <= plan::JoinRows::Matched) return;
 
     table_.finish();
-    adviseScans();
+    publishRuntimeFilters();
     probe_->open();
     stage_ = Stage::Probing;
   }
 
   // The lists of several keys multiply, so they share one limit.
-  void adviseScans() {
-    std::size_t mostListed = join_.mostListedKeys;
+  void publishRuntimeFilters() {
+    std::size_t maxListed = join_.maxListedKeys;
     for (std::size_t i = 0; i < join_.keys.size(); ++i) {
-      if (!join_.keys[i].advice) continue;
-      JoinKeys& keys = context_.run.joinKeys[*join_.keys[i].advice];
-      keys = table_.summarise(i, mostListed);
-      if (keys.form == JoinKeys::Form::List && !keys.values.empty())
-        mostListed /= keys.values.size();
+      if (!join_.keys[i].runtimeFilter) continue;
+      RuntimeFilter& keys = context_.run.runtimeFilters[*join_.keys[i].runtimeFilter];
+      keys = table_.summarise(i, maxListed);
+      if (keys.form == RuntimeFilter::Form::List && !keys.values.empty())
+        maxListed /= keys.values.size();
     }
   }
 
@@ -213,7 +213,8 @@ class HashJoin final : public Source {
     spilledBuild_->finish();
     spilledProbe_ = std::make_unique<SpilledPartitions>(typesOf(join_.probe->output), context_);
     probe_->open();
-    probe_->drain([&](std::size_t /*lane*/, const Batch& batch) { spill(*spilledProbe_, batch); });
+    probe_->drain(
+        [&](std::size_t /*worker*/, const Batch& batch) { spill(*spilledProbe_, batch); });
     spilledProbe_->finish();
     stage_ = Stage::Probing;
   }
@@ -226,24 +227,24 @@ class HashJoin final : public Source {
                                            spilledBuild_->bytesForOne(), context_.memory);
   }
 
-  bool takeUnit(Pipeline::Lane& lane) {
+  bool takeMorsel(Pipeline::Worker& worker) {
     if (stage_ != Stage::Probing) return false;
-    const bool hasUnit = lane.takeUnit();
+    const bool hasMorsel = worker.takeMorsel();
     const std::scoped_lock lock(mutex_);
-    if (!hasUnit) stage_ = Stage::LastUnits;
-    openUnits_ += hasUnit;
-    return hasUnit;
+    if (!hasMorsel) stage_ = Stage::LastUnits;
+    openMorsels_ += hasMorsel;
+    return hasMorsel;
   }
 
-  void endUnit() {
+  void endMorsel() {
     const std::scoped_lock lock(mutex_);
-    --openUnits_;
+    --openMorsels_;
   }
 
   // The build side's own rows fall to the reader that finds all probing done, so that none waits.
   bool takeTail() {
     const std::scoped_lock lock(mutex_);
-    if (stage_ != Stage::LastUnits || openUnits_ > 0) return false;
+    if (stage_ != Stage::LastUnits || openMorsels_ > 0) return false;
     stage_ = Stage::Done;
     return join_.buildRows != plan::JoinRows::None;
   }
@@ -257,7 +258,7 @@ class HashJoin final : public Source {
   std::mutex mutex_;
   JoinTable table_;
   std::atomic<Stage> stage_ = Stage::Unbuilt;
-  std::size_t openUnits_ = 0;
+  std::size_t openMorsels_ = 0;
   std::unique_ptr<SpilledPartitions> spilledBuild_;
   std::unique_ptr<SpilledPartitions> spilledProbe_;
   std::size_t nextPartition_ = 0;

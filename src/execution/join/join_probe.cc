@@ -53,15 +53,15 @@ void JoinProbe::start(JoinTable& table, const Batch& rows, std::span<std::uint8_
   if (isMatched.empty()) ownFlags_.assign(rows.size, 0);
   isMatched_ = isMatched.empty() ? ownFlags_ : isMatched;
 
-  growTo(places_, rows.size);
+  growTo(positions_, rows.size);
   growTo(tags_, rows.size);
   table.findChains(std::span(rows.columns).first(join_.keys.size()),
-                   std::span(places_).first(rows.size), tags_);
+                   std::span(positions_).first(rows.size), tags_);
   active_.resize(rows.size);
   std::size_t count = 0;
   for (RowIndex row = 0; row < rows.size; ++row) {
     active_[count] = row;
-    count += places_[row] != JoinTable::none;
+    count += positions_[row] != JoinTable::none;
   }
   active_.resize(count);
   if (!probeCondition_ || active_.empty()) return;
@@ -81,7 +81,7 @@ const Batch* JoinProbe::next() {
     if (!table_->isExact()) dropOtherKeys();
     if (condition_ && pairs_ > 0) dropFailingPairs();
     if (join_.probeRows != JoinRows::None || join_.buildRows != JoinRows::None) recordMatches();
-    return emit(join_.givesPairs ? pairs_ : 0);
+    return emit(join_.emitsPairs ? pairs_ : 0);
   }
   if (stage_ == Stage::Matching && isLastTable_ && join_.probeRows != JoinRows::None)
     return emitProbeRows();
@@ -91,7 +91,7 @@ const Batch* JoinProbe::next() {
 }
 
 void JoinProbe::collectCandidates() {
-  const bool needsOneMatch = !join_.givesPairs && join_.buildRows == JoinRows::None && !condition_;
+  const bool needsOneMatch = !join_.emitsPairs && join_.buildRows == JoinRows::None && !condition_;
   const std::size_t quota =
       needsOneMatch ? 1 : std::min(batchRows / active_.size(), table_->size());
   growTo(probeRows_, quota * active_.size());
@@ -102,14 +102,14 @@ void JoinProbe::collectCandidates() {
   std::size_t pairs = 0;
   std::size_t stillActive = 0;
   for (const RowIndex row : active_) {
-    RowIndex place = places_[row];
+    RowIndex place = positions_[row];
     for (const std::size_t end = pairs + quota; place != JoinTable::none && pairs < end;
          place = table.after(place)) {
       probeRows_[pairs] = row;
       buildRows_[pairs] = place;
       pairs += isExact || table.hasTag(place, tags_[row]);
     }
-    places_[row] = place;
+    positions_[row] = place;
     active_[stillActive] = row;
     stillActive += place != JoinTable::none;
   }
@@ -150,17 +150,17 @@ void JoinProbe::dropFailingPairs() {
 
 void JoinProbe::recordMatches() {
   // Where only keys decide, the row that marks the first of some equal rows will mark them all.
-  const bool leavesToOthers = !join_.givesPairs && !condition_;
+  const bool leavesToOthers = !join_.emitsPairs && !condition_;
   for (std::size_t pair = 0; pair < pairs_; ++pair) {
     const bool isFirstMatch = std::exchange(isMatched_[probeRows_[pair]], 1) == 0;
     if (join_.buildRows == JoinRows::None) continue;
     if (table_->markMatched(buildRows_[pair]) && isFirstMatch && leavesToOthers)
-      places_[probeRows_[pair]] = JoinTable::none;
+      positions_[probeRows_[pair]] = JoinTable::none;
   }
-  if (join_.givesPairs) return;
+  if (join_.emitsPairs) return;
   std::erase_if(active_, [&](RowIndex row) {
     return join_.buildRows == JoinRows::None ? isMatched_[row] != 0
-                                             : places_[row] == JoinTable::none;
+                                             : positions_[row] == JoinTable::none;
   });
 }
 

@@ -59,7 +59,7 @@ class JoinProbe {
   RowIndex nextTailRow_ = 0;
 
   std::vector<RowIndex> active_;
-  std::vector<RowIndex> places_;  // In its chain, for each row.
+  std::vector<RowIndex> positions_;  // In its chain, for each row.
   std::vector<std::uint64_t> tags_;
   std::vector<RowIndex> probeRows_;
   std::vector<RowIndex> buildRows_;

@@ -11,10 +11,10 @@ namespace bennu {
 namespace {
 
 constexpr std::size_t indexBytesForRow = 24;
-constexpr std::size_t mostPlacesForRow = 4;
+constexpr std::size_t maxPlacesForRow = 4;
 constexpr std::size_t leastPlaces = 1024;
 // Up to so many rows, columns are offered as dictionaries, so that work above is done once a row.
-constexpr std::size_t mostRowsAsDictionary = 32'768;
+constexpr std::size_t maxRowsAsDictionary = 32'768;
 
 // Empty if all are NULL.
 template <typename T>
@@ -62,18 +62,18 @@ void JoinTable::clear() {
 
 void JoinTable::chooseLayout() {
   isDirect_ = false;
-  std::size_t places = join_.keys.empty() ? 1 : std::bit_ceil(size_ + size_ / 2);
+  std::size_t positions = join_.keys.empty() ? 1 : std::bit_ceil(size_ + size_ / 2);
   if (join_.keys.size() == 1 && rows_.column(0).physical() == Physical::Int64 &&
       (!join_.keys[0].matchesNull || !rows_.column(0).view().nulls)) {
     const auto [least, greatest] = boundsOf<std::int64_t>(rows_.column(0), size_)
                                        .value_or(std::pair<std::int64_t, std::int64_t>());
     const std::uint64_t span =
         static_cast<std::uint64_t>(greatest) - static_cast<std::uint64_t>(least);
-    isDirect_ = span < std::max(size_ * mostPlacesForRow, leastPlaces);
+    isDirect_ = span < std::max(size_ * maxPlacesForRow, leastPlaces);
     least_ = least;
-    if (isDirect_) places = span + 1;
+    if (isDirect_) positions = span + 1;
   }
-  heads_.assign(places + 1, none);
+  heads_.assign(positions + 1, none);
   next_.resize(size_);
   tags_.resize(isExact() ? 0 : size_);
 }
@@ -81,27 +81,27 @@ void JoinTable::chooseLayout() {
 // A row that can match nothing gets the last bucket.
 void JoinTable::findBuckets(std::span<const Vector> keys, std::span<RowIndex> buckets,
                             std::span<std::uint64_t> hashes) const {
-  const std::size_t places = heads_.size() - 1;
+  const std::size_t positions = heads_.size() - 1;
   if (keys.empty()) {
     std::ranges::fill(buckets, 0);
   } else if (isDirect_) {
     const Vector key = keys[0];
     for (std::size_t row = 0; row < buckets.size(); ++row) {
-      const std::uint64_t place = static_cast<std::uint64_t>(key.at<std::int64_t>(row)) -
-                                  static_cast<std::uint64_t>(least_);
-      buckets[row] = static_cast<RowIndex>(std::min<std::uint64_t>(place, places));
+      const std::uint64_t position = static_cast<std::uint64_t>(key.at<std::int64_t>(row)) -
+                                     static_cast<std::uint64_t>(least_);
+      buckets[row] = static_cast<RowIndex>(std::min<std::uint64_t>(position, positions));
     }
   } else {
     hashRows(keys, hashes.first(buckets.size()));
     // Turned so that the rows of one spilled partition still use every bucket.
     for (std::size_t row = 0; row < buckets.size(); ++row)
-      buckets[row] = static_cast<RowIndex>((hashes[row] ^ (hashes[row] >> 33)) & (places - 1));
+      buckets[row] = static_cast<RowIndex>((hashes[row] ^ (hashes[row] >> 33)) & (positions - 1));
   }
 
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (!keys[i].nulls || (join_.keys[i].matchesNull && !isDirect_)) continue;
     for (std::size_t row = 0; row < buckets.size(); ++row) {
-      if (keys[i].isNull(row)) buckets[row] = static_cast<RowIndex>(places);
+      if (keys[i].isNull(row)) buckets[row] = static_cast<RowIndex>(positions);
     }
   }
 }
@@ -125,10 +125,10 @@ void JoinTable::finish() {
   }
 
   if (join_.buildRows != plan::JoinRows::None) isMatched_.assign(size_, 0);
-  if (join_.givesPairs && join_.probeRows != plan::JoinRows::None)
+  if (join_.emitsPairs && join_.probeRows != plan::JoinRows::None)
     rows_.append(std::vector<Value>(rows_.columnCount()));
   dictionaryIds_.resize(
-      rows_.size() > 1 && rows_.size() <= mostRowsAsDictionary ? rows_.columnCount() : 0);
+      rows_.size() > 1 && rows_.size() <= maxRowsAsDictionary ? rows_.columnCount() : 0);
   std::ranges::generate(dictionaryIds_, newDictionaryId);
 }
 
@@ -147,29 +147,29 @@ Vector JoinTable::column(std::size_t index, const RowIndex* rows) const {
   return values;
 }
 
-JoinKeys JoinTable::summarise(std::size_t key, std::size_t mostListed) const {
+RuntimeFilter JoinTable::summarise(std::size_t key, std::size_t maxListed) const {
   const VectorBuffer& values = rows_.column(key);
-  if (size_ == 1) return {JoinKeys::Form::List, {values.view().valueAt(0)}};
+  if (size_ == 1) return {RuntimeFilter::Form::List, {values.view().valueAt(0)}};
 
   RowSet distinct({&join_.build->output[key].type, 1});
   std::vector<RowIndex> numbers;
   // Few rows seldom hide among many.
-  const bool mayList = size_ <= std::max(mostListed * 16, batchRows);
-  for (std::size_t first = 0; mayList && first < size_ && distinct.size() <= mostListed;
+  const bool mayList = size_ <= std::max(maxListed * 16, batchRows);
+  for (std::size_t first = 0; mayList && first < size_ && distinct.size() <= maxListed;
        first += batchRows) {
     numbers.resize(std::min(batchRows, size_ - first));
     distinct.insert(std::array{values.view(first)}, numbers);
   }
 
-  JoinKeys keys{JoinKeys::Form::List};
-  if (mayList && distinct.size() <= mostListed) {
+  RuntimeFilter keys{RuntimeFilter::Form::List};
+  if (mayList && distinct.size() <= maxListed) {
     for (std::size_t i = 0; i < distinct.size(); ++i)
       keys.values.push_back(distinct.rows().column(0).view(i).valueAt(0));
     return keys;
   }
   withPhysical(values.physical(), [&]<typename T>() {
     if (const auto bounds = boundsOf<T>(values, size_))
-      keys = {JoinKeys::Form::Range, {Value(bounds->first), Value(bounds->second)}};
+      keys = {RuntimeFilter::Form::Range, {Value(bounds->first), Value(bounds->second)}};
   });
   return keys;
 }

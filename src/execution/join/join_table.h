@@ -32,8 +32,8 @@ class JoinTable {
   [[nodiscard]] bool shouldSpill() const { return size_ > 0 && memory_.shouldSpill(bytesHeld()); }
   [[nodiscard]] const RowBuffer& rows() const { return rows_; }
 
-  // The values of one key, as a list if they are at most `mostListed`.
-  [[nodiscard]] JoinKeys summarise(std::size_t key, std::size_t mostListed) const;
+  // The values of one key, as a list if they are at most `maxListed`.
+  [[nodiscard]] RuntimeFilter summarise(std::size_t key, std::size_t maxListed) const;
 
   // For each of the first rows of `keys`: the start of its chain, and its tag.
   void findChains(std::span<const Vector> keys, std::span<RowIndex> starts,

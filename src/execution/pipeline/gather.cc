@@ -8,27 +8,27 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostBytesAhead = std::size_t{4} << 20;
+constexpr std::size_t maxBytesAhead = std::size_t{4} << 20;
 
 class Gather final : public Operator {
  public:
   Gather(PipelinePtr input, std::span<const Slot> output)
       : input_(std::move(input)),
         types_(typesOf(output)),
-        readAhead_(*input_, [this](std::size_t lane) { fill(lane); }) {}
+        readAhead_(*input_, [this](std::size_t worker) { fill(worker); }) {}
 
   void open() override { input_->open(); }
 
   const Batch* next() override {
-    while (lane_ || startTurn()) {
+    while (worker_ || startTurn()) {
       if (filled_ && emitted_ < filled_->size()) {
         filled_->view(batch_, emitted_);
         emitted_ += batch_.size;
         return &batch_;
       }
-      const Batch* batch = lane_->next();
+      const Batch* batch = worker_->next();
       if (batch && batch->size > 0) return batch;
-      if (!batch) lane_ = nullptr;
+      if (!batch) worker_ = nullptr;
     }
     return nullptr;
   }
@@ -36,7 +36,7 @@ class Gather final : public Operator {
   void close() noexcept override {
     readAhead_.stop();
     buffers_.clear();
-    lane_ = nullptr;
+    worker_ = nullptr;
     input_->close();
   }
 
@@ -47,25 +47,25 @@ class Gather final : public Operator {
   };
 
   bool startTurn() {
-    if (buffers_.empty() && input_->deservesHelp()) {
-      for (std::size_t lane = 0; lane < readAhead_.laneCount(); ++lane) {
+    if (buffers_.empty() && input_->shouldRunInParallel()) {
+      for (std::size_t worker = 0; worker < readAhead_.workerCount(); ++worker) {
         buffers_.push_back({RowBuffer(types_), MemoryReservation(input_->context().memory)});
       }
     }
     const std::optional<ReadAhead::Turn> turn = readAhead_.nextTurn();
     if (!turn) return false;
-    lane_ = &input_->lane(turn->lane);
-    filled_ = turn->isFilled ? &buffers_[turn->lane].rows : nullptr;
+    worker_ = &input_->worker(turn->worker);
+    filled_ = turn->isFilled ? &buffers_[turn->worker].rows : nullptr;
     emitted_ = 0;
     return true;
   }
 
-  void fill(std::size_t lane) {
-    auto& [rows, memory] = buffers_[lane];
+  void fill(std::size_t worker) {
+    auto& [rows, memory] = buffers_[worker];
     rows.reset();
-    while (rows.bytesUsed() < mostBytesAhead && memory.tryResize(rows.bytesHeld()) &&
+    while (rows.bytesUsed() < maxBytesAhead && memory.tryResize(rows.bytesHeld()) &&
            !readAhead_.isStopping()) {
-      const Batch* batch = input_->lane(lane).next();
+      const Batch* batch = input_->worker(worker).next();
       if (!batch) return;
       if (batch->size > 0) rows.append(*batch);
     }
@@ -75,7 +75,7 @@ class Gather final : public Operator {
   std::vector<DataType> types_;
   std::vector<Buffer> buffers_;
   ReadAhead readAhead_;
-  Pipeline::Lane* lane_ = nullptr;
+  Pipeline::Worker* worker_ = nullptr;
   const RowBuffer* filled_ = nullptr;
   std::size_t emitted_ = 0;
   Batch batch_;

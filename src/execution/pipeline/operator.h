@@ -18,7 +18,7 @@
 namespace bennu {
 
 class RowSpool;
-class SharedRows;
+class Materialized;
 class Source;
 
 // What a tree of operators shares. The references are fixed, and the rest is set before each run.
@@ -37,9 +37,9 @@ struct ExecutionContext {
   std::filesystem::path spillDirectory;
   std::string tenant;
   AddActivityRows addActivityRows;
-  std::function<std::unique_ptr<Source>()> makeFeed;  // For a plan that has a Feed.
-  std::map<std::uint32_t, SharedRows*> sharedRows;
-  std::map<std::uint32_t, const RowSpool*> latestRows;  // Of each recursion.
+  std::function<std::unique_ptr<Source>()> makeSuppliedRows;  // For a plan that has a Feed.
+  std::map<std::uint32_t, Materialized*> materialized;
+  std::map<std::uint32_t, const RowSpool*> workTables;  // Of each recursion.
 
   // Operators that open an input only when rows are asked for set `opensLate`, and the views of
   // all the stores that the tree reads are then pinned before the run.

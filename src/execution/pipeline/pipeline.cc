@@ -33,7 +33,7 @@ class OperatorSource final : public Source {
    public:
     explicit OnlyReader(OperatorSource& source) : source_(source) {}
 
-    bool takeUnit() override { return !std::exchange(source_.isTaken_, true); }
+    bool takeMorsel() override { return !std::exchange(source_.isTaken_, true); }
     const Batch* read() override { return source_.input_->next(); }
 
    private:
@@ -46,18 +46,18 @@ class OperatorSource final : public Source {
 
 }  // namespace
 
-Pipeline::Lane::Lane(Pipeline& pipeline)
+Pipeline::Worker::Worker(Pipeline& pipeline)
     : pipeline_(pipeline), reader_(pipeline.source_->makeReader()) {
   for (const StepMaker& make : pipeline.makers_) steps_.push_back(make());
 }
 
-bool Pipeline::Lane::takeUnit() {
+bool Pipeline::Worker::takeMorsel() {
   pipeline_.context_.cancellation->check();
-  const std::scoped_lock lock(pipeline_.unitMutex_);
-  return reader_->takeUnit();
+  const std::scoped_lock lock(pipeline_.morselMutex_);
+  return reader_->takeMorsel();
 }
 
-const Batch* Pipeline::Lane::next() {
+const Batch* Pipeline::Worker::next() {
   const Batch* batch = reader_->read();
   if (!batch) return nullptr;
   pipeline_.context_.cancellation->check();
@@ -68,7 +68,7 @@ const Batch* Pipeline::Lane::next() {
   return batch;
 }
 
-void Pipeline::Lane::stop() noexcept {
+void Pipeline::Worker::stop() noexcept {
   reader_->stop();
   rowsRead_ = 0;
 }
@@ -81,42 +81,42 @@ Pipeline::Pipeline(ExecutionContext& context, OperatorPtr input)
 
 void Pipeline::close() noexcept {
   // A small run keeps its lane for the next one. A large one gives back its buffers.
-  if (lanes_.size() == 1 && lanes_[0]->effort() < rowsBeforeHelp) {
-    lanes_[0]->stop();
+  if (workers_.size() == 1 && workers_[0]->rowsExamined() < rowsBeforeHelp) {
+    workers_[0]->stop();
   } else {
-    lanes_.clear();
+    workers_.clear();
   }
   source_->close();
 }
 
-Pipeline::Lane& Pipeline::lane(std::size_t index) {
-  while (lanes_.size() <= index) lanes_.push_back(std::make_unique<Lane>(*this));
-  return *lanes_[index];
+Pipeline::Worker& Pipeline::worker(std::size_t index) {
+  while (workers_.size() <= index) workers_.push_back(std::make_unique<Worker>(*this));
+  return *workers_[index];
 }
 
-bool Pipeline::deservesHelp() const {
-  return !lanes_.empty() && lanes_[0]->effort() >= rowsBeforeHelp && source_->isParallel() &&
-         context_.pool.parallelism() > 1;
+bool Pipeline::shouldRunInParallel() const {
+  return !workers_.empty() && workers_[0]->rowsExamined() >= rowsBeforeHelp &&
+         source_->isParallel() && context_.pool.parallelism() > 1;
 }
 
 void Pipeline::drain(const Sink& sink) {
   std::atomic<bool> hasFailed = false;
   // Returns false if it stopped, within a unit, to call for help.
-  const auto run = [&](std::size_t index, bool isInUnit, bool isAlone) {
-    Lane& own = *lanes_[index];
-    for (; isInUnit || own.takeUnit(); isInUnit = false) {
+  const auto run = [&](std::size_t index, bool isInMorsel, bool isAlone) {
+    Worker& own = *workers_[index];
+    for (; isInMorsel || own.takeMorsel(); isInMorsel = false) {
       while (const Batch* batch = own.next()) {
         if (batch->size > 0) sink(index, *batch);
         if (hasFailed.load(std::memory_order_relaxed)) return true;
-        if (isAlone && deservesHelp()) return false;
+        if (isAlone && shouldRunInParallel()) return false;
       }
     }
     return true;
   };
-  lane(0);
+  worker(0);
   if (run(0, false, true)) return;
   const std::size_t width = context_.pool.parallelism();
-  lane(width - 1);
+  worker(width - 1);
   context_.pool.share(width, [&, consumer = ProfileTimer::current()](std::size_t index) {
     const ProfileTimer timer(consumer);
     try {

@@ -22,12 +22,12 @@ class Source {
     virtual ~Reader() = default;
 
     // Takes the next unit, in the source's order. No two readers call this at once.
-    virtual bool takeUnit() = 0;
+    virtual bool takeMorsel() = 0;
     // The unit's next batch, which may be empty, or null.
     virtual const Batch* read() = 0;
     virtual void stop() noexcept {}
     // For one that wraps a lane: the effort of that lane, which may have dropped most of its rows.
-    [[nodiscard]] virtual std::size_t effort() const { return 0; }
+    [[nodiscard]] virtual std::size_t rowsExamined() const { return 0; }
   };
 
   virtual ~Source() = default;
@@ -37,7 +37,7 @@ class Source {
   [[nodiscard]] virtual std::unique_ptr<Reader> makeReader() = 0;
   [[nodiscard]] virtual bool isParallel() const = 0;
   // Lets a scan drop the rows that `filter`, which must outlive it, turns away.
-  virtual void follow(const RunningFilter& /*filter*/) {}
+  virtual void follow(const TopNFilter& /*filter*/) {}
 };
 
 // Turns one batch into one batch, which may be empty.
@@ -52,18 +52,20 @@ using StepMaker = std::function<std::unique_ptr<Step>()>;
 
 class Pipeline {
  public:
-  class Lane {
+  class Worker {
    public:
-    explicit Lane(Pipeline& pipeline);
+    explicit Worker(Pipeline& pipeline);
 
-    bool takeUnit();
+    bool takeMorsel();
     // Null at the end of the unit. A batch may be empty, so that the caller regains control even
     // while a filter drops everything.
     const Batch* next();
     // Makes it ready for another run.
     void stop() noexcept;
     // How much it has read in this run, in rows.
-    [[nodiscard]] std::size_t effort() const { return std::max(rowsRead_, reader_->effort()); }
+    [[nodiscard]] std::size_t rowsExamined() const {
+      return std::max(rowsRead_, reader_->rowsExamined());
+    }
 
    private:
     Pipeline& pipeline_;
@@ -72,7 +74,7 @@ class Pipeline {
     std::size_t rowsRead_ = 0;
   };
 
-  using Sink = std::function<void(std::size_t lane, const Batch& batch)>;
+  using Sink = std::function<void(std::size_t worker, const Batch& batch)>;
 
   Pipeline(ExecutionContext& context, std::unique_ptr<Source> source);
   // An operator as a source of one unit.
@@ -86,9 +88,9 @@ class Pipeline {
 
   [[nodiscard]] ExecutionContext& context() const { return context_; }
   // For the thread that owns the pipeline. Makes the lane if need be.
-  Lane& lane(std::size_t index);
+  Worker& worker(std::size_t index);
   // Whether lane 0 has read so much that help from other threads will repay its cost.
-  [[nodiscard]] bool deservesHelp() const;
+  [[nodiscard]] bool shouldRunInParallel() const;
 
   // Gives every batch to `sink`, in no order. Lanes are numbered below the pool's parallelism, and
   // calls for different ones may run at once.
@@ -98,8 +100,8 @@ class Pipeline {
   ExecutionContext& context_;
   std::unique_ptr<Source> source_;
   std::vector<StepMaker> makers_;
-  std::vector<std::unique_ptr<Lane>> lanes_;
-  std::mutex unitMutex_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::mutex morselMutex_;
 };
 
 using PipelinePtr = std::unique_ptr<Pipeline>;

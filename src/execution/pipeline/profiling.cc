@@ -47,16 +47,16 @@ class ProfiledReader final : public Source::Reader {
   ProfiledReader(std::unique_ptr<Reader> inner, NodeProfile& node)
       : inner_(std::move(inner)), node_(node) {}
 
-  bool takeUnit() override {
+  bool takeMorsel() override {
     const ProfileTimer timer(&node_);
-    return inner_->takeUnit();
+    return inner_->takeMorsel();
   }
   const Batch* read() override {
     const ProfileTimer timer(&node_);
     return counted(inner_->read(), node_);
   }
   void stop() noexcept override { inner_->stop(); }
-  [[nodiscard]] std::size_t effort() const override { return inner_->effort(); }
+  [[nodiscard]] std::size_t rowsExamined() const override { return inner_->rowsExamined(); }
 
  private:
   std::unique_ptr<Reader> inner_;
@@ -77,7 +77,7 @@ class ProfiledSource final : public Source {
     return std::make_unique<ProfiledReader>(inner_->makeReader(), node_);
   }
   [[nodiscard]] bool isParallel() const override { return inner_->isParallel(); }
-  void follow(const RunningFilter& filter) override { inner_->follow(filter); }
+  void follow(const TopNFilter& filter) override { inner_->follow(filter); }
 
  private:
   std::unique_ptr<Source> inner_;

@@ -17,9 +17,9 @@ class ReadAhead::Tasks {
  public:
   Tasks(const Fill& fill, std::size_t lanes) : fill_(fill), states_(lanes) {}
 
-  void queue(std::size_t lane) {
+  void queue(std::size_t worker) {
     const std::scoped_lock lock(mutex_);
-    queued_.push_back(lane);
+    queued_.push_back(worker);
   }
 
   void runOne() {
@@ -28,13 +28,14 @@ class ReadAhead::Tasks {
   }
 
   // Returns whether the lane was filled. If that has not begun, it never will.
-  bool collect(std::size_t lane) {
+  bool collect(std::size_t worker) {
     std::unique_lock lock(mutex_);
-    if (std::erase(queued_, lane) > 0) return false;
-    while (states_[lane].isRunning) {
+    if (std::erase(queued_, worker) > 0) return false;
+    while (states_[worker].isRunning) {
       queued_.empty() ? finished_.wait(lock) : runFirst(lock);
     }
-    if (states_[lane].error) std::rethrow_exception(std::exchange(states_[lane].error, nullptr));
+    if (states_[worker].error)
+      std::rethrow_exception(std::exchange(states_[worker].error, nullptr));
     return true;
   }
 
@@ -54,19 +55,19 @@ class ReadAhead::Tasks {
   };
 
   void runFirst(std::unique_lock<std::mutex>& lock) {
-    const std::size_t lane = queued_.front();
+    const std::size_t worker = queued_.front();
     queued_.pop_front();
-    states_[lane].isRunning = true;
+    states_[worker].isRunning = true;
     lock.unlock();
     std::exception_ptr error;
     try {
       const ProfileTimer timer(consumer_);
-      fill_(lane);
+      fill_(worker);
     } catch (...) {
       error = std::current_exception();
     }
     lock.lock();
-    states_[lane] = {false, std::exchange(error, nullptr)};
+    states_[worker] = {false, std::exchange(error, nullptr)};
     finished_.notify_all();
   }
 
@@ -83,28 +84,28 @@ ReadAhead::ReadAhead(Pipeline& pipeline, Fill fill) : pipeline_(pipeline), fill_
 
 ReadAhead::~ReadAhead() { stop(); }
 
-std::size_t ReadAhead::laneCount() const { return pipeline_.context().pool.parallelism() + 2; }
+std::size_t ReadAhead::workerCount() const { return pipeline_.context().pool.parallelism() + 2; }
 
 std::optional<ReadAhead::Turn> ReadAhead::nextTurn() {
   if (!tasks_) {
-    if (!pipeline_.deservesHelp()) {
-      return pipeline_.lane(0).takeUnit() ? std::optional(Turn()) : std::nullopt;
+    if (!pipeline_.shouldRunInParallel()) {
+      return pipeline_.worker(0).takeMorsel() ? std::optional(Turn()) : std::nullopt;
     }
-    tasks_ = std::make_shared<Tasks>(fill_, laneCount());
-    pipeline_.lane(laneCount() - 1);
-    for (std::size_t lane = 0; lane < laneCount(); ++lane) freeLanes_.push_back(lane);
+    tasks_ = std::make_shared<Tasks>(fill_, workerCount());
+    pipeline_.worker(workerCount() - 1);
+    for (std::size_t worker = 0; worker < workerCount(); ++worker) freeWorkers_.push_back(worker);
   }
-  while (!freeLanes_.empty() && pipeline_.lane(freeLanes_.back()).takeUnit()) {
-    order_.push_back(freeLanes_.back());
-    freeLanes_.pop_back();
+  while (!freeWorkers_.empty() && pipeline_.worker(freeWorkers_.back()).takeMorsel()) {
+    order_.push_back(freeWorkers_.back());
+    freeWorkers_.pop_back();
     tasks_->queue(order_.back());
     pipeline_.context().pool.offer([tasks = tasks_] { tasks->runOne(); });
   }
   if (order_.empty()) return std::nullopt;
-  const std::size_t lane = order_.front();
+  const std::size_t worker = order_.front();
   order_.pop_front();
-  freeLanes_.push_back(lane);
-  return Turn{lane, tasks_->collect(lane)};
+  freeWorkers_.push_back(worker);
+  return Turn{worker, tasks_->collect(worker)};
 }
 
 void ReadAhead::stop() noexcept {
@@ -112,7 +113,7 @@ void ReadAhead::stop() noexcept {
   tasks_->stop();
   tasks_ = nullptr;
   order_.clear();
-  freeLanes_.clear();
+  freeWorkers_.clear();
 }
 
 bool ReadAhead::isStopping() const { return tasks_->isStopping(); }

@@ -19,10 +19,10 @@ namespace bennu {
 class ReadAhead {
  public:
   // Should return soon after isStopping().
-  using Fill = std::function<void(std::size_t lane)>;
+  using Fill = std::function<void(std::size_t worker)>;
 
   struct Turn {
-    std::size_t lane = 0;
+    std::size_t worker = 0;
     bool isFilled = false;
   };
 
@@ -32,7 +32,7 @@ class ReadAhead {
   ~ReadAhead();
 
   // Lanes are numbered below this.
-  [[nodiscard]] std::size_t laneCount() const;
+  [[nodiscard]] std::size_t workerCount() const;
   // The next unit. Requires that the last one has been read to its end. Throws what `fill` threw.
   std::optional<Turn> nextTurn();
 
@@ -47,7 +47,7 @@ class ReadAhead {
   Fill fill_;
   std::shared_ptr<Tasks> tasks_;  // Null until a run deserves help.
   std::deque<std::size_t> order_;
-  std::vector<std::size_t> freeLanes_;
+  std::vector<std::size_t> freeWorkers_;
 };
 
 }  // namespace bennu

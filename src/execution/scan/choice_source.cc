@@ -15,9 +15,9 @@ class ChoiceSource final : public Source {
         profile_(profile) {}
 
   void open() override {
-    const Verdict verdict = chooser_.choose(*context_.point.edition, *context_.cancellation);
-    if (profile_) profile_->verdict = verdict;
-    chosen_ = verdict.path;
+    const PathChoice pathChoice = chooser_.choose(*context_.point.version, *context_.cancellation);
+    if (profile_) profile_->pathChoice = pathChoice;
+    chosen_ = pathChoice.path;
     paths_[chosen_]->open();
   }
 
@@ -28,31 +28,31 @@ class ChoiceSource final : public Source {
   }
   [[nodiscard]] bool isParallel() const override { return paths_[chosen_]->source().isParallel(); }
 
-  void follow(const RunningFilter& filter) override {
+  void follow(const TopNFilter& filter) override {
     for (const PipelinePtr& path : paths_) path->source().follow(filter);
   }
 
  private:
   class PathReader final : public Reader {
    public:
-    explicit PathReader(ChoiceSource& source) : source_(source), lanes_(source.paths_.size()) {}
+    explicit PathReader(ChoiceSource& source) : source_(source), workers_(source.paths_.size()) {}
 
-    bool takeUnit() override {
-      std::unique_ptr<Pipeline::Lane>& lane = lanes_[source_.chosen_];
-      if (!lane) lane = std::make_unique<Pipeline::Lane>(*source_.paths_[source_.chosen_]);
-      return lane->takeUnit();
+    bool takeMorsel() override {
+      std::unique_ptr<Pipeline::Worker>& worker = workers_[source_.chosen_];
+      if (!worker) worker = std::make_unique<Pipeline::Worker>(*source_.paths_[source_.chosen_]);
+      return worker->takeMorsel();
     }
-    const Batch* read() override { return lanes_[source_.chosen_]->next(); }
+    const Batch* read() override { return workers_[source_.chosen_]->next(); }
     void stop() noexcept override {
-      if (lanes_[source_.chosen_]) lanes_[source_.chosen_]->stop();
+      if (workers_[source_.chosen_]) workers_[source_.chosen_]->stop();
     }
-    [[nodiscard]] std::size_t effort() const override {
-      return lanes_[source_.chosen_] ? lanes_[source_.chosen_]->effort() : 0;
+    [[nodiscard]] std::size_t rowsExamined() const override {
+      return workers_[source_.chosen_] ? workers_[source_.chosen_]->rowsExamined() : 0;
     }
 
    private:
     ChoiceSource& source_;
-    std::vector<std::unique_ptr<Pipeline::Lane>> lanes_;
+    std::vector<std::unique_ptr<Pipeline::Worker>> workers_;
   };
 
   std::vector<PipelinePtr> paths_;

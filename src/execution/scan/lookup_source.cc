@@ -38,10 +38,10 @@ class LookupSource final : public Source {
    public:
     explicit RowReader(LookupSource& source)
         : source_(source),
-          lane_(*source.keys_),
+          worker_(*source.keys_),
           decoder_(source.table_, source.table_.layout, source.columns_) {}
 
-    bool takeUnit() override { return lane_.takeUnit(); }
+    bool takeMorsel() override { return worker_.takeMorsel(); }
 
     const Batch* read() override {
       if (left_.empty() && !readKeys()) return nullptr;
@@ -62,13 +62,13 @@ class LookupSource final : public Source {
     }
 
     void stop() noexcept override {
-      lane_.stop();
+      worker_.stop();
       left_ = {};
     }
 
    private:
     bool readKeys() {
-      const Batch* batch = lane_.next();
+      const Batch* batch = worker_.next();
       if (!batch) return false;
       const RowLayout& layout = source_.table_.layout;
       bytes_.clear();
@@ -93,7 +93,7 @@ class LookupSource final : public Source {
     }
 
     LookupSource& source_;
-    Pipeline::Lane lane_;
+    Pipeline::Worker worker_;
     RowDecoder decoder_;
     RowKeyBuilder key_;
     Arena bytes_;

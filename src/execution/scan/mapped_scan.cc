@@ -18,24 +18,24 @@ class MappedScan final : public Operator {
   MappedScan(const plan::MappedScan& plan, std::span<const Slot> output, ExecutionContext& context)
       : view_(*plan.view),
         context_(context),
-        filler_(plan.access, view_.layout, context.run),
+        keyBuilder_(plan.access, view_.layout, context.run),
         rows_(typesOf(output)) {}
 
   void open() override {
     const Mapping& mapping = *view_.view->mapping;
-    spans_ = mapped::spansOf(view_, filler_.keys());
+    spans_ = mapped::spansOf(view_, keyBuilder_.keys());
     nextSpan_ = 0;
     isOnEntry_ = false;
     batchSize_ = firstBatchRows;
-    cursor_.emplace(
-        context_.transaction.directory().foreignStores().open(mapping.directory, mapping.family));
+    cursor_.emplace(context_.transaction.catalogManager().foreignStores().open(mapping.directory,
+                                                                               mapping.family));
   }
 
   const Batch* next() override {
-    constexpr std::size_t mostBytes = std::size_t{1} << 20;
+    constexpr std::size_t maxBytes = std::size_t{1} << 20;
     context_.cancellation->check();
     rows_.reset();
-    for (std::size_t bytes = 0; rows_.size() < batchSize_ && bytes < mostBytes && advance();) {
+    for (std::size_t bytes = 0; rows_.size() < batchSize_ && bytes < maxBytes && advance();) {
       mapped::decodeRow(view_, cursor_->key(), cursor_->value(), row_);
       rows_.append(row_);
       bytes += cursor_->key().size() + cursor_->value().size();
@@ -62,7 +62,7 @@ class MappedScan final : public Operator {
 
   const Table& view_;
   ExecutionContext& context_;
-  KeyFiller filler_;
+  KeySetBuilder keyBuilder_;
   std::optional<ForeignCursor> cursor_;
   std::vector<KeySpan> spans_;
   std::size_t nextSpan_ = 0;

@@ -17,7 +17,7 @@ std::vector<ValueFilter> valueFiltersOf(const plan::Scan& plan, const RunValues&
   std::vector<ValueFilter> filters;
   for (const auto& [layout, access, isOnlyUse] : plan.valueConditions) {
     try {
-      filters.emplace_back(layout.key.front().column, KeyFiller(access, layout, run).keys(),
+      filters.emplace_back(layout.key.front().column, KeySetBuilder(access, layout, run).keys(),
                            isOnlyUse);
     } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
       // The filter above raises this, if any row gets as far as the term.
@@ -47,7 +47,7 @@ class ScanSource final : public Source {
       : plan_(plan),
         context_(context),
         store_(context.willRead(*plan.table, plan.layout())),
-        filler_(plan, context.run),
+        keyBuilder_(plan, context.run),
         shape_(shapeOf(plan, context.run, counts)),
         scan_(shape_) {}
 
@@ -59,10 +59,10 @@ class ScanSource final : public Source {
           goal == UINT64_MAX ? firstBatchRows : std::clamp<std::uint64_t>(goal, 1, batchRows);
       ScanOptions options = plan_.options;
       options.mayEndEarly = goal <= batchRows;
-      ScanKeys keys = filler_.keys();
+      ScanKeys keys = keyBuilder_.keys();
       if (context_.cancellation->progress().hasListener()) expectRows(*view.store, keys);
       scan_.open(std::move(view), keys, options, context_.cacheBytes, *context_.cancellation);
-    } else if (const std::string_view key = filler_.wholeKey(); !key.empty()) {
+    } else if (const std::string_view key = keyBuilder_.wholeKey(); !key.empty()) {
       scan_.openAtKey(std::move(view), key);
     }
   }
@@ -70,11 +70,11 @@ class ScanSource final : public Source {
   void close() noexcept override { scan_.close(); }
 
   [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
-    return std::make_unique<UnitReader>(*this);
+    return std::make_unique<MorselReader>(*this);
   }
 
   [[nodiscard]] bool isParallel() const override { return !plan_.isSerial; }
-  void follow(const RunningFilter& filter) override { shape_.running = &filter; }
+  void follow(const TopNFilter& filter) override { shape_.topNFilter = &filter; }
 
  private:
   void expectRows(Store& store, const ScanKeys& wanted) const {
@@ -82,29 +82,29 @@ class ScanSource final : public Source {
     std::uint64_t rows = store.estimateRows();
     if (!plan_.table->isInFiles() &&
         (!wanted.keys.isEverything() || !wanted.rangeValues.isEverything())) {
-      rows = estimateScan(*store.guideposts(), layout, wanted).value_or(Extent()).rows +
+      rows = estimateScan(*store.guideposts(), layout, wanted).value_or(DataSize()).rows +
              (plan_.index ? 0 : estimateArchives(layout, wanted).rows);
     }
     context_.cancellation->progress().expect(ProgressMeter::Phase::Scanning, rows);
   }
 
-  class UnitReader final : public Reader {
+  class MorselReader final : public Reader {
    public:
-    explicit UnitReader(ScanSource& source) : source_(source), reader_(source.scan_) {}
+    explicit MorselReader(ScanSource& source) : source_(source), reader_(source.scan_) {}
 
-    bool takeUnit() override {
-      if (!source_.scan_.nextUnit(reader_.unit())) return false;
+    bool takeMorsel() override {
+      if (!source_.scan_.nextMorsel(reader_.morsel())) return false;
       reader_.start(*source_.context_.cancellation);
       // The filters of a chunk may drop its rows before they are counted.
-      if (const Chunk* chunk = reader_.unit().chunk) progress().advance(chunk->rows());
+      if (const Chunk* chunk = reader_.morsel().chunk) progress().advance(chunk->rows());
       return true;
     }
 
     const Batch* read() override {
-      const std::size_t mostRows = std::clamp(rowsRead_ * 2, source_.firstRows_, batchRows);
-      if (!reader_.read(batch_, mostRows)) return nullptr;
+      const std::size_t maxRows = std::clamp(rowsRead_ * 2, source_.firstRows_, batchRows);
+      if (!reader_.read(batch_, maxRows)) return nullptr;
       rowsRead_ += batch_.size;
-      if (!reader_.unit().chunk && progress().hasListener()) progress().advance(batch_.size);
+      if (!reader_.morsel().chunk && progress().hasListener()) progress().advance(batch_.size);
       return &batch_;
     }
 
@@ -127,7 +127,7 @@ class ScanSource final : public Source {
   const plan::Scan& plan_;
   ExecutionContext& context_;
   const ExecutionContext::ReadStore& store_;
-  ScanFiller filler_;
+  ScanKeysBuilder keyBuilder_;
   ScanShape shape_;
   TableScan scan_;
   std::size_t firstRows_ = firstBatchRows;

@@ -15,13 +15,13 @@ Value code(char letter) { return Value(std::string_view(&letter, 1)); }
 
 class CatalogRows {
  public:
-  CatalogRows(NamedRows& rows, const Edition& edition, const std::string& tenant)
-      : rows_(rows), edition_(edition), tenant_(tenant) {}
+  CatalogRows(NamedRows& rows, const CatalogVersion& version, const std::string& tenant)
+      : rows_(rows), version_(version), tenant_(tenant) {}
 
   void addAll() {
     const std::vector<Relation> relations = tenant_.empty()
-                                                ? allRelations(edition_.catalog)
-                                                : relationsSeenBy(edition_.catalog, tenant_);
+                                                ? allRelations(version_.catalog)
+                                                : relationsSeenBy(version_.catalog, tenant_);
     for (const Relation& relation : relations) {
       if (!relation.index) names_[relation.table->id] = &relation.name;
     }
@@ -85,7 +85,7 @@ class CatalogRows {
                {"INDEX_WHERE", textOrNull(index.condition ? index.condition->text : "")},
                {"IS_UNIQUE", Value::boolean(index.isUnique)},
                {"INDEX_PROGRESS",
-                numberIf(isBuilding, edition_.store(index.layout).build().percent.load())},
+                numberIf(isBuilding, version_.store(index.layout).build().percent.load())},
                // The reason may quote any tenant's row.
                {"INDEX_FAILURE",
                 textOrNull(tenant_.empty() || !index.tenant().empty() ? index.failure : "")},
@@ -95,7 +95,7 @@ class CatalogRows {
   void addTableRow(const Table& table, std::size_t columns) {
     const TableOptions& options = table.options;
     const bool hasOwnFamily = options.defaultFamily != TableOptions().defaultFamily;
-    const Table* source = table.stream ? edition_.catalog.findTable(table.stream->source) : nullptr;
+    const Table* source = table.stream ? version_.catalog.findTable(table.stream->source) : nullptr;
     const char storedKind = table.stream ? 'c' : 'u';
     rows_.add(
         {{"TABLE_TYPE", code(table.system ? 's' : storedKind)},
@@ -135,7 +135,7 @@ class CatalogRows {
   }
 
   NamedRows& rows_;
-  const Edition& edition_;
+  const CatalogVersion& version_;
   const std::string& tenant_;
   std::map<TableId, const OwnedName*> names_;
 };
@@ -144,23 +144,23 @@ void addGuidepostRows(NamedRows& rows, const Relation& relation, const Guidepost
   rows.setCommon({{"PHYSICAL_NAME", Value(relation.name.name.toString())},
                   {"COLUMN_FAMILY", Value(relation.table->options.defaultFamily)},
                   {"LAST_STATS_UPDATE_TIME", number(guideposts.summary().collectedAt)}});
-  Extent previous;
+  DataSize previous;
   for (std::size_t i = 0; i < guideposts.size(); ++i) {
-    const Extent since = guideposts.extentBelow(i) - previous;
+    const DataSize since = guideposts.sizeBelow(i) - previous;
     rows.add({{"GUIDE_POST_KEY", Value(guideposts.key(i))},
               {"GUIDE_POSTS_WIDTH", number(since.bytes)},
               {"GUIDE_POSTS_ROW_COUNT", number(since.rows)}});
-    previous = guideposts.extentBelow(i);
+    previous = guideposts.sizeBelow(i);
   }
 }
 
 // A guidepost is a key, so a tenant sees none of a table that has the rows of others.
-void addStatsRows(NamedRows& rows, const Edition& edition, const std::string& tenant) {
-  for (const Relation& relation : relationsSeenBy(edition.catalog, tenant)) {
+void addStatsRows(NamedRows& rows, const CatalogVersion& version, const std::string& tenant) {
+  for (const Relation& relation : relationsSeenBy(version.catalog, tenant)) {
     const Table& table = *relation.table;
     const auto store =
-        edition.stores.find((relation.index ? relation.index->layout : table.layout).store);
-    if (!table.hasStore() || store == edition.stores.end() ||
+        version.stores.find((relation.index ? relation.index->layout : table.layout).store);
+    if (!table.hasStore() || store == version.stores.end() ||
         (table.options.isMultiTenant && !tenant.empty()))
       continue;
     addGuidepostRows(rows, relation, *store->second->guideposts());
@@ -206,14 +206,15 @@ void addFunctionRows(NamedRows& rows, const NativeFunction& function) {
 
 }  // namespace
 
-RowBuffer makeSystemRows(const Table& system, const Edition& edition, const Sequences& sequences,
-                         const std::string& tenant, const AddActivityRows& addActivityRows) {
+RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
+                         const Sequences& sequences, const std::string& tenant,
+                         const AddActivityRows& addActivityRows) {
   std::vector<NamedRows::Column> columns;
   for (const Column& column : system.columns) columns.push_back({column.name, column.type});
   NamedRows rows(std::move(columns));
   switch (*system.system) {
-    case SystemTable::Catalog: CatalogRows(rows, edition, tenant).addAll(); break;
-    case SystemTable::Stats: addStatsRows(rows, edition, tenant); break;
+    case SystemTable::Catalog: CatalogRows(rows, version, tenant).addAll(); break;
+    case SystemTable::Stats: addStatsRows(rows, version, tenant); break;
     case SystemTable::Sequence:
       for (const SequenceRecord& sequence : sequences.list()) {
         if (tenant.empty() || sequence.name.isSeenBy(tenant)) addSequenceRow(rows, sequence);
@@ -223,7 +224,7 @@ RowBuffer makeSystemRows(const Table& system, const Edition& edition, const Sequ
     case SystemTable::Queries:
     case SystemTable::Log: addActivityRows(*system.system, rows); break;
     case SystemTable::Function:
-      for (const auto& [name, function] : edition.catalog.functions())
+      for (const auto& [name, function] : version.catalog.functions())
         addFunctionRows(rows, *function);
       break;
   }

@@ -13,7 +13,7 @@ namespace bennu {
 using AddActivityRows = std::function<void(SystemTable table, NamedRows& rows)>;
 
 // The rows of a system table, with all of its columns. An empty `tenant` sees those of all tenants.
-[[nodiscard]] RowBuffer makeSystemRows(const Table& system, const Edition& edition,
+[[nodiscard]] RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
                                        const Sequences& sequences, const std::string& tenant,
                                        const AddActivityRows& addActivityRows);
 

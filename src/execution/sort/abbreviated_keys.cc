@@ -2,22 +2,22 @@
 
 namespace bennu {
 
-void KeyHeads::note(std::string_view key) {
+void KeyAbbreviator::note(std::string_view key) {
   Bytes padded{};
   key.copy(reinterpret_cast<char*>(padded.data()), padded.size());
   hasLongKeys_ |= key.size() > watchedBytes;
   compareWithFirst(padded);
 }
 
-void KeyHeads::include(const KeyHeads& other) {
+void KeyAbbreviator::include(const KeyAbbreviator& other) {
   if (other.isEmpty_) return;
   hasLongKeys_ |= other.hasLongKeys_;
   for (std::size_t i = 0; i < watchedBytes; ++i) differs_[i] |= other.differs_[i];
   compareWithFirst(other.first_);
-  choosePlaces();
+  choosePositions();
 }
 
-void KeyHeads::compareWithFirst(const Bytes& key) {
+void KeyAbbreviator::compareWithFirst(const Bytes& key) {
   if (isEmpty_) first_ = key;
   isEmpty_ = false;
   std::uint8_t news = 0;
@@ -28,17 +28,17 @@ void KeyHeads::compareWithFirst(const Bytes& key) {
   for (std::size_t i = 0; i < watchedBytes; ++i) {
     if (key[i] != first_[i]) differs_[i] = UINT8_MAX;
   }
-  choosePlaces();
+  choosePositions();
 }
 
-void KeyHeads::choosePlaces() {
+void KeyAbbreviator::choosePositions() {
   count_ = 0;
-  for (std::uint8_t place = 0; place < watchedBytes; ++place) {
-    if (!differs_[place]) continue;
-    if (count_ < places_.size()) {
-      places_[count_++] = place;
+  for (std::uint8_t position = 0; position < watchedBytes; ++position) {
+    if (!differs_[position]) continue;
+    if (count_ < positions_.size()) {
+      positions_[count_++] = position;
     } else {
-      hasMorePlaces_ = true;
+      hasMorePositions_ = true;
     }
   }
 }

@@ -11,36 +11,38 @@ namespace bennu {
 // Most bytes of encoded keys are the same in all of them: markers, the high bytes of small numbers,
 // common prefixes. A head is made of the first eight bytes that do differ somewhere in the set, so
 // it settles most comparisons, and often all.
-class KeyHeads {
+class KeyAbbreviator {
  public:
   // Adds a key to the set. No key may be a prefix of another.
   void note(std::string_view key);
-  void include(const KeyHeads& other);
+  void include(const KeyAbbreviator& other);
 
   [[nodiscard]] std::uint64_t of(std::string_view key) const {
-    std::uint64_t head = 0;
+    std::uint64_t abbreviation = 0;
     for (std::size_t i = 0; i < count_; ++i)
-      head = head << 8 | (places_[i] < key.size() ? static_cast<std::uint8_t>(key[places_[i]]) : 0);
-    return head;
+      abbreviation =
+          abbreviation << 8 |
+          (positions_[i] < key.size() ? static_cast<std::uint8_t>(key[positions_[i]]) : 0);
+    return abbreviation;
   }
   // Of a head's first byte. Negative if it has none.
   [[nodiscard]] int highestShift() const { return 8 * static_cast<int>(count_) - 8; }
   // Whether keys with equal heads are equal.
-  [[nodiscard]] bool areWhole() const { return !hasMorePlaces_ && !hasLongKeys_; }
+  [[nodiscard]] bool isExact() const { return !hasMorePositions_ && !hasLongKeys_; }
 
  private:
   static constexpr std::size_t watchedBytes = 64;
   using Bytes = std::array<std::uint8_t, watchedBytes>;
 
   void compareWithFirst(const Bytes& key);
-  void choosePlaces();
+  void choosePositions();
 
   Bytes first_{};
   Bytes differs_{};  // All ones at each place where some key is not like the first.
-  std::array<std::uint8_t, sizeof(std::uint64_t)> places_{};
+  std::array<std::uint8_t, sizeof(std::uint64_t)> positions_{};
   std::size_t count_ = 0;
   bool isEmpty_ = true;
-  bool hasMorePlaces_ = false;
+  bool hasMorePositions_ = false;
   bool hasLongKeys_ = false;
 };
 

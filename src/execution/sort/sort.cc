@@ -29,7 +29,7 @@ SortShape shapeOf(const plan::Sort& sort, std::span<const Slot> output) {
 class Sort final : public Operator {
  public:
   Sort(const plan::Sort& sort, std::span<const Slot> output, PipelinePtr input)
-      : window_(sort.window),
+      : window_(sort.limitOffset),
         shape_(shapeOf(sort, output)),
         input_(std::move(input)),
         context_(input_->context()),
@@ -54,7 +54,7 @@ class Sort final : public Operator {
       for (std::size_t i = 0; i < output_.columnCount(); ++i) {
         Vector column = run.columns.columns[i];
         column.indexes = run.taken.data();
-        output_.column(i).scatter(column, run.places);
+        output_.column(i).scatter(column, run.positions);
       }
     }
     output_.view(batch_);
@@ -80,32 +80,33 @@ class Sort final : public Operator {
     std::span<const SortRun::Entry> left;
     // The rows that it gives to the present batch, and their places there.
     std::vector<RowIndex> taken;
-    std::vector<RowIndex> places;
+    std::vector<RowIndex> positions;
   };
 
   static bool hasMoreBlocks(const Run& run) {
     return run.spilled && run.nextBlock < run.spilled->blockCount();
   }
   [[nodiscard]] auto comesLater() const {
-    return [areWhole = heads_.areWhole()](const Run* one, const Run* other) {
-      return areWhole ? other->left[0].head < one->left[0].head : other->left[0] < one->left[0];
+    return [isExact = abbreviator_.isExact()](const Run* one, const Run* other) {
+      return isExact ? other->left[0].abbreviation < one->left[0].abbreviation
+                     : other->left[0] < one->left[0];
     };
   }
 
   void consume() {
     wanted_ = countsOf(window_, context_.run).end();
     runs_.resize(context_.pool.parallelism());
-    heads_ = {};
+    abbreviator_ = {};
     std::mutex mutex;
     std::vector<std::unique_ptr<RowSpool>> spilled;
-    input_->drain([&](std::size_t lane, const Batch& batch) {
-      std::unique_ptr<SortRun>& rows = runs_[lane].rows;
+    input_->drain([&](std::size_t worker, const Batch& batch) {
+      std::unique_ptr<SortRun>& rows = runs_[worker].rows;
       if (!rows) rows = std::make_unique<SortRun>(shape_, wanted_, context_.memory);
       if (rows->add(batch) && cutoff_) cutoff_->offer(rows->cutoff());
       if (!rows->shouldSpill()) return;
       std::unique_ptr<RowSpool> spool = rows->spill(context_);
       const std::scoped_lock lock(mutex);
-      heads_.include(std::exchange(rows, nullptr)->heads());
+      abbreviator_.include(std::exchange(rows, nullptr)->abbreviator());
       spilled.push_back(std::move(spool));
     });
     for (std::unique_ptr<RowSpool>& spool : spilled)
@@ -114,22 +115,22 @@ class Sort final : public Operator {
     for (Run& run : runs_) {
       if (!run.rows) continue;
       run.rows->rows().view(run.columns);
-      heads_.include(run.rows->heads());
+      abbreviator_.include(run.rows->abbreviator());
       run.left = run.rows->entries();
       if (!run.left.empty()) heap_.push_back(&run);
     }
     context_.pool.forEach(heap_.size(),
-                          [&](std::size_t index) { heap_[index]->rows->sort(heads_); });
+                          [&](std::size_t index) { heap_[index]->rows->sort(abbreviator_); });
     std::ranges::make_heap(heap_, comesLater());
   }
 
   std::size_t takeRows() {
     for (Run& run : runs_) {
       run.taken.clear();
-      run.places.clear();
+      run.positions.clear();
       if (!run.left.empty() || !hasMoreBlocks(run)) continue;
       run.columns = run.cursor.read(*run.spilled, run.nextBlock++);
-      SortRun::readEntries(run.columns, heads_, run.entries);
+      SortRun::readEntries(run.columns, abbreviator_, run.entries);
       run.left = run.entries;
       heap_.push_back(&run);
       std::ranges::push_heap(heap_, comesLater());
@@ -141,7 +142,7 @@ class Sort final : public Operator {
       std::ranges::pop_heap(heap_, comesLater());
       Run& run = *heap_.back();
       run.taken.push_back(run.left[0].row);
-      run.places.push_back(count);
+      run.positions.push_back(count);
       run.left = run.left.subspan(1);
       if (run.left.empty()) {
         heap_.pop_back();
@@ -153,7 +154,7 @@ class Sort final : public Operator {
     return count;
   }
 
-  const plan::RowWindow& window_;
+  const plan::LimitOffset& window_;
   SortShape shape_;
   PipelinePtr input_;
   ExecutionContext& context_;
@@ -161,7 +162,7 @@ class Sort final : public Operator {
   std::uint64_t wanted_ = 0;
   std::vector<Run> runs_;
   std::vector<Run*> heap_;
-  KeyHeads heads_;  // Of all the runs.
+  KeyAbbreviator abbreviator_;  // Of all the runs.
   RowBuffer output_;
   Batch batch_;
 };

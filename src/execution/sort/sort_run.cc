@@ -14,16 +14,16 @@ namespace {
 constexpr char nullLastMarker = valueMarker + 1;
 
 // An in-place radix sort on the head's byte at `shift`, and then on those below it.
-void sortByHeads(std::span<SortRun::Entry> entries, int shift, bool headsAreWhole) {
+void sortByAbbreviations(std::span<SortRun::Entry> entries, int shift, bool abbreviationsAreExact) {
   constexpr std::size_t fewEntries = 48;
-  if (shift < 0 && headsAreWhole) return;
+  if (shift < 0 && abbreviationsAreExact) return;
   if (shift < 0 || entries.size() <= fewEntries) {
-    headsAreWhole ? std::ranges::sort(entries, {}, &SortRun::Entry::head)
-                  : std::ranges::sort(entries, std::less());
+    abbreviationsAreExact ? std::ranges::sort(entries, {}, &SortRun::Entry::abbreviation)
+                          : std::ranges::sort(entries, std::less());
     return;
   }
   const auto bucketOf = [shift](const SortRun::Entry& entry) {
-    return (entry.head >> shift) & 255;
+    return (entry.abbreviation >> shift) & 255;
   };
   std::array<RowIndex, 256> next{};
   std::array<RowIndex, 256> ends{};
@@ -43,7 +43,8 @@ void sortByHeads(std::span<SortRun::Entry> entries, int shift, bool headsAreWhol
   }
   RowIndex begin = 0;
   for (const RowIndex end : ends) {
-    if (end - begin > 1) sortByHeads(entries.subspan(begin, end - begin), shift - 8, headsAreWhole);
+    if (end - begin > 1)
+      sortByAbbreviations(entries.subspan(begin, end - begin), shift - 8, abbreviationsAreExact);
     begin = end;
   }
 }
@@ -123,7 +124,7 @@ bool SortRun::add(const Batch& batch) {
   }
   for (const RowIndex row : rows) {
     encodeKey(batch, row);
-    heads_.note(key_);
+    abbreviator_.note(key_);
     entries_.push_back({0, keys_.copy(key_).data(), static_cast<std::uint32_t>(key_.size()),
                         static_cast<RowIndex>(entries_.size())});
   }
@@ -164,13 +165,13 @@ void SortRun::dropLateRows() {
   keys_ = std::move(keys);
 }
 
-void SortRun::sort(const KeyHeads& heads) {
-  for (Entry& entry : entries_) entry.head = heads.of(entry.bytes());
-  sortByHeads(entries_, heads.highestShift(), heads.areWhole());
+void SortRun::sort(const KeyAbbreviator& abbreviator) {
+  for (Entry& entry : entries_) entry.abbreviation = abbreviator.of(entry.bytes());
+  sortByAbbreviations(entries_, abbreviator.highestShift(), abbreviator.isExact());
 }
 
 std::unique_ptr<RowSpool> SortRun::spill(ExecutionContext& context) {
-  sort(heads_);
+  sort(abbreviator_);
   std::vector<DataType> types = shape_.carriedTypes;
   types.emplace_back(TypeId::Varbinary);
   auto spool = std::make_unique<RowSpool>(types, context, std::make_shared<SpillArea>(context));
@@ -193,11 +194,13 @@ std::unique_ptr<RowSpool> SortRun::spill(ExecutionContext& context) {
   return spool;
 }
 
-void SortRun::readEntries(const Batch& block, const KeyHeads& heads, std::vector<Entry>& entries) {
+void SortRun::readEntries(const Batch& block, const KeyAbbreviator& abbreviator,
+                          std::vector<Entry>& entries) {
   entries.clear();
   for (RowIndex row = 0; row < block.size; ++row) {
     const auto key = block.columns.back().at<std::string_view>(row);
-    entries.push_back({heads.of(key), key.data(), static_cast<std::uint32_t>(key.size()), row});
+    entries.push_back(
+        {abbreviator.of(key), key.data(), static_cast<std::uint32_t>(key.size()), row});
   }
 }
 

@@ -32,14 +32,15 @@ struct SortShape {
 class SortRun {
  public:
   struct Entry {
-    std::uint64_t head = 0;  // See KeyHeads.
+    std::uint64_t abbreviation = 0;  // See KeyAbbreviator.
     const char* key = nullptr;
     std::uint32_t keySize = 0;
     RowIndex row = 0;
 
     [[nodiscard]] std::string_view bytes() const { return {key, keySize}; }
     bool operator<(const Entry& other) const {
-      return head != other.head ? head < other.head : bytes() < other.bytes();
+      return abbreviation != other.abbreviation ? abbreviation < other.abbreviation
+                                                : bytes() < other.bytes();
     }
   };
 
@@ -52,16 +53,17 @@ class SortRun {
   // The first key of the last row that is wanted so far.
   [[nodiscard]] const Value& cutoff() const { return *cutoff_; }
   // What the keys of its rows have shown.
-  [[nodiscard]] const KeyHeads& heads() const { return heads_; }
-  // `heads` must include its own.
-  void sort(const KeyHeads& heads);
+  [[nodiscard]] const KeyAbbreviator& abbreviator() const { return abbreviator_; }
+  // `abbreviator` must include its own.
+  void sort(const KeyAbbreviator& abbreviator);
   [[nodiscard]] bool shouldSpill() const {
     return isOverBudget_ || memory_.shouldSpill(bytesHeld());
   }
   // Sorts the rows into a file, each with its key as a last column.
   [[nodiscard]] std::unique_ptr<RowSpool> spill(ExecutionContext& context);
   // The entries of a block of such rows.
-  static void readEntries(const Batch& block, const KeyHeads& heads, std::vector<Entry>& entries);
+  static void readEntries(const Batch& block, const KeyAbbreviator& abbreviator,
+                          std::vector<Entry>& entries);
 
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
   [[nodiscard]] const RowBuffer& rows() const { return rows_; }
@@ -79,7 +81,7 @@ class SortRun {
   std::uint64_t wanted_;
   RowBuffer rows_;
   Arena keys_;
-  KeyHeads heads_;
+  KeyAbbreviator abbreviator_;
   std::vector<Entry> entries_;
   std::optional<Value> cutoff_;
   MemoryReservation memory_;

@@ -28,7 +28,7 @@ const Column* scannedColumn(const plan::Node& node, SlotId slot) {
 
 std::unique_ptr<TopCutoff> TopCutoff::of(const plan::Sort& sort) {
   const SortKey& key = sort.keys.front();
-  const Column* column = sort.window.limit ? scannedColumn(*sort.input, key.slot) : nullptr;
+  const Column* column = sort.limitOffset.limit ? scannedColumn(*sort.input, key.slot) : nullptr;
   return column ? std::make_unique<TopCutoff>(*column, key) : nullptr;
 }
 

@@ -18,7 +18,7 @@ class TopCutoff {
 
   TopCutoff(const Column& column, const SortKey& key) : column_(column), key_(key) {}
 
-  [[nodiscard]] const RunningFilter& filter() const { return filter_; }
+  [[nodiscard]] const TopNFilter& filter() const { return filter_; }
 
   void clear();
   // Says that enough rows have been seen whose first key is at or before `value`.
@@ -31,7 +31,7 @@ class TopCutoff {
   const SortKey& key_;
   std::mutex mutex_;
   std::optional<Value> cutoff_;
-  RunningFilter filter_;
+  TopNFilter filter_;
 };
 
 }  // namespace bennu

@@ -56,10 +56,10 @@ void placeEdge(const FrameBound& bound, bool isRange, const WindowRows& rows, Ed
   }
   for (RowIndex row = 0; row < rows.size(); ++row) {
     const RowSpan& partition = rows.partitions[row];
-    const std::int64_t place =
+    const std::int64_t position =
         isRange ? rows.peers[row].*edge : row + offset + (edge == &RowSpan::end);
     frames[row].*edge =
-        static_cast<RowIndex>(std::clamp<std::int64_t>(place, partition.begin, partition.end));
+        static_cast<RowIndex>(std::clamp<std::int64_t>(position, partition.begin, partition.end));
   }
 }
 

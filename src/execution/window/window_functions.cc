@@ -17,11 +17,11 @@ int64_t positiveCount(const VectorBuffer& counts, RowIndex row, const WindowCall
 }
 
 // The first parts have one row more than the others.
-int64_t tileOf(int64_t place, int64_t rows, int64_t tiles) {
+int64_t tileOf(int64_t position, int64_t rows, int64_t tiles) {
   const int64_t small = rows / tiles;
   const int64_t inLargeTiles = rows % tiles * (small + 1);
-  return 1 + (place < inLargeTiles ? place / (small + 1)
-                                   : rows % tiles + (place - inLargeTiles) / small);
+  return 1 + (position < inLargeTiles ? position / (small + 1)
+                                      : rows % tiles + (position - inLargeTiles) / small);
 }
 
 void computeRanks(const WindowCall& call, const WindowRows& rows, VectorBuffer& out) {
@@ -79,12 +79,12 @@ void computeFromFrame(const WindowCall& call, const WindowRows& rows, VectorBuff
   const VectorBuffer* counts = call.kind == NthValue ? &rows.column(call.arguments[1]) : nullptr;
   const std::vector<RowSpan> frames = framesOf(call, rows);
   for (RowIndex row = 0; row < rows.size(); ++row) {
-    int64_t place = call.kind == LastValue ? frames[row].size() : 1;
-    if (counts) place = counts->isNull(row) ? 0 : positiveCount(*counts, row, call);
-    if (place < 1 || std::cmp_greater(place, frames[row].size())) {
+    int64_t position = call.kind == LastValue ? frames[row].size() : 1;
+    if (counts) position = counts->isNull(row) ? 0 : positiveCount(*counts, row, call);
+    if (position < 1 || std::cmp_greater(position, frames[row].size())) {
       out.setNull(row);
     } else {
-      copyValue<T>(values, frames[row].begin + place - 1, out, row);
+      copyValue<T>(values, frames[row].begin + position - 1, out, row);
     }
   }
 }

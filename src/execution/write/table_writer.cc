@@ -25,7 +25,7 @@ std::shared_ptr<UpsertRule> ruleFor(const WriteTarget& target) {
   const Table& table = *target.table;
   // It must not bring back the other columns of a row that has expired.
   const auto isKept = [&](ColumnId column) {
-    return column == extrasColumn ||
+    return column == dynamicValuesColumn ||
            (column != writeTimeColumn &&
             std::ranges::count(target.values, column, &ColumnSlot::column) == 0);
   };
@@ -85,10 +85,10 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
   while (const Batch* batch = source.next()) {
     checkValues(*batch);
     for (std::size_t row = 0; row < batch->size; ++row)
-      stageRow(writes, *batch, row, *point.edition);
+      stageRow(writes, *batch, row, *point.version);
     count += static_cast<std::int64_t>(batch->size);
     if (!target_.returning && !target_.onDuplicate && count > 1 &&
-        transaction.favoursBulk(point.edition->store(table_.layout))) {
+        transaction.shouldUseBulkCommit(point.version->store(table_.layout))) {
       dropped += prepareForBulk(writes);
       writes.moveTo(transaction.bulk(context_.pool, *context_.cancellation));
     }
@@ -133,14 +133,14 @@ void TableWriter::checkValues(const Batch& batch) const {
 }
 
 void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
-                           const Edition& edition) {
+                           const CatalogVersion& version) {
   const bool moves = !oldKey_.empty() && !newKey_.empty();
   if (target_.verb == WriteVerb::Delete || moves) {
-    writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row, edition), {});
+    writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row, version), {});
     if (!moves) return;
   }
   const std::vector<Input>& parts = newKey_.empty() ? oldKey_ : newKey_;
-  const std::string_view key = encodeKey(parts, batch, row, edition);
+  const std::string_view key = encodeKey(parts, batch, row, version);
   startRowValue(value_, writeTimeFor(table_, key, context_.run.statementTime));
   for (const auto& [position, column] : values_) {
     appendField(value_, column->id, batch.columns[position], row);
@@ -150,13 +150,13 @@ void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::siz
 }
 
 std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Batch& batch,
-                                        std::size_t row, const Edition& edition) {
+                                        std::size_t row, const CatalogVersion& version) {
   key_.start(table_.layout);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     key_.add(table_.layout.key[i], batch.columns[inputs[i].position], row);
   }
   if (inputs.size() < table_.layout.key.size())
-    key_.add(table_.layout.key.back(), Value(++edition.state(table_).lastRowId));
+    key_.add(table_.layout.key.back(), Value(++version.state(table_).lastRowId));
   if (key_.isAllNull()) {
     fail(ErrorCode::ConstraintViolated, "The key of {} cannot be NULL in every column.",
          table_.name.toSql());

@@ -36,10 +36,10 @@ class TableWriter {
 
   void checkValues(const Batch& batch) const;
   void stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
-                const Edition& edition);
+                const CatalogVersion& version);
   // A key that `inputs` leave unfinished ends with a new row id.
   std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row,
-                             const Edition& edition);
+                             const CatalogVersion& version);
   // Both return how many rows the rule has dropped.
   std::int64_t prepareForBulk(StatementWrites& writes) const;
   std::int64_t check(StatementWrites& writes, Transaction& transaction,

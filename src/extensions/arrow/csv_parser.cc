@@ -27,10 +27,10 @@ void require(const arrow::Status& status) {
 }  // namespace
 
 std::optional<CsvRows> parseRows(std::string_view text, const CsvDialect& dialect,
-                                 std::size_t width, std::size_t mostRows) {
+                                 std::size_t width, std::size_t maxRows) {
   const auto parser = std::make_shared<arrow::csv::BlockParser>(
       optionsOf(dialect), width == 0 ? -1 : static_cast<std::int32_t>(width),
-      /*first_row=*/-1, static_cast<std::int32_t>(mostRows));
+      /*first_row=*/-1, static_cast<std::int32_t>(maxRows));
   std::uint32_t bytes = 0;
   const arrow::Status status = parser->Parse(text, &bytes);
   if (status.IsInvalid()) return std::nullopt;

@@ -5,7 +5,7 @@
 namespace bennu::files {
 
 [[nodiscard]] std::optional<CsvRows> parseRows(std::string_view text, const CsvDialect& dialect,
-                                               std::size_t width, std::size_t mostRows);
+                                               std::size_t width, std::size_t maxRows);
 [[nodiscard]] std::size_t endOfRows(std::string_view text, const CsvDialect& dialect);
 
 }  // namespace bennu::files

@@ -22,8 +22,8 @@ class ArrowLibrary final : public Library {
 
   [[nodiscard]] std::optional<CsvRows> parseCsv(std::string_view text, const CsvDialect& dialect,
                                                 std::size_t width,
-                                                std::size_t mostRows) const override {
-    return parseRows(text, dialect, width, mostRows);
+                                                std::size_t maxRows) const override {
+    return parseRows(text, dialect, width, maxRows);
   }
 
   [[nodiscard]] std::size_t endOfCsvRows(std::string_view text,

@@ -15,7 +15,7 @@ using Stored = parquet::Type;
 using TimeUnit = LogicalType::TimeUnit;
 using Reading = std::pair<DataType, Meaning>;
 
-constexpr int mostDigits = 38;
+constexpr int maxDigits = 38;
 
 Reading plain(TypeId type) { return {type, Meaning::Plain}; }
 
@@ -79,7 +79,7 @@ Reading readingOf(const parquet::ColumnDescriptor& column) {
       return readingOf(dynamic_cast<const parquet::TimestampLogicalType&>(logical).time_unit(),
                        TypeId::Date);
     case Kind::DECIMAL:
-      if (column.type_precision() > mostDigits) break;
+      if (column.type_precision() > maxDigits) break;
       return {decimalOf(column.type_precision(), column.type_scale()), Meaning::Decimal};
     default: break;
   }

@@ -103,11 +103,11 @@ class Conversion {
                  reinterpret_cast<const std::uint8_t*>(bytes.data()))
           .ToDouble();
     } else {
-      return meaning_ == Meaning::Uuid ? heap.copy(spellUuid(bytes)) : bytes;
+      return meaning_ == Meaning::Uuid ? heap.copy(formatUuid(bytes)) : bytes;
     }
   }
 
-  static std::string spellUuid(std::string_view bytes) {
+  static std::string formatUuid(std::string_view bytes) {
     std::string text;
     for (std::size_t i = 0; i < bytes.size(); ++i) {
       if (i >= 4 && i <= 10 && i % 2 == 0) text += '-';

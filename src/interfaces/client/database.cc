@@ -23,7 +23,7 @@ Engine& engineOf(const std::unique_ptr<detail::DatabaseState>& state) {
 
 std::string freeFunctionName(Engine& engine, std::string_view spelling) {
   std::string name = foldName(spelling);
-  requireFreeFunctionName(engine, engine.tables().current()->catalog, name);
+  requireFreeFunctionName(engine, engine.catalogManager().current()->catalog, name);
   return name;
 }
 

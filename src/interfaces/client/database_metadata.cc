@@ -48,7 +48,7 @@ const std::string& tenantOf(const Connected& connection) {
 std::vector<Relation> relationsMatching(const Connected& connection, const Filter& schemaPattern,
                                         const Filter& namePattern) {
   std::vector<Relation> relations =
-      relationsSeenBy(sessionOf(connection).transaction().edition()->catalog, tenantOf(connection));
+      relationsSeenBy(sessionOf(connection).transaction().version()->catalog, tenantOf(connection));
   std::erase_if(relations, [&](const Relation& each) {
     return !matches(schemaPattern, each.name.name.schema) ||
            !matches(namePattern, each.name.name.name);
@@ -64,9 +64,9 @@ DatabaseMetaData::DatabaseMetaData(Connected connection) : connection_(std::move
 
 ResultSet DatabaseMetaData::getSchemas(const Filter& /*catalog*/,
                                        const Filter& schemaPattern) const {
-  const EditionPtr edition = sessionOf(connection_).transaction().edition();
+  const CatalogVersionPtr version = sessionOf(connection_).transaction().version();
   return present(connection_,
-                 listSchemas(edition->catalog, tenantOf(connection_),
+                 listSchemas(version->catalog, tenantOf(connection_),
                              [&](std::string_view name) { return matches(schemaPattern, name); }));
 }
 
@@ -195,7 +195,7 @@ ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter
       rows.add({{"TABLE_SCHEM", textOrNull(name.schema)},
                 {"TABLE_NAME", Value(name.name)},
                 {"NON_UNIQUE", Value::boolean(!index->isUnique)},
-                {"INDEX_NAME", Value(index->shownName())},
+                {"INDEX_NAME", Value(index->visibleName())},
                 {"TYPE", number(otherKindOfIndex)},
                 {"ORDINAL_POSITION", number(++ordinal)},
                 {"COLUMN_NAME", Value(column.column->name)},
@@ -272,8 +272,8 @@ ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter
   Session& session = sessionOf(connection_);
   for (const std::string& name : session.engine().functions().names())
     summaries[name] = "Registered by the program.";
-  for (const EditionPtr edition = session.transaction().edition();
-       const auto& [name, function] : edition->catalog.functions())
+  for (const CatalogVersionPtr version = session.transaction().version();
+       const auto& [name, function] : version->catalog.functions())
     summaries[name] = "Loaded from " + function->library + '.';
 
   NamedRows rows({{"FUNCTION_CAT"},

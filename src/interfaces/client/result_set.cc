@@ -108,8 +108,8 @@ bool ResultSet::getBoolean(int column) const {
 std::int64_t ResultSet::getLong(int column) const {
   const Cell cell = state().rows().read(column);
   if (cell.isNull) return 0;
-  const bool isWhole = cell.column.type.id <= TypeId::BigInt;
-  return isWhole ? cell.as<std::int64_t>() : convertNumber<std::int64_t>(cell, TypeId::BigInt);
+  const bool isInteger = cell.column.type.id <= TypeId::BigInt;
+  return isInteger ? cell.as<std::int64_t>() : convertNumber<std::int64_t>(cell, TypeId::BigInt);
 }
 
 std::int64_t ResultSet::getWhole(int column, std::int64_t lowest, std::uint64_t highest) const {

@@ -73,9 +73,9 @@ void writeError(std::string& out, std::string_view severity, const ClientError& 
 }
 
 std::size_t bodySizeOf(char type, std::uint32_t length, bool isLoggedIn) {
-  constexpr std::size_t mostForControl = 10'000;
-  constexpr std::size_t mostForSql = std::size_t{16} << 20;
-  constexpr std::size_t mostForValues = std::size_t{300} << 20;
+  constexpr std::size_t maxForControl = 10'000;
+  constexpr std::size_t maxForSql = std::size_t{16} << 20;
+  constexpr std::size_t maxForValues = std::size_t{300} << 20;
   const auto isAmong = [&](std::string_view types) {
     return types.find(type) != std::string_view::npos;
   };
@@ -83,8 +83,8 @@ std::size_t bodySizeOf(char type, std::uint32_t length, bool isLoggedIn) {
   if (isLoggedIn ? !isAmong("BCDEHPQSXcdf") : type != '\0' && !isAmong("pX"))
     failProtocol(fmt::format("it sent a message of type {}",
                              static_cast<int>(static_cast<unsigned char>(type))));
-  std::size_t most = isAmong("PQ") ? mostForSql : mostForControl;
-  if (isAmong("Bd")) most = mostForValues;
+  std::size_t most = isAmong("PQ") ? maxForSql : maxForControl;
+  if (isAmong("Bd")) most = maxForValues;
   if (length < sizeof length || length - sizeof length > most)
     failProtocol(
         fmt::format("it announced a message of {} bytes, and the limit is {}", length, most));
@@ -137,7 +137,7 @@ Execute::Execute(std::string_view body) {
   FieldReader fields(body);
   portal = fields.text();
   const auto limit = fields.number<std::int32_t>();
-  mostRows = limit > 0 ? limit : INT64_MAX;
+  maxRows = limit > 0 ? limit : INT64_MAX;
   fields.requireEnd();
 }
 

@@ -130,7 +130,7 @@ struct Execute {
   explicit Execute(std::string_view body);
 
   std::string_view portal;
-  std::int64_t mostRows = 0;
+  std::int64_t maxRows = 0;
 };
 
 }  // namespace bennu::server

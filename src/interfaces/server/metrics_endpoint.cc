@@ -15,7 +15,7 @@ using asio::ip::tcp;
 
 // One client at a time, so that none can take the server's descriptors, and none for long.
 asio::awaitable<void> answerEach(tcp::acceptor& acceptor, const Database& database) {
-  constexpr std::size_t mostRequestBytes = 8192;
+  constexpr std::size_t maxRequestBytes = 8192;
   constexpr std::chrono::seconds patience(2);
   constexpr std::chrono::milliseconds pause(10);
   asio::steady_timer timer(acceptor.get_executor());
@@ -26,7 +26,7 @@ asio::awaitable<void> answerEach(tcp::acceptor& acceptor, const Database& databa
     try {
       tcp::socket socket = co_await acceptor.async_accept();
       std::string request;
-      co_await asio::async_read_until(socket, asio::dynamic_buffer(request, mostRequestBytes),
+      co_await asio::async_read_until(socket, asio::dynamic_buffer(request, maxRequestBytes),
                                       "\r\n\r\n", asio::cancel_after(patience));
       const bool isGet = request.starts_with("GET ");
       const std::string body = isGet ? database.getMetrics() : "";

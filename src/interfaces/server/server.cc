@@ -109,7 +109,7 @@ class Server::Listener {
   Listener& operator=(const Listener&) = delete;
 
   ~Listener() {
-    constexpr std::chrono::seconds timeForFarewells(2);
+    constexpr std::chrono::seconds shutdownGracePeriod(2);
     io_.stop();
     thread_.join();
     std::unique_lock lock(mutex_);
@@ -118,7 +118,7 @@ class Server::Listener {
       client.socket.stopReading();
     }
     const auto areAllDone = [&] { return std::ranges::all_of(clients_, &Client::isDone); };
-    if (clientDone_.wait_for(lock, timeForFarewells, areAllDone)) return;
+    if (clientDone_.wait_for(lock, shutdownGracePeriod, areAllDone)) return;
     for (const Client& client : clients_) client.socket.hangUp();
     clientDone_.wait(lock, areAllDone);
   }
@@ -154,11 +154,11 @@ class Server::Listener {
   // Beside those that are logged in there is room for some that are not, to cancel or to be told
   // that it is full.
   void admit(tcp::socket socket) {
-    constexpr std::size_t mostWaiting = 500;
+    constexpr std::size_t maxWaiting = 500;
     const std::scoped_lock lock(mutex_);
-    if (clients_.size() >= options_.maxConnections + mostWaiting)
+    if (clients_.size() >= options_.maxConnections + maxWaiting)
       clients_.remove_if([](const Client& each) { return each.isDone; });
-    if (clients_.size() >= options_.maxConnections + mostWaiting) return;
+    if (clients_.size() >= options_.maxConnections + maxWaiting) return;
     try {
       lastId_ = lastId_ % INT32_MAX + 1;
       const CancelKey key{lastId_,
@@ -190,8 +190,8 @@ class Server::Listener {
   void serve(Client& client) noexcept {
     Channel channel(client.socket);
     try {
-      if (const std::optional<ClientError> farewell = converse(client, channel))
-        writeError(channel.out(), "FATAL", *farewell);
+      if (const std::optional<ClientError> shutdownMessage = converse(client, channel))
+        writeError(channel.out(), "FATAL", *shutdownMessage);
       channel.flush();
       client.socket.sayGoodbye();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)

@@ -14,11 +14,11 @@ namespace {
 template <typename Map>
 void requireRoom(const Map& held, std::string_view name, std::string_view kind,
                  std::string_view duplicateState) {
-  constexpr std::size_t mostHeld = 10'000;
+  constexpr std::size_t maxHeld = 10'000;
   if (name.empty()) return;
   if (held.contains(name)) refuse(duplicateState, "There is a {} named {} already.", kind, name);
-  if (held.size() >= mostHeld)
-    refuse(states::pastLimit, "A connection may have {} {}s.", mostHeld, kind);
+  if (held.size() >= maxHeld)
+    refuse(states::pastLimit, "A connection may have {} {}s.", maxHeld, kind);
 }
 
 }  // namespace
@@ -204,7 +204,7 @@ void Session::execute(const Execute& execute, bool describes) {
   Portal& portal = portalNamed(execute.portal);
   // A client gets no answer before its next message, so it costs nothing to wait for that.
   const bool isAlone = block_.isIdle() && channel_.peek().type == 'S';
-  runPortal(portal, execute.mostRows, isAlone, describes ? Description::Always : Description::None);
+  runPortal(portal, execute.maxRows, isAlone, describes ? Description::Always : Description::None);
 }
 
 const std::shared_ptr<Prepared>& Session::statementNamed(std::string_view name) const {
@@ -220,7 +220,7 @@ Portal& Session::portalNamed(std::string_view name) {
   return found->second;
 }
 
-void Session::runPortal(Portal& portal, std::int64_t mostRows, bool isAlone,
+void Session::runPortal(Portal& portal, std::int64_t maxRows, bool isAlone,
                         Description description) try {
   Prepared& prepared = *portal.prepared;
   std::string& out = channel_.out();
@@ -242,11 +242,11 @@ void Session::runPortal(Portal& portal, std::int64_t mostRows, bool isAlone,
     writeDescription(out, portal.columns, portal.formats);
 
   std::int64_t count = isFirst && !portal.rows ? portal.statement->getUpdateCount() : 0;
-  for (; portal.rows && count < mostRows && portal.rows->next(); ++count) {
+  for (; portal.rows && count < maxRows && portal.rows->next(); ++count) {
     writeRow(out, *portal.rows, portal.columns, portal.formats);
     channel_.flushIfFull();
   }
-  if (portal.rows && count == mostRows) return reply('s');
+  if (portal.rows && count == maxRows) return reply('s');
   portal.rows.reset();
   MessageWriter(out, 'C').text(prepared.translation()->tag(count));
 } catch (const SQLException& error) {

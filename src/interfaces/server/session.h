@@ -39,7 +39,7 @@ class Session {
   [[nodiscard]] Portal& portalNamed(std::string_view name);
 
   enum class Description : std::uint8_t { None, OfAnyRows, Always };
-  void runPortal(Portal& portal, std::int64_t mostRows, bool isAlone, Description description);
+  void runPortal(Portal& portal, std::int64_t maxRows, bool isAlone, Description description);
   std::string runCommand(std::span<const Token> tokens);
   void start(Portal& portal);
   void runCopy(PreparedStatement& statement, const CopyCommand& command);

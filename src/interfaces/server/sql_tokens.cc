@@ -14,7 +14,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::size_t mostTokens = 2'000'000;
+constexpr std::size_t maxTokens = 2'000'000;
 
 [[noreturn]] void refuseUnclosed(std::string_view what) {
   refuse(states::syntax, "Syntax error: a {} is never closed.", what);
@@ -141,8 +141,8 @@ std::vector<std::vector<Token>> splitStatements(std::string_view sql) {
     sql.remove_prefix(token.text.size());
     if (token.kind == Kind::End || (token.kind == Kind::NestedComment && statements.back().empty()))
       continue;
-    if (++count > mostTokens)
-      refuse(states::pastLimit, "The SQL has more than {} tokens.", mostTokens);
+    if (++count > maxTokens)
+      refuse(states::pastLimit, "The SQL has more than {} tokens.", maxTokens);
     if (!token.is(";")) {
       statements.back().push_back(token);
     } else if (!statements.back().empty()) {

@@ -56,9 +56,9 @@ std::vector<WireColumn> columnsOf(const ResultSetMetaData& columns) {
     const Oid scalar = elementOf(column.type) != 0 ? elementOf(column.type) : column.type;
     if (precision > 0 && scalar == oids::varchar) column.modifier = modifierBase + precision;
     // A DECIMAL whose scale is free also has the greatest precision and a scale of zero.
-    constexpr int mostDigits = 38;
+    constexpr int maxDigits = 38;
     if (scalar == oids::numeric && precision > 0 &&
-        (precision < mostDigits || columns.getScale(index) > 0))
+        (precision < maxDigits || columns.getScale(index) > 0))
       column.modifier = modifierBase + (precision << 16) + columns.getScale(index);
     // Spark takes a varchar with no length for one of two billion characters.
     if (precision == 0 && column.type == oids::varchar) column.type = oids::text;

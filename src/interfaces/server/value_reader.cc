@@ -19,8 +19,8 @@ using Element = Array::Element;
 constexpr std::int64_t secondsInDay = 86'400;
 
 [[noreturn]] void refuseText(std::string_view text, std::string_view wanted) {
-  constexpr std::size_t mostShown = 60;
-  refuse(states::badText, "The bind '{}' is not {}.", absl::CHexEscape(text.substr(0, mostShown)),
+  constexpr std::size_t maxShown = 60;
+  refuse(states::badText, "The bind '{}' is not {}.", absl::CHexEscape(text.substr(0, maxShown)),
          wanted);
 }
 
@@ -135,7 +135,7 @@ Element takeBinary(FieldReader& fields, Oid type) {
     case oids::bytea: return bytesOf(fields.bytes(fields.rest().size()));
     case oids::uuid: {
       std::string text = absl::BytesToHexString(fields.bytes(16));
-      for (const std::size_t place : {20, 16, 12, 8}) text.insert(place, "-");
+      for (const std::size_t position : {20, 16, 12, 8}) text.insert(position, "-");
       return text;
     }
     case oids::jsonb: fields.bytes(1); [[fallthrough]];  // Its version.

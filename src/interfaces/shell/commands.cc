@@ -130,7 +130,7 @@ constexpr auto switches = std::to_array<std::pair<std::string_view, bool Setting
 
 void showSettings(Shell& shell) {
   const Settings& settings = shell.settings();
-  Pairs pairs{{"maxwidth", std::to_string(settings.mostWidth)},
+  Pairs pairs{{"maxwidth", std::to_string(settings.maxWidth)},
               {"nullvalue", printable(settings.nullText)}};
   for (const auto& [name, format] : formatsByName()) {
     if (format == settings.format) pairs.emplace_back("outputformat", name);
@@ -163,7 +163,7 @@ void set(Shell& shell, Argument words) {
   } else if (name != "maxwidth") {
     refuse("There is no setting '{}'. !set lists them.", name);
   } else if (std::size_t width = 0; absl::SimpleAtoi(value, &width)) {
-    settings.mostWidth = width;
+    settings.maxWidth = width;
   } else {
     refuse("maxwidth takes a number of columns, or 0 for the window's, not '{}'.", value);
   }

@@ -12,7 +12,7 @@
 namespace bennu::shell {
 namespace {
 
-std::string placeOf(std::string_view scriptName, int line, int column) {
+std::string positionOf(std::string_view scriptName, int line, int column) {
   return scriptName.empty() ? "" : fmt::format("{}:{}:{}: ", scriptName, line, column);
 }
 
@@ -22,8 +22,8 @@ std::string shown(std::string_view text) {
 
 // A long line is cut on both sides of the place.
 void pointAt(Output& out, std::string_view sql, int lineNumber, int column) {
-  constexpr std::size_t mostBefore = 50;
-  constexpr std::size_t mostAfter = 24;
+  constexpr std::size_t maxBefore = 50;
+  constexpr std::size_t maxAfter = 24;
   const std::vector<std::string_view> lines = absl::StrSplit(sql, '\n');
   if (lineNumber > std::ssize(lines)) return;
   const std::string_view line = lines[lineNumber - 1];
@@ -32,11 +32,11 @@ void pointAt(Output& out, std::string_view sql, int lineNumber, int column) {
     if (startsCharacter(line[offset]) && ++characters == column) break;
   }
   std::string before = shown(line.substr(0, offset));
-  if (const std::size_t width = displayWidth(before); width > mostBefore)
-    before.replace(0, prefixOfWidth(before, width - mostBefore).size(), "…");
+  if (const std::size_t width = displayWidth(before); width > maxBefore)
+    before.replace(0, prefixOfWidth(before, width - maxBefore).size(), "…");
   const std::string after = shown(line.substr(offset));
   const std::string_view kept =
-      prefixOfWidth(after, mostAfter + mostBefore + 2 - displayWidth(before));
+      prefixOfWidth(after, maxAfter + maxBefore + 2 - displayWidth(before));
   out.report(fmt::format("  {}{}{}", before, kept, kept.size() < after.size() ? "…" : ""));
   out.report(std::string(displayWidth(before) + 2, ' ') + '^', Output::Style::Error);
 }
@@ -53,7 +53,7 @@ void reportError(Output& out, std::string_view scriptName, const ScriptStatement
     line += error.getLine() - 1;
     column = error.getColumn();
   }
-  out.report(fmt::format("{}ERROR {} ({}): {}", placeOf(scriptName, line, column),
+  out.report(fmt::format("{}ERROR {} ({}): {}", positionOf(scriptName, line, column),
                          error.getErrorCode(), error.getSQLState(), error.getReason()),
              Output::Style::Error);
   if (error.getLine() > 0 && !statement.sql.empty())
@@ -62,8 +62,8 @@ void reportError(Output& out, std::string_view scriptName, const ScriptStatement
 
 void reportWarning(Output& out, std::string_view scriptName, const ScriptStatement& statement,
                    std::string_view warning) {
-  out.report(
-      fmt::format("{}WARNING: {}", placeOf(scriptName, statement.line, statement.column), warning));
+  out.report(fmt::format("{}WARNING: {}", positionOf(scriptName, statement.line, statement.column),
+                         warning));
 }
 
 }  // namespace bennu::shell

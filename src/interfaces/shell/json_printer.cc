@@ -13,7 +13,7 @@ namespace {
 
 std::string jsonString(std::string_view text) { return nlohmann::json(text).dump(); }
 
-struct ElementSpeller {
+struct ElementFormatter {
   std::string operator()(std::monostate /*null*/) const { return "null"; }
   std::string operator()(bool value) const { return value ? "true" : "false"; }
   std::string operator()(std::int64_t value) const { return std::to_string(value); }
@@ -34,8 +34,8 @@ std::string valueOf(const ResultSet& rows, const Printed::Column& column) {
   if (rows.isNull(column.index)) return "null";
   switch (column.kind) {
     case Kind::Array: return jsonOf(rows.getArray(column.index));
-    case Kind::Binary: return ElementSpeller()(rows.getBytes(column.index));
-    case Kind::Boolean: return ElementSpeller()(rows.getBoolean(column.index));
+    case Kind::Binary: return ElementFormatter()(rows.getBytes(column.index));
+    case Kind::Boolean: return ElementFormatter()(rows.getBoolean(column.index));
     case Kind::Number:
       // JSON has no numbers for NaN and the infinities.
       if (std::isfinite(rows.getDouble(column.index))) return rows.getString(column.index);
@@ -50,7 +50,7 @@ std::string valueOf(const ResultSet& rows, const Printed::Column& column) {
 std::string jsonOf(const Array& array) {
   std::string list = "[";
   for (const Array::Element& element : array.elements())
-    list += (list.size() > 1 ? "," : "") + std::visit(ElementSpeller(), element);
+    list += (list.size() > 1 ? "," : "") + std::visit(ElementFormatter(), element);
   return list + ']';
 }
 

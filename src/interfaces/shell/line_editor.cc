@@ -24,30 +24,30 @@ std::string historyPath() {
 }
 
 void list(const std::vector<std::string>& candidates) {
-  constexpr std::size_t mostListed = 100;
+  constexpr std::size_t maxListed = 100;
   constexpr std::size_t lineWidth = 78;
   std::string text = "\n";
   std::size_t used = 0;
   for (const std::string& candidate :
-       std::span(candidates).first(std::min(candidates.size(), mostListed))) {
+       std::span(candidates).first(std::min(candidates.size(), maxListed))) {
     const std::size_t width = displayWidth(candidate) + 2;
     if (used > 0 && used + width > lineWidth) text += '\n';
     used = text.ends_with('\n') ? width : used + width;
     text += candidate + "  ";
   }
-  fmt::println("{}{}", text, candidates.size() > mostListed ? "…" : "");
+  fmt::println("{}{}", text, candidates.size() > maxListed ? "…" : "");
 }
 
 }  // namespace
 
 LineEditor::LineEditor(Completer completer)
     : completer_(std::move(completer)), historyPath_(historyPath()), history_(history_init()) {
-  constexpr int mostEntries = 2000;
+  constexpr int maxEntries = 2000;
   // SQL is UTF-8, and in any other locale libedit would drop what is not ASCII.
   if (!std::setlocale(LC_CTYPE, "") || std::string_view(nl_langinfo(CODESET)) != "UTF-8")
     std::setlocale(LC_CTYPE, "C.UTF-8");
   HistEvent event;
-  history(history_, &event, H_SETSIZE, mostEntries);
+  history(history_, &event, H_SETSIZE, maxEntries);
   history(history_, &event, H_SETUNIQUE, 1);
   if (!historyPath_.empty()) history(history_, &event, H_LOAD, historyPath_.c_str());
 

@@ -50,7 +50,7 @@ void loadFile(Shell& shell, const std::string& path, const LoadOptions& options)
   } else if (!options.header.empty()) {
     std::vector<std::string> columns;
     for (const std::string_view name : absl::StrSplit(options.header, ','))
-      columns.push_back(spellColumn(shell.connection(), table, name));
+      columns.push_back(formatColumn(shell.connection(), table, name));
     sql += fmt::format(" ({})", fmt::join(columns, ", "));
   }
 

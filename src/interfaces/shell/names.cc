@@ -57,7 +57,7 @@ TableName findTable(Connection& connection, std::string_view written) {
   return *best;
 }
 
-std::string spellColumn(Connection& connection, const TableName& table, std::string_view written) {
+std::string formatColumn(Connection& connection, const TableName& table, std::string_view written) {
   written = absl::StripAsciiWhitespace(written);
   const std::string upper = upperCase(connection, written);
   std::string spelling = inDoubleQuotes(upper);

@@ -19,8 +19,8 @@ struct TableName {
 // std::invalid_argument if there is none.
 [[nodiscard]] TableName findTable(Connection& connection, std::string_view written);
 // The same for a column, as SQL. One that the table lacks is left for SQL to refuse.
-[[nodiscard]] std::string spellColumn(Connection& connection, const TableName& table,
-                                      std::string_view written);
+[[nodiscard]] std::string formatColumn(Connection& connection, const TableName& table,
+                                       std::string_view written);
 
 [[nodiscard]] std::string inDoubleQuotes(std::string_view name);
 // A pattern that matches only `name`.

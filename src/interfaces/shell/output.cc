@@ -36,7 +36,7 @@ Output::Output(const Settings& settings)
       isErrorTerminal_(::isatty(STDERR_FILENO) == 1) {}
 
 std::size_t Output::width() const {
-  return settings_.mostWidth > 0 ? settings_.mostWidth : columnsOf(STDOUT_FILENO);
+  return settings_.maxWidth > 0 ? settings_.maxWidth : columnsOf(STDOUT_FILENO);
 }
 
 std::string Output::styled(std::string_view text, Style style, bool isTerminal) const {

@@ -24,7 +24,7 @@ struct Settings {
   bool showsProgress = true;
   bool usesColour = true;  // Where the output is a terminal.
   bool isSafeForSpreadsheets = false;
-  std::size_t mostWidth = 0;  // Of a table. Zero is the window's, or else no limit.
+  std::size_t maxWidth = 0;  // Of a table. Zero is the window's, or else no limit.
   std::string nullText = "<null>";
   std::map<std::string, std::string> variables;  // By their names in lower case.
 

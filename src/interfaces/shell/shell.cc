@@ -78,9 +78,9 @@ bool Shell::goesOn(bool hasSucceeded) const {
 }
 
 bool Shell::run(const Script& script) {
-  constexpr int mostDepth = 32;
-  if (depth_ == mostDepth)
-    throw std::runtime_error(fmt::format("Scripts run one another more than {} deep.", mostDepth));
+  constexpr int maxDepth = 32;
+  if (depth_ == maxDepth)
+    throw std::runtime_error(fmt::format("Scripts run one another more than {} deep.", maxDepth));
   ++depth_;
   const absl::Cleanup leave = [&] { --depth_; };
 
@@ -129,20 +129,20 @@ bool Shell::runStatements(const Script& script, std::span<const ScriptStatement>
   return hasSucceeded;
 }
 
-bool Shell::attempt(std::string_view scriptName, const ScriptStatement& place,
+bool Shell::attempt(std::string_view scriptName, const ScriptStatement& position,
                     const std::function<void()>& work) {
   scriptName_ = scriptName;
-  place_ = place;
+  place_ = position;
   try {
     work();
     return true;
   } catch (const SQLException& error) {
-    reportError(output_, scriptName, place, error);
+    reportError(output_, scriptName, position, error);
   } catch (const ReportedFailure&) {  // NOLINT(bugprone-empty-catch)
   } catch (const std::exception& error) {
     output_.report(scriptName.empty()
                        ? error.what()
-                       : fmt::format("{}:{}: {}", scriptName, place.line, error.what()),
+                       : fmt::format("{}:{}: {}", scriptName, position.line, error.what()),
                    Output::Style::Error);
   }
   return false;

@@ -37,7 +37,7 @@ class Shell {
   // A line for people. Formats that are for programs drop it.
   void say(std::string_view line);
   // Reports what `work` throws.
-  bool attempt(std::string_view scriptName, const ScriptStatement& place,
+  bool attempt(std::string_view scriptName, const ScriptStatement& position,
                const std::function<void()>& work);
 
   void quit() { hasQuit_ = true; }

@@ -45,13 +45,13 @@ class TablePrinter {
 
   std::int64_t run() {
     // A short result, such as a plan, can spare the lines to show its long values whole.
-    constexpr std::size_t mostRowsToWrap = 30;
-    constexpr std::size_t mostWrappedLines = 10;
+    constexpr std::size_t maxRowsToWrap = 30;
+    constexpr std::size_t maxWrappedLines = 10;
     std::int64_t count = 0;
     for (bool more = true; more;) {
       const Page page = readPage();
-      if (count == 0 && page.isLast && page.rows.size() <= mostRowsToWrap)
-        mostLines_ = mostWrappedLines;
+      if (count == 0 && page.isLast && page.rows.size() <= maxRowsToWrap)
+        maxLines_ = maxWrappedLines;
       if (fit() || count == 0) printHeading();
       for (const Row& row : page.rows) printRow(row);
       count += std::ssize(page.rows);
@@ -130,7 +130,7 @@ class TablePrinter {
          ++line) {
       std::size_t spaces = 0;
       for (std::size_t i = 0; i < rests.size(); ++i) {
-        const std::string piece = takePiece(rests[i], widths_[i], line == mostLines_);
+        const std::string piece = takePiece(rests[i], widths_[i], line == maxLines_);
         const std::size_t padding = widths_[i] - displayWidth(piece);
         if (columns_[i].isNumber) spaces += padding;
         if (!piece.empty()) out_.write(std::string(std::exchange(spaces, 0), ' '));
@@ -157,7 +157,7 @@ class TablePrinter {
   Row labels_;
   std::vector<Column> columns_;
   std::vector<std::size_t> widths_;  // Of those that are shown.
-  std::size_t mostLines_ = 1;
+  std::size_t maxLines_ = 1;
   bool isCut_ = false;
 };
 

@@ -45,12 +45,12 @@ bool namesColumnOf(const ast::Expression& expression, const Scope& scope, const 
 
 // By the standard, an aggregate belongs to the nearest query whose columns it names. Null if that
 // is its own.
-const Surroundings* outerOwnerOf(const ast::Expression& call, const Scope& scope,
-                                 const Clause& clause) {
-  if (!scope.surroundings().outer || call.holdsSubquery() || namesColumnOf(call, scope, clause))
+const OuterScopes* outerOwnerOf(const ast::Expression& call, const Scope& scope,
+                                const Clause& clause) {
+  if (!scope.outerScopes().outer || call.holdsSubquery() || namesColumnOf(call, scope, clause))
     return nullptr;
-  for (const Surroundings* level = &scope.surroundings(); level->outer;
-       level = &level->outer->surroundings()) {
+  for (const OuterScopes* level = &scope.outerScopes(); level->outer;
+       level = &level->outer->outerScopes()) {
     if (namesColumnOf(call, *level->outer, {})) return level;
   }
   return nullptr;
@@ -112,7 +112,7 @@ AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& funct
 
 ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const ast::Call& node,
                                         const ast::Expression& whole) const {
-  if (const Surroundings* owner = outerOwnerOf(whole, scope_, clause_)) {
+  if (const OuterScopes* owner = outerOwnerOf(whole, scope_, clause_)) {
     return ExpressionBinder(context_, *owner->outer, *owner->outerClause)
         .bindAggregate(function, node, whole);
   }
@@ -123,7 +123,7 @@ ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const
   const ExpressionBinder inside(context_, scope_,
                                 {.name = "An aggregate",
                                  .aliases = clause_.aliases,
-                                 .attachments = clause_.innerAttachments});
+                                 .subqueryJoins = clause_.innerSubqueryJoins});
   AggregateCall call = inside.makeAggregateCall(function, node, whole);
   if (readsOnlyOuterColumns(call, scope_)) {
     failAt(whole.position, ErrorCode::NotSupported,

@@ -31,8 +31,8 @@ struct BindContext {
   Sequences* sequences = nullptr;
   const UserFunctions* userFunctions = nullptr;
   bool isReadOnly = false;
-  bool bindsFormula = false;     // What it binds must bind again whenever the database opens.
-  TableId skipsConditionOf = 0;  // A view that is being defined.
+  bool bindsStoredExpression = false;  // What it binds must bind again whenever the database opens.
+  TableId skipsConditionOf = 0;        // A view that is being defined.
 
   // For each bind that is NULL or has no value yet, the type that its place calls for.
   std::vector<DataType> expectedTypes = parameterTypes;
@@ -40,14 +40,14 @@ struct BindContext {
   std::uint32_t slotCount = 0;
 
   std::uint32_t idCount = 0;                           // Of shared rows and recursions.
-  std::vector<EarlyQuery> earlyQueries;                // In the order in which they must run.
+  std::vector<InitPlan> initPlans;                     // In the order in which they must run.
   std::size_t parameterCount = parameterTypes.size();  // With those that they give.
   std::set<TableId> namedSources;
   std::size_t relationCount = 0;
   int queryNesting = 0;
   int viewNesting = 0;
   const ast::Query* outermostQuery = nullptr;  // Only its rows may take values from sequences.
-  std::vector<DrawnValue> drawnValues;
+  std::vector<SequenceParameter> sequenceParameters;
 
   SlotId newSlot() { return SlotId{slotCount++}; }
 

@@ -14,7 +14,7 @@ namespace {
 
 using logical::makeNode;
 
-constexpr std::size_t mostRelationsSpeltOut = 200;
+constexpr std::size_t maxInlinedRelations = 200;
 
 // The same columns, read from the whole output of another node.
 BoundQuery readFrom(BoundQuery query, const logical::NodePtr& node) {
@@ -36,24 +36,24 @@ bool isLastUnionRecursive(const CommonTableName& name) {
 
 // The last operand may name the table. Nothing if it does not.
 std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& name,
-                                        Surroundings surroundings) {
+                                        OuterScopes outerScopes) {
   const ast::Query& query = *name.definition->query;
   const ast::SetOperator& last = query.operators.back();
   std::deque<CommonTableName> innerNames;
-  surroundings = defineCommonTables(query, surroundings, innerNames);
+  outerScopes = defineCommonTables(query, outerScopes, innerNames);
   BoundQuery anchor =
       bindSetOperation(context, std::span(query.operands).first(query.operators.size()),
-                       query.operators, surroundings);
+                       query.operators, outerScopes);
   renameColumns(anchor, name.definition->columns);
 
   // A step that needs wider types than the anchor's must be bound again, with those.
   const std::uint32_t id = context.idCount++;
-  const absl::Cleanup forget = [&] { name.latest.reset(); };
+  const absl::Cleanup forget = [&] { name.workTable.reset(); };
   while (true) {
-    name.latest =
-        readFrom(anchor, makeNode(logical::LatestRows{id, freshSlotsFor(context, anchor)}));
-    for (ResultColumn& column : name.latest->columns) column.isNullable = true;
-    std::array parts{anchor, bindQuery(context, query.operands.back(), surroundings)};
+    name.workTable =
+        readFrom(anchor, makeNode(logical::WorkTableScan{id, freshSlotsFor(context, anchor)}));
+    for (ResultColumn& column : name.workTable->columns) column.isNullable = true;
+    std::array parts{anchor, bindQuery(context, query.operands.back(), outerScopes)};
     if (!parts[1].root->outerRecursions.contains(id)) return std::nullopt;
     if (query.isSortedOrCut())
       failAt(last.position, ErrorCode::NotSupported,
@@ -75,43 +75,43 @@ std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& n
 BoundQuery bindDefinition(BindContext& context, CommonTableName& name) {
   name.isBeingBound = true;
   const absl::Cleanup finish = [&] { name.isBeingBound = false; };
-  Surroundings surroundings = name.surroundings;
-  if (name.mayRecur) surroundings.commonTables = &name;
+  OuterScopes outerScopes = name.outerScopes;
+  if (name.mayRecur) outerScopes.commonTables = &name;
 
   std::optional<BoundQuery> query;
-  if (isLastUnionRecursive(name)) query = bindRecursion(context, name, surroundings);
-  if (!query) query = bindQuery(context, *name.definition->query, surroundings);
+  if (isLastUnionRecursive(name)) query = bindRecursion(context, name, outerScopes);
+  if (!query) query = bindQuery(context, *name.definition->query, outerScopes);
   renameColumns(*query, name.definition->columns);
   return *query;
 }
 
 }  // namespace
 
-Surroundings defineCommonTables(const ast::Query& query, Surroundings surroundings,
-                                std::deque<CommonTableName>& names) {
+OuterScopes defineCommonTables(const ast::Query& query, OuterScopes outerScopes,
+                               std::deque<CommonTableName>& names) {
   std::set<std::string_view> defined;
   for (const ast::CommonTable& table : query.with) {
     if (!defined.insert(table.name.text).second) {
       failAt(table.name.position, ErrorCode::AmbiguousTable, "WITH defines {} twice.",
              quoteIfNeeded(table.name.text));
     }
-    names.push_back({&table, surroundings, query.isRecursive});
-    surroundings.commonTables = &names.back();
+    names.push_back({&table, outerScopes, query.isRecursive});
+    outerScopes.commonTables = &names.back();
   }
-  return surroundings;
+  return outerScopes;
 }
 
 std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name& name,
-                                          Surroundings surroundings) {
-  CommonTableName* found = surroundings.commonTables;
+                                          OuterScopes outerScopes) {
+  CommonTableName* found = outerScopes.commonTables;
   while (found && found->definition->name.text != name.text)
-    found = found->surroundings.commonTables;
+    found = found->outerScopes.commonTables;
   if (!found) return std::nullopt;
 
-  if (found->latest) {
-    const std::uint32_t id = found->latest->root->as<logical::LatestRows>()->id;
-    return readFrom(*found->latest,
-                    makeNode(logical::LatestRows{id, freshSlotsFor(context, *found->latest)}));
+  if (found->workTable) {
+    const std::uint32_t id = found->workTable->root->as<logical::WorkTableScan>()->id;
+    return readFrom(*found->workTable, makeNode(logical::WorkTableScan{
+                                           id, freshSlotsFor(context, *found->workTable)}));
   }
   if (found->isBeingBound) {
     failAt(name.position, ErrorCode::NotSupported, "{} can name itself only after its last UNION.",
@@ -119,13 +119,14 @@ std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name&
   }
   if (!found->shared) {
     BoundQuery query = bindDefinition(context, *found);
-    if (!query.root->isRandom && context.relationCount <= mostRelationsSpeltOut) return query;
-    found->shared = readFrom(
-        query, logical::readShared(context, logical::share(context, {query.root, query.slots})));
+    if (!query.root->isRandom && context.relationCount <= maxInlinedRelations) return query;
+    found->shared =
+        readFrom(query, logical::scanMaterialized(
+                            context, logical::materialize(context, {query.root, query.slots})));
   }
-  return readFrom(
-      *found->shared,
-      logical::readShared(context, found->shared->root->as<logical::SharedRead>()->rows));
+  return readFrom(*found->shared,
+                  logical::scanMaterialized(
+                      context, found->shared->root->as<logical::MaterializedScan>()->rows));
 }
 
 }  // namespace bennu

@@ -39,26 +39,26 @@ std::vector<ColumnId> storedColumnsOf(std::span<const ExprPtr> expressions) {
 }
 
 // The constant arguments are there only to tell one column's reads from another's.
-ExprPtr readExtra(const Column& column) {
+ExprPtr readDynamicColumn(const Column& column) {
   Column field = column;
-  field.id = extras::codeOf(column.type);
+  field.id = dynamic_columns::codeOf(column.type);
   const auto read = [field](std::span<const Vector> arguments, std::size_t count,
                             VectorBuffer& out) {
-    extras::read(arguments[0], count, field.lodging->name, field, out);
+    dynamic_columns::read(arguments[0], count, field.dynamic->name, field, out);
   };
-  return callOf(
-      closureFunction({std::string(operators::extra)}, read), column.type,
-      {makeExpr(expr::Column{SlotId{extrasColumn}, quoteIfNeeded(column.name)}, TypeId::Varbinary),
-       textConstant(column.lodging->name), textConstant(column.type.toSql()),
-       makeConstant(column.defaultValue, column.type)});
+  return callOf(closureFunction({std::string(operators::extra)}, read), column.type,
+                {makeExpr(expr::Column{SlotId{dynamicValuesColumn}, quoteIfNeeded(column.name)},
+                          TypeId::Varbinary),
+                 textConstant(column.dynamic->name), textConstant(column.type.toSql()),
+                 makeConstant(column.defaultValue, column.type)});
 }
 
-ExprPtr packExtras(std::vector<std::pair<const Column*, ExprPtr>> values) {
-  std::ranges::sort(values, {}, [](const auto& each) { return each.first->lodging->name; });
+ExprPtr packDynamicValues(std::vector<std::pair<const Column*, ExprPtr>> values) {
+  std::ranges::sort(values, {}, [](const auto& each) { return each.first->dynamic->name; });
   std::vector<std::pair<std::string, std::uint32_t>> fields;
   std::vector<ExprPtr> arguments;
   for (const auto& [column, value] : values) {
-    fields.emplace_back(column->lodging->name, extras::codeOf(column->type));
+    fields.emplace_back(column->dynamic->name, dynamic_columns::codeOf(column->type));
     arguments.push_back(value);
   }
   const auto pack = [fields](std::span<const Vector> columns, std::size_t count,
@@ -68,7 +68,7 @@ ExprPtr packExtras(std::vector<std::pair<const Column*, ExprPtr>> values) {
     for (std::size_t row = 0; row < count; ++row) {
       entries.clear();
       for (std::size_t i = 0; i < fields.size(); ++i)
-        extras::append(entries, fields[i].first, fields[i].second, columns[i], row);
+        dynamic_columns::append(entries, fields[i].first, fields[i].second, columns[i], row);
       out.setValue(row, Value(entries));
     }
   };

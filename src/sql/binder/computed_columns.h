@@ -18,9 +18,9 @@ namespace bennu {
 [[nodiscard]] std::vector<ColumnId> storedColumnsOf(std::span<const ExprPtr> expressions);
 
 // For a column that lodges among the extras.
-[[nodiscard]] ExprPtr readExtra(const Column& column);
+[[nodiscard]] ExprPtr readDynamicColumn(const Column& column);
 // The extras that hold these values of such columns.
-[[nodiscard]] ExprPtr packExtras(std::vector<std::pair<const Column*, ExprPtr>> values);
+[[nodiscard]] ExprPtr packDynamicValues(std::vector<std::pair<const Column*, ExprPtr>> values);
 
 // The JSON of a row of a change stream.
 [[nodiscard]] ExprPtr readChange(const Catalog& catalog, const Table& stream, ChangeImages images);

@@ -73,18 +73,19 @@ ExprPtr makeOrOrIn(std::vector<ExprPtr> terms) {
 std::span<const SpecialForm> specialForms() { return forms; }
 
 ExprPtr bindRowless(BindContext& context, const ast::Expression& expression, ErrorCode code,
-                    std::string_view what, SequenceDraws* draws) {
+                    std::string_view what, SequenceCalls* sequenceCalls) {
   if (const ast::ColumnName* name = findColumnName(expression)) {
     failAt(name->name.position, code, "{} must be constant, and cannot name the column {}.{}", what,
            quoteIfNeeded(name->name.text),
            name->name.isQuoted ? " Text goes in single quotes." : "");
   }
-  return ExpressionBinder(context, Scope(), {.name = what, .aggregateError = code, .draws = draws})
+  return ExpressionBinder(context, Scope(),
+                          {.name = what, .aggregateError = code, .sequenceCalls = sequenceCalls})
       .bind(expression);
 }
 
 ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
-  requireStackRoom();
+  checkStackDepth();
   const Operands operands = expression.arguments;
   const Typing typing = typingAt(expression);
   return std::visit(
@@ -105,8 +106,8 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
             }
             if (left.size() == 1) return typing.compareRows(node.comparison, left, right);
             RepeatedOperands once;
-            return once.around(
-                typing.compareRows(node.comparison, once.standIns(left), once.standIns(right)));
+            return once.around(typing.compareRows(node.comparison, once.placeholders(left),
+                                                  once.placeholders(right)));
           },
           [&](const ast::And&) { return folded(makeAnd(bindConditions(operands, "AND"))); },
           [&](const ast::Or&) { return folded(makeOrOrIn(bindConditions(operands, "OR"))); },
@@ -286,16 +287,16 @@ ExprPtr ExpressionBinder::bindIsNull(const ast::IsNull& node,
 
 ExprPtr ExpressionBinder::bindIsDistinct(const ast::Expression& whole) const {
   RepeatedOperands once;
-  const std::vector<ExprPtr> left = once.standIns(bindFields(whole.arguments[0]));
-  const std::vector<ExprPtr> right = once.standIns(bindFields(whole.arguments[1]));
+  const std::vector<ExprPtr> left = once.placeholders(bindFields(whole.arguments[0]));
+  const std::vector<ExprPtr> right = once.placeholders(bindFields(whole.arguments[1]));
   return once.around(folded(makeNot(typingAt(whole).areNotDistinct(left, right))));
 }
 
 ExprPtr ExpressionBinder::bindBetween(const ast::Expression& whole) const {
   RepeatedOperands once;
-  const std::vector<ExprPtr> value = once.standIns(bindFields(whole.arguments[0]));
-  const std::vector<ExprPtr> low = once.standIns(bindFields(whole.arguments[1]));
-  const std::vector<ExprPtr> high = once.standIns(bindFields(whole.arguments[2]));
+  const std::vector<ExprPtr> value = once.placeholders(bindFields(whole.arguments[0]));
+  const std::vector<ExprPtr> low = once.placeholders(bindFields(whole.arguments[1]));
+  const std::vector<ExprPtr> high = once.placeholders(bindFields(whole.arguments[2]));
   const Typing typing = typingAt(whole);
   return once.around(makeAnd({typing.compareRows(Comparison::GreaterOrEqual, value, low),
                               typing.compareRows(Comparison::LessOrEqual, value, high)}));
@@ -304,9 +305,9 @@ ExprPtr ExpressionBinder::bindBetween(const ast::Expression& whole) const {
 ExprPtr ExpressionBinder::bindIn(const ast::Expression& whole) const {
   RepeatedOperands once;
   if (!whole.arguments[0].as<ast::Row>()) {
-    return once.around(typingAt(whole).in(once.standIns(bindAll(whole.arguments))));
+    return once.around(typingAt(whole).in(once.placeholders(bindAll(whole.arguments))));
   }
-  const std::vector<ExprPtr> value = once.standIns(bindFields(whole.arguments[0]));
+  const std::vector<ExprPtr> value = once.placeholders(bindFields(whole.arguments[0]));
   std::vector<ExprPtr> matches;
   for (const ast::Expression& item : Operands(whole.arguments).subspan(1)) {
     matches.push_back(typingAt(item).compareRows(Comparison::Equal, value, bindFields(item)));
@@ -318,7 +319,7 @@ ExprPtr ExpressionBinder::bindCase(const ast::Case& node, const ast::Expression&
   std::vector<ExprPtr> arms = bindAll(whole.arguments);
   RepeatedOperands once;
   if (node.hasSubject) {
-    arms[0] = once.standIn(arms[0]);
+    arms[0] = once.placeholder(arms[0]);
     for (std::size_t i = 1; i + 1 < arms.size(); i += 2) {
       arms[i] = typingAt(whole.arguments[i]).compare(Comparison::Equal, arms[0], arms[i]);
     }
@@ -329,13 +330,13 @@ ExprPtr ExpressionBinder::bindCase(const ast::Case& node, const ast::Expression&
 
 ExprPtr ExpressionBinder::bindSequenceValue(const ast::SequenceValue& node,
                                             const ast::Expression& whole) const {
-  if (!clause_.draws) {
+  if (!clause_.sequenceCalls) {
     failAt(whole.position, ErrorCode::SequenceNotAllowed,
            "A sequence gives values only to the outermost select list, to the VALUES of a write, "
            "and to SET.");
   }
-  if (whole.arguments.empty()) return clause_.draws->read(context_, node, nullptr);
-  return clause_.draws->read(
+  if (whole.arguments.empty()) return clause_.sequenceCalls->read(context_, node, nullptr);
+  return clause_.sequenceCalls->read(
       context_, node,
       typingAt(whole).assign(bind(whole.arguments[0]),
                              {.name = "NEXT n VALUES", .type = TypeId::BigInt}));
@@ -379,7 +380,7 @@ ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression&
   if (node.name == "CONCAT") return concatenated(typing, arguments);
   if (node.name != "NULLIF") return typing.coalesce(std::move(arguments));
   RepeatedOperands once;
-  const ExprPtr value = once.standIn(arguments[0]);
+  const ExprPtr value = once.placeholder(arguments[0]);
   return once.around(typing.choose(
       {typing.compare(Comparison::Equal, value, arguments[1]), makeConstant({}, {}), value}));
 }

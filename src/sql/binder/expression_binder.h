@@ -38,10 +38,10 @@ struct Clause {
   std::span<const SelectedItem> aliases;
   bool prefersAliases = false;
   // These collect likewise. The second is for the subqueries inside aggregates.
-  std::vector<Attachment>* attachments = nullptr;
-  std::vector<Attachment>* innerAttachments = nullptr;
+  std::vector<SubqueryJoin>* subqueryJoins = nullptr;
+  std::vector<SubqueryJoin>* innerSubqueryJoins = nullptr;
   WindowSet* windows = nullptr;
-  SequenceDraws* draws = nullptr;
+  SequenceCalls* sequenceCalls = nullptr;
 };
 
 // Turns the AST of an expression into a typed one. What is only shorthand (BETWEEN, row values,
@@ -112,7 +112,7 @@ class ExpressionBinder {
 // given code and says that `what` must be constant.
 [[nodiscard]] ExprPtr bindRowless(BindContext& context, const ast::Expression& expression,
                                   ErrorCode code, std::string_view what,
-                                  SequenceDraws* draws = nullptr);
+                                  SequenceCalls* sequenceCalls = nullptr);
 
 // Functions that the binder spells out itself, as they do not evaluate all of their arguments.
 struct SpecialForm {

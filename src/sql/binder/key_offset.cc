@@ -6,7 +6,7 @@ namespace bennu {
 namespace {
 
 // Without the tenant column where that is hidden, or the columns that are kept for views.
-std::vector<KeyPart> shownKeyOf(const Table& table, const RowLayout& layout) {
+std::vector<KeyPart> visibleKeyOf(const Table& table, const RowLayout& layout) {
   std::vector<KeyPart> key = layout.key;
   std::erase_if(key, [&](const KeyPart& part) {
     const Column& column = table.column(part.column);
@@ -23,7 +23,7 @@ std::vector<KeyPart> findKeyNamed(const TableScope& scope, const ast::KeyOffset&
   }
   if (named.size() == offset.values.size()) {
     for (const RowLayout* layout : scope.table().layouts()) {
-      std::vector<KeyPart> key = shownKeyOf(scope.table(), *layout);
+      std::vector<KeyPart> key = visibleKeyOf(scope.table(), *layout);
       if (std::ranges::equal(key, named, {}, &KeyPart::column)) return key;
     }
   }

@@ -31,7 +31,7 @@ namespace bennu {
 [[nodiscard]] bool hasFamily(const Table& table, std::string_view family);
 
 // The column that a new one named [family.]name would clash with, or null.
-[[nodiscard]] const Column* findClash(const Table& table, const ast::ColumnName& name);
+[[nodiscard]] const Column* findNameConflict(const Table& table, const ast::ColumnName& name);
 
 // Null if there is no such column. `alias`, if there is one, stands for the table's name. A name
 // that several families have, and the default one does not, is 502.

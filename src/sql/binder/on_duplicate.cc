@@ -56,14 +56,14 @@ OnDuplicate bindOnDuplicate(BindContext& context, const TableScope& table,
     const Typing typing(context, written.position);
     const ExprPtr value = table.overStoredColumns(binder.bind(written));
     given[column.id] = typing.assign(value, column);
-    if (given.size() == 1 && !table.shown().views.empty()) {
+    if (given.size() == 1 && !table.resolved().views.empty()) {
       given[column.id] = typing.guarded(
-          given[column.id], makeAnd(table.shown().conditions), ErrorCode::ContradictsView,
+          given[column.id], makeAnd(table.resolved().conditions), ErrorCode::ContradictsView,
           fmt::format("The row that has this key is outside the view {}.",
                       table.table().name.toSql()));
     }
     if (value->as<expr::Case>())
-      idleTerms.push_back(leavesAsStored(typing, *value, table.shown().valueOf(column)));
+      idleTerms.push_back(leavesAsStored(typing, *value, table.resolved().valueOf(column)));
   }
 
   OnDuplicate bound{.inserts = clause.inserts};
@@ -71,7 +71,7 @@ OnDuplicate bindOnDuplicate(BindContext& context, const TableScope& table,
   if (!given.empty() && idleTerms.size() == given.size())
     reads.push_back(bound.isIdle = makeAnd(std::move(idleTerms)));
   for (const auto& [column, value] :
-       storedChangeOf(context, table.shown(), std::move(given), clause.position)) {
+       storedChangeOf(context, table.resolved(), std::move(given), clause.position)) {
     bound.values.emplace_back(column, value);
     reads.push_back(value);
   }

@@ -12,26 +12,26 @@
 
 namespace bennu {
 
-BoundQuery bindQuery(BindContext& context, const ast::Query& query, Surroundings surroundings) {
-  requireStackRoom();
+BoundQuery bindQuery(BindContext& context, const ast::Query& query, OuterScopes outerScopes) {
+  checkStackDepth();
   const absl::Cleanup leave = [&] { --context.queryNesting; };
   if (++context.queryNesting > limits::queryNesting) {
     fail(ErrorCode::LimitExceeded, "Queries and views are nested more than {} deep.",
          limits::queryNesting);
   }
   std::deque<CommonTableName> names;
-  surroundings = defineCommonTables(query, surroundings, names);
+  outerScopes = defineCommonTables(query, outerScopes, names);
 
   if (!query.items.empty()) {
     return bindSelect(context,
-                      query.from ? bindSource(context, *query.from, query.hints, surroundings)
-                                 : BoundSource{logical::oneRow(), Scope(surroundings)},
+                      query.from ? bindSource(context, *query.from, query.hints, outerScopes)
+                                 : BoundSource{logical::oneRow(), Scope(outerScopes)},
                       query);
   }
   BoundQuery body = query.rows.empty()
-                        ? bindSetOperation(context, query.operands, query.operators, surroundings)
-                        : bindValuesQuery(context, query.rows, surroundings);
-  return query.isSortedOrCut() ? bindSortAndCut(context, asSource(body, {}, surroundings), query)
+                        ? bindSetOperation(context, query.operands, query.operators, outerScopes)
+                        : bindValuesQuery(context, query.rows, outerScopes);
+  return query.isSortedOrCut() ? bindSortAndCut(context, asSource(body, {}, outerScopes), query)
                                : body;
 }
 

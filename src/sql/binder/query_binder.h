@@ -5,7 +5,7 @@
 namespace bennu {
 
 [[nodiscard]] BoundQuery bindQuery(BindContext& context, const ast::Query& query,
-                                   Surroundings surroundings = {});
+                                   OuterScopes outerScopes = {});
 
 // For the one that gives a statement its rows.
 [[nodiscard]] BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query);

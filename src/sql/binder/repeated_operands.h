@@ -11,14 +11,14 @@ namespace bennu {
 class RepeatedOperands {
  public:
   // What to write in place of an operand. It is valid only in what is given to around().
-  [[nodiscard]] ExprPtr standIn(ExprPtr operand) {
-    if (operand->dependence != Dependence::Chance) return operand;
+  [[nodiscard]] ExprPtr placeholder(ExprPtr operand) {
+    if (operand->dependence != Dependence::Volatile) return operand;
     const DataType type = operand->type;
     values_.push_back(std::move(operand));
     return makeExpr(expr::LetValue{values_.size() - 1}, type);
   }
-  [[nodiscard]] std::vector<ExprPtr> standIns(std::vector<ExprPtr> operands) {
-    for (ExprPtr& operand : operands) operand = standIn(std::move(operand));
+  [[nodiscard]] std::vector<ExprPtr> placeholders(std::vector<ExprPtr> operands) {
+    for (ExprPtr& operand : operands) operand = placeholder(std::move(operand));
     return operands;
   }
 

@@ -33,76 +33,79 @@ ExprPtr tenantValue(BindContext& context, const Table& table, const Column& colu
        text::excerpt(context.tenant), column.type.toSql(), table.name.toSql());
 }
 
-ShownTable showStored(BindContext& context, const TablePtr& table) {
-  ShownTable shown{.stored = table,
-                   .seen = *table,
-                   .isWritable = table->isOrdinary() || table->medium == Medium::Parquet};
-  std::erase_if(shown.seen.indexes, [](const Index& index) { return index.view.has_value(); });
+ResolvedTable resolveStoredTable(BindContext& context, const TablePtr& table) {
+  ResolvedTable resolved{.stored = table,
+                         .visible = *table,
+                         .isWritable = table->isOrdinary() || table->medium == Medium::Parquet};
+  std::erase_if(resolved.visible.indexes,
+                [](const Index& index) { return index.view.has_value(); });
   if (table->stream) {
-    shown.computed[StreamDefinition::jsonColumn] =
+    resolved.computed[StreamDefinition::jsonColumn] =
         readChange(context.catalog, *table, table->stream->images);
   }
   if (const std::optional<ColumnId> id = table->tenantColumn(); id && !context.tenant.empty()) {
     const Column& column = table->column(*id);
-    shown.fixed[*id] = tenantValue(context, *table, column);
-    shown.conditions.push_back(
-        Typing(context, {}).compare(Comparison::Equal, readStored(column), shown.fixed[*id]));
+    resolved.fixed[*id] = tenantValue(context, *table, column);
+    resolved.conditions.push_back(
+        Typing(context, {}).compare(Comparison::Equal, readStored(column), resolved.fixed[*id]));
   }
-  return shown;
+  return resolved;
 }
 
-void hideTenantColumn(const BindContext& context, ShownTable& shown) {
-  const std::optional<ColumnId> id = shown.stored->tenantColumn();
+void hideTenantColumn(const BindContext& context, ResolvedTable& resolved) {
+  const std::optional<ColumnId> id = resolved.stored->tenantColumn();
   if (!id || context.owner.empty()) return;
-  columnOf(shown.seen, *id).isHidden = true;
-  std::erase(shown.star, *id);
+  columnOf(resolved.visible, *id).isHidden = true;
+  std::erase(resolved.star, *id);
 }
 
-ShownTable showIndex(BindContext& context, const Relation& relation) {
+ResolvedTable resolveIndex(BindContext& context, const Relation& relation) {
   const Index& index = *relation.index;
-  ShownTable shown = showStored(context, relation.table);
-  shown.index = &index;
-  shown.isWritable = false;
-  shown.seen.name = relation.name.name;
-  shown.seen.layout = index.layout;
-  shown.seen.indexes.clear();
-  for (Column& column : shown.seen.columns) column.isHidden = true;
+  ResolvedTable resolved = resolveStoredTable(context, relation.table);
+  resolved.index = &index;
+  resolved.isWritable = false;
+  resolved.visible.name = relation.name.name;
+  resolved.visible.layout = index.layout;
+  resolved.visible.indexes.clear();
+  for (Column& column : resolved.visible.columns) column.isHidden = true;
   for (const Column* held : relation.table->visibleColumns(index)) {
-    const ColumnId id = held->lodging && !held->formula ? shown.lodge(*held).id : held->id;
-    Column& column = columnOf(shown.seen, id);
+    const ColumnId id =
+        held->dynamic && !held->storedExpression ? resolved.addDynamicColumn(*held).id : held->id;
+    Column& column = columnOf(resolved.visible, id);
     column.name = held->nameInIndex();
     column.isHidden = false;
-    shown.star.push_back(id);
+    resolved.star.push_back(id);
   }
-  return shown;
+  return resolved;
 }
 
 // A key column of a view takes a hidden one of its table. Those that it passes over are NULL.
-void lodgeOwnColumn(ShownTable& shown, const Column& column) {
+void addOwnColumn(ResolvedTable& resolved, const Column& column) {
   const ast::ColumnName name{
       column.isKey() ? std::vector<std::string>() : std::vector{column.family}, {column.name}};
-  if (findClash(shown.seen, name)) {
-    fail(ErrorCode::DuplicateColumn, "{} would have two columns named {}.", shown.seen.name.toSql(),
-         quoteIfNeeded(column.name));
+  if (findNameConflict(resolved.visible, name)) {
+    fail(ErrorCode::DuplicateColumn, "{} would have two columns named {}.",
+         resolved.visible.name.toSql(), quoteIfNeeded(column.name));
   }
   if (column.isKey()) {
-    const Table& stored = *shown.stored;
-    const std::size_t position = *stored.layout.keyPosition(column.lodging->host);
-    const std::size_t last = shown.lastLodgedKeyPosition();
+    const Table& stored = *resolved.stored;
+    const std::size_t position = *stored.layout.keyPosition(column.dynamic->host);
+    const std::size_t last = resolved.lastViewKeyPosition();
     if (position <= last) {
       fail(ErrorCode::ChangeNotAllowed, "The key column {} would not come last.",
            quoteIfNeeded(column.name));
     }
     for (std::size_t passed = last + 1; passed < position; ++passed) {
       const Column& host = stored.column(stored.layout.key[passed].column);
-      if (host.isHidden) shown.conditions.push_back(Typing::isNull(readStored(host)));
+      if (host.isHidden) resolved.conditions.push_back(Typing::isNull(readStored(host)));
     }
   }
-  shown.lodge(column);
+  resolved.addDynamicColumn(column);
 }
 
 // False unless the term is `column = constant` or `column IS NULL`, and a write can make it true.
-bool fixColumn(BindContext& context, const TableScope& scope, const Expr& term, ShownTable& shown) {
+bool fixColumn(BindContext& context, const TableScope& scope, const Expr& term,
+               ResolvedTable& resolved) {
   const auto* compare = term.as<expr::Compare>();
   const bool isEquality = compare && compare->comparison == Comparison::Equal &&
                           term.arguments[1]->as<expr::Constant>();
@@ -121,12 +124,12 @@ bool fixColumn(BindContext& context, const TableScope& scope, const Expr& term, 
     const ExprPtr holds = typing.compare(Comparison::Equal, value, term.arguments[1]);
     if (!evaluateOnce(holds).isIdenticalTo(Value::boolean(true))) return false;
   }
-  return isSameExpr(*shown.fixed.try_emplace(column->id, value).first->second, *value);
+  return isSameExpr(*resolved.fixed.try_emplace(column->id, value).first->second, *value);
 }
 
 void addCondition(BindContext& context, const ast::Expression& where,
-                  const std::optional<std::string>& alias, ShownTable& shown) {
-  const TableScope table(context, shown, alias);
+                  const std::optional<std::string>& alias, ResolvedTable& resolved) {
+  const TableScope table(context, resolved, alias);
   const ExprPtr condition =
       ExpressionBinder(context, Scope(table), {.name = "WHERE"}).bindCondition(where);
   if (condition->isFixed()) {
@@ -134,12 +137,12 @@ void addCondition(BindContext& context, const ast::Expression& where,
            "The WHERE of a view must depend on its row.");
   }
   for (const ExprPtr& term : conjunctsOf(condition)) {
-    shown.isWritable &= fixColumn(context, table, *term, shown);
-    shown.conditions.push_back(table.overStoredColumns(term));
+    resolved.isWritable &= fixColumn(context, table, *term, resolved);
+    resolved.conditions.push_back(table.overStoredColumns(term));
   }
 }
 
-ShownTable showView(BindContext& context, const Table& view) {
+ResolvedTable resolveView(BindContext& context, const Table& view) {
   const ViewContext inside(context, view);
   const ast::Query& query = inside.query();
   const ast::TableReference& from = std::get<ast::NamedSource>(query.from->kind).table;
@@ -148,62 +151,63 @@ ShownTable showView(BindContext& context, const Table& view) {
     fail(ErrorCode::TableChanged, "The view {} no longer names a table.", view.name.toSql());
   }
 
-  ShownTable shown = show(context, source);
-  for (Column& column : shown.seen.columns) {
+  ResolvedTable resolved = resolveTable(context, source);
+  for (Column& column : resolved.visible.columns) {
     if (std::ranges::count(view.view->droppedColumns, identityOf(column)) > 0)
       column.isHidden = true;
   }
-  for (const Column& column : view.view->ownColumns) lodgeOwnColumn(shown, column);
+  for (const Column& column : view.view->ownColumns) addOwnColumn(resolved, column);
   if (query.where && view.id != context.skipsConditionOf)
-    addCondition(context, *query.where, from.alias, shown);
-  shown.seen.name = view.name;
-  shown.views.push_back(view.id);
-  return shown;
+    addCondition(context, *query.where, from.alias, resolved);
+  resolved.visible.name = view.name;
+  resolved.views.push_back(view.id);
+  return resolved;
 }
 
 }  // namespace
 
-ExprPtr ShownTable::valueOf(const Column& column) const {
+ExprPtr ResolvedTable::valueOf(const Column& column) const {
   const auto found = computed.find(column.id);
   return found == computed.end() ? readStored(column) : found->second;
 }
 
-const Column& ShownTable::lodge(Column column) {
-  column.id = seen.nextColumnId++;
-  const ColumnId host = column.lodging->host;
-  computed[column.id] = host == extrasColumn ? readExtra(column) : readStored(column, host);
-  if (const std::optional<std::size_t> position = seen.layout.keyPosition(host))
-    seen.layout.key[*position].column = column.id;
-  return seen.columns.emplace_back(std::move(column));
+const Column& ResolvedTable::addDynamicColumn(Column column) {
+  column.id = visible.nextColumnId++;
+  const ColumnId host = column.dynamic->host;
+  computed[column.id] =
+      host == dynamicValuesColumn ? readDynamicColumn(column) : readStored(column, host);
+  if (const std::optional<std::size_t> position = visible.layout.keyPosition(host))
+    visible.layout.key[*position].column = column.id;
+  return visible.columns.emplace_back(std::move(column));
 }
 
-std::size_t ShownTable::lastLodgedKeyPosition() const {
-  std::size_t position = seen.layout.key.size() - 1;
-  while (position > 0 && !seen.column(seen.layout.key[position].column).lodging) --position;
+std::size_t ResolvedTable::lastViewKeyPosition() const {
+  std::size_t position = visible.layout.key.size() - 1;
+  while (position > 0 && !visible.column(visible.layout.key[position].column).dynamic) --position;
   return position;
 }
 
-bool isShowable(const Relation& relation) {
+bool isResolvable(const Relation& relation) {
   const std::optional<ViewDefinition>& view = relation.table->view;
   return !view || view->sharesRows || view->mapping;
 }
 
-ShownTable show(BindContext& context, const Relation& relation) {
+ResolvedTable resolveTable(BindContext& context, const Relation& relation) {
   const Table& table = *relation.table;
   context.namedSources.insert(table.id);
-  ShownTable shown;
+  ResolvedTable resolved;
   if (relation.index) {
-    shown = showIndex(context, relation);
+    resolved = resolveIndex(context, relation);
   } else {
-    shown = table.view && table.view->sharesRows ? showView(context, table)
-                                                 : showStored(context, relation.table);
+    resolved = table.view && table.view->sharesRows ? resolveView(context, table)
+                                                    : resolveStoredTable(context, relation.table);
   }
-  hideTenantColumn(context, shown);
-  return shown;
+  hideTenantColumn(context, resolved);
+  return resolved;
 }
 
-ShownTable show(BindContext& context, const TablePtr& tableOrView) {
-  return show(context, Relation{tableOrView->ownedName(), tableOrView});
+ResolvedTable resolveTable(BindContext& context, const TablePtr& tableOrView) {
+  return resolveTable(context, Relation{tableOrView->ownedName(), tableOrView});
 }
 
 TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
@@ -224,40 +228,40 @@ TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
              : nullptr;
 }
 
-void addDynamicColumns(ShownTable& shown, std::span<const ast::DynamicColumn> columns) {
+void addDynamicColumns(ResolvedTable& resolved, std::span<const ast::DynamicColumn> columns) {
   for (const auto& [name, type] : columns) {
-    const Table& seen = shown.seen;
+    const Table& visible = resolved.visible;
     const Position at = name.name.position;
-    if (shown.index || !seen.isOrdinary())
-      failAt(at, ErrorCode::NotSupported, "{} has no dynamic columns.", seen.name.toSql());
+    if (resolved.index || !visible.isOrdinary())
+      failAt(at, ErrorCode::NotSupported, "{} has no dynamic columns.", visible.name.toSql());
     const std::string family =
-        name.qualifiers.empty() ? seen.options.defaultFamily : name.qualifiers.back();
+        name.qualifiers.empty() ? visible.options.defaultFamily : name.qualifiers.back();
     if (name.qualifiers.size() > 1 ||
-        (family != seen.options.defaultFamily && !hasFamily(seen, family))) {
-      failAt(at, ErrorCode::FamilyNotFound, "{} has no family {}.", seen.name.toSql(),
+        (family != visible.options.defaultFamily && !hasFamily(visible, family))) {
+      failAt(at, ErrorCode::FamilyNotFound, "{} has no family {}.", visible.name.toSql(),
              text::excerpt(quoteIfNeeded(family)));
     }
-    if (findClash(seen, name)) {
-      failAt(at, ErrorCode::DuplicateColumn, "{} already has a column {}.", seen.name.toSql(),
+    if (findNameConflict(visible, name)) {
+      failAt(at, ErrorCode::DuplicateColumn, "{} already has a column {}.", visible.name.toSql(),
              quoteIfNeeded(name.name.text));
     }
-    if (seen.columns.size() >= limits::columns)
+    if (visible.columns.size() >= limits::columns)
       failAt(at, ErrorCode::LimitExceeded, "A table has at most {} columns.", limits::columns);
-    shown.lodge({.name = name.name.text,
-                 .family = family,
-                 .type = type,
-                 .lodging = Lodging{.name = family + '\0' + name.name.text}});
+    resolved.addDynamicColumn({.name = name.name.text,
+                               .family = family,
+                               .type = type,
+                               .dynamic = DynamicColumn{.name = family + '\0' + name.name.text}});
   }
 }
 
-void chooseChangeImages(const BindContext& context, ShownTable& shown,
+void chooseChangeImages(const BindContext& context, ResolvedTable& resolved,
                         std::span<const ast::Hint> hints) {
   const auto hint = std::ranges::find(hints, "CDC_INCLUDE", &ast::Hint::name);
-  if (!shown.stored->stream || hint == hints.end()) return;
+  if (!resolved.stored->stream || hint == hints.end()) return;
   std::vector<ast::Name> names;
   for (const std::string& argument : hint->arguments) names.push_back({argument});
-  shown.computed[StreamDefinition::jsonColumn] =
-      readChange(context.catalog, *shown.stored, changeImagesNamed(names));
+  resolved.computed[StreamDefinition::jsonColumn] =
+      readChange(context.catalog, *resolved.stored, changeImagesNamed(names));
 }
 
 }  // namespace bennu

@@ -18,7 +18,7 @@ bool Scope::Relation::answersTo(std::span<const std::string> qualifiers) const {
 
 Field Scope::Relation::fieldOf(const Column& column) const {
   // A row that was written past a view has NULL in the key columns that the view adds.
-  const bool mayBeMissing = isPadded || (column.lodging && column.isKey());
+  const bool mayBeMissing = isPadded || (column.dynamic && column.isKey());
   return {column.name, table->read(column), column.isNullable || mayBeMissing};
 }
 
@@ -30,15 +30,15 @@ void Scope::Relation::collect(const ast::ColumnName& wanted, std::vector<Field>&
   }
 }
 
-Scope::Scope(const TableScope& table, Surroundings surroundings) : surroundings_(surroundings) {
+Scope::Scope(const TableScope& table, OuterScopes outerScopes) : outerScopes_(outerScopes) {
   const Relation& relation = relations_.emplace_back(std::make_shared<const TableScope>(table));
   for (const Column* column : relation.table->expandStar({}))
     star_.push_back(relation.fieldOf(*column));
   for (const ColumnSlot& column : table.slots()) slots_.insert(column.slot);
 }
 
-Scope::Scope(QualifiedName name, std::vector<Field> fields, Surroundings surroundings)
-    : surroundings_(surroundings), star_(std::move(fields)) {
+Scope::Scope(QualifiedName name, std::vector<Field> fields, OuterScopes outerScopes)
+    : outerScopes_(outerScopes), star_(std::move(fields)) {
   relations_.push_back({.name = std::move(name), .fields = star_});
   for (const Field& field : star_) slots_.insert(field.value->as<expr::Column>()->slot);
 }
@@ -105,7 +105,7 @@ std::optional<Field> Scope::find(const ast::ColumnName& name) const {
 }
 
 Field Scope::resolve(const ast::ColumnName& name) const {
-  for (const Scope* scope = this; scope; scope = scope->surroundings_.outer) {
+  for (const Scope* scope = this; scope; scope = scope->outerScopes_.outer) {
     if (std::optional<Field> field = scope->find(name)) return *field;
     // A table hides any outer one of the same name.
     for (const Relation& relation : scope->relations_) {
@@ -165,9 +165,9 @@ ExprPtr Scope::writeTime(Position at) const {
 }
 
 bool Scope::isOuter(SlotId slot) const {
-  const Scope* outer = surroundings_.outer;
+  const Scope* outer = outerScopes_.outer;
   if (!outer) return false;
-  const std::vector<AggregateCall>* calls = surroundings_.outerClause->aggregates;
+  const std::vector<AggregateCall>* calls = outerScopes_.outerClause->aggregates;
   return outer->owns(slot) || outer->isOuter(slot) ||
          (calls && std::ranges::count(*calls, slot, &AggregateCall::slot) > 0);
 }

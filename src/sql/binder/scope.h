@@ -16,7 +16,7 @@ struct CommonTableName;
 class Scope;
 
 // What a query sees of those round it.
-struct Surroundings {
+struct OuterScopes {
   const Scope* outer = nullptr;
   CommonTableName* commonTables = nullptr;  // The latest, which leads to the others.
   const Clause* outerClause = nullptr;      // Where in `outer`'s query it stands.
@@ -32,10 +32,10 @@ struct Field {
 // The columns of a FROM clause, or of a part of one.
 class Scope {
  public:
-  explicit Scope(Surroundings surroundings = {}) : surroundings_(surroundings) {}
-  explicit Scope(const TableScope& table, Surroundings surroundings = {});
+  explicit Scope(OuterScopes outerScopes = {}) : outerScopes_(outerScopes) {}
+  explicit Scope(const TableScope& table, OuterScopes outerScopes = {});
   // For a derived table, a view or a WITH name. `name` is empty if it has none.
-  Scope(QualifiedName name, std::vector<Field> fields, Surroundings surroundings);
+  Scope(QualifiedName name, std::vector<Field> fields, OuterScopes outerScopes);
 
   // Takes the columns of the right side of a join.
   void add(Scope right);
@@ -46,10 +46,10 @@ class Scope {
   void merge(std::vector<Field> merged);
 
   // For its subqueries.
-  [[nodiscard]] Surroundings inside(const Clause& clause) const {
-    return {this, surroundings_.commonTables, &clause};
+  [[nodiscard]] OuterScopes inside(const Clause& clause) const {
+    return {this, outerScopes_.commonTables, &clause};
   }
-  [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
+  [[nodiscard]] const OuterScopes& outerScopes() const { return outerScopes_; }
   [[nodiscard]] bool isJoin() const { return relations_.size() > 1; }
   // Null unless it is just one table.
   [[nodiscard]] const TableScope* soleTable() const;
@@ -86,7 +86,7 @@ class Scope {
 
   [[noreturn]] void failUnknown(const ast::ColumnName& name) const;
 
-  Surroundings surroundings_;
+  OuterScopes outerScopes_;
   std::vector<Relation> relations_;
   std::vector<Field> merged_;
   std::vector<Field> star_;

@@ -42,53 +42,55 @@ class SelectBinder {
 
   BoundQuery bindSelect(std::span<const ast::SelectItem> items) {
     Clause selectList = outputClause("The select list");
-    if (&query_ == context_.outermostQuery && !query_.items.empty()) selectList.draws = &draws_;
+    if (&query_ == context_.outermostQuery && !query_.items.empty())
+      selectList.sequenceCalls = &sequenceCalls_;
     items_ = binderFor(selectList).bindItems(items);
     bindGroupKeys();
     if (query_.having) {
       Clause clause = outputClause("HAVING");
       clause.windows = nullptr;
-      const std::size_t earlier = attachments_.size();
+      const std::size_t earlier = subqueryJoins_.size();
       having_ = binderFor(clause).bindCondition(*query_.having);
       const auto readsWindow = [slots = windowSlots()](const ExprPtr& condition) {
         return condition && logical::readsAnyOf(*condition, slots);
       };
-      if (readsWindow(having_) || std::ranges::any_of(std::span(attachments_).subspan(earlier),
-                                                      readsWindow, &Attachment::condition))
+      if (readsWindow(having_) || std::ranges::any_of(std::span(subqueryJoins_).subspan(earlier),
+                                                      readsWindow, &SubqueryJoin::condition))
         failAt(query_.having->position, ErrorCode::AggregateNotAllowed,
                "HAVING cannot hold a window function.");
     }
     bindOrder(outputClause("ORDER BY"));
 
-    refuseEarlyDraws();
+    refuseEarlySequenceCalls();
     const bool isGrouped = !keys_.empty() || !calls_.empty() || having_;
     NodePtr root = bindRows(isGrouped || query_.isDistinct || !windows_.windows.empty());
     if (isGrouped) root = group(std::move(root));
-    const std::vector<Attachment> overWindows = takeAttachmentsOverWindows();
-    root = logical::filtered(attach(std::move(root), attachments_), conjunctsOf(having_));
+    const std::vector<SubqueryJoin> overWindows = takeSubqueryJoinsOverWindows();
+    root = logical::filtered(joinSubqueries(std::move(root), subqueryJoins_), conjunctsOf(having_));
     root = logical::extended(std::move(root), windows_.inputs);
     for (logical::Window& window : windows_.windows) {
       window.input = std::move(root);
       root = makeNode(std::move(window));
     }
-    root = attach(std::move(root), overWindows);
+    root = joinSubqueries(std::move(root), overWindows);
 
     BoundQuery bound;
     for (const SelectedItem& item : items_) {
       if (query_.isDistinct) Typing(context_, item.position).requireComparable(item.column.type);
-      bound.slots.push_back(draws_.isReadBy(*item.expression) ? lateOutputFor(item)
-                                                              : outputFor(item.expression));
+      bound.slots.push_back(sequenceCalls_.isReadBy(*item.expression) ? lateOutputFor(item)
+                                                                      : outputFor(item.expression));
       bound.columns.push_back(item.column);
       bound.fixedValues.push_back(item.expression->isFixed() ? item.expression : nullptr);
     }
-    bound.root = logical::extended(draws_.over(context_, finish(std::move(root))), lateOutputs_);
+    bound.root =
+        logical::extended(sequenceCalls_.over(context_, finish(std::move(root))), lateOutputs_);
     return bound;
   }
 
   NodePtr bindChosenRows() {
-    bindOrder({.name = "ORDER BY", .attachments = &attachments_});
+    bindOrder({.name = "ORDER BY", .subqueryJoins = &subqueryJoins_});
     for (const Slot& slot : source_->output) outputs_.push_back({slot.id, logical::readOf(slot)});
-    return finish(attach(bindRows(false), attachments_));
+    return finish(joinSubqueries(bindRows(false), subqueryJoins_));
   }
 
  private:
@@ -101,8 +103,8 @@ class SelectBinder {
     return {.name = name,
             .aggregates = &calls_,
             .aliases = items_,
-            .attachments = &attachments_,
-            .innerAttachments = &inputAttachments_,
+            .subqueryJoins = &subqueryJoins_,
+            .innerSubqueryJoins = &inputSubqueryJoins_,
             .windows = &windows_};
   }
 
@@ -110,8 +112,8 @@ class SelectBinder {
   void requireGroupable(const Expr& key, Position at) {
     std::set<SlotId> slots;
     forEachColumn(key, [&](const expr::Column& column) { slots.insert(column.slot); });
-    std::vector<Attachment> moved;
-    for (auto each = attachments_.end(); each != attachments_.begin();) {
+    std::vector<SubqueryJoin> moved;
+    for (auto each = subqueryJoins_.end(); each != subqueryJoins_.begin();) {
       --each;
       if (!slots.contains(each->mark) || each->kind != JoinKind::Mark) {
         const auto isRead = [&](const Slot& slot) { return slots.contains(slot.id); };
@@ -122,9 +124,9 @@ class SelectBinder {
                       [&](const expr::Column& column) { slots.insert(column.slot); });
       slots.insert(each->rows->outerSlots.begin(), each->rows->outerSlots.end());
       moved.push_back(*each);
-      each = attachments_.erase(each);
+      each = subqueryJoins_.erase(each);
     }
-    inputAttachments_.insert(inputAttachments_.end(), moved.rbegin(), moved.rend());
+    inputSubqueryJoins_.insert(inputSubqueryJoins_.end(), moved.rbegin(), moved.rend());
 
     bool holdsAggregate = std::ranges::any_of(
         calls_, [&](const AggregateCall& call) { return slots.contains(call.slot); });
@@ -143,13 +145,13 @@ class SelectBinder {
   }
 
   // Those that compare a window function's result with their rows.
-  std::vector<Attachment> takeAttachmentsOverWindows() {
+  std::vector<SubqueryJoin> takeSubqueryJoinsOverWindows() {
     std::set<SlotId> late = windowSlots();
-    std::vector<Attachment> taken;
-    for (Attachment& each : std::exchange(attachments_, {})) {
+    std::vector<SubqueryJoin> taken;
+    for (SubqueryJoin& each : std::exchange(subqueryJoins_, {})) {
       const bool isLate = each.condition && logical::readsAnyOf(*each.condition, late);
       if (isLate) late.insert(each.mark);
-      (isLate ? taken : attachments_).push_back(std::move(each));
+      (isLate ? taken : subqueryJoins_).push_back(std::move(each));
     }
     return taken;
   }
@@ -157,7 +159,7 @@ class SelectBinder {
   // The select item that a whole-number literal in GROUP BY or ORDER BY stands for.
   [[nodiscard]] ExprPtr itemAtPosition(const ast::Expression& expression) const {
     const auto* literal = expression.as<ast::Literal>();
-    if (!literal || !literal->value.type.isWhole()) return nullptr;
+    if (!literal || !literal->value.type.isIntegral()) return nullptr;
     const auto position = literal->value.value.as<std::int64_t>();
     if (position < 1 || position > std::ssize(items_)) {
       failAt(expression.position, ErrorCode::PositionOutOfRange,
@@ -185,7 +187,7 @@ class SelectBinder {
     const Clause clause{.name = "GROUP BY",
                         .aggregateError = ErrorCode::AggregateInGroupBy,
                         .aliases = items_,
-                        .attachments = &inputAttachments_};
+                        .subqueryJoins = &inputSubqueryJoins_};
     for (const auto& [written, text] : query_.groupBy) {
       ExprPtr key = bindKey(clause, written, text);
       requireGroupable(*key, written.position);
@@ -214,7 +216,7 @@ class SelectBinder {
                        ? logical::filtered(source_, {bindKeyOffsetCondition(mergesRows)})
                        : source_;
     if (query_.where) rows = bindWhere(context_, scope_, std::move(rows), *query_.where, "WHERE");
-    return attach(std::move(rows), inputAttachments_);
+    return joinSubqueries(std::move(rows), inputSubqueryJoins_);
   }
 
   // Also makes the order that of the key.
@@ -266,9 +268,9 @@ class SelectBinder {
 
     const Position at = items_.front().position;
     for (Computed& each : windows_.inputs) each.expression = overGroups(each.expression, at);
-    for (Attachment& attachment : attachments_) {
-      if (attachment.condition) attachment.condition = overGroups(attachment.condition, at);
-      for (const SlotId slot : attachment.rows->outerSlots) {
+    for (SubqueryJoin& subqueryJoin : subqueryJoins_) {
+      if (subqueryJoin.condition) subqueryJoin.condition = overGroups(subqueryJoin.condition, at);
+      for (const SlotId slot : subqueryJoin.rows->outerSlots) {
         if (!scope_.owns(slot) || std::ranges::count(keys_, slot, &Computed::slot) > 0) continue;
         failAt(at, ErrorCode::ColumnNotGrouped,
                "A subquery reads a column that is not in GROUP BY.");
@@ -279,7 +281,7 @@ class SelectBinder {
 
   // The slot that holds an expression above the projection.
   SlotId outputFor(const ExprPtr& expression) {
-    if (expression->dependence != Dependence::Chance) {
+    if (expression->dependence != Dependence::Volatile) {
       if (const Computed* known = findComputed(outputs_, *expression)) return known->slot;
     }
     outputs_.push_back({slotFor(*expression), expression});
@@ -288,17 +290,17 @@ class SelectBinder {
 
   // Rows take their values from sequences last, so nothing that chooses or orders them can use
   // those.
-  void refuseEarlyDraws() const {
+  void refuseEarlySequenceCalls() const {
     std::vector<ExprPtr> early{having_};
     for (const Computed& key : keys_) early.push_back(key.expression);
     for (const OrderItem& item : order_) early.push_back(item.expression);
-    for (const Attachment& attachment : attachments_) early.push_back(attachment.condition);
+    for (const SubqueryJoin& subqueryJoin : subqueryJoins_) early.push_back(subqueryJoin.condition);
     for (const AggregateCall& call : calls_)
       std::ranges::copy(call.arguments, std::back_inserter(early));
     for (const SelectedItem& item : items_)
       early.push_back(query_.isDistinct ? item.expression : nullptr);
-    if (std::ranges::any_of(early,
-                            [&](const ExprPtr& each) { return each && draws_.isReadBy(*each); })) {
+    if (std::ranges::any_of(
+            early, [&](const ExprPtr& each) { return each && sequenceCalls_.isReadBy(*each); })) {
       failAt(items_.front().position, ErrorCode::SequenceNotAllowed,
              "Rows take values from a sequence last, and cannot be chosen, grouped or sorted by "
              "them.");
@@ -308,7 +310,7 @@ class SelectBinder {
   // For an item that is computed after that, from the columns that it reads.
   SlotId lateOutputFor(const SelectedItem& item) {
     const ExprPtr late = rewrite(item.expression, [&](const ExprPtr& part) -> ExprPtr {
-      if (!part->as<expr::Column>() || draws_.isReadBy(*part)) return nullptr;
+      if (!part->as<expr::Column>() || sequenceCalls_.isReadBy(*part)) return nullptr;
       return readOf({outputFor(part), part});
     });
     return lateOutputs_.emplace_back(context_.newSlot(), late).slot;
@@ -361,10 +363,10 @@ class SelectBinder {
   ExprPtr having_;
   std::vector<OrderItem> order_;
   std::vector<Computed> outputs_;
-  std::vector<Attachment> inputAttachments_;  // Joined below the GROUP BY.
-  std::vector<Attachment> attachments_;
+  std::vector<SubqueryJoin> inputSubqueryJoins_;  // Joined below the GROUP BY.
+  std::vector<SubqueryJoin> subqueryJoins_;
   WindowSet windows_;
-  SequenceDraws draws_;
+  SequenceCalls sequenceCalls_;
   std::vector<Computed> lateOutputs_;
 };
 

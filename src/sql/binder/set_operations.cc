@@ -101,14 +101,13 @@ void unifyColumns(BindContext& context, std::span<BoundQuery> queries, Position 
 }
 
 BoundQuery bindSetOperation(BindContext& context, std::span<const ast::Query> operands,
-                            std::span<const ast::SetOperator> operators,
-                            Surroundings surroundings) {
+                            std::span<const ast::SetOperator> operators, OuterScopes outerScopes) {
   std::size_t next = 0;
   const auto bindIntersection = [&] {
-    BoundQuery result = bindQuery(context, operands[next++], surroundings);
+    BoundQuery result = bindQuery(context, operands[next++], outerScopes);
     for (; next < operands.size() && operators[next - 1].kind == SetKind::Intersect; ++next) {
-      result = intersectOrExcept(
-          context, {result, bindQuery(context, operands[next], surroundings)}, operators[next - 1]);
+      result = intersectOrExcept(context, {result, bindQuery(context, operands[next], outerScopes)},
+                                 operators[next - 1]);
     }
     return result;
   };
@@ -140,19 +139,19 @@ BoundQuery bindSetOperation(BindContext& context, std::span<const ast::Query> op
 }
 
 BoundQuery bindValuesQuery(BindContext& context, std::span<const ast::ValuesRow> rows,
-                           Surroundings surroundings) {
-  const Scope scope(surroundings);
+                           OuterScopes outerScopes) {
+  const Scope scope(outerScopes);
   std::vector<ResultColumn> columns;
   for (std::size_t i = 1; i <= rows.front().values.size(); ++i)
     columns.push_back({fmt::format("COLUMN{}", i), fmt::format("COLUMN{}", i)});
 
   logical::Values values;
-  std::vector<std::vector<Attachment>> attachments(rows.size());
+  std::vector<std::vector<SubqueryJoin>> subqueryJoins(rows.size());
   bool readsColumns = false;
   for (const ast::ValuesRow& row : rows) {
     requireSameCount(columns.size(), row.values.size(), row.position);
     const ExpressionBinder binder(
-        context, scope, {.name = "VALUES", .attachments = &attachments[values.rows.size()]});
+        context, scope, {.name = "VALUES", .subqueryJoins = &subqueryJoins[values.rows.size()]});
     std::vector<ExprPtr>& cells = values.rows.emplace_back();
     for (const ast::Expression& value : row.values) {
       const std::size_t index = cells.size();
@@ -174,8 +173,8 @@ BoundQuery bindValuesQuery(BindContext& context, std::span<const ast::ValuesRow>
       if (readsColumns) outputs.push_back({context.newSlot(), cell});
     }
     if (readsColumns)
-      selects.inputs.push_back(logical::allColumnsOf(
-          makeNode(logical::Project{attach(logical::oneRow(), attachments[row]), outputs})));
+      selects.inputs.push_back(logical::allColumnsOf(makeNode(
+          logical::Project{joinSubqueries(logical::oneRow(), subqueryJoins[row]), outputs})));
   }
   const std::vector<SlotId> slots = logical::idsOf(values.slots);
   return {readsColumns ? makeNode(std::move(selects)) : makeNode(std::move(values)), slots, columns,

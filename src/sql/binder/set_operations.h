@@ -11,10 +11,10 @@ namespace bennu {
 [[nodiscard]] BoundQuery bindSetOperation(BindContext& context,
                                           std::span<const ast::Query> operands,
                                           std::span<const ast::SetOperator> operators,
-                                          Surroundings surroundings);
+                                          OuterScopes outerScopes);
 
 [[nodiscard]] BoundQuery bindValuesQuery(BindContext& context, std::span<const ast::ValuesRow> rows,
-                                         Surroundings surroundings);
+                                         OuterScopes outerScopes);
 
 // Gives each column one type in all the queries, and a slot of its own. Throws 525 or 526.
 void unifyColumns(BindContext& context, std::span<BoundQuery> queries, Position at);

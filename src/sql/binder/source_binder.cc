@@ -22,8 +22,8 @@ using Kind = ast::Join::Kind;
 
 class SourceBinder {
  public:
-  SourceBinder(BindContext& context, std::span<const ast::Hint> hints, Surroundings surroundings)
-      : context_(context), hints_(hints), surroundings_(surroundings) {}
+  SourceBinder(BindContext& context, std::span<const ast::Hint> hints, OuterScopes outerScopes)
+      : context_(context), hints_(hints), outerScopes_(outerScopes) {}
 
   [[nodiscard]] BoundSource bind(const ast::Source& source) const {
     return std::visit([&](const auto& kind) { return this->bindKind(kind); }, source.kind);
@@ -37,18 +37,18 @@ class SourceBinder {
              "The statement reads more than {} tables.", limits::relations);
     }
     std::optional<BoundQuery> query =
-        name.schema ? std::nullopt : bindCommonTable(context_, name.name, surroundings_);
+        name.schema ? std::nullopt : bindCommonTable(context_, name.name, outerScopes_);
     QualifiedName called{"", alias.value_or(name.name.text)};
     if (!query) {
       const Relation relation = resolveRelation(context_, name);
-      if (isShowable(relation)) return bindTable(relation, source);
+      if (isResolvable(relation)) return bindTable(relation, source);
       query = bindView(context_, *relation.table);
       if (!alias) called = relation.name.name;
     }
     if (source.samplePercent || !source.dynamicColumns.empty())
       failAt(name.name.position, ErrorCode::NotSupported,
              "TABLESAMPLE and dynamic columns need a table.");
-    return asSource(*query, std::move(called), surroundings_);
+    return asSource(*query, std::move(called), outerScopes_);
   }
 
   [[nodiscard]] BoundSource bindTable(const Relation& relation,
@@ -58,14 +58,14 @@ class SourceBinder {
              "The index {} is {}, so it lacks entries and cannot be read.",
              relation.name.name.toSql(), nameOf(relation.index->state));
     }
-    ShownTable shown = show(context_, relation);
-    addDynamicColumns(shown, source.dynamicColumns);
-    chooseChangeImages(context_, shown, hints_);
-    const TableScope table(context_, std::move(shown), source.table.alias);
+    ResolvedTable resolved = resolveTable(context_, relation);
+    addDynamicColumns(resolved, source.dynamicColumns);
+    chooseChangeImages(context_, resolved, hints_);
+    const TableScope table(context_, std::move(resolved), source.table.alias);
     NodePtr rows = table.rows(context_, scanHintsFor(hints_, table.name()));
     if (source.samplePercent)
       rows = logical::filtered(rows, {bindSample(table, *source.samplePercent)});
-    return {rows, Scope(table, surroundings_)};
+    return {rows, Scope(table, outerScopes_)};
   }
 
   [[nodiscard]] ExprPtr bindSample(const TableScope& table, const ast::Expression& written) const {
@@ -82,14 +82,14 @@ class SourceBinder {
     std::vector<ExprPtr> key;
     for (const KeyPart& part : table.table().layout.key)
       key.push_back(table.read(table.table().column(part.column)));
-    return typing.compare(Comparison::Less, typing.call(operators::samplePlace, std::move(key)),
+    return typing.compare(Comparison::Less, typing.call(operators::samplePosition, std::move(key)),
                           percent);
   }
 
   [[nodiscard]] BoundSource bindKind(const ast::DerivedTable& derived) const {
-    BoundQuery query = bindQuery(context_, *derived.query, surroundings_);
+    BoundQuery query = bindQuery(context_, *derived.query, outerScopes_);
     renameColumns(query, derived.columns);
-    return asSource(query, {"", derived.alias.value_or("")}, surroundings_);
+    return asSource(query, {"", derived.alias.value_or("")}, outerScopes_);
   }
 
   [[nodiscard]] BoundSource bindKind(const ast::JoinChain& chain) const {
@@ -139,11 +139,12 @@ class SourceBinder {
     joined.scope.add(std::move(right.scope));
     joined.scope.merge(std::move(merged));
 
-    logical::Join join{.left = joined.rows,
-                       .right = right.rows,
-                       .condition = makeAnd(terms),
-                       .isMergeHinted = hasHint(hints_, "USE_SORT_MERGE_JOIN"),
-                       .passesKeys = !hasHint(hints_, "NO_CHILD_PARENT_JOIN_OPTIMIZATION")};
+    logical::Join join{
+        .left = joined.rows,
+        .right = right.rows,
+        .condition = makeAnd(terms),
+        .isMergeHinted = hasHint(hints_, "USE_SORT_MERGE_JOIN"),
+        .pushesRuntimeFilters = !hasHint(hints_, "NO_CHILD_PARENT_JOIN_OPTIMIZATION")};
     if (written.kind == Kind::Inner) {
       joined.rows = makeNode(std::move(join));
       if (written.on)
@@ -153,52 +154,54 @@ class SourceBinder {
 
     join.kind = written.kind == Kind::Full ? JoinKind::Full : JoinKind::Left;
     if (written.kind == Kind::Right) std::swap(join.left, join.right);
-    std::vector<Attachment> attachments;
+    std::vector<SubqueryJoin> subqueryJoins;
     if (written.on) {
       join.condition =
-          ExpressionBinder(context_, joined.scope, {.name = "ON", .attachments = &attachments})
+          ExpressionBinder(context_, joined.scope, {.name = "ON", .subqueryJoins = &subqueryJoins})
               .bindCondition(*written.on);
     }
-    joined.rows = makeOuterJoin(std::move(join), attachments, written.position);
+    joined.rows = makeOuterJoin(std::move(join), subqueryJoins, written.position);
   }
 
   // Each subquery of ON is joined to the side that it reads. If one reads both, the right side with
   // the condition is itself a subquery of the left.
   [[nodiscard]] static NodePtr makeOuterJoin(logical::Join join,
-                                             std::span<const Attachment> attachments, Position at) {
-    const auto reads = [](const Attachment& attachment, const NodePtr& side) {
+                                             std::span<const SubqueryJoin> subqueryJoins,
+                                             Position at) {
+    const auto reads = [](const SubqueryJoin& subqueryJoin, const NodePtr& side) {
       const std::set<SlotId> slots = logical::slotSetOf(*side);
-      return (attachment.condition && logical::readsAnyOf(*attachment.condition, slots)) ||
-             logical::dependsOn(*attachment.rows, slots);
+      return (subqueryJoin.condition && logical::readsAnyOf(*subqueryJoin.condition, slots)) ||
+             logical::dependsOn(*subqueryJoin.rows, slots);
     };
-    for (; !attachments.empty(); attachments = attachments.subspan(1)) {
-      const bool readsRight = reads(attachments.front(), join.right);
-      if (readsRight && reads(attachments.front(), join.left)) break;
+    for (; !subqueryJoins.empty(); subqueryJoins = subqueryJoins.subspan(1)) {
+      const bool readsRight = reads(subqueryJoins.front(), join.right);
+      if (readsRight && reads(subqueryJoins.front(), join.left)) break;
       NodePtr& side = readsRight ? join.right : join.left;
-      side = attach(side, attachments.first(1));
+      side = joinSubqueries(side, subqueryJoins.first(1));
     }
-    if (attachments.empty()) return makeNode(std::move(join));
+    if (subqueryJoins.empty()) return makeNode(std::move(join));
 
     if (join.kind == JoinKind::Full)
       failAt(at, ErrorCode::NotSupported,
              "A subquery in the ON of a FULL JOIN can read only one side.");
-    const NodePtr matches = logical::filtered(attach(join.right, attachments), {join.condition});
-    return attach(join.left, std::array{Attachment{JoinKind::Left, matches}});
+    const NodePtr matches =
+        logical::filtered(joinSubqueries(join.right, subqueryJoins), {join.condition});
+    return joinSubqueries(join.left, std::array{SubqueryJoin{JoinKind::Left, matches}});
   }
 
   BindContext& context_;
   std::span<const ast::Hint> hints_;
-  Surroundings surroundings_;
+  OuterScopes outerScopes_;
 };
 
 }  // namespace
 
 BoundSource bindSource(BindContext& context, const ast::Source& source,
-                       std::span<const ast::Hint> hints, Surroundings surroundings) {
-  return SourceBinder(context, hints, surroundings).bind(source);
+                       std::span<const ast::Hint> hints, OuterScopes outerScopes) {
+  return SourceBinder(context, hints, outerScopes).bind(source);
 }
 
-BoundSource asSource(const BoundQuery& query, QualifiedName name, Surroundings surroundings) {
+BoundSource asSource(const BoundQuery& query, QualifiedName name, OuterScopes outerScopes) {
   std::vector<Field> fields;
   for (std::size_t i = 0; i < query.slots.size(); ++i) {
     const ResultColumn& column = query.columns[i];
@@ -206,21 +209,22 @@ BoundSource asSource(const BoundQuery& query, QualifiedName name, Surroundings s
                       logical::readOf({query.slots[i], column.type}, quoteIfNeeded(column.label)),
                       column.isNullable});
   }
-  return {query.root, Scope(std::move(name), std::move(fields), surroundings)};
+  return {query.root, Scope(std::move(name), std::move(fields), outerScopes)};
 }
 
 NodePtr bindWhere(BindContext& context, const Scope& scope, NodePtr input,
                   const ast::Expression& condition, std::string_view clause) {
-  std::vector<Attachment> attachments;
-  std::vector<ExprPtr> terms =
-      conjunctsOf(ExpressionBinder(context, scope, {.name = clause, .attachments = &attachments})
-                      .bindFilter(condition));
-  if (attachments.empty()) return logical::filtered(std::move(input), std::move(terms));
+  std::vector<SubqueryJoin> subqueryJoins;
+  std::vector<ExprPtr> terms = conjunctsOf(
+      ExpressionBinder(context, scope, {.name = clause, .subqueryJoins = &subqueryJoins})
+          .bindFilter(condition));
+  if (subqueryJoins.empty()) return logical::filtered(std::move(input), std::move(terms));
 
   // The plain terms go first, so that the subqueries are computed for fewer rows.
   const auto others = std::ranges::stable_partition(
       terms, [&](const ExprPtr& term) { return !scope.readsOtherSlots(*term); });
-  input = attach(logical::filtered(std::move(input), {terms.begin(), others.begin()}), attachments);
+  input = joinSubqueries(logical::filtered(std::move(input), {terms.begin(), others.begin()}),
+                         subqueryJoins);
   return logical::filtered(std::move(input), {others.begin(), others.end()});
 }
 

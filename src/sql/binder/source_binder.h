@@ -13,11 +13,11 @@ struct BoundSource {
 };
 
 [[nodiscard]] BoundSource bindSource(BindContext& context, const ast::Source& source,
-                                     std::span<const ast::Hint> hints, Surroundings surroundings);
+                                     std::span<const ast::Hint> hints, OuterScopes outerScopes);
 
 // The rows of a query, as a table of that name.
 [[nodiscard]] BoundSource asSource(const BoundQuery& query, QualifiedName name,
-                                   Surroundings surroundings);
+                                   OuterScopes outerScopes);
 
 // The rows of `input` that pass a WHERE or an ON.
 [[nodiscard]] logical::NodePtr bindWhere(BindContext& context, const Scope& scope,

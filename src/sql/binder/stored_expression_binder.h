@@ -14,19 +14,19 @@ class IndexBinder {
   // `functions` serves only to say why one of them is refused, and may be null.
   IndexBinder(const Catalog& catalog, const UserFunctions* functions, const TablePtr& tableOrView);
 
-  [[nodiscard]] const ShownTable& shown() const { return shown_; }
+  [[nodiscard]] const ResolvedTable& resolved() const { return resolved_; }
 
   // Each throws 520 for an aggregate, and 521 if the value can change while its row does not.
   // `text` is the expression as it was written.
-  [[nodiscard]] Formula bindKey(const ast::Expression& expression, std::string text);
+  [[nodiscard]] StoredExpression bindKey(const ast::Expression& expression, std::string text);
   // Together with the conditions of the view. Absent if there are none at all.
-  [[nodiscard]] std::optional<Formula> bindCondition(const std::optional<ast::Expression>& where,
-                                                     std::string text);
+  [[nodiscard]] std::optional<StoredExpression> bindCondition(
+      const std::optional<ast::Expression>& where, std::string text);
 
  private:
   BindContext context_;
   std::optional<OwnedName> view_;
-  ShownTable shown_;
+  ResolvedTable resolved_;
 };
 
 [[nodiscard]] TimeToLive bindAgeLimit(const Catalog& catalog, const Table& table,
@@ -37,11 +37,12 @@ class IndexBinder {
 
 // `table` with only the columns that a formula names, so that none added since can take or share a
 // name.
-[[nodiscard]] TablePtr asNamedBy(const Formula& formula, Table table);
+[[nodiscard]] TablePtr asNamedBy(const StoredExpression& storedExpression, Table table);
 // A formula of an index of `table`, bound again from its text. The catalog gives its view.
-[[nodiscard]] Formula boundAgain(const Catalog& catalog, const Table& table, const Formula& formula,
-                                 bool isCondition);
+[[nodiscard]] StoredExpression boundAgain(const Catalog& catalog, const Table& table,
+                                          const StoredExpression& storedExpression,
+                                          bool isCondition);
 // Binds all those of a table that has been read from the catalog.
-void bindStoredFormulas(const Catalog& catalog, Table& table);
+void bindStoredExpressions(const Catalog& catalog, Table& table);
 
 }  // namespace bennu

@@ -10,8 +10,8 @@
 namespace bennu {
 namespace {
 
-void guardFixedColumns(const Typing& typing, const ShownTable& shown, ColumnValues& values) {
-  for (const auto& [id, constant] : shown.fixed) {
+void guardFixedColumns(const Typing& typing, const ResolvedTable& resolved, ColumnValues& values) {
+  for (const auto& [id, constant] : resolved.fixed) {
     const auto given = values.find(id);
     if (given == values.end() || given->second == constant) continue;
     const bool isNull = constant->as<expr::Constant>()->value.isNull();
@@ -20,28 +20,31 @@ void guardFixedColumns(const Typing& typing, const ShownTable& shown, ColumnValu
         isNull ? Typing::isNull(given->second)
                : typing.compare(Comparison::Equal, given->second, constant),
         ErrorCode::ContradictsView,
-        fmt::format("In the view {}, {} can only be {}.", shown.seen.name.toSql(),
-                    quoteIfNeeded(shown.seen.column(id).name), describeExpr(*constant)));
+        fmt::format("In the view {}, {} can only be {}.", resolved.visible.name.toSql(),
+                    quoteIfNeeded(resolved.visible.column(id).name), describeExpr(*constant)));
   }
 }
 
-ColumnValues lodged(const Typing& typing, const ShownTable& shown, const ColumnValues& values) {
+ColumnValues added(const Typing& typing, const ResolvedTable& resolved,
+                   const ColumnValues& values) {
   ColumnValues stored;
-  std::vector<std::pair<const Column*, ExprPtr>> extras;
+  std::vector<std::pair<const Column*, ExprPtr>> dynamic_columns;
   for (auto [id, value] : values) {
-    const Column& column = shown.seen.column(id);
-    if (column.lodging && !column.isNullable) {
-      value = typing.guarded(value, makeNot(Typing::isNull(value)), ErrorCode::ConstraintViolated,
-                             fmt::format("Column {} of {} needs a value: it cannot be NULL.",
-                                         quoteIfNeeded(column.name), shown.seen.name.toSql()));
+    const Column& column = resolved.visible.column(id);
+    if (column.dynamic && !column.isNullable) {
+      value =
+          typing.guarded(value, makeNot(Typing::isNull(value)), ErrorCode::ConstraintViolated,
+                         fmt::format("Column {} of {} needs a value: it cannot be NULL.",
+                                     quoteIfNeeded(column.name), resolved.visible.name.toSql()));
     }
-    if (column.lodging && column.lodging->host == extrasColumn) {
-      extras.emplace_back(&column, std::move(value));
+    if (column.dynamic && column.dynamic->host == dynamicValuesColumn) {
+      dynamic_columns.emplace_back(&column, std::move(value));
     } else {
-      stored[column.lodging ? column.lodging->host : id] = std::move(value);
+      stored[column.dynamic ? column.dynamic->host : id] = std::move(value);
     }
   }
-  if (!extras.empty()) stored[extrasColumn] = packExtras(std::move(extras));
+  if (!dynamic_columns.empty())
+    stored[dynamicValuesColumn] = packDynamicValues(std::move(dynamic_columns));
   return stored;
 }
 
@@ -51,10 +54,10 @@ ExprPtr currentTimeFor(BindContext& context, const Column& column) {
   return Typing(context, {}).cast(makeExpr(expr::StatementTime(), TypeId::Date), column.type);
 }
 
-ColumnValues storedRowOf(BindContext& context, const ShownTable& shown, ColumnValues values,
+ColumnValues storedRowOf(BindContext& context, const ResolvedTable& resolved, ColumnValues values,
                          Position at) {
-  const Table& table = shown.seen;
-  values.insert(shown.fixed.begin(), shown.fixed.end());
+  const Table& table = resolved.visible;
+  values.insert(resolved.fixed.begin(), resolved.fixed.end());
   for (const KeyPart& part : table.layout.key) {
     const Column& column = table.column(part.column);
     if (values.contains(column.id) || table.isRowId(column)) continue;
@@ -64,18 +67,18 @@ ColumnValues storedRowOf(BindContext& context, const ShownTable& shown, ColumnVa
   }
   if (const ColumnId rowTs = table.rowTsColumn)
     values.try_emplace(rowTs, makeConstant({}, table.column(rowTs).type));
-  return storedChangeOf(context, shown, std::move(values), at);
+  return storedChangeOf(context, resolved, std::move(values), at);
 }
 
-ColumnValues storedChangeOf(BindContext& context, const ShownTable& shown, ColumnValues values,
-                            Position at) {
+ColumnValues storedChangeOf(BindContext& context, const ResolvedTable& resolved,
+                            ColumnValues values, Position at) {
   const Typing typing(context, at);
-  guardFixedColumns(typing, shown, values);
-  if (const auto version = values.find(shown.seen.rowTsColumn); version != values.end()) {
+  guardFixedColumns(typing, resolved, values);
+  if (const auto version = values.find(resolved.visible.rowTsColumn); version != values.end()) {
     version->second = typing.coalesce(
-        {version->second, currentTimeFor(context, shown.seen.column(version->first))});
+        {version->second, currentTimeFor(context, resolved.visible.column(version->first))});
   }
-  return lodged(typing, shown, values);
+  return added(typing, resolved, values);
 }
 
 }  // namespace bennu

@@ -48,22 +48,23 @@ std::vector<ExprPtr> readsAmong(std::span<const ExprPtr> values, std::set<SlotId
 // Whether it computes something, and so little that nested subqueries cannot make a deep
 // expression.
 bool isWorthLifting(const logical::Project& project) {
-  constexpr std::size_t mostNodes = 256;
+  constexpr std::size_t maxNodes = 256;
   std::size_t nodes = 0;
   for (const Computed& output : project.outputs) nodes += output.expression->nodeCount;
-  return nodes > project.outputs.size() && nodes <= mostNodes;
+  return nodes > project.outputs.size() && nodes <= maxNodes;
 }
 
-bool givesOneRowExactly(const logical::Node& node) {
+bool returnsOneRowExactly(const logical::Node& node) {
   if (const auto* aggregate = node.as<logical::Aggregate>()) return aggregate->keys.empty();
   const auto* values = node.as<logical::Values>();
   return values && values->rows.size() == 1;
 }
 
-bool givesOneRowAtMost(const logical::Node& node) {
-  if (givesOneRowExactly(node)) return true;
-  if (const auto* project = node.as<logical::Project>()) return givesOneRowAtMost(*project->input);
-  if (const auto* filter = node.as<logical::Filter>()) return givesOneRowAtMost(*filter->input);
+bool returnsOneRowAtMost(const logical::Node& node) {
+  if (returnsOneRowExactly(node)) return true;
+  if (const auto* project = node.as<logical::Project>())
+    return returnsOneRowAtMost(*project->input);
+  if (const auto* filter = node.as<logical::Filter>()) return returnsOneRowAtMost(*filter->input);
   const auto* limit = node.as<logical::Limit>();
   const auto* count = limit && limit->limit ? limit->limit->as<expr::Constant>() : nullptr;
   return count && count->value.isIdenticalTo(Value(std::int64_t{1}));
@@ -76,18 +77,18 @@ class Subqueries {
 
   [[nodiscard]] static bool standsAlone(const NodePtr& rows) { return rows->outerSlots.empty(); }
 
-  void add(Attachment attachment) const {
-    if (!clause_.attachments)
+  void add(SubqueryJoin subqueryJoin) const {
+    if (!clause_.subqueryJoins)
       failAt(at_, ErrorCode::NotSupported, "{} cannot hold a subquery that depends on its row.",
              clause_.name);
-    clause_.attachments->push_back(std::move(attachment));
+    clause_.subqueryJoins->push_back(std::move(subqueryJoin));
   }
 
   // A value that depends on chance is drawn once, and not for each row that it is compared with.
-  [[nodiscard]] ExprPtr drawn(const ExprPtr& value) const {
-    if (value->dependence != Dependence::Chance) return value;
+  [[nodiscard]] ExprPtr sequenceValues(const ExprPtr& value) const {
+    if (value->dependence != Dependence::Volatile) return value;
     const SlotId slot = context_.newSlot();
-    add({.rows = logical::oneRow(), .condition = value, .mark = slot, .isDraw = true});
+    add({.rows = logical::oneRow(), .condition = value, .mark = slot, .isSequenceCall = true});
     return readOf({slot, value->type}, describeExpr(*value));
   }
 
@@ -97,12 +98,12 @@ class Subqueries {
       add({JoinKind::Left, std::move(rows)});
       return reads;
     }
-    EarlyQuery early{{std::move(rows)}, context_.parameterCount};
+    InitPlan early{{std::move(rows)}, context_.parameterCount};
     for (ExprPtr& read : reads) {
       early.row.slots.push_back(read->as<expr::Column>()->slot);
       read = makeExpr(expr::Parameter{context_.parameterCount++}, read->type);
     }
-    context_.earlyQueries.push_back(std::move(early));
+    context_.initPlans.push_back(std::move(early));
     return reads;
   }
 
@@ -116,7 +117,7 @@ class Subqueries {
     std::vector<ExprPtr> values = readsOf(query);
     for (ExprPtr& value : values) value = logical::inlined(value, project->outputs);
     std::vector<ExprPtr> reads = readsAmong(values, logical::slotSetOf(*project->input));
-    const bool mayBeEmpty = !givesOneRowExactly(*project->input);
+    const bool mayBeEmpty = !returnsOneRowExactly(*project->input);
     NodePtr rows = project->input;
     if (mayBeEmpty) {
       const Computed isPresent{context_.newSlot(), makeBoolean(true)};
@@ -159,10 +160,10 @@ class Subqueries {
     ExprPtr item = readsOf(query)[0];
     ExprPtr isFound;
     if (comparison == Comparison::Equal) {
-      const auto shared = logical::share(context_, {rows, query.slots});
-      rows = logical::readShared(context_, shared);
+      const auto shared = logical::materialize(context_, {rows, query.slots});
+      rows = logical::scanMaterialized(context_, shared);
       isFound = exists(rows, typing_.compare(comparison, value, readsOf(rows)[0]));
-      rows = logical::readShared(context_, shared);
+      rows = logical::scanMaterialized(context_, shared);
       item = readsOf(rows)[0];
     }
 
@@ -186,7 +187,7 @@ class Subqueries {
   // The same for a row value. Only rows with a NULL, on either side, are compared with all others.
   [[nodiscard]] ExprPtr anyRow(Comparison comparison, const std::vector<ExprPtr>& values,
                                const BoundQuery& query) const {
-    const auto shared = logical::share(context_, {query.root, query.slots});
+    const auto shared = logical::materialize(context_, {query.root, query.slots});
     const auto hasNull = [](std::vector<ExprPtr> fields) {
       for (ExprPtr& field : fields) field = Typing::isNull(field);
       return makeOr(std::move(fields));
@@ -195,9 +196,9 @@ class Subqueries {
       return typing_.compareRows(comparison, values, readsOf(rows));
     };
 
-    const std::array reads{logical::readShared(context_, shared),
-                           logical::readShared(context_, shared),
-                           logical::readShared(context_, shared)};
+    const std::array reads{logical::scanMaterialized(context_, shared),
+                           logical::scanMaterialized(context_, shared),
+                           logical::scanMaterialized(context_, shared)};
     const ExprPtr isFound = exists(reads[0], testOn(reads[0]));
     return decide(
         isFound,
@@ -210,7 +211,7 @@ class Subqueries {
   // As rowOf(), for rows of which there may be several.
   [[nodiscard]] std::vector<ExprPtr> soleRowOf(const NodePtr& rows,
                                                std::vector<ExprPtr> reads) const {
-    if (givesOneRowAtMost(*rows)) return rowOf(rows, std::move(reads));
+    if (returnsOneRowAtMost(*rows)) return rowOf(rows, std::move(reads));
     logical::Aggregate summary{standsAlone(rows) ? makeNode(logical::Limit{rows, whole(2)}) : rows};
     for (ExprPtr& read : reads) read = addAggregate(context_, summary, "MIN", {read});
     reads.push_back(addAggregate(context_, summary, "COUNT", {}));
@@ -233,9 +234,9 @@ class Subqueries {
   Position at_;
 };
 
-BoundQuery bindInner(BindContext& context, const ast::Query& query, Surroundings surroundings,
+BoundQuery bindInner(BindContext& context, const ast::Query& query, OuterScopes outerScopes,
                      Position at) {
-  BoundQuery bound = bindQuery(context, query, surroundings);
+  BoundQuery bound = bindQuery(context, query, outerScopes);
   if (!bound.root->outerRecursions.empty()) {
     failAt(at, ErrorCode::NotSupported,
            "A recursive query can name itself in FROM, but not in a subquery.");
@@ -277,7 +278,7 @@ ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& w
   }
 
   const Subqueries subqueries(context_, clause_, whole.position);
-  for (ExprPtr& value : values) value = subqueries.drawn(value);
+  for (ExprPtr& value : values) value = subqueries.sequenceValues(value);
   if (onlyKeepsRows && node.comparison == Comparison::Equal) {
     subqueries.add(
         {JoinKind::Semi, query.root, typing.compareRows(node.comparison, values, readsOf(query))});

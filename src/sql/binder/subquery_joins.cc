@@ -32,13 +32,14 @@ void pullUpCondition(Join& join, const std::set<SlotId>& outer) {
 
 }  // namespace
 
-NodePtr attach(NodePtr input, std::span<const Attachment> attachments) {
-  for (const Attachment& attachment : attachments) {
-    if (attachment.isDraw) {
-      input = extended(input, std::array{Computed{attachment.mark, attachment.condition}});
+NodePtr joinSubqueries(NodePtr input, std::span<const SubqueryJoin> subqueryJoins) {
+  for (const SubqueryJoin& subqueryJoin : subqueryJoins) {
+    if (subqueryJoin.isSequenceCall) {
+      input = extended(input, std::array{Computed{subqueryJoin.mark, subqueryJoin.condition}});
       continue;
     }
-    Join join{attachment.kind, input, attachment.rows, attachment.condition, attachment.mark};
+    Join join{subqueryJoin.kind, input, subqueryJoin.rows, subqueryJoin.condition,
+              subqueryJoin.mark};
     if (join.kind >= JoinKind::Semi) pullUpCondition(join, slotSetOf(*input));
     input = makeNode(std::move(join));
   }

@@ -9,26 +9,28 @@
 
 namespace bennu {
 
-TableScope::TableScope(BindContext& context, ShownTable shown, std::optional<std::string> alias)
-    : shown_(std::make_shared<const ShownTable>(std::move(shown))), alias_(std::move(alias)) {
-  if (table().hasStore()) slots_.push_back({context.newSlot(), extrasColumn});
+TableScope::TableScope(BindContext& context, ResolvedTable resolved,
+                       std::optional<std::string> alias)
+    : resolved_(std::make_shared<const ResolvedTable>(std::move(resolved))),
+      alias_(std::move(alias)) {
+  if (table().hasStore()) slots_.push_back({context.newSlot(), dynamicValuesColumn});
   for (const Column& column : table().columns) slots_.push_back({context.newSlot(), column.id});
   if (table().hasStore()) slots_.push_back({context.newSlot(), writeTimeColumn});
 }
 
 logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) const {
-  const Table& stored = *shown_->stored;
+  const Table& stored = *resolved_->stored;
   if (context.asOf && (stored.view || stored.medium == Medium::External))
     failHistoryGone(stored, *context.asOf, "they belong to another program");
-  if (context.asOf && *context.asOf <= stored.forgottenUntil)
+  if (context.asOf && *context.asOf <= stored.purgedUntil)
     failHistoryGone(stored, *context.asOf,
                     "it has since been dropped, emptied or given fewer VERSIONS");
 
-  logical::Get get{shown_->stored, {}, std::move(hints), shown_->index, shown_->views};
+  logical::Get get{resolved_->stored, {}, std::move(hints), resolved_->index, resolved_->views};
   std::vector<Computed> computed;
   for (const ColumnSlot& column : slots_) {
-    const auto found = shown_->computed.find(column.column);
-    if (found == shown_->computed.end()) {
+    const auto found = resolved_->computed.find(column.column);
+    if (found == resolved_->computed.end()) {
       get.columns.push_back(column);
     } else {
       computed.push_back({column.slot, overSlots(found->second)});
@@ -36,8 +38,8 @@ logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) c
   }
 
   std::vector<ExprPtr> terms;
-  for (const ExprPtr& condition : shown_->conditions) terms.push_back(overSlots(condition));
-  if (stored.ttl) terms.push_back(overSlots(stored.ttl->survival.bound));
+  for (const ExprPtr& condition : resolved_->conditions) terms.push_back(overSlots(condition));
+  if (stored.ttl) terms.push_back(overSlots(stored.ttl->liveCondition.bound));
   return logical::extended(logical::filtered(logical::makeNode(std::move(get)), std::move(terms)),
                            computed);
 }
@@ -56,8 +58,8 @@ const Column& TableScope::resolve(const ast::ColumnName& name) const {
 
 std::vector<const Column*> TableScope::expandStar(const ast::SelectItem& star) const {
   std::vector<const Column*> columns =
-      shown_->index ? std::vector<const Column*>() : table().visibleColumns();
-  for (const ColumnId column : shown_->star) columns.push_back(&table().column(column));
+      resolved_->index ? std::vector<const Column*>() : table().visibleColumns();
+  for (const ColumnId column : resolved_->star) columns.push_back(&table().column(column));
   if (namesTable(star.starQualifiers, table(), alias_)) return columns;
   if (!namesFamily(star.starQualifiers, table(), alias_))
     failQualifier(star.starQualifiers, table(), alias_, star.position);
@@ -83,7 +85,7 @@ const Column* TableScope::columnOf(const Expr& expression) const {
 ExprPtr TableScope::overStoredColumns(const ExprPtr& expression) const {
   return rewrite(expression, [&](const ExprPtr& part) {
     const Column* column = columnOf(*part);
-    return column ? shown_->valueOf(*column) : nullptr;
+    return column ? resolved_->valueOf(*column) : nullptr;
   });
 }
 

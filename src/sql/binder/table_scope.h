@@ -14,10 +14,10 @@ namespace bennu {
 // The columns of one table, each with the slot that it is read into.
 class TableScope {
  public:
-  TableScope(BindContext& context, ShownTable shown, std::optional<std::string> alias = {});
+  TableScope(BindContext& context, ResolvedTable resolved, std::optional<std::string> alias = {});
 
-  [[nodiscard]] const ShownTable& shown() const { return *shown_; }
-  [[nodiscard]] const Table& table() const { return shown_->seen; }
+  [[nodiscard]] const ResolvedTable& resolved() const { return *resolved_; }
+  [[nodiscard]] const Table& table() const { return resolved_->visible; }
   // What a query calls it.
   [[nodiscard]] const std::string& name() const { return alias_ ? *alias_ : table().name.name; }
   [[nodiscard]] const std::vector<ColumnSlot>& slots() const { return slots_; }
@@ -42,7 +42,7 @@ class TableScope {
   [[nodiscard]] SlotId slotOf(ColumnId column) const;
   [[nodiscard]] ExprPtr overSlots(const ExprPtr& expression) const;
 
-  std::shared_ptr<const ShownTable> shown_;
+  std::shared_ptr<const ResolvedTable> resolved_;
   std::optional<std::string> alias_;
   std::vector<ColumnSlot> slots_;  // In ascending order, of both.
 };

@@ -55,7 +55,7 @@ bool isUserScalar(const BindContext& context, const std::string& name) {
 
 ExprPtr callUserScalar(BindContext& context, const std::string& name,
                        std::vector<ExprPtr> arguments, Position at) {
-  if (context.bindsFormula) {
+  if (context.bindsStoredExpression) {
     failAt(at, ErrorCode::NotSupported,
            "An index or a TTL cannot call {}, which may be missing when the database next opens.",
            name);

@@ -10,7 +10,7 @@ namespace {
 
 SlotId inputFor(BindContext& context, WindowSet& set, const ExprPtr& value) {
   for (const Computed& input : set.inputs) {
-    if (value->dependence != Dependence::Chance && isSameExpr(*input.expression, *value))
+    if (value->dependence != Dependence::Volatile && isSameExpr(*input.expression, *value))
       return input.slot;
   }
   return set.inputs.emplace_back(context.newSlot(), value).slot;
@@ -65,7 +65,7 @@ std::vector<ExprPtr> ExpressionBinder::bindWindowArguments(const ast::Call& node
   if (function != windowFunctions.end() && !node.isOrdered) {
     const std::size_t count = whole.arguments.size();
     if (node.isDistinct || node.hasStar || node.hasFilter || count < function->leastArguments ||
-        count > function->mostArguments) {
+        count > function->maxArguments) {
       failAt(at, ErrorCode::FunctionNotFound, "{0} is written {0}({1}) OVER (...).", node.name,
              function->shown);
     }
@@ -113,7 +113,8 @@ FrameBound ExpressionBinder::bindFrameBound(const ast::FrameBound& written,
   }
   ExprPtr key = bind(window.orderBy[0].expression);
   // So that the ends of its range do not overflow.
-  if (key->type.isWhole() && (key->type.id == TypeId::BigInt || amount->type.id == TypeId::BigInt))
+  if (key->type.isIntegral() &&
+      (key->type.id == TypeId::BigInt || amount->type.id == TypeId::BigInt))
     key = typing.widen(key, TypeId::Decimal);
   const bool rises = (written.edge == FrameEdge::Following) != window.orderBy[0].isDescending;
   const ExprPtr moved = interval ? typing.addInterval(key, rises ? 1 : -1, amount, interval->unit)
@@ -142,8 +143,8 @@ ExprPtr ExpressionBinder::bindWindowCall(const ast::Call& node,
   const ExpressionBinder inside(context_, scope_,
                                 {.name = "A window function",
                                  .aggregates = clause_.aggregates,
-                                 .attachments = clause_.attachments,
-                                 .innerAttachments = clause_.innerAttachments});
+                                 .subqueryJoins = clause_.subqueryJoins,
+                                 .innerSubqueryJoins = clause_.innerSubqueryJoins});
   const auto keyFor = [&](const ast::Expression& written, bool isDescending, bool nullsLast) {
     const ExprPtr key = inside.bind(written);
     typingAt(written).requireComparable(key->type);

@@ -26,16 +26,17 @@ TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target
     failAt(at, ErrorCode::ReadOnlyTable, "{} is an index, and changes only with {}.",
            relation.name.name.toSql(), relation.indexedName().toSql());
   }
-  ShownTable shown = isShowable(relation) ? show(context, relation) : ShownTable();
-  if (!shown.isWritable) {
+  ResolvedTable resolved =
+      isResolvable(relation) ? resolveTable(context, relation) : ResolvedTable();
+  if (!resolved.isWritable) {
     failAt(
         at, ErrorCode::ReadOnlyTable, "{} is read-only.{}", relation.name.name.toSql(),
         relation.table->view
             ? " A view takes writes if it is SELECT * of a table, and its WHERE only fixes columns."
             : "");
   }
-  addDynamicColumns(shown, dynamicColumns);
-  return {context, std::move(shown), target.alias};
+  addDynamicColumns(resolved, dynamicColumns);
+  return {context, std::move(resolved), target.alias};
 }
 
 TableScope scopeOfChange(BindContext& context, const ast::TableReference& target) {
@@ -129,7 +130,7 @@ std::vector<Computed> assignSlots(BindContext& context, WriteTarget& target,
 
 WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& table,
                      std::span<const ast::SelectItem> returned) {
-  WriteTarget target{.verb = verb, .table = table.shown().stored};
+  WriteTarget target{.verb = verb, .table = table.resolved().stored};
   if (returned.empty()) return target;
   Returning& returning = target.returning.emplace();
   const Scope scope(table);
@@ -165,17 +166,19 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
       failAt(row.position, ErrorCode::ValueCountMismatch,
              "This row has {} values, and the first has {}.", row.values.size(), columns.size());
     }
-    SequenceDraws draws(/*isForOneRow=*/true);
+    SequenceCalls sequenceCalls(/*isForOneRow=*/true);
     ColumnValues given = partition.fixed;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       ExprPtr bound = defaultIfAsked(row.values[i], *columns[i], scope);
       if (!bound)
-        bound = bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES", &draws);
+        bound = bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES",
+                            &sequenceCalls);
       given[columns[i]->id] = Typing(context, row.values[i].position).assign(bound, *columns[i]);
     }
-    draws.drawIntoParameters(context);
+    sequenceCalls.bindToParameters(context);
 
-    const ColumnValues stored = storedRowOf(context, scope.shown(), std::move(given), row.position);
+    const ColumnValues stored =
+        storedRowOf(context, scope.resolved(), std::move(given), row.position);
     std::vector<ExprPtr>& cells = values.rows.emplace_back();
     for (const auto& [column, value] : stored) cells.push_back(value);
     if (&row != &firstRow) continue;
@@ -201,7 +204,7 @@ BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTar
     given[columns[i]->id] = Typing(context, at).assign(value, *columns[i]);
   }
   std::vector<Computed> outputs =
-      assignSlots(context, target, storedRowOf(context, scope.shown(), std::move(given), at));
+      assignSlots(context, target, storedRowOf(context, scope.resolved(), std::move(given), at));
   return {makeNode(logical::Project{std::move(query.root), std::move(outputs)}), std::move(target)};
 }
 
@@ -219,7 +222,7 @@ std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& targ
 // An UPDATE makes a new version of its row, which is never older than the one that it replaces.
 void advanceVersion(BindContext& context, const TableScope& scope, ColumnValues& values) {
   const ColumnId rowTs = scope.table().rowTsColumn;
-  if (rowTs == 0 || values.contains(rowTs) || scope.shown().fixed.contains(rowTs)) return;
+  if (rowTs == 0 || values.contains(rowTs) || scope.resolved().fixed.contains(rowTs)) return;
   const Column& column = scope.table().column(rowTs);
   values[rowTs] =
       Typing(context, {}).call("GREATEST", {scope.read(column), currentTimeFor(context, column)});
@@ -240,9 +243,9 @@ BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
                        bindPartition(context, scope, insert.partition), insert.table.name.position);
 }
 
-BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery query,
-                    std::span<const ast::ColumnName> columns) {
-  return bindQueryRows(context, TableScope(context, show(context, table)),
+BoundWrite bindInsertSelect(BindContext& context, const TablePtr& table, BoundQuery query,
+                            std::span<const ast::ColumnName> columns) {
+  return bindQueryRows(context, TableScope(context, resolveTable(context, table)),
                        {WriteVerb::Insert, table}, std::move(query), columns, {}, {});
 }
 
@@ -253,7 +256,7 @@ Table tableToLoad(BindContext& context, const ast::TableName& name) {
 BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
                     std::span<const Column> columns) {
   const TableScope scope = scopeOfTarget(context, {name});
-  logical::Feed feed;
+  logical::SuppliedRows feed;
   ColumnValues given;
   for (const Column& column : columns) {
     const auto current = std::ranges::find(scope.table().columns, column.id, &Column::id);
@@ -264,9 +267,10 @@ BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
         logical::readOf(feed.slots.emplace_back(context.newSlot(), column.type), column.name);
   }
   WriteTarget target{scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
-                     scope.shown().stored};
-  std::vector<Computed> outputs = assignSlots(
-      context, target, storedRowOf(context, scope.shown(), std::move(given), name.name.position));
+                     scope.resolved().stored};
+  std::vector<Computed> outputs =
+      assignSlots(context, target,
+                  storedRowOf(context, scope.resolved(), std::move(given), name.name.position));
   return {makeNode(logical::Project{makeNode(std::move(feed)), std::move(outputs)}),
           std::move(target)};
 }
@@ -282,10 +286,11 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
   const ColumnList columns = resolveDistinctColumns(scope, assigned);
 
   const Scope names(scope);
-  std::vector<Attachment> attachments;
-  SequenceDraws draws;
-  const ExpressionBinder binder(context, names,
-                                {.name = "SET", .attachments = &attachments, .draws = &draws});
+  std::vector<SubqueryJoin> subqueryJoins;
+  SequenceCalls sequenceCalls;
+  const ExpressionBinder binder(
+      context, names,
+      {.name = "SET", .subqueryJoins = &subqueryJoins, .sequenceCalls = &sequenceCalls});
   ColumnValues given;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const ast::Expression& value = update.assignments[i].value;
@@ -296,14 +301,15 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
   advanceVersion(context, scope, given);
 
   ColumnValues stored =
-      storedChangeOf(context, scope.shown(), std::move(given), update.table.name.name.position);
+      storedChangeOf(context, scope.resolved(), std::move(given), update.table.name.name.position);
   if (std::ranges::any_of(columns, &Column::isKey)) {
     for (const KeyPart& part : target.table->layout.key)
       stored.emplace(part.column, scope.read(target.table->column(part.column)));
   }
   std::ranges::move(assignSlots(context, target, stored), std::back_inserter(outputs));
-  const logical::NodePtr rows = attach(bindTargetRows(context, scope, update.rows), attachments);
-  return {makeNode(logical::Project{draws.over(context, rows), std::move(outputs)}),
+  const logical::NodePtr rows =
+      joinSubqueries(bindTargetRows(context, scope, update.rows), subqueryJoins);
+  return {makeNode(logical::Project{sequenceCalls.over(context, rows), std::move(outputs)}),
           std::move(target)};
 }
 

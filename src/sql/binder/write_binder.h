@@ -10,8 +10,9 @@ namespace bennu {
 [[nodiscard]] BoundWrite bindWrite(BindContext& context, const ast::Delete& remove);
 
 // Writes a query that is already bound into these columns of `table`, or else into its first.
-[[nodiscard]] BoundWrite bindFill(BindContext& context, const TablePtr& table, BoundQuery query,
-                                  std::span<const ast::ColumnName> columns = {});
+[[nodiscard]] BoundWrite bindInsertSelect(BindContext& context, const TablePtr& table,
+                                          BoundQuery query,
+                                          std::span<const ast::ColumnName> columns = {});
 
 // A table or view as a load sees it, once that is known to take writes.
 [[nodiscard]] Table tableToLoad(BindContext& context, const ast::TableName& name);

@@ -85,7 +85,7 @@ NodePtr makeNode(Node::Kind kind) {
   forEachExpression(node.kind, [&](const ExprPtr& expression) {
     forEachColumn(*expression,
                   [&](const expr::Column& column) { node.outerSlots.insert(column.slot); });
-    node.isRandom |= expression->dependence == Dependence::Chance;
+    node.isRandom |= expression->dependence == Dependence::Volatile;
   });
   forEachInput(node.kind, [&](const NodePtr& input) {
     for (const Slot& slot : input->output) node.outerSlots.erase(slot.id);
@@ -96,11 +96,11 @@ NodePtr makeNode(Node::Kind kind) {
     node.hasDependentJoin = true;
     for (const Slot& slot : join->left->output) node.outerSlots.erase(slot.id);
   }
-  if (const auto* read = node.as<SharedRead>()) {
+  if (const auto* read = node.as<MaterializedScan>()) {
     inherit(node, *read->rows->definition.node);
     node.isRandom = false;
   }
-  if (const auto* latest = node.as<LatestRows>()) node.outerRecursions.insert(latest->id);
+  if (const auto* latest = node.as<WorkTableScan>()) node.outerRecursions.insert(latest->id);
   if (const auto* recursive = node.as<Recursive>()) node.outerRecursions.erase(recursive->id);
 
   if (node.depth > limits::planDepth) {

@@ -140,7 +140,7 @@ struct Join {  // It is *dependent* if the right side reads slots of the left. A
   ExprPtr condition;  // Null for TRUE.
   SlotId mark{};
   bool isMergeHinted = false;
-  bool passesKeys = true;
+  bool pushesRuntimeFilters = true;
   // These two are set when joins are ordered.
   bool buildsLeft = false;
   double buildRows = 0;
@@ -165,13 +165,13 @@ struct Window {  // Its input's slots, and one for each call.
 };
 
 // Rows that are computed once, however many nodes read them.
-struct SharedRows {
+struct Materialized {
   std::uint32_t id = 0;  // Above that of any which it reads.
   Columns definition;
 };
 
-struct SharedRead {
-  std::shared_ptr<const SharedRows> rows;
+struct MaterializedScan {
+  std::shared_ptr<const Materialized> rows;
   std::vector<Slot> slots;
 };
 
@@ -184,18 +184,18 @@ struct Recursive {
   bool isDistinct = false;
 };
 
-struct LatestRows {  // Of the Recursive above with this id.
+struct WorkTableScan {  // Of the Recursive above with this id.
   std::uint32_t id = 0;
   std::vector<Slot> slots;
 };
 
-struct Feed {  // Rows that whoever runs the statement supplies.
+struct SuppliedRows {  // Rows that whoever runs the statement supplies.
   std::vector<Slot> slots;
 };
 
 struct Node {
   using Kind = std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Union,
-                            Window, SharedRead, Recursive, LatestRows, Feed>;
+                            Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>;
   Kind kind;
 
   std::vector<Slot> output;
@@ -241,13 +241,13 @@ struct Returning {
 
 // A subquery that reads nothing of its statement's rows. It runs first, and its one row, or NULLs
 // if it has none, are then read as binds are.
-struct EarlyQuery {
+struct InitPlan {
   logical::Columns row;
   std::size_t firstParameter = 0;
 };
 
 // A parameter that each run fills from a sequence, before it starts.
-struct DrawnValue {
+struct SequenceParameter {
   std::size_t parameter = 0;
   ExprPtr value;
 };

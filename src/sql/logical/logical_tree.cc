@@ -146,12 +146,13 @@ NodePtr numbered(NodePtr input, std::span<const SlotId> partition, std::vector<S
   return makeNode(std::move(window));
 }
 
-std::shared_ptr<const SharedRows> share(BindContext& context, Columns definition) {
-  return std::make_shared<const SharedRows>(SharedRows{context.idCount++, std::move(definition)});
+std::shared_ptr<const Materialized> materialize(BindContext& context, Columns definition) {
+  return std::make_shared<const Materialized>(
+      Materialized{context.idCount++, std::move(definition)});
 }
 
-NodePtr readShared(BindContext& context, const std::shared_ptr<const SharedRows>& rows) {
-  return makeNode(SharedRead{rows, freshSlots(context, slotsOf(rows->definition))});
+NodePtr scanMaterialized(BindContext& context, const std::shared_ptr<const Materialized>& rows) {
+  return makeNode(MaterializedScan{rows, freshSlots(context, slotsOf(rows->definition))});
 }
 
 }  // namespace bennu::logical

@@ -41,9 +41,10 @@ void forEachExpression(Node::Kind& node, const std::function<void(ExprPtr&)>& vi
 [[nodiscard]] NodePtr numbered(NodePtr input, std::span<const SlotId> partition,
                                std::vector<SortKey> order, SlotId slot);
 
-[[nodiscard]] std::shared_ptr<const SharedRows> share(BindContext& context, Columns definition);
+[[nodiscard]] std::shared_ptr<const Materialized> materialize(BindContext& context,
+                                                              Columns definition);
 // Into new slots.
-[[nodiscard]] NodePtr readShared(BindContext& context,
-                                 const std::shared_ptr<const SharedRows>& rows);
+[[nodiscard]] NodePtr scanMaterialized(BindContext& context,
+                                       const std::shared_ptr<const Materialized>& rows);
 
 }  // namespace bennu::logical

@@ -22,7 +22,7 @@ struct Widened {
 class Unnester {
  public:
   // `outerRows` has the slots `outer`, among others.
-  Unnester(BindContext& context, std::shared_ptr<const SharedRows> outerRows,
+  Unnester(BindContext& context, std::shared_ptr<const Materialized> outerRows,
            std::vector<Slot> outer)
       : context_(context),
         typing_(context, {}),
@@ -54,7 +54,7 @@ class Unnester {
   }
 
   Widened readDomain() {
-    const NodePtr rows = readShared(context_, outerRows_);
+    const NodePtr rows = scanMaterialized(context_, outerRows_);
     const std::vector<SlotId>& original = outerRows_->definition.slots;
     std::vector<Slot> domain;
     for (const Slot& slot : outer_)
@@ -142,10 +142,10 @@ class Unnester {
                                              makeConstant(Value(std::int64_t{0}), TypeId::BigInt)),
                              count, otherwise});
     };
-    const ExprPtr place =
+    const ExprPtr position =
         typing_.call("-", {readOf(number, "ROW_NUMBER()"), orElse(limit.offset, 0)});
-    return {filtered(rows, {typing_.compare(Comparison::Greater, place, orElse(nullptr, 0)),
-                            typing_.compare(Comparison::LessOrEqual, place,
+    return {filtered(rows, {typing_.compare(Comparison::Greater, position, orElse(nullptr, 0)),
+                            typing_.compare(Comparison::LessOrEqual, position,
                                             orElse(limit.limit, INT64_MAX))}),
             input.domain};
   }
@@ -181,12 +181,12 @@ class Unnester {
     return {extended(finish(std::move(join), left).node, either), domain};
   }
 
-  Widened widenKind(SharedRead read) {
-    std::shared_ptr<const SharedRows>& widened = shared_[read.rows->id];
+  Widened widenKind(MaterializedScan read) {
+    std::shared_ptr<const Materialized>& widened = shared_[read.rows->id];
     if (!widened) {
       Columns definition = read.rows->definition;
       widenColumns(definition);
-      widened = share(context_, std::move(definition));
+      widened = materialize(context_, std::move(definition));
     }
     read.rows = widened;
     const std::vector<Slot> domain = addDomainTo(read.slots);
@@ -202,24 +202,24 @@ class Unnester {
     return finish(std::move(recursive), domain);
   }
 
-  Widened widenKind(LatestRows latest) {
+  Widened widenKind(WorkTableScan latest) {
     latest.id = recursions_.at(latest.id);
     const std::vector<Slot> domain = addDomainTo(latest.slots);
     return finish(std::move(latest), domain);
   }
 
   // Only a load has one, and that has no subquery.
-  [[noreturn]] static Widened widenKind(const Feed& /*feed*/) {
+  [[noreturn]] static Widened widenKind(const SuppliedRows& /*feed*/) {
     throw std::logic_error("A feed is in a subquery");
   }
 
   BindContext& context_;
   Typing typing_;
-  std::shared_ptr<const SharedRows> outerRows_;
+  std::shared_ptr<const Materialized> outerRows_;
   std::vector<Slot> outer_;
   std::set<SlotId> outerSet_;
   // What has been widened, by its old id.
-  std::map<std::uint32_t, std::shared_ptr<const SharedRows>> shared_;
+  std::map<std::uint32_t, std::shared_ptr<const Materialized>> shared_;
   std::map<std::uint32_t, std::uint32_t> recursions_;
 };
 
@@ -232,16 +232,17 @@ class Decorrelator {
     if (!node->hasDependentJoin) return node;
     Node::Kind kind = node->kind;
     forEachInput(kind, [&](NodePtr& input) { input = visit(input); });
-    if (auto* read = std::get_if<SharedRead>(&kind)) read->rows = visit(*read->rows);
+    if (auto* read = std::get_if<MaterializedScan>(&kind)) read->rows = visit(*read->rows);
     if (auto* join = std::get_if<Join>(&kind); join && isDependent(*join)) unnest(*join);
     return makeNode(std::move(kind));
   }
 
  private:
-  std::shared_ptr<const SharedRows> visit(const SharedRows& rows) {
-    std::shared_ptr<const SharedRows>& done = shared_[rows.id];
+  std::shared_ptr<const Materialized> visit(const Materialized& rows) {
+    std::shared_ptr<const Materialized>& done = shared_[rows.id];
     if (!done)
-      done = share(context_, {visit(pushFilters(rows.definition.node)), rows.definition.slots});
+      done =
+          materialize(context_, {visit(pushFilters(rows.definition.node)), rows.definition.slots});
     return done;
   }
 
@@ -249,16 +250,17 @@ class Decorrelator {
     std::vector<Slot> outer = join.left->output;
     std::erase_if(outer,
                   [&](const Slot& slot) { return !join.right->outerSlots.contains(slot.id); });
-    const std::shared_ptr<const SharedRows> outerRows = share(context_, allColumnsOf(join.left));
+    const std::shared_ptr<const Materialized> outerRows =
+        materialize(context_, allColumnsOf(join.left));
     Unnester unnester(context_, outerRows, outer);
     const Widened rows = unnester.widen(join.right);
-    join.left = makeNode(SharedRead{outerRows, join.left->output});
+    join.left = makeNode(MaterializedScan{outerRows, join.left->output});
     join.right = rows.node;
     join.condition = unnester.matching(outer, rows.domain, join.condition);
   }
 
   BindContext& context_;
-  std::map<std::uint32_t, std::shared_ptr<const SharedRows>> shared_;
+  std::map<std::uint32_t, std::shared_ptr<const Materialized>> shared_;
 };
 
 }  // namespace

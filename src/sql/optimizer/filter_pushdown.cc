@@ -15,7 +15,7 @@ using TermList = std::vector<ExprPtr>;
 template <typename Wants>
 TermList take(TermList& terms, const Wants& wants) {
   const auto stays = [&](const ExprPtr& term) {
-    return term->dependence == Dependence::Chance || !wants(term);
+    return term->dependence == Dependence::Volatile || !wants(term);
   };
   const auto rest = std::ranges::stable_partition(terms, stays);
   TermList taken(rest.begin(), rest.end());
@@ -30,7 +30,7 @@ TermList takeWithout(TermList& terms, const std::set<SlotId>& slots) {
 // The same for those that can be put in terms of the input of `computed`.
 TermList takeInlined(TermList& terms, std::span<const Computed> computed,
                      const std::set<SlotId>& barred = {}) {
-  constexpr std::size_t mostNodes = 256;
+  constexpr std::size_t maxNodes = 256;
   TermList rewritten;
   take(terms, [&](const ExprPtr& term) {
     std::size_t nodes = term->nodeCount;
@@ -38,10 +38,10 @@ TermList takeInlined(TermList& terms, std::span<const Computed> computed,
       const auto found = std::ranges::find(computed, column.slot, &Computed::slot);
       if (found != computed.end()) nodes += found->expression->nodeCount - 1;
     });
-    if (readsAnyOf(*term, barred) || nodes > std::max(term->nodeCount, mostNodes)) return false;
+    if (readsAnyOf(*term, barred) || nodes > std::max(term->nodeCount, maxNodes)) return false;
     const ExprPtr below = inlined(term, computed);
-    if (below->dependence != Dependence::Chance) rewritten.push_back(below);
-    return below->dependence != Dependence::Chance;
+    if (below->dependence != Dependence::Volatile) rewritten.push_back(below);
+    return below->dependence != Dependence::Volatile;
   });
   return rewritten;
 }

@@ -30,7 +30,7 @@ class JoinGraph {
       });
       std::vector<NodePtr> inputs;
       for (const std::size_t part : edge.parts) inputs.push_back(parts_[part]);
-      if (!inputs.empty()) edge.share = estimator.shareOf(*term, inputs);
+      if (!inputs.empty()) edge.selectivity = estimator.selectivityOf(*term, inputs);
     }
   }
 
@@ -48,7 +48,7 @@ class JoinGraph {
   struct Edge {
     ExprPtr term;
     std::set<std::size_t> parts;
-    double share = 1;
+    double selectivity = 1;
   };
 
   struct Step {
@@ -65,19 +65,20 @@ class JoinGraph {
     collect(join->right, terms);
     std::ranges::copy(conjunctsOf(join->condition), std::back_inserter(terms));
     hints_.isMergeHinted |= join->isMergeHinted;
-    hints_.passesKeys &= join->passesKeys;
+    hints_.pushesRuntimeFilters &= join->pushesRuntimeFilters;
   }
 
   [[nodiscard]] Step cheapestStep() const {
-    std::map<std::pair<std::size_t, std::size_t>, std::vector<double>> shares;
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<double>> selectivities;
     for (const Edge& edge : edges_) {
       if (edge.parts.size() == 2)
-        shares[{*edge.parts.begin(), *edge.parts.rbegin()}].push_back(edge.share);
+        selectivities[{*edge.parts.begin(), *edge.parts.rbegin()}].push_back(edge.selectivity);
     }
     std::vector<Step> steps;
-    for (const auto& [pair, each] : shares) {
-      steps.push_back({pair.first, pair.second,
-                       rows_[pair.first] * rows_[pair.second] * RowEstimator::jointShare(each)});
+    for (const auto& [pair, each] : selectivities) {
+      steps.push_back(
+          {pair.first, pair.second,
+           rows_[pair.first] * rows_[pair.second] * RowEstimator::jointSelectivity(each)});
     }
     if (!steps.empty()) return std::ranges::min(steps, {}, &Step::rows);
 
@@ -147,7 +148,7 @@ bool isEquality(const Expr& term) {
 
 std::optional<KeyPair> asKeyPair(const ExprPtr& term, const std::set<SlotId>& one,
                                  const std::set<SlotId>& other) {
-  if (!isEquality(*term) || term->dependence == Dependence::Chance) return std::nullopt;
+  if (!isEquality(*term) || term->dependence == Dependence::Volatile) return std::nullopt;
   KeyPair pair{term->arguments[0], term->arguments[1], !term->as<expr::Compare>()};
   if (pair.one->isFixed() || pair.other->isFixed()) return std::nullopt;
   if (!readsOnly(*pair.one, one)) std::swap(pair.one, pair.other);

@@ -15,20 +15,20 @@ namespace bennu {
 class RowEstimator {
  public:
   // The values of a column, before any filter.
-  struct Spread {
+  struct ColumnEstimate {
     double sourceRows = 1;
     std::optional<double> distinct;
   };
 
-  explicit RowEstimator(const Edition& edition) : edition_(edition) {}
+  explicit RowEstimator(const CatalogVersion& version) : version_(version) {}
 
   // At least 1.
   [[nodiscard]] double rowsOf(const logical::NodePtr& node);
-  [[nodiscard]] Spread spreadOf(const logical::NodePtr& node, SlotId slot);
+  [[nodiscard]] ColumnEstimate estimateColumn(const logical::NodePtr& node, SlotId slot);
   // The share of rows, or of pairs, that pass a term over the slots of these nodes.
-  [[nodiscard]] double shareOf(const Expr& term, std::span<const logical::NodePtr> inputs);
+  [[nodiscard]] double selectivityOf(const Expr& term, std::span<const logical::NodePtr> inputs);
   // Of several terms, which in a join are seldom independent.
-  [[nodiscard]] static double jointShare(std::vector<double> shares);
+  [[nodiscard]] static double jointSelectivity(std::vector<double> selectivities);
 
   [[nodiscard]] std::vector<plan::Statement::AssumedSize> assumedSizes() const;
 
@@ -36,11 +36,12 @@ class RowEstimator {
   [[nodiscard]] double estimate(const logical::Node& node);
   [[nodiscard]] double estimate(const logical::Join& join);
   [[nodiscard]] double estimate(const logical::Aggregate& aggregate);
-  [[nodiscard]] Spread spreadOf(const Expr& value, std::span<const logical::NodePtr> inputs);
+  [[nodiscard]] ColumnEstimate estimateColumn(const Expr& value,
+                                              std::span<const logical::NodePtr> inputs);
   [[nodiscard]] std::optional<double> distinctIn(const Table& table, ColumnId column,
                                                  double rows) const;
 
-  const Edition& edition_;
+  const CatalogVersion& version_;
   std::map<logical::NodePtr, double> rows_;
   std::map<TableId, plan::Statement::AssumedSize> tables_;
 };

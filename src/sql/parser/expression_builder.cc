@@ -352,7 +352,7 @@ Expression AstBuilder::buildTrim(Rule::TrimContext* rule) {
 }
 
 Expression AstBuilder::build(Rule::TermContext* rule) {
-  requireStackRoom();
+  checkStackDepth();
   const Position at = positionOf(rule->start);
   if (auto* simple = dynamic_cast<Rule::SimpleTermContext*>(rule)) return buildToken(simple->token);
   if (auto* column = dynamic_cast<Rule::ColumnContext*>(rule)) {

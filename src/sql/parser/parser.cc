@@ -22,7 +22,7 @@ class GuardedParser final : public grammar::SqlParser {
   using SqlParser::SqlParser;
 
   void enterRule(antlr4::ParserRuleContext* rule, std::size_t state, std::size_t index) override {
-    requireStackRoom();
+    checkStackDepth();
     SqlParser::enterRule(rule, state, index);
   }
 };
@@ -82,7 +82,7 @@ bool isReservedWord(std::string_view word) {
   return lexer.nextToken()->getType() < grammar::SqlLexer::CROSS;
 }
 
-std::string spellName(std::string_view name) {
+std::string formatName(std::string_view name) {
   const auto isNamePart = [](unsigned char byte) {
     return absl::ascii_isupper(byte) || absl::ascii_isdigit(byte) || byte == '_';
   };
@@ -91,28 +91,28 @@ std::string spellName(std::string_view name) {
   return isPlain ? std::string(name) : '"' + absl::StrReplaceAll(name, {{"\"", "\"\""}}) + '"';
 }
 
-std::string respellColumns(std::string_view expression,
-                           const std::function<std::string(const ast::ColumnName&)>& spell) {
+std::string renameColumnsIn(std::string_view expression,
+                            const std::function<std::string(const ast::ColumnName&)>& spell) {
   parsing::TokenStream tokens(expression);
   GuardedParser parser(&tokens.tokens());
   parser.removeErrorListeners();
   parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
 
-  std::string respelt;
+  std::string renamed;
   std::size_t copied = 0;  // In characters.
   const auto copyUpTo = [&](std::size_t end) {
-    respelt += text::firstCharacters(expression, end)
+    renamed += text::firstCharacters(expression, end)
                    .substr(text::firstCharacters(expression, copied).size());
   };
   for (auto* found :
        antlr4::tree::Trees::findAllRuleNodes(parser.loneExpression(), Rule::RuleColumnName)) {
     auto* name = dynamic_cast<Rule::ColumnNameContext*>(found);
     copyUpTo(name->start->getStartIndex());
-    respelt += spell(parsing::AstBuilder::build(name));
+    renamed += spell(parsing::AstBuilder::build(name));
     copied = name->stop->getStopIndex() + 1;
   }
   copyUpTo(expression.size());
-  return respelt;
+  return renamed;
 }
 
 std::string foldName(std::string_view spelling) {

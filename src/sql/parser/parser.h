@@ -21,10 +21,10 @@ namespace bennu {
 [[nodiscard]] bool isReservedWord(std::string_view word);
 
 // As SQL must spell a name for it to read back the same.
-[[nodiscard]] std::string spellName(std::string_view name);
+[[nodiscard]] std::string formatName(std::string_view name);
 
 // An expression's text, with what `spell` gives in place of each column's name.
-[[nodiscard]] std::string respellColumns(
+[[nodiscard]] std::string renameColumnsIn(
     std::string_view expression, const std::function<std::string(const ast::ColumnName&)>& spell);
 
 }  // namespace bennu

@@ -6,7 +6,7 @@
 namespace bennu::parsing {
 
 ast::Query AstBuilder::build(Rule::QueryContext* rule) {
-  requireStackRoom();
+  checkStackDepth();
   ast::Query query = buildBody(rule);
   if (auto* with = rule->with()) {
     query.with = buildAll(with->commonTable());

@@ -24,7 +24,7 @@ std::string describeAll(std::span<const ExprPtr> expressions) {
 std::string describePath(const KeySet& keys, const RowLayout& layout) {
   if (keys.isEmpty()) return "DEGENERATE SCAN";
   if (keys.isEverything()) return "FULL SCAN";
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::mostLookups)) {
+  if (const auto points = countPoints(keys, layout.key.size(), TableScan::maxLookups)) {
     return fmt::format("POINT LOOKUP ON {} KEY{}", *points, *points == 1 ? "" : "S");
   }
   // A list of values is a skip scan even if they happen to be neighbours.
@@ -36,18 +36,18 @@ std::string describePath(const KeySet& keys, const RowLayout& layout) {
       });
   if (!isList && isOneRange(keys)) return "RANGE SCAN";
 
-  constexpr std::size_t mostCounted = 100'000;
+  constexpr std::size_t maxCounted = 100'000;
   std::size_t spans = 0;
   const bool isComplete =
-      forEachSpan(keys, [&](const KeySpan&, bool) { return ++spans < mostCounted; });
+      forEachSpan(keys, [&](const KeySpan&, bool) { return ++spans < maxCounted; });
   return fmt::format("SKIP SCAN ON {}{} RANGE{}", spans, isComplete ? "" : "+",
                      spans == 1 ? "" : "S");
 }
 
 class Explainer {
  public:
-  Explainer(const Edition& edition, const RunValues& run, const Profile* profile)
-      : edition_(edition), run_(run), profile_(profile) {}
+  Explainer(const CatalogVersion& version, const RunValues& run, const Profile* profile)
+      : version_(version), run_(run), profile_(profile) {}
 
   Explanation finish() { return std::move(explanation_); }
 
@@ -100,11 +100,12 @@ class Explainer {
 
   void addInputs(const plan::Node& node, const plan::Choice& choice) {
     // A join with no rows to match never opens its other side.
-    const bool hasRun = profile_ && !profile_->at(&node).verdict.estimates.empty();
-    const Verdict verdict = hasRun ? profile_->at(&node).verdict
-                                   : PathChooser(choice, run_).choose(edition_, Cancellation());
-    add(*choice.paths[verdict.path].root);
-    verdict_ = verdict;
+    const bool hasRun = profile_ && !profile_->at(&node).pathChoice.estimates.empty();
+    const PathChoice pathChoice = hasRun
+                                      ? profile_->at(&node).pathChoice
+                                      : PathChooser(choice, run_).choose(version_, Cancellation());
+    add(*choice.paths[pathChoice.path].root);
+    pathChoice_ = pathChoice;
   }
 
   // A source starts a line, and what happens to its rows is indented below it.
@@ -130,9 +131,9 @@ class Explainer {
 
   void describe(const plan::Scan& scan) {
     const RowLayout& layout = scan.layout();
-    const ScanKeys wanted = ScanFiller(scan, run_).keys();
+    const ScanKeys wanted = ScanKeysBuilder(scan, run_).keys();
     const KeySet& keys = wanted.keys;
-    const bool isLookup = countPoints(keys, layout.key.size(), TableScan::mostLookups).has_value();
+    const bool isLookup = countPoints(keys, layout.key.size(), TableScan::maxLookups).has_value();
     const QualifiedName name = scan.index ? scan.table->nameOf(*scan.index).name : scan.table->name;
     const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
     line("{}{}{} OVER {}", isLookup ? "" : threads,
@@ -141,7 +142,7 @@ class Explainer {
     if (!scan.access.enforced.empty())
       line("KEYS WHERE {}", describeExpr(*makeAnd(scan.access.enforced)));
     for (const KeyCondition& part : scan.access.condition.parts) {
-      if (part.kind == KeyCondition::Kind::Among)
+      if (part.kind == KeyCondition::Kind::InRuntimeFilter)
         line("DYNAMIC FILTER BY {}", describeExpr(*part.values[0]));
     }
     if (scan.table->isInFiles()) return describeFiles(*scan.table, keys);
@@ -150,30 +151,31 @@ class Explainer {
       line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
            layout.saltBuckets);
     }
-    const std::shared_ptr<const Guideposts> guideposts = edition_.store(layout).guideposts();
-    if (std::optional<Extent> estimate = estimateScan(*guideposts, layout, wanted)) {
+    const std::shared_ptr<const Guideposts> guideposts = version_.store(layout).guideposts();
+    if (std::optional<DataSize> estimate = estimateScan(*guideposts, layout, wanted)) {
       if (!scan.index && !isLookup) estimate->rows += estimateArchives(layout, wanted).rows;
       addEstimate(*estimate, guideposts->summary().collectedAt);
     }
   }
 
-  void addEstimate(const Extent& estimate, std::int64_t time) {
-    explanation_.estimate = explanation_.estimate.value_or(Extent()) + estimate;
+  void addEstimate(const DataSize& estimate, std::int64_t time) {
+    explanation_.estimate = explanation_.estimate.value_or(DataSize()) + estimate;
     explanation_.estimatedAt = time;
   }
 
   void describeRanges(const plan::Scan& scan, const ScanKeys& wanted) {
     const Ranges& ranges = *scan.layout().ranges;
-    const std::vector<std::size_t> places =
+    const std::vector<std::size_t> positions =
         rangesAmong(ranges, wanted.keys.isEmpty() ? wanted.keys : wanted.rangeValues);
-    const auto archived = std::ranges::count_if(
-        places, [&](std::size_t place) { return !scan.index && ranges.list[place].isArchived; });
-    line("PARTITIONS {} OF {}{}", places.size(), ranges.list.size(),
+    const auto archived = std::ranges::count_if(positions, [&](std::size_t position) {
+      return !scan.index && ranges.list[position].isArchived;
+    });
+    line("PARTITIONS {} OF {}{}", positions.size(), ranges.list.size(),
          archived > 0 ? fmt::format(", {} ARCHIVED", archived) : "");
   }
 
   void describeFiles(const Table& table, const KeySet& keys) {
-    Store& store = edition_.store(table.layout);
+    Store& store = version_.store(table.layout);
     const std::vector<FileRecord> all = listFilesOf(table, {&table.layout, &store}, Cancellation());
     const std::vector<FileRecord> read = filesAmong(all, table.layout, keys);
     if (!table.partitionKey().empty())
@@ -181,14 +183,14 @@ class Explainer {
     line("PARQUET FILES {} OF {}", read.size(), all.size());
 
     const Guideposts::Summary counted = store.guideposts()->summary();
-    Extent extent;
-    for (const FileRecord& record : read) extent = extent + Extent{record.rows, record.bytes};
-    if (table.medium == Medium::Parquet) return addEstimate(extent, currentTimeMillis());
-    const double share = static_cast<double>(extent.bytes) /
+    DataSize dataSize;
+    for (const FileRecord& record : read) dataSize = dataSize + DataSize{record.rows, record.bytes};
+    if (table.medium == Medium::Parquet) return addEstimate(dataSize, currentTimeMillis());
+    const double share = static_cast<double>(dataSize.bytes) /
                          static_cast<double>(std::max<std::uint64_t>(counted.total.bytes, 1));
-    addEstimate(
-        {static_cast<std::uint64_t>(share * static_cast<double>(counted.total.rows)), extent.bytes},
-        counted.collectedAt);
+    addEstimate({static_cast<std::uint64_t>(share * static_cast<double>(counted.total.rows)),
+                 dataSize.bytes},
+                counted.collectedAt);
   }
 
   void describe(const plan::Lookup& lookup) {
@@ -203,20 +205,20 @@ class Explainer {
   }
 
   void describe(const plan::Choice& /*choice*/) {
-    const PathEstimate& chosen = verdict_.estimates[verdict_.path];
+    const PathEstimate& chosen = pathChoice_.estimates[pathChoice_.path];
     PathEstimate next{.nanos = std::numeric_limits<double>::infinity()};
-    for (const PathEstimate& other : verdict_.estimates) {
+    for (const PathEstimate& other : pathChoice_.estimates) {
       if (&other != &chosen && other.nanos < next.nanos) next = other;
     }
     line("CHOSEN FROM {} PATHS: ABOUT {:.0f} ROWS, COST {:.0f}; THE NEXT COSTS {}{:.0f}",
-         verdict_.estimates.size(), chosen.rows, chosen.nanos / 1000,
+         pathChoice_.estimates.size(), chosen.rows, chosen.nanos / 1000,
          next.isLowerBound ? "AT LEAST " : "", next.nanos / 1000);
   }
 
   void describe(const plan::Join& join) { line("{} WITH", join.description); }
-  void describe(const plan::SharedRead& read) { line("READ ROWS {}", read.id); }
-  void describe(const plan::LatestRows& /*latest*/) { line("READ THE LATEST ROWS"); }
-  void describe(const plan::Feed& /*feed*/) { line("READ THE FILES"); }
+  void describe(const plan::MaterializedScan& read) { line("READ ROWS {}", read.id); }
+  void describe(const plan::WorkTableScan& /*latest*/) { line("READ THE LATEST ROWS"); }
+  void describe(const plan::SuppliedRows& /*feed*/) { line("READ THE FILES"); }
   void describe(const plan::Recursive& recursive) {
     line("REPEAT, UNTIL THERE ARE NO {}ROWS", recursive.isDistinct ? "NEW " : "");
   }
@@ -233,7 +235,7 @@ class Explainer {
 
   void describe(const plan::MappedScan& scan) {
     const RowLayout& layout = scan.view->layout;
-    line("{} OVER {}", describePath(KeyFiller(scan.access, layout, run_).keys(), layout),
+    line("{} OVER {}", describePath(KeySetBuilder(scan.access, layout, run_).keys(), layout),
          scan.view->name.toString());
   }
 
@@ -264,34 +266,35 @@ class Explainer {
       keys.push_back(key.name + (key.isDescending ? " DESC" : "") +
                      (key.nullsLast ? " NULLS LAST" : ""));
     }
-    const RowCounts counts = countsOf(sort.window, run_);
+    const RowCounts counts = countsOf(sort.limitOffset, run_);
     const std::string top = counts.limit ? fmt::format("TOP {} ROWS ", counts.end()) : "";
     line("{}SORTED BY [{}]", top, fmt::join(keys, ", "));
   }
 
   void describe(const plan::Limit& limit) {
-    const RowCounts counts = countsOf(limit.window, run_);
+    const RowCounts counts = countsOf(limit.limitOffset, run_);
     if (counts.offset > 0) line("OFFSET {}", counts.offset);
     if (counts.limit) line("{} ROW LIMIT", *counts.limit);
   }
 
-  const Edition& edition_;
+  const CatalogVersion& version_;
   const RunValues& run_;
   const Profile* profile_;
   Explanation explanation_;
   bool isAtSource_ = true;
   std::size_t depth_ = 0;
-  Verdict verdict_;
+  PathChoice pathChoice_;
 };
 
 }  // namespace
 
-Explanation explain(const plan::Statement& plan, const Edition& edition, const RunValues& run,
-                    const Profile* profile) {
-  Explainer explainer(edition, run, profile);
-  for (const plan::Statement::Early& early : plan.early) {
+Explanation explain(const plan::Statement& plan, const CatalogVersion& version,
+                    const RunValues& run, const Profile* profile) {
+  Explainer explainer(version, run, profile);
+  for (const plan::Statement::InitPlan& initPlan : plan.initPlans) {
     explainer.addNested(
-        fmt::format("EXECUTE SINGLE-ROW SUBQUERY INTO :{}", early.firstParameter + 1), *early.root);
+        fmt::format("EXECUTE SINGLE-ROW SUBQUERY INTO :{}", initPlan.firstParameter + 1),
+        *initPlan.root);
   }
   for (const auto& [id, shared] : plan.shared)
     explainer.addNested(fmt::format("SHARE AS ROWS {}", id), *shared.root);

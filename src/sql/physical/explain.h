@@ -20,12 +20,12 @@ struct Explanation {
 
   std::vector<Line> lines;  // In the order in which rows flow.
   // What the scans would read, by guideposts as old as `estimatedAt`. Absent if there are none.
-  std::optional<Extent> estimate;
+  std::optional<DataSize> estimate;
   std::int64_t estimatedAt = 0;
 };
 
 // Describes a plan as it would run with these values, or, given a profile, as it has.
-[[nodiscard]] Explanation explain(const plan::Statement& plan, const Edition& edition,
+[[nodiscard]] Explanation explain(const plan::Statement& plan, const CatalogVersion& version,
                                   const RunValues& run, const Profile* profile = nullptr);
 
 }  // namespace bennu

@@ -12,7 +12,7 @@ using Kind = KeyCondition::Kind;
 
 // Ranges that overlap on several columns cut one another into a number of pieces that grows as a
 // power of theirs. Beyond this many, only the leading column's ranges are used.
-constexpr std::size_t mostOverlappingRanges = 64;
+constexpr std::size_t maxOverlappingRanges = 64;
 
 // What a condition makes sure of for one column, whichever of its alternatives holds.
 struct Limits {
@@ -26,7 +26,7 @@ struct Limits {
 Limits limitsOfTest(const KeyCondition& test) {
   if (test.kind == Kind::IsNotNull) return {.hasLow = true};
   // A join's keys may be too many to list, so the rules must not count on a lookup.
-  if (test.kind == Kind::Like || test.kind == Kind::Prefix || test.kind == Kind::Among)
+  if (test.kind == Kind::Like || test.kind == Kind::Prefix || test.kind == Kind::InRuntimeFilter)
     return {true, true, false};
   if (test.kind != Kind::Compare || test.comparison == Comparison::Equal) return {true, true, true};
   const bool isUpper =
@@ -101,9 +101,9 @@ class Extractor {
     if (const auto* compare = term->as<expr::Compare>()) {
       return extractComparison(compare->comparison, *arguments[0], arguments[1]);
     }
-    if (term->as<expr::AmongJoinKeys>()) {
+    if (term->as<expr::InRuntimeFilter>()) {
       isExact_ = false;
-      return test(Kind::Among, *arguments[0], {&term, 1});
+      return test(Kind::InRuntimeFilter, *arguments[0], {&term, 1});
     }
     if (isCallOf(*term, operators::anyElement) && arguments[1]->isFixed()) {
       const bool isEquality =
@@ -171,7 +171,7 @@ class Extractor {
       if (!part) return std::nullopt;
       any.parts.push_back(std::move(*part));
     }
-    if (terms.size() <= mostOverlappingRanges) return any;
+    if (terms.size() <= maxOverlappingRanges) return any;
     for (std::size_t position = 0; position < keySlots_.size(); ++position) {
       if (limitsOn(any, position).isPoints || !mentions(any, position, position + 1)) continue;
       if (!mentions(any, position + 1, keySlots_.size())) break;
@@ -216,7 +216,7 @@ std::optional<SlotId> comparedSlot(const Expr& expression) {
   if (!convert || convert->cast.mode != CastMode::Widening) return std::nullopt;
   const Cast& cast = convert->cast;
   const bool isLossless = isIdentity(cast) ||
-                          (cast.from.isWhole() && cast.to.id == TypeId::Decimal) ||
+                          (cast.from.isIntegral() && cast.to.id == TypeId::Decimal) ||
                           (cast.from.isTemporal() && cast.to.id == TypeId::Timestamp);
   const auto* column = expression.arguments[0]->as<expr::Column>();
   return isLossless && column ? std::optional(column->slot) : std::nullopt;

@@ -13,17 +13,17 @@ namespace bennu {
 
 struct KeyCondition {
   enum class Kind : std::uint8_t {
-    All,        // Of `parts`.
-    Any,        // Of `parts`.
-    Fixed,      // values[0], a condition that reads no column.
-    Compare,    // column `comparison` values[0]
-    In,         // column IN values
-    IsNull,     // column IS NULL
-    IsNotNull,  // column IS NOT NULL
-    Like,       // column starts as the pattern values[0] does.
-    Prefix,     // column starts with values[0].
-    InArray,    // column = ANY (values[0])
-    Among,      // values[0] is an AmongJoinKeys of the column.
+    All,              // Of `parts`.
+    Any,              // Of `parts`.
+    Fixed,            // values[0], a condition that reads no column.
+    Compare,          // column `comparison` values[0]
+    In,               // column IN values
+    IsNull,           // column IS NULL
+    IsNotNull,        // column IS NOT NULL
+    Like,             // column starts as the pattern values[0] does.
+    Prefix,           // column starts with values[0].
+    InArray,          // column = ANY (values[0])
+    InRuntimeFilter,  // values[0] is an InRuntimeFilter of the column.
   };
 
   Kind kind = Kind::All;

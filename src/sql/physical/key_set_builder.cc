@@ -21,7 +21,7 @@ struct Placement {
   Value nearest;  // What it is at or just above. NULL if that is the value itself.
 };
 
-Placement placeWhole(std::int64_t floor, bool isExact, const DataType& column) {
+Placement placeInteger(std::int64_t floor, bool isExact, const DataType& column) {
   if (floor < -column.highest() - 1) return {Placement::BelowAll};
   if (floor > column.highest()) return {Placement::JustAbove, Value(column.highest())};
   return {isExact ? Placement::At : Placement::JustAbove, Value(floor)};
@@ -29,9 +29,9 @@ Placement placeWhole(std::int64_t floor, bool isExact, const DataType& column) {
 
 Placement placeDecimal(const Decimal& value, const DataType& column) {
   if (value < Decimal(INT64_MIN)) return {Placement::BelowAll};
-  if (value > Decimal(INT64_MAX)) return placeWhole(INT64_MAX, false, column);
+  if (value > Decimal(INT64_MAX)) return placeInteger(INT64_MAX, false, column);
   const Decimal floor = decimal::round(value, 0, decimal::Rounding::Floor);
-  return placeWhole(*decimal::toInt64(floor), floor == value, column);
+  return placeInteger(*decimal::toInt64(floor), floor == value, column);
 }
 
 Placement placeFloat(double value) {
@@ -45,15 +45,15 @@ Placement place(const Value& value, const DataType& type, const DataType& column
   if (column.id == TypeId::Float) return placeFloat(value.as<double>());
   if (column.physical() != Physical::Int64) return {};
   if (type.id == TypeId::Decimal) return placeDecimal(value.as<Decimal>(), column);
-  if (type.id != TypeId::Timestamp) return placeWhole(value.as<std::int64_t>(), true, column);
+  if (type.id != TypeId::Timestamp) return placeInteger(value.as<std::int64_t>(), true, column);
   const auto instant = value.as<Timestamp>();
-  return placeWhole(calendar::toMillis(instant), instant.nanos % calendar::nanosPerMilli == 0,
-                    column);
+  return placeInteger(calendar::toMillis(instant), instant.nanos % calendar::nanosPerMilli == 0,
+                      column);
 }
 
 }  // namespace
 
-const Value& KeyFiller::valueOf(const ExprPtr& expression) {
+const Value& KeySetBuilder::valueOf(const ExprPtr& expression) {
   if (const auto* parameter = expression->as<expr::Parameter>()) {
     return run_.parameters[parameter->index];
   }
@@ -64,7 +64,7 @@ const Value& KeyFiller::valueOf(const ExprPtr& expression) {
   return computed_;
 }
 
-std::string_view KeyFiller::wholeKey() {
+std::string_view KeySetBuilder::wholeKey() {
   key_.start(layout_);
   for (std::size_t position = 0; position < layout_.key.size(); ++position) {
     const KeyPart& part = layout_.key[position];
@@ -77,22 +77,23 @@ std::string_view KeyFiller::wholeKey() {
   return key_.finish();
 }
 
-KeySet KeyFiller::keys() {
+KeySet KeySetBuilder::keys() {
   const KeySet set = fill(access_.condition);
   return access_.scansOneRange ? set.widenedToOneRange() : set;
 }
 
-KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const ExprPtr& expression) {
+KeySet KeySetBuilder::compare(std::size_t position, Comparison comparison,
+                              const ExprPtr& expression) {
   return compare(position, comparison, valueOf(expression), expression->type);
 }
 
-KeySet KeyFiller::amongJoinKeys(std::size_t position, const Expr& advice) const {
-  const std::size_t index = advice.as<expr::AmongJoinKeys>()->index;
-  if (index >= run_.joinKeys.size()) return {};
-  const auto& [form, values] = run_.joinKeys[index];
-  const DataType& type = advice.arguments[0]->type;
-  if (form == JoinKeys::Form::Unknown) return {};
-  if (form == JoinKeys::Form::Range) {
+KeySet KeySetBuilder::inRuntimeFilter(std::size_t position, const Expr& runtimeFilter) const {
+  const std::size_t index = runtimeFilter.as<expr::InRuntimeFilter>()->index;
+  if (index >= run_.runtimeFilters.size()) return {};
+  const auto& [form, values] = run_.runtimeFilters[index];
+  const DataType& type = runtimeFilter.arguments[0]->type;
+  if (form == RuntimeFilter::Form::Unknown) return {};
+  if (form == RuntimeFilter::Form::Range) {
     return KeySet::intersectionOf(
         std::array{compare(position, Comparison::GreaterOrEqual, values[0], type),
                    compare(position, Comparison::LessOrEqual, values[1], type)});
@@ -103,7 +104,7 @@ KeySet KeyFiller::amongJoinKeys(std::size_t position, const Expr& advice) const 
   return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
 }
 
-KeySet KeyFiller::inArray(std::size_t position, const ExprPtr& array) {
+KeySet KeySetBuilder::inArray(std::size_t position, const ExprPtr& array) {
   const Value& value = valueOf(array);
   const VectorBuffer elements =
       arrays::decode(value.isNull() ? "" : value.as<std::string_view>(), array->type);
@@ -115,8 +116,8 @@ KeySet KeyFiller::inArray(std::size_t position, const ExprPtr& array) {
   return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
 }
 
-KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const Value& value,
-                          const DataType& type) const {
+KeySet KeySetBuilder::compare(std::size_t position, Comparison comparison, const Value& value,
+                              const DataType& type) const {
   const KeyPart& part = layout_.key[position];
   if (value.isNull()) return KeySet::nothing();
   const Placement placement = place(value, type, part.type);
@@ -136,7 +137,7 @@ KeySet KeyFiller::compare(std::size_t position, Comparison comparison, const Val
              : KeySet::below(position, part, bound, !isAt || comparison == Comparison::LessOrEqual);
 }
 
-KeySet KeyFiller::fill(const KeyCondition& condition) {
+KeySet KeySetBuilder::fill(const KeyCondition& condition) {
   const std::size_t position = condition.position;
   const KeyPart& part = layout_.key[position];
   std::vector<KeySet> sets;
@@ -146,7 +147,7 @@ KeySet KeyFiller::fill(const KeyCondition& condition) {
     case Kind::All: return KeySet::intersectionOf(sets);
     case Kind::Any: return KeySet::unionOf(sets);
     case Kind::Compare: return compare(position, condition.comparison, condition.values[0]);
-    case Kind::Among: return amongJoinKeys(position, *condition.values[0]);
+    case Kind::InRuntimeFilter: return inRuntimeFilter(position, *condition.values[0]);
     case Kind::InArray: return inArray(position, condition.values[0]);
     case Kind::IsNull: return KeySet::isNull(position, part);
     case Kind::IsNotNull: return KeySet::isNotNull(position, part);

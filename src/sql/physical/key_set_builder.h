@@ -14,10 +14,10 @@ namespace bennu {
 
 // Fills a run's values into a key condition. A value is compared with its column by what it is,
 // never cut to fit: an INTEGER key is neither 1.5 nor 2^32 + 1.
-class KeyFiller {
+class KeySetBuilder {
  public:
   // All three must outlive the filler.
-  KeyFiller(const KeyAccess& access, const RowLayout& layout, const RunValues& run)
+  KeySetBuilder(const KeyAccess& access, const RowLayout& layout, const RunValues& run)
       : access_(access), layout_(layout), run_(run) {}
 
   [[nodiscard]] KeySet keys();
@@ -31,7 +31,7 @@ class KeyFiller {
                                const ExprPtr& expression);
   [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison, const Value& value,
                                const DataType& type) const;
-  [[nodiscard]] KeySet amongJoinKeys(std::size_t position, const Expr& advice) const;
+  [[nodiscard]] KeySet inRuntimeFilter(std::size_t position, const Expr& runtimeFilter) const;
   [[nodiscard]] KeySet inArray(std::size_t position, const ExprPtr& array);
   // Valid until the next call.
   [[nodiscard]] const Value& valueOf(const ExprPtr& expression);

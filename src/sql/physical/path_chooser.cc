@@ -41,8 +41,8 @@ double costOfReading(const plan::Scan& scan, Store& store, double rows) {
 }
 
 // A row that is archived costs its whole row group.
-double costOfLookup(const Edition& edition, const Table& table) {
-  const Store& store = edition.store(table.layout);
+double costOfLookup(const CatalogVersion& version, const Table& table) {
+  const Store& store = version.store(table.layout);
   if (!store.hasFiles()) return cost::lookup;
   const double storedShare = static_cast<double>(store.estimateStoredRows()) /
                              static_cast<double>(store.estimateRows() + 1);
@@ -70,19 +70,20 @@ void PathChooser::addInputs(const plan::Node& node, Path& path) const {
 
 // Counts no further than a cost of about `budget`.
 PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
-                                   const Edition& edition, const Cancellation& cancellation) {
+                                   const CatalogVersion& version,
+                                   const Cancellation& cancellation) {
   const plan::Path& plan = *path.plan;
   const double afterInputs =
-      (plan.looksUp ? costOfLookup(edition, *path.inputs.front().scan->table) : 0) +
+      (plan.looksUp ? costOfLookup(version, *path.inputs.front().scan->table) : 0) +
       (plan.sorts ? cost::sortedRow : 0);
   const double combining = path.inputs.size() > 1 ? cost::combinedRow : 0;
   // Such a path ends with its window, so the rows past that need no counting.
   const bool endsEarly = !plan.sorts && !plan.filters;
 
   PathEstimate total{.isLowerBound = false};
-  for (auto& [scan, filler, keys] : path.inputs) {
-    if (!keys) keys = filler.keys();
-    Store& store = edition.store(scan->layout());
+  for (auto& [scan, keyBuilder, keys] : path.inputs) {
+    if (!keys) keys = keyBuilder.keys();
+    Store& store = version.store(scan->layout());
     const double affordable = budget / (cost::row + (path.intersects ? combining : afterInputs));
     const ScanSize size = measureScan(
         store, scan->layout(), *keys,
@@ -91,7 +92,7 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
              1,
          .seeks = static_cast<std::uint64_t>(budget / cost::seek) + 1,
          .skipsLeadingColumn = plan.skipsLeadingColumn,
-         .mayGuess = !plan.looksUp || path.intersects},
+         .mayEstimate = !plan.looksUp || path.intersects},
         cancellation);
     const ArchiveSize archived =
         scan->index ? ArchiveSize() : estimateArchives(scan->layout(), *keys);
@@ -103,7 +104,7 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
                    static_cast<double>(archived.rows * scan->columns.size()) * cost::archivedValue;
     if (path.intersects && scan != path.inputs.front().scan) {
       // The two conditions are taken to be independent.
-      const auto all = static_cast<double>(edition.store(scan->table->layout).estimateRows());
+      const auto all = static_cast<double>(version.store(scan->table->layout).estimateRows());
       total.rows *= rows / std::max({all, rows, 1.0});
     } else {
       total.rows += rows;
@@ -130,8 +131,8 @@ void PathChooser::allowForEarlyEnds(std::vector<PathEstimate>& estimates, double
   }
 }
 
-Verdict PathChooser::choose(const Edition& edition, const Cancellation& cancellation) {
-  const auto wantedRows = static_cast<double>(countsOf(choice_.window, run_).end());
+PathChoice PathChooser::choose(const CatalogVersion& version, const Cancellation& cancellation) {
+  const auto wantedRows = static_cast<double>(countsOf(choice_.limitOffset, run_).end());
   for (Path& path : paths_) {
     for (Input& input : path.inputs) input.keys.reset();
   }
@@ -139,16 +140,16 @@ Verdict PathChooser::choose(const Edition& edition, const Cancellation& cancella
   std::vector<double> budgets(paths_.size(), cost::firstBudget / 8);
   // The path that looks cheapest is measured further, until it is one that is known in full.
   while (true) {
-    Verdict verdict{0, whole};
-    allowForEarlyEnds(verdict.estimates, wantedRows);
+    PathChoice pathChoice{0, whole};
+    allowForEarlyEnds(pathChoice.estimates, wantedRows);
     const auto costOf = [&](std::size_t path) {
-      return verdict.estimates[path].nanos + (path > 0 ? cost::margin : 0);
+      return pathChoice.estimates[path].nanos + (path > 0 ? cost::margin : 0);
     };
     for (std::size_t path = 1; path < paths_.size(); ++path) {
-      if (costOf(path) < costOf(verdict.path)) verdict.path = path;
+      if (costOf(path) < costOf(pathChoice.path)) pathChoice.path = path;
     }
-    const std::size_t best = verdict.path;
-    if (!whole[best].isLowerBound) return verdict;
+    const std::size_t best = pathChoice.path;
+    if (!whole[best].isLowerBound) return pathChoice;
 
     double cheapestKnown = std::numeric_limits<double>::infinity();
     for (std::size_t path = 0; path < paths_.size(); ++path) {
@@ -156,7 +157,7 @@ Verdict PathChooser::choose(const Edition& edition, const Cancellation& cancella
     }
     // It need only be followed until it costs more than one that is known.
     budgets[best] = std::max(std::min(budgets[best] * 8, cheapestKnown), budgets[best] * 2);
-    whole[best] = estimate(paths_[best], budgets[best], wantedRows, edition, cancellation);
+    whole[best] = estimate(paths_[best], budgets[best], wantedRows, version, cancellation);
   }
 }
 

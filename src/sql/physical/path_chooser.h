@@ -20,7 +20,7 @@ struct PathEstimate {
   bool isLowerBound = true;  // The counting stopped before the end.
 };
 
-struct Verdict {
+struct PathChoice {
   std::size_t path = 0;
   std::vector<PathEstimate> estimates;  // For each path.
 };
@@ -31,14 +31,15 @@ class PathChooser {
   PathChooser(const plan::Choice& choice, const RunValues& run);
 
   // It reads what is committed now, and no pending rows: a wrong choice is only a slow one.
-  [[nodiscard]] Verdict choose(const Edition& edition, const Cancellation& cancellation);
+  [[nodiscard]] PathChoice choose(const CatalogVersion& version, const Cancellation& cancellation);
 
  private:
   struct Input {
-    Input(const plan::Scan& planned, const RunValues& run) : scan(&planned), filler(planned, run) {}
+    Input(const plan::Scan& planned, const RunValues& run)
+        : scan(&planned), keyBuilder(planned, run) {}
 
     const plan::Scan* scan;
-    ScanFiller filler;
+    ScanKeysBuilder keyBuilder;
     std::optional<ScanKeys> keys;
   };
 
@@ -50,7 +51,7 @@ class PathChooser {
 
   void addInputs(const plan::Node& node, Path& path) const;
   [[nodiscard]] static PathEstimate estimate(Path& path, double budget, double wantedRows,
-                                             const Edition& edition,
+                                             const CatalogVersion& version,
                                              const Cancellation& cancellation);
   void allowForEarlyEnds(std::vector<PathEstimate>& estimates, double wantedRows) const;
 

@@ -16,7 +16,7 @@ struct Node;
 using NodePtr = std::unique_ptr<const Node>;
 
 // The counts of LIMIT and OFFSET. Either may be null.
-struct RowWindow {
+struct LimitOffset {
   ExprPtr limit;
   ExprPtr offset;
 };
@@ -38,7 +38,7 @@ struct Scan {  // The rows of a table or index whose keys pass `access`.
   std::optional<ValueCondition> rangeCondition;  // On the column that its ranges go by.
   ScanOptions options;
   bool isSerial = false;
-  RowWindow goal;  // How many rows will probably be read. Only a hint.
+  LimitOffset goal;  // How many rows will probably be read. Only a hint.
 
   [[nodiscard]] const RowLayout& layout() const { return index ? index->layout : table->layout; }
 };
@@ -76,12 +76,12 @@ struct Aggregate {  // Emits the keys, and then the aggregates.
 struct Sort {
   NodePtr input;
   std::vector<SortKey> keys;
-  RowWindow window;  // Rows past it need not be emitted.
+  LimitOffset limitOffset;  // Rows past it need not be emitted.
 };
 
 struct Limit {
   NodePtr input;
-  RowWindow window;
+  LimitOffset limitOffset;
 };
 
 struct Lookup {  // For each key that the input gives, in its order, that row of the table.
@@ -110,7 +110,7 @@ struct Path {
 
 struct Choice {  // The rows of the path that is cheapest in each run. The rules prefer the first.
   std::vector<Path> paths;
-  RowWindow window;  // Only these rows will be used.
+  LimitOffset limitOffset;  // Only these rows will be used.
 };
 
 // Which rows of one side a join gives on their own, with NULLs for the other side.
@@ -118,7 +118,8 @@ enum class JoinRows : std::uint8_t { None, Matched, Unmatched, Marked };
 
 struct JoinKey {
   bool matchesNull = false;
-  std::optional<std::size_t> advice;  // Where the build side's values go, in RunValues::joinKeys.
+  std::optional<std::size_t>
+      runtimeFilter;  // Where the build side's values go, in RunValues::runtimeFilters.
 };
 
 struct Join {  // The first columns of each input are its keys. With none, every pair is a
@@ -128,12 +129,12 @@ struct Join {  // The first columns of each input are its keys. With none, every
   std::vector<JoinKey> keys;
   ExprPtr probeCondition;  // What else a match needs: of the probing row alone, and of the pair.
   ExprPtr condition;
-  bool givesPairs = true;
+  bool emitsPairs = true;
   JoinRows probeRows = JoinRows::None;
   JoinRows buildRows = JoinRows::None;
   SlotId mark{};
-  bool isMerge = false;            // Both inputs come in ascending order of their keys.
-  std::size_t mostListedKeys = 0;  // With more, advice is only their range.
+  bool isMerge = false;           // Both inputs come in ascending order of their keys.
+  std::size_t maxListedKeys = 0;  // With more, advice is only their range.
   std::string description;
 };
 
@@ -144,7 +145,7 @@ struct Window {  // Its input comes sorted. It emits that, and then the calls.
   std::vector<WindowCall> calls;
 };
 
-struct SharedRead {
+struct MaterializedScan {
   std::uint32_t id = 0;
   std::vector<SlotId> columns;  // In the output of the shared plan.
 };
@@ -156,22 +157,23 @@ struct Recursive {  // Both inputs have columns like this node's.
   bool isDistinct = false;
 };
 
-struct LatestRows {
+struct WorkTableScan {
   std::uint32_t id = 0;
 };
 
-struct Feed {};  // Rows that whoever runs the plan supplies.
+struct SuppliedRows {};  // Rows that whoever runs the plan supplies.
 
 struct Node {
   std::variant<Scan, SystemScan, MappedScan, Values, Filter, Project, Aggregate, Sort, Limit,
-               Lookup, Combine, Choice, Join, Window, SharedRead, Recursive, LatestRows, Feed>
+               Lookup, Combine, Choice, Join, Window, MaterializedScan, Recursive, WorkTableScan,
+               SuppliedRows>
       kind;
   std::vector<Slot> output;
 };
 
 // All that one statement runs.
 struct Statement {
-  struct Early {
+  struct InitPlan {
     NodePtr root;
     std::size_t firstParameter = 0;
   };
@@ -185,9 +187,9 @@ struct Statement {
   };
 
   NodePtr root;
-  std::vector<Early> early;
+  std::vector<InitPlan> initPlans;
   std::map<std::uint32_t, Shared> shared;
-  std::size_t adviceCount = 0;
+  std::size_t runtimeFilterCount = 0;
   std::vector<AssumedSize> assumedSizes;  // Of the tables whose sizes shaped it.
 };
 

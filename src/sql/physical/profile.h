@@ -14,7 +14,7 @@ struct NodeProfile {
   std::atomic<std::int64_t> nanos = 0;
   ScanCounts scan;
   std::atomic<std::uint64_t> spilledBytes = 0;
-  Verdict verdict;  // Of a Choice.
+  PathChoice pathChoice;  // Of a Choice.
 
   void reset() {
     rows = spilledBytes = scan.chunksSkipped = scan.chunksFromSegments = scan.chunksFromRows =

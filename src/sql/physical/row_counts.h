@@ -8,7 +8,7 @@
 
 namespace bennu {
 
-// A RowWindow with a run's values filled in.
+// A LimitOffset with a run's values filled in.
 struct RowCounts {
   std::optional<std::uint64_t> limit;
   std::uint64_t offset = 0;
@@ -17,13 +17,14 @@ struct RowCounts {
   [[nodiscard]] std::uint64_t end() const { return limit ? *limit + offset : UINT64_MAX; }
 };
 
-[[nodiscard]] inline RowCounts countsOf(const plan::RowWindow& window, const RunValues& run) {
+[[nodiscard]] inline RowCounts countsOf(const plan::LimitOffset& limitOffset,
+                                        const RunValues& run) {
   const auto countOf = [&](const ExprPtr& count) -> std::optional<std::uint64_t> {
     const Value value = count ? evaluateOnce(count, run) : Value();
     if (value.isNull() || value.as<std::int64_t>() < 0) return std::nullopt;
     return value.as<std::int64_t>();
   };
-  return {countOf(window.limit), countOf(window.offset).value_or(0)};
+  return {countOf(limitOffset.limit), countOf(limitOffset.offset).value_or(0)};
 }
 
 }  // namespace bennu

@@ -8,10 +8,10 @@
 namespace bennu {
 
 // Fills a run's values into all that tells a scan where to read.
-class ScanFiller {
+class ScanKeysBuilder {
  public:
   // Both must outlive the filler.
-  ScanFiller(const plan::Scan& scan, const RunValues& run)
+  ScanKeysBuilder(const plan::Scan& scan, const RunValues& run)
       : keys_(scan.access, scan.layout(), run) {
     if (scan.rangeCondition)
       ranges_.emplace(scan.rangeCondition->access, scan.rangeCondition->layout, run);
@@ -30,8 +30,8 @@ class ScanFiller {
     }
   }
 
-  KeyFiller keys_;
-  std::optional<KeyFiller> ranges_;
+  KeySetBuilder keys_;
+  std::optional<KeySetBuilder> ranges_;
 };
 
 }  // namespace bennu

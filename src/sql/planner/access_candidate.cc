@@ -22,8 +22,9 @@ std::vector<ColumnSlot> columnsFor(const IndexMatcher& matcher, const RowLayout&
   std::set<SlotId> read;
   for (const SlotId slot : slots) {
     const Column& column = matcher.columnIn(slot);
-    if (column.formula && !layout.holds(column.id)) {
-      read = slotsOf(std::array{matcher.computingFormulas(matcher.read(column))}, std::move(read));
+    if (column.storedExpression && !layout.holds(column.id)) {
+      read = slotsOf(std::array{matcher.expandIndexedExpressions(matcher.read(column))},
+                     std::move(read));
     } else {
       read.insert(slot);
     }
@@ -54,7 +55,7 @@ plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vect
   for (const SlotId slot : slots) {
     const ExprPtr column = matcher.read(matcher.columnIn(slot));
     const bool isRead = std::ranges::count(input->output, slot, &Slot::id) > 0;
-    expressions.push_back(isRead ? column : matcher.computingFormulas(column));
+    expressions.push_back(isRead ? column : matcher.expandIndexedExpressions(column));
     output.push_back({slot, column->type});
     computes |= !isRead;
   }
@@ -98,30 +99,30 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
 
 // Files are read in no order. A merge holds a row group of each archive that it meets, which pays
 // only if it will end early.
-bool canGiveOrder(const plan::Scan& scan, const Demand& demand) {
+bool canProvideOrder(const plan::Scan& scan, const Requirements& required) {
   const RowLayout& layout = scan.layout();
   if (scan.table->isInFiles()) return false;
   return scan.index || !layout.ranges || !layout.ranges->hasArchive() ||
-         hasDisjointBuckets(layout) || demand.window.limit || scan.access.pointColumns > 0 ||
+         hasDisjointBuckets(layout) || required.limitOffset.limit || scan.access.pointColumns > 0 ||
          (scan.rangeCondition && scan.rangeCondition->access.pointColumns > 0);
 }
 
-void setOrder(Candidate& candidate, const KeyOrder& order, const Demand& demand,
+void setOrder(Candidate& candidate, const KeyOrder& order, const Requirements& required,
               const ScanHints& hints) {
   plan::Scan& scan = candidate.scan;
-  const std::optional<Direction> direction = order.directionFor(demand.order);
-  candidate.isOrdered = !demand.order.empty() && direction && canGiveOrder(scan, demand) &&
+  const std::optional<Direction> direction = order.directionFor(required.order);
+  candidate.isOrdered = !required.order.empty() && direction && canProvideOrder(scan, required) &&
                         !(direction == Direction::Backward && hints.forwardScan);
   // Merging salt buckets costs more than hashing groups, unless it also saves a sort.
-  candidate.isGrouped = !demand.grouping.empty() && order.groups(demand.grouping) &&
+  candidate.isGrouped = !required.grouping.empty() && order.groups(required.grouping) &&
                         !scan.table->isInFiles() &&
                         (hasDisjointBuckets(scan.layout()) || candidate.isOrdered);
-  if (!demand.grouping.empty() && !candidate.isGrouped) candidate.isOrdered = false;
+  if (!required.grouping.empty() && !candidate.isGrouped) candidate.isOrdered = false;
   scan.options = {.direction = candidate.isOrdered ? *direction : Direction::Forward,
                   .isOrdered = candidate.isOrdered || candidate.isGrouped,
                   .fillsCache = !hints.noCache,
                   .usesSegments = scan.table->options.isColumnar && !hints.noColumnar};
-  if (demand.order.empty() || candidate.isOrdered) scan.goal = demand.window;
+  if (required.order.empty() || candidate.isOrdered) scan.goal = required.limitOffset;
 }
 
 }  // namespace
@@ -138,7 +139,7 @@ bool Candidate::isLookup() const {
 }
 
 Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<const ExprPtr> terms,
-                   const Demand& demand, bool skips) {
+                   const Requirements& required, bool skips) {
   const logical::Get& get = matcher.get();
   Candidate candidate{{.table = get.table, .index = index, .isSerial = get.hints.serial}};
   const RowLayout& layout = candidate.scan.layout();
@@ -163,11 +164,11 @@ Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<co
     if (holdsAll(matcher, layout, slotsOf({&term, 1}))) {
       candidate.termsOnScan.push_back(term);
     } else {
-      candidate.termsOnRows.push_back(matcher.computingFormulas(term));
+      candidate.termsOnRows.push_back(matcher.expandIndexedExpressions(term));
     }
   }
-  candidate.looksUp = !candidate.termsOnRows.empty() || !holdsAll(matcher, layout, demand.slots);
-  setOrder(candidate, KeyOrder(layout.key, keySlots, ownTerms), demand, hints);
+  candidate.looksUp = !candidate.termsOnRows.empty() || !holdsAll(matcher, layout, required.slots);
+  setOrder(candidate, KeyOrder(layout.key, keySlots, ownTerms), required, hints);
   return candidate;
 }
 

@@ -21,7 +21,7 @@ struct Candidate {
 // `index` is null for the table itself. With `skips`, it skips past key columns that are not
 // constrained.
 [[nodiscard]] Candidate consider(const IndexMatcher& matcher, const Index* index,
-                                 std::span<const ExprPtr> terms, const Demand& demand,
+                                 std::span<const ExprPtr> terms, const Requirements& required,
                                  bool skips = false);
 
 // Each of these has at least `slots` in its output.

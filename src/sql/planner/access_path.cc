@@ -13,7 +13,7 @@ namespace {
 using Terms = std::span<const ExprPtr>;
 
 // Greater is better.
-auto meritOf(const Candidate& candidate, const ScanHints& hints) {
+auto rankOf(const Candidate& candidate, const ScanHints& hints) {
   const KeyAccess& access = candidate.scan.access;
   const Index* index = candidate.scan.index;
   return std::tuple(candidate.isLookup() && !index, candidate.isLookup(), !candidate.looksUp,
@@ -23,15 +23,16 @@ auto meritOf(const Candidate& candidate, const ScanHints& hints) {
                     -std::ssize(candidate.scan.layout().values));
 }
 
-Planned plannedAlone(const IndexMatcher& matcher, Candidate candidate, const Demand& demand) {
+Planned plannedAlone(const IndexMatcher& matcher, Candidate candidate,
+                     const Requirements& required) {
   const bool isOrdered = candidate.isOrdered;
   const bool isGrouped = candidate.isGrouped;
-  return {planCandidate(matcher, std::move(candidate), demand.slots), isOrdered, isGrouped};
+  return {planCandidate(matcher, std::move(candidate), required.slots), isOrdered, isGrouped};
 }
 
 const Index* findHinted(const IndexMatcher& matcher) {
   for (const std::string& name : matcher.get().hints.indexes) {
-    const auto found = std::ranges::find(matcher.usable(), name, &Index::shownName);
+    const auto found = std::ranges::find(matcher.usable(), name, &Index::visibleName);
     if (found != matcher.usable().end()) return *found;
   }
   return nullptr;
@@ -40,31 +41,31 @@ const Index* findHinted(const IndexMatcher& matcher) {
 // Builds a Choice whose paths all give the same slots, in the same order.
 class ChoiceBuilder {
  public:
-  ChoiceBuilder(const IndexMatcher& matcher, Terms terms, Demand demand, bool isOrdered,
+  ChoiceBuilder(const IndexMatcher& matcher, Terms terms, Requirements required, bool isOrdered,
                 bool isGrouped)
       : matcher_(matcher),
         terms_(terms),
-        demand_(std::move(demand)),
+        required_(std::move(required)),
         isOrdered_(isOrdered),
         isGrouped_(isGrouped) {
-    if (!isOrdered && !demand_.order.empty()) demand_.window = {};
-    if (!isOrdered) demand_.order.clear();
-    if (!isGrouped) demand_.grouping.clear();
-    choice_.window = demand_.window;
+    if (!isOrdered && !required_.order.empty()) required_.limitOffset = {};
+    if (!isOrdered) required_.order.clear();
+    if (!isGrouped) required_.grouping.clear();
+    choice_.limitOffset = required_.limitOffset;
   }
 
   void add(const Index* index, bool skips) {
-    Candidate candidate = consider(matcher_, index, terms_, demand_, skips);
+    Candidate candidate = consider(matcher_, index, terms_, required_, skips);
     plan::Path path{
         .looksUp = candidate.looksUp,
         .sorts = (isOrdered_ && !candidate.isOrdered) || (isGrouped_ && !candidate.isGrouped),
         .filters = !candidate.scan.access.residual.empty(),
         .skipsLeadingColumn = skips};
-    add(planCandidate(matcher_, std::move(candidate), demand_.slots), std::move(path));
+    add(planCandidate(matcher_, std::move(candidate), required_.slots), std::move(path));
   }
 
   void addCombination(plan::NodePtr keys) {
-    add(planLookup(matcher_, std::move(keys), {terms_.begin(), terms_.end()}, demand_.slots),
+    add(planLookup(matcher_, std::move(keys), {terms_.begin(), terms_.end()}, required_.slots),
         {.looksUp = true, .sorts = isOrdered_ || isGrouped_, .filters = true});
   }
 
@@ -75,23 +76,24 @@ class ChoiceBuilder {
 
  private:
   void add(plan::NodePtr node, plan::Path path) {
-    path.root = planExactly(std::move(node), demand_.slots);
+    path.root = planExactly(std::move(node), required_.slots);
     if (path.sorts) {
-      std::vector<SortKey> keys = demand_.order;
-      for (const SlotId slot : demand_.grouping) {
+      std::vector<SortKey> keys = required_.order;
+      for (const SlotId slot : required_.grouping) {
         if (std::ranges::count(keys, slot, &SortKey::slot) > 0) continue;
         keys.push_back({.slot = slot, .name = matcher_.columnIn(slot).name});
       }
       std::vector<Slot> output = path.root->output;
-      path.root = plan::makeNode(plan::Sort{std::move(path.root), std::move(keys), demand_.window},
-                                 std::move(output));
+      path.root =
+          plan::makeNode(plan::Sort{std::move(path.root), std::move(keys), required_.limitOffset},
+                         std::move(output));
     }
     choice_.paths.push_back(std::move(path));
   }
 
   const IndexMatcher& matcher_;
   Terms terms_;
-  Demand demand_;
+  Requirements required_;
   bool isOrdered_;
   bool isGrouped_;
   plan::Choice choice_;
@@ -106,28 +108,28 @@ bool canSkipToSecondColumn(const IndexMatcher& matcher, const Candidate& candida
 }
 
 // `candidates` has one for the table and for each usable index.
-Planned planByCost(const IndexMatcher& matcher, Terms terms, const Demand& demand,
+Planned planByCost(const IndexMatcher& matcher, Terms terms, const Requirements& required,
                    std::vector<Candidate>& candidates, Candidate& byRule) {
-  std::vector<std::pair<const Index*, bool>> rivals;
+  std::vector<std::pair<const Index*, bool>> alternatives;
   bool isOrdered = byRule.isOrdered;
   for (const Candidate& candidate : candidates) {
     const Index* index = candidate.scan.index;
-    if (canSkipToSecondColumn(matcher, candidate)) rivals.emplace_back(index, true);
+    if (canSkipToSecondColumn(matcher, candidate)) alternatives.emplace_back(index, true);
     if (&candidate == &byRule) continue;
-    const bool savesTopSort =
-        candidate.isOrdered && !byRule.isOrdered && demand.window.limit && demand.grouping.empty();
+    const bool savesTopSort = candidate.isOrdered && !byRule.isOrdered &&
+                              required.limitOffset.limit && required.grouping.empty();
     // A scan of the whole table would break the rule that a bound covering index beats it.
     if (!candidate.isBound() && !(index && (savesTopSort || index->condition))) continue;
-    rivals.emplace_back(index, false);
+    alternatives.emplace_back(index, false);
     isOrdered |= savesTopSort;
   }
   std::vector<plan::NodePtr> combinations = planKeyCombinations(matcher, terms, candidates);
-  if (rivals.empty() && combinations.empty())
-    return plannedAlone(matcher, std::move(byRule), demand);
+  if (alternatives.empty() && combinations.empty())
+    return plannedAlone(matcher, std::move(byRule), required);
 
-  ChoiceBuilder choice(matcher, terms, demand, isOrdered, byRule.isGrouped);
+  ChoiceBuilder choice(matcher, terms, required, isOrdered, byRule.isGrouped);
   choice.add(byRule.scan.index, false);
-  for (const auto& [index, skips] : rivals) choice.add(index, skips);
+  for (const auto& [index, skips] : alternatives) choice.add(index, skips);
   for (plan::NodePtr& keys : combinations) choice.addCombination(std::move(keys));
   return choice.finish();
 }
@@ -147,25 +149,25 @@ plan::NodePtr planWithoutStore(const IndexMatcher& matcher, Terms terms) {
 
 }  // namespace
 
-Planned planAccess(const IndexMatcher& matcher, Terms terms, const Demand& demand) {
+Planned planAccess(const IndexMatcher& matcher, Terms terms, const Requirements& required) {
   const logical::Get& get = matcher.get();
   if (!get.table->hasStore()) {
     return {
-        planFilter(planWithoutStore(matcher, terms), {terms.begin(), terms.end()}, demand.slots)};
+        planFilter(planWithoutStore(matcher, terms), {terms.begin(), terms.end()}, required.slots)};
   }
   if (const Index* forced = get.index ? get.index : findHinted(matcher)) {
-    return plannedAlone(matcher, consider(matcher, forced, terms, demand), demand);
+    return plannedAlone(matcher, consider(matcher, forced, terms, required), required);
   }
 
   std::vector<Candidate> candidates;
-  candidates.push_back(consider(matcher, nullptr, terms, demand));
+  candidates.push_back(consider(matcher, nullptr, terms, required));
   for (const Index* index : matcher.usable())
-    candidates.push_back(consider(matcher, index, terms, demand));
+    candidates.push_back(consider(matcher, index, terms, required));
   Candidate& byRule = *std::ranges::max_element(
-      candidates, {}, [&](const Candidate& each) { return meritOf(each, get.hints); });
+      candidates, {}, [&](const Candidate& each) { return rankOf(each, get.hints); });
   if (byRule.isLookup() || get.hints.skipScan || get.table->isInFiles())
-    return plannedAlone(matcher, std::move(byRule), demand);
-  return planByCost(matcher, terms, demand, candidates, byRule);
+    return plannedAlone(matcher, std::move(byRule), required);
+  return planByCost(matcher, terms, required, candidates, byRule);
 }
 
 }  // namespace bennu

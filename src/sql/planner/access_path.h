@@ -12,6 +12,6 @@ namespace bennu {
 // could be cheaper for some values, the plan is a Choice among them all, which each run settles by
 // cost.
 [[nodiscard]] Planned planAccess(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
-                                 const Demand& demand);
+                                 const Requirements& required);
 
 }  // namespace bennu

@@ -44,8 +44,8 @@ bool impliesByValues(std::span<const ExprPtr> terms, const ExprPtr& condition) {
   const RowLayout layout{.key = {boundsPartOf(firstColumnOf(*condition).type)}};
   const RunValues noValues;
   try {
-    return isWithin(KeyFiller(given, layout, noValues).keys(),
-                    KeyFiller(required, layout, noValues).keys());
+    return isWithin(KeySetBuilder(given, layout, noValues).keys(),
+                    KeySetBuilder(required, layout, noValues).keys());
   } catch (const SQLException&) {
     return false;
   }

@@ -9,9 +9,10 @@ namespace {
 
 // A key keeps a number, and not how it was spelt: 1.50 comes back as 1.5, and -0 as 0. A formula
 // whose results could change so is only compared, and never shown.
-bool survivesKey(const Expr& formula) {
-  if (formula.type.id != TypeId::Decimal) return !formula.type.isFloating();
-  return formula.type.length > 0 && (formula.as<expr::Call>() || formula.as<expr::Convert>());
+bool survivesKey(const Expr& storedExpression) {
+  if (storedExpression.type.id != TypeId::Decimal) return !storedExpression.type.isFloating();
+  return storedExpression.type.length > 0 &&
+         (storedExpression.as<expr::Call>() || storedExpression.as<expr::Convert>());
 }
 
 bool onlyCompares(const Expr& expression) {
@@ -40,29 +41,30 @@ const Column& IndexMatcher::columnIn(SlotId slot) const {
 }
 
 ExprPtr IndexMatcher::read(const Column& column) const {
-  return makeExpr(
-      expr::Column{slotOf(column.id), column.formula ? column.name : quoteIfNeeded(column.name)},
-      column.type);
+  return makeExpr(expr::Column{slotOf(column.id),
+                               column.storedExpression ? column.name : quoteIfNeeded(column.name)},
+                  column.type);
 }
 
-ExprPtr IndexMatcher::overSlots(const Formula& formula) const {
-  return readingSlots(get_.columns, formula.bound);
+ExprPtr IndexMatcher::overSlots(const StoredExpression& storedExpression) const {
+  return readingSlots(get_.columns, storedExpression.bound);
 }
 
 ExprPtr IndexMatcher::substitute(const ExprPtr& expression,
                                  std::span<const Index* const> indexes) const {
-  std::vector<std::pair<ExprPtr, const Column*>> formulas;
+  std::vector<std::pair<ExprPtr, const Column*>> storedExpressions;
   for (const Index* index : indexes) {
     for (const KeyPart& part : index->layout.key) {
       const Column& column = get_.table->column(part.column);
-      if (column.formula) formulas.emplace_back(overSlots(*column.formula), &column);
+      if (column.storedExpression)
+        storedExpressions.emplace_back(overSlots(*column.storedExpression), &column);
     }
   }
-  if (formulas.empty()) return expression;
+  if (storedExpressions.empty()) return expression;
 
   const auto slotFor = [&](const Expr& part, bool isOnlyCompared) -> ExprPtr {
-    for (const auto& [formula, column] : formulas) {
-      if ((isOnlyCompared || survivesKey(*formula)) && isSameExpr(*formula, part))
+    for (const auto& [storedExpression, column] : storedExpressions) {
+      if ((isOnlyCompared || survivesKey(*storedExpression)) && isSameExpr(*storedExpression, part))
         return read(*column);
     }
     return nullptr;
@@ -77,7 +79,7 @@ ExprPtr IndexMatcher::substitute(const ExprPtr& expression,
   });
 }
 
-ExprPtr IndexMatcher::readingFormulas(const ExprPtr& expression) const {
+ExprPtr IndexMatcher::substituteIndexedExpressions(const ExprPtr& expression) const {
   return substitute(expression, usable_);
 }
 
@@ -89,12 +91,13 @@ ExprPtr IndexMatcher::termOn(const Index& index, const ExprPtr& term) const {
   return substitute(term, std::array{&index});
 }
 
-ExprPtr IndexMatcher::computingFormulas(const ExprPtr& expression) const {
+ExprPtr IndexMatcher::expandIndexedExpressions(const ExprPtr& expression) const {
   return rewrite(expression, [&](const ExprPtr& part) -> ExprPtr {
     const auto* column = part->as<expr::Column>();
     if (!column) return part->isFixed() ? part : nullptr;
-    const std::optional<Formula>& formula = columnIn(column->slot).formula;
-    return formula ? overSlots(*formula) : part;
+    const std::optional<StoredExpression>& storedExpression =
+        columnIn(column->slot).storedExpression;
+    return storedExpression ? overSlots(*storedExpression) : part;
   });
 }
 

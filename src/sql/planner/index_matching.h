@@ -23,16 +23,16 @@ class IndexMatcher {
   [[nodiscard]] std::span<const Index* const> usable() const { return usable_; }
 
   // `expression`, with each formula that a usable index has read from its slot.
-  [[nodiscard]] ExprPtr readingFormulas(const ExprPtr& expression) const;
+  [[nodiscard]] ExprPtr substituteIndexedExpressions(const ExprPtr& expression) const;
   // The same for a term that is tested on the entries of `index`. Null if all of them pass it.
   [[nodiscard]] ExprPtr termOn(const Index& index, const ExprPtr& term) const;
   // The reverse: with each formula's slot computed from the columns.
-  [[nodiscard]] ExprPtr computingFormulas(const ExprPtr& expression) const;
+  [[nodiscard]] ExprPtr expandIndexedExpressions(const ExprPtr& expression) const;
 
   [[nodiscard]] ExprPtr read(const Column& column) const;
 
  private:
-  [[nodiscard]] ExprPtr overSlots(const Formula& formula) const;
+  [[nodiscard]] ExprPtr overSlots(const StoredExpression& storedExpression) const;
   [[nodiscard]] ExprPtr substitute(const ExprPtr& expression,
                                    std::span<const Index* const> indexes) const;
 

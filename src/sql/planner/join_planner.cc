@@ -18,7 +18,7 @@ using plan::JoinRows;
 void chooseRows(const logical::Join& join, plan::Join& planned) {
   JoinRows& left = join.buildsLeft ? planned.buildRows : planned.probeRows;
   JoinRows& right = join.buildsLeft ? planned.probeRows : planned.buildRows;
-  planned.givesPairs = join.kind <= JoinKind::Full;
+  planned.emitsPairs = join.kind <= JoinKind::Full;
   if (join.kind != JoinKind::Inner) left = JoinRows::Unmatched;
   if (join.kind == JoinKind::Full) right = JoinRows::Unmatched;
   if (join.kind == JoinKind::Semi) left = JoinRows::Matched;
@@ -48,14 +48,14 @@ struct Planner::JoinSide {
 bool Planner::comesInKeyOrder(const JoinSide& side) {
   const auto* filter = side.rows->as<logical::Filter>();
   if (!(filter ? filter->input : side.rows)->as<logical::Get>()) return false;
-  Demand demand;
+  Requirements required;
   for (const Computed& key : side.keys) {
     const auto* column = key.expression->as<expr::Column>();
     if (!column) return false;
-    demand.slots.insert(column->slot);
-    demand.order.push_back({column->slot});
+    required.slots.insert(column->slot);
+    required.order.push_back({column->slot});
   }
-  return plan(*side.rows, demand).isOrdered;
+  return plan(*side.rows, required).isOrdered;
 }
 
 plan::NodePtr Planner::planSide(const JoinSide& side, const std::set<SlotId>& needed,
@@ -74,25 +74,25 @@ plan::NodePtr Planner::planSide(const JoinSide& side, const std::set<SlotId>& ne
 }
 
 // The probing side then reads by key or by index if the keys are few, and so makes a lookup join.
-void Planner::passKeys(plan::Join& planned, JoinSide& probe) {
+void Planner::pushRuntimeFilters(plan::Join& planned, JoinSide& probe) {
   // A lookup costs about as much as this many rows of a scan of segments.
   constexpr double rowsForLookup = 400;
-  std::vector<ExprPtr> advice;
+  std::vector<ExprPtr> runtimeFilter;
   double tableRows = 0;
   for (std::size_t i = 0; i < planned.keys.size(); ++i) {
     const std::optional<SlotId> slot = comparedSlot(*probe.keys[i].expression);
     if (!slot || planned.keys[i].matchesNull) continue;
-    planned.keys[i].advice = adviceCount_;
-    advice.push_back(
-        makeExpr(expr::AmongJoinKeys{adviceCount_++}, TypeId::Boolean, {probe.keys[i].expression}));
-    tableRows = std::max(tableRows, estimator_.spreadOf(probe.rows, *slot).sourceRows);
+    planned.keys[i].runtimeFilter = runtimeFilterCount_;
+    runtimeFilter.push_back(makeExpr(expr::InRuntimeFilter{runtimeFilterCount_++}, TypeId::Boolean,
+                                     {probe.keys[i].expression}));
+    tableRows = std::max(tableRows, estimator_.estimateColumn(probe.rows, *slot).sourceRows);
   }
-  planned.mostListedKeys =
+  planned.maxListedKeys =
       static_cast<std::size_t>(std::clamp(tableRows / rowsForLookup, 16.0, 100'000.0));
-  if (!advice.empty()) probe.rows = pushFilters(probe.rows, std::move(advice));
+  if (!runtimeFilter.empty()) probe.rows = pushFilters(probe.rows, std::move(runtimeFilter));
 }
 
-Planned Planner::planKind(const logical::Join& join, const Demand& demand) {
+Planned Planner::planKind(const logical::Join& join, const Requirements& required) {
   JoinSide probe{join.buildsLeft ? join.right : join.left};
   JoinSide build{join.buildsLeft ? join.left : join.right};
   const std::set<SlotId> probeSlots = logical::slotSetOf(*probe.rows);
@@ -100,7 +100,7 @@ Planned Planner::planKind(const logical::Join& join, const Demand& demand) {
 
   plan::Join planned{.mark = join.mark};
   chooseRows(join, planned);
-  Demand needed{demand.slots};
+  Requirements needed{required.slots};
   std::vector<ExprPtr> probeTerms;
   std::vector<ExprPtr> pairTerms;
   for (const ExprPtr& term : conjunctsOf(join.condition)) {
@@ -111,7 +111,7 @@ Planned Planner::planKind(const logical::Join& join, const Demand& demand) {
       continue;
     }
     const bool isOnProbe =
-        term->dependence != Dependence::Chance && logical::readsOnly(*term, probeSlots);
+        term->dependence != Dependence::Volatile && logical::readsOnly(*term, probeSlots);
     (isOnProbe ? probeTerms : pairTerms).push_back(term);
     needed.addSlotsOf(*term);
   }
@@ -124,8 +124,8 @@ Planned Planner::planKind(const logical::Join& join, const Demand& demand) {
   planned.isMerge =
       !planned.keys.empty() &&
       (join.isMergeHinted || (isLarge && comesInKeyOrder(probe) && comesInKeyOrder(build)));
-  if (join.passesKeys && !planned.isMerge && planned.probeRows <= JoinRows::Matched)
-    passKeys(planned, probe);
+  if (join.pushesRuntimeFilters && !planned.isMerge && planned.probeRows <= JoinRows::Matched)
+    pushRuntimeFilters(planned, probe);
   planned.probe = planSide(probe, needed.slots, planned.isMerge);
   planned.build = planSide(build, needed.slots, planned.isMerge);
   planned.description = describe(join, planned);
@@ -133,7 +133,7 @@ Planned Planner::planKind(const logical::Join& join, const Demand& demand) {
   std::vector<Slot> output = planned.probe->output;
   output.insert(output.end(), planned.build->output.begin(), planned.build->output.end());
   if (join.kind == JoinKind::Mark) output.push_back({join.mark, TypeId::Boolean});
-  std::erase_if(output, [&](const Slot& slot) { return !demand.slots.contains(slot.id); });
+  std::erase_if(output, [&](const Slot& slot) { return !required.slots.contains(slot.id); });
   return {plan::makeNode(std::move(planned), std::move(output))};
 }
 

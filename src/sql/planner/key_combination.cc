@@ -11,9 +11,9 @@ namespace {
 using Terms = std::span<const ExprPtr>;
 
 // These keep planning quick.
-constexpr std::size_t mostAlternatives = 64;
-constexpr std::size_t mostUnions = 2;
-constexpr std::size_t mostIntersected = 3;
+constexpr std::size_t maxAlternatives = 64;
+constexpr std::size_t maxUnions = 2;
+constexpr std::size_t maxIntersected = 3;
 
 // What the index cannot test is left for the rows.
 plan::NodePtr planKeysOnly(const IndexMatcher& matcher, const Index* index, Terms terms) {
@@ -45,7 +45,7 @@ std::optional<std::size_t> findBestBound(const IndexMatcher& matcher, Terms term
 
 plan::NodePtr planUnion(const IndexMatcher& matcher, Terms terms, const ExprPtr& either,
                         std::span<const Candidate> candidates) {
-  if (!either->as<expr::Or>() || either->arguments.size() > mostAlternatives) return nullptr;
+  if (!either->as<expr::Or>() || either->arguments.size() > maxAlternatives) return nullptr;
   std::map<std::size_t, std::vector<ExprPtr>> alternativesOf;
   for (const ExprPtr& alternative : either->arguments) {
     const std::optional<std::size_t> best =
@@ -56,11 +56,11 @@ plan::NodePtr planUnion(const IndexMatcher& matcher, Terms terms, const ExprPtr&
   if (alternativesOf.size() < 2) return nullptr;
 
   std::vector<plan::NodePtr> inputs;
-  for (auto& [place, alternatives] : alternativesOf) {
+  for (auto& [position, alternatives] : alternativesOf) {
     std::vector<ExprPtr> own = conjunctsOf(makeOr(std::move(alternatives)));
     std::ranges::copy_if(terms, std::back_inserter(own),
                          [&](const ExprPtr& term) { return term != either; });
-    inputs.push_back(planKeysOnly(matcher, candidates[place].scan.index, own));
+    inputs.push_back(planKeysOnly(matcher, candidates[position].scan.index, own));
   }
   return combine(plan::Combine::Kind::Union, std::move(inputs));
 }
@@ -71,10 +71,12 @@ std::vector<plan::NodePtr> planKeyCombinations(const IndexMatcher& matcher, Term
                                                std::span<const Candidate> candidates) {
   std::vector<plan::NodePtr> paths;
   // Each input would draw its own random numbers.
-  const auto isRandom = [](const ExprPtr& term) { return term->dependence == Dependence::Chance; };
+  const auto isRandom = [](const ExprPtr& term) {
+    return term->dependence == Dependence::Volatile;
+  };
   if (matcher.usable().empty() || std::ranges::any_of(terms, isRandom)) return paths;
   for (const ExprPtr& term : terms) {
-    if (paths.size() == mostUnions) break;
+    if (paths.size() == maxUnions) break;
     if (plan::NodePtr keys = planUnion(matcher, terms, term, candidates))
       paths.push_back(std::move(keys));
   }
@@ -82,7 +84,7 @@ std::vector<plan::NodePtr> planKeyCombinations(const IndexMatcher& matcher, Term
   std::vector<const Index*> partial;
   for (const Candidate& candidate : candidates) {
     const bool leavesTerms = candidate.isBound() && !candidate.termsOnRows.empty();
-    if (leavesTerms && partial.size() < mostIntersected) partial.push_back(candidate.scan.index);
+    if (leavesTerms && partial.size() < maxIntersected) partial.push_back(candidate.scan.index);
   }
   for (std::size_t one = 0; one < partial.size(); ++one) {
     for (std::size_t other = one + 1; other < partial.size(); ++other) {

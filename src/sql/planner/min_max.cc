@@ -7,10 +7,12 @@
 
 namespace bennu {
 
-plan::NodePtr planExtremes(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
-                           std::span<const AggregateCall> calls) {
+plan::NodePtr planMinMax(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
+                         std::span<const AggregateCall> calls) {
   // Each call scans for itself, and so would draw its own random numbers.
-  const auto isRandom = [](const ExprPtr& term) { return term->dependence == Dependence::Chance; };
+  const auto isRandom = [](const ExprPtr& term) {
+    return term->dependence == Dependence::Volatile;
+  };
   if (calls.empty() || std::ranges::any_of(terms, isRandom)) return nullptr;
   std::set<SlotId> slots;
   for (const AggregateCall& call : calls) {
@@ -20,19 +22,20 @@ plan::NodePtr planExtremes(const IndexMatcher& matcher, std::span<const ExprPtr>
     slots.insert(column->slot);
   }
 
-  const plan::RowWindow oneRow{makeConstant(Value(std::int64_t{1}), TypeId::BigInt)};
+  const plan::LimitOffset oneRow{makeConstant(Value(std::int64_t{1}), TypeId::BigInt)};
   plan::Combine ends{plan::Combine::Kind::All};
   for (const AggregateCall& call : calls) {
     const ExprPtr& argument = call.arguments.front();
     const auto& [slot, name] = *argument->as<expr::Column>();
     std::vector<ExprPtr> present(terms.begin(), terms.end());
     if (matcher.columnIn(slot).isNullable) {
-      const ExprPtr value = matcher.get().index ? argument : matcher.computingFormulas(argument);
+      const ExprPtr value =
+          matcher.get().index ? argument : matcher.expandIndexedExpressions(argument);
       present.push_back(makeNot(makeExpr(expr::IsNull(), TypeId::Boolean, {value})));
     }
     const SortKey order{slot, /*isDescending=*/call.function->name == "MAX", false, name};
     Planned end =
-        planAccess(matcher, present, {.slots = slots, .order = {order}, .window = oneRow});
+        planAccess(matcher, present, {.slots = slots, .order = {order}, .limitOffset = oneRow});
     if (!end.isOrdered) return nullptr;
     plan::NodePtr rows = planExactly(std::move(end.node), slots);
     std::vector<Slot> output = rows->output;

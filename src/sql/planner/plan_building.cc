@@ -7,7 +7,7 @@ namespace bennu {
 plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
                          const std::set<SlotId>& slots) {
   std::erase_if(terms,
-                [](const ExprPtr& term) { return term->as<expr::AmongJoinKeys>() != nullptr; });
+                [](const ExprPtr& term) { return term->as<expr::InRuntimeFilter>() != nullptr; });
   if (terms.empty()) return input;
   std::vector<Slot> output = input->output;
   std::erase_if(output, [&](const Slot& slot) { return !slots.contains(slot.id); });

@@ -11,16 +11,16 @@
 
 namespace bennu {
 
-plan::Statement planStatement(BindContext& context, const Edition& edition,
+plan::Statement planStatement(BindContext& context, const CatalogVersion& version,
                               const logical::NodePtr& root, std::span<const SlotId> slots,
                               const PlannerOptions& options) {
   // All are decorrelated as one tree, so that rows which they share stay shared.
   logical::Union queries{.inputs = {{root, {slots.begin(), slots.end()}}}};
-  for (const EarlyQuery& early : context.earlyQueries) queries.inputs.push_back(early.row);
+  for (const InitPlan& initPlan : context.initPlans) queries.inputs.push_back(initPlan.row);
   const logical::NodePtr all =
       decorrelate(context, pushFilters(logical::makeNode(std::move(queries))));
 
-  RowEstimator estimator(edition);
+  RowEstimator estimator(version);
   Planner planner(context, estimator, options);
   const auto rewritten = [&](const logical::NodePtr& node) {
     return orderJoins(pushFilters(node), estimator);
@@ -30,28 +30,30 @@ plan::Statement planStatement(BindContext& context, const Edition& edition,
   plan::Statement statement{
       planner.plan(*rewritten(parts[0].node), {.slots = {slots.begin(), slots.end()}}).node};
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    statement.early.push_back({planner.planColumns({rewritten(parts[i].node), parts[i].slots}),
-                               context.earlyQueries[i - 1].firstParameter});
+    statement.initPlans.push_back({planner.planColumns({rewritten(parts[i].node), parts[i].slots}),
+                                   context.initPlans[i - 1].firstParameter});
   }
   // From the highest id down, so that each is planned after all that read it.
-  for (auto& demands = planner.sharedDemands(); !demands.empty();) {
-    const SharedDemand demand = std::move(demands.extract(std::prev(demands.end())).mapped());
-    const logical::NodePtr& definition = demand.rows->definition.node;
-    statement.shared[demand.rows->id] = {
-        planner.planColumns({rewritten(definition), {demand.slots.begin(), demand.slots.end()}}),
+  for (auto& requirements = planner.materializedRequirements(); !requirements.empty();) {
+    const MaterializedRequirements required =
+        std::move(requirements.extract(std::prev(requirements.end())).mapped());
+    const logical::NodePtr& definition = required.rows->definition.node;
+    statement.shared[required.rows->id] = {
+        planner.planColumns(
+            {rewritten(definition), {required.slots.begin(), required.slots.end()}}),
         !definition->outerRecursions.empty()};
   }
-  statement.adviceCount = planner.adviceCount();
+  statement.runtimeFilterCount = planner.runtimeFilterCount();
   statement.assumedSizes = estimator.assumedSizes();
   return statement;
 }
 
-bool isOutgrown(const plan::Statement& plan, const Edition& edition) {
+bool isOutgrown(const plan::Statement& plan, const CatalogVersion& version) {
   return std::ranges::any_of(plan.assumedSizes, [&](const plan::Statement::AssumedSize& assumed) {
     constexpr double fewRows = 100;
     constexpr double factor = 4;
     const double ratio =
-        (static_cast<double>(edition.store(assumed.table->layout).estimateRows()) + fewRows) /
+        (static_cast<double>(version.store(assumed.table->layout).estimateRows()) + fewRows) /
         (assumed.rows + fewRows);
     return ratio > factor || ratio < 1 / factor;
   });

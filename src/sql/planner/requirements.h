@@ -13,11 +13,11 @@ struct PlannerOptions {
 };
 
 // What an operator asks of its input.
-struct Demand {
+struct Requirements {
   std::set<SlotId> slots;  // Required. The rest are wishes, granted where they cost nothing.
   std::vector<SortKey> order;
-  std::vector<SlotId> grouping;  // That rows which agree on these come together.
-  plan::RowWindow window;        // That only these rows will be used.
+  std::vector<SlotId> grouping;   // That rows which agree on these come together.
+  plan::LimitOffset limitOffset;  // That only these rows will be used.
 
   void addSlotsOf(const Expr& expression) {
     forEachColumn(expression, [&](const expr::Column& column) { slots.insert(column.slot); });

@@ -54,67 +54,70 @@ std::optional<TableRead> asTableRead(const logical::Node& node) {
 
 }  // namespace
 
-Planned Planner::plan(const logical::Node& node, const Demand& demand) {
-  requireStackRoom();
-  return std::visit([&](const auto& kind) { return this->planKind(kind, demand); }, node.kind);
+Planned Planner::plan(const logical::Node& node, const Requirements& required) {
+  checkStackDepth();
+  return std::visit([&](const auto& kind) { return this->planKind(kind, required); }, node.kind);
 }
 
-plan::NodePtr Planner::planColumns(const logical::Columns& columns, const plan::RowWindow& window) {
-  return planInOrder(
-      plan(*columns.node, {.slots = {columns.slots.begin(), columns.slots.end()}, .window = window})
-          .node,
-      columns.slots);
+plan::NodePtr Planner::planColumns(const logical::Columns& columns,
+                                   const plan::LimitOffset& window) {
+  return planInOrder(plan(*columns.node, {.slots = {columns.slots.begin(), columns.slots.end()},
+                                          .limitOffset = window})
+                         .node,
+                     columns.slots);
 }
 
 IndexMatcher Planner::matcherFor(const logical::Get& get, std::span<const ExprPtr> terms) const {
   if (get.index && !options_.mayUseIndexes) {
     fail(ErrorCode::TableChanged,
          "The index {} may be newer than this transaction's snapshot. Commit, and read it then.",
-         quoteIfNeeded(get.index->shownName()));
+         quoteIfNeeded(get.index->visibleName()));
   }
   return {get, terms, options_};
 }
 
 // `computed`, over `input`, with what an index has computed already read from it.
-std::vector<Computed> Planner::readingFormulas(std::vector<Computed> computed,
-                                               const logical::Node& input) const {
+std::vector<Computed> Planner::substituteIndexedExpressions(std::vector<Computed> computed,
+                                                            const logical::Node& input) const {
   if (const std::optional<TableRead> read = asTableRead(input)) {
     const IndexMatcher matcher = matcherFor(*read->get, read->terms);
-    for (Computed& each : computed) each.expression = matcher.readingFormulas(each.expression);
+    for (Computed& each : computed)
+      each.expression = matcher.substituteIndexedExpressions(each.expression);
   }
   return computed;
 }
 
-Planned Planner::planKind(const logical::Get& get, const Demand& demand) {
-  return planAccess(matcherFor(get, {}), {}, demand);
+Planned Planner::planKind(const logical::Get& get, const Requirements& required) {
+  return planAccess(matcherFor(get, {}), {}, required);
 }
 
-Planned Planner::planKind(const logical::Values& values, const Demand& /*demand*/) {
+Planned Planner::planKind(const logical::Values& values, const Requirements& /*required*/) {
   return {plan::makeNode(plan::Values{values.rows}, values.slots)};
 }
 
-Planned Planner::planKind(const logical::Filter& filter, const Demand& demand) {
+Planned Planner::planKind(const logical::Filter& filter, const Requirements& required) {
   std::vector<ExprPtr> terms = conjunctsOf(filter.condition);
   if (const auto* get = std::get_if<logical::Get>(&filter.input->kind)) {
-    return planAccess(matcherFor(*get, terms), terms, demand);
+    return planAccess(matcherFor(*get, terms), terms, required);
   }
-  Demand below = demand;
+  Requirements below = required;
   below.addSlotsOf(*filter.condition);
-  below.window = {};
+  below.limitOffset = {};
   Planned input = plan(*filter.input, below);
-  input.node = planFilter(std::move(input.node), std::move(terms), demand.slots);
+  input.node = planFilter(std::move(input.node), std::move(terms), required.slots);
   return input;
 }
 
-Planned Planner::planKind(const logical::Project& project, const Demand& demand) {
-  const std::vector<Computed> outputs = readingFormulas(project.outputs, *project.input);
-  Demand below{.order = orderOfInput(demand.order, outputs)};
-  if (below.order.size() == demand.order.size()) below.window = demand.window;
+Planned Planner::planKind(const logical::Project& project, const Requirements& required) {
+  const std::vector<Computed> outputs =
+      substituteIndexedExpressions(project.outputs, *project.input);
+  Requirements below{.order = orderOfInput(required.order, outputs)};
+  if (below.order.size() == required.order.size()) below.limitOffset = required.limitOffset;
   std::vector<ExprPtr> expressions;
   std::vector<Slot> output;
   bool computes = false;
   for (const auto& [slot, expression] : outputs) {
-    if (!demand.slots.contains(slot)) continue;
+    if (!required.slots.contains(slot)) continue;
     below.addSlotsOf(*expression);
     expressions.push_back(expression);
     output.push_back({slot, expression->type});
@@ -128,10 +131,10 @@ Planned Planner::planKind(const logical::Project& project, const Demand& demand)
           input.isOrdered};
 }
 
-Planned Planner::planKind(const logical::Aggregate& aggregate, const Demand& demand) {
-  const std::vector<Computed> keys = readingFormulas(aggregate.keys, *aggregate.input);
-  Demand below{.grouping = groupingOfInput(keys)};
-  if (!below.grouping.empty()) below.order = orderOfInput(demand.order, keys);
+Planned Planner::planKind(const logical::Aggregate& aggregate, const Requirements& required) {
+  const std::vector<Computed> keys = substituteIndexedExpressions(aggregate.keys, *aggregate.input);
+  Requirements below{.grouping = groupingOfInput(keys)};
+  if (!below.grouping.empty()) below.order = orderOfInput(required.order, keys);
 
   plan::Aggregate planned{.calls = aggregate.calls};
   std::vector<Slot> output;
@@ -145,14 +148,14 @@ Planned Planner::planKind(const logical::Aggregate& aggregate, const Demand& dem
       read ? std::optional(matcherFor(*read->get, read->terms)) : std::nullopt;
   for (AggregateCall& call : planned.calls) {
     for (ExprPtr& argument : call.arguments) {
-      if (matcher) argument = matcher->readingFormulas(argument);
+      if (matcher) argument = matcher->substituteIndexedExpressions(argument);
       below.addSlotsOf(*argument);
     }
     output.push_back({call.slot, call.implementation.result});
   }
 
   Planned input;
-  if (matcher && keys.empty()) input.node = planExtremes(*matcher, read->terms, planned.calls);
+  if (matcher && keys.empty()) input.node = planMinMax(*matcher, read->terms, planned.calls);
   if (!input.node) input = plan(*aggregate.input, below);
   planned.input = std::move(input.node);
   planned.isStreaming = input.isGrouped;
@@ -160,30 +163,31 @@ Planned Planner::planKind(const logical::Aggregate& aggregate, const Demand& dem
           input.isGrouped && input.isOrdered};
 }
 
-Planned Planner::planKind(const logical::Sort& sort, const Demand& demand) {
-  Demand below{.slots = demand.slots, .order = sort.keys, .window = demand.window};
+Planned Planner::planKind(const logical::Sort& sort, const Requirements& required) {
+  Requirements below{
+      .slots = required.slots, .order = sort.keys, .limitOffset = required.limitOffset};
   for (const SortKey& key : sort.keys) below.slots.insert(key.slot);
   Planned input = plan(*sort.input, below);
   if (input.isOrdered) return {std::move(input.node)};
   std::vector<Slot> output = input.node->output;
-  std::erase_if(output, [&](const Slot& slot) { return !demand.slots.contains(slot.id); });
-  return {plan::makeNode(plan::Sort{std::move(input.node), sort.keys, demand.window},
+  std::erase_if(output, [&](const Slot& slot) { return !required.slots.contains(slot.id); });
+  return {plan::makeNode(plan::Sort{std::move(input.node), sort.keys, required.limitOffset},
                          std::move(output))};
 }
 
-Planned Planner::planKind(const logical::Limit& limit, const Demand& demand) {
-  const plan::RowWindow window{limit.limit, limit.offset};
-  Planned input = plan(*limit.input, {.slots = demand.slots, .window = window});
+Planned Planner::planKind(const logical::Limit& limit, const Requirements& required) {
+  const plan::LimitOffset window{limit.limit, limit.offset};
+  Planned input = plan(*limit.input, {.slots = required.slots, .limitOffset = window});
   std::vector<Slot> output = input.node->output;
   return {plan::makeNode(plan::Limit{std::move(input.node), window}, std::move(output))};
 }
 
-Planned Planner::planKind(const logical::Union& all, const Demand& demand) {
+Planned Planner::planKind(const logical::Union& all, const Requirements& required) {
   std::vector<Slot> output;
   std::vector<logical::Columns> inputs;
   for (const logical::Columns& input : all.inputs) inputs.push_back({input.node});
   for (std::size_t i = 0; i < all.slots.size(); ++i) {
-    if (!demand.slots.contains(all.slots[i].id)) continue;
+    if (!required.slots.contains(all.slots[i].id)) continue;
     output.push_back(all.slots[i]);
     for (std::size_t input = 0; input < inputs.size(); ++input)
       inputs[input].slots.push_back(all.inputs[input].slots[i]);
@@ -192,14 +196,14 @@ Planned Planner::planKind(const logical::Union& all, const Demand& demand) {
   plan::Combine combine;
   for (const logical::Columns& input : inputs) {
     combine.inputs.push_back(
-        planColumns(input, demand.order.empty() ? demand.window : plan::RowWindow()));
+        planColumns(input, required.order.empty() ? required.limitOffset : plan::LimitOffset()));
   }
   return {plan::makeNode(std::move(combine), std::move(output))};
 }
 
-Planned Planner::planKind(const logical::Window& window, const Demand& demand) {
+Planned Planner::planKind(const logical::Window& window, const Requirements& required) {
   plan::Window planned{.partition = window.partition, .order = window.order};
-  Demand below{.slots = demand.slots};
+  Requirements below{.slots = required.slots};
   for (const WindowCall& call : window.calls) {
     if (below.slots.erase(call.result.id) == 0) continue;
     planned.calls.push_back(call);
@@ -208,7 +212,7 @@ Planned Planner::planKind(const logical::Window& window, const Demand& demand) {
       if (call.isRange && bound.offset) below.slots.insert({bound.key, bound.movedKey});
     }
   }
-  if (planned.calls.empty()) return plan(*window.input, demand);
+  if (planned.calls.empty()) return plan(*window.input, required);
 
   logical::Sort sort{window.input, window.partition};
   sort.keys.insert(sort.keys.end(), window.order.begin(), window.order.end());
@@ -221,13 +225,13 @@ Planned Planner::planKind(const logical::Window& window, const Demand& demand) {
   return {plan::makeNode(std::move(planned), std::move(output))};
 }
 
-Planned Planner::planKind(const logical::SharedRead& read, const Demand& demand) {
-  SharedDemand& shared = sharedDemands_[read.rows->id];
+Planned Planner::planKind(const logical::MaterializedScan& read, const Requirements& required) {
+  MaterializedRequirements& shared = materializedRequirements_[read.rows->id];
   shared.rows = read.rows;
-  plan::SharedRead planned{read.rows->id};
+  plan::MaterializedScan planned{read.rows->id};
   std::vector<Slot> output;
   for (std::size_t i = 0; i < read.slots.size(); ++i) {
-    if (!demand.slots.contains(read.slots[i].id)) continue;
+    if (!required.slots.contains(read.slots[i].id)) continue;
     output.push_back(read.slots[i]);
     planned.columns.push_back(read.rows->definition.slots[i]);
     shared.slots.insert(planned.columns.back());
@@ -235,18 +239,18 @@ Planned Planner::planKind(const logical::SharedRead& read, const Demand& demand)
   return {plan::makeNode(std::move(planned), std::move(output))};
 }
 
-Planned Planner::planKind(const logical::Recursive& recursive, const Demand& /*demand*/) {
+Planned Planner::planKind(const logical::Recursive& recursive, const Requirements& /*required*/) {
   return {plan::makeNode(plan::Recursive{recursive.id, planColumns(recursive.anchor),
                                          planColumns(recursive.step), recursive.isDistinct},
                          recursive.slots)};
 }
 
-Planned Planner::planKind(const logical::Feed& feed, const Demand& /*demand*/) {
-  return {plan::makeNode(plan::Feed(), feed.slots)};
+Planned Planner::planKind(const logical::SuppliedRows& supplied, const Requirements& /*required*/) {
+  return {plan::makeNode(plan::SuppliedRows(), supplied.slots)};
 }
 
-Planned Planner::planKind(const logical::LatestRows& latest, const Demand& /*demand*/) {
-  return {plan::makeNode(plan::LatestRows{latest.id}, latest.slots)};
+Planned Planner::planKind(const logical::WorkTableScan& scan, const Requirements& /*required*/) {
+  return {plan::makeNode(plan::WorkTableScan{scan.id}, scan.slots)};
 }
 
 }  // namespace bennu

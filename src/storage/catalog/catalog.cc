@@ -8,7 +8,7 @@
 
 namespace bennu {
 
-Catalog::Catalog(const Family& metadata) : metadata_(&metadata) {
+Catalog::Catalog(const ColumnFamily& metadata) : metadata_(&metadata) {
   for (const TablePtr& table : systemTables()) tables_.emplace(table->name, table);
 }
 

@@ -12,7 +12,7 @@
 
 namespace bennu {
 
-class Family;
+class ColumnFamily;
 
 // One version of the set of schema objects. DDL edits a copy, and publishes that.
 //
@@ -23,10 +23,10 @@ class Catalog {
   using Functions = std::map<std::string, std::shared_ptr<const NativeFunction>, std::less<>>;
 
   // Holds the system tables only. `metadata` has the records of views, and must outlive it.
-  explicit Catalog(const Family& metadata);
+  explicit Catalog(const ColumnFamily& metadata);
 
   // Rises with each published change, and starts again at each opening.
-  [[nodiscard]] std::uint64_t version() const { return version_; }
+  [[nodiscard]] std::uint64_t versionNumber() const { return versionNumber_; }
   [[nodiscard]] const std::map<QualifiedName, TablePtr>& tables() const { return tables_; }
   // Those made by CREATE SCHEMA. A table's schema need not be among them.
   [[nodiscard]] const std::set<std::string>& schemas() const { return schemas_; }
@@ -53,7 +53,7 @@ class Catalog {
     functions_[function->name] = function;
   }
   void removeFunction(const std::string& name) { functions_.erase(name); }
-  void advanceVersion() { ++version_; }
+  void advanceVersion() { ++versionNumber_; }
 
   void putView(const TablePtr& view) { changedViews_[view->ownedName()] = view; }
   void removeView(const OwnedName& name) { changedViews_[name] = nullptr; }
@@ -67,14 +67,14 @@ class Catalog {
   [[nodiscard]] TablePtr viewIn(std::string_view record) const;
   [[nodiscard]] std::vector<TablePtr> viewsUnder(const std::string& prefix) const;
 
-  std::uint64_t version_ = 1;
+  std::uint64_t versionNumber_ = 1;
   std::map<QualifiedName, TablePtr> tables_;
   std::map<TableId, TablePtr> tablesById_;
   std::map<OwnedName, TablePtr> tablesByIndex_;
   std::set<std::string> schemas_;
   Functions functions_;
 
-  const Family* metadata_;
+  const ColumnFamily* metadata_;
   std::map<OwnedName, TablePtr> changedViews_;
   std::int64_t viewsHiddenFrom_ = INT64_MAX;
 };

@@ -31,7 +31,7 @@ std::string_view Relation::typeName() const {
 std::vector<ListedColumn> Relation::columnsFor(const std::string& tenant) const {
   std::vector<ListedColumn> listed;
   for (const Column* column : index ? table->visibleColumns(*index) : table->visibleColumns()) {
-    const bool isTenantColumn = !column->lodging && column->id == table->tenantColumn();
+    const bool isTenantColumn = !column->dynamic && column->id == table->tenantColumn();
     if (tenant.empty() || !isTenantColumn)
       listed.push_back({column, index ? column->nameInIndex() : column->name});
   }
@@ -40,7 +40,7 @@ std::vector<ListedColumn> Relation::columnsFor(const std::string& tenant) const 
   for (const KeyPart& part : (index ? index->layout : table->layout).key) {
     const auto found = std::ranges::find(listed, part.column, [&](const ListedColumn& each) {
       const Column& column = *each.column;
-      return index && column.lodging && !column.formula ? column.lodging->host : column.id;
+      return index && column.dynamic && !column.storedExpression ? column.dynamic->host : column.id;
     });
     if (found == listed.end()) continue;
     found->keyPosition = position++;

@@ -16,14 +16,14 @@ inline constexpr char dependent = 'd';   // [a source's id][the name of a view t
 inline constexpr char function = 'f';    // [name]
 inline constexpr char guideposts = 'g';  // [store]
 inline constexpr char nextId = 'n';
-inline constexpr char pastForm = 'p';      // [tenant][when it was superseded][id]
-inline constexpr char sequence = 'q';      // [owned name]
-inline constexpr char schema = 's';        // [name]
-inline constexpr char table = 't';         // [id]
-inline constexpr char view = 'v';          // [owned name]
-inline constexpr char deletedUntil = 'w';  // [a table's id]
-inline constexpr char lastPosition = 'x';  // [a stream's id]
-inline constexpr char ownFile = 'z';       // [a FilePlace]
+inline constexpr char earlierDefinition = 'p';  // [tenant][when it was superseded][id]
+inline constexpr char sequence = 'q';           // [owned name]
+inline constexpr char schema = 's';             // [name]
+inline constexpr char table = 't';              // [id]
+inline constexpr char view = 'v';               // [owned name]
+inline constexpr char deletedUntil = 'w';       // [a table's id]
+inline constexpr char lastPosition = 'x';       // [a stream's id]
+inline constexpr char ownFile = 'z';            // [a FileLocation]
 
 [[nodiscard]] inline std::string keyOf(char kind, std::uint32_t id) {
   std::string key(1, kind);
@@ -53,7 +53,7 @@ inline constexpr char ownFile = 'z';       // [a FilePlace]
 
 // Calls visit(key, value) for each record whose key is `prefix` and then at least `from`.
 template <typename Visit>
-void forEach(const Family& metadata, const std::string& prefix, const Visit& visit,
+void forEach(const ColumnFamily& metadata, const std::string& prefix, const Visit& visit,
              const std::string& from = "") {
   Cursor cursor(metadata, nullptr, Direction::Forward);
   for (bool more = cursor.start(KeySpan{from, ""}.under(prefix)); more; more = cursor.step())

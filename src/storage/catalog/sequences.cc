@@ -10,7 +10,7 @@
 namespace bennu {
 namespace {
 
-using Place = SequenceRecord::Place;
+using State = SequenceRecord::State;
 
 // How many values there are from `value` to the limit that the sequence moves towards.
 Int128 valuesFrom(const SequenceRecord& sequence, std::int64_t value) {
@@ -18,7 +18,7 @@ Int128 valuesFrom(const SequenceRecord& sequence, std::int64_t value) {
   return (limit - value) / sequence.increment + 1;
 }
 
-Place advanced(const SequenceRecord& sequence, Place from, std::int64_t steps) {
+State advanced(const SequenceRecord& sequence, State from, std::int64_t steps) {
   const auto valueAfter = [&](std::int64_t value, Int128 count) {
     return static_cast<std::int64_t>(value + count * sequence.increment);
   };
@@ -45,10 +45,10 @@ class Sequences::Sequence {
 
   void next(std::span<std::int64_t> values) {
     const std::scoped_lock lock(mutex_);
-    Place place = take(std::ssize(values));
+    State position = take(std::ssize(values));
     for (std::int64_t& value : values) {
-      value = place.value;
-      place = advanced(record_, place, 1);
+      value = position.value;
+      position = advanced(record_, position, 1);
     }
   }
 
@@ -90,7 +90,7 @@ class Sequences::Sequence {
 
  private:
   // Returns the place of the first.
-  Place take(std::int64_t count) {
+  State take(std::int64_t count) {
     const auto name = [&] { return record_.name.name.toSql(); };
     if (isDropped_) fail(ErrorCode::SequenceNotFound, "The sequence {} has been dropped.", name());
     if (!record_.cycles && (next_.isPastLimit || valuesFrom(record_, next_.value) < count)) {
@@ -113,7 +113,7 @@ class Sequences::Sequence {
   Storage& storage_;
   std::mutex mutex_;
   SequenceRecord record_;
-  Place next_;
+  State next_;
   std::int64_t reserved_ = 0;  // From `next_` on.
   std::optional<std::int64_t> last_;
   bool isDropped_ = false;

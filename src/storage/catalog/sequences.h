@@ -15,7 +15,7 @@ namespace bennu {
 // What is stored of a sequence.
 struct SequenceRecord {
   // A place among its values.
-  struct Place {
+  struct State {
     std::int64_t value = 0;
     bool isPastLimit = false;  // Then `value` is the last that it has.
   };
@@ -27,7 +27,7 @@ struct SequenceRecord {
   std::int64_t highest = INT64_MAX;
   std::int64_t cacheSize = 100;
   bool cycles = false;
-  Place unreserved;  // No value from here on has been handed out.
+  State unreserved;  // No value from here on has been handed out.
 };
 
 // A database's sequences. Thread-safe.

@@ -16,20 +16,20 @@ std::string encodedTime(std::int64_t time) {
 
 Table withoutIndexes(Table table) {
   table.indexes.clear();
-  table.dropUnusedFormulas();
+  table.dropUnusedExpressionColumns();
   return table;
 }
 
 class ChangeWriter {
  public:
-  ChangeWriter(const Family& metadata, std::int64_t time, WriteBatch& batch)
+  ChangeWriter(const ColumnFamily& metadata, std::int64_t time, WriteBatch& batch)
       : metadata_(metadata), time_(time), batch_(batch) {}
 
   // Either form may be null.
   void change(const Table* before, const Table* after) {
     if (before == after) return;
     if (before) {
-      keepPastForm(*before, after ? after->definedAt : time_);
+      keepEarlierDefinition(*before, after ? after->definedAt : time_);
       for (const std::string& key : keysOf(*before)) batch_.remove(metadata_, key);
     }
     if (!after) {
@@ -54,14 +54,15 @@ class ChangeWriter {
     return keys;
   }
 
-  void keepPastForm(const Table& table, std::int64_t until) {
+  void keepEarlierDefinition(const Table& table, std::int64_t until) {
     if (until <= table.definedAt) return;
-    std::string key = records::prefixOf(records::pastForm, table.tenant) + encodedTime(until);
+    std::string key =
+        records::prefixOf(records::earlierDefinition, table.tenant) + encodedTime(until);
     appendBigEndian(key, table.id, sizeof table.id);
     batch_.put(metadata_, key, encodeTable(withoutIndexes(table)));
   }
 
-  const Family& metadata_;
+  const ColumnFamily& metadata_;
   std::int64_t time_;
   WriteBatch& batch_;
 };
@@ -70,28 +71,28 @@ class ChangeWriter {
 Table readableAsOf(Table past, const Table* present) {
   past = withoutIndexes(std::move(past));
   past.options.isColumnar = false;
-  past.forgottenUntil = present ? present->forgottenUntil : INT64_MAX;
+  past.purgedUntil = present ? present->purgedUntil : INT64_MAX;
   if (!present) return past;
   past.layout.store = present->layout.store;
   past.layout.ranges = present->layout.ranges;
   past.history = present->history;
 
-  if (present->hasExtras()) past.layout.addValue(extrasColumn);
+  if (present->hasDynamicColumns()) past.layout.addValue(dynamicValuesColumn);
   return past;
 }
 
-void bindAll(Catalog& catalog, FormulaBinder bindFormulas) {
+void bindAll(Catalog& catalog, StoredExpressionBinder bindExpressions) {
   for (const auto& [name, table] : std::map(catalog.tables())) {
     if (table->system) continue;
     Table bound = *table;
-    bindFormulas(catalog, bound);
+    bindExpressions(catalog, bound);
     catalog.put(std::make_shared<const Table>(std::move(bound)));
   }
 }
 
 }  // namespace
 
-StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas) {
+StoredCatalog loadCatalog(const ColumnFamily& metadata, StoredExpressionBinder bindExpressions) {
   StoredCatalog stored{Catalog(metadata)};
   records::forEach(metadata, {records::nextId}, [&](std::string_view, std::string_view value) {
     stored.nextId = takeVarint<std::uint32_t>(value);
@@ -105,12 +106,12 @@ StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas) {
   records::forEach(metadata, {records::table}, [&](std::string_view, std::string_view value) {
     stored.catalog.put(std::make_shared<const Table>(decodeTable(value)));
   });
-  bindAll(stored.catalog, bindFormulas);
+  bindAll(stored.catalog, bindExpressions);
   return stored;
 }
 
 void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::int64_t time,
-                        const Family& metadata, WriteBatch& batch) {
+                        const ColumnFamily& metadata, WriteBatch& batch) {
   const Catalog& catalog = after.catalog;
   ChangeWriter writer(metadata, time, batch);
   for (const auto& [name, table] : before.tables()) {
@@ -141,7 +142,7 @@ void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::
 }
 
 Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& tenant,
-                    const Family& metadata, FormulaBinder bindFormulas) {
+                    const ColumnFamily& metadata, StoredExpressionBinder bindExpressions) {
   Catalog past = now;
   past.hideViewsFrom(time);
   for (const auto& [name, table] : now.tables()) {
@@ -154,14 +155,14 @@ Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& te
   };
   for (const std::string& owner : std::set<std::string>{"", tenant}) {
     records::forEach(
-        metadata, records::prefixOf(records::pastForm, owner),
+        metadata, records::prefixOf(records::earlierDefinition, owner),
         [&](std::string_view, std::string_view value) { add(decodeTable(value)); },
         encodedTime(time));
   }
   for (const auto& [name, table] : now.tables()) {
     if (!table->system) add(*table);
   }
-  bindAll(past, bindFormulas);
+  bindAll(past, bindExpressions);
   return past;
 }
 

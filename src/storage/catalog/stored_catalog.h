@@ -14,17 +14,19 @@ struct StoredCatalog {
 };
 
 // Binds the formulas of a table that has been read, which takes a layer above this one.
-using FormulaBinder = void (*)(const Catalog& catalog, Table& table);
+using StoredExpressionBinder = void (*)(const Catalog& catalog, Table& table);
 
-[[nodiscard]] StoredCatalog loadCatalog(const Family& metadata, FormulaBinder bindFormulas);
+[[nodiscard]] StoredCatalog loadCatalog(const ColumnFamily& metadata,
+                                        StoredExpressionBinder bindExpressions);
 
 // Adds to `batch` what turns the stored form of `before` into that of `after`, at `time`.
 void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::int64_t time,
-                        const Family& metadata, WriteBatch& batch);
+                        const ColumnFamily& metadata, WriteBatch& batch);
 
 // The tables, and the views that `tenant` sees, as they were just before `time`. The tables have
 // the stores of `now`, and neither indexes nor segments, as those keep no history.
 [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& tenant,
-                                  const Family& metadata, FormulaBinder bindFormulas);
+                                  const ColumnFamily& metadata,
+                                  StoredExpressionBinder bindExpressions);
 
 }  // namespace bennu

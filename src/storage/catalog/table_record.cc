@@ -107,16 +107,16 @@ void describe(Archive& field, OwnedName& name) {
 }
 
 template <typename Archive>
-void describe(Archive& field, Formula& formula) {
-  field("text", formula.text);
-  field("columns", formula.columns);
-  field("view", formula.view);
+void describe(Archive& field, StoredExpression& storedExpression) {
+  field("text", storedExpression.text);
+  field("columns", storedExpression.columns);
+  field("view", storedExpression.view);
 }
 
 template <typename Archive>
-void describe(Archive& field, Lodging& lodging) {
-  field("host", lodging.host);
-  field("name", lodging.name);
+void describe(Archive& field, DynamicColumn& dynamic) {
+  field("host", dynamic.host);
+  field("name", dynamic.name);
 }
 
 template <typename Archive>
@@ -129,8 +129,8 @@ void describe(Archive& field, Column& column) {
   field("hidden", column.isHidden);
   field("default", column.defaultValue, column.type);
   field("defaultText", column.defaultText);
-  field("formula", column.formula);
-  field("lodging", column.lodging);
+  field("formula", column.storedExpression);
+  field("lodging", column.dynamic);
 }
 
 template <typename Archive>
@@ -175,16 +175,16 @@ void describe(Archive& field, Ranges& ranges) {
 }
 
 template <typename Archive>
-void describe(Archive& field, FilePlace& place) {
-  field("root", place.root);
-  field("path", place.path);
+void describe(Archive& field, FileLocation& location) {
+  field("root", location.root);
+  field("path", location.path);
 }
 
 template <typename Archive>
 void describe(Archive& field, IndexedView& view) {
   field("id", view.id);
   field("name", view.name);
-  field("lodgers", view.lodgers);
+  field("lodgers", view.dynamicColumns);
 }
 
 template <typename Archive>
@@ -195,7 +195,7 @@ void describe(Archive& field, Index& index) {
   field("kind", index.kind);
   field("state", index.state);
   field("unique", index.isUnique);
-  field("outgoing", index.isOutgoing);
+  field("outgoing", index.isBeingReplaced);
   field("failure", index.failure);
   field("lastDdlTime", index.lastDdlTime);
   field("condition", index.condition);
@@ -217,7 +217,7 @@ void describe(Archive& field, TableOptions& options) {
 template <typename Archive>
 void describe(Archive& field, TimeToLive& ttl) {
   field("seconds", ttl.seconds);
-  field("survival", ttl.survival);
+  field("survival", ttl.liveCondition);
 }
 
 template <typename Archive>
@@ -273,7 +273,7 @@ void describe(Archive& field, Table& table) {
   field("rowTimestampColumn", table.rowTimestampColumn);
   field("ttl", table.ttl);
   field("history", table.history);
-  field("forgottenUntil", table.forgottenUntil);
+  field("forgottenUntil", table.purgedUntil);
   field("stream", table.stream);
   field("streamId", table.streamId);
   field("view", table.view);

@@ -16,11 +16,11 @@ std::vector<std::size_t> rangesAmong(const Ranges& ranges, const KeySet& values)
     });
     return first != intervals.end() && isBelow(first->span.low, range.high);
   };
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; place < ranges.list.size(); ++place) {
-    if (values.isEverything() || holdsAny(ranges.list[place])) places.push_back(place);
+  std::vector<std::size_t> positions;
+  for (std::size_t position = 0; position < ranges.list.size(); ++position) {
+    if (values.isEverything() || holdsAny(ranges.list[position])) positions.push_back(position);
   }
-  return places;
+  return positions;
 }
 
 std::optional<int> soleSaltOf(const KeySet& keys, const RowLayout& layout) {
@@ -38,9 +38,9 @@ void listBuckets(const RowLayout& layout, const ScanKeys& wanted, std::vector<in
   if (keys.isEmpty()) return;
   const std::optional<int> soleSalt = soleSaltOf(keys, layout);
   const int salts = saltCount(layout);
-  const auto addRange = [&](std::size_t place) {
+  const auto addRange = [&](std::size_t position) {
     for (int salt = soleSalt.value_or(0); salt <= soleSalt.value_or(salts - 1); ++salt)
-      buckets.push_back(static_cast<int>(place) * salts + salt);
+      buckets.push_back(static_cast<int>(position) * salts + salt);
   };
   if (!layout.ranges) return addRange(0);
   std::ranges::for_each(rangesAmong(*layout.ranges, rangeValues), addRange);

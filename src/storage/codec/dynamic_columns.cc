@@ -7,7 +7,7 @@
 #include "base/types/decimal_math.h"
 #include "storage/codec/row_value.h"
 
-namespace bennu::extras {
+namespace bennu::dynamic_columns {
 namespace {
 
 constexpr unsigned bitsOfKind = 5;
@@ -100,4 +100,4 @@ void read(const Vector& rows, std::size_t count, std::string_view name, const Co
   }
 }
 
-}  // namespace bennu::extras
+}  // namespace bennu::dynamic_columns

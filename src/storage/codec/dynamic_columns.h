@@ -1,4 +1,5 @@
-// The values of the columns that a row's table does not have, which share the field extrasColumn.
+// The values of the columns that a row's table does not have, which share the field
+// dynamicValuesColumn.
 //
 // They are entries in ascending order of name. Each is its name, and then a field as in a row, with
 // a code for its type in place of a column's id.
@@ -11,7 +12,7 @@
 #include "base/schema/table.h"
 #include "base/types/vector_buffer.h"
 
-namespace bennu::extras {
+namespace bennu::dynamic_columns {
 
 // The code keeps what decides how a value reads: its kind, and the scale of a DECIMAL.
 [[nodiscard]] std::uint32_t codeOf(const DataType& type);
@@ -30,4 +31,4 @@ void append(std::string& entries, std::string_view name, std::uint32_t code, con
 void read(const Vector& rows, std::size_t count, std::string_view name, const Column& column,
           VectorBuffer& out);
 
-}  // namespace bennu::extras
+}  // namespace bennu::dynamic_columns

@@ -9,8 +9,8 @@ namespace {
 
 FileRecord decode(std::string_view key, std::string_view value) {
   FileRecord record{.first = std::string(key.substr(1))};
-  record.place.root = takeSized(value);
-  record.place.path = takeSized(value);
+  record.location.root = takeSized(value);
+  record.location.path = takeSized(value);
   record.last = takeSized(value);
   record.rows = takeVarint(value);
   record.bytes = takeVarint(value);
@@ -25,8 +25,8 @@ std::string FileRecord::key() const { return fileSpace + first; }
 
 std::string FileRecord::value() const {
   std::string encoded;
-  appendSized(encoded, place.root);
-  appendSized(encoded, place.path);
+  appendSized(encoded, location.root);
+  appendSized(encoded, location.path);
   appendSized(encoded, last);
   appendVarint(encoded, rows);
   appendVarint(encoded, bytes);
@@ -35,7 +35,7 @@ std::string FileRecord::value() const {
   return encoded;
 }
 
-std::vector<FileRecord> listFiles(const Family& store, const Snapshot* snapshot,
+std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* snapshot,
                                   const KeySpan& rows) {
   std::vector<FileRecord> records;
   Cursor cursor(store, snapshot, Direction::Forward);
@@ -44,7 +44,7 @@ std::vector<FileRecord> listFiles(const Family& store, const Snapshot* snapshot,
   return records;
 }
 
-std::vector<FileRecord> listAllFiles(const Family& store, const Snapshot* snapshot) {
+std::vector<FileRecord> listAllFiles(const ColumnFamily& store, const Snapshot* snapshot) {
   return listFiles(store, snapshot, {});
 }
 

@@ -13,7 +13,7 @@
 namespace bennu {
 
 struct FileRecord {
-  FilePlace place;
+  FileLocation location;
   // The stored keys of its first and last rows. An archive has all the rows between them.
   std::string first;
   std::string last;
@@ -27,8 +27,9 @@ struct FileRecord {
 };
 
 // Those whose first rows lie in a span of stored keys, in the order of those.
-[[nodiscard]] std::vector<FileRecord> listFiles(const Family& store, const Snapshot* snapshot,
+[[nodiscard]] std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* snapshot,
                                                 const KeySpan& rows);
-[[nodiscard]] std::vector<FileRecord> listAllFiles(const Family& store, const Snapshot* snapshot);
+[[nodiscard]] std::vector<FileRecord> listAllFiles(const ColumnFamily& store,
+                                                   const Snapshot* snapshot);
 
 }  // namespace bennu

@@ -12,7 +12,7 @@ namespace bennu::mapped {
 namespace {
 
 // Past this many, later columns of the key narrow nothing.
-constexpr std::size_t mostSpans = 250'000;
+constexpr std::size_t maxSpans = 250'000;
 
 // Zero if it varies.
 std::size_t widthOf(const DataType& type) {
@@ -93,7 +93,7 @@ class SpanFinder {
   void add(const KeySet& keys, std::size_t position, const std::string& prefix) {
     const std::vector<KeyPart>& parts = view_.layout.key;
 
-    if (keys.isEverything() || position == parts.size() || spans_.size() > mostSpans)
+    if (keys.isEverything() || position == parts.size() || spans_.size() > maxSpans)
       return addSpan(prefix, {});
     const KeyPart& part = parts[position];
     for (const KeySet::Interval& interval : keys.intervals()) {
@@ -161,7 +161,7 @@ class SpanFinder {
     if (part.type.physical() == Physical::Bytes && part.type.id != TypeId::Char)
       return addSpan(prefix, rangeOfBytes(span));
     const bool isOrdered =
-        (part.type.isWhole() || part.type.isTemporal()) && !isLittleEndian(view_, part.column);
+        (part.type.isIntegral() || part.type.isTemporal()) && !isLittleEndian(view_, part.column);
     if (!isOrdered) return addSpan(prefix, {});
 
     // Bennu inverts the sign bit, so the negative numbers move to the end.

@@ -19,7 +19,7 @@ class RowDecoder {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool needsValues() const { return !valueColumns_.empty(); }
   // Whether it holds a batch of rows, or so many bytes that they should make one.
-  [[nodiscard]] bool isFull() const { return size_ == batchRows || copiedBytes_ > mostBytes; }
+  [[nodiscard]] bool isFull() const { return size_ == batchRows || copiedBytes_ > maxBytes; }
 
   // Forgets the rows, and invalidates what decode() returned.
   void clear();
@@ -33,7 +33,7 @@ class RowDecoder {
   void decode(Batch& batch);
 
  private:
-  static constexpr std::size_t mostBytes = std::size_t{1} << 20;
+  static constexpr std::size_t maxBytes = std::size_t{1} << 20;
   static constexpr std::size_t skipped = ~std::size_t{0};
 
   struct ValueColumn {

@@ -107,7 +107,7 @@ std::string describeKey(const Table& table, const RowLayout& layout, std::size_t
     const Value value = readKeyPart(storedKey, part);
     const bool isForOtherViews = column.isHidden && column.isKey() && value.isNull();
     if (isForOtherViews) continue;
-    names.push_back(column.formula ? column.name : quoteIfNeeded(column.name));
+    names.push_back(column.storedExpression ? column.name : quoteIfNeeded(column.name));
     values.push_back(describeValue(value, part.type));
   }
   return fmt::format("({}) = ({})", fmt::join(names, ", "), fmt::join(values, ", "));

@@ -95,21 +95,23 @@ T takePayload(std::string_view& fields) {
   return std::nullopt;
 }
 
-constexpr char extrasTag = (extrasColumn << shapeBits) | static_cast<unsigned>(Shape::Sized);
+constexpr char dynamicValuesTag =
+    (dynamicValuesColumn << shapeBits) | static_cast<unsigned>(Shape::Sized);
 
-std::string_view takeExtras(std::string_view& fields) {
-  if (!fields.starts_with(extrasTag)) return {};
+std::string_view takeDynamicValues(std::string_view& fields) {
+  if (!fields.starts_with(dynamicValuesTag)) return {};
   fields.remove_prefix(1);
   return takeSized(fields);
 }
 
 // Removes the extras of both, which come first.
-void appendMergedExtras(std::string& value, std::string_view& older, std::string_view& newer) {
-  const std::string_view earlier = takeExtras(older);
-  const std::string_view later = takeExtras(newer);
+void appendMergedDynamicValues(std::string& value, std::string_view& older,
+                               std::string_view& newer) {
+  const std::string_view earlier = takeDynamicValues(older);
+  const std::string_view later = takeDynamicValues(newer);
   if (earlier.empty() && later.empty()) return;
-  value.push_back(extrasTag);
-  appendSized(value, extras::merge(earlier, later));
+  value.push_back(dynamicValuesTag);
+  appendSized(value, dynamic_columns::merge(earlier, later));
 }
 
 // Walks the fields of one row, looking one ahead.
@@ -176,7 +178,7 @@ StoredField takeField(std::string_view& fields) {
 }
 
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer) {
-  appendMergedExtras(value, older, newer);
+  appendMergedDynamicValues(value, older, newer);
   while (!newer.empty()) {
     const StoredField field = takeField(newer);
     for (std::string_view rest = older; !rest.empty(); older = rest) {
@@ -191,7 +193,8 @@ void appendMergedFields(std::string& value, std::string_view older, std::string_
 
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer,
                         std::span<const ColumnId> kept) {
-  if (!kept.empty() && kept.front() == extrasColumn) appendMergedExtras(value, older, newer);
+  if (!kept.empty() && kept.front() == dynamicValuesColumn)
+    appendMergedDynamicValues(value, older, newer);
   FieldWalker olderFields(older);
   FieldWalker newerFields(newer);
   for (const ColumnId column : kept) {

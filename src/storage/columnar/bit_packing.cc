@@ -38,12 +38,12 @@ void appendPacked(std::string& out, std::span<const Word> codes, unsigned width)
   BatchArray<Word> words;
   std::fill_n(words.data(), size / sizeof(Word), 0);
   for (std::size_t first = 0; first < codes.size(); first += stripes) {
-    const Place place(first / stripes, width);
+    const Place position(first / stripes, width);
     const std::size_t count = std::min(stripes, codes.size() - first);
     for (std::size_t stripe = 0; stripe < count; ++stripe) {
-      const std::uint64_t bits = std::uint64_t{codes[first + stripe]} << place.shift;
-      words[place.firstWord + stripe] |= static_cast<Word>(bits);
-      words[place.lastWord + stripe] |= static_cast<Word>(bits >> wordBits);
+      const std::uint64_t bits = std::uint64_t{codes[first + stripe]} << position.shift;
+      words[position.firstWord + stripe] |= static_cast<Word>(bits);
+      words[position.lastWord + stripe] |= static_cast<Word>(bits >> wordBits);
     }
   }
   out.append(reinterpret_cast<const char*>(words.data()), size);
@@ -52,20 +52,20 @@ void appendPacked(std::string& out, std::span<const Word> codes, unsigned width)
 void unpack(const char* packed, std::size_t count, unsigned width, Word* out) {
   vectorised([=, mask = maskOf(width)] {
     for (std::size_t group = 0; group * stripes < count; ++group) {
-      const Place place(group, width);
+      const Place position(group, width);
       Word* codes = out + group * stripes;
 #pragma omp simd
       for (std::size_t stripe = 0; stripe < stripes; ++stripe) {
-        codes[stripe] = place.bitsOf(packed, stripe) & mask;
+        codes[stripe] = position.bitsOf(packed, stripe) & mask;
       }
     }
   });
 }
 
-void unpackAt(const char* packed, std::span<const Word> places, unsigned width, Word* out) {
+void unpackAt(const char* packed, std::span<const Word> positions, unsigned width, Word* out) {
   const Word mask = maskOf(width);
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    out[i] = Place(places[i] / stripes, width).bitsOf(packed, places[i] % stripes) & mask;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    out[i] = Place(positions[i] / stripes, width).bitsOf(packed, positions[i] % stripes) & mask;
   }
 }
 

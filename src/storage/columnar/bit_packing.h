@@ -28,7 +28,7 @@ void appendPacked(std::string& out, std::span<const std::uint32_t> codes, unsign
 void unpack(const char* packed, std::size_t count, unsigned width, std::uint32_t* out);
 
 // Writes the codes at `places`.
-void unpackAt(const char* packed, std::span<const std::uint32_t> places, unsigned width,
+void unpackAt(const char* packed, std::span<const std::uint32_t> positions, unsigned width,
               std::uint32_t* out);
 
 }  // namespace bennu::packing

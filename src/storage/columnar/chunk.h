@@ -22,7 +22,7 @@ struct Chunk {
     Retired,   // Its header is void.
   };
 
-  FamilyPtr family;
+  ColumnFamilyPtr family;
   std::uint64_t generation = 0;
   KeySpan span;
 
@@ -42,7 +42,7 @@ struct Chunk {
   [[nodiscard]] bool isOverfull() const { return patchRows > rows() / 8 + 8; }
 
   // A column that is newer than the chunk has its default, but the write time has none.
-  [[nodiscard]] bool canGive(ColumnId column) const {
+  [[nodiscard]] bool hasColumn(ColumnId column) const {
     const ColumnSummary* summary = header.find(column);
     return summary ? summary->form != ColumnSummary::Form::RowsOnly : column != writeTimeColumn;
   }

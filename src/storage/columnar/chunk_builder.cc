@@ -23,7 +23,7 @@ class ChunkBuilder {
         memory_(budget),
         cancellation_(cancellation) {}
 
-  bool read(const Family& family, const Snapshot& snapshot, const KeySpan& span) {
+  bool read(const ColumnFamily& family, const Snapshot& snapshot, const KeySpan& span) {
     Cursor cursor(family, &snapshot, Direction::Forward, /*fillsCache=*/false);
     std::size_t checkedBytes = 0;
     for (bool more = cursor.start(span); more; more = cursor.step()) {
@@ -38,9 +38,9 @@ class ChunkBuilder {
   void seal(ChunkSet& chunks, const ChunkPtr& chunk) {
     header_.shape = {keys_.size(), limits_.blockRows()};
     for (std::size_t block = 0; block < header_.shape.blocks(); ++block) {
-      header_.marks.emplace_back(keys_[header_.shape.startOf(block)]);
+      header_.fenceKeys.emplace_back(keys_[header_.shape.startOf(block)]);
     }
-    header_.marks.emplace_back(keys_.back());
+    header_.fenceKeys.emplace_back(keys_.back());
 
     for (const KeyPart& part : layout_.key) {
       VectorBuffer values(part.type.physical());
@@ -100,9 +100,9 @@ class ChunkBuilder {
 
 }  // namespace
 
-bool buildChunk(TableDirectory& directory, TableId table, StoreId store, const KeySpan& span,
+bool buildChunk(CatalogManager& catalogManager, TableId table, StoreId store, const KeySpan& span,
                 const ChunkLimits& limits, MemoryBudget& budget, const Cancellation& cancellation) {
-  const EditionPtr before = directory.current();
+  const CatalogVersionPtr before = catalogManager.current();
   if (!before->stores.contains(store)) return false;
   ChunkSet& chunks = before->stores.at(store)->chunks();
   const ChunkPtr chunk = chunks.begin(span);
@@ -110,12 +110,12 @@ bool buildChunk(TableDirectory& directory, TableId table, StoreId store, const K
   const absl::Cleanup abandonUnlessSealed = [&] { chunks.abandon(*chunk); };
 
   // The columns must be those of the snapshot: one that the chunk lacks reads as its default.
-  const auto [edition, snapshot] = directory.pin();
-  const Table* definition = edition->catalog.findTable(table);
+  const auto [version, snapshot] = catalogManager.pin();
+  const Table* definition = version->catalog.findTable(table);
   const RowLayout* layout = definition ? definition->findLayout(store) : nullptr;
   if (!layout) return false;
   ChunkBuilder builder(*definition, *layout, limits, budget, cancellation);
-  if (!builder.read(edition->store(*layout).family(), *snapshot, span)) return false;
+  if (!builder.read(version->store(*layout).family(), *snapshot, span)) return false;
   builder.seal(chunks, chunk);
   return true;
 }

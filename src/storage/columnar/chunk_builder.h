@@ -20,7 +20,7 @@ struct ChunkLimits {
 // Makes a chunk of the rows in `span`, of stored keys within one salt bucket. Returns false, and
 // leaves them unsealed, if there are none, far more than `limits` allow, or too many for the
 // budget.
-bool buildChunk(TableDirectory& directory, TableId table, StoreId store, const KeySpan& span,
+bool buildChunk(CatalogManager& catalogManager, TableId table, StoreId store, const KeySpan& span,
                 const ChunkLimits& limits, MemoryBudget& budget, const Cancellation& cancellation);
 
 }  // namespace bennu

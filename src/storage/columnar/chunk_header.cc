@@ -29,7 +29,7 @@ std::string ChunkHeader::encode() const {
   appendSpan(body, span);
   appendVarint(body, shape.count);
   appendVarint(body, shape.blockSize);
-  for (const std::string& mark : marks) appendSized(body, mark);
+  for (const std::string& mark : fenceKeys) appendSized(body, mark);
   for (const ColumnSummary& summary : columns) {
     appendVarint(body, summary.column);
     appendLittleEndian(body, summary.form);
@@ -50,7 +50,7 @@ ChunkHeader ChunkHeader::decode(std::string_view bytes) {
                      .shape = {takeVarint<std::uint32_t>(bytes), takeVarint<std::uint32_t>(bytes)}};
   const BlockShape& shape = header.shape;
   if (shape.count == 0 || shape.blockSize == 0 || shape.blockSize > batchRows) failTruncated();
-  while (header.marks.size() <= shape.blocks()) header.marks.emplace_back(takeSized(bytes));
+  while (header.fenceKeys.size() <= shape.blocks()) header.fenceKeys.emplace_back(takeSized(bytes));
   while (!bytes.empty()) {
     header.columns.push_back({.column = takeVarint<ColumnId>(bytes),
                               .form = takeLittleEndian<ColumnSummary::Form>(bytes),

@@ -35,7 +35,7 @@ struct ChunkHeader {
   KeySpan span;  // The stored keys that the chunk answers for, all in one salt bucket.
   BlockShape shape;
   // The logical key of each block's first row, and then that of the chunk's last row.
-  std::vector<std::string> marks;
+  std::vector<std::string> fenceKeys;
   // In ascending order of id. A column that is not here was added after the chunk was sealed.
   std::vector<ColumnSummary> columns;
 

@@ -46,14 +46,14 @@ struct Samples {
 constexpr std::size_t overheadOfRow = 64;
 
 // None if the survey is too coarse for these limits, or the span is short.
-std::optional<Samples> sampleSurvey(const Guideposts& survey, const KeySpan& span,
-                                    const ChunkLimits& limits) {
-  const std::size_t first = survey.countAtOrBelow(span.low);
-  const std::size_t end = survey.countBelow(span.high);
-  Samples samples{{span.low}, survey.estimate(span).rows};
+std::optional<Samples> sampleFromKeySample(const Guideposts& keySample, const KeySpan& span,
+                                           const ChunkLimits& limits) {
+  const std::size_t first = keySample.countAtOrBelow(span.low);
+  const std::size_t end = keySample.countBelow(span.high);
+  Samples samples{{span.low}, keySample.estimate(span).rows};
   double passed = 0;  // In the distances between samples.
   for (std::size_t post = first + 1; post < end; ++post) {
-    const Extent gap = survey.extentBelow(post) - survey.extentBelow(post - 1);
+    const DataSize gap = keySample.sizeBelow(post) - keySample.sizeBelow(post - 1);
     const double step = Samples::inChunk *
                         std::max(static_cast<double>(gap.rows) / static_cast<double>(limits.rows),
                                  static_cast<double>(gap.bytes + gap.rows * overheadOfRow) /
@@ -61,12 +61,12 @@ std::optional<Samples> sampleSurvey(const Guideposts& survey, const KeySpan& spa
     if (step > 1) return std::nullopt;
     passed += step;
     if (passed >= static_cast<double>(samples.keys.size()))
-      samples.keys.emplace_back(survey.key(post));
+      samples.keys.emplace_back(keySample.key(post));
   }
   return samples.keys.size() > Samples::inChunk ? std::optional(samples) : std::nullopt;
 }
 
-Samples sample(const Family& family, const KeySpan& span, const ChunkLimits& limits,
+Samples sample(const ColumnFamily& family, const KeySpan& span, const ChunkLimits& limits,
                const std::function<void()>& checkpoint) {
   const std::size_t rowsApart = std::max<std::size_t>(limits.rows / Samples::inChunk, 1);
   const std::size_t bytesApart = limits.bytes / Samples::inChunk;
@@ -111,12 +111,14 @@ std::vector<UnsealedRun> findUnsealedRuns(const ChunkList& chunks, const RowLayo
   return runs;
 }
 
-ChunkPlan planChunks(const Family& family, const UnsealedRun& run, const Guideposts* survey,
-                     const ChunkLimits& limits, const std::function<void()>& checkpoint) {
+ChunkPlan planChunks(const ColumnFamily& family, const UnsealedRun& run,
+                     const Guideposts* keySample, const ChunkLimits& limits,
+                     const std::function<void()>& checkpoint) {
   const std::size_t samplesInChunk = std::min(Samples::inChunk, limits.rows);
   KeySpan span = run.span;
-  std::optional<Samples> surveyed = survey ? sampleSurvey(*survey, span, limits) : std::nullopt;
-  Samples samples = surveyed ? std::move(*surveyed) : sample(family, span, limits, checkpoint);
+  std::optional<Samples> sampled =
+      keySample ? sampleFromKeySample(*keySample, span, limits) : std::nullopt;
+  Samples samples = sampled ? std::move(*sampled) : sample(family, span, limits, checkpoint);
   if (run.neighbour && samples.keys.size() <= samplesInChunk / 4) {
     span = {std::min(span.low, run.neighbour->span.low),
             std::max(span.high, run.neighbour->span.high)};

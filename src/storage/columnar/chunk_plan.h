@@ -30,10 +30,10 @@ struct ChunkPlan {
   std::uint64_t rows = 0;
 };
 
-// Reads the run's keys, unless there is a `survey` that is fine enough. It calls `checkpoint`,
+// Reads the run's keys, unless there is a `keySample` that is fine enough. It calls `checkpoint`,
 // which may throw, about once a batch.
-[[nodiscard]] ChunkPlan planChunks(const Family& family, const UnsealedRun& run,
-                                   const Guideposts* survey, const ChunkLimits& limits,
+[[nodiscard]] ChunkPlan planChunks(const ColumnFamily& family, const UnsealedRun& run,
+                                   const Guideposts* keySample, const ChunkLimits& limits,
                                    const std::function<void()>& checkpoint);
 
 }  // namespace bennu

@@ -9,14 +9,14 @@ namespace {
 
 using State = Chunk::State;
 
-void voidHeader(WriteBatch& batch, const Family& family, std::uint64_t generation) {
+void invalidateHeader(WriteBatch& batch, const ColumnFamily& family, std::uint64_t generation) {
   batch.put(family, chunk_records::prefixOf(chunk_records::header, generation), "");
 }
 
 // Generations are never used twice, so no later read goes where these ranges were.
-void removeRecords(WriteBatch& batch, const Family& family, std::uint64_t generation) {
+void removeRecords(WriteBatch& batch, const ColumnFamily& family, std::uint64_t generation) {
   for (const char kind : {chunk_records::patch, chunk_records::segment}) {
-    batch.abandonRange(family, KeySpan().under(chunk_records::prefixOf(kind, generation)));
+    batch.deleteRange(family, KeySpan().under(chunk_records::prefixOf(kind, generation)));
   }
   batch.remove(family, chunk_records::prefixOf(chunk_records::header, generation));
 }
@@ -50,7 +50,7 @@ std::string ChunkSet::familyNameOf(StoreId store) {
   return std::to_string(store).append(Storage::derivedSuffix);
 }
 
-ChunkSet::ChunkSet(Storage& storage, StoreId store, FamilyPtr family)
+ChunkSet::ChunkSet(Storage& storage, StoreId store, ColumnFamilyPtr family)
     : storage_(storage), store_(store), family_(std::move(family)) {
   replaceList({});
   try {
@@ -100,7 +100,7 @@ void ChunkSet::findPatches(const ChunkList& list) const {
   }
 }
 
-FamilyPtr ChunkSet::family() const {
+ColumnFamilyPtr ChunkSet::family() const {
   const std::scoped_lock lock(pointerMutex_);
   return family_;
 }
@@ -136,7 +136,7 @@ ChunkPtr ChunkSet::begin(KeySpan span) {
   const std::scoped_lock lock(changeMutex_);
   if (isDropped_) return nullptr;
   if (!family_) {
-    FamilyPtr created = storage_.createFamily(familyNameOf(store_));
+    ColumnFamilyPtr created = storage_.createFamily(familyNameOf(store_));
     const std::scoped_lock pointerLock(pointerMutex_);
     family_ = std::move(created);
   }
@@ -144,7 +144,7 @@ ChunkPtr ChunkSet::begin(KeySpan span) {
 
   // The void header leads the next opening to the patch, if this chunk is never finished.
   WriteBatch batch;
-  voidHeader(batch, *family_, chunk->generation);
+  invalidateHeader(batch, *family_, chunk->generation);
   std::string next;
   appendVarint(next, nextGeneration_);
   batch.put(*family_, {&chunk_records::nextGeneration, 1}, next);
@@ -175,15 +175,15 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
     if (overlap(older->span, chunk->span)) replaced.push_back(older);
     return overlap(older->span, chunk->span);
   });
-  for (const ChunkPtr& older : replaced) voidHeader(batch, *family_, older->generation);
+  for (const ChunkPtr& older : replaced) invalidateHeader(batch, *family_, older->generation);
   write(batch);
 
   setHeader(*chunk, std::move(header));
   chunk->visibleFrom = storage_.latestSequence();
   chunk->state = State::Sealed;
   std::erase(list.building, chunk);
-  const auto place = static_cast<std::ptrdiff_t>(list.firstEndingAbove(chunk->span.low));
-  list.sealed.insert(list.sealed.begin() + place, chunk);
+  const auto position = static_cast<std::ptrdiff_t>(list.firstEndingAbove(chunk->span.low));
+  list.sealed.insert(list.sealed.begin() + position, chunk);
   // A scan may have the old list with a later snapshot, so the old chunks must close first.
   for (const ChunkPtr& older : replaced) older->state = State::Retired;
   replaceList(std::move(list));
@@ -203,14 +203,14 @@ void ChunkSet::abandon(Chunk& chunk) noexcept {
   if (chunk.state == State::Building) chunk.state = State::Closing;
 }
 
-void ChunkSet::reportDamage(Chunk& chunk, bool isInFiles) {
+void ChunkSet::reportDamage(Chunk& chunk, bool isFileDamaged) {
   chunk.close();
-  if (isInFiles && chunk.family == family()) hasDamagedFiles_ = true;
+  if (isFileDamaged && chunk.family == family()) hasDamagedFiles_ = true;
 }
 
-void ChunkSet::tidy() {
+void ChunkSet::collectGarbage() {
   // No compaction can get past a damaged file, so the whole family must go.
-  const FamilyPtr segments = family();
+  const ColumnFamilyPtr segments = family();
   if (hasDamagedFiles_.exchange(false) || (segments && storage_.isDamaged(*segments))) {
     return dropAll(/*isFinal=*/false);
   }
@@ -231,7 +231,7 @@ void ChunkSet::retireClosed(bool includesBuilding) {
   if (closed.empty()) return;
 
   WriteBatch batch;
-  for (const ChunkPtr& chunk : closed) voidHeader(batch, *family_, chunk->generation);
+  for (const ChunkPtr& chunk : closed) invalidateHeader(batch, *family_, chunk->generation);
   write(batch);
   for (const ChunkPtr& chunk : closed) chunk->state = State::Retired;
   std::ranges::sort(closed);
@@ -253,14 +253,14 @@ void ChunkSet::retireClosed(bool includesBuilding) {
 }
 
 void ChunkSet::reclaimSpace(const Cancellation& cancellation, bool isAtOnce) {
-  constexpr std::uint64_t fewestRows = 100'000;
+  constexpr std::uint64_t minRows = 100'000;
   {
     const std::scoped_lock lock(changeMutex_);
-    if (deadRows_ < (isAtOnce ? 1 : std::max(fewestRows, forScan()->sealedRows / 8))) return;
+    if (deadRows_ < (isAtOnce ? 1 : std::max(minRows, forScan()->sealedRows / 8))) return;
     deadRows_ = 0;
   }
   try {
-    if (const FamilyPtr segments = family()) segments->compact(cancellation);
+    if (const ColumnFamilyPtr segments = family()) segments->compact(cancellation);
   } catch (const SQLException& error) {
     // The next tidy() deals with it.
     if (!hasCode(error, ErrorCode::Corruption)) throw;

@@ -45,9 +45,9 @@ class ChunkSet {
   [[nodiscard]] static std::string familyNameOf(StoreId store);
 
   // `family` is null if the store has none yet. If its headers cannot be read, it is dropped.
-  ChunkSet(Storage& storage, StoreId store, FamilyPtr family);
+  ChunkSet(Storage& storage, StoreId store, ColumnFamilyPtr family);
 
-  [[nodiscard]] FamilyPtr family() const;
+  [[nodiscard]] ColumnFamilyPtr family() const;
   [[nodiscard]] Backlog& backlog() { return backlog_; }
   [[nodiscard]] const PatchCache::Tally& cachedPatchBytes() const { return cachedPatchBytes_; }
 
@@ -64,11 +64,11 @@ class ChunkSet {
   void abandon(Chunk& chunk) noexcept;
 
   // For a scan whose read of a chunk failed. If the fault is in the files, no chunk is trusted.
-  void reportDamage(Chunk& chunk, bool isInFiles);
+  void reportDamage(Chunk& chunk, bool isFileDamaged);
   void reportDamagedFiles() { hasDamagedFiles_ = true; }
 
   // Deletes the chunks that are closed, damaged or abandoned.
-  void tidy();
+  void collectGarbage();
   // Gives their space back to the file system: at once, or else when there is enough of it.
   void reclaimSpace(const Cancellation& cancellation, bool isAtOnce = false);
   // Deletes every chunk. After `isFinal`, none can be begun.
@@ -100,7 +100,7 @@ class ChunkSet {
   std::future<void> commitsLeft_;  // Ready once the last copy of forCommit_ has gone.
 
   mutable std::mutex pointerMutex_;
-  FamilyPtr family_;
+  ColumnFamilyPtr family_;
   ChunkListPtr forScan_;
   ChunkListPtr forCommit_;
 };

@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-using Frame = IntegerLane::Frame;
+using Frame = PackedIntegers::Frame;
 using packing::wordBits;
 using std::int64_t;
 using std::uint32_t;
@@ -104,7 +104,8 @@ bool isPrefix(std::span<const RowIndex> rows) { return rows.data() == identityIn
 
 }  // namespace
 
-void appendLane(std::string& out, std::span<const int64_t> values, std::size_t blockSize) {
+void appendPackedIntegers(std::string& out, std::span<const int64_t> values,
+                          std::size_t blockSize) {
   const BlockShape shape{values.size(), blockSize};
   const std::size_t frames = out.size();
   const std::size_t codes = frames + shape.blocks() * sizeof(Frame);
@@ -117,7 +118,7 @@ void appendLane(std::string& out, std::span<const int64_t> values, std::size_t b
   }
 }
 
-IntegerLane::IntegerLane(std::string_view& bytes, BlockShape shape)
+PackedIntegers::PackedIntegers(std::string_view& bytes, BlockShape shape)
     : shape_(shape), frames_(takeBytes(bytes, shape.blocks() * sizeof(Frame)).data()) {
   std::size_t size = 0;
   for (std::size_t block = 0; block < shape.blocks(); ++block) {
@@ -128,11 +129,11 @@ IntegerLane::IntegerLane(std::string_view& bytes, BlockShape shape)
   codes_ = takeBytes(bytes, size).data();
 }
 
-Frame IntegerLane::frame(std::size_t block) const {
+Frame PackedIntegers::frame(std::size_t block) const {
   return loadLittleEndian<Frame>(frames_ + block * sizeof(Frame));
 }
 
-IntegerRange IntegerLane::range() const {
+IntegerRange PackedIntegers::range() const {
   IntegerRange whole{INT64_MAX, INT64_MIN};
   for (std::size_t block = 0; block < shape_.blocks(); ++block) {
     whole = {std::min(whole.least, range(block).least),
@@ -141,8 +142,8 @@ IntegerRange IntegerLane::range() const {
   return whole;
 }
 
-void IntegerLane::readCodes(std::size_t block, std::size_t offset, unsigned width,
-                            std::span<const RowIndex> rows, BatchArray<uint32_t>& out) const {
+void PackedIntegers::readCodes(std::size_t block, std::size_t offset, unsigned width,
+                               std::span<const RowIndex> rows, BatchArray<uint32_t>& out) const {
   // Unpacking one code alone costs as much as this many in a row.
   constexpr std::size_t costAlone = 24;
   const char* packed = codes_ + offset;
@@ -160,7 +161,8 @@ void IntegerLane::readCodes(std::size_t block, std::size_t offset, unsigned widt
 }
 
 // Writes base + code x unit.
-void IntegerLane::readTerms(std::size_t block, std::span<const RowIndex> rows, int64_t* out) const {
+void PackedIntegers::readTerms(std::size_t block, std::span<const RowIndex> rows,
+                               int64_t* out) const {
   const Frame stored = frame(block);
   const auto write = [out, count = rows.size(), base = stored.base](auto distanceAt) {
     vectorised([=] {
@@ -186,7 +188,7 @@ void IntegerLane::readTerms(std::size_t block, std::span<const RowIndex> rows, i
   }
 }
 
-void IntegerLane::read(std::size_t block, std::span<const RowIndex> rows, int64_t* out) const {
+void PackedIntegers::read(std::size_t block, std::span<const RowIndex> rows, int64_t* out) const {
   if (!frame(block).isDelta) return readTerms(block, rows, out);
   BatchArray<int64_t> scratch;
   int64_t* values = isPrefix(rows) ? out : scratch.data();
@@ -201,8 +203,8 @@ void IntegerLane::read(std::size_t block, std::span<const RowIndex> rows, int64_
   if (!isPrefix(rows)) gatherValues(values, rows, out);
 }
 
-void IntegerLane::readIndexes(std::size_t block, std::span<const RowIndex> rows, RowIndex size,
-                              RowIndex* out) const {
+void PackedIntegers::readIndexes(std::size_t block, std::span<const RowIndex> rows, RowIndex size,
+                                 RowIndex* out) const {
   const Frame stored = frame(block);
   const auto write = [out, count = rows.size(), last = size - 1](auto indexAt) {
     vectorised([=] {
@@ -225,8 +227,8 @@ void IntegerLane::readIndexes(std::size_t block, std::span<const RowIndex> rows,
   });
 }
 
-Selection IntegerLane::narrow(std::size_t block, IntegerRange wanted, Selection rows,
-                              RowIndex* out) const {
+Selection PackedIntegers::narrow(std::size_t block, IntegerRange wanted, Selection rows,
+                                 RowIndex* out) const {
   const Frame stored = frame(block);
   const IntegerRange common{std::max(wanted.least, stored.range.least),
                             std::min(wanted.greatest, stored.range.greatest)};

@@ -26,10 +26,11 @@ struct BlockShape {
   }
 };
 
-void appendLane(std::string& out, std::span<const std::int64_t> values, std::size_t blockSize);
+void appendPackedIntegers(std::string& out, std::span<const std::int64_t> values,
+                          std::size_t blockSize);
 
 // Reads a lane in place. `rows` are places within a block, in any order.
-class IntegerLane {
+class PackedIntegers {
  public:
   struct Frame {
     IntegerRange range;
@@ -43,9 +44,9 @@ class IntegerLane {
     std::uint16_t isDelta = 0;
   };
 
-  IntegerLane() = default;
+  PackedIntegers() = default;
   // Takes its bytes from the front of `bytes`. Throws 9004 if they are malformed.
-  IntegerLane(std::string_view& bytes, BlockShape shape);
+  PackedIntegers(std::string_view& bytes, BlockShape shape);
 
   [[nodiscard]] IntegerRange range(std::size_t block) const { return frame(block).range; }
   [[nodiscard]] IntegerRange range() const;

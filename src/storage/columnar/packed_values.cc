@@ -33,8 +33,8 @@ bool survivesScaling(double value, double factor) {
 int scaleOf(std::span<const double> values) {
   for (int scale = 0; scale <= greatestDoubleScale; ++scale) {
     const double factor = powerOfTen(scale);
-    const auto survives = [factor](double value) { return survivesScaling(value, factor); };
-    if (std::ranges::all_of(values, survives)) return scale;
+    const auto isLive = [factor](double value) { return survivesScaling(value, factor); };
+    if (std::ranges::all_of(values, isLive)) return scale;
   }
   return noScale;
 }
@@ -47,20 +47,21 @@ int scaleOf(std::span<const Decimal> values) {
   return isCommon ? scale : noScale;
 }
 
-class LaneWriter {
+class PackedIntegersWriter {
  public:
-  LaneWriter(std::string& out, std::size_t blockSize) : out_(out), blockSize_(blockSize) {}
+  PackedIntegersWriter(std::string& out, std::size_t blockSize)
+      : out_(out), blockSize_(blockSize) {}
 
-  void write(std::span<const int64_t> values) { appendLane(out_, values, blockSize_); }
+  void write(std::span<const int64_t> values) { appendPackedIntegers(out_, values, blockSize_); }
 
   void write(std::span<const double> values) {
     const int scale = scaleOf(values);
     appendVarint(out_, zigzag(scale));
     if (scale != noScale) {
       const double factor = powerOfTen(scale);
-      return writeLane(values, [factor](double value) { return std::llrint(value * factor); });
+      return writeIntegers(values, [factor](double value) { return std::llrint(value * factor); });
     }
-    writeLane(values, [](double value) {
+    writeIntegers(values, [](double value) {
       const double canonical = std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value;
       return reordered(std::bit_cast<int64_t>(canonical));
     });
@@ -69,32 +70,33 @@ class LaneWriter {
   void write(std::span<const Decimal> values) {
     const int scale = scaleOf(values);
     appendVarint(out_, zigzag(scale));
-    writeLane(values, [](const Decimal& value) { return static_cast<int64_t>(value.unscaled()); });
+    writeIntegers(values,
+                  [](const Decimal& value) { return static_cast<int64_t>(value.unscaled()); });
     if (scale != noScale) return;
-    writeLane(values, [](const Decimal& value) {
+    writeIntegers(values, [](const Decimal& value) {
       return static_cast<int64_t>((value.unscaled() - static_cast<int64_t>(value.unscaled())) >>
                                   64);
     });
-    writeLane(values, [](const Decimal& value) { return value.scale(); });
+    writeIntegers(values, [](const Decimal& value) { return value.scale(); });
   }
 
   void write(std::span<const Timestamp> values) {
-    writeLane(values, [](const Timestamp& value) { return value.seconds; });
-    writeLane(values, [](const Timestamp& value) { return value.nanos; });
+    writeIntegers(values, [](const Timestamp& value) { return value.seconds; });
+    writeIntegers(values, [](const Timestamp& value) { return value.nanos; });
   }
 
   void write(std::span<const std::string_view> values) {
     int64_t end = 0;
-    writeLane(values, [&end](std::string_view value) { return end += std::ssize(value); });
+    writeIntegers(values, [&end](std::string_view value) { return end += std::ssize(value); });
     for (const std::string_view value : values) out_.append(value);
   }
 
  private:
   template <typename T, typename NumberOf>
-  void writeLane(std::span<const T> values, NumberOf numberOf) {
+  void writeIntegers(std::span<const T> values, NumberOf numberOf) {
     numbers_.resize(values.size());
     for (std::size_t i = 0; i < values.size(); ++i) numbers_[i] = numberOf(values[i]);
-    appendLane(out_, numbers_, blockSize_);
+    appendPackedIntegers(out_, numbers_, blockSize_);
   }
 
   std::string& out_;
@@ -104,54 +106,55 @@ class LaneWriter {
 
 }  // namespace
 
-void appendValueLanes(std::string& out, const VectorBuffer& values, std::size_t blockSize) {
+void appendPackedValues(std::string& out, const VectorBuffer& values, std::size_t blockSize) {
   withPhysical(values.physical(), [&]<typename T>() {
-    LaneWriter(out, blockSize).write(std::span(values.data<T>(), values.size()));
+    PackedIntegersWriter(out, blockSize).write(std::span(values.data<T>(), values.size()));
   });
 }
 
-ValueLanes::ValueLanes(std::string_view& bytes, Physical physical, BlockShape shape)
-    : physical_(physical), shape_(shape), laneCount_(physical == Physical::Timestamp ? 2 : 1) {
+PackedValues::PackedValues(std::string_view& bytes, Physical physical, BlockShape shape)
+    : physical_(physical), shape_(shape), arrayCount_(physical == Physical::Timestamp ? 2 : 1) {
   if (physical == Physical::Double || physical == Physical::Decimal) {
     const int64_t scale = unzigzag(takeVarint(bytes));
     const int greatest = physical == Physical::Double ? greatestDoubleScale : decimal::maxScale;
     if (scale < noScale || scale > greatest) failTruncated();
     scale_ = static_cast<int>(scale);
-    if (physical == Physical::Decimal && scale == noScale) laneCount_ = 3;
+    if (physical == Physical::Decimal && scale == noScale) arrayCount_ = 3;
   }
-  for (std::size_t lane = 0; lane < laneCount_; ++lane) lanes_[lane] = IntegerLane(bytes, shape);
-  if (physical == Physical::Bytes) bytes_ = takeBytes(bytes, lanes_[0].range().greatest);
+  for (std::size_t integers = 0; integers < arrayCount_; ++integers)
+    packed_[integers] = PackedIntegers(bytes, shape);
+  if (physical == Physical::Bytes) bytes_ = takeBytes(bytes, packed_[0].range().greatest);
 }
 
-bool ValueLanes::isConstant(std::size_t block) const {
+bool PackedValues::isConstant(std::size_t block) const {
   return physical_ != Physical::Bytes &&
-         std::ranges::all_of(std::span(lanes_).first(laneCount_), [&](const IntegerLane& lane) {
-           return lane.range(block).spread() == 0;
-         });
+         std::ranges::all_of(
+             std::span(packed_).first(arrayCount_),
+             [&](const PackedIntegers& integers) { return integers.range(block).spread() == 0; });
 }
 
-void ValueLanes::read(std::size_t block, std::span<const RowIndex> rows, VectorBuffer& out,
-                      std::size_t first) const {
+void PackedValues::read(std::size_t block, std::span<const RowIndex> rows, VectorBuffer& out,
+                        std::size_t first) const {
   BatchArray<int64_t> numbers;
   switch (physical_) {
-    case Physical::Int64: return lanes_[0].read(block, rows, out.data<int64_t>() + first);
+    case Physical::Int64: return packed_[0].read(block, rows, out.data<int64_t>() + first);
     case Physical::Decimal: return readDecimals(block, rows, out.data<Decimal>() + first);
     case Physical::Bytes: return readBytes(block, rows, out.data<std::string_view>() + first);
     case Physical::Double:
-      lanes_[0].read(block, rows, numbers.data());
+      packed_[0].read(block, rows, numbers.data());
       return readDoubles({numbers.data(), rows.size()}, out.data<double>() + first);
     case Physical::Timestamp: break;
   }
   BatchArray<int64_t> nanos;
-  lanes_[0].read(block, rows, numbers.data());
-  lanes_[1].read(block, rows, nanos.data());
+  packed_[0].read(block, rows, numbers.data());
+  packed_[1].read(block, rows, nanos.data());
   Timestamp* instants = out.data<Timestamp>() + first;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     instants[i] = {numbers[i], static_cast<std::int32_t>(nanos[i])};
   }
 }
 
-void ValueLanes::readDoubles(std::span<const int64_t> numbers, double* out) const {
+void PackedValues::readDoubles(std::span<const int64_t> numbers, double* out) const {
   const auto write = [out, data = numbers.data(), count = numbers.size()](auto valueOf) {
     vectorised([=] {
 #pragma omp simd
@@ -167,29 +170,29 @@ void ValueLanes::readDoubles(std::span<const int64_t> numbers, double* out) cons
   }
 }
 
-void ValueLanes::readDecimals(std::size_t block, std::span<const RowIndex> rows,
-                              Decimal* out) const {
+void PackedValues::readDecimals(std::size_t block, std::span<const RowIndex> rows,
+                                Decimal* out) const {
   BatchArray<int64_t> low;
-  lanes_[0].read(block, rows, low.data());
+  packed_[0].read(block, rows, low.data());
   if (const int scale = scale_; scale != noScale) {
     for (std::size_t i = 0; i < rows.size(); ++i) out[i] = Decimal(low[i], scale);
     return;
   }
   BatchArray<int64_t> high;
   BatchArray<RowIndex> scales;
-  lanes_[1].read(block, rows, high.data());
-  lanes_[2].readIndexes(block, rows, decimal::maxScale + 1, scales.data());
+  packed_[1].read(block, rows, high.data());
+  packed_[2].readIndexes(block, rows, decimal::maxScale + 1, scales.data());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const UInt128 bits = (static_cast<UInt128>(high[i]) << 64) + static_cast<UInt128>(low[i]);
     out[i] = Decimal(static_cast<Int128>(bits), static_cast<int>(scales[i]));
   }
 }
 
-void ValueLanes::readBytes(std::size_t block, std::span<const RowIndex> rows,
-                           std::string_view* out) const {
+void PackedValues::readBytes(std::size_t block, std::span<const RowIndex> rows,
+                             std::string_view* out) const {
   BatchArray<int64_t> ends;
-  lanes_[0].read(block, allRows(shape_.sizeOf(block)), ends.data());
-  const int64_t blockStart = block == 0 ? 0 : lanes_[0].range(block - 1).greatest;
+  packed_[0].read(block, allRows(shape_.sizeOf(block)), ends.data());
+  const int64_t blockStart = block == 0 ? 0 : packed_[0].range(block - 1).greatest;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto start = static_cast<std::size_t>(rows[i] == 0 ? blockStart : ends[rows[i] - 1]);
     const auto end = static_cast<std::size_t>(ends[rows[i]]);
@@ -198,13 +201,13 @@ void ValueLanes::readBytes(std::size_t block, std::span<const RowIndex> rows,
   }
 }
 
-const IntegerLane* ValueLanes::orderedLane() const {
+const PackedIntegers* PackedValues::orderedIntegers() const {
   const bool isOrdered =
       physical_ != Physical::Bytes && (physical_ != Physical::Decimal || scale_ != noScale);
-  return isOrdered ? lanes_.data() : nullptr;
+  return isOrdered ? packed_.data() : nullptr;
 }
 
-Value ValueLanes::valueAt(int64_t number) const {
+Value PackedValues::valueAt(int64_t number) const {
   if (physical_ == Physical::Decimal) return Value(Decimal(number, scale_));
   if (physical_ == Physical::Timestamp) return Value(Timestamp(number, 0));
   if (physical_ == Physical::Int64) return Value(number);

@@ -10,13 +10,13 @@
 namespace bennu {
 
 // Ignores which rows are NULL.
-void appendValueLanes(std::string& out, const VectorBuffer& values, std::size_t blockSize);
+void appendPackedValues(std::string& out, const VectorBuffer& values, std::size_t blockSize);
 
-class ValueLanes {
+class PackedValues {
  public:
-  ValueLanes() = default;
+  PackedValues() = default;
   // Takes its bytes from the front of `bytes`. Throws 9004 if they are malformed.
-  ValueLanes(std::string_view& bytes, Physical physical, BlockShape shape);
+  PackedValues(std::string_view& bytes, Physical physical, BlockShape shape);
 
   // Whether the frames show that a block holds one value.
   [[nodiscard]] bool isConstant(std::size_t block) const;
@@ -27,7 +27,7 @@ class ValueLanes {
 
   // A lane whose order is that of the values, or null if there is none. A value with the number n
   // there is at least valueAt(n), and is below valueAt(n + 1).
-  [[nodiscard]] const IntegerLane* orderedLane() const;
+  [[nodiscard]] const PackedIntegers* orderedIntegers() const;
   [[nodiscard]] Value valueAt(std::int64_t number) const;
 
  private:
@@ -38,8 +38,8 @@ class ValueLanes {
   Physical physical_ = Physical::Int64;
   BlockShape shape_;
   int scale_ = 0;  // For doubles and decimals: the power of ten that the first lane is divided by.
-  std::size_t laneCount_ = 0;
-  std::array<IntegerLane, 3> lanes_;
+  std::size_t arrayCount_ = 0;
+  std::array<PackedIntegers, 3> packed_;
   std::string_view bytes_;
 };
 

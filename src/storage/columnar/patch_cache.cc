@@ -19,10 +19,10 @@ std::shared_ptr<const PatchCache::Entry> PatchCache::find(std::uint64_t sequence
 }
 
 void PatchCache::offer(const std::shared_ptr<const Entry>& entry, const Tally& tally,
-                       std::size_t mostBytes) {
+                       std::size_t maxBytes) {
   const std::size_t bytes = entry->bytes.bytesHeld() + entry->rows.capacity() * sizeof(PatchRow);
   const std::scoped_lock lock(mutex_);
-  if (writers_ > 0 || lastWrite_ > entry->sequence || *tally + bytes > mostBytes) return;
+  if (writers_ > 0 || lastWrite_ > entry->sequence || *tally + bytes > maxBytes) return;
   *tally += bytes;
   entry_ = {entry.get(), [entry, tally, bytes](const Entry*) { *tally -= bytes; }};
 }

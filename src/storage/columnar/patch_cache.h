@@ -20,7 +20,7 @@ struct PatchRow {
   // Once it is located: the first row of the segments whose key is not below this one's, and
   // whether it is this one's.
   std::uint32_t block = 0;
-  RowIndex place = 0;
+  RowIndex position = 0;
   bool replaces = false;
 };
 
@@ -42,8 +42,8 @@ class PatchCache {
 
   // Null unless it has the patch as it is in a snapshot, which was taken before this call.
   [[nodiscard]] std::shared_ptr<const Entry> find(std::uint64_t sequence) const;
-  // Keeps the entry, unless it is out of date or would take the tally past `mostBytes`.
-  void offer(const std::shared_ptr<const Entry>& entry, const Tally& tally, std::size_t mostBytes);
+  // Keeps the entry, unless it is out of date or would take the tally past `maxBytes`.
+  void offer(const std::shared_ptr<const Entry>& entry, const Tally& tally, std::size_t maxBytes);
   void clear();
 
  private:

@@ -8,7 +8,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostChunkBytes = std::size_t{16} << 20;
+constexpr std::size_t maxChunkBytes = std::size_t{16} << 20;
 // A chunk takes about four times its bytes to build.
 constexpr std::size_t chunksInBudget = 16;
 
@@ -39,14 +39,15 @@ void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
 // One visit to a store, by the holder of its passMutex.
 class Sealer::Pass {
  public:
-  Pass(const Sealer& sealer, const Edition& edition, const Table& table, const RowLayout& layout,
-       const Cancellation& cancellation, const Guideposts* survey = nullptr)
+  Pass(const Sealer& sealer, const CatalogVersion& version, const Table& table,
+       const RowLayout& layout, const Cancellation& cancellation,
+       const Guideposts* keySample = nullptr)
       : sealer_(sealer),
         table_(table),
         layout_(layout),
-        store_(edition.store(layout)),
+        store_(version.store(layout)),
         cancellation_(cancellation),
-        survey_(survey) {}
+        keySample_(keySample) {}
 
   // `pool` is null in the background, where the pass ends early for one that is waited for.
   void run(const ChunkFilter& isStale, bool coversGaps, WorkerPool* pool) {
@@ -74,7 +75,7 @@ class Sealer::Pass {
     std::vector<ChunkPlan> plans(runs.size());
     forEach(runs.size(), [&](std::size_t i) {
       plans[i] =
-          planChunks(store_.family(), runs[i], survey_, sealer_.limits_, [&] { checkpoint(); });
+          planChunks(store_.family(), runs[i], keySample_, sealer_.limits_, [&] { checkpoint(); });
     });
     std::atomic<std::uint64_t> rowsLeft = 0;
     for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
@@ -92,8 +93,8 @@ class Sealer::Pass {
     forEach(spans.size(), [&](std::size_t i) {
       checkpoint();
       progress.advance(1);
-      if (buildChunk(sealer_.directory_, table_.id, layout_.store, *spans[i].first, sealer_.limits_,
-                     sealer_.budget_, cancellation_)) {
+      if (buildChunk(sealer_.catalogManager_, table_.id, layout_.store, *spans[i].first,
+                     sealer_.limits_, sealer_.budget_, cancellation_)) {
         rowsLeft -= spans[i].second;
         ++sealer_.chunksSealed_;
       }
@@ -103,7 +104,7 @@ class Sealer::Pass {
     for (const UnsealedRun& run : runs) {
       for (const ChunkPtr& chunk : run.staleChunks) chunk->close();
     }
-    store_.chunks().tidy();
+    store_.chunks().collectGarbage();
     return rowsLeft;
   }
 
@@ -124,31 +125,31 @@ class Sealer::Pass {
   const RowLayout& layout_;
   Store& store_;
   const Cancellation& cancellation_;
-  const Guideposts* survey_;
+  const Guideposts* keySample_;
   WorkerPool* pool_ = nullptr;
 };
 
-Sealer::Sealer(TableDirectory& directory, MemoryBudget& budget, WorkerPool& pool,
+Sealer::Sealer(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
                std::size_t chunkRows)
-    : directory_(directory), budget_(budget), pool_(pool) {
-  constexpr std::size_t fewestChunkBytes = std::size_t{64} << 10;
+    : catalogManager_(catalogManager), budget_(budget), pool_(pool) {
+  constexpr std::size_t minChunkBytes = std::size_t{64} << 10;
   const std::size_t share = budget.limit() / chunksInBudget / pool.parallelism();
-  limits_ = {chunkRows, std::clamp(share, fewestChunkBytes, mostChunkBytes)};
+  limits_ = {chunkRows, std::clamp(share, minChunkBytes, maxChunkBytes)};
 }
 
-void Sealer::sealNow(const Edition& edition, const Table& table, const RowLayout& layout,
-                     const Cancellation& cancellation, const Guideposts* survey) const {
+void Sealer::sealNow(const CatalogVersion& version, const Table& table, const RowLayout& layout,
+                     const Cancellation& cancellation, const Guideposts* keySample) const {
   if (!table.options.isColumnar) return;
-  ChunkSet& chunks = edition.store(layout).chunks();
+  ChunkSet& chunks = version.store(layout).chunks();
   ++chunks.waitingPasses;
   const std::scoped_lock lock(chunks.passMutex);
   --chunks.waitingPasses;
-  chunks.tidy();
+  chunks.collectGarbage();
   const auto isStale = [&](const Chunk& chunk) {
     return chunk.patchRows > 0 ||
-           (layout.holds(writeTimeColumn) && !chunk.canGive(writeTimeColumn));
+           (layout.holds(writeTimeColumn) && !chunk.hasColumn(writeTimeColumn));
   };
-  Pass(*this, edition, table, layout, cancellation, survey)
+  Pass(*this, version, table, layout, cancellation, keySample)
       .run(isStale, /*coversGaps=*/true, &pool_);
   chunks.reclaimSpace(cancellation);
 }
@@ -168,20 +169,21 @@ bool Sealer::areGapsDue(ChunkSet::Backlog& backlog, Watch& watch) const {
          written > std::max<std::uint64_t>(limits_.rows / 64, leftOver / 8);
 }
 
-void Sealer::sealWhatIsDue(const Edition& edition, const Table& table, const RowLayout& layout,
-                           Watch& watch, const Cancellation& cancellation) const {
-  ChunkSet& chunks = edition.store(layout).chunks();
+void Sealer::sealWhatIsDue(const CatalogVersion& version, const Table& table,
+                           const RowLayout& layout, Watch& watch,
+                           const Cancellation& cancellation) const {
+  ChunkSet& chunks = version.store(layout).chunks();
   const std::unique_lock lock(chunks.passMutex, std::try_to_lock);
   if (!lock) return;
   // A round takes long, and a statement may have turned segments on and sealed since it began.
-  const EditionPtr latest = directory_.current();
+  const CatalogVersionPtr latest = catalogManager_.current();
   const Table* definition = latest->catalog.findTable(table.id);
   if (!definition) return;
   if (!definition->options.isColumnar) {
     watch = {};
     return chunks.dropAll(/*isFinal=*/false);
   }
-  chunks.tidy();
+  chunks.collectGarbage();
 
   std::set<std::uint64_t> due;
   std::map<std::uint64_t, Watch::Seen> earlier = std::exchange(watch.chunks, {});
@@ -196,7 +198,7 @@ void Sealer::sealWhatIsDue(const Edition& edition, const Table& table, const Row
   if (!coversGaps && due.empty()) return;
   if (coversGaps) watch = {.chunks = std::move(watch.chunks), .hasLookedAtGaps = true};
   const auto isStale = [&](const Chunk& chunk) { return due.contains(chunk.generation); };
-  Pass(*this, edition, table, layout, cancellation).run(isStale, coversGaps, nullptr);
+  Pass(*this, version, table, layout, cancellation).run(isStale, coversGaps, nullptr);
 }
 
 }  // namespace bennu

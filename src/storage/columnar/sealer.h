@@ -27,19 +27,20 @@ class Sealer {
   };
 
   // All three must outlive it.
-  Sealer(TableDirectory& directory, MemoryBudget& budget, WorkerPool& pool, std::size_t chunkRows);
+  Sealer(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
+         std::size_t chunkRows);
 
   [[nodiscard]] std::size_t chunkRows() const { return limits_.rows; }
 
   [[nodiscard]] std::uint64_t chunksSealed() const { return chunksSealed_; }
 
   // Seals, on all threads, every row of the store that is in no chunk or in a patch.
-  void sealNow(const Edition& edition, const Table& table, const RowLayout& layout,
-               const Cancellation& cancellation, const Guideposts* survey = nullptr) const;
+  void sealNow(const CatalogVersion& version, const Table& table, const RowLayout& layout,
+               const Cancellation& cancellation, const Guideposts* keySample = nullptr) const;
 
   // One round of background work, on this thread: seals what is quiet, and what scans have lost
   // more time to than sealing takes.
-  void sealWhatIsDue(const Edition& edition, const Table& table, const RowLayout& layout,
+  void sealWhatIsDue(const CatalogVersion& version, const Table& table, const RowLayout& layout,
                      Watch& watch, const Cancellation& cancellation) const;
 
  private:
@@ -47,7 +48,7 @@ class Sealer {
 
   [[nodiscard]] bool areGapsDue(ChunkSet::Backlog& backlog, Watch& watch) const;
 
-  TableDirectory& directory_;
+  CatalogManager& catalogManager_;
   MemoryBudget& budget_;
   WorkerPool& pool_;
   ChunkLimits limits_;

@@ -27,8 +27,8 @@ void Segment::open(std::string_view bytes, BlockShape shape) {
   encoding_ = takeLittleEndian<Encoding>(bytes);
   hasNulls_ = takeLittleEndian<std::uint8_t>(bytes) != 0;
   if (encoding_ == Encoding::Plain) {
-    if (hasNulls_) extras_ = IntegerLane(bytes, shape);
-    lanes_ = ValueLanes(bytes, type_.physical(), shape);
+    if (hasNulls_) nullsOrCodes_ = PackedIntegers(bytes, shape);
+    packed_ = PackedValues(bytes, type_.physical(), shape);
     return;
   }
 
@@ -36,11 +36,11 @@ void Segment::open(std::string_view bytes, BlockShape shape) {
   if (encoding_ != Encoding::Dictionary || entries.count == 0 || entries.count > shape.count) {
     failTruncated();
   }
-  lanes_ = ValueLanes(bytes, type_.physical(), entries);
-  extras_ = IntegerLane(bytes, shape);
+  packed_ = PackedValues(bytes, type_.physical(), entries);
+  nullsOrCodes_ = PackedIntegers(bytes, shape);
   entries_.reset(entries.count);
   for (std::size_t block = 0; block < entries.blocks(); ++block) {
-    lanes_.read(block, allRows(entries.sizeOf(block)), entries_, entries.startOf(block));
+    packed_.read(block, allRows(entries.sizeOf(block)), entries_, entries.startOf(block));
   }
   if (hasNulls_) entries_.setNull(0);
   dictionaryId_ = newDictionaryId();
@@ -58,51 +58,51 @@ Vector Segment::read(std::size_t block, std::span<const RowIndex> rows) {
 }
 
 Vector Segment::readCodes(std::size_t block, std::span<const RowIndex> rows) {
-  const bool isConstant = extras_.range(block).spread() == 0;
+  const bool isConstant = nullsOrCodes_.range(block).spread() == 0;
   if (isConstant) rows = allRows(1);
   if (codes_.size() < rows.size()) codes_.resize(rows.size());
   Vector column = entries_.view();
   column.indexes = codes_.data();
   column.dictionarySize = static_cast<RowIndex>(entries_.size());
   column.dictionaryId = dictionaryId_;
-  extras_.readIndexes(block, rows, column.dictionarySize, codes_.data());
+  nullsOrCodes_.readIndexes(block, rows, column.dictionarySize, codes_.data());
   return isConstant ? column.firstRowRepeated() : column;
 }
 
 Vector Segment::readValues(std::size_t block, std::span<const RowIndex> rows) {
-  const IntegerRange nulls = hasNulls_ ? extras_.range(block) : IntegerRange();
-  const bool isConstant = nulls.least > 0 || (nulls.greatest == 0 && lanes_.isConstant(block));
+  const IntegerRange nulls = hasNulls_ ? nullsOrCodes_.range(block) : IntegerRange();
+  const bool isConstant = nulls.least > 0 || (nulls.greatest == 0 && packed_.isConstant(block));
   if (isConstant) rows = allRows(1);
   values_.reset(rows.size());
-  lanes_.read(block, rows, values_, 0);
+  packed_.read(block, rows, values_, 0);
   if (nulls.greatest > 0) {
     BatchArray<RowIndex> flags;
-    extras_.readIndexes(block, rows, 2, flags.data());
+    nullsOrCodes_.readIndexes(block, rows, 2, flags.data());
     flagWhere(rows.size(), values_.nullFlags(),
               [isNull = flags.data()](std::size_t row) { return isNull[row] != 0; });
   }
   return isConstant ? values_.constantView() : values_.view();
 }
 
-const IntegerLane* Segment::orderedLane() const {
+const PackedIntegers* Segment::orderedIntegers() const {
   if (encoding_ == Encoding::Constant) return nullptr;
-  return encoding_ == Encoding::Dictionary ? &extras_ : lanes_.orderedLane();
+  return encoding_ == Encoding::Dictionary ? &nullsOrCodes_ : packed_.orderedIntegers();
 }
 
 std::optional<IntegerRange> Segment::codesOf(const KeySpan& values) const {
-  if (!orderedLane()) return std::nullopt;
+  if (!orderedIntegers()) return std::nullopt;
   const bool isDictionary = encoding_ == Encoding::Dictionary;
   const KeyPart part = boundsPartOf(type_);
   std::string key;
   const auto keyOf = [&](std::int64_t code) -> const std::string& {
     key.clear();
     isDictionary ? appendKeyPart(key, part, entries_.view(code), 0)
-                 : appendKeyPart(key, part, lanes_.valueAt(code));
+                 : appendKeyPart(key, part, packed_.valueAt(code));
     return key;
   };
 
   const IntegerRange all =
-      isDictionary ? IntegerRange{0, std::ssize(entries_) - 1} : orderedLane()->range();
+      isDictionary ? IntegerRange{0, std::ssize(entries_) - 1} : orderedIntegers()->range();
   IntegerRange codes{
       lastPassing(all, [&](std::int64_t code) { return keyOf(code) < values.low; }),
       lastPassing(all, [&](std::int64_t code) { return isBelow(keyOf(code), values.high); })};
@@ -114,7 +114,7 @@ std::optional<IntegerRange> Segment::codesOf(const KeySpan& values) const {
 
 Selection Segment::narrow(std::size_t block, IntegerRange codes, Selection rows,
                           RowIndex* out) const {
-  return orderedLane()->narrow(block, codes, rows, out);
+  return orderedIntegers()->narrow(block, codes, rows, out);
 }
 
 }  // namespace bennu

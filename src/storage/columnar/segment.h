@@ -30,19 +30,19 @@ class Segment {
   // What narrow() takes to look for the values whose encodings, as boundsPartOf() makes them, lie
   // in `values`. Absent if the segment has nothing in their order.
   [[nodiscard]] std::optional<IntegerRange> codesOf(const KeySpan& values) const;
-  // As for IntegerLane. A NULL may stay or go.
+  // As for PackedIntegers. A NULL may stay or go.
   Selection narrow(std::size_t block, IntegerRange codes, Selection rows, RowIndex* out) const;
 
  private:
   Vector readCodes(std::size_t block, std::span<const RowIndex> rows);
   Vector readValues(std::size_t block, std::span<const RowIndex> rows);
-  [[nodiscard]] const IntegerLane* orderedLane() const;
+  [[nodiscard]] const PackedIntegers* orderedIntegers() const;
 
   DataType type_;
   Encoding encoding_ = Encoding::Constant;
   bool hasNulls_ = false;
-  ValueLanes lanes_;    // The rows' values, or the dictionary's.
-  IntegerLane extras_;  // The rows' NULL flags, or their codes.
+  PackedValues packed_;          // The rows' values, or the dictionary's.
+  PackedIntegers nullsOrCodes_;  // The rows' NULL flags, or their codes.
   VectorBuffer entries_;
   std::uint64_t dictionaryId_ = 0;
   VectorBuffer values_;

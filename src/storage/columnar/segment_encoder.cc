@@ -81,10 +81,10 @@ std::string encodePlainly(VectorBuffer& values, bool hasNulls, std::size_t block
   std::string segment{static_cast<char>(Segment::Encoding::Plain), static_cast<char>(hasNulls)};
   if (hasNulls) {
     const std::vector<std::int64_t> flags(values.nullFlags(), values.nullFlags() + values.size());
-    appendLane(segment, flags, blockSize);
+    appendPackedIntegers(segment, flags, blockSize);
   }
   fillNulls(values);
-  appendValueLanes(segment, values, blockSize);
+  appendPackedValues(segment, values, blockSize);
   return segment;
 }
 
@@ -104,14 +104,14 @@ std::vector<RowIndex> sortedOrderOf(const VectorBuffer& entries) {
 // Nothing if the values repeat too little.
 std::optional<std::string> encodeWithDictionary(const DataType& type, const VectorBuffer& values,
                                                 bool hasNulls, std::size_t blockSize) {
-  const std::size_t mostEntries = values.size() / (values.physical() == Physical::Bytes ? 2 : 8);
+  const std::size_t maxEntries = values.size() / (values.physical() == Physical::Bytes ? 2 : 8);
   RowSet distinct({&type, 1});
   std::vector<RowIndex> numbers(values.size());
   for (std::size_t first = 0; first < values.size(); first += batchRows) {
     const Vector batch = values.view(first);
     distinct.insert({&batch, 1},
                     std::span(numbers).subspan(first, std::min(batchRows, values.size() - first)));
-    if (distinct.size() > mostEntries) return std::nullopt;
+    if (distinct.size() > maxEntries) return std::nullopt;
   }
 
   const std::vector<RowIndex> order = sortedOrderOf(distinct.rows().column(0));
@@ -126,8 +126,8 @@ std::optional<std::string> encodeWithDictionary(const DataType& type, const Vect
   std::string segment{static_cast<char>(Segment::Encoding::Dictionary),
                       static_cast<char>(hasNulls)};
   appendVarint(segment, entries.size());
-  appendValueLanes(segment, entries, blockSize);
-  appendLane(segment, codes, blockSize);
+  appendPackedValues(segment, entries, blockSize);
+  appendPackedIntegers(segment, codes, blockSize);
   return segment;
 }
 

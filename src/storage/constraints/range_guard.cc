@@ -10,17 +10,17 @@
 namespace bennu {
 
 RangeGuard::RangeGuard(const Table& table, TableState& state) : table_(table) {
-  const std::scoped_lock lock(state.movingMutex);
-  moving_ = state.movingRanges;
+  const std::scoped_lock lock(state.lockedRangesMutex);
+  moving_ = state.lockedRanges;
 }
 
 bool RangeGuard::takes(std::string_view storedKey) {
   const RangeId id = rangeIdOf(storedKey);
-  const auto place = std::ranges::lower_bound(open_, id);
-  if (place != open_.end() && *place == id) return true;
+  const auto position = std::ranges::lower_bound(open_, id);
+  if (position != open_.end() && *position == id) return true;
   const Range* range = table_.layout.ranges->find(id);
   if (!range || range->isArchived || std::ranges::count(moving_, id) > 0) return false;
-  open_.insert(place, id);
+  open_.insert(position, id);
   return true;
 }
 
@@ -50,20 +50,20 @@ void RangeGuard::refuse(std::string_view storedKey) const {
        table, value, range->isArchived ? "archived" : "being archived or dropped", range->text);
 }
 
-RangeHold::RangeHold(const Edition& edition, const Table& table, const Range& range)
-    : state_(edition.states.at(table.id)), range_(range.id) {
-  const std::scoped_lock closed(state_->gate);
-  const std::scoped_lock lock(state_->movingMutex);
-  if (std::ranges::count(state_->movingRanges, range_) > 0) {
+RangeLock::RangeLock(const CatalogVersion& version, const Table& table, const Range& range)
+    : state_(version.states.at(table.id)), range_(range.id) {
+  const std::scoped_lock exclusive(state_->tableLock);
+  const std::scoped_lock lock(state_->lockedRangesMutex);
+  if (std::ranges::count(state_->lockedRanges, range_) > 0) {
     fail(ErrorCode::ChangeNotAllowed, "Another statement is moving the range {} of {}.", range.text,
          table.name.toSql());
   }
-  state_->movingRanges.push_back(range_);
+  state_->lockedRanges.push_back(range_);
 }
 
-RangeHold::~RangeHold() {
-  const std::scoped_lock lock(state_->movingMutex);
-  std::erase(state_->movingRanges, range_);
+RangeLock::~RangeLock() {
+  const std::scoped_lock lock(state_->lockedRangesMutex);
+  std::erase(state_->lockedRanges, range_);
 }
 
 }  // namespace bennu

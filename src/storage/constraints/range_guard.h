@@ -28,13 +28,13 @@ class RangeGuard {
 };
 
 // Stops the writes to one range for as long as it lives. Those in progress end before it is made.
-class RangeHold {
+class RangeLock {
  public:
   // Throws 1010 if the range is held already.
-  RangeHold(const Edition& edition, const Table& table, const Range& range);
-  RangeHold(const RangeHold&) = delete;
-  RangeHold& operator=(const RangeHold&) = delete;
-  ~RangeHold();
+  RangeLock(const CatalogVersion& version, const Table& table, const Range& range);
+  RangeLock(const RangeLock&) = delete;
+  RangeLock& operator=(const RangeLock&) = delete;
+  ~RangeLock();
 
  private:
   std::shared_ptr<TableState> state_;

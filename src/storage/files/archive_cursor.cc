@@ -5,13 +5,13 @@
 
 namespace bennu {
 
-ArchiveCursor::ArchiveCursor(FileKeeper& keeper, const RowLayout& layout,
+ArchiveCursor::ArchiveCursor(FileRegistry& registry, const RowLayout& layout,
                              std::vector<FileRecord> records, Direction direction)
-    : keeper_(keeper), layout_(layout), records_(std::move(records)), direction_(direction) {}
+    : registry_(registry), layout_(layout), records_(std::move(records)), direction_(direction) {}
 
 void ArchiveCursor::openFile(std::size_t file) {
   if (rows_ && file == file_) return;
-  rows_.emplace(layout_, keeper_.open(records_[file]));
+  rows_.emplace(layout_, registry_.open(records_[file]));
   file_ = file;
 }
 
@@ -33,11 +33,11 @@ bool ArchiveCursor::skipTo(std::string_view bound) {
   openFile(filesBelow - back);
 
   const std::string prefix = records_[file_].first.substr(0, keyPrefixSize(layout_));
-  const auto groupsBelow = std::ranges::partition_point(marks(), [&](const auto& group) {
+  const auto groupsBelow = std::ranges::partition_point(fenceKeys(), [&](const auto& group) {
     return prefix + (isForward() ? group.back() : group.front()) < bound;
   });
-  group_ = groupsBelow - marks().begin() - back;
-  const std::vector<std::string>& group = marks()[group_];
+  group_ = groupsBelow - fenceKeys().begin() - back;
+  const std::vector<std::string>& group = fenceKeys()[group_];
   const auto later = std::span(group).subspan(1, group.size() - 2);
   block_ = std::ranges::partition_point(later,
                                         [&](const std::string& mark) {
@@ -57,9 +57,9 @@ bool ArchiveCursor::step() {
 }
 
 bool ArchiveCursor::enterNextBlock() {
-  if (++block_ + 1 == marks()[group_].size()) {
+  if (++block_ + 1 == fenceKeys()[group_].size()) {
     block_ = 0;
-    if (++group_ == marks().size()) {
+    if (++group_ == fenceKeys().size()) {
       if (file_ + 1 == records_.size()) return false;
       openFile(file_ + 1);
       group_ = 0;
@@ -75,9 +75,9 @@ bool ArchiveCursor::enterPreviousBlock() {
     if (group_ == 0) {
       if (file_ == 0) return false;
       openFile(file_ - 1);
-      group_ = marks().size();
+      group_ = fenceKeys().size();
     }
-    block_ = marks()[--group_].size() - 1;
+    block_ = fenceKeys()[--group_].size() - 1;
   }
   rows_->load(group_, --block_);
   row_ = rows_->size() - 1;

@@ -12,7 +12,7 @@ namespace bennu {
 class ArchiveCursor {
  public:
   // `records` are in order, and there is at least one. The references must outlive it.
-  ArchiveCursor(FileKeeper& keeper, const RowLayout& layout, std::vector<FileRecord> records,
+  ArchiveCursor(FileRegistry& registry, const RowLayout& layout, std::vector<FileRecord> records,
                 Direction direction);
 
   bool start(KeySpan span);
@@ -24,15 +24,15 @@ class ArchiveCursor {
 
  private:
   [[nodiscard]] bool isForward() const { return direction_ == Direction::Forward; }
-  [[nodiscard]] const std::vector<std::vector<std::string>>& marks() const {
-    return rows_->file().marks().groups;
+  [[nodiscard]] const std::vector<std::vector<std::string>>& fenceKeys() const {
+    return rows_->file().fenceKeys().groups;
   }
   void openFile(std::size_t file);
   bool enterNextBlock();
   bool enterPreviousBlock();
   bool arrive();
 
-  FileKeeper& keeper_;
+  FileRegistry& registry_;
   const RowLayout& layout_;
   std::vector<FileRecord> records_;
   Direction direction_;

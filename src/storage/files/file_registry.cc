@@ -10,14 +10,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string claimOf(const FilePlace& place) {
-  return records::prefixOf(records::ownFile, place.root) + place.path;
+std::string ownershipKeyOf(const FileLocation& location) {
+  return records::prefixOf(records::ownFile, location.root) + location.path;
 }
 
-FilePlace placeIn(std::string_view claim) {
-  takeBytes(claim, 1);
-  const std::string root(takeSized(claim));
-  return {root, std::string(claim)};
+FileLocation placeIn(std::string_view recordOwnership) {
+  takeBytes(recordOwnership, 1);
+  const std::string root(takeSized(recordOwnership));
+  return {root, std::string(recordOwnership)};
 }
 
 fs::path hidden(const fs::path& path) {
@@ -31,97 +31,98 @@ std::size_t footerBytesFor(const Storage& storage) {
 
 }  // namespace
 
-FileKeeper::FileKeeper(Storage& storage, std::size_t chunkRows)
+FileRegistry::FileRegistry(Storage& storage, std::size_t chunkRows)
     : storage_(storage), chunkRows_(chunkRows), footers_(footerBytesFor(storage)) {}
 
-fs::path FileKeeper::pathOf(const FilePlace& place) const {
-  const fs::path root = place.root.empty() ? storage_.filesDirectory() : fs::path(place.root);
-  return place.path.empty() ? root : root / place.path;
+fs::path FileRegistry::pathOf(const FileLocation& location) const {
+  const fs::path root = location.root.empty() ? storage_.filesDirectory() : fs::path(location.root);
+  return location.path.empty() ? root : root / location.path;
 }
 
-FileSystem FileKeeper::systemOf(const FilePlace& place) const {
-  return place.root.empty() ? storage_.fileSystem() : FileSystem();
+FileSystem FileRegistry::systemOf(const FileLocation& location) const {
+  return location.root.empty() ? storage_.fileSystem() : FileSystem();
 }
 
-ParquetFilePtr FileKeeper::open(FileRecord record) {
-  const FilePlace place = record.place;
-  return std::make_shared<const ParquetFile>(systemOf(place), pathOf(place), std::move(record),
-                                             footers_);
+ParquetFilePtr FileRegistry::open(FileRecord record) {
+  const FileLocation location = record.location;
+  return std::make_shared<const ParquetFile>(systemOf(location), pathOf(location),
+                                             std::move(record), footers_);
 }
 
-void FileKeeper::claim(const FilePlace& place, Durability durability) {
+void FileRegistry::recordOwnership(const FileLocation& location, Durability durability) {
   WriteBatch batch;
-  batch.put(storage_.metadata(), claimOf(place), "");
+  batch.put(storage_.metadata(), ownershipKeyOf(location), "");
   storage_.write(batch, durability);
 }
 
-std::unique_ptr<OutputFile> FileKeeper::create(const FilePlace& place) {
-  claim(place, Durability::Disk);
-  const fs::path path = pathOf(place);
-  const FileSystem system = systemOf(place);
+std::unique_ptr<OutputFile> FileRegistry::create(const FileLocation& location) {
+  recordOwnership(location, Durability::Disk);
+  const fs::path path = pathOf(location);
+  const FileSystem system = systemOf(location);
   const std::scoped_lock lock(foldersMutex_);
   system.createFolder(path.parent_path());
   return std::make_unique<OutputFile>(system, hidden(path));
 }
 
-void FileKeeper::discard(const FilePlace& place) noexcept {
+void FileRegistry::discard(const FileLocation& location) noexcept {
   try {
-    const FileSystem system = systemOf(place);
+    const FileSystem system = systemOf(location);
     {
       const std::scoped_lock lock(foldersMutex_);
-      system.removeFile(pathOf(place));
-      system.removeFile(hidden(pathOf(place)));
-      fs::path folder = fs::path(place.path).parent_path();
-      while (!folder.empty() && system.removeIfEmpty(pathOf({place.root, folder})))
+      system.removeFile(pathOf(location));
+      system.removeFile(hidden(pathOf(location)));
+      fs::path folder = fs::path(location.path).parent_path();
+      while (!folder.empty() && system.removeIfEmpty(pathOf({location.root, folder})))
         folder = folder.parent_path();
     }
     WriteBatch batch;
-    batch.remove(storage_.metadata(), claimOf(place));
+    batch.remove(storage_.metadata(), ownershipKeyOf(location));
     storage_.write(batch, Durability::Process);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): its claim stays.
   }
 }
 
-void FileKeeper::retire(std::span<const FileRecord> records) noexcept {
+void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
   if (records.empty()) return;
   try {
     // A reader may have the last edition with a snapshot as new as the change. One more write tells
     // those from the readers to come.
-    claim(records.front().place, Durability::Process);
+    recordOwnership(records.front().location, Durability::Process);
     const std::scoped_lock lock(retiredMutex_);
     for (const FileRecord& record : records)
-      retired_.push_back({storage_.latestSequence(), record.place});
+      retired_.push_back({storage_.latestSequence(), record.location});
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): their claims stay.
   }
   discardRetired();
 }
 
-void FileKeeper::discardRetired() noexcept {
+void FileRegistry::discardRetired() noexcept {
   const std::scoped_lock lock(retiredMutex_);
   if (retired_.empty()) return;
   const std::uint64_t oldest = storage_.oldestReadSequence();
   for (; !retired_.empty() && retired_.front().unreadFrom <= oldest; retired_.pop_front())
-    discard(retired_.front().place);
+    discard(retired_.front().location);
 }
 
-void FileKeeper::discardAllBut(const std::set<FilePlace>& listed) {
+void FileRegistry::discardAllBut(const std::set<FileLocation>& listed) {
   records::forEach(storage_.metadata(), {records::ownFile},
-                   [&](std::string_view claim, std::string_view) {
-                     if (const FilePlace place = placeIn(claim); !listed.contains(place))
-                       discard(place);
+                   [&](std::string_view recordOwnership, std::string_view) {
+                     if (const FileLocation location = placeIn(recordOwnership);
+                         !listed.contains(location))
+                       discard(location);
                    });
 }
 
 NewFiles::~NewFiles() {
-  for (const FilePlace& place : places_) keeper_.discard(place);
+  for (const FileLocation& location : locations_) registry_.discard(location);
 }
 
-std::unique_ptr<OutputFile> NewFiles::create(const FilePlace& place) {
+std::unique_ptr<OutputFile> NewFiles::create(const FileLocation& location) {
   {
     const std::scoped_lock lock(mutex_);
-    places_.push_back(place);
+    locations_.push_back(location);
   }
-  return keeper_.create(place);
+  return registry_.create(location);
 }
 
 }  // namespace bennu

@@ -16,37 +16,37 @@
 namespace bennu {
 
 // Thread-safe.
-class FileKeeper {
+class FileRegistry {
  public:
   // `chunkRows` sets the size of row groups.
-  FileKeeper(Storage& storage, std::size_t chunkRows);
+  FileRegistry(Storage& storage, std::size_t chunkRows);
 
   [[nodiscard]] Storage& storage() const { return storage_; }
   [[nodiscard]] std::size_t chunkRows() const { return chunkRows_; }
-  [[nodiscard]] std::filesystem::path pathOf(const FilePlace& place) const;
-  [[nodiscard]] FileSystem systemOf(const FilePlace& place) const;
+  [[nodiscard]] std::filesystem::path pathOf(const FileLocation& location) const;
+  [[nodiscard]] FileSystem systemOf(const FileLocation& location) const;
   [[nodiscard]] ParquetFilePtr open(FileRecord record);
 
   // Claims a place, and creates a file there under a name that other programs pass over. Its
   // finishAs(pathOf(place)) shows it.
-  [[nodiscard]] std::unique_ptr<OutputFile> create(const FilePlace& place);
+  [[nodiscard]] std::unique_ptr<OutputFile> create(const FileLocation& location);
   // Deletes a file that no reader can need. If that fails, the next opening tries again.
-  void discard(const FilePlace& place) noexcept;
+  void discard(const FileLocation& location) noexcept;
 
   // For files that a published change has taken out of their stores. They go after their last
   // reader.
   void retire(std::span<const FileRecord> records) noexcept;
   void discardRetired() noexcept;
   // For an opening.
-  void discardAllBut(const std::set<FilePlace>& listed);
+  void discardAllBut(const std::set<FileLocation>& listed);
 
  private:
   struct Retired {
     std::uint64_t unreadFrom = 0;  // No snapshot of this sequence number or a later one needs it.
-    FilePlace place;
+    FileLocation location;
   };
 
-  void claim(const FilePlace& place, Durability durability);
+  void recordOwnership(const FileLocation& location, Durability durability);
 
   Storage& storage_;
   std::size_t chunkRows_;
@@ -60,20 +60,20 @@ class FileKeeper {
 // Thread-safe.
 class NewFiles {
  public:
-  explicit NewFiles(FileKeeper& keeper) : keeper_(keeper) {}
+  explicit NewFiles(FileRegistry& registry) : registry_(registry) {}
   NewFiles(const NewFiles&) = delete;
   NewFiles& operator=(const NewFiles&) = delete;
   ~NewFiles();
 
-  [[nodiscard]] FileKeeper& keeper() const { return keeper_; }
-  [[nodiscard]] std::unique_ptr<OutputFile> create(const FilePlace& place);
+  [[nodiscard]] FileRegistry& registry() const { return registry_; }
+  [[nodiscard]] std::unique_ptr<OutputFile> create(const FileLocation& location);
   // Call it before the write that lists them, as one that reports failure may still be stored.
-  void keep() { places_.clear(); }
+  void keep() { locations_.clear(); }
 
  private:
-  FileKeeper& keeper_;
+  FileRegistry& registry_;
   std::mutex mutex_;
-  std::vector<FilePlace> places_;
+  std::vector<FileLocation> locations_;
 };
 
 }  // namespace bennu

@@ -12,9 +12,9 @@ namespace bennu {
 // What is known, without a read, of the Parquet files that one store lists. Thread-safe.
 class FileSet {
  public:
-  explicit FileSet(FileKeeper& keeper) : keeper_(keeper) {}
+  explicit FileSet(FileRegistry& registry) : registry_(registry) {}
 
-  [[nodiscard]] FileKeeper& keeper() const { return keeper_; }
+  [[nodiscard]] FileRegistry& registry() const { return registry_; }
   // Not zero if it has any.
   [[nodiscard]] std::uint64_t rows() const { return rows_; }
   // False only if no snapshot that was taken before this call has the range archived.
@@ -33,11 +33,11 @@ class FileSet {
   // Call it once their removal is published.
   void remove(std::span<const FileRecord> records) noexcept {
     for (const FileRecord& record : records) rows_ -= record.rows;
-    keeper_.retire(records);
+    registry_.retire(records);
   }
 
  private:
-  FileKeeper& keeper_;
+  FileRegistry& registry_;
   std::atomic<std::uint64_t> rows_ = 0;
   std::array<std::atomic<bool>, 512> everArchived_{};
 };

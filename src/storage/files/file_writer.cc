@@ -15,13 +15,14 @@ namespace bennu {
 namespace {
 
 // Each reader checks a file's whole footer, which must therefore stay small.
-constexpr std::size_t mostGroupsInFile = 32;
+constexpr std::size_t maxGroupsInFile = 32;
 constexpr std::size_t blocksInGroup = 16;
 
 std::vector<ColumnId> columnsInFiles(const Table& table) {
   std::vector<ColumnId> columns;
   for (const Column& column : table.columns) {
-    if (!column.formula && !(table.isInFiles() && column.isKey())) columns.push_back(column.id);
+    if (!column.storedExpression && !(table.isInFiles() && column.isKey()))
+      columns.push_back(column.id);
   }
   if (!table.isInFiles()) columns.push_back(writeTimeColumn);
   return columns;
@@ -52,9 +53,9 @@ FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget
       files_(files),
       memory_(budget),
       now_(now),
-      mostGroupRows_(isArchive() ? std::max<std::size_t>(files.keeper().chunkRows() / 2, 1)
-                                 : files.keeper().chunkRows() * 2),
-      mostGroupBytes_(mostGroupBytes(budget)),
+      maxGroupRows_(isArchive() ? std::max<std::size_t>(files.registry().chunkRows() / 2, 1)
+                                : files.registry().chunkRows() * 2),
+      maxGroupBytes_(maxGroupBytes(budget)),
       columns_(columnsInFiles(table)),
       decoder_(table, table.layout, columns_) {
   for (const ColumnId id : columns_) {
@@ -63,7 +64,7 @@ FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget
     if (!column.isKey() && id != writeTimeColumn) valueColumns_.push_back(id);
   }
   if (isArchive())
-    marks_.blockRows = std::clamp<std::size_t>(mostGroupRows_ / blocksInGroup, 1, batchRows);
+    fenceKeys_.blockRows = std::clamp<std::size_t>(maxGroupRows_ / blocksInGroup, 1, batchRows);
 }
 
 FileWriter::~FileWriter() = default;
@@ -80,12 +81,12 @@ std::vector<files::Field> FileWriter::fields() const {
       continue;
     }
     fields.push_back({freeFieldName(fields, column.name), parquetTypeOf(column.type),
-                      static_cast<int>(id), column.isNullable || mayHaveRest(column.type)});
+                      static_cast<int>(id), column.isNullable || mayHaveResidual(column.type)});
   }
   if (!isArchive()) return fields;
   for (const ColumnId id : columns_) {
-    if (mayHaveRest(table_.column(id).type))
-      fields.push_back({archive_columns::restOf(id), TypeId::Varbinary});
+    if (mayHaveResidual(table_.column(id).type))
+      fields.push_back({archive_columns::residualOf(id), TypeId::Varbinary});
   }
   for (const std::string_view name : {archive_columns::otherFields, archive_columns::unwritten})
     fields.push_back({std::string(name), TypeId::Varbinary});
@@ -93,7 +94,7 @@ std::vector<files::Field> FileWriter::fields() const {
 }
 
 // The name is random, so that databases which share a folder never meet.
-FilePlace FileWriter::placeFor(std::string_view key) const {
+FileLocation FileWriter::locationFor(std::string_view key) const {
   std::random_device random;
   const std::string unique = fmt::format("{:08x}{:08x}.parquet", random(), random());
   std::filesystem::path path = table_.folder.path;
@@ -108,8 +109,8 @@ FilePlace FileWriter::placeFor(std::string_view key) const {
 void FileWriter::startFile(std::string_view key) {
   const files::Library& library = files::library();
   prefix_ = isArchive() ? key.substr(0, keyPrefixSize(table_.layout)) : partitionOf(key);
-  records_.push_back({.place = placeFor(key), .first = std::string(key), .writtenAt = now_});
-  output_ = std::make_unique<Output>(files_.create(records_.back().place));
+  records_.push_back({.location = locationFor(key), .first = std::string(key), .writtenAt = now_});
+  output_ = std::make_unique<Output>(files_.create(records_.back().location));
   output_->writer =
       library.writeParquet(*output_, fields(), isArchive() ? "ZSTD" : table_.options.compression);
 }
@@ -118,17 +119,17 @@ void FileWriter::add(std::string_view key, std::string_view value) {
   if (output_ && !key.starts_with(prefix_)) finishFile();
   if (!output_) startFile(key);
   if (isArchive()) {
-    if (groupRows_ == 0) marks_.groups.emplace_back();
-    if (groupRows_ % marks_.blockRows == 0)
-      marks_.groups.back().emplace_back(key.substr(prefix_.size()));
+    if (groupRows_ == 0) fenceKeys_.groups.emplace_back();
+    if (groupRows_ % fenceKeys_.blockRows == 0)
+      fenceKeys_.groups.back().emplace_back(key.substr(prefix_.size()));
     noteOddFields(fieldsOf(value));
   }
   records_.back().last = key;
   decoder_.add(key, value);
   ++groupRows_;
   if (decoder_.isFull()) decodeRows();
-  if (groupRows_ == mostGroupRows_ || groupBytes_ >= mostGroupBytes_) finishGroup();
-  if (output_->groups == mostGroupsInFile) finishFile();
+  if (groupRows_ == maxGroupRows_ || groupBytes_ >= maxGroupBytes_) finishGroup();
+  if (output_->groups == maxGroupsInFile) finishFile();
 }
 
 // Keeps what it takes to make the row's very bytes again.
@@ -169,11 +170,12 @@ void FileWriter::finishGroup() {
   for (const ColumnBuffer& buffer : buffers_) blocks.push_back(buffer.values());
   if (isArchive()) {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (mayHaveRest(table_.column(columns_[i]).type)) blocks.push_back(buffers_[i].rests());
+      if (mayHaveResidual(table_.column(columns_[i]).type))
+        blocks.push_back(buffers_[i].residuals());
     }
     blocks.push_back({valuesOf(otherFields_)});
     blocks.push_back({valuesOf(unwritten_)});
-    marks_.groups.back().push_back(records_.back().last.substr(prefix_.size()));
+    fenceKeys_.groups.back().push_back(records_.back().last.substr(prefix_.size()));
   }
   output_->writer->addGroup(blocks, groupRows_);
   ++output_->groups;
@@ -187,14 +189,14 @@ void FileWriter::finishGroup() {
 
 void FileWriter::finishFile() {
   finishGroup();
-  output_->writer->finish(marks_.encode());
-  marks_.groups.clear();
+  output_->writer->finish(fenceKeys_.encode());
+  fenceKeys_.groups.clear();
   FileRecord& record = records_.back();
-  const std::filesystem::path path = files_.keeper().pathOf(record.place);
+  const std::filesystem::path path = files_.registry().pathOf(record.location);
   output_->file->finishAs(path);
   output_ = nullptr;
 
-  const InputFile written(files_.keeper().systemOf(record.place), path);
+  const InputFile written(files_.registry().systemOf(record.location), path);
   record.bytes = written.size();
   record.footerHash = hashBytes(readFooter(written));
 }

@@ -30,7 +30,7 @@ class FileWriter {
 
   [[nodiscard]] bool isArchive() const { return !table_.isInFiles(); }
   [[nodiscard]] std::vector<files::Field> fields() const;
-  [[nodiscard]] FilePlace placeFor(std::string_view key) const;
+  [[nodiscard]] FileLocation locationFor(std::string_view key) const;
   void startFile(std::string_view key);
   void noteOddFields(std::string_view fields);
   void decodeRows();
@@ -41,8 +41,8 @@ class FileWriter {
   NewFiles& files_;
   MemoryReservation memory_;
   std::int64_t now_;
-  std::size_t mostGroupRows_;
-  std::size_t mostGroupBytes_;
+  std::size_t maxGroupRows_;
+  std::size_t maxGroupBytes_;
 
   std::vector<ColumnId> columns_;
   std::vector<ColumnId> valueColumns_;  // Those that are not in the key.
@@ -56,7 +56,7 @@ class FileWriter {
 
   std::unique_ptr<Output> output_;
   std::string prefix_;  // Of the keys that belong in the present file.
-  KeyMarks marks_;
+  FenceKeys fenceKeys_;
   std::vector<FileRecord> records_;
 };
 

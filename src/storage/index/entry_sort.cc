@@ -27,11 +27,11 @@ std::vector<std::string> cutsOf(Store& store, const RowLayout& layout, const Key
 
 // Returns whether the cursor has more.
 bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
-  constexpr std::size_t mostRows = 512;
-  constexpr std::size_t mostBytes = std::size_t{1} << 20;
+  constexpr std::size_t maxRows = 512;
+  constexpr std::size_t maxBytes = std::size_t{1} << 20;
   bytes.clear();
   rows.clear();
-  while (rows.size() < mostRows && bytes.bytesHeld() < mostBytes) {
+  while (rows.size() < maxRows && bytes.bytesHeld() < maxBytes) {
     rows.push_back({bytes.copy(cursor.key()), bytes.copy(cursor.value())});
     if (!cursor.step()) return false;
   }
@@ -40,25 +40,25 @@ bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
 
 }  // namespace
 
-void sortEntries(const Edition& edition, const Snapshot& snapshot, const Table& table,
+void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const Table& table,
                  const Index& index, ExternalSort& sort, WorkerPool& pool,
                  const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
                  const EntryOrder& order) {
-  Store& store = edition.store(table.layout);
+  Store& store = version.store(table.layout);
   const std::vector<std::string> cuts = cutsOf(store, table.layout, order.rows);
-  const std::size_t units = cuts.size() - 1;
+  const std::size_t morsels = cuts.size() - 1;
   const std::size_t bytesForEach = std::clamp(budget.limit() / 4 / pool.parallelism(),
                                               std::size_t{128} << 10, std::size_t{64} << 20);
   std::atomic<std::size_t> next = 0;
-  pool.share(units, [&](std::size_t /*slot*/) {
-    const absl::Cleanup stopOthersOnError = [&] { next = units; };
+  pool.share(morsels, [&](std::size_t /*slot*/) {
+    const absl::Cleanup stopOthersOnError = [&] { next = morsels; };
     IndexEntryMaker maker(table, index);
     ExternalSort::Writer writer(sort, bytesForEach);
     RowCursor cursor(store, table.layout, &snapshot, Direction::Forward, /*fillsCache=*/false);
     Arena bytes;
     std::vector<RowImage> rows;
-    for (std::size_t unit = next++; unit < units; unit = next++) {
-      for (bool more = cursor.start({cuts[unit], cuts[unit + 1]}); more;) {
+    for (std::size_t morsel = next++; morsel < morsels; morsel = next++) {
+      for (bool more = cursor.start({cuts[morsel], cuts[morsel + 1]}); more;) {
         more = readBatch(cursor, bytes, rows);
         for (const auto& [key, value] : maker.make(rows)) {
           if (!key.empty()) writer.add(key, order.areRemovals ? "" : value);

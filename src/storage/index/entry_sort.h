@@ -17,7 +17,7 @@ struct EntryOrder {
 
 // Reads the table at `snapshot`. It calls `report`, from any thread, with the rows of each batch;
 // that may throw to stop it.
-void sortEntries(const Edition& edition, const Snapshot& snapshot, const Table& table,
+void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const Table& table,
                  const Index& index, ExternalSort& sort, WorkerPool& pool,
                  const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
                  const EntryOrder& order = {});

@@ -16,20 +16,20 @@
 namespace bennu {
 namespace {
 
-using Phase = BuildState::Phase;
+using Phase = IndexBuildState::Phase;
 
 struct Superseded : std::exception {};
 
 // The index and its table in one edition.
 struct Definition {
-  Definition(EditionPtr holder, BuildTarget target)
-      : edition(std::move(holder)),
-        table(edition->catalog.findTable(target.table)),
+  Definition(CatalogVersionPtr holder, BuildTarget target)
+      : version(std::move(holder)),
+        table(version->catalog.findTable(target.table)),
         index(table ? table->findIndex(target.store) : nullptr) {
     if (!index) throw Superseded();
   }
 
-  EditionPtr edition;
+  CatalogVersionPtr version;
   const Table* table;
   const Index* index;
 };
@@ -40,13 +40,13 @@ class IndexBuild {
       : resources_(resources),
         target_(target),
         first_(current()),
-        store_(first_.edition->store(first_.index->layout)),
-        gate_(first_.edition->state(*first_.table).gate),
-        sorting_{resources.directory.storage().scratchDirectory(), resources.budget,
+        store_(first_.version->store(first_.index->layout)),
+        tableLock_(first_.version->state(*first_.table).tableLock),
+        sorting_{resources.catalogManager.storage().scratchDirectory(), resources.budget,
                  resources.cancellation},
         changedKeys_(sorting_),
         recorder_(changedKeys_, std::clamp(resources.budget.limit() / 16, std::size_t{128} << 10,
-                                           mostRecordedBytes)) {}
+                                           maxRecordedBytes)) {}
 
   void run() {
     absl::Cleanup releaseCommits = [&] { enter(Phase::Waiting); };
@@ -65,18 +65,20 @@ class IndexBuild {
 
  private:
   // A commit that fills this sorts it, which must not take long.
-  static constexpr std::size_t mostRecordedBytes = std::size_t{4} << 20;
+  static constexpr std::size_t maxRecordedBytes = std::size_t{4} << 20;
 
-  [[nodiscard]] Definition current() const { return {resources_.directory.current(), target_}; }
+  [[nodiscard]] Definition current() const {
+    return {resources_.catalogManager.current(), target_};
+  }
 
   void enter(Phase phase) {
-    const std::unique_lock closed(gate_);
-    BuildState& state = store_.build();
+    const std::unique_lock exclusive(tableLock_);
+    IndexBuildState& state = store_.build();
     state.phase = phase;
     state.record = nullptr;
     if (phase != Phase::Recording) return;
     state.record = [this](std::string_view key) { record(key); };
-    std::tie(editionAtStart_, start_) = resources_.directory.pin();
+    std::tie(versionAtStart_, start_) = resources_.catalogManager.pin();
   }
 
   // A failure here is the build's, and not the commit's.
@@ -90,12 +92,12 @@ class IndexBuild {
 
   void load() {
     constexpr std::uint64_t percentForSorting = 55;
-    const Definition start(editionAtStart_, target_);
-    const std::uint64_t expectedRows = start.edition->store(start.table->layout).estimateRows() + 1;
+    const Definition start(versionAtStart_, target_);
+    const std::uint64_t expectedRows = start.version->store(start.table->layout).estimateRows() + 1;
     std::atomic<std::uint64_t> rowsRead = 0;
     resources_.cancellation.progress().expect(ProgressMeter::Phase::Indexing, expectedRows);
     ExternalSort entries(sorting_);
-    sortEntries(*start.edition, *start_, *start.table, *start.index, entries, resources_.pool,
+    sortEntries(*start.version, *start_, *start.table, *start.index, entries, resources_.pool,
                 resources_.budget, [&](std::size_t rows) {
                   resources_.cancellation.check();
                   resources_.cancellation.progress().advance(rows);
@@ -106,7 +108,7 @@ class IndexBuild {
 
     resources_.cancellation.progress().expect(ProgressMeter::Phase::Storing, 0);
     Store* const stores = &store_;
-    StoreLoader loader(resources_.directory.storage(), {&stores, 1});
+    StoreLoader loader(resources_.catalogManager.storage(), {&stores, 1});
     loader.addAll(store_, entries, resources_.pool);
     try {
       loader.commit();
@@ -134,7 +136,7 @@ class IndexBuild {
   // Removes the entry that each row had in the snapshot, and writes the one that it has now.
   void repairKeys(const std::vector<std::string>& keys) {
     resources_.cancellation.check();
-    const std::shared_lock passing(gate_);
+    const std::shared_lock shared(tableLock_);
     const Definition now = current();
     std::vector<std::uint64_t> hashes;
     for (const std::string& key : keys) hashes.push_back(hashBytes(key, target_.table));
@@ -143,7 +145,7 @@ class IndexBuild {
     const std::vector<std::string_view> views(keys.begin(), keys.end());
     Arena bytes;
     std::vector<RowImage> images(2 * keys.size());
-    Store& rows = now.edition->store(now.table->layout);
+    Store& rows = now.version->store(now.table->layout);
     for (const std::size_t side : {0, 1}) {
       const StoreView view{&now.table->layout, &rows, side == 0 ? start_.get() : nullptr};
       view.findAll(views, [&](std::size_t i, std::string_view value, std::string_view /*seen*/) {
@@ -160,14 +162,14 @@ class IndexBuild {
       if (!stale.key.empty() && stale.key != fresh.key) batch.write(store_, stale.key, {});
       if (!fresh.key.empty()) batch.write(store_, fresh.key, fresh.value);
     }
-    batch.commit(resources_.directory.storage(), Durability::Process);
+    batch.commit(resources_.catalogManager.storage(), Durability::Process);
   }
 
   void checkUniqueness() const {
     Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
     // It must have the range of each entry that the cursor sees.
     const Definition now = current();
-    UniqueCheck check(*now.table, *now.index, now.edition->store(now.table->layout), nullptr);
+    UniqueCheck check(*now.table, *now.index, now.version->store(now.table->layout), nullptr);
     std::size_t entries = 0;
     for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
       if (++entries % batchRows == 0) resources_.cancellation.check();
@@ -176,12 +178,14 @@ class IndexBuild {
   }
 
   void publish() const {
-    SchemaChange change(resources_.directory);
+    SchemaChange change(resources_.catalogManager);
     const Definition last(change.draft(), target_);
     Table table = *last.table;
     const std::string name = last.index->name;
-    const auto isReplaced = [&](const Index& each) { return each.isOutgoing && each.name == name; };
-    if (std::erase_if(table.indexes, isReplaced) > 0) change.stopCommits(table);
+    const auto isReplaced = [&](const Index& each) {
+      return each.isBeingReplaced && each.name == name;
+    };
+    if (std::erase_if(table.indexes, isReplaced) > 0) change.lockTable(table);
     table.findIndex(name)->state = IndexState::Active;
     change.put(std::move(table));
     change.publish();
@@ -191,10 +195,10 @@ class IndexBuild {
   BuildTarget target_;
   Definition first_;
   Store& store_;
-  Gate& gate_;
+  TableLock& tableLock_;
   ExternalSort::Resources sorting_;
 
-  EditionPtr editionAtStart_;
+  CatalogVersionPtr versionAtStart_;
   SnapshotPtr start_;
   ExternalSort changedKeys_;
   ExternalSort::Writer recorder_;

@@ -24,7 +24,7 @@ struct BuildTarget {
 };
 
 struct BuildResources {
-  TableDirectory& directory;
+  CatalogManager& catalogManager;
   CommitLocks& locks;
   MemoryBudget& budget;
   WorkerPool& pool;

@@ -15,25 +15,29 @@ std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
   if (index.condition)
     inputs.insert(index.condition->columns.begin(), index.condition->columns.end());
   for (const KeyPart& part : index.layout.key) {
-    const std::optional<Formula>& formula = table.column(part.column).formula;
-    formula ? inputs.insert(formula->columns.begin(), formula->columns.end())
-            : void(inputs.insert(part.column));
+    const std::optional<StoredExpression>& storedExpression =
+        table.column(part.column).storedExpression;
+    storedExpression
+        ? inputs.insert(storedExpression->columns.begin(), storedExpression->columns.end())
+        : void(inputs.insert(part.column));
   }
   return {inputs.begin(), inputs.end()};
 }
 
-std::unique_ptr<Evaluator> compile(const Formula& formula, std::span<const ColumnId> columns) {
+std::unique_ptr<Evaluator> compile(const StoredExpression& storedExpression,
+                                   std::span<const ColumnId> columns) {
   static const auto* const noValues = new RunValues();
-  return compileFormula(formula, columns, *noValues);
+  return compileStoredExpression(storedExpression, columns, *noValues);
 }
 
 }  // namespace
 
-std::unique_ptr<Evaluator> compileFormula(const Formula& formula, std::span<const ColumnId> columns,
-                                          const RunValues& run) {
+std::unique_ptr<Evaluator> compileStoredExpression(const StoredExpression& storedExpression,
+                                                   std::span<const ColumnId> columns,
+                                                   const RunValues& run) {
   std::vector<SlotId> slots;
   for (const ColumnId column : columns) slots.push_back(SlotId{column});
-  return Evaluator::compile(formula.bound, SlotLayout(slots), run);
+  return Evaluator::compile(storedExpression.bound, SlotLayout(slots), run);
 }
 
 IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index)
@@ -48,30 +52,31 @@ IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index,
   if (index.condition) condition_ = compile(*index.condition, columns);
   for (std::size_t part = 0; part < sources_.size(); ++part) {
     const Column& column = table.column(index.layout.key[part].column);
-    if (column.formula) sources_[part].formula = compile(*column.formula, columns);
+    if (column.storedExpression)
+      sources_[part].storedExpression = compile(*column.storedExpression, columns);
     sources_[part].position = std::ranges::lower_bound(columns, column.id) - columns.begin();
   }
 }
 
 std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows) {
   decoder_.clear();
-  places_.clear();
+  positions_.clear();
   for (RowIndex place = 0; place < rows.size(); ++place) {
     if (rows[place].value.empty()) continue;
     decoder_.add(rows[place].key, rows[place].value);
-    places_.push_back(place);
+    positions_.push_back(place);
   }
   entries_.assign(rows.size(), {});
-  if (places_.empty()) return entries_;
+  if (positions_.empty()) return entries_;
   decoder_.decode(decoded_);
 
   Selection held = allRows(decoded_.size);
   if (condition_) held = condition_->filter(decoded_, held);
   if (held.empty()) return entries_;
   for (std::size_t part = 0; part < sources_.size(); ++part) {
-    auto& [position, formula, indexes] = sources_[part];
-    keyColumns_[part] = formula ? formula->evaluate(decoded_, held)
-                                : decoded_.columns[position].select(held, indexes);
+    auto& [position, storedExpression, indexes] = sources_[part];
+    keyColumns_[part] = storedExpression ? storedExpression->evaluate(decoded_, held)
+                                         : decoded_.columns[position].select(held, indexes);
   }
 
   const RowLayout& layout = index_.layout;
@@ -81,10 +86,10 @@ std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows) 
     for (std::size_t part = 0; part < layout.key.size(); ++part) {
       key_.add(layout.key[part], keyColumns_[part], i);
     }
-    const std::string_view row = rows[places_[held[i]]].value;
+    const std::string_view row = rows[positions_[held[i]]].value;
     value_.assign(row, 0, writeTimeSize);
     appendMergedFields(value_, "", fieldsOf(row), layout.values);
-    entries_[places_[held[i]]] = {bytes_.copy(key_.finish()), bytes_.copy(value_)};
+    entries_[positions_[held[i]]] = {bytes_.copy(key_.finish()), bytes_.copy(value_)};
   }
   return entries_;
 }

@@ -18,9 +18,9 @@ struct RowImage {
 };
 
 // For batches that have these columns, in this order.
-[[nodiscard]] std::unique_ptr<Evaluator> compileFormula(const Formula& formula,
-                                                        std::span<const ColumnId> columns,
-                                                        const RunValues& run);
+[[nodiscard]] std::unique_ptr<Evaluator> compileStoredExpression(
+    const StoredExpression& storedExpression, std::span<const ColumnId> columns,
+    const RunValues& run);
 
 // Derives an index's entries from its table's rows. Commits, builds, checks and readers of pending
 // rows all use this, so they cannot disagree.
@@ -37,7 +37,7 @@ class IndexEntryMaker {
   // A part of the key is a decoded column, or is computed from them.
   struct Source {
     std::size_t position = 0;
-    std::unique_ptr<Evaluator> formula;
+    std::unique_ptr<Evaluator> storedExpression;
     std::vector<RowIndex> indexes;
   };
 
@@ -49,7 +49,7 @@ class IndexEntryMaker {
   std::vector<Source> sources_;
 
   Batch decoded_;
-  std::vector<RowIndex> places_;  // Of each decoded row, among those given.
+  std::vector<RowIndex> positions_;  // Of each decoded row, among those given.
   std::vector<Vector> keyColumns_;
   RowKeyBuilder key_;
   std::string value_;

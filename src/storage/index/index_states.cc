@@ -6,21 +6,21 @@ namespace bennu {
 
 BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& index) {
   Index& building = *table.findIndex(index);
-  Index outgoing = building;
+  Index replaced = building;
   building.state = IndexState::Building;
   building.failure.clear();
   if (table.needsWriteTimes()) building.layout.addValue(writeTimeColumn);
   building.layout.store = change.newStore(table);
   const BuildTarget target{table.id, building.layout.store};
-  outgoing.isOutgoing = true;
-  if (outgoing.isComplete()) table.indexes.push_back(std::move(outgoing));
+  replaced.isBeingReplaced = true;
+  if (replaced.isComplete()) table.indexes.push_back(std::move(replaced));
   return target;
 }
 
 void disableIndex(SchemaChange& change, Table& table, const std::string& index,
                   std::string failure) {
   std::erase_if(table.indexes,
-                [&](const Index& each) { return each.isOutgoing && each.name == index; });
+                [&](const Index& each) { return each.isBeingReplaced && each.name == index; });
   Index& disabled = *table.findIndex(index);
   disabled.state = IndexState::Disabled;
   disabled.failure = std::move(failure);
@@ -29,32 +29,32 @@ void disableIndex(SchemaChange& change, Table& table, const std::string& index,
 
 void removeIndex(Table& table, const std::string& index) {
   std::erase_if(table.indexes, [&](const Index& each) { return each.name == index; });
-  table.dropUnusedFormulas();
+  table.dropUnusedExpressionColumns();
 }
 
-void undoBuild(TableDirectory& directory, BuildTarget target, Leftover leftover,
+void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailure onFailure,
                std::string_view reason) {
-  SchemaChange change(directory);
+  SchemaChange change(catalogManager);
   const Table* current = change.catalog().findTable(target.table);
   const Index* failed = current ? current->findIndex(target.store) : nullptr;
   if (!failed) return;
   Table table = *current;
   const std::string name = failed->name;
 
-  const auto outgoing = std::ranges::find_if(
-      table.indexes, [&](const Index& each) { return each.isOutgoing && each.name == name; });
-  if (outgoing != table.indexes.end()) {
-    Index restored = std::move(*outgoing);
-    table.indexes.erase(outgoing);
-    restored.isOutgoing = false;
+  const auto replaced = std::ranges::find_if(
+      table.indexes, [&](const Index& each) { return each.isBeingReplaced && each.name == name; });
+  if (replaced != table.indexes.end()) {
+    Index restored = std::move(*replaced);
+    table.indexes.erase(replaced);
+    restored.isBeingReplaced = false;
     restored.failure = reason;
     *table.findIndex(name) = std::move(restored);
-  } else if (leftover == Leftover::DisabledIndex) {
+  } else if (onFailure == OnBuildFailure::DisabledIndex) {
     disableIndex(change, table, name, std::string(reason));
   } else {
     removeIndex(table, name);
   }
-  change.stopCommits(table);
+  change.lockTable(table);
   change.put(std::move(table));
   change.publish();
 }

@@ -20,10 +20,10 @@ void disableIndex(SchemaChange& change, Table& table, const std::string& index,
 void removeIndex(Table& table, const std::string& index);
 
 // What becomes of an index whose build has failed, if there is no outgoing form to go back to.
-enum class Leftover : std::uint8_t { Nothing, DisabledIndex };
+enum class OnBuildFailure : std::uint8_t { Nothing, DisabledIndex };
 
 // Publishes that. It does nothing if other DDL has replaced the build.
-void undoBuild(TableDirectory& directory, BuildTarget target, Leftover leftover,
+void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailure onFailure,
                std::string_view reason);
 
 }  // namespace bennu

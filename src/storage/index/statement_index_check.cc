@@ -13,7 +13,7 @@ namespace {
 
 bool canRefuse(const Table& table, const Index& index) {
   const auto isComputed = [&](const KeyPart& part) {
-    return table.column(part.column).formula.has_value();
+    return table.column(part.column).storedExpression.has_value();
   };
   return index.isComplete() &&
          (index.isUnique || index.condition || std::ranges::any_of(index.layout.key, isComputed));
@@ -41,7 +41,7 @@ StatementIndexCheck::Owners StatementIndexCheck::findValuesTaken(const Index& in
       const std::string_view value =
           entries[i].key.empty() ? "" : uniquePartOf(index, entries[i].key);
       if (!value.empty() && !owners.emplace(value, rows[i].key).second)
-        failClash(table_, index, value);
+        failUniqueViolation(table_, index, value);
     }
   }
   return owners;
@@ -51,7 +51,7 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites
   absl::flat_hash_set<std::string_view> written;
   for (const PendingRow& row : staged) written.insert(row.key);
 
-  Lifetime lifetime(table_, currentTimeMillis());
+  TtlCheck ttlCheck(table_, currentTimeMillis());
   std::vector<std::pair<StoreId, Owners>> taken;
   for (const Index& index : table_.indexes) {
     if (!canRefuse(table_, index)) continue;
@@ -64,11 +64,12 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites
     const auto requireGivenUp = [&](std::string_view value, std::string_view key) {
       std::string scratch;
       const RowImage row{
-          key, written.contains(key) ? "" : lifetime.ifAlive(key, before_.find(key, scratch))};
-      if (maker.make({&row, 1}).front().key.starts_with(value)) failClash(table_, index, value);
+          key, written.contains(key) ? "" : ttlCheck.ifLive(key, before_.find(key, scratch))};
+      if (maker.make({&row, 1}).front().key.starts_with(value))
+        failUniqueViolation(table_, index, value);
     };
     const Owners& earlier = writes.uniqueOwners(index.layout.store);
-    Cursor stored(point_.edition->store(index.layout).family(), point_.snapshot.get(),
+    Cursor stored(point_.version->store(index.layout).family(), point_.snapshot.get(),
                   Direction::Forward);
     for (const auto& [value, key] : owners) {
       if (const auto owner = earlier.find(value); owner != earlier.end())

@@ -8,13 +8,15 @@
 
 namespace bennu {
 
-void failClash(const Table& table, const Index& index, std::string_view entryKey) {
+void failUniqueViolation(const Table& table, const Index& index, std::string_view entryKey) {
   fail(ErrorCode::ConstraintViolated, "The unique index {} allows only one row of {} with {}.",
-       quoteIfNeeded(index.shownName()), table.name.toSql(), describeEntry(table, index, entryKey));
+       quoteIfNeeded(index.visibleName()), table.name.toSql(),
+       describeEntry(table, index, entryKey));
 }
 
-UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows, const Family* stored)
-    : table_(table), index_(index), rows_(rows), lifetime_(table, currentTimeMillis()) {
+UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows,
+                         const ColumnFamily* stored)
+    : table_(table), index_(index), rows_(rows), ttlCheck_(table, currentTimeMillis()) {
   if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
 }
 
@@ -31,7 +33,7 @@ void UniqueCheck::add(std::string_view entryKey, bool isRemoved) {
   }
   // With no stored entries to go over, these are those of rows that are stored already.
   if (!written_.empty() && (stored_ || !hasExpired(written_))) {
-    if (stored_ || !hasExpired(entryKey)) failClash(table_, index_, entryKey);
+    if (stored_ || !hasExpired(entryKey)) failUniqueViolation(table_, index_, entryKey);
     return;
   }
   written_ = entryKey;
@@ -42,7 +44,7 @@ void UniqueCheck::finish() {
     for (bool more = stored_->start(KeySpan().under(value_)); more; more = stored_->step()) {
       const std::string_view key = stored_->key();
       if (key != written_ && std::ranges::count(removed_, key) == 0 && !hasExpired(key))
-        failClash(table_, index_, key);
+        failUniqueViolation(table_, index_, key);
     }
   }
   written_.clear();

@@ -12,14 +12,15 @@
 namespace bennu {
 
 // Throws 218, and names the index and the value.
-[[noreturn]] void failClash(const Table& table, const Index& index, std::string_view entryKey);
+[[noreturn]] void failUniqueViolation(const Table& table, const Index& index,
+                                      std::string_view entryKey);
 
 class UniqueCheck {
  public:
   // `stored` has the entries that the changes go over, and is null if there are none. No one else
   // may add the values that this does until they are stored.
   // The table's `rows` show which entries have expired, and so clash with nothing.
-  UniqueCheck(const Table& table, const Index& index, Store& rows, const Family* stored);
+  UniqueCheck(const Table& table, const Index& index, Store& rows, const ColumnFamily* stored);
 
   // Takes the entries that are written or removed, in key order. Either call may throw 218.
   void add(std::string_view entryKey, bool isRemoved);
@@ -27,13 +28,13 @@ class UniqueCheck {
 
  private:
   [[nodiscard]] bool hasExpired(std::string_view entryKey) {
-    return lifetime_.hasExpired(index_, entryKey, rows_, nullptr);
+    return ttlCheck_.hasExpired(index_, entryKey, rows_, nullptr);
   }
 
   const Table& table_;
   const Index& index_;
   Store& rows_;
-  Lifetime lifetime_;
+  TtlCheck ttlCheck_;
   std::optional<Cursor> stored_;
 
   // The changes so far to the entries of one value.

@@ -9,23 +9,23 @@
 
 namespace bennu {
 
-void UniqueGuard::watch(const Edition& edition, const Table& table) {
+void UniqueCheckSink::watch(const CatalogVersion& version, const Table& table) {
   for (const Index& index : table.indexes) {
-    if (index.isUnique && upkeepOf(edition, index) == BuildState::Phase::Enforcing) {
+    if (index.isUnique && maintenancePhaseOf(version, index) == IndexBuildState::Phase::Enforcing) {
       watched_.push_back(
-          {&table, &index, &edition.store(table.layout), &edition.store(index.layout)});
+          {&table, &index, &version.store(table.layout), &version.store(index.layout)});
     }
   }
 }
 
-void UniqueGuard::write(Store& store, std::string_view key, std::string_view value) {
+void UniqueCheckSink::write(Store& store, std::string_view key, std::string_view value) {
   next_.write(store, key, value);
   for (Watched& watched : watched_) {
     if (watched.store == &store) watched.changes.emplace_back(bytes_.copy(key), value.empty());
   }
 }
 
-void UniqueGuard::check(RowLocks& locks) {
+void UniqueCheckSink::check(RowLocks& locks) {
   std::vector<std::uint64_t> hashes;
   for (const auto& [table, index, rows, store, changes] : watched_) {
     for (const auto& [key, isRemoved] : changes) {

@@ -11,13 +11,13 @@
 
 namespace bennu {
 
-class UniqueGuard final : public RowSink {
+class UniqueCheckSink final : public RowSink {
  public:
   // Passes every change on to `next`.
-  explicit UniqueGuard(RowSink& next) : next_(next) {}
+  explicit UniqueCheckSink(RowSink& next) : next_(next) {}
 
   // Comes before the table's changes.
-  void watch(const Edition& edition, const Table& table);
+  void watch(const CatalogVersion& version, const Table& table);
   void write(Store& store, std::string_view key, std::string_view value) override;
 
   // Comes after all of them. It locks the values that are taken, until the guard goes, so of two

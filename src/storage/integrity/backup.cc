@@ -27,23 +27,23 @@ const KeySpan& allKeys() {
   return span;
 }
 
-FilePlace ownFolderOf(const Table& table) {
+FileLocation ownFolderOf(const Table& table) {
   return {"", table.folder.path.empty() ? folderNameOf(table) : table.folder.path};
 }
 
 class Copier {
  public:
-  Copier(TableDirectory& source, const fs::path& folder, const Cancellation& cancellation)
+  Copier(CatalogManager& source, const fs::path& folder, const Cancellation& cancellation)
       : source_(source),
         cancellation_(cancellation),
         target_({.directory = folder, .cacheBytes = megabyte, .keepsCounters = false}),
         files_(target_, source.files().chunkRows()) {
-    std::tie(edition_, snapshot_) = source.pinBetweenChanges();
+    std::tie(version_, snapshot_) = source.pinBetweenChanges();
   }
 
   void run() {
     copyCatalog();
-    for (const auto& [name, table] : edition_->catalog.tables()) {
+    for (const auto& [name, table] : version_->catalog.tables()) {
       if (table->system) continue;
       for (const RowLayout* layout : table->layouts()) copyStore(*table, *layout);
     }
@@ -66,8 +66,8 @@ class Copier {
   }
 
   void copyStore(const Table& table, const RowLayout& layout) {
-    const Family& from = edition_->store(layout).family();
-    const FamilyPtr to = target_.createFamily(std::to_string(layout.store));
+    const ColumnFamily& from = version_->store(layout).family();
+    const ColumnFamilyPtr to = target_.createFamily(std::to_string(layout.store));
     if (table.options.compression != TableOptions().compression)
       to->setCompression(table.options.compression);
     const bool listsFiles = &layout == &table.layout && (table.isInFiles() || layout.ranges);
@@ -92,13 +92,13 @@ class Copier {
 
   // Gives the record its new place.
   void copyFile(const Table& table, FileRecord& record) {
-    FileKeeper& keeper = source_.files();
-    verifyFile(table, *keeper.open(record), cancellation_);
-    const InputFile from(keeper.systemOf(record.place), keeper.pathOf(record.place));
-    record.place = {"", table.folder.path.empty()
-                            ? ownFolderOf(table).path + '/' + record.place.path
-                            : record.place.path};
-    const std::unique_ptr<OutputFile> to = files_.create(record.place);
+    FileRegistry& registry = source_.files();
+    verifyFile(table, *registry.open(record), cancellation_);
+    const InputFile from(registry.systemOf(record.location), registry.pathOf(record.location));
+    record.location = {"", table.folder.path.empty()
+                               ? ownFolderOf(table).path + '/' + record.location.path
+                               : record.location.path};
+    const std::unique_ptr<OutputFile> to = files_.create(record.location);
     std::string piece;
     for (std::uint64_t offset = 0; offset < from.size(); offset += piece.size()) {
       cancellation_.check();
@@ -106,12 +106,12 @@ class Copier {
       from.read(offset, piece);
       to->append(piece);
     }
-    to->finishAs(files_.pathOf(record.place));
+    to->finishAs(files_.pathOf(record.location));
   }
 
   // The copy must never write among the original's files.
   void bringFoldersHome() {
-    const StoredCatalog before = loadCatalog(target_.metadata(), source_.formulaBinder());
+    const StoredCatalog before = loadCatalog(target_.metadata(), source_.expressionBinder());
     StoredCatalog after = before;
     for (const auto& [name, table] : before.catalog.tables()) {
       if (table->folder.root.empty() || table->medium == Medium::External) continue;
@@ -124,12 +124,12 @@ class Copier {
     target_.write(changes, Durability::Process);
   }
 
-  TableDirectory& source_;
+  CatalogManager& source_;
   const Cancellation& cancellation_;
-  EditionPtr edition_;
+  CatalogVersionPtr version_;
   SnapshotPtr snapshot_;
   Storage target_;
-  FileKeeper files_;
+  FileRegistry files_;
 };
 
 void requireUsable(const fs::path& target, const std::optional<fs::path>& original) {
@@ -148,7 +148,7 @@ void requireUsable(const fs::path& target, const std::optional<fs::path>& origin
 
 }  // namespace
 
-void backUp(TableDirectory& source, const fs::path& target, const Cancellation& cancellation) try {
+void backUp(CatalogManager& source, const fs::path& target, const Cancellation& cancellation) try {
   requireUsable(target, source.storage().options().directory);
   const FileSystem system;
   system.createFolder(target);

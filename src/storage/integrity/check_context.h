@@ -13,8 +13,8 @@ namespace bennu {
 using ReportFault = std::function<void(std::string_view fault, std::string_view remedy)>;
 
 // An audit throws 9004 for damage that it cannot read past.
-struct Audit {
-  const Edition& edition;
+struct CheckContext {
+  const CatalogVersion& version;
   const Snapshot& snapshot;
   const Table& table;
   const Cancellation& cancellation;

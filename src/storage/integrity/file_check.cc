@@ -33,17 +33,17 @@ void verifyFile(const Table& table, const ParquetFile& file, const Cancellation&
     file.guarded([&] { readField(file, field, cancellation); });
 }
 
-bool auditFiles(const Audit& audit) {
-  const Table& table = audit.table;
-  Store& store = audit.edition.store(table.layout);
+bool checkFiles(const CheckContext& context) {
+  const Table& table = context.table;
+  Store& store = context.version.store(table.layout);
   bool isSound = true;
   for (const FileRecord& record :
-       listFilesOf(table, {&table.layout, &store, &audit.snapshot}, audit.cancellation)) {
+       listFilesOf(table, {&table.layout, &store, &context.snapshot}, context.cancellation)) {
     try {
-      verifyFile(table, *store.files().keeper().open(record), audit.cancellation);
+      verifyFile(table, *store.files().registry().open(record), context.cancellation);
     } catch (const SQLException& error) {
       if (!hasCode(error, ErrorCode::Corruption)) throw;
-      audit.report(error.getReason(), "Put the file back from a copy, or drop its partition.");
+      context.report(error.getReason(), "Put the file back from a copy, or drop its partition.");
       isSound = false;
     }
   }

@@ -8,6 +8,6 @@ namespace bennu {
 void verifyFile(const Table& table, const ParquetFile& file, const Cancellation& cancellation);
 
 // Does that for each of the table's Parquet files. Returns false if any has a fault.
-bool auditFiles(const Audit& audit);
+bool checkFiles(const CheckContext& context);
 
 }  // namespace bennu

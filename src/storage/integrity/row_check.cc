@@ -12,8 +12,9 @@
 namespace bennu {
 namespace {
 
-void auditBatch(const Audit& audit, const Batch& batch, std::span<const std::string> keys) {
-  const Table& table = audit.table;
+void checkBatch(const CheckContext& context, const Batch& batch,
+                std::span<const std::string> keys) {
+  const Table& table = context.table;
   const RowLayout& layout = table.layout;
   RowKeyBuilder key;
   for (std::size_t row = 0; row < batch.size; ++row) {
@@ -21,7 +22,7 @@ void auditBatch(const Audit& audit, const Batch& batch, std::span<const std::str
     for (std::size_t i = 0; i < layout.key.size(); ++i)
       key.add(layout.key[i], batch.columns[i], row);
     if (key.finish() != keys[row]) {
-      audit.report(
+      context.report(
           fmt::format("The row {} is stored under a wrong key.", describeKey(table, keys[row])),
           "");
     }
@@ -30,9 +31,9 @@ void auditBatch(const Audit& audit, const Batch& batch, std::span<const std::str
     const Column& column = table.column(layout.values[i]);
     for (std::size_t row = 0; !column.isNullable && row < batch.size; ++row) {
       if (!batch.columns[layout.key.size() + i].isNull(row)) continue;
-      audit.report(fmt::format("The row {} has NULL in the NOT NULL column {}.",
-                               describeKey(table, keys[row]), quoteIfNeeded(column.name)),
-                   "Give it a value, or delete it.");
+      context.report(fmt::format("The row {} has NULL in the NOT NULL column {}.",
+                                 describeKey(table, keys[row]), quoteIfNeeded(column.name)),
+                     "Give it a value, or delete it.");
     }
   }
 }
@@ -45,16 +46,16 @@ std::string includedFields(const Index& index, std::string_view value) {
 }
 
 template <typename Rows>
-void auditSpan(const Audit& audit, Rows& rows, const KeySpan& span) {
-  const RowLayout& layout = audit.table.layout;
+void checkSpan(const CheckContext& context, Rows& rows, const KeySpan& span) {
+  const RowLayout& layout = context.table.layout;
   std::vector<ColumnId> columns;
   for (const KeyPart& part : layout.key) columns.push_back(part.column);
   columns.insert(columns.end(), layout.values.begin(), layout.values.end());
-  RowDecoder decoder(audit.table, layout, columns);
+  RowDecoder decoder(context.table, layout, columns);
   Batch batch;
   std::vector<std::string> keys;
   for (bool more = rows.start(span); more;) {
-    audit.cancellation.check();
+    context.cancellation.check();
     decoder.clear();
     keys.clear();
     for (; more && !decoder.isFull(); more = rows.step()) {
@@ -62,48 +63,48 @@ void auditSpan(const Audit& audit, Rows& rows, const KeySpan& span) {
       decoder.add(keys.emplace_back(rows.key()), rows.value());
     }
     decoder.decode(batch);
-    auditBatch(audit, batch, keys);
+    checkBatch(context, batch, keys);
   }
 }
 
 }  // namespace
 
-void auditRows(const Audit& audit) {
-  const RowLayout& layout = audit.table.layout;
-  Store& store = audit.edition.store(layout);
-  Cursor stored(store.family(), &audit.snapshot, Direction::Forward, /*fillsCache=*/false);
-  auditSpan(audit, stored, KeySpan().under({rowSpace}));
+void checkRows(const CheckContext& context) {
+  const RowLayout& layout = context.table.layout;
+  Store& store = context.version.store(layout);
+  Cursor stored(store.family(), &context.snapshot, Direction::Forward, /*fillsCache=*/false);
+  checkSpan(context, stored, KeySpan().under({rowSpace}));
   if (!layout.ranges) return;
-  RowCursor archived(store, layout, &audit.snapshot, Direction::Forward, /*fillsCache=*/false);
+  RowCursor archived(store, layout, &context.snapshot, Direction::Forward, /*fillsCache=*/false);
   for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
     if (rangeOf(layout, bucket).isArchived)
-      auditSpan(audit, archived, KeySpan().under(keyPrefix(layout, bucket)));
+      checkSpan(context, archived, KeySpan().under(keyPrefix(layout, bucket)));
   }
 }
 
-void auditIndex(const Audit& audit, const Index& index, const Storage& storage,
+void checkIndex(const CheckContext& context, const Index& index, const Storage& storage,
                 MemoryBudget& budget, WorkerPool& pool) {
-  const Table& table = audit.table;
-  ExternalSort sort({storage.scratchDirectory(), budget, audit.cancellation});
-  sortEntries(audit.edition, audit.snapshot, table, index, sort, pool, budget,
-              [&](std::size_t /*rows*/) { audit.cancellation.check(); });
+  const Table& table = context.table;
+  ExternalSort sort({storage.scratchDirectory(), budget, context.cancellation});
+  sortEntries(context.version, context.snapshot, table, index, sort, pool, budget,
+              [&](std::size_t /*rows*/) { context.cancellation.check(); });
   (void)sort.finish(1);
 
   const auto report = [&](std::string_view entryKey, std::string_view fault) {
-    audit.report(
+    context.report(
         fmt::format("The entry {} for the row {} {}.", describeEntry(table, index, entryKey),
                     describeKey(table, rowKeyOf(table, index, entryKey)), fault),
         "");
   };
   ExternalSort::Reader expected(sort, {});
-  Cursor stored(audit.edition.store(index.layout).family(), &audit.snapshot, Direction::Forward,
+  Cursor stored(context.version.store(index.layout).family(), &context.snapshot, Direction::Forward,
                 /*fillsCache=*/false);
   bool hasStored = stored.start(KeySpan().under({rowSpace}));
   std::string lastValue;
-  Lifetime lifetime(table, currentTimeMillis());
+  TtlCheck ttlCheck(table, currentTimeMillis());
   for (bool hasExpected = expected.next(); hasExpected || hasStored;) {
     if (!hasExpected || (hasStored && stored.key() < expected.key())) {
-      audit.cancellation.check();
+      context.cancellation.check();
       report(stored.key(), "should not be there");
       hasStored = stored.step();
       continue;
@@ -119,12 +120,13 @@ void auditIndex(const Audit& audit, const Index& index, const Storage& storage,
       hasStored = stored.step();
     }
     const bool claimsValue =
-        index.isUnique && !lifetime.hasExpired(index, expected.key(),
-                                               audit.edition.store(table.layout), &audit.snapshot);
+        index.isUnique &&
+        !ttlCheck.hasExpired(index, expected.key(), context.version.store(table.layout),
+                             &context.snapshot);
     const std::string_view value = claimsValue ? uniquePartOf(index, expected.key()) : "";
     if (!value.empty() && value == lastValue) {
-      audit.report(fmt::format("More than one row has {}.", describeEntry(table, index, value)),
-                   "Change or delete all but one of them.");
+      context.report(fmt::format("More than one row has {}.", describeEntry(table, index, value)),
+                     "Change or delete all but one of them.");
     }
     if (claimsValue) lastValue = value;
     hasExpected = expected.next();

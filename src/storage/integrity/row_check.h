@@ -9,10 +9,10 @@
 namespace bennu {
 
 // Every row must decode, lie under the key that its values give, and have its required columns.
-void auditRows(const Audit& audit);
+void checkRows(const CheckContext& context);
 
 // The index must have just the entries that the rows give, and a unique one no value twice.
-void auditIndex(const Audit& audit, const Index& index, const Storage& storage,
+void checkIndex(const CheckContext& context, const Index& index, const Storage& storage,
                 MemoryBudget& budget, WorkerPool& pool);
 
 }  // namespace bennu

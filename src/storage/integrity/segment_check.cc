@@ -11,7 +11,7 @@ std::vector<ColumnId> columnsInSegments(const RowLayout& layout, const Chunk& ch
   std::vector<ColumnId> columns;
   for (const KeyPart& part : layout.key) columns.push_back(part.column);
   for (const ColumnId column : layout.values) {
-    if (chunk.canGive(column)) columns.push_back(column);
+    if (chunk.hasColumn(column)) columns.push_back(column);
   }
   return columns;
 }
@@ -32,27 +32,28 @@ bool areSame(const Batch& left, const Batch& right) {
 }
 
 // Reads the chunk as a scan does. Null if all is well.
-const char* findFault(const Audit& audit, const RowLayout& layout, Chunk& chunk) {
-  Store& store = audit.edition.store(layout);
-  const ScanShape shape{&audit.table, &layout, columnsInSegments(layout, chunk)};
+const char* findFault(const CheckContext& context, const RowLayout& layout, Chunk& chunk) {
+  Store& store = context.version.store(layout);
+  const ScanShape shape{&context.table, &layout, columnsInSegments(layout, chunk)};
   TableScan scan(shape);
-  scan.open({&layout, &store, &audit.snapshot}, {}, {.isOrdered = true, .fillsCache = false}, 0,
-            audit.cancellation);
-  const ScanUnit unit{.bucket = bucketOf(layout, chunk.span.low),
-                      .chunk = &chunk,
-                      .cover = std::vector(chunk.header.shape.blocks(), Cover::All)};
+  scan.open({&layout, &store, &context.snapshot}, {}, {.isOrdered = true, .fillsCache = false}, 0,
+            context.cancellation);
+  const Morsel morsel{
+      .bucket = bucketOf(layout, chunk.span.low),
+      .chunk = &chunk,
+      .blockSelection = std::vector(chunk.header.shape.blocks(), BlockSelection::All)};
   for (std::atomic<bool>& isVerified : chunk.isVerified) isVerified = false;
-  RowDecoder patchDecoder(audit.table, layout, shape.columns);
+  RowDecoder patchDecoder(context.table, layout, shape.columns);
   ChunkReader reader(scan, patchDecoder);
-  if (!reader.start(unit)) return "are missing or damaged";
+  if (!reader.start(morsel)) return "are missing or damaged";
 
   constexpr const char* differ = "differ from their rows";
-  RowDecoder rowDecoder(audit.table, layout, shape.columns);
-  Cursor rows(store.family(), &audit.snapshot, Direction::Forward, /*fillsCache=*/false);
+  RowDecoder rowDecoder(context.table, layout, shape.columns);
+  Cursor rows(store.family(), &context.snapshot, Direction::Forward, /*fillsCache=*/false);
   bool more = rows.start(chunk.span);
   Batch expected;
   for (Batch batch; reader.read(batch);) {
-    audit.cancellation.check();
+    context.cancellation.check();
     rowDecoder.clear();
     for (; more && rowDecoder.size() < batch.size; more = rows.step())
       rowDecoder.add(rows.key(), rows.value());
@@ -64,24 +65,25 @@ const char* findFault(const Audit& audit, const RowLayout& layout, Chunk& chunk)
 
 }  // namespace
 
-void auditSegments(const Audit& audit, const RowLayout& layout) {
-  ChunkSet& chunks = audit.edition.store(layout).chunks();
+void checkSegments(const CheckContext& context, const RowLayout& layout) {
+  ChunkSet& chunks = context.version.store(layout).chunks();
   const ChunkListPtr list = chunks.forScan();
   for (const ChunkPtr& chunk : list->sealed) {
     // One of a range that has been added since has no rows in this edition.
     const bool isLater = layout.ranges && !layout.ranges->find(rangeIdOf(chunk->span.low));
-    if (isLater || !chunk->isReadableAt(audit.snapshot)) continue;
-    const char* fault = findFault(audit, layout, *chunk);
+    if (isLater || !chunk->isReadableAt(context.snapshot)) continue;
+    const char* fault = findFault(context, layout, *chunk);
     if (!fault) continue;
     chunk->close();
     const std::string first =
-        chunk->span.low.substr(0, keyPrefixSize(layout)) + chunk->header.marks.front();
-    audit.report(fmt::format("The segments of {} rows from {} {}.", chunk->rows(),
-                             describeKey(audit.table, layout, layout.key.size(), first), fault),
-                 "");
+        chunk->span.low.substr(0, keyPrefixSize(layout)) + chunk->header.fenceKeys.front();
+    context.report(fmt::format("The segments of {} rows from {} {}.", chunk->rows(),
+                               describeKey(context.table, layout, layout.key.size(), first), fault),
+                   "");
   }
   try {
-    if (const FamilyPtr segments = chunks.family()) segments->verifyFiles(audit.cancellation);
+    if (const ColumnFamilyPtr segments = chunks.family())
+      segments->verifyFiles(context.cancellation);
   } catch (const SQLException& error) {
     if (hasCode(error, ErrorCode::Corruption)) chunks.reportDamagedFiles();
     throw;

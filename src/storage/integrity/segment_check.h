@@ -5,6 +5,6 @@
 namespace bennu {
 
 // Compares each chunk of a store, with its patch, to its rows. A faulty one is taken out of use.
-void auditSegments(const Audit& audit, const RowLayout& layout);
+void checkSegments(const CheckContext& context, const RowLayout& layout);
 
 }  // namespace bennu

@@ -50,17 +50,17 @@ PinnedValue::~PinnedValue() = default;
 
 std::string_view PinnedValue::view() const { return slice_->ToStringView(); }
 
-Family::~Family() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
+ColumnFamily::~ColumnFamily() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
 
-bool Family::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
+bool ColumnFamily::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
   const rocksdb::Status status = db_.Get(readingAt(*this, snapshot), handle_, key, &value);
   if (status.IsNotFound()) return false;
   check(status, "Reading");
   return true;
 }
 
-bool Family::get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
-                 bool fillsCache) const {
+bool ColumnFamily::get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
+                       bool fillsCache) const {
   rocksdb::ReadOptions options = readingAt(*this, snapshot);
   options.fill_cache = fillsCache;
   value.slice_->Reset();
@@ -70,8 +70,8 @@ bool Family::get(std::string_view key, const Snapshot* snapshot, PinnedValue& va
   return true;
 }
 
-void Family::getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
-                     const Visitor& visit) const {
+void ColumnFamily::getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
+                           const Visitor& visit) const {
   if (keys.size() == 1) {
     if (std::string value; get(keys.front(), snapshot, value)) visit(0, value);
     return;
@@ -93,7 +93,7 @@ void Family::getMany(std::span<const std::string_view> keys, const Snapshot* sna
   }
 }
 
-std::uint64_t Family::estimateBytes() const {
+std::uint64_t ColumnFamily::estimateBytes() const {
   rocksdb::TablePropertiesCollection files;
   check(db_.GetPropertiesOfAllTables(handle_, &files), "Reading");
   std::uint64_t bytes = unflushedBytes();
@@ -101,7 +101,7 @@ std::uint64_t Family::estimateBytes() const {
   return bytes;
 }
 
-std::uint64_t Family::spaceTakenBy(const KeySpan& span) const {
+std::uint64_t ColumnFamily::spaceTakenBy(const KeySpan& span) const {
   const rocksdb::Range range(span.low, span.high);
   rocksdb::SizeApproximationOptions options;
   options.include_memtables = true;
@@ -110,19 +110,19 @@ std::uint64_t Family::spaceTakenBy(const KeySpan& span) const {
   return bytes;
 }
 
-std::uint64_t Family::unflushedBytes() const {
+std::uint64_t ColumnFamily::unflushedBytes() const {
   std::uint64_t bytes = 0;
   db_.GetIntProperty(handle_, rocksdb::DB::Properties::kCurSizeAllMemTables, &bytes);
   return bytes;
 }
 
-void Family::flush() const {
+void ColumnFamily::flush() const {
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
   check(db_.Flush(options, handle_), "Writing");
 }
 
-void Family::compact(const Cancellation& cancellation, const KeySpan* span) const {
+void ColumnFamily::compact(const Cancellation& cancellation, const KeySpan* span) const {
   rocksdb::CompactRangeOptions options;
   options.allow_write_stall = true;
   options.exclusive_manual_compaction = false;
@@ -138,19 +138,19 @@ void Family::compact(const Cancellation& cancellation, const KeySpan* span) cons
   if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
 }
 
-void Family::mergeNewestFiles(const Cancellation& cancellation) const {
+void ColumnFamily::mergeNewestFiles(const Cancellation& cancellation) const {
   constexpr std::uint64_t leastBytes = std::uint64_t{16} << 20;
   if (estimateBytes() < leastBytes) return;
   flush();
 
   // RocksDB may be busy with some of the files, and leave the others.
   constexpr std::chrono::milliseconds pause(50);
-  constexpr int mostTries = 400;
-  for (int tries = 0; tries < mostTries && !tryToMergeNewestFiles(cancellation); ++tries)
+  constexpr int maxTries = 400;
+  for (int tries = 0; tries < maxTries && !tryToMergeNewestFiles(cancellation); ++tries)
     std::this_thread::sleep_for(pause);
 }
 
-bool Family::tryToMergeNewestFiles(const Cancellation& cancellation) const {
+bool ColumnFamily::tryToMergeNewestFiles(const Cancellation& cancellation) const {
   rocksdb::ColumnFamilyMetaData metadata;
   db_.GetColumnFamilyMetaData(handle_, &metadata);
   std::vector<std::string> newest;
@@ -161,8 +161,8 @@ bool Family::tryToMergeNewestFiles(const Cancellation& cancellation) const {
                                   [](const auto& level) { return !level.files.empty(); });
 
   // Whatever they overlap there is rewritten with them.
-  constexpr std::uint64_t mostBytesBelow = std::uint64_t{1} << 30;
-  if (below->size > mostBytesBelow) return true;
+  constexpr std::uint64_t maxBytesBelow = std::uint64_t{1} << 30;
+  if (below->size > maxBytesBelow) return true;
 
   rocksdb::CompactionOptions options;
   options.output_file_size_limit = db_.GetOptions(handle_).target_file_size_base;
@@ -173,7 +173,7 @@ bool Family::tryToMergeNewestFiles(const Cancellation& cancellation) const {
   return !status.IsAborted();
 }
 
-void Family::verifyFiles(const Cancellation& cancellation) const {
+void ColumnFamily::verifyFiles(const Cancellation& cancellation) const {
   rocksdb::ColumnFamilyMetaData metadata;
   db_.GetColumnFamilyMetaData(handle_, &metadata);
   rocksdb::Options options = db_.GetOptions(handle_);
@@ -194,7 +194,7 @@ void Family::verifyFiles(const Cancellation& cancellation) const {
   }
 }
 
-void Family::setCompression(std::string_view name) const {
+void ColumnFamily::setCompression(std::string_view name) const {
   check(db_.SetOptions(handle_, {{"compression", std::string(findCompression(name)->second)}}),
         "Setting the compression");
 }

@@ -52,7 +52,7 @@ class PinnedValue {
   [[nodiscard]] std::string_view view() const;
 
  private:
-  friend class Family;
+  friend class ColumnFamily;
   std::unique_ptr<rocksdb::PinnableSlice> slice_;
 };
 
@@ -60,14 +60,14 @@ class PinnedValue {
 // which must happen before its Storage is. Thread-safe.
 //
 // A read with no snapshot sees the latest commits. A failed read throws 101, or 9004 for damage.
-class Family {
+class ColumnFamily {
  public:
   using Visitor = std::function<void(std::size_t index, std::string_view value)>;
 
-  Family(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* handle) : db_(db), handle_(handle) {}
-  Family(const Family&) = delete;
-  Family& operator=(const Family&) = delete;
-  ~Family();
+  ColumnFamily(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* handle) : db_(db), handle_(handle) {}
+  ColumnFamily(const ColumnFamily&) = delete;
+  ColumnFamily& operator=(const ColumnFamily&) = delete;
+  ~ColumnFamily();
 
   // False if the key is absent.
   bool get(std::string_view key, const Snapshot* snapshot, std::string& value) const;
@@ -97,8 +97,8 @@ class Family {
   void setCompression(std::string_view name) const;
 
   // From now on its readers see nothing of an abandoned range, at a small cost to each read.
-  void hideAbandonedRanges() const { hidesAbandonedRanges_ = true; }
-  [[nodiscard]] bool hidesAbandonedRanges() const { return hidesAbandonedRanges_; }
+  void honourRangeDeletions() const { honoursRangeDeletions_ = true; }
+  [[nodiscard]] bool honoursRangeDeletions() const { return honoursRangeDeletions_; }
 
   [[nodiscard]] rocksdb::DB& db() const { return db_; }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle() const { return handle_; }
@@ -108,10 +108,10 @@ class Family {
 
   rocksdb::DB& db_;
   rocksdb::ColumnFamilyHandle* handle_;
-  mutable std::atomic<bool> hidesAbandonedRanges_ = false;
+  mutable std::atomic<bool> honoursRangeDeletions_ = false;
 };
 
-using FamilyPtr = std::shared_ptr<const Family>;
+using ColumnFamilyPtr = std::shared_ptr<const ColumnFamily>;
 
 // NONE, LZ4, SNAPPY, GZ or ZSTD.
 [[nodiscard]] bool isKnownCompression(std::string_view name);

@@ -14,7 +14,8 @@ struct Cursor::Bounds {
   rocksdb::Slice high;
 };
 
-Cursor::Cursor(const Family& family, const Snapshot* snapshot, Direction direction, bool fillsCache)
+Cursor::Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction direction,
+               bool fillsCache)
     : direction_(direction), bounds_(std::make_unique<Bounds>()) {
   rocksdb::ReadOptions options = readingAt(family, snapshot);
   options.fill_cache = fillsCache;

@@ -17,7 +17,7 @@ namespace bennu {
 // the cursor.
 class Cursor {
  public:
-  Cursor(const Family& family, const Snapshot* snapshot, Direction direction,
+  Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction direction,
          bool fillsCache = true);
   Cursor(const Cursor&) = delete;
   Cursor& operator=(const Cursor&) = delete;

@@ -34,9 +34,9 @@ std::string stampOf(const std::string& directory) {
 }  // namespace
 
 // A secondary instance, which takes no lock, and with its own logger writes no file.
-class ForeignFamily {
+class ForeignColumnFamily {
  public:
-  ForeignFamily(std::string directory, const std::string& name)
+  ForeignColumnFamily(std::string directory, const std::string& name)
       : directory_(std::move(directory)), stamp_(stampOf(directory_)) {
     const rocksdb::Options options = makeForeignOptions(directory_);
     std::vector<std::string> names;
@@ -51,7 +51,7 @@ class ForeignFamily {
     std::vector<rocksdb::ColumnFamilyHandle*> handles;
     require(rocksdb::DB::OpenAsSecondary(options, directory_, directory_, wanted, &handles, &db_));
     for (rocksdb::ColumnFamilyHandle* handle : handles)
-      families_.push_back(std::make_shared<const Family>(*db_, handle));
+      families_.push_back(std::make_shared<const ColumnFamily>(*db_, handle));
   }
 
   [[nodiscard]] const std::string& directory() const { return directory_; }
@@ -77,10 +77,10 @@ class ForeignFamily {
   std::string directory_;
   std::string stamp_;
   std::unique_ptr<rocksdb::DB> db_;
-  std::vector<FamilyPtr> families_;
+  std::vector<ColumnFamilyPtr> families_;
 };
 
-ForeignCursor::ForeignCursor(std::shared_ptr<ForeignFamily> family)
+ForeignCursor::ForeignCursor(std::shared_ptr<ForeignColumnFamily> family)
     : family_(std::move(family)), iterator_(family_->newIterator()) {}
 
 ForeignCursor::~ForeignCursor() = default;
@@ -106,17 +106,17 @@ bool ForeignCursor::arrive() {
   return false;
 }
 
-std::shared_ptr<ForeignFamily> ForeignStores::open(const std::string& directory,
-                                                   const std::string& family) {
+std::shared_ptr<ForeignColumnFamily> ForeignStores::open(const std::string& directory,
+                                                         const std::string& family) {
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<ForeignFamily>& opened = opened_[{directory, family}];
+  std::shared_ptr<ForeignColumnFamily>& opened = opened_[{directory, family}];
   if (opened && opened->catchUp()) return opened;
   opened = nullptr;
   // Its owner may delete a file between the reading of the list and the opening of that file.
   constexpr int tries = 3;
   for (int attempt = 1; !opened; ++attempt) {
     try {
-      opened = std::make_shared<ForeignFamily>(directory, family);
+      opened = std::make_shared<ForeignColumnFamily>(directory, family);
       if (attempt < tries && !opened->hasSameFiles()) opened = nullptr;
     } catch (const SQLException&) {
       if (attempt == tries) throw;

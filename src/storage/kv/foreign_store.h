@@ -16,13 +16,13 @@ class Iterator;
 
 namespace bennu {
 
-class ForeignFamily;
+class ForeignColumnFamily;
 
 // Walks one family forwards, as it was when the cursor was made. A failed read throws 101 or 9004,
 // and names the directory.
 class ForeignCursor {
  public:
-  explicit ForeignCursor(std::shared_ptr<ForeignFamily> family);
+  explicit ForeignCursor(std::shared_ptr<ForeignColumnFamily> family);
   ForeignCursor(const ForeignCursor&) = delete;
   ForeignCursor& operator=(const ForeignCursor&) = delete;
   ~ForeignCursor();
@@ -36,7 +36,7 @@ class ForeignCursor {
  private:
   bool arrive();
 
-  std::shared_ptr<ForeignFamily> family_;
+  std::shared_ptr<ForeignColumnFamily> family_;
   std::unique_ptr<rocksdb::Iterator> iterator_;
   std::string high_;
 };
@@ -46,14 +46,14 @@ class ForeignStores {
  public:
   // The family with all that its owner has written to its log so far. Throws 103 if it cannot be
   // opened.
-  [[nodiscard]] std::shared_ptr<ForeignFamily> open(const std::string& directory,
-                                                    const std::string& family);
+  [[nodiscard]] std::shared_ptr<ForeignColumnFamily> open(const std::string& directory,
+                                                          const std::string& family);
   // Each closes once its last cursor has gone.
   void closeAll();
 
  private:
   std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<ForeignFamily>> opened_;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<ForeignColumnFamily>> opened_;
 };
 
 }  // namespace bennu

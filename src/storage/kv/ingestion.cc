@@ -13,12 +13,12 @@ namespace bennu {
 namespace {
 
 // Large, as many files that overlap stored keys would stall writes until they are compacted.
-constexpr std::uint64_t mostFileBytes = std::uint64_t{256} << 20;
+constexpr std::uint64_t maxFileBytes = std::uint64_t{256} << 20;
 
 // A batch's changes to one family, in the order that a file needs.
 class SortedChanges final : public rocksdb::WriteBatch::Handler {
  public:
-  explicit SortedChanges(const Family& family) : id_(family.handle()->GetID()) {}
+  explicit SortedChanges(const ColumnFamily& family) : id_(family.handle()->GetID()) {}
 
   rocksdb::Status PutCF(std::uint32_t family, const rocksdb::Slice& key,
                         const rocksdb::Slice& value) override {
@@ -59,7 +59,7 @@ class SortedChanges final : public rocksdb::WriteBatch::Handler {
 
 }  // namespace
 
-Ingestion::Writer::Writer(Ingestion& ingestion, const Family& family)
+Ingestion::Writer::Writer(Ingestion& ingestion, const ColumnFamily& family)
     : ingestion_(ingestion), family_(family) {}
 
 Ingestion::Writer::~Writer() = default;
@@ -68,7 +68,7 @@ void Ingestion::Writer::add(std::string_view key, std::string_view value) {
   if (!file_) file_ = ingestion_.addFile(family_);
   check(value.empty() ? file_->Delete(key) : file_->Put(key, value), "Writing");
   bytes_ += key.size() + value.size();
-  if (file_->FileSize() >= mostFileBytes) finish();
+  if (file_->FileSize() >= maxFileBytes) finish();
 }
 
 void Ingestion::Writer::finish() {
@@ -76,7 +76,7 @@ void Ingestion::Writer::finish() {
   if (file_) check(std::exchange(file_, nullptr)->Finish(), "Writing");
 }
 
-std::unique_ptr<rocksdb::SstFileWriter> Ingestion::addFile(const Family& family) {
+std::unique_ptr<rocksdb::SstFileWriter> Ingestion::addFile(const ColumnFamily& family) {
   static std::atomic<std::uint64_t> lastNumber = 0;
   const std::filesystem::path directory =
       storage_.options().directory ? storage_.scratchDirectory() : "/scratch-in-memory";
@@ -105,7 +105,7 @@ void Ingestion::commit(WriteBatch& changes) {
   // between them into the compaction that frees its space.
   if (files_.empty() && !changes.handle().HasDeleteRange())
     return storage_.write(changes, Durability::Disk);
-  for (const Family* family : changes.families()) {
+  for (const ColumnFamily* family : changes.families()) {
     SortedChanges sorted(*family);
     check(changes.handle().Iterate(&sorted), "Writing");
     if (sorted.hasRanges()) sorted.writeRanges(*addFile(*family));

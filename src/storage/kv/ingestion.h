@@ -22,7 +22,7 @@ class Ingestion {
   // For one thread. The keys of two writers to one family must not interleave.
   class Writer {
    public:
-    Writer(Ingestion& ingestion, const Family& family);
+    Writer(Ingestion& ingestion, const ColumnFamily& family);
     Writer(const Writer&) = delete;
     Writer& operator=(const Writer&) = delete;
     ~Writer();
@@ -34,7 +34,7 @@ class Ingestion {
 
    private:
     Ingestion& ingestion_;
-    const Family& family_;
+    const ColumnFamily& family_;
     std::unique_ptr<rocksdb::SstFileWriter> file_;
     std::uint64_t bytes_ = 0;
   };
@@ -53,12 +53,12 @@ class Ingestion {
   void commit(WriteBatch& changes);
 
  private:
-  [[nodiscard]] std::unique_ptr<rocksdb::SstFileWriter> addFile(const Family& family);
+  [[nodiscard]] std::unique_ptr<rocksdb::SstFileWriter> addFile(const ColumnFamily& family);
 
   Storage& storage_;
   std::atomic<std::uint64_t> bytesAdded_ = 0;
   std::mutex mutex_;
-  std::map<const Family*, std::vector<std::string>> files_;
+  std::map<const ColumnFamily*, std::vector<std::string>> files_;
 };
 
 }  // namespace bennu

@@ -64,7 +64,7 @@ std::uint64_t endOfData(const InputFile& file) {
 
 // RocksDB itself finds a wrong length in any block but the last. It returns where whole sectors of
 // zeros start at the end, if any do.
-std::optional<std::uint64_t> auditEnd(const std::filesystem::path& path) {
+std::optional<std::uint64_t> checkEnd(const std::filesystem::path& path) {
   constexpr std::size_t sectorBytes = 512;
   const InputFile file(FileSystem(), path);
   const std::uint64_t dataEnd = endOfData(file);
@@ -118,21 +118,21 @@ void ZeroedEnd::cutOff() const {
   if (error) fail(ErrorCode::Io, "Writing {} failed: {}", file.string(), error.message());
 }
 
-std::vector<ZeroedEnd> auditLogs(const std::filesystem::path& folder) {
+std::vector<ZeroedEnd> checkLogs(const std::filesystem::path& folder) {
   std::vector<ZeroedEnd> ends;
-  const auto audit = [&](const std::filesystem::path& path, bool mayBeTorn) {
-    const std::optional<std::uint64_t> zeros = auditEnd(path);
+  const auto context = [&](const std::filesystem::path& path, bool mayBeTorn) {
+    const std::optional<std::uint64_t> zeros = checkEnd(path);
     if (zeros && mayBeTorn) ends.push_back({path, *zeros});
   };
   bool isNewest = true;
   const std::vector logs = listLogs(folder);
   for (const std::filesystem::path& log : std::views::reverse(logs)) {
-    audit(log, /*mayBeTorn=*/isNewest);
+    context(log, /*mayBeTorn=*/isNewest);
     isNewest &= InputFile(FileSystem(), log).size() == 0;
   }
   for (const std::filesystem::path& manifest :
        filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); }))
-    audit(manifest, /*mayBeTorn=*/true);
+    context(manifest, /*mayBeTorn=*/true);
   return ends;
 }
 

@@ -26,6 +26,6 @@ struct ZeroedEnd {
 // RocksDB takes a record that runs past the end of its file for a torn one, and drops it with all
 // that follows. A damaged length looks the same, but the checksum does not cover the length, and so
 // tells them apart: that throws 9004.
-[[nodiscard]] std::vector<ZeroedEnd> auditLogs(const std::filesystem::path& folder);
+[[nodiscard]] std::vector<ZeroedEnd> checkLogs(const std::filesystem::path& folder);
 
 }  // namespace bennu

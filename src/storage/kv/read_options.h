@@ -7,11 +7,11 @@
 
 namespace bennu {
 
-[[nodiscard]] inline rocksdb::ReadOptions readingAt(const Family& family,
+[[nodiscard]] inline rocksdb::ReadOptions readingAt(const ColumnFamily& family,
                                                     const Snapshot* snapshot) {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot ? snapshot->handle() : nullptr;
-  options.ignore_range_deletions = !family.hidesAbandonedRanges();
+  options.ignore_range_deletions = !family.honoursRangeDeletions();
   return options;
 }
 

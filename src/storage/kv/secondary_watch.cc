@@ -89,7 +89,7 @@ void SecondaryWatch::requireTables(rocksdb::DB& opened) const {
   }
 }
 
-bool SecondaryWatch::wasOvertaken() const {
+bool SecondaryWatch::lostRaceWithWriter() const {
   if (!files_->hasMissed()) return false;
   // A writer takes a table off the list before it deletes it.
   for (const std::filesystem::path& table : listedTables(folder_)) {

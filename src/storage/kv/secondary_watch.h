@@ -25,7 +25,7 @@ class SecondaryWatch {
   void requireTables(rocksdb::DB& opened) const;
   // After the opening: whether a writer deleted a file before it could be opened, so that another
   // attempt is needed. Throws 9004 for a file that is lost.
-  [[nodiscard]] bool wasOvertaken() const;
+  [[nodiscard]] bool lostRaceWithWriter() const;
 
  private:
   class Files;

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "storage/kv/brief_directories.h"
 #include "storage/kv/damage_listener.h"
 #include "storage/kv/database_directory.h"
 #include "storage/kv/deferred_deletions.h"
@@ -17,6 +16,7 @@
 #include "storage/kv/log_types.h"
 #include "storage/kv/rocksdb_options.h"
 #include "storage/kv/secondary_watch.h"
+#include "storage/kv/short_lived_directories.h"
 #include "storage/kv/status.h"
 #include "storage/kv/storage_counters.h"
 
@@ -31,8 +31,8 @@ struct Storage::Instance {
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
   std::unique_ptr<rocksdb::DB> db;
-  FamilyPtr metadata;
-  std::map<std::string, FamilyPtr> opened;
+  ColumnFamilyPtr metadata;
+  std::map<std::string, ColumnFamilyPtr> opened;
 
   void open(const StorageOptions& options);
   void openReadOnly(const StorageOptions& options);
@@ -63,27 +63,27 @@ void Storage::Instance::open(const StorageOptions& options) {
         "Opening the database");
   for (rocksdb::ColumnFamilyHandle* handle : handles) {
     const std::string& name = handle->GetName();
-    FamilyPtr& place = name == rocksdb::kDefaultColumnFamilyName ? metadata : opened[name];
-    place = std::make_shared<const Family>(*db, handle);
+    ColumnFamilyPtr& position = name == rocksdb::kDefaultColumnFamilyName ? metadata : opened[name];
+    position = std::make_shared<const ColumnFamily>(*db, handle);
   }
 }
 
 void Storage::Instance::openReadOnly(const StorageOptions& options) {
-  constexpr int mostAttempts = 20;
-  for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+  constexpr int maxAttempts = 20;
+  for (int attempt = 0; attempt < maxAttempts; ++attempt) {
     watch.emplace(directory->dataPath());
     bool endsInZeros = false;
     try {
-      if (!options.salvages) endsInZeros = !auditLogs(directory->dataPath()).empty();
+      if (!options.salvages) endsInZeros = !checkLogs(directory->dataPath()).empty();
       open(options);
       watch->requireTables(*db);
-      if (!watch->wasOvertaken()) return;
+      if (!watch->lostRaceWithWriter()) return;
     } catch (const SQLException&) {
-      if (!db && endsInZeros && !watch->wasOvertaken())
+      if (!db && endsInZeros && !watch->lostRaceWithWriter())
         fail(ErrorCode::CannotOpen,
              "Cannot open {}: after a loss of power, it must first be opened without ReadOnly.",
              options.directory->string());
-      if (!watch->wasOvertaken() || attempt + 1 == mostAttempts) throw;
+      if (!watch->lostRaceWithWriter() || attempt + 1 == maxAttempts) throw;
     }
     opened.clear();
     metadata = nullptr;
@@ -99,9 +99,9 @@ Storage::Storage(const StorageOptions& options)
   if (options.directory) {
     instance_->directory.emplace(*options.directory, options.isReadOnly);
     instance_->env = DeferredDeletions::newEnv(
-        withLogsInOrder(withNoRecycledRecords(filesWithBriefDirectories())));
+        withLogsInOrder(withNoRecycledRecords(withShortLivedDirectories())));
     if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew()) {
-      for (const ZeroedEnd& end : auditLogs(instance_->directory->dataPath())) end.cutOff();
+      for (const ZeroedEnd& end : checkLogs(instance_->directory->dataPath())) end.cutOff();
     }
   } else {
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
@@ -144,29 +144,29 @@ FileSystem Storage::fileSystem() const {
 
 Storage::~Storage() = default;
 
-const Family& Storage::metadata() const { return *instance_->metadata; }
+const ColumnFamily& Storage::metadata() const { return *instance_->metadata; }
 
-std::map<std::string, FamilyPtr> Storage::takeOpenedFamilies() {
+std::map<std::string, ColumnFamilyPtr> Storage::takeOpenedFamilies() {
   return std::exchange(instance_->opened, {});
 }
 
-FamilyPtr Storage::createFamily(const std::string& name) {
+ColumnFamilyPtr Storage::createFamily(const std::string& name) {
   rocksdb::ColumnFamilyHandle* handle = nullptr;
   const rocksdb::Status status =
       instance_->db->CreateColumnFamily(instance_->familyOptions, name, &handle);
   // With a handle it is made, and only RocksDB's file of options, which we never read, is behind.
   if (!handle) check(status, "Creating a store");
-  return std::make_shared<const Family>(*instance_->db, handle);
+  return std::make_shared<const ColumnFamily>(*instance_->db, handle);
 }
 
-void Storage::dropFamily(const Family& family) {
+void Storage::dropFamily(const ColumnFamily& family) {
   const rocksdb::Status status = instance_->db->DropColumnFamily(family.handle());
   // As above. Nothing but its text tells this failure from the others.
   if (status.ToString().find("Unable to persist options") == std::string::npos)
     check(status, "Dropping a store");
 }
 
-bool Storage::isDamaged(const Family& family) const {
+bool Storage::isDamaged(const ColumnFamily& family) const {
   return instance_->damage->hasFoundDamage(family.handle()->GetID());
 }
 
@@ -199,10 +199,10 @@ void Storage::syncLogBesideWriters() {
   if (options_.directory) check(instance_->db->SyncWAL(), "Writing");
 }
 
-void Storage::flushBeforeClosing(std::span<const FamilyPtr> families) noexcept {
+void Storage::flushBeforeClosing(std::span<const ColumnFamilyPtr> families) noexcept {
   if (options_.isReadOnly || !options_.directory) return;
   std::vector<rocksdb::ColumnFamilyHandle*> handles{metadata().handle()};
-  for (const FamilyPtr& family : families) handles.push_back(family->handle());
+  for (const ColumnFamilyPtr& family : families) handles.push_back(family->handle());
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
   // If this fails the log still has everything.

@@ -64,15 +64,15 @@ class Storage {
   [[nodiscard]] FileSystem fileSystem() const;
 
   // Holds the catalog and the guideposts.
-  [[nodiscard]] const Family& metadata() const;
+  [[nodiscard]] const ColumnFamily& metadata() const;
   // Hands over, once, the other families that were there at opening.
-  [[nodiscard]] std::map<std::string, FamilyPtr> takeOpenedFamilies();
+  [[nodiscard]] std::map<std::string, ColumnFamilyPtr> takeOpenedFamilies();
   // These are durable, but are not part of any batch.
-  [[nodiscard]] FamilyPtr createFamily(const std::string& name);
+  [[nodiscard]] ColumnFamilyPtr createFamily(const std::string& name);
   // Requires that nothing writes to the family again: that would stop all writes until a reopen.
-  void dropFamily(const Family& family);
+  void dropFamily(const ColumnFamily& family);
   // Whether a compaction has found damage in a derived family, which should then be dropped.
-  [[nodiscard]] bool isDamaged(const Family& family) const;
+  [[nodiscard]] bool isDamaged(const ColumnFamily& family) const;
 
   [[nodiscard]] SnapshotPtr snapshot() const;
   // Rises with every write.
@@ -87,7 +87,7 @@ class Storage {
   void syncLogBesideWriters();
 
   // Moves what these families hold in memory to files, so that the next opening replays no log.
-  void flushBeforeClosing(std::span<const FamilyPtr> families) noexcept;
+  void flushBeforeClosing(std::span<const ColumnFamilyPtr> families) noexcept;
 
  private:
   struct Instance;

@@ -27,7 +27,7 @@ std::int64_t Watermark::advance() {
   return ++value_;
 }
 
-void Watermark::settle() noexcept {
+void Watermark::storeExactValue() noexcept {
   try {
     const std::scoped_lock lock(mutex_);
     if (stored_ != value_) store(value_, Durability::Process);

@@ -22,7 +22,7 @@ class Watermark {
   // Raises it by one, and returns that.
   std::int64_t advance();
   // Stores the number itself, before the database closes.
-  void settle() noexcept;
+  void storeExactValue() noexcept;
 
  private:
   void store(std::int64_t value, Durability durability);

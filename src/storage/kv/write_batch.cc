@@ -12,27 +12,27 @@ WriteBatch::WriteBatch() : batch_(std::make_unique<rocksdb::WriteBatch>()) {}
 
 WriteBatch::~WriteBatch() = default;
 
-rocksdb::ColumnFamilyHandle* WriteBatch::use(const Family& family) {
+rocksdb::ColumnFamilyHandle* WriteBatch::use(const ColumnFamily& family) {
   if (std::ranges::find(families_, &family) == families_.end()) families_.push_back(&family);
   return family.handle();
 }
 
-void WriteBatch::put(const Family& family, std::string_view key, std::string_view value) {
+void WriteBatch::put(const ColumnFamily& family, std::string_view key, std::string_view value) {
   check(batch_->Put(use(family), key, value), "Writing");
 }
 
-void WriteBatch::remove(const Family& family, std::string_view key) {
+void WriteBatch::remove(const ColumnFamily& family, std::string_view key) {
   check(batch_->Delete(use(family), key), "Writing");
 }
 
-void WriteBatch::abandonRange(const Family& family, const KeySpan& span) {
+void WriteBatch::deleteRange(const ColumnFamily& family, const KeySpan& span) {
   check(batch_->DeleteRange(use(family), span.low, span.high), "Writing");
 }
 
 void WriteBatch::clear() {
-  constexpr std::size_t mostKeptBytes = std::size_t{256} << 10;
+  constexpr std::size_t maxKeptBytes = std::size_t{256} << 10;
   families_.clear();
-  if (bytes() > mostKeptBytes) {
+  if (bytes() > maxKeptBytes) {
     batch_ = std::make_unique<rocksdb::WriteBatch>();
   } else {
     batch_->Clear();

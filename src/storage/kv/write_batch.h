@@ -22,11 +22,11 @@ class WriteBatch {
   WriteBatch& operator=(const WriteBatch&) = delete;
   ~WriteBatch();
 
-  void put(const Family& family, std::string_view key, std::string_view value);
-  void remove(const Family& family, std::string_view key);
+  void put(const ColumnFamily& family, std::string_view key, std::string_view value);
+  void remove(const ColumnFamily& family, std::string_view key);
   // Frees the space of keys that nothing reads again, except at an older snapshot. Until a
   // compaction they may still show, unless the family hides them.
-  void abandonRange(const Family& family, const KeySpan& span);
+  void deleteRange(const ColumnFamily& family, const KeySpan& span);
   // Keeps its memory, unless that is large.
   void clear();
 
@@ -34,13 +34,13 @@ class WriteBatch {
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] rocksdb::WriteBatch& handle() { return *batch_; }
   // Those that it changes, each once.
-  [[nodiscard]] const std::vector<const Family*>& families() const { return families_; }
+  [[nodiscard]] const std::vector<const ColumnFamily*>& families() const { return families_; }
 
  private:
-  [[nodiscard]] rocksdb::ColumnFamilyHandle* use(const Family& family);
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* use(const ColumnFamily& family);
 
   std::unique_ptr<rocksdb::WriteBatch> batch_;
-  std::vector<const Family*> families_;
+  std::vector<const ColumnFamily*> families_;
 };
 
 }  // namespace bennu

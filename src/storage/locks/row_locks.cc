@@ -20,28 +20,28 @@ bool shareAny(std::span<const std::uint64_t> few, std::span<const std::uint64_t>
 }  // namespace
 
 RowLocks::Guard::Guard(RowLocks& locks, std::vector<std::uint64_t> keyHashes)
-    : locks_(locks), claim_(std::make_shared<Claim>()) {
+    : locks_(locks), request_(std::make_shared<Request>()) {
   std::ranges::sort(keyHashes);
-  claim_->keyHashes = std::move(keyHashes);
-  std::vector<std::shared_ptr<Claim>> earlier;
+  request_->keyHashes = std::move(keyHashes);
+  std::vector<std::shared_ptr<Request>> earlier;
   {
     const std::scoped_lock lock(locks.mutex_);
-    earlier = locks.claims_;
-    locks.claims_.push_back(claim_);
+    earlier = locks.requests_;
+    locks.requests_.push_back(request_);
   }
   // The latest first: when that one is done, the others usually are too.
-  for (const std::shared_ptr<Claim>& other : std::views::reverse(earlier)) {
-    if (shareAny(claim_->keyHashes, other->keyHashes)) other->isReleased.wait(0);
+  for (const std::shared_ptr<Request>& other : std::views::reverse(earlier)) {
+    if (shareAny(request_->keyHashes, other->keyHashes)) other->isReleased.wait(0);
   }
 }
 
 RowLocks::Guard::~Guard() {
   {
     const std::scoped_lock lock(locks_.mutex_);
-    std::erase(locks_.claims_, claim_);
+    std::erase(locks_.requests_, request_);
   }
-  claim_->isReleased = 1;
-  claim_->isReleased.notify_all();
+  request_->isReleased = 1;
+  request_->isReleased.notify_all();
 }
 
 }  // namespace bennu

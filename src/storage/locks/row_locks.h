@@ -14,7 +14,7 @@ namespace bennu {
 // share one. Waits only ever point back in time, so there is no deadlock, and a commit that meets
 // no other pays nothing for each key.
 class RowLocks {
-  struct Claim;
+  struct Request;
 
  public:
   class Guard {
@@ -27,17 +27,17 @@ class RowLocks {
 
    private:
     RowLocks& locks_;
-    std::shared_ptr<Claim> claim_;
+    std::shared_ptr<Request> request_;
   };
 
  private:
-  struct Claim {
+  struct Request {
     std::vector<std::uint64_t> keyHashes;
     std::atomic<int> isReleased = 0;
   };
 
   std::mutex mutex_;
-  std::vector<std::shared_ptr<Claim>> claims_;
+  std::vector<std::shared_ptr<Request>> requests_;
 };
 
 // A commit claims its rows, and then the unique values that it takes.

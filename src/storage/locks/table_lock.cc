@@ -4,35 +4,35 @@
 
 namespace bennu {
 
-void Gate::lock() {
+void TableLock::lock() {
   std::unique_lock lock(mutex_);
-  opened_.wait(lock, [&] { return !isClosed_; });
-  isClosed_ = true;
-  emptied_.wait(lock, [&] { return passing_ == 0; });
+  unlocked_.wait(lock, [&] { return !isExclusive_; });
+  isExclusive_ = true;
+  sharersLeft_.wait(lock, [&] { return sharers_ == 0; });
 }
 
 // Those who waited are let in before the gate can close again, so DDL cannot starve commits either.
-void Gate::unlock() {
+void TableLock::unlock() {
   const std::scoped_lock lock(mutex_);
-  isClosed_ = false;
-  passing_ = std::exchange(waitingToPass_, 0);
-  ++openings_;
-  opened_.notify_all();
+  isExclusive_ = false;
+  sharers_ = std::exchange(waitingSharers_, 0);
+  ++unlockCount_;
+  unlocked_.notify_all();
 }
 
-void Gate::lock_shared() {
+void TableLock::lock_shared() {
   std::unique_lock lock(mutex_);
-  if (!isClosed_) {
-    ++passing_;
+  if (!isExclusive_) {
+    ++sharers_;
     return;
   }
-  ++waitingToPass_;
-  opened_.wait(lock, [&, seen = openings_] { return openings_ != seen; });
+  ++waitingSharers_;
+  unlocked_.wait(lock, [&, seen = unlockCount_] { return unlockCount_ != seen; });
 }
 
-void Gate::unlock_shared() {
+void TableLock::unlock_shared() {
   const std::scoped_lock lock(mutex_);
-  if (--passing_ == 0 && isClosed_) emptied_.notify_one();
+  if (--sharers_ == 0 && isExclusive_) sharersLeft_.notify_one();
 }
 
 }  // namespace bennu

@@ -9,7 +9,7 @@ namespace bennu {
 // A table's gate: commits pass it together, and DDL takes it alone. Readers never come to it.
 // One who waits to take it alone keeps new commits out, so a stream of them cannot starve DDL.
 // It works with std::unique_lock and std::shared_lock.
-class Gate {
+class TableLock {
  public:
   void lock();
   void unlock();
@@ -18,12 +18,12 @@ class Gate {
 
  private:
   std::mutex mutex_;
-  std::condition_variable opened_;
-  std::condition_variable emptied_;
-  std::size_t passing_ = 0;
-  std::size_t waitingToPass_ = 0;
-  std::size_t openings_ = 0;
-  bool isClosed_ = false;
+  std::condition_variable unlocked_;
+  std::condition_variable sharersLeft_;
+  std::size_t sharers_ = 0;
+  std::size_t waitingSharers_ = 0;
+  std::size_t unlockCount_ = 0;
+  bool isExclusive_ = false;
 };
 
 }  // namespace bennu

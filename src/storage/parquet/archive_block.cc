@@ -33,7 +33,7 @@ ArchiveBlock::ArchiveBlock(const RowLayout& layout, ParquetFilePtr file)
 }
 
 void ArchiveBlock::load(std::size_t group, std::size_t block) {
-  const std::size_t blockRows = file_->marks().blockRows;
+  const std::size_t blockRows = file_->fenceKeys().blockRows;
   const std::size_t firstRow = block * blockRows;
   if (group == group_ && firstRow == firstRow_) return;
   if (group != group_ || firstRow < firstRow_) columns_.clear();
@@ -68,7 +68,7 @@ std::string_view ArchiveBlock::value(std::size_t row) {
   const std::size_t end = sources_.size() - trailingColumns;
   std::string_view unwritten = bytesOrNone(vectors_[end + 2], row);
   const auto nextUnwritten = [&] {
-    return unwritten.empty() ? extrasColumn : takeVarint<ColumnId>(unwritten);
+    return unwritten.empty() ? dynamicValuesColumn : takeVarint<ColumnId>(unwritten);
   };
   fields_.clear();
   ColumnId skipped = nextUnwritten();

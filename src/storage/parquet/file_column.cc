@@ -67,7 +67,7 @@ ColumnSource sourceInOwnFile(const ParquetFile& file, Column column) {
   source.field =
       id == writeTimeColumn ? file.fieldNamed(archive_columns::writeTime) : file.fieldOf(id);
   if (source.field) {
-    source.rests = file.fieldNamed(archive_columns::restOf(id));
+    source.residuals = file.fieldNamed(archive_columns::residualOf(id));
   } else if (!source.column.isKey()) {
     source.field = file.fieldNamed(archive_columns::otherFields);
     source.isAmongOtherFields = true;
@@ -112,15 +112,15 @@ std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t grou
   if (!source.field || source.isAmongOtherFields || type.isArray()) return std::nullopt;
   files::Statistics statistics = file.footer().statistics(group, *source.field);
   const std::uint64_t rows = file.footer().groups()[group];
-  const bool hasRests = hasAnyValue(file, group, source.rests);
+  const bool hasResiduals = hasAnyValue(file, group, source.residuals);
   // A value that is out of Parquet's range is NULL there.
-  if (hasRests && (type.id != TypeId::Timestamp || statistics.nulls != 0)) return std::nullopt;
+  if (hasResiduals && (type.id != TypeId::Timestamp || statistics.nulls != 0)) return std::nullopt;
   if (statistics.nulls == rows) return ColumnSummary{.nulls = rows};
   if (statistics.least.isNull() || statistics.greatest.isNull() || rows < 2) return std::nullopt;
   const DataType& inFile = file.footer().fields()[*source.field].type;
   if (!file.isOwn() && !convertBounds(statistics, castFor(inFile, source.column)))
     return std::nullopt;
-  if (hasRests) {
+  if (hasResiduals) {
     const auto latest = statistics.greatest.as<Timestamp>();
     statistics.greatest.set(Timestamp(latest.seconds, latest.nanos + 999));
   }
@@ -136,18 +136,18 @@ std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t grou
 FileColumn::FileColumn(const ParquetFile& file, std::size_t group, const ColumnSource& source)
     : file_(file), group_(group), source_(source), output_(source.column.type.physical()) {
   if (source.field) fieldType_ = file.footer().fields()[*source.field].type;
-  file.guarded([&] { settleConstant(); });
+  file.guarded([&] { detectConstant(); });
 }
 
 // A column that has one value throughout, as that of the range mostly has, needs no reading.
-void FileColumn::settleConstant() {
+void FileColumn::detectConstant() {
   const auto become = [&](const Value& value) {
     isConstant_ = true;
     output_.append(value);
   };
   if (!source_.field || (source_.isAmongOtherFields && !hasAnyValue(file_, group_, source_.field)))
     return become(source_.column.defaultValue);
-  hasRests_ = hasAnyValue(file_, group_, source_.rests);
+  hasResiduals_ = hasAnyValue(file_, group_, source_.residuals);
   const Physical physical = fieldType_.physical();
   if (!file_.isOwn() || source_.isAmongOtherFields || fieldType_.isArray() ||
       (physical != Physical::Int64 && physical != Physical::Bytes))
@@ -237,13 +237,14 @@ Vector FileColumn::convert(const Vector& values, std::size_t rows) {
 
 Vector FileColumn::finishOwn(const Vector& values, std::size_t first, std::size_t rows) {
   const DataType& type = source_.column.type;
-  const bool dropsZeros = !source_.rests && type.id == TypeId::Decimal && mayHaveRest(type);
-  if (!hasRests_ && !dropsZeros) return values;
+  const bool dropsZeros = !source_.residuals && type.id == TypeId::Decimal && mayHaveResidual(type);
+  if (!hasResiduals_ && !dropsZeros) return values;
   output_.reset();
   output_.append(values, rows);
-  if (hasRests_) {
-    addRests(output_, type,
-             vectorOf(rests_, readBlock(rests_, *source_.rests, first, rows), Physical::Bytes));
+  if (hasResiduals_) {
+    addResiduals(output_, type,
+                 vectorOf(residuals_, readBlock(residuals_, *source_.residuals, first, rows),
+                          Physical::Bytes));
   } else {
     for (Decimal& number : std::span(output_.data<Decimal>(), rows))
       number = decimal::withoutTrailingZeros(number);

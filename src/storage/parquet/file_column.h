@@ -14,7 +14,7 @@ namespace bennu {
 struct ColumnSource {
   Column column;
   std::optional<std::size_t> field;  // If absent, every row has the column's default.
-  std::optional<std::size_t> rests;
+  std::optional<std::size_t> residuals;
   bool isAmongOtherFields =
       false;  // The field holds those of a stored row, and it may be one of them.
 };
@@ -47,7 +47,7 @@ class FileColumn {
     std::uint64_t dictionaryId = 0;
   };
 
-  void settleConstant();
+  void detectConstant();
   files::Block readBlock(Stream& stream, std::size_t field, std::size_t first, std::size_t rows);
   [[nodiscard]] static Vector vectorOf(Stream& stream, const files::Block& block,
                                        Physical physical);
@@ -62,9 +62,9 @@ class FileColumn {
   const ColumnSource& source_;
   DataType fieldType_;
   bool isConstant_ = false;
-  bool hasRests_ = false;
+  bool hasResiduals_ = false;
   Stream values_;
-  Stream rests_;
+  Stream residuals_;
   VectorBuffer lists_{Physical::Bytes};
   VectorBuffer output_;
 };

@@ -148,12 +148,12 @@ class Library {
   [[nodiscard]] virtual std::unique_ptr<ParquetWriter> writeParquet(
       ByteSink& file, std::vector<Field> fields, std::string_view compression) const = 0;
 
-  // Up to `mostRows` of those that end with a line break. Absent if one has not `width` fields, or
+  // Up to `maxRows` of those that end with a line break. Absent if one has not `width` fields, or
   // if that is zero, as many as the first.
   [[nodiscard]] virtual std::optional<CsvRows> parseCsv(std::string_view text,
                                                         const CsvDialect& dialect,
                                                         std::size_t width,
-                                                        std::size_t mostRows) const = 0;
+                                                        std::size_t maxRows) const = 0;
   // Where the last such row ends.
   [[nodiscard]] virtual std::size_t endOfCsvRows(std::string_view text,
                                                  const CsvDialect& dialect) const = 0;

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view nullFolder = "__HIVE_DEFAULT_PARTITION__";
-constexpr std::size_t mostNameBytes = 255;
+constexpr std::size_t maxNameBytes = 255;
 
 std::string escaped(std::string_view text) {
   constexpr std::string_view special = "\"#%'*/:=?\\{[]^\x7F";
@@ -102,8 +102,8 @@ std::string nameInFiles(const std::string& name) {
 }
 
 std::string folderNameOf(const Table& table) {
-  constexpr std::size_t mostLetters = 64;
-  std::string name = absl::AsciiStrToLower(table.name.name.substr(0, mostLetters));
+  constexpr std::size_t maxLetters = 64;
+  std::string name = absl::AsciiStrToLower(table.name.name.substr(0, maxLetters));
   std::erase_if(name, [](char byte) { return !absl::ascii_isalnum(byte) && byte != '_'; });
   // Other programs pass over what starts with an underscore.
   const std::string_view start = text::trimLeft(name, "_");
@@ -117,11 +117,11 @@ std::string folderOfPartition(const Table& table, std::string_view storedKey) {
     const std::string& name = table.column(part.column).name;
     const std::string level =
         escaped(nameInFiles(name)) + '=' + spelling(readKeyPart(storedKey, part), part.type);
-    if (level.size() > mostNameBytes) {
+    if (level.size() > maxNameBytes) {
       fail(ErrorCode::LimitExceeded,
            "A value of the partition column {} needs a folder name of {} bytes, and the limit is "
            "{}.",
-           quoteIfNeeded(name), level.size(), mostNameBytes);
+           quoteIfNeeded(name), level.size(), maxNameBytes);
     }
     folder /= level;
   }
@@ -168,7 +168,7 @@ std::vector<FileRecord> listExternalFiles(const Table& table, const Cancellation
            error.getReason());
     }
     key.add(table.layout.key.back(), Value(std::ssize(records)));
-    records.push_back({.place = {table.folder.root, file.path},
+    records.push_back({.location = {table.folder.root, file.path},
                        .first = std::string(key.finish()),
                        .bytes = file.bytes});
   }

@@ -26,7 +26,7 @@ std::optional<std::size_t> findField(const files::Footer& footer, const Test& is
 
 }  // namespace
 
-std::string KeyMarks::encode() const {
+std::string FenceKeys::encode() const {
   if (blockRows == 0) return "";
   std::string bytes;
   appendVarint(bytes, blockRows);
@@ -37,17 +37,17 @@ std::string KeyMarks::encode() const {
   return text::toHex(bytes);
 }
 
-KeyMarks KeyMarks::decode(const std::string& note) {
+FenceKeys FenceKeys::decode(const std::string& note) {
   if (note.empty()) return {};
   const std::string encoded = text::fromHex(note);
   std::string_view bytes = encoded;
-  KeyMarks marks{takeVarint(bytes)};
+  FenceKeys fenceKeys{takeVarint(bytes)};
   while (!bytes.empty()) {
-    std::vector<std::string>& group = marks.groups.emplace_back();
+    std::vector<std::string>& group = fenceKeys.groups.emplace_back();
     for (std::uint64_t count = takeVarint(bytes); count > 0; --count)
       group.emplace_back(takeSized(bytes));
   }
-  return marks;
+  return fenceKeys;
 }
 
 std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view bytes, bool isOwn) {
@@ -59,10 +59,10 @@ std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view by
     if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
   }
   const auto entry = std::make_shared<Entry>(files::library().parseFooter(bytes));
-  if (isOwn) entry->marks = KeyMarks::decode(entry->footer->note());
+  if (isOwn) entry->fenceKeys = FenceKeys::decode(entry->footer->note());
 
   const std::scoped_lock lock(mutex_);
-  for (; bytes_ > mostBytes_ && !entries_.empty(); entries_.erase(entries_.begin()))
+  for (; bytes_ > maxBytes_ && !entries_.empty(); entries_.erase(entries_.begin()))
     bytes_ -= bytes_ / entries_.size();
   bytes_ += bytes.size();
   return entries_[key] = entry;
@@ -70,14 +70,14 @@ std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view by
 
 std::string readFooter(const InputFile& file) {
   constexpr std::string_view magic = "PAR1";
-  constexpr std::size_t mostFooterBytes = std::size_t{256} << 20;
+  constexpr std::size_t maxFooterBytes = std::size_t{256} << 20;
   std::array<char, sizeof(std::uint32_t) + magic.size()> tail{};
   if (file.size() < magic.size() + tail.size())
     failUnreadable(file.path(), "it is too short to be one");
   file.read(file.size() - tail.size(), tail);
   const std::size_t size = loadLittleEndian<std::uint32_t>(tail.data());
   if (!std::string_view(tail.data(), tail.size()).ends_with(magic) ||
-      size > std::min(file.size() - tail.size(), mostFooterBytes)) {
+      size > std::min(file.size() - tail.size(), maxFooterBytes)) {
     failUnreadable(file.path(), "it is cut short, is encrypted, or is another kind of file");
   }
   std::string footer(size, '\0');

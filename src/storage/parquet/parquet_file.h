@@ -24,20 +24,20 @@ inline constexpr std::string_view prefix = "_bennu_";
 inline constexpr std::string_view writeTime = "_bennu_written_at";
 inline constexpr std::string_view otherFields = "_bennu_other_fields";
 inline constexpr std::string_view unwritten = "_bennu_unwritten";
-[[nodiscard]] inline std::string restOf(ColumnId column) {
+[[nodiscard]] inline std::string residualOf(ColumnId column) {
   return "_bennu_rest_" + std::to_string(column);
 }
 
 }  // namespace archive_columns
 
 // Where an archive's keys lie. Its row groups are cut into blocks of equal size.
-struct KeyMarks {
+struct FenceKeys {
   std::size_t blockRows = 0;  // Zero unless the file is an archive.
   // For each row group: the logical key of each block's first row, and then that of its last row.
   std::vector<std::vector<std::string>> groups;
 
   [[nodiscard]] std::string encode() const;
-  [[nodiscard]] static KeyMarks decode(const std::string& note);
+  [[nodiscard]] static FenceKeys decode(const std::string& note);
 };
 
 // Parsed footers, by the hash of their bytes. Thread-safe.
@@ -45,15 +45,15 @@ class FooterCache {
  public:
   struct Entry {
     std::unique_ptr<const files::Footer> footer;
-    KeyMarks marks;
+    FenceKeys fenceKeys;
   };
 
-  explicit FooterCache(std::size_t mostBytes) : mostBytes_(mostBytes) {}
+  explicit FooterCache(std::size_t maxBytes) : maxBytes_(maxBytes) {}
 
   [[nodiscard]] std::shared_ptr<const Entry> parse(std::string_view bytes, bool isOwn);
 
  private:
-  std::size_t mostBytes_;
+  std::size_t maxBytes_;
   std::mutex mutex_;
   absl::flat_hash_map<std::pair<std::uint64_t, std::uint64_t>, std::shared_ptr<const Entry>>
       entries_;
@@ -73,9 +73,9 @@ class ParquetFile final : public files::ByteSource {
   // Whether Bennu wrote it. Then its fields have the ids of their columns, and its bytes are
   // checked.
   [[nodiscard]] bool isOwn() const { return record_.footerHash.has_value(); }
-  [[nodiscard]] bool isArchive() const { return marks().blockRows > 0; }
+  [[nodiscard]] bool isArchive() const { return fenceKeys().blockRows > 0; }
   [[nodiscard]] const files::Footer& footer() const { return *parsed_->footer; }
-  [[nodiscard]] const KeyMarks& marks() const { return parsed_->marks; }
+  [[nodiscard]] const FenceKeys& fenceKeys() const { return parsed_->fenceKeys; }
   [[nodiscard]] std::uint64_t rows() const;
 
   [[nodiscard]] std::optional<std::size_t> fieldOf(ColumnId column) const;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int bareDecimalScale = 18;
 constexpr std::int32_t nanosPerMicro = 1000;
-constexpr std::int64_t mostSeconds = INT64_MAX / 1'000'000 - 1;
+constexpr std::int64_t maxSeconds = INT64_MAX / 1'000'000 - 1;
 
 // A rest starts with one of these. The first is followed by a varint, which is a TIMESTAMP's
 // nanoseconds within their microsecond or a DECIMAL's scale, and the second by the whole value.
@@ -42,31 +42,31 @@ DataType parquetTypeOf(const DataType& type) {
   return type.isNull() ? TypeId::Integer : type;
 }
 
-bool mayHaveRest(const DataType& type) {
+bool mayHaveResidual(const DataType& type) {
   return type.scalarType().id == TypeId::Timestamp || isBareDecimal(type.scalarType());
 }
 
-void addRests(VectorBuffer& values, const DataType& type, const Vector& rests) {
+void addResiduals(VectorBuffer& values, const DataType& type, const Vector& residuals) {
   const Column whole{.type = type};
   for (std::size_t row = 0; row < values.size(); ++row) {
-    if (rests.isNull(row)) continue;
-    auto rest = rests.at<std::string_view>(row);
-    if (takeLittleEndian<char>(rest) == wholeMark) {
-      values.setValue(row, readField(rest, whole));
+    if (residuals.isNull(row)) continue;
+    auto residual = residuals.at<std::string_view>(row);
+    if (takeLittleEndian<char>(residual) == wholeMark) {
+      values.setValue(row, readField(residual, whole));
       if (values.isNull(row)) values.nullFlags()[row] = 0;
     } else if (type.id == TypeId::Timestamp) {
-      values.data<Timestamp>()[row].nanos += static_cast<std::int32_t>(takeVarint(rest));
+      values.data<Timestamp>()[row].nanos += static_cast<std::int32_t>(takeVarint(residual));
     } else {
-      values.set(row, withScale(values.data<Decimal>()[row], takeVarint(rest)));
+      values.set(row, withScale(values.data<Decimal>()[row], takeVarint(residual)));
     }
   }
 }
 
-ColumnBuffer::ColumnBuffer(const DataType& type, std::string name, bool keepsRests)
+ColumnBuffer::ColumnBuffer(const DataType& type, std::string name, bool keepsResiduals)
     : type_(type),
       stored_(parquetTypeOf(type).scalarType()),
       name_(std::move(name)),
-      keepsRests_(keepsRests),
+      keepsResiduals_(keepsResiduals),
       values_(stored_.physical()) {}
 
 void ColumnBuffer::append(const Vector& values, std::size_t count) {
@@ -80,7 +80,7 @@ void ColumnBuffer::append(const Vector& values, std::size_t count) {
   for (std::size_t row = 0; row < count; ++row) {
     std::uint64_t detail = 0;
     const Fit outcome = fit(first + row, detail);
-    addRest(outcome, detail, values, row);
+    addResidual(outcome, detail, values, row);
   }
 }
 
@@ -102,7 +102,7 @@ void ColumnBuffer::appendArray(const Vector& arrays, std::size_t row) {
     isExact &=
         outcome == Fit::Exact || (outcome == Fit::LacksDetail && stored_.id == TypeId::Decimal);
   }
-  addRest(isExact ? Fit::Exact : Fit::Inexact, 0, arrays, row);
+  addResidual(isExact ? Fit::Exact : Fit::Inexact, 0, arrays, row);
 }
 
 // Makes a value the nearest that Parquet holds, or NULL if it is out of range.
@@ -110,7 +110,7 @@ ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   if (values_.isNull(row)) return Fit::Exact;
   if (stored_.id == TypeId::Timestamp) {
     Timestamp& instant = values_.data<Timestamp>()[row];
-    if (instant.seconds > mostSeconds || instant.seconds < -mostSeconds) {
+    if (instant.seconds > maxSeconds || instant.seconds < -maxSeconds) {
       values_.setNull(row);
       return Fit::Inexact;
     }
@@ -128,28 +128,30 @@ ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   fitted ? values_.set(row, *fitted) : values_.setNull(row);
   if (!fitted || (number.scale() > stored_.scale && *fitted != number)) return Fit::Inexact;
   detail = number.scale();
-  return isBare && keepsRests_ ? Fit::LacksDetail : Fit::Exact;
+  return isBare && keepsResiduals_ ? Fit::LacksDetail : Fit::Exact;
 }
 
-void ColumnBuffer::addRest(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row) {
-  if (!keepsRests_) {
+void ColumnBuffer::addResidual(Fit fit, std::uint64_t detail, const Vector& values,
+                               std::size_t row) {
+  if (!keepsResiduals_) {
     if (fit == Fit::Exact) return;
     fail(ErrorCode::ValueTooLarge, "The value {} of {} does not fit Parquet, where it is {}.",
          describeValue(values.valueAt(row), type_), name_,
          stored_.id == TypeId::Decimal ? stored_.toSql() : "a count of microseconds");
   }
-  if (!mayHaveRest(type_)) return;
-  const std::size_t place = rests_.size();
-  rests_.resize(place + 1);
-  if (fit == Fit::Exact) return rests_.setNull(place);
-  rest_.assign(1, fit == Fit::Inexact ? wholeMark : detailMark);
-  fit == Fit::Inexact ? appendField(rest_, ColumnId(), values, row) : appendVarint(rest_, detail);
-  rests_.set(place, std::string_view(rest_));
+  if (!mayHaveResidual(type_)) return;
+  const std::size_t position = residuals_.size();
+  residuals_.resize(position + 1);
+  if (fit == Fit::Exact) return residuals_.setNull(position);
+  residual_.assign(1, fit == Fit::Inexact ? wholeMark : detailMark);
+  fit == Fit::Inexact ? appendField(residual_, ColumnId(), values, row)
+                      : appendVarint(residual_, detail);
+  residuals_.set(position, std::string_view(residual_));
 }
 
 void ColumnBuffer::clear() {
   values_.reset();
-  rests_.reset();
+  residuals_.reset();
   listEnds_.clear();
   listNulls_.clear();
 }
@@ -160,14 +162,14 @@ files::Block ColumnBuffer::values() const {
       .values = valuesOf(values_), .listEnds = listEnds_.data(), .listNulls = listNulls_.data()};
 }
 
-files::Block ColumnBuffer::rests() const { return {valuesOf(rests_)}; }
+files::Block ColumnBuffer::residuals() const { return {valuesOf(residuals_)}; }
 
 files::Values valuesOf(const VectorBuffer& buffer) {
   const Vector view = buffer.view();
   return {view.values, view.nulls, buffer.size()};
 }
 
-std::size_t mostGroupBytes(const MemoryBudget& budget) {
+std::size_t maxGroupBytes(const MemoryBudget& budget) {
   return std::clamp(budget.limit() / 64, std::size_t{64} << 10, std::size_t{32} << 20);
 }
 
@@ -185,8 +187,8 @@ std::string freeFieldName(std::span<const files::Field> earlier, const std::stri
 }
 
 void requireFitForParquet(const Column& column, const Vector& values, std::size_t count) {
-  if (mayHaveRest(column.type))
-    ColumnBuffer(column.type, quoteIfNeeded(column.name), /*keepsRests=*/false)
+  if (mayHaveResidual(column.type))
+    ColumnBuffer(column.type, quoteIfNeeded(column.name), /*keepsResiduals=*/false)
         .append(values, count);
 }
 

@@ -12,47 +12,49 @@ namespace bennu {
 
 // What a column of this type is written as.
 [[nodiscard]] DataType parquetTypeOf(const DataType& type);
-[[nodiscard]] bool mayHaveRest(const DataType& type);
+[[nodiscard]] bool mayHaveResidual(const DataType& type);
 
 // Puts rests back into the values that were read for a column of `type`.
-void addRests(VectorBuffer& values, const DataType& type, const Vector& rests);
+void addResiduals(VectorBuffer& values, const DataType& type, const Vector& residuals);
 
 // One column of a row group, on its way to a file.
 class ColumnBuffer {
  public:
-  // Without `keepsRests`, a value that Parquet cannot hold is error 206, which names the column.
-  // The zeros at the end of a DECIMAL do not count then.
-  ColumnBuffer(const DataType& type, std::string name, bool keepsRests);
+  // Without `keepsResiduals`, a value that Parquet cannot hold is error 206, which names the
+  // column. The zeros at the end of a DECIMAL do not count then.
+  ColumnBuffer(const DataType& type, std::string name, bool keepsResiduals);
 
   void append(const Vector& values, std::size_t count);
   void clear();
 
-  [[nodiscard]] std::size_t bytesUsed() const { return values_.bytesUsed() + rests_.bytesUsed(); }
+  [[nodiscard]] std::size_t bytesUsed() const {
+    return values_.bytesUsed() + residuals_.bytesUsed();
+  }
   [[nodiscard]] files::Block values() const;
-  [[nodiscard]] files::Block rests() const;
+  [[nodiscard]] files::Block residuals() const;
 
  private:
   enum class Fit : std::uint8_t { Exact, LacksDetail, Inexact };
 
   void appendArray(const Vector& arrays, std::size_t row);
   [[nodiscard]] Fit fit(std::size_t row, std::uint64_t& detail);
-  void addRest(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row);
+  void addResidual(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row);
 
   DataType type_;
   DataType stored_;  // Of the values, or of the elements.
   std::string name_;
-  bool keepsRests_;
+  bool keepsResiduals_;
   VectorBuffer values_;
-  VectorBuffer rests_{Physical::Bytes};
+  VectorBuffer residuals_{Physical::Bytes};
   std::vector<std::uint32_t> listEnds_;
   std::vector<std::uint8_t> listNulls_;
-  std::string rest_;
+  std::string residual_;
 };
 
 [[nodiscard]] files::Values valuesOf(const VectorBuffer& buffer);
 
 // The bytes of values at which a row group ends.
-[[nodiscard]] std::size_t mostGroupBytes(const MemoryBudget& budget);
+[[nodiscard]] std::size_t maxGroupBytes(const MemoryBudget& budget);
 // Throws 999 if there is no room to write a row group that has so many.
 void reserveForGroup(MemoryReservation& memory, std::size_t bytes);
 // What a file calls a column, so that it differs from those before it even if case is ignored.

@@ -14,14 +14,14 @@ void failHistoryGone(const Table& table, std::int64_t time, std::string_view rea
        time, reason);
 }
 
-void PastRows::failUnknown() const {
+void AsOfRows::failUnknown() const {
   failHistoryGone(
       *table, time,
       history ? "a row has been written since, and its version of that time is not kept"
               : "a row has been written since, and with VERSIONS = 1 no earlier one is kept");
 }
 
-std::optional<std::string_view> PastRows::tryFind(std::string_view key, std::string_view present,
+std::optional<std::string_view> AsOfRows::tryFind(std::string_view key, std::string_view present,
                                                   std::string& scratch) const {
   if (!present.empty() && writeTimeOf(present) < time) return present;
 
@@ -48,48 +48,48 @@ std::optional<std::string_view> PastRows::tryFind(std::string_view key, std::str
   return writeTimeOf(version.value) < time ? version.value : "";
 }
 
-std::string_view PastRows::find(std::string_view key, std::string_view present,
+std::string_view AsOfRows::find(std::string_view key, std::string_view present,
                                 std::string& scratch) const {
   const std::optional<std::string_view> value = tryFind(key, present, scratch);
   if (!value) failUnknown();
   return *value;
 }
 
-PastCursor::PastCursor(const PastRows& rows, RowCursor& present, Direction direction)
+AsOfCursor::AsOfCursor(const AsOfRows& rows, RowCursor& present, Direction direction)
     : rows_(rows), direction_(direction), present_(present) {
   if (rows.history) heads_.emplace(*rows.history, rows.snapshot, direction);
 }
 
-bool PastCursor::start(const KeySpan& span) {
+bool AsOfCursor::start(const KeySpan& span) {
   hasPresent_ = present_.start(span);
   hasHead_ = heads_ && heads_->start(span);
-  return settle();
+  return findVisibleRow();
 }
 
-bool PastCursor::skipTo(std::string_view bound) {
+bool AsOfCursor::skipTo(std::string_view bound) {
   hasPresent_ = present_.skipTo(bound);
   hasHead_ = heads_ && heads_->skipTo(bound);
-  return settle();
+  return findVisibleRow();
 }
 
-bool PastCursor::step() {
+bool AsOfCursor::step() {
   leaveRow();
-  return settle();
+  return findVisibleRow();
 }
 
-std::string_view PastCursor::key() const { return isOnPresent_ ? present_.key() : heads_->key(); }
+std::string_view AsOfCursor::key() const { return isOnPresent_ ? present_.key() : heads_->key(); }
 
-std::string_view PastCursor::value() const {
+std::string_view AsOfCursor::value() const {
   if (!value_) rows_.failUnknown();
   return *value_;
 }
 
-void PastCursor::leaveRow() {
+void AsOfCursor::leaveRow() {
   if (isOnPresent_) hasPresent_ = present_.step();
   if (isOnHead_) hasHead_ = heads_->step();
 }
 
-bool PastCursor::settle() {
+bool AsOfCursor::findVisibleRow() {
   for (; hasPresent_ || hasHead_; leaveRow()) {
     int order = hasPresent_ ? -1 : 1;
     if (hasPresent_ && hasHead_)

@@ -16,9 +16,9 @@ class RowCursor;
 [[noreturn]] void failHistoryGone(const Table& table, std::int64_t time, std::string_view reason);
 
 // Whoever makes it has checked that no row has been deleted since then without a trace.
-struct PastRows {
+struct AsOfRows {
   const Table* table = nullptr;
-  const Family* history = nullptr;  // Null if the table keeps none.
+  const ColumnFamily* history = nullptr;  // Null if the table keeps none.
   const Snapshot* snapshot = nullptr;
   std::int64_t time = 0;
 
@@ -35,10 +35,10 @@ struct PastRows {
 
 // A Cursor over them. It also stops at a row whose past is not known, and throws only if its value
 // is asked for, so a scan may pass such a row on its way to others.
-class PastCursor {
+class AsOfCursor {
  public:
   // `present` is over the table's rows. Both arguments must outlive the cursor.
-  PastCursor(const PastRows& rows, RowCursor& present, Direction direction);
+  AsOfCursor(const AsOfRows& rows, RowCursor& present, Direction direction);
 
   bool start(const KeySpan& span);
   bool skipTo(std::string_view bound);
@@ -49,9 +49,9 @@ class PastCursor {
 
  private:
   void leaveRow();
-  bool settle();
+  bool findVisibleRow();
 
-  const PastRows& rows_;
+  const AsOfRows& rows_;
   Direction direction_;
   RowCursor& present_;
   std::optional<Cursor> heads_;  // They lead to the rows that have been deleted.

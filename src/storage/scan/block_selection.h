@@ -9,14 +9,15 @@
 
 namespace bennu {
 
-enum class Cover : std::uint8_t { None, Some, All };
+enum class BlockSelection : std::uint8_t { None, Some, All };
 
-// Fills `cover` with an entry for each block. Blocks outside `span`, of logical keys, get None:
-// each of its ends must be a mark, or a place where the set begins or ends.
-void coverBlocks(std::span<const std::string> marks, const KeySet& keys,
-                 std::span<const KeyPart> parts, const KeySpan& span, std::vector<Cover>& cover);
+// Fills `blockSelection` with an entry for each block. Blocks outside `span`, of logical keys, get
+// None: each of its ends must be a mark, or a place where the set begins or ends.
+void selectBlocks(std::span<const std::string> fenceKeys, const KeySet& keys,
+                  std::span<const KeyPart> parts, const KeySpan& span,
+                  std::vector<BlockSelection>& blockSelection);
 
 // Whether it takes in so much that segments are quicker than rows.
-[[nodiscard]] bool favoursSegments(std::span<const Cover> cover);
+[[nodiscard]] bool shouldReadSegments(std::span<const BlockSelection> blockSelection);
 
 }  // namespace bennu

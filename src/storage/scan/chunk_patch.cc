@@ -64,8 +64,8 @@ void narrowBy(const Vector& column, const Vector& wanted, bool isDescending,
 // removes them from the keys.
 std::size_t skipSharedParts(const ChunkHeader& header, const RowLayout& layout,
                             std::span<std::string_view> keys) {
-  std::array<std::string_view, 4> ends{header.marks.front(), header.marks.back(), keys.front(),
-                                       keys.back()};
+  std::array<std::string_view, 4> ends{header.fenceKeys.front(), header.fenceKeys.back(),
+                                       keys.front(), keys.back()};
   std::size_t parts = 0;
   std::size_t bytes = 0;
   for (; parts < layout.key.size() && std::ranges::none_of(ends, &std::string_view::empty);
@@ -81,28 +81,28 @@ std::size_t skipSharedParts(const ChunkHeader& header, const RowLayout& layout,
 }
 
 // The unit's span, with all of each block that lies across an end of it.
-KeySpan spanOfBlocks(const ScanUnit& unit) {
-  const std::vector<std::string>& marks = unit.chunk->header.marks;
-  KeySpan span = unit.span;
-  for (std::size_t block = 0; block < unit.cover.size(); ++block) {
-    if (unit.cover[block] != Cover::Some) continue;
-    if (marks[block] < span.low) span.low = marks[block];
-    if (!isBelow(marks[block + 1], span.high)) span.high = marks[block + 1] + '\0';
+KeySpan spanOfBlocks(const Morsel& morsel) {
+  const std::vector<std::string>& fenceKeys = morsel.chunk->header.fenceKeys;
+  KeySpan span = morsel.span;
+  for (std::size_t block = 0; block < morsel.blockSelection.size(); ++block) {
+    if (morsel.blockSelection[block] != BlockSelection::Some) continue;
+    if (fenceKeys[block] < span.low) span.low = fenceKeys[block];
+    if (!isBelow(fenceKeys[block + 1], span.high)) span.high = fenceKeys[block + 1] + '\0';
   }
   return span;
 }
 
 }  // namespace
 
-void ChunkPatch::load(const ScanUnit& unit) {
-  chunk_ = unit.chunk;
+void ChunkPatch::load(const Morsel& morsel) {
+  chunk_ = morsel.chunk;
   cached_ = nullptr;
   own_ = nullptr;
   rows_ = {};
   const StoreView& view = scan_.view();
   if (chunk_->patchRows == 0 && view.pending.empty()) return;
 
-  const KeySpan span = spanOfBlocks(unit).under(keyPrefix(*view.layout, unit.bucket));
+  const KeySpan span = spanOfBlocks(morsel).under(keyPrefix(*view.layout, morsel.bucket));
   isWhole_ = scan_.keys().isEverything() && span == chunk_->span;
   own_ = std::make_shared<PatchCache::Entry>(view.snapshot->sequence());
   cached_ = chunk_->patchCache.find(view.snapshot->sequence());
@@ -118,7 +118,7 @@ void ChunkPatch::load(const ScanUnit& unit) {
   }
   if (!view.pending.empty()) addPending(span);
   if (!isLocated_) findBlocks();
-  if (!scan_.keys().isEverything()) keepWithinKeys(unit);
+  if (!scan_.keys().isEverything()) keepWithinKeys(morsel);
 }
 
 void ChunkPatch::loadStored(const KeySpan& span) {
@@ -162,12 +162,12 @@ void ChunkPatch::findBlocks() {
   const std::size_t prefixSize = keyPrefixSize(*scan_.view().layout);
   std::uint32_t block = 0;
   for (Row& row : own_->rows) {
-    while (block + 1 < blocks && header.marks[block + 1] <= row.key.substr(prefixSize)) ++block;
+    while (block + 1 < blocks && header.fenceKeys[block + 1] <= row.key.substr(prefixSize)) ++block;
     row.block = block;
   }
 }
 
-void ChunkPatch::keepWithinKeys(const ScanUnit& unit) {
+void ChunkPatch::keepWithinKeys(const Morsel& morsel) {
   const RowLayout& layout = *scan_.view().layout;
   std::string bound;
   std::optional<KeyProbe> probe;
@@ -176,9 +176,9 @@ void ChunkPatch::keepWithinKeys(const ScanUnit& unit) {
     const std::string_view key = row.key.substr(keyPrefixSize(layout));
     if (!probe || (probe != KeyProbe::Past && !isBelow(key, bound)))
       probe = probeKey(scan_.keys(), layout.key, key, Direction::Forward, bound);
-    if (probe == KeyProbe::Inside && unit.span.contains(key)) {
+    if (probe == KeyProbe::Inside && morsel.span.contains(key)) {
       kept.push_back(row);
-    } else if (unit.cover[row.block] == Cover::Some) {
+    } else if (morsel.blockSelection[row.block] == BlockSelection::Some) {
       kept.emplace_back(row).value = {};
     }
   }
@@ -187,7 +187,7 @@ void ChunkPatch::keepWithinKeys(const ScanUnit& unit) {
 
 void ChunkPatch::locate(ChunkColumns& columns) {
   if (rows_.empty() || isLocated_) return findBlockStarts();
-  findPlaces(columns);
+  findPositions(columns);
   if (!isWhole_ || !scan_.options().fillsCache) return;
   chunk_->patchCache.offer(own_, scan_.view().store->chunks().cachedPatchBytes(),
                            scan_.cacheBytes() / 2);
@@ -199,7 +199,7 @@ void ChunkPatch::findBlockStarts() {
   std::partial_sum(blockStarts_.begin(), blockStarts_.end(), blockStarts_.begin());
 }
 
-void ChunkPatch::findPlaces(ChunkColumns& columns) {
+void ChunkPatch::findPositions(ChunkColumns& columns) {
   const ChunkHeader& header = chunk_->header;
   const RowLayout& layout = *scan_.view().layout;
   std::vector<std::string_view> keys;
@@ -226,7 +226,7 @@ void ChunkPatch::findPlaces(ChunkColumns& columns) {
     }
   }
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    own_->rows[i].place = candidates[i].first;
+    own_->rows[i].position = candidates[i].first;
     own_->rows[i].replaces = candidates[i].first < candidates[i].end;
   }
 }

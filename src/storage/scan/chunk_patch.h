@@ -20,7 +20,7 @@ class ChunkPatch {
   // Reads the stored patch, and lays the connection's pending rows over it. Keeps the rows within
   // the unit that are among the scan's keys. A block that is partly wanted may give rows from
   // beside those keys, so its other rows stay too, as deletions that hide what they have replaced.
-  void load(const ScanUnit& unit);
+  void load(const Morsel& morsel);
   // Finds the place of each row. `columns` has been started on the chunk.
   void locate(ChunkColumns& columns);
 
@@ -35,8 +35,8 @@ class ChunkPatch {
   void loadStored(const KeySpan& span);
   void addPending(const KeySpan& span);
   void findBlocks();
-  void keepWithinKeys(const ScanUnit& unit);
-  void findPlaces(ChunkColumns& columns);
+  void keepWithinKeys(const Morsel& morsel);
+  void findPositions(ChunkColumns& columns);
   void findBlockStarts();
 
   const TableScan& scan_;

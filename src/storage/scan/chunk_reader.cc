@@ -34,21 +34,21 @@ ChunkReader::ChunkReader(const TableScan& scan, RowDecoder& decoder)
   }
 }
 
-bool ChunkReader::start(const ScanUnit& unit) {
-  unit_ = &unit;
+bool ChunkReader::start(const Morsel& morsel) {
+  morsel_ = &morsel;
   ChunkSet& chunks = scan_.view().store->chunks();
   try {
     prepare();
   } catch (const ChunkColumns::Damaged&) {
-    chunks.reportDamage(*unit.chunk, /*isInFiles=*/false);
+    chunks.reportDamage(*morsel.chunk, /*isFileDamaged=*/false);
     return false;
   } catch (const SQLException& error) {
-    chunks.reportDamage(*unit.chunk, /*isInFiles=*/hasCode(error, ErrorCode::Corruption));
+    chunks.reportDamage(*morsel.chunk, /*isFileDamaged=*/hasCode(error, ErrorCode::Corruption));
     return false;
   }
   scan_.count(readsSegments_ ? &ScanCounts::chunksFromSegments : &ScanCounts::chunksSkipped);
   scan_.count(&ScanCounts::patchRows, patch_.rows().size());
-  blocksLeft_ = readsSegments_ ? unit.cover.size() : 0;
+  blocksLeft_ = readsSegments_ ? morsel.blockSelection.size() : 0;
   rowsLeft_ = {};
   // In key order, each block brings its own part of the patch.
   const bool merges = readsSegments_ && scan_.options().isOrdered;
@@ -57,84 +57,85 @@ bool ChunkReader::start(const ScanUnit& unit) {
 }
 
 void ChunkReader::prepare() {
-  Chunk& chunk = *unit_->chunk;
+  Chunk& chunk = *morsel_->chunk;
   const StoreView& view = scan_.view();
-  patch_.load(*unit_);
+  patch_.load(*morsel_);
   readsSegments_ = mayAnyRowPass();
   if (!readsSegments_) return;
 
   columns_.start(chunk, *view.snapshot, scan_.options().fillsCache);
   outputs_.clear();
   for (const ColumnId column : shape_.columns) outputs_.push_back(&openOutput(column));
-  if (std::ranges::count(unit_->cover, Cover::Some) > 0) {
+  if (std::ranges::count(morsel_->blockSelection, BlockSelection::Some) > 0) {
     for (const ColumnId column : shape_.keyTestColumns) columns_.open(column);
   }
-  narrowings_.clear();
+  codeFilters_.clear();
   for (const ValueFilter& filter : scan_.filters()) {
-    if (!filter.isSettledFor(chunk.header)) addNarrowing(filter);
+    if (!filter.passesWholeChunk(chunk.header)) addCodeFilter(filter);
   }
-  fixedNarrowings_ = narrowings_.size();
-  if (running_) addNarrowing(*running_);
+  fixedCodeFilters_ = codeFilters_.size();
+  if (topNFilter_) addCodeFilter(*topNFilter_);
 
   patch_.locate(columns_);
 }
 
 // A filter that the whole chunk passes, as a TTL mostly is, needs none of its column decoded.
 Segment& ChunkReader::openOutput(ColumnId column) {
-  const ChunkHeader& header = unit_->chunk->header;
+  const ChunkHeader& header = morsel_->chunk->header;
   const auto filter = std::ranges::find(scan_.filters(), column, &ValueFilter::column);
-  if (filter == scan_.filters().end() || !filter->isSettledFor(header))
+  if (filter == scan_.filters().end() || !filter->passesWholeChunk(header))
     return columns_.open(column);
   const DataType& type = shape_.table->column(column).type;
-  Segment& standIn = standIns_.try_emplace(column, type).first->second;
+  Segment& placeholder = placeholders_.try_emplace(column, type).first->second;
   std::string_view lowest = header.find(column)->bounds.low;
-  standIn.openConstant(readKeyPart(lowest, boundsPartOf(type)));
-  return standIn;
+  placeholder.openConstant(readKeyPart(lowest, boundsPartOf(type)));
+  return placeholder;
 }
 
 bool ChunkReader::mayAnyRowPass() {
-  if (shape_.running && shape_.running->version() != runningVersion_) {
-    runningVersion_ = shape_.running->version();
-    running_ = shape_.running->get();
+  if (shape_.topNFilter && shape_.topNFilter->version() != topNVersion_) {
+    topNVersion_ = shape_.topNFilter->version();
+    topNFilter_ = shape_.topNFilter->get();
   }
   const auto mayPass = [&](const ValueFilter& filter) {
-    return filter.mayPass(unit_->chunk->header);
+    return filter.mayPass(morsel_->chunk->header);
   };
-  return std::ranges::all_of(scan_.filters(), mayPass) && (!running_ || mayPass(*running_));
+  return std::ranges::all_of(scan_.filters(), mayPass) && (!topNFilter_ || mayPass(*topNFilter_));
 }
 
-void ChunkReader::addNarrowing(const ValueFilter& filter) {
-  const ColumnSummary* summary = unit_->chunk->header.find(filter.column());
+void ChunkReader::addCodeFilter(const ValueFilter& filter) {
+  const ColumnSummary* summary = morsel_->chunk->header.find(filter.column());
   if (!summary || !filter.bounds() || (filter.passesNull() && summary->nulls > 0)) return;
   Segment& segment = columns_.open(filter.column());
   if (const std::optional<IntegerRange> codes = segment.codesOf(*filter.bounds())) {
-    narrowings_.push_back({&segment, *codes});
+    codeFilters_.push_back({&segment, *codes});
   }
 }
 
-void ChunkReader::followRunningFilter() {
-  if (!shape_.running || shape_.running->version() == runningVersion_) return;
-  runningVersion_ = shape_.running->version();
-  running_ = shape_.running->get();
-  narrowings_.resize(fixedNarrowings_);
-  addNarrowing(*running_);
+void ChunkReader::refreshTopNFilter() {
+  if (!shape_.topNFilter || shape_.topNFilter->version() == topNVersion_) return;
+  topNVersion_ = shape_.topNFilter->version();
+  topNFilter_ = shape_.topNFilter->get();
+  codeFilters_.resize(fixedCodeFilters_);
+  addCodeFilter(*topNFilter_);
 }
 
 Selection ChunkReader::selectRows(std::size_t block) {
-  if (unit_->cover[block] == Cover::None) return {};
-  Selection rows = allRows(unit_->chunk->header.shape.sizeOf(block));
-  followRunningFilter();
-  for (const auto& [segment, codes] : narrowings_) {
+  if (morsel_->blockSelection[block] == BlockSelection::None) return {};
+  Selection rows = allRows(morsel_->chunk->header.shape.sizeOf(block));
+  refreshTopNFilter();
+  for (const auto& [segment, codes] : codeFilters_) {
     rows = segment->narrow(block, codes, rows, selected_.data());
     if (rows.empty()) return rows;
   }
-  if (unit_->cover[block] == Cover::Some && shape_.keyTest) rows = testKeys(block, rows);
+  if (morsel_->blockSelection[block] == BlockSelection::Some && shape_.keyTest)
+    rows = testKeys(block, rows);
   return patch_.rows().empty() || rows.empty() ? rows : dropPatched(block, rows);
 }
 
 Selection ChunkReader::testKeys(std::size_t block, Selection rows) {
   if (!keyTest_) keyTest_ = Evaluator::compile(shape_.keyTest, shape_.keyTestSlots, *shape_.run);
-  part_.size = unit_->chunk->header.shape.sizeOf(block);
+  part_.size = morsel_->chunk->header.shape.sizeOf(block);
   part_.columns.clear();
   for (const ColumnId column : shape_.keyTestColumns) {
     part_.columns.push_back(columns_.open(column).read(block, allRows(part_.size)));
@@ -148,7 +149,7 @@ Selection ChunkReader::dropPatched(std::size_t block, Selection rows) {
   RowFlags isKept;
   isKept.fill(1);
   for (const ChunkPatch::Row& row : patch) {
-    if (row.replaces) isKept[row.place] = 0;
+    if (row.replaces) isKept[row.position] = 0;
   }
   RowFlags scratch;
   const Vector flags{.values = isKept.data(), .indexes = rows.data()};
@@ -170,7 +171,7 @@ bool ChunkReader::read(Batch& batch) {
 
 bool ChunkReader::readUnordered(Batch& batch) {
   if (blocksLeft_ > 0) {
-    const std::size_t block = unit_->cover.size() - blocksLeft_--;
+    const std::size_t block = morsel_->blockSelection.size() - blocksLeft_--;
     readColumns(block, selectRows(block), batch);
     return true;
   }
@@ -187,7 +188,7 @@ bool ChunkReader::readOrdered(Batch& batch) {
   if (rowsLeft_.empty() && patchLeft_.empty()) {
     if (blocksLeft_ == 0) return false;
     --blocksLeft_;
-    block_ = isForward() ? unit_->cover.size() - blocksLeft_ - 1 : blocksLeft_;
+    block_ = isForward() ? morsel_->blockSelection.size() - blocksLeft_ - 1 : blocksLeft_;
     rowsLeft_ = selectRows(block_);
     patchLeft_ = patch_.rowsOf(block_);
   }
@@ -207,37 +208,37 @@ bool ChunkReader::readOrdered(Batch& batch) {
 void ChunkReader::readMerged(Batch& batch) {
   decoder_.clear();
   taken_.clear();
-  segmentPlaces_.clear();
-  patchPlaces_.clear();
-  const auto size = [&] { return taken_.size() + patchPlaces_.size(); };
+  segmentPositions_.clear();
+  patchPositions_.clear();
+  const auto size = [&] { return taken_.size() + patchPositions_.size(); };
   while (size() < batchRows && !decoder_.isFull() && !(rowsLeft_.empty() && patchLeft_.empty())) {
     // The rows of the segments that come before the next row of the patch.
     std::size_t run = rowsLeft_.size();
     if (!patchLeft_.empty()) {
-      const RowIndex place = peek(patchLeft_, isForward()).place;
-      const std::size_t below = std::ranges::lower_bound(rowsLeft_, place) - rowsLeft_.begin();
+      const RowIndex position = peek(patchLeft_, isForward()).position;
+      const std::size_t below = std::ranges::lower_bound(rowsLeft_, position) - rowsLeft_.begin();
       run = isForward() ? below : run - below;
     }
     if (run == 0) {
       const ChunkPatch::Row& row = take(patchLeft_, isForward());
       if (row.value.empty()) continue;
-      patchPlaces_.push_back(static_cast<RowIndex>(size()));
+      patchPositions_.push_back(static_cast<RowIndex>(size()));
       decoder_.add(row.key, row.value);
       continue;
     }
     run = std::min(run, batchRows - size());
-    const Selection places = allRows(batchRows).subspan(size(), run);
-    segmentPlaces_.insert(segmentPlaces_.end(), places.begin(), places.end());
+    const Selection positions = allRows(batchRows).subspan(size(), run);
+    segmentPositions_.insert(segmentPositions_.end(), positions.begin(), positions.end());
     if (isForward()) {
-      taken_.insert(taken_.end(), rowsLeft_.begin(), rowsLeft_.begin() + std::ssize(places));
+      taken_.insert(taken_.end(), rowsLeft_.begin(), rowsLeft_.begin() + std::ssize(positions));
     } else {
-      taken_.insert(taken_.end(), rowsLeft_.rbegin(), rowsLeft_.rbegin() + std::ssize(places));
+      taken_.insert(taken_.end(), rowsLeft_.rbegin(), rowsLeft_.rbegin() + std::ssize(positions));
     }
     rowsLeft_ = rowsLeft_.subspan(isForward() ? run : 0, rowsLeft_.size() - run);
   }
 
   readColumns(block_, taken_, batch);
-  if (patchPlaces_.empty()) return;
+  if (patchPositions_.empty()) return;
   decoder_.decode(part_);
   batch.size = size();
   for (std::size_t i = 0; i < merged_.size(); ++i) {
@@ -246,8 +247,8 @@ void ChunkReader::readMerged(Batch& batch) {
     // The leading columns of a key are mostly the same throughout, and are quicker left so.
     if (!taken_.empty() && column.isConstant() && patched.isAll(column, part_.size)) continue;
     merged_[i].reset(batch.size);
-    if (!taken_.empty()) merged_[i].scatter(column, segmentPlaces_);
-    merged_[i].scatter(patched, patchPlaces_);
+    if (!taken_.empty()) merged_[i].scatter(column, segmentPositions_);
+    merged_[i].scatter(patched, patchPositions_);
     column = merged_[i].view();
   }
 }

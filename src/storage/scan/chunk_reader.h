@@ -18,13 +18,13 @@ class ChunkReader {
   ChunkReader(const TableScan& scan, RowDecoder& decoder);
 
   // Fetches all that the unit needs. False if the chunk is damaged, and its rows must be read
-  // instead. `unit` must stay as it is during the reading.
-  bool start(const ScanUnit& unit);
+  // instead. `morsel` must stay as it is during the reading.
+  bool start(const Morsel& morsel);
   // False at the end. A batch may be empty.
   bool read(Batch& batch);
 
  private:
-  struct Narrowing {
+  struct CodeFilter {
     Segment* segment;
     IntegerRange codes;
   };
@@ -32,8 +32,8 @@ class ChunkReader {
   void prepare();
   [[nodiscard]] Segment& openOutput(ColumnId column);
   [[nodiscard]] bool mayAnyRowPass();
-  void addNarrowing(const ValueFilter& filter);
-  void followRunningFilter();
+  void addCodeFilter(const ValueFilter& filter);
+  void refreshTopNFilter();
   [[nodiscard]] Selection selectRows(std::size_t block);
   [[nodiscard]] Selection dropPatched(std::size_t block, Selection rows);
   [[nodiscard]] Selection testKeys(std::size_t block, Selection rows);
@@ -50,14 +50,14 @@ class ChunkReader {
   ChunkPatch patch_;
   std::unique_ptr<Evaluator> keyTest_;
 
-  const ScanUnit* unit_ = nullptr;
+  const Morsel* morsel_ = nullptr;
   bool readsSegments_ = false;
   std::vector<Segment*> outputs_;
-  std::map<ColumnId, Segment> standIns_;
-  std::vector<Narrowing> narrowings_;
-  std::size_t fixedNarrowings_ = 0;  // Those after them come from the running filter.
-  std::optional<ValueFilter> running_;
-  std::uint64_t runningVersion_ = 0;
+  std::map<ColumnId, Segment> placeholders_;
+  std::vector<CodeFilter> codeFilters_;
+  std::size_t fixedCodeFilters_ = 0;  // Those after them come from the running filter.
+  std::optional<ValueFilter> topNFilter_;
+  std::uint64_t topNVersion_ = 0;
 
   // What is left: whole blocks, and the rows of the block that is being merged with its patch.
   std::size_t blocksLeft_ = 0;
@@ -67,8 +67,8 @@ class ChunkReader {
 
   std::vector<RowIndex> selected_;
   std::vector<RowIndex> taken_;
-  std::vector<RowIndex> segmentPlaces_;
-  std::vector<RowIndex> patchPlaces_;
+  std::vector<RowIndex> segmentPositions_;
+  std::vector<RowIndex> patchPositions_;
   Batch part_;
   std::vector<VectorBuffer> merged_;
 };

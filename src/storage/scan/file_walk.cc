@@ -12,9 +12,9 @@ std::vector<FileRecord> listFilesOf(const Table& table, const StoreView& view,
                                     const Cancellation& cancellation) {
   if (table.medium == Medium::External) return listExternalFiles(table, cancellation);
   std::vector<FileRecord> records = listAllFiles(view.store->family(), view.snapshot);
-  if (view.past.table)
+  if (view.asOf.table)
     std::erase_if(records,
-                  [&](const FileRecord& each) { return each.writtenAt >= view.past.time; });
+                  [&](const FileRecord& each) { return each.writtenAt >= view.asOf.time; });
   return records;
 }
 
@@ -44,13 +44,13 @@ void FileWalk::start(std::vector<FileRecord> records) {
   next_ = {};
 }
 
-bool FileWalk::next(FileKeeper& keeper, const Table& table, RowGroup& group) {
+bool FileWalk::next(FileRegistry& registry, const Table& table, RowGroup& group) {
   while (!next_.file || next_.index == next_.file->footer().groups().size()) {
     if (nextFile_ == records_.size()) {
       stop();
       return false;
     }
-    next_ = {keeper.open(records_[nextFile_++])};
+    next_ = {registry.open(records_[nextFile_++])};
     if (next_.file->isOwn()) continue;
     // Even a query that reads none of its columns must not count the rows of some other table.
     for (const ColumnId column : table.layout.values) (void)sourceOf(*next_.file, table, column);

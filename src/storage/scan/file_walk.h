@@ -30,7 +30,7 @@ class FileWalk {
 
   [[nodiscard]] bool isDone() const { return records_.empty(); }
   // It opens each file when it comes to it, and checks that it suits the table.
-  bool next(FileKeeper& keeper, const Table& table, RowGroup& group);
+  bool next(FileRegistry& registry, const Table& table, RowGroup& group);
 
  private:
   std::vector<FileRecord> records_;

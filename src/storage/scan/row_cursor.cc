@@ -17,8 +17,8 @@ void RowCursor::enterBucketOf(std::string_view key) {
     std::vector<FileRecord> records =
         listFiles(store_.family(), snapshot_, KeySpan().under(std::string(bucket)));
     if (!records.empty())
-      cold_ = std::make_unique<ArchiveCursor>(store_.files().keeper(), layout_, std::move(records),
-                                              direction_);
+      cold_ = std::make_unique<ArchiveCursor>(store_.files().registry(), layout_,
+                                              std::move(records), direction_);
   }
   bucket_ = bucket;
 }

@@ -16,42 +16,43 @@ std::size_t RowGroupReader::positionOf(ColumnId column) const {
   return std::ranges::find(ids_, column) - ids_.begin();
 }
 
-void RowGroupReader::start(const ScanUnit& unit) {
-  unit_ = &unit;
+void RowGroupReader::start(const Morsel& morsel) {
+  morsel_ = &morsel;
   columns_.clear();
   nextRow_ = rows_ = 0;
-  if (file_ != unit.group.file) {
+  if (file_ != morsel.group.file) {
     file_ = nullptr;
     sources_.clear();
     for (const ColumnId column : ids_)
-      sources_.push_back(sourceOf(*unit.group.file, *shape_.table, column));
-    file_ = unit.group.file;
+      sources_.push_back(sourceOf(*morsel.group.file, *shape_.table, column));
+    file_ = morsel.group.file;
   }
   if (!file_->guarded([&] { return mayAnyRowPass(); }))
     return scan_.count(&ScanCounts::rowGroupsSkipped);
   scan_.count(&ScanCounts::rowGroupsRead);
   for (const ColumnSource& source : sources_)
-    columns_.emplace_back(*file_, unit.group.index, source);
-  rows_ = file_->footer().groups()[unit.group.index];
+    columns_.emplace_back(*file_, morsel.group.index, source);
+  rows_ = file_->footer().groups()[morsel.group.index];
 }
 
 bool RowGroupReader::mayAnyRowPass() const {
-  const std::size_t group = unit_->group.index;
+  const std::size_t group = morsel_->group.index;
   const auto mayPass = [&](const ValueFilter& filter) {
     const std::optional<ColumnSummary> summary =
         summaryOf(*file_, group, sources_[positionOf(filter.column())]);
     return !summary || filter.mayPass(*summary, file_->footer().groups()[group]);
   };
-  const std::optional<ValueFilter> running = shape_.running ? shape_.running->get() : std::nullopt;
-  return std::ranges::all_of(scan_.filters(), mayPass) && (!running || mayPass(*running));
+  const std::optional<ValueFilter> topNFilter =
+      shape_.topNFilter ? shape_.topNFilter->get() : std::nullopt;
+  return std::ranges::all_of(scan_.filters(), mayPass) && (!topNFilter || mayPass(*topNFilter));
 }
 
 bool RowGroupReader::read(Batch& batch) {
-  const std::size_t blockRows = file_->isArchive() ? file_->marks().blockRows : batchRows;
-  const auto coverAt = [&](std::size_t row) {
-    return file_->isArchive() ? unit_->cover[row / blockRows] : Cover::All;
+  const std::size_t blockRows = file_->isArchive() ? file_->fenceKeys().blockRows : batchRows;
+  const auto selectionAt = [&](std::size_t row) {
+    return file_->isArchive() ? morsel_->blockSelection[row / blockRows] : BlockSelection::All;
   };
-  while (nextRow_ < rows_ && coverAt(nextRow_) == Cover::None) nextRow_ += blockRows;
+  while (nextRow_ < rows_ && selectionAt(nextRow_) == BlockSelection::None) nextRow_ += blockRows;
   if (nextRow_ >= rows_) return false;
 
   const std::size_t first = nextRow_;
@@ -60,7 +61,7 @@ bool RowGroupReader::read(Batch& batch) {
   batch.columns.resize(shape_.columns.size());
   for (std::size_t i = 0; i < batch.columns.size(); ++i)
     batch.columns[i] = columns_[i].read(first, batch.size);
-  if (coverAt(first) == Cover::Some && shape_.keyTest) keepWantedKeys(first, batch);
+  if (selectionAt(first) == BlockSelection::Some && shape_.keyTest) keepWantedKeys(first, batch);
   return true;
 }
 

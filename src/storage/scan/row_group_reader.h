@@ -15,7 +15,7 @@ class RowGroupReader {
   explicit RowGroupReader(const TableScan& scan);
 
   // The unit must stay as it is until the next call.
-  void start(const ScanUnit& unit);
+  void start(const Morsel& morsel);
   // False if it has no more. A batch may be empty.
   bool read(Batch& batch);
 
@@ -29,7 +29,7 @@ class RowGroupReader {
   std::vector<ColumnId>
       ids_;  // The scan's columns, and then those that only its test of keys reads.
 
-  const ScanUnit* unit_ = nullptr;
+  const Morsel* morsel_ = nullptr;
   ParquetFilePtr file_;
   std::vector<ColumnSource> sources_;
   std::vector<FileColumn> columns_;

@@ -10,7 +10,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostEstimatedSpans = 64;
+constexpr std::size_t maxEstimatedSpans = 64;
 // With nothing better to go on, a condition is taken to leave this part of the rows.
 constexpr std::uint64_t oneIn = 4;
 
@@ -29,14 +29,14 @@ Buckets bucketsInStore(const Store& store, const RowLayout& layout, const ScanKe
   return buckets;
 }
 
-Extent atMost(const Extent& extent, const Extent& limit) {
-  return extent.rows < limit.rows ? extent : limit;
+DataSize atMost(const DataSize& dataSize, const DataSize& limit) {
+  return dataSize.rows < limit.rows ? dataSize : limit;
 }
 
-Extent estimateSpan(const Guideposts& guideposts, const RowLayout& layout, const Buckets& buckets,
-                    const KeySpan& span) {
-  Extent sum;
-  Extent one;
+DataSize estimateSpan(const Guideposts& guideposts, const RowLayout& layout, const Buckets& buckets,
+                      const KeySpan& span) {
+  DataSize sum;
+  DataSize one;
   int range = -1;
   for (const int bucket : buckets) {
     // Salt spreads rows evenly, so one bucket speaks for its range.
@@ -47,20 +47,20 @@ Extent estimateSpan(const Guideposts& guideposts, const RowLayout& layout, const
   return sum;
 }
 
-Extent estimateKeys(const Guideposts& guideposts, const RowLayout& layout, const Buckets& buckets,
-                    const KeySet& keys) {
-  const Extent total = guideposts.summary().total;
+DataSize estimateKeys(const Guideposts& guideposts, const RowLayout& layout, const Buckets& buckets,
+                      const KeySet& keys) {
+  const DataSize total = guideposts.summary().total;
   if (keys.isEverything() && std::ssize(buckets) == bucketCount(layout)) return total;
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::mostLookups)) {
-    return Extent{*points, *points * total.bytes / std::max<std::uint64_t>(total.rows, 1)};
+  if (const auto points = countPoints(keys, layout.key.size(), TableScan::maxLookups)) {
+    return DataSize{*points, *points * total.bytes / std::max<std::uint64_t>(total.rows, 1)};
   }
-  Extent sum;
+  DataSize sum;
   std::size_t spans = 0;
   const bool isComplete = forEachSpan(keys, [&](const KeySpan& span, bool /*isExact*/) {
     sum = sum + estimateSpan(guideposts, layout, buckets, span);
-    return ++spans < mostEstimatedSpans;
+    return ++spans < maxEstimatedSpans;
   });
-  const Extent whole = atMost(estimateSpan(guideposts, layout, buckets, boundsOf(keys)), total);
+  const DataSize whole = atMost(estimateSpan(guideposts, layout, buckets, boundsOf(keys)), total);
   return isComplete ? atMost(sum, whole) : whole;
 }
 
@@ -70,7 +70,7 @@ bool canResolve(const Guideposts& guideposts, const std::string& prefix, const K
   std::size_t spans = 0;
   const bool isPlain = forEachSpan(keys, [&](const KeySpan& span, bool isExact) {
     hasLongSpan |= guideposts.canResolve(span.under(prefix));
-    return isExact && ++spans < mostEstimatedSpans;
+    return isExact && ++spans < maxEstimatedSpans;
   });
   return isPlain && hasLongSpan;
 }
@@ -78,8 +78,8 @@ bool canResolve(const Guideposts& guideposts, const std::string& prefix, const K
 // Of a few buckets, which speak for all.
 ScanSize count(Store& store, const RowLayout& layout, const Buckets& buckets, const KeySet& keys,
                const MeasureLimits& limits, const Cancellation& cancellation) {
-  constexpr std::size_t mostCountedBuckets = 4;
-  const std::size_t counted = std::min(buckets.size(), mostCountedBuckets);
+  constexpr std::size_t maxCountedBuckets = 4;
+  const std::size_t counted = std::min(buckets.size(), maxCountedBuckets);
   const auto scaled = [&](std::uint64_t amount) { return amount * buckets.size() / counted; };
 
   const StoreView view{&layout, &store};
@@ -103,7 +103,7 @@ ScanSize count(Store& store, const RowLayout& layout, const Buckets& buckets, co
 ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& wanted,
                      const MeasureLimits& limits, const Cancellation& cancellation) {
   const KeySet& keys = wanted.keys;
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::mostLookups))
+  if (const auto points = countPoints(keys, layout.key.size(), TableScan::maxLookups))
     return {*points, *points};
   const Buckets buckets = bucketsInStore(store, layout, wanted);
   if (buckets.empty()) return {};
@@ -111,8 +111,8 @@ ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& want
   std::uint64_t allRows = store.estimateStoredRows();
   if (layout.ranges) allRows = allRows * buckets.size() / bucketsInStore(store, layout, {}).size();
   // So that counting costs less than the start of a scan of the whole table.
-  const auto mostCountedForGuess = std::clamp<std::uint64_t>(allRows / 16, 512, 4096);
-  if (keys.isEverything() && allRows > mostCountedForGuess) return {allRows, buckets.size()};
+  const auto maxRowsToCount = std::clamp<std::uint64_t>(allRows / 16, 512, 4096);
+  if (keys.isEverything() && allRows > maxRowsToCount) return {allRows, buckets.size()};
   if (!keys.isEverything() && canResolve(*guideposts, keyPrefix(layout, buckets.front()), keys)) {
     return {estimateKeys(*guideposts, layout, buckets, keys).rows, buckets.size()};
   }
@@ -122,20 +122,20 @@ ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& want
   if (knownSeeks > limits.seeks) return {0, knownSeeks, true};
 
   MeasureLimits counted = limits;
-  const bool guesses =
-      limits.mayGuess && allRows > mostCountedForGuess * oneIn && limits.rows > mostCountedForGuess;
-  if (guesses) counted.rows = mostCountedForGuess;
+  const bool estimates =
+      limits.mayEstimate && allRows > maxRowsToCount * oneIn && limits.rows > maxRowsToCount;
+  if (estimates) counted.rows = maxRowsToCount;
   ScanSize size = count(store, layout, buckets, keys, counted, cancellation);
   size.seeks = std::max(size.seeks, knownSeeks);
-  if (!guesses || size.rows < mostCountedForGuess) return size;
+  if (!estimates || size.rows < maxRowsToCount) return size;
   const bool hasEstimate = !limits.skipsLeadingColumn && guideposts->wereCollected();
   const std::uint64_t estimate =
       hasEstimate ? estimateKeys(*guideposts, layout, buckets, keys).rows : allRows;
   return {std::max(size.rows, std::min(estimate, allRows / oneIn)), size.seeks};
 }
 
-std::optional<Extent> estimateScan(const Guideposts& guideposts, const RowLayout& layout,
-                                   const ScanKeys& wanted) {
+std::optional<DataSize> estimateScan(const Guideposts& guideposts, const RowLayout& layout,
+                                     const ScanKeys& wanted) {
   if (!guideposts.wereCollected()) return std::nullopt;
   Buckets buckets;
   listBuckets(layout, wanted, buckets);
@@ -156,7 +156,7 @@ ArchiveSize estimateArchives(const RowLayout& layout, const ScanKeys& wanted) {
   if (size.buckets == 0 || layout.key.front().column == layout.ranges->column ||
       boundsOf(keys) == KeySpan())
     return size;
-  const std::optional<std::size_t> points = countPoints(keys, 1, TableScan::mostLookups);
+  const std::optional<std::size_t> points = countPoints(keys, 1, TableScan::maxLookups);
   size.rows = std::min(size.rows, points ? *points * size.buckets : size.rows / oneIn);
   return size;
 }

@@ -9,8 +9,8 @@ namespace bennu {
 
 // What a scan of these keys would read in the store, by the guideposts. Nothing if they were never
 // collected.
-[[nodiscard]] std::optional<Extent> estimateScan(const Guideposts& guideposts,
-                                                 const RowLayout& layout, const ScanKeys& wanted);
+[[nodiscard]] std::optional<DataSize> estimateScan(const Guideposts& guideposts,
+                                                   const RowLayout& layout, const ScanKeys& wanted);
 
 // What it would read in archives.
 struct ArchiveSize {
@@ -31,7 +31,7 @@ struct MeasureLimits {
   std::uint64_t rows = 0;
   std::uint64_t seeks = 0;
   bool skipsLeadingColumn = false;
-  bool mayGuess = false;  // Counting would cost as much as the scan, so a rough figure will do.
+  bool mayEstimate = false;  // Counting would cost as much as the scan, so a rough figure will do.
 };
 
 // What a scan of these keys would take in the store: by the guideposts where they can tell, and

@@ -28,34 +28,34 @@ void ScanReader::stop() {
   cursors_.clear();
   chunkReader_ = nullptr;
   groupReader_ = nullptr;
-  unit_.group.file = nullptr;
+  morsel_.group.file = nullptr;
 }
 
 bool ScanReader::startChunk() {
   if (!chunkReader_) chunkReader_ = std::make_unique<ChunkReader>(scan_, decoder_);
-  return chunkReader_->start(unit_);
+  return chunkReader_->start(morsel_);
 }
 
-bool ScanReader::read(Batch& batch, std::size_t mostRows) {
-  if (unit_.group.file) {
+bool ScanReader::read(Batch& batch, std::size_t maxRows) {
+  if (morsel_.group.file) {
     if (!groupReader_) groupReader_ = std::make_unique<RowGroupReader>(scan_);
-    if (!std::exchange(isStarted_, true)) groupReader_->start(unit_);
+    if (!std::exchange(isStarted_, true)) groupReader_->start(morsel_);
     return groupReader_->read(batch);
   }
-  if (unit_.chunk && !isStarted_) isStarted_ = readsChunk_ = startChunk();
+  if (morsel_.chunk && !isStarted_) isStarted_ = readsChunk_ = startChunk();
   if (readsChunk_) return chunkReader_->read(batch);
 
   decoder_.clear();
-  if (!unit_.keys.empty()) {
+  if (!morsel_.keys.empty()) {
     if (!std::exchange(isStarted_, true)) readLookups();
-  } else if (unit_.bucket == ScanUnit::allBuckets) {
-    readMergedBuckets(mostRows);
+  } else if (morsel_.bucket == Morsel::allBuckets) {
+    readMergedBuckets(maxRows);
   } else {
-    readOneBucket(mostRows);
+    readOneBucket(maxRows);
   }
   if (decoder_.size() == 0) return false;
   // Only a long scan fills a batch.
-  if (decoder_.isFull() && scan_.options().usesSegments && unit_.bucket != ScanUnit::allBuckets) {
+  if (decoder_.isFull() && scan_.options().usesSegments && morsel_.bucket != Morsel::allBuckets) {
     scan_.view().store->chunks().backlog().scanned += decoder_.size();
   }
   decoder_.decode(batch);
@@ -63,33 +63,34 @@ bool ScanReader::read(Batch& batch, std::size_t mostRows) {
 }
 
 void ScanReader::readLookups() {
-  if (unit_.keys.size() == 1) {
-    const std::string_view value = scan_.view().find(unit_.keys.front(), scratch_);
-    if (!value.empty()) decoder_.add(unit_.keys.front(), value);
+  if (morsel_.keys.size() == 1) {
+    const std::string_view value = scan_.view().find(morsel_.keys.front(), scratch_);
+    if (!value.empty()) decoder_.add(morsel_.keys.front(), value);
     return;
   }
-  scan_.view().findAll(unit_.keys, [&](std::size_t index, std::string_view, std::string_view seen) {
-    if (!seen.empty()) decoder_.add(unit_.keys[index], seen);
-  });
+  scan_.view().findAll(morsel_.keys,
+                       [&](std::size_t index, std::string_view, std::string_view seen) {
+                         if (!seen.empty()) decoder_.add(morsel_.keys[index], seen);
+                       });
 }
 
 void ScanReader::openCursors() {
   scan_.count(&ScanCounts::chunksFromRows);
-  const bool merges = unit_.bucket == ScanUnit::allBuckets;
-  const std::span<const int> buckets = merges ? scan_.buckets() : std::span(&unit_.bucket, 1);
+  const bool merges = morsel_.bucket == Morsel::allBuckets;
+  const std::span<const int> buckets = merges ? scan_.buckets() : std::span(&morsel_.bucket, 1);
   for (std::size_t i = 0; i < buckets.size(); ++i) {
     if (cursors_.size() == i) {
       cursors_.push_back(std::make_unique<SkipCursor>(scan_.view(), scan_.keys(),
                                                       scan_.options().direction, scan_.cachesRows(),
                                                       *cancellation_));
     }
-    if (cursors_[i]->start(buckets[i], unit_.span)) active_.push_back(cursors_[i].get());
+    if (cursors_[i]->start(buckets[i], morsel_.span)) active_.push_back(cursors_[i].get());
   }
   std::ranges::make_heap(active_, comesLater());
 }
 
 // A cursor stays on the last row that was read, as the step past it may never be needed.
-void ScanReader::readOneBucket(std::size_t mostRows) {
+void ScanReader::readOneBucket(std::size_t maxRows) {
   if (!std::exchange(isStarted_, true)) {
     openCursors();
   } else if (!active_.empty() && !active_.front()->step()) {
@@ -98,16 +99,16 @@ void ScanReader::readOneBucket(std::size_t mostRows) {
   if (active_.empty()) return;
   SkipCursor& cursor = *active_.front();
   // Only its value shows whether the past of a row is known.
-  const bool needsValues = decoder_.needsValues() || scan_.view().past.table;
+  const bool needsValues = decoder_.needsValues() || scan_.view().asOf.table;
   do {
     decoder_.add(cursor.key(), needsValues ? cursor.value() : std::string_view());
-    if (decoder_.size() >= mostRows || decoder_.isFull()) return;
+    if (decoder_.size() >= maxRows || decoder_.isFull()) return;
   } while (cursor.step());
   active_.clear();
 }
 
-void ScanReader::readMergedBuckets(std::size_t mostRows) {
-  while (decoder_.size() < mostRows && !decoder_.isFull()) {
+void ScanReader::readMergedBuckets(std::size_t maxRows) {
+  while (decoder_.size() < maxRows && !decoder_.isFull()) {
     if (!std::exchange(isStarted_, true)) {
       openCursors();
     } else if (!active_.empty()) {

@@ -19,12 +19,12 @@ class ScanReader {
   // `scan` must outlive the reader.
   explicit ScanReader(const TableScan& scan);
 
-  // Filled by TableScan::nextUnit, before start().
-  [[nodiscard]] ScanUnit& unit() { return unit_; }
+  // Filled by TableScan::nextMorsel, before start().
+  [[nodiscard]] Morsel& morsel() { return morsel_; }
   void start(const Cancellation& cancellation);
-  // Reads up to `mostRows` rows of the unit; false if it had no more. Only rows that are walked
+  // Reads up to `maxRows` rows of the unit; false if it had no more. Only rows that are walked
   // heed the limit, and columns may give an empty batch.
-  bool read(Batch& batch, std::size_t mostRows);
+  bool read(Batch& batch, std::size_t maxRows);
   // Lets go of the run's cursors.
   void stop();
 
@@ -32,15 +32,15 @@ class ScanReader {
   bool startChunk();
   void openCursors();
   void readLookups();
-  void readOneBucket(std::size_t mostRows);
-  void readMergedBuckets(std::size_t mostRows);
+  void readOneBucket(std::size_t maxRows);
+  void readMergedBuckets(std::size_t maxRows);
   [[nodiscard]] auto comesLater() const;
 
   const TableScan& scan_;
   RowDecoder decoder_;
   std::unique_ptr<ChunkReader> chunkReader_;
   std::unique_ptr<RowGroupReader> groupReader_;
-  ScanUnit unit_;
+  Morsel morsel_;
   const Cancellation* cancellation_ = nullptr;
   bool isStarted_ = false;
   bool readsChunk_ = false;

@@ -9,7 +9,7 @@ namespace bennu {
 namespace {
 
 // A seek costs about as much as this many steps.
-constexpr int mostStepsBeforeSeek = 12;
+constexpr int maxStepsBeforeSeek = 12;
 constexpr std::size_t skipsBetweenChecks = 256;
 
 }  // namespace
@@ -25,7 +25,7 @@ SkipCursor::SkipCursor(const StoreView& view, const KeySet& keys, Direction dire
 bool SkipCursor::start(int bucket, const KeySpan& span) {
   prefix_ = keyPrefix(layout_, bucket);
   span_ = span;
-  return rows_.start(span.under(prefix_)) && settle();
+  return rows_.start(span.under(prefix_)) && findVisibleRow();
 }
 
 bool SkipCursor::limitReachesEnd() const {
@@ -33,14 +33,14 @@ bool SkipCursor::limitReachesEnd() const {
   return limit_.empty() || !isBelow(limit_, span_.high);
 }
 
-bool SkipCursor::settle() {
+bool SkipCursor::findVisibleRow() {
   while (true) {
     const KeyProbe probe = probeKey(keys_, layout_.key, logicalKey(), direction_, limit_);
     runsToEnd_ = limitReachesEnd();
     if (probe == KeyProbe::Inside) return true;
     if (probe == KeyProbe::Past || runsToEnd_ || !skipToLimit()) return false;
     if (++skips_ % skipsBetweenChecks == 0) cancellation_.check();
-    if (skips_ >= mostSkips_) return false;
+    if (skips_ >= maxSkips_) return false;
   }
 }
 
@@ -49,12 +49,12 @@ bool SkipCursor::skipToLimit() {
   for (int steps = 0; steps <= stepsBeforeSeek_; ++steps) {
     if (!rows_.step()) return false;
     if (hasPassed(limit_)) {
-      stepsBeforeSeek_ = mostStepsBeforeSeek;
+      stepsBeforeSeek_ = maxStepsBeforeSeek;
       return true;
     }
   }
   const bool triesAgain = skips_ % 16 == 0;
-  stepsBeforeSeek_ = triesAgain ? mostStepsBeforeSeek : stepsBeforeSeek_ / 2;
+  stepsBeforeSeek_ = triesAgain ? maxStepsBeforeSeek : stepsBeforeSeek_ / 2;
   return rows_.skipTo(prefix_ + limit_);
 }
 

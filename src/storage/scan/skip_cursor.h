@@ -22,7 +22,7 @@ class SkipCursor {
   bool start(int bucket, const KeySpan& span);
   bool step() {
     if (!rows_.step()) return false;
-    return runsToEnd_ || !hasPassed(limit_) || settle();
+    return runsToEnd_ || !hasPassed(limit_) || findVisibleRow();
   }
 
   [[nodiscard]] std::string_view key() const { return rows_.key(); }
@@ -31,14 +31,14 @@ class SkipCursor {
 
   // For one who only measures: the gaps that it has crossed, and a number of them at which it ends.
   [[nodiscard]] std::size_t skips() const { return skips_; }
-  void stopAfterSkips(std::size_t skips) { mostSkips_ = skips; }
+  void stopAfterSkips(std::size_t skips) { maxSkips_ = skips; }
 
  private:
   [[nodiscard]] bool hasPassed(std::string_view bound) const {
     return (logicalKey() >= bound) == (direction_ == Direction::Forward);
   }
   [[nodiscard]] bool limitReachesEnd() const;
-  bool settle();
+  bool findVisibleRow();
   bool skipToLimit();
 
   const RowLayout& layout_;
@@ -52,7 +52,7 @@ class SkipCursor {
   bool runsToEnd_ = false;
   int stepsBeforeSeek_ = 0;
   std::size_t skips_ = 0;
-  std::size_t mostSkips_ = SIZE_MAX;
+  std::size_t maxSkips_ = SIZE_MAX;
 };
 
 }  // namespace bennu

@@ -13,11 +13,11 @@ bool StoreView::mayBeArchived(std::string_view key) const {
 }
 
 void StoreView::findAllStored(std::span<const std::string_view> keys,
-                              const Family::Visitor& visit) const {
-  const Family& family = store->family();
+                              const ColumnFamily::Visitor& visit) const {
+  const ColumnFamily& family = store->family();
   if (!layout->ranges) return family.getMany(keys, snapshot, visit);
   // A range may change its tier between two reads of the latest rows.
-  const SnapshotPtr latest = snapshot ? nullptr : store->files().keeper().storage().snapshot();
+  const SnapshotPtr latest = snapshot ? nullptr : store->files().registry().storage().snapshot();
   const Snapshot& moment = snapshot ? *snapshot : *latest;
   if (std::ranges::none_of(keys, [&](std::string_view key) { return mayBeArchived(key); }))
     return family.getMany(keys, &moment, visit);
@@ -46,9 +46,9 @@ std::string_view StoreView::findStored(std::string_view key, std::string& scratc
     findAllStored({&key, 1},
                   [&](std::size_t, std::string_view value) { present = scratch = value; });
   }
-  if (!past.table) return present;
+  if (!asOf.table) return present;
   std::string version;
-  scratch = std::string(past.find(key, present, version));
+  scratch = std::string(asOf.find(key, present, version));
   return scratch;
 }
 
@@ -65,7 +65,7 @@ void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& v
   std::string version;
   std::size_t next = 0;
   const auto visitNext = [&](std::string_view stored) {
-    if (past.table) stored = past.find(keys[next], stored, version);
+    if (asOf.table) stored = asOf.find(keys[next], stored, version);
     std::string_view seen = stored;
     if (const PendingRow* row = pending.find(keys[next])) {
       seen =

@@ -24,7 +24,7 @@ struct StoreView {
   const Snapshot* snapshot =
       nullptr;  // Null for the latest rows, which only lookups can read whole.
   PendingView pending;
-  PastRows past;  // If it has a table, those rows stand for the stored ones.
+  AsOfRows asOf;  // If it has a table, those rows stand for the stored ones.
 
   // The row's value, which may be in `scratch`, or nothing if there is no such row.
   [[nodiscard]] std::string_view find(std::string_view key, std::string& scratch) const;
@@ -35,7 +35,8 @@ struct StoreView {
   [[nodiscard]] bool mayBeArchived(std::string_view key) const;
   [[nodiscard]] std::string_view findStored(std::string_view key, std::string& scratch) const;
   // As Family::getMany, in either tier.
-  void findAllStored(std::span<const std::string_view> keys, const Family::Visitor& visit) const;
+  void findAllStored(std::span<const std::string_view> keys,
+                     const ColumnFamily::Visitor& visit) const;
 };
 
 }  // namespace bennu

@@ -8,7 +8,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t lookupsPerUnit = 512;
+constexpr std::size_t lookupsPerMorsel = 512;
 
 bool hasMoreThan(const PendingView& pending, const KeySpan& span, std::size_t rows) {
   PendingCursor cursor(pending, Direction::Forward);
@@ -48,7 +48,7 @@ void TableScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
 // False unless the keys are best looked up one by one.
 bool TableScan::listLookups() {
   const RowLayout& layout = *view_.layout;
-  if (!countPoints(keys_, layout.key.size(), mostLookups)) return false;
+  if (!countPoints(keys_, layout.key.size(), maxLookups)) return false;
   forEachPoint(keys_, layout, layout.key.size(),
                [&](std::string_view key) { lookups_.push_back(lookupBytes_.copy(key)); });
   if (!isForward()) std::ranges::reverse(lookups_);
@@ -77,18 +77,18 @@ void TableScan::close() {
   files_.stop();
 }
 
-bool TableScan::nextUnit(ScanUnit& unit) {
-  unit.chunk = nullptr;
-  unit.group.file = nullptr;
+bool TableScan::nextMorsel(Morsel& morsel) {
+  morsel.chunk = nullptr;
+  morsel.group.file = nullptr;
   if (nextLookup_ < lookups_.size()) {
-    const std::size_t count = std::min(lookupsPerUnit, lookups_.size() - nextLookup_);
-    unit.keys = std::span(lookups_).subspan(nextLookup_, count);
+    const std::size_t count = std::min(lookupsPerMorsel, lookups_.size() - nextLookup_);
+    morsel.keys = std::span(lookups_).subspan(nextLookup_, count);
     nextLookup_ += count;
     return true;
   }
-  unit.keys = {};
+  morsel.keys = {};
   while (!uncut_) {
-    if (nextRowGroup(unit)) return true;
+    if (nextRowGroup(morsel)) return true;
     if (bucketsLeft_.empty()) return false;
     if (enterArchives()) {
       bucketsLeft_ = bucketsLeft_.subspan(1);
@@ -96,10 +96,10 @@ bool TableScan::nextUnit(ScanUnit& unit) {
       uncut_ = bounds_;
     }
   }
-  unit.span = *uncut_;
-  unit.bucket = mergesBuckets_ ? ScanUnit::allBuckets : bucketsLeft_.front();
-  chooseUnit(unit);
-  moveOn(unit.span);
+  morsel.span = *uncut_;
+  morsel.bucket = mergesBuckets_ ? Morsel::allBuckets : bucketsLeft_.front();
+  chooseMorsel(morsel);
+  moveOn(morsel.span);
   if (!uncut_) bucketsLeft_ = bucketsLeft_.subspan(1);
   return true;
 }
@@ -121,14 +121,15 @@ bool TableScan::enterArchives() {
   return true;
 }
 
-bool TableScan::nextRowGroup(ScanUnit& unit) {
+bool TableScan::nextRowGroup(Morsel& morsel) {
   while (!files_.isDone() &&
-         files_.next(view_.store->files().keeper(), *shape_.table, unit.group)) {
-    const ParquetFile& file = *unit.group.file;
+         files_.next(view_.store->files().registry(), *shape_.table, morsel.group)) {
+    const ParquetFile& file = *morsel.group.file;
     if (file.isArchive()) {
-      coverBlocks(file.marks().groups[unit.group.index], keys_, view_.layout->key, bounds_,
-                  unit.cover);
-      if (std::ranges::count(unit.cover, Cover::None) == std::ssize(unit.cover)) {
+      selectBlocks(file.fenceKeys().groups[morsel.group.index], keys_, view_.layout->key, bounds_,
+                   morsel.blockSelection);
+      if (std::ranges::count(morsel.blockSelection, BlockSelection::None) ==
+          std::ssize(morsel.blockSelection)) {
         count(&ScanCounts::rowGroupsSkipped);
         continue;
       }
@@ -136,65 +137,68 @@ bool TableScan::nextRowGroup(ScanUnit& unit) {
     if (!filters_) filters_ = shape_.makeFilters();
     return true;
   }
-  unit.group.file = nullptr;
+  morsel.group.file = nullptr;
   return false;
 }
 
 // Cuts the unit's span, which starts as all that is left, down to one chunk or to rows between two.
-void TableScan::chooseUnit(ScanUnit& unit) {
+void TableScan::chooseMorsel(Morsel& morsel) {
   const std::string prefix = keyPrefix(*view_.layout, bucketsLeft_.front());
-  if (!chunks_ || chunks_->sealed.empty()) return cutAtGuidepost(unit, prefix);
+  if (!chunks_ || chunks_->sealed.empty()) return cutAtGuidepost(morsel, prefix);
 
   // The chunk that the span starts in, or else the next one on the way.
-  const KeySpan stored = unit.span.under(prefix);
+  const KeySpan stored = morsel.span.under(prefix);
   const std::vector<ChunkPtr>& sealed = chunks_->sealed;
   std::size_t index = chunks_->firstEndingAbove(isForward() ? stored.low : stored.high);
   if (!isForward() && (index == sealed.size() || sealed[index]->span.low >= stored.high)) --index;
-  if (index >= sealed.size()) return cutAtGuidepost(unit, prefix);
+  if (index >= sealed.size()) return cutAtGuidepost(morsel, prefix);
   Chunk& chunk = *sealed[index];
 
   if (isForward() ? chunk.span.low > stored.low : chunk.span.high < stored.high) {
-    cutAt(unit, isForward() ? chunk.span.low : chunk.span.high, prefix);
-    return cutAtGuidepost(unit, prefix);
+    cutAt(morsel, isForward() ? chunk.span.low : chunk.span.high, prefix);
+    return cutAtGuidepost(morsel, prefix);
   }
 
-  cutAt(unit, isForward() ? chunk.span.high : chunk.span.low, prefix);
-  if (std::exchange(options_.mayEndEarly, false)) return cutAtMark(unit, chunk.header);
-  coverBlocks(chunk.header.marks, keys_, view_.layout->key, unit.span, unit.cover);
-  if (!favoursSegments(unit.cover) || !isUsable(chunk)) return;
-  unit.chunk = &chunk;
+  cutAt(morsel, isForward() ? chunk.span.high : chunk.span.low, prefix);
+  if (std::exchange(options_.mayEndEarly, false)) return cutAtFenceKey(morsel, chunk.header);
+  selectBlocks(chunk.header.fenceKeys, keys_, view_.layout->key, morsel.span,
+               morsel.blockSelection);
+  if (!shouldReadSegments(morsel.blockSelection) || !isUsable(chunk)) return;
+  morsel.chunk = &chunk;
   if (!filters_) filters_ = shape_.makeFilters();
 }
 
 bool TableScan::isUsable(const Chunk& chunk) const {
-  const auto isRowsOnly = [&](ColumnId column) { return !chunk.canGive(column); };
+  const auto isRowsOnly = [&](ColumnId column) { return !chunk.hasColumn(column); };
   return chunk.isReadableAt(*view_.snapshot) && std::ranges::none_of(shape_.columns, isRowsOnly) &&
          (view_.pending.empty() || !hasMoreThan(view_.pending, chunk.span, chunk.rows() / 8 + 8));
 }
 
 // Ends the unit at a key, if that lies strictly within it.
-void TableScan::cutAt(ScanUnit& unit, std::string_view storedKey, std::string_view prefix) const {
+void TableScan::cutAt(Morsel& morsel, std::string_view storedKey, std::string_view prefix) const {
   if (!storedKey.starts_with(prefix)) return;
   const std::string_view cut = storedKey.substr(prefix.size());
-  if (cut <= unit.span.low || !isBelow(cut, unit.span.high)) return;
-  (isForward() ? unit.span.high : unit.span.low) = cut;
+  if (cut <= morsel.span.low || !isBelow(cut, morsel.span.high)) return;
+  (isForward() ? morsel.span.high : morsel.span.low) = cut;
 }
 
-void TableScan::cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const {
-  const std::size_t next = isForward() ? guideposts_->countAtOrBelow(prefix + unit.span.low)
-                                       : guideposts_->countBelow(unit.span.under(prefix).high) - 1;
-  if (next < guideposts_->size()) cutAt(unit, guideposts_->key(next), prefix);
+void TableScan::cutAtGuidepost(Morsel& morsel, const std::string& prefix) const {
+  const std::size_t next = isForward()
+                               ? guideposts_->countAtOrBelow(prefix + morsel.span.low)
+                               : guideposts_->countBelow(morsel.span.under(prefix).high) - 1;
+  if (next < guideposts_->size()) cutAt(morsel, guideposts_->key(next), prefix);
 }
 
 // At the second mark on the way, so that the unit has a whole block if the chunk does.
-void TableScan::cutAtMark(ScanUnit& unit, const ChunkHeader& header) const {
-  const auto marks = std::span(header.marks).first(header.shape.blocks());
+void TableScan::cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const {
+  const auto fenceKeys = std::span(header.fenceKeys).first(header.shape.blocks());
   const auto countBelow = [&](const std::string& bound) -> std::size_t {
-    return std::ranges::lower_bound(marks, bound) - marks.begin();
+    return std::ranges::lower_bound(fenceKeys, bound) - fenceKeys.begin();
   };
-  const std::size_t end = unit.span.high.empty() ? marks.size() : countBelow(unit.span.high);
-  const std::size_t mark = isForward() ? countBelow(unit.span.low) + 1 : end - 2;
-  if (mark < marks.size()) cutAt(unit, marks[mark], "");
+  const std::size_t end =
+      morsel.span.high.empty() ? fenceKeys.size() : countBelow(morsel.span.high);
+  const std::size_t mark = isForward() ? countBelow(morsel.span.low) + 1 : end - 2;
+  if (mark < fenceKeys.size()) cutAt(morsel, fenceKeys[mark], "");
 }
 
 // Moves past `done`, and past the gap in the keys that follows it.

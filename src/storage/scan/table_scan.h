@@ -53,13 +53,13 @@ struct ScanShape {
 
   // Both are on columns that the scan reads. The first is called only if a run meets a chunk.
   std::function<std::vector<ValueFilter>()> makeFilters;
-  const RunningFilter* running = nullptr;
+  const TopNFilter* topNFilter = nullptr;
 
   ScanCounts* counts = nullptr;
 };
 
 // A piece of a scan that one thread reads: whole keys to look up, or else a span to walk.
-struct ScanUnit {
+struct Morsel {
   static constexpr int allBuckets = -1;
 
   std::span<const std::string_view> keys;
@@ -68,7 +68,7 @@ struct ScanUnit {
 
   // If the span is best read from segments: their chunk, and how much of each block is wanted.
   Chunk* chunk = nullptr;
-  std::vector<Cover> cover;
+  std::vector<BlockSelection> blockSelection;
 
   // In place of all that, a row group of a Parquet file. It has a cover if the file is an archive.
   RowGroup group;
@@ -79,7 +79,7 @@ struct ScanUnit {
 class TableScan {
  public:
   // Past this many whole keys, a list of them would cost more than a skip scan.
-  static constexpr std::size_t mostLookups = 250'000;
+  static constexpr std::size_t maxLookups = 250'000;
 
   // `shape` must outlive it.
   explicit TableScan(const ScanShape& shape) : shape_(shape) {}
@@ -93,7 +93,7 @@ class TableScan {
   void close();
 
   // False if there are no more. One thread at a time may call it.
-  bool nextUnit(ScanUnit& unit);
+  bool nextMorsel(Morsel& morsel);
 
   [[nodiscard]] const ScanShape& shape() const { return shape_; }
   [[nodiscard]] const StoreView& view() const { return view_; }
@@ -117,11 +117,11 @@ class TableScan {
   [[nodiscard]] bool isUsable(const Chunk& chunk) const;
   [[nodiscard]] bool listLookups();
   [[nodiscard]] bool enterArchives();
-  bool nextRowGroup(ScanUnit& unit);
-  void chooseUnit(ScanUnit& unit);
-  void cutAtGuidepost(ScanUnit& unit, const std::string& prefix) const;
-  void cutAtMark(ScanUnit& unit, const ChunkHeader& header) const;
-  void cutAt(ScanUnit& unit, std::string_view storedKey, std::string_view prefix) const;
+  bool nextRowGroup(Morsel& morsel);
+  void chooseMorsel(Morsel& morsel);
+  void cutAtGuidepost(Morsel& morsel, const std::string& prefix) const;
+  void cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const;
+  void cutAt(Morsel& morsel, std::string_view storedKey, std::string_view prefix) const;
   void moveOn(const KeySpan& done);
 
   const ScanShape& shape_;

@@ -28,7 +28,7 @@ ValueFilter::ValueFilter(ColumnId column, KeySet values, bool isOnlyUse)
   }
 }
 
-bool ValueFilter::isSettledFor(const ChunkHeader& header) const {
+bool ValueFilter::passesWholeChunk(const ChunkHeader& header) const {
   const ColumnSummary* summary = header.find(column_);
   if (!isOnlyUse_ || !summary || summary->nulls > 0 || values_.isEverything()) return false;
   const KeySpan& held = summary->bounds;

@@ -24,7 +24,7 @@ class ValueFilter {
   [[nodiscard]] bool mayPass(const ColumnSummary& summary, std::uint64_t rows) const;
   // True only if any of the chunk's values would serve as well as another: all of them pass, and
   // nothing else is asked of them.
-  [[nodiscard]] bool isSettledFor(const ChunkHeader& header) const;
+  [[nodiscard]] bool passesWholeChunk(const ChunkHeader& header) const;
 
   [[nodiscard]] bool passesNull() const { return passesNull_; }
   // The least span that holds the values other than NULL. Absent if there are none.
@@ -39,7 +39,7 @@ class ValueFilter {
 };
 
 // A filter that gets stricter while the scan runs, as the cut-off of a top-N does. Thread-safe.
-class RunningFilter {
+class TopNFilter {
  public:
   // Rises with each change. Zero means that there is no filter.
   [[nodiscard]] std::uint64_t version() const { return version_; }

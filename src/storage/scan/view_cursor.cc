@@ -7,24 +7,24 @@ ViewCursor::ViewCursor(const StoreView& view, Direction direction, bool fillsCac
       direction_(direction),
       stored_(*view.store, *view.layout, view.snapshot, direction, fillsCache),
       pending_(view.pending, direction) {
-  if (view.past.table) past_ = std::make_unique<PastCursor>(view.past, stored_, direction);
+  if (view.asOf.table) asOf_ = std::make_unique<AsOfCursor>(view.asOf, stored_, direction);
 }
 
 bool ViewCursor::start(const KeySpan& span) {
-  hasStored_ = past_ ? past_->start(span) : stored_.start(span);
+  hasStored_ = asOf_ ? asOf_->start(span) : stored_.start(span);
   pendingRow_ = pending_.start(span);
-  return settle();
+  return findVisibleRow();
 }
 
 bool ViewCursor::skipTo(std::string_view bound) {
-  hasStored_ = past_ ? past_->skipTo(bound) : stored_.skipTo(bound);
+  hasStored_ = asOf_ ? asOf_->skipTo(bound) : stored_.skipTo(bound);
   pendingRow_ = pending_.skipTo(bound);
-  return settle();
+  return findVisibleRow();
 }
 
 bool ViewCursor::stepMerged() {
   leaveRow();
-  return settle();
+  return findVisibleRow();
 }
 
 void ViewCursor::leaveRow() {
@@ -32,7 +32,7 @@ void ViewCursor::leaveRow() {
   if (isOnPending_) pendingRow_ = pending_.step();
 }
 
-bool ViewCursor::settle() {
+bool ViewCursor::findVisibleRow() {
   for (; pendingRow_; leaveRow()) {
     int order = hasStored_ ? pendingRow_->key.compare(storedKey()) : -1;
     if (hasStored_ && direction_ == Direction::Backward) order = -order;

@@ -23,18 +23,18 @@ class ViewCursor {
   [[nodiscard]] std::string_view value() { return isOnPending_ ? pendingValue() : storedValue(); }
 
  private:
-  bool stepStored() { return past_ ? past_->step() : stored_.step(); }
-  [[nodiscard]] std::string_view storedKey() const { return past_ ? past_->key() : stored_.key(); }
-  [[nodiscard]] std::string_view storedValue() { return past_ ? past_->value() : stored_.value(); }
+  bool stepStored() { return asOf_ ? asOf_->step() : stored_.step(); }
+  [[nodiscard]] std::string_view storedKey() const { return asOf_ ? asOf_->key() : stored_.key(); }
+  [[nodiscard]] std::string_view storedValue() { return asOf_ ? asOf_->value() : stored_.value(); }
   bool stepMerged();
-  bool settle();
+  bool findVisibleRow();
   void leaveRow();
   std::string_view pendingValue();
 
   const StoreView& view_;
   Direction direction_;
   RowCursor stored_;
-  std::unique_ptr<PastCursor> past_;  // If set, it moves `stored_`.
+  std::unique_ptr<AsOfCursor> asOf_;  // If set, it moves `stored_`.
   PendingCursor pending_;
   const PendingRow* pendingRow_ = nullptr;
   bool hasPending_ = false;

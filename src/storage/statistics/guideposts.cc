@@ -38,7 +38,7 @@ std::string_view Guideposts::key(std::size_t index) const {
           entry(index).keyEnd - start};
 }
 
-Extent Guideposts::extentBelow(std::size_t index) const {
+DataSize Guideposts::sizeBelow(std::size_t index) const {
   return index == size() ? summary_.total : entry(index).below;
 }
 
@@ -52,15 +52,15 @@ std::size_t Guideposts::countAtOrBelow(std::string_view bound) const {
   return below + (below < size() && key(below) == bound ? 1 : 0);
 }
 
-Extent Guideposts::estimate(const KeySpan& span) const {
-  const auto extentAt = [&](std::size_t passed) {
-    return passed ? entry(passed - 1).below : Extent();
+DataSize Guideposts::estimate(const KeySpan& span) const {
+  const auto sizeAt = [&](std::size_t passed) {
+    return passed ? entry(passed - 1).below : DataSize();
   };
   const std::size_t first = countAtOrBelow(span.low);
   const std::size_t last = std::max(first, countBelow(span.high));
   // A bound between two guideposts is taken to lie half way.
-  const Extent most = extentBelow(last) - extentAt(first);
-  const Extent least = first == last ? Extent() : extentAt(last) - extentBelow(first);
+  const DataSize most = sizeBelow(last) - sizeAt(first);
+  const DataSize least = first == last ? DataSize() : sizeAt(last) - sizeBelow(first);
   return {(most.rows + least.rows + 1) / 2, (most.bytes + least.bytes + 1) / 2};
 }
 
@@ -76,13 +76,13 @@ Guideposts Guideposts::pack(Summary summary, const std::vector<Entry>& entries,
 Guideposts Guideposts::without(const KeySpan& span) const {
   const std::size_t first = countBelow(span.low);
   const std::size_t end = countBelow(span.high);
-  const Extent gone = extentBelow(end) - extentBelow(first);
+  const DataSize gone = sizeBelow(end) - sizeBelow(first);
   std::vector<Entry> entries;
   std::string keys;
   for (std::size_t i = 0; i < size(); ++i) {
     if (i >= first && i < end) continue;
     keys += key(i);
-    entries.push_back({i < first ? extentBelow(i) : extentBelow(i) - gone, keys.size()});
+    entries.push_back({i < first ? sizeBelow(i) : sizeBelow(i) - gone, keys.size()});
   }
   Summary summary = summary_;
   summary.total = summary.total - gone;
@@ -93,14 +93,14 @@ Guideposts Guideposts::thinned(std::uint64_t width) const {
   std::vector<Entry> entries;
   std::string keys;
   for (std::size_t i = 0; i < size(); ++i) {
-    if (extentBelow(i).bytes < (entries.size() + 1) * width) continue;
+    if (sizeBelow(i).bytes < (entries.size() + 1) * width) continue;
     keys += key(i);
-    entries.push_back({extentBelow(i), keys.size()});
+    entries.push_back({sizeBelow(i), keys.size()});
   }
   return pack(summary_, entries, keys);
 }
 
-Guideposts Guideposts::ofSize(const Extent& total) {
+Guideposts Guideposts::ofSize(const DataSize& total) {
   return pack({.total = total, .collectedAt = currentTimeMillis()}, {}, "");
 }
 

@@ -11,12 +11,16 @@
 namespace bennu {
 
 // How much lies in some part of a store.
-struct Extent {
+struct DataSize {
   std::uint64_t rows = 0;
   std::uint64_t bytes = 0;
 
-  Extent operator+(const Extent& other) const { return {rows + other.rows, bytes + other.bytes}; }
-  Extent operator-(const Extent& other) const { return {rows - other.rows, bytes - other.bytes}; }
+  DataSize operator+(const DataSize& other) const {
+    return {rows + other.rows, bytes + other.bytes};
+  }
+  DataSize operator-(const DataSize& other) const {
+    return {rows - other.rows, bytes - other.bytes};
+  }
 };
 
 // Stored keys an equal number of bytes apart. They cut scans into units of work and give the
@@ -27,7 +31,7 @@ class Guideposts {
  public:
   struct Summary {
     std::uint64_t count = 0;
-    Extent total;
+    DataSize total;
     std::int64_t collectedAt = 0;     // Milliseconds since 1970; zero if they never were.
     std::uint64_t familyBytes = 0;    // Family::estimateBytes() at that time.
     std::uint64_t leadingValues = 0;  // Of the first key column, added up over the salt buckets.
@@ -44,12 +48,12 @@ class Guideposts {
 
   [[nodiscard]] std::string_view key(std::size_t index) const;
   // What lies below a guidepost. `index` may be size(), which gives the total.
-  [[nodiscard]] Extent extentBelow(std::size_t index) const;
+  [[nodiscard]] DataSize sizeBelow(std::size_t index) const;
 
   [[nodiscard]] std::size_t countBelow(std::string_view bound) const;
   [[nodiscard]] std::size_t countAtOrBelow(std::string_view bound) const;
   // Of a span of stored keys. It may be wrong by the distance between two guideposts.
-  [[nodiscard]] Extent estimate(const KeySpan& span) const;
+  [[nodiscard]] DataSize estimate(const KeySpan& span) const;
   // Whether it has two guideposts in it, so that the estimate is at most a few times too high.
   [[nodiscard]] bool canResolve(const KeySpan& span) const {
     return countBelow(span.high) >= countAtOrBelow(span.low) + 2;
@@ -60,13 +64,13 @@ class Guideposts {
   // Some of them, at least `width` bytes apart.
   [[nodiscard]] Guideposts thinned(std::uint64_t width) const;
   // For rows that have no keys to mark.
-  [[nodiscard]] static Guideposts ofSize(const Extent& total);
+  [[nodiscard]] static Guideposts ofSize(const DataSize& total);
 
  private:
   friend class GuidepostBuilder;
 
   struct Entry {
-    Extent below;
+    DataSize below;
     std::uint64_t keyEnd = 0;
   };
 
@@ -88,7 +92,7 @@ class GuidepostBuilder {
   void add(std::string_view key, std::size_t valueSize) {
     if (width_ > 0 && total_.bytes - lastPost_ >= width_) addPost(key);
     if (leading_.empty() || !key.starts_with(leading_)) addLeadingValue(key);
-    total_ = total_ + Extent{1, key.size() + valueSize};
+    total_ = total_ + DataSize{1, key.size() + valueSize};
   }
 
   // Goes on with the rows that another has taken, which must all be greater.
@@ -109,7 +113,7 @@ class GuidepostBuilder {
   std::string firstKey_;
   std::string leading_;  // The last key, to the end of its first column.
   std::uint64_t leadingValues_ = 0;
-  Extent total_;
+  DataSize total_;
   std::uint64_t lastPost_ = 0;
   std::vector<Guideposts::Entry> entries_;
   std::string keys_;

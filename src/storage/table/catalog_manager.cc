@@ -14,7 +14,7 @@
 namespace bennu {
 namespace {
 
-std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
+std::int64_t findLastRowId(const RowLayout& layout, const ColumnFamily& family) {
   std::int64_t last = 0;
   Cursor cursor(family, nullptr, Direction::Backward);
   for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
@@ -26,13 +26,13 @@ std::int64_t findLastRowId(const RowLayout& layout, const Family& family) {
 }
 
 // Tells a store of its files, and adds their places to `listed`.
-void loadFiles(const Table& table, const Edition& edition, std::set<FilePlace>& listed) {
-  Store& store = edition.store(table.layout);
+void loadFiles(const Table& table, const CatalogVersion& version, std::set<FileLocation>& listed) {
+  Store& store = version.store(table.layout);
   const std::vector<FileRecord> records = listAllFiles(store.family(), nullptr);
   store.files().add(table, records);
-  std::atomic<std::int64_t>& lastRowId = edition.state(table).lastRowId;
+  std::atomic<std::int64_t>& lastRowId = version.state(table).lastRowId;
   for (const FileRecord& record : records) {
-    listed.insert(record.place);
+    listed.insert(record.location);
     if (!table.isInFiles()) continue;
     std::string_view rowId = std::string_view(record.last).substr(partitionOf(record.last).size());
     lastRowId =
@@ -48,108 +48,110 @@ TableState::TableState(Storage& storage, TableId table)
       lastPosition(storage, records::keyOf(records::lastPosition, table), /*stride=*/100'000,
                    Durability::Disk) {}
 
-TableDirectory::TableDirectory(Storage& storage, FormulaBinder bindFormulas, std::size_t chunkRows)
+CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpressions,
+                               std::size_t chunkRows)
     : storage_(storage),
-      bindFormulas_(bindFormulas),
+      bindExpressions_(bindExpressions),
       files_(storage, chunkRows),
       sequences_(storage) {
-  std::map<std::string, FamilyPtr> families = storage.takeOpenedFamilies();
+  std::map<std::string, ColumnFamilyPtr> families = storage.takeOpenedFamilies();
   const auto take = [&](const std::string& name) {
     auto family = families.extract(name);
     return family.empty() ? nullptr : std::move(family.mapped());
   };
-  StoredCatalog stored = loadCatalog(storage.metadata(), bindFormulas);
+  StoredCatalog stored = loadCatalog(storage.metadata(), bindExpressions);
   nextId_ = stored.nextId;
-  const auto edition = std::make_shared<Edition>(Edition{.catalog = std::move(stored.catalog)});
+  const auto version =
+      std::make_shared<CatalogVersion>(CatalogVersion{.catalog = std::move(stored.catalog)});
 
-  std::set<FilePlace> listedFiles;
-  for (const auto& [name, table] : edition->catalog.tables()) {
+  std::set<FileLocation> listedFiles;
+  for (const auto& [name, table] : version->catalog.tables()) {
     if (table->system) continue;
     for (const RowLayout* layout : table->layouts()) {
-      FamilyPtr rows = take(std::to_string(layout->store));
+      ColumnFamilyPtr rows = take(std::to_string(layout->store));
       if (!rows) {
         fail(ErrorCode::Corruption, "The rows of {} are missing from the database.", name.toSql());
       }
-      openStore(*edition, *table, *layout, std::move(rows),
+      openStore(*version, *table, *layout, std::move(rows),
                 take(ChunkSet::familyNameOf(layout->store)));
     }
-    edition->states[table->id] = std::make_shared<TableState>(storage, table->id);
-    if (table->isInFiles() || table->layout.ranges) loadFiles(*table, *edition, listedFiles);
+    version->states[table->id] = std::make_shared<TableState>(storage, table->id);
+    if (table->isInFiles() || table->layout.ranges) loadFiles(*table, *version, listedFiles);
     if (!table->hasRowId() || table->isInFiles()) continue;
-    edition->state(*table).lastRowId =
-        findLastRowId(table->layout, edition->store(table->layout).family());
+    version->state(*table).lastRowId =
+        findLastRowId(table->layout, version->store(table->layout).family());
   }
   if (!storage.options().isReadOnly) {
     for (const auto& [name, orphan] : families) storage.dropFamily(*orphan);
     files_.discardAllBut(listedFiles);
   }
-  current_ = edition;
+  current_ = version;
 }
 
-TableDirectory::~TableDirectory() {
+CatalogManager::~CatalogManager() {
   files_.discardRetired();
   for (const auto& [id, state] : current_->states) {
-    state->deletedUntil.settle();
-    state->lastPosition.settle();
+    state->deletedUntil.storeExactValue();
+    state->lastPosition.storeExactValue();
   }
-  std::vector<FamilyPtr> families;
+  std::vector<ColumnFamilyPtr> families;
   for (const auto& [id, store] : current_->stores) {
     std::ranges::copy(store->families(), std::back_inserter(families));
   }
   storage_.flushBeforeClosing(families);
 }
 
-void TableDirectory::openStore(Edition& edition, const Table& table, const RowLayout& layout,
-                               FamilyPtr family, FamilyPtr segments) {
+void CatalogManager::openStore(CatalogVersion& version, const Table& table, const RowLayout& layout,
+                               ColumnFamilyPtr family, ColumnFamilyPtr segments) {
   if (table.options.compression != TableOptions().compression && !storage_.options().isReadOnly) {
     family->setCompression(table.options.compression);
   }
-  if (table.layout.ranges) family->hideAbandonedRanges();
+  if (table.layout.ranges) family->honourRangeDeletions();
   const auto store = std::make_shared<Store>(storage_, files_, layout.store, std::move(family),
                                              std::move(segments));
   if (std::string packed;
       storage_.metadata().get(records::keyOf(records::guideposts, layout.store), nullptr, packed)) {
     store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));
   }
-  edition.stores[layout.store] = store;
+  version.stores[layout.store] = store;
 }
 
-EditionPtr TableDirectory::current() const {
+CatalogVersionPtr CatalogManager::current() const {
   const std::scoped_lock lock(currentMutex_);
   return current_;
 }
 
 // DDL publishes before it lets commits go on. So if the edition is the same on both sides of the
 // snapshot, every index that it lists is complete in that snapshot.
-std::pair<EditionPtr, SnapshotPtr> TableDirectory::pin() const {
+std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pin() const {
   while (true) {
-    EditionPtr edition = current();
+    CatalogVersionPtr version = current();
     SnapshotPtr snapshot = storage_.snapshot();
     const std::scoped_lock lock(currentMutex_);
-    if (edition == current_) return {std::move(edition), std::move(snapshot)};
+    if (version == current_) return {std::move(version), std::move(snapshot)};
   }
 }
 
-std::pair<EditionPtr, SnapshotPtr> TableDirectory::pinBetweenChanges() {
+std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pinBetweenChanges() {
   const std::scoped_lock lock(recordsMutex_);
   return pin();
 }
 
-Catalog TableDirectory::catalogAsOf(const Catalog& now, std::int64_t time,
+Catalog CatalogManager::catalogAsOf(const Catalog& now, std::int64_t time,
                                     const std::string& tenant) const {
-  return bennu::catalogAsOf(now, time, tenant, storage_.metadata(), bindFormulas_);
+  return bennu::catalogAsOf(now, time, tenant, storage_.metadata(), bindExpressions_);
 }
 
-void TableDirectory::publish(EditionPtr edition, WriteBatch& changes, Ingestion& rows) {
+void CatalogManager::publish(CatalogVersionPtr version, WriteBatch& changes, Ingestion& rows) {
   const std::scoped_lock recordsLock(recordsMutex_);
   rows.commit(changes);
   const std::scoped_lock lock(currentMutex_);
-  current_.swap(edition);
+  current_.swap(version);
 }
 
-void TableDirectory::collectGuideposts(const Edition& edition, const RowLayout& layout,
+void CatalogManager::collectGuideposts(const CatalogVersion& version, const RowLayout& layout,
                                        std::uint64_t width, const Cancellation& cancellation) {
-  Store& store = edition.store(layout);
+  Store& store = version.store(layout);
   store.changedBytes() = 0;
   GuidepostBuilder builder(layout, width);
   Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
@@ -158,10 +160,10 @@ void TableDirectory::collectGuideposts(const Edition& edition, const RowLayout& 
     if (++rows % batchRows == 0) cancellation.check();
     builder.add(cursor.key(), cursor.value().size());
   }
-  storeGuideposts(edition, layout, builder.finish(store.family().estimateBytes()));
+  storeGuideposts(version, layout, builder.finish(store.family().estimateBytes()));
 }
 
-void TableDirectory::storeGuideposts(const Edition& edition, const RowLayout& layout,
+void CatalogManager::storeGuideposts(const CatalogVersion& version, const RowLayout& layout,
                                      Guideposts guideposts) {
   WriteBatch record;
   record.put(storage_.metadata(), records::keyOf(records::guideposts, layout.store),
@@ -169,7 +171,7 @@ void TableDirectory::storeGuideposts(const Edition& edition, const RowLayout& la
   const std::scoped_lock lock(recordsMutex_);
   if (!current()->stores.contains(layout.store)) return;
   storage_.write(record, Durability::Process);
-  edition.store(layout).setGuideposts(std::make_shared<const Guideposts>(std::move(guideposts)));
+  version.store(layout).setGuideposts(std::make_shared<const Guideposts>(std::move(guideposts)));
 }
 
 }  // namespace bennu

@@ -16,52 +16,53 @@
 namespace bennu {
 
 // The tables of one open database: holds the current edition. Thread-safe.
-class TableDirectory {
+class CatalogManager {
  public:
   // Loads the catalog and all guideposts, and drops the stores and files that unfinished work left
   // behind.
-  TableDirectory(Storage& storage, FormulaBinder bindFormulas, std::size_t chunkRows);
-  TableDirectory(const TableDirectory&) = delete;
-  TableDirectory& operator=(const TableDirectory&) = delete;
-  ~TableDirectory();
+  CatalogManager(Storage& storage, StoredExpressionBinder bindExpressions, std::size_t chunkRows);
+  CatalogManager(const CatalogManager&) = delete;
+  CatalogManager& operator=(const CatalogManager&) = delete;
+  ~CatalogManager();
 
   [[nodiscard]] Storage& storage() const { return storage_; }
-  [[nodiscard]] FileKeeper& files() { return files_; }
-  [[nodiscard]] FormulaBinder formulaBinder() const { return bindFormulas_; }
+  [[nodiscard]] FileRegistry& files() { return files_; }
+  [[nodiscard]] StoredExpressionBinder expressionBinder() const { return bindExpressions_; }
   [[nodiscard]] Sequences& sequences() { return sequences_; }
   [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
-  [[nodiscard]] EditionPtr current() const;
+  [[nodiscard]] CatalogVersionPtr current() const;
   // A snapshot, and the edition that was current when it was taken.
-  [[nodiscard]] std::pair<EditionPtr, SnapshotPtr> pin() const;
+  [[nodiscard]] std::pair<CatalogVersionPtr, SnapshotPtr> pin() const;
   // The same, but the snapshot's catalog is never newer than the edition. It waits for DDL to
   // publish.
-  [[nodiscard]] std::pair<EditionPtr, SnapshotPtr> pinBetweenChanges();
+  [[nodiscard]] std::pair<CatalogVersionPtr, SnapshotPtr> pinBetweenChanges();
   // As `tenant` saw it just before `time`.
   [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time,
                                     const std::string& tenant) const;
 
   // Reads a store to place its guideposts `width` bytes apart, and stores and publishes them.
-  void collectGuideposts(const Edition& edition, const RowLayout& layout, std::uint64_t width,
-                         const Cancellation& cancellation);
-  void storeGuideposts(const Edition& edition, const RowLayout& layout, Guideposts guideposts);
+  void collectGuideposts(const CatalogVersion& version, const RowLayout& layout,
+                         std::uint64_t width, const Cancellation& cancellation);
+  void storeGuideposts(const CatalogVersion& version, const RowLayout& layout,
+                       Guideposts guideposts);
 
  private:
   friend class SchemaChange;
 
-  void openStore(Edition& edition, const Table& table, const RowLayout& layout, FamilyPtr family,
-                 FamilyPtr segments);
-  void publish(EditionPtr edition, WriteBatch& changes, Ingestion& rows);
+  void openStore(CatalogVersion& version, const Table& table, const RowLayout& layout,
+                 ColumnFamilyPtr family, ColumnFamilyPtr segments);
+  void publish(CatalogVersionPtr version, WriteBatch& changes, Ingestion& rows);
 
   Storage& storage_;
-  FormulaBinder bindFormulas_;
-  FileKeeper files_;
+  StoredExpressionBinder bindExpressions_;
+  FileRegistry files_;
   Sequences sequences_;
   ForeignStores foreignStores_;
   std::mutex changeMutex_;   // Held throughout a SchemaChange.
   std::mutex recordsMutex_;  // Keeps guideposts from being stored after their store is dropped.
   mutable std::mutex currentMutex_;
-  EditionPtr current_;
+  CatalogVersionPtr current_;
   std::uint32_t nextId_ = 1;
 };
 

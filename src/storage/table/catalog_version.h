@@ -19,14 +19,14 @@ namespace bennu {
 struct TableState {
   TableState(Storage& storage, TableId table);
 
-  Gate gate;
+  TableLock tableLock;
   std::atomic<std::int64_t> lastRowId = 0;
   // A row that was there at this time, or an earlier one, may have gone without a trace.
   Watermark deletedUntil;
 
   // The ranges that are being dropped, archived or restored, and so take no writes.
-  std::vector<RangeId> movingRanges;
-  std::mutex movingMutex;
+  std::vector<RangeId> lockedRanges;
+  std::mutex lockedRangesMutex;
 
   // Of a change stream. A commit holds the mutex from its first position until it can be seen, so a
   // reader never sees a position before an earlier one.
@@ -36,7 +36,7 @@ struct TableState {
 
 // A version of the catalog, with the stores that it names. Holding one keeps those readable, even
 // after they are dropped.
-struct Edition {
+struct CatalogVersion {
   Catalog catalog;
   absl::flat_hash_map<StoreId, std::shared_ptr<Store>> stores;
   absl::flat_hash_map<TableId, std::shared_ptr<TableState>> states;
@@ -45,6 +45,6 @@ struct Edition {
   [[nodiscard]] TableState& state(const Table& table) const { return *states.at(table.id); }
 };
 
-using EditionPtr = std::shared_ptr<const Edition>;
+using CatalogVersionPtr = std::shared_ptr<const CatalogVersion>;
 
 }  // namespace bennu

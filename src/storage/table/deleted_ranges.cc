@@ -4,13 +4,13 @@
 
 namespace bennu {
 
-void DeadSpans::add(const Storage& storage, KeySpan span) {
+void DeletedRanges::add(const Storage& storage, KeySpan span) {
   const std::scoped_lock lock(mutex_);
   spans_.push_back({storage.latestSequence(), std::move(span)});
 }
 
-bool DeadSpans::reclaim(const Storage& storage, const Family& family,
-                        const Cancellation& cancellation) {
+bool DeletedRanges::reclaim(const Storage& storage, const ColumnFamily& family,
+                            const Cancellation& cancellation) {
   const std::scoped_lock oneAtATime(reclaimMutex_);
   for (bool hasReclaimed = false;; hasReclaimed = true) {
     std::unique_lock lock(mutex_);

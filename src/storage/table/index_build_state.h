@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-struct BuildState {
+struct IndexBuildState {
   enum class Phase : std::uint8_t {
     Waiting,      // Commits leave the index alone.
     Recording,    // They only record the keys of the rows that they change.

@@ -9,11 +9,11 @@
 
 namespace bennu {
 
-SchemaChange::SchemaChange(TableDirectory& directory, std::optional<std::int64_t> time)
-    : directory_(directory),
-      oneAtATime_(directory.changeMutex_),
-      before_(directory.current()),
-      draft_(std::make_shared<Edition>(*before_)),
+SchemaChange::SchemaChange(CatalogManager& catalogManager, std::optional<std::int64_t> time)
+    : catalogManager_(catalogManager),
+      oneAtATime_(catalogManager.changeMutex_),
+      before_(catalogManager.current()),
+      draft_(std::make_shared<CatalogVersion>(*before_)),
       time_(time.value_or(currentTimeMillis())) {
   draft_->catalog.advanceVersion();
 }
@@ -23,23 +23,24 @@ SchemaChange::~SchemaChange() {
 }
 
 TableId SchemaChange::newTableId() {
-  const TableId id = directory_.nextId_++;
-  draft_->states[id] = std::make_shared<TableState>(directory_.storage(), id);
+  const TableId id = catalogManager_.nextId_++;
+  draft_->states[id] = std::make_shared<TableState>(catalogManager_.storage(), id);
   return id;
 }
 
 StoreId SchemaChange::newStore(const Table& table) {
-  const RowLayout layout{.store = directory_.nextId_++};
-  directory_.openStore(*draft_, table, layout,
-                       directory_.storage().createFamily(std::to_string(layout.store)), nullptr);
+  const RowLayout layout{.store = catalogManager_.nextId_++};
+  catalogManager_.openStore(*draft_, table, layout,
+                            catalogManager_.storage().createFamily(std::to_string(layout.store)),
+                            nullptr);
   unpublished_.push_back(draft_->stores.at(layout.store));
   return layout.store;
 }
 
-void SchemaChange::stopCommits(const Table& table) {
-  Gate& gate = draft_->state(table).gate;
-  if (std::ranges::count(gates_, &gate, &std::unique_lock<Gate>::mutex) == 0)
-    gates_.emplace_back(gate);
+void SchemaChange::lockTable(const Table& table) {
+  TableLock& tableLock = draft_->state(table).tableLock;
+  if (std::ranges::count(tableLocks_, &tableLock, &std::unique_lock<TableLock>::mutex) == 0)
+    tableLocks_.emplace_back(tableLock);
 }
 
 TablePtr SchemaChange::put(Table table) {
@@ -64,26 +65,26 @@ void SchemaChange::removeFiles(Store& store, std::span<const FileRecord> records
 }
 
 void SchemaChange::publish() {
-  Ingestion none(directory_.storage());
+  Ingestion none(catalogManager_.storage());
   publish(none);
 }
 
 void SchemaChange::publish(Ingestion& rows) {
-  const auto edition = std::make_shared<Edition>(Edition{.catalog = draft_->catalog});
-  for (const auto& [name, table] : edition->catalog.tables()) {
+  const auto version = std::make_shared<CatalogVersion>(CatalogVersion{.catalog = draft_->catalog});
+  for (const auto& [name, table] : version->catalog.tables()) {
     if (table->system) continue;
-    edition->states[table->id] = draft_->states.at(table->id);
+    version->states[table->id] = draft_->states.at(table->id);
     for (const RowLayout* layout : table->layouts()) {
-      edition->stores[layout->store] = draft_->stores.at(layout->store);
+      version->stores[layout->store] = draft_->stores.at(layout->store);
     }
   }
-  const Family& metadata = directory_.storage().metadata();
-  saveCatalogChanges(before_->catalog, {draft_->catalog, directory_.nextId_}, time_, metadata,
+  const ColumnFamily& metadata = catalogManager_.storage().metadata();
+  saveCatalogChanges(before_->catalog, {draft_->catalog, catalogManager_.nextId_}, time_, metadata,
                      batch_);
-  edition->catalog.forgetChangedViews();
+  version->catalog.forgetChangedViews();
   std::vector<std::shared_ptr<Store>> retired;
   for (const auto& [id, store] : draft_->stores) {
-    if (edition->stores.contains(id)) continue;
+    if (version->stores.contains(id)) continue;
     batch_.remove(metadata, records::keyOf(records::guideposts, id));
     retired.push_back(store);
     if (store->hasFiles())
@@ -92,8 +93,8 @@ void SchemaChange::publish(Ingestion& rows) {
 
   // A write that reports failure may still be there after a reopen, and would then need its stores.
   unpublished_.clear();
-  directory_.publish(edition, batch_, rows);
-  gates_.clear();
+  catalogManager_.publish(version, batch_, rows);
+  tableLocks_.clear();
   for (const std::shared_ptr<Store>& store : retired) dropStore(*store);
   oneAtATime_.unlock();
   for (const auto& [store, files] : removedFiles_) store->files().remove(files);
@@ -102,7 +103,7 @@ void SchemaChange::publish(Ingestion& rows) {
 void SchemaChange::dropStore(Store& store) noexcept {
   try {
     store.chunks().dropAll(/*isFinal=*/true);
-    directory_.storage().dropFamily(store.family());
+    catalogManager_.storage().dropFamily(store.family());
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
     // No catalog names it, so the next opening drops it.
   }

@@ -13,13 +13,13 @@ namespace bennu {
 class SchemaChange {
  public:
   // It is dated `time`, or else now.
-  explicit SchemaChange(TableDirectory& directory, std::optional<std::int64_t> time = {});
+  explicit SchemaChange(CatalogManager& catalogManager, std::optional<std::int64_t> time = {});
   SchemaChange(const SchemaChange&) = delete;
   SchemaChange& operator=(const SchemaChange&) = delete;
   ~SchemaChange();
 
   // The edition as changed so far.
-  [[nodiscard]] EditionPtr draft() const { return draft_; }
+  [[nodiscard]] CatalogVersionPtr draft() const { return draft_; }
   [[nodiscard]] Catalog& catalog() { return draft_->catalog; }
   [[nodiscard]] std::int64_t time() const { return time_; }
 
@@ -29,7 +29,7 @@ class SchemaChange {
 
   // Waits for the table's commits in progress, and keeps out new ones until this change ends.
   // Required before a change to a published table.
-  void stopCommits(const Table& table);
+  void lockTable(const Table& table);
 
   // Stamps the table as changed now, and puts it in the draft.
   TablePtr put(Table table);
@@ -51,12 +51,12 @@ class SchemaChange {
  private:
   void dropStore(Store& store) noexcept;
 
-  TableDirectory& directory_;
+  CatalogManager& catalogManager_;
   std::unique_lock<std::mutex> oneAtATime_;
-  EditionPtr before_;
-  std::shared_ptr<Edition> draft_;
+  CatalogVersionPtr before_;
+  std::shared_ptr<CatalogVersion> draft_;
   std::int64_t time_;
-  std::vector<std::unique_lock<Gate>> gates_;
+  std::vector<std::unique_lock<TableLock>> tableLocks_;
   std::vector<std::shared_ptr<Store>> unpublished_;
   WriteBatch batch_;
   std::vector<std::pair<Store*, std::vector<FileRecord>>> removedFiles_;

@@ -22,19 +22,20 @@ namespace bennu {
 class Store {
  public:
   // `segments` is null if the store has no segment family.
-  Store(Storage& storage, FileKeeper& keeper, StoreId id, FamilyPtr family, FamilyPtr segments)
-      : family_(std::move(family)), chunks_(storage, id, std::move(segments)), files_(keeper) {}
+  Store(Storage& storage, FileRegistry& registry, StoreId id, ColumnFamilyPtr family,
+        ColumnFamilyPtr segments)
+      : family_(std::move(family)), chunks_(storage, id, std::move(segments)), files_(registry) {}
 
-  [[nodiscard]] const Family& family() const { return *family_; }
+  [[nodiscard]] const ColumnFamily& family() const { return *family_; }
   [[nodiscard]] ChunkSet& chunks() { return chunks_; }
   [[nodiscard]] FileSet& files() { return files_; }
-  [[nodiscard]] DeadSpans& deadSpans() { return deadSpans_; }
+  [[nodiscard]] DeletedRanges& deletedRanges() { return deletedRanges_; }
   // For the store of an index that is BUILDING.
-  [[nodiscard]] BuildState& build() { return build_; }
+  [[nodiscard]] IndexBuildState& build() { return build_; }
 
   // That of its rows, and that of its segments if it has one.
-  [[nodiscard]] std::vector<FamilyPtr> families() const {
-    std::vector<FamilyPtr> all{family_, chunks_.family()};
+  [[nodiscard]] std::vector<ColumnFamilyPtr> families() const {
+    std::vector<ColumnFamilyPtr> all{family_, chunks_.family()};
     std::erase(all, nullptr);
     return all;
   }
@@ -52,10 +53,10 @@ class Store {
   // Guideposts that are far closer together, left by a load that has just filled it from empty.
   // They
   // spare the real ones, and the first sealing, a pass each over the rows.
-  static constexpr std::uint64_t surveyWidth = std::uint64_t{16} << 10;
-  std::optional<Guideposts> exchangeSurvey(std::optional<Guideposts> survey) {
+  static constexpr std::uint64_t keySampleWidth = std::uint64_t{16} << 10;
+  std::optional<Guideposts> exchangeKeySample(std::optional<Guideposts> keySample) {
     const std::scoped_lock lock(mutex_);
-    return std::exchange(survey_, std::move(survey));
+    return std::exchange(keySample_, std::move(keySample));
   }
 
   // The bytes that have been written or deleted since the guideposts were collected.
@@ -67,20 +68,20 @@ class Store {
   // nothing.
   [[nodiscard]] std::uint64_t estimateStoredRows() const {
     constexpr std::uint64_t usualRowBytes = 64;
-    const Extent total = guideposts()->summary().total;
+    const DataSize total = guideposts()->summary().total;
     const std::uint64_t rowBytes = total.rows > 0 ? total.bytes / total.rows : usualRowBytes;
     return std::max(total.rows + changedBytes_ / rowBytes, chunks_.forScan()->sealedRows);
   }
 
  private:
-  FamilyPtr family_;
+  ColumnFamilyPtr family_;
   ChunkSet chunks_;
   FileSet files_;
-  DeadSpans deadSpans_;
-  BuildState build_;
+  DeletedRanges deletedRanges_;
+  IndexBuildState build_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
-  std::optional<Guideposts> survey_;
+  std::optional<Guideposts> keySample_;
   std::atomic<std::uint64_t> changedBytes_ = 0;
 };
 

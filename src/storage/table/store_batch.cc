@@ -35,10 +35,10 @@ bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view valu
   const Chunk::State state = chunk.state;
   if (state == Chunk::State::Retired) return false;
   if (state == Chunk::State::Closing) {
-    if (voided_.empty() || voided_.back() != &chunk) {
+    if (invalidated_.empty() || invalidated_.back() != &chunk) {
       chunk_records::setPrefix(patchKey_, chunk_records::header, chunk.generation);
       batch_.put(*chunk.family, patchKey_, "");
-      voided_.push_back(&chunk);
+      invalidated_.push_back(&chunk);
     }
     return false;
   }
@@ -54,7 +54,7 @@ void StoreBatch::commit(Storage& storage, Durability durability) {
   // Even a write that fails may be seen.
   const absl::Cleanup noteSequence = [&] { latestSequence_ = storage.latestSequence(); };
   storage.write(batch_, durability);
-  for (Chunk* chunk : voided_) chunk->state = Chunk::State::Retired;
+  for (Chunk* chunk : invalidated_) chunk->state = Chunk::State::Retired;
   for (const Target& target : targets_) {
     target.store->changedBytes() += target.bytes;
     target.store->chunks().backlog().written += target.unsealedRows;
@@ -65,7 +65,7 @@ void StoreBatch::clear() noexcept {
   for (Chunk* chunk : patched_) chunk->patchCache.endWrite(latestSequence_);
   patched_.clear();
   batch_.clear();
-  voided_.clear();
+  invalidated_.clear();
   targets_.clear();
 }
 

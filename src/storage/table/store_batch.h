@@ -38,7 +38,7 @@ class StoreBatch final : public RowSink {
 
   WriteBatch batch_;
   std::vector<Target> targets_;
-  std::vector<Chunk*> voided_;
+  std::vector<Chunk*> invalidated_;
   std::vector<Chunk*> patched_;
   std::uint64_t latestSequence_ = 0;
   std::string patchKey_;

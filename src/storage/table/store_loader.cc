@@ -12,16 +12,17 @@ StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
     : target_(loader.targetOf(store)),
       file_(loader.ingestion_, store.family()),
       chunksAhead_(target_.freeze.chunks().sealed) {
-  const std::scoped_lock lock(target_.surveyMutex);
-  if (target_.surveyed) survey_.emplace(*target_.surveyed, Store::surveyWidth);
+  const std::scoped_lock lock(target_.keySampleMutex);
+  if (target_.sampled) keySample_.emplace(*target_.sampled, Store::keySampleWidth);
 }
 
 void StoreLoader::Writer::add(std::string_view key, std::string_view value) {
-  constexpr std::size_t mostSurveyBytes = std::size_t{16} << 20;
+  constexpr std::size_t maxKeySampleBytes = std::size_t{16} << 20;
   file_.add(key, value);
-  if (survey_ && (value.empty() || survey_->bytesHeld() > mostSurveyBytes)) survey_.reset();
-  if (survey_) survey_->add(key, value.size());
-  written_ = written_ + Extent{1, key.size() + value.size()};
+  if (keySample_ && (value.empty() || keySample_->bytesHeld() > maxKeySampleBytes))
+    keySample_.reset();
+  if (keySample_) keySample_->add(key, value.size());
+  written_ = written_ + DataSize{1, key.size() + value.size()};
   for (; !chunksAhead_.empty() && chunksAhead_.front()->span.low <= key;
        chunksAhead_ = chunksAhead_.subspan(1)) {
     if (key < chunksAhead_.front()->span.high) chunksAhead_.front()->close();
@@ -32,18 +33,18 @@ void StoreLoader::Writer::finish() {
   file_.finish();
   target_.rows += written_.rows;
   target_.bytes += written_.bytes;
-  const std::scoped_lock lock(target_.surveyMutex);
-  if (!survey_) {
-    target_.surveyed = nullptr;
+  const std::scoped_lock lock(target_.keySampleMutex);
+  if (!keySample_) {
+    target_.sampled = nullptr;
   } else if (written_.rows > 0) {
-    target_.surveyParts.emplace(survey_->firstKey(), *survey_);
+    target_.keySampleParts.emplace(keySample_->firstKey(), *keySample_);
   }
 }
 
-std::optional<Guideposts> StoreLoader::Target::survey() const {
-  if (!surveyed) return std::nullopt;
-  GuidepostBuilder whole(*surveyed, Store::surveyWidth);
-  for (const auto& [firstKey, part] : surveyParts) whole.append(part);
+std::optional<Guideposts> StoreLoader::Target::keySample() const {
+  if (!sampled) return std::nullopt;
+  GuidepostBuilder whole(*sampled, Store::keySampleWidth);
+  for (const auto& [firstKey, part] : keySampleParts) whole.append(part);
   // A family counts eight bytes more for each key.
   return whole.finish(bytes + rows * sizeof(std::uint64_t));
 }
@@ -52,13 +53,13 @@ StoreLoader::StoreLoader(Storage& storage, std::span<Store* const> stores) : ing
   for (Store* store : stores) targets_.emplace_back(*store);
 }
 
-void StoreLoader::surveyIfEmpty(Store& store, const RowLayout& layout) {
+void StoreLoader::sampleKeysIfEmpty(Store& store, const RowLayout& layout) {
   Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
-  if (!cursor.start(KeySpan().under({rowSpace}))) targetOf(store).surveyed = &layout;
+  if (!cursor.start(KeySpan().under({rowSpace}))) targetOf(store).sampled = &layout;
 }
 
 void StoreLoader::addAll(Store& store, ExternalSort& rows, WorkerPool& pool) {
-  const std::vector<ExternalSort::Part> parts = rows.finish(mostParts(pool));
+  const std::vector<ExternalSort::Part> parts = rows.finish(maxParts(pool));
   pool.forEach(parts.size(), [&](std::size_t part) {
     Writer writer(*this, store);
     for (ExternalSort::Reader reader(rows, parts[part]); reader.next();) {
@@ -90,7 +91,7 @@ void StoreLoader::finish(const std::function<void()>& ingest) {
   for (Target& target : targets_) target.freeze.retireClosed();
   ingest();
   for (Target& target : targets_) {
-    target.store.exchangeSurvey(target.survey());
+    target.store.exchangeKeySample(target.keySample());
     target.store.changedBytes() += target.bytes;
     target.store.chunks().backlog().written += target.rows;
   }

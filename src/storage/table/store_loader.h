@@ -33,19 +33,19 @@ class StoreLoader {
     Target& target_;
     Ingestion::Writer file_;
     std::span<const ChunkPtr> chunksAhead_;
-    Extent written_;
-    std::optional<GuidepostBuilder> survey_;
+    DataSize written_;
+    std::optional<GuidepostBuilder> keySample_;
   };
 
   StoreLoader(Storage& storage, std::span<Store* const> stores);
 
   // So many parts are written at once. Each makes a file, and many small ones would stall writes.
-  [[nodiscard]] static std::size_t mostParts(const WorkerPool& pool) {
+  [[nodiscard]] static std::size_t maxParts(const WorkerPool& pool) {
     return std::min<std::size_t>(pool.parallelism(), 8);
   }
 
   // Before any writer is made: if the store has no rows, it is left with a survey.
-  void surveyIfEmpty(Store& store, const RowLayout& layout);
+  void sampleKeysIfEmpty(Store& store, const RowLayout& layout);
 
   // Writes all that has been sorted, in parallel. Its keys must be distinct.
   void addAll(Store& store, ExternalSort& rows, WorkerPool& pool);
@@ -62,15 +62,15 @@ class StoreLoader {
   struct Target {
     explicit Target(Store& loaded) : store(loaded), freeze(loaded.chunks()) {}
 
-    [[nodiscard]] std::optional<Guideposts> survey() const;
+    [[nodiscard]] std::optional<Guideposts> keySample() const;
 
     Store& store;
     ChunkSet::Freeze freeze;
     std::atomic<std::uint64_t> rows = 0;
     std::atomic<std::uint64_t> bytes = 0;
-    std::mutex surveyMutex;
-    const RowLayout* surveyed = nullptr;                  // Null if there is to be no survey.
-    std::map<std::string, GuidepostBuilder> surveyParts;  // By their first keys.
+    std::mutex keySampleMutex;
+    const RowLayout* sampled = nullptr;                      // Null if there is to be no survey.
+    std::map<std::string, GuidepostBuilder> keySampleParts;  // By their first keys.
   };
 
   [[nodiscard]] Target& targetOf(Store& store);

@@ -27,7 +27,7 @@ std::int64_t writeTimeFor(const Table& table, std::string_view storedKey, std::i
   return std::min(time, latestWriteTime);
 }
 
-bool Lifetime::hasExpired(const Index& index, std::string_view entryKey, Store& rows,
+bool TtlCheck::hasExpired(const Index& index, std::string_view entryKey, Store& rows,
                           const Snapshot* snapshot) {
   if (!table_.ttl) return false;
   const std::string key = rowKeyOf(table_, index, entryKey);
@@ -36,22 +36,23 @@ bool Lifetime::hasExpired(const Index& index, std::string_view entryKey, Store& 
   return value.empty() || hasExpired(key, value);
 }
 
-std::int64_t Lifetime::endOf(std::string_view value) const {
+std::int64_t TtlCheck::endOf(std::string_view value) const {
   return table_.ttl->seconds > 0 ? writeTimeOf(value) + table_.ttl->millis() : now_;
 }
 
-bool Lifetime::survives(std::string_view key, std::string_view value) {
+bool TtlCheck::isLive(std::string_view key, std::string_view value) {
   if (table_.ttl->seconds > 0) return endOf(value) > now_;
-  const Formula& survival = table_.ttl->survival;
+  const StoredExpression& liveCondition = table_.ttl->liveCondition;
   if (!test_) {
     test_ = std::make_unique<Test>(RunValues{.statementTime = now_},
-                                   RowDecoder(table_, table_.layout, survival.columns));
-    test_->survival = compileFormula(survival, survival.columns, test_->run);
+                                   RowDecoder(table_, table_.layout, liveCondition.columns));
+    test_->liveCondition =
+        compileStoredExpression(liveCondition, liveCondition.columns, test_->run);
   }
   test_->decoder.clear();
   test_->decoder.add(key, value);
   test_->decoder.decode(test_->row);
-  return !test_->survival->filter(test_->row, allRows(1)).empty();
+  return !test_->liveCondition->filter(test_->row, allRows(1)).empty();
 }
 
 }  // namespace bennu

@@ -20,17 +20,17 @@ class Store;
 
 // Tests stored rows against their table's TTL, at one moment. To a write an expired row is no row,
 // whether or not it has been removed yet. For one thread.
-class Lifetime {
+class TtlCheck {
  public:
   // `table` must outlive it, and need not have a TTL.
-  Lifetime(const Table& table, std::int64_t now) : table_(table), now_(now) {}
+  TtlCheck(const Table& table, std::int64_t now) : table_(table), now_(now) {}
 
   // False for an empty value.
   [[nodiscard]] bool hasExpired(std::string_view key, std::string_view value) {
-    return table_.ttl && !value.empty() && !survives(key, value);
+    return table_.ttl && !value.empty() && !isLive(key, value);
   }
   // Nothing in place of a value that has expired.
-  [[nodiscard]] std::string_view ifAlive(std::string_view key, std::string_view value) {
+  [[nodiscard]] std::string_view ifLive(std::string_view key, std::string_view value) {
     return hasExpired(key, value) ? std::string_view() : value;
   }
   // The same for the row that an index's entry stands for, which it reads from `rows`.
@@ -43,11 +43,11 @@ class Lifetime {
   struct Test {
     RunValues run;
     RowDecoder decoder;
-    std::unique_ptr<Evaluator> survival;
+    std::unique_ptr<Evaluator> liveCondition;
     Batch row;
   };
 
-  [[nodiscard]] bool survives(std::string_view key, std::string_view value);
+  [[nodiscard]] bool isLive(std::string_view key, std::string_view value);
 
   const Table& table_;
   std::int64_t now_;

@@ -19,7 +19,7 @@ class Sweep {
 
   // Removes the row of each key of `family` for whose value `isDue` holds.
   template <typename Test>
-  void run(const Family& family, const Test& isDue) {
+  void run(const ColumnFamily& family, const Test& isDue) {
     constexpr std::size_t rowsInCommit = 1000;
     Cursor cursor(family, nullptr, Direction::Forward, /*fillsCache=*/false);
     for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
@@ -35,9 +35,7 @@ class Sweep {
   }
 
   // Left alone, RocksDB frees deleted rows only when later writes make it merge their files.
-  [[nodiscard]] bool deservesCompaction() const {
-    return removed_ >= 1000 && removed_ >= seen_ / 4;
-  }
+  [[nodiscard]] bool shouldCompact() const { return removed_ >= 1000 && removed_ >= seen_ / 4; }
 
  private:
   Transaction& transaction_;
@@ -49,33 +47,34 @@ class Sweep {
 
 }  // namespace
 
-std::int64_t removeExpiredRows(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget,
-                               const TablePtr& table, const Cancellation& cancellation) {
-  const EditionPtr edition = directory.current();
+std::int64_t removeExpiredRows(CatalogManager& catalogManager, CommitLocks& locks,
+                               MemoryBudget& budget, const TablePtr& table,
+                               const Cancellation& cancellation) {
+  const CatalogVersionPtr version = catalogManager.current();
   const std::int64_t now = currentTimeMillis();
-  if (!table->ttl || edition->catalog.findTable(table->id) != table.get()) return now;
+  if (!table->ttl || version->catalog.findTable(table->id) != table.get()) return now;
 
-  Transaction transaction(directory, locks, budget);
+  Transaction transaction(catalogManager, locks, budget);
   Sweep sweep(transaction, table, cancellation);
-  Lifetime lifetime(*table, now);
+  TtlCheck ttlCheck(*table, now);
   std::int64_t oldest = now;
-  sweep.run(edition->store(table->layout).family(),
+  sweep.run(version->store(table->layout).family(),
             [&](std::string_view key, std::string_view value) {
-              const bool hasExpired = lifetime.hasExpired(key, value);
+              const bool hasExpired = ttlCheck.hasExpired(key, value);
               if (!hasExpired) oldest = std::min(oldest, writeTimeOf(value));
               return hasExpired;
             });
   // The versions of a row that has been deleted grow old too.
   if (table->history && table->ttl->seconds > 0) {
-    sweep.run(edition->store(table->history->layout).family(),
+    sweep.run(version->store(table->history->layout).family(),
               [&](std::string_view, std::string_view head) {
                 return HistoryHead::decode(head).lastUntil + table->ttl->millis() <= now;
               });
   }
 
   for (const RowLayout* layout :
-       sweep.deservesCompaction() ? table->layouts() : std::vector<const RowLayout*>()) {
-    const Family& family = edition->store(*layout).family();
+       sweep.shouldCompact() ? table->layouts() : std::vector<const RowLayout*>()) {
+    const ColumnFamily& family = version->store(*layout).family();
     family.flush();
     family.compact(cancellation);
   }

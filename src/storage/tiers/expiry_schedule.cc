@@ -19,12 +19,13 @@ std::int64_t shortestRest(const TimeToLive& ttl) {
 
 }  // namespace
 
-void ExpirySchedule::removeWhatIsDue(const Edition& edition, const Cancellation& cancellation) {
+void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
+                                     const Cancellation& cancellation) {
   std::erase_if(visits_, [&](const auto& visit) {
-    const Table* table = edition.catalog.findTable(visit.first);
+    const Table* table = version.catalog.findTable(visit.first);
     return !table || table->definedAt != visit.second.definedAt;
   });
-  for (const auto& [name, table] : edition.catalog.tables()) {
+  for (const auto& [name, table] : version.catalog.tables()) {
     if (!table->ttl) continue;
     const std::int64_t start = currentTimeMillis();
     const std::int64_t rest = shortestRest(*table->ttl);
@@ -32,7 +33,7 @@ void ExpirySchedule::removeWhatIsDue(const Edition& edition, const Cancellation&
                        .first->second;
     if (start < visit.due) continue;
     try {
-      visit.due = removeExpiredRows(directory_, locks_, budget_, table, cancellation);
+      visit.due = removeExpiredRows(catalogManager_, locks_, budget_, table, cancellation);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // Readers pass over those rows all the same, and UPDATE STATISTICS reports the fault.
     }

@@ -14,10 +14,10 @@ namespace bennu {
 // so they are spaced to take a small share of the time.
 class ExpirySchedule {
  public:
-  ExpirySchedule(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget)
-      : directory_(directory), locks_(locks), budget_(budget) {}
+  ExpirySchedule(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget)
+      : catalogManager_(catalogManager), locks_(locks), budget_(budget) {}
 
-  void removeWhatIsDue(const Edition& edition, const Cancellation& cancellation);
+  void removeWhatIsDue(const CatalogVersion& version, const Cancellation& cancellation);
 
  private:
   struct Visit {
@@ -25,7 +25,7 @@ class ExpirySchedule {
     std::int64_t due = 0;
   };
 
-  TableDirectory& directory_;
+  CatalogManager& catalogManager_;
   CommitLocks& locks_;
   MemoryBudget& budget_;
   std::map<TableId, Visit> visits_;

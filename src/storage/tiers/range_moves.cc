@@ -17,22 +17,22 @@ namespace {
 
 // A range and its table in one edition.
 struct Located {
-  Located(EditionPtr holder, TableId tableId, RangeId rangeId)
-      : edition(std::move(holder)),
-        table(edition->catalog.findTable(tableId)),
+  Located(CatalogVersionPtr holder, TableId tableId, RangeId rangeId)
+      : version(std::move(holder)),
+        table(version->catalog.findTable(tableId)),
         range(table ? table->layout.ranges->find(rangeId) : nullptr) {
     if (!range)
       fail(ErrorCode::TableChanged, "Another statement has dropped the range or its table.");
   }
 
-  [[nodiscard]] Store& store() const { return edition->store(table->layout); }
+  [[nodiscard]] Store& store() const { return version->store(table->layout); }
   [[nodiscard]] KeySpan bucket(std::size_t salt) const {
-    const auto place = static_cast<int>(range - table->layout.ranges->list.data());
+    const auto position = static_cast<int>(range - table->layout.ranges->list.data());
     return KeySpan().under(
-        keyPrefix(table->layout, place * saltCount(table->layout) + static_cast<int>(salt)));
+        keyPrefix(table->layout, position * saltCount(table->layout) + static_cast<int>(salt)));
   }
 
-  EditionPtr edition;
+  CatalogVersionPtr version;
   const Table* table;
   const Range* range;
 };
@@ -43,8 +43,8 @@ class TierChange {
   TierChange(const BuildResources& resources, const Located& first, bool archives)
       : resources_(resources),
         archives_(archives),
-        hold_(*first.edition, *first.table, *first.range),
-        point_(resources.directory.pin()),
+        rangeLock_(*first.version, *first.table, *first.range),
+        point_(resources.catalogManager.pin()),
         start_(point_.first, first.table->id, first.range->id) {
     if (start_.range->isArchived != archives) return;
     fail(ErrorCode::ChangeNotAllowed, "The range {} of {} is {}.", start_.range->text,
@@ -64,7 +64,7 @@ class TierChange {
                                               archives_ ? stored : start_.range->archivedRows);
     // Buckets share writers, as many small files would stall the store that takes them in.
     const std::size_t salts = saltCount(layout);
-    const std::size_t parts = std::min(salts, StoreLoader::mostParts(resources_.pool));
+    const std::size_t parts = std::min(salts, StoreLoader::maxParts(resources_.pool));
     resources_.pool.forEach(parts, [&](std::size_t part) {
       auto writer = makeWriter();
       RowCursor rows(start_.store(), layout, point_.second.get(), Direction::Forward,
@@ -96,40 +96,40 @@ class TierChange {
     range.isArchived = archives_;
     range.archivedRows = archives_ ? rows : 0;
     table.setRanges(std::move(ranges));
-    change.stopCommits(table);
+    change.lockTable(table);
     change.put(std::move(table));
   }
 
  private:
   const BuildResources& resources_;
   bool archives_;
-  RangeHold hold_;
-  std::pair<EditionPtr, SnapshotPtr> point_;
+  RangeLock rangeLock_;
+  std::pair<CatalogVersionPtr, SnapshotPtr> point_;
   Located start_;
 };
 
 // For a store that a span has left.
-void forget(TableDirectory& directory, const Edition& edition, const RowLayout& layout,
+void forget(CatalogManager& catalogManager, const CatalogVersion& version, const RowLayout& layout,
             const KeySpan& span) {
-  Store& store = edition.store(layout);
-  store.deadSpans().add(directory.storage(), span);
+  Store& store = version.store(layout);
+  store.deletedRanges().add(catalogManager.storage(), span);
   try {
     if (store.guideposts()->wereCollected())
-      directory.storeGuideposts(edition, layout, store.guideposts()->without(span));
+      catalogManager.storeGuideposts(version, layout, store.guideposts()->without(span));
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): they are only advice.
   }
 }
 
 // The versions of a row are keyed by the size of its key, and then by that key.
-void abandonVersions(const Family& history, RangeId range, WriteBatch& batch) {
-  batch.abandonRange(history, spanOfRange(range));
+void deleteVersions(const ColumnFamily& history, RangeId range, WriteBatch& batch) {
+  batch.deleteRange(history, spanOfRange(range));
   const KeySpan versions = KeySpan().under({RowVersion::space});
   Cursor cursor(history, nullptr, Direction::Forward, /*fillsCache=*/false);
   for (bool more = cursor.start(versions); more;) {
     std::string_view rest = cursor.key().substr(1);
     takeVarint(rest);
     const std::string sized(cursor.key().substr(0, cursor.key().size() - rest.size()));
-    batch.abandonRange(history, spanOfRange(range).under(sized));
+    batch.deleteRange(history, spanOfRange(range).under(sized));
     more = cursor.skipTo(successorOf(sized));
   }
 }
@@ -137,20 +137,20 @@ void abandonVersions(const Family& history, RangeId range, WriteBatch& batch) {
 }  // namespace
 
 void dropRange(const BuildResources& resources, SchemaChange& change, Table table, RangeId range) {
-  TableDirectory& directory = resources.directory;
-  const RangeHold hold(*change.draft(), table, *table.layout.ranges->find(range));
-  auto [edition, snapshot] = directory.pin();
+  CatalogManager& catalogManager = resources.catalogManager;
+  const RangeLock hold(*change.draft(), table, *table.layout.ranges->find(range));
+  auto [version, snapshot] = catalogManager.pin();
   const KeySpan span = spanOfRange(range);
 
   // The entries of the indexes that are not partitioned must be found, which writers need not wait
   // for.
   std::vector<const RowLayout*> partitioned{&table.layout};
-  std::vector<Store*> stores{&edition->store(table.layout)};
+  std::vector<Store*> stores{&version->store(table.layout)};
   std::list<std::pair<Store*, ExternalSort>> removals;
   for (Index& index : table.indexes) {
     if (index.state == IndexState::Building) index.layout.store = change.newStore(table);
     if (!index.isComplete()) continue;
-    stores.push_back(&edition->store(index.layout));
+    stores.push_back(&version->store(index.layout));
     if (index.layout.ranges) {
       partitioned.push_back(&index.layout);
       continue;
@@ -158,41 +158,41 @@ void dropRange(const BuildResources& resources, SchemaChange& change, Table tabl
     ExternalSort& sort =
         removals
             .emplace_back(stores.back(),
-                          ExternalSort::Resources{directory.storage().scratchDirectory(),
+                          ExternalSort::Resources{catalogManager.storage().scratchDirectory(),
                                                   resources.budget, resources.cancellation})
             .second;
-    sortEntries(*edition, *snapshot, table, index, sort, resources.pool, resources.budget,
+    sortEntries(*version, *snapshot, table, index, sort, resources.pool, resources.budget,
                 [&](std::size_t /*rows*/) { resources.cancellation.check(); },
                 {.rows = span, .areRemovals = true});
   }
   snapshot = nullptr;
 
-  change.stopCommits(table);
-  StoreLoader loader(directory.storage(), stores);
+  change.lockTable(table);
+  StoreLoader loader(catalogManager.storage(), stores);
   for (auto& [store, sort] : removals) loader.addAll(*store, sort, resources.pool);
   for (const RowLayout* layout : partitioned) {
-    loader.retireChunks(edition->store(*layout), span);
-    change.batch().abandonRange(edition->store(*layout).family(), span);
+    loader.retireChunks(version->store(*layout), span);
+    change.batch().deleteRange(version->store(*layout).family(), span);
   }
   if (table.history)
-    abandonVersions(edition->store(table.history->layout).family(), range, change.batch());
+    deleteVersions(version->store(table.history->layout).family(), range, change.batch());
   change.removeFiles(*stores.front(), listFiles(stores.front()->family(), nullptr, span));
 
   Ranges ranges = *table.layout.ranges;
   std::erase_if(ranges.list, [&](const Range& each) { return each.id == range; });
   table.setRanges(std::move(ranges));
-  table.forgottenUntil = currentTimeMillis();
+  table.purgedUntil = currentTimeMillis();
   change.put(table);
   loader.commit(change);
-  for (const RowLayout* layout : partitioned) forget(directory, *edition, *layout, span);
+  for (const RowLayout* layout : partitioned) forget(catalogManager, *version, *layout, span);
 }
 
 std::uint64_t archiveRange(const BuildResources& resources, TableId table, RangeId range) {
   (void)files::library();
-  TableDirectory& directory = resources.directory;
-  TierChange move(resources, Located(directory.current(), table, range), /*archives=*/true);
+  CatalogManager& catalogManager = resources.catalogManager;
+  TierChange move(resources, Located(catalogManager.current(), table, range), /*archives=*/true);
   const Located& start = move.start();
-  NewFiles files(directory.files());
+  NewFiles files(catalogManager.files());
   std::mutex recordsMutex;
   std::vector<FileRecord> records;
   const std::uint64_t rows = move.copyRows(
@@ -206,33 +206,33 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
         std::ranges::move(written, std::back_inserter(records));
       });
 
-  SchemaChange change(directory);
+  SchemaChange change(catalogManager);
   move.record(change, rows);
   Store* const store = &start.store();
-  StoreLoader loader(directory.storage(), {&store, 1});
+  StoreLoader loader(catalogManager.storage(), {&store, 1});
   loader.retireChunks(*store, spanOfRange(range));
-  change.batch().abandonRange(store->family(), spanOfRange(range));
+  change.batch().deleteRange(store->family(), spanOfRange(range));
   for (const FileRecord& record : records)
     change.batch().put(store->family(), record.key(), record.value());
   store->files().add(*start.table, records);
   files.keep();
   loader.commit(change);
-  forget(directory, *start.edition, start.table->layout, spanOfRange(range));
+  forget(catalogManager, *start.version, start.table->layout, spanOfRange(range));
   return rows;
 }
 
 std::uint64_t restoreRange(const BuildResources& resources, TableId table, RangeId range) {
-  TableDirectory& directory = resources.directory;
-  TierChange move(resources, Located(directory.current(), table, range), /*archives=*/false);
+  CatalogManager& catalogManager = resources.catalogManager;
+  TierChange move(resources, Located(catalogManager.current(), table, range), /*archives=*/false);
   Store& store = move.start().store();
   // An archived range has no chunks, so its rows need no StoreLoader.
-  Ingestion ingestion(directory.storage());
+  Ingestion ingestion(catalogManager.storage());
   const std::uint64_t rows =
       move.copyRows([&] { return std::make_unique<Ingestion::Writer>(ingestion, store.family()); },
                     [](Ingestion::Writer& writer) { writer.finish(); });
   const std::uint64_t bytes = ingestion.bytesAdded();
 
-  SchemaChange change(directory);
+  SchemaChange change(catalogManager);
   move.record(change, rows);
   change.removeFiles(store, listFiles(store.family(), nullptr, spanOfRange(range)));
   change.publish(ingestion);
@@ -241,15 +241,16 @@ std::uint64_t restoreRange(const BuildResources& resources, TableId table, Range
   return rows;
 }
 
-void reclaimSpace(TableDirectory& directory, Store& store, const Cancellation& cancellation) {
-  if (!store.deadSpans().reclaim(directory.storage(), store.family(), cancellation)) return;
+void reclaimSpace(CatalogManager& catalogManager, Store& store, const Cancellation& cancellation) {
+  if (!store.deletedRanges().reclaim(catalogManager.storage(), store.family(), cancellation))
+    return;
   store.chunks().reclaimSpace(cancellation, /*isAtOnce=*/true);
   // The log keeps the rows too, until every family that it has anything of is flushed.
-  const EditionPtr edition = directory.current();
-  for (const auto& [id, other] : edition->stores) {
-    for (const FamilyPtr& family : other->families()) family->flush();
+  const CatalogVersionPtr version = catalogManager.current();
+  for (const auto& [id, other] : version->stores) {
+    for (const ColumnFamilyPtr& family : other->families()) family->flush();
   }
-  directory.storage().metadata().flush();
+  catalogManager.storage().metadata().flush();
 }
 
 }  // namespace bennu

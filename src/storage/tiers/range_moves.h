@@ -17,6 +17,6 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
 std::uint64_t restoreRange(const BuildResources& resources, TableId table, RangeId range);
 
 // Gives back the space of the ranges that have left a store and that no reader still sees.
-void reclaimSpace(TableDirectory& directory, Store& store, const Cancellation& cancellation);
+void reclaimSpace(CatalogManager& catalogManager, Store& store, const Cancellation& cancellation);
 
 }  // namespace bennu

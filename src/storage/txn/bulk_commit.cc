@@ -68,14 +68,14 @@ class BulkCommit::PartCommit final : public RowSink {
   // Returns how many rows it has left out for their ROW_TS.
   std::int64_t run(ExternalSort::Reader& reader, TableCommit& commit, ProgressMeter& progress) {
     std::int64_t staleRows = 0;
-    constexpr std::size_t mostGroupBytes = std::size_t{256} << 10;
+    constexpr std::size_t maxGroupBytes = std::size_t{256} << 10;
     std::vector<PendingRow> group;
     Arena bytes;
     Arena::Mark beforeValue;
     std::size_t groupBytes = 0;
     while (reader.next()) {
       const bool isRepeat = !group.empty() && group.back().key == reader.key();
-      if (!isRepeat && groupBytes >= mostGroupBytes) {
+      if (!isRepeat && groupBytes >= maxGroupBytes) {
         commit.add(group);
         progress.advance(group.size());
         group.clear();
@@ -139,35 +139,35 @@ void BulkCommit::add(std::span<const PendingRow> rows) {
   }
 }
 
-std::int64_t BulkCommit::commit(const Edition& edition, const Table& table,
-                                const CommitTerms& terms) {
-  Store& store = edition.store(table.layout);
-  std::vector<Store*> stores = RowJournal::storesOf(edition, table);
+std::int64_t BulkCommit::commit(const CatalogVersion& version, const Table& table,
+                                const CommitOptions& options) {
+  Store& store = version.store(table.layout);
+  std::vector<Store*> stores = ChangeRecorder::storesOf(version, table);
   for (const Index& index : table.indexes) {
-    if (upkeepOf(edition, index) >= BuildState::Phase::Maintaining)
-      stores.push_back(&edition.store(index.layout));
+    if (maintenancePhaseOf(version, index) >= IndexBuildState::Phase::Maintaining)
+      stores.push_back(&version.store(index.layout));
   }
   IndexSorts indexSorts;
   for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
   stores.push_back(&store);
   StoreLoader loader(storage_, stores);
   for (const RowLayout* layout : table.filledLayouts()) {
-    Store& filled = edition.store(*layout);
+    Store& filled = version.store(*layout);
     if (!table.isInFiles() && std::ranges::count(stores, &filled) > 0)
-      loader.surveyIfEmpty(filled, *layout);
+      loader.sampleKeysIfEmpty(filled, *layout);
   }
 
   ProgressMeter& progress = resources_.cancellation.progress();
   progress.expect(ProgressMeter::Phase::Storing, added_);
   writer_.finish();
-  const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::mostParts(pool_));
+  const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::maxParts(pool_));
   std::atomic<std::int64_t> staleRows = 0;
-  NewFiles files(store.files().keeper());
+  NewFiles files(store.files().registry());
   pool_.forEach(parts.size(), [&](std::size_t part) {
     PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
     std::optional<FileSink> parquet;
-    if (table.isInFiles()) parquet.emplace(table, files, resources_.budget, terms.time);
-    TableCommit commit(edition, table, terms, parquet ? static_cast<RowSink&>(*parquet) : sink);
+    if (table.isInFiles()) parquet.emplace(table, files, resources_.budget, options.time);
+    TableCommit commit(version, table, options, parquet ? static_cast<RowSink&>(*parquet) : sink);
     commit.expectFewStoredRows();
     ExternalSort::Reader reader(rows_, parts[part]);
     staleRows += sink.run(reader, commit, progress);
@@ -175,8 +175,9 @@ std::int64_t BulkCommit::commit(const Edition& edition, const Table& table,
     sink.finish();
   });
   for (const Index& index : table.indexes) {
-    if (!index.isUnique || upkeepOf(edition, index) != BuildState::Phase::Enforcing) continue;
-    Store& entries = edition.store(index.layout);
+    if (!index.isUnique || maintenancePhaseOf(version, index) != IndexBuildState::Phase::Enforcing)
+      continue;
+    Store& entries = version.store(index.layout);
     checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.family()));
   }
   for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);

@@ -25,7 +25,8 @@ class BulkCommit {
 
   // As TableCommit, and then stores it all, durably, or throws and stores none. The caller holds
   // the table's gate alone. Returns how many rows it has left out for their ROW_TS.
-  std::int64_t commit(const Edition& edition, const Table& table, const CommitTerms& terms);
+  std::int64_t commit(const CatalogVersion& version, const Table& table,
+                      const CommitOptions& options);
 
  private:
   class PartCommit;

@@ -5,30 +5,30 @@
 
 namespace bennu {
 
-std::vector<Store*> RowJournal::storesOf(const Edition& edition, const Table& table) {
+std::vector<Store*> ChangeRecorder::storesOf(const CatalogVersion& version, const Table& table) {
   std::vector<Store*> stores;
-  if (table.history) stores.push_back(&edition.store(table.history->layout));
+  if (table.history) stores.push_back(&version.store(table.history->layout));
   if (table.streamId != 0)
-    stores.push_back(&edition.store(edition.catalog.findTable(table.streamId)->layout));
+    stores.push_back(&version.store(version.catalog.findTable(table.streamId)->layout));
   return stores;
 }
 
-RowJournal::RowJournal(const Edition& edition, const Table& table, RowSink& sink)
+ChangeRecorder::ChangeRecorder(const CatalogVersion& version, const Table& table, RowSink& sink)
     : table_(table), sink_(sink) {
-  if (table.history) history_ = &edition.store(table.history->layout);
+  if (table.history) history_ = &version.store(table.history->layout);
   if (table.streamId == 0) return;
-  stream_ = edition.catalog.findTable(table.streamId);
-  changes_ = &edition.store(stream_->layout);
-  positions_ = &edition.state(*stream_).lastPosition;
+  stream_ = version.catalog.findTable(table.streamId);
+  changes_ = &version.store(stream_->layout);
+  positions_ = &version.state(*stream_).lastPosition;
 }
 
-std::optional<HistoryHead> RowJournal::headOf(std::string_view key) const {
+std::optional<HistoryHead> ChangeRecorder::headOf(std::string_view key) const {
   std::string record;
   if (!history_ || !history_->family().get(key, nullptr, record)) return std::nullopt;
   return HistoryHead::decode(record);
 }
 
-void RowJournal::keepVersion(std::string_view key, std::string_view value, std::int64_t until) {
+void ChangeRecorder::keepVersion(std::string_view key, std::string_view value, std::int64_t until) {
   // No reader sees a version that ends in the millisecond in which it was written.
   if (!history_ || writeTimeOf(value) >= until) return;
   HistoryHead head = headOf(key).value_or(HistoryHead{.firstTime = writeTimeOf(value)});
@@ -46,7 +46,7 @@ void RowJournal::keepVersion(std::string_view key, std::string_view value, std::
   sink_.write(*history_, key, head.encode());
 }
 
-void RowJournal::forgetVersions(std::string_view key) {
+void ChangeRecorder::forgetVersions(std::string_view key) {
   const std::optional<HistoryHead> head = headOf(key);
   if (!head) return;
   for (std::uint64_t number = head->oldest; number < head->end; ++number)
@@ -54,7 +54,8 @@ void RowJournal::forgetVersions(std::string_view key) {
   sink_.write(*history_, key, {});
 }
 
-void RowJournal::announce(ChangeRecord::Event event, const Change& change, std::int64_t time) {
+void ChangeRecorder::appendChange(ChangeRecord::Event event, const Change& change,
+                                  std::int64_t time) {
   if (!stream_) return;
   startRowValue(value_, time);
   std::string_view parts = change.key.substr(keyPrefixSize(table_.layout));

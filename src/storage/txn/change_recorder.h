@@ -13,7 +13,7 @@ namespace bennu {
 
 // Writes what a table keeps about the changes to its rows, beside those changes: their earlier
 // versions, and its change stream. The caller holds the locks of the rows.
-class RowJournal {
+class ChangeRecorder {
  public:
   // Values are empty where there is no row.
   struct Change {
@@ -24,10 +24,11 @@ class RowJournal {
   };
 
   // The stores that it writes to. A table that has none needs no journal.
-  [[nodiscard]] static std::vector<Store*> storesOf(const Edition& edition, const Table& table);
+  [[nodiscard]] static std::vector<Store*> storesOf(const CatalogVersion& version,
+                                                    const Table& table);
 
   // The arguments must outlive it.
-  RowJournal(const Edition& edition, const Table& table, RowSink& sink);
+  ChangeRecorder(const CatalogVersion& version, const Table& table, RowSink& sink);
 
   // Absent if the row has no earlier version.
   [[nodiscard]] std::optional<HistoryHead> headOf(std::string_view key) const;
@@ -36,7 +37,7 @@ class RowJournal {
   void forgetVersions(std::string_view key);
 
   // Gives it the stream's next position.
-  void announce(ChangeRecord::Event event, const Change& change, std::int64_t time);
+  void appendChange(ChangeRecord::Event event, const Change& change, std::int64_t time);
 
  private:
   const Table& table_;

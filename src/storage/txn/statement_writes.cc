@@ -19,7 +19,7 @@ StatementWrites::StatementWrites(Transaction& transaction, const TablePtr& table
     : transaction_(transaction),
       table_(*table),
       before_(std::move(before)),
-      lifetime_(*table, now),
+      ttlCheck_(*table, now),
       ranges_(*table),
       cancellation_(cancellation),
       writes_(transaction.writesTo(table).rows()),
@@ -56,7 +56,7 @@ void StatementWrites::findEach(std::span<PendingRow> rows, const Finder& found) 
     keys.resize(std::min(rows.size(), batchRows));
     std::ranges::transform(rows.first(keys.size()), keys.begin(), &PendingRow::key);
     before_.findAll(keys, [&](std::size_t index, std::string_view stored, std::string_view seen) {
-      found(rows[index], stored, lifetime_.ifAlive(keys[index], seen));
+      found(rows[index], stored, ttlCheck_.ifLive(keys[index], seen));
     });
     transaction_.accountForWrites();
   }
@@ -94,10 +94,10 @@ std::int64_t StatementWrites::applyRule(const RuleUse& use, const RowVisitor& vi
   std::vector<std::string_view> keys;
   std::string scratch;
   findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view seen) {
-    const auto [place, isFirst] = outcomes.try_emplace(row.key, std::string(seen));
+    const auto [position, isFirst] = outcomes.try_emplace(row.key, std::string(seen));
     if (isFirst) keys.push_back(row.key);
-    Outcome& outcome = place->second;
-    const std::string_view present = lifetime_.ifAlive(row.key, outcome.value);
+    Outcome& outcome = position->second;
+    const std::string_view present = ttlCheck_.ifLive(row.key, outcome.value);
     const std::string_view offered = row.value;
     row.value = use.rule->apply(row.key, present, offered, use.run);
     if (row.value.empty()) return;

@@ -69,7 +69,7 @@ class StatementWrites {
   Transaction& transaction_;
   const Table& table_;
   StoreView before_;
-  Lifetime lifetime_;
+  TtlCheck ttlCheck_;
   RangeGuard ranges_;
   const Cancellation& cancellation_;
   PendingWrites& writes_;

@@ -18,33 +18,33 @@ bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
   std::string_view fields = fieldsOf(value);
   return std::ranges::all_of(columns, [&](ColumnId column) {
     if (column == writeTimeColumn) return true;
-    return column != extrasColumn && !fields.empty() && takeField(fields).column == column;
+    return column != dynamicValuesColumn && !fields.empty() && takeField(fields).column == column;
   });
 }
 
 }  // namespace
 
-BuildState::Phase upkeepOf(const Edition& edition, const Index& index) {
-  return index.isComplete() ? BuildState::Phase::Enforcing
-                            : edition.store(index.layout).build().phase;
+IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version, const Index& index) {
+  return index.isComplete() ? IndexBuildState::Phase::Enforcing
+                            : version.store(index.layout).build().phase;
 }
 
-TableCommit::TableCommit(const Edition& edition, const Table& table, const CommitTerms& terms,
-                         RowSink& sink)
+TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
+                         const CommitOptions& options, RowSink& sink)
     : table_(table),
-      store_(edition.store(table.layout)),
-      deletedUntil_(edition.state(table).deletedUntil),
-      terms_(terms),
+      store_(version.store(table.layout)),
+      deletedUntil_(version.state(table).deletedUntil),
+      options_(options),
       sink_(sink),
-      lifetime_(table, terms.time) {
-  if (table.history || table.streamId != 0) journal_.emplace(edition, table, sink);
-  if (table.layout.ranges) ranges_.emplace(table, edition.state(table));
+      ttlCheck_(table, options.time) {
+  if (table.history || table.streamId != 0) recorder_.emplace(version, table, sink);
+  if (table.layout.ranges) ranges_.emplace(table, version.state(table));
   indexes_.reserve(table.indexes.size());
   for (const Index& index : table.indexes) {
-    Store& store = edition.store(index.layout);
-    const BuildState::Phase upkeep = upkeepOf(edition, index);
-    if (upkeep == BuildState::Phase::Recording) recorders_.push_back(&store.build());
-    if (upkeep <= BuildState::Phase::Recording) continue;
+    Store& store = version.store(index.layout);
+    const IndexBuildState::Phase maintained = maintenancePhaseOf(version, index);
+    if (maintained == IndexBuildState::Phase::Recording) recorders_.push_back(&store.build());
+    if (maintained <= IndexBuildState::Phase::Recording) continue;
     // A row that had expired gave up its unique values, and must claim them again.
     const bool rewritesAll = index.layout.holds(writeTimeColumn) || (index.isUnique && table.ttl);
     indexes_.push_back({&store, IndexEntryMaker(table, index), rewritesAll});
@@ -58,7 +58,7 @@ void TableCommit::add(std::span<const PendingRow> rows) {
 }
 
 bool TableCommit::needsStoredRow(const PendingRow& row) const {
-  return terms_.baseline || terms_.isBackdated || journal_ || !indexes_.empty() ||
+  return options_.baseline || options_.isBackdated || recorder_ || !indexes_.empty() ||
          row.precondition != Precondition::None ||
          (row.kind == WriteKind::Upsert && !hasEveryColumn(row.value, table_.layout.values));
 }
@@ -82,18 +82,18 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
     const std::string_view live =
         row.precondition == Precondition::Unchanged && row.kind != WriteKind::Replace
             ? stored
-            : lifetime_.ifAlive(row.key, stored);
-    if (!settle(row, stored, live)) {
+            : ttlCheck_.ifLive(row.key, stored);
+    if (!applyPrecondition(row, stored, live)) {
       images_[2 * i] = {};
       continue;
     }
     const std::int64_t time = timeOf(row, stored);
     const std::string_view written = write(row, live, time);
-    if (journal_ || written.empty()) record(row, stored, live, written, time);
+    if (recorder_ || written.empty()) record(row, stored, live, written, time);
     if (!indexes_.empty()) images_[2 * i + 1] = {row.key, bytes_.copy(written)};
   }
-  for (Upkeep& index : indexes_) updateIndex(index);
-  for (BuildState* build : recorders_) {
+  for (MaintainedIndex& index : indexes_) updateIndex(index);
+  for (IndexBuildState* build : recorders_) {
     const std::scoped_lock lock(build->recordMutex);
     for (const PendingRow& row : rows) build->record(row.key);
   }
@@ -103,28 +103,29 @@ void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
   bytes_.clear();
   images_.assign(2 * rows.size(), {});
   std::vector<std::string_view> keys;
-  std::vector<RowImage*> places;
+  std::vector<RowImage*> positions;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (!needsStoredRow(rows[i])) continue;
     keys.push_back(rows[i].key);
-    places.push_back(&images_[2 * i]);
+    positions.push_back(&images_[2 * i]);
   }
   if (keys.empty()) return;
 
   if (!stored_ || stored_->start({std::string(keys.front()), std::string(keys.back()) + '\0'})) {
     store_.family().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
-      *places[index] = {keys[index], bytes_.copy(value)};
+      *positions[index] = {keys[index], bytes_.copy(value)};
     });
   }
-  if (!terms_.baseline) return;
-  const StoreView earlier{&table_.layout, &store_, terms_.baseline};
+  if (!options_.baseline) return;
+  const StoreView earlier{&table_.layout, &store_, options_.baseline};
   earlier.findAll(keys, [&](std::size_t index, std::string_view then, std::string_view) {
-    if (then != places[index]->value) failConflict(keys[index]);
+    if (then != positions[index]->value) failConflict(keys[index]);
   });
 }
 
 // False if the stored row stays as it is. `live` is `stored`, or nothing if that has expired.
-bool TableCommit::settle(PendingRow& row, std::string_view stored, std::string_view live) {
+bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
+                                    std::string_view live) {
   const auto isAsRead = [&] {
     return fingerprintOf(stored) == loadLittleEndian<Fingerprint>(row.basis);
   };
@@ -150,9 +151,9 @@ bool TableCommit::settle(PendingRow& row, std::string_view stored, std::string_v
 }
 
 bool TableCommit::replayOn(PendingRow& row, std::string_view live) {
-  Replay outcome = replay(row, live, lifetime_);
-  if ((terms_.areCountsFinal && !outcome.didEveryStepWrite) ||
-      (terms_.areValuesFinal && outcome.hasOnDuplicate))
+  Replay outcome = replay(row, live, ttlCheck_);
+  if ((options_.areCountsFinal && !outcome.didEveryStepWrite) ||
+      (options_.areValuesFinal && outcome.hasOnDuplicate))
     failConflict(row.key);
   replayed_ = std::move(outcome.value);
   row.kind = outcome.kind;
@@ -163,29 +164,30 @@ bool TableCommit::replayOn(PendingRow& row, std::string_view live) {
 // The times of one row's changes never fall, even if the clock does.
 std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored) const {
   if (table_.rowTimestampColumn != 0)
-    return row.kind == WriteKind::Delete ? terms_.time : writeTimeFor(table_, row.key, terms_.time);
+    return row.kind == WriteKind::Delete ? options_.time
+                                         : writeTimeFor(table_, row.key, options_.time);
   std::int64_t latest = stored.empty() ? 0 : writeTimeOf(stored);
-  if (journal_ && stored.empty())
-    latest = journal_->headOf(row.key).value_or(HistoryHead()).lastUntil;
+  if (recorder_ && stored.empty())
+    latest = recorder_->headOf(row.key).value_or(HistoryHead()).lastUntil;
   // A row that is not there may have been deleted without a trace.
-  const std::int64_t goneUntil = stored.empty() && terms_.isBackdated
-                                     ? std::max(deletedUntil_.value(), table_.forgottenUntil)
+  const std::int64_t goneUntil = stored.empty() && options_.isBackdated
+                                     ? std::max(deletedUntil_.value(), table_.purgedUntil)
                                      : 0;
-  if (terms_.isBackdated && std::max(latest, goneUntil) > terms_.time) {
+  if (options_.isBackdated && std::max(latest, goneUntil) > options_.time) {
     fail(ErrorCode::Conflict,
          "The row {} of {} may have changed since CurrentSCN, and a write cannot go before that "
          "change.",
          describeKey(table_, row.key), table_.name.toSql());
   }
-  return std::max(latest, terms_.time);
+  return std::max(latest, options_.time);
 }
 
 void TableCommit::recordExpiry(std::string_view key, std::string_view stored) {
-  if (!stored.empty()) deletedUntil_.raiseTo(lifetime_.endOf(stored));
-  const std::optional<HistoryHead> head = journal_ ? journal_->headOf(key) : std::nullopt;
+  if (!stored.empty()) deletedUntil_.raiseTo(ttlCheck_.endOf(stored));
+  const std::optional<HistoryHead> head = recorder_ ? recorder_->headOf(key) : std::nullopt;
   if (!head) return;
   deletedUntil_.raiseTo(head->lastUntil);
-  journal_->forgetVersions(key);
+  recorder_->forgetVersions(key);
 }
 
 // Leaves what a reader of the past, or of the table's changes, needs to know.
@@ -195,15 +197,16 @@ void TableCommit::record(const PendingRow& row, std::string_view stored, std::st
   if (row.precondition == Precondition::Expired) {
     recordExpiry(row.key, stored);
   } else if (!stored.empty() && table_.history) {
-    journal_->keepVersion(row.key, stored, time);
+    recorder_->keepVersion(row.key, stored, time);
   } else if (!stored.empty() && written.empty()) {
     deletedUntil_.raiseTo(time);
   }
-  if (!journal_) return;
-  if (live.size() != stored.size()) journal_->announce(Expiry, {row.key, stored}, terms_.time);
+  if (!recorder_) return;
+  if (live.size() != stored.size())
+    recorder_->appendChange(Expiry, {row.key, stored}, options_.time);
   if (!written.empty() || !live.empty())
-    journal_->announce(written.empty() ? Delete : Upsert, {row.key, live, row.value, written},
-                       terms_.time);
+    recorder_->appendChange(written.empty() ? Delete : Upsert, {row.key, live, row.value, written},
+                            options_.time);
 }
 
 // Returns the value that was written, or nothing for a delete.
@@ -224,8 +227,8 @@ std::string_view TableCommit::write(const PendingRow& row, std::string_view live
   return value_;
 }
 
-void TableCommit::updateIndex(Upkeep& upkeep) {
-  auto& [store, maker, rewritesAll] = upkeep;
+void TableCommit::updateIndex(MaintainedIndex& maintained) {
+  auto& [store, maker, rewritesAll] = maintained;
   const std::span<const RowImage> entries = maker.make(images_);
   for (std::size_t i = 0; i < entries.size(); i += 2) {
     const RowImage& before = entries[i];

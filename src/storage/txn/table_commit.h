@@ -18,9 +18,10 @@
 namespace bennu {
 
 // What a commit must do for an index. Requires the table's gate.
-[[nodiscard]] BuildState::Phase upkeepOf(const Edition& edition, const Index& index);
+[[nodiscard]] IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version,
+                                                        const Index& index);
 
-struct CommitTerms {
+struct CommitOptions {
   const Snapshot* baseline = nullptr;  // If set, a row that has changed since then is a conflict.
   std::int64_t time = 0;
   bool isBackdated = false;  // The time is a CurrentSCN, and a row that is newer is a conflict.
@@ -34,7 +35,8 @@ struct CommitTerms {
 // locks from before this until the changes are stored.
 class TableCommit {
  public:
-  TableCommit(const Edition& edition, const Table& table, const CommitTerms& terms, RowSink& sink);
+  TableCommit(const CatalogVersion& version, const Table& table, const CommitOptions& options,
+              RowSink& sink);
 
   // Makes it look whether any row is stored in the range of each group, before it looks for each.
   void expectFewStoredRows() {
@@ -48,7 +50,7 @@ class TableCommit {
   [[nodiscard]] std::int64_t staleRows() const { return staleRows_; }
 
  private:
-  struct Upkeep {
+  struct MaintainedIndex {
     Store* store = nullptr;
     IndexEntryMaker maker;
     bool rewritesAll = false;  // Even the entries whose key and fields are the same.
@@ -57,30 +59,31 @@ class TableCommit {
   [[nodiscard]] bool needsStoredRow(const PendingRow& row) const;
   void addGroup(std::span<const PendingRow> rows);
   void readStoredRows(std::span<const PendingRow> rows);
-  [[nodiscard]] bool settle(PendingRow& row, std::string_view stored, std::string_view live);
+  [[nodiscard]] bool applyPrecondition(PendingRow& row, std::string_view stored,
+                                       std::string_view live);
   [[nodiscard]] bool replayOn(PendingRow& row, std::string_view live);
   [[nodiscard]] std::int64_t timeOf(const PendingRow& row, std::string_view stored) const;
   std::string_view write(const PendingRow& row, std::string_view live, std::int64_t time);
   void record(const PendingRow& row, std::string_view stored, std::string_view live,
               std::string_view written, std::int64_t time);
   void recordExpiry(std::string_view key, std::string_view stored);
-  void updateIndex(Upkeep& upkeep);
+  void updateIndex(MaintainedIndex& maintained);
   [[noreturn]] void failConflict(std::string_view key) const;
 
   const Table& table_;
   Store& store_;
   Watermark& deletedUntil_;
-  CommitTerms terms_;
+  CommitOptions options_;
   RowSink& sink_;
-  Lifetime lifetime_;
+  TtlCheck ttlCheck_;
   std::optional<RangeGuard> ranges_;
-  std::optional<RowJournal> journal_;
+  std::optional<ChangeRecorder> recorder_;
   std::int64_t staleRows_ = 0;
   std::string replayed_;
 
   std::optional<Cursor> stored_;
-  std::vector<Upkeep> indexes_;
-  std::vector<BuildState*> recorders_;
+  std::vector<MaintainedIndex> indexes_;
+  std::vector<IndexBuildState*> recorders_;
 
   Arena bytes_;
   std::vector<RowImage> images_;  // For each row of a group, as it was and as it will be.

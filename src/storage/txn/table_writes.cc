@@ -50,13 +50,13 @@ PendingView TableWrites::view(const Table& table, const RowLayout& layout, const
   // It is taken out while it changes, so that an error cannot leave it half done.
   IndexOverlay overlay = std::move(overlays_[layout.store]);
   overlays_.erase(layout.store);
-  const std::uint64_t version = point.edition->catalog.version();
-  if (overlay.sequence != point.snapshot->sequence() || overlay.catalogVersion != version) {
-    overlay = {.sequence = point.snapshot->sequence(), .catalogVersion = version};
+  const std::uint64_t number = point.version->catalog.versionNumber();
+  if (overlay.sequence != point.snapshot->sequence() || overlay.catalogVersion != number) {
+    overlay = {.sequence = point.snapshot->sequence(), .catalogVersion = number};
     for (const PendingRow& row : rows_.sorted()) overlay.staleRows.push_back(row.key);
   }
   refresh(overlay, table, *table.findIndex(layout.store),
-          {&table.layout, &point.edition->store(table.layout), point.snapshot.get(), pendingRows});
+          {&table.layout, &point.version->store(table.layout), point.snapshot.get(), pendingRows});
   return (overlays_[layout.store] = std::move(overlay)).entries.view();
 }
 
@@ -71,8 +71,8 @@ void TableWrites::refresh(IndexOverlay& overlay, const Table& table, const Index
     if (table.layout.ranges && !table.layout.ranges->find(rangeIdOf(keys[i]))) return;
     const std::array<RowImage, 2> images{{{keys[i], stored}, {keys[i], seen}}};
     const std::span<const RowImage> entries = maker.make(images);
-    const auto [place, isFirst] = overlay.entryKeyOfRow.try_emplace(keys[i]);
-    std::string_view& entryKey = place->second;
+    const auto [position, isFirst] = overlay.entryKeyOfRow.try_emplace(keys[i]);
+    std::string_view& entryKey = position->second;
     if (isFirst) entryKey = bytes.copy(entries[0].key);
     if (!entryKey.empty()) log.push_back({.key = entryKey, .kind = WriteKind::Delete});
     entryKey = bytes.copy(entries[1].key);

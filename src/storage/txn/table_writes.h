@@ -17,7 +17,7 @@ namespace bennu {
 
 // What a statement reads: an edition, and a snapshot unless it needs none.
 struct ReadPoint {
-  EditionPtr edition;
+  CatalogVersionPtr version;
   SnapshotPtr snapshot;
 };
 

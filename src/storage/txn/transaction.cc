@@ -16,8 +16,8 @@ namespace {
 
 TableId tableOf(const std::unique_ptr<TableWrites>& writes) { return writes->table().id; }
 
-const Table& currentFormOf(const TableWrites& writes, const Edition& edition) {
-  if (const Table* table = edition.catalog.findTable(writes.table().id)) return *table;
+const Table& currentFormOf(const TableWrites& writes, const CatalogVersion& version) {
+  if (const Table* table = version.catalog.findTable(writes.table().id)) return *table;
   fail(ErrorCode::TableChanged,
        "Table {} was dropped while this transaction wrote to it. The transaction is rolled back.",
        writes.table().name.toSql());
@@ -25,8 +25,8 @@ const Table& currentFormOf(const TableWrites& writes, const Edition& edition) {
 
 }  // namespace
 
-Transaction::Transaction(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget)
-    : directory_(directory), locks_(locks), budget_(budget), memory_(budget) {}
+Transaction::Transaction(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget)
+    : catalogManager_(catalogManager), locks_(locks), budget_(budget), memory_(budget) {}
 
 void Transaction::setIsolation(Isolation isolation) {
   rollback();
@@ -37,27 +37,27 @@ bool Transaction::hasWrites() const {
   return std::ranges::any_of(writes_, [](const auto& writes) { return !writes->rows().empty(); });
 }
 
-EditionPtr Transaction::seen(EditionPtr edition) {
-  if (!past_) return edition;
-  std::optional<Catalog>& catalog = past_->catalog;
-  if (!catalog || catalog->version() != edition->catalog.version())
-    catalog = directory_.catalogAsOf(edition->catalog, past_->time, past_->tenant);
-  return std::make_shared<const Edition>(*catalog, edition->stores, edition->states);
+CatalogVersionPtr Transaction::seen(CatalogVersionPtr version) {
+  if (!asOf_) return version;
+  std::optional<Catalog>& catalog = asOf_->catalog;
+  if (!catalog || catalog->versionNumber() != version->catalog.versionNumber())
+    catalog = catalogManager_.catalogAsOf(version->catalog, asOf_->time, asOf_->tenant);
+  return std::make_shared<const CatalogVersion>(*catalog, version->stores, version->states);
 }
 
 ReadPoint Transaction::readPoint(bool needsSnapshot) {
   if (pinned_.snapshot) return pinned_;
   const bool pins = isolation_ == Isolation::RepeatableRead;
-  if (!pins && !needsSnapshot && !past_) return {directory_.current(), nullptr};
-  auto [edition, snapshot] = directory_.pin();
-  ReadPoint point{seen(std::move(edition)), std::move(snapshot)};
+  if (!pins && !needsSnapshot && !asOf_) return {catalogManager_.current(), nullptr};
+  auto [version, snapshot] = catalogManager_.pin();
+  ReadPoint point{seen(std::move(version)), std::move(snapshot)};
   if (pins) pinned_ = point;
   return point;
 }
 
 void Transaction::followOwnSchemaChange() {
   if (!pinned_.snapshot) return;
-  pinned_.edition = edition();
+  pinned_.version = version();
   mayUseIndexes_ = false;
 }
 
@@ -69,25 +69,25 @@ StoreView Transaction::view(const Table& table, const RowLayout& layout, const R
 
 StoreView Transaction::makeView(const Table& table, const RowLayout& layout,
                                 const ReadPoint& point) {
-  const Edition& edition = *point.edition;
-  StoreView view{&layout, &edition.store(layout), point.snapshot.get()};
+  const CatalogVersion& version = *point.version;
+  StoreView view{&layout, &version.store(layout), point.snapshot.get()};
   const auto writes = std::ranges::find(writes_, table.id, tableOf);
   if (writes != writes_.end()) view.pending = (*writes)->view(table, layout, point);
-  if (!past_) return view;
-  if (past_->time <= edition.state(table).deletedUntil.value())
-    failHistoryGone(table, past_->time,
+  if (!asOf_) return view;
+  if (asOf_->time <= version.state(table).deletedUntil.value())
+    failHistoryGone(table, asOf_->time,
                     "rows have been deleted or have expired since, and are not kept");
-  view.past = {&table, table.history ? &edition.store(table.history->layout).family() : nullptr,
-               view.snapshot, past_->time};
+  view.asOf = {&table, table.history ? &version.store(table.history->layout).family() : nullptr,
+               view.snapshot, asOf_->time};
   return view;
 }
 
 TableWrites& Transaction::writesTo(const TablePtr& table) {
-  const auto place = std::ranges::lower_bound(writes_, table->id, {}, tableOf);
-  if (place != writes_.end() && tableOf(*place) == table->id) return **place;
+  const auto position = std::ranges::lower_bound(writes_, table->id, {}, tableOf);
+  if (position != writes_.end() && tableOf(*position) == table->id) return **position;
   auto writes = spareWrites_ ? std::move(spareWrites_) : std::make_unique<TableWrites>();
   writes->reset(table);
-  return **writes_.insert(place, std::move(writes));
+  return **writes_.insert(position, std::move(writes));
 }
 
 std::size_t Transaction::bytesHeld() const {
@@ -105,17 +105,17 @@ void Transaction::accountForWrites() {
 
 // A bulk commit seals again every chunk that it touches, which only a fair share of the table
 // repays.
-bool Transaction::favoursBulk(const Store& store) const {
-  constexpr std::uint64_t fewestBytes = std::uint64_t{16} << 20;
+bool Transaction::shouldUseBulkCommit(const Store& store) const {
+  constexpr std::uint64_t minBytes = std::uint64_t{16} << 20;
   if (!isOneStatement_ || bulk_) return isOneStatement_;
   const std::uint64_t bytes = bytesHeld();
   return bytes > budget_.limit() / 8 ||
-         (bytes > fewestBytes && bytes > store.guideposts()->summary().total.bytes / 8);
+         (bytes > minBytes && bytes > store.guideposts()->summary().total.bytes / 8);
 }
 
 BulkCommit& Transaction::bulk(WorkerPool& pool, const Cancellation& cancellation) {
   if (!bulk_)
-    bulk_ = std::make_unique<BulkCommit>(directory_.storage(), budget_, pool, cancellation);
+    bulk_ = std::make_unique<BulkCommit>(catalogManager_.storage(), budget_, pool, cancellation);
   return *bulk_;
 }
 
@@ -126,12 +126,12 @@ std::vector<TableId> Transaction::writtenTables() const {
   return tables;
 }
 
-void Transaction::excludeOtherWriters(std::span<const TableId> tables) {
-  const EditionPtr edition = directory_.current();
+void Transaction::lockTablesExclusively(std::span<const TableId> tables) {
+  const CatalogVersionPtr version = catalogManager_.current();
   for (const TableId table : tables) {
-    const auto state = edition->states.find(table);
-    if (state == edition->states.end()) continue;
-    heldGates_.push_back({table, state->second, std::unique_lock(state->second->gate)});
+    const auto state = version->states.find(table);
+    if (state == version->states.end()) continue;
+    heldTableLocks_.push_back({table, state->second, std::unique_lock(state->second->tableLock)});
   }
 }
 
@@ -139,41 +139,41 @@ std::int64_t Transaction::commit(Durability durability) {
   const absl::Cleanup finish = [&] { rollback(); };
   if (!bulk_) std::erase_if(writes_, [](const auto& writes) { return writes->rows().empty(); });
   if (writes_.empty()) return 0;
-  if (bulk_ && heldGates_.empty()) excludeOtherWriters(writtenTables());
-  const EditionPtr gateHolder = directory_.current();
-  std::vector<std::shared_lock<Gate>> gates;
+  if (bulk_ && heldTableLocks_.empty()) lockTablesExclusively(writtenTables());
+  const CatalogVersionPtr lockOwner = catalogManager_.current();
+  std::vector<std::shared_lock<TableLock>> tableLocks;
   for (const auto& writes : writes_) {
-    const Table& table = currentFormOf(*writes, *gateHolder);
-    if (std::ranges::count(heldGates_, table.id, &HeldGate::table) > 0) continue;
-    gates.emplace_back(gateHolder->state(table).gate);
+    const Table& table = currentFormOf(*writes, *lockOwner);
+    if (std::ranges::count(heldTableLocks_, table.id, &HeldTableLock::table) > 0) continue;
+    tableLocks.emplace_back(lockOwner->state(table).tableLock);
   }
   // Only now is the schema of these tables sure to stay as it is.
-  return writeAll(*directory_.current(), durability);
+  return writeAll(*catalogManager_.current(), durability);
 }
 
-void Transaction::commitInto(const Edition& draft, Durability durability) {
+void Transaction::commitInto(const CatalogVersion& draft, Durability durability) {
   writeAll(draft, durability);
   rollback();
 }
 
-CommitTerms Transaction::termsFor(const TableWrites& writes, std::int64_t now) const {
+CommitOptions Transaction::commitOptionsFor(const TableWrites& writes, std::int64_t now) const {
   return {.baseline = pinned_.snapshot.get(),
           .time = now,
-          .isBackdated = past_.has_value(),
+          .isBackdated = asOf_.has_value(),
           .areCountsFinal = isOneStatement_,
           .areValuesFinal = writes.hasQueriedRules()};
 }
 
-std::int64_t Transaction::writeAll(const Edition& edition, Durability durability) {
+std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability durability) {
   if (bulk_)
-    return bulk_->commit(edition, currentFormOf(*writes_.front(), edition),
-                         termsFor(*writes_.front(), time()));
+    return bulk_->commit(version, currentFormOf(*writes_.front(), version),
+                         commitOptionsFor(*writes_.front(), time()));
 
   std::vector<std::span<const PendingRow>> rows;
   std::vector<std::uint64_t> keyHashes;
   bool needsSync = false;
   for (const auto& writes : writes_) {
-    needsSync |= !currentFormOf(*writes, edition).options.disablesLogSync;
+    needsSync |= !currentFormOf(*writes, version).options.disablesLogSync;
     rows.push_back(writes->rows().sorted());
     for (const PendingRow& row : rows.back())
       keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
@@ -181,25 +181,25 @@ std::int64_t Transaction::writeAll(const Edition& edition, Durability durability
   const RowLocks::Guard locks(locks_.rows, std::move(keyHashes));
   // Sealing waits for the batch, so even after an error it must not outlive the gates.
   const absl::Cleanup clearBatch = [&] { batch_.clear(); };
-  UniqueGuard guard(batch_);
+  UniqueCheckSink guard(batch_);
   std::vector<std::unique_lock<std::mutex>> streams;
   for (const auto& writes : writes_) {
-    if (const TableId stream = currentFormOf(*writes, edition).streamId)
-      streams.emplace_back(edition.states.at(stream)->positionMutex);
+    if (const TableId stream = currentFormOf(*writes, version).streamId)
+      streams.emplace_back(version.states.at(stream)->positionMutex);
   }
   const std::int64_t now = time();
   std::optional<NewFiles> files;
   for (std::size_t i = 0; i < writes_.size(); ++i) {
-    const Table& table = currentFormOf(*writes_[i], edition);
+    const Table& table = currentFormOf(*writes_[i], version);
     if (table.isInFiles()) {
-      if (!files) files.emplace(directory_.files());
+      if (!files) files.emplace(catalogManager_.files());
       FileSink sink(table, *files, budget_, now);
-      TableCommit(edition, table, termsFor(*writes_[i], now), sink).add(rows[i]);
-      sink.finish(edition.store(table.layout), batch_);
+      TableCommit(version, table, commitOptionsFor(*writes_[i], now), sink).add(rows[i]);
+      sink.finish(version.store(table.layout), batch_);
       continue;
     }
-    guard.watch(edition, table);
-    TableCommit(edition, table, termsFor(*writes_[i], now), guard).add(rows[i]);
+    guard.watch(version, table);
+    TableCommit(version, table, commitOptionsFor(*writes_[i], now), guard).add(rows[i]);
   }
   guard.check(locks_.uniqueValues);
 
@@ -207,15 +207,15 @@ std::int64_t Transaction::writeAll(const Edition& edition, Durability durability
   // Commits to one stream take turns, so they sync only afterwards, and can still share a sync.
   const bool syncs = needsSync && durability == Durability::Disk;
   const bool syncsLater = syncs && !streams.empty();
-  batch_.commit(directory_.storage(),
+  batch_.commit(catalogManager_.storage(),
                 syncs && !syncsLater ? Durability::Disk : Durability::Process);
   streams.clear();
-  if (syncsLater) directory_.storage().syncLogBesideWriters();
+  if (syncsLater) catalogManager_.storage().syncLogBesideWriters();
   return 0;
 }
 
 void Transaction::rollback() noexcept {
-  heldGates_.clear();
+  heldTableLocks_.clear();
   if (!writes_.empty()) {
     spareWrites_ = std::move(writes_.back());
     spareWrites_->reset(nullptr);

@@ -21,15 +21,15 @@ namespace bennu {
 // written. commit() is the only way in which the rows of a published table change.
 class Transaction {
  public:
-  Transaction(TableDirectory& directory, CommitLocks& locks, MemoryBudget& budget);
+  Transaction(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget);
 
-  [[nodiscard]] TableDirectory& directory() const { return directory_; }
+  [[nodiscard]] CatalogManager& catalogManager() const { return catalogManager_; }
   // From now on it reads what `tenant` saw just before `time`, and dates its writes with that.
-  void travelTo(std::int64_t time, std::string tenant) { past_ = {time, std::move(tenant)}; }
+  void setAsOf(std::int64_t time, std::string tenant) { asOf_ = {time, std::move(tenant)}; }
   // The time of a statement that starts now.
-  [[nodiscard]] std::int64_t time() const { return past_ ? past_->time : currentTimeMillis(); }
+  [[nodiscard]] std::int64_t time() const { return asOf_ ? asOf_->time : currentTimeMillis(); }
   // What a statement that starts now would be bound in. It pins nothing.
-  [[nodiscard]] EditionPtr edition() { return seen(directory_.current()); }
+  [[nodiscard]] CatalogVersionPtr version() { return seen(catalogManager_.current()); }
 
   [[nodiscard]] Isolation isolation() const { return isolation_; }
   // Requires that nothing is pending. Ends the present transaction.
@@ -57,7 +57,7 @@ class Transaction {
   void markOneStatement() { isOneStatement_ = true; }
   [[nodiscard]] bool isOneStatement() const { return isOneStatement_; }
   // Whether the rows that are pending for `store` should go that way.
-  [[nodiscard]] bool favoursBulk(const Store& store) const;
+  [[nodiscard]] bool shouldUseBulkCommit(const Store& store) const;
   // Starts it, if need be. From then on all of the statement's rows must go there.
   BulkCommit& bulk(WorkerPool& pool, const Cancellation& cancellation);
   [[nodiscard]] bool isBulk() const { return bulk_ != nullptr; }
@@ -65,46 +65,46 @@ class Transaction {
   // The tables that have been written to, in the order in which gates are taken.
   [[nodiscard]] std::vector<TableId> writtenTables() const;
   // Keeps every other commit away from these tables until this transaction ends.
-  void excludeOtherWriters(std::span<const TableId> tables);
+  void lockTablesExclusively(std::span<const TableId> tables);
 
   // Stores every pending write, or throws and stores none. Either way the transaction is over.
   // Returns how many rows a bulk commit has left out for their ROW_TS.
   std::int64_t commit(Durability durability);
   // The same, for tables that only the draft of a schema change has.
-  void commitInto(const Edition& draft, Durability durability);
+  void commitInto(const CatalogVersion& draft, Durability durability);
   void rollback() noexcept;
 
  private:
-  struct HeldGate {
+  struct HeldTableLock {
     TableId table;
     std::shared_ptr<TableState> state;
-    std::unique_lock<Gate> lock;
+    std::unique_lock<TableLock> lock;
   };
 
-  struct Past {
+  struct AsOf {
     std::int64_t time = 0;
     std::string tenant;
     std::optional<Catalog> catalog;  // Made from the last edition that was read.
   };
 
   [[nodiscard]] std::size_t bytesHeld() const;
-  [[nodiscard]] EditionPtr seen(EditionPtr edition);
+  [[nodiscard]] CatalogVersionPtr seen(CatalogVersionPtr version);
   [[nodiscard]] StoreView makeView(const Table& table, const RowLayout& layout,
                                    const ReadPoint& point);
-  [[nodiscard]] CommitTerms termsFor(const TableWrites& writes, std::int64_t now) const;
-  std::int64_t writeAll(const Edition& edition, Durability durability);
+  [[nodiscard]] CommitOptions commitOptionsFor(const TableWrites& writes, std::int64_t now) const;
+  std::int64_t writeAll(const CatalogVersion& version, Durability durability);
 
-  TableDirectory& directory_;
+  CatalogManager& catalogManager_;
   CommitLocks& locks_;
   MemoryBudget& budget_;
   MemoryReservation memory_;
   Isolation isolation_ = Isolation::ReadCommitted;
   ReadPoint pinned_;  // Under repeatable read, from the first statement on.
   bool mayUseIndexes_ = true;
-  std::optional<Past> past_;
+  std::optional<AsOf> asOf_;
   std::vector<std::unique_ptr<TableWrites>> writes_;  // In order of table id.
   std::unique_ptr<TableWrites> spareWrites_;          // Saves small transactions their allocations.
-  std::vector<HeldGate> heldGates_;
+  std::vector<HeldTableLock> heldTableLocks_;
   StoreBatch batch_;
   bool isOneStatement_ = false;
   std::unique_ptr<BulkCommit> bulk_;

@@ -10,7 +10,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::size_t mostKeptRows = 4096;
+constexpr std::size_t maxKeptRows = 4096;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ std::size_t PendingWrites::bytesHeld() const {
 }
 
 void PendingWrites::rollBackTo(const Savepoint& savepoint) {
-  const bool shrinks = log_.size() > 2 * savepoint.rows + mostKeptRows;
+  const bool shrinks = log_.size() > 2 * savepoint.rows + maxKeptRows;
   log_.resize(savepoint.rows);
   if (shrinks) log_.shrink_to_fit();
   bytes_->rewind(savepoint.bytes);
@@ -120,7 +120,7 @@ std::span<const PendingRow> PendingWrites::sorted() {
 void PendingWrites::clear() {
   runs_.clear();
   log_.clear();
-  if (log_.capacity() > mostKeptRows) log_.shrink_to_fit();
+  if (log_.capacity() > maxKeptRows) log_.shrink_to_fit();
   if (bytes_.use_count() == 1) {
     bytes_->clear();
   } else {

@@ -94,11 +94,11 @@ const char* UpsertStep::following(const char* last, Arena& bytes) const {
   return last;
 }
 
-Replay replay(const PendingRow& row, std::string_view present, Lifetime& lifetime) {
+Replay replay(const PendingRow& row, std::string_view present, TtlCheck& ttlCheck) {
   Replay result;
   std::string current(present);
   for (const UpsertStep& step : stepsUpTo(UpsertStep::at(row.basis))) {
-    const bool startsOver = lifetime.hasExpired(row.key, current);
+    const bool startsOver = ttlCheck.hasExpired(row.key, current);
     const std::string_view seen = startsOver ? "" : std::string_view(current);
     const std::string_view written =
         step.use ? step.use->rule->apply(row.key, seen, step.offered, step.use->run) : step.offered;

@@ -81,6 +81,6 @@ struct Replay {
 };
 
 // The effect of a Replayed row's steps on `present`.
-[[nodiscard]] Replay replay(const PendingRow& row, std::string_view present, Lifetime& lifetime);
+[[nodiscard]] Replay replay(const PendingRow& row, std::string_view present, TtlCheck& ttlCheck);
 
 }  // namespace bennu

@@ -22,16 +22,16 @@ void runOnThreads(const Work& work) {
   for (std::jthread& thread : threads) thread = std::jthread(work);
 }
 
-TEST(Turnstile, AdmitsEveryThreadButOnlyAFewAtOnce) {
-  constexpr int places = 3;
+TEST(AdmissionControl, AdmitsEveryThreadButOnlyAFewAtOnce) {
+  constexpr int slots = 3;
   constexpr int rounds = 200;
-  Turnstile turnstile(places, 1h);
+  AdmissionControl admissionControl(slots, 1h);
   std::atomic<int> inside = 0;
   std::atomic<int> passed = 0;
   runOnThreads([&] {
     for (int round = 0; round < rounds; ++round) {
-      const Turnstile::Pass pass(turnstile);
-      EXPECT_LE(++inside, places);
+      const AdmissionControl::Ticket ticket(admissionControl);
+      EXPECT_LE(++inside, slots);
       std::this_thread::yield();
       --inside;
       ++passed;
@@ -40,11 +40,11 @@ TEST(Turnstile, AdmitsEveryThreadButOnlyAFewAtOnce) {
   EXPECT_EQ(passed, threadCount * rounds);
 }
 
-TEST(Turnstile, WorkThatDoesNotEndLetsOthersIn) {
-  Turnstile turnstile(2, 1ms);
+TEST(AdmissionControl, WorkThatDoesNotEndLetsOthersIn) {
+  AdmissionControl admissionControl(2, 1ms);
   std::latch allInside(threadCount);
   runOnThreads([&] {
-    const Turnstile::Pass pass(turnstile);
+    const AdmissionControl::Ticket ticket(admissionControl);
     allInside.arrive_and_wait();
   });
   EXPECT_TRUE(allInside.try_wait());

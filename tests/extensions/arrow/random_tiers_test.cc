@@ -21,11 +21,11 @@ Lines answerOf(Connection& connection, const std::string& sql, bool isOrdered) {
 
 class Trial {
  public:
-  Trial(std::uint64_t seed, int spread, std::size_t mostChunkRows)
+  Trial(std::uint64_t seed, int spread, std::size_t maxChunkRows)
       : twins_(seed, spread),
         spread_(spread),
         url_(fmt::format("{};Threads=3;Durability=process;ChunkRows={}", directory_.url(),
-                         1 + twins_.below(mostChunkRows))) {}
+                         1 + twins_.below(maxChunkRows))) {}
 
   void run(int queries) {
     std::vector<std::string> ranges;
@@ -152,13 +152,13 @@ class Trial {
 TEST(RandomTiers, AgreeWithAPlainTableInRowGroupsOfAFewRows) {
   enableFiles();
   forEachSeed(12,
-              [](std::uint64_t seed) { Trial(seed, /*spread=*/12, /*mostChunkRows=*/8).run(100); });
+              [](std::uint64_t seed) { Trial(seed, /*spread=*/12, /*maxChunkRows=*/8).run(100); });
 }
 
 TEST(RandomTiers, AgreeWithAPlainTableInRowGroupsOfManyBlocks) {
   enableFiles();
   forEachSeed(
-      6, [](std::uint64_t seed) { Trial(seed, /*spread=*/200, /*mostChunkRows=*/400).run(80); });
+      6, [](std::uint64_t seed) { Trial(seed, /*spread=*/200, /*maxChunkRows=*/400).run(80); });
 }
 
 }  // namespace

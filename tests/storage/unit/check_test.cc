@@ -43,7 +43,7 @@ class Check : public testing::Test {
   void plant(const std::string& name, const Edit& edit) const {
     Storage storage({.directory = directory.path(), .cacheBytes = 1 << 20});
     const auto families = storage.takeOpenedFamilies();
-    const Family& family = *families.at(name);
+    const ColumnFamily& family = *families.at(name);
     Cursor cursor(family, nullptr, Direction::Forward);
     ASSERT_TRUE(cursor.start({"", "\xFF"}));
     std::string key(cursor.key());

@@ -35,12 +35,12 @@ std::vector<RowIndex> someRows(std::mt19937_64& random, std::size_t count) {
   return rows;
 }
 
-void checkBlock(const IntegerLane& lane, std::size_t block, std::span<const std::int64_t> values,
-                Selection rows, IntegerRange wanted) {
+void checkBlock(const PackedIntegers& integers, std::size_t block,
+                std::span<const std::int64_t> values, Selection rows, IntegerRange wanted) {
   Values read(rows.size());
-  lane.read(block, rows, read.data());
+  integers.read(block, rows, read.data());
   std::vector<RowIndex> room(rows.size());
-  const Selection kept = lane.narrow(block, wanted, rows, room.data());
+  const Selection kept = integers.narrow(block, wanted, rows, room.data());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     ASSERT_EQ(read[i], values[rows[i]]);
     if (read[i] < wanted.least || read[i] > wanted.greatest) continue;
@@ -48,23 +48,23 @@ void checkBlock(const IntegerLane& lane, std::size_t block, std::span<const std:
   }
 }
 
-TEST(IntegerLane, GivesBackItsValuesAndDropsNoneThatIsWanted) {
+TEST(PackedIntegers, GivesBackItsValuesAndDropsNoneThatIsWanted) {
   forEachSeed(1500, [](std::uint64_t seed) {
     std::mt19937_64 random(seed);
     const Values values = randomValues(random);
     const BlockShape shape{values.size(), random() % 2 == 0 ? batchRows : 1 + random() % 300};
     std::string stored;
-    appendLane(stored, values, shape.blockSize);
+    appendPackedIntegers(stored, values, shape.blockSize);
     std::string_view bytes = stored;
-    const IntegerLane lane(bytes, shape);
+    const PackedIntegers integers(bytes, shape);
     EXPECT_TRUE(bytes.empty());
 
     for (std::size_t block = 0; block < shape.blocks(); ++block) {
       const auto part = std::span(values).subspan(shape.startOf(block), shape.sizeOf(block));
       const auto [least, greatest] =
           std::minmax(part[random() % part.size()], part[random() % part.size()]);
-      checkBlock(lane, block, part, allRows(part.size()), {least, greatest});
-      checkBlock(lane, block, part, someRows(random, part.size()), {least, least});
+      checkBlock(integers, block, part, allRows(part.size()), {least, greatest});
+      checkBlock(integers, block, part, someRows(random, part.size()), {least, least});
     }
   });
 }
@@ -73,11 +73,11 @@ std::size_t bitsForEach(const std::function<std::int64_t(std::int64_t)>& valueAt
   Values values(8 * batchRows);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = valueAt(static_cast<std::int64_t>(i));
   std::string stored;
-  appendLane(stored, values, batchRows);
+  appendPackedIntegers(stored, values, batchRows);
   return stored.size() * 8 / values.size();
 }
 
-TEST(IntegerLane, TakesNoMoreBitsThanItsValuesNeed) {
+TEST(PackedIntegers, TakesNoMoreBitsThanItsValuesNeed) {
   EXPECT_EQ(bitsForEach([](std::int64_t) { return INT64_MIN; }), 0);
   EXPECT_EQ(bitsForEach([](std::int64_t i) { return 1'000'000 - 7 * i; }), 0);
   EXPECT_EQ(bitsForEach([](std::int64_t i) { return (i * i % 499 - 250) * 1000; }), 9);

@@ -11,6 +11,6 @@ class FileSystem;
 namespace bennu {
 
 // The system's files, where a directory is open only while it is synced.
-[[nodiscard]] std::shared_ptr<rocksdb::FileSystem> filesWithBriefDirectories();
+[[nodiscard]] std::shared_ptr<rocksdb::FileSystem> withShortLivedDirectories();
 
 }  // namespace bennu

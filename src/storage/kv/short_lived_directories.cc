@@ -1,13 +1,13 @@
-#include "storage/kv/brief_directories.h"
+#include "storage/kv/short_lived_directories.h"
 
 #include <rocksdb/file_system.h>
 
 namespace bennu {
 namespace {
 
-class BriefDirectory final : public rocksdb::FSDirectory {
+class ShortLivedDirectory final : public rocksdb::FSDirectory {
  public:
-  explicit BriefDirectory(std::string path) : path_(std::move(path)) {}
+  explicit ShortLivedDirectory(std::string path) : path_(std::move(path)) {}
 
   rocksdb::IOStatus Fsync(const rocksdb::IOOptions& options,
                           rocksdb::IODebugContext* context) override {
@@ -32,24 +32,24 @@ class BriefDirectory final : public rocksdb::FSDirectory {
   std::string path_;
 };
 
-class BriefDirectories final : public rocksdb::FileSystemWrapper {
+class ShortLivedDirectories final : public rocksdb::FileSystemWrapper {
  public:
-  BriefDirectories() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
+  ShortLivedDirectories() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
 
   [[nodiscard]] const char* Name() const override { return "BriefDirectories"; }
 
   rocksdb::IOStatus NewDirectory(const std::string& path, const rocksdb::IOOptions& /*options*/,
                                  std::unique_ptr<rocksdb::FSDirectory>* directory,
                                  rocksdb::IODebugContext* /*context*/) override {
-    *directory = std::make_unique<BriefDirectory>(path);
+    *directory = std::make_unique<ShortLivedDirectory>(path);
     return {};
   }
 };
 
 }  // namespace
 
-std::shared_ptr<rocksdb::FileSystem> filesWithBriefDirectories() {
-  return std::make_shared<BriefDirectories>();
+std::shared_ptr<rocksdb::FileSystem> withShortLivedDirectories() {
+  return std::make_shared<ShortLivedDirectories>();
 }
 
 }  // namespace bennu

@@ -1,4 +1,4 @@
-#include "execution/executor/shared_rows.h"
+#include "execution/executor/materialized.h"
 
 #include "execution/executor/operators.h"
 #include "execution/pipeline/steps.h"
@@ -7,9 +7,9 @@ namespace bennu {
 namespace {
 
 // Each unit is a few blocks.
-class SharedRead final : public Source {
+class MaterializedScan final : public Source {
  public:
-  SharedRead(const plan::SharedRead& read, SharedRows& shared) : shared_(shared) {
+  MaterializedScan(const plan::MaterializedScan& read, Materialized& shared) : shared_(shared) {
     const SlotLayout layout = layoutOf(shared.root());
     for (const SlotId slot : read.columns) positions_.push_back(layout.positionOf(slot));
   }
@@ -29,13 +29,13 @@ class SharedRead final : public Source {
  private:
   class BlockReader final : public Reader {
    public:
-    explicit BlockReader(SharedRead& source) : source_(source) {}
+    explicit BlockReader(MaterializedScan& source) : source_(source) {}
 
-    bool takeUnit() override {
-      constexpr std::size_t blocksInUnit = 8;
+    bool takeMorsel() override {
+      constexpr std::size_t blocksPerMorsel = 8;
       rows_ = &source_.shared_.get();
       block_ = source_.nextBlock_;
-      end_ = source_.nextBlock_ = std::min(block_ + blocksInUnit, rows_->blockCount());
+      end_ = source_.nextBlock_ = std::min(block_ + blocksPerMorsel, rows_->blockCount());
       return block_ < end_;
     }
 
@@ -50,7 +50,7 @@ class SharedRead final : public Source {
     }
 
    private:
-    SharedRead& source_;
+    MaterializedScan& source_;
     const RowSpool* rows_ = nullptr;
     std::size_t block_ = 0;
     std::size_t end_ = 0;
@@ -58,7 +58,7 @@ class SharedRead final : public Source {
     Batch batch_;
   };
 
-  SharedRows& shared_;
+  Materialized& shared_;
   std::vector<std::size_t> positions_;
   std::size_t nextBlock_ = 0;
   bool isOpen_ = false;
@@ -66,12 +66,12 @@ class SharedRead final : public Source {
 
 }  // namespace
 
-SharedRows::SharedRows(const plan::Statement::Shared& plan, ExecutionContext& context)
+Materialized::Materialized(const plan::Statement::Shared& plan, ExecutionContext& context)
     : plan_(plan), input_(buildPipeline(*plan.root, context)) {
   context.opensLate = true;
 }
 
-const RowSpool& SharedRows::get() {
+const RowSpool& Materialized::get() {
   const std::scoped_lock lock(mutex_);
   if (error_) std::rethrow_exception(error_);
   if (rows_) return *rows_;
@@ -93,18 +93,19 @@ const RowSpool& SharedRows::get() {
   return *rows_;
 }
 
-void SharedRows::removeReader() noexcept {
+void Materialized::removeReader() noexcept {
   if (--readers_ == 0 && plan_.changesWithEachStep) close();
 }
 
-void SharedRows::close() noexcept {
+void Materialized::close() noexcept {
   input_->close();
   rows_.reset();
   error_ = nullptr;
 }
 
-std::unique_ptr<Source> makeSharedRead(const plan::SharedRead& read, ExecutionContext& context) {
-  return std::make_unique<SharedRead>(read, *context.sharedRows.at(read.id));
+std::unique_ptr<Source> makeMaterializedScan(const plan::MaterializedScan& read,
+                                             ExecutionContext& context) {
+  return std::make_unique<MaterializedScan>(read, *context.materialized.at(read.id));
 }
 
 }  // namespace bennu

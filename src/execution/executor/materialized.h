@@ -10,10 +10,10 @@
 namespace bennu {
 
 // The rows of a plan that several operators read. The first to need them computes them.
-class SharedRows {
+class Materialized {
  public:
   // `plan` must outlive it.
-  SharedRows(const plan::Statement::Shared& plan, ExecutionContext& context);
+  Materialized(const plan::Statement::Shared& plan, ExecutionContext& context);
 
   [[nodiscard]] const plan::Node& root() const { return *plan_.root; }
   // Thread-safe.
