@@ -194,4 +194,16 @@ ExprPtr rewrite(const ExprPtr& root, const std::function<ExprPtr(const ExprPtr&)
   return makeExpr(root->node, root->type, std::move(arguments));
 }
 
+std::optional<SlotId> comparedSlot(const Expr& expression) {
+  if (const auto* column = expression.as<expr::Column>()) return column->slot;
+  const auto* convert = expression.as<expr::Convert>();
+  if (!convert || convert->cast.mode != CastMode::Widening) return std::nullopt;
+  const Cast& cast = convert->cast;
+  const bool isLossless = isIdentity(cast) ||
+                          (cast.from.isIntegral() && cast.to.id == TypeId::Decimal) ||
+                          (cast.from.isTemporal() && cast.to.id == TypeId::Timestamp);
+  const auto* column = expression.arguments[0]->as<expr::Column>();
+  return isLossless && column ? std::optional(column->slot) : std::nullopt;
+}
+
 }  // namespace bennu

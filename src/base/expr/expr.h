@@ -129,4 +129,7 @@ void forEachColumn(const Expr& root, const std::function<void(const expr::Column
 [[nodiscard]] ExprPtr rewrite(const ExprPtr& root,
                               const std::function<ExprPtr(const ExprPtr&)>& replace);
 
+// The slot that an expression reads, if it is only that, perhaps widened with no loss.
+[[nodiscard]] std::optional<SlotId> comparedSlot(const Expr& expression);
+
 }  // namespace bennu

@@ -5,10 +5,6 @@
 
 namespace bennu {
 
-bool StoredExpression::reads(ColumnId column) const {
-  return std::ranges::binary_search(columns, column);
-}
-
 std::string_view nameOf(IndexState state) {
   switch (state) {
     case IndexState::Building: return "BUILDING";
@@ -52,7 +48,7 @@ const Column& Table::column(ColumnId columnId) const {
 
 std::optional<ColumnId> Table::tenantColumn() const {
   if (!options.isMultiTenant) return std::nullopt;
-  return stream ? columns.front().id : layout.key.front().column;
+  return is<StreamDefinition>() ? columns.front().id : layout.key.front().column;
 }
 
 const Index* Table::findIndex(std::string_view indexName) const {
@@ -104,14 +100,27 @@ void Table::setRanges(Ranges ranges) {
   }
 }
 
+bool Table::hasRowId() const {
+  return is<ParquetTable>() || is<ExternalTable>() || isRowId(column(layout.key.front().column));
+}
+
+std::span<const KeyPart> Table::partitionKey() const {
+  if ((!is<ParquetTable>() && !is<ExternalTable>()) || layout.key.empty()) return {};
+  return std::span(layout.key).first(layout.key.size() - 1);
+}
+
+bool Table::isPartitionColumn(ColumnId columnId) const {
+  return std::ranges::count(partitionKey(), columnId, &KeyPart::column) > 0;
+}
+
 std::vector<const Column*> Table::visibleColumns() const {
   std::vector<const Column*> visible;
   for (const Column& each : columns) {
     if (!each.isHidden) visible.push_back(&each);
   }
   // Partition columns come last.
-  if (isInFiles())
-    std::ranges::stable_partition(visible, [](const Column* each) { return !each->isKey(); });
+  std::ranges::stable_partition(visible,
+                                [&](const Column* each) { return !isPartitionColumn(each->id); });
   return visible;
 }
 

@@ -11,57 +11,11 @@
 
 #include "base/schema/names.h"
 #include "base/schema/ranges.h"
+#include "base/schema/table_kind.h"
 #include "base/types/key_part.h"
 #include "base/types/value.h"
 
 namespace bennu {
-
-// Neither is ever used twice within a database.
-using TableId = std::uint32_t;
-using StoreId = std::uint32_t;
-
-struct Expr;
-
-// Every table has these two, though they are not among its columns. The first holds the values of
-// the columns that only a view or a statement declares, and the second is when the row was written.
-inline constexpr ColumnId dynamicValuesColumn = 0;
-inline constexpr ColumnId writeTimeColumn = UINT32_MAX;
-
-// An expression of a table's columns that is part of an index or of a TTL.
-struct StoredExpression {
-  std::string text;                   // As it was written. This is what is stored.
-  std::vector<ColumnId> columns;      // Those that it names, in ascending order.
-  std::shared_ptr<const Expr> bound;  // The slot of each column is its id.
-  std::optional<OwnedName> view;      // Set if the text has the names of a view on the table.
-
-  [[nodiscard]] bool reads(ColumnId column) const;
-};
-
-// Where a column that its table does not have keeps its values.
-struct DynamicColumn {
-  ColumnId host = dynamicValuesColumn;  // Or else a hidden column of the table's key.
-  std::string name;                     // Among the extras. No other column of a view ever has it.
-};
-
-struct Column {
-  ColumnId id = 0;
-  std::string name;
-  std::string family;  // Empty for a key column.
-  DataType type;
-  bool isNullable = true;
-  bool isHidden = false;  // A row id, a formula, or a key column that is kept for views.
-  Value defaultValue;     // What a row shows if the column was never written to it.
-  std::string defaultText;
-  std::optional<StoredExpression>
-      storedExpression;  // If set, it is computed, and only the keys of indexes hold it.
-  std::optional<DynamicColumn> dynamic;  // For a view's own column, or a dynamic one.
-
-  [[nodiscard]] bool isKey() const { return family.empty(); }
-  // What it is called when an index is seen as a table.
-  [[nodiscard]] std::string nameInIndex() const {
-    return (storedExpression && !dynamic ? "" : family) + ':' + name;
-  }
-};
 
 // How a table's columns are laid out in one sorted store: the table's own, or an index's.
 struct RowLayout {
@@ -124,14 +78,6 @@ struct Index {
   return name.name.name + ':' + name.name.schema + ':' + name.tenant;
 }
 
-// What holds a table's rows. Unless that is its store, its key is its partition columns and then a
-// row id that is never kept.
-enum class Medium : std::uint8_t {
-  Store,     // Apart from its archived ranges.
-  Parquet,   // Files that its store lists.
-  External,  // Whatever files another program has put in its folder.
-};
-
 // A file or folder.
 struct FileLocation {
   std::string root;  // An absolute path, or empty for the database's own folder of files.
@@ -171,63 +117,11 @@ struct History {
   std::int64_t since = -1;  // It has every change that was made after this time.
 };
 
-// Another program's RocksDB, as a view reads it.
-struct Mapping {
-  std::string directory;
-  std::string family;
-  std::vector<ColumnId> littleEndian;  // The columns whose numbers are stored so.
-};
-
-// A view is its query, which is bound again wherever the view is named.
-struct ViewDefinition {
-  // These have the codes of SYSTEM.CATALOG.
-  enum class Kind : std::uint8_t { Mapped = 1, ReadOnly, Updatable };
-
-  std::string text;
-  std::string schema;                    // Of the names in the text that have none.
-  std::vector<std::string> columnNames;  // Empty if the query gives them.
-  std::vector<TableId> sources;          // The tables and views that it reads, by any way.
-  Kind kind = Kind::ReadOnly;
-  std::optional<Mapping> mapping;  // In place of a query.
-
-  // If its query is SELECT * of a table or of such a view, it shares the rows of that table.
-  bool sharesRows = false;
-  std::vector<Column> ownColumns;
-  std::vector<std::string> droppedColumns;  // Inherited ones, each by its identityOf().
-};
-
-// What tells a column of a view from every other, whatever it is called.
-[[nodiscard]] inline std::string identityOf(const Column& column) {
-  return column.dynamic ? column.dynamic->name : std::to_string(column.id);
-}
-
-// Which forms of a row a change stream shows.
-struct ChangeImages {
-  bool pre = false;
-  bool change = false;
-  bool post = false;
-};
-
-// A change stream is a table that the commits to its source fill.
-struct StreamDefinition {
-  // The ids of its columns, after one for each column of the source's key.
-  static constexpr ColumnId jsonColumn = 101;  // Computed from the record.
-  static constexpr ColumnId positionColumn = 102;
-  static constexpr ColumnId recordColumn = 103;
-
-  TableId source = 0;
-  ChangeImages images;
-};
-
-enum class SystemTable : std::uint8_t { Catalog, Stats, Sequence, Function, Metrics, Queries, Log };
-
 struct Table {
   TableId id = 0;
   QualifiedName name;
-  std::optional<SystemTable> system;  // Such a table has no store: its rows are made on demand.
-  std::optional<ViewDefinition>
-      view;                     // Nor has a view. Its columns and key are those that it shows.
-  std::vector<Column> columns;  // As declared.
+  TableKind kind;
+  std::vector<Column> columns;  // In declared order. For a view, those that its query returns.
   std::string keyName;
   RowLayout layout;
   std::vector<Index> indexes;
@@ -243,17 +137,33 @@ struct Table {
   ColumnId rowTimestampColumn = 0;
   std::optional<TimeToLive> ttl;
   std::optional<History> history;
-  std::int64_t purgedUntil = -1;           // Its rows as of this time, or an earlier one, are gone.
-  std::optional<StreamDefinition> stream;  // If it is one.
-  TableId streamId = 0;                    // Of the stream of its changes, if it has one.
-  Medium medium = Medium::Store;
+  std::int64_t purgedUntil = -1;  // Its rows as of this time, or an earlier one, are gone.
+  TableId streamId = 0;           // Of the stream of its changes, if it has one.
+
   FileLocation folder;  // Where its Parquet files go, if it can have any.
 
   [[nodiscard]] OwnedName ownedName() const { return {tenant, name}; }
-  [[nodiscard]] bool hasStore() const { return !system && !view; }
-  // Whether it has plain rows in RocksDB, with all that those can have and views can share.
-  [[nodiscard]] bool isOrdinary() const { return hasStore() && !stream && !isInFiles(); }
-  [[nodiscard]] bool isInFiles() const { return medium != Medium::Store; }
+
+  template <typename Kind>
+  [[nodiscard]] bool is() const {
+    return std::holds_alternative<Kind>(kind);
+  }
+  // Requires that the table is of that kind.
+  template <typename Kind>
+  [[nodiscard]] const Kind& as() const {
+    return std::get<Kind>(kind);
+  }
+  template <typename Kind>
+  [[nodiscard]] Kind& as() {
+    return std::get<Kind>(kind);
+  }
+
+  [[nodiscard]] bool hasStore() const { return !is<SystemTable>() && !is<ViewDefinition>(); }
+  // Whether its store holds rows sorted by key, each with the time of its write. Only such a table
+  // has lookups, ordered scans, guideposts and segments.
+  [[nodiscard]] bool hasRowStore() const { return is<BaseTable>() || is<StreamDefinition>(); }
+  // Whether its store may list Parquet files: those of a Parquet table, or archives.
+  [[nodiscard]] bool mayListFiles() const { return is<ParquetTable>() || layout.ranges; }
   [[nodiscard]] bool hasDynamicColumns() const { return layout.holds(dynamicValuesColumn); }
   // Whether its rows expire by when they were written, so that its indexes and segments need that.
   [[nodiscard]] bool needsWriteTimes() const {
@@ -279,13 +189,10 @@ struct Table {
   [[nodiscard]] bool isRowId(const Column& key) const {
     return key.isHidden && !key.isNullable && !options.isMultiTenant;
   }
-  [[nodiscard]] bool hasRowId() const {
-    return isInFiles() || isRowId(column(layout.key.front().column));
-  }
-  // Requires isInFiles().
-  [[nodiscard]] std::span<const KeyPart> partitionKey() const {
-    return std::span(layout.key).first(layout.key.size() - 1);
-  }
+  [[nodiscard]] bool hasRowId() const;
+  // The columns that name the folders of a Parquet table or an external one. Empty for other kinds.
+  [[nodiscard]] std::span<const KeyPart> partitionKey() const;
+  [[nodiscard]] bool isPartitionColumn(ColumnId columnId) const;
   // Those that SQL can see: of the table as declared, and of an index as it stores them.
   [[nodiscard]] std::vector<const Column*> visibleColumns() const;
   [[nodiscard]] std::vector<const Column*> visibleColumns(const Index& index) const;

@@ -1,6 +1,6 @@
 #include "storage/integrity/backup.h"
 
-#include "engine/statement/command_context.h"
+#include "engine/admin/admin.h"
 
 namespace bennu {
 

@@ -119,11 +119,11 @@ void runCheck(const CommandContext& context, const ast::Check& check, RowBuffer&
     const TablePtr table =
         storedTableOf(catalog, resolveTableOrView(context.bindContext(catalog), *check.table),
                       check.table->name.position);
-    return table->system ? checker.checkCatalog() : checker.check(*table);
+    return table->is<SystemTable>() ? checker.checkCatalog() : checker.check(*table);
   }
   checker.checkCatalog();
   for (const auto& [name, table] : catalog.tables()) {
-    if (!table->system) checker.check(*table);
+    if (!table->is<SystemTable>()) checker.check(*table);
   }
 }
 

@@ -131,7 +131,7 @@ NamedRows listPartitions(const CommandContext& context, const ast::TableName& na
   const ReadPoint point = context.session.transaction().readPoint(/*needsSnapshot=*/true);
   const TablePtr table = resolveUserTable(context.bindContext(point.version->catalog), name);
   PartitionLister lister(context, *table, point);
-  if (table->isInFiles()) {
+  if (!table->hasRowStore()) {
     lister.addFolders();
   } else if (table->layout.ranges) {
     lister.addRanges();

@@ -1,3 +1,4 @@
+#include "engine/admin/admin.h"
 #include "engine/ddl/parquet_tables.h"
 #include "engine/ddl/table_properties.h"
 #include "engine/ddl/views.h"
@@ -14,12 +15,12 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   const Position at = update.table.name.position;
   const Relation named = resolveRelation(binding, update.table);
   const TablePtr table = storedTableOf(version->catalog, named.table, at);
-  if (table->system) failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
+  if (table->is<SystemTable>())
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
 
   // The records of a Parquet table's files have their sizes already.
-  if (table->medium == Medium::External)
-    countExternalRows(context, *version, *table, /*isSample=*/false);
-  if (table->isInFiles()) return;
+  if (table->is<ExternalTable>()) countExternalRows(context, *version, *table, /*isSample=*/false);
+  if (!table->hasRowStore()) return;
 
   std::vector<const RowLayout*> layouts;
   if (named.index) {
@@ -42,8 +43,9 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   // Collecting is the work of one thread, so sealing goes on beside it.
   engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {
     const RowLayout& layout = *layouts[task / 2];
-    task % 2 == 0 ? engine.sealer().sealNow(*version, *table, layout, context.cancellation)
-                  : catalogManager.collectGuideposts(*version, layout, width, context.cancellation);
+    task % 2 == 0
+        ? engine.sealer().sealNow(version->sealTarget(*table, layout), context.cancellation)
+        : catalogManager.collectGuideposts(*version, layout, width, context.cancellation);
   });
 }
 

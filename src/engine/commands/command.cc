@@ -5,8 +5,10 @@
 #include <ranges>
 
 #include "base/common/overloaded.h"
+#include "engine/admin/admin.h"
 #include "engine/admin/check.h"
 #include "engine/admin/show.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/view_columns.h"
 #include "engine/statement/command_context.h"
 #include "sql/parser/parser.h"

@@ -128,7 +128,9 @@ Engine::Engine(const Settings& settings)
   if (isReadOnly()) return;
   maintenance_.emplace(catalogManager_, sealer_, monitor_,
                        ExpirySchedule(catalogManager_, locks_, memory_));
-  indexBuilder_.emplace(catalogManager_, locks_, memory_, pool_, monitor_);
+  indexBuilder_.emplace(
+      catalogManager_, locks_, memory_, pool_,
+      [this](const std::exception& error) { monitor_.logFailure("The build of an index", error); });
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {

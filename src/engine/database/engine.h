@@ -7,11 +7,11 @@
 #include "base/common/memory_budget.h"
 #include "base/common/worker_pool.h"
 #include "base/functions/user_functions.h"
-#include "engine/database/index_builder.h"
 #include "engine/database/maintenance.h"
 #include "engine/database/settings.h"
 #include "engine/monitoring/monitor.h"
 #include "storage/columnar/sealer.h"
+#include "storage/index/index_builder.h"
 #include "storage/locks/row_locks.h"
 #include "storage/table/catalog_manager.h"
 

@@ -57,7 +57,7 @@ void Maintenance::visitStores() {
   expiry_.removeWhatIsDue(*version, cancellation_);
   std::erase_if(watches_, [&](const auto& seen) { return !version->stores.contains(seen.first); });
   for (const auto& [name, table] : version->catalog.tables()) {
-    if (table->system || table->isInFiles()) continue;
+    if (!table->hasRowStore()) continue;
     for (const RowLayout* layout : table->filledLayouts()) {
       try {
         visit(*version, *table, *layout);
@@ -73,7 +73,8 @@ void Maintenance::visitStores() {
 
 void Maintenance::visit(const CatalogVersion& version, const Table& table,
                         const RowLayout& layout) {
-  sealer_.sealWhatIsDue(version, table, layout, watches_[layout.store].sealing, cancellation_);
+  sealer_.sealWhatIsDue(version.sealTarget(table, layout), watches_[layout.store].sealing,
+                        cancellation_);
   if (table.layout.ranges) reclaimSpace(catalogManager_, version.store(layout), cancellation_);
   if (idleRounds_ > roundsBeforeFlush) return;
   refreshGuideposts(version, table, layout);

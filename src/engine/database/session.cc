@@ -102,7 +102,7 @@ void Session::sealLoaded(TableId table, const Cancellation& cancellation) const 
         store.changedBytes() = 0;
         engine_->catalogManager().storeGuideposts(*version, *layout, keySample->thinned(width));
       }
-      engine_->sealer().sealNow(*version, *loaded, *layout, cancellation,
+      engine_->sealer().sealNow(version->sealTarget(*loaded, *layout), cancellation,
                                 keySample ? &*keySample : nullptr);
     }
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)

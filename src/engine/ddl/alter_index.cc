@@ -1,5 +1,6 @@
 // ALTER INDEX and DROP INDEX.
 #include "base/common/name_suggestions.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/index_building.h"
 #include "engine/ddl/table_properties.h"
 #include "sql/binder/name_resolution.h"

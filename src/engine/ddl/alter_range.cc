@@ -1,6 +1,7 @@
 // ALTER TABLE ... ADD, DROP, ARCHIVE and RESTORE RANGE PARTITION.
 #include <utility>
 
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/partitioning.h"
 #include "storage/tiers/range_moves.h"
 

@@ -5,6 +5,7 @@
 #include "base/expr/expr_text.h"
 #include "engine/ddl/alter_view.h"
 #include "engine/ddl/column_definition.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/definition_text.h"
 #include "engine/ddl/parquet_tables.h"
 #include "engine/ddl/streams.h"
@@ -162,7 +163,7 @@ void execute(const CommandContext& context, const ast::AddColumns& add) {
     if (std::ranges::count(table.columns, definition.column.name.text, &Column::name) > 0)
       renameInStoredExpressions(Table(table), table);
     const Column& column = addColumn(context, table, definition, definition.isKey);
-    if (table.isInFiles()) requirePlainColumn(table, definition);
+    if (!table.is<BaseTable>()) requirePlainColumn(table, definition);
     if (definition.isKey) {
       addToKey(table, column, definition);
       continue;

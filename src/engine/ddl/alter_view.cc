@@ -92,9 +92,9 @@ void alterView(const CommandContext& context, const ast::DropColumns& drop) {
     const Column column = resolveColumn(seen, name);
     requireDroppable(seen, column, name.name.position);
     const std::string& identity = *dropped.insert(identityOf(column)).first;
-    if (std::erase_if(view.view->ownColumns,
+    if (std::erase_if(view.as<ViewDefinition>().ownColumns,
                       [&](const Column& own) { return identityOf(own) == identity; }) == 0)
-      view.view->droppedColumns.push_back(identity);
+      view.as<ViewDefinition>().droppedColumns.push_back(identity);
   }
   updateIndexes(change, redefine(context, change, view), view, dropped);
   context.publish(change);

@@ -173,7 +173,7 @@ void requireDroppable(const Table& table, const Column& column, Position at) {
   const std::string name = quoteIfNeeded(column.name);
   if (column.isKey())
     failAt(at, ErrorCode::KeyColumnDropped, "The key column {} cannot be dropped.", name);
-  if (table.visibleColumns().size() == 1 || (table.isInFiles() && table.layout.values.size() == 1))
+  if (table.visibleColumns().size() == table.partitionKey().size() + 1)
     failAt(at, ErrorCode::ChangeNotAllowed, "{} is the only column of {}.", name,
            table.name.toSql());
 }

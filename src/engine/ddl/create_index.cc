@@ -6,6 +6,7 @@
 #include "base/common/limits.h"
 #include "base/expr/expr_text.h"
 #include "engine/ddl/column_definition.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/index_building.h"
 #include "engine/ddl/table_properties.h"
 #include "engine/ddl/views.h"
@@ -101,9 +102,9 @@ void defineValues(const Table& seen, const ast::CreateIndex& create, Index& inde
 
 void requireIndexable(const CommandContext& context, const Table& named, const Table& table,
                       Position at) {
-  if (table.system || table.stream)
+  if (table.is<SystemTable>() || table.is<StreamDefinition>())
     failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table.name.toSql());
-  if (table.isInFiles())
+  if (!table.is<BaseTable>())
     failAt(at, ErrorCode::NotSupported,
            "{} is stored as Parquet, and takes no index. A table with archived ranges does.",
            table.name.toSql());
@@ -137,13 +138,13 @@ void execute(const CommandContext& context, const ast::CreateIndex& create) {
   if (!isNameFree(change.catalog(), name, at, create.ifNotExists)) return;
   requireIndexable(context, *named, table, at);
 
-  Index index{.name = named->view ? indexNameOf(name) : create.name.text,
+  Index index{.name = named->is<ViewDefinition>() ? indexNameOf(name) : create.name.text,
               .layout = {.saltBuckets = table.layout.saltBuckets},
               .kind = kindOf(create),
               .state = IndexState::Building,
               .isUnique = create.isUnique,
               .lastDdlTime = currentTimeMillis()};
-  if (named->view) index.view = IndexedView{named->id, named->ownedName()};
+  if (named->is<ViewDefinition>()) index.view = IndexedView{named->id, named->ownedName()};
   IndexBinder binder(change.catalog(), &context.session.engine().functions(), named);
   defineKey(binder, table, create, index);
   defineValues(binder.resolved().visible, create, index);

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "engine/ddl/column_definition.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/parquet_tables.h"
 #include "engine/ddl/partitioning.h"
 #include "engine/ddl/table_properties.h"
@@ -56,7 +57,7 @@ void execute(const CommandContext& context, const ast::CreateTable& create) {
   Table table{.name = context.bindContext(change.catalog()).qualify(create.table),
               .options = {.isImmutable = create.isImmutable}};
   if (!isNameFree(change.catalog(), table.ownedName(), at, create.ifNotExists)) return;
-  chooseMedium(context, create, table);
+  chooseTableKind(context, create, table);
   applyTableProperties(context, create.properties, PropertyMoment::Creation, table);
   checkSplitPoints(context, create.splitPoints);
 
@@ -68,7 +69,7 @@ void execute(const CommandContext& context, const ast::CreateTable& create) {
   const Definitions definitions =
       query && create.columns.empty() ? definitionsFor(query->columns, at) : create.columns;
   table.id = change.newTableId();
-  if (table.isInFiles()) {
+  if (!table.is<BaseTable>()) {
     defineParquetTable(context, change.catalog(), create, definitions, table);
   } else {
     defineColumns(context, table, definitions, declaredKey(create.columns, create.primaryKeys));
@@ -84,7 +85,7 @@ void execute(const CommandContext& context, const ast::CreateTable& create) {
   const bool isLoaded =
       query && fill(context, change, created, binding, std::move(*query), filled, point);
   context.publish(change);
-  if (created->medium == Medium::External)
+  if (created->is<ExternalTable>())
     countExternalRows(context, *change.draft(), *created, /*isSample=*/true);
   if (isLoaded) context.session.sealLoaded(created->id, context.cancellation);
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/ddl/column_definition.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/table_properties.h"
 #include "engine/ddl/view_columns.h"
 #include "engine/ddl/views.h"
@@ -38,12 +39,13 @@ void defineMappedView(const CommandContext& context, const ast::CreateView& crea
            quoteIfNeeded(column.name));
   }
 
-  const Mapping& mapping = view.view->mapping.emplace(mappingOf(context, create.properties, view));
+  const Mapping& mapping =
+      view.as<ViewDefinition>().mapping.emplace(mappingOf(context, create.properties, view));
   if (mapping.directory.empty())
     failAt(at, ErrorCode::BadProperty, "A view with no query needs SOURCE = 'directory'.");
   (void)context.session.engine().catalogManager().foreignStores().open(mapping.directory,
                                                                        mapping.family);
-  view.view->kind = ViewDefinition::Kind::Mapped;
+  view.as<ViewDefinition>().kind = ViewDefinition::Kind::Mapped;
 }
 
 // Those of the key go in its order, and the others stay where they are.
@@ -68,8 +70,9 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   if (!context.binds.empty()) failAt(at, ErrorCode::ValueNotConstant, "A view cannot hold a bind.");
   ignoreViewProperties(context, create.properties);
   BindContext binding = context.bindContext(change.catalog());
-  view.view->sharesRows = create.columnNames.empty() && sharedSourceOf(binding, *create.query);
-  if (view.view->sharesRows) {
+  view.as<ViewDefinition>().sharesRows =
+      create.columnNames.empty() && sharedSourceOf(binding, *create.query);
+  if (view.as<ViewDefinition>().sharesRows) {
     for (const ast::ColumnDefinition& column : ownColumnsOf(create))
       addViewColumn(context, change, view, column);
   } else if (!create.columns.empty() || !create.primaryKeys.empty()) {
@@ -82,7 +85,8 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
     BoundQuery query = bindQuery(binding, *create.query);
     renameColumns(query, create.columnNames);
   }
-  for (const ast::Name& name : create.columnNames) view.view->columnNames.push_back(name.text);
+  for (const ast::Name& name : create.columnNames)
+    view.as<ViewDefinition>().columnNames.push_back(name.text);
   view = describeView(context, change.catalog(), std::move(view));
 }
 
@@ -92,15 +96,16 @@ void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position a
     failAt(at, ErrorCode::ChangeNotAllowed, "The view {} cannot take another query, as {}.",
            view->name.toSql(), reason);
   };
-  if (view->view->mapping) refuse("it maps a directory");
-  if (!view->view->sharesRows) return;
-  if (!view->view->ownColumns.empty()) refuse("it has columns of its own");
+  if (view->as<ViewDefinition>().mapping) refuse("it maps a directory");
+  if (!view->as<ViewDefinition>().sharesRows) return;
+  if (!view->as<ViewDefinition>().ownColumns.empty()) refuse("it has columns of its own");
   for (const Index& index : storedTableOf(catalog, view, at)->indexes) {
     if (index.view && index.view->id == view->id)
       refuse("it has the index " + quoteIfNeeded(index.visibleName()));
   }
   for (const TablePtr& other : catalog.viewsOn(view->id)) {
-    if (other->view->sharesRows) refuse("the view " + other->name.toSql() + " shares its rows");
+    if (other->as<ViewDefinition>().sharesRows)
+      refuse("the view " + other->name.toSql() + " shares its rows");
   }
 }
 
@@ -110,7 +115,7 @@ Table makeView(const CommandContext& context, SchemaChange& change, const ast::C
 
   Table view{.id = change.newTableId(),
              .name = name.name,
-             .view = ViewDefinition{create.text, context.session.settings().schema},
+             .kind = ViewDefinition{create.text, context.session.settings().schema},
              .tenant = name.tenant};
   create.query ? defineQueryView(context, change, create, view)
                : defineMappedView(context, create, view);
@@ -141,7 +146,7 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
   requireReplaceable(change.catalog(), before, at);
   const std::vector<TablePtr> readers = change.catalog().viewsOn(before->id);
   Table view = makeView(context, change, create);
-  if (std::ranges::count(view.view->sources, before->id) > 0)
+  if (std::ranges::count(view.as<ViewDefinition>().sources, before->id) > 0)
     failAt(at, ErrorCode::ChangeNotAllowed, "The view {} would read itself.", view.name.toSql());
   change.define(std::move(view));
   for (const TablePtr& reader : readers)
@@ -156,7 +161,8 @@ void execute(const CommandContext& context, const ast::DropView& drop) {
   dropViewsOn(change, *view, drop.cascades, drop.name.name.position);
   dropView(change, *view);
   context.publish(change);
-  if (view->view->mapping) context.session.engine().catalogManager().foreignStores().closeAll();
+  if (view->as<ViewDefinition>().mapping)
+    context.session.engine().catalogManager().foreignStores().closeAll();
 }
 
 }  // namespace bennu

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/common/overloaded.h"
 #include "base/types/value_text.h"
 #include "sql/parser/parser.h"
 
@@ -62,7 +63,7 @@ std::string parquetTableText(const Table& table) {
     const Column& column = table.column(part.column);
     partitionColumns.push_back(formatName(column.name) + ' ' + column.type.toSql());
   }
-  const bool isExternal = table.medium == Medium::External;
+  const bool isExternal = table.is<ExternalTable>();
   return fmt::format("CREATE {}TABLE {}{}{} STORED AS PARQUET{}{}", isExternal ? "EXTERNAL " : "",
                      sqlName(table.name),
                      elementsText(table, [](const Column& column) { return !column.isKey(); }),
@@ -116,7 +117,7 @@ std::string tableText(const Table& table) {
 }
 
 std::string streamText(const Catalog& catalog, const Table& stream) {
-  const auto& [source, images] = *stream.stream;
+  const auto& [source, images] = stream.as<StreamDefinition>();
   Items included;
   if (images.pre) included.emplace_back("PRE");
   if (images.change) included.emplace_back("CHANGE");
@@ -127,7 +128,7 @@ std::string streamText(const Catalog& catalog, const Table& stream) {
 }
 
 std::string viewText(const Table& view) {
-  const ViewDefinition& definition = *view.view;
+  const ViewDefinition& definition = view.as<ViewDefinition>();
   const std::string start = "CREATE VIEW " + sqlName(view.name);
   if (const std::optional<Mapping>& mapping = definition.mapping) {
     Items properties{"SOURCE = " + literal(mapping->directory),
@@ -179,9 +180,13 @@ std::string formatColumn(const Table& table, const Column& column) {
 std::string definitionText(const Catalog& catalog, const Relation& relation) {
   const Table& table = *relation.table;
   if (relation.index) return indexText(relation);
-  if (table.view) return viewText(table);
-  if (table.isInFiles()) return parquetTableText(table);
-  return table.stream ? streamText(catalog, table) : tableText(table);
+  return std::visit(Overloaded{[&](BaseTable) { return tableText(table); },
+                               [&](ParquetTable) { return parquetTableText(table); },
+                               [&](ExternalTable) { return parquetTableText(table); },
+                               [&](const ViewDefinition&) { return viewText(table); },
+                               [&](const StreamDefinition&) { return streamText(catalog, table); },
+                               [&](SystemTable) { return tableText(table); }},
+                    table.kind);
 }
 
 std::string sqlName(const QualifiedName& name) {

@@ -1,6 +1,7 @@
 // ALTER TABLE ... DROP PARTITION, of a Parquet table.
 #include <utility>
 
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/parquet_tables.h"
 #include "sql/binder/name_resolution.h"
 #include "storage/scan/file_walk.h"
@@ -11,7 +12,7 @@ void execute(const CommandContext& context, const ast::DropPartition& drop) {
   SchemaChange change = context.beginChange();
   Table table = context.tableToAlter(change.catalog(), drop.table);
   const Position at = drop.values.front().column.position;
-  if (!table.isInFiles()) {
+  if (table.hasRowStore()) {
     failAt(at, ErrorCode::ChangeNotAllowed,
            "{} is not stored as Parquet. DROP RANGE PARTITION drops a range.", table.name.toSql());
   }

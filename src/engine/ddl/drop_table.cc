@@ -1,9 +1,9 @@
 // DROP TABLE and TRUNCATE TABLE. Both let go of whole stores, in a time that does not depend on
 // their rows.
 #include "base/common/clock.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/streams.h"
 #include "engine/ddl/views.h"
-#include "engine/statement/command_context.h"
 #include "sql/binder/name_resolution.h"
 
 namespace bennu {
@@ -16,7 +16,7 @@ void execute(const CommandContext& context, const ast::DropTable& drop) {
   const BindContext binding = context.bindContext(change.catalog());
   if (drop.ifExists && !change.catalog().findTable(binding.qualify(drop.table))) return;
   const TablePtr table = resolveUserTable(binding, drop.table);
-  if (table->stream)
+  if (table->is<StreamDefinition>())
     failAt(at, ErrorCode::ReadOnlyTable, "{} is a change stream. Drop it with DROP CDC.",
            table->name.toSql());
   dropViewsOn(change, *table, drop.cascades, at);
@@ -30,9 +30,9 @@ void execute(const CommandContext& context, const ast::TruncateTable& truncate) 
   SchemaChange change = context.beginChange();
   const Position at = truncate.table.name.position;
   Table table = *resolveTableOrView(context.bindContext(change.catalog()), truncate.table);
-  if (table.system)
+  if (table.is<SystemTable>())
     failAt(at, ErrorCode::TruncateSystemTable, "{} is read-only.", table.name.toSql());
-  if (table.view)
+  if (table.is<ViewDefinition>())
     failAt(at, ErrorCode::TruncateView, "{} is a view. Empty it with DELETE.", table.name.toSql());
   context.requireNoTenant(at, "truncate a table", ErrorCode::TenantTruncates);
   context.requireRowsMayBeDropped(table, at);

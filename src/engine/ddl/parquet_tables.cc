@@ -49,7 +49,7 @@ void requireOwnFolder(const CommandContext& context, const Catalog& catalog, con
                       Position at) {
   const std::string& folder = table.folder.root;
   for (const auto& [name, other] : catalog.tables()) {
-    if (other->medium != Medium::Parquet || other->folder.root.empty()) continue;
+    if (!other->is<ParquetTable>() || other->folder.root.empty()) continue;
     if (isWithin(folder, other->folder.root) || isWithin(other->folder.root, folder))
       failAt(at, ErrorCode::ChangeNotAllowed, "{} overlaps the folder of {}.", folder,
              name.toSql());
@@ -63,7 +63,7 @@ void requireOwnFolder(const CommandContext& context, const Catalog& catalog, con
 
 }  // namespace
 
-void chooseMedium(const CommandContext& context, const ast::CreateTable& create, Table& table) {
+void chooseTableKind(const CommandContext& context, const ast::CreateTable& create, Table& table) {
   const ast::Storage& storage = create.storage;
   const Position at = storage.format ? storage.format->position : create.table.name.position;
   const auto refuseIf = [&](bool isWrong, std::string_view reason) {
@@ -86,7 +86,7 @@ void chooseMedium(const CommandContext& context, const ast::CreateTable& create,
   refuseIf(storage.isExternal && create.query,
            "An external table has the rows of its files, and takes no query");
   (void)files::library();
-  table.medium = storage.isExternal ? Medium::External : Medium::Parquet;
+  table.kind = storage.isExternal ? TableKind(ExternalTable()) : TableKind(ParquetTable());
   table.options.compression = "SNAPPY";
   if (storage.location) table.folder.root = context.evaluatePath(*storage.location, "LOCATION");
 }
@@ -95,7 +95,7 @@ void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definit
   const Position at = definition.column.name.position;
   if (definition.isKey || definition.isRowTs || !definition.column.qualifiers.empty())
     failAt(at, ErrorCode::NotSupported, "A Parquet table has no key, ROW_TS or families.");
-  if (table.medium == Medium::External &&
+  if (table.is<ExternalTable>() &&
       (definition.defaultValue || !definition.isNullable.value_or(true)))
     failAt(at, ErrorCode::NotSupported,
            "An external table has what its files have, and takes no DEFAULT or NOT NULL.");
@@ -105,7 +105,7 @@ void defineParquetTable(const CommandContext& context, const Catalog& catalog,
                         const ast::CreateTable& create, Definitions definitions, Table& table) {
   const Position at = create.table.name.position;
   std::vector<ast::Storage::PartitionColumn> partitionedBy = create.storage.partitionColumns;
-  if (table.medium == Medium::External) {
+  if (table.is<ExternalTable>()) {
     const std::vector<FoundFile> files = findFiles(table.folder.root, context.cancellation);
     if (definitions.empty()) {
       partitionedBy = inferPartitionColumns(files, std::move(partitionedBy), at);

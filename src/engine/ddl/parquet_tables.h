@@ -6,7 +6,7 @@
 namespace bennu {
 
 // Sets a new table's medium and folder, and refuses the clauses that do not go with them.
-void chooseMedium(const CommandContext& context, const ast::CreateTable& create, Table& table);
+void chooseTableKind(const CommandContext& context, const ast::CreateTable& create, Table& table);
 // Gives one that has its id its columns: `definitions`, or else those of its files.
 void defineParquetTable(const CommandContext& context, const Catalog& catalog,
                         const ast::CreateTable& create,

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/common/name_suggestions.h"
-#include "engine/statement/command_context.h"
+#include "engine/ddl/ddl.h"
 #include "storage/catalog/listing.h"
 #include "storage/catalog/system_tables.h"
 

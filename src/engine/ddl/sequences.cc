@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "engine/statement/command_context.h"
+#include "engine/ddl/ddl.h"
 
 namespace bennu {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/table_properties.h"
 #include "engine/ddl/views.h"
 #include "sql/binder/computed_columns.h"
@@ -67,16 +68,16 @@ void execute(const CommandContext& context, const ast::CreateStream& create) {
   context.requireNoTenant(at, "create a change stream");
   SchemaChange change = context.beginChange();
   Table source = *resolveUserTable(context.bindContext(change.catalog()), create.table);
-  if (source.stream)
+  if (source.is<StreamDefinition>())
     failAt(at, ErrorCode::NotSupported, "{} is itself a change stream.", source.name.toSql());
-  if (source.isInFiles())
+  if (!source.is<BaseTable>())
     failAt(at, ErrorCode::NotSupported, "{} is stored as Parquet, and has no change stream.",
            source.name.toSql());
-  Table stream{.name = {source.name.schema, create.name.text},
-               .options = {.compression = source.options.compression,
-                           .isImmutable = true,
-                           .isColumnar = false},
-               .stream = StreamDefinition{source.id, changeImagesNamed(create.images)}};
+  Table stream{
+      .name = {source.name.schema, create.name.text},
+      .kind = StreamDefinition{source.id, changeImagesNamed(create.images)},
+      .options = {
+          .compression = source.options.compression, .isImmutable = true, .isColumnar = false}};
   if (!isNameFree(change.catalog(), stream.ownedName(), at, create.ifNotExists)) return;
   if (source.streamId != 0) {
     failAt(at, ErrorCode::StreamExists, "{} already has the change stream {}.", source.name.toSql(),

@@ -77,7 +77,8 @@ void checkTenantColumn(const Catalog& catalog, const Table* before, const Table&
          table.name.toSql());
   }
   const std::vector<KeyPart>& key = table.layout.key;
-  if (isMultiTenant && !table.stream && (key.size() < 2 || key.front().isNullable)) {
+  if (isMultiTenant && !table.is<StreamDefinition>() &&
+      (key.size() < 2 || key.front().isNullable)) {
     fail(ErrorCode::BadTenantKey,
          "A multi-tenant table needs a key of two or more columns, the first of them NOT NULL.");
   }
@@ -87,17 +88,17 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
   constexpr std::string_view fixed = "can be set only when the table is created";
   const bool isNew = moment == PropertyMoment::Creation;
   TableOptions& options = table.options;
-  const bool isParquetCodec = property.is("COMPRESSION") && table.medium == Medium::Parquet;
-  if (table.isInFiles() && !isParquetCodec) return ignoreIfKnown(property);
+  const bool isParquetCodec = property.is("COMPRESSION") && table.is<ParquetTable>();
+  if (!table.hasRowStore() && !isParquetCodec) return ignoreIfKnown(property);
   if (property.is("TTL")) {
     // The rows there that have expired are still in the files, and would come back.
     if (table.ttl && table.layout.ranges && table.layout.ranges->hasArchive())
       property.refuseHere(ErrorCode::ChangeNotAllowed,
                           "cannot change while ranges are archived. RESTORE or DROP them first");
     table.ttl = timeToLiveOf(property);
-    if (table.stream && table.ttl && table.ttl->seconds == 0)
+    if (table.is<StreamDefinition>() && table.ttl && table.ttl->seconds == 0)
       property.refuse("seconds on a change stream");
-  } else if (table.stream) {
+  } else if (table.is<StreamDefinition>()) {
     property.is("SALT_BUCKETS")
         ? property.ignore("a change stream is kept in the order of its positions")
         : ignoreIfKnown(property);
@@ -214,7 +215,7 @@ void finishProperties(const CommandContext& context, SchemaChange& change, const
                       Table& table) {
   const Catalog& catalog = change.catalog();
   checkTenantColumn(catalog, before, table);
-  if (!table.folder.root.empty() && !table.isInFiles() && !table.layout.ranges)
+  if (!table.folder.root.empty() && table.hasRowStore() && !table.layout.ranges)
     fail(ErrorCode::BadProperty, "COLD_FOLDER is for a table that has PARTITION BY RANGE.");
   if (table.ttl && !table.ttl->liveCondition.bound) {
     table.ttl = table.ttl->seconds > 0

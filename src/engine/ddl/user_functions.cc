@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/common/text.h"
-#include "engine/statement/command_context.h"
+#include "engine/ddl/ddl.h"
 #include "sql/binder/expression_binder.h"
 
 namespace bennu {

@@ -63,7 +63,7 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
   } else {
     enableDynamicColumns(change, resolved.stored->id);
   }
-  view.view->ownColumns.push_back(std::move(column));
+  view.as<ViewDefinition>().ownColumns.push_back(std::move(column));
 }
 
 // Nothing that SQL can see changes, so the table is not stamped.

@@ -19,7 +19,7 @@ void describeSharedRows(BindContext& binding, Table& view) {
   view.layout = {.key = std::move(resolved.visible.layout.key)};
   view.options = resolved.visible.options;
   view.rowTimestampColumn = resolved.visible.rowTimestampColumn;
-  view.view->kind =
+  view.as<ViewDefinition>().kind =
       resolved.isWritable ? ViewDefinition::Kind::Updatable : ViewDefinition::Kind::ReadOnly;
 }
 
@@ -42,7 +42,7 @@ BindContext bindingFor(const CommandContext& context, const Catalog& catalog) {
 
 bool hasSameRows(const CommandContext& context, const Catalog& before, const Catalog& after,
                  const TablePtr& view) {
-  if (!view->view->sharesRows) return true;
+  if (!view->as<ViewDefinition>().sharesRows) return true;
   const auto conditionIn = [&](const Catalog& catalog) {
     BindContext binding = bindingFor(context, catalog);
     return makeAnd(resolveTable(binding, view).conditions);
@@ -65,21 +65,24 @@ bool meansTheSame(const Catalog& catalog, const Table& table,
 
 Table describeView(const CommandContext& context, const Catalog& catalog, Table view) {
   BindContext binding = bindingFor(context, catalog);
-  view.view->sharesRows ? describeSharedRows(binding, view) : describeQuery(binding, view);
+  view.as<ViewDefinition>().sharesRows ? describeSharedRows(binding, view)
+                                       : describeQuery(binding, view);
   binding.namedSources.erase(view.id);
-  view.view->sources.assign(binding.namedSources.begin(), binding.namedSources.end());
+  view.as<ViewDefinition>().sources.assign(binding.namedSources.begin(),
+                                           binding.namedSources.end());
   return view;
 }
 
 TablePtr storedTableOf(const Catalog& catalog, const TablePtr& tableOrView, Position at) {
-  if (!tableOrView->view) return tableOrView;
-  if (!tableOrView->view->sharesRows) {
+  if (!tableOrView->is<ViewDefinition>()) return tableOrView;
+  if (!tableOrView->as<ViewDefinition>().sharesRows) {
     failAt(at, ErrorCode::ReadOnlyTable,
            "The view {} is read-only, and has no rows of a table as its own.",
            tableOrView->name.toSql());
   }
   // Each of its sources was made after the one that it reads.
-  return catalog.findTable(catalog.findTable(tableOrView->view->sources.front())->name);
+  return catalog.findTable(
+      catalog.findTable(tableOrView->as<ViewDefinition>().sources.front())->name);
 }
 
 void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Position at) {
@@ -94,8 +97,8 @@ void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Posit
 
 void dropView(SchemaChange& change, const Table& view) {
   change.catalog().removeView(view.ownedName());
-  if (!view.view->sharesRows) return;
-  const Table& stored = *change.catalog().findTable(view.view->sources.front());
+  if (!view.as<ViewDefinition>().sharesRows) return;
+  const Table& stored = *change.catalog().findTable(view.as<ViewDefinition>().sources.front());
   const auto isOnView = [&](const Index& index) { return index.view && index.view->id == view.id; };
   if (std::ranges::none_of(stored.indexes, isOnView)) return;
   Table table = stored;
@@ -111,7 +114,8 @@ void refreshView(const CommandContext& context, SchemaChange& change, const Tabl
   std::string problem = "It would read something else.";
   try {
     Table refreshed = describeView(context, change.catalog(), *view);
-    if ((!keepsSources || refreshed.view->sources == view->view->sources) &&
+    if ((!keepsSources ||
+         refreshed.as<ViewDefinition>().sources == view->as<ViewDefinition>().sources) &&
         hasSameRows(context, before->catalog, change.catalog(), view)) {
       change.put(std::move(refreshed));
       return;

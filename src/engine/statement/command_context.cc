@@ -7,7 +7,6 @@
 #include "engine/statement/compiled_statement.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
-#include "storage/catalog/system_tables.h"
 
 namespace bennu {
 namespace {
@@ -72,7 +71,7 @@ TablePtr CommandContext::findOwnView(const Catalog& catalog, const ast::TableNam
                                      bool ifExists) const {
   const OwnedName wanted = ownedName(name);
   const std::optional<Relation> found = findRelation(catalog, wanted);
-  if (!found || !found->table->view) {
+  if (!found || !found->table->is<ViewDefinition>()) {
     if (ifExists) return nullptr;
     failAt(name.name.position, ErrorCode::TableNotFound, "There is no view {}.",
            wanted.name.toSql());
@@ -117,7 +116,7 @@ Table CommandContext::tableToAlter(const Catalog& catalog, const ast::TableName&
   const Position at = name.name.position;
   requireNoTenant(at, "alter a table");
   const TablePtr table = resolveUserTable(bindContext(catalog), name);
-  if (table->stream && !mayBeStream)
+  if (table->is<StreamDefinition>() && !mayBeStream)
     failAt(at, ErrorCode::ReadOnlyTable, "{} is a change stream, and only its TTL can change.",
            table->name.toSql());
   if (const auto asOf = session.settings().asOf; asOf && table->definedAt >= *asOf)
@@ -133,29 +132,12 @@ void CommandContext::requirePresent(Position at) const {
 
 void CommandContext::requireRowsMayBeDropped(const Table& table, Position at) const {
   requirePresent(at);
-  if (table.stream || table.streamId != 0)
+  if (table.is<StreamDefinition>() || table.streamId != 0)
     failAt(at, ErrorCode::ChangeNotAllowed,
            "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");
-  if (table.medium == Medium::External)
+  if (table.is<ExternalTable>())
     failAt(at, ErrorCode::ReadOnlyTable, "{} is external, and its files are not Bennu's to delete.",
            table.name.toSql());
-}
-
-bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, bool ifNotExists) {
-  const QualifiedName& name = owned.name;
-  if (const std::optional<Relation> other = findRelation(catalog, owned)) {
-    if (ifNotExists) return false;
-    failAt(at, ErrorCode::TableExists, "There is already {} named {}.",
-           other->index ? "an index" : "a table or view", name.toSql());
-  }
-  if (name.schema == systemSchema) {
-    failAt(at, ErrorCode::ReadOnlyTable, "The schema {} is read-only.", systemSchema);
-  }
-  if (name.toString().find(':') != std::string::npos) {
-    failAt(at, ErrorCode::IllegalData, "The name {} has a colon, which is not allowed.",
-           name.toSql());
-  }
-  return true;
 }
 
 BuildResources CommandContext::buildResources() const {

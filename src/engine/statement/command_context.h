@@ -1,5 +1,3 @@
-// The statements that define things. Each takes effect at once, whole or not at all, and leaves the
-// connection's uncommitted writes pending.
 #pragma once
 
 #include <span>
@@ -12,6 +10,7 @@
 
 namespace bennu {
 
+// What a statement other than a query or a write runs with: DDL, COPY and the administrative ones.
 struct CommandContext {
   Session& session;
   std::span<const TypedValue> binds;
@@ -54,38 +53,5 @@ struct CommandContext {
   void requireRowsMayBeDropped(const Table& table, Position at) const;
   void requirePresent(Position at) const;
 };
-
-// Throws unless a new table or index may have this name. Returns false if the name is taken and
-// `ifNotExists` makes that no error.
-[[nodiscard]] bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at,
-                              bool ifNotExists);
-
-void execute(const CommandContext& context, const ast::CreateTable& create);
-void execute(const CommandContext& context, const ast::DropTable& drop);
-void execute(const CommandContext& context, const ast::TruncateTable& truncate);
-void execute(const CommandContext& context, const ast::AddColumns& add);
-void execute(const CommandContext& context, const ast::DropColumns& drop);
-void execute(const CommandContext& context, const ast::SetProperties& set);
-void execute(const CommandContext& context, const ast::AlterRange& alter);
-void execute(const CommandContext& context, const ast::DropPartition& drop);
-void execute(const CommandContext& context, const ast::UpdateStatistics& update);
-void execute(const CommandContext& context, const ast::Backup& backup);
-void execute(const CommandContext& context, const ast::CreateIndex& create);
-void execute(const CommandContext& context, const ast::AlterIndex& alter);
-void execute(const CommandContext& context, const ast::DropIndex& drop);
-void execute(const CommandContext& context, const ast::CreateSchema& create);
-void execute(const CommandContext& context, const ast::DropSchema& drop);
-void execute(const CommandContext& context, const ast::UseSchema& use);
-void execute(const CommandContext& context, const ast::CreateView& create);
-void execute(const CommandContext& context, const ast::RedefineView& redefine);
-void execute(const CommandContext& context, const ast::DropView& drop);
-void execute(const CommandContext& context, const ast::RenameTable& rename);
-void execute(const CommandContext& context, const ast::RenameColumn& rename);
-void execute(const CommandContext& context, const ast::CreateSequence& create);
-void execute(const CommandContext& context, const ast::DropSequence& drop);
-void execute(const CommandContext& context, const ast::CreateStream& create);
-void execute(const CommandContext& context, const ast::DropStream& drop);
-void execute(const CommandContext& context, const ast::CreateFunction& create);
-void execute(const CommandContext& context, const ast::DropFunction& drop);
 
 }  // namespace bennu

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "base/types/vector_hash.h"
+#include "execution/aggregate/aggregates.h"
 #include "execution/aggregate/group_table.h"
-#include "execution/executor/operators.h"
 #include "execution/pipeline/spilled_partitions.h"
 #include "execution/pipeline/steps.h"
 

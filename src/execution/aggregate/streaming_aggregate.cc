@@ -2,8 +2,8 @@
 #include <utility>
 #include <vector>
 
+#include "execution/aggregate/aggregates.h"
 #include "execution/aggregate/group_table.h"
-#include "execution/executor/operators.h"
 #include "execution/pipeline/read_ahead.h"
 
 namespace bennu {

@@ -10,6 +10,7 @@
 #include "base/types/row_buffer.h"
 #include "execution/copy/field_reader.h"
 #include "execution/copy/load.h"
+#include "storage/constraints/row_constraints.h"
 
 namespace bennu {
 namespace {
@@ -214,7 +215,8 @@ class PieceReader final : public Source::Reader {
       column_ = &load_.columns()[i];
       field_ = &rows_.columns[file_->fieldOfColumn[i]].front();
       batch_.columns.push_back(fields_[i].read(rows_.columns[file_->fieldOfColumn[i]]));
-      requireLoadable(load_.target.table, *column_, batch_.columns.back(), batch_.size);
+      RowConstraints(load_.target.table)
+          .checkLoadedValues(*column_, batch_.columns.back(), batch_.size);
     }
   }
 

@@ -55,8 +55,4 @@ class LoadSource final : public Source {
 // The files that a path names, which may have wildcards, in order. Throws 101 if there are none.
 [[nodiscard]] std::vector<std::string> expandPath(const std::string& path);
 
-// Throws, and says why, if the table would refuse any of these values in this column.
-void requireLoadable(const Table& table, const Column& column, const Vector& values,
-                     std::size_t count);
-
 }  // namespace bennu

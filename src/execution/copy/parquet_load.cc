@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "execution/copy/load.h"
+#include "storage/constraints/row_constraints.h"
 #include "storage/parquet/file_column.h"
 #include "storage/parquet/hive_layout.h"
 
@@ -143,7 +144,7 @@ class GroupReader final : public Source::Reader {
       const Column& column = load_.columns()[i];
       batch_.columns.push_back(columns_[i].read(nextRow_, batch_.size));
       try {
-        requireLoadable(load_.table(), column, batch_.columns.back(), batch_.size);
+        RowConstraints(load_.table()).checkLoadedValues(column, batch_.columns.back(), batch_.size);
       } catch (const SQLException& error) {
         fail(static_cast<ErrorCode>(error.getErrorCode()), "{}, column {}: {}", file_->file->name(),
              quoteIfNeeded(column.name), error.getReason());

@@ -1,9 +1,15 @@
 #include "execution/executor/operators.h"
 
 #include "base/common/overloaded.h"
+#include "execution/aggregate/aggregates.h"
+#include "execution/join/joins.h"
+#include "execution/pipeline/gather.h"
 #include "execution/pipeline/profiling.h"
 #include "execution/pipeline/steps.h"
+#include "execution/scan/access_paths.h"
 #include "execution/scan/scan_source.h"
+#include "execution/sort/sort.h"
+#include "execution/window/window.h"
 
 namespace bennu {
 namespace {
@@ -32,17 +38,14 @@ Built build(const plan::Node& node, ExecutionContext& context) {
   return std::visit(
       Overloaded{
           [&](const plan::Scan& scan) {
-            return asSource(makeScanSource(scan, context, profile ? &profile->scan : nullptr));
+            return asSource(
+                makeScanSource(scan, node.output, context, profile ? &profile->scan : nullptr));
           },
           [&](const plan::Filter& filter) {
             return asStep(*filter.input, filterStep(filter, node.output, context));
           },
           [&](const plan::Project& project) {
             return asStep(*project.input, projectStep(project, context));
-          },
-          [&](const plan::SystemScan& scan) { return asOperator(makeSystemScan(scan, context)); },
-          [&](const plan::MappedScan& scan) {
-            return asOperator(makeMappedScan(scan, node.output, context));
           },
           [&](const plan::Values& values) {
             return asOperator(makeValues(values, node.output, context));

@@ -5,8 +5,8 @@
 // that is still too large is joined a part of its build rows at a time.
 #include <mutex>
 
-#include "execution/executor/operators.h"
 #include "execution/join/join_probe.h"
+#include "execution/join/joins.h"
 #include "execution/pipeline/spilled_partitions.h"
 #include "execution/pipeline/steps.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/types/row_order.h"
-#include "execution/executor/operators.h"
 #include "execution/join/join_probe.h"
+#include "execution/join/joins.h"
 
 namespace bennu {
 namespace {

@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "base/types/row_buffer.h"
-#include "execution/executor/operators.h"
+#include "execution/pipeline/gather.h"
 #include "execution/pipeline/read_ahead.h"
 #include "execution/pipeline/steps.h"
 

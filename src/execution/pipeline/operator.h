@@ -11,7 +11,7 @@
 #include "base/common/memory_budget.h"
 #include "base/common/worker_pool.h"
 #include "base/expr/evaluator.h"
-#include "execution/scan/system_rows.h"
+#include "base/types/named_rows.h"
 #include "sql/physical/profile.h"
 #include "storage/txn/transaction.h"
 
@@ -20,6 +20,9 @@ namespace bennu {
 class RowSpool;
 class Materialized;
 class Source;
+
+// Adds the rows of a table that tells what the database is doing.
+using AddActivityRows = std::function<void(SystemTable table, NamedRows& rows)>;
 
 // What a tree of operators shares. The references are fixed, and the rest is set before each run.
 struct ExecutionContext {

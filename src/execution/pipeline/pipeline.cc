@@ -128,4 +128,8 @@ void Pipeline::drain(const Sink& sink) {
   });
 }
 
+std::unique_ptr<Source> makeSerialSource(OperatorPtr input) {
+  return std::make_unique<OperatorSource>(std::move(input));
+}
+
 }  // namespace bennu

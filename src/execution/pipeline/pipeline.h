@@ -106,4 +106,7 @@ class Pipeline {
 
 using PipelinePtr = std::unique_ptr<Pipeline>;
 
+// Wraps an operator as a source that has one morsel, and so runs on one thread.
+[[nodiscard]] std::unique_ptr<Source> makeSerialSource(OperatorPtr input);
+
 }  // namespace bennu

@@ -1,6 +1,6 @@
 // Runs the path of a Choice that is cheapest for each run's values. The path's own steps run within
 // its units, so the choice costs a parallel scan nothing.
-#include "execution/executor/operators.h"
+#include "execution/scan/access_paths.h"
 #include "sql/physical/path_chooser.h"
 
 namespace bennu {

@@ -1,6 +1,6 @@
 // Reads, a batch at a time, the rows whose keys an index has given.
-#include "execution/executor/operators.h"
 #include "execution/pipeline/steps.h"
+#include "execution/scan/access_paths.h"
 #include "storage/codec/row_decoder.h"
 #include "storage/codec/row_key.h"
 

@@ -1,17 +1,10 @@
 #include "execution/scan/scan_source.h"
 
-#include <algorithm>
-
-#include "sql/physical/row_counts.h"
-#include "sql/physical/scan_keys_builder.h"
-#include "storage/scan/scan_estimate.h"
-#include "storage/scan/scan_reader.h"
+#include "base/common/overloaded.h"
+#include "sql/physical/key_set_builder.h"
 
 namespace bennu {
 namespace {
-
-// A reader starts with a small batch, so that the first row comes soon, and doubles from there.
-constexpr std::size_t firstBatchRows = 128;
 
 std::vector<ValueFilter> valueFiltersOf(const plan::Scan& plan, const RunValues& run) {
   std::vector<ValueFilter> filters;
@@ -26,7 +19,22 @@ std::vector<ValueFilter> valueFiltersOf(const plan::Scan& plan, const RunValues&
   return filters;
 }
 
-ScanShape shapeOf(const plan::Scan& plan, const RunValues& run, ScanCounts* counts) {
+}  // namespace
+
+std::unique_ptr<Source> makeScanSource(const plan::Scan& scan, std::span<const Slot> output,
+                                       ExecutionContext& context, ScanCounts* counts) {
+  return std::visit(
+      Overloaded{[&](BaseTable) { return makeStoreSource(scan, context, counts); },
+                 [&](const StreamDefinition&) { return makeStoreSource(scan, context, counts); },
+                 [&](ParquetTable) { return makeParquetSource(scan, context, counts); },
+                 [&](ExternalTable) { return makeParquetSource(scan, context, counts); },
+                 // The binder has replaced every other view with its query.
+                 [&](const ViewDefinition&) { return makeMappedViewSource(scan, output, context); },
+                 [&](SystemTable) { return makeSystemTableSource(scan, context); }},
+      scan.table->kind);
+}
+
+ScanShape scanShapeOf(const plan::Scan& plan, const RunValues& run, ScanCounts* counts) {
   ScanShape shape{
       .table = plan.table.get(), .layout = &plan.layout(), .run = &run, .counts = counts};
   for (const ColumnSlot& column : plan.columns) shape.columns.push_back(column.column);
@@ -39,105 +47,6 @@ ScanShape shapeOf(const plan::Scan& plan, const RunValues& run, ScanCounts* coun
   shape.keyTestSlots = SlotLayout(slots);
   shape.makeFilters = [&plan, &run] { return valueFiltersOf(plan, run); };
   return shape;
-}
-
-class ScanSource final : public Source {
- public:
-  ScanSource(const plan::Scan& plan, ExecutionContext& context, ScanCounts* counts)
-      : plan_(plan),
-        context_(context),
-        store_(context.willRead(*plan.table, plan.layout())),
-        keyBuilder_(plan, context.run),
-        shape_(shapeOf(plan, context.run, counts)),
-        scan_(shape_) {}
-
-  void open() override {
-    StoreView view = context_.view(store_);
-    if (plan_.access.wholeKey.empty()) {
-      const std::uint64_t goal = countsOf(plan_.goal, context_.run).end();
-      firstRows_ =
-          goal == UINT64_MAX ? firstBatchRows : std::clamp<std::uint64_t>(goal, 1, batchRows);
-      ScanOptions options = plan_.options;
-      options.mayEndEarly = goal <= batchRows;
-      ScanKeys keys = keyBuilder_.keys();
-      if (context_.cancellation->progress().hasListener()) expectRows(*view.store, keys);
-      scan_.open(std::move(view), keys, options, context_.cacheBytes, *context_.cancellation);
-    } else if (const std::string_view key = keyBuilder_.wholeKey(); !key.empty()) {
-      scan_.openAtKey(std::move(view), key);
-    }
-  }
-
-  void close() noexcept override { scan_.close(); }
-
-  [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
-    return std::make_unique<MorselReader>(*this);
-  }
-
-  [[nodiscard]] bool isParallel() const override { return !plan_.isSerial; }
-  void follow(const TopNFilter& filter) override { shape_.topNFilter = &filter; }
-
- private:
-  void expectRows(Store& store, const ScanKeys& wanted) const {
-    const RowLayout& layout = plan_.layout();
-    std::uint64_t rows = store.estimateRows();
-    if (!plan_.table->isInFiles() &&
-        (!wanted.keys.isEverything() || !wanted.rangeValues.isEverything())) {
-      rows = estimateScan(*store.guideposts(), layout, wanted).value_or(DataSize()).rows +
-             (plan_.index ? 0 : estimateArchives(layout, wanted).rows);
-    }
-    context_.cancellation->progress().expect(ProgressMeter::Phase::Scanning, rows);
-  }
-
-  class MorselReader final : public Reader {
-   public:
-    explicit MorselReader(ScanSource& source) : source_(source), reader_(source.scan_) {}
-
-    bool takeMorsel() override {
-      if (!source_.scan_.nextMorsel(reader_.morsel())) return false;
-      reader_.start(*source_.context_.cancellation);
-      // The filters of a chunk may drop its rows before they are counted.
-      if (const Chunk* chunk = reader_.morsel().chunk) progress().advance(chunk->rows());
-      return true;
-    }
-
-    const Batch* read() override {
-      const std::size_t maxRows = std::clamp(rowsRead_ * 2, source_.firstRows_, batchRows);
-      if (!reader_.read(batch_, maxRows)) return nullptr;
-      rowsRead_ += batch_.size;
-      if (!reader_.morsel().chunk && progress().hasListener()) progress().advance(batch_.size);
-      return &batch_;
-    }
-
-    void stop() noexcept override {
-      reader_.stop();
-      rowsRead_ = 0;
-    }
-
-   private:
-    [[nodiscard]] ProgressMeter& progress() const {
-      return source_.context_.cancellation->progress();
-    }
-
-    ScanSource& source_;
-    ScanReader reader_;
-    Batch batch_;
-    std::size_t rowsRead_ = 0;
-  };
-
-  const plan::Scan& plan_;
-  ExecutionContext& context_;
-  const ExecutionContext::ReadStore& store_;
-  ScanKeysBuilder keyBuilder_;
-  ScanShape shape_;
-  TableScan scan_;
-  std::size_t firstRows_ = firstBatchRows;
-};
-
-}  // namespace
-
-std::unique_ptr<Source> makeScanSource(const plan::Scan& scan, ExecutionContext& context,
-                                       ScanCounts* counts) {
-  return std::make_unique<ScanSource>(scan, context, counts);
 }
 
 }  // namespace bennu

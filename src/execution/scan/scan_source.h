@@ -1,14 +1,35 @@
+// Scans. Each kind of table has an implementation of Source, and the operators above a scan see
+// only that interface. The plan and the context must outlive a source, and `counts` may be null.
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "execution/pipeline/pipeline.h"
 #include "sql/physical/plan.h"
 
 namespace bennu {
 
-// The arguments must outlive the source. `counts` may be null.
+// Returns the source for the kind of table that `scan` reads.
 [[nodiscard]] std::unique_ptr<Source> makeScanSource(const plan::Scan& scan,
+                                                     std::span<const Slot> output,
                                                      ExecutionContext& context, ScanCounts* counts);
+
+// The implementations. Each is in a file of its own.
+[[nodiscard]] std::unique_ptr<Source> makeStoreSource(const plan::Scan& scan,
+                                                      ExecutionContext& context,
+                                                      ScanCounts* counts);
+[[nodiscard]] std::unique_ptr<Source> makeParquetSource(const plan::Scan& scan,
+                                                        ExecutionContext& context,
+                                                        ScanCounts* counts);
+[[nodiscard]] std::unique_ptr<Source> makeMappedViewSource(const plan::Scan& scan,
+                                                           std::span<const Slot> output,
+                                                           ExecutionContext& context);
+[[nodiscard]] std::unique_ptr<Source> makeSystemTableSource(const plan::Scan& scan,
+                                                            ExecutionContext& context);
+
+// Translates a scan of the plan into the terms of storage/scan.
+[[nodiscard]] ScanShape scanShapeOf(const plan::Scan& plan, const RunValues& run,
+                                    ScanCounts* counts);
 
 }  // namespace bennu

@@ -42,7 +42,8 @@ class CatalogRows {
     if (relation.index) {
       addIndexRow(relation, columns.size());
     } else {
-      table.view ? addViewRows(table, columns.size()) : addTableRow(table, columns.size());
+      table.is<ViewDefinition>() ? addViewRows(table, columns.size())
+                                 : addTableRow(table, columns.size());
     }
     for (std::size_t i = 0; i < columns.size(); ++i) addColumnRow(table, columns[i], i + 1);
     if (!relation.index) return;
@@ -95,10 +96,12 @@ class CatalogRows {
   void addTableRow(const Table& table, std::size_t columns) {
     const TableOptions& options = table.options;
     const bool hasOwnFamily = options.defaultFamily != TableOptions().defaultFamily;
-    const Table* source = table.stream ? version_.catalog.findTable(table.stream->source) : nullptr;
-    const char storedKind = table.stream ? 'c' : 'u';
+    const Table* source = table.is<StreamDefinition>()
+                              ? version_.catalog.findTable(table.as<StreamDefinition>().source)
+                              : nullptr;
+    const char storedKind = table.is<StreamDefinition>() ? 'c' : 'u';
     rows_.add(
-        {{"TABLE_TYPE", code(table.system ? 's' : storedKind)},
+        {{"TABLE_TYPE", code(table.is<SystemTable>() ? 's' : storedKind)},
          {"TABLE_SEQ_NUM", number(table.sequenceNumber)},
          {"PK_NAME", textOrNull(table.keyName)},
          {"COLUMN_COUNT", number(columns)},
@@ -117,7 +120,7 @@ class CatalogRows {
   }
 
   void addViewRows(const Table& view, std::size_t columns) {
-    const ViewDefinition& definition = *view.view;
+    const ViewDefinition& definition = view.as<ViewDefinition>();
     rows_.add({{"TABLE_TYPE", code('v')},
                {"TABLE_SEQ_NUM", number(view.sequenceNumber)},
                {"COLUMN_COUNT", number(columns)},
@@ -212,7 +215,7 @@ RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
   std::vector<NamedRows::Column> columns;
   for (const Column& column : system.columns) columns.push_back({column.name, column.type});
   NamedRows rows(std::move(columns));
-  switch (*system.system) {
+  switch (system.as<SystemTable>()) {
     case SystemTable::Catalog: CatalogRows(rows, version, tenant).addAll(); break;
     case SystemTable::Stats: addStatsRows(rows, version, tenant); break;
     case SystemTable::Sequence:
@@ -222,7 +225,7 @@ RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
       break;
     case SystemTable::Metrics:
     case SystemTable::Queries:
-    case SystemTable::Log: addActivityRows(*system.system, rows); break;
+    case SystemTable::Log: addActivityRows(system.as<SystemTable>(), rows); break;
     case SystemTable::Function:
       for (const auto& [name, function] : version.catalog.functions())
         addFunctionRows(rows, *function);

@@ -4,13 +4,11 @@
 
 #include "base/types/named_rows.h"
 #include "base/types/row_buffer.h"
+#include "execution/pipeline/operator.h"
 #include "storage/catalog/sequences.h"
 #include "storage/table/catalog_version.h"
 
 namespace bennu {
-
-// Adds the rows of a table that tells what the database is doing.
-using AddActivityRows = std::function<void(SystemTable table, NamedRows& rows)>;
 
 // The rows of a system table, with all of its columns. An empty `tenant` sees those of all tenants.
 [[nodiscard]] RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,

@@ -2,8 +2,8 @@
 #include <mutex>
 #include <vector>
 
-#include "execution/executor/operators.h"
 #include "execution/pipeline/steps.h"
+#include "execution/sort/sort.h"
 #include "execution/sort/sort_run.h"
 #include "execution/sort/top_cutoff.h"
 #include "sql/physical/row_counts.h"

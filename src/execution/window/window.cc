@@ -1,6 +1,6 @@
 // Collects whole partitions of its sorted input, about a batch of rows at a time, and computes
 // each call for all of them at once.
-#include "execution/executor/operators.h"
+#include "execution/window/window.h"
 #include "execution/pipeline/steps.h"
 #include "execution/window/window_rows.h"
 

@@ -7,7 +7,6 @@
 #include "execution/write/returning_rows.h"
 #include "storage/codec/row_value.h"
 #include "storage/constraints/row_constraints.h"
-#include "storage/files/file_writer.h"
 #include "storage/index/statement_index_check.h"
 #include "storage/table/ttl_check.h"
 
@@ -66,13 +65,6 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
   for (const auto& [slot, column] : target.values) {
     values_.push_back({layout.positionOf(slot), &table_.column(column)});
   }
-  notNull_ = newKey_;
-  notNull_.insert(notNull_.end(), values_.begin(), values_.end());
-  // ON DUPLICATE KEY may never store its values, and its rule checks the required columns if it
-  // does.
-  std::erase_if(notNull_, [&](const Input& input) {
-    return input.column->isNullable || (target.onDuplicate && isRequired(*input.column));
-  });
 }
 
 std::int64_t TableWriter::write(Operator& source, Transaction& transaction, const ReadPoint& point,
@@ -113,22 +105,20 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
   if (visit || (checksRows_ && !transaction.isBulk()))
     dropped += check(writes, transaction, visit, visitUnwritten);
   if (rows) returned = rows->finish();
-  if (indexCheck) indexCheck->finish(writes.staged(), transaction.writesTo(target_.table));
+  if (indexCheck)
+    indexCheck->finish(writes.staged(), transaction.writesTo(target_.table).uniqueOwners());
   writes.keep();
   return count - dropped;
 }
 
 void TableWriter::checkValues(const Batch& batch) const {
-  if (table_.isInFiles()) {
-    (void)files::library();
-    for (const auto& [position, column] : values_)
-      requireFitForParquet(*column, batch.columns[position], batch.size);
-  }
-  for (const auto& [position, column] : notNull_) {
-    const Vector& values = batch.columns[position];
-    for (std::size_t row = 0; values.nulls && row < batch.size; ++row) {
-      if (values.isNull(row)) failNull(table_, *column);
-    }
+  const RowConstraints constraints(table_);
+  for (const auto& [position, column] : newKey_)
+    constraints.checkValues(*column, batch.columns[position], batch.size);
+  for (const auto& [position, column] : values_) {
+    // ON DUPLICATE KEY may never store these values. If it does, the whole row is checked then.
+    const bool allowsNull = target_.onDuplicate && isRequired(*column);
+    constraints.checkValues(*column, batch.columns[position], batch.size, allowsNull);
   }
 }
 
@@ -157,10 +147,6 @@ std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Bat
   }
   if (inputs.size() < table_.layout.key.size())
     key_.add(table_.layout.key.back(), Value(++version.state(table_).lastRowId));
-  if (key_.isAllNull()) {
-    fail(ErrorCode::ConstraintViolated, "The key of {} cannot be NULL in every column.",
-         table_.name.toSql());
-  }
   return key_.finish();
 }
 

@@ -52,7 +52,7 @@ class TableWriter {
   std::vector<Input> oldKey_;
   std::vector<Input> newKey_;
   std::vector<Input> values_;
-  std::vector<Input> notNull_;
+
   std::shared_ptr<UpsertRule> rule_;  // If what an upsert writes depends on the row that is there.
   bool checksRows_;
   bool checksIndexes_;

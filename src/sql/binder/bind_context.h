@@ -9,6 +9,7 @@
 #include "base/expr/expr.h"
 #include "base/functions/registry.h"
 #include "base/functions/user_functions.h"
+#include "sql/logical/id_allocator.h"
 #include "sql/logical/logical.h"
 #include "sql/parser/ast.h"
 #include "storage/catalog/catalog.h"
@@ -37,9 +38,8 @@ struct BindContext {
   // For each bind that is NULL or has no value yet, the type that its place calls for.
   std::vector<DataType> expectedTypes = parameterTypes;
   const FunctionRegistry& functions = FunctionRegistry::builtIn();
-  std::uint32_t slotCount = 0;
+  IdAllocator ids;
 
-  std::uint32_t idCount = 0;                           // Of shared rows and recursions.
   std::vector<InitPlan> initPlans;                     // In the order in which they must run.
   std::size_t parameterCount = parameterTypes.size();  // With those that they give.
   std::set<TableId> namedSources;
@@ -49,7 +49,7 @@ struct BindContext {
   const ast::Query* outermostQuery = nullptr;  // Only its rows may take values from sequences.
   std::vector<SequenceParameter> sequenceParameters;
 
-  SlotId newSlot() { return SlotId{slotCount++}; }
+  SlotId newSlot() { return ids.newSlot(); }
 
   // Null if there is none.
   [[nodiscard]] const AggregateFunction* findAggregate(std::string_view name) const {

@@ -25,7 +25,8 @@ BoundQuery readFrom(BoundQuery query, const logical::NodePtr& node) {
 }
 
 std::vector<Slot> freshSlotsFor(BindContext& context, const BoundQuery& query) {
-  return logical::freshSlots(context, logical::slotsOf(logical::Columns{query.root, query.slots}));
+  return logical::freshSlots(context.ids,
+                             logical::slotsOf(logical::Columns{query.root, query.slots}));
 }
 
 bool isLastUnionRecursive(const CommonTableName& name) {
@@ -47,7 +48,7 @@ std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& n
   renameColumns(anchor, name.definition->columns);
 
   // A step that needs wider types than the anchor's must be bound again, with those.
-  const std::uint32_t id = context.idCount++;
+  const std::uint32_t id = context.ids.newSubtreeId();
   const absl::Cleanup forget = [&] { name.workTable.reset(); };
   while (true) {
     name.workTable =
@@ -120,13 +121,13 @@ std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name&
   if (!found->shared) {
     BoundQuery query = bindDefinition(context, *found);
     if (!query.root->isRandom && context.relationCount <= maxInlinedRelations) return query;
-    found->shared =
-        readFrom(query, logical::scanMaterialized(
-                            context, logical::materialize(context, {query.root, query.slots})));
+    found->shared = readFrom(
+        query, logical::scanMaterialized(
+                   context.ids, logical::materialize(context.ids, {query.root, query.slots})));
   }
   return readFrom(*found->shared,
                   logical::scanMaterialized(
-                      context, found->shared->root->as<logical::MaterializedScan>()->rows));
+                      context.ids, found->shared->root->as<logical::MaterializedScan>()->rows));
 }
 
 }  // namespace bennu

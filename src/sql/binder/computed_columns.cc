@@ -76,7 +76,8 @@ ExprPtr packDynamicValues(std::vector<std::pair<const Column*, ExprPtr>> values)
 }
 
 ExprPtr readChange(const Catalog& catalog, const Table& stream, ChangeImages images) {
-  const TablePtr source = catalog.findTable(catalog.findTable(stream.stream->source)->name);
+  const TablePtr source =
+      catalog.findTable(catalog.findTable(stream.as<StreamDefinition>().source)->name);
   const auto toJson = [source, images](std::span<const Vector> records, std::size_t count,
                                        VectorBuffer& out) {
     out.reset(count);

@@ -105,9 +105,10 @@ TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name
     failAt(at, ErrorCode::ReadOnlyTable, "{} is an index, and changes only with its table {}.",
            named, relation.indexedName().toSql());
   }
-  if (relation.table->view)
+  if (relation.table->is<ViewDefinition>())
     failAt(at, ErrorCode::ReadOnlyTable, "{} is a view, not a table.", named);
-  if (relation.table->system) failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", named);
+  if (relation.table->is<SystemTable>())
+    failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", named);
   return relation.table;
 }
 

@@ -36,12 +36,12 @@ ExprPtr tenantValue(BindContext& context, const Table& table, const Column& colu
 ResolvedTable resolveStoredTable(BindContext& context, const TablePtr& table) {
   ResolvedTable resolved{.stored = table,
                          .visible = *table,
-                         .isWritable = table->isOrdinary() || table->medium == Medium::Parquet};
+                         .isWritable = table->is<BaseTable>() || table->is<ParquetTable>()};
   std::erase_if(resolved.visible.indexes,
                 [](const Index& index) { return index.view.has_value(); });
-  if (table->stream) {
+  if (table->is<StreamDefinition>()) {
     resolved.computed[StreamDefinition::jsonColumn] =
-        readChange(context.catalog, *table, table->stream->images);
+        readChange(context.catalog, *table, table->as<StreamDefinition>().images);
   }
   if (const std::optional<ColumnId> id = table->tenantColumn(); id && !context.tenant.empty()) {
     const Column& column = table->column(*id);
@@ -153,10 +153,10 @@ ResolvedTable resolveView(BindContext& context, const Table& view) {
 
   ResolvedTable resolved = resolveTable(context, source);
   for (Column& column : resolved.visible.columns) {
-    if (std::ranges::count(view.view->droppedColumns, identityOf(column)) > 0)
+    if (std::ranges::count(view.as<ViewDefinition>().droppedColumns, identityOf(column)) > 0)
       column.isHidden = true;
   }
-  for (const Column& column : view.view->ownColumns) addOwnColumn(resolved, column);
+  for (const Column& column : view.as<ViewDefinition>().ownColumns) addOwnColumn(resolved, column);
   if (query.where && view.id != context.skipsConditionOf)
     addCondition(context, *query.where, from.alias, resolved);
   resolved.visible.name = view.name;
@@ -188,7 +188,7 @@ std::size_t ResolvedTable::lastViewKeyPosition() const {
 }
 
 bool isResolvable(const Relation& relation) {
-  const std::optional<ViewDefinition>& view = relation.table->view;
+  const auto* view = std::get_if<ViewDefinition>(&relation.table->kind);
   return !view || view->sharesRows || view->mapping;
 }
 
@@ -199,8 +199,9 @@ ResolvedTable resolveTable(BindContext& context, const Relation& relation) {
   if (relation.index) {
     resolved = resolveIndex(context, relation);
   } else {
-    resolved = table.view && table.view->sharesRows ? resolveView(context, table)
-                                                    : resolveStoredTable(context, relation.table);
+    resolved = table.is<ViewDefinition>() && table.as<ViewDefinition>().sharesRows
+                   ? resolveView(context, table)
+                   : resolveStoredTable(context, relation.table);
   }
   hideTenantColumn(context, resolved);
   return resolved;
@@ -221,7 +222,8 @@ TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
 
   const Relation named = resolveRelation(context, source->table.name);
   const Table& table = *named.table;
-  const bool canShare = table.view ? table.view->sharesRows : table.isOrdinary();
+  const bool canShare =
+      table.is<ViewDefinition>() ? table.as<ViewDefinition>().sharesRows : table.is<BaseTable>();
   return canShare && !named.index &&
                  namesTable(query.items[0].starQualifiers, table, source->table.alias)
              ? named.table
@@ -232,7 +234,7 @@ void addDynamicColumns(ResolvedTable& resolved, std::span<const ast::DynamicColu
   for (const auto& [name, type] : columns) {
     const Table& visible = resolved.visible;
     const Position at = name.name.position;
-    if (resolved.index || !visible.isOrdinary())
+    if (resolved.index || !visible.is<BaseTable>())
       failAt(at, ErrorCode::NotSupported, "{} has no dynamic columns.", visible.name.toSql());
     const std::string family =
         name.qualifiers.empty() ? visible.options.defaultFamily : name.qualifiers.back();
@@ -257,7 +259,7 @@ void addDynamicColumns(ResolvedTable& resolved, std::span<const ast::DynamicColu
 void chooseChangeImages(const BindContext& context, ResolvedTable& resolved,
                         std::span<const ast::Hint> hints) {
   const auto hint = std::ranges::find(hints, "CDC_INCLUDE", &ast::Hint::name);
-  if (!resolved.stored->stream || hint == hints.end()) return;
+  if (!resolved.stored->is<StreamDefinition>() || hint == hints.end()) return;
   std::vector<ast::Name> names;
   for (const std::string& argument : hint->arguments) names.push_back({argument});
   resolved.computed[StreamDefinition::jsonColumn] =

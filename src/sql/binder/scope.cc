@@ -154,8 +154,7 @@ std::vector<Field> Scope::expandStar(const ast::SelectItem& star) const {
 ExprPtr Scope::writeTime(Position at) const {
   std::vector<ExprPtr> times;
   for (const Relation& relation : relations_) {
-    if (relation.table && relation.table->table().hasStore() &&
-        !relation.table->table().isInFiles())
+    if (relation.table && relation.table->table().hasRowStore())
       times.push_back(relation.table->read(relation.table->table().column(writeTimeColumn)));
   }
   if (times.size() == 1) return times.front();

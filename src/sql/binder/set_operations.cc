@@ -32,7 +32,7 @@ void requireSameCount(std::size_t first, std::size_t other, Position at) {
 BoundQuery unionAll(BindContext& context, std::vector<BoundQuery> queries, Position at) {
   if (queries.size() == 1) return queries.front();
   unifyColumns(context, queries, at);
-  logical::Union all{logical::freshSlots(context, queries.front().root->output)};
+  logical::Union all{logical::freshSlots(context.ids, queries.front().root->output)};
   for (const BoundQuery& query : queries) all.inputs.push_back({query.root, query.slots});
 
   BoundQuery result = queries.front();

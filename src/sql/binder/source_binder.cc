@@ -242,7 +242,7 @@ BoundQuery bindView(BindContext& context, const Table& view) {
   const ViewContext inside(context, view);
   BoundQuery query = bindQuery(context, inside.query());
   std::vector<ast::Name> names;
-  for (const std::string& name : view.view->columnNames) names.push_back({name});
+  for (const std::string& name : view.as<ViewDefinition>().columnNames) names.push_back({name});
   renameColumns(query, names);
   return query;
 }

@@ -61,7 +61,7 @@ TablePtr asNamedBy(const StoredExpression& storedExpression, Table table) {
 IndexBinder::IndexBinder(const Catalog& catalog, const UserFunctions* functions,
                          const TablePtr& tableOrView)
     : context_(storedExpressionContext(catalog, functions)) {
-  if (tableOrView->view) view_ = tableOrView->ownedName();
+  if (tableOrView->is<ViewDefinition>()) view_ = tableOrView->ownedName();
   resolved_ = resolveTable(context_, tableOrView);
 }
 

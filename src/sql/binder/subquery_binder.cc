@@ -160,10 +160,10 @@ class Subqueries {
     ExprPtr item = readsOf(query)[0];
     ExprPtr isFound;
     if (comparison == Comparison::Equal) {
-      const auto shared = logical::materialize(context_, {rows, query.slots});
-      rows = logical::scanMaterialized(context_, shared);
+      const auto shared = logical::materialize(context_.ids, {rows, query.slots});
+      rows = logical::scanMaterialized(context_.ids, shared);
       isFound = exists(rows, typing_.compare(comparison, value, readsOf(rows)[0]));
-      rows = logical::scanMaterialized(context_, shared);
+      rows = logical::scanMaterialized(context_.ids, shared);
       item = readsOf(rows)[0];
     }
 
@@ -187,7 +187,7 @@ class Subqueries {
   // The same for a row value. Only rows with a NULL, on either side, are compared with all others.
   [[nodiscard]] ExprPtr anyRow(Comparison comparison, const std::vector<ExprPtr>& values,
                                const BoundQuery& query) const {
-    const auto shared = logical::materialize(context_, {query.root, query.slots});
+    const auto shared = logical::materialize(context_.ids, {query.root, query.slots});
     const auto hasNull = [](std::vector<ExprPtr> fields) {
       for (ExprPtr& field : fields) field = Typing::isNull(field);
       return makeOr(std::move(fields));
@@ -196,9 +196,9 @@ class Subqueries {
       return typing_.compareRows(comparison, values, readsOf(rows));
     };
 
-    const std::array reads{logical::scanMaterialized(context_, shared),
-                           logical::scanMaterialized(context_, shared),
-                           logical::scanMaterialized(context_, shared)};
+    const std::array reads{logical::scanMaterialized(context_.ids, shared),
+                           logical::scanMaterialized(context_.ids, shared),
+                           logical::scanMaterialized(context_.ids, shared)};
     const ExprPtr isFound = exists(reads[0], testOn(reads[0]));
     return decide(
         isFound,

@@ -20,7 +20,7 @@ TableScope::TableScope(BindContext& context, ResolvedTable resolved,
 
 logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) const {
   const Table& stored = *resolved_->stored;
-  if (context.asOf && (stored.view || stored.medium == Medium::External))
+  if (context.asOf && (stored.is<ViewDefinition>() || stored.is<ExternalTable>()))
     failHistoryGone(stored, *context.asOf, "they belong to another program");
   if (context.asOf && *context.asOf <= stored.purgedUntil)
     failHistoryGone(stored, *context.asOf,

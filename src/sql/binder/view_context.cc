@@ -8,11 +8,13 @@
 namespace bennu {
 
 ViewContext::ViewContext(BindContext& context, const Table& view)
-    : context_(context), statement_(parseStatement(view.view->text)), outerTenant_(context.tenant) {
+    : context_(context),
+      statement_(parseStatement(view.as<ViewDefinition>().text)),
+      outerTenant_(context.tenant) {
   if (context.viewNesting >= limits::queryNesting)
     fail(ErrorCode::LimitExceeded, "Views are nested more than {} deep.", limits::queryNesting);
   ++context.viewNesting;
-  outerSchema_ = std::exchange(context.schema, view.view->schema);
+  outerSchema_ = std::exchange(context.schema, view.as<ViewDefinition>().schema);
   outerOwner_ = std::exchange(context.owner, view.tenant);
   if (!view.tenant.empty()) context.tenant = view.tenant;
 }

@@ -31,7 +31,7 @@ TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target
   if (!resolved.isWritable) {
     failAt(
         at, ErrorCode::ReadOnlyTable, "{} is read-only.{}", relation.name.name.toSql(),
-        relation.table->view
+        relation.table->is<ViewDefinition>()
             ? " A view takes writes if it is SELECT * of a table, and its WHERE only fixes columns."
             : "");
   }
@@ -41,7 +41,7 @@ TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target
 
 TableScope scopeOfChange(BindContext& context, const ast::TableReference& target) {
   TableScope scope = scopeOfTarget(context, target);
-  if (scope.table().isInFiles()) {
+  if (scope.table().is<ParquetTable>()) {
     failAt(target.name.name.position, ErrorCode::ReadOnlyTable,
            "{} is stored as Parquet, and its rows cannot change. It takes INSERT, TRUNCATE and "
            "DROP PARTITION.",
@@ -78,7 +78,7 @@ PartitionClause bindPartition(BindContext& context, const TableScope& scope,
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Column& column = *clause.named[i];
     const Position at = values[i].column.position;
-    if (!scope.table().isInFiles() || !column.isKey()) {
+    if (!scope.table().isPartitionColumn(column.id)) {
       failAt(at, ErrorCode::BadKeyColumn, "{} is not a column that {} is PARTITIONED BY.",
              quoteIfNeeded(column.name), scope.table().name.toSql());
     }
@@ -104,7 +104,7 @@ ColumnList columnsToFill(const TableScope& scope, std::span<const ast::ColumnNam
   if (repeated > 0 && !names.empty())
     failAt(at, ErrorCode::DuplicateColumn, "A column is named both in the list and in PARTITION.");
   columns.insert(columns.end(), partition.fromRows.begin(), partition.fromRows.end());
-  const bool mayStopEarly = names.empty() && !scope.table().isInFiles();
+  const bool mayStopEarly = names.empty() && !scope.table().is<ParquetTable>();
   if (mayStopEarly ? valueCount > columns.size() : valueCount != columns.size()) {
     failAt(at, ErrorCode::ValueCountMismatch, "There are {} values for {} columns of {}.",
            valueCount, columns.size(), scope.table().name.toSql());

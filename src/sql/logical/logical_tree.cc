@@ -71,8 +71,8 @@ std::vector<Slot> slotsOf(const Columns& columns) {
   return slots;
 }
 
-std::vector<Slot> freshSlots(BindContext& context, std::vector<Slot> slots) {
-  for (Slot& slot : slots) slot.id = context.newSlot();
+std::vector<Slot> freshSlots(IdAllocator& ids, std::vector<Slot> slots) {
+  for (Slot& slot : slots) slot.id = ids.newSlot();
   return slots;
 }
 
@@ -146,13 +146,13 @@ NodePtr numbered(NodePtr input, std::span<const SlotId> partition, std::vector<S
   return makeNode(std::move(window));
 }
 
-std::shared_ptr<const Materialized> materialize(BindContext& context, Columns definition) {
+std::shared_ptr<const Materialized> materialize(IdAllocator& ids, Columns definition) {
   return std::make_shared<const Materialized>(
-      Materialized{context.idCount++, std::move(definition)});
+      Materialized{ids.newSubtreeId(), std::move(definition)});
 }
 
-NodePtr scanMaterialized(BindContext& context, const std::shared_ptr<const Materialized>& rows) {
-  return makeNode(MaterializedScan{rows, freshSlots(context, slotsOf(rows->definition))});
+NodePtr scanMaterialized(IdAllocator& ids, const std::shared_ptr<const Materialized>& rows) {
+  return makeNode(MaterializedScan{rows, freshSlots(ids, slotsOf(rows->definition))});
 }
 
 }  // namespace bennu::logical

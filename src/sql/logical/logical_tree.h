@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "sql/binder/bind_context.h"
+#include "sql/logical/id_allocator.h"
 #include "sql/logical/logical.h"
 
 namespace bennu::logical {
@@ -21,7 +21,7 @@ void forEachExpression(Node::Kind& node, const std::function<void(ExprPtr&)>& vi
 // With their types.
 [[nodiscard]] std::vector<Slot> slotsOf(const Columns& columns);
 // Slots of the same types that nothing else has.
-[[nodiscard]] std::vector<Slot> freshSlots(BindContext& context, std::vector<Slot> slots);
+[[nodiscard]] std::vector<Slot> freshSlots(IdAllocator& ids, std::vector<Slot> slots);
 
 [[nodiscard]] bool readsAnyOf(const Expr& expression, const std::set<SlotId>& slots);
 [[nodiscard]] bool readsOnly(const Expr& expression, const std::set<SlotId>& slots);
@@ -41,10 +41,9 @@ void forEachExpression(Node::Kind& node, const std::function<void(ExprPtr&)>& vi
 [[nodiscard]] NodePtr numbered(NodePtr input, std::span<const SlotId> partition,
                                std::vector<SortKey> order, SlotId slot);
 
-[[nodiscard]] std::shared_ptr<const Materialized> materialize(BindContext& context,
-                                                              Columns definition);
+[[nodiscard]] std::shared_ptr<const Materialized> materialize(IdAllocator& ids, Columns definition);
 // Into new slots.
-[[nodiscard]] NodePtr scanMaterialized(BindContext& context,
+[[nodiscard]] NodePtr scanMaterialized(IdAllocator& ids,
                                        const std::shared_ptr<const Materialized>& rows);
 
 }  // namespace bennu::logical

@@ -54,7 +54,7 @@ class Unnester {
   }
 
   Widened readDomain() {
-    const NodePtr rows = scanMaterialized(context_, outerRows_);
+    const NodePtr rows = scanMaterialized(context_.ids, outerRows_);
     const std::vector<SlotId>& original = outerRows_->definition.slots;
     std::vector<Slot> domain;
     for (const Slot& slot : outer_)
@@ -83,7 +83,7 @@ class Unnester {
   }
 
   std::vector<Slot> addDomainTo(std::vector<Slot>& slots) {
-    std::vector<Slot> domain = freshSlots(context_, outer_);
+    std::vector<Slot> domain = freshSlots(context_.ids, outer_);
     slots.insert(slots.end(), domain.begin(), domain.end());
     return domain;
   }
@@ -174,7 +174,7 @@ class Unnester {
     join.condition = matching(left, right, join.condition);
     if (join.kind != JoinKind::Full) return finish(std::move(join), left);
 
-    const std::vector<Slot> domain = freshSlots(context_, outer_);
+    const std::vector<Slot> domain = freshSlots(context_.ids, outer_);
     std::vector<Computed> either;
     for (std::size_t i = 0; i < domain.size(); ++i)
       either.push_back({domain[i].id, typing_.coalesce({readOf(left[i]), readOf(right[i])})});
@@ -186,7 +186,7 @@ class Unnester {
     if (!widened) {
       Columns definition = read.rows->definition;
       widenColumns(definition);
-      widened = materialize(context_, std::move(definition));
+      widened = materialize(context_.ids, std::move(definition));
     }
     read.rows = widened;
     const std::vector<Slot> domain = addDomainTo(read.slots);
@@ -194,7 +194,7 @@ class Unnester {
   }
 
   Widened widenKind(Recursive recursive) {
-    const std::uint32_t id = context_.idCount++;
+    const std::uint32_t id = context_.ids.newSubtreeId();
     recursions_[std::exchange(recursive.id, id)] = id;
     widenColumns(recursive.anchor);
     widenColumns(recursive.step);
@@ -241,8 +241,8 @@ class Decorrelator {
   std::shared_ptr<const Materialized> visit(const Materialized& rows) {
     std::shared_ptr<const Materialized>& done = shared_[rows.id];
     if (!done)
-      done =
-          materialize(context_, {visit(pushFilters(rows.definition.node)), rows.definition.slots});
+      done = materialize(context_.ids,
+                         {visit(pushFilters(rows.definition.node)), rows.definition.slots});
     return done;
   }
 
@@ -251,7 +251,7 @@ class Decorrelator {
     std::erase_if(outer,
                   [&](const Slot& slot) { return !join.right->outerSlots.contains(slot.id); });
     const std::shared_ptr<const Materialized> outerRows =
-        materialize(context_, allColumnsOf(join.left));
+        materialize(context_.ids, allColumnsOf(join.left));
     Unnester unnester(context_, outerRows, outer);
     const Widened rows = unnester.widen(join.right);
     join.left = makeNode(MaterializedScan{outerRows, join.left->output});

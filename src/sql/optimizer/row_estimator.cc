@@ -6,7 +6,6 @@
 #include "base/common/overloaded.h"
 #include "sql/logical/logical_tree.h"
 #include "sql/optimizer/join_order.h"
-#include "sql/physical/key_condition.h"
 
 namespace bennu {
 namespace {
@@ -189,8 +188,8 @@ double RowEstimator::jointSelectivity(std::vector<double> selectivities) {
   return joint;
 }
 
-std::vector<plan::Statement::AssumedSize> RowEstimator::assumedSizes() const {
-  std::vector<plan::Statement::AssumedSize> sizes;
+std::vector<AssumedSize> RowEstimator::assumedSizes() const {
+  std::vector<AssumedSize> sizes;
   for (const auto& [id, size] : tables_) sizes.push_back(size);
   return sizes;
 }

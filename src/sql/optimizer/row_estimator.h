@@ -5,10 +5,15 @@
 #include <vector>
 
 #include "sql/logical/logical.h"
-#include "sql/physical/plan.h"
 #include "storage/table/catalog_version.h"
 
 namespace bennu {
+
+// The size that a table had when a plan was made for it.
+struct AssumedSize {
+  TablePtr table;
+  double rows = 0;
+};
 
 // Guesses how many rows a logical tree gives, from the sizes of its tables, their keys and their
 // guideposts.
@@ -30,7 +35,7 @@ class RowEstimator {
   // Of several terms, which in a join are seldom independent.
   [[nodiscard]] static double jointSelectivity(std::vector<double> selectivities);
 
-  [[nodiscard]] std::vector<plan::Statement::AssumedSize> assumedSizes() const;
+  [[nodiscard]] std::vector<AssumedSize> assumedSizes() const;
 
  private:
   [[nodiscard]] double estimate(const logical::Node& node);
@@ -43,7 +48,7 @@ class RowEstimator {
 
   const CatalogVersion& version_;
   std::map<logical::NodePtr, double> rows_;
-  std::map<TableId, plan::Statement::AssumedSize> tables_;
+  std::map<TableId, AssumedSize> tables_;
 };
 
 }  // namespace bennu

@@ -10,6 +10,7 @@
 #include "sql/physical/row_counts.h"
 #include "sql/physical/scan_keys_builder.h"
 #include "storage/codec/key_navigation.h"
+#include "storage/scan/file_walk.h"
 #include "storage/scan/scan_estimate.h"
 
 namespace bennu {
@@ -24,7 +25,7 @@ std::string describeAll(std::span<const ExprPtr> expressions) {
 std::string describePath(const KeySet& keys, const RowLayout& layout) {
   if (keys.isEmpty()) return "DEGENERATE SCAN";
   if (keys.isEverything()) return "FULL SCAN";
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::maxLookups)) {
+  if (const auto points = countPoints(keys, layout.key.size(), StoreScan::maxLookups)) {
     return fmt::format("POINT LOOKUP ON {} KEY{}", *points, *points == 1 ? "" : "S");
   }
   // A list of values is a skip scan even if they happen to be neighbours.
@@ -132,8 +133,16 @@ class Explainer {
   void describe(const plan::Scan& scan) {
     const RowLayout& layout = scan.layout();
     const ScanKeys wanted = ScanKeysBuilder(scan, run_).keys();
-    const KeySet& keys = wanted.keys;
-    const bool isLookup = countPoints(keys, layout.key.size(), TableScan::maxLookups).has_value();
+    if (!scan.table->hasStore())
+      return line("{} OVER {}", describePath(wanted.keys, layout), scan.table->name.toString());
+    describeKeys(scan, wanted.keys);
+    scan.table->hasRowStore() ? describeRowStore(scan, wanted)
+                              : describeFiles(*scan.table, wanted.keys);
+  }
+
+  void describeKeys(const plan::Scan& scan, const KeySet& keys) {
+    const RowLayout& layout = scan.layout();
+    const bool isLookup = countPoints(keys, layout.key.size(), StoreScan::maxLookups).has_value();
     const QualifiedName name = scan.index ? scan.table->nameOf(*scan.index).name : scan.table->name;
     const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
     line("{}{}{} OVER {}", isLookup ? "" : threads,
@@ -145,7 +154,12 @@ class Explainer {
       if (part.kind == KeyCondition::Kind::InRuntimeFilter)
         line("DYNAMIC FILTER BY {}", describeExpr(*part.values[0]));
     }
-    if (scan.table->isInFiles()) return describeFiles(*scan.table, keys);
+  }
+
+  void describeRowStore(const plan::Scan& scan, const ScanKeys& wanted) {
+    const RowLayout& layout = scan.layout();
+    const KeySet& keys = wanted.keys;
+    const bool isLookup = countPoints(keys, layout.key.size(), StoreScan::maxLookups).has_value();
     if (layout.ranges) describeRanges(scan, wanted);
     if (layout.saltBuckets > 1 && !isLookup && !soleSaltOf(keys, layout)) {
       line("{} {} SALT BUCKETS", scan.options.isOrdered ? "MERGE SORT OF" : "IN EACH OF",
@@ -185,7 +199,7 @@ class Explainer {
     const Guideposts::Summary counted = store.guideposts()->summary();
     DataSize dataSize;
     for (const FileRecord& record : read) dataSize = dataSize + DataSize{record.rows, record.bytes};
-    if (table.medium == Medium::Parquet) return addEstimate(dataSize, currentTimeMillis());
+    if (table.is<ParquetTable>()) return addEstimate(dataSize, currentTimeMillis());
     const double share = static_cast<double>(dataSize.bytes) /
                          static_cast<double>(std::max<std::uint64_t>(counted.total.bytes, 1));
     addEstimate({static_cast<std::uint64_t>(share * static_cast<double>(counted.total.rows)),
@@ -210,33 +224,27 @@ class Explainer {
     for (const PathEstimate& other : pathChoice_.estimates) {
       if (&other != &chosen && other.nanos < next.nanos) next = other;
     }
-    line("CHOSEN FROM {} PATHS: ABOUT {:.0f} ROWS, COST {:.0f}; THE NEXT COSTS {}{:.0f}",
-         pathChoice_.estimates.size(), chosen.rows, chosen.nanos / 1000,
-         next.isLowerBound ? "AT LEAST " : "", next.nanos / 1000);
+    line(
+        "CHOSEN FROM {} PATHS: ESTIMATED ROWS {:.0f}, ESTIMATED COST {:.0f}; NEXT BEST COST "
+        "{}{:.0f}",
+        pathChoice_.estimates.size(), chosen.rows, chosen.nanos / 1000,
+        next.isLowerBound ? ">= " : "", next.nanos / 1000);
   }
 
   void describe(const plan::Join& join) { line("{} WITH", join.description); }
-  void describe(const plan::MaterializedScan& read) { line("READ ROWS {}", read.id); }
-  void describe(const plan::WorkTableScan& /*latest*/) { line("READ THE LATEST ROWS"); }
+  void describe(const plan::MaterializedScan& read) {
+    line("SCAN MATERIALIZED SUBQUERY {}", read.id);
+  }
+  void describe(const plan::WorkTableScan& /*latest*/) { line("SCAN WORK TABLE"); }
   void describe(const plan::SuppliedRows& /*feed*/) { line("READ THE FILES"); }
   void describe(const plan::Recursive& recursive) {
-    line("REPEAT, UNTIL THERE ARE NO {}ROWS", recursive.isDistinct ? "NEW " : "");
+    line("RECURSIVE UNION{} WITH", recursive.isDistinct ? "" : " ALL");
   }
 
   void describe(const plan::Window& window) {
     std::vector<std::string_view> names;
     for (const WindowCall& call : window.calls) names.push_back(call.name);
     line("WINDOW [{}]", fmt::join(names, ", "));
-  }
-
-  void describe(const plan::SystemScan& scan) {
-    line("FULL SCAN OVER {}", scan.table->name.toString());
-  }
-
-  void describe(const plan::MappedScan& scan) {
-    const RowLayout& layout = scan.view->layout;
-    line("{} OVER {}", describePath(KeySetBuilder(scan.access, layout, run_).keys(), layout),
-         scan.view->name.toString());
   }
 
   void describe(const plan::Values& values) {
@@ -297,7 +305,7 @@ Explanation explain(const plan::Statement& plan, const CatalogVersion& version,
         *initPlan.root);
   }
   for (const auto& [id, shared] : plan.shared)
-    explainer.addNested(fmt::format("SHARE AS ROWS {}", id), *shared.root);
+    explainer.addNested(fmt::format("MATERIALIZE SUBQUERY {}", id), *shared.root);
   explainer.add(*plan.root);
   return explainer.finish();
 }

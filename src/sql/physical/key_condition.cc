@@ -210,18 +210,6 @@ std::vector<ExprPtr> wholeKeyOf(const KeyCondition& all, std::size_t keySize) {
 
 }  // namespace
 
-std::optional<SlotId> comparedSlot(const Expr& expression) {
-  if (const auto* column = expression.as<expr::Column>()) return column->slot;
-  const auto* convert = expression.as<expr::Convert>();
-  if (!convert || convert->cast.mode != CastMode::Widening) return std::nullopt;
-  const Cast& cast = convert->cast;
-  const bool isLossless = isIdentity(cast) ||
-                          (cast.from.isIntegral() && cast.to.id == TypeId::Decimal) ||
-                          (cast.from.isTemporal() && cast.to.id == TypeId::Timestamp);
-  const auto* column = expression.arguments[0]->as<expr::Column>();
-  return isLossless && column ? std::optional(column->slot) : std::nullopt;
-}
-
 KeyAccess planKeyAccess(std::span<const ExprPtr> terms, std::span<const SlotId> keySlots,
                         const ScanHints& hints) {
   KeyAccess access;

@@ -50,7 +50,4 @@ struct KeyAccess {
 [[nodiscard]] KeyAccess planKeyAccess(std::span<const ExprPtr> terms,
                                       std::span<const SlotId> keySlots, const ScanHints& hints);
 
-// The slot that an expression reads, if it is only that, perhaps widened with no loss.
-[[nodiscard]] std::optional<SlotId> comparedSlot(const Expr& expression);
-
 }  // namespace bennu

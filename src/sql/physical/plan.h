@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "sql/logical/logical.h"
+#include "sql/optimizer/row_estimator.h"
 #include "sql/physical/key_condition.h"
-#include "storage/scan/table_scan.h"
+#include "storage/scan/store_scan.h"
 
 namespace bennu::plan {
 
@@ -28,7 +29,9 @@ struct ValueCondition {
   bool isOnlyUse = false;  // Nothing else needs the column.
 };
 
-struct Scan {  // The rows of a table or index whose keys pass `access`.
+// Reads a table of any kind, or an index. It returns the rows whose keys pass `access`. A scan of a
+// system table or a mapped view may return other rows too, and returns every column.
+struct Scan {
   TablePtr table;
   const Index* index = nullptr;
   std::vector<ColumnSlot> columns;
@@ -41,15 +44,6 @@ struct Scan {  // The rows of a table or index whose keys pass `access`.
   LimitOffset goal;  // How many rows will probably be read. Only a hint.
 
   [[nodiscard]] const RowLayout& layout() const { return index ? index->layout : table->layout; }
-};
-
-struct SystemScan {  // Every row and column.
-  TablePtr table;
-};
-
-struct MappedScan {  // Every column of a mapped view, for at least the keys that pass `access`.
-  TablePtr view;
-  KeyAccess access;
 };
 
 struct Values {
@@ -164,9 +158,8 @@ struct WorkTableScan {
 struct SuppliedRows {};  // Rows that whoever runs the plan supplies.
 
 struct Node {
-  std::variant<Scan, SystemScan, MappedScan, Values, Filter, Project, Aggregate, Sort, Limit,
-               Lookup, Combine, Choice, Join, Window, MaterializedScan, Recursive, WorkTableScan,
-               SuppliedRows>
+  std::variant<Scan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine, Choice, Join,
+               Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>
       kind;
   std::vector<Slot> output;
 };
@@ -180,10 +173,6 @@ struct Statement {
   struct Shared {
     NodePtr root;
     bool changesWithEachStep = false;  // Of a recursion.
-  };
-  struct AssumedSize {
-    TablePtr table;
-    double rows = 0;
   };
 
   NodePtr root;

@@ -101,7 +101,7 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
 // only if it will end early.
 bool canProvideOrder(const plan::Scan& scan, const Requirements& required) {
   const RowLayout& layout = scan.layout();
-  if (scan.table->isInFiles()) return false;
+  if (!scan.table->hasRowStore()) return false;
   return scan.index || !layout.ranges || !layout.ranges->hasArchive() ||
          hasDisjointBuckets(layout) || required.limitOffset.limit || scan.access.pointColumns > 0 ||
          (scan.rangeCondition && scan.rangeCondition->access.pointColumns > 0);
@@ -115,7 +115,7 @@ void setOrder(Candidate& candidate, const KeyOrder& order, const Requirements& r
                         !(direction == Direction::Backward && hints.forwardScan);
   // Merging salt buckets costs more than hashing groups, unless it also saves a sort.
   candidate.isGrouped = !required.grouping.empty() && order.groups(required.grouping) &&
-                        !scan.table->isInFiles() &&
+                        scan.table->hasRowStore() &&
                         (hasDisjointBuckets(scan.layout()) || candidate.isOrdered);
   if (!required.grouping.empty() && !candidate.isGrouped) candidate.isOrdered = false;
   scan.options = {.direction = candidate.isOrdered ? *direction : Direction::Forward,
@@ -153,8 +153,8 @@ Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<co
 
   ScanHints hints = get.hints;
   // Any partition column picks files.
-  hints.skipScan |= skips || get.table->isInFiles();
-  hints.rangeScan &= !get.table->isInFiles();
+  hints.skipScan |= skips || !get.table->hasRowStore();
+  hints.rangeScan &= get.table->hasRowStore();
   candidate.scan.access = planKeyAccess(ownTerms, keySlots, hints);
   if (layout.ranges) {
     const SlotId slot = matcher.slotOf(layout.ranges->column);

@@ -139,12 +139,13 @@ plan::NodePtr planWithoutStore(const IndexMatcher& matcher, Terms terms) {
   std::vector<Slot> output;
   for (const auto& [slot, column] : get.columns)
     output.push_back({slot, get.table->column(column).type});
-  if (get.table->system) return plan::makeNode(plan::SystemScan{get.table}, std::move(output));
-
-  std::vector<SlotId> key;
-  for (const KeyPart& part : get.table->layout.key) key.push_back(matcher.slotOf(part.column));
-  return plan::makeNode(plan::MappedScan{get.table, planKeyAccess(terms, key, {})},
-                        std::move(output));
+  plan::Scan scan{.table = get.table, .columns = get.columns};
+  if (get.table->is<ViewDefinition>()) {
+    std::vector<SlotId> key;
+    for (const KeyPart& part : get.table->layout.key) key.push_back(matcher.slotOf(part.column));
+    scan.access = planKeyAccess(terms, key, {});
+  }
+  return plan::makeNode(std::move(scan), std::move(output));
 }
 
 }  // namespace
@@ -165,7 +166,7 @@ Planned planAccess(const IndexMatcher& matcher, Terms terms, const Requirements&
     candidates.push_back(consider(matcher, index, terms, required));
   Candidate& byRule = *std::ranges::max_element(
       candidates, {}, [&](const Candidate& each) { return rankOf(each, get.hints); });
-  if (byRule.isLookup() || get.hints.skipScan || get.table->isInFiles())
+  if (byRule.isLookup() || get.hints.skipScan || !get.table->hasRowStore())
     return plannedAlone(matcher, std::move(byRule), required);
   return planByCost(matcher, terms, required, candidates, byRule);
 }

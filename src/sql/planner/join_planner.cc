@@ -105,8 +105,8 @@ Planned Planner::planKind(const logical::Join& join, const Requirements& require
   std::vector<ExprPtr> pairTerms;
   for (const ExprPtr& term : conjunctsOf(join.condition)) {
     if (const std::optional<KeyPair> pair = asKeyPair(term, probeSlots, buildSlots)) {
-      probe.keys.push_back({context_.newSlot(), pair->one});
-      build.keys.push_back({context_.newSlot(), pair->other});
+      probe.keys.push_back({ids_.newSlot(), pair->one});
+      build.keys.push_back({ids_.newSlot(), pair->other});
       planned.keys.push_back({pair->matchesNull});
       continue;
     }

@@ -21,7 +21,7 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
       decorrelate(context, pushFilters(logical::makeNode(std::move(queries))));
 
   RowEstimator estimator(version);
-  Planner planner(context, estimator, options);
+  Planner planner(context.ids, estimator, options);
   const auto rewritten = [&](const logical::NodePtr& node) {
     return orderJoins(pushFilters(node), estimator);
   };
@@ -49,7 +49,7 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
 }
 
 bool isOutgrown(const plan::Statement& plan, const CatalogVersion& version) {
-  return std::ranges::any_of(plan.assumedSizes, [&](const plan::Statement::AssumedSize& assumed) {
+  return std::ranges::any_of(plan.assumedSizes, [&](const AssumedSize& assumed) {
     constexpr double fewRows = 100;
     constexpr double factor = 4;
     const double ratio =
@@ -60,16 +60,18 @@ bool isOutgrown(const plan::Statement& plan, const CatalogVersion& version) {
 }
 
 bool readsOneRowAtMost(const plan::Node& root) {
-  return std::visit(
-      Overloaded{
-          [](const plan::Scan& scan) { return !scan.index && !scan.access.wholeKey.empty(); },
-          [](const plan::SystemScan&) { return true; }, [](const plan::Values&) { return true; },
-          [](const plan::Lookup&) { return false; },
-          [](const auto& kind) {
-            if constexpr (requires { kind.input; }) return readsOneRowAtMost(*kind.input);
-            return false;
-          }},
-      root.kind);
+  return std::visit(Overloaded{[](const plan::Scan& scan) {
+                                 if (!scan.table->hasStore()) return scan.table->is<SystemTable>();
+                                 return !scan.index && !scan.access.wholeKey.empty();
+                               },
+                               [](const plan::Values&) { return true; },
+                               [](const plan::Lookup&) { return false; },
+                               [](const auto& kind) {
+                                 if constexpr (requires { kind.input; })
+                                   return readsOneRowAtMost(*kind.input);
+                                 return false;
+                               }},
+                    root.kind);
 }
 
 }  // namespace bennu

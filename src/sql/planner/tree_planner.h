@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "sql/binder/bind_context.h"
+#include "sql/logical/id_allocator.h"
 #include "sql/optimizer/row_estimator.h"
 #include "sql/planner/index_matching.h"
 #include "sql/planner/requirements.h"
@@ -19,8 +19,8 @@ struct MaterializedRequirements {
 // Walks down a tree with what each operator asks of its input, and builds the plan on the way up.
 class Planner {
  public:
-  Planner(BindContext& context, RowEstimator& estimator, const PlannerOptions& options)
-      : context_(context), estimator_(estimator), options_(options) {}
+  Planner(IdAllocator& ids, RowEstimator& estimator, const PlannerOptions& options)
+      : ids_(ids), estimator_(estimator), options_(options) {}
 
   [[nodiscard]] Planned plan(const logical::Node& node, const Requirements& required);
   // With just those columns, in their order.
@@ -65,7 +65,7 @@ class Planner {
                                        bool isSorted);
   void pushRuntimeFilters(plan::Join& planned, JoinSide& probe);
 
-  BindContext& context_;
+  IdAllocator& ids_;
   RowEstimator& estimator_;
   const PlannerOptions& options_;
   std::map<std::uint32_t, MaterializedRequirements> materializedRequirements_;

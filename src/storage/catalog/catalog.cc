@@ -70,7 +70,8 @@ std::vector<TablePtr> Catalog::viewsOn(TableId source) const {
   std::vector<TablePtr> views;
   for (const OwnedName& name : names) {
     const TablePtr view = findView(name);
-    if (view && std::ranges::count(view->view->sources, source) > 0) views.push_back(view);
+    if (view && std::ranges::count(view->as<ViewDefinition>().sources, source) > 0)
+      views.push_back(view);
   }
   return views;
 }

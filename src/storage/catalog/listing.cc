@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/common/overloaded.h"
+
 namespace bennu {
 namespace {
 
@@ -23,9 +25,13 @@ std::vector<Relation> listWith(const Catalog& catalog, const std::vector<TablePt
 
 std::string_view Relation::typeName() const {
   if (index) return "INDEX";
-  if (table->system) return "SYSTEM TABLE";
-  if (table->stream) return "CDC";
-  return table->view ? "VIEW" : "TABLE";
+  return std::visit(
+      Overloaded{[](BaseTable) { return "TABLE"; }, [](ParquetTable) { return "TABLE"; },
+                 [](ExternalTable) { return "TABLE"; },
+                 [](const ViewDefinition&) { return "VIEW"; },
+                 [](const StreamDefinition&) { return "CDC"; },
+                 [](SystemTable) { return "SYSTEM TABLE"; }},
+      table->kind);
 }
 
 std::vector<ListedColumn> Relation::columnsFor(const std::string& tenant) const {
@@ -35,7 +41,8 @@ std::vector<ListedColumn> Relation::columnsFor(const std::string& tenant) const 
     if (tenant.empty() || !isTenantColumn)
       listed.push_back({column, index ? column->nameInIndex() : column->name});
   }
-  if (table->isInFiles()) return listed;
+  // Partition columns are not a primary key.
+  if (!table->partitionKey().empty()) return listed;
   std::size_t position = 0;
   for (const KeyPart& part : (index ? index->layout : table->layout).key) {
     const auto found = std::ranges::find(listed, part.column, [&](const ListedColumn& each) {

@@ -47,9 +47,9 @@ class ChangeWriter {
  private:
   // That of its record, and then those that lead to a view from its sources.
   static std::vector<std::string> keysOf(const Table& table) {
-    if (!table.view) return {records::keyOf(records::table, table.id)};
+    if (!table.is<ViewDefinition>()) return {records::keyOf(records::table, table.id)};
     std::vector<std::string> keys{records::keyOf(records::view, table.ownedName())};
-    for (const TableId source : table.view->sources)
+    for (const TableId source : table.as<ViewDefinition>().sources)
       keys.push_back(records::keyOf(records::dependent, source) + keys.front());
     return keys;
   }
@@ -83,7 +83,7 @@ Table readableAsOf(Table past, const Table* present) {
 
 void bindAll(Catalog& catalog, StoredExpressionBinder bindExpressions) {
   for (const auto& [name, table] : std::map(catalog.tables())) {
-    if (table->system) continue;
+    if (table->is<SystemTable>()) continue;
     Table bound = *table;
     bindExpressions(catalog, bound);
     catalog.put(std::make_shared<const Table>(std::move(bound)));
@@ -115,10 +115,11 @@ void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::
   const Catalog& catalog = after.catalog;
   ChangeWriter writer(metadata, time, batch);
   for (const auto& [name, table] : before.tables()) {
-    if (!table->system && !catalog.findTable(table->id)) writer.change(table.get(), nullptr);
+    if (!table->is<SystemTable>() && !catalog.findTable(table->id))
+      writer.change(table.get(), nullptr);
   }
   for (const auto& [name, table] : catalog.tables()) {
-    if (!table->system) writer.change(before.findTable(table->id), table.get());
+    if (!table->is<SystemTable>()) writer.change(before.findTable(table->id), table.get());
   }
   for (const auto& [name, view] : catalog.changedViews())
     writer.change(before.findView(name).get(), view.get());
@@ -146,11 +147,11 @@ Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& te
   Catalog past = now;
   past.hideViewsFrom(time);
   for (const auto& [name, table] : now.tables()) {
-    if (!table->system) past.remove(table->id);
+    if (!table->is<SystemTable>()) past.remove(table->id);
   }
   const auto add = [&](const Table& form) {
     if (form.definedAt >= time) return;
-    if (form.view) return past.putView(std::make_shared<const Table>(form));
+    if (form.is<ViewDefinition>()) return past.putView(std::make_shared<const Table>(form));
     past.put(std::make_shared<const Table>(readableAsOf(form, now.findTable(form.id))));
   };
   for (const std::string& owner : std::set<std::string>{"", tenant}) {
@@ -160,7 +161,7 @@ Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& te
         encodedTime(time));
   }
   for (const auto& [name, table] : now.tables()) {
-    if (!table->system) add(*table);
+    if (!table->is<SystemTable>()) add(*table);
   }
   bindAll(past, bindExpressions);
   return past;

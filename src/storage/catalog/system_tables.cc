@@ -12,8 +12,7 @@ struct Definition {
 
 TablePtr define(SystemTable kind, std::string name, const std::vector<Definition>& key,
                 const std::vector<Definition>& values) {
-  Table table{
-      .name = {std::string(systemSchema), std::move(name)}, .system = kind, .keyName = "PK"};
+  Table table{.name = {std::string(systemSchema), std::move(name)}, .kind = kind, .keyName = "PK"};
   for (const Definition& column : key) {
     table.layout.key.push_back({table.nextColumnId, column.type, true});
     table.columns.push_back({table.nextColumnId++, std::string(column.name), "", column.type});

@@ -254,6 +254,29 @@ void describe(Archive& field, StreamDefinition& stream) {
   field("post", stream.images.post);
 }
 
+template <typename Kind, typename Archive>
+void describeCase(Archive& field, const char* name, TableKind& kind) {
+  std::optional<Kind> value;
+  if (const Kind* held = std::get_if<Kind>(&kind)) value = *held;
+  field(name, value);
+  if (value) kind = std::move(*value);
+}
+
+// A view and a change stream each have a field of their own. The field "medium" tells the other
+// kinds apart. System tables are never stored.
+template <typename Archive>
+void describeKind(Archive& field, TableKind& kind) {
+  enum class Medium : std::uint8_t { Store, Parquet, External };
+  Medium medium = Medium::Store;
+  if (std::holds_alternative<ParquetTable>(kind)) medium = Medium::Parquet;
+  if (std::holds_alternative<ExternalTable>(kind)) medium = Medium::External;
+  field("medium", medium);
+  if (medium == Medium::Parquet) kind = ParquetTable();
+  if (medium == Medium::External) kind = ExternalTable();
+  describeCase<ViewDefinition>(field, "view", kind);
+  describeCase<StreamDefinition>(field, "stream", kind);
+}
+
 template <typename Archive>
 void describe(Archive& field, Table& table) {
   field("id", table.id);
@@ -274,10 +297,9 @@ void describe(Archive& field, Table& table) {
   field("ttl", table.ttl);
   field("history", table.history);
   field("forgottenUntil", table.purgedUntil);
-  field("stream", table.stream);
+
   field("streamId", table.streamId);
-  field("view", table.view);
-  field("medium", table.medium);
+  describeKind(field, table.kind);
   field("folder", table.folder);
 
   std::optional<Ranges> ranges =

@@ -2,12 +2,10 @@
 
 #include "base/common/bytes.h"
 #include "storage/codec/row_key.h"
-#include "storage/kv/cursor.h"
 
 namespace bennu {
-namespace {
 
-FileRecord decode(std::string_view key, std::string_view value) {
+FileRecord FileRecord::decode(std::string_view key, std::string_view value) {
   FileRecord record{.first = std::string(key.substr(1))};
   record.location.root = takeSized(value);
   record.location.path = takeSized(value);
@@ -18,8 +16,6 @@ FileRecord decode(std::string_view key, std::string_view value) {
   record.writtenAt = unzigzag(takeVarint(value));
   return record;
 }
-
-}  // namespace
 
 std::string FileRecord::key() const { return fileSpace + first; }
 
@@ -33,19 +29,6 @@ std::string FileRecord::value() const {
   appendLittleEndian(encoded, footerHash.value_or(0));
   appendVarint(encoded, zigzag(writtenAt));
   return encoded;
-}
-
-std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* snapshot,
-                                  const KeySpan& rows) {
-  std::vector<FileRecord> records;
-  Cursor cursor(store, snapshot, Direction::Forward);
-  for (bool more = cursor.start(rows.under({fileSpace})); more; more = cursor.step())
-    records.push_back(decode(cursor.key(), cursor.value()));
-  return records;
-}
-
-std::vector<FileRecord> listAllFiles(const ColumnFamily& store, const Snapshot* snapshot) {
-  return listFiles(store, snapshot, {});
 }
 
 }  // namespace bennu

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/schema/table.h"
-#include "storage/kv/column_family.h"
 
 namespace bennu {
 
@@ -24,12 +23,7 @@ struct FileRecord {
 
   [[nodiscard]] std::string key() const;
   [[nodiscard]] std::string value() const;
+  [[nodiscard]] static FileRecord decode(std::string_view key, std::string_view value);
 };
-
-// Those whose first rows lie in a span of stored keys, in the order of those.
-[[nodiscard]] std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* snapshot,
-                                                const KeySpan& rows);
-[[nodiscard]] std::vector<FileRecord> listAllFiles(const ColumnFamily& store,
-                                                   const Snapshot* snapshot);
 
 }  // namespace bennu

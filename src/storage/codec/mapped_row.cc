@@ -22,7 +22,7 @@ std::size_t widthOf(const DataType& type) {
 }
 
 bool isLittleEndian(const Table& view, ColumnId column) {
-  return std::ranges::count(view.view->mapping->littleEndian, column) > 0;
+  return std::ranges::count(view.as<ViewDefinition>().mapping->littleEndian, column) > 0;
 }
 
 class RowParser {

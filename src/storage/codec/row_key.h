@@ -68,7 +68,6 @@ class RowKeyBuilder {
   // Adds a column that is already encoded for `part`.
   void addEncoded(const KeyPart& part, std::string_view bytes);
 
-  [[nodiscard]] bool isAllNull() const { return end_ == prefixSize_; }
   // Valid until the next start().
   std::string_view finish();
 

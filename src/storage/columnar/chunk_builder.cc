@@ -100,22 +100,19 @@ class ChunkBuilder {
 
 }  // namespace
 
-bool buildChunk(CatalogManager& catalogManager, TableId table, StoreId store, const KeySpan& span,
+bool buildChunk(const TableDefinitions& definitions, const SealTarget& target, const KeySpan& span,
                 const ChunkLimits& limits, MemoryBudget& budget, const Cancellation& cancellation) {
-  const CatalogVersionPtr before = catalogManager.current();
-  if (!before->stores.contains(store)) return false;
-  ChunkSet& chunks = before->stores.at(store)->chunks();
+  ChunkSet& chunks = target.chunks;
   const ChunkPtr chunk = chunks.begin(span);
   if (!chunk) return false;
   const absl::Cleanup abandonUnlessSealed = [&] { chunks.abandon(*chunk); };
 
   // The columns must be those of the snapshot: one that the chunk lacks reads as its default.
-  const auto [version, snapshot] = catalogManager.pin();
-  const Table* definition = version->catalog.findTable(table);
-  const RowLayout* layout = definition ? definition->findLayout(store) : nullptr;
+  const auto [definition, snapshot] = definitions.pinTable(target.table.id);
+  const RowLayout* layout = definition ? definition->findLayout(target.layout.store) : nullptr;
   if (!layout) return false;
   ChunkBuilder builder(*definition, *layout, limits, budget, cancellation);
-  if (!builder.read(version->store(*layout).family(), *snapshot, span)) return false;
+  if (!builder.read(target.rows, *snapshot, span)) return false;
   builder.seal(chunks, chunk);
   return true;
 }

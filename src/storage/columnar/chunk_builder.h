@@ -3,7 +3,7 @@
 
 #include "base/common/cancellation.h"
 #include "base/common/memory_budget.h"
-#include "storage/table/catalog_manager.h"
+#include "storage/columnar/seal_target.h"
 
 namespace bennu {
 
@@ -20,7 +20,7 @@ struct ChunkLimits {
 // Makes a chunk of the rows in `span`, of stored keys within one salt bucket. Returns false, and
 // leaves them unsealed, if there are none, far more than `limits` allow, or too many for the
 // budget.
-bool buildChunk(CatalogManager& catalogManager, TableId table, StoreId store, const KeySpan& span,
+bool buildChunk(const TableDefinitions& definitions, const SealTarget& target, const KeySpan& span,
                 const ChunkLimits& limits, MemoryBudget& budget, const Cancellation& cancellation);
 
 }  // namespace bennu

@@ -39,20 +39,14 @@ void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
 // One visit to a store, by the holder of its passMutex.
 class Sealer::Pass {
  public:
-  Pass(const Sealer& sealer, const CatalogVersion& version, const Table& table,
-       const RowLayout& layout, const Cancellation& cancellation,
+  Pass(const Sealer& sealer, const SealTarget& target, const Cancellation& cancellation,
        const Guideposts* keySample = nullptr)
-      : sealer_(sealer),
-        table_(table),
-        layout_(layout),
-        store_(version.store(layout)),
-        cancellation_(cancellation),
-        keySample_(keySample) {}
+      : sealer_(sealer), target_(target), cancellation_(cancellation), keySample_(keySample) {}
 
   // `pool` is null in the background, where the pass ends early for one that is waited for.
   void run(const ChunkFilter& isStale, bool coversGaps, WorkerPool* pool) {
     pool_ = pool;
-    ChunkSet::Backlog& backlog = store_.chunks().backlog();
+    ChunkSet::Backlog& backlog = target_.chunks.backlog();
     if (coversGaps) backlog.written = backlog.unsealed = backlog.scanned = 0;
     try {
       const std::uint64_t leftOver = seal(isStale, coversGaps);
@@ -68,14 +62,15 @@ class Sealer::Pass {
  private:
   // Returns about how many rows it has left unsealed.
   std::uint64_t seal(const ChunkFilter& isStale, bool coversGaps) {
-    const ChunkListPtr chunks = store_.chunks().forScan();
-    const std::vector<UnsealedRun> runs = findUnsealedRuns(*chunks, layout_, isStale, coversGaps);
+    const ChunkListPtr chunks = target_.chunks.forScan();
+    const std::vector<UnsealedRun> runs =
+        findUnsealedRuns(*chunks, target_.layout, isStale, coversGaps);
     ProgressMeter& progress = cancellation_.progress();
     progress.expect(ProgressMeter::Phase::Sealing, 0);
     std::vector<ChunkPlan> plans(runs.size());
     forEach(runs.size(), [&](std::size_t i) {
       plans[i] =
-          planChunks(store_.family(), runs[i], keySample_, sealer_.limits_, [&] { checkpoint(); });
+          planChunks(target_.rows, runs[i], keySample_, sealer_.limits_, [&] { checkpoint(); });
     });
     std::atomic<std::uint64_t> rowsLeft = 0;
     for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
@@ -93,8 +88,8 @@ class Sealer::Pass {
     forEach(spans.size(), [&](std::size_t i) {
       checkpoint();
       progress.advance(1);
-      if (buildChunk(sealer_.catalogManager_, table_.id, layout_.store, *spans[i].first,
-                     sealer_.limits_, sealer_.budget_, cancellation_)) {
+      if (buildChunk(sealer_.definitions_, target_, *spans[i].first, sealer_.limits_,
+                     sealer_.budget_, cancellation_)) {
         rowsLeft -= spans[i].second;
         ++sealer_.chunksSealed_;
       }
@@ -104,7 +99,7 @@ class Sealer::Pass {
     for (const UnsealedRun& run : runs) {
       for (const ChunkPtr& chunk : run.staleChunks) chunk->close();
     }
-    store_.chunks().collectGarbage();
+    target_.chunks.collectGarbage();
     return rowsLeft;
   }
 
@@ -115,42 +110,39 @@ class Sealer::Pass {
 
   void checkpoint() const {
     cancellation_.check();
-    if (!pool_ && store_.chunks().waitingPasses > 0) {
+    if (!pool_ && target_.chunks.waitingPasses > 0) {
       fail(ErrorCode::Cancelled, "Sealing gave way to a statement.");
     }
   }
 
   const Sealer& sealer_;
-  const Table& table_;
-  const RowLayout& layout_;
-  Store& store_;
+  const SealTarget& target_;
   const Cancellation& cancellation_;
   const Guideposts* keySample_;
   WorkerPool* pool_ = nullptr;
 };
 
-Sealer::Sealer(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
+Sealer::Sealer(const TableDefinitions& definitions, MemoryBudget& budget, WorkerPool& pool,
                std::size_t chunkRows)
-    : catalogManager_(catalogManager), budget_(budget), pool_(pool) {
+    : definitions_(definitions), budget_(budget), pool_(pool) {
   constexpr std::size_t minChunkBytes = std::size_t{64} << 10;
   const std::size_t share = budget.limit() / chunksInBudget / pool.parallelism();
   limits_ = {chunkRows, std::clamp(share, minChunkBytes, maxChunkBytes)};
 }
 
-void Sealer::sealNow(const CatalogVersion& version, const Table& table, const RowLayout& layout,
-                     const Cancellation& cancellation, const Guideposts* keySample) const {
-  if (!table.options.isColumnar) return;
-  ChunkSet& chunks = version.store(layout).chunks();
+void Sealer::sealNow(const SealTarget& target, const Cancellation& cancellation,
+                     const Guideposts* keySample) const {
+  if (!target.table.options.isColumnar) return;
+  ChunkSet& chunks = target.chunks;
   ++chunks.waitingPasses;
   const std::scoped_lock lock(chunks.passMutex);
   --chunks.waitingPasses;
   chunks.collectGarbage();
   const auto isStale = [&](const Chunk& chunk) {
     return chunk.patchRows > 0 ||
-           (layout.holds(writeTimeColumn) && !chunk.hasColumn(writeTimeColumn));
+           (target.layout.holds(writeTimeColumn) && !chunk.hasColumn(writeTimeColumn));
   };
-  Pass(*this, version, table, layout, cancellation, keySample)
-      .run(isStale, /*coversGaps=*/true, &pool_);
+  Pass(*this, target, cancellation, keySample).run(isStale, /*coversGaps=*/true, &pool_);
   chunks.reclaimSpace(cancellation);
 }
 
@@ -169,15 +161,13 @@ bool Sealer::areGapsDue(ChunkSet::Backlog& backlog, Watch& watch) const {
          written > std::max<std::uint64_t>(limits_.rows / 64, leftOver / 8);
 }
 
-void Sealer::sealWhatIsDue(const CatalogVersion& version, const Table& table,
-                           const RowLayout& layout, Watch& watch,
+void Sealer::sealWhatIsDue(const SealTarget& target, Watch& watch,
                            const Cancellation& cancellation) const {
-  ChunkSet& chunks = version.store(layout).chunks();
+  ChunkSet& chunks = target.chunks;
   const std::unique_lock lock(chunks.passMutex, std::try_to_lock);
   if (!lock) return;
   // A round takes long, and a statement may have turned segments on and sealed since it began.
-  const CatalogVersionPtr latest = catalogManager_.current();
-  const Table* definition = latest->catalog.findTable(table.id);
+  const TablePtr definition = definitions_.latestTable(target.table.id);
   if (!definition) return;
   if (!definition->options.isColumnar) {
     watch = {};
@@ -198,7 +188,7 @@ void Sealer::sealWhatIsDue(const CatalogVersion& version, const Table& table,
   if (!coversGaps && due.empty()) return;
   if (coversGaps) watch = {.chunks = std::move(watch.chunks), .hasLookedAtGaps = true};
   const auto isStale = [&](const Chunk& chunk) { return due.contains(chunk.generation); };
-  Pass(*this, version, table, layout, cancellation).run(isStale, coversGaps, nullptr);
+  Pass(*this, target, cancellation).run(isStale, coversGaps, nullptr);
 }
 
 }  // namespace bennu

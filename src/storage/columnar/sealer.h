@@ -5,6 +5,7 @@
 
 #include "base/common/worker_pool.h"
 #include "storage/columnar/chunk_builder.h"
+#include "storage/statistics/guideposts.h"
 
 namespace bennu {
 
@@ -27,7 +28,7 @@ class Sealer {
   };
 
   // All three must outlive it.
-  Sealer(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
+  Sealer(const TableDefinitions& definitions, MemoryBudget& budget, WorkerPool& pool,
          std::size_t chunkRows);
 
   [[nodiscard]] std::size_t chunkRows() const { return limits_.rows; }
@@ -35,20 +36,20 @@ class Sealer {
   [[nodiscard]] std::uint64_t chunksSealed() const { return chunksSealed_; }
 
   // Seals, on all threads, every row of the store that is in no chunk or in a patch.
-  void sealNow(const CatalogVersion& version, const Table& table, const RowLayout& layout,
-               const Cancellation& cancellation, const Guideposts* keySample = nullptr) const;
+  void sealNow(const SealTarget& target, const Cancellation& cancellation,
+               const Guideposts* keySample = nullptr) const;
 
   // One round of background work, on this thread: seals what is quiet, and what scans have lost
   // more time to than sealing takes.
-  void sealWhatIsDue(const CatalogVersion& version, const Table& table, const RowLayout& layout,
-                     Watch& watch, const Cancellation& cancellation) const;
+  void sealWhatIsDue(const SealTarget& target, Watch& watch,
+                     const Cancellation& cancellation) const;
 
  private:
   class Pass;
 
   [[nodiscard]] bool areGapsDue(ChunkSet::Backlog& backlog, Watch& watch) const;
 
-  CatalogManager& catalogManager_;
+  const TableDefinitions& definitions_;
   MemoryBudget& budget_;
   WorkerPool& pool_;
   ChunkLimits limits_;

@@ -1,28 +1,141 @@
 #include "storage/constraints/row_constraints.h"
 
-#include "storage/codec/row_key.h"
+#include <algorithm>
+
+#include "base/common/limits.h"
+#include "base/types/key_codec.h"
+#include "base/types/value_text.h"
 #include "storage/codec/row_value.h"
+#include "storage/parquet/parquet_values.h"
 
 namespace bennu {
+namespace {
 
-void failNull(const Table& table, const Column& column) {
-  fail(ErrorCode::ConstraintViolated, "Column {} of {} needs a value: it cannot be NULL.",
-       quoteIfNeeded(column.name), table.name.toSql());
+bool hasNull(const Vector& values, std::size_t count) {
+  for (std::size_t row = 0; values.nulls && row < count; ++row) {
+    if (values.isNull(row)) return true;
+  }
+  return false;
 }
 
-void failDuplicate(const Table& table, std::string_view storedKey) {
-  fail(ErrorCode::ConstraintViolated, "Table {} already has a row with the key {}.",
-       table.name.toSql(), describeKey(table, storedKey));
+void requireOpenRanges(const Table& table, const Column& column, const Vector& values,
+                       std::size_t count) {
+  const Ranges& ranges = *table.layout.ranges;
+  std::string key;
+  for (std::size_t row = 0; row < count; ++row) {
+    key.clear();
+    appendKeyPart(key, boundsPartOf(column.type), values, row);
+    const auto range = ranges.firstEndingAbove(key);
+    if (range == ranges.list.end() || key < range->low) {
+      fail(ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table.name.toSql(),
+           describeValue(values.valueAt(row), column.type), ranges.describeNear(key));
+    }
+    if (range->isArchived)
+      fail(ErrorCode::ReadOnlyTable, "The range {} is archived. RESTORE it first.", range->text);
+  }
 }
 
-void checkRequiredColumns(const Table& table, std::string_view value) {
+}  // namespace
+
+RowConstraints::RowConstraints(const Table& table, TableState& state) : table_(table) {
+  if (!table.layout.ranges) return;
+  const std::scoped_lock lock(state.lockedRangesMutex);
+  lockedRanges_ = state.lockedRanges;
+}
+
+void RowConstraints::checkValues(const Column& column, const Vector& values, std::size_t count,
+                                 bool allowsNull) const {
+  checkStorable(column, values, count);
+  if (!column.isNullable && !allowsNull && hasNull(values, count)) failNull(column);
+}
+
+void RowConstraints::checkLoadedValues(const Column& column, const Vector& values,
+                                       std::size_t count) const {
+  if (!column.isNullable && hasNull(values, count))
+    fail(ErrorCode::ConstraintViolated, "It has no value, and cannot be NULL.");
+  checkStorable(column, values, count);
+  if (table_.layout.ranges && table_.layout.ranges->column == column.id)
+    requireOpenRanges(table_, column, values, count);
+}
+
+void RowConstraints::checkStorable(const Column& column, const Vector& values,
+                                   std::size_t count) const {
+  if (!table_.is<ParquetTable>() || column.isKey()) return;
+  // This throws if the files library is missing, which the commit would find out too late.
+  (void)files::library();
+  requireFitForParquet(column, values, count);
+}
+
+void RowConstraints::checkWrite(std::string_view storedKey, std::string_view value) {
+  // A stored key leaves out its trailing NULLs.
+  if (storedKey.size() == keyPrefixSize(table_.layout)) {
+    fail(ErrorCode::ConstraintViolated, "The key of {} cannot be NULL in every column.",
+         table_.name.toSql());
+  }
+  if (storedKey.size() > limits::keyBytes) {
+    fail(ErrorCode::LimitExceeded, "A key of {} takes {} bytes, and the limit is {}.",
+         table_.name.toSql(), storedKey.size(), limits::keyBytes);
+  }
+  if (value.size() > limits::rowBytes) {
+    fail(ErrorCode::LimitExceeded, "A row of {} takes more than the limit of {} MB.",
+         table_.name.toSql(), limits::rowBytes >> 20);
+  }
+  if (!isInOpenRange(storedKey)) failClosedRange(storedKey);
+}
+
+void RowConstraints::checkRow(std::string_view value) const {
   std::string_view fields = fieldsOf(value);
   StoredField field;
-  for (const Column& column : table.columns) {
+  for (const Column& column : table_.columns) {
     if (!isRequired(column)) continue;
     while (field.column < column.id && !fields.empty()) field = takeField(fields);
-    if (field.column != column.id || field.isNull) failNull(table, column);
+    if (field.column != column.id || field.isNull) failNull(column);
   }
+}
+
+bool RowConstraints::isRangeOpen(RangeId id) {
+  const auto position = std::ranges::lower_bound(openRanges_, id);
+  if (position != openRanges_.end() && *position == id) return true;
+  const Range* range = table_.layout.ranges->find(id);
+  if (!range || range->isArchived || std::ranges::count(lockedRanges_, id) > 0) return false;
+  openRanges_.insert(position, id);
+  return true;
+}
+
+void RowConstraints::failClosedRange(std::string_view storedKey) const {
+  const Ranges& ranges = *table_.layout.ranges;
+  const Column& column = table_.column(ranges.column);
+  const std::string encoded = ascendingPartOf(table_.layout, column.id, storedKey);
+  std::string_view bytes = encoded;
+  const std::string value =
+      fmt::format("{} = {}", quoteIfNeeded(column.name),
+                  describeValue(readKeyPart(bytes, boundsPartOf(column.type)), column.type));
+  const std::string table = table_.name.toSql();
+  const RangeId id = rangeIdOf(storedKey);
+  if (id == noRange)
+    fail(ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table, value,
+         ranges.describeNear(encoded));
+  const Range* range = ranges.find(id);
+  if (!range) {
+    fail(ErrorCode::TableChanged,
+         "The range of {} that held {} was dropped while this transaction wrote to it. The "
+         "transaction is rolled back.",
+         table, value);
+  }
+  fail(ErrorCode::ReadOnlyTable,
+       "The range of {0} that holds {1} is {2}, and takes no writes. ALTER TABLE {0} RESTORE RANGE "
+       "PARTITION {3} brings an archived range back.",
+       table, value, range->isArchived ? "archived" : "being archived or dropped", range->text);
+}
+
+void RowConstraints::failDuplicateKey(std::string_view storedKey) const {
+  fail(ErrorCode::ConstraintViolated, "Table {} already has a row with the key {}.",
+       table_.name.toSql(), describeKey(table_, storedKey));
+}
+
+void RowConstraints::failNull(const Column& column) const {
+  fail(ErrorCode::ConstraintViolated, "Column {} of {} needs a value: it cannot be NULL.",
+       quoteIfNeeded(column.name), table_.name.toSql());
 }
 
 }  // namespace bennu

@@ -10,6 +10,7 @@
 #include <set>
 #include <span>
 
+#include "storage/files/file_list.h"
 #include "storage/kv/storage.h"
 #include "storage/parquet/parquet_file.h"
 

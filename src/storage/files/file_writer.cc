@@ -21,10 +21,10 @@ constexpr std::size_t blocksInGroup = 16;
 std::vector<ColumnId> columnsInFiles(const Table& table) {
   std::vector<ColumnId> columns;
   for (const Column& column : table.columns) {
-    if (!column.storedExpression && !(table.isInFiles() && column.isKey()))
+    if (!column.storedExpression && (table.is<BaseTable>() || !column.isKey()))
       columns.push_back(column.id);
   }
-  if (!table.isInFiles()) columns.push_back(writeTimeColumn);
+  if (table.is<BaseTable>()) columns.push_back(writeTimeColumn);
   return columns;
 }
 

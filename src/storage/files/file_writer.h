@@ -28,7 +28,7 @@ class FileWriter {
  private:
   class Output;
 
-  [[nodiscard]] bool isArchive() const { return !table_.isInFiles(); }
+  [[nodiscard]] bool isArchive() const { return table_.is<BaseTable>(); }
   [[nodiscard]] std::vector<files::Field> fields() const;
   [[nodiscard]] FileLocation locationFor(std::string_view key) const;
   void startFile(std::string_view key);

@@ -27,18 +27,10 @@ std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
 std::unique_ptr<Evaluator> compile(const StoredExpression& storedExpression,
                                    std::span<const ColumnId> columns) {
   static const auto* const noValues = new RunValues();
-  return compileStoredExpression(storedExpression, columns, *noValues);
+  return storedExpression.compile(columns, *noValues);
 }
 
 }  // namespace
-
-std::unique_ptr<Evaluator> compileStoredExpression(const StoredExpression& storedExpression,
-                                                   std::span<const ColumnId> columns,
-                                                   const RunValues& run) {
-  std::vector<SlotId> slots;
-  for (const ColumnId column : columns) slots.push_back(SlotId{column});
-  return Evaluator::compile(storedExpression.bound, SlotLayout(slots), run);
-}
 
 IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index)
     : IndexEntryMaker(table, index, inputsOf(table, index)) {}

@@ -17,11 +17,6 @@ struct RowImage {
   std::string_view value;
 };
 
-// For batches that have these columns, in this order.
-[[nodiscard]] std::unique_ptr<Evaluator> compileStoredExpression(
-    const StoredExpression& storedExpression, std::span<const ColumnId> columns,
-    const RunValues& run);
-
 // Derives an index's entries from its table's rows. Commits, builds, checks and readers of pending
 // rows all use this, so they cannot disagree.
 class IndexEntryMaker {

@@ -47,7 +47,7 @@ StatementIndexCheck::Owners StatementIndexCheck::findValuesTaken(const Index& in
   return owners;
 }
 
-void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites& writes) {
+void StatementIndexCheck::finish(std::span<const PendingRow> staged, UniqueOwners& uniqueOwners) {
   absl::flat_hash_set<std::string_view> written;
   for (const PendingRow& row : staged) written.insert(row.key);
 
@@ -68,7 +68,7 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites
       if (maker.make({&row, 1}).front().key.starts_with(value))
         failUniqueViolation(table_, index, value);
     };
-    const Owners& earlier = writes.uniqueOwners(index.layout.store);
+    const Owners& earlier = uniqueOwners.of(index.layout.store);
     Cursor stored(point_.version->store(index.layout).family(), point_.snapshot.get(),
                   Direction::Forward);
     for (const auto& [value, key] : owners) {
@@ -80,7 +80,7 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, TableWrites
     }
   }
   for (const auto& [store, owners] : taken) {
-    for (const auto& [value, key] : owners) writes.setUniqueOwner(store, value, key);
+    for (const auto& [value, key] : owners) uniqueOwners.set(store, value, key);
   }
 }
 

@@ -4,12 +4,37 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <map>
 #include <span>
 
 #include "storage/index/index_entries.h"
-#include "storage/txn/transaction.h"
+#include "storage/scan/store_view.h"
+#include "storage/table/catalog_version.h"
 
 namespace bennu {
+
+// For each value that a transaction has put in a unique index, the key of the uncommitted row that
+// took it last. That row may have given the value up since.
+class UniqueOwners {
+ public:
+  using KeyOfValue = absl::flat_hash_map<std::string, std::string>;
+
+  [[nodiscard]] const KeyOfValue& of(StoreId index) { return indexes_[index]; }
+  [[nodiscard]] std::size_t bytesHeld() const { return bytesHeld_; }
+
+  void set(StoreId index, const std::string& value, const std::string& key) {
+    if (indexes_[index].insert_or_assign(value, key).second)
+      bytesHeld_ += 2 * sizeof(std::string) + value.size() + key.size();
+  }
+  void clear() {
+    indexes_.clear();
+    bytesHeld_ = 0;
+  }
+
+ private:
+  std::map<StoreId, KeyOfValue> indexes_;
+  std::size_t bytesHeld_ = 0;
+};
 
 class StatementIndexCheck {
  public:
@@ -23,12 +48,12 @@ class StatementIndexCheck {
   // Copies a row as the statement leaves it. Each key comes once.
   void add(std::string_view key, std::string_view value);
 
-  // `staged` are all of the statement's writes. If it does not throw, `writes` remembers the values
-  // that the statement takes.
-  void finish(std::span<const PendingRow> staged, TableWrites& writes);
+  // `staged` are all of the statement's writes. If it does not throw, `uniqueOwners` remembers the
+  // values that the statement takes.
+  void finish(std::span<const PendingRow> staged, UniqueOwners& uniqueOwners);
 
  private:
-  using Owners = absl::flat_hash_map<std::string, std::string>;
+  using Owners = UniqueOwners::KeyOfValue;
 
   [[nodiscard]] Owners findValuesTaken(const Index& index, IndexEntryMaker& maker) const;
 

@@ -5,6 +5,7 @@
 #include "base/common/clock.h"
 #include "base/common/error.h"
 #include "storage/index/index_entries.h"
+#include "storage/scan/store_view.h"
 
 namespace bennu {
 
@@ -12,6 +13,15 @@ void failUniqueViolation(const Table& table, const Index& index, std::string_vie
   fail(ErrorCode::ConstraintViolated, "The unique index {} allows only one row of {} with {}.",
        quoteIfNeeded(index.visibleName()), table.name.toSql(),
        describeEntry(table, index, entryKey));
+}
+
+bool hasEntryExpired(const Table& table, const Index& index, std::string_view entryKey, Store& rows,
+                     const Snapshot* snapshot, TtlCheck& ttlCheck) {
+  if (!table.ttl) return false;
+  const std::string key = rowKeyOf(table, index, entryKey);
+  std::string scratch;
+  const std::string_view value = StoreView{&table.layout, &rows, snapshot}.find(key, scratch);
+  return value.empty() || ttlCheck.hasExpired(key, value);
 }
 
 UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows,

@@ -7,6 +7,7 @@
 
 #include "base/schema/table.h"
 #include "storage/kv/cursor.h"
+#include "storage/table/store.h"
 #include "storage/table/ttl_check.h"
 
 namespace bennu {
@@ -14,6 +15,12 @@ namespace bennu {
 // Throws 218, and names the index and the value.
 [[noreturn]] void failUniqueViolation(const Table& table, const Index& index,
                                       std::string_view entryKey);
+
+// Whether the row that an index entry points to has expired, and so holds no unique value. The row
+// is read from `rows`, the store of `table`, at `snapshot` or else as it is now.
+[[nodiscard]] bool hasEntryExpired(const Table& table, const Index& index,
+                                   std::string_view entryKey, Store& rows, const Snapshot* snapshot,
+                                   TtlCheck& ttlCheck);
 
 class UniqueCheck {
  public:
@@ -28,7 +35,7 @@ class UniqueCheck {
 
  private:
   [[nodiscard]] bool hasExpired(std::string_view entryKey) {
-    return ttlCheck_.hasExpired(index_, entryKey, rows_, nullptr);
+    return hasEntryExpired(table_, index_, entryKey, rows_, nullptr, ttlCheck_);
   }
 
   const Table& table_;

@@ -4,8 +4,8 @@
 
 #include "base/common/hash.h"
 #include "storage/index/index_entries.h"
+#include "storage/index/index_maintainer.h"
 #include "storage/index/unique_check.h"
-#include "storage/txn/table_commit.h"
 
 namespace bennu {
 

@@ -44,7 +44,7 @@ class Copier {
   void run() {
     copyCatalog();
     for (const auto& [name, table] : version_->catalog.tables()) {
-      if (table->system) continue;
+      if (table->is<SystemTable>()) continue;
       for (const RowLayout* layout : table->layouts()) copyStore(*table, *layout);
     }
     bringFoldersHome();
@@ -70,7 +70,7 @@ class Copier {
     const ColumnFamilyPtr to = target_.createFamily(std::to_string(layout.store));
     if (table.options.compression != TableOptions().compression)
       to->setCompression(table.options.compression);
-    const bool listsFiles = &layout == &table.layout && (table.isInFiles() || layout.ranges);
+    const bool listsFiles = &layout == &table.layout && table.mayListFiles();
 
     Ingestion ingestion(target_);
     Ingestion::Writer writer(ingestion, *to);
@@ -114,7 +114,7 @@ class Copier {
     const StoredCatalog before = loadCatalog(target_.metadata(), source_.expressionBinder());
     StoredCatalog after = before;
     for (const auto& [name, table] : before.catalog.tables()) {
-      if (table->folder.root.empty() || table->medium == Medium::External) continue;
+      if (table->folder.root.empty() || table->is<ExternalTable>()) continue;
       const auto moved = std::make_shared<Table>(*table);
       moved->folder = ownFolderOf(*table);
       after.catalog.put(moved);

@@ -5,6 +5,7 @@
 #include "storage/constraints/row_constraints.h"
 #include "storage/index/entry_sort.h"
 #include "storage/index/index_entries.h"
+#include "storage/index/unique_check.h"
 #include "storage/kv/cursor.h"
 #include "storage/scan/row_cursor.h"
 #include "storage/table/ttl_check.h"
@@ -119,10 +120,9 @@ void checkIndex(const CheckContext& context, const Index& index, const Storage& 
       }
       hasStored = stored.step();
     }
-    const bool claimsValue =
-        index.isUnique &&
-        !ttlCheck.hasExpired(index, expected.key(), context.version.store(table.layout),
-                             &context.snapshot);
+    const bool claimsValue = index.isUnique && !hasEntryExpired(table, index, expected.key(),
+                                                                context.version.store(table.layout),
+                                                                &context.snapshot, ttlCheck);
     const std::string_view value = claimsValue ? uniquePartOf(index, expected.key()) : "";
     if (!value.empty() && value == lastValue) {
       context.report(fmt::format("More than one row has {}.", describeEntry(table, index, value)),

@@ -35,9 +35,8 @@ bool areSame(const Batch& left, const Batch& right) {
 const char* findFault(const CheckContext& context, const RowLayout& layout, Chunk& chunk) {
   Store& store = context.version.store(layout);
   const ScanShape shape{&context.table, &layout, columnsInSegments(layout, chunk)};
-  TableScan scan(shape);
-  scan.open({&layout, &store, &context.snapshot}, {}, {.isOrdered = true, .fillsCache = false}, 0,
-            context.cancellation);
+  StoreScan scan(shape);
+  scan.open({&layout, &store, &context.snapshot}, {}, {.isOrdered = true, .fillsCache = false}, 0);
   const Morsel morsel{
       .bucket = bucketOf(layout, chunk.span.low),
       .chunk = &chunk,

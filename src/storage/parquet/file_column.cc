@@ -97,7 +97,7 @@ ColumnSource sourceInForeignFile(const ParquetFile& file, Column column) {
 
 ColumnSource sourceOf(const ParquetFile& file, const Table& table, ColumnId column) {
   const std::optional<std::size_t> position = table.layout.keyPosition(column);
-  if (!table.isInFiles() || !position)
+  if (table.hasRowStore() || !position)
     return (file.isOwn() ? sourceInOwnFile : sourceInForeignFile)(file, table.column(column));
   ColumnSource source{table.column(column)};
   std::string_view key = std::string_view(file.record().first).substr(keyPrefixSize(table.layout));

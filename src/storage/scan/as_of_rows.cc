@@ -27,7 +27,7 @@ std::optional<std::string_view> AsOfRows::tryFind(std::string_view key, std::str
 
   // The earliest version that is known was written too late. It may not have been the first.
   const auto before = [&](std::int64_t firstTime) -> std::optional<std::string_view> {
-    const bool isWrittenOnce = table->stream || table->rowTimestampColumn != 0;
+    const bool isWrittenOnce = table->is<StreamDefinition>() || table->rowTimestampColumn != 0;
     if (isWrittenOnce || (history && firstTime > table->history->since)) return "";
     return std::nullopt;
   };

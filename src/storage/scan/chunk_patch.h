@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "storage/columnar/chunk_columns.h"
-#include "storage/scan/table_scan.h"
+#include "storage/scan/store_scan.h"
 
 namespace bennu {
 
@@ -15,7 +15,7 @@ class ChunkPatch {
   using Row = PatchRow;
 
   // `scan` must outlive it.
-  explicit ChunkPatch(const TableScan& scan) : scan_(scan) {}
+  explicit ChunkPatch(const StoreScan& scan) : scan_(scan) {}
 
   // Reads the stored patch, and lays the connection's pending rows over it. Keeps the rows within
   // the unit that are among the scan's keys. A block that is partly wanted may give rows from
@@ -39,7 +39,7 @@ class ChunkPatch {
   void findPositions(ChunkColumns& columns);
   void findBlockStarts();
 
-  const TableScan& scan_;
+  const StoreScan& scan_;
   Chunk* chunk_ = nullptr;
   std::shared_ptr<const PatchCache::Entry> cached_;
   std::shared_ptr<PatchCache::Entry> own_;  // The rows, unless they are just those of the cache.

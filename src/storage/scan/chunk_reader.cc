@@ -22,7 +22,7 @@ const T& take(std::span<const T>& items, bool isForward) {
 
 }  // namespace
 
-ChunkReader::ChunkReader(const TableScan& scan, RowDecoder& decoder)
+ChunkReader::ChunkReader(const StoreScan& scan, RowDecoder& decoder)
     : scan_(scan),
       shape_(scan.shape()),
       decoder_(decoder),
@@ -46,8 +46,9 @@ bool ChunkReader::start(const Morsel& morsel) {
     chunks.reportDamage(*morsel.chunk, /*isFileDamaged=*/hasCode(error, ErrorCode::Corruption));
     return false;
   }
-  scan_.count(readsSegments_ ? &ScanCounts::chunksFromSegments : &ScanCounts::chunksSkipped);
-  scan_.count(&ScanCounts::patchRows, patch_.rows().size());
+  scan_.shape().count(readsSegments_ ? &ScanCounts::chunksFromSegments
+                                     : &ScanCounts::chunksSkipped);
+  scan_.shape().count(&ScanCounts::patchRows, patch_.rows().size());
   blocksLeft_ = readsSegments_ ? morsel.blockSelection.size() : 0;
   rowsLeft_ = {};
   // In key order, each block brings its own part of the patch.

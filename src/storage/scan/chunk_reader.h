@@ -7,7 +7,7 @@
 #include "storage/codec/row_decoder.h"
 #include "storage/columnar/chunk_columns.h"
 #include "storage/scan/chunk_patch.h"
-#include "storage/scan/table_scan.h"
+#include "storage/scan/store_scan.h"
 
 namespace bennu {
 
@@ -15,7 +15,7 @@ namespace bennu {
 class ChunkReader {
  public:
   // `decoder` is for the scan's columns. Both must outlive the reader.
-  ChunkReader(const TableScan& scan, RowDecoder& decoder);
+  ChunkReader(const StoreScan& scan, RowDecoder& decoder);
 
   // Fetches all that the unit needs. False if the chunk is damaged, and its rows must be read
   // instead. `morsel` must stay as it is during the reading.
@@ -43,7 +43,7 @@ class ChunkReader {
   void readMerged(Batch& batch);
   [[nodiscard]] bool isForward() const { return scan_.options().direction == Direction::Forward; }
 
-  const TableScan& scan_;
+  const StoreScan& scan_;
   const ScanShape& shape_;
   RowDecoder& decoder_;
   ChunkColumns columns_;

@@ -10,7 +10,7 @@ namespace bennu {
 
 std::vector<FileRecord> listFilesOf(const Table& table, const StoreView& view,
                                     const Cancellation& cancellation) {
-  if (table.medium == Medium::External) return listExternalFiles(table, cancellation);
+  if (table.is<ExternalTable>()) return listExternalFiles(table, cancellation);
   std::vector<FileRecord> records = listAllFiles(view.store->family(), view.snapshot);
   if (view.asOf.table)
     std::erase_if(records,

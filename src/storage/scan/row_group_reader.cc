@@ -4,8 +4,8 @@
 
 namespace bennu {
 
-RowGroupReader::RowGroupReader(const TableScan& scan)
-    : scan_(scan), shape_(scan.shape()), ids_(shape_.columns), indexes_(ids_.size()) {
+RowGroupReader::RowGroupReader(const ScanShape& shape)
+    : shape_(shape), ids_(shape_.columns), indexes_(ids_.size()) {
   for (const ColumnId column : shape_.keyTestColumns) {
     if (positionOf(column) == ids_.size()) ids_.push_back(column);
   }
@@ -16,27 +16,26 @@ std::size_t RowGroupReader::positionOf(ColumnId column) const {
   return std::ranges::find(ids_, column) - ids_.begin();
 }
 
-void RowGroupReader::start(const Morsel& morsel) {
-  morsel_ = &morsel;
+void RowGroupReader::start(const RowGroup& group, std::span<const BlockSelection> blocks,
+                           std::span<const ValueFilter> filters) {
+  blocks_ = blocks;
   columns_.clear();
   nextRow_ = rows_ = 0;
-  if (file_ != morsel.group.file) {
+  if (file_ != group.file) {
     file_ = nullptr;
     sources_.clear();
     for (const ColumnId column : ids_)
-      sources_.push_back(sourceOf(*morsel.group.file, *shape_.table, column));
-    file_ = morsel.group.file;
+      sources_.push_back(sourceOf(*group.file, *shape_.table, column));
+    file_ = group.file;
   }
-  if (!file_->guarded([&] { return mayAnyRowPass(); }))
-    return scan_.count(&ScanCounts::rowGroupsSkipped);
-  scan_.count(&ScanCounts::rowGroupsRead);
-  for (const ColumnSource& source : sources_)
-    columns_.emplace_back(*file_, morsel.group.index, source);
-  rows_ = file_->footer().groups()[morsel.group.index];
+  if (!file_->guarded([&] { return mayAnyRowPass(group.index, filters); }))
+    return shape_.count(&ScanCounts::rowGroupsSkipped);
+  shape_.count(&ScanCounts::rowGroupsRead);
+  for (const ColumnSource& source : sources_) columns_.emplace_back(*file_, group.index, source);
+  rows_ = file_->footer().groups()[group.index];
 }
 
-bool RowGroupReader::mayAnyRowPass() const {
-  const std::size_t group = morsel_->group.index;
+bool RowGroupReader::mayAnyRowPass(std::size_t group, std::span<const ValueFilter> filters) const {
   const auto mayPass = [&](const ValueFilter& filter) {
     const std::optional<ColumnSummary> summary =
         summaryOf(*file_, group, sources_[positionOf(filter.column())]);
@@ -44,13 +43,13 @@ bool RowGroupReader::mayAnyRowPass() const {
   };
   const std::optional<ValueFilter> topNFilter =
       shape_.topNFilter ? shape_.topNFilter->get() : std::nullopt;
-  return std::ranges::all_of(scan_.filters(), mayPass) && (!topNFilter || mayPass(*topNFilter));
+  return std::ranges::all_of(filters, mayPass) && (!topNFilter || mayPass(*topNFilter));
 }
 
 bool RowGroupReader::read(Batch& batch) {
   const std::size_t blockRows = file_->isArchive() ? file_->fenceKeys().blockRows : batchRows;
   const auto selectionAt = [&](std::size_t row) {
-    return file_->isArchive() ? morsel_->blockSelection[row / blockRows] : BlockSelection::All;
+    return file_->isArchive() ? blocks_[row / blockRows] : BlockSelection::All;
   };
   while (nextRow_ < rows_ && selectionAt(nextRow_) == BlockSelection::None) nextRow_ += blockRows;
   if (nextRow_ >= rows_) return false;

@@ -4,32 +4,35 @@
 #include <vector>
 
 #include "storage/parquet/file_column.h"
-#include "storage/scan/table_scan.h"
+#include "storage/scan/block_selection.h"
+#include "storage/scan/file_walk.h"
+#include "storage/scan/scan_shape.h"
 
 namespace bennu {
 
 // Reads a scan's columns from row groups of Parquet files, for one thread.
 class RowGroupReader {
  public:
-  // `scan` must outlive the reader.
-  explicit RowGroupReader(const TableScan& scan);
+  // `shape` must outlive the reader.
+  explicit RowGroupReader(const ScanShape& shape);
 
-  // The unit must stay as it is until the next call.
-  void start(const Morsel& morsel);
+  // Starts on a row group, or skips it if its statistics show that no row passes `filters`. For an
+  // archive, `blocks` says which of its blocks to read, and must stay valid until the next call.
+  void start(const RowGroup& group, std::span<const BlockSelection> blocks,
+             std::span<const ValueFilter> filters);
   // False if it has no more. A batch may be empty.
   bool read(Batch& batch);
 
  private:
   [[nodiscard]] std::size_t positionOf(ColumnId column) const;
-  [[nodiscard]] bool mayAnyRowPass() const;
+  [[nodiscard]] bool mayAnyRowPass(std::size_t group, std::span<const ValueFilter> filters) const;
   void keepWantedKeys(std::size_t first, Batch& batch);
 
-  const TableScan& scan_;
   const ScanShape& shape_;
   std::vector<ColumnId>
       ids_;  // The scan's columns, and then those that only its test of keys reads.
 
-  const Morsel* morsel_ = nullptr;
+  std::span<const BlockSelection> blocks_;
   ParquetFilePtr file_;
   std::vector<ColumnSource> sources_;
   std::vector<FileColumn> columns_;

@@ -5,7 +5,7 @@
 #include "storage/codec/key_navigation.h"
 #include "storage/codec/row_key.h"
 #include "storage/scan/skip_cursor.h"
-#include "storage/scan/table_scan.h"
+#include "storage/scan/store_scan.h"
 
 namespace bennu {
 namespace {
@@ -51,7 +51,7 @@ DataSize estimateKeys(const Guideposts& guideposts, const RowLayout& layout, con
                       const KeySet& keys) {
   const DataSize total = guideposts.summary().total;
   if (keys.isEverything() && std::ssize(buckets) == bucketCount(layout)) return total;
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::maxLookups)) {
+  if (const auto points = countPoints(keys, layout.key.size(), StoreScan::maxLookups)) {
     return DataSize{*points, *points * total.bytes / std::max<std::uint64_t>(total.rows, 1)};
   }
   DataSize sum;
@@ -103,7 +103,7 @@ ScanSize count(Store& store, const RowLayout& layout, const Buckets& buckets, co
 ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& wanted,
                      const MeasureLimits& limits, const Cancellation& cancellation) {
   const KeySet& keys = wanted.keys;
-  if (const auto points = countPoints(keys, layout.key.size(), TableScan::maxLookups))
+  if (const auto points = countPoints(keys, layout.key.size(), StoreScan::maxLookups))
     return {*points, *points};
   const Buckets buckets = bucketsInStore(store, layout, wanted);
   if (buckets.empty()) return {};
@@ -156,7 +156,7 @@ ArchiveSize estimateArchives(const RowLayout& layout, const ScanKeys& wanted) {
   if (size.buckets == 0 || layout.key.front().column == layout.ranges->column ||
       boundsOf(keys) == KeySpan())
     return size;
-  const std::optional<std::size_t> points = countPoints(keys, 1, TableScan::maxLookups);
+  const std::optional<std::size_t> points = countPoints(keys, 1, StoreScan::maxLookups);
   size.rows = std::min(size.rows, points ? *points * size.buckets : size.rows / oneIn);
   return size;
 }

@@ -33,7 +33,7 @@ void loadFiles(const Table& table, const CatalogVersion& version, std::set<FileL
   std::atomic<std::int64_t>& lastRowId = version.state(table).lastRowId;
   for (const FileRecord& record : records) {
     listed.insert(record.location);
-    if (!table.isInFiles()) continue;
+    if (!table.is<ParquetTable>()) continue;
     std::string_view rowId = std::string_view(record.last).substr(partitionOf(record.last).size());
     lastRowId =
         std::max(lastRowId.load(), readKeyPart(rowId, table.layout.key.back()).as<std::int64_t>());
@@ -66,7 +66,7 @@ CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpr
 
   std::set<FileLocation> listedFiles;
   for (const auto& [name, table] : version->catalog.tables()) {
-    if (table->system) continue;
+    if (table->is<SystemTable>()) continue;
     for (const RowLayout* layout : table->layouts()) {
       ColumnFamilyPtr rows = take(std::to_string(layout->store));
       if (!rows) {
@@ -76,8 +76,8 @@ CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpr
                 take(ChunkSet::familyNameOf(layout->store)));
     }
     version->states[table->id] = std::make_shared<TableState>(storage, table->id);
-    if (table->isInFiles() || table->layout.ranges) loadFiles(*table, *version, listedFiles);
-    if (!table->hasRowId() || table->isInFiles()) continue;
+    if (table->mayListFiles()) loadFiles(*table, *version, listedFiles);
+    if (!table->hasRowStore() || !table->hasRowId()) continue;
     version->state(*table).lastRowId =
         findLastRowId(table->layout, version->store(table->layout).family());
   }
@@ -135,6 +135,16 @@ std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pin() const {
 std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pinBetweenChanges() {
   const std::scoped_lock lock(recordsMutex_);
   return pin();
+}
+
+TablePtr CatalogManager::latestTable(TableId id) const {
+  const CatalogVersionPtr version = current();
+  return {version, version->catalog.findTable(id)};
+}
+
+std::pair<TablePtr, SnapshotPtr> CatalogManager::pinTable(TableId id) const {
+  auto [version, snapshot] = pin();
+  return {TablePtr(version, version->catalog.findTable(id)), std::move(snapshot)};
 }
 
 Catalog CatalogManager::catalogAsOf(const Catalog& now, std::int64_t time,

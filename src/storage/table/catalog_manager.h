@@ -16,14 +16,14 @@
 namespace bennu {
 
 // The tables of one open database: holds the current edition. Thread-safe.
-class CatalogManager {
+class CatalogManager final : public TableDefinitions {
  public:
   // Loads the catalog and all guideposts, and drops the stores and files that unfinished work left
   // behind.
   CatalogManager(Storage& storage, StoredExpressionBinder bindExpressions, std::size_t chunkRows);
   CatalogManager(const CatalogManager&) = delete;
   CatalogManager& operator=(const CatalogManager&) = delete;
-  ~CatalogManager();
+  ~CatalogManager() override;
 
   [[nodiscard]] Storage& storage() const { return storage_; }
   [[nodiscard]] FileRegistry& files() { return files_; }
@@ -37,6 +37,8 @@ class CatalogManager {
   // The same, but the snapshot's catalog is never newer than the edition. It waits for DDL to
   // publish.
   [[nodiscard]] std::pair<CatalogVersionPtr, SnapshotPtr> pinBetweenChanges();
+  [[nodiscard]] TablePtr latestTable(TableId id) const override;
+  [[nodiscard]] std::pair<TablePtr, SnapshotPtr> pinTable(TableId id) const override;
   // As `tenant` saw it just before `time`.
   [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time,
                                     const std::string& tenant) const;

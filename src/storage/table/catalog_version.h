@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "storage/catalog/catalog.h"
+#include "storage/columnar/seal_target.h"
 #include "storage/kv/watermark.h"
 #include "storage/locks/table_lock.h"
 #include "storage/table/store.h"
@@ -43,8 +44,17 @@ struct CatalogVersion {
 
   [[nodiscard]] Store& store(const RowLayout& layout) const { return *stores.at(layout.store); }
   [[nodiscard]] TableState& state(const Table& table) const { return *states.at(table.id); }
+  [[nodiscard]] SealTarget sealTarget(const Table& table, const RowLayout& layout) const {
+    return {table, layout, store(layout).family(), store(layout).chunks()};
+  }
 };
 
 using CatalogVersionPtr = std::shared_ptr<const CatalogVersion>;
+
+// What a statement reads: an edition, and a snapshot unless it needs none.
+struct ReadPoint {
+  CatalogVersionPtr version;
+  SnapshotPtr snapshot;
+};
 
 }  // namespace bennu

@@ -46,11 +46,13 @@ void SchemaChange::lockTable(const Table& table) {
 TablePtr SchemaChange::put(Table table) {
   table.lastDdlTime = currentTimeMillis();
   const Catalog& before = before_->catalog;
-  const TablePtr earlierView = table.view ? before.findView(table.ownedName()) : nullptr;
-  if (const Table* earlier = table.view ? earlierView.get() : before.findTable(table.id))
+  const TablePtr earlierView =
+      table.is<ViewDefinition>() ? before.findView(table.ownedName()) : nullptr;
+  if (const Table* earlier =
+          table.is<ViewDefinition>() ? earlierView.get() : before.findTable(table.id))
     table.sequenceNumber = earlier->sequenceNumber + 1;
   auto stamped = std::make_shared<const Table>(std::move(table));
-  stamped->view ? draft_->catalog.putView(stamped) : draft_->catalog.put(stamped);
+  stamped->is<ViewDefinition>() ? draft_->catalog.putView(stamped) : draft_->catalog.put(stamped);
   return stamped;
 }
 
@@ -72,7 +74,7 @@ void SchemaChange::publish() {
 void SchemaChange::publish(Ingestion& rows) {
   const auto version = std::make_shared<CatalogVersion>(CatalogVersion{.catalog = draft_->catalog});
   for (const auto& [name, table] : version->catalog.tables()) {
-    if (table->system) continue;
+    if (table->is<SystemTable>()) continue;
     version->states[table->id] = draft_->states.at(table->id);
     for (const RowLayout* layout : table->layouts()) {
       version->stores[layout->store] = draft_->stores.at(layout->store);

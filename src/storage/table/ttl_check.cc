@@ -6,8 +6,6 @@
 #include "base/types/key_codec.h"
 #include "storage/codec/row_key.h"
 #include "storage/codec/row_value.h"
-#include "storage/index/index_entries.h"
-#include "storage/scan/store_view.h"
 
 namespace bennu {
 
@@ -27,15 +25,6 @@ std::int64_t writeTimeFor(const Table& table, std::string_view storedKey, std::i
   return std::min(time, latestWriteTime);
 }
 
-bool TtlCheck::hasExpired(const Index& index, std::string_view entryKey, Store& rows,
-                          const Snapshot* snapshot) {
-  if (!table_.ttl) return false;
-  const std::string key = rowKeyOf(table_, index, entryKey);
-  std::string scratch;
-  const std::string_view value = StoreView{&table_.layout, &rows, snapshot}.find(key, scratch);
-  return value.empty() || hasExpired(key, value);
-}
-
 std::int64_t TtlCheck::endOf(std::string_view value) const {
   return table_.ttl->seconds > 0 ? writeTimeOf(value) + table_.ttl->millis() : now_;
 }
@@ -46,8 +35,7 @@ bool TtlCheck::isLive(std::string_view key, std::string_view value) {
   if (!test_) {
     test_ = std::make_unique<Test>(RunValues{.statementTime = now_},
                                    RowDecoder(table_, table_.layout, liveCondition.columns));
-    test_->liveCondition =
-        compileStoredExpression(liveCondition, liveCondition.columns, test_->run);
+    test_->liveCondition = liveCondition.compile(liveCondition.columns, test_->run);
   }
   test_->decoder.clear();
   test_->decoder.add(key, value);

@@ -8,11 +8,8 @@
 #include "base/expr/evaluator.h"
 #include "base/schema/table.h"
 #include "storage/codec/row_decoder.h"
-#include "storage/kv/column_family.h"
 
 namespace bennu {
-
-class Store;
 
 // `now`, unless the table has a ROW_TIMESTAMP. Throws 201 if that is negative.
 [[nodiscard]] std::int64_t writeTimeFor(const Table& table, std::string_view storedKey,
@@ -33,9 +30,6 @@ class TtlCheck {
   [[nodiscard]] std::string_view ifLive(std::string_view key, std::string_view value) {
     return hasExpired(key, value) ? std::string_view() : value;
   }
-  // The same for the row that an index's entry stands for, which it reads from `rows`.
-  [[nodiscard]] bool hasExpired(const Index& index, std::string_view entryKey, Store& rows,
-                                const Snapshot* snapshot);
   // For a row that has expired: a time after which no reader saw it.
   [[nodiscard]] std::int64_t endOf(std::string_view value) const;
 

@@ -6,11 +6,11 @@
 
 #include "base/common/clock.h"
 #include "storage/codec/row_history.h"
-#include "storage/constraints/range_guard.h"
 #include "storage/files/file_writer.h"
 #include "storage/index/entry_sort.h"
 #include "storage/scan/row_cursor.h"
 #include "storage/table/store_loader.h"
+#include "storage/tiers/range_lock.h"
 
 namespace bennu {
 namespace {

@@ -7,8 +7,8 @@
 #include "base/common/hash.h"
 #include "storage/constraints/row_constraints.h"
 #include "storage/index/unique_check.h"
-#include "storage/txn/file_sink.h"
 #include "storage/txn/table_commit.h"
+#include "storage/txn/table_sink.h"
 #include "storage/write_set/upsert_rule.h"
 
 namespace bennu {
@@ -110,7 +110,7 @@ class BulkCommit::PartCommit final : public RowSink {
  private:
   // One row has moved away from the key, and another to it.
   void combine(PendingRow& held, const PendingRow& other) const {
-    if (held.kind == other.kind) failDuplicate(table_, held.key);
+    if (held.kind == other.kind) RowConstraints(table_).failDuplicateKey(held.key);
     const PendingRow arriving = held.kind == WriteKind::Replace ? held : other;
     if (held.kind == WriteKind::Replace) held = other;
     held.kind = WriteKind::Replace;
@@ -143,17 +143,14 @@ std::int64_t BulkCommit::commit(const CatalogVersion& version, const Table& tabl
                                 const CommitOptions& options) {
   Store& store = version.store(table.layout);
   std::vector<Store*> stores = ChangeRecorder::storesOf(version, table);
-  for (const Index& index : table.indexes) {
-    if (maintenancePhaseOf(version, index) >= IndexBuildState::Phase::Maintaining)
-      stores.push_back(&version.store(index.layout));
-  }
+  std::ranges::copy(IndexMaintainer::storesOf(version, table), std::back_inserter(stores));
   IndexSorts indexSorts;
   for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
   stores.push_back(&store);
   StoreLoader loader(storage_, stores);
   for (const RowLayout* layout : table.filledLayouts()) {
     Store& filled = version.store(*layout);
-    if (!table.isInFiles() && std::ranges::count(stores, &filled) > 0)
+    if (table.hasRowStore() && std::ranges::count(stores, &filled) > 0)
       loader.sampleKeysIfEmpty(filled, *layout);
   }
 
@@ -165,13 +162,12 @@ std::int64_t BulkCommit::commit(const CatalogVersion& version, const Table& tabl
   NewFiles files(store.files().registry());
   pool_.forEach(parts.size(), [&](std::size_t part) {
     PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
-    std::optional<FileSink> parquet;
-    if (table.isInFiles()) parquet.emplace(table, files, resources_.budget, options.time);
-    TableCommit commit(version, table, options, parquet ? static_cast<RowSink&>(*parquet) : sink);
+    TableSink tableSink(table, sink, files, resources_.budget, options.time);
+    TableCommit commit(version, table, options, tableSink);
     commit.expectFewStoredRows();
     ExternalSort::Reader reader(rows_, parts[part]);
     staleRows += sink.run(reader, commit, progress);
-    if (parquet) parquet->finish(store, sink);
+    tableSink.finish(store);
     sink.finish();
   });
   for (const Index& index : table.indexes) {

@@ -10,7 +10,6 @@
 #include "base/common/hash.h"
 #include "base/common/limits.h"
 #include "base/types/vector.h"
-#include "storage/constraints/row_constraints.h"
 
 namespace bennu {
 
@@ -20,7 +19,7 @@ StatementWrites::StatementWrites(Transaction& transaction, const TablePtr& table
       table_(*table),
       before_(std::move(before)),
       ttlCheck_(*table, now),
-      ranges_(*table),
+      constraints_(*table),
       cancellation_(cancellation),
       writes_(transaction.writesTo(table).rows()),
       start_(writes_.savepoint()) {}
@@ -32,15 +31,7 @@ StatementWrites::~StatementWrites() {
 }
 
 void StatementWrites::stage(WriteKind kind, std::string_view key, std::string_view value) {
-  if (key.size() > limits::keyBytes) {
-    fail(ErrorCode::LimitExceeded, "A key of {} takes {} bytes, and the limit is {}.",
-         table_.name.toSql(), key.size(), limits::keyBytes);
-  }
-  if (value.size() > limits::rowBytes) {
-    fail(ErrorCode::LimitExceeded, "A row of {} takes more than the limit of {} MB.",
-         table_.name.toSql(), limits::rowBytes >> 20);
-  }
-  if (table_.layout.ranges && !ranges_.takes(key)) ranges_.refuse(key);
+  constraints_.checkWrite(key, value);
   Arena& bytes = writes_.bytes();
   writes_.log().push_back({.key = bytes.copy(key), .value = bytes.copy(value), .kind = kind});
 }
@@ -78,7 +69,7 @@ void StatementWrites::checkUpserts(const RowVisitor& visit) {
   findEach(staged(), [&](const PendingRow& row, std::string_view, std::string_view seen) {
     if (lastForKey[row.key] != &row) return;
     const std::string_view value = resolveValue(row, seen, table_.layout.values, scratch);
-    checkRequiredColumns(table_, value);
+    constraints_.checkRow(value);
     if (visit) visit(row.key, value);
   });
 }
@@ -107,7 +98,7 @@ std::int64_t StatementWrites::applyRule(const RuleUse& use, const RowVisitor& vi
     row.precondition = visitUnwritten ? Precondition::Unchanged : Precondition::Replayed;
     row.basis = UpsertStep{fingerprintOf(stored), nullptr, &use, offered}.keepIn(writes_.bytes());
     outcome = {std::string(resolveValue(row, present, table_.layout.values, scratch)), true};
-    checkRequiredColumns(table_, outcome.value);
+    constraints_.checkRow(outcome.value);
   });
 
   for (const std::string_view key : keys) {
@@ -122,11 +113,11 @@ std::int64_t StatementWrites::applyRule(const RuleUse& use, const RowVisitor& vi
 }
 
 void StatementWrites::checkInserts(const RowVisitor& visit) {
-  for (const PendingRow& row : staged()) checkRequiredColumns(table_, row.value);
+  for (const PendingRow& row : staged()) constraints_.checkRow(row.value);
   if (!table_.hasRowId()) {
     absl::flat_hash_set<std::string_view> taken;
     findEach(staged(), [&](PendingRow& row, std::string_view, std::string_view seen) {
-      if (!seen.empty() || !taken.insert(row.key).second) failDuplicate(table_, row.key);
+      if (!seen.empty() || !taken.insert(row.key).second) constraints_.failDuplicateKey(row.key);
       row.precondition = Precondition::Absent;
     });
   }
@@ -170,7 +161,7 @@ void StatementWrites::checkMoves(const RowVisitor& visit) {
   absl::flat_hash_set<std::string_view> taken;
   findEach(arriving, [&](const PendingRow& row, std::string_view, std::string_view seen) {
     const bool isFree = seen.empty() || freed.contains(row.key);
-    if (!isFree || !taken.insert(row.key).second) failDuplicate(table_, row.key);
+    if (!isFree || !taken.insert(row.key).second) constraints_.failDuplicateKey(row.key);
     if (visit) visit(row.key, row.value);
   });
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/common/cancellation.h"
-#include "storage/constraints/range_guard.h"
+#include "storage/constraints/row_constraints.h"
 #include "storage/txn/transaction.h"
 
 namespace bennu {
@@ -28,7 +28,7 @@ class StatementWrites {
   StatementWrites& operator=(const StatementWrites&) = delete;
   ~StatementWrites();
 
-  // Copies a row. Throws 9002 if it is too large, and what RangeGuard does.
+  // Copies a row. Throws if RowConstraints::checkWrite() rejects it.
   void stage(WriteKind kind, std::string_view key, std::string_view value);
 
   [[nodiscard]] std::span<PendingRow> staged() const;
@@ -70,7 +70,7 @@ class StatementWrites {
   const Table& table_;
   StoreView before_;
   TtlCheck ttlCheck_;
-  RangeGuard ranges_;
+  RowConstraints constraints_;
   const Cancellation& cancellation_;
   PendingWrites& writes_;
   PendingWrites::Savepoint start_;

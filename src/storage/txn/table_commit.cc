@@ -4,7 +4,6 @@
 
 #include "base/common/hash.h"
 #include "storage/codec/row_value.h"
-#include "storage/constraints/row_constraints.h"
 #include "storage/scan/store_view.h"
 #include "storage/write_set/upsert_rule.h"
 
@@ -24,11 +23,6 @@ bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
 
 }  // namespace
 
-IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version, const Index& index) {
-  return index.isComplete() ? IndexBuildState::Phase::Enforcing
-                            : version.store(index.layout).build().phase;
-}
-
 TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
                          const CommitOptions& options, RowSink& sink)
     : table_(table),
@@ -36,19 +30,10 @@ TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
       deletedUntil_(version.state(table).deletedUntil),
       options_(options),
       sink_(sink),
-      ttlCheck_(table, options.time) {
+      ttlCheck_(table, options.time),
+      indexes_(version, table, sink),
+      constraints_(table, version.state(table)) {
   if (table.history || table.streamId != 0) recorder_.emplace(version, table, sink);
-  if (table.layout.ranges) ranges_.emplace(table, version.state(table));
-  indexes_.reserve(table.indexes.size());
-  for (const Index& index : table.indexes) {
-    Store& store = version.store(index.layout);
-    const IndexBuildState::Phase maintained = maintenancePhaseOf(version, index);
-    if (maintained == IndexBuildState::Phase::Recording) recorders_.push_back(&store.build());
-    if (maintained <= IndexBuildState::Phase::Recording) continue;
-    // A row that had expired gave up its unique values, and must claim them again.
-    const bool rewritesAll = index.layout.holds(writeTimeColumn) || (index.isUnique && table.ttl);
-    indexes_.push_back({&store, IndexEntryMaker(table, index), rewritesAll});
-  }
 }
 
 void TableCommit::add(std::span<const PendingRow> rows) {
@@ -58,19 +43,20 @@ void TableCommit::add(std::span<const PendingRow> rows) {
 }
 
 bool TableCommit::needsStoredRow(const PendingRow& row) const {
-  return options_.baseline || options_.isBackdated || recorder_ || !indexes_.empty() ||
+  return options_.baseline || options_.isBackdated || recorder_ || indexes_.writesEntries() ||
          row.precondition != Precondition::None ||
          (row.kind == WriteKind::Upsert && !hasEveryColumn(row.value, table_.layout.values));
 }
 
 void TableCommit::addGroup(std::span<const PendingRow> rows) {
-  for (std::size_t i = 0; ranges_ && i < rows.size(); ++i) {
-    if (ranges_->takes(rows[i].key)) continue;
-    if (rows[i].precondition != Precondition::Expired) ranges_->refuse(rows[i].key);
+  for (std::size_t i = 0; table_.layout.ranges && i < rows.size(); ++i) {
+    if (constraints_.isInOpenRange(rows[i].key)) continue;
+    if (rows[i].precondition != Precondition::Expired) constraints_.failClosedRange(rows[i].key);
     // An expired row can stay where it is.
     std::vector<PendingRow> others;
-    std::ranges::copy_if(rows, std::back_inserter(others),
-                         [&](const PendingRow& row) { return ranges_->takes(row.key); });
+    std::ranges::copy_if(rows, std::back_inserter(others), [&](const PendingRow& row) {
+      return constraints_.isInOpenRange(row.key);
+    });
     return addGroup(others);
   }
   readStoredRows(rows);
@@ -90,13 +76,10 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
     const std::int64_t time = timeOf(row, stored);
     const std::string_view written = write(row, live, time);
     if (recorder_ || written.empty()) record(row, stored, live, written, time);
-    if (!indexes_.empty()) images_[2 * i + 1] = {row.key, bytes_.copy(written)};
+    if (indexes_.writesEntries()) images_[2 * i + 1] = {row.key, bytes_.copy(written)};
   }
-  for (MaintainedIndex& index : indexes_) updateIndex(index);
-  for (IndexBuildState* build : recorders_) {
-    const std::scoped_lock lock(build->recordMutex);
-    for (const PendingRow& row : rows) build->record(row.key);
-  }
+  indexes_.update(images_);
+  indexes_.recordForBuilds(rows);
 }
 
 void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
@@ -132,7 +115,7 @@ bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
   switch (row.precondition) {
     case Precondition::None: break;
     case Precondition::Absent:
-      if (!live.empty()) failDuplicate(table_, row.key);
+      if (!live.empty()) constraints_.failDuplicateKey(row.key);
       break;
     case Precondition::Unchanged:
       if (!isAsRead()) failConflict(row.key);
@@ -222,24 +205,9 @@ std::string_view TableCommit::write(const PendingRow& row, std::string_view live
   } else {
     value_.append(fieldsOf(row.value));
   }
-  checkRequiredColumns(table_, value_);
+  constraints_.checkRow(value_);
   sink_.write(store_, row.key, value_);
   return value_;
-}
-
-void TableCommit::updateIndex(MaintainedIndex& maintained) {
-  auto& [store, maker, rewritesAll] = maintained;
-  const std::span<const RowImage> entries = maker.make(images_);
-  for (std::size_t i = 0; i < entries.size(); i += 2) {
-    const RowImage& before = entries[i];
-    const RowImage& after = entries[i + 1];
-    const bool moves = before.key != after.key;
-    if (moves && !before.key.empty()) sink_.write(*store, before.key, {});
-    if (!after.key.empty() &&
-        (moves || rewritesAll || fieldsOf(before.value) != fieldsOf(after.value))) {
-      sink_.write(*store, after.key, after.value);
-    }
-  }
 }
 
 void TableCommit::failConflict(std::string_view key) const {

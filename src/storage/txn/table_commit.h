@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "storage/constraints/range_guard.h"
-#include "storage/index/index_entries.h"
+#include "storage/constraints/row_constraints.h"
+#include "storage/index/index_maintainer.h"
 #include "storage/kv/cursor.h"
 #include "storage/table/catalog_version.h"
 #include "storage/table/row_sink.h"
@@ -16,10 +16,6 @@
 #include "storage/write_set/pending_rows.h"
 
 namespace bennu {
-
-// What a commit must do for an index. Requires the table's gate.
-[[nodiscard]] IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version,
-                                                        const Index& index);
 
 struct CommitOptions {
   const Snapshot* baseline = nullptr;  // If set, a row that has changed since then is a conflict.
@@ -50,12 +46,6 @@ class TableCommit {
   [[nodiscard]] std::int64_t staleRows() const { return staleRows_; }
 
  private:
-  struct MaintainedIndex {
-    Store* store = nullptr;
-    IndexEntryMaker maker;
-    bool rewritesAll = false;  // Even the entries whose key and fields are the same.
-  };
-
   [[nodiscard]] bool needsStoredRow(const PendingRow& row) const;
   void addGroup(std::span<const PendingRow> rows);
   void readStoredRows(std::span<const PendingRow> rows);
@@ -67,7 +57,7 @@ class TableCommit {
   void record(const PendingRow& row, std::string_view stored, std::string_view live,
               std::string_view written, std::int64_t time);
   void recordExpiry(std::string_view key, std::string_view stored);
-  void updateIndex(MaintainedIndex& maintained);
+
   [[noreturn]] void failConflict(std::string_view key) const;
 
   const Table& table_;
@@ -76,15 +66,13 @@ class TableCommit {
   CommitOptions options_;
   RowSink& sink_;
   TtlCheck ttlCheck_;
-  std::optional<RangeGuard> ranges_;
+  IndexMaintainer indexes_;
+  RowConstraints constraints_;
   std::optional<ChangeRecorder> recorder_;
   std::int64_t staleRows_ = 0;
   std::string replayed_;
 
   std::optional<Cursor> stored_;
-  std::vector<MaintainedIndex> indexes_;
-  std::vector<IndexBuildState*> recorders_;
-
   Arena bytes_;
   std::vector<RowImage> images_;  // For each row of a group, as it was and as it will be.
   std::string value_;

@@ -1,25 +1,19 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
 #include <forward_list>
 #include <map>
 #include <string_view>
 #include <vector>
 
+#include "storage/index/index_overlay.h"
+#include "storage/index/statement_index_check.h"
 #include "storage/scan/store_view.h"
 #include "storage/table/catalog_version.h"
 #include "storage/write_set/pending_writes.h"
 #include "storage/write_set/upsert_rule.h"
 
 namespace bennu {
-
-// What a statement reads: an edition, and a snapshot unless it needs none.
-struct ReadPoint {
-  CatalogVersionPtr version;
-  SnapshotPtr snapshot;
-};
 
 // A transaction's writes to one table.
 //
@@ -39,12 +33,7 @@ class TableWrites {
   [[nodiscard]] PendingView view(const Table& table, const RowLayout& layout,
                                  const ReadPoint& point);
 
-  // For a unique index, by its store: the key of the pending row that last took each value. That
-  // row may since have given it up.
-  [[nodiscard]] const absl::flat_hash_map<std::string, std::string>& uniqueOwners(StoreId index) {
-    return uniqueOwners_[index];
-  }
-  void setUniqueOwner(StoreId index, const std::string& value, const std::string& key);
+  [[nodiscard]] UniqueOwners& uniqueOwners() { return uniqueOwners_; }
 
   // Keeps a rule, with a copy of its run's values, for the steps that point to it.
   [[nodiscard]] const RuleUse& keep(std::shared_ptr<UpsertRule> rule, const RunValues& run);
@@ -54,25 +43,13 @@ class TableWrites {
   [[nodiscard]] bool hasQueriedRules() const { return hasQueriedRules_; }
 
  private:
-  // An index's entries for the pending rows. They depend on the stored rows, so they hold for one
-  // state of the database only. Until that changes they are kept up a row at a time.
-  struct IndexOverlay {
-    std::uint64_t sequence = 0;
-    std::uint64_t catalogVersion = 0;
-    PendingWrites entries;
-    absl::flat_hash_map<std::string_view, std::string_view> entryKeyOfRow;
-    std::vector<std::string_view> staleRows;
-  };
-
   PendingView viewRows();
-  static void refresh(IndexOverlay& overlay, const Table& table, const Index& index,
-                      const StoreView& rows);
 
   TablePtr table_;
   PendingWrites rows_;
   std::map<StoreId, IndexOverlay> overlays_;
-  std::map<StoreId, absl::flat_hash_map<std::string, std::string>> uniqueOwners_;
-  std::size_t sideBytes_ = 0;  // Of the owners and the rules.
+  UniqueOwners uniqueOwners_;
+  std::size_t ruleBytes_ = 0;
   std::forward_list<RuleUse> rules_;
   bool hasQueriedRules_ = false;
 };

@@ -8,8 +8,8 @@
 #include "base/common/clock.h"
 #include "base/common/hash.h"
 #include "storage/index/unique_check_sink.h"
-#include "storage/txn/file_sink.h"
 #include "storage/txn/table_commit.h"
+#include "storage/txn/table_sink.h"
 
 namespace bennu {
 namespace {
@@ -188,22 +188,17 @@ std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability dur
       streams.emplace_back(version.states.at(stream)->positionMutex);
   }
   const std::int64_t now = time();
-  std::optional<NewFiles> files;
+  NewFiles files(catalogManager_.files());
   for (std::size_t i = 0; i < writes_.size(); ++i) {
     const Table& table = currentFormOf(*writes_[i], version);
-    if (table.isInFiles()) {
-      if (!files) files.emplace(catalogManager_.files());
-      FileSink sink(table, *files, budget_, now);
-      TableCommit(version, table, commitOptionsFor(*writes_[i], now), sink).add(rows[i]);
-      sink.finish(version.store(table.layout), batch_);
-      continue;
-    }
     guard.watch(version, table);
-    TableCommit(version, table, commitOptionsFor(*writes_[i], now), guard).add(rows[i]);
+    TableSink sink(table, guard, files, budget_, now);
+    TableCommit(version, table, commitOptionsFor(*writes_[i], now), sink).add(rows[i]);
+    sink.finish(version.store(table.layout));
   }
   guard.check(locks_.uniqueValues);
 
-  if (files) files->keep();
+  files.keep();
   // Commits to one stream take turns, so they sync only afterwards, and can still share a sync.
   const bool syncs = needsSync && durability == Durability::Disk;
   const bool syncsLater = syncs && !streams.empty();

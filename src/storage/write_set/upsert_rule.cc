@@ -70,10 +70,10 @@ std::string_view UpsertRule::assign(std::string_view key, std::string_view prese
   if (isIdle_ && !isIdle_->filter(row_, allRows(1)).empty()) return {};
 
   fields_.clear();
+  const RowConstraints constraints(*table_);
   const Vector* result = values_->evaluateAll(row_).data();
   for (const auto& [id, expression] : onDuplicate_->values) {
-    const Column& column = table_->column(id);
-    if (!column.isNullable && result->isNull(0)) failNull(*table_, column);
+    constraints.checkValues(table_->column(id), *result, 1);
     appendField(fields_, id, *result++, 0);
   }
   // Of what was offered, only the ROW_TS is written.

@@ -1,10 +1,9 @@
-// The operators that make rows without reading a store: VALUES, and the system tables.
+// The operators for VALUES.
 #include <algorithm>
 #include <utility>
 
 #include "execution/executor/operators.h"
 #include "execution/pipeline/steps.h"
-#include "execution/scan/system_rows.h"
 
 namespace bennu {
 namespace {
@@ -77,45 +76,12 @@ class ManyRowsOfValues final : public Operator {
   std::size_t nextRow_ = 0;
 };
 
-class SystemScan final : public Operator {
- public:
-  SystemScan(const Table& table, const ExecutionContext& context)
-      : table_(table), context_(context) {}
-
-  void open() override {
-    rows_ = makeSystemRows(table_, *context_.point.version,
-                           context_.transaction.catalogManager().sequences(), context_.tenant,
-                           context_.addActivityRows);
-    emitted_ = 0;
-  }
-
-  const Batch* next() override {
-    if (emitted_ == rows_.size()) return nullptr;
-    rows_.view(batch_, emitted_);
-    emitted_ += batch_.size;
-    return &batch_;
-  }
-
-  void close() noexcept override { rows_ = RowBuffer(); }
-
- private:
-  const Table& table_;
-  const ExecutionContext& context_;
-  RowBuffer rows_;
-  Batch batch_;
-  std::size_t emitted_ = 0;
-};
-
 }  // namespace
 
 OperatorPtr makeValues(const plan::Values& values, std::span<const Slot> output,
                        ExecutionContext& context) {
   if (values.rows.size() == 1) return std::make_unique<OneRowOfValues>(values.rows[0], context.run);
   return std::make_unique<ManyRowsOfValues>(values, output, context.run);
-}
-
-OperatorPtr makeSystemScan(const plan::SystemScan& scan, ExecutionContext& context) {
-  return std::make_unique<SystemScan>(*scan.table, context);
 }
 
 }  // namespace bennu

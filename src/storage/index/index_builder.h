@@ -1,11 +1,11 @@
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
 
-#include "engine/monitoring/monitor.h"
 #include "storage/index/index_build.h"
 
 namespace bennu {
@@ -14,8 +14,11 @@ namespace bennu {
 // building: those made with ASYNC, and those that a close or a crash cut short.
 class IndexBuilder {
  public:
+  // Reports a build that has failed. It must not throw.
+  using FailureListener = std::function<void(const std::exception&)>;
+
   IndexBuilder(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget,
-               WorkerPool& pool, Monitor& monitor);
+               WorkerPool& pool, FailureListener onFailure);
   IndexBuilder(const IndexBuilder&) = delete;
   IndexBuilder& operator=(const IndexBuilder&) = delete;
   // Interrupts the build in progress, which starts again at the next opening.
@@ -31,7 +34,7 @@ class IndexBuilder {
   // False if it has a new store, as the old one held the work of an earlier try.
   bool ensureEmpty(BuildTarget target);
 
-  Monitor& monitor_;
+  FailureListener onFailure_;
   Cancellation cancellation_;
   BuildResources resources_;
   std::mutex mutex_;

@@ -9,17 +9,17 @@
 #include "storage/scan/chunk_reader.h"
 #include "storage/scan/row_group_reader.h"
 #include "storage/scan/skip_cursor.h"
-#include "storage/scan/table_scan.h"
+#include "storage/scan/store_scan.h"
 
 namespace bennu {
 
 // Reads units of a scan as batches, for one thread at a time. It can serve one run after another.
-class ScanReader {
+class StoreScanReader {
  public:
   // `scan` must outlive the reader.
-  explicit ScanReader(const TableScan& scan);
+  explicit StoreScanReader(const StoreScan& scan);
 
-  // Filled by TableScan::nextMorsel, before start().
+  // Filled by StoreScan::nextMorsel, before start().
   [[nodiscard]] Morsel& morsel() { return morsel_; }
   void start(const Cancellation& cancellation);
   // Reads up to `maxRows` rows of the unit; false if it had no more. Only rows that are walked
@@ -36,7 +36,7 @@ class ScanReader {
   void readMergedBuckets(std::size_t maxRows);
   [[nodiscard]] auto comesLater() const;
 
-  const TableScan& scan_;
+  const StoreScan& scan_;
   RowDecoder decoder_;
   std::unique_ptr<ChunkReader> chunkReader_;
   std::unique_ptr<RowGroupReader> groupReader_;

@@ -1,4 +1,4 @@
-#include "storage/scan/scan_reader.h"
+#include "storage/scan/store_scan_reader.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,23 +7,23 @@
 
 namespace bennu {
 
-ScanReader::ScanReader(const TableScan& scan)
+StoreScanReader::StoreScanReader(const StoreScan& scan)
     : scan_(scan), decoder_(*scan.shape().table, *scan.shape().layout, scan.shape().columns) {}
 
-auto ScanReader::comesLater() const {
+auto StoreScanReader::comesLater() const {
   return [isForward = scan_.options().direction == Direction::Forward](const SkipCursor* left,
                                                                        const SkipCursor* right) {
     return (left->logicalKey() > right->logicalKey()) == isForward;
   };
 }
 
-void ScanReader::start(const Cancellation& cancellation) {
+void StoreScanReader::start(const Cancellation& cancellation) {
   cancellation_ = &cancellation;
   isStarted_ = readsChunk_ = false;
   active_.clear();
 }
 
-void ScanReader::stop() {
+void StoreScanReader::stop() {
   active_.clear();
   cursors_.clear();
   chunkReader_ = nullptr;
@@ -31,15 +31,16 @@ void ScanReader::stop() {
   morsel_.group.file = nullptr;
 }
 
-bool ScanReader::startChunk() {
+bool StoreScanReader::startChunk() {
   if (!chunkReader_) chunkReader_ = std::make_unique<ChunkReader>(scan_, decoder_);
   return chunkReader_->start(morsel_);
 }
 
-bool ScanReader::read(Batch& batch, std::size_t maxRows) {
+bool StoreScanReader::read(Batch& batch, std::size_t maxRows) {
   if (morsel_.group.file) {
-    if (!groupReader_) groupReader_ = std::make_unique<RowGroupReader>(scan_);
-    if (!std::exchange(isStarted_, true)) groupReader_->start(morsel_);
+    if (!groupReader_) groupReader_ = std::make_unique<RowGroupReader>(scan_.shape());
+    if (!std::exchange(isStarted_, true))
+      groupReader_->start(morsel_.group, morsel_.blockSelection, scan_.filters());
     return groupReader_->read(batch);
   }
   if (morsel_.chunk && !isStarted_) isStarted_ = readsChunk_ = startChunk();
@@ -62,7 +63,7 @@ bool ScanReader::read(Batch& batch, std::size_t maxRows) {
   return true;
 }
 
-void ScanReader::readLookups() {
+void StoreScanReader::readLookups() {
   if (morsel_.keys.size() == 1) {
     const std::string_view value = scan_.view().find(morsel_.keys.front(), scratch_);
     if (!value.empty()) decoder_.add(morsel_.keys.front(), value);
@@ -74,8 +75,8 @@ void ScanReader::readLookups() {
                        });
 }
 
-void ScanReader::openCursors() {
-  scan_.count(&ScanCounts::chunksFromRows);
+void StoreScanReader::openCursors() {
+  scan_.shape().count(&ScanCounts::chunksFromRows);
   const bool merges = morsel_.bucket == Morsel::allBuckets;
   const std::span<const int> buckets = merges ? scan_.buckets() : std::span(&morsel_.bucket, 1);
   for (std::size_t i = 0; i < buckets.size(); ++i) {
@@ -90,7 +91,7 @@ void ScanReader::openCursors() {
 }
 
 // A cursor stays on the last row that was read, as the step past it may never be needed.
-void ScanReader::readOneBucket(std::size_t maxRows) {
+void StoreScanReader::readOneBucket(std::size_t maxRows) {
   if (!std::exchange(isStarted_, true)) {
     openCursors();
   } else if (!active_.empty() && !active_.front()->step()) {
@@ -107,7 +108,7 @@ void ScanReader::readOneBucket(std::size_t maxRows) {
   active_.clear();
 }
 
-void ScanReader::readMergedBuckets(std::size_t maxRows) {
+void StoreScanReader::readMergedBuckets(std::size_t maxRows) {
   while (decoder_.size() < maxRows && !decoder_.isFull()) {
     if (!std::exchange(isStarted_, true)) {
       openCursors();

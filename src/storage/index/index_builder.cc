@@ -1,4 +1,4 @@
-#include "engine/database/index_builder.h"
+#include "storage/index/index_builder.h"
 
 #include "storage/codec/row_key.h"
 #include "storage/index/index_states.h"
@@ -7,8 +7,9 @@
 namespace bennu {
 
 IndexBuilder::IndexBuilder(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget,
-                           WorkerPool& pool, Monitor& monitor)
-    : monitor_(monitor), resources_{catalogManager, locks, budget, pool, cancellation_} {
+                           WorkerPool& pool, FailureListener onFailure)
+    : onFailure_(std::move(onFailure)),
+      resources_{catalogManager, locks, budget, pool, cancellation_} {
   if (findUnclaimed(/*claims=*/false)) wake();
 }
 
@@ -65,7 +66,7 @@ void IndexBuilder::build(BuildTarget target) {
     if (ensureEmpty(target)) buildIndex(resources_, target);
   } catch (const std::exception& error) {
     if (*cancellation_.flag()) return;
-    monitor_.logFailure("The build of an index", error);
+    onFailure_(error);
     undoBuild(resources_.catalogManager, target, OnBuildFailure::DisabledIndex, error.what());
   }
 }

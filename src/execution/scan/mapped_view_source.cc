@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "base/types/row_buffer.h"
-#include "execution/executor/operators.h"
 #include "execution/pipeline/steps.h"
+#include "execution/scan/scan_source.h"
 #include "sql/physical/key_set_builder.h"
 #include "storage/codec/mapped_row.h"
 #include "storage/kv/foreign_store.h"
@@ -15,14 +15,14 @@ namespace {
 
 class MappedScan final : public Operator {
  public:
-  MappedScan(const plan::MappedScan& plan, std::span<const Slot> output, ExecutionContext& context)
-      : view_(*plan.view),
+  MappedScan(const plan::Scan& plan, std::span<const Slot> output, ExecutionContext& context)
+      : view_(*plan.table),
         context_(context),
         keyBuilder_(plan.access, view_.layout, context.run),
         rows_(typesOf(output)) {}
 
   void open() override {
-    const Mapping& mapping = *view_.view->mapping;
+    const Mapping& mapping = *view_.as<ViewDefinition>().mapping;
     spans_ = mapped::spansOf(view_, keyBuilder_.keys());
     nextSpan_ = 0;
     isOnEntry_ = false;
@@ -75,9 +75,9 @@ class MappedScan final : public Operator {
 
 }  // namespace
 
-OperatorPtr makeMappedScan(const plan::MappedScan& scan, std::span<const Slot> output,
-                           ExecutionContext& context) {
-  return std::make_unique<MappedScan>(scan, output, context);
+std::unique_ptr<Source> makeMappedViewSource(const plan::Scan& scan, std::span<const Slot> output,
+                                             ExecutionContext& context) {
+  return makeSerialSource(std::make_unique<MappedScan>(scan, output, context));
 }
 
 }  // namespace bennu

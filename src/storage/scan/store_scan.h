@@ -14,49 +14,12 @@
 #include "storage/codec/key_set.h"
 #include "storage/scan/block_selection.h"
 #include "storage/scan/file_walk.h"
+#include "storage/scan/scan_shape.h"
 #include "storage/scan/store_view.h"
 #include "storage/scan/value_filter.h"
 #include "storage/statistics/guideposts.h"
 
 namespace bennu {
-
-struct ScanOptions {
-  Direction direction = Direction::Forward;
-  bool isOrdered = false;  // Whether rows must come in key order, which merges the salt buckets.
-  bool fillsCache = true;
-  bool usesSegments = true;
-  bool mayEndEarly = false;  // As under a small LIMIT. It then starts on rows, which start sooner.
-};
-
-// How one run of a scan has read its rows. A span that is in no chunk counts as a chunk of rows.
-struct ScanCounts {
-  std::atomic<std::uint64_t> chunksSkipped = 0;
-  std::atomic<std::uint64_t> chunksFromSegments = 0;
-  std::atomic<std::uint64_t> chunksFromRows = 0;
-  std::atomic<std::uint64_t> patchRows = 0;
-  std::atomic<std::uint64_t> rowGroupsSkipped = 0;
-  std::atomic<std::uint64_t> rowGroupsRead = 0;
-};
-
-// What a scan reads, the same for each of its runs.
-struct ScanShape {
-  const Table* table = nullptr;
-  const RowLayout* layout = nullptr;
-  std::vector<ColumnId> columns;
-
-  // The condition that the scan's keys stand for, if any. Rows are found by their keys, but a block
-  // of segments that lies across a bound is tested with this.
-  ExprPtr keyTest;
-  std::vector<ColumnId> keyTestColumns;
-  SlotLayout keyTestSlots;
-  const RunValues* run = nullptr;
-
-  // Both are on columns that the scan reads. The first is called only if a run meets a chunk.
-  std::function<std::vector<ValueFilter>()> makeFilters;
-  const TopNFilter* topNFilter = nullptr;
-
-  ScanCounts* counts = nullptr;
-};
 
 // A piece of a scan that one thread reads: whole keys to look up, or else a span to walk.
 struct Morsel {
@@ -76,17 +39,16 @@ struct Morsel {
 
 // One run of a scan. It cuts the keys into units, at chunks and guideposts, and hands them out in
 // scan order. Cutting is lazy, so a scan that ends early pays nothing for what it never reaches.
-class TableScan {
+class StoreScan {
  public:
   // Past this many whole keys, a list of them would cost more than a skip scan.
   static constexpr std::size_t maxLookups = 250'000;
 
   // `shape` must outlive it.
-  explicit TableScan(const ScanShape& shape) : shape_(shape) {}
+  explicit StoreScan(const ScanShape& shape) : shape_(shape) {}
 
   // `cacheBytes` is the size of the block cache, which a scan of many more rows leaves alone.
-  void open(StoreView view, const ScanKeys& keys, ScanOptions options, std::size_t cacheBytes,
-            const Cancellation& cancellation);
+  void open(StoreView view, const ScanKeys& keys, ScanOptions options, std::size_t cacheBytes);
   // The same for one stored key, with no allocation.
   void openAtKey(StoreView view, std::string_view key);
   // Lets go of the view. Requires that every reader has stopped.
@@ -106,10 +68,6 @@ class TableScan {
   // None until a unit with a chunk or a row group has been handed out.
   [[nodiscard]] std::span<const ValueFilter> filters() const {
     return filters_ ? *filters_ : std::span<const ValueFilter>();
-  }
-
-  void count(std::atomic<std::uint64_t> ScanCounts::* counter, std::uint64_t amount = 1) const {
-    if (shape_.counts) shape_.counts->*counter += amount;
   }
 
  private:

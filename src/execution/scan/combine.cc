@@ -1,7 +1,7 @@
 // The rows of several inputs: each distinct one, or those that both of two have.
 #include "base/types/row_set.h"
-#include "execution/executor/operators.h"
 #include "execution/pipeline/steps.h"
+#include "execution/scan/access_paths.h"
 
 namespace bennu {
 namespace {

@@ -1,4 +1,4 @@
-#include "storage/scan/table_scan.h"
+#include "storage/scan/store_scan.h"
 
 #include <algorithm>
 
@@ -19,8 +19,8 @@ bool hasMoreThan(const PendingView& pending, const KeySpan& span, std::size_t ro
 
 }  // namespace
 
-void TableScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
-                     std::size_t cacheBytes, const Cancellation& cancellation) {
+void StoreScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
+                     std::size_t cacheBytes) {
   close();
   view_ = std::move(view);
   keys_ = keys.keys;
@@ -28,10 +28,6 @@ void TableScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
   const RowLayout& layout = *view_.layout;
   if (listLookups()) return;
 
-  if (shape_.table->isInFiles()) {
-    files_.start(filesAmong(listFilesOf(*shape_.table, view_, cancellation), layout, keys_));
-    if (view_.pending.empty()) return;
-  }
   guideposts_ = view_.store->guideposts();
   bounds_ = boundsOf(keys_);
   listBuckets(layout, keys, buckets_);
@@ -46,7 +42,7 @@ void TableScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
 }
 
 // False unless the keys are best looked up one by one.
-bool TableScan::listLookups() {
+bool StoreScan::listLookups() {
   const RowLayout& layout = *view_.layout;
   if (!countPoints(keys_, layout.key.size(), maxLookups)) return false;
   forEachPoint(keys_, layout, layout.key.size(),
@@ -57,13 +53,13 @@ bool TableScan::listLookups() {
   return true;
 }
 
-void TableScan::openAtKey(StoreView view, std::string_view key) {
+void StoreScan::openAtKey(StoreView view, std::string_view key) {
   close();
   view_ = std::move(view);
   lookups_.push_back(key);
 }
 
-void TableScan::close() {
+void StoreScan::close() {
   view_ = {};
   keys_ = {};
   guideposts_ = nullptr;
@@ -77,7 +73,7 @@ void TableScan::close() {
   files_.stop();
 }
 
-bool TableScan::nextMorsel(Morsel& morsel) {
+bool StoreScan::nextMorsel(Morsel& morsel) {
   morsel.chunk = nullptr;
   morsel.group.file = nullptr;
   if (nextLookup_ < lookups_.size()) {
@@ -105,7 +101,7 @@ bool TableScan::nextMorsel(Morsel& morsel) {
 }
 
 // False unless the next bucket is archived and can be read as columns. A cursor can read any.
-bool TableScan::enterArchives() {
+bool StoreScan::enterArchives() {
   const RowLayout& layout = *view_.layout;
   if (!layout.ranges || mergesBuckets_ || !isForward() || !options_.usesSegments) return false;
   if (!view_.store->files().mayHold(rangeOf(layout, bucketsLeft_.front()).id)) return false;
@@ -121,7 +117,7 @@ bool TableScan::enterArchives() {
   return true;
 }
 
-bool TableScan::nextRowGroup(Morsel& morsel) {
+bool StoreScan::nextRowGroup(Morsel& morsel) {
   while (!files_.isDone() &&
          files_.next(view_.store->files().registry(), *shape_.table, morsel.group)) {
     const ParquetFile& file = *morsel.group.file;
@@ -130,7 +126,7 @@ bool TableScan::nextRowGroup(Morsel& morsel) {
                    morsel.blockSelection);
       if (std::ranges::count(morsel.blockSelection, BlockSelection::None) ==
           std::ssize(morsel.blockSelection)) {
-        count(&ScanCounts::rowGroupsSkipped);
+        shape_.count(&ScanCounts::rowGroupsSkipped);
         continue;
       }
     }
@@ -142,7 +138,7 @@ bool TableScan::nextRowGroup(Morsel& morsel) {
 }
 
 // Cuts the unit's span, which starts as all that is left, down to one chunk or to rows between two.
-void TableScan::chooseMorsel(Morsel& morsel) {
+void StoreScan::chooseMorsel(Morsel& morsel) {
   const std::string prefix = keyPrefix(*view_.layout, bucketsLeft_.front());
   if (!chunks_ || chunks_->sealed.empty()) return cutAtGuidepost(morsel, prefix);
 
@@ -168,21 +164,21 @@ void TableScan::chooseMorsel(Morsel& morsel) {
   if (!filters_) filters_ = shape_.makeFilters();
 }
 
-bool TableScan::isUsable(const Chunk& chunk) const {
+bool StoreScan::isUsable(const Chunk& chunk) const {
   const auto isRowsOnly = [&](ColumnId column) { return !chunk.hasColumn(column); };
   return chunk.isReadableAt(*view_.snapshot) && std::ranges::none_of(shape_.columns, isRowsOnly) &&
          (view_.pending.empty() || !hasMoreThan(view_.pending, chunk.span, chunk.rows() / 8 + 8));
 }
 
 // Ends the unit at a key, if that lies strictly within it.
-void TableScan::cutAt(Morsel& morsel, std::string_view storedKey, std::string_view prefix) const {
+void StoreScan::cutAt(Morsel& morsel, std::string_view storedKey, std::string_view prefix) const {
   if (!storedKey.starts_with(prefix)) return;
   const std::string_view cut = storedKey.substr(prefix.size());
   if (cut <= morsel.span.low || !isBelow(cut, morsel.span.high)) return;
   (isForward() ? morsel.span.high : morsel.span.low) = cut;
 }
 
-void TableScan::cutAtGuidepost(Morsel& morsel, const std::string& prefix) const {
+void StoreScan::cutAtGuidepost(Morsel& morsel, const std::string& prefix) const {
   const std::size_t next = isForward()
                                ? guideposts_->countAtOrBelow(prefix + morsel.span.low)
                                : guideposts_->countBelow(morsel.span.under(prefix).high) - 1;
@@ -190,7 +186,7 @@ void TableScan::cutAtGuidepost(Morsel& morsel, const std::string& prefix) const 
 }
 
 // At the second mark on the way, so that the unit has a whole block if the chunk does.
-void TableScan::cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const {
+void StoreScan::cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const {
   const auto fenceKeys = std::span(header.fenceKeys).first(header.shape.blocks());
   const auto countBelow = [&](const std::string& bound) -> std::size_t {
     return std::ranges::lower_bound(fenceKeys, bound) - fenceKeys.begin();
@@ -202,7 +198,7 @@ void TableScan::cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const {
 }
 
 // Moves past `done`, and past the gap in the keys that follows it.
-void TableScan::moveOn(const KeySpan& done) {
+void StoreScan::moveOn(const KeySpan& done) {
   std::string& edge = isForward() ? uncut_->low : uncut_->high;
   const std::string& cut = isForward() ? done.high : done.low;
   if (cut == (isForward() ? uncut_->high : uncut_->low)) return uncut_.reset();

@@ -1,0 +1,58 @@
+#include "storage/index/index_maintainer.h"
+
+#include "storage/codec/row_value.h"
+
+namespace bennu {
+
+IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version, const Index& index) {
+  return index.isComplete() ? IndexBuildState::Phase::Enforcing
+                            : version.store(index.layout).build().phase;
+}
+
+std::vector<Store*> IndexMaintainer::storesOf(const CatalogVersion& version, const Table& table) {
+  std::vector<Store*> stores;
+  for (const Index& index : table.indexes) {
+    if (maintenancePhaseOf(version, index) >= IndexBuildState::Phase::Maintaining)
+      stores.push_back(&version.store(index.layout));
+  }
+  return stores;
+}
+
+IndexMaintainer::IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink)
+    : sink_(sink) {
+  indexes_.reserve(table.indexes.size());
+  for (const Index& index : table.indexes) {
+    Store& store = version.store(index.layout);
+    const IndexBuildState::Phase phase = maintenancePhaseOf(version, index);
+    if (phase == IndexBuildState::Phase::Recording) recordingBuilds_.push_back(&store.build());
+    if (phase <= IndexBuildState::Phase::Recording) continue;
+    // A row that had expired gave up its unique values, and must claim them again.
+    const bool rewritesAll = index.layout.holds(writeTimeColumn) || (index.isUnique && table.ttl);
+    indexes_.push_back({&store, IndexEntryMaker(table, index), rewritesAll});
+  }
+}
+
+void IndexMaintainer::update(std::span<const RowImage> images) {
+  for (auto& [store, maker, rewritesAll] : indexes_) {
+    const std::span<const RowImage> entries = maker.make(images);
+    for (std::size_t i = 0; i < entries.size(); i += 2) {
+      const RowImage& before = entries[i];
+      const RowImage& after = entries[i + 1];
+      const bool moves = before.key != after.key;
+      if (moves && !before.key.empty()) sink_.write(*store, before.key, {});
+      if (!after.key.empty() &&
+          (moves || rewritesAll || fieldsOf(before.value) != fieldsOf(after.value))) {
+        sink_.write(*store, after.key, after.value);
+      }
+    }
+  }
+}
+
+void IndexMaintainer::recordForBuilds(std::span<const PendingRow> rows) const {
+  for (IndexBuildState* build : recordingBuilds_) {
+    const std::scoped_lock lock(build->recordMutex);
+    for (const PendingRow& row : rows) build->record(row.key);
+  }
+}
+
+}  // namespace bennu

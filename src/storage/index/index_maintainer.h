@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "storage/index/index_entries.h"
+#include "storage/table/catalog_version.h"
+#include "storage/table/row_sink.h"
+#include "storage/write_set/pending_rows.h"
+
+namespace bennu {
+
+// Returns what a commit must do for an index. The caller holds the table lock.
+[[nodiscard]] IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version,
+                                                        const Index& index);
+
+// Derives the changes to all of a table's indexes from the changes that one commit makes to its
+// rows. The caller holds the table lock and the row locks.
+class IndexMaintainer {
+ public:
+  // Returns the stores of the indexes that a commit to `table` writes to.
+  [[nodiscard]] static std::vector<Store*> storesOf(const CatalogVersion& version,
+                                                    const Table& table);
+
+  // The arguments must outlive the maintainer.
+  IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink);
+
+  // Whether there is an index to write to. If there is none, update() needs no row images.
+  [[nodiscard]] bool writesEntries() const { return !indexes_.empty(); }
+  // Writes the entries that change. `images` has two for each row: the row as it was, and then as
+  // it will be.
+  void update(std::span<const RowImage> images);
+  // Tells each index build that is still reading its snapshot that these rows have changed.
+  void recordForBuilds(std::span<const PendingRow> rows) const;
+
+ private:
+  struct MaintainedIndex {
+    Store* store = nullptr;
+    IndexEntryMaker maker;
+    bool rewritesAll =
+        false;  // If set, an entry is written even if its key and fields are the same.
+  };
+
+  RowSink& sink_;
+  std::vector<MaintainedIndex> indexes_;
+  std::vector<IndexBuildState*> recordingBuilds_;
+};
+
+}  // namespace bennu
