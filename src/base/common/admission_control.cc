@@ -21,7 +21,8 @@ void AdmissionControl::enter(const Ticket* ticket) {
   waiters_.push_back(waiter);
   const std::int64_t queuePosition = admissions_ + std::ssize(waiters_);
   const auto isAdmitted = [&] { return admissions_ >= queuePosition; };
-  // It wakes by itself only when it is overdue, which means that no place is being given up.
+  // A waiter times out only when its admission is overdue, which means that no holder is releasing
+  // its slot. The waiter then takes over the job of admitting threads.
   while (!waiter->admission.wait_for(
       lock, timeSlice_ + admissionInterval_ * (queuePosition - admissions_), isAdmitted)) {
     const Clock::time_point now = Clock::now();

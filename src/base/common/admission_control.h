@@ -11,18 +11,19 @@
 
 namespace bennu {
 
-// Lets only a few threads at a time do a piece of work. Hundreds of runnable threads would preempt
-// each other while they hold locks, and leave a writer or a compaction almost no share of the
-// cores. Those that wait are let in in order, each for about a `timeSlice`, as a switch of threads
-// costs as much as a short query. Work that outlasts a turn gives up its place and goes on, so slow
-// work holds nobody up for long. Thread-safe.
+// Limits how many threads do a piece of work at once. Hundreds of runnable threads would preempt
+// each other while they hold locks, and leave a writer or a compaction almost no CPU time.
+//
+// Waiting threads are admitted in arrival order, each for about one `timeSlice`, because a context
+// switch costs as much as a short query. Work that outlasts its time slice can lose its slot but
+// keeps running, so slow work does not delay other threads for long. This class is thread-safe.
 class AdmissionControl {
  public:
   using Clock = std::chrono::steady_clock;
 
   AdmissionControl(std::size_t slots, Clock::duration timeSlice);
 
-  // Waits for a place, and holds it while it lives.
+  // A Ticket waits for a slot when it is constructed, and releases the slot when it is destroyed.
   class Ticket {
    public:
     explicit Ticket(AdmissionControl& admissionControl) : admissionControl_(admissionControl) {
@@ -50,7 +51,8 @@ class AdmissionControl {
   void enter(const Ticket* ticket);
   void leave(const Ticket* ticket) noexcept;
 
-  // These require the lock.
+  // Both functions require mutex_ to be held. findSlot() returns whether a slot is free, after
+  // evicting the oldest holder if all slots are taken and its time slice has expired.
   [[nodiscard]] bool findSlot(Clock::time_point now) noexcept;
   [[nodiscard]] std::shared_ptr<Waiter> admitNext(Clock::time_point now) noexcept;
 
@@ -58,9 +60,10 @@ class AdmissionControl {
   Clock::duration timeSlice_;
   Clock::duration admissionInterval_;
   std::mutex mutex_;
-  std::vector<Holder> holders_;  // Oldest first. Not empty, if any thread waits.
+  // The slot holders, oldest first. The list is never empty while a thread is waiting.
+  std::vector<Holder> holders_;
   std::deque<std::shared_ptr<Waiter>> waiters_;
-  std::int64_t admissions_ = 0;  // Of waiters.
+  std::int64_t admissions_ = 0;  // The number of waiters admitted so far.
   Clock::time_point lastAdmission_;
 };
 

@@ -8,10 +8,10 @@
 
 namespace bennu {
 
-// Hands out unaligned bytes that stay in place until they are released together.
+// A bump allocator for unaligned bytes. Allocations never move, and are released together.
 class Arena {
  public:
-  // A point in the arena's life, to go back to.
+  // A saved allocation state that rewind() can return to.
   struct Mark {
     std::size_t blocks = 0;
     std::size_t left = 0;
@@ -33,7 +33,7 @@ class Arena {
   [[nodiscard]] Mark mark() const { return {blocks_.size(), left_}; }
   // Releases what was allocated after `mark`.
   void rewind(Mark mark);
-  // Releases everything, but keeps one block of moderate size for the next round.
+  // Releases all allocations, but keeps one block of moderate size for reuse.
   void clear() {
     if (!blocks_.empty()) clearBlocks();
   }

@@ -1,4 +1,5 @@
-// Numbers as bytes: fixed-width and variable-width.
+// Fixed-width and variable-width encodings of integers. Each take function consumes bytes from the
+// front of its input, and throws Corruption if the input ends too early.
 #pragma once
 
 #include <bit>
@@ -61,7 +62,7 @@ inline std::uint64_t loadBigEndian(const char* bytes, std::size_t width) {
   }
 }
 
-// Seven bits a byte, the low ones first; the top bit says that more follow.
+// Appends seven bits per byte, low bits first. A byte's top bit is set if more bytes follow.
 template <typename Unsigned>
 void appendVarint(std::string& out, Unsigned value) {
   for (; value >= 0x80; value >>= 7) out.push_back(static_cast<char>(value | 0x80));
@@ -80,6 +81,7 @@ template <typename Unsigned = std::uint64_t>
   failTruncated();
 }
 
+// Appends `bytes` with a varint length prefix.
 inline void appendSized(std::string& out, std::string_view bytes) {
   appendVarint(out, bytes.size());
   out.append(bytes);

@@ -9,11 +9,12 @@
 
 namespace bennu {
 
-// Tells long work when to stop: on request, or at a deadline. The work tells it how far it has
-// come.
+// Tells long-running work when to stop, either on request or at a deadline. It also holds the
+// ProgressMeter to which that work reports.
 class Cancellation {
  public:
-  // Begins a run, while nothing is checking. A timeout of zero is none.
+  // Resets the state for a new execution. No thread may be calling check() at the time. A timeout
+  // of zero means no timeout.
   void start(std::chrono::nanoseconds timeout) {
     cancelled_.store(false, std::memory_order_relaxed);
     progress_.start();
@@ -23,21 +24,21 @@ class Cancellation {
 
   [[nodiscard]] ProgressMeter& progress() const { return progress_; }
 
-  // May be called from any thread.
+  // Requests that the work stop. It may be called from any thread.
   void cancel() { cancelled_.store(true, std::memory_order_relaxed); }
 
-  // For a library that watches a flag. It is set once cancel() has been called.
+  // Returns the flag that cancel() sets, for libraries that poll a flag.
   [[nodiscard]] std::atomic<bool>* flag() const { return &cancelled_; }
 
-  // For work that several statements drive in turn: it stops when `leader`, which may be null, says
-  // so. The first call must come before any check.
+  // Makes check() also check `leader`, which may be null. This serves work that several statements
+  // drive in turn, such as a cursor. The first call must come before any call of check().
   void follow(const Cancellation* leader) {
     if (!isFollower_) isFollower_ = true;
     const std::scoped_lock lock(leaderMutex_);
     leader_ = leader;
   }
 
-  // Throws if the work should stop. Call it about once a batch.
+  // Throws Cancelled or TimedOut if the work should stop. Call it about once per batch.
   void check() const {
     if (isFollower_) {
       const std::scoped_lock lock(leaderMutex_);

@@ -6,10 +6,10 @@
 
 namespace bennu {
 
-// While it is not zero, it stands in for the wall clock. Only tests set it.
+// A non-zero value overrides the wall clock. Only tests set it.
 inline std::atomic<std::int64_t> fakeTimeMillis = 0;
 
-// The wall clock, in milliseconds since 1970.
+// Returns the wall-clock time in milliseconds since 1970.
 [[nodiscard]] inline std::int64_t currentTimeMillis() {
   if (const std::int64_t fake = fakeTimeMillis.load(std::memory_order_relaxed)) return fake;
   const auto now = std::chrono::system_clock::now().time_since_epoch();

@@ -1,4 +1,4 @@
-// The one table of error codes, and the way to throw them.
+// The list of all error codes, and the functions that throw them.
 #pragma once
 
 #include <bennu/sql_exception.h>
@@ -10,7 +10,8 @@
 
 namespace bennu {
 
-// The numbers are Apache Phoenix's, apart from 1112, 6004 and those from 9000 to 9999.
+// The numbers are Apache Phoenix's, except for StatementClosed, Cancelled and the codes from 9000
+// to 9999, which are Bennu's own.
 enum class ErrorCode : std::uint16_t {
   Io = 101,
   MalformedUrl = 102,
@@ -140,7 +141,7 @@ enum class ErrorCode : std::uint16_t {
   StreamExists = 10963,
 };
 
-// A place in a statement, in lines and characters from 1. Zero means none.
+// A position in a statement's text. Lines and characters count from 1, and zero means no position.
 struct Position {
   int line = 0;
   int column = 0;
@@ -148,20 +149,22 @@ struct Position {
 
 [[nodiscard]] SQLException makeError(ErrorCode code, std::string_view reason, Position at = {});
 
-// The same error, at `at` unless it already has a place.
+// Returns a copy of `error` with the position `at`, unless the error already has a position.
 [[nodiscard]] SQLException withPosition(const SQLException& error, Position at);
 
 [[nodiscard]] inline bool hasCode(const SQLException& error, ErrorCode code) {
   return error.getErrorCode() == static_cast<int>(code);
 }
 
-// Of the exception that is being handled, or -1 if it is no SQLException.
+// Returns the code of the exception being handled, or -1 if it is not an SQLException. It must be
+// called while an exception is being handled.
 [[nodiscard]] int codeOfCurrentError() noexcept;
 
-// Out of line and cold, so that a check costs a hot loop no more than its branch.
+// This function is out of line and cold, so that an error check costs a hot loop only a branch.
 [[noreturn, gnu::cold]] void throwFormatted(ErrorCode code, Position at, fmt::string_view format,
                                             fmt::format_args arguments);
 
+// Throws an SQLException with a formatted message. failAt() also records a position.
 template <typename... Args>
 [[noreturn]] void fail(ErrorCode code, fmt::format_string<Args...> format, const Args&... args) {
   throwFormatted(code, {}, format.get(), fmt::make_format_args(args...));

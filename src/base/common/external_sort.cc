@@ -13,15 +13,17 @@ constexpr std::size_t blocksInSmallestPart = 64;
 
 }  // namespace
 
-// Sorted records, each a sized key and a sized value, in blocks.
+// A sorted sequence of records, divided into blocks. Each record is a length-prefixed key followed
+// by a length-prefixed value.
 struct ExternalSort::Run {
   struct Block {
-    std::string firstKey;  // Cut short if it is long.
+    std::string firstKey;  // The block's fence key, truncated to longestIndexKey bytes.
     std::uint64_t offset = 0;
     std::size_t size = 0;
   };
 
-  std::shared_ptr<SpillFile> file;  // Null if the blocks are in `bytes`.
+  // The file that holds the blocks, or null if they are in `bytes`.
+  std::shared_ptr<SpillFile> file;
   std::string bytes;
   std::vector<Block> blocks;
 };
@@ -85,7 +87,7 @@ class ExternalSort::RunCursor {
     return true;
   }
 
-  // Of equal keys, that of the earlier run.
+  // Orders cursors by key. On a tie the earlier run comes first, which keeps the sort stable.
   [[nodiscard]] bool comesBefore(const RunCursor& other) const {
     const int order = key.compare(other.key);
     return order != 0 ? order < 0 : run_ < other.run_;
@@ -117,7 +119,7 @@ void ExternalSort::Writer::add(std::string_view key, std::string_view value) {
   }
 }
 
-// A small sort never touches the disk.
+// A small input stays in memory, so that a small sort never touches the disk.
 void ExternalSort::Writer::finish() {
   writeRun(/*staysInMemory=*/buffer_.bytesNeeded() < maxBytes_ / 4);
   buffer_ = SortBuffer();
@@ -157,7 +159,8 @@ ExternalSort::Reader::Reader(std::span<const Run> runs, Part part, const Cancell
 
 ExternalSort::Reader::~Reader() = default;
 
-// The standard heap cannot change its top in place, which halves the comparisons.
+// Restores the heap order below `position`. Updating the top in place takes half the comparisons of
+// a pop and a push, and the standard heap functions cannot do it.
 void ExternalSort::Reader::siftDown(std::size_t position) {
   for (std::size_t child = 2 * position + 1; child < heap_.size(); child = 2 * position + 1) {
     if (child + 1 < heap_.size() && heap_[child + 1]->comesBefore(*heap_[child])) ++child;
@@ -186,7 +189,8 @@ ExternalSort::ExternalSort(Resources resources) : resources_(std::move(resources
 
 ExternalSort::~ExternalSort() = default;
 
-// Each reader holds a block of every run.
+// Merges runs until at most `maxRuns` remain. This bounds memory, because each reader holds one
+// block of every run.
 void ExternalSort::mergeRuns(std::size_t maxRuns) {
   while (runs_.size() > maxRuns) {
     const auto file = std::make_shared<SpillFile>(resources_.spillDirectory);

@@ -1,7 +1,7 @@
-// Sorts any number of keys and values, bytewise by key, in bounded memory.
+// Sorts any number of key-value pairs bytewise by key, in bounded memory.
 //
-// Writers sort what they collect into runs, and spill them. Readers merge the runs. Both can work
-// in parallel: each reader takes a range of the keys.
+// Writers sort their input into runs and spill the runs to disk, and readers merge the runs. Both
+// phases can be parallel: each reader takes one range of the keys.
 #pragma once
 
 #include <filesystem>
@@ -29,14 +29,14 @@ class ExternalSort {
     const Cancellation& cancellation;
   };
 
-  // For one thread. Equal keys from one writer keep their order.
+  // Collects one thread's input. Equal keys from the same writer keep their order.
   class Writer {
    public:
-    // It holds up to `maxBytes`, or less if the budget runs short.
+    // The writer buffers up to `maxBytes`, or less if the memory budget runs short.
     Writer(ExternalSort& sort, std::size_t maxBytes);
 
     void add(std::string_view key, std::string_view value);
-    // Required before any reading.
+    // Flushes the buffer. Every writer must finish before any reading starts.
     void finish();
 
    private:
@@ -50,13 +50,13 @@ class ExternalSort {
     std::shared_ptr<SpillFile> file_;
   };
 
-  // The keys from `low` up to, but not including, `high`. An empty `high` is no limit.
+  // A key range that includes `low` and excludes `high`. An empty `high` means no upper bound.
   struct Part {
     std::string low;
     std::string high;
   };
 
-  // For one thread.
+  // Reads the pairs of one Part in key order. A reader is used by one thread.
   class Reader {
    public:
     Reader(const ExternalSort& sort, Part part);
@@ -65,7 +65,7 @@ class ExternalSort {
     ~Reader();
 
     bool next();
-    // Valid until the next call.
+    // The key and value stay valid until the next call of next().
     [[nodiscard]] std::string_view key() const { return key_; }
     [[nodiscard]] std::string_view value() const { return value_; }
 
@@ -87,8 +87,8 @@ class ExternalSort {
   ExternalSort& operator=(const ExternalSort&) = delete;
   ~ExternalSort();
 
-  // Ends the writing. Gives up to `maxParts` ranges of about equal size, in order, which as many
-  // readers can take at once. None if there are no keys.
+  // Ends the writing phase. Returns up to `maxParts` key ranges of about equal size, in key order,
+  // which can all be read concurrently. Returns no ranges if there are no keys.
   [[nodiscard]] std::vector<Part> finish(std::size_t maxParts);
 
  private:

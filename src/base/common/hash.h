@@ -1,4 +1,4 @@
-// XXH3, whose results are part of the storage format and never change.
+// Hash functions based on XXH3. Their results are part of the storage format and must never change.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@ namespace bennu {
 
 [[nodiscard]] std::uint64_t hashBytes(std::string_view bytes, std::uint64_t seed = 0);
 
-// Stands in for bytes where only their equality matters.
+// A 128-bit hash that replaces a byte string where only equality matters.
 struct Fingerprint {
   std::uint64_t low = 0;
   std::uint64_t high = 0;

@@ -5,7 +5,7 @@
 
 namespace bennu {
 
-// The bytes that a database's queries and pending writes may hold together. Thread-safe.
+// The memory limit that a database's queries and pending writes share. This class is thread-safe.
 class MemoryBudget {
  public:
   explicit MemoryBudget(std::size_t limit) : limit_(limit) {}
@@ -20,10 +20,10 @@ class MemoryBudget {
   std::atomic<std::size_t> used_ = 0;
 };
 
-// One holder's share of a budget, given back on destruction.
+// One consumer's reservation from a MemoryBudget. The destructor releases it.
 //
-// Shares move in coarse steps and the first step is free, so that small statements never touch
-// the shared counter, and still run while a large one has taken everything.
+// A reservation changes in coarse steps, and the first step is free. Small statements therefore
+// never touch the shared counter, and still run while a large statement holds the whole budget.
 class MemoryReservation {
  public:
   explicit MemoryReservation(MemoryBudget& budget) : budget_(&budget) {}
@@ -33,15 +33,17 @@ class MemoryReservation {
   MemoryReservation& operator=(const MemoryReservation&) = delete;
   ~MemoryReservation() { release(); }
 
-  // Makes the share cover `bytes`. False, with the share unchanged, if the budget cannot.
+  // Resizes the reservation to cover `bytes`. Returns false, and leaves the reservation unchanged,
+  // if the budget has too little left.
   [[nodiscard]] bool tryResize(std::size_t bytes) {
     const std::size_t wanted = bytes / step * step;
     return wanted == reserved_ || exchange(wanted);
   }
-  // As tryResize, but throws 999 and names `purpose`, such as "sorting".
+  // Works like tryResize(), but throws OutOfMemory on failure. The message names `purpose`, such as
+  // "sorting".
   void resize(std::size_t bytes, const char* purpose);
-  // Whether a holder of `bytes` that can move them to disk should. It leaves room for them to
-  // double, and for holders that cannot.
+  // Returns whether a consumer that holds `bytes` should spill them to disk. The threshold leaves
+  // room for those bytes to double, and for consumers that cannot spill.
   [[nodiscard]] bool shouldSpill(std::size_t bytes) const {
     const std::size_t others = budget_->used_.load(std::memory_order_relaxed) - reserved_;
     return bytes > budget_->limit_ / 64 && others + 2 * bytes > budget_->limit_ / 3 * 2;

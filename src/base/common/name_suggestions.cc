@@ -13,7 +13,8 @@ namespace {
 
 constexpr std::size_t longestComparedName = 200;
 
-// The fewest insertions, deletions, replacements and swaps of neighbours between two names.
+// Returns the minimum number of insertions, deletions, replacements and swaps of adjacent
+// characters that turn one name into the other.
 std::size_t editDistance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> older(to.size() + 1);
   std::vector<std::size_t> previous(to.size() + 1);
@@ -42,7 +43,7 @@ std::string didYouMean(std::string_view name, std::span<const std::string> candi
   std::size_t tooFar = std::min<std::size_t>((wanted.size() + 1) / 3, 3) + 1;
   for (const std::string& candidate : candidates) {
     if (candidate.size() > longestComparedName) continue;
-    // Quotes are part of what is suggested, and no part of the distance.
+    // Quotes appear in the suggestion, but do not count towards the distance.
     std::string bare = text::toUpperAscii(candidate);
     std::erase(bare, '"');
     const std::size_t distance = editDistance(wanted, bare);

@@ -6,8 +6,8 @@
 
 namespace bennu {
 
-// " Did you mean X?" for the candidate that is a slip of the finger or of case away from `name`,
-// or nothing if none is that near.
+// Returns " Did you mean X?", where X is the closest candidate that differs from `name` only by a
+// typing mistake or by case. Returns an empty string if no candidate is that close.
 [[nodiscard]] std::string didYouMean(std::string_view name,
                                      std::span<const std::string> candidates);
 

@@ -2,7 +2,7 @@
 
 namespace bennu {
 
-// Joins lambdas into one visitor for std::visit.
+// Combines lambdas into one visitor for std::visit.
 template <typename... Arms>
 struct Overloaded : Arms... {
   using Arms::operator()...;

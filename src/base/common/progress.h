@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-// How far one run of a statement has come. Any thread may count its work.
+// Tracks the progress of one execution of a statement. Any thread may record work.
 class ProgressMeter {
  public:
   enum class Phase : std::uint8_t {
@@ -22,7 +22,8 @@ class ProgressMeter {
     Copying
   };
 
-  // These two are for the statement's own thread, while no work is going on.
+  // Only the statement's own thread may call listen() and start(), and only while no work is
+  // running.
   void listen(ProgressCallback listener) { listener_ = std::move(listener); }
   void start() {
     phase_.store(Phase::Scanning, std::memory_order_relaxed);
@@ -33,7 +34,8 @@ class ProgressMeter {
 
   [[nodiscard]] bool hasListener() const { return listener_ != nullptr; }
 
-  // Adds to the work of a phase, in any unit. That of an earlier phase is then forgotten.
+  // Adds `amount`, in any unit, to the expected work of `phase`. Entering a different phase
+  // discards the counts of the previous phase.
   void expect(Phase phase, std::uint64_t amount) {
     if (phase_.exchange(phase) != phase) done_ = total_ = 0;
     total_ += amount;
@@ -41,9 +43,10 @@ class ProgressMeter {
   void advance(std::uint64_t amount) { done_.fetch_add(amount, std::memory_order_relaxed); }
 
   [[nodiscard]] Progress current() const;
-  // Tells the listener, if this is the statement's thread and it has not been told for a while.
+  // Calls the listener, if the caller is the statement's thread and the reporting interval has
+  // passed. Requires a listener.
   void report();
-  // For a statement that goes on on the calling thread.
+  // Makes the calling thread the statement's thread, for a statement that continues on it.
   void adoptThread() {
     if (listener_) thread_ = std::this_thread::get_id();
   }

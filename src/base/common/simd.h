@@ -1,4 +1,4 @@
-// Compiles a loop once for each instruction set, and picks among them at run time.
+// Compiles a loop once for each instruction set, and chooses among the versions at run time.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,8 @@ namespace bennu {
 
 enum class SimdLevel : std::uint8_t { Portable, Avx2, Avx512 };
 
-// The best that the processor has. BENNU_SIMD=portable or avx2 in the environment lowers it.
+// Returns the best level that the processor supports. Setting the environment variable BENNU_SIMD
+// to "portable" or "avx2" caps the level.
 [[nodiscard]] SimdLevel detectSimdLevel();
 
 [[nodiscard]] inline SimdLevel simdLevel() {
@@ -32,8 +33,9 @@ template <typename Loop>
 
 #endif
 
-// Calls `loop`, a lambda that is inlined whole. It should capture by value, so that the compiler
-// knows that its stores leave its bounds alone, and mark its loop with `#pragma omp simd`.
+// Calls the lambda `loop`, which is fully inlined into a version for each instruction set. The
+// lambda should mark its loop with `#pragma omp simd`. It should also capture by value, so that the
+// compiler knows that the loop's stores cannot change its bounds.
 template <typename Loop>
 auto vectorised(Loop loop) {
 #ifdef __x86_64__

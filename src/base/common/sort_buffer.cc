@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t wordSize = sizeof(std::uint64_t);
 constexpr std::size_t fewEntries = 48;
 
-// With zeros after the key's end.
+// Returns the eight bytes of `key` at offset `depth` as a big-endian word, padded with zeros.
 std::uint64_t wordAt(std::string_view key, std::size_t depth) {
   if (depth + wordSize <= key.size()) return loadBigEndian(key.data() + depth, wordSize);
   std::array<char, wordSize> bytes{};
@@ -20,7 +20,7 @@ std::uint64_t wordAt(std::string_view key, std::size_t depth) {
   return loadBigEndian(bytes.data(), wordSize);
 }
 
-// One stable pass of a radix sort.
+// Runs one stable pass of a radix sort, and then swaps `from` and `to`.
 template <typename Entry, typename DigitOf>
 void distribute(std::span<Entry>& from, std::span<Entry>& to, DigitOf digitOf) {
   std::array<std::size_t, 257> starts{};
@@ -50,7 +50,8 @@ std::string_view SortBuffer::value(std::size_t index) const {
   return takeSized(rest);
 }
 
-// Sorts by the word at `depth`. Of keys that agree on it, those that end sooner come first.
+// Sorts `entries` by the word at offset `depth`. Among keys with equal words, a key that ends
+// sooner comes first.
 void SortBuffer::sortByWord(std::span<Entry> entries, std::size_t depth,
                             std::span<Entry> spare) const {
   const auto lengthOf = [depth](const Entry& entry) {
@@ -59,7 +60,7 @@ void SortBuffer::sortByWord(std::span<Entry> entries, std::size_t depth,
   std::uint64_t differingBits = 0;
   bool lengthsDiffer = false;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    // After the first word, their order is no order in memory.
+    // After the first word, the entries no longer follow the order of the records in memory.
     constexpr std::size_t prefetchDistance = 16;
     if (i + prefetchDistance < entries.size())
       __builtin_prefetch(records_.data() + entries[i + prefetchDistance].offset + depth);
@@ -79,7 +80,8 @@ void SortBuffer::sortByWord(std::span<Entry> entries, std::size_t depth,
   if (from.data() != entries.data()) std::ranges::copy(from, entries.begin());
 }
 
-// Keys often share long beginnings, so they are sorted a word at a time, and only ties go deeper.
+// Keys often share long prefixes, so they are sorted one word at a time, and only tied keys are
+// sorted by their next word.
 void SortBuffer::sort() {
   struct Ties {
     std::span<Entry> entries;

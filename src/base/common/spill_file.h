@@ -1,4 +1,5 @@
-// A file for what does not fit in memory. It has no name, so not even a crash leaves it behind.
+// A temporary file for data that does not fit in memory. The file is unlinked as soon as it is
+// created, so not even a crash leaves it behind.
 #pragma once
 
 #include <cstdint>
@@ -8,16 +9,17 @@
 
 namespace bennu {
 
-// A failure is error 101. One thread appends; any number may read what it has appended.
+// Any failure throws ErrorCode::Io. One thread may append, and any number of threads may read the
+// bytes that have been appended.
 class SpillFile {
  public:
-  // Creates `directory` if need be. An empty path stands for the system's temporary directory.
+  // Creates `directory` if it is missing. An empty path means the system's temporary directory.
   explicit SpillFile(const std::filesystem::path& directory);
   SpillFile(const SpillFile&) = delete;
   SpillFile& operator=(const SpillFile&) = delete;
   ~SpillFile();
 
-  // Returns where the bytes begin.
+  // Appends `bytes`, and returns the file offset at which they start.
   std::uint64_t append(std::string_view bytes);
   void read(std::uint64_t offset, std::size_t size, std::string& out) const;
 

@@ -12,7 +12,8 @@
 namespace bennu {
 namespace {
 
-// The end of a stack, kept for the calls made between two checks, and for throwing.
+// The low end of a stack, which is reserved for the calls made between two checks and for throwing
+// the error.
 struct StackReserve {
   std::uintptr_t lowest = 0;
   std::size_t bytes = 0;

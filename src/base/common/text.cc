@@ -19,7 +19,7 @@ bool isAscii(std::string_view bytes) {
   return seen < 0x80;
 }
 
-// Removes the first character. Negative if the bytes are not UTF-8.
+// Removes and returns the first character. The result is negative if the bytes are not UTF-8.
 utf8proc_int32_t takeCharacter(std::string_view& text) {
   utf8proc_int32_t character = -1;
   const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),

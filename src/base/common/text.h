@@ -1,5 +1,5 @@
-// UTF-8 text. A character is a code point. Unless it says otherwise, a function requires valid
-// text.
+// Functions on UTF-8 text. A character is a code point. Each function requires valid UTF-8 unless
+// its comment says otherwise.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 namespace bennu::text {
 
+// Accepts any bytes, and returns whether they are valid UTF-8.
 [[nodiscard]] bool isValidUtf8(std::string_view bytes);
 
 [[nodiscard]] inline bool startsCharacter(char byte) {
@@ -15,15 +16,15 @@ namespace bennu::text {
 }
 
 [[nodiscard]] std::size_t countCharacters(std::string_view text);
-// The first `count` characters, or all of a shorter text.
+// Returns the first `count` characters, or the whole text if it is shorter.
 [[nodiscard]] std::string_view firstCharacters(std::string_view text, std::size_t count);
 [[nodiscard]] std::string reversed(std::string_view text);
 
-// Unicode's one-to-one mappings, with no locale.
+// Both functions apply Unicode's one-to-one case mappings, and ignore the locale.
 [[nodiscard]] std::string toUpper(std::string_view text);
 [[nodiscard]] std::string toLower(std::string_view text);
 
-// These two fold only A to Z, and take any bytes.
+// Both functions fold the case of ASCII letters only, and accept any bytes.
 [[nodiscard]] std::string toUpperAscii(std::string_view text);
 [[nodiscard]] bool equalsIgnoringCase(std::string_view left, std::string_view right);
 
@@ -31,12 +32,12 @@ namespace bennu::text {
 [[nodiscard]] std::string_view trimRight(std::string_view text, std::string_view unwanted = " ");
 [[nodiscard]] std::string_view trimWhitespace(std::string_view text);
 
-// Two lower-case digits for each byte.
+// Returns two lower-case hex digits for each byte.
 [[nodiscard]] std::string toHex(std::string_view bytes);
-// Requires an even number of hex digits.
+// Decodes hex digits. Throws IllegalData unless `digits` is an even number of hex digits.
 [[nodiscard]] std::string fromHex(std::string_view digits);
 
-// `text`, cut to a length that suits an error message.
+// Returns `text`, truncated to a length that suits an error message.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
 }  // namespace bennu::text

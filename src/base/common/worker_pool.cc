@@ -9,7 +9,8 @@
 namespace bennu {
 namespace {
 
-// One call of share(). Tasks that start late find it closed, and touch nothing else.
+// The state of one call of share(). A task that starts too late finds the job closed, and returns
+// without touching the caller's data.
 class SharedJob {
  public:
   explicit SharedJob(const std::function<void(std::size_t)>& work) : work_(&work) {}
@@ -67,7 +68,7 @@ void WorkerPool::offer(std::function<void()> task) {
       try {
         threads_.emplace_back([this] { serve(); });
       } catch (const std::system_error&) {
-        // With no thread to be had, the statement's own does the work.
+        // No thread could be started, so the statement's own thread does the work.
         tasks_.pop_back();
       }
     }

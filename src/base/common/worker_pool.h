@@ -10,26 +10,27 @@
 
 namespace bennu {
 
-// The threads that all of a database's statements share. A statement's own thread works too, and
-// never waits for a task that has not started, so a busy pool slows a statement but cannot stall
-// it.
+// The thread pool that all of a database's statements share. A statement's own thread also does
+// work, and never waits for a task that has not started. A busy pool can therefore slow a statement
+// down, but cannot stall it.
 class WorkerPool {
  public:
-  // `parallelism` counts the calling thread. Threads start when they are first needed.
+  // `parallelism` includes the calling thread. Threads start when they are first needed.
   explicit WorkerPool(std::size_t parallelism) : parallelism_(parallelism) {}
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;
-  // Waits for running tasks, and drops the others.
+  // Waits for the running tasks, and discards the queued tasks.
   ~WorkerPool();
 
   [[nodiscard]] std::size_t parallelism() const { return parallelism_; }
 
-  // Offers `task`, which must not throw, to the pool. It may never run.
+  // Offers `task` to the pool. The task must not throw, and there is no guarantee that it runs.
   void offer(std::function<void()> task);
 
-  // Calls work(0) on this thread, and work(1) to work(width - 1) on those of the pool that come
-  // free before work(0) returns. So the calls must share their work, and any one must be able to
-  // finish it. Returns when all have, and throws the first error.
+  // Calls work(0) on this thread, and work(1) to work(width - 1) on any pool threads that become
+  // free before work(0) returns. The calls must therefore take their work from a shared source, and
+  // any single call must be able to finish all of it. Waits for every call that has started, and
+  // then rethrows the first exception, if any.
   void share(std::size_t width, const std::function<void(std::size_t)>& work);
 
   // Calls work(i) once for each i below `count`, in parallel.

@@ -1,5 +1,5 @@
-// Evaluates AND, OR, CASE and COALESCE, each of whose arguments sees only the rows that the
-// earlier ones left undecided.
+// Evaluates AND, OR, CASE and COALESCE. Each argument is evaluated only for the rows that the
+// earlier arguments left undecided.
 #include <algorithm>
 
 #include "base/expr/evaluator_nodes.h"
@@ -8,7 +8,7 @@
 namespace bennu::evaluation {
 namespace {
 
-// The rows that are still undecided, each with its place in the result.
+// The rows that are still undecided, each with its position in the result.
 class OpenRows {
  public:
   void reset(Selection rows) {
@@ -29,7 +29,8 @@ class OpenRows {
   void keepIf(IsOpen isOpen) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
-      // Asked first, as it may read a vector whose indexes are the rows being overwritten.
+      // The predicate runs first, because it may read a vector whose indexes are the rows that are
+      // about to be overwritten.
       const bool stays = isOpen(i);
       keptRows_[kept] = rows_[i];
       keptPositions_[kept] = positions_[i];
@@ -39,7 +40,7 @@ class OpenRows {
     positions_ = {keptPositions_.data(), kept};
   }
 
-  // Removes `settled`, a subset of the open rows, and returns their places.
+  // Removes `settled`, a subset of the open rows, and returns the positions of the removed rows.
   [[gnu::noinline]] Selection settle(Selection settled) {
     if (settled.empty()) return {};
     if (settled.size() == rows_.size()) {
@@ -101,7 +102,7 @@ class BranchingNode : public Evaluator {
   bool isFixed_;
 };
 
-// `decisive` is the value that settles a row: FALSE for AND, and TRUE for OR.
+// Evaluates AND or OR. `decisive` is the value that decides a row: FALSE for AND, and TRUE for OR.
 template <bool decisive>
 class ConnectiveNode : public BranchingNode {
  public:

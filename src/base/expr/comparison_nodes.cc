@@ -9,7 +9,8 @@
 namespace bennu::evaluation {
 namespace {
 
-// Every comparison is one of two tests, with its operands swapped or its outcome inverted.
+// Every comparison reduces to an equality or less-than test, possibly with its operands swapped or
+// its result inverted.
 struct Test {
   bool isEquality;
   bool swaps;
@@ -41,7 +42,7 @@ void flagOutcomes(Test test, LeftAt leftAt, RightAt rightAt, std::size_t count, 
   }
 }
 
-// Sets each row's flag to its outcome, which means nothing if the row has a NULL.
+// Sets each row's flag to the result of the test. The flag is meaningless if an operand is NULL.
 void compareRows(Test test, std::span<const Vector> operands, std::size_t count,
                  std::uint8_t* flags) {
   const Vector& left = operands[test.swaps ? 1 : 0];
@@ -98,7 +99,8 @@ class CompareNode final : public StrictNode {
   Test test_;
 };
 
-// IN, with items that are fixed for the run: one hash lookup a row, however long the list is.
+// Evaluates IN for a list whose items are constant during an execution. Each row costs one hash
+// lookup, however long the list is.
 class InSetNode final : public StrictNode {
  public:
   InSetNode(const Expr& expression, const Compiler& compiler)

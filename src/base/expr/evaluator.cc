@@ -96,7 +96,7 @@ class CallNode final : public StrictNode {
 
  private:
   void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
-    // A seeded RAND starts its sequence again in each run.
+    // A seeded RAND restarts its sequence in each execution.
     const bool restarts =
         function_.info.volatility == Volatility::PerRow && kernelRun_ != run_.number;
     if (!kernel_ || restarts) kernel_ = function_.makeKernel();

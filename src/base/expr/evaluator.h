@@ -1,4 +1,5 @@
-// The one evaluator. It works on batches, and allocates nothing once it has seen a few.
+// The engine's only expression evaluator. It works on batches, and stops allocating memory after
+// the first few batches.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -13,25 +14,27 @@
 
 namespace bennu {
 
-// What a join has found among its keys, before it opens its other input.
+// The keys that a join has found in one input, published before it opens its other input so that
+// scans there can skip rows. A filter whose form is Unknown excludes no rows.
 struct RuntimeFilter {
   enum class Form : std::uint8_t { Unknown, List, Range };
   Form form = Form::Unknown;
-  std::vector<Value> values;  // For a range, its two ends.
+  std::vector<Value> values;  // The keys of a List, or the two bounds of a Range.
 };
 
-// What is fixed for one run of a statement.
+// The values that are constant during one execution of a statement.
 struct RunValues {
-  // Each is NULL, or has the type that its expression was bound with.
-  // After the binds come the values of the subqueries that are run first.
+  // The bind values, followed by the results of the init plans. Each value is NULL or has the type
+  // that its expression was bound with.
   std::vector<Value> parameters;
   std::vector<RuntimeFilter> runtimeFilters;
   std::int64_t statementTime = 0;  // Milliseconds since 1970.
-  // Changes from run to run, so that what was worked out from the above can be kept within one.
+  // Identifies the execution. It changes between executions, so that anything derived from the
+  // fields above can be cached until it changes.
   std::uint64_t number = 1;
 };
 
-// Where each slot is among the columns of a batch.
+// Maps each slot to the index of its column in a batch.
 class SlotLayout {
  public:
   SlotLayout() = default;
@@ -43,10 +46,12 @@ class SlotLayout {
   absl::flat_hash_map<SlotId, std::size_t> positions_;
 };
 
-// An expression with the working memory to evaluate it, for one thread at a time.
+// A compiled expression with the working memory to evaluate it. Only one thread may use it at a
+// time.
 //
-// `rows` picks at least one row of `batch`. Only those rows are evaluated, so an error in another
-// cannot surface. A result lasts until the next call, and as long as `batch` and `rows` do.
+// In each call, `rows` must select at least one row of `batch`. Only those rows are evaluated, so
+// other rows cannot raise errors. A result is valid until the next call, and only while `batch` and
+// `rows` are valid.
 class Evaluator {
  public:
   // `run` must outlive the evaluator.
@@ -57,18 +62,19 @@ class Evaluator {
 
   // The value for rows[i] is in row i of the result.
   virtual Vector evaluate(const Batch& batch, Selection rows) = 0;
-  // Those of `rows` for which a condition is TRUE.
+  // Returns the subset of `rows` for which the expression, a condition, is TRUE.
   virtual Selection filter(const Batch& batch, Selection rows);
 
   Vector evaluateAll(const Batch& batch) { return evaluate(batch, allRows(batch.size)); }
-  // For an expression that reads no column: its value, as a constant vector.
+  // Evaluates an expression that reads no column, and returns its value as a constant vector.
   Vector evaluateFixed() { return evaluate(noColumns, allRows(1)); }
 
  protected:
-  // Never inlined, like all that has working room on the stack: evaluators nest deeply.
+  // Returns the subset of `rows` for which `condition` is TRUE. Like every function with scratch
+  // arrays on the stack, it is never inlined, because evaluators nest deeply.
   [[gnu::noinline]] Selection keepTrue(const Vector& condition, Selection rows);
 
-  // Room for a result of filter().
+  // Returns storage for a result of filter() with up to `rows` rows.
   RowIndex* selectionBuffer(std::size_t rows) {
     if (selected_.size() < rows) selected_.resize(rows);
     return selected_.data();
@@ -80,7 +86,7 @@ class Evaluator {
   std::vector<RowIndex> selected_;
 };
 
-// Evaluates several expressions side by side.
+// Evaluates several expressions over the same rows.
 class EvaluatorList {
  public:
   EvaluatorList(std::span<const ExprPtr> expressions, const SlotLayout& layout,
@@ -97,7 +103,8 @@ class EvaluatorList {
   std::vector<Vector> results_;
 };
 
-// The value of an expression that reads no column. For occasional use: it compiles each time.
+// Evaluates an expression that reads no column. It compiles the expression on every call, so it is
+// meant for occasional use.
 [[nodiscard]] Value evaluateOnce(const ExprPtr& expression, const RunValues& run = {});
 
 }  // namespace bennu

@@ -1,4 +1,4 @@
-// How each kind of expression is compiled. For the evaluator's own files only.
+// Declares how each kind of expression is compiled. This header is internal to the evaluator.
 #pragma once
 
 #include <memory>
@@ -12,17 +12,20 @@ using EvaluatorPtr = std::unique_ptr<Evaluator>;
 
 struct LetValues;
 
+// The context in which expressions are compiled into evaluators.
 struct Compiler {
   const SlotLayout& layout;
   const RunValues& run;
-  bool isPerEntry = false;               // Within an expression that compilePerEntry() has taken.
-  const LetValues* letValues = nullptr;  // Of the nearest Let.
+  // Whether the expression is inside one that compilePerEntry() is already handling.
+  bool isPerEntry = false;
+  const LetValues* letValues = nullptr;  // The values of the innermost enclosing Let.
 
   [[nodiscard]] EvaluatorPtr compile(const ExprPtr& expression) const;
   [[nodiscard]] std::vector<EvaluatorPtr> compileArguments(const Expr& parent) const;
 };
 
-// A node whose result in a row depends on its arguments in that row, all of which it needs.
+// The base class of nodes that evaluate all their arguments, and then compute each row's result
+// from the arguments in that row.
 class StrictNode : public Evaluator {
  public:
   StrictNode(const Expr& expression, const Compiler& compiler);
@@ -42,6 +45,8 @@ class StrictNode : public Evaluator {
   bool isRandom_;
 };
 
+// Compiles an expression that has a soleSlot, so that it is evaluated once per dictionary entry
+// when its column is a dictionary vector.
 [[nodiscard]] EvaluatorPtr compilePerEntry(const ExprPtr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileComparison(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileIn(const Expr& expression, const Compiler& compiler);

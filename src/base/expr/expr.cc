@@ -113,7 +113,7 @@ ExprPtr makeExpr(Expr::Node node, const DataType& type, std::vector<ExprPtr> arg
     dependence = std::max(dependence, argument->dependence);
     nodeCount += argument->nodeCount;
   }
-  // BETWEEN and its like repeat an operand, so nesting them doubles the tree at each level.
+  // BETWEEN and similar forms repeat an operand, so nesting them doubles the tree at each level.
   if (nodeCount > limits::statementTokens) {
     fail(ErrorCode::LimitExceeded, "The expression expands to more than {} operations.",
          limits::statementTokens);
@@ -137,7 +137,7 @@ ExprPtr makeNot(ExprPtr condition) {
     return makeExpr(expr::Compare{negated(compare->comparison)}, TypeId::Boolean,
                     condition->arguments);
   }
-  // Pushed inwards, a NOT leaves comparisons that key ranges and filters can use.
+  // Pushing NOT down leaves comparisons that key ranges and filters can use.
   const bool isAnd = condition->as<expr::And>() != nullptr;
   if (isAnd || condition->as<expr::Or>()) {
     std::vector<ExprPtr> terms;

@@ -15,7 +15,7 @@
 
 namespace bennu {
 
-// Names a column of some operator's output. It is unique within a statement.
+// Identifies a column of some operator's output. It is unique within a statement.
 enum class SlotId : std::uint32_t {};
 
 enum class Comparison : std::uint8_t {
@@ -27,15 +27,16 @@ enum class Comparison : std::uint8_t {
   GreaterOrEqual,
 };
 
-// What holds with the operands swapped, and what holds when the comparison is false.
+// mirrored() returns the equivalent comparison for swapped operands. negated() returns the
+// comparison that is true when the given comparison is false.
 [[nodiscard]] Comparison mirrored(Comparison comparison);
 [[nodiscard]] Comparison negated(Comparison comparison);
 
 struct Expr;
 using ExprPtr = std::shared_ptr<const Expr>;
 
-// The kinds of node. Each says what its arguments are; those that it compares or chooses between
-// share one physical type.
+// The kinds of expression node. A list in square brackets shows a node's arguments. Arguments that
+// a node compares or chooses between have the same physical type.
 namespace expr {
 
 struct Constant {
@@ -43,43 +44,49 @@ struct Constant {
 };
 struct Column {
   SlotId slot;
-  std::string name;  // For plans and messages.
+  std::string name;  // The name to show in plans and messages.
 };
 struct Parameter {
-  std::size_t index;  // From 0.
+  std::size_t index;  // The index in RunValues::parameters, counting from 0.
 };
 struct StatementTime {};
 struct Convert {  // [value]
   Cast cast;
 };
-struct Call {  // The function's arguments.
+struct Call {  // [argument...]
   const ScalarFunction* function;
-  // Holds a function that is in no registry. Two of those are the same if their names are.
+  // Owns the function if it is not in a registry. Two owned functions count as the same function if
+  // their names are equal.
   std::shared_ptr<const ScalarFunction> owner;
 };
 struct Compare {  // [left, right]
   Comparison comparison;
 };
-struct And {};       // Two or more. A later one is not evaluated for rows that are already decided.
-struct Or {};        // As And.
+// [condition, condition...] A later condition is not evaluated for rows that are already decided.
+struct And {};
+// [condition, condition...] Conditions are skipped as they are in And.
+struct Or {};
 struct Not {};       // [condition]
 struct IsNull {};    // [value]
-struct In {};        // [value, item...], where the items are fixed for the run.
+struct In {};        // [value, item...] The items are constant during an execution.
 struct Case {};      // [when, then, ..., else]
-struct Coalesce {};  // One or more.
-// [value] Advice from a join to a scan: rows whose value is not among its keys are of no use.
+struct Coalesce {};  // [value...] There is at least one value.
+// [value] A runtime filter from a join. A scan may drop the rows whose value is not among the
+// join's keys. The evaluator itself treats this node as TRUE.
 struct InRuntimeFilter {
-  std::size_t index;  // In RunValues::runtimeFilters.
+  std::size_t index;  // The index in RunValues::runtimeFilters.
 };
-// [value..., body] Evaluates values that depend on chance once, however often the body reads them.
+// [value..., body] Evaluates each volatile value once per row, however often the body reads it.
 struct Let {};
 struct LetValue {
-  std::size_t index;  // Among the values of the nearest Let whose body this is in.
+  // The index among the values of the innermost Let whose body contains this node.
+  std::size_t index;
 };
 
 }  // namespace expr
 
-// What an expression's value depends on. Each includes those before it.
+// What an expression's value depends on. Run means values that are constant during one execution,
+// such as parameters. Each level includes the levels before it.
 enum class Dependence : std::uint8_t { Nothing, Run, Row, Volatile };
 
 struct Expr {
@@ -92,14 +99,15 @@ struct Expr {
   DataType type;
   std::vector<ExprPtr> arguments;
   Dependence dependence = Dependence::Nothing;
-  std::size_t nodeCount = 1;       // A subtree that is shared counts each time.
-  std::optional<SlotId> soleSlot;  // Set if its value in a row depends on that one column alone.
+  std::size_t nodeCount = 1;  // The size of the tree. A shared subtree counts once for each use.
+  // The slot of the only column that the expression reads, if nothing else varies by row.
+  std::optional<SlotId> soleSlot;
 
   template <typename Kind>
   [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&node);
   }
-  // Whether it has one value for a whole run of the statement.
+  // Returns whether the expression is constant during one execution of the statement.
   [[nodiscard]] bool isFixed() const { return dependence <= Dependence::Run; }
 };
 
@@ -110,26 +118,30 @@ struct Expr {
   return makeConstant(Value::boolean(value), TypeId::Boolean);
 }
 [[nodiscard]] ExprPtr makeComparison(Comparison comparison, ExprPtr left, ExprPtr right);
+// Negates a condition, and pushes the NOT down through AND, OR and comparisons.
 [[nodiscard]] ExprPtr makeNot(ExprPtr condition);
-// These flatten nested ones, and take any number of conditions.
+// makeAnd() and makeOr() accept any number of conditions. They flatten nested nodes of the same
+// kind, and fold the constants TRUE and FALSE.
 [[nodiscard]] ExprPtr makeAnd(std::vector<ExprPtr> conditions);
 [[nodiscard]] ExprPtr makeOr(std::vector<ExprPtr> conditions);
 
-// The terms of an AND, or the condition itself. None for a null pointer or TRUE.
+// Returns the conjuncts of an AND, or else the condition itself. Returns an empty list for a null
+// pointer or TRUE.
 [[nodiscard]] std::vector<ExprPtr> conjunctsOf(const ExprPtr& condition);
 
-// Whether the two are the same tree.
+// Returns whether the two expressions are structurally equal.
 [[nodiscard]] bool isSameExpr(const Expr& left, const Expr& right);
-// Whether it has no bind, clock or chance in it.
+// Returns whether the expression is free of parameters, the statement time and volatile functions.
 [[nodiscard]] bool dependsOnRowAlone(const Expr& root);
 
 void forEachColumn(const Expr& root, const std::function<void(const expr::Column&)>& visit);
 
-// Rebuilds `root` from the top. Where `replace` returns an expression, that stands for the subtree.
+// Rewrites `root` from the top down. If `replace` returns an expression for a subtree, that
+// expression replaces the subtree. If it returns null, the subtree's arguments are rewritten.
 [[nodiscard]] ExprPtr rewrite(const ExprPtr& root,
                               const std::function<ExprPtr(const ExprPtr&)>& replace);
 
-// The slot that an expression reads, if it is only that, perhaps widened with no loss.
+// Returns the slot of an expression that is just a column, possibly under a lossless widening cast.
 [[nodiscard]] std::optional<SlotId> comparedSlot(const Expr& expression);
 
 }  // namespace bennu

@@ -65,7 +65,7 @@ std::string describeCase(Arguments arguments) {
   return fmt::format("{} ELSE {} END", text, describeExpr(*arguments[0]));
 }
 
-// A Let reads as its body does with the values in place.
+// A Let is shown as its body, with the values substituted.
 std::string describeLet(Arguments arguments) {
   return describeExpr(*rewrite(arguments.back(), [&](const ExprPtr& part) -> ExprPtr {
     if (const auto* value = part->as<expr::LetValue>()) return arguments[value->index];

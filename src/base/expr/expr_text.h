@@ -9,7 +9,7 @@ namespace bennu {
 
 [[nodiscard]] std::string_view symbolOf(Comparison comparison);
 
-// The expression as SQL, for a plan. Long lists and long text are cut short.
+// Formats the expression as SQL for a plan. Long lists and long text are truncated.
 [[nodiscard]] std::string describeExpr(const Expr& root);
 
 }  // namespace bennu

@@ -2,10 +2,11 @@
 
 namespace bennu::evaluation {
 
-// What a Let has evaluated for the batch in hand.
+// The values that a Let has evaluated for the current batch.
 struct LetValues {
   std::vector<Vector> vectors;
-  std::vector<RowIndex> positionOfRow;  // In those vectors, for each row that was evaluated.
+  // Maps each evaluated row of the batch to its position in `vectors`.
+  std::vector<RowIndex> positionOfRow;
 };
 
 namespace {
@@ -39,7 +40,7 @@ class LetNode final : public Evaluator {
   EvaluatorPtr body_;
 };
 
-// The body may ask for fewer rows than the Let was given.
+// Reads one value of a Let. The body may ask for only some of the rows that the Let evaluated.
 class LetValueNode final : public Evaluator {
  public:
   LetValueNode(const LetValues& values, std::size_t index) : values_(values), index_(index) {}

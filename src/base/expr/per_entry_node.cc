@@ -1,4 +1,5 @@
-// Evaluates an expression of one column once for each entry of that column's dictionary.
+// Evaluates an expression that reads a single column once for each entry of that column's
+// dictionary, instead of once for each row.
 #include <algorithm>
 
 #include "base/common/error.h"
@@ -53,7 +54,8 @@ class PerEntryNode final : public Evaluator {
     return input_;
   }
 
-  // It waits for enough rows to repay the work, as a filter may leave few.
+  // Returns whether results are available for the column's dictionary entries. The entries are not
+  // evaluated until enough rows have been seen to repay the work, as a filter may leave few rows.
   bool knowsEntries(const Vector& column, std::size_t rows) {
     if (!column.isDictionary()) return false;
     if (std::exchange(dictionaryId_, column.dictionaryId) != column.dictionaryId) {
@@ -77,7 +79,7 @@ class PerEntryNode final : public Evaluator {
       }
       entries_ = Entries::Known;
     } catch (const SQLException&) {
-      // The entry may be in no row that is asked for.
+      // The failing entry may not occur in any requested row, so fall back to evaluating the rows.
       entries_ = Entries::Failing;
     }
   }
@@ -94,7 +96,7 @@ class PerEntryNode final : public Evaluator {
     if (isTrue_.size() > 32) {
       gatherValues(isTrue_.data(), {codes, rows.size()}, flags.data());
     } else {
-      // A shift of these bits vectorises, where a lookup does not.
+      // Shifting a bit mask vectorises, whereas a table lookup does not.
       std::uint32_t bits = 0;
       for (std::size_t entry = 0; entry < isTrue_.size(); ++entry) {
         bits |= std::uint32_t{isTrue_[entry]} << entry;

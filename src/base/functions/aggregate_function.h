@@ -16,47 +16,54 @@ class Accumulator {
  public:
   virtual ~Accumulator() = default;
 
-  // Adds groups that have seen no row, until there are `groups`.
+  // Adds empty groups until there are `groups` in all.
   virtual void grow(std::size_t groups) = 0;
   // Adds row i to group groups[i].
   virtual void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) = 0;
   // Adds `count` rows to one group.
   virtual void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) = 0;
-  // Ends the adding. Then any number of threads may merge from it at once.
+  // Marks the end of the input. After that, any number of threads may merge from this accumulator
+  // concurrently.
   virtual void freeze() {}
 
-  // Adds group from[i] of `other`, a frozen accumulator of the same aggregate, to group to[i].
-  // It goes in that order, and unless it keeps rows, `other` may be this one.
+  // Merges group from[i] of `other` into group to[i], in order of i. `other` must be a frozen
+  // accumulator of the same aggregate. It may also be this accumulator, unless the aggregate has
+  // keepsRows set.
   virtual void merge(const Accumulator& other, std::span<const RowIndex> from,
                      std::span<const RowIndex> to) = 0;
-  // Writes the results of `count` groups from `first` on. `out` may borrow from this accumulator.
+  // Writes the results of `count` groups, starting at group `first`. `out` may borrow bytes from
+  // this accumulator.
   virtual void finish(std::size_t first, std::size_t count, VectorBuffer& out) = 0;
 
   [[nodiscard]] virtual std::size_t bytesHeld() const = 0;
 };
 
-// An aggregate, with the types of its arguments settled.
+// An aggregate function that is bound to specific argument types.
 struct AggregateImplementation {
   DataType result;
   std::function<std::unique_ptr<Accumulator>()> makeAccumulator;
 };
 
+// The registry entry of an aggregate function.
 struct AggregateFunction {
   std::string name;
   std::string summary;
   std::size_t argumentCount = 1;
-  bool isCount = false;            // Takes * for its argument, and is never NULL.
-  bool ignoresDuplicates = false;  // So DISTINCT changes nothing.
+  bool isCount = false;            // Whether it accepts * as its argument and never returns NULL.
+  bool ignoresDuplicates = false;  // Whether DISTINCT makes no difference to the result.
   bool impliesDistinct = false;
-  bool keepsRows =
-      false;  // Its state grows with them, so a moving frame would take quadratic time.
-  // It needs WITHIN GROUP, which adds two arguments: the value to order by, and whether downwards.
+  // Whether the state grows with the rows, so that a moving window frame would take quadratic time.
+  bool keepsRows = false;
+  // Whether the aggregate needs WITHIN GROUP. That clause adds two arguments: the value to order
+  // by, and whether the order is descending.
   bool isOrdered = false;
-  bool comparesWithOrder = false;               // Its first argument shares a type with that value.
-  std::optional<std::size_t> constantArgument;  // The place of one that is the same in all rows.
-  std::vector<DataType>
-      parameters;  // If it has any, its arguments are stored in them, as in columns.
-                   // Nothing if the aggregate does not take arguments of these types.
+  // Whether the first argument is cast to a common type with the value to order by.
+  bool comparesWithOrder = false;
+  // The index of an argument that must be the same in all rows.
+  std::optional<std::size_t> constantArgument;
+  // The declared parameter types, if any. Arguments are cast to them as if stored in columns.
+  std::vector<DataType> parameters;
+  // Binds the aggregate to argument types. Returns nullopt if it does not accept those types.
   std::function<std::optional<AggregateImplementation>(std::span<const DataType>)> implement;
 };
 

@@ -1,4 +1,4 @@
-// Functions of values of any type.
+// Functions and internal operators that accept values of any type.
 
 #include "base/common/error.h"
 #include "base/common/hash.h"
@@ -23,7 +23,7 @@ Parameters allAlike(TypeList types) {
   return std::vector(types.size(), *widest);
 }
 
-// `sign` is 1 for the greatest argument, and -1 for the least.
+// Implements GREATEST, for which `sign` is 1, and LEAST, for which `sign` is -1.
 class ExtremeArgument final : public ScalarKernel {
  public:
   explicit ExtremeArgument(int sign) : sign_(sign) {}
@@ -54,6 +54,7 @@ void addExtreme(FunctionRegistry& registry, const char* name, const char* summar
                               .generic = signature});
 }
 
+// Implements null-safe equality, in which NULL equals NULL.
 class SameValue final : public ScalarKernel {
  public:
   void run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
@@ -64,7 +65,7 @@ class SameValue final : public ScalarKernel {
   }
 };
 
-// A row's place in [0, 100), which depends on its key alone.
+// Maps a row to a number in [0, 100) for TABLESAMPLE. The number depends only on the row's key.
 Value positionInSample(std::span<const Value> key, TypeList types) {
   std::string bytes;
   for (std::size_t i = 0; i < key.size(); ++i)

@@ -52,8 +52,9 @@ int64_t integerRemainder(int64_t left, int64_t right) {
   return right == -1 ? 0 : left % right;
 }
 
-// The branchless forms. A sum has overflowed if its sign differs from those of both its terms, and
-// the others vouch for operands of 32 bits, which are nearly all.
+// The functions below are the branchless fast paths. A sum has overflowed if its sign differs from
+// the signs of both operands, and a difference has a similar test. The other operations set the
+// overflow flag unless their operands fit in 32 bits, as nearly all operands do.
 
 using Bits = std::uint64_t;
 
@@ -74,8 +75,8 @@ Flagged<int64_t> flaggedProduct(int64_t left, int64_t right) {
           bitsPast32(left) | bitsPast32(right)};
 }
 
-// A double has bits enough for the quotient to be cut to the right whole number. It vouches for no
-// divisor below 1.
+// A double is precise enough that truncating the quotient of two 32-bit integers is exact. A
+// divisor below 1 sets the overflow flag.
 Flagged<int64_t> flaggedQuotient(int64_t left, int64_t right) {
   const auto narrow = static_cast<std::int32_t>(right);
   const std::int32_t divisor = narrow > 0 ? narrow : 1;
@@ -109,7 +110,8 @@ void addIntegerOperators(FunctionRegistry& registry) {
       {"MOD", "The remainder, with the sign of the dividend."}));
 }
 
-// A result's scale is declared if those of both operands are.
+// Returns a rule under which the result has a declared scale, computed by `combine`, if both
+// operands have declared scales.
 template <typename Combine>
 ResultTypeRule scaleRule(Combine combine) {
   return [combine](std::span<const DataType> operands) {
@@ -138,7 +140,7 @@ void addDecimalOperators(FunctionRegistry& registry) {
       scalar({"/"}, [](Operand left, Operand right) { return decimal::divide(left, right); }));
 }
 
-// Not zero for an infinity or NaN, whose exponent is all ones.
+// Returns non-zero for an infinity or NaN, whose exponent bits are all ones.
 Bits notFinite(double value) {
   return ((std::bit_cast<Bits>(value) & INT64_MAX) + (Bits{1} << 52)) >> 63;
 }
@@ -163,7 +165,7 @@ void addDoubleOperators(FunctionRegistry& registry) {
   registry.add(scalar({"-"}, [](double value) { return -value; }));
 }
 
-// A number of days in smaller units, to the nearest one.
+// Converts a number of days to a smaller unit, rounding to the nearest unit.
 Int128 daysIn(int64_t unitsPerDay, int64_t days) { return Int128{days} * unitsPerDay; }
 
 Int128 daysIn(int64_t unitsPerDay, const Decimal& days) {

@@ -16,9 +16,11 @@ namespace {
 using Arguments = std::span<const Value>;
 using Text = std::string_view;
 
+// The kind of an array function's parameter. Whole is an integer, and Words is text.
 enum class Role : std::uint8_t { Array, Element, Whole, Words };
 
-// The arrays and elements among the arguments are brought to one type.
+// Returns the parameter types for these arguments, or nullopt if they do not match `roles`. All
+// array and element arguments are widened to one element type.
 std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles, TypeList types) {
   if (roles.size() != types.size()) return std::nullopt;
   std::vector<DataType> elements;
@@ -141,7 +143,8 @@ Value splitText(Arguments arguments, TypeList /*types*/) {
   return Value(array);
 }
 
-// value = ANY (array) and its like. The third argument is the comparison's symbol.
+// Implements `value = ANY (array)` and the other comparisons with ANY. The third argument is the
+// comparison's symbol.
 class AnyElement final : public ScalarKernel {
  public:
   explicit AnyElement(TypeList types) : array_(types[1]), part_(arrays::partFor(types[0])) {}

@@ -17,7 +17,7 @@ namespace {
 using std::int64_t;
 using Text = std::string_view;
 
-// A way to write bytes as text.
+// A text encoding of bytes: HEX, BASE64 or HBASE.
 class Spelling : public ParsedFromText {
  public:
   explicit Spelling(Text name) : name_(text::toUpperAscii(name)) {
@@ -96,7 +96,7 @@ Text bytesFrom(Text bytes, int64_t start, int64_t count) {
                                                  : bytes.substr(start, std::max<int64_t>(count, 0));
 }
 
-// A byte or a bit, at an offset that wraps round the length.
+// Locates a byte or a bit in a byte string. The offset is taken modulo the length.
 struct Field {
   Field(Text bytes, int64_t offset, int bits) {
     const int64_t count = std::ssize(bytes) * 8 / bits;

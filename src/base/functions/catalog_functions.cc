@@ -1,4 +1,5 @@
-// The words for the codes in SYSTEM.CATALOG. An unknown code gives NULL.
+// Functions that return the names of the codes in SYSTEM.CATALOG. They return NULL for an unknown
+// code.
 #include <map>
 
 #include "base/functions/registry.h"

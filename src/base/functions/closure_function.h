@@ -7,8 +7,8 @@
 
 namespace bennu {
 
-// A function for one place in one statement, which is in no registry. `run` is as for ScalarKernel,
-// and each thread gets a copy.
+// Makes a function for a single call site in one statement, which is not added to any registry.
+// `run` has the contract of ScalarKernel::run(), and each thread gets its own copy.
 template <typename Run>
 [[nodiscard]] std::shared_ptr<const ScalarFunction> closureFunction(ScalarInfo info, Run run) {
   class Kernel final : public ScalarKernel {

@@ -56,7 +56,8 @@ class Counter final : public Accumulator {
   std::vector<int64_t> counts_;
 };
 
-// 128 bits cannot overflow, so whether a sum fits does not depend on the order of its rows.
+// The 128-bit sum cannot overflow, so whether the result fits in a BIGINT does not depend on the
+// order of the rows.
 class IntegerTotal {
  public:
   using Input = int64_t;
@@ -64,7 +65,8 @@ class IntegerTotal {
   void add(int64_t value) { sum_ += value; }
   void addAll(std::span<const int64_t> values) {
     sum_ += vectorised([data = values.data(), count = values.size()] {
-      // The two halves of a batch's values add up in 64 bits each.
+      // The high and low halves of a batch's values are summed separately, so each sum fits in 64
+      // bits.
       int64_t high = 0;
       int64_t low = 0;
 #pragma omp simd reduction(+ : high, low)
@@ -97,7 +99,7 @@ class DecimalTotal {
   using Input = Decimal;
 
   void add(const Decimal& value) { sum_ = decimal::add(sum_, value); }
-  // Values of one scale and 64 bits, as most are, add up with no checks.
+  // Most values share one scale and fit in 64 bits. Such values are summed with no overflow checks.
   void addAll(const Vector& values, std::size_t count) {
     const int scale = values.at<Decimal>(0).scale();
     Int128 plain = 0;
@@ -127,7 +129,7 @@ class DoubleTotal {
   using Input = double;
 
   void add(double value) { sum_ += value; }
-  // In the same order on every processor.
+  // Adds the values in a fixed order, so that the result is the same on every processor.
   void addAll(std::span<const double> values) {
     std::array<double, 8> sums{};
     for (; values.size() >= sums.size(); values = values.subspan(sums.size())) {

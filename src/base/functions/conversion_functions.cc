@@ -1,4 +1,4 @@
-// Between text and dates or numbers, and between time zones.
+// Functions that convert between text and dates or numbers, and between time zones.
 #include <cmath>
 
 #include "base/common/text.h"

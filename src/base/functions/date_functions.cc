@@ -26,7 +26,8 @@ Date dateOf(int64_t millis) { return Date(std::chrono::milliseconds(millis)); }
 int64_t nanosPastMilli(Date /*date*/) { return 0; }
 int64_t nanosPastMilli(const Timestamp& instant) { return instant.nanos % calendar::nanosPerMilli; }
 
-// Division by a constant is a multiplication, and many times quicker.
+// Returns millis % length. The common lengths are special cases, because division by a constant
+// compiles to a multiplication, which is many times faster.
 int64_t remainderOf(int64_t millis, int64_t length) {
   switch (length) {
     case millisPerDay: return millis % millisPerDay;
@@ -36,7 +37,7 @@ int64_t remainderOf(int64_t millis, int64_t length) {
   }
 }
 
-// The grid that dates are rounded to.
+// A unit, such as DAY or MONTH, to which dates are rounded.
 class DateUnit : public ParsedFromText {
  public:
   struct Period {
@@ -55,7 +56,7 @@ class DateUnit : public ParsedFromText {
     unit_ = *found;
   }
 
-  // The period of `steps` units that holds an instant.
+  // Returns the period of `steps` units that contains the instant `millis`.
   [[nodiscard]] Period periodAround(int64_t millis, int64_t steps) const {
     if (steps < 1 || steps > INT32_MAX) {
       fail(ErrorCode::ArgumentOutOfRange, "A date cannot be rounded in steps of {}.", steps);
@@ -139,7 +140,7 @@ void addDateRounding(FunctionRegistry& registry, const ScalarInfo& info, Roundin
   addDateRoundingOf<Timestamp>(registry, info, DateRounder(rounding));
 }
 
-// `field` takes milliseconds since 1970.
+// Registers a function that extracts a date field. `field` takes milliseconds since 1970.
 template <typename Field>
 void addField(FunctionRegistry& registry, const ScalarInfo& info, Field field) {
   registry.add(
@@ -191,7 +192,8 @@ Timestamp moved(const Timestamp& instant, Int128 millis) {
   return calendar::fromNanos(calendar::toNanos(instant) + millis * calendar::nanosPerMilli);
 }
 
-// To the same day of another month, or to its last.
+// Returns the milliseconds from `from` to the same day `months` months later, or to the last day of
+// that month if it is too short.
 Int128 millisInMonths(int64_t from, int64_t months) {
   const calendar::CivilDate date = civilOf(from);
   constexpr int64_t pastAnyDate = int64_t{1} << 36;

@@ -1,4 +1,5 @@
-// Reads a date by a pattern. It is strict: the whole text must be used, and must name a real time.
+// Parses a date with a DatePattern. Parsing is strict: it must consume the whole text, and the text
+// must name a time that exists.
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/strip.h>
@@ -23,7 +24,8 @@ bool isNumeric(char letter, std::size_t count) {
   return count > 0 && Text("GEazZX").find(letter) == Text::npos;
 }
 
-// The place, from 1, of the word or three-letter form that the text starts with.
+// Consumes one of `words`, or its three-letter abbreviation, from the front of `rest`. Returns the
+// word's position in `words`, counting from 1.
 std::optional<int64_t> takeWord(Text& rest, std::span<const Text> words) {
   for (const std::size_t length : {Text::npos, std::size_t{3}}) {
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -46,10 +48,11 @@ std::optional<int64_t> takeNumber(Text& rest, std::size_t maxDigits) {
   return digits > 0 ? std::optional(number) : std::nullopt;
 }
 
-// The fields that have been read, by their letters.
+// The date fields that have been parsed so far, keyed by pattern letter.
 class Reading {
  public:
-  // `isPacked` if another number follows with nothing between.
+  // Consumes one field from `rest`, and returns false if the text does not match. `isPacked` means
+  // that another numeric field follows with no separator.
   bool take(Text& rest, char letter, std::size_t count, bool isPacked) {
     const std::size_t before = rest.size();
     std::optional<int64_t> value;
@@ -65,7 +68,8 @@ class Reading {
     }
     if (!value) return false;
 
-    // Two digits are a year from 1969 to 2068, as in POSIX, so that the result never changes.
+    // A two-digit year lies in 1969 to 2068, as in POSIX, so that the result does not depend on the
+    // current date.
     const bool isYear = letter == 'y' || letter == 'Y';
     if (isYear && count <= 2 && before - rest.size() == 2) *value += *value < 69 ? 2000 : 1900;
     const std::size_t alias = Text("LEzX").find(letter);
@@ -83,7 +87,7 @@ class Reading {
   }
 
  private:
-  // A missing field has its least value.
+  // Returns a field, or `least` if it is missing. A value out of range invalidates the date.
   int64_t get(char letter, int64_t least, int64_t most) {
     const int64_t value = fields_.contains(letter) ? fields_[letter] : least;
     isSound_ &= value >= least && value <= most;

@@ -57,7 +57,7 @@ int64_t numberOf(char letter, std::size_t count, const Moment& at) {
   }
 }
 
-// Empty for a field that is a number.
+// Returns the text of a field, or an empty string if the field is numeric.
 std::string_view wordOf(char letter, std::size_t count, const Moment& at) {
   const std::size_t length = count >= 4 ? std::string_view::npos : 3;
   switch (letter) {

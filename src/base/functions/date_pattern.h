@@ -1,4 +1,4 @@
-// Patterns for dates, in the letters of Java's SimpleDateFormat.
+// Patterns for formatting and parsing dates, which use the letters of Java's SimpleDateFormat.
 #pragma once
 
 #include <string>
@@ -13,16 +13,17 @@ class TimeZone;
 
 class DatePattern : public ParsedFromText {
  public:
-  // Throws 201 for a letter that means nothing, or an unclosed quote.
+  // Throws IllegalData for an unknown pattern letter or an unclosed quote.
   explicit DatePattern(std::string_view pattern);
 
-  // In UTC.
+  // Formats the instant in UTC.
   [[nodiscard]] std::string format(const Timestamp& instant) const;
-  // In `zone`, unless the text gives its offset. Throws 201.
+  // Parses `text` as a time in `zone`, unless the text has its own offset. Throws IllegalData if
+  // the text does not match the pattern.
   [[nodiscard]] Timestamp parse(std::string_view text, const TimeZone& zone) const;
 
  private:
-  // A letter and how often it is repeated, or else text to copy.
+  // A pattern letter with its repeat count, or literal text if `count` is zero.
   struct Field {
     char letter = '\0';
     std::size_t count = 0;

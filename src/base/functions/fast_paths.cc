@@ -8,7 +8,8 @@ namespace kernel {
 void FastPath::run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) {
   constexpr int longestPause = 32;
   if (count >= fewRows && --batchesToSitOut_ < 0) {
-    // One failure may be chance, and each further one doubles the pause.
+    // A single failure may be an accident, but each further failure doubles the number of batches
+    // that skip the fast path.
     const bool isDone = attempt(arguments, count, out);
     batchesToSitOut_ = isDone ? 0 : pause_;
     pause_ = isDone ? 0 : std::min(2 * pause_ + 1, longestPause);
@@ -28,8 +29,8 @@ void FastPath::copyNulls(std::span<const Vector> arguments, VectorBuffer& out) {
 
 namespace {
 
-// Rows in key order are mostly in order of time, so a few results and a search between them give
-// all the others.
+// Rows in key order are usually in time order too. This kernel computes a few results, finds the
+// steps between them by binary search, and fills in the other rows.
 class StepFunction final : public FastPath {
  public:
   using FastPath::FastPath;
@@ -51,7 +52,7 @@ class StepFunction final : public FastPath {
     return fillBetween(results, 0, count - 1);
   }
 
-  // Either way.
+  // Returns whether the instants are sorted, in either ascending or descending order.
   static bool isInOrder(const Vector& instants, std::size_t count) {
     if (instants.physical == Physical::Timestamp) {
       const auto instantAt = [&](RowIndex row) { return instants.at<Timestamp>(row); };
@@ -77,7 +78,8 @@ class StepFunction final : public FastPath {
     return *result_.data<std::int64_t>();
   }
 
-  // Both ends are known. False if there are too many steps.
+  // Fills in the results between `first` and `last`, whose own results must be known. Returns false
+  // if there are too many steps for the search to pay off.
   bool fillBetween(std::int64_t* results, std::size_t first, std::size_t last) {
     if (results[first] == results[last] || last - first < 2) {
       vectorised([=, result = results[first]] {

@@ -1,6 +1,6 @@
-// Quicker ways to a function's result, for the batches that allow them. The function's own kernel
-// stays the definition: it takes every batch that a shortcut cannot vouch for, and raises every
-// error.
+// Fast paths that compute a function's result for the batches that allow it. The function's exact
+// kernel still defines the result: it handles every batch for which a fast path cannot guarantee
+// the right result, and it raises every error.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace bennu {
 
-// A result that is right if `overflow` is zero.
+// A checked result: `value` is correct if `overflow` is zero.
 template <typename T>
 struct Flagged {
   T value;
@@ -20,6 +20,7 @@ struct Flagged {
 
 namespace kernel {
 
+// A kernel that tries a fast path first, and falls back to the exact kernel.
 class FastPath : public ScalarKernel {
  public:
   explicit FastPath(std::unique_ptr<ScalarKernel> exact) : exact_(std::move(exact)) {}
@@ -27,11 +28,11 @@ class FastPath : public ScalarKernel {
   void run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) final;
 
  protected:
-  // False if it cannot vouch for the batch.
+  // Tries the fast path. Returns false if it cannot guarantee the right result for this batch.
   virtual bool attempt(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) = 0;
 
   ScalarKernel& exact() { return *exact_; }
-  // Makes NULL each row in which an argument is.
+  // Sets the result to NULL in each row where any argument is NULL.
   static void copyNulls(std::span<const Vector> arguments, VectorBuffer& out);
 
  private:
@@ -67,8 +68,8 @@ class Branchless final : public FastPath {
 
 }  // namespace kernel
 
-// For an operator on two values of type T, int64_t or double. `operation` gives a Guess<T> with no
-// branch, for any operands at all, so that its loop vectorises.
+// Adds a vectorised fast path to a binary operator on T, which is int64_t or double. `operation`
+// must return a Flagged<T> for any operands without branching, so that its loop vectorises.
 template <typename T, typename Operation>
 ScalarFunction withBranchlessForm(ScalarFunction function, Operation /*operation*/) {
   function.makeKernel = [makeExact = std::move(function.makeKernel)] {
@@ -77,8 +78,9 @@ ScalarFunction withBranchlessForm(ScalarFunction function, Operation /*operation
   return function;
 }
 
-// For a function from a date or timestamp to a whole number or date that never falls as its first
-// argument rises, such as TRUNC. Where two instants have one result, so do all between them.
+// Adds a fast path to a function, such as TRUNC, that maps a date or timestamp to an integer or a
+// date and never decreases as its first argument increases. If two instants have the same result,
+// then so do all the instants between them.
 [[nodiscard]] ScalarFunction asStepFunction(ScalarFunction function);
 
 }  // namespace bennu

@@ -1,4 +1,4 @@
-// Functions that take any type, or any number of arguments.
+// Helpers for functions that take arguments of any type, or any number of arguments.
 #pragma once
 
 #include <functional>
@@ -11,14 +11,15 @@ namespace bennu {
 
 using RowBody = std::function<Value(std::span<const Value> arguments, TypeList types)>;
 
-// A function that is computed one row at a time, NULLs included. `shown` is its signature in words.
+// Makes a function that calls `body` once per row, even for NULL arguments. `shown` describes its
+// parameters for users.
 [[nodiscard]] ScalarFunction rowByRow(ScalarInfo info, std::string shown, ParameterRule fit,
                                       RowBody body);
 
-// The type that holds all of these, if one does.
+// Returns the common type of all of `types`, or nullopt if there is none.
 [[nodiscard]] std::optional<DataType> widestOf(TypeList types);
 
-// A ResultTypeRule.
+// A ResultTypeRule that returns the type of the first argument.
 [[nodiscard]] DataType typeOfFirst(TypeList types);
 
 }  // namespace bennu

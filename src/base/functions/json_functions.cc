@@ -12,7 +12,7 @@ namespace {
 
 using Text = std::string_view;
 
-// $, and then any of .name, ."name", ['name'] and [index].
+// A JSON path: $ followed by any number of the steps .name, ."name", ['name'] and [index].
 class JsonPath : public ParsedFromText {
  public:
   using Step = std::variant<std::string, std::size_t>;
@@ -61,14 +61,15 @@ class JsonPath : public ParsedFromText {
   std::vector<Step> steps_;
 };
 
-// Takes a value, and the comma, colon or bracket after it.
+// Consumes and returns one value. Also consumes the comma, colon or bracket that follows it.
 Text takeValue(Text& rest) {
   const Text value = rest.substr(0, json::sizeOfFirstValue(rest));
   rest.remove_prefix(std::min(value.size() + 1, rest.size()));
   return value;
 }
 
-// Empty if there is none. Of two members with one name, the later counts.
+// Returns the member or element that `step` names, or an empty string if there is none. If two
+// members have the same name, the later member wins.
 Text findChild(Text parent, const JsonPath::Step& step) {
   const auto* name = std::get_if<std::string>(&step);
   if (!parent.starts_with(name ? '{' : '[') || parent.size() == 2) return {};

@@ -25,7 +25,8 @@ LikePattern::LikePattern(std::string_view pattern) : runs_(1) {
       runs_.back().bytes.push_back(anyCharacter);
       runs_.back().hasWildcard = true;
     } else {
-      // A backslash escapes only what is special, so a Windows path needs no doubling.
+      // A backslash escapes only special characters, so the backslashes in a Windows path need not
+      // be doubled.
       const bool escapes = pattern[i] == '\\' && i + 1 < pattern.size() &&
                            std::string_view("%_\\").find(pattern[i + 1]) != noMatch;
       runs_.back().bytes.push_back(pattern[escapes ? ++i : i]);
@@ -56,7 +57,7 @@ std::string_view LikePattern::prefix() const {
   return first.substr(0, first.find(anyCharacter));
 }
 
-// The number of bytes that `run` matches at the start of `text`.
+// Returns the number of bytes that `run` matches at the start of `text`, or noMatch.
 std::size_t LikePattern::matchAtStart(const Run& run, std::string_view text) {
   if (!run.hasWildcard) return text.starts_with(run.bytes) ? run.bytes.size() : noMatch;
   std::size_t position = 0;
@@ -71,7 +72,8 @@ std::size_t LikePattern::matchAtStart(const Run& run, std::string_view text) {
   return position;
 }
 
-// The first match is always the best one, as it leaves the most for the runs that follow.
+// Advances `text` past the first match of `run`, and returns false if there is none. The first
+// match is always the best, because it leaves the most text for the runs that follow.
 bool LikePattern::skipPast(const Run& run, std::string_view& text) {
   if (!run.hasWildcard) {
     const std::size_t start = text.find(run.bytes);

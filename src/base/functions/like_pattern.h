@@ -8,25 +8,28 @@
 
 namespace bennu {
 
-// A pattern in which % is any run of characters, _ is one, and \ makes the next one ordinary.
+// A compiled LIKE pattern. % matches any sequence of characters, _ matches one character, and a
+// backslash escapes a following %, _ or backslash.
 class LikePattern : public ParsedFromText {
  public:
   explicit LikePattern(std::string_view pattern);
 
-  // Rewrites a pattern whose escape is `escape`, one character or none, to use the backslash.
+  // Rewrites a pattern that uses `escape` as its escape character to use the backslash. `escape`
+  // must be one character, or empty for no escape character.
   [[nodiscard]] static std::string withStandardEscape(std::string_view pattern,
                                                       std::string_view escape);
 
-  // Whether the pattern matches the whole of `text`.
+  // Returns whether the pattern matches the whole of `text`.
   [[nodiscard]] bool matches(std::string_view text) const;
 
-  // What every match starts with.
+  // Returns the literal prefix that every matching text starts with.
   [[nodiscard]] std::string_view prefix() const;
-  // Whether the prefix is the only match.
+  // Returns whether the pattern has no wildcards, so that it matches only its prefix.
   [[nodiscard]] bool isLiteral() const { return runs_.size() == 1 && !runs_[0].hasWildcard; }
 
  private:
-  // What lies between two % signs. Each _ is held as a byte that UTF-8 never uses.
+  // A part of the pattern that is delimited by % signs. Each _ is stored as a byte that UTF-8 never
+  // uses.
   struct Run {
     std::string bytes;
     bool hasWildcard = false;

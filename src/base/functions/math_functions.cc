@@ -1,4 +1,4 @@
-// Powers, logarithms and angles. Outside its domain, a function gives NaN or an infinity.
+// Powers, logarithms and trigonometry. Outside its domain, a function returns NaN or an infinity.
 #include <cmath>
 #include <numbers>
 

@@ -25,7 +25,7 @@ int64_t rounded(int64_t value, int64_t scale, Rounding rounding) {
   return *whole;
 }
 
-// A double is rounded as the decimal that it is written as, so that 2.675 is half way.
+// A double is rounded as its shortest decimal form, so that 2.675 counts as exactly half way.
 std::optional<Decimal> rounded(double value, int64_t scale, Rounding rounding) {
   if (!std::isfinite(value)) return std::nullopt;
   if (scale == 0 && std::abs(value) < 0x1p52) {
@@ -69,7 +69,8 @@ void addSignFunctions(FunctionRegistry& registry) {
       scalar(sign, [](double value) -> std::int32_t { return (value > 0) - (value < 0); }));
 }
 
-// The numbers of one call of RAND, which starts when it is first asked.
+// The random numbers of one RAND call site. The generator is seeded on first use, and again
+// whenever the seed changes.
 class RandomSequence {
  public:
   double next(std::optional<int64_t> seed) {

@@ -114,7 +114,8 @@ std::string NumberPattern::format(const Decimal& value) const {
   if (exponentDigits_ == 0)
     return affixes.prefix + formatDigits(roundedToEven(magnitude, decimals)) + affixes.suffix;
 
-  // With optional whole digits, the exponent is a multiple of their number.
+  // If the pattern has optional integer digits, the exponent is a multiple of the maximum number of
+  // integer digits, as in engineering notation.
   const auto exponentFor = [&](const Decimal& number) {
     const auto step = static_cast<int>(maxWhole_);
     if (number.unscaled() == 0) return 0;

@@ -1,4 +1,4 @@
-// Patterns for numbers, in the symbols of Java's DecimalFormat.
+// Patterns for formatting and parsing numbers, which use the symbols of Java's DecimalFormat.
 #pragma once
 
 #include <optional>
@@ -12,12 +12,12 @@ namespace bennu {
 
 class NumberPattern : public ParsedFromText {
  public:
-  // Throws 201 if it is malformed.
+  // Throws IllegalData if the pattern is malformed.
   explicit NumberPattern(std::string_view pattern);
 
-  // Rounds a half to even.
+  // Formats the value, rounding half to even.
   [[nodiscard]] std::string format(const Decimal& value) const;
-  // The number that `text` starts with, if any.
+  // Returns the number at the start of `text`, or nullopt if there is none.
   [[nodiscard]] std::optional<Decimal> parse(std::string_view text) const;
 
  private:

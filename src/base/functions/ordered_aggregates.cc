@@ -13,22 +13,26 @@ namespace {
 
 using Implementation = std::optional<AggregateImplementation>;
 
-// One group's rows, each encoded as a key: what orders it, and then the value that it carries.
+// The rows of one group. Each entry is encoded as a key: the value to order by, followed by the
+// carried value, if there is one.
 struct Rows {
   std::vector<std::string> entries;
   Value parameter;
   bool isDescending = false;
 };
 
-// What an aggregate keeps of its arguments, and makes of them.
+// Describes which arguments an aggregate keeps, and how it computes its result from them.
 struct Recipe {
   std::vector<DataType> types;
-  std::size_t order = 0;  // These three are places among the arguments.
+  // `order`, `carried` and `parameter` are the argument indexes of the value to order by, the value
+  // to return, and the constant parameter.
+  std::size_t order = 0;
   std::optional<std::size_t> carried;
   std::optional<std::size_t> parameter;
   bool hasDirection = true;
   bool reverses = false;
-  bool keepsFirstOnly = false;  // As many as the parameter says, or one.
+  // Whether only the first n entries matter, where n is the parameter, or 1 if there is none.
+  bool keepsFirstOnly = false;
   std::function<Value(const Recipe& recipe, const Rows& sorted)> finish;
 
   [[nodiscard]] KeyPart orderPart(const Rows& rows) const {
@@ -159,6 +163,8 @@ Value continuousPercentile(const Recipe& recipe, const Rows& rows) {
       decimal::add(low, decimal::multiply(gap, decimal::subtract(rank, whole)))));
 }
 
+// Implements PERCENT_RANK: returns the fraction of rows at or below the parameter, or above it for
+// a descending order.
 Value shareBefore(const Recipe& recipe, const Rows& rows) {
   std::string entry;
   appendKeyPart(entry, recipe.orderPart(rows), rows.parameter);

@@ -25,13 +25,15 @@ class Regex : public ParsedFromText {
   [[nodiscard]] bool matchesAll(Text text) const { return RE2::FullMatch(text, *compiled_); }
   [[nodiscard]] std::size_t groups() const { return compiled_->NumberOfCapturingGroups(); }
 
-  // Fills `parts` with the first match from a byte on, and its groups.
+  // Finds the first match at or after the byte offset `from`, and fills `parts` with the match and
+  // its groups. Returns false if there is no match.
   [[nodiscard]] bool find(Text text, std::size_t from, std::span<Text> parts) const {
     return compiled_->Match(text, from, text.size(), RE2::UNANCHORED, parts.data(),
                             static_cast<int>(parts.size()));
   }
 
-  // Calls visit(the text since the last match) for each match, and returns what follows the last.
+  // For each match, fills `parts` and calls `visit` with the text since the previous match. Returns
+  // the text after the last match.
   template <typename Visit>
   [[nodiscard]] Text forEachMatch(Text text, std::span<Text> parts, const Visit& visit) const {
     if (!text.data()) text = "";
@@ -50,7 +52,7 @@ class Regex : public ParsedFromText {
   std::shared_ptr<const RE2> compiled_;
 };
 
-// $1 names a group, and a backslash makes the next character plain.
+// Appends `replacement`, in which $n expands to group n and a backslash escapes the next character.
 void appendReplacement(std::string& out, Text replacement, std::span<const Text> parts) {
   const auto digitAt = [&](std::size_t at) {
     return at < replacement.size() ? static_cast<std::size_t>(replacement[at] - '0') : SIZE_MAX;

@@ -33,7 +33,8 @@ std::optional<int> signatureCost(std::span<const DataType> parameters,
 }  // namespace
 
 const FunctionRegistry& FunctionRegistry::builtIn() {
-  // Never destroyed, as a connection in a static variable may outlive any other.
+  // The registry is never destroyed, because a connection in a static variable may outlive any
+  // other static object.
   static const FunctionRegistry* const registry = [] {
     auto* functions = new FunctionRegistry();
     addArithmeticOperators(*functions);

@@ -12,13 +12,13 @@
 
 namespace bennu {
 
-// Every function and operator, by its upper-case name.
+// Maps upper-case names to functions and operators.
 class FunctionRegistry {
  public:
   using Scalars = std::map<std::string, std::vector<ScalarFunction>, std::less<>>;
   using Aggregates = std::map<std::string, AggregateFunction, std::less<>>;
 
-  // The built-in ones. What it returns lasts as long as the process.
+  // Returns the registry of built-in functions, which lives as long as the process.
   [[nodiscard]] static const FunctionRegistry& builtIn();
 
   void add(ScalarFunction function);
@@ -26,7 +26,7 @@ class FunctionRegistry {
 
   [[nodiscard]] const Scalars& scalars() const { return scalars_; }
   [[nodiscard]] const Aggregates& aggregates() const { return aggregates_; }
-  // The names that SQL can call.
+  // Returns the names that SQL can call, which excludes operators.
   [[nodiscard]] std::vector<std::string> callableNames() const;
 
   [[nodiscard]] std::span<const ScalarFunction> findScalar(std::string_view name) const;
@@ -37,14 +37,15 @@ class FunctionRegistry {
   Aggregates aggregates_;
 };
 
-// The parameters that a call in SQL supplies.
+// Returns the parameters that an SQL call supplies, which excludes the implicit statement time.
 [[nodiscard]] std::span<const DataType> sqlParameters(const ScalarFunction& function);
 
-// As in "(VARCHAR, BIGINT)".
+// These functions format a list of types, such as "(VARCHAR, BIGINT)".
 [[nodiscard]] std::string describeTypes(TypeList types);
 [[nodiscard]] std::string describeParameters(const ScalarFunction& function);
 
-// The signature that takes these arguments with the least widening; the first, of equals.
+// Returns the signature that accepts these arguments with the least widening, or null if none
+// accepts them. The first signature wins a tie.
 [[nodiscard]] const ScalarFunction* chooseSignature(std::span<const ScalarFunction> signatures,
                                                     std::span<const DataType> arguments);
 

@@ -12,7 +12,8 @@
 
 namespace bennu {
 
-// A function at one place in one expression, on one thread. It may remember what it has parsed.
+// Evaluates a function for one call site in one expression, on one thread. A kernel may cache
+// state, such as a parsed pattern.
 class ScalarKernel {
  public:
   virtual ~ScalarKernel() = default;
@@ -22,28 +23,31 @@ class ScalarKernel {
 };
 
 enum class Volatility : std::uint8_t {
-  Immutable,     // The same arguments always give the same result.
-  PerStatement,  // Its C++ form takes the statement's time, a Date, before its SQL arguments.
-  PerRow,
+  Immutable,     // The same arguments always produce the same result.
+  PerStatement,  // The C++ function takes the statement's time, a Date, before its SQL arguments.
+  PerRow,        // The function is volatile: each call may produce a different result.
 };
 
 using ResultTypeRule = std::function<DataType(std::span<const DataType> arguments)>;
 
-// What a registry entry says beyond its C++ signature.
+// The properties of a scalar function that cannot be derived from its C++ signature.
 struct ScalarInfo {
-  std::string name;  // Upper case. An operator's name is not a word, so SQL cannot call it.
+  // The upper-case name. An operator's name is not an identifier, so SQL cannot call it by name.
+  std::string name;
   std::string summary;
   Volatility volatility = Volatility::Immutable;
-  ResultTypeRule resultType;  // If absent, the type that the C++ result stands for.
+  // If this rule is empty, scalar() derives it from the C++ result type.
+  ResultTypeRule resultType;
 };
 
-// The types to widen these arguments to. Nothing if the function does not take them.
+// Returns the types to which the arguments must be widened, or nullopt if the function does not
+// accept them.
 using ParameterRule = std::function<std::optional<std::vector<DataType>>(TypeList arguments)>;
 
-// A signature whose parameters depend on its arguments. Its kernel and its rule for the result get
-// the types of the parameters.
+// A signature whose parameter types depend on the arguments. Its kernel factory and its
+// ResultTypeRule receive the parameter types, not the original argument types.
 struct GenericSignature {
-  std::string shown;
+  std::string shown;  // The parameter list as users see it, such as "T, ...".
   ParameterRule fit;
   std::function<std::unique_ptr<ScalarKernel>(TypeList parameters)> makeKernel;
 };
@@ -51,9 +55,9 @@ struct GenericSignature {
 // One signature of a scalar function.
 struct ScalarFunction {
   ScalarInfo info;
-  std::vector<DataType> parameters;  // The binder widens the arguments to these.
+  std::vector<DataType> parameters;  // The binder widens the arguments to these types.
   std::function<std::unique_ptr<ScalarKernel>()> makeKernel;
-  std::optional<GenericSignature> generic;  // In place of the two above.
+  std::optional<GenericSignature> generic;  // If set, this replaces `parameters` and `makeKernel`.
 };
 
 }  // namespace bennu

@@ -8,15 +8,18 @@
 
 namespace bennu {
 
-// Makes an accumulator of one argument, which skips NULLs, from the state of a single group:
+// An accumulator for an aggregate of one argument that skips NULLs. `State` is the state of a
+// single group, and has these members:
 //
-//   using Input = ...;                                  the argument's physical type
+//   using Input = ...;                                  The argument's physical type.
 //   void add(const Input& value);
 //   void merge(const State& other);
 //   void finish(VectorBuffer& out, std::size_t row) const;
-//   void addAll(std::span<const Input> values);         optional: a faster way to add many numbers
-//   void addAll(const Vector& values, size_t count);    the same for other types; none is NULL
-//   std::size_t extraBytes() const;                     optional: memory that it owns
+//   void addAll(std::span<const Input> values);         Optional. Adds many numbers faster.
+//   void addAll(const Vector& values, size_t count);    Optional. Does so for other types.
+//   std::size_t extraBytes() const;                     Optional. Returns the memory that it owns.
+//
+// Neither form of addAll() is ever passed a NULL.
 template <typename State>
 class StateAccumulator : public Accumulator {
  public:
@@ -46,7 +49,7 @@ class StateAccumulator : public Accumulator {
         requires(State state) { state.addAll(column, count); }) {
       if (count >= fewRows) return addAllTo(states_[group], column, count);
     }
-    // A local copy stays in registers.
+    // The compiler can keep a local copy of the state in registers.
     State state = std::move(states_[group]);
     for (std::size_t row = 0; row < count; ++row) {
       if (!column.isNull(row)) addTo(state, column.at<Input>(row));

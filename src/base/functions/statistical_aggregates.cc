@@ -11,14 +11,15 @@
 namespace bennu {
 namespace {
 
-// Welford's method, on the values less the first one, so that a large offset costs no precision.
+// Computes a variance or standard deviation by Welford's method. The first value is subtracted from
+// every value, so that a large common offset costs no precision.
 template <typename T>
 class ColumnEstimate {
  public:
   using Input = T;
 
   ColumnEstimate() = default;
-  // `scale` is that of the result, if it is fixed.
+  // `scale` is the scale of the result, or DataType::freeScale if the result is not rounded.
   ColumnEstimate(bool isSample, bool takesRoot, std::int8_t scale)
       : isSample_(isSample), takesRoot_(takesRoot), scale_(scale) {}
 
@@ -84,7 +85,7 @@ void addSpread(FunctionRegistry& registry, const char* name, const char* summary
   registry.add(AggregateFunction{.name = name, .summary = summary, .implement = implement});
 }
 
-// A HyperLogLog, which keeps the hashes themselves while they are few.
+// A HyperLogLog sketch. While there are few distinct hashes, it stores them and counts exactly.
 class Sketch {
  public:
   using Input = std::int64_t;

@@ -11,7 +11,8 @@ namespace {
 using std::int64_t;
 using Text = std::string_view;
 
-// A start of 0 acts as 1, and a negative one counts from the end.
+// Returns the text from the character position `start` on. Positions count from 1, a start of 0
+// acts as 1, and a negative start counts from the end.
 Text textFrom(Text text, int64_t start) {
   if (start < 0) {
     start += static_cast<int64_t>(text::countCharacters(text)) + 1;

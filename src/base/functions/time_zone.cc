@@ -11,7 +11,8 @@
 namespace bennu {
 namespace {
 
-// The library's rules reach no further than its calendar does.
+// Converts to seconds and clamps the result, because std::chrono's time zone rules cover only the
+// range of its calendar.
 std::chrono::seconds secondsOf(std::int64_t millis) {
   constexpr std::int64_t tenThousandYears = 315'569'520'000;
   return std::chrono::seconds(std::clamp(calendar::floorDivide(millis, calendar::millisPerSecond),
@@ -55,7 +56,7 @@ std::int64_t TimeZone::offsetAt(std::int64_t millis) const {
 
 std::int64_t TimeZone::offsetAtLocal(std::int64_t localMillis) const {
   if (!rules_) return fixedOffset_;
-  // As in Java, a time that the clocks show twice is the later one.
+  // As in Java, an ambiguous local time resolves to the later instant.
   const std::chrono::local_info info =
       rules_->get_info(std::chrono::local_seconds(secondsOf(localMillis)));
   const bool isTwice = info.result == std::chrono::local_info::ambiguous;

@@ -3,10 +3,10 @@
 //   parameter or result               SQL
 //   bool, int64_t, double, Decimal    BOOLEAN, BIGINT, DOUBLE, DECIMAL
 //   Date, Timestamp                   DATE, TIMESTAMP
-//   string_view                       VARCHAR. As a result it must point into an argument
-//   optional<T>                       T or NULL. For any other parameter, NULL in gives NULL out
+//   string_view                       VARCHAR. A result must point into an argument.
+//   optional<T>                       T or NULL. A NULL for any other parameter returns NULL.
 //   int32_t, string (results)         INTEGER, VARCHAR
-//   a ParsedFromText (parameters)     VARCHAR, parsed again only when the text changes
+//   a ParsedFromText (parameters)     VARCHAR, which is parsed again only when the text changes.
 #pragma once
 
 #include <bennu/timestamp.h>
@@ -20,10 +20,10 @@
 
 namespace bennu {
 
-// A base for parameter types, such as patterns, that are built from text at some cost.
+// The base class of parameter types, such as patterns, that are expensive to build from text.
 struct ParsedFromText {};
 
-// Parameters of VARBINARY and JSON.
+// Bytes is the C++ type of a VARBINARY parameter, and JsonText is the type of a JSON parameter.
 struct Bytes {
   std::string_view bytes;
 };
@@ -80,7 +80,7 @@ class Reader<std::optional<T>> {
 template <std::derived_from<ParsedFromText> T>
 class Reader<T> {
  public:
-  // The text of a constant is looked at once a batch.
+  // Makes the next read() check the text again. A constant is thus checked once per batch.
   void startBatch() { slot_ = noSlot; }
 
   const T& read(const Vector& column, std::size_t slot) {
@@ -133,7 +133,7 @@ class Typed final : public ScalarKernel {
   template <std::size_t... I>
   void runRows([[maybe_unused]] const Vector* arguments, std::size_t count, VectorBuffer& out,
                std::index_sequence<I...> /*positions*/) {
-    // Copies, so that the compiler knows that writing a result does not change them.
+    // The vectors are copied so that the compiler knows that writing a result cannot change them.
     [[maybe_unused]] const std::array<Vector, sizeof...(I)> columns{arguments[I]...};
     (startBatch(std::get<I>(readers_)), ...);
     const bool hasNulls = (... || (!isOptional<Parameters> && columns[I].nulls));
@@ -170,7 +170,8 @@ ScalarFunction describe(ScalarInfo info, const Body& body,
 
 }  // namespace kernel
 
-// Each place that calls the function gets a copy of `body`, so a mutable lambda may keep state.
+// Makes a scalar function from the lambda `body`. Each call site gets its own copy of `body`, so a
+// mutable lambda may keep state.
 template <typename Body>
 ScalarFunction scalar(ScalarInfo info, const Body& body) {
   using Signature = decltype(std::function(body));

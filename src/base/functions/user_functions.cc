@@ -29,7 +29,8 @@ std::vector<DataType> parametersOf(const detail::Signature& signature) {
   return types;
 }
 
-// Whatever a user's code throws fails its statement, and nothing more.
+// Runs user code, and converts any exception other than an SQLException to FunctionFailed, so that
+// the exception fails only the statement.
 template <typename Work>
 void guarded(const std::string& name, const Work& work) {
   try {
@@ -43,7 +44,8 @@ void guarded(const std::string& name, const Work& work) {
   }
 }
 
-// False if an argument is NULL whose parameter cannot be.
+// Reads one row into `arguments`. Returns false if an argument is NULL and its parameter does not
+// accept NULL.
 bool readRow(const detail::Signature& signature, std::span<const Vector> columns, std::size_t row,
              std::vector<Argument>& arguments) {
   arguments.resize(columns.size());
@@ -197,7 +199,7 @@ class NativeKernel final : public ScalarKernel {
     return {.bytes = bytes.data(), .size = bytes.size()};
   }
 
-  // It is checked as a value for a column of the result's type would be.
+  // Converts a native result, and checks it as if it were stored in a column of the result type.
   [[nodiscard]] Value fromNative(const BennuValue& value) const {
     const auto stored = [&](TypeId from, const Value& given) {
       return applyCast({from, result_, CastMode::Assignment, name_ + "()"}, given);
@@ -297,7 +299,8 @@ BennuFunction* UserFunctions::load(const std::string& library, const std::string
     }
     handle = {opened, ::dlclose};
   }
-  // dlsym also searches what the library links, such as the C library.
+  // dlsym also searches the library's dependencies, such as the C library, so check that the symbol
+  // comes from the library itself.
   void* address = ::dlsym(handle.get(), symbol.c_str());
   std::error_code unknown;
   if (Dl_info home; !address || ::dladdr(address, &home) == 0 ||

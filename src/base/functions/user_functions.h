@@ -1,4 +1,4 @@
-// The functions that a program has added to one open database.
+// The user-defined functions that an application has added to one open database.
 #pragma once
 
 #include <bennu/function.h>
@@ -15,25 +15,26 @@
 
 namespace bennu {
 
-// Thread-safe. What it returns lasts as long as it does.
+// This class is thread-safe. The pointers that it returns stay valid as long as the object lives.
 class UserFunctions {
  public:
-  // Native functions come from `folder` alone.
+  // Libraries of native functions are loaded only from `folder`.
   explicit UserFunctions(std::optional<std::filesystem::path> folder)
       : folder_(std::move(folder)) {}
 
   [[nodiscard]] const std::optional<std::filesystem::path>& folder() const { return folder_; }
 
-  // Both throw 6002 if a function has been added under this name.
+  // Both overloads throw FunctionExists if a function has already been added under this name.
   void add(const std::string& name, detail::ScalarDefinition definition, Determinism determinism);
   void add(const std::string& name, detail::AggregateDefinition definition);
 
-  // Null if there is none.
+  // Both find functions return null if there is no such function.
   [[nodiscard]] const ScalarFunction* findScalar(std::string_view name) const;
   [[nodiscard]] const AggregateFunction* findAggregate(std::string_view name) const;
   [[nodiscard]] std::vector<std::string> names() const;
 
-  // Loads the library if need be. Throws 103, and names it, if that or the symbol is missing.
+  // Returns the function `symbol`, and loads `library` on first use. Throws CannotOpen, with a
+  // message that names the library, if the library or the symbol is missing.
   [[nodiscard]] BennuFunction* load(const std::string& library, const std::string& symbol) const;
 
  private:
@@ -45,7 +46,8 @@ class UserFunctions {
   FunctionRegistry registry_;
 };
 
-// Calls the function that `load` gives, which it asks for only once there is a row.
+// Makes a scalar function that calls the native function that `load` returns. `load` is not called
+// until there is a row to evaluate.
 [[nodiscard]] ScalarFunction nativeScalar(const std::string& name, std::vector<DataType> parameters,
                                           DataType result, std::function<BennuFunction*()> load);
 

@@ -25,7 +25,7 @@ enum class WindowKind : std::uint8_t {
 struct WindowFunction {
   std::string_view name;
   WindowKind kind;
-  std::string_view shown;  // Its arguments, in words.
+  std::string_view shown;  // The parameter list as users see it.
   std::size_t leastArguments;
   std::size_t maxArguments;
   std::string_view summary;
@@ -45,7 +45,7 @@ inline constexpr auto windowFunctions = std::to_array<WindowFunction>({
     {"NTH_VALUE", WindowKind::NthValue, "value, n", 2, 2, "The value in the frame's nth row."},
 });
 
-// One end of a frame. They are in the order of the rows that they name.
+// One bound of a window frame. The enumerators are in the order of the rows that they refer to.
 enum class FrameEdge : std::uint8_t {
   PartitionStart,
   Preceding,

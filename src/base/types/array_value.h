@@ -1,5 +1,5 @@
-// An ARRAY is held as bytes: its elements end to end, each encoded as a nullable column of a key.
-// So arrays compare, sort and hash as their bytes do.
+// An ARRAY value is a byte string: the concatenation of its elements, each encoded as a nullable
+// key column. Arrays therefore compare, sort and hash as their bytes do.
 #pragma once
 
 #include <string>
@@ -12,14 +12,15 @@
 
 namespace bennu::arrays {
 
-// How elements of a type are encoded. Types that share a physical form share the encoding.
+// Returns the key encoding for elements of a type. Types with the same physical type share one
+// encoding.
 [[nodiscard]] KeyPart partFor(const DataType& element);
 
-// In these, `type` is that of the array.
+// In the functions below, `type` is the type of the array, not of its elements.
 
-// The bytes of each element.
+// Returns the encoded bytes of each element.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view array, const DataType& type);
-// The elements, which may borrow from `array`.
+// Returns the decoded elements, which may borrow bytes from `array`.
 [[nodiscard]] VectorBuffer decode(std::string_view array, const DataType& type);
 [[nodiscard]] std::string encode(const VectorBuffer& elements, const DataType& type);
 void append(std::string& array, const DataType& type, const Value& element);

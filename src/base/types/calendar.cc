@@ -12,7 +12,8 @@ namespace bennu {
 namespace calendar {
 namespace {
 
-// The calendar repeats after 400 years, which extends std::chrono's 16-bit years to any number.
+// The calendar repeats every 400 years. Working within one such era extends std::chrono's 16-bit
+// years to any year.
 constexpr std::int64_t yearsPerEra = 400;
 constexpr std::int64_t daysPerEra = 146'097;
 constexpr std::int64_t secondsPerDay = millisPerDay / millisPerSecond;
@@ -21,7 +22,7 @@ std::chrono::year yearWithinEra(std::int64_t year) {
   return std::chrono::year(static_cast<int>(year - floorDivide(year, yearsPerEra) * yearsPerEra));
 }
 
-// Reads the fields of a date from left to right, and remembers whether any was bad.
+// Reads the fields of a date from left to right, and remembers whether any field was invalid.
 class FieldReader {
  public:
   explicit FieldReader(std::string_view text) : text_(text) {}

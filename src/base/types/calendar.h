@@ -1,5 +1,5 @@
-// Instants in the proleptic Gregorian calendar, in UTC. Every 64-bit count of milliseconds since
-// 1970 is a date, and a Timestamp has the same range.
+// Date arithmetic in the proleptic Gregorian calendar, in UTC. Every 64-bit count of milliseconds
+// since 1970 is a valid date, and a Timestamp has the same range.
 #pragma once
 
 #include <bennu/timestamp.h>
@@ -19,7 +19,7 @@ inline constexpr std::int64_t millisPerDay = 24 * millisPerHour;
 inline constexpr std::int32_t nanosPerMilli = 1'000'000;
 inline constexpr std::int32_t nanosPerSecond = 1'000'000'000;
 
-// Rounds towards minus infinity. Requires a positive divisor.
+// Divides, rounding towards minus infinity. Requires a positive divisor.
 template <typename Integer>
 [[nodiscard]] constexpr Integer floorDivide(Integer dividend, Integer divisor) {
   return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
@@ -31,7 +31,7 @@ template <typename Integer>
           static_cast<std::int32_t>(rest < 0 ? rest + millisPerSecond : rest) * nanosPerMilli};
 }
 
-// Rounds down.
+// Returns the milliseconds since 1970, rounded down.
 [[nodiscard]] inline std::int64_t toMillis(const Timestamp& instant) {
   return static_cast<std::int64_t>(Int128{instant.seconds} * millisPerSecond +
                                    instant.nanos / nanosPerMilli);
@@ -41,7 +41,7 @@ template <typename Integer>
   return Int128{instant.seconds} * nanosPerSecond + instant.nanos;
 }
 
-// These two throw 212 for an instant that is out of range.
+// Both functions throw ErrorCode::Arithmetic if the instant is out of range.
 [[nodiscard]] Timestamp fromNanos(Int128 nanos);
 [[nodiscard]] std::int64_t checkedMillis(Int128 millis);
 
@@ -52,11 +52,12 @@ struct CivilDate {
 };
 
 [[nodiscard]] CivilDate civilFromDays(std::int64_t daysSince1970);
-// Requires a month from 1 to 12. A day past the month's end runs on into the next.
+// Returns the days since 1970. Requires a month from 1 to 12. A day past the end of the month
+// carries over into the next month.
 [[nodiscard]] std::int64_t daysFromCivil(const CivilDate& date);
 [[nodiscard]] int daysInMonth(std::int64_t year, int month);
 
-// From 0, for Monday.
+// Returns the weekday of a day counted from 1970, from 0 for Monday to 6 for Sunday.
 [[nodiscard]] inline std::int64_t weekdayOf(std::int64_t days) {
   return days + 3 - floorDivide<std::int64_t>(days + 3, 7) * 7;
 }
@@ -66,17 +67,18 @@ struct IsoWeek {
   std::int64_t week = 0;
 };
 
-// A week belongs to the year of its Thursday.
+// Returns the ISO week of a day counted from 1970. A week belongs to the year of its Thursday.
 [[nodiscard]] inline IsoWeek isoWeekOf(std::int64_t days) {
   const std::int64_t thursday = days - weekdayOf(days) + 3;
   const std::int64_t year = civilFromDays(thursday).year;
   return {year, (thursday - daysFromCivil({year, 1, 1})) / 7 + 1};
 }
 
-// Reads ISO 8601: yyyy[-MM[-dd]], then a space or T and HH[:mm[:ss[.fffffffff]]], then Z or an
-// offset. Nothing if the text is anything else, or names no real day or time.
+// Parses ISO 8601: yyyy[-MM[-dd]], then optionally a space or T and HH[:mm[:ss[.fffffffff]]], then
+// optionally Z or an offset. Returns nullopt if the text has any other form, or names a day or time
+// that does not exist.
 [[nodiscard]] std::optional<Timestamp> tryParse(std::string_view text);
-// As tryParse, but throws 201.
+// Works like tryParse(), but throws IllegalData on failure.
 [[nodiscard]] Timestamp parse(std::string_view text);
 
 }  // namespace bennu::calendar

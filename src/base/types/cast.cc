@@ -14,8 +14,8 @@
 namespace bennu {
 namespace {
 
-// One converter for each physical target, with an overload for each physical source. canCast()
-// has ruled out the pairs that have none.
+// The base of the converters. Each physical target type has one converter, with an overload for
+// each physical source type. canCast() has already rejected the pairs that have no overload.
 class Converter {
  public:
   Converter(const Cast& cast, VectorBuffer& out) : cast_(cast), out_(out) {}
@@ -143,7 +143,8 @@ class ToDouble : public Converter {
     const bool overflows = std::isinf(stored) && !std::isinf(value);
     if (isWidening()) return overflows ? value : stored;
     if (overflows || (to().isUnsigned && stored < 0)) refuseRange(source);
-    // A key cannot tell -0 from 0, so no column does: an index then shows what its table shows.
+    // A key cannot distinguish -0 from 0, so every column stores -0 as 0. An index then returns the
+    // same value as its table.
     return isAssignment() ? stored + 0.0 : stored;
   }
 };
@@ -173,7 +174,8 @@ class ToDecimal : public Converter {
  private:
   template <typename T>
   [[nodiscard]] Result fitted(const Decimal& value, const T& source) const {
-    // A key cannot tell 1.50 from 1.5, so no column with a free scale does.
+    // A key cannot distinguish 1.50 from 1.5, so a column with no declared scale drops trailing
+    // zeros too.
     if (to().length == 0) return isAssignment() ? decimal::withoutTrailingZeros(value) : value;
     const std::optional<Decimal> stored = decimal::fit(value, to().length, to().scale);
     if (!stored) refuse(source, ErrorCode::ValueTooLarge, "has too many whole digits for");

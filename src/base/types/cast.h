@@ -9,11 +9,12 @@
 namespace bennu {
 
 enum class CastMode : std::uint8_t {
-  // Brings an operand to the type in which it is compared or computed. Nothing is out of range.
+  // Converts an operand to the type in which it is compared or computed. No value is out of range.
   Widening,
-  // Stores into a column. What does not fit is an error, apart from the decimals of a DECIMAL.
+  // Converts a value to be stored in a column. A value that does not fit is an error, except that a
+  // DECIMAL's extra fractional digits are rounded.
   Assignment,
-  // CAST: rounds numbers and cuts text.
+  // Implements CAST, which rounds or truncates numbers and truncates text to fit.
   Explicit,
 };
 
@@ -21,12 +22,12 @@ struct Cast {
   DataType from;
   DataType to;
   CastMode mode = CastMode::Explicit;
-  std::string column;  // Where an assignment stores, for its messages.
+  std::string column;  // The column that an assignment stores into, for error messages.
 };
 
 [[nodiscard]] bool canCast(const DataType& from, const DataType& to, CastMode mode);
 
-// Whether the cast returns every value as it is, so that it can be left out.
+// Returns whether the cast leaves every value unchanged, so that it can be omitted.
 [[nodiscard]] bool isIdentity(const Cast& cast);
 
 // Converts `count` rows into `out`, which may borrow bytes from `input`. NULL stays NULL.

@@ -97,7 +97,8 @@ bool DataType::isVariableWidth() const {
 
 std::string_view DataType::name() const {
   if (!isArray()) return entryOf(*this).name;
-  // Never destroyed, as a connection in a static variable may outlive any other.
+  // The map is never destroyed, because a connection in a static variable may outlive any other
+  // static object.
   static const auto* const arrayNames = [] {
     auto* names = new std::map<std::string_view, std::string>{{"NULL", "ARRAY"}};
     for (const NamedType& named : namedTypes)
@@ -152,7 +153,7 @@ std::optional<DataType> widerType(const DataType& left, const DataType& right) {
   }
   const TypeId wider = std::max(left.id, right.id);
   if (left.isNumber() && right.isNumber()) {
-    // A FLOAT does not hold every INTEGER.
+    // A FLOAT cannot represent every INTEGER.
     const bool needsDouble = wider == TypeId::Float && left.id != right.id;
     return needsDouble ? TypeId::Double : wider;
   }

@@ -9,9 +9,9 @@
 
 namespace bennu {
 
-// Within each kind of type, a later one holds every value of an earlier one.
+// The order matters: within each family of types, a later type is wider than an earlier type.
 enum class TypeId : std::uint8_t {
-  Null,  // Of the literal NULL, which fits every type.
+  Null,  // The type of the literal NULL, which converts to every type.
   Boolean,
   TinyInt,
   SmallInt,
@@ -32,23 +32,28 @@ enum class TypeId : std::uint8_t {
   Array,
 };
 
-// How values are held in memory. Kernels are written for these five, not for each SQL type.
+// The in-memory representation of values. Kernels are written for these five physical types, not
+// for each SQL type.
 enum class Physical : std::uint8_t {
-  Int64,      // Whole numbers; BOOLEAN as 0 or 1; DATE and TIME as milliseconds since 1970.
-  Double,     // A FLOAT is a double that a float can hold.
+  Int64,      // Integers, BOOLEAN as 0 or 1, and DATE and TIME as milliseconds since 1970.
+  Double,     // DOUBLE and FLOAT. A FLOAT is held as a double that a float can represent.
   Decimal,    // bennu::Decimal.
   Timestamp,  // bennu::Timestamp.
   Bytes,      // std::string_view. A CHAR has no trailing spaces.
 };
 
+// An SQL type, with its length, scale and signedness.
 struct DataType {
+  // The scale of a type that declares none.
   static constexpr std::int8_t freeScale = -1;
 
   TypeId id = TypeId::Null;
-  TypeId element = TypeId::Null;  // Of an ARRAY. The fields below then describe that.
+  // The element type of an ARRAY. For an ARRAY, the fields below describe the elements.
+  TypeId element = TypeId::Null;
   bool isUnsigned = false;
   std::int8_t scale = freeScale;
-  std::int32_t length = 0;  // Characters, bytes or a DECIMAL's digits. Zero is no limit.
+  // The maximum number of characters, bytes or DECIMAL digits. Zero means no limit.
+  std::int32_t length = 0;
 
   constexpr DataType() = default;
   constexpr DataType(TypeId typeId) : id(typeId) {}  // NOLINT(*-explicit-constructor)
@@ -57,7 +62,7 @@ struct DataType {
     element.element = std::exchange(element.id, TypeId::Array);
     return element;
   }
-  // The type of its elements, if it is an array.
+  // Returns the element type of an array, or this type itself if it is not an array.
   [[nodiscard]] DataType scalarType() const { return isArray() ? elementType() : *this; }
   [[nodiscard]] DataType elementType() const {
     DataType type = *this;
@@ -76,7 +81,8 @@ struct DataType {
   [[nodiscard]] bool isBinary() const { return id >= TypeId::Binary && id <= TypeId::Varbinary; }
   [[nodiscard]] bool isArray() const { return id == TypeId::Array; }
   [[nodiscard]] bool canBeElement() const { return id < TypeId::Json; }
-  // Whether Phoenix gives the type a varying width, which lets a key column of it be NULL.
+  // Returns whether the type has a variable width in Phoenix, which allows a key column of the type
+  // to be NULL.
   [[nodiscard]] bool isVariableWidth() const;
 
   [[nodiscard]] Physical physical() const {
@@ -86,7 +92,8 @@ struct DataType {
     return isFloating() ? Physical::Double : Physical::Int64;
   }
 
-  // For a type that is held as Int64: the bytes that its values need, and their range.
+  // Returns the number of bytes that a value needs. This function, highest() and lowest() apply
+  // only to types that are held as Int64.
   [[nodiscard]] std::size_t integerWidth() const {
     if (id <= TypeId::TinyInt) return 1;
     if (id == TypeId::SmallInt) return 2;
@@ -95,14 +102,15 @@ struct DataType {
   [[nodiscard]] std::int64_t highest() const { return INT64_MAX >> (64 - 8 * integerWidth()); }
   [[nodiscard]] std::int64_t lowest() const { return isUnsigned ? 0 : -highest() - 1; }
 
-  [[nodiscard]] std::string_view name() const;  // "DECIMAL"
-  [[nodiscard]] std::string toSql() const;      // "DECIMAL(7, 2)"
+  [[nodiscard]] std::string_view name() const;  // For example, "DECIMAL".
+  [[nodiscard]] std::string toSql() const;      // For example, "DECIMAL(7, 2)".
   [[nodiscard]] int jdbcNumber() const;
-  // The declared length, else the digits that a number of this type holds, else 0.
+  // Returns the declared length if there is one. Otherwise returns the number of digits that a
+  // numeric type holds, or 0 for any other type.
   [[nodiscard]] int precision() const;
 };
 
-// The type with this upper-case name or alias, with no length.
+// Looks up a type by its upper-case name or alias. The result has no length.
 [[nodiscard]] std::optional<DataType> findType(std::string_view name);
 
 struct NamedType {
@@ -111,12 +119,13 @@ struct NamedType {
   int jdbcNumber;
 };
 
-// Every type that a column can have, under its own name.
+// Returns every scalar type that a column can have, under its canonical name.
 [[nodiscard]] std::span<const NamedType> allTypes();
 
 using TypeList = std::span<const DataType>;
 
-// The narrowest type that holds values of both, if they are of one kind.
+// Returns the narrowest common type of `left` and `right`, or nullopt if they belong to different
+// families of types.
 [[nodiscard]] std::optional<DataType> widerType(const DataType& left, const DataType& right);
 
 }  // namespace bennu

@@ -36,7 +36,7 @@ int wideDigitCount(UInt256 value) {
   return digits + digitCount(static_cast<Int128>(value.low()));
 }
 
-// Rounds magnitude / 10^scale to what a Decimal holds.
+// Rounds the magnitude wide / 10^scale to fit in a Decimal, and applies the sign.
 Decimal narrow(UInt256 wide, bool negative, int scale) {
   const int digits = wideDigitCount(wide);
   if (digits > 0 && digits - scale > maxDigits) failTooLarge();
@@ -45,7 +45,7 @@ Decimal narrow(UInt256 wide, bool negative, int scale) {
     wide = overPowerOfTen(wide, excess - 1);
     wide += UInt256(5);
     wide.divideBy(10);
-    // Rounding up may have made a 39th digit.
+    // Rounding up may have produced a 39th digit.
     return narrow(wide, negative, scale - excess);
   }
   auto unscaled = static_cast<Int128>(wide.low());
@@ -73,7 +73,8 @@ Decimal addWide(const Decimal& left, const Decimal& right) {
   }
   if (coarse.unscaled() == 0) return fine;
 
-  // Digits of `fine` that lie 76 places below the top of `coarse` cannot reach the result.
+  // Digits of `fine` that lie more than 76 places below the top of `coarse` cannot affect the
+  // result.
   const int shift = std::min(gap, maxWideDigits - digitCount(coarse.unscaled()));
   UInt256 larger = timesPowerOfTen(widen(coarse), shift);
   UInt256 smaller = overPowerOfTen(widen(fine), gap - shift);
@@ -100,14 +101,14 @@ Decimal multiplyWide(const Decimal& left, const Decimal& right) {
 Decimal divide(const Decimal& dividend, const Decimal& divisor) {
   if (divisor.unscaled() == 0) fail(ErrorCode::DivisionByZero, "Division by zero.");
   if (dividend.unscaled() == 0) return {};
-  // The quotient has this many whole digits, or one more.
+  // The quotient has this many integer digits, or one more.
   const int wholeDigits = (digitCount(dividend.unscaled()) - dividend.scale()) -
                           (digitCount(divisor.unscaled()) - divisor.scale());
   if (wholeDigits > maxDigits) failTooLarge();
   const int wanted = std::max({quotientDigits, quotientDigits - wholeDigits, dividend.scale()});
   const int scale = std::min(wanted, maxDigits - wholeDigits);
 
-  // One digit more than the scale, cut short, is all that rounding needs to see.
+  // Rounding needs only the truncated quotient with one digit beyond the scale.
   UInt256 quotient =
       timesPowerOfTen(widen(dividend), scale + 1 - dividend.scale() + divisor.scale());
   quotient.divideBy(magnitude(divisor.unscaled()));
@@ -151,7 +152,7 @@ Decimal withoutTrailingZeros(const Decimal& value) {
   Int128 unscaled = value.unscaled();
   if (unscaled == 0) return {};
   int scale = value.scale();
-  // Wide division is slow, so a long run of zeros goes in a few steps.
+  // 128-bit division is slow, so a long run of zeros is removed in a few large steps.
   for (int digits = unscaled % 10 == 0 ? 16 : 0; digits > 0; digits /= 2) {
     for (; scale >= digits && unscaled % powersOfTen[digits] == 0; scale -= digits)
       unscaled /= powersOfTen[digits];
@@ -191,7 +192,8 @@ std::weak_ordering Decimal::operator<=>(const Decimal& other) const noexcept {
   Int128 aligned = 0;
   if (gap > decimal::maxDigits ||
       __builtin_mul_overflow(left, decimal::powersOfTen[gap], &aligned)) {
-    return left <=> 0;  // Aligned, it is larger in magnitude than any unscaled value.
+    // Once rescaled, `left` is larger in magnitude than any unscaled value.
+    return left <=> 0;
   }
   return aligned <=> right;
 }

@@ -1,5 +1,5 @@
-// Arithmetic on Decimal. A result is exact if 38 digits hold it. Otherwise its decimals are rounded
-// half away from zero, and more than 38 whole digits are error 206.
+// Arithmetic on Decimal. A result is exact if it fits in 38 digits. Otherwise its fraction is
+// rounded half away from zero. A result with more than 38 integer digits throws ValueTooLarge.
 #pragma once
 
 #include <bennu/decimal.h>
@@ -14,7 +14,7 @@
 namespace bennu::decimal {
 
 inline constexpr int maxDigits = 38;
-// Results are rounded to this many decimals, which is past the smallest double.
+// Results are rounded to at most this many decimal places, which is enough for the smallest double.
 inline constexpr int maxScale = 400;
 
 inline constexpr auto powersOfTen = [] {
@@ -31,10 +31,10 @@ enum class Rounding : std::uint8_t { HalfAwayFromZero, Floor, Ceiling };
 [[nodiscard]] inline bool hasAtMostDigits(Int128 value, int digits) {
   return value < powersOfTen[digits] && value > -powersOfTen[digits];
 }
-// Zero has no digits.
+// Returns the number of decimal digits in `value`. Zero has no digits.
 [[nodiscard]] int digitCount(Int128 value);
 
-// The general cases of the two inline functions below.
+// These are the slow paths of add() and multiply(), and handle any operands.
 [[nodiscard]] Decimal addWide(const Decimal& left, const Decimal& right);
 [[nodiscard]] Decimal multiplyWide(const Decimal& left, const Decimal& right);
 
@@ -61,26 +61,30 @@ enum class Rounding : std::uint8_t { HalfAwayFromZero, Floor, Ceiling };
 [[nodiscard]] inline Decimal subtract(const Decimal& left, const Decimal& right) {
   return add(left, negate(right));
 }
-// Keeps 18 decimals, or 18 digits if that is more, and no trailing zeros. A zero divisor is 202.
+// Returns the quotient with 18 decimal places, or 18 significant digits if that is more, and with
+// no trailing zeros. Throws DivisionByZero if the divisor is zero.
 [[nodiscard]] Decimal divide(const Decimal& dividend, const Decimal& divisor);
 
-// Drops the decimals past `scale`, which may be negative. A value with fewer is returned as it is.
+// Rounds to `scale` decimal places, where `scale` may be negative. A value with fewer decimal
+// places is returned unchanged.
 [[nodiscard]] Decimal round(const Decimal& value, int scale,
                             Rounding rounding = Rounding::HalfAwayFromZero);
-// Rounds or pads to exactly `scale` decimals. Nothing if that takes more than `precision` digits.
+// Rounds or pads to exactly `scale` decimal places. Returns nullopt if the result needs more than
+// `precision` digits.
 [[nodiscard]] std::optional<Decimal> fit(const Decimal& value, int precision, int scale);
-// The same number with no trailing zeros among its decimals.
+// Returns the same number with no trailing zeros in its fraction.
 [[nodiscard]] Decimal withoutTrailingZeros(const Decimal& value);
-// Brings any unscaled value and scale within the limits above.
+// Rounds a Decimal with any unscaled value and scale to fit maxDigits and maxScale.
 [[nodiscard]] Decimal withinLimits(const Decimal& value);
 
-// Nothing if the value has a fraction or is out of range.
+// Returns nullopt if the value has a fraction or is out of range.
 [[nodiscard]] std::optional<std::int64_t> toInt64(const Decimal& value);
-// The shortest decimal that reads back as `value`. It may be past the limits, which is fine for a
-// comparison or withinLimits(). Infinities and NaN become numbers that sort as they do.
+// Returns the shortest decimal that converts back to `value`. The result may exceed the limits, so
+// it is only fit for a comparison or for withinLimits(). Infinities and NaN become huge numbers
+// that sort in the same order as they do.
 [[nodiscard]] Decimal fromFloating(double value);
 [[nodiscard]] Decimal fromFloating(float value);
-// Reads [sign] digits [. digits] [e [sign] digits]. Nothing if `text` is anything else.
+// Parses [sign] digits [. digits] [e [sign] digits]. Returns nullopt if `text` has any other form.
 [[nodiscard]] std::optional<Decimal> parse(std::string_view text);
 
 }  // namespace bennu::decimal

@@ -1,4 +1,4 @@
-// Decimal to and from text, and through text to and from binary floating point.
+// Converts Decimal to and from text, and by way of text to and from binary floating point.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -24,7 +24,7 @@ std::string_view takeDigits(std::string_view& text) {
   return takeBytes(text, std::min(text.find_first_not_of("0123456789"), text.size()));
 }
 
-// As parse(), with the scale as it was written: it may be negative, or far past the limit.
+// Works like parse(), but keeps the scale as written, which may be negative or far above maxScale.
 std::optional<Decimal> parseUnlimited(std::string_view text) {
   const bool negative = takeSign(text);
   const std::string_view whole = takeDigits(text);
@@ -102,7 +102,7 @@ std::string Decimal::toString() const {
 }
 
 double Decimal::toDouble() const {
-  // While both numbers are exact as doubles, one division rounds correctly.
+  // If both operands are exact as doubles, a single division rounds correctly.
   constexpr int exactDigits = 15;
   if (scale_ >= 0 && scale_ <= exactDigits && decimal::hasAtMostDigits(unscaled(), exactDigits)) {
     return static_cast<double>(static_cast<std::int64_t>(unscaled())) /

@@ -19,7 +19,8 @@ std::size_t endOfString(std::string_view text, std::size_t opening) {
 }  // namespace
 
 std::string compact(std::string_view text) {
-  // The parser would take a zero byte for the end, and pass over a byte order mark.
+  // The parser would treat a zero byte as the end of the input, and would skip a byte order mark,
+  // so both are handled here.
   if (text.starts_with("\uFEFF")) text.remove_prefix(3);
   if (text.find('\0') != std::string_view::npos || !Json::accept(text)) {
     fail(ErrorCode::MalformedJson, "'{}' is not JSON.", text::excerpt(text));

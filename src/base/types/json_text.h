@@ -1,5 +1,5 @@
-// A JSON value is held as its text, checked and without spaces. Numbers and the order of members
-// stay exactly as they were written.
+// A JSON value is held as validated text with no whitespace between tokens. Numbers and the order
+// of members stay exactly as they were written.
 #pragma once
 
 #include <string>
@@ -7,13 +7,13 @@
 
 namespace bennu::json {
 
-// Throws 540 unless `text` is JSON.
+// Returns `text` with no whitespace between tokens. Throws MalformedJson if it is not valid JSON.
 [[nodiscard]] std::string compact(std::string_view text);
 
-// The length of the value that `text`, which is compact, starts with.
+// Returns the length of the JSON value at the start of `text`, which must be compact.
 [[nodiscard]] std::size_t sizeOfFirstValue(std::string_view text);
 
-// Between a JSON string and the text that it stands for.
+// These functions convert between a JSON string literal and the text that it represents.
 [[nodiscard]] std::string unquote(std::string_view string);
 [[nodiscard]] std::string quote(std::string_view text);
 

@@ -10,8 +10,8 @@
 namespace bennu {
 namespace {
 
-// Each type is written in ascending form, and DESC then inverts every byte. A reader undoes that
-// by XOR with `flip`.
+// Each type is written in ascending form, and DESC then inverts every byte. A reader undoes the
+// inversion by XORing each byte with the mask that this function returns.
 char flipOf(const KeyPart& part) { return part.isDescending ? '\xFF' : '\0'; }
 
 void invertFrom(std::string& key, std::size_t start) {
@@ -23,7 +23,7 @@ std::uint64_t takeFixed(std::string_view& key, std::size_t width, char flip) {
   return flip ? bits ^ (UINT64_MAX >> (64 - 8 * width)) : bits;
 }
 
-// Whole numbers: big-endian, with the sign bit inverted.
+// An integer is encoded big-endian, with its sign bit inverted.
 
 std::uint64_t signBit(std::size_t width) { return std::uint64_t{1} << (8 * width - 1); }
 
@@ -35,7 +35,8 @@ std::int64_t takeInteger(std::string_view& key, std::size_t width, char flip) {
   return static_cast<std::int64_t>(takeFixed(key, width, flip) - signBit(width));
 }
 
-// Floating point: the IEEE bits, all inverted for a negative number, and else only the sign.
+// A floating-point number is encoded as its IEEE bits. A negative number has all its bits inverted,
+// and any other number has only its sign bit inverted.
 
 template <typename Floating, typename Bits>
 void appendFloating(std::string& key, double value) {
@@ -52,8 +53,9 @@ double takeFloating(std::string_view& key, char flip) {
   return std::bit_cast<Floating>(static_cast<Bits>(bits & sign ? bits ^ sign : ~bits));
 }
 
-// DECIMAL: a sign byte. Then, unless it is zero, 0.digits x 10^exponent as a two-byte exponent,
-// each pair of digits plus one, and a zero byte; all of that inverted for a negative number.
+// A DECIMAL starts with a sign byte, which is the whole encoding of zero. Any other value is
+// written as 0.digits x 10^exponent: a two-byte exponent, one byte for each pair of digits (the
+// pair plus one), and a zero byte. A negative number has all the bytes after the sign inverted.
 
 enum DecimalSign : char { Negative = 1, Zero = 2, Positive = 3 };
 constexpr std::size_t exponentWidth = 2;
@@ -89,7 +91,8 @@ Decimal takeDecimal(std::string_view& key, const DataType& type, char flip) {
   return type.length == 0 ? value : decimal::fit(value, type.length, type.scale).value_or(value);
 }
 
-// Text and binary: the bytes, with 00 as 01 01 and 01 as 01 02, and then 00.
+// Text and binary values are encoded as their bytes followed by the terminator 00. The byte 00 is
+// escaped as 01 01, and the byte 01 as 01 02.
 
 constexpr char escape = '\1';
 
@@ -105,7 +108,7 @@ void appendEscaped(std::string& key, std::string_view bytes) {
   }
 }
 
-// Without its terminator.
+// Removes one string from `key`, and returns its escaped bytes without the terminator.
 std::string_view takeEscaped(std::string_view& key, char flip) {
   const std::string_view escaped = takeBytes(key, key.find(flip));
   key.remove_prefix(1);

@@ -6,10 +6,10 @@
 
 namespace bennu {
 
-// It is never used twice within a table.
+// Identifies a column. An id is never reused within a table.
 using ColumnId = std::uint32_t;
 
-// One column of a key.
+// Describes one column of a key.
 struct KeyPart {
   ColumnId column = 0;
   DataType type;

@@ -26,7 +26,7 @@ class NamedRows {
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
 
-  // Later rows start with these cells.
+  // Sets the default cells for the rows that are added from now on.
   void setCommon(std::initializer_list<Cell> cells);
   void add(std::initializer_list<Cell> cells);
   [[nodiscard]] RowBuffer finish() { return std::move(rows_); }

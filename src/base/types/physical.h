@@ -1,4 +1,5 @@
-// The C++ type behind each Physical, and the one order and equality of their values.
+// Maps each Physical to its C++ type, and defines the order and equality that all code uses for
+// those types.
 #pragma once
 
 #include <bennu/decimal.h>
@@ -22,7 +23,7 @@ inline constexpr Physical physicalOf = [] {
   return std::same_as<T, std::string_view> ? Physical::Bytes : Physical::Int64;
 }();
 
-// Calls visit.operator()<T>() with the C++ type of `physical`.
+// Calls visit.operator()<T>(), where T is the C++ type of `physical`.
 template <typename Visitor>
 decltype(auto) withPhysical(Physical physical, Visitor&& visit) {  // NOLINT(*-missing-std-forward)
   switch (physical) {
@@ -35,7 +36,8 @@ decltype(auto) withPhysical(Physical physical, Visitor&& visit) {  // NOLINT(*-m
   return visit.template operator()<std::string_view>();
 }
 
-// A total order: NaN equals itself and follows every other double, and -0 equals 0.
+// isLess() and isEqual() define a total order: NaN equals itself and sorts after every other
+// double, and -0 equals 0.
 template <typename T>
 [[nodiscard]] bool isLess(const T& left, const T& right) {
   if constexpr (std::same_as<T, double>) {

@@ -8,7 +8,7 @@
 
 namespace bennu {
 
-// Owns any number of rows, a buffer for each column.
+// Owns any number of rows, stored as one VectorBuffer per column.
 class RowBuffer {
  public:
   RowBuffer() = default;
@@ -21,7 +21,7 @@ class RowBuffer {
   [[nodiscard]] std::size_t bytesHeld() const;
   [[nodiscard]] std::size_t bytesUsed() const;
 
-  // As for VectorBuffer.
+  // reset() and resize() work as they do in VectorBuffer.
   void reset(std::size_t size = 0) {
     for (VectorBuffer& buffer : columns_) buffer.reset(size);
     size_ = size;
@@ -30,14 +30,14 @@ class RowBuffer {
     for (VectorBuffer& buffer : columns_) buffer.resize(size);
     size_ = size;
   }
-  // Empties the buffer, and gives its memory back.
+  // Empties the buffer and frees its memory.
   void release();
 
   void append(std::span<const Value> row);
   void append(const Batch& batch) { append(batch.columns, allRows(batch.size)); }
   void append(std::span<const Vector> columns, std::span<const RowIndex> rows);
 
-  // Points `batch` at the rows from `first` on, as many as a batch holds.
+  // Points `batch` at up to batchRows rows, starting at row `first`.
   void view(Batch& batch, std::size_t first = 0) const;
 
  private:

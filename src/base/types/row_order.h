@@ -6,8 +6,8 @@
 
 namespace bennu {
 
-// Negative, zero or positive, as a value comes before, with or after another in ascending order,
-// where NULL is first.
+// Compares two values in ascending order, with NULL first. The result is negative, zero or positive
+// if the first value is less than, equal to or greater than the second.
 [[nodiscard]] inline int compareValues(const Vector& one, std::size_t row, const Vector& other,
                                        std::size_t otherRow) {
   if (one.isNull(row) || other.isNull(otherRow)) return other.isNull(otherRow) - one.isNull(row);

@@ -8,11 +8,12 @@
 
 namespace bennu {
 
-// A hash set of rows that numbers them from 0, in the order first seen. NULL equals NULL here.
-// It serves GROUP BY, DISTINCT and IN.
+// A hash set of rows, which numbers the distinct rows from 0 as it adds them. NULL equals NULL
+// here. GROUP BY, DISTINCT and IN use it.
 //
-// A batch is matched on its 64-bit hashes first, and then checked a column at a time, so types are
-// dispatched once a batch. Only a true clash of hashes takes the row-by-row path.
+// A batch is first matched on its hashes and then verified one column at a time, so types are
+// dispatched once per batch. Only a hash collision takes the row-by-row path. Rows are numbered in
+// the order first seen, except that a colliding row comes after the other new rows of its batch.
 class RowSet {
  public:
   static constexpr RowIndex absent = ~RowIndex{0};
@@ -24,9 +25,9 @@ class RowSet {
   [[nodiscard]] std::span<const std::uint64_t> hashes() const { return hashes_; }
   [[nodiscard]] std::size_t bytesHeld() const;
 
-  // Gives each row of `columns` its number, and adds those that are new.
+  // Adds the rows of `columns` that are new, and writes the number of each row to `numbers`.
   void insert(std::span<const Vector> columns, std::span<RowIndex> numbers);
-  // As insert, but gives `absent` for a row that is not there.
+  // Works like insert(), but adds nothing and writes `absent` for a row that is not in the set.
   void find(std::span<const Vector> columns, std::span<RowIndex> numbers);
 
  private:
@@ -37,7 +38,8 @@ class RowSet {
 
   void hashBatch(std::span<const Vector> columns, std::size_t count);
   void reserve(std::size_t rows);
-  // The first slot on the hash's path that is empty, or whose row has the hash and is accepted.
+  // Returns the first slot in the probe sequence that is empty, or that has matching hash bits and
+  // a row number that satisfies `accept`.
   template <typename Accept>
   Slot& probe(std::uint64_t hash, const Accept& accept);
   RowIndex occupy(Slot& slot, std::uint64_t hash);

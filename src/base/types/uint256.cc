@@ -46,7 +46,7 @@ UInt128 UInt256::divideBy(UInt128 divisor) {
       remainder = dividend % divisor;
       continue;
     }
-    // The remainder leaves no room for a whole word, so bring the bits down one at a time.
+    // The remainder has no room to shift in a whole word, so divide one bit at a time.
     for (int bit = 0; bit < 64; ++bit) {
       remainder = (remainder << 1) | (word >> 63);
       word <<= 1;

@@ -8,7 +8,8 @@
 
 namespace bennu {
 
-// Room for the product of two 38-digit numbers. The caller keeps results within 256 bits.
+// An unsigned integer that is wide enough for the product of two 38-digit numbers. The caller must
+// keep results within 256 bits.
 class UInt256 {
  public:
   explicit UInt256(UInt128 value = 0)
@@ -26,7 +27,7 @@ class UInt256 {
   bool operator==(const UInt256& other) const = default;
 
  private:
-  std::array<std::uint64_t, 4> words_;  // The least significant first.
+  std::array<std::uint64_t, 4> words_;  // The least significant word comes first.
 };
 
 }  // namespace bennu

@@ -8,7 +8,8 @@
 
 namespace bennu {
 
-// One value, or NULL, that owns its bytes. Its SQL type is known from its place, not kept here.
+// A single value, or NULL, that owns its bytes. It does not store its SQL type, which the caller
+// knows from the context.
 class Value {
  public:
   Value() = default;
@@ -21,13 +22,13 @@ class Value {
 
   [[nodiscard]] bool isNull() const { return data_.index() == 0; }
 
-  // T is the value's physical type. A string_view lasts as long as the value is unchanged.
+  // T must be the value's physical type. A returned string_view is valid until the value changes.
   template <typename T>
   [[nodiscard]] T as() const {
     return std::get<Stored<T>>(data_);
   }
 
-  // Reuses the memory of the text that it replaces.
+  // Replaces the value. A new string reuses the memory of the old string.
   template <typename T>
   void set(const T& value) {
     if (auto* held = std::get_if<Stored<T>>(&data_)) {
@@ -37,7 +38,8 @@ class Value {
     }
   }
 
-  // The same physical type and the same spelling: unlike in SQL, 1.5 differs from 1.50.
+  // Returns whether both values have the same physical type and the same representation. Unlike in
+  // SQL, 1.5 differs from 1.50.
   [[nodiscard]] bool isIdenticalTo(const Value& other) const;
 
  private:

@@ -1,4 +1,4 @@
-// The one way that values are shown: by getString, by CAST to text, by || and in messages.
+// Formats values as text. getString, CAST to text, || and error messages all use these functions.
 #pragma once
 
 #include <string>
@@ -15,10 +15,10 @@ namespace bennu {
 [[nodiscard]] std::string toText(std::string_view value, const DataType& type);
 [[nodiscard]] std::string toText(const Value& value, const DataType& type);
 
-// The value as a literal for a message or a plan. Long text is cut short.
+// Formats the value as a literal for an error message or a plan. Long text is truncated.
 [[nodiscard]] std::string describeValue(const Value& value, const DataType& type);
 
-// SQL that gives the same value, where it is stored in a column of its type.
+// Returns an SQL expression that reproduces the value when it is stored in a column of `type`.
 [[nodiscard]] std::string sqlLiteral(const Value& value, const DataType& type);
 
 }  // namespace bennu

@@ -1,4 +1,4 @@
-// Column vectors and batches: views of values that something else owns.
+// Column vectors and batches. Both are views, and do not own their values.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ namespace bennu {
 inline constexpr std::size_t batchRows = 2048;
 
 using RowIndex = std::uint32_t;
-// Rows of a batch, in ascending order.
+// A selection vector: the indexes of some rows of a batch, in ascending order.
 using Selection = std::span<const RowIndex>;
 
 inline constexpr std::array<RowIndex, batchRows> allZeroIndexes{};
@@ -29,17 +29,21 @@ inline constexpr auto identityIndexes = [] {
   return {identityIndexes.data(), count};
 }
 
-// Up to batchRows values of one physical type. Row i holds values[indexes[i]], which covers all
-// three forms, so general code needs no cases and a hot loop can add one for the flat form.
+// A view of up to batchRows values of one physical type. Row i holds values[indexes[i]]. That rule
+// covers flat, constant and dictionary vectors alike, so general code needs no special cases, and a
+// hot loop can add a fast path for flat vectors.
 //
-// A NULL's slot holds some valid value, so a loop that cannot fail may compute on it blindly.
+// The entry for a NULL still holds some valid value, so a loop that cannot fail may compute on it
+// without checking for NULL.
 struct Vector {
   const void* values = nullptr;
-  const std::uint8_t* nulls = nullptr;  // One byte for each value, 1 for NULL; absent if none is.
+  // One byte per value, which is 1 for NULL. The pointer may be null if no value is NULL.
+  const std::uint8_t* nulls = nullptr;
   const RowIndex* indexes = identityIndexes.data();
   Physical physical = Physical::Int64;
-  // Not zero if `values` is a dictionary of this many entries that later batches will share, under
-  // the same id. Work on such a vector can be done once for each entry, and remembered.
+  // If dictionarySize is not zero, `values` is a dictionary with that many entries, which later
+  // batches share under the same dictionaryId. Work on such a vector can be done once per entry and
+  // cached.
   RowIndex dictionarySize = 0;
   std::uint64_t dictionaryId = 0;
 
@@ -57,27 +61,31 @@ struct Vector {
   }
   [[nodiscard]] bool isNull(std::size_t row) const { return nulls && nulls[indexes[row]]; }
   [[nodiscard]] Value valueAt(std::size_t row) const;
-  // Whether each of the first `count` rows is the same as the first row of `other`.
+  // Returns whether each of the first `count` rows equals the first row of `other`. NULL equals
+  // NULL here.
   [[nodiscard]] bool isAll(const Vector& other, std::size_t count) const;
 
-  // This vector's first row, in every row.
+  // Returns a constant vector that repeats this vector's first row.
   [[nodiscard]] Vector firstRowRepeated() const;
-  // The given rows, with no value copied. The result may point into `rows` and `scratch`.
+  // Returns the given rows without copying any value. The result may point into `rows` and
+  // `scratch`.
   [[nodiscard]] Vector select(Selection rows, std::vector<RowIndex>& scratch) const;
-  // The rows from `first` on. Requires that no more rows are read than were left.
+  // Returns the rows from `first` on. The caller must not read more rows than remain.
   [[nodiscard]] Vector skip(std::size_t first) const;
-  // The values from `first` on, ignoring the indexes: of a dictionary, its entries.
+  // Returns a flat vector of the values from `first` on, ignoring the indexes. For a dictionary
+  // vector, those values are the dictionary's entries.
   [[nodiscard]] Vector valuesFrom(std::size_t first) const;
 };
 
-// An id that no other dictionary in the process has.
+// Returns an id that no other dictionary in the process has.
 [[nodiscard]] std::uint64_t newDictionaryId();
 
 [[nodiscard]] inline std::size_t sizeOfValue(Physical physical) {
   return withPhysical(physical, []<typename T>() { return sizeof(T); });
 }
 
-// Rows as columns. Whoever filled it keeps the values alive until it is asked for more.
+// A set of rows in columnar form. The producer keeps the values alive until it is asked for the
+// next batch.
 struct Batch {
   std::vector<Vector> columns;
   std::size_t size = 0;

@@ -12,33 +12,35 @@
 
 namespace bennu {
 
-// Owns any number of values of one physical type, laid flat. It keeps its memory when it is reset,
-// so a buffer that is reused for each batch allocates nothing. Any change invalidates its views.
+// Owns any number of values of one physical type, in a flat array. It keeps its memory when it is
+// reset, so a buffer that is reused for each batch stops allocating. Any change invalidates its
+// views.
 class VectorBuffer {
  public:
   explicit VectorBuffer(Physical physical = Physical::Int64) : physical_(physical) {}
 
   [[nodiscard]] Physical physical() const { return physical_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  // The memory that it holds, and the part of that which its present rows need.
+  // bytesHeld() is the allocated memory, and bytesUsed() is the part that the current rows need.
   [[nodiscard]] std::size_t bytesHeld() const;
   [[nodiscard]] std::size_t bytesUsed() const;
 
-  // Starts over with `size` rows that are not NULL. The caller must set each of them.
+  // Discards the contents, and makes `size` rows that are not NULL. The caller must set each row.
   void reset(std::size_t size = 0) {
     size_ = 0;
     hasNulls_ = false;
     bytes_.clear();
     resize(size);
   }
-  // Keeps the rows that stay. The caller must set each new one.
+  // Changes the size and keeps the remaining rows. The caller must set each new row.
   void resize(std::size_t size) {
     if (size > capacity_) grow(size);
     if (hasNulls_) nulls_.resize(size);
     size_ = size;
   }
 
-  // A string_view written here is not copied: it must outlast the views, or come from keep().
+  // Returns the array of values. The bytes of a string_view written to it are not copied, so they
+  // must outlive the buffer's views or come from keep().
   template <typename T>
   [[nodiscard]] T* data() {
     return reinterpret_cast<T*>(values_.get());
@@ -47,10 +49,11 @@ class VectorBuffer {
   [[nodiscard]] const T* data() const {
     return reinterpret_cast<const T*>(values_.get());
   }
+  // Copies `bytes` into memory that the buffer owns until it is reset.
   std::string_view keep(std::string_view bytes) { return bytes_.copy(bytes); }
   char* allocateBytes(std::size_t size) { return bytes_.allocate(size); }
 
-  // Sets a row that is not NULL, and copies its bytes.
+  // Sets the value of a row that is not marked NULL. A string's bytes are copied.
   template <typename T>
   void set(std::size_t row, const T& value) {
     if constexpr (std::same_as<T, std::string_view>) {
@@ -62,26 +65,28 @@ class VectorBuffer {
   void setValue(std::size_t row, const Value& value);
   void setNull(std::size_t row);
   [[nodiscard]] bool isNull(std::size_t row) const { return hasNulls_ && nulls_[row]; }
-  // One byte for each row. A row that is marked here still needs some valid value.
+  // Returns the NULL flags, one byte per row. A row that is marked NULL through this pointer still
+  // needs some valid value.
   [[nodiscard]] std::uint8_t* nullFlags();
 
-  // These copy the bytes of what they add.
+  // The append functions copy the bytes of the strings that they add.
   void append(const Value& value);
   void append(const Vector& source, std::size_t count) { append(source, allRows(count)); }
   void append(const Vector& source, std::span<const RowIndex> rows);
-  // Copies source row i to row targets[i], and borrows its bytes.
+  // Copies row i of `source` to row targets[i]. Strings borrow their bytes from `source`.
   void scatter(const Vector& source, Selection targets);
-  // Starts over with the given rows of `source`, and borrows their bytes.
+  // Replaces the contents with the given rows of `source`. Strings borrow their bytes from
+  // `source`.
   void gather(const VectorBuffer& source, std::span<const RowIndex> rows);
 
-  // The rows from `first` on.
+  // Returns a view of the rows from `first` on.
   [[nodiscard]] Vector view(std::size_t first) const { return view().valuesFrom(first); }
   [[nodiscard]] Vector view() const {
     return {.values = values_.get(),
             .nulls = hasNulls_ ? nulls_.data() : nullptr,
             .physical = physical_};
   }
-  // The first row, in every row.
+  // Returns a constant vector that repeats the first row.
   [[nodiscard]] Vector constantView() const {
     Vector constant = view();
     constant.indexes = allZeroIndexes.data();

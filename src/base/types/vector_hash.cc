@@ -27,7 +27,8 @@ std::uint64_t bitsOf(double value) {
 
 std::uint64_t bitsOf(const Timestamp& value) { return mix(value.seconds) + value.nanos; }
 
-// The number modulo 2^64 with every factor of ten taken out, which no spelling changes.
+// Hashes the digits, with every factor of ten removed and modulo 2^64, together with the exponent.
+// Equal numbers such as 1.5 and 1.50 therefore hash alike.
 std::uint64_t bitsOf(const Decimal& value) {
   Int128 digits = value.unscaled();
   if (digits == 0) return 0;

@@ -7,8 +7,9 @@
 
 namespace bennu {
 
-// Fills `hashes` with one hash for each row of `columns`. Rows of equal values hash alike, and all
-// bits of a hash are well mixed. The hashes are for memory only, and may change between versions.
+// Fills `hashes` with one hash for each row of `columns`. Equal rows have equal hashes, and all
+// bits of a hash are well mixed. The hashes must not be stored, as they may change between
+// versions.
 void hashRows(std::span<const Vector> columns, std::span<std::uint64_t> hashes);
 
 }  // namespace bennu

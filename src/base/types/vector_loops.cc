@@ -11,7 +11,8 @@
 namespace bennu {
 namespace {
 
-// Each of these does the rows from `next` on that it can, and moves `next` past them.
+// Each keep function below processes as many rows as it can from `next` on, advances `next` past
+// them, and returns the number of rows that it kept.
 
 std::size_t keepOneByOne(Selection rows, std::size_t& next, const std::uint8_t* flags,
                          RowIndex* out) {
@@ -26,7 +27,7 @@ std::size_t keepOneByOne(Selection rows, std::size_t& next, const std::uint8_t* 
 #ifdef __x86_64__
 // NOLINTBEGIN(portability-simd-intrinsics)
 
-// For each pattern of eight flags, the places of those that are set, one in each byte.
+// Maps each pattern of eight flags to the positions of its set flags, one position per byte.
 constexpr auto positionsOfFlags = [] {
   std::array<std::uint64_t, 256> positions{};
   for (unsigned pattern = 0; pattern < positions.size(); ++pattern) {
@@ -105,8 +106,8 @@ void unflagNulls(const Vector& column, std::size_t count, std::uint8_t* flags) {
   flagWhere(count, flags, [=](std::size_t row) { return (flags[row] & ~nulls[row]) != 0; });
 }
 
-// Plain loads are as quick as the gather instructions, and far quicker where microcode that guards
-// against Downfall has slowed those.
+// Plain loads are as fast as the gather instructions, and much faster on processors where the
+// microcode mitigation for Downfall has slowed those instructions.
 template <typename T>
 void gatherValues(const T* values, std::span<const RowIndex> indexes, T* out) {
   if (indexes.data() == allZeroIndexes.data()) {

@@ -13,15 +13,16 @@ namespace bennu {
 // Below this many rows, setting up a vectorised loop costs more than it saves.
 inline constexpr std::size_t fewRows = 16;
 
-// Working room for one batch, on the stack.
+// Uninitialised scratch space for one batch, meant for the stack.
 template <typename T>
 struct alignas(64) BatchArray : std::array<T, batchRows> {};
 
-// One byte for each row: 0 or 1.
+// One byte per row, which is 0 or 1.
 using RowFlags = BatchArray<std::uint8_t>;
 
-// Writes to `out` each rows[i] whose flags[i] is set. `out` has room for all of `rows`, and may be
-// where they are. If all are kept the result is `rows` itself, so flat vectors stay flat.
+// Returns each rows[i] for which flags[i] is set, using `out` as storage. `out` must have room for
+// all of `rows`, and may be the same memory. If every row is kept, the result is `rows` itself, so
+// that flat vectors stay flat.
 Selection keepFlagged(Selection rows, const std::uint8_t* flags, RowIndex* out);
 
 // Sets flags[i] to test(i), for each i below `count`.
@@ -36,11 +37,12 @@ void flagWhere(std::size_t count, std::uint8_t* flags, Test test) {
 // Clears the flag of each row that is NULL in `column`.
 void unflagNulls(const Vector& column, std::size_t count, std::uint8_t* flags);
 
-// Sets out[i] to values[indexes[i]]. T is a byte, RowIndex, int64_t or double.
+// Sets out[i] to values[indexes[i]]. T must be uint8_t, RowIndex, int64_t or double.
 template <typename T>
 void gatherValues(const T* values, std::span<const RowIndex> indexes, T* out);
 
-// The first `count` rows side by side: in the vector itself if it is flat, and else in `scratch`.
+// Returns the first `count` rows as a contiguous array. That is the vector's own array if the
+// vector is flat, and otherwise a copy in `scratch`.
 template <typename T>
 const T* flatValues(const Vector& column, std::size_t count, BatchArray<T>& scratch) {
   if (column.isFlat()) return column.data<T>();
@@ -48,8 +50,8 @@ const T* flatValues(const Vector& column, std::size_t count, BatchArray<T>& scra
   return scratch.data();
 }
 
-// Calls visit(leftAt, rightAt) with a function from row to value for each vector, in which a
-// constant costs no load. T is int64_t or double.
+// Calls visit(leftAt, rightAt), where each argument is a function from a row index to that vector's
+// value. The function for a constant operand needs no memory load. T must be int64_t or double.
 template <typename T, typename Visit>
 [[gnu::noinline]] auto withOperands(const Vector& left, const Vector& right, std::size_t count,
                                     Visit visit) {
@@ -70,13 +72,13 @@ struct IntegerRange {
   std::int64_t least = 0;
   std::int64_t greatest = 0;
 
-  // The distance between the two, which always fits.
+  // Returns greatest - least, which always fits in an unsigned integer.
   [[nodiscard]] std::uint64_t spread() const {
     return static_cast<std::uint64_t>(greatest) - static_cast<std::uint64_t>(least);
   }
 };
 
-// Requires at least one value.
+// Returns the minimum and maximum. Requires at least one value.
 [[nodiscard]] IntegerRange rangeOf(std::span<const std::int64_t> values);
 
 }  // namespace bennu
