@@ -9,9 +9,11 @@
 
 namespace bennu {
 
+// Returns a source that groups an input in any order, and spills to disk if memory runs short.
 [[nodiscard]] std::unique_ptr<Source> makeHashAggregate(const plan::Aggregate& aggregate,
                                                         PipelinePtr input);
 
+// Returns an operator that groups an input in which each group's rows are adjacent.
 [[nodiscard]] OperatorPtr makeStreamingAggregate(const plan::Aggregate& aggregate,
                                                  PipelinePtr input);
 

@@ -17,8 +17,8 @@ std::vector<DataType> groupAndArgumentTypes(const AggregateCall& call) {
   return types;
 }
 
-// Collects the set of (group, arguments), and feeds the inner accumulator only at the end, when all
-// threads' sets have been merged.
+// Collects the set of (group, arguments) rows. It feeds the inner accumulator only at the end, when
+// the sets of all threads have been merged.
 class DistinctAccumulator final : public Accumulator {
  public:
   explicit DistinctAccumulator(const AggregateCall& call)
@@ -41,7 +41,7 @@ class DistinctAccumulator final : public Accumulator {
     insert({.values = &number, .indexes = allZeroIndexes.data()}, arguments, count);
   }
 
-  // Sorts the set by group, so that a merge of some groups reads only theirs.
+  // Sorts the set by group, so that a merge of some groups reads only the rows of those groups.
   void freeze() override {
     index_.reset();
     const std::span groupOf(seen_.rows().column(0).data<std::int64_t>(), seen_.size());
@@ -104,7 +104,8 @@ class DistinctAccumulator final : public Accumulator {
   std::unique_ptr<Accumulator> inner_;
   RowSet seen_;
   std::optional<PerfectHashIndex> index_;
-  // Once it is frozen: the rows of seen_, and where each group's begin among them.
+  // freeze() fills these: the row numbers of seen_ sorted by group, and the position at which each
+  // group begins among them.
   std::vector<RowIndex> byGroup_;
   std::vector<RowIndex> starts_;
   std::size_t groups_ = 0;

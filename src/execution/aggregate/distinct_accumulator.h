@@ -6,7 +6,8 @@
 
 namespace bennu {
 
-// Passes each distinct value of each group, once, to the call's own accumulator.
+// Returns an accumulator for a DISTINCT call. It passes each distinct value of each group once to
+// the call's own accumulator.
 [[nodiscard]] std::unique_ptr<Accumulator> makeDistinctAccumulator(const AggregateCall& call);
 
 }  // namespace bennu

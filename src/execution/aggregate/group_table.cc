@@ -17,7 +17,7 @@ std::vector<DataType> typesOf(std::span<const ExprPtr> expressions) {
   return types;
 }
 
-// With so few, picking out each group's rows and adding them together is the quicker way.
+// With at most this many groups, it is faster to select each group's rows and add them all at once.
 constexpr std::size_t fewGroups = 6;
 
 }  // namespace
@@ -51,7 +51,8 @@ void GroupTable::growAccumulators() {
 
 void GroupTable::add(GroupInputs& inputs, const Batch& batch) {
   const std::span<const Vector> keys = inputs.keys.evaluateAll(batch);
-  // Where each group's rows come together, a batch that starts and ends in one lies wholly in it.
+  // If each group's rows are adjacent, a batch that starts and ends in the same group lies wholly
+  // in that group.
   const bool isOneGroup = std::ranges::all_of(keys, [&](const Vector& key) {
     return key.isConstant() || (aggregate_.isStreaming && key.isAll(key.skip(batch.size - 1), 1));
   });
@@ -69,6 +70,7 @@ void GroupTable::add(GroupInputs& inputs, const Batch& batch) {
   }
 }
 
+// Sets groups_ to the group number of each row, and creates the groups that are new.
 void GroupTable::numberRows(std::span<const Vector> keys, std::size_t count) {
   groups_.resize(count);
   if (!index_ && count >= fewRows) index_.emplace(typesOf(aggregate_.keys));

@@ -13,38 +13,41 @@
 
 namespace bennu {
 
-// Evaluates an aggregate's keys and arguments over its input, for one thread.
+// Evaluates an aggregate's keys and arguments over its input. Each thread needs its own copy.
 struct GroupInputs {
   GroupInputs(const plan::Aggregate& aggregate, const RunValues& run);
 
   EvaluatorList keys;
-  std::vector<EvaluatorList> arguments;  // For each call.
+  std::vector<EvaluatorList> arguments;  // One list for each call.
 };
 
-// Groups and their running aggregates, numbered in the order first seen. With no keys there is
-// always exactly one. Growth is charged to the memory budget, and throws 999 past it.
+// Holds groups and their running aggregates. Groups are numbered in the order in which they are
+// first seen. If there are no keys, there is always exactly one group. Growth is charged to the
+// memory budget, and throws OutOfMemory if the budget cannot cover it.
 class GroupTable {
  public:
   GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget);
 
   [[nodiscard]] std::size_t size() const { return aggregate_.keys.empty() ? 1 : keys_.size(); }
-  // Of each group's keys. None if there are no keys.
+  // Returns the hash of each group's keys. The span is empty if there are no keys.
   [[nodiscard]] std::span<const std::uint64_t> hashes() const { return keys_.hashes(); }
 
   void add(GroupInputs& inputs, const Batch& batch);
   [[nodiscard]] std::size_t bytesHeld() const { return bytesHeld_; }
-  // Early, as a table stays in memory while the rest of the rows are grouped from disk.
+  // Asks to spill early, because the table stays in memory while the remaining rows are grouped
+  // from disk.
   [[nodiscard]] bool shouldSpill() const { return memory_.shouldSpill(2 * bytesHeld_); }
 
-  // Ends the adding. Then any number of threads may merge from it at once.
+  // Ends the adding of rows. Afterwards, any number of threads may merge from this table at once.
   void freeze();
-  // Adds these groups of `other`, which is frozen, in this order.
+  // Merges the listed groups of `other` into this table, in the order listed. `other` must be
+  // frozen.
   void merge(const GroupTable& other, std::span<const RowIndex> groups);
-  // Freezes `other`, and adds its groups from `first` on.
+  // Freezes `other`, and merges its groups from `first` on into this table.
   void absorb(GroupTable& other, std::size_t first = 0);
 
-  // Points `out` at the keys and results of up to a batch of groups, from `first` to `end`. After
-  // this no more rows may be added.
+  // Points `out` at the keys and results of the groups in [first, end), or of as many as fit in a
+  // batch. No more rows may be added afterwards.
   void emit(std::size_t first, std::size_t end, Batch& out);
 
  private:

@@ -12,16 +12,17 @@
 namespace bennu {
 namespace {
 
-// So many that a partition's table stays in the processor's cache.
+// The target number of groups in a partition, chosen so that its table fits in the CPU cache.
 constexpr std::size_t groupsInPartition = 16'384;
 constexpr std::size_t maxPartitions = 256;
 
-// Each thread groups the rows that it scans. If that leaves many groups, they are split by their
-// hashes into partitions, which are this source's units: any thread merges one from all the tables,
-// and runs the steps above on it.
+// A parallel hash aggregate. Each thread groups the rows that it scans into its own table. If that
+// leaves many groups, they are split by hash into partitions, which are this source's morsels. Any
+// thread can merge one partition from all the tables, and run the pipeline's steps on it.
 //
-// When memory runs short, the tables stop growing and the remaining rows go to disk, in the same
-// partitions. One that is still too large is grouped in parts, by further bits of the hash.
+// When memory runs short, the tables stop growing and the remaining rows are spilled to disk, in
+// the same partitions. A partition that is still too large is grouped in parts, which further bits
+// of the hash select.
 class HashAggregate final : public Source {
  public:
   HashAggregate(const plan::Aggregate& aggregate, PipelinePtr input)
@@ -50,7 +51,7 @@ class HashAggregate final : public Source {
     std::vector<std::vector<RowIndex>> inPartition;
   };
 
-  // The groups of a partition whose hashes have certain bits.
+  // A subset of a partition: the groups whose hashes have certain bits.
   struct Part {
     std::size_t partition = 0;
     std::uint64_t mask = 0;
@@ -109,7 +110,8 @@ class HashAggregate final : public Source {
 
   void consume() {
     partials_.resize(inputs_.size());
-    // A key is computed once to choose a partition, and again to be grouped.
+    // Spilling evaluates a key twice, to choose a partition and then to group the row, so it cannot
+    // be used with a volatile key.
     const auto isRandom = [](const ExprPtr& key) {
       return key->dependence == Dependence::Volatile;
     };
@@ -174,7 +176,8 @@ class HashAggregate final : public Source {
     return merged;
   }
 
-  // Null if the part is too large, and can be halved.
+  // Groups one part of a spilled partition. Returns null if the part is too large and can still be
+  // halved.
   std::unique_ptr<GroupTable> groupSpilled(const Part& part) {
     constexpr std::uint64_t finestMask = 1023;
     std::unique_ptr<GroupTable> merged = makeTable();

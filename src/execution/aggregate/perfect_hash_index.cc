@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::uint64_t maxPlaces = std::uint64_t{1} << 22;
 
-// Room to spare makes the array grow geometrically, as each growth empties it.
+// Spare room makes the array grow geometrically, which matters because each growth empties it.
 std::uint64_t spareFor(std::uint64_t size) { return size / 8; }
 
 }  // namespace
@@ -43,7 +43,7 @@ bool PerfectHashIndex::insert(RowSet& set, std::span<const Vector> columns,
   return true;
 }
 
-// Sets the room that the axis wants for this batch.
+// Sets axis.wanted to the room that this batch needs. Returns false if the column is not suitable.
 bool PerfectHashIndex::measure(Axis& axis, const Vector& column, std::size_t count) {
   if (!axis.entries && column.physical == Physical::Int64 && widenWindow(axis, column, count)) {
     return true;
@@ -81,7 +81,7 @@ bool PerfectHashIndex::widenWindow(Axis& axis, const Vector& column, std::size_t
 
 bool PerfectHashIndex::learnEntries(Axis& axis, const Vector& column, std::size_t count) {
   if (!column.isDictionary() || column.dictionaryId != axis.dictionaryId) {
-    // The batches after this one will share the dictionary, but there are not many of them.
+    // Later batches will share the dictionary, but too few of them to repay coding a large one.
     constexpr std::size_t maxEntriesForRow = 16;
     const std::size_t entries = std::max<std::size_t>(column.dictionarySize, 1);
     if (entries > count * maxEntriesForRow) return false;
@@ -110,7 +110,7 @@ bool PerfectHashIndex::makeRoom() {
     numberAt_ = std::vector<RowIndex>();
     return false;
   }
-  // Clearing the array must cost little beside the rows that use it.
+  // Clearing the array must be cheap compared with processing the rows that use it.
   constexpr std::uint64_t maxPlacesForRow = 16;
   if (positions > rowsSeen_ * maxPlacesForRow) return false;
   for (Axis& axis : axes_) axis.room = axis.wanted;
@@ -119,7 +119,8 @@ bool PerfectHashIndex::makeRoom() {
   return true;
 }
 
-// Makes each place a number with one more digit, in the base of the axis's size.
+// Appends the column's code to each position as one more digit, whose radix is the size of the
+// axis.
 void PerfectHashIndex::addCodes(const Axis& axis, const Vector& column,
                                 std::span<RowIndex> positions) {
   const std::size_t count = positions.size();

@@ -1,8 +1,9 @@
-// Numbers rows by a lookup in an array, where each of their columns has few possible values.
+// Assigns numbers to rows by an array lookup, when each of their columns has few possible values.
 //
-// A column's code is its value within a window of integers, or a number that is given to each entry
-// of its dictionaries once. The codes together index an array that remembers what a RowSet said, so
-// only the first row of each kind is hashed.
+// Each column maps a value to a code. The code is either the value's offset within a window of
+// integers, or a number that is assigned once to each entry of the column's dictionaries. Together,
+// the codes index an array that caches the numbers from a RowSet, so a combination of values is
+// hashed only in the batch where it first appears.
 #pragma once
 
 #include <optional>
@@ -18,25 +19,27 @@ class PerfectHashIndex {
  public:
   explicit PerfectHashIndex(std::span<const DataType> types);
 
-  // As set.insert(), and always for the same set. False, with nothing done, if the batch does not
-  // suit it.
+  // Does the same as set.insert(). Every call must pass the same set. Returns false, and leaves the
+  // set unchanged, if the batch is not suitable.
   bool insert(RowSet& set, std::span<const Vector> columns, std::span<RowIndex> numbers);
 
   [[nodiscard]] std::size_t bytesHeld() const;
 
  private:
-  // The codes that a column has room for. In a window, code 0 is NULL and code 1 is `base`.
+  // The range of codes that the array has room for in one column. In a window of integers, code 0
+  // stands for NULL and code 1 for `base`.
   struct Room {
     std::int64_t base = 0;
     std::uint64_t size = 0;
     bool operator==(const Room&) const = default;
   };
 
+  // The state of one column, which is one dimension of the array.
   struct Axis {
     DataType type;
     Room room;
     Room wanted;
-    std::optional<RowSet> entries;  // Absent while it uses a window.
+    std::optional<RowSet> entries;  // The values seen. Absent while the axis uses a window.
     std::uint64_t dictionaryId = 0;
     std::vector<RowIndex> codeOfEntry;
     std::vector<RowIndex> indexes;

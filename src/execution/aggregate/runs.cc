@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t shortestMeanRun = 24;
 
-// In these, flags[i] is for row i + 1.
+// Both overloads set flags[i] if row i + 1 may differ from row i.
 
 template <typename T>
 void flagChanges(const T* values, std::size_t count, std::uint8_t* flags) {
@@ -48,7 +48,7 @@ Selection findRuns(std::span<const Vector> columns, std::size_t count, RowIndex*
 }  // namespace
 
 Selection findLongRuns(std::span<const Vector> columns, std::size_t count, RowIndex* out) {
-  // A look at the first rows turns most batches away.
+  // A check of the first rows rejects most batches cheaply.
   constexpr std::size_t sample = 64;
   if (count > sample && findRuns(columns, sample, out).empty()) return {};
   return findRuns(columns, count, out);

@@ -1,4 +1,4 @@
-// Finds the runs of equal rows that come from reading in key order.
+// Finds runs of equal rows, which arise from reading in key order.
 #pragma once
 
 #include <span>
@@ -7,8 +7,9 @@
 
 namespace bennu {
 
-// The first row of each run among `count` rows, or nothing if the runs are too short to be of use.
-// Two runs that touch may still be equal. `out` has room for `count`.
+// Returns the first row of each run among `count` rows, or an empty selection if the runs are too
+// short to be useful. Two adjacent runs may still be equal. `out` must have room for `count`
+// indexes.
 [[nodiscard]] Selection findLongRuns(std::span<const Vector> columns, std::size_t count,
                                      RowIndex* out);
 

@@ -11,9 +11,10 @@ namespace {
 
 constexpr std::size_t maxGroupsAhead = 65'536;
 
-// Groups an input in which each group's rows come together. Every group but the last one seen is
-// complete, and leaves at once, so memory does not grow with the number of groups. The pool groups
-// the units ahead, and a group that spans two is joined when they are merged in order.
+// Groups an input in which each group's rows are adjacent. Every group but the latest is complete
+// and is emitted at once, so memory does not grow with the number of groups. The pool groups the
+// next morsels in advance. A group that spans two morsels is combined when their tables are merged
+// in order.
 class StreamingAggregate final : public Operator {
  public:
   StreamingAggregate(const plan::Aggregate& aggregate, PipelinePtr input)
@@ -78,7 +79,7 @@ class StreamingAggregate final : public Operator {
       groups_->absorb(*std::exchange(partials_[turn->worker].groups, nullptr));
   }
 
-  // False at the end of the lane's unit.
+  // Adds the worker's next batch to `groups`. Returns false at the end of the worker's morsel.
   bool addBatch(std::size_t worker, GroupTable& groups) {
     const Batch* batch = input_->worker(worker).next();
     std::optional<GroupInputs>& inputs = partials_[worker].inputs;

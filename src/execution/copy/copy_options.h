@@ -1,4 +1,4 @@
-// What the options of a COPY ask for.
+// The options of a COPY statement.
 #pragma once
 
 #include <functional>
@@ -10,24 +10,24 @@
 
 namespace bennu {
 
-// What STDIN and STDOUT stand for. Either may be empty.
+// The callbacks that STDIN and STDOUT stand for. Either may be empty.
 struct CopyStreams {
   std::function<std::size_t(std::span<char>)> read;
   std::function<void(std::string_view)> write;
 };
 
 struct CopyOptions {
-  // Text is PostgreSQL's: tabs, no quotes, and escapes that start with a backslash.
+  // Text is PostgreSQL's text format, which has tabs, no quotes, and backslash escapes.
   enum class Format : std::uint8_t { Csv, Text, Parquet };
   enum class Binary : std::uint8_t { Base64, Hex, Ascii };
 
   Format format = Format::Csv;
-  // A load works these two out if they are absent.
+  // A load detects the delimiter and the header if these two options are absent.
   std::optional<char> delimiter;
   std::optional<bool> hasHeader;
-  char quote = '"';  // NUL for none.
+  char quote = '"';  // NUL means that fields are not quoted.
   std::optional<char> escape;
-  std::string encoding;  // Empty for UTF-8.
+  std::string encoding;  // Empty means UTF-8.
   std::string nullText;
   std::string datePattern;
   char decimalSeparator = '.';
@@ -35,13 +35,13 @@ struct CopyOptions {
   std::string arraySeparator = ":";
   Binary binary = Binary::Base64;
 
-  // Every line is a row, and an export spells values as PostgreSQL does.
+  // If set, a load treats every line as a row, and an export formats values as PostgreSQL does.
   bool isForPostgres = false;
 
   std::size_t skippedLines = 0;
   bool skipsBadRows = false;
   bool isSafeForSpreadsheets = false;
-  std::string compression;  // GZ, or a codec of Parquet's. Empty for the usual.
+  std::string compression;  // GZ, or the name of a Parquet codec. Empty means the default.
 
   [[nodiscard]] files::CsvDialect dialectWith(char separator) const {
     if (format == Format::Text)
@@ -50,7 +50,8 @@ struct CopyOptions {
   }
 };
 
-// An empty row is passed over, so one of only NULLs is written with this in its first field.
+// A load skips empty rows, so an export writes this mark in the first field of a row that has only
+// NULLs.
 inline constexpr std::string_view nullRowMark = "\\N";
 
 }  // namespace bennu

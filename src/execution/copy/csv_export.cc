@@ -100,7 +100,7 @@ class CsvExport final : public Export {
     return std::string(bytes);
   }
 
-  // As JSON. What a reader of that might round goes in quotes.
+  // Formats an array as JSON. Numbers that a JSON reader might round are written in quotes.
   [[nodiscard]] std::string formatArray(std::string_view array, const DataType& type) const {
     const DataType element = type.elementType();
     const VectorBuffer elements = arrays::decode(array, type);
@@ -120,6 +120,7 @@ class CsvExport final : public Export {
     return list + ']';
   }
 
+  // Formats an array in PostgreSQL's syntax.
   [[nodiscard]] std::string formatInBraces(std::string_view array, const DataType& type) const {
     const VectorBuffer elements = arrays::decode(array, type);
     std::string list = "{";
@@ -136,6 +137,9 @@ class CsvExport final : public Export {
     return list + '}';
   }
 
+  // Appends a field, quoted or escaped as necessary. If `mayBeIndexedExpression` and the option
+  // isSafeForSpreadsheets are both set, text that a spreadsheet would take for a formula gets a
+  // leading apostrophe.
   void addText(std::string_view value, bool mayBeIndexedExpression) {
     std::string guarded;
     if (mayBeIndexedExpression && options_.isSafeForSpreadsheets && !value.empty() &&

@@ -27,11 +27,11 @@ bool isEmpty(const files::CsvField& field) { return text::trimWhitespace(field.t
 // One row of the sample.
 struct Row {
   files::CsvRows parsed;
-  std::size_t end = 0;  // In the sample.
-  std::vector<std::optional<std::size_t>>
-      named;  // The column that each field names, if it names one.
+  std::size_t end = 0;  // The offset in the sample at which the row ends.
+  // For each field, the position of the column that it names, if any.
+  std::vector<std::optional<std::size_t>> named;
   std::size_t names = 0;
-  std::size_t filled = 0;  // Fields that are not empty.
+  std::size_t filled = 0;  // The number of fields that are not empty.
 
   [[nodiscard]] std::size_t width() const { return parsed.columns.size(); }
   [[nodiscard]] const files::CsvField& field(std::size_t i) const {
@@ -47,7 +47,7 @@ struct Row {
   }
 };
 
-// The start of a file, as one separator cuts it.
+// The start of a file, as parsed with one candidate delimiter.
 class Reading {
  public:
   Reading(std::string_view sample, char delimiter, const LoadTarget& target,
@@ -63,14 +63,14 @@ class Reading {
     if (options.hasHeader != false) findHeader();
   }
 
-  // Greater is more likely.
+  // Scores this delimiter. A greater score means that it is more likely to be the right one.
   [[nodiscard]] auto merit() const {
     const auto data = std::span(rows_).subspan(header_ ? *header_ + 1 : 0);
     const std::size_t width = header_ ? rows_[*header_].width() : target_->columns.size();
     const auto fitting = std::ranges::count(data, width, &Row::width);
     const auto readable =
         header_ ? 0 : std::ranges::count_if(data, [&](const Row& row) { return isData(row); });
-    // A separator that is nowhere in the file has nothing to speak for it.
+    // A delimiter that appears nowhere in the file has no evidence in its favour.
     const std::size_t widest =
         rows_.empty() || width == 1 ? 0 : std::ranges::max(rows_, {}, &Row::width).width();
     return std::tuple(header_ ? rows_[*header_].names : 0, width == 1 ? 0 : fitting,
@@ -79,6 +79,8 @@ class Reading {
 
   [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
 
+  // Returns the layout that this delimiter implies, and drops the header and any title from
+  // `input`.
   CsvLayout settle(TextInput& input) const {
     CsvLayout layout{.dialect = dialect_,
                      .quotesAll = !rows_.empty() && rows_[header_.value_or(0)].hasNeedlessQuotes()};
@@ -126,7 +128,7 @@ class Reading {
     }
   }
 
-  // A header may have a slip in it, and must not then be loaded as a row.
+  // The test is lenient, because a header with a misspelt name must not be loaded as a row of data.
   [[nodiscard]] bool looksLikeHeader(const Row& row) const {
     if (row.names == 0 || row.names * 2 < row.filled) return false;
     std::size_t inPlace = 0;
@@ -136,10 +138,10 @@ class Reading {
 
   void findHeader() {
     for (std::size_t i = 0; i < rows_.size() && !header_; ++i) {
-      // A title that is just the name of a column is narrower than the rows below it.
+      // A title that is just the name of a column is narrower than the header below it.
       const bool isNarrow = rows_[i].filled == 1 && i + 1 < rows_.size() && rows_[i + 1].names > 1;
       if (looksLikeHeader(rows_[i]) && !isNarrow) header_ = i;
-      // Below rows of data, a value that happens to be a column's name is a value.
+      // Below rows of data, a field that happens to equal a column's name is just a value.
       if (!header_ && i > 0 && rows_[i].filled > 1 && isData(rows_[i])) break;
     }
     if (header_ && *header_ > 0 && !rows_[*header_].isAllNames() && isData(rows_.front()))
@@ -147,7 +149,8 @@ class Reading {
     if (!header_ && options_->hasHeader == true && !rows_.empty()) header_ = 0;
   }
 
-  // Whether nothing in it says that the columns are in another order.
+  // Returns whether the header has the right width, and nothing in it suggests that the columns are
+  // in another order.
   [[nodiscard]] bool mayMatchByPosition(const Row& header) const {
     for (std::size_t i = 0; !target_->areListed && i < header.width(); ++i) {
       if (header.named[i] && header.named[i] != i) return false;
@@ -187,7 +190,7 @@ class Reading {
   const LoadTarget* target_;
   const CopyOptions* options_;
   files::CsvDialect dialect_;
-  std::vector<Row> rows_;  // Those that are not blank.
+  std::vector<Row> rows_;  // The sampled rows that are not blank.
   std::optional<std::size_t> header_;
 };
 

@@ -1,4 +1,5 @@
-// Tells a file's separator, its header and any title above that, by the table's own columns.
+// Detects a text file's delimiter, its header, and any title above the header, by comparing the
+// file with the table's columns.
 #pragma once
 
 #include <memory>
@@ -15,23 +16,26 @@ class RE2;
 
 namespace bennu {
 
-// What a load may fill.
+// The table and the columns that a load may fill.
 struct LoadTarget {
-  Table table;  // As the connection sees it.
+  Table table;  // The table as the connection sees it.
   std::vector<Column> columns;
-  bool areListed = false;  // The statement names them, and so each must be in the file.
+  bool areListed = false;  // The statement lists the columns, so the file must have each of them.
 };
 
 struct CsvLayout {
   files::CsvDialect dialect;
-  // For each field, its place among the target's columns. One with no name in the header has none.
+  // For each field, the position of its column among the target's columns. It is absent for a field
+  // that has no name in the header.
   std::vector<std::optional<std::size_t>> fields;
-  std::vector<std::string> header;  // Its fields, if there is one.
-  bool quotesAll = false;  // Even what needs no quotes. So they do not tell "" from nothing.
+  std::vector<std::string> header;  // The fields of the header, if there is one.
+  // The file quotes even fields that need no quotes, so "" does not differ from an empty field.
+  bool quotesAll = false;
 };
 
-// Finds text after a field's closing quote, which the parser would join to the field. It most often
-// means that an earlier quote was never closed, and has swallowed the rows between. Thread-safe.
+// Detects text after a field's closing quote, which the parser would join to the field. Such text
+// usually means that an earlier quote was never closed, and has swallowed the rows in between.
+// Thread-safe.
 class QuoteCheck {
  public:
   explicit QuoteCheck(const files::CsvDialect& dialect);
@@ -43,17 +47,17 @@ class QuoteCheck {
   std::shared_ptr<const re2::RE2> rows_;
 };
 
-// Drops the header and what is above it from `input`. Throws 201 if the file could be read two
-// ways.
+// Detects the layout, and drops the header and anything above it from `input`. Throws IllegalData
+// if the file could be read in two ways.
 [[nodiscard]] CsvLayout findLayout(TextInput& input, const LoadTarget& target,
                                    const CopyOptions& options);
 
-// Whether a row has nothing but empty fields and spaces. Quotes make a field a value, unless
-// `quotesAll`.
+// Returns whether a row has only empty fields and spaces. A quoted field counts as a value, unless
+// `quotesAll` is set and the row has several fields.
 [[nodiscard]] bool isBlank(const files::CsvRows& rows, std::size_t row, bool quotesAll);
 
-// The place among `columns` of the one that a file's name for it means, whatever its case and
-// spaces.
+// Returns the position in `columns` of the column that a name in a file refers to. An exact match
+// is preferred. Otherwise case, spaces, underscores and hyphens are ignored.
 [[nodiscard]] std::optional<std::size_t> findColumnNamed(std::span<const Column> columns,
                                                          std::string_view name);
 

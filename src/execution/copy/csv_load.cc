@@ -1,4 +1,5 @@
-// Loads text files. One thread at a time cuts a piece of whole rows, and then any reads it.
+// Loads text files. One thread at a time cuts off a piece that consists of whole rows, and any
+// thread can then parse that piece.
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -15,7 +16,7 @@
 namespace bennu {
 namespace {
 
-// What its pieces need to know of a file.
+// The facts about a file that the readers of its pieces need.
 struct FileInfo {
   std::size_t number = 0;
   std::string name;
@@ -64,7 +65,8 @@ class CsvLoad final : public Load {
     return true;
   }
 
-  // Throws, unless bad rows are skipped. Thread-safe.
+  // Throws the error for a bad row, or records a warning if bad rows are being skipped.
+  // Thread-safe.
   void reportBadRow(const FileInfo& file, std::int64_t line, int code, const std::string& fault) {
     constexpr std::size_t maxListed = 10'000;
     const std::string message = fmt::format("{}, line {}{}", file.name, line, fault);
@@ -113,7 +115,8 @@ class CsvLoad final : public Load {
   std::size_t skippedCount_ = 0;
 };
 
-// It reads a batch at once. Only where that has an odd row does it go row by row, and count lines.
+// Parses pieces a whole batch at a time. Only if a batch has a bad or unusual row does it go row by
+// row, and count lines.
 class PieceReader final : public Source::Reader {
  public:
   explicit PieceReader(CsvLoad& load) : load_(load) {
@@ -141,7 +144,8 @@ class PieceReader final : public Source::Reader {
  private:
   [[nodiscard]] bool keepsEmptyRows() const { return file_->layout.dialect.keepsEmptyLines; }
 
-  // The row that ends PostgreSQL's text, or that has only NULLs.
+  // Returns whether the row is a marker: either the end marker of PostgreSQL's formats, or the
+  // nullRowMark of a row that has only NULLs.
   [[nodiscard]] bool hasMark(std::size_t row) const {
     const files::CsvField& first = rows_.columns.front()[row];
     if (keepsEmptyRows()) return first.text == "\\." && !first.isQuoted;
@@ -156,8 +160,9 @@ class PieceReader final : public Source::Reader {
     return keepsEmptyRows() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
   }
 
-  // As where files were joined, each of which may have had a byte-order mark. One field alone is
-  // too likely to be a value.
+  // Returns whether the row repeats the header, as happens where files were concatenated. Each of
+  // those files may have had a byte-order mark. A header with one field is never matched, because
+  // the row is too likely to be a value.
   [[nodiscard]] bool repeatsHeader(std::size_t row) const {
     const std::vector<std::string>& header = file_->layout.header;
     if (header.size() < 2 || keepsEmptyRows()) return false;
@@ -169,6 +174,7 @@ class PieceReader final : public Source::Reader {
     return true;
   }
 
+  // Throws IllegalData if the current row, which repeats the header, would also be valid data.
   void requireNotData() {
     try {
       convert();
@@ -181,6 +187,7 @@ class PieceReader final : public Source::Reader {
          "HEADER FALSE and SKIP 1.");
   }
 
+  // Reads a whole batch. Returns false, and consumes nothing, if any row needs individual handling.
   bool readAtOnce() {
     std::optional<files::CsvRows> parsed = files::library().parseCsv(
         rest_, file_->layout.dialect, file_->layout.fields.size(), batchRows);
@@ -242,13 +249,13 @@ class PieceReader final : public Source::Reader {
                std::string_view(piece_.text).substr(from, offset - from), file_->lineEnd);
   }
 
-  // False for one that is passed over.
+  // Reads one row into batch_. Returns false if the row is to be skipped.
   bool readRow() {
     column_ = nullptr;
     rows_ =
         files::library().parseCsv(rest_, file_->layout.dialect, 0, 1).value_or(files::CsvRows());
     if (rows_.count == 0) {
-      // All that follows is in that field, so no row after it can be trusted.
+      // The rest of the text is inside the open field, so no later row can be trusted.
       rest_ = {};
       fail(ErrorCode::IllegalData,
            "A quote is opened and never closed, which takes in the rest of the file.");
@@ -297,12 +304,13 @@ class PieceReader final : public Source::Reader {
   CsvLoad& load_;
   std::vector<FieldReader> fields_;
   std::shared_ptr<const FileInfo> file_;
-  TextInput::Piece piece_;  // Its line is that of the place up to which lines are counted.
+  // currentLine() advances piece_.firstLine to the line at offset counted_.
+  TextInput::Piece piece_;
   std::size_t counted_ = 0;
   std::string_view rest_;
 
   files::CsvRows rows_;
-  // What was being read last.
+  // The column and the field that were converted last, for error messages.
   const Column* column_ = nullptr;
   const files::CsvField* field_ = nullptr;
   RowBuffer gathered_;

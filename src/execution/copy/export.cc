@@ -21,7 +21,7 @@ ExportTarget::ExportTarget(const fs::path& path) {
     fail(ErrorCode::Io, "Cannot write {}: its folder does not exist.", path.string());
   unfinished_ = path_.parent_path() / fmt::format(".bennu-{:08x}.tmp", std::random_device()());
   file_.emplace(FileSystem(), unfinished_);
-  // A private file stays private.
+  // Copy the permissions of the file that will be replaced, so that a private file stays private.
   if (fs::exists(path_, error))
     fs::permissions(unfinished_, fs::status(path_, error).permissions(), error);
 }

@@ -11,18 +11,19 @@
 
 namespace bennu {
 
-// Where an export's bytes go. A file is under a hidden name until it is whole, and is deleted if it
-// never is.
+// The destination of an export's bytes: a file or a stream. A file has a hidden name until it is
+// complete, and is deleted if it is never completed.
 class ExportTarget final : public files::ByteSink {
  public:
-  // Throws 101 if there is something at `path` that is no plain file.
+  // Throws Io if `path` names something that is not a regular file, or if the file cannot be
+  // created.
   explicit ExportTarget(const std::filesystem::path& path);
   explicit ExportTarget(const CopyStreams& streams) : write_(streams.write) {}
   ExportTarget(const ExportTarget&) = delete;
   ExportTarget& operator=(const ExportTarget&) = delete;
   ~ExportTarget() override;
 
-  // The bytes pass through these in the order in which they are added.
+  // The bytes pass through the filters in the order in which the filters were added.
   void addFilter(std::unique_ptr<files::ByteFilter> filter) {
     filters_.push_back(std::move(filter));
   }
@@ -48,7 +49,7 @@ class Export {
   virtual void finish() {}
 };
 
-// The arguments must outlive what these give.
+// For both functions, the arguments must outlive the returned Export.
 [[nodiscard]] std::unique_ptr<Export> openCsvExport(std::span<const ResultColumn> columns,
                                                     const CopyOptions& options,
                                                     files::ByteSink& out);

@@ -17,7 +17,8 @@
 namespace bennu {
 namespace {
 
-// The widest type of its kind, from which an assignment then checks the value.
+// Returns the type to parse text as: the widest type of the same kind as `type`. An assignment cast
+// then checks that the value fits.
 DataType readTypeOf(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(readTypeOf(type.elementType()));
   if (type.isIntegral()) return TypeId::BigInt;
@@ -26,7 +27,7 @@ DataType readTypeOf(const DataType& type) {
   return type.isBinary() ? TypeId::Varbinary : type.id;
 }
 
-// Spreadsheets pad with spaces that do not break, too.
+// Trims white space, including the non-breaking spaces that spreadsheets pad with.
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view hardSpace = "\u00A0";
   const auto isSolid = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
@@ -38,7 +39,7 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-// As text::excerpt, for what may not be UTF-8.
+// Works like text::excerpt, but for bytes that may not be valid UTF-8.
 std::string excerptOfBytes(std::string_view bytes) { return absl::CHexEscape(bytes.substr(0, 60)); }
 
 std::int64_t readBoolean(std::string_view text) {
@@ -51,7 +52,8 @@ std::int64_t readBoolean(std::string_view text) {
   return (word - words.begin()) % 2;
 }
 
-// Of PostgreSQL's text format. A backslash before anything that C gives no meaning stands for that.
+// Decodes the backslash escapes of PostgreSQL's text format. If an escape has no meaning in C, it
+// stands for the character after the backslash.
 std::string unescaped(std::string_view text) {
   static const re2::LazyRE2 escape{R"((?s)([^\\]*)\\([0-3]?[0-7]{1,2}|x[0-9A-Fa-f]{1,2}|.))",
                                    RE2::Latin1};
@@ -67,7 +69,8 @@ std::string unescaped(std::string_view text) {
 
 using Items = std::vector<std::optional<std::string>>;
 
-// What stands between the brackets of PostgreSQL's {a,"b"}, Python's ['a', 'b'] or DuckDB's [a, b].
+// Splits the text between the brackets of an array: PostgreSQL's {a,"b"}, Python's ['a', 'b'] or
+// DuckDB's [a, b].
 Items itemsBetweenCommas(std::string_view list, bool hasSingleQuotes) {
   static const re2::LazyRE2 doubled{R"re((?s)\s*"((?:[^"\\]|\\.)*)"\s*(,|$))re"};
   static const re2::LazyRE2 single{R"((?s)\s*'((?:[^'\\]|\\.)*)'\s*(,|$))"};
@@ -129,7 +132,7 @@ Vector FieldReader::read(std::span<const files::CsvField> fields) {
   return converted_.view();
 }
 
-// As readTypeOf(type). Text is borrowed.
+// Parses `text` as readTypeOf(type) into one row of `out`. A text value is borrowed, not copied.
 void FieldReader::readValue(std::string_view text, const DataType& type, VectorBuffer& out,
                             std::size_t row) const {
   if (type.isBinary()) return out.set(row, std::string_view(readBinary(text)));
@@ -154,7 +157,8 @@ void FieldReader::readValue(std::string_view text, const DataType& type, VectorB
   }
 }
 
-// A list in JSON, or else the elements with a separator between them.
+// Parses an array, which may be a JSON list, a list in brackets or braces, or elements with the
+// array separator between them.
 std::string FieldReader::readArray(std::string_view text) const {
   Items items;
   const bool isInBrackets = text.starts_with('[') && text.ends_with(']');
@@ -195,7 +199,8 @@ std::string FieldReader::readBinary(std::string_view text) const {
        excerptOfBytes(text), isHex ? "hex" : "base64");
 }
 
-// With a point, no plus and no grouping. Empty if its separators are not those of the options.
+// Rewrites a number with a decimal point, no plus sign and no thousands separators. Returns an
+// empty view if the number's separators do not match the options.
 std::string_view FieldReader::plainNumber(std::string_view text, std::string& scratch) const {
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   if (options_.thousands.empty() && options_.decimalSeparator == '.') return text;
@@ -234,7 +239,7 @@ std::int64_t FieldReader::readInteger(std::string_view text) const {
   const std::string_view plain = plainNumber(text, scratch);
   const std::optional<Decimal> number = decimal::parse(plain);
   const std::optional<std::int64_t> exact = number ? decimal::toInt64(*number) : std::nullopt;
-  // 1.0 is one, but in a file that has not said how it marks thousands, 1.000 may be a thousand.
+  // 1.0 is accepted as 1, but 1.000 may mean a thousand if no thousands separator was specified.
   const bool mayBeGrouped = options_.thousands.empty() && text.ends_with(".000") &&
                             text.size() <= std::string_view("-999.000").size();
   // A spreadsheet that shortens a long number to 1.23457E+15 has lost its digits.

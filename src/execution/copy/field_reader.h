@@ -9,14 +9,15 @@
 
 namespace bennu {
 
-// Turns the fields of a text file into the values of one column. For one thread.
+// Converts the fields of a text file into the values of one column. Each thread needs its own
+// reader.
 class FieldReader {
  public:
-  // `options` must outlive it.
+  // `options` must outlive the reader.
   FieldReader(const Column& column, const CopyOptions& options);
 
-  // Up to a batch, which may borrow from the fields and lasts until the next call. Throws for a
-  // field that the column cannot hold, and says why.
+  // Converts up to one batch of fields. The result may borrow from the fields, and is valid until
+  // the next call. Throws an error with the reason if the column cannot hold a field.
   [[nodiscard]] Vector read(std::span<const files::CsvField> fields);
 
  private:
@@ -33,7 +34,7 @@ class FieldReader {
   [[noreturn]] static void failNumber(std::string_view text, std::string_view wanted);
 
   const CopyOptions& options_;
-  Cast cast_;  // From what the text is read as.
+  Cast cast_;  // The cast from the type that the text is parsed as to the column's type.
   LooseDates dates_;
   VectorBuffer values_;
   VectorBuffer converted_;

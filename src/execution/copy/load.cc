@@ -13,7 +13,7 @@ std::vector<std::string> expandPath(const std::string& path) {
     fail(ErrorCode::Io, "A glob takes one * for each level of folders, and {} has **.", path);
   glob_t found{};
   const absl::Cleanup release = [&] { ::globfree(&found); };
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): only with GLOB_TILDE.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): glob() is unsafe only with GLOB_TILDE.
   if (::glob(path.c_str(), 0, nullptr, &found) != 0)
     fail(ErrorCode::Io, "There is no file {}.", path);
   const std::span names(found.gl_pathv, found.gl_pathc);

@@ -14,15 +14,16 @@ class Load {
  public:
   virtual ~Load() = default;
 
-  // Those of the target that its rows have, in their order.
+  // Returns the columns of the target that the rows supply, in the order of the batches' columns.
   [[nodiscard]] virtual const std::vector<Column>& columns() const = 0;
-  // It may be called once, and the load must outlive what it gives.
+  // Returns the source of the rows. It may be called only once, and the load must outlive the
+  // source.
   [[nodiscard]] virtual std::unique_ptr<Source> makeSource() = 0;
-  // About the rows that it has skipped, in their order.
+  // Returns messages about the rows that were skipped, in the order of those rows.
   [[nodiscard]] virtual std::vector<std::string> warnings() { return {}; }
 };
 
-// A source whose readers take their units from a load.
+// A source whose readers take their morsels from a load.
 template <typename MorselReader, typename Morsels>
 class LoadSource final : public Source {
  public:
@@ -39,20 +40,22 @@ class LoadSource final : public Source {
   Morsels& load_;
 };
 
-// The references must outlive what these give. With no paths, the first reads `streams`.
+// Opens a load of text files, or of `streams` if `paths` is empty. For this function and the next,
+// the reference arguments must outlive the returned Load.
 
 [[nodiscard]] std::unique_ptr<Load> openCsvLoad(std::vector<std::string> paths,
                                                 const CopyStreams& streams,
                                                 const LoadTarget& target,
                                                 const CopyOptions& options,
                                                 const Cancellation& cancellation);
-// A path may be a folder, with Hive's partitions in it.
+// Opens a load of Parquet files. A path may be a directory, which may contain Hive partitions.
 [[nodiscard]] std::unique_ptr<Load> openParquetLoad(const std::vector<std::string>& paths,
                                                     FileRegistry& registry,
                                                     const LoadTarget& target,
                                                     const Cancellation& cancellation);
 
-// The files that a path names, which may have wildcards, in order. Throws 101 if there are none.
+// Returns the files that `path` names, in sorted order. The path may have wildcards. Throws Io if
+// there are no such files.
 [[nodiscard]] std::vector<std::string> expandPath(const std::string& path);
 
 }  // namespace bennu

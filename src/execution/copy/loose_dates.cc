@@ -13,7 +13,7 @@
 namespace bennu {
 namespace {
 
-// Never destroyed, as a load may run while the process ends.
+// These patterns are never destroyed, because a load may still be running while the process exits.
 const re2::LazyRE2 weekday{R"((?i)(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)"};
 const re2::LazyRE2 yearFirst{R"((\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})日?)"};
 const re2::LazyRE2 digitsOnly{R"((\d{4})(\d\d)(\d\d))"};
@@ -32,7 +32,8 @@ int monthNamed(std::string_view name) {
   return found == monthNames.end() ? 0 : static_cast<int>(found - monthNames.begin()) + 1;
 }
 
-// As ISO 8601 has it after a date.
+// Converts a time of day to the ISO 8601 form that follows a date. Returns nullopt if the text is
+// neither empty nor a time.
 std::optional<std::string> timeIn(std::string_view text) {
   if (text.empty()) return "";
   int hour = 0;
@@ -54,7 +55,7 @@ LooseDates::LooseDates(const std::string& pattern) {
     isDayFirst_ = pattern.find('d') < pattern.find('M');
 }
 
-// Removes a day from the front of `text`, and gives it as ISO 8601 has it.
+// Removes a date from the front of `text`, and returns it in ISO 8601 form.
 std::optional<std::string> LooseDates::takeDay(std::string_view& text) const {
   const std::string_view whole = text;
   int year = 0;
@@ -78,24 +79,25 @@ std::optional<std::string> LooseDates::takeDay(std::string_view& text) const {
              !RE2::Consume(&text, *digitsOnly, &year, &month, &day)) {
     return std::nullopt;
   }
-  // Otherwise the time could take a digit that is the day's.
+  // Without this check, the time could take a digit that belongs to the date.
   if (!text.empty() && text.front() >= '0' && text.front() <= '9') return std::nullopt;
   return fmt::format("{:04}-{:02}-{:02}", year, month, day);
 }
 
 Timestamp LooseDates::read(std::string_view text, bool mayBeTimeOnly) const {
-  // Dates and timestamps may stand side by side, and one pattern fits only one of them.
+  // A file may have both dates and timestamps, and one pattern fits only one of them. Text that
+  // does not match the pattern therefore falls through to the other formats.
   try {
     constexpr std::int64_t year100 = -59'011'459'200;
-    // Against yyyy, a year of two digits would be taken for one in the first century.
+    // The pattern yyyy would read a two-digit year as a year in the first century.
     const std::optional<Timestamp> instant =
         pattern_ ? std::optional(pattern_->parse(text, utc_)) : std::nullopt;
     if (instant && (instant->seconds >= year100 || RE2::PartialMatch(text, *earlyYear)))
       return *instant;
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
   }
-  // A year or a month alone would pass for ISO 8601, and is more likely a number in the wrong
-  // column.
+  // A year alone, or a year and a month, would pass as ISO 8601, but is more likely to be a number
+  // in the wrong column.
   const std::size_t afterYear = text.find('-', 1);
   const bool mayBeIso = afterYear >= 4 && afterYear < text.size() && afterYear + 5 < text.size() &&
                         text[afterYear + 3] == '-';

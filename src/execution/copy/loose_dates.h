@@ -1,4 +1,4 @@
-// Dates as people's files spell them.
+// Parses dates in the many formats that people's files use.
 #pragma once
 
 #include <optional>
@@ -12,11 +12,11 @@ namespace bennu {
 // Thread-safe.
 class LooseDates {
  public:
-  // `pattern` is a DATEFORMAT, or empty.
+  // `pattern` is the DATEFORMAT option, or empty if there is none.
   explicit LooseDates(const std::string& pattern);
 
-  // Throws 201 for text that is no date, or that could be two. With `mayBeTimeOnly`, a time of day
-  // is that time on the first day of 1970.
+  // Parses a date or a timestamp. Throws IllegalData if the text is not a date, or is ambiguous.
+  // With `mayBeTimeOnly`, a time of day alone is read as that time on 1 January 1970.
   [[nodiscard]] Timestamp read(std::string_view text, bool mayBeTimeOnly) const;
 
  private:

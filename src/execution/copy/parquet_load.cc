@@ -1,4 +1,4 @@
-// Loads Parquet files, by the names of their columns. Each row group is a unit of work.
+// Loads Parquet files, matching their columns to the table's by name. Each row group is a morsel.
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -52,7 +52,8 @@ class ParquetLoad final : public Load {
     return registry_.open({.location = {files_[number].first, files_[number].second.path}});
   }
 
-  // For a file that is named by itself: the folders that give a column which it does not have.
+  // Handles a file that was named directly, and not through its directory. Adds the Hive partition
+  // directories above it that supply a target column which the file lacks.
   void addLevelsAbove(std::size_t number) {
     auto& [path, found] = files_[number];
     for (const FoundFile::Level& level : levelsOf(path)) {
@@ -65,7 +66,8 @@ class ParquetLoad final : public Load {
     }
   }
 
-  // Those of the target that it has. Any other would be lost in silence.
+  // Returns the columns of the target that the file or its partition directories supply. Throws
+  // ColumnNotFound if they have any other column, because its data would be lost silently.
   [[nodiscard]] std::vector<Column> columnsOf(const ParquetFile& file,
                                               const FoundFile& found) const {
     std::set<std::size_t> positions;
@@ -114,7 +116,8 @@ class ParquetLoad final : public Load {
   FileRegistry& registry_;
   const LoadTarget& target_;
   ProgressMeter& progress_;
-  std::vector<std::pair<std::string, FoundFile>> files_;  // Each with the path that led to it.
+  // Each file, together with the path in the statement that led to it.
+  std::vector<std::pair<std::string, FoundFile>> files_;
   std::vector<Column> columns_;
   std::size_t nextFile_ = 0;
   std::shared_ptr<const OpenFile> current_;

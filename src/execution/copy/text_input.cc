@@ -41,8 +41,8 @@ TextInput::TextInput(std::string name, Read read, const CopyOptions& options,
   skipLines(options.skippedLines);
 }
 
-// What the first bytes declare is no guess: that they are gzip, and by a byte-order mark, their
-// encoding.
+// Sets up the filters that the first bytes call for. This involves no guessing: gzip has a
+// signature, and a byte-order mark declares the encoding.
 void TextInput::start() {
   constexpr std::size_t markBytes = 4;
   fillTo(markBytes);

@@ -9,12 +9,12 @@
 
 namespace bennu {
 
-// One file of a load, or its stream, as UTF-8 text with no byte-order mark. For one thread at a
-// time.
+// Presents one file of a load, or its input stream, as UTF-8 text with no byte-order mark. Only one
+// thread at a time may use it.
 class TextInput {
  public:
   static constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-  // Some whole rows, the last of which ends with a line break unless a quote is left open.
+  // A run of whole rows. The last row ends with a line break, unless a quote is left open.
   struct Piece {
     std::string text;
     std::int64_t firstLine = 1;
@@ -22,21 +22,22 @@ class TextInput {
 
   using Read = std::function<std::size_t(std::span<char>)>;
 
-  // Throws 101 if it cannot be opened.
+  // Returns a function that reads the file at `path`. Throws Io if the file cannot be opened.
   [[nodiscard]] static Read readerOf(const std::string& path);
 
-  // It counts the bytes that `read` gives as progress. The references must outlive it.
+  // The bytes that `read` returns are reported as progress. The reference arguments must outlive
+  // this object.
   TextInput(std::string name, Read read, const CopyOptions& options,
             const Cancellation& cancellation);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  // The byte by which lines are counted.
+  // Returns the byte that is counted as the end of a line.
   [[nodiscard]] char lineEnd() const { return lineEnd_; }
 
-  // Enough of what comes next to tell how it is laid out.
+  // Returns enough of the upcoming text to detect its layout, without consuming it.
   [[nodiscard]] std::string_view sample();
   void drop(std::size_t bytes);
-  // False at the end.
+  // Cuts off the next piece. Returns false at the end of the input.
   bool next(const files::CsvDialect& dialect, Piece& piece);
 
  private:
@@ -55,7 +56,7 @@ class TextInput {
   bool isAtEnd_ = false;
   char lineEnd_ = '\n';
   std::string text_;
-  std::int64_t line_ = 1;  // Of the start of text_.
+  std::int64_t line_ = 1;  // The line number at the start of text_.
 };
 
 }  // namespace bennu

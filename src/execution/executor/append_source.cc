@@ -1,4 +1,5 @@
-// UNION ALL: the units of each input in turn, so that threads can share the work of all.
+// Implements UNION ALL. It hands out the morsels of each input in turn, so that threads can share
+// the work of all the inputs.
 #include "execution/executor/operators.h"
 
 namespace bennu {

@@ -8,19 +8,20 @@
 
 namespace bennu {
 
-// The operators of a whole statement: its early queries, its shared rows and its root.
+// Owns the operators of a whole statement: its init plans, its materialized subqueries and its
+// root.
 class Execution {
  public:
-  // Both must outlive it.
+  // The arguments must outlive this object.
   Execution(const plan::Statement& plan, ExecutionContext& context);
   Execution(const Execution&) = delete;
   Execution& operator=(const Execution&) = delete;
   ~Execution();
 
-  // Begins a run: pins what it will read, and runs the early queries.
+  // Begins an execution: pins the data that it will read, and runs the init plans.
   void prepare();
   [[nodiscard]] Operator& root() { return *root_; }
-  // It may come at any point, and twice.
+  // Ends an execution. It may be called at any point, and more than once.
   void close() noexcept;
 
  private:

@@ -6,7 +6,8 @@
 namespace bennu {
 namespace {
 
-// Emits the rows of its window, and then stops pulling, so that the scans below end early.
+// Emits the rows that LIMIT and OFFSET select, and then stops pulling so that the scans below can
+// end early.
 class Limit final : public Operator {
  public:
   Limit(const plan::LimitOffset& limitOffset, OperatorPtr input, const RunValues& run)

@@ -6,7 +6,7 @@
 namespace bennu {
 namespace {
 
-// Each unit is a few blocks.
+// Scans a materialized subquery. Each morsel is a few blocks of its spool.
 class MaterializedScan final : public Source {
  public:
   MaterializedScan(const plan::MaterializedScan& read, Materialized& shared) : shared_(shared) {
@@ -88,7 +88,8 @@ const RowSpool& Materialized::get() {
     error_ = std::current_exception();
     throw;
   }
-  // What it reads may be shared with readers that have yet to open.
+  // Within a recursion, the input may read other materialized rows whose other readers have yet to
+  // open. Closing it now would discard those rows.
   if (!plan_.changesWithEachStep) input_->close();
   return *rows_;
 }

@@ -9,20 +9,23 @@
 
 namespace bennu {
 
-// The rows of a plan that several operators read. The first to need them computes them.
+// Holds the rows of a subquery that several operators read. The first reader to need the rows
+// computes them.
 class Materialized {
  public:
-  // `plan` must outlive it.
+  // `plan` must outlive this object.
   Materialized(const plan::Statement::Shared& plan, ExecutionContext& context);
 
   [[nodiscard]] const plan::Node& root() const { return *plan_.root; }
-  // Thread-safe.
+  // Returns the rows, and computes them on the first call. If that fails, later calls throw the
+  // same error. Thread-safe.
   [[nodiscard]] const RowSpool& get();
 
-  // Rows that change with each step of a recursion are forgotten when their last reader closes.
+  // Counts the open readers. Rows that change with each iteration of a recursive query are
+  // discarded when their last reader closes.
   void addReader() { ++readers_; }
   void removeReader() noexcept;
-  // Ends the run. Requires that no reader is open.
+  // Ends the execution. Requires that no reader is open.
   void close() noexcept;
 
  private:

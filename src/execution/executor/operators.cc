@@ -18,7 +18,7 @@ NodeProfile* profileOf(const plan::Node& node, const ExecutionContext& context) 
   return context.profile ? &(*context.profile)[&node] : nullptr;
 }
 
-// A node becomes a pipeline if threads can share its work, and else an operator.
+// A node becomes a pipeline if threads can share its work, and an operator otherwise.
 using Built = std::variant<PipelinePtr, OperatorPtr>;
 
 Built build(const plan::Node& node, ExecutionContext& context) {

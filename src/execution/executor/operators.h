@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-// The whole tree for a plan.
+// These functions build the whole tree for `node`, as an operator or as a pipeline.
 [[nodiscard]] OperatorPtr buildOperator(const plan::Node& node, ExecutionContext& context);
 
 [[nodiscard]] PipelinePtr buildPipeline(const plan::Node& node, ExecutionContext& context);

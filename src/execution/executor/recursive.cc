@@ -1,4 +1,5 @@
-// WITH RECURSIVE. Rows stream, so a LIMIT above it ends a recursion that has no end of its own.
+// Implements WITH RECURSIVE. Rows are emitted as they are produced, so a LIMIT above the operator
+// ends a recursion that would otherwise be endless.
 #include "base/common/limits.h"
 #include "base/types/row_set.h"
 #include "execution/executor/operators.h"
@@ -73,6 +74,7 @@ class Recursive final : public Operator {
     input_->open();
   }
 
+  // Returns the rows of `batch` that have not been seen before.
   const Batch& newRowsOf(const Batch& batch) {
     const std::size_t known = seen_->size();
     numbers_.resize(batch.size);
@@ -90,8 +92,8 @@ class Recursive final : public Operator {
   const RowSpool*& published_;
 
   Operator* input_ = nullptr;
-  std::unique_ptr<RowSpool> latest_;  // What the step reads.
-  std::unique_ptr<RowSpool> newest_;
+  std::unique_ptr<RowSpool> latest_;  // The work table, which the current iteration reads.
+  std::unique_ptr<RowSpool> newest_;  // The rows that the current iteration has produced.
   std::uint64_t steps_ = 0;
   std::uint64_t rows_ = 0;
 

@@ -8,7 +8,8 @@
 namespace bennu {
 namespace {
 
-// The path of a prepared single upsert: the cells' own vectors are the batch.
+// The fast path for one row, as in a prepared single-row UPSERT. The batch uses the evaluators' own
+// vectors, so nothing is copied.
 class OneRowOfValues final : public Operator {
  public:
   OneRowOfValues(std::span<const ExprPtr> cells, const RunValues& run) {
@@ -70,7 +71,8 @@ class ManyRowsOfValues final : public Operator {
 
  private:
   const std::vector<std::vector<ExprPtr>>& rows_;
-  std::vector<std::unique_ptr<Evaluator>> evaluators_;  // For each cell that is not a constant.
+  // One evaluator for each cell, row by row. It is null if the cell is a constant.
+  std::vector<std::unique_ptr<Evaluator>> evaluators_;
   RowBuffer buffer_;
   Batch batch_;
   std::size_t nextRow_ = 0;

@@ -1,8 +1,10 @@
-// Collects the build side, tells the probe side's scans of its keys, and then probes within their
-// units, on any thread. With no keys it is a nested loop.
+// The hash join collects the build side, publishes its keys as runtime filters for the probe side's
+// scans, and then probes within the morsels of those scans, on any thread. With no keys, it is a
+// nested-loop join.
 //
-// If the build side does not fit, both sides go to disk in partitions, which become the units. One
-// that is still too large is joined a part of its build rows at a time.
+// If the build side does not fit in memory, both sides are spilled to disk in partitions, which
+// become the morsels. If a partition is still too large, its build rows are joined a part at a
+// time.
 #include <mutex>
 
 #include "execution/join/join_probe.h"
@@ -13,7 +15,7 @@
 namespace bennu {
 namespace {
 
-// Leads a JoinProbe through one pair of partitions.
+// Drives a JoinProbe through one pair of spilled partitions.
 class PartitionJoin {
  public:
   PartitionJoin(const plan::Join& join, const RowSpool& probe, const RowSpool& build,
@@ -25,7 +27,7 @@ class PartitionJoin {
         isMatched_(probe.blockCount()),
         remembersMatches_(join.probeRows != plan::JoinRows::None) {}
 
-  // Starts `probe` on its next piece of work. False if there is none.
+  // Starts `probe` on its next piece of work. Returns false if there is none.
   bool advance(JoinProbe& probe) {
     if (!hasTable_ && !loadTable()) return false;
     if (probeBlock_ == probe_.blockCount()) {
@@ -56,7 +58,8 @@ class PartitionJoin {
   const RowSpool& build_;
   std::size_t maxBytes_;
   JoinTable table_;
-  std::vector<std::vector<std::uint8_t>> isMatched_;  // For each block of the probe side.
+  // For each block of the probe side, a flag for each row that has found a match.
+  std::vector<std::vector<std::uint8_t>> isMatched_;
   bool remembersMatches_;
   RowSpool::Cursor cursor_;
   std::size_t probeBlock_ = 0;
@@ -185,7 +188,7 @@ class HashJoin final : public Source {
   [[nodiscard]] bool isBuilt() const { return stage_ != Stage::Unbuilt; }
 
   void build() {
-    // So that after an error, no other reader tries again.
+    // If the build throws, the stage stays Done, so that no other reader tries again.
     stage_ = Stage::Done;
     build_->drain([&](std::size_t /*worker*/, const Batch& batch) { collect(batch); });
     if (spilledBuild_) return spillProbe();
@@ -197,7 +200,7 @@ class HashJoin final : public Source {
     stage_ = Stage::Probing;
   }
 
-  // The lists of several keys multiply, so they share one limit.
+  // The lists of several keys multiply into combinations, so they share one limit on their length.
   void publishRuntimeFilters() {
     std::size_t maxListed = join_.maxListedKeys;
     for (std::size_t i = 0; i < join_.keys.size(); ++i) {
@@ -241,7 +244,8 @@ class HashJoin final : public Source {
     --openMorsels_;
   }
 
-  // The build side's own rows fall to the reader that finds all probing done, so that none waits.
+  // Returns whether the calling reader should emit the build side's unpaired rows. That job goes to
+  // the reader that finds all probing finished, so that no reader has to wait.
   bool takeTail() {
     const std::scoped_lock lock(mutex_);
     if (stage_ != Stage::LastUnits || openMorsels_ > 0) return false;

@@ -149,7 +149,8 @@ void JoinProbe::dropFailingPairs() {
 }
 
 void JoinProbe::recordMatches() {
-  // Where only keys decide, the row that marks the first of some equal rows will mark them all.
+  // If keys alone decide a match, the probe row that marks the first of several equal build rows
+  // goes on to mark them all, so other probe rows can stop early.
   const bool leavesToOthers = !join_.emitsPairs && !condition_;
   for (std::size_t pair = 0; pair < pairs_; ++pair) {
     const bool isFirstMatch = std::exchange(isMatched_[probeRows_[pair]], 1) == 0;

@@ -7,24 +7,25 @@
 
 namespace bennu {
 
-// Makes a join's rows from batches of its probe side, for one thread. It copies no value.
+// Produces a join's rows from batches of its probe side, without copying any value. Each thread
+// needs its own JoinProbe.
 //
-// It works in rounds: each row that has not reached the end of its chain offers its next
-// candidates, and those are tested together.
+// It works in rounds. Each probe row that has not reached the end of its chain contributes its next
+// candidates, and all those candidates are tested together.
 class JoinProbe {
  public:
   JoinProbe(const plan::Join& join, std::span<const Slot> output, const RunValues& run);
 
-  // The arguments must last until next() gives null. Where the build side is in several tables,
-  // `isMatched` carries a flag for each row from one to the next, and only the last gives rows
-  // alone.
+  // Starts probing `table` with `rows`. The arguments must stay valid until next() returns null. If
+  // the build side is split over several tables, `isMatched` carries a flag for each probe row from
+  // one table to the next, and unpaired probe rows are emitted only for the last table.
   void start(JoinTable& table, const Batch& rows, std::span<std::uint8_t> isMatched = {},
              bool isLastTable = true);
-  // For the rows that the table gives alone, once all probing has ended.
+  // Starts emitting the unpaired rows of the build side. Requires that all probing has ended.
   void startTail(JoinTable& table);
   void stop() { stage_ = Stage::Done; }
 
-  // It may be empty. Null when there is no more to give.
+  // Returns the next batch, which may be empty, or null when there are no more rows.
   const Batch* next();
 
  private:
@@ -34,9 +35,9 @@ class JoinProbe {
   void dropOtherKeys();
   void dropFailingPairs();
   void recordMatches();
-  // Keeps the candidates at these places.
+  // Keeps only the candidate pairs at the positions in `places`.
   void keepPairs(Selection places);
-  // Fills the columns of `all_` at these positions, for the first `count` pairs.
+  // Fills the columns of `all_` at `positions` with the first `count` pairs.
   void showPairs(std::span<const std::size_t> positions, std::size_t count);
   const Batch* emit(std::size_t count);
   const Batch* emitProbeRows();
@@ -46,7 +47,8 @@ class JoinProbe {
   std::size_t probeWidth_;
   std::unique_ptr<Evaluator> probeCondition_;
   std::unique_ptr<Evaluator> condition_;
-  // Among the columns of the probe side, those of the build side, and the mark.
+  // These are positions in all_, which has the probe side's columns, then the build side's columns,
+  // and then the mark.
   std::vector<std::size_t> conditionPositions_;
   std::vector<std::size_t> outputPositions_;
 
@@ -59,7 +61,7 @@ class JoinProbe {
   RowIndex nextTailRow_ = 0;
 
   std::vector<RowIndex> active_;
-  std::vector<RowIndex> positions_;  // In its chain, for each row.
+  std::vector<RowIndex> positions_;  // The position of each probe row in its chain.
   std::vector<std::uint64_t> tags_;
   std::vector<RowIndex> probeRows_;
   std::vector<RowIndex> buildRows_;

@@ -13,10 +13,11 @@ namespace {
 constexpr std::size_t indexBytesForRow = 24;
 constexpr std::size_t maxPlacesForRow = 4;
 constexpr std::size_t leastPlaces = 1024;
-// Up to so many rows, columns are offered as dictionaries, so that work above is done once a row.
+// With at most this many rows, columns are emitted as dictionaries, so that the operators above do
+// their work once for each build row.
 constexpr std::size_t maxRowsAsDictionary = 32'768;
 
-// Empty if all are NULL.
+// Returns the minimum and the maximum of a column, or nullopt if all its values are NULL.
 template <typename T>
 std::optional<std::pair<T, T>> boundsOf(const VectorBuffer& column, std::size_t size) {
   std::optional<std::pair<T, T>> bounds;
@@ -78,7 +79,7 @@ void JoinTable::chooseLayout() {
   tags_.resize(isExact() ? 0 : size_);
 }
 
-// A row that can match nothing gets the last bucket.
+// Computes the bucket of each row. A row that can match nothing gets the last bucket.
 void JoinTable::findBuckets(std::span<const Vector> keys, std::span<RowIndex> buckets,
                             std::span<std::uint64_t> hashes) const {
   const std::size_t positions = heads_.size() - 1;
@@ -93,7 +94,7 @@ void JoinTable::findBuckets(std::span<const Vector> keys, std::span<RowIndex> bu
     }
   } else {
     hashRows(keys, hashes.first(buckets.size()));
-    // Turned so that the rows of one spilled partition still use every bucket.
+    // The hash is mixed so that the rows of one spilled partition still use every bucket.
     for (std::size_t row = 0; row < buckets.size(); ++row)
       buckets[row] = static_cast<RowIndex>((hashes[row] ^ (hashes[row] >> 33)) & (positions - 1));
   }
@@ -153,7 +154,7 @@ RuntimeFilter JoinTable::summarise(std::size_t key, std::size_t maxListed) const
 
   RowSet distinct({&join_.build->output[key].type, 1});
   std::vector<RowIndex> numbers;
-  // Few rows seldom hide among many.
+  // A table with many rows seldom has few distinct values, so it is not worth searching for them.
   const bool mayList = size_ <= std::max(maxListed * 16, batchRows);
   for (std::size_t first = 0; mayList && first < size_ && distinct.size() <= maxListed;
        first += batchRows) {

@@ -11,20 +11,23 @@
 
 namespace bennu {
 
-// Rows of a join's build side, in chains by their keys. After finish(), any number of threads may
-// probe it. One whole-number key of a narrow range indexes the chains directly, with no hash.
+// The hash table of a join. It holds the rows of the build side, chained by their keys. After
+// finish(), any number of threads may probe it. A single integer key with a narrow range indexes
+// the chains directly, with no hashing.
 class JoinTable {
  public:
   static constexpr RowIndex none = ~RowIndex{0};
 
   JoinTable(const plan::Join& join, MemoryBudget& budget);
 
-  // Returns whether the budget covers all the rows. If not, they must be spilled at once.
+  // Appends the batch, and returns whether the budget covers all the rows. If it does not, the
+  // caller must spill them at once.
   [[nodiscard]] bool tryAppend(const Batch& batch);
-  // Throws 999 past the budget.
+  // Appends the batch. Throws OutOfMemory if the table outgrows its budget.
   void append(const Batch& batch);
+  // Builds the chains. No rows may be appended afterwards, until clear().
   void finish();
-  // Makes it ready for other rows.
+  // Empties the table so that it can take other rows.
   void clear();
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -32,23 +35,26 @@ class JoinTable {
   [[nodiscard]] bool shouldSpill() const { return size_ > 0 && memory_.shouldSpill(bytesHeld()); }
   [[nodiscard]] const RowBuffer& rows() const { return rows_; }
 
-  // The values of one key, as a list if they are at most `maxListed`.
+  // Returns a runtime filter for one key: a list of its distinct values, or else their range. A
+  // list is used only if there are at most `maxListed` values.
   [[nodiscard]] RuntimeFilter summarise(std::size_t key, std::size_t maxListed) const;
 
-  // For each of the first rows of `keys`: the start of its chain, and its tag.
+  // Finds the start of the chain, and the tag, for each of the first starts.size() rows of `keys`.
   void findChains(std::span<const Vector> keys, std::span<RowIndex> starts,
                   std::span<std::uint64_t> tags) const;
   [[nodiscard]] RowIndex after(RowIndex row) const { return hasLongChains_ ? next_[row] : none; }
-  // If not, rows of other keys share a chain, and only those with the tag can match.
+  // Returns whether all the rows in a chain have the same key. If not, different keys share a
+  // chain, and only rows for which hasTag() is true can match.
   [[nodiscard]] bool isExact() const { return isDirect_ || join_.keys.empty(); }
   [[nodiscard]] bool hasTag(RowIndex row, std::uint64_t tag) const {
     return tags_[row] == tag >> 32;
   }
 
-  // These rows of a column. For an outer join, row size() is all NULL.
+  // Returns the listed rows of a column. For an outer join, the extra row at index size() is all
+  // NULL.
   [[nodiscard]] Vector column(std::size_t index, const RowIndex* rows) const;
 
-  // Returns whether it was marked already.
+  // Marks a row as matched, and returns whether it was already marked. Thread-safe.
   bool markMatched(RowIndex row) {
     const std::atomic_ref flag(isMatched_[row]);
     return flag.load(std::memory_order_relaxed) != 0 ||
@@ -70,7 +76,7 @@ class JoinTable {
   bool isDirect_ = false;
   bool hasLongChains_ = false;
   std::int64_t least_ = 0;
-  std::vector<RowIndex> heads_;  // The last is always `none`.
+  std::vector<RowIndex> heads_;  // The first row of each chain. The last entry is always `none`.
   std::vector<RowIndex> next_;
   std::vector<std::uint32_t> tags_;
   std::vector<std::uint8_t> isMatched_;

@@ -1,5 +1,6 @@
-// Joins two inputs that come in the order of their keys. It holds one run of the build side at a
-// time, about a batch that ends between two keys, and matches it as a hash join would.
+// The merge join joins two inputs that are sorted by their keys. It holds one run of the build side
+// at a time, and matches that run as a hash join would. A run is about one batch, and never splits
+// the rows of one key.
 #include <algorithm>
 
 #include "base/types/row_order.h"
@@ -9,7 +10,7 @@
 namespace bennu {
 namespace {
 
-// An input that can be taken a part of a batch at a time.
+// Wraps an input so that part of a batch can be taken at a time.
 class SortedInput {
  public:
   explicit SortedInput(OperatorPtr input) : input_(std::move(input)) {}
@@ -21,7 +22,7 @@ class SortedInput {
   }
   void close() noexcept { input_->close(); }
 
-  // Invalidates what was taken before.
+  // Returns whether any rows remain. It may fetch a batch, which invalidates the rows taken before.
   bool hasRows() {
     if (rest_.size > 0 || isAtEnd_) return !isAtEnd_;
     const Batch* batch = input_->next();
@@ -30,7 +31,8 @@ class SortedInput {
     return !isAtEnd_;
   }
 
-  // The next rows of the batch whose keys are not above `last`. All of them, if that is empty.
+  // Takes the next rows of the current batch whose keys are not above `last`. If `last` is empty,
+  // takes all the remaining rows of the batch.
   const Batch& takeUpTo(std::span<const Vector> last) {
     const Selection rows = allRows(rest_.size);
     taken_ = rest_;
@@ -85,7 +87,8 @@ class MergeJoin final : public Operator {
   }
 
  private:
-  // Empty for the last run, which takes every row that is left.
+  // Returns the greatest key of the current run. It is empty for the last run, which takes all the
+  // remaining probe rows.
   [[nodiscard]] std::vector<Vector> lastKey() const {
     std::vector<Vector> key;
     for (std::size_t i = 0; !isLastRun_ && i < keyCount_; ++i)

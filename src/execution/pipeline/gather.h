@@ -1,4 +1,4 @@
-// The operator that ends a pipeline. The plan and the context must outlive each operator.
+// The operator that ends a pipeline. The plan and the context must outlive the operator.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,8 @@
 
 namespace bennu {
 
-// A pipeline's rows, in its order.
+// Returns an operator that emits the rows of a pipeline in the order of its source, while other
+// threads read ahead.
 [[nodiscard]] OperatorPtr makeGather(PipelinePtr input, std::span<const Slot> output);
 
 }  // namespace bennu

@@ -21,15 +21,17 @@ class RowSpool;
 class Materialized;
 class Source;
 
-// Adds the rows of a table that tells what the database is doing.
+// A callback that adds the rows of a system table that reports the database's activity.
 using AddActivityRows = std::function<void(SystemTable table, NamedRows& rows)>;
 
-// What a tree of operators shares. The references are fixed, and the rest is set before each run.
+// The state that a tree of operators shares. The references are fixed, and the other fields are set
+// before each execution.
 struct ExecutionContext {
   WorkerPool& pool;
   MemoryBudget& memory;
   std::size_t cacheBytes = 0;
-  Transaction& transaction;  // Only for open(): a result outlives its transaction.
+  // Only open() may use the transaction, because a result outlives its transaction.
+  Transaction& transaction;
 
   Profile* profile = nullptr;  // Set for EXPLAIN ANALYZE, before the operators are built.
 
@@ -40,12 +42,14 @@ struct ExecutionContext {
   std::filesystem::path spillDirectory;
   std::string tenant;
   AddActivityRows addActivityRows;
-  std::function<std::unique_ptr<Source>()> makeSuppliedRows;  // For a plan that has a Feed.
+  // Required if the plan has a plan::SuppliedRows node.
+  std::function<std::unique_ptr<Source>()> makeSuppliedRows;
   std::map<std::uint32_t, Materialized*> materialized;
-  std::map<std::uint32_t, const RowSpool*> workTables;  // Of each recursion.
+  std::map<std::uint32_t, const RowSpool*> workTables;  // The work table of each recursive query.
 
-  // Operators that open an input only when rows are asked for set `opensLate`, and the views of
-  // all the stores that the tree reads are then pinned before the run.
+  // A store that the tree reads. An operator that opens an input only when rows are requested sets
+  // `opensLate`. The views of all the stores are then pinned before the execution begins, while the
+  // transaction is still available.
   struct ReadStore {
     const Table* table = nullptr;
     const RowLayout* layout = nullptr;
@@ -57,22 +61,25 @@ struct ExecutionContext {
   [[nodiscard]] StoreView view(const ReadStore& store) const {
     return store.pinned ? *store.pinned : transaction.view(*store.table, *store.layout, point);
   }
+  // Registers a store that an operator will read. Operators call this when they are built.
   [[nodiscard]] const ReadStore& willRead(const Table& table, const RowLayout& layout) {
     return readStores.try_emplace(layout.store, &table, &layout).first->second;
   }
 };
 
-// Produces rows a batch at a time. It is built once, and opened and closed for each run, so that a
-// prepared statement reuses its memory.
+// Produces rows a batch at a time. An operator is built once, and is opened and closed for each
+// execution, so that a prepared statement reuses its memory.
 class Operator {
  public:
   virtual ~Operator() = default;
 
-  // Pins what the run will read. It reads no rows.
+  // Pins the data that the execution will read. It reads no rows.
   virtual void open() = 0;
-  // At least one row, valid until the next call; or null at the end.
+  // Returns a batch of at least one row, which is valid until the next call. Returns null at the
+  // end.
   virtual const Batch* next() = 0;
-  // Stops any work on other threads, and lets go of the run. It may come at any point, and twice.
+  // Stops any work on other threads, and releases what the execution holds. It may be called at any
+  // point, and more than once.
   virtual void close() noexcept = 0;
 };
 

@@ -11,7 +11,8 @@ namespace {
 
 // Waking a thread costs about as much as reading a few hundred rows.
 constexpr std::size_t rowsBeforeHelp = 4096;
-// In rows. A scan may have worked through a whole block to give an empty one.
+// Every batch counts as at least this many rows, because a scan may have worked through a whole
+// block to produce an empty batch.
 constexpr std::size_t leastCostOfBatch = 64;
 
 class OperatorSource final : public Source {
@@ -80,7 +81,7 @@ Pipeline::Pipeline(ExecutionContext& context, OperatorPtr input)
     : Pipeline(context, std::make_unique<OperatorSource>(std::move(input))) {}
 
 void Pipeline::close() noexcept {
-  // A small run keeps its lane for the next one. A large one gives back its buffers.
+  // A small execution keeps its worker for the next execution. A large one frees its buffers.
   if (workers_.size() == 1 && workers_[0]->rowsExamined() < rowsBeforeHelp) {
     workers_[0]->stop();
   } else {
@@ -101,7 +102,8 @@ bool Pipeline::shouldRunInParallel() const {
 
 void Pipeline::drain(const Sink& sink) {
   std::atomic<bool> hasFailed = false;
-  // Returns false if it stopped, within a unit, to call for help.
+  // Returns false if the worker stopped in the middle of a morsel so that other threads can join
+  // in.
   const auto run = [&](std::size_t index, bool isInMorsel, bool isAlone) {
     Worker& own = *workers_[index];
     for (; isInMorsel || own.takeMorsel(); isInMorsel = false) {

@@ -1,7 +1,9 @@
-// A source of rows with the filters and projections above it, which several threads can run.
+// A pipeline is a source of rows with the filters and projections above it. Several threads can run
+// it at once.
 //
-// The source comes in units. Each thread has a lane: its own reader and its own copy of each step.
-// A lane takes a unit, and yields that unit's batches until there are no more.
+// The source divides its rows into morsels. Each thread has a worker, with its own reader and its
+// own copy of each step. A worker takes a morsel, and returns that morsel's batches until there are
+// no more.
 #pragma once
 
 #include <algorithm>
@@ -21,12 +23,14 @@ class Source {
    public:
     virtual ~Reader() = default;
 
-    // Takes the next unit, in the source's order. No two readers call this at once.
+    // Takes the next morsel in the source's order, or returns false if none is left. No two readers
+    // call this at the same time.
     virtual bool takeMorsel() = 0;
-    // The unit's next batch, which may be empty, or null.
+    // Returns the morsel's next batch, which may be empty, or null at the end of the morsel.
     virtual const Batch* read() = 0;
     virtual void stop() noexcept {}
-    // For one that wraps a lane: the effort of that lane, which may have dropped most of its rows.
+    // A reader that wraps a worker of another pipeline returns the number of rows that the worker
+    // has read. That worker may have dropped most of them.
     [[nodiscard]] virtual std::size_t rowsExamined() const { return 0; }
   };
 
@@ -36,11 +40,11 @@ class Source {
   virtual void close() noexcept = 0;
   [[nodiscard]] virtual std::unique_ptr<Reader> makeReader() = 0;
   [[nodiscard]] virtual bool isParallel() const = 0;
-  // Lets a scan drop the rows that `filter`, which must outlive it, turns away.
+  // Lets a scan drop the rows that `filter` rejects. The filter must outlive the source.
   virtual void follow(const TopNFilter& /*filter*/) {}
 };
 
-// Turns one batch into one batch, which may be empty.
+// Transforms one batch into another batch, which may be empty.
 class Step {
  public:
   virtual ~Step() = default;
@@ -57,12 +61,12 @@ class Pipeline {
     explicit Worker(Pipeline& pipeline);
 
     bool takeMorsel();
-    // Null at the end of the unit. A batch may be empty, so that the caller regains control even
-    // while a filter drops everything.
+    // Returns the next batch, or null at the end of the morsel. A batch may be empty, so that the
+    // caller regains control even while a filter drops every row.
     const Batch* next();
-    // Makes it ready for another run.
+    // Resets the worker for another execution.
     void stop() noexcept;
-    // How much it has read in this run, in rows.
+    // Returns roughly how many rows the worker has read in this execution.
     [[nodiscard]] std::size_t rowsExamined() const {
       return std::max(rowsRead_, reader_->rowsExamined());
     }
@@ -77,7 +81,7 @@ class Pipeline {
   using Sink = std::function<void(std::size_t worker, const Batch& batch)>;
 
   Pipeline(ExecutionContext& context, std::unique_ptr<Source> source);
-  // An operator as a source of one unit.
+  // Uses an operator as a source that has one morsel.
   Pipeline(ExecutionContext& context, OperatorPtr input);
 
   void addStep(StepMaker maker) { makers_.push_back(std::move(maker)); }
@@ -87,13 +91,14 @@ class Pipeline {
   void close() noexcept;
 
   [[nodiscard]] ExecutionContext& context() const { return context_; }
-  // For the thread that owns the pipeline. Makes the lane if need be.
+  // Returns the worker with this index, and creates it if necessary. Only the thread that owns the
+  // pipeline may call this.
   Worker& worker(std::size_t index);
-  // Whether lane 0 has read so much that help from other threads will repay its cost.
+  // Returns whether worker 0 has read so much that starting other threads will repay its cost.
   [[nodiscard]] bool shouldRunInParallel() const;
 
-  // Gives every batch to `sink`, in no order. Lanes are numbered below the pool's parallelism, and
-  // calls for different ones may run at once.
+  // Passes every non-empty batch to `sink`, in no particular order. Worker numbers are less than
+  // the pool's parallelism, and calls for different workers may run at the same time.
   void drain(const Sink& sink);
 
  private:

@@ -7,7 +7,7 @@ struct ThreadClock {
   NodeProfile* node = nullptr;
   std::chrono::steady_clock::time_point since;
 
-  // Returns the node whose time has just ended.
+  // Starts charging `next`, and returns the node that was being charged until now.
   NodeProfile* switchTo(NodeProfile* next) {
     const auto now = std::chrono::steady_clock::now();
     if (node) node->nanos += std::chrono::nanoseconds(now - since).count();

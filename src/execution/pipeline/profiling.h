@@ -1,5 +1,5 @@
-// Wraps the parts of a plan so that they count their rows and time. Only EXPLAIN ANALYZE pays for
-// it.
+// Wraps operators, sources and steps so that they count their rows and their time. Only EXPLAIN
+// ANALYZE pays for this.
 #pragma once
 
 #include <chrono>
@@ -9,7 +9,8 @@
 
 namespace bennu {
 
-// While it lives, this thread's time goes to a node, and not to the one that it went to before.
+// Charges this thread's time to a node for as long as the timer lives. The node that was being
+// charged before is not charged meanwhile.
 class ProfileTimer {
  public:
   // Does nothing if `node` is null.
@@ -18,8 +19,8 @@ class ProfileTimer {
   ProfileTimer& operator=(const ProfileTimer&) = delete;
   ~ProfileTimer();
 
-  // The node that this thread's time goes to, for work that it hands to another thread. May be
-  // null.
+  // Returns the node that this thread's time is charged to, or null. Work that is handed to another
+  // thread should be charged to the same node.
   [[nodiscard]] static NodeProfile* current();
 
  private:
@@ -27,7 +28,7 @@ class ProfileTimer {
   NodeProfile* outer_ = nullptr;
 };
 
-// Each returns its first argument as it is if `node` is null.
+// Each overload returns `inner` unchanged if `node` is null.
 [[nodiscard]] OperatorPtr profiled(OperatorPtr inner, NodeProfile* node);
 [[nodiscard]] std::unique_ptr<Source> profiled(std::unique_ptr<Source> inner, NodeProfile* node);
 [[nodiscard]] StepMaker profiled(StepMaker inner, NodeProfile* node);

@@ -11,8 +11,8 @@
 
 namespace bennu {
 
-// The fills of one run. The pool may get to its offers after the run is over, and finds none
-// queued.
+// Tracks the fills of one execution. The pool may start a task after the execution is over, in
+// which case the task finds nothing queued.
 class ReadAhead::Tasks {
  public:
   Tasks(const Fill& fill, std::size_t lanes) : fill_(fill), states_(lanes) {}
@@ -27,7 +27,8 @@ class ReadAhead::Tasks {
     if (!queued_.empty()) runFirst(lock);
   }
 
-  // Returns whether the lane was filled. If that has not begun, it never will.
+  // Waits for the worker's fill, and returns true. If the fill has not begun, cancels it and
+  // returns false.
   bool collect(std::size_t worker) {
     std::unique_lock lock(mutex_);
     if (std::erase(queued_, worker) > 0) return false;

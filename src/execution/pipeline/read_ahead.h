@@ -11,16 +11,18 @@
 
 namespace bennu {
 
-// Gives a pipeline's units to one consumer in order, while the pool works on those just ahead.
+// Hands a pipeline's morsels to one consumer in order, while the pool works on the next few.
 //
-// Work ahead means calling `fill` for a lane, which reads some of the lane's unit into a bounded
-// buffer and returns. When the unit's turn comes, the consumer takes the buffer and reads the rest
-// itself. So a slow consumer holds a bounded amount of memory, and no thread of the pool.
+// The pool calls `fill` for a worker, which reads part of that worker's morsel into a bounded
+// buffer and returns. When the morsel's turn comes, the consumer takes the buffer and reads the
+// rest itself. A slow consumer therefore holds a bounded amount of memory, and no thread of the
+// pool.
 class ReadAhead {
  public:
-  // Should return soon after isStopping().
+  // A fill should return soon after isStopping() becomes true.
   using Fill = std::function<void(std::size_t worker)>;
 
+  // The worker that holds the next morsel, and whether `fill` has run for that morsel.
   struct Turn {
     std::size_t worker = 0;
     bool isFilled = false;
@@ -31,12 +33,13 @@ class ReadAhead {
   ReadAhead& operator=(const ReadAhead&) = delete;
   ~ReadAhead();
 
-  // Lanes are numbered below this.
+  // Worker numbers are less than this count.
   [[nodiscard]] std::size_t workerCount() const;
-  // The next unit. Requires that the last one has been read to its end. Throws what `fill` threw.
+  // Returns the next morsel's turn, or nullopt at the end. Requires that the previous morsel has
+  // been read to its end. Rethrows any exception that `fill` threw for the morsel.
   std::optional<Turn> nextTurn();
 
-  // Waits for the fills in progress, and makes ready for another run.
+  // Waits for the fills in progress, and resets the state for another execution.
   void stop() noexcept;
   [[nodiscard]] bool isStopping() const;
 
@@ -45,7 +48,7 @@ class ReadAhead {
 
   Pipeline& pipeline_;
   Fill fill_;
-  std::shared_ptr<Tasks> tasks_;  // Null until a run deserves help.
+  std::shared_ptr<Tasks> tasks_;  // Null until the execution is large enough to run in parallel.
   std::deque<std::size_t> order_;
   std::vector<std::size_t> freeWorkers_;
 };

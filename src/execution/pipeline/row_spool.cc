@@ -13,7 +13,8 @@ constexpr std::size_t bytesInMemoryBlock = std::size_t{1} << 20;
 constexpr std::size_t bytesInDiskBlock = std::size_t{32} << 10;
 constexpr std::size_t rowsAtOnce = 256;
 
-// The form lasts only as long as the process, so values are copied as they lie in memory.
+// Serialises a block. The bytes never outlive the process, so values are copied in their in-memory
+// representation.
 std::string encode(const RowBuffer& rows) {
   std::string bytes;
   appendVarint(bytes, rows.size());

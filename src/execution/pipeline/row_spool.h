@@ -12,7 +12,7 @@
 
 namespace bennu {
 
-// A file that spools share, made when it is first needed. Thread-safe.
+// A temporary file that several spools share. It is created when it is first needed. Thread-safe.
 class SpillArea {
  public:
   explicit SpillArea(const ExecutionContext& context) : directory_(context.spillDirectory) {}
@@ -28,14 +28,14 @@ class SpillArea {
   std::optional<SpillFile> file_;
 };
 
-// Rows that are written once and then read, in blocks of up to a batch. One thread at a time
-// writes, and after finish() any number may read.
+// Holds rows that are written once and then read, in memory or on disk, in blocks of up to one
+// batch. One thread at a time may write. After finish(), any number of threads may read.
 class RowSpool {
  public:
-  // For one thread.
+  // Reads the blocks of a spool. Each thread needs its own cursor.
   class Cursor {
    public:
-    // At least one row, in flat vectors, until the next call.
+    // Returns at least one row, in flat vectors. The batch is valid until the next call.
     const Batch& read(const RowSpool& spool, std::size_t block);
 
    private:
@@ -44,7 +44,8 @@ class RowSpool {
     Batch batch_;
   };
 
-  // Given an area, it puts all its rows there. Otherwise it keeps them while memory allows.
+  // Given an `area`, the spool writes all its rows there. Otherwise it keeps them in memory for as
+  // long as the budget allows, and spills the rest.
   RowSpool(std::vector<DataType> types, ExecutionContext& context,
            std::shared_ptr<SpillArea> area = nullptr);
 
@@ -56,7 +57,7 @@ class RowSpool {
 
  private:
   struct Block {
-    RowBuffer rows;  // Empty if they are on disk.
+    RowBuffer rows;  // Empty if the rows are on disk.
     std::uint64_t offset = 0;
     std::size_t bytes = 0;
   };

@@ -3,7 +3,7 @@
 namespace bennu {
 namespace {
 
-// Copies no value: it narrows each column's indexes.
+// Filters a batch without copying any value: it only narrows each column's indexes.
 class FilterStep final : public Step {
  public:
   FilterStep(const plan::Filter& filter, std::span<const Slot> output, const RunValues& run)

@@ -1,4 +1,4 @@
-// The operators that make access paths out of scans. The plan and the context must outlive each
+// The operators that build access paths out of scans. The plan and the context must outlive each
 // operator.
 #pragma once
 
@@ -15,7 +15,7 @@ namespace bennu {
 [[nodiscard]] OperatorPtr makeCombine(const plan::Combine& combine, std::span<const Slot> output,
                                       std::vector<OperatorPtr> inputs, ExecutionContext& context);
 
-// `profile` may be null.
+// Records the chosen path in `profile`, which may be null.
 [[nodiscard]] std::unique_ptr<Source> makeChoice(const plan::Choice& choice,
                                                  std::vector<PipelinePtr> paths,
                                                  NodeProfile* profile);

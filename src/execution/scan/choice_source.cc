@@ -1,5 +1,5 @@
-// Runs the path of a Choice that is cheapest for each run's values. The path's own steps run within
-// its units, so the choice costs a parallel scan nothing.
+// Runs whichever path of a plan::Choice is cheapest for the values of each execution. The path's
+// own steps run within this source's morsels, so a parallel scan stays parallel.
 #include "execution/scan/access_paths.h"
 #include "sql/physical/path_chooser.h"
 

@@ -1,4 +1,4 @@
-// The rows of several inputs: each distinct one, or those that both of two have.
+// Computes the union of several inputs without duplicates, or the intersection of two inputs.
 #include "base/types/row_set.h"
 #include "execution/pipeline/steps.h"
 #include "execution/scan/access_paths.h"
@@ -44,7 +44,8 @@ class Combine final : public Operator {
   }
 
  private:
-  // No input gives a row twice. Returns whether any row is kept.
+  // Puts the rows of `batch` that belong in the result into batch_, and returns whether there are
+  // any. Relies on no input repeating a row.
   bool keepWanted(const Batch& batch) {
     const std::size_t known = seen_->size();
     const bool isLast = current_ + 1 == inputs_.size();

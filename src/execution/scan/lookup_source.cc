@@ -1,4 +1,4 @@
-// Reads, a batch at a time, the rows whose keys an index has given.
+// Reads the table rows whose keys an index scan has produced, a batch at a time.
 #include "execution/pipeline/steps.h"
 #include "execution/scan/access_paths.h"
 #include "storage/codec/row_decoder.h"
@@ -46,7 +46,7 @@ class LookupSource final : public Source {
     const Batch* read() override {
       if (left_.empty() && !readKeys()) return nullptr;
       decoder_.clear();
-      // In steps, so that a batch of large rows stays small.
+      // Keys are looked up a few at a time, so that a batch of large rows stays small.
       constexpr std::size_t keysAtOnce = 64;
       while (!left_.empty() && !decoder_.isFull()) {
         const auto keys = left_.first(std::min(left_.size(), keysAtOnce));

@@ -1,4 +1,5 @@
-// Reads a mapped view: seeks to each span of the other program's keys, and decodes what is there.
+// Reads a mapped view, whose rows are in another program's RocksDB. It seeks to each span of keys,
+// and decodes the entries there.
 
 #include <optional>
 #include <vector>

@@ -13,7 +13,7 @@ std::vector<ValueFilter> valueFiltersOf(const plan::Scan& plan, const RunValues&
       filters.emplace_back(layout.key.front().column, KeySetBuilder(access, layout, run).keys(),
                            isOnlyUse);
     } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-      // The filter above raises this, if any row gets as far as the term.
+      // The filter above the scan raises the same error if any row reaches the term.
     }
   }
   return filters;

@@ -28,7 +28,7 @@ namespace bennu {
 [[nodiscard]] std::unique_ptr<Source> makeSystemTableSource(const plan::Scan& scan,
                                                             ExecutionContext& context);
 
-// Translates a scan of the plan into the terms of storage/scan.
+// Translates a plan::Scan into the ScanShape that src/storage/scan works with.
 [[nodiscard]] ScanShape scanShapeOf(const plan::Scan& plan, const RunValues& run,
                                     ScanCounts* counts);
 

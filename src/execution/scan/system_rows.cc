@@ -9,10 +9,12 @@ namespace {
 
 using namespace cells;
 
+// The values of LINK_TYPE in SYSTEM.CATALOG.
 enum class Link : std::uint8_t { ToIndex = 1, ToTable, ToParentView };
 
 Value code(char letter) { return Value(std::string_view(&letter, 1)); }
 
+// Produces the rows of SYSTEM.CATALOG.
 class CatalogRows {
  public:
   CatalogRows(NamedRows& rows, const CatalogVersion& version, const std::string& tenant)
@@ -87,7 +89,8 @@ class CatalogRows {
                {"IS_UNIQUE", Value::boolean(index.isUnique)},
                {"INDEX_PROGRESS",
                 numberIf(isBuilding, version_.store(index.layout).build().percent.load())},
-               // The reason may quote any tenant's row.
+               // The reason for a failure may quote any tenant's row, so a tenant sees it only for
+               // a tenant's index.
                {"INDEX_FAILURE",
                 textOrNull(tenant_.empty() || !index.tenant().empty() ? index.failure : "")},
                {"LAST_DDL_TIMESTAMP", number(index.lastDdlTime)}});
@@ -129,7 +132,8 @@ class CatalogRows {
                {"MULTI_TENANT", Value::boolean(view.options.isMultiTenant)},
                {"LAST_DDL_TIMESTAMP", number(view.lastDdlTime)}});
     if (!definition.sharesRows) return;
-    // Each of its sources was made after the one that it reads.
+    // Each source was created after the source that it reads, so the table comes first and the
+    // parent view last.
     const auto addLinkTo = [&](Link link, TableId source) {
       if (names_.contains(source)) addLink(link, names_.at(source)->name.toString());
     };
@@ -157,7 +161,8 @@ void addGuidepostRows(NamedRows& rows, const Relation& relation, const Guidepost
   }
 }
 
-// A guidepost is a key, so a tenant sees none of a table that has the rows of others.
+// Adds the rows of SYSTEM.STATS. A guidepost is a row key, so a tenant sees no guideposts of a
+// table that also holds other tenants' rows.
 void addStatsRows(NamedRows& rows, const CatalogVersion& version, const std::string& tenant) {
   for (const Relation& relation : relationsSeenBy(version.catalog, tenant)) {
     const Table& table = *relation.table;

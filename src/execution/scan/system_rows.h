@@ -10,7 +10,8 @@
 
 namespace bennu {
 
-// The rows of a system table, with all of its columns. An empty `tenant` sees those of all tenants.
+// Returns the rows of a system table, with all of its columns. If `tenant` is empty, the rows of
+// all tenants are included.
 [[nodiscard]] RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
                                        const Sequences& sequences, const std::string& tenant,
                                        const AddActivityRows& addActivityRows);

@@ -6,15 +6,17 @@
 
 namespace bennu {
 
-// Makes a number, its head, of each of a set of keys, such that a lower head means a lower key.
+// Computes an abbreviated key for each key in a set: an integer such that a lower abbreviation
+// means a lower key.
 //
-// Most bytes of encoded keys are the same in all of them: markers, the high bytes of small numbers,
-// common prefixes. A head is made of the first eight bytes that do differ somewhere in the set, so
-// it settles most comparisons, and often all.
+// Most bytes of encoded keys are the same in all of them: markers, the high bytes of small numbers
+// and common prefixes. An abbreviation consists of the first eight bytes that do differ somewhere
+// in the set, so it decides most comparisons, and often all of them.
 class KeyAbbreviator {
  public:
   // Adds a key to the set. No key may be a prefix of another.
   void note(std::string_view key);
+  // Adds all the keys that `other` has noted to the set.
   void include(const KeyAbbreviator& other);
 
   [[nodiscard]] std::uint64_t of(std::string_view key) const {
@@ -25,9 +27,10 @@ class KeyAbbreviator {
           (positions_[i] < key.size() ? static_cast<std::uint8_t>(key[positions_[i]]) : 0);
     return abbreviation;
   }
-  // Of a head's first byte. Negative if it has none.
+  // Returns the bit shift of an abbreviation's first byte. It is negative if abbreviations have no
+  // bytes.
   [[nodiscard]] int highestShift() const { return 8 * static_cast<int>(count_) - 8; }
-  // Whether keys with equal heads are equal.
+  // Returns whether keys with equal abbreviations are always equal.
   [[nodiscard]] bool isExact() const { return !hasMorePositions_ && !hasLongKeys_; }
 
  private:
@@ -38,7 +41,7 @@ class KeyAbbreviator {
   void choosePositions();
 
   Bytes first_{};
-  Bytes differs_{};  // All ones at each place where some key is not like the first.
+  Bytes differs_{};  // All ones at each position where some key differs from the first.
   std::array<std::uint8_t, sizeof(std::uint64_t)> positions_{};
   std::size_t count_ = 0;
   bool isEmpty_ = true;

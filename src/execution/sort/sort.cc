@@ -24,8 +24,9 @@ SortShape shapeOf(const plan::Sort& sort, std::span<const Slot> output) {
   return shape;
 }
 
-// Each thread collects and sorts the rows that it scans, and the runs are merged as rows are read.
-// When memory runs short, a thread moves its run to disk and starts another.
+// A parallel external sort. Each thread collects and sorts the rows that it scans into a run, and
+// the runs are merged as rows are requested. When memory runs short, a thread spills its run to
+// disk and starts another.
 class Sort final : public Operator {
  public:
   Sort(const plan::Sort& sort, std::span<const Slot> output, PipelinePtr input)
@@ -70,7 +71,7 @@ class Sort final : public Operator {
  private:
   struct Run {
     std::unique_ptr<SortRun> rows;
-    // For one that is on disk instead.
+    // A spilled run uses the next four fields in place of `rows`.
     std::unique_ptr<RowSpool> spilled;
     RowSpool::Cursor cursor;
     std::size_t nextBlock = 0;
@@ -78,7 +79,7 @@ class Sort final : public Operator {
 
     Batch columns;
     std::span<const SortRun::Entry> left;
-    // The rows that it gives to the present batch, and their places there.
+    // The rows that the run contributes to the current batch, and their positions in that batch.
     std::vector<RowIndex> taken;
     std::vector<RowIndex> positions;
   };
@@ -136,7 +137,7 @@ class Sort final : public Operator {
       std::ranges::push_heap(heap_, comesLater());
     }
     RowIndex count = 0;
-    // The end of a block ends the batch, which borrows from it.
+    // The batch ends when a spilled block runs out, because it still borrows rows from that block.
     for (bool needsBlock = false; !needsBlock && count < batchRows && wanted_ > 0 && !heap_.empty();
          ++count, --wanted_) {
       std::ranges::pop_heap(heap_, comesLater());
@@ -162,7 +163,7 @@ class Sort final : public Operator {
   std::uint64_t wanted_ = 0;
   std::vector<Run> runs_;
   std::vector<Run*> heap_;
-  KeyAbbreviator abbreviator_;  // Of all the runs.
+  KeyAbbreviator abbreviator_;  // It covers the keys of all the runs.
   RowBuffer output_;
   Batch batch_;
 };

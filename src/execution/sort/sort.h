@@ -1,4 +1,4 @@
-// The operator for ORDER BY, with or without a LIMIT. The plan and the context must outlive each
+// The operator for ORDER BY, with or without a LIMIT. The plan and the context must outlive the
 // operator.
 #pragma once
 

@@ -13,7 +13,8 @@ namespace {
 
 constexpr char nullLastMarker = valueMarker + 1;
 
-// An in-place radix sort on the head's byte at `shift`, and then on those below it.
+// Sorts in place by radix: first on the abbreviation's byte at `shift`, and then on the bytes below
+// it.
 void sortByAbbreviations(std::span<SortRun::Entry> entries, int shift, bool abbreviationsAreExact) {
   constexpr std::size_t fewEntries = 48;
   if (shift < 0 && abbreviationsAreExact) return;
@@ -31,8 +32,8 @@ void sortByAbbreviations(std::span<SortRun::Entry> entries, int shift, bool abbr
   std::exclusive_scan(ends.begin(), ends.end(), next.begin(), RowIndex{0});
   std::inclusive_scan(ends.begin(), ends.end(), ends.begin());
 
-  // Each swap puts an entry in its bucket. One that comes back in its place waits for the next
-  // sweep, so that no swap depends on the last one's cache miss.
+  // Each swap puts one entry in its bucket. The entry that it displaces waits for the next sweep,
+  // so that no swap depends on the cache miss of the previous swap.
   for (bool isDone = false; !isDone;) {
     isDone = true;
     for (std::size_t bucket = 0; bucket < ends.size(); ++bucket) {
@@ -54,6 +55,7 @@ void sortByAbbreviations(std::span<SortRun::Entry> entries, int shift, bool abbr
 SortRun::SortRun(const SortShape& shape, std::uint64_t wanted, MemoryBudget& budget)
     : shape_(shape), wanted_(wanted), rows_(shape.carriedTypes), memory_(budget) {}
 
+// Returns the rows of `batch` whose first sort key is at or before the cut-off.
 Selection SortRun::contenders(const Batch& batch) {
   const SortShape::Key& first = shape_.keys.front();
   if (!cutoff_ || (cutoff_->isNull() && first.nullsLast)) return allRows(batch.size);
@@ -82,7 +84,8 @@ Selection SortRun::contenders(const Batch& batch) {
   return keepFlagged(allRows(batch.size), flags.data(), contenders_.data());
 }
 
-// Rows that come in the wrong order all beat the cut-off. The batch's own best then give a new one.
+// Takes a new cut-off from the best rows of one batch. This helps when rows arrive in reverse
+// order, because all of them then beat the old cut-off.
 void SortRun::tightenCutoff(const Vector& column, Selection rows) {
   withPhysical(column.physical, [&]<typename T>() {
     std::vector<T> values;

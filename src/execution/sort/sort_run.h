@@ -14,7 +14,7 @@
 
 namespace bennu {
 
-// What to sort by, and what to carry along, as positions in the input's batches.
+// The columns to sort by and the columns to carry along, as positions in the input's batches.
 struct SortShape {
   struct Key {
     std::size_t position = 0;
@@ -27,8 +27,8 @@ struct SortShape {
   std::vector<DataType> carriedTypes;
 };
 
-// The rows that one thread has collected for a sort. Their keys go through the key codec, so one
-// comparison of bytes orders any mix of types and directions.
+// Holds the rows that one thread has collected for a sort. Their keys are encoded with the key
+// codec, so one comparison of bytes orders any mix of types and directions.
 class SortRun {
  public:
   struct Entry {
@@ -44,24 +44,25 @@ class SortRun {
     }
   };
 
-  // Only the first `wanted` rows are sure to be kept. Once it has that many, it drops the rows
-  // that its first key alone shows to be too late, before it encodes or copies anything.
+  // Only the first `wanted` rows in sort order are sure to be kept. Once the run has that many, it
+  // drops each row whose first sort key alone rules it out, before encoding or copying anything.
   SortRun(const SortShape& shape, std::uint64_t wanted, MemoryBudget& budget);
 
-  // Returns whether cutoff() may have changed.
+  // Adds the rows of a batch. Returns whether cutoff() may have changed.
   bool add(const Batch& batch);
-  // The first key of the last row that is wanted so far.
+  // Returns the first sort key of the last row that is wanted so far. Requires that add() has
+  // returned true.
   [[nodiscard]] const Value& cutoff() const { return *cutoff_; }
-  // What the keys of its rows have shown.
+  // Returns the abbreviator that has noted the keys of this run.
   [[nodiscard]] const KeyAbbreviator& abbreviator() const { return abbreviator_; }
-  // `abbreviator` must include its own.
+  // Sorts the entries. `abbreviator` must include this run's own abbreviator.
   void sort(const KeyAbbreviator& abbreviator);
   [[nodiscard]] bool shouldSpill() const {
     return isOverBudget_ || memory_.shouldSpill(bytesHeld());
   }
-  // Sorts the rows into a file, each with its key as a last column.
+  // Sorts the rows and writes them to a file, each with its encoded key as an extra last column.
   [[nodiscard]] std::unique_ptr<RowSpool> spill(ExecutionContext& context);
-  // The entries of a block of such rows.
+  // Rebuilds the entries for a block of the rows that spill() wrote.
   static void readEntries(const Batch& block, const KeyAbbreviator& abbreviator,
                           std::vector<Entry>& entries);
 

@@ -5,7 +5,8 @@
 namespace bennu {
 namespace {
 
-// The stored column that a slot of `node` is a copy of, through filters and projections only.
+// Returns the stored column that a slot of `node` is a copy of, or null. It looks only through
+// filters, projections and choices.
 const Column* scannedColumn(const plan::Node& node, SlotId slot) {
   if (const auto* scan = std::get_if<plan::Scan>(&node.kind)) {
     const auto found = std::ranges::find(scan->columns, slot, &ColumnSlot::slot);
@@ -14,7 +15,8 @@ const Column* scannedColumn(const plan::Node& node, SlotId slot) {
   if (const auto* filter = std::get_if<plan::Filter>(&node.kind)) {
     return scannedColumn(*filter->input, slot);
   }
-  // Any other path's scan has the same column in this slot, or else knows nothing of it.
+  // The first path is enough: the scan of any other path either has the same column in this slot,
+  // or does not read that column.
   if (const auto* choice = std::get_if<plan::Choice>(&node.kind))
     return scannedColumn(*choice->paths.front().root, slot);
   const auto* project = std::get_if<plan::Project>(&node.kind);

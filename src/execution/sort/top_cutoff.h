@@ -1,5 +1,5 @@
-// Tells the scan below a top-N which rows can no longer get in, so that it skips them, and whole
-// chunks of them.
+// Maintains the top-N filter, which tells the scan below a sort with a LIMIT which rows can no
+// longer be in the result. The scan then skips those rows, and whole chunks of them.
 #pragma once
 
 #include <mutex>
@@ -10,10 +10,11 @@
 
 namespace bennu {
 
-// Thread-safe.
+// Tracks the best cut-off that any thread has reached. Thread-safe.
 class TopCutoff {
  public:
-  // Null unless the sort has a limit, and its first key is a column of a scan just below it.
+  // Returns null unless the sort has a limit, and its first key is a column of a scan that only
+  // filters, projections and choices separate from the sort.
   [[nodiscard]] static std::unique_ptr<TopCutoff> of(const plan::Sort& sort);
 
   TopCutoff(const Column& column, const SortKey& key) : column_(column), key_(key) {}
@@ -21,7 +22,7 @@ class TopCutoff {
   [[nodiscard]] const TopNFilter& filter() const { return filter_; }
 
   void clear();
-  // Says that enough rows have been seen whose first key is at or before `value`.
+  // Reports that enough rows have been seen whose first sort key is at or before `value`.
   void offer(const Value& value);
 
  private:

@@ -1,5 +1,5 @@
-// Collects whole partitions of its sorted input, about a batch of rows at a time, and computes
-// each call for all of them at once.
+// The window operator collects whole partitions of its sorted input, about a batch of rows at a
+// time, and computes each call for all those partitions at once.
 #include "execution/window/window.h"
 #include "execution/pipeline/steps.h"
 #include "execution/window/window_rows.h"
@@ -7,9 +7,10 @@
 namespace bennu {
 namespace {
 
-// What a row is the first of. Each includes those before it.
+// The kind of group that a row starts. A row that starts a partition also starts a group of peers.
 enum class Start : std::uint8_t { Nothing, Peers, Partition };
 
+// Returns, for each row, the span of the partition or peer group that contains it.
 std::vector<RowSpan> spansOf(std::span<const Start> starts, Start kind) {
   std::vector<RowSpan> spans(starts.size());
   RowIndex begin = 0;
@@ -63,7 +64,8 @@ class Window final : public Operator {
   }
 
  private:
-  // What is left came in the last batch.
+  // Discards the emitted rows. The remaining rows all came in the last input batch, so they fit in
+  // one batch.
   void dropEmitted() {
     if (emitted_ == 0) return;
     RowBuffer rest(types_);
@@ -75,7 +77,7 @@ class Window final : public Operator {
   }
 
   void collectPartitions() {
-    // Beside its values, a row has its spans, its frame and its results.
+    // Besides its values, each row needs memory for its spans, its frame and its results.
     const std::size_t workBytes = 32 + 32 * results_.size();
     while (complete_ == 0 && !isAtEnd_) {
       const Batch* batch = input_->next();
@@ -138,7 +140,7 @@ class Window final : public Operator {
   std::vector<Start> starts_;
   std::vector<VectorBuffer> results_;
   MemoryReservation memory_;
-  std::size_t complete_ = 0;  // The rows of whole partitions.
+  std::size_t complete_ = 0;  // The number of leading rows that form whole partitions.
   std::size_t emitted_ = 0;
   bool isAtEnd_ = false;
   Batch batch_;

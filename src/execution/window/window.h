@@ -1,4 +1,4 @@
-// The operator for window functions. The plan and the context must outlive each operator.
+// The operator for window functions. The plan and the context must outlive the operator.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,6 @@
-// Any aggregate over any frame, through its own accumulator: one group for each partition, running
-// totals, or a segment tree, which merges O(log n) states for each row.
+// Computes any aggregate over any frame with the aggregate's own accumulator. Depending on the
+// frame, it uses one group for each partition, running totals, or a segment tree, which merges
+// O(log n) states for each row.
 #include <numeric>
 
 #include "execution/aggregate/distinct_accumulator.h"
@@ -13,6 +14,7 @@ class FrameAggregator {
   FrameAggregator(const WindowCall& call, const WindowRows& rows)
       : call_(call), rows_(rows), memory_(rows.context.memory) {}
 
+  // Handles frames that cover the whole partition.
   void overPartitions(VectorBuffer& out) {
     std::vector<RowIndex> groups(rows_.size());
     for (RowIndex row = 1; row < groups.size(); ++row)
@@ -20,6 +22,7 @@ class FrameAggregator {
     finish(*accumulate(groups), groups.back() + 1, groups, out);
   }
 
+  // Handles frames that begin at the start of the partition, with running totals.
   void overBeginnings(VectorBuffer& out) {
     const std::unique_ptr<Accumulator> totals = accumulate(eachAlone());
     totals->grow(rows_.size() + 1);
@@ -35,7 +38,8 @@ class FrameAggregator {
     finish(*totals, rows_.size() + 1, groups, out);
   }
 
-  // It climbs the tree a level at a time, so only two levels exist at once.
+  // Handles all other frames with a segment tree. It climbs the tree one level at a time, so only
+  // two levels exist at once.
   void overAnyFrames(VectorBuffer& out) {
     std::vector<RowSpan> frames = framesOf(call_, rows_);
     const std::vector<RowIndex> groups = eachAlone();
@@ -82,7 +86,7 @@ class FrameAggregator {
     return accumulator;
   }
 
-  // `groups` rises.
+  // Adds row i to group groups[i] of a new accumulator. `groups` must be in ascending order.
   std::unique_ptr<Accumulator> accumulate(std::span<const RowIndex> groups) {
     std::unique_ptr<Accumulator> accumulator = makeAccumulator(groups.back() + 1);
     std::vector<Vector> arguments;
@@ -113,7 +117,7 @@ class FrameAggregator {
     memory_.resize(bytes, "a window");
   }
 
-  // Row i gets the result of groups[i].
+  // Writes the result of group groups[i] to row i of `out`.
   void finish(Accumulator& accumulator, std::size_t groupCount, std::span<const RowIndex> groups,
               VectorBuffer& out) const {
     VectorBuffer results(out.physical());
@@ -129,7 +133,7 @@ class FrameAggregator {
   const WindowCall& call_;
   const WindowRows& rows_;
   MemoryReservation memory_;
-  std::vector<RowIndex> from_;  // The merges that are planned.
+  std::vector<RowIndex> from_;  // The pending merges, each from group from_[i] into group to_[i].
   std::vector<RowIndex> to_;
 };
 

@@ -9,7 +9,8 @@ namespace {
 
 using Edge = RowIndex RowSpan::*;
 
-// In rows, it is at most the number that there are.
+// Returns the bound's offset as a count of rows, capped at the number of rows, and negative for
+// PRECEDING. Throws ArgumentOutOfRange if the offset is negative or NULL.
 std::int64_t offsetOf(const FrameBound& bound, const WindowRows& rows) {
   const Value offset = evaluateOnce(bound.offset, rows.context.run);
   if (offset.isNull() || offset.as<Decimal>() < Decimal(0))
@@ -20,7 +21,8 @@ std::int64_t offsetOf(const FrameBound& bound, const WindowRows& rows) {
   return bound.edge == FrameEdge::Preceding ? -count : count;
 }
 
-// A row whose key is NULL has its peers for its range.
+// Sets one edge of each frame for a RANGE bound with an offset. A row whose key is NULL takes the
+// edge of its peer group.
 template <typename T>
 void placeByValue(const FrameBound& bound, const WindowRows& rows, Edge edge,
                   std::vector<RowSpan>& frames) {

@@ -1,4 +1,4 @@
-// Ranks, and values from other rows.
+// The window functions that are not aggregates: ranks, and values taken from other rows.
 #include <utility>
 
 #include "execution/window/window_rows.h"
@@ -16,7 +16,8 @@ int64_t positiveCount(const VectorBuffer& counts, RowIndex row, const WindowCall
   return count;
 }
 
-// The first parts have one row more than the others.
+// Returns the NTILE bucket of the row at `position`. If the rows do not divide evenly, the first
+// buckets have one row more than the others.
 int64_t tileOf(int64_t position, int64_t rows, int64_t tiles) {
   const int64_t small = rows / tiles;
   const int64_t inLargeTiles = rows % tiles * (small + 1);

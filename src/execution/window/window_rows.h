@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-// Rows from `begin` up to, but not including, `end`.
+// The rows from `begin` up to, but not including, `end`.
 struct RowSpan {
   RowIndex begin = 0;
   RowIndex end = 0;
@@ -17,13 +17,13 @@ struct RowSpan {
   [[nodiscard]] RowIndex size() const { return end - begin; }
 };
 
-// Some whole partitions of a window, in order.
+// One or more whole partitions of a window's input, in order.
 struct WindowRows {
   const plan::Window& plan;
   const SlotLayout& layout;
-  const RowBuffer& rows;  // It may have more rows after them.
+  const RowBuffer& rows;  // The buffer may hold more rows after these partitions.
   ExecutionContext& context;
-  // For each row.
+  // For each row, the span of its partition and the span of its peer group.
   std::vector<RowSpan> partitions;
   std::vector<RowSpan> peers;
 
@@ -33,10 +33,10 @@ struct WindowRows {
   }
 };
 
-// The frame of each row. An empty one still lies within its partition.
+// Returns the frame of each row. An empty frame still lies within its partition.
 [[nodiscard]] std::vector<RowSpan> framesOf(const WindowCall& call, const WindowRows& rows);
 
-// Both fill `out` with a value for each row, and it may borrow from them.
+// Both functions fill `out` with one value for each row. The values may borrow from `rows`.
 void computeWindowFunction(const WindowCall& call, const WindowRows& rows, VectorBuffer& out);
 void computeWindowAggregate(const WindowCall& call, const WindowRows& rows, VectorBuffer& out);
 

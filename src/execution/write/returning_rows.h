@@ -13,7 +13,7 @@ namespace bennu {
 // Collects the result of a RETURNING clause from the stored form of the rows.
 class ReturningRows {
  public:
-  // The arguments must outlive it.
+  // The arguments must outlive this object.
   ReturningRows(const Table& table, const Returning& returning, const ExecutionContext& context);
 
   void add(std::string_view key, std::string_view value);

@@ -22,7 +22,7 @@ bool omitsRequiredColumn(const WriteTarget& target) {
 
 std::shared_ptr<UpsertRule> ruleFor(const WriteTarget& target) {
   const Table& table = *target.table;
-  // It must not bring back the other columns of a row that has expired.
+  // An upsert must not bring back the other columns of a row that has expired.
   const auto isKept = [&](ColumnId column) {
     return column == dynamicValuesColumn ||
            (column != writeTimeColumn &&
@@ -87,7 +87,8 @@ std::int64_t TableWriter::write(Operator& source, Transaction& transaction, cons
     transaction.accountForWrites();
   }
 
-  // The commit of a lone statement makes the same checks of its indexes, with the same outcome.
+  // If the transaction is this one statement, its commit makes the same index checks with the same
+  // outcome, so they are skipped here.
   std::optional<StatementIndexCheck> indexCheck;
   if (checksIndexes_ && !transaction.isOneStatement()) indexCheck.emplace(table_, point, before);
   std::optional<ReturningRows> rows;

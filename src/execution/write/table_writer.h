@@ -14,17 +14,19 @@
 
 namespace bennu {
 
-// Runs an UPSERT, INSERT, UPDATE or DELETE: encodes the rows of its source, and stages them.
+// Runs an UPSERT, INSERT, UPDATE or DELETE. It encodes the rows of its source, and stages them in a
+// transaction.
 class TableWriter {
  public:
   // `source` is the plan that the rows come from. The arguments must outlive the writer.
   TableWriter(const WriteTarget& target, const plan::Node& source, ExecutionContext& context);
 
-  // Whether it looks at the rows that are there, and so needs a snapshot.
+  // Returns whether the statement reads the table's existing rows, and so needs a snapshot.
   [[nodiscard]] bool readsTarget() const { return checksRows_ || checksIndexes_; }
 
-  // Adds all the rows of `source`, which is open, to `transaction`, or throws and adds none. The
-  // target is as at `point`. Returns their number, and fills `returned` if there is a RETURNING.
+  // Adds all the rows of `source` to `transaction`, or throws and adds none. `source` must be open.
+  // The target table is read as of `point`. Returns the number of rows written, and fills
+  // `returned` if the statement has a RETURNING clause.
   std::int64_t write(Operator& source, Transaction& transaction, const ReadPoint& point,
                      RowBuffer& returned);
 
@@ -37,10 +39,11 @@ class TableWriter {
   void checkValues(const Batch& batch) const;
   void stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
                 const CatalogVersion& version);
-  // A key that `inputs` leave unfinished ends with a new row id.
+  // Encodes the key of a row. If `inputs` does not cover the last key column, the key ends with a
+  // new row id.
   std::string_view encodeKey(std::span<const Input> inputs, const Batch& batch, std::size_t row,
                              const CatalogVersion& version);
-  // Both return how many rows the rule has dropped.
+  // Both functions return the number of rows that the upsert rule dropped.
   std::int64_t prepareForBulk(StatementWrites& writes) const;
   std::int64_t check(StatementWrites& writes, Transaction& transaction,
                      const StatementWrites::RowVisitor& visit,
@@ -53,14 +56,15 @@ class TableWriter {
   std::vector<Input> newKey_;
   std::vector<Input> values_;
 
-  std::shared_ptr<UpsertRule> rule_;  // If what an upsert writes depends on the row that is there.
+  // Null unless what an upsert writes depends on the existing row.
+  std::shared_ptr<UpsertRule> rule_;
   bool checksRows_;
   bool checksIndexes_;
   RowKeyBuilder key_;
   std::string value_;
 };
 
-// The slots that a write takes from its source.
+// Returns the slots that a write reads from its source.
 [[nodiscard]] std::vector<SlotId> slotsOf(const WriteTarget& target);
 
 }  // namespace bennu

@@ -22,13 +22,14 @@ std::string describeAll(std::span<const ExprPtr> expressions) {
   return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
+// Names the kind of scan that `keys` calls for, in Phoenix's words.
 std::string describePath(const KeySet& keys, const RowLayout& layout) {
   if (keys.isEmpty()) return "DEGENERATE SCAN";
   if (keys.isEverything()) return "FULL SCAN";
   if (const auto points = countPoints(keys, layout.key.size(), StoreScan::maxLookups)) {
     return fmt::format("POINT LOOKUP ON {} KEY{}", *points, *points == 1 ? "" : "S");
   }
-  // A list of values is a skip scan even if they happen to be neighbours.
+  // A list of values is reported as a skip scan even if the values happen to be adjacent.
   const KeySet* rest = &keys;
   while (!rest->isEverything() && rest->intervals().size() == 1) rest = &rest->intervals()[0].rest;
   const bool isList =
@@ -45,6 +46,7 @@ std::string describePath(const KeySet& keys, const RowLayout& layout) {
                      spans == 1 ? "" : "S");
 }
 
+// Walks a plan and writes the lines for each node after the lines for its input.
 class Explainer {
  public:
   Explainer(const CatalogVersion& version, const RunValues& run, const Profile* profile)
@@ -100,7 +102,8 @@ class Explainer {
   }
 
   void addInputs(const plan::Node& node, const plan::Choice& choice) {
-    // A join with no rows to match never opens its other side.
+    // A profiled Choice may never have run: a join with an empty build side can skip its probe
+    // side.
     const bool hasRun = profile_ && !profile_->at(&node).pathChoice.estimates.empty();
     const PathChoice pathChoice = hasRun
                                       ? profile_->at(&node).pathChoice
@@ -109,7 +112,8 @@ class Explainer {
     pathChoice_ = pathChoice;
   }
 
-  // A source starts a line, and what happens to its rows is indented below it.
+  // Appends a line. A source of rows is not indented, and the operators that process its rows are
+  // indented below it.
   template <typename... Args>
   void line(fmt::format_string<Args...> format, Args&&... args) {
     const std::string indent(4 * (depth_ + (std::exchange(isAtSource_, false) ? 0 : 1)), ' ');

@@ -10,11 +10,12 @@ namespace {
 
 using Kind = KeyCondition::Kind;
 
-// Ranges that overlap on several columns cut one another into a number of pieces that grows as a
-// power of theirs. Beyond this many, only the leading column's ranges are used.
+// Ranges that overlap on several columns split one another into a number of pieces that grows as a
+// power of the number of ranges. If an OR has more alternatives than this, the columns after its
+// first range column are not used.
 constexpr std::size_t maxOverlappingRanges = 64;
 
-// What a condition makes sure of for one column, whichever of its alternatives holds.
+// The bounds that a condition guarantees for one column, whichever of its alternatives holds.
 struct Limits {
   bool hasLow = false;
   bool hasHigh = false;
@@ -25,7 +26,8 @@ struct Limits {
 
 Limits limitsOfTest(const KeyCondition& test) {
   if (test.kind == Kind::IsNotNull) return {.hasLow = true};
-  // A join's keys may be too many to list, so the rules must not count on a lookup.
+  // A join may have too many keys to list, so the planner's rules must not count on a point lookup
+  // for a runtime filter.
   if (test.kind == Kind::Like || test.kind == Kind::Prefix || test.kind == Kind::InRuntimeFilter)
     return {true, true, false};
   if (test.kind != Kind::Compare || test.comparison == Comparison::Equal) return {true, true, true};
@@ -58,11 +60,12 @@ Limits limitsOn(const KeyCondition& condition, std::size_t position) {
     common = {common.hasLow && own.hasLow, common.hasHigh && own.hasHigh,
               common.isPoints && own.isPoints};
   }
-  // k < 1 OR k > 9 has neither limit, but is still worth a skip.
+  // k < 1 OR k > 9 has neither bound, but a skip scan still helps.
   if (isEachLimited && !common.any()) common.hasLow = true;
   return common;
 }
 
+// Returns whether the condition tests a key column whose position is in [first, end).
 bool mentions(const KeyCondition& condition, std::size_t first, std::size_t end) {
   if (condition.kind == Kind::Fixed) return false;
   if (condition.parts.empty()) return condition.position >= first && condition.position < end;
@@ -70,12 +73,12 @@ bool mentions(const KeyCondition& condition, std::size_t first, std::size_t end)
                              [&](const KeyCondition& part) { return mentions(part, first, end); });
 }
 
-// Finds the weakest key condition that one term implies.
+// Extracts a key condition that one term implies. The condition may admit more rows than the term.
 class Extractor {
  public:
   explicit Extractor(std::span<const SlotId> keySlots) : keySlots_(keySlots) {}
 
-  // False if the term says more than the condition does.
+  // Returns false if the term may reject rows that the condition admits.
   [[nodiscard]] bool isExact() const { return isExact_; }
 
   std::optional<KeyCondition> extract(const ExprPtr& term) {
@@ -186,8 +189,8 @@ class Extractor {
   bool isExact_ = true;
 };
 
-// Key access goes on past lists of values, and past a range with both ends. An open range or an
-// unconstrained column ends it.
+// Sets access.pointColumns and access.boundColumns. The count continues past lists of values, and
+// past a range with both ends. It stops after an open range, or before an unconstrained column.
 void countBoundColumns(const KeyCondition& all, std::size_t keySize, KeyAccess& access) {
   for (std::size_t position = 0; position < keySize; ++position) {
     const Limits limits = limitsOn(all, position);
@@ -214,8 +217,8 @@ KeyAccess planKeyAccess(std::span<const ExprPtr> terms, std::span<const SlotId> 
                         const ScanHints& hints) {
   KeyAccess access;
   KeyCondition all;
-  std::vector<std::pair<std::size_t, bool>>
-      sources;  // For each part: its term, and if it is exact.
+  // For each part: the index of its term, and whether the part expresses that term exactly.
+  std::vector<std::pair<std::size_t, bool>> sources;
   for (std::size_t i = 0; i < terms.size(); ++i) {
     Extractor extractor(keySlots);
     if (std::optional<KeyCondition> part = extractor.extract(terms[i])) {

@@ -1,5 +1,5 @@
-// What a WHERE clause says about a key. It is found once, when the statement is planned, and its
-// values are filled in for each run.
+// Describes what a WHERE clause says about a key. The condition is extracted once, when the
+// statement is planned, and KeySetBuilder evaluates its values for each execution.
 #pragma once
 
 #include <cstdint>
@@ -11,42 +11,51 @@
 
 namespace bennu {
 
+// A tree of AND and OR whose leaves each test one key column, or no column.
 struct KeyCondition {
   enum class Kind : std::uint8_t {
-    All,              // Of `parts`.
-    Any,              // Of `parts`.
-    Fixed,            // values[0], a condition that reads no column.
+    All,              // Every one of `parts` holds.
+    Any,              // At least one of `parts` holds.
+    Fixed,            // values[0] holds. It is a condition that reads no column.
     Compare,          // column `comparison` values[0]
     In,               // column IN values
     IsNull,           // column IS NULL
     IsNotNull,        // column IS NOT NULL
-    Like,             // column starts as the pattern values[0] does.
-    Prefix,           // column starts with values[0].
+    Like,             // The column starts with the literal prefix of the pattern values[0].
+    Prefix,           // The column starts with values[0].
     InArray,          // column = ANY (values[0])
-    InRuntimeFilter,  // values[0] is an InRuntimeFilter of the column.
+    InRuntimeFilter,  // values[0] is an expr::InRuntimeFilter on the column.
   };
 
   Kind kind = Kind::All;
-  std::size_t position = 0;  // Of the column, in the key.
+  std::size_t position = 0;  // The position of the column in the key.
   Comparison comparison = Comparison::Equal;
-  std::vector<ExprPtr> values;  // Fixed for a run. They may be of a wider type than the column.
+  // The operands, which are constant during an execution. Their type may be wider than the
+  // column's.
+  std::vector<ExprPtr> values;
   std::vector<KeyCondition> parts;
 };
 
-// How a scan of one layout uses the terms of a WHERE clause.
+// Describes how a scan of one row layout uses the terms of a WHERE clause.
 struct KeyAccess {
   KeyCondition condition;
-  std::vector<ExprPtr> enforced;  // The terms that `condition` says in full.
-  std::vector<ExprPtr> residual;  // The others, which rows must still be tested against.
-  // If the condition is just one = for each key column: the values, in key order.
+  std::vector<ExprPtr> enforced;  // The terms that `condition` expresses exactly.
+  std::vector<ExprPtr> residual;  // The other terms, which rows must still be tested against.
+  // The values in key order, if the condition is exactly one equality for each key column.
+  // Otherwise empty.
   std::vector<ExprPtr> wholeKey;
-  bool scansOneRange = false;  // Widens the keys to one range, and so enforces nothing.
+  // If set, the keys are widened to one range, so the scan enforces no term.
+  bool scansOneRange = false;
 
-  std::size_t pointColumns = 0;  // The leading columns that have only lists of values.
-  std::size_t boundColumns = 0;  // Those, and any with ranges after them.
+  // The number of leading key columns that are restricted to lists of values.
+  std::size_t pointColumns = 0;
+  // The number of leading key columns that narrow the scan, whether by lists of values or by
+  // ranges. It includes the point columns.
+  std::size_t boundColumns = 0;
 };
 
-// `keySlots` gives the slot of each key column.
+// Derives a key condition from the conjuncts in `terms`, and divides them into enforced and
+// residual terms. `keySlots` holds the slot of each key column.
 [[nodiscard]] KeyAccess planKeyAccess(std::span<const ExprPtr> terms,
                                       std::span<const SlotId> keySlots, const ScanHints& hints);
 

@@ -13,12 +13,13 @@ namespace {
 
 using Kind = KeyCondition::Kind;
 
-// Where a value lies among those that a key column can hold.
+// Describes where a value lies among the values that a key column can hold.
 struct Placement {
   enum Relation : std::uint8_t { BelowAll, At, JustAbove };
 
   Relation relation = At;
-  Value nearest;  // What it is at or just above. NULL if that is the value itself.
+  // The column value that the value is at or just above. NULL stands for the value itself.
+  Value nearest;
 };
 
 Placement placeInteger(std::int64_t floor, bool isExact, const DataType& column) {

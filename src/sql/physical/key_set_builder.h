@@ -12,17 +12,18 @@
 
 namespace bennu {
 
-// Fills a run's values into a key condition. A value is compared with its column by what it is,
-// never cut to fit: an INTEGER key is neither 1.5 nor 2^32 + 1.
+// Evaluates a key condition with the values of one execution, to produce the keys to read. A value
+// is compared with its column exactly, and is never truncated to fit: no INTEGER key equals 1.5 or
+// 2^32 + 1.
 class KeySetBuilder {
  public:
-  // All three must outlive the filler.
+  // The arguments must outlive the builder.
   KeySetBuilder(const KeyAccess& access, const RowLayout& layout, const RunValues& run)
       : access_(access), layout_(layout), run_(run) {}
 
   [[nodiscard]] KeySet keys();
-  // For an access with a whole key: the stored key, until the next call. Empty if no row can have
-  // it.
+  // Returns the one stored key that can match, or an empty view if no row can match. The key is
+  // valid until the next call. Requires that access.wholeKey is not empty.
   [[nodiscard]] std::string_view wholeKey();
 
  private:
@@ -33,7 +34,7 @@ class KeySetBuilder {
                                const DataType& type) const;
   [[nodiscard]] KeySet inRuntimeFilter(std::size_t position, const Expr& runtimeFilter) const;
   [[nodiscard]] KeySet inArray(std::size_t position, const ExprPtr& array);
-  // Valid until the next call.
+  // Evaluates an expression that reads no column. The result is valid until the next call.
   [[nodiscard]] const Value& valueOf(const ExprPtr& expression);
 
   const KeyAccess& access_;

@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-// In nanoseconds of one thread, on a warm cache. Only their ratios matter.
+// Costs are in nanoseconds on one thread, with a warm cache. Only their ratios matter.
 namespace cost {
 constexpr double seek = 3000;
 constexpr double row = 200;
@@ -20,9 +20,10 @@ constexpr double segmentRow = 1.5;
 constexpr double segmentValue = 0.5;
 constexpr double rowGroup = 400'000;
 constexpr double archivedValue = 5;
-// The first rows of a scan cost as rows even from segments, which may have to be fetched.
+// The first rows of a scan are charged at the row store's rate even if they come from segments,
+// because the segments may have to be fetched.
 constexpr double rowsBeforeSegmentsPay = 8192;
-// By so much, another path must beat the one that the rules give.
+// Another path must be cheaper by this much to replace the path that the planner's rules prefer.
 constexpr double margin = 15'000;
 constexpr double firstBudget = 100'000;
 }  // namespace cost
@@ -40,7 +41,7 @@ double costOfReading(const plan::Scan& scan, Store& store, double rows) {
              (cost::segmentRow + cost::segmentValue * static_cast<double>(scan.columns.size()));
 }
 
-// A row that is archived costs its whole row group.
+// Returns the mean cost of looking up one row. An archived row costs a read of its whole row group.
 double costOfLookup(const CatalogVersion& version, const Table& table) {
   const Store& store = version.store(table.layout);
   if (!store.hasFiles()) return cost::lookup;
@@ -68,7 +69,7 @@ void PathChooser::addInputs(const plan::Node& node, Path& path) const {
              node.kind);
 }
 
-// Counts no further than a cost of about `budget`.
+// Estimates the rows and the cost of a path. Counting stops once the cost reaches about `budget`.
 PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
                                    const CatalogVersion& version,
                                    const Cancellation& cancellation) {
@@ -77,7 +78,7 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
       (plan.looksUp ? costOfLookup(version, *path.inputs.front().scan->table) : 0) +
       (plan.sorts ? cost::sortedRow : 0);
   const double combining = path.inputs.size() > 1 ? cost::combinedRow : 0;
-  // Such a path ends with its window, so the rows past that need no counting.
+  // A path that neither sorts nor filters stops at the LIMIT, so later rows need not be counted.
   const bool endsEarly = !plan.sorts && !plan.filters;
 
   PathEstimate total{.isLowerBound = false};
@@ -114,8 +115,8 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
   return total;
 }
 
-// A path that needs no sort stops once it has the window's rows. How soon is known only if some
-// path gives just the rows that match.
+// Lowers the cost of each path that needs no sort, because such a path stops once it has
+// `wantedRows` rows. How soon it stops is known only if some path reads just the rows that match.
 void PathChooser::allowForEarlyEnds(std::vector<PathEstimate>& estimates, double wantedRows) const {
   double matches = 0;
   for (std::size_t i = 0; i < paths_.size(); ++i) {
@@ -124,7 +125,7 @@ void PathChooser::allowForEarlyEnds(std::vector<PathEstimate>& estimates, double
   for (std::size_t i = 0; i < paths_.size() && matches > wantedRows; ++i) {
     PathEstimate& estimate = estimates[i];
     if (paths_[i].plan->sorts) continue;
-    // What it does read, it reads as rows.
+    // The part that the path does read is charged at the row store's rate.
     const double share = wantedRows / matches;
     estimate.nanos =
         std::min(estimate.nanos, cost::seek + share * (estimate.nanos + estimate.rows * cost::row));
@@ -138,7 +139,7 @@ PathChoice PathChooser::choose(const CatalogVersion& version, const Cancellation
   }
   std::vector<PathEstimate> whole(paths_.size());
   std::vector<double> budgets(paths_.size(), cost::firstBudget / 8);
-  // The path that looks cheapest is measured further, until it is one that is known in full.
+  // Keep measuring the path that looks cheapest, until that path has a complete estimate.
   while (true) {
     PathChoice pathChoice{0, whole};
     allowForEarlyEnds(pathChoice.estimates, wantedRows);
@@ -155,7 +156,7 @@ PathChoice PathChooser::choose(const CatalogVersion& version, const Cancellation
     for (std::size_t path = 0; path < paths_.size(); ++path) {
       if (!whole[path].isLowerBound) cheapestKnown = std::min(cheapestKnown, costOf(path));
     }
-    // It need only be followed until it costs more than one that is known.
+    // The path need only be measured until it costs more than a path whose estimate is complete.
     budgets[best] = std::max(std::min(budgets[best] * 8, cheapestKnown), budgets[best] * 2);
     whole[best] = estimate(paths_[best], budgets[best], wantedRows, version, cancellation);
   }

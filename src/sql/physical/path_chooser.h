@@ -1,7 +1,8 @@
-// Settles a Choice for one run's values, by cost.
+// Chooses the cheapest path of a plan::Choice for the values of one execution.
 //
-// Guideposts size a range that spans several of them. A smaller one is counted, and only as far as
-// could change the choice. So a rare value and a common one each get their own path, from one plan.
+// A key range that spans several guideposts is sized from them. The rows of a smaller range are
+// counted, but only as far as the count could change the choice. One plan can thus use different
+// paths for a rare value and a common value.
 #pragma once
 
 #include <optional>
@@ -17,20 +18,21 @@ namespace bennu {
 struct PathEstimate {
   double rows = 0;
   double nanos = 0;
-  bool isLowerBound = true;  // The counting stopped before the end.
+  bool isLowerBound = true;  // The counting stopped before the end, or has not begun.
 };
 
 struct PathChoice {
   std::size_t path = 0;
-  std::vector<PathEstimate> estimates;  // For each path.
+  std::vector<PathEstimate> estimates;  // One estimate for each path.
 };
 
 class PathChooser {
  public:
-  // The arguments must outlive it.
+  // The arguments must outlive the chooser.
   PathChooser(const plan::Choice& choice, const RunValues& run);
 
-  // It reads what is committed now, and no pending rows: a wrong choice is only a slow one.
+  // Measures the rows that are committed now, and ignores pending writes. That is safe, because a
+  // wrong choice only makes the query slower.
   [[nodiscard]] PathChoice choose(const CatalogVersion& version, const Cancellation& cancellation);
 
  private:

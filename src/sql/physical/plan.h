@@ -1,4 +1,5 @@
-// How a statement runs: plain data, which exec turns into operators and EXPLAIN into text.
+// The physical plan of a statement. It is plain data, which src/execution turns into operators and
+// EXPLAIN turns into text.
 #pragma once
 
 #include <map>
@@ -22,11 +23,12 @@ struct LimitOffset {
   ExprPtr offset;
 };
 
-// What a filter above a scan says about one column, as if that were a key.
+// The condition that a filter above a scan puts on one column, expressed as if that column were a
+// key.
 struct ValueCondition {
   RowLayout layout;
   KeyAccess access;
-  bool isOnlyUse = false;  // Nothing else needs the column.
+  bool isOnlyUse = false;  // Nothing but this condition needs the column.
 };
 
 // Reads a table of any kind, or an index. It returns the rows whose keys pass `access`. A scan of a
@@ -36,12 +38,14 @@ struct Scan {
   const Index* index = nullptr;
   std::vector<ColumnSlot> columns;
   KeyAccess access;
-  std::vector<ColumnSlot> enforcedColumns;       // Those that access.enforced reads.
-  std::vector<ValueCondition> valueConditions;   // They let it skip what the filter would drop.
-  std::optional<ValueCondition> rangeCondition;  // On the column that its ranges go by.
+  std::vector<ColumnSlot> enforcedColumns;  // The columns that access.enforced reads.
+  // These conditions let the scan skip rows that the filter above it would drop.
+  std::vector<ValueCondition> valueConditions;
+  // The condition on the column that the table is partitioned by, if it has range partitions.
+  std::optional<ValueCondition> rangeCondition;
   ScanOptions options;
   bool isSerial = false;
-  LimitOffset goal;  // How many rows will probably be read. Only a hint.
+  LimitOffset goal;  // A hint of how many rows will probably be read.
 
   [[nodiscard]] const RowLayout& layout() const { return index ? index->layout : table->layout; }
 };
@@ -60,17 +64,19 @@ struct Project {
   std::vector<ExprPtr> expressions;
 };
 
-struct Aggregate {  // Emits the keys, and then the aggregates.
+// Emits the keys, followed by the results of the calls.
+struct Aggregate {
   NodePtr input;
   std::vector<ExprPtr> keys;
   std::vector<AggregateCall> calls;
-  bool isStreaming = false;  // Each group's rows come together, and groups leave in that order.
+  // The input has each group's rows together, and the groups are emitted in that order.
+  bool isStreaming = false;
 };
 
 struct Sort {
   NodePtr input;
   std::vector<SortKey> keys;
-  LimitOffset limitOffset;  // Rows past it need not be emitted.
+  LimitOffset limitOffset;  // Rows after the end of the limit need not be emitted.
 };
 
 struct Limit {
@@ -78,84 +84,98 @@ struct Limit {
   LimitOffset limitOffset;
 };
 
-struct Lookup {  // For each key that the input gives, in its order, that row of the table.
+// Reads the table's row for each key that the input produces, in the order of the input.
+struct Lookup {
   NodePtr input;
   TablePtr table;
   std::vector<SlotId> key;
   std::vector<ColumnSlot> columns;
 };
 
-struct Combine {  // Each input has columns like this node's, in the same order.
-  // The last two need inputs with no repeated row, and an Intersection has two.
+// Combines the rows of several inputs. Each input has the same column types as this node, in the
+// same order.
+struct Combine {
+  // Union and Intersection require that no input repeats a row. An Intersection has two inputs.
   enum class Kind : std::uint8_t { All, Union, Intersection };
 
   Kind kind = Kind::All;
   std::vector<NodePtr> inputs;
 };
 
-// One way to a Choice's rows, with what its cost depends on beyond its scans.
+// One way to produce the rows of a Choice. The flags describe what it costs beyond its scans.
 struct Path {
   NodePtr root;
   bool looksUp = false;
   bool sorts = false;
-  bool filters = false;  // Its scans give rows that do not match.
+  bool filters = false;  // Its scans also return rows that do not match.
   bool skipsLeadingColumn = false;
 };
 
-struct Choice {  // The rows of the path that is cheapest in each run. The rules prefer the first.
+// Emits the rows of whichever path is cheapest in each execution. The first path is the one that
+// the planner's rules prefer.
+struct Choice {
   std::vector<Path> paths;
-  LimitOffset limitOffset;  // Only these rows will be used.
+  LimitOffset limitOffset;  // Only the rows within the limit will be used.
 };
 
-// Which rows of one side a join gives on their own, with NULLs for the other side.
+// Selects the rows of one side that a join emits unpaired, with NULLs for the other side. Marked
+// selects every row, together with a flag that says whether it matched.
 enum class JoinRows : std::uint8_t { None, Matched, Unmatched, Marked };
 
 struct JoinKey {
   bool matchesNull = false;
-  std::optional<std::size_t>
-      runtimeFilter;  // Where the build side's values go, in RunValues::runtimeFilters.
+  // The index in RunValues::runtimeFilters at which the build side publishes its values.
+  std::optional<std::size_t> runtimeFilter;
 };
 
-struct Join {  // The first columns of each input are its keys. With none, every pair is a
-               // candidate.
+// Joins two inputs. The leading columns of each input are its keys. If there are no keys, every
+// pair of rows is a candidate.
+struct Join {
   NodePtr probe;
   NodePtr build;
   std::vector<JoinKey> keys;
-  ExprPtr probeCondition;  // What else a match needs: of the probing row alone, and of the pair.
+  // A match must also pass these conditions, if they are set. `probeCondition` reads only the probe
+  // row, and `condition` reads the pair.
+  ExprPtr probeCondition;
   ExprPtr condition;
   bool emitsPairs = true;
   JoinRows probeRows = JoinRows::None;
   JoinRows buildRows = JoinRows::None;
   SlotId mark{};
-  bool isMerge = false;           // Both inputs come in ascending order of their keys.
-  std::size_t maxListedKeys = 0;  // With more, advice is only their range.
+  bool isMerge = false;           // Both inputs are in ascending order of their keys.
+  std::size_t maxListedKeys = 0;  // With more keys, a runtime filter holds only their range.
   std::string description;
 };
 
-struct Window {  // Its input comes sorted. It emits that, and then the calls.
+// Emits the columns of its input, followed by the results of the calls. The input must be sorted by
+// `partition` and then by `order`.
+struct Window {
   NodePtr input;
   std::vector<SortKey> partition;
   std::vector<SortKey> order;
   std::vector<WindowCall> calls;
 };
 
+// Reads the rows of the materialized subquery Statement::shared[id].
 struct MaterializedScan {
   std::uint32_t id = 0;
-  std::vector<SlotId> columns;  // In the output of the shared plan.
+  std::vector<SlotId> columns;  // These slots are in the output of the subquery's plan.
 };
 
-struct Recursive {  // Both inputs have columns like this node's.
+// Runs a recursive query. Both inputs have the same column types as this node.
+struct Recursive {
   std::uint32_t id = 0;
   NodePtr anchor;
   NodePtr step;
   bool isDistinct = false;
 };
 
+// Reads the work table of the Recursive with this id: the rows that its last iteration produced.
 struct WorkTableScan {
   std::uint32_t id = 0;
 };
 
-struct SuppliedRows {};  // Rows that whoever runs the plan supplies.
+struct SuppliedRows {};  // Emits rows that the caller of the plan supplies, as COPY does.
 
 struct Node {
   std::variant<Scan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine, Choice, Join,
@@ -164,22 +184,25 @@ struct Node {
   std::vector<Slot> output;
 };
 
-// All that one statement runs.
+// All the plans that one statement runs.
 struct Statement {
+  // An uncorrelated subquery that runs first. The values of its one row become the parameters from
+  // `firstParameter` on.
   struct InitPlan {
     NodePtr root;
     std::size_t firstParameter = 0;
   };
+  // A materialized subquery, which is computed once for all its readers.
   struct Shared {
     NodePtr root;
-    bool changesWithEachStep = false;  // Of a recursion.
+    bool changesWithEachStep = false;  // It reads the work table of a recursive query.
   };
 
   NodePtr root;
   std::vector<InitPlan> initPlans;
   std::map<std::uint32_t, Shared> shared;
   std::size_t runtimeFilterCount = 0;
-  std::vector<AssumedSize> assumedSizes;  // Of the tables whose sizes shaped it.
+  std::vector<AssumedSize> assumedSizes;  // The table sizes that the plan was chosen for.
 };
 
 template <typename Kind>

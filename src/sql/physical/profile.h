@@ -1,4 +1,4 @@
-// What one run of a plan did, for EXPLAIN ANALYZE.
+// The measurements of one execution of a plan, for EXPLAIN ANALYZE.
 #pragma once
 
 #include <atomic>
@@ -10,11 +10,11 @@ namespace bennu {
 
 struct NodeProfile {
   std::atomic<std::uint64_t> rows = 0;
-  // Its own time, without that of its input, added up over all threads.
+  // The time spent in the node itself, excluding its input, summed over all threads.
   std::atomic<std::int64_t> nanos = 0;
   ScanCounts scan;
   std::atomic<std::uint64_t> spilledBytes = 0;
-  PathChoice pathChoice;  // Of a Choice.
+  PathChoice pathChoice;  // Set only for a plan::Choice.
 
   void reset() {
     rows = spilledBytes = scan.chunksSkipped = scan.chunksFromSegments = scan.chunksFromRows =

@@ -8,15 +8,16 @@
 
 namespace bennu {
 
-// A LimitOffset with a run's values filled in.
+// A plan::LimitOffset, evaluated for one execution.
 struct RowCounts {
   std::optional<std::uint64_t> limit;
   std::uint64_t offset = 0;
 
-  // The number of rows up to the window's end.
+  // Returns the offset plus the limit, or UINT64_MAX if there is no limit.
   [[nodiscard]] std::uint64_t end() const { return limit ? *limit + offset : UINT64_MAX; }
 };
 
+// Evaluates LIMIT and OFFSET. A NULL or negative count is treated as absent.
 [[nodiscard]] inline RowCounts countsOf(const plan::LimitOffset& limitOffset,
                                         const RunValues& run) {
   const auto countOf = [&](const ExprPtr& count) -> std::optional<std::uint64_t> {

@@ -7,10 +7,11 @@
 
 namespace bennu {
 
-// Fills a run's values into all that tells a scan where to read.
+// Evaluates the conditions that tell a scan where to read, with the values of one execution: the
+// condition on the key, and the condition on the partition column.
 class ScanKeysBuilder {
  public:
-  // Both must outlive the filler.
+  // The arguments must outlive the builder.
   ScanKeysBuilder(const plan::Scan& scan, const RunValues& run)
       : keys_(scan.access, scan.layout(), run) {
     if (scan.rangeCondition)
@@ -25,7 +26,7 @@ class ScanKeysBuilder {
     try {
       return ranges_->keys();
     } catch (const SQLException&) {
-      // The filter above the scan raises this, if any row gets as far as the term.
+      // The filter above the scan raises the same error if any row reaches the term.
       return {};
     }
   }

@@ -16,7 +16,8 @@ std::set<SlotId> slotsOf(std::span<const ExprPtr> terms, std::set<SlotId> slots 
   return slots;
 }
 
-// What must be read from `layout` to give `slots`: a formula that it lacks takes its columns.
+// Returns the columns to read from `layout` in order to produce `slots`. A stored expression that
+// the layout lacks is replaced by the columns that it is computed from.
 std::vector<ColumnSlot> columnsFor(const IndexMatcher& matcher, const RowLayout& layout,
                                    const std::set<SlotId>& slots) {
   std::set<SlotId> read;
@@ -46,7 +47,8 @@ std::vector<Slot> outputOf(const Table& table, std::span<const ColumnSlot> colum
   return output;
 }
 
-// Filters `input`, and then computes the formulas among `slots` that it lacks.
+// Filters `input` by `terms`, and then computes the stored expressions among `slots` that `input`
+// lacks.
 plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vector<ExprPtr> terms,
                      const std::set<SlotId>& slots) {
   std::vector<ExprPtr> expressions;
@@ -72,7 +74,8 @@ plan::ValueCondition conditionOn(const Column& column, SlotId slot,
   return {{.key = {part}}, planKeyAccess(terms, {&slot, 1}, {})};
 }
 
-// Adds what a scan of segments needs: they are tested by their values, and not found by their keys.
+// Adds the conditions that a scan of segments needs, because it selects rows by testing column
+// values and not by seeking to keys. `given` holds the slots that are needed after the filter.
 void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
                          std::span<const ExprPtr> terms, const std::set<SlotId>& given) {
   for (const SlotId slot : slotsOf(scan.access.enforced)) {
@@ -82,14 +85,14 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
   for (const ExprPtr& term : terms) {
     for (const SlotId slot : slotsOf({&term, 1})) termsOfSlot[slot].push_back(term);
   }
-  // A formula that is computed above the scan needs its columns.
+  // A stored expression that is computed above the scan needs the columns that it reads.
   std::set<SlotId> needed;
   for (const ColumnSlot& column : columnsFor(matcher, scan.layout(), given))
     needed.insert(column.slot);
   for (const auto& [slot, its] : termsOfSlot) {
     const Column& column = matcher.columnIn(slot);
     plan::ValueCondition condition = conditionOn(column, slot, its);
-    // Only for whole numbers and dates does a chunk's header have the exact bounds.
+    // A chunk's zone map has exact bounds only for integers and dates.
     condition.isOnlyUse = condition.access.residual.empty() && !needed.contains(slot) &&
                           column.type.physical() == Physical::Int64 &&
                           !scan.layout().keyPosition(column.id);
@@ -97,8 +100,9 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
   }
 }
 
-// Files are read in no order. A merge holds a row group of each archive that it meets, which pays
-// only if it will end early.
+// Returns whether the scan should return its rows in key order. Parquet files are read in no
+// particular order. A merge holds a row group of each archive that it reads, which is worthwhile
+// only if the scan will end early.
 bool canProvideOrder(const plan::Scan& scan, const Requirements& required) {
   const RowLayout& layout = scan.layout();
   if (!scan.table->hasRowStore()) return false;
@@ -130,7 +134,7 @@ void setOrder(Candidate& candidate, const KeyOrder& order, const Requirements& r
 bool Candidate::isLookup() const {
   const Index* index = scan.index;
   if (scan.access.pointColumns == scan.layout().key.size()) return true;
-  // IS NULL is a point too, and any number of rows can have it.
+  // IS NULL also counts as a point, but any number of rows can be NULL in a unique index.
   const auto hasNoNull = [](const KeyCondition& part) {
     return part.kind != KeyCondition::Kind::IsNull;
   };
@@ -152,7 +156,7 @@ Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<co
   }
 
   ScanHints hints = get.hints;
-  // Any partition column picks files.
+  // In a table of files, a condition on any partition column can rule files out.
   hints.skipScan |= skips || !get.table->hasRowStore();
   hints.rangeScan &= get.table->hasRowStore();
   candidate.scan.access = planKeyAccess(ownTerms, keySlots, hints);

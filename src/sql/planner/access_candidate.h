@@ -1,4 +1,5 @@
-// One way to read the rows of a table that pass a WHERE clause: by its own key, or by one index.
+// A candidate is one way to read the rows of a table that pass a WHERE clause: through the table's
+// own key, or through one index.
 #pragma once
 
 #include "sql/planner/index_matching.h"
@@ -6,33 +7,34 @@
 namespace bennu {
 
 struct Candidate {
-  plan::Scan scan;                   // Its columns are yet to be set.
-  std::vector<ExprPtr> termsOnScan;  // What is tested on the rows or entries that it gives.
-  std::vector<ExprPtr> termsOnRows;  // What the index lacks the columns for.
-  bool looksUp = false;              // Whether each entry's row must be read too.
+  plan::Scan scan;                   // planCandidate() sets its columns.
+  std::vector<ExprPtr> termsOnScan;  // The terms that are tested on the scanned rows or entries.
+  std::vector<ExprPtr> termsOnRows;  // The terms that need columns which the index lacks.
+  bool looksUp = false;              // Whether the row of each index entry must be read too.
   bool isOrdered = false;
   bool isGrouped = false;
 
   [[nodiscard]] bool isBound() const { return scan.access.boundColumns > 0; }
-  // Whether it gives at most one row for each value that the query lists.
+  // Returns whether the scan finds at most one row for each value that the query lists.
   [[nodiscard]] bool isLookup() const;
 };
 
-// `index` is null for the table itself. With `skips`, it skips past key columns that are not
-// constrained.
+// Builds the candidate that reads through `index`, or through the table itself if `index` is null.
+// With `skips`, it uses a skip scan to get past key columns that are not constrained.
 [[nodiscard]] Candidate consider(const IndexMatcher& matcher, const Index* index,
                                  std::span<const ExprPtr> terms, const Requirements& required,
                                  bool skips = false);
 
-// Each of these has at least `slots` in its output.
+// Builds the plan for a candidate. Its output includes at least `slots`.
 
 [[nodiscard]] plan::NodePtr planCandidate(const IndexMatcher& matcher, Candidate candidate,
                                           const std::set<SlotId>& slots);
-// The rows whose keys `keys` gives, that pass `terms`.
+// Builds a plan that looks up the rows whose keys `keys` produces, and keeps the rows that pass
+// `terms`. Its output includes at least `slots`.
 [[nodiscard]] plan::NodePtr planLookup(const IndexMatcher& matcher, plan::NodePtr keys,
                                        std::vector<ExprPtr> terms, const std::set<SlotId>& slots);
 
-// Those of the table's key.
+// Returns the slots of the table's key columns.
 [[nodiscard]] std::set<SlotId> keySlotsOf(const IndexMatcher& matcher);
 
 }  // namespace bennu

@@ -12,7 +12,7 @@ namespace {
 
 using Terms = std::span<const ExprPtr>;
 
-// Greater is better.
+// Ranks a candidate by the planner's rules. A greater rank is better.
 auto rankOf(const Candidate& candidate, const ScanHints& hints) {
   const KeyAccess& access = candidate.scan.access;
   const Index* index = candidate.scan.index;
@@ -38,7 +38,7 @@ const Index* findHinted(const IndexMatcher& matcher) {
   return nullptr;
 }
 
-// Builds a Choice whose paths all give the same slots, in the same order.
+// Builds a plan::Choice whose paths all produce the same slots, in the same order.
 class ChoiceBuilder {
  public:
   ChoiceBuilder(const IndexMatcher& matcher, Terms terms, Requirements required, bool isOrdered,
@@ -99,7 +99,7 @@ class ChoiceBuilder {
   plan::Choice choice_;
 };
 
-// Whether the column after the first is constrained, where the first is not.
+// Returns whether the second key column is constrained while the first is not.
 bool canSkipToSecondColumn(const IndexMatcher& matcher, const Candidate& candidate) {
   const std::vector<KeyPart>& key = candidate.scan.layout().key;
   if (key.size() < 2 || candidate.isBound() || matcher.get().hints.rangeScan) return false;
@@ -107,7 +107,8 @@ bool canSkipToSecondColumn(const IndexMatcher& matcher, const Candidate& candida
   return planKeyAccess(candidate.termsOnScan, {&second, 1}, {}).boundColumns > 0;
 }
 
-// `candidates` has one for the table and for each usable index.
+// Plans a Choice between `byRule` and its alternatives, or plans `byRule` alone if there are none.
+// `candidates` has one entry for the table and one for each usable index.
 Planned planByCost(const IndexMatcher& matcher, Terms terms, const Requirements& required,
                    std::vector<Candidate>& candidates, Candidate& byRule) {
   std::vector<std::pair<const Index*, bool>> alternatives;
@@ -118,7 +119,8 @@ Planned planByCost(const IndexMatcher& matcher, Terms terms, const Requirements&
     if (&candidate == &byRule) continue;
     const bool savesTopSort = candidate.isOrdered && !byRule.isOrdered &&
                               required.limitOffset.limit && required.grouping.empty();
-    // A scan of the whole table would break the rule that a bound covering index beats it.
+    // A full table scan is never an alternative, because the rules promise that a covering index
+    // with a constrained key beats it.
     if (!candidate.isBound() && !(index && (savesTopSort || index->condition))) continue;
     alternatives.emplace_back(index, false);
     isOrdered |= savesTopSort;

@@ -8,9 +8,9 @@ namespace bennu {
 
 // Plans how to read the rows of a table that pass all of `terms`.
 //
-// Rules pick one path, from the table and its covering indexes, whatever their sizes. If others
-// could be cheaper for some values, the plan is a Choice among them all, which each run settles by
-// cost.
+// Rules pick one path from the table and its covering indexes, regardless of their sizes. If other
+// paths could be cheaper for some values, the plan is a plan::Choice among all of them, and each
+// execution chooses by cost.
 [[nodiscard]] Planned planAccess(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
                                  const Requirements& required);
 

@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-// Of two sets of keys of one part.
+// Returns whether `inner` is a subset of `outer`. Both are sets of keys that have a single part.
 bool isWithin(const KeySet& inner, const KeySet& outer) {
   if (outer.isEverything() || inner.isEverything()) return outer.isEverything();
   const KeySet::Intervals& ranges = outer.intervals();
@@ -30,7 +30,8 @@ const Expr& firstColumnOf(const Expr& expression) {
       expression.arguments, [](const ExprPtr& each) { return !each->isFixed(); }));
 }
 
-// Treats the one column that the condition reads as a key, and compares the sets of keys.
+// Tests the implication by treating the condition's only column as a key, and comparing the sets of
+// keys.
 bool impliesByValues(std::span<const ExprPtr> terms, const ExprPtr& condition) {
   if (!condition->soleSlot) return false;
   const std::span<const SlotId> slot(&*condition->soleSlot, 1);
@@ -68,7 +69,8 @@ bool implies(std::span<const ExprPtr> terms, const ExprPtr& condition) {
            });
   };
   if (std::ranges::any_of(terms, eachAlternativeImplies)) return true;
-  // Only plain terms go on from here, so that ORs on both sides do not multiply the work.
+  // ORs over several columns are left out from here on, so that ORs on both sides do not multiply
+  // the work.
   std::vector<ExprPtr> plain(terms.begin(), terms.end());
   std::erase_if(plain, [](const ExprPtr& term) { return term->as<expr::Or>() && !term->soleSlot; });
   return condition->as<expr::Or>() &&

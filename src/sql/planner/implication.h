@@ -6,8 +6,9 @@
 
 namespace bennu {
 
-// True only if `condition` is TRUE in every row in which all of `terms` are, whatever the binds. It
-// knows equal expressions, AND and OR, and ranges and lists of constants on one column.
+// Returns true only if `condition` is TRUE in every row in which all of `terms` are TRUE, whatever
+// the parameter values. It recognises equal expressions, AND and OR, and ranges and lists of
+// constants on one column.
 [[nodiscard]] bool implies(std::span<const ExprPtr> terms, const ExprPtr& condition);
 
 }  // namespace bennu

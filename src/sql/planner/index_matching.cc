@@ -7,8 +7,9 @@
 namespace bennu {
 namespace {
 
-// A key keeps a number, and not how it was spelt: 1.50 comes back as 1.5, and -0 as 0. A formula
-// whose results could change so is only compared, and never shown.
+// Returns whether the expression's results come back unchanged from a key. A key keeps the value of
+// a number but not its representation: 1.50 comes back as 1.5, and -0 as 0. A stored expression
+// whose results could change in this way is used only in comparisons, and never for output.
 bool survivesKey(const Expr& storedExpression) {
   if (storedExpression.type.id != TypeId::Decimal) return !storedExpression.type.isFloating();
   return storedExpression.type.length > 0 &&

@@ -1,4 +1,5 @@
-// Which of a table's indexes can serve a query, and which of its expressions they hold.
+// Works out which of a table's indexes can serve a query, and which of the query's expressions they
+// store.
 #pragma once
 
 #include <span>
@@ -11,7 +12,7 @@ namespace bennu {
 
 class IndexMatcher {
  public:
-  // `terms` are those of the WHERE clause. The arguments must outlive the matcher.
+  // `terms` are the conjuncts of the WHERE clause. The arguments must outlive the matcher.
   IndexMatcher(const logical::Get& get, std::span<const ExprPtr> terms,
                const PlannerOptions& options);
 
@@ -19,16 +20,21 @@ class IndexMatcher {
   [[nodiscard]] SlotId slotOf(ColumnId column) const { return bennu::slotOf(get_.columns, column); }
   [[nodiscard]] const Column& columnIn(SlotId slot) const;
 
-  // The active indexes that have every row that passes the terms.
+  // Returns the active indexes that hold every row that passes the terms.
   [[nodiscard]] std::span<const Index* const> usable() const { return usable_; }
 
-  // `expression`, with each formula that a usable index has read from its slot.
+  // Returns `expression`, with each subexpression that a usable index stores replaced by a read of
+  // its slot.
   [[nodiscard]] ExprPtr substituteIndexedExpressions(const ExprPtr& expression) const;
-  // The same for a term that is tested on the entries of `index`. Null if all of them pass it.
+  // Rewrites `term` to be tested on the entries of `index`, substituting the expressions that the
+  // index stores. Returns null if the term is part of the index's condition, so that every entry
+  // passes.
   [[nodiscard]] ExprPtr termOn(const Index& index, const ExprPtr& term) const;
-  // The reverse: with each formula's slot computed from the columns.
+  // Reverses the substitution: replaces each read of a stored expression's slot with the expression
+  // over the table's columns.
   [[nodiscard]] ExprPtr expandIndexedExpressions(const ExprPtr& expression) const;
 
+  // Returns an expression that reads the slot of `column`.
   [[nodiscard]] ExprPtr read(const Column& column) const;
 
  private:

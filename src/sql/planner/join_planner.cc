@@ -15,6 +15,7 @@ namespace {
 
 using plan::JoinRows;
 
+// Translates the kind of join into the pairs and the unpaired rows that the plan emits.
 void chooseRows(const logical::Join& join, plan::Join& planned) {
   JoinRows& left = join.buildsLeft ? planned.buildRows : planned.probeRows;
   JoinRows& right = join.buildsLeft ? planned.probeRows : planned.buildRows;
@@ -45,6 +46,7 @@ struct Planner::JoinSide {
   std::vector<Computed> keys;
 };
 
+// Returns whether the side is a table read that can be sorted by its join keys at no cost.
 bool Planner::comesInKeyOrder(const JoinSide& side) {
   const auto* filter = side.rows->as<logical::Filter>();
   if (!(filter ? filter->input : side.rows)->as<logical::Get>()) return false;
@@ -73,7 +75,8 @@ plan::NodePtr Planner::planSide(const JoinSide& side, const std::set<SlotId>& ne
   return planColumns(columns);
 }
 
-// The probing side then reads by key or by index if the keys are few, and so makes a lookup join.
+// Pushes a runtime filter for each suitable key down the probe side. If the build side has few
+// keys, the probe side then reads by key or by index, which amounts to a lookup join.
 void Planner::pushRuntimeFilters(plan::Join& planned, JoinSide& probe) {
   // A lookup costs about as much as this many rows of a scan of segments.
   constexpr double rowsForLookup = 400;
@@ -118,7 +121,8 @@ Planned Planner::planKind(const logical::Join& join, const Requirements& require
   if (!probeTerms.empty()) planned.probeCondition = makeAnd(std::move(probeTerms));
   if (!pairTerms.empty()) planned.condition = makeAnd(std::move(pairTerms));
 
-  // A merge runs on one thread, so it pays only where a hash table might not fit.
+  // A merge join runs on one thread, so it is worthwhile only if a hash table might not fit in
+  // memory.
   constexpr double bytesInRow = 100;
   const bool isLarge = join.buildRows * bytesInRow > static_cast<double>(options_.memoryBytes) / 3;
   planned.isMerge =

@@ -10,12 +10,13 @@ namespace {
 
 using Terms = std::span<const ExprPtr>;
 
-// These keep planning quick.
+// These limits keep planning fast.
 constexpr std::size_t maxAlternatives = 64;
 constexpr std::size_t maxUnions = 2;
 constexpr std::size_t maxIntersected = 3;
 
-// What the index cannot test is left for the rows.
+// Plans a scan that produces only primary keys. Terms that the index cannot test are left for the
+// caller to test on the rows.
 plan::NodePtr planKeysOnly(const IndexMatcher& matcher, const Index* index, Terms terms) {
   const std::set<SlotId> slots = keySlotsOf(matcher);
   Candidate candidate = consider(matcher, index, terms, {.slots = slots});
@@ -28,7 +29,8 @@ plan::NodePtr combine(plan::Combine::Kind kind, std::vector<plan::NodePtr> input
   return plan::makeNode(plan::Combine{kind, std::move(inputs)}, std::move(output));
 }
 
-// The place among `candidates` of the one whose key the terms bind best. Absent if they bind none.
+// Returns the position in `candidates` of the candidate whose key the terms constrain best, or
+// nullopt if they constrain no key.
 std::optional<std::size_t> findBestBound(const IndexMatcher& matcher, Terms terms,
                                          std::span<const Candidate> candidates) {
   std::optional<std::size_t> best;
@@ -70,7 +72,7 @@ plan::NodePtr planUnion(const IndexMatcher& matcher, Terms terms, const ExprPtr&
 std::vector<plan::NodePtr> planKeyCombinations(const IndexMatcher& matcher, Terms terms,
                                                std::span<const Candidate> candidates) {
   std::vector<plan::NodePtr> paths;
-  // Each input would draw its own random numbers.
+  // Each input would evaluate a volatile term separately, and get different random numbers.
   const auto isRandom = [](const ExprPtr& term) {
     return term->dependence == Dependence::Volatile;
   };

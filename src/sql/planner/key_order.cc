@@ -31,12 +31,12 @@ std::optional<Direction> KeyOrder::directionFor(std::span<const SortKey> order) 
   std::size_t position = 0;
   for (const SortKey& wanted : order) {
     while (position < key_.size() && settled.contains(keySlots_[position])) ++position;
-    // Past the whole key there are no ties left to break.
+    // The whole key is unique, so no ties are left for later sort keys to break.
     if (position == key_.size()) break;
     if (settled.contains(wanted.slot)) continue;
     if (keySlots_[position] != wanted.slot) return std::nullopt;
     const bool reverses = wanted.isDescending != key_[position].isDescending;
-    // A key has its NULLs first, so a scan backward has them last.
+    // A key sorts NULLs first, so a backward scan returns them last.
     const bool hasNulls = key_[position].isNullable && !neverNull_.contains(wanted.slot);
     if (reverses != isBackward.value_or(reverses) || (hasNulls && wanted.nullsLast != reverses)) {
       return std::nullopt;

@@ -9,22 +9,23 @@
 
 namespace bennu {
 
-// What the order of a key gives, among the rows that pass a WHERE clause.
+// Works out the orders and groupings that key order provides among the rows that pass a WHERE
+// clause.
 class KeyOrder {
  public:
-  // `keySlots` gives the slot of each part. The spans must outlive this.
+  // `keySlots` holds the slot of each key part. The spans must outlive this object.
   KeyOrder(std::span<const KeyPart> key, std::span<const SlotId> keySlots,
            std::span<const ExprPtr> terms);
 
-  // The direction in which a scan gives `order`, if either does.
+  // Returns the direction in which a scan produces `order`, or nullopt if neither direction does.
   [[nodiscard]] std::optional<Direction> directionFor(std::span<const SortKey> order) const;
-  // Whether rows that agree on `slots` come together.
+  // Returns whether rows with equal values in `slots` are adjacent in key order.
   [[nodiscard]] bool groups(std::span<const SlotId> slots) const;
 
  private:
   std::span<const KeyPart> key_;
   std::span<const SlotId> keySlots_;
-  std::set<SlotId> fixed_;  // These have one value in all rows.
+  std::set<SlotId> fixed_;  // The slots that have the same value in all rows.
   std::set<SlotId> neverNull_;
 };
 

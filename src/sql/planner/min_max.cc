@@ -9,7 +9,7 @@ namespace bennu {
 
 plan::NodePtr planMinMax(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
                          std::span<const AggregateCall> calls) {
-  // Each call scans for itself, and so would draw its own random numbers.
+  // Each call has its own scan, so a volatile term would get different random numbers in each.
   const auto isRandom = [](const ExprPtr& term) {
     return term->dependence == Dependence::Volatile;
   };

@@ -1,4 +1,4 @@
-// MIN and MAX from the ends of a key.
+// Answers MIN and MAX by reading only the ends of a table or an index.
 #pragma once
 
 #include "sql/physical/plan.h"
@@ -6,8 +6,9 @@
 
 namespace bennu {
 
-// If every call is the MIN or MAX of a column whose order the table or an index gives: the few rows
-// that hold those values, over which the same calls give the same results. Otherwise null.
+// Plans a read of the few rows that hold the minimum and maximum values, so that the calls return
+// the same results over those rows as over all the rows. Returns null unless every call is the MIN
+// or MAX of a column whose order the table or an index provides.
 [[nodiscard]] plan::NodePtr planMinMax(const IndexMatcher& matcher, std::span<const ExprPtr> terms,
                                        std::span<const AggregateCall> calls);
 

@@ -1,4 +1,4 @@
-// Small nodes that the planner puts on top of others.
+// Builds the small nodes that the planner puts on top of other nodes.
 #pragma once
 
 #include <set>
@@ -7,14 +7,17 @@
 
 namespace bennu {
 
-// `input`, filtered by those of `terms` that are not just advice, and narrowed to `slots`.
+// Filters `input` by `terms`, and narrows its output to `slots`. Runtime filters among the terms
+// are ignored, because they are only hints for a scan. Returns `input` unchanged if no term
+// remains.
 [[nodiscard]] plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
                                        const std::set<SlotId>& slots);
 
-// `input`, with just `slots` and in their order, as each input of a Choice or a Combine must have.
+// Projects `input` to exactly `slots`, in ascending order, so that all the inputs of a Choice or a
+// Combine have the same columns.
 [[nodiscard]] plan::NodePtr planExactly(plan::NodePtr input, const std::set<SlotId>& slots);
 
-// The same for a list.
+// Projects `input` to exactly `slots`, in the order listed.
 [[nodiscard]] plan::NodePtr planInOrder(plan::NodePtr input, std::span<const SlotId> slots);
 
 }  // namespace bennu

@@ -14,7 +14,8 @@ namespace bennu {
 plan::Statement planStatement(BindContext& context, const CatalogVersion& version,
                               const logical::NodePtr& root, std::span<const SlotId> slots,
                               const PlannerOptions& options) {
-  // All are decorrelated as one tree, so that rows which they share stay shared.
+  // The main query and the init plans are decorrelated as one tree, so that the materialized
+  // subqueries that they share stay shared.
   logical::Union queries{.inputs = {{root, {slots.begin(), slots.end()}}}};
   for (const InitPlan& initPlan : context.initPlans) queries.inputs.push_back(initPlan.row);
   const logical::NodePtr all =
@@ -33,7 +34,8 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
     statement.initPlans.push_back({planner.planColumns({rewritten(parts[i].node), parts[i].slots}),
                                    context.initPlans[i - 1].firstParameter});
   }
-  // From the highest id down, so that each is planned after all that read it.
+  // Materialized subqueries are planned from the highest id down, so that each is planned after all
+  // of its readers.
   for (auto& requirements = planner.materializedRequirements(); !requirements.empty();) {
     const MaterializedRequirements required =
         std::move(requirements.extract(std::prev(requirements.end())).mapped());

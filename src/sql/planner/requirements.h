@@ -12,18 +12,20 @@ struct PlannerOptions {
   std::size_t memoryBytes = 0;
 };
 
-// What an operator asks of its input.
+// The properties that an operator asks of its input. Only `slots` is mandatory. The other fields
+// are preferences, which are met where that costs nothing.
 struct Requirements {
-  std::set<SlotId> slots;  // Required. The rest are wishes, granted where they cost nothing.
+  std::set<SlotId> slots;
   std::vector<SortKey> order;
-  std::vector<SlotId> grouping;   // That rows which agree on these come together.
-  plan::LimitOffset limitOffset;  // That only these rows will be used.
+  std::vector<SlotId> grouping;   // Rows with equal values in these slots should be adjacent.
+  plan::LimitOffset limitOffset;  // Only the rows within the limit will be used.
 
   void addSlotsOf(const Expr& expression) {
     forEachColumn(expression, [&](const expr::Column& column) { slots.insert(column.slot); });
   }
 };
 
+// A plan, with flags that say whether it provides the order and the grouping that were asked for.
 struct Planned {
   plan::NodePtr node;
   bool isOrdered = false;

@@ -12,14 +12,15 @@
 namespace bennu {
 namespace {
 
-// The input slot that an output slot is a copy of.
+// Returns the input slot that the output `slot` is a plain copy of, if there is one.
 std::optional<SlotId> sourceOf(SlotId slot, std::span<const Computed> outputs) {
   const auto output = std::ranges::find(outputs, slot, &Computed::slot);
   const auto* column = output == outputs.end() ? nullptr : output->expression->as<expr::Column>();
   return column ? std::optional(column->slot) : std::nullopt;
 }
 
-// The same order, in terms of the input. None if some key is not a plain column of it.
+// Translates `order` into the slots of the input. Returns an empty order if some key is not a plain
+// column of the input.
 std::vector<SortKey> orderOfInput(std::vector<SortKey> order, std::span<const Computed> outputs) {
   for (SortKey& key : order) {
     const std::optional<SlotId> source = sourceOf(key.slot, outputs);
@@ -76,7 +77,8 @@ IndexMatcher Planner::matcherFor(const logical::Get& get, std::span<const ExprPt
   return {get, terms, options_};
 }
 
-// `computed`, over `input`, with what an index has computed already read from it.
+// Returns `computed`, with each expression that an index of `input` already stores replaced by a
+// read from that index. Nothing changes unless `input` reads a table directly.
 std::vector<Computed> Planner::substituteIndexedExpressions(std::vector<Computed> computed,
                                                             const logical::Node& input) const {
   if (const std::optional<TableRead> read = asTableRead(input)) {

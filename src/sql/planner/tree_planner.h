@@ -10,20 +10,21 @@
 
 namespace bennu {
 
-// The columns that the readers of some shared rows need.
+// The columns that the readers of a materialized subquery need.
 struct MaterializedRequirements {
   std::shared_ptr<const logical::Materialized> rows;
   std::set<SlotId> slots;
 };
 
-// Walks down a tree with what each operator asks of its input, and builds the plan on the way up.
+// Turns a logical tree into a physical plan. It passes each operator's requirements down the tree,
+// and builds the plan on the way back up.
 class Planner {
  public:
   Planner(IdAllocator& ids, RowEstimator& estimator, const PlannerOptions& options)
       : ids_(ids), estimator_(estimator), options_(options) {}
 
   [[nodiscard]] Planned plan(const logical::Node& node, const Requirements& required);
-  // With just those columns, in their order.
+  // Returns a plan that produces exactly the slots of `columns`, in their order.
   [[nodiscard]] plan::NodePtr planColumns(const logical::Columns& columns,
                                           const plan::LimitOffset& window = {});
 
@@ -58,7 +59,7 @@ class Planner {
   [[nodiscard]] static Planned planKind(const logical::SuppliedRows& supplied,
                                         const Requirements& required);
 
-  // In join_planner.cc.
+  // The following functions are defined in join_planner.cc.
   [[nodiscard]] Planned planKind(const logical::Join& join, const Requirements& required);
   [[nodiscard]] bool comesInKeyOrder(const JoinSide& side);
   [[nodiscard]] plan::NodePtr planSide(const JoinSide& side, const std::set<SlotId>& needed,
