@@ -61,7 +61,7 @@ void RowConstraints::checkLoadedValues(const Column& column, const Vector& value
 void RowConstraints::checkStorable(const Column& column, const Vector& values,
                                    std::size_t count) const {
   if (!table_.is<ParquetTable>() || column.isKey()) return;
-  // This throws if the files library is missing, which the commit would find out too late.
+  // This call throws if the Parquet library is missing. The commit would find that out too late.
   (void)files::library();
   requireFitForParquet(column, values, count);
 }

@@ -10,7 +10,7 @@
 namespace bennu {
 namespace {
 
-// The stored keys at which the rows are cut into units, with both ends.
+// Returns the stored keys at which `span` is split into morsels, including both ends.
 std::vector<std::string> cutsOf(Store& store, const RowLayout& layout, const KeySpan& span) {
   std::vector<std::string> cuts;
   for (int bucket = 0; bucket < bucketCount(layout); ++bucket)
@@ -25,7 +25,7 @@ std::vector<std::string> cutsOf(Store& store, const RowLayout& layout, const Key
   return cuts;
 }
 
-// Returns whether the cursor has more.
+// Copies the next batch of rows into `rows`. Returns whether the cursor has more rows.
 bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
   constexpr std::size_t maxRows = 512;
   constexpr std::size_t maxBytes = std::size_t{1} << 20;

@@ -1,4 +1,4 @@
-// Derives all of an index's entries from its table, and sorts them, on all threads.
+// Derives all of an index's entries from its table and sorts them, in parallel.
 #pragma once
 
 #include <functional>
@@ -9,14 +9,16 @@
 
 namespace bennu {
 
-// Which entries are wanted, and as what.
+// Says which rows to derive entries from, and in what form.
 struct EntryOrder {
-  KeySpan rows = KeySpan().under({rowSpace});  // The stored keys of whole buckets.
-  bool areRemovals = false;                    // Then they have no values.
+  // The span of the table's stored keys to read. It must consist of whole buckets.
+  KeySpan rows = KeySpan().under({rowSpace});
+  // If set, the entries get empty values, so that writing them deletes them.
+  bool areRemovals = false;
 };
 
-// Reads the table at `snapshot`. It calls `report`, from any thread, with the rows of each batch;
-// that may throw to stop it.
+// Reads the table at `snapshot`, and adds the index's entries to `sort`. Calls `report`, from any
+// thread, with the number of rows in each batch. `report` may throw to stop the work.
 void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const Table& table,
                  const Index& index, ExternalSort& sort, WorkerPool& pool,
                  const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,

@@ -18,9 +18,10 @@ namespace {
 
 using Phase = IndexBuildState::Phase;
 
+// Thrown when other DDL has dropped the index or given it another store.
 struct Superseded : std::exception {};
 
-// The index and its table in one edition.
+// The index and its table in one catalog version.
 struct Definition {
   Definition(CatalogVersionPtr holder, BuildTarget target)
       : version(std::move(holder)),
@@ -59,12 +60,14 @@ class IndexBuild {
       checkUniqueness();
     }
     publish();
-    // A commit that still has the last edition goes by the phase.
+    // The phase must not be reset, because a commit that still has the previous catalog version
+    // relies on it.
     std::move(releaseCommits).Cancel();
   }
 
  private:
-  // A commit that fills this sorts it, which must not take long.
+  // The maximum size of the buffer of recorded keys. The commit that fills the buffer sorts it,
+  // which must not take long.
   static constexpr std::size_t maxRecordedBytes = std::size_t{4} << 20;
 
   [[nodiscard]] Definition current() const {
@@ -81,7 +84,7 @@ class IndexBuild {
     std::tie(versionAtStart_, start_) = resources_.catalogManager.pin();
   }
 
-  // A failure here is the build's, and not the commit's.
+  // Records a key that a commit has changed. An error here fails the build, not the commit.
   void record(std::string_view key) noexcept {
     try {
       if (!recordingError_) recorder_.add(key, "");
@@ -167,7 +170,8 @@ class IndexBuild {
 
   void checkUniqueness() const {
     Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
-    // It must have the range of each entry that the cursor sees.
+    // The definition is read after the cursor is opened, so that it has the range partition of
+    // every entry that the cursor sees.
     const Definition now = current();
     UniqueCheck check(*now.table, *now.index, now.version->store(now.table->layout), nullptr);
     std::size_t entries = 0;

@@ -1,13 +1,14 @@
-// Fills an index while commits to its table go on.
+// Builds an index online, while commits to its table continue.
 //
 // 1. Commits start to record the keys that they change, and the build takes a snapshot.
-// 2. It sorts the snapshot's entries, and ingests them.
-// 3. Commits start to keep the index up. The build repairs the recorded keys, a few at a time and
-//    under their row locks, so it ends however fast the writers are.
-// 4. For a unique index, commits start to check it, and the build checks what is there.
+// 2. The build sorts the snapshot's entries, and ingests them.
+// 3. Commits start to maintain the index. The build repairs the entries of the recorded keys, a few
+//    at a time and under their row locks, so it finishes however fast the writers are.
+// 4. For a unique index, commits start to check uniqueness, and the build checks the existing
+//    entries.
 // 5. The index is published as ACTIVE.
 //
-// Commits wait only at each "start", for those in progress to end.
+// New commits are blocked only at each "start" above, until the commits in progress have ended.
 #pragma once
 
 #include "base/common/cancellation.h"
@@ -18,9 +19,10 @@
 
 namespace bennu {
 
+// Identifies one build of an index.
 struct BuildTarget {
   TableId table = 0;
-  StoreId store = 0;  // An index keeps its store until it is dropped, emptied or built again.
+  StoreId store = 0;  // An index keeps its store until it is dropped, emptied or rebuilt.
 };
 
 struct BuildResources {
@@ -31,9 +33,9 @@ struct BuildResources {
   const Cancellation& cancellation;
 };
 
-// Requires a BUILDING index whose store is empty, and that the caller has claimed. Returns false if
-// other DDL has taken its place meanwhile. If it throws, the index is still BUILDING, and commits
-// leave it alone.
+// Builds an index. The index must be BUILDING, its store must be empty, and the caller must have
+// set IndexBuildState::isClaimed. Returns false if other DDL has superseded the build in the
+// meantime. If this throws, the index is still BUILDING, and commits ignore it.
 bool buildIndex(const BuildResources& resources, BuildTarget target);
 
 }  // namespace bennu

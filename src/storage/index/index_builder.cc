@@ -54,8 +54,8 @@ void IndexBuilder::run() {
     try {
       if (target) build(*target);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // Not even its failure could be stored. It stays BUILDING, and unused, until the next
-      // opening.
+      // Even the failure could not be recorded. The index stays BUILDING, and unused, until the
+      // database is next opened.
     }
     lock.lock();
   }

@@ -10,8 +10,9 @@
 
 namespace bennu {
 
-// Builds, one at a time and on a thread of its own, the BUILDING indexes that no statement is
-// building: those made with ASYNC, and those that a close or a crash cut short.
+// Builds the BUILDING indexes that no statement is building: indexes created with ASYNC, and
+// indexes whose build was interrupted by a close or a crash. It builds them one at a time, on its
+// own thread.
 class IndexBuilder {
  public:
   // Reports a build that has failed. It must not throw.
@@ -21,17 +22,19 @@ class IndexBuilder {
                WorkerPool& pool, FailureListener onFailure);
   IndexBuilder(const IndexBuilder&) = delete;
   IndexBuilder& operator=(const IndexBuilder&) = delete;
-  // Interrupts the build in progress, which starts again at the next opening.
+  // Interrupts the build in progress, which starts again when the database is next opened.
   ~IndexBuilder();
 
-  // Says that there may be work.
+  // Tells the builder that there may be an index to build.
   void wake();
 
  private:
+  // Finds a BUILDING index that no thread is building. With `claims`, also marks it as taken.
   [[nodiscard]] std::optional<BuildTarget> findUnclaimed(bool claims) const;
   void run();
   void build(BuildTarget target);
-  // False if it has a new store, as the old one held the work of an earlier try.
+  // Returns true if the index's store is empty. If the store holds entries from an earlier attempt,
+  // gives the index a new store and returns false. Also returns false if the index is gone.
   bool ensureEmpty(BuildTarget target);
 
   FailureListener onFailure_;
@@ -41,7 +44,7 @@ class IndexBuilder {
   std::condition_variable woken_;
   bool mayHaveWork_ = false;
   bool isStopping_ = false;
-  std::thread thread_;  // Started when it is first needed.
+  std::thread thread_;  // The thread is started when it is first needed.
 };
 
 }  // namespace bennu

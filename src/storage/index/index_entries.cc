@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-// The stored columns that an entry's key, and whether there is one, depend on.
+// Returns the stored columns that the index's key and its condition depend on.
 std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
   std::set<ColumnId> inputs;
   if (index.condition)

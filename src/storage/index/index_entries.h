@@ -18,18 +18,20 @@ struct RowImage {
 };
 
 // Derives an index's entries from its table's rows. Commits, builds, checks and readers of pending
-// rows all use this, so they cannot disagree.
+// rows all use this class, so they cannot disagree.
 class IndexEntryMaker {
  public:
-  // Both must outlive the maker.
+  // `table` and `index` must outlive the maker.
   IndexEntryMaker(const Table& table, const Index& index);
 
-  // One entry for each of up to a batch of rows: an empty one where there is no row, or the index
-  // leaves it out. They last until the next call. Throws what an expression of the index does.
+  // Returns one entry for each of `rows`, of which there may be at most a batch. An entry is empty
+  // if there is no row, or if the index's condition excludes the row. The entries are valid until
+  // the next call. Throws any error that an expression of the index throws.
   std::span<const RowImage> make(std::span<const RowImage> rows);
 
  private:
-  // A part of the key is a decoded column, or is computed from them.
+  // The source of one part of the key: either a decoded column, or an expression over the decoded
+  // columns.
   struct Source {
     std::size_t position = 0;
     std::unique_ptr<Evaluator> storedExpression;
@@ -44,7 +46,7 @@ class IndexEntryMaker {
   std::vector<Source> sources_;
 
   Batch decoded_;
-  std::vector<RowIndex> positions_;  // Of each decoded row, among those given.
+  std::vector<RowIndex> positions_;  // The position of each decoded row in the input of make().
   std::vector<Vector> keyColumns_;
   RowKeyBuilder key_;
   std::string value_;
@@ -52,15 +54,16 @@ class IndexEntryMaker {
   std::vector<RowImage> entries_;
 };
 
-// The stored key of the row that an entry stands for.
+// Returns the stored key of the table row that an index entry points to.
 [[nodiscard]] std::string rowKeyOf(const Table& table, const Index& index,
                                    std::string_view entryKey);
 
-// The beginning of an entry's key that a unique index lets no other entry share: up to the end of
-// its indexed columns. Empty if one of them is NULL, as that clashes with nothing.
+// Returns the prefix of an entry's key that must be unique in a unique index, which runs to the end
+// of the indexed columns. The result is empty if one of those columns is NULL, because NULL
+// conflicts with nothing.
 [[nodiscard]] std::string_view uniquePartOf(const Index& index, std::string_view entryKey);
 
-// "(A, B) = (1, 'x')": an entry's indexed columns, for a message.
+// Formats an entry's indexed columns for an error message, as in "(A, B) = (1, 'x')".
 [[nodiscard]] std::string describeEntry(const Table& table, const Index& index,
                                         std::string_view entryKey);
 

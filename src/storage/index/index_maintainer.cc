@@ -26,7 +26,8 @@ IndexMaintainer::IndexMaintainer(const CatalogVersion& version, const Table& tab
     const IndexBuildState::Phase phase = maintenancePhaseOf(version, index);
     if (phase == IndexBuildState::Phase::Recording) recordingBuilds_.push_back(&store.build());
     if (phase <= IndexBuildState::Phase::Recording) continue;
-    // A row that had expired gave up its unique values, and must claim them again.
+    // An expired row has given up its unique values, so rewriting it must lock and check them
+    // again.
     const bool rewritesAll = index.layout.holds(writeTimeColumn) || (index.isUnique && table.ttl);
     indexes_.push_back({&store, IndexEntryMaker(table, index), rewritesAll});
   }

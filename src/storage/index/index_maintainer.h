@@ -25,10 +25,10 @@ class IndexMaintainer {
   // The arguments must outlive the maintainer.
   IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink);
 
-  // Whether there is an index to write to. If there is none, update() needs no row images.
+  // Returns whether there is an index to write to. If there is none, update() needs no row images.
   [[nodiscard]] bool writesEntries() const { return !indexes_.empty(); }
-  // Writes the entries that change. `images` has two for each row: the row as it was, and then as
-  // it will be.
+  // Writes the entries that change. `images` has two images for each row: the row before the
+  // commit, and then the row after it.
   void update(std::span<const RowImage> images);
   // Tells each index build that is still reading its snapshot that these rows have changed.
   void recordForBuilds(std::span<const PendingRow> rows) const;
@@ -37,8 +37,8 @@ class IndexMaintainer {
   struct MaintainedIndex {
     Store* store = nullptr;
     IndexEntryMaker maker;
-    bool rewritesAll =
-        false;  // If set, an entry is written even if its key and fields are the same.
+    // If set, an entry is written even if its key and fields have not changed.
+    bool rewritesAll = false;
   };
 
   RowSink& sink_;

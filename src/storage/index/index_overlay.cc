@@ -18,7 +18,7 @@ PendingView IndexOverlay::view(const Table& table, const Index& index, const Sto
   std::vector<PendingRow>& log = entries_.log();
   const std::vector<std::string_view> keys = std::exchange(staleRows_, {});
   rows.findAll(keys, [&](std::size_t i, std::string_view stored, std::string_view seen) {
-    // Its range has been dropped since, and it will never be committed.
+    // The row's range has been dropped since it was written, so the row will never be committed.
     if (table.layout.ranges && !table.layout.ranges->find(rangeIdOf(keys[i]))) return;
     const std::array<RowImage, 2> images{{{keys[i], stored}, {keys[i], seen}}};
     const std::span<const RowImage> entries = maker.make(images);

@@ -8,21 +8,24 @@
 
 namespace bennu {
 
-// These edit `table`, a copy that the caller then puts in `change`, with its commits stopped.
+// The next three functions edit `table`, which is a copy. The caller then puts the copy in the
+// schema change, while it holds the table lock exclusively.
 
-// Makes the index BUILDING, in a new store. If it was being kept up, its old form stays as an
-// outgoing index until the build ends: a unique one is enforced throughout, and a build that fails
-// changes nothing.
+// Makes the index BUILDING, in a new store. If the index was being maintained, its old definition
+// stays, marked isBeingReplaced, until the build ends. So a unique index is enforced throughout,
+// and a build that fails changes nothing.
 BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& index);
-// Its entries are dropped at once. `failure` says why, if it was not asked for.
+// Disables the index, and drops its entries at once. `failure` gives the reason, if the user did
+// not ask for the index to be disabled.
 void disableIndex(SchemaChange& change, Table& table, const std::string& index,
                   std::string failure = "");
 void removeIndex(Table& table, const std::string& index);
 
-// What becomes of an index whose build has failed, if there is no outgoing form to go back to.
+// Says what is left of an index whose build has failed, if it was not replacing an older index.
 enum class OnBuildFailure : std::uint8_t { Nothing, DisabledIndex };
 
-// Publishes that. It does nothing if other DDL has replaced the build.
+// Undoes a failed build and publishes the result: restores the index that was being replaced, or
+// else follows `onFailure`. Does nothing if other DDL has superseded the build.
 void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailure onFailure,
                std::string_view reason);
 

@@ -30,7 +30,8 @@ void StatementIndexCheck::add(std::string_view key, std::string_view value) {
   rows_.push_back({bytes_.copy(key), bytes_.copy(value)});
 }
 
-// For each value, the key of the row that takes it.
+// Derives the entries of the statement's rows, and maps each unique value to the key of the row
+// that takes it. Throws if an expression of the index fails, or if two rows take the same value.
 StatementIndexCheck::Owners StatementIndexCheck::findValuesTaken(const Index& index,
                                                                  IndexEntryMaker& maker) const {
   Owners owners;
@@ -60,7 +61,7 @@ void StatementIndexCheck::finish(std::span<const PendingRow> staged, UniqueOwner
         taken.emplace_back(index.layout.store, findValuesTaken(index, maker)).second;
     if (owners.empty()) continue;
 
-    // A row that once had the value clashes only if it still has it.
+    // A row that once had the value conflicts only if it still has it.
     const auto requireGivenUp = [&](std::string_view value, std::string_view key) {
       std::string scratch;
       const RowImage row{

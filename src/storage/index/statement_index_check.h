@@ -1,5 +1,6 @@
-// Finds, when a statement of a transaction ends, what its indexes would refuse at commit: a clash,
-// or an expression that fails. So only that statement is lost, and not the transaction.
+// Detects, at the end of a statement in a transaction, the errors that the table's indexes would
+// raise at commit: a unique violation, or an expression that fails. So only that statement fails,
+// and not the whole transaction.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -13,8 +14,8 @@
 
 namespace bennu {
 
-// For each value that a transaction has put in a unique index, the key of the uncommitted row that
-// took it last. That row may have given the value up since.
+// Maps each value that a transaction has put in a unique index to the key of the uncommitted row
+// that took the value last. That row may have given the value up since.
 class UniqueOwners {
  public:
   using KeyOfValue = absl::flat_hash_map<std::string, std::string>;
@@ -36,20 +37,21 @@ class UniqueOwners {
   std::size_t bytesHeld_ = 0;
 };
 
+// Checks one statement's rows. Call add() for each row, and then finish().
 class StatementIndexCheck {
  public:
-  // Whether an index of the table can refuse a row.
+  // Returns whether any index of the table can reject a row.
   [[nodiscard]] static bool isNeededFor(const Table& table);
 
   // `before` is the table as the statement sees it. The references must outlive the check.
   StatementIndexCheck(const Table& table, const ReadPoint& point, StoreView before)
       : table_(table), point_(point), before_(std::move(before)) {}
 
-  // Copies a row as the statement leaves it. Each key comes once.
+  // Copies a row as the statement leaves it. Each key may be added only once.
   void add(std::string_view key, std::string_view value);
 
-  // `staged` are all of the statement's writes. If it does not throw, `uniqueOwners` remembers the
-  // values that the statement takes.
+  // Runs the check. `staged` holds all of the statement's writes. If the check passes, it records
+  // in `uniqueOwners` the unique values that the statement takes.
   void finish(std::span<const PendingRow> staged, UniqueOwners& uniqueOwners);
 
  private:

@@ -41,7 +41,8 @@ void UniqueCheck::add(std::string_view entryKey, bool isRemoved) {
     removed_.emplace_back(entryKey);
     return;
   }
-  // With no stored entries to go over, these are those of rows that are stored already.
+  // If stored_ is not set, the entries belong to rows that are already stored, and either row may
+  // have expired.
   if (!written_.empty() && (stored_ || !hasExpired(written_))) {
     if (stored_ || !hasExpired(entryKey)) failUniqueViolation(table_, index_, entryKey);
     return;

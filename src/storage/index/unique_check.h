@@ -1,4 +1,4 @@
-// Refuses a second entry with one value in a unique index.
+// Rejects a second entry with the same value in a unique index.
 #pragma once
 
 #include <optional>
@@ -12,24 +12,28 @@
 
 namespace bennu {
 
-// Throws 218, and names the index and the value.
+// Throws ConstraintViolated, with a message that names the index and the value.
 [[noreturn]] void failUniqueViolation(const Table& table, const Index& index,
                                       std::string_view entryKey);
 
-// Whether the row that an index entry points to has expired, and so holds no unique value. The row
-// is read from `rows`, the store of `table`, at `snapshot` or else as it is now.
+// Returns whether the row that an index entry points to has expired, and so holds no unique value.
+// The row is read from `rows`, the store of `table`, at `snapshot`. If `snapshot` is null, the
+// latest row is read.
 [[nodiscard]] bool hasEntryExpired(const Table& table, const Index& index,
                                    std::string_view entryKey, Store& rows, const Snapshot* snapshot,
                                    TtlCheck& ttlCheck);
 
+// Checks a sorted stream of changes to one unique index against each other and against the stored
+// entries.
 class UniqueCheck {
  public:
-  // `stored` has the entries that the changes go over, and is null if there are none. No one else
-  // may add the values that this does until they are stored.
-  // The table's `rows` show which entries have expired, and so clash with nothing.
+  // `stored` holds the entries that the changes are applied to, and is null if there are none. No
+  // other commit may add the same values until these changes are stored. `rows` is the table's
+  // store, which is read to find the entries that have expired and so conflict with nothing.
   UniqueCheck(const Table& table, const Index& index, Store& rows, const ColumnFamily* stored);
 
-  // Takes the entries that are written or removed, in key order. Either call may throw 218.
+  // Call add() for each entry that is written or removed, in key order, and then finish(). Either
+  // call may throw ConstraintViolated.
   void add(std::string_view entryKey, bool isRemoved);
   void finish();
 
@@ -44,7 +48,7 @@ class UniqueCheck {
   TtlCheck ttlCheck_;
   std::optional<Cursor> stored_;
 
-  // The changes so far to the entries of one value.
+  // The current unique value, and the entries with that value written and removed so far.
   std::string value_;
   std::string written_;
   std::vector<std::string> removed_;

@@ -1,4 +1,4 @@
-// Stands between an ordinary commit and its batch, and checks its unique indexes.
+// Sits between an ordinary (not bulk) commit and its batch, and checks the commit's unique indexes.
 #pragma once
 
 #include <optional>
@@ -16,12 +16,14 @@ class UniqueCheckSink final : public RowSink {
   // Passes every change on to `next`.
   explicit UniqueCheckSink(RowSink& next) : next_(next) {}
 
-  // Comes before the table's changes.
+  // Starts to collect the changes to the table's unique indexes. Call this before writing the
+  // table's changes.
   void watch(const CatalogVersion& version, const Table& table);
   void write(Store& store, std::string_view key, std::string_view value) override;
 
-  // Comes after all of them. It locks the values that are taken, until the guard goes, so of two
-  // commits that race for one the second sees the first. Throws 218.
+  // Checks the collected changes, and throws ConstraintViolated for a duplicate. Call this after
+  // all the writes. The added values stay locked until the sink is destroyed, so if two commits
+  // race for a value, the second sees the entry of the first.
   void check(RowLocks& locks);
 
  private:
@@ -30,8 +32,8 @@ class UniqueCheckSink final : public RowSink {
     const Index* index;
     Store* rows;
     Store* store;
-    std::vector<std::pair<std::string_view, bool>>
-        changes;  // An entry's key, and if it is removed.
+    // The key of each changed entry, and whether the entry is removed.
+    std::vector<std::pair<std::string_view, bool>> changes;
   };
 
   RowSink& next_;

@@ -1,7 +1,7 @@
-// The rows are read and written again, and not linked as a checkpoint would have them. So the copy
-// shares no block of the disk with its original, each checksum is verified on the way, and a
-// database in memory or a read-only one is copied in the same way. Segments are left out, and the
-// copy seals itself.
+// A backup reads the rows and writes them again, instead of hard-linking files as a RocksDB
+// checkpoint does. So the copy shares no disk block with the original, every checksum is verified
+// on the way, and an in-memory or read-only database is copied in the same way. Segments are left
+// out, and the copy seals its own chunks later.
 #include "storage/integrity/backup.h"
 
 #include <algorithm>
@@ -21,12 +21,13 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t megabyte = std::size_t{1} << 20;
 
-// No key of any family starts with this byte.
+// Returns a span that covers every key. No key in any column family starts with the byte 0xFF.
 const KeySpan& allKeys() {
   static const KeySpan span{"", "\xFF"};
   return span;
 }
 
+// Returns the folder inside the backup that holds the table's Parquet files.
 FileLocation ownFolderOf(const Table& table) {
   return {"", table.folder.path.empty() ? folderNameOf(table) : table.folder.path};
 }
@@ -57,7 +58,8 @@ class Copier {
                   /*fillsCache=*/false);
     for (bool more = cursor.start(allKeys()); more; more = cursor.step()) {
       cancellation_.check();
-      // With the original's claims, the copy would delete the original's files.
+      // If the copy had the original's file ownership records, it would delete the original's
+      // files.
       if (cursor.key().front() == records::ownFile) continue;
       WriteBatch record;
       record.put(target_.metadata(), cursor.key(), cursor.value());
@@ -90,7 +92,7 @@ class Copier {
     ingestion.commit();
   }
 
-  // Gives the record its new place.
+  // Verifies a Parquet file, copies it into the backup, and points `record` at the copy.
   void copyFile(const Table& table, FileRecord& record) {
     FileRegistry& registry = source_.files();
     verifyFile(table, *registry.open(record), cancellation_);
@@ -109,7 +111,8 @@ class Copier {
     to->finishAs(files_.pathOf(record.location));
   }
 
-  // The copy must never write among the original's files.
+  // Points each table's folder inside the backup, because the copy must never write among the
+  // original's files.
   void bringFoldersHome() {
     const StoredCatalog before = loadCatalog(target_.metadata(), source_.expressionBinder());
     StoredCatalog after = before;
@@ -157,7 +160,7 @@ void backUp(CatalogManager& source, const fs::path& target, const Cancellation& 
     fail(ErrorCode::CannotOpen, "Another backup is being made in {}.", target.string());
   try {
     Copier(source, unfinished, cancellation).run();
-    // FORMAT is what makes it a database.
+    // FORMAT is moved last, because that file is what makes the directory a database.
     for (const char* part : {"data", "files", "FORMAT"}) {
       if (fs::exists(unfinished / part)) system.move(unfinished / part, target / part);
     }

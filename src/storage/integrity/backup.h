@@ -6,9 +6,9 @@
 
 namespace bennu {
 
-// Makes `target`, which must be absent or empty, a database with what one snapshot sees, and with
-// its own copies of all Parquet files. It holds up no reader or writer. Until it has succeeded,
-// `target` does not open as a database.
+// Copies the database, as of one snapshot, into `target`, which must be absent or empty. The backup
+// has its own copies of all Parquet files. It blocks no reader or writer. `target` cannot be opened
+// as a database until the backup has succeeded.
 void backUp(CatalogManager& source, const std::filesystem::path& target,
             const Cancellation& cancellation);
 

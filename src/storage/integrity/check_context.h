@@ -1,4 +1,4 @@
-// What the parts of CHECK TABLE share.
+// The context that all parts of CHECK TABLE share.
 #pragma once
 
 #include <functional>
@@ -9,10 +9,11 @@
 
 namespace bennu {
 
-// An empty remedy stands for the usual one for what is being checked.
+// Reports one fault. An empty `remedy` stands for the usual remedy for the object being checked.
 using ReportFault = std::function<void(std::string_view fault, std::string_view remedy)>;
 
-// An audit throws 9004 for damage that it cannot read past.
+// A check reports faults through `report`, but throws Corruption for damage that it cannot read
+// past.
 struct CheckContext {
   const CatalogVersion& version;
   const Snapshot& snapshot;

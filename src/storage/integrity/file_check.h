@@ -4,10 +4,12 @@
 
 namespace bennu {
 
-// Reads every page of one of the table's files. Throws 9004 for a fault.
+// Reads every page of one of the table's Parquet files. In a file that Bennu did not write, only
+// the table's value columns are read. Throws Corruption if the file is damaged.
 void verifyFile(const Table& table, const ParquetFile& file, const Cancellation& cancellation);
 
-// Does that for each of the table's Parquet files. Returns false if any has a fault.
+// Verifies each of the table's Parquet files, and reports the damaged ones. Returns false if any
+// file is damaged.
 bool checkFiles(const CheckContext& context);
 
 }  // namespace bennu

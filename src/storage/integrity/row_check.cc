@@ -39,7 +39,8 @@ void checkBatch(const CheckContext& context, const Batch& batch,
   }
 }
 
-// The fields that count: an entry keeps those of columns that have been dropped.
+// Returns an entry's fields for the columns that the index includes now. A stored entry may still
+// have fields for columns that have been dropped.
 std::string includedFields(const Index& index, std::string_view value) {
   std::string fields;
   appendMergedFields(fields, "", fieldsOf(value), index.layout.values);

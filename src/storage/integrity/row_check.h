@@ -1,4 +1,4 @@
-// Checks a table's rows, and its indexes against them.
+// Checks a table's rows, and checks its indexes against those rows.
 #pragma once
 
 #include "base/common/memory_budget.h"
@@ -8,10 +8,12 @@
 
 namespace bennu {
 
-// Every row must decode, lie under the key that its values give, and have its required columns.
+// Checks that every row can be decoded, is stored under the key that its values encode to, and has
+// a value in each NOT NULL column.
 void checkRows(const CheckContext& context);
 
-// The index must have just the entries that the rows give, and a unique one no value twice.
+// Checks that the index has exactly the entries that the rows produce, and that a unique index has
+// no value twice.
 void checkIndex(const CheckContext& context, const Index& index, const Storage& storage,
                 MemoryBudget& budget, WorkerPool& pool);
 

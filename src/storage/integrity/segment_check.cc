@@ -31,7 +31,8 @@ bool areSame(const Batch& left, const Batch& right) {
   return true;
 }
 
-// Reads the chunk as a scan does. Null if all is well.
+// Reads the chunk as a scan does, and compares it with the rows. Returns a description of the
+// fault, or null if there is none.
 const char* findFault(const CheckContext& context, const RowLayout& layout, Chunk& chunk) {
   Store& store = context.version.store(layout);
   const ScanShape shape{&context.table, &layout, columnsInSegments(layout, chunk)};
@@ -68,7 +69,7 @@ void checkSegments(const CheckContext& context, const RowLayout& layout) {
   ChunkSet& chunks = context.version.store(layout).chunks();
   const ChunkListPtr list = chunks.forScan();
   for (const ChunkPtr& chunk : list->sealed) {
-    // One of a range that has been added since has no rows in this edition.
+    // A chunk of a range that was added after this catalog version has no rows in the version.
     const bool isLater = layout.ranges && !layout.ranges->find(rangeIdOf(chunk->span.low));
     if (isLater || !chunk->isReadableAt(context.snapshot)) continue;
     const char* fault = findFault(context, layout, *chunk);

@@ -4,7 +4,8 @@
 
 namespace bennu {
 
-// Compares each chunk of a store, with its patch, to its rows. A faulty one is taken out of use.
+// Compares each chunk of a store, with its patch applied, to the stored rows. A faulty chunk is
+// reported and taken out of use.
 void checkSegments(const CheckContext& context, const RowLayout& layout);
 
 }  // namespace bennu

@@ -7,6 +7,7 @@
 namespace bennu {
 namespace {
 
+// Returns whether two sorted lists have a hash in common.
 bool shareAny(std::span<const std::uint64_t> few, std::span<const std::uint64_t> many) {
   if (few.size() > many.size()) std::swap(few, many);
   for (const std::uint64_t hash : few) {
@@ -29,7 +30,7 @@ RowLocks::Guard::Guard(RowLocks& locks, std::vector<std::uint64_t> keyHashes)
     earlier = locks.requests_;
     locks.requests_.push_back(request_);
   }
-  // The latest first: when that one is done, the others usually are too.
+  // Wait for the latest request first: once it is released, the others usually are too.
   for (const std::shared_ptr<Request>& other : std::views::reverse(earlier)) {
     if (shareAny(request_->keyHashes, other->keyHashes)) other->isReleased.wait(0);
   }

@@ -8,18 +8,19 @@
 
 namespace bennu {
 
-// Lets commits to different rows run together, and those that share a row take turns.
+// Lets commits to different rows run concurrently, and serialises commits that share a row.
 //
-// A commit claims all of its keys at once, as sorted hashes, and waits for the earlier claims that
-// share one. Waits only ever point back in time, so there is no deadlock, and a commit that meets
-// no other pays nothing for each key.
+// A commit requests the locks on all of its keys at once, as sorted hashes, and waits for every
+// earlier request that shares a hash. A request only ever waits for earlier requests, so there can
+// be no deadlock. A commit that overlaps no other in time does no locking work per key.
 class RowLocks {
   struct Request;
 
  public:
+  // Holds the locks on a set of keys until it is destroyed.
   class Guard {
    public:
-    // Returns once no earlier claim shares a key.
+    // Blocks until every earlier request that shares a key has been released.
     Guard(RowLocks& locks, std::vector<std::uint64_t> keyHashes);
     Guard(const Guard&) = delete;
     Guard& operator=(const Guard&) = delete;
@@ -40,7 +41,8 @@ class RowLocks {
   std::vector<std::shared_ptr<Request>> requests_;
 };
 
-// A commit claims its rows, and then the unique values that it takes.
+// The locks that commits take. A commit locks its rows first, and then the values that it adds to
+// unique indexes.
 struct CommitLocks {
   RowLocks rows;
   RowLocks uniqueValues;

@@ -11,7 +11,8 @@ void TableLock::lock() {
   sharersLeft_.wait(lock, [&] { return sharers_ == 0; });
 }
 
-// Those who waited are let in before the gate can close again, so DDL cannot starve commits either.
+// The threads that are waiting for shared mode get the lock before anyone can take it exclusively
+// again, so DDL cannot starve commits either.
 void TableLock::unlock() {
   const std::scoped_lock lock(mutex_);
   isExclusive_ = false;

@@ -6,9 +6,9 @@
 
 namespace bennu {
 
-// A table's gate: commits pass it together, and DDL takes it alone. Readers never come to it.
-// One who waits to take it alone keeps new commits out, so a stream of them cannot starve DDL.
-// It works with std::unique_lock and std::shared_lock.
+// A table's reader-writer lock. Commits hold it in shared mode and DDL holds it exclusively.
+// Queries never take it. A thread that waits for exclusive mode keeps new commits out, so a stream
+// of commits cannot starve DDL. The lock works with std::unique_lock and std::shared_lock.
 class TableLock {
  public:
   void lock();

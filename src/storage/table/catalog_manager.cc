@@ -25,7 +25,8 @@ std::int64_t findLastRowId(const RowLayout& layout, const ColumnFamily& family) 
   return last;
 }
 
-// Tells a store of its files, and adds their places to `listed`.
+// Registers a table's Parquet files with its store, and adds their locations to `listed`. For a
+// Parquet table, it also recovers the last row id.
 void loadFiles(const Table& table, const CatalogVersion& version, std::set<FileLocation>& listed) {
   Store& store = version.store(table.layout);
   const std::vector<FileRecord> records = listAllFiles(store.family(), nullptr);
@@ -121,8 +122,8 @@ CatalogVersionPtr CatalogManager::current() const {
   return current_;
 }
 
-// DDL publishes before it lets commits go on. So if the edition is the same on both sides of the
-// snapshot, every index that it lists is complete in that snapshot.
+// DDL publishes before it lets commits continue. So if the catalog version is the same before and
+// after the snapshot is taken, every index that the version lists is complete in that snapshot.
 std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pin() const {
   while (true) {
     CatalogVersionPtr version = current();

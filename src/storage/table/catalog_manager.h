@@ -15,7 +15,7 @@
 
 namespace bennu {
 
-// The tables of one open database: holds the current edition. Thread-safe.
+// Owns the tables of one open database, and holds the current catalog version. It is thread-safe.
 class CatalogManager final : public TableDefinitions {
  public:
   // Loads the catalog and all guideposts, and drops the stores and files that unfinished work left
@@ -32,20 +32,21 @@ class CatalogManager final : public TableDefinitions {
   [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
   [[nodiscard]] CatalogVersionPtr current() const;
-  // A snapshot, and the edition that was current when it was taken.
+  // Takes a snapshot, and returns it with the catalog version that was current when it was taken.
   [[nodiscard]] std::pair<CatalogVersionPtr, SnapshotPtr> pin() const;
-  // The same, but the snapshot's catalog is never newer than the edition. It waits for DDL to
-  // publish.
+  // Works like pin(), but also guarantees that the catalog stored in the snapshot is no newer than
+  // the returned version. It waits for any DDL that is in the middle of publishing.
   [[nodiscard]] std::pair<CatalogVersionPtr, SnapshotPtr> pinBetweenChanges();
   [[nodiscard]] TablePtr latestTable(TableId id) const override;
   [[nodiscard]] std::pair<TablePtr, SnapshotPtr> pinTable(TableId id) const override;
-  // As `tenant` saw it just before `time`.
+  // Returns the catalog as `tenant` saw it just before `time`. `now` is the current catalog.
   [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time,
                                     const std::string& tenant) const;
 
-  // Reads a store to place its guideposts `width` bytes apart, and stores and publishes them.
+  // Scans a store to place its guideposts `width` bytes apart, and then stores and publishes them.
   void collectGuideposts(const CatalogVersion& version, const RowLayout& layout,
                          std::uint64_t width, const Cancellation& cancellation);
+  // Stores and publishes a store's guideposts. Does nothing if the store has been dropped.
   void storeGuideposts(const CatalogVersion& version, const RowLayout& layout,
                        Guideposts guideposts);
 
@@ -61,10 +62,13 @@ class CatalogManager final : public TableDefinitions {
   FileRegistry files_;
   Sequences sequences_;
   ForeignStores foreignStores_;
-  std::mutex changeMutex_;   // Held throughout a SchemaChange.
-  std::mutex recordsMutex_;  // Keeps guideposts from being stored after their store is dropped.
+  std::mutex changeMutex_;  // A SchemaChange holds this mutex until it is published or destroyed.
+  // Held while a catalog version is published. It keeps guideposts from being stored after their
+  // store has been dropped.
+  std::mutex recordsMutex_;
   mutable std::mutex currentMutex_;
   CatalogVersionPtr current_;
+  // The next unused id. Tables and stores take their ids from the same sequence.
   std::uint32_t nextId_ = 1;
 };
 

@@ -16,27 +16,28 @@
 
 namespace bennu {
 
-// What lasts for a table's whole life, whatever DDL does to it.
+// The state that lasts for a table's whole life, and that all catalog versions share.
 struct TableState {
   TableState(Storage& storage, TableId table);
 
   TableLock tableLock;
   std::atomic<std::int64_t> lastRowId = 0;
-  // A row that was there at this time, or an earlier one, may have gone without a trace.
+  // A row that existed at or before this time may have been removed without leaving any history.
   Watermark deletedUntil;
 
-  // The ranges that are being dropped, archived or restored, and so take no writes.
+  // The range partitions that are being dropped, archived or restored, and so accept no writes.
   std::vector<RangeId> lockedRanges;
   std::mutex lockedRangesMutex;
 
-  // Of a change stream. A commit holds the mutex from its first position until it can be seen, so a
-  // reader never sees a position before an earlier one.
+  // The last position assigned, if the table is a change stream. A commit holds the mutex from when
+  // it takes its first position until its writes are visible, so a reader never sees a position
+  // before it can see all earlier ones.
   Watermark lastPosition;
   std::mutex positionMutex;
 };
 
-// A version of the catalog, with the stores that it names. Holding one keeps those readable, even
-// after they are dropped.
+// A version of the catalog, with the stores that it names. Holding a version keeps its stores
+// readable, even after they have been dropped.
 struct CatalogVersion {
   Catalog catalog;
   absl::flat_hash_map<StoreId, std::shared_ptr<Store>> stores;
@@ -51,7 +52,7 @@ struct CatalogVersion {
 
 using CatalogVersionPtr = std::shared_ptr<const CatalogVersion>;
 
-// What a statement reads: an edition, and a snapshot unless it needs none.
+// The state that a statement reads: a catalog version, and a snapshot if the statement needs one.
 struct ReadPoint {
   CatalogVersionPtr version;
   SnapshotPtr snapshot;

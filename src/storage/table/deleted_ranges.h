@@ -7,17 +7,19 @@
 
 namespace bennu {
 
-// The spans of a store that have been deleted whole, and whose space has yet to be given back.
-// Thread-safe.
+// Tracks the key ranges of a store that have been deleted with a range tombstone, and whose disk
+// space has not yet been reclaimed. It is thread-safe.
 class DeletedRanges {
  public:
+  // Records `span`. Call this after its deletion has been written.
   void add(const Storage& storage, KeySpan span);
-  // Compacts those that no snapshot still reads. Returns whether there were any.
+  // Compacts the deleted ranges that no snapshot can still read. Returns whether there were any.
   bool reclaim(const Storage& storage, const ColumnFamily& family,
                const Cancellation& cancellation);
 
  private:
   struct DeletedRange {
+    // Snapshots at or after this sequence number do not see the range's rows.
     std::uint64_t unreadFrom = 0;
     KeySpan span;
   };

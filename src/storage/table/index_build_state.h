@@ -1,4 +1,4 @@
-// How far the build of an index has come, for the commits that run beside it.
+// The progress of an index build, which tells concurrent commits what to do for the index.
 #pragma once
 
 #include <atomic>
@@ -11,19 +11,20 @@ namespace bennu {
 
 struct IndexBuildState {
   enum class Phase : std::uint8_t {
-    Waiting,      // Commits leave the index alone.
-    Recording,    // They only record the keys of the rows that they change.
-    Maintaining,  // They write its entries, but it may still have stale ones.
-    Enforcing,    // It is right, and they check its uniqueness too.
+    Waiting,      // Commits ignore the index.
+    Recording,    // Commits only record the keys of the rows that they change.
+    Maintaining,  // Commits maintain the index, but it may still have stale entries.
+    Enforcing,    // The index is correct, and commits also check its uniqueness.
   };
 
-  std::atomic<bool> isClaimed = false;  // By the one thread that builds it.
+  std::atomic<bool> isClaimed = false;  // Set by the one thread that builds the index.
   std::atomic<int> percent = 0;
 
-  // These change only while the table's gate is held alone.
+  // `phase` and `record` change only while the table lock is held exclusively.
   Phase phase = Phase::Waiting;
-  std::function<void(std::string_view key)> record;  // It does not throw.
+  std::function<void(std::string_view key)> record;  // This function must not throw.
 
+  // Serialises the calls of `record`.
   std::mutex recordMutex;
 };
 

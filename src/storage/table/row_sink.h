@@ -1,4 +1,4 @@
-// Where a commit's changes to stores go.
+// The interface that receives a commit's changes to stores.
 #pragma once
 
 #include <string_view>
@@ -11,7 +11,7 @@ class RowSink {
  public:
   virtual ~RowSink() = default;
 
-  // An empty value deletes the row. One commit gives a key at most once.
+  // An empty value deletes the row. A commit writes each key at most once.
   virtual void write(Store& store, std::string_view key, std::string_view value) = 0;
 };
 

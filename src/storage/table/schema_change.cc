@@ -93,7 +93,8 @@ void SchemaChange::publish(Ingestion& rows) {
       removedFiles_.emplace_back(store.get(), listAllFiles(store->family(), nullptr));
   }
 
-  // A write that reports failure may still be there after a reopen, and would then need its stores.
+  // A write that reports failure may still be there when the database is reopened, and it would
+  // then need the new stores. So the destructor must no longer drop them.
   unpublished_.clear();
   catalogManager_.publish(version, batch_, rows);
   tableLocks_.clear();
@@ -107,7 +108,7 @@ void SchemaChange::dropStore(Store& store) noexcept {
     store.chunks().dropAll(/*isFinal=*/true);
     catalogManager_.storage().dropFamily(store.family());
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-    // No catalog names it, so the next opening drops it.
+    // No catalog names the store, so it is dropped when the database is next opened.
   }
 }
 

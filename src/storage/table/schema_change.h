@@ -8,44 +8,45 @@
 
 namespace bennu {
 
-// One DDL statement's change to the catalog. One runs at a time. No one sees any of it before
-// publish(), and if that is never reached, nothing is left behind, even by a crash.
+// One DDL statement's change to the catalog. Only one change runs at a time. Nothing of it is
+// visible before publish(). If publish() is never reached, nothing is left behind, even after a
+// crash.
 class SchemaChange {
  public:
-  // It is dated `time`, or else now.
+  // The change is dated `time`, or the current time if none is given.
   explicit SchemaChange(CatalogManager& catalogManager, std::optional<std::int64_t> time = {});
   SchemaChange(const SchemaChange&) = delete;
   SchemaChange& operator=(const SchemaChange&) = delete;
   ~SchemaChange();
 
-  // The edition as changed so far.
+  // Returns the new catalog version, with the changes made so far.
   [[nodiscard]] CatalogVersionPtr draft() const { return draft_; }
   [[nodiscard]] Catalog& catalog() { return draft_->catalog; }
   [[nodiscard]] std::int64_t time() const { return time_; }
 
   [[nodiscard]] TableId newTableId();
-  // An empty store for `table` or one of its indexes.
+  // Creates an empty store for `table` or for one of its indexes.
   [[nodiscard]] StoreId newStore(const Table& table);
 
-  // Waits for the table's commits in progress, and keeps out new ones until this change ends.
-  // Required before a change to a published table.
+  // Takes the table lock exclusively: waits for the table's commits in progress, and blocks new
+  // ones until this change ends. This is required before a published table is changed.
   void lockTable(const Table& table);
 
-  // Stamps the table as changed now, and puts it in the draft.
+  // Sets the table's last DDL time to now, and puts the table in the draft.
   TablePtr put(Table table);
-  // The same for a table or view that is new, or has changed in a way that its readers see. Reads
-  // of an earlier time keep its earlier form.
+  // Works like put(), for a table or view that is new or has changed in a way that its readers can
+  // see. Reads as of an earlier time still use the earlier definition.
   TablePtr define(Table table);
 
-  // For changes to stores that are made with it.
+  // Returns the batch for writes to stores that must be atomic with this change.
   [[nodiscard]] WriteBatch& batch() { return batch_; }
-  // Takes files out of a table's store. They are deleted after their last reader.
+  // Removes files from a table's store. The files are deleted once their last reader has finished.
   void removeFiles(Store& store, std::span<const FileRecord> records);
 
-  // Makes the change durable and visible, and drops the stores that are no longer named. The next
-  // change may then begin.
+  // Makes the change durable and visible, and drops the stores that the catalog no longer names.
+  // The next change may then begin.
   void publish();
-  // The same, in one step with `rows`.
+  // Works like publish(), and ingests `rows` in the same atomic step.
   void publish(Ingestion& rows);
 
  private:

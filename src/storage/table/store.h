@@ -18,10 +18,11 @@
 
 namespace bennu {
 
-// The open form of one RowLayout's store: its rows, and what is known about them. Thread-safe.
+// An open store: the sorted key space that holds a table's rows or an index's entries, with its
+// chunks, files and statistics. Each RowLayout names one store. It is thread-safe.
 class Store {
  public:
-  // `segments` is null if the store has no segment family.
+  // `segments` is null if the store has no column family for segments.
   Store(Storage& storage, FileRegistry& registry, StoreId id, ColumnFamilyPtr family,
         ColumnFamilyPtr segments)
       : family_(std::move(family)), chunks_(storage, id, std::move(segments)), files_(registry) {}
@@ -30,17 +31,17 @@ class Store {
   [[nodiscard]] ChunkSet& chunks() { return chunks_; }
   [[nodiscard]] FileSet& files() { return files_; }
   [[nodiscard]] DeletedRanges& deletedRanges() { return deletedRanges_; }
-  // For the store of an index that is BUILDING.
+  // Returns the state of the build. It is only meaningful for the store of a BUILDING index.
   [[nodiscard]] IndexBuildState& build() { return build_; }
 
-  // That of its rows, and that of its segments if it has one.
+  // Returns the column family of the rows, and the column family of the segments if there is one.
   [[nodiscard]] std::vector<ColumnFamilyPtr> families() const {
     std::vector<ColumnFamilyPtr> all{family_, chunks_.family()};
     std::erase(all, nullptr);
     return all;
   }
 
-  // Never null.
+  // The result is never null.
   [[nodiscard]] std::shared_ptr<const Guideposts> guideposts() const {
     const std::scoped_lock lock(mutex_);
     return guideposts_;
@@ -50,22 +51,22 @@ class Store {
     guideposts_.swap(guideposts);
   }
 
-  // Guideposts that are far closer together, left by a load that has just filled it from empty.
-  // They
-  // spare the real ones, and the first sealing, a pass each over the rows.
+  // A key sample is a set of guideposts that are much closer together than usual. A load leaves one
+  // when it has filled an empty store. The sample saves one pass over the rows for collecting the
+  // real guideposts, and another for the first sealing.
   static constexpr std::uint64_t keySampleWidth = std::uint64_t{16} << 10;
   std::optional<Guideposts> exchangeKeySample(std::optional<Guideposts> keySample) {
     const std::scoped_lock lock(mutex_);
     return std::exchange(keySample_, std::move(keySample));
   }
 
-  // The bytes that have been written or deleted since the guideposts were collected.
+  // Returns the count of bytes written or deleted since the guideposts were collected.
   [[nodiscard]] std::atomic<std::uint64_t>& changedBytes() { return changedBytes_; }
 
   [[nodiscard]] bool hasFiles() const { return files_.rows() > 0; }
   [[nodiscard]] std::uint64_t estimateRows() const { return estimateStoredRows() + files_.rows(); }
-  // Of those in no file: by the guideposts, what has been written since, and the chunks. It reads
-  // nothing.
+  // Estimates the number of rows that are not in Parquet files, from the guideposts, the bytes
+  // written since they were collected, and the chunks. It does no I/O.
   [[nodiscard]] std::uint64_t estimateStoredRows() const {
     constexpr std::uint64_t usualRowBytes = 64;
     const DataSize total = guideposts()->summary().total;

@@ -29,7 +29,8 @@ void StoreBatch::write(Store& store, std::string_view key, std::string_view valu
   target.unsealedRows += !isPatched;
 }
 
-// Returns false if the chunk takes no more patches.
+// Adds the write to the chunk's patch. Returns false if the chunk accepts no more patches. If the
+// chunk is closing, the batch invalidates its header instead.
 bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view value) {
   if (chunk.state == Chunk::State::Sealed && chunk.isOverfull()) chunk.close();
   const Chunk::State state = chunk.state;
@@ -51,7 +52,7 @@ bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view valu
 }
 
 void StoreBatch::commit(Storage& storage, Durability durability) {
-  // Even a write that fails may be seen.
+  // Even a write that fails may become visible, so the sequence number is noted in either case.
   const absl::Cleanup noteSequence = [&] { latestSequence_ = storage.latestSequence(); };
   storage.write(batch_, durability);
   for (Chunk* chunk : invalidated_) chunk->state = Chunk::State::Retired;

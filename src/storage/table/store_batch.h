@@ -1,5 +1,5 @@
-// An ordinary commit's changes, with the patches of the chunks that they land in, as one atomic
-// batch.
+// Collects an ordinary (not bulk) commit's changes into one atomic write batch, together with the
+// patches for the chunks that the changed rows lie in.
 #pragma once
 
 #include <string>
@@ -11,7 +11,8 @@
 
 namespace bennu {
 
-// It can serve one commit after another. Sealing waits for it from write() until clear().
+// A batch can be reused for one commit after another. From the first write() until clear(), sealing
+// of the written stores waits for the batch.
 class StoreBatch final : public RowSink {
  public:
   StoreBatch() = default;

@@ -45,7 +45,7 @@ std::optional<Guideposts> StoreLoader::Target::keySample() const {
   if (!sampled) return std::nullopt;
   GuidepostBuilder whole(*sampled, Store::keySampleWidth);
   for (const auto& [firstKey, part] : keySampleParts) whole.append(part);
-  // A family counts eight bytes more for each key.
+  // A column family's size includes eight more bytes for each key.
   return whole.finish(bytes + rows * sizeof(std::uint64_t));
 }
 

@@ -1,4 +1,5 @@
-// Writes rows to stores as sorted files, which is far quicker than a batch for many of them.
+// Writes rows to stores by ingesting sorted files, which is far faster than a write batch when
+// there are many rows.
 #pragma once
 
 #include <atomic>
@@ -14,18 +15,19 @@ namespace bennu {
 
 class SchemaChange;
 
-// The rows go round the patches, so it retires the chunks that they land in. While it lives, no
-// commit may write to its stores, and none of them is sealed.
+// Ingested rows bypass the patches, so the loader retires the chunks that the rows lie in. While
+// the loader exists, no commit may write to its stores, and none of those stores is sealed.
 class StoreLoader {
   struct Target;
 
  public:
-  // For one thread. The keys of two writers to one store must not interleave.
+  // Writes one sorted file, on one thread. The keys of two writers to the same store must not
+  // interleave.
   class Writer {
    public:
     Writer(StoreLoader& loader, Store& store);
 
-    // Keys must rise. An empty value deletes its row.
+    // Keys must be added in ascending order. An empty value deletes the row.
     void add(std::string_view key, std::string_view value);
     void finish();
 
@@ -39,23 +41,26 @@ class StoreLoader {
 
   StoreLoader(Storage& storage, std::span<Store* const> stores);
 
-  // So many parts are written at once. Each makes a file, and many small ones would stall writes.
+  // Returns the maximum number of parts to write in parallel. Each part makes a file, and many
+  // small files would cause RocksDB write stalls.
   [[nodiscard]] static std::size_t maxParts(const WorkerPool& pool) {
     return std::min<std::size_t>(pool.parallelism(), 8);
   }
 
-  // Before any writer is made: if the store has no rows, it is left with a survey.
+  // If the store has no rows, makes the load leave a key sample in it. Call this before creating
+  // any writer.
   void sampleKeysIfEmpty(Store& store, const RowLayout& layout);
 
-  // Writes all that has been sorted, in parallel. Its keys must be distinct.
+  // Writes all the sorted rows, in parallel. Their keys must be distinct.
   void addAll(Store& store, ExternalSort& rows, WorkerPool& pool);
 
-  // For rows that go some other way at the same moment: retires the chunks that start in `span`.
+  // Retires the chunks that start in `span`. Use this when the same atomic step removes the rows of
+  // `span` by other means, such as a range tombstone.
   void retireChunks(Store& store, const KeySpan& span);
 
-  // Stores every row, durably, or throws and stores none.
+  // Stores every row durably, or throws and stores none.
   void commit();
-  // The same, as part of a change to the catalog, which it publishes.
+  // Works like commit(), and publishes the catalog change in the same atomic step.
   void commit(SchemaChange& change);
 
  private:
@@ -69,8 +74,10 @@ class StoreLoader {
     std::atomic<std::uint64_t> rows = 0;
     std::atomic<std::uint64_t> bytes = 0;
     std::mutex keySampleMutex;
-    const RowLayout* sampled = nullptr;                      // Null if there is to be no survey.
-    std::map<std::string, GuidepostBuilder> keySampleParts;  // By their first keys.
+    // The layout of the rows that are sampled, or null if no key sample is being taken.
+    const RowLayout* sampled = nullptr;
+    // Each writer's part of the key sample, ordered by its first key.
+    std::map<std::string, GuidepostBuilder> keySampleParts;
   };
 
   [[nodiscard]] Target& targetOf(Store& store);

@@ -1,6 +1,6 @@
 #pragma once
 
-// When a row counts as written, and whether it has expired.
+// Determines a row's write time, and whether the row has expired.
 
 #include <memory>
 #include <optional>
@@ -11,26 +11,27 @@
 
 namespace bennu {
 
-// `now`, unless the table has a ROW_TIMESTAMP. Throws 201 if that is negative.
+// Returns a row's write time: the value of its ROW_TIMESTAMP column if the table has one, and
+// otherwise `now`. Throws IllegalData if the ROW_TIMESTAMP is negative.
 [[nodiscard]] std::int64_t writeTimeFor(const Table& table, std::string_view storedKey,
                                         std::int64_t now);
 
-// Tests stored rows against their table's TTL, at one moment. To a write an expired row is no row,
-// whether or not it has been removed yet. For one thread.
+// Tests stored rows against their table's TTL, at one fixed time. Writes treat an expired row as
+// absent, whether or not it has been removed yet. It is not thread-safe.
 class TtlCheck {
  public:
-  // `table` must outlive it, and need not have a TTL.
+  // `table` must outlive this object, and need not have a TTL.
   TtlCheck(const Table& table, std::int64_t now) : table_(table), now_(now) {}
 
-  // False for an empty value.
+  // Returns false for an empty value, which stands for no row.
   [[nodiscard]] bool hasExpired(std::string_view key, std::string_view value) {
     return table_.ttl && !value.empty() && !isLive(key, value);
   }
-  // Nothing in place of a value that has expired.
+  // Returns `value`, or an empty view if the row has expired.
   [[nodiscard]] std::string_view ifLive(std::string_view key, std::string_view value) {
     return hasExpired(key, value) ? std::string_view() : value;
   }
-  // For a row that has expired: a time after which no reader saw it.
+  // Returns a time after which no reader saw the row. The row must have expired.
   [[nodiscard]] std::int64_t endOf(std::string_view value) const;
 
  private:
@@ -45,7 +46,8 @@ class TtlCheck {
 
   const Table& table_;
   std::int64_t now_;
-  std::unique_ptr<Test> test_;  // For a condition, once a row needs it.
+  // Evaluates a TTL condition. It is created when a row first needs it.
+  std::unique_ptr<Test> test_;
 };
 
 }  // namespace bennu

@@ -12,12 +12,14 @@
 namespace bennu {
 namespace {
 
+// Scans for expired rows, and deletes them in small commits.
 class Sweep {
  public:
   Sweep(Transaction& transaction, const TablePtr& table, const Cancellation& cancellation)
       : transaction_(transaction), table_(table), cancellation_(cancellation) {}
 
-  // Removes the row of each key of `family` for whose value `isDue` holds.
+  // Scans `family`, and deletes the table's row for each key and value that `isDue` accepts. The
+  // commit skips any row that is still live.
   template <typename Test>
   void run(const ColumnFamily& family, const Test& isDue) {
     constexpr std::size_t rowsInCommit = 1000;
@@ -34,7 +36,8 @@ class Sweep {
     transaction_.commit(Durability::Process);
   }
 
-  // Left alone, RocksDB frees deleted rows only when later writes make it merge their files.
+  // Returns whether enough rows were removed to justify a manual compaction. Without one, RocksDB
+  // frees deleted rows only when later writes make it compact their files.
   [[nodiscard]] bool shouldCompact() const { return removed_ >= 1000 && removed_ >= seen_ / 4; }
 
  private:
@@ -64,7 +67,7 @@ std::int64_t removeExpiredRows(CatalogManager& catalogManager, CommitLocks& lock
               if (!hasExpired) oldest = std::min(oldest, writeTimeOf(value));
               return hasExpired;
             });
-  // The versions of a row that has been deleted grow old too.
+  // The earlier versions of a deleted row expire too.
   if (table->history && table->ttl->seconds > 0) {
     sweep.run(version->store(table->history->layout).family(),
               [&](std::string_view, std::string_view head) {

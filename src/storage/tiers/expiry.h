@@ -8,8 +8,8 @@
 namespace bennu {
 
 // Deletes a table's expired rows, with their index entries and earlier versions, in small commits.
-// Readers already pass over those rows, so this only frees their space and tells the change stream.
-// Returns a time before which none of the other rows expires by its age.
+// Readers already skip those rows, so this only frees their space and reports them to the change
+// stream. Returns a time before which none of the remaining rows can expire by age.
 std::int64_t removeExpiredRows(CatalogManager& catalogManager, CommitLocks& locks,
                                MemoryBudget& budget, const TablePtr& table,
                                const Cancellation& cancellation);

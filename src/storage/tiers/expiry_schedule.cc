@@ -10,9 +10,11 @@ namespace bennu {
 namespace {
 
 constexpr std::int64_t minute = 60'000;
+// The pause after a pass is at least this many times as long as the pass.
 constexpr std::int64_t restForWork = 50;
 
-// Rows that have expired take at most an eighth of the space.
+// Returns the minimum pause between passes, in milliseconds. A pause of an eighth of the TTL keeps
+// expired rows to about an eighth of the space.
 std::int64_t shortestRest(const TimeToLive& ttl) {
   return ttl.seconds > 0 ? ttl.millis() / 8 : minute;
 }
@@ -35,7 +37,7 @@ void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
     try {
       visit.due = removeExpiredRows(catalogManager_, locks_, budget_, table, cancellation);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // Readers pass over those rows all the same, and UPDATE STATISTICS reports the fault.
+      // Readers skip expired rows anyway, and UPDATE STATISTICS reports the error.
     }
     const std::int64_t end = currentTimeMillis();
     visit.due = std::max(visit.due, end + std::max(rest, (end - start) * restForWork));

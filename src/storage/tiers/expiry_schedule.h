@@ -10,8 +10,8 @@
 
 namespace bennu {
 
-// Decides when the background looks for each table's expired rows. A look reads the whole table,
-// so they are spaced to take a small share of the time.
+// Decides when background maintenance removes each table's expired rows. Each pass reads the whole
+// table, so the passes are spaced out to take only a small fraction of the time.
 class ExpirySchedule {
  public:
   ExpirySchedule(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget)
@@ -21,7 +21,8 @@ class ExpirySchedule {
 
  private:
   struct Visit {
-    std::int64_t definedAt = 0;  // Of the table, whose TTL may since have changed.
+    // The table's definedAt when the visit was scheduled. If it changes, so may the TTL.
+    std::int64_t definedAt = 0;
     std::int64_t due = 0;
   };
 

@@ -6,10 +6,11 @@
 
 namespace bennu {
 
-// Stops the writes to one range for as long as it lives. Those in progress end before it is made.
+// Blocks writes to one range partition for as long as it exists: commits to the range fail. The
+// constructor waits for the table's commits in progress to end.
 class RangeLock {
  public:
-  // Throws 1010 if the range is held already.
+  // Throws ChangeNotAllowed if the range is already locked.
   RangeLock(const CatalogVersion& version, const Table& table, const Range& range);
   RangeLock(const RangeLock&) = delete;
   RangeLock& operator=(const RangeLock&) = delete;

@@ -15,7 +15,7 @@
 namespace bennu {
 namespace {
 
-// A range and its table in one edition.
+// A range and its table in one catalog version.
 struct Located {
   Located(CatalogVersionPtr holder, TableId tableId, RangeId rangeId)
       : version(std::move(holder)),
@@ -37,7 +37,8 @@ struct Located {
   const Range* range;
 };
 
-// One ARCHIVE or RESTORE. From its start the range's rows stay as they are.
+// One ARCHIVE or RESTORE operation. It locks the range, so the range's rows cannot change while
+// this object exists.
 class TierChange {
  public:
   TierChange(const BuildResources& resources, const Located& first, bool archives)
@@ -53,7 +54,8 @@ class TierChange {
 
   [[nodiscard]] const Located& start() const { return start_; }
 
-  // Gives the rows of each bucket, in order, to a writer of its own. Returns their number.
+  // Copies the range's rows in parallel. Each writer receives the rows of one or more whole salt
+  // buckets, in key order. Returns the number of rows.
   template <typename MakeWriter, typename Finish>
   std::uint64_t copyRows(const MakeWriter& makeWriter, const Finish& finish) {
     const RowLayout& layout = start_.table->layout;
@@ -62,7 +64,7 @@ class TierChange {
         start_.store().guideposts()->estimate(spanOfRange(start_.range->id)).rows;
     resources_.cancellation.progress().expect(ProgressMeter::Phase::Moving,
                                               archives_ ? stored : start_.range->archivedRows);
-    // Buckets share writers, as many small files would stall the store that takes them in.
+    // Buckets share writers, because many small files would stall the store that ingests them.
     const std::size_t salts = saltCount(layout);
     const std::size_t parts = std::min(salts, StoreLoader::maxParts(resources_.pool));
     resources_.pool.forEach(parts, [&](std::size_t part) {
@@ -86,7 +88,7 @@ class TierChange {
     return total;
   }
 
-  // Puts the range in its new tier, in `change`.
+  // Records the range's new tier in `change`.
   void record(SchemaChange& change, std::uint64_t rows) const {
     Table table = *Located(change.draft(), start_.table->id, start_.range->id).table;
     if (table.layout.store != start_.table->layout.store)
@@ -108,7 +110,8 @@ class TierChange {
   Located start_;
 };
 
-// For a store that a span has left.
+// Updates a store after `span` has been deleted from it: queues the span for compaction, and
+// removes it from the guideposts.
 void forget(CatalogManager& catalogManager, const CatalogVersion& version, const RowLayout& layout,
             const KeySpan& span) {
   Store& store = version.store(layout);
@@ -116,11 +119,13 @@ void forget(CatalogManager& catalogManager, const CatalogVersion& version, const
   try {
     if (store.guideposts()->wereCollected())
       catalogManager.storeGuideposts(version, layout, store.guideposts()->without(span));
-  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): they are only advice.
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
+    // Guideposts are only estimates, so stale ones do no harm.
   }
 }
 
-// The versions of a row are keyed by the size of its key, and then by that key.
+// Deletes the history of a range's rows. The versions of a row are keyed by the size of the row's
+// key and then by that key, so each key size needs its own range tombstone.
 void deleteVersions(const ColumnFamily& history, RangeId range, WriteBatch& batch) {
   batch.deleteRange(history, spanOfRange(range));
   const KeySpan versions = KeySpan().under({RowVersion::space});
@@ -142,8 +147,8 @@ void dropRange(const BuildResources& resources, SchemaChange& change, Table tabl
   auto [version, snapshot] = catalogManager.pin();
   const KeySpan span = spanOfRange(range);
 
-  // The entries of the indexes that are not partitioned must be found, which writers need not wait
-  // for.
+  // An index that is not partitioned needs its entries for the range found one by one. That is done
+  // before the table is locked, so that writers need not wait for it.
   std::vector<const RowLayout*> partitioned{&table.layout};
   std::vector<Store*> stores{&version->store(table.layout)};
   std::list<std::pair<Store*, ExternalSort>> removals;
@@ -245,7 +250,7 @@ void reclaimSpace(CatalogManager& catalogManager, Store& store, const Cancellati
   if (!store.deletedRanges().reclaim(catalogManager.storage(), store.family(), cancellation))
     return;
   store.chunks().reclaimSpace(cancellation, /*isAtOnce=*/true);
-  // The log keeps the rows too, until every family that it has anything of is flushed.
+  // The write-ahead log also holds the rows, until every column family with data in it is flushed.
   const CatalogVersionPtr version = catalogManager.current();
   for (const auto& [id, other] : version->stores) {
     for (const ColumnFamilyPtr& family : other->families()) family->flush();

@@ -1,5 +1,5 @@
-// Takes one range of a table out of its store, or back into it. Each of these is one atomic step,
-// beside readers and beside the writers of other ranges.
+// Drops, archives and restores a table's range partitions. Each operation takes effect in one
+// atomic step, and runs concurrently with readers and with the writers of other ranges.
 #pragma once
 
 #include "storage/index/index_build.h"
@@ -7,16 +7,18 @@
 
 namespace bennu {
 
-// With its files and its index entries. It publishes `change`. An index that is being built starts
-// again, in the background.
+// Drops a range with its files and its index entries, and publishes `change`. An index that is
+// being built starts again, in the background.
 void dropRange(const BuildResources& resources, SchemaChange& change, Table table, RangeId range);
 
-// These two return the number of rows. They hold up no other DDL, and throw 301 if that takes the
-// range away meanwhile, or 1010 if it is in that tier already.
+// archiveRange() moves a range's rows to Parquet files, and restoreRange() moves them back. Both
+// return the number of rows. They do not block other DDL while they copy. They throw TableChanged
+// if other DDL removes the range in the meantime, and ChangeNotAllowed if the range is already in
+// the target tier.
 std::uint64_t archiveRange(const BuildResources& resources, TableId table, RangeId range);
 std::uint64_t restoreRange(const BuildResources& resources, TableId table, RangeId range);
 
-// Gives back the space of the ranges that have left a store and that no reader still sees.
+// Reclaims the disk space of the ranges that have left a store and that no reader can still see.
 void reclaimSpace(CatalogManager& catalogManager, Store& store, const Cancellation& cancellation);
 
 }  // namespace bennu

@@ -14,12 +14,12 @@
 namespace bennu {
 namespace {
 
-// What the sorts of one commit hold together.
+// Returns how much memory the sorts of one commit may hold in total.
 std::size_t sortBytes(const MemoryBudget& budget) {
   return std::clamp(budget.limit() / 4, std::size_t{256} << 10, std::size_t{128} << 20);
 }
 
-// A row is sorted as its kind, its precondition, any fingerprint, and its value.
+// Encodes a row for the sort: its kind, its precondition, its fingerprint if any, and its value.
 void encode(std::string& record, const PendingRow& row) {
   record.assign({static_cast<char>(row.kind), static_cast<char>(row.precondition)});
   if (row.precondition == Precondition::Unchanged) record.append(row.basis, sizeof(Fingerprint));
@@ -37,7 +37,7 @@ PendingRow decode(std::string_view key, std::string_view record) {
   return row;
 }
 
-// For each store but the table's own: its indexes, its history and its change stream.
+// One sort for each store other than the table's own: its indexes, history and change stream.
 using IndexSorts = std::map<Store*, ExternalSort>;
 
 void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
@@ -49,8 +49,8 @@ void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
 
 }  // namespace
 
-// Commits one range of the keys, on one thread. Rows come in order and go straight to a file; index
-// entries must be sorted first.
+// Commits one range of the keys, on one thread. Rows arrive in order and go straight to a file, but
+// index entries must be sorted first.
 class BulkCommit::PartCommit final : public RowSink {
  public:
   PartCommit(const Table& table, Store& store, StoreLoader& loader, IndexSorts& indexSorts,
@@ -65,7 +65,7 @@ class BulkCommit::PartCommit final : public RowSink {
     &store == &store_ ? rows_.add(key, value) : entries_.at(&store).add(key, value);
   }
 
-  // Returns how many rows it has left out for their ROW_TS.
+  // Returns the number of rows that were skipped because their ROW_TS was stale.
   std::int64_t run(ExternalSort::Reader& reader, TableCommit& commit, ProgressMeter& progress) {
     std::int64_t staleRows = 0;
     constexpr std::size_t maxGroupBytes = std::size_t{256} << 10;
@@ -82,7 +82,8 @@ class BulkCommit::PartCommit final : public RowSink {
         bytes.clear();
         groupBytes = 0;
       }
-      // Only the last of a key's Upserts is kept, so that many of them cannot fill the memory.
+      // Only the last Upsert to a key is kept, so that many Upserts to one key cannot exhaust
+      // memory.
       if (isRepeat && group.back().kind == WriteKind::Upsert) {
         if (isStale(table_, decode(reader.key(), reader.value()).value, group.back().value)) {
           ++staleRows;
@@ -108,7 +109,8 @@ class BulkCommit::PartCommit final : public RowSink {
   }
 
  private:
-  // One row has moved away from the key, and another to it.
+  // Combines the Delete of a row that moves away from a key with the Replace of a row that moves to
+  // it. Two writes of the same kind are a duplicate key error.
   void combine(PendingRow& held, const PendingRow& other) const {
     if (held.kind == other.kind) RowConstraints(table_).failDuplicateKey(held.key);
     const PendingRow arriving = held.kind == WriteKind::Replace ? held : other;

@@ -1,5 +1,6 @@
-// One statement's writes to one table, when they are too many to hold in memory or to put through
-// the log. They are sorted on disk, and ingested with their index entries as files.
+// Commits one statement's writes to one table, when they are too many to hold in memory or to put
+// through the write-ahead log. The rows are sorted on disk, and are ingested as files together with
+// their index entries.
 #pragma once
 
 #include <span>
@@ -15,16 +16,17 @@ namespace bennu {
 
 class BulkCommit {
  public:
-  // The references must outlive it.
+  // The arguments must outlive this object.
   BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
              const Cancellation& cancellation);
 
-  // Copies them. Of two Upserts to one key the later wins, a Replace takes the place of a Delete,
-  // and two Replaces are a duplicate.
+  // Copies the rows. When two rows have the same key, the later of two Upserts wins, a Replace
+  // supersedes a Delete, and two Replaces are a duplicate key error.
   void add(std::span<const PendingRow> rows);
 
-  // As TableCommit, and then stores it all, durably, or throws and stores none. The caller holds
-  // the table's gate alone. Returns how many rows it has left out for their ROW_TS.
+  // Checks the rows and derives their changes as TableCommit does. Then stores everything durably,
+  // or throws and stores nothing. The caller holds the table lock exclusively. Returns the number
+  // of rows that were skipped because their ROW_TS was stale.
   std::int64_t commit(const CatalogVersion& version, const Table& table,
                       const CommitOptions& options);
 

@@ -11,11 +11,11 @@
 
 namespace bennu {
 
-// Writes what a table keeps about the changes to its rows, beside those changes: their earlier
-// versions, and its change stream. The caller holds the locks of the rows.
+// Records the changes to a table's rows, in the same commit as those changes. It writes the rows'
+// earlier versions and the table's change stream. The caller holds the row locks.
 class ChangeRecorder {
  public:
-  // Values are empty where there is no row.
+  // One change to a row. A value is empty where there is no row.
   struct Change {
     std::string_view key;
     std::string_view before;
@@ -23,20 +23,22 @@ class ChangeRecorder {
     std::string_view after;
   };
 
-  // The stores that it writes to. A table that has none needs no journal.
+  // Returns the stores that a recorder writes to. A table that has none needs no recorder.
   [[nodiscard]] static std::vector<Store*> storesOf(const CatalogVersion& version,
                                                     const Table& table);
 
-  // The arguments must outlive it.
+  // The arguments must outlive the recorder.
   ChangeRecorder(const CatalogVersion& version, const Table& table, RowSink& sink);
 
-  // Absent if the row has no earlier version.
+  // Returns the head of the row's history, or nullopt if the row has no earlier version.
   [[nodiscard]] std::optional<HistoryHead> headOf(std::string_view key) const;
-  // `value` stops being the row's at `until`.
+  // Adds `value` to the row's history as the version that was current until `until`, and removes
+  // the oldest versions beyond the table's VERSIONS limit.
   void keepVersion(std::string_view key, std::string_view value, std::int64_t until);
+  // Deletes the row's whole history.
   void forgetVersions(std::string_view key);
 
-  // Gives it the stream's next position.
+  // Appends the change to the table's change stream, if it has one, at the next position.
   void appendChange(ChangeRecord::Event event, const Change& change, std::int64_t time);
 
  private:

@@ -62,7 +62,7 @@ void StatementWrites::requireUnchanged(PendingRow& row, std::string_view stored)
 }
 
 void StatementWrites::checkUpserts(const RowVisitor& visit) {
-  // All rows of a statement write the same columns, so the last for a key says everything.
+  // All rows of a statement write the same columns, so only the last row for a key matters.
   absl::flat_hash_map<std::string_view, const PendingRow*> lastForKey;
   for (const PendingRow& row : staged()) lastForKey[row.key] = &row;
   std::string scratch;
@@ -76,7 +76,7 @@ void StatementWrites::checkUpserts(const RowVisitor& visit) {
 
 std::int64_t StatementWrites::applyRule(const RuleUse& use, const RowVisitor& visit,
                                         const RowVisitor& visitUnwritten) {
-  // A key as the statement has left it so far.
+  // The state of a row after the statement's upserts so far.
   struct Outcome {
     std::string value;
     bool isWritten = false;
@@ -135,8 +135,8 @@ void StatementWrites::checkChanges(const RowVisitor& visit) {
   });
 }
 
-// Puts the deletes first, so that none undoes a row that has moved to its key. Returns the others,
-// each made a whole row that needs its key free.
+// Puts the Deletes first, so that none of them removes a row that has moved to its key. Returns the
+// other rows, each turned into a whole row that requires its key to be free.
 std::span<PendingRow> StatementWrites::completeMoves() {
   std::ranges::stable_partition(
       staged(), [](const PendingRow& row) { return row.kind == WriteKind::Delete; });

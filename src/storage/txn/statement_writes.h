@@ -11,13 +11,13 @@
 
 namespace bennu {
 
-// One statement's writes to one table. They join the transaction only if keep() is reached, so a
-// statement that fails leaves nothing.
+// One statement's writes to one table. They join the transaction only if keep() is called, so a
+// statement that fails leaves nothing behind.
 //
-// Stage every row, call the one check that fits the statement, and then keep().
+// Stage every row, call the one check that fits the statement, and then call keep().
 class StatementWrites {
  public:
-  // Gets each row as it was written, or as it was before its deletion, in the order of staging.
+  // Receives each row as it was written, or as it was before its deletion, in the order of staging.
   using RowVisitor = std::function<void(std::string_view key, std::string_view value)>;
 
   // `before` is the table as the statement sees it. Only a statement of plain upserts, which reads
@@ -33,23 +33,26 @@ class StatementWrites {
 
   [[nodiscard]] std::span<PendingRow> staged() const;
 
-  // For Upserts: each row, merged with what is there, must have the required columns.
+  // Checks Upserts: each row, merged with the existing row, must have the required columns.
   void checkUpserts(const RowVisitor& visit);
-  // In place of that, for Upserts that have a rule: it keeps what the rule makes of each, and
-  // returns how many it drops. `visitUnwritten` gets the rows that stay as they were. If it is
-  // given, the caller has seen the outcome, which can then not be worked out again at commit.
+  // Replaces checkUpserts() for Upserts that have an UpsertRule. It stages the rule's result for
+  // each row, and returns the number of rows that the rule drops. `visitUnwritten` receives the
+  // rows that stay unchanged. If `visitUnwritten` is set, the caller has seen the outcome, so the
+  // upserts cannot be replayed at commit.
   std::int64_t applyRule(const RuleUse& use, const RowVisitor& visit,
                          const RowVisitor& visitUnwritten);
-  // For Replaces: no key may be there already, or come twice.
+  // Checks Replaces: no key may already exist, or be staged twice.
   void checkInserts(const RowVisitor& visit);
-  // For Upserts and Deletes of rows that were read: the commit fails if one of them changes.
+  // Handles Upserts and Deletes of rows that the statement has read. It makes the commit fail if
+  // one of those rows changes in the meantime.
   void checkChanges(const RowVisitor& visit);
-  // For pairs of a Delete and an Upsert, each of which moves a row to a new key. The keys that the
-  // statement gives up are free for it to take.
+  // Checks pairs of a Delete and an Upsert, where each pair moves a row to a new key. The statement
+  // may reuse the keys that it frees.
   void checkMoves(const RowVisitor& visit);
 
-  // For a bulk commit, which makes those checks that need all the rows, these stand in for the
-  // above. Each is followed by moveTo(), and then more rows may be staged.
+  // The prepareBulk functions replace the checks above for a bulk commit, which itself makes the
+  // checks that need all the rows. Follow each call with moveTo(), after which more rows may be
+  // staged.
   void prepareBulkInserts();
   void prepareBulkMoves();
   std::int64_t prepareBulkVersions(const RuleUse& use);
@@ -61,7 +64,8 @@ class StatementWrites {
   using Finder =
       std::function<void(PendingRow& row, std::string_view stored, std::string_view seen)>;
 
-  // An expired row is not seen.
+  // Looks up the key of each row in `before_`, and calls `found`. `seen` is empty if the existing
+  // row has expired.
   void findEach(std::span<PendingRow> rows, const Finder& found);
   std::span<PendingRow> completeMoves();
   void requireUnchanged(PendingRow& row, std::string_view stored);

@@ -10,7 +10,7 @@
 namespace bennu {
 namespace {
 
-// Small enough that a group's rows stay in the processor's cache.
+// A group is small enough for its rows to stay in the CPU cache.
 constexpr std::size_t groupRows = 256;
 
 bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
@@ -52,7 +52,7 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
   for (std::size_t i = 0; table_.layout.ranges && i < rows.size(); ++i) {
     if (constraints_.isInOpenRange(rows[i].key)) continue;
     if (rows[i].precondition != Precondition::Expired) constraints_.failClosedRange(rows[i].key);
-    // An expired row can stay where it is.
+    // Removing an expired row is optional, so such rows in closed ranges are skipped.
     std::vector<PendingRow> others;
     std::ranges::copy_if(rows, std::back_inserter(others), [&](const PendingRow& row) {
       return constraints_.isInOpenRange(row.key);
@@ -64,7 +64,8 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     PendingRow row = rows[i];
     const std::string_view stored = images_[2 * i].value;
-    // A row that a statement has read was alive then, and does not expire under it.
+    // A row that a statement has read was live at that time, and stays live for that statement's
+    // write.
     const std::string_view live =
         row.precondition == Precondition::Unchanged && row.kind != WriteKind::Replace
             ? stored
@@ -106,7 +107,8 @@ void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
   });
 }
 
-// False if the stored row stays as it is. `live` is `stored`, or nothing if that has expired.
+// Checks the row's precondition, and returns false if the write is to be skipped. `live` equals
+// `stored`, or is empty if the stored row has expired.
 bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
                                     std::string_view live) {
   const auto isAsRead = [&] {
@@ -144,7 +146,8 @@ bool TableCommit::replayOn(PendingRow& row, std::string_view live) {
   return !replayed_.empty();
 }
 
-// The times of one row's changes never fall, even if the clock does.
+// Returns the write time for a row. Unless a ROW_TIMESTAMP sets them, the times of one row's
+// changes never decrease, even if the clock goes back.
 std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored) const {
   if (table_.rowTimestampColumn != 0)
     return row.kind == WriteKind::Delete ? options_.time
@@ -152,7 +155,7 @@ std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored)
   std::int64_t latest = stored.empty() ? 0 : writeTimeOf(stored);
   if (recorder_ && stored.empty())
     latest = recorder_->headOf(row.key).value_or(HistoryHead()).lastUntil;
-  // A row that is not there may have been deleted without a trace.
+  // A row that does not exist may have been deleted without leaving any history.
   const std::int64_t goneUntil = stored.empty() && options_.isBackdated
                                      ? std::max(deletedUntil_.value(), table_.purgedUntil)
                                      : 0;
@@ -173,7 +176,8 @@ void TableCommit::recordExpiry(std::string_view key, std::string_view stored) {
   recorder_->forgetVersions(key);
 }
 
-// Leaves what a reader of the past, or of the table's changes, needs to know.
+// Records what reads as of an earlier time, and readers of the change stream, need to know about a
+// write.
 void TableCommit::record(const PendingRow& row, std::string_view stored, std::string_view live,
                          std::string_view written, std::int64_t time) {
   using enum ChangeRecord::Event;
@@ -192,7 +196,7 @@ void TableCommit::record(const PendingRow& row, std::string_view stored, std::st
                             options_.time);
 }
 
-// Returns the value that was written, or nothing for a delete.
+// Returns the value that was written, or an empty view for a Delete.
 std::string_view TableCommit::write(const PendingRow& row, std::string_view live,
                                     std::int64_t time) {
   if (row.kind == WriteKind::Delete) {

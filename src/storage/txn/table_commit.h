@@ -18,31 +18,36 @@
 namespace bennu {
 
 struct CommitOptions {
-  const Snapshot* baseline = nullptr;  // If set, a row that has changed since then is a conflict.
+  // If set, a row that has changed since this snapshot is a conflict.
+  const Snapshot* baseline = nullptr;
   std::int64_t time = 0;
-  bool isBackdated = false;  // The time is a CurrentSCN, and a row that is newer is a conflict.
-  // What of an upsert's outcome has been seen, so that to replay it otherwise is a conflict.
+  // Whether `time` is a CurrentSCN. If it is, a stored row that is newer is a conflict.
+  bool isBackdated = false;
+  // These flags say which results of the upserts have been observed: the row counts, or the values.
+  // A replay that could change an observed result is a conflict.
   bool areCountsFinal = false;
   bool areValuesFinal = false;
 };
 
-// Turns one table's pending rows into changes to its stores: checks them against what is stored
-// now, and derives the changes to every index. The caller holds the table's gate and the rows'
-// locks from before this until the changes are stored.
+// Turns one table's pending rows into changes to its stores. It checks the rows against what is
+// stored now, and derives the changes to every index. The caller holds the table lock and the row
+// locks from before this object is created until the changes are stored.
 class TableCommit {
  public:
   TableCommit(const CatalogVersion& version, const Table& table, const CommitOptions& options,
               RowSink& sink);
 
-  // Makes it look whether any row is stored in the range of each group, before it looks for each.
+  // Makes the commit test whether the key range of each group of rows has any stored row, before it
+  // looks the rows up one by one. This is faster when most of the rows are new.
   void expectFewStoredRows() {
     stored_.emplace(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
   }
 
-  // `rows` are sorted, with one for each key. Throws 523 for a conflict, and 218 for a constraint.
+  // `rows` must be sorted, with one row for each key. Throws Conflict for a write conflict, and
+  // ConstraintViolated if a row breaks a constraint.
   void add(std::span<const PendingRow> rows);
 
-  // How many it has left out for their ROW_TS.
+  // Returns the number of rows that were skipped because their ROW_TS was stale.
   [[nodiscard]] std::int64_t staleRows() const { return staleRows_; }
 
  private:
@@ -74,7 +79,7 @@ class TableCommit {
 
   std::optional<Cursor> stored_;
   Arena bytes_;
-  std::vector<RowImage> images_;  // For each row of a group, as it was and as it will be.
+  std::vector<RowImage> images_;  // Two images for each row of a group: before and after the write.
   std::string value_;
 };
 

@@ -8,12 +8,12 @@
 
 namespace bennu {
 
-// Sends one commit's changes to a table to where that kind of table keeps them. The rows of a
-// Parquet table, which must come in key order, go into new files, and its store gets the records of
-// those files. All other changes are passed on as they are.
+// Routes one commit's changes to a table according to the kind of table. The rows of a Parquet
+// table, which must arrive in key order, go into new files, and its store receives the records of
+// those files. All other changes are passed on unchanged.
 class TableSink final : public RowSink {
  public:
-  // The arguments must outlive the sink. `now` is when the files count as written.
+  // The arguments must outlive the sink. `now` is the write time of the new files.
   TableSink(const Table& table, RowSink& next, NewFiles& files, MemoryBudget& budget,
             std::int64_t now)
       : table_(table), next_(next) {
@@ -25,7 +25,7 @@ class TableSink final : public RowSink {
     parquet_ ? parquet_->add(key, value) : next_.write(store, key, value);
   }
 
-  // Must follow the last write. `store` is the table's own.
+  // Call this after the last write. `store` is the table's own store.
   void finish(Store& store) {
     if (!parquet_) return;
     const std::vector<FileRecord> records = parquet_->finish();

@@ -37,7 +37,8 @@ PendingView TableWrites::view(const Table& table, const RowLayout& layout, const
   PendingView pendingRows = viewRows();
   if (layout.store == table.layout.store || pendingRows.empty()) return pendingRows;
 
-  // It is taken out while it changes, so that an error cannot leave it half done.
+  // The overlay is taken out of the map while it changes, so that an error cannot leave a
+  // half-updated overlay there.
   IndexOverlay overlay = std::move(overlays_[layout.store]);
   overlays_.erase(layout.store);
   const IndexOverlay::Basis basis{point.snapshot->sequence(),

@@ -17,28 +17,30 @@ namespace bennu {
 
 // A transaction's writes to one table.
 //
-// Only rows are kept. Index entries are derived at commit, and before that only if a query reads
-// through an index, which then sees the pending rows just as the table does.
+// Only rows are kept. Index entries are derived at commit. They are derived earlier only if a query
+// reads through an index, so that the query sees the same pending rows as a table scan would.
 class TableWrites {
  public:
-  // Starts over, for a table.
+  // Discards all the writes, and prepares this object for writes to `table`.
   void reset(TablePtr table);
 
-  // As it was when it was first written.
+  // Returns the table's definition as of the transaction's first write to it.
   [[nodiscard]] const Table& table() const { return *table_; }
   [[nodiscard]] PendingWrites& rows() { return rows_; }
   [[nodiscard]] std::size_t bytesHeld() const;
 
-  // The pending rows of one of the layouts of `table`, as it is at `point`.
+  // Returns the pending rows or index entries for one layout of `table`. `table` is the definition
+  // at `point`.
   [[nodiscard]] PendingView view(const Table& table, const RowLayout& layout,
                                  const ReadPoint& point);
 
   [[nodiscard]] UniqueOwners& uniqueOwners() { return uniqueOwners_; }
 
-  // Keeps a rule, with a copy of its run's values, for the steps that point to it.
+  // Keeps a rule, with a copy of the current execution's values, alive for the UpsertSteps that
+  // point to it.
   [[nodiscard]] const RuleUse& keep(std::shared_ptr<UpsertRule> rule, const RunValues& run);
-  // Once a query may have seen what ON DUPLICATE KEY gave, a commit must not make that something
-  // else.
+  // Notes that a query reads the table. Once a query may have seen the result of ON DUPLICATE KEY,
+  // the commit must not change that result by replaying it.
   void noteQuery() { hasQueriedRules_ |= !rules_.empty(); }
   [[nodiscard]] bool hasQueriedRules() const { return hasQueriedRules_; }
 

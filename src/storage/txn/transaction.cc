@@ -103,8 +103,8 @@ void Transaction::accountForWrites() {
        budget_.limit() >> 20);
 }
 
-// A bulk commit seals again every chunk that it touches, which only a fair share of the table
-// repays.
+// Every chunk that a bulk commit touches must be sealed again. That only pays off if the write is a
+// sizeable fraction of the table.
 bool Transaction::shouldUseBulkCommit(const Store& store) const {
   constexpr std::uint64_t minBytes = std::uint64_t{16} << 20;
   if (!isOneStatement_ || bulk_) return isOneStatement_;
@@ -147,7 +147,8 @@ std::int64_t Transaction::commit(Durability durability) {
     if (std::ranges::count(heldTableLocks_, table.id, &HeldTableLock::table) > 0) continue;
     tableLocks.emplace_back(lockOwner->state(table).tableLock);
   }
-  // Only now is the schema of these tables sure to stay as it is.
+  // The catalog version is read again, because only now is the schema of these tables sure not to
+  // change.
   return writeAll(*catalogManager_.current(), durability);
 }
 
@@ -179,7 +180,8 @@ std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability dur
       keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
   }
   const RowLocks::Guard locks(locks_.rows, std::move(keyHashes));
-  // Sealing waits for the batch, so even after an error it must not outlive the gates.
+  // Sealing waits for the batch, so even after an error the batch must be cleared before the table
+  // locks are released.
   const absl::Cleanup clearBatch = [&] { batch_.clear(); };
   UniqueCheckSink guard(batch_);
   std::vector<std::unique_lock<std::mutex>> streams;
@@ -199,7 +201,8 @@ std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability dur
   guard.check(locks_.uniqueValues);
 
   files.keep();
-  // Commits to one stream take turns, so they sync only afterwards, and can still share a sync.
+  // Commits to one change stream are serialised. They sync only after releasing the stream's mutex,
+  // so that they can still share a sync.
   const bool syncs = needsSync && durability == Durability::Disk;
   const bool syncsLater = syncs && !streams.empty();
   batch_.commit(catalogManager_.storage(),

@@ -17,60 +17,67 @@
 
 namespace bennu {
 
-// A connection's transactions, one after another: what the present one reads, and what it has
-// written. commit() is the only way in which the rows of a published table change.
+// Runs a connection's transactions, one after another. It holds what the current transaction reads
+// and what it has written. commit() is the only way to write rows to a published table.
 class Transaction {
  public:
   Transaction(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget);
 
   [[nodiscard]] CatalogManager& catalogManager() const { return catalogManager_; }
-  // From now on it reads what `tenant` saw just before `time`, and dates its writes with that.
+  // From now on, reads see what `tenant` saw just before `time`, and writes are dated `time`.
   void setAsOf(std::int64_t time, std::string tenant) { asOf_ = {time, std::move(tenant)}; }
-  // The time of a statement that starts now.
+  // Returns the time of a statement that starts now.
   [[nodiscard]] std::int64_t time() const { return asOf_ ? asOf_->time : currentTimeMillis(); }
-  // What a statement that starts now would be bound in. It pins nothing.
+  // Returns the catalog version that a statement starting now would be bound against. It does not
+  // pin that version for the transaction.
   [[nodiscard]] CatalogVersionPtr version() { return seen(catalogManager_.current()); }
 
   [[nodiscard]] Isolation isolation() const { return isolation_; }
-  // Requires that nothing is pending. Ends the present transaction.
+  // Ends the current transaction and sets the isolation level. There must be no pending writes.
   void setIsolation(Isolation isolation);
   [[nodiscard]] bool hasWrites() const;
 
-  // What the next statement reads. It may have a snapshot that was not asked for.
+  // Returns the state that the next statement reads. The result may have a snapshot even if
+  // `needsSnapshot` is false.
   [[nodiscard]] ReadPoint readPoint(bool needsSnapshot);
-  // Lets a repeatable read see the connection's own DDL. Its snapshot may then be older than an
-  // index, so it uses none.
+  // Lets a repeatable read transaction see the connection's own DDL. Its snapshot may then be older
+  // than an index, so the transaction stops using indexes.
   void followOwnSchemaChange();
   [[nodiscard]] bool mayUseIndexes() const { return mayUseIndexes_; }
 
-  // For a query, and for the checks of a write. Both throw 9007 if the rows of that time are gone.
+  // view() returns a store as a query sees it, and viewOfTarget() returns a table as the checks of
+  // a write see it. After setAsOf(), both throw HistoryGone if the rows as of that time are gone.
   [[nodiscard]] StoreView view(const Table& table, const RowLayout& layout, const ReadPoint& point);
   [[nodiscard]] StoreView viewOfTarget(const Table& table, const ReadPoint& point) {
     return makeView(table, table.layout, point);
   }
   [[nodiscard]] TableWrites& writesTo(const TablePtr& table);
-  // Call it as writes grow. Throws 729 if they no longer fit in the memory budget.
+  // Charges the pending writes to the memory budget, and should be called as they grow. Throws
+  // TooManyPendingWrites if they no longer fit.
   void accountForWrites();
   void releaseUnusedMemory() noexcept { (void)memory_.tryResize(bytesHeld()); }
 
-  // Says that the next statement is the whole transaction, so that a large write may be a bulk one.
+  // Declares that the next statement is the whole transaction, so that a large write may use a bulk
+  // commit.
   void markOneStatement() { isOneStatement_ = true; }
   [[nodiscard]] bool isOneStatement() const { return isOneStatement_; }
-  // Whether the rows that are pending for `store` should go that way.
+  // Returns whether the rows that are pending for `store` should be written by a bulk commit.
   [[nodiscard]] bool shouldUseBulkCommit(const Store& store) const;
-  // Starts it, if need be. From then on all of the statement's rows must go there.
+  // Returns the bulk commit, and starts it if necessary. From then on, all of the statement's rows
+  // must go to the bulk commit.
   BulkCommit& bulk(WorkerPool& pool, const Cancellation& cancellation);
   [[nodiscard]] bool isBulk() const { return bulk_ != nullptr; }
 
-  // The tables that have been written to, in the order in which gates are taken.
+  // Returns the tables that have been written to, in the order in which table locks are taken.
   [[nodiscard]] std::vector<TableId> writtenTables() const;
-  // Keeps every other commit away from these tables until this transaction ends.
+  // Blocks every other commit to these tables until this transaction ends.
   void lockTablesExclusively(std::span<const TableId> tables);
 
-  // Stores every pending write, or throws and stores none. Either way the transaction is over.
-  // Returns how many rows a bulk commit has left out for their ROW_TS.
+  // Stores every pending write, or throws and stores none. Either way, the transaction ends.
+  // Returns the number of rows that a bulk commit skipped because their ROW_TS was stale.
   std::int64_t commit(Durability durability);
-  // The same, for tables that only the draft of a schema change has.
+  // Commits writes to tables that exist only in the draft of a schema change. It takes no table
+  // locks.
   void commitInto(const CatalogVersion& draft, Durability durability);
   void rollback() noexcept;
 
@@ -84,10 +91,11 @@ class Transaction {
   struct AsOf {
     std::int64_t time = 0;
     std::string tenant;
-    std::optional<Catalog> catalog;  // Made from the last edition that was read.
+    std::optional<Catalog> catalog;  // Derived from the last catalog version that was read.
   };
 
   [[nodiscard]] std::size_t bytesHeld() const;
+  // Returns `version`, or after setAsOf() a copy of it that has the catalog as of that time.
   [[nodiscard]] CatalogVersionPtr seen(CatalogVersionPtr version);
   [[nodiscard]] StoreView makeView(const Table& table, const RowLayout& layout,
                                    const ReadPoint& point);
@@ -99,11 +107,13 @@ class Transaction {
   MemoryBudget& budget_;
   MemoryReservation memory_;
   Isolation isolation_ = Isolation::ReadCommitted;
-  ReadPoint pinned_;  // Under repeatable read, from the first statement on.
+  // Under repeatable read, the read point that the first statement pinned.
+  ReadPoint pinned_;
   bool mayUseIndexes_ = true;
   std::optional<AsOf> asOf_;
-  std::vector<std::unique_ptr<TableWrites>> writes_;  // In order of table id.
-  std::unique_ptr<TableWrites> spareWrites_;          // Saves small transactions their allocations.
+  std::vector<std::unique_ptr<TableWrites>> writes_;  // Sorted by table id.
+  // An object kept for reuse, which saves small transactions their allocations.
+  std::unique_ptr<TableWrites> spareWrites_;
   std::vector<HeldTableLock> heldTableLocks_;
   StoreBatch batch_;
   bool isOneStatement_ = false;

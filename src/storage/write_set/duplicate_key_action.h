@@ -8,12 +8,17 @@
 
 namespace bennu {
 
-// What an upsert does in place of writing its values.
+// A bound ON DUPLICATE KEY clause: what an upsert does instead of writing its values when the row
+// already exists.
 struct OnDuplicate {
-  bool inserts = true;             // Whether it still writes them where there is no row.
-  std::vector<ColumnSlot> inputs;  // Of the row that is there.
-  std::vector<std::pair<ColumnId, ExprPtr>> values;  // For that row, in ascending order of column.
-  ExprPtr isIdle;  // If it is TRUE of that row, nothing is written. It may be null.
+  // Whether the upsert writes its own values when the row does not exist.
+  bool inserts = true;
+  // The columns of the existing row that the expressions read.
+  std::vector<ColumnSlot> inputs;
+  // The assignments to the existing row, in ascending order of column id.
+  std::vector<std::pair<ColumnId, ExprPtr>> values;
+  // If this condition is TRUE for the existing row, nothing is written. It may be null.
+  ExprPtr isIdle;
 };
 
 }  // namespace bennu

@@ -14,36 +14,37 @@
 namespace bennu {
 
 enum class WriteKind : std::uint8_t {
-  Upsert,   // Its fields go over those of the stored row, if there is one.
-  Replace,  // It is the whole row.
+  Upsert,   // The fields overwrite those of the stored row, if there is one.
+  Replace,  // The value is the whole row.
   Delete,
 };
 
-// What the stored row must be for the commit to go through.
+// The condition that the stored row must meet for the commit to succeed.
 enum class Precondition : std::uint8_t {
   None,
   Absent,
   Unchanged,
-  // These never fail.
-  Replayed,  // If it has changed, the upserts that gave this value are worked out again.
-  NotNewer,  // If it has a later ROW_TS, it stays.
-  Expired,   // If it has not expired, it stays.
+  // The remaining preconditions do not fail the commit. They change or skip the write instead.
+  Replayed,  // If the stored row has changed, the upserts that produced the value are replayed.
+  NotNewer,  // If the stored row has a later ROW_TS, the write is skipped.
+  Expired,   // If the stored row has not expired, the write is skipped.
 };
 
+// One uncommitted write. It does not own the bytes that it points to.
 struct PendingRow {
   std::string_view key;
   std::string_view value;
-  // For Unchanged, the fingerprint of the stored value that was read. For Replayed, the last
-  // UpsertStep, which starts with that.
+  // With Unchanged, this points to the fingerprint of the stored value that was read. With
+  // Replayed, it points to the last UpsertStep, which starts with that fingerprint.
   const char* basis = nullptr;
   WriteKind kind = WriteKind::Upsert;
   Precondition precondition = Precondition::None;
 };
 
-// Sorted by key, with one row for each.
+// A run is sorted by key, and has one row for each key.
 using PendingRun = std::vector<PendingRow>;
 
-// The pending rows at one moment. It never changes, and any thread may read it.
+// An immutable view of the pending rows at one moment. Any thread may read it.
 class PendingView {
  public:
   PendingView() = default;
@@ -57,18 +58,18 @@ class PendingView {
  private:
   friend class PendingCursor;
 
-  // Oldest first. A key's newest row already includes its older ones.
+  // The runs, oldest first. A key's newest row already includes the effect of its older rows.
   std::vector<std::shared_ptr<const PendingRun>> runs_;
   std::shared_ptr<const Arena> bytes_;
 };
 
-// Walks a span of a view in one direction.
+// Iterates over a key span of a PendingView in one direction. The view must outlive the cursor.
 class PendingCursor {
  public:
   PendingCursor(const PendingView& view, Direction direction)
       : view_(view), direction_(direction) {}
 
-  // These are as for Cursor, but return the row reached, or null.
+  // These functions move as those of Cursor do, but return the row reached, or null at the end.
   const PendingRow* start(const KeySpan& span);
   const PendingRow* skipTo(std::string_view bound);
   const PendingRow* step();
@@ -82,8 +83,9 @@ class PendingCursor {
   const PendingRow* current_ = nullptr;
 };
 
-// The value that `row`, which is no Delete, gives its key. `stored` is the stored value, or empty
-// if there is none. `columns` are the layout's. The result may be in `scratch`.
+// Returns the value that the key has once `row`, which must not be a Delete, is applied. `stored`
+// is the stored value, or empty if there is none. `columns` are the value columns of the layout.
+// The result may point into `scratch`.
 [[nodiscard]] std::string_view resolveValue(const PendingRow& row, std::string_view stored,
                                             std::span<const std::uint32_t> columns,
                                             std::string& scratch);

@@ -27,7 +27,7 @@ void PendingWrites::rollBackTo(const Savepoint& savepoint) {
   bytes_->rewind(savepoint.bytes);
 }
 
-// Gives `newer` what the commit must know of the stored row for both.
+// Sets the precondition and basis of `newer` so that they cover both writes to the key.
 void PendingWrites::combineBases(const PendingRow& older, PendingRow& newer) {
   const auto isPlain = [](const PendingRow& row) {
     return row.kind == WriteKind::Upsert && row.precondition == Precondition::None;
@@ -37,7 +37,7 @@ void PendingWrites::combineBases(const PendingRow& older, PendingRow& newer) {
   };
   if (isPlain(older) && !isReplayed(newer)) return;
   if (!isPlain(older) && !(isReplayed(older) && (isReplayed(newer) || isPlain(newer)))) {
-    // Later statements have gone by what the older one read or wrote, which must therefore stand.
+    // Later statements have relied on what the older write read or wrote, so that must not change.
     newer.precondition = isReplayed(older) ? Precondition::Unchanged : older.precondition;
     newer.basis = older.basis;
     return;
@@ -51,7 +51,7 @@ void PendingWrites::combineBases(const PendingRow& older, PendingRow& newer) {
   newer.basis = step.following(earlier, *bytes_);
 }
 
-// The one row that has the effect of both.
+// Returns one row that has the effect of `older` followed by `newer`.
 PendingRow PendingWrites::combine(const PendingRow& older, PendingRow newer) {
   combineBases(older, newer);
   if (newer.kind != WriteKind::Upsert) return newer;
@@ -84,7 +84,7 @@ void PendingWrites::mergeLastRuns() {
   const PendingRun& older = *runs_[runs_.size() - 2];
   PendingRun merged;
   merged.reserve(newer.size() + older.size());
-  // Of two rows with one key, this takes the one from the first range.
+  // When both runs have a key, set_union takes the row from its first argument, the newer run.
   std::ranges::set_union(newer, older, std::back_inserter(merged), {}, &PendingRow::key,
                          &PendingRow::key);
   runs_[runs_.size() - 2] = std::make_shared<const PendingRun>(std::move(merged));

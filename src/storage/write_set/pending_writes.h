@@ -11,9 +11,9 @@ namespace bennu {
 
 // The uncommitted writes to one store.
 //
-// A write is an append to a log. Only when someone reads is the log sorted into an immutable run,
-// and runs of like size are merged. So a reader pins a view without copying, and a transaction
-// that alternates reads and writes pays log n for each.
+// A write appends to a log. Only a read sorts the log into an immutable run, and runs of similar
+// size are merged. So a reader can pin a view without copying, and a transaction that alternates
+// reads and writes pays O(log n) for each.
 class PendingWrites {
  public:
   struct Savepoint {
@@ -24,19 +24,20 @@ class PendingWrites {
   [[nodiscard]] bool empty() const { return log_.empty() && runs_.empty(); }
   [[nodiscard]] std::size_t bytesHeld() const;
 
-  // Holds what rows point to.
+  // Returns the arena that owns the bytes that the rows point to.
   [[nodiscard]] Arena& bytes() { return *bytes_; }
-  // The rows written since the last view(), in order.
+  // Returns the rows written since the last view(), in the order in which they were written.
   [[nodiscard]] std::vector<PendingRow>& log() { return log_; }
 
-  // Between these two, view() must not be called.
+  // view() must not be called between savepoint() and rollBackTo().
   [[nodiscard]] Savepoint savepoint() const { return {log_.size(), bytes_->mark()}; }
   void rollBackTo(const Savepoint& savepoint);
 
   [[nodiscard]] PendingView view();
-  // All the rows, sorted, and one for each key. Valid until the next change.
+  // Returns all the rows, sorted, with one row for each key. The result is valid until the next
+  // change.
   [[nodiscard]] std::span<const PendingRow> sorted();
-  // Views that are still held stay valid.
+  // Discards all the writes. Views that are still held stay valid.
   void clear();
 
  private:

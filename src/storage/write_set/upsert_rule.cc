@@ -8,14 +8,14 @@
 namespace bennu {
 namespace {
 
-// With the write time of `newer`.
+// Returns the fields of `newer` merged over those of `older`, with the write time of `newer`.
 std::string laidOver(std::string_view older, std::string_view newer) {
   std::string merged(newer, 0, writeTimeSize);
   appendMergedFields(merged, older.empty() ? older : fieldsOf(older), fieldsOf(newer));
   return merged;
 }
 
-// In the order in which they were taken.
+// Returns the chain of steps that ends with `last`, oldest first.
 std::vector<UpsertStep> stepsUpTo(const UpsertStep& last) {
   std::vector<UpsertStep> steps{last};
   while (steps.back().earlier) steps.push_back(UpsertStep::at(steps.back().earlier));
@@ -76,7 +76,7 @@ std::string_view UpsertRule::assign(std::string_view key, std::string_view prese
     constraints.checkValues(table_->column(id), *result, 1);
     appendField(fields_, id, *result++, 0);
   }
-  // Of what was offered, only the ROW_TS is written.
+  // The only offered field that is written is the ROW_TS.
   std::string version;
   if (const ColumnId rowTs = table_->rowTsColumn)
     appendMergedFields(version, "", fieldsOf(offered), {&rowTs, 1});

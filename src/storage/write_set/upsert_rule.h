@@ -1,10 +1,11 @@
 #pragma once
 
-// Upserts whose effect depends on the row that is there: by ON DUPLICATE KEY, ROW_TS or a TTL.
+// Handles upserts whose effect depends on the existing row, because of ON DUPLICATE KEY, ROW_TS or
+// a TTL.
 //
-// A statement works out that effect from the row that it sees, and keeps the steps that it took.
-// If the row is another at commit, the steps are taken again under the row's lock. So such upserts
-// are atomic, and do not conflict with one another.
+// A statement computes that effect from the row that it sees, and records the steps that it took.
+// If the stored row has changed by the time of the commit, the steps are replayed under the row
+// lock. So such upserts are atomic, and do not conflict with one another.
 
 #include <memory>
 #include <optional>
@@ -21,17 +22,18 @@
 
 namespace bennu {
 
-// Whether a value's ROW_TS is older than that of the row that it would go over.
+// Returns whether the ROW_TS of `offered` is older than the ROW_TS of the existing row, `present`.
 [[nodiscard]] bool isStale(const Table& table, std::string_view offered, std::string_view present);
 
-// For one thread.
+// Decides what one statement's upsert writes, given the existing row. It is not thread-safe.
 class UpsertRule {
  public:
   UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate);
 
   [[nodiscard]] bool isOnDuplicate() const { return onDuplicate_.has_value(); }
-  // What to lay over `present`, which is empty if there is no row: `offered`, or a value that lasts
-  // until the next call. Empty if the row stays as it is.
+  // Returns the value to merge into the existing row `present`, which is empty if there is no row.
+  // The result is either `offered` or a value that is valid until the next call. It is empty if the
+  // row stays unchanged.
   [[nodiscard]] std::string_view apply(std::string_view key, std::string_view present,
                                        std::string_view offered, const RunValues& run);
 
@@ -50,17 +52,19 @@ class UpsertRule {
   std::string value_;
 };
 
-// One run of a statement that has a rule. Its transaction keeps it.
+// One execution of a statement that has an UpsertRule. The transaction owns it.
 struct RuleUse {
   std::shared_ptr<UpsertRule> rule;
   RunValues run;
 };
 
-// What the `basis` of a Replayed row points to. It lies among the pending rows' bytes.
+// One recorded upsert, which the `basis` of a Replayed row points to. Steps are stored in the arena
+// of the pending rows.
 struct UpsertStep {
-  Fingerprint read;               // Of the stored value that the first step saw.
-  const char* earlier = nullptr;  // The step before, for the same key.
-  const RuleUse* use = nullptr;   // Null for a plain upsert.
+  // The fingerprint of the stored value that the first step saw.
+  Fingerprint read;
+  const char* earlier = nullptr;  // The previous step for the same key, or null.
+  const RuleUse* use = nullptr;   // This is null for a plain upsert.
   std::string_view offered;
 
   [[nodiscard]] static UpsertStep at(const char* bytes) {
@@ -69,18 +73,20 @@ struct UpsertStep {
   [[nodiscard]] const char* keepIn(Arena& bytes) const {
     return bytes.copy({reinterpret_cast<const char*>(this), sizeof *this}).data();
   }
-  // A copy of the steps that end with this one, put after those that end at `last`.
+  // Copies the chain of steps that ends with this step, and links the copy after the chain that
+  // ends at `last`. Returns the last step of the combined chain.
   [[nodiscard]] const char* following(const char* last, Arena& bytes) const;
 };
 
+// The outcome of replaying the steps of a row.
 struct Replay {
   WriteKind kind = WriteKind::Upsert;
-  std::string value;  // Empty if no step wrote.
+  std::string value;  // The value to write, which is empty if no step wrote anything.
   bool didEveryStepWrite = true;
   bool hasOnDuplicate = false;
 };
 
-// The effect of a Replayed row's steps on `present`.
+// Applies the steps of a Replayed row to the existing row `present`, and returns their effect.
 [[nodiscard]] Replay replay(const PendingRow& row, std::string_view present, TtlCheck& ttlCheck);
 
 }  // namespace bennu
