@@ -12,6 +12,7 @@
 namespace bennu {
 namespace {
 
+// Runs the integrity checks at one read point, and records each fault with its remedy.
 class Checker {
  public:
   Checker(const CommandContext& context, const ReadPoint& point, RowBuffer& faults)
@@ -38,7 +39,7 @@ class Checker {
           areFilesSound = checkFiles(checkContext(table, report));
           if (areFilesSound) checkRows(checkContext(table, report));
         });
-    // The rest is judged by the rows.
+    // Segments and indexes are checked against the rows, so the rows must be sound.
     if (!areRowsReadable || !areFilesSound) return;
     checkStoreSegments(table, table.layout, "");
 
@@ -75,7 +76,7 @@ class Checker {
             [&](const ReportFault& report) { checkSegments(checkContext(table, report), layout); });
   }
 
-  // Damage that stops `work` is one more fault. Returns false after that.
+  // Runs `work`. If it throws Corruption, records that as one more fault and returns false.
   bool attempt(const Subject& subject, const std::function<void(const ReportFault&)>& work) {
     const ReportFault report = [&](std::string_view fault, std::string_view remedy) {
       faults_.append(std::array{Value(subject.table), cells::textOrNull(subject.index),

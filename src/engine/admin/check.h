@@ -7,7 +7,7 @@ namespace bennu {
 
 [[nodiscard]] std::vector<ResultColumn> checkColumns();
 
-// Reads one snapshot of what is committed, and adds a row to `faults` for each fault in it.
+// Checks one snapshot of the committed data, and appends a row to `faults` for each fault found.
 void runCheck(const CommandContext& context, const ast::Check& check, RowBuffer& faults);
 
 }  // namespace bennu

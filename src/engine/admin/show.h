@@ -1,4 +1,4 @@
-// SHOW, and the lists that it shares with the metadata.
+// The SHOW statements, and the lists that they share with DatabaseMetaData.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,7 @@
 
 namespace bennu {
 
-// With the columns of JDBC's getTables and getSchemas, and in their order.
+// These return the columns of JDBC's getTables and getSchemas, with the rows in JDBC's order.
 [[nodiscard]] NamedRows listTables(std::vector<Relation> relations);
 [[nodiscard]] NamedRows listSchemas(const Catalog& catalog, const std::string& tenant,
                                     const std::function<bool(std::string_view)>& isWanted);

@@ -10,7 +10,7 @@
 namespace bennu {
 namespace {
 
-// Of the rows that are committed, whether or not they have expired.
+// Builds the rows of SHOW PARTITIONS. It counts committed rows, including those that have expired.
 class PartitionLister {
  public:
   PartitionLister(const CommandContext& context, const Table& table, const ReadPoint& point)
@@ -69,7 +69,8 @@ class PartitionLister {
     add(name, tier, total, records.size(), location);
   }
 
-  // Counts the rows of chunks by their headers, where those are whole, and walks the others.
+  // Adds a partition that is stored in RocksDB. A sealed chunk with an empty patch has its row
+  // count in its header, so only the other rows are scanned.
   void addStored(const std::string& name, const KeySpan& span) {
     DataSize total{.bytes = store_.family().spaceTakenBy(span)};
     std::string uncounted = span.low;

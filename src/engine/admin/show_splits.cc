@@ -12,12 +12,14 @@
 namespace bennu {
 namespace {
 
-// The conditions for the rows below a key, and for the others. NULL is below every value.
+// The SQL predicates for the rows below a key, and for all other rows. NULL sorts below every
+// value.
 struct Cut {
   std::string below;
   std::string rest;
 };
 
+// One column of a split key, with its value as a SQL literal.
 struct Bound {
   std::string column;
   std::string literal;
@@ -36,8 +38,9 @@ Cut cutAt(std::span<const Bound> bounds) {
   return cut;
 }
 
-// Adds a cut under the ascending form of its key. It takes the key's columns up to one that SQL
-// cannot spell exactly and alike for every client.
+// Adds a cut at `storedKey` to `cuts`, which is ordered by the ascending encoding of the key. The
+// cut uses the leading key columns, and stops at the first whose value has no exact SQL literal
+// that every client reads alike.
 void addCut(const Table& table, std::string_view storedKey, std::map<std::string, Cut>& cuts) {
   std::string_view key = storedKey.substr(keyPrefixSize(table.layout));
   const std::vector<const Column*> visible = table.visibleColumns();

@@ -1,5 +1,5 @@
-// SHOW SPLITS: conditions that cut a table into parts of about one size, for readers that work in
-// parallel.
+// SHOW SPLITS, which returns predicates that cut a table into parts of about equal size, for
+// clients that read in parallel.
 #pragma once
 
 #include "base/types/named_rows.h"
@@ -8,7 +8,7 @@
 namespace bennu {
 
 [[nodiscard]] NamedRows emptySplitList();
-// Each row that the table has, or will have, passes exactly one of them.
+// Returns the predicates. Every present or future row of the table satisfies exactly one of them.
 [[nodiscard]] NamedRows listSplits(const CommandContext& context, const ast::Show& show);
 
 }  // namespace bennu

@@ -18,7 +18,7 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   if (table->is<SystemTable>())
     failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
 
-  // The records of a Parquet table's files have their sizes already.
+  // A managed Parquet table needs no count, because its file records already hold the sizes.
   if (table->is<ExternalTable>()) countExternalRows(context, *version, *table, /*isSample=*/false);
   if (!table->hasRowStore()) return;
 
@@ -34,13 +34,13 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   const std::uint64_t width =
       statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
   Engine& engine = context.session.engine();
-  // An error there could quote any tenant's row.
+  // A tenant does not remove expired rows, because an error could quote another tenant's row.
   if (binding.tenant.empty())
     removeExpiredRows(catalogManager, engine.locks(), engine.memory(), table, context.cancellation);
   engine.pool().forEach(layouts.size(), [&](std::size_t i) {
     version->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
   });
-  // Collecting is the work of one thread, so sealing goes on beside it.
+  // Collecting guideposts uses only one thread, so sealing runs alongside it.
   engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {
     const RowLayout& layout = *layouts[task / 2];
     task % 2 == 0

@@ -103,7 +103,7 @@ CompiledStatement& Command::compiledFor(const CatalogVersion& version,
   const absl::Cleanup addTime = [&, started = StatementTrace::Clock::now()] {
     times_.planning += StatementTrace::Clock::now() - started;
   };
-  // A NULL keeps the type that its bind had before, so that forms do not multiply.
+  // A NULL keeps the type that its parameter had before, so that NULLs do not multiply the plans.
   std::vector<DataType> types = typesOf(binds);
   if (!compiled_.empty()) {
     for (std::size_t i = 0; i < types.size(); ++i) {
@@ -132,7 +132,8 @@ bool Command::mayNeedSnapshot() const {
 
 CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
                                        const Cancellation& cancellation) {
-  // Only the plan knows whether it needs a snapshot, and it must suit the snapshot's edition.
+  // Only the plan knows whether it needs a snapshot, but the plan must match the snapshot's catalog
+  // version. So this guesses, and tries again if the guess was wrong.
   for (bool needsSnapshot = mayNeedSnapshot();; needsSnapshot = true) {
     ReadPoint point = session_.transaction().readPoint(needsSnapshot);
     CompiledStatement& compiled = compiledFor(*point.version, binds);
@@ -147,7 +148,7 @@ CompiledStatement& Command::prepareRun(std::span<const TypedValue> binds,
 }
 
 Outcome Command::runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation) {
-  // To wait in line would cost a lookup about as much as its work.
+  // A point lookup skips admission control, which would cost about as much as the lookup itself.
   std::optional<AdmissionControl::Ticket> ticket;
   if (mayNeedSnapshot()) ticket.emplace(session_.engine().admissionControl());
   return prepareRun(binds, cancellation).runQuery();

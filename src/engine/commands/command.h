@@ -12,7 +12,7 @@
 
 namespace bennu {
 
-// One parsed statement of any kind, with the plans that it has needed so far.
+// One parsed statement of any kind, with the plans that have been compiled for it.
 class Command {
  public:
   struct Description {
@@ -26,17 +26,18 @@ class Command {
   [[nodiscard]] const std::string& sql() const { return *sql_; }
   [[nodiscard]] const std::shared_ptr<const std::string>& sharedSql() const { return sql_; }
   [[nodiscard]] StatementKind kind() const;
-  // What parsing and planning have taken since the last call.
+  // Returns the time spent in parsing and planning since the last call.
   [[nodiscard]] StatementTrace::Times takeTimes() { return std::exchange(times_, {}); }
   [[nodiscard]] std::size_t parameterCount() const { return statement_.parameterCount; }
   [[nodiscard]] bool returnsRows() const { return returnsRows_; }
   [[nodiscard]] bool isWrite() const;
 
-  // Binds it, with these values or none, to learn its columns and the types that its binds should
-  // have.
+  // Binds the statement to find its result columns and the expected types of its parameters.
+  // `binds` may be empty if the parameters have no values yet.
   [[nodiscard]] Description describe(std::span<const TypedValue> binds = {}) const;
 
-  // Requires that the result of the last run is closed. `cancellation` must outlive the new one.
+  // Executes the statement. The result of the previous execution must be closed, and `cancellation`
+  // must outlive the new result.
   Outcome run(std::span<const TypedValue> binds, const Cancellation& cancellation,
               const CopyStreams& streams = {});
 
@@ -57,7 +58,7 @@ class Command {
   StatementTrace::Times times_;
   ast::Statement statement_;
   bool returnsRows_ = false;
-  // One for each mix of bind types, the latest last.
+  // One compiled statement for each combination of parameter types, with the newest last.
   std::vector<std::unique_ptr<CompiledStatement>> compiled_;
   std::optional<StoredResult> stored_;  // The result of a CHECK, a SHOW or a FETCH.
 };

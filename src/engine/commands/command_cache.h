@@ -10,13 +10,14 @@
 
 namespace bennu {
 
-// The commands that a session used last, by their SQL. Parsing a short statement takes longer than
-// a lookup, so text that comes again is neither parsed nor planned again.
+// A session's most recently used commands, keyed by their SQL text. Parsing a short statement takes
+// longer than a point lookup, so repeated text is neither parsed nor planned again.
 class CommandCache {
  public:
   CommandCache(Session& session, Cursors& cursors) : session_(session), cursors_(cursors) {}
 
-  // The caller has the command to itself until it gives it back.
+  // Removes the command for `sql` from the cache, or parses a new one. The caller has sole use of
+  // the command until it calls giveBack().
   [[nodiscard]] std::unique_ptr<Command> take(std::string_view sql);
   void giveBack(std::unique_ptr<Command> command) noexcept;
 
@@ -25,7 +26,7 @@ class CommandCache {
 
   Session& session_;
   Cursors& cursors_;
-  Commands commands_;  // The latest first.
+  Commands commands_;  // The most recently used comes first.
   absl::flat_hash_map<std::string_view, Commands::iterator> bySql_;
 };
 

@@ -5,11 +5,12 @@
 
 namespace bennu {
 
-// A load is a write of the connection's transaction, and an export a query of it.
+// Executes a COPY. A load is a write in the connection's transaction, and an export is a query in
+// it.
 void runCopy(const CommandContext& context, const ast::Copy& copy, const CopyStreams& streams);
 
-// `path` is empty for STDIN or STDOUT. Throws 9003 for an option that is unknown, or has no use
-// there.
+// Evaluates the options of a COPY. `path` is empty for STDIN or STDOUT. Throws BadProperty for an
+// option that is unknown, or that does not apply to this format or direction.
 [[nodiscard]] CopyOptions copyOptionsOf(const CommandContext& context, const ast::Copy& copy,
                                         const std::string& path);
 

@@ -44,7 +44,7 @@ void setFormat(CopyOptions& options, const Property& option) {
 
 void setEncoding(CopyOptions& options, const Property& option) {
   options.encoding = option.word() == "UTF8" || option.word() == "UTF-8" ? "" : option.text();
-  // What follows a slash would have it drop or change characters in silence.
+  // A suffix after a slash, as in //IGNORE, would silently drop or change characters.
   if (!options.encoding.empty() && (absl::StrContains(options.encoding, '/') ||
                                     !files::library().transcode(options.encoding, "UTF-8")))
     option.refuse(
@@ -73,7 +73,8 @@ void setDatePattern(CopyOptions& options, const Property& option) {
     option.refuse("a pattern in letters, such as 'dd/MM/yyyy HH:mm'");
   (void)DatePattern(options.datePattern);
 
-  // These are valid patterns, and nearly always slips that would give wrong dates in silence.
+  // The patterns rejected below are valid, but are nearly always mistakes that would silently
+  // produce wrong dates.
   std::string letters = options.datePattern;
   RE2::GlobalReplace(&letters, "'[^']*'", "");
   const auto has = [&](std::string_view any) {
@@ -91,6 +92,7 @@ void setDecimalSeparator(CopyOptions& options, const Property& option) {
   options.decimalSeparator = option.text().front();
 }
 
+// The kinds of COPY that an option applies to. Text means every format except Parquet.
 enum class Use : std::uint8_t { Text, TextLoad, TextExport, Any };
 
 struct KnownOption {
@@ -131,7 +133,7 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
     {"SPREADSHEET_SAFE", Use::TextExport,
      [](CopyOptions& all, const Property& one) { all.isSafeForSpreadsheets = one.flag(); }},
     {"COMPRESSION", Use::Any, setCompression},
-    // PostgreSQL's loaders ask for this, which only saves it work.
+    // PostgreSQL's loaders send FREEZE. It is only an optimisation there, so it is ignored here.
     {"FREEZE", Use::Any, [](CopyOptions& /*all*/, const Property& /*one*/) {}},
 });
 

@@ -43,7 +43,7 @@ class Cursors::Cursor {
     isAtEnd_ = false;
   }
 
-  // An error closes it.
+  // Appends up to `count` rows to `rows`. An error closes the cursor.
   void fetch(std::uint64_t count, const Cancellation& leader, RowBuffer& rows) {
     cancellation_.follow(&leader);
     const absl::Cleanup unfollow = [&] { cancellation_.follow(nullptr); };

@@ -11,8 +11,8 @@
 
 namespace bennu {
 
-// The cursors that a connection has declared. An open one reads the rows as they were when it was
-// opened, whatever is committed or rolled back since.
+// The cursors that a connection has declared. An open cursor reads the rows as they were when it
+// was opened, whatever has been committed or rolled back since.
 class Cursors {
  public:
   explicit Cursors(Session& session);
@@ -20,7 +20,7 @@ class Cursors {
   Cursors& operator=(const Cursors&) = delete;
   ~Cursors();
 
-  // A FETCH leaves its rows in `fetched`.
+  // Executes DECLARE, OPEN, FETCH or CLOSE. A FETCH leaves its rows in `fetched`.
   void execute(const ast::CursorStatement& statement, std::span<const TypedValue> binds,
                const Cancellation& cancellation, std::optional<StoredResult>& fetched);
   [[nodiscard]] std::vector<ResultColumn> columnsOf(const ast::Name& name) const;
@@ -28,7 +28,7 @@ class Cursors {
  private:
   class Cursor;
 
-  // Throws 9006.
+  // Throws BadCursor if no cursor has this name.
   [[nodiscard]] Cursor& find(const ast::Name& name) const;
 
   Session& session_;

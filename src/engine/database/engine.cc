@@ -16,13 +16,13 @@
 namespace bennu {
 namespace {
 
-// Sized for a library that is a guest in a service.
+// The defaults are modest, because the library shares its process with an application.
 constexpr std::size_t defaultCacheBytes = std::size_t{32} << 20;
 constexpr std::size_t defaultMemoryBytes = std::size_t{1} << 30;
 
 constexpr std::size_t defaultSlowMillis = 100;
 
-// Enough to keep the cores busy while some queries wait for a disk.
+// Two queries for each core keep the cores busy while some queries wait for the disk.
 constexpr std::size_t queriesPerCore = 2;
 constexpr std::chrono::milliseconds queryTimeSlice(4);
 
@@ -42,25 +42,25 @@ std::filesystem::path canonicalPath(const std::filesystem::path& path) {
   }
 }
 
-// The directories that this process has open for writing.
+// The engines that this process has open for writing, keyed by directory.
 class OpenEngines {
  public:
-  // Never destroyed, as a connection in a static variable may outlive any other.
+  // The instance is never destroyed, because a connection in a static variable could outlive it.
   static OpenEngines& instance() {
     static auto* const engines = new OpenEngines();
     return *engines;
   }
 
   std::shared_ptr<Engine> open(const Settings& settings) {
-    // A forked child has none of its parent's threads, so it must not take over its engines.
+    // A forked child has none of its parent's threads, so it must not reuse its parent's engines.
     const Key key(::getpid(), *settings.directory);
     std::unique_lock lock(mutex_);
-    // An entry with no engine is one that is being opened or closed.
+    // An entry with no engine belongs to a database that is being opened or closed.
     for (auto entry = engines_.find(key); entry != engines_.end(); entry = engines_.find(key)) {
       if (std::shared_ptr<Engine> engine = entry->second.lock()) return engine;
       changed_.wait(lock);
     }
-    // It sees the data as of now, so a later connection must not share it.
+    // A read-only engine sees the data only as of now, so later connections must not share it.
     if (settings.session.isReadOnly) {
       lock.unlock();
       return std::make_shared<Engine>(settings);

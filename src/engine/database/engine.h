@@ -17,16 +17,17 @@
 
 namespace bennu {
 
-// One open database: all that its connections share. Thread-safe.
+// One open database, which holds everything that its connections share. It is thread-safe.
 class Engine {
  public:
-  // The engine that this process already has for the directory, or else a new one. It closes when
-  // the last pointer to it goes, and an opening meanwhile waits for that.
+  // Returns the engine that this process already has open for writing on the directory, or else a
+  // new one. An engine closes when its last pointer is destroyed, and open() waits for a close that
+  // is in progress.
   [[nodiscard]] static std::shared_ptr<Engine> open(const Settings& settings);
 
   explicit Engine(const Settings& settings);
 
-  // Throws 9003 if `settings` differ from those that the database was opened with.
+  // Throws BadProperty if `settings` conflict with the settings that the database was opened with.
   void requireSame(const EngineSettings& settings) const;
 
   [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
@@ -37,11 +38,11 @@ class Engine {
   [[nodiscard]] WorkerPool& pool() { return pool_; }
   [[nodiscard]] Monitor& monitor() { return monitor_; }
   [[nodiscard]] UserFunctions& functions() { return functions_; }
-  // Queries pass it to make their first rows.
+  // A query holds a slot here while it produces its first batch of rows.
   [[nodiscard]] AdmissionControl& admissionControl() { return admissionControl_; }
 
   [[nodiscard]] const Sealer& sealer() const { return sealer_; }
-  // Requires that it is not read-only.
+  // Requires that the database is not read-only.
   [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
 
  private:

@@ -62,7 +62,7 @@ void Maintenance::visitStores() {
       try {
         visit(*version, *table, *layout);
       } catch (const std::exception& error) {
-        // The work is optional, and a statement that meets the same fault will report it.
+        // The work is optional, and any statement that hits the same error will report it.
         const auto* known = dynamic_cast<const SQLException*>(&error);
         if (!known || !hasCode(*known, ErrorCode::Cancelled))
           monitor_.logFailure("The upkeep of " + name.toSql(), error);
@@ -93,7 +93,7 @@ void Maintenance::refreshGuideposts(const CatalogVersion& version, const Table& 
   const Guideposts::Summary summary = store.guideposts()->summary();
   std::optional<std::uint64_t>& seen = watches_[layout.store].changedBytes;
   if (!seen) {
-    // An earlier process may have written more, and closed before it could collect.
+    // An earlier process may have written rows, and closed before it collected guideposts for them.
     const std::uint64_t bytes = store.family().estimateBytes();
     const std::uint64_t growth = bytes - std::min(bytes, summary.familyBytes);
     store.changedBytes() += growth - std::min(growth, store.changedBytes().load());
@@ -101,8 +101,8 @@ void Maintenance::refreshGuideposts(const CatalogVersion& version, const Table& 
   const std::uint64_t changed = store.changedBytes();
   const bool isQuiet = std::exchange(seen, changed) == changed;
 
-  // Collecting reads the whole store, so waiting for a share of it to change bounds the cost for
-  // each byte written.
+  // Collecting reads the whole store. Waiting until a fixed fraction of the store has changed
+  // bounds the cost for each byte written.
   const std::uint64_t width = guidepostWidthOf(table);
   if (width > 0 && changed >= std::max(width, summary.total.bytes / (isQuiet ? 8 : 1))) {
     catalogManager_.collectGuideposts(version, layout, width, cancellation_);

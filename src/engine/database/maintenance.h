@@ -15,9 +15,9 @@
 
 namespace bennu {
 
-// A database's low-priority background thread. It seals chunks, removes expired rows, keeps
-// guideposts fresh, and gives back memory and space once the database falls idle. Nothing that it
-// does changes an answer.
+// A database's low-priority background thread. It seals chunks, removes expired rows, refreshes
+// guideposts, and frees memory and disk space once the database is idle. None of this work changes
+// the result of a query.
 class Maintenance {
  public:
   Maintenance(CatalogManager& catalogManager, const Sealer& sealer, Monitor& monitor,
@@ -28,7 +28,7 @@ class Maintenance {
   ~Maintenance();
 
  private:
-  // What the last round saw of a store.
+  // The state of a store in the previous round, which shows whether the store is still changing.
   struct Watch {
     std::optional<std::uint64_t> changedBytes;
     Sealer::Watch sealing;

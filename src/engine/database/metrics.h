@@ -1,4 +1,5 @@
-// A database's figures since it was opened: as SYSTEM.METRICS, and in Prometheus's text format.
+// A database's metrics since it was opened, as rows of SYSTEM.METRICS or in Prometheus's text
+// format.
 #pragma once
 
 #include <string>

@@ -106,7 +106,7 @@ void Session::sealLoaded(TableId table, const Cancellation& cancellation) const 
                                 keySample ? &*keySample : nullptr);
     }
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-    // Guideposts and segments only add speed.
+    // The error is ignored, because guideposts and segments affect only speed.
   }
 }
 

@@ -11,7 +11,7 @@
 
 namespace bennu {
 
-// One connection's state in the engine. For one thread at a time.
+// The engine's state for one connection. Only one thread at a time may use it.
 class Session {
  public:
   Session(std::shared_ptr<Engine> engine, SessionSettings settings);
@@ -25,7 +25,7 @@ class Session {
   [[nodiscard]] BindContext bindContext(const Catalog& catalog,
                                         std::vector<DataType> parameterTypes) const;
 
-  // Throws 518.
+  // Throws ReadOnlyConnection if the connection or the database is read-only.
   void requireWritable() const;
 
   void setAutoCommit(bool autoCommit);
@@ -34,16 +34,19 @@ class Session {
   void commit();
   void rollback() noexcept;
 
-  // Runs statements that write. With autocommit they are one transaction, which is committed, and
-  // run again after a conflict. The last try keeps other writers out, so it cannot conflict.
-  // `alone` is given if it is one statement, which may then be a bulk commit. Returns how many rows
-  // such a commit has left out for their ROW_TS.
+  // Calls `statements`, which executes one or more writes. With autocommit they form one
+  // transaction, which is committed here and retried after a conflict. The last attempt locks out
+  // other writers, so it cannot conflict.
+  //
+  // If there is only one statement, pass its cancellation as `alone`, which allows a bulk commit.
+  // Returns the number of rows that a bulk commit discarded because their ROW_TS was too old.
   std::int64_t write(absl::FunctionRef<void()> statements, const Cancellation* alone = nullptr);
 
-  // Seals a table that has just been loaded. The load stands even if this fails or is cancelled,
-  // and the background then does the rest.
+  // Seals a table that has just been loaded. The load stays committed even if sealing fails or is
+  // cancelled, and the background thread then finishes the sealing.
   void sealLoaded(TableId table, const Cancellation& cancellation) const;
-  // Ends the transaction of a statement that only read, if it was one of its own.
+  // Ends the transaction after a statement that only read, if autocommit made that statement a
+  // transaction of its own.
   void finishReading() noexcept;
 
  private:

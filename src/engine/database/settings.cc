@@ -20,7 +20,7 @@ constexpr std::size_t maxChunkRows = std::size_t{1} << 20;
 struct Setting {
   std::string_view name;
   std::string_view value;
-  std::string_view written;  // With any spaces round it.
+  std::string_view written;  // The value before whitespace was trimmed.
 
   [[noreturn]] void refuse(std::string_view wanted) const {
     fail(ErrorCode::BadProperty, "The property {} takes {}, not '{}'.", name, wanted,
@@ -67,7 +67,8 @@ struct KnownProperty {
 };
 
 void setTenant(Settings& settings, const Setting& setting) {
-  // Were these taken as no tenant, or trimmed, a connection would see rows that are not its own.
+  // Treating an empty id as no tenant, or trimming an id, would let a connection see rows that are
+  // not its own.
   if (setting.written.empty() || setting.written != setting.value)
     setting.refuse("an id with no spaces round it");
   settings.session.tenant = setting.value;

@@ -1,4 +1,4 @@
-// What a URL and its properties ask for.
+// The settings that a database URL and its properties specify.
 #pragma once
 
 #include <bennu/database.h>
@@ -14,7 +14,8 @@
 
 namespace bennu {
 
-// For the whole database. Whoever opens it sets these; what is absent takes its default.
+// The settings of the whole database, which are fixed when it is opened. An absent setting takes
+// its default.
 struct EngineSettings {
   std::optional<std::size_t> threads;
   std::optional<std::size_t> cacheBytes;
@@ -22,10 +23,12 @@ struct EngineSettings {
   std::optional<std::size_t> chunkRows;
   std::optional<std::filesystem::path> functionFolder;
   std::optional<bool> keepsMetrics;
+  // Whether to open with a damaged log, and lose the commits after the damage.
   bool salvages = false;
   std::optional<std::size_t> slowMillis;
 };
 
+// The settings of one connection.
 struct SessionSettings {
   bool autoCommit = false;
   bool isReadOnly = false;
@@ -33,8 +36,8 @@ struct SessionSettings {
   Durability durability = Durability::Disk;
   std::string schema;
   std::string tenant;
-  std::optional<std::int64_t> asOf;   // CurrentSCN
-  std::vector<std::string> warnings;  // About properties that were accepted and ignored.
+  std::optional<std::int64_t> asOf;   // The CurrentSCN property, in milliseconds since 1970.
+  std::vector<std::string> warnings;  // One for each property that was accepted but is ignored.
 };
 
 struct Settings {
@@ -42,9 +45,9 @@ struct Settings {
   EngineSettings engine;
   SessionSettings session;
 
-  // Throws 102 for a malformed URL.
+  // Throws MalformedUrl if `url` is malformed, and checks its properties as apply() does.
   [[nodiscard]] static Settings fromUrl(std::string_view url);
-  // Throws 9003 for an unknown property or a bad value.
+  // Throws BadProperty for an unknown property or a bad value.
   void apply(const Properties& properties);
 };
 

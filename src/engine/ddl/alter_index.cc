@@ -19,7 +19,7 @@ using Action = ast::AlterIndex::Action;
          didYouMean(name.name.toString(), known));
 }
 
-// Absent if there is no such index, and IF EXISTS makes that no error.
+// Returns nullopt if there is no such index and the statement has IF EXISTS.
 std::optional<Relation> findIndex(const CommandContext& context, const Catalog& catalog,
                                   const ast::IndexReference& reference) {
   const auto& [index, table, ifExists] = reference;

@@ -8,7 +8,8 @@
 namespace bennu {
 namespace {
 
-// What the statement names, in one catalog.
+// The table and the range that the statement names, resolved in one catalog. The range's id is
+// noRange if the table has no range with exactly those bounds.
 struct Named {
   Named(const CommandContext& context, const Catalog& catalog, const ast::AlterRange& alter)
       : table(context.tableToAlter(catalog, alter.table)), at(alter.range.position) {
@@ -66,7 +67,7 @@ void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   try {
     reclaimSpace(directory, version->store(named.table.layout), context.cancellation);
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-    // The range has moved, and later compactions free its space.
+    // The range has already been archived, and later compactions will free its space.
   }
 }
 

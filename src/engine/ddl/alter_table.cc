@@ -1,4 +1,4 @@
-// ALTER TABLE. No form of it rewrites a row.
+// ALTER TABLE. None of its forms rewrites a stored row.
 #include <algorithm>
 
 #include "base/common/text.h"
@@ -22,7 +22,7 @@
 namespace bennu {
 namespace {
 
-// A copy of the table to change, with its commits stopped.
+// Returns a copy of the table to change, and takes its table lock exclusively to stop commits.
 Table beginAltering(const CommandContext& context, SchemaChange& change, const ast::TableName& name,
                     bool mayBeStream = false) {
   Table table = context.tableToAlter(change.catalog(), name, mayBeStream);
@@ -30,7 +30,8 @@ Table beginAltering(const CommandContext& context, SchemaChange& change, const a
   return table;
 }
 
-// A longer TTL must not bring back the rows that have already expired.
+// Removes the expired rows if the statement sets a TTL, so that a longer TTL cannot bring them
+// back.
 void prepareForNewTtl(const CommandContext& context, const ast::TableName& name,
                       std::span<const ast::Property> properties) {
   const auto isTtl = [](const ast::Property& each) {
@@ -46,12 +47,14 @@ void prepareForNewTtl(const CommandContext& context, const ast::TableName& name,
     removeExpiredRows(engine.catalogManager(), engine.locks(), engine.memory(), table,
                       context.cancellation);
   } catch (const SQLException& error) {
-    // A condition that fails on some row can be mended only by another TTL.
+    // Data errors are ignored, because setting a new TTL is the only way to repair a TTL condition
+    // that fails on some row.
     if (!error.getSQLState().starts_with("22")) throw;
   }
 }
 
-// Segments and indexes that were made without write times cannot tell which rows have expired.
+// Segments and indexes that were built without write times cannot tell which rows have expired.
+// This takes such segments out of use, and warns about such indexes.
 void renewForWriteTimes(const CommandContext& context, const CatalogVersion& version,
                         const Table& table) {
   for (const ChunkPtr& chunk : version.store(table.layout).chunks().forScan()->sealed)
@@ -64,6 +67,7 @@ void renewForWriteTimes(const CommandContext& context, const CatalogVersion& ver
   }
 }
 
+// Applies `properties`, updates the table's change stream and views, and publishes the change.
 void finishAltering(const CommandContext& context, SchemaChange& change, Table table,
                     std::span<const ast::Property> properties) {
   const Table before = *change.catalog().findTable(table.id);
@@ -105,7 +109,7 @@ void addToKey(Table& table, const Column& column, const ast::ColumnDefinition& d
   extendKey(table, column, definition.isDescending, at);
 }
 
-// Whether the column decides which entries the index has, or their keys.
+// Returns whether the column determines which entries the index has, or what their keys are.
 bool isShapedBy(const Table& table, const Index& index, ColumnId column) {
   return (index.condition && index.condition->reads(column)) ||
          std::ranges::any_of(index.layout.key, [&](const KeyPart& part) {
@@ -115,7 +119,8 @@ bool isShapedBy(const Table& table, const Index& index, ColumnId column) {
          });
 }
 
-// Gives the formulas of `table` the names that its columns have now.
+// Rewrites the stored expressions of `table` to use its current column names. `before` has the
+// names that their text was written with.
 void renameInStoredExpressions(const Table& before, Table& table) {
   const auto renameIn = [&](StoredExpression& storedExpression) {
     if (storedExpression.view || storedExpression.text.empty()) return;
@@ -159,7 +164,7 @@ void execute(const CommandContext& context, const ast::AddColumns& add) {
   const std::vector<Index*> cascaded = cascadedIndexes(table, add);
   for (const ast::ColumnDefinition& definition : add.columns) {
     if (add.ifNotExists && findNameConflict(table, definition.column)) continue;
-    // A formula that names another family's column must then say which it means.
+    // Another family has a column of this name, so stored expressions must now qualify that column.
     if (std::ranges::count(table.columns, definition.column.name.text, &Column::name) > 0)
       renameInStoredExpressions(Table(table), table);
     const Column& column = addColumn(context, table, definition, definition.isKey);
@@ -217,7 +222,7 @@ void execute(const CommandContext& context, const ast::RenameTable& rename) {
   Table table = before;
   table.name = {rename.newName.schema.value_or(before.name.schema), rename.newName.name.text};
   (void)isNameFree(change.catalog(), table.ownedName(), at, /*ifNotExists=*/false);
-  // Its indexes move with it.
+  // The table's indexes move to the new schema with it, so their names must be free there too.
   for (const Index* index : table.namedIndexes()) {
     if (table.nameOf(*index) == before.nameOf(*index)) continue;
     if (table.nameOf(*index) == table.ownedName())

@@ -22,13 +22,15 @@ Table viewToAlter(const CommandContext& context, const Catalog& catalog,
   return *view;
 }
 
+// Returns the table as the view exposes it, without binding the view's WHERE.
 Table seenThrough(const CommandContext& context, const Catalog& catalog, const Table& view) {
   BindContext binding = context.bindContext(catalog);
   binding.skipsConditionOf = view.id;
   return resolveTable(binding, std::make_shared<const Table>(view)).visible;
 }
 
-// Returns the table whose rows it shares.
+// Puts the altered view in the draft, and refreshes the views that read it. Returns the table whose
+// rows the view shares.
 Table redefine(const CommandContext& context, SchemaChange& change, const Table& view) {
   TablePtr altered;
   try {
@@ -41,7 +43,9 @@ Table redefine(const CommandContext& context, SchemaChange& change, const Table&
   return *storedTableOf(change.catalog(), altered, {});
 }
 
-// An index goes with a column that shapes it, and only narrows if it includes one.
+// Updates the indexes on a view, and on the views that read it, after columns are dropped. An index
+// is dropped if its key or its condition used such a column. An index that only included the column
+// just loses it.
 void updateIndexes(SchemaChange& change, Table table, const Table& view,
                    const std::set<std::string>& dropped) {
   std::set<TableId> views{view.id};

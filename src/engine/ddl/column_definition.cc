@@ -76,7 +76,7 @@ std::vector<std::size_t> findKeyColumns(const ast::PrimaryKey& key,
     auto found = std::ranges::find_if(definitions, [&](const ast::ColumnDefinition& each) {
       return each.column.name.text == name.text && each.column.qualifiers == column.qualifiers;
     });
-    // One that is in a family is refused when it is added.
+    // Match by name alone, so that addColumn() reports a key column that is declared in a family.
     if (found == definitions.end()) {
       found = definitions.begin() +
               (std::ranges::find(names, quoteIfNeeded(name.text)) - names.begin());
@@ -161,7 +161,7 @@ void appendKeyColumn(RowLayout& layout, const Column& column, bool isDescending,
   layout.key.push_back({column.id, column.type, column.isNullable, isDescending});
 }
 
-// Stored keys leave out trailing NULLs, so they already are keys with this column NULL.
+// Stored keys omit trailing NULLs, so existing keys already read as NULL in the new column.
 void extendKey(Table& table, const Column& column, bool isDescending, Position at) {
   if (table.hasRowId())
     failAt(at, ErrorCode::ChangeNotAllowed, "{} has no primary key to extend.", table.name.toSql());

@@ -4,30 +4,32 @@
 
 namespace bennu {
 
-// The one key that a statement declares, inline or as a constraint. It may have no columns.
+// Returns the primary key that a statement declares, inline or as a constraint. The key has no
+// columns if none is declared. Throws SecondPrimaryKey if there are several.
 [[nodiscard]] ast::PrimaryKey declaredKey(std::span<const ast::ColumnDefinition> columns,
                                           std::vector<ast::PrimaryKey> keys);
-// The index among the definitions of each column of the key.
+// Returns the index in `definitions` of each key column, in key order.
 [[nodiscard]] std::vector<std::size_t> findKeyColumns(
     const ast::PrimaryKey& key, std::span<const ast::ColumnDefinition> definitions);
-// Gives a new table its columns and its key, which is a hidden row id if `key` has no columns.
+// Defines a new table's columns and key. If `key` has no columns, the key is a hidden row id.
 void defineColumns(const CommandContext& context, Table& table,
                    std::span<const ast::ColumnDefinition> definitions, const ast::PrimaryKey& key);
 
-// Ends a new table's key with a hidden row id.
+// Appends a hidden row id to a new table's key.
 void addRowId(Table& table);
 
-// Appends a column to `table`, and to its layout unless it is a key column. Those are placed by
-// appendKeyColumn(), as a key may list them in any order.
+// Appends a column to `table`, and to its layout unless it is a key column. The caller adds key
+// columns to the layout with appendKeyColumn(), because a key may list them in any order.
 Column& addColumn(const CommandContext& context, Table& table,
                   const ast::ColumnDefinition& definition, bool isKey);
 
 void appendKeyColumn(RowLayout& layout, const Column& column, bool isDescending, Position at);
-// The same for a table that may have rows, and for its indexes. Requires that the column is
-// nullable.
+// Appends a column to the key of a table that may have rows, and to the keys of its indexes.
+// Requires that the column is nullable.
 void extendKey(Table& table, const Column& column, bool isDescending, Position at);
 
-// Throws unless a table or view, as it is seen, can lose the column.
+// Throws if `column` is a key column or the last remaining column. For a view, `table` is the table
+// as the view exposes it.
 void requireDroppable(const Table& table, const Column& column, Position at);
 
 }  // namespace bennu

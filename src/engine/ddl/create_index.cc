@@ -27,7 +27,8 @@ void refuseContradictions(const ast::CreateIndex& create) {
     failAt(at, ErrorCode::LocalIndexSplit, "A LOCAL index takes no SPLIT ON.");
 }
 
-// The column that a part of the key is, or else a hidden one that its expression computes.
+// Returns the column that an index key names. For an expression, returns a hidden column that
+// computes it, and adds that column to `table` if necessary.
 const Column& columnFor(IndexBinder& binder, Table& table, const ast::IndexKey& key) {
   StoredExpression storedExpression = binder.bindKey(key.expression, key.text);
   if (const auto* column = storedExpression.bound->as<expr::Column>()) {
@@ -74,7 +75,8 @@ void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create
     }
     appendKeyColumn(layout, column, key.isDescending, key.expression.position);
   }
-  // So each tenant's entries lie together, and are unique only among themselves.
+  // The tenant column comes first, so that each tenant's entries are adjacent and uniqueness
+  // applies within a tenant.
   if (const std::optional<ColumnId> tenant = table.tenantColumn();
       tenant && index.tenant().empty()) {
     if (!layout.holds(*tenant)) layout.key.push_back(table.layout.key.front());
@@ -82,7 +84,7 @@ void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create
                                   [&](const KeyPart& part) { return part.column == tenant; });
   }
   index.indexedColumns = layout.key.size();
-  // The entries that could clash must lie together.
+  // A unique index salts only its indexed columns, so that possible duplicates are adjacent.
   if (index.isUnique) layout.saltedParts = ~std::uint64_t{0} >> (64 - index.indexedColumns);
   for (const KeyPart& part : table.layout.key) {
     if (!layout.holds(part.column)) layout.key.push_back(part);
@@ -152,7 +154,7 @@ void execute(const CommandContext& context, const ast::CreateIndex& create) {
   applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);
   checkSplitPoints(context, create.splitPoints);
 
-  // Commits leave it alone until its build tells them otherwise, so they need not stop.
+  // Commits ignore the index until its build tells them to maintain it, so no table lock is needed.
   index.layout.store = change.newStore(table);
   const BuildTarget target{table.id, index.layout.store};
   table.indexes.push_back(std::move(index));

@@ -28,8 +28,9 @@ Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
   return definitions;
 }
 
-// The query reads as the connection's own would. Its rows go straight into the table, which no one
-// else can see yet. Returns whether they went as a bulk commit.
+// Fills the table of a CREATE TABLE ... AS. The query reads in the connection's transaction, and
+// its rows are committed straight into the new table, which no other connection can see yet.
+// Returns whether that was a bulk commit.
 bool fill(const CommandContext& context, SchemaChange& change, const TablePtr& table,
           BindContext& binding, BoundQuery query, std::span<const ast::ColumnName> columns,
           ReadPoint point) {
@@ -41,7 +42,7 @@ bool fill(const CommandContext& context, SchemaChange& change, const TablePtr& t
   statement.prepareRun(std::move(point), context.binds, context.cancellation);
   context.outcome.count = statement.runWrite(filling, {change.draft(), nullptr}).count;
   const bool isBulk = filling.isBulk();
-  // Publishing syncs the log, these rows included.
+  // Publishing the schema change syncs the log, which makes these rows durable too.
   filling.commitInto(*change.draft(), Durability::Process);
   return isBulk;
 }
@@ -78,7 +79,8 @@ void execute(const CommandContext& context, const ast::CreateTable& create) {
   table.layout.store = change.newStore(table);
   finishProperties(context, change, nullptr, table);
   const TablePtr created = change.define(std::move(table));
-  // Partition columns come last in the table, wherever the query has them.
+  // Name the target columns, because partition columns come last in the table wherever they are in
+  // the query.
   std::vector<ast::ColumnName> filled;
   for (std::size_t i = 0; create.columns.empty() && i < definitions.size(); ++i)
     filled.push_back(definitions[i].column);

@@ -48,7 +48,8 @@ void defineMappedView(const CommandContext& context, const ast::CreateView& crea
   view.as<ViewDefinition>().kind = ViewDefinition::Kind::Mapped;
 }
 
-// Those of the key go in its order, and the others stay where they are.
+// Returns the columns that the view adds. Its key columns are rearranged into key order, and the
+// other columns keep their positions.
 std::vector<ast::ColumnDefinition> ownColumnsOf(const ast::CreateView& create) {
   const ast::PrimaryKey key = declaredKey(create.columns, create.primaryKeys);
   const std::vector<std::size_t> inKeyOrder = findKeyColumns(key, create.columns);
@@ -80,7 +81,7 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
            "A view can add columns only to SELECT * of one table or updatable view, with a WHERE "
            "that has no subquery.");
   }
-  // Here first, so that an error has its place in the statement.
+  // Bind the query here first, so that an error's position refers to the CREATE VIEW statement.
   if (create.columns.empty()) {
     BoundQuery query = bindQuery(binding, *create.query);
     renameColumns(query, create.columnNames);
@@ -90,7 +91,8 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   view = describeView(context, change.catalog(), std::move(view));
 }
 
-// What was put on a view beside its query rests on the rows that the query gave.
+// Throws ChangeNotAllowed if the view cannot take a new query. Its own columns, its indexes and the
+// views that share its rows all depend on the rows that the old query selects.
 void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position at) {
   const auto refuse = [&](std::string_view reason) {
     failAt(at, ErrorCode::ChangeNotAllowed, "The view {} cannot take another query, as {}.",
@@ -109,7 +111,8 @@ void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position a
   }
 }
 
-// One that replaces another has a new id too, so a view that shares rows comes after its source.
+// A view that replaces another also gets a new id, so a view that shares rows always has a higher
+// id than its source.
 Table makeView(const CommandContext& context, SchemaChange& change, const ast::CreateView& create) {
   const OwnedName name = context.ownedName(create.name);
 

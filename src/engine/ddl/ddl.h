@@ -1,4 +1,4 @@
-// The DDL statements. Each takes effect at once, whole or not at all, and leaves the connection's
+// The DDL statements. Each takes effect immediately and atomically, and leaves the connection's
 // uncommitted writes pending.
 #pragma once
 
@@ -6,8 +6,8 @@
 
 namespace bennu {
 
-// Throws unless a new table or index may have this name. Returns false if the name is taken and
-// `ifNotExists` makes that no error.
+// Returns true if a new table, view or index may have this name, and false if the name is taken and
+// `ifNotExists` is set. Throws in every other case.
 [[nodiscard]] bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at,
                               bool ifNotExists);
 

@@ -16,7 +16,7 @@ using Items = std::vector<std::string>;
 
 std::string literal(const std::string& text) { return sqlLiteral(Value(text), TypeId::Varchar); }
 
-// Nothing if there are no items.
+// Joins `items` with commas between `before` and `after`. Returns "" if there are no items.
 std::string listed(std::string_view before, const Items& items, std::string_view after = "") {
   return items.empty() ? "" : fmt::format("{}{}{}", before, fmt::join(items, ", "), after);
 }
@@ -28,7 +28,8 @@ std::string columnText(const Table& table, const Column& column) {
                      column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText);
 }
 
-// The columns that `isOwn`, and the key that they make, in brackets.
+// Returns the bracketed list of the columns that `isOwn` accepts, with the primary key that they
+// form.
 template <typename Test>
 std::string elementsText(const Table& table, const Test& isOwn) {
   Items elements;

@@ -6,13 +6,13 @@
 
 namespace bennu {
 
-// With its family, unless that is the default.
+// Returns the column's name as SQL, qualified with its family unless that is the default family.
 [[nodiscard]] std::string formatColumn(const Table& table, const Column& column);
 
-// The CREATE statement that makes the same table, view, index or change stream again.
+// Returns the CREATE statement that would recreate a table, view, index or change stream.
 [[nodiscard]] std::string definitionText(const Catalog& catalog, const Relation& relation);
 
-// As SQL that reads back the same.
+// Returns the name as SQL that parses back to the same name.
 [[nodiscard]] std::string sqlName(const QualifiedName& name);
 
 }  // namespace bennu

@@ -1,4 +1,4 @@
-// ALTER TABLE ... DROP PARTITION, of a Parquet table.
+// ALTER TABLE ... DROP PARTITION, which applies to Parquet tables.
 #include <utility>
 
 #include "engine/ddl/ddl.h"

@@ -1,5 +1,5 @@
-// DROP TABLE and TRUNCATE TABLE. Both let go of whole stores, in a time that does not depend on
-// their rows.
+// DROP TABLE and TRUNCATE TABLE. Both drop whole stores, so their cost does not depend on the
+// number of rows.
 #include "base/common/clock.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/streams.h"
@@ -50,7 +50,7 @@ void execute(const CommandContext& context, const ast::TruncateTable& truncate) 
   std::erase_if(table.indexes, [](const Index& index) { return index.isBeingReplaced; });
   for (Index& index : table.indexes) {
     index.layout.store = change.newStore(table);
-    // An empty index is whole for an empty table.
+    // An empty index is complete for an empty table.
     if (index.state == IndexState::Building) index.state = IndexState::Active;
   }
   change.lockTable(table);

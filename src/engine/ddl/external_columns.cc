@@ -11,7 +11,7 @@
 namespace bennu {
 namespace {
 
-// So that it can be named without quotes, in any case.
+// Converts a name to upper case if SQL can then refer to it without quotes, in any letter case.
 std::string folded(const std::string& name, Position at) {
   if (name.empty() || !text::isValidUtf8(name))
     failAt(at, ErrorCode::IllegalData,

@@ -1,4 +1,4 @@
-// The columns of an external table that is created with no list of them.
+// Infers the columns of an external table that is created without a column list.
 #pragma once
 
 #include "engine/statement/command_context.h"
@@ -6,13 +6,15 @@
 
 namespace bennu {
 
-// Those that `written` names, or else those of the first file's path. Each that has no type gets
-// BIGINT or DATE if all its values are spelt so, and else VARCHAR.
+// Returns the partition columns: those in `written`, or else those in the first file's path. A
+// column with no declared type is BIGINT or DATE if all its values have that form, and otherwise
+// VARCHAR.
 [[nodiscard]] std::vector<ast::Storage::PartitionColumn> inferPartitionColumns(
     std::span<const FoundFile> files, std::vector<ast::Storage::PartitionColumn> written,
     Position at);
 
-// The others, from the first file. It warns of each that it must leave out.
+// Returns the remaining columns, from the schema of the first file. Adds a warning for each column
+// that is left out because its type is not supported.
 [[nodiscard]] std::vector<ast::ColumnDefinition> inferColumns(
     const CommandContext& context, const std::string& folder, std::span<const FoundFile> files,
     std::span<const ast::Storage::PartitionColumn> partitionColumns, Position at);

@@ -1,4 +1,4 @@
-// What CREATE INDEX and ALTER INDEX ... REBUILD share.
+// The code that CREATE INDEX and ALTER INDEX ... REBUILD share.
 #pragma once
 
 #include "engine/statement/command_context.h"
@@ -6,8 +6,8 @@
 
 namespace bennu {
 
-// Publishes `change`, in which the target is BUILDING, and builds it: in the background if
-// `isAsync`, and else before it returns.
+// Publishes `change`, in which the target index is BUILDING, and builds the index. The build runs
+// in the background if `isAsync` is set, and otherwise finishes before this returns.
 void publishAndBuild(const CommandContext& context, SchemaChange& change, BuildTarget target,
                      bool isAsync, OnBuildFailure onFailure);
 

@@ -19,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 using Definitions = std::vector<ast::ColumnDefinition>;
 
-// One with no type is among `definitions`, and is taken from there.
+// Returns the definitions of the partition columns. A partition column that is written without a
+// type must be in `definitions`, and is moved out of it.
 Definitions takePartitionColumns(std::span<const ast::Storage::PartitionColumn> written,
                                  Definitions& definitions) {
   Definitions columns;
@@ -44,7 +45,8 @@ bool isWithin(const fs::path& inner, const fs::path& outer) {
   return std::ranges::mismatch(inner, outer).in2 == outer.end();
 }
 
-// Other programs read all that is in a table's folder as its rows.
+// Requires that the folder has no files and overlaps no other Parquet table's folder, because other
+// programs read every file in a table's folder as rows of that table.
 void requireOwnFolder(const CommandContext& context, const Catalog& catalog, const Table& table,
                       Position at) {
   const std::string& folder = table.folder.root;

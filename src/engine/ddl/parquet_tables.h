@@ -1,21 +1,22 @@
-// What DDL does for the tables that are STORED AS PARQUET.
+// DDL for tables that are STORED AS PARQUET.
 #pragma once
 
 #include "engine/statement/command_context.h"
 
 namespace bennu {
 
-// Sets a new table's medium and folder, and refuses the clauses that do not go with them.
+// Sets a new table's kind and folder, and rejects the clauses that do not apply to that kind.
 void chooseTableKind(const CommandContext& context, const ast::CreateTable& create, Table& table);
-// Gives one that has its id its columns: `definitions`, or else those of its files.
+// Defines the columns of a new Parquet table, which must already have its id. If `definitions` is
+// empty, an external table takes its columns from its files.
 void defineParquetTable(const CommandContext& context, const Catalog& catalog,
                         const ast::CreateTable& create,
                         std::vector<ast::ColumnDefinition> definitions, Table& table);
-// Throws for what only the columns of other tables can have.
+// Throws NotSupported if the column uses a feature that this kind of Parquet table lacks.
 void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definition);
 
-// Stores the size of an external table, for the planner. A sample reads few footers, and never
-// fails.
+// Stores the size of an external table for the planner. With `isSample`, it reads only a few file
+// footers and ignores errors.
 void countExternalRows(const CommandContext& context, const CatalogVersion& version,
                        const Table& table, bool isSample);
 

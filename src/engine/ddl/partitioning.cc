@@ -13,7 +13,7 @@
 namespace bennu {
 namespace {
 
-// Their places in the key. No names stand for all of it.
+// Returns the position in the key of each named column. An empty list means the whole key.
 std::vector<std::size_t> keyPositionsOf(const Table& table, std::span<const ast::Name> names,
                                         Position at) {
   if (table.hasRowId())
@@ -33,7 +33,7 @@ std::vector<std::size_t> keyPositionsOf(const Table& table, std::span<const ast:
   return positions;
 }
 
-// Several levels are one, over all their columns.
+// Several HASH levels are merged into one, which hashes all of their columns.
 void defineHashing(const CommandContext& context, std::span<const ast::Storage::HashLevel> levels,
                    Table& table) {
   RowLayout& layout = table.layout;

@@ -1,17 +1,17 @@
-// PARTITION BY, and the ranges that DDL spells.
+// PARTITION BY, and the range partitions that DDL statements name.
 #pragma once
 
 #include "engine/statement/command_context.h"
 
 namespace bennu {
 
-// For a new table that has its id and its columns.
+// Applies PARTITION BY to a new table, which must already have its id and its columns.
 void definePartitions(const CommandContext& context, const ast::Storage& storage, Table& table);
 
-// It has no id. Throws 201 if it is empty.
+// Evaluates a range's bounds. The result has no id yet. Throws IllegalData if the range is empty.
 [[nodiscard]] Range evaluateRange(const CommandContext& context, const Column& column,
                                   const ast::Range& range);
-// Throws 1010 if it overlaps another.
+// Gives `range` an id and inserts it into `ranges`. Throws ChangeNotAllowed if it overlaps another.
 void addRange(const Table& table, Ranges& ranges, Range range, Position at);
 
 }  // namespace bennu

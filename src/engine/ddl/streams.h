@@ -1,13 +1,14 @@
-// What DDL owes to change streams.
+// Keeps a change stream consistent with DDL on its source table.
 #pragma once
 
 #include "engine/statement/command_context.h"
 
 namespace bennu {
 
-// Gives the stream of a table, if it has one, the key columns that the table has now.
+// Updates the change stream of `source`, if it has one, to match the table's current key columns.
 void followSource(SchemaChange& change, const Table& source);
-// With the views that read it, as for dropViewsOn(). Its source is left to the caller.
+// Drops the change stream of `source`, if it has one, and treats the views that read the stream as
+// dropViewsOn() does. The caller must update or drop `source` itself.
 void dropStreamOf(SchemaChange& change, const Table& source, bool cascades, Position at);
 
 }  // namespace bennu

@@ -24,12 +24,12 @@ constexpr auto ownProperties = std::to_array<std::string_view>(
      "COLD_FOLDER"});
 
 constexpr auto ignoredProperties = std::to_array<std::string_view>(
-    {// Phoenix's.
+    {// These are Phoenix's properties.
      "APPEND_ONLY_SCHEMA", "CHANGE_DETECTION_ENABLED", "COLUMN_ENCODED_BYTES", "CONSISTENCY",
      "IMMUTABLE_STORAGE_SCHEME", "IS_STRICT_TTL", "PHYSICAL_TABLE_NAME", "SCHEMA_VERSION",
      "STORE_NULLS", "STREAMING_TOPIC_NAME", "TRANSACTIONAL", "TRANSACTION_PROVIDER",
      "UPDATE_CACHE_FREQUENCY", "USE_STATS_FOR_PARALLELIZATION",
-     // HBase's.
+     // These are HBase's properties.
      "BLOCKCACHE", "BLOCKSIZE", "BLOOMFILTER", "CACHE_BLOOMS_ON_WRITE", "CACHE_DATA_IN_L1",
      "CACHE_DATA_ON_WRITE", "CACHE_INDEX_ON_WRITE", "COMPACTION_ENABLED", "COMPRESSION_COMPACT",
      "COMPRESS_TAGS", "DATA_BLOCK_ENCODING", "DFS_REPLICATION", "DURABILITY", "ENCODE_ON_DISK",
@@ -44,7 +44,8 @@ int saltBucketsOf(const Property& property) {
   return static_cast<int>(property.number(0, limits::saltBuckets, ErrorCode::SaltOutOfRange));
 }
 
-// For a property that has no effect where it stands.
+// Handles a property that has no effect on this object. An HBase or Phoenix property is ignored
+// with a warning, and any other throws BadProperty.
 void ignoreIfKnown(const Property& property) {
   const std::string& name = property.name();
   if (std::ranges::count(ignoredProperties, name) > 0 || name.starts_with("HBASE.") ||
@@ -58,13 +59,13 @@ void ignoreIfKnown(const Property& property) {
          text::excerpt(name), didYouMean(name, known));
 }
 
-// A condition is bound later, when the table has its columns.
+// Parses the TTL property. A TTL condition is bound later, once the table has its columns.
 std::optional<TimeToLive> timeToLiveOf(const Property& property) {
   if (property.isNull() || property.word() == "NONE" || property.word() == "FOREVER")
     return std::nullopt;
   if (double number = 0; !absl::SimpleAtod(property.word(), &number))
     return TimeToLive{.liveCondition = {.text = property.text()}};
-  // The two ends are Phoenix's numbers for NONE and FOREVER.
+  // Phoenix uses 0 for NONE and INT32_MAX for FOREVER.
   const std::int64_t seconds = property.number(0, INT32_MAX);
   return seconds == 0 || seconds == INT32_MAX ? std::nullopt : std::optional(TimeToLive{seconds});
 }
@@ -91,7 +92,7 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
   const bool isParquetCodec = property.is("COMPRESSION") && table.is<ParquetTable>();
   if (!table.hasRowStore() && !isParquetCodec) return ignoreIfKnown(property);
   if (property.is("TTL")) {
-    // The rows there that have expired are still in the files, and would come back.
+    // Expired rows remain in the archive's files, so a new TTL could bring them back.
     if (table.ttl && table.layout.ranges && table.layout.ranges->hasArchive())
       property.refuseHere(ErrorCode::ChangeNotAllowed,
                           "cannot change while ranges are archived. RESTORE or DROP them first");

@@ -6,7 +6,7 @@
 
 namespace bennu {
 
-// Throws unless a program may add a function of this name: 6002 if it is in use.
+// Throws FunctionExists if a function already has this name, or IllegalData if the name is invalid.
 void requireFreeFunctionName(Engine& engine, const Catalog& catalog, const std::string& name,
                              Position at = {});
 

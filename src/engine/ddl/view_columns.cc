@@ -10,8 +10,8 @@
 namespace bennu {
 namespace {
 
-// The hidden key column of the table that takes it: one that another view has left free, or a new
-// one.
+// Returns the hidden key column of the table that will store a view's key column. It reuses a
+// suitable column that was added for another view, or else extends the table's key.
 ColumnId findHost(const CommandContext& context, SchemaChange& change,
                   const ResolvedTable& resolved, const Column& column,
                   const ast::ColumnDefinition& definition) {
@@ -19,7 +19,7 @@ ColumnId findHost(const CommandContext& context, SchemaChange& change,
   Table table = *resolved.stored;
   if (!table.options.isMultiTenant)
     context.requireNoTenant(at, "extend the key of a table that is not multi-tenant");
-  // Views that choose other lengths can then share one.
+  // Text is stored as VARCHAR, so that views that declare different lengths can share the column.
   const DataType type = column.type.isText() ? TypeId::Varchar : column.type;
   for (const KeyPart& part :
        std::span(table.layout.key).subspan(resolved.lastViewKeyPosition() + 1)) {
@@ -44,7 +44,7 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
   if (definition.isRowTimestamp || definition.isRowTs)
     failAt(at, ErrorCode::RowTimestampOnView, "A view cannot add a ROW_TIMESTAMP or a ROW_TS.");
 
-  // Without its WHERE, which may name columns that are still to come.
+  // Resolve the view without its WHERE, which may name columns that have not been added yet.
   BindContext binding = context.bindContext(change.catalog());
   binding.skipsConditionOf = view.id;
   ResolvedTable resolved = resolveTable(binding, std::make_shared<const Table>(view));
@@ -66,7 +66,7 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
   view.as<ViewDefinition>().ownColumns.push_back(std::move(column));
 }
 
-// Nothing that SQL can see changes, so the table is not stamped.
+// This changes nothing that SQL can see, so the table keeps its DDL timestamp.
 void enableDynamicColumns(SchemaChange& change, TableId table) {
   const Table* current = change.catalog().findTable(table);
   if (!current || current->hasDynamicColumns()) return;

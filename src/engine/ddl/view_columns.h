@@ -1,18 +1,20 @@
-// The columns that a view adds to the rows that it shares.
+// The columns that a view adds to the table whose rows it shares.
 #pragma once
 
 #include "engine/statement/command_context.h"
 
 namespace bennu {
 
-// Appends an own column to `view`, and makes room for it in the draft's table.
+// Adds a column to `view`, and changes the underlying table in the draft so that it can store the
+// column's values.
 void addViewColumn(const CommandContext& context, SchemaChange& change, Table& view,
                    const ast::ColumnDefinition& definition);
 
-// Lets the rows of a table hold columns that it does not have, if they cannot yet.
+// Lets a table's rows store dynamic columns, which are columns that a view or a statement declares
+// and the table lacks. Does nothing if they already can.
 void enableDynamicColumns(SchemaChange& change, TableId table);
 
-// The same, as a change of its own.
+// Enables dynamic columns in a schema change of its own, and publishes that change.
 void enableDynamicColumns(Session& session, TableId table);
 
 }  // namespace bennu

@@ -80,7 +80,8 @@ TablePtr storedTableOf(const Catalog& catalog, const TablePtr& tableOrView, Posi
            "The view {} is read-only, and has no rows of a table as its own.",
            tableOrView->name.toSql());
   }
-  // Each of its sources was made after the one that it reads.
+  // Sources are sorted by id, and each is newer than the source that it reads, so the table is
+  // first.
   return catalog.findTable(
       catalog.findTable(tableOrView->as<ViewDefinition>().sources.front())->name);
 }

@@ -1,33 +1,37 @@
-// What DDL owes to views.
+// Keeps views consistent with DDL on the tables and views that they read.
 #pragma once
 
 #include "engine/statement/command_context.h"
 
 namespace bennu {
 
-// Binds a view's query, and gives it the columns, sources and kind that follow from that.
+// Binds a view's query, and returns the view with the columns, sources and kind that result.
 [[nodiscard]] Table describeView(const CommandContext& context, const Catalog& catalog, Table view);
 
-// The table whose rows a view shares, or else the table itself. Throws 505 for any other view.
+// Returns a table unchanged, and for a view returns the table whose rows it shares. Throws
+// ReadOnlyTable for a view that shares no table's rows.
 [[nodiscard]] TablePtr storedTableOf(const Catalog& catalog, const TablePtr& tableOrView,
                                      Position at);
 
-// Drops the views that read `source`, or without `cascades` throws 1010 if there are any.
+// Drops the views that read `source`. Throws ChangeNotAllowed if there are any and `cascades` is
+// false.
 void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Position at);
-// With its indexes. Its rows stay.
+// Drops a view and its indexes. The rows stay in the underlying table.
 void dropView(SchemaChange& change, const Table& view);
 
-// Gives a view the columns and sources that its query has now. Throws 1010 if that breaks it, gives
-// it other rows of a table that it shares, or changes sources that it should keep.
+// Binds a view's query again, and updates the view's columns and sources. Throws ChangeNotAllowed
+// if the query no longer binds, if it would share different rows of its table, or if its sources
+// change although `keepsSources` is set.
 void refreshView(const CommandContext& context, SchemaChange& change, const TablePtr& view,
                  bool keepsSources);
-// The same for the views that read `source`, after a change to it.
+// Calls refreshView() for each view that reads `source`, after a change to `source`.
 void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source);
 
-// The names of the indexes on views of `table` whose text no longer means what it did.
+// Returns the names of the indexes on views of `table` whose key or condition no longer binds to
+// the same expression.
 [[nodiscard]] std::vector<std::string> brokenViewIndexes(const Catalog& catalog,
                                                          const Table& table);
-// Throws 1010 if there are any.
+// Throws ChangeNotAllowed if brokenViewIndexes() finds any index.
 void requireValidViewIndexes(const Catalog& catalog, const Table& table);
 
 }  // namespace bennu

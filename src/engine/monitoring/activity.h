@@ -1,4 +1,4 @@
-// What one session is doing, and what it has done.
+// Tracks the statements that one session is running, and counts those that it has finished.
 #pragma once
 
 #include <array>
@@ -16,9 +16,9 @@ namespace bennu {
 
 enum class StatementKind : std::uint8_t { Query, Write, Other };
 
-// Each session has its own, so that counting never makes one wait for another's cache line.
+// Each session has its own counters, so that sessions never contend for a cache line.
 struct Counters {
-  // One thread adds to it, and any may read it.
+  // Only one thread may add to a counter, but any thread may read it.
   class Counter {
    public:
     void add(std::uint64_t amount = 1) { value_.store(get() + amount, std::memory_order_relaxed); }
@@ -28,6 +28,7 @@ struct Counters {
     std::atomic<std::uint64_t> value_ = 0;
   };
 
+  // The upper bounds of the buckets of the latency histogram.
   static constexpr auto bucketMicros =
       std::to_array<std::int64_t>({10, 30, 100, 300, 1'000, 3'000, 10'000, 30'000, 100'000, 300'000,
                                    1'000'000, 10'000'000, 100'000'000});
@@ -37,7 +38,7 @@ struct Counters {
     Counter errors;
     Counter rows;
     Counter nanos;
-    std::array<Counter, bucketMicros.size() + 1> buckets;  // The last has no bound.
+    std::array<Counter, bucketMicros.size() + 1> buckets;  // The last bucket has no upper bound.
   };
 
   void add(const Counters& other);
@@ -52,10 +53,11 @@ struct Counters {
 class Monitor;
 class StatementTrace;
 
-// For one session's thread, but for what Monitor reads.
+// One session's counters and running statements. Only the session's thread changes them, but
+// Monitor reads them from other threads.
 class Activity {
  public:
-  // `monitor` must outlive it.
+  // `monitor` must outlive this object.
   Activity(Monitor& monitor, std::string tenant);
   Activity(const Activity&) = delete;
   Activity& operator=(const Activity&) = delete;
@@ -75,7 +77,7 @@ class Activity {
   std::vector<const StatementTrace*> running_;
 };
 
-// Follows the runs of one statement handle, each from its start until its last row is read.
+// Times the executions of one statement handle, each from its start until its last row is read.
 class StatementTrace {
  public:
   using Clock = std::chrono::steady_clock;
@@ -87,10 +89,10 @@ class StatementTrace {
 
   [[nodiscard]] bool isRunning() const { return activity_ != nullptr; }
 
-  // Does nothing if the database keeps no metrics. The references must last until finish().
+  // Does nothing if metrics are disabled. `activity` and `progress` must stay valid until finish().
   void start(Activity& activity, std::shared_ptr<const std::string> sql, StatementKind kind,
              const ProgressMeter& progress);
-  // The time until resume() is the caller's.
+  // Stops the clock until resume(), so that time spent in the application is not counted.
   void pause() {
     if (isRunning() && !std::exchange(isPaused_, true)) busy_ += Clock::now() - resumed_;
   }
@@ -98,7 +100,8 @@ class StatementTrace {
     if (isRunning() && std::exchange(isPaused_, false)) resumed_ = Clock::now();
   }
   void addRows(std::int64_t rows) { rows_ += rows; }
-  // The parsing came before its start, and the planning after.
+  // Parsing happened before start(), so it is added to the measured time. Planning happened after
+  // start(), so it is already included.
   void setTimes(const Times& times) { times_ = times; }
   void finish(int errorCode = 0, std::size_t statements = 1) noexcept;
 

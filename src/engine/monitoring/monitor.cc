@@ -56,7 +56,8 @@ void Monitor::setCallback(LogCallback callback) {
   callback_ = std::move(callback);
 }
 
-// A callback that runs a slow statement of its own is not called for that.
+// Calls the callback. If the callback itself runs a slow statement, it is not called again for that
+// statement.
 void Monitor::announce(const LogEntry& entry) {
   const std::scoped_lock lock(callbackMutex_);
   if (!callback_ || std::exchange(isAnnouncing_, true)) return;
@@ -86,7 +87,7 @@ void Monitor::logSlow(const Activity& activity, const StatementTrace& trace,
       if (log_.size() > maxLogged) log_.pop_front();
     }
     announce(entry);
-  } catch (...) {  // NOLINT(bugprone-empty-catch): a statement does not fail for its log.
+  } catch (...) {  // NOLINT(bugprone-empty-catch): logging must not fail a statement.
   }
 }
 
@@ -97,7 +98,7 @@ void Monitor::logFailure(std::string_view work, const std::exception& error) noe
     if (std::exchange(lastFailure_, message) == message) return;
     announce({LogEntry::Kind::BackgroundFailure,
               Date(std::chrono::milliseconds(currentTimeMillis())), message});
-  } catch (...) {  // NOLINT(bugprone-empty-catch): there is no one left to tell.
+  } catch (...) {  // NOLINT(bugprone-empty-catch): there is nowhere left to report it.
   }
 }
 

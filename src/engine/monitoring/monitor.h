@@ -1,4 +1,4 @@
-// What all the sessions of a database are doing and have done: SYSTEM.QUERIES and SYSTEM.LOG.
+// Collects the activity of all of a database's sessions, for SYSTEM.QUERIES and SYSTEM.LOG.
 #pragma once
 
 #include <deque>
@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-// Thread-safe.
+// Tracks the open sessions and keeps the log of slow statements. It is thread-safe.
 class Monitor {
  public:
   Monitor(bool isEnabled, std::chrono::milliseconds slowTime)
@@ -18,15 +18,17 @@ class Monitor {
   [[nodiscard]] bool isEnabled() const { return isEnabled_; }
   [[nodiscard]] std::chrono::milliseconds slowTime() const { return slowTime_; }
 
-  // Returns once no call to the last one is going on.
+  // Replaces the callback, after waiting for any call to the previous callback to return.
   void setCallback(LogCallback callback);
-  // `work` is what failed, such as "Sealing T". It logs nothing if that is what it logged last.
+  // Reports a background failure to the callback, unless it repeats the previous failure. `work`
+  // names what failed, such as "Sealing T".
   void logFailure(std::string_view work, const std::exception& error) noexcept;
 
-  // Adds those of every session, open or closed, to `sum`. Returns how many are open.
+  // Adds the counters of every session, open or closed, to `sum`. Returns the number of open
+  // sessions.
   std::size_t addUp(Counters& sum) const;
-  // Who asks. A tenant sees only its own statements, and a connection without privilege only its
-  // own.
+  // The connection that reads SYSTEM.QUERIES or SYSTEM.LOG. A tenant sees only that tenant's
+  // statements, and an unprivileged connection sees only its own.
   struct Reader {
     const Activity& activity;
     bool isPrivileged = true;

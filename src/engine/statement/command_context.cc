@@ -37,7 +37,7 @@ TypedValue evaluateFixed(const CommandContext& definition, const ast::Expression
 
 SchemaChange CommandContext::beginChange() const {
   session.requireWritable();
-  // Just before CurrentSCN, so that the connection sees what it defines.
+  // The change is dated just before CurrentSCN, so that the connection can see what it defines.
   const std::optional<std::int64_t> asOf = session.settings().asOf;
   return SchemaChange(session.engine().catalogManager(),
                       asOf ? std::optional(*asOf - 1) : std::nullopt);

@@ -10,47 +10,55 @@
 
 namespace bennu {
 
-// What a statement other than a query or a write runs with: DDL, COPY and the administrative ones.
+// The context of a statement that is neither a query nor a write: DDL, COPY or an administrative
+// statement.
 struct CommandContext {
   Session& session;
   std::span<const TypedValue> binds;
   const Cancellation& cancellation;
   Outcome& outcome;
 
-  // Throws 518 on a read-only connection.
+  // Throws ReadOnlyConnection on a read-only connection.
   [[nodiscard]] SchemaChange beginChange() const;
+  // Publishes `change`, and makes it visible to this connection's current transaction.
   void publish(SchemaChange& change) const;
 
   [[nodiscard]] BuildResources buildResources() const;
   [[nodiscard]] BindContext bindContext(const Catalog& catalog) const;
-  // Of a view or a sequence that this connection makes.
+  // Qualifies the name of a view, index or sequence with this connection's tenant and default
+  // schema.
   [[nodiscard]] OwnedName ownedName(const ast::TableName& name) const;
-  // Throws on a tenant's connection, and says that it cannot do `action`.
+  // Throws `code` on a tenant's connection, with a message that a tenant cannot do `action`.
   void requireNoTenant(Position at, std::string_view action,
                        ErrorCode code = ErrorCode::ChangeNotAllowed) const;
-  // Throws 9009 with Privileged=false, and says that `what` needs more.
+  // Throws NotPrivileged if the connection has Privileged=false. The message names `what`.
   void requirePrivilege(Position at, std::string_view what) const;
-  // One that this connection may change. Null if there is none, and `ifExists` makes that no error.
+  // Returns a view that this connection may change, or null if the view does not exist and
+  // `ifExists` is set. Throws in every other case.
   [[nodiscard]] TablePtr findOwnView(const Catalog& catalog, const ast::TableName& name,
                                      bool ifExists) const;
 
-  // The value of an expression that must be constant, binds aside. Otherwise the error has the
-  // given code, and names `what`. If there is a `column`, it is the value as stored there.
+  // Evaluates an expression that must be constant, apart from parameters. If it is not, throws
+  // `code` with a message that names `what`. If `column` is given, the value is converted as it
+  // would be when stored in that column.
   [[nodiscard]] TypedValue evaluate(const ast::Expression& expression, ErrorCode code,
                                     std::string_view what, const Column* column = nullptr) const;
-  // The same for one that is worked out once and for all, and so may read the clock.
+  // Works like evaluate(), but for an expression that is evaluated only once and so may read the
+  // clock.
   [[nodiscard]] Value evaluateNow(const ast::Expression& expression, std::string_view what,
                                   const Column& column) const;
-  // An absolute path, from text that is constant. Every path in a statement passes here, and needs
-  // privilege.
+  // Evaluates constant text and returns it as an absolute path. Every path in a statement goes
+  // through this function, which requires a privileged connection.
   [[nodiscard]] std::string evaluatePath(const ast::Expression& expression,
                                          std::string_view what) const;
 
-  // A copy of a table to change, once this connection is known to be allowed that.
+  // Checks that this connection may alter the table, and returns a copy of the table to change.
   [[nodiscard]] Table tableToAlter(const Catalog& catalog, const ast::TableName& name,
                                    bool mayBeStream = false) const;
-  // For a statement that takes rows away whole. Throws if they could be missed or be newer than it.
+  // Guards a statement that drops rows in bulk, such as TRUNCATE. Throws if a change stream would
+  // miss the deletion, if the table is external, or if requirePresent() throws.
   void requireRowsMayBeDropped(const Table& table, Position at) const;
+  // Throws Conflict if CurrentSCN is in the past, because the statement could then drop newer rows.
   void requirePresent(Position at) const;
 };
 

@@ -19,7 +19,7 @@ namespace bennu {
 
 namespace {
 
-// The whole database's figures would tell a tenant of the others.
+// A tenant gets no metrics, because database-wide figures would reveal other tenants' activity.
 void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
   const std::string& tenant = session.settings().tenant;
   const Monitor::Reader reader{session.activity(), session.settings().isPrivileged};
@@ -28,7 +28,8 @@ void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
   if (table == SystemTable::Metrics && tenant.empty()) addMetricRows(rows, session.engine());
 }
 
-// The catalog of an earlier time has no indexes, so this looks at the table as it is now.
+// Throws if the target cannot be written with CurrentSCN. The catalog of an earlier time has no
+// indexes, so this checks the table's current definition.
 void requireBackdatable(const CatalogVersion& now, const WriteTarget& target) {
   const Table* table = now.catalog.findTable(target.table->id);
   if (!table || target.verb == WriteVerb::Delete) return;
@@ -132,7 +133,7 @@ Outcome CompiledStatement::runQuery() {
   absl::Cleanup closeOnError = [&] { close(); };
   execution_->prepare();
   execution_->root().open();
-  // A query with no snapshot must do its one read now, for later writes not to show in it.
+  // A query with no snapshot must do its single read now, so that it cannot see later writes.
   firstBatch_ = pull();
   std::move(closeOnError).Cancel();
   return {.result = this, .count = -1};
@@ -154,7 +155,7 @@ Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& t
 
 Outcome CompiledStatement::explain() {
   const absl::Cleanup closeAtEnd = [&] { close(); };
-  // The values of early queries decide the paths, as binds do.
+  // Init plans must run, because their values choose access paths just as parameters do.
   execution_->prepare();
   Explanation explanation = bennu::explain(plan_, *context_.point.version, context_.run);
   if (target_) explanation.lines.push_back({describeWrite(*target_)});
@@ -176,7 +177,7 @@ Outcome CompiledStatement::analyze() {
     while (execution_->root().next()) context_.cancellation->check();
     execution_->root().close();
   }
-  // Which chunks were skipped would tell a tenant the bounds of the others' values.
+  // The counts of skipped chunks would reveal the bounds of other tenants' values.
   if (!context_.tenant.empty()) {
     for (auto& [node, profile] : profile_)
       profile.scan.chunksSkipped = profile.scan.chunksFromSegments = profile.scan.chunksFromRows =

@@ -24,11 +24,12 @@ using BoundStatement = std::variant<BoundQuery, BoundWrite>;
 
 [[nodiscard]] std::vector<DataType> typesOf(std::span<const TypedValue> binds);
 
-// A query or a write with its plan and its operators, ready to run again and again in one session.
-// A query is its own result.
+// A query or a write with its plan and its operators, which one session can execute repeatedly. For
+// a query, this object is also the Result.
 class CompiledStatement final : public Result {
  public:
-  // `context` is the one that `statement` was bound in.
+  // `context` must be the context in which `statement` was bound. `makeSuppliedRows` creates the
+  // source of the rows that a COPY loads.
   CompiledStatement(Session& session, const CatalogVersion& version, BindContext& context,
                     BoundStatement statement, bool isProfiled = false,
                     std::function<std::unique_ptr<Source>()> makeSuppliedRows = {});
@@ -36,28 +37,31 @@ class CompiledStatement final : public Result {
   CompiledStatement& operator=(const CompiledStatement&) = delete;
   ~CompiledStatement() override { close(); }
 
-  // Whether it was compiled for this catalog, tables of about these sizes, and the session as it
-  // is.
+  // Returns whether the plan is still valid: the catalog version and the session's state are
+  // unchanged, and the tables are about the same size.
   [[nodiscard]] bool isCurrent(const CatalogVersion& version) const;
-  // Whether it was compiled for the types of these binds. NULL suits any.
+  // Returns whether the plan was compiled for the types of these values. NULL matches any type.
   [[nodiscard]] bool suits(std::span<const TypedValue> binds) const;
   [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
   [[nodiscard]] bool needsSnapshot() const { return needsSnapshot_; }
 
-  // The table that it writes dynamic columns to, if the rows of that cannot hold any yet.
+  // Returns the target table if the statement writes dynamic columns and the table cannot store
+  // them yet. Returns null otherwise.
   [[nodiscard]] const Table* tableLackingDynamicColumns() const {
     return tableLackingDynamicColumns_;
   }
 
-  // Begins a run. One of the four below must follow.
+  // Begins an execution. The next call must be runQuery(), runWrite(), explain() or analyze().
   void prepareRun(ReadPoint point, std::span<const TypedValue> binds,
                   const Cancellation& cancellation);
-  // For a query. It has its first batch when this returns.
+  // Starts a query, and computes its first batch before returning.
   Outcome runQuery();
-  // For a write: adds its rows to `transaction`, whose target is as at `targetPoint`.
+  // Executes a write, and adds its rows to `transaction`. The target table is read at
+  // `targetPoint`.
   Outcome runWrite(Transaction& transaction, const ReadPoint& targetPoint);
   Outcome explain();
-  // Runs it to its end, and describes that. Requires that it is profiled.
+  // Executes the statement to its end, and returns the plan with its measurements. Requires that
+  // the statement was compiled with `isProfiled`.
   Outcome analyze();
 
   [[nodiscard]] const ReadPoint& point() const { return context_.point; }
@@ -89,7 +93,7 @@ class CompiledStatement final : public Result {
   const Table* tableLackingDynamicColumns_ = nullptr;
   std::vector<SequenceParameter> sequenceParameters_;
 
-  std::vector<std::size_t> positions_;  // Of each result column, in the root's batches.
+  std::vector<std::size_t> positions_;  // The position of each result column in the root's batches.
   Batch batch_;
   std::optional<const Batch*> firstBatch_;
 };

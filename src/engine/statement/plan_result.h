@@ -12,10 +12,11 @@ namespace bennu {
 
 [[nodiscard]] std::vector<ResultColumn> explainColumns(bool analyzes);
 
-// The last line of a write's plan.
+// Returns the last line of a write's plan, such as "UPSERT INTO T".
 [[nodiscard]] std::string describeWrite(const WriteTarget& target);
 
-// `rows` has the columns of EXPLAIN, or of EXPLAIN ANALYZE.
+// These append the plan to `rows`, which has the columns of EXPLAIN for the first function and
+// those of EXPLAIN ANALYZE for the second.
 void addEstimatedPlan(RowBuffer& rows, const Explanation& explanation);
 void addMeasuredPlan(RowBuffer& rows, const Explanation& explanation);
 

@@ -7,10 +7,11 @@
 
 namespace bennu {
 
-// A property or an option whose value has been worked out, as text. A bare word is itself.
+// A DDL property or a COPY option, with its value evaluated to text. The value of a bare word is
+// the word itself.
 class Property {
  public:
-  // The arguments must outlive it. `value` is null for an option that stands alone.
+  // The arguments must outlive this object. `value` is null for an option that has no value.
   Property(const CommandContext& context, const ast::Name& name, const ast::Expression* value);
   Property(const CommandContext& context, const ast::Property& written)
       : Property(context, written.name.name, &written.value) {}
@@ -18,21 +19,24 @@ class Property {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] bool is(std::string_view name) const { return name_ == name; }
   [[nodiscard]] bool isNull() const { return !value_; }
-  // In upper case.
+  // Returns the value in upper case, or "" if it is NULL.
   [[nodiscard]] std::string word() const;
 
-  // These refuse a value of any other kind.
+  // These accessors throw if the value is not of the kind that they return.
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] std::string path() const;
   [[nodiscard]] bool boolean() const;
-  // As boolean(), but true if it stands alone, and with PostgreSQL's spellings too.
+  // Works like boolean(), but returns true for an option with no value, and also accepts
+  // PostgreSQL's ON, OFF, 1 and 0.
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::int64_t number(std::int64_t lowest, std::int64_t highest,
                                     ErrorCode code = ErrorCode::BadProperty) const;
 
+  // Throws an error that says that the value should be `wanted`.
   [[noreturn]] void refuse(std::string_view wanted, ErrorCode code = ErrorCode::BadProperty) const;
+  // Throws an error that says that the property is not allowed here, for `reason`.
   [[noreturn]] void refuseHere(ErrorCode code, std::string_view reason) const;
-  // With a warning.
+  // Adds a warning that the property is ignored.
   void ignore(std::string_view reason) const;
 
   [[nodiscard]] Position position() const { return at_; }

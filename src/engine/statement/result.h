@@ -17,11 +17,12 @@ class Result {
   virtual ~Result() = default;
 
   [[nodiscard]] virtual std::span<const ResultColumn> columns() const = 0;
-  // At least one row, with one vector for each column, until the next call; or null at the end.
+  // Returns the next batch, or null at the end. A batch has at least one row and one vector for
+  // each column, and stays valid until the next call.
   virtual const Batch* next() = 0;
-  // False if next() has only to hand over what is there, which is not worth timing.
+  // Returns false if next() will only hand over rows that are ready, which is not worth timing.
   [[nodiscard]] virtual bool isAtWork() const { return false; }
-  // Lets go of what it reads. Its columns stay.
+  // Releases the rows and whatever they are read from. columns() remains valid.
   virtual void close() noexcept = 0;
 };
 
@@ -43,10 +44,10 @@ class StoredResult final : public Result {
   std::size_t emitted_ = 0;
 };
 
-// What one run of a statement gave.
+// The outcome of one execution of a statement.
 struct Outcome {
-  Result* result = nullptr;  // Owned by the command, until it runs again.
-  std::int64_t count = 0;    // The rows changed, or -1 for a query.
+  Result* result = nullptr;  // The command owns the result, which lasts until its next execution.
+  std::int64_t count = 0;    // The number of rows changed, or -1 for a query.
   std::vector<std::string> warnings;
 };
 

@@ -1,4 +1,4 @@
-// Between the public Array and the engine's form of one.
+// Converts between the public Array class and the engine's encoding of arrays.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,4 @@
-// The metadata of results and of binds.
+// Implements ResultSetMetaData and ParameterMetaData.
 #include "interfaces/client/column_info.h"
 
 #include <algorithm>

@@ -11,19 +11,19 @@ namespace bennu::detail {
 
 class StatementState;
 
-// What a Connection and its handles share. It outlives the connection's closing, so that they can
-// tell that it is closed, but from then on it holds nothing of the database.
+// The state that a Connection shares with its statements and other handles. It survives close(), so
+// that the handles can tell that the connection is closed, but it then holds no database resources.
 class ConnectionState {
  public:
   ConnectionState(std::shared_ptr<Engine> engine, SessionSettings settings);
 
   [[nodiscard]] bool isClosed() const { return !session_; }
-  // Throws 1111 once it is closed.
+  // Throws ConnectionClosed if the connection is closed.
   [[nodiscard]] Session& session() {
     if (!session_) failClosed();
     return *session_;
   }
-  // Requires that it is open.
+  // Requires that the connection is open.
   [[nodiscard]] CommandCache& commands() { return *commands_; }
 
   void add(StatementState& statement) { statements_.insert(&statement); }

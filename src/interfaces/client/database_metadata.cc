@@ -34,6 +34,7 @@ Session& sessionOf(const Connected& connection) {
   return connection->session();
 }
 
+// Wraps `rows` in a ResultSet.
 ResultSet present(const Connected& connection, NamedRows rows) {
   (void)sessionOf(connection);
   const auto statement = std::make_shared<detail::StatementState>(connection);

@@ -22,7 +22,7 @@ using Cell = detail::RowReader::Cell;
        cell.column.label, cell.column.type.name(), wanted);
 }
 
-// A number as another kind of number. As when it is stored, it must fit.
+// Converts a number to another numeric type. As in an assignment to a column, the value must fit.
 template <typename T>
 T convertNumber(const Cell& cell, TypeId wanted) {
   if (!cell.column.type.isNumber()) failType(cell, "a number");

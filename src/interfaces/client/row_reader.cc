@@ -35,7 +35,7 @@ bool RowReader::nextBatch() {
     throw;
   }
   row_ = 0;
-  // A result that has been read holds no snapshot, however long its handle lives.
+  // The result is closed at its end, so that it holds no snapshot however long its handle lives.
   isPastEnd_ = batch_ == nullptr;
   trace_->pause();
   if (isPastEnd_) {

@@ -10,10 +10,10 @@
 
 namespace bennu::detail {
 
-// A place in a result, a row at a time.
+// A cursor that reads the batches of a Result one row at a time.
 class RowReader {
  public:
-  // One value of the present row.
+  // One value of the current row.
   struct Cell {
     const Vector& values;
     std::size_t row;
@@ -27,25 +27,25 @@ class RowReader {
   };
 
   [[nodiscard]] bool isOpen() const { return result_ != nullptr; }
-  // It finishes `trace` when the rows end.
+  // Starts reading `result`. The reader finishes `trace` when the rows end or it is closed.
   void open(Result& result, StatementTrace& trace, ProgressMeter& progress);
   void close() noexcept;
 
   [[nodiscard]] std::span<const ResultColumn> columns() const { return columns_; }
-  // An error closes the reader.
+  // Moves to the next row, or returns false at the end. An error closes the reader.
   bool next() {
     texts_.clear();
     return (batch_ && ++row_ < batch_->size) || nextBatch();
   }
 
-  // `column` counts from 1. Throws if it is out of range, or there is no present row.
+  // `column` counts from 1. Throws if it is out of range, or if there is no current row.
   [[nodiscard]] Cell cell(int column) const {
     const auto index = static_cast<std::size_t>(column) - 1;
     if (!batch_ || index >= columns_.size()) failCell(column);
     const Vector& values = batch_->columns[index];
     return {values, row_, columns_[index], values.isNull(row_)};
   }
-  // As cell(), and remembers whether it was NULL.
+  // Works like cell(), and also records the answer for wasNull().
   [[nodiscard]] Cell read(int column) {
     const Cell found = cell(column);
     wasNull_ = found.isNull;
@@ -53,7 +53,7 @@ class RowReader {
   }
   [[nodiscard]] bool wasNull() const { return wasNull_; }
 
-  // A copy that lasts until the next row.
+  // Returns a copy of `text` that stays valid until the next row.
   std::string_view keep(std::string_view text) { return texts_.copy(text); }
 
  private:

@@ -50,7 +50,8 @@ void StatementBase::setCopyOutput(std::function<void(std::string_view)> write) {
 }
 
 void StatementBase::cancel() {
-  // Only what is atomic may be read from another thread, so the message cannot say more.
+  // This may run on another thread, which can read only the atomic flag. So the error cannot say
+  // whether the connection is closed too.
   if (isClosed()) fail(ErrorCode::StatementClosed, "The statement is closed.");
   state_->cancel();
 }

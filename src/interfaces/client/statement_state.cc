@@ -102,7 +102,7 @@ void StatementState::startTrace(std::shared_ptr<const std::string> sql, Statemen
   trace_.start(connection_->session().activity(), std::move(sql), kind, cancellation_.progress());
 }
 
-// Other threads may be reading ahead for a result that is open, and they look at the callback.
+// Closes any open result first, because threads that read ahead for it may be using the callback.
 void StatementState::setProgressCallback(ProgressCallback callback) {
   rows_.close();
   cancellation_.progress().listen(std::move(callback));
@@ -147,6 +147,7 @@ std::vector<std::int64_t> StatementState::runBatch() {
   }
 }
 
+// With autocommit, each series of consecutive writes is committed as one transaction.
 std::vector<std::int64_t> StatementState::runEntries(std::span<const BatchEntry> entries) {
   std::vector<std::int64_t> counts(entries.size());
   const auto isWrite = [&](std::size_t i) {

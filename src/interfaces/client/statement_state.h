@@ -15,8 +15,8 @@
 
 namespace bennu::detail {
 
-// What a statement's handle and its result set share. Runs are numbered, and a result set is open
-// only while its run is the latest.
+// The state that a statement handle shares with its ResultSet. Executions are numbered, and a
+// ResultSet is open only while its execution is the latest.
 class StatementState : public std::enable_shared_from_this<StatementState> {
  public:
   enum class Expect : std::uint8_t { Anything, Rows, Count };
@@ -30,7 +30,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   [[noreturn]] void failClosed() const;
   void close() noexcept;
 
-  // Makes `sql` the statement to run, with no binds set.
+  // Makes `sql` the statement to execute, with all of its parameters unset.
   void prepare(std::string_view sql);
   [[nodiscard]] const Command& command() const { return *command_; }
 
@@ -43,11 +43,11 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   }
   void bindNull(int index) { bindAt(index) = {}; }
   void clearBinds();
-  // Those that are not set are NULL.
+  // Returns the parameter values. A parameter that has not been set is NULL.
   [[nodiscard]] std::span<const TypedValue> binds() const { return binds_; }
 
   void run(Expect expected);
-  // Makes rows that no SQL gave the result of a run.
+  // Starts an execution whose result is `result`, for rows that do not come from SQL.
   void present(std::unique_ptr<Result> result);
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
   [[nodiscard]] ResultSet takeResultSet();
@@ -67,7 +67,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   [[nodiscard]] bool isConnectionClosed() const { return connection_->isClosed(); }
 
  private:
-  // Either its own SQL, or binds for the prepared statement.
+  // An entry has either its own SQL text, or parameter values for the prepared statement.
   struct BatchEntry {
     std::optional<std::string> sql;
     std::vector<TypedValue> binds;
@@ -81,7 +81,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   static void require(Expect expected, const Command& command);
 
   std::shared_ptr<ConnectionState> connection_;
-  std::atomic<bool> isClosed_ = false;  // cancel() reads it from other threads.
+  std::atomic<bool> isClosed_ = false;  // cancel() reads this flag from other threads.
   std::unique_ptr<Command> command_;
   std::vector<TypedValue> binds_;
   std::vector<std::uint8_t> isBound_;

@@ -1,8 +1,8 @@
-# The server as a library, and the `bennu-server` command. They see the engine through the public API only.
+# Builds the server library and the `bennu-server` command. Both use only the engine's public API.
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 
-# What reads a client's bytes is an archive of its own, so that it can be fuzzed with no socket.
+# The code that parses a client's bytes is a separate library, so it can be fuzzed without a socket.
 add_library(bennu_protocol STATIC
   catalog_views.cc copy_command.cc errors.cc message.cc sql_tokens.cc translation.cc types.cc value_reader.cc value_writer.cc)
 target_include_directories(bennu_protocol PUBLIC ../.. ../../../include)
@@ -20,7 +20,7 @@ target_link_libraries(bennu_server
   PUBLIC bennu::bennu
   PRIVATE bennu_protocol bennu_warnings nlohmann_json::nlohmann_json OpenSSL::SSL Threads::Threads utf8proc::utf8proc)
 target_link_options(bennu_server PRIVATE ${library_link_options})
-# Asio has fences, which GCC warns that TSan cannot see.
+# Asio uses atomic fences, and GCC warns that ThreadSanitizer does not support them.
 target_compile_options(bennu_server PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 add_executable(bennu_server_command main.cc)

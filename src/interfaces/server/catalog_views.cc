@@ -18,7 +18,7 @@ std::string typeNameSql() {
 
 std::optional<std::string> catalogView(std::string_view schema, std::string_view name,
                                        std::string_view database) {
-  // JDBC asks for this one setting.
+  // PostgreSQL's JDBC driver reads only this one setting from pg_settings.
   if (schema == "pg_catalog" && name == "pg_settings")
     return "SELECT 'default_transaction_isolation' AS name, 'read committed' AS setting";
   if (schema != "information_schema") return std::nullopt;

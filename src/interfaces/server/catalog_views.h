@@ -6,8 +6,8 @@
 
 namespace bennu::server {
 
-// A query that gives the rows of a view of information_schema or pg_catalog, if it is one that is
-// offered.
+// Returns a query that emulates a view of information_schema or pg_catalog, or nullopt if the
+// server does not offer that view.
 [[nodiscard]] std::optional<std::string> catalogView(std::string_view schema, std::string_view name,
                                                      std::string_view database);
 

@@ -12,7 +12,8 @@ constexpr std::size_t lengthBytes = sizeof(std::uint32_t);
 
 }  // namespace
 
-// The buffer grows only as bytes come, so a length alone costs nothing.
+// Reads until `count` unread bytes are buffered. The buffer grows only as bytes arrive, so a client
+// cannot use up memory just by announcing a large length.
 void Channel::fill(std::size_t count) {
   if (end_ - start_ >= count) return;
   in_.erase(0, start_);

@@ -6,11 +6,12 @@
 
 namespace bennu::server {
 
-// The client has gone, or the server has hung up on it.
+// Thrown when the client has disconnected, or the server has closed its connection.
 struct Disconnected : std::runtime_error {
   Disconnected() : std::runtime_error("The connection has ended.") {}
 };
 
+// The byte stream between the server and one client.
 class Socket {
  public:
   Socket() = default;
@@ -18,7 +19,7 @@ class Socket {
   Socket& operator=(const Socket&) = delete;
   virtual ~Socket() = default;
 
-  // These block, and throw Disconnected.
+  // These calls block, and throw Disconnected if the connection ends.
   virtual std::size_t readSome(std::span<char> buffer) = 0;
   virtual void write(std::string_view bytes) = 0;
   virtual void startTls() = 0;
@@ -26,7 +27,7 @@ class Socket {
   [[nodiscard]] virtual bool hasPeerGone() = 0;
 };
 
-// One client's messages, both ways. For one thread at a time.
+// Buffers the messages to and from one client. Only one thread at a time may use it.
 class Channel {
  public:
   explicit Channel(Socket& socket) : socket_(socket) {}
@@ -34,8 +35,8 @@ class Channel {
   [[nodiscard]] Socket& socket() const { return socket_; }
   void markLoggedIn() { isLoggedIn_ = true; }
 
-  // Each message lasts until the next of these calls. Before one waits, it sends what has been
-  // written.
+  // These return the next message, which stays valid until the next call to any of them. They flush
+  // the output before they wait for input.
   Message takeStartup();
   Message take();
   [[nodiscard]] Message peek();
@@ -43,7 +44,8 @@ class Channel {
 
   [[nodiscard]] std::string& out() { return out_; }
   void flush();
-  // A slow client blocks this, which is what keeps a long result from piling up.
+  // Flushes if the output buffer is full. A slow client blocks this call, which stops a long result
+  // from piling up in memory.
   void flushIfFull();
 
  private:

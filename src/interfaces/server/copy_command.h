@@ -7,13 +7,13 @@
 
 namespace bennu::server {
 
-// A COPY FROM STDIN or TO STDOUT.
+// The direction and options of a COPY FROM STDIN or a COPY TO STDOUT.
 struct CopyCommand {
-  // Absent if it names a file.
+  // Parses a COPY statement. Returns nullopt if the statement names a file.
   [[nodiscard]] static std::optional<CopyCommand> read(std::span<const Token> tokens);
 
-  // Gives the engine's text of it PostgreSQL's defaults: the text format, no header, and nothing
-  // worked out from the data.
+  // Appends PostgreSQL's defaults to the translated statement in `sql`: the text format, no header,
+  // and no detection of options from the data.
   void addDefaults(std::string& sql) const;
 
   bool isLoad = false;
@@ -21,7 +21,7 @@ struct CopyCommand {
   bool isCsv = false;
   char delimiter = '\t';
   char quote = '"';
-  std::set<std::string> words;  // Those of its options, in upper case.
+  std::set<std::string> words;  // The words in its options, in upper case.
 };
 
 }  // namespace bennu::server

@@ -12,7 +12,7 @@ constexpr std::int8_t textFormat = 0;
 void CopyIn::takeMessage() {
   const Message message = channel_.take();
   switch (message.type) {
-    // psql passes on the line that ends its input.
+    // psql also sends the end-of-data line, which is not a row.
     case 'd': unread_ = message.body == "\\.\n" ? "" : message.body; return;
     case 'c': hasEnded_ = true; return;
     case 'f': refuse("57014", "The client gave up the COPY.");

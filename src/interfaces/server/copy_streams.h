@@ -1,5 +1,5 @@
-// The two sub-protocols of COPY. Each announces itself only when the engine first calls on it, so
-// that an error in the statement comes before that.
+// The copy-in and copy-out sub-protocols. Each sends its opening message only when the engine first
+// calls it, so that an error in the statement reaches the client before the copy starts.
 #pragma once
 
 #include <exception>
@@ -9,13 +9,14 @@
 
 namespace bennu::server {
 
+// Passes the data that a client sends for COPY FROM STDIN to the engine.
 class CopyIn {
  public:
   explicit CopyIn(Channel& channel) : channel_(channel) {}
 
-  // As for Statement::setCopyInput.
+  // Implements the callback of Statement::setCopyInput.
   std::size_t read(std::span<char> buffer);
-  // Throws again what ended read(), which the engine has made an error of its own.
+  // Rethrows the exception that read() threw, if any, because the engine replaces it with its own.
   void rethrowFailure() const;
 
  private:
@@ -28,7 +29,7 @@ class CopyIn {
   std::exception_ptr failure_;
 };
 
-// Sends each row as a message of its own, as clients expect.
+// Sends the output of COPY TO STDOUT, with one message for each row as clients expect.
 class CopyOut {
  public:
   CopyOut(Channel& channel, const CopyCommand& command) : channel_(channel), command_(command) {}

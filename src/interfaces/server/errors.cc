@@ -8,6 +8,7 @@ namespace {
 
 using Mapping = std::pair<int, std::string_view>;
 
+// Maps Bennu's error numbers, which base/common/error.h names, to PostgreSQL's SQLSTATEs.
 constexpr auto mappings = std::to_array<Mapping>({
     {101, "58030"},  {103, "58P01"},  {201, "22P02"},  {202, "22012"},  {203, "42804"},
     {206, "22001"},  {209, "22023"},  {212, "22003"},  {213, "22023"},  {215, "21000"},
@@ -23,7 +24,8 @@ constexpr auto mappings = std::to_array<Mapping>({
     {9006, "34000"},
 });
 
-// The engine has one code for what PostgreSQL has three.
+// The engine has one error for all constraint violations (218). PostgreSQL has separate states for
+// unique, check and NOT NULL violations, so the message decides which to use.
 std::string_view constraintStateOf(std::string_view reason) {
   if (reason.starts_with("Table ") || reason.starts_with("The unique index")) return "23505";
   return reason.find("No range of ") != std::string_view::npos ? "23514" : "23502";
@@ -37,8 +39,8 @@ std::string stateOf(const SQLException& error) {
   if (const auto* found = std::ranges::find(mappings, code, &Mapping::first);
       found != mappings.end())
     return std::string(found->second);
-  // Bennu's own codes have PostgreSQL's states already. Phoenix's others are right only in their
-  // class.
+  // Bennu's own errors already have PostgreSQL's SQLSTATEs. For Phoenix's remaining errors, only
+  // the class of the SQLSTATE matches PostgreSQL's.
   std::string own = error.getSQLState();
   if (code / 1000 * 1000 == firstOwnCode) return own;
   return own.starts_with("22") || own.starts_with("23") ? own.substr(0, 2) + "000" : "42000";

@@ -9,30 +9,32 @@
 
 namespace bennu::server {
 
-// An error as a client is told it.
+// An error in the form in which it is sent to a client.
 struct ClientError : std::runtime_error {
   ClientError(std::string_view sqlState, const std::string& message)
       : std::runtime_error(message), state(sqlState) {}
-  // With PostgreSQL's SQLSTATE for it, and its own code in the message.
+  // Maps an engine error to PostgreSQL's SQLSTATE, and appends Bennu's error number to the message.
   explicit ClientError(const SQLException& error);
 
   std::string state;
-  int code = 0;              // Bennu's, if it is one of the engine's.
-  std::size_t position = 0;  // In characters from 1, or zero.
-  std::string_view routine;  // PostgreSQL's, where drivers act on that.
+  int code = 0;              // Bennu's error number, or zero if the error is not the engine's.
+  std::size_t position = 0;  // The position in the SQL, in characters from 1, or zero for none.
+  std::string_view routine;  // The name of PostgreSQL's routine, if drivers act on that name.
 };
 
-// One that ends the connection.
+// An error that ends the connection.
 struct FatalError : ClientError {
   using ClientError::ClientError;
 };
 
+// Throws a ClientError with the given SQLSTATE.
 template <typename... Args>
 [[noreturn]] void refuse(std::string_view state, fmt::format_string<Args...> format,
                          Args&&... args) {
   throw ClientError(state, fmt::format(format, std::forward<Args>(args)...));
 }
 
+// Throws a FatalError that reports a protocol violation by the client.
 [[noreturn]] void failProtocol(std::string_view reason);
 
 namespace states {

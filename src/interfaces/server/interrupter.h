@@ -7,10 +7,10 @@
 
 namespace bennu::server {
 
-// How other threads stop what a session is running.
+// Lets other threads cancel the statement that a session is running.
 class Interrupter {
  public:
-  // A statement can be cancelled while one of these lives.
+  // Makes a statement cancellable for the lifetime of this object.
   class Running {
    public:
     Running(Interrupter& interrupter, StatementBase* statement) : interrupter_(interrupter) {

@@ -16,7 +16,8 @@ constexpr std::uint32_t gssCode = 80'877'104;
 constexpr std::string_view mechanism = "SCRAM-SHA-256";
 constexpr std::string_view badAuthorization = "28000";
 
-// "-c name=value" or "--name=value", any number of times. A backslash keeps a space in a value.
+// Parses the `options` startup parameter, which is a list of "-c name=value" or "--name=value". A
+// backslash escapes a space in a value.
 void readOptions(std::string_view options, std::map<std::string, std::string>& settings) {
   while (!(options = absl::StripLeadingAsciiWhitespace(options)).empty()) {
     std::string word;
@@ -85,7 +86,7 @@ std::variant<Startup, CancelKey> readStartup(Channel& channel, TlsPolicy tls) {
         throw FatalError(badAuthorization, "This server takes only connections with TLS.");
       return readParameters(channel, fields, code);
     }
-    // They would later pass for bytes that came encrypted.
+    // Bytes that arrived before the TLS handshake would later be mistaken for encrypted input.
     if (channel.hasUnreadBytes() || isEncrypted)
       failProtocol("it sent more after asking for encryption");
     isEncrypted = code == tlsCode && tls.isOffered;

@@ -1,4 +1,4 @@
-// A connection's first messages: TLS, the startup parameters, and the password.
+// Handles a connection's first messages: TLS, the startup parameters and authentication.
 #pragma once
 
 #include <map>
@@ -9,7 +9,7 @@
 
 namespace bennu::server {
 
-// What names a session to a client that wants to cancel its statement.
+// The key with which a client identifies a session whose statement it wants to cancel.
 struct CancelKey {
   std::int32_t processId = 0;
   std::int32_t secret = 0;
@@ -28,7 +28,7 @@ struct TlsPolicy {
   bool isRequired = false;
 };
 
-// These throw a FatalError for a client that may not go on.
+// These throw a FatalError if the client may not continue.
 [[nodiscard]] std::variant<Startup, CancelKey> readStartup(Channel& channel, TlsPolicy tls);
 [[nodiscard]] User authenticate(Channel& channel, const ServerOptions& options,
                                 const std::string& name);

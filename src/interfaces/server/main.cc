@@ -30,7 +30,7 @@ std::string readPassword() {
 }
 
 void serveUntilSignalled(const std::string& directory, const bennu::ServerOptions& options) {
-  // Before any thread starts, so that none of them takes a signal.
+  // Block the signals before any thread starts, so that only sigwait() below receives them.
   sigset_t signals;
   ::sigemptyset(&signals);
   for (const int signal : {SIGTERM, SIGINT}) ::sigaddset(&signals, signal);

@@ -6,7 +6,7 @@
 namespace bennu::server {
 
 void setLength(std::string& out, std::size_t offset, std::size_t length) {
-  if (length > INT32_MAX) length = INT32_MAX;  // Rows are limited to far less.
+  if (length > INT32_MAX) length = INT32_MAX;  // The limit on a row's size is far lower.
   for (std::size_t i = 0; i < 4; ++i) out[offset + i] = static_cast<char>(length >> (24 - 8 * i));
 }
 

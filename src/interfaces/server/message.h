@@ -1,4 +1,4 @@
-// The framing and the fields of messages. Numbers are big-endian.
+// The framing and the fields of the messages of PostgreSQL's protocol. Numbers are big-endian.
 #pragma once
 
 #include <concepts>
@@ -20,10 +20,10 @@ void appendNumber(std::string& out, T value) {
     out += static_cast<char>(static_cast<std::uint64_t>(value) >> shift);
 }
 
-// Fills in a length that was left open at `offset`.
+// Writes `length` into the four bytes that were reserved at `offset`.
 void setLength(std::string& out, std::size_t offset, std::size_t length);
 
-// Takes fields from the front of some bytes. Running past their end is a FatalError.
+// Reads the fields of a message in order. Reading past the end throws a FatalError.
 class FieldReader {
  public:
   explicit FieldReader(std::string_view bytes) : rest_(bytes) {}
@@ -35,9 +35,9 @@ class FieldReader {
     return static_cast<T>(value);
   }
   std::string_view bytes(std::size_t count);
-  // Up to a zero byte.
+  // Reads a string that ends with a zero byte.
   std::string_view text();
-  // A length and that many bytes, or -1 for none.
+  // Reads a length and then that many bytes. Returns nullopt for a length of -1, which means NULL.
   std::optional<std::string_view> value();
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
@@ -47,8 +47,8 @@ class FieldReader {
   std::string_view rest_;
 };
 
-// Appends one message, whose length is filled in when this goes. If an exception ends it, it leaves
-// nothing.
+// Appends one message to `out`. The destructor fills in the length, or removes the partial message
+// if an exception is unwinding the stack.
 class MessageWriter {
  public:
   MessageWriter(std::string& out, char type);
@@ -62,7 +62,7 @@ class MessageWriter {
     return *this;
   }
   MessageWriter& bytes(std::string_view bytes);
-  // With a zero byte after it, and none in it.
+  // Appends `text` and a terminating zero byte. Any zero byte inside `text` becomes '?'.
   MessageWriter& text(std::string_view text);
 
  private:
@@ -71,17 +71,18 @@ class MessageWriter {
   int exceptions_;
 };
 
-// `severity` is ERROR or FATAL, or WARNING for a notice.
+// Appends an ErrorResponse if `severity` is ERROR or FATAL, or a NoticeResponse if it is WARNING.
 void writeError(std::string& out, std::string_view severity, const ClientError& error);
 
-// A client's message. It borrows its body, as do the decoded forms below.
+// A message from a client. It does not own its body, and nor do the decoded messages below.
 struct Message {
   char type = 0;
   std::string_view body;
 };
 
-// The size of the body that a message's type and length announce. A FatalError if there is no such
-// type, or the size is past its limit. A startup message has type zero.
+// Validates a message's header, and returns the size of its body. Throws a FatalError if the type
+// is not allowed at this stage, or the size exceeds that type's limit. A startup message has type
+// zero.
 [[nodiscard]] std::size_t bodySizeOf(char type, std::uint32_t length, bool isLoggedIn);
 
 struct Parse {
@@ -92,7 +93,8 @@ struct Parse {
   std::vector<Oid> types;
 };
 
-// For each of some values, whether it is binary.
+// The format codes of a list of values, which say whether each value is text or binary. No codes
+// means all text, and a single code applies to every value.
 class Formats {
  public:
   Formats() = default;
@@ -118,7 +120,7 @@ struct Bind {
   Formats resultFormats;
 };
 
-// What a Describe or a Close is of.
+// The prepared statement or portal that a Describe or Close message names.
 struct Target {
   explicit Target(std::string_view body);
 

@@ -13,14 +13,15 @@ namespace {
 
 using asio::ip::tcp;
 
-// One client at a time, so that none can take the server's descriptors, and none for long.
+// Serves one client at a time, with timeouts, so that clients can neither use up the server's file
+// descriptors nor hold the endpoint for long.
 asio::awaitable<void> answerEach(tcp::acceptor& acceptor, const Database& database) {
   constexpr std::size_t maxRequestBytes = 8192;
   constexpr std::chrono::seconds patience(2);
   constexpr std::chrono::milliseconds pause(10);
   asio::steady_timer timer(acceptor.get_executor());
   while (acceptor.is_open()) {
-    // When descriptors run out, an accept fails at once.
+    // The pause avoids a busy loop, because accept fails at once when file descriptors run out.
     timer.expires_after(pause);
     co_await timer.async_wait();
     try {
@@ -35,7 +36,7 @@ asio::awaitable<void> answerEach(tcp::acceptor& acceptor, const Database& databa
           "{}\r\nConnection: close\r\n\r\n{}",
           isGet ? "200 OK" : "405 Method Not Allowed", body.size(), body);
       co_await asio::async_write(socket, asio::buffer(response), asio::cancel_after(patience));
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it was that client's alone.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): only this client fails.
     }
   }
 }

@@ -5,8 +5,8 @@
 
 namespace bennu::server {
 
-// Answers each HTTP GET that `acceptor` takes with the database's metrics, on the acceptor's own
-// thread.
+// Answers each HTTP GET on `acceptor` with the database's metrics. The work runs on the thread of
+// the acceptor's executor.
 void serveMetrics(asio::ip::tcp::acceptor& acceptor, const Database& database);
 
 }  // namespace bennu::server

@@ -44,7 +44,7 @@ std::string sha256(std::string_view text) {
   return digest;
 }
 
-// SASLprep's mapping. Clients take a password that is not UTF-8 as it is.
+// Applies SASLprep's mapping. A password that is not UTF-8 is left unchanged, as clients leave it.
 std::string normalized(std::string_view password) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
@@ -99,7 +99,7 @@ std::string Verifier::toString() const {
 
 ScramExchange::ScramExchange(Verifier verifier, std::string_view clientFirst)
     : verifier_(std::move(verifier)) {
-  // The name in it is ignored, as the startup message has given one.
+  // The user name in this message is ignored, because the startup message has already supplied one.
   const std::vector<std::string_view> parts = absl::StrSplit(clientFirst, ',');
   if (parts.size() < 4 || (parts[0] != "n" && parts[0] != "y") || !parts[1].empty() ||
       !parts[2].starts_with("n=") || !parts[3].starts_with("r="))

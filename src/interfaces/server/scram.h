@@ -1,4 +1,4 @@
-// SCRAM-SHA-256, as RFC 5802 and RFC 7677 have it, without channel binding.
+// SCRAM-SHA-256, as specified by RFC 5802 and RFC 7677, without channel binding.
 #pragma once
 
 #include <optional>
@@ -9,14 +9,15 @@ namespace bennu::server {
 
 [[nodiscard]] std::string randomBytes(std::size_t count);
 
-// What is stored in place of a password.
+// The salt and keys that are stored in place of a password.
 struct Verifier {
   static constexpr int usualIterations = 4096;
 
   [[nodiscard]] static Verifier ofPassword(std::string_view password);
-  // One that no password fits, and that is the same each time for this name.
+  // Returns a verifier that no password matches. Its salt is the same each time for a given name,
+  // so that a client cannot tell that the user does not exist.
   [[nodiscard]] static Verifier ofUnknownUser(std::string_view secret, std::string_view name);
-  // In PostgreSQL's form.
+  // These read and write PostgreSQL's text form of a verifier.
   [[nodiscard]] static std::optional<Verifier> parse(std::string_view text);
   [[nodiscard]] std::string toString() const;
 
@@ -26,13 +27,13 @@ struct Verifier {
   std::string serverKey;
 };
 
-// The server's side of one login. A malformed message is a FatalError.
+// The server's side of one login. A malformed message throws a FatalError.
 class ScramExchange {
  public:
   ScramExchange(Verifier verifier, std::string_view clientFirst);
 
   [[nodiscard]] const std::string& challenge() const { return challenge_; }
-  // The server's last message, or nothing if the password is wrong.
+  // Returns the server's final message, or nullopt if the password is wrong.
   [[nodiscard]] std::optional<std::string> finish(std::string_view clientFinal) const;
 
  private:

@@ -1,5 +1,6 @@
-// Accepts clients on one thread, and gives each a thread of its own. The engine's calls block, and
-// a client whose thread waits in its own read costs no hand-over for each message.
+// Accepts clients on one thread, and gives each client a thread of its own. The engine's calls
+// block, and a thread that reads its own socket avoids a hand-over between threads for each
+// message.
 #include <bennu/bennu.h>
 #include <bennu/server.h>
 #include <asio/io_context.hpp>
@@ -65,8 +66,8 @@ tcp::acceptor listenOn(asio::io_context& io, const asio::ip::address& address,
                         error.code().message()));
 }
 
-// On this thread and those that it starts. Asio loses what it has encrypted if a write is
-// interrupted.
+// Blocks signals on this thread and on the threads that it starts, because Asio loses data that it
+// has already encrypted if a write is interrupted.
 void blockHostSignals() {
   sigset_t signals;
   ::sigfillset(&signals);
@@ -134,13 +135,14 @@ class Server::Listener {
     CancelKey key;
     Interrupter interrupter;
     Clock::time_point acceptedAt = Clock::now();
-    // The listener's mutex guards these two.
+    // The listener's mutex guards these two flags.
     bool isLoggedIn = false;
     bool isDone = false;
     std::jthread thread;
   };
 
-  // After a failure, as when descriptors run out, the next sweep starts it again.
+  // Accepts clients until an error occurs, such as running out of file descriptors. The next
+  // sweep() then calls this again.
   void accept() {
     isAccepting_ = true;
     acceptor_.async_accept(clientsIo_, [this](const asio::error_code& error, tcp::socket socket) {
@@ -151,8 +153,8 @@ class Server::Listener {
     });
   }
 
-  // Beside those that are logged in there is room for some that are not, to cancel or to be told
-  // that it is full.
+  // Starts a thread for a new client. Some clients are admitted beyond maxConnections, so that they
+  // can send a cancel request or be told that the server is full.
   void admit(tcp::socket socket) {
     constexpr std::size_t maxWaiting = 500;
     const std::scoped_lock lock(mutex_);
@@ -168,10 +170,11 @@ class Server::Listener {
       client.thread = std::jthread([this, &client] { serve(client); });
       clients_.splice(clients_.end(), one);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // With no thread for it, it is turned away.
+      // The client's thread could not be started, so its connection is closed.
     }
   }
 
+  // Periodically removes finished clients, and disconnects those that take too long to log in.
   void sweep() {
     constexpr std::chrono::milliseconds interval(100);
     {
@@ -195,7 +198,7 @@ class Server::Listener {
       channel.flush();
       client.socket.sayGoodbye();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-                                       // There is no one left to tell.
+      // The connection has failed, so there is nowhere to report the error.
     }
     const std::scoped_lock lock(mutex_);
     client.socket.hangUp();
@@ -204,7 +207,8 @@ class Server::Listener {
     clientDone_.notify_all();
   }
 
-  // Returns the error that ended it, if the client is to be told one.
+  // Logs a client in and runs its session. Returns the error that ended the connection, if the
+  // client should be sent one.
   std::optional<ClientError> converse(Client& client, Channel& channel) try {
     const auto first =
         readStartup(channel, {.isOffered = tls_ != nullptr,
@@ -250,8 +254,8 @@ class Server::Listener {
   ServerOptions options_;
   asio::ip::address address_;
   std::unique_ptr<asio::ssl::context> tls_;
-  // It never runs, so what a client sends wakes only that client's thread. It must outlive io_, in
-  // which the last accept still holds a socket of its.
+  // The context of the clients' sockets. It is never run, so a client's data wakes only that
+  // client's thread. It must outlive io_, where the pending accept still holds one of its sockets.
   asio::io_context clientsIo_;
   asio::io_context io_;
   tcp::acceptor acceptor_;

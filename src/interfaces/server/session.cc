@@ -10,7 +10,7 @@
 namespace bennu::server {
 namespace {
 
-// Only the one with no name may be replaced.
+// Checks that a prepared statement or portal can be added. Only the unnamed one may be replaced.
 template <typename Map>
 void requireRoom(const Map& held, std::string_view name, std::string_view kind,
                  std::string_view duplicateState) {
@@ -74,7 +74,8 @@ void Session::handle(const Message& message) {
                       : statements_.erase(std::string(target.name));
       return reply('3');
     }
-    default: return;  // The rest of a COPY that has failed.
+    // Ignore the remaining messages of a COPY that has failed.
+    default: return;
   }
 }
 
@@ -159,13 +160,14 @@ void Session::bindValues(Portal& portal, const Bind& bind) {
       nulls.push_back(index);
     }
   }
-  // The engine's NULL has no type, and the client may keep the columns of this run for later ones.
+  // The engine's NULL has no type, but the client may reuse this execution's column types for later
+  // executions. So the columns are described with sample values in place of the NULLs.
   if (!nulls.empty() && translation.onlyReads()) {
     for (const int index : nulls) bindValue(*portal.statement, index, sampleOf(types[index - 1]));
     try {
       portal.columns = columnsOf(portal.statement->getMetaData());
     } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-      // A NULL may stand where no value of its type could.
+      // A NULL may be valid where no other value of its type is.
     }
   }
   for (const int index : nulls) portal.statement->setNull(index);
@@ -190,7 +192,7 @@ void Session::describeStatement(std::string_view name) {
 
 void Session::describePortal(const std::string& name) {
   Portal& portal = portalNamed(name);
-  // Nearly always its run comes next, and gives the columns at no cost.
+  // An Execute of this portal nearly always comes next, and yields the columns at no extra cost.
   if (const Message next = channel_.peek(); next.type == 'E' && Execute(next.body).portal == name)
     return execute(Execute(channel_.take().body), /*describes=*/true);
   if (portal.statement && !portal.hasRun) {
@@ -202,7 +204,7 @@ void Session::describePortal(const std::string& name) {
 
 void Session::execute(const Execute& execute, bool describes) {
   Portal& portal = portalNamed(execute.portal);
-  // A client gets no answer before its next message, so it costs nothing to wait for that.
+  // The client expects no answer until it sends another message, so waiting for that costs nothing.
   const bool isAlone = block_.isIdle() && channel_.peek().type == 'S';
   runPortal(portal, execute.maxRows, isAlone, describes ? Description::Always : Description::None);
 }
@@ -270,7 +272,8 @@ void Session::start(Portal& portal) {
   PreparedStatement& statement = *portal.statement;
   Prepared& prepared = *portal.prepared;
   statement.setQueryTimeout(commands_.timeout());
-  // A write that returns rows must be refused before it commits.
+  // Check the columns of a write first, because a mismatch must be rejected before the write
+  // commits.
   const bool hasColumns =
       (prepared.described && !prepared.described->empty()) || portal.formats.isForEach();
   if (hasColumns && !prepared.translation()->onlyReads()) {
@@ -298,7 +301,8 @@ void Session::start(Portal& portal) {
 void Session::runCopy(PreparedStatement& statement, const CopyCommand& command) {
   CopyIn in(channel_);
   CopyOut out(channel_, command);
-  // Each run sets these again, so they are never called once it has ended.
+  // Each execution sets these callbacks again, so they are never called after this function
+  // returns.
   statement.setCopyInput([&](std::span<char> buffer) { return in.read(buffer); });
   statement.setCopyOutput([&](std::string_view bytes) { out.write(bytes); });
   try {

@@ -8,13 +8,14 @@
 
 namespace bennu::server {
 
-// The simple and the extended query protocols, for a client that has logged in.
+// Implements the simple and extended query protocols for a client that has logged in.
 class Session {
  public:
   Session(Channel& channel, Interrupter& interrupter, Connection connection, const Startup& startup,
           CancelKey key);
 
-  // Returns when the client says that it is done. Otherwise it throws Disconnected or a FatalError.
+  // Serves the client until it sends Terminate. Throws Disconnected or a FatalError if the
+  // connection ends in any other way.
   void run();
 
  private:
@@ -22,7 +23,8 @@ class Session {
   using ByName = std::map<std::string, Held, std::less<>>;
 
   void handle(const Message& message);
-  // Tells the client of an error in `work`, and returns false.
+  // Runs `work`. If it throws an error that is not fatal, sends that to the client and returns
+  // false.
   bool attempt(const std::function<void()>& work);
   void endBatch();
   void reply(char type) { MessageWriter(channel_.out(), type); }  // NOLINT(bugprone-unused-raii)

@@ -17,10 +17,10 @@ namespace {
 
 struct Setting {
   enum class Kind : std::uint8_t {
-    Applied,
-    Ignored,   // Any value is kept, and means nothing here.
-    Constant,  // Any value is taken, and the client is told that it stays as it is.
-    Required,  // Another value is refused, as the client would then misread or be misread.
+    Applied,   // The value takes effect.
+    Ignored,   // Any value is stored, but has no effect.
+    Constant,  // Any value is accepted, but the client is warned that the setting is unchanged.
+    Required,  // Any other value is rejected, because client and server would misread each other.
   };
 
   std::string_view name;
@@ -78,7 +78,8 @@ bool switchOf(std::string_view name, std::string_view value) {
   return isOn;
 }
 
-// SQL_ASCII asks for the bytes as they are.
+// Returns whether `value` is a way to write the setting's default. SQL_ASCII counts as UTF8,
+// because it asks for the bytes unconverted.
 bool means(std::string_view value, const Setting& setting) {
   const std::string plain = absl::StrReplaceAll(
       absl::AsciiStrToUpper(value),
@@ -128,7 +129,7 @@ std::string takeName(TokenReader& next) {
   return absl::AsciiStrToLower(name);
 }
 
-// The first schema of the path, as USE takes it.
+// Returns the first schema of a search_path, in the form that USE accepts.
 std::string schemaOf(std::string_view path) {
   for (const std::vector<Token>& tokens : splitStatements(path)) {
     for (const Token& token : tokens) {
@@ -168,7 +169,7 @@ std::string SessionCommands::run(std::span<const Token> tokens) {
   if (first.isOneOf({"SAVEPOINT", "RELEASE"}))
     refuse(states::notSupported, "Savepoints are not supported.");
   if (first.is("DEALLOCATE")) return tokens.back().is("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE";
-  // Pools send these, and there is nothing for them to undo.
+  // Connection pools send these statements, and there is nothing here for them to undo.
   if (first.is("UNLISTEN")) return "UNLISTEN";
   if (first.is("DISCARD") && next.peek().isOneOf({"TEMP", "TEMPORARY", "PLANS", "SEQUENCES"}))
     return "DISCARD";

@@ -1,5 +1,5 @@
-// The statements that the server runs itself: SET, RESET, and those that begin and end
-// transactions. And SHOW of a setting.
+// The statements that the server handles itself: SET, RESET, SHOW of a setting, and the statements
+// that begin and end transactions.
 #pragma once
 
 #include <chrono>
@@ -12,20 +12,21 @@ namespace bennu::server {
 
 class SessionCommands {
  public:
-  // Reports of settings and warnings go to `out`.
+  // ParameterStatus messages and warnings are appended to `out`.
   SessionCommands(Connection& connection, TransactionBlock& block, std::string& out);
 
-  // The settings of the startup message, which RESET goes back to. It reports those that clients
-  // must know.
+  // Applies the settings of the startup message, which RESET later restores. Also reports the
+  // settings that clients need to know.
   void start(const std::map<std::string, std::string>& settings);
 
+  // Returns whether the statement is one that run() handles.
   [[nodiscard]] static bool isOne(std::span<const Token> tokens);
-  // Returns the tag for CommandComplete.
+  // Executes the statement, and returns its tag for CommandComplete.
   std::string run(std::span<const Token> tokens);
-  // If the statement is the SHOW of a setting, a query that gives its present value.
+  // If the statement is a SHOW of a setting, returns a query that produces the current value.
   [[nodiscard]] std::optional<std::string> queryFor(std::span<const Token> tokens) const;
 
-  // It changes with the settings that a translation depends on.
+  // Returns a number that changes whenever a setting that affects translation changes.
   [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] bool makesUpserts() const { return makesUpserts_; }
   [[nodiscard]] std::chrono::milliseconds timeout() const { return timeout_; }
@@ -39,7 +40,8 @@ class SessionCommands {
   Connection& connection_;
   TransactionBlock& block_;
   std::string& out_;
-  // By their names in lower case. They hold only what has been set.
+  // These maps are keyed by the setting's name in lower case, and hold only settings that have been
+  // set.
   std::map<std::string, std::string> initial_;
   std::map<std::string, std::string> values_;
   std::uint64_t version_ = 0;

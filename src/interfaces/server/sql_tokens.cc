@@ -29,7 +29,8 @@ std::size_t endOfRun(std::string_view text, std::size_t start, const Test& test)
   return std::find_if_not(text.begin() + start, text.end(), test) - text.begin();
 }
 
-// `open` is the place of the first quote. A doubled one does not end it.
+// Returns the offset just past the closing quote. `open` is the offset of the opening quote, and a
+// doubled quote does not close the text.
 std::size_t endOfQuoted(std::string_view text, std::size_t open, bool hasEscapes) {
   const char quote = text[open];
   for (std::size_t i = open + 1; i < text.size(); ++i) {
@@ -64,7 +65,7 @@ Token afterDollar(std::string_view text) {
   return {Kind::String, text.substr(0, close + tag.size())};
 }
 
-// Of the kind End for what is passed over.
+// Returns the first token of `text`. Whitespace and comments that are skipped have the kind End.
 Token firstToken(std::string_view text) {
   const char first = text.front();
   if (absl::ascii_isspace(first))
@@ -90,8 +91,8 @@ Token firstToken(std::string_view text) {
   return {Kind::Other, text.substr(0, text.starts_with("::") ? 2 : 1)};
 }
 
-// PostgreSQL's escapes are C's, but that a backslash before any other character stands for that
-// character, and that \x takes two digits at most.
+// Decodes the body of an E'...' string. PostgreSQL's escapes are those of C, except that a
+// backslash before any other character stands for that character, and \x takes at most two digits.
 std::string unescaped(std::string_view text) {
   std::string plain;
   while (!text.empty()) {

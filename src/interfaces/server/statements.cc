@@ -57,14 +57,15 @@ std::shared_ptr<PreparedStatement> Prepared::take() {
   if (!translation_) return nullptr;
   if (!statement_) return prepare(context_.commands.queryFor(tokens_).value_or(""));
   if (settingsVersion_ != context_.commands.version()) translate();
-  // A run would close the rows of a portal that has it still.
+  // If a portal still holds the statement, prepare another, because executing it again would close
+  // that portal's rows.
   return statement_.use_count() == 1 ? statement_ : prepare(translation_->sql());
 }
 
 void Prepared::requireKey(const std::vector<std::string>& table) const {
   const std::string schema = table.size() > 1 ? table.front() : context_.connection.getSchema();
   if (context_.connection.getMetaData().getPrimaryKeys({}, schema, table.back()).next()) return;
-  // This reports a table that is not there.
+  // If the table does not exist, this call throws the more accurate error.
   std::ignore = statement_->getMetaData();
   refuse("42P10",
          "{} has no primary key, so with bennu.insert_as_upsert a retry would add its rows twice.",
@@ -78,7 +79,8 @@ std::vector<WireColumn> Prepared::describe(const PreparedStatement& statement) t
 }
 
 void Prepared::requireAsDescribed(const ResultSetMetaData& columns) const {
-  // With binds, a type can depend on their values, which are converted to the one described.
+  // With parameters, a column's type can depend on their values. That difference is allowed,
+  // because the results are converted to the described type.
   const auto isSame = [&](const WireColumn& then, const WireColumn& now) {
     return then.label == now.label && (then.type == now.type || !types_.empty());
   };

@@ -1,4 +1,4 @@
-// What Parse and Bind make.
+// Prepared statements and portals, which the Parse and Bind messages create.
 #pragma once
 
 #include <bennu/connection.h>
@@ -11,37 +11,39 @@
 
 namespace bennu::server {
 
-// What statements are made and run with.
+// The session state that statements need in order to be prepared and executed.
 struct StatementContext {
   Connection& connection;
   const SessionCommands& commands;
   Identity identity;
-  // Is called while one runs. True cancels it.
+  // This is polled while a statement runs, and returns true to cancel the statement.
   std::function<bool()> isUnwanted;
 };
 
-// One statement of a script, or none if that is empty.
+// A prepared statement: one statement of a script, or no statement if the script is empty.
 class Prepared {
  public:
-  // `tokens` are a part of `script`. An unspecified type is taken from the bind's place in the SQL.
+  // `tokens` must point into `script`. The type of a parameter that `types` leaves unspecified is
+  // inferred from its use in the SQL.
   Prepared(const StatementContext& context, std::shared_ptr<const std::string> script,
            std::vector<Token> tokens, std::vector<Oid> types);
 
   [[nodiscard]] std::span<const Token> tokens() const { return tokens_; }
-  // Absent unless the engine runs it.
+  // The translation is absent for an empty statement, and for one that SessionCommands runs.
   [[nodiscard]] const std::optional<Translation>& translation() const { return translation_; }
   [[nodiscard]] const std::vector<Oid>& parameterTypes() const { return types_; }
 
-  // For one run. Null unless the engine runs it.
+  // Returns an engine statement for one execution, or null if there is no translation.
   [[nodiscard]] std::shared_ptr<PreparedStatement> take();
-  // The columns of one that take() gave, which become those described.
+  // Returns the columns of a statement that take() returned, and records them in `described`.
   std::vector<WireColumn> describe(const PreparedStatement& statement);
-  // Throws if those of a run are not the columns that were described.
+  // Throws a ClientError if an execution's columns differ from those in `described`.
   void requireAsDescribed(const ResultSetMetaData& columns) const;
-  // The error with its place in the script.
+  // Converts an engine error to a ClientError whose position refers to the client's script.
   [[nodiscard]] ClientError placed(const SQLException& error) const;
 
-  // The columns as the client was last told them. It may rely on that for any number of runs.
+  // The columns that were last described to the client, which may rely on them for any number of
+  // executions.
   std::optional<std::vector<WireColumn>> described;
 
  private:
@@ -54,12 +56,12 @@ class Prepared {
   std::shared_ptr<const std::string> script_;
   std::vector<Token> tokens_;
   std::vector<Oid> types_;
-  std::uint64_t settingsVersion_ = 0;  // That which it was translated under.
+  std::uint64_t settingsVersion_ = 0;  // SessionCommands::version() at the time of the translation.
   std::optional<Translation> translation_;
   std::shared_ptr<PreparedStatement> statement_;
 };
 
-// A statement with its binds, and then with its rows.
+// A prepared statement with its parameter values and, once it has been executed, its rows.
 struct Portal {
   std::shared_ptr<Prepared> prepared;
   std::shared_ptr<PreparedStatement> statement;

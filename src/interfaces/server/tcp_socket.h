@@ -12,12 +12,12 @@
 
 namespace bennu::server {
 
-// So that a program that the host starts does not hold the port or the connection.
+// Stops child processes of the host program from inheriting the port or the connection.
 inline void closeOnExec(int descriptor) { ::fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
 
 class TcpSocket final : public Socket {
  public:
-  // `tls` is null if it is not offered.
+  // `tls` is null if the server does not offer TLS.
   TcpSocket(asio::ip::tcp::socket socket, asio::ssl::context* tls)
       : socket_(std::move(socket)), descriptor_(socket_.native_handle()), context_(tls) {
     closeOnExec(descriptor_);
@@ -53,7 +53,8 @@ class TcpSocket final : public Socket {
     return ::poll(&state, 1, 0) > 0;
   }
 
-  // Tells a client that uses TLS that nothing has been cut off, and waits for no answer.
+  // Sends TLS's close_notify, so that the client knows that no data was cut off. It does not wait
+  // for a reply.
   void sayGoodbye() {
     if (!tls_) return;
     SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
@@ -61,12 +62,13 @@ class TcpSocket final : public Socket {
     std::ignore = tls_->shutdown(ignored);
   }
 
-  // Any thread may call these. They end the reads, or also the writes, that are waiting.
+  // Any thread may call these. stopReading() ends blocked reads, and hangUp() also ends blocked
+  // writes.
   void stopReading() const { ::shutdown(descriptor_, SHUT_RD); }
   void hangUp() const { ::shutdown(descriptor_, SHUT_RDWR); }
 
  private:
-  // A debugger can interrupt a call, even with signals blocked.
+  // Retries `call` if it is interrupted, which a debugger can do even though signals are blocked.
   template <typename Call>
   static std::size_t persist(const Call& call) {
     while (true) {

@@ -13,34 +13,36 @@ struct TransactionMode {
   std::optional<bool> isReadOnly;
 };
 
-// PostgreSQL's states of a transaction, over a connection that has autocommit on.
+// Emulates PostgreSQL's transaction states on a connection that has autocommit on. A batch here is
+// one Query message, or the messages up to a Sync.
 //
-// An error undoes only its statement, as in the engine. But a conflict rolls everything back, and
-// so does an error after a write of the same batch, which is atomic. The block then refuses
-// statements until the client ends it.
+// An error undoes only its own statement, as in the engine. However, a conflict rolls back the
+// whole transaction. So does an error that follows a write in the same batch, because a batch is
+// atomic. The block then rejects statements until the client ends it.
 class TransactionBlock {
  public:
   explicit TransactionBlock(Connection& connection) : connection_(connection) {}
 
-  // As ReadyForQuery has it.
+  // Returns the transaction status for ReadyForQuery.
   [[nodiscard]] char status() const;
   [[nodiscard]] bool isIdle() const { return state_ == State::Idle; }
   [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
 
   void setDefault(const TransactionMode& mode);
-  // Until this transaction ends.
+  // Sets the mode until the current transaction ends.
   void setMode(const TransactionMode& mode);
   void begin(const TransactionMode& mode);
-  // False if it had been rolled back already.
+  // Returns false if an error had already rolled the transaction back.
   bool commit();
   void rollback();
 
-  // A statement that is the only one of its batch commits itself, and so is retried after a
-  // conflict and may be a bulk commit.
+  // Checks that a statement may run, and begins a transaction for its batch if necessary. A
+  // statement that is alone in its batch uses autocommit instead, so it is retried after a conflict
+  // and may be a bulk commit.
   void beforeStatement(bool isAlone, bool onlyReads);
   void afterWrite() { hasBatchWritten_ = true; }
   void afterError(const ClientError& error);
-  // Commits the statements of a batch that was in no block.
+  // Ends a batch, and commits its statements if they ran outside an explicit transaction.
   void endBatch();
 
  private:

@@ -18,13 +18,13 @@ namespace {
 
 using Kind = Token::Kind;
 
-// What stands in place of some tokens.
+// The text that replaces a number of tokens. A count of zero means that nothing is replaced.
 struct Replacement {
   std::size_t tokens = 0;
   std::string text;
 };
 
-// As PostgreSQL folds it.
+// Returns a name as PostgreSQL folds it, or "" if the token is not a name.
 std::string lowerName(const Token& token) {
   if (token.kind == Kind::QuotedName) return token.value();
   return token.kind == Kind::Word ? absl::AsciiStrToLower(token.text) : "";
@@ -45,7 +45,8 @@ std::optional<std::string> valueOfFunction(std::string_view name, const Identity
   if (name == "current_schema")
     return engineLiteral(identity.schema.empty() ? "public" : identity.schema);
   if (name == "pg_advisory_unlock_all")
-    return "NULL";  // Pools call it, and no such lock is ever held.
+    // Connection pools call this function, and no advisory lock is ever held.
+    return "NULL";
   if (name == "pg_backend_pid") return std::to_string(identity.processId);
   return std::nullopt;
 }
@@ -69,7 +70,7 @@ Replacement replaceName(const TokenReader& next, const Identity& identity) {
   return {};
 }
 
-// The first word of the type that the next token is cast to, in either spelling.
+// Returns the first word of the type that the next token is cast to, with either :: or AS.
 Token typeCastTo(const TokenReader& next) {
   return next.peek(1).isOneOf({"::", "AS"}) ? next.peek(2) : Token();
 }
@@ -79,14 +80,15 @@ bool isCastToArray(const TokenReader& next) {
   std::size_t after = 3;
   while (next.peek(after).isOneOf({"precision", "varying", "with", "without", "time", "zone"}))
     ++after;
-  // A length, or a precision and a scale.
+  // Skip a length, or a precision and a scale.
   for (const std::size_t inside : {1, 3}) {
     if (next.peek(after).is("(") && next.peek(after + inside + 1).is(")")) after += inside + 2;
   }
   return next.peek(after).is("[");
 }
 
-// With the elements as text, for the cast to convert.
+// Converts PostgreSQL's array text to an ARRAY constructor. The elements stay text, and the cast
+// that follows converts them.
 std::string arrayLiteral(std::string_view value) {
   std::vector<std::string> elements;
   for (const Array read = readTextArray(value, oids::text);
@@ -103,7 +105,7 @@ Replacement replaceString(const TokenReader& next) {
   const bool isHex =
       value.starts_with("\\x") && std::ranges::all_of(value.substr(2), absl::ascii_isxdigit);
   if (isHex && typeCastTo(next).is("bytea")) return {1, fmt::format(" x'{}'", value.substr(2))};
-  // The space keeps it apart from a word or a string just before it.
+  // The spaces keep the literal from merging with an adjacent word or string.
   return {1, (next.peek().text.starts_with('\'') ? "" : " ") + engineLiteral(value) +
                  (next.peek(1).kind == Kind::String ? " " : "")};
 }
@@ -142,7 +144,8 @@ bool drawsFromSequence(std::span<const Token> tokens) {
   return false;
 }
 
-// They become constants, so a definition would keep those of the connection that made it.
+// Rejects session values such as current_user in DDL. They are translated to constants, so a stored
+// definition would keep the values of the connection that created it.
 void refuseSessionValues(std::span<const Token> tokens) {
   for (const Token& token : tokens) {
     if (token.isOneOf({"current_user", "session_user", "current_schema", "pg_backend_pid"}))

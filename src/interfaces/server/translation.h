@@ -1,6 +1,6 @@
-// Turns a statement as PostgreSQL's clients spell it into the engine's spelling. The engine sees
-// only its own, so the text of a view, a default or an index means the same whichever way it came
-// in.
+// Translates a statement from the syntax of PostgreSQL's clients to the engine's syntax. The engine
+// sees only its own syntax, so the stored text of a view, a default or an index means the same
+// whichever interface created it.
 #pragma once
 
 #include <optional>
@@ -10,12 +10,12 @@
 
 namespace bennu::server {
 
-// What PostgreSQL's functions without arguments give on one connection.
+// The values that functions such as current_user and current_database() return on one connection.
 struct Identity {
   std::string user;
   std::string database;
   std::int32_t processId = 0;
-  std::string schema;  // Empty for none.
+  std::string schema;  // This is empty if the connection has no default schema.
 };
 
 inline constexpr std::string_view postgresVersion = "16.0";
@@ -27,20 +27,22 @@ class Translation {
               bool makesUpserts);
 
   [[nodiscard]] const std::string& sql() const { return sql_; }
-  // What CommandComplete says, given the number of rows.
+  // Returns the tag for CommandComplete, given the number of rows.
   [[nodiscard]] std::string tag(std::int64_t count) const;
-  // The greatest n of any $n.
+  // Returns the highest n of any parameter $n.
   [[nodiscard]] std::size_t bindCount() const { return bindCount_; }
   [[nodiscard]] bool onlyReads() const { return onlyReads_; }
   [[nodiscard]] const std::optional<CopyCommand>& copy() const { return copy_; }
-  // The one or two parts of the table's name, if this was an INSERT and is now an UPSERT.
+  // Returns the one or two parts of the table's name if an INSERT was turned into an UPSERT, and
+  // otherwise an empty list.
   [[nodiscard]] const std::vector<std::string>& upsertedTable() const { return upsertedTable_; }
 
-  // A place in sql(), as the number from 1 of its character in `script`.
+  // Converts a line and column of sql() to a position in `script`, in characters from 1.
   [[nodiscard]] std::size_t positionIn(std::string_view script, int line, int column) const;
 
  private:
-  // From here on, sql() runs in step with the script again.
+  // A pair of offsets from which sql() and the script have the same text, up to the next
+  // replacement.
   struct Anchor {
     std::size_t inSql = 0;
     std::size_t inScript = 0;

@@ -23,7 +23,7 @@ std::span<const WireType> wireTypes() {
        "timestamp with time zone",
        {Types::Date, Time, Types::Timestamp, UnsignedDate, UnsignedTime, UnsignedTimestamp}},
       {oids::json, 199, -1, "json", {Json}},
-      // Only binds have these.
+      // The types below occur only in parameters.
       {oids::bpchar, 1014, -1, "character", {}},
       {oids::date, 1182, 4, "date", {}},
       {oids::time, 1183, 8, "time", {}},
@@ -55,12 +55,14 @@ std::vector<WireColumn> columnsOf(const ResultSetMetaData& columns) {
     const int precision = columns.getPrecision(index);
     const Oid scalar = elementOf(column.type) != 0 ? elementOf(column.type) : column.type;
     if (precision > 0 && scalar == oids::varchar) column.modifier = modifierBase + precision;
-    // A DECIMAL whose scale is free also has the greatest precision and a scale of zero.
+    // A DECIMAL with no declared scale reports the maximum precision and a scale of zero, so that
+    // combination gets no modifier.
     constexpr int maxDigits = 38;
     if (scalar == oids::numeric && precision > 0 &&
         (precision < maxDigits || columns.getScale(index) > 0))
       column.modifier = modifierBase + (precision << 16) + columns.getScale(index);
-    // Spark takes a varchar with no length for one of two billion characters.
+    // Send text instead, because Spark treats a varchar with no length as two billion characters
+    // wide.
     if (precision == 0 && column.type == oids::varchar) column.type = oids::text;
   }
   return all;
@@ -74,7 +76,8 @@ void writeDescription(std::string& out, std::span<const WireColumn> columns,
   message.number(static_cast<std::uint16_t>(columns.size()));
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const auto wire = std::ranges::find(wireTypes(), columns[i].type, &WireType::oid);
-    // With no table and no column number, JDBC asks pg_catalog nothing.
+    // The table OID and column number are zero, which stops the JDBC driver from querying
+    // pg_catalog.
     message.text(columns[i].label).number(Oid{0}).number(std::int16_t{0}).number(columns[i].type);
     message.number(wire == wireTypes().end() ? std::int16_t{-1} : wire->size)
         .number(columns[i].modifier);

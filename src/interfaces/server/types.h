@@ -1,4 +1,4 @@
-// Which of PostgreSQL's types each of Bennu's travels as.
+// Maps Bennu's types to the PostgreSQL types that represent them in the protocol.
 #pragma once
 
 #include <bennu/metadata.h>
@@ -34,22 +34,22 @@ inline constexpr Oid uuid = 2950;
 inline constexpr Oid jsonb = 3802;
 }  // namespace oids
 
-// Binary dates and times count from 2000.
+// In the binary format, dates and timestamps count from the start of 2000.
 inline constexpr std::int64_t epochSeconds = 946'684'800;
 inline constexpr std::int64_t microsInSecond = 1'000'000;
 
 struct WireType {
   Oid oid;
   Oid arrayOid;
-  std::int16_t size;  // -1 if it varies.
+  std::int16_t size;  // The size in bytes, or -1 if it varies.
   std::string_view name;
-  std::vector<int> types;  // Those of bennu::Types that travel as it.
+  std::vector<int> types;  // The members of bennu::Types that are sent as this type.
 };
 
 [[nodiscard]] std::span<const WireType> wireTypes();
-// Of one of bennu::Types.
+// Returns the OID for a member of bennu::Types.
 [[nodiscard]] Oid oidOf(int type);
-// Zero unless it is an array.
+// Returns the element type of an array type, or zero for any other type.
 [[nodiscard]] Oid elementOf(Oid type);
 
 struct WireColumn {
@@ -59,7 +59,7 @@ struct WireColumn {
 };
 
 [[nodiscard]] std::vector<WireColumn> columnsOf(const ResultSetMetaData& columns);
-// A RowDescription, or NoData if there are no columns.
+// Appends a RowDescription message, or NoData if there are no columns.
 void writeDescription(std::string& out, std::span<const WireColumn> columns,
                       const Formats& formats);
 

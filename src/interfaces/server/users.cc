@@ -27,7 +27,7 @@ Json readFile(const std::string& path) {
   return Json::parse(file);
 }
 
-// Whole or not at all, and for its owner's eyes only.
+// Replaces the file atomically, with one that only its owner can read.
 void replaceFile(const std::string& path, const std::string& content) {
   std::string temporary = path + ".XXXXXX";
   const int file = ::mkstemp(temporary.data());

@@ -1,4 +1,4 @@
-// The users file: JSON with a secret, and with each user's role, tenant and verifier.
+// The users file, which is JSON that holds a secret and each user's role, tenant and verifier.
 #pragma once
 
 #include <bennu/server.h>
@@ -13,11 +13,12 @@ struct User {
   Verifier verifier;
 };
 
-// A name that the file lacks gives a user that no password fits. Throws SQLException if the file
-// cannot be read.
+// Reads a user from the file. For an unknown name, returns a user that no password matches. Throws
+// SQLException if the file cannot be read.
 [[nodiscard]] User findUser(const std::string& usersFile, const std::string& name);
 
-// For a fault in the options or the files that they name.
+// Throws a bad property error (9003), for a mistake in the server's options or in a file that they
+// name.
 [[noreturn]] void failSetUp(const std::string& reason);
 
 }  // namespace bennu::server

@@ -35,8 +35,8 @@ Timestamp timestampOf(absl::Time time) {
                        absl::ToInt64Nanoseconds(time - absl::FromUnixSeconds(seconds)))};
 }
 
-// A date, a time or both. JDBC adds its own zone to each, so that they are the instants that it
-// reads back as the same.
+// Parses a date, a time or both. Each may have a zone offset, because the JDBC driver appends its
+// own so that it reads the same value back. The offset is ignored unless `usesOffset` is set.
 Timestamp readInstant(std::string_view text, bool usesOffset) {
   static const re2::LazyRE2 form{
       R"((\d{4,}-\d+-\d+)?[ T]*(?:(\d+:\d+)(:\d+(?:\.\d+)?)?)? *(?:Z|UTC|GMT|([-+][\d:]+))?)"};
@@ -69,7 +69,8 @@ Element readText(std::string_view text, Oid type) {
     case oids::int4:
     case oids::int8:
       if (std::int64_t value = 0; absl::SimpleAtoi(text, &value)) return value;
-      // The type may be only our guess. Where a whole number is needed, the engine refuses this.
+      // The integer type may be only the server's inference, so accept any number. The engine
+      // rejects the value if it does need an integer.
       if (double value = 0; absl::SimpleAtod(text, &value))
         return Decimal(absl::StripAsciiWhitespace(text));
       refuseText(text, "a whole number");
@@ -100,7 +101,7 @@ Decimal readBinaryNumeric(FieldReader& fields) {
   const auto groups = fields.number<std::uint16_t>();
   const auto weight = fields.number<std::int16_t>();
   const auto sign = fields.number<std::uint16_t>();
-  fields.number<std::uint16_t>();  // The decimals to show.
+  fields.number<std::uint16_t>();  // Skip the display scale.
   if (sign != 0 && sign != negative)
     refuse(states::badBinary, "A DECIMAL cannot be NaN or infinite.");
   std::string text = sign == negative ? "-0" : "0";
@@ -109,7 +110,7 @@ Decimal readBinaryNumeric(FieldReader& fields) {
     if (group > 9'999) refuse(states::badBinary, "A numeric has a digit past 9999.");
     text += fmt::format("{:04}", group);
   }
-  // Zeros that only fill the last group would count among the 38 digits.
+  // Remove the zeros that only pad the last group, or they would count towards the 38-digit limit.
   int exponent = 4 * (weight + 1 - groups);
   for (; groups > 0 && exponent < 0 && text.ends_with('0') && text.size() > 2; ++exponent)
     text.pop_back();
@@ -138,7 +139,7 @@ Element takeBinary(FieldReader& fields, Oid type) {
       for (const std::size_t position : {20, 16, 12, 8}) text.insert(position, "-");
       return text;
     }
-    case oids::jsonb: fields.bytes(1); [[fallthrough]];  // Its version.
+    case oids::jsonb: fields.bytes(1); [[fallthrough]];  // Skip the version byte.
     case oids::text:
     case oids::varchar:
     case oids::bpchar:
@@ -158,10 +159,10 @@ Array readBinaryArray(std::string_view bytes) {
   FieldReader fields(bytes);
   const auto dimensions = fields.number<std::uint32_t>();
   if (dimensions > 1) refuse(states::notSupported, "An ARRAY has one dimension.");
-  fields.number<std::int32_t>();  // Whether it has NULLs.
+  fields.number<std::int32_t>();  // Skip the flag that says whether there are NULLs.
   const Oid type = fields.number<Oid>();
   const std::uint32_t count = dimensions == 0 ? 0 : fields.number<std::uint32_t>();
-  if (dimensions > 0) fields.number<std::int32_t>();  // The first index.
+  if (dimensions > 0) fields.number<std::int32_t>();  // Skip the lower bound.
   std::vector<Element> elements;
   while (elements.size() < count) {
     const std::optional<std::string_view> element = fields.value();
@@ -171,7 +172,7 @@ Array readBinaryArray(std::string_view bytes) {
   return elements;
 }
 
-// Removes an element, in quotes or not, from the front of a list. Absent for NULL.
+// Removes one element, quoted or not, from the front of `list`. Returns nullopt for NULL.
 std::optional<std::string> takeElement(std::string_view& list) {
   list = absl::StripLeadingAsciiWhitespace(list);
   if (list.starts_with('{')) refuse(states::notSupported, "An ARRAY has one dimension.");
@@ -212,7 +213,7 @@ BindValue readValue(std::string_view bytes, Oid type, bool isBinary) try {
   return BindValue(std::in_place_type<Element>,
                    isBinary ? readBinary(bytes, type) : readText(bytes, type));
 } catch (const FatalError&) {
-  // The message itself was sound.
+  // The message itself was well formed, so the error need not end the connection.
   refuse(states::badBinary, "A binary bind has the wrong length for type {}.", type);
 }
 

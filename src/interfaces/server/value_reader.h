@@ -8,14 +8,15 @@ namespace bennu::server {
 
 using BindValue = std::variant<Array::Element, Array>;
 
-// Throws a ClientError for bytes that are no value of the type. A type that it does not know is
-// read as text.
+// Decodes a parameter value. Throws a ClientError if the bytes are not a valid value of `type`. In
+// the text format, a value of an unknown type is read as a string.
 [[nodiscard]] BindValue readValue(std::string_view bytes, Oid type, bool isBinary);
 
-// From {a,"b",NULL}, with elements of `type`. It throws in the same way.
+// Decodes array text such as {a,"b",NULL}, whose elements have `type`. Throws as readValue() does.
 [[nodiscard]] Array readTextArray(std::string_view text, Oid type);
 
-// Some value of the type, for a statement that is described before it has its own.
+// Returns an arbitrary value of `type`, for describing a statement before its parameters have
+// values.
 [[nodiscard]] BindValue sampleOf(Oid type);
 
 void bindValue(PreparedStatement& statement, int index, const BindValue& value);

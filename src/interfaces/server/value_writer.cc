@@ -13,7 +13,8 @@
 namespace bennu::server {
 namespace {
 
-// Its digits go in groups of four, which line up with the point.
+// Appends a decimal in numeric's binary format, whose digits are in groups of four that are aligned
+// at the decimal point.
 void appendBinaryNumeric(std::string& out, std::string_view text) {
   constexpr std::uint16_t negative = 0x4000;
   const bool isNegative = text.starts_with('-');
@@ -58,7 +59,7 @@ void appendFloatingText(std::string& out, Floating value) {
   }
 }
 
-// `from` is a result set or an array.
+// Appends one value in the binary format. `from` is a ResultSet or an Array.
 template <typename Source, typename Index>
 void appendBinary(std::string& out, const Source& from, Index index, Oid type) {
   switch (type) {
@@ -111,7 +112,7 @@ void appendText(std::string& out, const Source& from, Index index, Oid type) {
   }
 }
 
-// Appends a length, and then what `append` does.
+// Appends a length followed by the bytes that `append` writes, or only a length of -1 for NULL.
 template <typename Append>
 void appendValue(std::string& out, bool isNull, const Append& append) {
   const std::size_t start = out.size();
@@ -131,7 +132,7 @@ void appendBinaryArray(std::string& out, const Array& array, Oid element) {
   appendNumber(out, element);
   if (array.empty()) return;
   appendNumber(out, static_cast<std::int32_t>(array.size()));
-  appendNumber(out, std::int32_t{1});  // The first index.
+  appendNumber(out, std::int32_t{1});  // This is the array's lower bound.
   for (std::size_t i = 0; i < array.size(); ++i)
     appendValue(out, isNull(array.elements()[i]),
                 [&] { appendBinary(out, array, i + 1, element); });

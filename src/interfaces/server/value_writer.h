@@ -6,7 +6,7 @@
 
 namespace bennu::server {
 
-// The current row as a DataRow, with each value converted to the type of its column.
+// Appends the current row as a DataRow message, with each value converted to its column's type.
 void writeRow(std::string& out, const ResultSet& row, std::span<const WireColumn> columns,
               const Formats& formats);
 
