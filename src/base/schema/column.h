@@ -11,38 +11,45 @@
 
 namespace bennu {
 
-// Every table has these two, though they are not among its columns. The first holds the values of
-// the columns that only a view or a statement declares, and the second is when the row was written.
+// Every table has these two pseudo-columns, which are not in Table::columns. The first holds the
+// values of all dynamic columns, and the second is the time at which the row was written.
 inline constexpr ColumnId dynamicValuesColumn = 0;
 inline constexpr ColumnId writeTimeColumn = UINT32_MAX;
 
-// Where a column that its table does not have keeps its values.
+// Says where the values of a dynamic column are stored. A dynamic column is one that a view or a
+// statement declares, and that the base table lacks.
 struct DynamicColumn {
-  ColumnId host = dynamicValuesColumn;  // Or else a hidden column of the table's key.
-  std::string name;                     // Among the extras. No other column of a view ever has it.
+  // The base table's column that holds the values: the dynamic columns field or, for a key column
+  // of a view, a hidden key column.
+  ColumnId host = dynamicValuesColumn;
+  // The column's name within the dynamic columns field. No other column of a view ever has it.
+  std::string name;
 };
 
+// The definition of one column of a table or view.
 struct Column {
   ColumnId id = 0;
   std::string name;
-  std::string family;  // Empty for a key column.
+  std::string family;  // The SQL column family, which is empty for a key column.
   DataType type;
   bool isNullable = true;
-  bool isHidden = false;  // A row id, a formula, or a key column that is kept for views.
-  Value defaultValue;     // What a row shows if the column was never written to it.
+  // Set for a column that SQL cannot name, such as a row id, a stored expression, or a key column
+  // that is reserved for views.
+  bool isHidden = false;
+  Value defaultValue;  // The value that a row has if the column was never written to it.
   std::string defaultText;
-  std::optional<StoredExpression>
-      storedExpression;  // If set, it is computed, and only the keys of indexes hold it.
-  std::optional<DynamicColumn> dynamic;  // For a view's own column, or a dynamic one.
+  // Set if the column is computed. Its values are then stored only in the keys of indexes.
+  std::optional<StoredExpression> storedExpression;
+  std::optional<DynamicColumn> dynamic;  // Set if a view or a statement declares the column.
 
   [[nodiscard]] bool isKey() const { return family.empty(); }
-  // What it is called when an index is seen as a table.
+  // Returns the name that the column has when an index is queried as a table.
   [[nodiscard]] std::string nameInIndex() const {
     return (storedExpression && !dynamic ? "" : family) + ':' + name;
   }
 };
 
-// What tells a column of a view from every other, whatever it is called.
+// Returns a string that distinguishes a view's column from all its others, whatever their names.
 [[nodiscard]] inline std::string identityOf(const Column& column) {
   return column.dynamic ? column.dynamic->name : std::to_string(column.id);
 }

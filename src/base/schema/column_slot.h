@@ -5,7 +5,7 @@
 
 namespace bennu {
 
-// A column of a table, and the slot from which expressions read it.
+// Pairs a column of a table with the slot from which expressions read its values.
 struct ColumnSlot {
   SlotId slot;
   ColumnId column;

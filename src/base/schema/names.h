@@ -6,22 +6,22 @@
 
 namespace bennu {
 
-// The name of a table or index. The schema is empty if it has none.
+// The name of a table or index. `schema` is empty if the object is not in a schema.
 struct QualifiedName {
   std::string schema;
   std::string name;
 
   auto operator<=>(const QualifiedName&) const = default;
 
-  // "SCHEMA.NAME", with no quotes.
+  // Returns "SCHEMA.NAME", with no quotes.
   [[nodiscard]] std::string toString() const;
-  // As it would be written in SQL.
+  // Returns the name as it would be written in SQL, with quotes where they are needed.
   [[nodiscard]] std::string toSql() const;
 };
 
-// The name of something that a tenant can own: a view or a sequence.
+// The name of an object that a tenant can own, such as a view or a sequence.
 struct OwnedName {
-  std::string tenant;  // Empty if it is shared by all.
+  std::string tenant;  // The owner, or empty if all tenants share the object.
   QualifiedName name;
 
   auto operator<=>(const OwnedName&) const = default;
@@ -30,7 +30,8 @@ struct OwnedName {
   }
 };
 
-// For messages: in double quotes, unless it is a plain upper-case word. Keywords are not quoted.
+// Formats an identifier for a message. The identifier is put in double quotes unless it is a plain
+// upper-case word. Keywords are not quoted.
 [[nodiscard]] std::string quoteIfNeeded(std::string_view name);
 
 }  // namespace bennu

@@ -1,4 +1,4 @@
-// A function that CREATE FUNCTION has defined.
+// The catalog's description of a user-defined function, as declared by CREATE FUNCTION.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@
 namespace bennu {
 
 struct NativeFunction {
-  // Each value is NULL if it was not given.
+  // A declared parameter. Its default and its limits are each NULL if the declaration omits them.
   struct Parameter {
     DataType type;
     bool isConstant = false;
@@ -22,7 +22,7 @@ struct NativeFunction {
   std::vector<Parameter> parameters;
   DataType result;
   std::string symbol;
-  std::string library;  // A file in the folder that FunctionPath names.
+  std::string library;  // The shared library's file, in the folder that FunctionPath names.
 };
 
 }  // namespace bennu

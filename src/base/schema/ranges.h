@@ -1,4 +1,4 @@
-// The ranges that a table is partitioned into, by the values of one key column.
+// Describes range partitioning, which divides a table's rows by the values of one key column.
 #pragma once
 
 #include <cstdint>
@@ -11,36 +11,39 @@
 
 namespace bennu {
 
-// It is never used twice within a table.
+// Identifies a range partition. An id is never reused within a table.
 using RangeId = std::uint32_t;
 
-// What the key of a row that is in no range has. No such key is ever stored.
+// The range id in the key of a row that belongs to no range. Such a key is never stored.
 inline constexpr RangeId noRange = 0;
 
 struct Range {
   RangeId id = noRange;
-  std::string text;  // As DDL spells it, such as VALUE = 5.
-  // Its values, as a span of ascending, nullable keys.
+  std::string text;  // The range as it is written in DDL, such as VALUE = 5.
+  // The bounds of the range, encoded as ascending, nullable keys. `low` is inclusive. `high` is
+  // exclusive, and is empty if there is no upper bound.
   std::string low;
   std::string high;
-  // Readers go by their snapshot, not by these. They are for writers, estimates and reports.
+  // These two fields serve writers, estimates and reports. Readers ignore them, and find out what
+  // is archived from their snapshot.
   bool isArchived = false;
   std::uint64_t archivedRows = 0;
 };
 
+// The range partitions of one table.
 struct Ranges {
   ColumnId column = 0;
-  std::vector<Range> list;  // In ascending order, and disjoint.
+  std::vector<Range> list;  // The ranges are disjoint and in ascending order.
   RangeId lastId = noRange;
 
-  // The first that ends above a value, encoded as the bounds are.
+  // Returns the first range that ends above `value`, which must be encoded like the bounds.
   [[nodiscard]] std::vector<Range>::const_iterator firstEndingAbove(std::string_view value) const;
-  // Null if there is none.
+  // Returns null if no range has this id.
   [[nodiscard]] const Range* find(RangeId id) const;
   [[nodiscard]] Range* find(RangeId id);
   [[nodiscard]] bool hasArchive() const;
   [[nodiscard]] std::uint64_t archivedRows() const;
-  // For a message: all of them, or if they are many, those near a value.
+  // Lists the ranges for an error message. If there are many, it lists only those near `value`.
   [[nodiscard]] std::string describeNear(std::string_view value) const;
 };
 

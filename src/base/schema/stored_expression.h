@@ -15,15 +15,19 @@ class Evaluator;
 struct Expr;
 struct RunValues;
 
-// An expression of a table's columns that is part of an index or of a TTL.
+// An expression over a table's columns that is part of the definition of an index or a TTL.
 struct StoredExpression {
-  std::string text;                   // As it was written. This is what is stored.
-  std::vector<ColumnId> columns;      // Those that it names, in ascending order.
-  std::shared_ptr<const Expr> bound;  // The slot of each column is its id.
-  std::optional<OwnedName> view;      // Set if the text has the names of a view on the table.
+  // The SQL text as it was written. The catalog stores this text rather than the bound expression.
+  std::string text;
+  // The columns that the expression refers to, in ascending order of id.
+  std::vector<ColumnId> columns;
+  // The bound expression, in which each column's slot id equals its column id.
+  std::shared_ptr<const Expr> bound;
+  // Set if the text uses the column names of this view, rather than those of its base table.
+  std::optional<OwnedName> view;
 
   [[nodiscard]] bool reads(ColumnId column) const;
-  // Compiles it for batches that have the columns `inputs`, in that order.
+  // Compiles the expression for batches that have the columns `inputs`, in that order.
   [[nodiscard]] std::unique_ptr<Evaluator> compile(std::span<const ColumnId> inputs,
                                                    const RunValues& run) const;
 };

@@ -29,7 +29,8 @@ void RowLayout::addValue(ColumnId column) {
 }
 
 const Column& Table::column(ColumnId columnId) const {
-  // Never destroyed, as a connection in a static variable may outlive any other.
+  // These are never destroyed, because a connection in a static variable may outlive any other
+  // static object.
   static const auto* const dynamic_columns = new Column{.id = dynamicValuesColumn,
                                                         .name = "EXTRAS",
                                                         .family = "0",
@@ -93,7 +94,8 @@ void Table::dropUnusedExpressionColumns() {
 void Table::setRanges(Ranges ranges) {
   layout.ranges = std::make_shared<const Ranges>(std::move(ranges));
   for (Index& index : indexes) {
-    // Entries that could clash must lie together.
+    // Entries that could be duplicates must be adjacent, so a unique index is partitioned only if
+    // the range column is one of its indexed columns.
     const bool spansRanges =
         index.isUnique && index.layout.keyPosition(layout.ranges->column) >= index.indexedColumns;
     if (index.kind == IndexKind::Local && !spansRanges) index.layout.ranges = layout.ranges;

@@ -1,4 +1,5 @@
-// Plain descriptions of tables and indexes. Once it is in the catalog, one never changes.
+// The definitions of tables and indexes, as plain data. A definition is immutable once it is in the
+// catalog.
 #pragma once
 
 #include <cstdint>
@@ -17,54 +18,60 @@
 
 namespace bennu {
 
-// How a table's columns are laid out in one sorted store: the table's own, or an index's.
+// Describes how a table's columns are laid out in one store. A store is one sorted key space, such
+// as the table's rows or an index's entries.
 struct RowLayout {
   StoreId store = 0;
   int saltBuckets = 0;
   std::vector<KeyPart> key;
-  std::vector<ColumnId> values;   // In ascending order.
-  std::uint64_t saltedParts = 0;  // If not zero, a bit for each part that the salt comes from.
-  std::shared_ptr<const Ranges> ranges;  // Null unless it is partitioned by range.
+  std::vector<ColumnId> values;  // The non-key columns, in ascending order of id.
+  // A bit mask of the key parts that are hashed for the salt. Zero means the whole key.
+  std::uint64_t saltedParts = 0;
+  std::shared_ptr<const Ranges> ranges;  // Null unless the store is partitioned by range.
 
   [[nodiscard]] std::optional<std::size_t> keyPosition(ColumnId column) const;
   [[nodiscard]] bool holds(ColumnId column) const;
-  // Does nothing if it holds the column already.
+  // Adds a non-key column. Does nothing if the layout already holds the column.
   void addValue(ColumnId column);
 };
 
-// These have the codes of SYSTEM.CATALOG.
+// The values of these two enums are the codes that SYSTEM.CATALOG reports.
 enum class IndexKind : std::uint8_t { Global = 1, Local, Uncovered };
 enum class IndexState : char { Building = 'b', Active = 'a', Inactive = 'i', Disabled = 'x' };
 
 [[nodiscard]] std::string_view nameOf(IndexState state);
 
-// What an index on a view knows of that view. It is a partial index of the view's table.
+// Describes the view that an index was created on. Such an index is stored as a partial index of
+// the view's base table.
 struct IndexedView {
   TableId id = 0;
   OwnedName name;
-  std::vector<Column>
-      dynamicColumns;  // The view's own columns that it has: key columns and included ones.
+  // The view's own columns that the index holds, either in its key or as included columns.
+  std::vector<Column> dynamicColumns;
 };
 
-// Its key is the indexed columns, and then the rest of the table's key.
+// A secondary index. Its key is the indexed columns, followed by the rest of the table's key.
 struct Index {
-  // Unique within its table: see indexNameOf().
+  // The name is unique within the table. For an index on a view, it comes from indexNameOf().
   std::string name;
   RowLayout layout;
   std::size_t indexedColumns = 0;
   IndexKind kind = IndexKind::Global;
   IndexState state = IndexState::Active;
   bool isUnique = false;
-  // It has given its name to a rebuild. It is kept up until that ends, and SQL does not see it.
+  // Set while a rebuild that has taken over this index's name is in progress. The index is
+  // maintained until the rebuild ends, but SQL cannot see it.
   bool isBeingReplaced = false;
-  std::optional<StoredExpression> condition;  // It has only the rows for which this is TRUE.
-  std::string failure;                        // Why its last build failed, if it did.
+  // The condition of a partial index, which holds only the rows for which this is TRUE.
+  std::optional<StoredExpression> condition;
+  std::string failure;  // The reason why the last build failed, or empty if it did not.
   std::int64_t lastDdlTime = 0;
   std::optional<IndexedView> view;
 
+  // Returns the name that SQL uses, without the suffix that indexNameOf() adds.
   [[nodiscard]] std::string visibleName() const { return name.substr(0, name.find(':')); }
   [[nodiscard]] std::string tenant() const { return view ? view->name.tenant : ""; }
-  // Whether it has an entry for each row that should have one.
+  // Returns whether the index has an entry for every row that should have one.
   [[nodiscard]] bool isComplete() const {
     return state == IndexState::Active || state == IndexState::Inactive;
   }
@@ -73,15 +80,16 @@ struct Index {
   }
 };
 
-// Index::name for an index on a view. Views of any tenant and schema may share a table.
+// Returns the Index::name of an index on a view. It includes the schema and the tenant, because
+// views of different tenants and schemas may share one base table.
 [[nodiscard]] inline std::string indexNameOf(const OwnedName& name) {
   return name.name.name + ':' + name.name.schema + ':' + name.tenant;
 }
 
-// A file or folder.
+// The location of a file or folder.
 struct FileLocation {
-  std::string root;  // An absolute path, or empty for the database's own folder of files.
-  std::string path;  // Within that.
+  std::string root;  // An absolute path, or empty for the database's own `files` folder.
+  std::string path;  // The path relative to the root.
 
   auto operator<=>(const FileLocation&) const = default;
 };
@@ -94,16 +102,17 @@ struct TableOptions {
   std::optional<std::int64_t> guidepostWidth;
   int versions = 1;
   bool isImmutable = false;
-  bool disablesLogSync = false;  // DISABLE_WAL
+  bool disablesLogSync = false;  // The DISABLE_WAL property.
   bool isColumnar = true;
-  bool isMultiTenant = false;  // The first column of its key is the tenant.
+  bool isMultiTenant = false;  // If set, the first key column holds the tenant id.
 };
 
-// When a table's rows expire: at an age, or once a condition is true of them.
+// Says when a table's rows expire: either at a fixed age, or once a condition is true of them.
 struct TimeToLive {
-  std::int64_t seconds = 0;  // Zero if it goes by a condition.
-  StoredExpression
-      liveCondition;  // TRUE of a row that has not expired. Its text is the condition's.
+  std::int64_t seconds = 0;  // The age at which rows expire, or zero if a condition decides.
+  // The bound expression is TRUE for a row that has not expired. The text, however, is the TTL
+  // condition as it was written, which says when a row does expire. An age limit has no text.
+  StoredExpression liveCondition;
 
   [[nodiscard]] std::int64_t millis() const { return seconds * 1000; }
   [[nodiscard]] std::string text() const {
@@ -111,17 +120,19 @@ struct TimeToLive {
   }
 };
 
-// Where the earlier versions of a table's rows are, if it keeps any.
+// Describes the store in which a table keeps the earlier versions of its rows.
 struct History {
-  RowLayout layout;         // Only its store counts.
-  std::int64_t since = -1;  // It has every change that was made after this time.
+  RowLayout layout;         // Only layout.store is used: versions have the key of their table.
+  std::int64_t since = -1;  // The history covers every change that was made after this time.
 };
 
+// The definition of a table, view or change stream, together with its indexes.
 struct Table {
   TableId id = 0;
   QualifiedName name;
   TableKind kind;
-  std::vector<Column> columns;  // In declared order. For a view, those that its query returns.
+  // The columns in declared order. For a view, they are the columns that its query returns.
+  std::vector<Column> columns;
   std::string keyName;
   RowLayout layout;
   std::vector<Index> indexes;
@@ -129,18 +140,19 @@ struct Table {
   ColumnId nextColumnId = 1;
   std::int64_t sequenceNumber = 0;
   std::int64_t lastDdlTime = 0;
-  std::int64_t definedAt = -1;  // When its name, columns or options last changed.
-  std::string tenant;           // That owns this view, if one does.
+  std::int64_t definedAt = -1;  // The time at which the name, columns or options last changed.
+  std::string tenant;           // The tenant that owns this view, or empty if none does.
 
-  // Zero if it has no such column.
+  // The ids of the ROW_TS column and the ROW_TIMESTAMP column. Each is zero if there is none.
   ColumnId rowTsColumn = 0;
   ColumnId rowTimestampColumn = 0;
   std::optional<TimeToLive> ttl;
   std::optional<History> history;
-  std::int64_t purgedUntil = -1;  // Its rows as of this time, or an earlier one, are gone.
-  TableId streamId = 0;           // Of the stream of its changes, if it has one.
+  // The rows can no longer be read as of this time or any earlier one.
+  std::int64_t purgedUntil = -1;
+  TableId streamId = 0;  // The id of the table's change stream, or zero if it has none.
 
-  FileLocation folder;  // Where its Parquet files go, if it can have any.
+  FileLocation folder;  // The folder for the table's Parquet files, if it can have any.
 
   [[nodiscard]] OwnedName ownedName() const { return {tenant, name}; }
 
@@ -148,7 +160,7 @@ struct Table {
   [[nodiscard]] bool is() const {
     return std::holds_alternative<Kind>(kind);
   }
-  // Requires that the table is of that kind.
+  // Requires that the table is of the given kind.
   template <typename Kind>
   [[nodiscard]] const Kind& as() const {
     return std::get<Kind>(kind);
@@ -159,53 +171,60 @@ struct Table {
   }
 
   [[nodiscard]] bool hasStore() const { return !is<SystemTable>() && !is<ViewDefinition>(); }
-  // Whether its store holds rows sorted by key, each with the time of its write. Only such a table
-  // has lookups, ordered scans, guideposts and segments.
+  // Returns whether the table's store holds rows sorted by key, each with its write time. Only such
+  // a table has point lookups, ordered scans, guideposts and segments.
   [[nodiscard]] bool hasRowStore() const { return is<BaseTable>() || is<StreamDefinition>(); }
-  // Whether its store may list Parquet files: those of a Parquet table, or archives.
+  // Returns whether the table's store may list Parquet files, which are either the files of a
+  // Parquet table or the archives of range partitions.
   [[nodiscard]] bool mayListFiles() const { return is<ParquetTable>() || layout.ranges; }
   [[nodiscard]] bool hasDynamicColumns() const { return layout.holds(dynamicValuesColumn); }
-  // Whether its rows expire by when they were written, so that its indexes and segments need that.
+  // Returns whether the TTL depends on when rows were written. If it does, the table's indexes and
+  // segments must hold the write times too.
   [[nodiscard]] bool needsWriteTimes() const {
     return ttl && ttl->liveCondition.reads(writeTimeColumn);
   }
-  // Absent unless it is multi-tenant.
+  // Returns the column that holds the tenant id, or nothing if the table is not multi-tenant.
   [[nodiscard]] std::optional<ColumnId> tenantColumn() const;
-  // What SQL calls one of its indexes. That is in the schema of the table or view that it is on.
+  // Returns the SQL name of one of the table's indexes. An index is in the schema of the table or
+  // view that it was created on.
   [[nodiscard]] OwnedName nameOf(const Index& index) const {
     return {index.tenant(),
             {index.view ? index.view->name.name.schema : name.schema, index.visibleName()}};
   }
 
-  // Requires that the table has the column. Ids rise in the declared order.
+  // Requires that the table has the column. The search relies on ids rising in declared order.
   [[nodiscard]] const Column& column(ColumnId columnId) const;
-  // These return null if there is none.
+  // These functions return null if there is no such index. A lookup by name skips an index that a
+  // rebuild is replacing.
   [[nodiscard]] const Index* findIndex(std::string_view indexName) const;
   [[nodiscard]] Index* findIndex(std::string_view indexName);
   [[nodiscard]] const Index* findIndex(StoreId store) const;
-  // All but the outgoing ones.
+  // Returns all the indexes except any that a rebuild is replacing.
   [[nodiscard]] std::vector<const Index*> namedIndexes() const;
-  // Of a key column. The others that may be hidden are the tenant's and those kept for views.
+  // Returns whether `key`, which must be a key column, is a generated row id. The only other key
+  // columns that may be hidden are the tenant column and the columns reserved for views.
   [[nodiscard]] bool isRowId(const Column& key) const {
     return key.isHidden && !key.isNullable && !options.isMultiTenant;
   }
   [[nodiscard]] bool hasRowId() const;
-  // The columns that name the folders of a Parquet table or an external one. Empty for other kinds.
+  // Returns the partition columns, whose values name the folders of a Parquet table or an external
+  // table. The result is empty for other kinds of table.
   [[nodiscard]] std::span<const KeyPart> partitionKey() const;
   [[nodiscard]] bool isPartitionColumn(ColumnId columnId) const;
-  // Those that SQL can see: of the table as declared, and of an index as it stores them.
+  // Return the columns that SQL can see. A table's columns are in declared order, with partition
+  // columns last, and an index's columns are in stored order.
   [[nodiscard]] std::vector<const Column*> visibleColumns() const;
   [[nodiscard]] std::vector<const Column*> visibleColumns(const Index& index) const;
-  // The table's own layout, and then those of its indexes and its history.
+  // Returns the table's own layout, followed by the layouts of its indexes and its history.
   [[nodiscard]] std::vector<const RowLayout*> layouts() const;
-  // Null if the store is none of these.
+  // Returns null if the store does not belong to the table, its indexes or its history.
   [[nodiscard]] const RowLayout* findLayout(StoreId store) const;
-  // Those of the table and of its complete indexes.
+  // Returns the layouts of the table and of its complete indexes, except any being replaced.
   [[nodiscard]] std::vector<const RowLayout*> filledLayouts() const;
 
-  // Removes the computed columns that no index has any more.
+  // Removes the computed columns that no index holds any more.
   void dropUnusedExpressionColumns();
-  // Partitions the table so, and with it each local index that can follow.
+  // Partitions the table by `ranges`, along with each local index that can be partitioned likewise.
   void setRanges(Ranges ranges);
 };
 

@@ -1,4 +1,4 @@
-// The kinds of thing that SQL can name in FROM, each with what only that kind has.
+// The kinds of object that SQL can name in FROM. Each kind holds the data that is specific to it.
 #pragma once
 
 #include <cstdint>
@@ -11,57 +11,61 @@
 
 namespace bennu {
 
-// Neither is ever used twice within a database.
+// Table ids and store ids are never reused within a database.
 using TableId = std::uint32_t;
 using StoreId = std::uint32_t;
 
-// An ordinary table. Its rows are in its store, sorted by key, apart from its archived ranges.
+// An ordinary table. Its store holds its rows, sorted by key, except for those in archived ranges.
 struct BaseTable {};
 
 // A table that is STORED AS PARQUET. Its store lists the files that hold its rows. Its key is its
 // partition columns and then a row id, which is never written to a file.
 struct ParquetTable {};
 
-// The Parquet files that another program has put in a folder. Its key is that of a ParquetTable,
-// and its store holds nothing.
+// A table over the Parquet files that another program has put in a folder. It has the same kind of
+// key as a ParquetTable, and its store is empty.
 struct ExternalTable {};
 
-// Another program's RocksDB, as a view reads it.
+// Describes how a mapped view reads a column family of another program's RocksDB database.
 struct Mapping {
   std::string directory;
   std::string family;
-  std::vector<ColumnId> littleEndian;  // The columns whose numbers are stored so.
+  std::vector<ColumnId> littleEndian;  // The columns whose numbers are stored little-endian.
 };
 
-// A view is its query, which is bound again wherever the view is named.
+// The definition of a view. The query is kept as text, and is bound again wherever the view is
+// used.
 struct ViewDefinition {
-  // These have the codes of SYSTEM.CATALOG.
+  // The values are the codes that SYSTEM.CATALOG reports.
   enum class Kind : std::uint8_t { Mapped = 1, ReadOnly, Updatable };
 
   std::string text;
-  std::string schema;                    // Of the names in the text that have none.
-  std::vector<std::string> columnNames;  // Empty if the query gives them.
-  std::vector<TableId> sources;          // The tables and views that it reads, by any way.
+  std::string schema;                    // The default schema for unqualified names in the text.
+  std::vector<std::string> columnNames;  // Empty if the names come from the query.
+  std::vector<TableId> sources;  // The tables and views that it reads, directly or indirectly.
   Kind kind = Kind::ReadOnly;
-  std::optional<Mapping> mapping;  // In place of a query.
+  std::optional<Mapping> mapping;  // Set for a mapped view, which has no query.
 
-  // If its query is SELECT * of a table or of such a view, it shares the rows of that table.
+  // Set if the query is SELECT * from a table or from another such view. The view then shares the
+  // rows of that base table.
   bool sharesRows = false;
   std::vector<Column> ownColumns;
-  std::vector<std::string> droppedColumns;  // Inherited ones, each by its identityOf().
+  // The inherited columns that the view has dropped, each identified by its identityOf().
+  std::vector<std::string> droppedColumns;
 };
 
-// Which forms of a row a change stream shows.
+// Selects the images of a changed row that a change stream reports: the row before the change, the
+// columns that were written, and the row after the change.
 struct ChangeImages {
   bool pre = false;
   bool change = false;
   bool post = false;
 };
 
-// A change stream is a table that the commits to its source fill.
+// A change stream is a table to which each commit to the source table adds a row for each change.
 struct StreamDefinition {
-  // The ids of its columns, after one for each column of the source's key.
-  static constexpr ColumnId jsonColumn = 101;  // Computed from the record.
+  // The ids of the stream's own columns. They follow one column for each key column of the source.
+  static constexpr ColumnId jsonColumn = 101;  // This column is computed from recordColumn.
   static constexpr ColumnId positionColumn = 102;
   static constexpr ColumnId recordColumn = 103;
 
@@ -69,7 +73,7 @@ struct StreamDefinition {
   ChangeImages images;
 };
 
-// A table of the schema SYSTEM. It has no store, and its rows are made when they are read.
+// A table in the SYSTEM schema. It has no store, and its rows are generated when they are read.
 enum class SystemTable : std::uint8_t { Catalog, Stats, Sequence, Function, Metrics, Queries, Log };
 
 using TableKind = std::variant<BaseTable, ParquetTable, ExternalTable, ViewDefinition,

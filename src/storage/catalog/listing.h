@@ -1,7 +1,7 @@
 #pragma once
 
-// What a connection may know of the catalog. The system tables, SHOW and the metadata all start
-// here, so that none tells a tenant more than another does.
+// Lists the catalog objects that a connection may see. The system tables, SHOW and the metadata API
+// are all built on these lists, so none of them reveals more to a tenant than the others do.
 
 #include <optional>
 #include <string>
@@ -14,31 +14,35 @@ namespace bennu {
 struct ListedColumn {
   const Column* column = nullptr;
   std::string name;
-  std::optional<std::size_t> keyPosition;  // Among the listed columns of the key, from 0.
+  // The column's position among the listed key columns, counted from 0.
+  std::optional<std::size_t> keyPosition;
   bool isDescending = false;
-  bool isIndexed = false;  // In an index: it is no mere part of the table's key.
+  // Set for an indexed column of an index, as opposed to one that is in the index's key only
+  // because it is in the table's key.
+  bool isIndexed = false;
 };
 
-// A table, view or change stream, or an index seen as a table.
+// A table, a view, a change stream, or an index that is presented as a table.
 struct Relation {
   OwnedName name;
   TablePtr table;
   const Index* index = nullptr;
 
-  // As JDBC's getTables has it.
+  // Returns the table type, as JDBC's getTables() reports it.
   [[nodiscard]] std::string_view typeName() const;
-  // Of the table or view that an index is on.
+  // Returns the name of the table or view that the index is on. Requires that `index` is set.
   [[nodiscard]] const QualifiedName& indexedName() const {
     return index->view ? index->view->name.name : table->name;
   }
-  // A tenant does not see the tenant column.
+  // Lists the columns that a connection of `tenant` sees. A tenant does not see the tenant column.
   [[nodiscard]] std::vector<ListedColumn> columnsFor(const std::string& tenant) const;
 };
 
-// Those that a connection of `tenant`, which may be empty, can name, in the order of their names.
+// Returns the relations that a connection of `tenant` can name, sorted by name. `tenant` is empty
+// for a connection that has none.
 [[nodiscard]] std::vector<Relation> relationsSeenBy(const Catalog& catalog,
                                                     const std::string& tenant);
-// With those of every tenant.
+// Returns all relations, including those of every tenant, sorted by name.
 [[nodiscard]] std::vector<Relation> allRelations(const Catalog& catalog);
 
 }  // namespace bennu

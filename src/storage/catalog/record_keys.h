@@ -1,6 +1,7 @@
 #pragma once
 
-// The keys of the metadata family. docs/internals/storage-format.md describes the records.
+// The keys of the records in the metadata column family. docs/internals/storage-format.md describes
+// the records.
 
 #include <cstdint>
 #include <string>
@@ -11,19 +12,19 @@
 
 namespace bennu::records {
 
-// A key starts with one of these.
-inline constexpr char dependent = 'd';   // [a source's id][the name of a view that reads it]
+// The first byte of a key identifies the kind of record. The brackets show the rest of the key.
+inline constexpr char dependent = 'd';   // [source id][key of a view that reads the source]
 inline constexpr char function = 'f';    // [name]
-inline constexpr char guideposts = 'g';  // [store]
+inline constexpr char guideposts = 'g';  // [store id]
 inline constexpr char nextId = 'n';
-inline constexpr char earlierDefinition = 'p';  // [tenant][when it was superseded][id]
+inline constexpr char earlierDefinition = 'p';  // [tenant][time when superseded][id]
 inline constexpr char sequence = 'q';           // [owned name]
 inline constexpr char schema = 's';             // [name]
 inline constexpr char table = 't';              // [id]
 inline constexpr char view = 'v';               // [owned name]
-inline constexpr char deletedUntil = 'w';       // [a table's id]
-inline constexpr char lastPosition = 'x';       // [a stream's id]
-inline constexpr char ownFile = 'z';            // [a FileLocation]
+inline constexpr char deletedUntil = 'w';       // [table id]
+inline constexpr char lastPosition = 'x';       // [stream id]
+inline constexpr char ownFile = 'z';            // [FileLocation]
 
 [[nodiscard]] inline std::string keyOf(char kind, std::uint32_t id) {
   std::string key(1, kind);
@@ -31,7 +32,7 @@ inline constexpr char ownFile = 'z';            // [a FileLocation]
   return key;
 }
 
-// What the keys of all that one tenant owns start with.
+// Returns the prefix that is shared by the keys of all of a tenant's records of one kind.
 [[nodiscard]] inline std::string prefixOf(char kind, std::string_view tenant) {
   std::string key(1, kind);
   appendSized(key, tenant);
@@ -44,6 +45,7 @@ inline constexpr char ownFile = 'z';            // [a FileLocation]
   return key + name.name.name;
 }
 
+// Decodes the name from a key that keyOf() has built from an OwnedName.
 [[nodiscard]] inline OwnedName nameIn(std::string_view key) {
   takeBytes(key, 1);
   const std::string tenant(takeSized(key));
@@ -51,7 +53,8 @@ inline constexpr char ownFile = 'z';            // [a FileLocation]
   return {tenant, {schemaName, std::string(key)}};
 }
 
-// Calls visit(key, value) for each record whose key is `prefix` and then at least `from`.
+// Calls visit(key, value) for each record whose key starts with `prefix`, and whose remaining bytes
+// sort at or after `from`.
 template <typename Visit>
 void forEach(const ColumnFamily& metadata, const std::string& prefix, const Visit& visit,
              const std::string& from = "") {

@@ -12,12 +12,13 @@ namespace {
 
 using State = SequenceRecord::State;
 
-// How many values there are from `value` to the limit that the sequence moves towards.
+// Counts the values from `value`, inclusive, to the limit that the sequence moves towards.
 Int128 valuesFrom(const SequenceRecord& sequence, std::int64_t value) {
   const Int128 limit = sequence.increment > 0 ? sequence.highest : sequence.lowest;
   return (limit - value) / sequence.increment + 1;
 }
 
+// Returns the state `steps` values after `from`. At its limit, a sequence either cycles or stops.
 State advanced(const SequenceRecord& sequence, State from, std::int64_t steps) {
   const auto valueAfter = [&](std::int64_t value, Int128 count) {
     return static_cast<std::int64_t>(value + count * sequence.increment);
@@ -84,12 +85,12 @@ class Sequences::Sequence {
       record_.unreserved = next_;
       if (reserved_ > 0) store(storage_, record_, Durability::Process);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // That leaves a gap, as a crash does.
+      // A failed write only leaves a gap in the sequence, as a crash does.
     }
   }
 
  private:
-  // Returns the place of the first.
+  // Takes `count` values, and returns the state at the first of them. Requires that mutex_ is held.
   State take(std::int64_t count) {
     const auto name = [&] { return record_.name.name.toSql(); };
     if (isDropped_) fail(ErrorCode::SequenceNotFound, "The sequence {} has been dropped.", name());
@@ -114,7 +115,7 @@ class Sequences::Sequence {
   std::mutex mutex_;
   SequenceRecord record_;
   State next_;
-  std::int64_t reserved_ = 0;  // From `next_` on.
+  std::int64_t reserved_ = 0;  // The number of reserved values, starting at `next_`.
   std::optional<std::int64_t> last_;
   bool isDropped_ = false;
 };

@@ -12,12 +12,12 @@
 
 namespace bennu {
 
-// What is stored of a sequence.
+// The stored definition and state of a sequence.
 struct SequenceRecord {
-  // A place among its values.
+  // A position in the sequence.
   struct State {
     std::int64_t value = 0;
-    bool isPastLimit = false;  // Then `value` is the last that it has.
+    bool isPastLimit = false;  // If set, the sequence is exhausted and `value` is its last value.
   };
 
   OwnedName name;
@@ -27,13 +27,13 @@ struct SequenceRecord {
   std::int64_t highest = INT64_MAX;
   std::int64_t cacheSize = 100;
   bool cycles = false;
-  State unreserved;  // No value from here on has been handed out.
+  State unreserved;  // No value at or after this position has been handed out.
 };
 
-// A database's sequences. Thread-safe.
+// Manages the sequences of one database. It is thread-safe.
 //
-// Values are reserved some at a time, by a synced write that comes before any of them is handed
-// out. So a crash leaves a gap, and never a repeat. Closing gives back those that were not used.
+// Values are reserved in batches, by a synced write that precedes handing out any of them. A crash
+// can therefore leave a gap, but never repeats a value. The destructor gives back unused values.
 class Sequences {
  public:
   explicit Sequences(Storage& storage) : storage_(storage) {}
@@ -41,26 +41,28 @@ class Sequences {
   Sequences& operator=(const Sequences&) = delete;
   ~Sequences();
 
-  // False if the name is taken, and if there is no such sequence.
+  // create() returns false if the name is taken, and drop() if there is no such sequence.
   bool create(const SequenceRecord& record);
   bool drop(const OwnedName& name);
-  // Those of all tenants.
+  // Returns the sequences of all tenants.
   [[nodiscard]] std::vector<SequenceRecord> list() const;
 
-  // These take a tenant's own sequence, or else the shared one of that name, and throw 1201 if
-  // there is neither. One that would pass a limit throws 1212 or 1213, and takes no value.
+  // The following functions use the tenant's own sequence, or else the shared sequence of that
+  // name, and throw SequenceNotFound if there is neither. A call that would pass a limit throws
+  // SequenceAtMaximum or SequenceAtMinimum, and consumes no value.
   void require(const OwnedName& name) { (void)find(name); }
   void next(const OwnedName& name, std::span<std::int64_t> values);
-  // The first of `count` values in a row.
+  // Takes `count` consecutive values, and returns the first.
   [[nodiscard]] std::int64_t nextBlock(const OwnedName& name, std::int64_t count);
-  // The last that was handed out since the database was opened. Throws 1206 if none was.
+  // Returns the last value that was handed out since the database was opened. Throws NoCurrentValue
+  // if there has been none.
   [[nodiscard]] std::int64_t current(const OwnedName& name);
 
  private:
   class Sequence;
 
   [[nodiscard]] std::shared_ptr<Sequence> find(const OwnedName& name);
-  // Null if there is none. Requires the mutex.
+  // Returns null if there is no such sequence. Requires that mutex_ is held.
   [[nodiscard]] std::shared_ptr<Sequence> load(const OwnedName& name);
 
   Storage& storage_;

@@ -20,12 +20,13 @@ Table withoutIndexes(Table table) {
   return table;
 }
 
+// Adds to a batch the changes to the records of tables and views.
 class ChangeWriter {
  public:
   ChangeWriter(const ColumnFamily& metadata, std::int64_t time, WriteBatch& batch)
       : metadata_(metadata), time_(time), batch_(batch) {}
 
-  // Either form may be null.
+  // `before` is null for a new object, and `after` is null for a dropped object.
   void change(const Table* before, const Table* after) {
     if (before == after) return;
     if (before) {
@@ -45,7 +46,8 @@ class ChangeWriter {
   }
 
  private:
-  // That of its record, and then those that lead to a view from its sources.
+  // Returns the key of the object's own record. For a view, it is followed by the keys of the
+  // dependency records, which lead from each source to the view.
   static std::vector<std::string> keysOf(const Table& table) {
     if (!table.is<ViewDefinition>()) return {records::keyOf(records::table, table.id)};
     std::vector<std::string> keys{records::keyOf(records::view, table.ownedName())};
@@ -67,7 +69,8 @@ class ChangeWriter {
   WriteBatch& batch_;
 };
 
-// `present` is null if the table has been dropped.
+// Adapts the earlier definition `past` so that it reads from the table's present stores. `present`
+// is null if the table has been dropped.
 Table readableAsOf(Table past, const Table* present) {
   past = withoutIndexes(std::move(past));
   past.options.isColumnar = false;

@@ -138,7 +138,8 @@ TablePtr defineLog() {
 }  // namespace
 
 std::span<const TablePtr> systemTables() {
-  // Never destroyed, as a connection in a static variable may outlive any other.
+  // The list is never destroyed, because a connection in a static variable may outlive any other
+  // static object.
   static const auto* const tables = new std::vector<TablePtr>{
       defineCatalog(), defineStats(),   defineSequence(), defineFunction(),
       defineMetrics(), defineQueries(), defineLog()};

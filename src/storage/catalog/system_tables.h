@@ -9,7 +9,8 @@ namespace bennu {
 
 inline constexpr std::string_view systemSchema = "SYSTEM";
 
-// The definitions of the read-only tables in that schema, with Phoenix's columns.
+// Returns the definitions of the read-only tables in the SYSTEM schema. The tables that Phoenix
+// also has use Phoenix's column names.
 [[nodiscard]] std::span<const TablePtr> systemTables();
 
 }  // namespace bennu

@@ -11,8 +11,8 @@ namespace {
 
 using Json = nlohmann::json;
 
-// Each kind of record lists its fields once, in a describe() that serves both directions. A field
-// that is optional is left out while it is absent.
+// Each kind of record lists its fields once, in a describe() overload that serves both Writer and
+// Reader. An optional field is left out of the JSON when it has no value.
 
 template <typename T>
 concept Plain = std::is_scalar_v<T> || std::same_as<T, std::string>;
@@ -262,8 +262,8 @@ void describeCase(Archive& field, const char* name, TableKind& kind) {
   if (value) kind = std::move(*value);
 }
 
-// A view and a change stream each have a field of their own. The field "medium" tells the other
-// kinds apart. System tables are never stored.
+// Views and change streams each have a JSON field of their own. The field "medium" distinguishes
+// the other kinds. System tables are never stored.
 template <typename Archive>
 void describeKind(Archive& field, TableKind& kind) {
   enum class Medium : std::uint8_t { Store, Parquet, External };
@@ -341,7 +341,7 @@ void describe(Archive& field, SequenceRecord& sequence) {
 
 template <typename Record>
 std::string encode(Record record) {
-  // The reason for an index's failure may quote a path that is not UTF-8.
+  // Invalid UTF-8 is replaced, because Index::failure may quote a path that is not UTF-8.
   return Writer::jsonOf(record).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

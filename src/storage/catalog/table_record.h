@@ -9,12 +9,13 @@
 
 namespace bennu {
 
-// A table's description, indexes included, as the JSON that is stored.
-// docs/internals/storage-format.md has the fields. Decoding throws 9004 if the record is damaged.
+// Convert a table's definition, including its indexes, to and from the JSON that the catalog
+// stores. docs/internals/storage-format.md describes the records. Decoding throws Corruption if the
+// record is damaged.
 [[nodiscard]] std::string encodeTable(const Table& table);
 [[nodiscard]] Table decodeTable(std::string_view record);
 
-// The same for the other kinds of object.
+// Convert functions and sequences to and from JSON in the same way.
 [[nodiscard]] std::string encodeFunction(const NativeFunction& function);
 [[nodiscard]] NativeFunction decodeFunction(std::string_view record);
 [[nodiscard]] std::string encodeSequence(const SequenceRecord& sequence);

@@ -1,4 +1,5 @@
-// Which ranges and buckets of a store a scan must visit.
+// Works out which range partitions and buckets of a store a scan must visit. row_key.h defines a
+// bucket.
 #pragma once
 
 #include <cstddef>
@@ -10,25 +11,26 @@
 
 namespace bennu {
 
-// What a scan is to read.
+// The keys that a scan must read.
 struct ScanKeys {
   KeySet keys;
-  // At least the values of the range column that are of use, as ascending, nullable keys.
+  // A superset of the range column's values that the scan needs, as ascending, nullable keys.
   KeySet rangeValues;
 };
 
-// The places in `ranges.list` of those that hold any of `values`, a set of ascending, nullable
-// keys.
+// Returns the positions in `ranges.list` of the ranges that contain any of `values`, which is a set
+// of ascending, nullable keys.
 [[nodiscard]] std::vector<std::size_t> rangesAmong(const Ranges& ranges, const KeySet& values);
 
-// The one salt that keys of the set can have, if the layout's salt comes from leading parts that
-// the set fixes.
+// Returns the salt that all of `keys` share, if the layout computes its salt from leading key parts
+// and the set fixes each of those to one value. Returns nothing otherwise.
 [[nodiscard]] std::optional<int> soleSaltOf(const KeySet& keys, const RowLayout& layout);
 
-// Fills `buckets` with those that can hold such a row, in the order of their numbers.
+// Fills `buckets` with the numbers of the buckets that can hold a wanted row, in ascending order.
 void listBuckets(const RowLayout& layout, const ScanKeys& wanted, std::vector<int>& buckets);
 
-// Whether its buckets hold separate spans of its keys, so that a scan in key order merges nothing.
+// Returns whether the layout's buckets hold disjoint spans of logical keys, so that a scan in key
+// order does not need to merge them.
 [[nodiscard]] inline bool hasDisjointBuckets(const RowLayout& layout) {
   return layout.saltBuckets <= 1 &&
          (!layout.ranges || layout.ranges->column == layout.key.front().column);

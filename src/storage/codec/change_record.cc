@@ -31,7 +31,8 @@ std::string jsonOf(const Value& value, const DataType& type) {
   return isString ? json::quote(toText(value, type)) : toText(value, type);
 }
 
-// The columns that are not NULL in a whole row, or those that a write has named.
+// Formats `fields` as a JSON object. The image of a whole row has its non-key columns that are not
+// NULL. The image of a write has the non-key columns that the write named.
 std::string imageOf(const Table& source, std::string_view fields, bool isWholeRow) {
   std::set<ColumnId> named;
   for (std::string_view rest = fields; !isWholeRow && !rest.empty();)

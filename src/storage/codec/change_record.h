@@ -1,4 +1,4 @@
-// What a change stream stores of one change, and the JSON that it shows for it.
+// The record that a change stream stores for one change, and its conversion to JSON.
 #pragma once
 
 #include <cstdint>
@@ -14,16 +14,16 @@ struct ChangeRecord {
 
   Event event = Event::Upsert;
   bool hadRow = false;
-  // The fields of the row as it was, those that were written, and those of the row as it became.
+  // The encoded fields of the old row, of the write itself, and of the resulting row.
   std::string_view before;
   std::string_view written;
   std::string_view after;
 
   [[nodiscard]] std::string encode() const;
-  // It borrows from `bytes`.
+  // The result borrows from `bytes`.
   [[nodiscard]] static ChangeRecord decode(std::string_view bytes);
 
-  // With the columns that `source` has now, under their present names.
+  // Formats the change as JSON, using the columns that `source` has now and their present names.
   [[nodiscard]] std::string toJson(const Table& source, ChangeImages images) const;
 };
 

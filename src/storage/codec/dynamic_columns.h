@@ -1,8 +1,8 @@
-// The values of the columns that a row's table does not have, which share the field
-// dynamicValuesColumn.
+// Encodes the values of dynamic columns, which a view or a statement declares and the base table
+// lacks. All of a row's dynamic columns share one field, whose id is dynamicValuesColumn.
 //
-// They are entries in ascending order of name. Each is its name, and then a field as in a row, with
-// a code for its type in place of a column's id.
+// That field holds entries in ascending order of name. Each entry is a name followed by a field
+// that is encoded as in a row, except that a type code takes the place of the column id.
 #pragma once
 
 #include <cstdint>
@@ -14,20 +14,22 @@
 
 namespace bennu::dynamic_columns {
 
-// The code keeps what decides how a value reads: its kind, and the scale of a DECIMAL.
+// Convert between a type and its code. The code keeps only what is needed to decode a value: the
+// type id, the element type of an array, and the scale of a DECIMAL.
 [[nodiscard]] std::uint32_t codeOf(const DataType& type);
 [[nodiscard]] DataType typeOf(std::uint32_t code);
 
-// Requires a name above those that `entries` has.
+// Appends an entry. Requires that `name` sorts after every name that is already in `entries`.
 void append(std::string& entries, std::string_view name, std::uint32_t code, const Vector& values,
             std::size_t row);
 
-// The entries of `newer`, and those of `older` that it lacks.
+// Returns the entries of `newer`, together with the entries of `older` whose names `newer` lacks.
 [[nodiscard]] std::string merge(std::string_view older, std::string_view newer);
 
-// Reads the entry `name` of `count` rows as `column`, whose id is the code of its type. A value of
-// another type is converted as it would be to store it, or is error 203. `out` may borrow from the
-// rows and from the column's default.
+// Reads the entry called `name` from each of `count` rows into `out`, as values of `column`. The id
+// of `column` must be the code of its type. A value that was written with another type is converted
+// by an assignment cast, and TypeMismatch is thrown if there is no such cast. `out` may borrow from
+// the rows and from the column's default.
 void read(const Vector& rows, std::size_t count, std::string_view name, const Column& column,
           VectorBuffer& out);
 

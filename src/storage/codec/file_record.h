@@ -1,5 +1,6 @@
-// A table's store lists the Parquet files that hold its rows. So a snapshot sees each row either
-// in the store or in a file, and never in both or in neither.
+// A table's store lists the Parquet files that hold its rows. Because the list and the other rows
+// are in the same store, a snapshot sees each row either in the store or in a file, and never in
+// both or in neither.
 #pragma once
 
 #include <cstdint>
@@ -11,14 +12,15 @@
 
 namespace bennu {
 
+// The record that lists one Parquet file.
 struct FileRecord {
   FileLocation location;
-  // The stored keys of its first and last rows. An archive has all the rows between them.
+  // The stored keys of the file's first and last rows. An archive holds every row between them.
   std::string first;
   std::string last;
   std::uint64_t rows = 0;
   std::uint64_t bytes = 0;
-  std::optional<std::uint64_t> footerHash;  // Absent for another program's file.
+  std::optional<std::uint64_t> footerHash;  // Absent for a file that another program wrote.
   std::int64_t writtenAt = 0;
 
   [[nodiscard]] std::string key() const;

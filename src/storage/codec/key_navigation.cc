@@ -11,7 +11,8 @@ namespace {
 
 using Interval = KeySet::Interval;
 
-// In these functions `bound` comes in holding the columns that are already fixed.
+// On entry to each of these functions, `bound` holds the encoded key columns that are already
+// fixed.
 
 void appendLowest(const Interval& interval, std::string& bound) {
   if (interval.rest.isEverything() || interval.lowSize == 0) {

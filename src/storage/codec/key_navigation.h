@@ -1,4 +1,4 @@
-// Reads a KeySet as places in a sorted store.
+// Translates a KeySet into the bounds, seek targets and point lookups for reading a sorted store.
 #pragma once
 
 #include <cstdint>
@@ -12,31 +12,35 @@
 
 namespace bennu {
 
-// The least span that holds the set. Requires that the set is not empty.
+// Returns the smallest span that contains the set. Requires that the set is not empty.
 [[nodiscard]] KeySpan boundsOf(const KeySet& set);
 
 enum class KeyProbe : std::uint8_t {
   Inside,  // The key is in the set, and so is every key from there to `bound`.
-  Before,  // The key is not, nor is any from there to `bound`.
-  Past,    // Neither the key nor any later one is.
+  Before,  // The key is not in the set, and nor is any key from there to `bound`.
+  Past,    // Neither the key nor any later key in the scan's direction is in the set.
 };
 
-// Places a logical key for a scan in `direction`. As in a KeySpan, a bound has the keys below it on
-// one side, and itself on the other. Inside and going forward, an empty one is no limit.
+// Locates a logical key relative to the set, for a scan in `direction`, and sets `bound`. As in a
+// KeySpan, a bound separates the keys below it from the keys at or above it. If a forward probe
+// returns Inside, an empty bound means that there is no limit.
 KeyProbe probeKey(const KeySet& set, std::span<const KeyPart> parts, std::string_view key,
                   Direction direction, std::string& bound);
 
-// Gives, in order, the spans that fixing the leading columns leads to. `isExact` is false if later
-// columns leave gaps within one. Stops early, and returns false, when `visit` does.
+// Calls `visit`, in key order, for each span that results from fixing the leading columns to single
+// values. `isExact` is false if conditions on later columns leave gaps within the span. Stops early
+// and returns false as soon as `visit` returns false.
 bool forEachSpan(const KeySet& set, const std::function<bool(const KeySpan&, bool isExact)>& visit);
 
-// Whether the set is one span, but for the NULLs that a comparison leaves out.
+// Returns whether the set is one contiguous span, apart from the NULLs that a comparison excludes.
 [[nodiscard]] bool isOneRange(const KeySet& set);
 
-// If the set is a list of whole keys, and there are at most `limit`, how many.
+// Counts the keys in the set, considering only their first `keyParts` parts. Returns nothing unless
+// the set restricts each of those parts to single values and there are at most `limit` keys.
 [[nodiscard]] std::optional<std::size_t> countPoints(const KeySet& set, std::size_t keyParts,
                                                      std::size_t limit);
-// Gives each stored key of such a set, in logical order, as far as its first `keyParts` parts.
+// Calls `visit` with each stored key of the set, in logical key order. The keys have only their
+// first `keyParts` parts. Requires a set that countPoints() can count.
 void forEachPoint(const KeySet& set, const RowLayout& layout, std::size_t keyParts,
                   const std::function<void(std::string_view)>& visit);
 

@@ -36,7 +36,8 @@ bool endsBefore(const std::string& high, const std::string& otherHigh) {
   return !high.empty() && isBelow(high, otherHigh);
 }
 
-// Neighbouring intervals tend to share their subtrees. Remembering the last result keeps it so.
+// Combines pairs of subtrees, and caches the last result. Neighbouring intervals tend to share
+// their subtrees, and the cache lets the combined intervals share theirs too.
 class SubtreeCombiner {
  public:
   explicit SubtreeCombiner(Combine combine) : combine_(combine) {}
@@ -57,14 +58,14 @@ class SubtreeCombiner {
   KeySet result_;
 };
 
-// Pairs the sets off as a balanced tree, so that n of them take n log n steps.
+// Combines the sets in pairs, as a balanced tree, so that n sets take O(n log n) steps.
 KeySet combineAll(std::span<const KeySet> sets, Combine combine) {
   if (sets.size() == 1) return sets.front();
   const std::size_t half = sets.size() / 2;
   return combine(combineAll(sets.first(half), combine), combineAll(sets.subspan(half), combine));
 }
 
-// What is left of one side of a union.
+// Holds the intervals of one operand of a union that have not been consumed yet.
 class Remainder {
  public:
   explicit Remainder(std::span<const Interval> intervals) : later_(intervals) { advance(); }
@@ -72,7 +73,7 @@ class Remainder {
   [[nodiscard]] bool empty() const { return isEmpty_; }
   [[nodiscard]] const Interval& front() const { return front_; }
 
-  // Removes the part of the front that lies below `high`.
+  // Removes and returns the part of the first interval that lies below `high`.
   Interval takeBelow(const std::string& high) {
     if (!endsBefore(high, front_.span.high)) {
       Interval whole = std::move(front_);
@@ -98,7 +99,8 @@ class Remainder {
   bool isEmpty_ = false;
 };
 
-// Joins ranges that touch. Points stay apart, as a set of points is read by lookups.
+// Appends `next`, or merges it into the last interval if the two touch and neither restricts later
+// columns. Two points are never merged, because a set of points is read by point lookups.
 void appendJoined(KeySet::Intervals& intervals, Interval next) {
   const bool joins = !intervals.empty() && intervals.back().span.high == next.span.low &&
                      intervals.back().rest.isSameTree(next.rest) &&

@@ -14,24 +14,27 @@ namespace bennu {
 
 // An immutable set of logical keys, closed under union and intersection.
 //
-// It is a tree: sorted, disjoint intervals of the first column's encoding, each with the set that
-// the remaining columns must be in. (a, b) > (1, 'x') is
+// The set is a tree. A node has sorted, disjoint intervals over the encoding of one column, and
+// each interval has the set that the remaining columns must be in. For example, `(a, b) > (1, 'x')`
+// is:
 //
 //   a = 1 -> b > 'x'
 //   a > 1 -> anything
 //
-// Subtrees are shared, so a IN (...) AND b IN (...) takes the sum of the lists, not their product.
+// Subtrees are shared, so the size of `a IN (...) AND b IN (...)` is the sum of the sizes of the
+// two lists rather than their product.
 class KeySet {
  public:
   struct Interval;
   using Intervals = std::vector<Interval>;
 
-  // Every key.
+  // Creates the set of all keys.
   KeySet() = default;
   [[nodiscard]] static KeySet nothing();
 
-  // The keys whose column at `position`, described by `part`, passes a test. A value must be one
-  // that the column can hold, and not NULL. Only isNull() lets a NULL pass.
+  // Each of these returns the keys whose column at `position`, described by `part`, passes a test.
+  // `value` must be a value that the column can hold, and must not be NULL. Only isNull() matches
+  // NULL.
   [[nodiscard]] static KeySet equalTo(std::size_t position, const KeyPart& part,
                                       const Value& value);
   [[nodiscard]] static KeySet above(std::size_t position, const KeyPart& part, const Value& value,
@@ -46,14 +49,14 @@ class KeySet {
   [[nodiscard]] static KeySet unionOf(std::span<const KeySet> sets);
   [[nodiscard]] static KeySet intersectionOf(std::span<const KeySet> sets);
 
-  // The least set without gaps that holds this one.
+  // Returns the smallest set without gaps that contains this set.
   [[nodiscard]] KeySet widenedToOneRange() const;
 
   [[nodiscard]] bool isEverything() const { return !intervals_; }
   [[nodiscard]] bool isEmpty() const;
   // Requires that the set is not everything.
   [[nodiscard]] const Intervals& intervals() const { return *intervals_; }
-  // Whether the two are one shared tree. Equal sets need not be.
+  // Returns whether the two sets share the same tree. Equal sets need not do so.
   [[nodiscard]] bool isSameTree(const KeySet& other) const {
     return intervals_ == other.intervals_;
   }
@@ -73,12 +76,15 @@ class KeySet {
 
 struct KeySet::Interval {
   KeySpan span;
-  // If span.low is a whole value of the column, the size that it had before it was trimmed.
+  // The size of span.low before its trailing zero bytes were trimmed, if it is a complete value of
+  // the column. Otherwise this is zero.
   std::uint32_t lowSize = 0;
+  // The set that the remaining key columns must be in.
   KeySet rest;
 
-  // Whether it holds exactly one value, and that value's encoding.
+  // Returns whether the interval holds exactly one value.
   [[nodiscard]] bool isPoint() const;
+  // Appends the encoding of the interval's lowest value. Requires that lowSize is not zero.
   void appendPoint(std::string& key) const {
     key.append(span.low).append(lowSize - span.low.size(), '\0');
   }

@@ -1,7 +1,8 @@
-// Bounds on keys.
+// Bounds and spans of encoded keys.
 //
-// A bound is read as if it went on with zero bytes, and is kept without them. That makes it
-// canonical, and places it rightly beside stored keys, which leave out their trailing NULLs.
+// A bound is interpreted as if it were padded with zero bytes, and is kept without trailing zero
+// bytes. That makes it canonical, and orders it correctly against stored keys, which leave out
+// their trailing NULLs.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,8 @@ enum class Direction : std::uint8_t { Forward, Backward };
 
 inline void trimBound(std::string& bound) { bound.resize(bound.find_last_not_of('\0') + 1); }
 
-// Makes `bytes` the least bound above everything that starts with it; empty if there is none.
+// Changes `bytes` to the smallest bound that is above every key with that prefix. The result is
+// empty if there is no such bound.
 inline void toSuccessor(std::string& bytes) {
   bytes.resize(bytes.find_last_not_of('\xFF') + 1);
   if (!bytes.empty()) bytes.back() = static_cast<char>(bytes.back() + 1);
@@ -25,12 +27,12 @@ inline void toSuccessor(std::string& bytes) {
   return bytes;
 }
 
-// Whether `key` is below an upper bound, which is empty if there is none.
+// Returns whether `key` is below the upper bound `high`. An empty `high` means no limit.
 [[nodiscard]] inline bool isBelow(std::string_view key, std::string_view high) {
   return high.empty() || key < high;
 }
 
-// The keys from `low` up to, but not including, `high`. An empty `high` is no limit.
+// The keys from `low` up to, but not including, `high`. An empty `high` means no limit.
 struct KeySpan {
   std::string low;
   std::string high;
@@ -41,7 +43,7 @@ struct KeySpan {
   [[nodiscard]] bool contains(std::string_view key) const {
     return key >= low && isBelow(key, high);
   }
-  // The same span among the keys that start with `prefix`.
+  // Returns the corresponding span among the keys that start with `prefix`.
   [[nodiscard]] KeySpan under(const std::string& prefix) const {
     return {prefix + low, high.empty() ? successorOf(prefix) : prefix + high};
   }

@@ -11,10 +11,10 @@
 namespace bennu::mapped {
 namespace {
 
-// Past this many, later columns of the key narrow nothing.
+// Once there are more spans than this, later key columns are no longer used to narrow them.
 constexpr std::size_t maxSpans = 250'000;
 
-// Zero if it varies.
+// Returns the number of bytes that a value of the type takes, or zero if that varies.
 std::size_t widthOf(const DataType& type) {
   if (type.isFloating()) return type.id == TypeId::Float ? sizeof(float) : sizeof(double);
   if (type.physical() == Physical::Int64) return type.integerWidth();
@@ -29,7 +29,7 @@ class RowParser {
  public:
   RowParser(const Table& view, std::string_view key) : view_(view), key_(key) {}
 
-  // Fills the places of `columns` in `row`. Ids count the view's columns from 1.
+  // Parses `columns` from `bytes` into their positions in `row`. A view's column ids count from 1.
   void parse(std::string_view bytes, const std::vector<ColumnId>& columns,
              std::vector<Value>& row) const {
     bool hasMore = true;
@@ -45,7 +45,8 @@ class RowParser {
   }
 
  private:
-  // `hasMore` becomes false if the bytes end with no separator.
+  // Consumes one column's value. Sets `hasMore` to false if the bytes end where a separator was
+  // due.
   Value take(std::string_view& bytes, const Column& column, bool isLast, bool& hasMore) const {
     const DataType& type = column.type;
     std::size_t width = widthOf(type);
@@ -85,7 +86,7 @@ class RowParser {
   std::string_view key_;
 };
 
-// Turns a set of keys in Bennu's encoding into spans of the other program's.
+// Turns a set of keys in Bennu's encoding into spans of keys in the other program's encoding.
 class SpanFinder {
  public:
   explicit SpanFinder(const Table& view) : view_(view) {}
@@ -131,7 +132,8 @@ class SpanFinder {
     spans_.push_back(span.under(prefix));
   }
 
-  // Nothing if the value has more than one spelling.
+  // Returns the other program's encoding of the interval's single value, or nothing if that value
+  // could be encoded in more than one way.
   [[nodiscard]] std::optional<std::string> pointOf(const KeySet::Interval& interval,
                                                    const KeyPart& part) const {
     std::string encoded;
@@ -164,7 +166,8 @@ class SpanFinder {
         (part.type.isIntegral() || part.type.isTemporal()) && !isLittleEndian(view_, part.column);
     if (!isOrdered) return addSpan(prefix, {});
 
-    // Bennu inverts the sign bit, so the negative numbers move to the end.
+    // Bennu inverts the sign bit and the other program does not, so in that program's order the
+    // negative numbers come last.
     const std::string zero = "\x80";
     const auto flipped = [](std::string bound) {
       bound.resize(std::max<std::size_t>(bound.size(), 1));
@@ -180,7 +183,7 @@ class SpanFinder {
               {flipped(std::max(span.low, zero)), span.high.empty() ? zero : flipped(span.high)});
   }
 
-  // The two encodings are the same up to the first byte that Bennu escapes or ends with.
+  // The two encodings agree up to the first byte that Bennu uses as an escape or a terminator.
   static KeySpan rangeOfBytes(const KeySpan& span) {
     const auto plainPart = [](const std::string& bound) {
       return bound.substr(0, bound.find_first_of(std::string_view("\0\1", 2)));

@@ -10,7 +10,8 @@ namespace bennu {
 
 namespace {
 
-// Neighbouring keys mostly start alike, and one comparison then passes all these columns.
+// Removes the leading `parts` from each key. Neighbouring keys mostly have the same prefix, and one
+// comparison then skips all of these columns.
 void skipLeadingParts(std::span<std::string_view> keys, std::span<const KeyPart> parts) {
   std::string_view leading;
   for (std::string_view& key : keys) {
@@ -20,7 +21,7 @@ void skipLeadingParts(std::span<std::string_view> keys, std::span<const KeyPart>
     }
     const std::string_view whole = key;
     for (const KeyPart& part : parts) takeKeyPart(key, part);
-    // One that has ended may have left out NULLs.
+    // A key that ends here may have left out trailing NULLs, so it cannot serve as a prefix.
     leading = key.empty() ? key : whole.substr(0, whole.size() - key.size());
   }
 }

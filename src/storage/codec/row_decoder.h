@@ -10,26 +10,27 @@
 
 namespace bennu {
 
-// Collects stored rows, and turns them into vectors a column at a time.
+// Collects stored rows, and decodes them into vectors one column at a time.
 class RowDecoder {
  public:
-  // `layout` must hold each of `columns`, which are distinct. `table` and `layout` must outlive it.
+  // `columns` must be distinct, and `layout` must hold each of them. `table` and `layout` must
+  // outlive the decoder.
   RowDecoder(const Table& table, const RowLayout& layout, std::span<const ColumnId> columns);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool needsValues() const { return !valueColumns_.empty(); }
-  // Whether it holds a batch of rows, or so many bytes that they should make one.
+  // Returns whether the decoder holds enough rows, or enough bytes, to make a batch.
   [[nodiscard]] bool isFull() const { return size_ == batchRows || copiedBytes_ > maxBytes; }
 
-  // Forgets the rows, and invalidates what decode() returned.
+  // Discards the rows, and invalidates the batch that decode() filled.
   void clear();
-  // Copies what the columns need of one row.
+  // Adds a row, copying its key and its value only if the requested columns need them.
   void add(std::string_view storedKey, std::string_view value) {
     ++size_;
     if (!keyColumns_.empty()) keys_.push_back(copy(storedKey.substr(prefixSize_)));
     if (!valueColumns_.empty()) values_.push_back(copy(value));
   }
-  // Decodes the rows added since clear(). Call it once.
+  // Decodes the rows that were added since clear(). It may be called only once for those rows.
   void decode(Batch& batch);
 
  private:
@@ -48,7 +49,8 @@ class RowDecoder {
 
   const RowLayout& layout_;
   std::size_t prefixSize_;
-  std::vector<std::size_t> keyColumns_;  // The output of each key part, up to the last one needed.
+  // For each key part up to the last one that is needed, its index in outputs_, or `skipped`.
+  std::vector<std::size_t> keyColumns_;
   std::vector<ValueColumn> valueColumns_;
   std::vector<VectorBuffer> outputs_;
 

@@ -2,8 +2,9 @@
 
 // The records in which a table with VERSIONS keeps the earlier versions of its rows.
 //
-// A row that has been overwritten or deleted has a head, under its own key, and a numbered record
-// for each version that is kept. So a write adds one and removes one, however many there are.
+// A row that has been overwritten or deleted has a HistoryHead under the row's own key, and a
+// numbered RowVersion for each version that is kept. A write therefore only has to add one version
+// and remove the oldest, however many versions there are.
 
 #include <cstdint>
 #include <string>
@@ -12,13 +13,14 @@
 
 namespace bennu {
 
+// Summarises the history of one row.
 struct HistoryHead {
   // The versions that are kept are numbered from `oldest` up to, but not including, `end`.
   std::uint64_t oldest = 0;
   std::uint64_t end = 0;
-  std::int64_t firstTime = 0;      // When the first version that it ever had was written.
-  std::int64_t trimmedUntil = -1;  // When the last that is no longer kept was superseded.
-  std::int64_t lastUntil = 0;      // When the last was.
+  std::int64_t firstTime = 0;      // When the row's first version was written.
+  std::int64_t trimmedUntil = -1;  // When the newest discarded version was superseded.
+  std::int64_t lastUntil = 0;      // When the newest version in the history was superseded.
 
   [[nodiscard]] std::string encode() const {
     std::string bytes;
@@ -35,9 +37,10 @@ struct HistoryHead {
   }
 };
 
+// One earlier version of a row.
 struct RowVersion {
-  static constexpr char space = '\2';  // Its key starts with this.
-  std::int64_t until = 0;              // When it was overwritten or deleted.
+  static constexpr char space = '\2';  // The first byte of a version's key.
+  std::int64_t until = 0;              // When this version was overwritten or deleted.
   std::string_view value;
 
   [[nodiscard]] static std::string keyOf(std::string_view rowKey, std::uint64_t number) {
@@ -53,7 +56,7 @@ struct RowVersion {
     return bytes.append(value);
   }
 
-  // It borrows from `bytes`.
+  // The result borrows from `bytes`.
   [[nodiscard]] static RowVersion decode(std::string_view bytes) {
     const auto until = takeLittleEndian<std::int64_t>(bytes);
     return {until, bytes};

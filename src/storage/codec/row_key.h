@@ -1,4 +1,6 @@
-// A stored key: [space][range][salt] columns. The columns alone are the row's logical key.
+// Builds and parses stored keys. A stored key is [space byte][range id][salt byte][key columns], in
+// which the range id and the salt are present only if the layout has them. The key columns alone
+// are the row's logical key.
 #pragma once
 
 #include <algorithm>
@@ -16,7 +18,8 @@ namespace bennu {
 inline constexpr char rowSpace = '\1';
 inline constexpr char fileSpace = '\2';  // The records of the Parquet files that hold rows.
 
-// The keys of one range that have one salt are a bucket. They are numbered in that order.
+// A bucket is the set of keys that have the same range partition and the same salt. Buckets are
+// numbered in order of range, and then of salt.
 
 [[nodiscard]] inline int saltCount(const RowLayout& layout) {
   return std::max(layout.saltBuckets, 1);
@@ -35,26 +38,26 @@ inline constexpr char fileSpace = '\2';  // The records of the Parquet files tha
 // Requires that the key's range is one of the layout's.
 [[nodiscard]] int bucketOf(const RowLayout& layout, std::string_view storedKey);
 
-// These require a layout that has ranges.
+// The following functions require a layout that is partitioned by range.
 
-// The stored keys of one range.
+// Returns the span of the stored keys of one range.
 [[nodiscard]] KeySpan spanOfRange(RangeId range);
 
 [[nodiscard]] inline const Range& rangeOf(const RowLayout& layout, int bucket) {
   return layout.ranges->list[bucket / saltCount(layout)];
 }
 [[nodiscard]] RangeId rangeIdOf(std::string_view storedKey);
-// What the stored keys of a range start with.
+// Returns the prefix that all the stored keys of a range share.
 [[nodiscard]] std::string rangePrefix(RangeId range);
-// A column of a stored key, encoded as the bounds of ranges are.
+// Extracts a column from a stored key, and encodes it like the bounds of a Range.
 [[nodiscard]] std::string ascendingPartOf(const RowLayout& layout, ColumnId column,
                                           std::string_view storedKey);
 
-// Builds stored keys a column at a time. Trailing NULLs are left out, before the salt is taken, so
-// that adding a column to a key leaves every stored key as it was.
+// Builds stored keys one column at a time. Trailing NULLs are left out before the salt is computed,
+// so that adding a column to a primary key leaves every stored key unchanged.
 class RowKeyBuilder {
  public:
-  // `layout` must last until finish().
+  // Starts a new key. `layout` must stay alive until finish() has been called.
   void start(const RowLayout& layout) {
     layout_ = &layout;
     notesParts_ = layout.saltedParts != 0 || layout.ranges;
@@ -68,10 +71,11 @@ class RowKeyBuilder {
   // Adds a column that is already encoded for `part`.
   void addEncoded(const KeyPart& part, std::string_view bytes);
 
-  // Valid until the next start().
+  // Returns the stored key, which is valid until the next call to start().
   std::string_view finish();
 
-  // The same, for a key that is known to be in the bucket of `neighbour`.
+  // Works like finish(), but copies the range id and the salt from `neighbour` instead of computing
+  // them. Requires that the two keys are in the same bucket.
   [[nodiscard]] std::string_view finishIn(std::string_view neighbour) {
     key_.resize(end_);
     neighbour.copy(key_.data(), prefixSize_);
@@ -87,7 +91,7 @@ class RowKeyBuilder {
 
   const RowLayout* layout_ = nullptr;
   std::string key_;
-  bool notesParts_ = false;  // Whether single parts decide the key's bucket.
+  bool notesParts_ = false;  // Whether the key's bucket depends on individual key parts.
   std::size_t parts_ = 0;
   std::size_t partStart_ = 0;
   std::string salted_;
@@ -96,9 +100,9 @@ class RowKeyBuilder {
   std::size_t end_ = 0;
 };
 
-// "(A, B) = (1, 'x')", for a message.
+// Formats a row's key for a message, as in "(A, B) = (1, 'x')".
 [[nodiscard]] std::string describeKey(const Table& table, std::string_view storedKey);
-// The same for the first `parts` of a key of any of the table's layouts.
+// Formats the first `parts` columns of a key in the same way, for any of the table's layouts.
 [[nodiscard]] std::string describeKey(const Table& table, const RowLayout& layout,
                                       std::size_t parts, std::string_view storedKey);
 

@@ -8,7 +8,7 @@
 namespace bennu {
 namespace {
 
-// A field's tag is a varint: the column's id, times four, plus one of these.
+// The wire type of a field. A field's tag is a varint: the column id times four, plus its Shape.
 enum class Shape : std::uint8_t { Null, Varint, EightBytes, Sized };
 
 constexpr unsigned shapeBits = 2;
@@ -26,7 +26,7 @@ void appendTag(std::string& value, ColumnId column, Shape shape) {
   appendVarint(value, (std::uint64_t{column} << shapeBits) | static_cast<unsigned>(shape));
 }
 
-// Appends two varints, which are too short for their size to need more than a byte.
+// Appends two varints with a length prefix. They are so short that the length always fits one byte.
 template <typename Second>
 void appendPair(std::string& value, std::uint64_t first, Second second) {
   const std::size_t sizeAt = value.size();
@@ -81,7 +81,8 @@ T takePayload(std::string_view& fields) {
   }
 }
 
-// Moves `fields` to the payload of `column`, and gives its shape. Nothing if the row lacks it.
+// Advances `fields` to the payload of `column`, and returns the payload's shape. Returns nothing if
+// the row has no field for the column.
 [[gnu::always_inline]] inline std::optional<Shape> seekField(std::string_view& fields,
                                                              ColumnId column) {
   while (!fields.empty()) {
@@ -104,7 +105,8 @@ std::string_view takeDynamicValues(std::string_view& fields) {
   return takeSized(fields);
 }
 
-// Removes the extras of both, which come first.
+// Consumes the dynamic columns field, which always comes first, from both `older` and `newer`, and
+// appends the merged field to `value`.
 void appendMergedDynamicValues(std::string& value, std::string_view& older,
                                std::string_view& newer) {
   const std::string_view earlier = takeDynamicValues(older);
@@ -114,12 +116,13 @@ void appendMergedDynamicValues(std::string& value, std::string_view& older,
   appendSized(value, dynamic_columns::merge(earlier, later));
 }
 
-// Walks the fields of one row, looking one ahead.
+// Finds fields in one row in a single pass, reading one field ahead.
 class FieldWalker {
  public:
   explicit FieldWalker(std::string_view fields) : rest_(fields) {}
 
-  // The field of `column`, or no bytes. Columns must be asked for in ascending order.
+  // Returns the field of `column`, or an empty view if the row has none. Columns must be requested
+  // in ascending order.
   std::string_view find(ColumnId column) {
     while (current_.column < column && !rest_.empty()) current_ = takeField(rest_);
     return current_.column == column ? current_.bytes : std::string_view();

@@ -1,6 +1,7 @@
-// A stored value: the row's write time, then a field for each column that has been written, in
-// ascending order of id. A field can be stepped over without knowing its column, so adding and
-// dropping columns rewrites no rows. A malformed value is error 9004.
+// Encodes and decodes the stored values of rows. A value is the row's write time, followed by a
+// field for each column that has been written, in ascending order of column id. A field can be
+// skipped without knowing its column, so adding or dropping a column rewrites no rows. Decoding
+// throws Corruption if a value is malformed.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +17,13 @@ namespace bennu {
 
 inline constexpr std::size_t writeTimeSize = 6;
 
-// Replaces `value` with one that has no fields yet.
+// Resets `value` to a row value that has a write time and no fields yet.
 void startRowValue(std::string& value, std::int64_t writeTime);
 
 inline constexpr std::int64_t latestWriteTime = (std::int64_t{1} << (8 * writeTimeSize)) - 1;
 [[nodiscard]] std::int64_t writeTimeOf(std::string_view value);
-// A NULL is a field too: unlike a missing one, it hides the column's default.
+// Append one field. A NULL is stored as a field too, because a missing field would read as the
+// column's default.
 void appendField(std::string& value, ColumnId column, const Vector& values, std::size_t row);
 void appendField(std::string& value, const Column& column, const Value& field);
 
@@ -33,25 +35,25 @@ void appendField(std::string& value, const Column& column, const Value& field);
 struct StoredField {
   ColumnId column = 0;
   bool isNull = false;
-  std::string_view bytes;  // All of it, with its tag.
+  std::string_view bytes;  // The whole encoded field, including its tag.
 };
 
-// Removes the first field. Requires that there is one.
+// Removes and returns the first field. Requires that `fields` is not empty.
 StoredField takeField(std::string_view& fields);
 
-// Appends the fields of `newer`, and those of `older` that it lacks. Their extras are merged so
-// too.
+// Appends the fields of `newer`, together with the fields of `older` that `newer` lacks. The
+// entries in their dynamic columns fields are merged in the same way.
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer);
-// The same, keeping only the columns in `kept`, which is ascending.
+// Merges like the overload above, but keeps only the columns in `kept`, which must be ascending.
 void appendMergedFields(std::string& value, std::string_view older, std::string_view newer,
                         std::span<const ColumnId> kept);
 
-// Removes the fields up to and including that of `column` from each row, and fills `out`, which may
-// borrow from the rows and from the column's default.
+// Reads `column` from the fields of each row into `out`, and advances each row past that field.
+// `out` may borrow from the rows and from the column's default.
 void readFields(std::span<std::string_view> rows, const Column& column, VectorBuffer& out);
-// The same for one row, which it leaves as it is.
+// Reads `column` from the fields of a single row, without consuming them.
 [[nodiscard]] Value readField(std::string_view fields, const Column& column);
-// For writeTimeColumn, of whole values.
+// Reads writeTimeColumn into `out`. `values` must be whole row values, not just their fields.
 void readWriteTimes(std::span<const std::string_view> values, VectorBuffer& out);
 
 }  // namespace bennu

@@ -127,7 +127,8 @@ void ColumnFamily::compact(const Cancellation& cancellation, const KeySpan* span
   options.allow_write_stall = true;
   options.exclusive_manual_compaction = false;
   options.canceled = cancellation.flag();
-  // A deleted range may have reached the last level while a snapshot still kept its rows.
+  // A range tombstone may have reached the last level while a snapshot still kept its rows alive,
+  // so that level must be compacted too.
   if (span)
     options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
   const rocksdb::Slice low = span ? span->low : rocksdb::Slice();
@@ -143,7 +144,7 @@ void ColumnFamily::mergeNewestFiles(const Cancellation& cancellation) const {
   if (estimateBytes() < leastBytes) return;
   flush();
 
-  // RocksDB may be busy with some of the files, and leave the others.
+  // Retry, because RocksDB may be compacting some of the files and would leave the others unmerged.
   constexpr std::chrono::milliseconds pause(50);
   constexpr int maxTries = 400;
   for (int tries = 0; tries < maxTries && !tryToMergeNewestFiles(cancellation); ++tries)
@@ -160,14 +161,14 @@ bool ColumnFamily::tryToMergeNewestFiles(const Cancellation& cancellation) const
   const auto below = std::find_if(metadata.levels.begin() + 1, metadata.levels.end() - 1,
                                   [](const auto& level) { return !level.files.empty(); });
 
-  // Whatever they overlap there is rewritten with them.
+  // The files that they overlap in the target level are rewritten too, so skip a large level.
   constexpr std::uint64_t maxBytesBelow = std::uint64_t{1} << 30;
   if (below->size > maxBytesBelow) return true;
 
   rocksdb::CompactionOptions options;
   options.output_file_size_limit = db_.GetOptions(handle_).target_file_size_base;
   options.canceled = cancellation.flag();
-  // A failed write shows at the next commit.
+  // Write errors are ignored here, because the next commit reports them.
   const rocksdb::Status status = db_.CompactFiles(options, handle_, newest, below->level);
   cancellation.check();
   return !status.IsAborted();
@@ -186,7 +187,7 @@ void ColumnFamily::verifyFiles(const Cancellation& cancellation) const {
       const std::string path = file.directory + '/' + file.relative_filename;
       const rocksdb::Status status = rocksdb::VerifySstFileChecksum(
           options, rocksdb::EnvOptions(options), rocksdb::ReadOptions(), path, file.largest_seqno);
-      // A compaction may have replaced it, and checks what it reads.
+      // A compaction may have replaced the file meanwhile, and a compaction verifies what it reads.
       if (status.ok() || !isLive(db_, file)) continue;
       if (status.IsPathNotFound()) fail(ErrorCode::Corruption, "The file {} is missing.", path);
       check(status, "Verifying");

@@ -20,15 +20,16 @@ class Snapshot;
 
 namespace bennu {
 
-// The whole database as it was at one moment.
+// A consistent view of the whole database at one moment.
 class Snapshot {
  public:
+  // `isStatic` says that the data never changes, in which case no RocksDB snapshot is taken.
   Snapshot(rocksdb::DB& db, bool isStatic);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
   ~Snapshot();
 
-  // Two snapshots with one sequence number see the same data.
+  // Two snapshots with the same sequence number see the same data.
   [[nodiscard]] std::uint64_t sequence() const { return sequence_; }
   [[nodiscard]] const rocksdb::Snapshot* handle() const { return handle_; }
 
@@ -40,8 +41,8 @@ class Snapshot {
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
-// A value that was read, left where it lies in the block cache if it is there. It must go before
-// its Storage does.
+// Holds a value that has been read. If the value is in the block cache, it is pinned there rather
+// than copied. A PinnedValue must be destroyed before its Storage.
 class PinnedValue {
  public:
   PinnedValue();
@@ -56,10 +57,12 @@ class PinnedValue {
   std::unique_ptr<rocksdb::PinnableSlice> slice_;
 };
 
-// One sorted map of bytes to bytes. It stays readable after it is dropped, until it is destroyed,
-// which must happen before its Storage is. Thread-safe.
+// A RocksDB column family, which is a sorted map from bytes to bytes. It is thread-safe. After it
+// is dropped it stays readable until this object is destroyed, which must happen before the Storage
+// is destroyed.
 //
-// A read with no snapshot sees the latest commits. A failed read throws 101, or 9004 for damage.
+// A read with a null snapshot sees the latest commits. A failed read throws Corruption if the data
+// is damaged, and Io otherwise.
 class ColumnFamily {
  public:
   using Visitor = std::function<void(std::size_t index, std::string_view value)>;
@@ -69,34 +72,38 @@ class ColumnFamily {
   ColumnFamily& operator=(const ColumnFamily&) = delete;
   ~ColumnFamily();
 
-  // False if the key is absent.
+  // Both overloads return false if the key is absent.
   bool get(std::string_view key, const Snapshot* snapshot, std::string& value) const;
   bool get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
            bool fillsCache) const;
-  // Visits, in the order given, the keys that are present. Much faster than one get() for each.
+  // Calls `visit` for each key that is present, in the order given. This is much faster than
+  // calling get() for each key.
   void getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
                const Visitor& visit) const;
 
-  // The uncompressed bytes that it holds, overwritten entries included. A guess.
+  // Estimates the uncompressed size of the column family, including overwritten entries.
   [[nodiscard]] std::uint64_t estimateBytes() const;
-  // What a span takes on the disk and in memory. A guess.
+  // Estimates the bytes that a span takes on disk and in memtables.
   [[nodiscard]] std::uint64_t spaceTakenBy(const KeySpan& span) const;
   [[nodiscard]] std::uint64_t unflushedBytes() const;
 
-  // Moves what is in memory to files, and waits for that.
+  // Flushes the memtables to files, and waits for the flush to finish.
   void flush() const;
-  // Rewrites its files, or those that a span touches, without what has been deleted, and waits for
-  // that.
+  // Compacts all the files, or only those that `span` overlaps, to remove deleted data. Waits for
+  // the compaction to finish.
   void compact(const Cancellation& cancellation, const KeySpan* span = nullptr) const;
-  // Merges its newest files, which overlap, into the level below, so that each read looks in fewer.
-  // It does nothing for a small family, or where that level has more than a gigabyte.
+  // Merges the level 0 files, which overlap, into a lower level, so that each read looks in fewer
+  // files. Does nothing if the column family is small, or if that level holds more than a gigabyte.
   void mergeNewestFiles(const Cancellation& cancellation) const;
-  // Reads its files from the disk, past the cache. Throws 9004 if a checksum fails.
+  // Reads every file from disk, bypassing the block cache. Throws Corruption if a checksum is wrong
+  // or a file is missing.
   void verifyFiles(const Cancellation& cancellation) const;
-  // For the files that are written from now on. Requires isKnownCompression(name).
+  // Sets the compression of the files that are written from now on. Requires
+  // isKnownCompression(name).
   void setCompression(std::string_view name) const;
 
-  // From now on its readers see nothing of an abandoned range, at a small cost to each read.
+  // Makes later reads respect range tombstones, at a small cost to each read. By default reads
+  // ignore them, and may still see the keys of a deleted range.
   void honourRangeDeletions() const { honoursRangeDeletions_ = true; }
   [[nodiscard]] bool honoursRangeDeletions() const { return honoursRangeDeletions_; }
 
@@ -104,6 +111,7 @@ class ColumnFamily {
   [[nodiscard]] rocksdb::ColumnFamilyHandle* handle() const { return handle_; }
 
  private:
+  // Returns false if RocksDB aborted the merge, which should then be tried again.
   [[nodiscard]] bool tryToMergeNewestFiles(const Cancellation& cancellation) const;
 
   rocksdb::DB& db_;
@@ -113,7 +121,7 @@ class ColumnFamily {
 
 using ColumnFamilyPtr = std::shared_ptr<const ColumnFamily>;
 
-// NONE, LZ4, SNAPPY, GZ or ZSTD.
+// Returns whether `name` is NONE, LZ4, SNAPPY, GZ or ZSTD.
 [[nodiscard]] bool isKnownCompression(std::string_view name);
 
 }  // namespace bennu

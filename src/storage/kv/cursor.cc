@@ -7,7 +7,7 @@
 
 namespace bennu {
 
-// The iterator points at these slices, and reads them again at each seek.
+// The iterator keeps pointers to these slices, and reads them again at each seek.
 struct Cursor::Bounds {
   KeySpan span;
   rocksdb::Slice low;
@@ -19,7 +19,7 @@ Cursor::Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction d
     : direction_(direction), bounds_(std::make_unique<Bounds>()) {
   rocksdb::ReadOptions options = readingAt(family, snapshot);
   options.fill_cache = fillsCache;
-  // Only the bound ahead is given, as each one costs a comparison for every entry.
+  // Only the bound in the direction of travel is set, as each bound costs a comparison per entry.
   if (direction == Direction::Forward) {
     options.iterate_upper_bound = &bounds_->high;
   } else {

@@ -12,9 +12,9 @@ class Iterator;
 
 namespace bennu {
 
-// Walks a span of a family in one direction. A move returns whether it reached an entry, and throws
-// on a failed read, so damage can never pass for the end. The family and the snapshot must outlive
-// the cursor.
+// Iterates over a span of a column family in one direction. Each move returns whether it reached an
+// entry. A failed read throws, so damage is never mistaken for the end of the data. The column
+// family and the snapshot must outlive the cursor.
 class Cursor {
  public:
   Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction direction,
@@ -23,14 +23,14 @@ class Cursor {
   Cursor& operator=(const Cursor&) = delete;
   ~Cursor();
 
-  // Moves to the first entry, in its direction, of a span. Requires an upper bound.
+  // Moves to the span's first entry in the cursor's direction. The span must have an upper bound.
   bool start(KeySpan span);
-  // Moves on to the far side of `bound`, which is within the span: going forward, to the first key
-  // at or above it, and going backward, to the first below it.
+  // Skips ahead to `bound`, which must be within the span. A forward cursor moves to the first key
+  // at or above the bound, and a backward cursor moves to the nearest key below it.
   bool skipTo(std::string_view bound);
   bool step();
 
-  // Valid until the next move.
+  // The key and the value are valid until the next move.
   [[nodiscard]] std::string_view key() const { return key_; }
   [[nodiscard]] std::string_view value() const;
 

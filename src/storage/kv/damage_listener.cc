@@ -7,7 +7,8 @@
 namespace bennu {
 namespace {
 
-// The report of an error names no family. It follows that of its compaction, on the same thread.
+// OnBackgroundError() is not told which column family failed. RocksDB calls it after
+// OnCompactionCompleted() on the same thread, so this flag carries the answer between the two.
 thread_local bool isNextErrorHarmless = false;
 
 }  // namespace

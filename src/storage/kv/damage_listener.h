@@ -1,7 +1,8 @@
 // Keeps damage in derived data from stopping the database.
 //
-// RocksDB refuses all writes once any compaction has met a bad block. For a family that can be made
-// again, this listener lets writes go on, and notes the family so that its owner drops it.
+// RocksDB refuses all writes once any compaction has met a corrupt block. If the block is in a
+// column family that can be rebuilt, this listener lets writes continue, and records the column
+// family so that its owner can drop it.
 #pragma once
 
 #include <rocksdb/listener.h>

@@ -36,7 +36,7 @@ DatabaseDirectory::File::File(const fs::path& path, int flags)
 }
 
 DatabaseDirectory::File::~File() {
-  // A child that was forked meanwhile shares the lock, and would otherwise keep it.
+  // Unlock explicitly, because a child process forked meanwhile shares the lock and would keep it.
   ::flock(descriptor_, LOCK_UN);
   ::close(descriptor_);
 }
@@ -58,7 +58,8 @@ fs::path DatabaseDirectory::findFormatFile(bool isReadOnly) const {
     if (isReadOnly) refuse(path_, "it is not a Bennu database, and ReadOnly creates none");
     fs::create_directories(path_);
     for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-      // The first is in the root of a new file system; the second, another process has just made.
+      // The root of a new file system contains lost+found. If the FORMAT file exists by now,
+      // another process has just created the database.
       if (entry.path().filename() == "lost+found" || fs::exists(format)) continue;
       refuse(path_, "it is not empty, and is not a Bennu database");
     }
@@ -108,7 +109,8 @@ void DatabaseDirectory::markCreated() {
       ::pwrite(format_.descriptor(), content.data(), content.size(), 0) == std::ssize(content) &&
       ::fsync(format_.descriptor()) == 0;
   if (!isDurable) refuseWithErrno(path_);
-  // The directory's own name must last too. A parent that cannot be read was not written either.
+  // The directory's entry in its parent must be durable too. An unreadable parent is skipped, on
+  // the assumption that Bennu did not create the directory in it.
   if (::access(path_.parent_path().c_str(), R_OK) == 0) {
     ::fsync(File(path_.parent_path(), O_RDONLY | O_DIRECTORY).descriptor());
   }

@@ -4,14 +4,15 @@
 
 namespace bennu {
 
-// A directory that is known to hold a Bennu database of a format that this version reads. While it
-// is open for writing, no other process can open it so.
+// A directory that has been checked to hold a Bennu database in a format that this version can
+// read. While it is open for writing, a lock keeps other processes from opening it for writing.
 class DatabaseDirectory {
  public:
   static constexpr int formatVersion = 1;
 
-  // For writing, a missing or empty directory becomes a new database. Any that cannot be used is
-  // refused with 103 and its reason, before anything in it is changed.
+  // Unless `isReadOnly` is set, a missing or empty directory becomes a new database. If the
+  // directory cannot be used, this throws CannotOpen with the reason, before changing anything in
+  // it.
   DatabaseDirectory(std::filesystem::path path, bool isReadOnly);
   DatabaseDirectory(const DatabaseDirectory&) = delete;
   DatabaseDirectory& operator=(const DatabaseDirectory&) = delete;
@@ -19,9 +20,9 @@ class DatabaseDirectory {
 
   [[nodiscard]] std::filesystem::path dataPath() const { return path_ / "data"; }
 
-  // Whether the database has yet to be made. A creation that was cut short leaves it so.
+  // Returns whether the database has yet to be created, which includes an interrupted creation.
   [[nodiscard]] bool isNew() const { return isNew_; }
-  // Records, durably, that it has been made.
+  // Durably records that the database has been created.
   void markCreated();
 
  private:

@@ -1,7 +1,8 @@
-// When an ingestion fails, RocksDB deletes the files that it was adding. If it was the sync of the
-// manifest that failed, that may list them all the same, and the database would never open again.
-// So an ingestion's deletions wait for its outcome. After a failure they are left to RocksDB's
-// sweep of unused files, which spares those that the manifest may list.
+// When an ingestion fails, RocksDB deletes the files that it was adding. If the failure was in
+// syncing the manifest, the manifest may still list those files, and the database would then never
+// open again. An ingestion's deletions are therefore deferred until its outcome is known. After a
+// failure, the files are left to RocksDB's purge of obsolete files, which spares any that the
+// manifest may list.
 #pragma once
 
 #include <memory>
@@ -15,7 +16,8 @@ class FileSystem;
 
 namespace bennu {
 
-// While one lives, it holds back what its thread deletes through an environment from newEnv().
+// While an instance exists, it defers the file deletions that its thread makes through an
+// environment from newEnv().
 class DeferredDeletions {
  public:
   [[nodiscard]] static std::unique_ptr<rocksdb::Env> newEnv(
@@ -26,7 +28,7 @@ class DeferredDeletions {
   DeferredDeletions& operator=(const DeferredDeletions&) = delete;
   ~DeferredDeletions();
 
-  // Without this the files stay.
+  // Deletes the files. If this is never called, the files remain.
   void carryOut() const;
 
  private:

@@ -36,7 +36,7 @@ InputFile::InputFile(const FileSystem& system, fs::path path) : path_(std::move(
 InputFile::~InputFile() = default;
 
 void InputFile::read(std::uint64_t offset, std::span<char> out) const {
-  if (out.empty()) return;  // RocksDB would take that for a failure.
+  if (out.empty()) return;  // RocksDB would report an empty read as a failure.
   rocksdb::Slice bytes;
   require(file_->Read(offset, out.size(), &bytes, out.data()), "Reading", path_);
   if (bytes.size() != out.size())
@@ -80,7 +80,7 @@ void FileSystem::removeFile(const fs::path& path) const {
   syncFolder(*env_, path.parent_path());
 }
 
-// In memory a folder is only a part of its files' names.
+// In memory there is no folder to remove, because a folder is only a prefix of its files' names.
 bool FileSystem::removeIfEmpty(const fs::path& folder) const {
   return isInMemory_ || env_->DeleteDir(folder).ok();
 }

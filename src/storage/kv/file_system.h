@@ -1,5 +1,5 @@
-// Plain files, through the same layer that RocksDB's own go through. A failure is error 101, and
-// names the file.
+// Reads and writes ordinary files through rocksdb::Env, the layer that RocksDB uses for its own
+// files. A failure throws Io, with a message that names the file.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,8 @@ namespace bennu {
 
 class FileSystem;
 
-// Thread-safe. A file that is not there, or ends too early, is error 9004.
+// A file that is open for random reads. It is thread-safe. A file that is missing or ends too early
+// causes a Corruption error.
 class InputFile {
  public:
   InputFile(const FileSystem& system, std::filesystem::path path);
@@ -36,6 +37,7 @@ class InputFile {
   std::uint64_t size_ = 0;
 };
 
+// A new file that is written sequentially under a temporary name.
 class OutputFile {
  public:
   OutputFile(const FileSystem& system, std::filesystem::path path);
@@ -44,7 +46,8 @@ class OutputFile {
   ~OutputFile();
 
   void append(std::string_view bytes);
-  // Closes it, and makes it durable under the name `target`, which is in the same folder.
+  // Closes the file, and makes it durable under the name `target`, which must be in the same
+  // folder.
   void finishAs(const std::filesystem::path& target);
 
  private:
@@ -53,20 +56,21 @@ class OutputFile {
   std::unique_ptr<rocksdb::WritableFile> file_;
 };
 
+// The file system that holds a database's files, which is either the machine's or one in memory.
 class FileSystem {
  public:
-  // The machine's.
+  // Uses the machine's file system.
   FileSystem();
-  // That of a database in memory.
+  // Uses the file system of an in-memory database.
   explicit FileSystem(rocksdb::Env& memory) : env_(&memory), isInMemory_(true) {}
 
-  // Durably, with any folders above it that are missing.
+  // Durably creates the folder, along with any missing parent folders.
   void createFolder(const std::filesystem::path& folder) const;
-  // Durably. It need not be there.
+  // Durably deletes the file. Does nothing if the file does not exist.
   void removeFile(const std::filesystem::path& path) const;
-  // Durably.
+  // Durably renames a file.
   void move(const std::filesystem::path& from, const std::filesystem::path& to) const;
-  // False if it is still there.
+  // Removes the folder if it is empty. Returns false if it could not be removed.
   [[nodiscard]] bool removeIfEmpty(const std::filesystem::path& folder) const;
 
   [[nodiscard]] rocksdb::Env& env() const { return *env_; }

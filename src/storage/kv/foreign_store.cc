@@ -22,8 +22,8 @@ std::string contentOf(const std::string& path) {
   return content;
 }
 
-// It changes when the owner adds or deletes a file or a family, or another database takes its
-// place.
+// Returns a fingerprint of the database. It changes when the owning program adds or deletes a file
+// or a column family, or when another database replaces this one.
 std::string stampOf(const std::string& directory) {
   const std::string manifest(absl::StripAsciiWhitespace(contentOf(directory + "/CURRENT")));
   std::error_code ignored;
@@ -33,7 +33,8 @@ std::string stampOf(const std::string& directory) {
 
 }  // namespace
 
-// A secondary instance, which takes no lock, and with its own logger writes no file.
+// One column family of another program's database. The database is opened as a RocksDB secondary
+// instance, which takes no lock and, because it is given its own logger, writes no file.
 class ForeignColumnFamily {
  public:
   ForeignColumnFamily(std::string directory, const std::string& name)
@@ -55,11 +56,11 @@ class ForeignColumnFamily {
   }
 
   [[nodiscard]] const std::string& directory() const { return directory_; }
-  // Only then can it follow the log. After a flush, RocksDB would keep showing the values that it
-  // had
-  // read from the log, in front of newer ones in the files.
+  // The instance can follow the owner's write-ahead log only while this is true. After a flush,
+  // RocksDB would keep returning the values that it had read from the log, and they would hide
+  // newer values in the files.
   [[nodiscard]] bool hasSameFiles() const { return stampOf(directory_) == stamp_; }
-  // False if it must be opened again.
+  // Reads the owner's latest writes. Returns false if the database must be reopened instead.
   [[nodiscard]] bool catchUp() const {
     return hasSameFiles() && db_->TryCatchUpWithPrimary().ok() && hasSameFiles();
   }
@@ -112,7 +113,8 @@ std::shared_ptr<ForeignColumnFamily> ForeignStores::open(const std::string& dire
   std::shared_ptr<ForeignColumnFamily>& opened = opened_[{directory, family}];
   if (opened && opened->catchUp()) return opened;
   opened = nullptr;
-  // Its owner may delete a file between the reading of the list and the opening of that file.
+  // Retry, because the owner may delete a file after the manifest has been read and before that
+  // file is opened.
   constexpr int tries = 3;
   for (int attempt = 1; !opened; ++attempt) {
     try {

@@ -18,8 +18,8 @@ namespace bennu {
 
 class ForeignColumnFamily;
 
-// Walks one family forwards, as it was when the cursor was made. A failed read throws 101 or 9004,
-// and names the directory.
+// Iterates forwards over one column family, as it was when the cursor was created. A failed read
+// throws Io or Corruption, with a message that names the directory.
 class ForeignCursor {
  public:
   explicit ForeignCursor(std::shared_ptr<ForeignColumnFamily> family);
@@ -27,7 +27,7 @@ class ForeignCursor {
   ForeignCursor& operator=(const ForeignCursor&) = delete;
   ~ForeignCursor();
 
-  // As for Cursor, but the span needs no upper bound.
+  // These functions work like those of Cursor, except that the span needs no upper bound.
   bool start(const KeySpan& span);
   bool step();
   [[nodiscard]] std::string_view key() const;
@@ -41,14 +41,14 @@ class ForeignCursor {
   std::string high_;
 };
 
-// Keeps the families that have been read open. Thread-safe.
+// A thread-safe cache that keeps other programs' column families open once they have been read.
 class ForeignStores {
  public:
-  // The family with all that its owner has written to its log so far. Throws 103 if it cannot be
-  // opened.
+  // Returns the column family, including everything that its owner has written to the write-ahead
+  // log so far. Throws CannotOpen if it cannot be opened.
   [[nodiscard]] std::shared_ptr<ForeignColumnFamily> open(const std::string& directory,
                                                           const std::string& family);
-  // Each closes once its last cursor has gone.
+  // Empties the cache. Each column family closes once its last cursor has been destroyed.
   void closeAll();
 
  private:

@@ -12,10 +12,11 @@
 namespace bennu {
 namespace {
 
-// Large, as many files that overlap stored keys would stall writes until they are compacted.
+// The limit is large, because many files that overlap existing keys would stall writes until they
+// were compacted.
 constexpr std::uint64_t maxFileBytes = std::uint64_t{256} << 20;
 
-// A batch's changes to one family, in the order that a file needs.
+// Collects a batch's changes to one column family, in the key order that an SST file requires.
 class SortedChanges final : public rocksdb::WriteBatch::Handler {
  public:
   explicit SortedChanges(const ColumnFamily& family) : id_(family.handle()->GetID()) {}
@@ -101,8 +102,8 @@ Ingestion::~Ingestion() {
 }
 
 void Ingestion::commit(WriteBatch& changes) {
-  // A deleted range gets a file of its own. In a file with other keys it would bring everything
-  // between them into the compaction that frees its space.
+  // Range tombstones get a file of their own. If they shared a file with other keys, everything in
+  // between would be drawn into the compaction that frees the range's space.
   if (files_.empty() && !changes.handle().HasDeleteRange())
     return storage_.write(changes, Durability::Disk);
   for (const ColumnFamily* family : changes.families()) {
@@ -121,7 +122,7 @@ void Ingestion::commit() {
 
   std::vector<rocksdb::IngestExternalFileArg> arguments;
   for (const auto& [family, paths] : files_) {
-    // Otherwise RocksDB does this while it holds up every writer.
+    // Flush now, because RocksDB would otherwise do so while it blocks every writer.
     family->flush();
     rocksdb::IngestExternalFileArg& argument = arguments.emplace_back();
     argument.column_family = family->handle();
@@ -129,8 +130,8 @@ void Ingestion::commit() {
     argument.options.move_files = true;
     argument.options.fill_cache = false;
   }
-  // With no snapshot open, the rows could get sequence number 0, and then show in one that is taken
-  // while they are being added.
+  // With no snapshot open, the ingested rows could get sequence number 0. They would then appear in
+  // a snapshot that was taken during the ingestion.
   const SnapshotPtr keepsThemNew = storage_.snapshot();
   DeferredDeletions deletions;
   check(db.IngestExternalFiles(arguments), "Writing");

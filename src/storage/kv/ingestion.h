@@ -1,4 +1,5 @@
-// Adds sorted files to any families in one atomic, durable step, with no log and no memtable.
+// Adds sorted (SST) files to any number of column families in one atomic, durable step, bypassing
+// the write-ahead log and the memtables.
 #pragma once
 
 #include <atomic>
@@ -16,10 +17,12 @@ class SstFileWriter;
 
 namespace bennu {
 
-// Unless commit() succeeds, it leaves nothing. What a crash leaves, the next opening deletes.
+// An ingestion leaves nothing behind unless commit() succeeds. Any files that a crash leaves are
+// deleted when the database is next opened.
 class Ingestion {
  public:
-  // For one thread. The keys of two writers to one family must not interleave.
+  // Writes sorted entries for one column family, and must be used by only one thread. The keys of
+  // two writers to the same column family must not interleave.
   class Writer {
    public:
     Writer(Ingestion& ingestion, const ColumnFamily& family);
@@ -27,9 +30,9 @@ class Ingestion {
     Writer& operator=(const Writer&) = delete;
     ~Writer();
 
-    // Keys must rise. An empty value deletes its key.
+    // Keys must be added in strictly ascending order. An empty value deletes its key.
     void add(std::string_view key, std::string_view value);
-    // Required before commit().
+    // Completes the current file. This must be called before Ingestion::commit().
     void finish();
 
    private:
@@ -44,12 +47,14 @@ class Ingestion {
   Ingestion& operator=(const Ingestion&) = delete;
   ~Ingestion();
 
-  // Those of the keys and values of the writers that have finished.
+  // Returns the total size of the keys and values in the files that the writers have finished.
   [[nodiscard]] std::uint64_t bytesAdded() const { return bytesAdded_; }
 
-  // A snapshot sees all of the files or none. Every write before this is durable once they are.
+  // Adds the files to the database. A snapshot sees either all of them or none. Once the files are
+  // durable, so is every earlier write.
   void commit();
-  // The same, in one step with `changes`, whose keys must not lie among those of the files.
+  // Commits the files and `changes` in one atomic step. The keys of `changes` must not lie among
+  // the keys of the files.
   void commit(WriteBatch& changes);
 
  private:

@@ -38,7 +38,7 @@ bool startsWithRecord(std::string_view bytes) {
              storedCrc(bytes);
 }
 
-// Whether it would be a whole record if it were shorter.
+// Returns whether `bytes` would start with a valid record if its length field were smaller.
 bool hasWrongLength(std::string_view bytes) {
   absl::crc32c_t crc{0};
   for (std::size_t end = headerBytes; end <= bytes.size(); ++end) {
@@ -50,7 +50,7 @@ bool hasWrongLength(std::string_view bytes) {
   return false;
 }
 
-// Where the zeros at its end start.
+// Returns the offset at which the file's trailing zero bytes start.
 std::uint64_t endOfData(const InputFile& file) {
   std::string block;
   for (std::uint64_t end = file.size(); end > 0; end -= block.size()) {
@@ -62,8 +62,9 @@ std::uint64_t endOfData(const InputFile& file) {
   return 0;
 }
 
-// RocksDB itself finds a wrong length in any block but the last. It returns where whole sectors of
-// zeros start at the end, if any do.
+// Throws Corruption if a record in the file's last block has a damaged length. RocksDB itself
+// detects that in every other block. If the file ends in whole sectors of zeros, returns the offset
+// at which they start.
 std::optional<std::uint64_t> checkEnd(const std::filesystem::path& path) {
   constexpr std::size_t sectorBytes = 512;
   const InputFile file(FileSystem(), path);

@@ -1,6 +1,6 @@
-// Once a write to the log has failed, a sync that runs beside it fails too, and the other way
-// round. RocksDB would take that echo for a fatal error, and refuse writes for good where the first
-// error was only a full disk. This listener leaves the first error to decide.
+// Once a write to the write-ahead log has failed, a concurrent sync fails too, and vice versa.
+// RocksDB would treat that second error as fatal and refuse writes permanently, even if the first
+// error was only a full disk. This listener suppresses the second error, so that the first decides.
 #pragma once
 
 #include <rocksdb/listener.h>
@@ -13,7 +13,7 @@ class LogErrorFilter final : public rocksdb::EventListener {
  public:
   void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override {
     if (reason != rocksdb::BackgroundErrorReason::kWriteCallback) return;
-    // Nothing but its text tells an echo.
+    // Only the text of the message identifies such a follow-on error.
     const std::string text = error->ToString();
     if (text.starts_with("IO error: Writer has previous error") ||
         text.starts_with("IO error: Seen error"))

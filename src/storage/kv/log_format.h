@@ -1,5 +1,6 @@
-// How RocksDB frames the records of a log or a manifest: a masked CRC of the type and payload, 2
-// bytes of length, 1 of type, and the payload. None crosses the end of a block.
+// Describes how RocksDB frames the records of a write-ahead log or a manifest. A record has a
+// masked CRC of its type and payload, a 2-byte length, a 1-byte type, and then the payload. No
+// record crosses the end of a block.
 #pragma once
 
 #include <cstddef>

@@ -21,8 +21,8 @@ class OrderingFileSystem final : public rocksdb::FileSystemWrapper {
     rocksdb::IOStatus status = syncLast(options, context);
     if (status.ok()) status = target()->NewWritableFile(path, options, file, context);
     if (status.ok()) last_ = path;
-    // RocksDB would refuse writes for good. It goes on after an error that may be retried, as long
-    // as that is not marked as a lack of space.
+    // After this error RocksDB would refuse writes permanently. It does recover from a retryable
+    // error, as long as the error is not marked as a lack of space.
     if (status.IsNoSpace()) {
       status = rocksdb::IOStatus::IOError(status.getState());
       status.SetRetryable(true);
@@ -36,7 +36,7 @@ class OrderingFileSystem final : public rocksdb::FileSystemWrapper {
     if (last_.empty()) return {};
     std::unique_ptr<rocksdb::FSRandomRWFile> log;
     const rocksdb::IOStatus opened = target()->NewRandomRWFile(last_, options, &log, context);
-    // RocksDB deletes one that it made and then did not use.
+    // The log may be gone, because RocksDB deletes a log that it created and then did not use.
     if (opened.IsPathNotFound()) return {};
     return opened.ok() ? log->Sync(options.io_options, context) : opened;
   }

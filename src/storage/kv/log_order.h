@@ -1,5 +1,6 @@
-// RocksDB starts a new log file without syncing the last. A loss of power could then keep later
-// commits and drop earlier ones, which would leave indexes at odds with their tables.
+// RocksDB starts a new write-ahead log file without syncing the previous file. A loss of power
+// could then keep later commits and lose earlier ones, leaving indexes inconsistent with their
+// tables.
 #pragma once
 
 #include <memory>
@@ -10,7 +11,8 @@ class FileSystem;
 
 namespace bennu {
 
-// The same files, where a log is synced before the next is made. For one database.
+// Wraps `files` so that each log is synced before the next is created. Each database needs a
+// wrapper of its own.
 [[nodiscard]] std::shared_ptr<rocksdb::FileSystem> withLogsInOrder(
     const std::shared_ptr<rocksdb::FileSystem>& files);
 

@@ -12,7 +12,9 @@
 namespace bennu {
 namespace {
 
-// It follows the headers from the start of each block, as RocksDB does. A read may end within one.
+// Replaces the type of each recycled record with an invalid type as the file is read. It follows
+// the record headers from the start of each block, as RocksDB does. A read may end in the middle of
+// a header, so the state is kept between reads.
 class RecordFile final : public rocksdb::FSSequentialFileOwnerWrapper {
  public:
   using FSSequentialFileOwnerWrapper::FSSequentialFileOwnerWrapper;
@@ -21,7 +23,8 @@ class RecordFile final : public rocksdb::FSSequentialFileOwnerWrapper {
                          rocksdb::Slice* result, char* scratch,
                          rocksdb::IODebugContext* context) override {
     rocksdb::IOStatus status = target()->Read(size, options, result, scratch, context);
-    // A file of the system is always read into `scratch`.
+    // The operating system's files are always read into `scratch`, so the bytes can be edited
+    // there.
     if (status.ok()) follow({scratch, result->size()});
     return status;
   }

@@ -1,5 +1,5 @@
-// RocksDB reads for ever a record of a log or manifest whose type claims that the file is recycled.
-// We recycle none, so such a type is damage.
+// RocksDB loops for ever on a log or manifest record whose type claims that the file is recycled.
+// Bennu never recycles these files, so such a type can only be damage.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@ class FileSystem;
 
 namespace bennu {
 
-// The same files, where such a record is read with a type that RocksDB takes for damage.
+// Wraps `files` so that such a record is read with a type that RocksDB treats as damage.
 [[nodiscard]] std::shared_ptr<rocksdb::FileSystem> withNoRecycledRecords(
     const std::shared_ptr<rocksdb::FileSystem>& files);
 

@@ -1,4 +1,4 @@
-// For this folder's sources only, as it needs RocksDB's headers.
+// Only the source files in this folder may include this header, because it needs RocksDB's headers.
 #pragma once
 
 #include <rocksdb/options.h>
@@ -7,6 +7,8 @@
 
 namespace bennu {
 
+// Returns the options for reading `family` at `snapshot`, or for reading its latest data if
+// `snapshot` is null.
 [[nodiscard]] inline rocksdb::ReadOptions readingAt(const ColumnFamily& family,
                                                     const Snapshot* snapshot) {
   rocksdb::ReadOptions options;

@@ -18,15 +18,15 @@ namespace {
 
 constexpr std::size_t megabyte = std::size_t{1} << 20;
 
-// Keeps RocksDB from creating a log file, where the directory must stay as it is.
+// Keeps RocksDB from creating its LOG file, for cases where the directory must not be modified.
 class SilentLogger final : public rocksdb::Logger {
  public:
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-// RocksDB logs the options of each new family as a header. It keeps every header in memory, and
-// writes them all again into each new file of messages.
+// Discards log headers. RocksDB logs the options of each new column family as a header, keeps every
+// header in memory, and writes them all again into each new LOG file.
 class HeaderlessLogger final : public rocksdb::Logger {
  public:
   explicit HeaderlessLogger(std::shared_ptr<Logger> target)
@@ -52,21 +52,23 @@ std::shared_ptr<rocksdb::Logger> makeLogger(const std::string& folder,
 
 rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   rocksdb::DBOptions tuned;
-  // The default would drop, in silence, every commit after a damaged one.
+  // RocksDB's default mode would silently drop every commit after a damaged one.
   tuned.wal_recovery_mode = options.salvages
                                 ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
                                 : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   if (options.directory && !options.isReadOnly) {
     tuned.track_and_verify_wals_in_manifest = !options.salvages;
-    // Half are left to the host. A reader must hold all its files, which the writer may delete.
+    // Half of the file descriptors are left to the host program. A read-only instance has no limit:
+    // it must hold all its files open, because the writer may delete them.
     if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0)
       tuned.max_open_files = static_cast<int>(std::min<rlim_t>(files.rlim_cur / 2, 1 << 20));
   }
-  // These bound the log that an opening replays, and the memory of all families together.
+  // These limits bound the log that is replayed when the database is opened, and the total memory
+  // of all column families' memtables.
   tuned.max_total_wal_size = 64 * megabyte;
   tuned.db_write_buffer_size = 256 * megabyte;
-  // An opening replays the manifest too, which would grow to 1 GB. RocksDB raises this bound for a
-  // database whose list of files needs more.
+  // Opening the database also replays the manifest, which by default would grow to 1 GB. RocksDB
+  // raises this limit for a database whose list of files needs more.
   tuned.max_manifest_file_size = 4 * megabyte;
   tuned.max_background_jobs = static_cast<int>(std::clamp<std::size_t>(options.threads, 2, 8));
   tuned.max_file_opening_threads = static_cast<int>(std::min<std::size_t>(options.threads, 16));
@@ -100,7 +102,8 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   rocksdb::BlockBasedTableOptions files;
   files.block_cache = rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
   files.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-  // A lookup then goes straight to its place in a block, which saves several cache misses.
+  // With a hash index, a lookup goes straight to its entry in a block, which saves several cache
+  // misses.
   files.data_block_index_type = rocksdb::BlockBasedTableOptions::kDataBlockBinaryAndHash;
 
   rocksdb::ColumnFamilyOptions tuned;
@@ -108,10 +111,11 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   tuned.compression = rocksdb::kLZ4Compression;
   tuned.write_buffer_size = 32 * megabyte;
   tuned.max_write_buffer_number = 3;
-  // The usual megabyte would let a few hundred tables with a row each fill the write buffers.
+  // The default of a megabyte would let a few hundred tables with one row each fill the write
+  // buffers.
   tuned.arena_block_size = megabyte / 8;
-  // Otherwise each file of a load is written again as soon as a snapshot ends, only to zero its
-  // sequence numbers.
+  // Without this delay, each file of a bulk load is rewritten as soon as a snapshot is released,
+  // only to zero its sequence numbers.
   tuned.bottommost_file_compaction_delay = 24 * 60 * 60;
   // A scan steps over tombstones one by one, so files that are full of them are compacted early.
   constexpr std::size_t window = 16'384;

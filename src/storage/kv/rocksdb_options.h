@@ -6,13 +6,14 @@
 
 namespace bennu {
 
-// How Bennu tunes RocksDB. Every family gets the same options, and shares one block cache.
+// Return Bennu's tuning of RocksDB. All column families get the same options, and share one block
+// cache.
 [[nodiscard]] rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options);
 [[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options);
 
-// For another program's database, which must stay as it is.
+// Returns the options for reading another program's database, which must not be modified.
 [[nodiscard]] rocksdb::Options makeForeignOptions(const std::string& directory);
-// For a writer: it puts RocksDB's warnings in the file LOG.
+// Returns the logger for a writable database, which puts RocksDB's warnings in the file LOG.
 [[nodiscard]] std::shared_ptr<rocksdb::Logger> makeLogger(const std::string& folder,
                                                           const rocksdb::DBOptions& options);
 

@@ -16,7 +16,8 @@
 namespace bennu {
 namespace {
 
-// Those that the manifest lists now. None if the writer is just replacing it.
+// Returns the SST files that the manifest lists now, or none if the writer is just replacing the
+// manifest.
 std::vector<std::filesystem::path> listedTables(const std::filesystem::path& folder) {
   const std::unique_ptr<rocksdb::FileChecksumList> list(rocksdb::NewFileChecksumList());
   std::vector<std::uint64_t> numbers;
@@ -38,8 +39,10 @@ bool isGone(const std::filesystem::path& path) {
 
 }  // namespace
 
-// The secondary reads the manifest, opens the tables and then every log, and only then reads those.
-// Logs go oldest first, so none is missed if the oldest is still there as each is opened.
+// Detects files that the writer deletes while the secondary instance is opening. The secondary
+// reads the manifest, opens the SST files, opens every log, and only then reads the logs. The
+// writer deletes logs oldest first, so no log is missed if the oldest still exists as each log is
+// opened.
 class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
  public:
   explicit Files(const std::filesystem::path& folder)
@@ -64,7 +67,8 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
  private:
   std::filesystem::path oldestLog_;
   std::vector<std::filesystem::path> tables_;
-  std::atomic<bool> hasMissed_ = true;  // Before a log is open, any failure may be a race.
+  // This starts as true, because until a log is open any failure may be a race with the writer.
+  std::atomic<bool> hasMissed_ = true;
 };
 
 SecondaryWatch::SecondaryWatch(std::filesystem::path folder)
@@ -81,7 +85,8 @@ void SecondaryWatch::requireTables(rocksdb::DB& opened) const {
   for (const rocksdb::LiveFileMetaData& file : files)
     lacking.erase(folder_ / file.relative_filename);
   if (lacking.empty()) return;
-  // One that was listed before the opening and still is was listed throughout.
+  // A file that was listed before the database was opened, and is still listed, was live
+  // throughout.
   for (const std::filesystem::path& table : listedTables(folder_)) {
     if (lacking.contains(table))
       fail(ErrorCode::Corruption, "The file {}, or one that was written with it, is damaged.",
@@ -91,7 +96,8 @@ void SecondaryWatch::requireTables(rocksdb::DB& opened) const {
 
 bool SecondaryWatch::lostRaceWithWriter() const {
   if (!files_->hasMissed()) return false;
-  // A writer takes a table off the list before it deletes it.
+  // A writer removes an SST file from the manifest before deleting it, so a file that is gone but
+  // still listed has been lost.
   for (const std::filesystem::path& table : listedTables(folder_)) {
     if (isGone(table) && std::ranges::count(listedTables(folder_), table) > 0)
       fail(ErrorCode::Corruption, "The file {} is missing.", table.string());

@@ -1,5 +1,6 @@
-// A read-only opening is a secondary instance of RocksDB. That takes a missing or damaged file for
-// one that the writer has finished with, and goes on without its rows.
+// A read-only database is opened as a RocksDB secondary instance. A secondary assumes that a
+// missing or damaged file is one that the writer has finished with, and carries on without its
+// rows. SecondaryWatch detects when that has happened.
 #pragma once
 
 #include <filesystem>
@@ -12,7 +13,8 @@ class Env;
 
 namespace bennu {
 
-// For one attempt to open RocksDB's `folder`. It must outlive what is opened through env().
+// Watches one attempt to open RocksDB's `folder`. It must outlive the database that is opened
+// through env().
 class SecondaryWatch {
  public:
   explicit SecondaryWatch(std::filesystem::path folder);
@@ -21,10 +23,10 @@ class SecondaryWatch {
   ~SecondaryWatch();
 
   [[nodiscard]] rocksdb::Env& env() const { return *env_; }
-  // Throws 9004 if the opening has passed over a table file.
+  // Throws Corruption if RocksDB skipped a live SST file while opening the database.
   void requireTables(rocksdb::DB& opened) const;
-  // After the opening: whether a writer deleted a file before it could be opened, so that another
-  // attempt is needed. Throws 9004 for a file that is lost.
+  // Returns whether the writer deleted a file before the attempt could open it, in which case
+  // another attempt is needed. Call it after the attempt. Throws Corruption if a file is lost.
   [[nodiscard]] bool lostRaceWithWriter() const;
 
  private:

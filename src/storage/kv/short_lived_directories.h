@@ -1,5 +1,5 @@
-// RocksDB keeps the directory open once more for each family that it creates, so a process that
-// made a thousand tables would run out of descriptors.
+// RocksDB holds another descriptor of its directory for each column family that it creates, so a
+// process that created a thousand tables would run out of file descriptors.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@ class FileSystem;
 
 namespace bennu {
 
-// The system's files, where a directory is open only while it is synced.
+// Wraps the default file system so that a directory is open only while it is being synced.
 [[nodiscard]] std::shared_ptr<rocksdb::FileSystem> withShortLivedDirectories();
 
 }  // namespace bennu

@@ -6,7 +6,7 @@
 
 namespace bennu {
 
-// Throws unless RocksDB succeeded in `action`, such as "Reading".
+// Throws Corruption or Io unless `status` is OK. `action`, such as "Reading", starts the message.
 inline void check(const rocksdb::Status& status, const char* action) {
   if (status.ok()) return;
   fail(status.IsCorruption() ? ErrorCode::Corruption : ErrorCode::Io, "{} failed: {}", action,

@@ -22,7 +22,7 @@
 
 namespace bennu {
 
-// Members are destroyed from the bottom up, and the order matters.
+// The order of the members matters, because they are destroyed from the bottom up.
 struct Storage::Instance {
   std::optional<DatabaseDirectory> directory;
   std::unique_ptr<rocksdb::Env> env;
@@ -55,7 +55,8 @@ void Storage::Instance::open(const StorageOptions& options) {
   descriptors.reserve(names.size());
   for (const std::string& name : names) descriptors.emplace_back(name, familyOptions);
 
-  // Only a secondary may be opened beside a live writer. With its own logger it writes nothing.
+  // Only a secondary instance may be opened while a writer is running. Because it is given its own
+  // logger, it writes no file.
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
   check(options.isReadOnly && directory
             ? rocksdb::DB::OpenAsSecondary(databaseOptions, path, path, descriptors, &handles, &db)
@@ -154,14 +155,16 @@ ColumnFamilyPtr Storage::createFamily(const std::string& name) {
   rocksdb::ColumnFamilyHandle* handle = nullptr;
   const rocksdb::Status status =
       instance_->db->CreateColumnFamily(instance_->familyOptions, name, &handle);
-  // With a handle it is made, and only RocksDB's file of options, which we never read, is behind.
+  // If there is a handle, the column family was created. An error then only means that RocksDB's
+  // OPTIONS file is out of date, and Bennu never reads that file.
   if (!handle) check(status, "Creating a store");
   return std::make_shared<const ColumnFamily>(*instance_->db, handle);
 }
 
 void Storage::dropFamily(const ColumnFamily& family) {
   const rocksdb::Status status = instance_->db->DropColumnFamily(family.handle());
-  // As above. Nothing but its text tells this failure from the others.
+  // As in createFamily(), a failure to write the OPTIONS file is harmless. Only the text of the
+  // message distinguishes that failure from others.
   if (status.ToString().find("Unable to persist options") == std::string::npos)
     check(status, "Dropping a store");
 }
@@ -205,7 +208,7 @@ void Storage::flushBeforeClosing(std::span<const ColumnFamilyPtr> families) noex
   for (const ColumnFamilyPtr& family : families) handles.push_back(family->handle());
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
-  // If this fails the log still has everything.
+  // A failure is ignored, because the write-ahead log still has everything.
   instance_->db->Flush(options, handles).PermitUncheckedError();
 }
 

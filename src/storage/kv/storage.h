@@ -15,26 +15,33 @@
 namespace bennu {
 
 struct StorageOptions {
-  std::optional<std::filesystem::path> directory;  // Absent for a database in memory.
-  bool isReadOnly = false;  // Then it shows the data as of its opening, beside any writer.
+  std::optional<std::filesystem::path> directory;  // Absent for an in-memory database.
+  // A read-only database sees the data as of when it was opened, and can be open alongside a
+  // writer.
+  bool isReadOnly = false;
   std::size_t cacheBytes = 0;
   std::size_t threads = 1;
   bool keepsCounters = true;
-  bool salvages =
-      false;  // It opens with a damaged or missing log, and drops the commits from there on.
+  // If set, the database opens despite a damaged or missing log, and drops the commits from that
+  // point on.
+  bool salvages = false;
 };
 
-// What a write survives once it has returned.
+// Says which failures a write survives once it has returned.
 enum class Durability : std::uint8_t {
-  None,     // Nothing, until its family is flushed. For data that no one can see yet.
-  Process,  // The end of the process.
-  Disk,     // The loss of power.
+  // The write survives nothing until its column family is flushed. This suits data that no reader
+  // can see yet.
+  None,
+  Process,  // The write survives the end of the process.
+  Disk,     // The write survives a loss of power.
 };
 
-// One open RocksDB. Thread-safe. Every family, snapshot and cursor must be gone before it is.
+// One open RocksDB database. It is thread-safe. Every column family, snapshot and cursor must be
+// destroyed before the Storage is.
 class Storage {
  public:
-  // Ends the name of a family whose data can be made again. Damage there stops no write.
+  // The name suffix of a derived column family, whose data can be rebuilt. Damage in such a column
+  // family does not stop writes.
   static constexpr std::string_view derivedSuffix = ".segments";
 
   struct Usage {
@@ -55,38 +62,44 @@ class Storage {
 
   [[nodiscard]] Usage usage() const;
 
-  // Where temporary files go. Each opening empties it. An empty path if the database is in memory
-  // or read-only.
+  // Returns the directory for temporary files, which is emptied whenever the database is opened for
+  // writing. The path is empty if the database is in memory or read-only.
   [[nodiscard]] std::filesystem::path scratchDirectory() const;
 
-  // Where the database's Parquet files go unless a table says otherwise, and what that is on.
+  // Returns the directory for Parquet files, which a table uses unless it names its own.
   [[nodiscard]] std::filesystem::path filesDirectory() const;
+  // Returns the file system that filesDirectory() is on.
   [[nodiscard]] FileSystem fileSystem() const;
 
-  // Holds the catalog and the guideposts.
+  // Returns the default column family, which holds the catalog and the guideposts.
   [[nodiscard]] const ColumnFamily& metadata() const;
-  // Hands over, once, the other families that were there at opening.
+  // Hands over the other column families that existed when the database was opened. Later calls
+  // return an empty map.
   [[nodiscard]] std::map<std::string, ColumnFamilyPtr> takeOpenedFamilies();
-  // These are durable, but are not part of any batch.
+  // Creating and dropping a column family are durable, but are not atomic with any write batch.
   [[nodiscard]] ColumnFamilyPtr createFamily(const std::string& name);
-  // Requires that nothing writes to the family again: that would stop all writes until a reopen.
+  // Requires that nothing writes to the column family again. Such a write would stop all writes
+  // until the database is reopened.
   void dropFamily(const ColumnFamily& family);
-  // Whether a compaction has found damage in a derived family, which should then be dropped.
+  // Returns whether a compaction has found damage in a derived column family, which the caller
+  // should then drop.
   [[nodiscard]] bool isDamaged(const ColumnFamily& family) const;
 
   [[nodiscard]] SnapshotPtr snapshot() const;
-  // Rises with every write.
+  // Returns the latest sequence number, which rises with every write.
   [[nodiscard]] std::uint64_t latestSequence() const;
-  // That of the oldest snapshot, or the latest if there is none.
+  // Returns the sequence number of the oldest snapshot, or latestSequence() if there is no
+  // snapshot.
   [[nodiscard]] std::uint64_t oldestReadSequence() const;
   void write(WriteBatch& batch, Durability durability);
-  // Makes every write so far survive the loss of power.
+  // Syncs the write-ahead log, so that every write in it survives a loss of power.
   void syncLog();
-  // The same, while other threads go on writing. Only straight after a write that succeeded:
-  // RocksDB never recovers from a failed sync of an empty log.
+  // Syncs the log without blocking other writers. Call it only straight after a successful write,
+  // because RocksDB never recovers from a failed sync of an empty log.
   void syncLogBesideWriters();
 
-  // Moves what these families hold in memory to files, so that the next opening replays no log.
+  // Flushes the memtables of the metadata and of `families`, so that there is no log to replay when
+  // the database is next opened.
   void flushBeforeClosing(std::span<const ColumnFamilyPtr> families) noexcept;
 
  private:

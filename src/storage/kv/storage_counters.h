@@ -7,7 +7,8 @@
 
 namespace bennu {
 
-// Keeps three of RocksDB's counters. To keep them all would cost a lookup a tenth of its time.
+// Collects just three of RocksDB's statistics. Collecting all of them would cost a point lookup a
+// tenth of its time.
 class StorageCounters final : public rocksdb::Statistics {
  public:
   StorageCounters() { set_stats_level(rocksdb::StatsLevel::kExceptHistogramOrTimers); }
@@ -29,7 +30,7 @@ class StorageCounters final : public rocksdb::Statistics {
   static constexpr std::array<std::uint32_t, 3> kept{
       rocksdb::BLOCK_CACHE_HIT, rocksdb::BLOCK_CACHE_MISS, rocksdb::STALL_MICROS};
 
-  // Threads that count at once mostly have cache lines of their own.
+  // The counters are striped by CPU, so that concurrent threads mostly use separate cache lines.
   struct alignas(64) Stripe {
     std::array<std::atomic<std::uint64_t>, kept.size()> counts{};
   };

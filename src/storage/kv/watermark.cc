@@ -32,7 +32,7 @@ void Watermark::storeExactValue() noexcept {
     const std::scoped_lock lock(mutex_);
     if (stored_ != value_) store(value_, Durability::Process);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-    // What is stored stays ahead, as after a crash.
+    // If the write fails, the stored value stays ahead, as it does after a crash.
   }
 }
 

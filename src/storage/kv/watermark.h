@@ -1,4 +1,5 @@
-// A rising number that outlasts a crash with no write for each rise: what is stored runs ahead.
+// A rising number that survives a crash without needing a write for every increase, because the
+// stored value runs ahead of the real value.
 #pragma once
 
 #include <atomic>
@@ -10,18 +11,19 @@
 
 namespace bennu {
 
-// Thread-safe.
+// A Watermark is thread-safe.
 class Watermark {
  public:
-  // `key` is in the metadata family. After a crash the number is up to `stride` higher than it was.
+  // The number is stored under `key` in the metadata column family. After a crash, it is up to
+  // `stride` higher than it was before.
   Watermark(Storage& storage, std::string key, std::int64_t stride, Durability durability);
 
-  // Zero until it is first raised.
+  // The value is zero until it is first raised.
   [[nodiscard]] std::int64_t value() const { return value_; }
   void raiseTo(std::int64_t value);
-  // Raises it by one, and returns that.
+  // Raises the value by one, and returns the new value.
   std::int64_t advance();
-  // Stores the number itself, before the database closes.
+  // Stores the exact value instead of one that runs ahead. Call it before the database closes.
   void storeExactValue() noexcept;
 
  private:

@@ -14,7 +14,8 @@ class WriteBatch;
 
 namespace bennu {
 
-// Changes to any families, which Storage::write applies together. Of two to one key the later wins.
+// A set of changes to any column families, which Storage::write() applies atomically. If two
+// changes have the same key, the later one wins.
 class WriteBatch {
  public:
   WriteBatch();
@@ -24,16 +25,17 @@ class WriteBatch {
 
   void put(const ColumnFamily& family, std::string_view key, std::string_view value);
   void remove(const ColumnFamily& family, std::string_view key);
-  // Frees the space of keys that nothing reads again, except at an older snapshot. Until a
-  // compaction they may still show, unless the family hides them.
+  // Writes a range tombstone, to free the space of keys that will never be read again except at an
+  // older snapshot. Until a compaction removes the keys, reads may still see them, unless
+  // ColumnFamily::honourRangeDeletions() has been called.
   void deleteRange(const ColumnFamily& family, const KeySpan& span);
-  // Keeps its memory, unless that is large.
+  // Empties the batch. Its buffer is kept for reuse, unless the buffer is large.
   void clear();
 
   [[nodiscard]] bool empty() const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] rocksdb::WriteBatch& handle() { return *batch_; }
-  // Those that it changes, each once.
+  // Returns the column families that the batch changes, without duplicates.
   [[nodiscard]] const std::vector<const ColumnFamily*>& families() const { return families_; }
 
  private:
