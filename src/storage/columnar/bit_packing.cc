@@ -10,7 +10,7 @@ namespace {
 
 using Word = std::uint32_t;
 
-// Where the codes of one group of sixteen lie. They may run on into a second word.
+// The location of one group of sixteen codes. Each code may spill into a second word.
 struct Place {
   std::size_t firstWord;
   std::size_t lastWord;
@@ -21,7 +21,8 @@ struct Place {
         lastWord((group * width + width - 1) / wordBits * stripes),
         shift(static_cast<unsigned>(group * width % wordBits)) {}
 
-  // If both words are the same one, what the second adds lies above the code.
+  // Returns the stripe's code in the low bits, unmasked. If the code fits in one word, the second
+  // load adds only bits above the code, which the caller masks off.
   [[nodiscard]] Word bitsOf(const char* packed, std::size_t stripe) const {
     const auto first = loadLittleEndian<Word>(packed + (firstWord + stripe) * sizeof(Word));
     const auto last = loadLittleEndian<Word>(packed + (lastWord + stripe) * sizeof(Word));

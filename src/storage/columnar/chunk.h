@@ -1,4 +1,6 @@
-// A range of one store's keys whose rows are also kept as columns, and where its records lie.
+// A chunk is a range of one store's keys whose rows are also stored by column, as one segment per
+// column. Sealing builds the segments, and later writes to the range go to the chunk's patch as
+// well as to the rows. This file also defines the keys of a chunk's records.
 #pragma once
 
 #include <atomic>
@@ -16,44 +18,48 @@ namespace bennu {
 
 struct Chunk {
   enum class State : std::uint8_t {
-    Building,  // Commits patch it; scans do not read it yet.
-    Sealed,    // Commits patch it, and scans read it.
-    Closing,   // Scans have left it. A commit may do so too, if its batch voids the header.
-    Retired,   // Its header is void.
+    Building,  // Commits write to the patch, but scans do not read the chunk yet.
+    Sealed,    // Commits write to the patch, and scans read the chunk.
+    Closing,   // Scans ignore it. A commit may too, if its batch invalidates the header.
+    Retired,   // The stored header has been invalidated.
   };
 
   ColumnFamilyPtr family;
+  // Identifies the chunk's records in `family`. A generation is never reused.
   std::uint64_t generation = 0;
   KeySpan span;
 
-  // These are set before it is sealed, and never after.
+  // The next three fields are set before the chunk is sealed, and never change afterwards.
   ChunkHeader header;
-  std::uint64_t visibleFrom = 0;              // An older snapshot lacks its segments.
-  std::vector<std::atomic<bool>> isVerified;  // For each column: its checksum has been checked.
+  std::uint64_t visibleFrom = 0;              // The first sequence number that sees the segments.
+  std::vector<std::atomic<bool>> isVerified;  // Whether each column's checksum has been verified.
 
   std::atomic<State> state = State::Building;
-  // How many rows have been written to its patch. It is zero only if the patch is empty.
+  // The number of rows written to the patch. It is zero only if the patch is empty.
   std::atomic<std::uint64_t> patchRows = 0;
-  // How many scans have read from there, which is what sealing it again would have saved.
+  // The number of patch rows that scans have read, which is the work that sealing the chunk again
+  // would have saved.
   std::atomic<std::uint64_t> patchRowsRead = 0;
   PatchCache patchCache;
 
   [[nodiscard]] std::uint64_t rows() const { return header.shape.count; }
+  // Returns whether the patch has outgrown about an eighth of the chunk's rows.
   [[nodiscard]] bool isOverfull() const { return patchRows > rows() / 8 + 8; }
 
-  // A column that is newer than the chunk has its default, but the write time has none.
+  // Returns whether the column can be read without going to the rows. A column added after sealing
+  // reads as its default, except for the write time, which has no default.
   [[nodiscard]] bool hasColumn(ColumnId column) const {
     const ColumnSummary* summary = header.find(column);
     return summary ? summary->form != ColumnSummary::Form::RowsOnly : column != writeTimeColumn;
   }
 
-  // Requires that the snapshot was taken before this call. Then no commit in it has skipped the
-  // patch.
+  // Returns whether a scan at `snapshot` may read the chunk. The snapshot must have been taken
+  // before this call, which ensures that no commit in it has skipped the patch.
   [[nodiscard]] bool isReadableAt(const Snapshot& snapshot) const {
     return state == State::Sealed && visibleFrom <= snapshot.sequence();
   }
 
-  // Takes it away from scans, if they have it.
+  // Stops scans from choosing the chunk. Does nothing unless the chunk is sealed.
   void close() {
     State sealed = State::Sealed;
     state.compare_exchange_strong(sealed, State::Closing);
@@ -62,13 +68,13 @@ struct Chunk {
 
 using ChunkPtr = std::shared_ptr<Chunk>;
 
-// The records of a store's segment family.
+// The records in a store's segment column family. Each key starts with one of these bytes.
 namespace chunk_records {
 
-inline constexpr char header = 'h';  // [generation]: a ChunkHeader, or nothing if it is void.
+inline constexpr char header = 'h';  // [generation]: a ChunkHeader, or empty if invalidated.
 inline constexpr char nextGeneration = 'n';
-inline constexpr char patch = 'p';    // [generation][stored key]: the row, or nothing if deleted.
-inline constexpr char segment = 's';  // [generation][column]
+inline constexpr char patch = 'p';    // [generation][stored key]: the row, or empty if deleted.
+inline constexpr char segment = 's';  // [generation][column]: the encoded segment.
 
 inline void setPrefix(std::string& key, char kind, std::uint64_t generation) {
   key.assign(1, kind);
@@ -89,15 +95,15 @@ inline void setPrefix(std::string& key, char kind, std::uint64_t generation) {
 
 }  // namespace chunk_records
 
-// The chunks of a store at one moment. It never changes, though their states do.
+// The chunks of a store at one moment. The list is immutable, but the chunks' states can change.
 struct ChunkList {
-  std::vector<ChunkPtr> sealed;  // In key order, and disjoint.
+  std::vector<ChunkPtr> sealed;  // Disjoint chunks, in key order.
   std::vector<ChunkPtr> building;
   std::uint64_t sealedRows = 0;
 
-  // The first of `sealed` that ends above `key`.
+  // Returns the index of the first chunk in `sealed` that ends above `key`.
   [[nodiscard]] std::size_t firstEndingAbove(std::string_view key) const;
-  // The one of `sealed` that holds `key`, or null.
+  // Returns the chunk in `sealed` whose span contains `key`, or null if there is none.
   [[nodiscard]] Chunk* find(std::string_view key) const;
 };
 

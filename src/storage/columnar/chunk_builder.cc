@@ -11,8 +11,8 @@
 namespace bennu {
 namespace {
 
-// Holds a chunk's rows, and decodes one column at a time, so that a wide table needs little more
-// memory than its rows.
+// Holds a chunk's rows and decodes one column at a time, so that a wide table needs little more
+// memory than the rows themselves.
 class ChunkBuilder {
  public:
   ChunkBuilder(const Table& table, const RowLayout& layout, const ChunkLimits& limits,
@@ -71,9 +71,11 @@ class ChunkBuilder {
   }
 
  private:
-  // Rows may have come since the chunk was planned.
+  // Returns whether the rows read so far fit the limits and the memory budget. The limits are
+  // checked again because rows may have been written since the chunk was planned.
   bool fits() {
-    // The views of a row, one decoded value of it, and its part of a dictionary's tables.
+    // This covers a row's string views, one decoded value, and the row's share of the tables that
+    // build a dictionary.
     constexpr std::size_t workingBytesOfRow = 128;
     cancellation_.check();
     const std::size_t bytes = bytes_.bytesHeld();
@@ -107,7 +109,8 @@ bool buildChunk(const TableDefinitions& definitions, const SealTarget& target, c
   if (!chunk) return false;
   const absl::Cleanup abandonUnlessSealed = [&] { chunks.abandon(*chunk); };
 
-  // The columns must be those of the snapshot: one that the chunk lacks reads as its default.
+  // The table definition must match the snapshot, because a column that the chunk lacks reads as
+  // its default.
   const auto [definition, snapshot] = definitions.pinTable(target.table.id);
   const RowLayout* layout = definition ? definition->findLayout(target.layout.store) : nullptr;
   if (!layout) return false;

@@ -1,4 +1,4 @@
-// Seals one chunk.
+// Builds and seals one chunk from a store's rows.
 #pragma once
 
 #include "base/common/cancellation.h"
@@ -7,19 +7,19 @@
 
 namespace bennu {
 
-// How large a chunk should be.
+// The target size of a chunk.
 struct ChunkLimits {
   std::size_t rows = 0;
-  std::size_t bytes = 0;  // Of its stored keys and values.
+  std::size_t bytes = 0;  // The total size of the stored keys and values.
 
   [[nodiscard]] std::size_t blockRows() const {
     return std::clamp<std::size_t>(rows / 4, 1, batchRows);
   }
 };
 
-// Makes a chunk of the rows in `span`, of stored keys within one salt bucket. Returns false, and
-// leaves them unsealed, if there are none, far more than `limits` allow, or too many for the
-// budget.
+// Seals the rows in `span`, which is a span of stored keys within one salt bucket. Returns false
+// and leaves the rows unsealed if there are none, if they far exceed `limits`, if they do not fit
+// the memory budget, or if the store has been dropped.
 bool buildChunk(const TableDefinitions& definitions, const SealTarget& target, const KeySpan& span,
                 const ChunkLimits& limits, MemoryBudget& budget, const Cancellation& cancellation);
 

@@ -30,8 +30,8 @@ Segment& ChunkColumns::open(ColumnId column) {
   return opened.segment;
 }
 
-// RocksDB checks each block that it reads from a file. The header's checksum shows, once, that the
-// value is the right one.
+// RocksDB already verifies each block that it reads from a file. The checksum in the header only
+// confirms that the value is the right segment, so it is checked once per chunk and column.
 void ChunkColumns::fetch(OpenColumn& column, const ColumnSummary& summary) {
   const std::string key = chunk_records::segmentKey(chunk_->generation, summary.column);
   if (!chunk_->family->get(key, snapshot_, column.bytes, fillsCache_)) throw Damaged();

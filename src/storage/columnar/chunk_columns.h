@@ -1,4 +1,4 @@
-// The segments that one reader has open on a chunk.
+// Holds the segments that one reader has open on a chunk.
 #pragma once
 
 #include <map>
@@ -10,17 +10,17 @@ namespace bennu {
 
 class ChunkColumns {
  public:
-  // Thrown for a segment that is missing, or is not the one that its header describes.
+  // Thrown if a segment is missing, or does not match the checksum in the chunk's header.
   struct Damaged : std::exception {};
 
-  // `table` must outlive it.
+  // `table` must outlive this object.
   explicit ChunkColumns(const Table& table) : table_(table) {}
 
-  // Moves on to a chunk. Both arguments must last until the next call.
+  // Switches to a chunk. `chunk` and `snapshot` must stay valid until the next call.
   void start(Chunk& chunk, const Snapshot& snapshot, bool fillsCache);
 
-  // Fetches the segment on first use. The result stays at its address. Requires that the column is
-  // not RowsOnly. Throws Damaged, or what a failed read throws.
+  // Returns the column's segment, which is fetched on first use and has a stable address. The
+  // column must not be RowsOnly. Throws Damaged, or the error of a failed read.
   Segment& open(ColumnId column);
 
  private:
@@ -29,6 +29,7 @@ class ChunkColumns {
 
     Segment segment;
     PinnedValue bytes;
+    // The value of `visit_` when the segment was last opened.
     std::uint64_t visit = 0;
   };
 

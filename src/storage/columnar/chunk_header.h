@@ -1,4 +1,4 @@
-// What is known of a sealed chunk without reading its segments.
+// A chunk's header, which describes a sealed chunk without the need to read its segments.
 #pragma once
 
 #include <cstdint>
@@ -12,37 +12,40 @@
 
 namespace bennu {
 
-// Bounds on a column's values are kept as keys of this one part, so they compare as bytes.
+// Returns the key part that encodes the bounds on a column's values. Bounds are encoded as keys so
+// that they can be compared bytewise.
 [[nodiscard]] inline KeyPart boundsPartOf(const DataType& type) {
   return {.type = type, .isNullable = true};
 }
 
+// The zone map of one column (its bounds and NULL count), and how the column is stored.
 struct ColumnSummary {
   enum class Form : std::uint8_t {
-    Constant,  // Every row is NULL, or has the value that bounds.low spells.
+    Constant,  // All rows are NULL, or all have the value that bounds.low encodes.
     Segment,
-    RowsOnly,  // Its values are too long for a segment to pay.
+    RowsOnly,  // The values are so long that a segment is not worthwhile.
   };
 
   ColumnId column = 0;
   Form form = Form::Segment;
   std::uint64_t nulls = 0;
-  KeySpan bounds;              // Of the values that are not NULL, if there are any.
-  std::uint64_t checksum = 0;  // Of the segment.
+  KeySpan bounds;              // The bounds of the non-NULL values, if there are any.
+  std::uint64_t checksum = 0;  // The checksum of the segment's bytes.
 };
 
 struct ChunkHeader {
-  KeySpan span;  // The stored keys that the chunk answers for, all in one salt bucket.
+  KeySpan span;  // The stored keys that the chunk covers, all in one salt bucket.
   BlockShape shape;
-  // The logical key of each block's first row, and then that of the chunk's last row.
+  // The logical key of each block's first row, followed by the key of the chunk's last row.
   std::vector<std::string> fenceKeys;
-  // In ascending order of id. A column that is not here was added after the chunk was sealed.
+  // The zone maps, in ascending order of column id. A column that is missing was added after the
+  // chunk was sealed.
   std::vector<ColumnSummary> columns;
 
   [[nodiscard]] const ColumnSummary* find(ColumnId column) const;
 
   [[nodiscard]] std::string encode() const;
-  // Throws 9004 if the bytes are damaged.
+  // Throws Corruption if the bytes are damaged.
   [[nodiscard]] static ChunkHeader decode(std::string_view bytes);
 };
 

@@ -9,7 +9,8 @@
 namespace bennu {
 namespace {
 
-// Walks one bucket from low to high, and joins the unsealed pieces that touch.
+// Receives the pieces of one bucket in ascending order, and merges adjacent unsealed pieces into
+// runs.
 class RunFinder {
  public:
   explicit RunFinder(std::vector<UnsealedRun>& runs) : runs_(runs) {}
@@ -21,7 +22,7 @@ class RunFinder {
     if (stale) runs_.back().staleChunks.push_back(stale);
   }
 
-  // No chunk is the neighbour of two runs.
+  // Ends the current run. A chunk becomes the neighbour of at most one run.
   void addSealed(const ChunkPtr& chunk) {
     const bool isClaimed = std::exchange(isInRun_, false) && !runs_.back().neighbour;
     if (isClaimed) runs_.back().neighbour = chunk;
@@ -34,7 +35,7 @@ class RunFinder {
   ChunkPtr freeChunk_;
 };
 
-// Keys a small part of a chunk apart.
+// Keys that lie about a sixteenth of a chunk apart. They are the candidates for chunk boundaries.
 struct Samples {
   static constexpr std::size_t inChunk = 16;
 
@@ -42,16 +43,17 @@ struct Samples {
   std::uint64_t rows = 0;
 };
 
-// Each row counts for some bytes more than it has, as it does when a chunk is built.
+// The bytes added to each row's size, to allow for its overhead while a chunk is built.
 constexpr std::size_t overheadOfRow = 64;
 
-// None if the survey is too coarse for these limits, or the span is short.
+// Takes the samples from `keySample`, without reading any rows. Returns nullopt if the key sample
+// is too coarse for these limits, or if the span is short.
 std::optional<Samples> sampleFromKeySample(const Guideposts& keySample, const KeySpan& span,
                                            const ChunkLimits& limits) {
   const std::size_t first = keySample.countAtOrBelow(span.low);
   const std::size_t end = keySample.countBelow(span.high);
   Samples samples{{span.low}, keySample.estimate(span).rows};
-  double passed = 0;  // In the distances between samples.
+  double passed = 0;  // The distance covered so far, in sample intervals.
   for (std::size_t post = first + 1; post < end; ++post) {
     const DataSize gap = keySample.sizeBelow(post) - keySample.sizeBelow(post - 1);
     const double step = Samples::inChunk *

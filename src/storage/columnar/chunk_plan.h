@@ -1,4 +1,4 @@
-// Finds the parts of a store that want sealing, and cuts them into chunks.
+// Finds the parts of a store that need sealing, and splits them into chunks.
 #pragma once
 
 #include <functional>
@@ -9,29 +9,31 @@
 
 namespace bennu {
 
-// Stored keys, in one salt bucket, that are in no chunk or in stale ones.
+// A contiguous span of stored keys, within one salt bucket, that only stale chunks cover, if any.
 struct UnsealedRun {
   KeySpan span;
   std::vector<ChunkPtr> staleChunks;
-  // A chunk beside it, which a run of few rows joins so that chunks do not dwindle.
+  // An adjacent sealed chunk, or null. A run with few rows is merged with it, so that chunks do not
+  // become ever smaller.
   ChunkPtr neighbour;
 };
 
 using ChunkFilter = std::function<bool(const Chunk&)>;
 
-// Without `coversGaps`, only stale chunks make runs.
+// Returns the runs to seal, in key order. If `coversGaps` is false, the runs consist only of stale
+// chunks, and keys that are in no chunk are left out.
 [[nodiscard]] std::vector<UnsealedRun> findUnsealedRuns(const ChunkList& chunks,
                                                         const RowLayout& layout,
                                                         const ChunkFilter& isStale,
                                                         bool coversGaps);
 
 struct ChunkPlan {
-  std::vector<KeySpan> spans;  // Of even size, and with no gaps between them.
+  std::vector<KeySpan> spans;  // Contiguous spans with about equal amounts of data.
   std::uint64_t rows = 0;
 };
 
-// Reads the run's keys, unless there is a `keySample` that is fine enough. It calls `checkpoint`,
-// which may throw, about once a batch.
+// Splits a run into the spans of its new chunks. Reads the run's rows, unless `keySample` is given
+// and is fine enough. Calls `checkpoint`, which may throw, at regular intervals while reading.
 [[nodiscard]] ChunkPlan planChunks(const ColumnFamily& family, const UnsealedRun& run,
                                    const Guideposts* keySample, const ChunkLimits& limits,
                                    const std::function<void()>& checkpoint);

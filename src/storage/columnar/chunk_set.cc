@@ -13,7 +13,7 @@ void invalidateHeader(WriteBatch& batch, const ColumnFamily& family, std::uint64
   batch.put(family, chunk_records::prefixOf(chunk_records::header, generation), "");
 }
 
-// Generations are never used twice, so no later read goes where these ranges were.
+// Generations are never reused, so no later read has to cross these range tombstones.
 void removeRecords(WriteBatch& batch, const ColumnFamily& family, std::uint64_t generation) {
   for (const char kind : {chunk_records::patch, chunk_records::segment}) {
     batch.deleteRange(family, KeySpan().under(chunk_records::prefixOf(kind, generation)));
@@ -56,7 +56,8 @@ ChunkSet::ChunkSet(Storage& storage, StoreId store, ColumnFamilyPtr family)
   try {
     if (family_) load();
   } catch (const SQLException&) {
-    // Commits would not patch these chunks, so no later opening may find them.
+    // Commits would not patch the chunks that failed to load, so the chunks must not be found the
+    // next time that the database is opened.
     if (!storage.options().isReadOnly) dropFamily();
   }
 }
@@ -88,8 +89,8 @@ void ChunkSet::load() {
   replaceList(std::move(list));
 }
 
-// Only whether each has a patch: counting their rows would slow the opening. `list` is in order of
-// generation.
+// Finds out which chunks have a patch. It does not count the patches' rows, which would slow down
+// opening the database. `list` must be in order of generation.
 void ChunkSet::findPatches(const ChunkList& list) const {
   Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
   bool more = cursor.start(KeySpan().under({chunk_records::patch}));
@@ -115,7 +116,8 @@ ChunkListPtr ChunkSet::forCommit() const {
   return forCommit_;
 }
 
-// Returns once every commit that has the old list is done. New ones go ahead meanwhile.
+// Publishes a new list, and waits for every commit that holds the old list to finish. New commits
+// proceed in the meantime.
 void ChunkSet::replaceList(ChunkList list) {
   list.sealedRows = 0;
   for (const ChunkPtr& chunk : list.sealed) list.sealedRows += chunk->rows();
@@ -142,7 +144,8 @@ ChunkPtr ChunkSet::begin(KeySpan span) {
   }
   const auto chunk = std::make_shared<Chunk>(family_, nextGeneration_++, std::move(span));
 
-  // The void header leads the next opening to the patch, if this chunk is never finished.
+  // If this chunk is never finished, its invalidated header lets the next load() find and delete
+  // its patch.
   WriteBatch batch;
   invalidateHeader(batch, *family_, chunk->generation);
   std::string next;
@@ -184,7 +187,8 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
   std::erase(list.building, chunk);
   const auto position = static_cast<std::ptrdiff_t>(list.firstEndingAbove(chunk->span.low));
   list.sealed.insert(list.sealed.begin() + position, chunk);
-  // A scan may have the old list with a later snapshot, so the old chunks must close first.
+  // A scan may hold the old list with a later snapshot, so the replaced chunks must be retired
+  // before commits stop patching them.
   for (const ChunkPtr& older : replaced) older->state = State::Retired;
   replaceList(std::move(list));
 
@@ -196,8 +200,8 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
   if (!batch.empty()) write(batch);
 }
 
-// Its header may have been stored by a write that reported failure, so it goes the way of any
-// other.
+// A write that reported failure may still have stored the header, so the chunk is closed and later
+// retired like any other.
 void ChunkSet::abandon(Chunk& chunk) noexcept {
   const std::scoped_lock lock(changeMutex_);
   if (chunk.state == State::Building) chunk.state = State::Closing;
@@ -209,7 +213,7 @@ void ChunkSet::reportDamage(Chunk& chunk, bool isFileDamaged) {
 }
 
 void ChunkSet::collectGarbage() {
-  // No compaction can get past a damaged file, so the whole family must go.
+  // Compaction cannot get past a damaged file, so the whole column family must be dropped.
   const ColumnFamilyPtr segments = family();
   if (hasDamagedFiles_.exchange(false) || (segments && storage_.isDamaged(*segments))) {
     return dropAll(/*isFinal=*/false);
@@ -262,7 +266,7 @@ void ChunkSet::reclaimSpace(const Cancellation& cancellation, bool isAtOnce) {
   try {
     if (const ColumnFamilyPtr segments = family()) segments->compact(cancellation);
   } catch (const SQLException& error) {
-    // The next tidy() deals with it.
+    // The next collectGarbage() deals with a damaged file.
     if (!hasCode(error, ErrorCode::Corruption)) throw;
   }
 }
@@ -271,7 +275,8 @@ void ChunkSet::dropAll(bool isFinal) {
   const std::scoped_lock lock(changeMutex_);
   isDropped_ |= isFinal;
   if (!family_) return;
-  // Once the store itself is dropped no commit comes, and scans that are running may go on.
+  // A dropped store receives no more commits, so its chunks stay valid and running scans may keep
+  // reading them.
   if (!isFinal) {
     for (const ChunkPtr& chunk : forScan()->sealed) chunk->close();
     retireClosed(/*includesBuilding=*/true);

@@ -1,8 +1,9 @@
-// The chunks of one store, through their whole life.
+// Manages the chunks of one store, from their creation to their deletion.
 //
-// One rule keeps every answer right: while a chunk's stored header is not void, each commit to its
-// span also writes to its patch. So a header is stored only after all commits know of the chunk,
-// and is made void before any forgets it. Both are ordered by the log, and so survive any crash.
+// One invariant keeps results correct: while a chunk's stored header is valid, every commit to the
+// chunk's span also writes to its patch. A header is therefore stored only after all commits know
+// of the chunk, and is invalidated before any commit stops patching it. The write-ahead log
+// preserves both orderings, so the invariant survives a crash.
 #pragma once
 
 #include <atomic>
@@ -16,24 +17,24 @@
 
 namespace bennu {
 
-// Thread-safe. No commit or scan ever waits for it.
+// This class is thread-safe. Commits and scans never wait for a change to the set.
 class ChunkSet {
  public:
-  // What tells the sealer that the rows outside chunks deserve a visit. Each is in rows, since the
-  // last one.
+  // Counters that tell the sealer when the rows outside chunks are worth a pass. Each counts rows
+  // since the last such pass.
   struct Backlog {
     std::atomic<std::uint64_t> written = 0;
-    std::atomic<std::uint64_t> unsealed = 0;  // Those of chunks that were given up.
-    std::atomic<std::uint64_t> scanned = 0;   // Those that long scans had to read one by one.
-    std::atomic<std::uint64_t> leftOver = 0;  // Those that it read, and could not seal.
+    std::atomic<std::uint64_t> unsealed = 0;  // Rows of chunks that were discarded.
+    std::atomic<std::uint64_t> scanned = 0;   // Rows that long scans had to read one by one.
+    std::atomic<std::uint64_t> leftOver = 0;  // Rows that the last pass read but did not seal.
   };
 
-  // Keeps the set as it is, for a writer that goes round the patches.
+  // Blocks changes to the set while it exists. It is for a writer that bypasses the patches.
   class Freeze {
    public:
     explicit Freeze(ChunkSet& set);
     [[nodiscard]] const ChunkList& chunks() const { return *chunks_; }
-    // Makes void the headers of the chunks that have been closed, and of those being built.
+    // Invalidates the headers of the chunks that are closed or still being built.
     void retireClosed() { set_.retireClosed(/*includesBuilding=*/true); }
 
    private:
@@ -44,7 +45,8 @@ class ChunkSet {
 
   [[nodiscard]] static std::string familyNameOf(StoreId store);
 
-  // `family` is null if the store has none yet. If its headers cannot be read, it is dropped.
+  // `family` is the store's segment column family, or null if it has none yet. If the headers
+  // cannot be read, the column family is dropped.
   ChunkSet(Storage& storage, StoreId store, ColumnFamilyPtr family);
 
   [[nodiscard]] ColumnFamilyPtr family() const;
@@ -52,36 +54,41 @@ class ChunkSet {
   [[nodiscard]] const PatchCache::Tally& cachedPatchBytes() const { return cachedPatchBytes_; }
 
   [[nodiscard]] ChunkListPtr forScan() const;
-  // The caller holds the list until its batch is written, and no longer: changes wait for that.
+  // Returns the chunks that a commit must patch. The caller must hold the list until its batch is
+  // written, and no longer, because changes to the set wait for its release.
   [[nodiscard]] ChunkListPtr forCommit() const;
 
-  // Starts a chunk. A snapshot that is taken after this, and the chunk's patch, have every row of
-  // `span` between them. Null if the store has been dropped.
+  // Registers a new chunk, which commits then patch. Together, a snapshot taken after this call and
+  // the chunk's patch hold every row of `span`. Returns null if the store has been dropped.
   [[nodiscard]] ChunkPtr begin(KeySpan span);
-  // Stores it, in place of the chunks that it overlaps, unless it has been retired meanwhile.
-  // `segments` has one entry for each column of the header.
+  // Stores the chunk and replaces the chunks that it overlaps. Does nothing if the chunk has been
+  // retired in the meantime. `segments` has one entry for each column of the header.
   void seal(const ChunkPtr& chunk, ChunkHeader header, std::span<const std::string> segments);
+  // Closes a chunk that is still being built, so that collectGarbage() deletes it.
   void abandon(Chunk& chunk) noexcept;
 
-  // For a scan whose read of a chunk failed. If the fault is in the files, no chunk is trusted.
+  // Closes a chunk that a scan failed to read. If `isFileDamaged` is set, the next collectGarbage()
+  // drops all of the store's chunks.
   void reportDamage(Chunk& chunk, bool isFileDamaged);
   void reportDamagedFiles() { hasDamagedFiles_ = true; }
 
   // Deletes the chunks that are closed, damaged or abandoned.
   void collectGarbage();
-  // Gives their space back to the file system: at once, or else when there is enough of it.
+  // Compacts the column family to return the space of deleted chunks to the file system. Unless
+  // `isAtOnce` is set, it does so only when enough space has accumulated.
   void reclaimSpace(const Cancellation& cancellation, bool isAtOnce = false);
-  // Deletes every chunk. After `isFinal`, none can be begun.
+  // Deletes every chunk. If `isFinal` is set, no chunk can be started afterwards.
   void dropAll(bool isFinal);
 
-  // One sealing pass runs at a time. One in the background gives way when `waitingPasses` is set.
+  // Only one sealing pass runs at a time. A background pass stops early if `waitingPasses` is not
+  // zero.
   std::mutex passMutex;
   std::atomic<int> waitingPasses = 0;
 
  private:
   void load();
   void findPatches(const ChunkList& list) const;
-  // These require changeMutex_.
+  // The next three functions require the caller to hold `changeMutex_`.
   void replaceList(ChunkList list);
   void retireClosed(bool includesBuilding);
   void dropFamily();
@@ -97,7 +104,7 @@ class ChunkSet {
   bool isDropped_ = false;
   std::uint64_t nextGeneration_ = 1;
   std::uint64_t deadRows_ = 0;
-  std::future<void> commitsLeft_;  // Ready once the last copy of forCommit_ has gone.
+  std::future<void> commitsLeft_;  // Becomes ready when the last copy of `forCommit_` is released.
 
   mutable std::mutex pointerMutex_;
   ColumnFamilyPtr family_;

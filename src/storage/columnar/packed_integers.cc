@@ -17,13 +17,14 @@ using std::uint64_t;
 
 static_assert(sizeof(Frame) == 48, "A frame is stored as it lies in memory");
 
-// Divides numbers that leave no remainder, and tells which do, by one multiplication.
+// Uses one multiplication to test whether a number is a multiple of the divisor, and to divide a
+// number that is.
 class ExactDivisor {
  public:
   explicit ExactDivisor(uint64_t divisor)
       : twos_(std::countr_zero(divisor)), greatestQuotient_(UINT64_MAX / divisor) {
     const uint64_t odd = divisor >> twos_;
-    // Newton's method doubles the number of right bits in each round.
+    // Each round of Newton's method doubles the number of correct bits in the inverse.
     for (int round = 0; round < 6; ++round) inverse_ *= 2 - odd * inverse_;
   }
 
@@ -40,8 +41,8 @@ class ExactDivisor {
   uint64_t inverse_ = 1;
 };
 
-// The base, unit and width that hold `terms`. The unit takes out what they all share, such as the
-// thousand milliseconds of dates in whole seconds.
+// Returns a frame whose base, unit and width can represent `terms`. The unit factors out the
+// greatest common divisor of their differences, such as 1000 for dates in whole seconds.
 Frame frameOf(std::span<const int64_t> terms) {
   const IntegerRange range = rangeOf(terms);
   Frame frame{.range = range, .base = static_cast<uint64_t>(range.least)};
@@ -72,7 +73,7 @@ void appendCodes(std::string& out, const Frame& frame, std::span<const int64_t> 
 }
 
 Frame appendBlock(std::string& codes, std::span<const int64_t> values) {
-  // Deltas are slower to read, and cannot be filtered, so they must save a good deal.
+  // Deltas are slower to read and cannot be filtered, so they must save this many bits per value.
   constexpr int leastSaving = 4;
   const Frame packed = frameOf(values);
   if (packed.width >= leastSaving) {
@@ -100,6 +101,7 @@ std::size_t sizeOfCodes(std::size_t count, unsigned width) {
   return packing::packedSize(count, lowWidth) + packing::packedSize(count, width - lowWidth);
 }
 
+// Returns whether `rows` came from allRows(), and so is 0, 1, 2 and so on.
 bool isPrefix(std::span<const RowIndex> rows) { return rows.data() == identityIndexes.data(); }
 
 }  // namespace
@@ -144,7 +146,7 @@ IntegerRange PackedIntegers::range() const {
 
 void PackedIntegers::readCodes(std::size_t block, std::size_t offset, unsigned width,
                                std::span<const RowIndex> rows, BatchArray<uint32_t>& out) const {
-  // Unpacking one code alone costs as much as this many in a row.
+  // Unpacking one code by itself costs as much as unpacking this many consecutive codes.
   constexpr std::size_t costAlone = 24;
   const char* packed = codes_ + offset;
   if (width == 0) {
@@ -160,7 +162,7 @@ void PackedIntegers::readCodes(std::size_t block, std::size_t offset, unsigned w
   }
 }
 
-// Writes base + code x unit.
+// Writes base + code * unit for each row. In a delta-encoded block these are the deltas.
 void PackedIntegers::readTerms(std::size_t block, std::span<const RowIndex> rows,
                                int64_t* out) const {
   const Frame stored = frame(block);
@@ -233,7 +235,8 @@ Selection PackedIntegers::narrow(std::size_t block, IntegerRange wanted, Selecti
   const IntegerRange common{std::max(wanted.least, stored.range.least),
                             std::min(wanted.greatest, stored.range.greatest)};
   if (common.least > common.greatest) return {};
-  // The filter tests again what is left, so this pays only if most rows go.
+  // The query's filter tests the remaining rows again, so narrowing is worthwhile only if it drops
+  // most rows.
   const bool dropsMost = common.spread() < stored.range.spread() / 6 + 1;
   if (!dropsMost || stored.isDelta || stored.width == 0 || stored.width > wordBits) return rows;
 

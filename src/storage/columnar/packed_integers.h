@@ -1,7 +1,7 @@
-// A sequence of 64-bit integers in compact form. Every part of a segment is made of these.
+// A compressed array of 64-bit integers. Segments are built from these arrays.
 //
-// It is cut into blocks, each with a frame that gives its bounds and how its codes are read. A
-// block is constant, bit-packed or delta-encoded, whichever its own values make smallest.
+// The array is divided into blocks. Each block has a frame that holds its bounds and says how to
+// decode it. A block is constant, bit-packed or delta-encoded, depending on its own values.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@
 
 namespace bennu {
 
-// How a sequence is cut. A block is read as one batch.
+// Describes how `count` values are divided into blocks. A block is read as one batch.
 struct BlockShape {
   std::size_t count = 0;
   std::size_t blockSize = batchRows;
@@ -29,23 +29,27 @@ struct BlockShape {
 void appendPackedIntegers(std::string& out, std::span<const std::int64_t> values,
                           std::size_t blockSize);
 
-// Reads a lane in place. `rows` are places within a block, in any order.
+// Reads a packed integer array in place. In each method, `rows` holds positions within a block, in
+// any order.
 class PackedIntegers {
  public:
   struct Frame {
     IntegerRange range;
-    // Packed: value i is base + code i x unit. Delta: that is what value i adds to the one before
-    // it, or to `start`. All of it wraps round.
+    // In a bit-packed block, value i is base + code[i] * unit. In a delta-encoded block, that sum
+    // is the difference from the previous value, or from `start` for the first value. The
+    // arithmetic wraps around.
     std::uint64_t base = 0;
     std::uint64_t unit = 1;
     std::uint64_t start = 0;
-    std::uint32_t offset = 0;  // Of its codes, after the frames.
-    std::uint16_t width = 0;   // Of a code. Bits past the 32nd are packed apart, after the others.
+    std::uint32_t offset = 0;  // The byte offset of the codes from the end of the frames.
+    // The bits per code. Bits above the low 32 are packed separately, after the low bits.
+    std::uint16_t width = 0;
     std::uint16_t isDelta = 0;
   };
 
   PackedIntegers() = default;
-  // Takes its bytes from the front of `bytes`. Throws 9004 if they are malformed.
+  // Consumes the array from the front of `bytes`, without copying it. Throws Corruption if the
+  // bytes are malformed.
   PackedIntegers(std::string_view& bytes, BlockShape shape);
 
   [[nodiscard]] IntegerRange range(std::size_t block) const { return frame(block).range; }
@@ -53,12 +57,13 @@ class PackedIntegers {
 
   // Writes the value of rows[i] to out[i].
   void read(std::size_t block, std::span<const RowIndex> rows, std::int64_t* out) const;
-  // The same for values that index something of `size` entries. Even damaged ones stay within it.
+  // Works like read() for values that index an array of `size` entries. The results are clamped, so
+  // even damaged values stay in bounds.
   void readIndexes(std::size_t block, std::span<const RowIndex> rows, RowIndex size,
                    RowIndex* out) const;
 
-  // Drops rows whose values are not `wanted`, where the frame or the packed codes show it cheaply.
-  // It leaves all the rows if few would go. `out` is as for keepFlagged.
+  // Drops the rows whose values lie outside `wanted`, if the frame or the packed codes show that
+  // cheaply. Keeps all rows if only a few would be dropped. `out` is used as in keepFlagged().
   Selection narrow(std::size_t block, IntegerRange wanted, Selection rows, RowIndex* out) const;
 
  private:

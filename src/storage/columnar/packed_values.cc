@@ -13,13 +13,13 @@ namespace {
 
 using std::int64_t;
 
-// In place of a scale: the values have no common one, and are stored in full.
+// This scale means that the values have no common scale, and are stored in full.
 constexpr int noScale = -1;
 constexpr int greatestDoubleScale = 12;
 
 double powerOfTen(int scale) { return static_cast<double>(decimal::powersOfTen[scale]); }
 
-// Turns the bits of a double into an integer of the same order, and back.
+// Converts a double's bits to an integer that sorts in the same order. It is its own inverse.
 int64_t reordered(int64_t bits) { return bits ^ ((bits >> 63) & INT64_MAX); }
 
 bool survivesScaling(double value, double factor) {
@@ -29,7 +29,8 @@ bool survivesScaling(double value, double factor) {
   return std::bit_cast<int64_t>(restored) == std::bit_cast<int64_t>(value);
 }
 
-// Most doubles began as decimals of a few digits, which are far smaller as integers.
+// Returns the smallest scale at which every value is exactly an integer, or noScale. Most doubles
+// began as decimals with a few digits, which pack far smaller as integers.
 int scaleOf(std::span<const double> values) {
   for (int scale = 0; scale <= greatestDoubleScale; ++scale) {
     const double factor = powerOfTen(scale);

@@ -1,4 +1,4 @@
-// Values of any physical type, none of them NULL, as lanes of integers.
+// Stores non-NULL values of any physical type as packed integer arrays.
 #pragma once
 
 #include <string>
@@ -9,24 +9,27 @@
 
 namespace bennu {
 
-// Ignores which rows are NULL.
+// Appends the encoded values to `out`. NULL flags are ignored, so the caller must store them.
 void appendPackedValues(std::string& out, const VectorBuffer& values, std::size_t blockSize);
 
+// Reads the output of appendPackedValues() in place.
 class PackedValues {
  public:
   PackedValues() = default;
-  // Takes its bytes from the front of `bytes`. Throws 9004 if they are malformed.
+  // Consumes the values from the front of `bytes`, without copying them. Throws Corruption if the
+  // bytes are malformed.
   PackedValues(std::string_view& bytes, Physical physical, BlockShape shape);
 
-  // Whether the frames show that a block holds one value.
+  // Returns true if the frames show that all values in the block are equal.
   [[nodiscard]] bool isConstant(std::size_t block) const;
 
-  // Sets the rows of `out` from `first` on to those at `rows` in a block. Text is not copied.
+  // Reads the values at `rows` of a block into `out`, starting at position `first`. Strings are not
+  // copied, and point into the packed bytes.
   void read(std::size_t block, std::span<const RowIndex> rows, VectorBuffer& out,
             std::size_t first) const;
 
-  // A lane whose order is that of the values, or null if there is none. A value with the number n
-  // there is at least valueAt(n), and is below valueAt(n + 1).
+  // Returns a packed integer array that sorts in the same order as the values, or null if there is
+  // none. A value whose integer is n is at least valueAt(n) and less than valueAt(n + 1).
   [[nodiscard]] const PackedIntegers* orderedIntegers() const;
   [[nodiscard]] Value valueAt(std::int64_t number) const;
 
@@ -37,7 +40,8 @@ class PackedValues {
 
   Physical physical_ = Physical::Int64;
   BlockShape shape_;
-  int scale_ = 0;  // For doubles and decimals: the power of ten that the first lane is divided by.
+  // For doubles and decimals, the power of ten by which the first array's integers are divided.
+  int scale_ = 0;
   std::size_t arrayCount_ = 0;
   std::array<PackedIntegers, 3> packed_;
   std::string_view bytes_;

@@ -12,7 +12,7 @@ void PatchCache::endWrite(std::uint64_t latestSequence) {
   --writers_;
 }
 
-// The patch is the same in two snapshots if every write to it came before both.
+// Two snapshots see the same patch if every write to the patch came before both of them.
 std::shared_ptr<const PatchCache::Entry> PatchCache::find(std::uint64_t sequence) const {
   const std::scoped_lock lock(mutex_);
   return writers_ == 0 && lastWrite_ <= sequence ? entry_ : nullptr;

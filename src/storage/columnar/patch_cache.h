@@ -1,5 +1,5 @@
-// Keeps a chunk's patch, with the place of each row among the segments, from one scan to the next.
-// Reading and placing a patch costs far more than scanning its chunk.
+// Caches a chunk's patch between scans, together with each patch row's position in the segments.
+// Reading a patch and finding those positions costs far more than scanning the chunk.
 #pragma once
 
 #include <atomic>
@@ -14,35 +14,37 @@
 namespace bennu {
 
 struct PatchRow {
-  std::string_view key;    // Stored.
-  std::string_view value;  // Empty if it is deleted.
+  std::string_view key;    // The stored key.
+  std::string_view value;  // The stored value, or empty if the row is deleted.
 
-  // Once it is located: the first row of the segments whose key is not below this one's, and
-  // whether it is this one's.
+  // ChunkPatch fills in these fields. `block` and `position` identify the first row of the segments
+  // whose key is not below `key`, and `replaces` says whether the two keys are equal.
   std::uint32_t block = 0;
   RowIndex position = 0;
   bool replaces = false;
 };
 
-// Thread-safe.
+// This class is thread-safe.
 class PatchCache {
  public:
-  // The bytes that the caches of one store hold.
+  // The total bytes held by the patch caches of one store.
   using Tally = std::shared_ptr<std::atomic<std::size_t>>;
 
   struct Entry {
-    std::uint64_t sequence = 0;  // Of the snapshot that it was read at.
+    std::uint64_t sequence = 0;  // The sequence number of the snapshot that was read.
     Arena bytes;
     std::vector<PatchRow> rows;
   };
 
-  // A commit calls these before it writes to the patch, and after it has ended in any way.
+  // A commit calls beginWrite() before it writes to the patch, and endWrite() when it ends, whether
+  // or not it succeeded.
   void beginWrite() { ++writers_; }
   void endWrite(std::uint64_t latestSequence);
 
-  // Null unless it has the patch as it is in a snapshot, which was taken before this call.
+  // Returns the patch as the snapshot with this sequence number sees it, or null if that is not
+  // cached. The snapshot must have been taken before this call.
   [[nodiscard]] std::shared_ptr<const Entry> find(std::uint64_t sequence) const;
-  // Keeps the entry, unless it is out of date or would take the tally past `maxBytes`.
+  // Caches the entry, unless it is out of date or would raise `tally` above `maxBytes`.
   void offer(const std::shared_ptr<const Entry>& entry, const Tally& tally, std::size_t maxBytes);
   void clear();
 

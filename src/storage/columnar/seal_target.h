@@ -1,4 +1,4 @@
-// What sealing needs to know of the layers above it.
+// The information that sealing needs from the layers above it.
 #pragma once
 
 #include <utility>
@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-// The store to seal. The caller holds the catalog version that all of these belong to.
+// The store to seal. The caller must hold the catalog version that these references belong to.
 struct SealTarget {
   const Table& table;
   const RowLayout& layout;
@@ -18,13 +18,13 @@ struct SealTarget {
 };
 
 // Looks up the latest definition of a table, which DDL may change while its store is being sealed.
-// The table is null if it has been dropped. Thread-safe.
+// Both methods return a null table if it has been dropped, and both are thread-safe.
 class TableDefinitions {
  public:
   virtual ~TableDefinitions() = default;
 
   [[nodiscard]] virtual TablePtr latestTable(TableId id) const = 0;
-  // Also takes a snapshot in which the table has that definition.
+  // Returns the latest definition, together with a snapshot in which the table has that definition.
   [[nodiscard]] virtual std::pair<TablePtr, SnapshotPtr> pinTable(TableId id) const = 0;
 };
 

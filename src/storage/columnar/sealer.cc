@@ -9,11 +9,12 @@ namespace bennu {
 namespace {
 
 constexpr std::size_t maxChunkBytes = std::size_t{16} << 20;
-// A chunk takes about four times its bytes to build.
+// Building a chunk takes about four times the chunk's size in memory.
 constexpr std::size_t chunksInBudget = 16;
 
-// Sealing reads a row in about the time that a scan takes for a row of a patch. So once scans have
-// read as many of those as the chunk has rows, waiting has cost as much as sealing does.
+// Returns whether a patched chunk should be sealed again, and updates `seen`. Sealing reads a row
+// in about the time that a scan reads a patch row. Once scans have read as many patch rows as the
+// chunk has rows, waiting has therefore cost as much as sealing.
 bool isDue(const Chunk& chunk, Sealer::Watch::Seen& seen) {
   constexpr int roundsUntilIdle = 4;
   const std::uint64_t patchRows = chunk.patchRows;
@@ -26,6 +27,7 @@ bool isDue(const Chunk& chunk, Sealer::Watch::Seen& seen) {
   return added <= chunk.rows() / 512 && patchRows > chunk.rows() / 16;
 }
 
+// Evicts the chunk's cached patch if no scan has read it for many rounds.
 void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
   constexpr int roundsKept = 20;
   const std::uint64_t read = chunk.patchRowsRead;
@@ -36,14 +38,14 @@ void forgetIdlePatch(Chunk& chunk, Sealer::Watch::Seen& seen) {
 
 }  // namespace
 
-// One visit to a store, by the holder of its passMutex.
+// One sealing pass over a store. The caller must hold the store's `passMutex`.
 class Sealer::Pass {
  public:
   Pass(const Sealer& sealer, const SealTarget& target, const Cancellation& cancellation,
        const Guideposts* keySample = nullptr)
       : sealer_(sealer), target_(target), cancellation_(cancellation), keySample_(keySample) {}
 
-  // `pool` is null in the background, where the pass ends early for one that is waited for.
+  // `pool` is null for a background pass, which stops early if a statement is waiting to seal.
   void run(const ChunkFilter& isStale, bool coversGaps, WorkerPool* pool) {
     pool_ = pool;
     ChunkSet::Backlog& backlog = target_.chunks.backlog();
@@ -52,7 +54,8 @@ class Sealer::Pass {
       const std::uint64_t leftOver = seal(isStale, coversGaps);
       if (coversGaps) backlog.leftOver = leftOver;
     } catch (const SQLException& error) {
-      // The next round takes up a pass that was stopped. One that failed waits for new work.
+      // The next round resumes a pass that was cancelled or timed out. A pass that failed in any
+      // other way is retried only when there is new work.
       if (hasCode(error, ErrorCode::Cancelled) || hasCode(error, ErrorCode::TimedOut))
         ++backlog.unsealed;
       throw;
@@ -60,7 +63,7 @@ class Sealer::Pass {
   }
 
  private:
-  // Returns about how many rows it has left unsealed.
+  // Returns the approximate number of rows left unsealed.
   std::uint64_t seal(const ChunkFilter& isStale, bool coversGaps) {
     const ChunkListPtr chunks = target_.chunks.forScan();
     const std::vector<UnsealedRun> runs =
@@ -75,7 +78,8 @@ class Sealer::Pass {
     std::atomic<std::uint64_t> rowsLeft = 0;
     for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
 
-    // A few rows are as quick to read as they are, and a small table is spared a segment family.
+    // A few rows are just as fast to read unsealed, and a small table then needs no segment column
+    // family.
     const std::size_t chunkRows = sealer_.limits_.rows;
     if (chunks->sealed.empty() && rowsLeft < chunkRows / 16) return rowsLeft;
     std::vector<std::pair<const KeySpan*, std::uint64_t>> spans;
@@ -95,7 +99,7 @@ class Sealer::Pass {
       }
     });
 
-    // Any that nothing has replaced would be due for ever.
+    // A stale chunk that was not replaced would stay due for ever, so it is closed.
     for (const UnsealedRun& run : runs) {
       for (const ChunkPtr& chunk : run.staleChunks) chunk->close();
     }
@@ -146,8 +150,9 @@ void Sealer::sealNow(const SealTarget& target, const Cancellation& cancellation,
   chunks.reclaimSpace(cancellation);
 }
 
-// Under steady writes, a visit waits until as many rows have been written as it will read. So it
-// costs little for each, even if all that it seals is soon unsealed.
+// Returns whether the rows outside chunks should be sealed in this round. Under steady writes, a
+// pass waits until as many rows have been written as it will read. That keeps the cost per written
+// row low, even if the new chunks are soon discarded.
 bool Sealer::areGapsDue(ChunkSet::Backlog& backlog, Watch& watch) const {
   const std::uint64_t written = backlog.written;
   const std::uint64_t unsealed = backlog.unsealed;
@@ -166,7 +171,8 @@ void Sealer::sealWhatIsDue(const SealTarget& target, Watch& watch,
   ChunkSet& chunks = target.chunks;
   const std::unique_lock lock(chunks.passMutex, std::try_to_lock);
   if (!lock) return;
-  // A round takes long, and a statement may have turned segments on and sealed since it began.
+  // A round can take a long time, so the definition is looked up again. A statement may have
+  // enabled segments and sealed the table since the round began.
   const TablePtr definition = definitions_.latestTable(target.table.id);
   if (!definition) return;
   if (!definition->options.isColumnar) {

@@ -9,12 +9,13 @@
 
 namespace bennu {
 
-// Thread-safe. Nothing that it does changes an answer.
+// This class is thread-safe. Sealing never changes the result of a query.
 class Sealer {
  public:
   static constexpr std::size_t defaultChunkRows = 65'536;
 
-  // What the background saw of a store on its last round, from which it tells what is quiet.
+  // The state of a store at the previous background round. The sealer compares it with the current
+  // state to find the parts that are no longer being written.
   struct Watch {
     struct Seen {
       std::uint64_t patchRows = 0;
@@ -22,12 +23,12 @@ class Sealer {
       std::uint64_t patchRowsRead = 0;
       int unreadRounds = 0;
     };
-    std::map<std::uint64_t, Seen> chunks;  // By generation.
+    std::map<std::uint64_t, Seen> chunks;  // The patched chunks, by generation.
     std::uint64_t written = 0;
     bool hasLookedAtGaps = false;
   };
 
-  // All three must outlive it.
+  // `definitions`, `budget` and `pool` must outlive the sealer.
   Sealer(const TableDefinitions& definitions, MemoryBudget& budget, WorkerPool& pool,
          std::size_t chunkRows);
 
@@ -35,12 +36,13 @@ class Sealer {
 
   [[nodiscard]] std::uint64_t chunksSealed() const { return chunksSealed_; }
 
-  // Seals, on all threads, every row of the store that is in no chunk or in a patch.
+  // Seals every row of the store that is outside a chunk or in a patch, using all worker threads.
+  // Spans with very few rows are left unsealed.
   void sealNow(const SealTarget& target, const Cancellation& cancellation,
                const Guideposts* keySample = nullptr) const;
 
-  // One round of background work, on this thread: seals what is quiet, and what scans have lost
-  // more time to than sealing takes.
+  // Runs one round of background sealing on the calling thread. It seals the parts that are no
+  // longer being written, and the parts that have cost scans more time than sealing them takes.
   void sealWhatIsDue(const SealTarget& target, Watch& watch,
                      const Cancellation& cancellation) const;
 

@@ -7,7 +7,8 @@
 namespace bennu {
 namespace {
 
-// The last number in `range` that passes, or its first if none does. Those that pass come first.
+// Returns the last number in `range` that satisfies `passes`, or the first number if none does. The
+// numbers that pass must precede those that fail.
 template <typename Passes>
 std::int64_t lastPassing(IntegerRange range, const Passes& passes) {
   while (range.least < range.greatest) {
@@ -106,7 +107,8 @@ std::optional<IntegerRange> Segment::codesOf(const KeySpan& values) const {
   IntegerRange codes{
       lastPassing(all, [&](std::int64_t code) { return keyOf(code) < values.low; }),
       lastPassing(all, [&](std::int64_t code) { return isBelow(keyOf(code), values.high); })};
-  // The code of a timestamp is its second, in which a later instant may be wanted.
+  // A timestamp's code holds only its seconds, so a code that is below the bound may still stand
+  // for a later instant that is wanted.
   const bool isExact = isDictionary || type_.physical() != Physical::Timestamp;
   if (isExact && keyOf(codes.least) < values.low && codes.least < INT64_MAX) ++codes.least;
   return codes;

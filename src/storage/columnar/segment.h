@@ -10,7 +10,7 @@
 
 namespace bennu {
 
-// It serves one chunk after another, and keeps its buffers.
+// One object can be opened on one chunk after another, and reuses its buffers.
 class Segment {
  public:
   enum class Encoding : std::uint8_t { Constant, Plain, Dictionary };
@@ -18,19 +18,19 @@ class Segment {
   explicit Segment(const DataType& type)
       : type_(type), entries_(type.physical()), values_(type.physical()) {}
 
-  // `bytes` must outlast the reading. Throws 9004 if they are malformed.
+  // `bytes` must stay valid while the segment is read. Throws Corruption if they are malformed.
   void open(std::string_view bytes, BlockShape shape);
-  // For a column with one value in every row, which needs no bytes.
+  // Opens a column that has the same value in every row, and so has no stored segment.
   void openConstant(const Value& value);
 
-  // The values at `rows` of a block, as a constant, flat or dictionary vector. It lasts until the
-  // next call.
+  // Returns the values at `rows` of a block, as a constant, flat or dictionary vector. The vector
+  // is valid until the next call.
   Vector read(std::size_t block, std::span<const RowIndex> rows);
 
-  // What narrow() takes to look for the values whose encodings, as boundsPartOf() makes them, lie
-  // in `values`. Absent if the segment has nothing in their order.
+  // Translates a span of values, encoded with boundsPartOf(), to a range of codes for narrow().
+  // Returns nullopt if the segment has no codes that sort in the same order as its values.
   [[nodiscard]] std::optional<IntegerRange> codesOf(const KeySpan& values) const;
-  // As for PackedIntegers. A NULL may stay or go.
+  // Works like PackedIntegers::narrow(). A row that is NULL may be either kept or dropped.
   Selection narrow(std::size_t block, IntegerRange codes, Selection rows, RowIndex* out) const;
 
  private:
@@ -41,8 +41,8 @@ class Segment {
   DataType type_;
   Encoding encoding_ = Encoding::Constant;
   bool hasNulls_ = false;
-  PackedValues packed_;          // The rows' values, or the dictionary's.
-  PackedIntegers nullsOrCodes_;  // The rows' NULL flags, or their codes.
+  PackedValues packed_;          // The rows' values, or the dictionary's entries.
+  PackedIntegers nullsOrCodes_;  // The rows' NULL flags, or their dictionary codes.
   VectorBuffer entries_;
   std::uint64_t dictionaryId_ = 0;
   VectorBuffer values_;

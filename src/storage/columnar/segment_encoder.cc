@@ -14,12 +14,12 @@
 namespace bennu {
 namespace {
 
-// Past this mean length, reading a row costs little beside copying the value, so a segment would
-// only double the space.
+// Above this mean length, reading a row costs little more than copying the value, so a segment
+// would only double the space used.
 constexpr std::size_t longestMeanValue = 512;
 constexpr std::size_t longestBound = 64;
 
-// The rows of the least and the greatest value. Absent if all are NULL.
+// Returns the positions of the minimum and maximum values, or nullopt if all values are NULL.
 template <typename T>
 std::optional<std::pair<std::size_t, std::size_t>> findExtremes(const VectorBuffer& values) {
   const T* data = values.data<T>();
@@ -63,7 +63,8 @@ bool hasLongValues(const VectorBuffer& values) {
   return bytes > longestMeanValue * values.size();
 }
 
-// Gives each NULL a neighbour's value, which widens no frame. Text is cheapest left empty.
+// Gives each NULL a neighbour's value, so that it does not widen its block's range. Strings are
+// cheapest when left empty.
 void fillNulls(VectorBuffer& values) {
   if (values.physical() == Physical::Bytes || !values.view().nulls) return;
   withPhysical(values.physical(), [&]<typename T>() {
@@ -88,7 +89,7 @@ std::string encodePlainly(VectorBuffer& values, bool hasNulls, std::size_t block
   return segment;
 }
 
-// In ascending order, with NULL first.
+// Returns the positions of the entries in ascending order of value, with NULL first.
 std::vector<RowIndex> sortedOrderOf(const VectorBuffer& entries) {
   std::vector<RowIndex> order(entries.size());
   std::iota(order.begin(), order.end(), 0);
@@ -101,7 +102,7 @@ std::vector<RowIndex> sortedOrderOf(const VectorBuffer& entries) {
   return order;
 }
 
-// Nothing if the values repeat too little.
+// Returns nullopt if there are too many distinct values for a dictionary.
 std::optional<std::string> encodeWithDictionary(const DataType& type, const VectorBuffer& values,
                                                 bool hasNulls, std::size_t blockSize) {
   const std::size_t maxEntries = values.size() / (values.physical() == Physical::Bytes ? 2 : 8);
@@ -131,8 +132,8 @@ std::optional<std::string> encodeWithDictionary(const DataType& type, const Vect
   return segment;
 }
 
-// Text is always quicker to filter and group by its codes. Numbers are quicker as they are, so
-// their dictionary must save space.
+// Strings are always faster to filter and group by their dictionary codes. Numbers are faster
+// without a dictionary, so they get one only if it saves space.
 std::string encodeSegment(const DataType& type, VectorBuffer& values, bool hasNulls,
                           std::size_t blockSize) {
   const auto withDictionary = [&] {

@@ -10,11 +10,11 @@ namespace bennu {
 
 struct EncodedColumn {
   ColumnSummary summary;
-  std::string segment;  // Empty unless the summary says that there is one.
+  std::string segment;  // The encoded bytes, or empty unless `summary.form` is Segment.
 };
 
-// Requires at least one row. It may change the values behind NULLs. A column that `isKey` in the
-// chunk's store is never RowsOnly.
+// Encodes a column of at least one row. May overwrite the values of NULL rows in `values`. `isKey`
+// says that the column is in the key of the chunk's store, and such a column is never RowsOnly.
 [[nodiscard]] EncodedColumn encodeColumn(const Column& column, bool isKey, VectorBuffer& values,
                                          std::size_t blockSize);
 

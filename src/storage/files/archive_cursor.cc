@@ -21,8 +21,9 @@ bool ArchiveCursor::start(KeySpan span) {
 }
 
 bool ArchiveCursor::skipTo(std::string_view bound) {
-  // Going forward: the first file and row group that end at or above the bound, and the last block
-  // that starts at or below it. Going backward: the last of each that start below it.
+  // A forward cursor finds the first file and row group that end at or above the bound, and the
+  // last block that starts at or below it. A backward cursor finds the last file, row group and
+  // block that start below the bound.
   const auto filesBelow =
       std::ranges::partition_point(
           records_,

@@ -8,10 +8,11 @@
 
 namespace bennu {
 
-// Walks the rows of one bucket's archives, as a Cursor does those of a store.
+// Iterates over the rows in one bucket's archives, with the same interface as Cursor.
 class ArchiveCursor {
  public:
-  // `records` are in order, and there is at least one. The references must outlive it.
+  // `records` must be in key order and must not be empty. `registry` and `layout` must outlive the
+  // cursor.
   ArchiveCursor(FileRegistry& registry, const RowLayout& layout, std::vector<FileRecord> records,
                 Direction direction);
 

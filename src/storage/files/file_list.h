@@ -8,7 +8,8 @@
 
 namespace bennu {
 
-// Those whose first rows lie in a span of stored keys, in the order of those.
+// Returns the records of the files whose first key lies in `rows`, which is a span of stored keys.
+// The records are ordered by first key.
 [[nodiscard]] std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* snapshot,
                                                 const KeySpan& rows);
 [[nodiscard]] std::vector<FileRecord> listAllFiles(const ColumnFamily& store,

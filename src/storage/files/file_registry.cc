@@ -20,11 +20,13 @@ FileLocation placeIn(std::string_view recordOwnership) {
   return {root, std::string(recordOwnership)};
 }
 
+// Returns the temporary name that a file has while it is being written.
 fs::path hidden(const fs::path& path) {
   return path.parent_path() / ('.' + path.filename().string() + ".tmp");
 }
 
-// A parsed footer takes several times its bytes.
+// Returns the limit of the footer cache. It is small because a parsed footer takes several times
+// its encoded size.
 std::size_t footerBytesFor(const Storage& storage) {
   return std::max(storage.options().cacheBytes / 32, std::size_t{1} << 20);
 }
@@ -78,20 +80,20 @@ void FileRegistry::discard(const FileLocation& location) noexcept {
     WriteBatch batch;
     batch.remove(storage_.metadata(), ownershipKeyOf(location));
     storage_.write(batch, Durability::Process);
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): its claim stays.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership record stays.
   }
 }
 
 void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
   if (records.empty()) return;
   try {
-    // A reader may have the last edition with a snapshot as new as the change. One more write tells
-    // those from the readers to come.
+    // A reader may hold the previous catalog version with a snapshot that is as new as the change.
+    // One more write advances the sequence number, which separates such readers from later ones.
     recordOwnership(records.front().location, Durability::Process);
     const std::scoped_lock lock(retiredMutex_);
     for (const FileRecord& record : records)
       retired_.push_back({storage_.latestSequence(), record.location});
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): their claims stay.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership records stay.
   }
   discardRetired();
 }

@@ -1,8 +1,9 @@
-// The Parquet files that a database has made, from their creation to their deletion.
+// Tracks the Parquet files that a database has written, from their creation to their deletion.
 //
-// The catalog has a claim on each, which is synced before the file is created and removed after it
-// is deleted. An opening deletes the claimed files that no store lists. So whatever a crash cuts
-// short leaves nothing behind, and no file of another's is ever touched.
+// The catalog has an ownership record for each file, which is synced before the file is created and
+// removed after the file is deleted. Opening the database deletes the owned files that no store
+// lists. A crash therefore leaves no orphaned files, and files that belong to anyone else are never
+// touched.
 #pragma once
 
 #include <deque>
@@ -16,7 +17,7 @@
 
 namespace bennu {
 
-// Thread-safe.
+// This class is thread-safe.
 class FileRegistry {
  public:
   // `chunkRows` sets the size of row groups.
@@ -28,22 +29,25 @@ class FileRegistry {
   [[nodiscard]] FileSystem systemOf(const FileLocation& location) const;
   [[nodiscard]] ParquetFilePtr open(FileRecord record);
 
-  // Claims a place, and creates a file there under a name that other programs pass over. Its
-  // finishAs(pathOf(place)) shows it.
+  // Records ownership of `location`, and creates a file there under a temporary name that other
+  // programs ignore. Calling finishAs(pathOf(location)) on the file makes it visible.
   [[nodiscard]] std::unique_ptr<OutputFile> create(const FileLocation& location);
-  // Deletes a file that no reader can need. If that fails, the next opening tries again.
+  // Deletes a file that no reader can need. If that fails, it is retried the next time that the
+  // database is opened.
   void discard(const FileLocation& location) noexcept;
 
-  // For files that a published change has taken out of their stores. They go after their last
-  // reader.
+  // Schedules the deletion of files that a published change has removed from their stores. Each
+  // file is deleted after its last reader has finished.
   void retire(std::span<const FileRecord> records) noexcept;
+  // Deletes the retired files that no snapshot needs any more.
   void discardRetired() noexcept;
-  // For an opening.
+  // Deletes every owned file that is not in `listed`. It is called when the database is opened.
   void discardAllBut(const std::set<FileLocation>& listed);
 
  private:
   struct Retired {
-    std::uint64_t unreadFrom = 0;  // No snapshot of this sequence number or a later one needs it.
+    // No snapshot with this sequence number or a later one needs the file.
+    std::uint64_t unreadFrom = 0;
     FileLocation location;
   };
 
@@ -52,13 +56,14 @@ class FileRegistry {
   Storage& storage_;
   std::size_t chunkRows_;
   FooterCache footers_;
-  std::mutex foldersMutex_;  // Keeps an empty folder from going just as a file is put in it.
+  // Prevents an empty folder from being removed just as a file is created in it.
+  std::mutex foldersMutex_;
   std::mutex retiredMutex_;
   std::deque<Retired> retired_;
 };
 
-// The files that one change writes. They are deleted with this, unless keep() has been called.
-// Thread-safe.
+// Owns the files that one change writes. The destructor deletes them unless keep() has been called.
+// create() is thread-safe.
 class NewFiles {
  public:
   explicit NewFiles(FileRegistry& registry) : registry_(registry) {}
@@ -68,7 +73,8 @@ class NewFiles {
 
   [[nodiscard]] FileRegistry& registry() const { return registry_; }
   [[nodiscard]] std::unique_ptr<OutputFile> create(const FileLocation& location);
-  // Call it before the write that lists them, as one that reports failure may still be stored.
+  // Keeps the files. Call it before the write that lists them in a store, because a write that
+  // reports failure may still have been stored.
   void keep() { locations_.clear(); }
 
  private:

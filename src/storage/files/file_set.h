@@ -9,20 +9,21 @@
 
 namespace bennu {
 
-// What is known, without a read, of the Parquet files that one store lists. Thread-safe.
+// An in-memory summary of the Parquet files that one store lists. This class is thread-safe.
 class FileSet {
  public:
   explicit FileSet(FileRegistry& registry) : registry_(registry) {}
 
   [[nodiscard]] FileRegistry& registry() const { return registry_; }
-  // Not zero if it has any.
+  // Returns the number of rows in the files, which is not zero if the store has any file.
   [[nodiscard]] std::uint64_t rows() const { return rows_; }
-  // False only if no snapshot that was taken before this call has the range archived.
+  // Returns whether the range may be archived. If it returns false, the range is not archived in
+  // any snapshot that was taken before this call.
   [[nodiscard]] bool mayHold(RangeId range) const {
     return everArchived_[range % everArchived_.size()];
   }
 
-  // Call it before the records are stored.
+  // Adds files to the summary. Call it before their records are stored.
   void add(const Table& table, std::span<const FileRecord> records) {
     for (const FileRecord& record : records) {
       rows_ += record.rows;
@@ -30,7 +31,7 @@ class FileSet {
     }
   }
 
-  // Call it once their removal is published.
+  // Removes files from the summary and retires them. Call it after their removal is published.
   void remove(std::span<const FileRecord> records) noexcept {
     for (const FileRecord& record : records) rows_ -= record.rows;
     registry_.retire(records);

@@ -14,7 +14,7 @@
 namespace bennu {
 namespace {
 
-// Each reader checks a file's whole footer, which must therefore stay small.
+// Each reader verifies a file's whole footer, so the footer must stay small.
 constexpr std::size_t maxGroupsInFile = 32;
 constexpr std::size_t blocksInGroup = 16;
 
@@ -47,7 +47,8 @@ class FileWriter::Output final : public files::ByteSink {
   std::size_t groups = 0;
 };
 
-// A lookup reads a whole row group of an archive, so those are the smaller.
+// Archives get smaller row groups than Parquet tables, because a point lookup reads a whole row
+// group.
 FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now)
     : table_(table),
       files_(files),
@@ -93,7 +94,7 @@ std::vector<files::Field> FileWriter::fields() const {
   return fields;
 }
 
-// The name is random, so that databases which share a folder never meet.
+// The name is random, so that databases that share a folder do not collide.
 FileLocation FileWriter::locationFor(std::string_view key) const {
   std::random_device random;
   const std::string unique = fmt::format("{:08x}{:08x}.parquet", random(), random());
@@ -132,7 +133,8 @@ void FileWriter::add(std::string_view key, std::string_view value) {
   if (output_->groups == maxGroupsInFile) finishFile();
 }
 
-// Keeps what it takes to make the row's very bytes again.
+// Records what is needed to reconstruct the row byte for byte: the fields that have no Parquet
+// column, and the ids of the columns that have no field in the row.
 void FileWriter::noteOddFields(std::string_view fields) {
   std::string others;
   std::string unwritten;

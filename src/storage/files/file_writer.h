@@ -1,4 +1,4 @@
-// Writes stored rows to Parquet files: those of a Parquet table, or else archives.
+// Writes stored rows to Parquet files, which are either the files of a Parquet table or archives.
 #pragma once
 
 #include <memory>
@@ -11,18 +11,19 @@
 
 namespace bennu {
 
-// For one thread. Each partition, or each bucket of a range, gets files of its own.
+// Each partition, or each salt bucket of a range, gets its own files. This class is not
+// thread-safe.
 class FileWriter {
  public:
-  // The arguments must outlive it. `now` is when the files count as written.
+  // The references must outlive the writer. `now` is recorded as the files' write time.
   FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now);
   FileWriter(const FileWriter&) = delete;
   FileWriter& operator=(const FileWriter&) = delete;
   ~FileWriter();
 
-  // Keys must rise.
+  // Adds a stored row. Keys must arrive in ascending order.
   void add(std::string_view key, std::string_view value);
-  // The records of its files, which are then durable.
+  // Finishes the last file and returns the records of all the files, which are now durable.
   [[nodiscard]] std::vector<FileRecord> finish();
 
  private:
@@ -45,7 +46,7 @@ class FileWriter {
   std::size_t maxGroupBytes_;
 
   std::vector<ColumnId> columns_;
-  std::vector<ColumnId> valueColumns_;  // Those that are not in the key.
+  std::vector<ColumnId> valueColumns_;  // The non-key columns, without the write time.
   RowDecoder decoder_;
   Batch batch_;
   std::vector<ColumnBuffer> buffers_;
@@ -55,7 +56,7 @@ class FileWriter {
   std::size_t groupBytes_ = 0;
 
   std::unique_ptr<Output> output_;
-  std::string prefix_;  // Of the keys that belong in the present file.
+  std::string prefix_;  // The prefix of the keys that belong in the current file.
   FenceKeys fenceKeys_;
   std::vector<FileRecord> records_;
 };

@@ -1,4 +1,4 @@
-// Turns a block of an archive back into the stored rows that it was made from, byte for byte.
+// Reconstructs, byte for byte, the stored rows from which a block of an archive was written.
 #pragma once
 
 #include <string>
@@ -9,21 +9,23 @@
 
 namespace bennu {
 
-// For one thread.
+// This class is not thread-safe.
 class ArchiveBlock {
  public:
-  // `layout` must outlive it.
+  // `layout` must outlive this object.
   ArchiveBlock(const RowLayout& layout, ParquetFilePtr file);
 
   [[nodiscard]] const ParquetFile& file() const { return *file_; }
 
-  // Reads a block's keys, unless it has them. It is quickest in ascending order.
+  // Reads a block's keys, unless the block is already loaded. Loading blocks in ascending order is
+  // fastest.
   void load(std::size_t group, std::size_t block);
   [[nodiscard]] std::size_t size() const { return size_; }
-  // How many of its rows are below a stored key.
+  // Returns the number of rows in the block that are below a stored key.
   [[nodiscard]] std::size_t countBelow(std::string_view bound);
 
-  // Each is valid until its next call.
+  // Each of these returns a view that is valid until the same method is called again. countBelow()
+  // also calls key().
   [[nodiscard]] std::string_view key(std::size_t row);
   [[nodiscard]] std::string_view value(std::size_t row);
 
@@ -32,10 +34,11 @@ class ArchiveBlock {
 
   const RowLayout& layout_;
   ParquetFilePtr file_;
-  // The key's columns, the others, and then the write time, the other fields and the unwritten.
+  // The key columns, then the value columns, and then the archive's own columns `writeTime`,
+  // `otherFields` and `unwritten`.
   std::vector<ColumnSource> sources_;
   std::vector<FileColumn> columns_;
-  std::vector<Vector> vectors_;  // As many as have been read of this block.
+  std::vector<Vector> vectors_;  // The columns of this block that have been read so far.
   std::size_t group_ = SIZE_MAX;
   std::size_t firstRow_ = 0;
   std::size_t size_ = 0;

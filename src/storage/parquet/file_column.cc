@@ -15,13 +15,14 @@
 namespace bennu {
 namespace {
 
-// Older writers do not mark their text as text.
+// Returns the type as which a file's column is read. Binary can be read as text, because older
+// writers do not annotate their strings.
 DataType readAs(const DataType& inFile, const DataType& wanted) {
   if (inFile.isArray() && wanted.isArray())
     return DataType::arrayOf(readAs(inFile.elementType(), wanted.elementType()));
   const bool isText = inFile.isBinary() || inFile.id == TypeId::Json;
   if (isText && wanted.isText()) return TypeId::Varchar;
-  // It is checked on the way in, as text is.
+  // JSON is read as text, so that the cast to JSON validates it.
   return isText && wanted.id == TypeId::Json ? TypeId::Varchar : inFile;
 }
 
@@ -36,7 +37,8 @@ bool keepsOrder(const Cast& cast) {
          (cast.from.isText() && cast.to.id == TypeId::Varchar);
 }
 
-// Turns a file's bounds into those of the column. False if they do not carry over.
+// Converts the bounds in a file's statistics to the column's type. Returns false if the cast fails
+// or does not preserve order.
 bool convertBounds(files::Statistics& statistics, const Cast& cast) {
   if (!keepsOrder(cast)) return false;
   if (cast.from.isText()) return true;
@@ -113,7 +115,7 @@ std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t grou
   files::Statistics statistics = file.footer().statistics(group, *source.field);
   const std::uint64_t rows = file.footer().groups()[group];
   const bool hasResiduals = hasAnyValue(file, group, source.residuals);
-  // A value that is out of Parquet's range is NULL there.
+  // A value outside Parquet's range is stored as NULL, so the statistics do not cover it.
   if (hasResiduals && (type.id != TypeId::Timestamp || statistics.nulls != 0)) return std::nullopt;
   if (statistics.nulls == rows) return ColumnSummary{.nulls = rows};
   if (statistics.least.isNull() || statistics.greatest.isNull() || rows < 2) return std::nullopt;
@@ -128,7 +130,8 @@ std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t grou
   ColumnSummary summary{.nulls = statistics.nulls.value_or(1)};
   summary.bounds.low = boundOf(statistics.least, type);
   trimBound(summary.bounds.low);
-  // Statistics leave out NaN, which is greater than any number.
+  // Parquet's statistics ignore NaN, which sorts above every number, so a floating-point column
+  // gets no upper bound.
   if (!inFile.isFloating()) summary.bounds.high = successorOf(boundOf(statistics.greatest, type));
   return summary;
 }
@@ -139,7 +142,8 @@ FileColumn::FileColumn(const ParquetFile& file, std::size_t group, const ColumnS
   file.guarded([&] { detectConstant(); });
 }
 
-// A column that has one value throughout, as that of the range mostly has, needs no reading.
+// A column that has the same value throughout the row group does not need to be read. That is usual
+// for the column that defines a table's ranges.
 void FileColumn::detectConstant() {
   const auto become = [&](const Value& value) {
     isConstant_ = true;
@@ -198,6 +202,7 @@ void FileColumn::requireText(const files::Values& values) const {
       fmt::format("its column {} has text that is not UTF-8", quoteIfNeeded(source_.column.name)));
 }
 
+// Encodes the elements of each Parquet list as one ARRAY value.
 Vector FileColumn::joinLists(const files::Block& block, std::size_t rows) {
   const KeyPart part = arrays::partFor(fieldType_.elementType());
   const Vector elements{
@@ -214,6 +219,7 @@ Vector FileColumn::joinLists(const files::Block& block, std::size_t rows) {
   return lists_.view();
 }
 
+// Extracts the column from the stored fields that an archive keeps in its `otherFields` column.
 Vector FileColumn::pickField(const Vector& fields, std::size_t rows) {
   std::vector<std::string_view> stored(rows);
   for (std::size_t row = 0; row < rows; ++row) {
@@ -235,6 +241,8 @@ Vector FileColumn::convert(const Vector& values, std::size_t rows) {
   return output_.view();
 }
 
+// Restores the exact values from a file that Bennu wrote. It applies the residuals, or, if the file
+// has none, strips the trailing zeros from a DECIMAL that has no declared scale.
 Vector FileColumn::finishOwn(const Vector& values, std::size_t first, std::size_t rows) {
   const DataType& type = source_.column.type;
   const bool dropsZeros = !source_.residuals && type.id == TypeId::Decimal && mayHaveResidual(type);

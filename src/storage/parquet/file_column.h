@@ -1,4 +1,4 @@
-// One column of a table, as one row group of a Parquet file has it.
+// Reads one column of a table from one row group of a Parquet file.
 #pragma once
 
 #include <memory>
@@ -10,34 +10,38 @@
 
 namespace bennu {
 
-// Where a file has a column's values.
+// Says where a file stores a column's values.
 struct ColumnSource {
   Column column;
-  std::optional<std::size_t> field;  // If absent, every row has the column's default.
+  // The index of the file's field. If it is absent, every row has the column's default.
+  std::optional<std::size_t> field;
   std::optional<std::size_t> residuals;
-  bool isAmongOtherFields =
-      false;  // The field holds those of a stored row, and it may be one of them.
+  // Whether `field` is the archive's `otherFields` column. That holds encoded fields of the stored
+  // row, which may or may not include this column.
+  bool isAmongOtherFields = false;
 };
 
-// In one of Bennu's own files. `column` need not be one that the table still has.
+// Finds a column by id in a file that Bennu wrote. `column` may have been dropped from the table.
 [[nodiscard]] ColumnSource sourceInOwnFile(const ParquetFile& file, Column column);
-// In another program's, by name. Throws 9004 if it lacks the column, or has it with an unfit type.
+// Finds a column by name in a file that another program wrote. Throws Corruption if the file lacks
+// the column, or has it with an incompatible type.
 [[nodiscard]] ColumnSource sourceInForeignFile(const ParquetFile& file, Column column);
-// Of a column of `table`, whichever kind of file this is. A partition column is in none.
+// Finds a column of `table` in either kind of file. A partition column is not stored in the file,
+// so its value is returned as the column's default.
 [[nodiscard]] ColumnSource sourceOf(const ParquetFile& file, const Table& table, ColumnId column);
 
-// What a row group's statistics show of a column. Absent if that is nothing.
+// Builds a column's zone map from a row group's statistics. Returns nullopt if they are unusable.
 [[nodiscard]] std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t group,
                                                      const ColumnSource& source);
 
-// It reads nothing until it is asked. For one thread.
+// Reads a column lazily: no data is fetched before read() is called. This class is not thread-safe.
 class FileColumn {
  public:
-  // `file` and `source` must outlive it.
+  // `file` and `source` must outlive this object.
   FileColumn(const ParquetFile& file, std::size_t group, const ColumnSource& source);
 
-  // Up to a batch of rows from `first` on, which must not be before the end of the last call's.
-  // They last until the next call.
+  // Reads `rows` rows, at most a batch, starting at `first`. `first` must not be before the end of
+  // the previous read. The result is valid until the next call.
   [[nodiscard]] Vector read(std::size_t first, std::size_t rows);
 
  private:

@@ -1,8 +1,9 @@
-// All that the engine asks of libbennu_files, which has Arrow. That library sees nothing else of
-// the engine, so only plain data and inline code cross here. This header is not installed.
+// The interface between the engine and libbennu_files, the library that contains Arrow. That
+// library sees nothing else of the engine, so only plain data and inline code cross this boundary.
+// This header is not installed.
 //
-// A method throws SQLException, or else another std::exception if the bytes are not what they
-// should be. What a source or a sink throws passes through.
+// Methods throw SQLException, or another std::exception if the input is malformed. Exceptions from
+// a ByteSource or a ByteSink propagate unchanged.
 #pragma once
 
 #include <bennu/export.h>
@@ -39,58 +40,62 @@ struct Field {
   static constexpr int noId = -1;
 
   std::string name;
-  // That of its values. It is TypeId::Null if Bennu has none for them. A TIMESTAMP is written in
-  // microseconds, and a DECIMAL needs its digits and scale.
+  // The type of the values, or TypeId::Null if Bennu has no matching type. A TIMESTAMP is written
+  // in microseconds, and a DECIMAL must have a precision and a scale.
   DataType type;
   int id = noId;
   bool isNullable = true;
-  bool isTimestamp = false;  // Its DATEs are timestamps in milliseconds, and not days.
+  // Whether a DATE field is stored as timestamps in milliseconds, rather than as days.
+  bool isTimestamp = false;
 };
 
-// Values of a field's type, or of its elements, laid flat as a Vector's are.
+// A flat array of a field's values, or of its elements if it is an ARRAY. The layout is the same as
+// a Vector's.
 struct Values {
   const void* data = nullptr;
   const std::uint8_t* nulls = nullptr;
   std::size_t count = 0;
 };
 
-// Some rows of one field.
+// Consecutive rows of one field.
 struct Block {
   Values values;
-  // If set, row i is values[codes[i]], and the values are the same for the whole row group.
+  // The dictionary codes, or null. If they are set, row i is values[codes[i]], and `values` is the
+  // same for the whole row group.
   const std::uint32_t* codes = nullptr;
-  // Set for an ARRAY: where each row's elements end among the values, and whether it is NULL.
+  // These are set only for an ARRAY. They say where each row's elements end in `values`, and
+  // whether the row is NULL.
   const std::uint32_t* listEnds = nullptr;
   const std::uint8_t* listNulls = nullptr;
 };
 
-// What a file says of one field in one row group.
+// The statistics that a file records for one field in one row group.
 struct Statistics {
   std::optional<std::uint64_t> nulls;
-  // Bounds that no value lies beyond, NaN aside. NULL if they are not known.
+  // Inclusive bounds on all values except NaN. They are NULL if unknown.
   Value least;
   Value greatest;
 };
 
-// One field of one row group, from its first row on. For one thread.
+// Reads one field of one row group, starting at its first row. This class is not thread-safe.
 class ColumnReader {
  public:
   virtual ~ColumnReader() = default;
 
-  // Just so many rows, which last until the next call.
+  // Reads exactly `rows` rows, which are valid until the next call.
   virtual Block read(std::size_t rows) = 0;
   virtual void skip(std::size_t rows) = 0;
 };
 
-// Thread-safe.
+// The parsed footer of a Parquet file. This class is thread-safe.
 class Footer {
  public:
   virtual ~Footer() = default;
 
   [[nodiscard]] virtual const std::vector<Field>& fields() const = 0;
-  // The number of rows in each row group.
+  // Returns the number of rows in each row group.
   [[nodiscard]] virtual const std::vector<std::uint64_t>& groups() const = 0;
-  // What ParquetWriter::finish was given. Empty in another program's file.
+  // Returns the note passed to ParquetWriter::finish(). It is empty in another program's file.
   [[nodiscard]] virtual std::string note() const = 0;
   [[nodiscard]] virtual Statistics statistics(std::size_t group, std::size_t field) const = 0;
   // The footer and `file` must outlive the reader.
@@ -103,9 +108,10 @@ class ParquetWriter {
  public:
   virtual ~ParquetWriter() = default;
 
-  // One block for each field, with no codes. Each value is one that its field can hold.
+  // Writes a row group. `columns` has one block for each field, without dictionary codes. Every
+  // value must fit its field.
   virtual void addGroup(std::span<const Block> columns, std::size_t rows) = 0;
-  // `note` is UTF-8.
+  // Writes the footer and stores `note` in it. `note` must be UTF-8.
   virtual void finish(const std::string& note) = 0;
 };
 
@@ -121,15 +127,15 @@ struct CsvField {
   bool isQuoted = false;
 };
 
-// Rows from the start of some text, all of one width.
+// Rows parsed from the start of some CSV text. All have the same number of fields.
 struct CsvRows {
   std::size_t count = 0;
-  std::size_t bytes = 0;  // Of the text that they were.
+  std::size_t bytes = 0;  // The number of input bytes that the rows took up.
   std::vector<std::vector<CsvField>> columns;
-  std::shared_ptr<const void> owner;  // Of the fields' text.
+  std::shared_ptr<const void> owner;  // Keeps the fields' text alive.
 };
 
-// Turns one stream of bytes into another. Both calls append to `out`.
+// Transforms a stream of bytes, for example by compressing it. Both methods append to `out`.
 class ByteFilter {
  public:
   virtual ~ByteFilter() = default;
@@ -142,33 +148,34 @@ class Library {
  public:
   virtual ~Library() = default;
 
-  // `bytes` are those that the last eight of a file give the size of.
+  // Parses a footer. `bytes` is the metadata whose length is given in the file's last eight bytes.
   [[nodiscard]] virtual std::unique_ptr<const Footer> parseFooter(std::string_view bytes) const = 0;
-  // `compression` is a value of the table property. `file` must outlive the writer.
+  // `compression` is a value of the COMPRESSION table property. `file` must outlive the writer.
   [[nodiscard]] virtual std::unique_ptr<ParquetWriter> writeParquet(
       ByteSink& file, std::vector<Field> fields, std::string_view compression) const = 0;
 
-  // Up to `maxRows` of those that end with a line break. Absent if one has not `width` fields, or
-  // if that is zero, as many as the first.
+  // Parses up to `maxRows` rows, taking only rows that end with a line break. Returns nullopt if a
+  // row does not have `width` fields. If `width` is zero, the first row sets the width.
   [[nodiscard]] virtual std::optional<CsvRows> parseCsv(std::string_view text,
                                                         const CsvDialect& dialect,
                                                         std::size_t width,
                                                         std::size_t maxRows) const = 0;
-  // Where the last such row ends.
+  // Returns the offset just past the last row that ends with a line break.
   [[nodiscard]] virtual std::size_t endOfCsvRows(std::string_view text,
                                                  const CsvDialect& dialect) const = 0;
 
   [[nodiscard]] virtual std::unique_ptr<ByteFilter> gzip() const = 0;
   [[nodiscard]] virtual std::unique_ptr<ByteFilter> gunzip() const = 0;
-  // Null if an encoding is not known.
+  // Returns a filter that converts between character encodings, or null if either is unknown.
   [[nodiscard]] virtual std::unique_ptr<ByteFilter> transcode(const std::string& from,
                                                               const std::string& to) const = 0;
 };
 
-// `library` must last for ever.
+// Makes the library available to the engine. `library` must never be destroyed.
 BENNU_API void install(const Library& library);
 
-// For the engine. Throws 9001, and says what to link, if none is installed.
+// Returns the installed library. If there is none, throws NotSupported with a message that says
+// what to link.
 const Library& library();
 
 }  // namespace bennu::files

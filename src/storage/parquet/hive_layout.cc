@@ -25,7 +25,8 @@ std::string escaped(std::string_view text) {
   std::string result;
   for (const char byte : text) {
     const auto code = static_cast<unsigned char>(byte);
-    // Text that spells what stands for NULL must not read as that.
+    // Text that looks like a marker for NULL has its first byte escaped, so that it is not read
+    // back as NULL.
     const bool looksNull =
         result.empty() && (text == nullFolder || text::equalsIgnoringCase(text, "NULL"));
     if (code < ' ' || looksNull || special.find(byte) != std::string_view::npos) {
@@ -48,6 +49,7 @@ std::string unescaped(std::string_view text) {
   return result;
 }
 
+// Formats a partition value as it appears in a folder name.
 std::string spelling(const Value& value, const DataType& type) {
   if (value.isNull()) return std::string(nullFolder);
   std::string text = toText(value, type);
@@ -57,7 +59,8 @@ std::string spelling(const Value& value, const DataType& type) {
   return escaped(text);
 }
 
-// Such as _SUCCESS, _temporary, .part-0.crc and the markers that stand for folders on S3.
+// Returns whether a directory entry should be ignored. Examples are _SUCCESS, _temporary,
+// .part-0.crc and the markers that stand for folders on S3.
 bool isPassedOver(const std::string& name) {
   return name.starts_with('.') || name.ends_with("_$folder$") ||
          (name.starts_with('_') && name.find('=') == std::string::npos);
@@ -91,7 +94,8 @@ std::optional<Value> valueInPath(const FoundFile& file, const Column& column) {
   const std::optional<std::string>& text = level->value;
   if (!text || (!column.type.isText() && (text->empty() || *text == "NULL"))) return Value();
   if (!text::isValidUtf8(*text)) fail(ErrorCode::IllegalData, "Its path is not UTF-8.");
-  // Only an assignment refuses text that is too long, where a CAST would cut it.
+  // Text uses an assignment cast, which rejects a value that is too long. An explicit cast would
+  // truncate it.
   return applyCast({TypeId::Varchar, column.type,
                     column.type.isText() ? CastMode::Assignment : CastMode::Explicit, column.name},
                    Value(*text));
@@ -105,7 +109,7 @@ std::string folderNameOf(const Table& table) {
   constexpr std::size_t maxLetters = 64;
   std::string name = absl::AsciiStrToLower(table.name.name.substr(0, maxLetters));
   std::erase_if(name, [](char byte) { return !absl::ascii_isalnum(byte) && byte != '_'; });
-  // Other programs pass over what starts with an underscore.
+  // Other programs ignore names that start with an underscore.
   const std::string_view start = text::trimLeft(name, "_");
   return fmt::format("{}-{}", start.empty() ? "table" : start, table.id);
 }

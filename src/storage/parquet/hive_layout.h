@@ -1,4 +1,4 @@
-// Hive's folders, one level for each partition column, such as month=2024-01/region=EU.
+// Hive's folder layout, which has one level per partition column, as in month=2024-01/region=EU.
 #pragma once
 
 #include <filesystem>
@@ -11,40 +11,43 @@
 
 namespace bennu {
 
-// What files and folders call a table or column: in lower case, unless its name needs quotes.
+// Returns the name of a table or column as files and folders use it. The name is in lower case,
+// unless SQL needs it quoted.
 [[nodiscard]] std::string nameInFiles(const std::string& name);
-// A name for the folder of a table's files, which no other table of the database has.
+// Returns a name for the folder of a table's files. The name is unique within the database.
 [[nodiscard]] std::string folderNameOf(const Table& table);
 
-// The stored keys of one partition's rows start with this, and end with their row id.
+// Returns the key prefix that all rows of a partition share, which is the key without its row id.
 [[nodiscard]] inline std::string_view partitionOf(std::string_view storedKey) {
   return storedKey.substr(0, storedKey.size() - sizeof(std::int64_t));
 }
-// The path, within the table's folder, of the partition that a row is in. Whatever its values, that
-// has one level for each. Throws 9002 if one is too long for the name of a folder.
+// Returns the path of a row's partition, relative to the table's folder. Values are escaped, so the
+// path always has one level per partition column. Throws LimitExceeded if a level is too long for a
+// folder name.
 [[nodiscard]] std::string folderOfPartition(const Table& table, std::string_view storedKey);
 
-// A file under another program's folder.
+// A file found in a folder that another program wrote.
 struct FoundFile {
   struct Level {
     std::string name;
     std::optional<std::string> value;
   };
 
-  std::string path;           // Within the folder. Empty if that is itself the file.
-  std::vector<Level> levels;  // Those of its path that are a name and a value.
+  // The path relative to the folder. It is empty if the folder's path names the file itself.
+  std::string path;
+  std::vector<Level> levels;  // The folders in the path that have the form name=value.
   std::uint64_t bytes = 0;
 };
 
 [[nodiscard]] std::vector<FoundFile::Level> levelsOf(const std::filesystem::path& file);
-// In the order of their paths, and without markers and hidden files. Throws 101 if there is no such
-// folder.
+// Lists the files under `folder` in path order, without markers and hidden files. Throws Io if the
+// folder does not exist or cannot be listed.
 [[nodiscard]] std::vector<FoundFile> findFiles(const std::string& folder,
                                                const Cancellation& cancellation);
-// What a file's path gives a column. Absent if it has no level for it. Throws if that is no such
-// value.
+// Returns the value that a file's path assigns to a column, or nullopt if the path has no level for
+// the column. Throws if the text is not a valid value for the column.
 [[nodiscard]] std::optional<Value> valueInPath(const FoundFile& file, const Column& column);
-// Those of an external table, in the order of their partitions. They have no count of rows.
+// Lists the files of an external table in partition order. The records have no row counts.
 [[nodiscard]] std::vector<FileRecord> listExternalFiles(const Table& table,
                                                         const Cancellation& cancellation);
 

@@ -52,7 +52,8 @@ FenceKeys FenceKeys::decode(const std::string& note) {
 
 std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view bytes, bool isOwn) {
   const Fingerprint fingerprint = fingerprintOf(bytes);
-  // An external table may lie over an archive, and then goes by no keys.
+  // An external table may point at an archive, and must then ignore its fence keys, so `isOwn` is
+  // part of the cache key.
   const std::pair key(fingerprint.low + isOwn, fingerprint.high);
   {
     const std::scoped_lock lock(mutex_);

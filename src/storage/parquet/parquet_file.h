@@ -1,4 +1,4 @@
-// A Parquet file, and what its footer says.
+// Opens a Parquet file and gives access to its footer.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -16,8 +16,8 @@
 
 namespace bennu {
 
-// The columns that an archive has beside those of its table. docs/internals/storage-format.md
-// describes them.
+// The columns that an archive has in addition to its table's columns. They are described in
+// docs/internals/storage-format.md.
 namespace archive_columns {
 
 inline constexpr std::string_view prefix = "_bennu_";
@@ -30,17 +30,18 @@ inline constexpr std::string_view unwritten = "_bennu_unwritten";
 
 }  // namespace archive_columns
 
-// Where an archive's keys lie. Its row groups are cut into blocks of equal size.
+// A sparse index of an archive's keys. Each row group is divided into blocks of `blockRows` rows.
 struct FenceKeys {
-  std::size_t blockRows = 0;  // Zero unless the file is an archive.
-  // For each row group: the logical key of each block's first row, and then that of its last row.
+  std::size_t blockRows = 0;  // This is zero unless the file is an archive.
+  // Each row group's entry holds the logical key of each block's first row, followed by the key of
+  // the group's last row.
   std::vector<std::vector<std::string>> groups;
 
   [[nodiscard]] std::string encode() const;
   [[nodiscard]] static FenceKeys decode(const std::string& note);
 };
 
-// Parsed footers, by the hash of their bytes. Thread-safe.
+// Caches parsed footers by the hash of their bytes. This class is thread-safe.
 class FooterCache {
  public:
   struct Entry {
@@ -60,18 +61,19 @@ class FooterCache {
   std::size_t bytes_ = 0;
 };
 
-// Thread-safe. Any fault in it is error 9004, and names the file. It holds no descriptor between
-// reads, so a scan can merge any number of them.
+// A Parquet file whose footer has been read. Any damage is reported as Corruption, with the file's
+// name. The object holds no file descriptor between reads, so a scan can merge any number of files.
+// This class is thread-safe.
 class ParquetFile final : public files::ByteSource {
  public:
-  // Checks that the file is the one that `record` describes.
+  // Reads the footer. If Bennu wrote the file, checks that it is the one that `record` describes.
   ParquetFile(const FileSystem& system, std::filesystem::path path, FileRecord record,
               FooterCache& footers);
 
   [[nodiscard]] const FileRecord& record() const { return record_; }
   [[nodiscard]] std::string name() const { return path_; }
-  // Whether Bennu wrote it. Then its fields have the ids of their columns, and its bytes are
-  // checked.
+  // Returns whether Bennu wrote the file. If so, its fields carry their columns' ids, and its bytes
+  // are verified.
   [[nodiscard]] bool isOwn() const { return record_.footerHash.has_value(); }
   [[nodiscard]] bool isArchive() const { return fenceKeys().blockRows > 0; }
   [[nodiscard]] const files::Footer& footer() const { return *parsed_->footer; }
@@ -79,16 +81,17 @@ class ParquetFile final : public files::ByteSource {
   [[nodiscard]] std::uint64_t rows() const;
 
   [[nodiscard]] std::optional<std::size_t> fieldOf(ColumnId column) const;
-  // Of a field that is no column's.
+  // Finds a field by name among the fields that have no column id.
   [[nodiscard]] std::optional<std::size_t> fieldNamed(std::string_view name) const;
 
   [[nodiscard]] std::uint64_t size() const override { return record_.bytes; }
   void read(std::uint64_t offset, std::span<char> out) const override;
 
   [[noreturn]] void failDamaged(std::string_view reason) const;
-  // Runs a call into the library, which does not know the file's name.
+  // Runs a call into libbennu_files, which does not know the file's name, and rethrows any
+  // exception other than SQLException as Corruption with that name.
   template <typename Work>
-  // NOLINTNEXTLINE(modernize-use-nodiscard): some work gives nothing.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some work returns void.
   decltype(auto) guarded(const Work& work) const {
     try {
       return work();
@@ -108,7 +111,7 @@ class ParquetFile final : public files::ByteSource {
 
 using ParquetFilePtr = std::shared_ptr<const ParquetFile>;
 
-// The bytes of a file's footer. Throws 9004 if it has none.
+// Returns the bytes of a file's footer. Throws Corruption if the file has no Parquet footer.
 [[nodiscard]] std::string readFooter(const InputFile& file);
 
 }  // namespace bennu

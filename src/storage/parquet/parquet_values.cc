@@ -17,11 +17,13 @@ constexpr int bareDecimalScale = 18;
 constexpr std::int32_t nanosPerMicro = 1000;
 constexpr std::int64_t maxSeconds = INT64_MAX / 1'000'000 - 1;
 
-// A rest starts with one of these. The first is followed by a varint, which is a TIMESTAMP's
-// nanoseconds within their microsecond or a DECIMAL's scale, and the second by the whole value.
+// A residual starts with one of these bytes. `detailMark` is followed by a varint, which holds a
+// TIMESTAMP's nanoseconds within the microsecond or a DECIMAL's scale. `wholeMark` is followed by
+// the whole value.
 constexpr char detailMark = 0;
 constexpr char wholeMark = 1;
 
+// Returns whether the type is a DECIMAL with no declared scale, so that each value has its own.
 bool isBareDecimal(const DataType& type) {
   return type.id == TypeId::Decimal && type.scale == DataType::freeScale;
 }
@@ -98,14 +100,15 @@ void ColumnBuffer::appendArray(const Vector& arrays, std::size_t row) {
   for (std::size_t i = first; i < values_.size(); ++i) {
     std::uint64_t detail = 0;
     const Fit outcome = fit(i, detail);
-    // An element keeps no scale of its own.
+    // An array element has no scale of its own to preserve.
     isExact &=
         outcome == Fit::Exact || (outcome == Fit::LacksDetail && stored_.id == TypeId::Decimal);
   }
   addResidual(isExact ? Fit::Exact : Fit::Inexact, 0, arrays, row);
 }
 
-// Makes a value the nearest that Parquet holds, or NULL if it is out of range.
+// Replaces a value with the nearest one that Parquet can hold, or with NULL if it is out of range.
+// If the result is LacksDetail, `detail` holds the nanoseconds or the scale that was lost.
 ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   if (values_.isNull(row)) return Fit::Exact;
   if (stored_.id == TypeId::Timestamp) {
@@ -173,7 +176,8 @@ std::size_t maxGroupBytes(const MemoryBudget& budget) {
   return std::clamp(budget.limit() / 64, std::size_t{64} << 10, std::size_t{32} << 20);
 }
 
-// The buffers have room to grow, and the library encodes one column beside them.
+// The factor of three allows for the buffers' spare capacity, and for the column that the library
+// is encoding.
 void reserveForGroup(MemoryReservation& memory, std::size_t bytes) {
   memory.resize(3 * bytes, "writing a Parquet file");
 }

@@ -1,5 +1,5 @@
-// Parquet holds a TIMESTAMP in microseconds, and a DECIMAL at one scale for its whole column. What
-// that loses of a value is its *rest*, which an archive keeps in a column of its own.
+// Parquet stores a TIMESTAMP in microseconds, and a DECIMAL at one scale for the whole column. The
+// part of a value that this loses is its *residual*, which an archive keeps in a separate column.
 #pragma once
 
 #include <string>
@@ -10,18 +10,18 @@
 
 namespace bennu {
 
-// What a column of this type is written as.
+// Returns the type with which a column of `type` is written to Parquet.
 [[nodiscard]] DataType parquetTypeOf(const DataType& type);
 [[nodiscard]] bool mayHaveResidual(const DataType& type);
 
-// Puts rests back into the values that were read for a column of `type`.
+// Restores the exact values of a column of `type` by applying their residuals.
 void addResiduals(VectorBuffer& values, const DataType& type, const Vector& residuals);
 
-// One column of a row group, on its way to a file.
+// Buffers one column of a row group until it is written to a file.
 class ColumnBuffer {
  public:
-  // Without `keepsResiduals`, a value that Parquet cannot hold is error 206, which names the
-  // column. The zeros at the end of a DECIMAL do not count then.
+  // If `keepsResiduals` is false, append() throws ValueTooLarge, naming the column, for a value
+  // that Parquet cannot hold exactly. Losing a DECIMAL's trailing zeros is not an error.
   ColumnBuffer(const DataType& type, std::string name, bool keepsResiduals);
 
   void append(const Vector& values, std::size_t count);
@@ -41,7 +41,7 @@ class ColumnBuffer {
   void addResidual(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row);
 
   DataType type_;
-  DataType stored_;  // Of the values, or of the elements.
+  DataType stored_;  // The type in the file of the values, or of an ARRAY's elements.
   std::string name_;
   bool keepsResiduals_;
   VectorBuffer values_;
@@ -53,15 +53,16 @@ class ColumnBuffer {
 
 [[nodiscard]] files::Values valuesOf(const VectorBuffer& buffer);
 
-// The bytes of values at which a row group ends.
+// Returns the size of buffered values, in bytes, at which a row group ends.
 [[nodiscard]] std::size_t maxGroupBytes(const MemoryBudget& budget);
-// Throws 999 if there is no room to write a row group that has so many.
+// Reserves the memory to write a row group with `bytes` of values. Throws OutOfMemory if the budget
+// is too small.
 void reserveForGroup(MemoryReservation& memory, std::size_t bytes);
-// What a file calls a column, so that it differs from those before it even if case is ignored.
+// Returns a field name for `column` that differs from all `earlier` names, even if case is ignored.
 [[nodiscard]] std::string freeFieldName(std::span<const files::Field> earlier,
                                         const std::string& column);
 
-// Throws 206 if any of these values is one that a Parquet table cannot hold.
+// Throws ValueTooLarge if a Parquet table cannot hold one of the values.
 void requireFitForParquet(const Column& column, const Vector& values, std::size_t count);
 
 }  // namespace bennu

@@ -25,7 +25,8 @@ std::optional<std::string_view> AsOfRows::tryFind(std::string_view key, std::str
                                                   std::string& scratch) const {
   if (!present.empty() && writeTimeOf(present) < time) return present;
 
-  // The earliest version that is known was written too late. It may not have been the first.
+  // This handles a row whose earliest known version was written too late. The row did not exist at
+  // `time` if that version was certainly its first, and otherwise its value is unknown.
   const auto before = [&](std::int64_t firstTime) -> std::optional<std::string_view> {
     const bool isWrittenOnce = table->is<StreamDefinition>() || table->rowTimestampColumn != 0;
     if (isWrittenOnce || (history && firstTime > table->history->since)) return "";

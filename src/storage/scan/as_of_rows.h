@@ -1,6 +1,6 @@
 #pragma once
 
-// A table's rows as they were just before some time.
+// Reads a table's rows as they were just before a given time.
 
 #include <optional>
 #include <string>
@@ -12,32 +12,35 @@ namespace bennu {
 
 class RowCursor;
 
-// Throws 9007, and says why in `reason`.
+// Throws HistoryGone, with `reason` in the message.
 [[noreturn]] void failHistoryGone(const Table& table, std::int64_t time, std::string_view reason);
 
-// Whoever makes it has checked that no row has been deleted since then without a trace.
+// Looks up rows as of `time`. The creator must have checked that no row has been deleted since that
+// time without leaving a history record.
 struct AsOfRows {
   const Table* table = nullptr;
-  const ColumnFamily* history = nullptr;  // Null if the table keeps none.
+  const ColumnFamily* history = nullptr;  // This is null if the table keeps no history.
   const Snapshot* snapshot = nullptr;
   std::int64_t time = 0;
 
-  // The value that a key had, which may be in `scratch`. It is empty if there was no such row, and
-  // absent if that is no longer known. `present` is its value now, or is empty.
+  // Returns the value that `key` had, which may point into `scratch`. The value is empty if the row
+  // did not exist, and nullopt if it is no longer known. `present` is the row's current value, or
+  // empty if the row does not exist now.
   [[nodiscard]] std::optional<std::string_view> tryFind(std::string_view key,
                                                         std::string_view present,
                                                         std::string& scratch) const;
-  // The same, but throws 9007 if it is not known.
+  // Works like tryFind(), but throws HistoryGone if the value is no longer known.
   [[nodiscard]] std::string_view find(std::string_view key, std::string_view present,
                                       std::string& scratch) const;
   [[noreturn]] void failUnknown() const;
 };
 
-// A Cursor over them. It also stops at a row whose past is not known, and throws only if its value
-// is asked for, so a scan may pass such a row on its way to others.
+// Iterates over the rows as of a time, with the same interface as Cursor. It also stops at a row
+// whose earlier value is unknown, and throws HistoryGone only if value() is called there. A scan
+// can therefore skip such a row on its way to others.
 class AsOfCursor {
  public:
-  // `present` is over the table's rows. Both arguments must outlive the cursor.
+  // `present` iterates over the table's current rows. `rows` and `present` must outlive the cursor.
   AsOfCursor(const AsOfRows& rows, RowCursor& present, Direction direction);
 
   bool start(const KeySpan& span);
@@ -54,7 +57,8 @@ class AsOfCursor {
   const AsOfRows& rows_;
   Direction direction_;
   RowCursor& present_;
-  std::optional<Cursor> heads_;  // They lead to the rows that have been deleted.
+  // Iterates over the HistoryHead records, which reveal the rows that have since been deleted.
+  std::optional<Cursor> heads_;
   bool hasPresent_ = false;
   bool hasHead_ = false;
   bool isOnPresent_ = false;

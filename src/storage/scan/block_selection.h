@@ -1,4 +1,4 @@
-// Which blocks of a chunk or an archive a set of keys takes in, as far as their marks show.
+// Uses fence keys to find the blocks of a chunk or an archive that a set of keys selects.
 #pragma once
 
 #include <span>
@@ -9,15 +9,16 @@
 
 namespace bennu {
 
+// How many of a block's rows may be in the set of keys. With Some, each row must be tested.
 enum class BlockSelection : std::uint8_t { None, Some, All };
 
-// Fills `blockSelection` with an entry for each block. Blocks outside `span`, of logical keys, get
-// None: each of its ends must be a mark, or a place where the set begins or ends.
+// Fills `blockSelection` with an entry for each block. Blocks outside `span`, a span of logical
+// keys, get None. Each end of `span` must be a fence key, or a key at which the set begins or ends.
 void selectBlocks(std::span<const std::string> fenceKeys, const KeySet& keys,
                   std::span<const KeyPart> parts, const KeySpan& span,
                   std::vector<BlockSelection>& blockSelection);
 
-// Whether it takes in so much that segments are quicker than rows.
+// Returns whether enough is selected that reading the segments is faster than reading the rows.
 [[nodiscard]] bool shouldReadSegments(std::span<const BlockSelection> blockSelection);
 
 }  // namespace bennu

@@ -12,14 +12,14 @@
 namespace bennu {
 namespace {
 
-// The rows of a block that agree with a key on its columns so far.
+// The range of a block's rows that match a key in the columns compared so far.
 struct Candidates {
   RowIndex first = 0;
   RowIndex end = 0;
 };
 
-// The first row that fails, of rows in which those that pass come first. It has no branch to guess
-// wrong.
+// Returns the first row that fails `passes`. The rows that pass must come first. The binary search
+// is branchless, to avoid mispredictions.
 template <typename Passes>
 RowIndex firstFailing(Candidates rows, const Passes& passes) {
   if (rows.first == rows.end) return rows.first;
@@ -30,7 +30,8 @@ RowIndex firstFailing(Candidates rows, const Passes& passes) {
   return base + passes(base);
 }
 
-// Narrows each key's candidates by one more column. Within them, the column is in order.
+// Narrows each key's candidates by one more key column. The column is sorted within each range of
+// candidates.
 template <typename T>
 void narrowBy(const Vector& column, const Vector& wanted, bool isDescending,
               std::span<Candidates> candidates) {
@@ -52,7 +53,7 @@ void narrowBy(const Vector& column, const Vector& wanted, bool isDescending,
       continue;
     }
     first = firstFailing({first, end}, comesBefore);
-    // Mostly no row or one row agrees, which two looks show.
+    // Usually at most one row matches, which two comparisons can show.
     const RowIndex near = std::min(first + 2, end);
     RowIndex last = first;
     while (last < near && isSame(last)) ++last;
@@ -60,8 +61,8 @@ void narrowBy(const Vector& column, const Vector& wanted, bool isDescending,
   }
 }
 
-// How many leading parts of the key all of these keys share with all of the chunk's rows. It
-// removes them from the keys.
+// Returns the number of leading key parts that are the same in all of `keys` and all of the chunk's
+// rows, and removes those parts from `keys`.
 std::size_t skipSharedParts(const ChunkHeader& header, const RowLayout& layout,
                             std::span<std::string_view> keys) {
   std::array<std::string_view, 4> ends{header.fenceKeys.front(), header.fenceKeys.back(),
@@ -80,7 +81,7 @@ std::size_t skipSharedParts(const ChunkHeader& header, const RowLayout& layout,
   return parts;
 }
 
-// The unit's span, with all of each block that lies across an end of it.
+// Returns the morsel's span, widened to include the whole of each block that straddles either end.
 KeySpan spanOfBlocks(const Morsel& morsel) {
   const std::vector<std::string>& fenceKeys = morsel.chunk->header.fenceKeys;
   KeySpan span = morsel.span;
@@ -111,7 +112,7 @@ void ChunkPatch::load(const Morsel& morsel) {
     const std::span<const Row> all = cached_->rows;
     rows_ = {std::ranges::lower_bound(all, span.low, {}, &Row::key),
              std::ranges::lower_bound(all, span.high, {}, &Row::key)};
-    // Merging a row costs a scan about a quarter of what sealing one does.
+    // Merging a cached row costs a scan about a quarter as much as sealing a row.
     chunk_->patchRowsRead += rows_.size() / 4 + 1;
   } else if (chunk_->patchRows > 0) {
     loadStored(span);
@@ -130,10 +131,10 @@ void ChunkPatch::loadStored(const KeySpan& span) {
         {bytes.copy(cursor.key().substr(prefix.size())), bytes.copy(cursor.value())});
   }
   rows_ = own_->rows;
-  // Finding even an empty patch costs as much as a few rows.
+  // Seeking to a patch costs as much as reading a few rows, even if the patch is empty.
   constexpr std::size_t costOfSeek = 16;
   chunk_->patchRowsRead += rows_.size() + costOfSeek;
-  // An opening does not count them.
+  // Opening the database does not count the patch's rows, so the count may be too low.
   if (chunk_->patchRows < rows_.size()) chunk_->patchRows = rows_.size();
 }
 
@@ -150,7 +151,7 @@ void ChunkPatch::addPending(const KeySpan& span) {
     pending.push_back({keys[index], own_->bytes.copy(seen)});
   });
   std::vector<Row> merged;
-  // Of two rows with one key, this takes the one from the first range.
+  // If both ranges have a key, set_union takes the row from the first, so the pending row wins.
   std::ranges::set_union(pending, rows_, std::back_inserter(merged), {}, &Row::key, &Row::key);
   rows_ = own_->rows = std::move(merged);
   isLocated_ = isWhole_ = false;

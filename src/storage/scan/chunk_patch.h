@@ -14,19 +14,20 @@ class ChunkPatch {
  public:
   using Row = PatchRow;
 
-  // `scan` must outlive it.
+  // `scan` must outlive this object.
   explicit ChunkPatch(const StoreScan& scan) : scan_(scan) {}
 
-  // Reads the stored patch, and lays the connection's pending rows over it. Keeps the rows within
-  // the unit that are among the scan's keys. A block that is partly wanted may give rows from
-  // beside those keys, so its other rows stay too, as deletions that hide what they have replaced.
+  // Reads the stored patch and overlays the connection's pending rows. Keeps the rows that are
+  // within the morsel and among the scan's keys. A partly selected block may produce rows outside
+  // those keys, so its other patch rows are kept too, as deletions that hide the rows that they
+  // replaced.
   void load(const Morsel& morsel);
-  // Finds the place of each row. `columns` has been started on the chunk.
+  // Finds each patch row's position in the segments. `columns` must have been started on the chunk.
   void locate(ChunkColumns& columns);
 
-  // In key order.
+  // Returns the patch rows in key order.
   [[nodiscard]] std::span<const Row> rows() const { return rows_; }
-  // Requires locate().
+  // Returns the patch rows of one block. locate() must have been called.
   [[nodiscard]] std::span<const Row> rowsOf(std::size_t block) const {
     return rows_.subspan(blockStarts_[block], blockStarts_[block + 1] - blockStarts_[block]);
   }
@@ -42,9 +43,10 @@ class ChunkPatch {
   const StoreScan& scan_;
   Chunk* chunk_ = nullptr;
   std::shared_ptr<const PatchCache::Entry> cached_;
-  std::shared_ptr<PatchCache::Entry> own_;  // The rows, unless they are just those of the cache.
+  // Holds the rows, unless they come unchanged from `cached_`.
+  std::shared_ptr<PatchCache::Entry> own_;
   bool isLocated_ = false;
-  bool isWhole_ = false;  // It is all of the stored patch, and nothing else.
+  bool isWhole_ = false;  // Whether the rows are exactly the whole stored patch.
   std::span<const Row> rows_;
   std::vector<std::size_t> blockStarts_;
 };

@@ -7,7 +7,7 @@
 namespace bennu {
 namespace {
 
-// Takes the next of `items`, from whichever end the scan is at.
+// Returns the next of `items` in scan order, without removing it.
 template <typename T>
 const T& peek(std::span<const T> items, bool isForward) {
   return isForward ? items.front() : items.back();
@@ -51,7 +51,8 @@ bool ChunkReader::start(const Morsel& morsel) {
   scan_.shape().count(&ScanCounts::patchRows, patch_.rows().size());
   blocksLeft_ = readsSegments_ ? morsel.blockSelection.size() : 0;
   rowsLeft_ = {};
-  // In key order, each block brings its own part of the patch.
+  // An ordered scan merges each block with its own part of the patch. Any other scan reads the
+  // patch after the blocks.
   const bool merges = readsSegments_ && scan_.options().isOrdered;
   patchLeft_ = merges ? std::span<const ChunkPatch::Row>() : patch_.rows();
   return true;
@@ -80,7 +81,8 @@ void ChunkReader::prepare() {
   patch_.locate(columns_);
 }
 
-// A filter that the whole chunk passes, as a TTL mostly is, needs none of its column decoded.
+// If a column is read only for a filter that the whole chunk passes, as is usual for a TTL, the
+// column is not decoded. A constant that passes the filter stands in for it.
 Segment& ChunkReader::openOutput(ColumnId column) {
   const ChunkHeader& header = morsel_->chunk->header;
   const auto filter = std::ranges::find(scan_.filters(), column, &ValueFilter::column);
@@ -205,7 +207,7 @@ bool ChunkReader::readOrdered(Batch& batch) {
   return true;
 }
 
-// Takes up to a batch from the block and its patch together, in the scan's order.
+// Merges up to a batch of rows from the current block and its patch, in scan order.
 void ChunkReader::readMerged(Batch& batch) {
   decoder_.clear();
   taken_.clear();
@@ -213,7 +215,7 @@ void ChunkReader::readMerged(Batch& batch) {
   patchPositions_.clear();
   const auto size = [&] { return taken_.size() + patchPositions_.size(); };
   while (size() < batchRows && !decoder_.isFull() && !(rowsLeft_.empty() && patchLeft_.empty())) {
-    // The rows of the segments that come before the next row of the patch.
+    // `run` counts the segment rows that come before the next patch row.
     std::size_t run = rowsLeft_.size();
     if (!patchLeft_.empty()) {
       const RowIndex position = peek(patchLeft_, isForward()).position;
@@ -245,7 +247,7 @@ void ChunkReader::readMerged(Batch& batch) {
   for (std::size_t i = 0; i < merged_.size(); ++i) {
     Vector& column = batch.columns[i];
     const Vector& patched = part_.columns[i];
-    // The leading columns of a key are mostly the same throughout, and are quicker left so.
+    // The leading key columns are often constant, and a constant vector is faster to process.
     if (!taken_.empty() && column.isConstant() && patched.isAll(column, part_.size)) continue;
     merged_[i].reset(batch.size);
     if (!taken_.empty()) merged_[i].scatter(column, segmentPositions_);

@@ -1,4 +1,5 @@
-// Reads a sealed chunk as batches: its segments, less the keys in its patch, plus the patch.
+// Reads a sealed chunk in batches. The result is the rows of its segments, without the keys that
+// are in its patch, plus the rows of the patch.
 #pragma once
 
 #include <optional>
@@ -11,19 +12,20 @@
 
 namespace bennu {
 
-// For one thread, and one run of a scan.
+// A reader serves one thread during one execution of a scan.
 class ChunkReader {
  public:
-  // `decoder` is for the scan's columns. Both must outlive the reader.
+  // `decoder` must decode the scan's columns. Both arguments must outlive the reader.
   ChunkReader(const StoreScan& scan, RowDecoder& decoder);
 
-  // Fetches all that the unit needs. False if the chunk is damaged, and its rows must be read
-  // instead. `morsel` must stay as it is during the reading.
+  // Fetches everything that the morsel needs. Returns false if the chunk is damaged, in which case
+  // the caller must read the rows instead. `morsel` must not change while it is being read.
   bool start(const Morsel& morsel);
-  // False at the end. A batch may be empty.
+  // Reads the next batch, which may be empty. Returns false at the end of the morsel.
   bool read(Batch& batch);
 
  private:
+  // A ValueFilter translated to a range of one segment's codes.
   struct CodeFilter {
     Segment* segment;
     IntegerRange codes;
@@ -55,11 +57,13 @@ class ChunkReader {
   std::vector<Segment*> outputs_;
   std::map<ColumnId, Segment> placeholders_;
   std::vector<CodeFilter> codeFilters_;
-  std::size_t fixedCodeFilters_ = 0;  // Those after them come from the running filter.
+  // The number of leading `codeFilters_` that are fixed. Any others come from the top-N filter.
+  std::size_t fixedCodeFilters_ = 0;
   std::optional<ValueFilter> topNFilter_;
   std::uint64_t topNVersion_ = 0;
 
-  // What is left: whole blocks, and the rows of the block that is being merged with its patch.
+  // The work that remains: whole blocks, and the rows of the block that is being merged with its
+  // patch.
   std::size_t blocksLeft_ = 0;
   std::size_t block_ = 0;
   Selection rowsLeft_;

@@ -18,7 +18,7 @@ std::vector<FileRecord> listFilesOf(const Table& table, const StoreView& view,
   return records;
 }
 
-// No condition names a row id, so one row speaks for its whole partition.
+// No predicate can refer to a row id, so testing one key decides its whole partition.
 std::vector<FileRecord> filesAmong(std::vector<FileRecord> records, const RowLayout& layout,
                                    const KeySet& keys) {
   std::string bound;
@@ -52,7 +52,8 @@ bool FileWalk::next(FileRegistry& registry, const Table& table, RowGroup& group)
     }
     next_ = {registry.open(records_[nextFile_++])};
     if (next_.file->isOwn()) continue;
-    // Even a query that reads none of its columns must not count the rows of some other table.
+    // Every column is checked, so that even a query that reads no columns cannot count the rows of
+    // some other table's file.
     for (const ColumnId column : table.layout.values) (void)sourceOf(*next_.file, table, column);
   }
   group = next_;

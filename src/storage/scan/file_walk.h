@@ -1,4 +1,4 @@
-// Which Parquet files a scan reads, and their row groups one after another.
+// Chooses the Parquet files that a scan reads, and iterates over their row groups.
 #pragma once
 
 #include <vector>
@@ -8,10 +8,10 @@
 
 namespace bennu {
 
-// Those of a Parquet table or an external one, in the order of their partitions.
+// Lists the files of a Parquet table or an external table, in partition order.
 [[nodiscard]] std::vector<FileRecord> listFilesOf(const Table& table, const StoreView& view,
                                                   const Cancellation& cancellation);
-// Those whose partitions are among `keys`.
+// Returns the records of the files whose partitions are in `keys`.
 [[nodiscard]] std::vector<FileRecord> filesAmong(std::vector<FileRecord> records,
                                                  const RowLayout& layout, const KeySet& keys);
 [[nodiscard]] std::size_t countPartitions(std::span<const FileRecord> records);
@@ -29,7 +29,8 @@ class FileWalk {
   }
 
   [[nodiscard]] bool isDone() const { return records_.empty(); }
-  // It opens each file when it comes to it, and checks that it suits the table.
+  // Sets `group` to the next row group, or returns false at the end. Opens each file when it is
+  // reached, and checks that another program's file has the table's columns.
   bool next(FileRegistry& registry, const Table& table, RowGroup& group);
 
  private:

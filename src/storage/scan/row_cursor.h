@@ -9,11 +9,12 @@
 
 namespace bennu {
 
-// A Cursor over a store's rows, in whichever tier its snapshot has them. Each span must have the
-// rows of only the bucket that it starts in. With no snapshot it passes over archives.
+// Iterates over a store's rows, with the same interface as Cursor. It reads from RocksDB or from
+// archives, wherever the snapshot has the rows. A span must not contain rows outside the bucket in
+// which it starts. Without a snapshot, the cursor ignores archives.
 class RowCursor {
  public:
-  // The store, the layout and the snapshot must outlive it.
+  // The store, the layout and the snapshot must outlive the cursor.
   RowCursor(Store& store, const RowLayout& layout, const Snapshot* snapshot, Direction direction,
             bool fillsCache = true)
       : store_(store),
@@ -38,7 +39,7 @@ class RowCursor {
   Direction direction_;
   Cursor hot_;
   std::string bucket_;
-  std::unique_ptr<ArchiveCursor> cold_;  // Set if that bucket is archived.
+  std::unique_ptr<ArchiveCursor> cold_;  // This is set if `bucket_` is archived.
 };
 
 }  // namespace bennu

@@ -10,7 +10,7 @@
 
 namespace bennu {
 
-// Reads a scan's columns from row groups of Parquet files, for one thread.
+// Reads a scan's columns from the row groups of Parquet files. This class is not thread-safe.
 class RowGroupReader {
  public:
   // `shape` must outlive the reader.
@@ -20,7 +20,7 @@ class RowGroupReader {
   // archive, `blocks` says which of its blocks to read, and must stay valid until the next call.
   void start(const RowGroup& group, std::span<const BlockSelection> blocks,
              std::span<const ValueFilter> filters);
-  // False if it has no more. A batch may be empty.
+  // Reads the next batch, which may be empty. Returns false at the end of the row group.
   bool read(Batch& batch);
 
  private:
@@ -29,8 +29,8 @@ class RowGroupReader {
   void keepWantedKeys(std::size_t first, Batch& batch);
 
   const ScanShape& shape_;
-  std::vector<ColumnId>
-      ids_;  // The scan's columns, and then those that only its test of keys reads.
+  // The scan's columns, followed by the columns that only `ScanShape::keyTest` reads.
+  std::vector<ColumnId> ids_;
 
   std::span<const BlockSelection> blocks_;
   ParquetFilePtr file_;

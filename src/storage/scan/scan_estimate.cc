@@ -11,7 +11,7 @@ namespace bennu {
 namespace {
 
 constexpr std::size_t maxEstimatedSpans = 64;
-// With nothing better to go on, a condition is taken to leave this part of the rows.
+// Without better information, a predicate is assumed to keep one row in this many.
 constexpr std::uint64_t oneIn = 4;
 
 using Buckets = std::vector<int>;
@@ -23,7 +23,8 @@ bool isArchived(const RowLayout& layout, int bucket) {
 Buckets bucketsInStore(const Store& store, const RowLayout& layout, const ScanKeys& wanted) {
   Buckets buckets;
   listBuckets(layout, wanted, buckets);
-  // A local index keeps the entries of an archived range.
+  // Archived ranges are skipped only in a store that has files, because a local index keeps the
+  // entries of an archived range.
   if (store.hasFiles())
     std::erase_if(buckets, [&](int bucket) { return isArchived(layout, bucket); });
   return buckets;
@@ -39,7 +40,7 @@ DataSize estimateSpan(const Guideposts& guideposts, const RowLayout& layout, con
   DataSize one;
   int range = -1;
   for (const int bucket : buckets) {
-    // Salt spreads rows evenly, so one bucket speaks for its range.
+    // Salting spreads rows evenly, so one bucket's estimate serves for every bucket of its range.
     if (std::exchange(range, bucket / saltCount(layout)) != bucket / saltCount(layout))
       one = guideposts.estimate(span.under(keyPrefix(layout, bucket)));
     sum = sum + one;
@@ -64,7 +65,8 @@ DataSize estimateKeys(const Guideposts& guideposts, const RowLayout& layout, con
   return isComplete ? atMost(sum, whole) : whole;
 }
 
-// Whether the set is whole spans, of which at least one is long enough to measure.
+// Returns whether the set consists of a few exact spans, at least one of which is long enough for
+// the guideposts to measure.
 bool canResolve(const Guideposts& guideposts, const std::string& prefix, const KeySet& keys) {
   bool hasLongSpan = false;
   std::size_t spans = 0;
@@ -75,7 +77,7 @@ bool canResolve(const Guideposts& guideposts, const std::string& prefix, const K
   return isPlain && hasLongSpan;
 }
 
-// Of a few buckets, which speak for all.
+// Counts the rows and seeks in a few of the buckets, and extrapolates to all of them.
 ScanSize count(Store& store, const RowLayout& layout, const Buckets& buckets, const KeySet& keys,
                const MeasureLimits& limits, const Cancellation& cancellation) {
   constexpr std::size_t maxCountedBuckets = 4;
@@ -110,13 +112,13 @@ ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& want
   const std::shared_ptr<const Guideposts> guideposts = store.guideposts();
   std::uint64_t allRows = store.estimateStoredRows();
   if (layout.ranges) allRows = allRows * buckets.size() / bucketsInStore(store, layout, {}).size();
-  // So that counting costs less than the start of a scan of the whole table.
+  // This limit keeps counting cheaper than the start of a full table scan.
   const auto maxRowsToCount = std::clamp<std::uint64_t>(allRows / 16, 512, 4096);
   if (keys.isEverything() && allRows > maxRowsToCount) return {allRows, buckets.size()};
   if (!keys.isEverything() && canResolve(*guideposts, keyPrefix(layout, buckets.front()), keys)) {
     return {estimateKeys(*guideposts, layout, buckets, keys).rows, buckets.size()};
   }
-  // A seek to each leading value, and one within it.
+  // A skip scan seeks once to each value of the leading column, and once within that value.
   const std::uint64_t knownSeeks =
       limits.skipsLeadingColumn ? 2 * guideposts->summary().leadingValues : 0;
   if (knownSeeks > limits.seeks) return {0, knownSeeks, true};
@@ -152,7 +154,8 @@ ArchiveSize estimateArchives(const RowLayout& layout, const ScanKeys& wanted) {
     size.buckets += isArchived(layout, bucket);
     size.rows += rangeOf(layout, bucket).archivedRows / saltCount(layout);
   }
-  // A first column that the ranges do not go by narrows each of them.
+  // Bounds on the first key column narrow each archived range, unless that column defines the
+  // ranges.
   if (size.buckets == 0 || layout.key.front().column == layout.ranges->column ||
       boundsOf(keys) == KeySpan())
     return size;

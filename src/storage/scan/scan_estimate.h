@@ -7,12 +7,12 @@
 
 namespace bennu {
 
-// What a scan of these keys would read in the store, by the guideposts. Nothing if they were never
-// collected.
+// Estimates from the guideposts how much a scan of these keys would read from the store. Returns
+// nullopt if the guideposts were never collected.
 [[nodiscard]] std::optional<DataSize> estimateScan(const Guideposts& guideposts,
                                                    const RowLayout& layout, const ScanKeys& wanted);
 
-// What it would read in archives.
+// The amount that a scan would read from archives.
 struct ArchiveSize {
   std::uint64_t rows = 0;
   std::uint64_t buckets = 0;
@@ -26,16 +26,17 @@ struct ScanSize {
   bool isLowerBound = false;
 };
 
-// How far measureScan() may count.
+// The limits at which measureScan() stops counting, and what it may assume.
 struct MeasureLimits {
   std::uint64_t rows = 0;
   std::uint64_t seeks = 0;
   bool skipsLeadingColumn = false;
-  bool mayEstimate = false;  // Counting would cost as much as the scan, so a rough figure will do.
+  // Whether a rough estimate is enough, because counting would cost as much as the scan itself.
+  bool mayEstimate = false;
 };
 
-// What a scan of these keys would take in the store: by the guideposts where they can tell, and
-// else by counting what is committed now.
+// Returns the rows and seeks that a scan of these keys would need in the store. Uses the guideposts
+// where they are precise enough, and otherwise counts the rows that are committed now.
 [[nodiscard]] ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& wanted,
                                    const MeasureLimits& limits, const Cancellation& cancellation);
 

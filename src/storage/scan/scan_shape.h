@@ -1,4 +1,4 @@
-// What a scan reads and how, whatever holds the rows.
+// Describes what a scan reads and how, regardless of where the rows are stored.
 #pragma once
 
 #include <atomic>
@@ -13,13 +13,17 @@ namespace bennu {
 
 struct ScanOptions {
   Direction direction = Direction::Forward;
-  bool isOrdered = false;  // Whether rows must come in key order, which merges the salt buckets.
+  // Whether rows must come in key order, which requires merging the salt buckets.
+  bool isOrdered = false;
   bool fillsCache = true;
   bool usesSegments = true;
-  bool mayEndEarly = false;  // As under a small LIMIT. It then starts on rows, which start sooner.
+  // Whether the scan may stop early, as under a small LIMIT. Such a scan begins with rows rather
+  // than segments, because rows have a lower start-up cost.
+  bool mayEndEarly = false;
 };
 
-// How one run of a scan has read its rows. A span that is in no chunk counts as a chunk of rows.
+// Counts how one execution of a scan read its rows. A span that is outside any chunk counts towards
+// `chunksFromRows`.
 struct ScanCounts {
   std::atomic<std::uint64_t> chunksSkipped = 0;
   std::atomic<std::uint64_t> chunksFromSegments = 0;
@@ -29,20 +33,21 @@ struct ScanCounts {
   std::atomic<std::uint64_t> rowGroupsRead = 0;
 };
 
-// What a scan reads, the same for each of its runs.
+// The part of a scan's description that is the same for every execution.
 struct ScanShape {
   const Table* table = nullptr;
   const RowLayout* layout = nullptr;
   std::vector<ColumnId> columns;
 
-  // The condition that the scan's keys stand for, if any. Rows are found by their keys, but a block
-  // of segments that lies across a bound is tested with this.
+  // The predicate that the scan's keys represent, if any. Rows are found by key, but a block of
+  // segments that straddles a bound is filtered with this predicate.
   ExprPtr keyTest;
   std::vector<ColumnId> keyTestColumns;
   SlotLayout keyTestSlots;
   const RunValues* run = nullptr;
 
-  // Both are on columns that the scan reads. The first is called only if a run meets a chunk.
+  // Both kinds of filter apply to columns that the scan reads. `makeFilters` is called only if an
+  // execution reaches a chunk or a row group.
   std::function<std::vector<ValueFilter>()> makeFilters;
   const TopNFilter* topNFilter = nullptr;
 

@@ -44,7 +44,8 @@ bool SkipCursor::findVisibleRow() {
   }
 }
 
-// Steps first while gaps have been short, so that a dense skip scan is no slower than a full one.
+// Moves past the current gap. While gaps have been short, it tries stepping before it seeks, so
+// that a dense skip scan is no slower than a full scan.
 bool SkipCursor::skipToLimit() {
   for (int steps = 0; steps <= stepsBeforeSeek_; ++steps) {
     if (!rows_.step()) return false;

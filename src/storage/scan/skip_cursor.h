@@ -9,9 +9,9 @@
 
 namespace bennu {
 
-// Walks the rows of one salt bucket whose keys are in a set, and skips the gaps between them. Full,
-// range and skip scans are all this. Within a range it costs one comparison a row, or none if the
-// range reaches the end of the span.
+// Iterates over the rows of one salt bucket whose keys are in a set, and skips the gaps between
+// them. Full scans, range scans and skip scans all use this cursor. Within a range it makes one
+// comparison per row, or none if the range reaches the end of the span.
 class SkipCursor {
  public:
   // All three references must outlive the cursor.
@@ -29,7 +29,8 @@ class SkipCursor {
   [[nodiscard]] std::string_view logicalKey() const { return key().substr(prefix_.size()); }
   [[nodiscard]] std::string_view value() { return rows_.value(); }
 
-  // For one who only measures: the gaps that it has crossed, and a number of them at which it ends.
+  // These serve estimation. skips() returns the number of gaps crossed so far, and stopAfterSkips()
+  // makes the cursor end after that many.
   [[nodiscard]] std::size_t skips() const { return skips_; }
   void stopAfterSkips(std::size_t skips) { maxSkips_ = skips; }
 
@@ -48,7 +49,7 @@ class SkipCursor {
   ViewCursor rows_;
   std::string prefix_;
   KeySpan span_;
-  std::string limit_;  // Where the present range, or gap, ends.
+  std::string limit_;  // The key at which the current range or gap ends.
   bool runsToEnd_ = false;
   int stepsBeforeSeek_ = 0;
   std::size_t skips_ = 0;

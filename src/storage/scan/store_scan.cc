@@ -41,14 +41,15 @@ void StoreScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
   if (options.usesSegments && !mergesBuckets_) chunks_ = view_.store->chunks().forScan();
 }
 
-// False unless the keys are best looked up one by one.
+// Lists the keys for point lookups. Returns false if a scan is cheaper.
 bool StoreScan::listLookups() {
   const RowLayout& layout = *view_.layout;
   if (!countPoints(keys_, layout.key.size(), maxLookups)) return false;
   forEachPoint(keys_, layout, layout.key.size(),
                [&](std::string_view key) { lookups_.push_back(lookupBytes_.copy(key)); });
   if (!isForward()) std::ranges::reverse(lookups_);
-  // Each unit reads the row groups of its keys, so those of one group should share a unit.
+  // Each morsel reads the row groups that hold its keys, so keys in the same row group should be in
+  // the same morsel.
   if (!options_.isOrdered && view_.store->hasFiles()) std::ranges::sort(lookups_);
   return true;
 }
@@ -100,7 +101,8 @@ bool StoreScan::nextMorsel(Morsel& morsel) {
   return true;
 }
 
-// False unless the next bucket is archived and can be read as columns. A cursor can read any.
+// Starts reading the next bucket's archives by column. Returns false if the bucket is not archived
+// or cannot be read that way. A cursor then reads it, which works for any bucket.
 bool StoreScan::enterArchives() {
   const RowLayout& layout = *view_.layout;
   if (!layout.ranges || mergesBuckets_ || !isForward() || !options_.usesSegments) return false;
@@ -137,12 +139,13 @@ bool StoreScan::nextRowGroup(Morsel& morsel) {
   return false;
 }
 
-// Cuts the unit's span, which starts as all that is left, down to one chunk or to rows between two.
+// Narrows the morsel's span, which starts as the rest of the bucket, to one chunk or to rows
+// between two chunks.
 void StoreScan::chooseMorsel(Morsel& morsel) {
   const std::string prefix = keyPrefix(*view_.layout, bucketsLeft_.front());
   if (!chunks_ || chunks_->sealed.empty()) return cutAtGuidepost(morsel, prefix);
 
-  // The chunk that the span starts in, or else the next one on the way.
+  // Finds the chunk in which the span starts, or else the next chunk in scan order.
   const KeySpan stored = morsel.span.under(prefix);
   const std::vector<ChunkPtr>& sealed = chunks_->sealed;
   std::size_t index = chunks_->firstEndingAbove(isForward() ? stored.low : stored.high);
@@ -170,7 +173,7 @@ bool StoreScan::isUsable(const Chunk& chunk) const {
          (view_.pending.empty() || !hasMoreThan(view_.pending, chunk.span, chunk.rows() / 8 + 8));
 }
 
-// Ends the unit at a key, if that lies strictly within it.
+// Ends the morsel at `storedKey`, if that key lies strictly inside the morsel's span.
 void StoreScan::cutAt(Morsel& morsel, std::string_view storedKey, std::string_view prefix) const {
   if (!storedKey.starts_with(prefix)) return;
   const std::string_view cut = storedKey.substr(prefix.size());
@@ -185,7 +188,8 @@ void StoreScan::cutAtGuidepost(Morsel& morsel, const std::string& prefix) const 
   if (next < guideposts_->size()) cutAt(morsel, guideposts_->key(next), prefix);
 }
 
-// At the second mark on the way, so that the unit has a whole block if the chunk does.
+// Ends the morsel at the second fence key in scan order, so that the morsel contains a whole block
+// if the chunk has one.
 void StoreScan::cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const {
   const auto fenceKeys = std::span(header.fenceKeys).first(header.shape.blocks());
   const auto countBelow = [&](const std::string& bound) -> std::size_t {

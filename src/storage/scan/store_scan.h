@@ -21,51 +21,58 @@
 
 namespace bennu {
 
-// A piece of a scan that one thread reads: whole keys to look up, or else a span to walk.
+// A piece of a scan that one thread reads. It is a list of keys to look up, a span to iterate over,
+// or a row group.
 struct Morsel {
   static constexpr int allBuckets = -1;
 
   std::span<const std::string_view> keys;
-  KeySpan span;  // Of logical keys.
+  KeySpan span;  // A span of logical keys.
   int bucket = 0;
 
-  // If the span is best read from segments: their chunk, and how much of each block is wanted.
+  // These are set if the span is best read from segments. They give the chunk, and how much of each
+  // block is selected.
   Chunk* chunk = nullptr;
   std::vector<BlockSelection> blockSelection;
 
-  // In place of all that, a row group of a Parquet file. It has a cover if the file is an archive.
+  // If its file is set, the morsel is this row group of a Parquet file instead. `blockSelection`
+  // then applies only if the file is an archive.
   RowGroup group;
 };
 
-// One run of a scan. It cuts the keys into units, at chunks and guideposts, and hands them out in
-// scan order. Cutting is lazy, so a scan that ends early pays nothing for what it never reaches.
+// One execution of a scan. It splits the keys into morsels at chunk boundaries and guideposts, and
+// hands the morsels out in scan order. Splitting is lazy, so a scan that ends early pays nothing
+// for the keys that it never reaches.
 class StoreScan {
  public:
-  // Past this many whole keys, a list of them would cost more than a skip scan.
+  // Above this number of complete keys, listing them for lookups would cost more than a skip scan.
   static constexpr std::size_t maxLookups = 250'000;
 
-  // `shape` must outlive it.
+  // `shape` must outlive the scan.
   explicit StoreScan(const ScanShape& shape) : shape_(shape) {}
 
-  // `cacheBytes` is the size of the block cache, which a scan of many more rows leaves alone.
+  // Starts an execution. `cacheBytes` is the size of the block cache. A full scan of a store that
+  // is large in comparison does not fill the cache with rows.
   void open(StoreView view, const ScanKeys& keys, ScanOptions options, std::size_t cacheBytes);
-  // The same for one stored key, with no allocation.
+  // Starts an execution that looks up one stored key, without allocating. `key` is not copied.
   void openAtKey(StoreView view, std::string_view key);
-  // Lets go of the view. Requires that every reader has stopped.
+  // Releases the view. Every reader must have stopped.
   void close();
 
-  // False if there are no more. One thread at a time may call it.
+  // Fills in the next morsel, or returns false if there are no more. Only one thread at a time may
+  // call it.
   bool nextMorsel(Morsel& morsel);
 
   [[nodiscard]] const ScanShape& shape() const { return shape_; }
   [[nodiscard]] const StoreView& view() const { return view_; }
   [[nodiscard]] const KeySet& keys() const { return keys_; }
   [[nodiscard]] const ScanOptions& options() const { return options_; }
-  // Those that it visits.
+  // The salt buckets that the scan visits.
   [[nodiscard]] std::span<const int> buckets() const { return buckets_; }
   [[nodiscard]] bool cachesRows() const { return cachesRows_; }
   [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
-  // None until a unit with a chunk or a row group has been handed out.
+  // Returns the value filters. There are none until a morsel with a chunk or a row group has been
+  // handed out.
   [[nodiscard]] std::span<const ValueFilter> filters() const {
     return filters_ ? *filters_ : std::span<const ValueFilter>();
   }
@@ -95,12 +102,13 @@ class StoreScan {
   std::size_t nextLookup_ = 0;
 
   std::shared_ptr<const Guideposts> guideposts_;
-  ChunkListPtr chunks_;  // Null if it reads only rows.
+  ChunkListPtr chunks_;  // This is null if the scan does not use segments.
   std::optional<std::vector<ValueFilter>> filters_;
   KeySpan bounds_;
-  std::optional<KeySpan> uncut_;  // What is left of the present bucket.
+  std::optional<KeySpan> uncut_;  // The part of the current bucket not yet handed out.
   std::vector<int> buckets_;
-  std::span<const int> bucketsLeft_;  // From the present one on. A merge has only its first.
+  // The buckets from the current one onwards. A scan that merges buckets has only the first here.
+  std::span<const int> bucketsLeft_;
   FileWalk files_;
 };
 

@@ -55,7 +55,7 @@ bool StoreScanReader::read(Batch& batch, std::size_t maxRows) {
     readOneBucket(maxRows);
   }
   if (decoder_.size() == 0) return false;
-  // Only a long scan fills a batch.
+  // Only a long scan fills a batch, so only full batches count towards the sealer's backlog.
   if (decoder_.isFull() && scan_.options().usesSegments && morsel_.bucket != Morsel::allBuckets) {
     scan_.view().store->chunks().backlog().scanned += decoder_.size();
   }
@@ -90,7 +90,7 @@ void StoreScanReader::openCursors() {
   std::ranges::make_heap(active_, comesLater());
 }
 
-// A cursor stays on the last row that was read, as the step past it may never be needed.
+// The cursor stays on the last row that was read, because the step past it may never be needed.
 void StoreScanReader::readOneBucket(std::size_t maxRows) {
   if (!std::exchange(isStarted_, true)) {
     openCursors();
@@ -99,7 +99,8 @@ void StoreScanReader::readOneBucket(std::size_t maxRows) {
   }
   if (active_.empty()) return;
   SkipCursor& cursor = *active_.front();
-  // Only its value shows whether the past of a row is known.
+  // A scan as of a time always reads the value, because only that reveals whether the row's earlier
+  // version is known.
   const bool needsValues = decoder_.needsValues() || scan_.view().asOf.table;
   do {
     decoder_.add(cursor.key(), needsValues ? cursor.value() : std::string_view());

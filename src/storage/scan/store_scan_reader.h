@@ -13,19 +13,21 @@
 
 namespace bennu {
 
-// Reads units of a scan as batches, for one thread at a time. It can serve one run after another.
+// Reads a scan's morsels in batches. One thread at a time may use a reader, and it can be reused
+// across executions.
 class StoreScanReader {
  public:
   // `scan` must outlive the reader.
   explicit StoreScanReader(const StoreScan& scan);
 
-  // Filled by StoreScan::nextMorsel, before start().
+  // Returns the morsel for StoreScan::nextMorsel() to fill in before each call to start().
   [[nodiscard]] Morsel& morsel() { return morsel_; }
   void start(const Cancellation& cancellation);
-  // Reads up to `maxRows` rows of the unit; false if it had no more. Only rows that are walked
-  // heed the limit, and columns may give an empty batch.
+  // Reads the morsel's next batch, or returns false if there are no more rows. `maxRows` limits
+  // only the rows that are read through a cursor. Segments and row groups may produce an empty
+  // batch.
   bool read(Batch& batch, std::size_t maxRows);
-  // Lets go of the run's cursors.
+  // Releases the cursors and readers of the current execution.
   void stop();
 
  private:
@@ -46,7 +48,8 @@ class StoreScanReader {
   bool readsChunk_ = false;
   std::string scratch_;
   std::vector<std::unique_ptr<SkipCursor>> cursors_;
-  // The cursors that have rows left, as a heap. Between reads, the first has been read already.
+  // A heap of the cursors that have rows left. Between reads, the top cursor is on a row that has
+  // already been returned.
   std::vector<SkipCursor*> active_;
 };
 

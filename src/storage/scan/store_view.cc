@@ -16,13 +16,14 @@ void StoreView::findAllStored(std::span<const std::string_view> keys,
                               const ColumnFamily::Visitor& visit) const {
   const ColumnFamily& family = store->family();
   if (!layout->ranges) return family.getMany(keys, snapshot, visit);
-  // A range may change its tier between two reads of the latest rows.
+  // A snapshot is needed even for the latest rows, because a range may move between tiers from one
+  // read to the next.
   const SnapshotPtr latest = snapshot ? nullptr : store->files().registry().storage().snapshot();
   const Snapshot& moment = snapshot ? *snapshot : *latest;
   if (std::ranges::none_of(keys, [&](std::string_view key) { return mayBeArchived(key); }))
     return family.getMany(keys, &moment, visit);
 
-  // In the order of their keys, each row group is read once.
+  // The archived keys are looked up in key order, so that each row group is read only once.
   std::map<std::string_view, std::string> values;
   family.getMany(keys, &moment,
                  [&](std::size_t index, std::string_view value) { values[keys[index]] = value; });

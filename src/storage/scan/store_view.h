@@ -12,21 +12,23 @@
 
 namespace bennu {
 
-// One store as one statement sees it: a snapshot, with the connection's pending rows laid over it.
-// Whoever makes it keeps the layout, the store and the snapshot alive.
+// One store as one statement sees it: a snapshot, overlaid with the connection's pending rows. The
+// creator must keep the layout, the store and the snapshot alive.
 struct StoreView {
-  // For a key: its stored value, and its value as seen. Either is empty if there is no such row.
+  // Receives a key's index, its stored value, and its value after pending writes. Either value is
+  // empty if the row does not exist in that state.
   using Visitor =
       std::function<void(std::size_t index, std::string_view stored, std::string_view seen)>;
 
   const RowLayout* layout = nullptr;
   Store* store = nullptr;
-  const Snapshot* snapshot =
-      nullptr;  // Null for the latest rows, which only lookups can read whole.
+  // If this is null, the view reads the latest rows. Only lookups then see all of them, because a
+  // cursor without a snapshot ignores archives.
+  const Snapshot* snapshot = nullptr;
   PendingView pending;
-  AsOfRows asOf;  // If it has a table, those rows stand for the stored ones.
+  AsOfRows asOf;  // If `asOf.table` is set, the rows as of that time replace the stored rows.
 
-  // The row's value, which may be in `scratch`, or nothing if there is no such row.
+  // Returns the row's value, which may point into `scratch`. It is empty if there is no such row.
   [[nodiscard]] std::string_view find(std::string_view key, std::string& scratch) const;
   // Visits every key, in the order given.
   void findAll(std::span<const std::string_view> keys, const Visitor& visit) const;
@@ -34,7 +36,7 @@ struct StoreView {
  private:
   [[nodiscard]] bool mayBeArchived(std::string_view key) const;
   [[nodiscard]] std::string_view findStored(std::string_view key, std::string& scratch) const;
-  // As Family::getMany, in either tier.
+  // Works like ColumnFamily::getMany(), but also finds archived rows.
   void findAllStored(std::span<const std::string_view> keys,
                      const ColumnFamily::Visitor& visit) const;
 };

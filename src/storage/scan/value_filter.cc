@@ -7,7 +7,7 @@
 namespace bennu {
 namespace {
 
-// The first of the intervals that reaches above `bound`.
+// Returns the first interval that extends above `bound`.
 auto firstAbove(const KeySet::Intervals& intervals, std::string_view bound) {
   return std::ranges::partition_point(
       intervals, [&](const KeySet::Interval& each) { return !isBelow(bound, each.span.high); });

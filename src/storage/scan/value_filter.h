@@ -1,5 +1,6 @@
-// Advice to a scan: only rows with certain values in a column are of use. The scan drops others
-// where that is cheap, and whoever gave the advice still tests what comes.
+// A filter pushed down to a scan, which says that only rows with certain values in a column are
+// needed. The scan drops other rows where that is cheap, so whoever supplied the filter must still
+// test the rows that it receives.
 #pragma once
 
 #include <atomic>
@@ -12,22 +13,22 @@ namespace bennu {
 
 class ValueFilter {
  public:
-  // `values` is a set of keys of the one part boundsPartOf(the column's type).
-  // With `isOnlyUse`, the column is read just to test whether its value is in that set.
+  // `values` is a set of one-part keys, encoded with boundsPartOf() for the column's type.
+  // `isOnlyUse` says that the column is read only to test whether its value is in that set.
   ValueFilter(ColumnId column, KeySet values, bool isOnlyUse = false);
 
   [[nodiscard]] ColumnId column() const { return column_; }
 
-  // False only if no row of the chunk's segments passes.
+  // Returns false only if no row of the chunk's segments passes.
   [[nodiscard]] bool mayPass(const ChunkHeader& header) const;
-  // The same for any rows that have a summary.
+  // Returns false only if none of the `rows` rows that the zone map describes passes.
   [[nodiscard]] bool mayPass(const ColumnSummary& summary, std::uint64_t rows) const;
-  // True only if any of the chunk's values would serve as well as another: all of them pass, and
-  // nothing else is asked of them.
+  // Returns true only if the chunk's values are interchangeable: all of them pass, and the column
+  // is read for no other purpose.
   [[nodiscard]] bool passesWholeChunk(const ChunkHeader& header) const;
 
   [[nodiscard]] bool passesNull() const { return passesNull_; }
-  // The least span that holds the values other than NULL. Absent if there are none.
+  // Returns the smallest span that contains the non-NULL values, or nullopt if there are none.
   [[nodiscard]] const std::optional<KeySpan>& bounds() const { return bounds_; }
 
  private:
@@ -38,10 +39,11 @@ class ValueFilter {
   std::optional<KeySpan> bounds_;
 };
 
-// A filter that gets stricter while the scan runs, as the cut-off of a top-N does. Thread-safe.
+// A filter that becomes stricter while the scan runs, as the cut-off of a top-N sort does. This
+// class is thread-safe.
 class TopNFilter {
  public:
-  // Rises with each change. Zero means that there is no filter.
+  // Returns a number that rises each time that a filter is set. Zero means that there is no filter.
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
   [[nodiscard]] std::optional<ValueFilter> get() const {

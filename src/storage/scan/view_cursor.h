@@ -8,7 +8,8 @@
 
 namespace bennu {
 
-// A Cursor over a StoreView: it merges the pending rows with the stored ones.
+// Iterates over a StoreView, with the same interface as Cursor. It merges the pending rows with the
+// stored rows.
 class ViewCursor {
  public:
   ViewCursor(const StoreView& view, Direction direction, bool fillsCache);
@@ -34,12 +35,12 @@ class ViewCursor {
   const StoreView& view_;
   Direction direction_;
   RowCursor stored_;
-  std::unique_ptr<AsOfCursor> asOf_;  // If set, it moves `stored_`.
+  std::unique_ptr<AsOfCursor> asOf_;  // If this is set, it drives `stored_`.
   PendingCursor pending_;
   const PendingRow* pendingRow_ = nullptr;
   bool hasPending_ = false;
   bool hasStored_ = false;
-  // Which of the two are at the current key.
+  // Whether the pending cursor and the stored cursor are at the current key.
   bool isOnPending_ = false;
   bool isOnStored_ = false;
   std::string merged_;

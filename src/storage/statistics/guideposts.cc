@@ -58,7 +58,7 @@ DataSize Guideposts::estimate(const KeySpan& span) const {
   };
   const std::size_t first = countAtOrBelow(span.low);
   const std::size_t last = std::max(first, countBelow(span.high));
-  // A bound between two guideposts is taken to lie half way.
+  // A bound that falls between two guideposts is assumed to lie halfway between them.
   const DataSize most = sizeBelow(last) - sizeAt(first);
   const DataSize least = first == last ? DataSize() : sizeAt(last) - sizeBelow(first);
   return {(most.rows + least.rows + 1) / 2, (most.bytes + least.bytes + 1) / 2};
