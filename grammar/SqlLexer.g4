@@ -1,11 +1,14 @@
-// The tokens of Bennu's SQL. Every character belongs to some token, so none is skipped unseen.
+// The tokens of Bennu's SQL. Every character matches some token, so the lexer never drops bad input
+// silently.
+//
+// The order of the rules matters: src/sql/parser classifies tokens by ranges of their type numbers.
 lexer grammar SqlLexer;
 
 options { caseInsensitive = true; }
 
 channels { HINTS }
 
-// Reserved words.
+// These keywords are reserved: they can be names only in double quotes.
 ALL: 'ALL';
 AND: 'AND';
 AS: 'AS';
@@ -41,7 +44,7 @@ WHEN: 'WHEN';
 WHERE: 'WHERE';
 WITH: 'WITH';
 
-// Words that may be names, but not an alias without AS. See clauseWord in SqlParser.g4.
+// These keywords can be names, but an alias needs AS before them. See clauseWord in SqlParser.g4.
 CROSS: 'CROSS';
 END: 'END';
 ESCAPE: 'ESCAPE';
@@ -62,7 +65,7 @@ TABLESAMPLE: 'TABLESAMPLE';
 USING: 'USING';
 WINDOW: 'WINDOW';
 
-// Words that may be any name. See plainWord in SqlParser.g4.
+// These keywords can be used as any name. See plainWord in SqlParser.g4.
 ACTIVE: 'ACTIVE';
 ADD: 'ADD';
 ALTER: 'ALTER';
@@ -227,6 +230,7 @@ BLOCK_COMMENT: '/*' .*? '*/' -> skip;
 LINE_COMMENT: ('--' | '//') ~[\r\n]* -> skip;
 SPACE: [ \t\r\n\f\u000B]+ -> skip;
 
+// These two tokens match bad input, which TokenStream reports as a syntax error.
 UNCLOSED: '/*' | '\'' | '"';
 STRAY_CHARACTER: .;
 

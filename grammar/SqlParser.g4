@@ -1,7 +1,7 @@
-// Bennu's SQL. src/parser turns the parse tree into the AST.
+// The grammar of Bennu's SQL. AstBuilder, in src/sql/parser, turns the parse tree into the AST.
 //
 // Lists and chains of operators are loops, never recursion, so only brackets and CASE deepen the
-// stack. The AST builder applies the precedence of operators.
+// stack. AstBuilder applies operator precedence.
 parser grammar SqlParser;
 
 options { tokenVocab = SqlLexer; }
@@ -10,14 +10,14 @@ input: statement SEMICOLON? EOF;
 loneExpression: expression EOF;
 
 statement
-    : updateStatistics  // Before dataStatement, which could read STATISTICS as a table.
+    : updateStatistics  // This must precede dataStatement, which could read STATISTICS as a table.
     | dataStatement
     | explain
     | copy
     | createTable
     | dropTable
     | truncateTable
-    | alterRange  // Before addColumns, which could read RANGE as a name.
+    | alterRange  // This must precede addColumns, which could read RANGE as a column name.
     | dropPartition
     | addColumns
     | dropColumns
@@ -115,7 +115,7 @@ assignment: columnName EQUAL expression;
 deleteRows: DELETE FROM tableReference where? orderBy? limit? returning?;
 returning: RETURNING selectList;
 
-// The options may also stand without brackets and commas, as they do in PostgreSQL's older form.
+// The options can also be written without brackets and commas, as in PostgreSQL's older syntax.
 copy
     : COPY (tableName (OPEN columnList CLOSE)? | OPEN query CLOSE) (FROM | TO) (STDIN | STDOUT | path = term)
       WITH? (OPEN copyOption (COMMA copyOption)* CLOSE | bareCopyOption*)

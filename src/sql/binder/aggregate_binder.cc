@@ -30,7 +30,7 @@ void checkForm(const AggregateFunction& function, const ast::Call& node,
   }
 }
 
-// Whether any name in `expression` is a column of `scope`, or an alias that `clause` sees.
+// Returns whether any name in `expression` is a column of `scope` or an alias visible in `clause`.
 bool namesColumnOf(const ast::Expression& expression, const Scope& scope, const Clause& clause) {
   if (const auto* name = expression.as<ast::ColumnName>()) {
     const auto isAlias = [&](const SelectedItem& item) {
@@ -43,8 +43,8 @@ bool namesColumnOf(const ast::Expression& expression, const Scope& scope, const 
   });
 }
 
-// By the standard, an aggregate belongs to the nearest query whose columns it names. Null if that
-// is its own.
+// Finds the enclosing query that an aggregate belongs to. By the SQL standard, that is the nearest
+// query whose columns it names. Returns null if the aggregate belongs to the query that it is in.
 const OuterScopes* outerOwnerOf(const ast::Expression& call, const Scope& scope,
                                 const Clause& clause) {
   if (!scope.outerScopes().outer || call.holdsSubquery() || namesColumnOf(call, scope, clause))
@@ -82,7 +82,7 @@ AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& funct
              node.name);
     fitArguments(context_, node.name, function.parameters, arguments, whole.position);
   }
-  // Every built-in aggregate passes over NULLs, so a FILTER need only make one.
+  // Every built-in aggregate ignores NULLs, so FILTER only has to make the argument NULL.
   if (node.hasFilter) {
     const ExprPtr condition = arguments.back();
     arguments.pop_back();

@@ -18,40 +18,46 @@ namespace bennu {
 
 class Sequences;
 
-// What binding one statement needs, and what it learns on the way.
+// Holds the inputs for binding one statement, and the state that binding accumulates.
 struct BindContext {
   const Catalog& catalog;
-  std::string schema;  // Of names that have none.
-  // A statement is bound for the types of the values that its binds hold, as if they were literals.
+  std::string schema;  // The schema of unqualified names.
+  // The types of the current parameter values. A statement is bound for these types, as if the
+  // values were literals.
   std::vector<DataType> parameterTypes;
 
-  std::string tenant;  // Whose rows show in multi-tenant tables. Empty for all.
-  std::string owner =
-      tenant;  // Whose views and sequences the names may be. A shared view has none.
-  std::optional<std::int64_t> asOf;  // CurrentSCN
+  // The tenant whose rows are visible in multi-tenant tables. If it is empty, all rows are visible.
+  std::string tenant;
+  // The tenant whose views and sequences a name may refer to. It is empty inside a shared view.
+  std::string owner = tenant;
+  std::optional<std::int64_t> asOf;  // The time that CurrentSCN sets, if any.
   Sequences* sequences = nullptr;
   const UserFunctions* userFunctions = nullptr;
   bool isReadOnly = false;
-  bool bindsStoredExpression = false;  // What it binds must bind again whenever the database opens.
-  TableId skipsConditionOf = 0;        // A view that is being defined.
+  // Whether the expression is part of an index or a TTL, and so must bind again whenever the
+  // database opens.
+  bool bindsStoredExpression = false;
+  TableId skipsConditionOf = 0;  // A view that is being defined, whose WHERE is not applied.
 
-  // For each bind that is NULL or has no value yet, the type that its place calls for.
+  // For each parameter that is NULL or has no value yet, the type that its context calls for.
   std::vector<DataType> expectedTypes = parameterTypes;
   const FunctionRegistry& functions = FunctionRegistry::builtIn();
   IdAllocator ids;
 
-  std::vector<InitPlan> initPlans;                     // In the order in which they must run.
-  std::size_t parameterCount = parameterTypes.size();  // With those that they give.
-  std::set<TableId> namedSources;
+  std::vector<InitPlan> initPlans;  // The init plans, in the order in which they must run.
+  // The number of parameters, including those that init plans and sequences fill.
+  std::size_t parameterCount = parameterTypes.size();
+  std::set<TableId> namedSources;  // The tables and views that have been resolved so far.
   std::size_t relationCount = 0;
   int queryNesting = 0;
   int viewNesting = 0;
-  const ast::Query* outermostQuery = nullptr;  // Only its rows may take values from sequences.
+  // The only query whose select list may call sequences.
+  const ast::Query* outermostQuery = nullptr;
   std::vector<SequenceParameter> sequenceParameters;
 
   SlotId newSlot() { return ids.newSlot(); }
 
-  // Null if there is none.
+  // Finds a user-defined or built-in aggregate, in that order. Returns null if there is none.
   [[nodiscard]] const AggregateFunction* findAggregate(std::string_view name) const {
     const AggregateFunction* added = userFunctions ? userFunctions->findAggregate(name) : nullptr;
     return added ? added : functions.findAggregate(name);

@@ -16,7 +16,7 @@ using logical::makeNode;
 
 constexpr std::size_t maxInlinedRelations = 200;
 
-// The same columns, read from the whole output of another node.
+// Returns a query with the same columns, which reads them from the whole output of `node`.
 BoundQuery readFrom(BoundQuery query, const logical::NodePtr& node) {
   query.root = node;
   query.slots = logical::idsOf(node->output);
@@ -35,7 +35,7 @@ bool isLastUnionRecursive(const CommonTableName& name) {
          query.operators.back().kind == ast::SetOperator::Kind::Union;
 }
 
-// The last operand may name the table. Nothing if it does not.
+// Binds a CTE whose last UNION operand may refer to the CTE itself. Returns nothing if it does not.
 std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& name,
                                         OuterScopes outerScopes) {
   const ast::Query& query = *name.definition->query;
@@ -47,7 +47,7 @@ std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& n
                        query.operators, outerScopes);
   renameColumns(anchor, name.definition->columns);
 
-  // A step that needs wider types than the anchor's must be bound again, with those.
+  // If the step needs wider types than the anchor has, it must be bound again with those types.
   const std::uint32_t id = context.ids.newSubtreeId();
   const absl::Cleanup forget = [&] { name.workTable.reset(); };
   while (true) {

@@ -1,4 +1,4 @@
-// The names that WITH defines.
+// Binds common table expressions (CTEs), the names that WITH defines.
 #pragma once
 
 #include <deque>
@@ -8,23 +8,25 @@
 
 namespace bennu {
 
+// One CTE that is in scope, and the state of its binding.
 struct CommonTableName {
   const ast::CommonTable* definition = nullptr;
-  OuterScopes outerScopes;  // Those of its query, and so the way to the earlier names.
+  OuterScopes outerScopes;  // The scopes that its query sees, which link to the earlier CTEs.
   bool mayRecur = false;
 
-  std::optional<BoundQuery> shared;  // Its rows, if they are computed only once.
-  std::optional<BoundQuery>
-      workTable;  // While its recursive part is being bound: what its name reads.
+  std::optional<BoundQuery> shared;  // A scan of its rows, if it is materialized.
+  // What its name reads while its recursive part is being bound.
+  std::optional<BoundQuery> workTable;
   bool isBeingBound = false;
 };
 
-// Adds the names of a query's WITH to `names`, and gives the surroundings of its body.
+// Adds the CTEs of a query to `names`, and returns the scopes that the query's body sees.
 [[nodiscard]] OuterScopes defineCommonTables(const ast::Query& query, OuterScopes outerScopes,
                                              std::deque<CommonTableName>& names);
 
-// Nothing if no WITH has that name. Each use is bound anew, so that filters reach its tables,
-// unless the uses could then disagree or would be too many.
+// Binds a reference to a CTE, or returns nothing if no CTE has that name. Each reference is bound
+// afresh, so that filters can reach its tables. The CTE is materialized instead if it is volatile,
+// because the references could then disagree, or if the statement already reads too many tables.
 [[nodiscard]] std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name& name,
                                                         OuterScopes outerScopes);
 

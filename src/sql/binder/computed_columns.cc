@@ -38,7 +38,7 @@ std::vector<ColumnId> storedColumnsOf(std::span<const ExprPtr> expressions) {
   return {columns.begin(), columns.end()};
 }
 
-// The constant arguments are there only to tell one column's reads from another's.
+// The constant arguments exist only so that reads of different columns do not compare equal.
 ExprPtr readDynamicColumn(const Column& column) {
   Column field = column;
   field.id = dynamic_columns::codeOf(column.type);

@@ -1,4 +1,5 @@
-// Expressions that read and write what is stored. A column is read from the slot that is its id.
+// Builds expressions that read and write stored columns. In these expressions, the slot id of a
+// column is its column id.
 #pragma once
 
 #include <span>
@@ -12,19 +13,19 @@
 namespace bennu {
 
 [[nodiscard]] ExprPtr readStored(const Column& column);
-// For one whose values another holds.
+// Reads a column whose values are stored in the column `host`.
 [[nodiscard]] ExprPtr readStored(const Column& column, ColumnId host);
-// In ascending order.
+// Returns the ids of the stored columns that the expressions read, in ascending order.
 [[nodiscard]] std::vector<ColumnId> storedColumnsOf(std::span<const ExprPtr> expressions);
 
-// For a column that lodges among the extras.
+// Reads a dynamic column from the row's dynamic columns field.
 [[nodiscard]] ExprPtr readDynamicColumn(const Column& column);
-// The extras that hold these values of such columns.
+// Returns an expression that packs the values of dynamic columns into a dynamic columns field.
 [[nodiscard]] ExprPtr packDynamicValues(std::vector<std::pair<const Column*, ExprPtr>> values);
 
-// The JSON of a row of a change stream.
+// Returns an expression that formats a row of a change stream as JSON.
 [[nodiscard]] ExprPtr readChange(const Catalog& catalog, const Table& stream, ChangeImages images);
-// From PRE, CHANGE and POST. None stands for CHANGE.
+// Parses a list of the names PRE, CHANGE and POST. An empty list means CHANGE.
 [[nodiscard]] ChangeImages changeImagesNamed(std::span<const ast::Name> names);
 
 }  // namespace bennu

@@ -38,7 +38,7 @@ bool isNotOffered(std::string_view function) {
   return function.starts_with("BSON_") || std::ranges::count(names, function) > 0;
 }
 
-// In halves, so that the tree stays shallow.
+// Concatenates the operands by splitting them in halves, so that the tree stays shallow.
 ExprPtr concatenated(const Typing& typing, std::span<const ExprPtr> operands) {
   if (operands.size() <= 2)
     return typing.concatenate(
@@ -48,7 +48,8 @@ ExprPtr concatenated(const Typing& typing, std::span<const ExprPtr> operands) {
       {concatenated(typing, operands.first(half)), concatenated(typing, operands.subspan(half))});
 }
 
-// x = 1 OR x = 2 OR ... becomes an IN, whose cost for each row does not grow with its length.
+// Builds an OR, but turns x = 1 OR x = 2 OR ... into an IN, whose cost per row does not grow with
+// the length of the list.
 ExprPtr makeOrOrIn(std::vector<ExprPtr> terms) {
   const auto isEquality = [](const ExprPtr& term) {
     const auto* compare = term->as<expr::Compare>();

@@ -19,33 +19,35 @@ struct SelectedItem {
   ResultColumn column;
   bool hasAlias = false;
   Position position;
-  std::string_view text;  // As written. Empty for a column of a star.
+  std::string_view text;  // The item as it was written. It is empty for a column of a star.
 };
 
-// The window functions of a query, by their windows, and the values that they read.
+// The window function calls of a query, grouped by window, and the input values that they read.
 struct WindowSet {
   std::vector<Computed> inputs;
   std::vector<logical::Window> windows;
 };
 
-// The place in a statement where an expression stands, which decides what it may name.
+// Describes the clause that an expression is in, which decides what the expression may refer to.
 struct Clause {
-  std::string_view name;  // For messages.
-  // Collects the aggregates. If null, one is an error of the given code.
+  std::string_view name;  // The name of the clause in error messages.
+  // Collects the aggregate calls. If this is null, an aggregate throws `aggregateError`.
   std::vector<AggregateCall>* aggregates = nullptr;
   ErrorCode aggregateError = ErrorCode::AggregateNotAllowed;
-  // The items whose aliases may be named, and whether one wins over a column of its name.
+  // The select items whose aliases are visible, and whether an alias takes precedence over a column
+  // of the same name.
   std::span<const SelectedItem> aliases;
   bool prefersAliases = false;
-  // These collect likewise. The second is for the subqueries inside aggregates.
+  // These collect subquery joins, window calls and sequence calls, and are null where the clause
+  // allows none. `innerSubqueryJoins` collects the subqueries inside aggregate arguments.
   std::vector<SubqueryJoin>* subqueryJoins = nullptr;
   std::vector<SubqueryJoin>* innerSubqueryJoins = nullptr;
   WindowSet* windows = nullptr;
   SequenceCalls* sequenceCalls = nullptr;
 };
 
-// Turns the AST of an expression into a typed one. What is only shorthand (BETWEEN, row values,
-// IS TRUE, ILIKE) is spelled out here, so later steps never meet it.
+// Turns the AST of an expression into a typed expression. Shorthand (BETWEEN, row values, IS TRUE,
+// ILIKE) is expanded here, so later stages never see it.
 class ExpressionBinder {
  public:
   ExpressionBinder(BindContext& context, const Scope& scope, const Clause& clause)
@@ -53,16 +55,17 @@ class ExpressionBinder {
 
   [[nodiscard]] ExprPtr bind(const ast::Expression& expression) const;
   [[nodiscard]] ExprPtr bindCondition(const ast::Expression& expression) const;
-  // For a condition that only keeps rows. Its IN and EXISTS terms become Semi and Anti attachments.
+  // Binds a condition that is only used to filter rows, so that its IN and EXISTS conjuncts can
+  // become Semi and Anti joins.
   [[nodiscard]] ExprPtr bindFilter(const ast::Expression& expression) const;
-  // Expands the stars.
+  // Binds a select list, and expands its stars.
   [[nodiscard]] std::vector<SelectedItem> bindItems(std::span<const ast::SelectItem> items) const;
 
  private:
   using Operands = std::span<const ast::Expression>;
 
   [[nodiscard]] std::vector<ExprPtr> bindAll(Operands operands) const;
-  // The fields of a row value, or the one value that anything else is.
+  // Binds the fields of a row value or the columns of a subquery. Any other operand is one field.
   [[nodiscard]] std::vector<ExprPtr> bindFields(const ast::Expression& operand) const;
   [[nodiscard]] std::vector<ExprPtr> bindConditions(Operands operands, std::string_view user) const;
   [[nodiscard]] ExprPtr bindColumn(const ast::ColumnName& name) const;
@@ -77,14 +80,14 @@ class ExpressionBinder {
                                           const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindCall(const ast::Call& node, const ast::Expression& whole) const;
 
-  // In aggregate_binder.cc.
+  // These functions are defined in aggregate_binder.cc.
   [[nodiscard]] AggregateCall makeAggregateCall(const AggregateFunction& function,
                                                 const ast::Call& node,
                                                 const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindAggregate(const AggregateFunction& function, const ast::Call& node,
                                       const ast::Expression& whole) const;
 
-  // In window_binder.cc.
+  // These functions are defined in window_binder.cc.
   [[nodiscard]] ExprPtr bindWindowCall(const ast::Call& node, const ast::Expression& whole) const;
   [[nodiscard]] std::vector<ExprPtr> bindWindowArguments(const ast::Call& node,
                                                          const ast::Expression& whole,
@@ -92,7 +95,7 @@ class ExpressionBinder {
   [[nodiscard]] FrameBound bindFrameBound(const ast::FrameBound& written, const ast::Window& window,
                                           WindowSet& set) const;
 
-  // In subquery_binder.cc.
+  // These functions are defined in subquery_binder.cc.
   [[nodiscard]] std::vector<ExprPtr> bindSubquery(const ast::Subquery& node, Position at) const;
   [[nodiscard]] ExprPtr bindAny(const ast::Any& node, const ast::Expression& whole,
                                 bool onlyKeepsRows) const;
@@ -108,13 +111,14 @@ class ExpressionBinder {
   Clause clause_;
 };
 
-// An expression that has no row to read. If it names a column or an aggregate, the error has the
-// given code and says that `what` must be constant.
+// Binds an expression that has no input row. If it names a column or an aggregate, throws `code`
+// with a message that names `what`.
 [[nodiscard]] ExprPtr bindRowless(BindContext& context, const ast::Expression& expression,
                                   ErrorCode code, std::string_view what,
                                   SequenceCalls* sequenceCalls = nullptr);
 
-// Functions that the binder spells out itself, as they do not evaluate all of their arguments.
+// A function that the binder expands itself, usually because it must not evaluate all of its
+// arguments.
 struct SpecialForm {
   std::string_view name;
   std::string_view summary;

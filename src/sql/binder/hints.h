@@ -8,8 +8,8 @@
 
 namespace bennu {
 
-// What the hints ask of the scan of a table that the query calls `tableName`. Unknown ones are
-// ignored.
+// Returns the hints that apply to the scan of the table that the query calls `tableName`. Unknown
+// hints are ignored.
 [[nodiscard]] ScanHints scanHintsFor(std::span<const ast::Hint> hints, std::string_view tableName);
 
 [[nodiscard]] bool hasHint(std::span<const ast::Hint> hints, std::string_view name);

@@ -5,7 +5,7 @@
 namespace bennu {
 namespace {
 
-// Without the tenant column where that is hidden, or the columns that are kept for views.
+// Returns the key of `layout`, without a hidden tenant column or the columns reserved for views.
 std::vector<KeyPart> visibleKeyOf(const Table& table, const RowLayout& layout) {
   std::vector<KeyPart> key = layout.key;
   std::erase_if(key, [&](const KeyPart& part) {
@@ -45,7 +45,7 @@ KeyOffset bindKeyOffset(BindContext& context, const TableScope& scope,
     const ExprPtr column = scope.read(scope.table().column(part.column));
     const ExprPtr value = bindRowless(context, offset.values[i], ErrorCode::OffsetNotKey, "OFFSET");
     const Comparison later = part.isDescending ? Comparison::Less : Comparison::Greater;
-    // NULL comes first in a key, so every value is after it.
+    // NULL sorts first in a key, so every other value comes after it.
     const ExprPtr isAfter =
         makeOr({typing.compare(later, column, value),
                 makeAnd({Typing::isNull(value), makeNot(Typing::isNull(column))})});

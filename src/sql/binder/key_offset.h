@@ -7,13 +7,13 @@
 
 namespace bennu {
 
-// What OFFSET (columns) = (values) stands for.
+// The bound form of OFFSET (columns) = (values).
 struct KeyOffset {
-  std::vector<KeyPart> key;  // Of the table or of an index: the order in which rows must come.
-  ExprPtr condition;         // True of the rows after the given key, in that order.
+  std::vector<KeyPart> key;  // The key of the table or an index. Rows must come in its order.
+  ExprPtr condition;         // This is TRUE for the rows that come after the given key.
 };
 
-// Throws 2014 unless the columns are a whole key, in order.
+// Throws OffsetNotKey unless the columns are the whole key of the table or of an index, in order.
 [[nodiscard]] KeyOffset bindKeyOffset(BindContext& context, const TableScope& scope,
                                       const ast::KeyOffset& offset);
 

@@ -118,7 +118,7 @@ bool hasFamily(const Table& table, std::string_view family) {
   });
 }
 
-// The key and the default family share their names, as both are reached with no qualifier.
+// The key and the default family share one namespace, because both are named without a qualifier.
 const Column* findNameConflict(const Table& table, const ast::ColumnName& name) {
   const std::string& plain = table.options.defaultFamily;
   const std::string& family = name.qualifiers.empty() ? plain : name.qualifiers.back();

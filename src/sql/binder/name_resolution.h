@@ -1,4 +1,4 @@
-// Finds tables and columns by name. An error suggests the name that was probably meant.
+// Finds tables and columns by name. Error messages suggest the name that was probably meant.
 #pragma once
 
 #include <optional>
@@ -12,16 +12,18 @@
 
 namespace bennu {
 
-// A tenant's own view or index goes before what is shared. Absent if there is none of the name.
+// Finds a table, view or index, or returns nothing. A tenant's own view or index takes precedence
+// over a shared relation of the same name.
 [[nodiscard]] std::optional<Relation> findRelation(const Catalog& catalog, const OwnedName& name);
-// Throws 1012.
+// Finds a table, view or index. Throws TableNotFound if there is none.
 [[nodiscard]] Relation resolveRelation(const BindContext& context, const ast::TableName& name);
-// Throws 1012 too for an index.
+// Finds a table or view. Throws TableNotFound if there is none, or if the name is an index.
 [[nodiscard]] TablePtr resolveTableOrView(const BindContext& context, const ast::TableName& name);
-// Throws 505 for all but a table or a change stream.
+// Finds a table or change stream. Throws ReadOnlyTable for an index, a view or a system table.
 [[nodiscard]] TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name);
 
-// Whether the qualifiers of a column name the table, or one of its families.
+// These two functions return whether a column's qualifiers name the table, or one of its column
+// families.
 [[nodiscard]] bool namesTable(std::span<const std::string> qualifiers, const Table& table,
                               const std::optional<std::string>& alias);
 [[nodiscard]] bool namesFamily(std::span<const std::string> qualifiers, const Table& table,
@@ -30,18 +32,19 @@ namespace bennu {
                                 const std::optional<std::string>& alias, Position at);
 [[nodiscard]] bool hasFamily(const Table& table, std::string_view family);
 
-// The column that a new one named [family.]name would clash with, or null.
+// Returns the column that a new column named [family.]name would conflict with, or null.
 [[nodiscard]] const Column* findNameConflict(const Table& table, const ast::ColumnName& name);
 
-// Null if there is no such column. `alias`, if there is one, stands for the table's name. A name
-// that several families have, and the default one does not, is 502.
+// Returns null if there is no such column. `alias`, if given, replaces the table's name. Throws
+// AmbiguousColumn if several families have the name and the default family does not.
 [[nodiscard]] const Column* findColumn(const Table& table, const ast::ColumnName& name,
                                        const std::optional<std::string>& alias = {});
-// Throws 504, or 1001 for an unknown qualifier, in place of returning null.
+// Works like findColumn(), but throws ColumnNotFound instead of returning null, or FamilyNotFound
+// if a qualifier is unknown.
 [[nodiscard]] const Column& resolveColumn(const Table& table, const ast::ColumnName& name,
                                           const std::optional<std::string>& alias = {});
 
-// What to add to the message about a column that is not there.
+// Returns a suggestion to append to the error message about a missing column. It may be empty.
 [[nodiscard]] std::string hintForColumn(const ast::Name& name,
                                         const std::vector<std::string>& known);
 

@@ -10,7 +10,8 @@
 namespace bennu {
 namespace {
 
-// True where `value`, a CASE, falls to its ELSE, and that gives what is stored.
+// Returns a condition that is TRUE where `value`, a CASE, falls through to its ELSE and the ELSE
+// equals the stored value.
 ExprPtr leavesAsStored(const Typing& typing, const Expr& value, const ExprPtr& stored) {
   std::vector<ExprPtr> arms = value.arguments;
   for (std::size_t i = 1; i < arms.size(); i += 2) arms[i] = makeBoolean(false);

@@ -4,14 +4,15 @@
 
 namespace bennu {
 
+// Binds a SELECT, a VALUES list or a set operation, with its WITH, ORDER BY and LIMIT.
 [[nodiscard]] BoundQuery bindQuery(BindContext& context, const ast::Query& query,
                                    OuterScopes outerScopes = {});
 
-// For the one that gives a statement its rows.
+// Binds the top-level query of a statement, which is the only query that may call sequences.
 [[nodiscard]] BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query);
 
-// The rows that an UPDATE or DELETE chooses, by the WHERE, ORDER BY and LIMIT of `query`. They have
-// the slots of `table`.
+// Binds the rows that an UPDATE or DELETE selects with the WHERE, ORDER BY and LIMIT of `query`.
+// The result has the slots of `table`.
 [[nodiscard]] logical::NodePtr bindTargetRows(BindContext& context, const TableScope& table,
                                               const ast::Query& query);
 

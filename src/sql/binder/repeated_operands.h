@@ -1,5 +1,5 @@
-// BETWEEN and its like are spelt out in simpler operations, which name an operand more than once.
-// One that depends on chance must still have a single value in each row.
+// BETWEEN and similar forms are expanded into simpler operations that use an operand more than
+// once. RepeatedOperands ensures that a volatile operand is still evaluated only once for each row.
 #pragma once
 
 #include <vector>
@@ -10,7 +10,8 @@ namespace bennu {
 
 class RepeatedOperands {
  public:
-  // What to write in place of an operand. It is valid only in what is given to around().
+  // Returns the expression to use in place of an operand. It is valid only inside the body that is
+  // passed to around().
   [[nodiscard]] ExprPtr placeholder(ExprPtr operand) {
     if (operand->dependence != Dependence::Volatile) return operand;
     const DataType type = operand->type;
@@ -22,6 +23,7 @@ class RepeatedOperands {
     return operands;
   }
 
+  // Wraps `body` in a Let that evaluates the volatile operands, if there are any.
   [[nodiscard]] ExprPtr around(ExprPtr body) const {
     if (values_.empty()) return body;
     const DataType type = body->type;

@@ -20,14 +20,15 @@ Column& columnOf(Table& table, ColumnId id) {
   return *std::ranges::find(table.columns, id, &Column::id);
 }
 
-// An id that is spelt another way, as 07 is for 7, would share its rows with another tenant.
+// Converts the TenantId to the type of the tenant column. Only the canonical text is accepted,
+// because otherwise two tenants, such as 07 and 7, would share their rows.
 ExprPtr tenantValue(BindContext& context, const Table& table, const Column& column) {
   const Typing typing(context, {});
   try {
     const ExprPtr id = makeConstant(Value(context.tenant), TypeId::Varchar);
     const Value value = evaluateOnce(typing.assign(typing.cast(id, column.type), column));
     if (toText(value, column.type) == context.tenant) return makeConstant(value, column.type);
-  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): refused below.
+  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): fail() below reports it.
   }
   fail(ErrorCode::BadTenantId, "The TenantId '{}' is not the plain text of a {}, which {} needs.",
        text::excerpt(context.tenant), column.type.toSql(), table.name.toSql());
@@ -79,7 +80,8 @@ ResolvedTable resolveIndex(BindContext& context, const Relation& relation) {
   return resolved;
 }
 
-// A key column of a view takes a hidden one of its table. Those that it passes over are NULL.
+// Adds a column that a view declares. A key column of a view is stored in a hidden key column of
+// the table, and any hidden key columns that it skips must be NULL in the view's rows.
 void addOwnColumn(ResolvedTable& resolved, const Column& column) {
   const ast::ColumnName name{
       column.isKey() ? std::vector<std::string>() : std::vector{column.family}, {column.name}};
@@ -103,7 +105,8 @@ void addOwnColumn(ResolvedTable& resolved, const Column& column) {
   resolved.addDynamicColumn(column);
 }
 
-// False unless the term is `column = constant` or `column IS NULL`, and a write can make it true.
+// Records the constant that a view's predicate requires a column to have. Returns false unless the
+// predicate is `column = constant` or `column IS NULL`, and a write can make it true.
 bool fixColumn(BindContext& context, const TableScope& scope, const Expr& term,
                ResolvedTable& resolved) {
   const auto* compare = term.as<expr::Compare>();

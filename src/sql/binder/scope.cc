@@ -17,7 +17,7 @@ bool Scope::Relation::answersTo(std::span<const std::string> qualifiers) const {
 }
 
 Field Scope::Relation::fieldOf(const Column& column) const {
-  // A row that was written past a view has NULL in the key columns that the view adds.
+  // A row that was not written through a view has NULL in the key columns that the view adds.
   const bool mayBeMissing = isPadded || (column.dynamic && column.isKey());
   return {column.name, table->read(column), column.isNullable || mayBeMissing};
 }
@@ -94,7 +94,7 @@ std::optional<Field> Scope::find(const ast::ColumnName& name) const {
            "{} is ambiguous: {}.", quoteIfNeeded(isTable ? name.qualifiers.back() : name.name.text),
            isTable ? "give each table an alias of its own" : "several columns have that name");
   }
-  // In a join, plans and messages say whose column it is.
+  // In a join, the name keeps its qualifier so that plans and messages say which table is meant.
   const auto* column = found[0].value->as<expr::Column>();
   if (isJoin() && column && !name.qualifiers.empty()) {
     found[0].value = makeExpr(
@@ -107,7 +107,7 @@ std::optional<Field> Scope::find(const ast::ColumnName& name) const {
 Field Scope::resolve(const ast::ColumnName& name) const {
   for (const Scope* scope = this; scope; scope = scope->outerScopes_.outer) {
     if (std::optional<Field> field = scope->find(name)) return *field;
-    // A table hides any outer one of the same name.
+    // A table hides any table of the same name in an enclosing query.
     for (const Relation& relation : scope->relations_) {
       if (!name.qualifiers.empty() && relation.answersTo(name.qualifiers)) scope->failUnknown(name);
     }

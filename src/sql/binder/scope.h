@@ -1,4 +1,4 @@
-// What the names in a query can stand for.
+// Scopes, which map the column names in a query to expressions.
 #pragma once
 
 #include <memory>
@@ -15,66 +15,69 @@ struct Clause;
 struct CommonTableName;
 class Scope;
 
-// What a query sees of those round it.
+// The parts of the enclosing queries that a query can refer to.
 struct OuterScopes {
   const Scope* outer = nullptr;
-  CommonTableName* commonTables = nullptr;  // The latest, which leads to the others.
-  const Clause* outerClause = nullptr;      // Where in `outer`'s query it stands.
+  CommonTableName* commonTables = nullptr;  // The most recent CTE, which links to the earlier ones.
+  const Clause* outerClause = nullptr;  // The clause of the outer query that contains this query.
 };
 
-// A column that can be named.
+// A column that a name can refer to.
 struct Field {
   std::string name;
   ExprPtr value;
   bool isNullable = true;
 };
 
-// The columns of a FROM clause, or of a part of one.
+// The columns of a FROM clause, or of a part of that clause.
 class Scope {
  public:
   explicit Scope(OuterScopes outerScopes = {}) : outerScopes_(outerScopes) {}
   explicit Scope(const TableScope& table, OuterScopes outerScopes = {});
-  // For a derived table, a view or a WITH name. `name` is empty if it has none.
+  // Makes the scope of a derived table, a view or a CTE. `name` is empty if the source has no name.
   Scope(QualifiedName name, std::vector<Field> fields, OuterScopes outerScopes);
 
-  // Takes the columns of the right side of a join.
+  // Adds the columns of the right side of a join.
   void add(Scope right);
-  // Lets its columns be NULL, as an outer join does.
+  // Marks all columns as nullable, as the padded side of an outer join requires.
   void pad();
-  // For USING: `merged` come first, and stand for the columns of their names unless those are
-  // qualified.
+  // Adds the merged columns of a USING or NATURAL join. They come first in *, and an unqualified
+  // name refers to them and not to the columns that they merge.
   void merge(std::vector<Field> merged);
 
-  // For its subqueries.
+  // Returns the outer scopes for a subquery in `clause`.
   [[nodiscard]] OuterScopes inside(const Clause& clause) const {
     return {this, outerScopes_.commonTables, &clause};
   }
   [[nodiscard]] const OuterScopes& outerScopes() const { return outerScopes_; }
   [[nodiscard]] bool isJoin() const { return relations_.size() > 1; }
-  // Null unless it is just one table.
+  // Returns the table if the scope consists of exactly one table, and otherwise null.
   [[nodiscard]] const TableScope* soleTable() const;
 
-  // Both look only in this scope, and throw 501 or 502 if the name is ambiguous.
+  // These two functions look only in this scope. They throw AmbiguousTable or AmbiguousColumn if
+  // the name is ambiguous.
   [[nodiscard]] std::optional<Field> find(const ast::ColumnName& name) const;
   [[nodiscard]] bool has(const ast::ColumnName& name) const { return find(name).has_value(); }
-  // Looks in the enclosing queries too.
+  // Looks in this scope and then in the enclosing queries. Throws if there is no such column.
   [[nodiscard]] Field resolve(const ast::ColumnName& name) const;
-  // The columns of *, t.* or family.*.
+  // Returns the columns of *, t.* or family.*.
   [[nodiscard]] std::vector<Field> expandStar(const ast::SelectItem& star) const;
 
-  // When the row of its one stored table was written. Throws if there is none, or several.
+  // Returns the write time of the row of the scope's only stored table. Throws if the scope has no
+  // such table, or several.
   [[nodiscard]] ExprPtr writeTime(Position at) const;
 
   [[nodiscard]] bool owns(SlotId slot) const { return slots_.contains(slot); }
-  // Whether it is a column or an aggregate of an enclosing query.
+  // Returns whether the slot is a column or an aggregate of an enclosing query.
   [[nodiscard]] bool isOuter(SlotId slot) const;
-  // Whether an expression reads something that is no column, such as an aggregate.
+  // Returns whether an expression reads a slot that belongs to neither this scope nor an enclosing
+  // query, such as the result of an aggregate or a subquery.
   [[nodiscard]] bool readsOtherSlots(const Expr& expression) const;
 
  private:
   struct Relation {
     std::shared_ptr<const TableScope> table;
-    QualifiedName name;  // These two are for what is not a table.
+    QualifiedName name;  // `name` and `fields` are used only if `table` is null.
     std::vector<Field> fields;
     bool isPadded = false;
     std::set<std::string> mergedNames;

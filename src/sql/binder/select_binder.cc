@@ -98,7 +98,7 @@ class SelectBinder {
     return {context_, scope_, clause};
   }
 
-  // For what is computed after GROUP BY.
+  // Returns a clause whose expressions are computed after GROUP BY.
   Clause outputClause(std::string_view name) {
     return {.name = name,
             .aggregates = &calls_,
@@ -108,7 +108,8 @@ class SelectBinder {
             .windows = &windows_};
   }
 
-  // A key that is a select item takes that item's subqueries below the GROUP BY with it.
+  // Throws AggregateInGroupBy if a GROUP BY key reads an aggregate or a window function. If the key
+  // is a select item, that item's subquery joins are moved below the GROUP BY.
   void requireGroupable(const Expr& key, Position at) {
     std::set<SlotId> slots;
     forEachColumn(key, [&](const expr::Column& column) { slots.insert(column.slot); });
@@ -144,7 +145,8 @@ class SelectBinder {
     return slots;
   }
 
-  // Those that compare a window function's result with their rows.
+  // Removes and returns the subquery joins whose conditions depend on the result of a window
+  // function, and which must therefore come after the windows.
   std::vector<SubqueryJoin> takeSubqueryJoinsOverWindows() {
     std::set<SlotId> late = windowSlots();
     std::vector<SubqueryJoin> taken;
@@ -156,7 +158,8 @@ class SelectBinder {
     return taken;
   }
 
-  // The select item that a whole-number literal in GROUP BY or ORDER BY stands for.
+  // Returns the select item that an integer literal in GROUP BY or ORDER BY refers to, or null if
+  // the expression is not such a literal.
   [[nodiscard]] ExprPtr itemAtPosition(const ast::Expression& expression) const {
     const auto* literal = expression.as<ast::Literal>();
     if (!literal || !literal->value.type.isIntegral()) return nullptr;
@@ -168,8 +171,9 @@ class SelectBinder {
     return items_[position - 1].expression;
   }
 
-  // The select item that a key with a subquery repeats word for word. Bound again, the subquery
-  // would be another one. Each ? is a bind of its own.
+  // Returns the select item that a key with a subquery repeats word for word, or null. Binding the
+  // key again would make a second, different subquery. Text with a ? never matches, because each ?
+  // is a separate parameter.
   [[nodiscard]] ExprPtr itemWrittenAs(const ast::Expression& key, std::string_view text) const {
     if (!key.holdsSubquery() || text.find('?') != std::string_view::npos) return nullptr;
     const auto item = std::ranges::find(items_, text, &SelectedItem::text);
@@ -196,7 +200,8 @@ class SelectBinder {
     }
   }
 
-  // A plain column keeps its slot, by which subqueries above still read it.
+  // A plain column keeps its slot, because subqueries higher in the tree still read it by that
+  // slot.
   SlotId slotFor(const Expr& expression) {
     const auto* column = expression.as<expr::Column>();
     return column && !scope_.isOuter(column->slot) ? column->slot : context_.newSlot();
@@ -219,7 +224,7 @@ class SelectBinder {
     return joinSubqueries(std::move(rows), inputSubqueryJoins_);
   }
 
-  // Also makes the order that of the key.
+  // Returns the condition of OFFSET (columns) = (values), and extends ORDER BY to the whole key.
   ExprPtr bindKeyOffsetCondition(bool mergesRows) {
     const Position at = query_.keyOffset->position;
     const TableScope* table = scope_.soleTable();
@@ -242,7 +247,7 @@ class SelectBinder {
     return offset.condition;
   }
 
-  // The same expression, over the output of GROUP BY.
+  // Rewrites an expression to read the output of GROUP BY. Throws ColumnNotGrouped if it cannot.
   [[nodiscard]] ExprPtr overGroups(const ExprPtr& expression, Position at) const {
     return rewrite(expression, [&](const ExprPtr& part) -> ExprPtr {
       if (part->isFixed()) return part;
@@ -279,7 +284,7 @@ class SelectBinder {
     return makeNode(logical::Aggregate{std::move(input), keys_, calls_});
   }
 
-  // The slot that holds an expression above the projection.
+  // Returns the slot that holds an expression above the projection, and adds it if necessary.
   SlotId outputFor(const ExprPtr& expression) {
     if (expression->dependence != Dependence::Volatile) {
       if (const Computed* known = findComputed(outputs_, *expression)) return known->slot;
@@ -288,8 +293,8 @@ class SelectBinder {
     return outputs_.back().slot;
   }
 
-  // Rows take their values from sequences last, so nothing that chooses or orders them can use
-  // those.
+  // Sequences are called last, so this throws SequenceNotAllowed if anything that filters, groups
+  // or sorts the rows reads their values.
   void refuseEarlySequenceCalls() const {
     std::vector<ExprPtr> early{having_};
     for (const Computed& key : keys_) early.push_back(key.expression);
@@ -307,7 +312,8 @@ class SelectBinder {
     }
   }
 
-  // For an item that is computed after that, from the columns that it reads.
+  // Returns the slot of an item that is computed after the sequence calls. The columns that the
+  // item reads are added to the projection.
   SlotId lateOutputFor(const SelectedItem& item) {
     const ExprPtr late = rewrite(item.expression, [&](const ExprPtr& part) -> ExprPtr {
       if (!part->as<expr::Column>() || sequenceCalls_.isReadBy(*part)) return nullptr;
@@ -338,6 +344,7 @@ class SelectBinder {
     return Typing(context_, count->position).assign(value, target);
   }
 
+  // Adds the projection or DISTINCT, and then ORDER BY and LIMIT.
   NodePtr finish(NodePtr root) {
     std::vector<SortKey> sortKeys;
     for (const OrderItem& item : order_) {
@@ -363,7 +370,7 @@ class SelectBinder {
   ExprPtr having_;
   std::vector<OrderItem> order_;
   std::vector<Computed> outputs_;
-  std::vector<SubqueryJoin> inputSubqueryJoins_;  // Joined below the GROUP BY.
+  std::vector<SubqueryJoin> inputSubqueryJoins_;  // These are joined below the GROUP BY.
   std::vector<SubqueryJoin> subqueryJoins_;
   WindowSet windows_;
   SequenceCalls sequenceCalls_;

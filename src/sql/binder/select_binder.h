@@ -4,15 +4,16 @@
 
 namespace bennu {
 
-// A SELECT, with its ORDER BY and LIMIT, whose FROM has been bound.
+// Binds a SELECT, with its ORDER BY and LIMIT. `source` is its FROM clause, already bound.
 [[nodiscard]] BoundQuery bindSelect(BindContext& context, const BoundSource& source,
                                     const ast::Query& query);
 
-// The ORDER BY and LIMIT of `query`, over rows that are no SELECT of its own.
+// Applies the ORDER BY and LIMIT of `query` to the rows of a set operation or a VALUES list.
 [[nodiscard]] BoundQuery bindSortAndCut(BindContext& context, const BoundSource& source,
                                         const ast::Query& query);
 
-// The rows of a table that the WHERE, ORDER BY and LIMIT of `query` choose, with all its slots.
+// Binds the rows of a table that the WHERE, ORDER BY and LIMIT of `query` select. The result keeps
+// all the slots of the table.
 [[nodiscard]] logical::NodePtr bindChosenRows(BindContext& context, const BoundSource& source,
                                               const ast::Query& query);
 

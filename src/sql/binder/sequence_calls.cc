@@ -64,7 +64,7 @@ logical::NodePtr SequenceCalls::over(const BindContext& context, logical::NodePt
   std::vector<Computed> values;
   for (const auto& [name, sequenceCall] : sequenceCalls_)
     values.push_back({*sequenceCall.read->soleSlot, makeSequenceCall(context, name, sequenceCall)});
-  // Whatever threads make the rows, they leave a Limit one batch at a time.
+  // A Limit emits one batch at a time, however many threads produce its input.
   return logical::extended(logical::makeNode(logical::Limit{std::move(rows)}), values);
 }
 

@@ -6,22 +6,26 @@
 
 namespace bennu {
 
-// The values that one row takes from sequences. Each sequence steps once, however often it is
-// named.
+// Collects the sequence calls that one row makes. Each sequence advances once for the row, however
+// often it is named.
 class SequenceCalls {
  public:
-  // The values are those of one row of VALUES, or else of each row that over() is given.
+  // If `isForOneRow` is true, the calls belong to one row of VALUES. Otherwise they are made for
+  // each row that is passed to over().
   explicit SequenceCalls(bool isForOneRow = false) : isForOneRow_(isForOneRow) {}
 
   [[nodiscard]] bool empty() const { return sequenceCalls_.empty(); }
-  // Throws 1201, or 518 if it would step on a connection that cannot write. `count` is that of NEXT
-  // n VALUES, or is null.
+  // Returns an expression that reads the sequence's value. `count` is the n of NEXT n VALUES, or
+  // null. Throws SequenceNotFound, or ReadOnlyConnection if a read-only connection would advance
+  // the sequence.
   [[nodiscard]] ExprPtr read(BindContext& context, const ast::SequenceValue& value, ExprPtr count);
   [[nodiscard]] bool isReadBy(const Expr& expression) const;
 
-  // `rows`, with the slots that read() gave. They take their values in order, on one thread.
+  // Returns `rows` extended with the slots that read() allocated. The rows take their values in
+  // order, on one thread.
   [[nodiscard]] logical::NodePtr over(const BindContext& context, logical::NodePtr rows) const;
-  // For one row: has each run of the statement fill the parameters that read() gave.
+  // Makes each execution of the statement fill the parameters that read() allocated. Requires
+  // `isForOneRow`.
   void bindToParameters(BindContext& context) const;
 
  private:

@@ -47,7 +47,8 @@ void makeDistinct(BindContext& context, BoundQuery& query, Position at) {
   query.root = logical::distinctRows({query.root, query.slots});
 }
 
-// With ALL, the copies of each row are numbered, and so told apart.
+// Builds INTERSECT as a Semi join and EXCEPT as an Anti join. With ALL, the duplicates of each row
+// are numbered, so that each matches at most one row of the other side.
 BoundQuery intersectOrExcept(BindContext& context, std::array<BoundQuery, 2> sides,
                              const ast::SetOperator& operation) {
   unifyColumns(context, sides, operation.position);
@@ -112,7 +113,8 @@ BoundQuery bindSetOperation(BindContext& context, std::span<const ast::Query> op
     return result;
   };
 
-  // A run of UNIONs is one node. Its first `distinctParts` lose their duplicates.
+  // Consecutive UNIONs become one node. Duplicates are removed from the first `distinctParts`
+  // parts.
   std::vector<BoundQuery> parts{bindIntersection()};
   std::size_t distinctParts = 0;
   Position at;

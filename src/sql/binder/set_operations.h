@@ -1,4 +1,4 @@
-// UNION, INTERSECT, EXCEPT and VALUES.
+// Binds UNION, INTERSECT, EXCEPT and VALUES.
 #pragma once
 
 #include <span>
@@ -7,7 +7,8 @@
 
 namespace bennu {
 
-// There is an operator between each two operands. Any more are ignored.
+// Binds a chain of set operations, in which INTERSECT takes precedence. operators[i] stands between
+// operands[i] and operands[i + 1], and any further operators are ignored.
 [[nodiscard]] BoundQuery bindSetOperation(BindContext& context,
                                           std::span<const ast::Query> operands,
                                           std::span<const ast::SetOperator> operators,
@@ -16,7 +17,8 @@ namespace bennu {
 [[nodiscard]] BoundQuery bindValuesQuery(BindContext& context, std::span<const ast::ValuesRow> rows,
                                          OuterScopes outerScopes);
 
-// Gives each column one type in all the queries, and a slot of its own. Throws 525 or 526.
+// Gives each column the same type in all the queries, and a slot of its own. Throws
+// UnionColumnCounts or UnionColumnTypes if the queries do not match.
 void unifyColumns(BindContext& context, std::span<BoundQuery> queries, Position at);
 
 }  // namespace bennu

@@ -110,7 +110,8 @@ class SourceBinder {
     return names;
   }
 
-  // Adds the equalities of USING to `terms`, and gives the one column that each pair makes.
+  // Adds the equalities of a USING or NATURAL join to `terms`, and returns the merged column for
+  // each pair.
   std::vector<Field> bindUsing(const Scope& left, const Scope& right, const ast::Join& join,
                                std::vector<ExprPtr>& terms) const {
     std::vector<Field> merged;
@@ -163,8 +164,8 @@ class SourceBinder {
     joined.rows = makeOuterJoin(std::move(join), subqueryJoins, written.position);
   }
 
-  // Each subquery of ON is joined to the side that it reads. If one reads both, the right side with
-  // the condition is itself a subquery of the left.
+  // Builds an outer join, with each subquery of ON joined to the side that it reads. If a subquery
+  // reads both sides, the filtered right side becomes a correlated subquery of the left side.
   [[nodiscard]] static NodePtr makeOuterJoin(logical::Join join,
                                              std::span<const SubqueryJoin> subqueryJoins,
                                              Position at) {
@@ -220,7 +221,7 @@ NodePtr bindWhere(BindContext& context, const Scope& scope, NodePtr input,
           .bindFilter(condition));
   if (subqueryJoins.empty()) return logical::filtered(std::move(input), std::move(terms));
 
-  // The plain terms go first, so that the subqueries are computed for fewer rows.
+  // The predicates without subqueries are applied first, so that the subqueries see fewer rows.
   const auto others = std::ranges::stable_partition(
       terms, [&](const ExprPtr& term) { return !scope.readsOtherSlots(*term); });
   input = joinSubqueries(logical::filtered(std::move(input), {terms.begin(), others.begin()}),

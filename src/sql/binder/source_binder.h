@@ -1,4 +1,4 @@
-// Binds FROM.
+// Binds the FROM clause.
 #pragma once
 
 #include <span>
@@ -15,19 +15,19 @@ struct BoundSource {
 [[nodiscard]] BoundSource bindSource(BindContext& context, const ast::Source& source,
                                      std::span<const ast::Hint> hints, OuterScopes outerScopes);
 
-// The rows of a query, as a table of that name.
+// Wraps the rows of a query as a source with the given name.
 [[nodiscard]] BoundSource asSource(const BoundQuery& query, QualifiedName name,
                                    OuterScopes outerScopes);
 
-// The rows of `input` that pass a WHERE or an ON.
+// Returns the rows of `input` that pass the condition of a WHERE or ON clause.
 [[nodiscard]] logical::NodePtr bindWhere(BindContext& context, const Scope& scope,
                                          logical::NodePtr input, const ast::Expression& condition,
                                          std::string_view clause);
 
-// Gives its first columns these labels.
+// Renames the first columns of `query`. Throws ValueCountMismatch if there are too many names.
 void renameColumns(BoundQuery& query, std::span<const ast::Name> names);
 
-// For a view that is just a query.
+// Binds a view that is just a query, that is, one for which isResolvable() is false.
 [[nodiscard]] BoundQuery bindView(BindContext& context, const Table& view);
 
 }  // namespace bennu

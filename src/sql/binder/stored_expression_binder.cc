@@ -16,7 +16,8 @@ BindContext storedExpressionContext(const Catalog& catalog, const UserFunctions*
   return {.catalog = catalog, .userFunctions = functions, .bindsStoredExpression = true};
 }
 
-// Adds a read of each column that it names, even where constants make that of no effect.
+// Rejects subqueries and parameters, and appends to `named` a read of each column that the
+// expression names, even if constant folding would remove the read.
 void inspect(const TableScope& table, const ast::Expression& expression, std::string_view user,
              std::vector<ExprPtr>& named) {
   const auto* any = expression.as<ast::Any>();

@@ -1,4 +1,5 @@
-// Binds the expressions that are stored with a table: those of its indexes, and its TTL.
+// Binds the expressions that are stored with a table: index keys, index conditions and the TTL
+// condition.
 #pragma once
 
 #include <optional>
@@ -8,18 +9,19 @@
 
 namespace bennu {
 
-// For an index on a table, or on a view that shares its rows.
+// Binds the expressions of an index on a table, or on a view that shares a table's rows.
 class IndexBinder {
  public:
-  // `functions` serves only to say why one of them is refused, and may be null.
+  // `functions` may be null. It is only used to explain why a user-defined function is rejected.
   IndexBinder(const Catalog& catalog, const UserFunctions* functions, const TablePtr& tableOrView);
 
   [[nodiscard]] const ResolvedTable& resolved() const { return resolved_; }
 
-  // Each throws 520 for an aggregate, and 521 if the value can change while its row does not.
-  // `text` is the expression as it was written.
+  // Both bind functions throw AggregateInIndex for an aggregate, and NonDeterministicIndex if the
+  // value can change while its row does not. `text` is the expression as it was written.
   [[nodiscard]] StoredExpression bindKey(const ast::Expression& expression, std::string text);
-  // Together with the conditions of the view. Absent if there are none at all.
+  // Binds the index's WHERE together with the conditions of the view. Returns nothing if there is
+  // no condition at all.
   [[nodiscard]] std::optional<StoredExpression> bindCondition(
       const std::optional<ast::Expression>& where, std::string text);
 
@@ -29,20 +31,22 @@ class IndexBinder {
   ResolvedTable resolved_;
 };
 
+// Binds a TTL under which a row expires `seconds` after it was written.
 [[nodiscard]] TimeToLive bindAgeLimit(const Catalog& catalog, const Table& table,
                                       std::int64_t seconds);
-// `text` is the condition on which a row expires.
+// Binds a conditional TTL. `text` is the condition under which a row expires.
 [[nodiscard]] TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* functions,
                                              const Table& table, const std::string& text);
 
-// `table` with only the columns that a formula names, so that none added since can take or share a
-// name.
+// Returns `table` with all columns hidden except those that the stored expression names, so that a
+// column added since cannot capture a name or make it ambiguous.
 [[nodiscard]] TablePtr asNamedBy(const StoredExpression& storedExpression, Table table);
-// A formula of an index of `table`, bound again from its text. The catalog gives its view.
+// Rebinds a stored expression of an index of `table` from its text. If the index is on a view, the
+// view is looked up in `catalog`.
 [[nodiscard]] StoredExpression boundAgain(const Catalog& catalog, const Table& table,
                                           const StoredExpression& storedExpression,
                                           bool isCondition);
-// Binds all those of a table that has been read from the catalog.
+// Binds all the stored expressions of a table that has been read from the catalog.
 void bindStoredExpressions(const Catalog& catalog, Table& table);
 
 }  // namespace bennu

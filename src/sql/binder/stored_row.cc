@@ -10,6 +10,8 @@
 namespace bennu {
 namespace {
 
+// Makes a value fail with ContradictsView if it differs from the constant that its column must
+// have.
 void guardFixedColumns(const Typing& typing, const ResolvedTable& resolved, ColumnValues& values) {
   for (const auto& [id, constant] : resolved.fixed) {
     const auto given = values.find(id);
@@ -25,6 +27,7 @@ void guardFixedColumns(const Typing& typing, const ResolvedTable& resolved, Colu
   }
 }
 
+// Maps the values of visible columns to stored columns. Dynamic columns go to their host columns.
 ColumnValues added(const Typing& typing, const ResolvedTable& resolved,
                    const ColumnValues& values) {
   ColumnValues stored;

@@ -1,4 +1,4 @@
-// Turns the values that a statement gives to the columns that it sees into those that are stored.
+// Converts the values that a statement assigns to visible columns into values for stored columns.
 #pragma once
 
 #include <map>
@@ -7,18 +7,20 @@
 
 namespace bennu {
 
-// By the id of their column. Each fits it.
+// Values by column id. Each value has already been converted to the type of its column.
 using ColumnValues = std::map<ColumnId, ExprPtr>;
 
-// Adds what an UPSERT or INSERT leaves out: the rest of the key, the constants of the tenant and
-// the views, and the current time for a ROW_TIMESTAMP or a ROW_TS.
+// Returns the stored values for an UPSERT or INSERT, and adds what the statement leaves out: the
+// rest of the key, the constants of the tenant and the views, and the current time for a
+// ROW_TIMESTAMP or ROW_TS column.
 [[nodiscard]] ColumnValues storedRowOf(BindContext& context, const ResolvedTable& resolved,
                                        ColumnValues values, Position at);
-// For the assignments to a row that is there. With either, a value that contradicts a view is 1046.
+// Returns the stored values for assignments to an existing row. Here and in storedRowOf(), a value
+// that contradicts a view throws ContradictsView when it is evaluated.
 [[nodiscard]] ColumnValues storedChangeOf(BindContext& context, const ResolvedTable& resolved,
                                           ColumnValues values, Position at);
 
-// The time of the statement, as a value of the column.
+// Returns the time of the statement, cast to the type of the column.
 [[nodiscard]] ExprPtr currentTimeFor(BindContext& context, const Column& column);
 
 }  // namespace bennu

@@ -1,5 +1,5 @@
-// The part of ExpressionBinder that binds subqueries. Each becomes joins, and an expression of what
-// they give; or, if it reads nothing of the statement's rows, a query that runs first.
+// The part of ExpressionBinder that binds subqueries. A subquery becomes one or more joins and an
+// expression over their results. An uncorrelated subquery can become an init plan instead.
 #include <algorithm>
 
 #include "base/expr/expr_text.h"
@@ -32,7 +32,7 @@ std::vector<ExprPtr> readsOf(const NodePtr& node) {
   return reads;
 }
 
-// The columns among `slots` that `values` read, once each.
+// Returns one read of each of `slots` that `values` use.
 std::vector<ExprPtr> readsAmong(std::span<const ExprPtr> values, std::set<SlotId> slots) {
   std::vector<ExprPtr> reads;
   for (const ExprPtr& value : values) {
@@ -45,8 +45,8 @@ std::vector<ExprPtr> readsAmong(std::span<const ExprPtr> values, std::set<SlotId
   return reads;
 }
 
-// Whether it computes something, and so little that nested subqueries cannot make a deep
-// expression.
+// Returns whether a subquery's projection should be evaluated in the outer query. It must compute
+// something, and be small enough that nested subqueries cannot build a deep expression.
 bool isWorthLifting(const logical::Project& project) {
   constexpr std::size_t maxNodes = 256;
   std::size_t nodes = 0;
@@ -70,6 +70,7 @@ bool returnsOneRowAtMost(const logical::Node& node) {
   return count && count->value.isIdenticalTo(Value(std::int64_t{1}));
 }
 
+// Builds the joins, init plans and expressions for the subqueries of a clause.
 class Subqueries {
  public:
   Subqueries(BindContext& context, const Clause& clause, Position at)
@@ -84,7 +85,8 @@ class Subqueries {
     clause_.subqueryJoins->push_back(std::move(subqueryJoin));
   }
 
-  // A value that depends on chance is drawn once, and not for each row that it is compared with.
+  // Evaluates a volatile value once for each outer row, and not for each row that it is compared
+  // with. Any other value is returned unchanged.
   [[nodiscard]] ExprPtr sequenceValues(const ExprPtr& value) const {
     if (value->dependence != Dependence::Volatile) return value;
     const SlotId slot = context_.newSlot();
@@ -92,7 +94,7 @@ class Subqueries {
     return readOf({slot, value->type}, describeExpr(*value));
   }
 
-  // The values of `reads` in the one row of `rows`, or NULLs if there is none.
+  // Returns the values of `reads` in the single row of `rows`, or NULLs if there is no row.
   [[nodiscard]] std::vector<ExprPtr> rowOf(NodePtr rows, std::vector<ExprPtr> reads) const {
     if (!standsAlone(rows)) {
       add({JoinKind::Left, std::move(rows)});
@@ -107,8 +109,9 @@ class Subqueries {
     return reads;
   }
 
-  // Too many rows are an error only where the value is used, so CASE can guard it. For the same
-  // reason, what the select list computes is computed there.
+  // Returns the values of a scalar or row subquery. More than one row is an error only where a
+  // value is used, so that a CASE can guard it. For the same reason, the expressions of the select
+  // list are evaluated where the value is used.
   [[nodiscard]] std::vector<ExprPtr> scalar(const BoundQuery& query) const {
     const auto* project = query.root->as<logical::Project>();
     if (!project || !isWorthLifting(*project) || query.root->isRandom)
@@ -152,8 +155,8 @@ class Subqueries {
     return readOf({mark, TypeId::Boolean}, "EXISTS(...)");
   }
 
-  // value `comparison` ANY (rows): their extremes decide all but equality, and their counts whether
-  // a miss is NULL.
+  // Builds `value comparison ANY (query)`. The minimum and maximum of the rows decide every
+  // comparison except equality, and their counts decide whether a miss is NULL or FALSE.
   [[nodiscard]] ExprPtr anyValue(Comparison comparison, const ExprPtr& value,
                                  const BoundQuery& query) const {
     NodePtr rows = query.root;
@@ -184,7 +187,8 @@ class Subqueries {
                   makeAnd({typing_.compare(Comparison::Greater, row[0], whole(0)), meetsNull}));
   }
 
-  // The same for a row value. Only rows with a NULL, on either side, are compared with all others.
+  // Builds ANY for a row value. Only the rows that contain a NULL, on either side, are compared
+  // with all the rows of the other side.
   [[nodiscard]] ExprPtr anyRow(Comparison comparison, const std::vector<ExprPtr>& values,
                                const BoundQuery& query) const {
     const auto shared = logical::materialize(context_.ids, {query.root, query.slots});
@@ -208,7 +212,7 @@ class Subqueries {
   }
 
  private:
-  // As rowOf(), for rows of which there may be several.
+  // Works like rowOf(), but `rows` may have several rows, in which case using a value is an error.
   [[nodiscard]] std::vector<ExprPtr> soleRowOf(const NodePtr& rows,
                                                std::vector<ExprPtr> reads) const {
     if (returnsOneRowAtMost(*rows)) return rowOf(rows, std::move(reads));

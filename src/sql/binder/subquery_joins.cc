@@ -10,7 +10,8 @@ namespace {
 
 using namespace logical;
 
-// A test for a match is a plain join if only its WHERE is correlated: that becomes the condition.
+// If only the WHERE of a Semi, Anti or Mark join's subquery is correlated, moves that WHERE into
+// the join condition, so that the join is no longer dependent.
 void pullUpCondition(Join& join, const std::set<SlotId>& outer) {
   NodePtr rows = join.right;
   std::vector<ExprPtr> terms = conjunctsOf(join.condition);

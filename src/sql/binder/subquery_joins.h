@@ -6,18 +6,19 @@
 
 namespace bennu {
 
-// The rows of a subquery, which must be joined to a clause's input before its expressions can read
-// them.
+// The rows of a subquery, which must be joined to the input of a clause before the clause's
+// expressions can read them.
 struct SubqueryJoin {
   JoinKind kind = JoinKind::Mark;
   logical::NodePtr rows;
   ExprPtr condition;
   SlotId mark{};
-  // Nothing is joined: `condition` is a value of any type, which each row draws into `mark`.
+  // If this is true, nothing is joined: `condition` is a volatile expression of any type, which is
+  // evaluated into `mark` once for each row.
   bool isSequenceCall = false;
 };
 
-// `input`, joined with each attachment in turn.
+// Returns `input` joined with each of the subqueries in turn.
 [[nodiscard]] logical::NodePtr joinSubqueries(logical::NodePtr input,
                                               std::span<const SubqueryJoin> subqueryJoins);
 

@@ -18,24 +18,25 @@ class TableScope {
 
   [[nodiscard]] const ResolvedTable& resolved() const { return *resolved_; }
   [[nodiscard]] const Table& table() const { return resolved_->visible; }
-  // What a query calls it.
+  // Returns the name by which the query refers to the table.
   [[nodiscard]] const std::string& name() const { return alias_ ? *alias_ : table().name.name; }
   [[nodiscard]] const std::vector<ColumnSlot>& slots() const { return slots_; }
 
-  // The rows that show, with all the slots. Throws 9007 if those of the context's time are gone.
+  // Returns a node that reads the visible rows into all the slots. Throws HistoryGone if the rows
+  // as of the context's time are not available.
   [[nodiscard]] logical::NodePtr rows(const BindContext& context, ScanHints hints) const;
 
   [[nodiscard]] bool has(const ast::ColumnName& name) const;
-  // Whether these name the table, or one of its families.
+  // Returns whether the qualifiers name the table or one of its column families.
   [[nodiscard]] bool answersTo(std::span<const std::string> qualifiers) const;
   [[nodiscard]] const Column& resolve(const ast::ColumnName& name) const;
-  // The columns of *, t.* or family.*.
+  // Returns the columns of *, t.* or family.*.
   [[nodiscard]] std::vector<const Column*> expandStar(const ast::SelectItem& star) const;
 
   [[nodiscard]] ExprPtr read(const Column& column) const;
-  // The column that an expression is, if it is nothing more.
+  // Returns the column if the expression is a plain read of one, and otherwise null.
   [[nodiscard]] const Column* columnOf(const Expr& expression) const;
-  // An expression of the slots, as one that reads the stored columns by their ids.
+  // Rewrites an expression over this scope's slots to read the stored columns by their ids.
   [[nodiscard]] ExprPtr overStoredColumns(const ExprPtr& expression) const;
 
  private:
@@ -44,7 +45,7 @@ class TableScope {
 
   std::shared_ptr<const ResolvedTable> resolved_;
   std::optional<std::string> alias_;
-  std::vector<ColumnSlot> slots_;  // In ascending order, of both.
+  std::vector<ColumnSlot> slots_;  // These ascend by both slot id and column id.
 };
 
 }  // namespace bennu

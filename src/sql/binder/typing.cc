@@ -21,8 +21,9 @@ void expect(BindContext& context, const expr::Parameter& parameter, const DataTy
 
 bool isFixedText(const ExprPtr& operand) { return operand->isFixed() && operand->type.isText(); }
 
-// The type in which operands are compared, given the widest of their types. Where it can, this
-// suits the operands that vary, so that a column stays bare and its key can be used.
+// Returns the type in which operands are compared, given the widest of their types. Where possible
+// it is the type of the non-constant operands, so that a column needs no cast and its key can be
+// used.
 DataType comparisonType(std::span<const ExprPtr> operands, const DataType& widest) {
   if (widest.isArray()) return DataType::arrayOf(widest.element);
   const auto any = [&](TypeId id) {
@@ -42,7 +43,8 @@ DataType comparisonType(std::span<const ExprPtr> operands, const DataType& wides
   return widest.isBinary() ? TypeId::Varbinary : widest.id;
 }
 
-// Whether text is read as a date in this conversion. Only a literal or a bind may be.
+// Returns whether the conversion parses text as a date, which is allowed only for a constant, such
+// as a literal or a parameter.
 bool parsesDate(const DataType& from, const DataType& to) {
   return from.isText() && to.isTemporal();
 }
@@ -71,7 +73,7 @@ ExprPtr Typing::convert(const ExprPtr& operand, Cast cast) const {
   if (cast.mode != CastMode::Explicit && isIdentity(cast) && !operand->type.isNull())
     return operand;
   const auto* constant = operand->as<expr::Constant>();
-  // A literal that cannot be stored or compared is wrong whatever the rows are.
+  // A literal that cannot be stored or compared is an error whatever the rows are.
   if (constant && cast.mode != CastMode::Explicit) {
     try {
       return makeConstant(applyCast(cast, constant->value), type);
@@ -131,7 +133,8 @@ void Typing::makeComparable(std::vector<ExprPtr>& operands) const {
   }
   const DataType type = comparisonType(operands, widest);
   for (ExprPtr& operand : operands) {
-    // A bind is described by what it is compared with, length and all.
+    // A parameter is described with the full type of what it is compared with, including the
+    // length.
     const auto* parameter = operand->type.isNull() ? operand->as<expr::Parameter>() : nullptr;
     if (parameter) {
       expect(context_, *parameter, widest);
@@ -145,7 +148,7 @@ void Typing::makeComparable(std::vector<ExprPtr>& operands) const {
 ExprPtr Typing::compare(Comparison comparison, ExprPtr left, ExprPtr right) const {
   std::vector<ExprPtr> operands{std::move(left), std::move(right)};
   makeComparable(operands);
-  // What varies goes on the left, so that no later step needs to look both ways.
+  // The non-constant operand goes on the left, so that later stages need to handle only one form.
   if (operands[0]->isFixed() && !operands[1]->isFixed()) {
     return makeComparison(mirrored(comparison), operands[1], operands[0]);
   }
@@ -210,7 +213,8 @@ ExprPtr Typing::compareWithAny(Comparison comparison, ExprPtr value, const ExprP
     failAt(at_, ErrorCode::TypeMismatch, "ANY and ALL need a query or an ARRAY, not {}.",
            array->type.name());
   }
-  // The elements stand in as one literal would, so that the same rules give the type.
+  // A constant of the element type stands in for the array, so that the usual rules choose the
+  // type.
   const DataType element = array->type.elementType();
   std::vector<ExprPtr> operands{std::move(value), makeConstant({}, element)};
   makeComparable(operands);

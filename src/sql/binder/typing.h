@@ -7,15 +7,17 @@
 
 namespace bennu {
 
-// The dialect's rules for types. Each function builds an expression from bound operands: it checks
-// their types (203), adds the casts that they need, and works out the result if that is constant.
+// Implements the type rules of the SQL dialect. Each function builds an expression from bound
+// operands: it checks their types (throwing TypeMismatch), adds the casts that they need, and folds
+// the result if it is constant.
 class Typing {
  public:
   // Errors are reported at `at`.
   Typing(BindContext& context, Position at) : context_(context), at_(at) {}
 
-  // `user` is what needs the condition, for the message.
+  // Requires a BOOLEAN operand. `user` names the clause or operator in the error message.
   [[nodiscard]] ExprPtr condition(const ExprPtr& operand, std::string_view user) const;
+  // These three functions convert a value implicitly, as CAST does, and for storing in a column.
   [[nodiscard]] ExprPtr widen(const ExprPtr& operand, const DataType& type) const;
   [[nodiscard]] ExprPtr cast(const ExprPtr& operand, const DataType& type) const;
   [[nodiscard]] ExprPtr assign(const ExprPtr& operand, const Column& column) const;
@@ -25,30 +27,31 @@ class Typing {
   [[nodiscard]] ExprPtr isNotDistinct(const ExprPtr& left, const ExprPtr& right) const;
   [[nodiscard]] ExprPtr areNotDistinct(std::span<const ExprPtr> left,
                                        std::span<const ExprPtr> right) const;
-  // As that, for two values of one type, in the form that a join can hash.
+  // Works like isNotDistinct() for two values of the same type, in a form that a join can hash.
   [[nodiscard]] ExprPtr same(ExprPtr left, ExprPtr right) const;
   [[nodiscard]] ExprPtr compareRows(Comparison comparison, std::span<const ExprPtr> left,
                                     std::span<const ExprPtr> right) const;
   [[nodiscard]] ExprPtr compareWithAny(Comparison comparison, ExprPtr value,
                                        const ExprPtr& array) const;
-  // Brings them to the type in which they are compared.
+  // Converts the operands to the type in which they are compared.
   void makeComparable(std::vector<ExprPtr>& operands) const;
-  // Throws 539 for a type that has no order.
+  // Throws NotComparable for a type that has no ordering.
   void requireComparable(const DataType& type) const;
-  // `date` plus or minus a count of units, such as MONTH.
+  // Returns `date` plus or minus (according to `sign`) a count of units, such as MONTH.
   [[nodiscard]] ExprPtr addInterval(ExprPtr date, int sign, const ExprPtr& count,
                                     std::string_view unit) const;
-  // The first operand is the value, and the rest are the items.
+  // Builds an IN test. The first operand is the value, and the rest are the items of the list.
   [[nodiscard]] ExprPtr in(std::vector<ExprPtr> operands) const;
 
-  // A function or an operator of the registry. An unknown one is 6001.
+  // Calls a function or an operator of the registry. Throws FunctionNotFound if it is unknown.
   [[nodiscard]] ExprPtr call(std::string_view name, std::vector<ExprPtr> arguments) const;
-  // `value`, or this error where `condition` is not TRUE.
+  // Returns an expression that evaluates to `value` where `condition` is TRUE, and throws the given
+  // error elsewhere.
   [[nodiscard]] ExprPtr guarded(const ExprPtr& value, ExprPtr condition, ErrorCode code,
                                 const std::string& message) const;
   [[nodiscard]] ExprPtr concatenate(std::vector<ExprPtr> operands) const;
   [[nodiscard]] ExprPtr coalesce(std::vector<ExprPtr> choices) const;
-  // [when, then]..., else
+  // Builds a CASE. `arms` holds pairs of WHEN and THEN, followed by the ELSE.
   [[nodiscard]] ExprPtr choose(std::vector<ExprPtr> arms) const;
 
  private:
@@ -62,8 +65,8 @@ class Typing {
   Position at_;
 };
 
-// A constant in place of an expression of constants. One that fails is left for the run, which may
-// never reach it.
+// Folds an expression whose arguments are all constants. If evaluation fails, the expression is
+// returned unchanged, because the execution may never reach it.
 [[nodiscard]] ExprPtr folded(ExprPtr expression);
 
 }  // namespace bennu

@@ -1,5 +1,5 @@
-// Calls of the functions that a program has registered, or CREATE FUNCTION has defined. They go
-// before the built-in ones, so that a new built-in never takes a name from them.
+// Binds calls of user-defined functions, which a program has registered or CREATE FUNCTION has
+// defined. They take precedence over built-in functions, so that a new built-in never hides one.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@
 namespace bennu {
 
 [[nodiscard]] bool isUserScalar(const BindContext& context, const std::string& name);
-// Requires that it is one.
+// Requires isUserScalar(context, name).
 [[nodiscard]] ExprPtr callUserScalar(BindContext& context, const std::string& name,
                                      std::vector<ExprPtr> arguments, Position at);
 

@@ -6,10 +6,11 @@
 
 namespace bennu {
 
-// While it lives, names are bound as they were where a view was defined.
+// While this object lives, the context binds names with the schema and tenant that a view was
+// defined with.
 class ViewContext {
  public:
-  // Requires that the view has a query. Throws 9002 if views are nested too deep.
+  // Requires that the view has a query. Throws LimitExceeded if views are nested too deeply.
   ViewContext(BindContext& context, const Table& view);
   ViewContext(const ViewContext&) = delete;
   ViewContext& operator=(const ViewContext&) = delete;

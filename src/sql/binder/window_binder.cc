@@ -8,6 +8,7 @@
 namespace bennu {
 namespace {
 
+// Returns the slot in which `value` is computed below the windows, and adds it if necessary.
 SlotId inputFor(BindContext& context, WindowSet& set, const ExprPtr& value) {
   for (const Computed& input : set.inputs) {
     if (value->dependence != Dependence::Volatile && isSameExpr(*input.expression, *value))
@@ -33,7 +34,7 @@ ExprPtr asCount(const Typing& typing, const ExprPtr& value, const char* user) {
   return typing.assign(value, {.name = user, .type = TypeId::BigInt});
 }
 
-// Gives the call its type, and the arguments theirs.
+// Sets the result type of a window function call, converts its arguments, and adds their defaults.
 void typeFunction(const Typing& typing, WindowCall& call, std::vector<ExprPtr>& arguments) {
   using enum WindowKind;
   if (call.kind <= Ntile) {
@@ -112,7 +113,7 @@ FrameBound ExpressionBinder::bindFrameBound(const ast::FrameBound& written,
            "A RANGE with an offset needs an ORDER BY of one value.");
   }
   ExprPtr key = bind(window.orderBy[0].expression);
-  // So that the ends of its range do not overflow.
+  // The key is widened to DECIMAL so that the bounds of its range cannot overflow.
   if (key->type.isIntegral() &&
       (key->type.id == TypeId::BigInt || amount->type.id == TypeId::BigInt))
     key = typing.widen(key, TypeId::Decimal);

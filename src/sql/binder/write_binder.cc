@@ -63,10 +63,10 @@ ColumnList resolveDistinctColumns(const TableScope& scope, std::span<const ast::
   return columns;
 }
 
-// What an INSERT's PARTITION clause says.
+// The bound PARTITION clause of an INSERT.
 struct PartitionClause {
   ColumnList named;
-  ColumnList fromRows;  // Their values come last in each row.
+  ColumnList fromRows;  // The columns without a constant, whose values come last in each row.
   ColumnValues fixed;
 };
 
@@ -93,8 +93,8 @@ PartitionClause bindPartition(BindContext& context, const TableScope& scope,
   return clause;
 }
 
-// With no list of columns, values fill the table from the left, and may stop early unless it is in
-// files.
+// Returns the column for each value of a row. Without a column list, the values fill the table's
+// columns from the left, and may stop early unless the table is stored as Parquet.
 ColumnList columnsToFill(const TableScope& scope, std::span<const ast::ColumnName> names,
                          const PartitionClause& partition, std::size_t valueCount, Position at) {
   ColumnList columns =
@@ -113,7 +113,8 @@ ColumnList columnsToFill(const TableScope& scope, std::span<const ast::ColumnNam
   return columns;
 }
 
-// Gives each stored value a slot, and tells `target` of them. They have every key column, or none.
+// Allocates a slot for each stored value, and records the slots in `target`. `values` must have
+// either every key column or none.
 std::vector<Computed> assignSlots(BindContext& context, WriteTarget& target,
                                   const ColumnValues& values) {
   std::vector<Computed> outputs;
@@ -143,7 +144,7 @@ WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& tab
   return target;
 }
 
-// The default of `column` if `value` is the word DEFAULT, and else null.
+// Returns the default of `column` if `value` is the word DEFAULT, and otherwise null.
 ExprPtr defaultIfAsked(const ast::Expression& value, const Column& column,
                        const TableScope& scope) {
   const auto* word = value.as<ast::ColumnName>();
@@ -196,7 +197,7 @@ BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTar
   const ColumnList columns = columnsToFill(scope, names, partition, query.columns.size(), at);
   ColumnValues given = partition.fixed;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    // A constant is passed on as one, as a text literal or bind may be read as a date.
+    // A constant is passed on as a constant, because only constant text can be parsed as a date.
     const ExprPtr value =
         query.fixedValues[i]
             ? query.fixedValues[i]
@@ -208,7 +209,7 @@ BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTar
   return {makeNode(logical::Project{std::move(query.root), std::move(outputs)}), std::move(target)};
 }
 
-// Passes the key of each chosen row on to `target`.
+// Returns the outputs that carry the key of each selected row, and records their slots in `target`.
 std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& target) {
   std::vector<Computed> outputs;
   for (const KeyPart& part : target.table->layout.key) {
@@ -219,7 +220,8 @@ std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& targ
   return outputs;
 }
 
-// An UPDATE makes a new version of its row, which is never older than the one that it replaces.
+// Sets the ROW_TS column for an UPDATE that does not assign it, so that the new version of a row is
+// never older than the version that it replaces.
 void advanceVersion(BindContext& context, const TableScope& scope, ColumnValues& values) {
   const ColumnId rowTs = scope.table().rowTsColumn;
   if (rowTs == 0 || values.contains(rowTs) || scope.resolved().fixed.contains(rowTs)) return;
@@ -232,7 +234,7 @@ void advanceVersion(BindContext& context, const TableScope& scope, ColumnValues&
 
 BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
   const TableScope scope = scopeOfTarget(context, {insert.table}, insert.dynamicColumns);
-  // A new row id is a key that no row has, so there an upsert is an insert.
+  // A new row id never matches an existing row, so on a table with row ids an upsert is an insert.
   const bool isUpsert = (insert.isUpsert || insert.onDuplicate) && !scope.table().hasRowId();
   WriteTarget target =
       targetOf(context, isUpsert ? WriteVerb::Upsert : WriteVerb::Insert, scope, insert.returning);

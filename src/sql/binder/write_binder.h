@@ -1,3 +1,4 @@
+// Binds UPSERT, INSERT, UPDATE, DELETE and loads.
 #pragma once
 
 #include "sql/binder/bind_context.h"
@@ -9,14 +10,16 @@ namespace bennu {
 [[nodiscard]] BoundWrite bindWrite(BindContext& context, const ast::Update& update);
 [[nodiscard]] BoundWrite bindWrite(BindContext& context, const ast::Delete& remove);
 
-// Writes a query that is already bound into these columns of `table`, or else into its first.
+// Binds an insert of an already bound query into the given columns of `table`, or into its first
+// columns if none are given.
 [[nodiscard]] BoundWrite bindInsertSelect(BindContext& context, const TablePtr& table,
                                           BoundQuery query,
                                           std::span<const ast::ColumnName> columns = {});
 
-// A table or view as a load sees it, once that is known to take writes.
+// Returns a table or view as a load sees it. Throws ReadOnlyTable if it is not writable.
 [[nodiscard]] Table tableToLoad(BindContext& context, const ast::TableName& name);
-// Upserts the rows of a Feed, which has these columns of that.
+// Binds an upsert of SuppliedRows. `columns` are the columns of tableToLoad() that the rows have.
+// Throws TableChanged if one of them has since been dropped or has changed its type.
 [[nodiscard]] BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
                                   std::span<const Column> columns);
 

@@ -11,7 +11,8 @@ namespace bennu {
 class IdAllocator {
  public:
   [[nodiscard]] SlotId newSlot() { return SlotId{slotCount_++}; }
-  // Returns an id for a materialized subquery or a recursive query. Ids rise.
+  // Returns an id for a materialized subquery or a recursive query. Each id is greater than the
+  // last.
   [[nodiscard]] std::uint32_t newSubtreeId() { return subtreeCount_++; }
 
  private:

@@ -1,5 +1,5 @@
-// What a statement means, with every name resolved and every type known. How to run it is left to
-// the planner.
+// The logical plan, which says what a statement means, with every name resolved and every type
+// known. The planner decides how to execute it.
 #pragma once
 
 #include <cstdint>
@@ -20,27 +20,29 @@
 
 namespace bennu {
 
+// A column of a node's output. Expressions refer to it by its id.
 struct Slot {
   SlotId id;
   DataType type;
 };
 
-// A slot, and what fills it.
+// A slot and the expression that computes it.
 struct Computed {
   SlotId slot;
   ExprPtr expression;
 };
 
-// For these two, `columns` is in the order of the ids, and has those that are asked for.
+// Returns the slot of a column. Requires that `columns` is sorted by column id and has the column.
 [[nodiscard]] SlotId slotOf(std::span<const ColumnSlot> columns, ColumnId column);
-// `stored` reads columns by their ids.
+// Rewrites `stored`, which reads columns by their ids, to read their slots instead. `columns` must
+// meet the requirements of slotOf().
 [[nodiscard]] ExprPtr readingSlots(std::span<const ColumnSlot> columns, const ExprPtr& stored);
 
 struct AggregateCall {
   SlotId slot;
   const AggregateFunction* function = nullptr;
   AggregateImplementation implementation;
-  std::vector<ExprPtr> arguments;  // None for COUNT(*).
+  std::vector<ExprPtr> arguments;  // This is empty for COUNT(*).
   bool isDistinct = false;
 };
 
@@ -48,13 +50,14 @@ struct SortKey {
   SlotId slot;
   bool isDescending = false;
   bool nullsLast = false;
-  std::string name;  // For plans.
+  std::string name;  // The text that EXPLAIN shows.
 };
 
 struct FrameBound {
   FrameEdge edge = FrameEdge::CurrentRow;
-  ExprPtr offset;  // Fixed for a run.
-  // For a RANGE with an offset: the row's sort key, and that key moved by the offset.
+  ExprPtr offset;  // The offset is constant during an execution.
+  // A RANGE frame with an offset uses these slots: the row's sort key, and that key plus or minus
+  // the offset.
   SlotId key{};
   SlotId movedKey{};
 };
@@ -68,15 +71,15 @@ struct WindowCall {
   bool isRange = true;
   FrameBound start{FrameEdge::PartitionStart};
   FrameBound end;
-  std::string name;  // For plans.
+  std::string name;  // The text that EXPLAIN shows.
 };
 
-// Semi and Anti give the left rows that have a match, and those that have none. Mark gives them
-// all, each with whether it has one.
+// A Semi join returns the left rows that have a match, and an Anti join returns the left rows that
+// have none. A Mark join returns every left row, with a boolean that says whether it has a match.
 enum class JoinKind : std::uint8_t { Inner, Left, Full, Semi, Anti, Mark };
 
 struct ScanHints {
-  std::vector<std::string> indexes;  // INDEX(t ...)
+  std::vector<std::string> indexes;  // The indexes that the hint INDEX(t ...) names.
   bool noIndex = false;
   bool prefersIndex = false;
   bool skipScan = false;
@@ -92,20 +95,23 @@ namespace logical {
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 
+// Reads a table.
 struct Get {
   TablePtr table;
   std::vector<ColumnSlot> columns;
   ScanHints hints;
-  const Index* index = nullptr;  // Set if FROM names it: its entries are the rows.
-  std::vector<TableId> views;    // Those that it is read through, whose indexes may serve.
+  const Index* index = nullptr;  // If FROM names an index, the rows are the entries of that index.
+  // The views that the table is read through. Their indexes are usable.
+  std::vector<TableId> views;
 };
 
 struct Values {
   std::vector<Slot> slots;
-  std::vector<std::vector<ExprPtr>> rows;  // They read no column.
+  std::vector<std::vector<ExprPtr>> rows;  // These expressions read no column.
 };
 
-struct Filter {  // Keeps TRUE; drops FALSE and NULL.
+// Keeps the rows for which the condition is TRUE, and drops those for which it is FALSE or NULL.
+struct Filter {
   NodePtr input;
   ExprPtr condition;
 };
@@ -115,7 +121,8 @@ struct Project {
   std::vector<Computed> outputs;
 };
 
-struct Aggregate {  // A row for each distinct key, or one row if there are no keys.
+// Returns a row for each distinct key, or exactly one row if there are no keys.
+struct Aggregate {
   NodePtr input;
   std::vector<Computed> keys;
   std::vector<AggregateCall> calls;
@@ -126,47 +133,52 @@ struct Sort {
   std::vector<SortKey> keys;
 };
 
-struct Limit {  // Either count may be null. A NULL or negative value is as if it were.
+// Either count may be a null pointer. A count that evaluates to NULL or is negative is ignored.
+struct Limit {
   NodePtr input;
   ExprPtr limit;
   ExprPtr offset;
 };
 
-struct Join {  // It is *dependent* if the right side reads slots of the left. An Inner or Full one
-               // never is.
+// A join is *dependent* if its right side reads slots of its left side. An Inner or Full join is
+// never dependent.
+struct Join {
   JoinKind kind = JoinKind::Inner;
   NodePtr left;
   NodePtr right;
-  ExprPtr condition;  // Null for TRUE.
-  SlotId mark{};
+  ExprPtr condition;  // A null pointer means TRUE.
+  SlotId mark{};      // The slot for the result of a Mark join.
   bool isMergeHinted = false;
   bool pushesRuntimeFilters = true;
-  // These two are set when joins are ordered.
+  // orderJoins() sets these two fields: which side is the build side, and its estimated rows.
   bool buildsLeft = false;
   double buildRows = 0;
 };
 
-// Some columns of a node, in an order.
+// A node and an ordered selection of its output slots.
 struct Columns {
   NodePtr node;
   std::vector<SlotId> slots;
 };
 
-struct Union {  // ALL
+// Concatenates its inputs, as UNION ALL does.
+struct Union {
   std::vector<Slot> slots;
   std::vector<Columns> inputs;
 };
 
-struct Window {  // Its input's slots, and one for each call.
+// Returns the slots of its input, and one more slot for each call.
+struct Window {
   NodePtr input;
   std::vector<SortKey> partition;
   std::vector<SortKey> order;
   std::vector<WindowCall> calls;
 };
 
-// Rows that are computed once, however many nodes read them.
+// A materialized subquery, whose rows are computed once however many nodes read them.
 struct Materialized {
-  std::uint32_t id = 0;  // Above that of any which it reads.
+  // The id is greater than that of any materialized subquery that this one reads.
+  std::uint32_t id = 0;
   Columns definition;
 };
 
@@ -175,7 +187,8 @@ struct MaterializedScan {
   std::vector<Slot> slots;
 };
 
-// The anchor's rows, and then those that the step makes of the latest ones, until there are none.
+// A recursive query. It returns the anchor's rows, and then runs the step repeatedly on the work
+// table (the rows of the previous iteration) until the step produces no rows.
 struct Recursive {
   std::uint32_t id = 0;
   std::vector<Slot> slots;
@@ -184,12 +197,14 @@ struct Recursive {
   bool isDistinct = false;
 };
 
-struct WorkTableScan {  // Of the Recursive above with this id.
+// Reads the work table of the enclosing Recursive node that has this id.
+struct WorkTableScan {
   std::uint32_t id = 0;
   std::vector<Slot> slots;
 };
 
-struct SuppliedRows {  // Rows that whoever runs the statement supplies.
+// Reads rows that the caller supplies when it executes the statement, as a load does.
+struct SuppliedRows {
   std::vector<Slot> slots;
 };
 
@@ -199,9 +214,10 @@ struct Node {
   Kind kind;
 
   std::vector<Slot> output;
-  std::set<SlotId> outerSlots;              // Those that it reads from an enclosing query.
-  std::set<std::uint32_t> outerRecursions;  // Those above it whose latest rows it reads.
-  bool isRandom = false;
+  std::set<SlotId> outerSlots;  // The slots that the subtree reads from an enclosing query.
+  // The ids of the enclosing Recursive nodes whose work tables the subtree reads.
+  std::set<std::uint32_t> outerRecursions;
+  bool isRandom = false;  // Whether the subtree evaluates a volatile expression.
   bool hasDependentJoin = false;
   int depth = 1;
 
@@ -211,7 +227,8 @@ struct Node {
   }
 };
 
-// Works out the other fields. Throws 9002 if the tree is too deep.
+// Makes a node and derives its other fields from `kind`. Throws LimitExceeded if the tree is too
+// deep.
 [[nodiscard]] NodePtr makeNode(Node::Kind kind);
 
 }  // namespace logical
@@ -225,40 +242,42 @@ struct ResultColumn {
 
 struct BoundQuery {
   logical::NodePtr root;
-  std::vector<SlotId> slots;  // One for each column; they may repeat.
+  std::vector<SlotId> slots;  // The slot of each column. A slot may appear more than once.
   std::vector<ResultColumn> columns;
-  std::vector<ExprPtr> fixedValues;  // For each column, its value if every row has the same.
+  // For each column, the expression for its value if that is the same in every row, or else null.
+  std::vector<ExprPtr> fixedValues;
 };
 
 enum class WriteVerb : std::uint8_t { Upsert, Insert, Update, Delete };
 
-// What RETURNING makes of each row that is written or deleted.
+// The RETURNING clause, which is evaluated for each row that is written or deleted.
 struct Returning {
   std::vector<ColumnSlot> inputs;
   std::vector<ExprPtr> expressions;
   std::vector<ResultColumn> columns;
 };
 
-// A subquery that reads nothing of its statement's rows. It runs first, and its one row, or NULLs
-// if it has none, are then read as binds are.
+// An uncorrelated subquery, which runs before the main plan. The values of its single row, or NULLs
+// if it has no row, become the parameters that start at `firstParameter`.
 struct InitPlan {
   logical::Columns row;
   std::size_t firstParameter = 0;
 };
 
-// A parameter that each run fills from a sequence, before it starts.
+// A parameter that is filled from a sequence before each execution starts.
 struct SequenceParameter {
   std::size_t parameter = 0;
   ExprPtr value;
 };
 
-// Where a write goes, and which slots of its source hold what. Their values fit their columns.
+// Describes the table that a statement writes to, and which slots of the source hold the key and
+// the values. The values have already been converted to the types of their columns.
 struct WriteTarget {
   WriteVerb verb = WriteVerb::Upsert;
   TablePtr table;
-  std::vector<SlotId> oldKey;      // Of the row to update or delete.
-  std::vector<SlotId> newKey;      // Empty if the key stays, or is a new row id.
-  std::vector<ColumnSlot> values;  // In ascending order of column.
+  std::vector<SlotId> oldKey;      // The key of the row to update or delete.
+  std::vector<SlotId> newKey;      // This is empty if the key is unchanged or is a new row id.
+  std::vector<ColumnSlot> values;  // The non-key values, in ascending order of column id.
   std::optional<Returning> returning;
   std::optional<OnDuplicate> onDuplicate;
 };

@@ -24,7 +24,7 @@ void forEachInput(Node::Kind& node, const std::function<void(NodePtr&)>& visit) 
              node);
 }
 
-// The others have only expressions that read no column.
+// The kinds of node that are not listed here have no expression that reads a column.
 void forEachExpression(Node::Kind& node, const std::function<void(ExprPtr&)>& visit) {
   std::visit(Overloaded{[&](Filter& filter) { visit(filter.condition); },
                         [&](Join& join) {

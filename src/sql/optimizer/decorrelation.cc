@@ -13,15 +13,18 @@ namespace {
 
 using namespace logical;
 
-// A node that has been computed for a whole domain, and the slots that say for which row of it.
+// A node that has been rewritten to run for a whole domain at once. The `domain` slots say which
+// row of the domain each output row belongs to.
 struct Widened {
   NodePtr node;
   std::vector<Slot> domain;
 };
 
+// Rewrites the right side of one dependent join so that it reads the domain and not the outer
+// slots.
 class Unnester {
  public:
-  // `outerRows` has the slots `outer`, among others.
+  // `outer` lists the slots of `outerRows` that the subquery reads.
   Unnester(BindContext& context, std::shared_ptr<const Materialized> outerRows,
            std::vector<Slot> outer)
       : context_(context),
@@ -38,6 +41,7 @@ class Unnester {
     return {makeNode(Join{JoinKind::Inner, domain.node, node}), domain.domain};
   }
 
+  // Returns `condition` together with a null-safe equality between each pair of slots.
   [[nodiscard]] ExprPtr matching(std::span<const Slot> one, std::span<const Slot> other,
                                  const ExprPtr& condition = nullptr) const {
     std::vector<ExprPtr> terms = conjunctsOf(condition);
@@ -62,7 +66,7 @@ class Unnester {
     return {distinctRows({rows, idsOf(domain)}), domain};
   }
 
-  // Makes the node's expressions read `domain` in place of the outer slots.
+  // Builds the node, with its expressions reading `domain` in place of the outer slots.
   [[nodiscard]] Widened finish(Node::Kind kind, const std::vector<Slot>& domain) const {
     std::vector<Computed> renamed;
     for (std::size_t i = 0; i < outer_.size(); ++i)
@@ -88,7 +92,7 @@ class Unnester {
     return domain;
   }
 
-  // These read no outer slot, so they never come here.
+  // These nodes read no outer slot, so widen() never calls these two overloads.
   static Widened widenKind(const Get& /*get*/) { return {}; }
   static Widened widenKind(const Values& /*values*/) { return {}; }
 
@@ -103,7 +107,8 @@ class Unnester {
     return finish(std::move(project), domain);
   }
 
-  // Only a LIMIT above it could tell.
+  // The sort is dropped. Only a LIMIT above it could observe the order, and the overload for Limit
+  // handles that case itself.
   Widened widenKind(const Sort& sort) { return widen(sort.input); }
 
   Widened widenKind(Aggregate aggregate) {
@@ -112,7 +117,7 @@ class Unnester {
     for (const Slot& slot : domain) aggregate.keys.push_back({slot.id, readOf(slot)});
     if (hasKeys) return finish(std::move(aggregate), domain);
 
-    // With no keys it has a row even for no input, in which counts are zero.
+    // An aggregate without keys returns a row even for empty input, and its counts are then zero.
     std::vector<Computed> counts;
     for (AggregateCall& call : aggregate.calls) {
       if (!call.function->isCount) continue;
@@ -208,7 +213,7 @@ class Unnester {
     return finish(std::move(latest), domain);
   }
 
-  // Only a load has one, and that has no subquery.
+  // Only a load has SuppliedRows, and a load has no subquery.
   [[noreturn]] static Widened widenKind(const SuppliedRows& /*feed*/) {
     throw std::logic_error("A feed is in a subquery");
   }
@@ -218,7 +223,7 @@ class Unnester {
   std::shared_ptr<const Materialized> outerRows_;
   std::vector<Slot> outer_;
   std::set<SlotId> outerSet_;
-  // What has been widened, by its old id.
+  // The materialized subqueries and recursive queries that have been widened, by their old ids.
   std::map<std::uint32_t, std::shared_ptr<const Materialized>> shared_;
   std::map<std::uint32_t, std::uint32_t> recursions_;
 };
@@ -227,7 +232,8 @@ class Decorrelator {
  public:
   explicit Decorrelator(BindContext& context) : context_(context) {}
 
-  // From the bottom up, so that a subquery has none of its own left when it is widened.
+  // Works from the bottom up, so that a subquery has no dependent join of its own left when it is
+  // widened.
   NodePtr visit(const NodePtr& node) {
     if (!node->hasDependentJoin) return node;
     Node::Kind kind = node->kind;

@@ -11,7 +11,8 @@ namespace {
 using namespace logical;
 using TermList = std::vector<ExprPtr>;
 
-// Removes the terms that may move and that `wants`, and returns them.
+// Removes and returns the terms that `wants` accepts. Volatile terms are never taken, because they
+// must not move.
 template <typename Wants>
 TermList take(TermList& terms, const Wants& wants) {
   const auto stays = [&](const ExprPtr& term) {
@@ -27,7 +28,8 @@ TermList takeWithout(TermList& terms, const std::set<SlotId>& slots) {
   return take(terms, [&](const ExprPtr& term) { return !readsAnyOf(*term, slots); });
 }
 
-// The same for those that can be put in terms of the input of `computed`.
+// Removes the terms that can be expressed over the input of `computed`, and returns them in that
+// form. A term stays if it reads a `barred` slot, or would become volatile or too large.
 TermList takeInlined(TermList& terms, std::span<const Computed> computed,
                      const std::set<SlotId>& barred = {}) {
   constexpr std::size_t maxNodes = 256;
@@ -46,7 +48,8 @@ TermList takeInlined(TermList& terms, std::span<const Computed> computed,
   return rewritten;
 }
 
-// As a division or a CAST does. Overflow is not counted.
+// Returns whether evaluating `value` fails for some inputs, as a division or a CAST does. Overflow
+// is not counted.
 bool rejectsSomeValues(const Expr& value) {
   if (value.isFixed()) return false;
   if (const auto* convert = value.as<expr::Convert>();
@@ -68,7 +71,7 @@ bool isColumnAmong(const Expr& value, const std::set<SlotId>& slots) {
   return value.as<expr::Column>() && slots.contains(value.as<expr::Column>()->slot);
 }
 
-// Whether some term fails where all of these slots are NULL.
+// Returns whether some term rejects the rows in which all of `slots` are NULL.
 bool dropsPadding(const TermList& terms, const std::set<SlotId>& slots) {
   return std::ranges::any_of(terms, [&](const ExprPtr& term) {
     const std::vector<ExprPtr>& arguments = term->arguments;
@@ -80,9 +83,11 @@ bool dropsPadding(const TermList& terms, const std::set<SlotId>& slots) {
   });
 }
 
-// Each of these takes from `terms` what it can pass down, and leaves the rest for above the node.
+// Each pushInto() removes from `terms` the predicates that it can push below its node. The caller
+// applies the rest above the node.
 
-// A value that can fail is not computed early, for rows that a join or HAVING would have dropped.
+// An expression that can fail is not pushed down, because it would then be evaluated for rows that
+// a join or HAVING would have dropped.
 void pushInto(Project& project, TermList& terms) {
   const auto* filter = project.input->as<Filter>();
   const bool readsTable = (filter ? filter->input : project.input)->as<Get>() != nullptr;
@@ -105,7 +110,7 @@ void pushInto(Aggregate& aggregate, TermList& terms) {
                                                      : takeInlined(terms, aggregate.keys, results));
 }
 
-// A term passes if it keeps or drops whole partitions.
+// A term can move below a window only if it keeps or drops whole partitions.
 void pushInto(Window& window, TermList& terms) {
   const Node* below = window.input.get();
   while (below->as<Window>()) below = below->as<Window>()->input.get();
@@ -133,6 +138,8 @@ void pushInto(Union& all, TermList& terms) {
   }
 }
 
+// Turns a Full join into a Left join, and a Left join into an Inner join, where `terms` would drop
+// the NULL-padded rows anyway.
 void narrowOuterJoin(Join& join, const TermList& terms) {
   if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.right)))
     std::swap(join.left, join.right);

@@ -6,8 +6,9 @@
 
 namespace bennu {
 
-// The rows of `node` that pass `terms`, with those and its own filters as near the tables as they
-// can be. An outer join whose padded rows would all be dropped becomes an inner one.
+// Returns a tree for the rows of `node` that pass `terms`, in which those predicates and the tree's
+// own filters are pushed as close to the tables as possible. An outer join becomes an inner join if
+// the predicates would drop all of its NULL-padded rows.
 [[nodiscard]] logical::NodePtr pushFilters(const logical::NodePtr& node,
                                            std::vector<ExprPtr> terms = {});
 

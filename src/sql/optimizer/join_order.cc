@@ -12,7 +12,7 @@ namespace {
 
 using namespace logical;
 
-// A run of inner joins: its inputs, and the terms between them.
+// A group of adjacent inner joins, flattened into its inputs and the predicates that connect them.
 class JoinGraph {
  public:
   JoinGraph(const NodePtr& root, RowEstimator& estimator) : estimator_(estimator) {
@@ -82,7 +82,7 @@ class JoinGraph {
     }
     if (!steps.empty()) return std::ranges::min(steps, {}, &Step::rows);
 
-    // Only cross joins are left, of which the smallest goes first.
+    // Only cross joins are left, so the two smallest inputs are joined first.
     std::vector<std::size_t> order(parts_.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::size_t part) { return !parts_[part]; });
@@ -110,7 +110,7 @@ class JoinGraph {
   }
 
   RowEstimator& estimator_;
-  std::vector<NodePtr> parts_;  // Null once it has been joined into another.
+  std::vector<NodePtr> parts_;  // An entry becomes null once it has been joined into another.
   std::vector<double> rows_;
   std::vector<Edge> edges_;
   Join hints_;
@@ -122,7 +122,8 @@ void chooseBuildSide(Join& join, RowEstimator& estimator) {
   const bool hasKeys = std::ranges::any_of(conjunctsOf(join.condition), [&](const ExprPtr& term) {
     return asKeyPair(term, left, right).has_value();
   });
-  // With no keys, a left row that probes can stop at its first match.
+  // A Semi, Anti or Mark join without keys always builds its right side, because a probing left row
+  // can then stop at its first match.
   join.buildsLeft = (hasKeys || join.kind <= JoinKind::Full) &&
                     estimator.rowsOf(join.left) < estimator.rowsOf(join.right);
   join.buildRows = estimator.rowsOf(join.buildsLeft ? join.left : join.right);

@@ -7,13 +7,14 @@
 
 namespace bennu {
 
-// Puts each run of inner joins in a cheap order, and makes every join build its smaller side.
+// Reorders each group of adjacent inner joins, and chooses the build side of every join, which is
+// normally the smaller side.
 //
-// It is greedy: of the inputs that a condition connects, it joins the two that give the fewest
-// rows, again and again. That takes quadratic time, and may give a bushy tree.
+// The algorithm is greedy: among the pairs of inputs that a condition connects, it repeatedly joins
+// the pair that produces the fewest rows. This takes quadratic time and may produce a bushy tree.
 [[nodiscard]] logical::NodePtr orderJoins(const logical::NodePtr& node, RowEstimator& estimator);
 
-// Either = or its form in which NULL equals NULL.
+// Returns whether `term` is an equality: either =, or the null-safe form in which NULL equals NULL.
 [[nodiscard]] bool isEquality(const Expr& term);
 
 // An equality between the two sides of a join.
@@ -22,6 +23,8 @@ struct KeyPair {
   ExprPtr other;
   bool matchesNull = false;
 };
+// Returns `term` as a pair of join keys, if it equates an expression over the slots `one` with an
+// expression over the slots `other`. Constant and volatile operands do not qualify.
 [[nodiscard]] std::optional<KeyPair> asKeyPair(const ExprPtr& term, const std::set<SlotId>& one,
                                                const std::set<SlotId>& other);
 

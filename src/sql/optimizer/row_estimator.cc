@@ -12,7 +12,7 @@ namespace {
 
 using namespace logical;
 
-// Where nothing better is known.
+// These defaults apply when there are no better statistics.
 constexpr double equalitySelectivity = 0.02;
 constexpr double defaultSelectivity = 0.3;
 constexpr double rowsInGroup = 10;
@@ -173,7 +173,7 @@ double RowEstimator::selectivityOf(const Expr& term, std::span<const NodePtr> in
         one.distinct ? 1 / *one.distinct : std::max(equalitySelectivity, 1 / one.sourceRows);
     return std::min(selectivity * static_cast<double>(arguments.size() - 1), 1.0);
   }
-  // With nothing known of either, the smaller table is taken to hold the key.
+  // If neither side has a distinct count, the column of the smaller table is assumed to be unique.
   const ColumnEstimate other = estimateColumn(*arguments[1], inputs);
   if (!one.distinct && !other.distinct) return 1 / std::min(one.sourceRows, other.sourceRows);
   return 1 / std::max(one.distinct.value_or(1), other.distinct.value_or(1));

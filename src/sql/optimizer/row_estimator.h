@@ -9,17 +9,18 @@
 
 namespace bennu {
 
-// The size that a table had when a plan was made for it.
+// The estimated size of a table at the time when a plan was made for it.
 struct AssumedSize {
   TablePtr table;
   double rows = 0;
 };
 
-// Guesses how many rows a logical tree gives, from the sizes of its tables, their keys and their
-// guideposts.
+// Estimates how many rows a logical tree produces, from the sizes of its tables, their keys and
+// their guideposts.
 class RowEstimator {
  public:
-  // The values of a column, before any filter.
+  // Describes a column before any filter: the rows of its source, and its number of distinct values
+  // if that is known.
   struct ColumnEstimate {
     double sourceRows = 1;
     std::optional<double> distinct;
@@ -27,14 +28,17 @@ class RowEstimator {
 
   explicit RowEstimator(const CatalogVersion& version) : version_(version) {}
 
-  // At least 1.
+  // Returns the estimated number of rows, which is at least 1.
   [[nodiscard]] double rowsOf(const logical::NodePtr& node);
   [[nodiscard]] ColumnEstimate estimateColumn(const logical::NodePtr& node, SlotId slot);
-  // The share of rows, or of pairs, that pass a term over the slots of these nodes.
+  // Returns the fraction of rows, or of joined pairs, that pass a predicate over the slots of
+  // `inputs`.
   [[nodiscard]] double selectivityOf(const Expr& term, std::span<const logical::NodePtr> inputs);
-  // Of several terms, which in a join are seldom independent.
+  // Combines the selectivities of several join predicates. They are seldom independent, so the most
+  // selective counts in full and each further one counts for less.
   [[nodiscard]] static double jointSelectivity(std::vector<double> selectivities);
 
+  // Returns the table sizes that the estimates so far have relied on.
   [[nodiscard]] std::vector<AssumedSize> assumedSizes() const;
 
  private:

@@ -1,4 +1,5 @@
-// Statements as they were written. Names are folded but not resolved, and nothing is typed yet.
+// The abstract syntax tree, which holds statements as they were written. Names are case-folded but
+// not resolved, and expressions have no types yet.
 #pragma once
 
 #include <algorithm>
@@ -23,11 +24,11 @@ struct Name {
 };
 
 struct TableName {
-  std::optional<std::string> schema;  // Empty for DEFAULT.
+  std::optional<std::string> schema;  // An empty string stands for the DEFAULT schema.
   Name name;
 };
 
-// [[schema.]table.][family.]column: which qualifier is which is for the binder to find out.
+// A name of the form [[schema.]table.][family.]column. The binder decides what each qualifier is.
 struct ColumnName {
   std::vector<std::string> qualifiers;
   Name name;
@@ -37,16 +38,16 @@ struct Query;
 struct Window;
 using QueryPtr = std::shared_ptr<const Query>;
 
-// Expressions. A comment gives a node's arguments. NOT LIKE and the others are a Not around the
-// test.
+// Expressions. The comment on a node lists what Expression::arguments holds for it. A negated test,
+// such as NOT LIKE, is a Not node around the test.
 
 struct Literal {
   TypedValue value;
 };
 struct Bind {
-  std::size_t index;  // From 0.
+  std::size_t index;  // The zero-based index of the parameter.
 };
-struct Operator {  // One or two operands.
+struct Operator {  // [operand] or [left, right]
   std::string symbol;
 };
 struct Compare {  // [left, right]
@@ -56,10 +57,12 @@ struct And {};
 struct Or {};
 struct Not {};
 struct IsNull {
-  bool isNegated = false;  // Not a Not, as a row value with some NULLs passes neither test.
+  // IS NOT NULL is not a Not node around IS NULL, because a row value in which only some fields are
+  // NULL passes neither test.
+  bool isNegated = false;
 };
 struct IsTruth {
-  std::optional<bool> truth;  // Nothing for UNKNOWN.
+  std::optional<bool> truth;  // This is absent for IS UNKNOWN.
 };
 struct IsDistinct {};  // [left, right]
 struct Like {          // [text, pattern] or [text, pattern, escape]
@@ -67,7 +70,7 @@ struct Like {          // [text, pattern] or [text, pattern, escape]
 };
 struct Between {};  // [value, low, high]
 struct In {};       // [value, item...]
-struct Row {};      // Two or more values.
+struct Row {};      // [value, value...]
 struct CastTo {
   DataType type;
 };
@@ -78,13 +81,14 @@ struct Call {
   std::string name;
   bool isDistinct = false;
   bool hasStar = false;
-  // The value of WITHIN GROUP, and then the condition of FILTER, follow the arguments.
+  // The value of WITHIN GROUP (if isOrdered) and then the condition of FILTER (if hasFilter) follow
+  // the function's own arguments.
   bool isOrdered = false;
   bool hasFilter = false;
   bool isDescending = false;
   std::shared_ptr<const Window> window;
 };
-struct Array {};   // The elements.
+struct Array {};   // [element...]
 struct Interval {  // [count]
   std::string unit;
 };
@@ -92,12 +96,14 @@ struct Subquery {
   QueryPtr query;
   bool isExists = false;
 };
-struct Any {  // [value] against a query, or [value, array]. IN and ALL are spelt with it.
+// The arguments are [value] if there is a query, and otherwise [value, array]. ALL, and IN with a
+// subquery or a parameter, are rewritten to use this node.
+struct Any {
   Comparison comparison;
   QueryPtr query;
 };
 
-struct SequenceValue {  // [count], for NEXT n VALUES.
+struct SequenceValue {  // [count] for NEXT n VALUES, and otherwise no arguments.
   TableName sequence;
   bool advances = true;
 };
@@ -124,15 +130,15 @@ struct Expression {
 // Queries
 
 struct Hint {
-  std::string name;  // Upper case.
+  std::string name;  // The name of the hint, in upper case.
   std::vector<std::string> arguments;
 };
 
 struct SelectItem {
-  std::optional<Expression> expression;     // Absent for a star.
-  std::vector<std::string> starQualifiers;  // What stands before the star.
+  std::optional<Expression> expression;     // This is absent for a star.
+  std::vector<std::string> starQualifiers;  // The qualifiers before a star, as in t.*.
   std::optional<std::string> alias;
-  std::string text;  // As written.
+  std::string text;  // The expression as it was written.
   Position position;
 };
 
@@ -143,17 +149,17 @@ struct TableReference {
 
 struct GroupKey {
   Expression expression;
-  std::string text;  // As written.
+  std::string text;  // The expression as it was written.
 };
 
 struct SortKey {
   Expression expression;
   bool isDescending = false;
   bool nullsLast = false;
-  std::string text;  // As written.
+  std::string text;  // The expression as it was written.
 };
 
-// OFFSET (columns) = (values)
+// The clause OFFSET (columns) = (values), which resumes a query after a given key.
 struct KeyOffset {
   std::vector<Expression> columns;
   std::vector<Expression> values;
@@ -204,7 +210,8 @@ struct Join {
   Position position;
 };
 
-struct JoinChain {  // From left to right, with a join between each two sources.
+// A chain of joins, applied from left to right. joins[i] adds sources[i + 1].
+struct JoinChain {
   std::vector<Source> sources;
   std::vector<Join> joins;
 };
@@ -231,7 +238,8 @@ struct SetOperator {
   Position position;
 };
 
-// Its body is a SELECT, or `rows`, or `operands` with an operator between each two.
+// The body of a query is one of three things: a SELECT (`items` is not empty), a VALUES list
+// (`rows`), or a set operation (`operands`, with one of `operators` between each pair).
 struct Query {
   std::vector<CommonTable> with;
   bool isRecursive = false;
@@ -262,7 +270,7 @@ struct CursorStatement {
   enum class Action : std::uint8_t { Declare, Open, Fetch, Close, CloseAll };
   Action action = Action::Declare;
   Name name;
-  std::string query;  // Of DECLARE, as it was written.
+  std::string query;  // The query of DECLARE, as it was written.
   std::optional<Expression> count;
 };
 
@@ -274,14 +282,14 @@ struct Assignment {
 };
 
 struct OnDuplicate {
-  bool inserts = true;                  // False for UPDATE_ONLY.
-  std::vector<Assignment> assignments;  // None for IGNORE.
+  bool inserts = true;                  // This is false for UPDATE_ONLY.
+  std::vector<Assignment> assignments;  // This is empty for IGNORE.
   Position position;
 };
 
 struct PartitionValue {
   Name column;
-  std::optional<Expression> value;  // Absent if each row gives its own.
+  std::optional<Expression> value;  // This is absent if each row supplies its own value.
 };
 
 struct Insert {
@@ -289,23 +297,23 @@ struct Insert {
   TableName table;
   std::vector<ColumnName> columns;
   std::vector<ValuesRow> rows;
-  std::optional<Query> query;  // In place of rows.
+  std::optional<Query> query;  // If this is set, `rows` is empty.
   std::vector<SelectItem> returning;
-  std::vector<DynamicColumn> dynamicColumns;  // Those of `columns` that have a type.
+  std::vector<DynamicColumn> dynamicColumns;  // The entries of `columns` that declare a type.
   std::optional<OnDuplicate> onDuplicate;
   std::vector<PartitionValue> partition;
 };
 
 struct Update {
   TableReference table;
-  Query rows;  // Only hints, WHERE, ORDER BY and LIMIT.
+  Query rows;  // Only the hints, WHERE, ORDER BY and LIMIT are set.
   std::vector<Assignment> assignments;
   std::vector<SelectItem> returning;
 };
 
 struct Delete {
   TableReference table;
-  Query rows;  // As for Update.
+  Query rows;  // Only the hints, WHERE, ORDER BY and LIMIT are set.
   std::vector<SelectItem> returning;
 };
 
@@ -313,7 +321,7 @@ using DataStatement = std::variant<Query, Insert, Update, Delete>;
 
 struct Explain {
   DataStatement statement;
-  bool analyzes = false;  // Runs it, and says what it did.
+  bool analyzes = false;  // EXPLAIN ANALYZE executes the statement and reports what it did.
 };
 
 enum class TransactionControl : std::uint8_t { Begin, Commit, Rollback };
@@ -341,7 +349,7 @@ struct ColumnDefinition {
   bool isKey = false;
   bool isDescending = false;
   bool isRowTimestamp = false;
-  bool isRowTs = false;  // Its type was written as ROW_TS.
+  bool isRowTs = false;  // Whether the type was written as ROW_TS.
 };
 
 struct Property {
@@ -355,13 +363,14 @@ struct RangeBound {
 };
 
 struct Range {
-  std::optional<Expression> only;  // In place of the bounds.
+  std::optional<Expression> only;  // The value of PARTITION VALUE = x, which has no bounds.
   std::optional<RangeBound> lower;
   std::optional<RangeBound> upper;
   Position position;
 };
 
-// How a table is partitioned, and where it is kept. A level with no columns takes those of the key.
+// Describes how a table is partitioned and where it is stored. A partitioning level that names no
+// columns uses the columns of the primary key.
 struct Storage {
   struct HashLevel {
     std::vector<Name> columns;
@@ -374,7 +383,8 @@ struct Storage {
   };
   struct PartitionColumn {
     Name name;
-    std::optional<DataType> type;  // Absent if the table's list, or its query, has the column.
+    // This is absent if the table's column list or its query already defines the column.
+    std::optional<DataType> type;
   };
 
   bool isExternal = false;
@@ -406,8 +416,8 @@ struct Copy {
   bool isLoad = false;
   std::optional<TableName> table;
   std::vector<ColumnName> columns;
-  std::optional<Query> query;      // What it writes out, even if that is a table.
-  std::optional<Expression> path;  // Absent for STDIN or STDOUT.
+  std::optional<Query> query;  // The rows to export. COPY of a table TO a path gets a query too.
+  std::optional<Expression> path;  // This is absent for STDIN or STDOUT.
   std::vector<Option> options;
   Position position;
 };
@@ -418,7 +428,7 @@ struct AlterRange {
   TableName table;
   Action action = Action::Add;
   Range range;
-  bool isConditional = false;  // IF EXISTS, or IF NOT EXISTS.
+  bool isConditional = false;  // Whether IF EXISTS or IF NOT EXISTS was written.
 };
 
 struct DropPartition {
@@ -434,13 +444,13 @@ struct CreateView {
   std::vector<ColumnDefinition> columns;
   std::vector<PrimaryKey> primaryKeys;
   std::optional<Query> query;
-  std::string text;  // Of the query.
+  std::string text;  // The query as it was written.
   std::vector<Property> properties;
 };
 
 struct RedefineView {
   CreateView definition;
-  bool mayBeNew = false;  // CREATE OR REPLACE.
+  bool mayBeNew = false;  // This is true for CREATE OR REPLACE, and false for ALTER VIEW.
 };
 
 struct DropView {
@@ -550,7 +560,7 @@ struct DropIndex {
 };
 
 struct Check {
-  std::optional<TableName> table;  // Absent for the whole database.
+  std::optional<TableName> table;  // This is absent for CHECK DATABASE.
 };
 
 struct CreateSchema {
@@ -564,7 +574,7 @@ struct DropSchema {
 };
 
 struct UseSchema {
-  std::optional<Name> name;  // Absent for DEFAULT.
+  std::optional<Name> name;  // This is absent for USE DEFAULT.
 };
 
 struct CreateSequence {

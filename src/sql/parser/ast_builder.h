@@ -1,4 +1,4 @@
-// Copies a parse tree, which dies with its parser, into the AST.
+// Copies an ANTLR parse tree, which lives only as long as its parser, into the AST.
 #pragma once
 
 #include <SqlParser.h>
@@ -13,7 +13,8 @@ namespace bennu::parsing {
 
 using Rule = grammar::SqlParser;
 
-// One build() for each rule, in a file for each part of the grammar.
+// Has an overload of build() for each grammar rule. They are defined in the *_builder.cc files, one
+// for each part of the grammar.
 class AstBuilder {
  public:
   explicit AstBuilder(TokenStream& tokens) : tokens_(tokens) {}
@@ -23,7 +24,8 @@ class AstBuilder {
   static ast::ColumnName build(Rule::ColumnNameContext* rule);
 
  private:
-  // An accessor such as rule->item(i) rescans the children, so lists are fetched whole.
+  // Builds each rule of a list. Callers fetch the whole list, because an accessor such as
+  // rule->item(i) rescans the children on every call.
   template <typename Context>
   auto buildAll(const std::vector<Context*>& rules) {
     std::vector<decltype(build(rules.front()))> nodes;
@@ -37,7 +39,7 @@ class AstBuilder {
     return rule ? std::optional(build(rule)) : std::nullopt;
   }
 
-  // For a rule that builds a list.
+  // Builds an optional rule, or returns an empty result (usually a list) if the rule is absent.
   template <typename Context>
   auto buildOrEmpty(Context* rule) {
     return rule ? build(rule) : decltype(build(rule))();
@@ -126,16 +128,19 @@ class AstBuilder {
   ast::AlterRange build(Rule::AlterRangeContext* rule);
   std::vector<ast::PartitionValue> build(Rule::PartitionValuesContext* rule);
 
-  // Throws 9002 if the expression is too deep.
+  // Throws LimitExceeded if the expression is too deep.
   ast::Expression makeNode(ast::Expression::Node node, std::vector<ast::Expression> arguments,
                            Position at);
+  // Returns a `connective` node over `terms`, or the term itself if there is only one.
   ast::Expression joined(ast::Expression::Node connective, std::vector<ast::Expression> terms);
-  // Counts in an expression's depth what it holds beside its arguments: a query, window or filter.
+  // Calls `buildWhole`, and makes the depth of its result include the parts that are not among its
+  // arguments: a subquery, a window or a filter.
   template <typename Build>
   ast::Expression asDeepAsItsParts(Build buildWhole);
 
   TokenStream& tokens_;
-  int deepest_ = 0;  // Of the expressions made since asDeepAsItsParts last began.
+  // The depth of the deepest expression built since asDeepAsItsParts() last began.
+  int deepest_ = 0;
 };
 
 }  // namespace bennu::parsing

@@ -59,7 +59,7 @@ bool isNumber(const antlr4::Token* token) {
   return token->getType() >= Rule::WHOLE_NUMBER && token->getType() <= Rule::DOUBLE_NUMBER;
 }
 
-// SUBSTRING(text FROM start FOR count) and EXTRACT(field FROM date), as plain calls.
+// Rewrites SUBSTRING(text FROM start FOR count) and EXTRACT(field FROM date) as plain calls.
 void takeFromFor(ast::Call& call, std::vector<Expression>& arguments, std::vector<Expression> rest,
                  Position at) {
   constexpr auto fields =
@@ -210,7 +210,7 @@ Expression AstBuilder::build(Rule::ConditionContext* rule) {
   return condition;
 }
 
-// x > ALL (...) is NOT (x <= ANY (...)), and x IN (...) is x = ANY (...).
+// Rewrites x > ALL (...) as NOT (x <= ANY (...)), and x IN (...) as x = ANY (...).
 Expression AstBuilder::buildQuantified(Expression subject, Rule::TestContext* rule) {
   const Position at = positionOf(rule->start);
   ast::Any any{rule->IN() ? Comparison::Equal : comparisonOf(rule->comparison)};
@@ -267,7 +267,8 @@ Expression AstBuilder::build(Rule::ValueContext* rule) {
 Expression AstBuilder::build(Rule::OperandContext* rule) {
   std::span<antlr4::Token* const> signs = rule->signs;
   Expression operand;
-  // The minus is part of the literal, as the least BIGINT has no positive twin.
+  // The minus sign is made part of the literal, because the absolute value of the smallest BIGINT
+  // is not a BIGINT.
   if (!signs.empty() && signs.back()->getType() == Rule::MINUS && isNumber(rule->term()->start)) {
     const Position at = positionOf(signs.back());
     operand = makeLiteral(numberLiteral("-" + rule->term()->getText(), at), at);

@@ -119,7 +119,7 @@ DataType declaredType(std::string_view name, std::optional<std::string> length,
     }
     return DataType::decimal(size, scale ? std::min(sizeOf(*scale), size) : 0);
   }
-  // As in Phoenix, a display width such as INTEGER(10) means nothing.
+  // As in Phoenix, a display width such as INTEGER(10) is ignored.
   if (!type.isText() && !type.isBinary()) return type;
   if (scale) failAt(at, ErrorCode::Syntax, "Syntax error: {} takes a length and no scale.", name);
   if (size < 1)

@@ -1,4 +1,4 @@
-// The values of literals and types, from their text.
+// Converts the text of literals and type declarations to values and types.
 #pragma once
 
 #include <optional>
@@ -10,20 +10,23 @@
 
 namespace bennu::parsing {
 
-// The text of a STRING token, without its quotes and escapes.
+// Returns the text of a STRING token, with its quotes removed and its escapes decoded.
 [[nodiscard]] std::string unquoteString(std::string_view token);
 
-// `digits` may start with a minus. The type is the narrowest of INTEGER, BIGINT and DECIMAL that
-// holds a whole number, DECIMAL with a point, and DOUBLE with an exponent or a bare point.
+// Parses a number, which may start with a minus sign. An integer gets the narrowest of INTEGER,
+// BIGINT and DECIMAL that holds it. A number with a fraction is a DECIMAL, and a number with an
+// exponent or a trailing point is a DOUBLE.
 [[nodiscard]] TypedValue numberLiteral(std::string_view digits, Position at);
 
-// `base` is 'x' or 'b', in either case.
+// Parses the digits of x'...' or b'...'. `base` is 'x' or 'b', in either case.
 [[nodiscard]] TypedValue binaryLiteral(char base, std::string digits, Position at);
 
-// DATE '...' and its like.
+// Parses a date or time literal, such as DATE '...'. Throws Syntax for any other type name.
 [[nodiscard]] TypedValue typedLiteral(std::string_view typeName, std::string_view text,
                                       Position at);
 
+// Returns the type that `name(length, scale)` declares. Throws if the name is unknown or the sizes
+// do not suit the type.
 [[nodiscard]] DataType declaredType(std::string_view name, std::optional<std::string> length,
                                     std::optional<std::string> scale, Position at);
 

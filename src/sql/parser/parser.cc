@@ -17,6 +17,7 @@ namespace {
 
 using parsing::Rule;
 
+// A parser that throws before deeply nested input can overflow the stack.
 class GuardedParser final : public grammar::SqlParser {
  public:
   using SqlParser::SqlParser;
@@ -27,7 +28,8 @@ class GuardedParser final : public grammar::SqlParser {
   }
 };
 
-// Phoenix's statements that only make sense on HBase or the JVM, by their first words.
+// Throws NotSupported for the Phoenix statements that only make sense on HBase or the JVM, which
+// are recognised by their first words.
 void refuseIfTiedToHBase(antlr4::CommonTokenStream& tokens) {
   constexpr auto openings =
       std::to_array<std::string_view>({"GRANT", "REVOKE", "TRACE", "ALTER SESSION", "ADD JARS",
@@ -41,8 +43,8 @@ void refuseIfTiedToHBase(antlr4::CommonTokenStream& tokens) {
   }
 }
 
-// The quick mode of prediction parses nearly every valid statement. The full one settles the rest,
-// and finds the place of an error.
+// Parses in two stages. ANTLR's fast SLL prediction handles nearly every valid statement. If it
+// fails, full LL prediction either parses the statement or finds the position of the error.
 Rule::InputContext* parseInput(grammar::SqlParser& parser) {
   auto* predictor = parser.getInterpreter<antlr4::atn::ParserATNSimulator>();
   parser.removeErrorListeners();
@@ -99,7 +101,7 @@ std::string renameColumnsIn(std::string_view expression,
   parser.setErrorHandler(std::make_shared<parsing::StopAtFirstError>());
 
   std::string renamed;
-  std::size_t copied = 0;  // In characters.
+  std::size_t copied = 0;  // This counts characters, not bytes.
   const auto copyUpTo = [&](std::size_t end) {
     renamed += text::firstCharacters(expression, end)
                    .substr(text::firstCharacters(expression, copied).size());

@@ -1,3 +1,4 @@
+// The entry points of the SQL parser, and the rules for folding and quoting names.
 #pragma once
 
 #include <functional>
@@ -8,22 +9,23 @@
 
 namespace bennu {
 
-// Parses one whole statement, which may end with a semicolon. A syntax error is 601, with its
-// position and what was expected there. Any number of threads may call this at once.
+// Parses one statement, which may end with a semicolon. Throws Syntax with the position of the
+// error and what was expected there. Any number of threads may call this at once.
 [[nodiscard]] ast::Statement parseStatement(std::string_view sql);
-// The same for an expression that was stored as text.
+// Parses an expression that was stored as text. Errors are thrown as by parseStatement().
 [[nodiscard]] ast::Expression parseExpression(std::string_view sql);
 
-// A name given outside SQL, folded as SQL would: to upper case, unless it is in double quotes.
+// Folds a name that was given outside SQL in the way that SQL does: to upper case, unless the name
+// is in double quotes, which are then removed.
 [[nodiscard]] std::string foldName(std::string_view spelling);
 
-// Whether an upper-case word is a name only in quotes.
+// Returns whether an upper-case word can be a name only in double quotes.
 [[nodiscard]] bool isReservedWord(std::string_view word);
 
-// As SQL must spell a name for it to read back the same.
+// Formats a name for SQL text, with double quotes if it needs them to parse back unchanged.
 [[nodiscard]] std::string formatName(std::string_view name);
 
-// An expression's text, with what `spell` gives in place of each column's name.
+// Returns the text of an expression with each column name replaced by what `spell` returns for it.
 [[nodiscard]] std::string renameColumnsIn(
     std::string_view expression, const std::function<std::string(const ast::ColumnName&)>& spell);
 

@@ -1,4 +1,4 @@
-// Builds queries.
+// Builds queries, with their FROM clauses and windows.
 #include "base/common/limits.h"
 #include "base/common/stack_guard.h"
 #include "sql/parser/ast_builder.h"
@@ -117,7 +117,8 @@ ast::Window AstBuilder::build(Rule::WindowContext* rule) {
   return window;
 }
 
-// From the WINDOW clause of the nearest query. One window may build only on an earlier one.
+// Builds the named window from the WINDOW clause of the nearest enclosing query. A window
+// definition can refer only to an earlier one.
 ast::Window AstBuilder::buildNamedWindow(Rule::NameContext* name) {
   const ast::Name wanted = build(name);
   Rule::SelectContext* select = nullptr;

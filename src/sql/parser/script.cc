@@ -9,7 +9,7 @@
 namespace bennu {
 namespace {
 
-// ANTLR counts characters. This turns rising counts into offsets in bytes.
+// Converts ANTLR's character indexes to byte offsets. The indexes must not decrease between calls.
 class ByteOffsets {
  public:
   explicit ByteOffsets(std::string_view text) : text_(text) {}

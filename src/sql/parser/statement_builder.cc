@@ -1,4 +1,4 @@
-// Builds writes, and the statements round a query.
+// Builds the write statements, COPY, EXPLAIN, and the cursor and transaction statements.
 #include "sql/parser/ast_builder.h"
 
 namespace bennu::parsing {

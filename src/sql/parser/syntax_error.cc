@@ -36,7 +36,8 @@ std::string describeToken(antlr4::Parser* parser, std::size_t type) {
                                 : quoted;
 }
 
-// Replaces whole classes of tokens by their names, so that the list stays short.
+// Describes the expected tokens. Whole classes of tokens are replaced by a name, such as "an
+// expression", so that the list stays short.
 std::vector<std::string> describeChoices(antlr4::Parser* parser, IntervalSet expected) {
   std::vector<std::string> choices;
   const auto summarise = [&](std::string name, const IntervalSet& tokens) {
@@ -79,7 +80,7 @@ void StopAtFirstError::reportError(antlr4::Parser* parser,
   if (!deadEnd || !deadEnd->getDeadEndConfigs()) {
     stop(parser, error.getOffendingToken(), error.getExpectedTokens());
   }
-  // The parser looked ahead, so the fault is where its last candidate failed.
+  // The parser looked ahead, so the error is where its last alternatives failed.
   IntervalSet expected;
   for (const auto& candidate : deadEnd->getDeadEndConfigs()->configs) {
     for (const auto& transition : candidate->state->transitions)

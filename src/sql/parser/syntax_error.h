@@ -6,7 +6,8 @@
 
 namespace bennu::parsing {
 
-// Stops the parse at its first error, and throws 601 with what could have stood there.
+// An ANTLR error strategy that stops the parse at the first error. It throws Syntax, with a list of
+// the tokens that were expected there.
 class StopAtFirstError final : public antlr4::DefaultErrorStrategy {
  public:
   void reportError(antlr4::Parser* parser, const antlr4::RecognitionException& error) override;
@@ -14,7 +15,7 @@ class StopAtFirstError final : public antlr4::DefaultErrorStrategy {
   void sync(antlr4::Parser* parser) override;
 
  private:
-  // What the optional parts skipped just before the current token could have started with.
+  // The tokens that could have started the optional parts skipped just before `skippedAt_`.
   antlr4::misc::IntervalSet skipped_;
   const antlr4::Token* skippedAt_ = nullptr;
 

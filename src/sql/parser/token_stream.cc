@@ -23,8 +23,8 @@ std::string_view checkedText(std::string_view sql) {
   return sql;
 }
 
-// Whether a value can end with `token`. A clause word used as a name is taken not to, which at
-// worst counts a CASE as open for too long.
+// Returns whether a value can end with `token`. A clauseWord keyword that is used as a name is
+// assumed not to end one, which at worst counts a CASE as open for too long.
 bool endsValue(const antlr4::Token* token) {
   if (!token) return false;
   const std::size_t type = token->getType();
@@ -43,7 +43,8 @@ std::string_view takeHintWord(std::string_view& text) {
   return word;
 }
 
-// A hint that makes no sense is ignored, so nothing here is an error.
+// Appends the hints in the text of a hint comment. Never throws, because malformed hints are
+// ignored.
 void readHints(std::string_view text, std::vector<ast::Hint>& hints) {
   bool isInBrackets = false;
   while (text = text::trimLeft(text, " \t\r\n,"), !text.empty()) {
@@ -51,7 +52,7 @@ void readHints(std::string_view text, std::vector<ast::Hint>& hints) {
     if (word == "(" || word == ")") {
       isInBrackets = word == "(" && !hints.empty();
     } else if (isInBrackets) {
-      // Of a qualified name, the last part is enough.
+      // Only the last part of a qualified name is kept.
       const std::size_t start = word.starts_with('"') ? 0 : word.rfind('.') + 1;
       if (start < word.size()) hints.back().arguments.push_back(foldName(word.substr(start)));
     } else {
@@ -91,7 +92,7 @@ void TokenStream::check(const antlr4::Token* token) {
     case SqlLexer::CLOSE: openBrackets_ = std::max(openBrackets_ - 1, 0); break;
     case SqlLexer::CASE: ++openCases_; break;
     case SqlLexer::END:
-      // Where a value is due, END is a column's name, and closes nothing.
+      // Where a value is expected, END is a column name and does not close a CASE.
       if (endsValue(tokens_.LT(-1))) openCases_ = std::max(openCases_ - 1, 0);
       break;
     case SqlLexer::BIND: numberBind(token); break;

@@ -13,11 +13,12 @@ namespace bennu::parsing {
 
 [[nodiscard]] Position positionOf(const antlr4::Token* token);
 
-// Throws unless `sql` is UTF-8. ANTLR's own check says nothing of where the fault is.
+// Throws IllegalData unless `sql` is valid UTF-8. ANTLR's own check does not say where the fault
+// is.
 void requireUtf8(std::string_view sql);
 
-// The tokens of one statement. Making it checks all that can be checked without parsing: the
-// limits, stray characters and unclosed quotes.
+// Holds the tokens of one statement. The constructor checks everything that can be checked without
+// parsing: the size and nesting limits, stray characters and unclosed quotes.
 class TokenStream {
  public:
   explicit TokenStream(std::string_view sql);
@@ -25,11 +26,11 @@ class TokenStream {
   [[nodiscard]] antlr4::CommonTokenStream& tokens() { return tokens_; }
   [[nodiscard]] std::size_t parameterCount() const { return parameterCount_; }
 
-  // The index, from 0, of the bind that a BIND token stands for.
+  // Returns the zero-based index of the parameter that a BIND token stands for.
   [[nodiscard]] std::size_t bindIndex(const antlr4::Token* token) const;
-  // The hints straight after a keyword.
+  // Returns the hints that directly follow a keyword.
   [[nodiscard]] std::vector<ast::Hint> hintsAfter(const antlr4::Token* keyword);
-  // The text of a rule as it was written.
+  // Returns the source text of a rule, exactly as it was written.
   [[nodiscard]] std::string textOf(const antlr4::ParserRuleContext* rule);
 
  private:
@@ -41,7 +42,7 @@ class TokenStream {
   antlr4::CommonTokenStream tokens_;
   int openBrackets_ = 0;
   int openCases_ = 0;
-  std::vector<std::size_t> unnumberedBinds_;  // The token index of each ?.
+  std::vector<std::size_t> unnumberedBinds_;  // The token index of each ? parameter.
   std::size_t parameterCount_ = 0;
 };
 
