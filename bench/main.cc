@@ -1,5 +1,6 @@
-// Runs Bennu beside its peers and scores it. The exit status is 1 if a benchmark fails or the
-// engines disagree. A missed target is only reported, because times depend on the machine.
+// Benchmarks Bennu against other engines and scores the results. The exit status is 1 if a
+// benchmark fails or the engines disagree. A missed target is only reported, because times depend
+// on the machine.
 #include <benchmark/benchmark.h>
 #include <bennu/files.h>
 #include <fmt/format.h>
@@ -62,7 +63,8 @@ bool runBenchmarks(const Options& options) {
 }  // namespace bench
 
 int main(int argc, char** argv) {
-  std::signal(SIGPIPE, SIG_IGN);  // A child that ends early is an error to report.
+  // A child process that ends early must cause a reported error, and not kill this process.
+  std::signal(SIGPIPE, SIG_IGN);
   try {
     bennu::enableFiles();
     benchmark::Initialize(&argc, argv, bench::printHelp);

@@ -10,7 +10,7 @@ target_link_libraries(mapped_view PRIVATE RocksDB::rocksdb-shared)
 
 add_test(NAME examples/web_metrics
          COMMAND ${PROJECT_SOURCE_DIR}/scripts/run-demo $<TARGET_FILE:bennu_shell>)
-# The answer to the last query. The shell stops at an error, so all the others ran too.
+# This matches the answer to the last query. The shell stops at an error, so the others ran too.
 set_tests_properties(examples/web_metrics PROPERTIES
   PASS_REGULAR_EXPRESSION "RANGE SCAN OVER WEB_STAT_BY_DOMAIN.*首页 +17200\n")
 

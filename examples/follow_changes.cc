@@ -1,5 +1,6 @@
-// Follows one table into another through its change stream, while a writer goes on. The follower
-// commits its position with the rows that it has copied, so it can stop and resume at any point.
+// Mirrors one table into another by following its change stream, while a writer keeps changing it.
+// The follower commits its position together with the rows that it has copied, so it can stop and
+// resume at any point.
 #include <bennu/bennu.h>
 
 #include <chrono>
@@ -12,7 +13,7 @@
 
 namespace {
 
-// Returns how many changes it has copied.
+// Copies the next batch of changes to the mirror, and returns the number of changes copied.
 int copyChanges(bennu::Connection& conn) {
   auto [last] = *conn.query<std::int64_t>("SELECT position FROM progress").begin();
   int copied = 0;

@@ -1,4 +1,5 @@
-// Loads CSV text from a stream, and exports a report to the standard output. It links bennu::files.
+// Loads CSV text from a stream, and exports a report to the standard output. This program must be
+// linked with bennu::files.
 #include <bennu/bennu.h>
 #include <bennu/files.h>
 
@@ -16,7 +17,7 @@ int main() try {
   conn.execute(
       "CREATE TABLE visit (site VARCHAR, seen DATE, hits BIGINT, PRIMARY KEY (site, seen))");
 
-  // A file would be COPY visit FROM 'visit.csv'.
+  // To load a file instead, use COPY visit FROM 'visit.csv'.
   std::istringstream csv("Hits;Site;Seen\n42;example.org;1 Mar 2024\n17;example.org;2 Mar 2024\n");
   bennu::Statement copy = conn.createStatement();
   copy.setCopyInput([&](std::span<char> buffer) {

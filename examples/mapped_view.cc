@@ -1,4 +1,4 @@
-// Queries a RocksDB that another part of a program owns, while it is open.
+// Uses a view to query a RocksDB database that another part of the program owns and keeps open.
 #include <bennu/bennu.h>
 #include <rocksdb/db.h>
 #include <unistd.h>

@@ -1,6 +1,7 @@
-// Creates a table, writes a row and reads it back: first in JDBC's manner, then the short way.
+// Creates a table, writes a row and reads it back, first with the JDBC-style calls and then with
+// the shorter Connection::query and Connection::execute.
 //
-// Usage: quick_start [DIR]. DIR must be new. Without it, the database lives in memory.
+// Usage: quick_start [DIR]. DIR must be a new directory. Without DIR, the database is in memory.
 #include <bennu/bennu.h>
 
 #include <chrono>
@@ -32,7 +33,7 @@ int main(int argc, char** argv) try {
     total += rs.getLong("total");
   }
 
-  // The same engine, the short way.
+  // query() and execute() prepare, bind and execute a statement in one call.
   std::int64_t busyHits = 0;
   for (auto [site, hits] : conn.query<std::string, std::optional<std::int64_t>>(
            "SELECT site, hits FROM visit WHERE hits > ?", 10)) {

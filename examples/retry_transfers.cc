@@ -1,5 +1,5 @@
-// Moves money between accounts from several threads. When two transactions change the same row,
-// one of them is rolled back with error 523, and the cure is to run it again.
+// Moves money between accounts from several threads. When two transactions change the same row, one
+// of them is rolled back with a conflict error (523), and must be run again.
 #include <bennu/bennu.h>
 
 #include <cstdint>

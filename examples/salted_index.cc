@@ -1,7 +1,7 @@
-// A log whose key rises with time, and a second way into it.
+// Creates a salted log table whose key increases with time, and queries it through an index.
 //
-// Salting spreads the rising keys over buckets, which are scanned in parallel. The index includes
-// every column that the query needs, so the query never reads the table.
+// Salting spreads the increasing keys over buckets, which are scanned in parallel. The index
+// includes every column that the query needs, so the query never reads the table.
 #include <bennu/bennu.h>
 
 #include <chrono>
@@ -22,7 +22,7 @@ void loadReadings(bennu::Connection& conn) {
     put.addBatch();
   }
   put.executeBatch();
-  conn.commit();  // The rows and their index entries, together.
+  conn.commit();  // This stores the rows and their index entries atomically.
 }
 
 }  // namespace

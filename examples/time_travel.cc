@@ -1,4 +1,4 @@
-// Reads a row as it was before it changed, and lets rows expire by a condition.
+// Reads a row as it was before it changed, and uses a TTL condition to make rows expire.
 #include <bennu/bennu.h>
 
 #include <chrono>
@@ -16,7 +16,8 @@ int main() try {
       "0'");
   conn.execute("UPSERT INTO price VALUES ('tea', 300), ('sample', 0)");
 
-  // Time goes by milliseconds, and a connection sees what was written before its own.
+  // Writes are timed to the millisecond, and a connection sees only the writes from before its
+  // CurrentSCN. The pause ensures that `moment` is later than the write above.
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
   const auto [moment] = *conn.query<std::int64_t>("SELECT CAST(NOW() AS BIGINT)").begin();
   conn.execute("UPDATE price SET cents = 350");

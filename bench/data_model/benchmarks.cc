@@ -1,4 +1,4 @@
-// model/: what atomic upserts, tenants and their views cost.
+// The model/ benchmarks measure the cost of atomic upserts, tenants and tenant views.
 #include "data_model/benchmarks.h"
 
 #include <bennu/bennu.h>
@@ -139,7 +139,7 @@ void addTenantView(const bennu::Database& database, std::int64_t tenant) {
   database.connect({{"TenantId", std::to_string(tenant)}}).execute(viewSql);
 }
 
-// A copy, as the measures add views.
+// Returns a database that has `views` tenant views. It is a copy, because the benchmarks add views.
 path withViews(DataDirectory& data, std::int64_t views, const path& copy) {
   const auto load = [&](const path& directory) {
     const bennu::Database database = open(directory);

@@ -6,7 +6,7 @@
 
 namespace bench::data_model {
 
-// `rows` is the size of the web-metrics table, to which these are scaled.
+// `rows` is the size of the web-metrics table, and these benchmarks scale with it.
 void addBenchmarks(Suite& suite, std::int64_t rows);
 
 }  // namespace bench::data_model

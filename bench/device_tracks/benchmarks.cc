@@ -1,4 +1,5 @@
-// tracks/: indexes beside SQLite's. The benchmarks go on from one another on one copy of the table.
+// The tracks/ benchmarks compare Bennu's indexes with SQLite's. They share one copy of the table,
+// and each benchmark continues from the state that the previous one left.
 #include "device_tracks/benchmarks.h"
 
 #include <fmt/format.h>
@@ -36,7 +37,7 @@ void measureUpserts(benchmark::State& state, Scoreboard& scores, Tracks& tracks,
               indexes > 0 ? Target{Goal::AtLeast, 3} : Target()});
 }
 
-// Only Bennu builds beside a writer: SQLite lets none in.
+// Only Bennu builds its index while a writer runs, because SQLite blocks writers during a build.
 void measureBuild(benchmark::State& state, Scoreboard& scores, Tracks& tracks) {
   std::vector<double> seconds;
   PacedWriter::Record writing;
@@ -65,7 +66,7 @@ void measureBuild(benchmark::State& state, Scoreboard& scores, Tracks& tracks) {
 
 struct Service {
   double queriesPerSecond = 0;
-  double p50 = 0;  // In microseconds.
+  double p50 = 0;  // The median latency, in microseconds.
   double p99 = 0;
   double writtenPerSecond = 0;
 };
@@ -138,7 +139,7 @@ void measureService(benchmark::State& state, Scoreboard& scores, Tracks& tracks)
                   "2 threads",
                   few.queriesPerSecond,
                   {Goal::AtLeast, 0.8}});
-      // Its last commit ends a little after the clock has stopped.
+      // The target is just below 1, because the writer's last commit ends after the clock stops.
       scores.add({name + ", the writer",
                   "rows/s",
                   bennu.writtenPerSecond,

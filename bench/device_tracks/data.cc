@@ -10,7 +10,7 @@ constexpr std::int64_t millisPerDay = 86'400'000;
 constexpr std::int64_t reportsPerDay = 100;
 constexpr std::int64_t days = 100;
 
-// One to one, so no two positions share an id.
+// This function is one-to-one, so no two positions share an id.
 std::uint64_t scramble(std::uint64_t number) {
   number = (number + 1) * 0x9E37'79B9'7F4A'7C15;
   number = (number ^ (number >> 31)) * 0xD6E8'FEB8'6659'FD93;

@@ -1,4 +1,5 @@
-// Positions of devices, under a random key. Each is a pure function of its number.
+// Generates the positions of devices, each with a random key. A position is a pure function of its
+// number.
 #pragma once
 
 #include <cstdint>
@@ -28,9 +29,10 @@ class Fleet {
   explicit Fleet(std::int64_t rows);
 
   [[nodiscard]] std::int64_t rows() const { return rows_; }
-  // In order of time. Those from rows() on come after the loaded days.
+  // Returns `count` positions in time order, starting at number `first`. Positions numbered rows()
+  // or higher come after the loaded days.
   [[nodiscard]] std::vector<Position> positions(std::int64_t first, std::int64_t count) const;
-  // One of the loaded ones, at random.
+  // Picks a device and one of the loaded days at random.
   [[nodiscard]] DeviceDay dayFor(std::uint64_t seed) const;
 
  private:

@@ -7,7 +7,7 @@
 
 namespace bench::device_tracks {
 
-// Adds new positions on a thread of its own, at 5,000 rows a second if it can, 100 in a commit.
+// Adds new positions on its own thread, at up to 5,000 rows a second and with 100 rows a commit.
 class PacedWriter {
  public:
   struct Record {
@@ -15,13 +15,14 @@ class PacedWriter {
     double longestCommit = 0;  // In seconds.
   };
 
-  // `next` is the number of the first position to add, and is moved past the last.
+  // `next` is the number of the first position to add. The writer advances it past the last
+  // position that it adds.
   PacedWriter(TrackTable& table, const Fleet& fleet, std::int64_t& next);
   PacedWriter(const PacedWriter&) = delete;
   PacedWriter& operator=(const PacedWriter&) = delete;
   ~PacedWriter() { isStopping_ = true; }
 
-  // Throws what a commit threw.
+  // Stops the writer, and rethrows any exception from its commits.
   Record stop();
 
  private:

@@ -64,7 +64,7 @@ class BennuTracks final : public TrackTable {
 
   Answer totals(bool throughIndex) override {
     const std::string hint = throughIndex ? "INDEX(track by_device)" : "NO_INDEX";
-    // The condition makes the scan fill the cache, as SQLite's does.
+    // The WHERE clause makes the scan fill the cache, as SQLite's scan does.
     const std::string where =
         throughIndex ? " WHERE device >= ''" : " WHERE id > -9223372036854775808";
     const auto [count, latitudes, longitudes] =

@@ -1,4 +1,5 @@
-// One connection to the table of positions, in Bennu or in SQLite. For one thread at a time.
+// A connection to the table of positions, in Bennu or in SQLite. Only one thread may use it at a
+// time.
 #pragma once
 
 #include <filesystem>
@@ -17,15 +18,15 @@ class TrackTable {
   virtual ~TrackTable() = default;
 
   virtual void create() = 0;
-  // The first covers one device's day; the second is on the time alone.
+  // Creates index 1, which covers the query for one device's day, or index 2, on the time alone.
   virtual void addIndex(int number) = 0;
-  // Does what a table that has been loaded has had done.
+  // Does the engine's usual work after a load: UPDATE STATISTICS, or a checkpoint in SQLite.
   virtual void finishLoading() = 0;
 
   virtual void commit(std::span<const Position> positions) = 0;
-  // The sum of the times and coordinates in it.
+  // Reads the positions of one device on one day, and returns the sum of the times and coordinates.
   virtual std::int64_t readDay(const DeviceDay& day) = 0;
-  // Reads every entry of the first index if `throughIndex`, and else every row.
+  // Reads every entry of the first index if `throughIndex` is set, and otherwise every row.
   virtual Answer totals(bool throughIndex) = 0;
 
   void upsert(std::span<const Position> positions);

@@ -24,7 +24,7 @@ std::span<Engine> Tracks::engines() {
   return engines_;
 }
 
-// In key order, which is no part of any measure and spares SQLite many minutes.
+// Loads the rows in key order. The load is not measured, and this order saves SQLite many minutes.
 void Tracks::load(TrackTable& table) const {
   std::vector<Position> positions = fleet_.positions(0, fleet_.rows());
   std::ranges::sort(positions, {}, &Position::id);

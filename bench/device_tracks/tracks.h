@@ -1,4 +1,4 @@
-// Working copies of the loaded table in both engines, which one benchmark after another changes.
+// Working copies of the loaded table in both engines. Successive benchmarks change the same copies.
 #pragma once
 
 #include <array>
@@ -22,15 +22,15 @@ class Tracks {
   Tracks(DataDirectory& data, std::int64_t rows) : data_(data), fleet_(rows) {}
 
   [[nodiscard]] const Fleet& fleet() const { return fleet_; }
-  // Bennu's, and then SQLite's. They are loaded and copied when they are first asked for.
+  // Returns Bennu and then SQLite. Their tables are loaded and copied on first use.
   std::span<Engine> engines();
 
   // Calls `build` for each engine, to add the next index.
   void addIndex(const std::function<void(Engine&)>& build);
   void requireIndexes(int count);
 
-  // First gives each engine the positions that a writer has added to the other. It warms the
-  // caches.
+  // Throws unless both engines have the same totals. Each engine first receives the positions that
+  // a writer has added only to the other. The check also warms the caches.
   void requireSameTotals(bool throughIndex);
 
  private:

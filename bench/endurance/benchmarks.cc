@@ -1,5 +1,5 @@
-// endurance/: the time to open after a kill, and whether memory, open files and disk use level off
-// in a long run.
+// The endurance/ benchmarks measure the time to open a database after a kill, and check that
+// memory, open files and disk use level off in a long run.
 #include "endurance/benchmarks.h"
 
 #include <fmt/format.h>
@@ -38,7 +38,8 @@ void writeBatch(bennu::Connection& connection, Random& random, std::int64_t keys
   connection.commit();
 }
 
-// The other threads may delete a file at any moment.
+// Returns the total size of the files. It tolerates errors, because other threads may delete a file
+// at any moment.
 std::uintmax_t bytesUnder(const fs::path& directory, std::string_view extension = "") {
   std::uintmax_t bytes = 0;
   std::error_code error;
@@ -50,8 +51,9 @@ std::uintmax_t bytesUnder(const fs::path& directory, std::string_view extension 
   return bytes;
 }
 
-// Small rows at random keys are the slowest to replay. It copies the open database, which is what a
-// kill leaves, each time that the log is longer than it has been.
+// Measures recovery with small rows at random keys, which are the slowest to replay. Each time the
+// log reaches a new maximum length, this copies the open database, which is what a kill would
+// leave.
 void measureRecovery(benchmark::State& state, Scoreboard& scores, DataDirectory& data,
                      std::int64_t rows) {
   const ScratchDirectory scratch = data.scratch();
@@ -109,7 +111,8 @@ void changeSchema(bennu::Connection& connection, Random& /*random*/, std::int64_
 struct Usage {
   double peakMegabytes = 0;
   double peakFiles = 0;
-  // Compactions and the log make disk use swing threefold, so its peak is down to chance.
+  // The mean is used because compactions and the log make disk use vary threefold, so the peak is a
+  // matter of chance.
   double meanDiskMegabytes = 0;
 };
 
@@ -128,7 +131,7 @@ Usage watch(const fs::path& directory, std::chrono::seconds length) {
   return usage;
 }
 
-// The keys are a fixed set, so that nothing has a reason to grow.
+// The set of keys is fixed, so no resource has a reason to grow.
 void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory& data,
                      std::int64_t keys, std::chrono::seconds length) {
   const ScratchDirectory scratch = data.scratch();

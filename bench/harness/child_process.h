@@ -1,4 +1,4 @@
-// Another program, spoken to in lines of text.
+// Runs another program, and exchanges lines of text with it.
 #pragma once
 
 #include <sys/types.h>
@@ -11,7 +11,7 @@
 
 namespace bench {
 
-// The child shares our standard error. Every failure throws std::runtime_error.
+// The child shares this process's standard error. Every failure throws std::runtime_error.
 class ChildProcess {
  public:
   // The first argument is the program, which is looked for on PATH.
@@ -22,7 +22,7 @@ class ChildProcess {
   ~ChildProcess();
 
   void writeLine(std::string_view line);
-  // Without its line break. Throws if the child has ended.
+  // Returns the next line without its line break. Throws if the child has ended.
   [[nodiscard]] std::string readLine();
 
  private:

@@ -1,4 +1,5 @@
-// Times several engines on the same work, in turns, so that a drifting machine treats them alike.
+// Times several engines on the same work. The engines take turns, so that changes in the machine's
+// speed affect them all equally.
 #pragma once
 
 #include "harness/answer.h"
@@ -11,7 +12,8 @@
 
 namespace bench {
 
-// One engine's turn at the work. A turn times itself, so that it can leave out its set-up.
+// The result of one engine's turn at the work. A turn times itself, so that it can exclude its
+// set-up.
 struct Turn {
   double seconds = 0;
   Answer answer;
@@ -22,16 +24,17 @@ struct Contender {
   std::function<Turn(int round)> takeTurn;
 };
 
-// Plays one round for each iteration of `state`, and returns each contender's median seconds. The
-// first round warms the caches, and the median drops it. Throws if the answers of a round differ.
-// Google Benchmark's own columns show the first contender; its counters show all the medians.
+// Runs one round for each iteration of `state`, and returns each contender's median time in
+// seconds. The first round warms the caches, and the median discards it as an outlier. Throws if
+// the answers in a round differ. Google Benchmark's own columns show the first contender, and its
+// counters show all the medians.
 [[nodiscard]] std::vector<double> runContest(benchmark::State& state,
                                              const std::vector<Contender>& contenders);
 
-// Times `work`, which gives the answer.
+// Times `work`, which returns the answer.
 [[nodiscard]] Turn timeTurn(const std::function<Answer()>& work);
 
-// Runs `work` as each iteration of `state`, for a measure that is no contest.
+// Runs and times `work` in each iteration of `state`, for a benchmark with only one contender.
 void runAlone(benchmark::State& state, const std::function<void()>& work);
 
 }  // namespace bench

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Only quietens the disk, so a failure does not matter.
+// Writes the directory's files back to the disk. This only reduces noise, so failures are ignored.
 void writeBack(const fs::path& directory) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory)) {
     const int file = ::open(entry.path().c_str(), O_RDONLY | O_CLOEXEC);

@@ -1,4 +1,4 @@
-// Where the databases of a run live.
+// The directories that hold the databases of a benchmark run.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace bench {
 
-// A new, empty directory under `parent` that goes, with all it holds, when this does.
+// A new, empty directory under `parent`. The destructor removes it with all its contents.
 class ScratchDirectory {
  public:
   explicit ScratchDirectory(const std::filesystem::path& parent);
@@ -26,11 +26,12 @@ class DataDirectory {
  public:
   using Loader = std::function<void(const std::filesystem::path& directory)>;
 
-  // An empty `root` means a temporary one.
+  // If `root` is empty, a temporary directory is used.
   explicit DataDirectory(const std::filesystem::path& root);
 
-  // The directory `name`. If no run has made it yet, `load` first fills an empty directory, and
-  // must close what it opens there. A load that is cut short is never reused.
+  // Returns the path of the directory `name`. If no run has created it yet, `load` is first called
+  // to fill an empty directory, and must close whatever it opens there. An interrupted load is
+  // never reused.
   std::filesystem::path stored(const std::filesystem::path& name, const Loader& load);
 
   [[nodiscard]] ScratchDirectory scratch() const { return ScratchDirectory(root_); }
@@ -45,7 +46,7 @@ class DataDirectory {
 std::filesystem::path copyDatabase(const std::filesystem::path& from,
                                    const std::filesystem::path& to);
 
-// The total length of the files under `directory`.
+// Returns the total size of the files under `directory`.
 [[nodiscard]] std::uintmax_t bytesOnDisk(const std::filesystem::path& directory);
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// The command line, apart from Google Benchmark's own flags.
+// Parses the command line, apart from Google Benchmark's own flags.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +10,12 @@ namespace bench {
 
 struct Options {
   std::int64_t rows = 10'000'000;
-  std::filesystem::path data;     // Empty for a temporary directory.
-  std::filesystem::path results;  // Empty for no CSV file.
+  std::filesystem::path data;     // If this is empty, a temporary directory is used.
+  std::filesystem::path results;  // If this is empty, no CSV file is written.
   bool checkOnly = false;
   bool measuresGrowth = false;
   bool measuresEndurance = false;
-  std::string probe;  // Set only in the child processes that measure memory.
+  std::string probe;  // This is set only in the child processes that measure memory.
 };
 
 // Throws std::invalid_argument for an unknown flag or a bad value.

@@ -1,4 +1,5 @@
-// The memory that this process holds, in bytes. Each throws if the system does not tell.
+// Reports the resident memory of this process, in bytes. Both functions throw if the system does
+// not provide the figure.
 #pragma once
 
 #include <cstdint>

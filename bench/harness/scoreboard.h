@@ -1,4 +1,4 @@
-// The final table: Bennu's figures beside its peers', judged against the targets.
+// The final table of results, which compares Bennu's figures with other engines' and with targets.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace bench {
 
-// The ratio is Bennu's figure over the peer's, but the inverse for TimesFaster.
+// A goal bounds the ratio of Bennu's figure to the peer's. TimesFaster bounds the inverse ratio.
 enum class Goal : std::uint8_t { None, Below, AtMost, AtLeast, TimesFaster };
 
 struct Target {
@@ -29,7 +29,7 @@ class Scoreboard {
  public:
   void add(Measure measure);
 
-  // To standard output, in the order added.
+  // Prints the measures to standard output, in the order in which they were added.
   void print() const;
   // Throws if the file cannot be written.
   void writeCsv(const std::filesystem::path& file) const;

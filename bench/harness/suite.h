@@ -1,4 +1,4 @@
-// The benchmarks of one run, and what they share.
+// The benchmarks of one run, and the state that they share.
 #pragma once
 
 #include "harness/data_directory.h"
@@ -19,8 +19,9 @@ class Suite {
 
   [[nodiscard]] DataDirectory& data() { return data_; }
 
-  // Benchmarks run in the order added. `measure(state, scoreboard, arguments...)` loads what it
-  // needs, runs the state's `rounds` iterations and adds its measures. It throws to fail.
+  // Adds a benchmark. Benchmarks run in the order in which they are added. The call `measure(state,
+  // scoreboard, arguments...)` loads the data that it needs, runs the state's `rounds` iterations
+  // and adds its results to the scoreboard. It throws to report a failure.
   template <typename Function, typename... Arguments>
   void add(const std::string& name, int rounds, Function measure, const Arguments&... arguments) {
     addBody(name, rounds, [=](benchmark::State& state, Scoreboard& scores) {
@@ -28,7 +29,8 @@ class Suite {
     });
   }
 
-  // Runs those that the filter selects and reports. False if one failed or none was selected.
+  // Runs the benchmarks that the filter selects, and reports the results. Returns false if a
+  // benchmark failed or none was selected.
   [[nodiscard]] bool run();
 
  private:

@@ -15,7 +15,7 @@ double median(std::vector<double> samples) {
 
 void settle() {
   constexpr std::chrono::milliseconds window{200};
-  constexpr std::clock_t idleTicks = CLOCKS_PER_SEC / 100;  // A twentieth of the window.
+  constexpr std::clock_t idleTicks = CLOCKS_PER_SEC / 100;  // This is a twentieth of the window.
   constexpr double patienceSeconds = 120;
 
   const Stopwatch waited;

@@ -1,4 +1,4 @@
-// Wall-clock time, and ways to keep noise out of it.
+// Helpers that measure wall-clock time and keep noise out of the measurements.
 #pragma once
 
 #include <chrono>
@@ -6,7 +6,7 @@
 
 namespace bench {
 
-// Runs from its construction.
+// Measures the time since its construction.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
@@ -20,8 +20,8 @@ class Stopwatch {
 // Requires at least one sample.
 [[nodiscard]] double median(std::vector<double> samples);
 
-// Waits until this process has stopped using the processor, and so until flushes, compactions and
-// other background work have ended. Warns and returns if that takes minutes.
+// Waits until this process stops using the processor, which means that flushes, compactions and
+// other background work have ended. After two minutes it prints a warning and returns.
 void settle();
 
 }  // namespace bench

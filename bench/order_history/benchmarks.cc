@@ -1,4 +1,5 @@
-// orders/: joins beside SQLite and DuckDB, and queries that outgrow MemoryLimit.
+// The orders/ benchmarks compare joins with SQLite and DuckDB, and measure queries that outgrow
+// MemoryLimit.
 #include "order_history/benchmarks.h"
 
 #include <fmt/format.h>
@@ -55,7 +56,7 @@ void measureOneCustomer(benchmark::State& state, Scoreboard& scores, Orders& ord
   SqliteStatement sqlite = orders.sqlite().prepare(sql);
   const std::int64_t count = std::min<std::int64_t>(2000, orders.customers());
 
-  // Each gives the sum of the numbers in one customer's history.
+  // Each reader returns the sum of the numbers in one customer's order history.
   const auto readBennu = [&](std::int64_t customer) {
     std::int64_t sum = 0;
     bennu.setLong(1, customer);

@@ -11,13 +11,13 @@ namespace {
 
 using std::filesystem::path;
 
-// Row N of a table is a formula of N, and of H, which scatters it.
+// Describes a generated table. Row N is computed from N and from H, which is a hash of N.
 struct TableShape {
   std::string_view name;
   std::string_view columns;
   std::string_view key;
   std::int64_t itemsForRow;
-  std::string_view values;  // {0} is the number of customers.
+  std::string_view values;  // The expressions for a row. {0} is the number of customers.
 };
 
 constexpr auto shapes = std::to_array<TableShape>({
@@ -35,7 +35,8 @@ constexpr auto shapes = std::to_array<TableShape>({
 
 constexpr std::string_view indexSql = "CREATE INDEX by_customer ON orders (customer_id)";
 
-// `suffix` follows each table's columns. {0} in it is the key.
+// Creates and fills the tables. `suffix` follows the columns in each CREATE TABLE, and {0} in it
+// stands for the key.
 template <typename Run>
 void load(std::int64_t items, std::string_view suffix, const Run& run) {
   for (const char* sql : digitsSql) run(sql);

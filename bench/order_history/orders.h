@@ -1,4 +1,5 @@
-// Customers with ten orders each, and orders with five items and a payment, in all three engines.
+// The order-history data in all three engines. Each customer has ten orders, and each order has
+// five items and a payment.
 #pragma once
 
 #include <bennu/bennu.h>
@@ -12,7 +13,7 @@
 
 namespace bench::order_history {
 
-// Each engine is loaded and opened when it is first asked for.
+// Each engine's database is loaded and opened on first use.
 class Orders {
  public:
   Orders(DataDirectory& data, std::int64_t items) : data_(data), items_(items) {}
@@ -20,7 +21,7 @@ class Orders {
   [[nodiscard]] std::int64_t items() const { return items_; }
   [[nodiscard]] std::int64_t customers() const { return items_ / 50; }
 
-  // Closes Bennu's database.
+  // Closes Bennu's database, and returns its directory.
   [[nodiscard]] std::filesystem::path bennuFiles();
   [[nodiscard]] bennu::Connection& bennu();
   [[nodiscard]] Sqlite& sqlite();

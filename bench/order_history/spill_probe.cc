@@ -16,7 +16,7 @@ constexpr int limitMegabytes = 32;
 constexpr int cacheMegabytes = 32;
 constexpr double overheadBytes = 100e6;
 
-// Each reads every column, which is 40 bytes for an item, and gives the number of items.
+// Each query reads every column, which is 40 bytes an item, and returns the number of items first.
 const std::map<std::string_view, std::string_view> queries{
     {"sort",
      "SELECT COUNT(*), SUM(order_id + line + product + quantity + cents) FROM (SELECT * FROM items "

@@ -1,4 +1,4 @@
-// Measures, in a process of its own, the memory that archiving takes.
+// Measures, in a child process, the memory that archiving takes.
 #pragma once
 
 #include <filesystem>
@@ -9,11 +9,11 @@ namespace bench::order_tiers {
 
 inline constexpr int archiveLimitMegabytes = 64;
 
-// Archives every range of the table, with that MemoryLimit and a small cache. Gives the
-// bytes by which the process's peak passed its size before.
+// Archives every range of the table, with a MemoryLimit of archiveLimitMegabytes and a small cache.
+// Returns the number of bytes by which the peak memory exceeded the memory before archiving.
 [[nodiscard]] double probeArchiving(const std::filesystem::path& directory);
 
-// The child's side. False if the probe is not this one.
+// Runs the probe in the child process. Returns false if options.probe names another probe.
 bool runArchiveProbe(const Options& options);
 
 }  // namespace bench::order_tiers

@@ -1,4 +1,5 @@
-// tiers/: reports on Parquet beside DuckDB on the same files, pruning, hot lookups, and archiving.
+// The tiers/ benchmarks compare reports on Parquet files with DuckDB on the same files, and measure
+// partition pruning, lookups in hot ranges, and archiving.
 #include "order_tiers/benchmarks.h"
 
 #include <fmt/format.h>
@@ -18,7 +19,7 @@ using std::filesystem::path;
 
 struct Report {
   std::string_view name;
-  std::string_view sql;  // {} is the condition that picks the months.
+  std::string_view sql;  // {} stands for the condition that selects the months.
 };
 
 constexpr auto reports = std::to_array<Report>({
@@ -82,7 +83,7 @@ void measurePruning(benchmark::State& state, Scoreboard& scores, Sales& sales, b
               {Goal::AtMost, 1.2}});
 }
 
-// Looks up `count` scattered orders of the `months` from `firstMonth` on.
+// Looks up `count` scattered orders from the `months` months that start at `firstMonth`.
 Turn lookUp(bennu::Connection& connection, const Sales& sales, int firstMonth, int months,
             std::int64_t count) {
   constexpr std::int64_t primeStride = 1'000'003;
@@ -123,7 +124,7 @@ void measureLookups(benchmark::State& state, Scoreboard& scores, Sales& sales, b
               isHot ? Target{Goal::AtMost, 1.2} : Target{}});
 }
 
-// The sizes are those of the whole directory, so space that is not given back counts.
+// The sizes are measured over the whole directory, so they include space that is not reclaimed.
 void measureArchiving(benchmark::State& state, Scoreboard& scores, Sales& sales) {
   const ScratchDirectory scratch = sales.scratch();
   const path directory = copyDatabase(sales.hot(), scratch.path() / "bennu");

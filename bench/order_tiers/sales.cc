@@ -21,7 +21,8 @@ std::string keyedTableSql() {
   return fmt::format("CREATE TABLE sale ({}, month VARCHAR, PRIMARY KEY (id, month))", columns);
 }
 
-// An order is placed every 4.32 seconds, and its other values are scattered.
+// Returns the INSERT for one month. An order is placed every 4.32 seconds, and its other values are
+// pseudo-random.
 std::string insertSql(int month, std::int64_t rows) {
   return fmt::format(
       "INSERT INTO sale (id, buyer, region, quantity, total, placed_at, month) "

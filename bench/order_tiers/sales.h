@@ -1,4 +1,4 @@
-// A shop's orders of 24 months, in each of the ways that Bennu can keep them.
+// Generates 24 months of a shop's orders, in each of the ways that Bennu can store them.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,8 @@ inline constexpr int hotMonthCount = 6;
 [[nodiscard]] std::string monthName(int month);
 [[nodiscard]] std::string archiveSql(int month);
 
-// Each is a closed database, which is loaded when it is first asked for, with one table: SALE.
-// Order N is in month N / rowsInMonth().
+// Provides the directories of closed databases, each of which is loaded on first use and has one
+// table, SALE. Order N is in month N / rowsInMonth().
 class Sales {
  public:
   Sales(DataDirectory& data, std::int64_t rows) : data_(data), rowsInMonth_(rows / monthCount) {}
@@ -26,11 +26,11 @@ class Sales {
   [[nodiscard]] ScratchDirectory scratch() const { return data_.scratch(); }
 
   [[nodiscard]] std::filesystem::path unpartitioned();
-  // A range for each of the first `months`, all hot.
+  // The table has a range partition for each of the first `months` months, and none is archived.
   [[nodiscard]] std::filesystem::path hot(int months = monthCount);
   // All but the last hotMonthCount ranges are archived.
   [[nodiscard]] std::filesystem::path tiered();
-  // STORED AS PARQUET, with a folder for each of the first `months`.
+  // The table is STORED AS PARQUET, with a folder for each of the first `months` months.
   [[nodiscard]] std::filesystem::path parquet(int months = monthCount);
 
  private:

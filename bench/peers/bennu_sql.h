@@ -1,4 +1,4 @@
-// What the workloads share in speaking SQL to Bennu.
+// Helpers that the workloads share for running SQL on Bennu.
 #pragma once
 
 #include <bennu/bennu.h>
@@ -12,16 +12,17 @@
 
 namespace bench {
 
-// With the common cache size, Durability=process and auto-commit.
+// Connects with the common cache size, Durability=process and autocommit on.
 [[nodiscard]] bennu::Connection connect(const std::filesystem::path& directory);
 
 [[nodiscard]] Answer answerOf(bennu::ResultSet results);
 
-// In quotes, as DuckDB and Bennu both read it. Throws if it holds a backslash, where they differ.
+// Returns `path` as a string literal that both DuckDB and Bennu can read. Throws if the path has a
+// backslash, which they read differently.
 [[nodiscard]] std::string pathLiteral(const std::filesystem::path& path);
 
-// A query with a row for each N from 0 up to `rows`, and H, which scatters N. It needs a table
-// DIGITS.
+// Returns a query with a row for each N from 0 to `rows` - 1. Its columns are N and H, which is a
+// hash of N. The query needs the table DIGITS, which digitsSql creates.
 [[nodiscard]] std::string numbersSql(std::int64_t rows);
 inline constexpr std::array<const char*, 2> digitsSql{
     "CREATE TABLE digits (d BIGINT)",

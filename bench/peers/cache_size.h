@@ -4,7 +4,7 @@
 
 namespace bench {
 
-// The cache that Bennu, raw RocksDB and SQLite each get. It holds any benchmark's data.
+// The cache size for each of Bennu, raw RocksDB and SQLite. Any benchmark's data fits in it.
 inline constexpr std::uint64_t cacheGigabytes = 4;
 inline constexpr std::uint64_t cacheBytes = cacheGigabytes << 30;
 

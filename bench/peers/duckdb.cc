@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view timerPrefix = "Run Time (s): real ";
 constexpr std::string_view endMarker = "end-of-statement";
 
-// A timestamp becomes its milliseconds since 1970. Any other cell stays as it is.
+// Converts a timestamp to milliseconds since 1970, and returns any other cell unchanged.
 std::string normalize(const std::string& cell) {
   std::istringstream text(cell);
   std::chrono::sys_time<std::chrono::milliseconds> time;

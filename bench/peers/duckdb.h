@@ -1,4 +1,4 @@
-// DuckDB through its command line, which stays running so that its cache stays warm.
+// Runs DuckDB through its command-line shell, which stays running so that its cache stays warm.
 #pragma once
 
 #include "harness/child_process.h"
@@ -9,13 +9,13 @@
 
 namespace bench {
 
-// A file database on all cores. Needs `duckdb` on PATH.
+// A DuckDB database in a file, which uses all cores. Requires `duckdb` on PATH.
 class DuckDb {
  public:
   // Creates the database in `directory` if it is absent.
   explicit DuckDb(const std::filesystem::path& directory);
 
-  // Runs one statement. The time is that of DuckDB's own timer, in whole milliseconds; it includes
+  // Runs one statement. The time comes from DuckDB's own timer, in whole milliseconds. It includes
   // printing the rows, so keep results short. An error is printed and thrown, and ends DuckDB.
   Turn run(std::string_view sql);
 

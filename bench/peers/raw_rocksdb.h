@@ -1,4 +1,4 @@
-// RocksDB with nothing above it: the floor for work on rows.
+// Plain RocksDB with no SQL layer, which is the baseline for the cost of row operations.
 #pragma once
 
 #include <rocksdb/db.h>
@@ -8,8 +8,8 @@
 
 namespace bench {
 
-// Opens or creates a database with a bloom filter, LZ4 and the common cache size. With default
-// WriteOptions its log is on and not synced.
+// Opens or creates a database with a Bloom filter, LZ4 and the common cache size. With the default
+// WriteOptions, writes go to the log, but the log is not synced.
 [[nodiscard]] std::unique_ptr<rocksdb::DB> openRawRocksDb(const std::filesystem::path& directory);
 
 // Throws std::runtime_error unless `status` is OK.

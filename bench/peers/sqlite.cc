@@ -34,7 +34,7 @@ void SqliteStatement::bind(int index, std::string_view value) {
 
 bool SqliteStatement::step() {
   if (sqlite3_step(statement_.get()) == SQLITE_ROW) return true;
-  reset();  // Reports the error, if the step had one.
+  reset();  // This throws if the step failed.
   return false;
 }
 
@@ -68,7 +68,7 @@ Sqlite::Sqlite(const std::filesystem::path& directory) {
   run("PRAGMA busy_timeout = 60000");
   run("PRAGMA journal_mode = WAL");
   run("PRAGMA synchronous = NORMAL");
-  run(fmt::format("PRAGMA cache_size = -{}", cacheBytes / 1024));  // Negative means KiB.
+  run(fmt::format("PRAGMA cache_size = -{}", cacheBytes / 1024));  // A negative size is in KiB.
   run(fmt::format("PRAGMA mmap_size = {}", cacheBytes));
 }
 

@@ -1,4 +1,4 @@
-// SQLite, set up to promise what Durability=process does. Every failure throws.
+// Wraps SQLite, configured to be as durable as Bennu with Durability=process. Every failure throws.
 #pragma once
 
 #include "harness/answer.h"
@@ -18,12 +18,12 @@ class SqliteStatement {
   SqliteStatement(sqlite3* database, std::string_view sql);
 
   void bind(int index, std::int64_t value);
-  // Does not copy `value`, which must outlive the run.
+  // Does not copy `value`, which must outlive the execution.
   void bind(int index, std::string_view value);
 
-  // Moves to the next row. After the last it returns false, and is ready to run again.
+  // Moves to the next row. After the last row, returns false and resets the statement for reuse.
   bool step();
-  // Ends a run before its last row.
+  // Ends an execution before its last row.
   void reset();
 
   [[nodiscard]] std::int64_t getLong(int column) const;
@@ -39,7 +39,7 @@ class SqliteStatement {
   std::unique_ptr<sqlite3_stmt, Finalizer> statement_;
 };
 
-// One connection, for one thread: WAL, synchronous=NORMAL, the common cache size and mmap.
+// A connection for one thread. It uses WAL, synchronous=NORMAL, the common cache size and mmap.
 class Sqlite {
  public:
   // Creates the directory and the database in it if they are absent.

@@ -1,4 +1,4 @@
-// The groups of web-metrics benchmarks, a file each. `tables` must outlive the suite's run.
+// Registers the groups of web-metrics benchmarks. `tables` must outlive the suite's run.
 #pragma once
 
 #include "harness/suite.h"

@@ -1,4 +1,4 @@
-// The web-metrics table in Bennu, through the public API.
+// Accesses the web-metrics table in Bennu through the public API.
 #pragma once
 
 #include "web_metrics/row_store.h"
@@ -11,10 +11,10 @@
 
 namespace bench::web_metrics {
 
-// One connection. Several on one directory share its open database.
+// Each object is one connection. Objects on the same directory share one open database.
 class BennuTable final : public RowStore {
  public:
-  // The common cache size, and this durability.
+  // Returns the properties for the common cache size and the given durability.
   [[nodiscard]] static bennu::Properties settings(const std::string& durability = "process");
 
   explicit BennuTable(const std::filesystem::path& directory,
@@ -22,10 +22,10 @@ class BennuTable final : public RowStore {
 
   void create();
   void execute(std::string_view sql);
-  // Returns when the file's rows are committed and sealed.
+  // Loads a CSV file, and returns when its rows are committed and sealed.
   void copyFrom(const std::filesystem::path& csv);
   [[nodiscard]] Answer query(std::string_view sql);
-  // For a result too long to hold. The next query or statement closes it.
+  // Runs a query whose result is too large to hold. The next query or statement closes the result.
   [[nodiscard]] bennu::ResultSet stream(std::string_view sql);
 
   void commit(std::span<const Row> rows) override;
@@ -34,7 +34,7 @@ class BennuTable final : public RowStore {
   [[nodiscard]] Answer totals() override;
 
  private:
-  // Prepares on first use, so that opening costs only what a first query needs.
+  // Prepares a statement on first use, so that opening pays only for what the first query needs.
   bennu::PreparedStatement& prepared(std::optional<bennu::PreparedStatement>& slot,
                                      std::string_view sql);
 

@@ -11,7 +11,7 @@
 namespace bench::web_metrics {
 namespace {
 
-// Takes the text up to the next `separator`, and that too, off the front of `rest`.
+// Removes the next field and its `separator` from the front of `rest`, and returns the field.
 std::string_view takeField(std::string_view& rest, char separator) {
   const std::string_view field = rest.substr(0, rest.find(separator));
   rest.remove_prefix(field.size() + 1);

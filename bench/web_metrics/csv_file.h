@@ -1,5 +1,5 @@
-// The web-metrics table as a CSV file: in date order, with no header, and dates as 2024-01-31
-// 23:59:59.
+// Writes and reads the web-metrics table as a CSV file. The file is in date order and has no
+// header, and its dates look like 2024-01-31 23:59:59.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,8 @@ namespace bench::web_metrics {
 
 void writeCsv(const std::filesystem::path& file, std::int64_t tableRows);
 
-// Loads such a file in one commit. It checks nothing, so no engine's own loader is quicker.
+// Loads a file from writeCsv() in one commit. It validates nothing, so no engine's own loader would
+// be faster.
 void loadCsv(const std::filesystem::path& file, RowStore& store);
 
 }  // namespace bench::web_metrics

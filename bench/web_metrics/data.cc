@@ -6,7 +6,7 @@ namespace {
 constexpr std::int64_t firstDate = 1'704'067'200'000;  // 2024-01-01.
 constexpr std::int64_t millisPerRow = 1'000;
 
-// SplitMix64. It costs nothing to seed, so any row can be made without those before it.
+// The SplitMix64 generator. Seeding is free, so any row can be generated without the earlier rows.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}

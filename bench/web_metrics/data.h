@@ -1,5 +1,5 @@
-// The rows of the web-metrics table. They depend only on their arguments, so every engine and every
-// run gets the same ones.
+// Generates the rows of the web-metrics table. The functions depend only on their arguments, so
+// every engine and every run gets the same rows.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace bench::web_metrics {
 
-// Each in key order.
+// Each of these arrays is in key order.
 inline constexpr std::array<std::string_view, 3> hosts{"CS", "EU", "NA"};
 inline constexpr std::array<std::string_view, 3> domains{"Apple.com", "Google.com",
                                                          "Salesforce.com"};
@@ -35,21 +35,22 @@ struct Row {
   Values values;
 };
 
-// Row `index` of the table, counting from 0. The date rises by a second a row.
+// Returns row `index` of the table, counting from 0. The date increases by one second a row.
 [[nodiscard]] Row rowAt(std::int64_t index);
 
 [[nodiscard]] std::vector<Row> rowsInDateOrder(std::int64_t first, std::int64_t count);
 
-// Rows with random keys among the dates of a table of `tableRows`. One in 27 replaces a row.
+// Returns rows with random keys among the dates of a table of `tableRows` rows. One in 27 has the
+// key of an existing row.
 [[nodiscard]] std::vector<Row> rowsAtRandomKeys(std::int64_t tableRows, std::int64_t count,
                                                 std::uint64_t seed);
 
-// Different rows of a table of `tableRows`, in random order and with new values.
-// Requires: `count` is at most `tableRows`.
+// Returns distinct rows of a table of `tableRows` rows, in random order and with new values.
+// Requires that `count` is at most `tableRows`.
 [[nodiscard]] std::vector<Row> randomOverwrites(std::int64_t tableRows, std::int64_t count,
                                                 std::uint64_t seed);
 
-// The keys of different rows of the table, in random order, and the same on every call.
+// Returns the keys of distinct rows of the table, in a random order that is the same on every call.
 [[nodiscard]] std::vector<Key> randomStoredKeys(std::int64_t tableRows, std::int64_t count);
 
 }  // namespace bench::web_metrics

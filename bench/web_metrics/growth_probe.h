@@ -1,4 +1,4 @@
-// Loads and scans the table in a process of its own, with MemoryLimit and CacheSize of 1 GB each.
+// Loads and scans the table in a child process, with a MemoryLimit and a CacheSize of 1 GB each.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 namespace bench::web_metrics {
 
 struct LoadCost {
-  double loadNanos = 0;  // For each row.
+  double loadNanos = 0;  // Both times are per row.
   double scanNanos = 0;
   double peakBytes = 0;
 };
@@ -17,7 +17,7 @@ struct LoadCost {
 // Requires an empty directory.
 [[nodiscard]] LoadCost probeLoad(const std::filesystem::path& directory, std::int64_t rows);
 
-// The child's side. False if the probe is not this one.
+// Runs the probe in the child process. Returns false if options.probe names another probe.
 bool runGrowthProbe(const Options& options);
 
 }  // namespace bench::web_metrics

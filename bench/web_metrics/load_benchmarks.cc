@@ -1,5 +1,5 @@
-// loads/: from a CSV file to a table that is ready for reports, and the start of the shell.
-// growth/: the same load with ten times the rows.
+// The loads/ benchmarks measure the time from a CSV file to a table that is ready for reports, and
+// the start-up time of the shell. The growth/ benchmark repeats the load with ten times the rows.
 #include <fmt/format.h>
 
 #include "harness/child_process.h"
@@ -67,11 +67,11 @@ void measureLoad(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   scores.add({name, "s", seconds[0], "DuckDB with its key", seconds[2], {Goal::TimesFaster, 2}});
 }
 
-// From the start of the process to its end.
+// Times a shell process from its start to its end.
 Turn runShell(const std::vector<std::string>& arguments) {
   return timeTurn([&] {
     ChildProcess shell(arguments);
-    std::ignore = shell.readLine();  // The header.
+    std::ignore = shell.readLine();  // Skip the header.
     return Answer{{shell.readLine()}};
   });
 }

@@ -1,4 +1,4 @@
-// memory/: what Bennu costs the service that hosts it.
+// The memory/ benchmarks measure how much memory Bennu adds to the service that hosts it.
 #include "harness/contest.h"
 #include "web_metrics/benchmarks.h"
 #include "web_metrics/memory_probe.h"
@@ -22,7 +22,8 @@ void measureIdle(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   score("idle memory after lookups and a full scan", memory.afterServing);
 }
 
-// Memory that grew with the table would give a ratio near 10.
+// Compares memory growth over the whole scan with growth over its first tenth. If memory grew with
+// the table, the ratio would be near 10.
 void measureScanMemory(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   const std::filesystem::path directory = tables.bennuFiles();
   ScanGrowth growth;
@@ -30,7 +31,8 @@ void measureScanMemory(benchmark::State& state, Scoreboard& scores, Tables& tabl
   state.counters["tenth_bytes"] = growth.firstTenth;
   state.counters["whole_bytes"] = growth.wholeTable;
 
-  constexpr double floorMegabytes = 16;  // A ratio of smaller figures is the allocator's noise.
+  // A ratio of figures below this floor would show only the allocator's noise.
+  constexpr double floorMegabytes = 16;
   scores.add({.name = "memory growth in SELECT *, at least 16 MB",
               .unit = "MB",
               .bennu = std::max(floorMegabytes, growth.wholeTable / bytesPerMegabyte),

@@ -79,7 +79,7 @@ ScanGrowth probeScanGrowth(const path& directory, std::int64_t rows) {
 }
 
 void runMemoryProbe(const Options& options) {
-  // A scan also fills the cache, which has a limit of its own, so there it is made small.
+  // A scan also fills the cache, which has its own limit, so the scan probe uses a small cache.
   BennuTable table(options.data, options.probe == "idle" ? bennu::Properties()
                                                          : bennu::Properties{{"CacheSize", "1MB"}});
   settle();

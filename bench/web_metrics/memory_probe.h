@@ -1,5 +1,5 @@
-// Measures resident memory in a fresh process, which holds one Bennu database with default
-// settings and nothing else. All figures are bytes, and count the libraries' resident pages too.
+// Measures resident memory in a fresh process, which holds one Bennu database with default settings
+// and nothing else. All figures are in bytes, and include the libraries' resident pages.
 #pragma once
 
 #include "harness/options.h"
@@ -11,20 +11,22 @@ namespace bench::web_metrics {
 
 struct IdleMemory {
   double afterOpening = 0;
-  double afterServing = 0;  // Random lookups, and a scan of every row.
+  double afterServing = 0;  // The memory after random lookups and a scan of every row.
 };
 
-// The peak above the idle database while one SELECT * is read.
+// The peak memory above that of the idle database, while the result of one SELECT * is read.
 struct ScanGrowth {
   double firstTenth = 0;
   double wholeTable = 0;
 };
 
-// Each runs this program again as a child. They require a loaded database that is closed.
+// Both functions run this program again as a child process. They require a loaded database that is
+// closed.
 [[nodiscard]] IdleMemory probeIdleMemory(const std::filesystem::path& directory, std::int64_t rows);
 [[nodiscard]] ScanGrowth probeScanGrowth(const std::filesystem::path& directory, std::int64_t rows);
 
-// The child's side: prints the two figures of `options.probe` for the database `options.data`.
+// Runs in the child process, and prints the two figures of `options.probe` for the database in
+// `options.data`.
 void runMemoryProbe(const Options& options);
 
 }  // namespace bench::web_metrics

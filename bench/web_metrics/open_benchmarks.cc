@@ -1,4 +1,5 @@
-// open/: whether many guideposts slow down the opening of a database and its first query.
+// The open/ benchmarks measure whether many guideposts slow down opening a database and running its
+// first query.
 #include "harness/contest.h"
 #include "harness/timing.h"
 #include "web_metrics/benchmarks.h"
@@ -20,7 +21,8 @@ std::int64_t countGuideposts(BennuTable& table) {
   return std::stoll(count.at(0).at(0));
 }
 
-// The size of a row is the engine's business, so this guesses a width and then corrects it.
+// The stored size of a row is internal to the engine, so this guesses a guidepost width and then
+// corrects it.
 void placeGuideposts(BennuTable& table, std::int64_t tableRows, std::int64_t wanted,
                      std::int64_t slack) {
   constexpr std::int64_t guessedRowBytes = 55;
@@ -37,7 +39,7 @@ void placeGuideposts(BennuTable& table, std::int64_t tableRows, std::int64_t wan
   throw std::runtime_error(fmt::format("Wanted about {} guideposts, but got {}.", wanted, count));
 }
 
-// A copy of the loaded table with `wanted` guideposts, give or take `slack`.
+// Returns a copy of the loaded table that has `wanted` guideposts, give or take `slack`.
 path withGuideposts(Tables& tables, std::int64_t wanted, std::int64_t slack) {
   const path loaded = tables.bennuFiles();
   return tables.stored(fmt::format("bennu-{}-guideposts", wanted), [&](const path& directory) {
@@ -52,7 +54,7 @@ std::int64_t countGuideposts(const path& directory) {
   return countGuideposts(table);
 }
 
-// Closing is not timed.
+// Times opening the database and running one query. Closing is not timed.
 Turn openAndQuery(const path& directory, const Key& from) {
   const Stopwatch stopwatch;
   BennuTable table(directory);

@@ -22,7 +22,7 @@ enum class Dialect : std::uint8_t { Bennu, BennuRowsOnly, Sqlite, DuckDb };
 
 struct Query {
   std::string_view name;
-  std::string_view afterSelect;  // {day} stands for the date cut to its day.
+  std::string_view afterSelect;  // {day} stands for the date truncated to its day.
 
   [[nodiscard]] std::string sql(Dialect dialect) const;
 };
@@ -36,8 +36,8 @@ inline constexpr std::array<Query, 5> fiveQueries{{
     {"Q5", "COUNT(1) FROM web_stat WHERE core < 10"},
 }};
 
-// Reports of other kinds. Each has a short result, so that DuckDB's time is not that of printing,
-// and each LIMIT follows an order with no ties.
+// Returns reports of other kinds. Each has a short result, so that printing does not dominate
+// DuckDB's time, and each LIMIT follows an ORDER BY that has no ties.
 [[nodiscard]] std::vector<Query> variedQueries();
 
 }  // namespace bench::web_metrics

@@ -1,4 +1,4 @@
-// The hand-made bytes of a row in raw RocksDB.
+// The hand-written encoding of a row in raw RocksDB:
 //   key:   host (2 bytes), domain, 0, feature, 0, date (8 bytes, big-endian)
 //   value: core (8 bytes), db (8), active_visitor (4), in the machine's byte order
 #pragma once
@@ -20,7 +20,8 @@ inline constexpr std::size_t dateBytes = 8;
 
 using EncodedValues = std::array<char, 20>;
 
-// Replaces `bytes`, whose memory is reused. Requires a date that is not negative.
+// Replaces the contents of `bytes` with the encoded key, and reuses its memory. Requires a date
+// that is not negative.
 inline void encodeKey(const Key& key, std::string& bytes) {
   bytes.assign(key.host);
   bytes.append(key.domain).push_back('\0');

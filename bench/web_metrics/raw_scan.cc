@@ -13,7 +13,8 @@
 namespace bench::web_metrics {
 namespace {
 
-// Hands out equal key ranges, so that two threads end together even if one is held up.
+// Hands out many key ranges of equal size, so that two threads finish together even if one of them
+// is delayed.
 class Chunks {
  public:
   Chunks(rocksdb::DB& database, std::int64_t tableRows) : database_(database) {
@@ -29,7 +30,7 @@ class Chunks {
     bounds_.emplace_back("\xff");
   }
 
-  // Calls `visit` with the cursor on each row of the chunks that this thread wins.
+  // Calls `visit` with the cursor on each row of the key ranges that this thread takes.
   template <typename Visit>
   void drain(Visit visit) {
     for (std::size_t chunk = next_++; chunk + 1 < bounds_.size(); chunk = next_++) {

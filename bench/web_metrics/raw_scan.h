@@ -1,4 +1,4 @@
-// Q1 to Q5 written by hand over raw RocksDB's iterator.
+// Implements Q1 to Q5 by hand over raw RocksDB's iterator.
 #pragma once
 
 #include "harness/answer.h"
@@ -9,7 +9,8 @@
 
 namespace bench::web_metrics {
 
-// Visits every row, on two threads. Requires one of fiveQueries; `tableRows` only splits the work.
+// Answers `query`, which must be one of fiveQueries, by visiting every row on two threads.
+// `tableRows` is used only to split the work.
 [[nodiscard]] Answer scanRaw(RawTable& table, std::int64_t tableRows, const Query& query);
 
 }  // namespace bench::web_metrics

@@ -20,7 +20,7 @@ class RawTable final : public RowStore {
   ~RawTable() override;
 
   [[nodiscard]] rocksdb::DB& database() { return *database_; }
-  // Empties the memtable and waits for compactions.
+  // Flushes the memtable and waits for compactions.
   void flush();
 
   void commit(std::span<const Row> rows) override;
@@ -30,7 +30,7 @@ class RawTable final : public RowStore {
 
  private:
   std::unique_ptr<rocksdb::DB> database_;
-  // Kept between calls, so that encoding a key allocates nothing.
+  // These buffers are kept between calls, so that encoding a key allocates nothing.
   std::string key_;
   std::string endKey_;
 };

@@ -1,4 +1,5 @@
-// reports/: queries over the whole table, read as the engine chooses, beside DuckDB and SQLite.
+// The reports/ benchmarks compare queries over the whole table with DuckDB and SQLite. Bennu is
+// free to choose how it reads the table.
 #include "harness/contest.h"
 #include "harness/timing.h"
 #include "web_metrics/benchmarks.h"
@@ -14,10 +15,11 @@
 namespace bench::web_metrics {
 namespace {
 
-// A time under 1 ms counts as 1 ms, which is all that DuckDB's timer can tell.
+// A time under 1 ms counts as 1 ms, which is the resolution of DuckDB's timer.
 double flooredMillis(double seconds) { return std::max(1.0, seconds * 1e3); }
 
-// Repeats a quick query, which noise would swamp, and gives the median. A slow one runs once.
+// Repeats a fast query, whose time would be swamped by noise, and returns the median. A slow query
+// runs once.
 Turn repeatWhileQuick(const std::function<Turn()>& run) {
   constexpr double enoughSeconds = 0.25;
   constexpr std::size_t maxRuns = 9;
@@ -63,7 +65,7 @@ void scoreGeometricMean(Scoreboard& scores, const MillisByQuery& times) {
   scores.add({"Q1 to Q5, geometric mean", "ms", mean.bennu, "DuckDB", mean.duckDb, target});
 }
 
-// The last of the five to run adds their mean.
+// Measures one of Q1 to Q5. The last of the five to run also scores their geometric mean.
 void measureOneOfFive(benchmark::State& state, Scoreboard& scores, Tables& tables,
                       const Query& query, const std::shared_ptr<MillisByQuery>& times) {
   const std::vector<double> seconds =
@@ -106,7 +108,7 @@ void measureSize(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   });
 }
 
-// Runs Q1 to Q5 three times over, and gives each one's median time and last answer.
+// Runs Q1 to Q5 three times over, and returns each query's median time and last answer.
 template <typename Table>
 std::vector<Turn> askTheFive(Table& table, Dialect dialect) {
   constexpr int passes = 3;
@@ -122,7 +124,8 @@ std::vector<Turn> askTheFive(Table& table, Dialect dialect) {
   return turns;
 }
 
-// The engines take no turns here: SQLite's would give Bennu seconds to tidy up in the background.
+// The engines do not take turns here, because SQLite's turn would give Bennu several seconds for
+// background maintenance.
 void measureOverwritten(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   const ScratchDirectory scratch = tables.scratch();
   const std::vector<Row> rows = randomOverwrites(tables.rows(), tables.rows() / 100, 1);
@@ -152,7 +155,7 @@ void measureOverwritten(benchmark::State& state, Scoreboard& scores, Tables& tab
   }
 }
 
-// No row has expired, so the answers are the same.
+// No row has expired, so the answers are the same with and without the TTL.
 void measureWithTtl(benchmark::State& state, Scoreboard& scores, Tables& tables,
                     const Query& query) {
   const std::filesystem::path loaded = tables.bennuFiles();

@@ -1,4 +1,4 @@
-// rows/: lookups, short ranges and full scans that read rows, beside raw RocksDB.
+// The rows/ benchmarks compare lookups, short ranges and full scans of rows with raw RocksDB.
 #include "harness/contest.h"
 #include "harness/timing.h"
 #include "web_metrics/benchmarks.h"
@@ -30,8 +30,8 @@ auto readerOf(RowStore& store, Read read, const std::vector<Key>& keys) {
   };
 }
 
-// Every round reads the same keys. So they are in each engine's cache whatever its policy, while
-// their blocks are far too many for the processor's.
+// Every round reads the same keys, so they are in each engine's cache whatever its eviction policy.
+// Their blocks are still far too many for the processor's caches.
 Microseconds timeReads(benchmark::State& state, Tables& tables, Read read, std::int64_t maxKeys) {
   const std::vector<Key> keys =
       randomStoredKeys(tables.rows(), std::min(maxKeys, tables.rows() / 10));
@@ -50,7 +50,7 @@ void measureLookup(benchmark::State& state, Scoreboard& scores, Tables& tables) 
   scores.add({name, "us", each.bennu, "SQLite", each.sqlite, {Goal::Below, 1}});
 }
 
-// Metrics belong to a database, so the one without them is a copy.
+// The Metrics property applies to a whole database, so the run without metrics uses a copy.
 void measureMetrics(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   const ScratchDirectory scratch = tables.scratch();
   const std::filesystem::path loaded = tables.bennuFiles();

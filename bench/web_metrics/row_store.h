@@ -1,4 +1,4 @@
-// The work on single rows that Bennu, raw RocksDB and SQLite all do.
+// The row operations that Bennu, raw RocksDB and SQLite all implement.
 #pragma once
 
 #include "harness/answer.h"
@@ -14,7 +14,7 @@ namespace bench::web_metrics {
 inline constexpr int rangeRows = 100;
 inline constexpr std::size_t rowsPerBatch = 1'000;
 
-// Sums up what was read, in order, at a cost too small to show in the timing.
+// Hashes the rows that were read, in order, at a cost too small to affect the timing.
 class Digest {
  public:
   void add(std::int64_t date, const Values& values) {
@@ -23,7 +23,7 @@ class Digest {
     hash_ = hash_ * 31 + static_cast<std::uint64_t>(date + packed);
   }
 
-  // The hash is marked as text, so that it is compared exactly.
+  // The '#' makes the hash text, so that it is compared exactly.
   [[nodiscard]] Answer answer() const {
     return {{std::to_string(rows_), '#' + std::to_string(hash_)}};
   }
@@ -33,7 +33,7 @@ class Digest {
   std::uint64_t hash_ = 0;
 };
 
-// The table in one engine, for one thread. Every failure throws.
+// The web-metrics table in one engine, for use by one thread. Every failure throws.
 class RowStore {
  public:
   RowStore() = default;
@@ -45,9 +45,10 @@ class RowStore {
   virtual void commit(std::span<const Row> rows) = 0;
   // Reads the three values of the row with this key, if there is one.
   virtual void lookUp(const Key& key, Digest& digest) = 0;
-  // Reads the date and values of up to rangeRows rows that share all but the date with `from`.
+  // Reads the date and values of up to rangeRows rows, starting at `from`, whose keys differ from
+  // `from` only in the date.
   virtual void readRange(const Key& from, Digest& digest) = 0;
-  // One row: the number of rows and the sum of each value.
+  // Returns one row, which has the number of rows and the sum of each value column.
   [[nodiscard]] virtual Answer totals() = 0;
 
   void upsert(std::span<const Row> rows, std::size_t rowsPerCommit);

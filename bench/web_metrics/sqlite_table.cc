@@ -41,7 +41,7 @@ SqliteTable::SqliteTable(const std::filesystem::path& directory)
 Answer SqliteTable::query(std::string_view sql) { return database_.run(sql); }
 
 void SqliteTable::commit(std::span<const Row> rows) {
-  const bool autocommit = rows.size() == 1;  // The quicker way for one row.
+  const bool autocommit = rows.size() == 1;  // Autocommit is faster for a single row.
   if (!autocommit) begin_.step();
   for (const Row& row : rows) {
     bindKey(upsert_, row.key);

@@ -1,4 +1,4 @@
-// The web-metrics table in SQLite: WITHOUT ROWID, with dates as milliseconds.
+// The web-metrics table in SQLite. It is WITHOUT ROWID, and stores dates as milliseconds.
 #pragma once
 
 #include "peers/sqlite.h"

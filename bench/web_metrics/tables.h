@@ -1,5 +1,4 @@
-// The loaded web-metrics table of each engine. Each is loaded and opened when it is first asked
-// for.
+// Holds the loaded web-metrics table of each engine. Each table is loaded and opened on first use.
 #pragma once
 
 #include "harness/data_directory.h"
@@ -15,25 +14,28 @@
 
 namespace bench::web_metrics {
 
-// Nothing may write to these tables, which later runs reuse: a benchmark that writes takes a copy.
+// Nothing may write to these tables, because later runs reuse them. A benchmark that writes must
+// take a copy.
 class Tables {
  public:
   Tables(DataDirectory& data, std::int64_t rows) : data_(data), rows_(rows) {}
 
   [[nodiscard]] std::int64_t rows() const { return rows_; }
 
-  // Open, with no background work left. Bennu's has had UPDATE STATISTICS.
+  // These return an open table with no background work left. UPDATE STATISTICS has been run on
+  // Bennu's table.
   BennuTable& bennu();
   RawTable& raw();
   SqliteTable& sqlite();
   DuckDb& duckDb();
 
-  // Each closes its table, so that the files can be copied, measured or opened elsewhere.
+  // These close a table and return its directory, so that the files can be copied, measured or
+  // opened elsewhere.
   std::filesystem::path bennuFiles();
   std::filesystem::path rawFiles();
   std::filesystem::path sqliteFiles();
 
-  // As DataDirectory's, among the databases of this table and size.
+  // Calls DataDirectory::stored with a name that is specific to this table and its size.
   std::filesystem::path stored(std::string_view name, const DataDirectory::Loader& load);
   [[nodiscard]] ScratchDirectory scratch() const { return data_.scratch(); }
 

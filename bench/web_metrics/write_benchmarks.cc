@@ -1,4 +1,4 @@
-// writes/: rates of upserts. Each benchmark has databases of its own, which it removes.
+// The writes/ benchmarks measure upsert rates. Each creates its own databases and removes them.
 #include "harness/contest.h"
 #include "harness/timing.h"
 #include "web_metrics/benchmarks.h"
@@ -17,7 +17,7 @@ struct Stores {
   explicit Stores(const path& root)
       : bennu(root / "bennu"), sqlite(root / "sqlite"), raw(root / "raw") {}
 
-  // Reads every row, so it also warms the caches.
+  // Throws unless the engines agree. This reads every row, so it also warms the caches.
   void requireSameTotals() {
     const Answer totals = bennu.totals();
     requireSameAnswer("bennu", totals, "sqlite", sqlite.totals());
@@ -33,7 +33,7 @@ struct UpsertLoad {
   std::string name;
   std::int64_t rowsPerRound = 0;
   std::size_t rowsPerCommit = 0;
-  double timesSqlite = 0;  // The target.
+  double timesSqlite = 0;  // The target, as a multiple of SQLite's rate.
 };
 
 void measureUpserts(benchmark::State& state, Scoreboard& scores, Stores& stores,
@@ -58,7 +58,7 @@ void measureUpserts(benchmark::State& state, Scoreboard& scores, Stores& stores,
   scores.add({load.name, "rows/s", rows / seconds[0], "raw RocksDB", rows / seconds[2]});
 }
 
-// Fills empty tables, each round going on from the last.
+// Fills empty tables in date order. Each round continues where the previous round stopped.
 void measureDateOrder(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   const UpsertLoad load{.name = "upserts in date order, 1,000 a commit",
                         .rowsPerRound = tables.rows() / 20,
@@ -85,8 +85,8 @@ void measureRandomKeys(benchmark::State& state, Scoreboard& scores, Tables& tabl
   });
 }
 
-// Commits each row alone, on one thread for each of the first `threads` connections.
-// Requires a number of rows that `threads` divides.
+// Commits each row separately, with one thread for each of the first `threads` connections.
+// Requires that the number of rows is a multiple of `threads`.
 double timeCommits(std::deque<BennuTable>& connections, std::size_t threads,
                    std::span<const Row> rows) {
   const std::size_t share = rows.size() / threads;

@@ -2,7 +2,7 @@
 --
 --   bennu DIR --var old=2024-01 --var new=2024-04 move_month.sql
 
--- The month is in both tables after this, and the view shows the hot copy.
+-- After this copy the month is in both tables, and the view still reads it from the hot table.
 INSERT INTO sale_cold PARTITION (month)
   SELECT id, buyer, total, month FROM sale_hot WHERE month = '${var:old}';
 COMPUTE INCREMENTAL STATS sale_cold;

@@ -1,4 +1,4 @@
--- Orders as Kudu and Impala keep them: a hot table, a cold one, and a view over both.
+-- Stores orders as Kudu and Impala do: in a hot table and a cold table, with a view over both.
 CREATE TABLE sale_hot (id BIGINT, month STRING, buyer STRING, total DECIMAL(9, 2), PRIMARY KEY (id, month))
   PARTITION BY HASH (id) PARTITIONS 3,
   RANGE (month) (PARTITION VALUE = '2024-01', PARTITION VALUE = '2024-02', PARTITION VALUE = '2024-03')

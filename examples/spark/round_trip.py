@@ -1,7 +1,7 @@
 """Moves orders between Spark and Bennu, over JDBC and as Parquet, and compares every value.
 
 It needs pyspark, psycopg, PostgreSQL's JDBC driver, and a bennu-server on this machine that PGHOST,
-PGPORT, PGUSER and PGPASSWORD name. The user must be an admin, as the server is told of a folder.
+PGPORT, PGUSER and PGPASSWORD name. The user must be an admin, as the script names a server folder.
 """
 
 import argparse
@@ -55,7 +55,7 @@ def through_jdbc(spark: SparkSession, orders: DataFrame) -> None:
         "password": os.environ["PGPASSWORD"],
         "fetchsize": "10000",
     }
-    # With upserts, rows that are written twice, as by a task that is retried, do no harm.
+    # With upserts, a retried task can safely write the same rows twice.
     upserting = url + "?options=-c%20bennu.insert_as_upsert=on"
     orders.write.jdbc(upserting, "orders", mode="append", properties=login)
     orders.limit(1000).write.jdbc(upserting, "orders", mode="append", properties=login)

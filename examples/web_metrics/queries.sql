@@ -10,14 +10,14 @@ FROM web_stat
 GROUP BY TRUNC(date, 'DAY')
 ORDER BY day;
 
--- The latest from one region. The key starts with the host, so this reads only a range.
+-- The latest rows from one region. The key starts with the host, so this reads only a key range.
 SELECT domain, feature, date, core, db
 FROM web_stat
 WHERE host = 'EU'
 ORDER BY date DESC
 LIMIT 3;
 
--- One site's visitors: the plan, which uses the index, and then the answer.
+-- The visitors of one site. EXPLAIN shows that the query uses the index.
 EXPLAIN SELECT feature, SUM(active_visitor) visitors
 FROM web_stat
 WHERE domain = 'heron.example'

@@ -1,4 +1,4 @@
--- What each feature of each site cost, by the region that served it and by time.
+-- This table records the cost of each feature of each site, by serving region and by time.
 -- USAGE and STATS are column families.
 CREATE TABLE web_stat (
   host CHAR(2) NOT NULL,
@@ -11,5 +11,5 @@ CREATE TABLE web_stat (
   CONSTRAINT pk PRIMARY KEY (host, domain, feature, date)
 ) SALT_BUCKETS = 4;
 
--- Answers questions about one site's visitors without reading the table.
+-- This index answers queries about one site's visitors without reading the table.
 CREATE INDEX web_stat_by_domain ON web_stat (domain) INCLUDE (stats.active_visitor);

@@ -1,4 +1,4 @@
-// The value of an ARRAY.
+// The C++ value of a SQL ARRAY.
 #pragma once
 
 #include <concepts>
@@ -17,17 +17,19 @@
 
 namespace bennu {
 
-// A plain value, which owns its elements. They are of one kind, or NULL.
+// An array that owns its elements. All the elements that are not NULL have the same type.
 //
 //   statement.setArray(1, Array{4, 3, 4});
 //   std::vector<int> beats = results.getArray(1).toVector<int>();
 class BENNU_API Array {
  public:
+  // One element of the array. std::monostate stands for NULL.
   using Element = std::variant<std::monostate, bool, std::int64_t, double, Decimal, Timestamp,
                                std::string, std::vector<std::byte>>;
 
   Array() = default;
-  // T is one of the kinds above, another number, text or sys_time, or a std::optional of one.
+  // Copies `values`. T may be one of the types in Element, any other numeric type, a string type or
+  // a sys_time. It may also be a std::optional of such a type, which is empty for NULL.
   template <typename T>
   Array(const std::vector<T>& values) {  // NOLINT(*-explicit-constructor)
     for (const T& value : values) elements_.push_back(elementOf(value));
@@ -39,13 +41,15 @@ class BENNU_API Array {
   [[nodiscard]] bool empty() const noexcept { return elements_.empty(); }
   [[nodiscard]] const std::vector<Element>& elements() const noexcept { return elements_; }
 
-  // The element at an index from 1, as in SQL. NULL reads as zero or empty, unless T is a
-  // std::optional. Throws SQLException if there is no such element, or it does not fit T.
+  // Returns the element at `index`, which counts from 1 as in SQL. NULL is returned as zero or an
+  // empty value, or as std::nullopt if T is a std::optional. Throws SQLException if there is no
+  // such element, or if the element does not fit in T.
   template <typename T>
   [[nodiscard]] T get(std::size_t index) const {
     return read(at(index), static_cast<T*>(nullptr));
   }
 
+  // Returns all the elements, each converted as by get().
   template <typename T>
   [[nodiscard]] std::vector<T> toVector() const {
     std::vector<T> values;

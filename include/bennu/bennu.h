@@ -1,11 +1,14 @@
-// The whole public API of Bennu.
+// Includes the public API of Bennu's core library. The optional libraries have their own headers:
+// bennu/files.h and bennu/server.h.
 //
-// Names follow JDBC, and column and parameter indexes count from 1. Handles are move-only values
-// that close themselves. A handle that is closed or moved from, or whose connection is closed,
-// throws SQLException when it is used; closing twice is harmless.
+// Names follow JDBC, and column and parameter indexes count from 1. A database, connection,
+// statement or result set is a move-only handle that closes itself when it is destroyed. Using a
+// handle throws SQLException if the handle is closed or moved from, or if its connection is closed.
+// Closing a handle twice is harmless.
 //
-// Use a connection and its handles from one thread at a time, and as many connections as you like.
-// The library prints nothing, installs no signal handler and never ends the process.
+// Use a connection, with its statements and result sets, from one thread at a time. Any number of
+// connections may be in use at once. The library prints nothing, installs no signal handler and
+// never ends the process.
 #pragma once
 
 #include <bennu/connection.h>

@@ -13,18 +13,21 @@
 
 namespace bennu {
 
+// The transaction isolation levels, with JDBC's numbers.
 enum class Isolation : std::uint8_t {
-  // Each statement reads a new snapshot. Only an UPDATE or DELETE can conflict. The default.
+  // Each statement reads a new snapshot, and only an UPDATE or a DELETE can conflict. This is the
+  // default level.
   ReadCommitted = 2,
-  // A transaction reads one snapshot, and conflicts if a row that it writes has changed since.
+  // A transaction reads one snapshot throughout. It conflicts if a row that it writes has changed
+  // since that snapshot was taken.
   RepeatableRead = 4,
 };
 
-// One sequence of transactions on a database. Writes stay private, and visible to this connection
-// alone, until commit(). Autocommit is off unless it is turned on.
+// A connection to a database, which runs one transaction at a time. Until commit(), its writes are
+// visible only to the connection itself. Autocommit is off by default.
 class BENNU_API Connection {
  public:
-  // JDBC's names for the two levels.
+  // These constants are JDBC's names for the two isolation levels.
   // NOLINTBEGIN(readability-identifier-naming)
   static constexpr Isolation TRANSACTION_READ_COMMITTED = Isolation::ReadCommitted;
   static constexpr Isolation TRANSACTION_REPEATABLE_READ = Isolation::RepeatableRead;
@@ -38,39 +41,44 @@ class BENNU_API Connection {
   ~Connection();
 
   [[nodiscard]] Statement createStatement();
-  // Reports syntax errors at once. Names and types are checked when the statement first runs.
+  // Parses `sql`, and throws at once if it has a syntax error. Names and types are checked when the
+  // statement is first executed.
   [[nodiscard]] PreparedStatement prepareStatement(std::string_view sql);
 
-  // Runs a query with these binds. Its rows come as tuples, read as by ResultSet::get.
+  // Executes a query with `binds` as the values of its parameters. Returns the rows as tuples of
+  // `Columns`, whose values are read as by ResultSet::get.
   template <typename... Columns, typename... Binds>
   [[nodiscard]] Rows<Columns...> query(std::string_view sql, const Binds&... binds) {
     return Rows<Columns...>(prepareWith(sql, binds...).executeQuery());
   }
-  // Runs a statement that returns no rows, and gives the number that it changed.
+  // Executes a statement that returns no rows, with `binds` as the values of its parameters.
+  // Returns the number of rows that the statement changed.
   template <typename... Binds>
   std::int64_t execute(std::string_view sql, const Binds&... binds) {
     return prepareWith(sql, binds...).executeUpdate();
   }
 
-  // Turning autocommit on commits what is pending.
+  // Turning autocommit on commits any pending writes.
   void setAutoCommit(bool autoCommit);
   [[nodiscard]] bool getAutoCommit() const;
-  // Stores every pending write, with its index entries, or none. A commit that throws has rolled
-  // back. After a conflict (523), run the transaction again.
+  // Atomically stores all the pending writes and their index entries. If commit() throws, the
+  // transaction has been rolled back. After a conflict error (523), run the transaction again.
   void commit();
   void rollback();
 
-  // Refused while writes are pending.
+  // Changing the level while writes are pending throws a transaction-in-progress error (9005).
   void setTransactionIsolation(Isolation level);
   [[nodiscard]] Isolation getTransactionIsolation() const;
 
-  // That of names which have none, as the property Schema or USE has set it. It may be empty.
+  // Returns the schema for names that do not specify one, as set by the property Schema or by USE.
+  // The result may be empty.
   [[nodiscard]] std::string getSchema() const;
   [[nodiscard]] DatabaseMetaData getMetaData() const;
-  // The properties that were accepted and ignored when it was opened.
+  // Returns warnings about the properties that were accepted but ignored when the connection was
+  // opened.
   [[nodiscard]] std::vector<std::string> getWarnings() const;
 
-  // Rolls back, and closes this connection's statements and result sets.
+  // Rolls back any pending writes, and closes the connection with its statements and result sets.
   void close() noexcept;
   [[nodiscard]] bool isClosed() const noexcept;
 

@@ -16,17 +16,22 @@ namespace detail {
 struct DatabaseState;
 }  // namespace detail
 
-// Names ignore case, and an unknown one is an error. docs/reference/api.md lists them.
+// The properties of a database or a connection, which docs/reference/api.md lists. Their names are
+// not case-sensitive, and an unknown name is an error.
 using Properties = std::map<std::string, std::string>;
 
-// Keeps a directory open, so that connections come and go cheaply. All handles on one directory in
-// a process share one open database, which closes with the last of them.
+// A handle that keeps a database open, so that connections are cheap to open and close. Within a
+// process, all the handles on one directory share one open database, which closes when the last of
+// them closes.
 class BENNU_API Database {
  public:
-  // `url` is "bennu:DIR[;Key=Value]..." or "bennu::memory:", a private database in memory.
-  // A missing or empty directory becomes a new database. One that another process holds, that is
-  // not a Bennu database or that has a newer format is refused, and left untouched.
-  // `properties` win over those in the URL, and are the defaults for connect().
+  // Opens the database at `url`, which is "bennu:DIR[;Key=Value]...", or "bennu::memory:" for a
+  // private database in memory. `properties` override the properties in the URL, and are the
+  // defaults for connect().
+  //
+  // A missing or empty directory becomes a new database. Throws SQLException, and leaves the
+  // directory untouched, if another process holds it, if it is not a Bennu database, or if it has a
+  // newer format.
   [[nodiscard]] static Database open(std::string_view url, const Properties& properties = {});
 
   Database(Database&& other) noexcept;
@@ -35,43 +40,49 @@ class BENNU_API Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
-  // Any number of threads may call this at once.
+  // Opens a connection. Any number of threads may call this at once.
   [[nodiscard]] Connection connect(const Properties& properties = {}) const;
 
-  // Makes `callable` a SQL function of every connection to this database, until that closes. Its
-  // C++ signature gives the SQL one:
+  // Registers `callable` as a SQL function for every connection to this database, until the
+  // database closes. The SQL signature is derived from the C++ signature:
   //
   //   bool, int32_t, int64_t, float, double    BOOLEAN, INTEGER, BIGINT, FLOAT, DOUBLE
   //   Decimal, Date, Timestamp                 DECIMAL, DATE, TIMESTAMP
   //   string, string_view                      VARCHAR
   //   vector<byte>, span<const byte>           VARBINARY
   //
-  // A NULL argument gives NULL with no call, unless its parameter is an optional. Several threads
-  // may call it at once, and what it throws fails only the statement. A name in use is error 6002.
+  // If an argument is NULL and its parameter is not a std::optional, the result is NULL and
+  // `callable` is not called. Several threads may call `callable` at once, and an exception from it
+  // fails only the statement. Throws a function-exists error (6002) if `name` is already in use.
   template <typename Callable>
   void registerFunction(std::string_view name, Callable callable,
                         Determinism determinism = Determinism::Deterministic) {
     addFunction(name, detail::defineScalar(std::function(std::move(callable))), determinism);
   }
 
-  // The same for an aggregate. Each group starts as a copy of `empty`, whose type has
+  // Registers an aggregate function, under the same rules as registerFunction(). The state of each
+  // group starts as a copy of `empty`, whose type must have these members:
   //
-  //   void add(parameters...);           for each row, but those with a NULL that it cannot take
-  //   void merge(const State& other);    as a group may be added up in parts, on several threads
+  //   void add(parameters...);
+  //   void merge(const State& other);
   //   Result finish() const;
+  //
+  // add() is called for each row, except rows that have NULL for a parameter that is not a
+  // std::optional. merge() is needed because a group may be aggregated in parts, on several
+  // threads.
   template <typename State>
   void registerAggregate(std::string_view name, const State& empty = State()) {
     addAggregate(name, detail::defineAggregate(empty));
   }
 
-  // What SYSTEM.METRICS has, in Prometheus's text format.
+  // Returns the contents of SYSTEM.METRICS in Prometheus's text format.
   [[nodiscard]] std::string getMetrics() const;
-  // It is given each slow statement, on that statement's thread, and each failure of background
-  // work. Calls come one at a time, and what they throw is dropped. It takes the place of any
-  // other.
+  // Sets the function that receives log entries, and replaces any earlier callback. The callback is
+  // called for each slow statement, on that statement's thread, and for each failure of background
+  // work. Calls are made one at a time, and exceptions from the callback are ignored.
   void setLogCallback(LogCallback callback);
 
-  // Lets go of the database. Its connections stay open.
+  // Releases this handle. The connections that it opened stay open.
   void close() noexcept;
 
  private:
@@ -85,12 +96,12 @@ class BENNU_API Database {
 
 class BENNU_API DriverManager {
  public:
-  // Database::open(url, properties).connect().
+  // Opens a database and connects to it, as Database::open(url, properties).connect() does.
   [[nodiscard]] static Connection getConnection(std::string_view url,
                                                 const Properties& properties = {});
 };
 
-// The library's version, such as "0.1.0".
+// Returns the library's version, such as "0.1.0".
 [[nodiscard]] BENNU_API std::string_view version() noexcept;
 
 }  // namespace bennu

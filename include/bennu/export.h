@@ -1,4 +1,4 @@
-// Marks what the shared library exports. Everything else in it is hidden.
+// BENNU_API marks the symbols that a shared library exports. All other symbols are hidden.
 #pragma once
 
 #define BENNU_API __attribute__((visibility("default")))

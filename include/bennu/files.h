@@ -1,13 +1,13 @@
-// CSV and Parquet. They are in a library of their own, bennu::files, as it brings Apache Arrow with
-// it.
+// Support for CSV and Parquet files. It is in a separate library, bennu::files, because it depends
+// on Apache Arrow.
 #pragma once
 
 #include <bennu/export.h>
 
 namespace bennu {
 
-// Adds COPY, Parquet tables and archived ranges to every database of this process. It may be called
-// at any time, from any thread, and more than once.
+// Enables COPY, Parquet tables and archived ranges for every database in this process. This
+// function may be called at any time, from any thread, and more than once.
 BENNU_API void enableFiles();
 
 }  // namespace bennu

@@ -1,4 +1,5 @@
-// How a C++ function or aggregate becomes a SQL one. Database::registerFunction is the way in.
+// The templates that turn a C++ function or aggregate into a SQL function. Programs use them
+// through Database::registerFunction and Database::registerAggregate.
 #pragma once
 
 #include <bennu/decimal.h>
@@ -22,23 +23,23 @@
 namespace bennu {
 
 enum class Determinism : std::uint8_t {
-  // The same arguments always give the same result, so Bennu may call it fewer times than there are
-  // rows, and for values that are in no row of the result.
+  // The same arguments always produce the same result. Bennu may therefore call the function fewer
+  // times than there are rows, and may call it for values that appear in no row of the result.
   Deterministic,
-  // It is called for each row.
+  // The function is called for each row.
   Volatile,
 };
 
 namespace detail {
 
-// A value on its way to or from a function. Arguments borrow their bytes, and results own them.
+// An argument or a result of a function. Arguments borrow their bytes, and results own theirs.
 template <typename Bytes>
 using Datum = std::variant<std::monostate, std::int64_t, double, Decimal, Timestamp, Bytes>;
 using Arguments = std::span<const Datum<std::string_view>>;
 using FunctionResult = Datum<std::string>;
 
 struct Signature {
-  std::vector<int> parameters;  // Of Types.
+  std::vector<int> parameters;  // The type of each parameter, as a constant from Types.
   std::vector<bool> takesNull;
   int result = Types::Null;
 };
@@ -48,7 +49,7 @@ struct ScalarDefinition {
   std::function<FunctionResult(Arguments)> call;
 };
 
-// The state of one group.
+// The state of an aggregate function for one group.
 class AggregateState {
  public:
   virtual ~AggregateState() = default;
@@ -70,6 +71,7 @@ concept TextValue = std::convertible_to<T, std::string_view>;
 template <typename T>
 concept BinaryValue = std::convertible_to<T, std::span<const std::byte>>;
 
+// Returns the constant from Types for the SQL type that the C++ type T stands for.
 template <typename T>
 constexpr int functionTypeOf() {
   if constexpr (OptionalValue<T>) {
@@ -130,7 +132,7 @@ FunctionResult toResult(const T& value) {
   }
 }
 
-// The parameters of a callable, or of a member function.
+// The parameter types of a callable or of a member function.
 template <typename... Parameters>
 struct ParameterList {
   template <typename Result>
@@ -140,7 +142,8 @@ struct ParameterList {
             functionTypeOf<std::decay_t<Result>>()};
   }
 
-  // Gives the result to `take` while the arguments, which it may point into, still exist.
+  // Converts `arguments` to the parameter types and calls `take` with them. The function's result
+  // may point into the converted arguments, so `take` must copy it before returning.
   template <typename Take>
   static auto apply([[maybe_unused]] Arguments arguments, const Take& take) {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {

@@ -26,7 +26,8 @@ struct ColumnInfo {
 };
 }  // namespace detail
 
-// The numbers that getColumnType() and getParameterType() return: JDBC's, and Phoenix's own.
+// The type codes that getColumnType() and getParameterType() return. They are JDBC's codes, and
+// Phoenix's for the types that JDBC lacks.
 // NOLINTBEGIN(readability-identifier-naming)
 namespace Types {
 inline constexpr int Null = 0;
@@ -56,39 +57,41 @@ inline constexpr int UnsignedTime = 18;
 inline constexpr int UnsignedDate = 19;
 inline constexpr int UnsignedTimestamp = 20;
 inline constexpr int Json = 5000;
-inline constexpr int ArrayBase = 3000;  // An ARRAY is this plus the number of its elements' type.
+// The code of an ARRAY type is ArrayBase plus the code of its element type.
+inline constexpr int ArrayBase = 3000;
 }  // namespace Types
 // NOLINTEND(readability-identifier-naming)
 
-// The columns of a result. A plain value that stays valid after its source is closed.
-// An index out of range throws SQLException.
+// Describes the columns of a result. It is a plain value, which stays valid after its result set or
+// statement is closed. The methods throw SQLException if a column index is out of range.
 class BENNU_API ResultSetMetaData {
  public:
   explicit ResultSetMetaData(std::vector<detail::ColumnInfo> columns);
 
   [[nodiscard]] int getColumnCount() const noexcept;
-  // The alias, else the column's name, else the expression as it was written.
+  // Returns the column's alias if it has one, or else its name, or else the expression as it was
+  // written.
   [[nodiscard]] std::string getColumnLabel(int column) const;
-  // The name of the table's column, or the label if the result is not a plain column.
+  // Returns the name of the table's column, or the label if the result is not a plain column.
   [[nodiscard]] std::string getColumnName(int column) const;
-  // One of Types.
+  // Returns one of the constants in Types.
   [[nodiscard]] int getColumnType(int column) const;
-  // The SQL name, without a length: "VARCHAR".
+  // Returns the SQL name of the type without any length, such as "VARCHAR".
   [[nodiscard]] std::string getColumnTypeName(int column) const;
-  // The declared length or number of digits; for other numbers, the digits that the type holds;
-  // else 0.
+  // Returns the declared length or number of digits. For a numeric type that declares none, returns
+  // the number of digits that the type holds. Otherwise returns 0.
   [[nodiscard]] int getPrecision(int column) const;
-  // The declared decimals of a DECIMAL, else 0.
+  // Returns the declared number of decimal places of a DECIMAL, and otherwise 0.
   [[nodiscard]] int getScale(int column) const;
-  // False only if the column cannot be NULL.
+  // Returns false only if the column cannot be NULL.
   [[nodiscard]] bool isNullable(int column) const;
 
  private:
   std::vector<detail::ColumnInfo> columns_;
 };
 
-// The binds of a prepared statement, with the types that their places in the SQL call for.
-// The type is Types::Null where the place takes any.
+// Describes the parameters of a prepared statement. The type of each parameter is inferred from
+// where it appears in the SQL, and is Types::Null if any type is accepted there.
 class BENNU_API ParameterMetaData {
  public:
   explicit ParameterMetaData(std::vector<detail::ColumnInfo> parameters);
@@ -103,14 +106,15 @@ class BENNU_API ParameterMetaData {
   std::vector<detail::ColumnInfo> parameters_;
 };
 
-// The catalog, as result sets with JDBC's columns and order.
+// Describes the database's schemas, tables and other objects, in result sets that have JDBC's
+// columns and row order.
 //
-// The arguments are JDBC's too, and each may be left out. Bennu has no catalogs, so `catalog`
-// narrows nothing. A pattern is as for LIKE, and keeps its case. An absent argument matches
-// everything, and an empty schema matches the tables that have none.
+// The arguments are also JDBC's, and each may be omitted. Bennu has no catalogs in JDBC's sense, so
+// `catalog` is ignored. A pattern has the syntax of LIKE, and is case-sensitive. An absent argument
+// matches everything, and an empty schema matches the tables that have no schema.
 class BENNU_API DatabaseMetaData {
  public:
-  // Optional text that also takes nullptr, for JDBC's null.
+  // An optional string argument. It also accepts nullptr, which stands for JDBC's null.
   class Filter {
    public:
     // NOLINTBEGIN(*-explicit-constructor)
@@ -131,7 +135,8 @@ class BENNU_API DatabaseMetaData {
 
   [[nodiscard]] ResultSet getSchemas(const Filter& catalog = {},
                                      const Filter& schemaPattern = {}) const;
-  // `types` picks among "TABLE", "INDEX" and "SYSTEM TABLE"; none means all.
+  // `types` selects among "TABLE", "VIEW", "INDEX", "CDC" and "SYSTEM TABLE". An empty list selects
+  // all types.
   [[nodiscard]] ResultSet getTables(const Filter& catalog = {}, const Filter& schemaPattern = {},
                                     const Filter& tablePattern = {},
                                     const std::vector<std::string>& types = {}) const;

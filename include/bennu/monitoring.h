@@ -1,4 +1,4 @@
-// What a database tells of its work while it does it.
+// The progress reports and log entries that a database produces while it works.
 #pragma once
 
 #include <bennu/timestamp.h>
@@ -12,28 +12,32 @@
 
 namespace bennu {
 
-// How far a statement has come. One may go through several phases, each from 0 to 1.
+// The progress of a statement. A statement may go through several phases, and the fraction runs
+// from 0 to 1 in each phase.
 struct Progress {
-  // "scanning", "loading", "storing", "indexing", "sealing", "moving" or "copying".
+  // The phase is "scanning", "loading", "storing", "indexing", "sealing", "moving" or "copying".
   std::string_view phase;
-  std::optional<double> fraction;  // An estimate. Absent if the size of the work is not known.
+  // The estimated fraction of the phase that is done. It is absent if the total is not known.
+  std::optional<double> fraction;
 };
 
 using ProgressCallback = std::function<void(const Progress&)>;
 
+// An event that is passed to the callback of Database::setLogCallback.
 struct LogEntry {
   enum class Kind : std::uint8_t { SlowStatement, BackgroundFailure };
 
   Kind kind = Kind::SlowStatement;
-  Date time;            // When the statement started, or the failure came.
-  std::string message;  // One line that says it all.
+  Date time;            // The time when the statement started or the failure occurred.
+  std::string message;  // A complete description of the event, on one line.
 
-  // Of a statement. Its binds are not kept, and a long text is cut.
+  // The remaining fields describe a slow statement. The values of its parameters are not kept, and
+  // long SQL text is truncated.
   std::string sql;
   std::chrono::nanoseconds parsing{0};
   std::chrono::nanoseconds planning{0};
-  std::chrono::nanoseconds execution{0};  // Without the time between calls to next().
-  std::int64_t rows = 0;                  // Those that it gave or changed.
+  std::chrono::nanoseconds execution{0};  // This excludes the time between calls to next().
+  std::int64_t rows = 0;                  // The number of rows returned or changed.
   int errorCode = 0;
 };
 

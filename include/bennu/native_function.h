@@ -1,27 +1,28 @@
-// The C interface of the functions that CREATE FUNCTION ... USING LIBRARY loads. A library needs
-// this header, and does not link Bennu.
+// The C interface of the functions that CREATE FUNCTION ... USING LIBRARY loads. A library of such
+// functions needs only this header, and does not link against Bennu.
 #pragma once
 
 // NOLINTBEGIN(modernize-*)
 #include <stddef.h>
 #include <stdint.h>
 
-// One value. Its declared SQL type says which field holds it.
+// An argument or a result. Its declared SQL type determines which field holds the value.
 typedef struct BennuValue {
   int isNull;
-  int64_t
-      integer;  // A whole number; a BOOLEAN as 0 or 1; a DATE or TIME as milliseconds from 1970.
+  // An integer, a BOOLEAN as 0 or 1, or a DATE or TIME as milliseconds since 1970.
+  int64_t integer;
   double real;  // A FLOAT or DOUBLE.
-  // UTF-8 text or binary data, with no terminator. A DECIMAL, TIMESTAMP or JSON travels as its
-  // text.
+  // UTF-8 text or binary data of `size` bytes, with no terminator. A DECIMAL, TIMESTAMP or JSON
+  // value is passed as text.
   const char* bytes;
   size_t size;
 } BennuValue;
 
-// Fills `result`, which starts as all zeros, and returns 0. Any other return fails the statement,
-// with the result's bytes as the message.
+// A function fills in `result`, which starts as all zeros, and returns 0. Any other return value
+// fails the statement, and the result's bytes become the error message.
 //
-// It is called for NULL arguments too, and from several threads at once. Bennu copies the result's
-// bytes before this thread calls again, so they may lie in an argument or a thread-local buffer.
+// The function is called even if arguments are NULL, and may be called from several threads at
+// once. Bennu copies the result's bytes before the same thread makes another call, so they may
+// point into an argument or into a thread-local buffer.
 typedef int BennuFunction(const BennuValue* arguments, size_t count, BennuValue* result);
 // NOLINTEND(modernize-*)

@@ -33,14 +33,16 @@ template <typename Duration>
 inline constexpr bool isSysTime<std::chrono::sys_time<Duration>> = true;
 }  // namespace detail
 
-// The rows of a query, read forwards once. They are those of the moment when the statement ran:
-// later writes, commits and rollbacks change nothing. Rows stream, so an error in one of them
-// comes from next(), and closes the result set.
+// The rows of a query, which are read once, from first to last. They show the database as it was
+// when the statement was executed, and later writes, commits and rollbacks do not affect them. Rows
+// are streamed, so an error in computing a row is thrown by next(), and closes the result set.
 //
-// A result set keeps its statement alive. Running or closing that statement closes it.
+// A result set keeps its statement alive. Executing that statement again, or closing it, closes the
+// result set.
 //
-// A getter takes an index from 1 or a label in any case. NULL reads as zero or empty. Numeric
-// getters convert between numbers when the value fits; otherwise they throw SQLException.
+// A getter takes a column index, which counts from 1, or a label, which is not case-sensitive. It
+// returns zero or an empty value for NULL. A numeric getter converts from any numeric type if the
+// value fits, and otherwise throws SQLException.
 class BENNU_API ResultSet {
  public:
   ResultSet(std::shared_ptr<detail::StatementState> statement, std::uint64_t run) noexcept;
@@ -50,13 +52,14 @@ class BENNU_API ResultSet {
   ResultSet& operator=(const ResultSet&) = delete;
   ~ResultSet();
 
-  // Moves to the next row; false after the last one.
+  // Moves to the next row. Returns false if there are no more rows.
   bool next();
-  // Whether the last value that a getter read was NULL.
+  // Returns whether the last value that a getter read was NULL.
   [[nodiscard]] bool wasNull() const;
-  // Whether a column of the current row is NULL.
+  // Returns whether a column of the current row is NULL.
   [[nodiscard]] bool isNull(int column) const;
-  // The index of the first column with this label. An exact match wins over one in another case.
+  // Returns the index of the first column with this label. An exact match is preferred to a match
+  // that differs in case. Throws SQLException if no column matches.
   [[nodiscard]] int findColumn(std::string_view label) const;
   [[nodiscard]] ResultSetMetaData getMetaData() const;
   void close() noexcept;
@@ -68,11 +71,12 @@ class BENNU_API ResultSet {
   std::int64_t getLong(int column) const;
   double getDouble(int column) const;
   Decimal getDecimal(int column) const;
-  // Any type, as text: dates as "2024-03-01 10:20:30.000" in UTC, and bytes as hex digits.
+  // Returns a value of any type as text. Dates are formatted like "2024-03-01 10:20:30.000", in
+  // UTC, and binary data as hexadecimal digits.
   std::string getString(int column) const;
-  // As getString, but valid only until next() or close().
+  // Returns the same text as getString(), in a view that is valid only until next() or close().
   std::string_view getStringView(int column) const;
-  // Binary data, or the UTF-8 of text.
+  // Returns binary data, or the UTF-8 bytes of text.
   std::vector<std::byte> getBytes(int column) const;
   // A TIMESTAMP is rounded down to its millisecond.
   Date getDate(int column) const;
@@ -95,8 +99,9 @@ class BENNU_API ResultSet {
   Timestamp getTimestamp(std::string_view label) const { return getTimestamp(findColumn(label)); }
   Array getArray(std::string_view label) const { return getArray(findColumn(label)); }
 
-  // T is a type that a getter returns, any other integer, float or sys_time, or a std::optional of
-  // one of them, which is empty for NULL.
+  // Returns a column's value as a T. T may be any type that a getter returns, any other integer or
+  // floating-point type, or any sys_time. It may also be a std::optional of such a type, which is
+  // empty for NULL.
   template <typename T>
   T get(int column) const;
   template <typename T>

@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-// The result of Connection::query: a range of tuples that can be walked once.
+// The result of Connection::query. It is a range of tuples that can be iterated over only once.
 template <typename... Columns>
 class Rows {
  public:
@@ -37,7 +37,7 @@ class Rows {
 
   explicit Rows(ResultSet results) : results_(std::move(results)) {}
 
-  // The first row that has not been stepped over.
+  // Returns an iterator at the first row that no iterator has advanced past.
   Iterator begin() {
     if (!onRow_) onRow_ = results_.next();
     return Iterator(this);

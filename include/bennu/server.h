@@ -1,4 +1,5 @@
-// Serves a database on PostgreSQL's protocol. It is in a library of its own, bennu::server.
+// Serves a database over PostgreSQL's wire protocol. The server is in a separate library,
+// bennu::server.
 #pragma once
 
 #include <bennu/database.h>
@@ -13,42 +14,48 @@
 
 namespace bennu {
 
+// A role determines what a user of the server may do.
 enum class Role : std::uint8_t {
   Read,
-  Write,  // Changes rows and definitions.
-  Admin,  // Also names the server's files, loads code, and sees everyone's statements.
+  Write,  // The user may also change rows and definitions.
+  Admin,  // The user may also name files on the server, load code, and see all users' statements.
 };
 
 struct ServerOptions {
-  // Any but a loopback address needs a users file and TLS.
+  // The address to listen on. Any address other than loopback requires a users file and TLS.
   std::string host = "127.0.0.1";
-  std::uint16_t port = 8765;  // Zero picks a free one.
+  std::uint16_t port = 8765;  // Zero picks a free port.
 
-  // Give one of these two. With `trust` there are no passwords, and everyone is an admin.
+  // Set exactly one of `usersFile` and `trust`. With `trust`, no password is required and every
+  // user is an admin.
   std::string usersFile;
   bool trust = false;
 
-  // PEM files. With them, a client on loopback may use TLS, and any other must.
+  // The paths of two PEM files. If they are set, a client on loopback may use TLS, and every other
+  // client must.
   std::string tlsCertificate;
   std::string tlsKey;
-  // Whether a client on loopback must too.
+  // Whether a client on loopback must also use TLS.
   bool requiresTls = false;
 
-  // Serves Database::getMetrics() over HTTP, on the same host and to anyone.
+  // If this is set, the server also serves Database::getMetrics() over HTTP on this port of `host`,
+  // with no authentication.
   std::optional<std::uint16_t> metricsPort;
 
   std::size_t maxConnections = 2000;
   std::chrono::milliseconds loginTimeout = std::chrono::seconds(30);
 };
 
-// It listens from its construction on, and gives each client a thread and a Connection.
+// A server that starts listening when it is constructed. Each client gets its own thread and its
+// own Connection.
 class BENNU_API Server {
  public:
-  // `database` must outlive it. Throws SQLException if the options are unsafe, or it cannot listen.
+  // `database` must outlive the server. Throws SQLException if the options are unsafe, or if the
+  // server cannot listen.
   Server(const Database& database, const ServerOptions& options);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
-  // Cancels what is running, rolls back what is pending, and waits for every client's thread.
+  // Cancels running statements, rolls back pending writes, and waits for every client's thread.
   ~Server();
 
   [[nodiscard]] std::uint16_t port() const;
@@ -59,8 +66,9 @@ class BENNU_API Server {
   std::unique_ptr<Listener> listener_;
 };
 
-// Adds a user to the file, or replaces the one of that name. It creates a missing file, and stores
-// only a verifier of the password. A running server sees the change at the next login.
+// Adds a user to `usersFile`, or replaces the user of that name. Creates the file if it is missing.
+// The file stores a verifier of the password, and never the password itself. A running server sees
+// the change at the next login.
 BENNU_API void addUser(const std::string& usersFile, std::string_view name,
                        std::string_view password, Role role, std::string_view tenant = {});
 

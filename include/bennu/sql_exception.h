@@ -9,21 +9,25 @@
 
 namespace bennu {
 
-// Every failure that Bennu reports. what() reads "ERROR 1012 (42M03): " and then the cause.
+// The exception for every failure that Bennu reports. The text of what() starts with the error code
+// and SQLSTATE, as in "ERROR 1012 (42M03): ", and continues with the reason.
 class BENNU_API SQLException : public std::runtime_error {
  public:
-  // `sqlState` has five characters. `line` and `column` are 0 where no place in the SQL applies.
+  // `sqlState` must have five characters. `line` and `column` are 0 if the error has no position in
+  // the SQL.
   SQLException(int errorCode, std::string_view sqlState, std::string_view reason, int line = 0,
                int column = 0);
 
-  // Apache Phoenix's number for this kind of error. docs/reference/errors.md lists them.
+  // Returns the number of this kind of error, which follows Apache Phoenix's numbering.
+  // docs/reference/errors.md lists the numbers.
   [[nodiscard]] int getErrorCode() const noexcept { return errorCode_; }
   [[nodiscard]] std::string getSQLState() const { return {sqlState_.begin(), sqlState_.end()}; }
 
-  // The cause alone, without the code or the position.
+  // Returns the reason for the error, without the code or the position.
   [[nodiscard]] std::string getReason() const;
 
-  // The place in the statement, in lines and characters from 1, or 0 if there is none.
+  // These return the line and the column (in characters) of the error in the statement. Both count
+  // from 1, and are 0 if the error has no position.
   [[nodiscard]] int getLine() const noexcept { return line_; }
   [[nodiscard]] int getColumn() const noexcept { return column_; }
 

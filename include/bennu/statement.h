@@ -24,47 +24,53 @@
 
 namespace bennu {
 
-// What Statement and PreparedStatement share.
+// The operations that Statement and PreparedStatement have in common.
 //
-// A statement that fails changes nothing, and its transaction goes on. The exception is a conflict
-// (523), which rolls the transaction back.
+// A statement that fails changes nothing, and its transaction continues. The exception is a
+// conflict error (523), which rolls the transaction back.
 class BENNU_API StatementBase {
  public:
   StatementBase(const StatementBase&) = delete;
   StatementBase& operator=(const StatementBase&) = delete;
 
-  // The rows of the last execute(). They can be taken once; throws if there are none to take.
+  // Returns the rows of the last execute(). Throws SQLException if that execution produced no
+  // result set, or if the result set has already been taken.
   ResultSet getResultSet();
-  // The number of rows that the last run changed, or -1 if it was a query.
+  // Returns the number of rows that the last execution changed, or -1 if it was a query.
   [[nodiscard]] std::int64_t getUpdateCount() const;
 
-  // Runs what addBatch() has collected, in order, and empties the batch. Returns each count.
-  // With autocommit on, a run of writes is one commit, and an error leaves none of its rows. In a
-  // transaction, the entries before the one that failed stay pending.
+  // Executes the entries that addBatch() has collected, in order, and empties the batch. Returns
+  // the update count of each entry. With autocommit on, consecutive writes form one commit, so an
+  // error in any of them stores none of their rows. In a transaction, the writes of the entries
+  // before the failed entry stay pending.
   std::vector<std::int64_t> executeBatch();
   void clearBatch();
 
-  // Limits each run, from its start until its last row is read. Zero, the default, is no limit.
-  // A run that takes longer throws error 6000.
+  // Limits the time of each execution, from its start until its last row is read. An execution that
+  // takes longer throws a timeout error (6000). Zero, the default, means no limit.
   void setQueryTimeout(std::chrono::nanoseconds timeout);
-  // Makes the run in progress, if any, throw error 6004. The one call that any thread may make.
+  // Makes the execution in progress, if there is one, throw a cancellation error (6004). This is
+  // the only method that any thread may call while the statement is in use.
   void cancel();
 
-  // It is called about ten times a second while a run works, on the thread that waits for that. It
-  // may call cancel(), and must not use the connection otherwise. Setting it closes the result set.
+  // Sets a function that is called about ten times a second during an execution, on the thread that
+  // is waiting for the execution. The callback may call cancel(), but must not use the connection
+  // in any other way. Setting the callback closes the statement's result set.
   void setProgressCallback(ProgressCallback callback);
 
-  // For COPY ... FROM STDIN: fills a buffer with the next bytes, and returns their number, or zero
-  // at the end. It is called on any thread, one at a time. What it throws fails the statement.
+  // Sets the source of the data for COPY ... FROM STDIN. `read` fills the buffer with the next
+  // bytes and returns their number, or zero at the end of the data. It may be called on any thread,
+  // but calls never overlap. An exception from `read` fails the statement.
   void setCopyInput(std::function<std::size_t(std::span<char> buffer)> read);
-  // For COPY ... TO STDOUT: takes the next bytes.
+  // Sets the destination for COPY ... TO STDOUT. `write` receives each piece of the output in turn.
   void setCopyOutput(std::function<void(std::string_view bytes)> write);
 
-  // What the last run accepted and ignored, such as a table property that only HBase has, or the
-  // rows that a load skipped.
+  // Returns warnings about what the last execution accepted but ignored, such as a table property
+  // that only HBase has, or the rows that a load skipped.
   [[nodiscard]] std::vector<std::string> getWarnings() const;
 
-  // Closes the statement and its result set. Destroying the handle leaves the result set open.
+  // Closes the statement and its result set. Destroying the handle without calling close() leaves
+  // the result set open.
   void close() noexcept;
   [[nodiscard]] bool isClosed() const noexcept;
 
@@ -80,34 +86,37 @@ class BENNU_API StatementBase {
   std::shared_ptr<detail::StatementState> state_;
 };
 
-// Runs SQL text, one statement at a time. Plans are cached by their text.
+// Executes SQL text, one statement at a time. The connection caches plans by their SQL text.
 class BENNU_API Statement : public StatementBase {
  public:
   explicit Statement(std::shared_ptr<detail::StatementState> state) noexcept;
 
-  // Runs a statement that returns rows. Any other is refused with 1103, before it runs.
+  // Executes a statement that returns rows. Any other statement is rejected before it runs, with a
+  // not-a-query error (1103).
   ResultSet executeQuery(std::string_view sql);
-  // Runs a statement that returns no rows, and gives the number that it changed. Any other is
-  // refused with 1104, before it runs.
+  // Executes a statement that returns no rows, and returns the number of rows that it changed. Any
+  // other statement is rejected before it runs, with an is-a-query error (1104).
   std::int64_t executeUpdate(std::string_view sql);
-  // Runs any statement. True if it has rows for getResultSet().
+  // Executes any statement. Returns true if the statement has a result for getResultSet().
   bool execute(std::string_view sql);
   void addBatch(std::string_view sql);
 };
 
-// One statement, parsed and planned once and run many times. It plans again by itself when the
-// schema changes. A bind keeps its value until it is set again or cleared.
+// A statement that is parsed and planned once, and can be executed many times. It is planned again
+// automatically when the schema changes. A parameter keeps its value until it is set again or
+// cleared.
 //
-// A bind acts as a literal of the setter's type: numbers convert to the column's type when they
-// fit, and text is read as a date where a date is needed.
+// A parameter acts as a literal of the setter's type. A number is converted to the column's type if
+// it fits, and text is parsed as a date where a date is needed.
 class BENNU_API PreparedStatement : public StatementBase {
  public:
   explicit PreparedStatement(std::shared_ptr<detail::StatementState> state) noexcept;
 
+  // These three methods behave like Statement's, and use the current parameter values.
   ResultSet executeQuery();
   std::int64_t executeUpdate();
   bool execute();
-  // Adds a run with the current binds to the batch.
+  // Adds an execution with the current parameter values to the batch.
   void addBatch();
 
   void setNull(int index);
@@ -120,22 +129,23 @@ class BENNU_API PreparedStatement : public StatementBase {
   void setString(int index, std::string_view value);
   void setBytes(int index, std::span<const std::byte> value);
   void setDate(int index, Date value);
-  // Rounds down to the millisecond.
+  // Rounds `value` down to the millisecond.
   template <typename Duration>
   void setDate(int index, std::chrono::sys_time<Duration> value) {
     setDate(index, std::chrono::floor<std::chrono::milliseconds>(value));
   }
-  // Takes any sys_time too.
+  // Also accepts any sys_time, which converts to a Timestamp.
   void setTimestamp(int index, Timestamp value);
-  // Takes a std::vector too.
+  // Also accepts a std::vector, which converts to an Array.
   void setArray(int index, const Array& value);
-  // Calls the setter for T. nullptr, std::nullopt and an empty std::optional are NULL.
+  // Calls the setter that matches T. nullptr, std::nullopt and an empty std::optional set NULL.
   template <typename T>
   void set(int index, const T& value);
   void clearParameters();
 
   [[nodiscard]] ParameterMetaData getParameterMetaData() const;
-  // The columns that a run would return with the binds that are set: none, if it returns no rows.
+  // Describes the columns that an execution would return with the current parameter values. There
+  // are no columns if the statement returns no rows.
   [[nodiscard]] ResultSetMetaData getMetaData() const;
 };
 

@@ -10,14 +10,14 @@
 
 namespace bennu {
 
-// A DATE or TIME: an instant in UTC, to the millisecond.
+// The value of a DATE or a TIME: an instant in UTC, with millisecond precision.
 using Date = std::chrono::sys_time<std::chrono::milliseconds>;
 
-// A TIMESTAMP: an instant in UTC, to the nanosecond. Unlike a sys_time of nanoseconds, which ends
-// in 2262, it reaches the year 9999.
+// The value of a TIMESTAMP: an instant in UTC, with nanosecond precision. Its range reaches the
+// year 9999, whereas a sys_time of nanoseconds ends in 2262.
 struct BENNU_API Timestamp {
-  std::int64_t seconds = 0;  // Since 1970, rounded down.
-  std::int32_t nanos = 0;    // 0 to 999,999,999.
+  std::int64_t seconds = 0;  // The seconds since 1970, rounded down.
+  std::int32_t nanos = 0;    // The nanoseconds within the second, from 0 to 999,999,999.
 
   constexpr Timestamp() = default;
   constexpr Timestamp(std::int64_t wholeSeconds, std::int32_t nanosOfSecond)
@@ -29,14 +29,16 @@ struct BENNU_API Timestamp {
                                             time - std::chrono::floor<std::chrono::seconds>(time))
                                             .count())) {}
 
-  // Rounds down to `Duration`. Requires an instant that such a sys_time can hold.
+  // Converts to a sys_time, rounding down to `Duration`. Requires that the instant is in the range
+  // of that sys_time.
   template <typename Duration = std::chrono::nanoseconds>
   [[nodiscard]] constexpr std::chrono::sys_time<Duration> toSysTime() const {
     return std::chrono::floor<Duration>(std::chrono::sys_seconds{std::chrono::seconds{seconds}}) +
            std::chrono::floor<Duration>(std::chrono::nanoseconds{nanos});
   }
 
-  // "2024-03-01 10:20:30.000", with nine decimals if three do not hold the value.
+  // Formats the instant like "2024-03-01 10:20:30.000". Uses nine decimal places if three cannot
+  // hold the value exactly.
   [[nodiscard]] std::string toString() const;
 
   friend constexpr auto operator<=>(const Timestamp&, const Timestamp&) = default;

@@ -1,4 +1,4 @@
-// What SHOW CREATE TABLE and the metadata say of each kind of object, and to whom.
+// Tests how SHOW CREATE TABLE and the metadata describe each kind of object, and who can see it.
 #include <gmock/gmock.h>
 
 #include "support/database_test.h"

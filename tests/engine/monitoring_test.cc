@@ -1,4 +1,4 @@
-// Metrics, the log of slow statements, and progress.
+// Tests metrics, the log of slow statements, and progress reports.
 #include "support/database_test.h"
 
 #include <gmock/gmock.h>

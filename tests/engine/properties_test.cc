@@ -1,4 +1,4 @@
-// URLs and connection properties.
+// Tests URLs and connection properties.
 #include "support/database_test.h"
 
 namespace bennu::test {

@@ -1,4 +1,4 @@
-// DDL under open transactions and prepared statements.
+// Tests DDL while transactions are open and statements are prepared.
 #include "support/database_test.h"
 
 #include <gmock/gmock.h>

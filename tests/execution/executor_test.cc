@@ -1,4 +1,4 @@
-// The executor's quick paths, on whole batches, give what plain arithmetic says.
+// Tests that the executor's fast paths over whole batches agree with plain arithmetic.
 #include <fmt/format.h>
 
 #include "support/sealed_test.h"
@@ -20,7 +20,7 @@ class Executor : public SealedTest {
     run("UPDATE STATISTICS t");
   }
 
-  // Of a query for two numbers.
+  // Runs a query with two integer columns, and returns a map from the first column to the second.
   std::map<std::int64_t, std::int64_t> mapOf(const std::string& sql) {
     std::map<std::int64_t, std::int64_t> pairs;
     for (const auto& [key, value] : conn().query<std::int64_t, std::int64_t>(sql)) {

@@ -1,4 +1,5 @@
-// Timeouts and cancel. Each test stops a run that is known to be unfinished, so none is a race.
+// Tests timeouts and cancellation. Each test stops an execution that is known to be unfinished, so
+// no test depends on a race.
 #include "support/database_test.h"
 
 #include <thread>
@@ -12,7 +13,7 @@ class Interruption : public DatabaseTest {
  protected:
   Interruption() { givenNumbers(rowCount); }
 
-  static constexpr std::size_t rowCount = 20'000;  // Many batches.
+  static constexpr std::size_t rowCount = 20'000;  // This is enough rows for many batches.
   PreparedStatement scan = conn.prepareStatement("SELECT n FROM numbers");
 };
 

@@ -1,4 +1,4 @@
-// Joins, windows and spills on enough rows for several threads and many batches.
+// Tests joins, windows and spilling on enough rows for several threads and many batches.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-// PAIRS has each N below 60,000, and each K twice.
+// The table PAIRS has one row for each N below 60,000, and each value of K is in two rows.
 class LargeQueries : public SealedTest {
  protected:
   LargeQueries() {
@@ -24,7 +24,7 @@ class LargeQueries : public SealedTest {
     run("UPDATE STATISTICS pairs");
   }
 
-  // In memory, and again with so little that it must spill.
+  // Checks each query's row in memory, and again with so little memory that the query must spill.
   void expectBothWays(const std::vector<std::pair<std::string, std::string>>& cases) {
     for (const auto& [sql, row] : cases) EXPECT_THAT(rows(sql), ElementsAre(row)) << sql;
     close();
@@ -51,7 +51,7 @@ TEST_F(LargeQueries, JoinsOfEveryKind) {
       {"SELECT COUNT(*) FROM numbers WHERE n IN (SELECT k FROM pairs)", "20000"},
       {"SELECT COUNT(*) FROM pairs WHERE k NOT IN (SELECT n FROM numbers)", "20000"},
       {"SELECT COUNT(*) FROM pairs a JOIN pairs b ON a.label = b.label", "60000"},
-      // One key has every row of the side that is built.
+      // Every row on the build side has the same join key.
       {"SELECT COUNT(*), COUNT(p.label) FROM numbers x LEFT JOIN pairs p ON p.n * 0 = x.n",
        "159999|60000"},
   });

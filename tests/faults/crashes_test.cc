@@ -1,4 +1,5 @@
-// Kills a writer, or cuts its power, again and again at random calls, those of recovery among them.
+// Repeatedly kills a writer or simulates a power loss, at random system calls that include those
+// made during recovery.
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
@@ -29,8 +30,8 @@ class Crashes : public testing::TestWithParam<std::tuple<const char*, const char
     std::uint64_t reach = 0;
     for (int done = 0; done < std::ssize(workload.steps) && !HasFailure(); ++crashes) {
       plan.countsOpening = random() % 2 == 0;
-      // Some steps, and recovery, take many calls. Each run that gets no further may go on for
-      // longer.
+      // Some steps take many calls, and so does recovery. After each run that makes no progress,
+      // the next run may therefore make more calls before it crashes.
       reach = done > furthest ? 100 : reach + 100;
       furthest = std::max(furthest, done);
       plan.call = 1 + static_cast<int>(random() % reach);
@@ -43,7 +44,7 @@ class Crashes : public testing::TestWithParam<std::tuple<const char*, const char
       EXPECT_THAT(std::span(workload.outcomes).subspan(done, outcome.steps.size()),
                   testing::ElementsAreArray(outcome.steps));
 
-      // It looks at a copy, so that the next process has the recovery to do.
+      // The check opens a copy, so that the next process still has to do the recovery.
       copyFolder(plan.folder, directory.path() / "copy");
       const std::string state = describeChecked(directory.path() / "copy");
       done = workload.findState(state, mayLoseCommits ? 0 : acknowledged, acknowledged + 1);

@@ -1,4 +1,4 @@
-// Flips bytes in, cuts and deletes each file of a database that was killed with commits in its log.
+// Corrupts, truncates and deletes each file of a database that was killed with commits in its log.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -24,7 +24,7 @@ void flip(const fs::path& path, std::streamoff offset, int bit) {
 
 class Damage : public testing::Test {
  protected:
-  // A copy of a database that is open has what a kill would leave.
+  // A copy of an open database has the same files that a kill would leave.
   Damage() {
     const fs::path live = directory.path() / "live";
     const Lines steps = Workload(3, 40).steps;
@@ -38,7 +38,8 @@ class Damage : public testing::Test {
     copyFolder(live, original);
   }
 
-  // Whether the harm was reported.
+  // Applies `harm` to a copy of `file`, and returns whether reading the database reported an error.
+  // If it did not, the contents must be intact.
   bool isReported(const fs::path& file, const std::function<void(const fs::path&)>& harm,
                   const std::string& properties = "") {
     copyFolder(original, copy);
@@ -78,7 +79,7 @@ TEST_F(Damage, AFlippedBitInAnyFileGivesAnErrorOrTheRightRows) {
               testing::IsSupersetOf({".log", ".parquet", ".sst", "CURREN", "FORMAT", "MANIFE"}));
 }
 
-// A length that is too great makes the rest of the file look like one torn record.
+// A corrupted record length that is too large makes the rest of the file look like one torn record.
 TEST_F(Damage, NoByteNearTheEndOfTheLogOrManifestDropsCommitsInSilence) {
   for (const char* kind : {".log", "MANIFEST"}) {
     const fs::path file = filesUnder(original / "data", kind).back();
@@ -125,7 +126,7 @@ TEST_F(Damage, AMissingFileGivesAnErrorOrTheRightRows) {
 TEST_F(Damage, AFileThatIsCutShortGivesAnErrorOrTheRightRows) {
   int reported = 0;
   for (const fs::path& file : filesUnder(original, "")) {
-    if (file.extension() == ".log") continue;  // That is what a crash leaves.
+    if (file.extension() == ".log") continue;  // A crash can also leave a truncated log.
     SCOPED_TRACE(file);
     const auto cut = [](const fs::path& path) { fs::resize_file(path, fs::file_size(path) / 2); };
     for (const char* properties : {"", ";ReadOnly=true"})
@@ -150,7 +151,7 @@ TEST_F(Damage, SalvageOpensADatabaseWithoutTheCommitsFromTheDamageOn) {
   EXPECT_THAT(rowsOf(connection, "SELECT MAX(k) FROM last"), testing::ElementsAre("3"));
 }
 
-// As when the file's size reached the disk, and its last sectors did not.
+// A log ends in zeros if the file's new size reached the disk but its last sectors did not.
 TEST_F(Damage, ALogThatEndsInZerosIsTorn) {
   {
     Connection connection =

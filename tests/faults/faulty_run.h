@@ -8,7 +8,7 @@
 
 namespace bennu::test {
 
-// A run of steps in another process, as child/main.cc describes.
+// Runs steps in a child process that injects a fault. child/main.cc describes the arguments.
 struct FaultyRun {
   std::filesystem::path folder;
   std::string properties;
@@ -17,18 +17,18 @@ struct FaultyRun {
   bool countsOpening = false;
 
   struct Outcome {
-    Lines steps;  // "ok" or "error N", for each that ended.
+    Lines steps;  // The outcome of each step that finished: "ok" or "error N".
     bool hasFaultCome = true;
     bool isWritableAgain = false;
-    bool hasThrown = false;  // Outside any step.
+    bool hasThrown = false;  // Whether an exception was thrown outside any step.
     std::string errors;
   };
 
-  // After a loss of power, `folder` has only what survived that.
+  // After a simulated power loss, `folder` holds only the data that survived.
   [[nodiscard]] Outcome run(std::span<const std::string> steps) const;
 };
 
-// `to` is deleted first.
+// Copies a folder, after deleting `to`.
 void copyFolder(const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace bennu::test

@@ -1,5 +1,6 @@
-// Stops ARCHIVE, RESTORE, DROP and a Parquet INSERT at each of their writes, syncs, renames and
-// deletions in turn: by a kill there, a loss of power, and by a disk that is full from there on.
+// Interrupts ARCHIVE, RESTORE, DROP and a Parquet INSERT at each of their writes, syncs, renames
+// and deletions in turn. The interruption is a kill, a power loss, or a disk that is full from that
+// call onwards.
 #include "extensions/arrow/files_test.h"
 #include "faults/faulty_run.h"
 
@@ -27,7 +28,7 @@ constexpr std::string_view setUp = R"(
 
 class InterruptedMoves : public testing::TestWithParam<std::tuple<Step, const char*>> {
  protected:
-  // Its rows, and how many files hold them.
+  // Returns the rows of the database in `folder`, and the number of files that hold them.
   static Lines stateOf(const fs::path& folder) {
     Connection connection = DriverManager::getConnection("bennu:" + folder.string());
     EXPECT_THAT(rowsOf(connection, "CHECK DATABASE"), IsEmpty());
@@ -41,7 +42,7 @@ class InterruptedMoves : public testing::TestWithParam<std::tuple<Step, const ch
     return state;
   }
 
-  // Whether the statement came to that call.
+  // Runs the statement with a fault at `call`, and returns whether the statement reached that call.
   bool runUntil(int call) {
     const auto [step, fault] = GetParam();
     copyFolder(original, copy);
@@ -70,7 +71,8 @@ TEST_P(InterruptedMoves, LeaveEveryRowOnceAndNoStrayFile) {
   const Lines after = stateOf(copy);
   ASSERT_NE(before, after);
 
-  // RocksDB looks for space every five seconds, so only a long run fills the disk at every call.
+  // RocksDB checks for free space only every five seconds, so a full disk is tried at every call
+  // only in a long run, with --gtest_shuffle.
   const bool isSample =
       std::get<1>(GetParam()) == std::string_view("full") && !GTEST_FLAG_GET(shuffle);
   int undone = 0;

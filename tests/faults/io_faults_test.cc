@@ -1,5 +1,5 @@
-// Fails one call that changes a file, or all from one on. With --gtest_shuffle it tries every call
-// of the workload, and otherwise a sample.
+// Fails one system call that changes a file, or every such call from some point onwards. With
+// --gtest_shuffle the tests try every call of the workload, and otherwise only a sample.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -64,14 +64,15 @@ TEST(IoFaults, ADatabaseMayHaveMoreFilesThanTheProcessMayOpen) {
   ::setrlimit(RLIMIT_NOFILE, &usual);
 }
 
-// RocksDB looks for space every five seconds, so these runs are mostly waiting.
+// RocksDB checks for free space only every five seconds, so this test spends most of its time
+// waiting.
 TEST(IoFaults, WritesGoOnOnceAFullDiskHasSpace) {
   forEachSeed(1, [](std::uint64_t seed) {
     EXPECT_GT(failCalls(Workload(seed, 30), "full", GTEST_FLAG_GET(shuffle) ? 3 : 67), 3);
   });
 }
 
-// They sync the log beside one another's writes.
+// Each of these writers syncs the log while the others are writing to it.
 TEST(IoFaults, WritesGoOnAfterTheDiskFillsUnderWritersOfOneChangeStream) {
   forEachSeed(2, [](std::uint64_t seed) {
     const TemporaryDirectory directory;

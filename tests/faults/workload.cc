@@ -24,7 +24,7 @@ constexpr auto firstSteps = std::to_array<const char*>({
     "SELECT a.i * 100 + b.i * 10 + c.i AS n FROM d a, d b, d c",
 });
 
-// {0} is a number below 1,000, and {1} a month.
+// In these templates, {0} is a number below 1,000 and {1} is a month.
 constexpr auto commits = std::to_array<const char*>({
     "BEGIN; UPSERT INTO account (id, balance) VALUES ({0}, {1}), (-{0}, -{1}); UPSERT INTO entry "
     "VALUES ({0}, {1}); COMMIT",
@@ -66,7 +66,7 @@ std::string outcomeOf(Connection& connection, const std::string& step) {
   }
 }
 
-// Short, so that a difference can be read.
+// Returns a row count and a hash, which are short enough to read when two states differ.
 std::string digestOf(Lines rows) {
   std::ranges::sort(rows);
   return fmt::format("{} rows, {:x}", rows.size(),
@@ -82,7 +82,7 @@ std::string describeAll(Connection& connection) {
                  {"TABLE_NAME"})) {
     text += rowsOf(connection, "SHOW CREATE TABLE " + name).at(0) + '\n';
     if (name.starts_with("BY_") || name == "NUMBERS") continue;
-    // A crash leaves a gap in the positions.
+    // The stream's positions are left out, because a crash leaves a gap in them.
     const std::string columns = name == "ENTRY_CHANGES" ? "id, \"CDC JSON\"" : "*";
     text += digestOf(rowsOf(connection, fmt::format("SELECT {} FROM {}", columns, name))) + '\n';
     if (name == "SALE")

@@ -1,5 +1,5 @@
-// Seeded steps that use every way of writing, and the state that each leaves when nothing goes
-// wrong.
+// Generates seeded steps that use every kind of write, and records the state that each step leaves
+// when there is no fault.
 #pragma once
 
 #include <cstdint>
@@ -11,24 +11,25 @@
 
 namespace bennu::test {
 
-// With these, a few hundred rows are sealed, and a few thousand are a bulk commit.
+// With these properties, a few hundred rows are enough to be sealed, and a few thousand are enough
+// for a bulk commit.
 inline constexpr const char* smallSizes = ";Threads=2;ChunkRows=64;MemoryLimit=2MB";
 
-// The tables with their definitions, indexes, tiers and rows.
+// Describes all the tables, with their definitions, indexes, tiers and rows.
 [[nodiscard]] std::string describeAll(Connection& connection);
-// The same for a closed database, which must also pass CHECK DATABASE.
+// Opens the database in `folder`, expects it to pass CHECK DATABASE, and returns describeAll().
 [[nodiscard]] std::string describeChecked(const std::filesystem::path& folder);
 
 struct Workload {
-  // Each is atomic. Some fail, as a write to a table that has been dropped does.
+  // Each step is atomic. Some steps fail, such as a write to a table that has been dropped.
   std::vector<std::string> steps;
-  Lines outcomes;  // "ok" or "error N".
-  // State N is that after N steps.
+  Lines outcomes;  // The outcome of each step: "ok" or "error N".
+  // states[N] is the state after N steps.
   std::vector<std::string> states;
 
   Workload(std::uint64_t seed, int randomSteps);
 
-  // The last N from `least` to `most` with this state, or -1.
+  // Returns the highest N from `least` to `most` for which states[N] is `state`, or -1.
   [[nodiscard]] int findState(const std::string& state, int least, int most) const;
 };
 

@@ -1,4 +1,5 @@
-// What each fuzzer's one source file includes. Any input must give a result or a SQLException.
+// The entry point that each fuzzer includes in its one source file. Every input must produce a
+// result or a SQLException.
 #pragma once
 
 #include <bennu/sql_exception.h>

@@ -1,5 +1,5 @@
-// Decodes what a client of the server sends. An input is a message's type, a byte that picks the
-// type of its binds, and its body.
+// Fuzzes the decoding of the messages that a client sends to the server. An input is a message
+// type, a byte that selects the type of the parameters, and the message body.
 #include "fuzzer.h"
 #include "interfaces/server/translation.h"
 #include "interfaces/server/value_reader.h"
@@ -35,7 +35,7 @@ void tryInput(std::string_view input) try {
     default: (void)Target(body);
   }
 } catch (const ClientError&) {  // NOLINT(bugprone-empty-catch)
-  // It is what the client would be told.
+  // The server would send this error to the client, so it is not a failure.
 }
 
 }  // namespace bennu::test

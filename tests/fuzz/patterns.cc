@@ -1,4 +1,5 @@
-// An input is a byte that picks the kind, a pattern, a line break and text to read by that pattern.
+// Fuzzes patterns. An input is a byte that selects the kind of pattern, the pattern itself, a line
+// break, and the text to which the pattern is applied.
 #include "base/common/text.h"
 #include "base/functions/number_pattern.h"
 #include "execution/copy/loose_dates.h"

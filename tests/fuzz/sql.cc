@@ -1,4 +1,4 @@
-// Runs scripts on a database in memory that may touch no file.
+// Fuzzes SQL by running scripts on an in-memory database that is not allowed to touch files.
 #include <bennu/bennu.h>
 
 #include <optional>
@@ -8,7 +8,7 @@
 namespace bennu::test {
 namespace {
 
-// Opening takes longer than most inputs, so one database serves many.
+// Opening a database takes longer than running most inputs, so one database serves many inputs.
 Connection connect() {
   constexpr int inputsForDatabase = 200;
   static auto* const database = new std::optional<Database>();

@@ -1,5 +1,5 @@
-// Decodes keys, rows and segments. An input is a byte that picks which, one for the type, one for
-// the shape, and the stored bytes.
+// Fuzzes the decoding of stored data, such as keys, rows and segments. An input is a byte that
+// selects the decoder, a byte for the type, a byte for the shape, and the stored bytes.
 #include <array>
 #include <cstdlib>
 #include <numeric>
@@ -19,7 +19,7 @@ DataType typeOf(std::uint8_t code) {
   return code >= 128 && type.canBeElement() ? DataType::arrayOf(type) : type;
 }
 
-// What it reads must survive being written and read again.
+// Decodes a key part, which must then survive being encoded and decoded again.
 void readKey(std::string_view bytes, const KeyPart& part) {
   std::string once;
   appendKeyPart(once, part, readKeyPart(bytes, part));

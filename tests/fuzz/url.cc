@@ -1,4 +1,4 @@
-// Reads URLs with their properties, and opens nothing.
+// Fuzzes the parsing of URLs and their properties, without opening a database.
 #include "engine/database/settings.h"
 #include "fuzzer.h"
 

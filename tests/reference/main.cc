@@ -1,4 +1,4 @@
-// Prints docs/reference/functions.md from the registry.
+// Prints docs/reference/functions.md from the function registry.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -27,7 +27,7 @@ void printHeading(std::string_view title, std::string_view note) {
 
 void printScalars(const FunctionRegistry& registry) {
   printHeading("Scalar functions", "");
-  // By name and summary.
+  // The signatures are grouped by name and summary.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> entries;
   for (const auto& [name, signatures] : registry.scalars()) {
     for (const ScalarFunction& signature : signatures) {

@@ -1,4 +1,4 @@
-// The two ways in which the runner reaches a database.
+// The two ways in which the runner reaches a database: through the library, or through the server.
 #pragma once
 
 #include "slt/record.h"
@@ -10,21 +10,21 @@
 
 namespace bennu::slt {
 
-// Values are spelled as the cases spell them.
+// The result of a statement. Values are formatted as they are in the .slt files.
 struct Answer {
   int columnCount = 0;
   std::vector<Row> rows;
   std::int64_t updateCount = -1;
 };
 
-// The database's error for a statement.
+// The error with which the database rejected a statement.
 struct Refusal : std::runtime_error {
   Refusal(int errorCode, const std::string& message) : runtime_error(message), code(errorCode) {}
 
   int code;
 };
 
-// One connection.
+// One connection to the database under test.
 class Client {
  public:
   Client() = default;
@@ -32,7 +32,7 @@ class Client {
   Client& operator=(const Client&) = delete;
   virtual ~Client() = default;
 
-  // Runs any statement to its end. Throws Refusal.
+  // Runs any statement to completion. Throws Refusal if the statement fails.
   virtual Answer run(const std::string& sql) = 0;
 };
 
@@ -42,7 +42,7 @@ class Client {
 }
 
 [[nodiscard]] std::unique_ptr<Client> libraryClient(Connection connection);
-// Through libpq, to a server of its own on loopback.
+// Starts a server for `url` on loopback, and returns a libpq client that is connected to it.
 [[nodiscard]] std::unique_ptr<Client> serverClient(const std::string& url);
 
 }  // namespace bennu::slt

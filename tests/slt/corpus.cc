@@ -27,7 +27,7 @@ Lines wordsOf(const std::string& line) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-// False at the end of the file.
+// Reads the next record. Returns false at the end of the file.
 bool readRecord(std::istream& input, int& lineNumber, CorpusRecord& record) {
   record = {};
   bool isInResult = false;
@@ -94,7 +94,7 @@ std::string digestOf(const Lines& values) {
   return fmt::format("{} values hashing to {:02x}", values.size(), fmt::join(digest, ""));
 }
 
-// In the form of what the record expects.
+// Runs a record, and returns the outcome in the same form as the record's expected result.
 Lines outcomeOf(Statement& statement, const CorpusRecord& record) {
   const bool isQuery = record.heading[0] == "query";
   try {

@@ -10,11 +10,12 @@
 namespace bennu::slt {
 
 struct CorpusOutcome {
-  std::size_t records = 0;  // Without those that are for other engines.
+  std::size_t records = 0;  // This excludes the records that are for other engines.
   std::vector<Failure> failures;
 };
 
-// On a new database in memory. It answers to the name "postgresql".
+// Runs a file on a new in-memory database. For skipif and onlyif, the engine's name is
+// "postgresql".
 [[nodiscard]] CorpusOutcome runCorpusFile(std::istream& input);
 
 }  // namespace bennu::slt

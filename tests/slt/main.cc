@@ -1,7 +1,8 @@
-// bennu_slt [--sealed | --server | --corpus] FILE...: runs each file on a database of its own, and
-// reports every failing record. With --sealed it reads column segments, and fails if no query did.
-// With --server it goes through PostgreSQL's protocol. With --corpus the files are in the original
-// sqllogictest format.
+// Usage: bennu_slt [--sealed | --server | --corpus] FILE...
+//
+// Runs each file on its own database, and reports every failing record. With --sealed, queries read
+// column segments, and the run fails if no query did. With --server, statements go through
+// PostgreSQL's protocol. With --corpus, the files are in the original sqllogictest format.
 #include "slt/corpus.h"
 #include "slt/reader.h"
 #include "slt/runner.h"
@@ -18,7 +19,7 @@
 namespace bennu::slt {
 namespace {
 
-// Gives the number of records, and those that failed.
+// Runs one file, and returns the number of records and the failures.
 using FileRunner = std::function<CorpusOutcome(std::istream& file)>;
 
 FileRunner casesRunner(Sealing* sealing, Route route = Route::Library) {
@@ -52,7 +53,7 @@ bool runFiles(std::span<char* const> paths, const FileRunner& run) {
   bool passes = true;
   for (const char* path : paths) {
     passes &= runFile(path, run);
-    std::fflush(stdout);  // So that a crash in a later file does not lose this report.
+    std::fflush(stdout);  // Flush now, so that a crash in a later file does not lose this report.
   }
   return passes;
 }

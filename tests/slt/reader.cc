@@ -10,12 +10,12 @@
 namespace bennu::slt {
 namespace {
 
-// The lines of one record, before their meaning is known.
+// The lines of one record, before they are interpreted.
 struct Block {
   int line = 0;
-  std::vector<std::string> heading;  // Its words.
+  std::vector<std::string> heading;  // The words of the heading.
   std::vector<std::string> sql;
-  std::optional<std::vector<std::string>> expected;  // What follows "----".
+  std::optional<std::vector<std::string>> expected;  // The lines that follow "----".
 };
 
 std::vector<std::string> split(std::string_view text, char separator) {

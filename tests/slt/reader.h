@@ -19,7 +19,8 @@ class FormatError : public std::runtime_error {
   int line_;
 };
 
-// Throws FormatError at the first malformed record, so that a typing mistake never skips a check.
+// Parses a .slt file. Throws FormatError at the first malformed record, so that a typing mistake
+// never skips a check.
 [[nodiscard]] std::vector<Record> readRecords(std::istream& input);
 
 }  // namespace bennu::slt

@@ -21,7 +21,7 @@ struct ExpectError {
 };
 
 struct ExpectRows {
-  std::string types;  // I, R or T for each column.
+  std::string types;  // One letter for each column: I, R or T.
   bool anyOrder = false;
   std::vector<Row> rows;
 };
@@ -42,7 +42,7 @@ struct Record {
   using Action =
       std::variant<ExpectSuccess, ExpectError, ExpectRows, ExpectPlan, Reopen, UseConnection>;
 
-  int line = 0;  // Of the heading, from 1.
+  int line = 0;  // The line number of the heading, counting from 1.
   std::string sql;
   Action action;
 };

@@ -21,8 +21,8 @@ std::optional<double> parseFinite(std::string_view text) {
   return number;
 }
 
-// The one spelling of a number: "-1.50" and "-0.15E1" both give "-15e-1".
-// Requires text that parseFinite() accepts.
+// Returns the canonical form of a number: both "-1.50" and "-0.15E1" become "-15e-1". Requires text
+// that parseFinite() accepts.
 std::string canonicalNumber(const std::string& text) {
   const std::size_t exponentAt = text.find_first_of("eE");
   int exponent = exponentAt == std::string::npos ? 0 : std::stoi(text.substr(exponentAt + 1));
@@ -58,7 +58,8 @@ bool rowsMatch(const ExpectRows& expected, const std::vector<Row>& actual) {
   };
   if (!expected.anyOrder) return std::ranges::equal(expected.rows, actual, sameRow);
 
-  // Rows are paired off, not sorted: two spellings of a number need not sort alike.
+  // Rows are matched in pairs instead of being sorted, because two ways of writing the same number
+  // need not sort alike.
   std::vector<Row> unpaired = actual;
   for (const Row& wanted : expected.rows) {
     const auto partner =

@@ -1,4 +1,5 @@
-// Compares rows by their column types. It uses none of the engine's code, being its judge.
+// Compares rows according to their column types. It uses none of the engine's code, because it is
+// there to check the engine.
 #pragma once
 
 #include "slt/record.h"

@@ -25,7 +25,7 @@ std::string quotedName(std::string_view name) {
   return text + '"';
 }
 
-// What each kind of record expects, in words.
+// Describes in words what each kind of record expects.
 struct Expectation {
   std::string operator()(const ExpectSuccess& success) const {
     return success.count ? fmt::format("a count of {}", *success.count) : "success";
@@ -43,7 +43,8 @@ struct Expectation {
   std::string operator()(const UseConnection& /*use*/) const { return "a connection"; }
 };
 
-// What happened instead of what a record expects. Empty if the record holds.
+// A description of what happened instead of what a record expects. It is empty if the record
+// passes.
 using Mismatch = std::optional<std::string>;
 
 // The database and connections of one file.
@@ -70,8 +71,9 @@ class Runner {
   }
 
   Mismatch check(const ExpectError& expected, const std::string& sql) {
-    Client& connected =
-        client();  // A failure to connect is not the error that the record is about.
+    // Connect outside the try block, so that a failure to connect is not taken for the expected
+    // error.
+    Client& connected = client();
     try {
       connected.run(sql);
     } catch (const Refusal& error) {
@@ -88,7 +90,7 @@ class Runner {
       return fmt::format("{} column(s), {}", columnCount, describe(rows));
     }
     if (!rowsMatch(query, rows)) return describe(rows);
-    // To count its chunks runs a query again, which would step a sequence.
+    // Counting the chunks runs the query again, so queries that advance a sequence are skipped.
     if (sealing_ && sql.starts_with("SELECT") && sql.find("NEXT ") == std::string::npos)
       sealing_->counts += test::scanCountsIn(planOf("ANALYZE " + sql));
     return std::nullopt;
@@ -121,7 +123,8 @@ class Runner {
     return plan;
   }
 
-  // From a connection of its own, which has no tenant, schema or transaction.
+  // Seals every table if `moment` is the configured moment. It uses a separate connection, which
+  // has no tenant, schema or transaction.
   void sealAt(Sealing::Moment moment) {
     if (!sealing_ || sealing_->moment != moment) return;
     client();
@@ -137,7 +140,7 @@ class Runner {
     return directory_.url() + ";AutoCommit=true" + (sealing_ ? ";ChunkRows=4" : "");
   }
 
-  // The current connection, opened on first use.
+  // Returns the current connection, which is opened on first use.
   Client& client() {
     if (!connections_.contains(current_.name)) connections_.emplace(current_.name, connect());
     return *connections_.at(current_.name);

@@ -8,10 +8,11 @@
 
 namespace bennu::slt {
 
-// Seals every table, in chunks of a few rows, and adds up how queries then read them.
+// Tells the runner to seal every table in chunks of a few rows, and accumulates how queries then
+// read those chunks.
 struct Sealing {
-  // After each statement, queries find all the rows in segments. Before it, they find its own rows
-  // in patches.
+  // If tables are sealed after each statement, queries find all the rows in segments. If they are
+  // sealed before each statement, queries find that statement's rows in patches.
   enum class Moment : std::uint8_t { AfterEachStatement, BeforeEachStatement };
 
   Moment moment = Moment::AfterEachStatement;
@@ -27,7 +28,7 @@ struct Failure {
   std::string actual;
 };
 
-// Runs all of `records` on a new database in a temporary directory, and returns those that failed.
+// Runs `records` on a new database in a temporary directory, and returns the failures.
 [[nodiscard]] std::vector<Failure> runRecords(const std::vector<Record>& records,
                                               Sealing* sealing = nullptr,
                                               Route route = Route::Library);

@@ -1,4 +1,4 @@
-// The cases show that the runner passes what is right. These show that it fails what is wrong.
+// Tests that the runner fails wrong results. The .slt cases show that it passes correct results.
 #include "slt/runner.h"
 #include "slt/reader.h"
 #include "slt/row_comparison.h"

@@ -1,4 +1,5 @@
-// Undoes what the server is meant to change: the escapes in strings, and the spelling of values.
+// The runner's client for the server. It compensates for the server's intended differences from the
+// library, which are the escapes in strings and the formatting of values.
 #include "slt/client.h"
 
 #include <absl/strings/str_replace.h>

@@ -1,4 +1,4 @@
-// Which path a query takes, where the rules leave that to cost.
+// Tests which access path the planner chooses when the choice depends on cost.
 #include <fmt/format.h>
 
 #include "support/sealed_test.h"
@@ -26,7 +26,8 @@ class IndexChoice : public SealedTest {
     run("UPDATE STATISTICS t");
   }
 
-  // The plan of SELECT `rest`, whose rows must be those of a plain scan.
+  // Returns the plan of SELECT `rest`, and expects the query to return the same rows as a plain
+  // scan.
   std::string plan(const std::string& rest) {
     Lines actual = rows("SELECT " + rest);
     Lines expected = rows("SELECT /*+ NO_INDEX RANGE_SCAN */ " + rest);

@@ -1,5 +1,5 @@
-// Large statements within the limits work and those past them are refused, on a thread with a stack
-// of 1 MB.
+// Tests that large statements work within the limits and are rejected beyond them, on a thread with
+// a stack of 1 MB.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <pthread.h>
@@ -11,7 +11,7 @@ namespace {
 
 constexpr int pastLimit = 9002;
 
-// `form` with each number below `count` as its {0}.
+// Repeats `form` `count` times, with the numbers from 0 upwards in place of {0}.
 std::string repeated(std::string_view form, int count, std::string_view separator = "") {
   std::string text;
   for (int i = 0; i < count; ++i)
@@ -26,7 +26,7 @@ class Limits : public DatabaseTest {
         "CREATE TABLE t (k INTEGER PRIMARY KEY, v INTEGER); INSERT INTO t VALUES (1, 1), (-1, -1)");
   }
 
-  // The first row, or the code of the error.
+  // Runs `sql`, and returns its first row or its error code.
   std::string outcomeOf(const std::string& sql) {
     std::string outcome;
     std::function<void()> work = [&] {
@@ -42,7 +42,7 @@ class Limits : public DatabaseTest {
     };
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-// Frames are larger in a build for debugging, or with a sanitizer.
+// Stack frames are larger in a debug or sanitizer build, so only a release build limits the stack.
 #ifdef NDEBUG
     pthread_attr_setstacksize(&attributes, stackBytes);
 #endif

@@ -1,5 +1,5 @@
-// Whatever the key, the salt, the indexes, the guideposts and the pending writes, a query gives the
-// rows that a plain scan and filter give.
+// Tests that a query returns the same rows as a plain scan and filter, whatever the key, the salt,
+// the indexes, the guideposts and the pending writes.
 #include <algorithm>
 #include <string>
 

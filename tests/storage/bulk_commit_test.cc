@@ -1,4 +1,4 @@
-// Autocommit statements that write far more than MemoryLimit.
+// Tests autocommit statements that write far more data than MemoryLimit.
 #include <fmt/format.h>
 
 #include <csignal>
@@ -26,7 +26,7 @@ class BulkCommit : public SealedTest {
               numbers);
   }
 
-  // The count of rows and the sums of K and V, on which the table and its index must agree.
+  // Returns the row count and the sums of K and V, and expects the table and its index to agree.
   std::string totals() {
     const std::string rest = " */ COUNT(*), SUM(k), SUM(v) FROM t";
     const Lines fromTable = rows("SELECT /*+ NO_INDEX" + rest);
@@ -118,7 +118,8 @@ TEST_F(BulkCommit, IsWholeOrAbsentAfterAKill) {
   {
     ChildProcess shell(
         {BENNU_SHELL, directory.path().string() + ";MemoryLimit=4MB", "-c", "UPDATE t SET v = 2"});
-    // It has begun to write its sorted files, unless it is already done.
+    // Wait until the shell has begun to write its sorted files. The wait is bounded, because the
+    // shell may already have finished.
     for (int waits = 0; waits < 10'000 && !hasStrayFiles(); ++waits) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }

@@ -1,4 +1,4 @@
-// A covering index gives the rows that its table gives, under random writes.
+// Tests that a covering index returns the same rows as its table under random writes.
 #include "support/database_test.h"
 
 #include <fmt/format.h>
@@ -21,7 +21,7 @@ class CoveringIndex : public DatabaseTest, public testing::WithParamInterface<in
 
   int below(int limit) { return static_cast<int>(random() % limit); }
 
-  // Few keys and few kinds, so that writes keep meeting the same rows and index entries.
+  // There are few keys and few kinds, so that writes keep hitting the same rows and index entries.
   void writeAtRandom() {
     const int id = below(30);
     const std::optional<int> kind = below(5) == 0 ? std::nullopt : std::optional(below(5));

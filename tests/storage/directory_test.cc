@@ -1,4 +1,5 @@
-// Opening directories: new ones, shared ones, and those that must be refused and left untouched.
+// Tests opening directories that are new, that are shared, or that must be rejected and left
+// untouched.
 #include "support/child_process.h"
 #include "support/database_test.h"
 
@@ -16,7 +17,7 @@ class Directory : public testing::Test {
     conn.commit();
   }
 
-  // Every file's content, by its path.
+  // Returns the contents of every file, keyed by its path.
   [[nodiscard]] std::map<std::string, std::string> contents() const {
     std::map<std::string, std::string> files;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(directory.path())) {
@@ -49,7 +50,8 @@ TEST_F(Directory, KeepsItsDataWhenReopened) {
 TEST_F(Directory, ItsManifestDoesNotGrowWithItsAge) {
   Connection conn = DriverManager::getConnection(directory.url() + ";AutoCommit=true");
   conn.execute("CREATE TABLE t (k VARCHAR PRIMARY KEY, v INTEGER)");
-  // Each build makes a file, and the manifest gives its first and last key: 120 KB.
+  // Each index build creates a file, and the manifest records that file's first and last keys,
+  // which take 120 KB.
   for (int round = 1; round <= 60; ++round) {
     conn.execute("UPSERT INTO t VALUES (RPAD('', 60000, 'x'), ?)", round);
     conn.execute("CREATE INDEX by_v ON t (v)");
@@ -109,7 +111,7 @@ TEST_F(Directory, OneThatAnotherProcessHoldsIsRefusedUntilItEnds) {
   ChildProcess holder({BENNU_WRITER, directory.url(), "1"});
   ASSERT_EQ(holder.readLine(), "1") << holder.finish().err;
 
-  // Only names are compared, as the holder may still be writing to its files.
+  // Only names are compared, because the other process may still be writing to its files.
   const Lines before = fileNames();
   EXPECT_SQL_ERROR_SAYS("another process", Database::open(directory.url()));
   EXPECT_EQ(fileNames(), before);

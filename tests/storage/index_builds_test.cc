@@ -1,4 +1,4 @@
-// Building indexes beside writers, in the background, and when that fails.
+// Tests index builds that run concurrently with writers, that run in the background, or that fail.
 #include <fmt/format.h>
 
 #include <atomic>
@@ -22,7 +22,7 @@ class IndexBuilds : public SealedTest {
     run("UPSERT INTO t SELECT n, n, n % 100 FROM numbers");
   }
 
-  // Its state, and any other columns of its row in the catalog.
+  // Returns the index's state and the columns in `more` from SYSTEM.CATALOG, or "absent".
   std::string catalogRow(std::string_view index, std::string_view more = "") {
     const Lines found = rows(fmt::format(
         "SELECT index_state{} FROM SYSTEM.CATALOG WHERE table_name = '{}' AND table_type = 'i'",

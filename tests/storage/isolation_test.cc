@@ -1,5 +1,4 @@
-// Each classic anomaly at each isolation level: those that the manual rules out, and those that it
-// allows.
+// Tests each classic anomaly at each isolation level, whether the manual rules it out or allows it.
 #include <gmock/gmock.h>
 
 #include "support/database_test.h"
@@ -26,7 +25,7 @@ class Anomaly : public DatabaseTest, public testing::WithParamInterface<Isolatio
   }
   [[nodiscard]] Lines stored() const { return committedRows("SELECT v FROM t ORDER BY k"); }
 
-  // False after a conflict.
+  // Commits, and returns false if the commit fails with a conflict error (523).
   static bool commits(Connection& connection) {
     const std::optional<SQLException> error = SQL_ERROR_OF(connection.commit());
     EXPECT_TRUE(!error || isError(error, 523));

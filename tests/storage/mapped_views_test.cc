@@ -1,4 +1,4 @@
-// Views over a RocksDB that the test writes, as another program would.
+// Tests views over a RocksDB database that the test writes directly, as another program would.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <rocksdb/db.h>
@@ -90,7 +90,7 @@ TEST_F(MappedViews, ReadNumbersOfEitherByteOrderAndNeverChangeTheDirectory) {
   const auto before = theirFiles();
   map("v (name VARCHAR, id INTEGER, little INTEGER, big SMALLINT, PRIMARY KEY (name, id))",
       ", little.BYTE_ORDER = 'LITTLE'");
-  // The key makes it a seek, which never meets the entry that does not fit.
+  // The condition on the key makes this query a seek, which never reads the malformed entry.
   EXPECT_THAT(rows("SELECT * FROM v WHERE name = 'u'"), ElementsAre("u|258|258|-2"));
   EXPECT_SQL_ERROR(201, rows("SELECT * FROM v"));
   conn.execute("DROP VIEW v");

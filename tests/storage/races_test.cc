@@ -1,5 +1,5 @@
-// Transfers, counters and unique keys from several threads, beside DDL, builds, sealing, cancel and
-// close.
+// Tests transfers, counters and unique keys from several threads, concurrently with DDL, index
+// builds, sealing, cancellation and the closing of connections.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -18,7 +18,7 @@ constexpr int accounts = 200;
 constexpr int conflict = 523;
 constexpr int cancelled = 6004;
 
-// False if it fails with one of these errors.
+// Runs `action`, and returns false if it throws. Any error code must be in `allowed`.
 bool succeeds(const std::function<void()>& action, std::initializer_list<int> allowed) {
   const std::optional<SQLException> error = catchError(action);
   EXPECT_TRUE(!error || std::ranges::count(allowed, error->getErrorCode()) > 0) << error->what();
@@ -65,7 +65,8 @@ class Race {
         directory_.url() + ";AutoCommit=true;Durability=process;ChunkRows=16;Threads=3");
   }
 
-  // Each connection is closed with a result open and a write pending.
+  // Repeats `step` until the test ends. Each connection is closed while it has an open result set
+  // and a pending write.
   void repeat(Step step, std::size_t thread) {
     Random random(seed_ * 100 + thread);
     while (!isOver_ && !testing::Test::HasFailure()) {

@@ -1,4 +1,4 @@
-// Atomic upserts, ROW_TS, sequences and change streams, from several threads at once.
+// Tests atomic upserts, ROW_TS, sequences and change streams from several threads at once.
 #include <gmock/gmock.h>
 
 #include <atomic>
@@ -21,7 +21,8 @@ constexpr int raceRounds = 200;
 
 class RacingWriters : public DatabaseTest {
  protected:
-  // Half of the connections have autocommit on.
+  // Runs `work` on several threads, each with its own connection. Half of the connections have
+  // autocommit on.
   void race(const std::function<void(Connection& own, int thread)>& work) {
     std::vector<std::future<void>> threads;
     for (int thread = 0; thread < writerCount; ++thread) {
@@ -79,7 +80,7 @@ TEST_F(RacingWriters, TheNewestVersionWinsInABulkCommit) {
   conn.close();
   database.close();
 
-  // Each key comes twice, and for odd keys the newer version comes first.
+  // Each key is written twice, and for odd keys the newer version comes first.
   Connection tight =
       DriverManager::getConnection(directory.url() + ";MemoryLimit=4MB;AutoCommit=true");
   tight.execute(
@@ -102,7 +103,7 @@ TEST_F(RacingWriters, NoValueOfASequenceIsGivenTwiceEvenAfterACrash) {
   });
   EXPECT_THAT(rows("SELECT COUNT(*), MAX(k) FROM t"), ElementsAre("800|800"));
 
-  // The files of a database that is still open are those that a kill would leave.
+  // A copy of an open database has the same files that a kill would leave.
   const TemporaryDirectory crashed;
   std::filesystem::copy(directory.path(), crashed.path(), std::filesystem::copy_options::recursive);
   Connection later = DriverManager::getConnection(crashed.url());

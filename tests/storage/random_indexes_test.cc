@@ -1,5 +1,5 @@
-// While several threads write, and indexes are built, rebuilt and reopened, a query gives the same
-// rows through every index as from the table.
+// Tests that a query returns the same rows through every index as from the table, while several
+// threads write, indexes are built and rebuilt, and the database is reopened.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -77,7 +77,8 @@ class Dice {
     }
   }
 
-  // What follows the hint. Its rows come in one order.
+  // Returns the part of a random query that follows SELECT and the hint. The order of the query's
+  // rows is fully determined.
   std::string query() {
     const std::string source = " FROM t WHERE " + test() + (below(2) == 0 ? " AND " + test() : "");
     switch (below(6)) {
@@ -94,7 +95,7 @@ class Dice {
   std::mt19937_64 random_;
 };
 
-// A clash or a conflict is part of the game.
+// Runs `sql`, and tolerates a unique violation (218) or a conflict (523).
 void runAllowingRefusal(Connection& connection, const std::string& sql) {
   const auto error = SQL_ERROR_OF(connection.execute(sql));
   if (error && error->getErrorCode() != 218 && error->getErrorCode() != 523)
@@ -144,7 +145,7 @@ class IndexTrial {
 
     for (int round = 0; round < 8 && !testing::Test::HasFailure(); ++round) {
       runAllowingRefusal(admin, change());
-      // Its own pending rows must show through every index too.
+      // The reader's own pending rows must also be visible through every index.
       for (int left = dice_.below(3); left > 0; --left) runAllowingRefusal(reader, dice_.write());
       for (int i = 0; i < 6; ++i) compare(reader, dice_.query());
       reader.rollback();

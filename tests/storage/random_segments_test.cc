@@ -1,5 +1,5 @@
-// Through writes, seals, DDL, old snapshots and reopenings, a query gives the same rows from
-// segments as from rows.
+// Tests that a query returns the same rows from segments as from row storage, through random
+// writes, sealing, DDL, reads of old snapshots and reopening of the database.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -82,7 +82,7 @@ class SegmentTrial {
       runOnBoth("TRUNCATE TABLE {table}");
       return runAll(twins_.upsert(5 * spread_));
     }
-    // Later queries name columns that the old snapshot lacks.
+    // The old snapshot is dropped, because later queries name columns that it lacks.
     past_.reset();
     runOnBoth(twins_.alter());
   }
@@ -128,7 +128,7 @@ void runTrials(std::uint64_t count, int spread, std::size_t maxChunkRows, int qu
     SegmentTrial(seed, spread, maxChunkRows, counts).run(queries);
   };
   forEachSeed(count, trial);
-  // A few shuffled seeds may skip no chunk by chance. The fixed ones must then skip some.
+  // By chance, a few shuffled seeds may never skip a chunk. The fixed seeds must then skip some.
   for (std::uint64_t seed = 0; seed < count && counts.skipped == 0; ++seed) trial(seed);
   EXPECT_GT(counts.fromSegments, 0);
   EXPECT_GT(counts.skipped, 0);

@@ -1,4 +1,4 @@
-// When tables are sealed, and how scans then read them.
+// Tests when tables are sealed, and how scans then read them.
 #include <fmt/format.h>
 
 #include <thread>
@@ -30,7 +30,7 @@ class Segments : public SealedTest {
     for (const auto& entry : std::filesystem::directory_iterator(directory.path() / "data")) {
       const std::string name = "data/" + entry.path().filename().string();
       std::string bytes = name.ends_with(".sst") ? directory.read(name) : "";
-      // A file names its family among its properties, at its end.
+      // An SST file names its column family in the properties at its end.
       if (bytes.find(".segments") == std::string::npos) continue;
       for (std::size_t at = bytes.size() / 2; at < bytes.size() * 3 / 4; at += 64) bytes[at] ^= 1;
       directory.write(name, bytes);
@@ -43,7 +43,8 @@ class Segments : public SealedTest {
 };
 
 TEST_F(Segments, HoldEveryTypeInEveryEncoding) {
-  // For each type: one value, a few, a steady rise, and values all over its range.
+  // Each type is tested with a constant, a few distinct values, steadily rising values, and values
+  // from all over its range.
   const std::vector<std::pair<std::string, std::string>> types{
       {"BIGINT", "(x - 1000) * 4000000007"},
       {"UNSIGNED_SMALLINT", "x % 32768"},
@@ -137,7 +138,7 @@ TEST_F(Segments, GiveWayToRowsUnderHeavyWrites) {
   const Lines before = rowsOf(old, report);
 
   run("UPDATE reading SET rank_no = 0 WHERE site = 2");
-  // The whole site would be 25,000.
+  // If every updated row of the site were a patch, there would be 25,000.
   EXPECT_LT(countsOf(report).patchRows, 2500);
   expectSameAsRows("SUM(rank_no) FROM reading");
   seal();
@@ -175,7 +176,7 @@ TEST_F(Segments, FollowChangesOfSchema) {
 TEST_F(Segments, OutliveABackgroundRoundThatBeganWhileTheyWereOff) {
   run("ALTER TABLE reading SET COLUMNAR = FALSE");
   run("DELETE FROM reading WHERE n >= 2000");
-  // A round visits tables by name, so this one keeps it from READING for a while.
+  // A background round visits tables in name order, so this table delays its visit to READING.
   run("CREATE TABLE early (n INTEGER PRIMARY KEY, v INTEGER)");
   run("UPSERT INTO early SELECT a.n * 4 + b.n, a.n FROM numbers a, numbers b WHERE b.n < 4");
   ASSERT_TRUE(eventually([&] { return countsOf("SELECT SUM(v) FROM early").fromSegments > 0; }));
@@ -250,7 +251,8 @@ TEST_F(Segments, ShowAFilterNoDeadRowFromBesideItsKeys) {
 TEST_F(Segments, InADamagedFileStopNoWriteWhenACompactionFindsThem) {
   seal();
   damageSegmentFiles();
-  // Each closing adds a file of patches, and a few of those start a compaction.
+  // Each time the database closes it adds a file of patches, and a few such files start a
+  // compaction.
   for (int n = 0; n < 8; ++n) {
     reopen();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));

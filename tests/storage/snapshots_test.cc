@@ -1,4 +1,4 @@
-// A result set gives the rows of the moment when its statement ran, whatever happens next.
+// Tests that a result set returns the rows as of its statement's execution, whatever happens later.
 #include "support/database_test.h"
 
 namespace bennu::test {
@@ -6,7 +6,7 @@ namespace {
 
 class OpenResult : public DatabaseTest {
  protected:
-  // The result is over stored rows, less one pending delete, plus one pending row.
+  // The result covers the stored rows, minus one pending delete and plus one pending upsert.
   OpenResult() {
     givenNumbers(10'000);
     conn.execute("DELETE FROM numbers WHERE n = 9000");

@@ -1,4 +1,4 @@
-// Many connections on many threads. Each test checks a total that any lost update would change.
+// Tests many connections on many threads. Each test checks a total that a lost update would change.
 #include "support/database_test.h"
 
 #include <functional>

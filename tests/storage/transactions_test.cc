@@ -1,4 +1,4 @@
-// What two connections see of each other, step by step, at each isolation level.
+// Tests, step by step, what two connections see of each other's writes at each isolation level.
 #include "support/database_test.h"
 
 namespace bennu::test {
@@ -12,7 +12,7 @@ class Transactions : public DatabaseTest {
         "UPSERT INTO t VALUES (1, 10, 10), (2, 20, 20)");
   }
 
-  // A conflict may come from the statement or from the commit.
+  // Does both steps in one call, because either the statement or the commit may report a conflict.
   void runAndCommit(std::string_view sql) {
     conn.execute(sql);
     conn.commit();

@@ -15,11 +15,11 @@ namespace bennu::test {
 
 struct ProcessResult {
   int status = 0;   // The exit status, or minus the signal that ended the process.
-  std::string out;  // What readLine() has not taken.
+  std::string out;  // The output that readLine() has not returned.
   std::string err;
 };
 
-// Another program, which is killed if it is still running when this object goes.
+// Runs another program. The destructor kills the program if it is still running.
 class ChildProcess {
  public:
   // `command` is the program's path and its arguments. `input` is all of its standard input.
@@ -28,9 +28,9 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
-  // Waits for the next whole line of standard output. Empty once there are no more.
+  // Waits for the next whole line of standard output. Returns nothing if there are no more lines.
   std::optional<std::string> readLine();
-  // What the process wrote before can still be read.
+  // Sends `signal` to the process. Its earlier output can still be read.
   void kill(int signal = SIGKILL) const;
   // Waits for the process to end. Call it at most once.
   ProcessResult finish();
@@ -40,7 +40,7 @@ class ChildProcess {
 
   TemporaryDirectory streams_;
   std::FILE* out_ = nullptr;
-  pid_t id_ = 0;  // Zero once the process has been waited for.
+  pid_t id_ = 0;  // This is zero once the process has been waited for.
 };
 
 }  // namespace bennu::test

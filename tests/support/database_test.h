@@ -11,20 +11,20 @@
 
 namespace bennu::test {
 
-// A test with a new database on disk and a connection to it, on which autocommit is off.
+// A fixture with a new database on disk, and a connection to it with autocommit off.
 class DatabaseTest : public testing::Test {
  protected:
   DatabaseTest();
 
   // Runs the statements of `script` on `conn`, and commits.
   void given(std::string_view script);
-  // Commits the table NUMBERS, whose key N runs from 1 to `count`.
+  // Creates and commits the table NUMBERS, whose key N runs from 1 to `count`.
   void givenNumbers(int count);
 
-  // The rows of a query as `conn` sees them, and as everyone else does.
+  // rows() returns a query's rows as `conn` sees them, and committedRows() as other connections do.
   [[nodiscard]] Lines rows(std::string_view sql);
   [[nodiscard]] Lines committedRows(std::string_view sql) const;
-  // The result of a query on `conn`, moved to its first row.
+  // Runs a query on `conn`, and returns the result set positioned on its first row.
   [[nodiscard]] ResultSet firstRow(std::string_view sql);
 
   TemporaryDirectory directory;

@@ -1,4 +1,4 @@
-// Random queries that mean the same in Bennu and in SQLite.
+// Generates random queries that mean the same in Bennu and in SQLite.
 #pragma once
 
 #include <cstdint>
@@ -13,31 +13,32 @@ class QueryGenerator {
  public:
   explicit QueryGenerator(std::uint64_t seed) : random_(seed) {}
 
-  // One way to keep the tables, which no answer may depend on.
+  // One way to store the tables. No query's answer may depend on it.
   struct Configuration {
-    std::vector<std::string> before;  // Statements for before the first half of the writes,
+    std::vector<std::string> before;  // The statements to run before the writes.
+    // The statements to run part-way through the writes.
     std::vector<std::string> between;
-    std::vector<std::string> after;  // and after the second.
-    std::string properties;          // Of the database that is then queried.
+    std::vector<std::string> after;  // The statements to run after the writes.
+    std::string properties;  // The properties with which the database is opened for the queries.
   };
 
-  // A query's rows are those that it has where a condition is true, where it is false and where it
-  // is NULL.
+  // Two queries that must return the same rows. `parts` combines the rows of `whole` for which a
+  // condition is true, those for which it is false, and those for which it is NULL.
   struct Split {
     std::string whole;
     std::string parts;
   };
 
-  // The statements that make the tables in any engine.
+  // Returns the statements that create the tables in any engine.
   [[nodiscard]] static std::vector<std::string> plainTables();
   [[nodiscard]] Configuration configuration();
   [[nodiscard]] std::vector<std::string> writes();
   [[nodiscard]] Split split();
-  // Its rows are in no order. It gives only whole numbers and text.
+  // Returns a query whose rows are in no particular order, and hold only integers and text.
   [[nodiscard]] std::string query();
 
  private:
-  // The aliases in sight. Each has the columns ID, A, B and S.
+  // The table aliases that are in scope. Each has the columns ID, A, B and S.
   using Aliases = std::vector<std::string>;
 
   int below(int limit) { return static_cast<int>(random_() % limit); }
@@ -49,7 +50,7 @@ class QueryGenerator {
   std::string aggregate(const Aliases& aliases);
   std::string window(const std::string& alias);
   std::string source(const Aliases& outer, int depth);
-  // FROM and WHERE. It fills `own`.
+  // Returns the FROM and WHERE clauses, and adds their aliases to `own`.
   std::string rows(Aliases& own, const Aliases& outer, int depth, int maxTables);
   std::string oneColumn(const Aliases& outer, int depth);
 

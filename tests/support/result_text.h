@@ -1,4 +1,4 @@
-// Results as text that a test can compare at a glance.
+// Formats results as text that is easy to compare in a test.
 #pragma once
 
 #include <bennu/bennu.h>
@@ -11,16 +11,16 @@ namespace bennu::test {
 
 using Lines = std::vector<std::string>;
 
-// The remaining rows, each as its values joined by '|', with NULL as "NULL".
+// Returns the remaining rows, each as its values joined by '|', with NULL as "NULL".
 [[nodiscard]] Lines rowsOf(ResultSet& rows);
 [[nodiscard]] Lines rowsOf(ResultSet&& rows);
 [[nodiscard]] Lines rowsOf(Connection& connection, std::string_view sql);
-// As above, for the columns with these labels only.
+// Formats the rows as rowsOf() does, but only the columns with these labels.
 [[nodiscard]] Lines columnsOf(ResultSet rows, const std::vector<std::string>& labels);
 
 [[nodiscard]] Lines labelsOf(const ResultSetMetaData& columns);
 
-// The whole text of EXPLAIN `sql`.
+// Returns the whole output of EXPLAIN `sql`.
 [[nodiscard]] std::string planOf(Connection& connection, std::string_view sql);
 
 }  // namespace bennu::test

@@ -1,4 +1,4 @@
-// How a query read its rows, by EXPLAIN ANALYZE.
+// Extracts from EXPLAIN ANALYZE how a query's scans read their rows.
 #pragma once
 
 #include <bennu/bennu.h>
@@ -20,7 +20,7 @@ struct ScanCounts {
 
 // Adds up the counts of the scans in the lines of an EXPLAIN ANALYZE.
 [[nodiscard]] ScanCounts scanCountsIn(const std::string& plan);
-// Runs `sql` for them.
+// Runs EXPLAIN ANALYZE `sql`, and returns the counts of its scans.
 [[nodiscard]] ScanCounts scanCountsOf(Connection& connection, std::string_view sql);
 
 }  // namespace bennu::test

@@ -13,8 +13,8 @@
 
 namespace bennu::test {
 
-// A test of tables that are large enough for segments: a database on disk, with autocommit on and
-// the table NUMBERS, whose N runs from 0 to 99,999 and is never sealed.
+// A fixture for tables that are large enough to have segments. It has a database on disk with
+// autocommit on, and the table NUMBERS, which is never sealed and whose N runs from 0 to 99,999.
 class SealedTest : public testing::Test {
  protected:
   static constexpr int numbers = 100'000;
@@ -31,8 +31,8 @@ class SealedTest : public testing::Test {
   [[nodiscard]] Lines rows(std::string_view sql) { return rowsOf(conn(), sql); }
   [[nodiscard]] ScanCounts countsOf(std::string_view sql) { return scanCountsOf(conn(), sql); }
 
-  // Expects that SELECT `rest` reads segments, and gives what it gives from rows, in any order
-  // unless it has an ORDER BY.
+  // Expects that SELECT `rest` reads segments, and returns the same rows as it does from row
+  // storage. The order is compared only if the query has an ORDER BY.
   void expectSameAsRows(const std::string& rest);
 
   TemporaryDirectory directory;
@@ -42,7 +42,7 @@ class SealedTest : public testing::Test {
   std::optional<Connection> connection_;
 };
 
-// Waits, for up to a minute, for what the background does.
+// Waits for up to a minute for background work to make `holds` true, and returns whether it did.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds);
 
 }  // namespace bennu::test

@@ -6,8 +6,8 @@
 
 namespace bennu::test {
 
-// Calls trial(seed) for `count` seeds, or until one fails. The seeds are fixed, but with
-// --gtest_shuffle and --gtest_repeat each repetition has others.
+// Calls trial(seed) for `count` seeds, or until a trial fails. The seeds are fixed, except that
+// with --gtest_shuffle and --gtest_repeat each repetition uses different seeds.
 template <typename Trial>
 void forEachSeed(std::uint64_t count, const Trial& trial) {
   const std::uint64_t first =

@@ -9,14 +9,14 @@
 
 namespace bennu::test {
 
-// Runs `action`, and returns what it threw.
+// Runs `action`, and returns the SQLException that it threw, if any.
 [[nodiscard]] std::optional<SQLException> catchError(const std::function<void()>& action);
 
-// Whether there is an error, with `code` if one is given.
+// Succeeds if there is an error, and it has `code` if that is given.
 [[nodiscard]] testing::AssertionResult isError(const std::optional<SQLException>& error,
                                                std::optional<int> code = std::nullopt);
 
-// Whether there is an error whose message contains `text`.
+// Succeeds if there is an error whose message contains `text`.
 [[nodiscard]] testing::AssertionResult errorSays(const std::optional<SQLException>& error,
                                                  std::string_view text);
 
@@ -30,5 +30,5 @@ namespace bennu::test {
 #define EXPECT_SQL_ERROR_SAYS(text, ...) \
   EXPECT_TRUE(::bennu::test::errorSays(SQL_ERROR_OF(__VA_ARGS__), text))
 
-// For failures whose code is not part of the contract.
+// Use this for failures whose error code is not part of the contract.
 #define EXPECT_ANY_SQL_ERROR(...) EXPECT_TRUE(::bennu::test::isError(SQL_ERROR_OF(__VA_ARGS__)))

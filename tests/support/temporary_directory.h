@@ -6,7 +6,7 @@
 
 namespace bennu::test {
 
-// A new, empty directory that is removed with everything in it.
+// A new, empty directory. The destructor removes it with all its contents.
 class TemporaryDirectory {
  public:
   TemporaryDirectory();
@@ -15,7 +15,7 @@ class TemporaryDirectory {
   ~TemporaryDirectory();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  // The URL of a database in this directory.
+  // Returns the URL of a database in this directory.
   [[nodiscard]] std::string url() const { return "bennu:" + path_.string(); }
 
   // Creates or replaces the file `name` in this directory, and returns its path.

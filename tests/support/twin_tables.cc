@@ -84,7 +84,7 @@ TwinTables::Column TwinTables::randomColumn(std::string name, bool isKey) {
 }
 
 const TwinTables::Column& TwinTables::anyColumn() {
-  // Mostly the leading ones, which make key ranges.
+  // This favours the leading columns, because conditions on them produce key ranges.
   return columns_[std::min(below(columns_.size()), below(columns_.size()))];
 }
 

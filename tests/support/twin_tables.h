@@ -10,11 +10,11 @@
 
 namespace bennu::test {
 
-// Makes random SQL for two tables that hold the same rows. Each statement has {table} where the
-// name goes.
+// Generates random SQL for two tables that hold the same rows. Each statement has {table} in place
+// of the table's name.
 //
-// SUBJECT has a random key (types, directions, NULLs, salt) and may have indexes. ORACLE keeps the
-// same columns outside its key, and as rows only, so it answers every query by a plain scan,
+// SUBJECT has a random key (types, directions, NULLs and salt) and may have indexes. ORACLE has the
+// same columns outside its key, and has no segments, so it answers every query with a plain scan,
 // filter, hash and sort.
 class TwinTables {
  public:
@@ -26,8 +26,8 @@ class TwinTables {
   // `spread` is the number of values in the last key column, and so sets the size of the tables.
   TwinTables(std::uint64_t seed, int spread);
 
-  // These two name their tables themselves.
-  // Given `partitions`, SUBJECT has that clause in place of any salt.
+  // The statements from createTables(), upsert() and createIndex() name their own tables, and have
+  // no {table}. If `partitions` is given, SUBJECT has that clause in place of any salt.
   [[nodiscard]] std::vector<std::string> createTables(std::string_view partitions = "");
   [[nodiscard]] std::vector<std::string> upsert(int rows);
   [[nodiscard]] std::string createIndex();
@@ -42,14 +42,14 @@ class TwinTables {
   struct Domain {
     std::string_view type;
     std::vector<std::string_view> stored;  // Distinct values that the type holds.
-    std::vector<std::string_view> probes;  // Others that it can be compared with.
+    std::vector<std::string_view> probes;  // Other values to compare the type with.
     bool isVariableWidth = false;
   };
 
  private:
   struct Column {
     std::string name;
-    const Domain* domain = nullptr;  // Null for the last key column, which counts from 0.
+    const Domain* domain = nullptr;  // This is null for the last key column, which counts from 0.
     bool isNullable = false;
     bool isDescending = false;
   };
@@ -67,12 +67,12 @@ class TwinTables {
 
   std::mt19937_64 random_;
   int spread_;
-  std::vector<Column> columns_;  // The key, and then the others.
+  std::vector<Column> columns_;  // The key columns, followed by the other columns.
   std::size_t keySize_ = 0;
   int names_ = 0;
 };
 
-// A statement of TwinTables, for one of the two.
+// Returns a statement from TwinTables with `table` in place of {table}.
 [[nodiscard]] std::string onTable(std::string sql, std::string_view table);
 
 }  // namespace bennu::test

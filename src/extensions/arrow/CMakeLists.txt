@@ -1,4 +1,5 @@
-# CSV and Parquet, on Arrow. Of the engine it sees only storage/parquet/file_library.h.
+# The library for CSV and Parquet, which is built on Arrow. Its only interface to the engine is
+# storage/parquet/file_library.h.
 find_package(Arrow CONFIG REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(Parquet CONFIG REQUIRED)

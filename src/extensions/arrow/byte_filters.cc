@@ -60,7 +60,7 @@ class Decompressor final : public ByteFilter {
  public:
   void add(std::string_view bytes, std::string& out) override {
     for (bool isFull = false; !bytes.empty() || (isFull && !stream_->IsFinished());) {
-      // Files that are joined end to end are one.
+      // Concatenated gzip files are read as one stream.
       if (stream_->IsFinished()) stream_ = valueOf(gzipCodec()->MakeDecompressor());
       const auto step = valueOf(
           stream_->Decompress(std::ssize(bytes), dataOf(bytes), std::ssize(room_), room_.data()));
@@ -93,7 +93,7 @@ class Transcoder final : public ByteFilter {
     int cause = E2BIG;
     while (cause == E2BIG) cause = convert(&next, &left, out);
     if (cause == EILSEQ) throw std::runtime_error(fault_);
-    // What is left is the start of a character.
+    // Any remaining bytes are the start of a character that the next call will complete.
     unread_.erase(0, unread_.size() - left);
   }
 
@@ -102,6 +102,7 @@ class Transcoder final : public ByteFilter {
   }
 
  private:
+  // Calls iconv once and appends its output to `out`. Returns errno, or zero on success.
   int convert(char** next, std::size_t* left, std::string& out) {
     char* end = reinterpret_cast<char*>(room_.data());
     std::size_t free = room_.size();

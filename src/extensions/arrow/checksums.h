@@ -1,5 +1,5 @@
-// Parquet's own checksums cover the data of each page, but not its header. So a file of Bennu's
-// also has the XXH3-64 of each whole column chunk, in its footer.
+// Parquet's own checksums cover the data of each page, but not the page's header. A file that Bennu
+// writes therefore also has the XXH3-64 hash of each whole column chunk in its footer.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,8 @@
 
 namespace bennu::files {
 
-// The keys of the footer's metadata. The first has 16 hex digits for each chunk, in the file's
-// order.
+// These are keys in the footer's metadata. The value of checksumsKey has 16 hexadecimal digits for
+// each column chunk, in file order.
 inline constexpr std::string_view checksumsKey = "bennu.checksums";
 inline constexpr std::string_view noteKey = "bennu.note";
 inline constexpr std::size_t checksumDigits = 16;

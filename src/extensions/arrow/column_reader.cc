@@ -17,7 +17,8 @@ namespace {
   throw parquet::ParquetException("a column has fewer values than its row group has rows");
 }
 
-// What the readers below share.
+// The base class of the readers below. `DType` is Parquet's tag for the stored type, and `Held` is
+// the C++ type in which the engine holds the values.
 template <typename DType, typename Held>
 class TypedReader : public ColumnReader {
  public:
@@ -36,7 +37,8 @@ class TypedReader : public ColumnReader {
   using Stored = DType::c_type;
   static constexpr bool isBytes = std::same_as<Held, std::string_view>;
 
-  // Reads up to so many levels, and only from one page. Returns how many, and how many had a value.
+  // Reads up to `levels` definition levels and their values, from one page only. Returns the number
+  // of levels and the number of values that were read.
   std::pair<std::size_t, std::size_t> readPage(std::size_t levels, std::int16_t* repetitions,
                                                Stored* values) {
     levels_.resize(std::max(levels_.size(), levels));
@@ -69,6 +71,7 @@ class TypedReader : public ColumnReader {
   std::size_t storedSize_ = 0;
 };
 
+// Reads a column that is not a list, and produces one value for each row.
 template <typename DType, typename Held>
 class FlatReader final : public TypedReader<DType, Held> {
  public:
@@ -80,7 +83,7 @@ class FlatReader final : public TypedReader<DType, Held> {
     hasNulls_ = false;
     for (std::size_t done = 0; done < rows;) {
       const std::size_t count = readPart(done, rows);
-      // The next page takes the place of the bytes of this one.
+      // Reading the next page overwrites this page's bytes, so the values must be copied first.
       if constexpr (FlatReader::isBytes) {
         for (std::size_t i = done; done + count < rows && i < done + count; ++i)
           this->values_[i] = this->heap_.copy(this->values_[i]);
@@ -96,7 +99,7 @@ class FlatReader final : public TypedReader<DType, Held> {
     const auto [count, valueCount] = this->readPage(rows - first, nullptr, stored);
     if (count == 0) failShort();
     Held* values = this->values_.data() + first;
-    // A copy, so that the compiler knows that the loop does not change it.
+    // The local copy tells the compiler that the loop does not change the conversion.
     const auto convert = this->convert_;
     if (valueCount == count) {
       for (std::size_t i = 0; i < count; ++i) values[i] = convert(stored[i], this->heap_);
@@ -118,7 +121,8 @@ class FlatReader final : public TypedReader<DType, Held> {
   bool hasNulls_ = false;
 };
 
-// For a column chunk whose pages all have codes. NULL is one more entry, after the others.
+// Reads a column chunk whose pages are all dictionary-encoded, and produces the dictionary and a
+// code for each row. NULL is an extra entry at the end of the dictionary.
 template <typename DType, typename Held>
 class DictionaryReader final : public TypedReader<DType, Held> {
  public:
@@ -173,6 +177,7 @@ class DictionaryReader final : public TypedReader<DType, Held> {
   bool mayHaveNulls_ = false;
 };
 
+// Reads a list column, and rebuilds each row's list from the repetition and definition levels.
 template <typename DType, typename Held>
 class ListReader final : public TypedReader<DType, Held> {
  public:
@@ -188,7 +193,7 @@ class ListReader final : public TypedReader<DType, Held> {
     this->heap_.clear();
     ends_.clear();
     listNulls_.clear();
-    // A row ends only where the next one starts.
+    // The end of a row is known only when the first level of the next row is seen.
     while (hasLevel() && (repetitions_[next_] > 0 || ends_.size() < rows)) takeLevel();
     if (ends_.size() < rows) failShort();
     return {.values = {this->values_.data(), this->nulls_.data(), this->values_.size()},
@@ -251,7 +256,8 @@ std::unique_ptr<ColumnReader> makeColumnReader(std::unique_ptr<parquet::ParquetF
         if (leaf.isList)
           return std::make_unique<ListReader<DType, Held>>(std::move(file),
                                                            rows->Column(leaf.column), leaf);
-        // The engine's loops on numbers are quicker on values than on codes.
+        // Only text and binary columns keep their dictionary, because the engine's loops over
+        // numbers are faster on values than on codes.
         if constexpr (std::same_as<DType, parquet::ByteArrayType> &&
                       std::same_as<Held, std::string_view>) {
           auto column =

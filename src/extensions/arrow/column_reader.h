@@ -6,6 +6,7 @@
 
 namespace bennu::files {
 
+// Returns a reader for the column `leaf` in the row group `group`. The reader owns `file`.
 [[nodiscard]] std::unique_ptr<ColumnReader> makeColumnReader(
     std::unique_ptr<parquet::ParquetFileReader> file, int group, const Leaf& leaf);
 

@@ -52,10 +52,10 @@ std::optional<CsvRows> parseRows(std::string_view text, const CsvDialect& dialec
 
 std::size_t endOfRows(std::string_view text, const CsvDialect& dialect) {
   arrow::csv::ParseOptions options = optionsOf(dialect);
-  // With neither a quote nor an escape in it, the text need not be read from its start.
+  // If the text can have no quoted or escaped line break, Arrow need not scan it from the start.
   options.newlines_in_values =
       options.escaping || (dialect.quote && text.find(*dialect.quote) != std::string_view::npos);
-  // Arrow's search for a quote stops at a NUL.
+  // Arrow's search for a quote stops at a NUL, so it is given a copy that has no NULs.
   std::string withoutNuls;
   if (options.newlines_in_values && text.find('\0') != std::string_view::npos) {
     withoutNuls = text;

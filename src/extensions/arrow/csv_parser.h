@@ -1,3 +1,4 @@
+// Implements Library::parseCsv and Library::endOfCsvRows with Arrow's CSV parser.
 #pragma once
 
 #include "storage/parquet/file_library.h"

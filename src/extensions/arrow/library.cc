@@ -1,3 +1,4 @@
+// Implements the engine's files::Library interface with Apache Arrow.
 #include <bennu/files.h>
 
 #include "extensions/arrow/byte_filters.h"
@@ -43,7 +44,8 @@ class ArrowLibrary final : public Library {
 }  // namespace files
 
 void enableFiles() {
-  // Never destroyed, as a connection in a static variable may outlive any other.
+  // The library is never destroyed, because a connection in a static variable may outlive any other
+  // static object.
   static const auto* const library = new files::ArrowLibrary();
   files::install(*library);
 }

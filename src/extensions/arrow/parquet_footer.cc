@@ -17,7 +17,8 @@
 namespace bennu::files {
 namespace {
 
-// A file as Arrow reads it, for one column chunk. Given a checksum, that must be read in one piece.
+// Adapts a ByteSource to Arrow's file interface, for reading one column chunk. If a checksum is
+// given, each read is verified against it, so the chunk must be read in one piece.
 class ChunkSource final : public arrow::io::RandomAccessFile {
  public:
   ChunkSource(const ByteSource& file, std::string_view checksum)
@@ -52,7 +53,7 @@ class ChunkSource final : public arrow::io::RandomAccessFile {
   arrow::Status Close() override { return {}; }
   [[nodiscard]] bool closed() const override { return false; }
 
-  // Parquet's reader keeps no position in a file.
+  // Parquet's reader uses only ReadAt(), so the sequential calls are not implemented.
   [[nodiscard]] arrow::Result<std::int64_t> Tell() const override { return unpositioned(); }
   arrow::Status Seek(std::int64_t /*position*/) override { return unpositioned(); }
   arrow::Result<std::int64_t> Read(std::int64_t /*count*/, void* /*out*/) override {
@@ -88,7 +89,8 @@ class ArrowFooter final : public Footer {
     }
     if (unclaimed != 0 || std::ssize(groups_) != metadata_->num_row_groups())
       throw parquet::ParquetException("its row groups do not add up to its rows");
-    // Another program may have copied them from a file that it has since rewritten.
+    // The checksums are trusted only if Bennu wrote the file. Another program may have copied them
+    // along with the metadata when it rewrote the file.
     if (metadata_->created_by().starts_with(writerName)) checksums_ = valueOf(checksumsKey);
   }
 
@@ -112,7 +114,7 @@ class ArrowFooter final : public Footer {
         ByteHeap heap;
         const Held least = convert(typed.min(), heap);
         const Held greatest = convert(typed.max(), heap);
-        // Old writers let a NaN into these, and then they bound nothing.
+        // Old writers can put NaN in the minimum or maximum, which are then not valid bounds.
         if constexpr (std::same_as<Held, double>) {
           if (std::isnan(least) || std::isnan(greatest)) return;
         }
@@ -134,7 +136,7 @@ class ArrowFooter final : public Footer {
             : std::string_view(checksums_).substr(chunk * checksumDigits, checksumDigits);
     parquet::ReaderProperties properties;
     properties.set_page_checksum_verification(true);
-    // Another program's row groups may be of any size.
+    // Another program's row groups may be of any size, so a large column chunk is read in pieces.
     const std::int64_t size = metadata_->RowGroup(static_cast<int>(group))
                                   ->ColumnChunk(leaf.column)
                                   ->total_compressed_size();

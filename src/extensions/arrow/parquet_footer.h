@@ -4,6 +4,7 @@
 
 namespace bennu::files {
 
+// Implements Library::parseFooter with Arrow's Parquet reader.
 [[nodiscard]] std::unique_ptr<const Footer> parseParquetFooter(std::string_view bytes);
 
 }  // namespace bennu::files

@@ -26,7 +26,7 @@ DataType decimalOf(int digits, int scale) {
   return type;
 }
 
-// One with no sign takes the next wider type.
+// An unsigned integer type is read as the next wider signed type, or as DECIMAL if it has 64 bits.
 Reading readingOf(const parquet::IntLogicalType& whole) {
   constexpr int digitsOf64Bits = 20;
   const int bits = whole.is_signed() ? whole.bit_width() : whole.bit_width() * 2;
@@ -40,7 +40,7 @@ Reading readingOf(const parquet::IntLogicalType& whole) {
   }
 }
 
-// A time of day is that time on the first day of 1970.
+// A time of day is read as that time on 1 January 1970.
 Reading readingOf(TimeUnit::unit unit, TypeId ifMillis) {
   if (unit == TimeUnit::MILLIS) return {ifMillis, Meaning::Millis};
   return {TypeId::Timestamp, unit == TimeUnit::MICROS ? Meaning::Micros : Meaning::Nanos};
@@ -91,14 +91,15 @@ const Node* onlyChildOf(const Node& node) {
   return group && group->field_count() == 1 ? group->field(0).get() : nullptr;
 }
 
-// The leaf of a value, or of a list of values in any of the three forms that writers have used.
+// Returns the leaf node of a field that is a single value, or a list of values in any of the three
+// layouts that writers have used. Returns null for any other field.
 const Node* leafOf(const Node& field) {
   if (field.is_primitive()) return &field;
   const Node* repeated =
       field.logical_type()->is_list() && !field.is_repeated() ? onlyChildOf(field) : nullptr;
   if (!repeated || !repeated->is_repeated()) return nullptr;
   if (repeated->is_primitive()) return repeated;
-  // By the format's rules, these two names make the group itself the element.
+  // By Parquet's compatibility rules, these two names mean that the group itself is the element.
   if (repeated->name() == "array" || repeated->name() == field.name() + "_tuple") return nullptr;
   const Node* element = onlyChildOf(*repeated);
   return element && element->is_primitive() && !element->is_repeated() ? element : nullptr;

@@ -1,4 +1,4 @@
-// Parquet's types and Bennu's.
+// Maps between Parquet's types and Bennu's.
 #pragma once
 
 #include <parquet/schema.h>
@@ -7,7 +7,7 @@
 
 namespace bennu::files {
 
-// How the values of a leaf column become Bennu's.
+// Describes how the values of a Parquet leaf column are converted to Bennu's values.
 struct Leaf {
   enum class Meaning : std::uint8_t {
     Plain,
@@ -21,19 +21,21 @@ struct Leaf {
     Half
   };
 
-  int column = -1;  // Among the file's leaves. Negative if the field cannot be read.
-  DataType type;    // Of a value or an element.
+  int column = -1;  // The index among the file's leaf columns, or -1 if the field cannot be read.
+  DataType type;    // The type of the value, or of each element of a list.
   Meaning meaning = Meaning::Plain;
 
   bool isList = false;
-  // The definition levels from which a list is not NULL, and from which it has an element.
+  // The lowest definition level at which a list is not NULL, and the lowest at which it has an
+  // element.
   std::int16_t listLevel = 0;
   std::int16_t elementLevel = 0;
 };
 
-// A top-level field of a file.
+// Describes the top-level field at `index` in a file's schema.
 [[nodiscard]] std::pair<Field, Leaf> describeField(const parquet::SchemaDescriptor& schema,
                                                    int index);
+// Returns the Parquet schema node with which `field` is written.
 [[nodiscard]] parquet::schema::NodePtr nodeOf(const Field& field);
 
 }  // namespace bennu::files

@@ -17,7 +17,7 @@
 namespace bennu::files {
 namespace {
 
-// Passes Arrow's bytes on, and hashes them.
+// Forwards the bytes that Arrow writes to a ByteSink, and hashes them.
 class HashingStream final : public arrow::io::OutputStream {
  public:
   explicit HashingStream(ByteSink& sink) : sink_(&sink) { XXH3_64bits_reset(&state_); }
@@ -34,14 +34,14 @@ class HashingStream final : public arrow::io::OutputStream {
   arrow::Status Close() override { return {}; }
   [[nodiscard]] bool closed() const override { return false; }
 
-  // Of what has been written since the last call.
+  // Returns the hash of the bytes that have been written since the last call.
   std::uint64_t takeHash() {
     const std::uint64_t hash = XXH3_64bits_digest(&state_);
     XXH3_64bits_reset(&state_);
     return hash;
   }
 
-  // From now on the bytes go nowhere.
+  // Discards all the bytes that are written after this call.
   void detach() { sink_ = nullptr; }
 
  private:
@@ -65,7 +65,8 @@ std::span<const Held> valuesOf(const Block& block) {
   return {static_cast<const Held*>(block.values.data), block.values.count};
 }
 
-// Whether a dictionary will pay. Where it will not, whole numbers are best kept as differences.
+// Returns whether a sample of the values repeats enough for dictionary encoding to pay off. If it
+// does not, integers are better stored with delta encoding.
 bool isRepetitive(const Block& block, Physical physical) {
   constexpr std::size_t sampled = 4096;
   return withPhysical(physical, [&]<typename Held>() {
@@ -79,7 +80,7 @@ bool isRepetitive(const Block& block, Physical physical) {
   });
 }
 
-// The levels of one column chunk, which say where its NULLs and lists are.
+// The definition and repetition levels of one column chunk, which encode its NULLs and lists.
 struct Levels {
   Levels(const Block& block, std::size_t rows, std::int16_t valueLevel) {
     const auto levelOf = [&](std::size_t value) {
@@ -104,6 +105,7 @@ struct Levels {
   std::vector<std::int16_t> repetitions;
 };
 
+// Writes a Block as one Parquet column chunk.
 class ChunkWriter {
  public:
   ChunkWriter(parquet::ColumnWriter& column, const Block& block, std::size_t rows)
@@ -177,7 +179,8 @@ class ArrowParquetWriter final : public ParquetWriter {
         codec_(codecOf(compression)) {}
   ArrowParquetWriter(const ArrowParquetWriter&) = delete;
   ArrowParquetWriter& operator=(const ArrowParquetWriter&) = delete;
-  // Arrow's writer ends its file as it goes, which one that was given up must not be.
+  // Arrow's writer appends the footer when it is destroyed. The stream is detached first, so that
+  // an abandoned file does not look complete.
   ~ArrowParquetWriter() override { stream_->detach(); }
 
   void addGroup(std::span<const Block> columns, std::size_t rows) override {
@@ -187,7 +190,7 @@ class ArrowParquetWriter final : public ParquetWriter {
     stream_->takeHash();
     for (std::size_t i = 0; i < columns.size(); ++i) {
       ChunkWriter(*column, columns[i], rows).write(physicalOf(fields_[i]));
-      // Either of these writes the chunk out.
+      // Both NextColumn() and Close() write out the current column chunk.
       i + 1 < columns.size() ? void(column = group.NextColumn()) : group.Close();
       checksums_ += std::format("{:016x}", stream_->takeHash());
     }
@@ -203,7 +206,7 @@ class ArrowParquetWriter final : public ParquetWriter {
  private:
   static Physical physicalOf(const Field& field) { return field.type.scalarType().physical(); }
 
-  // The first row group, if there is one, decides the encodings.
+  // Opens the writer. `columns` is the first row group, if any, and determines the encodings.
   void open(std::span<const Block> columns) {
     parquet::schema::NodeVector nodes;
     for (const Field& field : fields_) nodes.push_back(nodeOf(field));

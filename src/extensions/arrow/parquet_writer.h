@@ -4,6 +4,7 @@
 
 namespace bennu::files {
 
+// Implements Library::writeParquet with Arrow's Parquet writer.
 [[nodiscard]] std::unique_ptr<ParquetWriter> makeParquetWriter(ByteSink& file,
                                                                std::vector<Field> fields,
                                                                std::string_view compression);

@@ -1,4 +1,4 @@
-// Turns the values that Parquet stores into those that the engine holds.
+// Converts the values that Parquet stores to the engine's in-memory representation.
 #pragma once
 
 #include <arrow/util/float16.h>
@@ -34,14 +34,16 @@ class ByteHeap {
   std::deque<std::string> blocks_;
 };
 
-// `Stored` is a type of Parquet's values, and `Held` the physical type of the leaf.
+// Converts one value. `Stored` is the C++ type in which Parquet returns the value, and `Held` is
+// the engine's physical type for the leaf column.
 template <typename Stored, typename Held>
 class Conversion {
  public:
   Conversion(const Leaf& leaf, int fixedLength)
       : meaning_(leaf.meaning), scale_(leaf.type.scale), fixedLength_(fixedLength) {}
 
-  // Bytes stay where they are, unless they had to be made in `heap`.
+  // A text or binary result points to the bytes of `value`, unless the conversion has to produce
+  // new bytes, which it stores in `heap`.
   Held operator()(const Stored& value, ByteHeap& heap) const {
     if constexpr (std::same_as<Stored, parquet::ByteArray>) {
       return fromBytes({reinterpret_cast<const char*>(value.ptr), value.len}, heap);
@@ -121,7 +123,8 @@ class Conversion {
   int fixedLength_;
 };
 
-// Calls visit.operator()<DType, Held>(), with Parquet's tag for the column's type.
+// Calls visit.operator()<DType, Held>(), where DType is Parquet's tag for the column's type and
+// Held is the engine's physical type for it.
 template <typename Visitor>
 decltype(auto) withTypesOf(const parquet::ColumnDescriptor& column, const Leaf& leaf,
                            const Visitor& visit) {

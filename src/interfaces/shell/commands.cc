@@ -34,7 +34,7 @@ bool switchOf(Argument word) {
 
 std::string wordFor(bool isOn) { return isOn ? "on" : "off"; }
 
-// Through SQL, so that they come in the present format.
+// Prints names and values as the result of a query, so that they appear in the current format.
 void printPairs(Shell& shell, const Pairs& pairs) {
   const std::vector<std::string_view> rows(pairs.size(), "(?, ?)");
   PreparedStatement values = shell.connection().prepareStatement(
@@ -189,7 +189,7 @@ void showHelp(Shell& shell, Argument none);
 
 struct Command {
   std::string_view name;
-  std::string_view argument;  // In square brackets if it may be left out.
+  std::string_view argument;  // The argument's name, in square brackets if it is optional.
   std::string_view help;
   void (*run)(Shell& shell, Argument argument);
 };

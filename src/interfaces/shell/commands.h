@@ -1,4 +1,4 @@
-// sqlline's commands, such as !tables.
+// The shell's commands, such as !tables, which follow those of Phoenix's sqlline.
 #pragma once
 
 #include "interfaces/shell/shell.h"
@@ -7,13 +7,14 @@
 
 namespace bennu::shell {
 
-// For a failure whose message is out already.
+// Signals a failure whose message has already been printed.
 struct ReportedFailure : std::exception {};
 
-// Any prefix that only one command has will do for it. Throws std::invalid_argument for a mistake.
+// Runs the command on `line`. A command's name may be shortened to any unambiguous prefix. Throws
+// std::invalid_argument if the command or its argument is invalid.
 void runCommand(Shell& shell, std::string_view line);
 
-// Each with its '!'.
+// Returns the names of all the commands, each with its leading '!'.
 [[nodiscard]] std::vector<std::string> commandNames();
 
 }  // namespace bennu::shell

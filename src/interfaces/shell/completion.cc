@@ -19,7 +19,7 @@ bool isInName(char byte) {
   return absl::ascii_isalnum(byte) || byte == '_' || static_cast<unsigned char>(byte) >= 0x80;
 }
 
-// Removes the last word from `text`.
+// Removes the last word from `text`, and returns that word.
 std::string_view takeLastWord(std::string_view& text) {
   std::size_t start = text.size();
   while (start > 0 &&
@@ -30,12 +30,14 @@ std::string_view takeLastWord(std::string_view& text) {
   return word;
 }
 
+// Returns whether a table name is expected after `word`.
 bool leadsToTable(std::string_view word) {
   constexpr auto words =
       std::to_array<std::string_view>({"FROM", "JOIN", "INTO", "UPDATE", "COPY", "STATISTICS"});
   return word.starts_with('!') || std::ranges::count(words, absl::AsciiStrToUpper(word)) > 0;
 }
 
+// Collects the keywords and names that start with the word being completed.
 class Candidates {
  public:
   explicit Candidates(std::string_view word)
@@ -53,7 +55,7 @@ class Candidates {
       const bool isSystemColumn =
           label == "COLUMN_NAME" && rows.getString("TABLE_SCHEM") == "SYSTEM";
       if (name.empty() || printable(name) != name || isSystemColumn) continue;
-      // An index calls a column family:name.
+      // An index names its columns family:name, and those names are not offered.
       if (label == "COLUMN_NAME" && absl::StrContains(name, ':')) continue;
       const bool isPlain = absl::ascii_isalpha(name.front()) &&
                            std::ranges::all_of(name, isInName) &&

@@ -1,4 +1,4 @@
-// What the Tab key offers.
+// Tab completion of commands, keywords and names.
 #pragma once
 
 #include <bennu/connection.h>
@@ -10,11 +10,13 @@
 namespace bennu::shell {
 
 struct Completion {
-  std::string word;                     // What has been typed of it.
-  std::vector<std::string> candidates;  // In order, and in the case of that.
+  std::string word;  // The part of the word that has been typed.
+  // The completions, sorted. Unquoted ones are in lower case if `word` has a lower-case letter.
+  std::vector<std::string> candidates;
 };
 
-// `typed` is the statement or command up to the cursor.
+// Finds the completions of the last word of `typed`, which is the statement or command up to the
+// cursor.
 [[nodiscard]] Completion complete(Connection& connection, std::string_view typed);
 
 }  // namespace bennu::shell

@@ -6,7 +6,7 @@
 namespace bennu::shell {
 namespace {
 
-// What COPY takes for a row of only NULLs, as it passes over an empty one.
+// This marks a row that has only NULLs. COPY would skip such a row if all its fields were empty.
 constexpr std::string_view nullRowMark = "\\N";
 
 class Line {
@@ -18,7 +18,9 @@ class Line {
     if (fields_++ > 0) text_ += delimiter_;
   }
 
-  // A value is written exactly, except that a terminal gets it printable.
+  // Appends a field. The value is written exactly, except that control characters are escaped for a
+  // terminal. If `mayBeFormula` and the spreadsheet-safe setting are both on, text that looks like
+  // a formula gets a leading apostrophe.
   void add(std::string_view given, bool mayBeFormula) {
     addNull();
     std::string value = out_.isTerminal() ? printable(given) : std::string(given);

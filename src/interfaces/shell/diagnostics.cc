@@ -20,7 +20,8 @@ std::string shown(std::string_view text) {
   return printable(absl::StrReplaceAll(text, {{"\t", " "}, {"\r", ""}}));
 }
 
-// A long line is cut on both sides of the place.
+// Prints the line of `sql` that has the error, with a caret under `column`. A long line is
+// truncated on both sides of the caret.
 void pointAt(Output& out, std::string_view sql, int lineNumber, int column) {
   constexpr std::size_t maxBefore = 50;
   constexpr std::size_t maxAfter = 24;

@@ -1,4 +1,5 @@
-// Errors and warnings, written to standard error as compilers do, so that editors can jump to them.
+// Writes errors and warnings to standard error in the format that compilers use, so that editors
+// can jump to them.
 #pragma once
 
 #include "interfaces/shell/output.h"
@@ -10,9 +11,10 @@
 
 namespace bennu::shell {
 
-// "load.sql:3:15: ERROR 1012 (42M03): ...". The place is the one that `error` names, counted from
-// the top of the script, or else the start of the statement. A script with no name gets no place.
-// If the error has one, its line follows, with a caret under it.
+// Prints an error such as "load.sql:3:15: ERROR 1012 (42M03): ...". The position is counted from
+// the top of the script. It is the position that `error` names, or else the start of the statement,
+// and it is omitted if the script has no name. If `error` names a position, that line of the
+// statement follows, with a caret under it.
 void reportError(Output& out, std::string_view scriptName, const ScriptStatement& statement,
                  const SQLException& error);
 

@@ -14,16 +14,18 @@
 namespace bennu::shell {
 namespace {
 
+// Returns whether `typed` can be run, or whether the shell must wait for more lines.
 bool isReady(const std::string& typed) {
   try {
     return isCommandLine(typed) || isComplete(splitScript(typed));
   } catch (const SQLException&) {
-    // Running it says what is wrong.
+    // Running the text will report the error.
     return true;
   }
 }
 
-// On one line, unless a break in it may mean something.
+// Joins the typed lines into one, unless a line break might be significant, as it is in a string
+// literal or after a comment.
 std::string historyEntryOf(const std::string& typed) {
   const std::string_view entry = absl::StripAsciiWhitespace(typed);
   bool isInQuotes = false;

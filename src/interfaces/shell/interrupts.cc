@@ -12,7 +12,7 @@ std::atomic<StatementBase*> running = nullptr;
 std::atomic<int> handlers = 0;
 // NOLINTEND(*-avoid-non-const-global-variables)
 
-// To cancel an open statement only sets a flag.
+// Cancelling an open statement only sets a flag, so it is safe in a signal handler.
 void onInterrupt(int /*signal*/) {
   ++handlers;
   hasCome = true;
@@ -20,7 +20,8 @@ void onInterrupt(int /*signal*/) {
   --handlers;
 }
 
-// A write that a signal cut short would lose output, but a read of the keyboard must end.
+// Installs the handler. System calls must restart while a statement runs, because an interrupted
+// write would lose output. They must not restart at the prompt, where Ctrl-C has to end the read.
 void install(bool restartsCalls) {
   struct sigaction action{};
   action.sa_handler = onInterrupt;
@@ -44,7 +45,7 @@ Interruptible::Interruptible(StatementBase& statement) {
 Interruptible::~Interruptible() {
   running = nullptr;
   install(/*restartsCalls=*/false);
-  // One may be under way on another thread.
+  // A handler may still be using the statement on another thread.
   while (handlers > 0) {
   }
 }

@@ -1,4 +1,4 @@
-// Ctrl-C, which cancels the statement that is running and does not end the process.
+// Handles Ctrl-C, which cancels the running statement instead of ending the process.
 #pragma once
 
 #include <bennu/statement.h>
@@ -6,11 +6,11 @@
 namespace bennu::shell {
 
 void catchInterrupts();
-// Whether one has come since clearInterrupt().
+// Returns whether an interrupt has arrived since the last call to clearInterrupt().
 [[nodiscard]] bool isInterrupted();
 void clearInterrupt();
 
-// While it lives, an interrupt cancels `statement`.
+// While this object exists, an interrupt cancels `statement`.
 class Interruptible {
  public:
   explicit Interruptible(StatementBase& statement);

@@ -20,7 +20,7 @@ struct ElementFormatter {
   std::string operator()(double value) const {
     return std::isfinite(value) ? fmt::format("{}", value) : fmt::format("\"{}\"", value);
   }
-  // In quotes, as a reader would round it.
+  // A DECIMAL is written as a string, because a JSON parser would round a number.
   std::string operator()(const Decimal& value) const { return jsonString(value.toString()); }
   std::string operator()(const Timestamp& value) const { return jsonString(value.toString()); }
   std::string operator()(const std::string& value) const { return jsonString(value); }
@@ -55,7 +55,7 @@ std::string jsonOf(const Array& array) {
 }
 
 std::int64_t printJson(const Printed& printed, const Settings& /*settings*/, Output& out) {
-  // A reader keeps only one of two members with one name.
+  // Duplicate labels get a suffix, because a JSON parser keeps only one member with each name.
   std::vector<std::string> names;
   std::set<std::string> taken;
   for (const Printed::Column& column : printed.columns) {

@@ -43,7 +43,7 @@ void list(const std::vector<std::string>& candidates) {
 LineEditor::LineEditor(Completer completer)
     : completer_(std::move(completer)), historyPath_(historyPath()), history_(history_init()) {
   constexpr int maxEntries = 2000;
-  // SQL is UTF-8, and in any other locale libedit would drop what is not ASCII.
+  // SQL is UTF-8, and in a locale with any other encoding libedit would drop non-ASCII characters.
   if (!std::setlocale(LC_CTYPE, "") || std::string_view(nl_langinfo(CODESET)) != "UTF-8")
     std::setlocale(LC_CTYPE, "C.UTF-8");
   HistEvent event;
@@ -80,7 +80,8 @@ char* LineEditor::promptOf(EditLine* editor) { return of(editor).prompt_.data();
 std::optional<std::string> LineEditor::read(std::string prompt) {
   prompt_ = std::move(prompt);
   el_resize(editor_);
-  // Otherwise the prompt would come first, and a Ctrl-D in answer to it could be lost.
+  // Prepare the terminal now. Otherwise libedit would print the prompt first, and a Ctrl-D typed
+  // straight after the prompt could be lost.
   el_set(editor_, EL_PREP_TERM, 1);
   int size = 0;
   const char* line = el_gets(editor_, &size);
@@ -116,7 +117,7 @@ unsigned char LineEditor::completeWord() {
     return el_insertstr(editor_, text) == 0 ? CC_REFRESH : CC_ERROR;
   };
   if (std::ranges::count(typed, '\'') % 2 == 1) return insert("\t");
-  // A tab that is pasted as indentation, or between words, asks for nothing.
+  // A tab that is pasted as indentation or between words is not a request for completion.
   if (typed.empty() || typed.ends_with(' ')) return insert(" ");
   const auto [word, candidates] = completer_(typed);
   pollfd input{STDIN_FILENO, POLLIN, 0};

@@ -21,10 +21,12 @@ class LineEditor {
   LineEditor& operator=(const LineEditor&) = delete;
   ~LineEditor();
 
-  // With its line break. Absent at the end of the input, and after an interrupt.
+  // Reads a line, including its line break. Returns nothing at the end of the input or after an
+  // interrupt.
   [[nodiscard]] std::optional<std::string> read(std::string prompt);
+  // Adds `entry` to the history, and saves the history file.
   void remember(const std::string& entry);
-  // The oldest first.
+  // Returns the history, oldest entry first.
   [[nodiscard]] std::vector<std::string> entries() const;
 
  private:

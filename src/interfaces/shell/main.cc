@@ -17,11 +17,11 @@
 namespace bennu::shell {
 namespace {
 
-// A script, or the path of a file to load.
+// A step is a script to run, or the path of a data file to load.
 using Step = std::variant<Script, std::string>;
 
-// Before the database is opened, so that a mistyped file name neither creates one nor half fills
-// it.
+// Reads the scripts and checks that the data files are readable. This happens before the database
+// is opened, so that a mistyped file name neither creates a database nor leaves one half loaded.
 std::vector<Step> readSteps(const Options& options) {
   const std::filesystem::path database = options.database;
   if ((database.extension() == ".csv" || database.extension() == ".sql") &&
@@ -54,7 +54,8 @@ void adaptToTerminal(Settings& settings) {
   const char* type = std::getenv("TERM");
   if (std::getenv("NO_COLOR") || (type && std::string_view(type) == "dumb"))
     settings.usesColour = false;
-  // The ncurses that comes with an installed shell would look only where it was built.
+  // The ncurses library that ships with an installed shell would otherwise look for terminal
+  // descriptions only under the path where it was built.
   ::setenv("TERMINFO_DIRS", "/etc/terminfo:/lib/terminfo:/usr/share/terminfo:", /*replace=*/0);
 }
 // NOLINTEND(concurrency-mt-unsafe)
@@ -78,7 +79,7 @@ int runShell(Options options) {
     hasSucceeded &= !isInterrupted();
     if (!shell.goesOn(hasSucceeded)) break;
   }
-  // Buffered output can fail as late as this, on a full disk.
+  // Writing buffered output can still fail here, for example on a full disk.
   shell.output().flush();
   return hasSucceeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

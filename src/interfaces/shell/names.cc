@@ -36,7 +36,8 @@ std::string TableName::toSql() const {
 TableName findTable(Connection& connection, std::string_view written) {
   const std::string exact = absl::StrReplaceAll(written, {{"\"", ""}});
   const std::string upper = upperCase(connection, exact);
-  // In order of preference. A name with no schema may be in any, if it is in only one.
+  // The match with the highest rank wins. A name without a schema may match a table in any schema,
+  // provided that only one schema has such a table.
   std::optional<TableName> best;
   int bestRank = 0;
   int ties = 0;

@@ -10,7 +10,7 @@
 namespace bennu::shell {
 namespace {
 
-// As for psql.py, a digit stands for a control character.
+// As in Phoenix's psql.py, a digit from 1 to 9 stands for the control character with that code.
 std::string characterOf(const std::string& given) {
   const bool isDigit = given.size() == 1 && given[0] >= '1' && given[0] <= '9';
   return isDigit ? std::string(1, static_cast<char>(given[0] - '0')) : given;

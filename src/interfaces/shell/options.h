@@ -1,4 +1,4 @@
-// The command line.
+// Parses the shell's command line.
 #pragma once
 
 #include "interfaces/shell/loader.h"
@@ -18,7 +18,8 @@ struct Options {
   LoadOptions load;
 };
 
-// The command line asked for help or the version, or was wrong. The answer has been printed.
+// Tells the caller to exit, because the command line was invalid or asked for help or the version.
+// The message has already been printed.
 struct Exit {
   int status = 0;
 };

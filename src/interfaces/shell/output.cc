@@ -60,7 +60,7 @@ void Output::flush() {
 
 void Output::report(std::string_view line, Style style) {
   endProgress();
-  // Keeps the order of events where both streams go to one place.
+  // Flushing keeps the lines in order when both streams go to the same destination.
   std::fflush(stdout);
   const std::string text = printable(line);
   record(text + '\n');

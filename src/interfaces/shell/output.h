@@ -1,4 +1,4 @@
-// Standard output and standard error, with the file that !record copies them to.
+// Writes to standard output and standard error, and copies both to the file that !record names.
 #pragma once
 
 #include "interfaces/shell/settings.h"
@@ -15,20 +15,22 @@ class Output {
  public:
   enum class Style : std::uint8_t { Plain, Heading, Faint, Error };
 
-  // `settings` must outlive it.
+  // `settings` must outlive this object.
   explicit Output(const Settings& settings);
 
   [[nodiscard]] bool isTerminal() const { return isTerminal_; }
-  // The columns that a table may take, or zero for any number.
+  // Returns the maximum width of a table in terminal columns, or zero if there is no limit.
   [[nodiscard]] std::size_t width() const;
 
-  // These throw std::system_error if the write fails.
+  // write() and flush() throw std::system_error if standard output cannot be written.
   void write(std::string_view text, Style style = Style::Plain);
   void flush();
-  // A line of standard error. It escapes control characters, as messages quote names and values.
+  // Writes a line to standard error. Control characters are escaped, because messages quote names
+  // and values.
   void report(std::string_view line, Style style = Style::Plain);
 
-  // Draws a bar on standard error, if that is a terminal and the statement has printed nothing yet.
+  // Draws a progress bar on standard error, if that is a terminal and the statement has not yet
+  // printed anything.
   void showProgress(const Progress& progress);
   void startStatement() { mayShowProgress_ = true; }
   void endProgress();
@@ -36,6 +38,7 @@ class Output {
   [[nodiscard]] bool isRecording() const { return record_.is_open(); }
   void startRecording(const std::string& path);
   void stopRecording();
+  // Writes `text` only to the recording, if there is one.
   void record(std::string_view text);
 
  private:

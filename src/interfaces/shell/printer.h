@@ -1,4 +1,5 @@
-// The output formats. Each reads rows to their end, holding a bounded number of them at a time.
+// The output formats. Each printer reads a result set to its end, and holds only a bounded number
+// of rows at a time.
 #pragma once
 
 #include "interfaces/shell/output.h"
@@ -11,7 +12,7 @@
 
 namespace bennu::shell {
 
-// The rows of a result, in some of its columns.
+// A result set, and the columns of it that are to be printed.
 struct Printed {
   enum class Kind : std::uint8_t { Text, Number, Boolean, Binary, Array };
 
@@ -21,25 +22,28 @@ struct Printed {
     Kind kind = Kind::Text;
   };
 
-  // No labels stand for all the columns.
+  // Selects the columns with these labels, or all the columns if `labels` is empty.
   Printed(ResultSet& result, std::span<const std::string> labels);
 
   ResultSet& rows;
   std::vector<Column> columns;
 };
 
-// These return the number of rows.
+// Each print function returns the number of rows that it printed.
 
-// Padded columns under a line of dashes, with numbers to the right. Rows are measured a page at a
-// time, and a page that needs wider columns than those before it starts with a new heading.
+// Prints padded columns under a heading and a line of dashes, with numbers aligned to the right.
+// Widths are measured a page of rows at a time, and a page that needs wider columns than the pages
+// before it starts with a new heading.
 std::int64_t printTable(const Printed& printed, const Settings& settings, Output& out);
-// A line for each value.
+// Prints each value on its own line, after its label.
 std::int64_t printVertical(const Printed& printed, const Settings& settings, Output& out);
-// A header line, and then a line for each row, quoted as in RFC 4180 and spelt as COPY reads them.
+// Prints CSV or TSV: a header line, and then a line for each row. Values are quoted as in RFC 4180,
+// and formatted so that COPY can read them back.
 std::int64_t printSeparated(const Printed& printed, const Settings& settings, Output& out);
-// An array with an object for each row.
+// Prints a JSON array with an object for each row.
 std::int64_t printJson(const Printed& printed, const Settings& settings, Output& out);
 
+// Prints the rows in the format that `settings` selects.
 std::int64_t printRows(const Printed& printed, const Settings& settings, Output& out);
 
 [[nodiscard]] std::string jsonOf(const Array& array);

@@ -1,4 +1,4 @@
-// Reads scripts. A byte-order mark is dropped, and a failed read throws std::system_error.
+// Reads scripts, and drops a leading byte-order mark. A failed read throws std::system_error.
 #pragma once
 
 #include <string>
@@ -6,7 +6,7 @@
 namespace bennu::shell {
 
 struct Script {
-  std::string name;  // What messages call it.
+  std::string name;  // The name that messages use for the script.
   std::string text;
 };
 

@@ -1,4 +1,4 @@
-// What flags and !set choose.
+// The shell's settings, which command-line flags and !set change.
 #pragma once
 
 #include <cstdint>
@@ -22,13 +22,15 @@ struct Settings {
   bool goesOnAfterErrors = false;
   bool showsTimes = false;
   bool showsProgress = true;
-  bool usesColour = true;  // Where the output is a terminal.
+  bool usesColour = true;  // Colour is used only if the output is a terminal.
   bool isSafeForSpreadsheets = false;
-  std::size_t maxWidth = 0;  // Of a table. Zero is the window's, or else no limit.
+  // The maximum width of a table. Zero means the terminal's width, or no limit without a terminal.
+  std::size_t maxWidth = 0;
   std::string nullText = "<null>";
-  std::map<std::string, std::string> variables;  // By their names in lower case.
+  std::map<std::string, std::string> variables;  // The keys are the names in lower case.
 
-  // The others are for programs, and have nothing but rows.
+  // Returns whether the format is meant for people. The other formats are meant for programs, and
+  // contain nothing but rows.
   [[nodiscard]] bool isForPeople() const {
     return format == Format::Table || format == Format::Vertical;
   }

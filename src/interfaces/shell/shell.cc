@@ -26,7 +26,8 @@
 namespace bennu::shell {
 namespace {
 
-// It looks up now and then, as the pipe may stay silent after an interrupt.
+// Reads the standard input for COPY ... FROM STDIN. It polls with a timeout so that it notices an
+// interrupt even if the pipe stays silent.
 std::size_t readInput(std::span<char> buffer) {
   if (std::feof(stdin) != 0)
     throw std::runtime_error(
@@ -42,7 +43,8 @@ std::size_t readInput(std::span<char> buffer) {
   return size;
 }
 
-// Lines and tabs are the layout of what COPY writes.
+// Escapes text as printable() does, but keeps line breaks and tabs, which separate the rows and
+// fields that COPY writes.
 std::string printableLines(std::string_view text) {
   std::string shown;
   for (std::size_t end = 0; !text.empty(); text.remove_prefix(std::min(end + 1, text.size()))) {
@@ -85,7 +87,7 @@ bool Shell::run(const Script& script) {
   const absl::Cleanup leave = [&] { --depth_; };
 
   bool hasSucceeded = true;
-  std::string_view rest = script.text;  // From the end of the last command.
+  std::string_view rest = script.text;  // The text after the last command.
   int firstLine = 1;
   try {
     for (const std::string_view line : absl::StrSplit(std::string_view(script.text), '\n')) {

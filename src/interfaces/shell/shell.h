@@ -14,12 +14,13 @@
 namespace bennu::shell {
 
 // Runs statements and commands on one connection, prints their results and reports their errors.
-// What returns a bool returns false if anything failed.
+// run() and attempt() return false if anything failed.
 class Shell {
  public:
   explicit Shell(Settings settings) : settings_(std::move(settings)), output_(settings_) {}
 
-  // `database` is a URL, with or without its "bennu:". The last connection stays if this throws.
+  // Connects to `database`, which is a URL with or without its "bennu:" prefix. If this throws, the
+  // previous connection stays open.
   void connect(const std::string& database);
   [[nodiscard]] const std::string& database() const { return database_; }
   [[nodiscard]] Connection& connection() { return *connection_; }
@@ -27,22 +28,24 @@ class Shell {
   [[nodiscard]] Output& output() { return output_; }
   [[nodiscard]] std::vector<std::string>& history() { return history_; }
 
-  // SQL, and lines that start with '!' where a statement could start.
+  // Runs a script of SQL statements and commands. A command is a line that starts with '!' at a
+  // point where a statement could start.
   bool run(const Script& script);
-  // One statement with text for its binds, which no script holds. It throws what that does.
+  // Executes one statement with `binds` as text parameters, and prints its result. `summarize`
+  // describes the update count. Errors are thrown to the caller, and are not reported.
   void execute(std::string_view sql, std::span<const std::string> binds,
                const std::function<std::string(std::int64_t count)>& summarize);
-  // No labels stand for all the columns.
+  // Prints the columns with these labels, or all the columns if `labels` is empty.
   void print(ResultSet rows, const std::vector<std::string>& labels = {});
-  // A line for people. Formats that are for programs drop it.
+  // Prints a message, unless the current format is one that is meant for programs.
   void say(std::string_view line);
-  // Reports what `work` throws.
+  // Runs `work`, and reports any exception from it as an error at `position` in the script.
   bool attempt(std::string_view scriptName, const ScriptStatement& position,
                const std::function<void()>& work);
 
   void quit() { hasQuit_ = true; }
   [[nodiscard]] bool hasQuit() const { return hasQuit_; }
-  // Whether to go on to the next statement or file.
+  // Returns whether the shell should continue with the next statement or file.
   [[nodiscard]] bool goesOn(bool hasSucceeded) const;
 
  private:
@@ -60,9 +63,9 @@ class Shell {
   bool hasQuit_ = false;
 };
 
-// Whether a line could be a command such as !tables.
+// Returns whether `line` could be a command such as !tables.
 [[nodiscard]] bool isCommandLine(std::string_view line);
-// Whether the text has no statement that lacks its ';'.
+// Returns whether every statement ends with a ';'.
 [[nodiscard]] bool isComplete(std::span<const ScriptStatement> statements);
 
 }  // namespace bennu::shell

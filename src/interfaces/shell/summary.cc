@@ -19,7 +19,8 @@ std::string takeWord(std::string_view& sql) {
   return absl::AsciiStrToUpper(word);
 }
 
-// Empty unless the statement is one that changes rows.
+// Returns the verb for the summary, such as "upserted", or an empty string if the statement is not
+// one that changes rows.
 std::string_view verbOf(std::string_view sql) {
   const std::string keyword = takeWord(sql);
   if (keyword == "UPSERT") return "upserted";

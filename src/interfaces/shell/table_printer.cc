@@ -44,7 +44,8 @@ class TablePrinter {
   }
 
   std::int64_t run() {
-    // A short result, such as a plan, can spare the lines to show its long values whole.
+    // In a short result, such as a plan, long values are wrapped over several lines instead of
+    // being truncated.
     constexpr std::size_t maxRowsToWrap = 30;
     constexpr std::size_t maxWrappedLines = 10;
     std::int64_t count = 0;
@@ -65,7 +66,7 @@ class TablePrinter {
  private:
   struct Column {
     std::size_t wanted = 0;
-    std::size_t least = 0;  // A number is never cut.
+    std::size_t least = 0;  // The minimum width. Numbers are never truncated.
     bool isNumber = false;
   };
 
@@ -91,7 +92,7 @@ class TablePrinter {
     return page;
   }
 
-  // Narrows the widest columns until all fit, and leaves out the last ones if even that is not
+  // Narrows the widest columns until all the columns fit, and omits the last columns if that is not
   // enough. Returns whether any width has changed.
   bool fit() {
     const std::size_t room = out_.width() > 0 ? out_.width() + columnGap.size() : SIZE_MAX;
@@ -141,6 +142,8 @@ class TablePrinter {
     }
   }
 
+  // Removes one line's worth of text from `rest` and returns it. On the row's last line, text that
+  // does not fit is replaced by an ellipsis.
   std::string takePiece(std::string_view& rest, std::size_t width, bool isLast) {
     const std::string_view piece = prefixOfWidth(rest, width);
     if (piece.size() == rest.size() || (!isLast && !piece.empty())) {
@@ -156,7 +159,7 @@ class TablePrinter {
   Output& out_;
   Row labels_;
   std::vector<Column> columns_;
-  std::vector<std::size_t> widths_;  // Of those that are shown.
+  std::vector<std::size_t> widths_;  // The widths of the columns that are shown.
   std::size_t maxLines_ = 1;
   bool isCut_ = false;
 };

@@ -8,7 +8,7 @@ namespace {
 
 struct Character {
   std::string_view bytes;
-  utf8proc_int32_t codePoint = -1;  // Negative for a byte that is not UTF-8.
+  utf8proc_int32_t codePoint = -1;  // This is negative for a byte that is not valid UTF-8.
 };
 
 // Removes the first character from `text`, which must not be empty.

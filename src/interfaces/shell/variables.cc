@@ -18,7 +18,8 @@ std::string escapedFor(char quote, const std::string& value) {
   return quote == '"' ? absl::StrReplaceAll(value, {{"\"", "\"\""}}) : value;
 }
 
-// The size of what comes first in `sql` and is copied as it is.
+// Returns the length of the prefix of `sql` that is copied without substitution: a comment, an
+// escape sequence or a single byte. `quote` is the open quote character, or NUL outside quotes.
 std::size_t plainLength(std::string_view sql, char quote) {
   if (quote != '\0') return quote == '\'' && sql.front() == '\\' ? 2 : 1;
   if (sql.starts_with("--") || sql.starts_with("//")) return sql.find('\n');

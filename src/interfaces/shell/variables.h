@@ -6,8 +6,9 @@
 
 namespace bennu::shell {
 
-// One statement with a value in place of each ${var:name} that is outside comments. Within quotes a
-// value is escaped, and so stays text. Throws std::invalid_argument for a name that has no value.
+// Returns the statement `sql` with each ${var:name} outside comments replaced by the variable's
+// value. Inside quotes the value is escaped, so that it cannot end the quoted text. Throws
+// std::invalid_argument if a variable has no value.
 [[nodiscard]] std::string withVariables(std::string_view sql,
                                         const std::map<std::string, std::string>& variables);
 

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 
 constexpr int threadCount = 16;
 
-// Returns when each thread has run `work`.
+// Runs `work` on threadCount threads, and waits for them all.
 template <typename Work>
 void runOnThreads(const Work& work) {
   std::vector<std::jthread> threads(threadCount);

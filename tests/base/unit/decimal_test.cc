@@ -11,9 +11,9 @@
 namespace bennu {
 namespace {
 
-// The oracle: schoolbook arithmetic on the digits of numbers that are not negative.
+// The test oracle, which does schoolbook arithmetic on the digits of non-negative numbers.
 struct Digits {
-  std::vector<int> digits;  // The least significant first.
+  std::vector<int> digits;  // The least significant digit comes first.
   int scale = 0;
 
   explicit Digits(const Decimal& value) : scale(value.scale()) {
@@ -26,7 +26,7 @@ struct Digits {
     scale = std::max(scale, wanted);
   }
 
-  // Carries, and lets the parser do the rounding to 38 digits.
+  // Propagates the carries and formats the number. Rounding to 38 digits is left to the parser.
   [[nodiscard]] std::string text() const {
     std::string reversed;
     int carry = 0;
@@ -64,7 +64,7 @@ Decimal randomDecimal(std::mt19937_64& random) {
   return Decimal(random() % 8 == 0 ? limit - 1 : any % limit, static_cast<int>(random() % 45));
 }
 
-// Nothing if it has too many whole digits.
+// Returns the result of `compute`, or nothing if it has too many digits before the decimal point.
 template <typename Compute>
 std::optional<Decimal> attempt(const Compute& compute) {
   try {

@@ -13,7 +13,7 @@ namespace {
 
 using Records = std::vector<std::pair<std::string, std::string>>;
 
-// Keys that share long beginnings, repeat, and differ only in trailing zeros.
+// Generates records whose keys share long prefixes, repeat, or differ only in trailing zeros.
 Records randomRecords(std::mt19937_64& random) {
   const std::string shared(random() % 3 == 0 ? 200 : random() % 12, 'k');
   const std::size_t longest = 1 + random() % 20;

@@ -14,7 +14,7 @@
 namespace bennu {
 namespace {
 
-// Favours NULL, empty text, zero bytes, extremes and shared prefixes.
+// Generates random values, favouring NULL, empty text, zero bytes, extremes and shared prefixes.
 class Generator {
  public:
   explicit Generator(std::uint64_t seed) : random_(seed) {}
@@ -144,8 +144,8 @@ TEST(RowValue, FieldsReadBackAndMissingOnesShowTheDefault) {
   }
 }
 
-// The bytes that docs/internals/storage-format.md annotates. A database that has them must always
-// open.
+// Checks the bytes that docs/internals/storage-format.md annotates. A database that was written in
+// this format must always stay readable.
 TEST(StorageFormat, KeysAndValuesHaveTheDocumentedBytes) {
   const RowLayout layout{.saltBuckets = 4,
                          .key = {{1, TypeId::Varchar},

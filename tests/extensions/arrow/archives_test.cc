@@ -1,4 +1,5 @@
-// Archived ranges: their files, and the statements that run beside ARCHIVE and RESTORE.
+// Tests the files of archived ranges, and statements that run concurrently with ARCHIVE and
+// RESTORE.
 #include "extensions/arrow/files_test.h"
 
 #include <atomic>

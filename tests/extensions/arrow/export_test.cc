@@ -1,4 +1,4 @@
-// COPY TO.
+// Tests COPY TO.
 #include "extensions/arrow/files_test.h"
 
 namespace bennu::test {

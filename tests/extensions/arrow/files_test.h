@@ -14,7 +14,7 @@
 
 namespace bennu::test {
 
-// The files under a folder whose names have `part` in them, in order.
+// Returns the sorted paths of the files under `folder` whose names contain `part`.
 inline std::vector<std::filesystem::path> filesUnder(const std::filesystem::path& folder,
                                                      std::string_view part = ".parquet") {
   std::vector<std::filesystem::path> files;
@@ -27,7 +27,7 @@ inline std::vector<std::filesystem::path> filesUnder(const std::filesystem::path
   return files;
 }
 
-// The rows that DuckDB gives, as rowsOf() spells them.
+// Runs `sql` in DuckDB, and returns its rows in the format of rowsOf().
 inline Lines duckDb(const std::string& sql) {
   ChildProcess shell({BENNU_DUCKDB, "-no-init", "-batch", "-bail", "-list", "-noheader",
                       "-nullvalue", "NULL", "-c", sql});
@@ -38,7 +38,7 @@ inline Lines duckDb(const std::string& sql) {
   return lines;
 }
 
-// With files enabled, autocommit on, and a folder beside the database.
+// A fixture with file support enabled, autocommit on, and a folder `outside` the database.
 class FilesTest : public DatabaseTest {
  protected:
   FilesTest() {
@@ -47,7 +47,7 @@ class FilesTest : public DatabaseTest {
   }
 
   [[nodiscard]] std::string pathOf(std::string_view name) const { return outside.path() / name; }
-  // Runs statements, with that folder in place of each {0}.
+  // Runs the statements of `script`, with the path of `outside` in place of each {0}.
   void run(std::string_view script) {
     given(fmt::format(fmt::runtime(script), outside.path().string()));
   }

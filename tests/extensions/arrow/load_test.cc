@@ -1,4 +1,4 @@
-// COPY FROM: files as people save them, and bad ones.
+// Tests COPY FROM on files as people really save them, and on malformed files.
 #include "extensions/arrow/files_test.h"
 #include "support/scan_counts.h"
 

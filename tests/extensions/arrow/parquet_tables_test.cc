@@ -1,4 +1,4 @@
-// Parquet tables and external ones: their folders, and what other programs make of them.
+// Tests Parquet tables and external tables: their folders, and how other programs read their files.
 #include "extensions/arrow/files_test.h"
 
 namespace bennu::test {
@@ -77,7 +77,8 @@ TEST_F(ParquetTables, ReadEveryTypeOfDuckDbInEveryCodec) {
   }
 }
 
-// Only in version 1: in version 2, DuckDB writes this value with more bits than the format allows.
+// This test uses only Parquet version 1. In version 2, DuckDB writes this value with more bits than
+// the format allows.
 TEST_F(ParquetTables, ReadTheGreatestUnsignedInteger) {
   duck("COPY (SELECT 4294967295::UINTEGER u) TO '{0}/u.parquet'");
   run("CREATE EXTERNAL TABLE e STORED AS PARQUET LOCATION '{0}/u.parquet'");

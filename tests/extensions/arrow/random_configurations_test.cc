@@ -1,6 +1,6 @@
-// Random joins, subqueries, aggregates and windows give the rows that SQLite gives, however the
-// tables are kept and the queries are run. A failure prints the least script that it can find to
-// replay it.
+// Tests that random joins, subqueries, aggregates and windows return the same rows as in SQLite,
+// however the tables are stored and the queries are run. A failure prints the shortest script that
+// the test can find to reproduce it.
 #include <bennu/files.h>
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
@@ -47,7 +47,7 @@ Lines sorted(Lines lines) {
   return lines;
 }
 
-// The same rows in both engines.
+// Holds the same rows in Bennu and in SQLite.
 class Twins {
  public:
   Twins(const QueryGenerator::Configuration& configuration, std::span<const std::string> writes) {
@@ -67,12 +67,13 @@ class Twins {
     for (const std::string& statement : writes) oracle_.run(statement);
   }
 
-  // Empty if Bennu gives for `sql` what SQLite gives for `sameSql`.
+  // Describes how Bennu's rows for `sql` differ from SQLite's rows for `sameSql`. Returns an empty
+  // string if they are the same.
   std::string differenceOn(const std::string& sql, const std::string& sameSql) {
     Lines actual;
     if (const auto error = catchError([&] { actual = sorted(rowsOf(*connection_, sql)); }))
       actual = {error->what()};
-    // A window's partition and a batch of groups must fit in memory.
+    // A window's partition and a batch of groups must fit in memory, so these errors are allowed.
     for (const char* purpose : {"more memory for a window", "more memory for grouping"}) {
       if (!actual.empty() && actual.front().find(purpose) != std::string::npos) return "";
     }
@@ -91,7 +92,7 @@ class Twins {
   Lines script_;
 };
 
-// Leaves out each write that the difference does not need.
+// Shrinks a failing case by removing each write that is not needed to reproduce the difference.
 std::string shrink(const QueryGenerator::Configuration& configuration, Lines writes,
                    const std::string& sql, const std::string& sameSql) {
   for (std::size_t i = writes.size(); i-- > 0;) {

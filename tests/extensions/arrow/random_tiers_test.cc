@@ -1,5 +1,5 @@
-// Through writes, archiving, restoring, dropping, old snapshots and reopenings, a partitioned table
-// gives the rows that a plain one does.
+// Tests that a partitioned table returns the same rows as a plain table, through random writes,
+// archiving, restoring, dropping, reads of old snapshots and reopening of the database.
 #include "extensions/arrow/files_test.h"
 #include "support/seeds.h"
 #include "support/twin_tables.h"
@@ -48,7 +48,8 @@ class Trial {
  private:
   [[nodiscard]] int startOf(int range) const { return range * spread_ / rangeCount; }
 
-  // The two at the ends are open.
+  // Returns the bounds of a range as SQL. The first range has no lower bound, and the last has no
+  // upper bound.
   [[nodiscard]] std::string rangeText(int range, std::string_view subject = "VALUES",
                                       std::string_view joint = "") const {
     const std::string low = range == 0 ? "" : fmt::format("{} <= ", startOf(range));
@@ -109,7 +110,7 @@ class Trial {
     }
   }
 
-  // Later queries name columns that the old snapshot lacks.
+  // Also drops the old snapshot, because later queries name columns that the snapshot lacks.
   void changeSchema() {
     past_.reset();
     const std::string sql = twins_.alter();

@@ -15,7 +15,8 @@ namespace bennu::test {
 namespace {
 
 struct Plan {
-  // Held through each call, so that the files stand still while a loss of power is worked out.
+  // This is held during each intercepted call, so that no file changes while a power loss is being
+  // simulated.
   std::recursive_mutex mutex;
   std::optional<SyncedState> synced;
   std::optional<Fault> fault;
@@ -23,13 +24,14 @@ struct Plan {
   int callsMade = 0;
 };
 
-// Never destroyed, as the calls go on while the process ends.
+// The plan is never destroyed, because intercepted calls continue while the process exits.
 Plan& plan() {
   static auto* const only = new Plan();
   return *only;
 }
 
-// The error that this call is to fail with, or zero.
+// Counts a call to the system call `number`, and returns the errno that it must fail with, or zero.
+// If the fault is a kill or a power loss, this kills the process instead.
 int errorFor(long number) {
   Plan& state = plan();
   if (!state.fault || ++state.callsMade < state.call) return 0;
@@ -50,7 +52,7 @@ long call(long number, Args... args) {
   return ::syscall(number, args...);  // NOLINT(*-vararg)
 }
 
-// No test needs the real thing, which is slow.
+// Records a sync without performing it, because a real sync is slow and no test needs one.
 int sync(int file) {
   const std::scoped_lock lock(plan().mutex);
   if (call(SYS_getpid) < 0) return -1;

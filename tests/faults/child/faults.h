@@ -1,4 +1,4 @@
-// Makes the C library's calls that change files go wrong, for every library of the process.
+// Injects faults into the C library's calls that change files, for every library in the process.
 #pragma once
 
 #include <cstdint>
@@ -8,18 +8,19 @@ namespace bennu::test {
 
 enum class Fault : std::uint8_t {
   Kill,
-  PowerLoss,  // A kill that also leaves, in `folder`.after, only what a disk must have kept.
-  FullDisk,   // That call and all after it fail, apart from deletions.
-  IoError,    // That call alone fails.
+  PowerLoss,  // A kill that also writes to `folder`.after the files that survive a power loss.
+  FullDisk,   // The chosen call and all later calls fail, apart from deletions.
+  IoError,    // Only the chosen call fails.
 };
 
-// All that is in `folder` now counts as synced. Call it before any other thread starts.
+// Starts tracking what is synced in `folder`, whose present contents count as synced. Call this
+// before any other thread starts.
 void watchFolder(const std::filesystem::path& folder);
 
-// From now on it counts writes, syncs, links, renames and deletions, and the fault comes at number
-// `call`.
+// Starts counting writes, syncs, links, renames and deletions, and injects `fault` at the call
+// whose number is `call`.
 void armFault(Fault fault, int call);
-// Returns whether the fault came.
+// Stops injecting the fault, and returns whether it occurred.
 bool disarmFault();
 
 }  // namespace bennu::test

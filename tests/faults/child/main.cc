@@ -1,14 +1,17 @@
-// A second process for the tests: bennu_test_faulty DIR PROPERTIES kill|power|full|error CALL
-// open|run.
+// The child process of the fault tests.
 //
-// Each line of its input is a step: one statement, or a transaction of several. It prints "ok" or
-// the error of each. The calls are counted from before the opening, or from after it.
+//   bennu_test_faulty DIR PROPERTIES kill|power|full|error CALL open|run
+//
+// Each line of the input is a step, which is one statement or a transaction of several. The program
+// prints "ok" or the error for each step. The fault is injected at call number CALL. With "open"
+// the count starts before the database is opened, and with "run" it starts afterwards.
 //
 // A step that starts with "& " is repeated by several threads until it fails.
 //
-// It stops at a step that fails with an I/O error. While the disk is full it still tries those that
-// follow, as a host would, and prints nothing of them. Then it waits until a write works, and
-// prints "writable". Its last line is "no fault" if it made fewer calls than CALL.
+// The program stops at a step that fails with an I/O error. If the fault is a full disk, it still
+// tries the remaining steps, as an application would, but prints nothing for them. It then waits
+// until a write succeeds, and prints "writable". The last line is "no fault" if the program made
+// fewer than CALL calls.
 #include <bennu/bennu.h>
 #include <bennu/files.h>
 
@@ -38,7 +41,7 @@ void repeatOnThreads(const std::string& url, const std::string& sql) {
   threads.front().get();
 }
 
-// False if it ends at an I/O error.
+// Runs the steps from the standard input. Returns false if it stopped at an I/O error.
 bool runSteps(const std::string& url, Connection& connection, std::ostream& out) {
   for (std::string step; std::getline(std::cin, step);) {
     try {

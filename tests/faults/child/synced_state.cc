@@ -51,7 +51,7 @@ void SyncedState::writeSurvivors(std::uint64_t seed) {
 }
 
 void SyncedState::copy(Node& node, const fs::path& to, std::mt19937_64& random) {
-  // The system may have written it back unasked.
+  // The operating system may have written the data back even without a sync.
   if (random() % 3 == 0) sync(node);
   if (node.isFolder) {
     fs::create_directory(to);

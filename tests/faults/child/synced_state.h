@@ -1,5 +1,5 @@
-// What a disk must keep through a loss of power: each folder's names as of its last sync, and each
-// file's bytes up to its last. It relies on files that only grow, as all of a database's do.
+// Tracks what a disk must keep through a power loss: each folder's entries and each file's bytes as
+// of their last sync. It assumes that files only grow, as all of a database's files do.
 #pragma once
 
 #include <sys/types.h>
@@ -17,14 +17,15 @@ class SyncedState {
   explicit SyncedState(std::filesystem::path folder);
 
   void noteSync(int descriptor);
-  // Makes the folder's twin, whose name ends in ".after". Of what was not synced, the seed picks
-  // what stays.
+  // Writes what survives a power loss to a copy of the folder, whose name ends in ".after". `seed`
+  // decides which of the unsynced data survives.
   void writeSurvivors(std::uint64_t seed);
 
  private:
   struct Node {
-    int descriptor =
-        -1;  // Never closed, so that a deleted file can be read and its number is not used again.
+    // The descriptor is never closed, so that a deleted file can still be read and its inode number
+    // is not reused.
+    int descriptor = -1;
     bool isFolder = false;
     off_t syncedBytes = 0;
     std::map<std::string, Node*> syncedNames;
@@ -34,7 +35,7 @@ class SyncedState {
     }
   };
 
-  // Null if it has just gone.
+  // Returns null if the file has just been deleted.
   Node* nodeAt(const std::filesystem::path& path);
   void sync(Node& node);
   void syncTree(Node& node);

@@ -1,4 +1,4 @@
-// Binds, by the JDBC setters and by Connection::query and execute.
+// Tests binding parameters with the JDBC setters, Connection::query and Connection::execute.
 #include "support/database_test.h"
 
 #include <array>
@@ -92,7 +92,7 @@ TEST_F(Binds, MayChangeTypeBetweenRuns) {
   EXPECT_EQ(found(2.5), Lines{});
   EXPECT_EQ(found(nullptr), Lines{});
   EXPECT_EQ(found(Decimal("3.00")), Lines{"3"});
-  EXPECT_EQ(found(4'294'967'297), Lines{});  // Would be 1 if it were cut to 32 bits.
+  EXPECT_EQ(found(4'294'967'297), Lines{});  // This value would be 1 if truncated to 32 bits.
   EXPECT_SQL_ERROR(203, found("4"));
   EXPECT_EQ(found(5), Lines{"5"});
 }

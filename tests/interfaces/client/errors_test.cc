@@ -1,4 +1,4 @@
-// What an SQLException tells its reader.
+// Tests the information that a SQLException carries.
 #include "support/database_test.h"
 
 #include <gmock/gmock.h>
@@ -10,7 +10,7 @@ class Errors : public DatabaseTest {
  protected:
   Errors() { given("CREATE TABLE visit (site VARCHAR PRIMARY KEY, hits BIGINT)"); }
 
-  // As "code at line:column".
+  // Runs `sql`, and returns its error in the form "code at line:column".
   std::string failureOf(std::string_view sql) {
     const std::optional<SQLException> error = SQL_ERROR_OF(rows(sql));
     if (!error) return "no error";

@@ -1,4 +1,4 @@
-// Reading a result set: its cursor, its labels, and what each getter converts.
+// Tests reading a result set: its cursor, its labels, and the conversions of each getter.
 #include "support/database_test.h"
 
 namespace bennu::test {

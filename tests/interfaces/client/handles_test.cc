@@ -1,4 +1,4 @@
-// Who keeps whom alive, and what a closed handle does.
+// Tests which handles keep which others alive, and how a closed handle behaves.
 #include "support/database_test.h"
 
 #include <utility>
@@ -27,7 +27,7 @@ TEST_F(Handles, RunningAStatementAgainClosesItsResultSet) {
   EXPECT_TRUE(first.isClosed());
   EXPECT_SQL_ERROR(1101, first.next());
 
-  first.close();  // Must not touch the later run.
+  first.close();  // This must not affect the later execution.
   EXPECT_EQ(rowsOf(second), (Lines{"1", "2", "3"}));
 }
 

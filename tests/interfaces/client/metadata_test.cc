@@ -1,4 +1,4 @@
-// What results, parameters and the catalog say about themselves.
+// Tests the metadata of results, parameters and the catalog.
 #include "support/database_test.h"
 
 #include <gmock/gmock.h>
@@ -27,7 +27,7 @@ TEST_F(MetaData, DescribesResultColumns) {
       conn.createStatement()
           .executeQuery("SELECT id, name title, price, id + 1 FROM shop.item")
           .getMetaData();
-  conn.close();  // The description is a plain value.
+  conn.close();  // The metadata is a plain value, so it outlives the connection.
 
   EXPECT_EQ(labelsOf(columns), (Lines{"ID", "TITLE", "PRICE", "id + 1"}));
   EXPECT_EQ(columns.getColumnName(2), "NAME");

@@ -1,4 +1,4 @@
-// Running SQL text: kinds of result, counts, warnings and batches.
+// Tests executing SQL text: kinds of result, update counts, warnings and batches.
 #include "support/database_test.h"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-// The API's own value types, and the functions that need no database.
+// Tests the API's value types, and the functions that need no database.
 #include "support/database_test.h"
 
 #include <sstream>

@@ -1,4 +1,4 @@
-// Each rule of access refuses what it should. No server here listens on anything but loopback.
+// Tests that each access rule rejects what it should. These servers listen only on loopback.
 #include <sys/stat.h>
 
 #include "interfaces/server/server_test.h"
@@ -92,7 +92,7 @@ TEST_F(Access, AClientSetsNeitherItsTenantNorAProperty) {
 }
 
 TEST_F(Access, UnsafeOptionsAreRefusedBeforeAnythingListens) {
-  // An address that is set aside for examples, and that no machine has.
+  // This address is reserved for documentation, so no machine has it.
   const std::string elsewhere = "192.0.2.1";
   EXPECT_SQL_ERROR_SAYS("loopback",
                         Server(database, {.host = elsewhere, .port = 0, .trust = true}));

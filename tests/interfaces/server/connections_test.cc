@@ -1,4 +1,4 @@
-// Clients that misbehave, vanish or are too many, and the server's own end.
+// Tests clients that misbehave, disappear or exceed the connection limit, and server shutdown.
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ std::string framed(std::string_view type, const std::string& body) {
 
 std::string startup() { return framed("", "\0\3\0\0user\0u\0\0"s); }
 
-// Sends bytes to a port of loopback, and gives all that comes back until the server hangs up.
+// Sends `bytes` to a loopback port, and returns all that the server sends before it disconnects.
 std::string exchange(std::uint16_t port, const std::string& bytes) {
   const int socket = ::socket(AF_INET, SOCK_STREAM, 0);
   const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};

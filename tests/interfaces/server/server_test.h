@@ -14,7 +14,7 @@ namespace bennu::test {
 
 using PgResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-// A connection through libpq, to loopback.
+// A libpq connection to a server on loopback.
 class PgClient {
  public:
   explicit PgClient(std::uint16_t port, const std::string& more = "")
@@ -30,7 +30,8 @@ class PgClient {
   [[nodiscard]] bool isConnected() const { return PQstatus(get()) == CONNECTION_OK; }
   [[nodiscard]] std::string error() const { return PQerrorMessage(get()); }
 
-  // The rows with '|' between their values, or the command's tag, or "error" and the SQLSTATE.
+  // Frees `taken`, and returns its rows with '|' between their values. Returns the command tag if
+  // the result is not from a query, or "error" and the SQLSTATE if it is an error.
   static Lines linesOf(PGresult* taken) {
     const PgResult result(taken, PQclear);
     if (const char* state = PQresultErrorField(taken, PG_DIAG_SQLSTATE))
@@ -49,12 +50,12 @@ class PgClient {
   [[nodiscard]] Lines rows(const std::string& sql) const {
     return linesOf(PQexec(get(), sql.c_str()));
   }
-  // The one line of those.
+  // Returns the lines of rows() as one string.
   // NOLINTNEXTLINE(*-use-nodiscard)
   std::string run(const std::string& sql) const {
     return fmt::to_string(fmt::join(rows(sql), "\n"));
   }
-  // With binds that are text, and have no type.
+  // Runs `sql` with untyped text parameters, and returns the first line of the result.
   // NOLINTNEXTLINE(*-use-nodiscard)
   std::string run(const std::string& sql, const std::vector<const char*>& binds) const {
     return linesOf(PQexecParams(get(), sql.c_str(), static_cast<int>(binds.size()), nullptr,
@@ -66,7 +67,7 @@ class PgClient {
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection_;
 };
 
-// A trusting server on a free port, with a client, and the table T.
+// A fixture with a server in trust mode on a free port, a client, and the table T.
 class ServerTest : public DatabaseTest {
  protected:
   ServerTest() {
@@ -78,7 +79,7 @@ class ServerTest : public DatabaseTest {
   PgClient client{server->port()};
 };
 
-// A query that runs until it is stopped.
+// This query runs until it is stopped.
 inline constexpr const char* endlessSql =
     "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5000) SELECT "
     "COUNT(*) FROM n a, n b, n c WHERE a.i + b.i + c.i = 7";

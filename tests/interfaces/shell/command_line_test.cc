@@ -1,4 +1,4 @@
-// Where the shell takes its SQL from, and how it reports what goes wrong.
+// Tests where the shell takes its SQL from, and how it reports errors.
 #include "interfaces/shell/run_shell.h"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-// Commands, variables and loads, from scripts.
+// Tests the shell's commands, variables and loads, as run from scripts.
 #include "interfaces/shell/run_shell.h"
 
 #include <gmock/gmock.h>

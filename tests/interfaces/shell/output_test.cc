@@ -1,4 +1,4 @@
-// What the shell prints for results, in each format.
+// Tests how the shell prints results in each format.
 #include "interfaces/shell/run_shell.h"
 
 #include <fmt/format.h>

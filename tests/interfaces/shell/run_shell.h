@@ -9,7 +9,7 @@
 
 namespace bennu::test {
 
-// Runs the `bennu` program to its end.
+// Runs the `bennu` program, and waits for it to end.
 inline ProcessResult runShell(std::vector<std::string> arguments, std::string_view input = {}) {
   arguments.insert(arguments.begin(), BENNU_SHELL);
   return ChildProcess(std::move(arguments), input).finish();

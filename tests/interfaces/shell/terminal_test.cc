@@ -1,4 +1,4 @@
-// The interactive shell, on a pseudo-terminal.
+// Tests the interactive shell on a pseudo-terminal.
 #include "support/temporary_directory.h"
 
 #include <gmock/gmock.h>
@@ -44,7 +44,7 @@ class Terminal {
     ASSERT_EQ(::write(screen_, keys.data(), keys.size()), std::ssize(keys));
   }
 
-  // What appears up to `text`.
+  // Waits for `text` to appear, and returns the output up to that point.
   std::string until(std::string_view text) {
     constexpr int patienceMillis = 60'000;
     while (unread_.find(text) == std::string::npos) {
@@ -61,7 +61,7 @@ class Terminal {
     return seen;
   }
 
-  // What appears until the next prompt, after the end of the line.
+  // Types a line, and returns the output between the end of that line and the next prompt.
   std::string enter(std::string_view keys) {
     type(keys);
     type("\n");
@@ -139,7 +139,8 @@ TEST_F(ShellTerminal, CtrlCCancelsTheQueryOrTheLineAndNotTheShell) {
   terminal->until("...> ");
   terminal->type("a line");
   terminal->until("a line");
-  // The echo may come just before the shell waits again, and a signal then would not wake it.
+  // The echo may arrive just before the shell blocks to read again, and a signal at that moment
+  // would not wake it.
   ::usleep(200'000);
   terminal->type("\x03");
   terminal->until(prompt);

@@ -1,4 +1,4 @@
-// CHECK TABLE and CHECK DATABASE find faults that are planted behind the engine's back.
+// Tests that CHECK TABLE and CHECK DATABASE find faults that are written directly into storage.
 #include <bennu/bennu.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -21,7 +21,7 @@ using testing::IsEmpty;
 
 class Check : public testing::Test {
  protected:
-  // Ids are given in order: the table has 1, its rows 2, and its index 3.
+  // Ids are assigned in order: the table gets 1, the store of its rows 2, and its index 3.
   static constexpr const char* rows = "2";
   static constexpr const char* entries = "3";
 
@@ -39,7 +39,8 @@ class Check : public testing::Test {
 
   using Edit = std::function<void(std::string& key, std::string& value)>;
 
-  // Rewrites the first entry of a family. An emptied value deletes it, and a changed key copies it.
+  // Rewrites the first entry of the column family `name`. If `edit` empties the value, the entry is
+  // deleted, and if it changes the key, the entry is copied.
   void plant(const std::string& name, const Edit& edit) const {
     Storage storage({.directory = directory.path(), .cacheBytes = 1 << 20});
     const auto families = storage.takeOpenedFamilies();
@@ -54,7 +55,8 @@ class Check : public testing::Test {
     storage.write(batch, Durability::Disk);
   }
 
-  // Also applies each remedy that is SQL, and expects that to mend it.
+  // Returns the faults that CHECK DATABASE finds. If `mends` is set, also runs each suggested
+  // remedy as SQL, and expects the table to be sound afterwards.
   [[nodiscard]] std::vector<std::string> faults(bool mends = true) const {
     Connection conn = connect();
     std::vector<std::string> found;
@@ -119,7 +121,7 @@ TEST_F(Check, FindsADamagedFileThoughItsBlocksAreCached) {
   for (const auto& entry : std::filesystem::directory_iterator(directory.path() / "data")) {
     std::fstream file(entry.path());
     const std::string bytes(std::istreambuf_iterator<char>(file), {});
-    // The fields of the first row, which only the table has together.
+    // These bytes are the fields of the first row, which are adjacent only in the table's file.
     const std::size_t at =
         entry.path().extension() == ".sst" ? bytes.find("\x09\x16\x0D\x2A") : std::string::npos;
     if (at != std::string::npos) file.seekp(static_cast<std::streamoff>(at)).put('x');

@@ -1,4 +1,5 @@
-// Records of the segment family that are missing or wrong, though RocksDB's own checksums hold.
+// Tests records in the segments' column family that are missing or wrong, although RocksDB's own
+// checksums are valid.
 #include <bennu/bennu.h>
 #include <gmock/gmock.h>
 
@@ -16,7 +17,7 @@ struct Fault {
   bool deletes;
 };
 
-// Deletes, or changes a bit of, the second record of a kind.
+// Deletes the second record of the kind that `fault` names, or changes one bit of that record.
 void plant(const std::filesystem::path& directory, Fault fault) {
   Storage storage({.directory = directory, .cacheBytes = 1 << 20});
   for (const auto& [name, family] : storage.takeOpenedFamilies()) {

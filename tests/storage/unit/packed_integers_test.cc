@@ -11,7 +11,8 @@ namespace {
 
 using Values = std::vector<std::int64_t>;
 
-// Scattered or rising, of any width and unit, and wrapping round.
+// Generates scattered or rising values, of any bit width and any common factor, which may wrap
+// round.
 Values randomValues(std::mt19937_64& random) {
   const std::uint64_t width = random() % 65;
   const std::uint64_t unit = random() % 2 == 0 ? 1 : 1 + random() % 5000;

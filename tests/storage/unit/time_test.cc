@@ -1,4 +1,4 @@
-// TTL, ROW_TIMESTAMP, VERSIONS and CurrentSCN, on a clock that the tests move.
+// Tests TTL, ROW_TIMESTAMP, VERSIONS and CurrentSCN, on a clock that the tests control.
 #include <bennu/bennu.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -76,7 +76,7 @@ TEST_F(Time, ARowExpiresEverywhereAtItsAge) {
     EXPECT_THAT(rows(sql), ElementsAre("2")) << sql;
   }
 
-  // To a write, an expired row is no row.
+  // A write treats an expired row as absent.
   run("INSERT INTO t VALUES (1, 3, 0); UPSERT INTO t (k, u) VALUES (4, 40);"
       "UPSERT INTO t VALUES (5, 50, 0) ON DUPLICATE KEY UPDATE v = v + 1");
   reopen();
@@ -184,7 +184,8 @@ TEST_F(Time, ThePastNeitherHidesNorUndoesWhatCameLater) {
   EXPECT_THAT(rows("SELECT * FROM t"), ElementsAre("1|10|NULL"));
 }
 
-// With enough versions every time can be read. With fewer, one that cannot is an error.
+// With enough versions, every past time can be read. With fewer, reading a time whose history is
+// gone is an error.
 TEST_F(Time, RandomHistoriesReadAsTheyWereOrNotAtAll) {
   forEachSeed(6, [&](std::uint64_t seed) {
     std::mt19937_64 random(seed);

@@ -1,10 +1,10 @@
-// A library for CREATE FUNCTION.
+// A library of native functions, which the tests load with CREATE FUNCTION.
 #include <bennu/native_function.h>
 
 #include <string>
 #include <string_view>
 
-// REPEATED(VARCHAR, INTEGER) RETURNS VARCHAR
+// Implements REPEATED(VARCHAR, INTEGER) RETURNS VARCHAR.
 extern "C" [[gnu::visibility("default")]] int repeated(const BennuValue* arguments,
                                                        size_t /*count*/, BennuValue* result) {
   thread_local std::string text;

@@ -1,7 +1,7 @@
-// A second process for the tests: bennu_test_writer URL COMMITS.
+// A child process for the tests. Usage: bennu_test_writer URL COMMITS
 //
-// Each commit adds the rows n and -n to the table ENTRY, which has an index, and is followed by a
-// line with n. The process then keeps the database open until it is killed.
+// Each commit adds the rows n and -n to the table ENTRY, which has an index, and then the program
+// prints a line with n. After the last commit, it keeps the database open until it is killed.
 #include <bennu/bennu.h>
 
 #include <chrono>
@@ -23,7 +23,7 @@ int main(int argc, char** argv) try {
     conn.commit();
     std::cout << n << '\n' << std::flush;
   }
-  // Not for ever, in case the test itself has died.
+  // The wait is bounded, in case the test itself has died.
   std::this_thread::sleep_for(std::chrono::minutes(5));
   return EXIT_SUCCESS;
 } catch (const std::exception& error) {
