@@ -59,7 +59,7 @@ void printWindowFunctions() {
       "Window functions",
       "These need [`OVER`](queries.md#windows). Rows that tie in its ORDER BY are *peers*.\n\n");
   for (const WindowFunction& function : windowFunctions)
-    fmt::println("| `{}` | ({}) | {} |", function.name, function.shown, function.summary);
+    fmt::println("| `{}` | ({}) | {} |", function.name, function.parameterText, function.summary);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace bennu::evaluation {
 namespace {
 
 // The rows that are still undecided, each with its position in the result.
-class OpenRows {
+class UndecidedRows {
  public:
   void reset(Selection rows) {
     rows_ = rows;
@@ -41,7 +41,7 @@ class OpenRows {
   }
 
   // Removes `settled`, a subset of the open rows, and returns the positions of the removed rows.
-  [[gnu::noinline]] Selection settle(Selection settled) {
+  [[gnu::noinline]] Selection removeDecided(Selection settled) {
     if (settled.empty()) return {};
     if (settled.size() == rows_.size()) {
       rows_ = {};
@@ -90,15 +90,15 @@ class BranchingNode : public Evaluator {
   }
 
  protected:
-  virtual void decide(const Batch& batch, std::span<const EvaluatorPtr> arguments, OpenRows& open,
-                      VectorBuffer& result) = 0;
+  virtual void decide(const Batch& batch, std::span<const EvaluatorPtr> arguments,
+                      UndecidedRows& open, VectorBuffer& result) = 0;
 
   [[nodiscard]] std::span<const EvaluatorPtr> arguments() const { return arguments_; }
 
  private:
   std::vector<EvaluatorPtr> arguments_;
   VectorBuffer result_;
-  OpenRows open_;
+  UndecidedRows open_;
   bool isFixed_;
 };
 
@@ -109,7 +109,7 @@ class ConnectiveNode : public BranchingNode {
   using BranchingNode::BranchingNode;
 
  private:
-  void decide(const Batch& batch, std::span<const EvaluatorPtr> terms, OpenRows& open,
+  void decide(const Batch& batch, std::span<const EvaluatorPtr> terms, UndecidedRows& open,
               VectorBuffer& result) final {
     auto* values = result.data<std::int64_t>();
     std::fill_n(values, result.size(), !decisive);
@@ -150,7 +150,7 @@ class OrNode final : public ConnectiveNode<true> {
   Selection filter(const Batch& batch, Selection rows) override {
     failing_.reset(rows);
     for (const EvaluatorPtr& term : arguments()) {
-      failing_.settle(term->filter(batch, failing_.rows()));
+      failing_.removeDecided(term->filter(batch, failing_.rows()));
       if (failing_.empty()) return rows;
     }
     return dropFailing(rows);
@@ -164,7 +164,7 @@ class OrNode final : public ConnectiveNode<true> {
     return keepFlagged(rows, passes.data(), selectionBuffer(rows.size()));
   }
 
-  OpenRows failing_;
+  UndecidedRows failing_;
 };
 
 class CaseNode final : public BranchingNode {
@@ -172,12 +172,12 @@ class CaseNode final : public BranchingNode {
   using BranchingNode::BranchingNode;
 
  private:
-  void decide(const Batch& batch, std::span<const EvaluatorPtr> arms, OpenRows& open,
+  void decide(const Batch& batch, std::span<const EvaluatorPtr> arms, UndecidedRows& open,
               VectorBuffer& result) override {
     for (; arms.size() > 1 && !open.empty(); arms = arms.subspan(2)) {
       const Selection chosen = arms[0]->filter(batch, open.rows());
       if (chosen.empty()) continue;
-      result.scatter(arms[1]->evaluate(batch, chosen), open.settle(chosen));
+      result.scatter(arms[1]->evaluate(batch, chosen), open.removeDecided(chosen));
     }
     if (!open.empty()) result.scatter(arms[0]->evaluate(batch, open.rows()), open.positions());
   }
@@ -188,7 +188,7 @@ class CoalesceNode final : public BranchingNode {
   using BranchingNode::BranchingNode;
 
  private:
-  void decide(const Batch& batch, std::span<const EvaluatorPtr> choices, OpenRows& open,
+  void decide(const Batch& batch, std::span<const EvaluatorPtr> choices, UndecidedRows& open,
               VectorBuffer& result) override {
     for (const EvaluatorPtr& choice : choices) {
       const Vector values = choice->evaluate(batch, open.rows());

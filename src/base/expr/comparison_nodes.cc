@@ -64,10 +64,10 @@ void compareRows(Test test, std::span<const Vector> operands, std::size_t count,
   });
 }
 
-class CompareNode final : public StrictNode {
+class CompareNode final : public EagerNode {
  public:
   CompareNode(const Expr& expression, const Compiler& compiler)
-      : StrictNode(expression, compiler),
+      : EagerNode(expression, compiler),
         test_(testFor(expression.as<expr::Compare>()->comparison)) {}
 
   Selection filter(const Batch& batch, Selection rows) override {
@@ -101,10 +101,10 @@ class CompareNode final : public StrictNode {
 
 // Evaluates IN for a list whose items are constant during an execution. Each row costs one hash
 // lookup, however long the list is.
-class InSetNode final : public StrictNode {
+class InSetNode final : public EagerNode {
  public:
   InSetNode(const Expr& expression, const Compiler& compiler)
-      : StrictNode(*makeExpr(expr::In(), expression.type, {expression.arguments[0]}), compiler),
+      : EagerNode(*makeExpr(expr::In(), expression.type, {expression.arguments[0]}), compiler),
         type_(expression.arguments[0]->type),
         items_(expression.arguments.begin() + 1, expression.arguments.end()),
         run_(compiler.run) {

@@ -69,10 +69,10 @@ class StatementTimeNode final : public Evaluator {
   const RunValues& run_;
 };
 
-class ConvertNode final : public StrictNode {
+class ConvertNode final : public EagerNode {
  public:
   ConvertNode(const Expr& expression, const Compiler& compiler)
-      : StrictNode(expression, compiler), cast_(expression.as<expr::Convert>()->cast) {}
+      : EagerNode(expression, compiler), cast_(expression.as<expr::Convert>()->cast) {}
 
  private:
   void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
@@ -82,10 +82,10 @@ class ConvertNode final : public StrictNode {
   Cast cast_;
 };
 
-class CallNode final : public StrictNode {
+class CallNode final : public EagerNode {
  public:
   CallNode(const Expr& expression, const Compiler& compiler)
-      : StrictNode(expression, compiler),
+      : EagerNode(expression, compiler),
         function_(*expression.as<expr::Call>()->function),
         run_(compiler.run) {
     if (!function_.generic) return;
@@ -110,9 +110,9 @@ class CallNode final : public StrictNode {
   std::uint64_t kernelRun_ = 0;
 };
 
-class NotNode final : public StrictNode {
+class NotNode final : public EagerNode {
  public:
-  using StrictNode::StrictNode;
+  using EagerNode::EagerNode;
 
  private:
   void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
@@ -122,9 +122,9 @@ class NotNode final : public StrictNode {
   }
 };
 
-class IsNullNode final : public StrictNode {
+class IsNullNode final : public EagerNode {
  public:
-  using StrictNode::StrictNode;
+  using EagerNode::EagerNode;
 
  private:
   void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
@@ -142,14 +142,14 @@ EvaluatorPtr make(const Arguments&... arguments) {
 
 }  // namespace
 
-StrictNode::StrictNode(const Expr& expression, const Compiler& compiler)
+EagerNode::EagerNode(const Expr& expression, const Compiler& compiler)
     : arguments_(compiler.compileArguments(expression)),
       result_(expression.type.physical()),
-      isRandom_(expression.dependence == Dependence::Volatile) {}
+      isVolatile_(expression.dependence == Dependence::Volatile) {}
 
-Vector StrictNode::evaluate(const Batch& batch, Selection rows) {
+Vector EagerNode::evaluate(const Batch& batch, Selection rows) {
   const std::span<const Vector> arguments = evaluateArguments(batch, rows);
-  const bool isConstant = !isRandom_ && std::ranges::all_of(arguments, &Vector::isConstant);
+  const bool isConstant = !isVolatile_ && std::ranges::all_of(arguments, &Vector::isConstant);
   compute(arguments, isConstant ? 1 : rows.size(), result_);
   return isConstant ? result_.constantView() : result_.view();
 }

@@ -26,9 +26,9 @@ struct Compiler {
 
 // The base class of nodes that evaluate all their arguments, and then compute each row's result
 // from the arguments in that row.
-class StrictNode : public Evaluator {
+class EagerNode : public Evaluator {
  public:
-  StrictNode(const Expr& expression, const Compiler& compiler);
+  EagerNode(const Expr& expression, const Compiler& compiler);
 
   Vector evaluate(const Batch& batch, Selection rows) final;
 
@@ -42,7 +42,7 @@ class StrictNode : public Evaluator {
  private:
   EvaluatorList arguments_;
   VectorBuffer result_;
-  bool isRandom_;
+  bool isVolatile_;
 };
 
 // Compiles an expression that has a soleSlot, so that it is evaluated once per dictionary entry

@@ -22,7 +22,7 @@ class PerEntryNode final : public Evaluator {
   Vector evaluate(const Batch& batch, Selection rows) override {
     const Vector& column = batch.columns[position_];
     if (column.isConstant()) return inner_->evaluateAll(inputOf(column, 1)).firstRowRepeated();
-    if (!knowsEntries(column, rows.size()))
+    if (!hasEntryResults(column, rows.size()))
       return inner_->evaluate(inputOf(column, batch.size), rows);
     Vector result = results_.view();
     result.indexes = column.select(rows, codes_).indexes;
@@ -36,7 +36,7 @@ class PerEntryNode final : public Evaluator {
     if (column.isConstant()) {
       return inner_->filter(inputOf(column, 1), allRows(1)).empty() ? Selection() : rows;
     }
-    if (!knowsEntries(column, rows.size()))
+    if (!hasEntryResults(column, rows.size()))
       return inner_->filter(inputOf(column, batch.size), rows);
     if (isTrue_.empty()) findTrueEntries();
     if (trueEntries_ == 0) return {};
@@ -56,7 +56,7 @@ class PerEntryNode final : public Evaluator {
 
   // Returns whether results are available for the column's dictionary entries. The entries are not
   // evaluated until enough rows have been seen to repay the work, as a filter may leave few rows.
-  bool knowsEntries(const Vector& column, std::size_t rows) {
+  bool hasEntryResults(const Vector& column, std::size_t rows) {
     if (!column.isDictionary()) return false;
     if (std::exchange(dictionaryId_, column.dictionaryId) != column.dictionaryId) {
       entries_ = Entries::Unknown;

@@ -92,11 +92,11 @@ Flagged<int64_t> flaggedRemainder(int64_t left, int64_t right) {
   return {static_cast<int64_t>(remainder), quotient.overflow};
 }
 
-template <auto exact, auto result>
+template <auto exact, auto fastPath>
 ScalarFunction integerOperator(ScalarInfo info) {
   return withBranchlessForm<int64_t>(
       scalar(std::move(info), [](int64_t left, int64_t right) { return exact(left, right); }),
-      [](int64_t left, int64_t right) { return result(left, right); });
+      [](int64_t left, int64_t right) { return fastPath(left, right); });
 }
 
 void addIntegerOperators(FunctionRegistry& registry) {

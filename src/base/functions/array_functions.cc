@@ -17,7 +17,7 @@ using Arguments = std::span<const Value>;
 using Text = std::string_view;
 
 // The kind of an array function's parameter. Whole is an integer, and Words is text.
-enum class Role : std::uint8_t { Array, Element, Whole, Words };
+enum class Role : std::uint8_t { Array, Element, Integer, Text };
 
 // Returns the parameter types for these arguments, or nullopt if they do not match `roles`. All
 // array and element arguments are widened to one element type.
@@ -28,8 +28,8 @@ std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles, TypeL
     const DataType& type = types[i];
     if (type.isNull()) continue;
     if (roles[i] == Role::Array ? !type.isArray() : type.isArray()) return std::nullopt;
-    if (roles[i] == Role::Whole && !type.isIntegral()) return std::nullopt;
-    if (roles[i] == Role::Words && !type.isText()) return std::nullopt;
+    if (roles[i] == Role::Integer && !type.isIntegral()) return std::nullopt;
+    if (roles[i] == Role::Text && !type.isText()) return std::nullopt;
     if (roles[i] <= Role::Element) elements.push_back(type.scalarType());
   }
   const std::optional<DataType> element = widestOf(elements);
@@ -44,12 +44,12 @@ std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles, TypeL
 
 std::string describeRoles(std::span<const Role> roles) {
   constexpr auto names = std::to_array({"T ARRAY", "T", "BIGINT", "VARCHAR"});
-  std::string shown;
+  std::string parameterText;
   for (const Role role : roles) {
-    shown +=
-        fmt::format("{}{}", shown.empty() ? "" : ", ", names.at(static_cast<std::size_t>(role)));
+    parameterText += fmt::format("{}{}", parameterText.empty() ? "" : ", ",
+                                 names.at(static_cast<std::size_t>(role)));
   }
-  return shown;
+  return parameterText;
 }
 
 void add(FunctionRegistry& registry, ScalarInfo info, const std::vector<Role>& roles,
@@ -204,7 +204,7 @@ void addArrayOperators(FunctionRegistry& registry) {
   const GenericSignature any{
       .fit =
           [](TypeList types) {
-            return fitRoles(std::array{Role::Element, Role::Array, Role::Words}, types);
+            return fitRoles(std::array{Role::Element, Role::Array, Role::Text}, types);
           },
       .makeKernel = [](TypeList types) { return std::make_unique<AnyElement>(types); }};
   registry.add(ScalarFunction{
@@ -221,7 +221,7 @@ void addArrayFunctions(FunctionRegistry& registry) {
   add(registry,
       {"ARRAY_ELEM", "The element at a position from 1, or NULL past the end: `a[i]`.", pure,
        [](TypeList types) { return types[0].elementType(); }},
-      {Role::Array, Role::Whole}, elementAt);
+      {Role::Array, Role::Integer}, elementAt);
   add(registry, {"ARRAY_LENGTH", "The number of elements.", pure, always(TypeId::Integer)},
       {Role::Array}, [](Arguments arguments, TypeList types) {
         if (arguments[0].isNull()) return Value();
@@ -251,21 +251,21 @@ void addArrayFunctions(FunctionRegistry& registry) {
       {"ARRAY_REMOVE", "The array without any element equal to the value.", pure, typeOfFirst},
       {Role::Array, Role::Element}, withoutElement);
   add(registry, {"ARRAY_FILL", "That many copies of the value.", pure, arrayOfFirst},
-      {Role::Element, Role::Whole}, filled);
+      {Role::Element, Role::Integer}, filled);
 
   const ScalarInfo toString{
       "ARRAY_TO_STRING",
       "The elements, between separators. NULLs are left out, or shown as the third argument.", pure,
       always(TypeId::Varchar)};
-  add(registry, toString, {Role::Array, Role::Words}, joined);
-  add(registry, toString, {Role::Array, Role::Words, Role::Words}, joined);
+  add(registry, toString, {Role::Array, Role::Text}, joined);
+  add(registry, toString, {Role::Array, Role::Text, Role::Text}, joined);
 
   const ScalarInfo toArray{"STRING_TO_ARRAY",
                            "The pieces between separators, or the characters. A piece equal to the "
                            "third argument is NULL.",
                            pure, always(DataType::arrayOf(TypeId::Varchar))};
-  add(registry, toArray, {Role::Words, Role::Words}, splitText);
-  add(registry, toArray, {Role::Words, Role::Words, Role::Words}, splitText);
+  add(registry, toArray, {Role::Text, Role::Text}, splitText);
+  add(registry, toArray, {Role::Text, Role::Text, Role::Text}, splitText);
 }
 
 }  // namespace bennu

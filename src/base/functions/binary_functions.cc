@@ -18,9 +18,9 @@ using std::int64_t;
 using Text = std::string_view;
 
 // A text encoding of bytes: HEX, BASE64 or HBASE.
-class Spelling : public ParsedFromText {
+class BinaryEncoding : public ParsedFromText {
  public:
-  explicit Spelling(Text name) : name_(text::toUpperAscii(name)) {
+  explicit BinaryEncoding(Text name) : name_(text::toUpperAscii(name)) {
     if (name_ == "HEX" || name_ == "BASE64" || name_ == "HBASE") return;
     fail(ErrorCode::IllegalData, "'{}' is not a format: use HEX, BASE64 or HBASE.",
          text::excerpt(name));
@@ -29,13 +29,13 @@ class Spelling : public ParsedFromText {
   [[nodiscard]] std::string write(Text bytes) const {
     if (name_ == "HEX") return text::toHex(bytes);
     if (name_ == "BASE64") return absl::Base64Escape(bytes);
-    std::string shown;
+    std::string parameterText;
     for (const char byte : bytes) {
       const bool isPlain = absl::ascii_isprint(byte) && byte != '\\';
-      shown += isPlain ? std::string(1, byte)
-                       : fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
+      parameterText += isPlain ? std::string(1, byte)
+                               : fmt::format("\\x{:02X}", static_cast<unsigned char>(byte));
     }
-    return shown;
+    return parameterText;
   }
 
   [[nodiscard]] std::string read(Text text) const {
@@ -67,11 +67,11 @@ std::string toBase62(int64_t value, Text format) {
     fail(ErrorCode::IllegalData, "ENCODE writes BASE62, not '{}'.", text::excerpt(format));
   }
   constexpr Text digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-  std::string shown;
-  for (int64_t rest = value; rest != 0 || shown.empty(); rest /= 62)
-    shown += digits[std::abs(rest % 62)];
-  if (value < 0) shown += '-';
-  return {shown.rbegin(), shown.rend()};
+  std::string parameterText;
+  for (int64_t rest = value; rest != 0 || parameterText.empty(); rest /= 62)
+    parameterText += digits[std::abs(rest % 62)];
+  if (value < 0) parameterText += '-';
+  return {parameterText.rbegin(), parameterText.rend()};
 }
 
 Value digestOf(std::span<const Value> arguments, TypeList types) {
@@ -153,9 +153,10 @@ void addBinaryFunctions(FunctionRegistry& registry) {
 
   registry.add(scalar({"ENCODE", "The number in `'BASE62'`."},
                       [](int64_t value, Text format) { return toBase62(value, format); }));
-  registry.add(scalar({"ENCODE_BINARY", "The bytes in `'HEX'`, `'BASE64'` or `'HBASE'`."},
-                      [](Bytes of, const Spelling& spelling) { return spelling.write(of.bytes); }));
-  const auto decode = [](Text text, const Spelling& spelling) { return spelling.read(text); };
+  registry.add(
+      scalar({"ENCODE_BINARY", "The bytes in `'HEX'`, `'BASE64'` or `'HBASE'`."},
+             [](Bytes of, const BinaryEncoding& spelling) { return spelling.write(of.bytes); }));
+  const auto decode = [](Text text, const BinaryEncoding& spelling) { return spelling.read(text); };
   registry.add(scalar(givingBytes("DECODE_BINARY", "The reverse of ENCODE_BINARY."), decode));
   registry.add(scalar(givingBytes("DECODE", "The same as DECODE_BINARY."), decode));
 

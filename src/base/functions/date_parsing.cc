@@ -49,7 +49,7 @@ std::optional<int64_t> takeNumber(Text& rest, std::size_t maxDigits) {
 }
 
 // The date fields that have been parsed so far, keyed by pattern letter.
-class Reading {
+class ParsedDateFields {
  public:
   // Consumes one field from `rest`, and returns false if the text does not match. `isPacked` means
   // that another numeric field follows with no separator.
@@ -132,7 +132,7 @@ class Reading {
 }  // namespace
 
 Timestamp DatePattern::parse(Text text, const TimeZone& zone) const {
-  Reading reading;
+  ParsedDateFields reading;
   Text rest = text::trimWhitespace(text);
   bool fits = true;
   for (std::size_t i = 0; fits && i < fields_.size(); ++i) {

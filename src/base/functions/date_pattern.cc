@@ -33,8 +33,8 @@ struct Moment {
 };
 
 int64_t yearOfEra(int64_t year, std::size_t digits) {
-  const int64_t shown = year > 0 ? year : 1 - year;
-  return digits == 2 ? shown % 100 : shown;
+  const int64_t parameterText = year > 0 ? year : 1 - year;
+  return digits == 2 ? parameterText % 100 : parameterText;
 }
 
 int64_t numberOf(char letter, std::size_t count, const Moment& at) {
@@ -111,15 +111,16 @@ void DatePattern::addText(std::string_view text) {
 
 std::string DatePattern::format(const Timestamp& instant) const {
   const Moment at(calendar::toMillis(instant));
-  std::string shown;
+  std::string parameterText;
   for (const auto& [letter, count, text] : fields_) {
     const std::string_view word = count == 0 ? text : wordOf(letter, count, at);
     if (word.empty()) {
-      fmt::format_to(std::back_inserter(shown), "{:0{}}", numberOf(letter, count, at), count);
+      fmt::format_to(std::back_inserter(parameterText), "{:0{}}", numberOf(letter, count, at),
+                     count);
     }
-    shown += word;
+    parameterText += word;
   }
-  return shown;
+  return parameterText;
 }
 
 }  // namespace bennu

@@ -7,12 +7,12 @@ namespace kernel {
 
 void FastPath::run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) {
   constexpr int longestPause = 32;
-  if (count >= fewRows && --batchesToSitOut_ < 0) {
+  if (count >= fewRows && --batchesToSkip_ < 0) {
     // A single failure may be an accident, but each further failure doubles the number of batches
     // that skip the fast path.
     const bool isDone = attempt(arguments, count, out);
-    batchesToSitOut_ = isDone ? 0 : pause_;
-    pause_ = isDone ? 0 : std::min(2 * pause_ + 1, longestPause);
+    batchesToSkip_ = isDone ? 0 : backoff_;
+    backoff_ = isDone ? 0 : std::min(2 * backoff_ + 1, longestPause);
     if (isDone) return;
   }
   exact_->run(arguments, count, out);

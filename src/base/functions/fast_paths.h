@@ -37,8 +37,8 @@ class FastPath : public ScalarKernel {
 
  private:
   std::unique_ptr<ScalarKernel> exact_;
-  int batchesToSitOut_ = 0;
-  int pause_ = 0;
+  int batchesToSkip_ = 0;
+  int backoff_ = 0;
 };
 
 template <typename T, typename Operation>

@@ -26,13 +26,14 @@ class RowByRow final : public ScalarKernel {
 
 }  // namespace
 
-ScalarFunction rowByRow(ScalarInfo info, std::string shown, ParameterRule fit, RowBody body) {
+ScalarFunction rowByRow(ScalarInfo info, std::string parameterText, ParameterRule fit,
+                        RowBody body) {
   const auto makeKernel = [body =
                                std::move(body)](TypeList types) -> std::unique_ptr<ScalarKernel> {
     return std::make_unique<RowByRow>(body, types);
   };
   return {.info = std::move(info),
-          .generic = GenericSignature{std::move(shown), std::move(fit), makeKernel}};
+          .generic = GenericSignature{std::move(parameterText), std::move(fit), makeKernel}};
 }
 
 std::optional<DataType> widestOf(TypeList types) {

@@ -11,9 +11,9 @@ namespace bennu {
 
 using RowBody = std::function<Value(std::span<const Value> arguments, TypeList types)>;
 
-// Makes a function that calls `body` once per row, even for NULL arguments. `shown` describes its
-// parameters for users.
-[[nodiscard]] ScalarFunction rowByRow(ScalarInfo info, std::string shown, ParameterRule fit,
+// Makes a function that calls `body` once per row, even for NULL arguments. `parameterText`
+// describes its parameters for users.
+[[nodiscard]] ScalarFunction rowByRow(ScalarInfo info, std::string parameterText, ParameterRule fit,
                                       RowBody body);
 
 // Returns the common type of all of `types`, or nullopt if there is none.

@@ -19,10 +19,10 @@ class JsonPath : public ParsedFromText {
 
   explicit JsonPath(Text path) {
     Text rest = path;
-    bool isSound = rest.starts_with('$');
-    if (isSound) rest.remove_prefix(1);
-    while (isSound && !rest.empty()) isSound = takeStep(rest);
-    if (!isSound) {
+    bool isValid = rest.starts_with('$');
+    if (isValid) rest.remove_prefix(1);
+    while (isValid && !rest.empty()) isValid = takeStep(rest);
+    if (!isValid) {
       fail(ErrorCode::IllegalData, "'{}' is not a JSON path, such as '$.a.b[0]'.",
            text::excerpt(path));
     }

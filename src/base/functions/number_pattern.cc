@@ -46,7 +46,7 @@ int exponentOf(const Decimal& value) {
 NumberPattern::NumberPattern(Text pattern) {
   Text rest = pattern;
   positive_.prefix = takeAffix(rest, true);
-  const bool isSound = readDigits(takeAll(rest, digitSymbols));
+  const bool isValid = readDigits(takeAll(rest, digitSymbols));
   if (rest.starts_with("E0") && takePrefix(rest, "E")) exponentDigits_ = takeAll(rest, "0").size();
   positive_.suffix = takeAffix(rest, false);
 
@@ -56,7 +56,8 @@ NumberPattern::NumberPattern(Text pattern) {
     takeAll(rest, "#0,.E");
     negative_.suffix = takeAffix(rest, false);
   }
-  if (!isSound || !rest.empty() || std::max(maxWhole_, maxDecimals_) >= decimal::maxScale) {
+  if (!isValid || !rest.empty() ||
+      std::max(maxIntegerDigits_, maxFractionDigits_) >= decimal::maxScale) {
     fail(ErrorCode::IllegalData, "'{}' is not a number pattern, such as '#,##0.00'.",
          text::excerpt(pattern));
   }
@@ -81,15 +82,15 @@ std::string NumberPattern::takeAffix(Text& rest, bool endsAtDigits) {
 
 bool NumberPattern::readDigits(Text digits) {
   const Text whole = takeAll(digits, "#0,");
-  leastWhole_ = std::ranges::count(whole, '0');
-  maxWhole_ = whole.size() - std::ranges::count(whole, ',');
+  minIntegerDigits_ = std::ranges::count(whole, '0');
+  maxIntegerDigits_ = whole.size() - std::ranges::count(whole, ',');
   if (const std::size_t comma = whole.rfind(','); comma != Text::npos)
     groupSize_ = whole.size() - comma - 1;
 
   takePrefix(digits, ".");
-  leastDecimals_ = takeAll(digits, "0").size();
-  maxDecimals_ = leastDecimals_ + takeAll(digits, "#").size();
-  return digits.empty() && maxWhole_ + maxDecimals_ > 0 && !whole.ends_with(',');
+  minFractionDigits_ = takeAll(digits, "0").size();
+  maxFractionDigits_ = minFractionDigits_ + takeAll(digits, "#").size();
+  return digits.empty() && maxIntegerDigits_ + maxFractionDigits_ > 0 && !whole.ends_with(',');
 }
 
 std::string NumberPattern::formatDigits(const Decimal& magnitude) const {
@@ -97,10 +98,10 @@ std::string NumberPattern::formatDigits(const Decimal& magnitude) const {
   const std::size_t point = std::min(plain.find('.'), plain.size());
   std::string whole(text::trimLeft(Text(plain).substr(0, point), "0"));
   std::string decimals = plain.substr(std::min(point + 1, plain.size()));
-  if (decimals.size() < leastDecimals_) decimals.resize(leastDecimals_, '0');
+  if (decimals.size() < minFractionDigits_) decimals.resize(minFractionDigits_, '0');
 
-  const bool needsZero = decimals.empty() || (leastDecimals_ == 0 && maxWhole_ > 0);
-  whole = fmt::format("{:0>{}}", whole, std::max<std::size_t>(leastWhole_, needsZero));
+  const bool needsZero = decimals.empty() || (minFractionDigits_ == 0 && maxIntegerDigits_ > 0);
+  whole = fmt::format("{:0>{}}", whole, std::max<std::size_t>(minIntegerDigits_, needsZero));
   for (std::size_t at = whole.size(); groupSize_ > 0 && at > groupSize_;)
     whole.insert(at -= groupSize_, ",");
   return decimals.empty() ? whole : whole + '.' + decimals;
@@ -110,16 +111,17 @@ std::string NumberPattern::format(const Decimal& value) const {
   const Affixes& affixes = value.unscaled() < 0 ? negative_ : positive_;
   const Decimal magnitude =
       shifted(value.unscaled() < 0 ? decimal::negate(value) : value, isPercent_ ? 2 : 0);
-  const auto decimals = static_cast<int>(maxDecimals_);
+  const auto decimals = static_cast<int>(maxFractionDigits_);
   if (exponentDigits_ == 0)
     return affixes.prefix + formatDigits(roundedToEven(magnitude, decimals)) + affixes.suffix;
 
   // If the pattern has optional integer digits, the exponent is a multiple of the maximum number of
   // integer digits, as in engineering notation.
   const auto exponentFor = [&](const Decimal& number) {
-    const auto step = static_cast<int>(maxWhole_);
+    const auto step = static_cast<int>(maxIntegerDigits_);
     if (number.unscaled() == 0) return 0;
-    if (maxWhole_ > leastWhole_) return calendar::floorDivide(exponentOf(number), step) * step;
+    if (maxIntegerDigits_ > minIntegerDigits_)
+      return calendar::floorDivide(exponentOf(number), step) * step;
     return exponentOf(number) + 1 - step;
   };
   const Decimal rounded = roundedToEven(magnitude, decimals - exponentFor(magnitude));

@@ -34,10 +34,10 @@ class NumberPattern : public ParsedFromText {
 
   Affixes positive_;
   Affixes negative_;
-  std::size_t leastWhole_ = 0;
-  std::size_t maxWhole_ = 0;
-  std::size_t leastDecimals_ = 0;
-  std::size_t maxDecimals_ = 0;
+  std::size_t minIntegerDigits_ = 0;
+  std::size_t maxIntegerDigits_ = 0;
+  std::size_t minFractionDigits_ = 0;
+  std::size_t maxFractionDigits_ = 0;
   std::size_t groupSize_ = 0;
   std::size_t exponentDigits_ = 0;
   bool isPercent_ = false;

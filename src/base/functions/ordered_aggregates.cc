@@ -22,7 +22,7 @@ struct Rows {
 };
 
 // Describes which arguments an aggregate keeps, and how it computes its result from them.
-struct Recipe {
+struct OrderedAggregateSpec {
   std::vector<DataType> types;
   // `order`, `carried` and `parameter` are the argument indexes of the value to order by, the value
   // to return, and the constant parameter.
@@ -33,7 +33,7 @@ struct Recipe {
   bool reverses = false;
   // Whether only the first n entries matter, where n is the parameter, or 1 if there is none.
   bool keepsFirstOnly = false;
-  std::function<Value(const Recipe& recipe, const Rows& sorted)> finish;
+  std::function<Value(const OrderedAggregateSpec& spec, const Rows& sorted)> finish;
 
   [[nodiscard]] KeyPart orderPart(const Rows& rows) const {
     return {.type = types[order], .isDescending = rows.isDescending != reverses};
@@ -57,7 +57,7 @@ std::size_t countWanted(const Rows& rows) {
 
 class OrderedAccumulator final : public Accumulator {
  public:
-  explicit OrderedAccumulator(Recipe recipe) : recipe_(std::move(recipe)) {}
+  explicit OrderedAccumulator(OrderedAggregateSpec spec) : spec_(std::move(spec)) {}
 
   void grow(std::size_t groups) override { groups_.resize(groups); }
 
@@ -84,7 +84,7 @@ class OrderedAccumulator final : public Accumulator {
     for (std::size_t row = 0; row < count; ++row) {
       Rows& rows = groups_[first + row];
       std::ranges::sort(rows.entries);
-      out.setValue(row, rows.entries.empty() ? Value() : recipe_.finish(recipe_, rows));
+      out.setValue(row, rows.entries.empty() ? Value() : spec_.finish(spec_, rows));
     }
   }
 
@@ -101,20 +101,20 @@ class OrderedAccumulator final : public Accumulator {
     if (std::ranges::any_of(arguments, [row](const Vector& each) { return each.isNull(row); }))
       return;
     if (rows.entries.empty()) {
-      if (recipe_.parameter) rows.parameter = arguments[*recipe_.parameter].valueAt(row);
-      rows.isDescending = recipe_.hasDirection && arguments.back().at<std::int64_t>(row) != 0;
+      if (spec_.parameter) rows.parameter = arguments[*spec_.parameter].valueAt(row);
+      rows.isDescending = spec_.hasDirection && arguments.back().at<std::int64_t>(row) != 0;
     }
     std::string entry;
-    appendKeyPart(entry, recipe_.orderPart(rows), arguments[recipe_.order], row);
-    if (const auto carried = recipe_.carried)
-      appendKeyPart(entry, {.type = recipe_.types[*carried]}, arguments[*carried], row);
+    appendKeyPart(entry, spec_.orderPart(rows), arguments[spec_.order], row);
+    if (const auto carried = spec_.carried)
+      appendKeyPart(entry, {.type = spec_.types[*carried]}, arguments[*carried], row);
     keep(rows, std::move(entry));
   }
 
   void keep(Rows& rows, std::string entry) {
     std::vector<std::string>& entries = rows.entries;
     entryBytes_ += bytesOf(entries.emplace_back(std::move(entry)));
-    if (!recipe_.keepsFirstOnly || entries.size() / 4 < countWanted(rows)) return;
+    if (!spec_.keepsFirstOnly || entries.size() / 4 < countWanted(rows)) return;
 
     for (const std::string& each : entries) entryBytes_ -= bytesOf(each);
     std::ranges::sort(entries);
@@ -122,18 +122,18 @@ class OrderedAccumulator final : public Accumulator {
     for (const std::string& each : entries) entryBytes_ += bytesOf(each);
   }
 
-  Recipe recipe_;
+  OrderedAggregateSpec spec_;
   std::vector<Rows> groups_;
   std::size_t entryBytes_ = 0;
 };
 
-Implementation implementBy(const DataType& result, const Recipe& recipe) {
+Implementation implementBy(const DataType& result, const OrderedAggregateSpec& spec) {
   return AggregateImplementation{result,
-                                 [recipe] { return std::make_unique<OrderedAccumulator>(recipe); }};
+                                 [spec] { return std::make_unique<OrderedAccumulator>(spec); }};
 }
 
-Decimal fractionOf(const Recipe& recipe, const Rows& rows) {
-  const Decimal fraction = recipe.asDecimal(rows.parameter, 0);
+Decimal fractionOf(const OrderedAggregateSpec& spec, const Rows& rows) {
+  const Decimal fraction = spec.asDecimal(rows.parameter, 0);
   if (fraction < Decimal(0) || fraction > Decimal(1)) {
     fail(ErrorCode::ArgumentOutOfRange, "A percentile is from 0 to 1, not {}.",
          fraction.toString());
@@ -141,50 +141,49 @@ Decimal fractionOf(const Recipe& recipe, const Rows& rows) {
   return fraction;
 }
 
-Value discretePercentile(const Recipe& recipe, const Rows& rows) {
-  const Decimal rank =
-      decimal::multiply(fractionOf(recipe, rows), Decimal(std::ssize(rows.entries)));
+Value discretePercentile(const OrderedAggregateSpec& spec, const Rows& rows) {
+  const Decimal rank = decimal::multiply(fractionOf(spec, rows), Decimal(std::ssize(rows.entries)));
   const std::int64_t position =
       *decimal::toInt64(decimal::round(rank, 0, decimal::Rounding::Ceiling));
-  return recipe.valueOf(rows, std::max<std::int64_t>(position, 1) - 1);
+  return spec.valueOf(rows, std::max<std::int64_t>(position, 1) - 1);
 }
 
-Value continuousPercentile(const Recipe& recipe, const Rows& rows) {
+Value continuousPercentile(const OrderedAggregateSpec& spec, const Rows& rows) {
   const Decimal rank =
-      decimal::multiply(fractionOf(recipe, rows), Decimal(std::ssize(rows.entries) - 1));
+      decimal::multiply(fractionOf(spec, rows), Decimal(std::ssize(rows.entries) - 1));
   const Decimal whole = decimal::round(rank, 0, decimal::Rounding::Floor);
   const std::size_t position = *decimal::toInt64(whole);
-  const Decimal low = recipe.asDecimal(recipe.valueOf(rows, position), recipe.order);
+  const Decimal low = spec.asDecimal(spec.valueOf(rows, position), spec.order);
   if (rank == whole) return Value(low);
 
   const Decimal gap =
-      decimal::subtract(recipe.asDecimal(recipe.valueOf(rows, position + 1), recipe.order), low);
+      decimal::subtract(spec.asDecimal(spec.valueOf(rows, position + 1), spec.order), low);
   return Value(decimal::withoutTrailingZeros(
       decimal::add(low, decimal::multiply(gap, decimal::subtract(rank, whole)))));
 }
 
 // Implements PERCENT_RANK: returns the fraction of rows at or below the parameter, or above it for
 // a descending order.
-Value shareBefore(const Recipe& recipe, const Rows& rows) {
+Value percentRank(const OrderedAggregateSpec& spec, const Rows& rows) {
   std::string entry;
-  appendKeyPart(entry, recipe.orderPart(rows), rows.parameter);
+  appendKeyPart(entry, spec.orderPart(rows), rows.parameter);
   const auto end = rows.isDescending ? std::ranges::lower_bound(rows.entries, entry)
                                      : std::ranges::upper_bound(rows.entries, entry);
   return Value(
       decimal::divide(Decimal(end - rows.entries.begin()), Decimal(std::ssize(rows.entries))));
 }
 
-Value nthValue(const Recipe& recipe, const Rows& rows) {
+Value nthValue(const OrderedAggregateSpec& spec, const Rows& rows) {
   const std::size_t count = countWanted(rows);
-  return count <= rows.entries.size() ? recipe.valueOf(rows, count - 1) : Value();
+  return count <= rows.entries.size() ? spec.valueOf(rows, count - 1) : Value();
 }
 
-Value firstValues(const Recipe& recipe, const Rows& rows) {
+Value firstValues(const OrderedAggregateSpec& spec, const Rows& rows) {
   const std::size_t count =
-      std::min(recipe.parameter ? countWanted(rows) : SIZE_MAX, rows.entries.size());
+      std::min(spec.parameter ? countWanted(rows) : SIZE_MAX, rows.entries.size());
   std::string array;
   for (std::size_t i = 0; i < count; ++i)
-    arrays::append(array, DataType::arrayOf(recipe.types[0]), recipe.valueOf(rows, i));
+    arrays::append(array, DataType::arrayOf(spec.types[0]), spec.valueOf(rows, i));
   return Value(array);
 }
 
@@ -196,8 +195,8 @@ void addOrdered(FunctionRegistry& registry, AggregateFunction function) {
 }
 
 void addRanks(FunctionRegistry& registry) {
-  const auto recipeFor = [](TypeList types, auto finish) {
-    return Recipe{
+  const auto specFor = [](TypeList types, auto finish) {
+    return OrderedAggregateSpec{
         .types = {types.begin(), types.end()}, .order = 1, .parameter = 0, .finish = finish};
   };
   addOrdered(registry, {.name = "PERCENTILE_CONT",
@@ -205,22 +204,21 @@ void addRanks(FunctionRegistry& registry) {
                         .constantArgument = 0,
                         .implement = [=](TypeList types) -> Implementation {
                           if (!isNumeric(types[0]) || !isNumeric(types[1])) return std::nullopt;
-                          return implementBy(TypeId::Decimal,
-                                             recipeFor(types, continuousPercentile));
+                          return implementBy(TypeId::Decimal, specFor(types, continuousPercentile));
                         }});
   addOrdered(registry, {.name = "PERCENTILE_DISC",
                         .summary = "The first value at which the share of rows reaches a fraction.",
                         .constantArgument = 0,
                         .implement = [=](TypeList types) -> Implementation {
                           if (!isNumeric(types[0])) return std::nullopt;
-                          return implementBy(types[1], recipeFor(types, discretePercentile));
+                          return implementBy(types[1], specFor(types, discretePercentile));
                         }});
   addOrdered(registry, {.name = "PERCENT_RANK",
                         .summary = "The share of rows at or below a value; with DESC, above it.",
                         .comparesWithOrder = true,
                         .constantArgument = 0,
                         .implement = [=](TypeList types) {
-                          return implementBy(TypeId::Decimal, recipeFor(types, shareBefore));
+                          return implementBy(TypeId::Decimal, specFor(types, percentRank));
                         }});
 }
 

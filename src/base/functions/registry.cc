@@ -100,7 +100,7 @@ std::string describeTypes(TypeList types) {
 }
 
 std::string describeParameters(const ScalarFunction& function) {
-  return function.generic ? '(' + function.generic->shown + ')'
+  return function.generic ? '(' + function.generic->parameterText + ')'
                           : describeTypes(sqlParameters(function));
 }
 

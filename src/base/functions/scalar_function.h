@@ -47,7 +47,7 @@ using ParameterRule = std::function<std::optional<std::vector<DataType>>(TypeLis
 // A signature whose parameter types depend on the arguments. Its kernel factory and its
 // ResultTypeRule receive the parameter types, not the original argument types.
 struct GenericSignature {
-  std::string shown;  // The parameter list as users see it, such as "T, ...".
+  std::string parameterText;  // The parameter list as users see it, such as "T, ...".
   ParameterRule fit;
   std::function<std::unique_ptr<ScalarKernel>(TypeList parameters)> makeKernel;
 };

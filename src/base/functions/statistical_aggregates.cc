@@ -14,17 +14,17 @@ namespace {
 // Computes a variance or standard deviation by Welford's method. The first value is subtracted from
 // every value, so that a large common offset costs no precision.
 template <typename T>
-class ColumnEstimate {
+class VarianceState {
  public:
   using Input = T;
 
-  ColumnEstimate() = default;
+  VarianceState() = default;
   // `scale` is the scale of the result, or DataType::freeScale if the result is not rounded.
-  ColumnEstimate(bool isSample, bool takesRoot, std::int8_t scale)
+  VarianceState(bool isSample, bool takesRoot, std::int8_t scale)
       : isSample_(isSample), takesRoot_(takesRoot), scale_(scale) {}
 
   void add(const T& value) { include(value, 1, 0, 0); }
-  void merge(const ColumnEstimate& other) {
+  void merge(const VarianceState& other) {
     if (other.count_ > 0) include(other.origin_, other.count_, other.mean_, other.squares_);
   }
 
@@ -66,21 +66,21 @@ class ColumnEstimate {
   std::int8_t scale_ = DataType::freeScale;
 };
 
-void addSpread(FunctionRegistry& registry, const char* name, const char* summary, bool isSample,
-               bool takesRoot) {
+void addVariance(FunctionRegistry& registry, const char* name, const char* summary, bool isSample,
+                 bool takesRoot) {
   const auto implement = [=](TypeList types) -> std::optional<AggregateImplementation> {
     const DataType& type = types[0];
     if (type.id == TypeId::Decimal) {
       return implementWith(TypeId::Decimal,
-                           ColumnEstimate<Decimal>(isSample, takesRoot,
-                                                   takesRoot ? type.scale : DataType::freeScale));
+                           VarianceState<Decimal>(isSample, takesRoot,
+                                                  takesRoot ? type.scale : DataType::freeScale));
     }
     if (type.isFloating())
       return implementWith(TypeId::Decimal,
-                           ColumnEstimate<double>(isSample, takesRoot, DataType::freeScale));
+                           VarianceState<double>(isSample, takesRoot, DataType::freeScale));
     if (!type.isIntegral() && !type.isNull()) return std::nullopt;
     return implementWith(TypeId::Decimal,
-                         ColumnEstimate<std::int64_t>(isSample, takesRoot, DataType::freeScale));
+                         VarianceState<std::int64_t>(isSample, takesRoot, DataType::freeScale));
   };
   registry.add(AggregateFunction{.name = name, .summary = summary, .implement = implement});
 }
@@ -166,12 +166,12 @@ class SketchAccumulator final : public StateAccumulator<Sketch> {
 }  // namespace
 
 void addStatisticalAggregates(FunctionRegistry& registry) {
-  addSpread(registry, "VAR_POP", "The variance, dividing by n.", false, false);
-  addSpread(registry, "VAR_SAMP", "The variance, dividing by n - 1.", true, false);
-  addSpread(registry, "STDDEV_POP", "The root of VAR_POP. For a DECIMAL(p, s), to s decimals.",
-            false, true);
-  addSpread(registry, "STDDEV_SAMP", "The root of VAR_SAMP. For a DECIMAL(p, s), to s decimals.",
-            true, true);
+  addVariance(registry, "VAR_POP", "The variance, dividing by n.", false, false);
+  addVariance(registry, "VAR_SAMP", "The variance, dividing by n - 1.", true, false);
+  addVariance(registry, "STDDEV_POP", "The root of VAR_POP. For a DECIMAL(p, s), to s decimals.",
+              false, true);
+  addVariance(registry, "STDDEV_SAMP", "The root of VAR_SAMP. For a DECIMAL(p, s), to s decimals.",
+              true, true);
 
   registry.add(AggregateFunction{
       .name = "APPROX_COUNT_DISTINCT",

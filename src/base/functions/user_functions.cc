@@ -58,7 +58,7 @@ bool readRow(const detail::Signature& signature, std::span<const Vector> columns
   return true;
 }
 
-void requireSound(const std::string& name, std::string_view bytes, const DataType& type) {
+void requireValid(const std::string& name, std::string_view bytes, const DataType& type) {
   limits::requireValueSize(bytes.size());
   if (type.isBinary() || text::isValidUtf8(bytes)) return;
   fail(ErrorCode::FunctionFailed, "The function {} gave text that is not UTF-8.", name);
@@ -72,7 +72,7 @@ void writeResult(const std::string& name, const detail::FunctionResult& result,
                           out.set(row, calendar::fromNanos(calendar::toNanos(value)));
                         },
                         [&](const std::string& bytes) {
-                          requireSound(name, bytes, type);
+                          requireValid(name, bytes, type);
                           out.set(row, std::string_view(bytes));
                         },
                         [&](auto number) { out.set(row, number); }},
@@ -207,7 +207,7 @@ class NativeKernel final : public ScalarKernel {
     if (result_.id == TypeId::Boolean) return Value::boolean(value.integer != 0);
     if (result_.physical() == Physical::Int64) return stored(TypeId::BigInt, Value(value.integer));
     if (result_.isFloating()) return stored(TypeId::Double, Value(value.real));
-    requireSound(name_, bytesOf(value), result_);
+    requireValid(name_, bytesOf(value), result_);
     if (result_.id == TypeId::Decimal)
       return stored(TypeId::Decimal, Value(Decimal(bytesOf(value))));
     return stored(result_.isBinary() ? TypeId::Varbinary : TypeId::Varchar, Value(bytesOf(value)));

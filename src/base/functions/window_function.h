@@ -25,8 +25,8 @@ enum class WindowKind : std::uint8_t {
 struct WindowFunction {
   std::string_view name;
   WindowKind kind;
-  std::string_view shown;  // The parameter list as users see it.
-  std::size_t leastArguments;
+  std::string_view parameterText;  // The parameter list as users see it.
+  std::size_t minArguments;
   std::size_t maxArguments;
   std::string_view summary;
 };

@@ -31,18 +31,18 @@ void RowLayout::addValue(ColumnId column) {
 const Column& Table::column(ColumnId columnId) const {
   // These are never destroyed, because a connection in a static variable may outlive any other
   // static object.
-  static const auto* const dynamic_columns = new Column{.id = dynamicValuesColumn,
-                                                        .name = "EXTRAS",
-                                                        .family = "0",
-                                                        .type = TypeId::Varbinary,
-                                                        .isHidden = true};
+  static const auto* const dynamicValues = new Column{.id = dynamicValuesColumn,
+                                                      .name = "EXTRAS",
+                                                      .family = "0",
+                                                      .type = TypeId::Varbinary,
+                                                      .isHidden = true};
   static const auto* const writeTime = new Column{.id = writeTimeColumn,
                                                   .name = "WRITE_TIME",
                                                   .family = "0",
                                                   .type = TypeId::Date,
                                                   .isNullable = false,
                                                   .isHidden = true};
-  if (columnId == dynamicValuesColumn) return *dynamic_columns;
+  if (columnId == dynamicValuesColumn) return *dynamicValues;
   if (columnId == writeTimeColumn) return *writeTime;
   return *std::ranges::lower_bound(columns, columnId, {}, &Column::id);
 }
@@ -68,7 +68,7 @@ const Index* Table::findIndex(StoreId store) const {
   return index == indexes.end() ? nullptr : &*index;
 }
 
-std::vector<const Index*> Table::namedIndexes() const {
+std::vector<const Index*> Table::visibleIndexes() const {
   std::vector<const Index*> named;
   for (const Index& index : indexes) {
     if (!index.isBeingReplaced) named.push_back(&index);
@@ -76,9 +76,9 @@ std::vector<const Index*> Table::namedIndexes() const {
   return named;
 }
 
-std::vector<const RowLayout*> Table::filledLayouts() const {
+std::vector<const RowLayout*> Table::completeLayouts() const {
   std::vector<const RowLayout*> filled{&layout};
-  for (const Index* index : namedIndexes()) {
+  for (const Index* index : visibleIndexes()) {
     if (index->isComplete()) filled.push_back(&index->layout);
   }
   return filled;

@@ -200,7 +200,7 @@ struct Table {
   [[nodiscard]] Index* findIndex(std::string_view indexName);
   [[nodiscard]] const Index* findIndex(StoreId store) const;
   // Returns all the indexes except any that a rebuild is replacing.
-  [[nodiscard]] std::vector<const Index*> namedIndexes() const;
+  [[nodiscard]] std::vector<const Index*> visibleIndexes() const;
   // Returns whether `key`, which must be a key column, is a generated row id. The only other key
   // columns that may be hidden are the tenant column and the columns reserved for views.
   [[nodiscard]] bool isRowId(const Column& key) const {
@@ -220,7 +220,7 @@ struct Table {
   // Returns null if the store does not belong to the table, its indexes or its history.
   [[nodiscard]] const RowLayout* findLayout(StoreId store) const;
   // Returns the layouts of the table and of its complete indexes, except any being replaced.
-  [[nodiscard]] std::vector<const RowLayout*> filledLayouts() const;
+  [[nodiscard]] std::vector<const RowLayout*> completeLayouts() const;
 
   // Removes the computed columns that no index holds any more.
   void dropUnusedExpressionColumns();

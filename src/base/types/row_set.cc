@@ -77,7 +77,7 @@ void RowSet::insert(std::span<const Vector> columns, std::span<RowIndex> numbers
     numbers[row] = slot.number;
   }
   rows_.append(columns, newRows_);
-  if (!allMatch(columns, numbers)) resolveConflicts(columns, numbers, true);
+  if (!allMatch(columns, numbers)) resolveCollisions(columns, numbers, true);
 }
 
 void RowSet::find(std::span<const Vector> columns, std::span<RowIndex> numbers) {
@@ -86,7 +86,7 @@ void RowSet::find(std::span<const Vector> columns, std::span<RowIndex> numbers) 
   for (std::size_t row = 0; row < numbers.size(); ++row) {
     numbers[row] = probe(batchHashes_[row], anyRow).number;
   }
-  if (!allMatch(columns, numbers)) resolveConflicts(columns, numbers, false);
+  if (!allMatch(columns, numbers)) resolveCollisions(columns, numbers, false);
 }
 
 bool RowSet::allMatch(std::span<const Vector> columns, std::span<const RowIndex> numbers) const {
@@ -112,8 +112,8 @@ bool RowSet::matches(std::span<const Vector> columns, RowIndex row, RowIndex num
   return true;
 }
 
-void RowSet::resolveConflicts(std::span<const Vector> columns, std::span<RowIndex> numbers,
-                              bool addNew) {
+void RowSet::resolveCollisions(std::span<const Vector> columns, std::span<RowIndex> numbers,
+                               bool addNew) {
   for (RowIndex row = 0; row < numbers.size(); ++row) {
     Slot& slot =
         probe(batchHashes_[row], [&](RowIndex number) { return matches(columns, row, number); });

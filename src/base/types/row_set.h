@@ -46,7 +46,7 @@ class RowSet {
   [[nodiscard]] bool allMatch(std::span<const Vector> columns,
                               std::span<const RowIndex> numbers) const;
   [[nodiscard]] bool matches(std::span<const Vector> columns, RowIndex row, RowIndex number) const;
-  void resolveConflicts(std::span<const Vector> columns, std::span<RowIndex> numbers, bool addNew);
+  void resolveCollisions(std::span<const Vector> columns, std::span<RowIndex> numbers, bool addNew);
 
   RowBuffer rows_;
   std::vector<std::uint64_t> hashes_;

@@ -43,7 +43,7 @@ class Checker {
     if (!areRowsReadable || !areFilesSound) return;
     checkStoreSegments(table, table.layout, "");
 
-    for (const Index* index : table.namedIndexes()) {
+    for (const Index* index : table.visibleIndexes()) {
       if (!index->isComplete()) continue;
       const std::string remedy =
           fmt::format("ALTER INDEX {} ON {} REBUILD", formatName(index->visibleName()),

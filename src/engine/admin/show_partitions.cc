@@ -72,13 +72,13 @@ class PartitionLister {
   // Adds a partition that is stored in RocksDB. A sealed chunk with an empty patch has its row
   // count in its header, so only the other rows are scanned.
   void addStored(const std::string& name, const KeySpan& span) {
-    DataSize total{.bytes = store_.family().spaceTakenBy(span)};
+    DataSize total{.bytes = store_.family().approximateSize(span)};
     std::string uncounted = span.low;
     const ChunkListPtr chunks = store_.chunks().forScan();
     for (const ChunkPtr& chunk :
          std::span(chunks->sealed).subspan(chunks->firstEndingAbove(span.low))) {
       if (!span.contains(chunk->span.low)) break;
-      total.bytes += chunk->family->spaceTakenBy(
+      total.bytes += chunk->family->approximateSize(
           KeySpan().under(chunk_records::prefixOf(chunk_records::segment, chunk->generation)));
       if (!chunk->isReadableAt(*view_.snapshot) || chunk->patchRows > 0) continue;
       total.rows += countRows({uncounted, chunk->span.low}) + chunk->rows();

@@ -26,7 +26,7 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   if (named.index) {
     if (named.index->isComplete()) layouts = {&named.index->layout};
   } else {
-    layouts = table->filledLayouts();
+    layouts = table->completeLayouts();
     std::erase_if(layouts, [&](const RowLayout* layout) {
       return layout == &table->layout ? !update.coversTable : !update.coversIndexes;
     });
@@ -38,7 +38,7 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   if (binding.tenant.empty())
     removeExpiredRows(catalogManager, engine.locks(), engine.memory(), table, context.cancellation);
   engine.pool().forEach(layouts.size(), [&](std::size_t i) {
-    version->store(*layouts[i]).family().mergeNewestFiles(context.cancellation);
+    version->store(*layouts[i]).family().compactLevel0(context.cancellation);
   });
   // Collecting guideposts uses only one thread, so sealing runs alongside it.
   engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {

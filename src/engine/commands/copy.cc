@@ -41,8 +41,8 @@ std::int64_t writeRows(const CommandContext& context, const ast::TableName& tabl
     CompiledStatement statement(session, *version, binding,
                                 bindLoad(binding, table, load.columns()), /*isProfiled=*/false,
                                 [&] { return load.makeSource(); });
-    if (const Table* cramped = statement.tableLackingDynamicColumns()) {
-      enableDynamicColumns(session, cramped->id);
+    if (const Table* lacking = statement.tableLackingDynamicColumns()) {
+      enableDynamicColumns(session, lacking->id);
       continue;
     }
     statement.prepareRun(std::move(point), context.binds, context.cancellation);

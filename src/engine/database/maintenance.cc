@@ -58,14 +58,14 @@ void Maintenance::visitStores() {
   std::erase_if(watches_, [&](const auto& seen) { return !version->stores.contains(seen.first); });
   for (const auto& [name, table] : version->catalog.tables()) {
     if (!table->hasRowStore()) continue;
-    for (const RowLayout* layout : table->filledLayouts()) {
+    for (const RowLayout* layout : table->completeLayouts()) {
       try {
         visit(*version, *table, *layout);
       } catch (const std::exception& error) {
         // The work is optional, and any statement that hits the same error will report it.
         const auto* known = dynamic_cast<const SQLException*>(&error);
         if (!known || !hasCode(*known, ErrorCode::Cancelled))
-          monitor_.logFailure("The upkeep of " + name.toSql(), error);
+          monitor_.logFailure("The maintenance of " + name.toSql(), error);
       }
     }
   }

@@ -94,7 +94,7 @@ void Session::sealLoaded(TableId table, const Cancellation& cancellation) const 
   const Table* loaded = version->catalog.findTable(table);
   if (!loaded) return;
   try {
-    for (const RowLayout* layout : loaded->filledLayouts()) {
+    for (const RowLayout* layout : loaded->completeLayouts()) {
       Store& store = version->store(*layout);
       const std::optional<Guideposts> keySample = store.exchangeKeySample(std::nullopt);
       if (const std::uint64_t width = guidepostWidthOf(*loaded);

@@ -153,8 +153,8 @@ Settings Settings::fromUrl(std::string_view url) {
          text::excerpt(url));
   }
   Settings settings;
-  const std::string_view position = parts[0].substr(scheme.size());
-  if (position != ":memory:") settings.directory = position;
+  const std::string_view location = parts[0].substr(scheme.size());
+  if (location != ":memory:") settings.directory = location;
   for (const std::string_view part : std::span(parts).subspan(1)) {
     if (text::trimWhitespace(part).empty()) continue;
     const std::size_t equals = part.find('=');

@@ -74,7 +74,7 @@ void execute(const CommandContext& context, const ast::AlterIndex& alter) {
   }
   change.lockTable(table);
   change.put(std::move(table));
-  build ? publishAndBuild(context, change, *build, alter.isAsync, OnBuildFailure::DisabledIndex)
+  build ? publishAndBuild(context, change, *build, alter.isAsync, OnBuildFailure::DisableIndex)
         : context.publish(change);
 }
 

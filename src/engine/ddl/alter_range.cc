@@ -56,8 +56,8 @@ void drop(const CommandContext& context, const ast::AlterRange& alter) {
 
 void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   context.session.requireWritable();
-  CatalogManager& directory = context.session.engine().catalogManager();
-  const CatalogVersionPtr version = directory.current();
+  CatalogManager& catalogManager = context.session.engine().catalogManager();
+  const CatalogVersionPtr version = catalogManager.current();
   const Named named(context, version->catalog, alter);
   const auto move = alter.action == ast::AlterRange::Action::Archive ? archiveRange : restoreRange;
   context.outcome.count =
@@ -65,7 +65,7 @@ void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   if (alter.action == ast::AlterRange::Action::Restore)
     return context.session.sealLoaded(named.table.id, context.cancellation);
   try {
-    reclaimSpace(directory, version->store(named.table.layout), context.cancellation);
+    reclaimSpace(catalogManager, version->store(named.table.layout), context.cancellation);
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
     // The range has already been archived, and later compactions will free its space.
   }

@@ -55,11 +55,11 @@ void prepareForNewTtl(const CommandContext& context, const ast::TableName& name,
 
 // Segments and indexes that were built without write times cannot tell which rows have expired.
 // This takes such segments out of use, and warns about such indexes.
-void renewForWriteTimes(const CommandContext& context, const CatalogVersion& version,
-                        const Table& table) {
+void dropSegmentsWithoutWriteTimes(const CommandContext& context, const CatalogVersion& version,
+                                   const Table& table) {
   for (const ChunkPtr& chunk : version.store(table.layout).chunks().forScan()->sealed)
     chunk->close();
-  for (const Index* index : table.namedIndexes()) {
+  for (const Index* index : table.visibleIndexes()) {
     if (index->layout.holds(writeTimeColumn)) continue;
     context.outcome.warnings.push_back(
         fmt::format("The index {} must look up each row's age until it is rebuilt.",
@@ -74,7 +74,7 @@ void finishAltering(const CommandContext& context, SchemaChange& change, Table t
   applyTableProperties(context, properties, PropertyMoment::Alteration, table);
   finishProperties(context, change, &before, table);
   const TablePtr altered = change.define(std::move(table));
-  followSource(change, *altered);
+  syncStreamColumns(change, *altered);
   refreshViewsOn(context, change, *altered);
   if (altered->streamId != 0)
     refreshViewsOn(context, change, *change.catalog().findTable(altered->streamId));
@@ -82,7 +82,7 @@ void finishAltering(const CommandContext& context, SchemaChange& change, Table t
   context.publish(change);
 
   if (altered->needsWriteTimes() && !before.needsWriteTimes())
-    renewForWriteTimes(context, *change.draft(), *altered);
+    dropSegmentsWithoutWriteTimes(context, *change.draft(), *altered);
   if (altered->options.compression == before.options.compression) return;
   for (const RowLayout* layout : altered->layouts()) {
     change.draft()->store(*layout).family().setCompression(altered->options.compression);
@@ -110,7 +110,7 @@ void addToKey(Table& table, const Column& column, const ast::ColumnDefinition& d
 }
 
 // Returns whether the column determines which entries the index has, or what their keys are.
-bool isShapedBy(const Table& table, const Index& index, ColumnId column) {
+bool keyOrConditionUses(const Table& table, const Index& index, ColumnId column) {
   return (index.condition && index.condition->reads(column)) ||
          std::ranges::any_of(index.layout.key, [&](const KeyPart& part) {
            const std::optional<StoredExpression>& storedExpression =
@@ -124,7 +124,7 @@ bool isShapedBy(const Table& table, const Index& index, ColumnId column) {
 void renameInStoredExpressions(const Table& before, Table& table) {
   const auto renameIn = [&](StoredExpression& storedExpression) {
     if (storedExpression.view || storedExpression.text.empty()) return;
-    const TablePtr named = asNamedBy(storedExpression, before);
+    const TablePtr named = withOnlyColumnsOf(storedExpression, before);
     storedExpression.text =
         renameColumnsIn(storedExpression.text, [&](const ast::ColumnName& name) {
           return formatColumn(table, table.column(resolveColumn(*named, name).id));
@@ -197,7 +197,7 @@ void execute(const CommandContext& context, const ast::DropColumns& drop) {
     }
     if (column.id == table.rowTsColumn) table.rowTsColumn = 0;
     std::erase_if(table.indexes,
-                  [&](const Index& index) { return isShapedBy(table, index, column.id); });
+                  [&](const Index& index) { return keyOrConditionUses(table, index, column.id); });
     table.dropUnusedExpressionColumns();
     for (Index& index : table.indexes) std::erase(index.layout.values, column.id);
     std::erase(table.layout.values, column.id);
@@ -223,7 +223,7 @@ void execute(const CommandContext& context, const ast::RenameTable& rename) {
   table.name = {rename.newName.schema.value_or(before.name.schema), rename.newName.name.text};
   (void)isNameFree(change.catalog(), table.ownedName(), at, /*ifNotExists=*/false);
   // The table's indexes move to the new schema with it, so their names must be free there too.
-  for (const Index* index : table.namedIndexes()) {
+  for (const Index* index : table.visibleIndexes()) {
     if (table.nameOf(*index) == before.nameOf(*index)) continue;
     if (table.nameOf(*index) == table.ownedName())
       failAt(at, ErrorCode::TableExists, "{} has an index of that name.", before.name.toSql());

@@ -23,7 +23,8 @@ Table viewToAlter(const CommandContext& context, const Catalog& catalog,
 }
 
 // Returns the table as the view exposes it, without binding the view's WHERE.
-Table seenThrough(const CommandContext& context, const Catalog& catalog, const Table& view) {
+Table resolveVisibleTable(const CommandContext& context, const Catalog& catalog,
+                          const Table& view) {
   BindContext binding = context.bindContext(catalog);
   binding.skipsConditionOf = view.id;
   return resolveTable(binding, std::make_shared<const Table>(view)).visible;
@@ -78,7 +79,7 @@ void alterView(const CommandContext& context, const ast::AddColumns& add) {
   ignoreViewProperties(context, add.properties);
   for (const ast::ColumnDefinition& definition : add.columns) {
     if (add.ifNotExists &&
-        findNameConflict(seenThrough(context, change.catalog(), view), definition.column))
+        findNameConflict(resolveVisibleTable(context, change.catalog(), view), definition.column))
       continue;
     addViewColumn(context, change, view, definition);
   }
@@ -91,7 +92,7 @@ void alterView(const CommandContext& context, const ast::DropColumns& drop) {
   Table view = viewToAlter(context, change.catalog(), drop.target.name);
   std::set<std::string> dropped;
   for (const ast::ColumnName& name : drop.columns) {
-    const Table seen = seenThrough(context, change.catalog(), view);
+    const Table seen = resolveVisibleTable(context, change.catalog(), view);
     if (drop.ifExists && !findColumn(seen, name)) continue;
     const Column column = resolveColumn(seen, name);
     requireDroppable(seen, column, name.name.position);

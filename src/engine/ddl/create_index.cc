@@ -116,7 +116,7 @@ void requireIndexable(const CommandContext& context, const Table& named, const T
     failAt(at, ErrorCode::IndexWithRowTimestamp,
            "{} has a ROW_TIMESTAMP, so it needs IMMUTABLE_ROWS to be indexed.", table.name.toSql());
   }
-  const std::vector<const Index*> all = table.namedIndexes();
+  const std::vector<const Index*> all = table.visibleIndexes();
   const auto isOnNamed = [&](const Index* index) {
     return (index->view ? index->view->id : table.id) == named.id;
   };
@@ -160,7 +160,7 @@ void execute(const CommandContext& context, const ast::CreateIndex& create) {
   table.indexes.push_back(std::move(index));
   if (table.layout.ranges) table.setRanges(*table.layout.ranges);
   change.put(std::move(table));
-  publishAndBuild(context, change, target, create.isAsync, OnBuildFailure::Nothing);
+  publishAndBuild(context, change, target, create.isAsync, OnBuildFailure::DropIndex);
 }
 
 }  // namespace bennu

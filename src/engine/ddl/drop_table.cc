@@ -11,7 +11,7 @@ namespace bennu {
 void execute(const CommandContext& context, const ast::DropTable& drop) {
   const Position at = drop.table.name.position;
   context.requireNoTenant(at, "drop a table");
-  context.requirePresent(at);
+  context.requireScnNotInPast(at);
   SchemaChange change = context.beginChange();
   const BindContext binding = context.bindContext(change.catalog());
   if (drop.ifExists && !change.catalog().findTable(binding.qualify(drop.table))) return;

@@ -144,7 +144,7 @@ void defineParquetTable(const CommandContext& context, const Catalog& catalog,
 void countExternalRows(const CommandContext& context, const CatalogVersion& version,
                        const Table& table, bool isSample) {
   constexpr std::size_t sampledFiles = 8;
-  CatalogManager& directory = context.session.engine().catalogManager();
+  CatalogManager& catalogManager = context.session.engine().catalogManager();
   try {
     const std::vector<FileRecord> records = listExternalFiles(table, context.cancellation);
     const std::size_t stride = isSample ? records.size() / sampledFiles + 1 : 1;
@@ -154,9 +154,9 @@ void countExternalRows(const CommandContext& context, const CatalogVersion& vers
       total.bytes += records[i].bytes;
       if (i % stride == 0)
         total.rows +=
-            directory.files().open(records[i])->rows() * std::min(stride, records.size() - i);
+            catalogManager.files().open(records[i])->rows() * std::min(stride, records.size() - i);
     }
-    directory.storeGuideposts(version, table.layout, Guideposts::ofSize(total));
+    catalogManager.storeGuideposts(version, table.layout, Guideposts::ofSize(total));
   } catch (const SQLException&) {
     if (!isSample) throw;
   }

@@ -47,7 +47,7 @@ void defineStreamColumns(Table& stream, const Table& source) {
 
 }  // namespace
 
-void followSource(SchemaChange& change, const Table& source) {
+void syncStreamColumns(SchemaChange& change, const Table& source) {
   if (source.streamId == 0) return;
   Table stream = *change.catalog().findTable(source.streamId);
   defineStreamColumns(stream, source);

@@ -12,9 +12,9 @@ namespace {
 
 // Returns the hidden key column of the table that will store a view's key column. It reuses a
 // suitable column that was added for another view, or else extends the table's key.
-ColumnId findHost(const CommandContext& context, SchemaChange& change,
-                  const ResolvedTable& resolved, const Column& column,
-                  const ast::ColumnDefinition& definition) {
+ColumnId findOrAddHiddenKeyColumn(const CommandContext& context, SchemaChange& change,
+                                  const ResolvedTable& resolved, const Column& column,
+                                  const ast::ColumnDefinition& definition) {
   const Position at = definition.column.name.position;
   Table table = *resolved.stored;
   if (!table.options.isMultiTenant)
@@ -32,7 +32,7 @@ ColumnId findHost(const CommandContext& context, SchemaChange& change,
   table.columns.push_back(host);
   extendKey(table, host, definition.isDescending, at);
   change.lockTable(table);
-  followSource(change, *change.define(std::move(table)));
+  syncStreamColumns(change, *change.define(std::move(table)));
   return host.id;
 }
 
@@ -54,7 +54,7 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
 
   if (column.isKey()) {
     column.isNullable &= column.type.isVariableWidth();
-    column.dynamic->host = findHost(context, change, resolved, column, definition);
+    column.dynamic->host = findOrAddHiddenKeyColumn(context, change, resolved, column, definition);
   } else if (!column.isNullable && column.defaultValue.isNull()) {
     failAt(at, ErrorCode::ConstraintViolated,
            "The NOT NULL column {} would be NULL in rows that are written past the view. Give it a "
@@ -70,10 +70,10 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
 void enableDynamicColumns(SchemaChange& change, TableId table) {
   const Table* current = change.catalog().findTable(table);
   if (!current || current->hasDynamicColumns()) return;
-  Table roomy = *current;
-  roomy.layout.addValue(dynamicValuesColumn);
-  change.lockTable(roomy);
-  change.catalog().put(std::make_shared<const Table>(std::move(roomy)));
+  Table updated = *current;
+  updated.layout.addValue(dynamicValuesColumn);
+  change.lockTable(updated);
+  change.catalog().put(std::make_shared<const Table>(std::move(updated)));
 }
 
 void enableDynamicColumns(Session& session, TableId table) {

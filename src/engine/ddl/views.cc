@@ -55,7 +55,7 @@ bool meansTheSame(const Catalog& catalog, const Table& table,
   try {
     return !storedExpression ||
            isSameExpr(*storedExpression->bound,
-                      *boundAgain(catalog, table, *storedExpression, isCondition).bound);
+                      *rebind(catalog, table, *storedExpression, isCondition).bound);
   } catch (const SQLException&) {
     return false;
   }
@@ -135,7 +135,7 @@ void refreshViewsOn(const CommandContext& context, SchemaChange& change, const T
 
 std::vector<std::string> brokenViewIndexes(const Catalog& catalog, const Table& table) {
   std::vector<std::string> broken;
-  for (const Index* index : table.namedIndexes()) {
+  for (const Index* index : table.visibleIndexes()) {
     if (!index->view) continue;
     const auto isIntact = [&](const KeyPart& part) {
       return meansTheSame(catalog, table, table.column(part.column).storedExpression,

@@ -58,10 +58,10 @@ void Monitor::setCallback(LogCallback callback) {
 
 // Calls the callback. If the callback itself runs a slow statement, it is not called again for that
 // statement.
-void Monitor::announce(const LogEntry& entry) {
+void Monitor::invokeCallback(const LogEntry& entry) {
   const std::scoped_lock lock(callbackMutex_);
-  if (!callback_ || std::exchange(isAnnouncing_, true)) return;
-  const absl::Cleanup finish = [&] { isAnnouncing_ = false; };
+  if (!callback_ || std::exchange(isInCallback_, true)) return;
+  const absl::Cleanup finish = [&] { isInCallback_ = false; };
   LogCallback{callback_}(entry);
 }
 
@@ -86,7 +86,7 @@ void Monitor::logSlow(const Activity& activity, const StatementTrace& trace,
           {log_.empty() ? 1 : log_.back().number + 1, activity.id_, activity.tenant_, entry});
       if (log_.size() > maxLogged) log_.pop_front();
     }
-    announce(entry);
+    invokeCallback(entry);
   } catch (...) {  // NOLINT(bugprone-empty-catch): logging must not fail a statement.
   }
 }
@@ -96,8 +96,8 @@ void Monitor::logFailure(std::string_view work, const std::exception& error) noe
     const std::string message = fmt::format("{} failed: {}", work, error.what());
     const std::scoped_lock lock(callbackMutex_);
     if (std::exchange(lastFailure_, message) == message) return;
-    announce({LogEntry::Kind::BackgroundFailure,
-              Date(std::chrono::milliseconds(currentTimeMillis())), message});
+    invokeCallback({LogEntry::Kind::BackgroundFailure,
+                    Date(std::chrono::milliseconds(currentTimeMillis())), message});
   } catch (...) {  // NOLINT(bugprone-empty-catch): there is nowhere left to report it.
   }
 }

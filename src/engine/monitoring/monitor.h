@@ -53,7 +53,7 @@ class Monitor {
   void add(Activity& activity);
   void remove(const Activity& activity) noexcept;
   void logSlow(const Activity& activity, const StatementTrace& trace, int errorCode) noexcept;
-  void announce(const LogEntry& entry);
+  void invokeCallback(const LogEntry& entry);
 
   bool isEnabled_;
   std::chrono::milliseconds slowTime_;
@@ -66,7 +66,7 @@ class Monitor {
 
   std::recursive_mutex callbackMutex_;
   LogCallback callback_;
-  bool isAnnouncing_ = false;
+  bool isInCallback_ = false;
   std::string lastFailure_;
 };
 

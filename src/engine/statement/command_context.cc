@@ -124,14 +124,14 @@ Table CommandContext::tableToAlter(const Catalog& catalog, const ast::TableName&
   return *table;
 }
 
-void CommandContext::requirePresent(Position at) const {
+void CommandContext::requireScnNotInPast(Position at) const {
   if (session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
   failAt(at, ErrorCode::Conflict,
          "With a CurrentSCN in the past, this would lose the rows that were written since.");
 }
 
 void CommandContext::requireRowsMayBeDropped(const Table& table, Position at) const {
-  requirePresent(at);
+  requireScnNotInPast(at);
   if (table.is<StreamDefinition>() || table.streamId != 0)
     failAt(at, ErrorCode::ChangeNotAllowed,
            "The readers of a change stream would miss this. Use DELETE, or DROP CDC first.");

@@ -56,10 +56,10 @@ struct CommandContext {
   [[nodiscard]] Table tableToAlter(const Catalog& catalog, const ast::TableName& name,
                                    bool mayBeStream = false) const;
   // Guards a statement that drops rows in bulk, such as TRUNCATE. Throws if a change stream would
-  // miss the deletion, if the table is external, or if requirePresent() throws.
+  // miss the deletion, if the table is external, or if requireScnNotInPast() throws.
   void requireRowsMayBeDropped(const Table& table, Position at) const;
   // Throws Conflict if CurrentSCN is in the past, because the statement could then drop newer rows.
-  void requirePresent(Position at) const;
+  void requireScnNotInPast(Position at) const;
 };
 
 }  // namespace bennu

@@ -108,7 +108,7 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
 }
 
 bool CompiledStatement::isCurrent(const CatalogVersion& version) const {
-  return version.catalog.versionNumber() == catalogVersion_ && !isOutgrown(plan_, version) &&
+  return version.catalog.versionNumber() == catalogVersion_ && !needsReplanning(plan_, version) &&
          session_.settings().schema == schema_ &&
          session_.transaction().mayUseIndexes() == mayUseIndexes_;
 }

@@ -68,7 +68,7 @@ class CompiledStatement final : public Result {
 
   [[nodiscard]] std::span<const ResultColumn> columns() const override { return columns_; }
   const Batch* next() override;
-  [[nodiscard]] bool isAtWork() const override { return needsSnapshot_ && !firstBatch_; }
+  [[nodiscard]] bool nextDoesWork() const override { return needsSnapshot_ && !firstBatch_; }
   void close() noexcept override;
 
  private:

@@ -21,7 +21,7 @@ class Result {
   // each column, and stays valid until the next call.
   virtual const Batch* next() = 0;
   // Returns false if next() will only hand over rows that are ready, which is not worth timing.
-  [[nodiscard]] virtual bool isAtWork() const { return false; }
+  [[nodiscard]] virtual bool nextDoesWork() const { return false; }
   // Releases the rows and whatever they are read from. columns() remains valid.
   virtual void close() noexcept = 0;
 };

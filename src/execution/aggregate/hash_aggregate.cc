@@ -203,7 +203,7 @@ class HashAggregate final : public Source {
       for (Vector& column : batch.columns) column.indexes = kept.data();
       batch.size = kept.size();
       if (batch.size > 0) merged->add(inputs, batch);
-      if (merged->bytesHeld() > spilled_->bytesForOne() && merged->size() > 1 &&
+      if (merged->bytesHeld() > spilled_->bytesPerPartition() && merged->size() > 1 &&
           part.mask < finestMask)
         return nullptr;
     }

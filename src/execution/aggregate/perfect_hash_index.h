@@ -28,32 +28,33 @@ class PerfectHashIndex {
  private:
   // The range of codes that the array has room for in one column. In a window of integers, code 0
   // stands for NULL and code 1 for `base`.
-  struct Room {
+  struct CodeRange {
     std::int64_t base = 0;
     std::uint64_t size = 0;
-    bool operator==(const Room&) const = default;
+    bool operator==(const CodeRange&) const = default;
   };
 
   // The state of one column, which is one dimension of the array.
-  struct Axis {
+  struct Dimension {
     DataType type;
-    Room room;
-    Room wanted;
+    CodeRange range;
+    CodeRange wanted;
     std::optional<RowSet> entries;  // The values seen. Absent while the axis uses a window.
     std::uint64_t dictionaryId = 0;
     std::vector<RowIndex> codeOfEntry;
     std::vector<RowIndex> indexes;
   };
 
-  bool measure(Axis& axis, const Vector& column, std::size_t count);
-  static bool widenWindow(Axis& axis, const Vector& column, std::size_t count);
-  static bool learnEntries(Axis& axis, const Vector& column, std::size_t count);
+  bool measure(Dimension& dimension, const Vector& column, std::size_t count);
+  static bool widenWindow(Dimension& dimension, const Vector& column, std::size_t count);
+  static bool learnEntries(Dimension& dimension, const Vector& column, std::size_t count);
   bool makeRoom();
-  static void addCodes(const Axis& axis, const Vector& column, std::span<RowIndex> positions);
+  static void addCodes(const Dimension& dimension, const Vector& column,
+                       std::span<RowIndex> positions);
   void insertMissing(RowSet& set, std::span<const Vector> columns, const RowIndex* positions,
                      std::span<RowIndex> numbers);
 
-  std::vector<Axis> axes_;
+  std::vector<Dimension> dimensions_;
   std::vector<RowIndex> numberAt_;
   std::uint64_t rowsSeen_ = 0;
   bool hasGivenUp_ = false;

@@ -30,7 +30,7 @@ class CsvExport final : public Export {
     if (!options.hasHeader.value_or(true)) return;
     for (const ResultColumn& column : columns) {
       if (&column != columns.data()) text_ += delimiter_;
-      addText(column.label, /*mayBeIndexedExpression=*/true);
+      addText(column.label, /*mayBeFormula=*/true);
     }
     out_.append(text_ += '\n');
   }
@@ -58,19 +58,19 @@ class CsvExport final : public Export {
     if (values.isNull(row)) {
       text_ += options_.nullText;
     } else if (type.isText() || type.id == TypeId::Json) {
-      addText(values.at<std::string_view>(row), /*mayBeIndexedExpression=*/true);
+      addText(values.at<std::string_view>(row), /*mayBeFormula=*/true);
     } else if (type.isArray() && options_.isForPostgres) {
       addText(formatInBraces(values.at<std::string_view>(row), type),
-              /*mayBeIndexedExpression=*/false);
+              /*mayBeFormula=*/false);
     } else {
       addText(type.isArray() ? formatArray(values.at<std::string_view>(row), type)
-                             : spell(values, row, type),
-              /*mayBeIndexedExpression=*/type.isBinary());
+                             : formatValue(values, row, type),
+              /*mayBeFormula=*/type.isBinary());
     }
   }
 
-  [[nodiscard]] std::string spell(const Vector& values, std::size_t row,
-                                  const DataType& type) const {
+  [[nodiscard]] std::string formatValue(const Vector& values, std::size_t row,
+                                        const DataType& type) const {
     if (type.isBinary()) return formatBinary(values.at<std::string_view>(row));
     if (type.isTemporal() && (dates_ || options_.isForPostgres)) {
       const Timestamp instant = type.id == TypeId::Timestamp
@@ -107,7 +107,8 @@ class CsvExport final : public Export {
     std::string list = "[";
     for (std::size_t i = 0; i < elements.size(); ++i) {
       if (i > 0) list += ',';
-      const std::string text = elements.isNull(i) ? "null" : spell(elements.view(i), 0, element);
+      const std::string text =
+          elements.isNull(i) ? "null" : formatValue(elements.view(i), 0, element);
       const bool isBare = elements.isNull(i) || element.isIntegral() ||
                           element.id == TypeId::Boolean ||
                           (element.id == TypeId::Double && options_.decimalSeparator == '.' &&
@@ -127,7 +128,7 @@ class CsvExport final : public Export {
     for (std::size_t i = 0; i < elements.size(); ++i) {
       if (i > 0) list += ',';
       const std::string text =
-          elements.isNull(i) ? "NULL" : spell(elements.view(i), 0, type.elementType());
+          elements.isNull(i) ? "NULL" : formatValue(elements.view(i), 0, type.elementType());
       const bool isBare =
           elements.isNull(i) || (!text.empty() && !absl::EqualsIgnoreCase(text, "NULL") &&
                                  text.find_first_of("{},\"\\ \t\n\r\v\f") == std::string::npos);
@@ -137,12 +138,12 @@ class CsvExport final : public Export {
     return list + '}';
   }
 
-  // Appends a field, quoted or escaped as necessary. If `mayBeIndexedExpression` and the option
+  // Appends a field, quoted or escaped as necessary. If `mayBeFormula` and the option
   // isSafeForSpreadsheets are both set, text that a spreadsheet would take for a formula gets a
   // leading apostrophe.
-  void addText(std::string_view value, bool mayBeIndexedExpression) {
+  void addText(std::string_view value, bool mayBeFormula) {
     std::string guarded;
-    if (mayBeIndexedExpression && options_.isSafeForSpreadsheets && !value.empty() &&
+    if (mayBeFormula && options_.isSafeForSpreadsheets && !value.empty() &&
         std::string_view("=+-@\t\r").find(value.front()) != std::string_view::npos)
       value = guarded.append("'").append(value);
     if (isPostgresText()) {

@@ -48,10 +48,10 @@ struct Row {
 };
 
 // The start of a file, as parsed with one candidate delimiter.
-class Reading {
+class DelimiterCandidate {
  public:
-  Reading(std::string_view sample, char delimiter, const LoadTarget& target,
-          const CopyOptions& options)
+  DelimiterCandidate(std::string_view sample, char delimiter, const LoadTarget& target,
+                     const CopyOptions& options)
       : target_(&target), options_(&options), dialect_(options.dialectWith(delimiter)) {
     for (std::size_t end = 0; rows_.size() < sampledRows;) {
       std::optional<files::CsvRows> parsed =
@@ -64,7 +64,7 @@ class Reading {
   }
 
   // Scores this delimiter. A greater score means that it is more likely to be the right one.
-  [[nodiscard]] auto merit() const {
+  [[nodiscard]] auto score() const {
     const auto data = std::span(rows_).subspan(header_ ? *header_ + 1 : 0);
     const std::size_t width = header_ ? rows_[*header_].width() : target_->columns.size();
     const auto fitting = std::ranges::count(data, width, &Row::width);
@@ -81,7 +81,7 @@ class Reading {
 
   // Returns the layout that this delimiter implies, and drops the header and any title from
   // `input`.
-  CsvLayout settle(TextInput& input) const {
+  CsvLayout toLayout(TextInput& input) const {
     CsvLayout layout{.dialect = dialect_,
                      .quotesAll = !rows_.empty() && rows_[header_.value_or(0)].hasNeedlessQuotes()};
     for (std::size_t i = 0; i < target_->columns.size(); ++i) layout.fields.emplace_back(i);
@@ -238,22 +238,22 @@ std::optional<std::size_t> findColumnNamed(std::span<const Column> columns, std:
 
 CsvLayout findLayout(TextInput& input, const LoadTarget& target, const CopyOptions& options) {
   const std::string candidates = options.delimiter ? std::string(1, *options.delimiter) : ",;\t|";
-  std::vector<Reading> readings;
+  std::vector<DelimiterCandidate> readings;
   for (const char delimiter : candidates) {
     if (readings.empty() || input.sample().find(delimiter) != std::string_view::npos)
       readings.emplace_back(input.sample(), delimiter, target, options);
   }
-  std::vector<decltype(readings.front().merit())> merits;
-  for (const Reading& reading : readings) merits.push_back(reading.merit());
-  const auto best = std::ranges::max_element(merits);
-  const Reading& chosen = readings[best - merits.begin()];
-  const auto rival = std::ranges::find(best + 1, merits.end(), *best);
-  if (rival != merits.end() && std::get<0>(*best) == 0 && std::get<1>(*best) > 0) {
+  std::vector<decltype(readings.front().score())> scores;
+  for (const DelimiterCandidate& reading : readings) scores.push_back(reading.score());
+  const auto best = std::ranges::max_element(scores);
+  const DelimiterCandidate& chosen = readings[best - scores.begin()];
+  const auto rival = std::ranges::find(best + 1, scores.end(), *best);
+  if (rival != scores.end() && std::get<0>(*best) == 0 && std::get<1>(*best) > 0) {
     fail(ErrorCode::IllegalData,
          "The fields of {} could be separated by {:?} or by {:?}. Say which with DELIMITER.",
-         input.name(), chosen.delimiter(), readings[rival - merits.begin()].delimiter());
+         input.name(), chosen.delimiter(), readings[rival - scores.begin()].delimiter());
   }
-  return chosen.settle(input);
+  return chosen.toLayout(input);
 }
 
 }  // namespace bennu

@@ -156,7 +156,7 @@ class PieceReader final : public Source::Reader {
            std::ranges::all_of(std::span(rows_.columns).subspan(1), isEmpty);
   }
 
-  [[nodiscard]] bool isPassedOver(std::size_t row) const {
+  [[nodiscard]] bool isSkipped(std::size_t row) const {
     return keepsEmptyRows() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
   }
 
@@ -195,7 +195,7 @@ class PieceReader final : public Source::Reader {
       return false;
     rows_ = std::move(*parsed);
     for (std::size_t row = 0; row < rows_.count; ++row) {
-      if (isPassedOver(row) || hasMark(row) || repeatsHeader(row)) return false;
+      if (isSkipped(row) || hasMark(row) || repeatsHeader(row)) return false;
     }
     try {
       convert();
@@ -265,7 +265,7 @@ class PieceReader final : public Source::Reader {
            "A field goes on after its closing quote, so a quote may be missing. If a backslash "
            "marks quotes, give ESCAPE; if they are plain text, QUOTE ''.");
     }
-    if (isPassedOver(0)) return false;
+    if (isSkipped(0)) return false;
     if (const std::size_t width = file_->layout.fields.size(); rows_.columns.size() != width)
       failWidth(width);
     if (repeatsHeader(0)) {

@@ -49,7 +49,7 @@ class ParquetLoad final : public Load {
 
  private:
   [[nodiscard]] ParquetFilePtr open(std::size_t number) const {
-    return registry_.open({.location = {files_[number].first, files_[number].second.path}});
+    return registry_.open({.columnIndex = {files_[number].first, files_[number].second.path}});
   }
 
   // Handles a file that was named directly, and not through its directory. Adds the Hive partition
@@ -57,11 +57,11 @@ class ParquetLoad final : public Load {
   void addLevelsAbove(std::size_t number) {
     auto& [path, found] = files_[number];
     for (const FoundFile::Level& level : levelsOf(path)) {
-      const std::optional<std::size_t> location = findColumnNamed(target_.columns, level.name);
+      const std::optional<std::size_t> columnIndex = findColumnNamed(target_.columns, level.name);
       const auto isIt = [&](const files::Field& field) {
-        return findColumnNamed(target_.columns, field.name) == location;
+        return findColumnNamed(target_.columns, field.name) == columnIndex;
       };
-      if (location && std::ranges::none_of(open(number)->footer().fields(), isIt))
+      if (columnIndex && std::ranges::none_of(open(number)->footer().fields(), isIt))
         found.levels.push_back(level);
     }
   }
@@ -73,17 +73,17 @@ class ParquetLoad final : public Load {
     std::set<std::size_t> positions;
     const auto add = [&](const std::string& name) {
       if (name.starts_with(archive_columns::prefix)) return;
-      const std::optional<std::size_t> location = findColumnNamed(target_.columns, name);
-      if (!location)
+      const std::optional<std::size_t> columnIndex = findColumnNamed(target_.columns, name);
+      if (!columnIndex)
         fail(ErrorCode::ColumnNotFound,
              "{} has the column {:?}, and {} has not. List the columns to load.", file.name(), name,
              table().name.toSql());
-      positions.insert(*location);
+      positions.insert(*columnIndex);
     };
     for (const files::Field& field : file.footer().fields()) add(field.name);
     for (const FoundFile::Level& level : found.levels) add(level.name);
     std::vector<Column> columns;
-    for (const std::size_t location : positions) columns.push_back(target_.columns[location]);
+    for (const std::size_t columnIndex : positions) columns.push_back(target_.columns[columnIndex]);
     return columns;
   }
 

@@ -11,10 +11,10 @@ namespace {
 class Limit final : public Operator {
  public:
   Limit(const plan::LimitOffset& limitOffset, OperatorPtr input, const RunValues& run)
-      : window_(limitOffset), input_(std::move(input)), run_(run) {}
+      : limitOffset_(limitOffset), input_(std::move(input)), run_(run) {}
 
   void open() override {
-    const RowCounts counts = countsOf(window_, run_);
+    const RowCounts counts = countsOf(limitOffset_, run_);
     toSkip_ = counts.offset;
     toEmit_ = counts.limit.value_or(UINT64_MAX);
     input_->open();
@@ -39,7 +39,7 @@ class Limit final : public Operator {
   void close() noexcept override { input_->close(); }
 
  private:
-  const plan::LimitOffset& window_;
+  const plan::LimitOffset& limitOffset_;
   OperatorPtr input_;
   const RunValues& run_;
   std::uint64_t toSkip_ = 0;

@@ -79,7 +79,7 @@ const RowSpool& Materialized::get() {
     rows_.emplace(typesOf(root().output), input_->context());
     std::mutex appending;
     input_->open();
-    input_->drain([&](std::size_t /*lane*/, const Batch& batch) {
+    input_->drain([&](std::size_t /*worker*/, const Batch& batch) {
       const std::scoped_lock appendLock(appending);
       rows_->append(batch);
     });

@@ -98,7 +98,9 @@ Built build(const plan::Node& node, ExecutionContext& context) {
                                             buildOperator(*recursive.anchor, context),
                                             buildOperator(*recursive.step, context), context));
           },
-          [&](const plan::SuppliedRows& /*feed*/) { return asSource(context.makeSuppliedRows()); },
+          [&](const plan::SuppliedRows& /*supplied*/) {
+            return asSource(context.makeSuppliedRows());
+          },
           [&](const plan::WorkTableScan& scan) {
             return asOperator(makeWorkTableScan(scan, context));
           },

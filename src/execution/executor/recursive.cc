@@ -25,7 +25,7 @@ class Recursive final : public Operator {
 
   void open() override {
     if (isDistinct_) seen_.emplace(types_);
-    newest_ = std::make_unique<RowSpool>(types_, context_);
+    nextWorkTable_ = std::make_unique<RowSpool>(types_, context_);
     steps_ = rows_ = 0;
     input_ = anchor_.get();
     input_->open();
@@ -41,7 +41,7 @@ class Recursive final : public Operator {
       if (isDistinct_) batch = &newRowsOf(*batch);
       rows_ += batch->size;
       if (rows_ > limits::recursionRows) failEndless(limits::recursionRows, "rows");
-      newest_->append(*batch);
+      nextWorkTable_->append(*batch);
       if (batch->size > 0) return batch;
     }
     return nullptr;
@@ -50,26 +50,26 @@ class Recursive final : public Operator {
   void close() noexcept override {
     anchor_->close();
     step_->close();
-    latest_ = nullptr;
-    newest_ = nullptr;
+    workTable_ = nullptr;
+    nextWorkTable_ = nullptr;
     seen_.reset();
     memory_.release();
   }
 
  private:
-  [[noreturn]] static void failEndless(std::uint64_t limit, std::string_view morsel) {
+  [[noreturn]] static void failEndless(std::uint64_t limit, std::string_view unit) {
     fail(ErrorCode::LimitExceeded, "A recursive query has passed {} {}. Does it have an end?",
-         limit, morsel);
+         limit, unit);
   }
 
   void startStep() {
     std::exchange(input_, nullptr)->close();
-    newest_->finish();
-    if (newest_->blockCount() == 0) return;
+    nextWorkTable_->finish();
+    if (nextWorkTable_->blockCount() == 0) return;
     if (++steps_ > limits::recursionSteps) failEndless(limits::recursionSteps, "steps");
 
-    latest_ = std::exchange(newest_, std::make_unique<RowSpool>(types_, context_));
-    published_ = latest_.get();
+    workTable_ = std::exchange(nextWorkTable_, std::make_unique<RowSpool>(types_, context_));
+    published_ = workTable_.get();
     input_ = step_.get();
     input_->open();
   }
@@ -92,8 +92,8 @@ class Recursive final : public Operator {
   const RowSpool*& published_;
 
   Operator* input_ = nullptr;
-  std::unique_ptr<RowSpool> latest_;  // The work table, which the current iteration reads.
-  std::unique_ptr<RowSpool> newest_;  // The rows that the current iteration has produced.
+  std::unique_ptr<RowSpool> workTable_;      // The work table, which the current iteration reads.
+  std::unique_ptr<RowSpool> nextWorkTable_;  // The rows that the current iteration has produced.
   std::uint64_t steps_ = 0;
   std::uint64_t rows_ = 0;
 

@@ -106,7 +106,7 @@ class HashJoin final : public Source {
   }
 
  private:
-  enum class Stage : std::uint8_t { Unbuilt, Probing, LastUnits, Done };
+  enum class Stage : std::uint8_t { Unbuilt, Probing, LastMorsels, Done };
 
   class JoinReader final : public Reader {
    public:
@@ -227,14 +227,14 @@ class HashJoin final : public Source {
     const std::size_t index = nextPartition_++;
     return std::make_unique<PartitionJoin>(join_, spilledProbe_->partition(index),
                                            spilledBuild_->partition(index),
-                                           spilledBuild_->bytesForOne(), context_.memory);
+                                           spilledBuild_->bytesPerPartition(), context_.memory);
   }
 
   bool takeMorsel(Pipeline::Worker& worker) {
     if (stage_ != Stage::Probing) return false;
     const bool hasMorsel = worker.takeMorsel();
     const std::scoped_lock lock(mutex_);
-    if (!hasMorsel) stage_ = Stage::LastUnits;
+    if (!hasMorsel) stage_ = Stage::LastMorsels;
     openMorsels_ += hasMorsel;
     return hasMorsel;
   }
@@ -248,7 +248,7 @@ class HashJoin final : public Source {
   // the reader that finds all probing finished, so that no reader has to wait.
   bool takeTail() {
     const std::scoped_lock lock(mutex_);
-    if (stage_ != Stage::LastUnits || openMorsels_ > 0) return false;
+    if (stage_ != Stage::LastMorsels || openMorsels_ > 0) return false;
     stage_ = Stage::Done;
     return join_.buildRows != plan::JoinRows::None;
   }

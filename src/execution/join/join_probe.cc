@@ -9,7 +9,7 @@ namespace {
 
 using plan::JoinRows;
 
-bool isGiven(JoinRows rows, bool isMatched) {
+bool isEmitted(JoinRows rows, bool isMatched) {
   return rows == JoinRows::Marked || isMatched == (rows == JoinRows::Matched);
 }
 
@@ -144,7 +144,7 @@ void JoinProbe::dropOtherKeys() {
 }
 
 void JoinProbe::dropFailingPairs() {
-  showPairs(conditionPositions_, pairs_);
+  fillPairColumns(conditionPositions_, pairs_);
   keepPairs(condition_->filter(all_, allRows(pairs_)));
 }
 
@@ -165,7 +165,7 @@ void JoinProbe::recordMatches() {
   });
 }
 
-void JoinProbe::showPairs(std::span<const std::size_t> positions, std::size_t count) {
+void JoinProbe::fillPairColumns(std::span<const std::size_t> positions, std::size_t count) {
   Selection rows(probeRows_.data(), count);
   if (stage_ != Stage::Tail && std::ranges::equal(rows, allRows(count))) rows = allRows(count);
   for (const std::size_t position : positions) {
@@ -185,7 +185,7 @@ void JoinProbe::showPairs(std::span<const std::size_t> positions, std::size_t co
 const Batch* JoinProbe::emit(std::size_t count) {
   output_.size = count;
   if (count == 0) return &output_;
-  showPairs(outputPositions_, count);
+  fillPairColumns(outputPositions_, count);
   output_.columns.clear();
   for (const std::size_t position : outputPositions_)
     output_.columns.push_back(all_.columns[position]);
@@ -200,7 +200,7 @@ const Batch* JoinProbe::emitProbeRows() {
   std::size_t count = 0;
   for (RowIndex row = 0; row < rows_->size; ++row) {
     probeRows_[count] = row;
-    count += isGiven(join_.probeRows, isMatched_[row] != 0);
+    count += isEmitted(join_.probeRows, isMatched_[row] != 0);
   }
   std::fill_n(buildRows_.begin(), count, static_cast<RowIndex>(table_->size()));
   return emit(count);
@@ -215,7 +215,7 @@ const Batch* JoinProbe::emitTail() {
   for (; nextTailRow_ < end; ++nextTailRow_) {
     buildRows_[count] = nextTailRow_;
     marks_[count] = table_->isMatched(nextTailRow_);
-    count += isGiven(join_.buildRows, table_->isMatched(nextTailRow_));
+    count += isEmitted(join_.buildRows, table_->isMatched(nextTailRow_));
   }
   return emit(count);
 }

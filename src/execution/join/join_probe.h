@@ -38,7 +38,7 @@ class JoinProbe {
   // Keeps only the candidate pairs at the positions in `places`.
   void keepPairs(Selection places);
   // Fills the columns of `all_` at `positions` with the first `count` pairs.
-  void showPairs(std::span<const std::size_t> positions, std::size_t count);
+  void fillPairColumns(std::span<const std::size_t> positions, std::size_t count);
   const Batch* emit(std::size_t count);
   const Batch* emitProbeRows();
   const Batch* emitTail();

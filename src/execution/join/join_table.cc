@@ -11,8 +11,8 @@ namespace bennu {
 namespace {
 
 constexpr std::size_t indexBytesForRow = 24;
-constexpr std::size_t maxPlacesForRow = 4;
-constexpr std::size_t leastPlaces = 1024;
+constexpr std::size_t maxSlotsPerRow = 4;
+constexpr std::size_t minSlots = 1024;
 // With at most this many rows, columns are emitted as dictionaries, so that the operators above do
 // their work once for each build row.
 constexpr std::size_t maxRowsAsDictionary = 32'768;
@@ -70,7 +70,7 @@ void JoinTable::chooseLayout() {
                                        .value_or(std::pair<std::int64_t, std::int64_t>());
     const std::uint64_t span =
         static_cast<std::uint64_t>(greatest) - static_cast<std::uint64_t>(least);
-    isDirect_ = span < std::max(size_ * maxPlacesForRow, leastPlaces);
+    isDirect_ = span < std::max(size_ * maxSlotsPerRow, minSlots);
     least_ = least;
     if (isDirect_) positions = span + 1;
   }

@@ -41,7 +41,7 @@ class Source {
   [[nodiscard]] virtual std::unique_ptr<Reader> makeReader() = 0;
   [[nodiscard]] virtual bool isParallel() const = 0;
   // Lets a scan drop the rows that `filter` rejects. The filter must outlive the source.
-  virtual void follow(const TopNFilter& /*filter*/) {}
+  virtual void setTopNFilter(const TopNFilter& /*filter*/) {}
 };
 
 // Transforms one batch into another batch, which may be empty.

@@ -77,7 +77,7 @@ class ProfiledSource final : public Source {
     return std::make_unique<ProfiledReader>(inner_->makeReader(), node_);
   }
   [[nodiscard]] bool isParallel() const override { return inner_->isParallel(); }
-  void follow(const TopNFilter& filter) override { inner_->follow(filter); }
+  void setTopNFilter(const TopNFilter& filter) override { inner_->setTopNFilter(filter); }
 
  private:
   std::unique_ptr<Source> inner_;

@@ -15,7 +15,7 @@ namespace bennu {
 // which case the task finds nothing queued.
 class ReadAhead::Tasks {
  public:
-  Tasks(const Fill& fill, std::size_t lanes) : fill_(fill), states_(lanes) {}
+  Tasks(const Fill& fill, std::size_t workers) : fill_(fill), states_(workers) {}
 
   void queue(std::size_t worker) {
     const std::scoped_lock lock(mutex_);

@@ -5,8 +5,8 @@
 namespace bennu {
 
 SpilledPartitions::SpilledPartitions(const std::vector<DataType>& types, ExecutionContext& context)
-    : bytesForOne_(std::max(context.memory.limit() / (6 * (context.pool.parallelism() + 2)),
-                            std::size_t{64} << 10)) {
+    : bytesPerPartition_(std::max(context.memory.limit() / (6 * (context.pool.parallelism() + 2)),
+                                  std::size_t{64} << 10)) {
   const auto area = std::make_shared<SpillArea>(context);
   for (std::size_t i = 0; i < count; ++i) partitions_.emplace_back(RowSpool(types, context, area));
 }

@@ -30,7 +30,7 @@ class SpilledPartitions {
   }
   // Returns the memory that the work on one partition may use while other threads work on other
   // partitions.
-  [[nodiscard]] std::size_t bytesForOne() const { return bytesForOne_; }
+  [[nodiscard]] std::size_t bytesPerPartition() const { return bytesPerPartition_; }
 
  private:
   struct Partition {
@@ -41,7 +41,7 @@ class SpilledPartitions {
   };
 
   std::deque<Partition> partitions_;
-  std::size_t bytesForOne_;
+  std::size_t bytesPerPartition_;
 };
 
 }  // namespace bennu

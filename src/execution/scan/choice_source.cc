@@ -28,8 +28,8 @@ class ChoiceSource final : public Source {
   }
   [[nodiscard]] bool isParallel() const override { return paths_[chosen_]->source().isParallel(); }
 
-  void follow(const TopNFilter& filter) override {
-    for (const PipelinePtr& path : paths_) path->source().follow(filter);
+  void setTopNFilter(const TopNFilter& filter) override {
+    for (const PipelinePtr& path : paths_) path->source().setTopNFilter(filter);
   }
 
  private:

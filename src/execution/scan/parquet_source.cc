@@ -44,7 +44,7 @@ class ParquetSource final : public Source {
     return std::make_unique<MorselReader>(*this);
   }
   [[nodiscard]] bool isParallel() const override { return !plan_.isSerial; }
-  void follow(const TopNFilter& filter) override { shape_.topNFilter = &filter; }
+  void setTopNFilter(const TopNFilter& filter) override { shape_.topNFilter = &filter; }
 
  private:
   // A morsel is one row group, or else a morsel of the uncommitted rows, which come last.

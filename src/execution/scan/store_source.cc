@@ -46,7 +46,7 @@ class StoreSource final : public Source {
   }
 
   [[nodiscard]] bool isParallel() const override { return !plan_.isSerial; }
-  void follow(const TopNFilter& filter) override { shape_.topNFilter = &filter; }
+  void setTopNFilter(const TopNFilter& filter) override { shape_.topNFilter = &filter; }
 
  private:
   void expectRows(Store& store, const ScanKeys& wanted) const {

@@ -30,13 +30,13 @@ SortShape shapeOf(const plan::Sort& sort, std::span<const Slot> output) {
 class Sort final : public Operator {
  public:
   Sort(const plan::Sort& sort, std::span<const Slot> output, PipelinePtr input)
-      : window_(sort.limitOffset),
+      : limitOffset_(sort.limitOffset),
         shape_(shapeOf(sort, output)),
         input_(std::move(input)),
         context_(input_->context()),
         cutoff_(TopCutoff::of(sort)),
         output_(shape_.carriedTypes) {
-    if (cutoff_) input_->source().follow(cutoff_->filter());
+    if (cutoff_) input_->source().setTopNFilter(cutoff_->filter());
   }
 
   void open() override {
@@ -95,7 +95,7 @@ class Sort final : public Operator {
   }
 
   void consume() {
-    wanted_ = countsOf(window_, context_.run).end();
+    wanted_ = countsOf(limitOffset_, context_.run).end();
     runs_.resize(context_.pool.parallelism());
     abbreviator_ = {};
     std::mutex mutex;
@@ -155,7 +155,7 @@ class Sort final : public Operator {
     return count;
   }
 
-  const plan::LimitOffset& window_;
+  const plan::LimitOffset& limitOffset_;
   SortShape shape_;
   PipelinePtr input_;
   ExecutionContext& context_;

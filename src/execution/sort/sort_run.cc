@@ -63,18 +63,19 @@ Selection SortRun::contenders(const Batch& batch) {
   RowFlags flags;
   withPhysical(column.physical, [&]<typename T>() {
     if (cutoff_->isNull()) return flags.fill(0);
-    const auto isInTime = [cutoff = cutoff_->as<T>(),
-                           isDescending = first.part.isDescending](const T& value) {
+    const auto isWithinCutoff = [cutoff = cutoff_->as<T>(),
+                                 isDescending = first.part.isDescending](const T& value) {
       return isDescending ? !isLess(value, cutoff) : !isLess(cutoff, value);
     };
     if constexpr (std::is_arithmetic_v<T>) {
       BatchArray<T> scratch;
       flagWhere(batch.size, flags.data(),
                 [=, values = flatValues(column, batch.size, scratch)](std::size_t row) {
-                  return isInTime(values[row]);
+                  return isWithinCutoff(values[row]);
                 });
     } else {
-      for (std::size_t row = 0; row < batch.size; ++row) flags[row] = isInTime(column.at<T>(row));
+      for (std::size_t row = 0; row < batch.size; ++row)
+        flags[row] = isWithinCutoff(column.at<T>(row));
     }
   });
   for (std::size_t row = 0; column.nulls && row < batch.size; ++row) {
@@ -137,12 +138,12 @@ bool SortRun::add(const Batch& batch) {
 
   constexpr std::size_t slack = 64;
   const bool isCrowded = entries_.size() > slack && (entries_.size() - slack) / 2 >= wanted_;
-  if (isCrowded) dropLateRows();
+  if (isCrowded) dropRowsPastLimit();
   isOverBudget_ = !memory_.tryResize(bytesHeld());
   return cutoff_.has_value();
 }
 
-void SortRun::dropLateRows() {
+void SortRun::dropRowsPastLimit() {
   const auto last =
       entries_.begin() + static_cast<std::ptrdiff_t>(std::max<std::uint64_t>(wanted_, 1) - 1);
   std::nth_element(entries_.begin(), last, entries_.end());

@@ -76,7 +76,7 @@ class SortRun {
   [[nodiscard]] Selection contenders(const Batch& batch);
   void tightenCutoff(const Vector& column, Selection rows);
   void encodeKey(const Batch& batch, RowIndex row);
-  void dropLateRows();
+  void dropRowsPastLimit();
 
   const SortShape& shape_;
   std::uint64_t wanted_;

@@ -23,8 +23,8 @@ class FrameAggregator {
   }
 
   // Handles frames that begin at the start of the partition, with running totals.
-  void overBeginnings(VectorBuffer& out) {
-    const std::unique_ptr<Accumulator> totals = accumulate(eachAlone());
+  void overRunningFrames(VectorBuffer& out) {
+    const std::unique_ptr<Accumulator> totals = accumulate(oneGroupPerRow());
     totals->grow(rows_.size() + 1);
     for (RowIndex row = 1; row < rows_.size(); ++row) {
       if (rows_.partitions[row].begin < row) plan(row - 1, row);
@@ -42,7 +42,7 @@ class FrameAggregator {
   // two levels exist at once.
   void overAnyFrames(VectorBuffer& out) {
     std::vector<RowSpan> frames = framesOf(call_, rows_);
-    const std::vector<RowIndex> groups = eachAlone();
+    const std::vector<RowIndex> groups = oneGroupPerRow();
     std::unique_ptr<Accumulator> level = accumulate(groups);
     const std::unique_ptr<Accumulator> results = makeAccumulator(rows_.size());
     for (RowIndex width = rows_.size();; width /= 2) {
@@ -67,7 +67,7 @@ class FrameAggregator {
   }
 
  private:
-  [[nodiscard]] std::vector<RowIndex> eachAlone() const {
+  [[nodiscard]] std::vector<RowIndex> oneGroupPerRow() const {
     std::vector<RowIndex> groups(rows_.size());
     std::iota(groups.begin(), groups.end(), 0);
     return groups;
@@ -143,7 +143,7 @@ void computeWindowAggregate(const WindowCall& call, const WindowRows& rows, Vect
   FrameAggregator aggregator(call, rows);
   if (call.start.edge != FrameEdge::PartitionStart) return aggregator.overAnyFrames(out);
   call.end.edge == FrameEdge::PartitionEnd ? aggregator.overPartitions(out)
-                                           : aggregator.overBeginnings(out);
+                                           : aggregator.overRunningFrames(out);
 }
 
 }  // namespace bennu

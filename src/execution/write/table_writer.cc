@@ -153,7 +153,7 @@ std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Bat
 
 std::int64_t TableWriter::prepareForBulk(StatementWrites& writes) const {
   if (target_.verb == WriteVerb::Upsert)
-    return table_.rowTsColumn != 0 ? writes.prepareBulkVersions({rule_}) : 0;
+    return table_.rowTsColumn != 0 ? writes.prepareBulkRowTsUpserts({rule_}) : 0;
   if (target_.verb == WriteVerb::Insert) {
     writes.prepareBulkInserts();
   } else {

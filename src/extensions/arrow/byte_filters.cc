@@ -11,7 +11,7 @@
 namespace bennu::files {
 namespace {
 
-using Room = std::array<std::uint8_t, std::size_t{64} << 10>;
+using Buffer = std::array<std::uint8_t, std::size_t{64} << 10>;
 
 template <typename T>
 T valueOf(arrow::Result<T> result) {
@@ -23,7 +23,7 @@ const std::uint8_t* dataOf(std::string_view bytes) {
   return reinterpret_cast<const std::uint8_t*>(bytes.data());
 }
 
-void append(std::string& out, const Room& room, std::int64_t size) {
+void append(std::string& out, const Buffer& room, std::int64_t size) {
   out.append(reinterpret_cast<const char*>(room.data()), size);
 }
 
@@ -37,23 +37,23 @@ class Compressor final : public ByteFilter {
   void add(std::string_view bytes, std::string& out) override {
     while (!bytes.empty()) {
       const auto step = valueOf(
-          stream_->Compress(std::ssize(bytes), dataOf(bytes), std::ssize(room_), room_.data()));
-      append(out, room_, step.bytes_written);
+          stream_->Compress(std::ssize(bytes), dataOf(bytes), std::ssize(buffer_), buffer_.data()));
+      append(out, buffer_, step.bytes_written);
       bytes.remove_prefix(step.bytes_read);
     }
   }
 
   void finish(std::string& out) override {
     for (bool more = true; more;) {
-      const auto step = valueOf(stream_->End(std::ssize(room_), room_.data()));
-      append(out, room_, step.bytes_written);
+      const auto step = valueOf(stream_->End(std::ssize(buffer_), buffer_.data()));
+      append(out, buffer_, step.bytes_written);
       more = step.should_retry;
     }
   }
 
  private:
   std::shared_ptr<arrow::util::Compressor> stream_ = valueOf(gzipCodec()->MakeCompressor());
-  Room room_{};
+  Buffer buffer_{};
 };
 
 class Decompressor final : public ByteFilter {
@@ -62,11 +62,11 @@ class Decompressor final : public ByteFilter {
     for (bool isFull = false; !bytes.empty() || (isFull && !stream_->IsFinished());) {
       // Concatenated gzip files are read as one stream.
       if (stream_->IsFinished()) stream_ = valueOf(gzipCodec()->MakeDecompressor());
-      const auto step = valueOf(
-          stream_->Decompress(std::ssize(bytes), dataOf(bytes), std::ssize(room_), room_.data()));
-      append(out, room_, step.bytes_written);
+      const auto step = valueOf(stream_->Decompress(std::ssize(bytes), dataOf(bytes),
+                                                    std::ssize(buffer_), buffer_.data()));
+      append(out, buffer_, step.bytes_written);
       bytes.remove_prefix(step.bytes_read);
-      isFull = step.bytes_written == std::ssize(room_);
+      isFull = step.bytes_written == std::ssize(buffer_);
     }
   }
 
@@ -76,7 +76,7 @@ class Decompressor final : public ByteFilter {
 
  private:
   std::shared_ptr<arrow::util::Decompressor> stream_ = valueOf(gzipCodec()->MakeDecompressor());
-  Room room_{};
+  Buffer buffer_{};
 };
 
 class Transcoder final : public ByteFilter {
@@ -104,18 +104,18 @@ class Transcoder final : public ByteFilter {
  private:
   // Calls iconv once and appends its output to `out`. Returns errno, or zero on success.
   int convert(char** next, std::size_t* left, std::string& out) {
-    char* end = reinterpret_cast<char*>(room_.data());
-    std::size_t free = room_.size();
+    char* end = reinterpret_cast<char*>(buffer_.data());
+    std::size_t free = buffer_.size();
     const int cause =
         iconv(state_, next, left, &end, &free) == static_cast<std::size_t>(-1) ? errno : 0;
-    append(out, room_, static_cast<std::int64_t>(room_.size() - free));
+    append(out, buffer_, static_cast<std::int64_t>(buffer_.size() - free));
     return cause;
   }
 
   iconv_t state_;
   std::string fault_;
   std::string unread_;
-  Room room_{};
+  Buffer buffer_{};
 };
 
 }  // namespace

@@ -13,7 +13,7 @@
 namespace bennu::files {
 namespace {
 
-[[noreturn]] void failShort() {
+[[noreturn]] void failTooFewValues() {
   throw parquet::ParquetException("a column has fewer values than its row group has rows");
 }
 
@@ -30,7 +30,8 @@ class TypedReader : public ColumnReader {
         valueLevel_(column_->descr()->max_definition_level()) {}
 
   void skip(std::size_t rows) override {
-    if (std::cmp_not_equal(column_->Skip(static_cast<std::int64_t>(rows)), rows)) failShort();
+    if (std::cmp_not_equal(column_->Skip(static_cast<std::int64_t>(rows)), rows))
+      failTooFewValues();
   }
 
  protected:
@@ -48,7 +49,7 @@ class TypedReader : public ColumnReader {
     return {count, valueCount};
   }
 
-  Stored* roomFor(std::size_t count) {
+  Stored* bufferFor(std::size_t count) {
     if (count > storedSize_) {
       // NOLINTNEXTLINE(*-avoid-c-arrays)
       stored_ = std::make_unique_for_overwrite<Stored[]>(count);
@@ -95,9 +96,9 @@ class FlatReader final : public TypedReader<DType, Held> {
 
  private:
   std::size_t readPart(std::size_t first, std::size_t rows) {
-    auto* stored = this->roomFor(rows);
+    auto* stored = this->bufferFor(rows);
     const auto [count, valueCount] = this->readPage(rows - first, nullptr, stored);
-    if (count == 0) failShort();
+    if (count == 0) failTooFewValues();
     Held* values = this->values_.data() + first;
     // The local copy tells the compiler that the loop does not change the conversion.
     const auto convert = this->convert_;
@@ -109,7 +110,7 @@ class FlatReader final : public TypedReader<DType, Held> {
     if (std::cmp_not_equal(
             std::ranges::count(std::span(this->levels_).first(count), this->valueLevel_),
             valueCount))
-      failShort();
+      failTooFewValues();
     for (std::size_t i = 0; i < count; ++i) {
       const bool isNull = this->levels_[i] != this->valueLevel_;
       this->nulls_[first + i] = isNull;
@@ -147,7 +148,7 @@ class DictionaryReader final : public TypedReader<DType, Held> {
     const std::int64_t count =
         this->column_->ReadBatchWithDictionary(std::ssize(codes), this->levels_.data(), nullptr,
                                                codes.data(), &left, &entries, &entryCount);
-    if (count == 0) failShort();
+    if (count == 0) failTooFewValues();
     if (this->values_.empty()) loadEntries({entries, static_cast<std::size_t>(entryCount)});
 
     std::uint32_t highest = 0;
@@ -158,7 +159,7 @@ class DictionaryReader final : public TypedReader<DType, Held> {
     if (left == count) return count;
     if (!mayHaveNulls_ ||
         std::ranges::count(std::span(this->levels_).first(count), this->valueLevel_) != left)
-      failShort();
+      failTooFewValues();
     for (std::int64_t row = count - 1; row >= 0; --row)
       codes[row] = this->levels_[row] == this->valueLevel_ ? codes[--left] : entryCount;
     return count;
@@ -195,7 +196,7 @@ class ListReader final : public TypedReader<DType, Held> {
     listNulls_.clear();
     // The end of a row is known only when the first level of the next row is seen.
     while (hasLevel() && (repetitions_[next_] > 0 || ends_.size() < rows)) takeLevel();
-    if (ends_.size() < rows) failShort();
+    if (ends_.size() < rows) failTooFewValues();
     return {.values = {this->values_.data(), this->nulls_.data(), this->values_.size()},
             .listEnds = ends_.data(),
             .listNulls = listNulls_.data()};
@@ -211,8 +212,8 @@ class ListReader final : public TypedReader<DType, Held> {
   bool hasLevel() {
     if (next_ < count_) return true;
     const auto [count, valueCount] =
-        this->readPage(levelsAtOnce, repetitions_.data(), this->roomFor(levelsAtOnce));
-    unread_ = {this->roomFor(levelsAtOnce), valueCount};
+        this->readPage(levelsAtOnce, repetitions_.data(), this->bufferFor(levelsAtOnce));
+    unread_ = {this->bufferFor(levelsAtOnce), valueCount};
     next_ = 0;
     count_ = count;
     return count > 0;
@@ -225,7 +226,7 @@ class ListReader final : public TypedReader<DType, Held> {
       listNulls_.push_back(level < leaf_.listLevel);
     }
     const bool hasValue = level == this->valueLevel_;
-    if (ends_.empty() || (hasValue && unread_.empty())) failShort();
+    if (ends_.empty() || (hasValue && unread_.empty())) failTooFewValues();
     if (level >= leaf_.elementLevel) {
       Held value = hasValue ? this->convert_(unread_.front(), this->heap_) : Held();
       if constexpr (ListReader::isBytes) value = this->heap_.copy(value);

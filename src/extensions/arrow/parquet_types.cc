@@ -13,11 +13,11 @@ using parquet::schema::PrimitiveNode;
 using Meaning = Leaf::Meaning;
 using Stored = parquet::Type;
 using TimeUnit = LogicalType::TimeUnit;
-using Reading = std::pair<DataType, Meaning>;
+using TypeMapping = std::pair<DataType, Meaning>;
 
 constexpr int maxDigits = 38;
 
-Reading plain(TypeId type) { return {type, Meaning::Plain}; }
+TypeMapping plain(TypeId type) { return {type, Meaning::Plain}; }
 
 DataType decimalOf(int digits, int scale) {
   DataType type = TypeId::Decimal;
@@ -27,7 +27,7 @@ DataType decimalOf(int digits, int scale) {
 }
 
 // An unsigned integer type is read as the next wider signed type, or as DECIMAL if it has 64 bits.
-Reading readingOf(const parquet::IntLogicalType& whole) {
+TypeMapping mappingOf(const parquet::IntLogicalType& whole) {
   constexpr int digitsOf64Bits = 20;
   const int bits = whole.is_signed() ? whole.bit_width() : whole.bit_width() * 2;
   const Meaning meaning = whole.is_signed() ? Meaning::Plain : Meaning::Unsigned;
@@ -41,12 +41,12 @@ Reading readingOf(const parquet::IntLogicalType& whole) {
 }
 
 // A time of day is read as that time on 1 January 1970.
-Reading readingOf(TimeUnit::unit unit, TypeId ifMillis) {
+TypeMapping mappingOf(TimeUnit::unit unit, TypeId ifMillis) {
   if (unit == TimeUnit::MILLIS) return {ifMillis, Meaning::Millis};
   return {TypeId::Timestamp, unit == TimeUnit::MICROS ? Meaning::Micros : Meaning::Nanos};
 }
 
-Reading readingOf(Stored::type stored) {
+TypeMapping mappingOf(Stored::type stored) {
   switch (stored) {
     case Stored::BOOLEAN: return plain(TypeId::Boolean);
     case Stored::INT32: return plain(TypeId::Integer);
@@ -58,25 +58,25 @@ Reading readingOf(Stored::type stored) {
   }
 }
 
-Reading readingOf(const parquet::ColumnDescriptor& column) {
+TypeMapping mappingOf(const parquet::ColumnDescriptor& column) {
   using Kind = LogicalType::Type;
   const LogicalType& logical = *column.logical_type();
   switch (logical.type()) {
     case Kind::NONE:
     case Kind::NIL:
-    case Kind::BSON: return readingOf(column.physical_type());
+    case Kind::BSON: return mappingOf(column.physical_type());
     case Kind::STRING:
     case Kind::ENUM: return plain(TypeId::Varchar);
     case Kind::JSON: return plain(TypeId::Json);
     case Kind::UUID: return {TypeId::Varchar, Meaning::Uuid};
     case Kind::FLOAT16: return {TypeId::Float, Meaning::Half};
-    case Kind::INT: return readingOf(dynamic_cast<const parquet::IntLogicalType&>(logical));
+    case Kind::INT: return mappingOf(dynamic_cast<const parquet::IntLogicalType&>(logical));
     case Kind::DATE: return {TypeId::Date, Meaning::Days};
     case Kind::TIME:
-      return readingOf(dynamic_cast<const parquet::TimeLogicalType&>(logical).time_unit(),
+      return mappingOf(dynamic_cast<const parquet::TimeLogicalType&>(logical).time_unit(),
                        TypeId::Time);
     case Kind::TIMESTAMP:
-      return readingOf(dynamic_cast<const parquet::TimestampLogicalType&>(logical).time_unit(),
+      return mappingOf(dynamic_cast<const parquet::TimestampLogicalType&>(logical).time_unit(),
                        TypeId::Date);
     case Kind::DECIMAL:
       if (column.type_precision() > maxDigits) break;
@@ -146,7 +146,7 @@ std::pair<Field, Leaf> describeField(const parquet::SchemaDescriptor& schema, in
   if (!leafNode) return {field, {}};
   Leaf leaf{.column = schema.ColumnIndex(*leafNode)};
   const parquet::ColumnDescriptor& column = *schema.Column(leaf.column);
-  std::tie(leaf.type, leaf.meaning) = readingOf(column);
+  std::tie(leaf.type, leaf.meaning) = mappingOf(column);
   if (leaf.type.isNull()) return {field, {}};
 
   leaf.isList = column.max_repetition_level() > 0;

@@ -116,9 +116,9 @@ class ChunkWriter {
   void write(Physical physical) {
     const auto same = [](auto value) { return value; };
     switch (physical) {
-      case Physical::Int64: return writeWhole<std::int64_t>(same);
+      case Physical::Int64: return writeIntegers<std::int64_t>(same);
       case Physical::Timestamp:
-        return writeWhole<Timestamp>([](const Timestamp& instant) {
+        return writeIntegers<Timestamp>([](const Timestamp& instant) {
           return instant.seconds * 1'000'000 + instant.nanos / 1000;
         });
       case Physical::Double:
@@ -126,14 +126,14 @@ class ChunkWriter {
                                                       : writeAs<parquet::DoubleType, double>(same);
       case Physical::Decimal:
         if (column_.type() == parquet::Type::FIXED_LEN_BYTE_ARRAY) return writeWideDecimals();
-        return writeWhole<Decimal>([](const Decimal& number) { return number.unscaled(); });
+        return writeIntegers<Decimal>([](const Decimal& number) { return number.unscaled(); });
       case Physical::Bytes: return writeAs<parquet::ByteArrayType, std::string_view>(same);
     }
   }
 
  private:
   template <typename Held, typename Convert>
-  void writeWhole(const Convert& convert) {
+  void writeIntegers(const Convert& convert) {
     if (column_.type() == parquet::Type::BOOLEAN)
       return writeAs<parquet::BooleanType, Held>(convert);
     column_.type() == parquet::Type::INT32 ? writeAs<parquet::Int32Type, Held>(convert)

@@ -26,7 +26,7 @@ void RowReader::close() noexcept {
 bool RowReader::nextBatch() {
   if (isPastEnd_) return false;
   progress_->adoptThread();
-  if (result_->isAtWork()) trace_->resume();
+  if (result_->nextDoesWork()) trace_->resume();
   try {
     batch_ = result_->next();
   } catch (...) {

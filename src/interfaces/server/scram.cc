@@ -68,7 +68,7 @@ Verifier Verifier::ofPassword(std::string_view password) {
   const std::string plain = normalized(password);
   std::string salted(keyBytes, '\0');
   require(PKCS5_PBKDF2_HMAC(plain.data(), static_cast<int>(plain.size()), bytesOf(salt), saltBytes,
-                            usualIterations, EVP_sha256(), keyBytes, roomIn(salted)) == 1);
+                            defaultIterations, EVP_sha256(), keyBytes, roomIn(salted)) == 1);
   return {.salt = salt,
           .storedKey = sha256(hmac(salted, "Client Key")),
           .serverKey = hmac(salted, "Server Key")};

@@ -11,7 +11,7 @@ namespace bennu::server {
 
 // The salt and keys that are stored in place of a password.
 struct Verifier {
-  static constexpr int usualIterations = 4096;
+  static constexpr int defaultIterations = 4096;
 
   [[nodiscard]] static Verifier ofPassword(std::string_view password);
   // Returns a verifier that no password matches. Its salt is the same each time for a given name,
@@ -21,7 +21,7 @@ struct Verifier {
   [[nodiscard]] static std::optional<Verifier> parse(std::string_view text);
   [[nodiscard]] std::string toString() const;
 
-  int iterations = usualIterations;
+  int iterations = defaultIterations;
   std::string salt;
   std::string storedKey;
   std::string serverKey;

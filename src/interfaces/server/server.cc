@@ -193,10 +193,10 @@ class Server::Listener {
   void serve(Client& client) noexcept {
     Channel channel(client.socket);
     try {
-      if (const std::optional<ClientError> shutdownMessage = converse(client, channel))
+      if (const std::optional<ClientError> shutdownMessage = runConnection(client, channel))
         writeError(channel.out(), "FATAL", *shutdownMessage);
       channel.flush();
-      client.socket.sayGoodbye();
+      client.socket.shutDownTls();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // The connection has failed, so there is nowhere to report the error.
     }
@@ -209,7 +209,7 @@ class Server::Listener {
 
   // Logs a client in and runs its session. Returns the error that ended the connection, if the
   // client should be sent one.
-  std::optional<ClientError> converse(Client& client, Channel& channel) try {
+  std::optional<ClientError> runConnection(Client& client, Channel& channel) try {
     const auto first =
         readStartup(channel, {.isOffered = tls_ != nullptr,
                               .isRequired = options_.requiresTls || !address_.is_loopback()});
@@ -219,7 +219,7 @@ class Server::Listener {
     }
     const auto& startup = std::get<Startup>(first);
     const User user = authenticate(channel, options_, startup.user);
-    takePlace(client);
+    acquireConnectionSlot(client);
     Session(channel, client.interrupter, database_.connect(propertiesOf(user)), startup, client.key)
         .run();
     return std::nullopt;
@@ -234,7 +234,7 @@ class Server::Listener {
     return ClientError("XX000", error.what());
   }
 
-  void takePlace(Client& client) {
+  void acquireConnectionSlot(Client& client) {
     const std::scoped_lock lock(mutex_);
     if (loggedIn_ >= options_.maxConnections)
       throw FatalError("53300", fmt::format("The server takes {} connections at most.",

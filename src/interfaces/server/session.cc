@@ -252,7 +252,7 @@ void Session::runPortal(Portal& portal, std::int64_t maxRows, bool isAlone,
   portal.rows.reset();
   MessageWriter(out, 'C').text(prepared.translation()->tag(count));
 } catch (const SQLException& error) {
-  throw portal.prepared->placed(error);
+  throw portal.prepared->toClientError(error);
 }
 
 std::string Session::runCommand(std::span<const Token> tokens) {

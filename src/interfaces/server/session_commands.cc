@@ -80,7 +80,7 @@ bool switchOf(std::string_view name, std::string_view value) {
 
 // Returns whether `value` is a way to write the setting's default. SQL_ASCII counts as UTF8,
 // because it asks for the bytes unconverted.
-bool means(std::string_view value, const Setting& setting) {
+bool matchesDefault(std::string_view value, const Setting& setting) {
   const std::string plain = absl::StrReplaceAll(
       absl::AsciiStrToUpper(value),
       {{"-", ""}, {"'", ""}, {"UNICODE", "UTF8"}, {"SQL_ASCII", "UTF8"}, {"TRUE", "ON"}});
@@ -157,7 +157,7 @@ void SessionCommands::start(const std::map<std::string, std::string>& settings) 
   initial_ = values_;
 }
 
-bool SessionCommands::isOne(std::span<const Token> tokens) {
+bool SessionCommands::handles(std::span<const Token> tokens) {
   return tokens.front().isOneOf({"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT",
                                  "SAVEPOINT", "RELEASE", "SET", "RESET", "DISCARD", "DEALLOCATE",
                                  "UNLISTEN"});
@@ -222,7 +222,7 @@ void SessionCommands::runSet(TokenReader& next) {
 void SessionCommands::set(const std::string& name, const std::string& value) {
   const Setting& setting = settingNamed(name);
   const std::string key = absl::AsciiStrToLower(name);
-  if (setting.kind == Required && !means(value, setting)) refuseValue(setting.name, value);
+  if (setting.kind == Required && !matchesDefault(value, setting)) refuseValue(setting.name, value);
   if (setting.kind == Constant && !absl::StartsWithIgnoreCase(setting.usual, value))
     writeError(out_, "WARNING",
                ClientError("01000", fmt::format("{} stays {}.", setting.name, setting.usual)));

@@ -20,7 +20,7 @@ class SessionCommands {
   void start(const std::map<std::string, std::string>& settings);
 
   // Returns whether the statement is one that run() handles.
-  [[nodiscard]] static bool isOne(std::span<const Token> tokens);
+  [[nodiscard]] static bool handles(std::span<const Token> tokens);
   // Executes the statement, and returns its tag for CommandComplete.
   std::string run(std::span<const Token> tokens);
   // If the statement is a SHOW of a setting, returns a query that produces the current value.

@@ -12,9 +12,9 @@ Prepared::Prepared(const StatementContext& context, std::shared_ptr<const std::s
       script_(std::move(script)),
       tokens_(std::move(tokens)),
       types_(std::move(types)) {
-  if (tokens_.empty() || SessionCommands::isOne(tokens_)) return;
+  if (tokens_.empty() || SessionCommands::handles(tokens_)) return;
   translate();
-  if (statement_) settleTypes();
+  if (statement_) inferParameterTypes();
 }
 
 void Prepared::translate() try {
@@ -26,18 +26,18 @@ void Prepared::translate() try {
   if (!translation_->upsertedTable().empty()) requireKey(translation_->upsertedTable());
   settingsVersion_ = context_.commands.version();
 } catch (const SQLException& error) {
-  throw placed(error);
+  throw toClientError(error);
 }
 
 std::shared_ptr<PreparedStatement> Prepared::prepare(const std::string& sql) const {
   auto statement = std::make_shared<PreparedStatement>(context_.connection.prepareStatement(sql));
   statement->setProgressCallback([&context = context_, running = statement.get()](const Progress&) {
-    if (context.isUnwanted()) running->cancel();
+    if (context.shouldCancel()) running->cancel();
   });
   return statement;
 }
 
-void Prepared::settleTypes() try {
+void Prepared::inferParameterTypes() try {
   const auto isUnspecified = [](Oid type) {
     return type == oids::unspecified || type == oids::unknown;
   };
@@ -50,7 +50,7 @@ void Prepared::settleTypes() try {
           index <= binds.getParameterCount() ? oidOf(binds.getParameterType(index)) : oids::text;
   }
 } catch (const SQLException& error) {
-  throw placed(error);
+  throw toClientError(error);
 }
 
 std::shared_ptr<PreparedStatement> Prepared::take() {
@@ -75,7 +75,7 @@ void Prepared::requireKey(const std::vector<std::string>& table) const {
 std::vector<WireColumn> Prepared::describe(const PreparedStatement& statement) try {
   return described.emplace(columnsOf(statement.getMetaData()));
 } catch (const SQLException& error) {
-  throw placed(error);
+  throw toClientError(error);
 }
 
 void Prepared::requireAsDescribed(const ResultSetMetaData& columns) const {
@@ -92,7 +92,7 @@ void Prepared::requireAsDescribed(const ResultSetMetaData& columns) const {
   throw changed;  // NOLINT(misc-throw-by-value-catch-by-reference)
 }
 
-ClientError Prepared::placed(const SQLException& error) const {
+ClientError Prepared::toClientError(const SQLException& error) const {
   ClientError told(error);
   if (translation_ && error.getLine() > 0)
     told.position = translation_->positionIn(*script_, error.getLine(), error.getColumn());

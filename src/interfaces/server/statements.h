@@ -17,7 +17,7 @@ struct StatementContext {
   const SessionCommands& commands;
   Identity identity;
   // This is polled while a statement runs, and returns true to cancel the statement.
-  std::function<bool()> isUnwanted;
+  std::function<bool()> shouldCancel;
 };
 
 // A prepared statement: one statement of a script, or no statement if the script is empty.
@@ -40,7 +40,7 @@ class Prepared {
   // Throws a ClientError if an execution's columns differ from those in `described`.
   void requireAsDescribed(const ResultSetMetaData& columns) const;
   // Converts an engine error to a ClientError whose position refers to the client's script.
-  [[nodiscard]] ClientError placed(const SQLException& error) const;
+  [[nodiscard]] ClientError toClientError(const SQLException& error) const;
 
   // The columns that were last described to the client, which may rely on them for any number of
   // executions.
@@ -50,7 +50,7 @@ class Prepared {
   [[nodiscard]] std::shared_ptr<PreparedStatement> prepare(const std::string& sql) const;
   void requireKey(const std::vector<std::string>& table) const;
   void translate();
-  void settleTypes();
+  void inferParameterTypes();
 
   const StatementContext& context_;
   std::shared_ptr<const std::string> script_;

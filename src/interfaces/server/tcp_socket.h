@@ -27,7 +27,7 @@ class TcpSocket final : public Socket {
   }
 
   std::size_t readSome(std::span<char> buffer) override {
-    return persist([&](asio::error_code& error) {
+    return retryOnInterrupt([&](asio::error_code& error) {
       const auto room = asio::buffer(buffer.data(), buffer.size());
       return tls_ ? tls_->read_some(room, error) : socket_.read_some(room, error);
     });
@@ -35,7 +35,7 @@ class TcpSocket final : public Socket {
 
   void write(std::string_view bytes) override {
     while (!bytes.empty()) {
-      bytes.remove_prefix(persist([&](asio::error_code& error) {
+      bytes.remove_prefix(retryOnInterrupt([&](asio::error_code& error) {
         return tls_ ? tls_->write_some(asio::buffer(bytes), error)
                     : socket_.write_some(asio::buffer(bytes), error);
       }));
@@ -55,7 +55,7 @@ class TcpSocket final : public Socket {
 
   // Sends TLS's close_notify, so that the client knows that no data was cut off. It does not wait
   // for a reply.
-  void sayGoodbye() {
+  void shutDownTls() {
     if (!tls_) return;
     SSL_set_shutdown(tls_->native_handle(), SSL_RECEIVED_SHUTDOWN);
     asio::error_code ignored;
@@ -70,7 +70,7 @@ class TcpSocket final : public Socket {
  private:
   // Retries `call` if it is interrupted, which a debugger can do even though signals are blocked.
   template <typename Call>
-  static std::size_t persist(const Call& call) {
+  static std::size_t retryOnInterrupt(const Call& call) {
     while (true) {
       asio::error_code error;
       const std::size_t count = call(error);

@@ -136,7 +136,7 @@ std::vector<std::string> tableAfterInto(TokenReader next) {
   return parts;
 }
 
-bool drawsFromSequence(std::span<const Token> tokens) {
+bool callsSequence(std::span<const Token> tokens) {
   for (TokenReader next(tokens); !next.isAtEnd();) {
     if (next.take().is("NEXT") && (next.peek().is("VALUE") || next.peek(1).is("VALUES")))
       return true;
@@ -203,7 +203,7 @@ void Translation::classify(std::span<const Token> tokens) {
   onlyReads_ = tag_ == "SELECT" ||
                first.isOneOf({"SHOW", "USE", "CHECK", "DECLARE", "OPEN", "FETCH", "CLOSE"}) ||
                (first.is("EXPLAIN") && !next.peek().is("ANALYZE")) || (copy_ && !copy_->isLoad);
-  onlyReads_ &= !drawsFromSequence(tokens);
+  onlyReads_ &= !callsSequence(tokens);
   if (!first.isOneOf({"CREATE", "ALTER", "DROP", "TRUNCATE"})) return;
   refuseSessionValues(tokens);
   while (next.peek().isOneOf(

@@ -123,7 +123,7 @@ void setFormat(Shell& shell, Argument name) {
 
 constexpr auto switches = std::to_array<std::pair<std::string_view, bool Settings::*>>(
     {{"color", &Settings::usesColour},
-     {"force", &Settings::goesOnAfterErrors},
+     {"force", &Settings::continuesAfterErrors},
      {"progress", &Settings::showsProgress},
      {"spreadsheetsafe", &Settings::isSafeForSpreadsheets},
      {"timing", &Settings::showsTimes}});

@@ -49,11 +49,11 @@ class Line {
 
 }  // namespace
 
-std::int64_t printSeparated(const Printed& printed, const Settings& settings, Output& out) {
-  using Kind = Printed::Kind;
+std::int64_t printSeparated(const PrintableResult& printed, const Settings& settings, Output& out) {
+  using Kind = PrintableResult::Kind;
   ResultSet& rows = printed.rows;
   Line line(settings, out);
-  for (const Printed::Column& column : printed.columns)
+  for (const PrintableResult::Column& column : printed.columns)
     line.add(column.label, /*mayBeFormula=*/true);
   line.finish();
 

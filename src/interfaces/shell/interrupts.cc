@@ -7,7 +7,7 @@ namespace bennu::shell {
 namespace {
 
 // NOLINTBEGIN(*-avoid-non-const-global-variables): a signal handler can reach nothing else.
-std::atomic<bool> hasCome = false;
+std::atomic<bool> interrupted = false;
 std::atomic<StatementBase*> running = nullptr;
 std::atomic<int> handlers = 0;
 // NOLINTEND(*-avoid-non-const-global-variables)
@@ -15,7 +15,7 @@ std::atomic<int> handlers = 0;
 // Cancelling an open statement only sets a flag, so it is safe in a signal handler.
 void onInterrupt(int /*signal*/) {
   ++handlers;
-  hasCome = true;
+  interrupted = true;
   if (StatementBase* statement = running) statement->cancel();
   --handlers;
 }
@@ -33,9 +33,9 @@ void install(bool restartsCalls) {
 
 void catchInterrupts() { install(/*restartsCalls=*/false); }
 
-bool isInterrupted() { return hasCome; }
+bool isInterrupted() { return interrupted; }
 
-void clearInterrupt() { hasCome = false; }
+void clearInterrupt() { interrupted = false; }
 
 Interruptible::Interruptible(StatementBase& statement) {
   running = &statement;

@@ -29,8 +29,8 @@ struct ElementFormatter {
   }
 };
 
-std::string valueOf(const ResultSet& rows, const Printed::Column& column) {
-  using Kind = Printed::Kind;
+std::string valueOf(const ResultSet& rows, const PrintableResult::Column& column) {
+  using Kind = PrintableResult::Kind;
   if (rows.isNull(column.index)) return "null";
   switch (column.kind) {
     case Kind::Array: return jsonOf(rows.getArray(column.index));
@@ -54,11 +54,11 @@ std::string jsonOf(const Array& array) {
   return list + ']';
 }
 
-std::int64_t printJson(const Printed& printed, const Settings& /*settings*/, Output& out) {
+std::int64_t printJson(const PrintableResult& printed, const Settings& /*settings*/, Output& out) {
   // Duplicate labels get a suffix, because a JSON parser keeps only one member with each name.
   std::vector<std::string> names;
   std::set<std::string> taken;
-  for (const Printed::Column& column : printed.columns) {
+  for (const PrintableResult::Column& column : printed.columns) {
     std::string name = column.label;
     for (int number = 2; !taken.insert(name).second; ++number)
       name = fmt::format("{}_{}", column.label, number);

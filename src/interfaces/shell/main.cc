@@ -77,7 +77,7 @@ int runShell(Options options) {
       loadFile(shell, std::get<std::string>(step), options.load);
     });
     hasSucceeded &= !isInterrupted();
-    if (!shell.goesOn(hasSucceeded)) break;
+    if (!shell.shouldContinue(hasSucceeded)) break;
   }
   // Writing buffered output can still fail here, for example on a full disk.
   shell.output().flush();

@@ -89,7 +89,7 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
   app.add_option("--var", variables, "NAME=VALUE, for ${var:NAME} in statements")
       ->allow_extra_args(false)
       ->check(hasName);
-  app.add_flag("--force", settings.goesOnAfterErrors,
+  app.add_flag("--force", settings.continuesAfterErrors,
                "Go on after an error; the exit status is still 1");
   app.add_flag("--timing", settings.showsTimes,
                "Say how long each statement took, as an interactive shell does");

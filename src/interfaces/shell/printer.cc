@@ -5,8 +5,8 @@
 namespace bennu::shell {
 namespace {
 
-Printed::Kind kindOf(const ResultSetMetaData& columns, int index) {
-  using Kind = Printed::Kind;
+PrintableResult::Kind kindOf(const ResultSetMetaData& columns, int index) {
+  using Kind = PrintableResult::Kind;
   if (columns.getColumnTypeName(index).ends_with("ARRAY")) return Kind::Array;
   switch (columns.getColumnType(index)) {
     case Types::TinyInt:
@@ -32,7 +32,8 @@ Printed::Kind kindOf(const ResultSetMetaData& columns, int index) {
 
 }  // namespace
 
-Printed::Printed(ResultSet& result, std::span<const std::string> labels) : rows(result) {
+PrintableResult::PrintableResult(ResultSet& result, std::span<const std::string> labels)
+    : rows(result) {
   const ResultSetMetaData all = result.getMetaData();
   const auto add = [&](int index) {
     columns.push_back({index, all.getColumnLabel(index), kindOf(all, index)});
@@ -41,7 +42,7 @@ Printed::Printed(ResultSet& result, std::span<const std::string> labels) : rows(
   for (int index = 1; labels.empty() && index <= all.getColumnCount(); ++index) add(index);
 }
 
-std::int64_t printRows(const Printed& printed, const Settings& settings, Output& out) {
+std::int64_t printRows(const PrintableResult& printed, const Settings& settings, Output& out) {
   switch (settings.format) {
     case Format::Table: return printTable(printed, settings, out);
     case Format::Vertical: return printVertical(printed, settings, out);

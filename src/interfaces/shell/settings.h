@@ -19,7 +19,7 @@ enum class Format : std::uint8_t { Table, Vertical, Csv, Tsv, Json };
 
 struct Settings {
   Format format = Format::Table;
-  bool goesOnAfterErrors = false;
+  bool continuesAfterErrors = false;
   bool showsTimes = false;
   bool showsProgress = true;
   bool usesColour = true;  // Colour is used only if the output is a terminal.
@@ -31,7 +31,7 @@ struct Settings {
 
   // Returns whether the format is meant for people. The other formats are meant for programs, and
   // contain nothing but rows.
-  [[nodiscard]] bool isForPeople() const {
+  [[nodiscard]] bool isHumanReadable() const {
     return format == Format::Table || format == Format::Vertical;
   }
 };

@@ -75,8 +75,8 @@ void Shell::connect(const std::string& database) {
   database_ = database;
 }
 
-bool Shell::goesOn(bool hasSucceeded) const {
-  return !hasQuit_ && !isInterrupted() && (hasSucceeded || settings_.goesOnAfterErrors);
+bool Shell::shouldContinue(bool hasSucceeded) const {
+  return !hasQuit_ && !isInterrupted() && (hasSucceeded || settings_.continuesAfterErrors);
 }
 
 bool Shell::run(const Script& script) {
@@ -96,10 +96,10 @@ bool Shell::run(const Script& script) {
       const std::vector<ScriptStatement> statements = splitScript(before);
       if (!isComplete(statements)) continue;
       hasSucceeded &= runStatements(script, statements, firstLine);
-      if (!goesOn(hasSucceeded)) return hasSucceeded;
+      if (!shouldContinue(hasSucceeded)) return hasSucceeded;
       firstLine += static_cast<int>(std::ranges::count(before, '\n'));
       hasSucceeded &= attempt(script.name, {.line = firstLine}, [&] { runCommand(*this, line); });
-      if (!goesOn(hasSucceeded)) return hasSucceeded;
+      if (!shouldContinue(hasSucceeded)) return hasSucceeded;
       rest.remove_prefix(before.size() + line.size());
     }
     return runStatements(script, splitScript(rest), firstLine) && hasSucceeded;
@@ -126,7 +126,7 @@ bool Shell::runStatements(const Script& script, std::span<const ScriptStatement>
     } else {
       hasSucceeded = false;
     }
-    if (!goesOn(hasSucceeded)) break;
+    if (!shouldContinue(hasSucceeded)) break;
   }
   return hasSucceeded;
 }
@@ -134,7 +134,7 @@ bool Shell::runStatements(const Script& script, std::span<const ScriptStatement>
 bool Shell::attempt(std::string_view scriptName, const ScriptStatement& position,
                     const std::function<void()>& work) {
   scriptName_ = scriptName;
-  place_ = position;
+  position_ = position;
   try {
     work();
     return true;
@@ -169,7 +169,7 @@ void Shell::execute(std::string_view sql, std::span<const std::string> binds,
 
   const bool hasRows = statement.execute();
   for (const std::string& warning : statement.getWarnings())
-    reportWarning(output_, scriptName_, place_, warning);
+    reportWarning(output_, scriptName_, position_, warning);
   std::string summary;
   if (hasRows) {
     ResultSet rows = statement.getResultSet();
@@ -180,7 +180,7 @@ void Shell::execute(std::string_view sql, std::span<const std::string> binds,
   const std::string time = fmt::format(
       "{:.3f} seconds",
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());
-  if (hasCopiedOut || !settings_.isForPeople()) {
+  if (hasCopiedOut || !settings_.isHumanReadable()) {
     if (settings_.showsTimes)
       output_.report(fmt::format("{} ({})", summary, time), Output::Style::Faint);
     return;
@@ -195,7 +195,7 @@ void Shell::print(ResultSet rows, const std::vector<std::string>& labels) {
 }
 
 void Shell::say(std::string_view line) {
-  if (settings_.isForPeople()) output_.write(printable(line) + '\n');
+  if (settings_.isHumanReadable()) output_.write(printable(line) + '\n');
 }
 
 }  // namespace bennu::shell

@@ -46,7 +46,7 @@ class Shell {
   void quit() { hasQuit_ = true; }
   [[nodiscard]] bool hasQuit() const { return hasQuit_; }
   // Returns whether the shell should continue with the next statement or file.
-  [[nodiscard]] bool goesOn(bool hasSucceeded) const;
+  [[nodiscard]] bool shouldContinue(bool hasSucceeded) const;
 
  private:
   bool runStatements(const Script& script, std::span<const ScriptStatement> statements,
@@ -58,7 +58,7 @@ class Shell {
   std::optional<Connection> connection_;
   std::vector<std::string> history_;
   std::string_view scriptName_;
-  ScriptStatement place_;
+  ScriptStatement position_;
   int depth_ = 0;
   bool hasQuit_ = false;
 };

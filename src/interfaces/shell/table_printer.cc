@@ -33,13 +33,13 @@ struct Page {
 
 class TablePrinter {
  public:
-  TablePrinter(const Printed& printed, const Settings& settings, Output& out)
+  TablePrinter(const PrintableResult& printed, const Settings& settings, Output& out)
       : printed_(printed), settings_(settings), out_(out) {
-    for (const Printed::Column& column : printed.columns) {
+    for (const PrintableResult::Column& column : printed.columns) {
       const std::size_t width = labels_.emplace_back(column.label, Style::Heading).width;
       columns_.push_back({.wanted = width,
                           .least = std::min(width, narrowestText),
-                          .isNumber = column.kind == Printed::Kind::Number});
+                          .isNumber = column.kind == PrintableResult::Kind::Number});
     }
   }
 
@@ -154,7 +154,7 @@ class TablePrinter {
     return std::string(prefixOfWidth(std::exchange(rest, {}), width - 1)) + "…";
   }
 
-  const Printed& printed_;
+  const PrintableResult& printed_;
   const Settings& settings_;
   Output& out_;
   Row labels_;
@@ -166,7 +166,7 @@ class TablePrinter {
 
 }  // namespace
 
-std::int64_t printTable(const Printed& printed, const Settings& settings, Output& out) {
+std::int64_t printTable(const PrintableResult& printed, const Settings& settings, Output& out) {
   return TablePrinter(printed, settings, out).run();
 }
 

@@ -5,10 +5,10 @@
 
 namespace bennu::shell {
 
-std::int64_t printVertical(const Printed& printed, const Settings& settings, Output& out) {
+std::int64_t printVertical(const PrintableResult& printed, const Settings& settings, Output& out) {
   std::vector<std::string> labels;
   std::size_t width = 0;
-  for (const Printed::Column& column : printed.columns)
+  for (const PrintableResult::Column& column : printed.columns)
     width = std::max(width, displayWidth(labels.emplace_back(printable(column.label))));
   for (std::string& label : labels) label.append(width - displayWidth(label) + 2, ' ');
 

@@ -56,7 +56,7 @@ std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& n
     for (ResultColumn& column : name.workTable->columns) column.isNullable = true;
     std::array parts{anchor, bindQuery(context, query.operands.back(), outerScopes)};
     if (!parts[1].root->outerRecursions.contains(id)) return std::nullopt;
-    if (query.isSortedOrCut())
+    if (query.hasOrderOrLimit())
       failAt(last.position, ErrorCode::NotSupported,
              "A recursive query takes no ORDER BY or LIMIT. Put them where it is read.");
 
@@ -120,7 +120,7 @@ std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name&
   }
   if (!found->shared) {
     BoundQuery query = bindDefinition(context, *found);
-    if (!query.root->isRandom && context.relationCount <= maxInlinedRelations) return query;
+    if (!query.root->isVolatile && context.relationCount <= maxInlinedRelations) return query;
     found->shared = readFrom(
         query, logical::scanMaterialized(
                    context.ids, logical::materialize(context.ids, {query.root, query.slots})));

@@ -32,7 +32,7 @@ std::optional<Relation> findOwnedBy(const Catalog& catalog, const OwnedName& nam
   if (TablePtr table = name.tenant.empty() ? catalog.findTable(name.name) : nullptr)
     return Relation{name, std::move(table)};
   if (const TablePtr table = catalog.findTableOfIndex(name)) {
-    for (const Index* index : table->namedIndexes()) {
+    for (const Index* index : table->visibleIndexes()) {
       if (table->nameOf(*index) == name) return Relation{name, table, index};
     }
   }

@@ -43,7 +43,7 @@ OnDuplicate bindOnDuplicate(BindContext& context, const TableScope& table,
       {.name = "ON DUPLICATE KEY", .aggregateError = ErrorCode::OnDuplicateAggregate});
 
   ColumnValues given;
-  std::vector<ExprPtr> idleTerms;
+  std::vector<ExprPtr> skipTerms;
   for (const auto& [name, written] : clause.assignments) {
     const Column& column = table.resolve(name);
     if (column.isKey()) {
@@ -64,13 +64,13 @@ OnDuplicate bindOnDuplicate(BindContext& context, const TableScope& table,
                       table.table().name.toSql()));
     }
     if (value->as<expr::Case>())
-      idleTerms.push_back(leavesAsStored(typing, *value, table.resolved().valueOf(column)));
+      skipTerms.push_back(leavesAsStored(typing, *value, table.resolved().valueOf(column)));
   }
 
   OnDuplicate bound{.inserts = clause.inserts};
   std::vector<ExprPtr> reads;
-  if (!given.empty() && idleTerms.size() == given.size())
-    reads.push_back(bound.isIdle = makeAnd(std::move(idleTerms)));
+  if (!given.empty() && skipTerms.size() == given.size())
+    reads.push_back(bound.skipCondition = makeAnd(std::move(skipTerms)));
   for (const auto& [column, value] :
        storedChangeOf(context, table.resolved(), std::move(given), clause.position)) {
     bound.values.emplace_back(column, value);

@@ -31,8 +31,9 @@ BoundQuery bindQuery(BindContext& context, const ast::Query& query, OuterScopes 
   BoundQuery body = query.rows.empty()
                         ? bindSetOperation(context, query.operands, query.operators, outerScopes)
                         : bindValuesQuery(context, query.rows, outerScopes);
-  return query.isSortedOrCut() ? bindSortAndCut(context, asSource(body, {}, outerScopes), query)
-                               : body;
+  return query.hasOrderOrLimit()
+             ? bindOrderAndLimit(context, asSource(body, {}, outerScopes), query)
+             : body;
 }
 
 BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query) {

@@ -383,8 +383,8 @@ BoundQuery bindSelect(BindContext& context, const BoundSource& source, const ast
   return SelectBinder(context, source, query).bindSelect(query.items);
 }
 
-BoundQuery bindSortAndCut(BindContext& context, const BoundSource& source,
-                          const ast::Query& query) {
+BoundQuery bindOrderAndLimit(BindContext& context, const BoundSource& source,
+                             const ast::Query& query) {
   return SelectBinder(context, source, query).bindSelect(std::array{ast::SelectItem()});
 }
 

@@ -9,8 +9,8 @@ namespace bennu {
                                     const ast::Query& query);
 
 // Applies the ORDER BY and LIMIT of `query` to the rows of a set operation or a VALUES list.
-[[nodiscard]] BoundQuery bindSortAndCut(BindContext& context, const BoundSource& source,
-                                        const ast::Query& query);
+[[nodiscard]] BoundQuery bindOrderAndLimit(BindContext& context, const BoundSource& source,
+                                           const ast::Query& query);
 
 // Binds the rows of a table that the WHERE, ORDER BY and LIMIT of `query` select. The result keeps
 // all the slots of the table.

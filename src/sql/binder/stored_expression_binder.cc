@@ -45,7 +45,7 @@ StoredExpression bindStoredExpression(BindContext& context, const ResolvedTable&
   return {.columns = storedColumnsOf(reads), .bound = reads.back()};
 }
 
-void requireSteady(const Expr& value, std::string_view text, Position at) {
+void requireDeterministic(const Expr& value, std::string_view text, Position at) {
   if (dependsOnRowAlone(value)) return;
   failAt(at, ErrorCode::NonDeterministicIndex,
          "An index cannot hold {}, whose value changes from run to run.", text);
@@ -53,7 +53,7 @@ void requireSteady(const Expr& value, std::string_view text, Position at) {
 
 }  // namespace
 
-TablePtr asNamedBy(const StoredExpression& storedExpression, Table table) {
+TablePtr withOnlyColumnsOf(const StoredExpression& storedExpression, Table table) {
   table.indexes.clear();
   for (Column& column : table.columns) column.isHidden |= !storedExpression.reads(column.id);
   return std::make_shared<const Table>(std::move(table));
@@ -69,7 +69,7 @@ IndexBinder::IndexBinder(const Catalog& catalog, const UserFunctions* functions,
 StoredExpression IndexBinder::bindKey(const ast::Expression& expression, std::string text) {
   StoredExpression storedExpression =
       bindStoredExpression(context_, resolved_, expression, "An index", /*isCondition=*/false);
-  requireSteady(*storedExpression.bound, text, expression.position);
+  requireDeterministic(*storedExpression.bound, text, expression.position);
   storedExpression.text = std::move(text);
   storedExpression.view = view_;
   return storedExpression;
@@ -78,12 +78,12 @@ StoredExpression IndexBinder::bindKey(const ast::Expression& expression, std::st
 std::optional<StoredExpression> IndexBinder::bindCondition(
     const std::optional<ast::Expression>& where, std::string text) {
   std::vector<ExprPtr> terms = resolved_.conditions;
-  for (const ExprPtr& term : terms) requireSteady(*term, "the WHERE of this view", {});
+  for (const ExprPtr& term : terms) requireDeterministic(*term, "the WHERE of this view", {});
   std::vector<ExprPtr> reads = terms;
   if (where) {
     const StoredExpression own =
         bindStoredExpression(context_, resolved_, *where, "An index", /*isCondition=*/true);
-    requireSteady(*own.bound, text, where->position);
+    requireDeterministic(*own.bound, text, where->position);
     terms.push_back(own.bound);
     for (const ColumnId column : own.columns)
       reads.push_back(readStored(resolved_.stored->column(column)));
@@ -118,10 +118,10 @@ TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* func
   return {.liveCondition = std::move(storedExpression)};
 }
 
-StoredExpression boundAgain(const Catalog& catalog, const Table& table,
-                            const StoredExpression& storedExpression, bool isCondition) {
+StoredExpression rebind(const Catalog& catalog, const Table& table,
+                        const StoredExpression& storedExpression, bool isCondition) {
   const TablePtr named = storedExpression.view ? catalog.findView(*storedExpression.view)
-                                               : asNamedBy(storedExpression, table);
+                                               : withOnlyColumnsOf(storedExpression, table);
   if (!named)
     fail(ErrorCode::Corruption, "The catalog is damaged: an index of {} has no view.",
          table.name.toSql());
@@ -138,17 +138,17 @@ void bindStoredExpressions(const Catalog& catalog, Table& table) {
   for (Column& column : table.columns) {
     if (column.storedExpression)
       column.storedExpression =
-          boundAgain(catalog, table, *column.storedExpression, /*isCondition=*/false);
+          rebind(catalog, table, *column.storedExpression, /*isCondition=*/false);
   }
   for (Index& index : table.indexes) {
     if (index.condition)
-      index.condition = boundAgain(catalog, table, *index.condition, /*isCondition=*/true);
+      index.condition = rebind(catalog, table, *index.condition, /*isCondition=*/true);
   }
   if (!table.ttl) return;
   const StoredExpression& liveCondition = table.ttl->liveCondition;
   table.ttl = table.ttl->seconds > 0
                   ? bindAgeLimit(catalog, table, table.ttl->seconds)
-                  : bindExpiryCondition(catalog, nullptr, *asNamedBy(liveCondition, table),
+                  : bindExpiryCondition(catalog, nullptr, *withOnlyColumnsOf(liveCondition, table),
                                         liveCondition.text);
 }
 

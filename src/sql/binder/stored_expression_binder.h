@@ -40,12 +40,11 @@ class IndexBinder {
 
 // Returns `table` with all columns hidden except those that the stored expression names, so that a
 // column added since cannot capture a name or make it ambiguous.
-[[nodiscard]] TablePtr asNamedBy(const StoredExpression& storedExpression, Table table);
+[[nodiscard]] TablePtr withOnlyColumnsOf(const StoredExpression& storedExpression, Table table);
 // Rebinds a stored expression of an index of `table` from its text. If the index is on a view, the
 // view is looked up in `catalog`.
-[[nodiscard]] StoredExpression boundAgain(const Catalog& catalog, const Table& table,
-                                          const StoredExpression& storedExpression,
-                                          bool isCondition);
+[[nodiscard]] StoredExpression rebind(const Catalog& catalog, const Table& table,
+                                      const StoredExpression& storedExpression, bool isCondition);
 // Binds all the stored expressions of a table that has been read from the catalog.
 void bindStoredExpressions(const Catalog& catalog, Table& table);
 

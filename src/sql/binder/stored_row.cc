@@ -28,10 +28,10 @@ void guardFixedColumns(const Typing& typing, const ResolvedTable& resolved, Colu
 }
 
 // Maps the values of visible columns to stored columns. Dynamic columns go to their host columns.
-ColumnValues added(const Typing& typing, const ResolvedTable& resolved,
-                   const ColumnValues& values) {
+ColumnValues toStoredColumns(const Typing& typing, const ResolvedTable& resolved,
+                             const ColumnValues& values) {
   ColumnValues stored;
-  std::vector<std::pair<const Column*, ExprPtr>> dynamic_columns;
+  std::vector<std::pair<const Column*, ExprPtr>> dynamicValues;
   for (auto [id, value] : values) {
     const Column& column = resolved.visible.column(id);
     if (column.dynamic && !column.isNullable) {
@@ -41,13 +41,13 @@ ColumnValues added(const Typing& typing, const ResolvedTable& resolved,
                                      quoteIfNeeded(column.name), resolved.visible.name.toSql()));
     }
     if (column.dynamic && column.dynamic->host == dynamicValuesColumn) {
-      dynamic_columns.emplace_back(&column, std::move(value));
+      dynamicValues.emplace_back(&column, std::move(value));
     } else {
       stored[column.dynamic ? column.dynamic->host : id] = std::move(value);
     }
   }
-  if (!dynamic_columns.empty())
-    stored[dynamicValuesColumn] = packDynamicValues(std::move(dynamic_columns));
+  if (!dynamicValues.empty())
+    stored[dynamicValuesColumn] = packDynamicValues(std::move(dynamicValues));
   return stored;
 }
 
@@ -81,7 +81,7 @@ ColumnValues storedChangeOf(BindContext& context, const ResolvedTable& resolved,
     version->second = typing.coalesce(
         {version->second, currentTimeFor(context, resolved.visible.column(version->first))});
   }
-  return added(typing, resolved, values);
+  return toStoredColumns(typing, resolved, values);
 }
 
 }  // namespace bennu

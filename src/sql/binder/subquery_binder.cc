@@ -76,7 +76,7 @@ class Subqueries {
   Subqueries(BindContext& context, const Clause& clause, Position at)
       : context_(context), clause_(clause), typing_(context, at), at_(at) {}
 
-  [[nodiscard]] static bool standsAlone(const NodePtr& rows) { return rows->outerSlots.empty(); }
+  [[nodiscard]] static bool isUncorrelated(const NodePtr& rows) { return rows->outerSlots.empty(); }
 
   void add(SubqueryJoin subqueryJoin) const {
     if (!clause_.subqueryJoins)
@@ -87,25 +87,25 @@ class Subqueries {
 
   // Evaluates a volatile value once for each outer row, and not for each row that it is compared
   // with. Any other value is returned unchanged.
-  [[nodiscard]] ExprPtr sequenceValues(const ExprPtr& value) const {
+  [[nodiscard]] ExprPtr evaluateOncePerRow(const ExprPtr& value) const {
     if (value->dependence != Dependence::Volatile) return value;
     const SlotId slot = context_.newSlot();
-    add({.rows = logical::oneRow(), .condition = value, .mark = slot, .isSequenceCall = true});
+    add({.rows = logical::oneRow(), .condition = value, .mark = slot, .isVolatileValue = true});
     return readOf({slot, value->type}, describeExpr(*value));
   }
 
   // Returns the values of `reads` in the single row of `rows`, or NULLs if there is no row.
   [[nodiscard]] std::vector<ExprPtr> rowOf(NodePtr rows, std::vector<ExprPtr> reads) const {
-    if (!standsAlone(rows)) {
+    if (!isUncorrelated(rows)) {
       add({JoinKind::Left, std::move(rows)});
       return reads;
     }
-    InitPlan early{{std::move(rows)}, context_.parameterCount};
+    InitPlan initPlan{{std::move(rows)}, context_.parameterCount};
     for (ExprPtr& read : reads) {
-      early.row.slots.push_back(read->as<expr::Column>()->slot);
+      initPlan.row.slots.push_back(read->as<expr::Column>()->slot);
       read = makeExpr(expr::Parameter{context_.parameterCount++}, read->type);
     }
-    context_.initPlans.push_back(std::move(early));
+    context_.initPlans.push_back(std::move(initPlan));
     return reads;
   }
 
@@ -114,7 +114,7 @@ class Subqueries {
   // list are evaluated where the value is used.
   [[nodiscard]] std::vector<ExprPtr> scalar(const BoundQuery& query) const {
     const auto* project = query.root->as<logical::Project>();
-    if (!project || !isWorthLifting(*project) || query.root->isRandom)
+    if (!project || !isWorthLifting(*project) || query.root->isVolatile)
       return soleRowOf(query.root, readsOf(query));
 
     std::vector<ExprPtr> values = readsOf(query);
@@ -142,7 +142,7 @@ class Subqueries {
   }
 
   [[nodiscard]] ExprPtr exists(const NodePtr& rows, const ExprPtr& condition = nullptr) const {
-    if (standsAlone(rows) &&
+    if (isUncorrelated(rows) &&
         (!condition || logical::readsOnly(*condition, logical::slotSetOf(*rows)))) {
       logical::Aggregate summary{
           makeNode(logical::Limit{logical::filtered(rows, conjunctsOf(condition)), whole(1)})};
@@ -216,7 +216,8 @@ class Subqueries {
   [[nodiscard]] std::vector<ExprPtr> soleRowOf(const NodePtr& rows,
                                                std::vector<ExprPtr> reads) const {
     if (returnsOneRowAtMost(*rows)) return rowOf(rows, std::move(reads));
-    logical::Aggregate summary{standsAlone(rows) ? makeNode(logical::Limit{rows, whole(2)}) : rows};
+    logical::Aggregate summary{isUncorrelated(rows) ? makeNode(logical::Limit{rows, whole(2)})
+                                                    : rows};
     for (ExprPtr& read : reads) read = addAggregate(context_, summary, "MIN", {read});
     reads.push_back(addAggregate(context_, summary, "COUNT", {}));
 
@@ -260,7 +261,7 @@ ExprPtr ExpressionBinder::bindExistsFilter(const ast::Subquery& node, JoinKind k
                                            Position at) const {
   const NodePtr rows = bindInner(context_, *node.query, scope_.inside(clause_), at).root;
   const Subqueries subqueries(context_, clause_, at);
-  if (Subqueries::standsAlone(rows))
+  if (Subqueries::isUncorrelated(rows))
     return kind == JoinKind::Semi ? subqueries.exists(rows) : makeNot(subqueries.exists(rows));
   subqueries.add({kind, rows});
   return makeBoolean(true);
@@ -282,7 +283,7 @@ ExprPtr ExpressionBinder::bindAny(const ast::Any& node, const ast::Expression& w
   }
 
   const Subqueries subqueries(context_, clause_, whole.position);
-  for (ExprPtr& value : values) value = subqueries.sequenceValues(value);
+  for (ExprPtr& value : values) value = subqueries.evaluateOncePerRow(value);
   if (onlyKeepsRows && node.comparison == Comparison::Equal) {
     subqueries.add(
         {JoinKind::Semi, query.root, typing.compareRows(node.comparison, values, readsOf(query))});

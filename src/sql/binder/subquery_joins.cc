@@ -15,7 +15,7 @@ using namespace logical;
 void pullUpCondition(Join& join, const std::set<SlotId>& outer) {
   NodePtr rows = join.right;
   std::vector<ExprPtr> terms = conjunctsOf(join.condition);
-  while (dependsOn(*rows, outer) && !rows->isRandom) {
+  while (dependsOn(*rows, outer) && !rows->isVolatile) {
     if (const auto* filter = rows->as<Filter>()) {
       std::ranges::copy(conjunctsOf(filter->condition), std::back_inserter(terms));
       rows = filter->input;
@@ -35,7 +35,7 @@ void pullUpCondition(Join& join, const std::set<SlotId>& outer) {
 
 NodePtr joinSubqueries(NodePtr input, std::span<const SubqueryJoin> subqueryJoins) {
   for (const SubqueryJoin& subqueryJoin : subqueryJoins) {
-    if (subqueryJoin.isSequenceCall) {
+    if (subqueryJoin.isVolatileValue) {
       input = extended(input, std::array{Computed{subqueryJoin.mark, subqueryJoin.condition}});
       continue;
     }

@@ -15,7 +15,7 @@ struct SubqueryJoin {
   SlotId mark{};
   // If this is true, nothing is joined: `condition` is a volatile expression of any type, which is
   // evaluated into `mark` once for each row.
-  bool isSequenceCall = false;
+  bool isVolatileValue = false;
 };
 
 // Returns `input` joined with each of the subqueries in turn.

@@ -65,10 +65,10 @@ std::vector<ExprPtr> ExpressionBinder::bindWindowArguments(const ast::Call& node
   const auto* function = std::ranges::find(windowFunctions, node.name, &WindowFunction::name);
   if (function != windowFunctions.end() && !node.isOrdered) {
     const std::size_t count = whole.arguments.size();
-    if (node.isDistinct || node.hasStar || node.hasFilter || count < function->leastArguments ||
+    if (node.isDistinct || node.hasStar || node.hasFilter || count < function->minArguments ||
         count > function->maxArguments) {
       failAt(at, ErrorCode::FunctionNotFound, "{0} is written {0}({1}) OVER (...).", node.name,
-             function->shown);
+             function->parameterText);
     }
     std::vector<ExprPtr> arguments = bindAll(whole.arguments);
     call.kind = function->kind;

@@ -258,7 +258,7 @@ Table tableToLoad(BindContext& context, const ast::TableName& name) {
 BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
                     std::span<const Column> columns) {
   const TableScope scope = scopeOfTarget(context, {name});
-  logical::SuppliedRows feed;
+  logical::SuppliedRows supplied;
   ColumnValues given;
   for (const Column& column : columns) {
     const auto current = std::ranges::find(scope.table().columns, column.id, &Column::id);
@@ -266,14 +266,14 @@ BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
       fail(ErrorCode::TableChanged, "{} was altered as the load began.",
            scope.table().name.toSql());
     given[column.id] =
-        logical::readOf(feed.slots.emplace_back(context.newSlot(), column.type), column.name);
+        logical::readOf(supplied.slots.emplace_back(context.newSlot(), column.type), column.name);
   }
   WriteTarget target{scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
                      scope.resolved().stored};
   std::vector<Computed> outputs =
       assignSlots(context, target,
                   storedRowOf(context, scope.resolved(), std::move(given), name.name.position));
-  return {makeNode(logical::Project{makeNode(std::move(feed)), std::move(outputs)}),
+  return {makeNode(logical::Project{makeNode(std::move(supplied)), std::move(outputs)}),
           std::move(target)};
 }
 

@@ -1,5 +1,7 @@
 #include "sql/logical/logical.h"
 
+#include <algorithm>
+
 #include "base/common/limits.h"
 #include "base/common/overloaded.h"
 #include "sql/logical/logical_tree.h"
@@ -71,7 +73,7 @@ std::vector<Slot> outputOf(const Node::Kind& node) {
 void inherit(Node& node, const Node& input) {
   node.outerSlots.insert(input.outerSlots.begin(), input.outerSlots.end());
   node.outerRecursions.insert(input.outerRecursions.begin(), input.outerRecursions.end());
-  node.isRandom |= input.isRandom;
+  node.isVolatile |= input.isVolatile;
   node.hasDependentJoin |= input.hasDependentJoin;
   node.depth = std::max(node.depth, input.depth + 1);
 }
@@ -85,7 +87,7 @@ NodePtr makeNode(Node::Kind kind) {
   forEachExpression(node.kind, [&](const ExprPtr& expression) {
     forEachColumn(*expression,
                   [&](const expr::Column& column) { node.outerSlots.insert(column.slot); });
-    node.isRandom |= expression->dependence == Dependence::Volatile;
+    node.isVolatile |= expression->dependence == Dependence::Volatile;
   });
   forEachInput(node.kind, [&](const NodePtr& input) {
     for (const Slot& slot : input->output) node.outerSlots.erase(slot.id);
@@ -98,9 +100,9 @@ NodePtr makeNode(Node::Kind kind) {
   }
   if (const auto* read = node.as<MaterializedScan>()) {
     inherit(node, *read->rows->definition.node);
-    node.isRandom = false;
+    node.isVolatile = false;
   }
-  if (const auto* latest = node.as<WorkTableScan>()) node.outerRecursions.insert(latest->id);
+  if (const auto* workTable = node.as<WorkTableScan>()) node.outerRecursions.insert(workTable->id);
   if (const auto* recursive = node.as<Recursive>()) node.outerRecursions.erase(recursive->id);
 
   if (node.depth > limits::planDepth) {

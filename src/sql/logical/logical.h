@@ -217,7 +217,7 @@ struct Node {
   std::set<SlotId> outerSlots;  // The slots that the subtree reads from an enclosing query.
   // The ids of the enclosing Recursive nodes whose work tables the subtree reads.
   std::set<std::uint32_t> outerRecursions;
-  bool isRandom = false;  // Whether the subtree evaluates a volatile expression.
+  bool isVolatile = false;  // Whether the subtree evaluates a volatile expression.
   bool hasDependentJoin = false;
   int depth = 1;
 

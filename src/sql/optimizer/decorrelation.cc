@@ -207,14 +207,14 @@ class Unnester {
     return finish(std::move(recursive), domain);
   }
 
-  Widened widenKind(WorkTableScan latest) {
-    latest.id = recursions_.at(latest.id);
-    const std::vector<Slot> domain = addDomainTo(latest.slots);
-    return finish(std::move(latest), domain);
+  Widened widenKind(WorkTableScan workTable) {
+    workTable.id = recursions_.at(workTable.id);
+    const std::vector<Slot> domain = addDomainTo(workTable.slots);
+    return finish(std::move(workTable), domain);
   }
 
   // Only a load has SuppliedRows, and a load has no subquery.
-  [[noreturn]] static Widened widenKind(const SuppliedRows& /*feed*/) {
+  [[noreturn]] static Widened widenKind(const SuppliedRows& /*supplied*/) {
     throw std::logic_error("A feed is in a subquery");
   }
 

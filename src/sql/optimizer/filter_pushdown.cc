@@ -72,7 +72,7 @@ bool isColumnAmong(const Expr& value, const std::set<SlotId>& slots) {
 }
 
 // Returns whether some term rejects the rows in which all of `slots` are NULL.
-bool dropsPadding(const TermList& terms, const std::set<SlotId>& slots) {
+bool rejectsNulls(const TermList& terms, const std::set<SlotId>& slots) {
   return std::ranges::any_of(terms, [&](const ExprPtr& term) {
     const std::vector<ExprPtr>& arguments = term->arguments;
     if (term->as<expr::Compare>())
@@ -141,12 +141,12 @@ void pushInto(Union& all, TermList& terms) {
 // Turns a Full join into a Left join, and a Left join into an Inner join, where `terms` would drop
 // the NULL-padded rows anyway.
 void narrowOuterJoin(Join& join, const TermList& terms) {
-  if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.right)))
+  if (join.kind == JoinKind::Full && rejectsNulls(terms, slotSetOf(*join.right)))
     std::swap(join.left, join.right);
-  if (join.kind == JoinKind::Full && dropsPadding(terms, slotSetOf(*join.left)))
+  if (join.kind == JoinKind::Full && rejectsNulls(terms, slotSetOf(*join.left)))
     join.kind = JoinKind::Left;
   if (join.kind == JoinKind::Left && !isDependent(join) &&
-      dropsPadding(terms, slotSetOf(*join.right)))
+      rejectsNulls(terms, slotSetOf(*join.right)))
     join.kind = JoinKind::Inner;
 }
 

@@ -102,7 +102,7 @@ std::optional<double> RowEstimator::distinctIn(const Table& table, ColumnId colu
     if (index.isUnique && index.indexedColumns == 1 && index.layout.key.front().column == column)
       return rows;
   }
-  for (const RowLayout* layout : table.filledLayouts()) {
+  for (const RowLayout* layout : table.completeLayouts()) {
     if (layout->key.front().column != column) continue;
     if (layout->key.size() == 1) return rows;
     const Guideposts::Summary summary = version_.store(*layout).guideposts()->summary();

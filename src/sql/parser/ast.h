@@ -261,7 +261,7 @@ struct Query {
   std::optional<Expression> offset;
   std::optional<KeyOffset> keyOffset;
 
-  [[nodiscard]] bool isSortedOrCut() const {
+  [[nodiscard]] bool hasOrderOrLimit() const {
     return !orderBy.empty() || limit || offset || keyOffset;
   }
 };

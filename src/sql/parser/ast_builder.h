@@ -136,10 +136,10 @@ class AstBuilder {
   // Calls `buildWhole`, and makes the depth of its result include the parts that are not among its
   // arguments: a subquery, a window or a filter.
   template <typename Build>
-  ast::Expression asDeepAsItsParts(Build buildWhole);
+  ast::Expression withNestedDepth(Build buildWhole);
 
   TokenStream& tokens_;
-  // The depth of the deepest expression built since asDeepAsItsParts() last began.
+  // The depth of the deepest expression built since withNestedDepth() last began.
   int deepest_ = 0;
 };
 

@@ -119,7 +119,7 @@ Expression AstBuilder::joined(Expression::Node connective, std::vector<Expressio
 }
 
 template <typename Build>
-Expression AstBuilder::asDeepAsItsParts(Build buildWhole) {
+Expression AstBuilder::withNestedDepth(Build buildWhole) {
   const int deepestBefore = std::exchange(deepest_, 0);
   Expression whole = buildWhole();
   whole.depth = std::max(whole.depth, deepest_);
@@ -229,7 +229,7 @@ Expression AstBuilder::buildQuantified(Expression subject, Rule::TestContext* ru
 
 Expression AstBuilder::buildTest(Expression subject, Rule::TestContext* rule) {
   if (rule->quantifier || rule->query() || rule->BIND())
-    return asDeepAsItsParts([&] { return buildQuantified(std::move(subject), rule); });
+    return withNestedDepth([&] { return buildQuantified(std::move(subject), rule); });
 
   std::vector<Expression> arguments =
       rule->IN() ? build(rule->expressionList()) : buildAll(rule->value());
@@ -274,7 +274,7 @@ Expression AstBuilder::build(Rule::OperandContext* rule) {
     operand = makeLiteral(numberLiteral("-" + rule->term()->getText(), at), at);
     signs = signs.first(signs.size() - 1);
   } else {
-    operand = asDeepAsItsParts([&] { return build(rule->term()); });
+    operand = withNestedDepth([&] { return build(rule->term()); });
   }
   for (Rule::ValueContext* index : rule->value()) {
     operand = makeNode(ast::Call{"ARRAY_ELEM"}, listOf(std::move(operand), build(index)),

@@ -86,7 +86,8 @@ ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
     if (column->type())
       insert.dynamicColumns.push_back({insert.columns.back(), build(column->type())});
   }
-  if (!insert.query->rows.empty() && insert.query->with.empty() && !insert.query->isSortedOrCut()) {
+  if (!insert.query->rows.empty() && insert.query->with.empty() &&
+      !insert.query->hasOrderOrLimit()) {
     insert.rows = std::move(insert.query->rows);
     insert.query.reset();
   } else {

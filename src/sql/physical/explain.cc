@@ -184,7 +184,7 @@ class Explainer {
   void describeRanges(const plan::Scan& scan, const ScanKeys& wanted) {
     const Ranges& ranges = *scan.layout().ranges;
     const std::vector<std::size_t> positions =
-        rangesAmong(ranges, wanted.keys.isEmpty() ? wanted.keys : wanted.rangeValues);
+        rangesOverlapping(ranges, wanted.keys.isEmpty() ? wanted.keys : wanted.rangeValues);
     const auto archived = std::ranges::count_if(positions, [&](std::size_t position) {
       return !scan.index && ranges.list[position].isArchived;
     });
@@ -239,8 +239,8 @@ class Explainer {
   void describe(const plan::MaterializedScan& read) {
     line("SCAN MATERIALIZED SUBQUERY {}", read.id);
   }
-  void describe(const plan::WorkTableScan& /*latest*/) { line("SCAN WORK TABLE"); }
-  void describe(const plan::SuppliedRows& /*feed*/) { line("READ THE FILES"); }
+  void describe(const plan::WorkTableScan& /*scan*/) { line("SCAN WORK TABLE"); }
+  void describe(const plan::SuppliedRows& /*supplied*/) { line("READ THE FILES"); }
   void describe(const plan::Recursive& recursive) {
     line("RECURSIVE UNION{} WITH", recursive.isDistinct ? "" : " ALL");
   }

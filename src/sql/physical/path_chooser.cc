@@ -29,15 +29,15 @@ constexpr double firstBudget = 100'000;
 }  // namespace cost
 
 double costOfReading(const plan::Scan& scan, Store& store, double rows) {
-  double sealedShare = 0;
+  double sealedFraction = 0;
   if (rows > cost::rowsBeforeSegmentsPay && scan.options.usesSegments &&
       (!scan.options.isOrdered || hasDisjointBuckets(scan.layout()))) {
-    sealedShare = static_cast<double>(store.chunks().forScan()->sealedRows) /
-                  static_cast<double>(std::max<std::uint64_t>(store.estimateStoredRows(), 1));
+    sealedFraction = static_cast<double>(store.chunks().forScan()->sealedRows) /
+                     static_cast<double>(std::max<std::uint64_t>(store.estimateStoredRows(), 1));
   }
-  const double quickRows = std::max(rows - cost::rowsBeforeSegmentsPay, 0.0) * sealedShare;
-  return (rows - quickRows) * cost::row +
-         quickRows *
+  const double segmentRows = std::max(rows - cost::rowsBeforeSegmentsPay, 0.0) * sealedFraction;
+  return (rows - segmentRows) * cost::row +
+         segmentRows *
              (cost::segmentRow + cost::segmentValue * static_cast<double>(scan.columns.size()));
 }
 
@@ -45,9 +45,9 @@ double costOfReading(const plan::Scan& scan, Store& store, double rows) {
 double costOfLookup(const CatalogVersion& version, const Table& table) {
   const Store& store = version.store(table.layout);
   if (!store.hasFiles()) return cost::lookup;
-  const double storedShare = static_cast<double>(store.estimateStoredRows()) /
-                             static_cast<double>(store.estimateRows() + 1);
-  return cost::lookup + (1 - storedShare) * cost::rowGroup;
+  const double storedFraction = static_cast<double>(store.estimateStoredRows()) /
+                                static_cast<double>(store.estimateRows() + 1);
+  return cost::lookup + (1 - storedFraction) * cost::rowGroup;
 }
 
 }  // namespace

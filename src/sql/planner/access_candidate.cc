@@ -142,8 +142,8 @@ bool Candidate::isLookup() const {
          std::ranges::all_of(scan.access.condition.parts, hasNoNull);
 }
 
-Candidate consider(const IndexMatcher& matcher, const Index* index, std::span<const ExprPtr> terms,
-                   const Requirements& required, bool skips) {
+Candidate makeCandidate(const IndexMatcher& matcher, const Index* index,
+                        std::span<const ExprPtr> terms, const Requirements& required, bool skips) {
   const logical::Get& get = matcher.get();
   Candidate candidate{{.table = get.table, .index = index, .isSerial = get.hints.serial}};
   const RowLayout& layout = candidate.scan.layout();

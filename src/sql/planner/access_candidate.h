@@ -21,9 +21,9 @@ struct Candidate {
 
 // Builds the candidate that reads through `index`, or through the table itself if `index` is null.
 // With `skips`, it uses a skip scan to get past key columns that are not constrained.
-[[nodiscard]] Candidate consider(const IndexMatcher& matcher, const Index* index,
-                                 std::span<const ExprPtr> terms, const Requirements& required,
-                                 bool skips = false);
+[[nodiscard]] Candidate makeCandidate(const IndexMatcher& matcher, const Index* index,
+                                      std::span<const ExprPtr> terms, const Requirements& required,
+                                      bool skips = false);
 
 // Builds the plan for a candidate. Its output includes at least `slots`.
 

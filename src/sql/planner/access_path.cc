@@ -55,7 +55,7 @@ class ChoiceBuilder {
   }
 
   void add(const Index* index, bool skips) {
-    Candidate candidate = consider(matcher_, index, terms_, required_, skips);
+    Candidate candidate = makeCandidate(matcher_, index, terms_, required_, skips);
     plan::Path path{
         .looksUp = candidate.looksUp,
         .sorts = (isOrdered_ && !candidate.isOrdered) || (isGrouped_ && !candidate.isGrouped),
@@ -76,7 +76,7 @@ class ChoiceBuilder {
 
  private:
   void add(plan::NodePtr node, plan::Path path) {
-    path.root = planExactly(std::move(node), required_.slots);
+    path.root = projectToSlots(std::move(node), required_.slots);
     if (path.sorts) {
       std::vector<SortKey> keys = required_.order;
       for (const SlotId slot : required_.grouping) {
@@ -159,13 +159,13 @@ Planned planAccess(const IndexMatcher& matcher, Terms terms, const Requirements&
         planFilter(planWithoutStore(matcher, terms), {terms.begin(), terms.end()}, required.slots)};
   }
   if (const Index* forced = get.index ? get.index : findHinted(matcher)) {
-    return plannedAlone(matcher, consider(matcher, forced, terms, required), required);
+    return plannedAlone(matcher, makeCandidate(matcher, forced, terms, required), required);
   }
 
   std::vector<Candidate> candidates;
-  candidates.push_back(consider(matcher, nullptr, terms, required));
+  candidates.push_back(makeCandidate(matcher, nullptr, terms, required));
   for (const Index* index : matcher.usable())
-    candidates.push_back(consider(matcher, index, terms, required));
+    candidates.push_back(makeCandidate(matcher, index, terms, required));
   Candidate& byRule = *std::ranges::max_element(
       candidates, {}, [&](const Candidate& each) { return rankOf(each, get.hints); });
   if (byRule.isLookup() || get.hints.skipScan || !get.table->hasRowStore())

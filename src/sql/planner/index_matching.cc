@@ -10,7 +10,7 @@ namespace {
 // Returns whether the expression's results come back unchanged from a key. A key keeps the value of
 // a number but not its representation: 1.50 comes back as 1.5, and -0 as 0. A stored expression
 // whose results could change in this way is used only in comparisons, and never for output.
-bool survivesKey(const Expr& storedExpression) {
+bool roundTripsThroughKey(const Expr& storedExpression) {
   if (storedExpression.type.id != TypeId::Decimal) return !storedExpression.type.isFloating();
   return storedExpression.type.length > 0 &&
          (storedExpression.as<expr::Call>() || storedExpression.as<expr::Convert>());
@@ -65,7 +65,8 @@ ExprPtr IndexMatcher::substitute(const ExprPtr& expression,
 
   const auto slotFor = [&](const Expr& part, bool isOnlyCompared) -> ExprPtr {
     for (const auto& [storedExpression, column] : storedExpressions) {
-      if ((isOnlyCompared || survivesKey(*storedExpression)) && isSameExpr(*storedExpression, part))
+      if ((isOnlyCompared || roundTripsThroughKey(*storedExpression)) &&
+          isSameExpr(*storedExpression, part))
         return read(*column);
     }
     return nullptr;

@@ -19,9 +19,9 @@ constexpr std::size_t maxIntersected = 3;
 // caller to test on the rows.
 plan::NodePtr planKeysOnly(const IndexMatcher& matcher, const Index* index, Terms terms) {
   const std::set<SlotId> slots = keySlotsOf(matcher);
-  Candidate candidate = consider(matcher, index, terms, {.slots = slots});
+  Candidate candidate = makeCandidate(matcher, index, terms, {.slots = slots});
   candidate.looksUp = false;
-  return planExactly(planCandidate(matcher, std::move(candidate), slots), slots);
+  return projectToSlots(planCandidate(matcher, std::move(candidate), slots), slots);
 }
 
 plan::NodePtr combine(plan::Combine::Kind kind, std::vector<plan::NodePtr> inputs) {
@@ -36,7 +36,8 @@ std::optional<std::size_t> findBestBound(const IndexMatcher& matcher, Terms term
   std::optional<std::size_t> best;
   std::pair<std::size_t, std::size_t> bestMerit;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const KeyAccess access = consider(matcher, candidates[i].scan.index, terms, {}).scan.access;
+    const KeyAccess access =
+        makeCandidate(matcher, candidates[i].scan.index, terms, {}).scan.access;
     const std::pair merit(access.pointColumns, access.boundColumns);
     if (merit <= bestMerit) continue;
     best = i;

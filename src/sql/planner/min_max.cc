@@ -37,7 +37,7 @@ plan::NodePtr planMinMax(const IndexMatcher& matcher, std::span<const ExprPtr> t
     Planned end =
         planAccess(matcher, present, {.slots = slots, .order = {order}, .limitOffset = oneRow});
     if (!end.isOrdered) return nullptr;
-    plan::NodePtr rows = planExactly(std::move(end.node), slots);
+    plan::NodePtr rows = projectToSlots(std::move(end.node), slots);
     std::vector<Slot> output = rows->output;
     ends.inputs.push_back(plan::makeNode(plan::Limit{std::move(rows), oneRow}, std::move(output)));
   }

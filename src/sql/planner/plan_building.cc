@@ -15,11 +15,11 @@ plan::NodePtr planFilter(plan::NodePtr input, std::vector<ExprPtr> terms,
                         std::move(output));
 }
 
-plan::NodePtr planExactly(plan::NodePtr input, const std::set<SlotId>& slots) {
-  return planInOrder(std::move(input), std::vector(slots.begin(), slots.end()));
+plan::NodePtr projectToSlots(plan::NodePtr input, const std::set<SlotId>& slots) {
+  return projectInOrder(std::move(input), std::vector(slots.begin(), slots.end()));
 }
 
-plan::NodePtr planInOrder(plan::NodePtr input, std::span<const SlotId> slots) {
+plan::NodePtr projectInOrder(plan::NodePtr input, std::span<const SlotId> slots) {
   if (std::ranges::equal(input->output, slots, {}, &Slot::id)) return input;
   std::vector<ExprPtr> expressions;
   std::vector<Slot> output;

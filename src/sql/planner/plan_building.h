@@ -15,9 +15,9 @@ namespace bennu {
 
 // Projects `input` to exactly `slots`, in ascending order, so that all the inputs of a Choice or a
 // Combine have the same columns.
-[[nodiscard]] plan::NodePtr planExactly(plan::NodePtr input, const std::set<SlotId>& slots);
+[[nodiscard]] plan::NodePtr projectToSlots(plan::NodePtr input, const std::set<SlotId>& slots);
 
 // Projects `input` to exactly `slots`, in the order listed.
-[[nodiscard]] plan::NodePtr planInOrder(plan::NodePtr input, std::span<const SlotId> slots);
+[[nodiscard]] plan::NodePtr projectInOrder(plan::NodePtr input, std::span<const SlotId> slots);
 
 }  // namespace bennu

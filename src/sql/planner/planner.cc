@@ -50,7 +50,7 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
   return statement;
 }
 
-bool isOutgrown(const plan::Statement& plan, const CatalogVersion& version) {
+bool needsReplanning(const plan::Statement& plan, const CatalogVersion& version) {
   return std::ranges::any_of(plan.assumedSizes, [&](const AssumedSize& assumed) {
     constexpr double fewRows = 100;
     constexpr double factor = 4;

@@ -18,7 +18,7 @@ namespace bennu {
 
 // Returns whether a table has grown or shrunk so much since planning that another plan may be
 // better.
-[[nodiscard]] bool isOutgrown(const plan::Statement& plan, const CatalogVersion& version);
+[[nodiscard]] bool needsReplanning(const plan::Statement& plan, const CatalogVersion& version);
 
 // Returns whether an execution reads at most one stored row, and so needs no snapshot.
 [[nodiscard]] bool readsOneRowAtMost(const plan::Node& root);

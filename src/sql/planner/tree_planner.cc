@@ -62,10 +62,10 @@ Planned Planner::plan(const logical::Node& node, const Requirements& required) {
 
 plan::NodePtr Planner::planColumns(const logical::Columns& columns,
                                    const plan::LimitOffset& window) {
-  return planInOrder(plan(*columns.node, {.slots = {columns.slots.begin(), columns.slots.end()},
-                                          .limitOffset = window})
-                         .node,
-                     columns.slots);
+  return projectInOrder(plan(*columns.node, {.slots = {columns.slots.begin(), columns.slots.end()},
+                                             .limitOffset = window})
+                            .node,
+                        columns.slots);
 }
 
 IndexMatcher Planner::matcherFor(const logical::Get& get, std::span<const ExprPtr> terms) const {
@@ -219,7 +219,7 @@ Planned Planner::planKind(const logical::Window& window, const Requirements& req
   logical::Sort sort{window.input, window.partition};
   sort.keys.insert(sort.keys.end(), window.order.begin(), window.order.end());
   for (const SortKey& key : sort.keys) below.slots.insert(key.slot);
-  planned.input = planExactly(
+  planned.input = projectToSlots(
       (sort.keys.empty() ? plan(*window.input, below) : planKind(sort, below)).node, below.slots);
 
   std::vector<Slot> output = planned.input->output;

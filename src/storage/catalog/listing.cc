@@ -12,7 +12,7 @@ std::vector<Relation> listWith(const Catalog& catalog, const std::vector<TablePt
   std::vector<Relation> relations;
   for (const auto& [name, table] : catalog.tables()) {
     relations.push_back({{"", name}, table});
-    for (const Index* index : table->namedIndexes())
+    for (const Index* index : table->visibleIndexes())
       relations.push_back({table->nameOf(*index), table, index});
   }
   for (const TablePtr& view : views) relations.push_back({view->ownedName(), view});

@@ -24,7 +24,7 @@ inline constexpr char table = 't';              // [id]
 inline constexpr char view = 'v';               // [owned name]
 inline constexpr char deletedUntil = 'w';       // [table id]
 inline constexpr char lastPosition = 'x';       // [stream id]
-inline constexpr char ownFile = 'z';            // [FileLocation]
+inline constexpr char fileOwnership = 'z';      // [FileLocation]
 
 [[nodiscard]] inline std::string keyOf(char kind, std::uint32_t id) {
   std::string key(1, kind);

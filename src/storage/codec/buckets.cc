@@ -8,7 +8,7 @@
 
 namespace bennu {
 
-std::vector<std::size_t> rangesAmong(const Ranges& ranges, const KeySet& values) {
+std::vector<std::size_t> rangesOverlapping(const Ranges& ranges, const KeySet& values) {
   const auto holdsAny = [&](const Range& range) {
     const KeySet::Intervals& intervals = values.intervals();
     const auto first = std::ranges::partition_point(intervals, [&](const KeySet::Interval& each) {
@@ -43,7 +43,7 @@ void listBuckets(const RowLayout& layout, const ScanKeys& wanted, std::vector<in
       buckets.push_back(static_cast<int>(position) * salts + salt);
   };
   if (!layout.ranges) return addRange(0);
-  std::ranges::for_each(rangesAmong(*layout.ranges, rangeValues), addRange);
+  std::ranges::for_each(rangesOverlapping(*layout.ranges, rangeValues), addRange);
 }
 
 }  // namespace bennu

@@ -20,7 +20,8 @@ struct ScanKeys {
 
 // Returns the positions in `ranges.list` of the ranges that contain any of `values`, which is a set
 // of ascending, nullable keys.
-[[nodiscard]] std::vector<std::size_t> rangesAmong(const Ranges& ranges, const KeySet& values);
+[[nodiscard]] std::vector<std::size_t> rangesOverlapping(const Ranges& ranges,
+                                                         const KeySet& values);
 
 // Returns the salt that all of `keys` share, if the layout computes its salt from leading key parts
 // and the set fixes each of those to one value. Returns nothing otherwise.

@@ -76,7 +76,7 @@ class RowKeyBuilder {
 
   // Works like finish(), but copies the range id and the salt from `neighbour` instead of computing
   // them. Requires that the two keys are in the same bucket.
-  [[nodiscard]] std::string_view finishIn(std::string_view neighbour) {
+  [[nodiscard]] std::string_view finishInBucketOf(std::string_view neighbour) {
     key_.resize(end_);
     neighbour.copy(key_.data(), prefixSize_);
     return key_;

@@ -9,21 +9,23 @@ namespace bennu {
 namespace {
 
 // The wire type of a field. A field's tag is a varint: the column id times four, plus its Shape.
-enum class Shape : std::uint8_t { Null, Varint, EightBytes, Sized };
+enum class WireType : std::uint8_t { Null, Varint, EightBytes, Sized };
 
 constexpr unsigned shapeBits = 2;
 
-Shape shapeOf(std::uint64_t tag) { return static_cast<Shape>(tag & ((1U << shapeBits) - 1)); }
+WireType wireTypeOf(std::uint64_t tag) {
+  return static_cast<WireType>(tag & ((1U << shapeBits) - 1));
+}
 
 template <typename T>
-constexpr Shape shapeFor = Shape::Sized;
+constexpr WireType wireTypeFor = WireType::Sized;
 template <>
-constexpr Shape shapeFor<std::int64_t> = Shape::Varint;
+constexpr WireType wireTypeFor<std::int64_t> = WireType::Varint;
 template <>
-constexpr Shape shapeFor<double> = Shape::EightBytes;
+constexpr WireType wireTypeFor<double> = WireType::EightBytes;
 
-void appendTag(std::string& value, ColumnId column, Shape shape) {
-  appendVarint(value, (std::uint64_t{column} << shapeBits) | static_cast<unsigned>(shape));
+void appendTag(std::string& value, ColumnId column, WireType wireType) {
+  appendVarint(value, (std::uint64_t{column} << shapeBits) | static_cast<unsigned>(wireType));
 }
 
 // Appends two varints with a length prefix. They are so short that the length always fits one byte.
@@ -72,32 +74,32 @@ T takePayload(std::string_view& fields) {
   }
 }
 
-[[gnu::always_inline]] inline void skipPayload(std::string_view& fields, Shape shape) {
-  switch (shape) {
-    case Shape::Null: break;
-    case Shape::Varint: takeVarint(fields); break;
-    case Shape::EightBytes: takeBytes(fields, 8); break;
-    case Shape::Sized: takeSized(fields); break;
+[[gnu::always_inline]] inline void skipPayload(std::string_view& fields, WireType wireType) {
+  switch (wireType) {
+    case WireType::Null: break;
+    case WireType::Varint: takeVarint(fields); break;
+    case WireType::EightBytes: takeBytes(fields, 8); break;
+    case WireType::Sized: takeSized(fields); break;
   }
 }
 
 // Advances `fields` to the payload of `column`, and returns the payload's shape. Returns nothing if
 // the row has no field for the column.
-[[gnu::always_inline]] inline std::optional<Shape> seekField(std::string_view& fields,
-                                                             ColumnId column) {
+[[gnu::always_inline]] inline std::optional<WireType> seekField(std::string_view& fields,
+                                                                ColumnId column) {
   while (!fields.empty()) {
     std::string_view rest = fields;
     const std::uint64_t tag = takeVarint(rest);
     if (tag >> shapeBits > column) break;
     fields = rest;
-    if (tag >> shapeBits == column) return shapeOf(tag);
-    skipPayload(fields, shapeOf(tag));
+    if (tag >> shapeBits == column) return wireTypeOf(tag);
+    skipPayload(fields, wireTypeOf(tag));
   }
   return std::nullopt;
 }
 
 constexpr char dynamicValuesTag =
-    (dynamicValuesColumn << shapeBits) | static_cast<unsigned>(Shape::Sized);
+    (dynamicValuesColumn << shapeBits) | static_cast<unsigned>(WireType::Sized);
 
 std::string_view takeDynamicValues(std::string_view& fields) {
   if (!fields.starts_with(dynamicValuesTag)) return {};
@@ -140,17 +142,17 @@ void startRowValue(std::string& value, std::int64_t writeTime) {
 }
 
 void appendField(std::string& value, ColumnId column, const Vector& values, std::size_t row) {
-  if (values.isNull(row)) return appendTag(value, column, Shape::Null);
+  if (values.isNull(row)) return appendTag(value, column, WireType::Null);
   withPhysical(values.physical, [&]<typename T>() {
-    appendTag(value, column, shapeFor<T>);
+    appendTag(value, column, wireTypeFor<T>);
     appendPayload(value, values.at<T>(row));
   });
 }
 
 void appendField(std::string& value, const Column& column, const Value& field) {
-  if (field.isNull()) return appendTag(value, column.id, Shape::Null);
+  if (field.isNull()) return appendTag(value, column.id, WireType::Null);
   withPhysical(column.type.physical(), [&]<typename T>() {
-    appendTag(value, column.id, shapeFor<T>);
+    appendTag(value, column.id, wireTypeFor<T>);
     appendPayload(value, field.as<T>());
   });
 }
@@ -175,8 +177,8 @@ void readWriteTimes(std::span<const std::string_view> values, VectorBuffer& out)
 StoredField takeField(std::string_view& fields) {
   const char* start = fields.data();
   const std::uint64_t tag = takeVarint(fields);
-  skipPayload(fields, shapeOf(tag));
-  return {static_cast<ColumnId>(tag >> shapeBits), shapeOf(tag) == Shape::Null,
+  skipPayload(fields, wireTypeOf(tag));
+  return {static_cast<ColumnId>(tag >> shapeBits), wireTypeOf(tag) == WireType::Null,
           std::string_view(start, fields.data())};
 }
 
@@ -212,13 +214,13 @@ void readFields(std::span<std::string_view> rows, const Column& column, VectorBu
     T* values = out.data<T>();
     for (std::size_t row = 0; row < rows.size(); ++row) {
       std::string_view fields = rows[row];
-      const std::optional<Shape> shape = seekField(fields, column.id);
-      if (shape == shapeFor<T>) {
+      const std::optional<WireType> wireType = seekField(fields, column.id);
+      if (wireType == wireTypeFor<T>) {
         values[row] = takePayload<T>(fields);
-      } else if (shape && shape != Shape::Null) {
+      } else if (wireType && wireType != WireType::Null) {
         fail(ErrorCode::Corruption, "Stored data is damaged: column {} holds another type.",
              column.name);
-      } else if (shape || column.defaultValue.isNull()) {
+      } else if (wireType || column.defaultValue.isNull()) {
         out.setNull(row);
       } else {
         values[row] = column.defaultValue.as<T>();

@@ -49,8 +49,8 @@ struct Chunk {
   // Returns whether the column can be read without going to the rows. A column added after sealing
   // reads as its default, except for the write time, which has no default.
   [[nodiscard]] bool hasColumn(ColumnId column) const {
-    const ColumnSummary* summary = header.find(column);
-    return summary ? summary->form != ColumnSummary::Form::RowsOnly : column != writeTimeColumn;
+    const ZoneMap* summary = header.find(column);
+    return summary ? summary->form != ZoneMap::Form::RowsOnly : column != writeTimeColumn;
   }
 
   // Returns whether a scan at `snapshot` may read the chunk. The snapshot must have been taken

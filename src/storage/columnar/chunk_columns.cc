@@ -17,10 +17,10 @@ Segment& ChunkColumns::open(ColumnId column) {
   OpenColumn& opened = columns_.try_emplace(column, definition.type).first->second;
   if (opened.visit == visit_) return opened.segment;
 
-  const ColumnSummary* summary = chunk_->header.find(column);
+  const ZoneMap* summary = chunk_->header.find(column);
   if (!summary) {
     opened.segment.openConstant(definition.defaultValue);
-  } else if (summary->form == ColumnSummary::Form::Constant) {
+  } else if (summary->form == ZoneMap::Form::Constant) {
     std::string_view bytes = summary->bounds.low;
     opened.segment.openConstant(readKeyPart(bytes, boundsPartOf(definition.type)));
   } else {
@@ -32,7 +32,7 @@ Segment& ChunkColumns::open(ColumnId column) {
 
 // RocksDB already verifies each block that it reads from a file. The checksum in the header only
 // confirms that the value is the right segment, so it is checked once per chunk and column.
-void ChunkColumns::fetch(OpenColumn& column, const ColumnSummary& summary) {
+void ChunkColumns::fetch(OpenColumn& column, const ZoneMap& summary) {
   const std::string key = chunk_records::segmentKey(chunk_->generation, summary.column);
   if (!chunk_->family->get(key, snapshot_, column.bytes, fillsCache_)) throw Damaged();
   std::atomic<bool>& isVerified = chunk_->isVerified[&summary - chunk_->header.columns.data()];

@@ -33,7 +33,7 @@ class ChunkColumns {
     std::uint64_t visit = 0;
   };
 
-  void fetch(OpenColumn& column, const ColumnSummary& summary);
+  void fetch(OpenColumn& column, const ZoneMap& summary);
 
   const Table& table_;
   std::map<ColumnId, OpenColumn> columns_;

@@ -19,8 +19,8 @@ KeySpan takeSpan(std::string_view& bytes) {
 
 }  // namespace
 
-const ColumnSummary* ChunkHeader::find(ColumnId column) const {
-  const auto found = std::ranges::lower_bound(columns, column, {}, &ColumnSummary::column);
+const ZoneMap* ChunkHeader::find(ColumnId column) const {
+  const auto found = std::ranges::lower_bound(columns, column, {}, &ZoneMap::column);
   return found != columns.end() && found->column == column ? &*found : nullptr;
 }
 
@@ -29,8 +29,8 @@ std::string ChunkHeader::encode() const {
   appendSpan(body, span);
   appendVarint(body, shape.count);
   appendVarint(body, shape.blockSize);
-  for (const std::string& mark : fenceKeys) appendSized(body, mark);
-  for (const ColumnSummary& summary : columns) {
+  for (const std::string& fenceKey : fenceKeys) appendSized(body, fenceKey);
+  for (const ZoneMap& summary : columns) {
     appendVarint(body, summary.column);
     appendLittleEndian(body, summary.form);
     appendVarint(body, summary.nulls);
@@ -53,7 +53,7 @@ ChunkHeader ChunkHeader::decode(std::string_view bytes) {
   while (header.fenceKeys.size() <= shape.blocks()) header.fenceKeys.emplace_back(takeSized(bytes));
   while (!bytes.empty()) {
     header.columns.push_back({.column = takeVarint<ColumnId>(bytes),
-                              .form = takeLittleEndian<ColumnSummary::Form>(bytes),
+                              .form = takeLittleEndian<ZoneMap::Form>(bytes),
                               .nulls = takeVarint(bytes),
                               .bounds = takeSpan(bytes),
                               .checksum = takeLittleEndian<std::uint64_t>(bytes)});

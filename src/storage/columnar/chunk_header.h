@@ -19,7 +19,7 @@ namespace bennu {
 }
 
 // The zone map of one column (its bounds and NULL count), and how the column is stored.
-struct ColumnSummary {
+struct ZoneMap {
   enum class Form : std::uint8_t {
     Constant,  // All rows are NULL, or all have the value that bounds.low encodes.
     Segment,
@@ -40,9 +40,9 @@ struct ChunkHeader {
   std::vector<std::string> fenceKeys;
   // The zone maps, in ascending order of column id. A column that is missing was added after the
   // chunk was sealed.
-  std::vector<ColumnSummary> columns;
+  std::vector<ZoneMap> columns;
 
-  [[nodiscard]] const ColumnSummary* find(ColumnId column) const;
+  [[nodiscard]] const ZoneMap* find(ColumnId column) const;
 
   [[nodiscard]] std::string encode() const;
   // Throws Corruption if the bytes are damaged.

@@ -123,7 +123,8 @@ void ChunkSet::replaceList(ChunkList list) {
   for (const ChunkPtr& chunk : list.sealed) list.sealedRows += chunk->rows();
   ChunkListPtr forScan = std::make_shared<const ChunkList>(std::move(list));
   const auto left = std::make_shared<std::promise<void>>();
-  const std::future<void> earlierCommitsLeft = std::exchange(commitsLeft_, left->get_future());
+  const std::future<void> earlierCommitsFinished =
+      std::exchange(commitsFinished_, left->get_future());
   ChunkListPtr forCommit(forScan.get(), [forScan, left](const ChunkList*) { left->set_value(); });
   {
     const std::scoped_lock lock(pointerMutex_);
@@ -131,7 +132,7 @@ void ChunkSet::replaceList(ChunkList list) {
     forCommit_.swap(forCommit);
   }
   forCommit = nullptr;
-  if (earlierCommitsLeft.valid()) earlierCommitsLeft.wait();
+  if (earlierCommitsFinished.valid()) earlierCommitsFinished.wait();
 }
 
 ChunkPtr ChunkSet::begin(KeySpan span) {

@@ -104,7 +104,8 @@ class ChunkSet {
   bool isDropped_ = false;
   std::uint64_t nextGeneration_ = 1;
   std::uint64_t deadRows_ = 0;
-  std::future<void> commitsLeft_;  // Becomes ready when the last copy of `forCommit_` is released.
+  std::future<void>
+      commitsFinished_;  // Becomes ready when the last copy of `forCommit_` is released.
 
   mutable std::mutex pointerMutex_;
   ColumnFamilyPtr family_;

@@ -34,8 +34,8 @@ bool survivesScaling(double value, double factor) {
 int scaleOf(std::span<const double> values) {
   for (int scale = 0; scale <= greatestDoubleScale; ++scale) {
     const double factor = powerOfTen(scale);
-    const auto isLive = [factor](double value) { return survivesScaling(value, factor); };
-    if (std::ranges::all_of(values, isLive)) return scale;
+    const auto survives = [factor](double value) { return survivesScaling(value, factor); };
+    if (std::ranges::all_of(values, survives)) return scale;
   }
   return noScale;
 }

@@ -130,8 +130,8 @@ Sealer::Sealer(const TableDefinitions& definitions, MemoryBudget& budget, Worker
                std::size_t chunkRows)
     : definitions_(definitions), budget_(budget), pool_(pool) {
   constexpr std::size_t minChunkBytes = std::size_t{64} << 10;
-  const std::size_t share = budget.limit() / chunksInBudget / pool.parallelism();
-  limits_ = {chunkRows, std::clamp(share, minChunkBytes, maxChunkBytes)};
+  const std::size_t bytesPerWorker = budget.limit() / chunksInBudget / pool.parallelism();
+  limits_ = {chunkRows, std::clamp(bytesPerWorker, minChunkBytes, maxChunkBytes)};
 }
 
 void Sealer::sealNow(const SealTarget& target, const Cancellation& cancellation,

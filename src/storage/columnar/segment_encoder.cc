@@ -36,8 +36,8 @@ std::optional<std::pair<std::size_t, std::size_t>> findExtremes(const VectorBuff
   return std::pair(least, greatest);
 }
 
-ColumnSummary summarise(const Column& column, const VectorBuffer& values) {
-  ColumnSummary summary{.column = column.id, .form = ColumnSummary::Form::Constant};
+ZoneMap summarise(const Column& column, const VectorBuffer& values) {
+  ZoneMap summary{.column = column.id, .form = ZoneMap::Form::Constant};
   for (std::size_t row = 0; row < values.size(); ++row) summary.nulls += values.isNull(row);
   const auto extremes =
       withPhysical(values.physical(), [&]<typename T>() { return findExtremes<T>(values); });
@@ -47,7 +47,7 @@ ColumnSummary summarise(const Column& column, const VectorBuffer& values) {
   appendKeyPart(low, boundsPartOf(column.type), values.view(extremes->first), 0);
   appendKeyPart(high, boundsPartOf(column.type), values.view(extremes->second), 0);
   if (summary.nulls > 0 || low != high || low.size() > longestBound) {
-    summary.form = ColumnSummary::Form::Segment;
+    summary.form = ZoneMap::Form::Segment;
   }
   low.resize(std::min(low.size(), longestBound));
   high = successorOf(high.substr(0, longestBound));
@@ -154,10 +154,10 @@ std::string encodeSegment(const DataType& type, VectorBuffer& values, bool hasNu
 EncodedColumn encodeColumn(const Column& column, bool isKey, VectorBuffer& values,
                            std::size_t blockSize) {
   EncodedColumn encoded{summarise(column, values)};
-  ColumnSummary& summary = encoded.summary;
-  if (summary.form == ColumnSummary::Form::Constant) return encoded;
+  ZoneMap& summary = encoded.summary;
+  if (summary.form == ZoneMap::Form::Constant) return encoded;
   if (!isKey && hasLongValues(values)) {
-    summary.form = ColumnSummary::Form::RowsOnly;
+    summary.form = ZoneMap::Form::RowsOnly;
     return encoded;
   }
   encoded.segment = encodeSegment(column.type, values, summary.nulls > 0, blockSize);

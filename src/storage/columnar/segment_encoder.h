@@ -9,7 +9,7 @@
 namespace bennu {
 
 struct EncodedColumn {
-  ColumnSummary summary;
+  ZoneMap summary;
   std::string segment;  // The encoded bytes, or empty unless `summary.form` is Segment.
 };
 

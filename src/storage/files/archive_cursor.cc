@@ -41,9 +41,9 @@ bool ArchiveCursor::skipTo(std::string_view bound) {
   const std::vector<std::string>& group = fenceKeys()[group_];
   const auto later = std::span(group).subspan(1, group.size() - 2);
   block_ = std::ranges::partition_point(later,
-                                        [&](const std::string& mark) {
-                                          return isForward() ? prefix + mark <= bound
-                                                             : prefix + mark < bound;
+                                        [&](const std::string& fenceKey) {
+                                          return isForward() ? prefix + fenceKey <= bound
+                                                             : prefix + fenceKey < bound;
                                         }) -
            later.begin();
 

@@ -11,13 +11,13 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string ownershipKeyOf(const FileLocation& location) {
-  return records::prefixOf(records::ownFile, location.root) + location.path;
+  return records::prefixOf(records::fileOwnership, location.root) + location.path;
 }
 
-FileLocation placeIn(std::string_view recordOwnership) {
-  takeBytes(recordOwnership, 1);
-  const std::string root(takeSized(recordOwnership));
-  return {root, std::string(recordOwnership)};
+FileLocation locationOfOwnershipKey(std::string_view ownershipKey) {
+  takeBytes(ownershipKey, 1);
+  const std::string root(takeSized(ownershipKey));
+  return {root, std::string(ownershipKey)};
 }
 
 // Returns the temporary name that a file has while it is being written.
@@ -107,9 +107,9 @@ void FileRegistry::discardRetired() noexcept {
 }
 
 void FileRegistry::discardAllBut(const std::set<FileLocation>& listed) {
-  records::forEach(storage_.metadata(), {records::ownFile},
-                   [&](std::string_view recordOwnership, std::string_view) {
-                     if (const FileLocation location = placeIn(recordOwnership);
+  records::forEach(storage_.metadata(), {records::fileOwnership},
+                   [&](std::string_view ownershipKey, std::string_view) {
+                     if (const FileLocation location = locationOfOwnershipKey(ownershipKey);
                          !listed.contains(location))
                        discard(location);
                    });

@@ -123,7 +123,7 @@ void FileWriter::add(std::string_view key, std::string_view value) {
     if (groupRows_ == 0) fenceKeys_.groups.emplace_back();
     if (groupRows_ % fenceKeys_.blockRows == 0)
       fenceKeys_.groups.back().emplace_back(key.substr(prefix_.size()));
-    noteOddFields(fieldsOf(value));
+    recordUnmappedFields(fieldsOf(value));
   }
   records_.back().last = key;
   decoder_.add(key, value);
@@ -135,7 +135,7 @@ void FileWriter::add(std::string_view key, std::string_view value) {
 
 // Records what is needed to reconstruct the row byte for byte: the fields that have no Parquet
 // column, and the ids of the columns that have no field in the row.
-void FileWriter::noteOddFields(std::string_view fields) {
+void FileWriter::recordUnmappedFields(std::string_view fields) {
   std::string others;
   std::string unwritten;
   std::span<const ColumnId> expected = valueColumns_;

@@ -33,7 +33,7 @@ class FileWriter {
   [[nodiscard]] std::vector<files::Field> fields() const;
   [[nodiscard]] FileLocation locationFor(std::string_view key) const;
   void startFile(std::string_view key);
-  void noteOddFields(std::string_view fields);
+  void recordUnmappedFields(std::string_view fields);
   void decodeRows();
   void finishGroup();
   void finishFile();

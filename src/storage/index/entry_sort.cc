@@ -11,7 +11,8 @@ namespace bennu {
 namespace {
 
 // Returns the stored keys at which `span` is split into morsels, including both ends.
-std::vector<std::string> cutsOf(Store& store, const RowLayout& layout, const KeySpan& span) {
+std::vector<std::string> morselBoundaries(Store& store, const RowLayout& layout,
+                                          const KeySpan& span) {
   std::vector<std::string> cuts;
   for (int bucket = 0; bucket < bucketCount(layout); ++bucket)
     cuts.push_back(keyPrefix(layout, bucket));
@@ -43,9 +44,9 @@ bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
 void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const Table& table,
                  const Index& index, ExternalSort& sort, WorkerPool& pool,
                  const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
-                 const EntryOrder& order) {
+                 const EntrySortOptions& order) {
   Store& store = version.store(table.layout);
-  const std::vector<std::string> cuts = cutsOf(store, table.layout, order.rows);
+  const std::vector<std::string> cuts = morselBoundaries(store, table.layout, order.rows);
   const std::size_t morsels = cuts.size() - 1;
   const std::size_t bytesForEach = std::clamp(budget.limit() / 4 / pool.parallelism(),
                                               std::size_t{128} << 10, std::size_t{64} << 20);

@@ -10,7 +10,7 @@
 namespace bennu {
 
 // Says which rows to derive entries from, and in what form.
-struct EntryOrder {
+struct EntrySortOptions {
   // The span of the table's stored keys to read. It must consist of whole buckets.
   KeySpan rows = KeySpan().under({rowSpace});
   // If set, the entries get empty values, so that writing them deletes them.
@@ -22,6 +22,6 @@ struct EntryOrder {
 void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const Table& table,
                  const Index& index, ExternalSort& sort, WorkerPool& pool,
                  const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
-                 const EntryOrder& order = {});
+                 const EntrySortOptions& order = {});
 
 }  // namespace bennu

@@ -67,7 +67,7 @@ void IndexBuilder::build(BuildTarget target) {
   } catch (const std::exception& error) {
     if (*cancellation_.flag()) return;
     onFailure_(error);
-    undoBuild(resources_.catalogManager, target, OnBuildFailure::DisabledIndex, error.what());
+    undoBuild(resources_.catalogManager, target, OnBuildFailure::DisableIndex, error.what());
   }
 }
 

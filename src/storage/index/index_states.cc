@@ -49,7 +49,7 @@ void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailur
     restored.isBeingReplaced = false;
     restored.failure = reason;
     *table.findIndex(name) = std::move(restored);
-  } else if (onFailure == OnBuildFailure::DisabledIndex) {
+  } else if (onFailure == OnBuildFailure::DisableIndex) {
     disableIndex(change, table, name, std::string(reason));
   } else {
     removeIndex(table, name);

@@ -22,7 +22,7 @@ void disableIndex(SchemaChange& change, Table& table, const std::string& index,
 void removeIndex(Table& table, const std::string& index);
 
 // Says what is left of an index whose build has failed, if it was not replacing an older index.
-enum class OnBuildFailure : std::uint8_t { Nothing, DisabledIndex };
+enum class OnBuildFailure : std::uint8_t { DropIndex, DisableIndex };
 
 // Undoes a failed build and publishes the result: restores the index that was being replaced, or
 // else follows `onFailure`. Does nothing if other DDL has superseded the build.

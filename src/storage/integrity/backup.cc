@@ -48,7 +48,7 @@ class Copier {
       if (table->is<SystemTable>()) continue;
       for (const RowLayout* layout : table->layouts()) copyStore(*table, *layout);
     }
-    bringFoldersHome();
+    relocateFoldersIntoBackup();
     target_.syncLog();
   }
 
@@ -60,7 +60,7 @@ class Copier {
       cancellation_.check();
       // If the copy had the original's file ownership records, it would delete the original's
       // files.
-      if (cursor.key().front() == records::ownFile) continue;
+      if (cursor.key().front() == records::fileOwnership) continue;
       WriteBatch record;
       record.put(target_.metadata(), cursor.key(), cursor.value());
       target_.write(record, Durability::Process);
@@ -113,7 +113,7 @@ class Copier {
 
   // Points each table's folder inside the backup, because the copy must never write among the
   // original's files.
-  void bringFoldersHome() {
+  void relocateFoldersIntoBackup() {
     const StoredCatalog before = loadCatalog(target_.metadata(), source_.expressionBinder());
     StoredCatalog after = before;
     for (const auto& [name, table] : before.catalog.tables()) {

@@ -101,7 +101,7 @@ std::uint64_t ColumnFamily::estimateBytes() const {
   return bytes;
 }
 
-std::uint64_t ColumnFamily::spaceTakenBy(const KeySpan& span) const {
+std::uint64_t ColumnFamily::approximateSize(const KeySpan& span) const {
   const rocksdb::Range range(span.low, span.high);
   rocksdb::SizeApproximationOptions options;
   options.include_memtables = true;
@@ -139,7 +139,7 @@ void ColumnFamily::compact(const Cancellation& cancellation, const KeySpan* span
   if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
 }
 
-void ColumnFamily::mergeNewestFiles(const Cancellation& cancellation) const {
+void ColumnFamily::compactLevel0(const Cancellation& cancellation) const {
   constexpr std::uint64_t leastBytes = std::uint64_t{16} << 20;
   if (estimateBytes() < leastBytes) return;
   flush();
@@ -147,11 +147,11 @@ void ColumnFamily::mergeNewestFiles(const Cancellation& cancellation) const {
   // Retry, because RocksDB may be compacting some of the files and would leave the others unmerged.
   constexpr std::chrono::milliseconds pause(50);
   constexpr int maxTries = 400;
-  for (int tries = 0; tries < maxTries && !tryToMergeNewestFiles(cancellation); ++tries)
+  for (int tries = 0; tries < maxTries && !tryToCompactLevel0(cancellation); ++tries)
     std::this_thread::sleep_for(pause);
 }
 
-bool ColumnFamily::tryToMergeNewestFiles(const Cancellation& cancellation) const {
+bool ColumnFamily::tryToCompactLevel0(const Cancellation& cancellation) const {
   rocksdb::ColumnFamilyMetaData metadata;
   db_.GetColumnFamilyMetaData(handle_, &metadata);
   std::vector<std::string> newest;

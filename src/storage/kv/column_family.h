@@ -84,7 +84,7 @@ class ColumnFamily {
   // Estimates the uncompressed size of the column family, including overwritten entries.
   [[nodiscard]] std::uint64_t estimateBytes() const;
   // Estimates the bytes that a span takes on disk and in memtables.
-  [[nodiscard]] std::uint64_t spaceTakenBy(const KeySpan& span) const;
+  [[nodiscard]] std::uint64_t approximateSize(const KeySpan& span) const;
   [[nodiscard]] std::uint64_t unflushedBytes() const;
 
   // Flushes the memtables to files, and waits for the flush to finish.
@@ -94,7 +94,7 @@ class ColumnFamily {
   void compact(const Cancellation& cancellation, const KeySpan* span = nullptr) const;
   // Merges the level 0 files, which overlap, into a lower level, so that each read looks in fewer
   // files. Does nothing if the column family is small, or if that level holds more than a gigabyte.
-  void mergeNewestFiles(const Cancellation& cancellation) const;
+  void compactLevel0(const Cancellation& cancellation) const;
   // Reads every file from disk, bypassing the block cache. Throws Corruption if a checksum is wrong
   // or a file is missing.
   void verifyFiles(const Cancellation& cancellation) const;
@@ -112,7 +112,7 @@ class ColumnFamily {
 
  private:
   // Returns false if RocksDB aborted the merge, which should then be tried again.
-  [[nodiscard]] bool tryToMergeNewestFiles(const Cancellation& cancellation) const;
+  [[nodiscard]] bool tryToCompactLevel0(const Cancellation& cancellation) const;
 
   rocksdb::DB& db_;
   rocksdb::ColumnFamilyHandle* handle_;

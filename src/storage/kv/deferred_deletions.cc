@@ -7,7 +7,7 @@ namespace bennu {
 namespace {
 
 // NOLINTNEXTLINE(*-avoid-non-const-global-variables): RocksDB's calls carry nothing of ours.
-thread_local std::vector<std::string>* heldBack = nullptr;
+thread_local std::vector<std::string>* deferredPaths = nullptr;
 
 class DeferringFileSystem final : public rocksdb::FileSystemWrapper {
  public:
@@ -17,8 +17,8 @@ class DeferringFileSystem final : public rocksdb::FileSystemWrapper {
 
   rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
                                rocksdb::IODebugContext* context) override {
-    if (!heldBack) return target()->DeleteFile(path, options, context);
-    heldBack->push_back(path);
+    if (!deferredPaths) return target()->DeleteFile(path, options, context);
+    deferredPaths->push_back(path);
     return rocksdb::IOStatus::OK();
   }
 };
@@ -30,11 +30,11 @@ std::unique_ptr<rocksdb::Env> DeferredDeletions::newEnv(
   return rocksdb::NewCompositeEnv(std::make_shared<DeferringFileSystem>(files));
 }
 
-DeferredDeletions::DeferredDeletions() { heldBack = &paths_; }
+DeferredDeletions::DeferredDeletions() { deferredPaths = &paths_; }
 
-DeferredDeletions::~DeferredDeletions() { heldBack = nullptr; }
+DeferredDeletions::~DeferredDeletions() { deferredPaths = nullptr; }
 
-void DeferredDeletions::carryOut() const {
+void DeferredDeletions::deleteFiles() const {
   for (const std::string& path : paths_)
     rocksdb::Env::Default()->DeleteFile(path).PermitUncheckedError();
 }

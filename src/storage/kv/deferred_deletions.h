@@ -29,7 +29,7 @@ class DeferredDeletions {
   ~DeferredDeletions();
 
   // Deletes the files. If this is never called, the files remain.
-  void carryOut() const;
+  void deleteFiles() const;
 
  private:
   std::vector<std::string> paths_;

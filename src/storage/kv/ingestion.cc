@@ -132,10 +132,10 @@ void Ingestion::commit() {
   }
   // With no snapshot open, the ingested rows could get sequence number 0. They would then appear in
   // a snapshot that was taken during the ingestion.
-  const SnapshotPtr keepsThemNew = storage_.snapshot();
+  const SnapshotPtr sequenceGuard = storage_.snapshot();
   DeferredDeletions deletions;
   check(db.IngestExternalFiles(arguments), "Writing");
-  deletions.carryOut();
+  deletions.deleteFiles();
 }
 
 }  // namespace bennu

@@ -121,19 +121,19 @@ void ZeroedEnd::cutOff() const {
 
 std::vector<ZeroedEnd> checkLogs(const std::filesystem::path& folder) {
   std::vector<ZeroedEnd> ends;
-  const auto context = [&](const std::filesystem::path& path, bool mayBeTorn) {
+  const auto checkFile = [&](const std::filesystem::path& path, bool mayBeTorn) {
     const std::optional<std::uint64_t> zeros = checkEnd(path);
     if (zeros && mayBeTorn) ends.push_back({path, *zeros});
   };
   bool isNewest = true;
   const std::vector logs = listLogs(folder);
   for (const std::filesystem::path& log : std::views::reverse(logs)) {
-    context(log, /*mayBeTorn=*/isNewest);
+    checkFile(log, /*mayBeTorn=*/isNewest);
     isNewest &= InputFile(FileSystem(), log).size() == 0;
   }
   for (const std::filesystem::path& manifest :
        filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); }))
-    context(manifest, /*mayBeTorn=*/true);
+    checkFile(manifest, /*mayBeTorn=*/true);
   return ends;
 }
 

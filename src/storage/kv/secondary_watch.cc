@@ -18,7 +18,7 @@ namespace {
 
 // Returns the SST files that the manifest lists now, or none if the writer is just replacing the
 // manifest.
-std::vector<std::filesystem::path> listedTables(const std::filesystem::path& folder) {
+std::vector<std::filesystem::path> listedSstFiles(const std::filesystem::path& folder) {
   const std::unique_ptr<rocksdb::FileChecksumList> list(rocksdb::NewFileChecksumList());
   std::vector<std::uint64_t> numbers;
   std::vector<std::string> checksums;
@@ -48,7 +48,7 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
   explicit Files(const std::filesystem::path& folder)
       : FileSystemWrapper(withNoRecycledRecords(rocksdb::FileSystem::Default())),
         oldestLog_(listLogs(folder).front()),
-        tables_(listedTables(folder)) {}
+        sstFiles_(listedSstFiles(folder)) {}
 
   [[nodiscard]] const char* Name() const override { return "SecondaryWatch"; }
 
@@ -57,16 +57,16 @@ class SecondaryWatch::Files final : public rocksdb::FileSystemWrapper {
                                       rocksdb::IODebugContext* context) override {
     rocksdb::IOStatus status = target()->NewSequentialFile(path, options, file, context);
     if (path.ends_with(".log"))
-      hasMissed_ = isGone(oldestLog_) || std::ranges::any_of(tables_, isGone);
+      hasMissed_ = isGone(oldestLog_) || std::ranges::any_of(sstFiles_, isGone);
     return status;
   }
 
   [[nodiscard]] bool hasMissed() const { return hasMissed_; }
-  [[nodiscard]] const std::vector<std::filesystem::path>& tables() const { return tables_; }
+  [[nodiscard]] const std::vector<std::filesystem::path>& tables() const { return sstFiles_; }
 
  private:
   std::filesystem::path oldestLog_;
-  std::vector<std::filesystem::path> tables_;
+  std::vector<std::filesystem::path> sstFiles_;
   // This starts as true, because until a log is open any failure may be a race with the writer.
   std::atomic<bool> hasMissed_ = true;
 };
@@ -78,7 +78,7 @@ SecondaryWatch::SecondaryWatch(std::filesystem::path folder)
 
 SecondaryWatch::~SecondaryWatch() = default;
 
-void SecondaryWatch::requireTables(rocksdb::DB& opened) const {
+void SecondaryWatch::requireSstFiles(rocksdb::DB& opened) const {
   std::vector<rocksdb::LiveFileMetaData> files;
   opened.GetLiveFilesMetaData(&files);
   std::set<std::filesystem::path> lacking(files_->tables().begin(), files_->tables().end());
@@ -87,7 +87,7 @@ void SecondaryWatch::requireTables(rocksdb::DB& opened) const {
   if (lacking.empty()) return;
   // A file that was listed before the database was opened, and is still listed, was live
   // throughout.
-  for (const std::filesystem::path& table : listedTables(folder_)) {
+  for (const std::filesystem::path& table : listedSstFiles(folder_)) {
     if (lacking.contains(table))
       fail(ErrorCode::Corruption, "The file {}, or one that was written with it, is damaged.",
            table.string());
@@ -98,8 +98,8 @@ bool SecondaryWatch::lostRaceWithWriter() const {
   if (!files_->hasMissed()) return false;
   // A writer removes an SST file from the manifest before deleting it, so a file that is gone but
   // still listed has been lost.
-  for (const std::filesystem::path& table : listedTables(folder_)) {
-    if (isGone(table) && std::ranges::count(listedTables(folder_), table) > 0)
+  for (const std::filesystem::path& table : listedSstFiles(folder_)) {
+    if (isGone(table) && std::ranges::count(listedSstFiles(folder_), table) > 0)
       fail(ErrorCode::Corruption, "The file {} is missing.", table.string());
   }
   return true;

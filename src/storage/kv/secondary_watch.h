@@ -24,7 +24,7 @@ class SecondaryWatch {
 
   [[nodiscard]] rocksdb::Env& env() const { return *env_; }
   // Throws Corruption if RocksDB skipped a live SST file while opening the database.
-  void requireTables(rocksdb::DB& opened) const;
+  void requireSstFiles(rocksdb::DB& opened) const;
   // Returns whether the writer deleted a file before the attempt could open it, in which case
   // another attempt is needed. Call it after the attempt. Throws Corruption if a file is lost.
   [[nodiscard]] bool lostRaceWithWriter() const;

@@ -36,7 +36,7 @@ class ShortLivedDirectories final : public rocksdb::FileSystemWrapper {
  public:
   ShortLivedDirectories() : FileSystemWrapper(rocksdb::FileSystem::Default()) {}
 
-  [[nodiscard]] const char* Name() const override { return "BriefDirectories"; }
+  [[nodiscard]] const char* Name() const override { return "ShortLivedDirectories"; }
 
   rocksdb::IOStatus NewDirectory(const std::string& path, const rocksdb::IOOptions& /*options*/,
                                  std::unique_ptr<rocksdb::FSDirectory>* directory,

@@ -64,8 +64,8 @@ void Storage::Instance::open(const StorageOptions& options) {
         "Opening the database");
   for (rocksdb::ColumnFamilyHandle* handle : handles) {
     const std::string& name = handle->GetName();
-    ColumnFamilyPtr& position = name == rocksdb::kDefaultColumnFamilyName ? metadata : opened[name];
-    position = std::make_shared<const ColumnFamily>(*db, handle);
+    ColumnFamilyPtr& family = name == rocksdb::kDefaultColumnFamilyName ? metadata : opened[name];
+    family = std::make_shared<const ColumnFamily>(*db, handle);
   }
 }
 
@@ -77,7 +77,7 @@ void Storage::Instance::openReadOnly(const StorageOptions& options) {
     try {
       if (!options.salvages) endsInZeros = !checkLogs(directory->dataPath()).empty();
       open(options);
-      watch->requireTables(*db);
+      watch->requireSstFiles(*db);
       if (!watch->lostRaceWithWriter()) return;
     } catch (const SQLException&) {
       if (!db && endsInZeros && !watch->lostRaceWithWriter())
@@ -198,7 +198,7 @@ void Storage::syncLog() {
   write(nothing, Durability::Disk);
 }
 
-void Storage::syncLogBesideWriters() {
+void Storage::syncLogConcurrently() {
   if (options_.directory) check(instance_->db->SyncWAL(), "Writing");
 }
 

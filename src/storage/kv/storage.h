@@ -96,7 +96,7 @@ class Storage {
   void syncLog();
   // Syncs the log without blocking other writers. Call it only straight after a successful write,
   // because RocksDB never recovers from a failed sync of an empty log.
-  void syncLogBesideWriters();
+  void syncLogConcurrently();
 
   // Flushes the memtables of the metadata and of `families`, so that there is no log to replay when
   // the database is next opened.

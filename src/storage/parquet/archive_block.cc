@@ -60,7 +60,7 @@ std::size_t ArchiveBlock::countBelow(std::string_view bound) {
 std::string_view ArchiveBlock::key(std::size_t row) {
   key_.start(layout_);
   for (std::size_t i = 0; i < layout_.key.size(); ++i) key_.add(layout_.key[i], vectors_[i], row);
-  return key_.finishIn(file_->record().first);
+  return key_.finishInBucketOf(file_->record().first);
 }
 
 std::string_view ArchiveBlock::value(std::size_t row) {

@@ -108,8 +108,8 @@ ColumnSource sourceOf(const ParquetFile& file, const Table& table, ColumnId colu
   return source;
 }
 
-std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t group,
-                                       const ColumnSource& source) {
+std::optional<ZoneMap> zoneMapOf(const ParquetFile& file, std::size_t group,
+                                 const ColumnSource& source) {
   const DataType& type = source.column.type;
   if (!source.field || source.isAmongOtherFields || type.isArray()) return std::nullopt;
   files::Statistics statistics = file.footer().statistics(group, *source.field);
@@ -117,7 +117,7 @@ std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t grou
   const bool hasResiduals = hasAnyValue(file, group, source.residuals);
   // A value outside Parquet's range is stored as NULL, so the statistics do not cover it.
   if (hasResiduals && (type.id != TypeId::Timestamp || statistics.nulls != 0)) return std::nullopt;
-  if (statistics.nulls == rows) return ColumnSummary{.nulls = rows};
+  if (statistics.nulls == rows) return ZoneMap{.nulls = rows};
   if (statistics.least.isNull() || statistics.greatest.isNull() || rows < 2) return std::nullopt;
   const DataType& inFile = file.footer().fields()[*source.field].type;
   if (!file.isOwn() && !convertBounds(statistics, castFor(inFile, source.column)))
@@ -127,7 +127,7 @@ std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t grou
     statistics.greatest.set(Timestamp(latest.seconds, latest.nanos + 999));
   }
 
-  ColumnSummary summary{.nulls = statistics.nulls.value_or(1)};
+  ZoneMap summary{.nulls = statistics.nulls.value_or(1)};
   summary.bounds.low = boundOf(statistics.least, type);
   trimBound(summary.bounds.low);
   // Parquet's statistics ignore NaN, which sorts above every number, so a floating-point column
@@ -171,7 +171,7 @@ Vector FileColumn::read(std::size_t first, std::size_t rows) {
   const Vector values = fieldType_.isArray() ? joinLists(block, rows)
                                              : vectorOf(values_, block, fieldType_.physical());
   if (source_.isAmongOtherFields) return pickField(values, rows);
-  return file_.isOwn() ? finishOwn(values, first, rows) : convert(values, rows);
+  return file_.isOwn() ? restoreExactValues(values, first, rows) : convert(values, rows);
 }
 
 files::Block FileColumn::readBlock(Stream& stream, std::size_t field, std::size_t first,
@@ -243,7 +243,7 @@ Vector FileColumn::convert(const Vector& values, std::size_t rows) {
 
 // Restores the exact values from a file that Bennu wrote. It applies the residuals, or, if the file
 // has none, strips the trailing zeros from a DECIMAL that has no declared scale.
-Vector FileColumn::finishOwn(const Vector& values, std::size_t first, std::size_t rows) {
+Vector FileColumn::restoreExactValues(const Vector& values, std::size_t first, std::size_t rows) {
   const DataType& type = source_.column.type;
   const bool dropsZeros = !source_.residuals && type.id == TypeId::Decimal && mayHaveResidual(type);
   if (!hasResiduals_ && !dropsZeros) return values;

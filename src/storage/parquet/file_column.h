@@ -31,8 +31,8 @@ struct ColumnSource {
 [[nodiscard]] ColumnSource sourceOf(const ParquetFile& file, const Table& table, ColumnId column);
 
 // Builds a column's zone map from a row group's statistics. Returns nullopt if they are unusable.
-[[nodiscard]] std::optional<ColumnSummary> summaryOf(const ParquetFile& file, std::size_t group,
-                                                     const ColumnSource& source);
+[[nodiscard]] std::optional<ZoneMap> zoneMapOf(const ParquetFile& file, std::size_t group,
+                                               const ColumnSource& source);
 
 // Reads a column lazily: no data is fetched before read() is called. This class is not thread-safe.
 class FileColumn {
@@ -58,7 +58,8 @@ class FileColumn {
   [[nodiscard]] Vector joinLists(const files::Block& block, std::size_t rows);
   [[nodiscard]] Vector pickField(const Vector& fields, std::size_t rows);
   [[nodiscard]] Vector convert(const Vector& values, std::size_t rows);
-  [[nodiscard]] Vector finishOwn(const Vector& values, std::size_t first, std::size_t rows);
+  [[nodiscard]] Vector restoreExactValues(const Vector& values, std::size_t first,
+                                          std::size_t rows);
   void requireText(const files::Values& values) const;
 
   const ParquetFile& file_;

@@ -50,7 +50,7 @@ std::string unescaped(std::string_view text) {
 }
 
 // Formats a partition value as it appears in a folder name.
-std::string spelling(const Value& value, const DataType& type) {
+std::string formatPartitionValue(const Value& value, const DataType& type) {
   if (value.isNull()) return std::string(nullFolder);
   std::string text = toText(value, type);
   constexpr std::string_view midnight = " 00:00:00.000";
@@ -61,7 +61,7 @@ std::string spelling(const Value& value, const DataType& type) {
 
 // Returns whether a directory entry should be ignored. Examples are _SUCCESS, _temporary,
 // .part-0.crc and the markers that stand for folders on S3.
-bool isPassedOver(const std::string& name) {
+bool isIgnored(const std::string& name) {
   return name.starts_with('.') || name.ends_with("_$folder$") ||
          (name.starts_with('_') && name.find('=') == std::string::npos);
 }
@@ -119,8 +119,8 @@ std::string folderOfPartition(const Table& table, std::string_view storedKey) {
   fs::path folder;
   for (const KeyPart& part : table.partitionKey()) {
     const std::string& name = table.column(part.column).name;
-    const std::string level =
-        escaped(nameInFiles(name)) + '=' + spelling(readKeyPart(storedKey, part), part.type);
+    const std::string level = escaped(nameInFiles(name)) + '=' +
+                              formatPartitionValue(readKeyPart(storedKey, part), part.type);
     if (level.size() > maxNameBytes) {
       fail(ErrorCode::LimitExceeded,
            "A value of the partition column {} needs a folder name of {} bytes, and the limit is "
@@ -139,7 +139,7 @@ std::vector<FoundFile> findFiles(const std::string& folder, const Cancellation& 
     fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
     for (; entry != fs::end(entry); ++entry) {
       cancellation.check();
-      if (isPassedOver(entry->path().filename())) {
+      if (isIgnored(entry->path().filename())) {
         entry.disable_recursion_pending();
       } else if (!entry->is_directory()) {
         files.push_back(describe(*entry, folder));

@@ -24,7 +24,7 @@ constexpr char detailMark = 0;
 constexpr char wholeMark = 1;
 
 // Returns whether the type is a DECIMAL with no declared scale, so that each value has its own.
-bool isBareDecimal(const DataType& type) {
+bool isUnconstrainedDecimal(const DataType& type) {
   return type.id == TypeId::Decimal && type.scale == DataType::freeScale;
 }
 
@@ -40,12 +40,12 @@ Decimal withScale(const Decimal& value, std::uint64_t scale) {
 
 DataType parquetTypeOf(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(parquetTypeOf(type.elementType()));
-  if (isBareDecimal(type)) return DataType::decimal(decimal::maxDigits, bareDecimalScale);
+  if (isUnconstrainedDecimal(type)) return DataType::decimal(decimal::maxDigits, bareDecimalScale);
   return type.isNull() ? TypeId::Integer : type;
 }
 
 bool mayHaveResidual(const DataType& type) {
-  return type.scalarType().id == TypeId::Timestamp || isBareDecimal(type.scalarType());
+  return type.scalarType().id == TypeId::Timestamp || isUnconstrainedDecimal(type.scalarType());
 }
 
 void addResiduals(VectorBuffer& values, const DataType& type, const Vector& residuals) {
@@ -123,7 +123,7 @@ ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   }
   if (stored_.id != TypeId::Decimal) return Fit::Exact;
   const Decimal number = values_.data<Decimal>()[row];
-  const bool isBare = isBareDecimal(type_.scalarType());
+  const bool isBare = isUnconstrainedDecimal(type_.scalarType());
   if (!isBare && number.scale() == stored_.scale &&
       decimal::hasAtMostDigits(number.unscaled(), stored_.length))
     return Fit::Exact;

@@ -107,7 +107,7 @@ bool ChunkReader::mayAnyRowPass() {
 }
 
 void ChunkReader::addCodeFilter(const ValueFilter& filter) {
-  const ColumnSummary* summary = morsel_->chunk->header.find(filter.column());
+  const ZoneMap* summary = morsel_->chunk->header.find(filter.column());
   if (!summary || !filter.bounds() || (filter.passesNull() && summary->nulls > 0)) return;
   Segment& segment = columns_.open(filter.column());
   if (const std::optional<IntegerRange> codes = segment.codesOf(*filter.bounds())) {

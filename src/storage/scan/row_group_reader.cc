@@ -37,8 +37,8 @@ void RowGroupReader::start(const RowGroup& group, std::span<const BlockSelection
 
 bool RowGroupReader::mayAnyRowPass(std::size_t group, std::span<const ValueFilter> filters) const {
   const auto mayPass = [&](const ValueFilter& filter) {
-    const std::optional<ColumnSummary> summary =
-        summaryOf(*file_, group, sources_[positionOf(filter.column())]);
+    const std::optional<ZoneMap> summary =
+        zoneMapOf(*file_, group, sources_[positionOf(filter.column())]);
     return !summary || filter.mayPass(*summary, file_->footer().groups()[group]);
   };
   const std::optional<ValueFilter> topNFilter =

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t maxEstimatedSpans = 64;
 // Without better information, a predicate is assumed to keep one row in this many.
-constexpr std::uint64_t oneIn = 4;
+constexpr std::uint64_t defaultSelectivityDivisor = 4;
 
 using Buckets = std::vector<int>;
 
@@ -124,8 +124,9 @@ ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& want
   if (knownSeeks > limits.seeks) return {0, knownSeeks, true};
 
   MeasureLimits counted = limits;
-  const bool estimates =
-      limits.mayEstimate && allRows > maxRowsToCount * oneIn && limits.rows > maxRowsToCount;
+  const bool estimates = limits.mayEstimate &&
+                         allRows > maxRowsToCount * defaultSelectivityDivisor &&
+                         limits.rows > maxRowsToCount;
   if (estimates) counted.rows = maxRowsToCount;
   ScanSize size = count(store, layout, buckets, keys, counted, cancellation);
   size.seeks = std::max(size.seeks, knownSeeks);
@@ -133,7 +134,7 @@ ScanSize measureScan(Store& store, const RowLayout& layout, const ScanKeys& want
   const bool hasEstimate = !limits.skipsLeadingColumn && guideposts->wereCollected();
   const std::uint64_t estimate =
       hasEstimate ? estimateKeys(*guideposts, layout, buckets, keys).rows : allRows;
-  return {std::max(size.rows, std::min(estimate, allRows / oneIn)), size.seeks};
+  return {std::max(size.rows, std::min(estimate, allRows / defaultSelectivityDivisor)), size.seeks};
 }
 
 std::optional<DataSize> estimateScan(const Guideposts& guideposts, const RowLayout& layout,
@@ -160,7 +161,8 @@ ArchiveSize estimateArchives(const RowLayout& layout, const ScanKeys& wanted) {
       boundsOf(keys) == KeySpan())
     return size;
   const std::optional<std::size_t> points = countPoints(keys, 1, StoreScan::maxLookups);
-  size.rows = std::min(size.rows, points ? *points * size.buckets : size.rows / oneIn);
+  size.rows =
+      std::min(size.rows, points ? *points * size.buckets : size.rows / defaultSelectivityDivisor);
   return size;
 }
 

@@ -25,7 +25,7 @@ SkipCursor::SkipCursor(const StoreView& view, const KeySet& keys, Direction dire
 bool SkipCursor::start(int bucket, const KeySpan& span) {
   prefix_ = keyPrefix(layout_, bucket);
   span_ = span;
-  return rows_.start(span.under(prefix_)) && findVisibleRow();
+  return rows_.start(span.under(prefix_)) && findRowInKeySet();
 }
 
 bool SkipCursor::limitReachesEnd() const {
@@ -33,7 +33,7 @@ bool SkipCursor::limitReachesEnd() const {
   return limit_.empty() || !isBelow(limit_, span_.high);
 }
 
-bool SkipCursor::findVisibleRow() {
+bool SkipCursor::findRowInKeySet() {
   while (true) {
     const KeyProbe probe = probeKey(keys_, layout_.key, logicalKey(), direction_, limit_);
     runsToEnd_ = limitReachesEnd();

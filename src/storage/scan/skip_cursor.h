@@ -22,7 +22,7 @@ class SkipCursor {
   bool start(int bucket, const KeySpan& span);
   bool step() {
     if (!rows_.step()) return false;
-    return runsToEnd_ || !hasPassed(limit_) || findVisibleRow();
+    return runsToEnd_ || !hasPassed(limit_) || findRowInKeySet();
   }
 
   [[nodiscard]] std::string_view key() const { return rows_.key(); }
@@ -39,7 +39,7 @@ class SkipCursor {
     return (logicalKey() >= bound) == (direction_ == Direction::Forward);
   }
   [[nodiscard]] bool limitReachesEnd() const;
-  bool findVisibleRow();
+  bool findRowInKeySet();
   bool skipToLimit();
 
   const RowLayout& layout_;

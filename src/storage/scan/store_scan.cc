@@ -68,7 +68,7 @@ void StoreScan::close() {
   filters_.reset();
   lookupBytes_.clear();
   lookups_.clear();
-  uncut_.reset();
+  remaining_.reset();
   nextLookup_ = 0;
   bucketsLeft_ = {};
   files_.stop();
@@ -84,20 +84,20 @@ bool StoreScan::nextMorsel(Morsel& morsel) {
     return true;
   }
   morsel.keys = {};
-  while (!uncut_) {
+  while (!remaining_) {
     if (nextRowGroup(morsel)) return true;
     if (bucketsLeft_.empty()) return false;
     if (enterArchives()) {
       bucketsLeft_ = bucketsLeft_.subspan(1);
     } else {
-      uncut_ = bounds_;
+      remaining_ = bounds_;
     }
   }
-  morsel.span = *uncut_;
+  morsel.span = *remaining_;
   morsel.bucket = mergesBuckets_ ? Morsel::allBuckets : bucketsLeft_.front();
   chooseMorsel(morsel);
-  moveOn(morsel.span);
-  if (!uncut_) bucketsLeft_ = bucketsLeft_.subspan(1);
+  advancePast(morsel.span);
+  if (!remaining_) bucketsLeft_ = bucketsLeft_.subspan(1);
   return true;
 }
 
@@ -197,19 +197,19 @@ void StoreScan::cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const {
   };
   const std::size_t end =
       morsel.span.high.empty() ? fenceKeys.size() : countBelow(morsel.span.high);
-  const std::size_t mark = isForward() ? countBelow(morsel.span.low) + 1 : end - 2;
-  if (mark < fenceKeys.size()) cutAt(morsel, fenceKeys[mark], "");
+  const std::size_t fenceKey = isForward() ? countBelow(morsel.span.low) + 1 : end - 2;
+  if (fenceKey < fenceKeys.size()) cutAt(morsel, fenceKeys[fenceKey], "");
 }
 
 // Moves past `done`, and past the gap in the keys that follows it.
-void StoreScan::moveOn(const KeySpan& done) {
-  std::string& edge = isForward() ? uncut_->low : uncut_->high;
+void StoreScan::advancePast(const KeySpan& done) {
+  std::string& edge = isForward() ? remaining_->low : remaining_->high;
   const std::string& cut = isForward() ? done.high : done.low;
-  if (cut == (isForward() ? uncut_->high : uncut_->low)) return uncut_.reset();
+  if (cut == (isForward() ? remaining_->high : remaining_->low)) return remaining_.reset();
   const KeyProbe probe = probeKey(keys_, view_.layout->key, cut, options_.direction, edge);
   if (probe == KeyProbe::Inside) edge = cut;
-  const bool isOver = isForward() ? uncut_->isEmpty() : uncut_->high <= uncut_->low;
-  if (probe == KeyProbe::Past || isOver) uncut_.reset();
+  const bool isOver = isForward() ? remaining_->isEmpty() : remaining_->high <= remaining_->low;
+  if (probe == KeyProbe::Past || isOver) remaining_.reset();
 }
 
 }  // namespace bennu

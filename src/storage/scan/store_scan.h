@@ -87,7 +87,7 @@ class StoreScan {
   void cutAtGuidepost(Morsel& morsel, const std::string& prefix) const;
   void cutAtFenceKey(Morsel& morsel, const ChunkHeader& header) const;
   void cutAt(Morsel& morsel, std::string_view storedKey, std::string_view prefix) const;
-  void moveOn(const KeySpan& done);
+  void advancePast(const KeySpan& done);
 
   const ScanShape& shape_;
   StoreView view_;
@@ -105,7 +105,7 @@ class StoreScan {
   ChunkListPtr chunks_;  // This is null if the scan does not use segments.
   std::optional<std::vector<ValueFilter>> filters_;
   KeySpan bounds_;
-  std::optional<KeySpan> uncut_;  // The part of the current bucket not yet handed out.
+  std::optional<KeySpan> remaining_;  // The part of the current bucket not yet handed out.
   std::vector<int> buckets_;
   // The buckets from the current one onwards. A scan that merges buckets has only the first here.
   std::span<const int> bucketsLeft_;

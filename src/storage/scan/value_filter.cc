@@ -29,7 +29,7 @@ ValueFilter::ValueFilter(ColumnId column, KeySet values, bool isOnlyUse)
 }
 
 bool ValueFilter::passesWholeChunk(const ChunkHeader& header) const {
-  const ColumnSummary* summary = header.find(column_);
+  const ZoneMap* summary = header.find(column_);
   if (!isOnlyUse_ || !summary || summary->nulls > 0 || values_.isEverything()) return false;
   const KeySpan& held = summary->bounds;
   const auto first = firstAbove(values_.intervals(), held.low);
@@ -38,11 +38,11 @@ bool ValueFilter::passesWholeChunk(const ChunkHeader& header) const {
 }
 
 bool ValueFilter::mayPass(const ChunkHeader& header) const {
-  const ColumnSummary* summary = header.find(column_);
+  const ZoneMap* summary = header.find(column_);
   return !summary || mayPass(*summary, header.shape.count);
 }
 
-bool ValueFilter::mayPass(const ColumnSummary& summary, std::uint64_t rows) const {
+bool ValueFilter::mayPass(const ZoneMap& summary, std::uint64_t rows) const {
   if (values_.isEverything() || (summary.nulls > 0 && passesNull_)) return true;
   if (summary.nulls == rows) return false;
   const auto first = firstAbove(values_.intervals(), summary.bounds.low);

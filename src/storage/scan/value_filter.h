@@ -22,7 +22,7 @@ class ValueFilter {
   // Returns false only if no row of the chunk's segments passes.
   [[nodiscard]] bool mayPass(const ChunkHeader& header) const;
   // Returns false only if none of the `rows` rows that the zone map describes passes.
-  [[nodiscard]] bool mayPass(const ColumnSummary& summary, std::uint64_t rows) const;
+  [[nodiscard]] bool mayPass(const ZoneMap& summary, std::uint64_t rows) const;
   // Returns true only if the chunk's values are interchangeable: all of them pass, and the column
   // is read for no other purpose.
   [[nodiscard]] bool passesWholeChunk(const ChunkHeader& header) const;

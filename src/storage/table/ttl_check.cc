@@ -25,12 +25,12 @@ std::int64_t writeTimeFor(const Table& table, std::string_view storedKey, std::i
   return std::min(time, latestWriteTime);
 }
 
-std::int64_t TtlCheck::endOf(std::string_view value) const {
+std::int64_t TtlCheck::expiryTimeOf(std::string_view value) const {
   return table_.ttl->seconds > 0 ? writeTimeOf(value) + table_.ttl->millis() : now_;
 }
 
 bool TtlCheck::isLive(std::string_view key, std::string_view value) {
-  if (table_.ttl->seconds > 0) return endOf(value) > now_;
+  if (table_.ttl->seconds > 0) return expiryTimeOf(value) > now_;
   const StoredExpression& liveCondition = table_.ttl->liveCondition;
   if (!test_) {
     test_ = std::make_unique<Test>(RunValues{.statementTime = now_},

@@ -32,7 +32,7 @@ class TtlCheck {
     return hasExpired(key, value) ? std::string_view() : value;
   }
   // Returns a time after which no reader saw the row. The row must have expired.
-  [[nodiscard]] std::int64_t endOf(std::string_view value) const;
+  [[nodiscard]] std::int64_t expiryTimeOf(std::string_view value) const;
 
  private:
   struct Test {

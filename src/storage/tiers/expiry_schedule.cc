@@ -11,11 +11,11 @@ namespace {
 
 constexpr std::int64_t minute = 60'000;
 // The pause after a pass is at least this many times as long as the pass.
-constexpr std::int64_t restForWork = 50;
+constexpr std::int64_t pauseToWorkRatio = 50;
 
 // Returns the minimum pause between passes, in milliseconds. A pause of an eighth of the TTL keeps
 // expired rows to about an eighth of the space.
-std::int64_t shortestRest(const TimeToLive& ttl) {
+std::int64_t minimumPause(const TimeToLive& ttl) {
   return ttl.seconds > 0 ? ttl.millis() / 8 : minute;
 }
 
@@ -30,7 +30,7 @@ void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
   for (const auto& [name, table] : version.catalog.tables()) {
     if (!table->ttl) continue;
     const std::int64_t start = currentTimeMillis();
-    const std::int64_t rest = shortestRest(*table->ttl);
+    const std::int64_t rest = minimumPause(*table->ttl);
     Visit& visit = visits_.try_emplace(table->id, table->definedAt, start + std::min(rest, minute))
                        .first->second;
     if (start < visit.due) continue;
@@ -40,7 +40,7 @@ void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
       // Readers skip expired rows anyway, and UPDATE STATISTICS reports the error.
     }
     const std::int64_t end = currentTimeMillis();
-    visit.due = std::max(visit.due, end + std::max(rest, (end - start) * restForWork));
+    visit.due = std::max(visit.due, end + std::max(rest, (end - start) * pauseToWorkRatio));
   }
 }
 

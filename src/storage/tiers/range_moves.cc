@@ -16,8 +16,8 @@ namespace bennu {
 namespace {
 
 // A range and its table in one catalog version.
-struct Located {
-  Located(CatalogVersionPtr holder, TableId tableId, RangeId rangeId)
+struct ResolvedRange {
+  ResolvedRange(CatalogVersionPtr holder, TableId tableId, RangeId rangeId)
       : version(std::move(holder)),
         table(version->catalog.findTable(tableId)),
         range(table ? table->layout.ranges->find(rangeId) : nullptr) {
@@ -41,7 +41,7 @@ struct Located {
 // this object exists.
 class TierChange {
  public:
-  TierChange(const BuildResources& resources, const Located& first, bool archives)
+  TierChange(const BuildResources& resources, const ResolvedRange& first, bool archives)
       : resources_(resources),
         archives_(archives),
         rangeLock_(*first.version, *first.table, *first.range),
@@ -52,7 +52,7 @@ class TierChange {
          start_.table->name.toSql(), archives ? "archived already" : "not archived");
   }
 
-  [[nodiscard]] const Located& start() const { return start_; }
+  [[nodiscard]] const ResolvedRange& start() const { return start_; }
 
   // Copies the range's rows in parallel. Each writer receives the rows of one or more whole salt
   // buckets, in key order. Returns the number of rows.
@@ -90,7 +90,7 @@ class TierChange {
 
   // Records the range's new tier in `change`.
   void record(SchemaChange& change, std::uint64_t rows) const {
-    Table table = *Located(change.draft(), start_.table->id, start_.range->id).table;
+    Table table = *ResolvedRange(change.draft(), start_.table->id, start_.range->id).table;
     if (table.layout.store != start_.table->layout.store)
       fail(ErrorCode::TableChanged, "Another statement has emptied {}.", table.name.toSql());
     Ranges ranges = *table.layout.ranges;
@@ -107,13 +107,13 @@ class TierChange {
   bool archives_;
   RangeLock rangeLock_;
   std::pair<CatalogVersionPtr, SnapshotPtr> point_;
-  Located start_;
+  ResolvedRange start_;
 };
 
 // Updates a store after `span` has been deleted from it: queues the span for compaction, and
 // removes it from the guideposts.
-void forget(CatalogManager& catalogManager, const CatalogVersion& version, const RowLayout& layout,
-            const KeySpan& span) {
+void noteRangeDeleted(CatalogManager& catalogManager, const CatalogVersion& version,
+                      const RowLayout& layout, const KeySpan& span) {
   Store& store = version.store(layout);
   store.deletedRanges().add(catalogManager.storage(), span);
   try {
@@ -189,14 +189,16 @@ void dropRange(const BuildResources& resources, SchemaChange& change, Table tabl
   table.purgedUntil = currentTimeMillis();
   change.put(table);
   loader.commit(change);
-  for (const RowLayout* layout : partitioned) forget(catalogManager, *version, *layout, span);
+  for (const RowLayout* layout : partitioned)
+    noteRangeDeleted(catalogManager, *version, *layout, span);
 }
 
 std::uint64_t archiveRange(const BuildResources& resources, TableId table, RangeId range) {
   (void)files::library();
   CatalogManager& catalogManager = resources.catalogManager;
-  TierChange move(resources, Located(catalogManager.current(), table, range), /*archives=*/true);
-  const Located& start = move.start();
+  TierChange move(resources, ResolvedRange(catalogManager.current(), table, range),
+                  /*archives=*/true);
+  const ResolvedRange& start = move.start();
   NewFiles files(catalogManager.files());
   std::mutex recordsMutex;
   std::vector<FileRecord> records;
@@ -222,13 +224,14 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
   store->files().add(*start.table, records);
   files.keep();
   loader.commit(change);
-  forget(catalogManager, *start.version, start.table->layout, spanOfRange(range));
+  noteRangeDeleted(catalogManager, *start.version, start.table->layout, spanOfRange(range));
   return rows;
 }
 
 std::uint64_t restoreRange(const BuildResources& resources, TableId table, RangeId range) {
   CatalogManager& catalogManager = resources.catalogManager;
-  TierChange move(resources, Located(catalogManager.current(), table, range), /*archives=*/false);
+  TierChange move(resources, ResolvedRange(catalogManager.current(), table, range),
+                  /*archives=*/false);
   Store& store = move.start().store();
   // An archived range has no chunks, so its rows need no StoreLoader.
   Ingestion ingestion(catalogManager.storage());

@@ -85,7 +85,7 @@ class BulkCommit::PartCommit final : public RowSink {
       // Only the last Upsert to a key is kept, so that many Upserts to one key cannot exhaust
       // memory.
       if (isRepeat && group.back().kind == WriteKind::Upsert) {
-        if (isStale(table_, decode(reader.key(), reader.value()).value, group.back().value)) {
+        if (hasOlderRowTs(table_, decode(reader.key(), reader.value()).value, group.back().value)) {
           ++staleRows;
           continue;
         }
@@ -150,7 +150,7 @@ std::int64_t BulkCommit::commit(const CatalogVersion& version, const Table& tabl
   for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
   stores.push_back(&store);
   StoreLoader loader(storage_, stores);
-  for (const RowLayout* layout : table.filledLayouts()) {
+  for (const RowLayout* layout : table.completeLayouts()) {
     Store& filled = version.store(*layout);
     if (table.hasRowStore() && std::ranges::count(stores, &filled) > 0)
       loader.sampleKeysIfEmpty(filled, *layout);

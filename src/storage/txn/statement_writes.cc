@@ -173,7 +173,7 @@ void StatementWrites::prepareBulkInserts() {
 
 void StatementWrites::prepareBulkMoves() { completeMoves(); }
 
-std::int64_t StatementWrites::prepareBulkVersions(const RuleUse& use) {
+std::int64_t StatementWrites::prepareBulkRowTsUpserts(const RuleUse& use) {
   const std::int64_t dropped = applyRule(use, nullptr, nullptr);
   for (PendingRow& row : staged()) {
     row.kind = WriteKind::Upsert;

@@ -55,7 +55,7 @@ class StatementWrites {
   // staged.
   void prepareBulkInserts();
   void prepareBulkMoves();
-  std::int64_t prepareBulkVersions(const RuleUse& use);
+  std::int64_t prepareBulkRowTsUpserts(const RuleUse& use);
   void moveTo(BulkCommit& bulk);
 
   void keep() { isKept_ = true; }

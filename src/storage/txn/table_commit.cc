@@ -127,7 +127,7 @@ bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
       return (isAsRead() && !hasExpiredSince) || replayOn(row, live);
     }
     case Precondition::NotNewer:
-      if (!isStale(table_, row.value, live)) break;
+      if (!hasOlderRowTs(table_, row.value, live)) break;
       ++staleRows_;
       return false;
     case Precondition::Expired: return table_.ttl && live.empty();
@@ -137,8 +137,8 @@ bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
 
 bool TableCommit::replayOn(PendingRow& row, std::string_view live) {
   Replay outcome = replay(row, live, ttlCheck_);
-  if ((options_.areCountsFinal && !outcome.didEveryStepWrite) ||
-      (options_.areValuesFinal && outcome.hasOnDuplicate))
+  if ((options_.wereCountsObserved && !outcome.didEveryStepWrite) ||
+      (options_.wereValuesObserved && outcome.hasOnDuplicate))
     failConflict(row.key);
   replayed_ = std::move(outcome.value);
   row.kind = outcome.kind;
@@ -169,7 +169,7 @@ std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored)
 }
 
 void TableCommit::recordExpiry(std::string_view key, std::string_view stored) {
-  if (!stored.empty()) deletedUntil_.raiseTo(ttlCheck_.endOf(stored));
+  if (!stored.empty()) deletedUntil_.raiseTo(ttlCheck_.expiryTimeOf(stored));
   const std::optional<HistoryHead> head = recorder_ ? recorder_->headOf(key) : std::nullopt;
   if (!head) return;
   deletedUntil_.raiseTo(head->lastUntil);

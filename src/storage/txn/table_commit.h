@@ -25,8 +25,8 @@ struct CommitOptions {
   bool isBackdated = false;
   // These flags say which results of the upserts have been observed: the row counts, or the values.
   // A replay that could change an observed result is a conflict.
-  bool areCountsFinal = false;
-  bool areValuesFinal = false;
+  bool wereCountsObserved = false;
+  bool wereValuesObserved = false;
 };
 
 // Turns one table's pending rows into changes to its stores. It checks the rows against what is

@@ -16,7 +16,7 @@ namespace {
 
 TableId tableOf(const std::unique_ptr<TableWrites>& writes) { return writes->table().id; }
 
-const Table& currentFormOf(const TableWrites& writes, const CatalogVersion& version) {
+const Table& currentDefinitionOf(const TableWrites& writes, const CatalogVersion& version) {
   if (const Table* table = version.catalog.findTable(writes.table().id)) return *table;
   fail(ErrorCode::TableChanged,
        "Table {} was dropped while this transaction wrote to it. The transaction is rolled back.",
@@ -143,7 +143,7 @@ std::int64_t Transaction::commit(Durability durability) {
   const CatalogVersionPtr lockOwner = catalogManager_.current();
   std::vector<std::shared_lock<TableLock>> tableLocks;
   for (const auto& writes : writes_) {
-    const Table& table = currentFormOf(*writes, *lockOwner);
+    const Table& table = currentDefinitionOf(*writes, *lockOwner);
     if (std::ranges::count(heldTableLocks_, table.id, &HeldTableLock::table) > 0) continue;
     tableLocks.emplace_back(lockOwner->state(table).tableLock);
   }
@@ -161,20 +161,20 @@ CommitOptions Transaction::commitOptionsFor(const TableWrites& writes, std::int6
   return {.baseline = pinned_.snapshot.get(),
           .time = now,
           .isBackdated = asOf_.has_value(),
-          .areCountsFinal = isOneStatement_,
-          .areValuesFinal = writes.hasQueriedRules()};
+          .wereCountsObserved = isOneStatement_,
+          .wereValuesObserved = writes.hasQueriedRules()};
 }
 
 std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability durability) {
   if (bulk_)
-    return bulk_->commit(version, currentFormOf(*writes_.front(), version),
+    return bulk_->commit(version, currentDefinitionOf(*writes_.front(), version),
                          commitOptionsFor(*writes_.front(), time()));
 
   std::vector<std::span<const PendingRow>> rows;
   std::vector<std::uint64_t> keyHashes;
   bool needsSync = false;
   for (const auto& writes : writes_) {
-    needsSync |= !currentFormOf(*writes, version).options.disablesLogSync;
+    needsSync |= !currentDefinitionOf(*writes, version).options.disablesLogSync;
     rows.push_back(writes->rows().sorted());
     for (const PendingRow& row : rows.back())
       keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
@@ -186,13 +186,13 @@ std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability dur
   UniqueCheckSink guard(batch_);
   std::vector<std::unique_lock<std::mutex>> streams;
   for (const auto& writes : writes_) {
-    if (const TableId stream = currentFormOf(*writes, version).streamId)
+    if (const TableId stream = currentDefinitionOf(*writes, version).streamId)
       streams.emplace_back(version.states.at(stream)->positionMutex);
   }
   const std::int64_t now = time();
   NewFiles files(catalogManager_.files());
   for (std::size_t i = 0; i < writes_.size(); ++i) {
-    const Table& table = currentFormOf(*writes_[i], version);
+    const Table& table = currentDefinitionOf(*writes_[i], version);
     guard.watch(version, table);
     TableSink sink(table, guard, files, budget_, now);
     TableCommit(version, table, commitOptionsFor(*writes_[i], now), sink).add(rows[i]);
@@ -208,7 +208,7 @@ std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability dur
   batch_.commit(catalogManager_.storage(),
                 syncs && !syncsLater ? Durability::Disk : Durability::Process);
   streams.clear();
-  if (syncsLater) catalogManager_.storage().syncLogBesideWriters();
+  if (syncsLater) catalogManager_.storage().syncLogConcurrently();
   return 0;
 }
 

@@ -18,7 +18,7 @@ struct OnDuplicate {
   // The assignments to the existing row, in ascending order of column id.
   std::vector<std::pair<ColumnId, ExprPtr>> values;
   // If this condition is TRUE for the existing row, nothing is written. It may be null.
-  ExprPtr isIdle;
+  ExprPtr skipCondition;
 };
 
 }  // namespace bennu

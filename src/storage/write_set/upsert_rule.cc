@@ -9,7 +9,7 @@ namespace bennu {
 namespace {
 
 // Returns the fields of `newer` merged over those of `older`, with the write time of `newer`.
-std::string laidOver(std::string_view older, std::string_view newer) {
+std::string mergeRowValues(std::string_view older, std::string_view newer) {
   std::string merged(newer, 0, writeTimeSize);
   appendMergedFields(merged, older.empty() ? older : fieldsOf(older), fieldsOf(newer));
   return merged;
@@ -25,7 +25,7 @@ std::vector<UpsertStep> stepsUpTo(const UpsertStep& last) {
 
 }  // namespace
 
-bool isStale(const Table& table, std::string_view offered, std::string_view present) {
+bool hasOlderRowTs(const Table& table, std::string_view offered, std::string_view present) {
   if (table.rowTsColumn == 0 || present.empty()) return false;
   const Column& column = table.column(table.rowTsColumn);
   const Value theirs = readField(fieldsOf(present), column);
@@ -48,13 +48,14 @@ UpsertRule::UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate)
   const SlotLayout layout(slots);
   decoder_.emplace(*table_, table_->layout, columns);
   values_.emplace(values, layout, run_);
-  if (onDuplicate_->isIdle) isIdle_ = Evaluator::compile(onDuplicate_->isIdle, layout, run_);
+  if (onDuplicate_->skipCondition)
+    skipCondition_ = Evaluator::compile(onDuplicate_->skipCondition, layout, run_);
   run_.number = 0;
 }
 
 std::string_view UpsertRule::apply(std::string_view key, std::string_view present,
                                    std::string_view offered, const RunValues& run) {
-  if (isStale(*table_, offered, present)) return {};
+  if (hasOlderRowTs(*table_, offered, present)) return {};
   if (!onDuplicate_) return offered;
   if (present.empty()) return onDuplicate_->inserts ? offered : std::string_view();
   if (onDuplicate_->values.empty()) return {};
@@ -67,7 +68,7 @@ std::string_view UpsertRule::assign(std::string_view key, std::string_view prese
   decoder_->clear();
   decoder_->add(key, present);
   decoder_->decode(row_);
-  if (isIdle_ && !isIdle_->filter(row_, allRows(1)).empty()) return {};
+  if (skipCondition_ && !skipCondition_->filter(row_, allRows(1)).empty()) return {};
 
   fields_.clear();
   const RowConstraints constraints(*table_);
@@ -106,8 +107,8 @@ Replay replay(const PendingRow& row, std::string_view present, TtlCheck& ttlChec
     result.didEveryStepWrite &= !written.empty();
     if (written.empty()) continue;
     if (startsOver) result.kind = WriteKind::Replace;
-    result.value = laidOver(startsOver ? "" : std::string_view(result.value), written);
-    current = laidOver(seen, written);
+    result.value = mergeRowValues(startsOver ? "" : std::string_view(result.value), written);
+    current = mergeRowValues(seen, written);
   }
   return result;
 }

@@ -23,7 +23,8 @@
 namespace bennu {
 
 // Returns whether the ROW_TS of `offered` is older than the ROW_TS of the existing row, `present`.
-[[nodiscard]] bool isStale(const Table& table, std::string_view offered, std::string_view present);
+[[nodiscard]] bool hasOlderRowTs(const Table& table, std::string_view offered,
+                                 std::string_view present);
 
 // Decides what one statement's upsert writes, given the existing row. It is not thread-safe.
 class UpsertRule {
@@ -45,7 +46,7 @@ class UpsertRule {
   std::optional<OnDuplicate> onDuplicate_;
   RunValues run_;
   std::optional<RowDecoder> decoder_;
-  std::unique_ptr<Evaluator> isIdle_;
+  std::unique_ptr<Evaluator> skipCondition_;
   std::optional<EvaluatorList> values_;
   Batch row_;
   std::string fields_;
