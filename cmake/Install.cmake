@@ -22,7 +22,7 @@ endif()
 install(TARGETS bennu_shell bennu_server_command RUNTIME DESTINATION bin)
 install(TARGETS bennu bennu_files bennu_server EXPORT bennu-targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/bennu DESTINATION include)
-install(FILES LICENSE README.md DESTINATION share/doc/bennu)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/bennu)
 install(DIRECTORY docs examples DESTINATION share/doc/bennu PATTERN CMakeLists.txt EXCLUDE)
 
 install(EXPORT bennu-targets NAMESPACE bennu:: DESTINATION lib/cmake/bennu)

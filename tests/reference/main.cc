@@ -14,11 +14,16 @@ namespace {
 
 constexpr std::string_view introduction = R"(# Functions
 
-`make reference` writes this page from the registry in `src/functions`.
+This page lists the built-in functions, which can be used in any expression:
 
-A NULL argument gives NULL unless the entry says otherwise. An argument is widened to its parameter:
-BIGINT takes any whole number, DOUBLE any number, and TIMESTAMP any date. `T` is any type. Positions
-in text count characters from 1, and dates are in UTC. [The SQL reference](sql.md#patterns) describes
+```sql
+SELECT UPPER('bennu'), ROUND(2.567, 1), COALESCE(NULL, 7);
+```
+
+A function returns NULL if an argument is NULL, unless its entry says otherwise. An argument is widened
+to the type of its parameter: BIGINT accepts any integer, DOUBLE any number, and TIMESTAMP any date.
+`T` stands for any type. Positions in text count characters from 1, and dates are in UTC.
+`make reference` generates this page from `src/base/functions`. [The SQL reference](sql.md#patterns) describes
 the patterns.)";
 
 void printHeading(std::string_view title, std::string_view note) {
@@ -44,7 +49,7 @@ void printScalars(const FunctionRegistry& registry) {
 void printAggregates(const FunctionRegistry& registry) {
   printHeading(
       "Aggregates",
-      "Each passes over NULLs, and also takes `DISTINCT`, `FILTER (WHERE ...)` and `OVER`. Over no "
+      "Each ignores NULLs, and also takes `DISTINCT`, `FILTER (WHERE ...)` and `OVER`. Over no "
       "rows a count\n"
       "is 0, and the others are NULL. WG stands for `WITHIN GROUP (ORDER BY value [DESC])`.\n\n");
   for (const auto& [name, function] : registry.aggregates()) {
