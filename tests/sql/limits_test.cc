@@ -196,6 +196,20 @@ TEST(MemoryLimit, LetsAJoinOrASortSpillABatchThatDoesNotFit) {
   EXPECT_EQ(rowsOf(conn, wide + "SELECT v FROM wide ORDER BY v").size(), 1500);
 }
 
+TEST(UniqueIndexLimit, CountsTheColumnsOfTheTablesKey) {
+  Connection conn = DriverManager::getConnection("bennu::memory:");
+  std::string columns = "k0 INTEGER NOT NULL";
+  std::string key = "k0";
+  for (int i = 1; i < 64; ++i) {
+    columns += fmt::format(", k{} INTEGER NOT NULL", i);
+    key += fmt::format(", k{}", i);
+  }
+  conn.execute("CREATE TABLE t (v INTEGER, " + columns + ", PRIMARY KEY (" + key +
+               ")) SALT_BUCKETS = 4");
+  EXPECT_SQL_ERROR(9002, conn.execute("CREATE UNIQUE INDEX i ON t (v)"));
+  conn.execute("CREATE UNIQUE INDEX i ON t (k63)");
+}
+
 TEST(MemoryLimit, FailsOneStatementAndGivesAllBack) {
   Connection conn = DriverManager::getConnection("bennu::memory:;MemoryLimit=4MB");
   conn.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");

@@ -86,9 +86,10 @@ class StateAccumulator : public Accumulator {
       column.indexes = indexes.data();
       count = indexes.size();
     }
+    if (count == 0) return;
     if constexpr (std::is_arithmetic_v<Input>) {
       BatchArray<Input> scratch;
-      if (count > 0) state.addAll({flatValues(column, count, scratch), count});
+      state.addAll({flatValues(column, count, scratch), count});
     } else {
       state.addAll(column, count);
     }

@@ -84,11 +84,17 @@ void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create
                                   [&](const KeyPart& part) { return part.column == tenant; });
   }
   index.indexedColumns = layout.key.size();
-  // A unique index salts only its indexed columns, so that possible duplicates are adjacent.
-  if (index.isUnique) layout.saltedParts = ~std::uint64_t{0} >> (64 - index.indexedColumns);
   for (const KeyPart& part : table.layout.key) {
     if (!layout.holds(part.column)) layout.key.push_back(part);
   }
+  if (!index.isUnique) return;
+  if (layout.key.size() > limits::keyColumns) {
+    failAt(create.name.position, ErrorCode::LimitExceeded,
+           "A unique index has at most {} columns, with those of its table's key.",
+           limits::keyColumns);
+  }
+  // A unique index salts only its indexed columns, so that possible duplicates are adjacent.
+  layout.saltedParts = ~std::uint64_t{0} >> (64 - index.indexedColumns);
 }
 
 void defineValues(const Table& seen, const ast::CreateIndex& create, Index& index) {

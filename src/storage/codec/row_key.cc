@@ -7,6 +7,7 @@
 
 #include "base/common/bytes.h"
 #include "base/common/hash.h"
+#include "base/common/limits.h"
 #include "base/types/key_codec.h"
 #include "base/types/value_text.h"
 
@@ -71,7 +72,7 @@ void RowKeyBuilder::notePart() {
     salted_.clear();
     rangeValue_.clear();
   }
-  if ((layout_->saltedParts >> position & 1) != 0) salted_.append(bytes);
+  if ((layout_->saltedParts >> (position % limits::keyColumns) & 1) != 0) salted_.append(bytes);
   const KeyPart& part = layout_->key[position];
   if (layout_->ranges && part.column == layout_->ranges->column)
     appendAscending(rangeValue_, part, bytes);
