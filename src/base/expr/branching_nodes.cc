@@ -40,23 +40,23 @@ class UndecidedRows {
     positions_ = {keptPositions_.data(), kept};
   }
 
-  // Removes `settled`, a subset of the open rows, and returns the positions of the removed rows.
-  [[gnu::noinline]] Selection removeDecided(Selection settled) {
-    if (settled.empty()) return {};
-    if (settled.size() == rows_.size()) {
+  // Removes `decided`, a subset of the open rows, and returns the positions of the removed rows.
+  [[gnu::noinline]] Selection removeDecided(Selection decided) {
+    if (decided.empty()) return {};
+    if (decided.size() == rows_.size()) {
       rows_ = {};
       return std::exchange(positions_, {});
     }
-    RowFlags isSettled;
-    isSettled.fill(0);
-    for (const RowIndex row : settled) isSettled[row] = 1;
+    RowFlags isDecided;
+    isDecided.fill(0);
+    for (const RowIndex row : decided) isDecided[row] = 1;
     RowFlags scratch;
     const std::size_t count = rows_.size();
     const std::uint8_t* flags =
-        flatValues({.values = isSettled.data(), .indexes = rows_.data()}, count, scratch);
+        flatValues({.values = isDecided.data(), .indexes = rows_.data()}, count, scratch);
     const bool arePositionsRows = positions_.data() == rows_.data();
     const Selection positions =
-        arePositionsRows ? settled : keepFlagged(positions_, flags, decidedPositions_.data());
+        arePositionsRows ? decided : keepFlagged(positions_, flags, decidedPositions_.data());
 
     RowFlags stays;
     flagWhere(count, stays.data(), [flags](std::size_t i) { return flags[i] == 0; });

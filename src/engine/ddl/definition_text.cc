@@ -129,7 +129,7 @@ std::string streamText(const Catalog& catalog, const Table& stream) {
 }
 
 std::string viewText(const Table& view) {
-  const ViewDefinition& definition = view.as<ViewDefinition>();
+  const auto& definition = view.as<ViewDefinition>();
   const std::string start = "CREATE VIEW " + sqlName(view.name);
   if (const std::optional<Mapping>& mapping = definition.mapping) {
     Items properties{"SOURCE = " + literal(mapping->directory),

@@ -49,7 +49,7 @@ class ParquetLoad final : public Load {
 
  private:
   [[nodiscard]] ParquetFilePtr open(std::size_t number) const {
-    return registry_.open({.columnIndex = {files_[number].first, files_[number].second.path}});
+    return registry_.open({.location = {files_[number].first, files_[number].second.path}});
   }
 
   // Handles a file that was named directly, and not through its directory. Adds the Hive partition

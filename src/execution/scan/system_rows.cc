@@ -123,7 +123,7 @@ class CatalogRows {
   }
 
   void addViewRows(const Table& view, std::size_t columns) {
-    const ViewDefinition& definition = view.as<ViewDefinition>();
+    const auto& definition = view.as<ViewDefinition>();
     rows_.add({{"TABLE_TYPE", code('v')},
                {"TABLE_SEQ_NUM", number(view.sequenceNumber)},
                {"COLUMN_COUNT", number(columns)},

@@ -117,7 +117,7 @@ void StatementState::present(std::unique_ptr<Result> result) {
 ResultSet StatementState::takeResultSet() {
   if (!rows_.isOpen() || std::exchange(isResultTaken_, true)) {
     fail(ErrorCode::NotAQuery,
-         "There are no rows to take: the last run gave none, or they were taken.");
+         "There are no rows to take: the last execution returned none, or they were taken.");
   }
   return {shared_from_this(), run_};
 }

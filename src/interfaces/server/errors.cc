@@ -24,8 +24,8 @@ constexpr auto mappings = std::to_array<Mapping>({
     {9006, "34000"},
 });
 
-// The engine has one error for all constraint violations (218). PostgreSQL has separate states for
-// unique, check and NOT NULL violations, so the message decides which to use.
+// The engine has one error for all constraint violations, ConstraintViolated. PostgreSQL has
+// separate states for unique, check and NOT NULL violations, so the message decides which to use.
 std::string_view constraintStateOf(std::string_view reason) {
   if (reason.starts_with("Table ") || reason.starts_with("The unique index")) return "23505";
   return reason.find("No range of ") != std::string_view::npos ? "23514" : "23502";

@@ -25,7 +25,7 @@ namespace bennu {
 // Formats a name for SQL text, with double quotes if it needs them to parse back unchanged.
 [[nodiscard]] std::string formatName(std::string_view name);
 
-// Returns the text of an expression with each column name replaced by what `spell` returns for it.
+// Returns the text of an expression with each column name replaced by what `format` returns for it.
 [[nodiscard]] std::string renameColumnsIn(
     std::string_view expression, const std::function<std::string(const ast::ColumnName&)>& spell);
 

@@ -29,7 +29,7 @@ class IndexBuilder {
   void wake();
 
  private:
-  // Finds a BUILDING index that no thread is building. With `claims`, also marks it as taken.
+  // Finds a BUILDING index that no thread is building. With `marksTaken`, also marks it as taken.
   [[nodiscard]] std::optional<BuildTarget> findUnclaimed(bool claims) const;
   void run();
   void build(BuildTarget target);
