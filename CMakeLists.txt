@@ -43,7 +43,7 @@ set(layers
   base/common base/types base/functions base/expr base/schema
   storage/codec storage/kv storage/catalog storage/statistics storage/columnar storage/parquet
   storage/files storage/locks storage/table storage/constraints storage/write_set storage/scan
-  storage/index storage/txn storage/tiers storage/integrity
+  storage/index storage/txn storage/dml storage/tiers storage/integrity
   sql/parser sql/logical sql/binder sql/optimizer sql/physical sql/planner
   execution/pipeline execution/scan execution/aggregate execution/join execution/sort
   execution/window execution/write execution/copy execution/executor

@@ -1,5 +1,6 @@
-// Moves money between accounts from several threads. When two transactions change the same row, one
-// of them is rolled back with a conflict error (523), and must be run again.
+// Moves money between accounts from several threads. A transaction waits for a row that another has
+// changed. If two wait for each other, one is rolled back with a conflict error (523), and must be
+// run again.
 #include <bennu/bennu.h>
 
 #include <cstdint>

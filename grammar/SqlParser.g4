@@ -22,6 +22,7 @@ statement
     | addColumns
     | dropColumns
     | setProperties
+    | alterTable
     | createIndex
     | alterIndex
     | dropIndex
@@ -44,6 +45,8 @@ statement
     | show
     | cursorStatement
     | transactionControl
+    | setting
+    | discard
     ;
 
 dataStatement: query | insert | update | deleteRows;
@@ -51,7 +54,10 @@ explain: EXPLAIN (WITH REGIONS | ANALYZE)? dataStatement;
 
 // Queries
 
-query: with? queryTerm (setOperator queryTerm)* orderBy? limit? offset? (fetch | lateLimit = limit)?;
+query
+    : with? queryTerm (setOperator queryTerm)* orderBy? limit? offset? (fetch | lateLimit = limit)?
+      locking?
+    ;
 with: WITH RECURSIVE? commonTable (COMMA commonTable)*;
 commonTable: name nameList? AS OPEN query CLOSE;
 setOperator: (UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)?;
@@ -87,6 +93,7 @@ limit: LIMIT count;
 offset: OFFSET (count (ROW | ROWS)? | OPEN expressionList CLOSE EQUAL OPEN expressionList CLOSE);
 fetch: FETCH (FIRST | NEXT) count? (ROW | ROWS) ONLY;
 count: WHOLE_NUMBER | BIND;
+locking: FOR ((NO KEY)? UPDATE | KEY? SHARE) (OF name (COMMA name)*)? (NOWAIT | SKIP_ LOCKED)?;
 
 namedWindow: name AS OPEN window CLOSE;
 window: name?? (PARTITION BY expressionList)? orderBy? frame?;
@@ -103,16 +110,23 @@ cursorStatement
 // Writes
 
 insert
-    : (UPSERT | INSERT) INTO tableName (OPEN insertColumn (COMMA insertColumn)* CLOSE)?
-      partitionValues? query onDuplicate? returning?
+    : (UPSERT | INSERT) INTO tableName (AS name)? (OPEN insertColumn (COMMA insertColumn)* CLOSE)?
+      partitionValues? (OVERRIDING (SYSTEM | USER) VALUE)? (query | DEFAULT VALUES)
+      (onDuplicate | onConflict)? returning?
     ;
-
 insertColumn: columnName type?;
 
 onDuplicate: ON DUPLICATE KEY (IGNORE | (UPDATE | UPDATE_ONLY) assignment (COMMA assignment)*);
-update: UPDATE tableReference SET assignment (COMMA assignment)* where? orderBy? limit? returning?;
+onConflict
+    : ON CONFLICT (OPEN indexKey (COMMA indexKey)* CLOSE indexWhere = where? | ON CONSTRAINT name)?
+      DO (NOTHING | UPDATE SET assignment (COMMA assignment)* updateWhere = where?)
+    ;
+update
+    : UPDATE tableReference SET assignment (COMMA assignment)* (FROM sourceList)? where? orderBy? limit?
+      returning?
+    ;
 assignment: columnName EQUAL expression;
-deleteRows: DELETE FROM tableReference where? orderBy? limit? returning?;
+deleteRows: DELETE FROM tableReference (USING sourceList)? where? orderBy? limit? returning?;
 returning: RETURNING selectList;
 
 // The options can also be written without brackets and commas, as in PostgreSQL's older syntax.
@@ -123,26 +137,51 @@ copy
 copyOption: (name | NULL_) EQUAL? (ON | value)?;
 bareCopyOption: (name | NULL_) (AS? STRING)?;
 
-transactionControl: (BEGIN | COMMIT | ROLLBACK) (TRANSACTION | WORK)? | START TRANSACTION;
+// Transactions
+
+transactionControl
+    : (BEGIN (TRANSACTION | WORK)? | START TRANSACTION) transactionModes?           # begin
+    | (COMMIT | END | ROLLBACK | ABORT) (TRANSACTION | WORK)? (AND NO? CHAIN)?      # finish
+    | (SAVEPOINT | RELEASE SAVEPOINT? | ROLLBACK (TRANSACTION | WORK)? TO SAVEPOINT?) name
+                                                                                    # savepoint
+    | SET (SESSION CHARACTERISTICS AS)? TRANSACTION transactionModes                # setTransaction
+    | SET CONSTRAINTS (ALL | tableName (COMMA tableName)*) (DEFERRED | IMMEDIATE)   # setConstraints
+    ;
+transactionModes: transactionMode (COMMA? transactionMode)*;
+transactionMode
+    : ISOLATION LEVEL (SERIALIZABLE | REPEATABLE READ | READ (COMMITTED | UNCOMMITTED))
+    | READ (ONLY | WRITE)
+    | NOT? DEFERRABLE
+    ;
+setting: SET (SESSION | LOCAL)? name (EQUAL | TO) value;
+discard: DISCARD (TEMP | TEMPORARY);
 
 // Tables
 
 createTable
-    : CREATE (IMMUTABLE | EXTERNAL)? TABLE ifNotExists? tableName tableElements? NOVERIFY?
-      properties? (storageClause+ properties?)? splitPoints?
+    : CREATE ((GLOBAL | LOCAL)? (TEMP | TEMPORARY))? (IMMUTABLE | EXTERNAL)? TABLE ifNotExists? tableName
+      tableElements? onCommit? NOVERIFY? properties? (storageClause+ properties?)? splitPoints?
       (COLUMN_QUALIFIER_COUNTER OPEN expressionList CLOSE)? (AS query)?
     ;
+onCommit: ON COMMIT ((PRESERVE | DELETE) ROWS | DROP);
 tableElements: OPEN tableElement (COMMA tableElement | primaryKey)* CLOSE;
-
-tableElement: columnDefinition | primaryKey;
+tableElement: columnDefinition | primaryKey | tableConstraint;
 columnDefinition: columnName type columnOption*;
 columnOption
-    : NOT? NULL_
-    | DEFAULT value
-    | PRIMARY KEY keyOrder
+    : (CONSTRAINT name)?
+      (NOT? NULL_ | DEFAULT value | PRIMARY KEY keyOrder | UNIQUE deferral* | check | references | identity)
     | ROW_TIMESTAMP
     | ENCODED_QUALIFIER WHOLE_NUMBER
     ;
+identity: GENERATED (ALWAYS | BY DEFAULT) AS IDENTITY (OPEN sequenceOption* CLOSE)?;
+tableConstraint
+    : (CONSTRAINT name)?
+      (check | UNIQUE OPEN columnList CLOSE deferral* | FOREIGN KEY OPEN columnList CLOSE references)
+    ;
+check: CHECK OPEN expression CLOSE;
+references: REFERENCES tableName nameList? (MATCH (FULL | SIMPLE))? referenceAction* deferral*;
+referenceAction: ON (DELETE | UPDATE) (NO ACTION | RESTRICT | CASCADE | SET (NULL_ | DEFAULT));
+deferral: NOT? DEFERRABLE | INITIALLY (DEFERRED | IMMEDIATE);
 primaryKey: (CONSTRAINT name)? PRIMARY KEY OPEN keyColumn (COMMA keyColumn)* CLOSE;
 keyColumn: columnName keyOrder;
 keyOrder: (ASC | DESC)? ROW_TIMESTAMP?;
@@ -158,8 +197,11 @@ splitPoints: SPLIT ON OPEN expressionList CLOSE;
 createView: CREATE VIEW ifNotExists? tableName (nameList | tableElements)? (AS query)? properties?;
 redefineView: (ALTER | CREATE OR REPLACE) VIEW tableName nameList? AS query;
 dropView: DROP VIEW ifExists? tableName CASCADE?;
-dropTable: DROP TABLE ifExists? tableName CASCADE?;
-truncateTable: TRUNCATE TABLE tableName ((PRESERVE | DROP) SPLITS)?;
+dropTable: DROP TABLE ifExists? tableName (COMMA tableName)* (CASCADE | RESTRICT)?;
+truncateTable
+    : TRUNCATE TABLE? tableName (COMMA tableName)* ((PRESERVE | DROP) SPLITS)?
+      ((RESTART | CONTINUE) IDENTITY)? (CASCADE | RESTRICT)?
+    ;
 addColumns
     : alter ADD COLUMN? ifNotExists? columnDefinition (COMMA columnDefinition)*
       properties? (CASCADE INDEX (ALL | name (COMMA name)*))?
@@ -168,6 +210,20 @@ dropColumns: alter DROP COLUMN ifExists? columnList;
 setProperties: alter SET properties;
 
 alter: ALTER (TABLE | VIEW) tableName;
+alterTable: ALTER TABLE ifExists? ONLY? tableName alterAction (COMMA alterAction)*;
+alterAction
+    : ADD (tableConstraint | primaryKey | COLUMN? ifNotExists? columnDefinition)
+    | DROP (CONSTRAINT ifExists? name | COLUMN? ifExists? columnName) (CASCADE | RESTRICT)?
+    | ALTER COLUMN? columnName columnChange
+    ;
+columnChange
+    : (SET DATA)? TYPE type (USING expression)?
+    | SET DEFAULT value
+    | DROP DEFAULT
+    | (SET | DROP) NOT NULL_
+    | ADD identity
+    | DROP IDENTITY ifExists?
+    ;
 
 rename: ALTER TABLE table = tableName RENAME (TO newName = tableName | COLUMN? columnName TO name);
 updateStatistics: UPDATE STATISTICS tableName (ALL | INDEX | COLUMNS)? (SET properties)?;
@@ -224,7 +280,11 @@ ifNotExists: IF NOT EXISTS;
 
 createSequence: CREATE SEQUENCE ifNotExists? tableName sequenceOption*;
 
-sequenceOption: (START WITH? | INCREMENT BY? | MINVALUE | MAXVALUE | CACHE) value | CYCLE;
+sequenceOption
+    : (START WITH? | INCREMENT BY? | MINVALUE | MAXVALUE | CACHE) value
+    | CYCLE
+    | NO (MINVALUE | MAXVALUE | CYCLE)
+    ;
 
 dropSequence: DROP SEQUENCE ifExists? tableName;
 
@@ -304,18 +364,23 @@ clauseWord
     ;
 
 plainWord
-    : ACTIVE | ADD | ALTER | ANALYZE | ANY | ARCHIVE | ARRAY | ASC | ASYNC | BACKUP | BEGIN | BOTH
-    | BY | CACHE | CASCADE | CDC | CHECK | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER
-    | COMMIT | COMPUTE | CONSTANT | COPY | CREATE | CURRENT | CURSOR | CYCLE | DATABASE | DECLARE
-    | DEFAULT | DEFAULTVALUE | DELETE | DESC | DISABLE | DROP | DUPLICATE | ENCODED_QUALIFIER
-    | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | FOR | FUNCTION | HASH | IF | IGNORE
-    | IMMUTABLE | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INSERT | INTERVAL | JAR | KEY | LAST
-    | LEADING | LIBRARY | LOCAL | LOCATION | MAXVALUE | MINVALUE | NEXT | NOVERIFY | NULLS | ONLY
-    | OPEN_ | OVER | PARTITION | PARTITIONED | PARTITIONS | POSITION | PRECEDING | PRECISION
-    | PRESERVE | RANGE | REBUILD | RECURSIVE | REGIONS | RENAME | REPLACE | RESTORE | RETURNS
-    | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SCHEMA | SCHEMAS | SEQUENCE | SHOW | SOME | SPLIT
-    | SPLITS | START | STATISTICS | STATS | STDIN | STDOUT | STORED | TABLE | TABLES | TEMPORARY
-    | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE | UNBOUNDED | UNCOVERED | UNIQUE | UNKNOWN
-    | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE | USE | VALUE | VARYING | VIEW | WITHIN
-    | WITHOUT | WORK | ZONE
+    : ABORT | ACTION | ACTIVE | ADD | ALTER | ALWAYS | ANALYZE | ANY | ARCHIVE | ARRAY | ASC
+    | ASYNC | BACKUP | BEGIN | BOTH | BY | CACHE | CASCADE | CDC | CHAIN | CHARACTERISTICS | CHECK
+    | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | COMMITTED | COMPUTE
+    | CONFLICT | CONSTANT | CONSTRAINTS | CONTINUE | COPY | CREATE | CURRENT | CURSOR | CYCLE
+    | DATA | DATABASE | DECLARE | DEFAULT | DEFAULTVALUE | DEFERRABLE | DEFERRED | DELETE | DESC
+    | DISABLE | DISCARD | DO | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN | EXTERNAL | FILTER
+    | FIRST | FOLLOWING | FOR | FOREIGN | FUNCTION | GENERATED | GLOBAL | HASH | IDENTITY | IF
+    | IGNORE | IMMEDIATE | IMMUTABLE | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INITIALLY
+    | INSERT | INTERVAL | ISOLATION | JAR | KEY | LAST | LEADING | LEVEL | LIBRARY | LOCAL
+    | LOCATION | LOCKED | MATCH | MAXVALUE | MINVALUE | NEXT | NO | NOTHING | NOVERIFY | NOWAIT
+    | NULLS | OF | ONLY | OPEN_ | OVER | OVERRIDING | PARTITION | PARTITIONED | PARTITIONS
+    | POSITION | PRECEDING | PRECISION | PRESERVE | RANGE | READ | REBUILD | RECURSIVE
+    | REFERENCES | REGIONS | RELEASE | RENAME | REPEATABLE | REPLACE | RESTART | RESTORE
+    | RESTRICT | RETURNS | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SAVEPOINT | SCHEMA | SCHEMAS
+    | SEQUENCE | SERIALIZABLE | SESSION | SHARE | SHOW | SIMPLE | SKIP_ | SOME | SPLIT | SPLITS
+    | START | STATISTICS | STATS | STDIN | STDOUT | STORED | SYSTEM | TABLE | TABLES | TEMP
+    | TEMPORARY | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE | TYPE | UNBOUNDED | UNCOMMITTED
+    | UNCOVERED | UNIQUE | UNKNOWN | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE | USE
+    | USER | VALUE | VARYING | VIEW | WITHIN | WITHOUT | WORK | WRITE | ZONE
     ;

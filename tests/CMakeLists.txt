@@ -25,7 +25,7 @@ target_link_libraries(bennu_test_assertions
 # Fixtures, on the shared library.
 add_library(bennu_test_support STATIC
   support/database_test.cc support/query_generator.cc support/sealed_test.cc
-  support/twin_tables.cc)
+  support/twin_tables.cc support/waiting_statement.cc)
 target_link_libraries(bennu_test_support
   PUBLIC bennu::bennu bennu_test_assertions
   PRIVATE bennu_warnings)
@@ -58,7 +58,8 @@ add_library(bennu_test_functions MODULE support/child/functions.cc)
 target_include_directories(bennu_test_functions PRIVATE ../include)
 target_link_libraries(bennu_test_functions PRIVATE bennu_warnings)
 set(api_tests storage/*.cc sql/*.cc execution/*.cc engine/*.cc interfaces/client/*.cc)
-bennu_add_tests(bennu_api_tests "${api_tests}" bennu_test_support RocksDB::rocksdb-shared)
+bennu_add_tests(bennu_api_tests "${api_tests}" bennu_test_support RocksDB::rocksdb-shared
+                SQLite3::SQLite3)
 add_dependencies(bennu_api_tests bennu_test_functions bennu_test_writer bennu_shell)
 target_compile_definitions(bennu_api_tests PRIVATE
   BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>"
@@ -77,7 +78,8 @@ target_link_libraries(bennu_test_faulty PRIVATE bennu::files bennu_warnings)
 bennu_add_tests(bennu_fault_tests faults/*.cc bennu_test_support bennu::files)
 add_dependencies(bennu_fault_tests bennu_test_faulty)
 target_compile_definitions(bennu_fault_tests PRIVATE
-  BENNU_DUCKDB="${DUCKDB}" BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>")
+  BENNU_DUCKDB="${DUCKDB}" BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>"
+  BENNU_FORMATS="${CMAKE_CURRENT_SOURCE_DIR}/formats")
 
 # The server, through libpq and through a bare socket.
 find_package(PostgreSQL REQUIRED)

@@ -148,6 +148,16 @@ class BENNU_API DatabaseMetaData {
   [[nodiscard]] ResultSet getIndexInfo(const Filter& catalog = {}, const Filter& schema = {},
                                        const Filter& table = {}, bool unique = false,
                                        bool approximate = true) const;
+  // These list the columns of the foreign keys that a table has, of those that refer to it, and of
+  // those between two tables.
+  [[nodiscard]] ResultSet getImportedKeys(const Filter& catalog = {}, const Filter& schema = {},
+                                          const Filter& table = {}) const;
+  [[nodiscard]] ResultSet getExportedKeys(const Filter& catalog = {}, const Filter& schema = {},
+                                          const Filter& table = {}) const;
+  [[nodiscard]] ResultSet getCrossReference(const Filter& parentCatalog, const Filter& parentSchema,
+                                            const Filter& parentTable, const Filter& foreignCatalog,
+                                            const Filter& foreignSchema,
+                                            const Filter& foreignTable) const;
   [[nodiscard]] ResultSet getTypeInfo() const;
   [[nodiscard]] ResultSet getFunctions(const Filter& catalog = {}, const Filter& schemaPattern = {},
                                        const Filter& functionPattern = {}) const;

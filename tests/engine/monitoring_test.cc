@@ -37,7 +37,10 @@ TEST_F(Monitoring, CountsStatementsCommitsAndConflictsOfEveryConnection) {
   given("ALTER TABLE numbers ADD v INTEGER");
   {
     Connection other = database.connect();
-    other.execute("UPDATE numbers SET v = 1");
+    other.setTransactionIsolation(Isolation::RepeatableRead);
+    other.execute(
+        "UPSERT INTO numbers VALUES (1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (6, 1), (7, 1), (8, "
+        "1), (9, 1), (10, 1)");
     given("UPDATE numbers SET v = 2 WHERE n = 1");
     EXPECT_SQL_ERROR(523, other.commit());
     EXPECT_SQL_ERROR(202, rowsOf(other, "SELECT 1 / (n - 5) FROM numbers"));

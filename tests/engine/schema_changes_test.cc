@@ -15,11 +15,13 @@ class SchemaChanges : public DatabaseTest {
   Connection other = database.connect({{"AutoCommit", "true"}});
 };
 
-TEST_F(SchemaChanges, TakeEffectAtOnceAndLeaveWritesPending) {
+TEST_F(SchemaChanges, JoinTheWritesThatArePending) {
   conn.execute("UPSERT INTO t VALUES (2, 'b')");
   conn.execute("ALTER TABLE t ADD w INTEGER DEFAULT 7");
   EXPECT_EQ(rows("SELECT * FROM t ORDER BY k"), (Lines{"1|a|7", "2|b|7"}));
   conn.rollback();
+  EXPECT_EQ(committedRows("SELECT * FROM t"), Lines{"1|a"});
+  conn.execute("ALTER TABLE t ADD w INTEGER DEFAULT 7");
   EXPECT_EQ(committedRows("SELECT * FROM t"), Lines{"1|a|7"});
 }
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <set>
 
 #include "support/child_process.h"
 
@@ -38,8 +39,18 @@ FaultyRun::Outcome FaultyRun::run(std::span<const std::string> steps) const {
 }
 
 void copyFolder(const fs::path& from, const fs::path& to) {
-  fs::remove_all(to);
-  fs::copy(from, to, fs::copy_options::recursive);
+  const auto listFiles = [&] {
+    return std::set<fs::path>(fs::recursive_directory_iterator(from), {});
+  };
+  // If the database is open, a compaction may replace files during the copy.
+  for (int triesLeft = 20; triesLeft > 0; --triesLeft) {
+    const std::set<fs::path> files = listFiles();
+    std::error_code error;
+    fs::remove_all(to);
+    fs::copy(from, to, fs::copy_options::recursive, error);
+    if (!error && listFiles() == files) return;
+  }
+  FAIL() << "Cannot copy " << from;
 }
 
 }  // namespace bennu::test

@@ -54,6 +54,20 @@ constexpr auto otherSteps = std::to_array<const char*>({
     "ALTER TABLE sale ADD RANGE PARTITION VALUE = {1}",
     "INSERT INTO cold SELECT id, month FROM sale WHERE id < {0}",
     "ALTER TABLE cold DROP PARTITION (month = {1})",
+    "BEGIN; CREATE TABLE fresh (id INTEGER PRIMARY KEY, note VARCHAR); INSERT INTO fresh SELECT "
+    "id, note FROM account; CREATE INDEX by_note{0} ON fresh (note); DROP TABLE IF EXISTS copy{1}; "
+    "ALTER TABLE fresh RENAME TO copy{1}; COMMIT",
+    "BEGIN; TRUNCATE TABLE account; UPSERT INTO account (id, balance, note) SELECT n, {1}, "
+    "RPAD('', 400, 'x') FROM numbers WHERE n < {0}; UPSERT INTO entry VALUES ({0}, 0); COMMIT",
+    "BEGIN; DROP TABLE account; CREATE TABLE account AS SELECT n FROM numbers; INSERT INTO cold "
+    "VALUES ({0}, {1}); ROLLBACK",
+    "BEGIN; ALTER TABLE account ADD CONSTRAINT limit{1} CHECK (id < 1000); SAVEPOINT s; TRUNCATE "
+    "TABLE sale; ROLLBACK TO s; DELETE FROM sale WHERE id < {0}; COMMIT",
+    "BEGIN; ALTER TABLE copy{1} ALTER COLUMN id TYPE BIGINT USING id + {0}; UPSERT INTO entry "
+    "VALUES ({0}, 1); COMMIT",
+    "BEGIN; ALTER TABLE sale DROP RANGE PARTITION VALUE = {1}; ALTER TABLE sale ADD RANGE "
+    "PARTITION VALUE = {1}; UPSERT INTO sale VALUES ({0}, {1}, 0); COMMIT",
+
 });
 
 std::string outcomeOf(Connection& connection, const std::string& step) {

@@ -12,8 +12,8 @@
 namespace bennu::test {
 
 // With these properties, a few hundred rows are enough to be sealed, and a few thousand are enough
-// for a bulk commit.
-inline constexpr const char* smallSizes = ";Threads=2;ChunkRows=64;MemoryLimit=2MB";
+// for a bulk commit. The later stores share a column family.
+inline constexpr const char* smallSizes = ";Threads=2;ChunkRows=64;MemoryLimit=2MB;OwnFamilies=6";
 
 // Describes all the tables, with their definitions, indexes, tiers and rows.
 [[nodiscard]] std::string describeAll(Connection& connection);

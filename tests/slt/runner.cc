@@ -137,7 +137,11 @@ class Runner {
   }
 
   [[nodiscard]] std::string url() const {
-    return directory_.url() + ";AutoCommit=true" + (sealing_ ? ";ChunkRows=4" : "");
+    // One of the two sealed runs also keeps all of its stores in shared column families.
+    const bool sharesFamilies =
+        sealing_ && sealing_->moment == Sealing::Moment::BeforeEachStatement;
+    return directory_.url() + ";AutoCommit=true" + (sealing_ ? ";ChunkRows=4" : "") +
+           (sharesFamilies ? ";OwnFamilies=0" : "");
   }
 
   // Returns the current connection, which is opened on first use.

@@ -217,8 +217,9 @@ TEST(MemoryLimit, FailsOneStatementAndGivesAllBack) {
       "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) ";
   EXPECT_SQL_ERROR(999,
                    rowsOf(conn, numbers + "SELECT MAX(RPAD('', 2000, i || ' ')) OVER () FROM n"));
-  EXPECT_SQL_ERROR(
-      729, conn.execute("INSERT INTO t " + numbers + "SELECT i, RPAD('', 2000, 'x') FROM n"));
+  EXPECT_EQ(conn.execute("INSERT INTO t " + numbers + "SELECT i, RPAD('', 2000, 'x') FROM n"),
+            20'000);
+  conn.rollback();
   conn.execute("INSERT INTO t VALUES (1, 'a')");
   conn.commit();
   EXPECT_EQ(rowsOf(conn, "SELECT COUNT(*) FROM t"), Lines{"1"});

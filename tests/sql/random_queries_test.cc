@@ -43,11 +43,13 @@ class QueryTrial {
       case 5: return runAll(twins_.upsert(1 + static_cast<int>(twins_.below(20))));
       default: break;
     }
-    const std::string sql = twins_.oneIn(5) ? twins_.alter() : twins_.updateOrDelete();
+    const bool alters = twins_.oneIn(5);
+    const std::string sql = alters ? twins_.alter() : twins_.updateOrDelete();
     history_ += sql + ";\n";
     EXPECT_EQ(connection_.execute(onTable(sql, "subject")),
               connection_.execute(onTable(sql, "oracle")))
         << history_;
+    if (alters) runAll({"COMMIT"});
   }
 
   void compare(const TwinTables::Query& query) {

@@ -55,9 +55,12 @@ TEST_F(BulkCommit, StoresAndSealsRowsAndIndexEntries) {
   EXPECT_EQ(totals(), loaded);
 }
 
-TEST_F(BulkCommit, IsNotOpenToATransaction) {
+TEST_F(BulkCommit, ServesALargeTransactionToo) {
   run("BEGIN");
-  EXPECT_SQL_ERROR(729, load());
+  load();
+  run("COMMIT");
+  EXPECT_FALSE(hasStrayFiles());
+  EXPECT_EQ(totals(), loaded);
 }
 
 TEST_F(BulkCommit, MergesWithStoredRowsAndLetsTheLaterRowWin) {

@@ -38,7 +38,7 @@ class Directory : public testing::Test {
 
 TEST_F(Directory, AMissingOneIsCreatedWithItsFormatVersion) {
   Database::open(directory.url() + "/a/b").close();
-  EXPECT_EQ(directory.read("a/b/FORMAT"), "bennu 1\n");
+  EXPECT_EQ(directory.read("a/b/FORMAT"), "bennu 2\n");
 }
 
 TEST_F(Directory, KeepsItsDataWhenReopened) {
@@ -100,7 +100,7 @@ TEST_F(Directory, AnotherProgramsFormatFileIsRefused) {
 
 TEST_F(Directory, ANewerFormatIsRefused) {
   createDatabase();
-  directory.write("FORMAT", "bennu 2\n");
+  directory.write("FORMAT", "bennu 3\n");
   const auto before = contents();
   EXPECT_SQL_ERROR_SAYS("newer", Database::open(directory.url()));
   EXPECT_SQL_ERROR_SAYS("newer", Database::open(directory.url() + ";ReadOnly=true"));

@@ -85,6 +85,7 @@ class SegmentTrial {
     // The old snapshot is dropped, because later queries name columns that it lacks.
     past_.reset();
     runOnBoth(twins_.alter());
+    runAll({"COMMIT"});
   }
 
   void reopen() {

@@ -38,13 +38,15 @@ TEST_F(OpenResult, SurvivesRollback) {
 }
 
 TEST_F(OpenResult, SurvivesAnotherConnectionsCommit) {
-  database.connect({{"AutoCommit", "true"}}).execute("DELETE FROM numbers");
+  database.connect({{"AutoCommit", "true"}}).execute("DELETE FROM numbers WHERE n <> 9000");
   EXPECT_EQ(rowsOf(*result), expected);
 }
 
 TEST_F(OpenResult, SurvivesTruncateAndDrop) {
-  database.connect().execute("TRUNCATE TABLE numbers");
-  database.connect().execute("DROP TABLE numbers");
+  conn.commit();
+  Connection other = database.connect({{"AutoCommit", "true"}});
+  other.execute("TRUNCATE TABLE numbers");
+  other.execute("DROP TABLE numbers");
   EXPECT_EQ(rowsOf(*result), expected);
 }
 

@@ -76,28 +76,40 @@ TEST_F(Transactions, TheLaterUpsertWinsColumnByColumn) {
   EXPECT_EQ(committedRows("SELECT * FROM t WHERE k = 1"), Lines{"1|11|12"});
 }
 
-TEST_F(Transactions, AnUpdateOfAChangedRowConflictsAndRollsBack) {
+TEST_F(Transactions, AConflictRollsTheWholeTransactionBack) {
+  conn.setTransactionIsolation(Isolation::RepeatableRead);
   conn.execute("UPSERT INTO t VALUES (3, 30, 30)");
-  conn.execute("UPDATE t SET a = a + 1 WHERE k = 1");
   other.execute("UPDATE t SET a = a + 5 WHERE k = 1");
-  EXPECT_SQL_ERROR(523, conn.commit());
+  EXPECT_SQL_ERROR(523, conn.execute("UPDATE t SET a = a + 1 WHERE k = 1"));
+  EXPECT_EQ(conn.getTransactionStatus(), TransactionStatus::Idle);
   EXPECT_EQ(rows(all), (Lines{"1|15|10", "2|20|20"}));
 
   runAndCommit("UPDATE t SET a = a + 1 WHERE k = 1");
   EXPECT_EQ(committedRows("SELECT a FROM t WHERE k = 1"), Lines{"16"});
 }
 
-TEST_F(Transactions, ADeleteOfAChangedRowConflicts) {
-  conn.execute("DELETE FROM t WHERE a = 10");
-  other.execute("UPSERT INTO t VALUES (1, 11, 11)");
-  EXPECT_SQL_ERROR(523, conn.commit());
+TEST_F(Transactions, SavepointsNestAndCoverDefinitions) {
+  EXPECT_SQL_ERROR(9010, other.setSavepoint());
+  conn.execute("DELETE FROM t WHERE k = 1");
+  const Savepoint outer = conn.setSavepoint("outer_point");
+  conn.execute("ALTER TABLE t DROP COLUMN b");
+  const Savepoint inner = conn.setSavepoint();
+  conn.execute("DROP TABLE t");
+  conn.rollback(inner);
+  EXPECT_EQ(rows(all), Lines{"2|20"});
+  conn.execute("ROLLBACK TO outer_point");
+  EXPECT_SQL_ERROR(9011, conn.rollback(inner));
+  conn.releaseSavepoint(outer);
+  conn.commit();
+  EXPECT_EQ(committedRows(all), Lines{"2|20|20"});
 }
 
-TEST_F(Transactions, AnUpdateDoesNotReviveADeletedRow) {
-  conn.execute("UPDATE t SET a = 0 WHERE k = 1");
-  other.execute("DELETE FROM t WHERE k = 1");
-  EXPECT_SQL_ERROR(523, conn.commit());
-  EXPECT_EQ(rows(all), Lines{"2|20|20"});
+TEST_F(Transactions, AClosedConnectionLeavesNoDefinition) {
+  conn.execute("DROP TABLE t");
+  conn.execute("CREATE TABLE fresh AS SELECT 1 AS n");
+  conn.close();
+  EXPECT_EQ(committedRows(all), original);
+  EXPECT_SQL_ERROR(1012, committedRows("SELECT * FROM fresh"));
 }
 
 TEST_F(Transactions, DifferentRowsDoNotConflict) {
@@ -105,13 +117,6 @@ TEST_F(Transactions, DifferentRowsDoNotConflict) {
   other.execute("UPDATE t SET b = 0 WHERE k = 2");
   conn.commit();
   EXPECT_EQ(committedRows(all), (Lines{"1|0|10", "2|20|0"}));
-}
-
-TEST_F(Transactions, OfTwoInsertsOfOneKeyTheSecondToCommitFails) {
-  conn.execute("INSERT INTO t VALUES (3, 1, 1)");
-  other.execute("INSERT INTO t VALUES (3, 2, 2)");
-  EXPECT_ANY_SQL_ERROR(conn.commit());
-  EXPECT_EQ(rows("SELECT * FROM t WHERE k = 3"), Lines{"3|2|2"});
 }
 
 TEST_F(Transactions, RepeatableReadKeepsOneSnapshotUntilItEnds) {

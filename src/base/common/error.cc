@@ -92,7 +92,7 @@ std::string_view sqlStateOf(ErrorCode code) {
     case TableExists: return "42M04";
     case SchemaNotFound: return "43M05";
     case SchemaNotEmpty: return "43M06";
-    case TooManyPendingWrites: return "LIM01";
+
     case OutOfMemory: return "50M01";
     case LoneKeyNullable: return "42I00";
     case FamilyNotFound: return "42I01";
@@ -136,6 +136,15 @@ std::string_view sqlStateOf(ErrorCode code) {
     case BadProperty: return "22023";
     case Corruption: return "XX001";
     case TransactionInProgress: return "25001";
+    case NoTransaction: return "25P01";
+    case SavepointNotFound: return "3B001";
+    case LockNotAvailable: return "55P03";
+    case TransactionFailed: return "25P02";
+    case ConstraintNotFound: return "42704";
+    case ConstraintExists: return "42710";
+    case InvalidForeignKey: return "42830";
+    case GeneratedAlways: return "428C9";
+    case NoConflictTarget: return "42P10";
   }
   return "XX000";
 }

@@ -62,7 +62,7 @@ enum class ErrorCode : std::uint16_t {
   SchemaExists = 721,
   SchemaNotFound = 722,
   SchemaNotEmpty = 723,
-  TooManyPendingWrites = 729,
+
   ScnWithRowTimestamp = 901,
   ScnWithIndex = 903,
   OutOfMemory = 999,
@@ -138,6 +138,15 @@ enum class ErrorCode : std::uint16_t {
   HistoryGone = 9007,
   FunctionFailed = 9008,
   NotPrivileged = 9009,
+  NoTransaction = 9010,
+  SavepointNotFound = 9011,
+  LockNotAvailable = 9012,
+  TransactionFailed = 9013,
+  ConstraintNotFound = 9014,
+  ConstraintExists = 9015,
+  InvalidForeignKey = 9016,
+  GeneratedAlways = 9017,
+  NoConflictTarget = 9018,
   StreamExists = 10963,
 };
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "base/schema/names.h"
 #include "base/schema/stored_expression.h"
 #include "base/types/data_type.h"
 #include "base/types/key_part.h"
@@ -26,6 +27,20 @@ struct DynamicColumn {
   std::string name;
 };
 
+// The default that a statement writes into a new row. Column::defaultValue cannot serve if the
+// default is an expression, or if it has changed since older rows were written.
+struct WrittenDefault {
+  Value constant;          // The default, if there is no expression.
+  std::string expression;  // SQL text, which is evaluated for each new row.
+  std::string schema;      // The schema of the unqualified names in the expression.
+};
+
+// Describes a column that is GENERATED AS IDENTITY.
+struct IdentityColumn {
+  OwnedName sequence;     // The sequence is dropped with the column.
+  bool isAlways = false;  // If set, a statement may not supply a value.
+};
+
 // The definition of one column of a table or view.
 struct Column {
   ColumnId id = 0;
@@ -36,13 +51,22 @@ struct Column {
   // Set for a column that SQL cannot name, such as a row id, a stored expression, or a key column
   // that is reserved for views.
   bool isHidden = false;
-  Value defaultValue;  // The value that a row has if the column was never written to it.
-  std::string defaultText;
+  Value defaultValue;       // The value that a row has if the column was never written to it.
+  std::string defaultText;  // The current default as it was written, or empty if there is none.
+  std::optional<WrittenDefault> writtenDefault;
+  std::optional<IdentityColumn> identity;
   // Set if the column is computed. Its values are then stored only in the keys of indexes.
   std::optional<StoredExpression> storedExpression;
   std::optional<DynamicColumn> dynamic;  // Set if a view or a statement declares the column.
 
   [[nodiscard]] bool isKey() const { return family.empty(); }
+  // Returns the default of a new row. Requires that the default is not an expression.
+  [[nodiscard]] const Value& constantDefault() const {
+    return writtenDefault ? writtenDefault->constant : defaultValue;
+  }
+  [[nodiscard]] bool hasDefaultExpression() const {
+    return writtenDefault && !writtenDefault->expression.empty();
+  }
   // Returns the name that the column has when an index is queried as a table.
   [[nodiscard]] std::string nameInIndex() const {
     return (storedExpression && !dynamic ? "" : family) + ':' + name;

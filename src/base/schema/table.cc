@@ -68,6 +68,28 @@ const Index* Table::findIndex(StoreId store) const {
   return index == indexes.end() ? nullptr : &*index;
 }
 
+const ForeignKey* Table::findForeignKey(std::uint32_t keyId) const {
+  const auto found = std::ranges::find(foreignKeys, keyId, &ForeignKey::id);
+  return found == foreignKeys.end() ? nullptr : &*found;
+}
+
+bool Table::isPrimaryKey(std::span<const ColumnId> columnIds) const {
+  std::vector<ColumnId> declared;
+  for (const KeyPart& part : layout.key) declared.push_back(part.column);
+  return std::ranges::is_permutation(declared, columnIds);
+}
+
+const Index* Table::findUniqueIndex(std::span<const ColumnId> columnIds) const {
+  for (const Index& index : indexes) {
+    if (!index.isUnique || !index.isComplete() || index.condition || index.view) continue;
+    std::vector<ColumnId> indexed;
+    for (std::size_t i = 0; i < index.indexedColumns; ++i)
+      indexed.push_back(index.layout.key[i].column);
+    if (std::ranges::is_permutation(indexed, columnIds)) return &index;
+  }
+  return nullptr;
+}
+
 std::vector<const Index*> Table::visibleIndexes() const {
   std::vector<const Index*> named;
   for (const Index& index : indexes) {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/schema/constraints.h"
 #include "base/schema/names.h"
 #include "base/schema/ranges.h"
 #include "base/schema/table_kind.h"
@@ -59,6 +60,7 @@ struct Index {
   IndexKind kind = IndexKind::Global;
   IndexState state = IndexState::Active;
   bool isUnique = false;
+  bool isConstraint = false;  // Set for the index of a UNIQUE constraint.
   // Set while a rebuild that has taken over this index's name is in progress. The index is
   // maintained until the rebuild ends, but SQL cannot see it.
   bool isBeingReplaced = false;
@@ -126,6 +128,12 @@ struct History {
   std::int64_t since = -1;  // The history covers every change that was made after this time.
 };
 
+// The schema in which a connection finds its temporary tables.
+inline constexpr std::string_view temporarySchema = "PG_TEMP";
+
+// What each commit does to a temporary table.
+enum class OnCommit : std::uint8_t { PreserveRows, DeleteRows, Drop };
+
 // The definition of a table, view or change stream, together with its indexes.
 struct Table {
   TableId id = 0;
@@ -136,6 +144,10 @@ struct Table {
   std::string keyName;
   RowLayout layout;
   std::vector<Index> indexes;
+  std::vector<CheckConstraint> checks;
+  std::vector<ForeignKey> foreignKeys;
+  // Set for a temporary table, which only its own connection sees and the catalog never stores.
+  std::optional<OnCommit> temporary;
   TableOptions options;
   ColumnId nextColumnId = 1;
   std::int64_t sequenceNumber = 0;
@@ -199,6 +211,15 @@ struct Table {
   [[nodiscard]] const Index* findIndex(std::string_view indexName) const;
   [[nodiscard]] Index* findIndex(std::string_view indexName);
   [[nodiscard]] const Index* findIndex(StoreId store) const;
+  [[nodiscard]] const ForeignKey* findForeignKey(std::uint32_t keyId) const;
+  // Returns the name of the primary key as a constraint, even if none was declared.
+  [[nodiscard]] std::string primaryKeyName() const {
+    return keyName.empty() ? name.name + "_PKEY" : keyName;
+  }
+  // Returns whether the primary key has exactly these columns, in any order.
+  [[nodiscard]] bool isPrimaryKey(std::span<const ColumnId> columnIds) const;
+  // Returns a complete unique index of all rows on exactly these columns, in any order, or null.
+  [[nodiscard]] const Index* findUniqueIndex(std::span<const ColumnId> columnIds) const;
   // Returns all the indexes except any that a rebuild is replacing.
   [[nodiscard]] std::vector<const Index*> visibleIndexes() const;
   // Returns whether `key`, which must be a key column, is a generated row id. The only other key

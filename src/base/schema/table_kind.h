@@ -74,7 +74,16 @@ struct StreamDefinition {
 };
 
 // A table in the SYSTEM schema. It has no store, and its rows are generated when they are read.
-enum class SystemTable : std::uint8_t { Catalog, Stats, Sequence, Function, Metrics, Queries, Log };
+enum class SystemTable : std::uint8_t {
+  Catalog,
+  Stats,
+  Sequence,
+  Function,
+  Metrics,
+  Queries,
+  Log,
+  Constraints
+};
 
 using TableKind = std::variant<BaseTable, ParquetTable, ExternalTable, ViewDefinition,
                                StreamDefinition, SystemTable>;

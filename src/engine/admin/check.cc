@@ -1,10 +1,11 @@
 #include "engine/admin/check.h"
 
 #include "base/types/named_rows.h"
-#include "engine/ddl/definition_text.h"
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/parser/parser.h"
+#include "sql/parser/sql_names.h"
+#include "storage/integrity/constraint_check.h"
 #include "storage/integrity/file_check.h"
 #include "storage/integrity/row_check.h"
 #include "storage/integrity/segment_check.h"
@@ -24,7 +25,7 @@ class Checker {
 
   void checkCatalog() {
     attempt({"SYSTEM.CATALOG", "", std::string(restore)}, [&](const ReportFault& /*report*/) {
-      engine_.catalogManager().storage().metadata().verifyFiles(cancellation_);
+      engine_.catalogManager().storage().metadata().verifyFiles(verifiedFiles_, cancellation_);
     });
   }
 
@@ -33,27 +34,30 @@ class Checker {
     bool areFilesSound = true;
     const bool areRowsReadable =
         attempt({name, "", std::string(restore)}, [&](const ReportFault& report) {
-          point_.version->store(table.layout).family().verifyFiles(cancellation_);
+          point_.version->store(table.layout).keySpace().verifyFiles(verifiedFiles_, cancellation_);
           if (table.history)
-            point_.version->store(table.history->layout).family().verifyFiles(cancellation_);
+            point_.version->store(table.history->layout)
+                .keySpace()
+                .verifyFiles(verifiedFiles_, cancellation_);
           areFilesSound = checkFiles(checkContext(table, report));
           if (areFilesSound) checkRows(checkContext(table, report));
         });
     // Segments and indexes are checked against the rows, so the rows must be sound.
     if (!areRowsReadable || !areFilesSound) return;
     checkStoreSegments(table, table.layout, "");
+    checkConstraints(table);
 
     for (const Index* index : table.visibleIndexes()) {
       if (!index->isComplete()) continue;
       const std::string remedy =
           fmt::format("ALTER INDEX {} ON {} REBUILD", formatName(index->visibleName()),
                       sqlName(index->view ? index->view->name.name : table.name));
-      const bool isReadable =
-          attempt({name, index->visibleName(), remedy}, [&](const ReportFault& report) {
-            point_.version->store(index->layout).family().verifyFiles(cancellation_);
-            checkIndex(checkContext(table, report), *index, engine_.catalogManager().storage(),
-                       engine_.memory(), engine_.pool());
-          });
+      const bool isReadable = attempt({name, index->visibleName(), remedy}, [&](const ReportFault&
+                                                                                    report) {
+        point_.version->store(index->layout).keySpace().verifyFiles(verifiedFiles_, cancellation_);
+        checkIndex(checkContext(table, report), *index, engine_.catalogManager().storage(),
+                   engine_.memory(), engine_.pool());
+      });
       if (isReadable) checkStoreSegments(table, index->layout, index->visibleName());
     }
   }
@@ -67,8 +71,26 @@ class Checker {
     std::string remedy;
   };
 
-  [[nodiscard]] CheckContext checkContext(const Table& table, const ReportFault& report) const {
-    return {*point_.version, *point_.snapshot, table, cancellation_, report};
+  [[nodiscard]] CheckContext checkContext(const Table& table, const ReportFault& report) {
+    return {*point_.version, *point_.snapshot, table, cancellation_, report, verifiedFiles_};
+  }
+
+  void checkConstraints(const Table& table) {
+    const ViewMaker viewOf = [&](const Table& /*table*/, const RowLayout& layout) {
+      return StoreView{&layout, &point_.version->store(layout), point_.snapshot.get()};
+    };
+    attempt({table.name.toString(), "", "Change or delete the row."},
+            [&](const ReportFault& reportFault) {
+              const auto report = [&](std::string_view violation) { reportFault(violation, ""); };
+              // NOT NULL has been checked with the rows, so only the conditions are left.
+              Table conditionsOnly = table;
+              for (Column& column : conditionsOnly.columns) column.isNullable = true;
+              if (!table.checks.empty())
+                checkRowConstraints(conditionsOnly, viewOf, cancellation_, report);
+              for (const ForeignKey& key : table.foreignKeys)
+                checkForeignKey(table, key, *point_.version->catalog.findTable(key.parent), viewOf,
+                                cancellation_, report);
+            });
   }
 
   void checkStoreSegments(const Table& table, const RowLayout& layout, const std::string& index) {
@@ -98,6 +120,7 @@ class Checker {
   const ReadPoint& point_;
   RowBuffer& faults_;
   MemoryReservation memory_;
+  VerifiedFiles verifiedFiles_;
 };
 
 }  // namespace

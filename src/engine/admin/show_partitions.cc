@@ -24,7 +24,7 @@ class PartitionLister {
   void addRanges() {
     for (const Range& range : table_.layout.ranges->list) {
       const std::vector<FileRecord> records =
-          listFiles(store_.family(), view_.snapshot, spanOfRange(range.id));
+          listFiles(store_.keySpace(), view_.snapshot, spanOfRange(range.id));
       if (records.empty() && !range.isArchived) {
         addStored(range.text, spanOfRange(range.id));
         continue;
@@ -72,13 +72,13 @@ class PartitionLister {
   // Adds a partition that is stored in RocksDB. A sealed chunk with an empty patch has its row
   // count in its header, so only the other rows are scanned.
   void addStored(const std::string& name, const KeySpan& span) {
-    DataSize total{.bytes = store_.family().approximateSize(span)};
+    DataSize total{.bytes = store_.keySpace().approximateSize(span)};
     std::string uncounted = span.low;
     const ChunkListPtr chunks = store_.chunks().forScan();
     for (const ChunkPtr& chunk :
          std::span(chunks->sealed).subspan(chunks->firstEndingAbove(span.low))) {
       if (!span.contains(chunk->span.low)) break;
-      total.bytes += chunk->family->approximateSize(
+      total.bytes += chunk->keySpace->approximateSize(
           KeySpan().under(chunk_records::prefixOf(chunk_records::segment, chunk->generation)));
       if (!chunk->isReadableAt(*view_.snapshot) || chunk->patchRows > 0) continue;
       total.rows += countRows({uncounted, chunk->span.low}) + chunk->rows();
@@ -90,7 +90,7 @@ class PartitionLister {
 
   [[nodiscard]] std::uint64_t countRows(const KeySpan& span) const {
     if (span.isEmpty()) return 0;
-    Cursor cursor(store_.family(), view_.snapshot, Direction::Forward, /*fillsCache=*/false);
+    Cursor cursor(store_.keySpace(), view_.snapshot, Direction::Forward, /*fillsCache=*/false);
     std::uint64_t rows = 0;
     for (bool more = cursor.start(span); more; more = cursor.step()) {
       if (++rows % batchRows == 0) cancellation_.check();

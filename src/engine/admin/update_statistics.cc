@@ -4,12 +4,35 @@
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
 #include "storage/tiers/expiry.h"
+#include "storage/tiers/own_family.h"
 
 namespace bennu {
+
+namespace {
+
+// Gives a table that has grown large its own column families. Returns false if the table is
+// temporary, or has uncommitted changes to its definition, because statistics are kept only for
+// committed stores.
+bool prepareTable(const CommandContext& context, const ast::TableName& name) {
+  Transaction& transaction = context.transaction();
+  const CatalogVersionPtr version = transaction.catalog().latest();
+  const TableId table =
+      storedTableOf(version->catalog,
+                    resolveRelation(context.bindContext(version->catalog), name).table,
+                    name.name.position)
+          ->id;
+  if (transaction.catalog().hasChanged(table)) return false;
+  if (!transaction.hasSnapshot() && !transaction.hasPending())
+    moveToOwnFamilies(context.buildResources(), table);
+  return true;
+}
+
+}  // namespace
 
 void execute(const CommandContext& context, const ast::UpdateStatistics& update) {
   context.session.requireWritable();
   CatalogManager& catalogManager = context.session.engine().catalogManager();
+  if (!prepareTable(context, update.table)) return;
   const CatalogVersionPtr version = catalogManager.current();
   const BindContext binding = context.bindContext(version->catalog);
   const Position at = update.table.name.position;
@@ -19,7 +42,8 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
     failAt(at, ErrorCode::ReadOnlyTable, "{} is read-only.", table->name.toSql());
 
   // A managed Parquet table needs no count, because its file records already hold the sizes.
-  if (table->is<ExternalTable>()) countExternalRows(context, *version, *table, /*isSample=*/false);
+  if (table->is<ExternalTable>())
+    countExternalRows(catalogManager, context.cancellation, *version, *table, /*isSample=*/false);
   if (!table->hasRowStore()) return;
 
   std::vector<const RowLayout*> layouts;
@@ -36,9 +60,9 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   Engine& engine = context.session.engine();
   // A tenant does not remove expired rows, because an error could quote another tenant's row.
   if (binding.tenant.empty())
-    removeExpiredRows(catalogManager, engine.locks(), engine.memory(), table, context.cancellation);
+    removeExpiredRows(catalogManager, engine.memory(), engine.pool(), table, context.cancellation);
   engine.pool().forEach(layouts.size(), [&](std::size_t i) {
-    version->store(*layouts[i]).family().compactLevel0(context.cancellation);
+    version->store(*layouts[i]).keySpace().compactLevel0(context.cancellation);
   });
   // Collecting guideposts uses only one thread, so sealing runs alongside it.
   engine.pool().forEach(2 * layouts.size(), [&](std::size_t task) {

@@ -8,6 +8,7 @@
 #include "engine/admin/admin.h"
 #include "engine/admin/check.h"
 #include "engine/admin/show.h"
+#include "engine/commands/transaction_commands.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/view_columns.h"
 #include "engine/statement/command_context.h"
@@ -24,13 +25,8 @@ bool returnsRows(const ast::DataStatement& statement) {
                     statement);
 }
 
-void control(Session& session, ast::TransactionControl action) {
-  switch (action) {
-    case ast::TransactionControl::Begin: return session.begin();
-    case ast::TransactionControl::Commit: return session.commit();
-    case ast::TransactionControl::Rollback: return session.rollback();
-  }
-}
+template <typename Kind, typename... Kinds>
+constexpr bool isOneOf = (std::same_as<Kind, Kinds> || ...);
 
 }  // namespace
 
@@ -78,6 +74,7 @@ Command::Description Command::describe(std::span<const TypedValue> binds) const 
   const CatalogVersionPtr version = session_.transaction().version();
   BindContext context = session_.bindContext(
       version->catalog, binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds));
+  context.mayLockRows = true;
   Description description;
   if (dataStatement())
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
@@ -112,6 +109,7 @@ CompiledStatement& Command::compiledFor(const CatalogVersion& version,
   }
   const auto compile = [&](std::vector<DataType> parameterTypes) {
     BindContext context = session_.bindContext(version.catalog, std::move(parameterTypes));
+    context.mayLockRows = true;
     BoundStatement bound = bindStatement(context, *dataStatement());
     compiled_.push_back(std::make_unique<CompiledStatement>(session_, version, context,
                                                             std::move(bound), analyzes()));
@@ -154,50 +152,76 @@ Outcome Command::runQuery(std::span<const TypedValue> binds, const Cancellation&
   return prepareRun(binds, cancellation).runQuery();
 }
 
+// A query that locks rows is run as a write is, because it may wait, restart or conflict.
+Outcome Command::runWrite(std::span<const TypedValue> binds, const Cancellation& cancellation) {
+  session_.requireWritable();
+  Outcome outcome;
+  const std::int64_t staleRows = session_.block().write(cancellation, /*isAlone=*/true, [&] {
+    session_.transaction().runStatement([&] {
+      CompiledStatement& compiled = prepareRun(binds, cancellation);
+      if (analyzes()) {
+        outcome = compiled.analyze();
+      } else {
+        outcome = isWrite() ? compiled.runWrite(compiled.point()) : compiled.runQuery();
+      }
+    });
+  });
+  if (!analyzes()) outcome.count -= staleRows;
+  return outcome;
+}
+
+template <typename Node>
+void Command::runRead(const Node& node, const CommandContext& context, const CopyStreams& streams) {
+  const auto& [session, binds, cancellation, outcome, isImmediate] = context;
+  if constexpr (std::same_as<Node, ast::DataStatement>) {
+    outcome = runQuery(binds, cancellation);
+  } else if constexpr (std::same_as<Node, ast::Explain>) {
+    CompiledStatement& compiled = prepareRun(binds, cancellation);
+    outcome = node.analyzes ? compiled.analyze() : compiled.explain();
+  } else if constexpr (std::same_as<Node, ast::CursorStatement>) {
+    cursors_.execute(node, binds, cancellation, stored_);
+    if (fetch()) outcome = {.result = &*stored_, .count = -1};
+  } else if constexpr (std::same_as<Node, ast::Check>) {
+    runCheck(context, node, stored_.emplace(checkColumns()).rows());
+    outcome = {.result = &*stored_, .count = -1};
+  } else if constexpr (std::same_as<Node, ast::Show>) {
+    outcome = {.result = &stored_.emplace(runShow(context, node)), .count = -1};
+  } else if constexpr (std::same_as<Node, ast::Copy>) {
+    runCopy(context, node, streams);
+  } else {
+    execute(context, node);
+  }
+}
+
 Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation,
                      const CopyStreams& streams) {
+  const bool isOnlyExplained = std::holds_alternative<ast::Explain>(statement_.node) && !analyzes();
+  if (isWrite() || (statement_.locksRows && dataStatement() && !isOnlyExplained))
+    return runWrite(binds, cancellation);
   Outcome outcome;
-  if (isWrite()) {
-    session_.requireWritable();
-    const std::int64_t staleRows = session_.write(
-        [&] {
-          CompiledStatement& compiled = prepareRun(binds, cancellation);
-          outcome = analyzes() ? compiled.analyze()
-                               : compiled.runWrite(session_.transaction(), compiled.point());
-        },
-        &cancellation);
-    if (staleRows > 0 && !analyzes()) outcome.count -= staleRows;
+  CommandContext context{session_, binds, cancellation, outcome};
+  TransactionBlock& block = session_.block();
+  if (const auto* copy = std::get_if<ast::Copy>(&statement_.node); copy && copy->isLoad) {
+    runCopy(context, *copy, streams);
     return outcome;
   }
-  const absl::Cleanup finish = [&] { session_.finishReading(); };
-  std::visit(Overloaded{[&](const ast::DataStatement&) { outcome = runQuery(binds, cancellation); },
-                        [&](const ast::Explain& explain) {
-                          CompiledStatement& compiled = prepareRun(binds, cancellation);
-                          outcome = explain.analyzes ? compiled.analyze() : compiled.explain();
-                        },
-                        [&](ast::TransactionControl action) { control(session_, action); },
-                        [&](const ast::CursorStatement& cursor) {
-                          cursors_.execute(cursor, binds, cancellation, stored_);
-                          if (fetch()) outcome = {.result = &*stored_, .count = -1};
-                        },
-                        [&](const ast::Check& check) {
-                          runCheck({session_, binds, cancellation, outcome}, check,
-                                   stored_.emplace(checkColumns()).rows());
-                          outcome = {.result = &*stored_, .count = -1};
-                        },
-                        [&](const ast::Show& show) {
-                          outcome = {.result = &stored_.emplace(
-                                         runShow({session_, binds, cancellation, outcome}, show)),
-                                     .count = -1};
-                        },
-                        [&](const ast::Copy& copy) {
-                          runCopy({session_, binds, cancellation, outcome}, copy, streams);
-                        },
-                        [&](const auto& definition) {
-                          CommandContext context{session_, binds, cancellation, outcome};
-                          execute(context, definition);
-                        }},
-             statement_.node);
+  const auto dispatch = [&]<typename Node>(const Node& node) {
+    if constexpr (isOneOf<Node, ast::TransactionControl, ast::SetConstraints, ast::Setting,
+                          ast::UseSchema>) {
+      execute(context, node);
+    } else if constexpr (isOneOf<Node, ast::DataStatement, ast::Explain, ast::CursorStatement,
+                                 ast::Check, ast::Show, ast::Copy, ast::UpdateStatistics,
+                                 ast::Backup>) {
+      block.read(cancellation, [&] { this->runRead(node, context, streams); });
+    } else {
+      block.define(cancellation, onlyAdds(statement_.node), [&](bool isImmediate) {
+        outcome = {};
+        context.isImmediate = isImmediate;
+        execute(context, node);
+      });
+    }
+  };
+  std::visit(dispatch, statement_.node);
   return outcome;
 }
 

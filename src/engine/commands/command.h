@@ -8,6 +8,7 @@
 
 #include "engine/commands/copy.h"
 #include "engine/commands/cursors.h"
+#include "engine/statement/command_context.h"
 #include "engine/statement/compiled_statement.h"
 
 namespace bennu {
@@ -49,6 +50,10 @@ class Command {
                                                std::span<const TypedValue> binds);
   [[nodiscard]] bool mayNeedSnapshot() const;
   Outcome runQuery(std::span<const TypedValue> binds, const Cancellation& cancellation);
+  Outcome runWrite(std::span<const TypedValue> binds, const Cancellation& cancellation);
+  // Executes a statement that changes no row and no definition.
+  template <typename Node>
+  void runRead(const Node& node, const CommandContext& context, const CopyStreams& streams);
   CompiledStatement& prepareRun(std::span<const TypedValue> binds,
                                 const Cancellation& cancellation);
 

@@ -17,9 +17,11 @@ namespace {
 namespace fs = std::filesystem;
 
 LoadTarget targetOf(const CommandContext& context, const ast::Copy& copy) {
-  const CatalogVersionPtr version = context.session.transaction().version();
-  BindContext binding = context.bindContext(version->catalog);
+  const ReadPoint point = context.transaction().readPoint(/*needsSnapshot=*/false);
+  BindContext binding = context.bindContext(point.version->catalog);
   LoadTarget target{.table = tableToLoad(binding, *copy.table), .areListed = !copy.columns.empty()};
+  // A wait for DDL restarts the statement, which is possible only before the input has been read.
+  context.transaction().lockForWriting(*point.version->catalog.findTable(target.table.id), point);
   for (const ast::ColumnName& name : copy.columns) {
     const Column column = resolveColumn(target.table, name);
     if (std::ranges::count(target.columns, column.id, &Column::id) > 0)
@@ -46,7 +48,7 @@ std::int64_t writeRows(const CommandContext& context, const ast::TableName& tabl
       continue;
     }
     statement.prepareRun(std::move(point), context.binds, context.cancellation);
-    return statement.runWrite(session.transaction(), statement.point()).count;
+    return statement.runWrite(statement.point()).count;
   }
 }
 
@@ -62,22 +64,22 @@ void runLoad(const CommandContext& context, const ast::Copy& copy, const std::st
       path.empty() ? std::vector<std::string>() : expandPath(path);
   const auto isStream = [](const std::string& each) { return fs::is_other(each); };
   bool hasRead = false;
-  const std::int64_t staleRows = session.write(
-      [&] {
-        if (std::exchange(hasRead, true) && (paths.empty() || std::ranges::any_of(paths, isStream)))
-          fail(ErrorCode::Conflict,
-               "Another transaction changed a row that the load wrote, and a stream cannot be read "
-               "twice. The load is rolled back.");
-        const LoadTarget target = targetOf(context, copy);
-        const std::unique_ptr<Load> load =
-            options.format == CopyOptions::Format::Parquet
-                ? openParquetLoad(paths, session.engine().catalogManager().files(), target,
-                                  context.cancellation)
-                : openCsvLoad(paths, streams, target, options, context.cancellation);
-        context.outcome.count = writeRows(context, *copy.table, *load);
-        context.outcome.warnings = load->warnings();
-      },
-      &context.cancellation);
+  const auto load = [&] {
+    const LoadTarget target = targetOf(context, copy);
+    if (std::exchange(hasRead, true) && (paths.empty() || std::ranges::any_of(paths, isStream)))
+      fail(ErrorCode::Conflict,
+           "The load conflicted with another transaction, and a stream cannot be read twice. It is "
+           "rolled back.");
+    const std::unique_ptr<Load> rows =
+        options.format == CopyOptions::Format::Parquet
+            ? openParquetLoad(paths, session.engine().catalogManager().files(), target,
+                              context.cancellation)
+            : openCsvLoad(paths, streams, target, options, context.cancellation);
+    context.outcome.count = writeRows(context, *copy.table, *rows);
+    context.outcome.warnings = rows->warnings();
+  };
+  const std::int64_t staleRows = session.block().write(
+      context.cancellation, /*isAlone=*/true, [&] { session.transaction().runStatement(load); });
   context.outcome.count -= staleRows;
 }
 

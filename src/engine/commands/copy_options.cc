@@ -11,7 +11,7 @@
 #include "base/functions/date_pattern.h"
 #include "engine/commands/copy.h"
 #include "engine/statement/property.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 
 namespace bennu {
 namespace {

@@ -118,7 +118,9 @@ Engine::Engine(const Settings& settings)
                 .cacheBytes = settings.engine.cacheBytes.value_or(defaultCacheBytes),
                 .threads = settings.engine.threads.value_or(usableCores()),
                 .keepsCounters = monitor_.isEnabled(),
-                .salvages = settings.engine.salvages}),
+                .salvages = settings.engine.salvages,
+                .ownFamilies =
+                    settings.engine.ownFamilies.value_or(StorageOptions::defaultOwnFamilies)}),
       catalogManager_(storage_, bindStoredExpressions,
                       settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
       memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
@@ -127,10 +129,10 @@ Engine::Engine(const Settings& settings)
       sealer_(catalogManager_, memory_, pool_, catalogManager_.files().chunkRows()) {
   if (isReadOnly()) return;
   maintenance_.emplace(catalogManager_, sealer_, monitor_,
-                       ExpirySchedule(catalogManager_, locks_, memory_));
-  indexBuilder_.emplace(
-      catalogManager_, locks_, memory_, pool_,
-      [this](const std::exception& error) { monitor_.logFailure("The build of an index", error); });
+                       ExpirySchedule(catalogManager_, memory_, pool_));
+  indexBuilder_.emplace(catalogManager_, memory_, pool_, [this](const std::exception& error) {
+    monitor_.logFailure("The build of an index", error);
+  });
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {
@@ -146,6 +148,7 @@ void Engine::requireSame(const EngineSettings& settings) const {
   require("MemoryLimit", settings.memoryBytes, memory_.limit());
   require("Metrics", settings.keepsMetrics, monitor_.isEnabled());
   require("SlowMillis", settings.slowMillis, monitor_.slowTime().count());
+  require("OwnFamilies", settings.ownFamilies, storage_.options().ownFamilies);
   require("ChunkRows", settings.chunkRows, sealer_.chunkRows());
   if (settings.functionFolder && settings.functionFolder != functions_.folder())
     fail(ErrorCode::BadProperty,

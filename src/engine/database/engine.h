@@ -12,7 +12,6 @@
 #include "engine/monitoring/monitor.h"
 #include "storage/columnar/sealer.h"
 #include "storage/index/index_builder.h"
-#include "storage/locks/row_locks.h"
 #include "storage/table/catalog_manager.h"
 
 namespace bennu {
@@ -33,7 +32,7 @@ class Engine {
   [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
   [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
   [[nodiscard]] CatalogManager& catalogManager() { return catalogManager_; }
-  [[nodiscard]] CommitLocks& locks() { return locks_; }
+
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
   [[nodiscard]] Monitor& monitor() { return monitor_; }
@@ -50,7 +49,7 @@ class Engine {
   UserFunctions functions_;
   Storage storage_;
   CatalogManager catalogManager_;
-  CommitLocks locks_;
+
   MemoryBudget memory_;
   WorkerPool pool_;
   AdmissionControl admissionControl_;

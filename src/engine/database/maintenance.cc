@@ -81,8 +81,8 @@ void Maintenance::visit(const CatalogVersion& version, const Table& table,
   if (idleRounds_ < roundsBeforeFlush) return;
 
   Store& store = version.store(layout);
-  for (const ColumnFamilyPtr& family : store.families()) {
-    if (family->unflushedBytes() > maxIdleMemoryBytes) family->flush();
+  for (const KeySpacePtr& keySpace : store.keySpaces()) {
+    if (keySpace->family().unflushedBytes() > maxIdleMemoryBytes) keySpace->family().flush();
   }
   store.chunks().reclaimSpace(cancellation_);
 }
@@ -94,7 +94,7 @@ void Maintenance::refreshGuideposts(const CatalogVersion& version, const Table& 
   std::optional<std::uint64_t>& seen = watches_[layout.store].changedBytes;
   if (!seen) {
     // An earlier process may have written rows, and closed before it collected guideposts for them.
-    const std::uint64_t bytes = store.family().estimateBytes();
+    const std::uint64_t bytes = store.keySpace().estimateBytes();
     const std::uint64_t growth = bytes - std::min(bytes, summary.familyBytes);
     store.changedBytes() += growth - std::min(growth, store.changedBytes().load());
   }

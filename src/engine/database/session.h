@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/database/engine.h"
+#include "engine/database/transaction_block.h"
 #include "sql/binder/bind_context.h"
 #include "storage/txn/transaction.h"
 
@@ -18,6 +19,7 @@ class Session {
 
   [[nodiscard]] Engine& engine() const { return *engine_; }
   [[nodiscard]] Transaction& transaction() { return transaction_; }
+  [[nodiscard]] TransactionBlock& block() { return block_; }
   [[nodiscard]] Activity& activity() { return activity_; }
   [[nodiscard]] const SessionSettings& settings() const { return settings_; }
 
@@ -25,43 +27,18 @@ class Session {
   [[nodiscard]] BindContext bindContext(const Catalog& catalog,
                                         std::vector<DataType> parameterTypes) const;
 
-  // Throws ReadOnlyConnection if the connection or the database is read-only.
+  // Throws ReadOnlyConnection if the database, the connection or the transaction is read-only.
   void requireWritable() const;
-
-  void setAutoCommit(bool autoCommit);
-  // Suspends autocommit until the next commit or rollback.
-  void begin() { isInExplicitTransaction_ = true; }
-  void commit();
-  void rollback() noexcept;
-
-  // Calls `statements`, which executes one or more writes. With autocommit they form one
-  // transaction, which is committed here and retried after a conflict. The last attempt locks out
-  // other writers, so it cannot conflict.
-  //
-  // If there is only one statement, pass its cancellation as `alone`, which allows a bulk commit.
-  // Returns the number of rows that a bulk commit discarded because their ROW_TS was too old.
-  std::int64_t write(absl::FunctionRef<void()> statements, const Cancellation* alone = nullptr);
-
-  // Seals a table that has just been loaded. The load stays committed even if sealing fails or is
-  // cancelled, and the background thread then finishes the sealing.
-  void sealLoaded(TableId table, const Cancellation& cancellation) const;
-  // Ends the transaction after a statement that only read, if autocommit made that statement a
-  // transaction of its own.
-  void finishReading() noexcept;
-
- private:
-  [[nodiscard]] bool commitsEachStatement() const {
-    return settings_.autoCommit && !isInExplicitTransaction_ && !isWriting_;
+  [[nodiscard]] bool isReadOnly() const {
+    return settings_.isReadOnly || engine_->isReadOnly() || block_.isReadOnly();
   }
 
-  std::int64_t commitAndCount();
-
+ private:
   std::shared_ptr<Engine> engine_;
   SessionSettings settings_;
   Activity activity_;
   Transaction transaction_;
-  bool isInExplicitTransaction_ = false;
-  bool isWriting_ = false;
+  TransactionBlock block_;
 };
 
 }  // namespace bennu

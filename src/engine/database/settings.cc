@@ -36,6 +36,12 @@ struct Setting {
     return is("true");
   }
 
+  [[nodiscard]] std::uint32_t asNumber(std::string_view wanted) const {
+    std::uint32_t number = 0;
+    if (!absl::SimpleAtoi(value, &number)) refuse(wanted);
+    return number;
+  }
+
   [[nodiscard]] std::size_t asCount(std::size_t most) const {
     std::size_t count = 0;
     if (!absl::SimpleAtoi(value, &count) || count < 1 || count > most) {
@@ -82,12 +88,6 @@ void setTime(Settings& settings, const Setting& setting) {
   settings.session.asOf = time == INT64_MAX ? std::nullopt : std::optional(time);
 }
 
-void setSlowTime(Settings& settings, const Setting& setting) {
-  std::uint32_t millis = 0;
-  if (!absl::SimpleAtoi(setting.value, &millis)) setting.refuse("a number of milliseconds");
-  settings.engine.slowMillis = millis;
-}
-
 void setFunctionFolder(Settings& settings, const Setting& setting) {
   if (setting.value.empty() || setting.value.find('\0') != std::string_view::npos)
     setting.refuse("a folder");
@@ -121,7 +121,19 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
     {"Metrics",
      [](Settings& all, const Setting& one) { all.engine.keepsMetrics = one.asBoolean(); }},
     {"Salvage", [](Settings& all, const Setting& one) { all.engine.salvages = one.asBoolean(); }},
-    {"SlowMillis", setSlowTime},
+    {"SlowMillis",
+     [](Settings& all, const Setting& one) {
+       all.engine.slowMillis = one.asNumber("a number of milliseconds");
+     }},
+    {"LockTimeout",
+     [](Settings& all, const Setting& one) {
+       all.session.lockTimeout =
+           std::chrono::milliseconds(one.asNumber("a number of milliseconds"));
+     }},
+    {"OwnFamilies",
+     [](Settings& all, const Setting& one) {
+       all.engine.ownFamilies = one.asNumber("a number of stores");
+     }},
     {"TenantId", setTenant},
     {"CurrentSCN", setTime},
     {"FunctionPath", setFunctionFolder},

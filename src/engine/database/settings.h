@@ -3,6 +3,7 @@
 
 #include <bennu/database.h>
 
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -21,6 +22,7 @@ struct EngineSettings {
   std::optional<std::size_t> cacheBytes;
   std::optional<std::size_t> memoryBytes;
   std::optional<std::size_t> chunkRows;
+  std::optional<std::size_t> ownFamilies;
   std::optional<std::filesystem::path> functionFolder;
   std::optional<bool> keepsMetrics;
   // Whether to open with a damaged log, and lose the commits after the damage.
@@ -34,6 +36,7 @@ struct SessionSettings {
   bool isReadOnly = false;
   bool isPrivileged = true;
   Durability durability = Durability::Disk;
+  std::chrono::milliseconds lockTimeout{0};  // Zero means that a wait for a lock has no limit.
   std::string schema;
   std::string tenant;
   std::optional<std::int64_t> asOf;   // The CurrentSCN property, in milliseconds since 1970.

@@ -25,7 +25,7 @@ std::optional<Relation> findIndex(const CommandContext& context, const Catalog& 
   const auto& [index, table, ifExists] = reference;
   const BindContext binding = context.bindContext(catalog);
   OwnedName name = context.ownedName(index);
-  if (table && !index.schema) name.name.schema = binding.qualify(*table).schema;
+  if (!index.schema) name.name.schema = binding.qualify(table ? *table : index).schema;
   std::optional<Relation> found = findRelation(catalog, name);
   if (found && !found->index) found.reset();
   if (found && (!table || found->indexedName() == binding.qualify(*table))) {
@@ -39,6 +39,13 @@ std::optional<Relation> findIndex(const CommandContext& context, const Catalog& 
   if (!found) failNoIndex(catalog, name, index.name.position);
   failAt(index.name.position, ErrorCode::IndexNotFound, "{} is an index of {}, not of {}.",
          name.name.toSql(), found->indexedName().toSql(), binding.qualify(*table).toSql());
+}
+
+void requireNoConstraint(const Relation& found, const ast::IndexReference& reference) {
+  if (!found.index->isConstraint) return;
+  failAt(reference.index.name.position, ErrorCode::ChangeNotAllowed,
+         "{} enforces a UNIQUE constraint. Remove it with ALTER TABLE {} DROP CONSTRAINT.",
+         found.name.name.toSql(), found.table->name.toSql());
 }
 
 void setUse(Index& index, Action action, Position at) {
@@ -69,13 +76,15 @@ void execute(const CommandContext& context, const ast::AlterIndex& alter) {
     case Action::Unusable:
       setUse(*table.findIndex(name), alter.action, alter.target.index.name.position);
       break;
-    case Action::Disable: disableIndex(change, table, name); break;
+    case Action::Disable:
+      requireNoConstraint(*found, alter.target);
+      disableIndex(change, table, name);
+      break;
     case Action::Rebuild: build = startRebuild(change, table, name); break;
   }
-  change.lockTable(table);
   change.put(std::move(table));
-  build ? publishAndBuild(context, change, *build, alter.isAsync, OnBuildFailure::DisableIndex)
-        : context.publish(change);
+  build ? applyAndBuild(context, change, *build, alter.isAsync, OnBuildFailure::DisableIndex)
+        : context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::DropIndex& drop) {
@@ -83,10 +92,10 @@ void execute(const CommandContext& context, const ast::DropIndex& drop) {
   const std::optional<Relation> found = findIndex(context, change.catalog(), drop.target);
   if (!found) return;
   Table table = *found->table;
+  requireNoConstraint(*found, drop.target);
   removeIndex(table, found->index->name);
-  change.lockTable(table);
   change.put(std::move(table));
-  context.publish(change);
+  context.apply(change);
 }
 
 }  // namespace bennu

@@ -1,6 +1,8 @@
 // ALTER TABLE ... ADD, DROP, ARCHIVE and RESTORE RANGE PARTITION.
 #include <utility>
 
+#include "engine/database/seal_loaded.h"
+#include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/partitioning.h"
 #include "storage/tiers/range_moves.h"
@@ -40,9 +42,28 @@ void add(const CommandContext& context, const ast::AlterRange& alter) {
   Ranges ranges = *named.table.layout.ranges;
   addRange(named.table, ranges, named.range, named.at);
   named.table.setRanges(std::move(ranges));
-  change.lockTable(named.table);
   change.put(std::move(named.table));
-  change.publish();
+  context.apply(change);
+}
+
+// The range's rows stay in their stores until the commit. An index that is not partitioned would
+// show them meanwhile, so it is built again without them.
+void dropInTransaction(const CommandContext& context, SchemaChange& change, Table table,
+                       RangeId range) {
+  const TableId id = table.id;
+  change.excludeWriters(table);
+  excludeWritersOfChildren(change, table);
+  change.dropRowsAtCommit(table, range);
+  removeRange(change, table, range);
+  UntriedConstraints untried;
+  for (Index& index : table.indexes) {
+    if (index.isComplete() && !index.layout.ranges)
+      untried.indexes.push_back(index.layout.store = change.newStore(table));
+  }
+  change.put(std::move(table));
+  context.apply(change);
+  tryConstraints(context, id, untried);
+  tryReferencesTo(context, id);
 }
 
 void drop(const CommandContext& context, const ast::AlterRange& alter) {
@@ -50,12 +71,19 @@ void drop(const CommandContext& context, const ast::AlterRange& alter) {
   const Named named(context, change.catalog(), alter);
   if (alter.isConditional && named.range.id == noRange) return;
   context.requireRowsMayBeDropped(named.table, named.at);
-  dropRange(context.buildResources(), change, named.table, named.existing());
-  context.session.engine().indexBuilder().wake();
+  if (context.isImmediate && !change.catalog().isReferenced(named.table.id)) {
+    dropRange(context.buildResources(), named.table.id, named.existing());
+  } else {
+    dropInTransaction(context, change, named.table, named.existing());
+  }
+  context.afterCommit([](Session& session) { session.engine().indexBuilder().wake(); });
 }
 
 void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   context.session.requireWritable();
+  if (!context.isImmediate)
+    failAt(alter.range.position, ErrorCode::TransactionInProgress,
+           "ARCHIVE and RESTORE cannot be part of a transaction. Commit or roll back first.");
   CatalogManager& catalogManager = context.session.engine().catalogManager();
   const CatalogVersionPtr version = catalogManager.current();
   const Named named(context, version->catalog, alter);
@@ -63,7 +91,7 @@ void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   context.outcome.count =
       static_cast<std::int64_t>(move(context.buildResources(), named.table.id, named.existing()));
   if (alter.action == ast::AlterRange::Action::Restore)
-    return context.session.sealLoaded(named.table.id, context.cancellation);
+    return sealLoaded(context.session.engine(), named.table.id, context.cancellation);
   try {
     reclaimSpace(catalogManager, version->store(named.table.layout), context.cancellation);
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
@@ -80,7 +108,6 @@ void execute(const CommandContext& context, const ast::AlterRange& alter) {
     case ast::AlterRange::Action::Archive:
     case ast::AlterRange::Action::Restore: changeTier(context, alter);
   }
-  context.session.transaction().followOwnSchemaChange();
 }
 
 }  // namespace bennu

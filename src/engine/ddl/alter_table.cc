@@ -1,98 +1,93 @@
-// ALTER TABLE. None of its forms rewrites a stored row.
+// ALTER TABLE, for the forms that add, drop and rename.
+#include "engine/ddl/alter_table.h"
+
 #include <algorithm>
 
+#include "base/common/overloaded.h"
 #include "base/common/text.h"
 #include "base/expr/expr_text.h"
 #include "engine/ddl/alter_view.h"
 #include "engine/ddl/column_definition.h"
+#include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
-#include "engine/ddl/definition_text.h"
+#include "engine/ddl/defaults.h"
 #include "engine/ddl/parquet_tables.h"
 #include "engine/ddl/streams.h"
 #include "engine/ddl/table_properties.h"
+#include "engine/ddl/table_rewrite.h"
+#include "engine/ddl/ttl_change.h"
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
 #include "sql/parser/parser.h"
+#include "sql/parser/sql_names.h"
 #include "storage/codec/row_key.h"
 #include "storage/constraints/row_constraints.h"
 #include "storage/kv/cursor.h"
-#include "storage/tiers/expiry.h"
+#include "storage/scan/view_cursor.h"
+#include "storage/tiers/own_family.h"
 
 namespace bennu {
 namespace {
 
-// Returns a copy of the table to change, and takes its table lock exclusively to stop commits.
-Table beginAltering(const CommandContext& context, SchemaChange& change, const ast::TableName& name,
-                    bool mayBeStream = false) {
-  Table table = context.tableToAlter(change.catalog(), name, mayBeStream);
-  change.lockTable(table);
-  return table;
+bool hasRows(const CommandContext& context, SchemaChange& change, TableId id) {
+  change.excludeWriters(*change.catalog().findTable(id));
+  const ReadPoint point = context.transaction().latestPoint();
+  const Table& table = *point.version->catalog.findTable(id);
+  bool isFound = point.version->store(table.layout).hasFiles();
+  if (isFound || table.is<ExternalTable>()) return isFound;
+  forEachRow(context.transaction().viewOfLatest(table, table.layout, point), context.cancellation,
+             [&](std::string_view, std::string_view) {
+               isFound = true;
+               return false;
+             });
+  return isFound;
 }
 
-// Removes the expired rows if the statement sets a TTL, so that a longer TTL cannot bring them
-// back.
-void prepareForNewTtl(const CommandContext& context, const ast::TableName& name,
-                      std::span<const ast::Property> properties) {
-  const auto isTtl = [](const ast::Property& each) {
-    return text::equalsIgnoringCase(each.name.name.text, "TTL");
-  };
-  if (std::ranges::none_of(properties, isTtl)) return;
-  context.session.requireWritable();
-  context.requireNoTenant(name.name.position, "alter a table");
-  Engine& engine = context.session.engine();
-  const CatalogVersionPtr version = engine.catalogManager().current();
-  const TablePtr table = resolveUserTable(context.bindContext(version->catalog), name);
-  try {
-    removeExpiredRows(engine.catalogManager(), engine.locks(), engine.memory(), table,
-                      context.cancellation);
-  } catch (const SQLException& error) {
-    // Data errors are ignored, because setting a new TTL is the only way to repair a TTL condition
-    // that fails on some row.
-    if (!error.getSQLState().starts_with("22")) throw;
+// Gives the existing rows a value in a new column whose default is an expression. Returns true if
+// each needs its own, so that the table must be rewritten.
+bool fillExistingRows(const CommandContext& context, Column& column,
+                      const ast::ColumnDefinition& definition) {
+  if (!column.hasDefaultExpression()) return false;
+  if (column.identity || setDefault(context, column, *definition.defaultValue,
+                                    definition.defaultText) == DefaultKind::PerRow)
+    return true;
+  column.defaultValue = context.evaluateNow(*definition.defaultValue, "A DEFAULT", column);
+  return false;
+}
+
+void applyCompression(Session& session, TableId id) {
+  Transaction& transaction = session.transaction();
+  if (!transaction.hasSnapshot()) moveToOwnFamilies(transaction.resources(), id);
+  const CatalogVersionPtr version = transaction.catalogManager().current();
+  const Table* table = version->catalog.findTable(id);
+  for (const RowLayout* layout : table ? table->layouts() : std::vector<const RowLayout*>()) {
+    const KeySpace& keySpace = version->store(*layout).keySpace();
+    if (!keySpace.isShared()) keySpace.family().setCompression(table->options.compression);
   }
 }
 
-// Segments and indexes that were built without write times cannot tell which rows have expired.
-// This takes such segments out of use, and warns about such indexes.
-void dropSegmentsWithoutWriteTimes(const CommandContext& context, const CatalogVersion& version,
-                                   const Table& table) {
-  for (const ChunkPtr& chunk : version.store(table.layout).chunks().forScan()->sealed)
-    chunk->close();
-  for (const Index* index : table.visibleIndexes()) {
-    if (index->layout.holds(writeTimeColumn)) continue;
-    context.outcome.warnings.push_back(
-        fmt::format("The index {} must look up each row's age until it is rebuilt.",
-                    table.nameOf(*index).name.toSql()));
-  }
+void dropConstraint(const CommandContext& context, const ast::TableName& name,
+                    const ast::DropConstraint& drop) {
+  SchemaChange change = context.beginChange();
+  Table table = beginAltering(context, change, name);
+  if (removeConstraint(table, drop.name.text))
+    return finishAltering(context, change, std::move(table), {}, drop.cascades);
+  if (!table.hasRowId() && table.primaryKeyName() == drop.name.text)
+    return dropPrimaryKey(context, change, std::move(table), drop);
+  if (!drop.ifExists)
+    failAt(drop.name.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
+           table.name.toSql(), quoteIfNeeded(drop.name.text));
 }
 
-// Applies `properties`, updates the table's change stream and views, and publishes the change.
-void finishAltering(const CommandContext& context, SchemaChange& change, Table table,
-                    std::span<const ast::Property> properties) {
-  const Table before = *change.catalog().findTable(table.id);
-  applyTableProperties(context, properties, PropertyMoment::Alteration, table);
-  finishProperties(context, change, &before, table);
-  const TablePtr altered = change.define(std::move(table));
-  syncStreamColumns(change, *altered);
-  refreshViewsOn(context, change, *altered);
-  if (altered->streamId != 0)
-    refreshViewsOn(context, change, *change.catalog().findTable(altered->streamId));
-  requireValidViewIndexes(change.catalog(), *altered);
-  context.publish(change);
-
-  if (altered->needsWriteTimes() && !before.needsWriteTimes())
-    dropSegmentsWithoutWriteTimes(context, *change.draft(), *altered);
-  if (altered->options.compression == before.options.compression) return;
-  for (const RowLayout* layout : altered->layouts()) {
-    change.draft()->store(*layout).family().setCompression(altered->options.compression);
-  }
-}
-
-bool hasRows(const CatalogVersion& version, const Table& table) {
-  const Store& store = version.store(table.layout);
-  Cursor cursor(store.family(), nullptr, Direction::Forward);
-  return store.hasFiles() || cursor.start(KeySpan().under({rowSpace}));
+void addToTable(const CommandContext& context, const ast::TableName& name,
+                std::span<const ast::Constraint> constraints) {
+  if (constraints.empty()) return;
+  SchemaChange change = context.beginChange();
+  const TableId table = beginAltering(context, change, name).id;
+  const UntriedConstraints untried = addConstraints(context, change, table, constraints);
+  context.apply(change);
+  tryConstraints(context, table, untried);
 }
 
 void addToKey(Table& table, const Column& column, const ast::ColumnDefinition& definition) {
@@ -100,13 +95,28 @@ void addToKey(Table& table, const Column& column, const ast::ColumnDefinition& d
   if (definition.isRowTimestamp)
     failAt(at, ErrorCode::RowTimestampAdded,
            "A ROW_TIMESTAMP can be declared only when its table is created.");
-  if (!column.isNullable || !column.defaultValue.isNull()) {
+  if (!column.isNullable || !column.defaultValue.isNull() || column.writtenDefault) {
     failAt(
         at, ErrorCode::AddedKeyNotNull,
         "A column that is added to the key is NULL in the rows that are there, so it cannot be NOT "
         "NULL or have a DEFAULT.");
   }
   extendKey(table, column, definition.isDescending, at);
+}
+
+// Adds columns, some of which are marked PRIMARY KEY, to a table that has no key.
+void addWithFirstKey(const CommandContext& context, ast::AddColumns add) {
+  ast::PrimaryKey key{.position = add.target.name.name.position};
+  for (ast::ColumnDefinition& definition : add.columns) {
+    if (!std::exchange(definition.isKey, false)) continue;
+    key.name = definition.keyName;
+    key.columns.push_back({definition.column, definition.isDescending,
+                           std::exchange(definition.isRowTimestamp, false)});
+  }
+  CommandContext each = context;
+  each.isImmediate = false;
+  execute(each, add);
+  addPrimaryKey(each, add.target.name, key);
 }
 
 // Returns whether the column determines which entries the index has, or what their keys are.
@@ -136,6 +146,7 @@ void renameInStoredExpressions(const Table& before, Table& table) {
   for (Index& index : table.indexes) {
     if (index.condition) renameIn(*index.condition);
   }
+  for (CheckConstraint& check : table.checks) renameIn(check.violation);
   if (table.ttl) renameIn(table.ttl->liveCondition);
 }
 
@@ -156,31 +167,99 @@ std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
 
 }  // namespace
 
+Table beginAltering(const CommandContext& context, SchemaChange& change, const ast::TableName& name,
+                    bool mayBeStream) {
+  Table table = context.tableToAlter(change.catalog(), name, mayBeStream);
+  change.lockTable(table);
+  return table;
+}
+
+void finishAltering(const CommandContext& context, SchemaChange& change, Table table,
+                    std::span<const ast::Property> properties, bool cascades) {
+  const TablePtr before = change.catalog().shareTable(table.id);
+  applyTableProperties(context, properties, PropertyMoment::Alteration, table);
+  finishProperties(context, change, before.get(), table);
+  const TablePtr altered = change.define(std::move(table));
+  syncStreamColumns(change, *altered);
+  refreshViewsOn(context, change, *altered);
+  if (altered->streamId != 0)
+    refreshViewsOn(context, change, *change.catalog().findTable(altered->streamId));
+  requireValidViewIndexes(change.catalog(), *altered);
+  if (cascades) dropBrokenForeignKeys(change, altered->id);
+  context.apply(change);
+  if (altered->needsWriteTimes() && !before->needsWriteTimes())
+    retireWithoutWriteTimes(context, altered);
+  if (altered->options.compression != before->options.compression)
+    context.afterCommit([id = altered->id](Session& session) { applyCompression(session, id); });
+}
+
+void execute(const CommandContext& context, const ast::AlterTable& alter) {
+  const CatalogVersionPtr version = context.transaction().catalog().latest();
+  if (alter.ifExists &&
+      !version->catalog.findTable(context.bindContext(version->catalog).qualify(alter.table)))
+    return;
+  // Of several actions, none is committed before the last has run.
+  CommandContext each = context;
+  each.isImmediate &= alter.actions.size() == 1;
+  for (const ast::AlterTable::Action& action : alter.actions) {
+    std::visit(
+        Overloaded{
+            [&](const ast::Constraint& constraint) {
+              addToTable(each, alter.table, {&constraint, 1});
+            },
+            [&](const ast::PrimaryKey& key) { addPrimaryKey(each, alter.table, key); },
+            [&](const ast::DropConstraint& drop) { dropConstraint(each, alter.table, drop); },
+            [&](const ast::AlterColumn& column) { alterColumn(each, alter.table, column); },
+            [&](const auto& columns) { execute(each, columns); }},
+        action);
+  }
+}
+
 void execute(const CommandContext& context, const ast::AddColumns& add) {
   if (add.target.isView) return alterView(context, add);
   prepareForNewTtl(context, add.target.name, add.properties);
   SchemaChange change = context.beginChange();
   Table table = beginAltering(context, change, add.target.name);
+  const auto isNewKey = [&](const ast::ColumnDefinition& definition) {
+    return definition.isKey && !findNameConflict(table, definition.column);
+  };
+  if (table.is<BaseTable>() && table.hasRowId() && std::ranges::any_of(add.columns, isNewKey))
+    return addWithFirstKey(context, add);
   const std::vector<Index*> cascaded = cascadedIndexes(table, add);
+  std::vector<ast::ColumnDefinition> added;
+  bool rewrites = false;
   for (const ast::ColumnDefinition& definition : add.columns) {
     if (add.ifNotExists && findNameConflict(table, definition.column)) continue;
     // Another family has a column of this name, so stored expressions must now qualify that column.
     if (std::ranges::count(table.columns, definition.column.name.text, &Column::name) > 0)
       renameInStoredExpressions(Table(table), table);
-    const Column& column = addColumn(context, table, definition, definition.isKey);
+    Column& column = addColumn(context, table, added.emplace_back(definition), definition.isKey);
     if (!table.is<BaseTable>()) requirePlainColumn(table, definition);
     if (definition.isKey) {
       addToKey(table, column, definition);
       continue;
     }
-    if (isRequired(column) && hasRows(*change.draft(), table)) {
+    if (definition.identity)
+      addIdentity(context, change, table, column, *definition.identity,
+                  definition.column.name.position);
+    if (fillExistingRows(context, column, definition)) {
+      rewrites |= hasRows(context, change, table.id);
+    } else if (isRequired(column) && hasRows(context, change, table.id)) {
       failAt(definition.column.name.position, ErrorCode::ConstraintViolated,
              "{} has rows, in which the NOT NULL column {} would be NULL. Give it a DEFAULT.",
              table.name.toSql(), quoteIfNeeded(column.name));
     }
     for (Index* index : cascaded) index->layout.addValue(column.id);
   }
-  finishAltering(context, change, std::move(table), add.properties);
+  const std::vector<ast::Constraint> constraints = constraintsOf(added);
+  if (rewrites) {
+    applyTableProperties(context, add.properties, PropertyMoment::Alteration, table);
+    rewriteTable(context, change, std::move(table), {}, constraints.empty(),
+                 add.target.name.name.position);
+  } else {
+    finishAltering(context, change, std::move(table), add.properties);
+  }
+  addToTable(context, add.target.name, constraints);
 }
 
 void execute(const CommandContext& context, const ast::DropColumns& drop) {
@@ -189,13 +268,19 @@ void execute(const CommandContext& context, const ast::DropColumns& drop) {
   Table table = beginAltering(context, change, drop.target.name);
   for (const ast::ColumnName& name : drop.columns) {
     if (drop.ifExists && !findColumn(table, name)) continue;
-    const Column column = resolveColumn(table, name);
+    Column column = resolveColumn(table, name);
     requireDroppable(table, column, name.name.position);
     if (table.ttl && table.ttl->liveCondition.reads(column.id)) {
       failAt(name.name.position, ErrorCode::ChangeNotAllowed, "The TTL of {} reads {}.",
              table.name.toSql(), quoteIfNeeded(column.name));
     }
     if (column.id == table.rowTsColumn) table.rowTsColumn = 0;
+    dropIdentity(change, column);
+    std::erase_if(table.checks,
+                  [&](const CheckConstraint& check) { return check.violation.reads(column.id); });
+    std::erase_if(table.foreignKeys, [&](const ForeignKey& key) {
+      return std::ranges::count(key.columns, column.id) > 0;
+    });
     std::erase_if(table.indexes,
                   [&](const Index& index) { return keyOrConditionUses(table, index, column.id); });
     table.dropUnusedExpressionColumns();
@@ -203,7 +288,7 @@ void execute(const CommandContext& context, const ast::DropColumns& drop) {
     std::erase(table.layout.values, column.id);
     std::erase_if(table.columns, [&](const Column& each) { return each.id == column.id; });
   }
-  finishAltering(context, change, std::move(table), {});
+  finishAltering(context, change, std::move(table), {}, drop.cascades);
 }
 
 void execute(const CommandContext& context, const ast::SetProperties& set) {
@@ -221,6 +306,11 @@ void execute(const CommandContext& context, const ast::RenameTable& rename) {
   const Position at = rename.newName.name.position;
   Table table = before;
   table.name = {rename.newName.schema.value_or(before.name.schema), rename.newName.name.text};
+  if (table.name.schema != before.name.schema &&
+      (table.temporary || table.name.schema == temporarySchema))
+    failAt(at, ErrorCode::ChangeNotAllowed,
+           "A table cannot move into or out of {}, the schema of temporary tables.",
+           temporarySchema);
   (void)isNameFree(change.catalog(), table.ownedName(), at, /*ifNotExists=*/false);
   // The table's indexes move to the new schema with it, so their names must be free there too.
   for (const Index* index : table.visibleIndexes()) {

@@ -33,13 +33,14 @@ Table resolveVisibleTable(const CommandContext& context, const Catalog& catalog,
 // Puts the altered view in the draft, and refreshes the views that read it. Returns the table whose
 // rows the view shares.
 Table redefine(const CommandContext& context, SchemaChange& change, const Table& view) {
-  TablePtr altered;
+  Table described;
   try {
-    altered = change.define(describeView(context, change.catalog(), view));
+    described = describeView(context, change.catalog(), view);
   } catch (const SQLException& error) {
     fail(ErrorCode::ChangeNotAllowed, "The change would break the WHERE of {}. {}",
          view.name.toSql(), error.getReason());
   }
+  const TablePtr altered = change.define(std::move(described));
   refreshViewsOn(context, change, *altered);
   return *storedTableOf(change.catalog(), altered, {});
 }
@@ -63,7 +64,6 @@ void updateIndexes(SchemaChange& change, Table table, const Table& view,
       std::erase_if(index.view->dynamicColumns,
                     [&](const Column& each) { return dropped.contains(identityOf(each)); });
   }
-  change.lockTable(table);
   change.put(std::move(table));
 }
 
@@ -84,7 +84,7 @@ void alterView(const CommandContext& context, const ast::AddColumns& add) {
     addViewColumn(context, change, view, definition);
   }
   requireValidViewIndexes(change.catalog(), redefine(context, change, view));
-  context.publish(change);
+  context.apply(change);
 }
 
 void alterView(const CommandContext& context, const ast::DropColumns& drop) {
@@ -102,11 +102,11 @@ void alterView(const CommandContext& context, const ast::DropColumns& drop) {
       view.as<ViewDefinition>().droppedColumns.push_back(identity);
   }
   updateIndexes(change, redefine(context, change, view), view, dropped);
-  context.publish(change);
+  context.apply(change);
 }
 
 void alterView(const CommandContext& context, const ast::SetProperties& set) {
-  const CatalogVersionPtr version = context.session.engine().catalogManager().current();
+  const CatalogVersionPtr version = context.transaction().catalog().latest();
   (void)context.findOwnView(version->catalog, set.target.name, /*ifExists=*/false);
   ignoreViewProperties(context, set.properties);
 }

@@ -5,6 +5,7 @@
 #include "base/common/limits.h"
 #include "base/common/name_suggestions.h"
 #include "base/types/value_text.h"
+#include "engine/ddl/defaults.h"
 #include "sql/binder/name_resolution.h"
 
 namespace bennu {
@@ -56,7 +57,8 @@ ast::PrimaryKey declaredKey(std::span<const ast::ColumnDefinition> columns,
                             std::vector<ast::PrimaryKey> keys) {
   for (const ast::ColumnDefinition& column : columns) {
     if (!column.isKey) continue;
-    keys.push_back({"", {{column.column, column.isDescending}}, column.column.name.position});
+    keys.push_back(
+        {column.keyName, {{column.column, column.isDescending}}, column.column.name.position});
   }
   if (keys.size() > 1) {
     failAt(keys[1].position, ErrorCode::SecondPrimaryKey,
@@ -137,18 +139,23 @@ Column& addColumn(const CommandContext& context, Table& table,
                 .name = name.text,
                 .family = family,
                 .type = definition.type,
-                .isNullable = definition.isNullable.value_or(true),
-                .defaultText = definition.defaultText};
-  if (definition.defaultValue) {
-    column.defaultValue =
-        context
-            .evaluate(*definition.defaultValue, ErrorCode::DefaultNotConstant, "A DEFAULT", &column)
-            .value;
-    if (!context.binds.empty()) column.defaultText = sqlLiteral(column.defaultValue, column.type);
+                .isNullable = definition.isNullable.value_or(true) && !definition.identity};
+  // The column is new, so no row has another value yet that a constant default would change.
+  if (definition.defaultValue && setDefault(context, column, *definition.defaultValue,
+                                            definition.defaultText) == DefaultKind::Constant) {
+    column.defaultValue = Value(column.constantDefault());
+    column.writtenDefault.reset();
   }
   if (definition.isRowTs) markRowTs(table, column, name.position);
   if (!isKey) table.layout.addValue(column.id);
   return table.columns.emplace_back(std::move(column));
+}
+
+void requireNoConstraints(const ast::ColumnDefinition& definition, std::string_view owner) {
+  if (definition.constraints.empty() && !definition.identity) return;
+  failAt(definition.column.name.position, ErrorCode::NotSupported,
+         "A column of {} cannot be an identity column, or have a CHECK, UNIQUE or REFERENCES.",
+         owner);
 }
 
 void appendKeyColumn(RowLayout& layout, const Column& column, bool isDescending, Position at) {

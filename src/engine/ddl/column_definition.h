@@ -23,6 +23,9 @@ void addRowId(Table& table);
 Column& addColumn(const CommandContext& context, Table& table,
                   const ast::ColumnDefinition& definition, bool isKey);
 
+// Throws NotSupported if a column of `owner`, such as "a view", has constraints or an identity.
+void requireNoConstraints(const ast::ColumnDefinition& definition, std::string_view owner);
+
 void appendKeyColumn(RowLayout& layout, const Column& column, bool isDescending, Position at);
 // Appends a column to the key of a table that may have rows, and to the keys of its indexes.
 // Requires that the column is nullable.

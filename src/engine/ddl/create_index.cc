@@ -6,6 +6,7 @@
 #include "base/common/limits.h"
 #include "base/expr/expr_text.h"
 #include "engine/ddl/column_definition.h"
+#include "engine/ddl/create_index.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/index_building.h"
 #include "engine/ddl/table_properties.h"
@@ -136,14 +137,10 @@ void requireIndexable(const CommandContext& context, const Table& named, const T
 
 }  // namespace
 
-void execute(const CommandContext& context, const ast::CreateIndex& create) {
-  refuseContradictions(create);
-  SchemaChange change = context.beginChange();
+Index& defineIndex(const CommandContext& context, SchemaChange& change, const TablePtr& named,
+                   Table& table, const ast::CreateIndex& create) {
   const Position at = create.name.position;
-  const TablePtr named = resolveTableOrView(context.bindContext(change.catalog()), create.table);
-  Table table = *storedTableOf(change.catalog(), named, at);
   const OwnedName name{context.session.settings().tenant, {named->name.schema, create.name.text}};
-  if (!isNameFree(change.catalog(), name, at, create.ifNotExists)) return;
   requireIndexable(context, *named, table, at);
 
   Index index{.name = named->is<ViewDefinition>() ? indexNameOf(name) : create.name.text,
@@ -160,13 +157,26 @@ void execute(const CommandContext& context, const ast::CreateIndex& create) {
   applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);
   checkSplitPoints(context, create.splitPoints);
 
-  // Commits ignore the index until its build tells them to maintain it, so no table lock is needed.
   index.layout.store = change.newStore(table);
-  const BuildTarget target{table.id, index.layout.store};
   table.indexes.push_back(std::move(index));
   if (table.layout.ranges) table.setRanges(*table.layout.ranges);
+  return table.indexes.back();
+}
+
+void execute(const CommandContext& context, const ast::CreateIndex& create) {
+  refuseContradictions(create);
+  SchemaChange change = context.beginChange();
+  const Position at = create.name.position;
+  const TablePtr named = resolveTableOrView(context.bindContext(change.catalog()), create.table);
+  Table table = *storedTableOf(change.catalog(), named, at);
+  if (!isNameFree(change.catalog(),
+                  {context.session.settings().tenant, {named->name.schema, create.name.text}}, at,
+                  create.ifNotExists))
+    return;
+  const BuildTarget target{table.id,
+                           defineIndex(context, change, named, table, create).layout.store};
   change.put(std::move(table));
-  publishAndBuild(context, change, target, create.isAsync, OnBuildFailure::DropIndex);
+  applyAndBuild(context, change, target, create.isAsync, OnBuildFailure::DropIndex);
 }
 
 }  // namespace bennu

@@ -25,6 +25,7 @@ void defineMappedView(const CommandContext& context, const ast::CreateView& crea
     failAt(at, ErrorCode::NotSupported,
            "A view needs AS and a query, or else columns, a PRIMARY KEY and SOURCE = 'directory'.");
   }
+  for (const ast::ColumnDefinition& column : create.columns) requireNoConstraints(column, "a view");
   defineColumns(context, view, create.columns, key);
   if (view.rowTimestampColumn != 0 || view.rowTsColumn != 0)
     failAt(at, ErrorCode::RowTimestampOnView, "A view cannot have a ROW_TIMESTAMP or a ROW_TS.");
@@ -71,8 +72,15 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   if (!context.binds.empty()) failAt(at, ErrorCode::ValueNotConstant, "A view cannot hold a bind.");
   ignoreViewProperties(context, create.properties);
   BindContext binding = context.bindContext(change.catalog());
-  view.as<ViewDefinition>().sharesRows =
-      create.columnNames.empty() && sharedSourceOf(binding, *create.query);
+  const TablePtr shared =
+      create.columnNames.empty() ? sharedSourceOf(binding, *create.query) : nullptr;
+  const auto requirePermanent = [&](const Table* source) {
+    if (source && source->temporary)
+      failAt(at, ErrorCode::NotSupported, "A view cannot read the temporary table {}.",
+             quoteIfNeeded(source->name.name));
+  };
+  requirePermanent(shared.get());
+  view.as<ViewDefinition>().sharesRows = shared != nullptr;
   if (view.as<ViewDefinition>().sharesRows) {
     for (const ast::ColumnDefinition& column : ownColumnsOf(create))
       addViewColumn(context, change, view, column);
@@ -85,6 +93,8 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   if (create.columns.empty()) {
     BoundQuery query = bindQuery(binding, *create.query);
     renameColumns(query, create.columnNames);
+    for (const TableId source : binding.namedSources)
+      requirePermanent(change.catalog().findTable(source));
   }
   for (const ast::Name& name : create.columnNames)
     view.as<ViewDefinition>().columnNames.push_back(name.text);
@@ -116,7 +126,7 @@ void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position a
 Table makeView(const CommandContext& context, SchemaChange& change, const ast::CreateView& create) {
   const OwnedName name = context.ownedName(create.name);
 
-  Table view{.id = change.newTableId(),
+  Table view{.id = change.newId(),
              .name = name.name,
              .kind = ViewDefinition{create.text, context.session.settings().schema},
              .tenant = name.tenant};
@@ -133,7 +143,7 @@ void execute(const CommandContext& context, const ast::CreateView& create) {
                   create.ifNotExists))
     return;
   change.define(makeView(context, change, create));
-  context.publish(change);
+  context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::RedefineView& redefine) {
@@ -144,7 +154,7 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
   if (!before) {
     (void)isNameFree(change.catalog(), context.ownedName(create.name), at, /*ifNotExists=*/false);
     change.define(makeView(context, change, create));
-    return context.publish(change);
+    return context.apply(change);
   }
   requireReplaceable(change.catalog(), before, at);
   const std::vector<TablePtr> readers = change.catalog().viewsOn(before->id);
@@ -154,7 +164,7 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
   change.define(std::move(view));
   for (const TablePtr& reader : readers)
     refreshView(context, change, reader, /*keepsSources=*/false);
-  context.publish(change);
+  context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::DropView& drop) {
@@ -163,9 +173,10 @@ void execute(const CommandContext& context, const ast::DropView& drop) {
   if (!view) return;
   dropViewsOn(change, *view, drop.cascades, drop.name.name.position);
   dropView(change, *view);
-  context.publish(change);
+  context.apply(change);
   if (view->as<ViewDefinition>().mapping)
-    context.session.engine().catalogManager().foreignStores().closeAll();
+    context.afterCommit(
+        [](Session& session) { session.engine().catalogManager().foreignStores().closeAll(); });
 }
 
 }  // namespace bennu

@@ -1,5 +1,4 @@
-// The DDL statements. Each takes effect immediately and atomically, and leaves the connection's
-// uncommitted writes pending.
+// The DDL statements. Each makes its changes in the connection's transaction.
 #pragma once
 
 #include "engine/statement/command_context.h"
@@ -11,7 +10,12 @@ namespace bennu {
 [[nodiscard]] bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at,
                               bool ifNotExists);
 
+// Returns whether a statement removes and renames nothing.
+[[nodiscard]] bool onlyAdds(const ast::Statement::Node& statement);
+
 void execute(const CommandContext& context, const ast::CreateTable& create);
+void execute(const CommandContext& context, const ast::AlterTable& alter);
+void execute(const CommandContext& context, const ast::DiscardTemporary& discard);
 void execute(const CommandContext& context, const ast::DropTable& drop);
 void execute(const CommandContext& context, const ast::TruncateTable& truncate);
 void execute(const CommandContext& context, const ast::AddColumns& add);

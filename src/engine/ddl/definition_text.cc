@@ -3,11 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "base/common/overloaded.h"
 #include "base/types/value_text.h"
+#include "sql/binder/constraint_listing.h"
 #include "sql/parser/parser.h"
+#include "sql/parser/sql_names.h"
 
 namespace bennu {
 namespace {
@@ -21,20 +24,45 @@ std::string listed(std::string_view before, const Items& items, std::string_view
   return items.empty() ? "" : fmt::format("{}{}{}", before, fmt::join(items, ", "), after);
 }
 
-std::string columnText(const Table& table, const Column& column) {
+// Returns the clause that makes a column an identity column, with the options that are not the
+// defaults.
+std::string identityText(const IdentityColumn& identity, const SequenceRecord& sequence) {
+  const SequenceRecord usual;
+  Items options;
+  const auto addIfSet = [&](std::string_view name, std::int64_t SequenceRecord::* option) {
+    if (sequence.*option != usual.*option)
+      options.push_back(fmt::format("{} {}", name, sequence.*option));
+  };
+  addIfSet("START WITH", &SequenceRecord::start);
+  addIfSet("INCREMENT BY", &SequenceRecord::increment);
+  addIfSet("MINVALUE", &SequenceRecord::lowest);
+  addIfSet("MAXVALUE", &SequenceRecord::highest);
+  if (sequence.cycles) options.emplace_back("CYCLE");
+  return fmt::format(" GENERATED {} AS IDENTITY{}", identity.isAlways ? "ALWAYS" : "BY DEFAULT",
+                     options.empty() ? "" : fmt::format(" ({})", fmt::join(options, " ")));
+}
+
+// What the definition of a base table needs from outside the table itself.
+struct TableExtras {
+  Items constraints;
+  std::map<ColumnId, std::string> identities;
+};
+
+std::string columnText(const Table& table, const Column& column, const TableExtras& extras) {
+  std::string source = column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText;
+  if (extras.identities.contains(column.id)) source = extras.identities.at(column.id);
   return fmt::format("{} {}{}{}", formatColumn(table, column),
                      column.id == table.rowTsColumn ? "ROW_TS" : column.type.toSql(),
-                     column.isNullable ? "" : " NOT NULL",
-                     column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText);
+                     column.isNullable ? "" : " NOT NULL", source);
 }
 
 // Returns the bracketed list of the columns that `isOwn` accepts, with the primary key that they
-// form.
+// form and then the other constraints.
 template <typename Test>
-std::string elementsText(const Table& table, const Test& isOwn) {
+std::string elementsText(const Table& table, const Test& isOwn, const TableExtras& extras = {}) {
   Items elements;
   for (const Column* column : table.visibleColumns()) {
-    if (isOwn(*column)) elements.push_back(columnText(table, *column));
+    if (isOwn(*column)) elements.push_back(columnText(table, *column, extras));
   }
   Items key;
   for (const KeyPart& part : table.layout.key) {
@@ -46,11 +74,12 @@ std::string elementsText(const Table& table, const Test& isOwn) {
   const std::string constraint =
       table.keyName.empty() ? "" : "CONSTRAINT " + formatName(table.keyName) + ' ';
   if (!key.empty()) elements.push_back(constraint + listed("PRIMARY KEY (", key, ")"));
+  elements.insert(elements.end(), extras.constraints.begin(), extras.constraints.end());
   return listed(" (", elements, ")");
 }
 
-std::string allElementsText(const Table& table) {
-  return elementsText(table, [](const Column&) { return true; });
+std::string allElementsText(const Table& table, const TableExtras& extras = {}) {
+  return elementsText(table, [](const Column&) { return true; }, extras);
 }
 
 Items timeToLiveOf(const Table& table) {
@@ -93,7 +122,22 @@ std::string partitionsText(const Table& table) {
   return listed(" PARTITION BY ", levels);
 }
 
-std::string tableText(const Table& table) {
+TableExtras extrasOf(const Catalog& catalog, Sequences& sequences, const Table& table) {
+  TableExtras extras;
+  for (const ListedConstraint& constraint : listConstraints(catalog, table, "")) {
+    if (constraint.type != "PRIMARY KEY")
+      extras.constraints.push_back(
+          fmt::format("CONSTRAINT {} {}", formatName(constraint.name), constraint.definition));
+  }
+  for (const Column& column : table.columns) {
+    if (column.identity)
+      extras.identities[column.id] = identityText(
+          *column.identity, sequences.resolve(catalog, column.identity->sequence)->record());
+  }
+  return extras;
+}
+
+std::string tableText(const Table& table, const TableExtras& extras) {
   const TableOptions& options = table.options;
   const TableOptions usual;
   Items properties = timeToLiveOf(table);
@@ -110,11 +154,15 @@ std::string tableText(const Table& table) {
         options.guidepostWidth.value_or(0));
   addIf(options.versions != usual.versions, "VERSIONS", options.versions);
   addIf(options.isImmutable, "IMMUTABLE_ROWS", "TRUE");
-  addIf(options.disablesLogSync, "DISABLE_WAL", "TRUE");
+  addIf(options.disablesLogSync && !table.temporary, "DISABLE_WAL", "TRUE");
   addIf(!options.isColumnar, "COLUMNAR", "FALSE");
   addIf(options.isMultiTenant, "MULTI_TENANT", "TRUE");
-  return "CREATE TABLE " + sqlName(table.name) + allElementsText(table) + partitionsText(table) +
-         listed(" ", properties);
+  std::string_view onCommit =
+      table.temporary == OnCommit::DeleteRows ? " ON COMMIT DELETE ROWS" : "";
+  if (table.temporary == OnCommit::Drop) onCommit = " ON COMMIT DROP";
+  return fmt::format("CREATE {}TABLE {}{}{}{}{}", table.temporary ? "TEMPORARY " : "",
+                     sqlName(table.name), allElementsText(table, extras), onCommit,
+                     partitionsText(table), listed(" ", properties));
 }
 
 std::string streamText(const Catalog& catalog, const Table& stream) {
@@ -173,25 +221,17 @@ std::string indexText(const Relation& relation) {
 
 }  // namespace
 
-std::string formatColumn(const Table& table, const Column& column) {
-  const bool isPlain = column.isKey() || column.family == table.options.defaultFamily;
-  return (isPlain ? "" : formatName(column.family) + '.') + formatName(column.name);
-}
-
-std::string definitionText(const Catalog& catalog, const Relation& relation) {
+std::string definitionText(const Catalog& catalog, Sequences& sequences, const Relation& relation) {
   const Table& table = *relation.table;
   if (relation.index) return indexText(relation);
-  return std::visit(Overloaded{[&](BaseTable) { return tableText(table); },
-                               [&](ParquetTable) { return parquetTableText(table); },
-                               [&](ExternalTable) { return parquetTableText(table); },
-                               [&](const ViewDefinition&) { return viewText(table); },
-                               [&](const StreamDefinition&) { return streamText(catalog, table); },
-                               [&](SystemTable) { return tableText(table); }},
-                    table.kind);
-}
-
-std::string sqlName(const QualifiedName& name) {
-  return (name.schema.empty() ? "" : formatName(name.schema) + '.') + formatName(name.name);
+  return std::visit(
+      Overloaded{[&](BaseTable) { return tableText(table, extrasOf(catalog, sequences, table)); },
+                 [&](ParquetTable) { return parquetTableText(table); },
+                 [&](ExternalTable) { return parquetTableText(table); },
+                 [&](const ViewDefinition&) { return viewText(table); },
+                 [&](const StreamDefinition&) { return streamText(catalog, table); },
+                 [&](SystemTable) { return tableText(table, {}); }},
+      table.kind);
 }
 
 }  // namespace bennu

@@ -4,9 +4,50 @@
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/parquet_tables.h"
 #include "sql/binder/name_resolution.h"
+#include "storage/codec/key_navigation.h"
+#include "storage/codec/row_key.h"
+#include "storage/dml/statement_writes.h"
 #include "storage/scan/file_walk.h"
+#include "storage/scan/view_cursor.h"
 
 namespace bennu {
+
+namespace {
+
+bool isAmong(const KeySet& keys, const RowLayout& layout, std::string_view storedKey) {
+  std::string bound;
+  return probeKey(keys, layout.key, storedKey.substr(keyPrefixSize(layout)), Direction::Forward,
+                  bound) == KeyProbe::Inside;
+}
+
+// Gives the table a new store that lists only `kept`. The commit deletes the files that it leaves
+// out.
+void relistFiles(const CommandContext& context, SchemaChange& change, Table& table,
+                 std::span<const FileRecord> kept) {
+  table.layout.store = change.newStore(table);
+  Store& store = change.draft()->store(table.layout);
+  WriteBatch records;
+  for (const FileRecord& record : kept) records.put(store.keySpace(), record.key(), record.value());
+  context.transaction().catalogManager().storage().write(records, Durability::Process);
+  store.files().add(table, kept);
+}
+
+// A new store starts without uncommitted rows, so those of the other partitions are written again.
+void keepUncommittedRows(const CommandContext& context, const TablePtr& table,
+                         const StoreView& uncommitted, const KeySet& dropped) {
+  const ReadPoint point = context.transaction().latestPoint();
+  StatementWrites writes(context.transaction(), table, point,
+                         {StatementWrites::Access::Locks, currentTimeMillis()});
+  forEachRow(uncommitted, context.cancellation, [&](std::string_view key, std::string_view value) {
+    if (!isAmong(dropped, table->layout, key)) writes.stage(WriteKind::Replace, key, value);
+    if (writes.isGroupFull()) writes.addInserts();
+    return true;
+  });
+  writes.addInserts();
+  writes.finish();
+}
+
+}  // namespace
 
 void execute(const CommandContext& context, const ast::DropPartition& drop) {
   SchemaChange change = context.beginChange();
@@ -30,17 +71,29 @@ void execute(const CommandContext& context, const ast::DropPartition& drop) {
                                    : KeySet::equalTo(*position, part, value));
   }
 
-  change.lockTable(table);
-  Store& store = change.draft()->store(table.layout);
-  const std::vector<FileRecord> records = filesAmong(listAllFiles(store.family(), nullptr),
-                                                     table.layout, KeySet::intersectionOf(tests));
-  if (records.empty() && drop.ifExists) return;
-  if (records.empty())
+  const KeySet dropped = KeySet::intersectionOf(tests);
+
+  change.excludeWriters(table);
+  const ReadPoint point = context.transaction().latestPoint();
+  const Table& before = *point.version->catalog.findTable(table.id);
+  const StoreView uncommitted = context.transaction().viewOfLatest(before, before.layout, point);
+  std::vector<FileRecord> records = listAllFiles(uncommitted.store->keySpace(), nullptr);
+  bool exists = std::erase_if(records, [&](const FileRecord& record) {
+                  return isAmong(dropped, table.layout, record.first);
+                }) > 0;
+  forEachRow(uncommitted, context.cancellation, [&](std::string_view key, std::string_view) {
+    exists = exists || isAmong(dropped, table.layout, key);
+    return !exists;
+  });
+  if (!exists && drop.ifExists) return;
+  if (!exists)
     failAt(at, ErrorCode::ChangeNotAllowed, "{} has no such partition.", table.name.toSql());
-  change.removeFiles(store, records);
+
+  relistFiles(context, change, table, records);
   table.purgedUntil = currentTimeMillis();
-  change.put(std::move(table));
-  context.publish(change);
+  const TablePtr changed = change.put(std::move(table));
+  context.apply(change);
+  keepUncommittedRows(context, changed, uncommitted, dropped);
 }
 
 }  // namespace bennu

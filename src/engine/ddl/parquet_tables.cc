@@ -84,6 +84,7 @@ void chooseTableKind(const CommandContext& context, const ast::CreateTable& crea
            "A Parquet table takes PARTITIONED BY, not PARTITION BY");
   refuseIf(!create.primaryKeys.empty() || !create.splitPoints.empty(),
            "A Parquet table has no key");
+  refuseIf(!create.constraints.empty(), "A Parquet table takes no constraints");
   refuseIf(storage.isExternal && !storage.location, "An external table needs a LOCATION");
   refuseIf(storage.isExternal && create.query,
            "An external table has the rows of its files, and takes no query");
@@ -95,6 +96,7 @@ void chooseTableKind(const CommandContext& context, const ast::CreateTable& crea
 
 void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definition) {
   const Position at = definition.column.name.position;
+  requireNoConstraints(definition, "a Parquet table");
   if (definition.isKey || definition.isRowTs || !definition.column.qualifiers.empty())
     failAt(at, ErrorCode::NotSupported, "A Parquet table has no key, ROW_TS or families.");
   if (table.is<ExternalTable>() &&
@@ -141,16 +143,15 @@ void defineParquetTable(const CommandContext& context, const Catalog& catalog,
   addRowId(table);
 }
 
-void countExternalRows(const CommandContext& context, const CatalogVersion& version,
-                       const Table& table, bool isSample) {
+void countExternalRows(CatalogManager& catalogManager, const Cancellation& cancellation,
+                       const CatalogVersion& version, const Table& table, bool isSample) {
   constexpr std::size_t sampledFiles = 8;
-  CatalogManager& catalogManager = context.session.engine().catalogManager();
   try {
-    const std::vector<FileRecord> records = listExternalFiles(table, context.cancellation);
+    const std::vector<FileRecord> records = listExternalFiles(table, cancellation);
     const std::size_t stride = isSample ? records.size() / sampledFiles + 1 : 1;
     DataSize total;
     for (std::size_t i = 0; i < records.size(); ++i) {
-      context.cancellation.check();
+      cancellation.check();
       total.bytes += records[i].bytes;
       if (i % stride == 0)
         total.rows +=

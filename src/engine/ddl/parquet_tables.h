@@ -17,7 +17,7 @@ void requirePlainColumn(const Table& table, const ast::ColumnDefinition& definit
 
 // Stores the size of an external table for the planner. With `isSample`, it reads only a few file
 // footers and ignores errors.
-void countExternalRows(const CommandContext& context, const CatalogVersion& version,
-                       const Table& table, bool isSample);
+void countExternalRows(CatalogManager& catalogManager, const Cancellation& cancellation,
+                       const CatalogVersion& version, const Table& table, bool isSample);
 
 }  // namespace bennu

@@ -36,8 +36,11 @@ void execute(const CommandContext& context, const ast::CreateSchema& create) {
     failAt(name.position, ErrorCode::IllegalData, "The name {} has a colon, which is not allowed.",
            quoteIfNeeded(name.text));
   }
-  change.catalog().addSchema(name.text);
-  context.publish(change);
+  if (name.text == temporarySchema)
+    failAt(name.position, ErrorCode::SchemaExists,
+           "The schema {} is reserved for temporary tables.", name.text);
+  change.setSchema(name.text, /*exists=*/true);
+  context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::DropSchema& drop) {
@@ -51,13 +54,12 @@ void execute(const CommandContext& context, const ast::DropSchema& drop) {
     failAt(name.position, ErrorCode::SchemaNotEmpty, "The schema {} still has tables, such as {}.",
            quoteIfNeeded(name.text), relation.name.name.toSql());
   }
-  change.catalog().removeSchema(name.text);
-  context.publish(change);
+  change.setSchema(name.text, /*exists=*/false);
+  context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::UseSchema& use) {
-  if (use.name)
-    requireSchema(context.session.engine().catalogManager().current()->catalog, *use.name);
+  if (use.name) requireSchema(context.transaction().catalog().latest()->catalog, *use.name);
   context.session.useSchema(use.name ? use.name->text : "");
 }
 

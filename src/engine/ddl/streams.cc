@@ -59,8 +59,7 @@ void dropStreamOf(SchemaChange& change, const Table& source, bool cascades, Posi
   const Table stream = *change.catalog().findTable(source.streamId);
   dropViewsOn(change, stream, cascades, at);
   change.lockTable(source);
-  change.lockTable(stream);
-  change.catalog().remove(stream.id);
+  change.remove(stream);
 }
 
 void execute(const CommandContext& context, const ast::CreateStream& create) {
@@ -73,6 +72,8 @@ void execute(const CommandContext& context, const ast::CreateStream& create) {
   if (!source.is<BaseTable>())
     failAt(at, ErrorCode::NotSupported, "{} is stored as Parquet, and has no change stream.",
            source.name.toSql());
+  if (source.temporary)
+    failAt(at, ErrorCode::NotSupported, "A temporary table has no change stream.");
   Table stream{
       .name = {source.name.schema, create.name.text},
       .kind = StreamDefinition{source.id, changeImagesNamed(create.images)},
@@ -86,13 +87,12 @@ void execute(const CommandContext& context, const ast::CreateStream& create) {
 
   defineStreamColumns(stream, source);
   applyTableProperties(context, create.properties, PropertyMoment::Creation, stream);
-  source.streamId = stream.id = change.newTableId();
+  source.streamId = stream.id = change.newId();
   stream.layout.store = change.newStore(stream);
   finishProperties(context, change, nullptr, stream);
   change.define(std::move(stream));
-  change.lockTable(source);
   change.put(std::move(source));
-  context.publish(change);
+  context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::DropStream& drop) {
@@ -115,7 +115,7 @@ void execute(const CommandContext& context, const ast::DropStream& drop) {
   dropStreamOf(change, source, /*cascades=*/false, at);
   source.streamId = 0;
   change.put(std::move(source));
-  context.publish(change);
+  context.apply(change);
 }
 
 }  // namespace bennu

@@ -227,6 +227,8 @@ void finishProperties(const CommandContext& context, SchemaChange& change, const
   std::erase(table.layout.values, writeTimeColumn);
   if (table.needsWriteTimes()) table.layout.addValue(writeTimeColumn);
   if (table.options.versions > 1 && !table.history) {
+    // A commit between now and the change would keep no earlier version.
+    change.excludeWriters(table);
     table.history = History{{.store = change.newStore(table)}, before ? currentTimeMillis() : -1};
   } else if (table.options.versions == 1 && table.history) {
     table.history.reset();

@@ -76,8 +76,8 @@ void execute(const CommandContext& context, const ast::CreateFunction& create) {
     requireFreeFunctionName(engine, change.catalog(), create.name.text, create.name.position);
   const auto function = std::make_shared<const NativeFunction>(defineFunction(context, create));
   (void)engine.functions().load(function->library, function->symbol);
-  change.catalog().putFunction(function);
-  context.publish(change);
+  change.setFunction(function->name, function);
+  context.apply(change);
 }
 
 void execute(const CommandContext& context, const ast::DropFunction& drop) {
@@ -89,8 +89,8 @@ void execute(const CommandContext& context, const ast::DropFunction& drop) {
     failAt(drop.name.position, ErrorCode::FunctionNotFound,
            "CREATE FUNCTION has made no function {}.", quoteIfNeeded(drop.name.text));
   }
-  change.catalog().removeFunction(drop.name.text);
-  context.publish(change);
+  change.setFunction(drop.name.text, nullptr);
+  context.apply(change);
 }
 
 }  // namespace bennu

@@ -31,7 +31,6 @@ ColumnId findOrAddHiddenKeyColumn(const CommandContext& context, SchemaChange& c
   const Column host{.id = table.nextColumnId++, .name = "VIEW_KEY", .type = type, .isHidden = true};
   table.columns.push_back(host);
   extendKey(table, host, definition.isDescending, at);
-  change.lockTable(table);
   syncStreamColumns(change, *change.define(std::move(table)));
   return host.id;
 }
@@ -49,7 +48,10 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
   binding.skipsConditionOf = view.id;
   ResolvedTable resolved = resolveTable(binding, std::make_shared<const Table>(view));
   Table scratch = resolved.visible;
+  requireNoConstraints(definition, "a view");
   Column column = addColumn(context, scratch, definition, definition.isKey);
+  if (column.writtenDefault)
+    failAt(at, ErrorCode::DefaultNotConstant, "The DEFAULT of a view's column must be constant.");
   column.dynamic = DynamicColumn{.name = fmt::format("#{}.{}", view.id, view.nextColumnId++)};
 
   if (column.isKey()) {
@@ -72,15 +74,20 @@ void enableDynamicColumns(SchemaChange& change, TableId table) {
   if (!current || current->hasDynamicColumns()) return;
   Table updated = *current;
   updated.layout.addValue(dynamicValuesColumn);
-  change.lockTable(updated);
-  change.catalog().put(std::make_shared<const Table>(std::move(updated)));
+  change.replace(std::move(updated));
 }
 
 void enableDynamicColumns(Session& session, TableId table) {
-  SchemaChange change(session.engine().catalogManager());
-  enableDynamicColumns(change, table);
-  change.publish();
-  session.transaction().followOwnSchemaChange();
+  Transaction& transaction = session.transaction();
+  if (transaction.catalog().hasChanged(table)) {
+    SchemaChange change(transaction.catalog(), SchemaChange::Writers::AreExcluded);
+    enableDynamicColumns(change, table);
+    return transaction.apply(change);
+  }
+  StandaloneChange(transaction.resources(), [&](SchemaChange& change) {
+    enableDynamicColumns(change, table);
+  }).publish();
+  transaction.followOwnSchemaChange();
 }
 
 }  // namespace bennu

@@ -14,7 +14,8 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
 // and the table lacks. Does nothing if they already can.
 void enableDynamicColumns(SchemaChange& change, TableId table);
 
-// Enables dynamic columns in a schema change of its own, and publishes that change.
+// Enables dynamic columns for a write. The change commits by itself, so that it keeps no other
+// writer waiting, unless the table is temporary or the transaction has altered it.
 void enableDynamicColumns(Session& session, TableId table);
 
 }  // namespace bennu

@@ -87,6 +87,8 @@ TablePtr storedTableOf(const Catalog& catalog, const TablePtr& tableOrView, Posi
 }
 
 void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Position at) {
+  // The lock keeps new views away, so it comes before the search.
+  change.lockTable(source);
   for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
     if (!cascades) {
       failAt(at, ErrorCode::ChangeNotAllowed, "The view {} reads {}. Add CASCADE to drop both.",
@@ -97,7 +99,7 @@ void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Posit
 }
 
 void dropView(SchemaChange& change, const Table& view) {
-  change.catalog().removeView(view.ownedName());
+  change.remove(view);
   if (!view.as<ViewDefinition>().sharesRows) return;
   const Table& stored = *change.catalog().findTable(view.as<ViewDefinition>().sources.front());
   const auto isOnView = [&](const Index& index) { return index.view && index.view->id == view.id; };
@@ -105,25 +107,26 @@ void dropView(SchemaChange& change, const Table& view) {
   Table table = stored;
   std::erase_if(table.indexes, isOnView);
   table.dropUnusedExpressionColumns();
-  change.lockTable(table);
   change.put(std::move(table));
 }
 
 void refreshView(const CommandContext& context, SchemaChange& change, const TablePtr& view,
                  bool keepsSources) {
-  const CatalogVersionPtr before = context.session.engine().catalogManager().current();
-  std::string problem = "It would read something else.";
+  std::string problem =
+      "It would read other tables, or its condition would have other columns or types. Drop the "
+      "view first.";
+  std::optional<Table> refreshed;
   try {
-    Table refreshed = describeView(context, change.catalog(), *view);
+    Table described = describeView(context, change.catalog(), *view);
     if ((!keepsSources ||
-         refreshed.as<ViewDefinition>().sources == view->as<ViewDefinition>().sources) &&
-        hasSameRows(context, before->catalog, change.catalog(), view)) {
-      change.put(std::move(refreshed));
-      return;
+         described.as<ViewDefinition>().sources == view->as<ViewDefinition>().sources) &&
+        hasSameRows(context, change.before()->catalog, change.catalog(), view)) {
+      refreshed = std::move(described);
     }
   } catch (const SQLException& error) {
     problem = error.getReason();
   }
+  if (refreshed) return void(change.put(std::move(*refreshed)));
   fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}{}. {}", view->name.toSql(),
        view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
 }

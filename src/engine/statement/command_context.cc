@@ -7,6 +7,7 @@
 #include "engine/statement/compiled_statement.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
+#include "storage/constraints/reference_rules.h"
 
 namespace bennu {
 namespace {
@@ -20,7 +21,7 @@ bool readsClock(const Expr& expression) {
 TypedValue evaluateFixed(const CommandContext& definition, const ast::Expression& expression,
                          ErrorCode code, std::string_view what, const Column* column,
                          bool mayReadClock) {
-  const CatalogVersionPtr version = definition.session.engine().catalogManager().current();
+  const CatalogVersionPtr version = definition.transaction().catalog().latest();
   BindContext context = definition.bindContext(version->catalog);
   ExprPtr bound = bindRowless(context, expression, code, what);
   if (!bound->isFixed() || (readsClock(*bound) && !mayReadClock) || !context.initPlans.empty()) {
@@ -39,13 +40,24 @@ SchemaChange CommandContext::beginChange() const {
   session.requireWritable();
   // The change is dated just before CurrentSCN, so that the connection can see what it defines.
   const std::optional<std::int64_t> asOf = session.settings().asOf;
-  return SchemaChange(session.engine().catalogManager(),
-                      asOf ? std::optional(*asOf - 1) : std::nullopt);
+  return {transaction().catalog(),
+          isImmediate ? SchemaChange::Writers::Continue : SchemaChange::Writers::AreExcluded,
+          asOf ? std::optional(*asOf - 1) : std::nullopt};
 }
 
-void CommandContext::publish(SchemaChange& change) const {
-  change.publish();
-  session.transaction().followOwnSchemaChange();
+void CommandContext::apply(SchemaChange& change) const {
+  for (const TableId table : change.changedTables())
+    requireValidForeignKeys(change.catalog(), table);
+  transaction().apply(change);
+}
+
+void CommandContext::afterCommit(std::function<void(Session& session)> action) const {
+  transaction().catalog().afterCommit([&owner = session, action = std::move(action)] {
+    try {
+      action(owner);
+    } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): the commit has succeeded.
+    }
+  });
 }
 
 BindContext CommandContext::bindContext(const Catalog& catalog) const {
@@ -138,11 +150,6 @@ void CommandContext::requireRowsMayBeDropped(const Table& table, Position at) co
   if (table.is<ExternalTable>())
     failAt(at, ErrorCode::ReadOnlyTable, "{} is external, and its files are not Bennu's to delete.",
            table.name.toSql());
-}
-
-BuildResources CommandContext::buildResources() const {
-  Engine& engine = session.engine();
-  return {engine.catalogManager(), engine.locks(), engine.memory(), engine.pool(), cancellation};
 }
 
 }  // namespace bennu

@@ -18,15 +18,22 @@ struct CommandContext {
   const Cancellation& cancellation;
   Outcome& outcome;
 
+  // Whether the statement is DDL that is committed at once. It may then work while others write.
+  bool isImmediate = false;
+
+  [[nodiscard]] Transaction& transaction() const { return session.transaction(); }
   // Throws ReadOnlyConnection on a read-only connection.
   [[nodiscard]] SchemaChange beginChange() const;
-  // Publishes `change`, and makes it visible to this connection's current transaction.
-  void publish(SchemaChange& change) const;
+  // Makes `change` part of the transaction. Throws ChangeNotAllowed if it breaks a foreign key.
+  void apply(SchemaChange& change) const;
+  // Schedules work that affects only speed or resources for after the commit. Its errors are
+  // ignored.
+  void afterCommit(std::function<void(Session& session)> action) const;
+  [[nodiscard]] BuildResources buildResources() const { return transaction().resources(); }
 
-  [[nodiscard]] BuildResources buildResources() const;
   [[nodiscard]] BindContext bindContext(const Catalog& catalog) const;
-  // Qualifies the name of a view, index or sequence with this connection's tenant and default
-  // schema.
+  // Qualifies the name of a permanent view, index or sequence with this connection's tenant and
+  // default schema.
   [[nodiscard]] OwnedName ownedName(const ast::TableName& name) const;
   // Throws `code` on a tenant's connection, with a message that a tenant cannot do `action`.
   void requireNoTenant(Position at, std::string_view action,

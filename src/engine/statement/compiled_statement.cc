@@ -32,6 +32,10 @@ void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
 // indexes, so this checks the table's current definition.
 void requireBackdatable(const CatalogVersion& now, const WriteTarget& target) {
   const Table* table = now.catalog.findTable(target.table->id);
+  if (table && (!table->foreignKeys.empty() || now.catalog.isReferenced(table->id)))
+    fail(ErrorCode::NotSupported,
+         "{} is part of a foreign key, and cannot be written with CurrentSCN.",
+         table->name.toSql());
   if (!table || target.verb == WriteVerb::Delete) return;
   if (table->rowTimestampColumn != 0)
     fail(ErrorCode::ScnWithRowTimestamp,
@@ -73,6 +77,7 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
       catalogVersion_(context.catalog.versionNumber()),
       schema_(context.schema),
       mayUseIndexes_(session.transaction().mayUseIndexes()),
+      isReadOnly_(context.isReadOnly),
       parameterTypes_(context.parameterTypes),
       columns_(resultColumnsOf(statement)),
       context_{session.engine().pool(), session.engine().memory(), session.engine().cacheBytes(),
@@ -87,13 +92,13 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
   sequenceParameters_ = context.sequenceParameters;
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
-    if (context.asOf) requireBackdatable(*session.engine().catalogManager().current(), *target_);
+    if (context.asOf) requireBackdatable(*session.transaction().catalog().latest(), *target_);
     const bool writesDynamicColumns =
         std::ranges::count(target_->values, dynamicValuesColumn, &ColumnSlot::column) > 0;
     if (writesDynamicColumns && !target_->table->hasDynamicColumns())
       tableLackingDynamicColumns_ = target_->table.get();
     plan_ = planStatement(context, version, write->source, slotsOf(*target_), options);
-    writer_.emplace(*target_, *plan_.root, context_);
+
   } else {
     const auto& query = std::get<BoundQuery>(statement);
     plan_ = planStatement(context, version, query.root, query.slots, options);
@@ -102,6 +107,7 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
     batch_.columns.resize(positions_.size());
   }
   execution_.emplace(plan_, context_);
+  if (target_) writer_.emplace(context.catalog, *target_, *plan_.root, context_);
   needsSnapshot_ = !plan_.initPlans.empty() || !readsOneRowAtMost(*plan_.root) ||
                    (writer_ && writer_->readsTarget());
   context_.run.parameters.resize(context.parameterCount);
@@ -109,7 +115,7 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
 
 bool CompiledStatement::isCurrent(const CatalogVersion& version) const {
   return version.catalog.versionNumber() == catalogVersion_ && !needsReplanning(plan_, version) &&
-         session_.settings().schema == schema_ &&
+         session_.settings().schema == schema_ && session_.isReadOnly() == isReadOnly_ &&
          session_.transaction().mayUseIndexes() == mayUseIndexes_;
 }
 
@@ -139,13 +145,13 @@ Outcome CompiledStatement::runQuery() {
   return {.result = this, .count = -1};
 }
 
-Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& targetPoint) {
+Outcome CompiledStatement::runWrite(const ReadPoint& targetPoint) {
   const absl::Cleanup closeAtEnd = [&] { close(); };
   fillSequenceParameters();
   execution_->prepare();
   execution_->root().open();
   RowBuffer returned;
-  Outcome outcome{.count = writer_->write(execution_->root(), transaction, targetPoint, returned)};
+  Outcome outcome{.count = writer_->write(execution_->root(), targetPoint, returned)};
   if (target_->returning) {
     outcome.result = &stored_.emplace(columns_);
     stored_->rows() = std::move(returned);
@@ -154,7 +160,11 @@ Outcome CompiledStatement::runWrite(Transaction& transaction, const ReadPoint& t
 }
 
 Outcome CompiledStatement::explain() {
-  const absl::Cleanup closeAtEnd = [&] { close(); };
+  context_.isExplaining = true;
+  const absl::Cleanup closeAtEnd = [&] {
+    close();
+    context_.isExplaining = false;
+  };
   // Init plans must run, because their values choose access paths just as parameters do.
   execution_->prepare();
   Explanation explanation = bennu::explain(plan_, *context_.point.version, context_.run);
@@ -170,7 +180,7 @@ Outcome CompiledStatement::analyze() {
   NodeProfile writing;
   if (target_) {
     const ProfileTimer timer(&writing);
-    writing.rows = runWrite(session_.transaction(), point).count;
+    writing.rows = runWrite(point).count;
   } else {
     execution_->prepare();
     execution_->root().open();

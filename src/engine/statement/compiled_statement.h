@@ -56,9 +56,9 @@ class CompiledStatement final : public Result {
                   const Cancellation& cancellation);
   // Starts a query, and computes its first batch before returning.
   Outcome runQuery();
-  // Executes a write, and adds its rows to `transaction`. The target table is read at
+  // Executes a write, inside Transaction::runStatement(). The target table is read at
   // `targetPoint`.
-  Outcome runWrite(Transaction& transaction, const ReadPoint& targetPoint);
+  Outcome runWrite(const ReadPoint& targetPoint);
   Outcome explain();
   // Executes the statement to its end, and returns the plan with its measurements. Requires that
   // the statement was compiled with `isProfiled`.
@@ -79,6 +79,7 @@ class CompiledStatement final : public Result {
   std::uint64_t catalogVersion_;
   std::string schema_;
   bool mayUseIndexes_;
+  bool isReadOnly_;
   std::vector<DataType> parameterTypes_;
 
   std::vector<ResultColumn> columns_;

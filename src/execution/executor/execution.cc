@@ -10,7 +10,9 @@ namespace bennu {
 Execution::Execution(const plan::Statement& plan, ExecutionContext& context)
     : plan_(plan), context_(context) {
   for (const auto& [id, shared] : plan.shared) {
+    const std::size_t lockingOperators = context.lockingOperators;
     shared_.push_back(std::make_unique<Materialized>(shared, context));
+    if (context.lockingOperators > lockingOperators) locking_.push_back(shared_.back().get());
     context.materialized[id] = shared_.back().get();
   }
   for (const plan::Statement::InitPlan& initPlan : plan.initPlans)
@@ -35,6 +37,9 @@ void Execution::prepare() {
           row ? row->columns[column].valueAt(0) : Value();
     }
     initPlans_[i]->close();
+  }
+  for (Materialized* rows : locking_) {
+    if (!context_.isExplaining) (void)rows->get();
   }
 }
 

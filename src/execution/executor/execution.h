@@ -18,7 +18,8 @@ class Execution {
   Execution& operator=(const Execution&) = delete;
   ~Execution();
 
-  // Begins an execution: pins the data that it will read, and runs the init plans.
+  // Begins an execution: pins the data that it will read, runs the init plans, and locks the rows
+  // of FOR UPDATE.
   void prepare();
   [[nodiscard]] Operator& root() { return *root_; }
   // Ends an execution. It may be called at any point, and more than once.
@@ -28,6 +29,7 @@ class Execution {
   const plan::Statement& plan_;
   ExecutionContext& context_;
   std::vector<std::unique_ptr<Materialized>> shared_;
+  std::vector<Materialized*> locking_;  // Those of `shared_` that lock rows.
   std::vector<OperatorPtr> initPlans_;
   OperatorPtr root_;
 };

@@ -105,7 +105,9 @@ Built build(const plan::Node& node, ExecutionContext& context) {
             return asOperator(makeWorkTableScan(scan, context));
           },
           [&](const plan::Limit& limit) {
-            return asOperator(makeLimit(limit, buildOperator(*limit.input, context), context));
+            OperatorPtr input = buildOperator(*limit.input, context);
+            if (limit.locking) input = makeLockRows(limit, std::move(input), context);
+            return asOperator(makeLimit(limit, std::move(input), context));
           }},
       node.kind);
 }

@@ -24,6 +24,9 @@ namespace bennu {
                                         OperatorPtr step, ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeWorkTableScan(const plan::WorkTableScan& scan,
                                             ExecutionContext& context);
+// Locks the rows that reach a Limit that has `locking`.
+[[nodiscard]] OperatorPtr makeLockRows(const plan::Limit& limit, OperatorPtr input,
+                                       ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeLimit(const plan::Limit& limit, OperatorPtr input,
                                     ExecutionContext& context);
 

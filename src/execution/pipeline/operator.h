@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -57,6 +58,12 @@ struct ExecutionContext {
   };
   std::map<StoreId, ReadStore> readStores;
   bool opensLate = false;
+
+  // The number of operators that lock rows. They take turns, because a transaction is not
+  // thread-safe.
+  std::size_t lockingOperators = 0;
+  std::unique_ptr<std::mutex> lockingMutex;
+  bool isExplaining = false;  // If set, the plan is only being shown, so nothing is locked.
 
   [[nodiscard]] StoreView view(const ReadStore& store) const {
     return store.pinned ? *store.pinned : transaction.view(*store.table, *store.layout, point);

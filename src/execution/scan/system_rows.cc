@@ -1,7 +1,9 @@
 #include "execution/scan/system_rows.h"
 
+#include "base/types/array_value.h"
 #include "base/types/named_rows.h"
 #include "base/types/value_text.h"
+#include "sql/binder/constraint_listing.h"
 #include "storage/catalog/listing.h"
 
 namespace bennu {
@@ -166,12 +168,10 @@ void addGuidepostRows(NamedRows& rows, const Relation& relation, const Guidepost
 void addStatsRows(NamedRows& rows, const CatalogVersion& version, const std::string& tenant) {
   for (const Relation& relation : relationsSeenBy(version.catalog, tenant)) {
     const Table& table = *relation.table;
-    const auto store =
+    const auto* store =
         version.stores.find((relation.index ? relation.index->layout : table.layout).store);
-    if (!table.hasStore() || store == version.stores.end() ||
-        (table.options.isMultiTenant && !tenant.empty()))
-      continue;
-    addGuidepostRows(rows, relation, *store->second->guideposts());
+    if (!table.hasStore() || !store || (table.options.isMultiTenant && !tenant.empty())) continue;
+    addGuidepostRows(rows, relation, *(*store)->guideposts());
   }
 }
 
@@ -187,6 +187,34 @@ void addSequenceRow(NamedRows& rows, const SequenceRecord& sequence) {
             {"MAX_VALUE", number(sequence.highest)},
             {"CYCLE_FLAG", Value::boolean(sequence.cycles)},
             {"LIMIT_REACHED_FLAG", Value::boolean(sequence.unreserved.isPastLimit)}});
+}
+
+Value arrayOfNames(std::span<const std::string> names) {
+  std::string array;
+  for (const std::string& name : names)
+    arrays::append(array, DataType::arrayOf(TypeId::Varchar), Value(name));
+  return names.empty() ? Value() : Value(array);
+}
+
+void addConstraintRows(NamedRows& rows, const Catalog& catalog, const Table& table,
+                       const std::string& tenant) {
+  rows.setCommon(
+      {{"TABLE_SCHEM", textOrNull(table.name.schema)}, {"TABLE_NAME", Value(table.name.name)}});
+  for (const auto& [name, type, definition, columns, key, parent, parentColumns] :
+       listConstraints(catalog, table, tenant)) {
+    const Deferral deferral = key ? key->rules.deferral : Deferral::NotDeferrable;
+    rows.add({{"CONSTRAINT_NAME", Value(name)},
+              {"CONSTRAINT_TYPE", Value(type)},
+              {"DEFINITION", Value(definition)},
+              {"COLUMN_NAMES", arrayOfNames(columns)},
+              {"PARENT_SCHEM", textOrNull(parent ? parent->name.schema : "")},
+              {"PARENT_NAME", textOrNull(parent ? parent->name.name : "")},
+              {"PARENT_COLUMN_NAMES", arrayOfNames(parentColumns)},
+              {"UPDATE_RULE", textOrNull(key ? nameOf(key->rules.onUpdate) : "")},
+              {"DELETE_RULE", textOrNull(key ? nameOf(key->rules.onDelete) : "")},
+              {"IS_DEFERRABLE", Value::boolean(deferral != Deferral::NotDeferrable)},
+              {"INITIALLY_DEFERRED", Value::boolean(deferral == Deferral::InitiallyDeferred)}});
+  }
 }
 
 void addFunctionRows(NamedRows& rows, const NativeFunction& function) {
@@ -224,9 +252,13 @@ RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
     case SystemTable::Catalog: CatalogRows(rows, version, tenant).addAll(); break;
     case SystemTable::Stats: addStatsRows(rows, version, tenant); break;
     case SystemTable::Sequence:
-      for (const SequenceRecord& sequence : sequences.list()) {
+      for (const SequenceRecord& sequence : sequences.list(version.catalog)) {
         if (tenant.empty() || sequence.name.isSeenBy(tenant)) addSequenceRow(rows, sequence);
       }
+      break;
+    case SystemTable::Constraints:
+      for (const auto& [name, table] : version.catalog.tables())
+        addConstraintRows(rows, version.catalog, *table, tenant);
       break;
     case SystemTable::Metrics:
     case SystemTable::Queries:

@@ -95,7 +95,7 @@ class Sort final : public Operator {
   }
 
   void consume() {
-    wanted_ = countsOf(limitOffset_, context_.run).end();
+    wanted_ = limitOffset_.isOnlyHint ? UINT64_MAX : countsOf(limitOffset_, context_.run).end();
     runs_.resize(context_.pool.parallelism());
     abbreviator_ = {};
     std::mutex mutex;

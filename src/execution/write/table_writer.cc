@@ -1,37 +1,20 @@
 #include "execution/write/table_writer.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "execution/pipeline/steps.h"
+#include "execution/write/conflict_writer.h"
 #include "execution/write/returning_rows.h"
 #include "storage/codec/row_value.h"
-#include "storage/constraints/row_constraints.h"
-#include "storage/index/statement_index_check.h"
+#include "storage/dml/foreign_key_enforcer.h"
 #include "storage/table/ttl_check.h"
 
 namespace bennu {
 namespace {
 
-bool omitsRequiredColumn(const WriteTarget& target) {
-  return std::ranges::any_of(target.table->columns, [&](const Column& column) {
-    return isRequired(column) &&
-           std::ranges::count(target.values, column.id, &ColumnSlot::column) == 0;
-  });
-}
-
-std::shared_ptr<UpsertRule> ruleFor(const WriteTarget& target) {
-  const Table& table = *target.table;
-  // An upsert must not bring back the other columns of a row that has expired.
-  const auto isKept = [&](ColumnId column) {
-    return column == dynamicValuesColumn ||
-           (column != writeTimeColumn &&
-            std::ranges::count(target.values, column, &ColumnSlot::column) == 0);
-  };
-  const bool mayRevive = table.ttl && std::ranges::any_of(table.layout.values, isKept);
-  const bool dependsOnRow = target.onDuplicate || table.rowTsColumn != 0 || mayRevive;
-  if (target.verb != WriteVerb::Upsert || !dependsOnRow) return nullptr;
-  return std::make_shared<UpsertRule>(target.table, target.onDuplicate);
+bool readsTable(const ExecutionContext& context, TableId table) {
+  return std::ranges::any_of(context.readStores,
+                             [&](const auto& each) { return each.second.table->id == table; });
 }
 
 }  // namespace
@@ -40,18 +23,16 @@ std::vector<SlotId> slotsOf(const WriteTarget& target) {
   std::vector<SlotId> slots = target.oldKey;
   slots.insert(slots.end(), target.newKey.begin(), target.newKey.end());
   for (const ColumnSlot& value : target.values) slots.push_back(value.slot);
+  if (target.writeTime) slots.push_back(*target.writeTime);
   return slots;
 }
 
-TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
-                         ExecutionContext& context)
+TableWriter::TableWriter(const Catalog& catalog, const WriteTarget& target,
+                         const plan::Node& source, ExecutionContext& context)
     : target_(target),
       table_(*target.table),
       context_(context),
-      rule_(ruleFor(target)),
-      checksRows_(target.verb != WriteVerb::Upsert || rule_ || target.returning ||
-                  omitsRequiredColumn(target)),
-      checksIndexes_(target.verb != WriteVerb::Delete && StatementIndexCheck::isNeededFor(table_)) {
+      strategy_(catalog, target, readsTable(context, table_.id)) {
   const SlotLayout layout = layoutOf(source);
   const auto keyInputs = [&](std::span<const SlotId> slots) {
     std::vector<Input> inputs;
@@ -65,51 +46,94 @@ TableWriter::TableWriter(const WriteTarget& target, const plan::Node& source,
   for (const auto& [slot, column] : target.values) {
     values_.push_back({layout.positionOf(slot), &table_.column(column)});
   }
+  if (target.writeTime) writeTime_ = layout.positionOf(*target.writeTime);
 }
 
-std::int64_t TableWriter::write(Operator& source, Transaction& transaction, const ReadPoint& point,
-                                RowBuffer& returned) {
-  const StoreView before = readsTarget() ? transaction.viewOfTarget(table_, point) : StoreView();
-  StatementWrites writes(transaction, target_.table, before, context_.run.statementTime,
-                         *context_.cancellation);
+std::int64_t TableWriter::write(Operator& source, const ReadPoint& point, RowBuffer& returned) {
+  Transaction& transaction = context_.transaction;
+  // If the transaction is this one statement, its commit makes the same index checks with the same
+  // outcome, so they are skipped here.
+  StatementWrites::Options options{strategy_.access, context_.run.statementTime,
+                                   strategy_.checksIndexes && !transaction.isOneStatement()};
+  if (options.checksIndexes)
+    options.access = std::max(options.access, StatementWrites::Access::Reads);
+
+  std::optional<ReturningRows> rows;
+  std::optional<ForeignKeyEnforcer> foreignKeys;
+  if (target_.returning) {
+    rows.emplace(table_, *target_.returning, context_);
+    options.onUnchanged = [&](const RowImage& row) { rows->add(row.key, row.value); };
+  }
+  if (strategy_.enforcesForeignKeys) foreignKeys.emplace(transaction, options.now);
+  if (rows || foreignKeys) {
+    options.onChange = [&](const RowChange& change) {
+      const RowImage& row = change.after.value.empty() ? change.before : change.after;
+      if (rows) rows->add(row.key, row.value);
+      if (foreignKeys) foreignKeys->note(table_, change);
+    };
+  }
+
+  StatementWrites writes(transaction, target_.table, point, std::move(options));
+  const std::int64_t count = target_.onConflict ? writeOneByOne(source, writes, point)
+                                                : writeInGroups(source, writes, point);
+  writes.finish();
+  if (foreignKeys) foreignKeys->finish();
+  if (rows) returned = rows->finish();
+  return count;
+}
+
+std::int64_t TableWriter::writeInGroups(Operator& source, StatementWrites& writes,
+                                        const ReadPoint& point) {
+  const bool mayCommitInBulk = strategy_.mayCommitInBulk && context_.transaction.isOneStatement();
+  const bool rechecksRows = target_.choosesRowsAlone && context_.transaction.firstAttempt();
   std::int64_t count = 0;
-  std::int64_t dropped = 0;
+  while (const Batch* batch = source.next()) {
+    checkValues(*batch);
+    for (std::size_t row = 0; row < batch->size; ++row) {
+      if (rechecksRows && wasNotChosenAtFirst(*batch, row, *point.version)) continue;
+      stageRow(writes, *batch, row, *point.version);
+      ++count;
+    }
+    if (!mayCommitInBulk) {
+      if (writes.isGroupFull()) count -= addGroup(writes);
+    } else if (count > 1 && writes.shouldUseBulkCommit()) {
+      count -= addBulkGroup(writes);
+    }
+  }
+  return count - addGroup(writes);
+}
+
+std::int64_t TableWriter::writeOneByOne(Operator& source, StatementWrites& writes,
+                                        const ReadPoint& point) {
+  ConflictWriter writer(target_, context_.run, context_.transaction, point, writes);
+  std::int64_t count = 0;
   while (const Batch* batch = source.next()) {
     checkValues(*batch);
     for (std::size_t row = 0; row < batch->size; ++row)
-      stageRow(writes, *batch, row, *point.version);
-    count += static_cast<std::int64_t>(batch->size);
-    if (!target_.returning && !target_.onDuplicate && count > 1 &&
-        transaction.shouldUseBulkCommit(point.version->store(table_.layout))) {
-      dropped += prepareForBulk(writes);
-      writes.moveTo(transaction.bulk(context_.pool, *context_.cancellation));
-    }
-    transaction.accountForWrites();
+      count += writer.write(encodeRow(*batch, row, *point.version));
   }
+  return count;
+}
 
-  // If the transaction is this one statement, its commit makes the same index checks with the same
-  // outcome, so they are skipped here.
-  std::optional<StatementIndexCheck> indexCheck;
-  if (checksIndexes_ && !transaction.isOneStatement()) indexCheck.emplace(table_, point, before);
-  std::optional<ReturningRows> rows;
-  if (target_.returning) rows.emplace(table_, *target_.returning, context_);
-  StatementWrites::RowVisitor visit;
-  StatementWrites::RowVisitor visitUnwritten;
-  if (rows)
-    visitUnwritten = [&](std::string_view key, std::string_view value) { rows->add(key, value); };
-  if (rows || indexCheck) {
-    visit = [&](std::string_view key, std::string_view value) {
-      if (rows) rows->add(key, value);
-      if (indexCheck) indexCheck->add(key, value);
-    };
+std::int64_t TableWriter::addGroup(StatementWrites& writes) const {
+  if (strategy_.rule) return writes.addUpserts(strategy_.rule, context_.run);
+  switch (target_.verb) {
+    case WriteVerb::Upsert: writes.addUpserts(); break;
+    case WriteVerb::Insert: writes.addInserts(/*areCopies=*/writeTime_.has_value()); break;
+    case WriteVerb::Update:
+    case WriteVerb::Delete: newKey_.empty() ? writes.addChanges() : writes.addMoves();
   }
-  if (visit || (checksRows_ && !transaction.isBulk()))
-    dropped += check(writes, transaction, visit, visitUnwritten);
-  if (rows) returned = rows->finish();
-  if (indexCheck)
-    indexCheck->finish(writes.staged(), transaction.writesTo(target_.table).uniqueOwners());
-  writes.keep();
-  return count - dropped;
+  return 0;
+}
+
+std::int64_t TableWriter::addBulkGroup(StatementWrites& writes) const {
+  switch (target_.verb) {
+    case WriteVerb::Upsert: return writes.addBulkUpserts(strategy_.rule, target_.defaulted);
+    case WriteVerb::Insert: writes.addBulkInserts(/*areCopies=*/writeTime_.has_value()); break;
+    case WriteVerb::Update:
+    case WriteVerb::Delete: newKey_.empty() ? writes.addBulkChanges() : writes.addBulkMoves();
+  }
+  return 0;
 }
 
 void TableWriter::checkValues(const Batch& batch) const {
@@ -117,10 +141,26 @@ void TableWriter::checkValues(const Batch& batch) const {
   for (const auto& [position, column] : newKey_)
     constraints.checkValues(*column, batch.columns[position], batch.size);
   for (const auto& [position, column] : values_) {
-    // ON DUPLICATE KEY may never store these values. If it does, the whole row is checked then.
-    const bool allowsNull = target_.onDuplicate && isRequired(*column);
+    // An existing row may never take these values. If they are stored, the whole row is checked
+    // then.
+    const bool allowsNull = (target_.onDuplicate && isRequired(*column)) ||
+                            std::ranges::binary_search(target_.defaulted, column->id);
     constraints.checkValues(*column, batch.columns[position], batch.size, allowsNull);
   }
+}
+
+// As in PostgreSQL, a statement that has waited tests its condition again only on the rows that it
+// had chosen, all of which it has locked. A row that did not exist then may be one of those under a
+// new key.
+bool TableWriter::wasNotChosenAtFirst(const Batch& batch, std::size_t row,
+                                      const CatalogVersion& version) {
+  Transaction& transaction = context_.transaction;
+  const std::string_view key = encodeKey(oldKey_, batch, row, version);
+  if (transaction.locks().holds(lock_keys::ofRow(table_.id, key), LockMode::Exclusive))
+    return false;
+  return !StoreView{&table_.layout, &version.store(table_.layout), transaction.firstAttempt()}
+              .find(key, value_)
+              .empty();
 }
 
 void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::size_t row,
@@ -130,14 +170,22 @@ void TableWriter::stageRow(StatementWrites& writes, const Batch& batch, std::siz
     writes.stage(WriteKind::Delete, encodeKey(oldKey_, batch, row, version), {});
     if (!moves) return;
   }
-  const std::vector<Input>& parts = newKey_.empty() ? oldKey_ : newKey_;
-  const std::string_view key = encodeKey(parts, batch, row, version);
-  startRowValue(value_, writeTimeFor(table_, key, context_.run.statementTime));
+  const auto [key, value] = encodeRow(batch, row, version);
+  writes.stage(target_.verb == WriteVerb::Insert ? WriteKind::Replace : WriteKind::Upsert, key,
+               value);
+}
+
+RowImage TableWriter::encodeRow(const Batch& batch, std::size_t row,
+                                const CatalogVersion& version) {
+  const std::string_view key = encodeKey(newKey_.empty() ? oldKey_ : newKey_, batch, row, version);
+  startRowValue(value_, writeTime_ ? batch.columns[*writeTime_].at<std::int64_t>(row)
+                                   : writeTimeFor(table_, key, context_.run.statementTime));
   for (const auto& [position, column] : values_) {
+    // A copied row that has no dynamic columns has no field for them.
+    if (column->id == dynamicValuesColumn && batch.columns[position].isNull(row)) continue;
     appendField(value_, column->id, batch.columns[position], row);
   }
-  writes.stage(target_.verb == WriteVerb::Insert ? WriteKind::Replace : WriteKind::Upsert, key,
-               value_);
+  return {key, value_};
 }
 
 std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Batch& batch,
@@ -149,32 +197,6 @@ std::string_view TableWriter::encodeKey(std::span<const Input> inputs, const Bat
   if (inputs.size() < table_.layout.key.size())
     key_.add(table_.layout.key.back(), Value(++version.state(table_).lastRowId));
   return key_.finish();
-}
-
-std::int64_t TableWriter::prepareForBulk(StatementWrites& writes) const {
-  if (target_.verb == WriteVerb::Upsert)
-    return table_.rowTsColumn != 0 ? writes.prepareBulkRowTsUpserts({rule_}) : 0;
-  if (target_.verb == WriteVerb::Insert) {
-    writes.prepareBulkInserts();
-  } else {
-    newKey_.empty() ? writes.checkChanges(nullptr) : writes.prepareBulkMoves();
-  }
-  return 0;
-}
-
-std::int64_t TableWriter::check(StatementWrites& writes, Transaction& transaction,
-                                const StatementWrites::RowVisitor& visit,
-                                const StatementWrites::RowVisitor& visitUnwritten) const {
-  if (rule_)
-    return writes.applyRule(transaction.writesTo(target_.table).keep(rule_, context_.run), visit,
-                            visitUnwritten);
-  switch (target_.verb) {
-    case WriteVerb::Upsert: writes.checkUpserts(visit); break;
-    case WriteVerb::Insert: writes.checkInserts(visit); break;
-    case WriteVerb::Delete: writes.checkChanges(visit); break;
-    case WriteVerb::Update: newKey_.empty() ? writes.checkChanges(visit) : writes.checkMoves(visit);
-  }
-  return 0;
 }
 
 }  // namespace bennu

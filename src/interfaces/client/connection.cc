@@ -4,6 +4,7 @@
 
 #include "interfaces/client/connection_state.h"
 #include "interfaces/client/statement_state.h"
+#include "sql/parser/parser.h"
 
 namespace bennu {
 namespace detail {
@@ -57,27 +58,59 @@ PreparedStatement Connection::prepareStatement(std::string_view sql) {
   return PreparedStatement(std::move(statement));
 }
 
-void Connection::setAutoCommit(bool autoCommit) { state().session().setAutoCommit(autoCommit); }
+void Connection::setAutoCommit(bool autoCommit) {
+  state().session().block().setAutoCommit(autoCommit);
+}
 
 bool Connection::getAutoCommit() const { return state().session().settings().autoCommit; }
 
 std::string Connection::getSchema() const { return state().session().settings().schema; }
 
-void Connection::commit() { state().session().commit(); }
+void Connection::commit() { state().session().block().commit(nullptr); }
 
-void Connection::rollback() { state().session().rollback(); }
+void Connection::rollback() { state().session().block().rollback(); }
+
+TransactionStatus Connection::getTransactionStatus() const {
+  return state().session().block().status();
+}
+
+Savepoint Connection::setSavepoint(std::string_view name) {
+  return {state().session().block().addSavepoint(foldName(name)), std::string(name)};
+}
+
+void Connection::rollback(const Savepoint& savepoint) {
+  state().session().block().rollBackTo(savepoint.getSavepointId());
+}
+
+void Connection::releaseSavepoint(const Savepoint& savepoint) {
+  state().session().block().release(savepoint.getSavepointId());
+}
+
+void Connection::beginStatementGroup() { state().session().block().beginGroup(); }
+
+void Connection::endStatementGroup() { state().session().block().endGroup(); }
+
+void Connection::failStatementGroup() { state().session().block().failGroup(); }
+
+void Connection::setReadOnly(bool isReadOnly) {
+  state().session().block().resetMode({.isReadOnly = isReadOnly});
+}
+
+bool Connection::isReadOnly() const { return state().session().isReadOnly(); }
+
+void Connection::setLockTimeout(std::chrono::milliseconds timeout) {
+  if (timeout.count() < 0 || timeout.count() > INT32_MAX)
+    fail(ErrorCode::ArgumentOutOfRange, "A lock timeout is from 0 to {} ms.", INT32_MAX);
+  state().session().block().setLockTimeout(timeout, /*isLocal=*/false);
+}
 
 void Connection::setTransactionIsolation(Isolation level) {
-  Transaction& transaction = state().session().transaction();
-  if (level != Isolation::ReadCommitted && level != Isolation::RepeatableRead) {
-    fail(ErrorCode::NotSupported, "The isolation levels are read committed and repeatable read.");
+  if (level != Isolation::ReadCommitted && level != Isolation::RepeatableRead &&
+      level != Isolation::Serializable) {
+    fail(ErrorCode::NotSupported,
+         "The isolation levels are read committed, repeatable read and serializable.");
   }
-  if (level == transaction.isolation()) return;
-  if (transaction.hasWrites()) {
-    fail(ErrorCode::TransactionInProgress,
-         "Commit or roll back before changing the isolation level.");
-  }
-  transaction.setIsolation(level);
+  state().session().block().resetMode({.isolation = level});
 }
 
 Isolation Connection::getTransactionIsolation() const {

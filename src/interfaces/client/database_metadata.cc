@@ -1,7 +1,9 @@
 #include <bennu/metadata.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "base/functions/like_pattern.h"
@@ -10,6 +12,7 @@
 #include "base/types/named_rows.h"
 #include "engine/admin/show.h"
 #include "interfaces/client/statement_state.h"
+#include "sql/binder/constraint_listing.h"
 #include "sql/binder/expression_binder.h"
 #include "storage/catalog/listing.h"
 
@@ -55,6 +58,65 @@ std::vector<Relation> relationsMatching(const Connected& connection, const Filte
            !matches(namePattern, each.name.name.name);
   });
   return relations;
+}
+
+// Returns JDBC's number for an action.
+int ruleOf(ReferentialAction action) {
+  constexpr std::array jdbcOrder{ReferentialAction::Cascade, ReferentialAction::Restrict,
+                                 ReferentialAction::SetNull, ReferentialAction::NoAction,
+                                 ReferentialAction::SetDefault};
+  return static_cast<int>(std::ranges::find(jdbcOrder, action) - jdbcOrder.begin());
+}
+
+// Lists the foreign keys that `isWanted` accepts, by the name of the parent or else of the child.
+NamedRows listForeignKeys(
+    const Connected& connection, bool sortsByParent,
+    const std::function<bool(const QualifiedName& child, const QualifiedName& parent)>& isWanted) {
+  constexpr int notDeferrable = 7;
+  const CatalogVersionPtr version = sessionOf(connection).transaction().version();
+  std::multimap<QualifiedName, std::pair<const Table*, ListedConstraint>> keys;
+  for (const auto& [name, table] : version->catalog.tables()) {
+    for (ListedConstraint& each : listConstraints(version->catalog, *table, tenantOf(connection))) {
+      if (!each.key || !isWanted(name, each.parent->name)) continue;
+      const QualifiedName& order = sortsByParent ? each.parent->name : name;
+      keys.emplace(order, std::pair(table.get(), std::move(each)));
+    }
+  }
+  NamedRows rows({{"PKTABLE_CAT"},
+                  {"PKTABLE_SCHEM"},
+                  {"PKTABLE_NAME"},
+                  {"PKCOLUMN_NAME"},
+                  {"FKTABLE_CAT"},
+                  {"FKTABLE_SCHEM"},
+                  {"FKTABLE_NAME"},
+                  {"FKCOLUMN_NAME"},
+                  {"KEY_SEQ", SmallInt},
+                  {"UPDATE_RULE", SmallInt},
+                  {"DELETE_RULE", SmallInt},
+                  {"FK_NAME"},
+                  {"PK_NAME"},
+                  {"DEFERRABILITY", SmallInt}});
+  for (const auto& [child, listed] : std::views::values(keys)) {
+    const Table& parent = *listed.parent;
+    const ForeignKey& key = *listed.key;
+    rows.setCommon(
+        {{"PKTABLE_SCHEM", textOrNull(parent.name.schema)},
+         {"PKTABLE_NAME", Value(parent.name.name)},
+         {"FKTABLE_SCHEM", textOrNull(child->name.schema)},
+         {"FKTABLE_NAME", Value(child->name.name)},
+         {"UPDATE_RULE", number(ruleOf(key.rules.onUpdate))},
+         {"DELETE_RULE", number(ruleOf(key.rules.onDelete))},
+         {"FK_NAME", Value(key.name)},
+         {"PK_NAME", Value(parent.isPrimaryKey(key.parentColumns)
+                               ? parent.primaryKeyName()
+                               : parent.findUniqueIndex(key.parentColumns)->name)},
+         {"DEFERRABILITY", number(notDeferrable - static_cast<int>(key.rules.deferral))}});
+    for (std::size_t i = 0; i < std::min(listed.columns.size(), listed.parentColumns.size()); ++i)
+      rows.add({{"PKCOLUMN_NAME", Value(listed.parentColumns[i])},
+                {"FKCOLUMN_NAME", Value(listed.columns[i])},
+                {"KEY_SEQ", number(i + 1)}});
+  }
+  return rows;
 }
 
 Value direction(const ListedColumn& column) { return Value(column.isDescending ? "D" : "A"); }
@@ -114,7 +176,7 @@ ResultSet DatabaseMetaData::getColumns(const Filter& /*catalog*/, const Filter& 
     const QualifiedName& name = relation.name.name;
     rows.setCommon({{"TABLE_SCHEM", textOrNull(name.schema)},
                     {"TABLE_NAME", Value(name.name)},
-                    {"IS_AUTOINCREMENT", Value("NO")},
+
                     {"IS_GENERATEDCOLUMN", Value("NO")}});
     int ordinal = 0;
     for (const auto& [column, columnName, position, isDescending, isIndexed] :
@@ -132,6 +194,7 @@ ResultSet DatabaseMetaData::getColumns(const Filter& /*catalog*/, const Filter& 
                 {"COLUMN_DEF", textOrNull(column->defaultText)},
                 {"ORDINAL_POSITION", number(ordinal)},
                 {"IS_NULLABLE", Value(column->isNullable ? "YES" : "NO")},
+                {"IS_AUTOINCREMENT", Value(column->identity ? "YES" : "NO")},
                 {"COLUMN_FAMILY", position ? Value() : Value(column->family)},
                 {"KEY_SEQ", numberIf(position.has_value(), position.value_or(0) + 1)}});
     }
@@ -206,6 +269,31 @@ ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter
     }
   }
   return present(connection_, std::move(rows));
+}
+
+ResultSet DatabaseMetaData::getImportedKeys(const Filter& /*catalog*/, const Filter& schema,
+                                            const Filter& table) const {
+  const auto isWanted = [&](const QualifiedName& child, const QualifiedName& /*parent*/) {
+    return equals(schema, child.schema) && equals(table, child.name);
+  };
+  return present(connection_, listForeignKeys(connection_, /*sortsByParent=*/true, isWanted));
+}
+
+ResultSet DatabaseMetaData::getExportedKeys(const Filter& catalog, const Filter& schema,
+                                            const Filter& table) const {
+  return getCrossReference(catalog, schema, table, {}, {}, {});
+}
+
+ResultSet DatabaseMetaData::getCrossReference(const Filter& /*parentCatalog*/,
+                                              const Filter& parentSchema, const Filter& parentTable,
+                                              const Filter& /*foreignCatalog*/,
+                                              const Filter& foreignSchema,
+                                              const Filter& foreignTable) const {
+  const auto isWanted = [&](const QualifiedName& child, const QualifiedName& parent) {
+    return equals(parentSchema, parent.schema) && equals(parentTable, parent.name) &&
+           equals(foreignSchema, child.schema) && equals(foreignTable, child.name);
+  };
+  return present(connection_, listForeignKeys(connection_, /*sortsByParent=*/false, isWanted));
 }
 
 ResultSet DatabaseMetaData::getTypeInfo() const {

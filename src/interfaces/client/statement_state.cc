@@ -170,7 +170,7 @@ std::vector<std::int64_t> StatementState::runEntries(std::span<const BatchEntry>
       runEntry(next++);
       continue;
     }
-    connection_->session().write([&, first = next] {
+    connection_->session().block().write(cancellation_, /*isAlone=*/false, [&, first = next] {
       for (next = first; next < entries.size() && isWrite(next); ++next) runEntry(next);
     });
   }

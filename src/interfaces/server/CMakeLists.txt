@@ -9,8 +9,7 @@ target_include_directories(bennu_protocol PUBLIC ../.. ../../../include)
 target_link_libraries(bennu_protocol PUBLIC absl::strings absl::time fmt::fmt PRIVATE bennu_warnings re2::re2)
 
 add_library(bennu_server SHARED
-  channel.cc copy_streams.cc login.cc metrics_endpoint.cc scram.cc server.cc session.cc session_commands.cc statements.cc
-  transaction_block.cc users.cc)
+  channel.cc copy_streams.cc login.cc metrics_endpoint.cc scram.cc server.cc session.cc session_commands.cc statements.cc users.cc)
 bennu_compile_by_folder(bennu_protocol bennu_server)
 add_library(bennu::server ALIAS bennu_server)
 set_target_properties(bennu_server PROPERTIES

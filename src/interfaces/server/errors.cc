@@ -15,19 +15,21 @@ constexpr auto mappings = std::to_array<Mapping>({
     {216, "42601"},  {301, "42P01"},  {501, "42P09"},  {502, "42702"},  {504, "42703"},
     {505, "55000"},  {510, "42P16"},  {511, "42P10"},  {514, "42701"},  {518, "25006"},
     {523, "40001"},  {525, "42601"},  {526, "42804"},  {539, "42883"},  {540, "22P02"},
-    {601, "42601"},  {721, "42P06"},  {722, "3F000"},  {723, "2BP01"},  {729, "53200"},
-    {999, "53200"},  {1000, "23502"}, {1001, "42703"}, {1010, "55000"}, {1012, "42P01"},
-    {1013, "42P07"}, {1014, "42883"}, {1016, "42803"}, {1017, "42803"}, {1018, "42803"},
-    {1020, "42601"}, {1030, "42501"}, {1042, "42704"}, {1046, "44000"}, {1200, "42P07"},
-    {1201, "42P01"}, {1206, "55000"}, {1212, "2200H"}, {1213, "2200H"}, {2003, "42P02"},
-    {2004, "42P02"}, {6000, "57014"}, {6001, "42883"}, {6002, "42723"}, {6004, "57014"},
-    {9006, "34000"},
+    {601, "42601"},  {721, "42P06"},  {722, "3F000"},  {723, "2BP01"},  {999, "53200"},
+    {1000, "23502"}, {1001, "42703"}, {1010, "55000"}, {1012, "42P01"}, {1013, "42P07"},
+    {1014, "42883"}, {1016, "42803"}, {1017, "42803"}, {1018, "42803"}, {1020, "42601"},
+    {1030, "42501"}, {1042, "42704"}, {1046, "44000"}, {1200, "42P07"}, {1201, "42P01"},
+    {1206, "55000"}, {1212, "2200H"}, {1213, "2200H"}, {2003, "42P02"}, {2004, "42P02"},
+    {6000, "57014"}, {6001, "42883"}, {6002, "42723"}, {6004, "57014"}, {9006, "34000"},
 });
 
 // The engine has one error for all constraint violations, ConstraintViolated. PostgreSQL has
-// separate states for unique, check and NOT NULL violations, so the message decides which to use.
+// separate states for unique, foreign key, check and NOT NULL violations, so the message decides
+// which to use.
 std::string_view constraintStateOf(std::string_view reason) {
-  if (reason.starts_with("Table ") || reason.starts_with("The unique index")) return "23505";
+  if (reason.starts_with("Table ") || reason.starts_with("The unique ")) return "23505";
+  if (reason.starts_with("The foreign key ")) return "23503";
+  if (reason.starts_with("The check constraint ")) return "23514";
   return reason.find("No range of ") != std::string_view::npos ? "23514" : "23502";
 }
 

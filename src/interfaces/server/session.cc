@@ -29,8 +29,7 @@ Session::Session(Channel& channel, Interrupter& interrupter, Connection connecti
       interrupter_(interrupter),
       connection_(std::move(connection)),
 
-      block_(connection_),
-      commands_(connection_, block_, channel.out()),
+      commands_(connection_, channel.out()),
       context_{
           connection_,
           commands_,
@@ -92,15 +91,17 @@ bool Session::attempt(const std::function<void()>& work) {
     failure.emplace(error);
   }
   if (interrupter_.isShuttingDown()) throw Disconnected();
-  block_.afterError(*failure);
+  connection_.failStatementGroup();
   writeError(channel_.out(), "ERROR", *failure);
   return false;
 }
 
 void Session::endBatch() {
-  attempt([&] { block_.endBatch(); });
-  if (block_.isIdle()) portals_.clear();
-  MessageWriter(channel_.out(), 'Z').number(block_.status());
+  attempt([&] { connection_.endStatementGroup(); });
+  if (isIdle()) portals_.clear();
+  const char whenNotIdle =
+      connection_.getTransactionStatus() == TransactionStatus::Failed ? 'E' : 'T';
+  MessageWriter(channel_.out(), 'Z').number(isIdle() ? 'I' : whenNotIdle);
 }
 
 void Session::query(std::string_view body) {
@@ -205,7 +206,7 @@ void Session::describePortal(const std::string& name) {
 void Session::execute(const Execute& execute, bool describes) {
   Portal& portal = portalNamed(execute.portal);
   // The client expects no answer until it sends another message, so waiting for that costs nothing.
-  const bool isAlone = block_.isIdle() && channel_.peek().type == 'S';
+  const bool isAlone = isIdle() && channel_.peek().type == 'S';
   runPortal(portal, execute.maxRows, isAlone, describes ? Description::Always : Description::None);
 }
 
@@ -235,11 +236,14 @@ void Session::runPortal(Portal& portal, std::int64_t maxRows, bool isAlone,
   }
 
   const Interrupter::Running running(interrupter_, portal.statement.get());
-  block_.beforeStatement(isAlone, prepared.translation()->onlyReads());
+  // A statement that is alone uses autocommit, so it is retried after a conflict and may be a bulk
+  // commit.
+  if (!isAlone || !isIdle()) connection_.beginStatementGroup();
+  const bool hadFailed = connection_.getTransactionStatus() == TransactionStatus::Failed;
   const bool isFirst = !std::exchange(portal.hasRun, true);
   if (isFirst && description != Description::None) prepared.described.reset();
   if (isFirst) start(portal);
-  if (!prepared.translation()->onlyReads()) block_.afterWrite();
+
   if (description == Description::Always || (description == Description::OfAnyRows && portal.rows))
     writeDescription(out, portal.columns, portal.formats);
 
@@ -250,7 +254,8 @@ void Session::runPortal(Portal& portal, std::int64_t maxRows, bool isAlone,
   }
   if (portal.rows && count == maxRows) return reply('s');
   portal.rows.reset();
-  MessageWriter(out, 'C').text(prepared.translation()->tag(count));
+  const std::string tag = prepared.translation()->tag(count);
+  MessageWriter(out, 'C').text(hadFailed && tag == "COMMIT" ? "ROLLBACK" : tag);
 } catch (const SQLException& error) {
   throw portal.prepared->toClientError(error);
 }

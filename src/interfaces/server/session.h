@@ -27,6 +27,9 @@ class Session {
   // false.
   bool attempt(const std::function<void()>& work);
   void endBatch();
+  [[nodiscard]] bool isIdle() const {
+    return connection_.getTransactionStatus() == TransactionStatus::Idle;
+  }
   void reply(char type) { MessageWriter(channel_.out(), type); }  // NOLINT(bugprone-unused-raii)
 
   void query(std::string_view body);
@@ -50,7 +53,6 @@ class Session {
   Interrupter& interrupter_;
   Connection connection_;
 
-  TransactionBlock block_;
   SessionCommands commands_;
   StatementContext context_;
   ByName<std::shared_ptr<Prepared>> statements_;

@@ -45,7 +45,7 @@ constexpr auto knownSettings = std::to_array<Setting>({
     {"in_hot_standby", "off", Required, true},
     {"integer_datetimes", "on", Required, true},
     {"IntervalStyle", "postgres", Constant, true},
-    {"lock_timeout", "0"},
+    {"lock_timeout", "0", Applied},
     {"search_path", "public", Applied},
     {"server_encoding", "UTF8", Required, true},
     {"server_version", postgresVersion, Required, true},
@@ -87,36 +87,32 @@ bool matchesDefault(std::string_view value, const Setting& setting) {
   return absl::EqualsIgnoreCase(plain, setting.usual);
 }
 
-Isolation isolationNamed(std::string_view name) {
-  if (absl::EqualsIgnoreCase(name, "repeatable read")) return Isolation::RepeatableRead;
-  if (absl::EqualsIgnoreCase(name, "read committed") ||
-      absl::EqualsIgnoreCase(name, "read uncommitted"))
-    return Isolation::ReadCommitted;
-  refuse(states::notSupported, "The isolation levels are READ COMMITTED and REPEATABLE READ.");
+constexpr auto isolationNames = std::to_array<std::pair<std::string_view, Isolation>>(
+    {{"read committed", Isolation::ReadCommitted},
+     {"read uncommitted", Isolation::ReadCommitted},
+     {"repeatable read", Isolation::RepeatableRead},
+     {"serializable", Isolation::Serializable}});
+
+// Returns a known level's name, which is then safe to put in SQL.
+std::string_view isolationNamed(std::string_view setting, std::string_view value) {
+  const auto* found = std::ranges::find_if(
+      isolationNames, [&](const auto& each) { return absl::EqualsIgnoreCase(each.first, value); });
+  if (found == isolationNames.end()) refuseValue(setting, value);
+  return found->first;
+}
+
+std::chrono::milliseconds durationOf(const std::string& name, const std::string& value) {
+  absl::Duration time;
+  const bool hasUnit = !value.empty() && absl::ascii_isalpha(value.back());
+  if (!absl::ParseDuration(
+          absl::StrReplaceAll(hasUnit ? value : value + "ms", {{"min", "m"}, {" ", ""}}), &time) ||
+      time < absl::ZeroDuration() || time > absl::Milliseconds(INT32_MAX))
+    refuseValue(name, value);
+  return absl::ToChronoMilliseconds(time);
 }
 
 void requireEnd(const TokenReader& next) {
-  if (next.peek().isOneOf({"TO", "AND", "PREPARED"}))
-    refuse(states::notSupported,
-           "Savepoints, chained transactions and prepared ones are not supported.");
   if (!next.isAtEnd()) refuse(states::syntax, "Syntax error at {}.", next.peek().text);
-}
-
-TransactionMode takeMode(TokenReader& next) {
-  TransactionMode mode;
-  for (;; next.accept({","})) {
-    if (next.accept({"ISOLATION", "LEVEL"})) {
-      const std::string first = next.take().value();
-      mode.isolation = isolationNamed(first + ' ' + next.take().value());
-    } else if (next.accept({"READ", "ONLY"})) {
-      mode.isReadOnly = true;
-    } else if (next.accept({"READ", "WRITE"})) {
-      mode.isReadOnly = false;
-    } else if (!next.accept({"NOT", "DEFERRABLE"}) && !next.accept({"DEFERRABLE"})) {
-      requireEnd(next);
-      return mode;
-    }
-  }
 }
 
 std::string takeName(TokenReader& next) {
@@ -144,8 +140,8 @@ std::string schemaOf(std::string_view path) {
 
 }  // namespace
 
-SessionCommands::SessionCommands(Connection& connection, TransactionBlock& block, std::string& out)
-    : connection_(connection), block_(block), out_(out) {}
+SessionCommands::SessionCommands(Connection& connection, std::string& out)
+    : connection_(connection), out_(out) {}
 
 void SessionCommands::start(const std::map<std::string, std::string>& settings) {
   for (const Setting& setting : knownSettings) {
@@ -158,54 +154,50 @@ void SessionCommands::start(const std::map<std::string, std::string>& settings) 
 }
 
 bool SessionCommands::handles(std::span<const Token> tokens) {
-  return tokens.front().isOneOf({"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT",
-                                 "SAVEPOINT", "RELEASE", "SET", "RESET", "DISCARD", "DEALLOCATE",
-                                 "UNLISTEN"});
+  TokenReader next(tokens);
+  const bool isForEngine = next.accept({"SET", "TRANSACTION"}) ||
+                           next.accept({"SET", "CONSTRAINTS"}) ||
+                           next.accept({"SET", "SESSION", "CHARACTERISTICS"}) ||
+                           next.accept({"SET", "LOCAL", "LOCK_TIMEOUT"});
+  return !isForEngine &&
+         tokens.front().isOneOf({"SET", "RESET", "DISCARD", "DEALLOCATE", "UNLISTEN"});
 }
 
 std::string SessionCommands::run(std::span<const Token> tokens) {
   TokenReader next(tokens);
   const Token first = next.take();
-  if (first.isOneOf({"SAVEPOINT", "RELEASE"}))
-    refuse(states::notSupported, "Savepoints are not supported.");
   if (first.is("DEALLOCATE")) return tokens.back().is("ALL") ? "DEALLOCATE ALL" : "DEALLOCATE";
-  // Connection pools send these statements, and there is nothing here for them to undo.
+  // Connection pools send this statement, and there is nothing here for it to undo.
   if (first.is("UNLISTEN")) return "UNLISTEN";
-  if (first.is("DISCARD") && next.peek().isOneOf({"TEMP", "TEMPORARY", "PLANS", "SEQUENCES"}))
-    return "DISCARD";
-  if (first.is("DISCARD") && next.peek().is("ALL")) connection_.execute("CLOSE ALL");
   if (first.is("SET")) {
     runSet(next);
     return "SET";
   }
-  if (first.isOneOf({"RESET", "DISCARD"})) {
-    const std::string name = takeName(next);
-    requireEnd(next);
-    name == "all" ? resetAll()
-                  : set(name, initial_.contains(name) ? initial_[name]
-                                                      : std::string(settingNamed(name).usual));
-    return first.is("RESET") ? "RESET" : "DISCARD ALL";
-  }
-
-  if (next.peek().isOneOf({"WORK", "TRANSACTION"})) next.take();
-  if (first.isOneOf({"BEGIN", "START"})) {
-    block_.begin(takeMode(next));
-    return "BEGIN";
-  }
+  if (first.is("DISCARD")) return discard(next);
+  const std::string name = takeName(next);
   requireEnd(next);
-  if (first.isOneOf({"COMMIT", "END"})) return block_.commit() ? "COMMIT" : "ROLLBACK";
-  block_.rollback();
-  return "ROLLBACK";
+  name == "all"
+      ? resetAll()
+      : set(name, initial_.contains(name) ? initial_[name] : std::string(settingNamed(name).usual));
+  return "RESET";
+}
+
+std::string SessionCommands::discard(TokenReader& next) {
+  if (!next.peek().isOneOf({"ALL", "TEMP", "TEMPORARY", "PLANS", "SEQUENCES"}))
+    refuse(states::syntax, "DISCARD takes ALL, TEMP, PLANS or SEQUENCES.");
+  const Token what = next.take();
+  requireEnd(next);
+  if (what.is("ALL")) {
+    connection_.execute("CLOSE ALL");
+    resetAll();
+  }
+  if (!what.isOneOf({"PLANS", "SEQUENCES"})) connection_.execute("DISCARD TEMP");
+  return what.is("ALL") ? "DISCARD ALL" : "DISCARD";
 }
 
 void SessionCommands::runSet(TokenReader& next) {
-  if (next.accept({"SESSION", "CHARACTERISTICS", "AS", "TRANSACTION"}))
-    return block_.setDefault(takeMode(next));
-  if (next.accept({"TRANSACTION"})) {
-    block_.setMode(takeMode(next));
-    return block_.beforeStatement(/*isAlone=*/false, /*onlyReads=*/true);
-  }
-  if (next.accept({"LOCAL"})) refuse(states::notSupported, "SET LOCAL is not supported.");
+  if (next.accept({"LOCAL"}))
+    refuse(states::notSupported, "SET LOCAL is supported only for lock_timeout.");
   if (next.accept({"SESSION", "AUTHORIZATION", "DEFAULT"})) return requireEnd(next);
   next.accept({"SESSION"});
   const std::string name = takeName(next);
@@ -235,23 +227,18 @@ void SessionCommands::set(const std::string& name, const std::string& value) {
 void SessionCommands::apply(const std::string& name, const std::string& value) {
   if (name == "bennu.insert_as_upsert" || name == "search_path") ++version_;
   if (name == "bennu.insert_as_upsert") makesUpserts_ = switchOf(name, value);
+  const std::string setDefault = "SET SESSION CHARACTERISTICS AS TRANSACTION ";
   if (name == "default_transaction_isolation")
-    block_.setDefault({.isolation = isolationNamed(value)});
+    connection_.execute(
+        fmt::format("{}ISOLATION LEVEL {}", setDefault, isolationNamed(name, value)));
   if (name == "default_transaction_read_only")
-    block_.setDefault({.isReadOnly = switchOf(name, value)});
+    connection_.execute(setDefault + (switchOf(name, value) ? "READ ONLY" : "READ WRITE"));
   if (name == "search_path") connection_.execute("USE " + schemaOf(value));
-  if (name != "statement_timeout") return;
-  absl::Duration time;
-  const bool hasUnit = !value.empty() && absl::ascii_isalpha(value.back());
-  if (!absl::ParseDuration(
-          absl::StrReplaceAll(hasUnit ? value : value + "ms", {{"min", "m"}, {" ", ""}}), &time) ||
-      time < absl::ZeroDuration() || time > absl::Milliseconds(INT32_MAX))
-    refuseValue(name, value);
-  timeout_ = absl::ToChronoMilliseconds(time);
+  if (name == "lock_timeout") connection_.setLockTimeout(durationOf(name, value));
+  if (name == "statement_timeout") timeout_ = durationOf(name, value);
 }
 
 void SessionCommands::resetAll() {
-  block_.setDefault({Isolation::ReadCommitted, false});
   for (const Setting& setting : knownSettings) {
     const std::string name = absl::AsciiStrToLower(setting.name);
     set(name, initial_.contains(name) ? initial_[name] : std::string(setting.usual));
@@ -265,10 +252,11 @@ std::optional<std::string> SessionCommands::queryFor(std::span<const Token> toke
   const Setting* setting = findSetting(name);
   std::string value;
   if (name == "transaction_isolation") {
-    value = connection_.getTransactionIsolation() == Isolation::ReadCommitted ? "read committed"
-                                                                              : "repeatable read";
+    value = std::ranges::find_if(isolationNames, [&](const auto& each) {
+              return each.second == connection_.getTransactionIsolation();
+            })->first;
   } else if (name == "transaction_read_only") {
-    value = block_.isReadOnly() ? "on" : "off";
+    value = connection_.isReadOnly() ? "on" : "off";
   } else if (setting) {
     value = values_.contains(name) ? values_.at(name) : std::string(setting->usual);
   } else {

@@ -1,19 +1,18 @@
-// The statements that the server handles itself: SET, RESET, SHOW of a setting, and the statements
-// that begin and end transactions.
+// The statements that the server handles itself: SET, RESET and SHOW of a setting, and DISCARD.
 #pragma once
 
 #include <chrono>
 #include <map>
 
+#include "bennu/connection.h"
 #include "interfaces/server/sql_tokens.h"
-#include "interfaces/server/transaction_block.h"
 
 namespace bennu::server {
 
 class SessionCommands {
  public:
   // ParameterStatus messages and warnings are appended to `out`.
-  SessionCommands(Connection& connection, TransactionBlock& block, std::string& out);
+  SessionCommands(Connection& connection, std::string& out);
 
   // Applies the settings of the startup message, which RESET later restores. Also reports the
   // settings that clients need to know.
@@ -33,12 +32,13 @@ class SessionCommands {
 
  private:
   void runSet(TokenReader& next);
+  std::string discard(TokenReader& next);
   void set(const std::string& name, const std::string& value);
   void apply(const std::string& name, const std::string& value);
   void resetAll();
 
   Connection& connection_;
-  TransactionBlock& block_;
+
   std::string& out_;
   // These maps are keyed by the setting's name in lower case, and hold only settings that have been
   // set.

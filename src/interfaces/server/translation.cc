@@ -197,6 +197,10 @@ void Translation::classify(std::span<const Token> tokens) {
   tag_ = absl::AsciiStrToUpper(first.text);
   if (first.isOneOf({"SELECT", "WITH", "VALUES", "("})) tag_ = "SELECT";
   if (first.isOneOf({"INSERT", "UPSERT"})) tag_ = "INSERT 0";
+  if (first.is("START")) tag_ = "BEGIN";
+  if (first.is("END")) tag_ = "COMMIT";
+  if (first.is("ABORT")) tag_ = "ROLLBACK";
+  if (first.is("SET") && next.peek().is("CONSTRAINTS")) tag_ = "SET CONSTRAINTS";
   if (first.is("COPY")) copy_ = CopyCommand::read(tokens);
   hasCount_ =
       tag_ == "SELECT" || first.isOneOf({"INSERT", "UPSERT", "UPDATE", "DELETE", "COPY", "FETCH"});
@@ -206,10 +210,10 @@ void Translation::classify(std::span<const Token> tokens) {
   onlyReads_ &= !callsSequence(tokens);
   if (!first.isOneOf({"CREATE", "ALTER", "DROP", "TRUNCATE"})) return;
   refuseSessionValues(tokens);
-  while (next.peek().isOneOf(
-      {"OR", "REPLACE", "UNIQUE", "LOCAL", "UNCOVERED", "IMMUTABLE", "EXTERNAL"}))
+  while (next.peek().isOneOf({"OR", "REPLACE", "UNIQUE", "LOCAL", "UNCOVERED", "IMMUTABLE",
+                              "EXTERNAL", "GLOBAL", "TEMP", "TEMPORARY"}))
     next.take();
-  tag_ += ' ' + absl::AsciiStrToUpper(next.peek().text);
+  tag_ += first.is("TRUNCATE") ? " TABLE" : ' ' + absl::AsciiStrToUpper(next.peek().text);
 }
 
 std::string Translation::tag(std::int64_t count) const {

@@ -80,10 +80,16 @@ void showIndexes(Shell& shell, Argument name) {
        "INDEX_STATE", "FILTER_CONDITION"});
 }
 
+constexpr auto isolationLevels = std::to_array<std::pair<std::string_view, Isolation>>(
+    {{"READ_COMMITTED", Isolation::ReadCommitted},
+     {"REPEATABLE_READ", Isolation::RepeatableRead},
+     {"SERIALIZABLE", Isolation::Serializable}});
+
 std::string isolationOf(Shell& shell) {
-  return shell.connection().getTransactionIsolation() == Isolation::ReadCommitted
-             ? "TRANSACTION_READ_COMMITTED"
-             : "TRANSACTION_REPEATABLE_READ";
+  const Isolation level = shell.connection().getTransactionIsolation();
+  return fmt::format("TRANSACTION_{}", std::ranges::find_if(isolationLevels, [&](const auto& each) {
+                                         return each.second == level;
+                                       })->first);
 }
 
 void showDatabase(Shell& shell, Argument /*none*/) {
@@ -103,12 +109,12 @@ void setIsolation(Shell& shell, Argument given) {
   std::string name = absl::AsciiStrToUpper(given);
   std::ranges::replace(name, ' ', '_');
   const std::string_view level = absl::StripPrefix(name, "TRANSACTION_");
-  if (level == "READ_COMMITTED" || level == "REPEATABLE_READ") {
-    shell.connection().setTransactionIsolation(
-        level == "READ_COMMITTED" ? Isolation::ReadCommitted : Isolation::RepeatableRead);
+  const auto* known =
+      std::ranges::find_if(isolationLevels, [&](const auto& each) { return each.first == level; });
+  if (known != isolationLevels.end()) {
+    shell.connection().setTransactionIsolation(known->second);
   } else if (!level.empty()) {
-    refuse("The levels are TRANSACTION_READ_COMMITTED and TRANSACTION_REPEATABLE_READ, not '{}'.",
-           given);
+    refuse("The levels are READ_COMMITTED, REPEATABLE_READ and SERIALIZABLE, not '{}'.", given);
   }
   shell.say(fmt::format("The isolation is {}.", isolationOf(shell)));
 }
@@ -209,7 +215,7 @@ constexpr auto commands = std::to_array<Command>({
     {"help", "", "Show this", showHelp},
     {"history", "", "List what has been typed", showHistory},
     {"indexes", "[TABLE]", "List indexes", showIndexes},
-    {"isolation", "[LEVEL]", "READ_COMMITTED or REPEATABLE_READ", setIsolation},
+    {"isolation", "[LEVEL]", "READ_COMMITTED, REPEATABLE_READ or SERIALIZABLE", setIsolation},
     {"outputformat", "FORMAT", "table, vertical, csv, tsv or json", setFormat},
     {"primarykeys", "TABLE", "List a table's key columns", showKey},
     {"quit", "", "Leave. Pending writes are rolled back",

@@ -34,6 +34,7 @@ struct BindContext {
   Sequences* sequences = nullptr;
   const UserFunctions* userFunctions = nullptr;
   bool isReadOnly = false;
+  bool mayLockRows = false;  // Whether FOR UPDATE is allowed.
   // Whether the expression is part of an index or a TTL, and so must bind again whenever the
   // database opens.
   bool bindsStoredExpression = false;
@@ -63,7 +64,15 @@ struct BindContext {
     return added ? added : functions.findAggregate(name);
   }
 
+  // Qualifies the name of something that exists. A temporary table hides any other of its name,
+  // except inside a view.
   [[nodiscard]] QualifiedName qualify(const ast::TableName& name) const {
+    const bool isTemporary =
+        !name.schema && viewNesting == 0 && catalog.hasTemporary(name.name.text);
+    return isTemporary ? QualifiedName{std::string(temporarySchema), name.name.text}
+                       : qualifyPermanent(name);
+  }
+  [[nodiscard]] QualifiedName qualifyPermanent(const ast::TableName& name) const {
     return {name.schema.value_or(schema), name.name.text};
   }
 };

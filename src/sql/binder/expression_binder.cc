@@ -22,8 +22,16 @@ constexpr auto forms = std::to_array<SpecialForm>({
     {"PHOENIX_ROW_TIMESTAMP", "When the row was last written, as a DATE. It takes no argument."},
 });
 
+// Returns whether a name is one of the standard's functions that are written without brackets.
+bool isClockWord(const ast::ColumnName& name) {
+  const std::string& word = name.name.text;
+  return name.qualifiers.empty() && !name.name.isQuoted &&
+         (word == "CURRENT_TIMESTAMP" || word == "LOCALTIMESTAMP" || word == "CURRENT_DATE");
+}
+
 const ast::ColumnName* findColumnName(const ast::Expression& expression) {
-  if (const auto* name = expression.as<ast::ColumnName>()) return name;
+  if (const auto* name = expression.as<ast::ColumnName>())
+    return isClockWord(*name) ? nullptr : name;
   for (const ast::Expression& argument : expression.arguments) {
     if (const ast::ColumnName* name = findColumnName(argument)) return name;
   }
@@ -76,7 +84,7 @@ std::span<const SpecialForm> specialForms() { return forms; }
 ExprPtr bindRowless(BindContext& context, const ast::Expression& expression, ErrorCode code,
                     std::string_view what, SequenceCalls* sequenceCalls) {
   if (const ast::ColumnName* name = findColumnName(expression)) {
-    failAt(name->name.position, code, "{} must be constant, and cannot name the column {}.{}", what,
+    failAt(name->name.position, code, "{} cannot name the column {}.{}", what,
            quoteIfNeeded(name->name.text),
            name->name.isQuoted ? " Text goes in single quotes." : "");
   }
@@ -231,6 +239,13 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
       }
       aliased = item.expression;
     }
+  }
+  if (!aliased && isClockWord(name) && !scope_.has(name)) {
+    const Typing typing(context_, name.name.position);
+    const ExprPtr now = typing.call("NOW", {});
+    return name.name.text == "CURRENT_DATE"
+               ? typing.call("TRUNC", {now, makeConstant(Value("DAY"), TypeId::Varchar)})
+               : typing.cast(now, TypeId::Timestamp);
   }
   if (!aliased) return scope_.resolve(name).value;
   if (!clause_.aggregates && clause_.aggregateError != ErrorCode::AggregateInGroupBy &&

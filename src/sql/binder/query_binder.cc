@@ -8,6 +8,7 @@
 #include "sql/binder/hints.h"
 #include "sql/binder/select_binder.h"
 #include "sql/binder/set_operations.h"
+#include "sql/binder/typing.h"
 #include "sql/logical/logical_tree.h"
 
 namespace bennu {
@@ -28,6 +29,9 @@ BoundQuery bindQuery(BindContext& context, const ast::Query& query, OuterScopes 
                                  : BoundSource{logical::oneRow(), Scope(outerScopes)},
                       query);
   }
+  if (query.locking)
+    failAt(query.locking->position, ErrorCode::NotSupported,
+           "Only a SELECT can lock rows, and not a set operation or VALUES.");
   BoundQuery body = query.rows.empty()
                         ? bindSetOperation(context, query.operands, query.operators, outerScopes)
                         : bindValuesQuery(context, query.rows, outerScopes);
@@ -41,10 +45,29 @@ BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query) {
   return bindQuery(context, query);
 }
 
-logical::NodePtr bindTargetRows(BindContext& context, const TableScope& table,
-                                const ast::Query& query) {
-  return bindChosenRows(
-      context, {table.rows(context, scanHintsFor(query.hints, table.name())), Scope(table)}, query);
+BoundSource bindTargetRows(BindContext& context, const TableScope& table, const ast::Query& query) {
+  BoundSource target{table.rows(context, scanHintsFor(query.hints, table.name())), Scope(table)};
+  if (query.from) {
+    if (query.hasOrderOrLimit())
+      fail(ErrorCode::NotSupported, "A write that joins other tables takes no ORDER BY or LIMIT.");
+    BoundSource others = bindSource(context, *query.from, query.hints, {});
+    target.scope.add(std::move(others.scope));
+    target.rows = logical::makeNode(
+        logical::Join{.left = target.rows, .right = others.rows, .condition = makeAnd({})});
+  }
+  target.rows = bindChosenRows(context, target, query);
+  if (!query.from) return target;
+
+  // A row that has several matches is changed once, with any one of them.
+  std::vector<SlotId> key;
+  for (const KeyPart& part : table.resolved().stored->layout.key)
+    key.push_back(slotOf(table.slots(), part.column));
+  const Slot number{context.newSlot(), TypeId::BigInt};
+  const ExprPtr isFirst = Typing(context, {})
+                              .compare(Comparison::Equal, logical::readOf(number, "ROW_NUMBER()"),
+                                       makeConstant(Value(std::int64_t{1}), TypeId::BigInt));
+  target.rows = logical::filtered(logical::numbered(target.rows, key, {}, number.id), {isFirst});
+  return target;
 }
 
 }  // namespace bennu

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sql/binder/scope.h"
+#include "sql/binder/source_binder.h"
 
 namespace bennu {
 
@@ -12,8 +13,8 @@ namespace bennu {
 [[nodiscard]] BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query);
 
 // Binds the rows that an UPDATE or DELETE selects with the WHERE, ORDER BY and LIMIT of `query`.
-// The result has the slots of `table`.
-[[nodiscard]] logical::NodePtr bindTargetRows(BindContext& context, const TableScope& table,
-                                              const ast::Query& query);
+// The result has the slots of `table`, and those of any tables that the statement joins to it.
+[[nodiscard]] BoundSource bindTargetRows(BindContext& context, const TableScope& table,
+                                         const ast::Query& query);
 
 }  // namespace bennu

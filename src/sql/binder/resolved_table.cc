@@ -218,7 +218,7 @@ TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
   const bool isStar = query.items.size() == 1 && !query.items[0].expression;
   const bool isPlain = query.with.empty() && query.hints.empty() && !query.isDistinct &&
                        query.groupBy.empty() && !query.having && !query.hasOrderOrLimit() &&
-                       !(query.where && query.where->holdsSubquery());
+                       !query.locking && !(query.where && query.where->holdsSubquery());
   const auto* source = query.from ? std::get_if<ast::NamedSource>(&query.from->kind) : nullptr;
   if (!isStar || !isPlain || !source || source->samplePercent || !source->dynamicColumns.empty())
     return nullptr;

@@ -77,6 +77,35 @@ const TableScope* Scope::soleTable() const {
   return relations_.size() == 1 ? relations_[0].table.get() : nullptr;
 }
 
+std::vector<const TableScope*> Scope::tablesToLock(const ast::Locking& locking) const {
+  const auto nameOf = [](const Relation& relation) -> const std::string& {
+    return relation.table ? relation.table->name() : relation.name.name;
+  };
+  for (const ast::Name& name : locking.tables) {
+    if (std::ranges::count(relations_, name.text, nameOf) == 0)
+      failAt(name.position, ErrorCode::TableNotFound, "There is no table {} in FROM to lock.",
+             quoteIfNeeded(name.text));
+  }
+  std::vector<const TableScope*> tables;
+  for (const Relation& relation : relations_) {
+    const std::string& name = nameOf(relation);
+    if (!locking.tables.empty() && std::ranges::count(locking.tables, name, &ast::Name::text) == 0)
+      continue;
+    if (!relation.table || relation.table->resolved().index ||
+        !relation.table->resolved().stored->is<BaseTable>())
+      failAt(locking.position, ErrorCode::NotSupported,
+             "Only the rows of a table can be locked, and {} is none. Name the tables with OF.",
+             name.empty() ? "a subquery" : quoteIfNeeded(name));
+    if (relation.isPadded)
+      failAt(locking.position, ErrorCode::NotSupported,
+             "The rows of {} cannot be locked, because an outer join may pad them. Name the other "
+             "tables with OF.",
+             quoteIfNeeded(name));
+    tables.push_back(relation.table.get());
+  }
+  return tables;
+}
+
 std::optional<Field> Scope::find(const ast::ColumnName& name) const {
   std::vector<Field> found;
   for (const Field& field : merged_) {

@@ -54,6 +54,10 @@ class Scope {
   // Returns the table if the scope consists of exactly one table, and otherwise null.
   [[nodiscard]] const TableScope* soleTable() const;
 
+  // Returns the tables whose rows FOR UPDATE locks. Throws unless each is a stored table that is
+  // not on the padded side of an outer join.
+  [[nodiscard]] std::vector<const TableScope*> tablesToLock(const ast::Locking& locking) const;
+
   // These two functions look only in this scope. They throw AmbiguousTable or AmbiguousColumn if
   // the name is ambiguous.
   [[nodiscard]] std::optional<Field> find(const ast::ColumnName& name) const;

@@ -63,7 +63,9 @@ class SelectBinder {
 
     refuseEarlySequenceCalls();
     const bool isGrouped = !keys_.empty() || !calls_.empty() || having_;
-    NodePtr root = bindRows(isGrouped || query_.isDistinct || !windows_.windows.empty());
+    const bool mergesRows = isGrouped || query_.isDistinct || !windows_.windows.empty();
+    if (query_.locking) bindLocking(*query_.locking, mergesRows);
+    NodePtr root = bindRows(mergesRows);
     if (isGrouped) root = group(std::move(root));
     const std::vector<SubqueryJoin> overWindows = takeSubqueryJoinsOverWindows();
     root = logical::filtered(joinSubqueries(std::move(root), subqueryJoins_), conjunctsOf(having_));
@@ -82,8 +84,7 @@ class SelectBinder {
       bound.columns.push_back(item.column);
       bound.fixedValues.push_back(item.expression->isFixed() ? item.expression : nullptr);
     }
-    bound.root =
-        logical::extended(sequenceCalls_.over(context_, finish(std::move(root))), lateOutputs_);
+    bound.root = logical::extended(sequenceCalls_.over(finish(std::move(root))), lateOutputs_);
     return bound;
   }
 
@@ -224,6 +225,22 @@ class SelectBinder {
     return joinSubqueries(std::move(rows), inputSubqueryJoins_);
   }
 
+  void bindLocking(const ast::Locking& locking, bool mergesRows) {
+    if (!context_.mayLockRows || context_.viewNesting > 0)
+      failAt(locking.position, ErrorCode::NotSupported,
+             "A view, a COPY or a definition cannot lock rows.");
+    if (mergesRows)
+      failAt(
+          locking.position, ErrorCode::NotSupported,
+          "Rows cannot be locked in a query that has an aggregate, DISTINCT or a window function.");
+    locking_ = {locking.mode, locking.wait};
+    for (const TableScope* table : scope_.tablesToLock(locking)) {
+      RowLocking::Target& target = locking_->targets.emplace_back(table->resolved().stored);
+      for (const KeyPart& part : target.table->layout.key)
+        target.key.push_back(outputFor(table->read(table->table().column(part.column))));
+    }
+  }
+
   // Returns the condition of OFFSET (columns) = (values), and extends ORDER BY to the whole key.
   ExprPtr bindKeyOffsetCondition(bool mergesRows) {
     const Position at = query_.keyOffset->position;
@@ -355,9 +372,16 @@ class SelectBinder {
     root = query_.isDistinct ? makeNode(logical::Aggregate{std::move(root), outputs_})
                              : makeNode(logical::Project{std::move(root), outputs_});
     if (!sortKeys.empty()) root = makeNode(logical::Sort{std::move(root), std::move(sortKeys)});
-    if (!query_.limit && !query_.offset) return root;
-    return makeNode(logical::Limit{std::move(root), bindCount(query_.limit, "LIMIT"),
-                                   bindCount(query_.offset, "OFFSET")});
+    if (!query_.limit && !query_.offset && !locking_) return root;
+    root = makeNode(logical::Limit{std::move(root), bindCount(query_.limit, "LIMIT"),
+                                   bindCount(query_.offset, "OFFSET"), locking_});
+    if (!locking_) return root;
+    if (!root->outerSlots.empty() || !root->outerRecursions.empty())
+      failAt(query_.locking->position, ErrorCode::NotSupported,
+             "A correlated or recursive subquery cannot lock rows.");
+    // Taking a lock may restart the statement, so all of them are taken before any row is returned.
+    return makeNode(logical::MaterializedScan{
+        logical::materialize(context_.ids, logical::allColumnsOf(root)), root->output});
   }
 
   BindContext& context_;
@@ -375,6 +399,7 @@ class SelectBinder {
   WindowSet windows_;
   SequenceCalls sequenceCalls_;
   std::vector<Computed> lateOutputs_;
+  std::optional<RowLocking> locking_;
 };
 
 }  // namespace

@@ -10,17 +10,20 @@
 namespace bennu {
 
 ExprPtr SequenceCalls::read(BindContext& context, const ast::SequenceValue& value, ExprPtr count) {
-  const OwnedName name{context.owner, context.qualify(value.sequence)};
+  const OwnedName name{context.owner, context.qualifyPermanent(value.sequence)};
   const Position at = value.sequence.name.position;
+  SequencePtr sequence;
   try {
-    context.sequences->require(name);
+    sequence = context.sequences->resolve(context.catalog, name);
   } catch (const SQLException& error) {
     throw withPosition(error, at);
   }
   if (value.advances && context.isReadOnly)
-    failAt(at, ErrorCode::ReadOnlyConnection, "A ReadOnly connection cannot step a sequence.");
+    failAt(at, ErrorCode::ReadOnlyConnection,
+           "A read-only connection or transaction cannot step a sequence.");
 
   SequenceCall& sequenceCall = sequenceCalls_[name];
+  sequenceCall.sequence = std::move(sequence);
   if (count && sequenceCall.count && !isSameExpr(*count, *sequenceCall.count)) {
     failAt(at, ErrorCode::BadValueCount, "One row asks {} for two different numbers of values.",
            name.name.toSql());
@@ -41,16 +44,15 @@ bool SequenceCalls::isReadBy(const Expr& expression) const {
   });
 }
 
-ExprPtr SequenceCalls::makeSequenceCall(const BindContext& context, const OwnedName& name,
-                                        const SequenceCall& sequenceCall) {
-  const auto take = [sequences = context.sequences, name, advances = sequenceCall.advances](
+ExprPtr SequenceCalls::makeSequenceCall(const OwnedName& name, const SequenceCall& sequenceCall) {
+  const auto take = [sequence = sequenceCall.sequence, advances = sequenceCall.advances](
                         std::span<const Vector> counts, std::size_t rows, VectorBuffer& out) {
     out.reset(rows);
     const std::span values(out.data<std::int64_t>(), rows);
-    if (!advances) return void(std::ranges::fill(values, sequences->current(name)));
-    if (counts.empty()) return sequences->next(name, values);
+    if (!advances) return void(std::ranges::fill(values, sequence->current()));
+    if (counts.empty()) return sequence->next(values);
     for (std::int64_t& value : values)
-      value = sequences->nextBlock(name, counts[0].isNull(0) ? 0 : counts[0].at<std::int64_t>(0));
+      value = sequence->nextBlock(counts[0].isNull(0) ? 0 : counts[0].at<std::int64_t>(0));
   };
   const std::string label =
       (sequenceCall.advances ? "NEXT VALUE FOR " : "CURRENT VALUE FOR ") + name.name.toSql();
@@ -59,19 +61,19 @@ ExprPtr SequenceCalls::makeSequenceCall(const BindContext& context, const OwnedN
                   sequenceCall.count ? std::vector{sequenceCall.count} : std::vector<ExprPtr>());
 }
 
-logical::NodePtr SequenceCalls::over(const BindContext& context, logical::NodePtr rows) const {
+logical::NodePtr SequenceCalls::over(logical::NodePtr rows) const {
   if (empty()) return rows;
   std::vector<Computed> values;
   for (const auto& [name, sequenceCall] : sequenceCalls_)
-    values.push_back({*sequenceCall.read->soleSlot, makeSequenceCall(context, name, sequenceCall)});
+    values.push_back({*sequenceCall.read->soleSlot, makeSequenceCall(name, sequenceCall)});
   // A Limit emits one batch at a time, however many threads produce its input.
   return logical::extended(logical::makeNode(logical::Limit{std::move(rows)}), values);
 }
 
 void SequenceCalls::bindToParameters(BindContext& context) const {
   for (const auto& [name, sequenceCall] : sequenceCalls_)
-    context.sequenceParameters.push_back({sequenceCall.read->as<expr::Parameter>()->index,
-                                          makeSequenceCall(context, name, sequenceCall)});
+    context.sequenceParameters.push_back(
+        {sequenceCall.read->as<expr::Parameter>()->index, makeSequenceCall(name, sequenceCall)});
 }
 
 }  // namespace bennu

@@ -23,19 +23,20 @@ class SequenceCalls {
 
   // Returns `rows` extended with the slots that read() allocated. The rows take their values in
   // order, on one thread.
-  [[nodiscard]] logical::NodePtr over(const BindContext& context, logical::NodePtr rows) const;
+  [[nodiscard]] logical::NodePtr over(logical::NodePtr rows) const;
   // Makes each execution of the statement fill the parameters that read() allocated. Requires
   // `isForOneRow`.
   void bindToParameters(BindContext& context) const;
 
  private:
   struct SequenceCall {
+    std::shared_ptr<Sequence> sequence;
     ExprPtr read;
     bool advances = false;
     ExprPtr count;
   };
 
-  [[nodiscard]] static ExprPtr makeSequenceCall(const BindContext& context, const OwnedName& name,
+  [[nodiscard]] static ExprPtr makeSequenceCall(const OwnedName& name,
                                                 const SequenceCall& sequenceCall);
 
   bool isForOneRow_;

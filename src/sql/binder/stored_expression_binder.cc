@@ -118,6 +118,20 @@ TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* func
   return {.liveCondition = std::move(storedExpression)};
 }
 
+StoredExpression bindCheck(const Catalog& catalog, const UserFunctions* functions,
+                           const Table& table, const ast::Expression& condition, std::string text) {
+  BindContext context = storedExpressionContext(catalog, functions);
+  const ResolvedTable resolved = resolveTable(context, std::make_shared<const Table>(table));
+  StoredExpression violation =
+      bindStoredExpression(context, resolved, condition, "A CHECK", /*isCondition=*/true);
+  if (!dependsOnRowAlone(*violation.bound) || violation.reads(writeTimeColumn))
+    failAt(condition.position, ErrorCode::NonDeterministicIndex,
+           "A CHECK must depend on the row's columns alone, or it could not be kept.");
+  violation.text = std::move(text);
+  violation.bound = makeNot(violation.bound);
+  return violation;
+}
+
 StoredExpression rebind(const Catalog& catalog, const Table& table,
                         const StoredExpression& storedExpression, bool isCondition) {
   const TablePtr named = storedExpression.view ? catalog.findView(*storedExpression.view)
@@ -144,6 +158,9 @@ void bindStoredExpressions(const Catalog& catalog, Table& table) {
     if (index.condition)
       index.condition = rebind(catalog, table, *index.condition, /*isCondition=*/true);
   }
+  for (auto& [name, violation] : table.checks)
+    violation = bindCheck(catalog, nullptr, *withOnlyColumnsOf(violation, table),
+                          parseExpression(violation.text), violation.text);
   if (!table.ttl) return;
   const StoredExpression& liveCondition = table.ttl->liveCondition;
   table.ttl = table.ttl->seconds > 0

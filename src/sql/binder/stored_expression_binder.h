@@ -1,5 +1,5 @@
-// Binds the expressions that are stored with a table: index keys, index conditions and the TTL
-// condition.
+// Binds the expressions that are stored with a table: index keys, index conditions, CHECK
+// constraints and the TTL condition.
 #pragma once
 
 #include <optional>
@@ -37,6 +37,11 @@ class IndexBinder {
 // Binds a conditional TTL. `text` is the condition under which a row expires.
 [[nodiscard]] TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* functions,
                                              const Table& table, const std::string& text);
+
+// Binds the condition of a CHECK constraint, and returns CheckConstraint::violation.
+[[nodiscard]] StoredExpression bindCheck(const Catalog& catalog, const UserFunctions* functions,
+                                         const Table& table, const ast::Expression& condition,
+                                         std::string text);
 
 // Returns `table` with all columns hidden except those that the stored expression names, so that a
 // column added since cannot capture a name or make it ambiguous.

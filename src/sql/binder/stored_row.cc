@@ -84,4 +84,23 @@ ColumnValues storedChangeOf(BindContext& context, const ResolvedTable& resolved,
   return toStoredColumns(typing, resolved, values);
 }
 
+ColumnValues storedUpdateOf(BindContext& context, const TableScope& table, ColumnValues values,
+                            Position at) {
+  // The new version of a row is never older than the version that it replaces.
+  const ColumnId rowTs = table.table().rowTsColumn;
+  if (rowTs != 0 && !values.contains(rowTs) && !table.resolved().fixed.contains(rowTs)) {
+    const Column& column = table.table().column(rowTs);
+    values[rowTs] =
+        Typing(context, {}).call("GREATEST", {table.read(column), currentTimeFor(context, column)});
+  }
+  ColumnValues stored = storedChangeOf(context, table.resolved(), std::move(values), at);
+  const Table& target = *table.resolved().stored;
+  if (std::ranges::any_of(target.layout.key,
+                          [&](const KeyPart& part) { return stored.contains(part.column); })) {
+    for (const KeyPart& part : target.layout.key)
+      stored.emplace(part.column, table.read(target.column(part.column)));
+  }
+  return stored;
+}
+
 }  // namespace bennu

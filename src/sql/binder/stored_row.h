@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sql/binder/resolved_table.h"
+#include "sql/binder/table_scope.h"
 
 namespace bennu {
 
@@ -18,6 +19,11 @@ using ColumnValues = std::map<ColumnId, ExprPtr>;
 // Returns the stored values for assignments to an existing row. Here and in storedRowOf(), a value
 // that contradicts a view throws ContradictsView when it is evaluated.
 [[nodiscard]] ColumnValues storedChangeOf(BindContext& context, const ResolvedTable& resolved,
+                                          ColumnValues values, Position at);
+
+// Works like storedChangeOf(), for an UPDATE of the rows of `table`. It advances the ROW_TS, and if
+// a key column is assigned, the result has every key column.
+[[nodiscard]] ColumnValues storedUpdateOf(BindContext& context, const TableScope& table,
                                           ColumnValues values, Position at);
 
 // Returns the time of the statement, cast to the type of the column.

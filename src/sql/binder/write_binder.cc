@@ -4,9 +4,11 @@
 #include <map>
 #include <utility>
 
+#include "sql/binder/column_defaults.h"
 #include "sql/binder/computed_columns.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
+#include "sql/binder/on_conflict.h"
 #include "sql/binder/on_duplicate.h"
 #include "sql/binder/query_binder.h"
 #include "sql/binder/stored_row.h"
@@ -144,13 +146,27 @@ WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& tab
   return target;
 }
 
-// Returns the default of `column` if `value` is the word DEFAULT, and otherwise null.
-ExprPtr defaultIfAsked(const ast::Expression& value, const Column& column,
-                       const TableScope& scope) {
-  const auto* word = value.as<ast::ColumnName>();
-  const bool isAsked = word && word->qualifiers.empty() && !word->name.isQuoted &&
-                       word->name.text == "DEFAULT" && !scope.has(*word);
-  return isAsked ? makeConstant(column.defaultValue, column.type) : nullptr;
+using Overriding = ast::Insert::Overriding;
+
+// Returns whether a value that an INSERT gives a column is used, and throws if it is not allowed.
+bool usesGivenValue(const Column& column, Overriding overriding, Position at) {
+  if (overriding == Overriding::Nothing) requireAssignable(column, at);
+  return overriding != Overriding::User || !column.identity;
+}
+
+// Completes the values of a new row with the defaults, and returns them as they are stored.
+ColumnValues completeRow(BindContext& context, const TableScope& scope, WriteTarget& target,
+                         ColumnValues given, SequenceCalls& sequenceCalls, Position at) {
+  // A generated key is meant to be new, so it must not silently overwrite a row that has it
+  // already.
+  const auto isGenerated = [&](const KeyPart& part) {
+    return target.table->column(part.column).identity && !given.contains(part.column);
+  };
+  if (!target.onDuplicate && std::ranges::any_of(target.table->layout.key, isGenerated))
+    target.verb = WriteVerb::Insert;
+  target.defaulted = addDefaults(context, scope.resolved(), given, sequenceCalls);
+  if (target.verb != WriteVerb::Upsert) target.defaulted.clear();
+  return storedRowOf(context, scope.resolved(), std::move(given), at);
 }
 
 BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget target,
@@ -170,16 +186,21 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
     SequenceCalls sequenceCalls(/*isForOneRow=*/true);
     ColumnValues given = partition.fixed;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      ExprPtr bound = defaultIfAsked(row.values[i], *columns[i], scope);
-      if (!bound)
-        bound = bindRowless(context, row.values[i], ErrorCode::ValueNotConstant, "VALUES",
-                            &sequenceCalls);
-      given[columns[i]->id] = Typing(context, row.values[i].position).assign(bound, *columns[i]);
+      const Column& column = *columns[i];
+      const ast::Expression& value = row.values[i];
+      if (!asksForDefault(value, scope.table()) &&
+          usesGivenValue(column, insert.overriding, value.position)) {
+        given[column.id] = Typing(context, value.position)
+                               .assign(bindRowless(context, value, ErrorCode::ValueNotConstant,
+                                                   "VALUES", &sequenceCalls),
+                                       column);
+      } else if (!column.identity || !column.isKey()) {
+        given[column.id] = bindDefault(context, column, &sequenceCalls);
+      }
     }
-    sequenceCalls.bindToParameters(context);
-
     const ColumnValues stored =
-        storedRowOf(context, scope.resolved(), std::move(given), row.position);
+        completeRow(context, scope, target, std::move(given), sequenceCalls, row.position);
+    sequenceCalls.bindToParameters(context);
     std::vector<ExprPtr>& cells = values.rows.emplace_back();
     for (const auto& [column, value] : stored) cells.push_back(value);
     if (&row != &firstRow) continue;
@@ -191,12 +212,23 @@ BoundWrite bindValues(BindContext& context, const TableScope& scope, WriteTarget
   return {makeNode(std::move(values)), std::move(target)};
 }
 
+// Binds a write of one new row for each of `rows`, whose slots `given` reads.
+BoundWrite bindNewRows(BindContext& context, const TableScope& scope, WriteTarget target,
+                       logical::NodePtr rows, ColumnValues given, Position at) {
+  SequenceCalls sequenceCalls;
+  std::vector<Computed> outputs = assignSlots(
+      context, target, completeRow(context, scope, target, std::move(given), sequenceCalls, at));
+  return {makeNode(logical::Project{sequenceCalls.over(std::move(rows)), std::move(outputs)}),
+          std::move(target)};
+}
+
 BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTarget target,
                          BoundQuery query, std::span<const ast::ColumnName> names,
-                         const PartitionClause& partition, Position at) {
+                         const PartitionClause& partition, Overriding overriding, Position at) {
   const ColumnList columns = columnsToFill(scope, names, partition, query.columns.size(), at);
   ColumnValues given = partition.fixed;
   for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (!usesGivenValue(*columns[i], overriding, at)) continue;
     // A constant is passed on as a constant, because only constant text can be parsed as a date.
     const ExprPtr value =
         query.fixedValues[i]
@@ -204,9 +236,12 @@ BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTar
             : logical::readOf({query.slots[i], query.columns[i].type}, query.columns[i].label);
     given[columns[i]->id] = Typing(context, at).assign(value, *columns[i]);
   }
-  std::vector<Computed> outputs =
-      assignSlots(context, target, storedRowOf(context, scope.resolved(), std::move(given), at));
-  return {makeNode(logical::Project{std::move(query.root), std::move(outputs)}), std::move(target)};
+  return bindNewRows(context, scope, std::move(target), std::move(query.root), std::move(given),
+                     at);
+}
+
+bool choosesRowsAlone(const ast::Query& rows) {
+  return !rows.from && !rows.limit && !(rows.where && rows.where->holdsSubquery());
 }
 
 // Returns the outputs that carry the key of each selected row, and records their slots in `target`.
@@ -220,35 +255,29 @@ std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& targ
   return outputs;
 }
 
-// Sets the ROW_TS column for an UPDATE that does not assign it, so that the new version of a row is
-// never older than the version that it replaces.
-void advanceVersion(BindContext& context, const TableScope& scope, ColumnValues& values) {
-  const ColumnId rowTs = scope.table().rowTsColumn;
-  if (rowTs == 0 || values.contains(rowTs) || scope.resolved().fixed.contains(rowTs)) return;
-  const Column& column = scope.table().column(rowTs);
-  values[rowTs] =
-      Typing(context, {}).call("GREATEST", {scope.read(column), currentTimeFor(context, column)});
-}
-
 }  // namespace
 
 BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
-  const TableScope scope = scopeOfTarget(context, {insert.table}, insert.dynamicColumns);
+  const TableScope scope =
+      scopeOfTarget(context, {insert.table, insert.alias}, insert.dynamicColumns);
   // A new row id never matches an existing row, so on a table with row ids an upsert is an insert.
   const bool isUpsert = (insert.isUpsert || insert.onDuplicate) && !scope.table().hasRowId();
   WriteTarget target =
       targetOf(context, isUpsert ? WriteVerb::Upsert : WriteVerb::Insert, scope, insert.returning);
   if (insert.onDuplicate) target.onDuplicate = bindOnDuplicate(context, scope, *insert.onDuplicate);
+  if (insert.onConflict) target.onConflict = bindOnConflict(context, scope, *insert.onConflict);
   if (!insert.query) return bindValues(context, scope, std::move(target), insert);
   return bindQueryRows(context, scope, std::move(target),
                        bindOutermostQuery(context, *insert.query), insert.columns,
-                       bindPartition(context, scope, insert.partition), insert.table.name.position);
+                       bindPartition(context, scope, insert.partition), insert.overriding,
+                       insert.table.name.position);
 }
 
 BoundWrite bindInsertSelect(BindContext& context, const TablePtr& table, BoundQuery query,
                             std::span<const ast::ColumnName> columns) {
   return bindQueryRows(context, TableScope(context, resolveTable(context, table)),
-                       {WriteVerb::Insert, table}, std::move(query), columns, {}, {});
+                       {WriteVerb::Insert, table}, std::move(query), columns, {},
+                       Overriding::System, {});
 }
 
 Table tableToLoad(BindContext& context, const ast::TableName& name) {
@@ -270,10 +299,46 @@ BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
   }
   WriteTarget target{scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
                      scope.resolved().stored};
-  std::vector<Computed> outputs =
-      assignSlots(context, target,
-                  storedRowOf(context, scope.resolved(), std::move(given), name.name.position));
-  return {makeNode(logical::Project{makeNode(std::move(supplied)), std::move(outputs)}),
+  return bindNewRows(context, scope, std::move(target), makeNode(std::move(supplied)),
+                     std::move(given), name.name.position);
+}
+
+bool convertsByCast(const DataType& from, const DataType& to) {
+  return (to.isText() && !from.isText()) ||
+         (to.isIntegral() && from.isNumber() && !from.isIntegral());
+}
+
+BoundWrite bindRewrite(BindContext& context, const TablePtr& from, const TablePtr& to,
+                       const std::map<ColumnId, const ast::Expression*>& conversions) {
+  const TableScope scope(context, resolveTable(context, from));
+  const Scope names(scope);
+  SequenceCalls sequenceCalls;
+  ColumnValues values;
+  if (to->hasDynamicColumns())
+    values[dynamicValuesColumn] = scope.read(from->column(dynamicValuesColumn));
+  for (const Column& column : to->columns) {
+    const auto old = std::ranges::find(from->columns, column.id, &Column::id);
+    if (column.storedExpression ||
+        (old == from->columns.end() && column.isKey() && to->isRowId(column)))
+      continue;
+    if (old == from->columns.end()) {
+      values[column.id] = bindDefault(context, column, &sequenceCalls);
+      continue;
+    }
+    const ast::Expression* written =
+        conversions.contains(column.id) ? conversions.at(column.id) : nullptr;
+    const Typing typing(context, written ? written->position : Position());
+    ExprPtr value = written ? ExpressionBinder(context, names, {.name = "USING"}).bind(*written)
+                            : scope.read(*old);
+    if (convertsByCast(value->type, column.type))
+      value = typing.cast(value, column.type.isText() ? TypeId::Varchar : column.type);
+    values[column.id] = typing.assign(value, column);
+  }
+  WriteTarget target{.verb = WriteVerb::Insert, .table = to, .writeTime = context.newSlot()};
+  std::vector<Computed> outputs = assignSlots(context, target, values);
+  outputs.push_back({*target.writeTime, scope.read(from->column(writeTimeColumn))});
+  return {makeNode(logical::Project{sequenceCalls.over(scope.rows(context, {.noIndex = true})),
+                                    std::move(outputs)}),
           std::move(target)};
 }
 
@@ -287,7 +352,8 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
     assigned.push_back(assignment.column);
   const ColumnList columns = resolveDistinctColumns(scope, assigned);
 
-  const Scope names(scope);
+  const auto [chosen, names] = bindTargetRows(context, scope, update.rows);
+  target.choosesRowsAlone = choosesRowsAlone(update.rows);
   std::vector<SubqueryJoin> subqueryJoins;
   SequenceCalls sequenceCalls;
   const ExpressionBinder binder(
@@ -296,22 +362,17 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
   ColumnValues given;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const ast::Expression& value = update.assignments[i].value;
-    ExprPtr bound = defaultIfAsked(value, *columns[i], scope);
-    if (!bound) bound = binder.bind(value);
-    given[columns[i]->id] = Typing(context, value.position).assign(bound, *columns[i]);
+    const bool isDefault = asksForDefault(value, scope.table());
+    if (!isDefault) requireAssignable(*columns[i], value.position);
+    given[columns[i]->id] =
+        isDefault ? bindDefault(context, *columns[i], &sequenceCalls)
+                  : Typing(context, value.position).assign(binder.bind(value), *columns[i]);
   }
-  advanceVersion(context, scope, given);
-
-  ColumnValues stored =
-      storedChangeOf(context, scope.resolved(), std::move(given), update.table.name.name.position);
-  if (std::ranges::any_of(columns, &Column::isKey)) {
-    for (const KeyPart& part : target.table->layout.key)
-      stored.emplace(part.column, scope.read(target.table->column(part.column)));
-  }
+  const ColumnValues stored =
+      storedUpdateOf(context, scope, std::move(given), update.table.name.name.position);
   std::ranges::move(assignSlots(context, target, stored), std::back_inserter(outputs));
-  const logical::NodePtr rows =
-      joinSubqueries(bindTargetRows(context, scope, update.rows), subqueryJoins);
-  return {makeNode(logical::Project{sequenceCalls.over(context, rows), std::move(outputs)}),
+  return {makeNode(logical::Project{sequenceCalls.over(joinSubqueries(chosen, subqueryJoins)),
+                                    std::move(outputs)}),
           std::move(target)};
 }
 
@@ -319,8 +380,10 @@ BoundWrite bindWrite(BindContext& context, const ast::Delete& remove) {
   const TableScope scope = scopeOfChange(context, remove.table);
   WriteTarget target = targetOf(context, WriteVerb::Delete, scope, remove.returning);
   std::vector<Computed> key = keyOfChosenRows(scope, target);
-  return {makeNode(logical::Project{bindTargetRows(context, scope, remove.rows), std::move(key)}),
-          std::move(target)};
+  target.choosesRowsAlone = choosesRowsAlone(remove.rows);
+  return {
+      makeNode(logical::Project{bindTargetRows(context, scope, remove.rows).rows, std::move(key)}),
+      std::move(target)};
 }
 
 }  // namespace bennu

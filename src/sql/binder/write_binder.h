@@ -23,4 +23,15 @@ namespace bennu {
 [[nodiscard]] BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
                                   std::span<const Column> columns);
 
+// Binds a copy of the rows of `from` into `to`, which is a new definition of the same table. A
+// column takes its expression in `conversions` if it has one, or else its old value, or else its
+// default.
+[[nodiscard]] BoundWrite bindRewrite(BindContext& context, const TablePtr& from, const TablePtr& to,
+                                     const std::map<ColumnId, const ast::Expression*>& conversions);
+
+// Returns whether a rewrite converts values as CAST does, although a write would refuse them.
+// Anything can become text, and a fraction is rounded to an integer. Other conversions of that kind
+// need USING.
+[[nodiscard]] bool convertsByCast(const DataType& from, const DataType& to);
+
 }  // namespace bennu

@@ -16,6 +16,7 @@
 #include "base/functions/window_function.h"
 #include "base/schema/column_slot.h"
 #include "base/schema/table.h"
+#include "storage/locks/lock_keys.h"
 #include "storage/write_set/duplicate_key_action.h"
 
 namespace bennu {
@@ -90,6 +91,19 @@ struct ScanHints {
   bool noColumnar = false;
 };
 
+// FOR UPDATE or FOR SHARE: which stored rows each row of a query stands for, and how they are
+// locked.
+struct RowLocking {
+  struct Target {
+    TablePtr table;
+    std::vector<SlotId> key;
+  };
+
+  LockMode mode = LockMode::Exclusive;
+  LockWait wait = LockWait::Wait;
+  std::vector<Target> targets;
+};
+
 namespace logical {
 
 struct Node;
@@ -138,6 +152,9 @@ struct Limit {
   NodePtr input;
   ExprPtr limit;
   ExprPtr offset;
+  // If this is set, the rows are locked before they are counted. It is part of this node because no
+  // filter may be moved past either.
+  std::optional<RowLocking> locking;
 };
 
 // A join is *dependent* if its right side reads slots of its left side. An Inner or Full join is
@@ -280,6 +297,14 @@ struct WriteTarget {
   std::vector<ColumnSlot> values;  // The non-key values, in ascending order of column id.
   std::optional<Returning> returning;
   std::optional<OnDuplicate> onDuplicate;
+  std::optional<OnConflict> onConflict;
+  // The columns of an upsert whose values are defaults, which an existing row does not take.
+  std::vector<ColumnId> defaulted;
+  // Whether an UPDATE or DELETE chooses each row by that row alone, with no join, subquery or
+  // LIMIT.
+  bool choosesRowsAlone = false;
+  // If this is set, the statement copies a table's rows, and this slot has their write times.
+  std::optional<SlotId> writeTime;
 };
 
 struct BoundWrite {

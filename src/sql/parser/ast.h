@@ -13,7 +13,10 @@
 #include "base/common/error.h"
 #include "base/expr/expr.h"
 #include "base/functions/window_function.h"
+#include "base/schema/table.h"
 #include "base/types/value.h"
+#include "bennu/connection.h"
+#include "storage/locks/lock_keys.h"
 
 namespace bennu::ast {
 
@@ -238,6 +241,14 @@ struct SetOperator {
   Position position;
 };
 
+// FOR UPDATE or FOR SHARE.
+struct Locking {
+  LockMode mode = LockMode::Exclusive;
+  LockWait wait = LockWait::Wait;
+  std::vector<Name> tables;  // This is empty if the rows of all the tables are locked.
+  Position position;
+};
+
 // The body of a query is one of three things: a SELECT (`items` is not empty), a VALUES list
 // (`rows`), or a set operation (`operands`, with one of `operators` between each pair).
 struct Query {
@@ -260,6 +271,7 @@ struct Query {
   std::optional<Expression> limit;
   std::optional<Expression> offset;
   std::optional<KeyOffset> keyOffset;
+  std::optional<Locking> locking;
 
   [[nodiscard]] bool hasOrderOrLimit() const {
     return !orderBy.empty() || limit || offset || keyOffset;
@@ -287,6 +299,22 @@ struct OnDuplicate {
   Position position;
 };
 
+struct IndexKey {
+  Expression expression;
+  std::string text;
+  bool isDescending = false;
+};
+
+struct OnConflict {
+  // The unique key is named by its columns and condition, by its constraint, or not at all.
+  std::vector<IndexKey> keys;
+  std::optional<Expression> indexWhere;
+  std::optional<Name> constraint;
+  std::vector<Assignment> assignments;  // This is empty for DO NOTHING.
+  std::optional<Expression> where;
+  Position position;
+};
+
 struct PartitionValue {
   Name column;
   std::optional<Expression> value;  // This is absent if each row supplies its own value.
@@ -302,18 +330,23 @@ struct Insert {
   std::vector<DynamicColumn> dynamicColumns;  // The entries of `columns` that declare a type.
   std::optional<OnDuplicate> onDuplicate;
   std::vector<PartitionValue> partition;
+  std::optional<OnConflict> onConflict;
+  std::optional<std::string> alias;
+  // Says whose value for an identity column is overridden: the system's or the user's.
+  enum class Overriding : std::uint8_t { Nothing, System, User };
+  Overriding overriding = Overriding::Nothing;
 };
 
 struct Update {
   TableReference table;
-  Query rows;  // Only the hints, WHERE, ORDER BY and LIMIT are set.
+  Query rows;  // Only the hints, the other tables, WHERE, ORDER BY and LIMIT are set.
   std::vector<Assignment> assignments;
   std::vector<SelectItem> returning;
 };
 
 struct Delete {
   TableReference table;
-  Query rows;  // Only the hints, WHERE, ORDER BY and LIMIT are set.
+  Query rows;  // Only the hints, the other tables, WHERE, ORDER BY and LIMIT are set.
   std::vector<SelectItem> returning;
 };
 
@@ -324,7 +357,39 @@ struct Explain {
   bool analyzes = false;  // EXPLAIN ANALYZE executes the statement and reports what it did.
 };
 
-enum class TransactionControl : std::uint8_t { Begin, Commit, Rollback };
+// Transactions
+
+struct TransactionControl {
+  enum class Action : std::uint8_t {
+    Begin,
+    Commit,
+    Rollback,
+    Savepoint,
+    RollbackTo,
+    Release,
+    SetMode,
+    SetDefaultMode
+  };
+
+  Action action = Action::Begin;
+  std::optional<Isolation> isolation;
+  std::optional<bool> isReadOnly;
+  bool chains = false;
+  Name savepoint;
+};
+
+struct SetConstraints {
+  std::vector<TableName> names;  // This is empty for ALL.
+  bool defers = false;
+};
+
+struct Setting {
+  Name name;
+  Expression value;
+  bool isLocal = false;
+};
+
+struct DiscardTemporary {};
 
 // Definitions
 
@@ -340,6 +405,34 @@ struct PrimaryKey {
   Position position;
 };
 
+struct SequenceOptions {
+  bool cycles = false;
+  std::optional<Expression> start;
+  std::optional<Expression> increment;
+  std::optional<Expression> lowest;
+  std::optional<Expression> highest;
+  std::optional<Expression> cacheSize;
+};
+
+struct Identity {
+  bool isAlways = false;
+  SequenceOptions options;
+};
+
+struct Constraint {
+  enum class Kind : std::uint8_t { Check, Unique, ForeignKey };
+
+  Kind kind = Kind::Check;
+  std::optional<Name> name;
+  std::vector<ColumnName> columns;  // For a CHECK, the column that it was written with, if any.
+  std::optional<Expression> condition;
+  std::string conditionText;
+  TableName parent;
+  std::vector<Name> parentColumns;  // This is empty if they are the parent's primary key.
+  ReferenceRules rules;
+  Position position;
+};
+
 struct ColumnDefinition {
   ColumnName column;
   DataType type;
@@ -350,6 +443,9 @@ struct ColumnDefinition {
   bool isDescending = false;
   bool isRowTimestamp = false;
   bool isRowTs = false;  // Whether the type was written as ROW_TS.
+  std::string keyName;
+  std::optional<Identity> identity;
+  std::vector<Constraint> constraints;
 };
 
 struct Property {
@@ -405,6 +501,9 @@ struct CreateTable {
   std::vector<Expression> splitPoints;
   std::optional<Query> query;
   Storage storage;
+  std::vector<Constraint> constraints;
+  bool isTemporary = false;
+  std::optional<OnCommit> onCommit;
 };
 
 struct Copy {
@@ -460,14 +559,16 @@ struct DropView {
 };
 
 struct DropTable {
-  TableName table;
+  std::vector<TableName> tables;
   bool ifExists = false;
   bool cascades = false;
 };
 
 struct TruncateTable {
-  TableName table;
+  std::vector<TableName> tables;
   bool dropsSplits = false;
+  bool restartsIdentity = false;
+  bool cascades = false;
 };
 
 struct AlterTarget {
@@ -488,6 +589,43 @@ struct DropColumns {
   AlterTarget target;
   bool ifExists = false;
   std::vector<ColumnName> columns;
+  bool cascades = false;
+};
+
+struct DropConstraint {
+  Name name;
+  bool ifExists = false;
+  bool cascades = false;
+};
+
+struct AlterColumn {
+  enum class Action : std::uint8_t {
+    SetType,
+    SetDefault,
+    DropDefault,
+    SetNotNull,
+    DropNotNull,
+    AddIdentity,
+    DropIdentity
+  };
+
+  ColumnName column;
+  Action action = Action::SetType;
+  DataType type;
+  std::optional<Expression> expression;  // The expression of USING or of SET DEFAULT.
+  std::string text;                      // The default as it was written.
+  Identity identity;
+  bool ifExists = false;
+};
+
+// ALTER TABLE with a list of actions. A Constraint or a PrimaryKey is added.
+struct AlterTable {
+  using Action =
+      std::variant<AddColumns, DropColumns, Constraint, PrimaryKey, DropConstraint, AlterColumn>;
+
+  TableName table;
+  bool ifExists = false;
+  std::vector<Action> actions;
 };
 
 struct SetProperties {
@@ -516,12 +654,6 @@ struct UpdateStatistics {
   bool coversTable = true;
   bool coversIndexes = true;
   std::vector<Property> properties;
-};
-
-struct IndexKey {
-  Expression expression;
-  std::string text;
-  bool isDescending = false;
 };
 
 struct CreateIndex {
@@ -580,12 +712,7 @@ struct UseSchema {
 struct CreateSequence {
   TableName name;
   bool ifNotExists = false;
-  bool cycles = false;
-  std::optional<Expression> start;
-  std::optional<Expression> increment;
-  std::optional<Expression> lowest;
-  std::optional<Expression> highest;
-  std::optional<Expression> cacheSize;
+  SequenceOptions options;
 };
 
 struct DropSequence {
@@ -646,10 +773,12 @@ struct Statement {
                    CreateIndex, AlterIndex, DropIndex, Check, CreateSchema, DropSchema, UseSchema,
                    CreateView, DropView, CursorStatement, RenameTable, RenameColumn, CreateSequence,
                    DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show,
-                   AlterRange, DropPartition, RedefineView, Copy, Backup>;
+                   AlterRange, DropPartition, RedefineView, Copy, Backup, AlterTable,
+                   SetConstraints, Setting, DiscardTemporary>;
 
   Node node;
   std::size_t parameterCount = 0;
+  bool locksRows = false;  // Whether any of its queries has FOR UPDATE or FOR SHARE.
 };
 
 }  // namespace bennu::ast

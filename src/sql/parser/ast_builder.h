@@ -22,6 +22,8 @@ class AstBuilder {
   ast::Statement::Node build(Rule::StatementContext* rule);
   ast::Expression build(Rule::LoneExpressionContext* rule) { return build(rule->expression()); }
   static ast::ColumnName build(Rule::ColumnNameContext* rule);
+  // Returns whether anything that has been built has FOR UPDATE or FOR SHARE.
+  [[nodiscard]] bool hasLocking() const { return hasLocking_; }
 
  private:
   // Builds each rule of a list. Callers fetch the whole list, because an accessor such as
@@ -92,18 +94,33 @@ class AstBuilder {
   ast::SortKey build(Rule::SortKeyContext* rule);
   std::vector<ast::SortKey> build(Rule::OrderByContext* rule);
   ast::Expression build(Rule::LimitContext* rule);
+  ast::Locking build(Rule::LockingContext* rule);
   ast::Copy build(Rule::CopyContext* rule);
   ast::Insert build(Rule::InsertContext* rule);
   ast::ValuesRow build(Rule::ValuesRowContext* rule);
   ast::Assignment build(Rule::AssignmentContext* rule);
   ast::OnDuplicate build(Rule::OnDuplicateContext* rule);
+  ast::OnConflict build(Rule::OnConflictContext* rule);
   template <typename Context>
   ast::Query buildTargetRows(Context* rule);
+
+  ast::Statement::Node build(Rule::TransactionControlContext* rule);
+  static void addModes(Rule::TransactionModesContext* rule, ast::TransactionControl& control);
+
+  ast::Constraint build(Rule::TableConstraintContext* rule);
+  // Builds a constraint of a table or of a column, apart from its columns.
+  template <typename Context>
+  ast::Constraint buildConstraint(Context* rule);
+  void addColumnConstraint(Rule::ColumnOptionContext* rule, ast::ColumnDefinition& column);
+  ast::Identity build(Rule::IdentityContext* rule);
+  ast::AlterTable build(Rule::AlterTableContext* rule);
+  ast::AlterTable::Action buildAction(Rule::AlterActionContext* rule, const ast::TableName& table);
+  ast::AlterColumn buildColumnChange(Rule::AlterActionContext* rule);
 
   ast::CreateTable build(Rule::CreateTableContext* rule);
   ast::CreateView build(Rule::CreateViewContext* rule);
   void buildElements(Rule::TableElementsContext* rule, std::vector<ast::ColumnDefinition>& columns,
-                     std::vector<ast::PrimaryKey>& keys);
+                     std::vector<ast::PrimaryKey>& keys, std::vector<ast::Constraint>& constraints);
   static ast::AlterTarget build(Rule::AlterContext* rule);
   ast::ColumnDefinition build(Rule::ColumnDefinitionContext* rule);
   ast::PrimaryKey build(Rule::PrimaryKeyContext* rule);
@@ -118,6 +135,7 @@ class AstBuilder {
   ast::AlterIndex build(Rule::AlterIndexContext* rule);
   ast::Statement::Node buildDefinition(Rule::StatementContext* rule);
   ast::CreateSequence build(Rule::CreateSequenceContext* rule);
+  ast::SequenceOptions buildOptions(const std::vector<Rule::SequenceOptionContext*>& rules);
   ast::CreateFunction build(Rule::CreateFunctionContext* rule);
   ast::Parameter build(Rule::ParameterContext* rule);
   ast::Show build(Rule::ShowContext* rule);
@@ -141,6 +159,7 @@ class AstBuilder {
   TokenStream& tokens_;
   // The depth of the deepest expression built since withNestedDepth() last began.
   int deepest_ = 0;
+  bool hasLocking_ = false;
 };
 
 }  // namespace bennu::parsing

@@ -22,15 +22,22 @@ ast::Statement::Node AstBuilder::buildOtherDefinition(Rule::StatementContext* ru
 }
 
 ast::CreateSequence AstBuilder::build(Rule::CreateSequenceContext* rule) {
-  ast::CreateSequence create{build(rule->tableName()), rule->ifNotExists() != nullptr};
-  for (Rule::SequenceOptionContext* option : rule->sequenceOption()) {
-    std::optional<ast::Expression>* clause = &create.start;
+  return {build(rule->tableName()), rule->ifNotExists() != nullptr,
+          buildOptions(rule->sequenceOption())};
+}
+
+ast::SequenceOptions AstBuilder::buildOptions(
+    const std::vector<Rule::SequenceOptionContext*>& rules) {
+  ast::SequenceOptions options;
+  for (Rule::SequenceOptionContext* option : rules) {
+    std::optional<ast::Expression>* clause = &options.start;
     switch (option->start->getType()) {
-      case Rule::CYCLE: create.cycles = true; continue;
-      case Rule::INCREMENT: clause = &create.increment; break;
-      case Rule::MINVALUE: clause = &create.lowest; break;
-      case Rule::MAXVALUE: clause = &create.highest; break;
-      case Rule::CACHE: clause = &create.cacheSize; break;
+      case Rule::NO: continue;
+      case Rule::CYCLE: options.cycles = true; continue;
+      case Rule::INCREMENT: clause = &options.increment; break;
+      case Rule::MINVALUE: clause = &options.lowest; break;
+      case Rule::MAXVALUE: clause = &options.highest; break;
+      case Rule::CACHE: clause = &options.cacheSize; break;
       default: break;
     }
     if (*clause)
@@ -38,7 +45,7 @@ ast::CreateSequence AstBuilder::build(Rule::CreateSequenceContext* rule) {
              "Syntax error: the sequence has this clause already.");
     *clause = build(option->value());
   }
-  return create;
+  return options;
 }
 
 ast::CreateFunction AstBuilder::build(Rule::CreateFunctionContext* rule) {

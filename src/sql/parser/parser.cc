@@ -67,7 +67,8 @@ ast::Statement parseStatement(std::string_view sql) {
   parsing::TokenStream tokens(sql);
   GuardedParser parser(&tokens.tokens());
   Rule::InputContext* input = parseInput(parser);
-  return {parsing::AstBuilder(tokens).build(input->statement()), tokens.parameterCount()};
+  parsing::AstBuilder builder(tokens);
+  return {builder.build(input->statement()), tokens.parameterCount(), builder.hasLocking()};
 }
 
 ast::Expression parseExpression(std::string_view sql) {

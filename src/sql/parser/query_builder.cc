@@ -13,6 +13,7 @@ ast::Query AstBuilder::build(Rule::QueryContext* rule) {
     query.isRecursive = with->RECURSIVE() != nullptr;
   }
   query.orderBy = buildOrEmpty(rule->orderBy());
+  query.locking = buildIfPresent(rule->locking());
   const std::vector<Rule::LimitContext*> limits = rule->limit();
   if (limits.size() + (rule->fetch() ? 1 : 0) > 1) {
     failAt(positionOf(rule->fetch() ? rule->fetch()->start : rule->lateLimit->start),
@@ -193,5 +194,13 @@ std::vector<ast::SortKey> AstBuilder::build(Rule::OrderByContext* rule) {
 }
 
 ast::Expression AstBuilder::build(Rule::LimitContext* rule) { return buildToken(rule->stop); }
+
+ast::Locking AstBuilder::build(Rule::LockingContext* rule) {
+  hasLocking_ = true;
+  const LockWait otherwise = rule->NOWAIT() ? LockWait::Fail : LockWait::Wait;
+  return {rule->SHARE() ? LockMode::Shared : LockMode::Exclusive,
+          rule->LOCKED() ? LockWait::Skip : otherwise, buildAll(rule->name()),
+          positionOf(rule->start)};
+}
 
 }  // namespace bennu::parsing

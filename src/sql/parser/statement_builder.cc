@@ -1,4 +1,4 @@
-// Builds the write statements, COPY, EXPLAIN, and the cursor and transaction statements.
+// Builds the write statements, COPY, EXPLAIN, and the cursor statements.
 #include "sql/parser/ast_builder.h"
 
 namespace bennu::parsing {
@@ -10,10 +10,11 @@ ast::Statement::Node AstBuilder::build(Rule::StatementContext* rule) {
   if (auto* explain = rule->explain()) {
     return ast::Explain{build(explain->dataStatement()), explain->ANALYZE() != nullptr};
   }
-  if (auto* control = rule->transactionControl()) {
-    if (control->COMMIT()) return ast::TransactionControl::Commit;
-    return control->ROLLBACK() ? ast::TransactionControl::Rollback : ast::TransactionControl::Begin;
-  }
+  if (rule->transactionControl()) return build(rule->transactionControl());
+  if (auto* setting = rule->setting())
+    return ast::Setting{build(setting->name()), build(setting->value()),
+                        setting->LOCAL() != nullptr};
+  if (rule->discard()) return ast::DiscardTemporary();
   return buildDefinition(rule);
 }
 
@@ -21,6 +22,7 @@ template <typename Context>
 ast::Query AstBuilder::buildTargetRows(Context* rule) {
   return {.hints = tokens_.hintsAfter(rule->start),
 
+          .from = buildIfPresent(rule->sourceList()),
           .where = buildIfPresent(rule->where()),
           .orderBy = buildOrEmpty(rule->orderBy()),
           .limit = buildIfPresent(rule->limit())};
@@ -72,11 +74,21 @@ ast::Copy AstBuilder::build(Rule::CopyContext* rule) {
 ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
   ast::Insert insert{.isUpsert = rule->start->getType() == Rule::UPSERT,
                      .table = build(rule->tableName()),
-
-                     .query = build(rule->query()),
+                     .query = rule->query() ? build(rule->query()) : ast::Query(),
                      .returning = buildOrEmpty(rule->returning()),
                      .onDuplicate = buildIfPresent(rule->onDuplicate()),
-                     .partition = buildOrEmpty(rule->partitionValues())};
+                     .partition = buildOrEmpty(rule->partitionValues()),
+                     .onConflict = buildIfPresent(rule->onConflict())};
+  // DEFAULT VALUES is one row that has no values.
+  if (!rule->query()) insert.query->rows.emplace_back().position = positionOf(rule->start);
+  if (rule->name()) insert.alias = build(rule->name()).text;
+  if (rule->OVERRIDING())
+    insert.overriding =
+        rule->SYSTEM() ? ast::Insert::Overriding::System : ast::Insert::Overriding::User;
+  if (insert.onConflict && insert.isUpsert) {
+    failAt(insert.onConflict->position, ErrorCode::Syntax,
+           "Syntax error: ON CONFLICT belongs to INSERT, not to UPSERT.");
+  }
   if (insert.onDuplicate && !insert.isUpsert) {
     failAt(insert.onDuplicate->position, ErrorCode::Syntax,
            "Syntax error: ON DUPLICATE KEY belongs to UPSERT, not to INSERT.");
@@ -100,6 +112,12 @@ ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
 
 ast::OnDuplicate AstBuilder::build(Rule::OnDuplicateContext* rule) {
   return {!rule->UPDATE_ONLY(), buildAll(rule->assignment()), positionOf(rule->start)};
+}
+
+ast::OnConflict AstBuilder::build(Rule::OnConflictContext* rule) {
+  return {buildAll(rule->indexKey()),        buildIfPresent(rule->indexWhere),
+          buildIfPresent(rule->name()),      buildAll(rule->assignment()),
+          buildIfPresent(rule->updateWhere), positionOf(rule->start)};
 }
 
 ast::ValuesRow AstBuilder::build(Rule::ValuesRowContext* rule) {

@@ -29,7 +29,7 @@ bool endsValue(const antlr4::Token* token) {
   if (!token) return false;
   const std::size_t type = token->getType();
   const bool isLiteralOrName = type >= SqlLexer::BIND && type <= SqlLexer::QUOTED_NAME;
-  const bool isPlainWord = type >= SqlLexer::ACTIVE && type < SqlLexer::OPEN;
+  const bool isPlainWord = type >= SqlLexer::ABORT && type < SqlLexer::OPEN;
   return isLiteralOrName || isPlainWord || type == SqlLexer::CLOSE ||
          type == SqlLexer::CLOSE_SQUARE || type == SqlLexer::END || type == SqlLexer::NULL_ ||
          type == SqlLexer::TRUE || type == SqlLexer::FALSE;

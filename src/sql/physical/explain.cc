@@ -279,12 +279,18 @@ class Explainer {
                      (key.nullsLast ? " NULLS LAST" : ""));
     }
     const RowCounts counts = countsOf(sort.limitOffset, run_);
-    const std::string top = counts.limit ? fmt::format("TOP {} ROWS ", counts.end()) : "";
+    const std::string top = counts.limit && !sort.limitOffset.isOnlyHint
+                                ? fmt::format("TOP {} ROWS ", counts.end())
+                                : "";
     line("{}SORTED BY [{}]", top, fmt::join(keys, ", "));
   }
 
   void describe(const plan::Limit& limit) {
     const RowCounts counts = countsOf(limit.limitOffset, run_);
+    for (std::size_t i = 0; limit.locking && i < limit.locking->targets.size(); ++i) {
+      line("LOCK ROWS OF {} FOR {}", limit.locking->targets[i].table->name.toString(),
+           limit.locking->mode == LockMode::Shared ? "SHARE" : "UPDATE");
+    }
     if (counts.offset > 0) line("OFFSET {}", counts.offset);
     if (counts.limit) line("{} ROW LIMIT", *counts.limit);
   }

@@ -14,7 +14,7 @@ namespace {
 using Kind = KeyCondition::Kind;
 
 // Describes where a value lies among the values that a key column can hold.
-struct Placement {
+struct ValuePlacement {
   enum Relation : std::uint8_t { BelowAll, At, JustAbove };
 
   Relation relation = At;
@@ -22,27 +22,27 @@ struct Placement {
   Value nearest;
 };
 
-Placement placeInteger(std::int64_t floor, bool isExact, const DataType& column) {
-  if (floor < -column.highest() - 1) return {Placement::BelowAll};
-  if (floor > column.highest()) return {Placement::JustAbove, Value(column.highest())};
-  return {isExact ? Placement::At : Placement::JustAbove, Value(floor)};
+ValuePlacement placeInteger(std::int64_t floor, bool isExact, const DataType& column) {
+  if (floor < -column.highest() - 1) return {ValuePlacement::BelowAll};
+  if (floor > column.highest()) return {ValuePlacement::JustAbove, Value(column.highest())};
+  return {isExact ? ValuePlacement::At : ValuePlacement::JustAbove, Value(floor)};
 }
 
-Placement placeDecimal(const Decimal& value, const DataType& column) {
-  if (value < Decimal(INT64_MIN)) return {Placement::BelowAll};
+ValuePlacement placeDecimal(const Decimal& value, const DataType& column) {
+  if (value < Decimal(INT64_MIN)) return {ValuePlacement::BelowAll};
   if (value > Decimal(INT64_MAX)) return placeInteger(INT64_MAX, false, column);
   const Decimal floor = decimal::round(value, 0, decimal::Rounding::Floor);
   return placeInteger(*decimal::toInt64(floor), floor == value, column);
 }
 
-Placement placeFloat(double value) {
+ValuePlacement placeFloat(double value) {
   const auto nearest = static_cast<float>(value);
   if (isEqual<double>(nearest, value)) return {};
-  return {Placement::JustAbove,
+  return {ValuePlacement::JustAbove,
           Value(double{nearest < value ? nearest : std::nextafter(nearest, -INFINITY)})};
 }
 
-Placement place(const Value& value, const DataType& type, const DataType& column) {
+ValuePlacement place(const Value& value, const DataType& type, const DataType& column) {
   if (column.id == TypeId::Float) return placeFloat(value.as<double>());
   if (column.physical() != Physical::Int64) return {};
   if (type.id == TypeId::Decimal) return placeDecimal(value.as<Decimal>(), column);
@@ -71,8 +71,8 @@ std::string_view KeySetBuilder::wholeKey() {
     const KeyPart& part = layout_.key[position];
     const Value& value = valueOf(access_.wholeKey[position]);
     if (value.isNull()) return {};
-    const Placement placement = place(value, access_.wholeKey[position]->type, part.type);
-    if (placement.relation != Placement::At) return {};
+    const ValuePlacement placement = place(value, access_.wholeKey[position]->type, part.type);
+    if (placement.relation != ValuePlacement::At) return {};
     key_.add(part, placement.nearest.isNull() ? value : placement.nearest);
   }
   return key_.finish();
@@ -121,15 +121,15 @@ KeySet KeySetBuilder::compare(std::size_t position, Comparison comparison, const
                               const DataType& type) const {
   const KeyPart& part = layout_.key[position];
   if (value.isNull()) return KeySet::nothing();
-  const Placement placement = place(value, type, part.type);
+  const ValuePlacement placement = place(value, type, part.type);
   const Value& bound = placement.nearest.isNull() ? value : placement.nearest;
-  const bool isAt = placement.relation == Placement::At;
+  const bool isAt = placement.relation == ValuePlacement::At;
   if (comparison == Comparison::Equal) {
     return isAt ? KeySet::equalTo(position, part, bound) : KeySet::nothing();
   }
   const bool wantsAbove =
       comparison == Comparison::Greater || comparison == Comparison::GreaterOrEqual;
-  if (placement.relation == Placement::BelowAll) {
+  if (placement.relation == ValuePlacement::BelowAll) {
     return wantsAbove ? KeySet::isNotNull(position, part) : KeySet::nothing();
   }
   return wantsAbove

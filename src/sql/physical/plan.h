@@ -21,6 +21,7 @@ using NodePtr = std::unique_ptr<const Node>;
 struct LimitOffset {
   ExprPtr limit;
   ExprPtr offset;
+  bool isOnlyHint = false;  // If set, more rows may be needed, because locked ones are skipped.
 };
 
 // The condition that a filter above a scan puts on one column, expressed as if that column were a
@@ -82,6 +83,7 @@ struct Sort {
 struct Limit {
   NodePtr input;
   LimitOffset limitOffset;
+  std::optional<RowLocking> locking;
 };
 
 // Reads the table's row for each key that the input produces, in the order of the input.

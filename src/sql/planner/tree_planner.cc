@@ -179,9 +179,16 @@ Planned Planner::planKind(const logical::Sort& sort, const Requirements& require
 
 Planned Planner::planKind(const logical::Limit& limit, const Requirements& required) {
   const plan::LimitOffset window{limit.limit, limit.offset};
-  Planned input = plan(*limit.input, {.slots = required.slots, .limitOffset = window});
+  Requirements below{.slots = required.slots, .limitOffset = window};
+  if (limit.locking) {
+    below.limitOffset.isOnlyHint = limit.locking->wait == LockWait::Skip;
+    for (const RowLocking::Target& target : limit.locking->targets)
+      below.slots.insert(target.key.begin(), target.key.end());
+  }
+  Planned input = plan(*limit.input, below);
   std::vector<Slot> output = input.node->output;
-  return {plan::makeNode(plan::Limit{std::move(input.node), window}, std::move(output))};
+  return {
+      plan::makeNode(plan::Limit{std::move(input.node), window, limit.locking}, std::move(output))};
 }
 
 Planned Planner::planKind(const logical::Union& all, const Requirements& required) {

@@ -8,23 +8,47 @@
 
 namespace bennu {
 
-Catalog::Catalog(const ColumnFamily& metadata) : metadata_(&metadata) {
-  for (const TablePtr& table : systemTables()) tables_.emplace(table->name, table);
+Catalog::Catalog(const KeySpace& metadata) : metadata_(&metadata) {
+  for (const TablePtr& table : systemTables()) tables_.set(table->name, table);
 }
 
 TablePtr Catalog::findTable(const QualifiedName& name) const {
-  const auto found = tables_.find(name);
-  return found == tables_.end() ? nullptr : found->second;
+  const TablePtr* found = tables_.find(name);
+  return found ? *found : nullptr;
 }
 
 const Table* Catalog::findTable(TableId id) const {
-  const auto found = tablesById_.find(id);
-  return found == tablesById_.end() ? nullptr : found->second.get();
+  const TablePtr* found = tablesById_.find(id);
+  return found ? found->get() : nullptr;
+}
+
+TablePtr Catalog::shareTable(TableId id) const {
+  const TablePtr* found = tablesById_.find(id);
+  return found ? *found : nullptr;
 }
 
 TablePtr Catalog::findTableOfIndex(const OwnedName& index) const {
-  const auto found = tablesByIndex_.find(index);
-  return found == tablesByIndex_.end() ? nullptr : found->second;
+  const TablePtr* found = tablesByIndex_.find(index);
+  return found ? *found : nullptr;
+}
+
+bool Catalog::hasTemporary(const std::string& name) const {
+  const QualifiedName qualified{std::string(temporarySchema), name};
+  TablePtr table = findTable(qualified);
+  if (!table) table = findTableOfIndex({"", qualified});
+  return table && table->temporary;
+}
+
+std::vector<Catalog::Reference> Catalog::referencesTo(TableId parent) const {
+  std::vector<Reference> references;
+  if (!isReferenced(parent)) return references;
+  for (const auto& [id, unused] : childrenOf_.at(parent)) {
+    const TablePtr& child = tablesById_.at(id);
+    for (const ForeignKey& key : child->foreignKeys) {
+      if (key.parent == parent) references.push_back({child, &key});
+    }
+  }
+  return references;
 }
 
 TablePtr Catalog::viewIn(std::string_view record) const {
@@ -34,8 +58,7 @@ TablePtr Catalog::viewIn(std::string_view record) const {
 }
 
 TablePtr Catalog::findView(const OwnedName& name) const {
-  if (const auto changed = changedViews_.find(name); changed != changedViews_.end())
-    return changed->second;
+  if (const TablePtr* changed = changedViews_.find(name)) return *changed;
   std::string record;
   return metadata_->get(records::keyOf(records::view, name), nullptr, record) ? viewIn(record)
                                                                               : nullptr;
@@ -78,17 +101,43 @@ std::vector<TablePtr> Catalog::viewsOn(TableId source) const {
 
 void Catalog::put(TablePtr table) {
   remove(table->id);
-  tables_[table->name] = table;
-  for (const Index& index : table->indexes) tablesByIndex_[table->nameOf(index)] = table;
-  tablesById_[table->id] = std::move(table);
+  tables_.set(table->name, table);
+  for (const Index& index : table->indexes) tablesByIndex_.set(table->nameOf(index), table);
+  for (const ForeignKey& key : table->foreignKeys) {
+    auto children =
+        isReferenced(key.parent) ? childrenOf_.at(key.parent) : PersistentMap<TableId, bool>();
+    children.set(table->id, true);
+    childrenOf_.set(key.parent, std::move(children));
+  }
+  const TableId id = table->id;
+  tablesById_.set(id, std::move(table));
 }
 
 void Catalog::remove(TableId id) {
-  const auto entry = tablesById_.extract(id);
-  if (entry.empty()) return;
-  const Table& table = *entry.mapped();
-  tables_.erase(table.name);
-  for (const Index& index : table.indexes) tablesByIndex_.erase(table.nameOf(index));
+  const TablePtr table = shareTable(id);
+  if (!table) return;
+  tablesById_.erase(id);
+  tables_.erase(table->name);
+  for (const Index& index : table->indexes) tablesByIndex_.erase(table->nameOf(index));
+  for (const ForeignKey& key : table->foreignKeys) {
+    if (!isReferenced(key.parent)) continue;
+    auto children = childrenOf_.at(key.parent);
+    children.erase(id);
+    children.empty() ? childrenOf_.erase(key.parent) : childrenOf_.set(key.parent, children);
+  }
+}
+
+void Catalog::setSchema(const std::string& name, bool exists) {
+  auto changed = std::make_shared<std::set<std::string>>(*schemas_);
+  exists ? void(changed->insert(name)) : void(changed->erase(name));
+  schemas_ = std::move(changed);
+}
+
+void Catalog::setFunction(const std::string& name, std::shared_ptr<const NativeFunction> function) {
+  auto changed = std::make_shared<Functions>(*functions_);
+  changed->erase(name);
+  if (function) changed->emplace(name, std::move(function));
+  functions_ = std::move(changed);
 }
 
 }  // namespace bennu

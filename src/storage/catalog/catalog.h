@@ -7,35 +7,46 @@
 #include <string>
 #include <vector>
 
+#include "base/common/persistent_map.h"
 #include "base/schema/native_function.h"
 #include "base/schema/table.h"
 
 namespace bennu {
 
-class ColumnFamily;
+class KeySpace;
+class Sequence;
 
-// One version of the set of schema objects. DDL edits a copy and then publishes the copy.
+// One version of the set of schema objects. DDL edits a copy, which costs nothing to make.
 //
 // Views are not held in memory, because each of many tenants may have its own. A view is read from
 // its stored record whenever it is looked up, so even an outdated Catalog sees the latest views.
 class Catalog {
  public:
   using Functions = std::map<std::string, std::shared_ptr<const NativeFunction>, std::less<>>;
+  using Views = PersistentMap<OwnedName, TablePtr>;
+  using Sequences = PersistentMap<OwnedName, std::shared_ptr<Sequence>>;
+
+  // A foreign key, with the table that it belongs to.
+  struct Reference {
+    TablePtr child;
+    const ForeignKey* key = nullptr;
+  };
 
   // Creates a catalog that holds only the system tables. `metadata` holds the records of views, and
   // must outlive the catalog.
-  explicit Catalog(const ColumnFamily& metadata);
+  explicit Catalog(const KeySpace& metadata);
 
-  // The version number rises with each published change, and restarts when the database is opened.
+  // No two versions have the same number. The numbers restart when the database is opened.
   [[nodiscard]] std::uint64_t versionNumber() const { return versionNumber_; }
-  [[nodiscard]] const std::map<QualifiedName, TablePtr>& tables() const { return tables_; }
+  [[nodiscard]] const PersistentMap<QualifiedName, TablePtr>& tables() const { return tables_; }
   // Returns the schemas that CREATE SCHEMA has made. A table's schema need not be among them.
-  [[nodiscard]] const std::set<std::string>& schemas() const { return schemas_; }
-  [[nodiscard]] const Functions& functions() const { return functions_; }
+  [[nodiscard]] const std::set<std::string>& schemas() const { return *schemas_; }
+  [[nodiscard]] const Functions& functions() const { return *functions_; }
 
   // These functions return null if there is no such object.
   [[nodiscard]] TablePtr findTable(const QualifiedName& name) const;
   [[nodiscard]] const Table* findTable(TableId id) const;
+  [[nodiscard]] TablePtr shareTable(TableId id) const;
   [[nodiscard]] TablePtr findTableOfIndex(const OwnedName& index) const;
   [[nodiscard]] TablePtr findView(const OwnedName& name) const;
 
@@ -45,23 +56,27 @@ class Catalog {
   // Returns the views that read the table or view `source`, directly or through other views.
   [[nodiscard]] std::vector<TablePtr> viewsOn(TableId source) const;
 
+  // Returns the foreign keys whose parent is this table, including its own.
+  [[nodiscard]] std::vector<Reference> referencesTo(TableId parent) const;
+  [[nodiscard]] bool isReferenced(TableId parent) const { return childrenOf_.contains(parent); }
+  // Returns whether a temporary table, or an index of one, has this name.
+  [[nodiscard]] bool hasTemporary(const std::string& name) const;
+
   // Adds the table, or replaces the table that has the same id.
   void put(TablePtr table);
   void remove(TableId id);
-  void addSchema(const std::string& name) { schemas_.insert(name); }
-  void removeSchema(const std::string& name) { schemas_.erase(name); }
-  void putFunction(const std::shared_ptr<const NativeFunction>& function) {
-    functions_[function->name] = function;
-  }
-  void removeFunction(const std::string& name) { functions_.erase(name); }
-  void advanceVersion() { ++versionNumber_; }
+  void setSchema(const std::string& name, bool exists);
+  // A null `function` removes the function.
+  void setFunction(const std::string& name, std::shared_ptr<const NativeFunction> function);
+  void setVersionNumber(std::uint64_t number) { versionNumber_ = number; }
 
-  void putView(const TablePtr& view) { changedViews_[view->ownedName()] = view; }
-  void removeView(const OwnedName& name) { changedViews_[name] = nullptr; }
-  // Returns the views that this catalog holds in memory, which override their stored records. A
-  // view that has been removed maps to null.
-  [[nodiscard]] const std::map<OwnedName, TablePtr>& changedViews() const { return changedViews_; }
-  void forgetChangedViews() { changedViews_.clear(); }
+  // The views and sequences that this catalog holds in memory override their stored records. One
+  // that has been removed maps to null.
+  [[nodiscard]] const Views& changedViews() const { return changedViews_; }
+  [[nodiscard]] Views& changedViews() { return changedViews_; }
+  [[nodiscard]] const Sequences& changedSequences() const { return changedSequences_; }
+  [[nodiscard]] Sequences& changedSequences() { return changedSequences_; }
+  void putView(const TablePtr& view) { changedViews_.set(view->ownedName(), view); }
   // Ignores the records of views that were defined at this time or later.
   void hideViewsFrom(std::int64_t time) { viewsHiddenFrom_ = time; }
 
@@ -71,14 +86,15 @@ class Catalog {
   [[nodiscard]] std::vector<TablePtr> viewsUnder(const std::string& prefix) const;
 
   std::uint64_t versionNumber_ = 1;
-  std::map<QualifiedName, TablePtr> tables_;
-  std::map<TableId, TablePtr> tablesById_;
-  std::map<OwnedName, TablePtr> tablesByIndex_;
-  std::set<std::string> schemas_;
-  Functions functions_;
-
-  const ColumnFamily* metadata_;
-  std::map<OwnedName, TablePtr> changedViews_;
+  PersistentMap<QualifiedName, TablePtr> tables_;
+  PersistentMap<TableId, TablePtr> tablesById_;
+  PersistentMap<OwnedName, TablePtr> tablesByIndex_;
+  PersistentMap<TableId, PersistentMap<TableId, bool>> childrenOf_;
+  std::shared_ptr<const std::set<std::string>> schemas_ = std::make_shared<std::set<std::string>>();
+  std::shared_ptr<const Functions> functions_ = std::make_shared<Functions>();
+  const KeySpace* metadata_;
+  Views changedViews_;
+  Sequences changedSequences_;
   std::int64_t viewsHiddenFrom_ = INT64_MAX;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The keys of the records in the metadata column family. docs/internals/storage-format.md describes
+// The keys of the records in the metadata key space. docs/internals/storage-format.md describes
 // the records.
 
 #include <cstdint>
@@ -56,7 +56,7 @@ inline constexpr char fileOwnership = 'z';      // [FileLocation]
 // Calls visit(key, value) for each record whose key starts with `prefix`, and whose remaining bytes
 // sort at or after `from`.
 template <typename Visit>
-void forEach(const ColumnFamily& metadata, const std::string& prefix, const Visit& visit,
+void forEach(const KeySpace& metadata, const std::string& prefix, const Visit& visit,
              const std::string& from = "") {
   Cursor cursor(metadata, nullptr, Direction::Forward);
   for (bool more = cursor.start(KeySpan{from, ""}.under(prefix)); more; more = cursor.step())

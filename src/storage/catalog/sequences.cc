@@ -1,5 +1,6 @@
 #include "storage/catalog/sequences.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <algorithm>
 #include <optional>
 
@@ -39,143 +40,147 @@ void store(Storage& storage, const SequenceRecord& record, Durability durability
 
 }  // namespace
 
-class Sequences::Sequence {
- public:
-  Sequence(Storage& storage, SequenceRecord record)
-      : storage_(storage), record_(std::move(record)), next_(record_.unreserved) {}
+SequenceRecord Sequence::record() const {
+  const std::scoped_lock lock(mutex_);
+  return record_;
+}
 
-  void next(std::span<std::int64_t> values) {
-    const std::scoped_lock lock(mutex_);
-    State position = take(std::ssize(values));
-    for (std::int64_t& value : values) {
-      value = position.value;
-      position = advanced(record_, position, 1);
-    }
+Sequence::Status Sequence::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+void Sequence::setStatus(Status status) {
+  const std::scoped_lock lock(mutex_);
+  status_ = status;
+}
+
+void Sequence::next(std::span<std::int64_t> values) {
+  const std::scoped_lock lock(mutex_);
+  State position = take(std::ssize(values));
+  for (std::int64_t& value : values) {
+    value = position.value;
+    position = advanced(record_, position, 1);
   }
+}
 
-  std::int64_t nextBlock(std::int64_t count) {
-    const std::scoped_lock lock(mutex_);
-    if (count < 1)
-      fail(ErrorCode::BadValueCount, "NEXT n VALUES needs an n of at least 1, not {}.", count);
-    if (record_.cycles && count > 1) {
-      fail(ErrorCode::BlockOfCyclingSequence,
-           "{} cycles, so it cannot give several values in a row.", record_.name.name.toSql());
-    }
-    return take(count).value;
+std::int64_t Sequence::nextBlock(std::int64_t count) {
+  const std::scoped_lock lock(mutex_);
+  if (count < 1)
+    fail(ErrorCode::BadValueCount, "NEXT n VALUES needs an n of at least 1, not {}.", count);
+  if (record_.cycles && count > 1) {
+    fail(ErrorCode::BlockOfCyclingSequence, "{} cycles, so it cannot give several values in a row.",
+         name().name.toSql());
   }
+  return take(count).value;
+}
 
-  std::int64_t current() {
-    const std::scoped_lock lock(mutex_);
-    if (!last_)
-      fail(ErrorCode::NoCurrentValue, "{} has no CURRENT VALUE until a NEXT VALUE is taken.",
-           record_.name.name.toSql());
-    return *last_;
+std::int64_t Sequence::current() const {
+  const std::scoped_lock lock(mutex_);
+  if (!last_)
+    fail(ErrorCode::NoCurrentValue, "{} has no CURRENT VALUE until a NEXT VALUE is taken.",
+         name().name.toSql());
+  return *last_;
+}
+
+void Sequence::giveBackUnused() noexcept {
+  try {
+    record_.unreserved = next_;
+    if (reserved_ > 0 && status_ == Status::Stored) store(storage_, record_, Durability::Process);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // A failed write only leaves a gap in the sequence, as a crash does.
   }
+}
 
-  void drop() {
-    const std::scoped_lock lock(mutex_);
-    WriteBatch batch;
-    batch.remove(storage_.metadata(), records::keyOf(records::sequence, record_.name));
-    storage_.write(batch, Durability::Disk);
-    isDropped_ = true;
+State Sequence::take(std::int64_t count) {
+  const auto named = [&] { return name().name.toSql(); };
+  if (status_ == Status::Dropped)
+    fail(ErrorCode::SequenceNotFound, "The sequence {} has been dropped.", named());
+  if (!record_.cycles && (next_.isPastLimit || valuesFrom(record_, next_.value) < count)) {
+    if (record_.increment > 0)
+      fail(ErrorCode::SequenceAtMaximum, "{} would pass its MAXVALUE, {}.", named(),
+           record_.highest);
+    fail(ErrorCode::SequenceAtMinimum, "{} would pass its MINVALUE, {}.", named(), record_.lowest);
   }
-
-  void giveBackUnused() noexcept {
-    try {
-      record_.unreserved = next_;
-      if (reserved_ > 0) store(storage_, record_, Durability::Process);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-      // A failed write only leaves a gap in the sequence, as a crash does.
-    }
+  if (reserved_ < count) {
+    const std::int64_t wanted = std::max(count, record_.cacheSize);
+    record_.unreserved = advanced(record_, next_, wanted);
+    if (status_ == Status::Stored) store(storage_, record_, Durability::Disk);
+    reserved_ = wanted;
   }
-
- private:
-  // Takes `count` values, and returns the state at the first of them. Requires that mutex_ is held.
-  State take(std::int64_t count) {
-    const auto name = [&] { return record_.name.name.toSql(); };
-    if (isDropped_) fail(ErrorCode::SequenceNotFound, "The sequence {} has been dropped.", name());
-    if (!record_.cycles && (next_.isPastLimit || valuesFrom(record_, next_.value) < count)) {
-      if (record_.increment > 0)
-        fail(ErrorCode::SequenceAtMaximum, "{} would pass its MAXVALUE, {}.", name(),
-             record_.highest);
-      fail(ErrorCode::SequenceAtMinimum, "{} would pass its MINVALUE, {}.", name(), record_.lowest);
-    }
-    if (reserved_ < count) {
-      const std::int64_t wanted = std::max(count, record_.cacheSize);
-      record_.unreserved = advanced(record_, next_, wanted);
-      store(storage_, record_, Durability::Disk);
-      reserved_ = wanted;
-    }
-    reserved_ -= count;
-    last_ = advanced(record_, next_, count - 1).value;
-    return std::exchange(next_, advanced(record_, next_, count));
-  }
-
-  Storage& storage_;
-  std::mutex mutex_;
-  SequenceRecord record_;
-  State next_;
-  std::int64_t reserved_ = 0;  // The number of reserved values, starting at `next_`.
-  std::optional<std::int64_t> last_;
-  bool isDropped_ = false;
-};
+  reserved_ -= count;
+  last_ = advanced(record_, next_, count - 1).value;
+  return std::exchange(next_, advanced(record_, next_, count));
+}
 
 Sequences::~Sequences() {
   for (const auto& [name, sequence] : loaded_) sequence->giveBackUnused();
 }
 
-std::shared_ptr<Sequences::Sequence> Sequences::load(const OwnedName& name) {
+SequencePtr Sequences::load(const OwnedName& name) {
   if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
   std::string record;
   if (!storage_.metadata().get(records::keyOf(records::sequence, name), nullptr, record))
     return nullptr;
-  return loaded_[name] = std::make_shared<Sequence>(storage_, decodeSequence(record));
+  return loaded_[name] =
+             std::make_shared<Sequence>(storage_, decodeSequence(record), Sequence::Status::Stored);
 }
 
-std::shared_ptr<Sequences::Sequence> Sequences::find(const OwnedName& name) {
+SequencePtr Sequences::find(const Catalog& catalog, const OwnedName& name) {
+  if (const SequencePtr* changed = catalog.changedSequences().find(name)) return *changed;
   const std::scoped_lock lock(mutex_);
-  if (auto own = load(name)) return own;
-  if (auto shared = load({"", name.name})) return shared;
+  return load(name);
+}
+
+SequencePtr Sequences::resolve(const Catalog& catalog, const OwnedName& name) {
+  if (SequencePtr own = find(catalog, name)) return own;
+  if (SequencePtr shared = find(catalog, {"", name.name})) return shared;
   std::vector<std::string> known;
-  for (const SequenceRecord& other : list()) {
+  for (const SequenceRecord& other : list(catalog)) {
     if (other.name.isSeenBy(name.tenant)) known.push_back(other.name.name.toSql());
   }
   fail(ErrorCode::SequenceNotFound, "There is no sequence {}.{}", name.name.toSql(),
        didYouMean(name.name.toString(), known));
 }
 
-bool Sequences::create(const SequenceRecord& record) {
-  const std::scoped_lock lock(mutex_);
-  if (load(record.name)) return false;
-  store(storage_, record, Durability::Disk);
-  return true;
-}
-
-bool Sequences::drop(const OwnedName& name) {
-  const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<Sequence> sequence = load(name);
-  if (!sequence) return false;
-  sequence->drop();
-  loaded_.erase(name);
-  return true;
-}
-
-std::vector<SequenceRecord> Sequences::list() const {
+std::vector<SequenceRecord> Sequences::list(const Catalog& catalog) const {
   std::vector<SequenceRecord> all;
-  records::forEach(
-      storage_.metadata(), {records::sequence},
-      [&](std::string_view, std::string_view value) { all.push_back(decodeSequence(value)); });
+  records::forEach(storage_.metadata(), {records::sequence},
+                   [&](std::string_view key, std::string_view value) {
+                     if (!catalog.changedSequences().contains(records::nameIn(key)))
+                       all.push_back(decodeSequence(value));
+                   });
+  for (const auto& [name, sequence] : catalog.changedSequences()) {
+    if (sequence) all.push_back(sequence->record());
+  }
   return all;
 }
 
-void Sequences::next(const OwnedName& name, std::span<std::int64_t> values) {
-  find(name)->next(values);
+// The mutex is held throughout, so that nobody loads a second object from a new record.
+void Sequences::commit(const Catalog::Sequences& changed, WriteBatch& batch,
+                       absl::FunctionRef<void()> write) {
+  if (changed.empty()) return write();
+  const std::scoped_lock lock(mutex_);
+  std::vector<SequencePtr> replaced;
+  absl::Cleanup restoreOnError = [&] {
+    for (const SequencePtr& sequence : replaced) sequence->setStatus(Sequence::Status::Stored);
+  };
+  for (const auto& [name, sequence] : changed) {
+    // The old sequence is stopped first, or its next reservation would write its record again.
+    if (const SequencePtr old = load(name))
+      replaced.emplace_back(old)->setStatus(Sequence::Status::Dropped);
+    const std::string key = records::keyOf(records::sequence, name);
+    sequence ? batch.put(storage_.metadata(), key, encodeSequence(sequence->record()))
+             : batch.remove(storage_.metadata(), key);
+  }
+  write();
+  std::move(restoreOnError).Cancel();
+  for (const auto& [name, sequence] : changed) {
+    loaded_.erase(name);
+    if (!sequence) continue;
+    sequence->setStatus(Sequence::Status::Stored);
+    loaded_[name] = sequence;
+  }
 }
-
-std::int64_t Sequences::nextBlock(const OwnedName& name, std::int64_t count) {
-  return find(name)->nextBlock(count);
-}
-
-std::int64_t Sequences::current(const OwnedName& name) { return find(name)->current(); }
 
 }  // namespace bennu

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/schema/names.h"
+#include "storage/catalog/catalog.h"
 #include "storage/kv/storage.h"
 
 namespace bennu {
@@ -30,10 +33,52 @@ struct SequenceRecord {
   State unreserved;  // No value at or after this position has been handed out.
 };
 
-// Manages the sequences of one database. It is thread-safe.
+// One sequence. It is thread-safe.
 //
 // Values are reserved in batches, by a synced write that precedes handing out any of them. A crash
-// can therefore leave a gap, but never repeats a value. The destructor gives back unused values.
+// can therefore leave a gap, but never repeats a value. A sequence that is temporary or not yet
+// committed has no record, and writes nothing.
+class Sequence {
+ public:
+  enum class Status : std::uint8_t { Temporary, Uncommitted, Stored, Dropped };
+
+  Sequence(Storage& storage, SequenceRecord record, Status status)
+      : storage_(storage), record_(std::move(record)), next_(record_.unreserved), status_(status) {}
+
+  [[nodiscard]] const OwnedName& name() const { return record_.name; }
+  [[nodiscard]] SequenceRecord record() const;
+  [[nodiscard]] Status status() const;
+  void setStatus(Status status);
+
+  // A call that would pass a limit throws SequenceAtMaximum or SequenceAtMinimum, and consumes no
+  // value.
+  void next(std::span<std::int64_t> values);
+  // Takes `count` consecutive values, and returns the first.
+  [[nodiscard]] std::int64_t nextBlock(std::int64_t count);
+  // Returns the last value that was handed out since the database was opened. Throws NoCurrentValue
+  // if there has been none.
+  [[nodiscard]] std::int64_t current() const;
+
+  // Stores the exact position, so that the reserved values are not lost when the database closes.
+  void giveBackUnused() noexcept;
+
+ private:
+  // Takes `count` values, and returns the state at the first of them. Requires that mutex_ is held.
+  SequenceRecord::State take(std::int64_t count);
+
+  Storage& storage_;
+  mutable std::mutex mutex_;
+  SequenceRecord record_;
+  SequenceRecord::State next_;
+  std::int64_t reserved_ = 0;  // The number of reserved values, starting at `next_`.
+  std::optional<std::int64_t> last_;
+  Status status_;
+};
+
+using SequencePtr = std::shared_ptr<Sequence>;
+
+// The committed sequences of one database, which are loaded when they are first named. It is
+// thread-safe. The functions that take a catalog also see its uncommitted changes.
 class Sequences {
  public:
   explicit Sequences(Storage& storage) : storage_(storage) {}
@@ -41,33 +86,25 @@ class Sequences {
   Sequences& operator=(const Sequences&) = delete;
   ~Sequences();
 
-  // create() returns false if the name is taken, and drop() if there is no such sequence.
-  bool create(const SequenceRecord& record);
-  bool drop(const OwnedName& name);
+  // Returns null if there is no sequence of exactly this name.
+  [[nodiscard]] SequencePtr find(const Catalog& catalog, const OwnedName& name);
+  // Returns the tenant's own sequence, or else the shared sequence of that name. Throws
+  // SequenceNotFound if there is neither.
+  [[nodiscard]] SequencePtr resolve(const Catalog& catalog, const OwnedName& name);
   // Returns the sequences of all tenants.
-  [[nodiscard]] std::vector<SequenceRecord> list() const;
+  [[nodiscard]] std::vector<SequenceRecord> list(const Catalog& catalog) const;
 
-  // The following functions use the tenant's own sequence, or else the shared sequence of that
-  // name, and throw SequenceNotFound if there is neither. A call that would pass a limit throws
-  // SequenceAtMaximum or SequenceAtMinimum, and consumes no value.
-  void require(const OwnedName& name) { (void)find(name); }
-  void next(const OwnedName& name, std::span<std::int64_t> values);
-  // Takes `count` consecutive values, and returns the first.
-  [[nodiscard]] std::int64_t nextBlock(const OwnedName& name, std::int64_t count);
-  // Returns the last value that was handed out since the database was opened. Throws NoCurrentValue
-  // if there has been none.
-  [[nodiscard]] std::int64_t current(const OwnedName& name);
+  // Adds the records of `changed` to `batch`, and calls `write`, which must store the batch.
+  void commit(const Catalog::Sequences& changed, WriteBatch& batch,
+              absl::FunctionRef<void()> write);
 
  private:
-  class Sequence;
-
-  [[nodiscard]] std::shared_ptr<Sequence> find(const OwnedName& name);
   // Returns null if there is no such sequence. Requires that mutex_ is held.
-  [[nodiscard]] std::shared_ptr<Sequence> load(const OwnedName& name);
+  [[nodiscard]] SequencePtr load(const OwnedName& name);
 
   Storage& storage_;
   std::mutex mutex_;
-  std::map<OwnedName, std::shared_ptr<Sequence>> loaded_;
+  std::map<OwnedName, SequencePtr> loaded_;
 };
 
 }  // namespace bennu

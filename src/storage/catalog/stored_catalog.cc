@@ -16,6 +16,7 @@ std::string encodedTime(std::int64_t time) {
 
 Table withoutIndexes(Table table) {
   table.indexes.clear();
+  table.foreignKeys.clear();
   table.dropUnusedExpressionColumns();
   return table;
 }
@@ -23,7 +24,7 @@ Table withoutIndexes(Table table) {
 // Adds to a batch the changes to the records of tables and views.
 class ChangeWriter {
  public:
-  ChangeWriter(const ColumnFamily& metadata, std::int64_t time, WriteBatch& batch)
+  ChangeWriter(const KeySpace& metadata, std::int64_t time, WriteBatch& batch)
       : metadata_(metadata), time_(time), batch_(batch) {}
 
   // `before` is null for a new object, and `after` is null for a dropped object.
@@ -64,7 +65,7 @@ class ChangeWriter {
     batch_.put(metadata_, key, encodeTable(withoutIndexes(table)));
   }
 
-  const ColumnFamily& metadata_;
+  const KeySpace& metadata_;
   std::int64_t time_;
   WriteBatch& batch_;
 };
@@ -85,7 +86,7 @@ Table readableAsOf(Table past, const Table* present) {
 }
 
 void bindAll(Catalog& catalog, StoredExpressionBinder bindExpressions) {
-  for (const auto& [name, table] : std::map(catalog.tables())) {
+  for (const auto& [name, table] : catalog.tables()) {
     if (table->is<SystemTable>()) continue;
     Table bound = *table;
     bindExpressions(catalog, bound);
@@ -95,16 +96,17 @@ void bindAll(Catalog& catalog, StoredExpressionBinder bindExpressions) {
 
 }  // namespace
 
-StoredCatalog loadCatalog(const ColumnFamily& metadata, StoredExpressionBinder bindExpressions) {
+StoredCatalog loadCatalog(const KeySpace& metadata, StoredExpressionBinder bindExpressions) {
   StoredCatalog stored{Catalog(metadata)};
   records::forEach(metadata, {records::nextId}, [&](std::string_view, std::string_view value) {
     stored.nextId = takeVarint<std::uint32_t>(value);
   });
   records::forEach(metadata, {records::schema}, [&](std::string_view key, std::string_view) {
-    stored.catalog.addSchema(std::string(key.substr(1)));
+    stored.catalog.setSchema(std::string(key.substr(1)), /*exists=*/true);
   });
   records::forEach(metadata, {records::function}, [&](std::string_view, std::string_view value) {
-    stored.catalog.putFunction(std::make_shared<const NativeFunction>(decodeFunction(value)));
+    const auto function = std::make_shared<const NativeFunction>(decodeFunction(value));
+    stored.catalog.setFunction(function->name, function);
   });
   records::forEach(metadata, {records::table}, [&](std::string_view, std::string_view value) {
     stored.catalog.put(std::make_shared<const Table>(decodeTable(value)));
@@ -113,40 +115,27 @@ StoredCatalog loadCatalog(const ColumnFamily& metadata, StoredExpressionBinder b
   return stored;
 }
 
-void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::int64_t time,
-                        const ColumnFamily& metadata, WriteBatch& batch) {
-  const Catalog& catalog = after.catalog;
+void saveCatalogChanges(const Catalog& before, const Catalog& after, const ChangedObjects& changed,
+                        std::int64_t time, const KeySpace& metadata, WriteBatch& batch) {
   ChangeWriter writer(metadata, time, batch);
-  for (const auto& [name, table] : before.tables()) {
-    if (!table->is<SystemTable>() && !catalog.findTable(table->id))
-      writer.change(table.get(), nullptr);
-  }
-  for (const auto& [name, table] : catalog.tables()) {
-    if (!table->is<SystemTable>()) writer.change(before.findTable(table->id), table.get());
-  }
-  for (const auto& [name, view] : catalog.changedViews())
+  for (const auto& [id, unused] : changed.tables)
+    writer.change(before.findTable(id), after.findTable(id));
+  for (const auto& [name, view] : after.changedViews())
     writer.change(before.findView(name).get(), view.get());
-
-  for (const std::string& schema : before.schemas()) {
-    if (!catalog.schemas().contains(schema)) batch.remove(metadata, records::schema + schema);
+  for (const auto& [name, unused] : changed.schemas) {
+    const std::string key = records::schema + name;
+    after.schemas().contains(name) ? batch.put(metadata, key, "") : batch.remove(metadata, key);
   }
-  for (const std::string& schema : catalog.schemas()) {
-    if (!before.schemas().contains(schema)) batch.put(metadata, records::schema + schema, "");
+  for (const auto& [name, unused] : changed.functions) {
+    const std::string key = records::function + name;
+    const auto found = after.functions().find(name);
+    found != after.functions().end() ? batch.put(metadata, key, encodeFunction(*found->second))
+                                     : batch.remove(metadata, key);
   }
-  if (before.functions() != catalog.functions()) {
-    for (const auto& [name, function] : before.functions())
-      batch.remove(metadata, records::function + name);
-    for (const auto& [name, function] : catalog.functions())
-      batch.put(metadata, records::function + name, encodeFunction(*function));
-  }
-
-  std::string encodedId;
-  appendVarint(encodedId, after.nextId);
-  batch.put(metadata, {&records::nextId, 1}, encodedId);
 }
 
 Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& tenant,
-                    const ColumnFamily& metadata, StoredExpressionBinder bindExpressions) {
+                    const KeySpace& metadata, StoredExpressionBinder bindExpressions) {
   Catalog past = now;
   past.hideViewsFrom(time);
   for (const auto& [name, table] : now.tables()) {

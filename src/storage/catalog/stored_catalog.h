@@ -1,9 +1,9 @@
 #pragma once
 
-// Reads the catalog from the metadata column family, and writes changes back to it.
+// Reads the catalog from the metadata key space, and writes changes back to it.
 
 #include "storage/catalog/catalog.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 #include "storage/kv/write_batch.h"
 
 namespace bennu {
@@ -17,19 +17,26 @@ struct StoredCatalog {
 // binder is in a higher layer.
 using StoredExpressionBinder = void (*)(const Catalog& catalog, Table& table);
 
-[[nodiscard]] StoredCatalog loadCatalog(const ColumnFamily& metadata,
+[[nodiscard]] StoredCatalog loadCatalog(const KeySpace& metadata,
                                         StoredExpressionBinder bindExpressions);
 
-// Adds to `batch` the writes that turn the stored form of `before` into the stored form of `after`.
-// `time` is the time of the change.
-void saveCatalogChanges(const Catalog& before, const StoredCatalog& after, std::int64_t time,
-                        const ColumnFamily& metadata, WriteBatch& batch);
+// Lists the objects that DDL has added, changed or removed. A Catalog lists its own changed views
+// and sequences.
+struct ChangedObjects {
+  PersistentMap<TableId, bool> tables;
+  PersistentMap<std::string, bool> schemas;
+  PersistentMap<std::string, bool> functions;
+};
+
+// Adds to `batch` the writes that turn the stored form of `before` into the stored form of `after`,
+// apart from sequences. `time` is the time of the change.
+void saveCatalogChanges(const Catalog& before, const Catalog& after, const ChangedObjects& changed,
+                        std::int64_t time, const KeySpace& metadata, WriteBatch& batch);
 
 // Returns the tables, and the views that `tenant` sees, as they were defined just before `time`.
 // The tables use the stores of `now`. They have no indexes or segments, because those keep no
 // history.
 [[nodiscard]] Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& tenant,
-                                  const ColumnFamily& metadata,
-                                  StoredExpressionBinder bindExpressions);
+                                  const KeySpace& metadata, StoredExpressionBinder bindExpressions);
 
 }  // namespace bennu

@@ -108,6 +108,22 @@ TablePtr defineFunction() {
                  {"MAX_VALUE"}});
 }
 
+TablePtr defineConstraints() {
+  using enum TypeId;
+  return define(SystemTable::Constraints, "CONSTRAINTS",
+                {{"TABLE_SCHEM"}, {"TABLE_NAME"}, {"CONSTRAINT_NAME"}},
+                {{"CONSTRAINT_TYPE"},
+                 {"DEFINITION"},
+                 {"COLUMN_NAMES", DataType::arrayOf(Varchar)},
+                 {"PARENT_SCHEM"},
+                 {"PARENT_NAME"},
+                 {"PARENT_COLUMN_NAMES", DataType::arrayOf(Varchar)},
+                 {"UPDATE_RULE"},
+                 {"DELETE_RULE"},
+                 {"IS_DEFERRABLE", Boolean},
+                 {"INITIALLY_DEFERRED", Boolean}});
+}
+
 TablePtr defineMetrics() {
   return define(SystemTable::Metrics, "METRICS", {{"NAME"}, {"LABELS"}},
                 {{"VALUE", TypeId::Double}, {"TYPE"}, {"DESCRIPTION"}});
@@ -142,7 +158,7 @@ std::span<const TablePtr> systemTables() {
   // static object.
   static const auto* const tables = new std::vector<TablePtr>{
       defineCatalog(), defineStats(),   defineSequence(), defineFunction(),
-      defineMetrics(), defineQueries(), defineLog()};
+      defineMetrics(), defineQueries(), defineLog(),      defineConstraints()};
   return *tables;
 }
 

@@ -42,6 +42,15 @@ class Writer {
   void operator()(const char* name, std::optional<T>& value) {
     if (value) (*this)(name, *value);
   }
+  // Leaves out an empty list, and a flag that is not set.
+  template <typename T>
+  void ifAny(const char* name, T& value) {
+    if constexpr (std::ranges::range<T>) {
+      if (!value.empty()) (*this)(name, value);
+    } else {
+      if (value) (*this)(name, value);
+    }
+  }
   void operator()(const char* name, Value& value, const DataType& type) {
     std::string bytes;
     appendKeyPart(bytes, {.type = type, .isNullable = true}, value);
@@ -75,6 +84,10 @@ class Reader {
   template <typename T>
   void operator()(const char* name, std::optional<T>& value) const {
     if (object_.contains(name)) (*this)(name, value.emplace());
+  }
+  template <typename T>
+  void ifAny(const char* name, T& value) const {
+    if (object_.contains(name)) (*this)(name, value);
   }
   void operator()(const char* name, Value& value, const DataType& type) const {
     const std::string encoded = text::fromHex(object_.at(name).get<std::string>());
@@ -120,6 +133,37 @@ void describe(Archive& field, DynamicColumn& dynamic) {
 }
 
 template <typename Archive>
+void describe(Archive& field, WrittenDefault& written) {
+  field("expression", written.expression);
+  field("schema", written.schema);
+}
+
+template <typename Archive>
+void describe(Archive& field, IdentityColumn& identity) {
+  field("sequence", identity.sequence);
+  field("always", identity.isAlways);
+}
+
+template <typename Archive>
+void describe(Archive& field, CheckConstraint& check) {
+  field("name", check.name);
+  field("condition", check.violation);
+}
+
+template <typename Archive>
+void describe(Archive& field, ForeignKey& key) {
+  field("id", key.id);
+  field("name", key.name);
+  field("columns", key.columns);
+  field("parent", key.parent);
+  field("parentColumns", key.parentColumns);
+  field("onDelete", key.rules.onDelete);
+  field("onUpdate", key.rules.onUpdate);
+  field("deferral", key.rules.deferral);
+  field("matchFull", key.rules.matchesFull);
+}
+
+template <typename Archive>
 void describe(Archive& field, Column& column) {
   field("id", column.id);
   field("name", column.name);
@@ -129,6 +173,9 @@ void describe(Archive& field, Column& column) {
   field("hidden", column.isHidden);
   field("default", column.defaultValue, column.type);
   field("defaultText", column.defaultText);
+  field("writtenDefault", column.writtenDefault);
+  if (column.writtenDefault) field("writtenConstant", column.writtenDefault->constant, column.type);
+  field("identity", column.identity);
   field("formula", column.storedExpression);
   field("lodging", column.dynamic);
 }
@@ -195,6 +242,7 @@ void describe(Archive& field, Index& index) {
   field("kind", index.kind);
   field("state", index.state);
   field("unique", index.isUnique);
+  field.ifAny("constraint", index.isConstraint);
   field("outgoing", index.isBeingReplaced);
   field("failure", index.failure);
   field("lastDdlTime", index.lastDdlTime);
@@ -287,6 +335,8 @@ void describe(Archive& field, Table& table) {
   field("keyName", table.keyName);
   field("layout", table.layout);
   field("indexes", table.indexes);
+  field.ifAny("checks", table.checks);
+  field.ifAny("foreignKeys", table.foreignKeys);
   field("options", table.options);
   field("nextColumnId", table.nextColumnId);
   field("sequenceNumber", table.sequenceNumber);

@@ -12,7 +12,7 @@
 #include "base/common/bytes.h"
 #include "storage/columnar/chunk_header.h"
 #include "storage/columnar/patch_cache.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 
 namespace bennu {
 
@@ -24,8 +24,8 @@ struct Chunk {
     Retired,   // The stored header has been invalidated.
   };
 
-  ColumnFamilyPtr family;
-  // Identifies the chunk's records in `family`. A generation is never reused.
+  KeySpacePtr keySpace;
+  // Identifies the chunk's records in `keySpace`. A generation is never reused.
   std::uint64_t generation = 0;
   KeySpan span;
 
@@ -68,7 +68,7 @@ struct Chunk {
 
 using ChunkPtr = std::shared_ptr<Chunk>;
 
-// The records in a store's segment column family. Each key starts with one of these bytes.
+// The records in a store's segment key space. Each key starts with one of these bytes.
 namespace chunk_records {
 
 inline constexpr char header = 'h';  // [generation]: a ChunkHeader, or empty if invalidated.

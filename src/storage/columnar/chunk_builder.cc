@@ -23,8 +23,8 @@ class ChunkBuilder {
         memory_(budget),
         cancellation_(cancellation) {}
 
-  bool read(const ColumnFamily& family, const Snapshot& snapshot, const KeySpan& span) {
-    Cursor cursor(family, &snapshot, Direction::Forward, /*fillsCache=*/false);
+  bool read(const KeySpace& keySpace, const Snapshot& snapshot, const KeySpan& span) {
+    Cursor cursor(keySpace, &snapshot, Direction::Forward, /*fillsCache=*/false);
     std::size_t checkedBytes = 0;
     for (bool more = cursor.start(span); more; more = cursor.step()) {
       keys_.push_back(bytes_.copy(cursor.key().substr(keyPrefixSize(layout_))));

@@ -34,7 +34,7 @@ Segment& ChunkColumns::open(ColumnId column) {
 // confirms that the value is the right segment, so it is checked once per chunk and column.
 void ChunkColumns::fetch(OpenColumn& column, const ZoneMap& summary) {
   const std::string key = chunk_records::segmentKey(chunk_->generation, summary.column);
-  if (!chunk_->family->get(key, snapshot_, column.bytes, fillsCache_)) throw Damaged();
+  if (!chunk_->keySpace->get(key, snapshot_, column.bytes, fillsCache_)) throw Damaged();
   std::atomic<bool>& isVerified = chunk_->isVerified[&summary - chunk_->header.columns.data()];
   if (!isVerified) {
     if (hashBytes(column.bytes.view()) != summary.checksum) throw Damaged();

@@ -68,14 +68,14 @@ std::optional<Samples> sampleFromKeySample(const Guideposts& keySample, const Ke
   return samples.keys.size() > Samples::inChunk ? std::optional(samples) : std::nullopt;
 }
 
-Samples sample(const ColumnFamily& family, const KeySpan& span, const ChunkLimits& limits,
+Samples sample(const KeySpace& keySpace, const KeySpan& span, const ChunkLimits& limits,
                const std::function<void()>& checkpoint) {
   const std::size_t rowsApart = std::max<std::size_t>(limits.rows / Samples::inChunk, 1);
   const std::size_t bytesApart = limits.bytes / Samples::inChunk;
   Samples samples;
   std::size_t rows = rowsApart;
   std::size_t bytes = 0;
-  Cursor cursor(family, nullptr, Direction::Forward, /*fillsCache=*/false);
+  Cursor cursor(keySpace, nullptr, Direction::Forward, /*fillsCache=*/false);
   for (bool more = cursor.start(span); more; more = cursor.step()) {
     if (rows >= rowsApart || bytes >= bytesApart) {
       checkpoint();
@@ -113,18 +113,17 @@ std::vector<UnsealedRun> findUnsealedRuns(const ChunkList& chunks, const RowLayo
   return runs;
 }
 
-ChunkPlan planChunks(const ColumnFamily& family, const UnsealedRun& run,
-                     const Guideposts* keySample, const ChunkLimits& limits,
-                     const std::function<void()>& checkpoint) {
+ChunkPlan planChunks(const KeySpace& keySpace, const UnsealedRun& run, const Guideposts* keySample,
+                     const ChunkLimits& limits, const std::function<void()>& checkpoint) {
   const std::size_t samplesInChunk = std::min(Samples::inChunk, limits.rows);
   KeySpan span = run.span;
   std::optional<Samples> sampled =
       keySample ? sampleFromKeySample(*keySample, span, limits) : std::nullopt;
-  Samples samples = sampled ? std::move(*sampled) : sample(family, span, limits, checkpoint);
+  Samples samples = sampled ? std::move(*sampled) : sample(keySpace, span, limits, checkpoint);
   if (run.neighbour && samples.keys.size() <= samplesInChunk / 4) {
     span = {std::min(span.low, run.neighbour->span.low),
             std::max(span.high, run.neighbour->span.high)};
-    samples = sample(family, span, limits, checkpoint);
+    samples = sample(keySpace, span, limits, checkpoint);
   }
 
   // A chunk that has grown a little is not worth splitting.

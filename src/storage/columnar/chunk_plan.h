@@ -34,7 +34,7 @@ struct ChunkPlan {
 
 // Splits a run into the spans of its new chunks. Reads the run's rows, unless `keySample` is given
 // and is fine enough. Calls `checkpoint`, which may throw, at regular intervals while reading.
-[[nodiscard]] ChunkPlan planChunks(const ColumnFamily& family, const UnsealedRun& run,
+[[nodiscard]] ChunkPlan planChunks(const KeySpace& keySpace, const UnsealedRun& run,
                                    const Guideposts* keySample, const ChunkLimits& limits,
                                    const std::function<void()>& checkpoint);
 

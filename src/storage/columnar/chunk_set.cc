@@ -9,16 +9,16 @@ namespace {
 
 using State = Chunk::State;
 
-void invalidateHeader(WriteBatch& batch, const ColumnFamily& family, std::uint64_t generation) {
-  batch.put(family, chunk_records::prefixOf(chunk_records::header, generation), "");
+void invalidateHeader(WriteBatch& batch, const KeySpace& keySpace, std::uint64_t generation) {
+  batch.put(keySpace, chunk_records::prefixOf(chunk_records::header, generation), "");
 }
 
 // Generations are never reused, so no later read has to cross these range tombstones.
-void removeRecords(WriteBatch& batch, const ColumnFamily& family, std::uint64_t generation) {
+void removeRecords(WriteBatch& batch, const KeySpace& keySpace, std::uint64_t generation) {
   for (const char kind : {chunk_records::patch, chunk_records::segment}) {
-    batch.deleteRange(family, KeySpan().under(chunk_records::prefixOf(kind, generation)));
+    batch.deleteRange(keySpace, KeySpan().under(chunk_records::prefixOf(kind, generation)));
   }
-  batch.remove(family, chunk_records::prefixOf(chunk_records::header, generation));
+  batch.remove(keySpace, chunk_records::prefixOf(chunk_records::header, generation));
 }
 
 std::uint64_t generationOf(std::string_view key) {
@@ -46,39 +46,39 @@ void sortByKey(std::vector<ChunkPtr>& chunks) {
 ChunkSet::Freeze::Freeze(ChunkSet& set)
     : set_(set), lock_(set.changeMutex_), chunks_(set.forScan()) {}
 
-std::string ChunkSet::familyNameOf(StoreId store) {
+std::string ChunkSet::keySpaceNameOf(StoreId store) {
   return std::to_string(store).append(Storage::derivedSuffix);
 }
 
-ChunkSet::ChunkSet(Storage& storage, StoreId store, ColumnFamilyPtr family)
-    : storage_(storage), store_(store), family_(std::move(family)) {
+ChunkSet::ChunkSet(Storage& storage, StoreId store, KeySpacePtr keySpace, Placement placement)
+    : storage_(storage), store_(store), placement_(placement), keySpace_(std::move(keySpace)) {
   replaceList({});
   try {
-    if (family_) load();
+    if (keySpace_) load();
   } catch (const SQLException&) {
     // Commits would not patch the chunks that failed to load, so the chunks must not be found the
     // next time that the database is opened.
-    if (!storage.options().isReadOnly) dropFamily();
+    if (!storage.options().isReadOnly) dropKeySpace();
   }
 }
 
 void ChunkSet::load() {
-  if (std::string next; family_->get({&chunk_records::nextGeneration, 1}, nullptr, next)) {
+  if (std::string next; keySpace_->get({&chunk_records::nextGeneration, 1}, nullptr, next)) {
     std::string_view bytes = next;
     nextGeneration_ = takeVarint(bytes);
   }
   ChunkList list;
   WriteBatch leftovers;
-  Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
+  Cursor cursor(*keySpace_, nullptr, Direction::Forward, /*fillsCache=*/false);
   for (bool more = cursor.start(KeySpan().under({chunk_records::header})); more;
        more = cursor.step()) {
     const std::uint64_t generation = generationOf(cursor.key());
     if (generation >= nextGeneration_) failTruncated();
     if (cursor.value().empty()) {
-      removeRecords(leftovers, *family_, generation);
+      removeRecords(leftovers, *keySpace_, generation);
       continue;
     }
-    Chunk& chunk = *list.sealed.emplace_back(std::make_shared<Chunk>(family_, generation));
+    Chunk& chunk = *list.sealed.emplace_back(std::make_shared<Chunk>(keySpace_, generation));
     setHeader(chunk, ChunkHeader::decode(cursor.value()));
     chunk.span = chunk.header.span;
     chunk.state = State::Sealed;
@@ -92,7 +92,7 @@ void ChunkSet::load() {
 // Finds out which chunks have a patch. It does not count the patches' rows, which would slow down
 // opening the database. `list` must be in order of generation.
 void ChunkSet::findPatches(const ChunkList& list) const {
-  Cursor cursor(*family_, nullptr, Direction::Forward, /*fillsCache=*/false);
+  Cursor cursor(*keySpace_, nullptr, Direction::Forward, /*fillsCache=*/false);
   bool more = cursor.start(KeySpan().under({chunk_records::patch}));
   for (const ChunkPtr& chunk : list.sealed) {
     const std::string prefix = chunk_records::prefixOf(chunk_records::patch, chunk->generation);
@@ -101,9 +101,9 @@ void ChunkSet::findPatches(const ChunkList& list) const {
   }
 }
 
-ColumnFamilyPtr ChunkSet::family() const {
+KeySpacePtr ChunkSet::keySpace() const {
   const std::scoped_lock lock(pointerMutex_);
-  return family_;
+  return keySpace_;
 }
 
 ChunkListPtr ChunkSet::forScan() const {
@@ -138,20 +138,20 @@ void ChunkSet::replaceList(ChunkList list) {
 ChunkPtr ChunkSet::begin(KeySpan span) {
   const std::scoped_lock lock(changeMutex_);
   if (isDropped_) return nullptr;
-  if (!family_) {
-    ColumnFamilyPtr created = storage_.createFamily(familyNameOf(store_));
+  if (!keySpace_) {
+    KeySpacePtr created = storage_.createKeySpace(keySpaceNameOf(store_), placement_);
     const std::scoped_lock pointerLock(pointerMutex_);
-    family_ = std::move(created);
+    keySpace_ = std::move(created);
   }
-  const auto chunk = std::make_shared<Chunk>(family_, nextGeneration_++, std::move(span));
+  const auto chunk = std::make_shared<Chunk>(keySpace_, nextGeneration_++, std::move(span));
 
   // If this chunk is never finished, its invalidated header lets the next load() find and delete
   // its patch.
   WriteBatch batch;
-  invalidateHeader(batch, *family_, chunk->generation);
+  invalidateHeader(batch, *keySpace_, chunk->generation);
   std::string next;
   appendVarint(next, nextGeneration_);
-  batch.put(*family_, {&chunk_records::nextGeneration, 1}, next);
+  batch.put(*keySpace_, {&chunk_records::nextGeneration, 1}, next);
   write(batch);
 
   ChunkList list = *forScan();
@@ -165,10 +165,10 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
   WriteBatch batch;
   for (std::size_t i = 0; i < segments.size(); ++i) {
     if (segments[i].empty()) continue;
-    batch.put(*chunk->family,
+    batch.put(*chunk->keySpace,
               chunk_records::segmentKey(chunk->generation, header.columns[i].column), segments[i]);
   }
-  batch.put(*chunk->family, chunk_records::prefixOf(chunk_records::header, chunk->generation),
+  batch.put(*chunk->keySpace, chunk_records::prefixOf(chunk_records::header, chunk->generation),
             header.encode());
 
   const std::scoped_lock lock(changeMutex_);
@@ -179,7 +179,7 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
     if (overlap(older->span, chunk->span)) replaced.push_back(older);
     return overlap(older->span, chunk->span);
   });
-  for (const ChunkPtr& older : replaced) invalidateHeader(batch, *family_, older->generation);
+  for (const ChunkPtr& older : replaced) invalidateHeader(batch, *keySpace_, older->generation);
   write(batch);
 
   setHeader(*chunk, std::move(header));
@@ -195,7 +195,7 @@ void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
 
   batch.clear();
   for (const ChunkPtr& older : replaced) {
-    removeRecords(batch, *family_, older->generation);
+    removeRecords(batch, *keySpace_, older->generation);
     deadRows_ += older->rows();
   }
   if (!batch.empty()) write(batch);
@@ -210,13 +210,13 @@ void ChunkSet::abandon(Chunk& chunk) noexcept {
 
 void ChunkSet::reportDamage(Chunk& chunk, bool isFileDamaged) {
   chunk.close();
-  if (isFileDamaged && chunk.family == family()) hasDamagedFiles_ = true;
+  if (isFileDamaged) storage_.reportDamage(*chunk.keySpace);
 }
 
 void ChunkSet::collectGarbage() {
-  // Compaction cannot get past a damaged file, so the whole column family must be dropped.
-  const ColumnFamilyPtr segments = family();
-  if (hasDamagedFiles_.exchange(false) || (segments && storage_.isDamaged(*segments))) {
+  // Compaction cannot get past a damaged file, so the whole key space must be dropped.
+  const KeySpacePtr segments = keySpace();
+  if (segments && storage_.isDamaged(*segments)) {
     return dropAll(/*isFinal=*/false);
   }
   const std::scoped_lock lock(changeMutex_);
@@ -236,7 +236,7 @@ void ChunkSet::retireClosed(bool includesBuilding) {
   if (closed.empty()) return;
 
   WriteBatch batch;
-  for (const ChunkPtr& chunk : closed) invalidateHeader(batch, *family_, chunk->generation);
+  for (const ChunkPtr& chunk : closed) invalidateHeader(batch, *keySpace_, chunk->generation);
   write(batch);
   for (const ChunkPtr& chunk : closed) chunk->state = State::Retired;
   std::ranges::sort(closed);
@@ -250,7 +250,7 @@ void ChunkSet::retireClosed(bool includesBuilding) {
 
   batch.clear();
   for (const ChunkPtr& chunk : closed) {
-    removeRecords(batch, *family_, chunk->generation);
+    removeRecords(batch, *keySpace_, chunk->generation);
     backlog_.unsealed += chunk->rows();
     deadRows_ += chunk->rows();
   }
@@ -265,7 +265,7 @@ void ChunkSet::reclaimSpace(const Cancellation& cancellation, bool isAtOnce) {
     deadRows_ = 0;
   }
   try {
-    if (const ColumnFamilyPtr segments = family()) segments->compact(cancellation);
+    if (const KeySpacePtr segments = keySpace()) segments->compact(cancellation);
   } catch (const SQLException& error) {
     // The next collectGarbage() deals with a damaged file.
     if (!hasCode(error, ErrorCode::Corruption)) throw;
@@ -275,7 +275,7 @@ void ChunkSet::reclaimSpace(const Cancellation& cancellation, bool isAtOnce) {
 void ChunkSet::dropAll(bool isFinal) {
   const std::scoped_lock lock(changeMutex_);
   isDropped_ |= isFinal;
-  if (!family_) return;
+  if (!keySpace_) return;
   // A dropped store receives no more commits, so its chunks stay valid and running scans may keep
   // reading them.
   if (!isFinal) {
@@ -283,13 +283,13 @@ void ChunkSet::dropAll(bool isFinal) {
     retireClosed(/*includesBuilding=*/true);
   }
   for (const ChunkPtr& chunk : forScan()->building) chunk->state = State::Retired;
-  dropFamily();
+  dropKeySpace();
 }
 
-void ChunkSet::dropFamily() {
-  storage_.dropFamily(*family_);
+void ChunkSet::dropKeySpace() {
+  storage_.dropKeySpace(*keySpace_);
   const std::scoped_lock lock(pointerMutex_);
-  family_ = nullptr;
+  keySpace_ = nullptr;
 }
 
 }  // namespace bennu

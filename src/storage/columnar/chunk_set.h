@@ -43,13 +43,13 @@ class ChunkSet {
     ChunkListPtr chunks_;
   };
 
-  [[nodiscard]] static std::string familyNameOf(StoreId store);
+  [[nodiscard]] static std::string keySpaceNameOf(StoreId store);
 
-  // `family` is the store's segment column family, or null if it has none yet. If the headers
-  // cannot be read, the column family is dropped.
-  ChunkSet(Storage& storage, StoreId store, ColumnFamilyPtr family);
+  // `keySpace` is the store's segment key space, or null if it has none yet. If the headers
+  // cannot be read, the key space is dropped.
+  ChunkSet(Storage& storage, StoreId store, KeySpacePtr keySpace, Placement placement);
 
-  [[nodiscard]] ColumnFamilyPtr family() const;
+  [[nodiscard]] KeySpacePtr keySpace() const;
   [[nodiscard]] Backlog& backlog() { return backlog_; }
   [[nodiscard]] const PatchCache::Tally& cachedPatchBytes() const { return cachedPatchBytes_; }
 
@@ -70,11 +70,11 @@ class ChunkSet {
   // Closes a chunk that a scan failed to read. If `isFileDamaged` is set, the next collectGarbage()
   // drops all of the store's chunks.
   void reportDamage(Chunk& chunk, bool isFileDamaged);
-  void reportDamagedFiles() { hasDamagedFiles_ = true; }
+  void reportDamagedFiles(const KeySpace& segments) { storage_.reportDamage(segments); }
 
   // Deletes the chunks that are closed, damaged or abandoned.
   void collectGarbage();
-  // Compacts the column family to return the space of deleted chunks to the file system. Unless
+  // Compacts the key space to return the space of deleted chunks to the file system. Unless
   // `isAtOnce` is set, it does so only when enough space has accumulated.
   void reclaimSpace(const Cancellation& cancellation, bool isAtOnce = false);
   // Deletes every chunk. If `isFinal` is set, no chunk can be started afterwards.
@@ -91,24 +91,24 @@ class ChunkSet {
   // The next three functions require the caller to hold `changeMutex_`.
   void replaceList(ChunkList list);
   void retireClosed(bool includesBuilding);
-  void dropFamily();
+  void dropKeySpace();
   void write(WriteBatch& batch) { storage_.write(batch, Durability::Process); }
 
   Storage& storage_;
   StoreId store_;
+  Placement placement_;
   Backlog backlog_;
   PatchCache::Tally cachedPatchBytes_ = std::make_shared<std::atomic<std::size_t>>(0);
-  std::atomic<bool> hasDamagedFiles_ = false;
 
   std::mutex changeMutex_;
   bool isDropped_ = false;
   std::uint64_t nextGeneration_ = 1;
   std::uint64_t deadRows_ = 0;
-  std::future<void>
-      commitsFinished_;  // Becomes ready when the last copy of `forCommit_` is released.
+  // Becomes ready when the last copy of `forCommit_` is released.
+  std::future<void> commitsFinished_;
 
   mutable std::mutex pointerMutex_;
-  ColumnFamilyPtr family_;
+  KeySpacePtr keySpace_;
   ChunkListPtr forScan_;
   ChunkListPtr forCommit_;
 };

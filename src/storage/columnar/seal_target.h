@@ -5,7 +5,7 @@
 
 #include "base/schema/table.h"
 #include "storage/columnar/chunk_set.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 
 namespace bennu {
 
@@ -13,7 +13,7 @@ namespace bennu {
 struct SealTarget {
   const Table& table;
   const RowLayout& layout;
-  const ColumnFamily& rows;
+  const KeySpace& rows;
   ChunkSet& chunks;
 };
 

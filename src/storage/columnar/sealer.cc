@@ -79,7 +79,7 @@ class Sealer::Pass {
     for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
 
     // A few rows are just as fast to read unsealed, and a small table then needs no segment column
-    // family.
+    // key space.
     const std::size_t chunkRows = sealer_.limits_.rows;
     if (chunks->sealed.empty() && rowsLeft < chunkRows / 16) return rowsLeft;
     std::vector<std::pair<const KeySpan*, std::uint64_t>> spans;

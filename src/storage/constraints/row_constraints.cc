@@ -1,11 +1,13 @@
 #include "storage/constraints/row_constraints.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/common/limits.h"
 #include "base/types/key_codec.h"
 #include "base/types/value_text.h"
 #include "storage/codec/row_value.h"
+#include "storage/constraints/reference_values.h"
 #include "storage/parquet/parquet_values.h"
 
 namespace bennu {
@@ -83,13 +85,43 @@ void RowConstraints::checkWrite(std::string_view storedKey, std::string_view val
   if (!isInOpenRange(storedKey)) failClosedRange(storedKey);
 }
 
-void RowConstraints::checkRow(std::string_view value) const {
+void RowConstraints::checkRow(std::string_view storedKey, std::string_view value) {
   std::string_view fields = fieldsOf(value);
   StoredField field;
   for (const Column& column : table_.columns) {
-    if (!isRequired(column)) continue;
+    if (column.isNullable || column.isKey()) continue;
     while (field.column < column.id && !fields.empty()) field = takeField(fields);
-    if (field.column != column.id || field.isNull) failNull(column);
+    if (field.column == column.id ? field.isNull : column.defaultValue.isNull()) failNull(column);
+  }
+  if (!table_.checks.empty()) checkConditions(storedKey, value);
+}
+
+void RowConstraints::checkConditions(std::string_view storedKey, std::string_view value) {
+  if (!conditions_) {
+    // The conditions depend on the row alone. This is never destroyed, because a connection in a
+    // static variable may outlive any other static object.
+    static const auto* const noValues = new RunValues();
+    std::set<ColumnId> read;
+    for (const CheckConstraint& check : table_.checks)
+      read.insert(check.violation.columns.begin(), check.violation.columns.end());
+    const std::vector columns(read.begin(), read.end());
+    conditions_ = std::make_unique<Conditions>(RowDecoder(table_, table_.layout, columns));
+    for (const CheckConstraint& check : table_.checks)
+      conditions_->violations.push_back(check.violation.compile(columns, *noValues));
+  }
+  auto& [decoder, violations, row] = *conditions_;
+  decoder.clear();
+  decoder.add(storedKey, value);
+  decoder.decode(row);
+  for (std::size_t i = 0; i < violations.size(); ++i) {
+    if (violations[i]->filter(row, allRows(1)).empty()) continue;
+    const auto& [name, violation] = table_.checks[i];
+    std::vector<Value> values;
+    for (const ColumnId column : violation.columns)
+      values.push_back(readColumn(table_, column, storedKey, value));
+    fail(ErrorCode::ConstraintViolated, "The check constraint {} of {} rejects {}.",
+         quoteIfNeeded(name), table_.name.toSql(),
+         values.empty() ? "every row" : describeValues(table_, violation.columns, values));
   }
 }
 

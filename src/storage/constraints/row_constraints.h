@@ -1,9 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
+#include "base/expr/evaluator.h"
 #include "base/types/vector.h"
+#include "storage/codec/row_decoder.h"
 #include "storage/codec/row_key.h"
 #include "storage/table/catalog_version.h"
 
@@ -17,8 +20,7 @@ namespace bennu {
 // The rules that each row of a table must obey. Every path that writes rows checks them here: a
 // statement, ON DUPLICATE KEY, a load, and the commit. A row is checked as more of it becomes
 // known: first its values, then its key, and then the whole row once it is merged with the stored
-// row. Uniqueness is the only rule that is checked elsewhere, because an index enforces it (see
-// storage/index/unique_check.h).
+// row. Unique indexes and foreign keys are checked elsewhere, because they involve other rows.
 //
 // Each check throws ConstraintViolated unless its comment names another error. The class is not
 // thread-safe.
@@ -26,7 +28,7 @@ class RowConstraints {
  public:
   // Creates the checks for a statement. `table` must outlive this object.
   explicit RowConstraints(const Table& table) : table_(table) {}
-  // Creates the checks for a commit, which must hold the table lock. These checks also reject rows
+  // Creates the checks for a commit, which must hold the table latch. These checks also reject rows
   // in locked ranges.
   RowConstraints(const Table& table, TableState& state);
 
@@ -41,8 +43,8 @@ class RowConstraints {
   // Checks the key and the sizes (LimitExceeded) of a row that is written or deleted. Throws as
   // failClosedRange() does if the key is not in an open range.
   void checkWrite(std::string_view storedKey, std::string_view value);
-  // Checks that a whole row, as it will be stored, has a value for every required column.
-  void checkRow(std::string_view value) const;
+  // Checks a whole row, as it will be stored, against NOT NULL and the CHECK constraints.
+  void checkRow(std::string_view storedKey, std::string_view value);
 
   // Returns whether the key lies in a range that accepts writes, or true if the table has no
   // ranges.
@@ -54,13 +56,22 @@ class RowConstraints {
   // locked.
   [[noreturn]] void failClosedRange(std::string_view storedKey) const;
   [[noreturn]] void failDuplicateKey(std::string_view storedKey) const;
-
- private:
-  void checkStorable(const Column& column, const Vector& values, std::size_t count) const;
-  [[nodiscard]] bool isRangeOpen(RangeId id);
   [[noreturn]] void failNull(const Column& column) const;
 
+ private:
+  // Evaluates the CHECK constraints.
+  struct Conditions {
+    RowDecoder decoder;
+    std::vector<std::unique_ptr<Evaluator>> violations;
+    Batch row;
+  };
+
+  void checkConditions(std::string_view storedKey, std::string_view value);
+  void checkStorable(const Column& column, const Vector& values, std::size_t count) const;
+  [[nodiscard]] bool isRangeOpen(RangeId id);
+
   const Table& table_;
+  std::unique_ptr<Conditions> conditions_;  // They are compiled when a row first needs them.
   std::vector<RangeId> lockedRanges_;
   std::vector<RangeId> openRanges_;  // The ranges known to accept writes, in ascending order.
 };

@@ -5,7 +5,7 @@
 
 namespace bennu {
 
-std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* snapshot,
+std::vector<FileRecord> listFiles(const KeySpace& store, const Snapshot* snapshot,
                                   const KeySpan& rows) {
   std::vector<FileRecord> records;
   Cursor cursor(store, snapshot, Direction::Forward);
@@ -14,7 +14,7 @@ std::vector<FileRecord> listFiles(const ColumnFamily& store, const Snapshot* sna
   return records;
 }
 
-std::vector<FileRecord> listAllFiles(const ColumnFamily& store, const Snapshot* snapshot) {
+std::vector<FileRecord> listAllFiles(const KeySpace& store, const Snapshot* snapshot) {
   return listFiles(store, snapshot, {});
 }
 

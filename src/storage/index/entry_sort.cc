@@ -26,6 +26,18 @@ std::vector<std::string> morselBoundaries(Store& store, const RowLayout& layout,
   return cuts;
 }
 
+// Cuts a morsel at the end of its range partition, or returns nothing if the range has been
+// dropped. The store keeps the rows of a dropped range until the transaction that has dropped it
+// commits.
+std::optional<KeySpan> withinBucket(const RowLayout& layout, KeySpan span) {
+  if (!layout.ranges) return span;
+  // A cut may be a bound, which leaves out its trailing zero bytes.
+  const RangeId range = rangeIdOf(span.low + std::string(keyPrefixSize(layout), '\0'));
+  if (!layout.ranges->find(range)) return std::nullopt;
+  span.high = std::min(span.high, spanOfRange(range).high);
+  return span;
+}
+
 // Copies the next batch of rows into `rows`. Returns whether the cursor has more rows.
 bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
   constexpr std::size_t maxRows = 512;
@@ -58,10 +70,16 @@ void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const 
     RowCursor cursor(store, table.layout, &snapshot, Direction::Forward, /*fillsCache=*/false);
     Arena bytes;
     std::vector<RowImage> rows;
+    std::string scratch;
     for (std::size_t morsel = next++; morsel < morsels; morsel = next++) {
-      for (bool more = cursor.start({cuts[morsel], cuts[morsel + 1]}); more;) {
+      const auto isReplaced = [&](std::size_t i) {
+        return order.replaced.find(rows[i].key, scratch).has_value();
+      };
+      const std::optional<KeySpan> span =
+          withinBucket(table.layout, {cuts[morsel], cuts[morsel + 1]});
+      for (bool more = span && cursor.start(*span); more;) {
         more = readBatch(cursor, bytes, rows);
-        for (const auto& [key, value] : maker.make(rows)) {
+        for (const auto& [key, value] : maker.make(rows, isReplaced)) {
           if (!key.empty()) writer.add(key, order.areRemovals ? "" : value);
         }
         report(rows.size());

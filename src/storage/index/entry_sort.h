@@ -6,6 +6,7 @@
 #include "base/common/external_sort.h"
 #include "base/common/worker_pool.h"
 #include "storage/table/catalog_version.h"
+#include "storage/write_set/pending_rows.h"
 
 namespace bennu {
 
@@ -15,6 +16,8 @@ struct EntrySortOptions {
   KeySpan rows = KeySpan().under({rowSpace});
   // If set, the entries get empty values, so that writing them deletes them.
   bool areRemovals = false;
+  // The rows that the building transaction has replaced, on which an expression may fail.
+  PendingView replaced;
 };
 
 // Reads the table at `snapshot`, and adds the index's entries to `sort`. Calls `report`, from any

@@ -7,6 +7,7 @@
 #include "base/common/hash.h"
 #include "storage/index/entry_sort.h"
 #include "storage/index/index_entries.h"
+#include "storage/index/index_states.h"
 #include "storage/index/unique_check.h"
 #include "storage/scan/store_view.h"
 #include "storage/table/schema_change.h"
@@ -42,7 +43,7 @@ class IndexBuild {
         target_(target),
         first_(current()),
         store_(first_.version->store(first_.index->layout)),
-        tableLock_(first_.version->state(*first_.table).tableLock),
+        latch_(first_.version->state(*first_.table).latch),
         sorting_{resources.catalogManager.storage().scratchDirectory(), resources.budget,
                  resources.cancellation},
         changedKeys_(sorting_),
@@ -75,7 +76,7 @@ class IndexBuild {
   }
 
   void enter(Phase phase) {
-    const std::unique_lock exclusive(tableLock_);
+    const std::unique_lock exclusive(latch_);
     IndexBuildState& state = store_.build();
     state.phase = phase;
     state.record = nullptr;
@@ -139,12 +140,8 @@ class IndexBuild {
   // Removes the entry that each row had in the snapshot, and writes the one that it has now.
   void repairKeys(const std::vector<std::string>& keys) {
     resources_.cancellation.check();
-    const std::shared_lock shared(tableLock_);
+    const std::unique_lock exclusive(latch_);
     const Definition now = current();
-    std::vector<std::uint64_t> hashes;
-    for (const std::string& key : keys) hashes.push_back(hashBytes(key, target_.table));
-    const RowLocks::Guard locks(resources_.locks.rows, std::move(hashes));
-
     const std::vector<std::string_view> views(keys.begin(), keys.end());
     Arena bytes;
     std::vector<RowImage> images(2 * keys.size());
@@ -169,7 +166,7 @@ class IndexBuild {
   }
 
   void checkUniqueness() const {
-    Cursor cursor(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+    Cursor cursor(store_.keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
     // The definition is read after the cursor is opened, so that it has the range partition of
     // every entry that the cursor sees.
     const Definition now = current();
@@ -182,24 +179,19 @@ class IndexBuild {
   }
 
   void publish() const {
-    SchemaChange change(resources_.catalogManager);
-    const Definition last(change.draft(), target_);
-    Table table = *last.table;
-    const std::string name = last.index->name;
-    const auto isReplaced = [&](const Index& each) {
-      return each.isBeingReplaced && each.name == name;
-    };
-    if (std::erase_if(table.indexes, isReplaced) > 0) change.lockTable(table);
-    table.findIndex(name)->state = IndexState::Active;
-    change.put(std::move(table));
-    change.publish();
+    StandaloneChange(resources_, [&](SchemaChange& change) {
+      const Definition last(change.draft(), target_);
+      Table table = *last.table;
+      finishBuild(table, last.index->name);
+      change.put(std::move(table));
+    }).publish();
   }
 
   const BuildResources& resources_;
   BuildTarget target_;
   Definition first_;
   Store& store_;
-  TableLock& tableLock_;
+  TableLatch& latch_;
   ExternalSort::Resources sorting_;
 
   CatalogVersionPtr versionAtStart_;
@@ -218,6 +210,25 @@ bool buildIndex(const BuildResources& resources, BuildTarget target) {
   } catch (const Superseded&) {
     return false;
   }
+}
+
+void loadIndex(const BuildResources& resources, const ReadPoint& point, const Table& table,
+               const Index& index, PendingView replaced) {
+  Storage& storage = resources.catalogManager.storage();
+  ProgressMeter& progress = resources.cancellation.progress();
+  progress.expect(ProgressMeter::Phase::Indexing,
+                  point.version->store(table.layout).estimateRows());
+  ExternalSort entries({storage.scratchDirectory(), resources.budget, resources.cancellation});
+  const auto report = [&](std::size_t rows) {
+    resources.cancellation.check();
+    progress.advance(rows);
+  };
+  sortEntries(*point.version, *point.snapshot, table, index, entries, resources.pool,
+              resources.budget, report, {.replaced = std::move(replaced)});
+  Store* const store = &point.version->store(index.layout);
+  StoreLoader loader(storage, {&store, 1});
+  loader.addAll(*store, entries, resources.pool);
+  loader.commit();
 }
 
 }  // namespace bennu

@@ -6,11 +6,13 @@
 
 namespace bennu {
 
-IndexBuilder::IndexBuilder(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget,
-                           WorkerPool& pool, FailureListener onFailure)
+IndexBuilder::IndexBuilder(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
+                           FailureListener onFailure)
     : onFailure_(std::move(onFailure)),
-      resources_{catalogManager, locks, budget, pool, cancellation_} {
-  if (findUnclaimed(/*claims=*/false)) wake();
+      locks_(catalogManager.locks(), budget, catalogManager.storage().scratchDirectory()),
+      resources_{catalogManager, locks_, budget, pool, cancellation_} {
+  locks_.exchangeCancellation(&cancellation_);
+  if (findUnclaimed(/*marksTaken=*/false)) wake();
 }
 
 IndexBuilder::~IndexBuilder() {
@@ -30,13 +32,13 @@ void IndexBuilder::wake() {
   woken_.notify_all();
 }
 
-std::optional<BuildTarget> IndexBuilder::findUnclaimed(bool claims) const {
+std::optional<BuildTarget> IndexBuilder::findUnclaimed(bool marksTaken) const {
   const CatalogVersionPtr version = resources_.catalogManager.current();
   for (const auto& [name, table] : version->catalog.tables()) {
     for (const Index& index : table->indexes) {
       if (index.state != IndexState::Building) continue;
       std::atomic<bool>& isClaimed = version->store(index.layout).build().isClaimed;
-      if (!(claims ? isClaimed.exchange(true) : isClaimed.load()))
+      if (!(marksTaken ? isClaimed.exchange(true) : isClaimed.load()))
         return BuildTarget{table->id, index.layout.store};
     }
   }
@@ -48,7 +50,7 @@ void IndexBuilder::run() {
   while (true) {
     woken_.wait(lock, [&] { return isStopping_ || mayHaveWork_; });
     if (isStopping_) return;
-    const std::optional<BuildTarget> target = findUnclaimed(/*claims=*/true);
+    const std::optional<BuildTarget> target = findUnclaimed(/*marksTaken=*/true);
     mayHaveWork_ = target.has_value();
     lock.unlock();
     try {
@@ -67,24 +69,24 @@ void IndexBuilder::build(BuildTarget target) {
   } catch (const std::exception& error) {
     if (*cancellation_.flag()) return;
     onFailure_(error);
-    undoBuild(resources_.catalogManager, target, OnBuildFailure::DisableIndex, error.what());
+    undoBuild(resources_, target, OnBuildFailure::DisableIndex, error.what());
   }
 }
 
 bool IndexBuilder::ensureEmpty(BuildTarget target) {
-  SchemaChange change(resources_.catalogManager);
-  const Table* current = change.catalog().findTable(target.table);
-  const Index* index = current ? current->findIndex(target.store) : nullptr;
-  if (!index) return false;
-  const ColumnFamily& entries = change.draft()->store(index->layout).family();
-  if (!Cursor(entries, nullptr, Direction::Forward).start(KeySpan().under({rowSpace}))) return true;
-
-  Table table = *current;
-  startRebuild(change, table, index->name);
-  change.lockTable(table);
-  change.put(std::move(table));
-  change.publish();
-  return false;
+  bool isEmpty = false;
+  StandaloneChange(resources_, [&](SchemaChange& change) {
+    const Table* current = change.catalog().findTable(target.table);
+    const Index* index = current ? current->findIndex(target.store) : nullptr;
+    if (!index) return;
+    const KeySpace& entries = change.draft()->store(index->layout).keySpace();
+    isEmpty = !Cursor(entries, nullptr, Direction::Forward).start(KeySpan().under({rowSpace}));
+    if (isEmpty) return;
+    Table table = *current;
+    startRebuild(change, table, index->name);
+    change.put(std::move(table));
+  }).publish();
+  return isEmpty;
 }
 
 }  // namespace bennu

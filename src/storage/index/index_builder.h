@@ -18,8 +18,8 @@ class IndexBuilder {
   // Reports a build that has failed. It must not throw.
   using FailureListener = std::function<void(const std::exception&)>;
 
-  IndexBuilder(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget,
-               WorkerPool& pool, FailureListener onFailure);
+  IndexBuilder(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
+               FailureListener onFailure);
   IndexBuilder(const IndexBuilder&) = delete;
   IndexBuilder& operator=(const IndexBuilder&) = delete;
   // Interrupts the build in progress, which starts again when the database is next opened.
@@ -30,7 +30,7 @@ class IndexBuilder {
 
  private:
   // Finds a BUILDING index that no thread is building. With `marksTaken`, also marks it as taken.
-  [[nodiscard]] std::optional<BuildTarget> findUnclaimed(bool claims) const;
+  [[nodiscard]] std::optional<BuildTarget> findUnclaimed(bool marksTaken) const;
   void run();
   void build(BuildTarget target);
   // Returns true if the index's store is empty. If the store holds entries from an earlier attempt,
@@ -39,6 +39,7 @@ class IndexBuilder {
 
   FailureListener onFailure_;
   Cancellation cancellation_;
+  LockOwner locks_;
   BuildResources resources_;
   std::mutex mutex_;
   std::condition_variable woken_;

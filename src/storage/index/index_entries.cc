@@ -86,6 +86,24 @@ std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows) 
   return entries_;
 }
 
+std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows,
+                                                absl::FunctionRef<bool(std::size_t)> isReplaced) {
+  try {
+    return make(rows);
+  } catch (const SQLException& error) {
+    if (hasCode(error, ErrorCode::Corruption)) throw;
+  }
+  std::vector sound(rows.begin(), rows.end());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    try {
+      if (isReplaced(i)) (void)make(rows.subspan(i, 1));
+    } catch (const SQLException&) {
+      sound[i] = {};
+    }
+  }
+  return make(sound);
+}
+
 std::string rowKeyOf(const Table& table, const Index& index, std::string_view entryKey) {
   takeBytes(entryKey, keyPrefixSize(index.layout));
   std::map<ColumnId, Value> values;

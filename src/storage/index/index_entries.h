@@ -1,5 +1,6 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,6 +29,14 @@ class IndexEntryMaker {
   // if there is no row, or if the index's condition excludes the row. The entries are valid until
   // the next call. Throws any error that an expression of the index throws.
   std::span<const RowImage> make(std::span<const RowImage> rows);
+  // Works like make(), but a row on which an expression fails has no entry if `isReplaced` accepts
+  // its position. A transaction can build an index after it has replaced such a row.
+  std::span<const RowImage> make(std::span<const RowImage> rows,
+                                 absl::FunctionRef<bool(std::size_t)> isReplaced);
+  // Works like make(), for pairs of a row before a change and the row after it.
+  std::span<const RowImage> makePairs(std::span<const RowImage> rows) {
+    return make(rows, [](std::size_t position) { return position % 2 == 0; });
+  }
 
  private:
   // The source of one part of the key: either a decoded column, or an expression over the decoded

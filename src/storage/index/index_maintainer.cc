@@ -35,7 +35,7 @@ IndexMaintainer::IndexMaintainer(const CatalogVersion& version, const Table& tab
 
 void IndexMaintainer::update(std::span<const RowImage> images) {
   for (auto& [store, maker, rewritesAll] : indexes_) {
-    const std::span<const RowImage> entries = maker.make(images);
+    const std::span<const RowImage> entries = maker.makePairs(images);
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       const RowImage& before = entries[i];
       const RowImage& after = entries[i + 1];

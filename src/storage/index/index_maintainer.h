@@ -10,12 +10,12 @@
 
 namespace bennu {
 
-// Returns what a commit must do for an index. The caller holds the table lock.
+// Returns what a commit must do for an index. The caller holds the table latch.
 [[nodiscard]] IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version,
                                                         const Index& index);
 
 // Derives the changes to all of a table's indexes from the changes that one commit makes to its
-// rows. The caller holds the table lock and the row locks.
+// rows. The caller holds the table latch and the row locks.
 class IndexMaintainer {
  public:
   // Returns the stores of the indexes that a commit to `table` writes to.

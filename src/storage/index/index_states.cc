@@ -17,6 +17,13 @@ BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& 
   return target;
 }
 
+// The name is a copy, because the caller's may belong to an index that moves.
+void finishBuild(Table& table, std::string index) {  // NOLINT(performance-unnecessary-value-param)
+  std::erase_if(table.indexes,
+                [&](const Index& each) { return each.isBeingReplaced && each.name == index; });
+  table.findIndex(index)->state = IndexState::Active;
+}
+
 void disableIndex(SchemaChange& change, Table& table, const std::string& index,
                   std::string failure) {
   std::erase_if(table.indexes,
@@ -32,9 +39,10 @@ void removeIndex(Table& table, const std::string& index) {
   table.dropUnusedExpressionColumns();
 }
 
-void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailure onFailure,
-               std::string_view reason) {
-  SchemaChange change(catalogManager);
+namespace {
+
+void undoBuildIn(SchemaChange& change, BuildTarget target, OnBuildFailure onFailure,
+                 std::string_view reason) {
   const Table* current = change.catalog().findTable(target.table);
   const Index* failed = current ? current->findIndex(target.store) : nullptr;
   if (!failed) return;
@@ -54,9 +62,16 @@ void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailur
   } else {
     removeIndex(table, name);
   }
-  change.lockTable(table);
   change.put(std::move(table));
-  change.publish();
+}
+
+}  // namespace
+
+void undoBuild(const BuildResources& resources, BuildTarget target, OnBuildFailure onFailure,
+               std::string_view reason) {
+  StandaloneChange(resources, [&](SchemaChange& change) {
+    undoBuildIn(change, target, onFailure, reason);
+  }).publish();
 }
 
 }  // namespace bennu

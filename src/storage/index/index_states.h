@@ -8,13 +8,16 @@
 
 namespace bennu {
 
-// The next three functions edit `table`, which is a copy. The caller then puts the copy in the
-// schema change, while it holds the table lock exclusively.
+// The next four functions edit `table`, which is a copy.  The caller then puts the copy in the
+// schema change.
 
 // Makes the index BUILDING, in a new store. If the index was being maintained, its old definition
 // stays, marked isBeingReplaced, until the build ends. So a unique index is enforced throughout,
 // and a build that fails changes nothing.
 BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& index);
+// Makes a BUILDING index ACTIVE, and removes the index that it was replacing, if any.
+void finishBuild(Table& table, std::string index);
+
 // Disables the index, and drops its entries at once. `failure` gives the reason, if the user did
 // not ask for the index to be disabled.
 void disableIndex(SchemaChange& change, Table& table, const std::string& index,
@@ -26,7 +29,7 @@ enum class OnBuildFailure : std::uint8_t { DropIndex, DisableIndex };
 
 // Undoes a failed build and publishes the result: restores the index that was being replaced, or
 // else follows `onFailure`. Does nothing if other DDL has superseded the build.
-void undoBuild(CatalogManager& catalogManager, BuildTarget target, OnBuildFailure onFailure,
+void undoBuild(const BuildResources& resources, BuildTarget target, OnBuildFailure onFailure,
                std::string_view reason);
 
 }  // namespace bennu

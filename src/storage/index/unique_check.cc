@@ -10,9 +10,9 @@
 namespace bennu {
 
 void failUniqueViolation(const Table& table, const Index& index, std::string_view entryKey) {
-  fail(ErrorCode::ConstraintViolated, "The unique index {} allows only one row of {} with {}.",
-       quoteIfNeeded(index.visibleName()), table.name.toSql(),
-       describeEntry(table, index, entryKey));
+  fail(ErrorCode::ConstraintViolated, "The unique {} {} allows only one row of {} with {}.",
+       index.isConstraint ? "constraint" : "index", quoteIfNeeded(index.visibleName()),
+       table.name.toSql(), describeEntry(table, index, entryKey));
 }
 
 bool hasEntryExpired(const Table& table, const Index& index, std::string_view entryKey, Store& rows,
@@ -25,7 +25,7 @@ bool hasEntryExpired(const Table& table, const Index& index, std::string_view en
 }
 
 UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows,
-                         const ColumnFamily* stored)
+                         const KeySpace* stored)
     : table_(table), index_(index), rows_(rows), ttlCheck_(table, currentTimeMillis()) {
   if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
 }

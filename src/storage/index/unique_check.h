@@ -30,7 +30,7 @@ class UniqueCheck {
   // `stored` holds the entries that the changes are applied to, and is null if there are none. No
   // other commit may add the same values until these changes are stored. `rows` is the table's
   // store, which is read to find the entries that have expired and so conflict with nothing.
-  UniqueCheck(const Table& table, const Index& index, Store& rows, const ColumnFamily* stored);
+  UniqueCheck(const Table& table, const Index& index, Store& rows, const KeySpace* stored);
 
   // Call add() for each entry that is written or removed, in key order, and then finish(). Either
   // call may throw ConstraintViolated.

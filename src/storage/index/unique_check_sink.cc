@@ -25,21 +25,22 @@ void UniqueCheckSink::write(Store& store, std::string_view key, std::string_view
   }
 }
 
-void UniqueCheckSink::check(RowLocks& locks) {
-  std::vector<std::uint64_t> hashes;
+std::vector<LockKey> UniqueCheckSink::valueLocks() const {
+  std::vector<LockKey> locks;
   for (const auto& [table, index, rows, store, changes] : watched_) {
     for (const auto& [key, isRemoved] : changes) {
       const std::string_view value = isRemoved ? "" : uniquePartOf(*index, key);
-      if (!value.empty()) hashes.push_back(hashBytes(value, index->layout.store));
+      if (!value.empty()) locks.push_back(lock_keys::ofUniqueValue(index->layout.store, value));
     }
   }
-  if (hashes.empty()) return;
-  lock_.emplace(locks, std::move(hashes));
+  return locks;
+}
 
+void UniqueCheckSink::check() {
   for (auto& [table, index, rows, store, changes] : watched_) {
     if (changes.empty()) continue;
     std::ranges::sort(changes);
-    UniqueCheck check(*table, *index, *rows, &store->family());
+    UniqueCheck check(*table, *index, *rows, &store->keySpace());
     for (const auto& [key, isRemoved] : changes) check.add(key, isRemoved);
     check.finish();
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/common/arena.h"
-#include "storage/locks/row_locks.h"
+#include "storage/locks/lock_keys.h"
 #include "storage/table/catalog_version.h"
 #include "storage/table/row_sink.h"
 
@@ -21,10 +21,11 @@ class UniqueCheckSink final : public RowSink {
   void watch(const CatalogVersion& version, const Table& table);
   void write(Store& store, std::string_view key, std::string_view value) override;
 
-  // Checks the collected changes, and throws ConstraintViolated for a duplicate. Call this after
-  // all the writes. The added values stay locked until the sink is destroyed, so if two commits
-  // race for a value, the second sees the entry of the first.
-  void check(RowLocks& locks);
+  // Returns the locks on the values that the changes add. Call this after all the writes.
+  [[nodiscard]] std::vector<LockKey> valueLocks() const;
+  // Throws ConstraintViolated for a duplicate. The caller holds those locks until the changes are
+  // stored, so if two commits race for a value, the second sees the entry of the first.
+  void check();
 
  private:
   struct Watched {
@@ -39,7 +40,6 @@ class UniqueCheckSink final : public RowSink {
   RowSink& next_;
   std::vector<Watched> watched_;
   Arena bytes_;
-  std::optional<RowLocks::Guard> lock_;
 };
 
 }  // namespace bennu

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t megabyte = std::size_t{1} << 20;
 
-// Returns a span that covers every key. No key in any column family starts with the byte 0xFF.
+// Returns a span that covers every key. No key in any key space starts with the byte 0xFF.
 const KeySpan& allKeys() {
   static const KeySpan span{"", "\xFF"};
   return span;
@@ -68,10 +68,11 @@ class Copier {
   }
 
   void copyStore(const Table& table, const RowLayout& layout) {
-    const ColumnFamily& from = version_->store(layout).family();
-    const ColumnFamilyPtr to = target_.createFamily(std::to_string(layout.store));
-    if (table.options.compression != TableOptions().compression)
-      to->setCompression(table.options.compression);
+    const KeySpace& from = version_->store(layout).keySpace();
+    const KeySpacePtr to = target_.createKeySpace(
+        std::to_string(layout.store), from.isShared() ? Placement::Shared : Placement::Own);
+    if (!to->isShared() && table.options.compression != TableOptions().compression)
+      to->family().setCompression(table.options.compression);
     const bool listsFiles = &layout == &table.layout && table.mayListFiles();
 
     Ingestion ingestion(target_);
@@ -115,15 +116,18 @@ class Copier {
   // original's files.
   void relocateFoldersIntoBackup() {
     const StoredCatalog before = loadCatalog(target_.metadata(), source_.expressionBinder());
-    StoredCatalog after = before;
+    Catalog after = before.catalog;
+    ChangedObjects changed;
     for (const auto& [name, table] : before.catalog.tables()) {
       if (table->folder.root.empty() || table->is<ExternalTable>()) continue;
       const auto moved = std::make_shared<Table>(*table);
       moved->folder = ownFolderOf(*table);
-      after.catalog.put(moved);
+      after.put(moved);
+      changed.tables.set(moved->id, true);
     }
     WriteBatch changes;
-    saveCatalogChanges(before.catalog, after, currentTimeMillis(), target_.metadata(), changes);
+    saveCatalogChanges(before.catalog, after, changed, currentTimeMillis(), target_.metadata(),
+                       changes);
     target_.write(changes, Durability::Process);
   }
 

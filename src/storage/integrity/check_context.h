@@ -20,6 +20,7 @@ struct CheckContext {
   const Table& table;
   const Cancellation& cancellation;
   const ReportFault& report;
+  VerifiedFiles& verifiedFiles;
 };
 
 }  // namespace bennu

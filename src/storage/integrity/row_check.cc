@@ -74,7 +74,7 @@ void checkSpan(const CheckContext& context, Rows& rows, const KeySpan& span) {
 void checkRows(const CheckContext& context) {
   const RowLayout& layout = context.table.layout;
   Store& store = context.version.store(layout);
-  Cursor stored(store.family(), &context.snapshot, Direction::Forward, /*fillsCache=*/false);
+  Cursor stored(store.keySpace(), &context.snapshot, Direction::Forward, /*fillsCache=*/false);
   checkSpan(context, stored, KeySpan().under({rowSpace}));
   if (!layout.ranges) return;
   RowCursor archived(store, layout, &context.snapshot, Direction::Forward, /*fillsCache=*/false);
@@ -99,7 +99,8 @@ void checkIndex(const CheckContext& context, const Index& index, const Storage& 
         "");
   };
   ExternalSort::Reader expected(sort, {});
-  Cursor stored(context.version.store(index.layout).family(), &context.snapshot, Direction::Forward,
+  Cursor stored(context.version.store(index.layout).keySpace(), &context.snapshot,
+                Direction::Forward,
                 /*fillsCache=*/false);
   bool hasStored = stored.start(KeySpan().under({rowSpace}));
   std::string lastValue;

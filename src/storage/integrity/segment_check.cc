@@ -49,7 +49,7 @@ const char* findFault(const CheckContext& context, const RowLayout& layout, Chun
 
   constexpr const char* differ = "differ from their rows";
   RowDecoder rowDecoder(context.table, layout, shape.columns);
-  Cursor rows(store.family(), &context.snapshot, Direction::Forward, /*fillsCache=*/false);
+  Cursor rows(store.keySpace(), &context.snapshot, Direction::Forward, /*fillsCache=*/false);
   bool more = rows.start(chunk.span);
   Batch expected;
   for (Batch batch; reader.read(batch);) {
@@ -81,11 +81,11 @@ void checkSegments(const CheckContext& context, const RowLayout& layout) {
                                describeKey(context.table, layout, layout.key.size(), first), fault),
                    "");
   }
+  const KeySpacePtr segments = chunks.keySpace();
   try {
-    if (const ColumnFamilyPtr segments = chunks.family())
-      segments->verifyFiles(context.cancellation);
+    if (segments) segments->verifyFiles(context.verifiedFiles, context.cancellation);
   } catch (const SQLException& error) {
-    if (hasCode(error, ErrorCode::Corruption)) chunks.reportDamagedFiles();
+    if (hasCode(error, ErrorCode::Corruption)) chunks.reportDamagedFiles(*segments);
     throw;
   }
 }

@@ -9,7 +9,6 @@
 #include <thread>
 #include <utility>
 
-#include "storage/kv/read_options.h"
 #include "storage/kv/status.h"
 
 namespace bennu {
@@ -35,63 +34,7 @@ bool isLive(rocksdb::DB& db, const rocksdb::SstFileMetaData& file) {
 
 }  // namespace
 
-Snapshot::Snapshot(rocksdb::DB& db, bool isStatic)
-    : db_(db),
-      handle_(isStatic ? nullptr : db.GetSnapshot()),
-      sequence_(handle_ ? handle_->GetSequenceNumber() : 0) {}
-
-Snapshot::~Snapshot() {
-  if (handle_) db_.ReleaseSnapshot(handle_);
-}
-
-PinnedValue::PinnedValue() : slice_(std::make_unique<rocksdb::PinnableSlice>()) {}
-
-PinnedValue::~PinnedValue() = default;
-
-std::string_view PinnedValue::view() const { return slice_->ToStringView(); }
-
 ColumnFamily::~ColumnFamily() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
-
-bool ColumnFamily::get(std::string_view key, const Snapshot* snapshot, std::string& value) const {
-  const rocksdb::Status status = db_.Get(readingAt(*this, snapshot), handle_, key, &value);
-  if (status.IsNotFound()) return false;
-  check(status, "Reading");
-  return true;
-}
-
-bool ColumnFamily::get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
-                       bool fillsCache) const {
-  rocksdb::ReadOptions options = readingAt(*this, snapshot);
-  options.fill_cache = fillsCache;
-  value.slice_->Reset();
-  const rocksdb::Status status = db_.Get(options, handle_, key, value.slice_.get());
-  if (status.IsNotFound()) return false;
-  check(status, "Reading");
-  return true;
-}
-
-void ColumnFamily::getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
-                           const Visitor& visit) const {
-  if (keys.size() == 1) {
-    if (std::string value; get(keys.front(), snapshot, value)) visit(0, value);
-    return;
-  }
-  constexpr std::size_t groupSize = 32;
-  const rocksdb::ReadOptions options = readingAt(*this, snapshot);
-  for (std::size_t first = 0; first < keys.size(); first += groupSize) {
-    const std::size_t count = std::min(groupSize, keys.size() - first);
-    std::array<rocksdb::Slice, groupSize> slices;
-    std::array<rocksdb::PinnableSlice, groupSize> values;
-    std::array<rocksdb::Status, groupSize> statuses;
-    std::ranges::copy(keys.subspan(first, count), slices.begin());
-    db_.MultiGet(options, handle_, count, slices.data(), values.data(), statuses.data());
-    for (std::size_t i = 0; i < count; ++i) {
-      if (statuses[i].IsNotFound()) continue;
-      check(statuses[i], "Reading");
-      visit(first + i, values[i].ToStringView());
-    }
-  }
-}
 
 std::uint64_t ColumnFamily::estimateBytes() const {
   rocksdb::TablePropertiesCollection files;
@@ -140,8 +83,6 @@ void ColumnFamily::compact(const Cancellation& cancellation, const KeySpan* span
 }
 
 void ColumnFamily::compactLevel0(const Cancellation& cancellation) const {
-  constexpr std::uint64_t leastBytes = std::uint64_t{16} << 20;
-  if (estimateBytes() < leastBytes) return;
   flush();
 
   // Retry, because RocksDB may be compacting some of the files and would leave the others unmerged.
@@ -174,7 +115,8 @@ bool ColumnFamily::tryToCompactLevel0(const Cancellation& cancellation) const {
   return !status.IsAborted();
 }
 
-void ColumnFamily::verifyFiles(const Cancellation& cancellation) const {
+void ColumnFamily::verifyFiles(const KeySpan& span, VerifiedFiles& verified,
+                               const Cancellation& cancellation) const {
   rocksdb::ColumnFamilyMetaData metadata;
   db_.GetColumnFamilyMetaData(handle_, &metadata);
   rocksdb::Options options = db_.GetOptions(handle_);
@@ -183,10 +125,14 @@ void ColumnFamily::verifyFiles(const Cancellation& cancellation) const {
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(uncached));
   for (const rocksdb::LevelMetaData& level : metadata.levels) {
     for (const rocksdb::SstFileMetaData& file : level.files) {
+      if (verified.contains(file.file_number) || file.largestkey < span.low ||
+          !isBelow(file.smallestkey, span.high))
+        continue;
       cancellation.check();
       const std::string path = file.directory + '/' + file.relative_filename;
       const rocksdb::Status status = rocksdb::VerifySstFileChecksum(
           options, rocksdb::EnvOptions(options), rocksdb::ReadOptions(), path, file.largest_seqno);
+      if (status.ok()) verified.insert(file.file_number);
       // A compaction may have replaced the file meanwhile, and a compaction verifies what it reads.
       if (status.ok() || !isLive(db_, file)) continue;
       if (status.IsPathNotFound()) fail(ErrorCode::Corruption, "The file {} is missing.", path);
@@ -198,6 +144,14 @@ void ColumnFamily::verifyFiles(const Cancellation& cancellation) const {
 void ColumnFamily::setCompression(std::string_view name) const {
   check(db_.SetOptions(handle_, {{"compression", std::string(findCompression(name)->second)}}),
         "Setting the compression");
+}
+
+void ColumnFamily::drop() const {
+  const rocksdb::Status status = db_.DropColumnFamily(handle_);
+  // A failure to write RocksDB's OPTIONS file is harmless, because Bennu never reads that file.
+  // Only the text of the status tells that failure from the others.
+  if (status.ToString().find("Unable to persist options") == std::string::npos)
+    check(status, "Dropping a store");
 }
 
 bool isKnownCompression(std::string_view name) {

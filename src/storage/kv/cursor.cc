@@ -12,12 +12,16 @@ struct Cursor::Bounds {
   KeySpan span;
   rocksdb::Slice low;
   rocksdb::Slice high;
+  std::string scratch;
 };
 
-Cursor::Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction direction,
+Cursor::Cursor(const KeySpace& space, const Snapshot* snapshot, Direction direction,
                bool fillsCache)
-    : direction_(direction), bounds_(std::make_unique<Bounds>()) {
-  rocksdb::ReadOptions options = readingAt(family, snapshot);
+    : space_(space),
+      prefixSize_(space.prefix().size()),
+      direction_(direction),
+      bounds_(std::make_unique<Bounds>()) {
+  rocksdb::ReadOptions options = readingAt(space, snapshot);
   options.fill_cache = fillsCache;
   // Only the bound in the direction of travel is set, as each bound costs a comparison per entry.
   if (direction == Direction::Forward) {
@@ -25,25 +29,29 @@ Cursor::Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction d
   } else {
     options.iterate_lower_bound = &bounds_->low;
   }
-  iterator_.reset(family.db().NewIterator(options, family.handle()));
+  iterator_.reset(space.family().db().NewIterator(options, space.family().handle()));
 }
 
 Cursor::~Cursor() = default;
 
 bool Cursor::start(KeySpan span) {
-  bounds_->span = std::move(span);
+  bounds_->span = space_.fullSpan(std::move(span));
   bounds_->low = bounds_->span.low;
   bounds_->high = bounds_->span.high;
-  return skipTo(direction_ == Direction::Forward ? bounds_->span.low : bounds_->span.high);
+  return seek(direction_ == Direction::Forward ? bounds_->span.low : bounds_->span.high);
 }
 
 bool Cursor::skipTo(std::string_view bound) {
+  return seek(space_.fullKey(bound, bounds_->scratch));
+}
+
+bool Cursor::seek(std::string_view bound) {
   if (direction_ == Direction::Forward) {
     iterator_->Seek(bound);
     return arrive();
   }
   iterator_->SeekForPrev(bound);
-  return arrive() && (key_ != bound || step());
+  return arrive() && (iterator_->key() != bound || step());
 }
 
 bool Cursor::step() {
@@ -59,6 +67,7 @@ bool Cursor::arrive() {
     return false;
   }
   key_ = iterator_->key().ToStringView();
+  key_.remove_prefix(prefixSize_);
   return true;
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "storage/codec/key_span.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 
 namespace rocksdb {
 class Iterator;
@@ -12,12 +12,12 @@ class Iterator;
 
 namespace bennu {
 
-// Iterates over a span of a column family in one direction. Each move returns whether it reached an
+// Iterates over a span of a key space in one direction. Each move returns whether it reached an
 // entry. A failed read throws, so damage is never mistaken for the end of the data. The column
-// family and the snapshot must outlive the cursor.
+// space and the snapshot must outlive the cursor.
 class Cursor {
  public:
-  Cursor(const ColumnFamily& family, const Snapshot* snapshot, Direction direction,
+  Cursor(const KeySpace& space, const Snapshot* snapshot, Direction direction,
          bool fillsCache = true);
   Cursor(const Cursor&) = delete;
   Cursor& operator=(const Cursor&) = delete;
@@ -37,8 +37,13 @@ class Cursor {
  private:
   struct Bounds;
 
+  // Implements skipTo() for a bound that has the prefix of the key space.
+  bool seek(std::string_view bound);
+
   bool arrive();
 
+  const KeySpace& space_;
+  std::size_t prefixSize_;
   Direction direction_;
   std::unique_ptr<Bounds> bounds_;
   std::unique_ptr<rocksdb::Iterator> iterator_;

@@ -16,9 +16,12 @@ thread_local bool isNextErrorHarmless = false;
 void DamageListener::OnCompactionCompleted(rocksdb::DB* /*db*/,
                                            const rocksdb::CompactionJobInfo& job) {
   isNextErrorHarmless = job.status.IsCorruption() && job.cf_name.ends_with(Storage::derivedSuffix);
-  if (!isNextErrorHarmless) return;
+  if (isNextErrorHarmless) recordDamage(job.cf_id);
+}
+
+void DamageListener::recordDamage(std::uint32_t familyId) {
   const std::scoped_lock lock(mutex_);
-  damaged_.insert(job.cf_id);
+  damaged_.insert(familyId);
 }
 
 void DamageListener::OnBackgroundError(rocksdb::BackgroundErrorReason reason,

@@ -19,6 +19,7 @@ class DamageListener final : public rocksdb::EventListener {
   void OnBackgroundError(rocksdb::BackgroundErrorReason reason, rocksdb::Status* error) override;
 
   [[nodiscard]] bool hasFoundDamage(std::uint32_t familyId) const;
+  void recordDamage(std::uint32_t familyId);
 
  private:
   mutable std::mutex mutex_;

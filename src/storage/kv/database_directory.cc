@@ -94,6 +94,7 @@ void DatabaseDirectory::checkFormat(bool isReadOnly) {
       !absl::SimpleAtoi(content.substr(formatWord.size()), &version) || version < 1) {
     refuse(path_, "it is not a Bennu database");
   }
+  isCurrentFormat_ = version == formatVersion;
   if (version > formatVersion) {
     refuse(path_,
            fmt::format("it has the newer format {}, and this version of Bennu reads up to {}",
@@ -101,7 +102,8 @@ void DatabaseDirectory::checkFormat(bool isReadOnly) {
   }
 }
 
-void DatabaseDirectory::markCreated() {
+void DatabaseDirectory::markCurrentFormat() {
+  if (isCurrentFormat_) return;
   const std::string content = fmt::format("{}{}\n", formatWord, formatVersion);
   const File directory(path_, O_RDONLY | O_DIRECTORY);
   const bool isDurable =
@@ -115,6 +117,7 @@ void DatabaseDirectory::markCreated() {
     ::fsync(File(path_.parent_path(), O_RDONLY | O_DIRECTORY).descriptor());
   }
   isNew_ = false;
+  isCurrentFormat_ = true;
 }
 
 }  // namespace bennu

@@ -8,7 +8,7 @@ namespace bennu {
 // read. While it is open for writing, a lock keeps other processes from opening it for writing.
 class DatabaseDirectory {
  public:
-  static constexpr int formatVersion = 1;
+  static constexpr int formatVersion = 2;
 
   // Unless `isReadOnly` is set, a missing or empty directory becomes a new database. If the
   // directory cannot be used, this throws CannotOpen with the reason, before changing anything in
@@ -22,8 +22,10 @@ class DatabaseDirectory {
 
   // Returns whether the database has yet to be created, which includes an interrupted creation.
   [[nodiscard]] bool isNew() const { return isNew_; }
-  // Durably records that the database has been created.
-  void markCreated();
+  // Records durably that the database exists and has this version's format. That is the whole
+  // migration from format 1, whose data is valid in format 2 as it stands. The number is one byte,
+  // so a crash leaves either the old one or the new one.
+  void markCurrentFormat();
 
  private:
   class File {
@@ -46,6 +48,7 @@ class DatabaseDirectory {
   std::filesystem::path path_;
   File format_;
   bool isNew_ = false;
+  bool isCurrentFormat_ = false;
 };
 
 }  // namespace bennu

@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 #include "storage/kv/rocksdb_options.h"
 #include "storage/kv/status.h"
 

@@ -60,13 +60,14 @@ class SortedChanges final : public rocksdb::WriteBatch::Handler {
 
 }  // namespace
 
-Ingestion::Writer::Writer(Ingestion& ingestion, const ColumnFamily& family)
-    : ingestion_(ingestion), family_(family) {}
+Ingestion::Writer::Writer(Ingestion& ingestion, const KeySpace& space)
+    : ingestion_(ingestion), space_(space) {}
 
 Ingestion::Writer::~Writer() = default;
 
 void Ingestion::Writer::add(std::string_view key, std::string_view value) {
-  if (!file_) file_ = ingestion_.addFile(family_);
+  if (!file_) file_ = ingestion_.addFile(space_.family());
+  key = space_.fullKey(key, key_);
   check(value.empty() ? file_->Delete(key) : file_->Put(key, value), "Writing");
   bytes_ += key.size() + value.size();
   if (file_->FileSize() >= maxFileBytes) finish();
@@ -117,7 +118,7 @@ void Ingestion::commit(WriteBatch& changes) {
 
 void Ingestion::commit() {
   if (files_.empty()) return;
-  rocksdb::DB& db = storage_.metadata().db();
+  rocksdb::DB& db = storage_.metadata().family().db();
   storage_.syncLog();
 
   std::vector<rocksdb::IngestExternalFileArg> arguments;

@@ -25,7 +25,7 @@ class Ingestion {
   // two writers to the same column family must not interleave.
   class Writer {
    public:
-    Writer(Ingestion& ingestion, const ColumnFamily& family);
+    Writer(Ingestion& ingestion, const KeySpace& space);
     Writer(const Writer&) = delete;
     Writer& operator=(const Writer&) = delete;
     ~Writer();
@@ -37,9 +37,10 @@ class Ingestion {
 
    private:
     Ingestion& ingestion_;
-    const ColumnFamily& family_;
+    const KeySpace& space_;
     std::unique_ptr<rocksdb::SstFileWriter> file_;
     std::uint64_t bytes_ = 0;
+    std::string key_;
   };
 
   explicit Ingestion(Storage& storage) : storage_(storage) {}

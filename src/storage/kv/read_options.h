@@ -3,17 +3,17 @@
 
 #include <rocksdb/options.h>
 
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 
 namespace bennu {
 
-// Returns the options for reading `family` at `snapshot`, or for reading its latest data if
+// Returns the options for reading `space` at `snapshot`, or for reading its latest data if
 // `snapshot` is null.
-[[nodiscard]] inline rocksdb::ReadOptions readingAt(const ColumnFamily& family,
+[[nodiscard]] inline rocksdb::ReadOptions readingAt(const KeySpace& space,
                                                     const Snapshot* snapshot) {
   rocksdb::ReadOptions options;
   options.snapshot = snapshot ? snapshot->handle() : nullptr;
-  options.ignore_range_deletions = !family.honoursRangeDeletions();
+  options.ignore_range_deletions = !space.honoursRangeDeletions();
   return options;
 }
 

@@ -3,6 +3,8 @@
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 
+#include <algorithm>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,11 +18,19 @@
 #include "storage/kv/log_types.h"
 #include "storage/kv/rocksdb_options.h"
 #include "storage/kv/secondary_watch.h"
+#include "storage/kv/shared_family.h"
 #include "storage/kv/short_lived_directories.h"
 #include "storage/kv/status.h"
 #include "storage/kv/storage_counters.h"
 
 namespace bennu {
+namespace {
+
+constexpr std::string_view sharedName = "shared";
+
+bool isDerivedName(std::string_view name) { return name.ends_with(Storage::derivedSuffix); }
+
+}  // namespace
 
 // The order of the members matters, because they are destroyed from the bottom up.
 struct Storage::Instance {
@@ -31,8 +41,22 @@ struct Storage::Instance {
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
   std::unique_ptr<rocksdb::DB> db;
-  ColumnFamilyPtr metadata;
-  std::map<std::string, ColumnFamilyPtr> opened;
+  KeySpacePtr metadata;
+  std::map<std::string, ColumnFamilyPtr> openedFamilies;
+  std::mutex sharedMutex;
+  // The shared column families, by name. There is one for rows, and one for segments. A damaged one
+  // for segments is replaced, and stays here until its last key space has been dropped.
+  std::map<std::string, std::shared_ptr<SharedFamily>> shared;
+  std::atomic<std::size_t> ownFamilyCount = 0;
+  std::map<std::string, KeySpacePtr> opened;
+
+  [[nodiscard]] ColumnFamilyPtr createFamily(const std::string& name) const;
+  [[nodiscard]] bool isDamaged(const ColumnFamily& family) const {
+    return damage->hasFoundDamage(family.handle()->GetID());
+  }
+  // Requires `sharedMutex`.
+  [[nodiscard]] SharedFamily& sharedFamilyFor(Storage& storage, bool isDerived);
+  void openKeySpaces(Storage& storage);
 
   void open(const StorageOptions& options);
   void openReadOnly(const StorageOptions& options);
@@ -63,9 +87,7 @@ void Storage::Instance::open(const StorageOptions& options) {
             : rocksdb::DB::Open(databaseOptions, path, descriptors, &handles, &db),
         "Opening the database");
   for (rocksdb::ColumnFamilyHandle* handle : handles) {
-    const std::string& name = handle->GetName();
-    ColumnFamilyPtr& family = name == rocksdb::kDefaultColumnFamilyName ? metadata : opened[name];
-    family = std::make_shared<const ColumnFamily>(*db, handle);
+    openedFamilies[handle->GetName()] = std::make_shared<const ColumnFamily>(*db, handle);
   }
 }
 
@@ -86,13 +108,52 @@ void Storage::Instance::openReadOnly(const StorageOptions& options) {
              options.directory->string());
       if (!watch->lostRaceWithWriter() || attempt + 1 == maxAttempts) throw;
     }
-    opened.clear();
-    metadata = nullptr;
+    openedFamilies.clear();
     db = nullptr;
   }
   fail(ErrorCode::CannotOpen,
        "Cannot open {}: its writer replaces files faster than they can be opened.",
        options.directory->string());
+}
+
+void Storage::Instance::openKeySpaces(Storage& storage) {
+  for (auto& [name, family] : std::exchange(openedFamilies, {})) {
+    if (name == rocksdb::kDefaultColumnFamilyName) {
+      metadata = std::make_shared<const KeySpace>(family, name);
+    } else if (!name.starts_with(sharedName)) {
+      ownFamilyCount += !isDerivedName(name);
+      opened[name] = std::make_shared<const KeySpace>(family, name);
+    } else {
+      const auto holder = std::make_shared<SharedFamily>(storage, family, isDerivedName(name));
+      try {
+        opened.merge(holder->load());
+        shared[name] = holder;
+      } catch (const SQLException&) {
+        if (!isDerivedName(name)) throw;
+        // Commits would not patch these segments, so no later opening may find them.
+        if (!storage.options().isReadOnly) family->drop();
+      }
+    }
+  }
+}
+
+ColumnFamilyPtr Storage::Instance::createFamily(const std::string& name) const {
+  rocksdb::ColumnFamilyHandle* handle = nullptr;
+  const rocksdb::Status status = db->CreateColumnFamily(familyOptions, name, &handle);
+  // If there is a handle, the column family exists. Only RocksDB's OPTIONS file is out of date, and
+  // Bennu never reads that file.
+  if (!handle) check(status, "Creating a store");
+  return std::make_shared<const ColumnFamily>(*db, handle);
+}
+
+SharedFamily& Storage::Instance::sharedFamilyFor(Storage& storage, bool isDerived) {
+  for (int number = 0;; ++number) {
+    const std::string name =
+        fmt::format("{}{}{}", sharedName, number, isDerived ? derivedSuffix : "");
+    if (!shared.contains(name))
+      shared.emplace(name, std::make_shared<SharedFamily>(storage, createFamily(name), isDerived));
+    if (SharedFamily& found = *shared.at(name); !isDamaged(found.family())) return found;
+  }
 }
 
 Storage::Storage(const StorageOptions& options)
@@ -113,7 +174,8 @@ Storage::Storage(const StorageOptions& options)
   } else {
     instance_->open(options);
   }
-  if (instance_->directory && instance_->directory->isNew()) instance_->directory->markCreated();
+  if (instance_->directory && !options.isReadOnly) instance_->directory->markCurrentFormat();
+  instance_->openKeySpaces(*this);
   if (std::error_code ignored; !scratchDirectory().empty())
     std::filesystem::remove_all(scratchDirectory(), ignored);
 }
@@ -145,32 +207,44 @@ FileSystem Storage::fileSystem() const {
 
 Storage::~Storage() = default;
 
-const ColumnFamily& Storage::metadata() const { return *instance_->metadata; }
+const KeySpace& Storage::metadata() const { return *instance_->metadata; }
 
-std::map<std::string, ColumnFamilyPtr> Storage::takeOpenedFamilies() {
+std::map<std::string, KeySpacePtr> Storage::takeOpenedKeySpaces() {
   return std::exchange(instance_->opened, {});
 }
 
-ColumnFamilyPtr Storage::createFamily(const std::string& name) {
-  rocksdb::ColumnFamilyHandle* handle = nullptr;
-  const rocksdb::Status status =
-      instance_->db->CreateColumnFamily(instance_->familyOptions, name, &handle);
-  // If there is a handle, the column family was created. An error then only means that RocksDB's
-  // OPTIONS file is out of date, and Bennu never reads that file.
-  if (!handle) check(status, "Creating a store");
-  return std::make_shared<const ColumnFamily>(*instance_->db, handle);
+KeySpacePtr Storage::createKeySpace(const std::string& name, Placement placement) {
+  const bool isOwn = placement == Placement::Automatic
+                         ? instance_->ownFamilyCount < options_.ownFamilies
+                         : placement == Placement::Own;
+  if (!isOwn) {
+    const std::scoped_lock lock(instance_->sharedMutex);
+    return instance_->sharedFamilyFor(*this, isDerivedName(name)).create(name);
+  }
+  ColumnFamilyPtr family = instance_->createFamily(name);
+  instance_->ownFamilyCount += !isDerivedName(name);
+  return std::make_shared<const KeySpace>(std::move(family), name);
 }
 
-void Storage::dropFamily(const ColumnFamily& family) {
-  const rocksdb::Status status = instance_->db->DropColumnFamily(family.handle());
-  // As in createFamily(), a failure to write the OPTIONS file is harmless. Only the text of the
-  // message distinguishes that failure from others.
-  if (status.ToString().find("Unable to persist options") == std::string::npos)
-    check(status, "Dropping a store");
+void Storage::dropKeySpace(const KeySpace& space) {
+  if (!space.isShared()) {
+    space.family().drop();
+    instance_->ownFamilyCount -= !isDerivedName(space.name());
+    return;
+  }
+  const std::scoped_lock lock(instance_->sharedMutex);
+  const std::string& name = space.family().handle()->GetName();
+  SharedFamily& holder = *instance_->shared.at(name);
+  holder.drop(space);
+  if (isDamaged(space) && holder.dropFamilyIfEmpty()) instance_->shared.erase(name);
 }
 
-bool Storage::isDamaged(const ColumnFamily& family) const {
-  return instance_->damage->hasFoundDamage(family.handle()->GetID());
+bool Storage::isDamaged(const KeySpace& space) const {
+  return instance_->isDamaged(space.family());
+}
+
+void Storage::reportDamage(const KeySpace& space) {
+  instance_->damage->recordDamage(space.family().handle()->GetID());
 }
 
 SnapshotPtr Storage::snapshot() const {
@@ -202,10 +276,12 @@ void Storage::syncLogConcurrently() {
   if (options_.directory) check(instance_->db->SyncWAL(), "Writing");
 }
 
-void Storage::flushBeforeClosing(std::span<const ColumnFamilyPtr> families) noexcept {
+void Storage::flushBeforeClosing(std::span<const KeySpacePtr> spaces) noexcept {
   if (options_.isReadOnly || !options_.directory) return;
-  std::vector<rocksdb::ColumnFamilyHandle*> handles{metadata().handle()};
-  for (const ColumnFamilyPtr& family : families) handles.push_back(family->handle());
+  std::set<rocksdb::ColumnFamilyHandle*> distinct{metadata().family().handle()};
+  for (const KeySpacePtr& space : spaces) distinct.insert(space->family().handle());
+  for (const auto& [name, holder] : instance_->shared) distinct.insert(holder->family().handle());
+  const std::vector handles(distinct.begin(), distinct.end());
   rocksdb::FlushOptions options;
   options.allow_write_stall = true;
   // A failure is ignored, because the write-ahead log still has everything.

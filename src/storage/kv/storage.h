@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
-#include "storage/kv/column_family.h"
 #include "storage/kv/file_system.h"
+#include "storage/kv/key_space.h"
 #include "storage/kv/write_batch.h"
 
 namespace bennu {
@@ -25,6 +25,17 @@ struct StorageOptions {
   // If set, the database opens despite a damaged or missing log, and drops the commits from that
   // point on.
   bool salvages = false;
+  // The number of stores that get a column family of their own whatever their size.
+  std::size_t ownFamilies = defaultOwnFamilies;
+
+  static constexpr std::size_t defaultOwnFamilies = 32;
+};
+
+// Says whether a new key space gets a column family of its own.
+enum class Placement : std::uint8_t {
+  Automatic,  // It does, unless StorageOptions::ownFamilies stores have one already.
+  Own,
+  Shared,
 };
 
 // Says which failures a write survives once it has returned.
@@ -36,12 +47,12 @@ enum class Durability : std::uint8_t {
   Disk,     // The write survives a loss of power.
 };
 
-// One open RocksDB database. It is thread-safe. Every column family, snapshot and cursor must be
+// One open RocksDB database. It is thread-safe. Every key space, snapshot and cursor must be
 // destroyed before the Storage is.
 class Storage {
  public:
-  // The name suffix of a derived column family, whose data can be rebuilt. Damage in such a column
-  // family does not stop writes.
+  // The name suffix of a derived key space, whose data can be rebuilt. Damage in such a key space
+  // does not stop writes.
   static constexpr std::string_view derivedSuffix = ".segments";
 
   struct Usage {
@@ -72,18 +83,19 @@ class Storage {
   [[nodiscard]] FileSystem fileSystem() const;
 
   // Returns the default column family, which holds the catalog and the guideposts.
-  [[nodiscard]] const ColumnFamily& metadata() const;
-  // Hands over the other column families that existed when the database was opened. Later calls
-  // return an empty map.
-  [[nodiscard]] std::map<std::string, ColumnFamilyPtr> takeOpenedFamilies();
-  // Creating and dropping a column family are durable, but are not atomic with any write batch.
-  [[nodiscard]] ColumnFamilyPtr createFamily(const std::string& name);
-  // Requires that nothing writes to the column family again. Such a write would stop all writes
-  // until the database is reopened.
-  void dropFamily(const ColumnFamily& family);
-  // Returns whether a compaction has found damage in a derived column family, which the caller
-  // should then drop.
-  [[nodiscard]] bool isDamaged(const ColumnFamily& family) const;
+  [[nodiscard]] const KeySpace& metadata() const;
+  // Hands over the other key spaces that existed when the database was opened. Later calls return
+  // an empty map.
+  [[nodiscard]] std::map<std::string, KeySpacePtr> takeOpenedKeySpaces();
+  // Creating and dropping a key space are not atomic with any write batch. Both are durable by the
+  // time that any later write is.
+  [[nodiscard]] KeySpacePtr createKeySpace(const std::string& name, Placement placement);
+  // Requires that nothing writes to the key space again.
+  void dropKeySpace(const KeySpace& space);
+  // Returns whether damage has been found in the files of a derived key space, which the caller
+  // should then drop. Damage in a shared column family counts for all of its key spaces.
+  [[nodiscard]] bool isDamaged(const KeySpace& space) const;
+  void reportDamage(const KeySpace& space);
 
   [[nodiscard]] SnapshotPtr snapshot() const;
   // Returns the latest sequence number, which rises with every write.
@@ -98,9 +110,9 @@ class Storage {
   // because RocksDB never recovers from a failed sync of an empty log.
   void syncLogConcurrently();
 
-  // Flushes the memtables of the metadata and of `families`, so that there is no log to replay when
+  // Flushes the memtables of the metadata and of `spaces`, so that there is no log to replay when
   // the database is next opened.
-  void flushBeforeClosing(std::span<const ColumnFamilyPtr> families) noexcept;
+  void flushBeforeClosing(std::span<const KeySpacePtr> spaces) noexcept;
 
  private:
   struct Instance;

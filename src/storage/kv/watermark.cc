@@ -9,7 +9,7 @@ namespace bennu {
 Watermark::Watermark(Storage& storage, std::string key, std::int64_t stride, Durability durability)
     : storage_(storage), key_(std::move(key)), stride_(stride), durability_(durability) {
   std::string record;
-  if (!storage.metadata().get(key_, nullptr, record)) return;
+  if (key_.empty() || !storage.metadata().get(key_, nullptr, record)) return;
   std::string_view bytes = record;
   value_ = stored_ = takeLittleEndian<std::int64_t>(bytes);
 }
@@ -41,7 +41,7 @@ void Watermark::store(std::int64_t value, Durability durability) {
   appendLittleEndian(record, value);
   WriteBatch batch;
   batch.put(storage_.metadata(), key_, record);
-  storage_.write(batch, durability);
+  if (!key_.empty()) storage_.write(batch, durability);
   stored_ = value;
 }
 

@@ -15,7 +15,7 @@ namespace bennu {
 class Watermark {
  public:
   // The number is stored under `key` in the metadata column family. After a crash, it is up to
-  // `stride` higher than it was before.
+  // `stride` higher than it was before. With an empty key, it is not stored at all.
   Watermark(Storage& storage, std::string key, std::int64_t stride, Durability durability);
 
   // The value is zero until it is first raised.

@@ -12,21 +12,23 @@ WriteBatch::WriteBatch() : batch_(std::make_unique<rocksdb::WriteBatch>()) {}
 
 WriteBatch::~WriteBatch() = default;
 
-rocksdb::ColumnFamilyHandle* WriteBatch::use(const ColumnFamily& family) {
+rocksdb::ColumnFamilyHandle* WriteBatch::use(const KeySpace& space) {
+  const ColumnFamily& family = space.family();
   if (std::ranges::find(families_, &family) == families_.end()) families_.push_back(&family);
   return family.handle();
 }
 
-void WriteBatch::put(const ColumnFamily& family, std::string_view key, std::string_view value) {
-  check(batch_->Put(use(family), key, value), "Writing");
+void WriteBatch::put(const KeySpace& space, std::string_view key, std::string_view value) {
+  check(batch_->Put(use(space), space.fullKey(key, key_), value), "Writing");
 }
 
-void WriteBatch::remove(const ColumnFamily& family, std::string_view key) {
-  check(batch_->Delete(use(family), key), "Writing");
+void WriteBatch::remove(const KeySpace& space, std::string_view key) {
+  check(batch_->Delete(use(space), space.fullKey(key, key_)), "Writing");
 }
 
-void WriteBatch::deleteRange(const ColumnFamily& family, const KeySpan& span) {
-  check(batch_->DeleteRange(use(family), span.low, span.high), "Writing");
+void WriteBatch::deleteRange(const KeySpace& space, const KeySpan& span) {
+  const KeySpan keys = space.fullSpan(span);
+  check(batch_->DeleteRange(use(space), keys.low, keys.high), "Writing");
 }
 
 void WriteBatch::clear() {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "storage/codec/key_span.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 
 namespace rocksdb {
 class WriteBatch;
@@ -14,7 +14,7 @@ class WriteBatch;
 
 namespace bennu {
 
-// A set of changes to any column families, which Storage::write() applies atomically. If two
+// A set of changes to any key spaces, which Storage::write() applies atomically. If two
 // changes have the same key, the later one wins.
 class WriteBatch {
  public:
@@ -23,12 +23,12 @@ class WriteBatch {
   WriteBatch& operator=(const WriteBatch&) = delete;
   ~WriteBatch();
 
-  void put(const ColumnFamily& family, std::string_view key, std::string_view value);
-  void remove(const ColumnFamily& family, std::string_view key);
+  void put(const KeySpace& space, std::string_view key, std::string_view value);
+  void remove(const KeySpace& space, std::string_view key);
   // Writes a range tombstone, to free the space of keys that will never be read again except at an
   // older snapshot. Until a compaction removes the keys, reads may still see them, unless
-  // ColumnFamily::honourRangeDeletions() has been called.
-  void deleteRange(const ColumnFamily& family, const KeySpan& span);
+  // KeySpace::honourRangeDeletions() has been called.
+  void deleteRange(const KeySpace& space, const KeySpan& span);
   // Empties the batch. Its buffer is kept for reuse, unless the buffer is large.
   void clear();
 
@@ -39,10 +39,11 @@ class WriteBatch {
   [[nodiscard]] const std::vector<const ColumnFamily*>& families() const { return families_; }
 
  private:
-  [[nodiscard]] rocksdb::ColumnFamilyHandle* use(const ColumnFamily& family);
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* use(const KeySpace& space);
 
   std::unique_ptr<rocksdb::WriteBatch> batch_;
   std::vector<const ColumnFamily*> families_;
+  std::string key_;
 };
 
 }  // namespace bennu

@@ -19,7 +19,7 @@ class RowCursor;
 // time without leaving a history record.
 struct AsOfRows {
   const Table* table = nullptr;
-  const ColumnFamily* history = nullptr;  // This is null if the table keeps no history.
+  const KeySpace* history = nullptr;  // This is null if the table keeps no history.
   const Snapshot* snapshot = nullptr;
   std::int64_t time = 0;
 

@@ -123,7 +123,7 @@ void ChunkPatch::load(const Morsel& morsel) {
 }
 
 void ChunkPatch::loadStored(const KeySpan& span) {
-  Cursor cursor(*chunk_->family, scan_.view().snapshot, Direction::Forward);
+  Cursor cursor(*chunk_->keySpace, scan_.view().snapshot, Direction::Forward);
   const std::string prefix = chunk_records::prefixOf(chunk_records::patch, chunk_->generation);
   Arena& bytes = own_->bytes;
   for (bool more = cursor.start(span.under(prefix)); more; more = cursor.step()) {
@@ -143,7 +143,7 @@ void ChunkPatch::addPending(const KeySpan& span) {
   std::vector<std::string_view> keys;
   PendingCursor cursor(view.pending, Direction::Forward);
   for (const PendingRow* row = cursor.start(span); row; row = cursor.step())
-    keys.push_back(row->key);
+    keys.push_back(own_->bytes.copy(row->key));
   if (keys.empty()) return;
 
   std::vector<Row> pending;

@@ -11,7 +11,7 @@ namespace bennu {
 std::vector<FileRecord> listFilesOf(const Table& table, const StoreView& view,
                                     const Cancellation& cancellation) {
   if (table.is<ExternalTable>()) return listExternalFiles(table, cancellation);
-  std::vector<FileRecord> records = listAllFiles(view.store->family(), view.snapshot);
+  std::vector<FileRecord> records = listAllFiles(view.store->keySpace(), view.snapshot);
   if (view.asOf.table)
     std::erase_if(records,
                   [&](const FileRecord& each) { return each.writtenAt >= view.asOf.time; });

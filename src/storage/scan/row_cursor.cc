@@ -15,7 +15,7 @@ void RowCursor::enterBucketOf(std::string_view key) {
   cold_ = nullptr;
   if (store_.files().mayHold(rangeIdOf(key))) {
     std::vector<FileRecord> records =
-        listFiles(store_.family(), snapshot_, KeySpan().under(std::string(bucket)));
+        listFiles(store_.keySpace(), snapshot_, KeySpan().under(std::string(bucket)));
     if (!records.empty())
       cold_ = std::make_unique<ArchiveCursor>(store_.files().registry(), layout_,
                                               std::move(records), direction_);

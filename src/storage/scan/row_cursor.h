@@ -21,7 +21,7 @@ class RowCursor {
         layout_(layout),
         snapshot_(snapshot),
         direction_(direction),
-        hot_(store.family(), snapshot, direction, fillsCache) {}
+        hot_(store.keySpace(), snapshot, direction, fillsCache) {}
 
   bool start(KeySpan span);
   bool skipTo(std::string_view bound) { return cold_ ? cold_->skipTo(bound) : hot_.skipTo(bound); }

@@ -4,6 +4,7 @@
 
 #include "storage/codec/key_navigation.h"
 #include "storage/codec/row_key.h"
+#include "storage/scan/store_reads.h"
 
 namespace bennu {
 namespace {
@@ -27,6 +28,7 @@ void StoreScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
   options_ = options;
   const RowLayout& layout = *view_.layout;
   if (listLookups()) return;
+  if (view_.reads) view_.reads->addScan(keys);
 
   guideposts_ = view_.store->guideposts();
   bounds_ = boundsOf(keys_);
@@ -109,7 +111,7 @@ bool StoreScan::enterArchives() {
   if (!view_.store->files().mayHold(rangeOf(layout, bucketsLeft_.front()).id)) return false;
   const KeySpan bucket = KeySpan().under(keyPrefix(layout, bucketsLeft_.front()));
   if (!view_.pending.empty() && hasMoreThan(view_.pending, bucket, 0)) return false;
-  std::vector<FileRecord> records = listFiles(view_.store->family(), view_.snapshot, bucket);
+  std::vector<FileRecord> records = listFiles(view_.store->keySpace(), view_.snapshot, bucket);
   if (records.empty()) return false;
   const KeySpan wanted = bounds_.under(bucket.low);
   std::erase_if(records, [&](const FileRecord& each) {

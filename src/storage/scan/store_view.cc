@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/common/hash.h"
 #include "storage/codec/row_key.h"
 #include "storage/scan/row_cursor.h"
+#include "storage/scan/store_reads.h"
 
 namespace bennu {
 
@@ -13,20 +15,20 @@ bool StoreView::mayBeArchived(std::string_view key) const {
 }
 
 void StoreView::findAllStored(std::span<const std::string_view> keys,
-                              const ColumnFamily::Visitor& visit) const {
-  const ColumnFamily& family = store->family();
-  if (!layout->ranges) return family.getMany(keys, snapshot, visit);
+                              const KeySpace::Visitor& visit) const {
+  const KeySpace& keySpace = store->keySpace();
+  if (!layout->ranges) return keySpace.getMany(keys, snapshot, visit);
   // A snapshot is needed even for the latest rows, because a range may move between tiers from one
   // read to the next.
   const SnapshotPtr latest = snapshot ? nullptr : store->files().registry().storage().snapshot();
   const Snapshot& moment = snapshot ? *snapshot : *latest;
   if (std::ranges::none_of(keys, [&](std::string_view key) { return mayBeArchived(key); }))
-    return family.getMany(keys, &moment, visit);
+    return keySpace.getMany(keys, &moment, visit);
 
   // The archived keys are looked up in key order, so that each row group is read only once.
   std::map<std::string_view, std::string> values;
-  family.getMany(keys, &moment,
-                 [&](std::size_t index, std::string_view value) { values[keys[index]] = value; });
+  keySpace.getMany(keys, &moment,
+                   [&](std::size_t index, std::string_view value) { values[keys[index]] = value; });
   for (const std::string_view key : keys) values.try_emplace(key);
   RowCursor rows(*store, *layout, &moment, Direction::Forward);
   for (auto& [key, value] : values) {
@@ -41,7 +43,7 @@ void StoreView::findAllStored(std::span<const std::string_view> keys,
 
 std::string_view StoreView::findStored(std::string_view key, std::string& scratch) const {
   std::string_view present;
-  if (store->family().get(key, snapshot, scratch)) {
+  if (store->keySpace().get(key, snapshot, scratch)) {
     present = scratch;
   } else if (mayBeArchived(key)) {
     findAllStored({&key, 1},
@@ -54,21 +56,29 @@ std::string_view StoreView::findStored(std::string_view key, std::string& scratc
 }
 
 std::string_view StoreView::find(std::string_view key, std::string& scratch) const {
-  const PendingRow* row = pending.find(key);
+  if (reads) reads->addKeys({&key, 1});
+  if (pending.empty()) return findStored(key, scratch);
+  std::string spilled;
+  const std::optional<PendingRow> row = pending.find(key, spilled);
   if (!row) return findStored(key, scratch);
-  if (row->kind != WriteKind::Upsert) return row->value;
   std::string stored;
-  return resolveValue(*row, findStored(key, stored), layout->values, scratch);
+  const std::string_view value =
+      row->kind == WriteKind::Upsert
+          ? resolveValue(*row, findStored(key, stored), layout->values, scratch)
+          : row->value;
+  return spilled.empty() ? value : std::string_view(scratch = std::string(value));
 }
 
 void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& visit) const {
   std::string scratch;
   std::string version;
+  std::string spilled;
   std::size_t next = 0;
+  if (reads) reads->addKeys(keys);
   const auto visitNext = [&](std::string_view stored) {
     if (asOf.table) stored = asOf.find(keys[next], stored, version);
     std::string_view seen = stored;
-    if (const PendingRow* row = pending.find(keys[next])) {
+    if (const std::optional<PendingRow> row = pending.find(keys[next], spilled)) {
       seen =
           row->kind == WriteKind::Delete ? "" : resolveValue(*row, stored, layout->values, scratch);
     }
@@ -79,6 +89,22 @@ void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& v
     visitNext(stored);
   });
   while (next < keys.size()) visitNext({});
+}
+
+std::optional<std::string_view> findChangedKey(const StoreView& view,
+                                               std::span<const std::string_view> keys,
+                                               const Snapshot* later) {
+  std::vector<Fingerprint> before(keys.size());
+  StoreView{view.layout, view.store, view.snapshot}.findAll(
+      keys, [&](std::size_t i, std::string_view stored, std::string_view) {
+        before[i] = fingerprintOf(stored);
+      });
+  std::optional<std::string_view> changed;
+  StoreView{view.layout, view.store, later}.findAll(
+      keys, [&](std::size_t i, std::string_view stored, std::string_view) {
+        if (before[i] != fingerprintOf(stored)) changed = keys[i];
+      });
+  return changed;
 }
 
 }  // namespace bennu

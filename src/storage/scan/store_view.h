@@ -12,6 +12,8 @@
 
 namespace bennu {
 
+class StoreReads;
+
 // One store as one statement sees it: a snapshot, overlaid with the connection's pending rows. The
 // creator must keep the layout, the store and the snapshot alive.
 struct StoreView {
@@ -27,6 +29,7 @@ struct StoreView {
   const Snapshot* snapshot = nullptr;
   PendingView pending;
   AsOfRows asOf;  // If `asOf.table` is set, the rows as of that time replace the stored rows.
+  std::shared_ptr<StoreReads> reads;  // If this is set, it records what is read through the view.
 
   // Returns the row's value, which may point into `scratch`. It is empty if there is no such row.
   [[nodiscard]] std::string_view find(std::string_view key, std::string& scratch) const;
@@ -36,9 +39,17 @@ struct StoreView {
  private:
   [[nodiscard]] bool mayBeArchived(std::string_view key) const;
   [[nodiscard]] std::string_view findStored(std::string_view key, std::string& scratch) const;
-  // Works like ColumnFamily::getMany(), but also finds archived rows.
-  void findAllStored(std::span<const std::string_view> keys,
-                     const ColumnFamily::Visitor& visit) const;
+  // Works like KeySpace::getMany(), but also finds archived rows.
+  void findAllStored(std::span<const std::string_view> keys, const KeySpace::Visitor& visit) const;
 };
+
+// Returns a key whose stored row differs between the view's snapshot and `later`, if there is one.
+// A null snapshot stands for the latest rows.
+[[nodiscard]] std::optional<std::string_view> findChangedKey(const StoreView& view,
+                                                             std::span<const std::string_view> keys,
+                                                             const Snapshot* later);
+
+// Returns a table's rows, or the entries of one of its indexes, in one consistent state.
+using ViewMaker = std::function<StoreView(const Table& table, const RowLayout& layout)>;
 
 }  // namespace bennu

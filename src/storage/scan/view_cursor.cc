@@ -1,5 +1,7 @@
 #include "storage/scan/view_cursor.h"
 
+#include "storage/codec/row_key.h"
+
 namespace bennu {
 
 ViewCursor::ViewCursor(const StoreView& view, Direction direction, bool fillsCache)
@@ -48,6 +50,19 @@ bool ViewCursor::findVisibleRow() {
 std::string_view ViewCursor::pendingValue() {
   return resolveValue(*pendingRow_, isOnStored_ ? storedValue() : "", view_.layout->values,
                       merged_);
+}
+
+void forEachRow(const StoreView& view, const Cancellation& cancellation,
+                absl::FunctionRef<bool(std::string_view key, std::string_view value)> visit) {
+  ViewCursor cursor(view, Direction::Forward, /*fillsCache=*/false);
+  std::size_t rows = 0;
+  for (int bucket = 0; bucket < bucketCount(*view.layout); ++bucket) {
+    for (bool more = cursor.start(KeySpan().under(keyPrefix(*view.layout, bucket))); more;
+         more = cursor.step()) {
+      if (++rows % batchRows == 0) cancellation.check();
+      if (!visit(cursor.key(), cursor.value())) return;
+    }
+  }
 }
 
 }  // namespace bennu

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <string>
 #include <string_view>
 
+#include "base/common/cancellation.h"
 #include "storage/scan/row_cursor.h"
 #include "storage/scan/store_view.h"
 
@@ -45,5 +47,10 @@ class ViewCursor {
   bool isOnStored_ = false;
   std::string merged_;
 };
+
+// Calls `visit` with the key and value of each row of a view that has a snapshot, until it returns
+// false. The rows of each bucket come in key order.
+void forEachRow(const StoreView& view, const Cancellation& cancellation,
+                absl::FunctionRef<bool(std::string_view key, std::string_view value)> visit);
 
 }  // namespace bennu

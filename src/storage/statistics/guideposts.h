@@ -35,7 +35,7 @@ class Guideposts {
     DataSize total;
     // The time of collection, in milliseconds since 1970, or zero if they were never collected.
     std::int64_t collectedAt = 0;
-    std::uint64_t familyBytes = 0;  // ColumnFamily::estimateBytes() at the time of collection.
+    std::uint64_t familyBytes = 0;  // KeySpace::estimateBytes() at the time of collection.
     // The number of distinct values of the first key column, summed over the salt buckets.
     std::uint64_t leadingValues = 0;
   };

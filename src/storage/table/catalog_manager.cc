@@ -1,5 +1,6 @@
 #include "storage/table/catalog_manager.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <algorithm>
 #include <set>
 #include <vector>
@@ -14,9 +15,9 @@
 namespace bennu {
 namespace {
 
-std::int64_t findLastRowId(const RowLayout& layout, const ColumnFamily& family) {
+std::int64_t findLastRowId(const RowLayout& layout, const KeySpace& keySpace) {
   std::int64_t last = 0;
-  Cursor cursor(family, nullptr, Direction::Backward);
+  Cursor cursor(keySpace, nullptr, Direction::Backward);
   for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
     if (!cursor.start(KeySpan().under(keyPrefix(layout, bucket)))) continue;
     std::string_view key = cursor.key().substr(keyPrefixSize(layout));
@@ -29,7 +30,7 @@ std::int64_t findLastRowId(const RowLayout& layout, const ColumnFamily& family) 
 // Parquet table, it also recovers the last row id.
 void loadFiles(const Table& table, const CatalogVersion& version, std::set<FileLocation>& listed) {
   Store& store = version.store(table.layout);
-  const std::vector<FileRecord> records = listAllFiles(store.family(), nullptr);
+  const std::vector<FileRecord> records = listAllFiles(store.keySpace(), nullptr);
   store.files().add(table, records);
   std::atomic<std::int64_t>& lastRowId = version.state(table).lastRowId;
   for (const FileRecord& record : records) {
@@ -43,47 +44,40 @@ void loadFiles(const Table& table, const CatalogVersion& version, std::set<FileL
 
 }  // namespace
 
-TableState::TableState(Storage& storage, TableId table)
-    : deletedUntil(storage, records::keyOf(records::deletedUntil, table), /*stride=*/1000,
-                   Durability::Process),
-      lastPosition(storage, records::keyOf(records::lastPosition, table), /*stride=*/100'000,
-                   Durability::Disk) {}
-
 CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpressions,
                                std::size_t chunkRows)
     : storage_(storage),
       bindExpressions_(bindExpressions),
       files_(storage, chunkRows),
       sequences_(storage) {
-  std::map<std::string, ColumnFamilyPtr> families = storage.takeOpenedFamilies();
+  std::map<std::string, KeySpacePtr> keySpaces = storage.takeOpenedKeySpaces();
   const auto take = [&](const std::string& name) {
-    auto family = families.extract(name);
-    return family.empty() ? nullptr : std::move(family.mapped());
+    auto keySpace = keySpaces.extract(name);
+    return keySpace.empty() ? nullptr : std::move(keySpace.mapped());
   };
   StoredCatalog stored = loadCatalog(storage.metadata(), bindExpressions);
   nextId_ = stored.nextId;
   const auto version =
       std::make_shared<CatalogVersion>(CatalogVersion{.catalog = std::move(stored.catalog)});
-
   std::set<FileLocation> listedFiles;
   for (const auto& [name, table] : version->catalog.tables()) {
     if (table->is<SystemTable>()) continue;
     for (const RowLayout* layout : table->layouts()) {
-      ColumnFamilyPtr rows = take(std::to_string(layout->store));
+      KeySpacePtr rows = take(std::to_string(layout->store));
       if (!rows) {
         fail(ErrorCode::Corruption, "The rows of {} are missing from the database.", name.toSql());
       }
-      openStore(*version, *table, *layout, std::move(rows),
-                take(ChunkSet::familyNameOf(layout->store)));
+      version->stores.set(layout->store, openStore(*table, layout->store, std::move(rows),
+                                                   take(ChunkSet::keySpaceNameOf(layout->store))));
     }
-    version->states[table->id] = std::make_shared<TableState>(storage, table->id);
+    version->states.set(table->id, std::make_shared<TableState>(storage, table->id));
     if (table->mayListFiles()) loadFiles(*table, *version, listedFiles);
     if (!table->hasRowStore() || !table->hasRowId()) continue;
     version->state(*table).lastRowId =
-        findLastRowId(table->layout, version->store(table->layout).family());
+        findLastRowId(table->layout, version->store(table->layout).keySpace());
   }
   if (!storage.options().isReadOnly) {
-    for (const auto& [name, orphan] : families) storage.dropFamily(*orphan);
+    for (const auto& [name, orphan] : keySpaces) storage.dropKeySpace(*orphan);
     files_.discardAllBut(listedFiles);
   }
   current_ = version;
@@ -95,41 +89,58 @@ CatalogManager::~CatalogManager() {
     state->deletedUntil.storeExactValue();
     state->lastPosition.storeExactValue();
   }
-  std::vector<ColumnFamilyPtr> families;
+  std::vector<KeySpacePtr> keySpaces;
   for (const auto& [id, store] : current_->stores) {
-    std::ranges::copy(store->families(), std::back_inserter(families));
+    std::ranges::copy(store->keySpaces(), std::back_inserter(keySpaces));
   }
-  storage_.flushBeforeClosing(families);
+  storage_.flushBeforeClosing(keySpaces);
 }
 
-void CatalogManager::openStore(CatalogVersion& version, const Table& table, const RowLayout& layout,
-                               ColumnFamilyPtr family, ColumnFamilyPtr segments) {
-  if (table.options.compression != TableOptions().compression && !storage_.options().isReadOnly) {
-    family->setCompression(table.options.compression);
+std::shared_ptr<Store> CatalogManager::openStore(const Table& table, StoreId id,
+                                                 KeySpacePtr keySpace, KeySpacePtr segments) {
+  if (table.options.compression != TableOptions().compression && !keySpace->isShared() &&
+      !storage_.options().isReadOnly) {
+    keySpace->family().setCompression(table.options.compression);
   }
-  if (table.layout.ranges) family->honourRangeDeletions();
-  const auto store = std::make_shared<Store>(storage_, files_, layout.store, std::move(family),
-                                             std::move(segments));
+  if (table.layout.ranges) keySpace->honourRangeDeletions();
+  auto store =
+      std::make_shared<Store>(storage_, files_, id, std::move(keySpace), std::move(segments));
   if (std::string packed;
-      storage_.metadata().get(records::keyOf(records::guideposts, layout.store), nullptr, packed)) {
+      storage_.metadata().get(records::keyOf(records::guideposts, id), nullptr, packed)) {
     store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));
   }
-  version.stores[layout.store] = store;
+  return store;
 }
 
 CatalogVersionPtr CatalogManager::current() const {
-  const std::scoped_lock lock(currentMutex_);
-  return current_;
+  {
+    const std::scoped_lock lock(currentMutex_);
+    if (!arriving_) return current_;
+  }
+  return pin().first;
 }
 
-// DDL publishes before it lets commits continue. So if the catalog version is the same before and
-// after the snapshot is taken, every index that the version lists is complete in that snapshot.
+// A commit may change rows and the catalog in one write. So a reader that finds a version arriving
+// does not wait for it, but asks its own snapshot whether the write has happened.
 std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pin() const {
+  std::unique_lock lock(currentMutex_);
   while (true) {
-    CatalogVersionPtr version = current();
+    CatalogVersionPtr version = current_;
+    const std::shared_ptr<const Arrival> arriving = arriving_;
+    lock.unlock();
     SnapshotPtr snapshot = storage_.snapshot();
-    const std::scoped_lock lock(currentMutex_);
-    if (version == current_) return {std::move(version), std::move(snapshot)};
+    std::string record;
+    const bool hasArrived =
+        arriving && storage_.metadata().get({&records::nextId, 1}, snapshot.get(), record) &&
+        record == arriving->nextIdRecord;
+    lock.lock();
+    if (version != current_ || arriving != arriving_) continue;
+    if (!hasArrived) return {std::move(version), std::move(snapshot)};
+    current_ = arriving->version;
+    arriving_ = nullptr;
+    // The lock is released first, because destroying the old version may take time.
+    lock.unlock();
+    return {arriving->version, std::move(snapshot)};
   }
 }
 
@@ -153,11 +164,33 @@ Catalog CatalogManager::catalogAsOf(const Catalog& now, std::int64_t time,
   return bennu::catalogAsOf(now, time, tenant, storage_.metadata(), bindExpressions_);
 }
 
-void CatalogManager::publish(CatalogVersionPtr version, WriteBatch& changes, Ingestion& rows) {
+void CatalogManager::publish(const CatalogVersion& draft, const ChangedObjects& changed,
+                             std::int64_t time, WriteBatch& batch,
+                             absl::FunctionRef<void()> write) {
   const std::scoped_lock recordsLock(recordsMutex_);
-  rows.commit(changes);
-  const std::scoped_lock lock(currentMutex_);
-  current_.swap(version);
+  const CatalogVersionPtr before = current();
+  const auto after = std::make_shared<CatalogVersion>(*before);
+  after->copyChanges(draft, changed);
+  after->catalog.setVersionNumber(newVersionNumber());
+
+  const KeySpace& metadata = storage_.metadata();
+  saveCatalogChanges(before->catalog, draft.catalog, changed, time, metadata, batch);
+  for (const StoreId store : before->storesMissingFrom(*after, changed.tables))
+    batch.remove(metadata, records::keyOf(records::guideposts, store));
+  const auto arrival = std::make_shared<Arrival>(after);
+  appendVarint(arrival->nextIdRecord, newId() + 1);
+  batch.put(metadata, {&records::nextId, 1}, arrival->nextIdRecord);
+
+  const auto setArriving = [&](std::shared_ptr<const Arrival> arriving, bool hasArrived) {
+    const std::scoped_lock lock(currentMutex_);
+    arriving_ = std::move(arriving);
+    if (hasArrived) current_ = after;
+  };
+  setArriving(arrival, /*hasArrived=*/false);
+  absl::Cleanup withdrawOnError = [&] { setArriving(nullptr, /*hasArrived=*/false); };
+  sequences_.commit(draft.catalog.changedSequences(), batch, write);
+  std::move(withdrawOnError).Cancel();
+  setArriving(nullptr, /*hasArrived=*/true);
 }
 
 void CatalogManager::collectGuideposts(const CatalogVersion& version, const RowLayout& layout,
@@ -165,13 +198,13 @@ void CatalogManager::collectGuideposts(const CatalogVersion& version, const RowL
   Store& store = version.store(layout);
   store.changedBytes() = 0;
   GuidepostBuilder builder(layout, width);
-  Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  Cursor cursor(store.keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
   std::size_t rows = 0;
   for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
     if (++rows % batchRows == 0) cancellation.check();
     builder.add(cursor.key(), cursor.value().size());
   }
-  storeGuideposts(version, layout, builder.finish(store.family().estimateBytes()));
+  storeGuideposts(version, layout, builder.finish(store.keySpace().estimateBytes()));
 }
 
 void CatalogManager::storeGuideposts(const CatalogVersion& version, const RowLayout& layout,

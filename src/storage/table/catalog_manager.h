@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -11,6 +13,7 @@
 #include "storage/kv/foreign_store.h"
 #include "storage/kv/ingestion.h"
 #include "storage/kv/storage.h"
+#include "storage/locks/lock_manager.h"
 #include "storage/table/catalog_version.h"
 
 namespace bennu {
@@ -28,6 +31,7 @@ class CatalogManager final : public TableDefinitions {
   [[nodiscard]] Storage& storage() const { return storage_; }
   [[nodiscard]] FileRegistry& files() { return files_; }
   [[nodiscard]] StoredExpressionBinder expressionBinder() const { return bindExpressions_; }
+  [[nodiscard]] LockManager& locks() { return locks_; }
   [[nodiscard]] Sequences& sequences() { return sequences_; }
   [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
@@ -50,26 +54,40 @@ class CatalogManager final : public TableDefinitions {
   void storeGuideposts(const CatalogVersion& version, const RowLayout& layout,
                        Guideposts guideposts);
 
- private:
-  friend class SchemaChange;
+  // Returns an id that no table, store or foreign key has had.
+  [[nodiscard]] std::uint32_t newId() { return nextId_++; }
+  [[nodiscard]] std::uint64_t newVersionNumber() { return ++lastVersionNumber_; }
+  [[nodiscard]] std::shared_ptr<Store> openStore(const Table& table, StoreId id,
+                                                 KeySpacePtr keySpace, KeySpacePtr segments);
 
-  void openStore(CatalogVersion& version, const Table& table, const RowLayout& layout,
-                 ColumnFamilyPtr family, ColumnFamilyPtr segments);
-  void publish(CatalogVersionPtr version, WriteBatch& changes, Ingestion& rows);
+  // Takes the changed objects from `draft`, and makes them part of the current version. It adds
+  // their records to `batch` and calls `write`, which must store the batch durably. The caller
+  // holds the locks on those objects, and their tables' latches.
+  void publish(const CatalogVersion& draft, const ChangedObjects& changed, std::int64_t time,
+               WriteBatch& batch, absl::FunctionRef<void()> write);
+
+ private:
+  // A version whose records are being written. A snapshot has them if it has this record of the
+  // next id, which no other version stores.
+  struct Arrival {
+    CatalogVersionPtr version;
+    std::string nextIdRecord;
+  };
 
   Storage& storage_;
   StoredExpressionBinder bindExpressions_;
   FileRegistry files_;
   Sequences sequences_;
   ForeignStores foreignStores_;
-  std::mutex changeMutex_;  // A SchemaChange holds this mutex until it is published or destroyed.
+  LockManager locks_;
   // Held while a catalog version is published. It keeps guideposts from being stored after their
   // store has been dropped.
   std::mutex recordsMutex_;
   mutable std::mutex currentMutex_;
-  CatalogVersionPtr current_;
-  // The next unused id. Tables and stores take their ids from the same sequence.
-  std::uint32_t nextId_ = 1;
+  mutable CatalogVersionPtr current_;
+  mutable std::shared_ptr<const Arrival> arriving_;
+  std::atomic<std::uint32_t> nextId_ = 1;
+  std::atomic<std::uint64_t> lastVersionNumber_ = 1;
 };
 
 }  // namespace bennu

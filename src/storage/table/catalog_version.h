@@ -1,26 +1,28 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "base/common/persistent_map.h"
 #include "storage/catalog/catalog.h"
+#include "storage/catalog/stored_catalog.h"
 #include "storage/columnar/seal_target.h"
 #include "storage/kv/watermark.h"
-#include "storage/locks/table_lock.h"
+#include "storage/locks/table_latch.h"
+#include "storage/table/commit_tracker.h"
 #include "storage/table/store.h"
 
 namespace bennu {
 
 // The state that lasts for a table's whole life, and that all catalog versions share.
 struct TableState {
-  TableState(Storage& storage, TableId table);
+  TableState(Storage& storage, TableId table, bool isTemporary = false);
 
-  TableLock tableLock;
+  TableLatch latch;
+  CommitTracker commits;
   std::atomic<std::int64_t> lastRowId = 0;
   // A row that existed at or before this time may have been removed without leaving any history.
   Watermark deletedUntil;
@@ -40,13 +42,18 @@ struct TableState {
 // readable, even after they have been dropped.
 struct CatalogVersion {
   Catalog catalog;
-  absl::flat_hash_map<StoreId, std::shared_ptr<Store>> stores;
-  absl::flat_hash_map<TableId, std::shared_ptr<TableState>> states;
+  PersistentMap<StoreId, std::shared_ptr<Store>> stores;
+  PersistentMap<TableId, std::shared_ptr<TableState>> states;
 
   [[nodiscard]] Store& store(const RowLayout& layout) const { return *stores.at(layout.store); }
   [[nodiscard]] TableState& state(const Table& table) const { return *states.at(table.id); }
+  // Makes the changed objects, with their stores and states, the same as they are in `source`.
+  void copyChanges(const CatalogVersion& source, const ChangedObjects& changed);
+  // Returns the stores that the given tables have in this version and lack in `later`.
+  [[nodiscard]] std::vector<StoreId> storesMissingFrom(
+      const CatalogVersion& later, const PersistentMap<TableId, bool>& tables) const;
   [[nodiscard]] SealTarget sealTarget(const Table& table, const RowLayout& layout) const {
-    return {table, layout, store(layout).family(), store(layout).chunks()};
+    return {table, layout, store(layout).keySpace(), store(layout).chunks()};
   }
 };
 

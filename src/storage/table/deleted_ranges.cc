@@ -9,7 +9,7 @@ void DeletedRanges::add(const Storage& storage, KeySpan span) {
   spans_.push_back({storage.latestSequence(), std::move(span)});
 }
 
-bool DeletedRanges::reclaim(const Storage& storage, const ColumnFamily& family,
+bool DeletedRanges::reclaim(const Storage& storage, const KeySpace& keySpace,
                             const Cancellation& cancellation) {
   const std::scoped_lock oneAtATime(reclaimMutex_);
   for (bool hasReclaimed = false;; hasReclaimed = true) {
@@ -19,8 +19,8 @@ bool DeletedRanges::reclaim(const Storage& storage, const ColumnFamily& family,
     const KeySpan span = std::move(spans_.front().span);
     spans_.pop_front();
     lock.unlock();
-    family.flush();
-    family.compact(cancellation, &span);
+    keySpace.family().flush();
+    keySpace.compact(cancellation, &span);
   }
 }
 

@@ -14,8 +14,7 @@ class DeletedRanges {
   // Records `span`. Call this after its deletion has been written.
   void add(const Storage& storage, KeySpan span);
   // Compacts the deleted ranges that no snapshot can still read. Returns whether there were any.
-  bool reclaim(const Storage& storage, const ColumnFamily& family,
-               const Cancellation& cancellation);
+  bool reclaim(const Storage& storage, const KeySpace& keySpace, const Cancellation& cancellation);
 
  private:
   struct DeletedRange {

@@ -20,7 +20,7 @@ struct IndexBuildState {
   std::atomic<bool> isClaimed = false;  // Set by the one thread that builds the index.
   std::atomic<int> percent = 0;
 
-  // `phase` and `record` change only while the table lock is held exclusively.
+  // `phase` and `record` change only while the table latch is held exclusively.
   Phase phase = Phase::Waiting;
   std::function<void(std::string_view key)> record;  // This function must not throw.
 

@@ -1,66 +1,90 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
-#include <vector>
+#include <optional>
+#include <set>
 
-#include "storage/table/catalog_manager.h"
+#include "storage/table/catalog_transaction.h"
 
 namespace bennu {
 
-// One DDL statement's change to the catalog. Only one change runs at a time. Nothing of it is
-// visible before publish(). If publish() is never reached, nothing is left behind, even after a
-// crash.
+// One DDL statement's edit of the catalog. It works on a draft, which becomes part of the
+// transaction when apply() is called.
+//
+// Each function locks what it changes, until the transaction ends. If another transaction has
+// changed the catalog since the draft was made, taking a new lock throws StatementRestart.
 class SchemaChange {
  public:
+  // Says what happens to other transactions that write to a table that is being changed.
+  enum class Writers : std::uint8_t {
+    Continue,    // This is only possible if the change is committed at once.
+    AreExcluded  // The change waits for them to end, and later ones wait for it.
+  };
+
   // The change is dated `time`, or the current time if none is given.
-  explicit SchemaChange(CatalogManager& catalogManager, std::optional<std::int64_t> time = {});
+  SchemaChange(CatalogTransaction& transaction, Writers writers,
+               std::optional<std::int64_t> time = {});
   SchemaChange(const SchemaChange&) = delete;
   SchemaChange& operator=(const SchemaChange&) = delete;
-  ~SchemaChange();
+  ~SchemaChange() = default;
 
-  // Returns the new catalog version, with the changes made so far.
+  // Return the catalog version from before this change, and the one with the changes made so far.
+  [[nodiscard]] const CatalogVersionPtr& before() const { return before_; }
   [[nodiscard]] CatalogVersionPtr draft() const { return draft_; }
-  [[nodiscard]] Catalog& catalog() { return draft_->catalog; }
+  [[nodiscard]] const Catalog& catalog() const { return draft_->catalog; }
   [[nodiscard]] std::int64_t time() const { return time_; }
+  // Returns the tables that this change has added, changed or removed.
+  [[nodiscard]] const std::set<TableId>& changedTables() const { return changedTables_; }
 
-  [[nodiscard]] TableId newTableId();
-  // Creates an empty store for `table` or for one of its indexes.
-  [[nodiscard]] StoreId newStore(const Table& table);
+  [[nodiscard]] std::uint32_t newId();
+  // Creates an empty store for `table` or for one of its indexes. Without a `placement`, it gets a
+  // column family of its own if that is likely to pay.
+  [[nodiscard]] StoreId newStore(const Table& table, std::optional<Placement> placement = {});
 
-  // Takes the table lock exclusively: waits for the table's commits in progress, and blocks new
-  // ones until this change ends. This is required before a published table is changed.
+  // Locks a table's definition. A change does so early if it goes on to read the table's rows.
   void lockTable(const Table& table);
+  // Works like lockTable(), and excludes the table's writers even if others may continue.
+  void excludeWriters(const Table& table);
+  void lockName(lock_keys::Namespace space, const OwnedName& name,
+                LockMode mode = LockMode::Exclusive);
 
-  // Sets the table's last DDL time to now, and puts the table in the draft.
+  // Sets the last DDL time of a table or view to now, and puts it in the draft.
   TablePtr put(Table table);
   // Works like put(), for a table or view that is new or has changed in a way that its readers can
   // see. Reads as of an earlier time still use the earlier definition.
   TablePtr define(Table table);
+  // Works like put(), for a change that SQL cannot see. It leaves the last DDL time as it is.
+  TablePtr replace(Table table);
+  // Removes a table or view.
+  void remove(const Table& table);
+  void setSchema(const std::string& name, bool exists);
+  // A null `function` removes the function.
+  void setFunction(const std::string& name, std::shared_ptr<const NativeFunction> function);
+  void putSequence(SequenceRecord record, bool isTemporary = false);
+  void removeSequence(const OwnedName& name);
+  // Makes the commit delete a range's rows. `table` must still have the range.
+  void dropRowsAtCommit(const Table& table, RangeId range);
 
-  // Returns the batch for writes to stores that must be atomic with this change.
-  [[nodiscard]] WriteBatch& batch() { return batch_; }
-  // Removes files from a table's store. The files are deleted once their last reader has finished.
-  void removeFiles(Store& store, std::span<const FileRecord> records);
-
-  // Makes the change durable and visible, and drops the stores that the catalog no longer names.
-  // The next change may then begin.
-  void publish();
-  // Works like publish(), and ingests `rows` in the same atomic step.
-  void publish(Ingestion& rows);
+  // Makes the changes so far part of the transaction. More may follow, and before() and
+  // changedTables() then refer to this point.
+  void apply();
 
  private:
-  void dropStore(Store& store) noexcept;
+  void lock(LockKey key, LockMode mode, const LockSubject& subject);
+  void lockForReplacing(const Table* before, const Table* after);
+  void noteChanged(const Table& table);
+  [[nodiscard]] Placement placementFor(const Table& table) const;
 
-  CatalogManager& catalogManager_;
-  std::unique_lock<std::mutex> oneAtATime_;
+  CatalogTransaction& transaction_;
+  Writers writers_;
   CatalogVersionPtr before_;
+  // These keep the definitions that the caller has read alive.
+  std::vector<CatalogVersionPtr> earlier_;
+  CatalogTransaction::State state_;
   std::shared_ptr<CatalogVersion> draft_;
   std::int64_t time_;
-  std::vector<std::unique_lock<TableLock>> tableLocks_;
-  std::vector<std::shared_ptr<Store>> unpublished_;
-  WriteBatch batch_;
-  std::vector<std::pair<Store*, std::vector<FileRecord>>> removedFiles_;
+  std::set<TableId> changedTables_;
+  std::uint32_t firstNewId_ = UINT32_MAX;
 };
 
 }  // namespace bennu

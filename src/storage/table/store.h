@@ -9,9 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "storage/codec/row_key.h"
 #include "storage/columnar/chunk_set.h"
 #include "storage/files/file_set.h"
-#include "storage/kv/column_family.h"
+#include "storage/kv/key_space.h"
 #include "storage/statistics/guideposts.h"
 #include "storage/table/deleted_ranges.h"
 #include "storage/table/index_build_state.h"
@@ -22,21 +23,24 @@ namespace bennu {
 // chunks, files and statistics. Each RowLayout names one store. It is thread-safe.
 class Store {
  public:
-  // `segments` is null if the store has no column family for segments.
-  Store(Storage& storage, FileRegistry& registry, StoreId id, ColumnFamilyPtr family,
-        ColumnFamilyPtr segments)
-      : family_(std::move(family)), chunks_(storage, id, std::move(segments)), files_(registry) {}
+  // `segments` is null if the store has no key space for segments.
+  Store(Storage& storage, FileRegistry& registry, StoreId id, KeySpacePtr keySpace,
+        KeySpacePtr segments)
+      : keySpace_(std::move(keySpace)),
+        chunks_(storage, id, std::move(segments),
+                keySpace_->isShared() ? Placement::Shared : Placement::Own),
+        files_(registry) {}
 
-  [[nodiscard]] const ColumnFamily& family() const { return *family_; }
+  [[nodiscard]] const KeySpace& keySpace() const { return *keySpace_; }
   [[nodiscard]] ChunkSet& chunks() { return chunks_; }
   [[nodiscard]] FileSet& files() { return files_; }
   [[nodiscard]] DeletedRanges& deletedRanges() { return deletedRanges_; }
   // Returns the state of the build. It is only meaningful for the store of a BUILDING index.
   [[nodiscard]] IndexBuildState& build() { return build_; }
 
-  // Returns the column family of the rows, and the column family of the segments if there is one.
-  [[nodiscard]] std::vector<ColumnFamilyPtr> families() const {
-    std::vector<ColumnFamilyPtr> all{family_, chunks_.family()};
+  // Returns the key space of the rows, and the key space of the segments if there is one.
+  [[nodiscard]] std::vector<KeySpacePtr> keySpaces() const {
+    std::vector<KeySpacePtr> all{keySpace_, chunks_.keySpace()};
     std::erase(all, nullptr);
     return all;
   }
@@ -63,6 +67,13 @@ class Store {
   // Returns the count of bytes written or deleted since the guideposts were collected.
   [[nodiscard]] std::atomic<std::uint64_t>& changedBytes() { return changedBytes_; }
 
+  // Returns whether the store is large enough for a column family of its own to pay. Dropping it
+  // then deletes files, and its compactions and those of other stores do not mix.
+  [[nodiscard]] bool isLarge() const {
+    return keySpace_->approximateSize(KeySpan().under({rowSpace})) >= std::uint64_t{16} << 20;
+  }
+  // If the store is a copy of another, a snapshot from before this sequence number lacks its rows.
+  [[nodiscard]] std::atomic<std::uint64_t>& copiedAt() { return copiedAt_; }
   [[nodiscard]] bool hasFiles() const { return files_.rows() > 0; }
   [[nodiscard]] std::uint64_t estimateRows() const { return estimateStoredRows() + files_.rows(); }
   // Estimates the number of rows that are not in Parquet files, from the guideposts, the bytes
@@ -75,7 +86,7 @@ class Store {
   }
 
  private:
-  ColumnFamilyPtr family_;
+  KeySpacePtr keySpace_;
   ChunkSet chunks_;
   FileSet files_;
   DeletedRanges deletedRanges_;
@@ -84,6 +95,7 @@ class Store {
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
   std::optional<Guideposts> keySample_;
   std::atomic<std::uint64_t> changedBytes_ = 0;
+  std::atomic<std::uint64_t> copiedAt_ = 0;
 };
 
 }  // namespace bennu

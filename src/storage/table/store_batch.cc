@@ -15,7 +15,7 @@ StoreBatch::Target& StoreBatch::targetOf(Store& store) {
 }
 
 void StoreBatch::write(Store& store, std::string_view key, std::string_view value) {
-  value.empty() ? batch_.remove(store.family(), key) : batch_.put(store.family(), key, value);
+  value.empty() ? batch_.remove(store.keySpace(), key) : batch_.put(store.keySpace(), key, value);
 
   Target& target = targetOf(store);
   target.bytes += key.size() + value.size();
@@ -38,7 +38,7 @@ bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view valu
   if (state == Chunk::State::Closing) {
     if (invalidated_.empty() || invalidated_.back() != &chunk) {
       chunk_records::setPrefix(patchKey_, chunk_records::header, chunk.generation);
-      batch_.put(*chunk.family, patchKey_, "");
+      batch_.put(*chunk.keySpace, patchKey_, "");
       invalidated_.push_back(&chunk);
     }
     return false;
@@ -47,7 +47,7 @@ bool StoreBatch::patch(Chunk& chunk, std::string_view key, std::string_view valu
     patched_.emplace_back(&chunk)->patchCache.beginWrite();
   ++chunk.patchRows;
   chunk_records::setPrefix(patchKey_, chunk_records::patch, chunk.generation);
-  batch_.put(*chunk.family, patchKey_.append(key), value);
+  batch_.put(*chunk.keySpace, patchKey_.append(key), value);
   return true;
 }
 

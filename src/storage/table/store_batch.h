@@ -22,6 +22,8 @@ class StoreBatch final : public RowSink {
 
   void write(Store& store, std::string_view key, std::string_view value) override;
 
+  // Returns the underlying batch, for records that must be stored together with the rows.
+  [[nodiscard]] WriteBatch& records() { return batch_; }
   void commit(Storage& storage, Durability durability);
   void clear() noexcept;
 

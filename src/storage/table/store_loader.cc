@@ -4,13 +4,12 @@
 
 #include "storage/codec/row_key.h"
 #include "storage/kv/cursor.h"
-#include "storage/table/schema_change.h"
 
 namespace bennu {
 
 StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
     : target_(loader.targetOf(store)),
-      file_(loader.ingestion_, store.family()),
+      file_(loader.ingestion_, store.keySpace()),
       chunksAhead_(target_.freeze.chunks().sealed) {
   const std::scoped_lock lock(target_.keySampleMutex);
   if (target_.sampled) keySample_.emplace(*target_.sampled, Store::keySampleWidth);
@@ -45,7 +44,7 @@ std::optional<Guideposts> StoreLoader::Target::keySample() const {
   if (!sampled) return std::nullopt;
   GuidepostBuilder whole(*sampled, Store::keySampleWidth);
   for (const auto& [firstKey, part] : keySampleParts) whole.append(part);
-  // A column family's size includes eight more bytes for each key.
+  // A key space's size includes eight more bytes for each key.
   return whole.finish(bytes + rows * sizeof(std::uint64_t));
 }
 
@@ -54,7 +53,7 @@ StoreLoader::StoreLoader(Storage& storage, std::span<Store* const> stores) : ing
 }
 
 void StoreLoader::sampleKeysIfEmpty(Store& store, const RowLayout& layout) {
-  Cursor cursor(store.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  Cursor cursor(store.keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
   if (!cursor.start(KeySpan().under({rowSpace}))) targetOf(store).sampled = &layout;
 }
 
@@ -80,16 +79,12 @@ void StoreLoader::retireChunks(Store& store, const KeySpan& span) {
 }
 
 void StoreLoader::commit() {
-  finish([&] { ingestion_.commit(); });
+  commit([](Ingestion& rows) { rows.commit(); });
 }
 
-void StoreLoader::commit(SchemaChange& change) {
-  finish([&] { change.publish(ingestion_); });
-}
-
-void StoreLoader::finish(const std::function<void()>& ingest) {
+void StoreLoader::commit(absl::FunctionRef<void(Ingestion&)> ingest) {
   for (Target& target : targets_) target.freeze.retireClosed();
-  ingest();
+  ingest(ingestion_);
   for (Target& target : targets_) {
     target.store.exchangeKeySample(target.keySample());
     target.store.changedBytes() += target.bytes;

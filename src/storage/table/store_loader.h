@@ -2,6 +2,7 @@
 // there are many rows.
 #pragma once
 
+#include <absl/functional/function_ref.h>
 #include <atomic>
 #include <deque>
 #include <map>
@@ -12,8 +13,6 @@
 #include "storage/table/store.h"
 
 namespace bennu {
-
-class SchemaChange;
 
 // Ingested rows bypass the patches, so the loader retires the chunks that the rows lie in. While
 // the loader exists, no commit may write to its stores, and none of those stores is sealed.
@@ -60,8 +59,9 @@ class StoreLoader {
 
   // Stores every row durably, or throws and stores none.
   void commit();
-  // Works like commit(), and publishes the catalog change in the same atomic step.
-  void commit(SchemaChange& change);
+  // Works like commit(), but leaves it to `ingest` to commit the ingestion, so that other changes
+  // can be part of the same atomic step.
+  void commit(absl::FunctionRef<void(Ingestion&)> ingest);
 
  private:
   struct Target {
@@ -81,7 +81,6 @@ class StoreLoader {
   };
 
   [[nodiscard]] Target& targetOf(Store& store);
-  void finish(const std::function<void()>& ingest);
 
   std::deque<Target> targets_;
   Ingestion ingestion_;

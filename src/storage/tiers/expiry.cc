@@ -7,7 +7,7 @@
 #include "storage/codec/row_key.h"
 #include "storage/codec/row_value.h"
 #include "storage/table/ttl_check.h"
-#include "storage/txn/transaction.h"
+#include "storage/txn/commit.h"
 
 namespace bennu {
 namespace {
@@ -18,22 +18,22 @@ class Sweep {
   Sweep(Transaction& transaction, const TablePtr& table, const Cancellation& cancellation)
       : transaction_(transaction), table_(table), cancellation_(cancellation) {}
 
-  // Scans `family`, and deletes the table's row for each key and value that `isDue` accepts. The
+  // Scans `keySpace`, and deletes the table's row for each key and value that `isDue` accepts. The
   // commit skips any row that is still live.
   template <typename Test>
-  void run(const ColumnFamily& family, const Test& isDue) {
+  void run(const KeySpace& keySpace, const Test& isDue) {
     constexpr std::size_t rowsInCommit = 1000;
-    Cursor cursor(family, nullptr, Direction::Forward, /*fillsCache=*/false);
+    Cursor cursor(keySpace, nullptr, Direction::Forward, /*fillsCache=*/false);
     for (bool more = cursor.start(KeySpan().under({rowSpace})); more; more = cursor.step()) {
       if (++seen_ % batchRows == 0) cancellation_.check();
-      if (!isDue(cursor.key(), cursor.value())) continue;
+      if (!isDue(cursor.key(), cursor.value()) || !tryToLock(cursor.key())) continue;
       PendingWrites& writes = transaction_.writesTo(table_).rows();
       writes.log().push_back({.key = writes.bytes().copy(cursor.key()),
                               .kind = WriteKind::Delete,
                               .precondition = Precondition::Expired});
-      if (++removed_ % rowsInCommit == 0) transaction_.commit(Durability::Process);
+      if (++removed_ % rowsInCommit == 0) commit(transaction_, Durability::Process);
     }
-    transaction_.commit(Durability::Process);
+    commit(transaction_, Durability::Process);
   }
 
   // Returns whether enough rows were removed to justify a manual compaction. Without one, RocksDB
@@ -41,6 +41,12 @@ class Sweep {
   [[nodiscard]] bool shouldCompact() const { return removed_ >= 1000 && removed_ >= seen_ / 4; }
 
  private:
+  [[nodiscard]] bool tryToLock(std::string_view key) const {
+    LockOwner& locks = transaction_.locks();
+    return locks.tryAcquire(lock_keys::ofWriters(table_->id), LockMode::Shared) &&
+           locks.tryAcquire(lock_keys::ofRow(table_->id, key), LockMode::Exclusive);
+  }
+
   Transaction& transaction_;
   const TablePtr& table_;
   const Cancellation& cancellation_;
@@ -50,18 +56,18 @@ class Sweep {
 
 }  // namespace
 
-std::int64_t removeExpiredRows(CatalogManager& catalogManager, CommitLocks& locks,
-                               MemoryBudget& budget, const TablePtr& table,
+std::int64_t removeExpiredRows(CatalogManager& catalogManager, MemoryBudget& budget,
+                               WorkerPool& pool, const TablePtr& table,
                                const Cancellation& cancellation) {
   const CatalogVersionPtr version = catalogManager.current();
   const std::int64_t now = currentTimeMillis();
   if (!table->ttl || version->catalog.findTable(table->id) != table.get()) return now;
 
-  Transaction transaction(catalogManager, locks, budget);
+  Transaction transaction(catalogManager, budget, pool);
   Sweep sweep(transaction, table, cancellation);
   TtlCheck ttlCheck(*table, now);
   std::int64_t oldest = now;
-  sweep.run(version->store(table->layout).family(),
+  sweep.run(version->store(table->layout).keySpace(),
             [&](std::string_view key, std::string_view value) {
               const bool hasExpired = ttlCheck.hasExpired(key, value);
               if (!hasExpired) oldest = std::min(oldest, writeTimeOf(value));
@@ -69,7 +75,7 @@ std::int64_t removeExpiredRows(CatalogManager& catalogManager, CommitLocks& lock
             });
   // The earlier versions of a deleted row expire too.
   if (table->history && table->ttl->seconds > 0) {
-    sweep.run(version->store(table->history->layout).family(),
+    sweep.run(version->store(table->history->layout).keySpace(),
               [&](std::string_view, std::string_view head) {
                 return HistoryHead::decode(head).lastUntil + table->ttl->millis() <= now;
               });
@@ -77,9 +83,9 @@ std::int64_t removeExpiredRows(CatalogManager& catalogManager, CommitLocks& lock
 
   for (const RowLayout* layout :
        sweep.shouldCompact() ? table->layouts() : std::vector<const RowLayout*>()) {
-    const ColumnFamily& family = version->store(*layout).family();
-    family.flush();
-    family.compact(cancellation);
+    const KeySpace& keySpace = version->store(*layout).keySpace();
+    keySpace.family().flush();
+    keySpace.compact(cancellation);
   }
   return oldest + table->ttl->millis();
 }

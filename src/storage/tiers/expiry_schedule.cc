@@ -35,7 +35,7 @@ void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
                        .first->second;
     if (start < visit.due) continue;
     try {
-      visit.due = removeExpiredRows(catalogManager_, locks_, budget_, table, cancellation);
+      visit.due = removeExpiredRows(catalogManager_, budget_, pool_, table, cancellation);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // Readers skip expired rows anyway, and UPDATE STATISTICS reports the error.
     }

@@ -5,7 +5,7 @@
 
 #include "base/common/cancellation.h"
 #include "base/common/memory_budget.h"
-#include "storage/locks/row_locks.h"
+#include "base/common/worker_pool.h"
 #include "storage/table/catalog_manager.h"
 
 namespace bennu {
@@ -14,8 +14,8 @@ namespace bennu {
 // table, so the passes are spaced out to take only a small fraction of the time.
 class ExpirySchedule {
  public:
-  ExpirySchedule(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget)
-      : catalogManager_(catalogManager), locks_(locks), budget_(budget) {}
+  ExpirySchedule(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool)
+      : catalogManager_(catalogManager), budget_(budget), pool_(pool) {}
 
   void removeWhatIsDue(const CatalogVersion& version, const Cancellation& cancellation);
 
@@ -27,8 +27,8 @@ class ExpirySchedule {
   };
 
   CatalogManager& catalogManager_;
-  CommitLocks& locks_;
   MemoryBudget& budget_;
+  WorkerPool& pool_;
   std::map<TableId, Visit> visits_;
 };
 

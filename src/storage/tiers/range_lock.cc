@@ -8,7 +8,7 @@ namespace bennu {
 
 RangeLock::RangeLock(const CatalogVersion& version, const Table& table, const Range& range)
     : state_(version.states.at(table.id)), range_(range.id) {
-  const std::scoped_lock exclusive(state_->tableLock);
+  const std::scoped_lock exclusive(state_->latch);
   const std::scoped_lock lock(state_->lockedRangesMutex);
   if (std::ranges::count(state_->lockedRanges, range_) > 0) {
     fail(ErrorCode::ChangeNotAllowed, "Another statement is moving the range {} of {}.", range.text,

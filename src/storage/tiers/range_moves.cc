@@ -9,6 +9,7 @@
 #include "storage/files/file_writer.h"
 #include "storage/index/entry_sort.h"
 #include "storage/scan/row_cursor.h"
+#include "storage/table/range_deletion.h"
 #include "storage/table/store_loader.h"
 #include "storage/tiers/range_lock.h"
 
@@ -98,7 +99,6 @@ class TierChange {
     range.isArchived = archives_;
     range.archivedRows = archives_ ? rows : 0;
     table.setRanges(std::move(ranges));
-    change.lockTable(table);
     change.put(std::move(table));
   }
 
@@ -110,87 +110,61 @@ class TierChange {
   ResolvedRange start_;
 };
 
-// Updates a store after `span` has been deleted from it: queues the span for compaction, and
-// removes it from the guideposts.
-void noteRangeDeleted(CatalogManager& catalogManager, const CatalogVersion& version,
-                      const RowLayout& layout, const KeySpan& span) {
-  Store& store = version.store(layout);
-  store.deletedRanges().add(catalogManager.storage(), span);
-  try {
-    if (store.guideposts()->wereCollected())
-      catalogManager.storeGuideposts(version, layout, store.guideposts()->without(span));
-  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-    // Guideposts are only estimates, so stale ones do no harm.
-  }
-}
-
-// Deletes the history of a range's rows. The versions of a row are keyed by the size of the row's
-// key and then by that key, so each key size needs its own range tombstone.
-void deleteVersions(const ColumnFamily& history, RangeId range, WriteBatch& batch) {
-  batch.deleteRange(history, spanOfRange(range));
-  const KeySpan versions = KeySpan().under({RowVersion::space});
-  Cursor cursor(history, nullptr, Direction::Forward, /*fillsCache=*/false);
-  for (bool more = cursor.start(versions); more;) {
-    std::string_view rest = cursor.key().substr(1);
-    takeVarint(rest);
-    const std::string sized(cursor.key().substr(0, cursor.key().size() - rest.size()));
-    batch.deleteRange(history, spanOfRange(range).under(sized));
-    more = cursor.skipTo(successorOf(sized));
-  }
-}
-
 }  // namespace
 
-void dropRange(const BuildResources& resources, SchemaChange& change, Table table, RangeId range) {
-  CatalogManager& catalogManager = resources.catalogManager;
-  const RangeLock hold(*change.draft(), table, *table.layout.ranges->find(range));
-  auto [version, snapshot] = catalogManager.pin();
-  const KeySpan span = spanOfRange(range);
-
-  // An index that is not partitioned needs its entries for the range found one by one. That is done
-  // before the table is locked, so that writers need not wait for it.
-  std::vector<const RowLayout*> partitioned{&table.layout};
-  std::vector<Store*> stores{&version->store(table.layout)};
-  std::list<std::pair<Store*, ExternalSort>> removals;
+void removeRange(SchemaChange& change, Table& table, RangeId range) {
   for (Index& index : table.indexes) {
     if (index.state == IndexState::Building) index.layout.store = change.newStore(table);
-    if (!index.isComplete()) continue;
-    stores.push_back(&version->store(index.layout));
-    if (index.layout.ranges) {
-      partitioned.push_back(&index.layout);
-      continue;
-    }
-    ExternalSort& sort =
-        removals
-            .emplace_back(stores.back(),
-                          ExternalSort::Resources{catalogManager.storage().scratchDirectory(),
-                                                  resources.budget, resources.cancellation})
-            .second;
-    sortEntries(*version, *snapshot, table, index, sort, resources.pool, resources.budget,
-                [&](std::size_t /*rows*/) { resources.cancellation.check(); },
-                {.rows = span, .areRemovals = true});
   }
-  snapshot = nullptr;
-
-  change.lockTable(table);
-  StoreLoader loader(catalogManager.storage(), stores);
-  for (auto& [store, sort] : removals) loader.addAll(*store, sort, resources.pool);
-  for (const RowLayout* layout : partitioned) {
-    loader.retireChunks(version->store(*layout), span);
-    change.batch().deleteRange(version->store(*layout).family(), span);
-  }
-  if (table.history)
-    deleteVersions(version->store(table.history->layout).family(), range, change.batch());
-  change.removeFiles(*stores.front(), listFiles(stores.front()->family(), nullptr, span));
-
   Ranges ranges = *table.layout.ranges;
   std::erase_if(ranges.list, [&](const Range& each) { return each.id == range; });
   table.setRanges(std::move(ranges));
   table.purgedUntil = currentTimeMillis();
-  change.put(table);
-  loader.commit(change);
-  for (const RowLayout* layout : partitioned)
-    noteRangeDeleted(catalogManager, *version, *layout, span);
+}
+
+void dropRange(const BuildResources& resources, TableId table, RangeId range) {
+  CatalogManager& catalogManager = resources.catalogManager;
+  std::optional<RangeLock> hold;
+  DroppedRange dropped{.range = range};
+  // An index that is not partitioned needs its entries for the range found one by one. That is done
+  // before the table is latched, so that writers need not wait for it.
+  std::list<std::pair<Store*, ExternalSort>> removals;
+  StandaloneChange standalone(resources, [&](SchemaChange& change) {
+    hold.reset();
+    removals.clear();
+    const ResolvedRange start(change.draft(), table, range);
+    change.lockTable(*start.table);
+    if (change.catalog().isReferenced(table)) {
+      fail(ErrorCode::Conflict,
+           "Another transaction added a foreign key to {} while this waited. It can be run again.",
+           start.table->name.toSql());
+    }
+    hold.emplace(*start.version, *start.table, *start.range);
+    const SnapshotPtr snapshot = catalogManager.storage().snapshot();
+    for (const Index& index : start.table->indexes) {
+      if (!index.isComplete() || index.layout.ranges) continue;
+      const ExternalSort::Resources sorting{catalogManager.storage().scratchDirectory(),
+                                            resources.budget, resources.cancellation};
+      sortEntries(*start.version, *snapshot, *start.table, index,
+                  removals.emplace_back(&start.version->store(index.layout), sorting).second,
+                  resources.pool, resources.budget,
+                  [&](std::size_t /*rows*/) { resources.cancellation.check(); },
+                  {.rows = spanOfRange(range), .areRemovals = true});
+    }
+    dropped.table = change.catalog().shareTable(table);
+    Table changed = *dropped.table;
+    removeRange(change, changed, range);
+    change.put(std::move(changed));
+  });
+
+  const RangeDeletion deletion(standalone.transaction().latest(), dropped);
+  std::vector<Store*> stores = deletion.stores();
+  for (const auto& [store, sort] : removals) stores.push_back(store);
+  StoreLoader loader(catalogManager.storage(), stores);
+  for (auto& [store, sort] : removals) loader.addAll(*store, sort, resources.pool);
+  deletion.addTo(loader, standalone.batch(), standalone.transaction());
+  loader.commit([&](Ingestion& rows) { standalone.publish(rows); });
+  deletion.noteDeleted(catalogManager);
 }
 
 std::uint64_t archiveRange(const BuildResources& resources, TableId table, RangeId range) {
@@ -213,17 +187,16 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
         std::ranges::move(written, std::back_inserter(records));
       });
 
-  SchemaChange change(catalogManager);
-  move.record(change, rows);
+  StandaloneChange change(resources, [&](SchemaChange& draft) { move.record(draft, rows); });
   Store* const store = &start.store();
   StoreLoader loader(catalogManager.storage(), {&store, 1});
   loader.retireChunks(*store, spanOfRange(range));
-  change.batch().deleteRange(store->family(), spanOfRange(range));
+  change.batch().deleteRange(store->keySpace(), spanOfRange(range));
   for (const FileRecord& record : records)
-    change.batch().put(store->family(), record.key(), record.value());
+    change.batch().put(store->keySpace(), record.key(), record.value());
   store->files().add(*start.table, records);
   files.keep();
-  loader.commit(change);
+  loader.commit([&](Ingestion& none) { change.publish(none); });
   noteRangeDeleted(catalogManager, *start.version, start.table->layout, spanOfRange(range));
   return rows;
 }
@@ -235,14 +208,16 @@ std::uint64_t restoreRange(const BuildResources& resources, TableId table, Range
   Store& store = move.start().store();
   // An archived range has no chunks, so its rows need no StoreLoader.
   Ingestion ingestion(catalogManager.storage());
-  const std::uint64_t rows =
-      move.copyRows([&] { return std::make_unique<Ingestion::Writer>(ingestion, store.family()); },
-                    [](Ingestion::Writer& writer) { writer.finish(); });
+  const std::uint64_t rows = move.copyRows(
+      [&] { return std::make_unique<Ingestion::Writer>(ingestion, store.keySpace()); },
+      [](Ingestion::Writer& writer) { writer.finish(); });
   const std::uint64_t bytes = ingestion.bytesAdded();
 
-  SchemaChange change(catalogManager);
-  move.record(change, rows);
-  change.removeFiles(store, listFiles(store.family(), nullptr, spanOfRange(range)));
+  StandaloneChange change(resources, [&](SchemaChange& draft) { move.record(draft, rows); });
+  std::vector<FileRecord> archive = listFiles(store.keySpace(), nullptr, spanOfRange(range));
+  for (const FileRecord& record : archive) change.batch().remove(store.keySpace(), record.key());
+  change.transaction().retireFiles(
+      move.start().version->stores.at(move.start().table->layout.store), std::move(archive));
   change.publish(ingestion);
   store.changedBytes() += bytes;
   store.chunks().backlog().written += rows;
@@ -250,15 +225,15 @@ std::uint64_t restoreRange(const BuildResources& resources, TableId table, Range
 }
 
 void reclaimSpace(CatalogManager& catalogManager, Store& store, const Cancellation& cancellation) {
-  if (!store.deletedRanges().reclaim(catalogManager.storage(), store.family(), cancellation))
+  if (!store.deletedRanges().reclaim(catalogManager.storage(), store.keySpace(), cancellation))
     return;
   store.chunks().reclaimSpace(cancellation, /*isAtOnce=*/true);
-  // The write-ahead log also holds the rows, until every column family with data in it is flushed.
+  // The write-ahead log also holds the rows, until every key space with data in it is flushed.
   const CatalogVersionPtr version = catalogManager.current();
   for (const auto& [id, other] : version->stores) {
-    for (const ColumnFamilyPtr& family : other->families()) family->flush();
+    for (const KeySpacePtr& keySpace : other->keySpaces()) keySpace->family().flush();
   }
-  catalogManager.storage().metadata().flush();
+  catalogManager.storage().metadata().family().flush();
 }
 
 }  // namespace bennu

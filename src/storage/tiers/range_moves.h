@@ -7,9 +7,11 @@
 
 namespace bennu {
 
-// Drops a range with its files and its index entries, and publishes `change`. An index that is
-// being built starts again, in the background.
-void dropRange(const BuildResources& resources, SchemaChange& change, Table table, RangeId range);
+// Removes a range from a copy of its table's definition. An index that is being built starts again.
+void removeRange(SchemaChange& change, Table& table, RangeId range);
+
+// Drops a range with its files and its index entries, in a change of its own.
+void dropRange(const BuildResources& resources, TableId table, RangeId range);
 
 // archiveRange() moves a range's rows to Parquet files, and restoreRange() moves them back. Both
 // return the number of rows. They do not block other DDL while they copy. They throw TableChanged

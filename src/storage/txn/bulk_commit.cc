@@ -14,29 +14,6 @@
 namespace bennu {
 namespace {
 
-// Returns how much memory the sorts of one commit may hold in total.
-std::size_t sortBytes(const MemoryBudget& budget) {
-  return std::clamp(budget.limit() / 4, std::size_t{256} << 10, std::size_t{128} << 20);
-}
-
-// Encodes a row for the sort: its kind, its precondition, its fingerprint if any, and its value.
-void encode(std::string& record, const PendingRow& row) {
-  record.assign({static_cast<char>(row.kind), static_cast<char>(row.precondition)});
-  if (row.precondition == Precondition::Unchanged) record.append(row.basis, sizeof(Fingerprint));
-  record.append(row.value);
-}
-
-PendingRow decode(std::string_view key, std::string_view record) {
-  PendingRow row{.key = key};
-  row.kind = takeLittleEndian<WriteKind>(record);
-  row.precondition = takeLittleEndian<Precondition>(record);
-  if (row.precondition == Precondition::Unchanged) {
-    row.basis = takeBytes(record, sizeof(Fingerprint)).data();
-  }
-  row.value = record;
-  return row;
-}
-
 // One sort for each store other than the table's own: its indexes, history and change stream.
 using IndexSorts = std::map<Store*, ExternalSort>;
 
@@ -47,11 +24,9 @@ void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
   check.finish();
 }
 
-}  // namespace
-
 // Commits one range of the keys, on one thread. Rows arrive in order and go straight to a file, but
 // index entries must be sorted first.
-class BulkCommit::PartCommit final : public RowSink {
+class PartCommit final : public RowSink {
  public:
   PartCommit(const Table& table, Store& store, StoreLoader& loader, IndexSorts& indexSorts,
              std::size_t bytesForIndexes)
@@ -85,18 +60,19 @@ class BulkCommit::PartCommit final : public RowSink {
       // Only the last Upsert to a key is kept, so that many Upserts to one key cannot exhaust
       // memory.
       if (isRepeat && group.back().kind == WriteKind::Upsert) {
-        if (hasOlderRowTs(table_, decode(reader.key(), reader.value()).value, group.back().value)) {
+        if (hasOlderRowTs(table_, decodePendingRow(reader.key(), reader.value()).value,
+                          group.back().value)) {
           ++staleRows;
           continue;
         }
         bytes.rewind(beforeValue);
-        group.back() = decode(group.back().key, bytes.copy(reader.value()));
+        group.back() = decodePendingRow(group.back().key, bytes.copy(reader.value()));
         continue;
       }
       groupBytes += reader.key().size() + reader.value().size();
       const std::string_view key = bytes.copy(reader.key());
       beforeValue = bytes.mark();
-      const PendingRow row = decode(key, bytes.copy(reader.value()));
+      const PendingRow row = decodePendingRow(key, bytes.copy(reader.value()));
       isRepeat ? combine(group.back(), row) : group.push_back(row);
     }
     commit.add(group);
@@ -125,63 +101,52 @@ class BulkCommit::PartCommit final : public RowSink {
   std::map<Store*, ExternalSort::Writer> entries_;
 };
 
-BulkCommit::BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
-                       const Cancellation& cancellation)
-    : storage_(storage),
-      pool_(pool),
-      resources_{storage.scratchDirectory(), budget, cancellation},
-      rows_(resources_),
-      writer_(rows_, sortBytes(budget) / 2) {}
+}  // namespace
 
-void BulkCommit::add(std::span<const PendingRow> rows) {
-  added_ += rows.size();
-  for (const PendingRow& row : rows) {
-    encode(record_, row);
-    writer_.add(row.key, record_);
-  }
-}
-
-std::int64_t BulkCommit::commit(const CatalogVersion& version, const Table& table,
-                                const CommitOptions& options) {
-  Store& store = version.store(table.layout);
+std::vector<Store*> bulk_commit::storesOf(const CatalogVersion& version, const Table& table) {
   std::vector<Store*> stores = ChangeRecorder::storesOf(version, table);
   std::ranges::copy(IndexMaintainer::storesOf(version, table), std::back_inserter(stores));
+  stores.push_back(&version.store(table.layout));
+  return stores;
+}
+
+std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVersion& version,
+                               const Table& table, const BulkRows& rows,
+                               const CommitOptions& options, StoreLoader& loader, NewFiles& files) {
+  const ExternalSort::Resources sorting{resources.catalogManager.storage().scratchDirectory(),
+                                        resources.budget, resources.cancellation};
+  Store& store = version.store(table.layout);
   IndexSorts indexSorts;
-  for (Store* derived : stores) indexSorts.try_emplace(derived, resources_);
-  stores.push_back(&store);
-  StoreLoader loader(storage_, stores);
+  for (Store* written : storesOf(version, table)) {
+    if (written != &store) indexSorts.try_emplace(written, sorting);
+  }
   for (const RowLayout* layout : table.completeLayouts()) {
-    Store& filled = version.store(*layout);
-    if (table.hasRowStore() && std::ranges::count(stores, &filled) > 0)
-      loader.sampleKeysIfEmpty(filled, *layout);
+    if (table.hasRowStore()) loader.sampleKeysIfEmpty(version.store(*layout), *layout);
   }
 
-  ProgressMeter& progress = resources_.cancellation.progress();
-  progress.expect(ProgressMeter::Phase::Storing, added_);
-  writer_.finish();
-  const std::vector<ExternalSort::Part> parts = rows_.finish(StoreLoader::maxParts(pool_));
+  ProgressMeter& progress = resources.cancellation.progress();
+  progress.expect(ProgressMeter::Phase::Storing, rows.size());
+  const std::vector<ExternalSort::Part>& parts = rows.parts();
   std::atomic<std::int64_t> staleRows = 0;
-  NewFiles files(store.files().registry());
-  pool_.forEach(parts.size(), [&](std::size_t part) {
-    PartCommit sink(table, store, loader, indexSorts, sortBytes(resources_.budget) / parts.size());
-    TableSink tableSink(table, sink, files, resources_.budget, options.time);
+  resources.pool.forEach(parts.size(), [&](std::size_t part) {
+    PartCommit sink(table, store, loader, indexSorts,
+                    bulkSortBytes(resources.budget) / parts.size());
+    TableSink tableSink(table, sink, files, resources.budget, options.time);
     TableCommit commit(version, table, options, tableSink);
     commit.expectFewStoredRows();
-    ExternalSort::Reader reader(rows_, parts[part]);
+    ExternalSort::Reader reader(rows.sort(), parts[part]);
     staleRows += sink.run(reader, commit, progress);
     tableSink.finish(store);
     sink.finish();
   });
+
   for (const Index& index : table.indexes) {
     if (!index.isUnique || maintenancePhaseOf(version, index) != IndexBuildState::Phase::Enforcing)
       continue;
     Store& entries = version.store(index.layout);
-    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.family()));
+    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.keySpace()));
   }
-  for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, pool_);
-  resources_.cancellation.check();
-  files.keep();
-  loader.commit();
+  for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, resources.pool);
   return staleRows;
 }
 

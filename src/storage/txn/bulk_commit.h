@@ -1,45 +1,24 @@
-// Commits one statement's writes to one table, when they are too many to hold in memory or to put
-// through the write-ahead log. The rows are sorted on disk, and are ingested as files together with
-// their index entries.
 #pragma once
 
-#include <span>
+#include <vector>
 
-#include "base/common/external_sort.h"
-#include "base/common/worker_pool.h"
-#include "storage/table/catalog_version.h"
+#include "storage/table/standalone_change.h"
 #include "storage/table/store_loader.h"
+#include "storage/txn/bulk_rows.h"
 #include "storage/txn/table_commit.h"
-#include "storage/write_set/pending_rows.h"
 
-namespace bennu {
+// Commits writes that are too many to hold in memory or to put through the write-ahead log. The
+// rows and their index entries are written to sorted files, which a StoreLoader ingests. The caller
+// holds the tables' latches exclusively.
+namespace bennu::bulk_commit {
 
-class BulkCommit {
- public:
-  // The arguments must outlive this object.
-  BulkCommit(Storage& storage, MemoryBudget& budget, WorkerPool& pool,
-             const Cancellation& cancellation);
+// Returns the stores that a commit to the table writes to.
+[[nodiscard]] std::vector<Store*> storesOf(const CatalogVersion& version, const Table& table);
 
-  // Copies the rows. When two rows have the same key, the later of two Upserts wins, a Replace
-  // supersedes a Delete, and two Replaces are a duplicate key error.
-  void add(std::span<const PendingRow> rows);
+// Checks one table's rows and derives their changes as TableCommit does, and gives everything to
+// `loader`. Returns the number of rows that were skipped because their ROW_TS was stale.
+std::int64_t load(const BuildResources& resources, const CatalogVersion& version,
+                  const Table& table, const BulkRows& rows, const CommitOptions& options,
+                  StoreLoader& loader, NewFiles& files);
 
-  // Checks the rows and derives their changes as TableCommit does. Then stores everything durably,
-  // or throws and stores nothing. The caller holds the table lock exclusively. Returns the number
-  // of rows that were skipped because their ROW_TS was stale.
-  std::int64_t commit(const CatalogVersion& version, const Table& table,
-                      const CommitOptions& options);
-
- private:
-  class PartCommit;
-
-  Storage& storage_;
-  WorkerPool& pool_;
-  ExternalSort::Resources resources_;
-  ExternalSort rows_;
-  ExternalSort::Writer writer_;
-  std::string record_;
-  std::uint64_t added_ = 0;
-};
-
-}  // namespace bennu
+}  // namespace bennu::bulk_commit

@@ -24,7 +24,7 @@ ChangeRecorder::ChangeRecorder(const CatalogVersion& version, const Table& table
 
 std::optional<HistoryHead> ChangeRecorder::headOf(std::string_view key) const {
   std::string record;
-  if (!history_ || !history_->family().get(key, nullptr, record)) return std::nullopt;
+  if (!history_ || !history_->keySpace().get(key, nullptr, record)) return std::nullopt;
   return HistoryHead::decode(record);
 }
 
@@ -39,7 +39,7 @@ void ChangeRecorder::keepVersion(std::string_view key, std::string_view value, s
   for (std::string record; std::cmp_greater_equal(head.end - head.oldest, table_.options.versions);
        ++head.oldest) {
     const std::string oldest = RowVersion::keyOf(key, head.oldest);
-    if (!history_->family().get(oldest, nullptr, record)) failTruncated();
+    if (!history_->keySpace().get(oldest, nullptr, record)) failTruncated();
     head.trimmedUntil = RowVersion::decode(record).until;
     sink_.write(*history_, oldest, {});
   }

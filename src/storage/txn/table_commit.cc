@@ -23,6 +23,25 @@ bool hasEveryColumn(std::string_view value, std::span<const ColumnId> columns) {
 
 }  // namespace
 
+void failConflict(const Table& table, std::string_view key) {
+  fail(ErrorCode::Conflict,
+       "Another transaction changed {} of {} after this one read it. This one is rolled back, and "
+       "can be run again.",
+       table.hasRowId() ? "a row" : "the row " + describeKey(table, key), table.name.toSql());
+}
+
+bool replayOn(const Table& table, PendingRow& row, std::string_view live, TtlCheck& ttlCheck,
+              const CommitOptions& options, std::string& scratch) {
+  Replay outcome = replay(row, live, ttlCheck);
+  if ((options.wereCountsObserved && !outcome.didEveryStepWrite) ||
+      (options.wereValuesObserved && outcome.hasOnDuplicate))
+    failConflict(table, row.key);
+  scratch = std::move(outcome.value);
+  row.kind = outcome.kind;
+  row.value = scratch;
+  return !scratch.empty();
+}
+
 TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
                          const CommitOptions& options, RowSink& sink)
     : table_(table),
@@ -44,18 +63,25 @@ void TableCommit::add(std::span<const PendingRow> rows) {
 
 bool TableCommit::needsStoredRow(const PendingRow& row) const {
   return options_.baseline || options_.isBackdated || recorder_ || indexes_.writesEntries() ||
-         row.precondition != Precondition::None ||
+         row.precondition != Precondition::None || !options_.defaulted.empty() ||
          (row.kind == WriteKind::Upsert && !hasEveryColumn(row.value, table_.layout.values));
+}
+
+// Removing an expired row is optional, so it is never an error.
+bool TableCommit::isSkippedInClosedRange(const PendingRow& row) const {
+  return row.precondition == Precondition::Expired ||
+         (options_.skipsDroppedRanges && !table_.layout.ranges->find(rangeIdOf(row.key)));
 }
 
 void TableCommit::addGroup(std::span<const PendingRow> rows) {
   for (std::size_t i = 0; table_.layout.ranges && i < rows.size(); ++i) {
     if (constraints_.isInOpenRange(rows[i].key)) continue;
-    if (rows[i].precondition != Precondition::Expired) constraints_.failClosedRange(rows[i].key);
-    // Removing an expired row is optional, so such rows in closed ranges are skipped.
+
     std::vector<PendingRow> others;
     std::ranges::copy_if(rows, std::back_inserter(others), [&](const PendingRow& row) {
-      return constraints_.isInOpenRange(row.key);
+      if (constraints_.isInOpenRange(row.key)) return true;
+      if (!isSkippedInClosedRange(row)) constraints_.failClosedRange(row.key);
+      return false;
     });
     return addGroup(others);
   }
@@ -73,6 +99,10 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
     if (!applyPrecondition(row, stored, live)) {
       images_[2 * i] = {};
       continue;
+    }
+    if (!options_.defaulted.empty() && row.kind == WriteKind::Upsert && !live.empty()) {
+      removeFields(row.value, options_.defaulted, withoutDefaults_);
+      row.value = withoutDefaults_;
     }
     const std::int64_t time = timeOf(row, stored);
     const std::string_view written = write(row, live, time);
@@ -96,14 +126,14 @@ void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
   if (keys.empty()) return;
 
   if (!stored_ || stored_->start({std::string(keys.front()), std::string(keys.back()) + '\0'})) {
-    store_.family().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
+    store_.keySpace().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
       *positions[index] = {keys[index], bytes_.copy(value)};
     });
   }
   if (!options_.baseline) return;
   const StoreView earlier{&table_.layout, &store_, options_.baseline};
   earlier.findAll(keys, [&](std::size_t index, std::string_view then, std::string_view) {
-    if (then != positions[index]->value) failConflict(keys[index]);
+    if (then != positions[index]->value) failConflict(table_, keys[index]);
   });
 }
 
@@ -115,16 +145,18 @@ bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
     return fingerprintOf(stored) == loadLittleEndian<Fingerprint>(row.basis);
   };
   switch (row.precondition) {
-    case Precondition::None: break;
+    case Precondition::None:
+    case Precondition::Copied: break;
     case Precondition::Absent:
       if (!live.empty()) constraints_.failDuplicateKey(row.key);
       break;
     case Precondition::Unchanged:
-      if (!isAsRead()) failConflict(row.key);
+      if (!isAsRead()) failConflict(table_, row.key);
       break;
     case Precondition::Replayed: {
       const bool hasExpiredSince = live.size() != stored.size() && row.kind == WriteKind::Upsert;
-      return (isAsRead() && !hasExpiredSince) || replayOn(row, live);
+      return (isAsRead() && !hasExpiredSince) ||
+             replayOn(table_, row, live, ttlCheck_, options_, replayed_);
     }
     case Precondition::NotNewer:
       if (!hasOlderRowTs(table_, row.value, live)) break;
@@ -135,20 +167,11 @@ bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
   return true;
 }
 
-bool TableCommit::replayOn(PendingRow& row, std::string_view live) {
-  Replay outcome = replay(row, live, ttlCheck_);
-  if ((options_.wereCountsObserved && !outcome.didEveryStepWrite) ||
-      (options_.wereValuesObserved && outcome.hasOnDuplicate))
-    failConflict(row.key);
-  replayed_ = std::move(outcome.value);
-  row.kind = outcome.kind;
-  row.value = replayed_;
-  return !replayed_.empty();
-}
-
 // Returns the write time for a row. Unless a ROW_TIMESTAMP sets them, the times of one row's
 // changes never decrease, even if the clock goes back.
 std::int64_t TableCommit::timeOf(const PendingRow& row, std::string_view stored) const {
+  if (row.precondition == Precondition::Copied && row.kind != WriteKind::Delete)
+    return writeTimeOf(row.value);
   if (table_.rowTimestampColumn != 0)
     return row.kind == WriteKind::Delete ? options_.time
                                          : writeTimeFor(table_, row.key, options_.time);
@@ -209,16 +232,9 @@ std::string_view TableCommit::write(const PendingRow& row, std::string_view live
   } else {
     value_.append(fieldsOf(row.value));
   }
-  constraints_.checkRow(value_);
+  constraints_.checkRow(row.key, value_);
   sink_.write(store_, row.key, value_);
   return value_;
-}
-
-void TableCommit::failConflict(std::string_view key) const {
-  fail(ErrorCode::Conflict,
-       "Another transaction changed {} of {} after this one read it. This one is rolled back, and "
-       "can be run again.",
-       table_.hasRowId() ? "a row" : "the row " + describeKey(table_, key), table_.name.toSql());
 }
 
 }  // namespace bennu

@@ -27,10 +27,24 @@ struct CommitOptions {
   // A replay that could change an observed result is a conflict.
   bool wereCountsObserved = false;
   bool wereValuesObserved = false;
+  // If set, the transaction has changed the table, and its rows in ranges that are gone are
+  // skipped.
+  bool skipsDroppedRanges = false;
+  // The columns whose values in an Upsert are defaults, which an existing row does not take.
+  std::span<const ColumnId> defaulted;
 };
 
+// Throws Conflict for a row that another transaction has changed.
+[[noreturn]] void failConflict(const Table& table, std::string_view key);
+
+// Replays the upserts of a Replayed row on the row `live`, and makes `row` their result, whose
+// bytes are in `scratch`. Returns false if they write nothing. Throws Conflict if an observed
+// result changes.
+[[nodiscard]] bool replayOn(const Table& table, PendingRow& row, std::string_view live,
+                            TtlCheck& ttlCheck, const CommitOptions& options, std::string& scratch);
+
 // Turns one table's pending rows into changes to its stores. It checks the rows against what is
-// stored now, and derives the changes to every index. The caller holds the table lock and the row
+// stored now, and derives the changes to every index. The caller holds the table latch and the row
 // locks from before this object is created until the changes are stored.
 class TableCommit {
  public:
@@ -40,7 +54,7 @@ class TableCommit {
   // Makes the commit test whether the key range of each group of rows has any stored row, before it
   // looks the rows up one by one. This is faster when most of the rows are new.
   void expectFewStoredRows() {
-    stored_.emplace(store_.family(), nullptr, Direction::Forward, /*fillsCache=*/false);
+    stored_.emplace(store_.keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
   }
 
   // `rows` must be sorted, with one row for each key. Throws Conflict for a write conflict, and
@@ -56,14 +70,14 @@ class TableCommit {
   void readStoredRows(std::span<const PendingRow> rows);
   [[nodiscard]] bool applyPrecondition(PendingRow& row, std::string_view stored,
                                        std::string_view live);
-  [[nodiscard]] bool replayOn(PendingRow& row, std::string_view live);
+
   [[nodiscard]] std::int64_t timeOf(const PendingRow& row, std::string_view stored) const;
   std::string_view write(const PendingRow& row, std::string_view live, std::int64_t time);
   void record(const PendingRow& row, std::string_view stored, std::string_view live,
               std::string_view written, std::int64_t time);
   void recordExpiry(std::string_view key, std::string_view stored);
 
-  [[noreturn]] void failConflict(std::string_view key) const;
+  [[nodiscard]] bool isSkippedInClosedRange(const PendingRow& row) const;
 
   const Table& table_;
   Store& store_;
@@ -76,6 +90,7 @@ class TableCommit {
   std::optional<ChangeRecorder> recorder_;
   std::int64_t staleRows_ = 0;
   std::string replayed_;
+  std::string withoutDefaults_;
 
   std::optional<Cursor> stored_;
   Arena bytes_;

@@ -1,18 +1,65 @@
 #include "storage/txn/table_writes.h"
 
 #include <algorithm>
-#include <utility>
+
+#include "base/common/error.h"
 
 namespace bennu {
 
-void TableWrites::reset(TablePtr table) {
+bool keepsEncoding(const DataType& from, const DataType& to) {
+  const bool areBothVarchar = from.id == TypeId::Varchar && to.id == TypeId::Varchar;
+  return from == to ||
+         (areBothVarchar && (to.length == 0 || (from.length > 0 && from.length <= to.length)));
+}
+
+void TableWrites::reset(TablePtr table) noexcept {
   table_ = std::move(table);
   overlays_.clear();
-  uniqueOwners_.clear();
+  bulk_ = nullptr;
+  hasUnlockedRows_ = false;
+  forgetRules();
+  rows_.clear();
+}
+
+void TableWrites::forgetRules() noexcept {
   rules_.clear();
   hasQueriedRules_ = false;
   ruleBytes_ = 0;
-  rows_.clear();
+}
+
+void TableWrites::requireCompatible(const Table& now) const {
+  if (&now == table_.get()) return;
+  const std::vector<KeyPart>& key = table_->layout.key;
+  const bool keepsKey =
+      std::ranges::mismatch(key, now.layout.key, {}, &KeyPart::column, &KeyPart::column).in1 ==
+      key.end();
+  const auto isKept = [&](const Column& column) {
+    const auto same = std::ranges::lower_bound(now.columns, column.id, {}, &Column::id);
+    return same == now.columns.end() || same->id != column.id || column.storedExpression ||
+           keepsEncoding(column.type, same->type);
+  };
+  if (keepsKey && std::ranges::all_of(table_->columns, isKept)) return;
+  fail(ErrorCode::Conflict,
+       "Another transaction changed the key or a type of {} after this one wrote to it. This one "
+       "is rolled back, and can be run again.",
+       now.name.toSql());
+}
+
+BulkRows& TableWrites::startBulk(const ExternalSort::Resources& resources) {
+  if (!bulk_) bulk_ = std::make_unique<BulkRows>(resources);
+  return *bulk_;
+}
+
+// Only a transaction of one statement has bulk rows before its commit, so any rollback undoes them.
+void TableWrites::rollBackTo(std::size_t depth) {
+  bulk_ = nullptr;
+  if (const std::optional<std::uint64_t> position = rows_.rollBackTo(depth))
+    overlays_.noteRolledBack(*position);
+}
+
+void TableWrites::spill(const std::filesystem::path& directory, PendingWrites::Resolver resolve) {
+  rows_.spill(directory, resolve);
+  forgetRules();
 }
 
 const RuleUse& TableWrites::keep(std::shared_ptr<UpsertRule> rule, const RunValues& run) {
@@ -20,38 +67,6 @@ const RuleUse& TableWrites::keep(std::shared_ptr<UpsertRule> rule, const RunValu
   if (use.rule->isOnDuplicate()) use.run = run;
   ruleBytes_ += sizeof use + use.run.parameters.size() * sizeof(Value);
   return use;
-}
-
-std::size_t TableWrites::bytesHeld() const {
-  std::size_t bytes = rows_.bytesHeld() + uniqueOwners_.bytesHeld() + ruleBytes_;
-  for (const auto& [store, overlay] : overlays_) bytes += overlay.bytesHeld();
-  return bytes;
-}
-
-PendingView TableWrites::viewRows() {
-  for (auto& [store, overlay] : overlays_) overlay.markStale(rows_.log());
-  return rows_.view();
-}
-
-PendingView TableWrites::view(const Table& table, const RowLayout& layout, const ReadPoint& point) {
-  PendingView pendingRows = viewRows();
-  if (layout.store == table.layout.store || pendingRows.empty()) return pendingRows;
-
-  // The overlay is taken out of the map while it changes, so that an error cannot leave a
-  // half-updated overlay there.
-  IndexOverlay overlay = std::move(overlays_[layout.store]);
-  overlays_.erase(layout.store);
-  const IndexOverlay::Basis basis{point.snapshot->sequence(),
-                                  point.version->catalog.versionNumber()};
-  if (overlay.basis() != basis) {
-    overlay = IndexOverlay(basis);
-    overlay.markStale(rows_.sorted());
-  }
-  PendingView entries = overlay.view(
-      table, *table.findIndex(layout.store),
-      {&table.layout, &point.version->store(table.layout), point.snapshot.get(), pendingRows});
-  overlays_[layout.store] = std::move(overlay);
-  return entries;
 }
 
 }  // namespace bennu

@@ -1,41 +1,45 @@
 #include "storage/txn/transaction.h"
 
 #include <absl/cleanup/cleanup.h>
-
 #include <algorithm>
-#include <shared_mutex>
 
-#include "base/common/clock.h"
+#include "base/common/error.h"
 #include "base/common/hash.h"
-#include "storage/index/unique_check_sink.h"
-#include "storage/txn/table_commit.h"
-#include "storage/txn/table_sink.h"
+#include "storage/constraints/reference_values.h"
+#include "storage/scan/as_of_rows.h"
 
 namespace bennu {
 namespace {
 
-TableId tableOf(const std::unique_ptr<TableWrites>& writes) { return writes->table().id; }
+// Spilling less than this would make more files than it saves memory.
+constexpr std::size_t minSpilledBytes = std::size_t{128} << 10;
 
-const Table& currentDefinitionOf(const TableWrites& writes, const CatalogVersion& version) {
-  if (const Table* table = version.catalog.findTable(writes.table().id)) return *table;
-  fail(ErrorCode::TableChanged,
-       "Table {} was dropped while this transaction wrote to it. The transaction is rolled back.",
-       writes.table().name.toSql());
+// Returns the ids of the foreign keys that a table is part of, as the child or as the parent.
+std::vector<std::uint32_t> foreignKeysOf(const Catalog& catalog, const Table& table) {
+  std::vector<std::uint32_t> ids;
+  for (const ForeignKey& key : table.foreignKeys) ids.push_back(key.id);
+  for (const Catalog::Reference& reference : catalog.referencesTo(table.id))
+    ids.push_back(reference.key->id);
+  return ids;
+}
+
+[[noreturn]] void failAltered(const Table& table) {
+  fail(ErrorCode::Conflict,
+       "Another transaction altered {} while this one was using it. This one is rolled back, and "
+       "can be run again.",
+       table.name.toSql());
 }
 
 }  // namespace
 
-Transaction::Transaction(CatalogManager& catalogManager, CommitLocks& locks, MemoryBudget& budget)
-    : catalogManager_(catalogManager), locks_(locks), budget_(budget), memory_(budget) {}
-
-void Transaction::setIsolation(Isolation isolation) {
-  rollback();
-  isolation_ = isolation;
-}
-
-bool Transaction::hasWrites() const {
-  return std::ranges::any_of(writes_, [](const auto& writes) { return !writes->rows().empty(); });
-}
+Transaction::Transaction(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool)
+    : catalogManager_(catalogManager),
+      pool_(pool),
+      spillSpace_{catalogManager.storage().scratchDirectory(), budget},
+      memory_(budget),
+      locks_(catalogManager.locks(), budget, spillSpace_.directory),
+      catalog_(catalogManager, locks_),
+      writes_(spillSpace_) {}
 
 CatalogVersionPtr Transaction::seen(CatalogVersionPtr version) {
   if (!asOf_) return version;
@@ -47,182 +51,284 @@ CatalogVersionPtr Transaction::seen(CatalogVersionPtr version) {
 
 ReadPoint Transaction::readPoint(bool needsSnapshot) {
   if (pinned_.snapshot) return pinned_;
-  const bool pins = isolation_ == Isolation::RepeatableRead;
-  if (!pins && !needsSnapshot && !asOf_) return {catalogManager_.current(), nullptr};
-  auto [version, snapshot] = catalogManager_.pin();
-  ReadPoint point{seen(std::move(version)), std::move(snapshot)};
+  const bool pins = isolation_ != Isolation::ReadCommitted;
+  if (!pins && !needsSnapshot && !asOf_) return {catalog_.latest(), nullptr};
+  auto [published, snapshot] = catalogManager_.pin();
+  pinnedBaseNumber_ = published->catalog.versionNumber();
+  ReadPoint point{seen(catalog_.over(std::move(published))), std::move(snapshot)};
   if (pins) pinned_ = point;
   return point;
 }
 
-void Transaction::followOwnSchemaChange() {
-  if (!pinned_.snapshot) return;
-  pinned_.version = version();
-  mayUseIndexes_ = false;
+ReadPoint Transaction::latestPoint() {
+  auto [published, snapshot] = catalogManager_.pin();
+  return {catalog_.over(std::move(published)), std::move(snapshot)};
+}
+
+const Snapshot* Transaction::baselineOf(const Table& table) const {
+  const auto later = laterSnapshots_.find(table.id);
+  return later == laterSnapshots_.end() ? pinned_.snapshot.get() : later->second.get();
 }
 
 StoreView Transaction::view(const Table& table, const RowLayout& layout, const ReadPoint& point) {
-  const auto writes = std::ranges::find(writes_, table.id, tableOf);
-  if (writes != writes_.end()) (*writes)->noteQuery();
-  return makeView(table, layout, point);
+  if (TableWrites* writes = writes_.find(table)) writes->noteQuery();
+  return isolatedView(table, layout, point);
 }
 
-StoreView Transaction::makeView(const Table& table, const RowLayout& layout,
-                                const ReadPoint& point) {
-  const CatalogVersion& version = *point.version;
-  StoreView view{&layout, &version.store(layout), point.snapshot.get()};
-  const auto writes = std::ranges::find(writes_, table.id, tableOf);
-  if (writes != writes_.end()) view.pending = (*writes)->view(table, layout, point);
+StoreView Transaction::isolatedView(const Table& table, const RowLayout& layout,
+                                    const ReadPoint& point) {
+  StoreView view = viewOfLatest(table, layout, point);
+  if (pinned_.snapshot && point.snapshot == pinned_.snapshot) {
+    view.snapshot = baselineOf(table);
+    if (view.snapshot->sequence() < view.store->copiedAt()) failAltered(table);
+    // No other transaction can change a store that this one has created.
+    if (isolation_ == Isolation::Serializable && !table.temporary &&
+        !catalog_.isNewStore(layout.store)) {
+      view.reads = reads_.of(table, layout, *view.snapshot);
+      if (usedTables_) usedTables_->emplace(table.id, table.name);
+    }
+  }
   if (!asOf_) return view;
+  const CatalogVersion& version = *point.version;
   if (asOf_->time <= version.state(table).deletedUntil.value())
     failHistoryGone(table, asOf_->time,
                     "rows have been deleted or have expired since, and are not kept");
-  view.asOf = {&table, table.history ? &version.store(table.history->layout).family() : nullptr,
+  view.asOf = {&table, table.history ? &version.store(table.history->layout).keySpace() : nullptr,
                view.snapshot, asOf_->time};
   return view;
 }
 
-TableWrites& Transaction::writesTo(const TablePtr& table) {
-  const auto position = std::ranges::lower_bound(writes_, table->id, {}, tableOf);
-  if (position != writes_.end() && tableOf(*position) == table->id) return **position;
-  auto writes = spareWrites_ ? std::move(spareWrites_) : std::make_unique<TableWrites>();
-  writes->reset(table);
-  return **writes_.insert(position, std::move(writes));
+// With a pinned snapshot, one overlay serves the latest state too. If the stored form of a pending
+// row differs between the two, the commit will fail anyway.
+std::pair<StoreView, std::shared_ptr<CommitTracker>> Transaction::basisOfOverlays(
+    TableWrites& writes, const Table& table, const ReadPoint& point) const {
+  const Snapshot* baseline = baselineOf(table);
+  const std::shared_ptr<TableState>& state = point.version->states.at(table.id);
+  return {{&table.layout, &point.version->store(table.layout),
+           baseline ? baseline : point.snapshot.get(), writes.rows().view()},
+          baseline ? nullptr : std::shared_ptr<CommitTracker>(state, &state->commits)};
 }
 
-std::size_t Transaction::bytesHeld() const {
-  std::size_t bytes = 0;
-  for (const auto& writes : writes_) bytes += writes->bytesHeld();
-  return bytes;
-}
-
-void Transaction::accountForWrites() {
-  if (memory_.tryResize(bytesHeld())) return;
-  fail(ErrorCode::TooManyPendingWrites,
-       "The uncommitted writes need more than is left of MemoryLimit ({} MB). Commit more often.",
-       budget_.limit() >> 20);
-}
-
-// Every chunk that a bulk commit touches must be sealed again. That only pays off if the write is a
-// sizeable fraction of the table.
-bool Transaction::shouldUseBulkCommit(const Store& store) const {
-  constexpr std::uint64_t minBytes = std::uint64_t{16} << 20;
-  if (!isOneStatement_ || bulk_) return isOneStatement_;
-  const std::uint64_t bytes = bytesHeld();
-  return bytes > budget_.limit() / 8 ||
-         (bytes > minBytes && bytes > store.guideposts()->summary().total.bytes / 8);
-}
-
-BulkCommit& Transaction::bulk(WorkerPool& pool, const Cancellation& cancellation) {
-  if (!bulk_)
-    bulk_ = std::make_unique<BulkCommit>(catalogManager_.storage(), budget_, pool, cancellation);
-  return *bulk_;
-}
-
-std::vector<TableId> Transaction::writtenTables() const {
-  std::vector<TableId> tables;
-  tables.reserve(writes_.size());
-  for (const auto& writes : writes_) tables.push_back(tableOf(writes));
-  return tables;
-}
-
-void Transaction::lockTablesExclusively(std::span<const TableId> tables) {
-  const CatalogVersionPtr version = catalogManager_.current();
-  for (const TableId table : tables) {
-    const auto state = version->states.find(table);
-    if (state == version->states.end()) continue;
-    heldTableLocks_.push_back({table, state->second, std::unique_lock(state->second->tableLock)});
+StoreView Transaction::viewOfLatest(const Table& table, const RowLayout& layout,
+                                    const ReadPoint& point) {
+  StoreView view{&layout, &point.version->store(layout), point.snapshot.get()};
+  TableWrites* writes = writes_.find(table);
+  if (!writes || writes->rows().empty()) return view;
+  if (layout.store == table.layout.store) {
+    view.pending = writes->rows().view();
+  } else {
+    const auto [rows, commits] = basisOfOverlays(*writes, table, point);
+    view.pending = writes->overlays().view(table, *table.findIndex(layout.store), rows, commits);
   }
+  return view;
 }
 
-std::int64_t Transaction::commit(Durability durability) {
-  const absl::Cleanup finish = [&] { rollback(); };
-  if (!bulk_) std::erase_if(writes_, [](const auto& writes) { return writes->rows().empty(); });
-  if (writes_.empty()) return 0;
-  if (bulk_ && heldTableLocks_.empty()) lockTablesExclusively(writtenTables());
-  const CatalogVersionPtr lockOwner = catalogManager_.current();
-  std::vector<std::shared_lock<TableLock>> tableLocks;
-  for (const auto& writes : writes_) {
-    const Table& table = currentDefinitionOf(*writes, *lockOwner);
-    if (std::ranges::count(heldTableLocks_, table.id, &HeldTableLock::table) > 0) continue;
-    tableLocks.emplace_back(lockOwner->state(table).tableLock);
+ViewMaker Transaction::latestViews(const ReadPoint& point) {
+  return [this, &point](const Table& table, const RowLayout& layout) {
+    return viewOfLatest(table, layout, point);
+  };
+}
+
+bool Transaction::lockWriters(const Table& table) {
+  if (usedTables_) usedTables_->emplace(table.id, table.name);
+  if (table.temporary ||
+      !locks_.acquire(lock_keys::ofWriters(table.id), LockMode::Shared, {"the table", table.name}))
+    return false;
+  // Upserts that took no locks were not checked against a foreign key that has been added since.
+  const TableWrites* writes = writes_.find(table);
+  if (writes && writes->hasUnlockedRows()) {
+    const CatalogVersionPtr latest = catalog_.latest();
+    const Table* now = latest->catalog.findTable(table.id);
+    if (now && upsertsAffectReferences(latest->catalog, *now)) failAltered(table);
   }
-  // The catalog version is read again, because only now is the schema of these tables sure not to
-  // change.
-  return writeAll(*catalogManager_.current(), durability);
+  return true;
 }
 
-void Transaction::commitInto(const CatalogVersion& draft, Durability durability) {
-  writeAll(draft, durability);
-  rollback();
+void Transaction::lockForWriting(const Table& table, const ReadPoint& point) {
+  if (!lockWriters(table)) return;
+  const CatalogVersionPtr latest = catalog_.latest();
+  if (latest->catalog.versionNumber() == point.version->catalog.versionNumber()) return;
+  if (!pinned_.snapshot) throw StatementRestart();
+  const Table* now = latest->catalog.findTable(table.id);
+  if (!now || now->layout.store != table.layout.store ||
+      foreignKeysOf(latest->catalog, *now) != foreignKeysOf(point.version->catalog, table))
+    failAltered(table);
+}
+
+bool Transaction::areRowsUnchanged(const Table& table, const CatalogVersion& version,
+                                   const Snapshot& snapshot,
+                                   std::span<const std::string_view> keys) const {
+  const Snapshot* baseline = baselineOf(table);
+  const StoreView read{&table.layout, &version.store(table.layout),
+                       baseline ? baseline : &snapshot};
+  if (!version.state(table).commits.hasChangedSince(*read.snapshot)) return true;
+  const std::optional<std::string_view> changed = findChangedKey(read, keys, nullptr);
+  if (changed && baseline) failConflict(table, *changed);
+  return !changed;
 }
 
 CommitOptions Transaction::commitOptionsFor(const TableWrites& writes, std::int64_t now) const {
-  return {.baseline = pinned_.snapshot.get(),
+  return {.baseline = baselineOf(writes.table()),
           .time = now,
           .isBackdated = asOf_.has_value(),
           .wereCountsObserved = isOneStatement_,
-          .wereValuesObserved = writes.hasQueriedRules()};
+          .wereValuesObserved = writes.hasQueriedRules(),
+          .skipsDroppedRanges = catalog_.hasChanged(writes.table().id),
+          .defaulted = writes.bulk() ? writes.bulk()->defaulted : std::span<const ColumnId>()};
 }
 
-std::int64_t Transaction::writeAll(const CatalogVersion& version, Durability durability) {
-  if (bulk_)
-    return bulk_->commit(version, currentDefinitionOf(*writes_.front(), version),
-                         commitOptionsFor(*writes_.front(), time()));
+void Transaction::spillIfLarge() {
+  for (const auto& writes : writes_.tables()) {
+    if (!writes->overlays().areFarBehind()) continue;
+    const ReadPoint point = latestPoint();
+    const Table* table = point.version->catalog.findTable(writes->table().id);
+    if (!table) continue;
+    writes->requireCompatible(*table);
+    const auto [rows, commits] = basisOfOverlays(*writes, *table, point);
+    writes->overlays().catchUp(*table, rows, commits);
+  }
+  const std::size_t bytes = writes_.bytesHeld();
+  if (bytes < minSpilledBytes || (!memory_.shouldSpill(bytes) && memory_.tryResize(bytes))) return;
+  for (const auto& writes : writes_.tables()) {
+    if (writes->bytesHeld() >= minSpilledBytes) spill(*writes);
+  }
+  accountForWrites();
+}
 
-  std::vector<std::span<const PendingRow>> rows;
-  std::vector<std::uint64_t> keyHashes;
-  bool needsSync = false;
-  for (const auto& writes : writes_) {
-    needsSync |= !currentDefinitionOf(*writes, version).options.disablesLogSync;
-    rows.push_back(writes->rows().sorted());
-    for (const PendingRow& row : rows.back())
-      keyHashes.push_back(hashBytes(row.key, tableOf(writes)));
-  }
-  const RowLocks::Guard locks(locks_.rows, std::move(keyHashes));
-  // Sealing waits for the batch, so even after an error the batch must be cleared before the table
-  // locks are released.
-  const absl::Cleanup clearBatch = [&] { batch_.clear(); };
-  UniqueCheckSink guard(batch_);
-  std::vector<std::unique_lock<std::mutex>> streams;
-  for (const auto& writes : writes_) {
-    if (const TableId stream = currentDefinitionOf(*writes, version).streamId)
-      streams.emplace_back(version.states.at(stream)->positionMutex);
-  }
-  const std::int64_t now = time();
-  NewFiles files(catalogManager_.files());
-  for (std::size_t i = 0; i < writes_.size(); ++i) {
-    const Table& table = currentDefinitionOf(*writes_[i], version);
-    guard.watch(version, table);
-    TableSink sink(table, guard, files, budget_, now);
-    TableCommit(version, table, commitOptionsFor(*writes_[i], now), sink).add(rows[i]);
-    sink.finish(version.store(table.layout));
-  }
-  guard.check(locks_.uniqueValues);
+// The steps of an upsert cannot be kept on disk. So its row is locked, and they are replayed now.
+void Transaction::spill(TableWrites& writes) {
+  const Table& table = writes.table();
+  const CommitOptions options = commitOptionsFor(writes, time());
+  TtlCheck ttlCheck(table, options.time);
+  CatalogVersionPtr version;
+  StoreView latest;
+  Fingerprint fingerprint;
+  std::string stored;
+  writes.spill(spillSpace_.directory, [&](PendingRow& row, std::string& scratch) {
+    if (!version) {
+      lockWriters(table);
+      version = catalog_.latest();
+      const Table* now = version->catalog.findTable(table.id);
+      if (!now) failAltered(table);
+      writes.requireCompatible(*now);
+      latest = {&now->layout, &version->store(now->layout)};
+    }
+    locks_.acquire(lock_keys::ofRow(table.id, row.key), LockMode::Exclusive,
+                   {"a row of", table.name});
+    const std::string_view value = latest.find(row.key, stored);
+    fingerprint = fingerprintOf(value);
+    if (fingerprint != UpsertStep::at(row.basis).read) {
+      writes.overlays().clear();
+      if (!replayOn(table, row, ttlCheck.ifLive(row.key, value), ttlCheck, options, scratch))
+        return false;
+    }
+    row.precondition = Precondition::Unchanged;
+    row.basis = reinterpret_cast<const char*>(&fingerprint);
+    return true;
+  });
+}
 
-  files.keep();
-  // Commits to one change stream are serialised. They sync only after releasing the stream's mutex,
-  // so that they can still share a sync.
-  const bool syncs = needsSync && durability == Durability::Disk;
-  const bool syncsLater = syncs && !streams.empty();
-  batch_.commit(catalogManager_.storage(),
-                syncs && !syncsLater ? Durability::Disk : Durability::Process);
-  streams.clear();
-  if (syncsLater) catalogManager_.storage().syncLogConcurrently();
-  return 0;
+void Transaction::apply(SchemaChange& change) {
+  for (const TableId id : change.changedTables()) {
+    const Table* before = change.before()->catalog.findTable(id);
+    TableWrites* writes = before ? writes_.find(*before) : nullptr;
+    if (!writes) continue;
+    const TablePtr after = change.catalog().shareTable(id);
+    if (after && after->layout.store == before->layout.store) {
+      writes->redefine(after);
+      continue;
+    }
+    // A savepoint may keep these writes for a long time.
+    if (savepoints_.size() > 1 && writes->bytesHeld() >= minSpilledBytes) spill(*writes);
+    writes_.discard(*before, savepoints_.size());
+  }
+  change.apply();
+  followOwnSchemaChange();
+}
+
+void Transaction::followOwnSchemaChange() {
+  if (!pinned_.snapshot) return;
+  CatalogVersionPtr published = catalogManager_.current();
+  mayUseIndexes_ &= published->catalog.versionNumber() == pinnedBaseNumber_;
+  pinned_.version = seen(catalog_.over(std::move(published)));
+}
+
+void Transaction::seeCommitted(std::span<const TableId> tables) {
+  followOwnSchemaChange();
+  if (!pinned_.snapshot) return;
+  for (const TableId table : tables) laterSnapshots_[table] = catalogManager_.storage().snapshot();
+}
+
+void Transaction::runStatement(absl::FunctionRef<void()> statement) {
+  addSavepoint();
+  const std::size_t depth = savepoints_.size();
+  const absl::Cleanup finish = [&] {
+    release(depth);
+    firstAttempt_ = nullptr;
+  };
+  while (true) {
+    try {
+      return statement();
+    } catch (const StatementRestart&) {
+      undoTo(depth);
+    } catch (...) {
+      rollBackTo(depth);
+      throw;
+    }
+  }
+}
+
+void Transaction::restartStatement(SnapshotPtr snapshot) {
+  if (!firstAttempt_) firstAttempt_ = std::move(snapshot);
+  throw StatementRestart();
+}
+
+void Transaction::undoTo(std::size_t depth) {
+  savepoints_.resize(depth);
+  const Savepoint& savepoint = savepoints_.back();
+  const bool undoesDdl = catalog_.hasChangesSince(savepoint.catalog);
+  writes_.rollBackTo(depth);
+  catalog_.rollBackTo(savepoint.catalog);
+  deferredChecks_.modes = savepoint.constraintModes;
+  accountForWrites();
+  if (!undoesDdl) return;
+
+  const CatalogVersionPtr version = catalog_.latest();
+  for (const auto& writes : writes_.tables()) {
+    const TablePtr table = version->catalog.shareTable(writes->table().id);
+    if (!table || table->layout.store != writes->table().layout.store) continue;
+    writes->redefine(table);
+    writes->overlays().clear();
+  }
+  followOwnSchemaChange();
+}
+
+void Transaction::rollBackTo(std::size_t depth) {
+  undoTo(depth);
+  locks_.releaseTo(savepoints_.back().locks);
+}
+
+void Transaction::release(std::size_t depth) noexcept {
+  writes_.release(depth);
+  savepoints_.resize(depth - 1);
+}
+
+void Transaction::discardPending() noexcept {
+  savepoints_.clear();
+  writes_.clear();
+  memory_.release();
+  catalog_.rollback();
+  deferredChecks_.modes = {};
+  deferredChecks_.queue.reset();
+  isOneStatement_ = false;
+  locks_.releaseAll();
 }
 
 void Transaction::rollback() noexcept {
-  heldTableLocks_.clear();
-  if (!writes_.empty()) {
-    spareWrites_ = std::move(writes_.back());
-    spareWrites_->reset(nullptr);
-    writes_.clear();
-  }
-  bulk_ = nullptr;
-  isOneStatement_ = false;
-  memory_.release();
+  discardPending();
+  reads_.clear();
   pinned_ = {};
+  laterSnapshots_.clear();
   mayUseIndexes_ = true;
 }
 

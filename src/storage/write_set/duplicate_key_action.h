@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,6 +21,24 @@ struct OnDuplicate {
   std::vector<std::pair<ColumnId, ExprPtr>> values;
   // If this condition is TRUE for the existing row, nothing is written. It may be null.
   ExprPtr skipCondition;
+};
+
+// The unique keys on which an INSERT ... ON CONFLICT looks for an existing row.
+struct Arbiters {
+  bool includesPrimaryKey = false;
+  std::vector<std::string> indexes;  // The names of unique indexes.
+};
+
+// A bound ON CONFLICT clause: what an insert does with a row that conflicts with an existing one.
+struct OnConflict {
+  Arbiters arbiters;
+  // The assignments to the existing row, by column id. There are none for DO NOTHING. If one is to
+  // a key column, there is one to every key column.
+  std::map<ColumnId, ExprPtr> values;
+  ExprPtr condition;  // If this is set, the row is updated only where it is TRUE.
+  // The columns that the expressions read from the existing row and from the proposed row.
+  std::vector<ColumnSlot> existing;
+  std::vector<ColumnSlot> proposed;
 };
 
 }  // namespace bennu

@@ -33,8 +33,19 @@ bool hasOlderRowTs(const Table& table, std::string_view offered, std::string_vie
   return !theirs.isNull() && !ours.isNull() && ours.as<Timestamp>() < theirs.as<Timestamp>();
 }
 
-UpsertRule::UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate)
-    : table_(std::move(table)), onDuplicate_(std::move(onDuplicate)) {
+void removeFields(std::string_view value, std::span<const ColumnId> columns, std::string& result) {
+  result.assign(value, 0, writeTimeSize);
+  for (std::string_view fields = fieldsOf(value); !fields.empty();) {
+    const StoredField field = takeField(fields);
+    if (!std::ranges::binary_search(columns, field.column)) result.append(field.bytes);
+  }
+}
+
+UpsertRule::UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate,
+                       std::vector<ColumnId> defaulted)
+    : table_(std::move(table)),
+      onDuplicate_(std::move(onDuplicate)),
+      defaulted_(std::move(defaulted)) {
   if (!onDuplicate_) return;
   std::vector<SlotId> slots;
   std::vector<ColumnId> columns;
@@ -56,7 +67,11 @@ UpsertRule::UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate)
 std::string_view UpsertRule::apply(std::string_view key, std::string_view present,
                                    std::string_view offered, const RunValues& run) {
   if (hasOlderRowTs(*table_, offered, present)) return {};
-  if (!onDuplicate_) return offered;
+  if (!onDuplicate_) {
+    if (present.empty() || defaulted_.empty()) return offered;
+    removeFields(offered, defaulted_, value_);
+    return value_;
+  }
   if (present.empty()) return onDuplicate_->inserts ? offered : std::string_view();
   if (onDuplicate_->values.empty()) return {};
   if (run_.number != run.number) run_ = run;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Handles upserts whose effect depends on the existing row, because of ON DUPLICATE KEY, ROW_TS or
-// a TTL.
+// Handles upserts whose effect depends on the existing row, because of ON DUPLICATE KEY, ROW_TS, a
+// TTL, or a default that is written only into a new row.
 //
 // A statement computes that effect from the row that it sees, and records the steps that it took.
 // If the stored row has changed by the time of the commit, the steps are replayed under the row
@@ -26,10 +26,15 @@ namespace bennu {
 [[nodiscard]] bool hasOlderRowTs(const Table& table, std::string_view offered,
                                  std::string_view present);
 
+// Sets `result` to a row value without the fields of `columns`, which must ascend.
+void removeFields(std::string_view value, std::span<const ColumnId> columns, std::string& result);
+
 // Decides what one statement's upsert writes, given the existing row. It is not thread-safe.
 class UpsertRule {
  public:
-  UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate);
+  // `defaulted` are the columns whose offered values are only defaults, in ascending order.
+  UpsertRule(TablePtr table, std::optional<OnDuplicate> onDuplicate,
+             std::vector<ColumnId> defaulted);
 
   [[nodiscard]] bool isOnDuplicate() const { return onDuplicate_.has_value(); }
   // Returns the value to merge into the existing row `present`, which is empty if there is no row.
@@ -44,6 +49,7 @@ class UpsertRule {
 
   TablePtr table_;
   std::optional<OnDuplicate> onDuplicate_;
+  std::vector<ColumnId> defaulted_;
   RunValues run_;
   std::optional<RowDecoder> decoder_;
   std::unique_ptr<Evaluator> skipCondition_;

@@ -159,11 +159,12 @@ TEST_F(ParquetTables, FilesComeWithTheirCommitAndGoWithTheirPartition) {
   run("CREATE TABLE t (k INTEGER) PARTITIONED BY (p INTEGER) STORED AS PARQUET; CREATE TABLE hot "
       "(k INTEGER PRIMARY KEY)");
   conn.setAutoCommit(false);
+  conn.setTransactionIsolation(Isolation::RepeatableRead);
   conn.execute("INSERT INTO t VALUES (1, 1), (2, 2)");
   EXPECT_THAT(rows("SELECT k FROM t WHERE p = 2"), ElementsAre("2"));
-  conn.execute("INSERT INTO hot VALUES (1)");
+  conn.execute("UPSERT INTO hot VALUES (1)");
   database.connect({{"AutoCommit", "true"}}).execute("INSERT INTO hot VALUES (1)");
-  EXPECT_SQL_ERROR(218, conn.commit());
+  EXPECT_SQL_ERROR(523, conn.commit());
   EXPECT_THAT(ownFiles(), IsEmpty());
 
   given("INSERT INTO t VALUES (1, 1), (2, 2)");

@@ -89,6 +89,7 @@ class Trial {
     runAll({"DELETE FROM oracle WHERE " + condition, "COMMIT"});
     alter("DROP", range);
     alter("ADD", range);
+    runAll({"COMMIT"});
     isArchived_.at(range) = false;
   }
 
@@ -114,7 +115,7 @@ class Trial {
   void changeSchema() {
     past_.reset();
     const std::string sql = twins_.alter();
-    runAll({"COMMIT", onTable(sql, "subject"), onTable(sql, "oracle")});
+    runAll({"COMMIT", onTable(sql, "subject"), onTable(sql, "oracle"), "COMMIT"});
   }
 
   void reopen() {

@@ -23,13 +23,32 @@ TEST_F(Queries, HavePostgresTagsAndStates) {
                                           {"SELEC 1", "42601"},
                                           {"SELECT 'open", "42601"},
                                           {"SELECT 1 / 0", "22012"},
-                                          {"SAVEPOINT a", "0A000"},
-                                          {"BEGIN ISOLATION LEVEL SERIALIZABLE", "0A000"}})
+                                          {"SAVEPOINT a", "25P01"}})
     EXPECT_EQ(client.run(sql), "error " + state) << sql;
 
   const PgResult result(PQexec(client.get(), "SELECT 1; SELECT '首\\\\',\n nope FROM t"), PQclear);
   EXPECT_STREQ(PQresultErrorField(result.get(), PG_DIAG_STATEMENT_POSITION), "26");
   EXPECT_THAT(PQresultErrorMessage(result.get()), HasSubstr("(error 504)"));
+}
+
+TEST_F(Queries, SavepointsCoverDefinitionsAndEndAFailedBatch) {
+  EXPECT_EQ(
+      client.run("BEGIN ISOLATION LEVEL SERIALIZABLE; INSERT INTO t VALUES (1, 'a'); SAVEPOINT a"),
+      "SAVEPOINT");
+  EXPECT_EQ(client.run("SHOW transaction_isolation"), "serializable");
+  EXPECT_EQ(client.run("DROP TABLE t; SELECT 1 / 0"), "error 22012");
+  EXPECT_EQ(client.run("SELECT 1"), "error 25P02");
+  EXPECT_EQ(client.run("ROLLBACK TO SAVEPOINT a"), "ROLLBACK");
+  EXPECT_EQ(client.run("RELEASE a"), "RELEASE");
+  EXPECT_EQ(client.run("COMMIT"), "COMMIT");
+  EXPECT_THAT(committedRows("SELECT v FROM t"), ElementsAre("a"));
+
+  client.run("CREATE TABLE c (k INTEGER REFERENCES t CHECK (k > 0))");
+  EXPECT_EQ(client.run("INSERT INTO c VALUES (0)"), "error 23514");
+  EXPECT_EQ(client.run("INSERT INTO c VALUES (2)"), "error 23503");
+  conn.execute("DELETE FROM t");
+  client.run("SET lock_timeout = '10ms'");
+  EXPECT_EQ(client.run("DELETE FROM t"), "error 55P03");
 }
 
 TEST_F(Queries, ABackslashIsAnOrdinaryCharacterAndStaysOneInWhatIsStored) {
@@ -129,7 +148,7 @@ TEST_F(Queries, AnErrorUndoesItsStatementAndAConflictItsTransaction) {
   EXPECT_THAT(committedRows("SELECT v FROM t"), testing::IsEmpty());
   EXPECT_EQ(client.run("COMMIT"), "COMMIT");
 
-  client.run("START TRANSACTION ISOLATION LEVEL REPEATABLE READ; UPDATE t SET v = 'c'");
+  client.run("START TRANSACTION ISOLATION LEVEL REPEATABLE READ; UPSERT INTO t VALUES (1, 'c')");
   EXPECT_EQ(client.run("SHOW TRANSACTION ISOLATION LEVEL"), "repeatable read");
   given("UPDATE t SET v = 'd'");
   EXPECT_EQ(client.run("COMMIT"), "error 40001");

@@ -34,10 +34,10 @@ TEST(ShellCommands, DescribeTheCatalogByAnyUniquePrefix) {
 
 TEST(ShellCommands, MistakesAreErrors) {
   const std::vector<std::pair<std::string, std::string>> mistakes{
-      {"!t", "!tables or !typeinfo"},        {"!nope", "!help"},
-      {"!columns", "!columns TABLE"},        {"!columns none", "no table NONE"},
-      {"!set colr on", "no setting"},        {"!out xml", "formats"},
-      {"!isolation serializable", "levels"}, {"!run missing.sql", "Cannot read"}};
+      {"!t", "!tables or !typeinfo"}, {"!nope", "!help"},
+      {"!columns", "!columns TABLE"}, {"!columns none", "no table NONE"},
+      {"!set colr on", "no setting"}, {"!out xml", "formats"},
+      {"!isolation chaos", "levels"}, {"!run missing.sql", "Cannot read"}};
   for (const auto& [command, expected] : mistakes) {
     const ProcessResult result = runShell({":memory:"}, "\n" + command + "\nSELECT 1");
     EXPECT_EQ(result.status, 1);
@@ -67,7 +67,7 @@ TEST(ShellCommands, RunRecordAndConnect) {
                      "/inner.sql\n!record\nSELECT 2 b"),
             "A\n1\nB\n2\n");
   EXPECT_EQ(files.read("out.txt"), "A\n1\n");
-  EXPECT_EQ(files.read("db/FORMAT"), "bennu 1\n");
+  EXPECT_EQ(files.read("db/FORMAT"), "bennu 2\n");
   EXPECT_THAT(runShell({":memory:", files.write("loop.sql", "!run " + folder + "/loop.sql")}).err,
               HasSubstr("32 deep"));
 }

@@ -21,9 +21,9 @@ using testing::IsEmpty;
 
 class Check : public testing::Test {
  protected:
-  // Ids are assigned in order: the table gets 1, the store of its rows 2, and its index 3.
+  // Ids are assigned in order: the table gets 1, its rows 2, the commit 3 and the index 4.
   static constexpr const char* rows = "2";
-  static constexpr const char* entries = "3";
+  static constexpr const char* entries = "4";
 
   Check() {
     Connection conn = connect();
@@ -43,8 +43,8 @@ class Check : public testing::Test {
   // deleted, and if it changes the key, the entry is copied.
   void plant(const std::string& name, const Edit& edit) const {
     Storage storage({.directory = directory.path(), .cacheBytes = 1 << 20});
-    const auto families = storage.takeOpenedFamilies();
-    const ColumnFamily& family = *families.at(name);
+    const auto families = storage.takeOpenedKeySpaces();
+    const KeySpace& family = *families.at(name);
     Cursor cursor(family, nullptr, Direction::Forward);
     ASSERT_TRUE(cursor.start({"", "\xFF"}));
     std::string key(cursor.key());
@@ -108,6 +108,7 @@ TEST_F(Check, FindsSegmentsThatDifferFromTheirRows) {
   {
     Connection conn = DriverManager::getConnection(directory.url() + ";ChunkRows=4");
     conn.execute("DROP INDEX i");
+    conn.commit();
     conn.execute("UPDATE STATISTICS t");
   }
   plant(rows, [](std::string& /*key*/, std::string& value) { value.back() += 2; });

@@ -20,7 +20,7 @@ struct Fault {
 // Deletes the second record of the kind that `fault` names, or changes one bit of that record.
 void plant(const std::filesystem::path& directory, Fault fault) {
   Storage storage({.directory = directory, .cacheBytes = 1 << 20});
-  for (const auto& [name, family] : storage.takeOpenedFamilies()) {
+  for (const auto& [name, family] : storage.takeOpenedKeySpaces()) {
     if (!name.ends_with(".segments")) continue;
     Cursor cursor(*family, nullptr, Direction::Forward);
     ASSERT_TRUE(cursor.start(KeySpan().under({fault.record})) && cursor.step());

@@ -1,0 +1,57 @@
+#include "storage/integrity/constraint_check.h"
+
+#include <set>
+
+#include "base/common/clock.h"
+#include "base/common/error.h"
+#include "storage/constraints/reference_values.h"
+#include "storage/constraints/row_constraints.h"
+#include "storage/index/row_finder.h"
+#include "storage/scan/view_cursor.h"
+#include "storage/table/ttl_check.h"
+
+namespace bennu {
+
+void checkRowConstraints(const Table& table, const ViewMaker& viewOf,
+                         const Cancellation& cancellation, ReportViolation report) {
+  RowConstraints constraints(table);
+  TtlCheck ttlCheck(table, currentTimeMillis());
+  forEachRow(viewOf(table, table.layout), cancellation,
+             [&](std::string_view key, std::string_view value) {
+               try {
+                 if (!ttlCheck.hasExpired(key, value)) constraints.checkRow(key, value);
+               } catch (const SQLException& error) {
+                 if (!hasCode(error, ErrorCode::ConstraintViolated)) throw;
+                 report(error.getReason());
+               }
+               return true;
+             });
+}
+
+void checkForeignKey(const Table& child, const ForeignKey& key, const Table& parent,
+                     const ViewMaker& viewOf, const Cancellation& cancellation,
+                     ReportViolation report) {
+  constexpr std::size_t valuesAtOnce = 16'384;
+  RowFinder parents(parent, key.parentColumns, viewOf, cancellation);
+  std::set<std::string> wanted;
+  const auto findParents = [&] {
+    for (const std::string& missing :
+         parents.findMissing(std::vector(wanted.begin(), wanted.end())))
+      report(describeMissingParent(child, key, parent, missing));
+    wanted.clear();
+  };
+  TtlCheck ttlCheck(child, currentTimeMillis());
+  forEachRow(viewOf(child, child.layout), cancellation,
+             [&](std::string_view rowKey, std::string_view value) {
+               if (ttlCheck.hasExpired(rowKey, value)) return true;
+               ReferenceValues values = referenceValuesOf(child, key.columns, rowKey, value);
+               if (breaksMatchFull(child, key, values))
+                 report(describePartlyNull(child, key, values.bytes));
+               if (values.nulls == 0) wanted.insert(std::move(values.bytes));
+               if (wanted.size() == valuesAtOnce) findParents();
+               return true;
+             });
+  findParents();
+}
+
+}  // namespace bennu

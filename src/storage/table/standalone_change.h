@@ -1,0 +1,54 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include "base/common/worker_pool.h"
+#include "storage/kv/ingestion.h"
+#include "storage/table/schema_change.h"
+
+namespace bennu {
+
+// What a long piece of work on a table needs, such as an index build.
+struct BuildResources {
+  CatalogManager& catalogManager;
+  LockOwner& locks;
+  MemoryBudget& budget;
+  WorkerPool& pool;
+  const Cancellation& cancellation;
+};
+
+// A change to the catalog that commits by itself, apart from any transaction of its connection. The
+// writers of its tables continue, unless it excludes them.
+class StandaloneChange {
+ public:
+  // Calls `edit`, again after each restart, and then latches the tables that it has changed. The
+  // locks that it takes are held until this object is destroyed.
+  StandaloneChange(const BuildResources& resources, absl::FunctionRef<void(SchemaChange&)> edit);
+
+  // Returns the batch for writes to stores that must be atomic with the change.
+  [[nodiscard]] WriteBatch& batch() { return batch_; }
+  [[nodiscard]] CatalogTransaction& transaction() { return transaction_; }
+
+  // Makes the change durable and visible, together with `rows` if there are any.
+  void publish();
+  void publish(Ingestion& rows);
+
+ private:
+  // Releases the locks that were taken during its lifetime.
+  struct LockScope {
+    explicit LockScope(LockOwner& owner) : locks(owner), mark(owner.mark()) {}
+    LockScope(const LockScope&) = delete;
+    LockScope& operator=(const LockScope&) = delete;
+    ~LockScope() { locks.releaseTo(mark); }
+
+    LockOwner& locks;
+    LockOwner::Mark mark;
+  };
+
+  LockScope lockScope_;
+  CatalogTransaction transaction_;
+  TableLatches latches_;
+  WriteBatch batch_;
+};
+
+}  // namespace bennu
