@@ -17,6 +17,7 @@
 #include "order_history/spill_probe.h"
 #include "order_tiers/archive_probe.h"
 #include "order_tiers/benchmarks.h"
+#include "transactions/benchmarks.h"
 #include "web_metrics/benchmarks.h"
 #include "web_metrics/growth_probe.h"
 #include "web_metrics/memory_probe.h"
@@ -54,6 +55,7 @@ bool runBenchmarks(const Options& options) {
   order_tiers::Sales sales(suite.data(), options.rows);
   order_tiers::addBenchmarks(suite, sales);
   data_model::addBenchmarks(suite, options.rows);
+  transactions::addBenchmarks(suite, options.rows);
   endurance::addBenchmarks(suite, options.rows,
                            std::chrono::minutes(options.measuresEndurance ? 20 : 0));
   return suite.run();
