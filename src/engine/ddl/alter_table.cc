@@ -113,10 +113,10 @@ void addWithFirstKey(const CommandContext& context, ast::AddColumns add) {
     key.columns.push_back({definition.column, definition.isDescending,
                            std::exchange(definition.isRowTimestamp, false)});
   }
-  CommandContext each = context;
-  each.isImmediate = false;
-  execute(each, add);
-  addPrimaryKey(each, add.target.name, key);
+  ast::AlterTable alter{.table = add.target.name};
+  alter.actions.emplace_back(std::move(add));
+  alter.actions.emplace_back(std::move(key));
+  execute(context, alter);
 }
 
 // Returns whether the column determines which entries the index has, or what their keys are.

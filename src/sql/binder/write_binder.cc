@@ -317,12 +317,11 @@ BoundWrite bindRewrite(BindContext& context, const TablePtr& from, const TablePt
   if (to->hasDynamicColumns())
     values[dynamicValuesColumn] = scope.read(from->column(dynamicValuesColumn));
   for (const Column& column : to->columns) {
+    if (column.storedExpression) continue;
     const auto old = std::ranges::find(from->columns, column.id, &Column::id);
-    if (column.storedExpression ||
-        (old == from->columns.end() && column.isKey() && to->isRowId(column)))
-      continue;
     if (old == from->columns.end()) {
-      values[column.id] = bindDefault(context, column, &sequenceCalls);
+      const bool isRowId = column.isKey() && to->isRowId(column);
+      if (!isRowId) values[column.id] = bindDefault(context, column, &sequenceCalls);
       continue;
     }
     const ast::Expression* written =
