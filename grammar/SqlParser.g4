@@ -319,6 +319,8 @@ test
     : comparison = (EQUAL | NOT_EQUAL | LESS | LESS_OR_EQUAL | GREATER | GREATER_OR_EQUAL)
       (quantifier = (ANY | SOME | ALL) OPEN (query | value) CLOSE | value)
     | IS NOT? (NULL_ | TRUE | FALSE | UNKNOWN | DISTINCT FROM value)
+    | ISNULL
+    | NOTNULL
     | NOT? (LIKE | ILIKE) value (ESCAPE value)?
     | NOT? BETWEEN value AND value
     | NOT? IN (OPEN (query | expressionList) CLOSE | BIND)
@@ -344,7 +346,7 @@ term
     | CAST OPEN expression AS type CLOSE                                            # cast
     | CASE subject = expression? caseArm+ (ELSE otherwise = expression)? END        # caseTerm
     ;
-fromFor: FROM expression (FOR expression)?;
+fromFor: FROM expression (FOR expression)? | FOR expression;
 withinGroup: WITHIN GROUP OPEN ORDER BY expression (ASC | DESC)? CLOSE;
 over: OVER (name | OPEN window CLOSE);
 caseArm: WHEN expression THEN expression;
@@ -359,8 +361,8 @@ name: NAME | QUOTED_NAME | plainWord | clauseWord;
 bareAlias: NAME | QUOTED_NAME | plainWord;
 
 clauseWord
-    : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | LEFT | LIMIT | NATURAL
-    | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
+    : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | ISNULL | LEFT | LIMIT
+    | NATURAL | NOTNULL | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
     ;
 
 plainWord

@@ -68,7 +68,10 @@ target_compile_definitions(bennu_api_tests PRIVATE
 # Parquet and CSV, through the public API too. DuckDB's shell is the other program that reads and writes.
 find_program(DUCKDB duckdb REQUIRED)
 bennu_add_tests(bennu_files_tests extensions/arrow/*.cc bennu_test_support bennu::files SQLite3::SQLite3)
-target_compile_definitions(bennu_files_tests PRIVATE BENNU_DUCKDB="${DUCKDB}")
+add_dependencies(bennu_files_tests bennu_shell)
+target_compile_definitions(bennu_files_tests PRIVATE
+  BENNU_DUCKDB="${DUCKDB}" BENNU_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
+  BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # Crashes, faults of the disk, damage and backups.
 add_executable(bennu_test_faulty faults/child/main.cc faults/child/faults.cc faults/child/synced_state.cc)

@@ -19,6 +19,7 @@
 #include <bennu/result_set.h>
 #include <bennu/rows.h>
 #include <bennu/script.h>
+#include <bennu/spreadsheet.h>
 #include <bennu/sql_exception.h>
 #include <bennu/statement.h>
 #include <bennu/timestamp.h>

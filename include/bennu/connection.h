@@ -93,6 +93,8 @@ class BENNU_API Connection {
   void commit();
   void rollback();
   [[nodiscard]] TransactionStatus getTransactionStatus() const;
+  // Returns whether a rollback would undo anything: writes, DDL, locks or savepoints.
+  [[nodiscard]] bool hasUncommittedWork() const;
 
   // Savepoints need autocommit to be off, or BEGIN to have run (9010). A name is folded as in SQL,
   // so ROLLBACK TO can refer to it. A savepoint that is no longer valid causes an error (9011).

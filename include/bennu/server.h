@@ -38,9 +38,11 @@ struct ServerOptions {
   // Whether a client on loopback must also use TLS.
   bool requiresTls = false;
 
-  // If this is set, the server also serves Database::getMetrics() over HTTP on this port of `host`,
-  // with no authentication.
+  // If a port is set, the server also serves Database::getMetrics() over HTTP there, with no
+  // password and no TLS. It therefore listens on loopback, whatever `host` is, unless it is given
+  // an address of its own.
   std::optional<std::uint16_t> metricsPort;
+  std::string metricsHost;
 
   std::size_t maxConnections = 2000;
   std::chrono::milliseconds loginTimeout = std::chrono::seconds(30);

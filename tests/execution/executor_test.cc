@@ -89,7 +89,7 @@ TEST_F(Executor, FindsAnErrorInOneRowOfABatch) {
   EXPECT_SQL_ERROR(212, rows("SELECT MAX(-9223372036854675810 - n) FROM t"));
   EXPECT_SQL_ERROR(212, rows("SELECT MAX(n * 92234642714975) FROM t"));
   EXPECT_THAT(rows("SELECT COUNT(1e0 / (n - 5) + 1), COUNT(5 / (digit + 1)) FROM t"),
-              ElementsAre("99999|90910"));
+              ElementsAre("100000|90910"));
 }
 
 TEST_F(Executor, RoundsDatesThatComeInOrderAndDatesThatDoNot) {

@@ -107,5 +107,12 @@ TEST_F(Backup, OneThatIsKilledIsWholeOrDoesNotOpen) {
   EXPECT_GT(refused, 5);
 }
 
+TEST_F(Backup, IsRefusedOnAConnectionThatReadsThePast) {
+  const TemporaryDirectory target;
+  EXPECT_SQL_ERROR(9001, database.connect({{"CurrentSCN", "1000"}})
+                             .execute("BACKUP TO ?", (target.path() / "past").string()));
+  EXPECT_TRUE(std::filesystem::is_empty(target.path()));
+}
+
 }  // namespace
 }  // namespace bennu::test

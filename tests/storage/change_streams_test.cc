@@ -65,5 +65,17 @@ TEST_F(ChangeStreams, ChangeOnlyWithTheirTable) {
   EXPECT_SQL_ERROR(1012, rows("SELECT * FROM c"));
 }
 
+TEST_F(ChangeStreams, PositionsRiseWhenAStreamIsMadeAgain) {
+  given("CREATE TABLE again (k INTEGER PRIMARY KEY)");
+  std::int64_t last = 0;
+  for (int round = 0; round < 3; ++round) {
+    given("CREATE CDC log ON again");
+    given("UPSERT INTO again VALUES (1), (2)");
+    EXPECT_GT(firstRow("SELECT MIN(cdc_position) FROM log").getLong(1), last);
+    last = firstRow("SELECT MAX(cdc_position) FROM log").getLong(1);
+    given("DROP CDC log ON again");
+  }
+}
+
 }  // namespace
 }  // namespace bennu::test

@@ -71,6 +71,17 @@ TEST_F(MappedViews, ShowNoOldValuesAfterTheOwnerHasFlushed) {
   EXPECT_THAT(rows("SELECT * FROM v"), ElementsAre("k|new"));
 }
 
+TEST_F(MappedViews, FailRatherThanLeaveOutAMissingFile) {
+  put("k", "1");
+  map("v (k VARCHAR PRIMARY KEY, val VARCHAR)");
+  EXPECT_TRUE(owner->Flush({}).ok());
+  owner = nullptr;
+  for (const auto& [path, stamp] : theirFiles()) {
+    if (path.ends_with(".sst")) std::filesystem::remove(path);
+  }
+  EXPECT_SQL_ERROR_SAYS(".sst", rows("SELECT * FROM v"));
+}
+
 TEST_F(MappedViews, FindALogThatIsKeptElsewhere) {
   const TemporaryDirectory logs;
   rocksdb::Options options = owner->GetOptions();

@@ -8,6 +8,7 @@
 #include "base/functions/typed_kernel.h"
 #include "base/types/array_value.h"
 #include "base/types/key_codec.h"
+#include "base/types/representation.h"
 #include "base/types/row_order.h"
 
 namespace bennu {
@@ -65,6 +66,16 @@ class SameValue final : public ScalarKernel {
   }
 };
 
+class Representation final : public ScalarKernel {
+ public:
+  void run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+    out.reset(count);
+    for (std::size_t row = 0; row < count; ++row)
+      out.data<std::int64_t>()[row] =
+          arguments[0].isNull(row) ? 0 : representationOf(arguments[0], row);
+  }
+};
+
 // Maps a row to a number in [0, 100) for TABLESAMPLE. The number depends only on the row's key.
 Value positionInSample(std::span<const Value> key, TypeList types) {
   std::string bytes;
@@ -74,6 +85,11 @@ Value positionInSample(std::span<const Value> key, TypeList types) {
 }
 
 void addOperators(FunctionRegistry& registry) {
+  registry.add(ScalarFunction{
+      .info = {.name = std::string(operators::representation),
+               .resultType = [](TypeList) { return DataType(TypeId::BigInt); }},
+      .generic = GenericSignature{"", asTheyAre,
+                                  [](TypeList) { return std::make_unique<Representation>(); }}});
   registry.add(ScalarFunction{
       .info = {.name = std::string(operators::same),
                .resultType = [](TypeList) { return DataType(TypeId::Boolean); }},

@@ -140,21 +140,12 @@ void addDecimalOperators(FunctionRegistry& registry) {
       scalar({"/"}, [](Operand left, Operand right) { return decimal::divide(left, right); }));
 }
 
-// Returns non-zero for an infinity or NaN, whose exponent bits are all ones.
-Bits notFinite(double value) {
-  return ((std::bit_cast<Bits>(value) & INT64_MAX) + (Bits{1} << 52)) >> 63;
-}
-
+// The operators follow IEEE 754, so they never fail, and Infinity and NaN are ordinary operands.
 template <typename Operation>
 ScalarFunction doubleOperator(std::string name) {
-  const auto exact = [](double left, double right) {
-    const bool isDefined = std::isfinite(left) && std::isfinite(right);
-    return isDefined ? std::optional(Operation()(left, right)) : std::nullopt;
-  };
   return withBranchlessForm<double>(
-      scalar({std::move(name)}, exact), [](double left, double right) {
-        return Flagged<double>{Operation()(left, right), notFinite(left) | notFinite(right)};
-      });
+      scalar({std::move(name)}, [](double left, double right) { return Operation()(left, right); }),
+      [](double left, double right) { return Flagged<double>{Operation()(left, right), 0}; });
 }
 
 void addDoubleOperators(FunctionRegistry& registry) {

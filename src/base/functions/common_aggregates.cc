@@ -86,7 +86,7 @@ class IntegerTotal {
     }
     return static_cast<int64_t>(sum_);
   }
-  [[nodiscard]] std::optional<Decimal> mean(int64_t count) const {
+  [[nodiscard]] Decimal mean(int64_t count) const {
     return decimal::divide(Decimal(sum_), Decimal(count));
   }
 
@@ -116,9 +116,7 @@ class DecimalTotal {
   void merge(const DecimalTotal& other) { add(other.sum_); }
 
   [[nodiscard]] Decimal sum() const { return sum_; }
-  [[nodiscard]] std::optional<Decimal> mean(int64_t count) const {
-    return decimal::divide(sum_, Decimal(count));
-  }
+  [[nodiscard]] Decimal mean(int64_t count) const { return decimal::divide(sum_, Decimal(count)); }
 
  private:
   Decimal sum_;
@@ -141,10 +139,7 @@ class DoubleTotal {
   void merge(const DoubleTotal& other) { sum_ += other.sum_; }
 
   [[nodiscard]] double sum() const { return sum_; }
-  [[nodiscard]] std::optional<Decimal> mean(int64_t count) const {
-    if (!std::isfinite(sum_)) return std::nullopt;
-    return decimal::withinLimits(decimal::fromFloating(sum_ / static_cast<double>(count)));
-  }
+  [[nodiscard]] double mean(int64_t count) const { return sum_ / static_cast<double>(count); }
 
  private:
   double sum_ = 0;
@@ -180,9 +175,7 @@ class Summing {
   }
   void finish(VectorBuffer& out, std::size_t row) const {
     if (count_ == 0) return out.setNull(row);
-    if (report == Report::Sum) return out.set(row, total_.sum());
-    const std::optional<Decimal> mean = total_.mean(count_);
-    mean ? out.set(row, *mean) : out.setNull(row);
+    report == Report::Sum ? out.set(row, total_.sum()) : out.set(row, total_.mean(count_));
   }
 
  private:
@@ -197,7 +190,7 @@ Implementation implementSumming(std::span<const DataType> arguments) {
   if (type.isIntegral() || type.isNull()) {
     return implementWith<Summing<IntegerTotal, report>>(result(TypeId::BigInt));
   }
-  if (type.isFloating()) return implementWith<Summing<DoubleTotal, report>>(result(TypeId::Double));
+  if (type.isFloating()) return implementWith<Summing<DoubleTotal, report>>(TypeId::Double);
   if (type.id != TypeId::Decimal) return std::nullopt;
   return implementWith<Summing<DecimalTotal, report>>(
       result(type.length > 0 ? DataType::decimal(decimal::maxDigits, type.scale) : type));
@@ -274,9 +267,10 @@ void addCommonAggregates(FunctionRegistry& registry) {
                                  .implement = implementCount});
   registry.add(AggregateFunction{
       .name = "SUM", .summary = "The total.", .implement = implementSumming<Report::Sum>});
-  registry.add(AggregateFunction{.name = "AVG",
-                                 .summary = "The mean, as a DECIMAL.",
-                                 .implement = implementSumming<Report::Mean>});
+  registry.add(AggregateFunction{
+      .name = "AVG",
+      .summary = "The mean: a DOUBLE for floating-point numbers, and else a DECIMAL.",
+      .implement = implementSumming<Report::Mean>});
   registry.add(AggregateFunction{.name = "MIN",
                                  .summary = "The least value.",
                                  .ignoresDuplicates = true,

@@ -61,6 +61,14 @@ void addWriter(FunctionRegistry& registry, Text usualPattern) {
       info, [](const T& value, const Pattern& pattern) { return formatted(value, pattern); }));
 }
 
+Timestamp converted(const Timestamp& local, const TimeZone& from, const TimeZone& to) {
+  const std::int64_t millis = calendar::toMillis(local);
+  const std::int64_t fromOffset = from.offsetAtLocal(millis);
+  const std::int64_t toOffset = to.offsetAt(calendar::checkedMillis(Int128{millis} - fromOffset));
+  return calendar::fromNanos(calendar::toNanos(local) +
+                             Int128{toOffset - fromOffset} * calendar::nanosPerMilli);
+}
+
 void addUnixTimes(FunctionRegistry& registry) {
   const ScalarInfo from{
       "FROM_UNIXTIME",
@@ -90,8 +98,8 @@ void addUnixTimes(FunctionRegistry& registry) {
 
 void addNumberReader(FunctionRegistry& registry) {
   const ScalarInfo info{"TO_NUMBER",
-                        "Reads text, or gives a date's milliseconds since 1970. Text that does not "
-                        "start as a given pattern does is NULL."};
+                        "Reads text, or gives a date's milliseconds since 1970. Text that has no "
+                        "number in a given pattern is NULL."};
   registry.add(scalar(info, [](Text text) {
     if (const std::optional<Decimal> number = decimal::parse(text::trimWhitespace(text)))
       return *number;
@@ -125,13 +133,14 @@ void addConversionFunctions(FunctionRegistry& registry) {
                return static_cast<std::int32_t>(zone.offsetAt(calendar::toMillis(instant)) /
                                                 calendar::millisPerMinute);
              }));
-  registry.add(
-      scalar({"CONVERT_TZ", "The date, less the first zone's offset and plus the second's."},
-             [](const Timestamp& instant, const TimeZone& from, const TimeZone& to) {
-               const std::int64_t millis = calendar::toMillis(instant);
-               const Int128 moved = Int128{millis} - from.offsetAt(millis) + to.offsetAt(millis);
-               return Date(std::chrono::milliseconds(calendar::checkedMillis(moved)));
-             }));
+  const ScalarInfo convert{
+      "CONVERT_TZ", "What clocks show in the second zone when they show the date in the first."};
+  registry.add(scalar(convert, [](Date local, const TimeZone& from, const TimeZone& to) {
+    return instantOf<Date>(
+        converted(calendar::fromMillis(local.time_since_epoch().count()), from, to));
+  }));
+  registry.add(scalar(convert, [](const Timestamp& local, const TimeZone& from,
+                                  const TimeZone& to) { return converted(local, from, to); }));
 }
 
 }  // namespace bennu

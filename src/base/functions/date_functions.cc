@@ -217,17 +217,30 @@ void addIntervals(FunctionRegistry& registry) {
                       [](Instant start, int64_t millis) { return moved(start, millis); }));
 }
 
+Timestamp withDecimals(Date date, int64_t decimals) {
+  if (decimals < 0)
+    fail(ErrorCode::ArgumentOutOfRange, "A time cannot have {} decimals.", decimals);
+  const auto unit = static_cast<int64_t>(decimal::powersOfTen[3 - std::min<int64_t>(decimals, 3)]);
+  return calendar::fromMillis(floorDivide(millisOf(date), unit) * unit);
+}
+
 DataType timeType(std::span<const DataType> /*arguments*/) { return TypeId::Time; }
 
 }  // namespace
 
 void addDateFunctions(FunctionRegistry& registry) {
-  const auto now = [](Date statementTime) { return statementTime; };
+  const auto asItIs = [](Date now) { return now; };
   const std::string instant = "The instant at which the statement began.";
-  registry.add(scalar({"CURRENT_DATE", instant, Volatility::PerStatement}, now));
-  registry.add(scalar({"NOW", instant, Volatility::PerStatement}, now));
-  registry.add(scalar({"CURRENT_TIME", instant, Volatility::PerStatement, timeType}, now));
+  registry.add(scalar({"CURRENT_DATE", instant, Volatility::PerStatement}, asItIs));
+  registry.add(scalar({"NOW", instant, Volatility::PerStatement}, asItIs));
+  registry.add(scalar({"CURRENT_TIME", instant, Volatility::PerStatement, timeType}, asItIs));
 
+  const ScalarInfo timestamp{"CURRENT_TIMESTAMP",
+                             instant + " An argument cuts it to that many decimals of a second.",
+                             Volatility::PerStatement};
+  registry.add(scalar(timestamp, [](Date now) { return calendar::fromMillis(millisOf(now)); }));
+  registry.add(
+      scalar(timestamp, [](Date now, int64_t decimals) { return withDecimals(now, decimals); }));
   addIntervals<Date>(registry);
   addIntervals<Timestamp>(registry);
 

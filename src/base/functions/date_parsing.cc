@@ -8,10 +8,12 @@
 
 #include "base/common/error.h"
 #include "base/common/text.h"
+#include "base/functions/date_fields.h"
 #include "base/functions/date_names.h"
 #include "base/functions/date_pattern.h"
 #include "base/functions/time_zone.h"
 #include "base/types/calendar.h"
+#include "base/types/decimal_math.h"
 
 namespace bennu {
 namespace {
@@ -72,21 +74,43 @@ class ParsedDateFields {
     // current date.
     const bool isYear = letter == 'y' || letter == 'Y';
     if (isYear && count <= 2 && before - rest.size() == 2) *value += *value < 69 ? 2000 : 1900;
+    if (letter == 'S')
+      *value *= static_cast<int64_t>(decimal::powersOfTen[9 - (before - rest.size())]);
     const std::size_t alias = Text("LEzX").find(letter);
-    fields_[alias == Text::npos ? letter : Text("MuZZ")[alias]] = *value;
-    return true;
+    return fields_.try_emplace(alias == Text::npos ? letter : Text("MuZZ")[alias], *value)
+               .first->second == *value;
   }
 
-  [[nodiscard]] std::optional<int64_t> toMillis(const TimeZone& zone) {
-    const int64_t hour = readHour();
-    const int64_t local = readDays() * calendar::millisPerDay + hour * calendar::millisPerHour +
-                          get('m', 0, 59) * calendar::millisPerMinute +
-                          get('s', 0, 59) * calendar::millisPerSecond + get('S', 0, 999);
-    if (!isSound_) return std::nullopt;
-    return local - (fields_.contains('Z') ? fields_['Z'] : zone.offsetAtLocal(local));
+  // Returns nullopt if a field is out of range, or if the fields contradict one another.
+  [[nodiscard]] std::optional<Timestamp> toInstant(const TimeZone& zone) {
+    const int64_t seconds =
+        ((readDays() * 24 + readHour()) * 60 + get('m', 0, 59)) * 60 + get('s', 0, 59);
+    Timestamp time(seconds, static_cast<std::int32_t>(get('S', 0, calendar::nanosPerSecond - 1)));
+    if (!isSound_ || !agreeWith(DateFields(time))) return std::nullopt;
+    const int64_t offset = has('Z') ? fields_['Z'] : zone.offsetAtLocal(calendar::toMillis(time));
+    time.seconds -= offset / calendar::millisPerSecond;
+    return time;
   }
 
  private:
+  [[nodiscard]] bool has(char letter) const { return fields_.contains(letter); }
+
+  [[nodiscard]] bool isByWeek() const { return has('w') && !has('d') && !has('D'); }
+
+  // Only some of the fields decide the time. This checks the others against it.
+  [[nodiscard]] bool agreeWith(const DateFields& time) const {
+    const bool hasYear = has('y') || has('Y');
+    const bool hasDay = isByWeek() || has('D') || (has('d') && has('M'));
+    return std::ranges::all_of(fields_, [&](const auto& field) {
+      const auto [letter, value] = field;
+      if (letter == 'u' || letter == 'w')
+        return !hasYear || !hasDay || value == time.valueOf(letter);
+      // With a week and no Y, y stands for the year of the week.
+      if (letter == 'y' && (value == 0 || (isByWeek() && !has('Y')))) return true;
+      return letter == 'Z' || value == time.valueOf(letter);
+    });
+  }
+
   // Returns a field, or `least` if it is missing. A value out of range invalidates the date.
   int64_t get(char letter, int64_t least, int64_t most) {
     const int64_t value = fields_.contains(letter) ? fields_[letter] : least;
@@ -95,34 +119,29 @@ class ParsedDateFields {
   }
 
   int64_t readHour() {
-    if (fields_.contains('H')) return get('H', 0, 23);
-    if (fields_.contains('k')) return get('k', 1, 24) % 24;
-    return (fields_.contains('h') ? get('h', 1, 12) % 12 : get('K', 0, 11)) +
-           (get('a', 1, 2) - 1) * 12;
+    if (has('H')) return get('H', 0, 23);
+    if (has('k')) return get('k', 1, 24) % 24;
+    return (has('h') ? get('h', 1, 12) % 12 : get('K', 0, 11)) + (get('a', 1, 2) - 1) * 12;
   }
 
   int64_t readDays() {
     constexpr int64_t lastYear = 999'999;
-    const char yearLetter = fields_.contains('y') ? 'y' : 'Y';
-    int64_t year = fields_.contains(yearLetter) ? get(yearLetter, 0, lastYear) : 1970;
+
+    const char yearLetter = !has('y') || (isByWeek() && has('Y')) ? 'Y' : 'y';
+    int64_t year = has(yearLetter) ? get(yearLetter, 0, lastYear) : 1970;
     if (get('G', 1, 2) == 2) year = 1 - year;
     const int64_t newYear = calendar::daysFromCivil({year, 1, 1});
 
-    if (fields_.contains('D'))
-      return newYear + get('D', 1, 337 + calendar::daysInMonth(year, 2)) - 1;
-    if (fields_.contains('w') && !fields_.contains('d')) {
+    if (has('D')) return newYear + get('D', 1, 337 + calendar::daysInMonth(year, 2)) - 1;
+    if (isByWeek()) {
       const int64_t firstMonday = newYear + 3 - calendar::weekdayOf(newYear + 3);
       const int64_t monday = firstMonday + (get('w', 1, 53) - 1) * 7;
       isSound_ &= calendar::isoWeekOf(monday).year == year;
       return monday + get('u', 1, 7) - 1;
     }
     const auto month = static_cast<int>(get('M', 1, 12));
-    const int64_t days = calendar::daysFromCivil({year, month, 1}) +
-                         get('d', 1, calendar::daysInMonth(year, month)) - 1;
-    if (fields_.contains('u') && fields_.contains('d') && fields_.contains(yearLetter)) {
-      isSound_ &= fields_['u'] == calendar::weekdayOf(days) + 1;
-    }
-    return days;
+    return calendar::daysFromCivil({year, month, 1}) +
+           get('d', 1, calendar::daysInMonth(year, month)) - 1;
   }
 
   std::map<char, int64_t> fields_;
@@ -146,13 +165,13 @@ Timestamp DatePattern::parse(Text text, const TimeZone& zone) const {
     fits = reading.take(rest, field.letter, field.count, isPacked);
   }
 
-  const std::optional<int64_t> millis =
-      fits && rest.empty() ? reading.toMillis(zone) : std::nullopt;
-  if (!millis) {
+  const std::optional<Timestamp> instant =
+      fits && rest.empty() ? reading.toInstant(zone) : std::nullopt;
+  if (!instant) {
     fail(ErrorCode::IllegalData, "'{}' is not a date in the pattern '{}'.", text::excerpt(text),
          text::excerpt(pattern_));
   }
-  return calendar::fromMillis(*millis);
+  return *instant;
 }
 
 }  // namespace bennu

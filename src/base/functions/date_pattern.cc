@@ -2,75 +2,40 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/common/error.h"
 #include "base/common/text.h"
+#include "base/functions/date_fields.h"
 #include "base/functions/date_names.h"
 #include "base/types/calendar.h"
 
 namespace bennu {
 namespace {
 
-using calendar::floorDivide;
-using std::int64_t;
-
 constexpr std::string_view letters = "GyYMLwdDEuaHkKhmsSzZX";
 
-struct Moment {
-  explicit Moment(int64_t millis)
-      : days(floorDivide(millis, calendar::millisPerDay)),
-        millisOfDay((millis % calendar::millisPerDay + calendar::millisPerDay) %
-                    calendar::millisPerDay),
-        date(calendar::civilFromDays(days)) {}
-
-  [[nodiscard]] int64_t weekday() const { return calendar::weekdayOf(days); }
-  [[nodiscard]] int64_t hour() const { return millisOfDay / calendar::millisPerHour; }
-
-  int64_t days;
-  int64_t millisOfDay;
-  calendar::CivilDate date;
-};
-
-int64_t yearOfEra(int64_t year, std::size_t digits) {
-  const int64_t parameterText = year > 0 ? year : 1 - year;
-  return digits == 2 ? parameterText % 100 : parameterText;
-}
-
-int64_t numberOf(char letter, std::size_t count, const Moment& at) {
+std::string formatField(char letter, std::size_t count, const DateFields& at) {
+  const std::size_t nameLength = count >= 4 ? std::string_view::npos : 3;
+  const std::int64_t value = at.valueOf(letter);
   switch (letter) {
-    case 'y': return yearOfEra(at.date.year, count);
-    case 'Y': return yearOfEra(calendar::isoWeekOf(at.days).year, count);
+    case 'G': return value == 1 ? "AD" : "BC";
+    case 'y':
+    case 'Y': return fmt::format("{:0{}}", count == 2 ? value % 100 : value, count);
     case 'M':
-    case 'L': return at.date.month;
-    case 'w': return calendar::isoWeekOf(at.days).week;
-    case 'd': return at.date.day;
-    case 'D': return at.days - calendar::daysFromCivil({at.date.year, 1, 1}) + 1;
-    case 'u': return at.weekday() + 1;
-    case 'H': return at.hour();
-    case 'k': return (at.hour() + 23) % 24 + 1;
-    case 'K': return at.hour() % 12;
-    case 'h': return (at.hour() + 11) % 12 + 1;
-    case 'm': return at.millisOfDay / calendar::millisPerMinute % 60;
-    case 's': return at.millisOfDay / calendar::millisPerSecond % 60;
-    default: return at.millisOfDay % calendar::millisPerSecond;
-  }
-}
-
-// Returns the text of a field, or an empty string if the field is numeric.
-std::string_view wordOf(char letter, std::size_t count, const Moment& at) {
-  const std::size_t length = count >= 4 ? std::string_view::npos : 3;
-  switch (letter) {
-    case 'G': return at.date.year > 0 ? "AD" : "BC";
-    case 'M':
-    case 'L': return count >= 3 ? monthNames.at(at.date.month - 1).substr(0, length) : "";
-    case 'E': return dayNames.at(at.weekday()).substr(0, length);
-    case 'a': return at.hour() < 12 ? "AM" : "PM";
+    case 'L':
+      if (count < 3) break;
+      return std::string(monthNames.at(value - 1).substr(0, nameLength));
+    case 'E': return std::string(dayNames.at(value - 1).substr(0, nameLength));
+    case 'a': return value == 1 ? "AM" : "PM";
+    case 'S': return fmt::format("{:0<{}}", fmt::format("{:09}", value).substr(0, count), count);
     case 'z': return count >= 4 ? "Greenwich Mean Time" : "GMT";
     case 'Z': return "+0000";
     case 'X': return "Z";
-    default: return "";
+    default: break;
   }
+  return fmt::format("{:0{}}", value, count);
 }
 
 bool isLetter(char character) {
@@ -94,7 +59,8 @@ DatePattern::DatePattern(std::string_view pattern) : pattern_(pattern) {
            "The letter {} means nothing in the date pattern '{}'. Text goes in quotes.", character,
            text::excerpt(pattern));
     } else {
-      if (i == 0 || pattern[i - 1] != character) fields_.push_back({character});
+      if (i == 0 || pattern[i - 1] != character)
+        fields_.push_back({.letter = character, .offset = i});
       ++fields_.back().count;
     }
   }
@@ -102,6 +68,7 @@ DatePattern::DatePattern(std::string_view pattern) : pattern_(pattern) {
     fail(ErrorCode::IllegalData, "The date pattern '{}' has a quote that is not closed.",
          text::excerpt(pattern));
   }
+  refuseSlips();
 }
 
 void DatePattern::addText(std::string_view text) {
@@ -109,18 +76,45 @@ void DatePattern::addText(std::string_view text) {
   fields_.back().text += text;
 }
 
+bool DatePattern::hasAnyOf(std::string_view wanted) const {
+  return std::ranges::any_of(fields_, [&](const Field& field) {
+    return wanted.find(field.letter) != std::string_view::npos;
+  });
+}
+
+// Other dialects write patterns such as YYYY-MM-DD and HH:MM:SS. They are valid in Java's letters
+// too, but mean something that nobody wants.
+char DatePattern::intendedLetter(std::size_t position) const {
+  const char letter = fields_[position].letter;
+  const bool followsColon =
+      position >= 2 && fields_[position - 1].text == ":" && fields_[position - 2].count > 0;
+  if (letter == 'Y' && !hasAnyOf("w")) return 'y';
+  if (letter == 'D' && !hasAnyOf("d") && (hasAnyOf("ML") || (hasAnyOf("m") && !hasAnyOf("HkKh"))))
+    return 'd';
+  if (letter == 'm' && hasAnyOf("yYdD") && !hasAnyOf("MLHkKh")) return 'M';
+  if (letter == 'M' && followsColon && hasAnyOf("HkKh") && !hasAnyOf("m")) return 'm';
+  if (letter == 'S' && followsColon && !hasAnyOf("s")) return 's';
+  return letter;
+}
+
+void DatePattern::refuseSlips() const {
+  std::string intended = pattern_;
+  for (std::size_t i = 0; i < fields_.size(); ++i)
+    intended.replace(fields_[i].offset, fields_[i].count, fields_[i].count, intendedLetter(i));
+  if (intended == pattern_) return;
+  fail(ErrorCode::IllegalData,
+       "The date pattern '{}' should be written '{}'. Case matters: y is the year and Y the year "
+       "of a week, M the month and m the minute, d the day of the month and D that of the year, s "
+       "the second and S its fraction.",
+       text::excerpt(pattern_), text::excerpt(intended));
+}
+
 std::string DatePattern::format(const Timestamp& instant) const {
-  const Moment at(calendar::toMillis(instant));
-  std::string parameterText;
-  for (const auto& [letter, count, text] : fields_) {
-    const std::string_view word = count == 0 ? text : wordOf(letter, count, at);
-    if (word.empty()) {
-      fmt::format_to(std::back_inserter(parameterText), "{:0{}}", numberOf(letter, count, at),
-                     count);
-    }
-    parameterText += word;
-  }
-  return parameterText;
+  const DateFields at(instant);
+  std::string text;
+  for (const Field& field : fields_)
+    text += field.count == 0 ? field.text : formatField(field.letter, field.count, at);
+  return text;
 }
 
 }  // namespace bennu

@@ -13,7 +13,8 @@ class TimeZone;
 
 class DatePattern : public ParsedFromText {
  public:
-  // Throws IllegalData for an unknown pattern letter or an unclosed quote.
+  // Throws IllegalData for an unknown pattern letter, an unclosed quote, or a letter in the wrong
+  // case.
   explicit DatePattern(std::string_view pattern);
 
   // Formats the instant in UTC.
@@ -22,15 +23,22 @@ class DatePattern : public ParsedFromText {
   // the text does not match the pattern.
   [[nodiscard]] Timestamp parse(std::string_view text, const TimeZone& zone) const;
 
+  // Returns whether the pattern has a field with one of these letters.
+  [[nodiscard]] bool hasAnyOf(std::string_view wanted) const;
+
  private:
   // A pattern letter with its repeat count, or literal text if `count` is zero.
   struct Field {
     char letter = '\0';
     std::size_t count = 0;
     std::string text;
+    std::size_t offset = 0;  // The position of the letter in the pattern.
   };
 
   void addText(std::string_view text);
+  // Returns the letter that was probably meant by the field at `position`.
+  [[nodiscard]] char intendedLetter(std::size_t position) const;
+  void refuseSlips() const;
 
   std::string pattern_;
   std::vector<Field> fields_;

@@ -128,12 +128,15 @@ void addJsonFunctions(FunctionRegistry& registry) {
                       [](JsonText document, const JsonPath& path) {
                         return !find(document.bytes, path.steps()).empty();
                       }));
-  registry.add(
-      scalar({"JSON_MODIFY", "The document with a value replaced, or a member added to an object.",
-              Volatility::Immutable, [](TypeList) { return DataType(TypeId::Json); }},
-             [](JsonText document, const JsonPath& path, JsonText value) {
-               return modified(document, path, value);
-             }));
+  registry.add(scalar(
+      {"JSON_MODIFY",
+       "The document with a value replaced, or a member added to an object. A NULL value is "
+       "written as null, and a NULL path changes nothing.",
+       Volatility::Immutable, [](TypeList) { return DataType(TypeId::Json); }},
+      [](JsonText document, const std::optional<JsonPath>& path, std::optional<JsonText> value) {
+        return path ? modified(document, *path, value.value_or(JsonText{"null"}))
+                    : std::string(document.bytes);
+      }));
 }
 
 }  // namespace bennu

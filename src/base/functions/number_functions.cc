@@ -26,13 +26,22 @@ int64_t rounded(int64_t value, int64_t scale, Rounding rounding) {
 }
 
 // A double is rounded as its shortest decimal form, so that 2.675 counts as exactly half way.
-std::optional<Decimal> rounded(double value, int64_t scale, Rounding rounding) {
-  if (!std::isfinite(value)) return std::nullopt;
-  if (scale == 0 && std::abs(value) < 0x1p52) {
-    if (rounding == Rounding::Floor) return Decimal(std::llround(std::floor(value)));
-    return Decimal(std::llround(rounding == Rounding::Ceiling ? std::ceil(value) : value));
+double rounded(double value, int64_t scale, Rounding rounding) {
+  if (!std::isfinite(value)) return value;
+  if (scale == 0) {
+    // Adding zero turns -0 into 0.
+    if (rounding == Rounding::Floor) return std::floor(value) + 0.0;
+    return (rounding == Rounding::Ceiling ? std::ceil(value) : std::round(value)) + 0.0;
   }
-  return rounded(decimal::withinLimits(decimal::fromFloating(value)), scale, rounding);
+  // The digits are rounded with the last wanted place as the unit, because a double may be far
+  // larger than any DECIMAL.
+  const auto places =
+      static_cast<int>(std::clamp<int64_t>(scale, -decimal::maxScale, decimal::maxScale));
+  const Decimal digits = decimal::fromFloating(value);
+  if (digits.scale() <= places) return value;
+  const Decimal units =
+      decimal::round(Decimal(digits.unscaled(), digits.scale() - places), 0, rounding);
+  return Decimal(units.unscaled(), places).toDouble();
 }
 
 template <typename Number>

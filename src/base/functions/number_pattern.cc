@@ -145,7 +145,12 @@ std::optional<Decimal> NumberPattern::parseBetween(Text text, const Affixes& aff
     }
   }
   const std::optional<Decimal> number = decimal::parse(digits);
-  if (!number || !text.starts_with(affixes.suffix)) return std::nullopt;
+  if (!number || !takePrefix(text, affixes.suffix)) return std::nullopt;
+  // Words may follow the number, but further digits mean that only a part of it has been read.
+  if (text.find_first_of(allDigits) != Text::npos)
+    fail(ErrorCode::IllegalData,
+         "The number goes on with '{}', which its pattern does not allow for.",
+         text::excerpt(text));
   return shifted(*number, isPercent_ ? -2 : 0);
 }
 

@@ -17,7 +17,8 @@ class NumberPattern : public ParsedFromText {
 
   // Formats the value, rounding half to even.
   [[nodiscard]] std::string format(const Decimal& value) const;
-  // Returns the number at the start of `text`, or nullopt if there is none.
+  // Returns the number at the start of `text`, or nullopt if there is none. Throws IllegalData if
+  // there are digits after it.
   [[nodiscard]] std::optional<Decimal> parse(std::string_view text) const;
 
  private:

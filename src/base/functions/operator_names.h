@@ -11,6 +11,8 @@ inline constexpr std::string_view like = "~LIKE";
 inline constexpr std::string_view likeEscape = "~ESCAPE";
 inline constexpr std::string_view lower = "LOWER";
 inline constexpr std::string_view substring = "SUBSTR";
+// [text, start] or [text, start, count] The standard's SUBSTRING(text FROM start FOR count).
+inline constexpr std::string_view substringFrom = "~SUBSTRING";
 // [text, one character, whether to trim the start, whether to trim the end]
 inline constexpr std::string_view trim = "~TRIM";
 inline constexpr std::string_view addMonths = "ADD_MONTHS";
@@ -20,6 +22,8 @@ inline constexpr std::string_view makeArray = "~ARRAY";
 inline constexpr std::string_view anyElement = "~ANY";
 // [left, right] Tests for equality, where NULL equals NULL.
 inline constexpr std::string_view same = "~IS";
+// [number] Returns what tells the number from its equals. See base/types/representation.h.
+inline constexpr std::string_view representation = "~REPRESENTATION";
 // [row count] Returns TRUE, or throws SeveralRows if the count is above 1.
 inline constexpr std::string_view isOneRow = "~ONE ROW";
 // [key column...] Maps a row's key to a number in [0, 100) for TABLESAMPLE.

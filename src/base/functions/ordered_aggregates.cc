@@ -1,5 +1,6 @@
 // The aggregates that keep their rows: those with WITHIN GROUP, and COLLECTDISTINCT.
 #include <algorithm>
+#include <cmath>
 
 #include "base/common/error.h"
 #include "base/functions/registry.h"
@@ -7,11 +8,15 @@
 #include "base/types/cast.h"
 #include "base/types/decimal_math.h"
 #include "base/types/key_codec.h"
+#include "base/types/representation.h"
 
 namespace bennu {
 namespace {
 
 using Implementation = std::optional<AggregateImplementation>;
+
+// A key does not keep the representation of a number, so that follows the carried value.
+constexpr KeyPart representationPart{.type = TypeId::SmallInt};
 
 // The rows of one group. Each entry is encoded as a key: the value to order by, followed by the
 // carried value, if there is one.
@@ -41,7 +46,12 @@ struct OrderedAggregateSpec {
   [[nodiscard]] Value valueOf(const Rows& rows, std::size_t index) const {
     std::string_view entry = rows.entries[index];
     const Value key = readKeyPart(entry, orderPart(rows));
-    return carried ? readKeyPart(entry, {.type = types[*carried]}) : key;
+    if (!carried) return key;
+    const Value value = readKeyPart(entry, {.type = types[*carried]});
+    return entry.empty()
+               ? value
+               : withRepresentation(value, types[*carried],
+                                    readKeyPart(entry, representationPart).as<std::int64_t>());
   }
   [[nodiscard]] Decimal asDecimal(const Value& value, std::size_t argument) const {
     return applyCast({types[argument], TypeId::Decimal}, value).as<Decimal>();
@@ -106,8 +116,11 @@ class OrderedAccumulator final : public Accumulator {
     }
     std::string entry;
     appendKeyPart(entry, spec_.orderPart(rows), arguments[spec_.order], row);
-    if (const auto carried = spec_.carried)
+    if (const auto carried = spec_.carried) {
       appendKeyPart(entry, {.type = spec_.types[*carried]}, arguments[*carried], row);
+      if (hasSeveralRepresentations(spec_.types[*carried]))
+        appendKeyPart(entry, representationPart, Value(representationOf(arguments[*carried], row)));
+    }
     keep(rows, std::move(entry));
   }
 
@@ -148,18 +161,26 @@ Value discretePercentile(const OrderedAggregateSpec& spec, const Rows& rows) {
   return spec.valueOf(rows, std::max<std::int64_t>(position, 1) - 1);
 }
 
+double interpolated(double low, double high, double fraction) {
+  // Next to an infinity, std::lerp() would return NaN.
+  return std::isfinite(low) && std::isfinite(high) ? std::lerp(low, high, fraction) : low + high;
+}
+
 Value continuousPercentile(const OrderedAggregateSpec& spec, const Rows& rows) {
   const Decimal rank =
       decimal::multiply(fractionOf(spec, rows), Decimal(std::ssize(rows.entries) - 1));
   const Decimal whole = decimal::round(rank, 0, decimal::Rounding::Floor);
+  const Decimal fraction = decimal::subtract(rank, whole);
   const std::size_t position = *decimal::toInt64(whole);
-  const Decimal low = spec.asDecimal(spec.valueOf(rows, position), spec.order);
-  if (rank == whole) return Value(low);
+  const Value before = spec.valueOf(rows, position);
+  const Value after = rank == whole ? before : spec.valueOf(rows, position + 1);
+  if (spec.types[spec.order].isFloating())
+    return Value(interpolated(before.as<double>(), after.as<double>(), fraction.toDouble()));
 
-  const Decimal gap =
-      decimal::subtract(spec.asDecimal(spec.valueOf(rows, position + 1), spec.order), low);
-  return Value(decimal::withoutTrailingZeros(
-      decimal::add(low, decimal::multiply(gap, decimal::subtract(rank, whole)))));
+  const Decimal low = spec.asDecimal(before, spec.order);
+  if (rank == whole) return Value(low);
+  const Decimal gap = decimal::subtract(spec.asDecimal(after, spec.order), low);
+  return Value(decimal::withoutTrailingZeros(decimal::add(low, decimal::multiply(gap, fraction))));
 }
 
 // Implements PERCENT_RANK: returns the fraction of rows at or below the parameter, or above it for
@@ -204,14 +225,18 @@ void addRanks(FunctionRegistry& registry) {
                         .constantArgument = 0,
                         .implement = [=](TypeList types) -> Implementation {
                           if (!isNumeric(types[0]) || !isNumeric(types[1])) return std::nullopt;
-                          return implementBy(TypeId::Decimal, specFor(types, continuousPercentile));
+                          return implementBy(
+                              types[1].isFloating() ? TypeId::Double : TypeId::Decimal,
+                              specFor(types, continuousPercentile));
                         }});
   addOrdered(registry, {.name = "PERCENTILE_DISC",
                         .summary = "The first value at which the share of rows reaches a fraction.",
                         .constantArgument = 0,
                         .implement = [=](TypeList types) -> Implementation {
                           if (!isNumeric(types[0])) return std::nullopt;
-                          return implementBy(types[1], specFor(types, discretePercentile));
+                          OrderedAggregateSpec spec = specFor(types, discretePercentile);
+                          if (hasSeveralRepresentations(types[1])) spec.carried = spec.order;
+                          return implementBy(types[1], spec);
                         }});
   addOrdered(registry, {.name = "PERCENT_RANK",
                         .summary = "The share of rows at or below a value; with DESC, above it.",

@@ -14,9 +14,18 @@ namespace {
 
 using Text = std::string_view;
 
+// Returns whether a pattern has RE2's \C, which matches one byte and so could split a character.
+bool matchesSingleBytes(Text pattern) {
+  static const LazyRE2 byteEscape = {R"((?s)(?:[^\\]|\\Q(?:[^\\]|\\+[^\\E])*\\+E|\\[^CQ])*\\C.*)"};
+  return RE2::FullMatch(pattern, *byteEscape);
+}
+
 class Regex : public ParsedFromText {
  public:
   explicit Regex(Text pattern) : compiled_(std::make_shared<const RE2>(pattern, RE2::Quiet)) {
+    if (matchesSingleBytes(pattern))
+      fail(ErrorCode::IllegalData, "'{}' has \\C, which could match half a character. Use a dot.",
+           text::excerpt(pattern));
     if (compiled_->ok()) return;
     fail(ErrorCode::IllegalData, "'{}' is not a regular expression: {}.", text::excerpt(pattern),
          text::excerpt(compiled_->error()));
@@ -28,8 +37,14 @@ class Regex : public ParsedFromText {
   // Finds the first match at or after the byte offset `from`, and fills `parts` with the match and
   // its groups. Returns false if there is no match.
   [[nodiscard]] bool find(Text text, std::size_t from, std::span<Text> parts) const {
-    return compiled_->Match(text, from, text.size(), RE2::UNANCHORED, parts.data(),
-                            static_cast<int>(parts.size()));
+    while (compiled_->Match(text, from, text.size(), RE2::UNANCHORED, parts.data(),
+                            static_cast<int>(parts.size()))) {
+      // RE2 also tries \B between the bytes of a character.
+      from = parts[0].data() - text.data();
+      if (from == text.size() || text::startsCharacter(text[from])) return true;
+      ++from;
+    }
+    return false;
   }
 
   // For each match, fills `parts` and calls `visit` with the text since the previous match. Returns

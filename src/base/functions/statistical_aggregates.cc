@@ -19,9 +19,7 @@ class VarianceState {
   using Input = T;
 
   VarianceState() = default;
-  // `scale` is the scale of the result, or DataType::freeScale if the result is not rounded.
-  VarianceState(bool isSample, bool takesRoot, std::int8_t scale)
-      : isSample_(isSample), takesRoot_(takesRoot), scale_(scale) {}
+  VarianceState(bool isSample, bool takesRoot) : isSample_(isSample), takesRoot_(takesRoot) {}
 
   void add(const T& value) { include(value, 1, 0, 0); }
   void merge(const VarianceState& other) {
@@ -30,11 +28,14 @@ class VarianceState {
 
   void finish(VectorBuffer& out, std::size_t row) const {
     const double divisor = count_ - isSample_;
-    if (divisor < 1 || !std::isfinite(squares_)) return out.setNull(row);
+    if (divisor < 1) return out.setNull(row);
     const double variance = squares_ / divisor;
-    const Decimal result =
-        decimal::withinLimits(decimal::fromFloating(takesRoot_ ? std::sqrt(variance) : variance));
-    out.set(row, scale_ >= 0 ? decimal::round(result, scale_) : result);
+    const double result = takesRoot_ ? std::sqrt(variance) : variance;
+    if constexpr (std::same_as<T, double>) {
+      out.set(row, result);
+    } else {
+      out.set(row, decimal::withinLimits(decimal::fromFloating(result)));
+    }
   }
 
  private:
@@ -63,24 +64,18 @@ class VarianceState {
   double squares_ = 0;
   bool isSample_ = false;
   bool takesRoot_ = false;
-  std::int8_t scale_ = DataType::freeScale;
 };
 
 void addVariance(FunctionRegistry& registry, const char* name, const char* summary, bool isSample,
                  bool takesRoot) {
   const auto implement = [=](TypeList types) -> std::optional<AggregateImplementation> {
     const DataType& type = types[0];
-    if (type.id == TypeId::Decimal) {
-      return implementWith(TypeId::Decimal,
-                           VarianceState<Decimal>(isSample, takesRoot,
-                                                  takesRoot ? type.scale : DataType::freeScale));
-    }
+    if (type.id == TypeId::Decimal)
+      return implementWith(TypeId::Decimal, VarianceState<Decimal>(isSample, takesRoot));
     if (type.isFloating())
-      return implementWith(TypeId::Decimal,
-                           VarianceState<double>(isSample, takesRoot, DataType::freeScale));
+      return implementWith(TypeId::Double, VarianceState<double>(isSample, takesRoot));
     if (!type.isIntegral() && !type.isNull()) return std::nullopt;
-    return implementWith(TypeId::Decimal,
-                         VarianceState<std::int64_t>(isSample, takesRoot, DataType::freeScale));
+    return implementWith(TypeId::Decimal, VarianceState<std::int64_t>(isSample, takesRoot));
   };
   registry.add(AggregateFunction{.name = name, .summary = summary, .implement = implement});
 }
@@ -168,10 +163,8 @@ class SketchAccumulator final : public StateAccumulator<Sketch> {
 void addStatisticalAggregates(FunctionRegistry& registry) {
   addVariance(registry, "VAR_POP", "The variance, dividing by n.", false, false);
   addVariance(registry, "VAR_SAMP", "The variance, dividing by n - 1.", true, false);
-  addVariance(registry, "STDDEV_POP", "The root of VAR_POP. For a DECIMAL(p, s), to s decimals.",
-              false, true);
-  addVariance(registry, "STDDEV_SAMP", "The root of VAR_SAMP. For a DECIMAL(p, s), to s decimals.",
-              true, true);
+  addVariance(registry, "STDDEV_POP", "The root of VAR_POP.", false, true);
+  addVariance(registry, "STDDEV_SAMP", "The root of VAR_SAMP.", true, true);
 
   registry.add(AggregateFunction{
       .name = "APPROX_COUNT_DISTINCT",

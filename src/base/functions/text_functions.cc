@@ -22,6 +22,14 @@ Text textFrom(Text text, int64_t start) {
   return text.substr(text::firstCharacters(text, skipped).size());
 }
 
+// Returns the characters at the positions from `start` to start + count - 1, as the standard
+// defines SUBSTRING. Positions before the first character use up the count.
+Text textBetween(Text text, int64_t start, int64_t count) {
+  if (count < 0) fail(ErrorCode::ArgumentOutOfRange, "SUBSTRING cannot take {} characters.", count);
+  if (start < 1) count = std::max<int64_t>(count + start, 1) - 1;
+  return text::firstCharacters(textFrom(text, std::max<int64_t>(start, 1)), count);
+}
+
 enum class Side : std::uint8_t { Left, Right };
 
 std::optional<std::string> padded(Text text, int64_t length, Text fill, Side side) {
@@ -65,6 +73,13 @@ Text trimmed(Text text, Text unwanted, bool atStart, bool atEnd) {
 }
 
 void addTextOperators(FunctionRegistry& registry) {
+  const ScalarInfo substring{std::string(operators::substringFrom)};
+  registry.add(scalar(substring, [](Text text, int64_t start) {
+    return textFrom(text, std::max<int64_t>(start, 1));
+  }));
+  registry.add(scalar(substring, [](Text text, int64_t start, int64_t count) {
+    return textBetween(text, start, count);
+  }));
   registry.add(scalar({std::string(operators::trim)},
                       [](Text text, Text unwanted, bool atStart, bool atEnd) {
                         return trimmed(text, unwanted, atStart, atEnd);

@@ -3,20 +3,32 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <ctime>
 
 #include "base/common/error.h"
+#include "base/common/hash.h"
 #include "base/common/text.h"
 #include "base/types/calendar.h"
 
 namespace bennu {
 namespace {
 
-// Converts to seconds and clamps the result, because std::chrono's time zone rules cover only the
-// range of its calendar.
-std::chrono::seconds secondsOf(std::int64_t millis) {
-  constexpr std::int64_t tenThousandYears = 315'569'520'000;
-  return std::chrono::seconds(std::clamp(calendar::floorDivide(millis, calendar::millisPerSecond),
-                                         -tenThousandYears, tenThousandYears));
+// Returns the name under which Abseil loads a zone, or nullopt if `name` cannot be a zone's. Abseil
+// would read any other text as a path.
+std::optional<std::string> loadableName(std::string_view name) {
+  static const LazyRE2 ianaName = {R"([A-Z][\w+-]*(/[\w+-]+){0,3})"};
+  if (!TimeZone::isLocal(name))
+    return RE2::FullMatch(name, *ianaName) ? std::optional<std::string>(name) : std::nullopt;
+
+  // Only the C library understands every form that the variable TZ can have.
+  ::tzset();
+  return "libc:localtime";
+}
+
+// The result is clamped, because the C library's calendar covers only a part of the range of dates.
+absl::Time timeOf(std::int64_t millis) {
+  constexpr std::int64_t tenThousandYears = 315'569'520'000'000;
+  return absl::FromUnixMillis(std::clamp(millis, -tenThousandYears, tenThousandYears));
 }
 
 }  // namespace
@@ -39,28 +51,39 @@ TimeZone::TimeZone(std::string_view name) {
     fixedOffset_ = *offset;
     return;
   }
-  try {
-    rules_ = text::equalsIgnoringCase(name, "LOCAL") ? std::chrono::current_zone()
-                                                     : std::chrono::locate_zone(name);
-  } catch (const std::runtime_error&) {
-    fail(ErrorCode::IllegalData, "'{}' is not a time zone, such as 'Europe/Berlin' or 'GMT+8'.",
-         text::excerpt(name));
-  }
+  const std::optional<std::string> loadable = loadableName(name);
+  if (loadable && absl::LoadTimeZone(*loadable, &rules_.emplace())) return;
+  fail(ErrorCode::IllegalData,
+       "'{}' is not a time zone that this system has, such as 'Europe/Berlin' or 'GMT+8'.",
+       text::excerpt(name));
 }
+
+bool TimeZone::isLocal(std::string_view name) { return text::equalsIgnoringCase(name, "LOCAL"); }
 
 std::int64_t TimeZone::offsetAt(std::int64_t millis) const {
-  if (!rules_) return fixedOffset_;
-  return rules_->get_info(std::chrono::sys_seconds(secondsOf(millis))).offset.count() *
-         calendar::millisPerSecond;
+  return rules_ ? rules_->At(timeOf(millis)).offset * calendar::millisPerSecond : fixedOffset_;
 }
 
+// As in Java and PostgreSQL, a local time that is repeated or skipped resolves to the later
+// instant.
 std::int64_t TimeZone::offsetAtLocal(std::int64_t localMillis) const {
   if (!rules_) return fixedOffset_;
-  // As in Java, an ambiguous local time resolves to the later instant.
-  const std::chrono::local_info info =
-      rules_->get_info(std::chrono::local_seconds(secondsOf(localMillis)));
-  const bool isTwice = info.result == std::chrono::local_info::ambiguous;
-  return (isTwice ? info.second : info.first).offset.count() * calendar::millisPerSecond;
+  const absl::CivilSecond local = absl::ToCivilSecond(timeOf(localMillis), absl::UTCTimeZone());
+  const absl::TimeZone::TimeInfo instants = rules_->At(local);
+  return absl::ToInt64Milliseconds(absl::FromCivil(local, absl::UTCTimeZone()) -
+                                   std::max(instants.pre, instants.post));
+}
+
+std::uint64_t TimeZone::hashOfRules() const {
+  constexpr std::int64_t lastYear = 2100;
+  std::string offsets = std::to_string(offsetAt(0));
+  absl::TimeZone::CivilTransition change;
+  for (absl::Time time = absl::InfinitePast();
+       rules_ && rules_->NextTransition(time, &change) && change.to.year() <= lastYear;) {
+    time = rules_->At(change.to).trans;
+    offsets += fmt::format(" {}{:+}", absl::ToUnixSeconds(time), change.to - change.from);
+  }
+  return hashBytes(offsets);
 }
 
 }  // namespace bennu

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <chrono>
+#include <absl/time/time.h>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -9,7 +9,8 @@
 
 namespace bennu {
 
-// A time zone, named by an IANA name, by LOCAL, or by an offset such as GMT+8 or -03:30.
+// A time zone, named by an IANA name, by LOCAL, or by an offset such as GMT+8 or -03:30. The
+// rules of a named zone are read from the system's time zone database.
 class TimeZone : public ParsedFromText {
  public:
   // Throws IllegalData if `name` is not a time zone.
@@ -20,8 +21,13 @@ class TimeZone : public ParsedFromText {
   [[nodiscard]] std::int64_t offsetAt(std::int64_t millis) const;
   [[nodiscard]] std::int64_t offsetAtLocal(std::int64_t localMillis) const;
 
+  // Returns whether `name` means the process's own zone, which may differ from one run to the next.
+  [[nodiscard]] static bool isLocal(std::string_view name);
+  // Returns a hash of the zone's offsets, which changes if an update of the system changes them.
+  [[nodiscard]] std::uint64_t hashOfRules() const;
+
  private:
-  const std::chrono::time_zone* rules_ = nullptr;
+  std::optional<absl::TimeZone> rules_;
   std::int64_t fixedOffset_ = 0;
 };
 

@@ -73,8 +73,17 @@ class Reader<std::optional<T>> {
  public:
   std::optional<T> read(const Vector& column, std::size_t slot) {
     if (column.nulls && column.nulls[slot]) return std::nullopt;
-    return Reader<T>().read(column, slot);
+    return present_.read(column, slot);
   }
+
+  void startBatch()
+    requires std::derived_from<T, ParsedFromText>
+  {
+    present_.startBatch();
+  }
+
+ private:
+  Reader<T> present_;
 };
 
 template <std::derived_from<ParsedFromText> T>

@@ -25,6 +25,12 @@ struct StoredExpression {
   std::shared_ptr<const Expr> bound;
   // Set if the text uses the column names of this view, rather than those of its base table.
   std::optional<OwnedName> view;
+  // For an expression of an index, the text of its ExpressionVersion. It is empty for most
+  // expressions.
+  std::string version;
+  // Set if the results may differ from one process to the next. Only format 1 allowed that in an
+  // index.
+  bool mayUseLocalZone = false;
 
   [[nodiscard]] bool reads(ColumnId column) const;
   // Compiles the expression for batches that have the columns `inputs`, in that order.

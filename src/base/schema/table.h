@@ -64,6 +64,9 @@ struct Index {
   // Set while a rebuild that has taken over this index's name is in progress. The index is
   // maintained until the rebuild ends, but SQL cannot see it.
   bool isBeingReplaced = false;
+  // Set if the index is disabled because the version of one of its expressions has changed. Opening
+  // the database for writing rebuilds it.
+  bool isStale = false;
   // The condition of a partial index, which holds only the rows for which this is TRUE.
   std::optional<StoredExpression> condition;
   std::string failure;  // The reason why the last build failed, or empty if it did not.
@@ -99,9 +102,13 @@ struct FileLocation {
 struct TableOptions {
   static constexpr std::int64_t defaultGuidepostWidth = std::int64_t{2} << 20;
 
+  static constexpr std::int64_t defaultRowTsRetention = 86'400;
+
   std::string defaultFamily = "0";
   std::string compression = "LZ4";
   std::optional<std::int64_t> guidepostWidth;
+  // The number of seconds for which the ROW_TS of a deleted row outranks older ones.
+  std::optional<std::int64_t> rowTsRetention;
   int versions = 1;
   bool isImmutable = false;
   bool disablesLogSync = false;  // The DISABLE_WAL property.
@@ -128,6 +135,16 @@ struct History {
   std::int64_t since = -1;  // The history covers every change that was made after this time.
 };
 
+// A key column of a view that has been dropped. The view's rows still have its values in the hidden
+// key column `host`, so a column that means something else must not be stored there.
+struct DroppedViewKey {
+  ColumnId host = 0;
+  std::string tenant;
+  std::string name;
+
+  bool operator==(const DroppedViewKey&) const = default;
+};
+
 // The schema in which a connection finds its temporary tables.
 inline constexpr std::string_view temporarySchema = "PG_TEMP";
 
@@ -146,6 +163,7 @@ struct Table {
   std::vector<Index> indexes;
   std::vector<CheckConstraint> checks;
   std::vector<ForeignKey> foreignKeys;
+  std::vector<DroppedViewKey> droppedViewKeys;
   // Set for a temporary table, which only its own connection sees and the catalog never stores.
   std::optional<OnCommit> temporary;
   TableOptions options;

@@ -24,7 +24,11 @@ struct ParquetTable {};
 
 // A table over the Parquet files that another program has put in a folder. It has the same kind of
 // key as a ParquetTable, and its store is empty.
-struct ExternalTable {};
+struct ExternalTable {
+  // If the user chose the types, values are converted to them as on a write. Otherwise a value that
+  // its column cannot hold exactly is an error.
+  bool hasDeclaredColumns = false;
+};
 
 // Describes how a mapped view reads a column family of another program's RocksDB database.
 struct Mapping {
@@ -71,6 +75,8 @@ struct StreamDefinition {
 
   TableId source = 0;
   ChangeImages images;
+  // The stream's positions are above this one, and so above those of any stream that it replaces.
+  std::int64_t startsAfter = 0;
 };
 
 // A table in the SYSTEM schema. It has no store, and its rows are generated when they are read.

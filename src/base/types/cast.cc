@@ -67,7 +67,7 @@ class ToInt64 : public Converter {
   }
 
   Result operator()(double value) const {
-    const double whole = std::trunc(value);
+    const double whole = std::round(value);
     if (std::isnan(whole) || whole < -0x1p63 || whole >= 0x1p63) refuseRange(value);
     if (isAssignment() && whole != value) refuseFraction(value);
     return inRange(static_cast<std::int64_t>(whole), value);

@@ -14,7 +14,7 @@ enum class CastMode : std::uint8_t {
   // Converts a value to be stored in a column. A value that does not fit is an error, except that a
   // DECIMAL's extra fractional digits are rounded.
   Assignment,
-  // Implements CAST, which rounds or truncates numbers and truncates text to fit.
+  // Implements CAST, which rounds numbers half away from zero, and truncates text to fit.
   Explicit,
 };
 

@@ -6,6 +6,7 @@
 #include "engine/ddl/view_columns.h"
 #include "engine/statement/compiled_statement.h"
 #include "execution/copy/export.h"
+#include "execution/copy/glob.h"
 #include "execution/copy/load.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/query_binder.h"

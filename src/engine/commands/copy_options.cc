@@ -67,21 +67,23 @@ void setCompression(CopyOptions& options, const Property& option) {
   }
 }
 
+DatePattern patternOf(const Property& option) {
+  try {
+    return DatePattern(option.text());
+  } catch (const SQLException& error) {
+    option.refuseHere(ErrorCode::BadProperty,
+                      fmt::format("is not valid. {}", text::trimRight(error.getReason(), ".")));
+  }
+}
+
 void setDatePattern(CopyOptions& options, const Property& option) {
   options.datePattern = option.text();
   if (absl::StrContains(options.datePattern, '%'))
     option.refuse("a pattern in letters, such as 'dd/MM/yyyy HH:mm'");
-  (void)DatePattern(options.datePattern);
-
-  // The patterns rejected below are valid, but are nearly always mistakes that would silently
-  // produce wrong dates.
-  std::string letters = options.datePattern;
-  RE2::GlobalReplace(&letters, "'[^']*'", "");
-  const auto has = [&](std::string_view any) {
-    return letters.find_first_of(any) != std::string::npos;
-  };
-  if ((has("Y") && !has("w")) || (has("D") && has("ML")) || (has("d") && !has("ML")) ||
-      (has("m") && !has("HhKk")) || (has("hK") && !has("a")))
+  const DatePattern pattern = patternOf(option);
+  // A pattern with these gaps is of use for formatting, but would load wrong dates.
+  const auto has = [&](std::string_view letters) { return pattern.hasAnyOf(letters); };
+  if ((has("d") && !has("ML")) || (has("m") && !has("HhKk")) || (has("hK") && !has("a")))
     option.refuse(
         "a pattern such as 'dd/MM/yyyy HH:mm', where case matters: MM is the month and mm the "
         "minute, and hh needs a for AM or PM");
@@ -93,7 +95,7 @@ void setDecimalSeparator(CopyOptions& options, const Property& option) {
 }
 
 // The kinds of COPY that an option applies to. Text means every format except Parquet.
-enum class Use : std::uint8_t { Text, TextLoad, TextExport, Any };
+enum class Use : std::uint8_t { Text, TextLoad, Any };
 
 struct KnownOption {
   std::string_view name;
@@ -130,7 +132,7 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
      [](CopyOptions& all, const Property& one) { all.skippedLines = one.number(0, INT64_MAX); }},
     {"SKIP_BAD_ROWS", Use::TextLoad,
      [](CopyOptions& all, const Property& one) { all.skipsBadRows = one.flag(); }},
-    {"SPREADSHEET_SAFE", Use::TextExport,
+    {"SPREADSHEET_SAFE", Use::Text,
      [](CopyOptions& all, const Property& one) { all.isSafeForSpreadsheets = one.flag(); }},
     {"COMPRESSION", Use::Any, setCompression},
     // PostgreSQL's loaders send FREEZE. It is only an optimisation there, so it is ignored here.
@@ -151,8 +153,8 @@ void apply(CopyOptions& options, const Property& option, bool isLoad) {
   }
   if (known->use != Use::Any && options.format == Format::Parquet)
     option.refuseHere(ErrorCode::BadProperty, "has no meaning for Parquet");
-  if (known->use == (isLoad ? Use::TextExport : Use::TextLoad))
-    option.refuseHere(ErrorCode::BadProperty, isLoad ? "is for COPY TO" : "is for COPY FROM");
+  if (known->use == Use::TextLoad && !isLoad)
+    option.refuseHere(ErrorCode::BadProperty, "is for COPY FROM");
   known->apply(options, option);
 }
 

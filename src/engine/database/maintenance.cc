@@ -48,7 +48,8 @@ void Maintenance::run() {
 }
 
 void Maintenance::visitStores() {
-  const std::uint64_t sequence = catalogManager_.storage().latestSequence();
+  const std::uint64_t sequence =
+      catalogManager_.storage().latestSequence() - catalogManager_.clock().writeCount();
   idleRounds_ = std::exchange(sequenceSeen_, sequence) == sequence
                     ? std::min(idleRounds_, roundsBeforeFlush) + 1
                     : 0;
@@ -82,7 +83,10 @@ void Maintenance::visit(const CatalogVersion& version, const Table& table,
 
   Store& store = version.store(layout);
   for (const KeySpacePtr& keySpace : store.keySpaces()) {
-    if (keySpace->family().unflushedBytes() > maxIdleMemoryBytes) keySpace->family().flush();
+    if (keySpace->family().unflushedBytes() <= maxIdleMemoryBytes) continue;
+    keySpace->family().flush();
+    // Commits also write the time, whose record would keep their write-ahead log alive.
+    catalogManager_.storage().metadata().family().flush();
   }
   store.chunks().reclaimSpace(cancellation_);
 }

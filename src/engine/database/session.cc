@@ -22,6 +22,7 @@ BindContext Session::bindContext(const Catalog& catalog,
           .tenant = settings_.tenant,
           .asOf = settings_.asOf,
           .sequences = &engine_->catalogManager().sequences(),
+          .currentValues = currentValues_.get(),
           .userFunctions = &engine_->functions(),
           .isReadOnly = isReadOnly()};
 }

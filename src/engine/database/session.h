@@ -8,6 +8,7 @@
 #include "engine/database/engine.h"
 #include "engine/database/transaction_block.h"
 #include "sql/binder/bind_context.h"
+#include "storage/catalog/current_values.h"
 #include "storage/txn/transaction.h"
 
 namespace bennu {
@@ -36,6 +37,7 @@ class Session {
  private:
   std::shared_ptr<Engine> engine_;
   SessionSettings settings_;
+  std::unique_ptr<CurrentValues> currentValues_ = std::make_unique<CurrentValues>();
   Activity activity_;
   Transaction transaction_;
   TransactionBlock block_;

@@ -5,6 +5,7 @@
 #include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/partitioning.h"
+#include "storage/tiers/archive_expiry.h"
 #include "storage/tiers/range_moves.h"
 
 namespace bennu {
@@ -93,9 +94,10 @@ void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   if (alter.action == ast::AlterRange::Action::Restore)
     return sealLoaded(context.session.engine(), named.table.id, context.cancellation);
   try {
+    if (named.table.ttl) expireArchives(context.buildResources(), named.table.id);
     reclaimSpace(catalogManager, version->store(named.table.layout), context.cancellation);
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-    // The range has already been archived, and later compactions will free its space.
+    // The range has already been archived, and background work will free its space.
   }
 }
 

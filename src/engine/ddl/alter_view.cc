@@ -84,6 +84,8 @@ void alterView(const CommandContext& context, const ast::AddColumns& add) {
     addViewColumn(context, change, view, definition);
   }
   requireValidViewIndexes(change.catalog(), redefine(context, change, view));
+  if (std::ranges::any_of(add.columns, &ast::ColumnDefinition::isKey))
+    requireSeparateKeys(context, change.catalog(), view, add.target.name.name.position);
   context.apply(change);
 }
 

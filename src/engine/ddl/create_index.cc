@@ -2,7 +2,6 @@
 #include <set>
 #include <tuple>
 
-#include "base/common/clock.h"
 #include "base/common/limits.h"
 #include "base/expr/expr_text.h"
 #include "engine/ddl/column_definition.h"
@@ -32,6 +31,7 @@ void refuseContradictions(const ast::CreateIndex& create) {
 // computes it, and adds that column to `table` if necessary.
 const Column& columnFor(IndexBinder& binder, Table& table, const ast::IndexKey& key) {
   StoredExpression storedExpression = binder.bindKey(key.expression, key.text);
+  requireFixedZones(storedExpression, key.expression.position);
   if (const auto* column = storedExpression.bound->as<expr::Column>()) {
     return table.column(static_cast<ColumnId>(column->slot));
   }
@@ -148,12 +148,13 @@ Index& defineIndex(const CommandContext& context, SchemaChange& change, const Ta
               .kind = kindOf(create),
               .state = IndexState::Building,
               .isUnique = create.isUnique,
-              .lastDdlTime = currentTimeMillis()};
+              .lastDdlTime = change.now()};
   if (named->is<ViewDefinition>()) index.view = IndexedView{named->id, named->ownedName()};
   IndexBinder binder(change.catalog(), &context.session.engine().functions(), named);
   defineKey(binder, table, create, index);
   defineValues(binder.resolved().visible, create, index);
   index.condition = binder.bindCondition(create.where, create.whereText);
+  if (index.condition) requireFixedZones(*index.condition, at);
   applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);
   checkSplitPoints(context, create.splitPoints);
 

@@ -99,6 +99,7 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   for (const ast::Name& name : create.columnNames)
     view.as<ViewDefinition>().columnNames.push_back(name.text);
   view = describeView(context, change.catalog(), std::move(view));
+  requireSeparateKeys(context, change.catalog(), view, at);
 }
 
 // Throws ChangeNotAllowed if the view cannot take a new query. Its own columns, its indexes and the

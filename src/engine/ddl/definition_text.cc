@@ -153,6 +153,7 @@ std::string tableText(const Table& table, const TableExtras& extras) {
   addIf(options.guidepostWidth.has_value(), "GUIDE_POSTS_WIDTH",
         options.guidepostWidth.value_or(0));
   addIf(options.versions != usual.versions, "VERSIONS", options.versions);
+  addIf(options.rowTsRetention.has_value(), "ROW_TS_RETENTION", options.rowTsRetention.value_or(0));
   addIf(options.isImmutable, "IMMUTABLE_ROWS", "TRUE");
   addIf(options.disablesLogSync && !table.temporary, "DISABLE_WAL", "TRUE");
   addIf(!options.isColumnar, "COLUMNAR", "FALSE");
@@ -166,7 +167,7 @@ std::string tableText(const Table& table, const TableExtras& extras) {
 }
 
 std::string streamText(const Catalog& catalog, const Table& stream) {
-  const auto& [source, images] = stream.as<StreamDefinition>();
+  const auto& [source, images, startsAfter] = stream.as<StreamDefinition>();
   Items included;
   if (images.pre) included.emplace_back("PRE");
   if (images.change) included.emplace_back("CHANGE");
@@ -174,6 +175,24 @@ std::string streamText(const Catalog& catalog, const Table& stream) {
   return fmt::format("CREATE CDC {} ON {}{}{}", formatName(stream.name.name),
                      sqlName(catalog.findTable(source)->name), listed(" INCLUDE (", included, ")"),
                      listed(" ", timeToLiveOf(stream)));
+}
+
+// CREATE VIEW cannot leave out an inherited column, so each gets a statement of its own.
+std::string droppedColumnsText(const Catalog& catalog, const Table& view) {
+  const auto& definition = view.as<ViewDefinition>();
+  std::string text;
+  for (const TableId id : definition.sources) {
+    const Table* source = catalog.findTable(id);
+    if (!source) continue;
+    const std::vector<Column>& columns =
+        source->is<ViewDefinition>() ? source->as<ViewDefinition>().ownColumns : source->columns;
+    for (const Column& column : columns) {
+      if (std::ranges::count(definition.droppedColumns, identityOf(column)) > 0)
+        text += fmt::format(";\nALTER VIEW {} DROP COLUMN {}", sqlName(view.name),
+                            formatColumn(view, column));
+    }
+  }
+  return text;
 }
 
 std::string viewText(const Table& view) {
@@ -228,7 +247,9 @@ std::string definitionText(const Catalog& catalog, Sequences& sequences, const R
       Overloaded{[&](BaseTable) { return tableText(table, extrasOf(catalog, sequences, table)); },
                  [&](ParquetTable) { return parquetTableText(table); },
                  [&](ExternalTable) { return parquetTableText(table); },
-                 [&](const ViewDefinition&) { return viewText(table); },
+                 [&](const ViewDefinition&) {
+                   return viewText(table) + droppedColumnsText(catalog, table);
+                 },
                  [&](const StreamDefinition&) { return streamText(catalog, table); },
                  [&](SystemTable) { return tableText(table, {}); }},
       table.kind);

@@ -37,7 +37,7 @@ void keepUncommittedRows(const CommandContext& context, const TablePtr& table,
                          const StoreView& uncommitted, const KeySet& dropped) {
   const ReadPoint point = context.transaction().latestPoint();
   StatementWrites writes(context.transaction(), table, point,
-                         {StatementWrites::Access::Locks, currentTimeMillis()});
+                         {StatementWrites::Access::Locks, uncommitted.store->clock().now()});
   forEachRow(uncommitted, context.cancellation, [&](std::string_view key, std::string_view value) {
     if (!isAmong(dropped, table->layout, key)) writes.stage(WriteKind::Replace, key, value);
     if (writes.isGroupFull()) writes.addInserts();
@@ -90,7 +90,7 @@ void execute(const CommandContext& context, const ast::DropPartition& drop) {
     failAt(at, ErrorCode::ChangeNotAllowed, "{} has no such partition.", table.name.toSql());
 
   relistFiles(context, change, table, records);
-  table.purgedUntil = currentTimeMillis();
+  table.purgedUntil = change.now();
   const TablePtr changed = change.put(std::move(table));
   context.apply(change);
   keepUncommittedRows(context, changed, uncommitted, dropped);

@@ -13,8 +13,8 @@ namespace bennu {
     std::span<const FoundFile> files, std::vector<ast::Storage::PartitionColumn> written,
     Position at);
 
-// Returns the remaining columns, from the schema of the first file. Adds a warning for each column
-// that is left out because its type is not supported.
+// Returns the remaining columns. They are those of the first file, each with the widest type that
+// it has in any of the files.
 [[nodiscard]] std::vector<ast::ColumnDefinition> inferColumns(
     const CommandContext& context, const std::string& folder, std::span<const FoundFile> files,
     std::span<const ast::Storage::PartitionColumn> partitionColumns, Position at);

@@ -111,6 +111,7 @@ void defineParquetTable(const CommandContext& context, const Catalog& catalog,
   std::vector<ast::Storage::PartitionColumn> partitionedBy = create.storage.partitionColumns;
   if (table.is<ExternalTable>()) {
     const std::vector<FoundFile> files = findFiles(table.folder.root, context.cancellation);
+    table.kind = ExternalTable{.hasDeclaredColumns = !definitions.empty()};
     if (definitions.empty()) {
       partitionedBy = inferPartitionColumns(files, std::move(partitionedBy), at);
       definitions = inferColumns(context, table.folder.root, files, partitionedBy, at);

@@ -58,7 +58,8 @@ void dropStreamOf(SchemaChange& change, const Table& source, bool cascades, Posi
   if (source.streamId == 0) return;
   const Table stream = *change.catalog().findTable(source.streamId);
   dropViewsOn(change, stream, cascades, at);
-  change.lockTable(source);
+  change.excludeWriters(source);
+
   change.remove(stream);
 }
 
@@ -76,7 +77,8 @@ void execute(const CommandContext& context, const ast::CreateStream& create) {
     failAt(at, ErrorCode::NotSupported, "A temporary table has no change stream.");
   Table stream{
       .name = {source.name.schema, create.name.text},
-      .kind = StreamDefinition{source.id, changeImagesNamed(create.images)},
+      .kind = StreamDefinition{source.id, changeImagesNamed(create.images),
+                               context.session.engine().catalogManager().droppedPosition().value()},
       .options = {
           .compression = source.options.compression, .isImmutable = true, .isColumnar = false}};
   if (!isNameFree(change.catalog(), stream.ownedName(), at, create.ifNotExists)) return;

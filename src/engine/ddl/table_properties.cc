@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <map>
 
-#include "base/common/clock.h"
 #include "base/common/limits.h"
 #include "base/common/name_suggestions.h"
 #include "base/common/text.h"
@@ -21,7 +20,7 @@ namespace {
 constexpr auto ownProperties = std::to_array<std::string_view>(
     {"SALT_BUCKETS", "GUIDE_POSTS_WIDTH", "DEFAULT_COLUMN_FAMILY", "COMPRESSION", "VERSIONS",
      "IMMUTABLE_ROWS", "DISABLE_WAL", "COLUMNAR", "TTL", "MULTI_TENANT", "AUTO_PARTITION_SEQ",
-     "COLD_FOLDER"});
+     "COLD_FOLDER", "ROW_TS_RETENTION"});
 
 constexpr auto ignoredProperties = std::to_array<std::string_view>(
     {// These are Phoenix's properties.
@@ -118,6 +117,9 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
   } else if (property.is("GUIDE_POSTS_WIDTH")) {
     options.guidepostWidth.reset();
     if (!property.isNull()) options.guidepostWidth = property.number(0, INT64_MAX);
+  } else if (property.is("ROW_TS_RETENTION")) {
+    options.rowTsRetention.reset();
+    if (!property.isNull()) options.rowTsRetention = property.number(0, INT32_MAX);
   } else if (property.is("COMPRESSION")) {
     if (!isKnownCompression(property.word())) property.refuse("NONE, LZ4, SNAPPY, GZ or ZSTD");
     options.compression = property.word();
@@ -229,10 +231,10 @@ void finishProperties(const CommandContext& context, SchemaChange& change, const
   if (table.options.versions > 1 && !table.history) {
     // A commit between now and the change would keep no earlier version.
     change.excludeWriters(table);
-    table.history = History{{.store = change.newStore(table)}, before ? currentTimeMillis() : -1};
+    table.history = History{{.store = change.newStore(table)}, before ? change.now() : -1};
   } else if (table.options.versions == 1 && table.history) {
     table.history.reset();
-    table.purgedUntil = currentTimeMillis();
+    table.purgedUntil = change.now();
   }
 }
 

@@ -4,6 +4,8 @@
 #include "engine/ddl/constraints.h"
 #include "engine/statement/compiled_statement.h"
 #include "sql/binder/write_binder.h"
+#include "storage/codec/row_key.h"
+#include "storage/kv/cursor.h"
 
 namespace bennu {
 namespace {
@@ -22,6 +24,27 @@ void requireRewritable(const CommandContext& context, const Table& table, Positi
   refuseIf(context.session.settings().asOf.has_value(), "which cannot be done with CurrentSCN");
 }
 
+// A tombstone is found by its row's key, so it is of no use once the key has changed.
+void copyTombstones(Storage& storage, const CatalogVersion& from, const CatalogVersion& to,
+                    TableId table) {
+  const RowLayout& before = from.catalog.findTable(table)->layout;
+  const RowLayout& after = to.catalog.findTable(table)->layout;
+  const auto isSame = [](const KeyPart& one, const KeyPart& other) {
+    return one.column == other.column && one.isNullable == other.isNullable &&
+           keepsEncoding(one.type, other.type);
+  };
+  if (!std::ranges::equal(before.key, after.key, isSame)) return;
+
+  Cursor cursor(from.store(before).keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  for (bool more = cursor.start(KeySpan().under({tombstoneSpace})); more;) {
+    constexpr std::size_t batchBytes = std::size_t{1} << 20;
+    WriteBatch batch;
+    for (; more && batch.bytes() < batchBytes; more = cursor.step())
+      batch.put(to.store(after).keySpace(), cursor.key(), cursor.value());
+    storage.write(batch, Durability::Process);
+  }
+}
+
 }  // namespace
 
 void renewStores(SchemaChange& change, Table& table) {
@@ -34,7 +57,7 @@ void renewStores(SchemaChange& change, Table& table) {
     // An empty index is complete for an empty table.
     if (index.state == IndexState::Building) index.state = IndexState::Active;
   }
-  table.purgedUntil = currentTimeMillis();
+  table.purgedUntil = change.now();
 }
 
 void rewriteTable(const CommandContext& context, SchemaChange& change, Table table,
@@ -49,6 +72,7 @@ void rewriteTable(const CommandContext& context, SchemaChange& change, Table tab
   const CatalogVersionPtr old = source.version;
   finishAltering(context, change, std::move(table), {});
 
+  copyTombstones(transaction.catalogManager().storage(), *old, *change.draft(), id);
   const bool isReferenced = change.catalog().isReferenced(id);
   if (context.isImmediate && endsStatement && !isReferenced) transaction.markOneStatement();
   BindContext binding = context.bindContext(change.catalog());

@@ -15,7 +15,7 @@ namespace {
 void deleteExpiredRows(const CommandContext& context, const TablePtr& table) {
   Transaction& transaction = context.transaction();
   const ReadPoint point = transaction.latestPoint();
-  const std::int64_t now = currentTimeMillis();
+  const std::int64_t now = transaction.catalogManager().clock().now();
   TtlCheck ttlCheck(*table, now);
   StatementWrites writes(transaction, table, point, {StatementWrites::Access::Locks, now});
   forEachRow(transaction.viewOfLatest(*table, table->layout, point), context.cancellation,

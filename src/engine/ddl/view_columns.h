@@ -10,6 +10,12 @@ namespace bennu {
 void addViewColumn(const CommandContext& context, SchemaChange& change, Table& view,
                    const ast::ColumnDefinition& definition);
 
+// Views share the hidden key columns of their table. This throws ChangeNotAllowed if `view` shares
+// one with a view that could have the same rows, because each would show the other's values as its
+// own.
+void requireSeparateKeys(const CommandContext& context, const Catalog& catalog, const Table& view,
+                         Position at);
+
 // Lets a table's rows store dynamic columns, which are columns that a view or a statement declares
 // and the table lacks. Does nothing if they already can.
 void enableDynamicColumns(SchemaChange& change, TableId table);

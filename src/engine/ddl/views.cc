@@ -103,8 +103,16 @@ void dropView(SchemaChange& change, const Table& view) {
   if (!view.as<ViewDefinition>().sharesRows) return;
   const Table& stored = *change.catalog().findTable(view.as<ViewDefinition>().sources.front());
   const auto isOnView = [&](const Index& index) { return index.view && index.view->id == view.id; };
-  if (std::ranges::none_of(stored.indexes, isOnView)) return;
   Table table = stored;
+  for (const Column& column : view.as<ViewDefinition>().ownColumns) {
+    const DroppedViewKey key{column.dynamic->host, view.tenant, column.name};
+    if (column.isKey() && std::ranges::count(table.droppedViewKeys, key) == 0)
+      table.droppedViewKeys.push_back(key);
+  }
+  if (std::ranges::none_of(stored.indexes, isOnView)) {
+    if (table.droppedViewKeys != stored.droppedViewKeys) change.replace(std::move(table));
+    return;
+  }
   std::erase_if(table.indexes, isOnView);
   table.dropUnusedExpressionColumns();
   change.put(std::move(table));

@@ -27,7 +27,7 @@ double millisOf(Clock::duration time) {
 }
 
 std::int64_t wallMillisOf(Clock::time_point moment) {
-  return currentTimeMillis() -
+  return wallClockMillis() -
          std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - moment).count();
 }
 
@@ -97,7 +97,7 @@ void Monitor::logFailure(std::string_view work, const std::exception& error) noe
     const std::scoped_lock lock(callbackMutex_);
     if (std::exchange(lastFailure_, message) == message) return;
     invokeCallback({LogEntry::Kind::BackgroundFailure,
-                    Date(std::chrono::milliseconds(currentTimeMillis())), message});
+                    Date(std::chrono::milliseconds(wallClockMillis())), message});
   } catch (...) {  // NOLINT(bugprone-empty-catch): there is nowhere left to report it.
   }
 }

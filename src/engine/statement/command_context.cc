@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/common/clock.h"
 #include "engine/statement/compiled_statement.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
@@ -137,7 +136,8 @@ Table CommandContext::tableToAlter(const Catalog& catalog, const ast::TableName&
 }
 
 void CommandContext::requireScnNotInPast(Position at) const {
-  if (session.settings().asOf.value_or(INT64_MAX) > currentTimeMillis()) return;
+  if (session.settings().asOf.value_or(INT64_MAX) > session.engine().catalogManager().clock().now())
+    return;
   failAt(at, ErrorCode::Conflict,
          "With a CurrentSCN in the past, this would lose the rows that were written since.");
 }

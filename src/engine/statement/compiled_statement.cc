@@ -110,6 +110,8 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
   if (target_) writer_.emplace(context.catalog, *target_, *plan_.root, context_);
   needsSnapshot_ = !plan_.initPlans.empty() || !readsOneRowAtMost(*plan_.root) ||
                    (writer_ && writer_->readsTarget());
+  readsTtlTable_ = std::ranges::any_of(
+      context_.readStores, [](const auto& each) { return each.second.table->ttl.has_value(); });
   context_.run.parameters.resize(context.parameterCount);
 }
 
@@ -130,6 +132,9 @@ void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> 
                                    const Cancellation& cancellation) {
   for (std::size_t i = 0; i < binds.size(); ++i) context_.run.parameters[i] = binds[i].value;
   context_.run.statementTime = session_.transaction().time();
+  // A row that has been seen to expire must not return after a crash.
+  constexpr std::int64_t maxClockLag = 1000;
+  if (readsTtlTable_) session_.engine().catalogManager().clock().storeIfBehind(maxClockLag);
   ++context_.run.number;
   context_.cancellation = &cancellation;
   context_.point = std::move(point);

@@ -90,6 +90,7 @@ class CompiledStatement final : public Result {
   std::optional<Execution> execution_;
   std::optional<TableWriter> writer_;
   std::optional<StoredResult> stored_;
+  bool readsTtlTable_ = false;
   bool needsSnapshot_ = true;
   const Table* tableLackingDynamicColumns_ = nullptr;
   std::vector<SequenceParameter> sequenceParameters_;

@@ -40,8 +40,13 @@ struct CopyOptions {
 
   std::size_t skippedLines = 0;
   bool skipsBadRows = false;
-  bool isSafeForSpreadsheets = false;
+  std::optional<bool> isSafeForSpreadsheets;
   std::string compression;  // GZ, or the name of a Parquet codec. Empty means the default.
+
+  // Returns whether an export puts an apostrophe before a formula, and a load takes it off again.
+  [[nodiscard]] bool guardsFormulas() const {
+    return isSafeForSpreadsheets.value_or(format == Format::Csv && !isForPostgres);
+  }
 
   [[nodiscard]] files::CsvDialect dialectWith(char separator) const {
     if (format == Format::Text)

@@ -5,6 +5,7 @@
 #include <absl/time/time.h>
 #include <nlohmann/json.hpp>
 
+#include <bennu/spreadsheet.h>
 #include <algorithm>
 #include <cmath>
 
@@ -138,13 +139,10 @@ class CsvExport final : public Export {
     return list + '}';
   }
 
-  // Appends a field, quoted or escaped as necessary. If `mayBeFormula` and the option
-  // isSafeForSpreadsheets are both set, text that a spreadsheet would take for a formula gets a
-  // leading apostrophe.
+  // Appends a field, quoted or escaped as necessary.
   void addText(std::string_view value, bool mayBeFormula) {
     std::string guarded;
-    if (mayBeFormula && options_.isSafeForSpreadsheets && !value.empty() &&
-        std::string_view("=+-@\t\r").find(value.front()) != std::string_view::npos)
+    if (mayBeFormula && options_.guardsFormulas() && needsFormulaGuard(value))
       value = guarded.append("'").append(value);
     if (isPostgresText()) {
       text_ += absl::StrReplaceAll(

@@ -3,12 +3,15 @@
 #include <absl/strings/ascii.h>
 #include <re2/re2.h>
 
+#include <absl/strings/numbers.h>
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <tuple>
 
 #include "base/common/name_suggestions.h"
 #include "base/common/text.h"
+#include "execution/copy/csv_padding.h"
 #include "execution/copy/field_reader.h"
 
 namespace bennu {
@@ -20,6 +23,12 @@ std::string looseName(std::string_view name) {
   std::string loose = text::toUpper(name);
   std::erase_if(loose, [](char byte) { return byte == ' ' || byte == '_' || byte == '-'; });
   return loose;
+}
+
+// Returns whether `text` holds the name, as "full name" holds NAME.
+bool resemblesName(std::string_view text, const std::string& name) {
+  return name.size() > 2 && text::isValidUtf8(text) &&
+         looseName(text).find(looseName(name)) != std::string::npos;
 }
 
 bool isEmpty(const files::CsvField& field) { return text::trimWhitespace(field.text).empty(); }
@@ -38,6 +47,24 @@ struct Row {
     return parsed.columns[i].front();
   }
   [[nodiscard]] bool isAllNames() const { return names > 0 && names == filled; }
+  [[nodiscard]] bool endsWithDelimiterAfter(std::size_t fields) const {
+    return width() == fields + 1 && isEmpty(field(fields)) && !field(fields).isQuoted;
+  }
+
+  [[nodiscard]] bool isPadded() const {
+    return width() > 1 &&
+           std::ranges::all_of(std::span(parsed.columns).subspan(1), [](const auto& column) {
+             return !column.front().isQuoted && column.front().text.starts_with(' ');
+           });
+  }
+
+  [[nodiscard]] bool hasOnlyWords() const {
+    static const re2::LazyRE2 words{R"(\pL[\pL\pM _.-]+)"};
+    return width() > 1 && std::ranges::all_of(parsed.columns, [](const auto& column) {
+             return RE2::FullMatch(column.front().text, *words);
+           });
+  }
+
   [[nodiscard]] bool hasNeedlessQuotes() const {
     return std::ranges::any_of(parsed.columns, [](const auto& column) {
       const files::CsvField& field = column.front();
@@ -50,26 +77,28 @@ struct Row {
 // The start of a file, as parsed with one candidate delimiter.
 class DelimiterCandidate {
  public:
-  DelimiterCandidate(std::string_view sample, char delimiter, const LoadTarget& target,
+  DelimiterCandidate(std::string sample, char delimiter, const LoadTarget& target,
                      const CopyOptions& options)
       : target_(&target), options_(&options), dialect_(options.dialectWith(delimiter)) {
+    removePadding(sample, dialect_);
     for (std::size_t end = 0; rows_.size() < sampledRows;) {
       std::optional<files::CsvRows> parsed =
-          files::library().parseCsv(sample.substr(end), dialect_, 0, 1);
+          files::library().parseCsv(std::string_view(sample).substr(end), dialect_, 0, 1);
       if (!parsed || parsed->count == 0) break;
       end += parsed->bytes;
       if (!isBlank(*parsed, 0, /*quotesAll=*/true)) add(std::move(*parsed), end);
     }
     if (options.hasHeader != false) findHeader();
+    findTrailingDelimiter();
   }
 
   // Scores this delimiter. A greater score means that it is more likely to be the right one.
   [[nodiscard]] auto score() const {
-    const auto data = std::span(rows_).subspan(header_ ? *header_ + 1 : 0);
-    const std::size_t width = header_ ? rows_[*header_].width() : target_->columns.size();
-    const auto fitting = std::ranges::count(data, width, &Row::width);
+    const std::size_t width = expectedWidth();
+    const auto fitting = std::ranges::count(dataRows(), width + hasTrailingDelimiter_, &Row::width);
     const auto readable =
-        header_ ? 0 : std::ranges::count_if(data, [&](const Row& row) { return isData(row); });
+        header_ ? 0
+                : std::ranges::count_if(dataRows(), [&](const Row& row) { return isData(row); });
     // A delimiter that appears nowhere in the file has no evidence in its favour.
     const std::size_t widest =
         rows_.empty() || width == 1 ? 0 : std::ranges::max(rows_, {}, &Row::width).width();
@@ -79,13 +108,47 @@ class DelimiterCandidate {
 
   [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
 
+  // Returns whether a column of numbers has a field such as 3,50.
+  [[nodiscard]] bool hasDecimalComma() const {
+    return std::ranges::any_of(rows_, [&](const Row& row) {
+      return std::ranges::any_of(std::views::iota(std::size_t{0}, row.width()),
+                                 [&](std::size_t i) { return isNumberWithComma(row, i); });
+    });
+  }
+
   // Returns the layout that this delimiter implies, and drops the header and any title from
   // `input`.
   CsvLayout toLayout(TextInput& input) const {
     CsvLayout layout{.dialect = dialect_,
                      .quotesAll = !rows_.empty() && rows_[header_.value_or(0)].hasNeedlessQuotes()};
     for (std::size_t i = 0; i < target_->columns.size(); ++i) layout.fields.emplace_back(i);
-    if (!header_) return layout;
+    header_ ? readHeader(layout, input) : requireNoUnknownHeader(input.name());
+    if (hasTrailingDelimiter_) {
+      layout.emptyFields.push_back(layout.fields.size());
+      layout.fields.emplace_back();
+    }
+    return layout;
+  }
+
+ private:
+  [[nodiscard]] std::span<const Row> dataRows() const {
+    return std::span(rows_).subspan(header_ ? *header_ + 1 : 0);
+  }
+
+  [[nodiscard]] std::size_t expectedWidth() const {
+    return header_ ? rows_[*header_].width() : target_->columns.size();
+  }
+
+  // An empty field too many is accepted only if every row has one. In a single row, it may be the
+  // sign of a delimiter within a value.
+  void findTrailingDelimiter() {
+    hasTrailingDelimiter_ = !dialect_.keepsEmptyLines && !dataRows().empty() &&
+                            std::ranges::all_of(dataRows(), [&](const Row& row) {
+                              return row.endsWithDelimiterAfter(expectedWidth());
+                            });
+  }
+
+  void readHeader(CsvLayout& layout, TextInput& input) const {
     const Row& header = rows_[*header_];
     if (std::ranges::any_of(std::span(rows_).first(*header_), [&](const Row& row) {
           return isData(row) && row.filled == row.width();
@@ -95,33 +158,96 @@ class DelimiterCandidate {
            "title, or HEADER FALSE.",
            input.name());
     }
-    if (header.isAllNames() && (!target_->areListed || header.names == target_->columns.size())) {
+    if (target_->areListed ? hasEveryColumn(header) : header.isAllNames()) {
       layout.fields = header.named;
+      for (std::size_t i = 0; !target_->areListed && i < header.width(); ++i) {
+        if (!header.named[i] && (i > 0 || !startsWithRowNumbers(header)))
+          layout.emptyFields.push_back(i);
+      }
       requireDistinct(header, input.name());
     } else if (options_->hasHeader != true || !mayMatchByPosition(header)) {
       failUnknownName(header, input.name());
     }
     for (std::size_t i = 0; i < header.width(); ++i)
       layout.header.emplace_back(header.field(i).text);
-    input.drop(header.end);
-    return layout;
+    layout.isPadded = !dialect_.keepsEmptyLines && header.isPadded();
+    input.dropRows(header.end, dialect_);
   }
 
- private:
+  [[nodiscard]] bool hasEveryColumn(const Row& row) const {
+    return std::ranges::all_of(
+        std::views::iota(std::size_t{0}, target_->columns.size()),
+        [&](std::size_t column) { return std::ranges::count(row.named, column) > 0; });
+  }
+
+  // pandas and R write a first column with no name, which numbers the rows. Numbers with gaps count
+  // only if the table has no column left that they could belong to.
+  [[nodiscard]] bool startsWithRowNumbers(const Row& header) const {
+    std::vector<std::int64_t> numbers;
+    for (const Row& row : dataRows()) {
+      if (!absl::SimpleAtoi(row.field(0).text, &numbers.emplace_back())) return false;
+    }
+    const auto isGap = [](std::int64_t left, std::int64_t right) {
+      return right <= left || right - 1 != left;
+    };
+    return !numbers.empty() && (hasEveryColumn(header) ||
+                                ((numbers.front() == 0 || numbers.front() == 1) &&
+                                 std::ranges::adjacent_find(numbers, isGap) == numbers.end()));
+  }
+
+  // A header with other names than the table's would be a valid row if the columns are all text.
+  void requireNoUnknownHeader(const std::string& file) const {
+    if (options_->hasHeader || dialect_.keepsEmptyLines || rows_.empty() || !isData(rows_.front()))
+      return;
+    const Row& first = rows_.front();
+    std::size_t resembling = 0;
+    bool standsOut = false;
+    for (std::size_t i = 0; i < target_->columns.size(); ++i) {
+      const Column& column = target_->columns[i];
+      if (!column.type.isText() && !isEmpty(first.field(i))) return;
+      resembling += resemblesName(first.field(i).text, column.name);
+      standsOut |= hasOnlyCodesBelowFirstRow(i);
+    }
+    if (first.names == 0 && resembling < 2 && !(standsOut && first.hasOnlyWords())) return;
+    fail(ErrorCode::IllegalData,
+         "The first line of {} could be a header, but its names are not those of the columns of "
+         "{}. Give HEADER TRUE to go by place, or HEADER FALSE if the line is data.",
+         file, target_->table.name.toSql());
+  }
+
+  [[nodiscard]] bool hasOnlyCodesBelowFirstRow(std::size_t field) const {
+    static const re2::LazyRE2 code{R"([\w@.:/+-]*\d[\w@.:/+-]*)"};
+    return rows_.size() > 1 &&
+           std::ranges::all_of(std::span(rows_).subspan(1), [&](const Row& row) {
+             return field < row.width() && RE2::FullMatch(row.field(field).text, *code);
+           });
+  }
+
+  [[nodiscard]] bool isNumberWithComma(const Row& row, std::size_t field) const {
+    static const re2::LazyRE2 number{R"( *[-+]?[\d.,' ]*\d,\d+(\.\d+)? *)"};
+    return field < target_->columns.size() && target_->columns[field].type.isNumber() &&
+           RE2::FullMatch(row.field(field).text, *number);
+  }
+
   void add(files::CsvRows parsed, std::size_t end) {
     Row& row = rows_.emplace_back(std::move(parsed), end);
     for (std::size_t i = 0; i < row.width(); ++i) {
-      row.named.push_back(findColumnNamed(target_->columns, row.field(i).text));
+      row.named.push_back(
+          findColumnNamed(target_->columns, withoutFormulaGuard(row.field(i).text, *options_)));
       row.names += row.named.back().has_value();
       row.filled += !isEmpty(row.field(i));
     }
   }
 
+  // A number with a comma counts as data, so that the comma does not pass for the delimiter.
   [[nodiscard]] bool isData(const Row& row) const {
-    if (row.width() != target_->columns.size()) return false;
+    const std::size_t width = target_->columns.size();
+    if (row.width() != width && !row.endsWithDelimiterAfter(width)) return false;
     try {
-      for (std::size_t i = 0; i < row.width(); ++i)
-        (void)FieldReader(target_->columns[i], *options_).read(row.parsed.columns[i]);
+      for (std::size_t i = 0; i < width; ++i) {
+        if (!isNumberWithComma(row, i))
+          (void)FieldReader(target_->columns[i], *options_).read(row.parsed.columns[i]);
+      }
       return true;
     } catch (const SQLException&) {
       return false;
@@ -130,6 +256,7 @@ class DelimiterCandidate {
 
   // The test is lenient, because a header with a misspelt name must not be loaded as a row of data.
   [[nodiscard]] bool looksLikeHeader(const Row& row) const {
+    if (target_->areListed && hasEveryColumn(row)) return true;
     if (row.names == 0 || row.names * 2 < row.filled) return false;
     std::size_t inPlace = 0;
     for (std::size_t i = 0; i < row.width(); ++i) inPlace += row.named[i] == i;
@@ -192,6 +319,7 @@ class DelimiterCandidate {
   files::CsvDialect dialect_;
   std::vector<Row> rows_;  // The sampled rows that are not blank.
   std::optional<std::size_t> header_;
+  bool hasTrailingDelimiter_ = false;
 };
 
 }  // namespace
@@ -241,7 +369,7 @@ CsvLayout findLayout(TextInput& input, const LoadTarget& target, const CopyOptio
   std::vector<DelimiterCandidate> readings;
   for (const char delimiter : candidates) {
     if (readings.empty() || input.sample().find(delimiter) != std::string_view::npos)
-      readings.emplace_back(input.sample(), delimiter, target, options);
+      readings.emplace_back(std::string(input.sample()), delimiter, target, options);
   }
   std::vector<decltype(readings.front().score())> scores;
   for (const DelimiterCandidate& reading : readings) scores.push_back(reading.score());
@@ -249,9 +377,15 @@ CsvLayout findLayout(TextInput& input, const LoadTarget& target, const CopyOptio
   const DelimiterCandidate& chosen = readings[best - scores.begin()];
   const auto rival = std::ranges::find(best + 1, scores.end(), *best);
   if (rival != scores.end() && std::get<0>(*best) == 0 && std::get<1>(*best) > 0) {
+    const DelimiterCandidate& other = readings[rival - scores.begin()];
+    const bool hasDecimalComma = chosen.delimiter() == ',' && other.hasDecimalComma();
+    if (hasDecimalComma && (options.decimalSeparator == ',' || options.thousands == ","))
+      return other.toLayout(input);
     fail(ErrorCode::IllegalData,
-         "The fields of {} could be separated by {:?} or by {:?}. Say which with DELIMITER.",
-         input.name(), chosen.delimiter(), readings[rival - scores.begin()].delimiter());
+         "The fields of {} could be separated by {:?} or by {:?}. Say which with DELIMITER{}.",
+         input.name(), chosen.delimiter(), other.delimiter(),
+         hasDecimalComma ? ", or give DECIMAL_SEPARATOR ',' if its numbers have a decimal comma"
+                         : "");
   }
   return chosen.toLayout(input);
 }

@@ -26,11 +26,15 @@ struct LoadTarget {
 struct CsvLayout {
   files::CsvDialect dialect;
   // For each field, the position of its column among the target's columns. It is absent for a field
-  // that has no name in the header.
+  // that is not loaded.
   std::vector<std::optional<std::size_t>> fields;
+  // The fields that are not loaded only because they seem to be empty.
+  std::vector<std::size_t> emptyFields;
   std::vector<std::string> header;  // The fields of the header, if there is one.
   // The file quotes even fields that need no quotes, so "" does not differ from an empty field.
   bool quotesAll = false;
+  // The header has spaces around its names, so spaces around unquoted values are not data either.
+  bool isPadded = false;
 };
 
 // Detects text after a field's closing quote, which the parser would join to the field. Such text

@@ -71,10 +71,25 @@ class CsvLoad final : public Load {
     constexpr std::size_t maxListed = 10'000;
     const std::string message = fmt::format("{}, line {}{}", file.name, line, fault);
     if (!options.skipsBadRows) throw makeError(static_cast<ErrorCode>(code), message);
-    const std::scoped_lock lock(skippedMutex_);
+    const std::scoped_lock lock(mutex_);
     ++skippedCount_;
     skipped_[{file.number, line}] = "Skipped " + message;
     if (skipped_.size() > maxListed) skipped_.erase(std::prev(skipped_.end()));
+  }
+
+  // Throws IllegalData once a column of a file has had dates in both orders. Neither of the rows is
+  // more likely to be the bad one, so SKIP_BAD_ROWS does not apply. Thread-safe.
+  void requireOneDateOrder(const FileInfo& file, std::size_t column, const DateOrders& seen) {
+    if (seen.dayFirst.empty() && seen.monthFirst.empty()) return;
+    const std::scoped_lock lock(mutex_);
+    DateOrders& orders = dateOrders_[{file.number, column}];
+    if (orders.dayFirst.empty()) orders.dayFirst = seen.dayFirst;
+    if (orders.monthFirst.empty()) orders.monthFirst = seen.monthFirst;
+    if (orders.dayFirst.empty() || orders.monthFirst.empty()) return;
+    fail(ErrorCode::IllegalData,
+         "{}, column {}: '{}' has its day first, and '{}' its month. Say which is right with "
+         "DATEFORMAT 'dd/MM/yyyy' or 'MM/dd/yyyy'.",
+         file.name, quoteIfNeeded(columns_[column].name), orders.dayFirst, orders.monthFirst);
   }
 
   const LoadTarget& target;
@@ -110,9 +125,10 @@ class CsvLoad final : public Load {
   std::optional<TextInput> input_;
   std::shared_ptr<const FileInfo> file_;
 
-  std::mutex skippedMutex_;
+  std::mutex mutex_;
   std::map<std::pair<std::size_t, std::int64_t>, std::string> skipped_;
   std::size_t skippedCount_ = 0;
+  std::map<std::pair<std::size_t, std::size_t>, DateOrders> dateOrders_;  // By file and column.
 };
 
 // Parses pieces a whole batch at a time. Only if a batch has a bad or unusual row does it go row by
@@ -138,6 +154,8 @@ class PieceReader final : public Source::Reader {
   const Batch* read() override {
     if (rest_.empty()) return nullptr;
     if (!readAtOnce()) readRowByRow();
+    for (std::size_t i = 0; i < fields_.size(); ++i)
+      load_.requireOneDateOrder(*file_, i, fields_[i].takeDateOrders());
     return &batch_;
   }
 
@@ -206,14 +224,22 @@ class PieceReader final : public Source::Reader {
     return true;
   }
 
+  void trimFields() {
+    for (std::vector<files::CsvField>& column : rows_.columns) {
+      for (files::CsvField& field : column) {
+        if (!field.isQuoted) field.text = text::trimRight(text::trimLeft(field.text, " "), " ");
+      }
+    }
+  }
+
   void convert() {
-    const auto& layout = file_->layout.fields;
     column_ = nullptr;
-    for (std::size_t field = 0; field < layout.size(); ++field) {
-      for (std::size_t row = 0; !layout[field] && row < rows_.count; ++row) {
+    if (file_->layout.isPadded) trimFields();
+    for (const std::size_t field : file_->layout.emptyFields) {
+      for (std::size_t row = 0; row < rows_.count; ++row) {
         if (!text::trimWhitespace(rows_.columns[field][row].text).empty())
           fail(ErrorCode::ValueCountMismatch,
-               "Its field {} has a value, and the header has no name for that.", field + 1);
+               "Its field {} has a value, and no column is named for that.", field + 1);
       }
     }
     batch_.size = rows_.count;
@@ -254,17 +280,8 @@ class PieceReader final : public Source::Reader {
     column_ = nullptr;
     rows_ =
         files::library().parseCsv(rest_, file_->layout.dialect, 0, 1).value_or(files::CsvRows());
-    if (rows_.count == 0) {
-      // The rest of the text is inside the open field, so no later row can be trusted.
-      rest_ = {};
-      fail(ErrorCode::IllegalData,
-           "A quote is opened and never closed, which takes in the rest of the file.");
-    }
-    if (!file_->quotes.passes(takeBytes(rest_, rows_.bytes))) {
-      fail(ErrorCode::IllegalData,
-           "A field goes on after its closing quote, so a quote may be missing. If a backslash "
-           "marks quotes, give ESCAPE; if they are plain text, QUOTE ''.");
-    }
+    if (rows_.count == 0 || !file_->quotes.passes(rest_.substr(0, rows_.bytes))) failQuote();
+    rest_.remove_prefix(rows_.bytes);
     if (isSkipped(0)) return false;
     if (const std::size_t width = file_->layout.fields.size(); rows_.columns.size() != width)
       failWidth(width);
@@ -277,6 +294,15 @@ class PieceReader final : public Source::Reader {
     }
     convert();
     return true;
+  }
+
+  // A stray quote takes in the rows below it, so only its own line is given up.
+  [[noreturn]] void failQuote() {
+    rest_.remove_prefix(std::min(rest_.find(file_->lineEnd), rest_.size() - 1) + 1);
+    if (rows_.count == 0) fail(ErrorCode::IllegalData, "A quote is opened and never closed.");
+    fail(ErrorCode::IllegalData,
+         "A field goes on after its closing quote, so a quote may be missing. If a backslash marks "
+         "quotes, give ESCAPE; if they are plain text, QUOTE ''.");
   }
 
   [[noreturn]] void failWidth(std::size_t width) const {

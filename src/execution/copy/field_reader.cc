@@ -6,6 +6,7 @@
 #include <re2/re2.h>
 #include <nlohmann/json.hpp>
 
+#include <bennu/spreadsheet.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -13,6 +14,7 @@
 #include "base/common/text.h"
 #include "base/types/array_value.h"
 #include "base/types/decimal_math.h"
+#include "base/types/json_text.h"
 
 namespace bennu {
 namespace {
@@ -93,6 +95,23 @@ Items itemsBetweenCommas(std::string_view list, bool hasSingleQuotes) {
   return items;
 }
 
+// Splits a compact JSON list. A number keeps its text, which a double might not hold.
+Items itemsOfJson(std::string_view list) {
+  Items items;
+  for (list.remove_prefix(1); !list.empty() && list != "]"; list.remove_prefix(1)) {
+    const std::string_view item = list.substr(0, json::sizeOfFirstValue(list));
+    list.remove_prefix(item.size());
+    if (item.starts_with('[') || item.starts_with('{'))
+      fail(ErrorCode::IllegalData, "An array cannot hold lists or objects.");
+    if (item == "null") {
+      items.emplace_back();
+    } else {
+      items.emplace_back(item.starts_with('"') ? json::unquote(item) : std::string(item));
+    }
+  }
+  return items;
+}
+
 template <typename Number>
 bool parseAll(std::string_view text, Number& number) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -100,6 +119,12 @@ bool parseAll(std::string_view text, Number& number) {
 }
 
 }  // namespace
+
+std::string_view withoutFormulaGuard(std::string_view text, const CopyOptions& options) {
+  const bool isGuarded =
+      text.starts_with('\'') && options.guardsFormulas() && needsFormulaGuard(text);
+  return isGuarded ? text.substr(1) : text;
+}
 
 FieldReader::FieldReader(const Column& column, const CopyOptions& options)
     : options_(options),
@@ -125,7 +150,7 @@ Vector FieldReader::read(std::span<const files::CsvField> fields) {
     }
     if (options_.format == CopyOptions::Format::Text && text.find('\\') != std::string_view::npos)
       text = values_.keep(unescaped(text));
-    readValue(text, cast_.to, values_, row);
+    readValue(withoutFormulaGuard(text, options_), cast_.to, values_, row);
   }
   if (isIdentity(cast_)) return values_.view();
   applyCast(cast_, values_.view(), fields.size(), converted_);
@@ -134,7 +159,7 @@ Vector FieldReader::read(std::span<const files::CsvField> fields) {
 
 // Parses `text` as readTypeOf(type) into one row of `out`. A text value is borrowed, not copied.
 void FieldReader::readValue(std::string_view text, const DataType& type, VectorBuffer& out,
-                            std::size_t row) const {
+                            std::size_t row) {
   if (type.isBinary()) return out.set(row, std::string_view(readBinary(text)));
   if (type.isIntegral()) return out.set(row, readInteger(trimmed(text)));
   if (!text::isValidUtf8(text)) {
@@ -159,20 +184,11 @@ void FieldReader::readValue(std::string_view text, const DataType& type, VectorB
 
 // Parses an array, which may be a JSON list, a list in brackets or braces, or elements with the
 // array separator between them.
-std::string FieldReader::readArray(std::string_view text) const {
+std::string FieldReader::readArray(std::string_view text) {
   Items items;
   const bool isInBrackets = text.starts_with('[') && text.ends_with(']');
-  const nlohmann::json list = text.starts_with('[')
-                                  ? nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false)
-                                  : nlohmann::json();
-  if (list.is_array()) {
-    for (const nlohmann::json& item : list) {
-      if (item.is_structured())
-        fail(ErrorCode::IllegalData, "An array cannot hold lists or objects.");
-      items.push_back(
-          item.is_null() ? std::nullopt
-                         : std::optional(item.is_string() ? item.get<std::string>() : item.dump()));
-    }
+  if (text.starts_with('[') && nlohmann::json::accept(text)) {
+    items = itemsOfJson(json::compact(text));
   } else if (isInBrackets || (text.starts_with('{') && text.ends_with('}'))) {
     items = itemsBetweenCommas(text.substr(1, text.size() - 2), isInBrackets);
   } else {

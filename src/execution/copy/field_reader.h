@@ -9,6 +9,10 @@
 
 namespace bennu {
 
+// Takes off the apostrophe that an export with the same options would have put before the text.
+[[nodiscard]] std::string_view withoutFormulaGuard(std::string_view text,
+                                                   const CopyOptions& options);
+
 // Converts the fields of a text file into the values of one column. Each thread needs its own
 // reader.
 class FieldReader {
@@ -20,11 +24,13 @@ class FieldReader {
   // the next call. Throws an error with the reason if the column cannot hold a field.
   [[nodiscard]] Vector read(std::span<const files::CsvField> fields);
 
+  // Returns the orders of day and month that the fields have had since the last call.
+  [[nodiscard]] DateOrders takeDateOrders() { return dates_.takeOrders(); }
+
  private:
   [[nodiscard]] bool isNull(const files::CsvField& field) const;
-  void readValue(std::string_view text, const DataType& type, VectorBuffer& out,
-                 std::size_t row) const;
-  [[nodiscard]] std::string readArray(std::string_view text) const;
+  void readValue(std::string_view text, const DataType& type, VectorBuffer& out, std::size_t row);
+  [[nodiscard]] std::string readArray(std::string_view text);
   [[nodiscard]] std::string readBinary(std::string_view text) const;
   [[nodiscard]] std::string_view plainNumber(std::string_view text, std::string& scratch) const;
   [[nodiscard]] std::int64_t readInteger(std::string_view text) const;

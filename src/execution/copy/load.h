@@ -54,8 +54,4 @@ class LoadSource final : public Source {
                                                     const LoadTarget& target,
                                                     const Cancellation& cancellation);
 
-// Returns the files that `path` names, in sorted order. The path may have wildcards. Throws Io if
-// there are no such files.
-[[nodiscard]] std::vector<std::string> expandPath(const std::string& path);
-
 }  // namespace bennu

@@ -56,7 +56,7 @@ LooseDates::LooseDates(const std::string& pattern) {
 }
 
 // Removes a date from the front of `text`, and returns it in ISO 8601 form.
-std::optional<std::string> LooseDates::takeDay(std::string_view& text) const {
+std::optional<std::string> LooseDates::takeDay(std::string_view& text) {
   const std::string_view whole = text;
   int year = 0;
   int month = 0;
@@ -69,6 +69,10 @@ std::optional<std::string> LooseDates::takeDay(std::string_view& text) const {
            "'{}' could have its day or its month first. Say which with DATEFORMAT 'dd/MM/yyyy' or "
            "'MM/dd/yyyy'.",
            text::excerpt(whole));
+    }
+    if (!isDayFirst_ && (month > 12) != (day > 12) && std::max(day, month) <= 31) {
+      std::string& example = month > 12 ? orders_.dayFirst : orders_.monthFirst;
+      if (example.empty()) example = text::excerpt(whole);
     }
     if (isDayFirst_.value_or(month > 12)) std::swap(day, month);
   } else if (RE2::Consume(&text, *nameAfterDay, &day, &name, &year) ||
@@ -84,7 +88,7 @@ std::optional<std::string> LooseDates::takeDay(std::string_view& text) const {
   return fmt::format("{:04}-{:02}-{:02}", year, month, day);
 }
 
-Timestamp LooseDates::read(std::string_view text, bool mayBeTimeOnly) const {
+Timestamp LooseDates::read(std::string_view text, bool mayBeTimeOnly) {
   // A file may have both dates and timestamps, and one pattern fits only one of them. Text that
   // does not match the pattern therefore falls through to the other formats.
   try {

@@ -14,7 +14,8 @@ class ParquetExport final : public Export {
     std::vector<files::Field> fields;
     for (const ResultColumn& column : columns) {
       fields.push_back({freeFieldName(fields, column.label), parquetTypeOf(column.type)});
-      buffers_.emplace_back(column.type, quoteIfNeeded(column.label), /*keepsResiduals=*/false);
+      buffers_.emplace_back(column.type, fields.back().type, quoteIfNeeded(column.label),
+                            /*keepsResiduals=*/false);
     }
     writer_ = files::library().writeParquet(
         out, std::move(fields), options.compression.empty() ? "SNAPPY" : options.compression);

@@ -25,7 +25,7 @@ class ParquetLoad final : public Load {
       for (FoundFile& file : findFiles(path, cancellation)) {
         progress_.expect(ProgressMeter::Phase::Loading, file.bytes);
         files_.emplace_back(path, std::move(file));
-        if (files_.back().second.path.empty()) addLevelsAbove(files_.size() - 1);
+        addLevelsAbove(files_.size() - 1);
       }
     }
     if (files_.empty()) fail(ErrorCode::Io, "There are no files in {}.", paths.front());
@@ -52,11 +52,11 @@ class ParquetLoad final : public Load {
     return registry_.open({.location = {files_[number].first, files_[number].second.path}});
   }
 
-  // Handles a file that was named directly, and not through its directory. Adds the Hive partition
-  // directories above it that supply a target column which the file lacks.
+  // Adds the Hive partition directories in the statement's own path that supply a target column
+  // which the file lacks.
   void addLevelsAbove(std::size_t number) {
     auto& [path, found] = files_[number];
-    for (const FoundFile::Level& level : levelsOf(path)) {
+    for (const FoundFile::Level& level : levelsOf(found.path.empty() ? path : path + "/")) {
       const std::optional<std::size_t> columnIndex = findColumnNamed(target_.columns, level.name);
       const auto isIt = [&](const files::Field& field) {
         return findColumnNamed(target_.columns, field.name) == columnIndex;

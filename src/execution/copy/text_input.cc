@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/common/limits.h"
+#include "execution/copy/csv_padding.h"
 
 namespace bennu {
 namespace {
@@ -44,14 +45,15 @@ TextInput::TextInput(std::string name, Read read, const CopyOptions& options,
 // Sets up the filters that the first bytes call for. This involves no guessing: gzip has a
 // signature, and a byte-order mark declares the encoding.
 void TextInput::start() {
-  constexpr std::size_t markBytes = 4;
+  constexpr std::size_t markBytes = 5;
   fillTo(markBytes);
   if (text_.starts_with("\x1F\x8B")) {
     filters_.push_back(files::library().gunzip());
     pass(std::exchange(text_, {}), 0);
     fillTo(markBytes);
   }
-  if (text_.starts_with("PAR1"))
+  // Parquet's first structure starts with a control character.
+  if (text_.starts_with("PAR1\x15"))
     fail(ErrorCode::IllegalData, "{} is Parquet. Load it from a file, with FORMAT PARQUET.", name_);
   if (text_.starts_with("PK\3\4"))
     fail(ErrorCode::IllegalData, "{} is a workbook or a zip archive. Save it as CSV first.", name_);
@@ -124,14 +126,19 @@ void TextInput::drop(std::size_t bytes) {
   text_.erase(0, bytes);
 }
 
+void TextInput::dropRows(std::size_t bytes, const files::CsvDialect& dialect) {
+  removePadding(text_, dialect);
+  drop(bytes);
+}
+
 bool TextInput::next(const files::CsvDialect& dialect, Piece& piece) {
   std::size_t end = 0;
   while (end == 0 && !sample().empty()) {
+    const std::size_t finalSize = removePadding(text_, dialect);
     // A CR at the very end may be the first half of a line break.
-    end = isAtEnd_ ? text_.size()
-                   : files::library().endOfCsvRows(
-                         std::string_view(text_).substr(0, text_.size() - text_.ends_with('\r')),
-                         dialect);
+    const std::string_view rows = std::string_view(text_).substr(
+        0, std::min(finalSize, text_.size() - text_.ends_with('\r')));
+    end = isAtEnd_ ? text_.size() : files::library().endOfCsvRows(rows, dialect);
     if (end > 0) break;
     if (text_.size() > limits::rowBytes) {
       fail(ErrorCode::LimitExceeded,

@@ -36,12 +36,15 @@ class TextInput {
 
   // Returns enough of the upcoming text to detect its layout, without consuming it.
   [[nodiscard]] std::string_view sample();
-  void drop(std::size_t bytes);
+
+  // Drops bytes from the start of the sample, as it is after removePadding().
+  void dropRows(std::size_t bytes, const files::CsvDialect& dialect);
   // Cuts off the next piece. Returns false at the end of the input.
   bool next(const files::CsvDialect& dialect, Piece& piece);
 
  private:
   void start();
+  void drop(std::size_t bytes);
   void addEncoding(const std::string& encoding);
   [[nodiscard]] std::string readBytes();
   void fillTo(std::size_t bytes);

@@ -14,5 +14,6 @@ target_include_directories(bennu_files PRIVATE ../..)
 target_include_directories(bennu_files SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(bennu_files
   PUBLIC bennu::bennu
-  PRIVATE bennu_warnings Arrow::arrow_shared Iconv::Iconv Parquet::parquet_shared)
+  PRIVATE bennu_warnings absl::strings absl::time Arrow::arrow_shared Iconv::Iconv
+          nlohmann_json::nlohmann_json Parquet::parquet_shared)
 target_link_options(bennu_files PRIVATE ${library_link_options})

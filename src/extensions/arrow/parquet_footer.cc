@@ -12,6 +12,7 @@
 
 #include "extensions/arrow/checksums.h"
 #include "extensions/arrow/column_reader.h"
+#include "extensions/arrow/json_reader.h"
 #include "extensions/arrow/value_conversion.h"
 
 namespace bennu::files {
@@ -24,7 +25,17 @@ class ChunkSource final : public arrow::io::RandomAccessFile {
   ChunkSource(const ByteSource& file, std::string_view checksum)
       : file_(file), checksum_(checksum) {}
 
-  using RandomAccessFile::ReadAt;
+  // By default, these two seek and then read.
+  arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count,
+                                     void* out) override {
+    return ReadAt(position, count, /*mayBeShort=*/true, out);
+  }
+
+  arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(std::int64_t position,
+                                                       std::int64_t count) override {
+    return ReadAt(position, count, /*mayBeShort=*/true);
+  }
+
   arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, bool mayBeShort,
                                      void* out) override {
     const auto size = static_cast<std::int64_t>(file_.size());
@@ -80,15 +91,7 @@ class ArrowFooter final : public Footer {
     for (int i = 0; i < metadata_->schema()->group_node()->field_count(); ++i)
       std::tie(fields_.emplace_back(), leaves_.emplace_back()) =
           describeField(*metadata_->schema(), i);
-    std::int64_t unclaimed = metadata_->num_rows();
-    for (int i = 0; i < metadata_->num_row_groups(); ++i) {
-      const std::int64_t rows = metadata_->RowGroup(i)->num_rows();
-      if (rows < 0 || rows > unclaimed) break;
-      unclaimed -= rows;
-      groups_.push_back(rows);
-    }
-    if (unclaimed != 0 || std::ssize(groups_) != metadata_->num_row_groups())
-      throw parquet::ParquetException("its row groups do not add up to its rows");
+    countRows();
     // The checksums are trusted only if Bennu wrote the file. Another program may have copied them
     // along with the metadata when it rewrote the file.
     if (metadata_->created_by().starts_with(writerName)) checksums_ = valueOf(checksumsKey);
@@ -100,7 +103,7 @@ class ArrowFooter final : public Footer {
 
   [[nodiscard]] Statistics statistics(std::size_t group, std::size_t field) const override {
     const Leaf& leaf = leaves_[field];
-    if (leaf.column < 0 || leaf.isList) return {};
+    if (leaf.column < 0 || leaf.isList || leaf.meaning == Leaf::Meaning::WideDecimal) return {};
     const std::shared_ptr<parquet::Statistics> stored =
         metadata_->RowGroup(static_cast<int>(group))->ColumnChunk(leaf.column)->statistics();
     Statistics known;
@@ -130,27 +133,42 @@ class ArrowFooter final : public Footer {
     constexpr std::int64_t bufferBytes = std::int64_t{1} << 20;
     const Leaf& leaf = leaves_[field];
     const std::size_t chunk = group * metadata_->num_columns() + leaf.column;
+    const bool isNested = leaf.column < 0;
     const std::string_view checksum =
-        checksums_.empty()
+        checksums_.empty() || isNested
             ? ""
             : std::string_view(checksums_).substr(chunk * checksumDigits, checksumDigits);
     parquet::ReaderProperties properties;
     properties.set_page_checksum_verification(true);
     // Another program's row groups may be of any size, so a large column chunk is read in pieces.
-    const std::int64_t size = metadata_->RowGroup(static_cast<int>(group))
-                                  ->ColumnChunk(leaf.column)
-                                  ->total_compressed_size();
-    if (checksum.empty() && size > 4 * bufferBytes) {
+    const int index = static_cast<int>(group);
+    if (isNested || (checksum.empty() &&
+                     metadata_->RowGroup(index)->ColumnChunk(leaf.column)->total_compressed_size() >
+                         4 * bufferBytes)) {
       properties.enable_buffered_stream();
       properties.set_buffer_size(bufferBytes);
     }
-    return makeColumnReader(
-        parquet::ParquetFileReader::Open(std::make_shared<ChunkSource>(file, checksum), properties,
-                                         metadata_),
-        static_cast<int>(group), leaf);
+    auto reader = parquet::ParquetFileReader::Open(std::make_shared<ChunkSource>(file, checksum),
+                                                   properties, metadata_);
+    return isNested ? makeJsonReader(std::move(reader), index, static_cast<int>(field))
+                    : makeColumnReader(std::move(reader), index, leaf);
   }
 
  private:
+  void countRows() {
+    // Some writers leave the file's own count at zero.
+    const bool hasTotal = metadata_->num_rows() != 0;
+    std::int64_t unclaimed = hasTotal ? metadata_->num_rows() : INT64_MAX;
+    for (int i = 0; i < metadata_->num_row_groups(); ++i) {
+      const std::int64_t rows = metadata_->RowGroup(i)->num_rows();
+      if (rows < 0 || rows > unclaimed) break;
+      unclaimed -= rows;
+      groups_.push_back(rows);
+    }
+    if ((hasTotal && unclaimed != 0) || std::ssize(groups_) != metadata_->num_row_groups())
+      throw parquet::ParquetException("its row groups do not add up to its rows");
+  }
+
   [[nodiscard]] std::string valueOf(std::string_view key) const {
     const auto& pairs = metadata_->key_value_metadata();
     return pairs ? pairs->Get(key).ValueOr("") : "";

@@ -62,9 +62,6 @@ TypeMapping mappingOf(const parquet::ColumnDescriptor& column) {
   using Kind = LogicalType::Type;
   const LogicalType& logical = *column.logical_type();
   switch (logical.type()) {
-    case Kind::NONE:
-    case Kind::NIL:
-    case Kind::BSON: return mappingOf(column.physical_type());
     case Kind::STRING:
     case Kind::ENUM: return plain(TypeId::Varchar);
     case Kind::JSON: return plain(TypeId::Json);
@@ -79,11 +76,12 @@ TypeMapping mappingOf(const parquet::ColumnDescriptor& column) {
       return mappingOf(dynamic_cast<const parquet::TimestampLogicalType&>(logical).time_unit(),
                        TypeId::Date);
     case Kind::DECIMAL:
-      if (column.type_precision() > maxDigits) break;
+      if (column.type_precision() > maxDigits) return {TypeId::Decimal, Meaning::WideDecimal};
       return {decimalOf(column.type_precision(), column.type_scale()), Meaning::Decimal};
-    default: break;
+    default:
+      // The format tells a reader to use the physical type where it does not know the logical one.
+      return mappingOf(column.physical_type());
   }
-  return plain(TypeId::Null);
 }
 
 const Node* onlyChildOf(const Node& node) {
@@ -141,13 +139,15 @@ parquet::schema::NodePtr primitiveOf(const std::string& name, const DataType& ty
 
 std::pair<Field, Leaf> describeField(const parquet::SchemaDescriptor& schema, int index) {
   const Node& node = *schema.group_node()->field(index);
-  Field field{.name = node.name(), .id = std::max(node.field_id(), Field::noId)};
+  Field field{
+      .name = node.name(), .type = TypeId::Json, .id = std::max(node.field_id(), Field::noId)};
   const Node* leafNode = leafOf(node);
   if (!leafNode) return {field, {}};
   Leaf leaf{.column = schema.ColumnIndex(*leafNode)};
   const parquet::ColumnDescriptor& column = *schema.Column(leaf.column);
   std::tie(leaf.type, leaf.meaning) = mappingOf(column);
-  if (leaf.type.isNull()) return {field, {}};
+  leaf.scale = column.type_scale();
+  field.hasNullType = column.logical_type()->is_null();
 
   leaf.isList = column.max_repetition_level() > 0;
   leaf.listLevel = node.is_optional() ? 1 : 0;

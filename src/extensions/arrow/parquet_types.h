@@ -13,6 +13,7 @@ struct Leaf {
     Plain,
     Unsigned,
     Decimal,
+    WideDecimal,
     Days,
     Millis,
     Micros,
@@ -21,10 +22,12 @@ struct Leaf {
     Half
   };
 
-  int column = -1;  // The index among the file's leaf columns, or -1 if the field cannot be read.
-  DataType type;    // The type of the value, or of each element of a list.
+  int column =
+      -1;  // The index among the file's leaf columns, or -1 for a field that is read as JSON.
+  DataType type;  // The type of the value, or of each element of a list.
   Meaning meaning = Meaning::Plain;
 
+  int scale = 0;  // The scale at which a decimal is stored.
   bool isList = false;
   // The lowest definition level at which a list is not NULL, and the lowest at which it has an
   // element.

@@ -5,6 +5,9 @@
 #include <parquet/exception.h>
 #include <parquet/types.h>
 
+#include <arrow/util/decimal.h>
+#include <array>
+#include <bit>
 #include <deque>
 #include <format>
 #include <string>
@@ -34,13 +37,22 @@ class ByteHeap {
   std::deque<std::string> blocks_;
 };
 
+inline std::string formatUuid(std::string_view bytes) {
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (i >= 4 && i <= 10 && i % 2 == 0) text += '-';
+    text += std::format("{:02x}", static_cast<unsigned char>(bytes[i]));
+  }
+  return text;
+}
+
 // Converts one value. `Stored` is the C++ type in which Parquet returns the value, and `Held` is
 // the engine's physical type for the leaf column.
 template <typename Stored, typename Held>
 class Conversion {
  public:
   Conversion(const Leaf& leaf, int fixedLength)
-      : meaning_(leaf.meaning), scale_(leaf.type.scale), fixedLength_(fixedLength) {}
+      : meaning_(leaf.meaning), scale_(leaf.scale), fixedLength_(fixedLength) {}
 
   // A text or binary result points to the bytes of `value`, unless the conversion has to produce
   // new bytes, which it stores in `heap`.
@@ -81,17 +93,41 @@ class Conversion {
                                       (nanosPerSecond / PerSecond))};
   }
 
+  // Spark computes the Julian day from a count of microseconds, which overflows for the latest
+  // years that it can hold. The same arithmetic undoes that, and is exact for every other year.
   static Timestamp fromJulian(const parquet::Int96& value) {
-    Timestamp instant = fromTicks<nanosPerSecond>(
+    constexpr std::int64_t nanosPerMicro = 1000;
+    const Timestamp time = fromTicks<nanosPerSecond>(
         static_cast<std::int64_t>(std::uint64_t{value.value[1]} << 32 | value.value[0]));
-    instant.seconds +=
-        (static_cast<std::int32_t>(value.value[2]) - parquet::kJulianToUnixEpochDays) *
-        secondsPerDay;
+    const std::int64_t days =
+        static_cast<std::int32_t>(value.value[2]) - parquet::kJulianToUnixEpochDays;
+    const std::uint64_t micros =
+        static_cast<std::uint64_t>(days * secondsPerDay + time.seconds) * 1'000'000 +
+        time.nanos / nanosPerMicro;
+    Timestamp instant = fromTicks<1'000'000>(static_cast<std::int64_t>(micros));
+    instant.nanos += static_cast<std::int32_t>(time.nanos % nanosPerMicro);
     return instant;
+  }
+
+  // Drops trailing zeros from a decimal whose type has over 38 digits, so that most values fit.
+  [[nodiscard]] Decimal fromWideBytes(std::string_view bytes) const {
+    constexpr int maxDigits = 38;
+    arrow::Result<arrow::Decimal256> read =
+        arrow::Decimal256::FromBigEndian(reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                         static_cast<std::int32_t>(bytes.size()));
+    if (!read.ok()) throw parquet::ParquetException("a decimal has over 38 digits");
+    arrow::Decimal256 number = *read;
+    int scale = scale_;
+    for (; scale > 0 && number.Divide(10)->second == 0; --scale) number /= 10;
+    if (scale > maxDigits || !number.FitsInPrecision(maxDigits))
+      throw parquet::ParquetException("a decimal has over 38 digits");
+    const auto words = number.little_endian_array();
+    return Decimal(std::bit_cast<Decimal::Unscaled>(std::array{words[0], words[1]}), scale);
   }
 
   Held fromBytes(std::string_view bytes, [[maybe_unused]] ByteHeap& heap) const {
     if constexpr (std::same_as<Held, Decimal>) {
+      if (meaning_ == Meaning::WideDecimal) return fromWideBytes(bytes);
       __extension__ using Bits = unsigned __int128;
       Bits bits = !bytes.empty() && static_cast<signed char>(bytes.front()) < 0 ? ~Bits{0} : 0;
       for (const char byte : bytes) bits = bits << 8 | static_cast<unsigned char>(byte);
@@ -107,15 +143,6 @@ class Conversion {
     } else {
       return meaning_ == Meaning::Uuid ? heap.copy(formatUuid(bytes)) : bytes;
     }
-  }
-
-  static std::string formatUuid(std::string_view bytes) {
-    std::string text;
-    for (std::size_t i = 0; i < bytes.size(); ++i) {
-      if (i >= 4 && i <= 10 && i % 2 == 0) text += '-';
-      text += std::format("{:02x}", static_cast<unsigned char>(bytes[i]));
-    }
-    return text;
   }
 
   Meaning meaning_;

@@ -74,6 +74,11 @@ TransactionStatus Connection::getTransactionStatus() const {
   return state().session().block().status();
 }
 
+bool Connection::hasUncommittedWork() const {
+  return state().session().transaction().hasPending() ||
+         getTransactionStatus() == TransactionStatus::Failed;
+}
+
 Savepoint Connection::setSavepoint(std::string_view name) {
   return {state().session().block().addSavepoint(foldName(name)), std::string(name)};
 }

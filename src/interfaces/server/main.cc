@@ -79,8 +79,11 @@ int main(int argc, char** argv) try {
   app.add_option("--tls-key", options.tlsKey, "Its private key, as PEM");
   app.add_flag("--require-tls", options.requiresTls,
                "Takes only clients that use TLS, on loopback too");
-  app.add_option("--metrics-port", options.metricsPort,
-                 "Serves Prometheus's text there, with no password");
+  CLI::Option* metrics = app.add_option("--metrics-port", options.metricsPort,
+                                        "Serves Prometheus's text there, with no password");
+  app.add_option("--metrics-host", options.metricsHost,
+                 "The address for the metrics, if it is not loopback")
+      ->needs(metrics);
   app.add_option("--max-connections", options.maxConnections)
       ->check(CLI::Range(1, 100'000))
       ->capture_default_str();

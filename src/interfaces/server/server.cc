@@ -22,11 +22,21 @@ using asio::ip::tcp;
 using Clock = std::chrono::steady_clock;
 using namespace server;
 
-asio::ip::address addressOf(const ServerOptions& options) {
+asio::ip::address addressNamed(const std::string& host) {
   asio::error_code error;
   asio::ip::address address =
-      asio::ip::make_address(options.host == "localhost" ? "127.0.0.1" : options.host, error);
-  if (error) failSetUp(fmt::format("The host must be an IP address, not '{}'.", options.host));
+      asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, error);
+  if (error) failSetUp(fmt::format("The host must be an IP address, not '{}'.", host));
+  return address;
+}
+
+asio::ip::address metricsAddressOf(const ServerOptions& options) {
+  if (!options.metricsHost.empty()) return addressNamed(options.metricsHost);
+  return addressNamed(options.host == "::1" ? options.host : "localhost");
+}
+
+asio::ip::address addressOf(const ServerOptions& options) {
+  asio::ip::address address = addressNamed(options.host);
   if (options.trust != options.usersFile.empty())
     failSetUp("The server needs either a users file or trust.");
   if (options.tlsCertificate.empty() != options.tlsKey.empty())
@@ -96,7 +106,9 @@ class Server::Listener {
     options_.port = acceptor_.local_endpoint().port();
     if (options_.metricsPort) {
       options_.metricsPort =
-          metrics_.emplace(listenOn(io_, address_, *options_.metricsPort)).local_endpoint().port();
+          metrics_.emplace(listenOn(io_, metricsAddressOf(options_), *options_.metricsPort))
+              .local_endpoint()
+              .port();
       serveMetrics(*metrics_, database_);
     }
     accept();

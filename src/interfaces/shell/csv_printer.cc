@@ -1,7 +1,8 @@
-#include "interfaces/shell/printer.h"
-#include "interfaces/shell/terminal_text.h"
+#include <bennu/spreadsheet.h>
 
 #include "interfaces/shell/names.h"
+#include "interfaces/shell/printer.h"
+#include "interfaces/shell/terminal_text.h"
 
 namespace bennu::shell {
 namespace {
@@ -24,7 +25,7 @@ class Line {
   void add(std::string_view given, bool mayBeFormula) {
     addNull();
     std::string value = out_.isTerminal() ? printable(given) : std::string(given);
-    if (mayBeFormula && settings_.isSafeForSpreadsheets && value.find_first_of("=+-@\t\r") == 0)
+    if (mayBeFormula && settings_.isSafeForSpreadsheets && needsFormulaGuard(value))
       value.insert(0, "'");
     const bool isBare =
         value.find_first_not_of(" \t") != std::string::npos && value != nullRowMark &&

@@ -79,6 +79,8 @@ int runShell(Options options) {
     hasSucceeded &= !isInterrupted();
     if (!shell.shouldContinue(hasSucceeded)) break;
   }
+  hasSucceeded &= shell.finish();
+
   // Writing buffered output can still fail here, for example on a full disk.
   shell.output().flush();
   return hasSucceeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -64,8 +64,9 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
   std::string format = "table";
   std::vector<std::string> variables;
 
-  CLI::App app("Runs SQL on a Bennu database and loads files into it, with autocommit on.",
-               "bennu");
+  CLI::App app(
+      "Runs SQL on a Bennu database and loads files into it, with autocommit on by default.",
+      "bennu");
   app.footer(
       "With neither -c nor a FILE it is interactive, or reads a script if its input is no "
       "terminal.");
@@ -93,8 +94,9 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
                "Go on after an error; the exit status is still 1");
   app.add_flag("--timing", settings.showsTimes,
                "Say how long each statement took, as an interactive shell does");
-  app.add_flag("--spreadsheet-safe", settings.isSafeForSpreadsheets,
-               "In csv and tsv, put ' before text that a spreadsheet would take for a formula");
+  app.add_flag("--spreadsheet-safe,!--no-spreadsheet-safe", settings.isSafeForSpreadsheets,
+               "In csv and tsv, put ' before text that a spreadsheet would take for a formula. It "
+               "is on by default");
   addLoadOptions(app, options.load);
 
   try {

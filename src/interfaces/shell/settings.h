@@ -23,7 +23,7 @@ struct Settings {
   bool showsTimes = false;
   bool showsProgress = true;
   bool usesColour = true;  // Colour is used only if the output is a terminal.
-  bool isSafeForSpreadsheets = false;
+  bool isSafeForSpreadsheets = true;
   // The maximum width of a table. Zero means the terminal's width, or no limit without a terminal.
   std::size_t maxWidth = 0;
   std::string nullText = "<null>";

@@ -66,13 +66,25 @@ bool isComplete(std::span<const ScriptStatement> statements) {
 }
 
 void Shell::connect(const std::string& database) {
-  Connection connection =
-      DriverManager::getConnection(database.starts_with("bennu:") ? database : "bennu:" + database);
-  connection.setAutoCommit(true);
+  if (connection_ && connection_->hasUncommittedWork())
+    throw std::runtime_error("There is uncommitted work. Commit it or roll it back first.");
+
+  // The shell's default comes first, so that the URL's own properties override it.
+  std::string url = database.starts_with("bennu:") ? database : "bennu:" + database;
+  url.insert(std::min(url.find(';'), url.size()), ";AutoCommit=true");
+  Connection connection = DriverManager::getConnection(url);
   for (const std::string& warning : connection.getWarnings())
     reportWarning(output_, "", {}, warning);
   connection_ = std::move(connection);
   database_ = database;
+}
+
+bool Shell::finish() {
+  if (!connection_->hasUncommittedWork()) return true;
+  connection_->rollback();
+  output_.report("The transaction was not committed, and has been rolled back.",
+                 Output::Style::Error);
+  return false;
 }
 
 bool Shell::shouldContinue(bool hasSucceeded) const {

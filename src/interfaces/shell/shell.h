@@ -43,6 +43,10 @@ class Shell {
   bool attempt(std::string_view scriptName, const ScriptStatement& position,
                const std::function<void()>& work);
 
+  // Rolls back any uncommitted work before the shell exits. Reports that, and returns false, if
+  // there was any.
+  bool finish();
+
   void quit() { hasQuit_ = true; }
   [[nodiscard]] bool hasQuit() const { return hasQuit_; }
   // Returns whether the shell should continue with the next statement or file.

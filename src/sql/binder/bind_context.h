@@ -16,6 +16,8 @@
 
 namespace bennu {
 
+class CurrentValues;
+class ExpressionVersion;
 class Sequences;
 
 // Holds the inputs for binding one statement, and the state that binding accumulates.
@@ -32,12 +34,14 @@ struct BindContext {
   std::string owner = tenant;
   std::optional<std::int64_t> asOf;  // The time that CurrentSCN sets, if any.
   Sequences* sequences = nullptr;
+  CurrentValues* currentValues = nullptr;
   const UserFunctions* userFunctions = nullptr;
   bool isReadOnly = false;
   bool mayLockRows = false;  // Whether FOR UPDATE is allowed.
   // Whether the expression is part of an index or a TTL, and so must bind again whenever the
   // database opens.
   bool bindsStoredExpression = false;
+  ExpressionVersion* version = nullptr;  // If set, it is told what the expression calls.
   TableId skipsConditionOf = 0;  // A view that is being defined, whose WHERE is not applied.
 
   // For each parameter that is NULL or has no value yet, the type that its context calls for.

@@ -24,9 +24,19 @@ constexpr auto forms = std::to_array<SpecialForm>({
 
 // Returns whether a name is one of the standard's functions that are written without brackets.
 bool isClockWord(const ast::ColumnName& name) {
-  const std::string& word = name.name.text;
+  constexpr auto words = std::to_array<std::string_view>(
+      {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP"});
   return name.qualifiers.empty() && !name.name.isQuoted &&
-         (word == "CURRENT_TIMESTAMP" || word == "LOCALTIMESTAMP" || word == "CURRENT_DATE");
+         std::ranges::count(words, name.name.text) > 0;
+}
+
+// The standard's CURRENT_DATE is the start of the day, whereas Phoenix's CURRENT_DATE() is an
+// instant.
+ExprPtr readClock(const Typing& typing, std::string_view word) {
+  if (word == "CURRENT_DATE")
+    return typing.call("TRUNC",
+                       {typing.call("NOW", {}), makeConstant(Value("DAY"), TypeId::Varchar)});
+  return typing.call(word.ends_with("TIME") ? "CURRENT_TIME" : "CURRENT_TIMESTAMP", {});
 }
 
 const ast::ColumnName* findColumnName(const ast::Expression& expression) {
@@ -188,8 +198,9 @@ std::vector<SelectedItem> ExpressionBinder::bindItems(
       }
     } else {
       const auto* name = item.expression->as<ast::ColumnName>();
-      const Field field = name ? scope_.resolve(*name)
-                               : Field{item.alias.value_or(item.text), bind(*item.expression)};
+      const bool isColumn = name && (!isClockWord(*name) || scope_.has(*name));
+      const Field field = isColumn ? scope_.resolve(*name)
+                                   : Field{item.alias.value_or(item.text), bind(*item.expression)};
       const ResultColumn result{item.alias.value_or(field.name), field.name, field.value->type,
                                 field.isNullable};
       selected.push_back({field.value, result, item.alias.has_value(), item.position, item.text});
@@ -226,12 +237,22 @@ std::vector<ExprPtr> ExpressionBinder::bindConditions(Operands operands,
   return conditions;
 }
 
+bool ExpressionBinder::prefersAliasFor(const ast::ColumnName& name) const {
+  if (!clause_.prefersAlias) return !scope_.has(name);
+  try {
+    return !scope_.has(name) || clause_.prefersAlias(scope_.resolve(name).value.get());
+  } catch (const SQLException& error) {
+    if (!hasCode(error, ErrorCode::AmbiguousColumn)) throw;
+    return clause_.prefersAlias(nullptr);
+  }
+}
+
 ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
   ExprPtr aliased;
-  if (name.qualifiers.empty() && (clause_.prefersAliases || !scope_.has(name))) {
+  if (name.qualifiers.empty() && prefersAliasFor(name)) {
     for (const SelectedItem& item : clause_.aliases) {
       if (item.column.label != name.name.text) continue;
-      if (!item.hasAlias && !(clause_.prefersAliases && scope_.isJoin())) continue;
+      if (!item.hasAlias && !(clause_.prefersAlias && scope_.isJoin())) continue;
       if (aliased && !isSameExpr(*aliased, *item.expression)) {
         if (!item.hasAlias) return scope_.resolve(name).value;
         failAt(name.name.position, ErrorCode::AmbiguousColumn, "Two items have the alias {}.",
@@ -240,13 +261,8 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
       aliased = item.expression;
     }
   }
-  if (!aliased && isClockWord(name) && !scope_.has(name)) {
-    const Typing typing(context_, name.name.position);
-    const ExprPtr now = typing.call("NOW", {});
-    return name.name.text == "CURRENT_DATE"
-               ? typing.call("TRUNC", {now, makeConstant(Value("DAY"), TypeId::Varchar)})
-               : typing.cast(now, TypeId::Timestamp);
-  }
+  if (!aliased && isClockWord(name) && !scope_.has(name))
+    return readClock(Typing(context_, name.name.position), name.name.text);
   if (!aliased) return scope_.resolve(name).value;
   if (!clause_.aggregates && clause_.aggregateError != ErrorCode::AggregateInGroupBy &&
       scope_.readsOtherSlots(*aliased)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,10 +35,12 @@ struct Clause {
   // Collects the aggregate calls. If this is null, an aggregate throws `aggregateError`.
   std::vector<AggregateCall>* aggregates = nullptr;
   ErrorCode aggregateError = ErrorCode::AggregateNotAllowed;
-  // The select items whose aliases are visible, and whether an alias takes precedence over a column
-  // of the same name.
+  // The select items whose aliases are visible.
   std::span<const SelectedItem> aliases;
-  bool prefersAliases = false;
+  // Says whether an alias takes precedence over a column of the same name. The column is null if
+  // its name is ambiguous. If this function is empty, no alias does.
+  std::function<bool(const Expr* column)> prefersAlias;
+
   // These collect subquery joins, window calls and sequence calls, and are null where the clause
   // allows none. `innerSubqueryJoins` collects the subqueries inside aggregate arguments.
   std::vector<SubqueryJoin>* subqueryJoins = nullptr;
@@ -69,6 +72,8 @@ class ExpressionBinder {
   [[nodiscard]] std::vector<ExprPtr> bindFields(const ast::Expression& operand) const;
   [[nodiscard]] std::vector<ExprPtr> bindConditions(Operands operands, std::string_view user) const;
   [[nodiscard]] ExprPtr bindColumn(const ast::ColumnName& name) const;
+  // Returns whether a name should mean a select item, if one has that label.
+  [[nodiscard]] bool prefersAliasFor(const ast::ColumnName& name) const;
   [[nodiscard]] ExprPtr bindOperator(const ast::Operator& node, const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindLike(const ast::Like& node, const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindIsNull(const ast::IsNull& node, const ast::Expression& operand) const;

@@ -62,11 +62,11 @@ class SelectBinder {
     bindOrder(outputClause("ORDER BY"));
 
     refuseEarlySequenceCalls();
-    const bool isGrouped = !keys_.empty() || !calls_.empty() || having_;
-    const bool mergesRows = isGrouped || query_.isDistinct || !windows_.windows.empty();
+    const bool hasGroups = !keys_.empty() || !calls_.empty() || having_;
+    const bool mergesRows = hasGroups || query_.isDistinct || !windows_.windows.empty();
     if (query_.locking) bindLocking(*query_.locking, mergesRows);
     NodePtr root = bindRows(mergesRows);
-    if (isGrouped) root = group(std::move(root));
+    if (hasGroups) root = group(std::move(root));
     const std::vector<SubqueryJoin> overWindows = takeSubqueryJoinsOverWindows();
     root = logical::filtered(joinSubqueries(std::move(root), subqueryJoins_), conjunctsOf(having_));
     root = logical::extended(std::move(root), windows_.inputs);
@@ -208,10 +208,29 @@ class SelectBinder {
     return column && !scope_.isOuter(column->slot) ? column->slot : context_.newSlot();
   }
 
-  void bindOrder(Clause clause) {
-    clause.prefersAliases = true;
+  // A key that is just a name means the select item of that label. Inside an expression a name
+  // means the column, unless the column cannot be meant because it is ambiguous or is not grouped.
+  [[nodiscard]] ExprPtr bindSortKey(Clause clause, const ast::SortKey& written) const {
+    const bool isName = written.expression.as<ast::ColumnName>() != nullptr;
+    clause.prefersAlias = [&](const Expr* column) { return isName || !column; };
+    ExprPtr key = bindKey(clause, written.expression, written.text);
+    if (isName || (keys_.empty() && calls_.empty()) || isGrouped(*key)) return key;
+
+    clause.prefersAlias = [&](const Expr* column) { return !column || !isGrouped(*column); };
+    return bindKey(clause, written.expression, written.text);
+  }
+
+  // Returns whether an expression can be computed from the output of GROUP BY.
+  [[nodiscard]] bool isGrouped(const Expr& expression) const {
+    if (findComputed(keys_, expression)) return true;
+    if (const auto* column = expression.as<expr::Column>()) return !scope_.owns(column->slot);
+    return std::ranges::all_of(expression.arguments,
+                               [&](const ExprPtr& each) { return isGrouped(*each); });
+  }
+
+  void bindOrder(const Clause& clause) {
     for (const ast::SortKey& written : query_.orderBy) {
-      const ExprPtr key = bindKey(clause, written.expression, written.text);
+      const ExprPtr key = bindSortKey(clause, written);
       Typing(context_, written.expression.position).requireComparable(key->type);
       order_.push_back({key, written.isDescending, written.nullsLast, written.expression.position});
     }

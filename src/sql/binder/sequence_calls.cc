@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/common/bytes.h"
 #include "base/functions/closure_function.h"
 #include "sql/logical/logical_tree.h"
+#include "storage/catalog/current_values.h"
 #include "storage/catalog/sequences.h"
 
 namespace bennu {
@@ -24,6 +26,7 @@ ExprPtr SequenceCalls::read(BindContext& context, const ast::SequenceValue& valu
 
   SequenceCall& sequenceCall = sequenceCalls_[name];
   sequenceCall.sequence = std::move(sequence);
+  sequenceCall.currentValues = context.currentValues;
   if (count && sequenceCall.count && !isSameExpr(*count, *sequenceCall.count)) {
     failAt(at, ErrorCode::BadValueCount, "One row asks {} for two different numbers of values.",
            name.name.toSql());
@@ -45,14 +48,20 @@ bool SequenceCalls::isReadBy(const Expr& expression) const {
 }
 
 ExprPtr SequenceCalls::makeSequenceCall(const OwnedName& name, const SequenceCall& sequenceCall) {
-  const auto take = [sequence = sequenceCall.sequence, advances = sequenceCall.advances](
-                        std::span<const Vector> counts, std::size_t rows, VectorBuffer& out) {
+  const auto take = [sequence = sequenceCall.sequence, current = sequenceCall.currentValues,
+                     advances = sequenceCall.advances](std::span<const Vector> counts,
+                                                       std::size_t rows, VectorBuffer& out) {
     out.reset(rows);
     const std::span values(out.data<std::int64_t>(), rows);
-    if (!advances) return void(std::ranges::fill(values, sequence->current()));
-    if (counts.empty()) return sequence->next(values);
-    for (std::int64_t& value : values)
-      value = sequence->nextBlock(counts[0].isNull(0) ? 0 : counts[0].at<std::int64_t>(0));
+    if (!advances) return void(std::ranges::fill(values, current->get(sequence)));
+    if (counts.empty()) {
+      sequence->next(values);
+      return current->set(sequence, values.back());
+    }
+    const std::int64_t count = counts[0].isNull(0) ? 0 : counts[0].at<std::int64_t>(0);
+    for (std::int64_t& value : values) value = sequence->nextBlock(count);
+    current->set(sequence, static_cast<std::int64_t>(values.back() +
+                                                     Int128{count - 1} * sequence->increment()));
   };
   const std::string label =
       (sequenceCall.advances ? "NEXT VALUE FOR " : "CURRENT VALUE FOR ") + name.name.toSql();

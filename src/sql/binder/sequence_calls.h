@@ -31,6 +31,7 @@ class SequenceCalls {
  private:
   struct SequenceCall {
     std::shared_ptr<Sequence> sequence;
+    CurrentValues* currentValues = nullptr;
     ExprPtr read;
     bool advances = false;
     ExprPtr count;

@@ -45,6 +45,20 @@ StoredExpression bindStoredExpression(BindContext& context, const ResolvedTable&
   return {.columns = storedColumnsOf(reads), .bound = reads.back()};
 }
 
+// Binds an expression of an index again. Returns false if its results may have changed since it was
+// stored.
+bool rebindSameVersion(const Catalog& catalog, const Table& table, StoredExpression& stored,
+                       bool isCondition) {
+  const std::string version = stored.version;
+  stored = rebind(catalog, table, stored, isCondition);
+  return stored.version == version && !stored.mayUseLocalZone;
+}
+
+void markStale(Index& index) {
+  index.isStale |= index.state != IndexState::Disabled;
+  index.state = IndexState::Disabled;
+}
+
 void requireDeterministic(const Expr& value, std::string_view text, Position at) {
   if (dependsOnRowAlone(value)) return;
   failAt(at, ErrorCode::NonDeterministicIndex,
@@ -63,15 +77,27 @@ IndexBinder::IndexBinder(const Catalog& catalog, const UserFunctions* functions,
                          const TablePtr& tableOrView)
     : context_(storedExpressionContext(catalog, functions)) {
   if (tableOrView->is<ViewDefinition>()) view_ = tableOrView->ownedName();
+  context_.version = &versionOfView_;
   resolved_ = resolveTable(context_, tableOrView);
 }
 
+StoredExpression IndexBinder::bindWithVersion(const ast::Expression* expression, bool isCondition) {
+  ExpressionVersion version = versionOfView_;
+  BindContext context = context_;
+  context.version = &version;
+  StoredExpression stored =
+      expression ? bindStoredExpression(context, resolved_, *expression, "An index", isCondition)
+                 : StoredExpression();
+  stored.view = view_;
+  stored.version = version.text();
+  stored.mayUseLocalZone = version.mayUseLocalZone();
+  return stored;
+}
+
 StoredExpression IndexBinder::bindKey(const ast::Expression& expression, std::string text) {
-  StoredExpression storedExpression =
-      bindStoredExpression(context_, resolved_, expression, "An index", /*isCondition=*/false);
+  StoredExpression storedExpression = bindWithVersion(&expression, /*isCondition=*/false);
   requireDeterministic(*storedExpression.bound, text, expression.position);
   storedExpression.text = std::move(text);
-  storedExpression.view = view_;
   return storedExpression;
 }
 
@@ -80,17 +106,18 @@ std::optional<StoredExpression> IndexBinder::bindCondition(
   std::vector<ExprPtr> terms = resolved_.conditions;
   for (const ExprPtr& term : terms) requireDeterministic(*term, "the WHERE of this view", {});
   std::vector<ExprPtr> reads = terms;
+  StoredExpression own = bindWithVersion(where ? &*where : nullptr, /*isCondition=*/true);
   if (where) {
-    const StoredExpression own =
-        bindStoredExpression(context_, resolved_, *where, "An index", /*isCondition=*/true);
     requireDeterministic(*own.bound, text, where->position);
     terms.push_back(own.bound);
     for (const ColumnId column : own.columns)
       reads.push_back(readStored(resolved_.stored->column(column)));
   }
   if (terms.empty()) return std::nullopt;
-  return StoredExpression{std::move(text), storedColumnsOf(reads), makeAnd(std::move(terms)),
-                          view_};
+  own.text = std::move(text);
+  own.columns = storedColumnsOf(reads);
+  own.bound = makeAnd(std::move(terms));
+  return own;
 }
 
 TimeToLive bindAgeLimit(const Catalog& catalog, const Table& table, std::int64_t seconds) {
@@ -122,9 +149,12 @@ StoredExpression bindCheck(const Catalog& catalog, const UserFunctions* function
                            const Table& table, const ast::Expression& condition, std::string text) {
   BindContext context = storedExpressionContext(catalog, functions);
   const ResolvedTable resolved = resolveTable(context, std::make_shared<const Table>(table));
+  ExpressionVersion version;
+  context.version = &version;
   StoredExpression violation =
       bindStoredExpression(context, resolved, condition, "A CHECK", /*isCondition=*/true);
-  if (!dependsOnRowAlone(*violation.bound) || violation.reads(writeTimeColumn))
+  if (!dependsOnRowAlone(*violation.bound) || version.mayUseLocalZone() ||
+      violation.reads(writeTimeColumn))
     failAt(condition.position, ErrorCode::NonDeterministicIndex,
            "A CHECK must depend on the row's columns alone, or it could not be kept.");
   violation.text = std::move(text);
@@ -148,15 +178,31 @@ StoredExpression rebind(const Catalog& catalog, const Table& table,
   return binder.bindCondition(where, storedExpression.text).value();
 }
 
+void requireFixedZones(const StoredExpression& storedExpression, Position at) {
+  if (storedExpression.mayUseLocalZone)
+    failAt(at, ErrorCode::NonDeterministicIndex,
+           "The time zones in an index must be constants other than LOCAL, which differs from one "
+           "process to the next.");
+}
+
 void bindStoredExpressions(const Catalog& catalog, Table& table) {
   for (Column& column : table.columns) {
-    if (column.storedExpression)
-      column.storedExpression =
-          rebind(catalog, table, *column.storedExpression, /*isCondition=*/false);
+    if (!column.storedExpression ||
+        rebindSameVersion(catalog, table, *column.storedExpression, /*isCondition=*/false))
+      continue;
+    if (const DataType& type = column.storedExpression->bound->type; !type.isNull())
+      column.type = type;
+    for (Index& index : table.indexes) {
+      const std::optional<std::size_t> position = index.layout.keyPosition(column.id);
+      if (!position) continue;
+      index.layout.key[*position].type = column.type;
+      markStale(index);
+    }
   }
   for (Index& index : table.indexes) {
-    if (index.condition)
-      index.condition = rebind(catalog, table, *index.condition, /*isCondition=*/true);
+    if (index.condition &&
+        !rebindSameVersion(catalog, table, *index.condition, /*isCondition=*/true))
+      markStale(index);
   }
   for (auto& [name, violation] : table.checks)
     violation = bindCheck(catalog, nullptr, *withOnlyColumnsOf(violation, table),

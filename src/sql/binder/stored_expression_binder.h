@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "sql/binder/expression_version.h"
 #include "sql/binder/resolved_table.h"
 
 namespace bennu {
@@ -26,7 +27,12 @@ class IndexBinder {
       const std::optional<ast::Expression>& where, std::string text);
 
  private:
+  // Binds one expression, and records its version together with that of the view's conditions.
+  [[nodiscard]] StoredExpression bindWithVersion(const ast::Expression* expression,
+                                                 bool isCondition);
+
   BindContext context_;
+  ExpressionVersion versionOfView_;
   std::optional<OwnedName> view_;
   ResolvedTable resolved_;
 };
@@ -50,7 +56,11 @@ class IndexBinder {
 // view is looked up in `catalog`.
 [[nodiscard]] StoredExpression rebind(const Catalog& catalog, const Table& table,
                                       const StoredExpression& storedExpression, bool isCondition);
-// Binds all the stored expressions of a table that has been read from the catalog.
+// Throws NonDeterministicIndex if the expression uses a time zone that may be LOCAL.
+void requireFixedZones(const StoredExpression& storedExpression, Position at);
+
+// Binds all the stored expressions of a table that has been read from the catalog. An index whose
+// expressions no longer have the versions that it was built with becomes stale.
 void bindStoredExpressions(const Catalog& catalog, Table& table);
 
 }  // namespace bennu

@@ -11,6 +11,7 @@
 #include "base/expr/expr_text.h"
 #include "base/functions/operator_names.h"
 #include "base/types/calendar.h"
+#include "sql/binder/expression_version.h"
 
 namespace bennu {
 namespace {
@@ -100,7 +101,9 @@ ExprPtr Typing::cast(const ExprPtr& operand, const DataType& type) const {
     failAt(at_, ErrorCode::TypeMismatch, "{} cannot be cast to {}.", operand->type.name(),
            type.name());
   }
-  return convert(operand, {operand->type, type, CastMode::Explicit});
+  const Cast cast{operand->type, type, CastMode::Explicit};
+  if (context_.version) context_.version->noteCast(cast);
+  return convert(operand, cast);
 }
 
 ExprPtr Typing::assign(const ExprPtr& operand, const Column& column) const {
@@ -282,6 +285,7 @@ ExprPtr Typing::call(std::string_view name, std::vector<ExprPtr> arguments) cons
     arguments[i] = widen(arguments[i], parameters[i]);
     if (types[i].isNull()) types[i] = parameters[i];
   }
+  if (context_.version) context_.version->noteCall(*function, arguments);
   if (function->info.volatility == Volatility::PerStatement) {
     arguments.insert(arguments.begin(), makeExpr(expr::StatementTime(), TypeId::Date));
   }

@@ -4,6 +4,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "base/functions/operator_names.h"
+#include "base/types/representation.h"
 #include "sql/binder/typing.h"
 #include "sql/logical/logical_tree.h"
 #include "sql/optimizer/filter_pushdown.h"
@@ -252,10 +254,29 @@ class Decorrelator {
     return done;
   }
 
+  // Returns the slots of the left side that decide the result of the right side, and adds to the
+  // left side those that it lacks. The right side runs once for rows that are equal in these slots.
+  std::vector<Slot> addDomain(Join& join) {
+    std::vector<Slot> domain;
+    std::vector<Computed> representations;
+    for (const Slot& slot : join.left->output) {
+      if (!join.right->outerSlots.contains(slot.id)) continue;
+      domain.push_back(slot);
+      if (!hasSeveralRepresentations(slot.type)) continue;
+      domain.push_back({context_.newSlot(), TypeId::BigInt});
+      representations.push_back(
+          {domain.back().id, Typing(context_, {}).call(operators::representation, {readOf(slot)})});
+    }
+    join.left = extended(join.left, representations);
+    if (join.right->isVolatile) {
+      domain.push_back({context_.newSlot(), TypeId::BigInt});
+      join.left = numbered(join.left, {}, {}, domain.back().id);
+    }
+    return domain;
+  }
+
   void unnest(Join& join) {
-    std::vector<Slot> outer = join.left->output;
-    std::erase_if(outer,
-                  [&](const Slot& slot) { return !join.right->outerSlots.contains(slot.id); });
+    const std::vector<Slot> outer = addDomain(join);
     const std::shared_ptr<const Materialized> outerRows =
         materialize(context_.ids, allColumnsOf(join.left));
     Unnester unnester(context_, outerRows, outer);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/functions/operator_names.h"
+#include "base/types/representation.h"
 #include "sql/logical/logical_tree.h"
 
 namespace bennu {
@@ -66,6 +67,17 @@ bool rejectsSomeValues(const Expr& value) {
                              [](const ExprPtr& each) { return rejectsSomeValues(*each); });
 }
 
+// Returns whether an expression may have different results for rows that are equal in every column,
+// as CAST(x AS VARCHAR) has for 1.0 and 1. Such a term could keep only a part of a group.
+bool mayTellEqualRowsApart(const Expr& value) {
+  if (value.as<expr::Column>()) return hasSeveralRepresentations(value.type);
+  const bool compares =
+      value.as<expr::Compare>() || value.as<expr::In>() || value.as<expr::IsNull>();
+  return std::ranges::any_of(value.arguments, [&](const ExprPtr& argument) {
+    return !(compares && comparedSlot(*argument)) && mayTellEqualRowsApart(*argument);
+  });
+}
+
 bool isColumnAmong(const Expr& value, const std::set<SlotId>& slots) {
   if (value.as<expr::Convert>()) return isColumnAmong(*value.arguments[0], slots);
   return value.as<expr::Column>() && slots.contains(value.as<expr::Column>()->slot);
@@ -105,9 +117,11 @@ void pushInto(Sort& sort, TermList& terms) {
 void pushInto(Aggregate& aggregate, TermList& terms) {
   std::set<SlotId> results;
   for (const AggregateCall& call : aggregate.calls) results.insert(call.slot);
-  aggregate.input = pushFilters(aggregate.input, aggregate.keys.empty()
-                                                     ? TermList()
-                                                     : takeInlined(terms, aggregate.keys, results));
+  const TermList staying = take(terms, [&](const ExprPtr& term) {
+    return aggregate.keys.empty() || mayTellEqualRowsApart(*term);
+  });
+  aggregate.input = pushFilters(aggregate.input, takeInlined(terms, aggregate.keys, results));
+  terms.insert(terms.end(), staying.begin(), staying.end());
 }
 
 // A term can move below a window only if it keeps or drops whole partitions.
@@ -122,8 +136,9 @@ void pushInto(Window& window, TermList& terms) {
         keys.insert(value->as<expr::Column>()->slot);
     }
   }
-  window.input = pushFilters(
-      window.input, take(terms, [&](const ExprPtr& term) { return readsOnly(*term, keys); }));
+  window.input = pushFilters(window.input, take(terms, [&](const ExprPtr& term) {
+                               return readsOnly(*term, keys) && !mayTellEqualRowsApart(*term);
+                             }));
 }
 
 void pushInto(Union& all, TermList& terms) {

@@ -43,6 +43,8 @@ Expression::Node nodeOf(Rule::TestContext* test) {
   if (test->comparison) return ast::Compare{comparisonOf(test->comparison)};
   if (test->IN()) return ast::In();
   if (test->BETWEEN()) return ast::Between();
+  if (test->ISNULL() || test->NOTNULL())
+    return ast::IsNull{.isNegated = test->NOTNULL() != nullptr};
   if (!test->IS()) return ast::Like{.ignoresCase = test->ILIKE() != nullptr};
   if (test->NULL_()) return ast::IsNull{.isNegated = test->NOT() != nullptr};
   if (test->UNKNOWN()) return ast::IsTruth();
@@ -74,6 +76,7 @@ void takeFromFor(ast::Call& call, std::vector<Expression>& arguments, std::vecto
                                                                     {"DOY", "DAYOFYEAR"},
                                                                     {"ISODOW", "DAYOFWEEK"}});
   if (arguments.size() == 1 && call.name == "SUBSTRING") {
+    call.name = operators::substringFrom;
     std::ranges::move(rest, std::back_inserter(arguments));
     return;
   }
@@ -320,8 +323,12 @@ Expression AstBuilder::buildCall(Rule::CallContext* rule) {
                  .isDistinct = rule->DISTINCT() != nullptr,
                  .hasStar = rule->STAR() != nullptr};
   std::vector<Expression> arguments = buildOrEmpty(rule->expressionList());
-  if (auto* fromFor = rule->fromFor())
-    takeFromFor(call, arguments, buildAll(fromFor->expression()), at);
+  if (auto* fromFor = rule->fromFor()) {
+    std::vector<Expression> rest = buildAll(fromFor->expression());
+    if (!fromFor->FROM())
+      rest.insert(rest.begin(), makeLiteral({TypeId::Integer, Value(std::int64_t{1})}, at));
+    takeFromFor(call, arguments, std::move(rest), at);
+  }
   if (auto* within = rule->withinGroup()) {
     arguments.push_back(build(within->expression()));
     call.isOrdered = true;

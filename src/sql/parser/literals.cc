@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <limits>
 #include <vector>
 
 #include "base/common/limits.h"
@@ -39,6 +40,15 @@ DataType namedType(std::string_view name, Position at) {
   for (const NamedType& named : allTypes()) names.emplace_back(named.name);
   failAt(at, ErrorCode::IllegalData, "There is no type {}.{}", text::excerpt(name),
          didYouMean(name, names));
+}
+
+// In the standard's FLOAT(p), p is the least number of binary digits that the type must have.
+DataType floatOfPrecision(DataType type, int bits, Position at) {
+  constexpr int maxBits = std::numeric_limits<double>::digits;
+  if (bits < 1 || bits > maxBits)
+    failAt(at, ErrorCode::PrecisionOutOfRange, "A FLOAT has 1 to {} binary digits.", maxBits);
+  if (bits > std::numeric_limits<float>::digits) type.id = TypeId::Double;
+  return type;
 }
 
 int sizeOf(const std::string& digits) {
@@ -119,6 +129,8 @@ DataType declaredType(std::string_view name, std::optional<std::string> length,
     }
     return DataType::decimal(size, scale ? std::min(sizeOf(*scale), size) : 0);
   }
+  if (type.id == TypeId::Float && !scale) return floatOfPrecision(type, size, at);
+
   // As in Phoenix, a display width such as INTEGER(10) is ignored.
   if (!type.isText() && !type.isBinary()) return type;
   if (scale) failAt(at, ErrorCode::Syntax, "Syntax error: {} takes a length and no scale.", name);

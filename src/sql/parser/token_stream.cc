@@ -35,6 +35,17 @@ bool endsValue(const antlr4::Token* token) {
          type == SqlLexer::TRUE || type == SqlLexer::FALSE;
 }
 
+// Throws Syntax for a number such as 0x1F or 1_000, whose end would otherwise be taken for a label.
+void refuseNameAfterNumber(const antlr4::Token* before, const antlr4::Token* name) {
+  if (!before || before->getType() < SqlLexer::WHOLE_NUMBER ||
+      before->getType() > SqlLexer::DOUBLE_NUMBER ||
+      before->getStopIndex() + 1 != name->getStartIndex())
+    return;
+  failAt(positionOf(before), ErrorCode::Syntax,
+         "Syntax error: {} is not a number, and a name cannot start with a digit.",
+         text::excerpt(before->getText() + name->getText()));
+}
+
 std::string_view takeHintWord(std::string_view& text) {
   const std::size_t end = text.starts_with('"') ? std::min(text.find('"', 1), text.size() - 1) + 1
                                                 : text.find_first_of(" \t\r\n,()\"");
@@ -95,6 +106,7 @@ void TokenStream::check(const antlr4::Token* token) {
       // Where a value is expected, END is a column name and does not close a CASE.
       if (endsValue(tokens_.LT(-1))) openCases_ = std::max(openCases_ - 1, 0);
       break;
+    case SqlLexer::NAME: refuseNameAfterNumber(tokens_.LT(-1), token); break;
     case SqlLexer::BIND: numberBind(token); break;
     case SqlLexer::UNCLOSED:
       failAt(positionOf(token), ErrorCode::Syntax, "Syntax error: this {} is never closed.",

@@ -203,7 +203,7 @@ class Explainer {
     const Guideposts::Summary counted = store.guideposts()->summary();
     DataSize dataSize;
     for (const FileRecord& record : read) dataSize = dataSize + DataSize{record.rows, record.bytes};
-    if (table.is<ParquetTable>()) return addEstimate(dataSize, currentTimeMillis());
+    if (table.is<ParquetTable>()) return addEstimate(dataSize, wallClockMillis());
     const double share = static_cast<double>(dataSize.bytes) /
                          static_cast<double>(std::max<std::uint64_t>(counted.total.bytes, 1));
     addEstimate({static_cast<std::uint64_t>(share * static_cast<double>(counted.total.rows)),

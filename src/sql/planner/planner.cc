@@ -7,6 +7,7 @@
 #include "sql/optimizer/filter_pushdown.h"
 #include "sql/optimizer/join_order.h"
 #include "sql/planner/plan_building.h"
+#include "sql/planner/stream_positions.h"
 #include "sql/planner/tree_planner.h"
 
 namespace bennu {
@@ -24,7 +25,7 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
   RowEstimator estimator(version);
   Planner planner(context.ids, estimator, options);
   const auto rewritten = [&](const logical::NodePtr& node) {
-    return orderJoins(pushFilters(node), estimator);
+    return orderJoins(guardStreamPositions(context, version, pushFilters(node)), estimator);
   };
   const std::vector<logical::Columns>& parts = all->as<logical::Union>()->inputs;
 

@@ -82,12 +82,20 @@ std::vector<TablePtr> Catalog::viewsOf(const std::string& tenant) const {
   return viewsUnder(records::prefixOf(records::view, tenant));
 }
 
-std::vector<TablePtr> Catalog::viewsOn(TableId source) const {
+std::vector<TablePtr> Catalog::viewsOn(TableId source, const std::string& tenant) const {
   std::set<OwnedName> names;
   const std::string prefix = records::keyOf(records::dependent, source);
-  records::forEach(*metadata_, prefix, [&](std::string_view key, std::string_view) {
-    names.insert(records::nameIn(key.substr(prefix.size())));
-  });
+  const auto addNamesUnder = [&](const std::string& viewPrefix) {
+    records::forEach(*metadata_, prefix + viewPrefix, [&](std::string_view key, std::string_view) {
+      names.insert(records::nameIn(key.substr(prefix.size())));
+    });
+  };
+  if (tenant.empty()) {
+    addNamesUnder("");
+  } else {
+    addNamesUnder(records::prefixOf(records::view, ""));
+    addNamesUnder(records::prefixOf(records::view, tenant));
+  }
   for (const auto& [name, view] : changedViews_) names.insert(name);
 
   std::vector<TablePtr> views;

@@ -54,7 +54,8 @@ class Catalog {
   // Returns the views that `tenant` owns, or the shared views if `tenant` is empty.
   [[nodiscard]] std::vector<TablePtr> viewsOf(const std::string& tenant) const;
   // Returns the views that read the table or view `source`, directly or through other views.
-  [[nodiscard]] std::vector<TablePtr> viewsOn(TableId source) const;
+  // If a tenant is named, the views of other tenants are left out.
+  [[nodiscard]] std::vector<TablePtr> viewsOn(TableId source, const std::string& tenant = "") const;
 
   // Returns the foreign keys whose parent is this table, including its own.
   [[nodiscard]] std::vector<Reference> referencesTo(TableId parent) const;

@@ -13,9 +13,11 @@
 namespace bennu::records {
 
 // The first byte of a key identifies the kind of record. The brackets show the rest of the key.
-inline constexpr char dependent = 'd';   // [source id][key of a view that reads the source]
-inline constexpr char function = 'f';    // [name]
-inline constexpr char guideposts = 'g';  // [store id]
+inline constexpr char clock = 'c';
+inline constexpr char dependent = 'd';        // [source id][key of a view that reads the source]
+inline constexpr char expiredPosition = 'e';  // [stream id][tenant]
+inline constexpr char function = 'f';         // [name]
+inline constexpr char guideposts = 'g';       // [store id]
 inline constexpr char nextId = 'n';
 inline constexpr char earlierDefinition = 'p';  // [tenant][time when superseded][id]
 inline constexpr char sequence = 'q';           // [owned name]
@@ -24,7 +26,8 @@ inline constexpr char table = 't';              // [id]
 inline constexpr char view = 'v';               // [owned name]
 inline constexpr char deletedUntil = 'w';       // [table id]
 inline constexpr char lastPosition = 'x';       // [stream id]
-inline constexpr char fileOwnership = 'z';      // [FileLocation]
+inline constexpr char droppedPosition = 'y';
+inline constexpr char fileOwnership = 'z';  // [FileLocation]
 
 [[nodiscard]] inline std::string keyOf(char kind, std::uint32_t id) {
   std::string key(1, kind);

@@ -75,14 +75,6 @@ std::int64_t Sequence::nextBlock(std::int64_t count) {
   return take(count).value;
 }
 
-std::int64_t Sequence::current() const {
-  const std::scoped_lock lock(mutex_);
-  if (!last_)
-    fail(ErrorCode::NoCurrentValue, "{} has no CURRENT VALUE until a NEXT VALUE is taken.",
-         name().name.toSql());
-  return *last_;
-}
-
 void Sequence::giveBackUnused() noexcept {
   try {
     record_.unreserved = next_;
@@ -109,7 +101,7 @@ State Sequence::take(std::int64_t count) {
     reserved_ = wanted;
   }
   reserved_ -= count;
-  last_ = advanced(record_, next_, count - 1).value;
+
   return std::exchange(next_, advanced(record_, next_, count));
 }
 

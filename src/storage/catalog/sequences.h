@@ -46,6 +46,7 @@ class Sequence {
       : storage_(storage), record_(std::move(record)), next_(record_.unreserved), status_(status) {}
 
   [[nodiscard]] const OwnedName& name() const { return record_.name; }
+  [[nodiscard]] std::int64_t increment() const { return record_.increment; }
   [[nodiscard]] SequenceRecord record() const;
   [[nodiscard]] Status status() const;
   void setStatus(Status status);
@@ -53,12 +54,8 @@ class Sequence {
   // A call that would pass a limit throws SequenceAtMaximum or SequenceAtMinimum, and consumes no
   // value.
   void next(std::span<std::int64_t> values);
-  // Takes `count` consecutive values, and returns the first.
+  // Takes `count` consecutive values, and returns the first. They are `increment()` apart.
   [[nodiscard]] std::int64_t nextBlock(std::int64_t count);
-  // Returns the last value that was handed out since the database was opened. Throws NoCurrentValue
-  // if there has been none.
-  [[nodiscard]] std::int64_t current() const;
-
   // Stores the exact position, so that the reserved values are not lost when the database closes.
   void giveBackUnused() noexcept;
 
@@ -71,7 +68,7 @@ class Sequence {
   SequenceRecord record_;
   SequenceRecord::State next_;
   std::int64_t reserved_ = 0;  // The number of reserved values, starting at `next_`.
-  std::optional<std::int64_t> last_;
+
   Status status_;
 };
 

@@ -39,6 +39,10 @@ class ChangeWriter {
         if (before && before->hasStore())
           batch_.remove(metadata_, records::keyOf(kind, before->id));
       }
+      if (before && before->is<StreamDefinition>())
+        records::forEach(
+            metadata_, records::keyOf(records::expiredPosition, before->id),
+            [&](std::string_view key, std::string_view) { batch_.remove(metadata_, key); });
       return;
     }
     const std::vector<std::string> keys = keysOf(*after);

@@ -124,6 +124,7 @@ void describe(Archive& field, StoredExpression& storedExpression) {
   field("text", storedExpression.text);
   field("columns", storedExpression.columns);
   field("view", storedExpression.view);
+  field.ifAny("version", storedExpression.version);
 }
 
 template <typename Archive>
@@ -161,6 +162,13 @@ void describe(Archive& field, ForeignKey& key) {
   field("onUpdate", key.rules.onUpdate);
   field("deferral", key.rules.deferral);
   field("matchFull", key.rules.matchesFull);
+}
+
+template <typename Archive>
+void describe(Archive& field, DroppedViewKey& key) {
+  field("host", key.host);
+  field("tenant", key.tenant);
+  field("name", key.name);
 }
 
 template <typename Archive>
@@ -244,6 +252,7 @@ void describe(Archive& field, Index& index) {
   field("unique", index.isUnique);
   field.ifAny("constraint", index.isConstraint);
   field("outgoing", index.isBeingReplaced);
+  field.ifAny("stale", index.isStale);
   field("failure", index.failure);
   field("lastDdlTime", index.lastDdlTime);
   field("condition", index.condition);
@@ -260,6 +269,7 @@ void describe(Archive& field, TableOptions& options) {
   field("columnar", options.isColumnar);
   field("multiTenant", options.isMultiTenant);
   field("guidepostWidth", options.guidepostWidth);
+  field("rowTsRetention", options.rowTsRetention);
 }
 
 template <typename Archive>
@@ -300,6 +310,7 @@ void describe(Archive& field, StreamDefinition& stream) {
   field("pre", stream.images.pre);
   field("change", stream.images.change);
   field("post", stream.images.post);
+  field.ifAny("startsAfter", stream.startsAfter);
 }
 
 template <typename Kind, typename Archive>
@@ -320,7 +331,10 @@ void describeKind(Archive& field, TableKind& kind) {
   if (std::holds_alternative<ExternalTable>(kind)) medium = Medium::External;
   field("medium", medium);
   if (medium == Medium::Parquet) kind = ParquetTable();
-  if (medium == Medium::External) kind = ExternalTable();
+  if (medium == Medium::External) {
+    if (!std::holds_alternative<ExternalTable>(kind)) kind = ExternalTable();
+    field.ifAny("declaredColumns", std::get<ExternalTable>(kind).hasDeclaredColumns);
+  }
   describeCase<ViewDefinition>(field, "view", kind);
   describeCase<StreamDefinition>(field, "stream", kind);
 }
@@ -337,6 +351,7 @@ void describe(Archive& field, Table& table) {
   field("indexes", table.indexes);
   field.ifAny("checks", table.checks);
   field.ifAny("foreignKeys", table.foreignKeys);
+  field.ifAny("droppedViewKeys", table.droppedViewKeys);
   field("options", table.options);
   field("nextColumnId", table.nextColumnId);
   field("sequenceNumber", table.sequenceNumber);

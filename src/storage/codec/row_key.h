@@ -17,6 +17,8 @@ namespace bennu {
 // The first byte of a stored key says what kind of entry it is.
 inline constexpr char rowSpace = '\1';
 inline constexpr char fileSpace = '\2';  // The records of the Parquet files that hold rows.
+inline constexpr char tombstoneSpace =
+    '\3';  // The ROW_TS of each row that has lately been deleted.
 
 // A bucket is the set of keys that have the same range partition and the same salt. Buckets are
 // numbered in order of range, and then of salt.

@@ -37,7 +37,7 @@ std::optional<ConflictFinder::Row> ConflictFinder::findAt(const RowImage& propos
   const StoreView rows = transaction_.viewOfLatest(*table_, table_->layout, latest);
   std::string scratch;
   if (arbiters_.includesPrimaryKey) {
-    const std::string_view value = TtlCheck(*table_, currentTimeMillis())
+    const std::string_view value = TtlCheck(*table_, rows.store->clock().now())
                                        .ifLive(proposed.key, rows.find(proposed.key, scratch));
     if (!value.empty()) return Row{std::string(proposed.key), std::string(value)};
   }

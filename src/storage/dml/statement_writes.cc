@@ -131,6 +131,19 @@ void StatementWrites::requireUnchanged(PendingRow& row, std::string_view stored)
                   .data();
 }
 
+void StatementWrites::leaveTombstone(PendingRow& deletion, std::string_view deleted) {
+  if (table_->rowTsColumn != 0)
+    deletion.value = writes_->rows().bytes().copy(tombstoneOf(*table_, deleted, options_.now));
+}
+
+bool StatementWrites::isOlderThanDeletedRow(const PendingRow& row, Tombstones& stored) const {
+  if (table_->rowTsColumn == 0) return false;
+  std::string scratch;
+  const std::optional<PendingRow> pending = before_.pending.find(row.key, scratch);
+  const bool isDeletedHere = pending && pending->kind == WriteKind::Delete;
+  return hasOlderRowTs(*table_, row.value, isDeletedHere ? pending->value : stored.find(row.key));
+}
+
 void StatementWrites::report(const RowChange& change) {
   if (indexCheck_) indexCheck_->add(change);
   if (options_.onChange) options_.onChange(change);
@@ -170,13 +183,15 @@ std::int64_t StatementWrites::applyRule(const RuleUse& use) {
   std::vector<std::string_view> keys;
   Arena& bytes = writes_->rows().bytes();
   std::string scratch;
+  Tombstones tombstones(*table_, before_.store->keySpace(), before_.snapshot, options_.now);
   findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view seen) {
     const auto [position, isFirst] = outcomes.try_emplace(row.key, std::string(seen));
     if (isFirst) keys.push_back(row.key);
     auto& [before, after] = position->second;
     const std::string_view present = ttlCheck_.ifLive(row.key, after.empty() ? before : after);
     const std::string_view offered = row.value;
-    row.value = use.rule->apply(row.key, present, offered, use.run);
+    const bool isLate = present.empty() && isOlderThanDeletedRow(row, tombstones);
+    row.value = isLate ? std::string_view() : use.rule->apply(row.key, present, offered, use.run);
     if (row.value.empty()) return;
     if (row.value.data() != offered.data()) row.value = bytes.copy(row.value);
     if (present.empty()) row.kind = WriteKind::Replace;
@@ -226,6 +241,7 @@ void StatementWrites::addChanges() {
   std::string scratch;
   findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view seen) {
     requireUnchanged(row, stored);
+    if (row.kind == WriteKind::Delete) leaveTombstone(row, seen);
     if (!needsRows) return;
     if (row.kind == WriteKind::Delete) return report({.before = {row.key, seen}});
     const std::string_view value = resolveValue(row, seen, table_->layout.values, scratch);
@@ -245,6 +261,7 @@ bool StatementWrites::completeMoves(bool isBulk, absl::FunctionRef<void(const Ro
   std::string scratch;
   findEach(leaving, [&](PendingRow& row, std::string_view stored, std::string_view seen) {
     requireUnchanged(row, stored);
+    leaveTombstone(row, seen);
     PendingRow& moved = arriving[&row - leaving.data()];
     moved.value =
         writes_->rows().bytes().copy(resolveValue(moved, seen, table_->layout.values, scratch));
@@ -324,8 +341,9 @@ void StatementWrites::addBulkInserts(bool areCopies) {
 
 void StatementWrites::addBulkChanges() {
   if (!lock(staged(), /*isBulk=*/true)) return;
-  findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view) {
+  findEach(staged(), [&](PendingRow& row, std::string_view stored, std::string_view seen) {
     requireUnchanged(row, stored);
+    if (row.kind == WriteKind::Delete) leaveTombstone(row, seen);
   });
   moveToBulk();
 }

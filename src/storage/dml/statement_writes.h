@@ -6,6 +6,7 @@
 
 #include "storage/constraints/row_constraints.h"
 #include "storage/dml/statement_index_check.h"
+#include "storage/write_set/tombstones.h"
 
 namespace bennu {
 
@@ -89,6 +90,8 @@ class StatementWrites {
   // expired.
   void findEach(std::span<PendingRow> rows, Finder found);
   void requireUnchanged(PendingRow& row, std::string_view stored);
+  void leaveTombstone(PendingRow& deletion, std::string_view deleted);
+  [[nodiscard]] bool isOlderThanDeletedRow(const PendingRow& row, Tombstones& stored) const;
   void report(const RowChange& change);
   std::int64_t applyRule(const RuleUse& use);
   void requireFreeKeys();

@@ -21,7 +21,7 @@ bool UniqueValues::mayBeDuplicated(std::string_view value) {
 
 std::vector<std::string> UniqueValues::findOwners(std::string_view value) {
   std::vector<std::string> owners;
-  TtlCheck ttlCheck(table_, currentTimeMillis());
+  TtlCheck ttlCheck(table_, entries_.store->clock().now());
   std::string scratch;
   for (bool more = cursor_.start(KeySpan().under(std::string(value))); more && owners.size() < 2;
        more = cursor_.step()) {

@@ -20,11 +20,6 @@ FileLocation locationOfOwnershipKey(std::string_view ownershipKey) {
   return {root, std::string(ownershipKey)};
 }
 
-// Returns the temporary name that a file has while it is being written.
-fs::path hidden(const fs::path& path) {
-  return path.parent_path() / ('.' + path.filename().string() + ".tmp");
-}
-
 // Returns the limit of the footer cache. It is small because a parsed footer takes several times
 // its encoded size.
 std::size_t footerBytesFor(const Storage& storage) {
@@ -34,7 +29,10 @@ std::size_t footerBytesFor(const Storage& storage) {
 }  // namespace
 
 FileRegistry::FileRegistry(Storage& storage, std::size_t chunkRows)
-    : storage_(storage), chunkRows_(chunkRows), footers_(footerBytesFor(storage)) {}
+    : storage_(storage),
+      chunkRows_(chunkRows),
+      owner_(storage.options().directory),
+      footers_(footerBytesFor(storage)) {}
 
 fs::path FileRegistry::pathOf(const FileLocation& location) const {
   const fs::path root = location.root.empty() ? storage_.filesDirectory() : fs::path(location.root);
@@ -42,7 +40,7 @@ fs::path FileRegistry::pathOf(const FileLocation& location) const {
 }
 
 FileSystem FileRegistry::systemOf(const FileLocation& location) const {
-  return location.root.empty() ? storage_.fileSystem() : FileSystem();
+  return location.root.empty() ? storage_.fileSystem() : storage_.machineFileSystem();
 }
 
 ParquetFilePtr FileRegistry::open(FileRecord record) {
@@ -51,28 +49,33 @@ ParquetFilePtr FileRegistry::open(FileRecord record) {
                                              std::move(record), footers_);
 }
 
-void FileRegistry::recordOwnership(const FileLocation& location, Durability durability) {
-  WriteBatch batch;
-  batch.put(storage_.metadata(), ownershipKeyOf(location), "");
-  storage_.write(batch, durability);
+bool FileRegistry::owns(const FileLocation& location) const {
+  if (location.root.empty()) return true;
+  std::string record;
+  if (!storage_.metadata().get(ownershipKeyOf(location), nullptr, record)) return false;
+  return owner_.owns(record, pathOf(location)) ||
+         owner_.owns(record, hiddenPathOf(pathOf(location)));
 }
 
 std::unique_ptr<OutputFile> FileRegistry::create(const FileLocation& location) {
-  recordOwnership(location, Durability::Disk);
+  WriteBatch ownership;
+  ownership.put(storage_.metadata(), ownershipKeyOf(location), owner_.record());
+  storage_.write(ownership, Durability::Disk);
+
   const fs::path path = pathOf(location);
   const FileSystem system = systemOf(location);
   const std::scoped_lock lock(foldersMutex_);
   system.createFolder(path.parent_path());
-  return std::make_unique<OutputFile>(system, hidden(path));
+  return std::make_unique<OutputFile>(system, hiddenPathOf(path));
 }
 
 void FileRegistry::discard(const FileLocation& location) noexcept {
   try {
-    const FileSystem system = systemOf(location);
-    {
+    if (owns(location)) {
+      const FileSystem system = systemOf(location);
       const std::scoped_lock lock(foldersMutex_);
       system.removeFile(pathOf(location));
-      system.removeFile(hidden(pathOf(location)));
+      system.removeFile(hiddenPathOf(pathOf(location)));
       fs::path folder = fs::path(location.path).parent_path();
       while (!folder.empty() && system.removeIfEmpty(pathOf({location.root, folder})))
         folder = folder.parent_path();
@@ -89,30 +92,42 @@ void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
   try {
     // A reader may hold the previous catalog version with a snapshot that is as new as the change.
     // One more write advances the sequence number, which separates such readers from later ones.
-    recordOwnership(records.front().location, Durability::Process);
-    const std::scoped_lock lock(retiredMutex_);
-    for (const FileRecord& record : records)
-      retired_.push_back({storage_.latestSequence(), record.location});
+    WriteBatch nothing;
+    nothing.remove(storage_.metadata(), {&records::fileOwnership, 1});
+    storage_.write(nothing, Durability::Process);
+    const std::uint64_t sequence = storage_.latestSequence();
+    for (const FileRecord& record : records) retire(record.location, sequence);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership records stay.
   }
-  discardRetired();
+}
+
+void FileRegistry::retire(const FileLocation& location, std::uint64_t sequence) {
+  if (!storage_.isReadBefore(sequence)) return discard(location);
+
+  // Other programs that read the folder must not find these rows meanwhile.
+  const FileSystem system = systemOf(location);
+  const fs::path path = pathOf(location);
+  if (owns(location) && system.exists(path)) system.move(path, hiddenPathOf(path));
+  const std::scoped_lock lock(retiredMutex_);
+  retired_.push_back({sequence, location});
 }
 
 void FileRegistry::discardRetired() noexcept {
   const std::scoped_lock lock(retiredMutex_);
-  if (retired_.empty()) return;
-  const std::uint64_t oldest = storage_.oldestReadSequence();
-  for (; !retired_.empty() && retired_.front().unreadFrom <= oldest; retired_.pop_front())
+  for (; !retired_.empty() && !storage_.isReadBefore(retired_.front().unreadFrom);
+       retired_.pop_front())
     discard(retired_.front().location);
 }
 
-void FileRegistry::discardAllBut(const std::set<FileLocation>& listed) {
+void FileRegistry::retireAllBut(const std::set<FileLocation>& listed) {
+  std::vector<FileRecord> unlisted;
   records::forEach(storage_.metadata(), {records::fileOwnership},
                    [&](std::string_view ownershipKey, std::string_view) {
                      if (const FileLocation location = locationOfOwnershipKey(ownershipKey);
                          !listed.contains(location))
-                       discard(location);
+                       unlisted.push_back({location});
                    });
+  retire(unlisted);
 }
 
 NewFiles::~NewFiles() {

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "storage/files/file_list.h"
+#include "storage/files/file_owner.h"
 #include "storage/kv/storage.h"
 #include "storage/parquet/parquet_file.h"
 
@@ -39,10 +40,10 @@ class FileRegistry {
   // Schedules the deletion of files that a published change has removed from their stores. Each
   // file is deleted after its last reader has finished.
   void retire(std::span<const FileRecord> records) noexcept;
-  // Deletes the retired files that no snapshot needs any more.
+  // Deletes the retired files that no reader, in any process, needs any more.
   void discardRetired() noexcept;
-  // Deletes every owned file that is not in `listed`. It is called when the database is opened.
-  void discardAllBut(const std::set<FileLocation>& listed);
+  // Retires every owned file that is not in `listed`. It is called when the database is opened.
+  void retireAllBut(const std::set<FileLocation>& listed);
 
  private:
   struct Retired {
@@ -51,10 +52,13 @@ class FileRegistry {
     FileLocation location;
   };
 
-  void recordOwnership(const FileLocation& location, Durability durability);
+  // Returns false for a file that belongs to the database of which this one is a plain copy.
+  [[nodiscard]] bool owns(const FileLocation& location) const;
+  void retire(const FileLocation& location, std::uint64_t sequence);
 
   Storage& storage_;
   std::size_t chunkRows_;
+  FileOwner owner_;
   FooterCache footers_;
   // Prevents an empty folder from being removed just as a file is created in it.
   std::mutex foldersMutex_;

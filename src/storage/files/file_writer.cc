@@ -49,7 +49,8 @@ class FileWriter::Output final : public files::ByteSink {
 
 // Archives get smaller row groups than Parquet tables, because a point lookup reads a whole row
 // group.
-FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now)
+FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now,
+                       const ChosenTypes& types)
     : table_(table),
       files_(files),
       memory_(budget),
@@ -61,7 +62,9 @@ FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget
       decoder_(table, table.layout, columns_) {
   for (const ColumnId id : columns_) {
     const Column& column = table.column(id);
-    buffers_.emplace_back(column.type, quoteIfNeeded(column.name), isArchive());
+    buffers_.emplace_back(column.type,
+                          types.contains(id) ? types.at(id) : parquetTypeOf(column.type),
+                          quoteIfNeeded(column.name), isArchive());
     if (!column.isKey() && id != writeTimeColumn) valueColumns_.push_back(id);
   }
   if (isArchive())
@@ -81,7 +84,7 @@ std::vector<files::Field> FileWriter::fields() const {
                         .isNullable = false});
       continue;
     }
-    fields.push_back({freeFieldName(fields, column.name), parquetTypeOf(column.type),
+    fields.push_back({freeFieldName(fields, column.name), buffers_[fields.size()].typeInFile(),
                       static_cast<int>(id), column.isNullable || mayHaveResidual(column.type)});
   }
   if (!isArchive()) return fields;

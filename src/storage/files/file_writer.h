@@ -6,6 +6,7 @@
 
 #include "base/common/memory_budget.h"
 #include "storage/codec/row_decoder.h"
+#include "storage/files/archive_types.h"
 #include "storage/files/file_registry.h"
 #include "storage/parquet/parquet_values.h"
 
@@ -16,7 +17,9 @@ namespace bennu {
 class FileWriter {
  public:
   // The references must outlive the writer. `now` is recorded as the files' write time.
-  FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now);
+  // Adding rows throws ValueTooLarge if the type of a column cannot hold one of its values.
+  FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget, std::int64_t now,
+             const ChosenTypes& types = {});
   FileWriter(const FileWriter&) = delete;
   FileWriter& operator=(const FileWriter&) = delete;
   ~FileWriter();

@@ -1,5 +1,7 @@
 #include "storage/index/index_builder.h"
 
+#include <algorithm>
+
 #include "storage/codec/row_key.h"
 #include "storage/index/index_states.h"
 #include "storage/kv/cursor.h"
@@ -12,7 +14,27 @@ IndexBuilder::IndexBuilder(CatalogManager& catalogManager, MemoryBudget& budget,
       locks_(catalogManager.locks(), budget, catalogManager.storage().scratchDirectory()),
       resources_{catalogManager, locks_, budget, pool, cancellation_} {
   locks_.exchangeCancellation(&cancellation_);
+  rebuildStaleIndexes();
   if (findUnclaimed(/*marksTaken=*/false)) wake();
+}
+
+// This does not run in the background, so that a unique index is enforced from the first statement.
+void IndexBuilder::rebuildStaleIndexes() {
+  const CatalogVersionPtr version = resources_.catalogManager.current();
+  for (const auto& [name, stored] : version->catalog.tables()) {
+    if (std::ranges::none_of(stored->indexes, &Index::isStale)) continue;
+    std::vector<BuildTarget> targets;
+    StandaloneChange(resources_, [&](SchemaChange& change) {
+      Table table = *stored;
+      std::erase_if(table.indexes,
+                    [](const Index& index) { return index.isStale && index.isBeingReplaced; });
+      for (const Index* index : stored->visibleIndexes()) {
+        if (index->isStale) targets.push_back(startRebuild(change, table, index->name));
+      }
+      change.replace(std::move(table));
+    }).publish();
+    for (const BuildTarget target : targets) build(target);
+  }
 }
 
 IndexBuilder::~IndexBuilder() {

@@ -18,6 +18,7 @@ class IndexBuilder {
   // Reports a build that has failed. It must not throw.
   using FailureListener = std::function<void(const std::exception&)>;
 
+  // Rebuilds the stale indexes before it returns.
   IndexBuilder(CatalogManager& catalogManager, MemoryBudget& budget, WorkerPool& pool,
                FailureListener onFailure);
   IndexBuilder(const IndexBuilder&) = delete;
@@ -31,6 +32,7 @@ class IndexBuilder {
  private:
   // Finds a BUILDING index that no thread is building. With `marksTaken`, also marks it as taken.
   [[nodiscard]] std::optional<BuildTarget> findUnclaimed(bool marksTaken) const;
+  void rebuildStaleIndexes();
   void run();
   void build(BuildTarget target);
   // Returns true if the index's store is empty. If the store holds entries from an earlier attempt,

@@ -8,6 +8,7 @@ BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& 
   Index& building = *table.findIndex(index);
   Index replaced = building;
   building.state = IndexState::Building;
+  building.isStale = false;
   building.failure.clear();
   if (table.needsWriteTimes()) building.layout.addValue(writeTimeColumn);
   building.layout.store = change.newStore(table);

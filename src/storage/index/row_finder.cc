@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/common/clock.h"
 #include "base/types/key_codec.h"
 #include "storage/codec/row_key.h"
 #include "storage/constraints/reference_values.h"
@@ -18,7 +17,7 @@ RowFinder::RowFinder(const Table& table, std::span<const ColumnId> columns, cons
     : table_(table),
       columns_(columns),
       cancellation_(cancellation),
-      ttlCheck_(table, currentTimeMillis()),
+      ttlCheck_(table, viewOf(table, table.layout).store->clock().now()),
       parts_(usablePartsOf(table.layout)),
       rows_(viewOf(table, table.layout)) {
   for (const Index& index : table.indexes) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/common/clock.h"
 #include "base/common/error.h"
 #include "storage/index/index_entries.h"
 #include "storage/scan/store_view.h"
@@ -26,7 +25,7 @@ bool hasEntryExpired(const Table& table, const Index& index, std::string_view en
 
 UniqueCheck::UniqueCheck(const Table& table, const Index& index, Store& rows,
                          const KeySpace* stored)
-    : table_(table), index_(index), rows_(rows), ttlCheck_(table, currentTimeMillis()) {
+    : table_(table), index_(index), rows_(rows), ttlCheck_(table, rows.clock().now()) {
   if (stored) stored_.emplace(*stored, nullptr, Direction::Forward);
 }
 

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "base/common/clock.h"
 #include "storage/catalog/record_keys.h"
 #include "storage/codec/row_key.h"
 #include "storage/integrity/file_check.h"
@@ -89,6 +88,9 @@ class Copier {
       copyFile(table, record);
       writer.add(record.key(), record.value());
     }
+    for (bool more = listsFiles && cursor.start(KeySpan().under({tombstoneSpace})); more;
+         more = cursor.step())
+      writer.add(cursor.key(), cursor.value());
     writer.finish();
     ingestion.commit();
   }
@@ -96,17 +98,18 @@ class Copier {
   // Verifies a Parquet file, copies it into the backup, and points `record` at the copy.
   void copyFile(const Table& table, FileRecord& record) {
     FileRegistry& registry = source_.files();
-    verifyFile(table, *registry.open(record), cancellation_);
-    const InputFile from(registry.systemOf(record.location), registry.pathOf(record.location));
+    const ParquetFilePtr from = registry.open(record);
+    verifyFile(table, *from, cancellation_);
+
     record.location = {"", table.folder.path.empty()
                                ? ownFolderOf(table).path + '/' + record.location.path
                                : record.location.path};
     const std::unique_ptr<OutputFile> to = files_.create(record.location);
     std::string piece;
-    for (std::uint64_t offset = 0; offset < from.size(); offset += piece.size()) {
+    for (std::uint64_t offset = 0; offset < from->size(); offset += piece.size()) {
       cancellation_.check();
-      piece.resize(std::min<std::uint64_t>(megabyte, from.size() - offset));
-      from.read(offset, piece);
+      piece.resize(std::min<std::uint64_t>(megabyte, from->size() - offset));
+      from->read(offset, piece);
       to->append(piece);
     }
     to->finishAs(files_.pathOf(record.location));
@@ -126,7 +129,7 @@ class Copier {
       changed.tables.set(moved->id, true);
     }
     WriteBatch changes;
-    saveCatalogChanges(before.catalog, after, changed, currentTimeMillis(), target_.metadata(),
+    saveCatalogChanges(before.catalog, after, changed, source_.clock().now(), target_.metadata(),
                        changes);
     target_.write(changes, Durability::Process);
   }
@@ -157,8 +160,9 @@ void requireUsable(const fs::path& target, const std::optional<fs::path>& origin
 
 void backUp(CatalogManager& source, const fs::path& target, const Cancellation& cancellation) try {
   requireUsable(target, source.storage().options().directory);
-  const FileSystem system;
+  const FileSystem system = source.storage().machineFileSystem();
   system.createFolder(target);
+  system.restrictAccess(target);
   const fs::path unfinished = target / "unfinished";
   if (!fs::create_directory(unfinished))
     fail(ErrorCode::CannotOpen, "Another backup is being made in {}.", target.string());

@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "base/common/clock.h"
 #include "base/common/error.h"
 #include "storage/constraints/reference_values.h"
 #include "storage/constraints/row_constraints.h"
@@ -15,17 +14,17 @@ namespace bennu {
 void checkRowConstraints(const Table& table, const ViewMaker& viewOf,
                          const Cancellation& cancellation, ReportViolation report) {
   RowConstraints constraints(table);
-  TtlCheck ttlCheck(table, currentTimeMillis());
-  forEachRow(viewOf(table, table.layout), cancellation,
-             [&](std::string_view key, std::string_view value) {
-               try {
-                 if (!ttlCheck.hasExpired(key, value)) constraints.checkRow(key, value);
-               } catch (const SQLException& error) {
-                 if (!hasCode(error, ErrorCode::ConstraintViolated)) throw;
-                 report(error.getReason());
-               }
-               return true;
-             });
+  const StoreView view = viewOf(table, table.layout);
+  TtlCheck ttlCheck(table, view.store->clock().now());
+  forEachRow(view, cancellation, [&](std::string_view key, std::string_view value) {
+    try {
+      if (!ttlCheck.hasExpired(key, value)) constraints.checkRow(key, value);
+    } catch (const SQLException& error) {
+      if (!hasCode(error, ErrorCode::ConstraintViolated)) throw;
+      report(error.getReason());
+    }
+    return true;
+  });
 }
 
 void checkForeignKey(const Table& child, const ForeignKey& key, const Table& parent,
@@ -40,17 +39,16 @@ void checkForeignKey(const Table& child, const ForeignKey& key, const Table& par
       report(describeMissingParent(child, key, parent, missing));
     wanted.clear();
   };
-  TtlCheck ttlCheck(child, currentTimeMillis());
-  forEachRow(viewOf(child, child.layout), cancellation,
-             [&](std::string_view rowKey, std::string_view value) {
-               if (ttlCheck.hasExpired(rowKey, value)) return true;
-               ReferenceValues values = referenceValuesOf(child, key.columns, rowKey, value);
-               if (breaksMatchFull(child, key, values))
-                 report(describePartlyNull(child, key, values.bytes));
-               if (values.nulls == 0) wanted.insert(std::move(values.bytes));
-               if (wanted.size() == valuesAtOnce) findParents();
-               return true;
-             });
+  const StoreView view = viewOf(child, child.layout);
+  TtlCheck ttlCheck(child, view.store->clock().now());
+  forEachRow(view, cancellation, [&](std::string_view rowKey, std::string_view value) {
+    if (ttlCheck.hasExpired(rowKey, value)) return true;
+    ReferenceValues values = referenceValuesOf(child, key.columns, rowKey, value);
+    if (breaksMatchFull(child, key, values)) report(describePartlyNull(child, key, values.bytes));
+    if (values.nulls == 0) wanted.insert(std::move(values.bytes));
+    if (wanted.size() == valuesAtOnce) findParents();
+    return true;
+  });
   findParents();
 }
 

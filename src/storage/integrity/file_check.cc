@@ -26,8 +26,10 @@ void verifyFile(const Table& table, const ParquetFile& file, const Cancellation&
   for (std::size_t field = 0; file.isOwn() && field < file.footer().fields().size(); ++field)
     fields.push_back(field);
   if (!file.isOwn()) {
-    for (const ColumnId column : table.layout.values)
-      fields.push_back(*sourceOf(file, table, column).field);
+    for (const ColumnId column : table.layout.values) {
+      if (const std::optional<std::size_t> field = sourceOf(file, table, column).field)
+        fields.push_back(*field);
+    }
   }
   for (const std::size_t field : fields)
     file.guarded([&] { readField(file, field, cancellation); });

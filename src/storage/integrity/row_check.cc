@@ -1,6 +1,5 @@
 #include "storage/integrity/row_check.h"
 
-#include "base/common/clock.h"
 #include "storage/codec/row_value.h"
 #include "storage/constraints/row_constraints.h"
 #include "storage/index/entry_sort.h"
@@ -104,7 +103,7 @@ void checkIndex(const CheckContext& context, const Index& index, const Storage& 
                 /*fillsCache=*/false);
   bool hasStored = stored.start(KeySpan().under({rowSpace}));
   std::string lastValue;
-  TtlCheck ttlCheck(table, currentTimeMillis());
+  TtlCheck ttlCheck(table, context.version.store(table.layout).clock().now());
   for (bool hasExpected = expected.next(); hasExpected || hasStored;) {
     if (!hasExpected || (hasStored && stored.key() < expected.key())) {
       context.cancellation.check();

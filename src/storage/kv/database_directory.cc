@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -46,6 +47,7 @@ DatabaseDirectory::DatabaseDirectory(fs::path path, bool isReadOnly)
       format_(findFormatFile(isReadOnly), isReadOnly ? O_RDONLY : O_RDWR | O_CREAT) {
   if (!isReadOnly) lock();
   checkFormat(isReadOnly);
+  if (isNew_) makePrivate();
 }
 
 fs::path DatabaseDirectory::findFormatFile(bool isReadOnly) const {
@@ -67,6 +69,25 @@ fs::path DatabaseDirectory::findFormatFile(bool isReadOnly) const {
     refuse(path_, error.code().message());
   }
   return format;
+}
+
+// Whoever can read the files can read every row, whatever the roles and tenants.
+void DatabaseDirectory::makePrivate() const {
+  std::error_code error;
+  fs::permissions(path_, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove,
+                  error);
+  if (!error) return;
+
+  // The directory belongs to another user, as the root of a mounted volume does.
+  if (::mkdir(dataPath().c_str(), S_IRWXU) != 0 && errno != EEXIST) refuseWithErrno(path_);
+}
+
+fs::perms DatabaseDirectory::permissions() const {
+  std::error_code ignored;
+  const fs::perms own = fs::status(path_, ignored).permissions();
+  const bool isDataPrivate = (fs::status(dataPath(), ignored).permissions() &
+                              ~fs::perms::owner_all & fs::perms::all) == fs::perms::none;
+  return isDataPrivate || own == fs::perms::unknown ? fs::perms::owner_all : own;
 }
 
 void DatabaseDirectory::lock() const {

@@ -20,6 +20,8 @@ class DatabaseDirectory {
 
   [[nodiscard]] std::filesystem::path dataPath() const { return path_ / "data"; }
 
+  // Returns who may read the database. Only its owner may read a new one.
+  [[nodiscard]] std::filesystem::perms permissions() const;
   // Returns whether the database has yet to be created, which includes an interrupted creation.
   [[nodiscard]] bool isNew() const { return isNew_; }
   // Records durably that the database exists and has this version's format. That is the whole
@@ -42,6 +44,7 @@ class DatabaseDirectory {
   };
 
   [[nodiscard]] std::filesystem::path findFormatFile(bool isReadOnly) const;
+  void makePrivate() const;
   void lock() const;
   void checkFormat(bool isReadOnly);
 

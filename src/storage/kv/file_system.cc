@@ -47,6 +47,7 @@ void InputFile::read(std::uint64_t offset, std::span<char> out) const {
 OutputFile::OutputFile(const FileSystem& system, fs::path path)
     : env_(system.env()), path_(std::move(path)) {
   require(env_.NewWritableFile(path_, &file_, {}), "Creating", path_);
+  system.restrictAccess(path_);
 }
 
 OutputFile::~OutputFile() = default;
@@ -60,12 +61,22 @@ void OutputFile::finishAs(const fs::path& target) {
   syncFolder(env_, target.parent_path());
 }
 
-FileSystem::FileSystem() : env_(rocksdb::Env::Default()) {}
+FileSystem::FileSystem(fs::perms permissions)
+    : env_(rocksdb::Env::Default()), permissions_(permissions | fs::perms::owner_all) {}
+
+void FileSystem::restrictAccess(const fs::path& path) const {
+  const fs::perms denied = fs::perms::all & ~permissions_;
+  if (std::error_code ignored; denied != fs::perms::none)
+    fs::permissions(path, denied, fs::perm_options::remove, ignored);
+}
+
+bool FileSystem::exists(const fs::path& path) const { return env_->FileExists(path).ok(); }
 
 void FileSystem::createFolder(const fs::path& folder) const {
-  if (isInMemory_ || env_->FileExists(folder).ok()) return;
+  if (isInMemory_ || exists(folder)) return;
   createFolder(folder.parent_path());
   require(env_->CreateDirIfMissing(folder), "Creating", folder);
+  restrictAccess(folder);
   syncFolder(*env_, folder.parent_path());
 }
 

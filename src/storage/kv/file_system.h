@@ -59,13 +59,18 @@ class OutputFile {
 // The file system that holds a database's files, which is either the machine's or one in memory.
 class FileSystem {
  public:
-  // Uses the machine's file system.
-  FileSystem();
+  // Uses the machine's file system. New folders and files deny others what `permissions` denies
+  // them.
+  explicit FileSystem(std::filesystem::perms permissions = std::filesystem::perms::all);
   // Uses the file system of an in-memory database.
   explicit FileSystem(rocksdb::Env& memory) : env_(&memory), isInMemory_(true) {}
 
+  [[nodiscard]] bool exists(const std::filesystem::path& path) const;
   // Durably creates the folder, along with any missing parent folders.
   void createFolder(const std::filesystem::path& folder) const;
+  // Takes from a file or folder the permissions that new ones lack. Does nothing if this process
+  // does not own it.
+  void restrictAccess(const std::filesystem::path& path) const;
   // Durably deletes the file. Does nothing if the file does not exist.
   void removeFile(const std::filesystem::path& path) const;
   // Durably renames a file.
@@ -78,6 +83,7 @@ class FileSystem {
  private:
   rocksdb::Env* env_;
   bool isInMemory_ = false;
+  std::filesystem::perms permissions_ = std::filesystem::perms::all;
 };
 
 }  // namespace bennu

@@ -49,6 +49,7 @@ class ForeignColumnFamily {
     std::vector<rocksdb::ColumnFamilyDescriptor> wanted{
         {rocksdb::kDefaultColumnFamilyName, options}};
     if (name != rocksdb::kDefaultColumnFamilyName) wanted.emplace_back(name, options);
+    requireAllFiles(options, wanted);
     std::vector<rocksdb::ColumnFamilyHandle*> handles;
     require(rocksdb::DB::OpenAsSecondary(options, directory_, directory_, wanted, &handles, &db_));
     for (rocksdb::ColumnFamilyHandle* handle : handles)
@@ -69,6 +70,19 @@ class ForeignColumnFamily {
   }
 
  private:
+  // A secondary instance takes a missing or truncated file for one that the owner has yet to write,
+  // and shows an older state. A read-only instance reports the file.
+  void requireAllFiles(const rocksdb::Options& options,
+                       const std::vector<rocksdb::ColumnFamilyDescriptor>& wanted) const {
+    std::unique_ptr<rocksdb::DB> db;
+    std::vector<rocksdb::ColumnFamilyHandle*> handles;
+    const rocksdb::Status status =
+        rocksdb::DB::OpenForReadOnly(options, directory_, wanted, &handles, &db);
+    for (rocksdb::ColumnFamilyHandle* handle : handles)
+      db->DestroyColumnFamilyHandle(handle).PermitUncheckedError();
+    if (hasSameFiles()) require(status);
+  }
+
   void require(const rocksdb::Status& status) const {
     if (!status.ok())
       fail(ErrorCode::CannotOpen, "Cannot open the RocksDB in {}: {}", directory_,

@@ -2,6 +2,8 @@
 
 #include <rocksdb/file_system.h>
 
+#include "storage/kv/descriptor_shortage.h"
+
 namespace bennu {
 namespace {
 
@@ -20,7 +22,8 @@ class ShortLivedDirectory final : public rocksdb::FSDirectory {
     std::unique_ptr<rocksdb::FSDirectory> directory;
     const rocksdb::IOStatus opened =
         rocksdb::FileSystem::Default()->NewDirectory(path_, options, &directory, context);
-    return opened.ok() ? directory->FsyncWithDirOptions(options, context, reason) : opened;
+    return opened.ok() ? directory->FsyncWithDirOptions(options, context, reason)
+                       : retryableIfShortage(opened);
   }
 
   rocksdb::IOStatus Close(const rocksdb::IOOptions& /*options*/,

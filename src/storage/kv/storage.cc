@@ -12,10 +12,12 @@
 #include "storage/kv/damage_listener.h"
 #include "storage/kv/database_directory.h"
 #include "storage/kv/deferred_deletions.h"
+#include "storage/kv/descriptor_shortage.h"
 #include "storage/kv/log_check.h"
 #include "storage/kv/log_error_filter.h"
 #include "storage/kv/log_order.h"
 #include "storage/kv/log_types.h"
+#include "storage/kv/reader_lock.h"
 #include "storage/kv/rocksdb_options.h"
 #include "storage/kv/secondary_watch.h"
 #include "storage/kv/shared_family.h"
@@ -35,6 +37,7 @@ bool isDerivedName(std::string_view name) { return name.ends_with(Storage::deriv
 // The order of the members matters, because they are destroyed from the bottom up.
 struct Storage::Instance {
   std::optional<DatabaseDirectory> directory;
+  std::optional<ReaderLock> readers;
   std::unique_ptr<rocksdb::Env> env;
   std::optional<SecondaryWatch> watch;
   rocksdb::ColumnFamilyOptions familyOptions;
@@ -160,8 +163,9 @@ Storage::Storage(const StorageOptions& options)
     : options_(options), instance_(std::make_unique<Instance>()) {
   if (options.directory) {
     instance_->directory.emplace(*options.directory, options.isReadOnly);
-    instance_->env = DeferredDeletions::newEnv(
-        withLogsInOrder(withNoRecycledRecords(withShortLivedDirectories())));
+    instance_->readers.emplace(*options.directory, options.isReadOnly);
+    instance_->env = DeferredDeletions::newEnv(withLogsInOrder(
+        withNoRecycledRecords(withRetryableShortages(withShortLivedDirectories()))));
     if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew()) {
       for (const ZeroedEnd& end : checkLogs(instance_->directory->dataPath())) end.cutOff();
     }
@@ -171,6 +175,7 @@ Storage::Storage(const StorageOptions& options)
   instance_->familyOptions = makeFamilyOptions(options);
   if (options.directory && options.isReadOnly) {
     instance_->openReadOnly(options);
+    instance_->readers->releaseBefore(latestSequence());
   } else {
     instance_->open(options);
   }
@@ -202,7 +207,12 @@ std::filesystem::path Storage::filesDirectory() const {
 }
 
 FileSystem Storage::fileSystem() const {
-  return options_.directory ? FileSystem() : FileSystem(*instance_->env);
+  return options_.directory ? machineFileSystem() : FileSystem(*instance_->env);
+}
+
+FileSystem Storage::machineFileSystem() const {
+  return FileSystem(options_.directory ? instance_->directory->permissions()
+                                       : std::filesystem::perms::owner_all);
 }
 
 Storage::~Storage() = default;
@@ -258,6 +268,11 @@ std::uint64_t Storage::oldestReadSequence() const {
   std::uint64_t oldest = 0;
   instance_->db->GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
   return oldest == 0 ? latest : oldest;
+}
+
+bool Storage::isReadBefore(std::uint64_t sequence) const {
+  return oldestReadSequence() < sequence ||
+         (instance_->readers && instance_->readers->isHeldBefore(sequence));
 }
 
 void Storage::write(WriteBatch& batch, Durability durability) {

@@ -81,6 +81,9 @@ class Storage {
   [[nodiscard]] std::filesystem::path filesDirectory() const;
   // Returns the file system that filesDirectory() is on.
   [[nodiscard]] FileSystem fileSystem() const;
+  // Returns the file system for the database's files outside its directory. They are as private as
+  // it is.
+  [[nodiscard]] FileSystem machineFileSystem() const;
 
   // Returns the default column family, which holds the catalog and the guideposts.
   [[nodiscard]] const KeySpace& metadata() const;
@@ -103,6 +106,9 @@ class Storage {
   // Returns the sequence number of the oldest snapshot, or latestSequence() if there is no
   // snapshot.
   [[nodiscard]] std::uint64_t oldestReadSequence() const;
+  // Returns whether a snapshot, or a read-only opening in any process, sees a state before
+  // `sequence`.
+  [[nodiscard]] bool isReadBefore(std::uint64_t sequence) const;
   void write(WriteBatch& batch, Durability durability);
   // Syncs the write-ahead log, so that every write in it survives a loss of power.
   void syncLog();

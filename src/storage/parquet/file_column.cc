@@ -8,137 +8,23 @@
 #include "base/types/cast.h"
 #include "base/types/decimal_math.h"
 #include "base/types/key_codec.h"
+#include "base/types/value_text.h"
 #include "storage/codec/row_key.h"
 #include "storage/codec/row_value.h"
 #include "storage/parquet/parquet_values.h"
 
 namespace bennu {
-namespace {
-
-// Returns the type as which a file's column is read. Binary can be read as text, because older
-// writers do not annotate their strings.
-DataType readAs(const DataType& inFile, const DataType& wanted) {
-  if (inFile.isArray() && wanted.isArray())
-    return DataType::arrayOf(readAs(inFile.elementType(), wanted.elementType()));
-  const bool isText = inFile.isBinary() || inFile.id == TypeId::Json;
-  if (isText && wanted.isText()) return TypeId::Varchar;
-  // JSON is read as text, so that the cast to JSON validates it.
-  return isText && wanted.id == TypeId::Json ? TypeId::Varchar : inFile;
-}
-
-Cast castFor(const DataType& inFile, const Column& column) {
-  return {readAs(inFile, column.type), column.type, CastMode::Assignment, column.name};
-}
-
-bool keepsOrder(const Cast& cast) {
-  return (cast.from.isNumber() && cast.to.isNumber()) ||
-         (cast.from.isTemporal() && cast.to.isTemporal()) ||
-         (cast.from.id == TypeId::Boolean && cast.to.id == TypeId::Boolean) ||
-         (cast.from.isText() && cast.to.id == TypeId::Varchar);
-}
-
-// Converts the bounds in a file's statistics to the column's type. Returns false if the cast fails
-// or does not preserve order.
-bool convertBounds(files::Statistics& statistics, const Cast& cast) {
-  if (!keepsOrder(cast)) return false;
-  if (cast.from.isText()) return true;
-  try {
-    statistics.least = applyCast(cast, statistics.least);
-    statistics.greatest = applyCast(cast, statistics.greatest);
-    return true;
-  } catch (const SQLException&) {
-    return false;
-  }
-}
-
-std::string boundOf(const Value& value, const DataType& type) {
-  std::string bound;
-  appendKeyPart(bound, boundsPartOf(type), value);
-  return bound;
-}
-
-bool hasAnyValue(const ParquetFile& file, std::size_t group, std::optional<std::size_t> field) {
-  return field && file.footer().statistics(group, *field).nulls != file.footer().groups()[group];
-}
-
-}  // namespace
-
-ColumnSource sourceInOwnFile(const ParquetFile& file, Column column) {
-  const ColumnId id = column.id;
-  ColumnSource source{std::move(column)};
-  source.field =
-      id == writeTimeColumn ? file.fieldNamed(archive_columns::writeTime) : file.fieldOf(id);
-  if (source.field) {
-    source.residuals = file.fieldNamed(archive_columns::residualOf(id));
-  } else if (!source.column.isKey()) {
-    source.field = file.fieldNamed(archive_columns::otherFields);
-    source.isAmongOtherFields = true;
-  }
-  return source;
-}
-
-ColumnSource sourceInForeignFile(const ParquetFile& file, Column column) {
-  const std::vector<files::Field>& fields = file.footer().fields();
-  auto field = std::ranges::find(fields, column.name, &files::Field::name);
-  if (field == fields.end()) {
-    field = std::ranges::find_if(fields, [&](const files::Field& each) {
-      return text::isValidUtf8(each.name) && text::toUpper(each.name) == text::toUpper(column.name);
-    });
-  }
-  const std::string name = quoteIfNeeded(column.name);
-  if (field == fields.end()) file.failDamaged(fmt::format("it has no column {}", name));
-  if (field->type.isNull())
-    file.failDamaged(fmt::format("its column {} has a type that Bennu lacks", name));
-  const Cast cast = castFor(field->type, column);
-  if (!canCast(cast.from, cast.to, cast.mode)) {
-    file.failDamaged(fmt::format("its column {} is {}, and the table's is {}", name,
-                                 field->type.toSql(), column.type.toSql()));
-  }
-  return {std::move(column), field - fields.begin()};
-}
-
-ColumnSource sourceOf(const ParquetFile& file, const Table& table, ColumnId column) {
-  const std::optional<std::size_t> position = table.layout.keyPosition(column);
-  if (table.hasRowStore() || !position)
-    return (file.isOwn() ? sourceInOwnFile : sourceInForeignFile)(file, table.column(column));
-  ColumnSource source{table.column(column)};
-  std::string_view key = std::string_view(file.record().first).substr(keyPrefixSize(table.layout));
-  for (const KeyPart& part : std::span(table.layout.key).first(*position + 1))
-    source.column.defaultValue = readKeyPart(key, part);
-  return source;
-}
-
-std::optional<ZoneMap> zoneMapOf(const ParquetFile& file, std::size_t group,
-                                 const ColumnSource& source) {
-  const DataType& type = source.column.type;
-  if (!source.field || source.isAmongOtherFields || type.isArray()) return std::nullopt;
-  files::Statistics statistics = file.footer().statistics(group, *source.field);
-  const std::uint64_t rows = file.footer().groups()[group];
-  const bool hasResiduals = hasAnyValue(file, group, source.residuals);
-  // A value outside Parquet's range is stored as NULL, so the statistics do not cover it.
-  if (hasResiduals && (type.id != TypeId::Timestamp || statistics.nulls != 0)) return std::nullopt;
-  if (statistics.nulls == rows) return ZoneMap{.nulls = rows};
-  if (statistics.least.isNull() || statistics.greatest.isNull() || rows < 2) return std::nullopt;
-  const DataType& inFile = file.footer().fields()[*source.field].type;
-  if (!file.isOwn() && !convertBounds(statistics, castFor(inFile, source.column)))
-    return std::nullopt;
-  if (hasResiduals) {
-    const auto latest = statistics.greatest.as<Timestamp>();
-    statistics.greatest.set(Timestamp(latest.seconds, latest.nanos + 999));
-  }
-
-  ZoneMap summary{.nulls = statistics.nulls.value_or(1)};
-  summary.bounds.low = boundOf(statistics.least, type);
-  trimBound(summary.bounds.low);
-  // Parquet's statistics ignore NaN, which sorts above every number, so a floating-point column
-  // gets no upper bound.
-  if (!inFile.isFloating()) summary.bounds.high = successorOf(boundOf(statistics.greatest, type));
-  return summary;
-}
 
 FileColumn::FileColumn(const ParquetFile& file, std::size_t group, const ColumnSource& source)
-    : file_(file), group_(group), source_(source), output_(source.column.type.physical()) {
-  if (source.field) fieldType_ = file.footer().fields()[*source.field].type;
+    : file_(file),
+      group_(group),
+      source_(source),
+      exact_((file.isOwn() ? source.column.type : source.cast.from).physical()),
+      output_(source.column.type.physical()) {
+  if (source.field) {
+    const files::Field& field = file.footer().fields()[*source.field];
+    fieldType_ = field.hasNullType ? source.cast.from : field.type;
+  }
   file.guarded([&] { detectConstant(); });
 }
 
@@ -153,8 +39,8 @@ void FileColumn::detectConstant() {
     return become(source_.column.defaultValue);
   hasResiduals_ = hasAnyValue(file_, group_, source_.residuals);
   const Physical physical = fieldType_.physical();
-  if (!file_.isOwn() || source_.isAmongOtherFields || fieldType_.isArray() ||
-      (physical != Physical::Int64 && physical != Physical::Bytes))
+  if (!file_.isOwn() || source_.isAmongOtherFields || source_.isSpelledOut ||
+      fieldType_.isArray() || (physical != Physical::Int64 && physical != Physical::Bytes))
     return;
   const files::Statistics statistics = file_.footer().statistics(group_, *source_.field);
   if (statistics.nulls == file_.footer().groups()[group_]) return become({});
@@ -165,13 +51,20 @@ void FileColumn::detectConstant() {
 
 Vector FileColumn::read(std::size_t first, std::size_t rows) {
   if (isConstant_) return output_.constantView();
+  if (source_.isSpelledOut) {
+    exact_.reset(rows);
+    for (std::size_t row = 0; row < rows; ++row) exact_.setNull(row);
+    return applyResiduals(source_.column.type, first);
+  }
   const bool isFirstBlock = !values_.reader;
   const files::Block block = readBlock(values_, *source_.field, first, rows);
   if (!file_.isOwn() && (isFirstBlock || !block.codes)) requireText(block.values);
   const Vector values = fieldType_.isArray() ? joinLists(block, rows)
                                              : vectorOf(values_, block, fieldType_.physical());
   if (source_.isAmongOtherFields) return pickField(values, rows);
-  return file_.isOwn() ? restoreExactValues(values, first, rows) : convert(values, rows);
+  if (file_.isOwn()) return restoreExactValues(values, source_.column.type, first, rows);
+  return convert(
+      hasResiduals_ ? restoreExactValues(values, source_.cast.from, first, rows) : values, rows);
 }
 
 files::Block FileColumn::readBlock(Stream& stream, std::size_t field, std::size_t first,
@@ -195,7 +88,7 @@ Vector FileColumn::vectorOf(Stream& stream, const files::Block& block, Physical 
 }
 
 void FileColumn::requireText(const files::Values& values) const {
-  if (!readAs(fieldType_, source_.column.type).scalarType().isText()) return;
+  if (!source_.cast.from.scalarType().isText()) return;
   const std::span texts(static_cast<const std::string_view*>(values.data), values.count);
   if (std::ranges::all_of(texts, text::isValidUtf8)) return;
   file_.failDamaged(
@@ -230,7 +123,7 @@ Vector FileColumn::pickField(const Vector& fields, std::size_t rows) {
 }
 
 Vector FileColumn::convert(const Vector& values, std::size_t rows) {
-  const Cast cast = castFor(fieldType_, source_.column);
+  const Cast& cast = source_.cast;
   const bool isSame = cast.from == cast.to && (cast.to.isNumber() || cast.to.isTemporal());
   if (isSame || isIdentity(cast)) return values;
   try {
@@ -238,26 +131,45 @@ Vector FileColumn::convert(const Vector& values, std::size_t rows) {
   } catch (const SQLException& error) {
     file_.failDamaged(error.getReason());
   }
+  if (source_.mustBeExact) requireExact(values, rows);
   return output_.view();
+}
+
+// Checks that the converted values in output_ convert back to `values`.
+void FileColumn::requireExact(const Vector& values, std::size_t rows) const {
+  const Cast& cast = source_.cast;
+  VectorBuffer back(cast.from.physical());
+  applyCast({cast.to, cast.from, CastMode::Explicit}, output_.view(), rows, back);
+  withPhysical(values.physical, [&]<typename T>() {
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (values.isNull(row) || isEqual<T>(values.at<T>(row), back.view().at<T>(row))) continue;
+      file_.failDamaged(fmt::format(
+          "its column {} has the value {}, which the table's {} would round. Create the table "
+          "again, so that it takes the type {}",
+          quoteIfNeeded(source_.column.name), describeValue(values.valueAt(row), cast.from),
+          cast.to.toSql(), cast.from.toSql()));
+    }
+  });
 }
 
 // Restores the exact values from a file that Bennu wrote. It applies the residuals, or, if the file
 // has none, strips the trailing zeros from a DECIMAL that has no declared scale.
-Vector FileColumn::restoreExactValues(const Vector& values, std::size_t first, std::size_t rows) {
-  const DataType& type = source_.column.type;
+Vector FileColumn::restoreExactValues(const Vector& values, const DataType& type, std::size_t first,
+                                      std::size_t rows) {
   const bool dropsZeros = !source_.residuals && type.id == TypeId::Decimal && mayHaveResidual(type);
   if (!hasResiduals_ && !dropsZeros) return values;
-  output_.reset();
-  output_.append(values, rows);
-  if (hasResiduals_) {
-    addResiduals(output_, type,
-                 vectorOf(residuals_, readBlock(residuals_, *source_.residuals, first, rows),
-                          Physical::Bytes));
-  } else {
-    for (Decimal& number : std::span(output_.data<Decimal>(), rows))
-      number = decimal::withoutTrailingZeros(number);
-  }
-  return output_.view();
+  exact_.reset();
+  exact_.append(values, rows);
+  if (hasResiduals_) return applyResiduals(type, first);
+  for (Decimal& number : std::span(exact_.data<Decimal>(), rows))
+    number = decimal::withoutTrailingZeros(number);
+  return exact_.view();
+}
+
+Vector FileColumn::applyResiduals(const DataType& type, std::size_t first) {
+  const files::Block block = readBlock(residuals_, *source_.residuals, first, exact_.size());
+  addResiduals(exact_, type, vectorOf(residuals_, block, Physical::Bytes));
+  return exact_.view();
 }
 
 }  // namespace bennu

@@ -16,6 +16,8 @@ std::atomic<const Library*>& installed() {
 
 void install(const Library& library) { installed() = &library; }
 
+bool isInstalled() { return installed() != nullptr; }
+
 const Library& library() {
   if (const Library* current = installed()) return *current;
   fail(ErrorCode::NotSupported,

@@ -40,13 +40,16 @@ struct Field {
   static constexpr int noId = -1;
 
   std::string name;
-  // The type of the values, or TypeId::Null if Bennu has no matching type. A TIMESTAMP is written
-  // in microseconds, and a DECIMAL must have a precision and a scale.
+  // The type of the values. A struct, a map or a nested list is JSON. A TIMESTAMP is written in
+  // microseconds, and a DECIMAL must have a precision and a scale to be written.
   DataType type;
   int id = noId;
   bool isNullable = true;
   // Whether a DATE field is stored as timestamps in milliseconds, rather than as days.
   bool isTimestamp = false;
+  // Whether the values, or a list's elements, have Parquet's null type, so that `type` is
+  // arbitrary.
+  bool hasNullType = false;
 };
 
 // A flat array of a field's values, or of its elements if it is an ARRAY. The layout is the same as
@@ -174,6 +177,7 @@ class Library {
 // Makes the library available to the engine. `library` must never be destroyed.
 BENNU_API void install(const Library& library);
 
+[[nodiscard]] bool isInstalled();
 // Returns the installed library. If there is none, throws NotSupported with a message that says
 // what to link.
 const Library& library();

@@ -11,6 +11,7 @@
 #include "base/types/key_codec.h"
 #include "base/types/value_text.h"
 #include "storage/codec/row_key.h"
+#include "storage/parquet/lake_formats.h"
 
 namespace bennu {
 namespace {
@@ -136,12 +137,15 @@ std::vector<FoundFile> findFiles(const std::string& folder, const Cancellation& 
   std::vector<FoundFile> files;
   try {
     if (fs::is_regular_file(folder)) return {{.bytes = fs::file_size(folder)}};
+    requireOutsideLoggedTable(folder);
     fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
     for (; entry != fs::end(entry); ++entry) {
       cancellation.check();
       if (isIgnored(entry->path().filename())) {
         entry.disable_recursion_pending();
-      } else if (!entry->is_directory()) {
+      } else if (entry->is_directory()) {
+        requireNoLogIn(entry->path());
+      } else {
         files.push_back(describe(*entry, folder));
       }
     }

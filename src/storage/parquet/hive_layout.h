@@ -41,7 +41,7 @@ struct FoundFile {
 
 [[nodiscard]] std::vector<FoundFile::Level> levelsOf(const std::filesystem::path& file);
 // Lists the files under `folder` in path order, without markers and hidden files. Throws Io if the
-// folder does not exist or cannot be listed.
+// folder does not exist or cannot be listed, and NotSupported if a log says which files are live.
 [[nodiscard]] std::vector<FoundFile> findFiles(const std::string& folder,
                                                const Cancellation& cancellation);
 // Returns the value that a file's path assigns to a column, or nullopt if the path has no level for

@@ -1,5 +1,6 @@
 #include "storage/parquet/parquet_file.h"
 
+#include <sys/stat.h>
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -15,6 +16,14 @@ namespace {
 [[noreturn]] void failUnreadable(const std::filesystem::path& path, std::string_view reason) {
   fail(ErrorCode::Corruption, "The Parquet file {} cannot be read: {}.", path.string(),
        text::trimRight(reason, ". \n"));
+}
+
+// Returns text that changes whenever the file is written or replaced.
+std::string stampOf(const std::filesystem::path& path) {
+  struct stat status{};
+  ::stat(path.c_str(), &status);
+  return fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size,
+                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 template <typename Test>
@@ -65,8 +74,8 @@ std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view by
   const std::scoped_lock lock(mutex_);
   for (; bytes_ > maxBytes_ && !entries_.empty(); entries_.erase(entries_.begin()))
     bytes_ -= bytes_ / entries_.size();
-  bytes_ += bytes.size();
-  return entries_[key] = entry;
+  if (entries_.try_emplace(key, entry).second) bytes_ += bytes.size();
+  return entry;
 }
 
 std::string readFooter(const InputFile& file) {
@@ -88,22 +97,46 @@ std::string readFooter(const InputFile& file) {
 
 ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, FileRecord record,
                          FooterCache& footers)
-    : record_(std::move(record)), system_(system), path_(std::move(path)) {
-  const InputFile file(system_, path_);
-  if (isOwn() && file.size() != record_.bytes)
+    : record_(std::move(record)),
+      system_(system),
+      path_(std::move(path)),
+      stamp_(isOwn() ? "" : stampOf(path_)) {
+  const std::unique_ptr<InputFile> file = open();
+  if (isOwn() && file->size() != record_.bytes)
     failDamaged(
-        fmt::format("it has {} bytes, and was written with {}", file.size(), record_.bytes));
-  record_.bytes = file.size();
-  const std::string bytes = readFooter(file);
+        fmt::format("it has {} bytes, and was written with {}", file->size(), record_.bytes));
+  record_.bytes = file->size();
+
+  const std::string bytes = readFooter(*file);
+  requireUnchanged();
   if (isOwn() && hashBytes(bytes) != record_.footerHash)
     failDamaged("its footer is not the one that was written");
   parsed_ = guarded([&] { return footers.parse(bytes, isOwn()); });
 }
 
+std::unique_ptr<InputFile> ParquetFile::open() const {
+  try {
+    return std::make_unique<InputFile>(system_, path_);
+  } catch (const SQLException&) {
+    if (!isOwn() || !system_.exists(hiddenPathOf(path_))) throw;
+    return std::make_unique<InputFile>(system_, hiddenPathOf(path_));
+  }
+}
+
+// Bennu's own files need no such check, because all of their bytes are verified.
+void ParquetFile::requireUnchanged() const {
+  if (!isOwn() && stampOf(path_) != stamp_) failDamaged("it changed while it was being read");
+}
+
 void ParquetFile::read(std::uint64_t offset, std::span<char> out) const {
-  const InputFile file(system_, path_);
-  if (file.size() != record_.bytes) failDamaged("it changed while it was being read");
-  file.read(offset, out);
+  const std::unique_ptr<InputFile> file = open();
+  if (file->size() != record_.bytes) failDamaged("it changed while it was being read");
+  file->read(offset, out);
+  requireUnchanged();
+}
+
+std::filesystem::path hiddenPathOf(const std::filesystem::path& path) {
+  return path.parent_path() / ('.' + path.filename().string() + ".tmp");
 }
 
 std::uint64_t ParquetFile::rows() const {

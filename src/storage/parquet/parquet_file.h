@@ -103,9 +103,13 @@ class ParquetFile final : public files::ByteSource {
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<InputFile> open() const;
+  void requireUnchanged() const;
+
   FileRecord record_;
   FileSystem system_;
   std::filesystem::path path_;
+  std::string stamp_;  // Identifies the version of another program's file.
   std::shared_ptr<const FooterCache::Entry> parsed_;
 };
 
@@ -113,5 +117,9 @@ using ParquetFilePtr = std::shared_ptr<const ParquetFile>;
 
 // Returns the bytes of a file's footer. Throws Corruption if the file has no Parquet footer.
 [[nodiscard]] std::string readFooter(const InputFile& file);
+
+// Returns the name that a file has while it is being written, and while it waits for its last
+// readers. Other programs ignore a file of that name.
+[[nodiscard]] std::filesystem::path hiddenPathOf(const std::filesystem::path& path);
 
 }  // namespace bennu

@@ -5,6 +5,7 @@
 #include "base/common/text.h"
 #include "base/types/array_value.h"
 #include "base/types/calendar.h"
+#include "base/types/cast.h"
 #include "base/types/decimal_math.h"
 #include "base/types/value_text.h"
 #include "storage/codec/row_value.h"
@@ -48,6 +49,10 @@ bool mayHaveResidual(const DataType& type) {
   return type.scalarType().id == TypeId::Timestamp || isUnconstrainedDecimal(type.scalarType());
 }
 
+bool fitsInMicroseconds(const Timestamp& instant) {
+  return instant.seconds >= -maxSeconds && instant.seconds <= maxSeconds;
+}
+
 void addResiduals(VectorBuffer& values, const DataType& type, const Vector& residuals) {
   const Column whole{.type = type};
   for (std::size_t row = 0; row < values.size(); ++row) {
@@ -64,14 +69,16 @@ void addResiduals(VectorBuffer& values, const DataType& type, const Vector& resi
   }
 }
 
-ColumnBuffer::ColumnBuffer(const DataType& type, std::string name, bool keepsResiduals)
+ColumnBuffer::ColumnBuffer(const DataType& type, const DataType& typeInFile, std::string name,
+                           bool keepsResiduals)
     : type_(type),
-      stored_(parquetTypeOf(type).scalarType()),
+      stored_(typeInFile.scalarType()),
       name_(std::move(name)),
       keepsResiduals_(keepsResiduals),
       values_(stored_.physical()) {}
 
 void ColumnBuffer::append(const Vector& values, std::size_t count) {
+  if (stored_.isText() && mayHaveResidual(type_)) return appendAsText(values, count);
   if (type_.isArray()) {
     for (std::size_t row = 0; row < count; ++row) appendArray(values, row);
     return;
@@ -86,37 +93,47 @@ void ColumnBuffer::append(const Vector& values, std::size_t count) {
   }
 }
 
-void ColumnBuffer::appendArray(const Vector& arrays, std::size_t row) {
-  const std::size_t first = values_.size();
+void ColumnBuffer::appendAsText(const Vector& values, std::size_t count) {
+  VectorBuffer texts(Physical::Bytes);
+  applyCast({type_, typeInFile()}, values, count, texts);
+  if (!type_.isArray()) values_.append(texts.view(), count);
+  for (std::size_t row = 0; row < count; ++row) {
+    if (type_.isArray()) appendElements(texts.view(), row, typeInFile());
+    addResidual(values.isNull(row) ? Fit::Exact : Fit::NeedsWhole, 0, values, row);
+  }
+}
+
+void ColumnBuffer::appendElements(const Vector& arrays, std::size_t row, const DataType& type) {
   if (!arrays.isNull(row)) {
-    const VectorBuffer elements = arrays::decode(arrays.at<std::string_view>(row), type_);
+    const VectorBuffer elements = arrays::decode(arrays.at<std::string_view>(row), type);
     for (std::size_t i = 0; i < elements.size(); i += batchRows)
       values_.append(elements.view(i), std::min(batchRows, elements.size() - i));
   }
   listEnds_.push_back(static_cast<std::uint32_t>(values_.size()));
   listNulls_.push_back(arrays.isNull(row));
+}
 
-  bool isExact = true;
+void ColumnBuffer::appendArray(const Vector& arrays, std::size_t row) {
+  const std::size_t first = values_.size();
+  appendElements(arrays, row, type_);
+  Fit worst = Fit::Exact;
   for (std::size_t i = first; i < values_.size(); ++i) {
     std::uint64_t detail = 0;
     const Fit outcome = fit(i, detail);
     // An array element has no scale of its own to preserve.
-    isExact &=
-        outcome == Fit::Exact || (outcome == Fit::LacksDetail && stored_.id == TypeId::Decimal);
+    if (outcome != Fit::LacksDetail || stored_.id != TypeId::Decimal)
+      worst = std::max(worst, outcome);
   }
-  addResidual(isExact ? Fit::Exact : Fit::Inexact, 0, arrays, row);
+  addResidual(worst == Fit::LacksDetail ? Fit::NeedsWhole : worst, 0, arrays, row);
 }
 
-// Replaces a value with the nearest one that Parquet can hold, or with NULL if it is out of range.
+// Replaces a value with the form that it has in the file, if it fits.
 // If the result is LacksDetail, `detail` holds the nanoseconds or the scale that was lost.
 ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   if (values_.isNull(row)) return Fit::Exact;
   if (stored_.id == TypeId::Timestamp) {
     Timestamp& instant = values_.data<Timestamp>()[row];
-    if (instant.seconds > maxSeconds || instant.seconds < -maxSeconds) {
-      values_.setNull(row);
-      return Fit::Inexact;
-    }
+    if (!fitsInMicroseconds(instant)) return Fit::DoesNotFit;
     detail = instant.nanos % nanosPerMicro;
     instant.nanos -= instant.nanos % nanosPerMicro;
     return detail == 0 ? Fit::Exact : Fit::LacksDetail;
@@ -128,27 +145,26 @@ ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
       decimal::hasAtMostDigits(number.unscaled(), stored_.length))
     return Fit::Exact;
   const std::optional<Decimal> fitted = decimal::fit(number, stored_.length, stored_.scale);
-  fitted ? values_.set(row, *fitted) : values_.setNull(row);
-  if (!fitted || (number.scale() > stored_.scale && *fitted != number)) return Fit::Inexact;
+  if (!fitted || (number.scale() > stored_.scale && *fitted != number)) return Fit::DoesNotFit;
+  values_.set(row, *fitted);
   detail = number.scale();
   return isBare && keepsResiduals_ ? Fit::LacksDetail : Fit::Exact;
 }
 
 void ColumnBuffer::addResidual(Fit fit, std::uint64_t detail, const Vector& values,
                                std::size_t row) {
-  if (!keepsResiduals_) {
-    if (fit == Fit::Exact) return;
+  if (fit == Fit::DoesNotFit || (fit != Fit::Exact && !keepsResiduals_)) {
     fail(ErrorCode::ValueTooLarge, "The value {} of {} does not fit Parquet, where it is {}.",
          describeValue(values.valueAt(row), type_), name_,
          stored_.id == TypeId::Decimal ? stored_.toSql() : "a count of microseconds");
   }
-  if (!mayHaveResidual(type_)) return;
+  if (!keepsResiduals_ || !mayHaveResidual(type_)) return;
   const std::size_t position = residuals_.size();
   residuals_.resize(position + 1);
   if (fit == Fit::Exact) return residuals_.setNull(position);
-  residual_.assign(1, fit == Fit::Inexact ? wholeMark : detailMark);
-  fit == Fit::Inexact ? appendField(residual_, ColumnId(), values, row)
-                      : appendVarint(residual_, detail);
+  residual_.assign(1, fit == Fit::NeedsWhole ? wholeMark : detailMark);
+  fit == Fit::NeedsWhole ? appendField(residual_, ColumnId(), values, row)
+                         : appendVarint(residual_, detail);
   residuals_.set(position, std::string_view(residual_));
 }
 
@@ -192,7 +208,8 @@ std::string freeFieldName(std::span<const files::Field> earlier, const std::stri
 
 void requireFitForParquet(const Column& column, const Vector& values, std::size_t count) {
   if (mayHaveResidual(column.type))
-    ColumnBuffer(column.type, quoteIfNeeded(column.name), /*keepsResiduals=*/false)
+    ColumnBuffer(column.type, parquetTypeOf(column.type), quoteIfNeeded(column.name),
+                 /*keepsResiduals=*/false)
         .append(values, count);
 }
 

@@ -13,6 +13,7 @@ namespace bennu {
 // Returns the type with which a column of `type` is written to Parquet.
 [[nodiscard]] DataType parquetTypeOf(const DataType& type);
 [[nodiscard]] bool mayHaveResidual(const DataType& type);
+[[nodiscard]] bool fitsInMicroseconds(const Timestamp& instant);
 
 // Restores the exact values of a column of `type` by applying their residuals.
 void addResiduals(VectorBuffer& values, const DataType& type, const Vector& residuals);
@@ -20,9 +21,15 @@ void addResiduals(VectorBuffer& values, const DataType& type, const Vector& resi
 // Buffers one column of a row group until it is written to a file.
 class ColumnBuffer {
  public:
-  // If `keepsResiduals` is false, append() throws ValueTooLarge, naming the column, for a value
-  // that Parquet cannot hold exactly. Losing a DECIMAL's trailing zeros is not an error.
-  ColumnBuffer(const DataType& type, std::string name, bool keepsResiduals);
+  // append() throws ValueTooLarge, naming the column, for a value that `typeInFile` cannot hold.
+  // Losing a DECIMAL's trailing zeros is not an error, and with `keepsResiduals` nor is losing
+  // nanoseconds. `typeInFile` may be text, which needs `keepsResiduals`.
+  ColumnBuffer(const DataType& type, const DataType& typeInFile, std::string name,
+               bool keepsResiduals);
+
+  [[nodiscard]] DataType typeInFile() const {
+    return type_.isArray() ? DataType::arrayOf(stored_) : stored_;
+  }
 
   void append(const Vector& values, std::size_t count);
   void clear();
@@ -34,8 +41,12 @@ class ColumnBuffer {
   [[nodiscard]] files::Block residuals() const;
 
  private:
-  enum class Fit : std::uint8_t { Exact, LacksDetail, Inexact };
+  // Says what the residual must add to the value in the file: nothing, a detail, or the whole
+  // value.
+  enum class Fit : std::uint8_t { Exact, LacksDetail, NeedsWhole, DoesNotFit };
 
+  void appendAsText(const Vector& values, std::size_t count);
+  void appendElements(const Vector& arrays, std::size_t row, const DataType& type);
   void appendArray(const Vector& arrays, std::size_t row);
   [[nodiscard]] Fit fit(std::size_t row, std::uint64_t& detail);
   void addResidual(Fit fit, std::uint64_t detail, const Vector& values, std::size_t row);

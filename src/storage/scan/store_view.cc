@@ -61,6 +61,7 @@ std::string_view StoreView::find(std::string_view key, std::string& scratch) con
   std::string spilled;
   const std::optional<PendingRow> row = pending.find(key, spilled);
   if (!row) return findStored(key, scratch);
+  if (row->kind == WriteKind::Delete) return {};
   std::string stored;
   const std::string_view value =
       row->kind == WriteKind::Upsert

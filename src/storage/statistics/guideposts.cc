@@ -101,7 +101,7 @@ Guideposts Guideposts::thinned(std::uint64_t width) const {
 }
 
 Guideposts Guideposts::ofSize(const DataSize& total) {
-  return pack({.total = total, .collectedAt = currentTimeMillis()}, {}, "");
+  return pack({.total = total, .collectedAt = wallClockMillis()}, {}, "");
 }
 
 void GuidepostBuilder::addPost(std::string_view key) {
@@ -132,7 +132,7 @@ void GuidepostBuilder::append(const GuidepostBuilder& later) {
 }
 
 Guideposts GuidepostBuilder::finish(std::uint64_t familyBytes) const {
-  return Guideposts::pack({0, total_, currentTimeMillis(), familyBytes, leadingValues_}, entries_,
+  return Guideposts::pack({0, total_, wallClockMillis(), familyBytes, leadingValues_}, entries_,
                           keys_);
 }
 

@@ -48,6 +48,8 @@ CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpr
                                std::size_t chunkRows)
     : storage_(storage),
       bindExpressions_(bindExpressions),
+      clock_(storage),
+      droppedPosition_(storage, {records::droppedPosition}, /*stride=*/0, Durability::Process),
       files_(storage, chunkRows),
       sequences_(storage) {
   std::map<std::string, KeySpacePtr> keySpaces = storage.takeOpenedKeySpaces();
@@ -78,12 +80,13 @@ CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpr
   }
   if (!storage.options().isReadOnly) {
     for (const auto& [name, orphan] : keySpaces) storage.dropKeySpace(*orphan);
-    files_.discardAllBut(listedFiles);
+    files_.retireAllBut(listedFiles);
   }
   current_ = version;
 }
 
 CatalogManager::~CatalogManager() {
+  clock_.storeIfBehind(0);
   files_.discardRetired();
   for (const auto& [id, state] : current_->states) {
     state->deletedUntil.storeExactValue();
@@ -103,8 +106,8 @@ std::shared_ptr<Store> CatalogManager::openStore(const Table& table, StoreId id,
     keySpace->family().setCompression(table.options.compression);
   }
   if (table.layout.ranges) keySpace->honourRangeDeletions();
-  auto store =
-      std::make_shared<Store>(storage_, files_, id, std::move(keySpace), std::move(segments));
+  auto store = std::make_shared<Store>(storage_, clock_, files_, id, std::move(keySpace),
+                                       std::move(segments));
   if (std::string packed;
       storage_.metadata().get(records::keyOf(records::guideposts, id), nullptr, packed)) {
     store->setGuideposts(std::make_shared<const Guideposts>(std::move(packed)));

@@ -13,8 +13,10 @@
 #include "storage/kv/foreign_store.h"
 #include "storage/kv/ingestion.h"
 #include "storage/kv/storage.h"
+#include "storage/kv/watermark.h"
 #include "storage/locks/lock_manager.h"
 #include "storage/table/catalog_version.h"
+#include "storage/table/database_clock.h"
 
 namespace bennu {
 
@@ -29,6 +31,9 @@ class CatalogManager final : public TableDefinitions {
   ~CatalogManager() override;
 
   [[nodiscard]] Storage& storage() const { return storage_; }
+  [[nodiscard]] DatabaseClock& clock() { return clock_; }
+  // Returns the highest position of any change stream that has been dropped.
+  [[nodiscard]] Watermark& droppedPosition() { return droppedPosition_; }
   [[nodiscard]] FileRegistry& files() { return files_; }
   [[nodiscard]] StoredExpressionBinder expressionBinder() const { return bindExpressions_; }
   [[nodiscard]] LockManager& locks() { return locks_; }
@@ -76,6 +81,8 @@ class CatalogManager final : public TableDefinitions {
 
   Storage& storage_;
   StoredExpressionBinder bindExpressions_;
+  DatabaseClock clock_;
+  Watermark droppedPosition_;
   FileRegistry files_;
   Sequences sequences_;
   ForeignStores foreignStores_;

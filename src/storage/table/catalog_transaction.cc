@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/common/clock.h"
 #include "storage/files/file_list.h"
 
 namespace bennu {
@@ -142,7 +141,7 @@ void CatalogTransaction::publish(WriteBatch& batch, absl::FunctionRef<void()> wr
   newStores_.clear();
 
   if (hasDurableChanges()) {
-    manager_.publish(draft, state_->changed, state_->time.value_or(currentTimeMillis()), batch,
+    manager_.publish(draft, state_->changed, state_->time.value_or(manager_.clock().now()), batch,
                      write);
   } else {
     write();

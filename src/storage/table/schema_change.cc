@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "base/common/clock.h"
-
 namespace bennu {
 namespace {
 
@@ -28,7 +26,7 @@ std::set<OwnedName> namesTakenBy(const Table* table) {
 
 SchemaChange::SchemaChange(CatalogTransaction& transaction, Writers writers,
                            std::optional<std::int64_t> time)
-    : transaction_(transaction), writers_(writers), time_(time.value_or(currentTimeMillis())) {
+    : transaction_(transaction), writers_(writers), time_(time.value_or(now())) {
   const CatalogVersionPtr published = transaction.manager().current();
   before_ = transaction.over(published);
   draft_ = std::make_shared<CatalogVersion>(*before_);
@@ -137,7 +135,7 @@ TablePtr SchemaChange::replace(Table table) {
 }
 
 TablePtr SchemaChange::put(Table table) {
-  table.lastDdlTime = currentTimeMillis();
+  table.lastDdlTime = now();
   if (const TablePtr earlier = counterpartIn(before_->catalog, table))
     table.sequenceNumber = earlier->sequenceNumber + 1;
   return replace(std::move(table));
@@ -153,6 +151,8 @@ void SchemaChange::remove(const Table& table) {
   lockForReplacing(&table, nullptr);
   if (table.is<ViewDefinition>())
     return draft_->catalog.changedViews().set(table.ownedName(), nullptr);
+  if (table.is<StreamDefinition>())
+    transaction_.manager().droppedPosition().raiseTo(draft_->state(table).lastPosition.value());
   noteChanged(table);
   draft_->catalog.remove(table.id);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "storage/table/catalog_manager.h"
 #include "storage/table/catalog_transaction.h"
 
 namespace bennu {
@@ -32,7 +33,9 @@ class SchemaChange {
   [[nodiscard]] const CatalogVersionPtr& before() const { return before_; }
   [[nodiscard]] CatalogVersionPtr draft() const { return draft_; }
   [[nodiscard]] const Catalog& catalog() const { return draft_->catalog; }
+  // time() is the time that the change is dated. It differs from now() under CurrentSCN.
   [[nodiscard]] std::int64_t time() const { return time_; }
+  [[nodiscard]] std::int64_t now() const { return transaction_.manager().clock().now(); }
   // Returns the tables that this change has added, changed or removed.
   [[nodiscard]] const std::set<TableId>& changedTables() const { return changedTables_; }
 

@@ -14,6 +14,7 @@
 #include "storage/files/file_set.h"
 #include "storage/kv/key_space.h"
 #include "storage/statistics/guideposts.h"
+#include "storage/table/database_clock.h"
 #include "storage/table/deleted_ranges.h"
 #include "storage/table/index_build_state.h"
 
@@ -24,14 +25,16 @@ namespace bennu {
 class Store {
  public:
   // `segments` is null if the store has no key space for segments.
-  Store(Storage& storage, FileRegistry& registry, StoreId id, KeySpacePtr keySpace,
-        KeySpacePtr segments)
-      : keySpace_(std::move(keySpace)),
+  Store(Storage& storage, DatabaseClock& clock, FileRegistry& registry, StoreId id,
+        KeySpacePtr keySpace, KeySpacePtr segments)
+      : clock_(clock),
+        keySpace_(std::move(keySpace)),
         chunks_(storage, id, std::move(segments),
                 keySpace_->isShared() ? Placement::Shared : Placement::Own),
         files_(registry) {}
 
   [[nodiscard]] const KeySpace& keySpace() const { return *keySpace_; }
+  [[nodiscard]] DatabaseClock& clock() const { return clock_; }
   [[nodiscard]] ChunkSet& chunks() { return chunks_; }
   [[nodiscard]] FileSet& files() { return files_; }
   [[nodiscard]] DeletedRanges& deletedRanges() { return deletedRanges_; }
@@ -81,11 +84,13 @@ class Store {
   [[nodiscard]] std::uint64_t estimateStoredRows() const {
     constexpr std::uint64_t usualRowBytes = 64;
     const DataSize total = guideposts()->summary().total;
-    const std::uint64_t rowBytes = total.rows > 0 ? total.bytes / total.rows : usualRowBytes;
+    const std::uint64_t rowBytes =
+        total.rows > 0 ? std::max<std::uint64_t>(total.bytes / total.rows, 1) : usualRowBytes;
     return std::max(total.rows + changedBytes_ / rowBytes, chunks_.forScan()->sealedRows);
   }
 
  private:
+  DatabaseClock& clock_;
   KeySpacePtr keySpace_;
   ChunkSet chunks_;
   FileSet files_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "storage/codec/row_key.h"
 #include "storage/table/store.h"
 
 namespace bennu {
@@ -16,6 +17,8 @@ StoreBatch::Target& StoreBatch::targetOf(Store& store) {
 
 void StoreBatch::write(Store& store, std::string_view key, std::string_view value) {
   value.empty() ? batch_.remove(store.keySpace(), key) : batch_.put(store.keySpace(), key, value);
+
+  if (key.front() == tombstoneSpace) return;
 
   Target& target = targetOf(store);
   target.bytes += key.size() + value.size();

@@ -7,10 +7,10 @@
 
 namespace bennu {
 
-// Deletes a table's expired rows, with their index entries and earlier versions, in small commits.
-// Readers already skip those rows, so this only frees their space and reports them to the change
-// stream. It skips the rows that a transaction has locked. Returns a time before which none of the
-// remaining rows can expire by age.
+// Deletes a table's expired rows, with their index entries and earlier versions, and its lapsed
+// tombstones. Readers already skip those rows, so this only frees their space and reports them to
+// the change stream. It skips the rows that a transaction has locked. Returns a time before which
+// none of the remaining rows can expire by age.
 std::int64_t removeExpiredRows(CatalogManager& catalogManager, MemoryBudget& budget,
                                WorkerPool& pool, const TablePtr& table,
                                const Cancellation& cancellation);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <exception>
 
-#include "base/common/clock.h"
 #include "storage/tiers/expiry.h"
+#include "storage/write_set/tombstones.h"
 
 namespace bennu {
 namespace {
@@ -15,8 +15,9 @@ constexpr std::int64_t pauseToWorkRatio = 50;
 
 // Returns the minimum pause between passes, in milliseconds. A pause of an eighth of the TTL keeps
 // expired rows to about an eighth of the space.
-std::int64_t minimumPause(const TimeToLive& ttl) {
-  return ttl.seconds > 0 ? ttl.millis() / 8 : minute;
+std::int64_t minimumPause(const Table& table) {
+  if (!table.ttl) return std::max(tombstoneLifetimeOf(table) / 8, minute);
+  return table.ttl->seconds > 0 ? table.ttl->millis() / 8 : minute;
 }
 
 }  // namespace
@@ -28,9 +29,9 @@ void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
     return !table || table->definedAt != visit.second.definedAt;
   });
   for (const auto& [name, table] : version.catalog.tables()) {
-    if (!table->ttl) continue;
-    const std::int64_t start = currentTimeMillis();
-    const std::int64_t rest = minimumPause(*table->ttl);
+    if (!table->ttl && table->rowTsColumn == 0) continue;
+    const std::int64_t start = catalogManager_.clock().now();
+    const std::int64_t rest = minimumPause(*table);
     Visit& visit = visits_.try_emplace(table->id, table->definedAt, start + std::min(rest, minute))
                        .first->second;
     if (start < visit.due) continue;
@@ -39,7 +40,7 @@ void ExpirySchedule::removeWhatIsDue(const CatalogVersion& version,
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // Readers skip expired rows anyway, and UPDATE STATISTICS reports the error.
     }
-    const std::int64_t end = currentTimeMillis();
+    const std::int64_t end = catalogManager_.clock().now();
     visit.due = std::max(visit.due, end + std::max(rest, (end - start) * pauseToWorkRatio));
   }
 }

@@ -4,7 +4,6 @@
 #include <list>
 #include <utility>
 
-#include "base/common/clock.h"
 #include "storage/codec/row_history.h"
 #include "storage/files/file_writer.h"
 #include "storage/index/entry_sort.h"
@@ -84,10 +83,24 @@ class TierChange {
       finish(*writer);
       total += count;
     });
-    point_.second = nullptr;
     resources_.cancellation.check();
     return total;
   }
+
+  [[nodiscard]] ChosenTypes chooseTypes() const {
+    ArchiveTypes types(*start_.table);
+    RowCursor rows(start_.store(), start_.table->layout, point_.second.get(), Direction::Forward,
+                   /*fillsCache=*/false);
+    std::uint64_t count = 0;
+    for (bool more = rows.start(spanOfRange(start_.range->id)); more; more = rows.step()) {
+      if (++count % batchRows == 0) resources_.cancellation.check();
+      types.add(rows.key(), rows.value());
+    }
+    return types.finish();
+  }
+
+  // The snapshot would keep the rows or the files that the change removes.
+  void releaseSnapshot() { point_.second = nullptr; }
 
   // Records the range's new tier in `change`.
   void record(SchemaChange& change, std::uint64_t rows) const {
@@ -119,7 +132,7 @@ void removeRange(SchemaChange& change, Table& table, RangeId range) {
   Ranges ranges = *table.layout.ranges;
   std::erase_if(ranges.list, [&](const Range& each) { return each.id == range; });
   table.setRanges(std::move(ranges));
-  table.purgedUntil = currentTimeMillis();
+  table.purgedUntil = change.now();
 }
 
 void dropRange(const BuildResources& resources, TableId table, RangeId range) {
@@ -173,19 +186,33 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
   TierChange move(resources, ResolvedRange(catalogManager.current(), table, range),
                   /*archives=*/true);
   const ResolvedRange& start = move.start();
-  NewFiles files(catalogManager.files());
+  std::optional<NewFiles> files;
   std::mutex recordsMutex;
   std::vector<FileRecord> records;
-  const std::uint64_t rows = move.copyRows(
-      [&] {
-        return std::make_unique<FileWriter>(*start.table, files, resources.budget,
-                                            currentTimeMillis());
-      },
-      [&](FileWriter& writer) {
-        std::vector<FileRecord> written = writer.finish();
-        const std::scoped_lock lock(recordsMutex);
-        std::ranges::move(written, std::back_inserter(records));
-      });
+  const auto writeFiles = [&](const ChosenTypes& types) {
+    files.emplace(catalogManager.files());
+    records.clear();
+    return move.copyRows(
+        [&] {
+          return std::make_unique<FileWriter>(*start.table, *files, resources.budget,
+                                              catalogManager.clock().now(), types);
+        },
+        [&](FileWriter& writer) {
+          std::vector<FileRecord> written = writer.finish();
+          const std::scoped_lock lock(recordsMutex);
+          std::ranges::move(written, std::back_inserter(records));
+        });
+  };
+
+  // Nearly all values fit the usual types, so the rows are read an extra time only if some do not.
+  std::uint64_t rows = 0;
+  try {
+    rows = writeFiles({});
+  } catch (const SQLException& error) {
+    if (!hasCode(error, ErrorCode::ValueTooLarge)) throw;
+    rows = writeFiles(move.chooseTypes());
+  }
+  move.releaseSnapshot();
 
   StandaloneChange change(resources, [&](SchemaChange& draft) { move.record(draft, rows); });
   Store* const store = &start.store();
@@ -195,7 +222,7 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
   for (const FileRecord& record : records)
     change.batch().put(store->keySpace(), record.key(), record.value());
   store->files().add(*start.table, records);
-  files.keep();
+  files->keep();
   loader.commit([&](Ingestion& none) { change.publish(none); });
   noteRangeDeleted(catalogManager, *start.version, start.table->layout, spanOfRange(range));
   return rows;
@@ -211,6 +238,7 @@ std::uint64_t restoreRange(const BuildResources& resources, TableId table, Range
   const std::uint64_t rows = move.copyRows(
       [&] { return std::make_unique<Ingestion::Writer>(ingestion, store.keySpace()); },
       [](Ingestion::Writer& writer) { writer.finish(); });
+  move.releaseSnapshot();
   const std::uint64_t bytes = ingestion.bytesAdded();
 
   StandaloneChange change(resources, [&](SchemaChange& draft) { move.record(draft, rows); });

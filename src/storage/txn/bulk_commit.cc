@@ -14,7 +14,8 @@
 namespace bennu {
 namespace {
 
-// One sort for each store other than the table's own: its indexes, history and change stream.
+// One sort for each of a table's indexes, its history and its change stream. The table's own store
+// has one for its tombstones.
 using IndexSorts = std::map<Store*, ExternalSort>;
 
 void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
@@ -37,7 +38,8 @@ class PartCommit final : public RowSink {
   }
 
   void write(Store& store, std::string_view key, std::string_view value) override {
-    &store == &store_ ? rows_.add(key, value) : entries_.at(&store).add(key, value);
+    &store == &store_&& key.front() != tombstoneSpace ? rows_.add(key, value)
+                                                      : entries_.at(&store).add(key, value);
   }
 
   // Returns the number of rows that were skipped because their ROW_TS was stale.
@@ -118,7 +120,7 @@ std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVer
   Store& store = version.store(table.layout);
   IndexSorts indexSorts;
   for (Store* written : storesOf(version, table)) {
-    if (written != &store) indexSorts.try_emplace(written, sorting);
+    if (written != &store || table.rowTsColumn != 0) indexSorts.try_emplace(written, sorting);
   }
   for (const RowLayout* layout : table.completeLayouts()) {
     if (table.hasRowStore()) loader.sampleKeysIfEmpty(version.store(*layout), *layout);

@@ -20,6 +20,7 @@ ChangeRecorder::ChangeRecorder(const CatalogVersion& version, const Table& table
   stream_ = version.catalog.findTable(table.streamId);
   changes_ = &version.store(stream_->layout);
   positions_ = &version.state(*stream_).lastPosition;
+  positions_->raiseTo(stream_->as<StreamDefinition>().startsAfter);
 }
 
 std::optional<HistoryHead> ChangeRecorder::headOf(std::string_view key) const {

@@ -131,8 +131,9 @@ class Commit {
     const bool syncsNow = changesCatalog || (needsSync && !syncsLater_);
     const std::forward_list<CommitTracker::Commit> tracked = track(*version);
     catalog_.publish(batch.records(), [&] {
-      if (!batch.records().empty())
-        batch.commit(storage_, syncsNow ? Durability::Disk : Durability::Process);
+      if (batch.records().empty()) return;
+      transaction_.catalogManager().clock().addTo(batch.records());
+      batch.commit(storage_, syncsNow ? Durability::Disk : Durability::Process);
     });
     syncsLater_ &= !batch.records().empty();
     return true;
@@ -215,6 +216,7 @@ class Commit {
     WriteBatch records;
     for (const RangeDeletion& deletion : deletions) deletion.addTo(loader, records, catalog_);
     resources.cancellation.check();
+    transaction_.catalogManager().clock().store(Durability::Disk);
     files.keep();
 
     const std::forward_list<CommitTracker::Commit> tracked = track(*version);

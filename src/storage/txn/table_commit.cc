@@ -30,9 +30,10 @@ void failConflict(const Table& table, std::string_view key) {
        table.hasRowId() ? "a row" : "the row " + describeKey(table, key), table.name.toSql());
 }
 
-bool replayOn(const Table& table, PendingRow& row, std::string_view live, TtlCheck& ttlCheck,
-              const CommitOptions& options, std::string& scratch) {
-  Replay outcome = replay(row, live, ttlCheck);
+bool replayOn(const Table& table, PendingRow& row, std::string_view live,
+              std::string_view tombstone, TtlCheck& ttlCheck, const CommitOptions& options,
+              std::string& scratch) {
+  Replay outcome = replay(table, row, live, tombstone, ttlCheck);
   if ((options.wereCountsObserved && !outcome.didEveryStepWrite) ||
       (options.wereValuesObserved && outcome.hasOnDuplicate))
     failConflict(table, row.key);
@@ -50,12 +51,35 @@ TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
       options_(options),
       sink_(sink),
       ttlCheck_(table, options.time),
+      tombstones_(table, store_.keySpace(), nullptr, options.time),
       indexes_(version, table, sink),
       constraints_(table, version.state(table)) {
   if (table.history || table.streamId != 0) recorder_.emplace(version, table, sink);
 }
 
+void TableCommit::removeLapsedTombstones(std::span<const PendingRow> rows) {
+  for (const PendingRow& row : rows) {
+    if (row.precondition == Precondition::Expired &&
+        tombstones_.hasLapsed(tombstones_.findStored(row.key)))
+      sink_.write(store_, tombstoneKeyOf(row.key), {});
+  }
+}
+
+void TableCommit::expireArchived(std::span<const RowImage> rows) {
+  images_.assign(2 * rows.size(), {});
+  std::vector<PendingRow> deletions;
+  for (const RowImage& row : rows) {
+    images_[2 * deletions.size()] = row;
+    deletions.push_back(
+        {.key = row.key, .kind = WriteKind::Delete, .precondition = Precondition::Expired});
+    record(deletions.back(), row.value, {}, {}, options_.time);
+  }
+  indexes_.update(images_);
+  indexes_.recordForBuilds(deletions);
+}
+
 void TableCommit::add(std::span<const PendingRow> rows) {
+  if (table_.rowTsColumn != 0) removeLapsedTombstones(rows);
   for (std::size_t first = 0; first < rows.size(); first += groupRows) {
     addGroup(rows.subspan(first, std::min(groupRows, rows.size() - first)));
   }
@@ -104,6 +128,8 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
       removeFields(row.value, options_.defaulted, withoutDefaults_);
       row.value = withoutDefaults_;
     }
+    if (row.kind == WriteKind::Delete && !row.value.empty())
+      sink_.write(store_, tombstoneKeyOf(row.key), std::exchange(row.value, {}));
     const std::int64_t time = timeOf(row, stored);
     const std::string_view written = write(row, live, time);
     if (recorder_ || written.empty()) record(row, stored, live, written, time);
@@ -155,11 +181,13 @@ bool TableCommit::applyPrecondition(PendingRow& row, std::string_view stored,
       break;
     case Precondition::Replayed: {
       const bool hasExpiredSince = live.size() != stored.size() && row.kind == WriteKind::Upsert;
-      return (isAsRead() && !hasExpiredSince) ||
-             replayOn(table_, row, live, ttlCheck_, options_, replayed_);
+      const std::string_view tombstone =
+          live.empty() ? tombstones_.find(row.key) : std::string_view();
+      return (isAsRead() && !hasExpiredSince && !hasStepOlderThan(table_, row, tombstone)) ||
+             replayOn(table_, row, live, tombstone, ttlCheck_, options_, replayed_);
     }
     case Precondition::NotNewer:
-      if (!hasOlderRowTs(table_, row.value, live)) break;
+      if (!hasOlderRowTs(table_, row.value, live.empty() ? tombstones_.find(row.key) : live)) break;
       ++staleRows_;
       return false;
     case Precondition::Expired: return table_.ttl && live.empty();

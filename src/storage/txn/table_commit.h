@@ -14,6 +14,7 @@
 #include "storage/table/ttl_check.h"
 #include "storage/txn/change_recorder.h"
 #include "storage/write_set/pending_rows.h"
+#include "storage/write_set/tombstones.h"
 
 namespace bennu {
 
@@ -41,7 +42,8 @@ struct CommitOptions {
 // bytes are in `scratch`. Returns false if they write nothing. Throws Conflict if an observed
 // result changes.
 [[nodiscard]] bool replayOn(const Table& table, PendingRow& row, std::string_view live,
-                            TtlCheck& ttlCheck, const CommitOptions& options, std::string& scratch);
+                            std::string_view tombstone, TtlCheck& ttlCheck,
+                            const CommitOptions& options, std::string& scratch);
 
 // Turns one table's pending rows into changes to its stores. It checks the rows against what is
 // stored now, and derives the changes to every index. The caller holds the table latch and the row
@@ -61,12 +63,17 @@ class TableCommit {
   // ConstraintViolated if a row breaks a constraint.
   void add(std::span<const PendingRow> rows);
 
+  // Derives the changes that follow from removing expired rows from an archive. The rows must be
+  // sorted.
+  void expireArchived(std::span<const RowImage> rows);
+
   // Returns the number of rows that were skipped because their ROW_TS was stale.
   [[nodiscard]] std::int64_t staleRows() const { return staleRows_; }
 
  private:
   [[nodiscard]] bool needsStoredRow(const PendingRow& row) const;
   void addGroup(std::span<const PendingRow> rows);
+  void removeLapsedTombstones(std::span<const PendingRow> rows);
   void readStoredRows(std::span<const PendingRow> rows);
   [[nodiscard]] bool applyPrecondition(PendingRow& row, std::string_view stored,
                                        std::string_view live);
@@ -85,6 +92,7 @@ class TableCommit {
   CommitOptions options_;
   RowSink& sink_;
   TtlCheck ttlCheck_;
+  Tombstones tombstones_;
   IndexMaintainer indexes_;
   RowConstraints constraints_;
   std::optional<ChangeRecorder> recorder_;

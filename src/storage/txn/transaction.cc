@@ -217,9 +217,13 @@ void Transaction::spill(TableWrites& writes) {
                    {"a row of", table.name});
     const std::string_view value = latest.find(row.key, stored);
     fingerprint = fingerprintOf(value);
-    if (fingerprint != UpsertStep::at(row.basis).read) {
+    Tombstones tombstones(table, latest.store->keySpace(), nullptr, options.time);
+    const std::string_view tombstone =
+        value.empty() ? tombstones.find(row.key) : std::string_view();
+    if (fingerprint != UpsertStep::at(row.basis).read || hasStepOlderThan(table, row, tombstone)) {
       writes.overlays().clear();
-      if (!replayOn(table, row, ttlCheck.ifLive(row.key, value), ttlCheck, options, scratch))
+      if (!replayOn(table, row, ttlCheck.ifLive(row.key, value), tombstone, ttlCheck, options,
+                    scratch))
         return false;
     }
     row.precondition = Precondition::Unchanged;

@@ -6,7 +6,6 @@
 #include <span>
 #include <vector>
 
-#include "base/common/clock.h"
 #include "bennu/connection.h"
 #include "storage/table/standalone_change.h"
 #include "storage/table/store_batch.h"
@@ -46,7 +45,9 @@ class Transaction {
   // From now on, reads see what `tenant` saw just before `time`, and writes are dated `time`.
   void setAsOf(std::int64_t time, std::string tenant) { asOf_ = {time, std::move(tenant)}; }
   // Returns the time of a statement that starts now.
-  [[nodiscard]] std::int64_t time() const { return asOf_ ? asOf_->time : currentTimeMillis(); }
+  [[nodiscard]] std::int64_t time() const {
+    return asOf_ ? asOf_->time : catalogManager_.clock().now();
+  }
 
   [[nodiscard]] Isolation isolation() const { return isolation_; }
   // Requires that the transaction has not read anything.
@@ -140,7 +141,7 @@ class Transaction {
   [[nodiscard]] const Snapshot* firstAttempt() const { return firstAttempt_.get(); }
 
   // Savepoints are numbered by depth, from 1. Rolling back to one keeps it.
-  [[nodiscard]] std::size_t savepointCount() const { return savepoints_.size(); }
+
   void addSavepoint() {
     savepoints_.push_back({locks_.mark(), catalog_.savepoint(), deferredChecks_.modes});
   }

@@ -18,7 +18,7 @@ namespace bennu {
 enum class WriteKind : std::uint8_t {
   Upsert,   // The fields overwrite those of the stored row, if there is one.
   Replace,  // The value is the whole row.
-  Delete,
+  Delete,   // The value is empty, or is a tombstone that the commit stores. See tombstones.h.
 };
 
 // The condition that the stored row must meet for the commit to succeed.

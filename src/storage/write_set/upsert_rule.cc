@@ -110,14 +110,25 @@ const char* UpsertStep::following(const char* last, Arena& bytes) const {
   return last;
 }
 
-Replay replay(const PendingRow& row, std::string_view present, TtlCheck& ttlCheck) {
+bool hasStepOlderThan(const Table& table, const PendingRow& row, std::string_view tombstone) {
+  return !tombstone.empty() &&
+         std::ranges::any_of(stepsUpTo(UpsertStep::at(row.basis)), [&](const UpsertStep& step) {
+           return hasOlderRowTs(table, step.offered, tombstone);
+         });
+}
+
+Replay replay(const Table& table, const PendingRow& row, std::string_view present,
+              std::string_view tombstone, TtlCheck& ttlCheck) {
   Replay result;
   std::string current(present);
   for (const UpsertStep& step : stepsUpTo(UpsertStep::at(row.basis))) {
     const bool startsOver = ttlCheck.hasExpired(row.key, current);
     const std::string_view seen = startsOver ? "" : std::string_view(current);
-    const std::string_view written =
-        step.use ? step.use->rule->apply(row.key, seen, step.offered, step.use->run) : step.offered;
+    std::string_view written = seen.empty() && hasOlderRowTs(table, step.offered, tombstone)
+                                   ? std::string_view()
+                                   : step.offered;
+    if (step.use && !written.empty())
+      written = step.use->rule->apply(row.key, seen, step.offered, step.use->run);
     result.hasOnDuplicate |= step.use && step.use->rule->isOnDuplicate();
     result.didEveryStepWrite &= !written.empty();
     if (written.empty()) continue;

@@ -93,7 +93,13 @@ struct Replay {
   bool hasOnDuplicate = false;
 };
 
-// Applies the steps of a Replayed row to the existing row `present`, and returns their effect.
-[[nodiscard]] Replay replay(const PendingRow& row, std::string_view present, TtlCheck& ttlCheck);
+// Returns whether a tombstone outranks any step of a Replayed row.
+[[nodiscard]] bool hasStepOlderThan(const Table& table, const PendingRow& row,
+                                    std::string_view tombstone);
+
+// Applies the steps of a Replayed row to the existing row `present`, and returns their effect. If
+// there is no such row, `tombstone` may be that of a deleted one.
+[[nodiscard]] Replay replay(const Table& table, const PendingRow& row, std::string_view present,
+                            std::string_view tombstone, TtlCheck& ttlCheck);
 
 }  // namespace bennu

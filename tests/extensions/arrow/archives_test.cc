@@ -210,5 +210,84 @@ TEST_F(Archives, StayWithinASmallMemoryLimit) {
   EXPECT_EQ(rows("SELECT SUM(LENGTH(buyer)) FROM sale"), before);
 }
 
+TEST_F(Archives, EveryReaderGetsEachDecimalAndTimestamp) {
+  run(R"(CREATE TABLE t (k INTEGER PRIMARY KEY, d DECIMAL, at TIMESTAMP)
+           PARTITION BY RANGE (k) (PARTITION VALUES < 10, PARTITION 10 <= VALUES < 20, PARTITION 20 <= VALUES) COLD_FOLDER = '{0}/cold';
+         INSERT INTO t VALUES (1, 1234567890123456789012345.5, '2024-03-01 00:00:00.000000001'), (2, NULL, NULL),
+           (11, 0.0000000000000000000000125, NULL), (21, 1234567890123456789012345.5, NULL), (22, 0.0000000000000000000000125, NULL), (23, NULL, NULL);
+         CREATE TABLE again (k INTEGER PRIMARY KEY, d DECIMAL, at TIMESTAMP))");
+  const Lines before = rows("SELECT * FROM t");
+  for (const char* range : {"VALUES < 10", "10 <= VALUES < 20", "20 <= VALUES"})
+    run(fmt::format("ALTER TABLE t ARCHIVE RANGE PARTITION {}", range));
+  EXPECT_EQ(rows("SELECT * FROM t"), before);
+  EXPECT_THAT(rows("SELECT k FROM t WHERE d < 1"), ElementsAre("11", "22"));
+  Lines seen;
+  for (const fs::path& file : filesUnder(pathOf("cold"))) {
+    for (const std::string& line : duckDb(fmt::format(
+             "SELECT rtrim(d::VARCHAR, '0') FROM '{}' WHERE d IS NOT NULL", file.string())))
+      seen.push_back(line);
+  }
+  const std::string large = "1234567890123456789012345.5";
+  const std::string small = "0.0000000000000000000000125";
+  EXPECT_THAT(seen, testing::UnorderedElementsAre(large, small, large, small));
+  run("COPY again FROM '{0}/cold'; CREATE EXTERNAL TABLE e STORED AS PARQUET LOCATION '{0}/cold'");
+  EXPECT_EQ(rows("SELECT * FROM again"), before);
+  EXPECT_EQ(rows("SELECT * FROM e ORDER BY k"), before);
+  run("ALTER TABLE t RESTORE RANGE PARTITION 20 <= VALUES");
+  EXPECT_EQ(rows("SELECT * FROM t"), before);
+  EXPECT_THAT(rows("CHECK DATABASE"), IsEmpty());
+}
+
+TEST_F(Archives, ACopyOfTheDatabaseDeletesNoneOfTheOriginalsFiles) {
+  run("ALTER TABLE sale SET COLD_FOLDER = '{0}/cold'");
+  move("ARCHIVE", 0);
+  move("ARCHIVE", 1);
+  conn.close();
+  database.close();
+  fs::copy(directory.path(), pathOf("copy"), fs::copy_options::recursive);
+  for (const char* sql : {"ALTER TABLE sale RESTORE RANGE PARTITION VALUE = 0",
+                          "ALTER TABLE sale ARCHIVE RANGE PARTITION VALUE = 2", "DROP TABLE sale"})
+    DriverManager::getConnection("bennu:" + pathOf("copy") + ";AutoCommit=true").execute(sql);
+  reopen();
+  EXPECT_EQ(totals(), whole);
+  EXPECT_EQ(filesUnder(pathOf("cold")).size(), 4);
+  run("DROP TABLE sale");
+  EXPECT_THAT(filesUnder(pathOf("cold")), IsEmpty());
+}
+
+TEST_F(Archives, ExpiredRowsLeaveTheirFiles) {
+  run("CREATE INDEX by_buyer ON sale (buyer); UPDATE sale SET total = total;"
+      "ALTER TABLE sale SET TTL = '(total > 100 OR month = 2) AND PHOENIX_ROW_TIMESTAMP() < NOW() "
+      "- INTERVAL ''1'' SECOND'");
+  move("ARCHIVE", 1);
+  move("ARCHIVE", 2);
+  std::this_thread::sleep_for(std::chrono::milliseconds(1100));
+  run("UPDATE STATISTICS sale");
+  reopen();
+  const std::string files = directory.path() / "files/**/*.parquet";
+  EXPECT_THAT(duckDb(fmt::format("SELECT COUNT(*), MAX(total) FROM '{}'", files)),
+              ElementsAre("34|100.00"));
+  EXPECT_THAT(rows("CHECK DATABASE"), IsEmpty());
+  move("RESTORE", 1);
+  move("RESTORE", 2);
+  EXPECT_THAT(rows("SELECT COUNT(*) FROM sale"), ElementsAre("67"));
+  EXPECT_THAT(rows("CHECK DATABASE"), IsEmpty());
+}
+
+TEST_F(Archives, AFileOutlivesItsRangeForAReadOnlyProcess) {
+  move("ARCHIVE", 1);
+  // The reader waits, with the database open, until its first result has been read.
+  ChildProcess reader({BENNU_SHELL, directory.path().string() + ";ReadOnly=true", "--format", "csv",
+                       "-c",
+                       "SELECT RPAD('', 1000, 'x') FROM numbers; SELECT SUM(total) FROM sale"});
+  ASSERT_TRUE(reader.readLine());
+  move("RESTORE", 1);
+  reopen();
+  const ProcessResult result = reader.finish();
+  EXPECT_THAT(result.out, HasSubstr("4501500.00")) << result.err;
+  reopen();
+  EXPECT_THAT(ownFiles(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace bennu::test

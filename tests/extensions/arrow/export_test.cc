@@ -51,10 +51,24 @@ TEST_F(Export, HasAHeaderAndKeepsNullApartFromEmptyText) {
             "D\n01.03.2024\n");
 }
 
-TEST_F(Export, GuardsFormulasIfAsked) {
-  const std::string query = "SELECT '=1+1' \"@a\", '-x' b, -5 c, 'a=b' d";
-  EXPECT_EQ(textOf(query), "@a,B,C,D\n=1+1,-x,-5,a=b\n");
-  EXPECT_EQ(textOf(query, "(SPREADSHEET_SAFE)"), "'@a,B,C,D\n'=1+1,'-x,-5,a=b\n");
+TEST_F(Export, GuardsFormulasAndLoadsThemBack) {
+  run("CREATE TABLE t (k INTEGER PRIMARY KEY, \"=s\" VARCHAR); CREATE TABLE again (k INTEGER "
+      "PRIMARY KEY, \"=s\" VARCHAR)");
+  const Lines guarded{"=1+1", "-SUM(A1)", "+1+1", "@SUM(A1)", "'=2", "''=2", "\t=1"};
+  const Lines plain{"@ada", "+44 20", "-5.5", "-", "'quoted'", "'-5", "a=b"};
+  std::string expected = "K,'=s\n";
+  int key = 0;
+  for (const Lines* texts : {&guarded, &plain}) {
+    for (const std::string& text : *texts) {
+      conn.execute("INSERT INTO t VALUES (?, ?)", --key, text);
+      expected += fmt::format("{},{}{}\n", key, texts == &guarded ? "'" : "", text);
+    }
+  }
+  EXPECT_EQ(textOf("SELECT * FROM t ORDER BY k DESC"), expected);
+  run("COPY t TO '{0}/t.csv'; COPY again FROM '{0}/t.csv'");
+  EXPECT_EQ(rows("SELECT * FROM again"), rows("SELECT * FROM t"));
+  for (const char* options : {"(SPREADSHEET_SAFE FALSE)", "(POSTGRES)"})
+    EXPECT_EQ(textOf("SELECT '=1' a", options), "A\n=1\n");
 }
 
 TEST_F(Export, ThatFailsLeavesWhatWasThere) {

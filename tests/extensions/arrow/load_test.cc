@@ -279,7 +279,7 @@ TEST_F(Load, RefusesOptionsThatMeanNothing) {
   for (const char* options :
        {"(DELIMETER ';')", "(DELIMITER ';;')", "(FORMAT json)", "(ENCODING 'klingon')",
         "(HEADER, HEADER)", "(DATEFORMAT 'DD/MM/YYYY')", "(DATEFORMAT 'dd/mm/yyyy')",
-        "(DATEFORMAT 'dd/MM/yyyy hh:mm')", "(FORMAT PARQUET, SKIP 1)", "(SPREADSHEET_SAFE)"})
+        "(DATEFORMAT 'dd/MM/yyyy hh:mm')", "(FORMAT PARQUET, SKIP 1)"})
     EXPECT_SQL_ERROR(9003, load("", options)) << options;
   EXPECT_ANY_SQL_ERROR(
       database.connect({{"TenantId", "a"}}).execute("COPY visit FROM ?", pathOf("in.csv")));

@@ -60,16 +60,15 @@ TEST_F(ParquetTables, ReadEveryTypeOfDuckDbInEveryCodec) {
         TIMESTAMP_MS '1960-01-01 00:00:00.001' ms, TIMESTAMP '1960-01-01 00:00:00.000001' us, TIMESTAMP_NS '1960-01-01 00:00:00.000000001' ns,
         '首页' "Mixed", 'a'::BLOB x, UUID '550e8400-e29b-41d4-a716-446655440000' id, [1, NULL] a, ['x'] "two words", {{'k': 1}} nested) TO '{}' ({}))",
         pathOf("all.parquet"), options));
-    Statement create = conn.createStatement();
-    create.execute(fmt::format("CREATE EXTERNAL TABLE e STORED AS PARQUET LOCATION '{}'",
-                               pathOf("all.parquet")));
-    EXPECT_THAT(create.getWarnings(), ElementsAre(HasSubstr("NESTED")));
+    conn.execute(fmt::format("CREATE EXTERNAL TABLE e STORED AS PARQUET LOCATION '{}'",
+                             pathOf("all.parquet")));
+
     EXPECT_THAT(rows("SELECT * FROM e"),
                 ElementsAre("true|-5|255|2147483647|18446744073709551615|0.1|NaN|1.5|-1.500|-1.50|"
                             "1969-07-20 00:00:00.000|1970-01-01 10:20:30.500|"
                             "1960-01-01 00:00:00.001|1960-01-01 00:00:00.000001000|1960-01-01 "
                             "00:00:00.000000001|首页|61|"
-                            "550e8400-e29b-41d4-a716-446655440000|[1, NULL]|['x']"));
+                            "550e8400-e29b-41d4-a716-446655440000|[1, NULL]|['x']|{\"k\":1}"));
     EXPECT_THAT(rows("SELECT mixed FROM e WHERE d > 1e308 AND u8 > 1 AND ms < DATE '1961-01-01'"),
                 ElementsAre("首页"));
     run("DROP TABLE e");

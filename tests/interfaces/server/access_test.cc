@@ -1,5 +1,7 @@
 // Tests that each access rule rejects what it should. These servers listen only on loopback.
 #include <sys/stat.h>
+#include <unistd.h>
+#include <list>
 
 #include "interfaces/server/server_test.h"
 #include "support/child_process.h"
@@ -124,6 +126,30 @@ TEST_F(Access, TlsIsOfferedWithACertificate) {
   server.emplace(database, options);
   EXPECT_THAT(as("reader", "sslmode=disable").error(), HasSubstr("TLS"));
   EXPECT_TRUE(as("reader", "sslmode=require").isConnected());
+}
+
+TEST_F(Access, UsersThatAreAddedAtOnceAreAllStored) {
+  std::list<ChildProcess> runs;
+  for (int i = 0; i < 10; ++i)
+    runs.emplace_back(
+        std::vector<std::string>{BENNU_SERVER, "--users", options.usersFile, "--add-user",
+                                 fmt::format("user{}", i), "--role", "read"},
+        "pässword\n");
+  for (ChildProcess& run : runs) EXPECT_EQ(run.finish().status, 0);
+  for (int i = 0; i < 10; ++i) EXPECT_TRUE(as(fmt::format("user{}", i)).isConnected()) << i;
+}
+
+TEST_F(Access, AUsersFileIsChangedThroughALinkAndKeepsItsOwner) {
+  const std::string link = files.path() / "link";
+  std::filesystem::create_symlink(options.usersFile, link);
+  const uid_t owner = ::geteuid() == 0 ? 12'345 : ::geteuid();
+  ASSERT_EQ(::chown(options.usersFile.c_str(), owner, -1), 0);
+  addUser(link, "admin", "pässword", Role::Read);
+  EXPECT_EQ(as("admin").run("DELETE FROM t"), "error 25006");
+  EXPECT_TRUE(std::filesystem::is_symlink(link));
+  struct stat status{};
+  ::stat(options.usersFile.c_str(), &status);
+  EXPECT_EQ(status.st_uid, owner);
 }
 
 }  // namespace

@@ -126,5 +126,15 @@ TEST(ServerCommand, AddsAUserServesAndStopsCleanlyAtSigterm) {
   EXPECT_EQ(rowsOf(connection, "SELECT k FROM t"), Lines{"1"});
 }
 
+// Both addresses are on loopback, so a second server can have the port only where the first has
+// not.
+TEST_F(ServerTest, MetricsDoNotFollowTheServersHost) {
+  const Server first(database, {.host = "127.0.0.2", .port = 0, .trust = true, .metricsPort = 0});
+  const std::uint16_t port = first.metricsPort().value_or(0);
+  EXPECT_THAT(exchange(port, "GET /metrics HTTP/1.1\r\n\r\n"), testing::HasSubstr("200 OK"));
+  EXPECT_NO_THROW(Server(
+      database, {.port = 0, .trust = true, .metricsPort = port, .metricsHost = "127.0.0.2"}));
+}
+
 }  // namespace
 }  // namespace bennu::test

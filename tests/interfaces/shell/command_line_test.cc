@@ -112,5 +112,49 @@ TEST_F(ShellCommandLine, WarningsGoToStandardError) {
   EXPECT_THAT(result.err, StartsWith("<stdin>:2:1: WARNING: "));
 }
 
+TEST_F(ShellCommandLine, HonoursAutoCommitAndFailsIfATransactionIsLeftOpen) {
+  ASSERT_EQ(runShell({database, "-c", "CREATE TABLE t (k INTEGER PRIMARY KEY)"}).status, 0);
+  const std::string manual = database + ";AutoCommit=false";
+  EXPECT_EQ(
+      runShell(
+          {manual, "-c",
+           "INSERT INTO t VALUES (1); ROLLBACK; INSERT INTO t VALUES (2); COMMIT; SELECT * FROM t"})
+          .status,
+      0);
+  for (const ProcessResult& result : {runShell({manual, "-c", "INSERT INTO t VALUES (3)"}),
+                                      runShell({database}, "BEGIN; INSERT INTO t VALUES (4);")}) {
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr("rolled back"));
+  }
+  EXPECT_EQ(runShell({database, "--format", "csv", "-c", "SELECT k FROM t"}).out, "K\n2\n");
+}
+
+TEST_F(ShellCommandLine, GuardsFormulasInCsv) {
+  const std::string sql = "SELECT '=1' a, '@ada' b, -1 c";
+  EXPECT_EQ(runShell({":memory:", "--format", "csv", "-c", sql}).out, "A,B,C\n'=1,@ada,-1\n");
+  EXPECT_EQ(runShell({":memory:", "--format", "csv", "--no-spreadsheet-safe", "-c", sql}).out,
+            "A,B,C\n=1,@ada,-1\n");
+}
+
+TEST_F(ShellCommandLine, LocalTimeFollowsTheEnvironment) {
+  const ProcessResult result =
+      ChildProcess({"/usr/bin/env", "TZ=Asia/Tokyo", BENNU_SHELL, ":memory:", "--format", "csv",
+                    "-c", "SELECT TO_DATE('2024-03-01 09', 'yyyy-MM-dd HH', 'LOCAL') a"})
+          .finish();
+  EXPECT_EQ(result.out, "A\n2024-03-01 00:00:00.000\n") << result.err;
+}
+
+// A copy of Tokyo's rules under another zone's name stands for an update to that zone.
+TEST_F(ShellCommandLine, TimeZoneRulesAreTheSystems) {
+  std::filesystem::create_directory(files.path() / "America");
+  std::filesystem::copy_file("/usr/share/zoneinfo/Asia/Tokyo", files.path() / "America/Edmonton");
+  const ProcessResult result =
+      ChildProcess({"/usr/bin/env", "TZDIR=" + files.path().string(), BENNU_SHELL,
+                    ":memory:", "--format", "csv", "-c",
+                    "SELECT TIMEZONE_OFFSET('America/Edmonton', DATE '2024-03-01') a"})
+          .finish();
+  EXPECT_EQ(result.out, "A\n540\n") << result.err;
+}
+
 }  // namespace
 }  // namespace bennu::test

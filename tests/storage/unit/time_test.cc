@@ -223,5 +223,70 @@ TEST_F(Time, RandomHistoriesReadAsTheyWereOrNotAtAll) {
   });
 }
 
+TEST_F(Time, NeverGoesBack) {
+  run("CREATE TABLE t (k INTEGER PRIMARY KEY, u INTEGER UNIQUE) TTL = 10; INSERT INTO t VALUES (1, "
+      "7);"
+      "CREATE TABLE r (k INTEGER PRIMARY KEY, v INTEGER, at ROW_TS)");
+  pass(20 * second);
+  run("INSERT INTO t VALUES (2, 7); UPSERT INTO r (k, v) VALUES (1, 1)");
+  pass(-15 * second);
+  for (const std::string value : {"2", "3"}) {
+    EXPECT_THAT(rows("SELECT k FROM t"), ElementsAre("2"));
+    run("UPSERT INTO r (k, v) VALUES (1, " + value + ")");
+    EXPECT_THAT(rows("SELECT v FROM r"), ElementsAre(value));
+    EXPECT_GE(std::stoll(rows("SELECT CAST(NOW() AS BIGINT)").at(0)), start + 20 * second);
+    reopen();
+  }
+}
+
+TEST_F(Time, ARowThatAReadFoundExpiredStaysSo) {
+  run("CREATE TABLE t (k INTEGER PRIMARY KEY) TTL = 10; INSERT INTO t VALUES (1)");
+  pass(20 * second);
+  EXPECT_THAT(rows("SELECT k FROM t"), IsEmpty());
+  pass(-15 * second);
+  reopen();
+  EXPECT_THAT(rows("SELECT k FROM t"), IsEmpty());
+}
+
+TEST_F(Time, ADeletedRowsVersionOutranksOlderOnesForAWhile) {
+  run("CREATE TABLE t (k INTEGER PRIMARY KEY, at ROW_TS); CREATE TABLE u (k INTEGER PRIMARY KEY, "
+      "at ROW_TS) ROW_TS_RETENTION = 60");
+  for (const std::string table : {"t", "u"})
+    run(fmt::format("UPSERT INTO {0} VALUES (1, '2005-01-01'), (2, '2005-01-01'); DELETE FROM {0}",
+                    table));
+  reopen();
+  const auto late = [&](const std::string& table) {
+    run(fmt::format(
+        "UPDATE STATISTICS {0}; UPSERT INTO {0} VALUES (1, '2004-01-01'), (2, '2006-01-01')",
+        table));
+    return rows("SELECT k FROM " + table);
+  };
+  EXPECT_THAT(late("u"), ElementsAre("2"));
+  pass(61 * second);
+  EXPECT_THAT(late("u"), ElementsAre("1", "2"));
+  EXPECT_THAT(late("t"), ElementsAre("2"));
+  pass(86'400 * second);
+  EXPECT_THAT(late("t"), ElementsAre("1", "2"));
+  EXPECT_THAT(rows("CHECK DATABASE"), IsEmpty());
+}
+
+TEST_F(Time, AReaderOfAStreamLearnsThatItHasFallenBehind) {
+  run("CREATE TABLE t (k INTEGER PRIMARY KEY); CREATE CDC c ON t TTL = 10; UPSERT INTO t VALUES "
+      "(1); UPSERT INTO t VALUES (2)");
+  const Lines positions = rows("SELECT cdc_position FROM c");
+  pass(11 * second);
+  run("UPSERT INTO t VALUES (3)");
+  for (const char* step : {"UPDATE STATISTICS t", "UPDATE STATISTICS c", "UPDATE STATISTICS c"}) {
+    EXPECT_SQL_ERROR(9007, rows("SELECT k FROM c WHERE cdc_position > " + positions.at(0)));
+    EXPECT_SQL_ERROR(9007, rows("SELECT k FROM c WHERE cdc_position >= " + positions.at(1) +
+                                " ORDER BY cdc_position LIMIT 5"));
+    for (const std::string& bound : {positions.at(1), std::string("0")})
+      EXPECT_THAT(rows("SELECT k FROM c WHERE cdc_position > " + bound), ElementsAre("3"));
+    EXPECT_THAT(rows("SELECT k FROM c"), ElementsAre("3"));
+    reopen();
+    run(step);
+  }
+}
+
 }  // namespace
 }  // namespace bennu::test
