@@ -128,6 +128,8 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
      [](CopyOptions& all, const Property& one) { all.thousands = one.text(); }},
     {"ARRAY_SEPARATOR", Use::TextLoad,
      [](CopyOptions& all, const Property& one) { all.arraySeparator = one.text(); }},
+    {"COMMENT", Use::TextLoad,
+     [](CopyOptions& all, const Property& one) { all.comment = characterOf(one); }},
     {"SKIP", Use::TextLoad,
      [](CopyOptions& all, const Property& one) { all.skippedLines = one.number(0, INT64_MAX); }},
     {"SKIP_BAD_ROWS", Use::TextLoad,

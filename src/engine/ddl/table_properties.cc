@@ -225,6 +225,10 @@ void finishProperties(const CommandContext& context, SchemaChange& change, const
                     ? bindAgeLimit(catalog, table, table.ttl->seconds)
                     : bindExpiryCondition(catalog, &context.session.engine().functions(), table,
                                           table.ttl->liveCondition.text);
+    if (table.ttl->liveCondition.mayUseLocalZone)
+      fail(ErrorCode::BadProperty,
+           "The time zones in a TTL must be constants other than LOCAL, which differs from one "
+           "process to the next.");
   }
   std::erase(table.layout.values, writeTimeColumn);
   if (table.needsWriteTimes()) table.layout.addValue(writeTimeColumn);

@@ -27,7 +27,8 @@ struct CopyOptions {
   std::optional<bool> hasHeader;
   char quote = '"';  // NUL means that fields are not quoted.
   std::optional<char> escape;
-  std::string encoding;  // Empty means UTF-8.
+  std::optional<char> comment;  // A load skips the lines that start with this character.
+  std::string encoding;         // Empty means UTF-8.
   std::string nullText;
   std::string datePattern;
   char decimalSeparator = '.';
@@ -46,6 +47,10 @@ struct CopyOptions {
   // Returns whether an export puts an apostrophe before a formula, and a load takes it off again.
   [[nodiscard]] bool guardsFormulas() const {
     return isSafeForSpreadsheets.value_or(format == Format::Csv && !isForPostgres);
+  }
+
+  [[nodiscard]] bool startsComment(const files::CsvField& first) const {
+    return comment && !first.isQuoted && first.text.starts_with(*comment);
   }
 
   [[nodiscard]] files::CsvDialect dialectWith(char separator) const {

@@ -86,7 +86,8 @@ class DelimiterCandidate {
           files::library().parseCsv(std::string_view(sample).substr(end), dialect_, 0, 1);
       if (!parsed || parsed->count == 0) break;
       end += parsed->bytes;
-      if (!isBlank(*parsed, 0, /*quotesAll=*/true)) add(std::move(*parsed), end);
+      if (!isBlank(*parsed, 0, /*quotesAll=*/true) && !options.startsComment(parsed->columns[0][0]))
+        add(std::move(*parsed), end);
     }
     if (options.hasHeader != false) findHeader();
     findTrailingDelimiter();
@@ -142,6 +143,13 @@ class DelimiterCandidate {
   // An empty field too many is accepted only if every row has one. In a single row, it may be the
   // sign of a delimiter within a value.
   void findTrailingDelimiter() {
+    if (header_ && !dataRows().empty() && std::ranges::all_of(dataRows(), [&](const Row& row) {
+          return rows_[*header_].endsWithDelimiterAfter(row.width());
+        })) {
+      rows_[*header_].parsed.columns.pop_back();
+      rows_[*header_].named.pop_back();
+    }
+
     hasTrailingDelimiter_ = !dialect_.keepsEmptyLines && !dataRows().empty() &&
                             std::ranges::all_of(dataRows(), [&](const Row& row) {
                               return row.endsWithDelimiterAfter(expectedWidth());

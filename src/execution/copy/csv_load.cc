@@ -175,6 +175,7 @@ class PieceReader final : public Source::Reader {
   }
 
   [[nodiscard]] bool isSkipped(std::size_t row) const {
+    if (load_.options.startsComment(rows_.columns.front()[row])) return true;
     return keepsEmptyRows() ? hasMark(row) : isBlank(rows_, row, file_->layout.quotesAll);
   }
 
@@ -307,8 +308,10 @@ class PieceReader final : public Source::Reader {
 
   [[noreturn]] void failWidth(std::size_t width) const {
     const std::size_t found = rows_.columns.size();
-    std::string_view hint;
-    if (found > width && file_->layout.dialect.delimiter == ',') {
+    std::string_view hint = " SKIP_BAD_ROWS leaves such rows out.";
+    if (rows_.columns.front().front().text.starts_with('#')) {
+      hint = " If such lines are comments, give COMMENT '#'.";
+    } else if (found > width && file_->layout.dialect.delimiter == ',') {
       hint = " A value that has a comma, even a decimal one, needs quotes.";
     } else if (file_->layout.header.empty()) {
       hint =

@@ -106,6 +106,7 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
     return Exit{app.exit(error) == 0 ? EXIT_SUCCESS : EXIT_FAILURE};
   }
   settings.format = formats.at(format);
+  if (!settings.isSafeForSpreadsheets) options.load.copyOptions["SPREADSHEET_SAFE"] = "FALSE";
   for (const std::string& pair : variables)
     settings.variables[absl::AsciiStrToLower(pair.substr(0, pair.find('=')))] =
         pair.substr(pair.find('=') + 1);

@@ -134,8 +134,11 @@ TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* func
                                const Table& table, const std::string& text) {
   BindContext context = storedExpressionContext(catalog, functions);
   const ResolvedTable resolved = resolveTable(context, std::make_shared<const Table>(table));
+  ExpressionVersion version;
+  context.version = &version;
   StoredExpression storedExpression =
       bindStoredExpression(context, resolved, parseExpression(text), "A TTL", /*isCondition=*/true);
+  storedExpression.mayUseLocalZone = version.mayUseLocalZone();
   if (storedExpression.bound->dependence != Dependence::Row)
     fail(ErrorCode::BadProperty,
          "The condition of a TTL must depend on the row, and not on chance.");

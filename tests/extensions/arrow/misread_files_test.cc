@@ -91,12 +91,18 @@ TEST_F(MisreadFiles, AStrayQuoteCostsOneRow) {
 TEST_F(MisreadFiles, RowNumbersAndATrailingDelimiterAreNotData) {
   for (const char* name : {"pandas_index.csv", "trailing_bar.tbl"})
     EXPECT_EQ(loaded(people, sample(name)), annAndBo);
-  for (const char* content :
-       {"\"\",\"id\",\"name\"\n\"7\",1,\"Ann\"\n\"3\",2,\"Bo\"\n", "id,name\n1,Ann,\n2,Bo,\n"})
+  for (const char* content : {"\"\",\"id\",\"name\"\n\"7\",1,\"Ann\"\n\"3\",2,\"Bo\"\n",
+                              "id,name\n1,Ann,\n2,Bo,\n", "id,name,\n1,Ann\n2,Bo\n"})
     EXPECT_EQ(loaded(people, file(content)), annAndBo) << content;
   for (const char* content :
        {",name\n17,Ann\n", ",id,name\nx,1,Ann\n", "1,Ann\n2,Bo,\n", "1|Ann|\n2|Bo|Ek\n"})
     EXPECT_ANY_SQL_ERROR(loaded(people, file(content))) << content;
+}
+
+TEST_F(MisreadFiles, CommentsNeedTheirOption) {
+  const std::string path = file("# made today\nid,name\n1,Ann\n# more\n#3,Cy\n2,Bo\n");
+  EXPECT_SQL_ERROR_SAYS("COMMENT '#'", loaded(people, path));
+  EXPECT_EQ(loaded(people, path, "(COMMENT '#')"), annAndBo);
 }
 
 TEST_F(MisreadFiles, AColumnListPicksFromAHeader) {
@@ -175,7 +181,7 @@ TEST_F(MisreadFiles, TheNullTypeFitsAnyColumn) {
 }
 
 TEST_F(MisreadFiles, NestedValuesAreJson) {
-  EXPECT_THAT(external(sample("nested")), ElementsAre(HasSubstr("{")));
+  EXPECT_THAT(external(sample("nested")), ElementsAre(R"({"x":1})"));
   write(
       "n.parquet",
       R"(SELECT {'s': 'é"', 'd': 1.50, 'f': 'nan'::DOUBLE, 't': TIMESTAMP '2024-03-01 10:20:30.5', 'day': DATE '2024-03-01', 'b': 'a'::BLOB, 'n': NULL::INT} s,
