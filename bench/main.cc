@@ -17,6 +17,8 @@
 #include "order_history/spill_probe.h"
 #include "order_tiers/archive_probe.h"
 #include "order_tiers/benchmarks.h"
+#include "report_suites/benchmarks.h"
+#include "report_suites/web_log.h"
 #include "transactions/benchmarks.h"
 #include "web_metrics/benchmarks.h"
 #include "web_metrics/growth_probe.h"
@@ -54,6 +56,11 @@ bool runBenchmarks(const Options& options) {
   order_history::addBenchmarks(suite, orders);
   order_tiers::Sales sales(suite.data(), options.rows);
   order_tiers::addBenchmarks(suite, sales);
+  std::vector<std::shared_ptr<void>> reports{report_suites::addBenchmarks(
+      suite, report_suites::webLog(suite.data(), options.rows / 2), options.suiteProperties)};
+  for (const std::filesystem::path& folder : options.suites)
+    reports.push_back(report_suites::addBenchmarks(
+        suite, {std::filesystem::canonical(folder).filename(), folder}, options.suiteProperties));
   data_model::addBenchmarks(suite, options.rows);
   transactions::addBenchmarks(suite, options.rows);
   endurance::addBenchmarks(suite, options.rows,

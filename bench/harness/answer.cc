@@ -26,7 +26,8 @@ bool sameCell(const std::string& left, const std::string& right) {
   if (left == right) return true;
   const std::optional<double> leftNumber = parseNumber(left);
   const std::optional<double> rightNumber = parseNumber(right);
-  return leftNumber && rightNumber && std::abs(*leftNumber - *rightNumber) <= tolerance;
+  return leftNumber && rightNumber &&
+         std::abs(*leftNumber - *rightNumber) <= std::max(tolerance, std::abs(*leftNumber) * 1e-12);
 }
 
 }  // namespace

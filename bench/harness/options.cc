@@ -15,6 +15,11 @@ std::unique_ptr<CLI::App> parserFor(Options& options) {
   app->add_option("--data", options.data,
                   "Keeps the loaded databases for later runs. Remove one to load it again");
   app->add_option("--results", options.results, "Also writes the final table as CSV");
+  app->add_option("--suite", options.suites,
+                  "Adds the suite of reports in this folder, such as TPC-H")
+      ->check(CLI::ExistingDirectory);
+  app->add_option("--suite-properties", options.suiteProperties,
+                  "Opens the suites' databases with these properties, such as MemoryLimit=2GB");
   app->add_flag("--check", options.checkOnly,
                 "Only checks the answers, with one round of each benchmark");
   app->add_flag("--growth", options.measuresGrowth,
@@ -23,7 +28,8 @@ std::unique_ptr<CLI::App> parserFor(Options& options) {
   app->add_option("--probe", options.probe)->group("");
   app->footer(
       "--benchmark_filter=REGEX picks among rows/, writes/, open/, memory/, reports/, loads/, "
-      "tracks/, orders/, tiers/, model/ and endurance/. Those that compare with DuckDB need duckdb "
+      "tracks/, orders/, tiers/, weblog-N/, each suite's name, model/ and endurance/. Those that "
+      "compare with DuckDB need duckdb "
       "on PATH.");
   return app;
 }

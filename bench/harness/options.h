@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bench {
 
@@ -12,6 +13,8 @@ struct Options {
   std::int64_t rows = 10'000'000;
   std::filesystem::path data;     // If this is empty, a temporary directory is used.
   std::filesystem::path results;  // If this is empty, no CSV file is written.
+  std::vector<std::filesystem::path> suites;
+  std::string suiteProperties;
   bool checkOnly = false;
   bool measuresGrowth = false;
   bool measuresEndurance = false;

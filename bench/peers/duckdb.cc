@@ -12,18 +12,10 @@ namespace {
 constexpr std::string_view timerPrefix = "Run Time (s): real ";
 constexpr std::string_view endMarker = "end-of-statement";
 
-// Converts a timestamp to milliseconds since 1970, and returns any other cell unchanged.
-std::string normalize(const std::string& cell) {
-  std::istringstream text(cell);
-  std::chrono::sys_time<std::chrono::milliseconds> time;
-  text >> std::chrono::parse("%F %T", time);
-  return text.fail() ? cell : std::to_string(time.time_since_epoch().count());
-}
-
 AnswerRow parseRow(const std::string& line) {
   AnswerRow row;
   std::istringstream cells(line);
-  for (std::string cell; std::getline(cells, cell, '|');) row.push_back(normalize(cell));
+  for (std::string cell; std::getline(cells, cell, '|');) row.push_back(withTimeInMillis(cell));
   return row;
 }
 
@@ -47,6 +39,14 @@ Turn DuckDb::run(std::string_view sql) {
     }
   }
   return turn;
+}
+
+std::string withTimeInMillis(const std::string& cell) {
+  constexpr std::size_t dayLength = std::string_view("2024-03-01").size();
+  std::istringstream text(cell.size() == dayLength ? cell + " 00:00:00" : cell);
+  std::chrono::sys_time<std::chrono::milliseconds> time;
+  text >> std::chrono::parse("%F %T", time);
+  return text.fail() ? cell : std::to_string(time.time_since_epoch().count());
 }
 
 }  // namespace bench

@@ -23,4 +23,7 @@ class DuckDb {
   ChildProcess shell_;
 };
 
+// Converts a date or a timestamp to milliseconds since 1970, and returns any other cell unchanged.
+[[nodiscard]] std::string withTimeInMillis(const std::string& cell);
+
 }  // namespace bench

@@ -31,7 +31,8 @@ inline constexpr std::size_t indexesWithViews = 1'000;
 inline constexpr int queryNesting = 64;
 // The maximum number of tables in a statement after its views and WITH queries are expanded.
 inline constexpr std::size_t relations = 10'000;
-// The maximum number of operators between a table and the result. Each join counts as one.
+// The maximum sets of one GROUP BY, and operators (such as joins) between a table and the result.
+inline constexpr std::size_t groupingSets = 4'096;
 inline constexpr int planDepth = 400;
 inline constexpr std::uint64_t recursionSteps = 2'000'000;
 inline constexpr std::uint64_t recursionRows = 100'000'000;

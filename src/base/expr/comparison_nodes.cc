@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/expr/evaluator_nodes.h"
+#include "base/types/narrow_decimals.h"
 #include "base/types/row_set.h"
 #include "base/types/vector_loops.h"
 
@@ -43,8 +44,8 @@ void flagOutcomes(Test test, LeftAt leftAt, RightAt rightAt, std::size_t count, 
 }
 
 // Sets each row's flag to the result of the test. The flag is meaningless if an operand is NULL.
-void compareRows(Test test, std::span<const Vector> operands, std::size_t count,
-                 std::uint8_t* flags) {
+void compareValues(Test test, std::span<const Vector> operands, std::size_t count,
+                   std::uint8_t* flags) {
   const Vector& left = operands[test.swaps ? 1 : 0];
   const Vector& right = operands[test.swaps ? 0 : 1];
   withPhysical(left.physical, [&]<typename T>() {
@@ -62,6 +63,20 @@ void compareRows(Test test, std::span<const Vector> operands, std::size_t count,
                    });
     }
   });
+}
+
+[[gnu::noinline]] bool compareNarrowDecimals(Test test, std::span<const Vector> operands,
+                                             std::size_t count, std::uint8_t* flags) {
+  const AlignedDecimals aligned(operands[0], operands[1], count);
+  if (aligned.isNarrow()) compareValues(test, aligned.operands(), count, flags);
+  return aligned.isNarrow();
+}
+
+void compareRows(Test test, std::span<const Vector> operands, std::size_t count,
+                 std::uint8_t* flags) {
+  const bool mayBeNarrow = operands[0].physical == Physical::Decimal && count >= fewRows;
+  if (!mayBeNarrow || !compareNarrowDecimals(test, operands, count, flags))
+    compareValues(test, operands, count, flags);
 }
 
 class CompareNode final : public EagerNode {

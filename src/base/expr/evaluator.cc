@@ -2,6 +2,7 @@
 
 #include "base/common/overloaded.h"
 #include "base/expr/evaluator_nodes.h"
+#include "base/types/membership_filter.h"
 #include "base/types/vector_loops.h"
 
 namespace bennu {
@@ -76,7 +77,14 @@ class ConvertNode final : public EagerNode {
 
  private:
   void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
-    applyCast(cast_, arguments[0], count, out);
+    const bool widensInteger =
+        cast_.from.isIntegral() && cast_.to.id == TypeId::Decimal && cast_.to.length == 0;
+    if (!widensInteger || count < fewRows) return applyCast(cast_, arguments[0], count, out);
+    out.reset(count);
+    gatherValues(arguments[0].data<std::int64_t>(), {arguments[0].indexes, count}, out.unscaled());
+    out.widen(0);
+    if (arguments[0].nulls)
+      gatherValues(arguments[0].nulls, {arguments[0].indexes, count}, out.nullFlags());
   }
 
   Cast cast_;
@@ -135,6 +143,41 @@ class IsNullNode final : public EagerNode {
   }
 };
 
+class RuntimeFilterNode final : public EagerNode {
+ public:
+  RuntimeFilterNode(const Expr& expression, const Compiler& compiler)
+      : EagerNode(expression, compiler),
+        index_(expression.as<expr::InRuntimeFilter>()->index),
+        run_(compiler.run) {}
+
+  Selection filter(const Batch& batch, Selection rows) override {
+    return keepMembers(evaluateArguments(batch, rows)[0], rows);
+  }
+
+ private:
+  [[gnu::noinline]] Selection keepMembers(const Vector& values, Selection rows) {
+    RowFlags flags;
+    test(values, rows.size(), flags.data());
+    return keepFlagged(rows, flags.data(), selectionBuffer(rows.size()));
+  }
+
+  void compute(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
+    RowFlags flags;
+    test(arguments[0], count, flags.data());
+    out.reset(count);
+    std::copy_n(flags.data(), count, out.data<std::int64_t>());
+  }
+
+  void test(const Vector& values, std::size_t count, std::uint8_t* flags) const {
+    MembershipFilter* members =
+        index_ < run_.runtimeFilters.size() ? run_.runtimeFilters[index_].members.get() : nullptr;
+    members ? members->test(values, count, flags) : void(std::fill_n(flags, count, 1));
+  }
+
+  std::size_t index_;
+  const RunValues& run_;
+};
+
 template <typename Node, typename... Arguments>
 EvaluatorPtr make(const Arguments&... arguments) {
   return std::make_unique<Node>(arguments...);
@@ -176,9 +219,7 @@ EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
           [&](const expr::Not&) { return make<NotNode>(root, *this); },
           [&](const expr::IsNull&) { return make<IsNullNode>(root, *this); },
           [&](const expr::In&) { return compileIn(root, *this); },
-          [&](const expr::InRuntimeFilter&) {
-            return make<ConstantNode>(Value::boolean(true), root.type);
-          },
+          [&](const expr::InRuntimeFilter&) { return make<RuntimeFilterNode>(root, *this); },
           [&](const expr::Let&) { return compileLet(root, *this); },
           [&](const expr::LetValue& node) { return compileLetValue(node, *this); },
           [&](const expr::Case&) { return compileCase(root, *this); },

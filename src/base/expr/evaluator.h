@@ -14,12 +14,15 @@
 
 namespace bennu {
 
+class MembershipFilter;
+
 // The keys that a join has found in one input, published before it opens its other input so that
 // scans there can skip rows. A filter whose form is Unknown excludes no rows.
 struct RuntimeFilter {
   enum class Form : std::uint8_t { Unknown, List, Range };
   Form form = Form::Unknown;
   std::vector<Value> values;  // The keys of a List, or the two bounds of a Range.
+  std::shared_ptr<MembershipFilter> members;
 };
 
 // The values that are constant during one execution of a statement.

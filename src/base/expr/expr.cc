@@ -5,6 +5,7 @@
 #include "base/common/error.h"
 #include "base/common/limits.h"
 #include "base/common/overloaded.h"
+#include "base/functions/registry.h"
 
 namespace bennu {
 namespace {
@@ -167,16 +168,34 @@ std::vector<ExprPtr> conjunctsOf(const ExprPtr& condition) {
 bool isSameExpr(const Expr& left, const Expr& right) {
   if (&left == &right) return true;
   return left.node.index() == right.node.index() && left.type == right.type &&
-         isSameNode(left, right) &&
-         std::ranges::equal(
-             left.arguments, right.arguments,
-             [](const ExprPtr& one, const ExprPtr& other) { return isSameExpr(*one, *other); });
+         isSameNode(left, right) && areSameExprs(left.arguments, right.arguments);
+}
+
+bool areSameExprs(std::span<const ExprPtr> left, std::span<const ExprPtr> right) {
+  return std::ranges::equal(left, right, [](const ExprPtr& one, const ExprPtr& other) {
+    return isSameExpr(*one, *other);
+  });
+}
+
+bool containsExpr(std::span<const ExprPtr> list, const Expr& wanted) {
+  return std::ranges::any_of(list, [&](const ExprPtr& each) { return isSameExpr(*each, wanted); });
 }
 
 bool dependsOnRowAlone(const Expr& root) {
   if (root.dependence != Dependence::Row) return root.dependence == Dependence::Nothing;
   return std::ranges::all_of(root.arguments,
                              [](const ExprPtr& each) { return dependsOnRowAlone(*each); });
+}
+
+bool isRepeatable(const Expr& root) {
+  const auto* call = root.as<expr::Call>();
+  if (call &&
+      std::ranges::none_of(FunctionRegistry::builtIn().findScalar(call->function->info.name),
+                           [&](const ScalarFunction& each) { return &each == call->function; }))
+    return false;
+  return root.dependence != Dependence::Volatile &&
+         std::ranges::all_of(root.arguments,
+                             [](const ExprPtr& each) { return isRepeatable(*each); });
 }
 
 void forEachColumn(const Expr& root, const std::function<void(const expr::Column&)>& visit) {

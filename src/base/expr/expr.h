@@ -71,8 +71,8 @@ struct IsNull {};    // [value]
 struct In {};        // [value, item...] The items are constant during an execution.
 struct Case {};      // [when, then, ..., else]
 struct Coalesce {};  // [value...] There is at least one value.
-// [value] A runtime filter from a join. A scan may drop the rows whose value is not among the
-// join's keys. The evaluator itself treats this node as TRUE.
+// [value] A runtime filter from a join. It is TRUE for every value among the join's keys, and may
+// be TRUE for any other, so it can be left out of a condition.
 struct InRuntimeFilter {
   std::size_t index;  // The index in RunValues::runtimeFilters.
 };
@@ -131,8 +131,14 @@ struct Expr {
 
 // Returns whether the two expressions are structurally equal.
 [[nodiscard]] bool isSameExpr(const Expr& left, const Expr& right);
+[[nodiscard]] bool areSameExprs(std::span<const ExprPtr> left, std::span<const ExprPtr> right);
+[[nodiscard]] bool containsExpr(std::span<const ExprPtr> list, const Expr& wanted);
 // Returns whether the expression is free of parameters, the statement time and volatile functions.
 [[nodiscard]] bool dependsOnRowAlone(const Expr& root);
+
+// Returns whether it is harmless to evaluate the expression more often than the query asks: it
+// calls no function that is volatile or is not built in.
+[[nodiscard]] bool isRepeatable(const Expr& root);
 
 void forEachColumn(const Expr& root, const std::function<void(const expr::Column&)>& visit);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/common/error.h"
+#include "base/functions/decimal_kernels.h"
 #include "base/functions/fast_paths.h"
 #include "base/functions/registry.h"
 #include "base/functions/typed_kernel.h"
@@ -128,14 +129,20 @@ void addDecimalOperators(FunctionRegistry& registry) {
   using Operand = const Decimal&;
   const ResultTypeRule larger =
       scaleRule([](int left, int right) { return std::max(left, right); });
-  registry.add(scalar({.name = "+", .resultType = larger},
-                      [](Operand left, Operand right) { return decimal::add(left, right); }));
-  registry.add(scalar({.name = "-", .resultType = larger},
-                      [](Operand left, Operand right) { return decimal::subtract(left, right); }));
+  registry.add(
+      withNarrowForm(scalar({.name = "+", .resultType = larger},
+                            [](Operand left, Operand right) { return decimal::add(left, right); }),
+                     DecimalOperation::Add));
+  registry.add(withNarrowForm(
+      scalar({.name = "-", .resultType = larger},
+             [](Operand left, Operand right) { return decimal::subtract(left, right); }),
+      DecimalOperation::Subtract));
   registry.add(scalar({.name = "-", .resultType = larger},
                       [](Operand value) { return decimal::negate(value); }));
-  registry.add(scalar({.name = "*", .resultType = scaleRule(std::plus())},
-                      [](Operand left, Operand right) { return decimal::multiply(left, right); }));
+  registry.add(withNarrowForm(
+      scalar({.name = "*", .resultType = scaleRule(std::plus())},
+             [](Operand left, Operand right) { return decimal::multiply(left, right); }),
+      DecimalOperation::Multiply));
   registry.add(
       scalar({"/"}, [](Operand left, Operand right) { return decimal::divide(left, right); }));
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/common/error.h"
+#include "base/functions/decimal_sum.h"
 #include "base/functions/registry.h"
 #include "base/functions/state_accumulator.h"
 #include "base/types/decimal_math.h"
@@ -63,20 +64,7 @@ class IntegerTotal {
   using Input = int64_t;
 
   void add(int64_t value) { sum_ += value; }
-  void addAll(std::span<const int64_t> values) {
-    sum_ += vectorised([data = values.data(), count = values.size()] {
-      // The high and low halves of a batch's values are summed separately, so each sum fits in 64
-      // bits.
-      int64_t high = 0;
-      int64_t low = 0;
-#pragma omp simd reduction(+ : high, low)
-      for (std::size_t i = 0; i < count; ++i) {
-        high += data[i] >> 32;
-        low += data[i] & 0xFFFF'FFFF;
-      }
-      return Int128{high} * (int64_t{1} << 32) + low;
-    });
-  }
+  void addAll(std::span<const int64_t> values) { sum_ += sumOf(values); }
   void merge(const IntegerTotal& other) { sum_ += other.sum_; }
 
   [[nodiscard]] int64_t sum() const {
@@ -92,34 +80,6 @@ class IntegerTotal {
 
  private:
   [[gnu::packed, gnu::aligned(8)]] Int128 sum_ = 0;
-};
-
-class DecimalTotal {
- public:
-  using Input = Decimal;
-
-  void add(const Decimal& value) { sum_ = decimal::add(sum_, value); }
-  // Most values share one scale and fit in 64 bits. Such values are summed with no overflow checks.
-  void addAll(const Vector& values, std::size_t count) {
-    const int scale = values.at<Decimal>(0).scale();
-    Int128 plain = 0;
-    for (std::size_t row = 0; row < count; ++row) {
-      const auto& value = values.at<Decimal>(row);
-      if (value.scale() == scale && value.unscaled() == static_cast<int64_t>(value.unscaled())) {
-        plain += value.unscaled();
-      } else {
-        add(value);
-      }
-    }
-    add(Decimal(plain, scale));
-  }
-  void merge(const DecimalTotal& other) { add(other.sum_); }
-
-  [[nodiscard]] Decimal sum() const { return sum_; }
-  [[nodiscard]] Decimal mean(int64_t count) const { return decimal::divide(sum_, Decimal(count)); }
-
- private:
-  Decimal sum_;
 };
 
 class DoubleTotal {
@@ -162,13 +122,6 @@ class Summing {
     total_.addAll(values);
     count_ += std::ssize(values);
   }
-  void addAll(const Vector& values, std::size_t count)
-    requires requires(Total total) { total.addAll(values, count); }
-  {
-    total_.addAll(values, count);
-    count_ += static_cast<int64_t>(count);
-  }
-
   void merge(const Summing& other) {
     total_.merge(other.total_);
     count_ += other.count_;
@@ -192,8 +145,9 @@ Implementation implementSumming(std::span<const DataType> arguments) {
   }
   if (type.isFloating()) return implementWith<Summing<DoubleTotal, report>>(TypeId::Double);
   if (type.id != TypeId::Decimal) return std::nullopt;
-  return implementWith<Summing<DecimalTotal, report>>(
-      result(type.length > 0 ? DataType::decimal(decimal::maxDigits, type.scale) : type));
+  return AggregateImplementation{
+      result(type.length > 0 ? DataType::decimal(decimal::maxDigits, type.scale) : type),
+      [] { return makeDecimalSum(report == Report::Mean); }};
 }
 
 enum class End : std::uint8_t { Least, Greatest };
@@ -229,6 +183,11 @@ class Extreme {
 
  private:
   static bool beats(const T& value, const T& best) {
+    if constexpr (std::same_as<T, Decimal>) {
+      if (value.scale() == best.scale())
+        return end == End::Least ? value.unscaled() < best.unscaled()
+                                 : best.unscaled() < value.unscaled();
+    }
     return end == End::Least ? isLess(value, best) : isLess(best, value);
   }
 

@@ -50,7 +50,8 @@ class DateUnit : public ParsedFromText {
         units, [&](const Unit& unit) { return text::equalsIgnoringCase(unit.name, name); });
     if (found == units.end()) {
       fail(ErrorCode::IllegalData,
-           "'{}' is not a unit: use MILLISECOND, SECOND, MINUTE, HOUR, DAY, WEEK, MONTH or YEAR.",
+           "'{}' is not a unit: use MILLISECOND, SECOND, MINUTE, HOUR, DAY, WEEK, MONTH, QUARTER "
+           "or YEAR.",
            text::excerpt(name));
     }
     unit_ = *found;
@@ -81,7 +82,7 @@ class DateUnit : public ParsedFromText {
     int64_t months = 0;
   };
 
-  static const std::array<Unit, 8> units;
+  static const std::array<Unit, 9> units;
 
   static Int128 startOfMonth(int64_t monthsSince1970) {
     const auto years = floorDivide<int64_t>(monthsSince1970, 12);
@@ -94,7 +95,7 @@ class DateUnit : public ParsedFromText {
 
 constexpr int64_t firstMonday = 4 * millisPerDay;
 
-const std::array<DateUnit::Unit, 8> DateUnit::units{{
+const std::array<DateUnit::Unit, 9> DateUnit::units{{
     {"MILLISECOND", 1},
     {"SECOND", calendar::millisPerSecond},
     {"MINUTE", calendar::millisPerMinute},
@@ -102,6 +103,7 @@ const std::array<DateUnit::Unit, 8> DateUnit::units{{
     {"DAY", millisPerDay},
     {"WEEK", 7 * millisPerDay, firstMonday},
     {.name = "MONTH", .months = 1},
+    {.name = "QUARTER", .months = 3},
     {.name = "YEAR", .months = 12},
 }};
 

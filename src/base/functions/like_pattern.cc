@@ -1,13 +1,46 @@
 #include "base/functions/like_pattern.h"
 
+#include <bit>
+
 #include "base/common/error.h"
 #include "base/common/text.h"
+
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
 
 namespace bennu {
 namespace {
 
 constexpr char anyCharacter = '\xFF';
 constexpr std::size_t noMatch = std::string_view::npos;
+
+// Works like text.find(part). It tests sixteen positions at once for the first and the last byte,
+// which is faster than a search for one byte that is common.
+std::size_t findText(std::string_view text, std::string_view part) {
+#ifdef __x86_64__
+  // NOLINTBEGIN(portability-simd-intrinsics)
+  constexpr std::size_t width = sizeof(__m128i);
+  if (part.size() < 2 || text.size() + 1 < part.size() + width) return text.find(part);
+  const auto matchesAt = [&](std::size_t position, char byte) {
+    return _mm_cmpeq_epi8(_mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + position)),
+                          _mm_set1_epi8(byte));
+  };
+  const std::size_t lastStart = text.size() + 1 - part.size() - width;
+  for (std::size_t start = 0;; start = std::min(start + width, lastStart)) {
+    auto candidates = static_cast<unsigned>(_mm_movemask_epi8(_mm_and_si128(
+        matchesAt(start, part.front()), matchesAt(start + part.size() - 1, part.back()))));
+    for (; candidates != 0; candidates &= candidates - 1) {
+      const std::size_t position = start + std::countr_zero(candidates);
+      if (text.substr(position).starts_with(part)) return position;
+    }
+    if (start == lastStart) return noMatch;
+  }
+  // NOLINTEND(portability-simd-intrinsics)
+#else
+  return text.find(part);
+#endif
+}
 
 std::size_t nextCharacter(std::string_view text, std::size_t position) {
   ++position;
@@ -76,7 +109,7 @@ std::size_t LikePattern::matchAtStart(const Run& run, std::string_view text) {
 // match is always the best, because it leaves the most text for the runs that follow.
 bool LikePattern::skipPast(const Run& run, std::string_view& text) {
   if (!run.hasWildcard) {
-    const std::size_t start = text.find(run.bytes);
+    const std::size_t start = findText(text, run.bytes);
     if (start != noMatch) text.remove_prefix(start + run.bytes.size());
     return start != noMatch;
   }

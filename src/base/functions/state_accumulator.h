@@ -16,10 +16,9 @@ namespace bennu {
 //   void merge(const State& other);
 //   void finish(VectorBuffer& out, std::size_t row) const;
 //   void addAll(std::span<const Input> values);         Optional. Adds many numbers faster.
-//   void addAll(const Vector& values, size_t count);    Optional. Does so for other types.
 //   std::size_t extraBytes() const;                     Optional. Returns the memory that it owns.
 //
-// Neither form of addAll() is ever passed a NULL.
+// addAll() is never passed a NULL.
 template <typename State>
 class StateAccumulator : public Accumulator {
  public:
@@ -44,9 +43,7 @@ class StateAccumulator : public Accumulator {
 
   void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
     const Vector column = arguments[0];
-    if constexpr (
-        requires(State state) { state.addAll(std::span<const Input>()); } ||
-        requires(State state) { state.addAll(column, count); }) {
+    if constexpr (requires(State state) { state.addAll(std::span<const Input>()); }) {
       if (count >= fewRows) return addAllTo(states_[group], column, count);
     }
     // The compiler can keep a local copy of the state in registers.
@@ -87,12 +84,8 @@ class StateAccumulator : public Accumulator {
       count = indexes.size();
     }
     if (count == 0) return;
-    if constexpr (std::is_arithmetic_v<Input>) {
-      BatchArray<Input> scratch;
-      state.addAll({flatValues(column, count, scratch), count});
-    } else {
-      state.addAll(column, count);
-    }
+    BatchArray<Input> scratch;
+    state.addAll({flatValues(column, count, scratch), count});
   }
 
   void addTo(State& state, const Input& value) {

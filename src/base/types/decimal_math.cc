@@ -1,6 +1,7 @@
 #include "base/types/decimal_math.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/common/error.h"
@@ -58,8 +59,13 @@ UInt256 widen(const Decimal& value) { return UInt256(magnitude(value.unscaled())
 }  // namespace
 
 int digitCount(Int128 value) {
-  const auto* above = std::ranges::upper_bound(powersOfTen, magnitude(value), {}, magnitude);
-  return static_cast<int>(above - powersOfTen.begin());
+  const UInt128 size = magnitude(value);
+  const auto high = static_cast<std::uint64_t>(size >> 64);
+  const auto bits = static_cast<int>(high != 0 ? 64 + std::bit_width(high)
+                                               : std::bit_width(static_cast<std::uint64_t>(size)));
+  // 1233 / 4096 is just below the logarithm of 2, so this is the count or one less.
+  const int atLeast = bits * 1233 / 4096;
+  return atLeast + (size >= static_cast<UInt128>(powersOfTen[atLeast]) ? 1 : 0);
 }
 
 Decimal addWide(const Decimal& left, const Decimal& right) {
@@ -108,9 +114,21 @@ Decimal divide(const Decimal& dividend, const Decimal& divisor) {
   const int wanted = std::max({quotientDigits, quotientDigits - wholeDigits, dividend.scale()});
   const int scale = std::min(wanted, maxDigits - wholeDigits);
 
+  // Small operands need no more than 128 bits.
+  const int shift = scale + 1 - dividend.scale() + divisor.scale();
+  if (shift >= 0 && digitCount(dividend.unscaled()) + shift <= maxDigits && scale <= maxScale) {
+    const UInt128 digits =
+        (magnitude(dividend.unscaled()) * static_cast<UInt128>(powersOfTen[shift]) /
+             magnitude(divisor.unscaled()) +
+         5) /
+        10;
+    const bool isNegative = (dividend.unscaled() < 0) != (divisor.unscaled() < 0);
+    return withoutTrailingZeros(
+        Decimal(isNegative ? -static_cast<Int128>(digits) : static_cast<Int128>(digits), scale));
+  }
+
   // Rounding needs only the truncated quotient with one digit beyond the scale.
-  UInt256 quotient =
-      timesPowerOfTen(widen(dividend), scale + 1 - dividend.scale() + divisor.scale());
+  UInt256 quotient = timesPowerOfTen(widen(dividend), shift);
   quotient.divideBy(magnitude(divisor.unscaled()));
   const bool negative = (dividend.unscaled() < 0) != (divisor.unscaled() < 0);
   if (wideDigitCount(quotient) > maxDigits) {

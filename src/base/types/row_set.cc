@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/common/error.h"
+#include "base/types/short_text.h"
 #include "base/types/vector_hash.h"
 
 namespace bennu {
@@ -12,10 +13,17 @@ constexpr std::size_t prefetchDistance = 16;
 constexpr auto anyRow = [](RowIndex /*number*/) { return true; };
 
 template <typename T>
-bool isSame(const Vector& column, std::size_t row, const VectorBuffer& stored, RowIndex number) {
+bool isSameValue(const T& left, const T& right) {
+  if constexpr (std::same_as<T, std::string_view>) return isSameText(left, right);
+  return isEqual(left, right);
+}
+
+template <typename T>
+[[gnu::always_inline]] inline bool isSame(const Vector& column, std::size_t row,
+                                          const VectorBuffer& stored, RowIndex number) {
   const bool isNull = column.isNull(row);
   return isNull == stored.isNull(number) &&
-         (isNull || isEqual(column.at<T>(row), stored.data<T>()[number]));
+         (isNull || isSameValue(column.at<T>(row), stored.data<T>()[number]));
 }
 
 }  // namespace
@@ -92,11 +100,13 @@ void RowSet::find(std::span<const Vector> columns, std::span<RowIndex> numbers) 
 bool RowSet::allMatch(std::span<const Vector> columns, std::span<const RowIndex> numbers) const {
   bool same = true;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    withPhysical(columns[i].physical, [&]<typename T>() {
-      for (std::size_t row = 0; row < numbers.size(); ++row) {
-        if (numbers[row] != absent)
-          same &= isSame<T>(columns[i], row, rows_.column(i), numbers[row]);
-      }
+    same &= withPhysical(columns[i].physical, [&]<typename T>() {
+      const Vector column = columns[i];
+      const VectorBuffer& stored = rows_.column(i);
+      bool all = true;
+      for (std::size_t row = 0; row < numbers.size(); ++row)
+        all &= numbers[row] == absent || isSame<T>(column, row, stored, numbers[row]);
+      return all;
     });
   }
   return same;

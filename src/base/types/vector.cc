@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/types/vector_loops.h"
+
 namespace bennu {
 
 std::uint64_t newDictionaryId() {
@@ -27,7 +29,9 @@ bool Vector::isAll(const Vector& other, std::size_t count) const {
 Vector Vector::valuesFrom(std::size_t first) const {
   return {.values = data<char>() + first * sizeOfValue(physical),
           .nulls = nulls ? nulls + first : nullptr,
-          .physical = physical};
+          .physical = physical,
+          .scale = scale,
+          .unscaled = unscaled ? unscaled + first : nullptr};
 }
 
 Vector Vector::firstRowRepeated() const {
@@ -44,7 +48,7 @@ Vector Vector::select(Selection rows, std::vector<RowIndex>& scratch) const {
     return selected;
   }
   if (scratch.size() < rows.size()) scratch.resize(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) scratch[i] = indexes[rows[i]];
+  gatherValues(indexes, rows, scratch.data());
   selected.indexes = scratch.data();
   return selected;
 }

@@ -41,6 +41,11 @@ struct Vector {
   const std::uint8_t* nulls = nullptr;
   const RowIndex* indexes = identityIndexes.data();
   Physical physical = Physical::Int64;
+
+  // If `unscaled` is set, the values are decimals that all have the scale `scale` and fit in 64
+  // bits, and it holds their digits at the same positions. See narrow_decimals.h.
+  std::int16_t scale = 0;
+  const std::int64_t* unscaled = nullptr;
   // If dictionarySize is not zero, `values` is a dictionary with that many entries, which later
   // batches share under the same dictionaryId. Work on such a vector can be done once per entry and
   // cached.

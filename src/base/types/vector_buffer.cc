@@ -1,12 +1,29 @@
 #include "base/types/vector_buffer.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "base/common/simd.h"
+#include "base/types/short_text.h"
+
 namespace bennu {
+namespace {
+
+// Makes each text point to a copy of its bytes in `arena`.
+void copyBytes(std::span<std::string_view> texts, Arena& arena) {
+  for (std::string_view& text : texts) {
+    char* bytes = arena.allocate(text.size());
+    copyText(text, bytes);
+    text = text.empty() ? "" : std::string_view(bytes, text.size());
+  }
+}
+
+}  // namespace
 
 std::size_t VectorBuffer::bytesHeld() const {
-  return capacity_ * sizeOfValue(physical_) + nulls_.capacity() + bytes_.bytesHeld();
+  return capacity_ * sizeOfValue(physical_) + nulls_.capacity() +
+         unscaled_.capacity() * sizeof(std::int64_t) + bytes_.bytesHeld();
 }
 
 std::size_t VectorBuffer::bytesUsed() const {
@@ -21,6 +38,29 @@ void VectorBuffer::grow(std::size_t atLeast) {
   if (size_ > 0) std::memcpy(values.get(), values_.get(), size_ * width);
   values_ = std::move(values);
   capacity_ = capacity;
+}
+
+std::int64_t* VectorBuffer::unscaled() {
+  if (unscaled_.size() < size_) unscaled_.resize(size_);
+  return unscaled_.data();
+}
+
+// A Decimal is written as its three words, because a loop over its fields does not vectorise.
+void VectorBuffer::widen(int scale) {
+  static_assert(sizeof(Decimal) == 3 * sizeof(std::int64_t) &&
+                std::endian::native == std::endian::little);
+  using Word [[gnu::may_alias]] = std::int64_t;
+  vectorised([words = reinterpret_cast<Word*>(values_.get()), digits = unscaled_.data(),
+              count = size_, scale] {
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i) {
+      words[3 * i] = digits[i];
+      words[3 * i + 1] = digits[i] >> 63;
+      words[3 * i + 2] = scale;
+    }
+  });
+  scale_ = static_cast<std::int16_t>(scale);
+  isNarrow_ = true;
 }
 
 std::uint8_t* VectorBuffer::nullFlags() {
@@ -48,7 +88,11 @@ void VectorBuffer::append(const Vector& source, std::span<const RowIndex> rows) 
   const std::size_t first = size_;
   resize(first + rows.size());
   withPhysical(physical_, [&]<typename T>() {
-    for (std::size_t i = 0; i < rows.size(); ++i) set(first + i, source.at<T>(rows[i]));
+    T* out = data<T>() + first;
+    const T* values = source.data<T>();
+    const RowIndex* indexes = source.indexes;
+    for (std::size_t i = 0; i < rows.size(); ++i) out[i] = values[indexes[rows[i]]];
+    if constexpr (std::same_as<T, std::string_view>) copyBytes({out, rows.size()}, bytes_);
   });
   if (!source.nulls) return;
   std::uint8_t* flags = nullFlags() + first;

@@ -34,6 +34,7 @@ class VectorBuffer {
   }
   // Changes the size and keeps the remaining rows. The caller must set each new row.
   void resize(std::size_t size) {
+    isNarrow_ = false;
     if (size > capacity_) grow(size);
     if (hasNulls_) nulls_.resize(size);
     size_ = size;
@@ -43,12 +44,18 @@ class VectorBuffer {
   // must outlive the buffer's views or come from keep().
   template <typename T>
   [[nodiscard]] T* data() {
+    if constexpr (!std::is_arithmetic_v<T> || sizeof(T) == 1) isNarrow_ = false;
     return reinterpret_cast<T*>(values_.get());
   }
   template <typename T>
   [[nodiscard]] const T* data() const {
     return reinterpret_cast<const T*>(values_.get());
   }
+  // Decimals of one scale that fit in 64 bits are set in two steps. The caller writes the digits of
+  // every row to unscaled(), and then calls widen().
+  [[nodiscard]] std::int64_t* unscaled();
+  void widen(int scale);
+
   // Copies `bytes` into memory that the buffer owns until it is reset.
   std::string_view keep(std::string_view bytes) { return bytes_.copy(bytes); }
   char* allocateBytes(std::size_t size) { return bytes_.allocate(size); }
@@ -84,7 +91,9 @@ class VectorBuffer {
   [[nodiscard]] Vector view() const {
     return {.values = values_.get(),
             .nulls = hasNulls_ ? nulls_.data() : nullptr,
-            .physical = physical_};
+            .physical = physical_,
+            .scale = scale_,
+            .unscaled = isNarrow_ ? unscaled_.data() : nullptr};
   }
   // Returns a constant vector that repeats the first row.
   [[nodiscard]] Vector constantView() const {
@@ -98,10 +107,13 @@ class VectorBuffer {
 
   Physical physical_;
   bool hasNulls_ = false;
+  bool isNarrow_ = false;
+  std::int16_t scale_ = 0;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
   std::unique_ptr<std::byte[]> values_;  // NOLINT(*-avoid-c-arrays)
   std::vector<std::uint8_t> nulls_;
+  std::vector<std::int64_t> unscaled_;
   Arena bytes_;
 };
 

@@ -6,6 +6,8 @@
 #include "base/common/bytes.h"
 #include "base/common/hash.h"
 #include "base/types/decimal_math.h"
+#include "base/types/short_text.h"
+#include "base/types/vector_loops.h"
 
 namespace bennu {
 namespace {
@@ -41,13 +43,37 @@ std::uint64_t bitsOf(const Decimal& value) {
   return mix(narrow) + exponent;
 }
 
-std::uint64_t bitsOf(std::string_view value) { return hashBytes(value); }
+std::uint64_t bitsOf(std::string_view value) {
+  if (value.size() > shortTextBytes) return hashBytes(value);
+  const TextWords words = wordsOf(value);
+  return mix(words.head + value.size()) + words.tail;
+}
+
+void addIntegers(const Vector& column, std::span<std::uint64_t> hashes) {
+  BatchArray<std::int64_t> scratch;
+  RowFlags isPresent;
+  std::fill_n(isPresent.data(), hashes.size(), 1);
+  unflagNulls(column, hashes.size(), isPresent.data());
+  vectorised([values = flatValues(column, hashes.size(), scratch), flags = isPresent.data(),
+              hash = hashes.data(), count = hashes.size()] {
+#pragma omp simd
+    for (std::size_t row = 0; row < count; ++row) {
+      const std::uint64_t bits = bitsOf(values[row]);
+      hash[row] = mix(hash[row] + (flags[row] != 0 ? bits : nullBits) + nullBits);
+    }
+  });
+}
 
 }  // namespace
 
 void hashRows(std::span<const Vector> columns, std::span<std::uint64_t> hashes) {
   std::ranges::fill(hashes, 0);
   for (const Vector& column : columns) {
+    if (column.physical == Physical::Int64 && hashes.size() >= fewRows &&
+        hashes.size() <= batchRows) {
+      addIntegers(column, hashes);
+      continue;
+    }
     withPhysical(column.physical, [&]<typename T>() {
       for (std::size_t row = 0; row < hashes.size(); ++row) {
         const std::uint64_t bits = column.isNull(row) ? nullBits : bitsOf(column.at<T>(row));

@@ -137,4 +137,18 @@ IntegerRange rangeOf(std::span<const std::int64_t> values) {
   });
 }
 
+// The high and low halves of the values are summed separately, so that each sum fits in 64 bits.
+Int128 sumOf(std::span<const std::int64_t> values) {
+  return vectorised([data = values.data(), count = values.size()] {
+    std::int64_t high = 0;
+    std::int64_t low = 0;
+#pragma omp simd reduction(+ : high, low)
+    for (std::size_t i = 0; i < count; ++i) {
+      high += data[i] >> 32;
+      low += data[i] & 0xFFFF'FFFF;
+    }
+    return Int128{high} * (std::int64_t{1} << 32) + low;
+  });
+}
+
 }  // namespace bennu

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/common/bytes.h"
 #include "base/common/simd.h"
 #include "base/types/vector.h"
 
@@ -80,5 +81,8 @@ struct IntegerRange {
 
 // Returns the minimum and maximum. Requires at least one value.
 [[nodiscard]] IntegerRange rangeOf(std::span<const std::int64_t> values);
+
+// Returns the exact sum of at most a batch of values.
+[[nodiscard]] Int128 sumOf(std::span<const std::int64_t> values);
 
 }  // namespace bennu

@@ -11,14 +11,19 @@
 #include <system_error>
 #include <utility>
 
+#include "base/common/system_memory.h"
 #include "sql/binder/stored_expression_binder.h"
 
 namespace bennu {
 namespace {
 
 // The defaults are modest, because the library shares its process with an application.
-constexpr std::size_t defaultCacheBytes = std::size_t{32} << 20;
-constexpr std::size_t defaultMemoryBytes = std::size_t{1} << 30;
+// The cache and the memory limit each get this much, which leaves half for memtables, the operating
+// system's cache and the host program.
+std::size_t quarterOfMemory() {
+  constexpr std::size_t megabyte = std::size_t{1} << 20;
+  return std::max<std::size_t>(usableMemory() / 4 / megabyte, 16) * megabyte;
+}
 
 constexpr std::size_t defaultSlowMillis = 100;
 
@@ -115,7 +120,7 @@ Engine::Engine(const Settings& settings)
       functions_(settings.engine.functionFolder),
       storage_({.directory = settings.directory,
                 .isReadOnly = settings.session.isReadOnly,
-                .cacheBytes = settings.engine.cacheBytes.value_or(defaultCacheBytes),
+                .cacheBytes = settings.engine.cacheBytes.value_or(quarterOfMemory()),
                 .threads = settings.engine.threads.value_or(usableCores()),
                 .keepsCounters = monitor_.isEnabled(),
                 .salvages = settings.engine.salvages,
@@ -123,7 +128,7 @@ Engine::Engine(const Settings& settings)
                     settings.engine.ownFamilies.value_or(StorageOptions::defaultOwnFamilies)}),
       catalogManager_(storage_, bindStoredExpressions,
                       settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
-      memory_(settings.engine.memoryBytes.value_or(defaultMemoryBytes)),
+      memory_(settings.engine.memoryBytes.value_or(quarterOfMemory())),
       pool_(storage_.options().threads),
       admissionControl_(usableCores() * queriesPerCore, queryTimeSlice),
       sealer_(catalogManager_, memory_, pool_, catalogManager_.files().chunkRows()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/functions/registry.h"
 #include "execution/aggregate/distinct_accumulator.h"
 #include "execution/aggregate/runs.h"
 #include "execution/pipeline/steps.h"
@@ -17,6 +18,17 @@ std::vector<DataType> typesOf(std::span<const ExprPtr> expressions) {
   return types;
 }
 
+// Returns whether the argument is CASE WHEN c THEN x END, as it is for FILTER, in a call that
+// ignores NULLs.
+bool hasFilter(const AggregateCall& call) {
+  if (call.arguments.size() != 1 || !call.arguments[0]->as<expr::Case>() ||
+      call.function != FunctionRegistry::builtIn().findAggregate(call.function->name))
+    return false;
+  const std::vector<ExprPtr>& arms = call.arguments[0]->arguments;
+  const auto* otherwise = arms.back()->as<expr::Constant>();
+  return arms.size() == 3 && otherwise && otherwise->value.isNull();
+}
+
 // With at most this many groups, it is faster to select each group's rows and add them all at once.
 constexpr std::size_t fewGroups = 6;
 
@@ -25,8 +37,14 @@ constexpr std::size_t fewGroups = 6;
 GroupInputs::GroupInputs(const plan::Aggregate& aggregate, const RunValues& run)
     : keys(aggregate.keys, layoutOf(*aggregate.input), run) {
   const SlotLayout layout = layoutOf(*aggregate.input);
-  for (const AggregateCall& call : aggregate.calls)
-    arguments.emplace_back(call.arguments, layout, run);
+  for (const AggregateCall& call : aggregate.calls) {
+    const bool isFiltered = hasFilter(call);
+    const std::span<const ExprPtr> parts =
+        isFiltered ? call.arguments[0]->arguments : call.arguments;
+    arguments.emplace_back(isFiltered ? parts.subspan(1, 1) : parts, layout, run);
+    conditions.push_back(isFiltered ? Evaluator::compile(parts[0], layout, run) : nullptr);
+    hasConditions |= isFiltered;
+  }
 }
 
 GroupTable::GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget)
@@ -40,7 +58,8 @@ GroupTable::GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget)
 }
 
 void GroupTable::growAccumulators() {
-  std::size_t bytes = keys_.bytesHeld() + (index_ ? index_->bytesHeld() : 0);
+  std::size_t bytes =
+      keys_.bytesHeld() + (index_ ? index_->bytesHeld() + codeIndex_->bytesHeld() : 0);
   for (const std::unique_ptr<Accumulator>& accumulator : accumulators_) {
     accumulator->grow(size());
     bytes += accumulator->bytesHeld();
@@ -58,24 +77,41 @@ void GroupTable::add(GroupInputs& inputs, const Batch& batch) {
   });
   if (isOneGroup) return addRuns(inputs, batch, keys, allRows(1));
   if (rows_.size() < batch.size) rows_.resize(batch.size);
-  if (const Selection starts = findLongRuns(keys, batch.size, rows_.data()); !starts.empty()) {
-    return addRuns(inputs, batch, keys, starts);
-  }
+  const Selection starts =
+      inputs.hasConditions ? Selection() : findLongRuns(keys, batch.size, rows_.data());
+  if (!starts.empty()) return addRuns(inputs, batch, keys, starts);
 
   numberRows(keys, batch.size);
-  if (size() <= fewGroups && batch.size >= size() * 2 * fewRows)
+  if (!inputs.hasConditions && size() <= fewGroups && batch.size >= size() * 2 * fewRows)
     return addGroupByGroup(inputs, batch);
   for (std::size_t i = 0; i < accumulators_.size(); ++i) {
-    accumulators_[i]->add(inputs.arguments[i].evaluateAll(batch), groups_);
+    inputs.conditions[i] ? addFiltered(inputs, batch, i, /*isOneGroup=*/false)
+                         : accumulators_[i]->add(inputs.arguments[i].evaluateAll(batch), groups_);
   }
+}
+
+void GroupTable::addFiltered(GroupInputs& inputs, const Batch& batch, std::size_t call,
+                             bool isOneGroup) {
+  const Selection rows = inputs.conditions[call]->filter(batch, allRows(batch.size));
+  if (rows.empty()) return;
+  const std::span<const Vector> arguments = inputs.arguments[call].evaluate(batch, rows);
+  if (isOneGroup) return accumulators_[call]->addToGroup(arguments, rows.size(), groups_[0]);
+  gatherValues(groups_.data(), rows, rows_.data());
+  accumulators_[call]->add(arguments, {rows_.data(), rows.size()});
 }
 
 // Sets groups_ to the group number of each row, and creates the groups that are new.
 void GroupTable::numberRows(std::span<const Vector> keys, std::size_t count) {
   groups_.resize(count);
-  if (!index_ && count >= fewRows) index_.emplace(typesOf(aggregate_.keys));
-  if (!keys.empty() && !(index_ && index_->insert(keys_, keys, groups_)))
-    keys_.insert(keys, groups_);
+  if (!index_ && count >= fewRows) {
+    codeIndex_.emplace(typesOf(aggregate_.keys));
+    index_.emplace(typesOf(aggregate_.keys));
+  }
+  const auto isIndexed = [&] {
+    return index_ &&
+           (index_->insert(keys_, keys, groups_) || codeIndex_->insert(keys_, keys, groups_));
+  };
+  if (!keys.empty() && !isIndexed()) keys_.insert(keys, groups_);
   growAccumulators();
 }
 
@@ -88,10 +124,15 @@ std::span<const Vector> GroupTable::select(std::span<const Vector> columns, Sele
   return part_;
 }
 
+// If a call has a condition, there must be only one run.
 void GroupTable::addRuns(GroupInputs& inputs, const Batch& batch, std::span<const Vector> keys,
                          Selection starts) {
   numberRows(select(keys, starts), starts.size());
   for (std::size_t i = 0; i < accumulators_.size(); ++i) {
+    if (inputs.conditions[i]) {
+      addFiltered(inputs, batch, i, /*isOneGroup=*/true);
+      continue;
+    }
     const std::span<const Vector> arguments = inputs.arguments[i].evaluateAll(batch);
     for (std::size_t run = 0; run < starts.size(); ++run) {
       part_.clear();
@@ -124,6 +165,7 @@ void GroupTable::addGroupByGroup(GroupInputs& inputs, const Batch& batch) {
 
 void GroupTable::freeze() {
   index_.reset();
+  codeIndex_.reset();
   for (const std::unique_ptr<Accumulator>& accumulator : accumulators_) accumulator->freeze();
   growAccumulators();
 }

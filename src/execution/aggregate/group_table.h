@@ -8,6 +8,7 @@
 #include "base/common/memory_budget.h"
 #include "base/expr/evaluator.h"
 #include "base/types/row_set.h"
+#include "execution/aggregate/code_index.h"
 #include "execution/aggregate/perfect_hash_index.h"
 #include "sql/physical/plan.h"
 
@@ -19,6 +20,9 @@ struct GroupInputs {
 
   EvaluatorList keys;
   std::vector<EvaluatorList> arguments;  // One list for each call.
+  // For each call, the condition that selects its rows, or null if it takes all of them.
+  std::vector<std::unique_ptr<Evaluator>> conditions;
+  bool hasConditions = false;
 };
 
 // Holds groups and their running aggregates. Groups are numbered in the order in which they are
@@ -55,12 +59,14 @@ class GroupTable {
   void numberRows(std::span<const Vector> keys, std::size_t count);
   void addRuns(GroupInputs& inputs, const Batch& batch, std::span<const Vector> keys,
                Selection starts);
+  void addFiltered(GroupInputs& inputs, const Batch& batch, std::size_t call, bool isOneGroup);
   void addGroupByGroup(GroupInputs& inputs, const Batch& batch);
   std::span<const Vector> select(std::span<const Vector> columns, Selection rows);
 
   const plan::Aggregate& aggregate_;
   RowSet keys_;
   std::optional<PerfectHashIndex> index_;
+  std::optional<CodeIndex> codeIndex_;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   std::vector<VectorBuffer> results_;
   MemoryReservation memory_;

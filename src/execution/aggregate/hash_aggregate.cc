@@ -16,6 +16,13 @@ namespace {
 constexpr std::size_t groupsInPartition = 16'384;
 constexpr std::size_t maxPartitions = 256;
 
+// A table that has outgrown the cache and still finds few repeats saves no work. The remaining rows
+// are better partitioned first, and then grouped in small tables.
+bool findsFewRepeats(std::size_t groups, std::size_t rows) {
+  constexpr std::size_t groupsInCache = 131'072;
+  return groups > groupsInCache && groups > rows / 8 * 7;
+}
+
 // A parallel hash aggregate. Each thread groups the rows that it scans into its own table. If that
 // leaves many groups, they are split by hash into partitions, which are this source's morsels. Any
 // thread can merge one partition from all the tables, and run the pipeline's steps on it.
@@ -49,6 +56,7 @@ class HashAggregate final : public Source {
   struct Partial {
     std::unique_ptr<GroupTable> groups;
     std::vector<std::vector<RowIndex>> inPartition;
+    std::size_t rows = 0;
   };
 
   // A subset of a partition: the groups whose hashes have certain bits.
@@ -126,9 +134,13 @@ class HashAggregate final : public Source {
       if (isSpilling) return spilled_->add(batch, inputs_[worker]->keys.evaluateAll(batch));
       if (!groups) groups = makeTable();
       groups->add(*inputs_[worker], batch);
-      if (!maySpill || !groups->shouldSpill()) return;
+      partials_[worker].rows += batch.size;
+      const bool isShort = groups->shouldSpill();
+      if (!maySpill || (!isShort && !findsFewRepeats(groups->size(), partials_[worker].rows)))
+        return;
       std::call_once(starting, [&] {
-        spilled_ = std::make_unique<SpilledPartitions>(typesOf(aggregate_.input->output), context_);
+        spilled_ = std::make_unique<SpilledPartitions>(typesOf(aggregate_.input->output), context_,
+                                                       /*startsInMemory=*/!isShort);
       });
       isSpilling = true;
     });
@@ -176,6 +188,18 @@ class HashAggregate final : public Source {
     return merged;
   }
 
+  // Narrows a batch of flat vectors to the rows of `part`, which are listed in `kept`.
+  static void keepPart(const Part& part, GroupInputs& inputs, Batch& batch,
+                       std::vector<RowIndex>& kept) {
+    std::vector<std::uint64_t> hashes(batch.size);
+    hashRows(inputs.keys.evaluateAll(batch), hashes);
+    kept.clear();
+    std::ranges::copy_if(allRows(batch.size), std::back_inserter(kept),
+                         [&](RowIndex row) { return part.holds(hashes[row]); });
+    for (Vector& column : batch.columns) column.indexes = kept.data();
+    batch.size = kept.size();
+  }
+
   // Groups one part of a spilled partition. Returns null if the part is too large and can still be
   // halved.
   std::unique_ptr<GroupTable> groupSpilled(const Part& part) {
@@ -191,17 +215,10 @@ class HashAggregate final : public Source {
     GroupInputs inputs(aggregate_, context_.run);
     const RowSpool& rows = spilled_->partition(part.partition);
     RowSpool::Cursor cursor;
-    std::vector<std::uint64_t> hashes;
     std::vector<RowIndex> kept;
     for (std::size_t block = 0; block < rows.blockCount(); ++block) {
       Batch batch = cursor.read(rows, block);
-      hashes.resize(batch.size);
-      hashRows(inputs.keys.evaluateAll(batch), hashes);
-      kept.clear();
-      std::ranges::copy_if(allRows(batch.size), std::back_inserter(kept),
-                           [&](RowIndex row) { return part.holds(hashes[row]); });
-      for (Vector& column : batch.columns) column.indexes = kept.data();
-      batch.size = kept.size();
+      if (part.mask != 0) keepPart(part, inputs, batch, kept);
       if (batch.size > 0) merged->add(inputs, batch);
       if (merged->bytesHeld() > spilled_->bytesPerPartition() && merged->size() > 1 &&
           part.mask < finestMask)

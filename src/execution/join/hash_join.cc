@@ -7,6 +7,7 @@
 // time.
 #include <mutex>
 
+#include "base/types/membership_filter.h"
 #include "execution/join/join_probe.h"
 #include "execution/join/joins.h"
 #include "execution/pipeline/spilled_partitions.h"
@@ -82,9 +83,7 @@ class HashJoin final : public Source {
   }
 
   void open() override {
-    for (const plan::JoinKey& key : join_.keys) {
-      if (key.runtimeFilter) context_.run.runtimeFilters[*key.runtimeFilter] = {};
-    }
+    withdrawRuntimeFilters();
     stage_ = Stage::Unbuilt;
     openMorsels_ = nextPartition_ = 0;
     build_->open();
@@ -93,6 +92,7 @@ class HashJoin final : public Source {
   void close() noexcept override {
     probe_->close();
     build_->close();
+    withdrawRuntimeFilters();
     table_.clear();
     spilledBuild_ = nullptr;
     spilledProbe_ = nullptr;
@@ -207,8 +207,17 @@ class HashJoin final : public Source {
       if (!join_.keys[i].runtimeFilter) continue;
       RuntimeFilter& keys = context_.run.runtimeFilters[*join_.keys[i].runtimeFilter];
       keys = table_.summarise(i, maxListed);
+      keys.members = std::make_shared<MembershipFilter>(table_.rows().column(i), table_.size());
       if (keys.form == RuntimeFilter::Form::List && !keys.values.empty())
         maxListed /= keys.values.size();
+    }
+  }
+
+  void withdrawRuntimeFilters() noexcept {
+    std::vector<RuntimeFilter>& filters = context_.run.runtimeFilters;
+    for (const plan::JoinKey& key : join_.keys) {
+      if (key.runtimeFilter && *key.runtimeFilter < filters.size())
+        filters[*key.runtimeFilter] = {};
     }
   }
 

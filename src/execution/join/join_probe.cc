@@ -1,7 +1,9 @@
 #include "execution/join/join_probe.h"
 
 #include <algorithm>
+#include <cstring>
 
+#include "base/types/vector_loops.h"
 #include "execution/pipeline/steps.h"
 
 namespace bennu {
@@ -57,13 +59,14 @@ void JoinProbe::start(JoinTable& table, const Batch& rows, std::span<std::uint8_
   growTo(tags_, rows.size);
   table.findChains(std::span(rows.columns).first(join_.keys.size()),
                    std::span(positions_).first(rows.size), tags_);
+  RowFlags hasChain;
+  flagWhere(rows.size, hasChain.data(), [position = positions_.data()](std::size_t row) {
+    return position[row] != JoinTable::none;
+  });
   active_.resize(rows.size);
-  std::size_t count = 0;
-  for (RowIndex row = 0; row < rows.size; ++row) {
-    active_[count] = row;
-    count += positions_[row] != JoinTable::none;
-  }
-  active_.resize(count);
+  const Selection found = keepFlagged(allRows(rows.size), hasChain.data(), active_.data());
+  if (found.data() != active_.data()) std::ranges::copy(found, active_.begin());
+  active_.resize(found.size());
   if (!probeCondition_ || active_.empty()) return;
   const Selection passing = probeCondition_->filter(rows, active_);
   active_ = std::vector(passing.begin(), passing.end());
@@ -90,7 +93,17 @@ const Batch* JoinProbe::next() {
   return nullptr;
 }
 
+// If every chain is a single row with the right key, the active rows are the pairs.
+void JoinProbe::collectSoleMatches() {
+  pairs_ = active_.size();
+  growTo(buildRows_, pairs_);
+  gatherValues(positions_.data(), active_, buildRows_.data());
+  probeRows_.swap(active_);
+  active_.clear();
+}
+
 void JoinProbe::collectCandidates() {
+  if (table_->isExact() && !table_->hasLongChains()) return collectSoleMatches();
   const bool needsOneMatch = !join_.emitsPairs && join_.buildRows == JoinRows::None && !condition_;
   const std::size_t quota =
       needsOneMatch ? 1 : std::min(batchRows / active_.size(), table_->size());
@@ -167,7 +180,9 @@ void JoinProbe::recordMatches() {
 
 void JoinProbe::fillPairColumns(std::span<const std::size_t> positions, std::size_t count) {
   Selection rows(probeRows_.data(), count);
-  if (stage_ != Stage::Tail && std::ranges::equal(rows, allRows(count))) rows = allRows(count);
+  if (stage_ != Stage::Tail &&
+      std::memcmp(rows.data(), identityIndexes.data(), rows.size_bytes()) == 0)
+    rows = allRows(count);
   for (const std::size_t position : positions) {
     Vector& column = all_.columns[position];
     if (position + 1 == all_.columns.size()) {

@@ -32,6 +32,7 @@ class JoinProbe {
   enum class Stage : std::uint8_t { Matching, ProbeRows, Tail, Done };
 
   void collectCandidates();
+  void collectSoleMatches();
   void dropOtherKeys();
   void dropFailingPairs();
   void recordMatches();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/types/membership_filter.h"
 #include "base/types/row_set.h"
 #include "base/types/vector_hash.h"
 #include "execution/pipeline/steps.h"
@@ -13,9 +14,22 @@ namespace {
 constexpr std::size_t indexBytesForRow = 24;
 constexpr std::size_t maxSlotsPerRow = 4;
 constexpr std::size_t minSlots = 1024;
+constexpr std::size_t slotsInCache = 8192;
 // With at most this many rows, columns are emitted as dictionaries, so that the operators above do
 // their work once for each build row.
-constexpr std::size_t maxRowsAsDictionary = 32'768;
+constexpr std::size_t maxRowsAsDictionary = 131'072;
+
+// Sets offsets[i] to values[i] - least, or to `end` if that is negative or greater.
+void findOffsets(std::span<const std::int64_t> values, std::uint64_t least, std::uint64_t end,
+                 RowIndex* offsets) {
+  vectorised([=, data = values.data(), count = values.size()] {
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint64_t offset = data[i] - least;
+      offsets[i] = static_cast<RowIndex>(offset < end ? offset : end);
+    }
+  });
+}
 
 // Returns the minimum and the maximum of a column, or nullopt if all its values are NULL.
 template <typename T>
@@ -55,6 +69,7 @@ void JoinTable::clear() {
     rows_.release();
     for (std::vector<RowIndex>* index : {&heads_, &next_, &tags_}) *index = std::vector<RowIndex>();
     isMatched_ = std::vector<std::uint8_t>();
+    ranks_.reset();
   }
   rows_.reset();
   size_ = 0;
@@ -63,16 +78,20 @@ void JoinTable::clear() {
 
 void JoinTable::chooseLayout() {
   isDirect_ = false;
+  ranks_.reset();
   std::size_t positions = join_.keys.empty() ? 1 : std::bit_ceil(size_ + size_ / 2);
   if (join_.keys.size() == 1 && rows_.column(0).physical() == Physical::Int64 &&
       (!join_.keys[0].matchesNull || !rows_.column(0).view().nulls)) {
-    const auto [least, greatest] = boundsOf<std::int64_t>(rows_.column(0), size_)
-                                       .value_or(std::pair<std::int64_t, std::int64_t>());
-    const std::uint64_t span =
-        static_cast<std::uint64_t>(greatest) - static_cast<std::uint64_t>(least);
-    isDirect_ = span < std::max(size_ * maxSlotsPerRow, minSlots);
-    least_ = least;
-    if (isDirect_) positions = span + 1;
+    const IntegerRange range = rangeOf(rows_.column(0), size_);
+    least_ = range.least;
+    if (range.spread() <
+        std::max(size_ * maxSlotsPerRow, size_ > fewRows ? slotsInCache : minSlots)) {
+      isDirect_ = true;
+      positions = range.spread() + 1;
+    } else if (size_ > fewRows && IntegerSet::suits(range, size_)) {
+      isDirect_ = true;
+      positions = ranks_.emplace(rows_.column(0), size_, range).size();
+    }
   }
   heads_.assign(positions + 1, none);
   next_.resize(size_);
@@ -86,12 +105,10 @@ void JoinTable::findBuckets(std::span<const Vector> keys, std::span<RowIndex> bu
   if (keys.empty()) {
     std::ranges::fill(buckets, 0);
   } else if (isDirect_) {
-    const Vector key = keys[0];
-    for (std::size_t row = 0; row < buckets.size(); ++row) {
-      const std::uint64_t position = static_cast<std::uint64_t>(key.at<std::int64_t>(row)) -
-                                     static_cast<std::uint64_t>(least_);
-      buckets[row] = static_cast<RowIndex>(std::min<std::uint64_t>(position, positions));
-    }
+    BatchArray<std::int64_t> scratch;
+    const std::span values(flatValues(keys[0], buckets.size(), scratch), buckets.size());
+    ranks_ ? ranks_->rank(values, buckets.data())
+           : findOffsets(values, least_, positions, buckets.data());
   } else {
     hashRows(keys, hashes.first(buckets.size()));
     // The hash is mixed so that the rows of one spilled partition still use every bucket.
@@ -136,7 +153,7 @@ void JoinTable::finish() {
 void JoinTable::findChains(std::span<const Vector> keys, std::span<RowIndex> starts,
                            std::span<std::uint64_t> tags) const {
   findBuckets(keys, starts, tags);
-  for (RowIndex& start : starts) start = heads_[start];
+  gatherValues(heads_.data(), starts, starts.data());
 }
 
 Vector JoinTable::column(std::size_t index, const RowIndex* rows) const {

@@ -6,6 +6,7 @@
 
 #include "base/common/memory_budget.h"
 #include "base/expr/evaluator.h"
+#include "base/types/integer_set.h"
 #include "base/types/row_buffer.h"
 #include "sql/physical/plan.h"
 
@@ -42,6 +43,7 @@ class JoinTable {
   // Finds the start of the chain, and the tag, for each of the first starts.size() rows of `keys`.
   void findChains(std::span<const Vector> keys, std::span<RowIndex> starts,
                   std::span<std::uint64_t> tags) const;
+  [[nodiscard]] bool hasLongChains() const { return hasLongChains_; }
   [[nodiscard]] RowIndex after(RowIndex row) const { return hasLongChains_ ? next_[row] : none; }
   // Returns whether all the rows in a chain have the same key. If not, different keys share a
   // chain, and only rows for which hasTag() is true can match.
@@ -76,6 +78,8 @@ class JoinTable {
   bool isDirect_ = false;
   bool hasLongChains_ = false;
   std::int64_t least_ = 0;
+  // If a direct table's keys have wide gaps, their ranks in this set index the chains.
+  std::optional<IntegerSet> ranks_;
   std::vector<RowIndex> heads_;  // The first row of each chain. The last entry is always `none`.
   std::vector<RowIndex> next_;
   std::vector<std::uint32_t> tags_;

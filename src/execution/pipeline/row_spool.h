@@ -52,6 +52,8 @@ class RowSpool {
   void append(std::span<const Vector> columns, std::span<const RowIndex> rows);
   void append(const Batch& batch) { append(batch.columns, allRows(batch.size)); }
   void finish();
+  // Writes the blocks that are finished from now on to `area`.
+  void spillTo(std::shared_ptr<SpillArea> area) { area_ = std::move(area); }
 
   [[nodiscard]] std::size_t blockCount() const { return blocks_.size(); }
 

@@ -14,12 +14,15 @@ namespace bennu {
   return (hash >> 24) & (partitions - 1);
 }
 
-// Holds rows on disk, partitioned by the hashes of their keys.
+// Holds rows, partitioned by the hashes of their keys.
 class SpilledPartitions {
  public:
   static constexpr std::size_t count = 64;
 
-  SpilledPartitions(const std::vector<DataType>& types, ExecutionContext& context);
+  // The rows go to disk. With `startsInMemory`, they do so only once a third of the budget is in
+  // use.
+  SpilledPartitions(const std::vector<DataType>& types, ExecutionContext& context,
+                    bool startsInMemory = false);
 
   // Appends each row of `batch` to the partition that its `keys` select. Thread-safe.
   void add(const Batch& batch, std::span<const Vector> keys);
@@ -42,6 +45,8 @@ class SpilledPartitions {
 
   std::deque<Partition> partitions_;
   std::size_t bytesPerPartition_;
+  const MemoryBudget& memory_;
+  std::shared_ptr<SpillArea> area_;
 };
 
 }  // namespace bennu

@@ -45,6 +45,10 @@ ScanShape scanShapeOf(const plan::Scan& plan, const RunValues& run, ScanCounts* 
     shape.keyTestColumns.push_back(column);
   }
   shape.keyTestSlots = SlotLayout(slots);
+  shape.earlyFilters = plan.earlyFilters;
+  slots.clear();
+  for (const ColumnSlot& column : plan.columns) slots.push_back(column.slot);
+  if (!plan.earlyFilters.empty()) shape.slots = SlotLayout(slots);
   shape.makeFilters = [&plan, &run] { return valueFiltersOf(plan, run); };
   return shape;
 }

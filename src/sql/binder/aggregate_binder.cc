@@ -1,6 +1,8 @@
 // The part of ExpressionBinder that binds aggregates.
+#include <fmt/ranges.h>
 #include <algorithm>
 
+#include "base/expr/expr_text.h"
 #include "sql/binder/aggregate_calls.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/user_calls.h"
@@ -11,9 +13,7 @@ namespace {
 
 bool isSameCall(const AggregateCall& left, const AggregateCall& right) {
   return left.function == right.function && left.isDistinct == right.isDistinct &&
-         std::ranges::equal(
-             left.arguments, right.arguments,
-             [](const ExprPtr& one, const ExprPtr& other) { return isSameExpr(*one, *other); });
+         areSameExprs(left.arguments, right.arguments);
 }
 
 void checkForm(const AggregateFunction& function, const ast::Call& node,
@@ -140,6 +140,24 @@ ExprPtr ExpressionBinder::bindAggregate(const AggregateFunction& function, const
     same = calls.insert(calls.end(), std::move(call));
   }
   return resultOf(*same);
+}
+
+ExprPtr ExpressionBinder::bindGrouping(std::vector<ExprPtr> arguments, Position at) const {
+  constexpr std::size_t maxArguments = 31;
+  if (!clause_.groupings)
+    failAt(at, clause_.aggregateError, "{} cannot hold GROUPING.", clause_.name);
+  if (arguments.empty() || arguments.size() > maxArguments)
+    failAt(at, ErrorCode::FunctionNotFound, "GROUPING takes 1 to {} arguments.", maxArguments);
+  std::vector<std::string> texts;
+  for (const ExprPtr& argument : arguments) texts.push_back(describeExpr(*argument));
+
+  std::vector<GroupingCall>& calls = *clause_.groupings;
+  auto same = std::ranges::find_if(
+      calls, [&](const GroupingCall& other) { return areSameExprs(other.arguments, arguments); });
+  if (same == calls.end())
+    same = calls.insert(calls.end(), {context_.newSlot(), std::move(arguments), at});
+  return logical::readOf({same->slot, TypeId::Integer},
+                         fmt::format("GROUPING({})", fmt::join(texts, ", ")));
 }
 
 }  // namespace bennu

@@ -86,6 +86,33 @@ BoundQuery bindDefinition(BindContext& context, CommonTableName& name) {
   return *query;
 }
 
+bool isPlainRead(const logical::Node& node) {
+  if (const auto* project = node.as<logical::Project>()) return isPlainRead(*project->input);
+  if (const auto* filter = node.as<logical::Filter>()) return isPlainRead(*filter->input);
+  return node.depth == 1;
+}
+
+// A plain read of a table is as cheap to run again as its result is to read.
+bool mayPayToShare(const logical::Node& query) {
+  return query.outerSlots.empty() && query.outerRecursions.empty() && !isPlainRead(query);
+}
+
+// Returns a reference that the optimizer may either inline or share with the others.
+BoundQuery withChoice(BindContext& context, CommonTableName& name, const BoundQuery& query,
+                      std::size_t firstInitPlan) {
+  const logical::Columns columns{query.root, query.slots};
+  if (!name.sharable) name.sharable = logical::materialize(context.ids, columns);
+  BoundQuery reference =
+      readFrom(query, makeNode(logical::MaterializedScan{
+                          name.sharable, freshSlotsFor(context, query),
+                          logical::InlineQuery{columns, firstInitPlan, context.initPlans.size()}}));
+  for (std::size_t i = 0; i < query.fixedValues.size(); ++i) {
+    if (query.fixedValues[i] && query.fixedValues[i]->as<expr::Constant>())
+      reference.fixedValues[i] = query.fixedValues[i];
+  }
+  return reference;
+}
+
 }  // namespace
 
 OuterScopes defineCommonTables(const ast::Query& query, OuterScopes outerScopes,
@@ -119,8 +146,10 @@ std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name&
            quoteIfNeeded(name.text));
   }
   if (!found->shared) {
-    BoundQuery query = bindDefinition(context, *found);
-    if (!query.root->isVolatile && context.relationCount <= maxInlinedRelations) return query;
+    const std::size_t firstInitPlan = context.initPlans.size();
+    const BoundQuery query = bindDefinition(context, *found);
+    if (!query.root->isVolatile && context.relationCount <= maxInlinedRelations)
+      return mayPayToShare(*query.root) ? withChoice(context, *found, query, firstInitPlan) : query;
     found->shared = readFrom(
         query, logical::scanMaterialized(
                    context.ids, logical::materialize(context.ids, {query.root, query.slots})));

@@ -15,7 +15,9 @@ struct CommonTableName {
   bool mayRecur = false;
 
   std::optional<BoundQuery> shared;  // A scan of its rows, if it is materialized.
-  // What its name reads while its recursive part is being bound.
+  std::shared_ptr<const logical::Materialized>
+      sharable;  // Its rows, if the optimizer may share them.
+                 // What its name reads while its recursive part is being bound.
   std::optional<BoundQuery> workTable;
   bool isBeingBound = false;
 };
@@ -27,6 +29,7 @@ struct CommonTableName {
 // Binds a reference to a CTE, or returns nothing if no CTE has that name. Each reference is bound
 // afresh, so that filters can reach its tables. The CTE is materialized instead if it is volatile,
 // because the references could then disagree, or if the statement already reads too many tables.
+// Otherwise the optimizer may still share it.
 [[nodiscard]] std::optional<BoundQuery> bindCommonTable(BindContext& context, const ast::Name& name,
                                                         OuterScopes outerScopes);
 

@@ -17,6 +17,10 @@ namespace {
 constexpr auto forms = std::to_array<SpecialForm>({
     {"COALESCE", "The first argument that is not NULL."},
     {"CONCAT", "The arguments joined as by `||`."},
+    {"DATE_TRUNC", "TRUNC of a date, with the unit first: `DATE_TRUNC('MONTH', d)`."},
+    {"GROUPING",
+     "A bit for each argument, a key of GROUP BY, which is 1 where the row's grouping set lacks "
+     "that key. The last argument has the lowest bit."},
     {"IFNULL", "COALESCE of two arguments."},
     {"NULLIF", "NULL if the two arguments are equal, and else the first."},
     {"PHOENIX_ROW_TIMESTAMP", "When the row was last written, as a DATE. It takes no argument."},
@@ -399,6 +403,7 @@ ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression&
   std::vector<ExprPtr> arguments = bindAll(whole.arguments);
   if (isUsers) return callUserScalar(context_, node.name, std::move(arguments), whole.position);
   if (!isSpecial) return typing.call(node.name, std::move(arguments));
+  if (node.name == "GROUPING") return bindGrouping(std::move(arguments), whole.position);
   if (node.name == "PHOENIX_ROW_TIMESTAMP") {
     if (arguments.empty()) return scope_.writeTime(whole.position);
     failAt(whole.position, ErrorCode::FunctionNotFound, "{} takes no argument.", node.name);
@@ -409,6 +414,7 @@ ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression&
     failAt(whole.position, ErrorCode::FunctionNotFound, "{} does not take {} arguments.", node.name,
            arguments.size());
   }
+  if (node.name == "DATE_TRUNC") return typing.call("TRUNC", {arguments[1], arguments[0]});
   if (node.name == "CONCAT") return concatenated(typing, arguments);
   if (node.name != "NULLIF") return typing.coalesce(std::move(arguments));
   RepeatedOperands once;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sql/binder/grouping_sets.h"
 #include "sql/binder/scope.h"
 #include "sql/binder/sequence_calls.h"
 #include "sql/binder/subquery_joins.h"
@@ -47,6 +48,7 @@ struct Clause {
   std::vector<SubqueryJoin>* innerSubqueryJoins = nullptr;
   WindowSet* windows = nullptr;
   SequenceCalls* sequenceCalls = nullptr;
+  std::vector<GroupingCall>* groupings = nullptr;
 };
 
 // Turns the AST of an expression into a typed expression. Shorthand (BETWEEN, row values, IS TRUE,
@@ -89,6 +91,7 @@ class ExpressionBinder {
   [[nodiscard]] AggregateCall makeAggregateCall(const AggregateFunction& function,
                                                 const ast::Call& node,
                                                 const ast::Expression& whole) const;
+  [[nodiscard]] ExprPtr bindGrouping(std::vector<ExprPtr> arguments, Position at) const;
   [[nodiscard]] ExprPtr bindAggregate(const AggregateFunction& function, const ast::Call& node,
                                       const ast::Expression& whole) const;
 

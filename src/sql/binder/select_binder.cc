@@ -62,7 +62,8 @@ class SelectBinder {
     bindOrder(outputClause("ORDER BY"));
 
     refuseEarlySequenceCalls();
-    const bool hasGroups = !keys_.empty() || !calls_.empty() || having_;
+    const bool hasGroups =
+        !query_.groupBy.empty() || !groupings_.empty() || !calls_.empty() || having_;
     const bool mergesRows = hasGroups || query_.isDistinct || !windows_.windows.empty();
     if (query_.locking) bindLocking(*query_.locking, mergesRows);
     NodePtr root = bindRows(mergesRows);
@@ -106,7 +107,8 @@ class SelectBinder {
             .aliases = items_,
             .subqueryJoins = &subqueryJoins_,
             .innerSubqueryJoins = &inputSubqueryJoins_,
-            .windows = &windows_};
+            .windows = &windows_,
+            .groupings = &groupings_};
   }
 
   // Throws AggregateInGroupBy if a GROUP BY key reads an aggregate or a window function. If the key
@@ -133,6 +135,7 @@ class SelectBinder {
     bool holdsAggregate = std::ranges::any_of(
         calls_, [&](const AggregateCall& call) { return slots.contains(call.slot); });
     for (const SlotId slot : windowSlots()) holdsAggregate |= slots.contains(slot);
+    for (const GroupingCall& call : groupings_) holdsAggregate |= slots.contains(call.slot);
     if (holdsAggregate)
       failAt(at, ErrorCode::AggregateInGroupBy,
              "GROUP BY cannot hold an aggregate or a window function.");
@@ -176,7 +179,8 @@ class SelectBinder {
   // key again would make a second, different subquery. Text with a ? never matches, because each ?
   // is a separate parameter.
   [[nodiscard]] ExprPtr itemWrittenAs(const ast::Expression& key, std::string_view text) const {
-    if (!key.holdsSubquery() || text.find('?') != std::string_view::npos) return nullptr;
+    if (!key.holdsSubquery() || text.empty() || text.find('?') != std::string_view::npos)
+      return nullptr;
     const auto item = std::ranges::find(items_, text, &SelectedItem::text);
     return item == items_.end() ? nullptr : item->expression;
   }
@@ -193,12 +197,14 @@ class SelectBinder {
                         .aggregateError = ErrorCode::AggregateInGroupBy,
                         .aliases = items_,
                         .subqueryJoins = &inputSubqueryJoins_};
-    for (const auto& [written, text] : query_.groupBy) {
-      ExprPtr key = bindKey(clause, written, text);
+    sets_ = expandGroupingSets(query_.groupBy, [&](const ast::GroupKey& written) -> std::size_t {
+      ExprPtr key = bindKey(clause, *written.expression, written.text);
       requireGroupable(*key, written.position);
       Typing(context_, written.position).requireComparable(key->type);
-      if (!findComputed(keys_, *key)) keys_.push_back({slotFor(*key), std::move(key)});
-    }
+      if (const Computed* known = findComputed(keys_, *key)) return known - keys_.data();
+      keys_.push_back({slotFor(*key), std::move(key)});
+      return keys_.size() - 1;
+    });
   }
 
   // A plain column keeps its slot, because subqueries higher in the tree still read it by that
@@ -286,7 +292,8 @@ class SelectBinder {
   // Rewrites an expression to read the output of GROUP BY. Throws ColumnNotGrouped if it cannot.
   [[nodiscard]] ExprPtr overGroups(const ExprPtr& expression, Position at) const {
     return rewrite(expression, [&](const ExprPtr& part) -> ExprPtr {
-      if (part->isFixed()) return part;
+      // A constant is a key only where a grouping set may make it NULL.
+      if (part->isFixed() && (sets_.size() == 1 || part != expression)) return part;
       if (const Computed* key = findComputed(keys_, *part)) return readOf(*key);
       if (const auto* column = part->as<expr::Column>(); column && scope_.owns(column->slot)) {
         failAt(at, ErrorCode::ColumnNotGrouped, "{} must be in GROUP BY, or inside an aggregate.",
@@ -299,6 +306,7 @@ class SelectBinder {
   NodePtr group(NodePtr input) {
     for (SelectedItem& item : items_) {
       item.expression = overGroups(item.expression, item.position);
+      item.column.isNullable |= sets_.size() > 1;
       const auto* column = item.expression->as<expr::Column>();
       for (const AggregateCall& call : calls_) {
         if (column && column->slot == call.slot) item.column.isNullable = !call.function->isCount;
@@ -317,7 +325,7 @@ class SelectBinder {
                "A subquery reads a column that is not in GROUP BY.");
       }
     }
-    return makeNode(logical::Aggregate{std::move(input), keys_, calls_});
+    return groupBySets(context_, {std::move(input), keys_, calls_}, sets_, groupings_);
   }
 
   // Returns the slot that holds an expression above the projection, and adds it if necessary.
@@ -409,7 +417,9 @@ class SelectBinder {
   const ast::Query& query_;
   std::vector<SelectedItem> items_;
   std::vector<Computed> keys_;
+  std::vector<GroupingSet> sets_;
   std::vector<AggregateCall> calls_;
+  std::vector<GroupingCall> groupings_;
   ExprPtr having_;
   std::vector<OrderItem> order_;
   std::vector<Computed> outputs_;

@@ -145,7 +145,8 @@ ExprPtr ExpressionBinder::bindWindowCall(const ast::Call& node,
                                 {.name = "A window function",
                                  .aggregates = clause_.aggregates,
                                  .subqueryJoins = clause_.subqueryJoins,
-                                 .innerSubqueryJoins = clause_.innerSubqueryJoins});
+                                 .innerSubqueryJoins = clause_.innerSubqueryJoins,
+                                 .groupings = clause_.groupings});
   const auto keyFor = [&](const ast::Expression& written, bool isDescending, bool nullsLast) {
     const ExprPtr key = inside.bind(written);
     typingAt(written).requireComparable(key->type);

@@ -75,6 +75,7 @@ void inherit(Node& node, const Node& input) {
   node.outerRecursions.insert(input.outerRecursions.begin(), input.outerRecursions.end());
   node.isVolatile |= input.isVolatile;
   node.hasDependentJoin |= input.hasDependentJoin;
+  node.hasUndecidedScan |= input.hasUndecidedScan;
   node.depth = std::max(node.depth, input.depth + 1);
 }
 
@@ -101,6 +102,7 @@ NodePtr makeNode(Node::Kind kind) {
   if (const auto* read = node.as<MaterializedScan>()) {
     inherit(node, *read->rows->definition.node);
     node.isVolatile = false;
+    node.hasUndecidedScan |= read->alternative.has_value();
   }
   if (const auto* workTable = node.as<WorkTableScan>()) node.outerRecursions.insert(workTable->id);
   if (const auto* recursive = node.as<Recursive>()) node.outerRecursions.erase(recursive->id);

@@ -199,9 +199,20 @@ struct Materialized {
   Columns definition;
 };
 
+// A WITH query, bound for just one reference to it.
+struct InlineQuery {
+  Columns definition;
+  // The init plans that binding it added are those from `firstInitPlan` up to `endInitPlan`.
+  std::size_t firstInitPlan = 0;
+  std::size_t endInitPlan = 0;
+};
+
 struct MaterializedScan {
   std::shared_ptr<const Materialized> rows;
   std::vector<Slot> slots;
+  // If this is set, the optimizer may compute it in place of reading `rows`. See
+  // shareCommonTables().
+  std::optional<InlineQuery> alternative;
 };
 
 // A recursive query. It returns the anchor's rows, and then runs the step repeatedly on the work
@@ -236,6 +247,7 @@ struct Node {
   std::set<std::uint32_t> outerRecursions;
   bool isVolatile = false;  // Whether the subtree evaluates a volatile expression.
   bool hasDependentJoin = false;
+  bool hasUndecidedScan = false;  // Whether a MaterializedScan in the subtree has an alternative.
   int depth = 1;
 
   template <typename Wanted>

@@ -5,6 +5,7 @@
 #include "base/functions/operator_names.h"
 #include "base/types/representation.h"
 #include "sql/logical/logical_tree.h"
+#include "sql/optimizer/predicates.h"
 
 namespace bennu {
 namespace {
@@ -47,24 +48,6 @@ TermList takeInlined(TermList& terms, std::span<const Computed> computed,
     return below->dependence != Dependence::Volatile;
   });
   return rewritten;
-}
-
-// Returns whether evaluating `value` fails for some inputs, as a division or a CAST does. Overflow
-// is not counted.
-bool rejectsSomeValues(const Expr& value) {
-  if (value.isFixed()) return false;
-  if (const auto* convert = value.as<expr::Convert>();
-      convert && convert->cast.mode != CastMode::Widening)
-    return true;
-  if (const auto* call = value.as<expr::Call>()) {
-    const std::string& name = call->function->info.name;
-    const bool divides =
-        (name == "/" || name == "%" || name == "MOD") && !value.arguments[1]->isFixed();
-    if (divides || (name.starts_with("TO_") && name != "TO_CHAR") || name == operators::isOneRow)
-      return true;
-  }
-  return std::ranges::any_of(value.arguments,
-                             [](const ExprPtr& each) { return rejectsSomeValues(*each); });
 }
 
 // Returns whether an expression may have different results for rows that are equal in every column,
@@ -165,6 +148,24 @@ void narrowOuterJoin(Join& join, const TermList& terms) {
     join.kind = JoinKind::Inner;
 }
 
+// Adds to a join's condition what its equalities imply, given that condition and the `terms` above
+// the join. What follows for the left side is of no use if the join keeps left rows that have no
+// match.
+void carryFilters(JoinKind kind, const TermList& terms, TermList& condition,
+                  const std::set<SlotId>& leftSlots) {
+  TermList known = condition;
+  std::ranges::copy_if(terms, std::back_inserter(known),
+                       [&](const ExprPtr& term) { return readsOnly(*term, leftSlots); });
+  for (ExprPtr& carried : carriedAcross(condition, known)) {
+    // A runtime filter may let a left row pass and drop its match, which would then seem to be
+    // missing.
+    const bool suitsRight =
+        !readsAnyOf(*carried, leftSlots) && !carried->as<expr::InRuntimeFilter>();
+    if (kind == JoinKind::Inner || kind == JoinKind::Semi || suitsRight)
+      condition.push_back(std::move(carried));
+  }
+}
+
 void pushInto(Join& join, TermList& terms) {
   narrowOuterJoin(join, terms);
   const std::set<SlotId> leftSlots = slotSetOf(*join.left);
@@ -176,6 +177,8 @@ void pushInto(Join& join, TermList& terms) {
   TermList right;
   if (join.kind == JoinKind::Inner)
     std::ranges::move(takeWithout(terms, {}), std::back_inserter(condition));
+  condition = factorCommonTerms(condition);
+  if (join.kind != JoinKind::Full) carryFilters(join.kind, terms, condition, leftSlots);
   if (join.kind == JoinKind::Inner || join.kind == JoinKind::Semi)
     left = takeWithout(condition, rightSlots);
   if (join.kind != JoinKind::Full) {
@@ -185,6 +188,11 @@ void pushInto(Join& join, TermList& terms) {
   join.left = pushFilters(join.left, std::move(left));
   join.right = pushFilters(join.right, std::move(right));
   join.condition = makeAnd(std::move(condition));
+}
+
+TermList runtimeFiltersAmong(TermList terms) {
+  return take(terms,
+              [](const ExprPtr& term) { return term->as<expr::InRuntimeFilter>() != nullptr; });
 }
 
 void pushInto(Limit& limit, TermList& /*terms*/) { limit.input = pushFilters(limit.input); }
@@ -199,6 +207,11 @@ void pushInto(Recursive& recursive, TermList& /*terms*/) {
 NodePtr pushFilters(const NodePtr& node, TermList terms) {
   if (const auto* filter = node->as<Filter>()) {
     const TermList own = conjunctsOf(filter->condition);
+    constexpr std::size_t maxCompared = 32;
+    if (own.size() <= maxCompared)
+      std::erase_if(terms, [&](const ExprPtr& term) {
+        return term->dependence != Dependence::Volatile && containsExpr(own, *term);
+      });
     terms.insert(terms.begin(), own.begin(), own.end());
     return pushFilters(filter->input, std::move(terms));
   }
@@ -206,7 +219,11 @@ NodePtr pushFilters(const NodePtr& node, TermList terms) {
       [&]<typename Kind>(const Kind& kind) {
         if constexpr (requires(Kind copy) { pushInto(copy, terms); }) {
           Kind copy = kind;
+          const TermList repeated = formsGroups(*node) ? runtimeFiltersAmong(terms) : TermList();
           pushInto(copy, terms);
+          std::erase_if(
+              terms, [&](const ExprPtr& term) { return std::ranges::count(repeated, term) > 0; });
+          terms.insert(terms.begin(), repeated.begin(), repeated.end());
           return makeNode(std::move(copy));
         } else {
           return node;

@@ -1,120 +1,142 @@
 #include "sql/optimizer/join_order.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <map>
-#include <numeric>
 
-#include "base/functions/operator_names.h"
 #include "sql/logical/logical_tree.h"
+#include "sql/optimizer/join_graph.h"
+#include "sql/optimizer/predicates.h"
 
 namespace bennu {
 namespace {
 
 using namespace logical;
 
-// A group of adjacent inner joins, flattened into its inputs and the predicates that connect them.
-class JoinGraph {
+// The search takes a time of 3 to the power of the number of parts.
+constexpr std::size_t maxPartsSearched = 10;
+
+// The unit is the cost of one probe.
+double costOfJoin(double one, double other, double result) {
+  constexpr double rowsInCache = 50'000;
+  const double build = std::min(one, other);
+  return build * (build > rowsInCache ? 6 : 3) + std::max(one, other) + result;
+}
+
+// Joins the connected pair that produces the fewest rows, or else the two smallest parts.
+void joinBestPair(JoinGraph& graph) {
+  std::map<std::pair<std::size_t, std::size_t>, JoinGraph::Edges> edgesOfPair;
+  for (const JoinGraph::Edge* edge : graph.edges()) {
+    if (edge->parts.size() == 2)
+      edgesOfPair[{*edge->parts.begin(), *edge->parts.rbegin()}].push_back(edge);
+  }
+  std::vector<std::size_t> parts = graph.parts();
+  std::ranges::stable_sort(parts, {}, [&](std::size_t part) { return graph.rowsOf(part); });
+  std::pair best(parts[0], parts[1]);
+  double fewest = INFINITY;
+  for (const auto& [pair, edges] : edgesOfPair) {
+    const double rows =
+        graph.rowsOf(pair.first) * graph.rowsOf(pair.second) * graph.selectivityOf(edges);
+    if (rows < fewest) std::tie(best, fewest) = std::pair(pair, rows);
+  }
+  graph.join(best.first, best.second);
+}
+
+// Finds the best tree for each connected set of parts, from those for its subsets.
+class JoinSearch {
  public:
-  JoinGraph(const NodePtr& root, RowEstimator& estimator) : estimator_(estimator) {
-    std::vector<ExprPtr> terms;
-    collect(root, terms);
-    std::map<SlotId, std::size_t> partOfSlot;
-    for (std::size_t part = 0; part < parts_.size(); ++part) {
-      rows_.push_back(estimator.rowsOf(parts_[part]));
-      for (const Slot& slot : parts_[part]->output) partOfSlot[slot.id] = part;
+  explicit JoinSearch(JoinGraph& graph)
+      : graph_(graph), parts_(graph.parts()), trees_(std::size_t{1} << parts_.size()) {
+    for (const JoinGraph::Edge* edge : graph.edges()) {
+      Set& set = edges_.emplace_back(edge, 0).second;
+      for (const std::size_t part : edge->parts)
+        set |= 1U << (std::ranges::find(parts_, part) - parts_.begin());
     }
-    for (const ExprPtr& term : terms) {
-      Edge& edge = edges_.emplace_back(term);
-      forEachColumn(*term, [&](const expr::Column& column) {
-        edge.parts.insert(partOfSlot.at(column.slot));
-      });
-      std::vector<NodePtr> inputs;
-      for (const std::size_t part : edge.parts) inputs.push_back(parts_[part]);
-      if (!inputs.empty()) edge.selectivity = estimator.selectivityOf(*term, inputs);
-    }
+    for (Set set = 1; set < trees_.size(); ++set)
+      std::has_single_bit(set) ? addPart(set) : addJoin(set);
   }
 
-  NodePtr joinAll() {
-    std::size_t last = 0;
-    for (std::size_t left = parts_.size(); left > 1; --left) {
-      const Step step = cheapestStep();
-      take(step);
-      last = step.one;
+  // Makes the joins of each largest connected set. Only cross joins are left afterwards.
+  void joinConnectedParts() {
+    for (Set left = static_cast<Set>(trees_.size() - 1); left != 0;) {
+      Set largest = 0;
+      for (Set set = left; set != 0; set = (set - 1) & left) {
+        if (trees_[set].isConnected() && std::popcount(set) > std::popcount(largest)) largest = set;
+      }
+      build(largest);
+      left &= ~largest;
     }
-    return parts_[last];
   }
 
  private:
-  struct Edge {
-    ExprPtr term;
-    std::set<std::size_t> parts;
-    double selectivity = 1;
-  };
+  using Set = std::uint32_t;
 
-  struct Step {
-    std::size_t one = 0;
-    std::size_t other = 0;
+  struct Tree {
+    double cost = INFINITY;
     double rows = 0;
+    Set left = 0;
+    Set neighbours = 0;  // The parts that a predicate over two parts links to this set.
+
+    [[nodiscard]] bool isConnected() const { return rows > 0; }
   };
 
-  void collect(const NodePtr& node, std::vector<ExprPtr>& terms) {
-    const auto* join = node->as<Join>();
-    if (!join || join->kind != JoinKind::Inner)
-      return parts_.push_back(orderJoins(node, estimator_));
-    collect(join->left, terms);
-    collect(join->right, terms);
-    std::ranges::copy(conjunctsOf(join->condition), std::back_inserter(terms));
-    hints_.isMergeHinted |= join->isMergeHinted;
-    hints_.pushesRuntimeFilters &= join->pushesRuntimeFilters;
+  void addPart(Set set) {
+    trees_[set] = {0, graph_.rowsOf(parts_[std::countr_zero(set)])};
+    for (const auto& [edge, parts] : edges_) {
+      if (std::popcount(parts) == 2 && (parts & set) != 0) trees_[set].neighbours |= parts;
+    }
   }
 
-  [[nodiscard]] Step cheapestStep() const {
-    std::map<std::pair<std::size_t, std::size_t>, std::vector<double>> selectivities;
-    for (const Edge& edge : edges_) {
-      if (edge.parts.size() == 2)
-        selectivities[{*edge.parts.begin(), *edge.parts.rbegin()}].push_back(edge.selectivity);
+  void addJoin(Set set) {
+    Tree& best = trees_[set];
+    const Set first = set & -set;
+    for (Set right = set - first; right != 0; right = (right - 1) & (set - first)) {
+      const Tree& one = trees_[set - right];
+      const Tree& other = trees_[right];
+      if ((one.neighbours & right) == 0 || !other.isConnected()) continue;
+      if (!best.isConnected())
+        best.rows =
+            std::clamp(one.rows * other.rows * selectivityBetween(set - right, right), 1.0, 1e30);
+      const double cost = one.cost + other.cost + costOfJoin(one.rows, other.rows, best.rows);
+      if (cost < best.cost)
+        best = {cost, best.rows, set - right, one.neighbours | other.neighbours};
     }
-    std::vector<Step> steps;
-    for (const auto& [pair, each] : selectivities) {
-      steps.push_back(
-          {pair.first, pair.second,
-           rows_[pair.first] * rows_[pair.second] * RowEstimator::jointSelectivity(each)});
-    }
-    if (!steps.empty()) return std::ranges::min(steps, {}, &Step::rows);
-
-    // Only cross joins are left, so the two smallest inputs are joined first.
-    std::vector<std::size_t> order(parts_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::erase_if(order, [&](std::size_t part) { return !parts_[part]; });
-    std::ranges::stable_sort(order, {}, [&](std::size_t part) { return rows_[part]; });
-    return {order[0], order[1], rows_[order[0]] * rows_[order[1]]};
   }
 
-  void take(const Step& step) {
-    std::vector<ExprPtr> terms;
-    for (Edge& edge : edges_) {
-      if (edge.parts.erase(step.other) > 0) edge.parts.insert(step.one);
-      const bool isWithin = edge.parts.size() == edge.parts.count(step.one);
-      if (isWithin) terms.push_back(std::exchange(edge.term, nullptr));
+  double selectivityBetween(Set left, Set right) {
+    JoinGraph::Edges between;
+    for (const auto& [edge, parts] : edges_) {
+      if ((parts & ~(left | right)) == 0 && (parts & left) != 0 && (parts & right) != 0)
+        between.push_back(edge);
     }
-    std::erase_if(edges_, [](const Edge& edge) { return !edge.term; });
-
-    Join join = hints_;
-    join.left = parts_[step.one];
-    join.right = std::exchange(parts_[step.other], nullptr);
-    join.condition = makeAnd(std::move(terms));
-    join.buildsLeft = rows_[step.one] < rows_[step.other];
-    join.buildRows = std::min(rows_[step.one], rows_[step.other]);
-    parts_[step.one] = makeNode(std::move(join));
-    rows_[step.one] = std::clamp(step.rows, 1.0, 1e30);
+    return graph_.selectivityOf(between);
   }
 
-  RowEstimator& estimator_;
-  std::vector<NodePtr> parts_;  // An entry becomes null once it has been joined into another.
-  std::vector<double> rows_;
-  std::vector<Edge> edges_;
-  Join hints_;
+  // Returns the number of the part that results.
+  std::size_t build(Set set) {
+    if (std::has_single_bit(set)) return parts_[std::countr_zero(set)];
+    const std::size_t left = build(trees_[set].left);
+    graph_.join(left, build(set - trees_[set].left));
+    return left;
+  }
+
+  JoinGraph& graph_;
+  std::vector<std::size_t> parts_;
+  std::vector<std::pair<const JoinGraph::Edge*, Set>> edges_;
+  std::vector<Tree> trees_;
 };
+
+NodePtr joinAll(JoinGraph& graph) {
+  while (graph.parts().size() > maxPartsSearched) joinBestPair(graph);
+  if (graph.parts().size() > 2) JoinSearch(graph).joinConnectedParts();
+  if (const std::vector<std::size_t> pair = graph.parts(); pair.size() == 2)
+    graph.join(pair[0], pair[1]);
+  while (graph.parts().size() > 1) joinBestPair(graph);
+  return graph.nodeOf(graph.parts().front());
+}
+
+}  // namespace
 
 void chooseBuildSide(Join& join, RowEstimator& estimator) {
   const std::set<SlotId> left = slotSetOf(*join.left);
@@ -129,32 +151,17 @@ void chooseBuildSide(Join& join, RowEstimator& estimator) {
   join.buildRows = estimator.rowsOf(join.buildsLeft ? join.left : join.right);
 }
 
-}  // namespace
-
 NodePtr orderJoins(const NodePtr& node, RowEstimator& estimator) {
   if (node->depth == 1) return node;
-  if (const auto* join = node->as<Join>(); join && join->kind == JoinKind::Inner)
-    return JoinGraph(node, estimator).joinAll();
+  if (const auto* join = node->as<Join>(); join && join->kind == JoinKind::Inner) {
+    JoinGraph graph(node, estimator,
+                    [&](const NodePtr& input) { return orderJoins(input, estimator); });
+    return joinAll(graph);
+  }
   Node::Kind kind = node->kind;
   forEachInput(kind, [&](NodePtr& input) { input = orderJoins(input, estimator); });
   if (auto* join = std::get_if<Join>(&kind)) chooseBuildSide(*join, estimator);
   return makeNode(std::move(kind));
-}
-
-bool isEquality(const Expr& term) {
-  if (const auto* compare = term.as<expr::Compare>())
-    return compare->comparison == Comparison::Equal;
-  return term.as<expr::Call>() && term.as<expr::Call>()->function->info.name == operators::same;
-}
-
-std::optional<KeyPair> asKeyPair(const ExprPtr& term, const std::set<SlotId>& one,
-                                 const std::set<SlotId>& other) {
-  if (!isEquality(*term) || term->dependence == Dependence::Volatile) return std::nullopt;
-  KeyPair pair{term->arguments[0], term->arguments[1], !term->as<expr::Compare>()};
-  if (pair.one->isFixed() || pair.other->isFixed()) return std::nullopt;
-  if (!readsOnly(*pair.one, one)) std::swap(pair.one, pair.other);
-  return readsOnly(*pair.one, one) && readsOnly(*pair.other, other) ? std::optional(pair)
-                                                                    : std::nullopt;
 }
 
 }  // namespace bennu

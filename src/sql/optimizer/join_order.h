@@ -1,31 +1,16 @@
 #pragma once
 
-#include <optional>
-#include <set>
-
+#include "sql/logical/logical.h"
 #include "sql/optimizer/row_estimator.h"
 
 namespace bennu {
 
-// Reorders each group of adjacent inner joins, and chooses the build side of every join, which is
-// normally the smaller side.
-//
-// The algorithm is greedy: among the pairs of inputs that a condition connects, it repeatedly joins
-// the pair that produces the fewest rows. This takes quadratic time and may produce a bushy tree.
+// Reorders each group of adjacent inner joins, and chooses the build side of every join. Dynamic
+// programming finds the cheapest tree, bushy or not, that needs no cross join. A group that is too
+// large for that is first reduced by making the joins that produce the fewest rows.
 [[nodiscard]] logical::NodePtr orderJoins(const logical::NodePtr& node, RowEstimator& estimator);
 
-// Returns whether `term` is an equality: either =, or the null-safe form in which NULL equals NULL.
-[[nodiscard]] bool isEquality(const Expr& term);
-
-// An equality between the two sides of a join.
-struct KeyPair {
-  ExprPtr one;
-  ExprPtr other;
-  bool matchesNull = false;
-};
-// Returns `term` as a pair of join keys, if it equates an expression over the slots `one` with an
-// expression over the slots `other`. Constant and volatile operands do not qualify.
-[[nodiscard]] std::optional<KeyPair> asKeyPair(const ExprPtr& term, const std::set<SlotId>& one,
-                                               const std::set<SlotId>& other);
+// Chooses the side of a join that is collected in a hash table, which is normally the smaller.
+void chooseBuildSide(logical::Join& join, RowEstimator& estimator);
 
 }  // namespace bennu

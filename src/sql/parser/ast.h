@@ -150,9 +150,15 @@ struct TableReference {
   std::optional<std::string> alias;
 };
 
+// One key of GROUP BY, or a construct that groups by its `parts`.
 struct GroupKey {
-  Expression expression;
+  enum class Kind : std::uint8_t { Expression, List, Rollup, Cube, Sets };
+
+  Kind kind = Kind::Expression;
+  Position position;
+  std::optional<Expression> expression;
   std::string text;  // The expression as it was written.
+  std::vector<GroupKey> parts;
 };
 
 struct SortKey {

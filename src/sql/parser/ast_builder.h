@@ -90,7 +90,7 @@ class AstBuilder {
   std::vector<ast::SelectItem> build(Rule::ReturningContext* rule);
   ast::TableReference build(Rule::TableReferenceContext* rule);
   ast::Expression build(Rule::WhereContext* rule);
-  std::vector<ast::GroupKey> buildGroupKeys(Rule::ExpressionListContext* rule);
+  std::vector<ast::GroupKey> buildGroupKeys(Rule::GroupKeysContext* rule);
   ast::SortKey build(Rule::SortKeyContext* rule);
   std::vector<ast::SortKey> build(Rule::OrderByContext* rule);
   ast::Expression build(Rule::LimitContext* rule);

@@ -4,6 +4,27 @@
 #include "sql/parser/ast_builder.h"
 
 namespace bennu::parsing {
+namespace {
+
+ast::GroupKey groupKeyOf(ast::Expression expression, bool mayHaveSets) {
+  using Kind = ast::GroupKey::Kind;
+  ast::GroupKey key{.position = expression.position};
+  const auto* call = expression.as<ast::Call>();
+  const bool isPlain = mayHaveSets && call && !call->isDistinct && !call->isOrdered &&
+                       !call->hasFilter && !call->window && !expression.arguments.empty();
+  if (isPlain && call->name == "ROLLUP") key.kind = Kind::Rollup;
+  if (isPlain && call->name == "CUBE") key.kind = Kind::Cube;
+  if (expression.as<ast::Row>()) key.kind = Kind::List;
+  if (key.kind == Kind::Expression) {
+    key.expression = std::move(expression);
+    return key;
+  }
+  for (ast::Expression& part : expression.arguments)
+    key.parts.push_back(groupKeyOf(std::move(part), /*mayHaveSets=*/false));
+  return key;
+}
+
+}  // namespace
 
 ast::Query AstBuilder::build(Rule::QueryContext* rule) {
   checkStackDepth();
@@ -153,7 +174,7 @@ ast::Query AstBuilder::build(Rule::SelectContext* rule) {
           .items = buildAll(rule->selectList()->selectItem()),
           .from = buildIfPresent(rule->sourceList()),
           .where = buildIfPresent(rule->where()),
-          .groupBy = buildGroupKeys(rule->expressionList()),
+          .groupBy = buildGroupKeys(rule->groupKeys()),
           .having = buildIfPresent(rule->having)};
 }
 
@@ -176,11 +197,20 @@ ast::TableReference AstBuilder::build(Rule::TableReferenceContext* rule) {
 
 ast::Expression AstBuilder::build(Rule::WhereContext* rule) { return build(rule->expression()); }
 
-std::vector<ast::GroupKey> AstBuilder::buildGroupKeys(Rule::ExpressionListContext* rule) {
+std::vector<ast::GroupKey> AstBuilder::buildGroupKeys(Rule::GroupKeysContext* rule) {
+  using Kind = ast::GroupKey::Kind;
   std::vector<ast::GroupKey> keys;
   if (!rule) return keys;
-  for (Rule::ExpressionContext* key : rule->expression())
-    keys.push_back({build(key), tokens_.textOf(key)});
+  for (Rule::GroupKeyContext* key : rule->groupKey()) {
+    if (key->expression()) {
+      keys.push_back(groupKeyOf(build(key->expression()), /*mayHaveSets=*/true));
+      keys.back().text = tokens_.textOf(key);
+    } else {
+      keys.push_back({.kind = key->SETS() ? Kind::Sets : Kind::List,
+                      .position = positionOf(key->getStart()),
+                      .parts = buildGroupKeys(key->groupKeys())});
+    }
+  }
   return keys;
 }
 

@@ -91,7 +91,7 @@ KeySet KeySetBuilder::compare(std::size_t position, Comparison comparison,
 KeySet KeySetBuilder::inRuntimeFilter(std::size_t position, const Expr& runtimeFilter) const {
   const std::size_t index = runtimeFilter.as<expr::InRuntimeFilter>()->index;
   if (index >= run_.runtimeFilters.size()) return {};
-  const auto& [form, values] = run_.runtimeFilters[index];
+  const auto& [form, values, members] = run_.runtimeFilters[index];
   const DataType& type = runtimeFilter.arguments[0]->type;
   if (form == RuntimeFilter::Form::Unknown) return {};
   if (form == RuntimeFilter::Form::Range) {

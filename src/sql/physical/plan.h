@@ -42,6 +42,9 @@ struct Scan {
   std::vector<ColumnSlot> enforcedColumns;  // The columns that access.enforced reads.
   // These conditions let the scan skip rows that the filter above it would drop.
   std::vector<ValueCondition> valueConditions;
+  // The scan may test these conditions before it decodes its other columns. Runtime filters are
+  // among them.
+  std::vector<ExprPtr> earlyFilters;
   // The condition on the column that the table is partitioned by, if it has range partitions.
   std::optional<ValueCondition> rangeCondition;
   ScanOptions options;

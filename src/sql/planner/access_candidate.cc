@@ -74,6 +74,26 @@ plan::ValueCondition conditionOn(const Column& column, SlotId slot,
   return {{.key = {part}}, planKeyAccess(terms, {&slot, 1}, {})};
 }
 
+// Returns the conditions that are worth testing within the scan. Terms on the same columns make one
+// condition, because the two bounds of a range may drop many rows only together.
+std::vector<ExprPtr> earlyFiltersOf(const plan::Scan& scan, std::span<const ExprPtr> terms) {
+  std::set<SlotId> scanned;
+  for (const ColumnSlot& column : scan.columns) scanned.insert(column.slot);
+  std::vector<ExprPtr> filters;
+  std::map<std::set<SlotId>, std::vector<ExprPtr>> termsOfSlots;
+  for (const ExprPtr& term : terms) {
+    const std::set<SlotId> slots = slotsOf({&term, 1});
+    if (slots.empty() || !std::ranges::includes(scanned, slots) || !isRepeatable(*term)) continue;
+    if (term->as<expr::InRuntimeFilter>()) {
+      filters.push_back(term);
+    } else if (slots != scanned) {
+      termsOfSlots[slots].push_back(term);
+    }
+  }
+  for (auto& [slots, its] : termsOfSlots) filters.push_back(makeAnd(std::move(its)));
+  return filters;
+}
+
 // Adds the conditions that a scan of segments needs, because it selects rows by testing column
 // values and not by seeking to keys. `given` holds the slots that are needed after the filter.
 void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
@@ -81,6 +101,7 @@ void describeForSegments(const IndexMatcher& matcher, plan::Scan& scan,
   for (const SlotId slot : slotsOf(scan.access.enforced)) {
     scan.enforcedColumns.push_back({slot, matcher.columnIn(slot).id});
   }
+  scan.earlyFilters = earlyFiltersOf(scan, terms);
   std::map<SlotId, std::vector<ExprPtr>> termsOfSlot;
   for (const ExprPtr& term : terms) {
     for (const SlotId slot : slotsOf({&term, 1})) termsOfSlot[slot].push_back(term);

@@ -7,6 +7,7 @@
 #include "sql/logical/logical_tree.h"
 #include "sql/optimizer/filter_pushdown.h"
 #include "sql/optimizer/join_order.h"
+#include "sql/optimizer/predicates.h"
 #include "sql/physical/key_condition.h"
 #include "sql/planner/tree_planner.h"
 
@@ -78,20 +79,22 @@ plan::NodePtr Planner::planSide(const JoinSide& side, const std::set<SlotId>& ne
 // Pushes a runtime filter for each suitable key down the probe side. If the build side has few
 // keys, the probe side then reads by key or by index, which amounts to a lookup join.
 void Planner::pushRuntimeFilters(plan::Join& planned, JoinSide& probe) {
-  // A lookup costs about as much as this many rows of a scan of segments.
-  constexpr double rowsForLookup = 400;
+  // A lookup costs about as much as this many rows of a scan of segments, or of a scan of rows.
+  constexpr double sealedRowsForLookup = 2000;
+  constexpr double rowsForLookup = 100;
   std::vector<ExprPtr> runtimeFilter;
-  double tableRows = 0;
+  double lookups = 0;
   for (std::size_t i = 0; i < planned.keys.size(); ++i) {
     const std::optional<SlotId> slot = comparedSlot(*probe.keys[i].expression);
     if (!slot || planned.keys[i].matchesNull) continue;
     planned.keys[i].runtimeFilter = runtimeFilterCount_;
     runtimeFilter.push_back(makeExpr(expr::InRuntimeFilter{runtimeFilterCount_++}, TypeId::Boolean,
                                      {probe.keys[i].expression}));
-    tableRows = std::max(tableRows, estimator_.estimateColumn(probe.rows, *slot).sourceRows);
+    const RowEstimator::ColumnEstimate column = estimator_.estimateColumn(probe.rows, *slot);
+    lookups = std::max(lookups,
+                       column.sourceRows / (column.isSealed ? sealedRowsForLookup : rowsForLookup));
   }
-  planned.maxListedKeys =
-      static_cast<std::size_t>(std::clamp(tableRows / rowsForLookup, 16.0, 100'000.0));
+  planned.maxListedKeys = static_cast<std::size_t>(std::clamp(lookups, 16.0, 100'000.0));
   if (!runtimeFilter.empty()) probe.rows = pushFilters(probe.rows, std::move(runtimeFilter));
 }
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/common/overloaded.h"
+#include "sql/optimizer/aggregate_rewrites.h"
 #include "sql/optimizer/decorrelation.h"
 #include "sql/optimizer/filter_pushdown.h"
 #include "sql/optimizer/join_order.h"
+#include "sql/optimizer/shared_queries.h"
 #include "sql/planner/plan_building.h"
 #include "sql/planner/stream_positions.h"
 #include "sql/planner/tree_planner.h"
@@ -19,21 +21,28 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
   // subqueries that they share stay shared.
   logical::Union queries{.inputs = {{root, {slots.begin(), slots.end()}}}};
   for (const InitPlan& initPlan : context.initPlans) queries.inputs.push_back(initPlan.row);
-  const logical::NodePtr all =
-      decorrelate(context, pushFilters(logical::makeNode(std::move(queries))));
-
   RowEstimator estimator(version);
+  queries = shareCommonTables(std::move(queries), estimator);
+  std::vector<std::size_t> firstParameters;
+  for (std::size_t i = 1; i < queries.inputs.size(); ++i) {
+    if (queries.inputs[i].node) firstParameters.push_back(context.initPlans[i - 1].firstParameter);
+  }
+  std::erase_if(queries.inputs, [](const logical::Columns& query) { return !query.node; });
+  const logical::NodePtr all = decorrelate(context, logical::makeNode(std::move(queries)));
+
   Planner planner(context.ids, estimator, options);
   const auto rewritten = [&](const logical::NodePtr& node) {
-    return orderJoins(guardStreamPositions(context, version, pushFilters(node)), estimator);
+    return rewriteAggregates(
+        context, estimator,
+        orderJoins(guardStreamPositions(context, version, pushFilters(node)), estimator));
   };
   const std::vector<logical::Columns>& parts = all->as<logical::Union>()->inputs;
 
   plan::Statement statement{
       planner.plan(*rewritten(parts[0].node), {.slots = {slots.begin(), slots.end()}}).node};
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    statement.initPlans.push_back({planner.planColumns({rewritten(parts[i].node), parts[i].slots}),
-                                   context.initPlans[i - 1].firstParameter});
+    statement.initPlans.push_back(
+        {planner.planColumns({rewritten(parts[i].node), parts[i].slots}), firstParameters[i - 1]});
   }
   // Materialized subqueries are planned from the highest id down, so that each is planned after all
   // of its readers.

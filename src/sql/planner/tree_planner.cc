@@ -5,7 +5,9 @@
 
 #include "base/common/overloaded.h"
 #include "base/common/stack_guard.h"
+#include "sql/optimizer/filter_pushdown.h"
 #include "sql/planner/access_path.h"
+#include "sql/planner/common_subexpressions.h"
 #include "sql/planner/min_max.h"
 #include "sql/planner/plan_building.h"
 
@@ -106,7 +108,14 @@ Planned Planner::planKind(const logical::Filter& filter, const Requirements& req
   below.addSlotsOf(*filter.condition);
   below.limitOffset = {};
   Planned input = plan(*filter.input, below);
-  input.node = planFilter(std::move(input.node), std::move(terms), required.slots);
+  if (formsGroups(*filter.input)) {
+    std::vector<Slot> output = input.node->output;
+    std::erase_if(output, [&](const Slot& slot) { return !required.slots.contains(slot.id); });
+    input.node =
+        plan::makeNode(plan::Filter{std::move(input.node), filter.condition}, std::move(output));
+  } else {
+    input.node = planFilter(std::move(input.node), std::move(terms), required.slots);
+  }
   return input;
 }
 
@@ -128,6 +137,9 @@ Planned Planner::planKind(const logical::Project& project, const Requirements& r
   }
   Planned input = plan(*project.input, below);
   if (!computes) return input;
+  std::vector<ExprPtr*> all;
+  for (ExprPtr& expression : expressions) all.push_back(&expression);
+  input.node = computeCommonParts(std::move(input.node), all, ids_);
   return {plan::makeNode(plan::Project{std::move(input.node), std::move(expressions)},
                          std::move(output)),
           input.isOrdered};
@@ -159,7 +171,12 @@ Planned Planner::planKind(const logical::Aggregate& aggregate, const Requirement
   Planned input;
   if (matcher && keys.empty()) input.node = planMinMax(*matcher, read->terms, planned.calls);
   if (!input.node) input = plan(*aggregate.input, below);
-  planned.input = std::move(input.node);
+  std::vector<ExprPtr*> all;
+  for (ExprPtr& key : planned.keys) all.push_back(&key);
+  for (AggregateCall& call : planned.calls) {
+    for (ExprPtr& argument : call.arguments) all.push_back(&argument);
+  }
+  planned.input = computeCommonParts(std::move(input.node), all, ids_);
   planned.isStreaming = input.isGrouped;
   return {plan::makeNode(std::move(planned), std::move(output)),
           input.isGrouped && input.isOrdered};

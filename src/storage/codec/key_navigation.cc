@@ -164,11 +164,15 @@ std::optional<std::size_t> countPoints(const KeySet& set, std::size_t keyParts, 
   if (keyParts == 0) return 1;
   if (set.isEverything()) return std::nullopt;
   std::size_t count = 0;
+  const KeySet* counted = nullptr;
+  std::optional<std::size_t> below;
   for (const Interval& interval : set.intervals()) {
     if (count == limit || !interval.isPoint()) return std::nullopt;
-    const std::optional<std::size_t> below =
-        countPoints(interval.rest, keyParts - 1, limit - count);
-    if (!below) return std::nullopt;
+    // The values of one column often share the values of the next.
+    if (!counted || !counted->isSameTree(interval.rest))
+      below = countPoints(interval.rest, keyParts - 1, limit - count);
+    counted = &interval.rest;
+    if (!below || *below > limit - count) return std::nullopt;
     count += *below;
   }
   return count;

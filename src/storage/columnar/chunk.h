@@ -71,6 +71,7 @@ using ChunkPtr = std::shared_ptr<Chunk>;
 // The records in a store's segment key space. Each key starts with one of these bytes.
 namespace chunk_records {
 
+inline constexpr char sketch = 'd';  // [generation][column]: the column's DistinctSketch.
 inline constexpr char header = 'h';  // [generation]: a ChunkHeader, or empty if invalidated.
 inline constexpr char nextGeneration = 'n';
 inline constexpr char patch = 'p';    // [generation][stored key]: the row, or empty if deleted.
@@ -90,6 +91,12 @@ inline void setPrefix(std::string& key, char kind, std::uint64_t generation) {
 [[nodiscard]] inline std::string segmentKey(std::uint64_t generation, ColumnId column) {
   std::string key = prefixOf(segment, generation);
   appendBigEndian(key, column, sizeof column);
+  return key;
+}
+
+[[nodiscard]] inline std::string sketchKey(std::uint64_t generation, ColumnId column) {
+  std::string key = segmentKey(generation, column);
+  key.front() = sketch;
   return key;
 }
 

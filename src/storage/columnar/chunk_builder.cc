@@ -61,13 +61,9 @@ class ChunkBuilder {
     }
 
     std::ranges::sort(columns_, {}, [](const EncodedColumn& each) { return each.summary.column; });
-    std::vector<std::string> segments;
-    for (EncodedColumn& column : columns_) {
-      header_.columns.push_back(std::move(column.summary));
-      segments.push_back(std::move(column.segment));
-    }
+    for (const EncodedColumn& column : columns_) header_.columns.push_back(column.summary);
     bytes_ = Arena();
-    chunks.seal(chunk, std::move(header_), segments);
+    chunks.seal(chunk, std::move(header_), columns_);
   }
 
  private:

@@ -5,9 +5,9 @@
 
 namespace bennu {
 
-void ChunkColumns::start(Chunk& chunk, const Snapshot& snapshot, bool fillsCache) {
+void ChunkColumns::start(Chunk& chunk, const Snapshot* snapshot, bool fillsCache) {
   chunk_ = &chunk;
-  snapshot_ = &snapshot;
+  snapshot_ = snapshot;
   fillsCache_ = fillsCache;
   ++visit_;
 }

@@ -16,8 +16,9 @@ class ChunkColumns {
   // `table` must outlive this object.
   explicit ChunkColumns(const Table& table) : table_(table) {}
 
-  // Switches to a chunk. `chunk` and `snapshot` must stay valid until the next call.
-  void start(Chunk& chunk, const Snapshot& snapshot, bool fillsCache);
+  // Switches to a chunk. `chunk` and `snapshot` must stay valid until the next call. A null
+  // snapshot means the latest state.
+  void start(Chunk& chunk, const Snapshot* snapshot, bool fillsCache);
 
   // Returns the column's segment, which is fetched on first use and has a stable address. The
   // column must not be RowsOnly. Throws Damaged, or the error of a failed read.

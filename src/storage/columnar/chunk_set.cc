@@ -15,7 +15,7 @@ void invalidateHeader(WriteBatch& batch, const KeySpace& keySpace, std::uint64_t
 
 // Generations are never reused, so no later read has to cross these range tombstones.
 void removeRecords(WriteBatch& batch, const KeySpace& keySpace, std::uint64_t generation) {
-  for (const char kind : {chunk_records::patch, chunk_records::segment}) {
+  for (const char kind : {chunk_records::patch, chunk_records::segment, chunk_records::sketch}) {
     batch.deleteRange(keySpace, KeySpan().under(chunk_records::prefixOf(kind, generation)));
   }
   batch.remove(keySpace, chunk_records::prefixOf(chunk_records::header, generation));
@@ -161,12 +161,14 @@ ChunkPtr ChunkSet::begin(KeySpan span) {
 }
 
 void ChunkSet::seal(const ChunkPtr& chunk, ChunkHeader header,
-                    std::span<const std::string> segments) {
+                    std::span<const EncodedColumn> columns) {
   WriteBatch batch;
-  for (std::size_t i = 0; i < segments.size(); ++i) {
-    if (segments[i].empty()) continue;
-    batch.put(*chunk->keySpace,
-              chunk_records::segmentKey(chunk->generation, header.columns[i].column), segments[i]);
+  for (const auto& [summary, segment, distinct] : columns) {
+    if (segment.empty()) continue;
+    batch.put(*chunk->keySpace, chunk_records::segmentKey(chunk->generation, summary.column),
+              segment);
+    batch.put(*chunk->keySpace, chunk_records::sketchKey(chunk->generation, summary.column),
+              distinct.bytes());
   }
   batch.put(*chunk->keySpace, chunk_records::prefixOf(chunk_records::header, chunk->generation),
             header.encode());

@@ -13,6 +13,7 @@
 #include <span>
 
 #include "storage/columnar/chunk.h"
+#include "storage/columnar/segment_encoder.h"
 #include "storage/kv/storage.h"
 
 namespace bennu {
@@ -62,8 +63,8 @@ class ChunkSet {
   // the chunk's patch hold every row of `span`. Returns null if the store has been dropped.
   [[nodiscard]] ChunkPtr begin(KeySpan span);
   // Stores the chunk and replaces the chunks that it overlaps. Does nothing if the chunk has been
-  // retired in the meantime. `segments` has one entry for each column of the header.
-  void seal(const ChunkPtr& chunk, ChunkHeader header, std::span<const std::string> segments);
+  // retired in the meantime. `columns` has one entry for each column of the header.
+  void seal(const ChunkPtr& chunk, ChunkHeader header, std::span<const EncodedColumn> columns);
   // Closes a chunk that is still being built, so that collectGarbage() deletes it.
   void abandon(Chunk& chunk) noexcept;
 

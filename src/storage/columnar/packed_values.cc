@@ -139,7 +139,11 @@ void PackedValues::read(std::size_t block, std::span<const RowIndex> rows, Vecto
   BatchArray<int64_t> numbers;
   switch (physical_) {
     case Physical::Int64: return packed_[0].read(block, rows, out.data<int64_t>() + first);
-    case Physical::Decimal: return readDecimals(block, rows, out.data<Decimal>() + first);
+    case Physical::Decimal:
+      if (scale_ == noScale || rows.size() < out.size())
+        return readDecimals(block, rows, out.data<Decimal>() + first);
+      packed_[0].read(block, rows, out.unscaled());
+      return out.widen(scale_);
     case Physical::Bytes: return readBytes(block, rows, out.data<std::string_view>() + first);
     case Physical::Double:
       packed_[0].read(block, rows, numbers.data());

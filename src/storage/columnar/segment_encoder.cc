@@ -156,6 +156,7 @@ EncodedColumn encodeColumn(const Column& column, bool isKey, VectorBuffer& value
   EncodedColumn encoded{summarise(column, values)};
   ZoneMap& summary = encoded.summary;
   if (summary.form == ZoneMap::Form::Constant) return encoded;
+  encoded.distinct.add(values);
   if (!isKey && hasLongValues(values)) {
     summary.form = ZoneMap::Form::RowsOnly;
     return encoded;

@@ -5,12 +5,14 @@
 
 #include "base/types/vector_buffer.h"
 #include "storage/columnar/chunk_header.h"
+#include "storage/statistics/distinct_sketch.h"
 
 namespace bennu {
 
 struct EncodedColumn {
   ZoneMap summary;
   std::string segment;  // The encoded bytes, or empty unless `summary.form` is Segment.
+  DistinctSketch distinct;
 };
 
 // Encodes a column of at least one row. May overwrite the values of NULL rows in `values`. `isKey`

@@ -142,7 +142,8 @@ void ColumnFamily::verifyFiles(const KeySpan& span, VerifiedFiles& verified,
 }
 
 void ColumnFamily::setCompression(std::string_view name) const {
-  check(db_.SetOptions(handle_, {{"compression", std::string(findCompression(name)->second)}}),
+  const std::string codec(findCompression(name)->second);
+  check(db_.SetOptions(handle_, {{"compression", codec}, {"bottommost_compression", codec}}),
         "Setting the compression");
 }
 

@@ -109,6 +109,10 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   rocksdb::ColumnFamilyOptions tuned;
   tuned.table_factory.reset(rocksdb::NewBlockBasedTableFactory(files));
   tuned.compression = rocksdb::kLZ4Compression;
+  // Nearly all the data lies in the last level, which is rewritten least often.
+  tuned.bottommost_compression = rocksdb::kZSTD;
+  tuned.bottommost_compression_opts.level = 1;
+  tuned.bottommost_compression_opts.enabled = true;
   tuned.write_buffer_size = 32 * megabyte;
   tuned.max_write_buffer_number = 3;
   // The default of a megabyte would let a few hundred tables with one row each fill the write

@@ -28,6 +28,7 @@ ChunkReader::ChunkReader(const StoreScan& scan, RowDecoder& decoder)
       decoder_(decoder),
       columns_(*shape_.table),
       patch_(scan),
+      earlyFilters_(shape_),
       selected_(batchRows) {
   for (const ColumnId column : shape_.columns) {
     merged_.emplace_back(shape_.table->column(column).type.physical());
@@ -65,7 +66,7 @@ void ChunkReader::prepare() {
   readsSegments_ = mayAnyRowPass();
   if (!readsSegments_) return;
 
-  columns_.start(chunk, *view.snapshot, scan_.options().fillsCache);
+  columns_.start(chunk, &*view.snapshot, scan_.options().fillsCache);
   outputs_.clear();
   for (const ColumnId column : shape_.columns) outputs_.push_back(&openOutput(column));
   if (std::ranges::count(morsel_->blockSelection, BlockSelection::Some) > 0) {
@@ -133,6 +134,7 @@ Selection ChunkReader::selectRows(std::size_t block) {
   }
   if (morsel_->blockSelection[block] == BlockSelection::Some && shape_.keyTest)
     rows = testKeys(block, rows);
+  rows = earlyFilters_.apply(outputs_, block, rows, selected_.data());
   return patch_.rows().empty() || rows.empty() ? rows : dropPatched(block, rows);
 }
 

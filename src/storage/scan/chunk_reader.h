@@ -8,6 +8,7 @@
 #include "storage/codec/row_decoder.h"
 #include "storage/columnar/chunk_columns.h"
 #include "storage/scan/chunk_patch.h"
+#include "storage/scan/early_filters.h"
 #include "storage/scan/store_scan.h"
 
 namespace bennu {
@@ -50,6 +51,7 @@ class ChunkReader {
   RowDecoder& decoder_;
   ChunkColumns columns_;
   ChunkPatch patch_;
+  EarlyFilters earlyFilters_;
   std::unique_ptr<Evaluator> keyTest_;
 
   const Morsel* morsel_ = nullptr;

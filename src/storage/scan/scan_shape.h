@@ -44,6 +44,9 @@ struct ScanShape {
   ExprPtr keyTest;
   std::vector<ColumnId> keyTestColumns;
   SlotLayout keyTestSlots;
+  // Conditions on `columns`, which read them by `slots`. The scan may drop the rows that fail one.
+  std::span<const ExprPtr> earlyFilters;
+  SlotLayout slots;
   const RunValues* run = nullptr;
 
   // Both kinds of filter apply to columns that the scan reads. `makeFilters` is called only if an

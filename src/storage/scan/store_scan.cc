@@ -46,7 +46,17 @@ void StoreScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
 // Lists the keys for point lookups. Returns false if a scan is cheaper.
 bool StoreScan::listLookups() {
   const RowLayout& layout = *view_.layout;
-  if (!countPoints(keys_, layout.key.size(), maxLookups)) return false;
+  constexpr std::size_t sealedRowsForLookup = 500;
+  constexpr std::size_t alwaysLookedUp = 4096;
+  const std::optional<std::size_t> few = countPoints(keys_, layout.key.size(), alwaysLookedUp);
+  if (!few) {
+    const std::size_t sealed =
+        options_.usesSegments ? view_.store->chunks().forScan()->sealedRows : 0;
+    const bool isSealed = sealed > view_.store->estimateRows() / 2;
+    if (!countPoints(keys_, layout.key.size(),
+                     isSealed ? std::min(sealed / sealedRowsForLookup, maxLookups) : maxLookups))
+      return false;
+  }
   forEachPoint(keys_, layout, layout.key.size(),
                [&](std::string_view key) { lookups_.push_back(lookupBytes_.copy(key)); });
   if (!isForward()) std::ranges::reverse(lookups_);

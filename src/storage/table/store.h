@@ -11,6 +11,7 @@
 
 #include "storage/codec/row_key.h"
 #include "storage/columnar/chunk_set.h"
+#include "storage/columnar/table_statistics.h"
 #include "storage/files/file_set.h"
 #include "storage/kv/key_space.h"
 #include "storage/statistics/guideposts.h"
@@ -56,6 +57,17 @@ class Store {
   void setGuideposts(std::shared_ptr<const Guideposts> guideposts) {
     const std::scoped_lock lock(mutex_);
     guideposts_.swap(guideposts);
+    statistics_ = nullptr;
+  }
+
+  // Returns the statistics of the table whose rows this store holds. The result is never null.
+  [[nodiscard]] std::shared_ptr<TableStatistics> statistics() {
+    const ChunkListPtr chunks = chunks_.forScan();
+    const std::uint64_t rows = estimateStoredRows();
+    const std::scoped_lock lock(mutex_);
+    if (!statistics_ || statistics_->isStale(*chunks, rows))
+      statistics_ = std::make_shared<TableStatistics>(keySpace_, *chunks, rows);
+    return statistics_;
   }
 
   // A key sample is a set of guideposts that are much closer together than usual. A load leaves one
@@ -99,6 +111,7 @@ class Store {
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
   std::optional<Guideposts> keySample_;
+  std::shared_ptr<TableStatistics> statistics_;
   std::atomic<std::uint64_t> changedBytes_ = 0;
   std::atomic<std::uint64_t> copiedAt_ = 0;
 };
