@@ -198,10 +198,12 @@ std::shared_ptr<void> addBenchmarks(Suite& suite, const Folder& folder,
     if (isFresh && !fs::exists(folder.path / "rewrite.sql")) break;
     const std::string prefix = folder.name + (isFresh ? "/fresh/" : "/quiet/");
     for (const fs::path& file : filesIn(folder.path / "queries")) {
-      suite.add(prefix + file.stem().string(), rounds,
-                [=](benchmark::State& state, Scoreboard& scores) {
-                  engines->compare(state, scores, file, isFresh);
-                });
+      suite.add(
+          prefix + file.stem().string(), rounds,
+          [=](benchmark::State& state, Scoreboard& scores, const fs::path& query) {
+            engines->compare(state, scores, query, isFresh);
+          },
+          file);
     }
     suite.add(prefix + "mean", 1, [=](benchmark::State& state, Scoreboard& scores) {
       runAlone(state, [&] { engines->addMean(scores, isFresh); });

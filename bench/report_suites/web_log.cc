@@ -68,6 +68,7 @@ std::vector<std::string> queries() {
   std::vector<std::string> sums;
   for (int offset = 0; offset < 90; ++offset)
     sums.push_back(fmt::format("SUM(width + {})", offset));
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long queries take several lines.
   return {"SELECT COUNT(*), AVG(width) FROM hit WHERE campaign <> 0",
           "SELECT COUNT(DISTINCT visitor) FROM hit",
           "SELECT COUNT(DISTINCT phrase) FROM hit",
@@ -95,6 +96,7 @@ std::vector<std::string> queries() {
           "n DESC, title LIMIT 10",
           "SELECT DATE_TRUNC('hour', seen) h, COUNT(*) FROM hit WHERE site < 10 GROUP BY h ORDER "
           "BY h LIMIT 10"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 void writeDefinitions(const fs::path& folder, std::int64_t rows) {

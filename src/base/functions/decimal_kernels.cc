@@ -35,8 +35,7 @@ OperandWidths compute(const Vector& left, const Vector& right, VectorBuffer& out
             leftBits |= static_cast<Bits>(one ^ (one >> 63));
             rightBits |= static_cast<Bits>(other ^ (other >> 63));
           }
-          return OperandWidths{static_cast<int>(std::bit_width(leftBits)),
-                               static_cast<int>(std::bit_width(rightBits))};
+          return OperandWidths{std::bit_width(leftBits), std::bit_width(rightBits)};
         });
       });
 }

@@ -45,7 +45,7 @@ struct OrderedAggregateSpec {
   }
   [[nodiscard]] Value valueOf(const Rows& rows, std::size_t index) const {
     std::string_view entry = rows.entries[index];
-    const Value key = readKeyPart(entry, orderPart(rows));
+    Value key = readKeyPart(entry, orderPart(rows));
     if (!carried) return key;
     const Value value = readKeyPart(entry, {.type = types[*carried]});
     return entry.empty()

@@ -61,11 +61,11 @@ UInt256 widen(const Decimal& value) { return UInt256(magnitude(value.unscaled())
 int digitCount(Int128 value) {
   const UInt128 size = magnitude(value);
   const auto high = static_cast<std::uint64_t>(size >> 64);
-  const auto bits = static_cast<int>(high != 0 ? 64 + std::bit_width(high)
-                                               : std::bit_width(static_cast<std::uint64_t>(size)));
+  const int bits =
+      high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(size));
   // 1233 / 4096 is just below the logarithm of 2, so this is the count or one less.
   const int atLeast = bits * 1233 / 4096;
-  return atLeast + (size >= static_cast<UInt128>(powersOfTen[atLeast]) ? 1 : 0);
+  return atLeast + (size >= magnitude(powersOfTen[atLeast]) ? 1 : 0);
 }
 
 Decimal addWide(const Decimal& left, const Decimal& right) {

@@ -103,7 +103,7 @@ void addViewColumn(const CommandContext& context, SchemaChange& change, Table& v
 
 void requireSeparateKeys(const CommandContext& context, const Catalog& catalog, const Table& view,
                          Position at) {
-  const ViewDefinition& definition = view.as<ViewDefinition>();
+  const auto& definition = view.as<ViewDefinition>();
   std::set<ColumnId> hosts;
   for (const Column& column : definition.ownColumns) {
     if (column.isKey()) hosts.insert(column.dynamic->host);

@@ -83,7 +83,7 @@ class HashJoin final : public Source {
   }
 
   void open() override {
-    withdrawRuntimeFilters();
+    forEachRuntimeFilter([](RuntimeFilter& filter) { filter = {}; });
     stage_ = Stage::Unbuilt;
     openMorsels_ = nextPartition_ = 0;
     build_->open();
@@ -92,7 +92,8 @@ class HashJoin final : public Source {
   void close() noexcept override {
     probe_->close();
     build_->close();
-    withdrawRuntimeFilters();
+    // The listed keys stay, because EXPLAIN ANALYZE reads them afterwards to name the kind of scan.
+    forEachRuntimeFilter([](RuntimeFilter& filter) { filter.members = nullptr; });
     table_.clear();
     spilledBuild_ = nullptr;
     spilledProbe_ = nullptr;
@@ -213,11 +214,11 @@ class HashJoin final : public Source {
     }
   }
 
-  void withdrawRuntimeFilters() noexcept {
+  void forEachRuntimeFilter(void (*visit)(RuntimeFilter&)) noexcept {
     std::vector<RuntimeFilter>& filters = context_.run.runtimeFilters;
     for (const plan::JoinKey& key : join_.keys) {
       if (key.runtimeFilter && *key.runtimeFilter < filters.size())
-        filters[*key.runtimeFilter] = {};
+        visit(filters[*key.runtimeFilter]);
     }
   }
 

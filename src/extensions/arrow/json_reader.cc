@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "base/common/limits.h"
 #include "extensions/arrow/json_values.h"
 
 namespace bennu::files {
@@ -24,12 +23,13 @@ std::vector<int> leavesOf(const parquet::SchemaDescriptor& schema, int field) {
 std::int64_t rowsAtOnce(const parquet::RowGroupMetaData& group, const std::vector<int>& leaves) {
   constexpr std::int64_t batchBytes = std::int64_t{4} << 20;
   constexpr std::int64_t maxRows = 1024;
+  constexpr std::int64_t maxValueBytes = std::int64_t{256} << 20;  // The engine's limit on a value.
   std::int64_t rowBytes = 1;
   for (const int leaf : leaves) {
     const std::int64_t bytes = group.ColumnChunk(leaf)->total_uncompressed_size() /
                                std::max<std::int64_t>(group.num_rows(), 1);
-    if (std::cmp_greater(bytes, limits::rowBytes))
-      throw parquet::ParquetException("a nested value takes more than ", limits::rowBytes >> 20,
+    if (bytes > maxValueBytes)
+      throw parquet::ParquetException("a nested value takes more than ", maxValueBytes >> 20,
                                       " MB");
     rowBytes += std::max<std::int64_t>(bytes, 0);
   }

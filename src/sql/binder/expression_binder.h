@@ -55,8 +55,8 @@ struct Clause {
 // ILIKE) is expanded here, so later stages never see it.
 class ExpressionBinder {
  public:
-  ExpressionBinder(BindContext& context, const Scope& scope, const Clause& clause)
-      : context_(context), scope_(scope), clause_(clause) {}
+  ExpressionBinder(BindContext& context, const Scope& scope, Clause clause)
+      : context_(context), scope_(scope), clause_(std::move(clause)) {}
 
   [[nodiscard]] ExprPtr bind(const ast::Expression& expression) const;
   [[nodiscard]] ExprPtr bindCondition(const ast::Expression& expression) const;

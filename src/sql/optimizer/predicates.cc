@@ -15,12 +15,12 @@ constexpr std::size_t maxTerms = 200;
 
 bool isSafeAnywhere(const Expr& term) { return isRepeatable(term) && !rejectsSomeValues(term); }
 
-const Expr& columnOf(const Expr& operand) {
-  return operand.as<expr::Column>() ? operand : *operand.arguments[0];
+DataType typeOfColumn(const Expr& operand) {
+  return operand.as<expr::Column>() ? operand.type : operand.arguments[0]->type;
 }
 
 bool isPlainColumn(const Expr& operand) {
-  return comparedSlot(operand) && columnOf(operand).type.physical() == operand.type.physical();
+  return comparedSlot(operand) && typeOfColumn(operand).physical() == operand.type.physical();
 }
 
 bool comparesWithConstants(const Expr& term) {
@@ -96,8 +96,8 @@ bool rejectsSomeValues(const Expr& value) {
 bool equatesColumns(const Expr& term) {
   if (!isEquality(term) || !isPlainColumn(*term.arguments[0]) || !isPlainColumn(*term.arguments[1]))
     return false;
-  const DataType& one = columnOf(*term.arguments[0]).type;
-  const DataType& other = columnOf(*term.arguments[1]).type;
+  const DataType one = typeOfColumn(*term.arguments[0]);
+  const DataType other = typeOfColumn(*term.arguments[1]);
   return (one.isIntegral() && other.isIntegral()) ||
          (one.id == other.id && (one.id == TypeId::Varchar || one == other));
 }

@@ -69,10 +69,10 @@ const ColumnStatistics* TableStatistics::of(const Table& table, ColumnId column)
     if (!isSealed() && !std::exchange(hasReadRows_, true)) readRows(table);
     if (isSealed() && columns_.try_emplace(column).second)
       columns_[column] = readChunks(table, column);
-  } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): the query reports what it cannot
-                                   // read.
-  } catch (
-      const ChunkColumns::Damaged&) {  // NOLINT(bugprone-empty-catch): the chunk has been replaced.
+  } catch (const SQLException&) {
+    return nullptr;  // The query itself reports what it cannot read.
+  } catch (const ChunkColumns::Damaged&) {
+    return nullptr;  // The chunk has been replaced in the meantime.
   }
   const std::optional<ColumnStatistics>& statistics = columns_[column];
   // After a rollback of ADD COLUMN, another column may get the same id.

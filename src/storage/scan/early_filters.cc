@@ -25,7 +25,8 @@ EarlyFilters::EarlyFilters(const ScanShape& shape)
 Selection EarlyFilters::apply(std::span<Segment* const> segments, std::size_t block, Selection rows,
                               RowIndex* out) {
   constexpr std::size_t blocksPerRound = 8;
-  if (++blocksSeen_ % blocksPerRound == 0 || blocksSeen_ == 2) adapt();
+  ++blocksSeen_;
+  if (blocksSeen_ % blocksPerRound == 0 || blocksSeen_ == 2) adapt();
   for (Filter& filter : filters_) {
     if (rows.empty()) break;
     if (filter.restsUntil > blocksSeen_) continue;

@@ -21,7 +21,7 @@ namespace {
 // Sorts the changes to each store, which a commit derives in the order of the table's rows.
 class SortingSink final : public RowSink {
  public:
-  explicit SortingSink(const ExternalSort::Resources& resources) : resources_(resources) {}
+  explicit SortingSink(ExternalSort::Resources resources) : resources_(std::move(resources)) {}
 
   void write(Store& store, std::string_view key, std::string_view value) override {
     constexpr std::size_t bufferBytes = std::size_t{256} << 10;

@@ -96,8 +96,7 @@ class ReportGenerator {
     return oneOf({"TRUE", "TRUE", "d.month = 3", "i.kind IN ('k1', 'k2')",
                   "b.name LIKE '%long name 12%'", "s.price BETWEEN 5 AND 7.505", "i.item < 40",
                   "s.buyer = 7000021", "i.size = b.size", "s.n <> 0 AND 12 % s.n = 0",
-                  "((i.kind = 'k1' AND s.n < 3 AND b.size = 2) OR (i.kind = 'k2' AND s.n > 9 AND "
-                  "b.size = 2))"});
+                  "((i.size = 1 AND s.n < 3 AND b.size = 2) OR (i.size = 2 AND s.n > 9))"});
   }
 
   std::string source() {
