@@ -4,7 +4,7 @@ find_package(CLI11 CONFIG REQUIRED)
 # harness/ measures and scores, peers/ wraps the other engines, and each workload has a folder.
 file(GLOB bench_sources CONFIGURE_DEPENDS harness/*.cc peers/*.cc web_metrics/*.cc
      device_tracks/*.cc order_history/*.cc order_tiers/*.cc data_model/*.cc endurance/*.cc
-     transactions/*.cc report_suites/*.cc)
+     transactions/*.cc report_suites/*.cc cliffs/*.cc)
 add_executable(bennu_bench main.cc ${bench_sources})
 bennu_compile_by_folder(bennu_bench)
 target_include_directories(bennu_bench PRIVATE .)

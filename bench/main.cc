@@ -8,6 +8,7 @@
 #include <csignal>
 #include <exception>
 
+#include "cliffs/benchmarks.h"
 #include "data_model/benchmarks.h"
 #include "device_tracks/benchmarks.h"
 #include "endurance/benchmarks.h"
@@ -34,8 +35,8 @@ void printHelp() {
 }
 
 void runProbe(const Options& options) {
-  if (order_history::runSpillProbe(options) || order_tiers::runArchiveProbe(options) ||
-      web_metrics::runGrowthProbe(options))
+  if (cliffs::runMemoryProbe(options) || order_history::runSpillProbe(options) ||
+      order_tiers::runArchiveProbe(options) || web_metrics::runGrowthProbe(options))
     return;
   web_metrics::runMemoryProbe(options);
 }
@@ -63,8 +64,9 @@ bool runBenchmarks(const Options& options) {
         suite, {std::filesystem::canonical(folder).filename(), folder}, options.suiteProperties));
   data_model::addBenchmarks(suite, options.rows);
   transactions::addBenchmarks(suite, options.rows);
-  endurance::addBenchmarks(suite, options.rows,
-                           std::chrono::minutes(options.measuresEndurance ? 20 : 0));
+  cliffs::addGrowthBenchmarks(suite, options.rows);
+  cliffs::addMemoryBenchmarks(suite, options.rows);
+  endurance::addBenchmarks(suite, options.rows, std::chrono::minutes(options.enduranceMinutes));
   return suite.run();
 }
 

@@ -46,6 +46,7 @@ WITH: 'WITH';
 
 // These keywords can be names, but an alias needs AS before them. See clauseWord in SqlParser.g4.
 CROSS: 'CROSS';
+ASOF: 'ASOF';
 END: 'END';
 ESCAPE: 'ESCAPE';
 EXCEPT: 'EXCEPT';
@@ -149,6 +150,7 @@ ISOLATION: 'ISOLATION';
 JAR: 'JAR';
 KEY: 'KEY';
 LAST: 'LAST';
+LATERAL: 'LATERAL';
 LEADING: 'LEADING';
 LEVEL: 'LEVEL';
 LIBRARY: 'LIBRARY';

@@ -74,19 +74,19 @@ groupKey: OPEN CLOSE | GROUPING SETS OPEN groupKeys CLOSE | expression;
 sourceList: joinChain (COMMA joinChain)*;
 joinChain: source join*;
 join
-    : (CROSS | NATURAL? (INNER | (LEFT | RIGHT | FULL) OUTER?)?) JOIN source
+    : (CROSS | ASOF (INNER | LEFT OUTER?)? | NATURAL? (INNER | (LEFT | RIGHT | FULL) OUTER?)?) JOIN source
       (ON expression | USING nameList)?
     ;
 source
     : tableReference (OPEN dynamicColumn (COMMA dynamicColumn)* CLOSE)?
       (TABLESAMPLE OPEN expression CLOSE)?
-    | OPEN query CLOSE (alias nameList?)?
+    | LATERAL? OPEN query CLOSE (alias nameList?)?
     | OPEN sourceList CLOSE
     ;
 dynamicColumn: columnName type;
 
 selectList: selectItem (COMMA selectItem)*;
-selectItem: (name DOT)* STAR | expression alias?;
+selectItem: (name DOT)* STAR | expression (alias | ASOF)?;
 tableReference: tableName alias?;
 alias: AS name | bareAlias;
 where: WHERE expression;
@@ -364,7 +364,7 @@ name: NAME | QUOTED_NAME | plainWord | clauseWord;
 bareAlias: NAME | QUOTED_NAME | plainWord;
 
 clauseWord
-    : CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | ISNULL | LEFT | LIMIT
+    : ASOF | CROSS | END | ESCAPE | EXCEPT | FETCH | FULL | INNER | INTERSECT | ISNULL | LEFT | LIMIT
     | NATURAL | NOTNULL | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
     ;
 
@@ -378,7 +378,8 @@ plainWord
     | FIRST | FOLLOWING | FOR | FOREIGN | FUNCTION | GENERATED | GLOBAL | GROUPING | HASH
     | IDENTITY | IF
     | IGNORE | IMMEDIATE | IMMUTABLE | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INITIALLY
-    | INSERT | INTERVAL | ISOLATION | JAR | KEY | LAST | LEADING | LEVEL | LIBRARY | LOCAL
+    | INSERT | INTERVAL | ISOLATION | JAR | KEY | LAST | LATERAL | LEADING | LEVEL | LIBRARY
+    | LOCAL
     | LOCATION | LOCKED | MATCH | MAXVALUE | MINVALUE | NEXT | NO | NOTHING | NOVERIFY | NOWAIT
     | NULLS | OF | ONLY | OPEN_ | OVER | OVERRIDING | PARTITION | PARTITIONED | PARTITIONS
     | POSITION | PRECEDING | PRECISION | PRESERVE | RANGE | READ | REBUILD | RECURSIVE

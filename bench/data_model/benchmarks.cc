@@ -10,7 +10,6 @@
 
 #include "harness/contest.h"
 #include "harness/timing.h"
-#include "peers/cache_size.h"
 #include "peers/sqlite.h"
 
 namespace bench::data_model {
@@ -29,9 +28,7 @@ constexpr std::string_view viewSql =
 
 bennu::Database open(const path& directory) {
   return bennu::Database::open("bennu:" + directory.string(),
-                               {{"CacheSize", std::to_string(cacheGigabytes) + "GB"},
-                                {"Durability", "process"},
-                                {"AutoCommit", "true"}});
+                               {{"Durability", "process"}, {"AutoCommit", "true"}});
 }
 
 template <typename Work>

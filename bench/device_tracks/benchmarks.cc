@@ -133,6 +133,7 @@ void measureService(benchmark::State& state, Scoreboard& scores, Tracks& tracks)
       scores.add({name + ", the writer", "rows/s", bennu.writtenPerSecond, "SQLite",
                   sqlite.writtenPerSecond});
       if (threads < 200) continue;
+      scores.add({name + ", p99", "us", bennu.p99, "the limit", 20'000, {Goal::Below, 1}});
       scores.add({name,
                   "queries/s",
                   bennu.queriesPerSecond,

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "peers/cache_size.h"
 #include "peers/sqlite.h"
 
 namespace bench::device_tracks {
@@ -20,9 +19,8 @@ bennu::Date dateOf(std::int64_t millis) { return bennu::Date(std::chrono::millis
 class BennuTracks final : public TrackTable {
  public:
   explicit BennuTracks(const std::filesystem::path& directory)
-      : connection_(bennu::DriverManager::getConnection(
-            "bennu:" + directory.string(),
-            {{"CacheSize", std::to_string(cacheGigabytes) + "GB"}, {"Durability", "process"}})),
+      : connection_(bennu::DriverManager::getConnection("bennu:" + directory.string(),
+                                                        {{"Durability", "process"}})),
         upsert_(connection_.prepareStatement("UPSERT INTO track VALUES (?, ?, ?, ?, ?, ?)")),
         day_(connection_.prepareStatement(daySql)) {}
 

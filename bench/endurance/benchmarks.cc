@@ -23,6 +23,10 @@ using Random = std::mt19937_64;
 void createTables(bennu::Connection& connection) {
   connection.execute("CREATE TABLE item (id BIGINT PRIMARY KEY, owner INTEGER, cents INTEGER)");
   connection.execute("CREATE INDEX by_owner ON item (owner)");
+  for (const char* table : {"job", "event"})
+    connection.execute(fmt::format(
+        "CREATE TABLE {} (id BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, cents INTEGER)",
+        table));
 }
 
 void writeBatch(bennu::Connection& connection, Random& random, std::int64_t keys) {
@@ -36,19 +40,6 @@ void writeBatch(bennu::Connection& connection, Random& random, std::int64_t keys
     upsert.executeUpdate();
   }
   connection.commit();
-}
-
-// Returns the total size of the files. It tolerates errors, because other threads may delete a file
-// at any moment.
-std::uintmax_t bytesUnder(const fs::path& directory, std::string_view extension = "") {
-  std::uintmax_t bytes = 0;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(directory, error), end; entry != end;
-       entry.increment(error)) {
-    const std::uintmax_t size = entry->file_size(error);
-    if (!error && entry->path().string().ends_with(extension)) bytes += size;
-  }
-  return bytes;
 }
 
 // Measures recovery with small rows at random keys, which are the slowest to replay. Each time the
@@ -66,11 +57,11 @@ void measureRecovery(benchmark::State& state, Scoreboard& scores, DataDirectory&
     Random random(rows);
     for (std::int64_t batch = 0; batch < rows / 2'000; ++batch) {
       writeBatch(connection, random, rows);
-      if (bytesUnder(live, ".log") <= longestLog + longestLog / 8) continue;
+      if (bytesOnDisk(live, ".log") <= longestLog + longestLog / 8) continue;
       settle();
-      if (bytesUnder(live, ".log") <= longestLog) continue;
+      if (bytesOnDisk(live, ".log") <= longestLog) continue;
       fs::remove_all(killed);
-      longestLog = bytesUnder(copyDatabase(live, killed), ".log");
+      longestLog = bytesOnDisk(copyDatabase(live, killed), ".log");
     }
   }
   double seconds = 0;
@@ -108,7 +99,33 @@ void changeSchema(bennu::Connection& connection, Random& /*random*/, std::int64_
     connection.execute(sql);
 }
 
+// The jobs done and their total time, since the figures were last taken.
+struct QueueTimes {
+  std::atomic<std::int64_t> jobs = 0;
+  std::atomic<double> seconds = 0;
+};
+
+void workOnQueue(bennu::Connection& connection, QueueTimes& times) {
+  constexpr int jobs = 1000;
+  const Stopwatch stopwatch;
+  for (int job = 0; job < jobs; ++job) {
+    connection.execute("INSERT INTO job (cents) VALUES (1)");
+    std::ignore = answerOf(connection.createStatement().executeQuery(
+        "DELETE FROM job ORDER BY id LIMIT 1 RETURNING id"));
+  }
+  times.seconds += stopwatch.seconds();
+  times.jobs += jobs;
+}
+
+// Each call adds rows under new keys, so the disk stays flat only if deleted rows give their space
+// back.
+void fillAndDelete(bennu::Connection& connection, Random& /*random*/, std::int64_t /*keys*/) {
+  connection.execute("INSERT INTO event (cents) SELECT cents FROM item WHERE owner < 2000");
+  connection.execute("DELETE FROM event WHERE cents >= 0");
+}
+
 struct Usage {
+  double jobMicros = 0;
   double peakMegabytes = 0;
   double peakFiles = 0;
   // The mean is used because compactions and the log make disk use vary threefold, so the peak is a
@@ -116,7 +133,7 @@ struct Usage {
   double meanDiskMegabytes = 0;
 };
 
-Usage watch(const fs::path& directory, std::chrono::seconds length) {
+Usage watch(const fs::path& directory, std::chrono::seconds length, QueueTimes& queue) {
   Usage usage;
   int samples = 0;
   for (const Stopwatch stopwatch; stopwatch.seconds() < static_cast<double>(length.count());) {
@@ -124,14 +141,15 @@ Usage watch(const fs::path& directory, std::chrono::seconds length) {
     const auto files = std::distance(fs::directory_iterator("/proc/self/fd"), {});
     usage.peakMegabytes = std::max(usage.peakMegabytes, static_cast<double>(residentBytes()) / 1e6);
     usage.peakFiles = std::max(usage.peakFiles, static_cast<double>(files));
-    usage.meanDiskMegabytes += static_cast<double>(bytesUnder(directory)) / 1e6;
+    usage.meanDiskMegabytes += static_cast<double>(bytesOnDisk(directory)) / 1e6;
     ++samples;
   }
   usage.meanDiskMegabytes /= samples;
+  usage.jobMicros = queue.seconds.exchange(0) * 1e6 / static_cast<double>(queue.jobs.exchange(0));
   return usage;
 }
 
-// The set of keys is fixed, so no resource has a reason to grow.
+// The number of rows is bounded, so no resource has a reason to grow.
 void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory& data,
                      std::int64_t keys, std::chrono::seconds length) {
   const ScratchDirectory scratch = data.scratch();
@@ -142,7 +160,13 @@ void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory&
 
   std::atomic<bool> isOver = false;
   std::vector<std::future<void>> threads;
-  for (const auto work : {writeBatch, read, read, changeSchema}) {
+  QueueTimes queue;
+  using Work = std::function<void(bennu::Connection&, Random&, std::int64_t)>;
+  const Work queueWork = [&](bennu::Connection& connection, Random&, std::int64_t) {
+    workOnQueue(connection, queue);
+  };
+  for (const Work& work :
+       std::vector<Work>{writeBatch, read, read, changeSchema, queueWork, fillAndDelete}) {
     threads.push_back(std::async(std::launch::async, [&, work, seed = threads.size()] {
       for (Random random(seed); !isOver;) {
         bennu::Connection connection = database.connect();
@@ -152,7 +176,7 @@ void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory&
   }
   std::array<Usage, 4> quarters{};
   runAlone(state, [&] {
-    for (Usage& quarter : quarters) quarter = watch(scratch.path(), length / 4);
+    for (Usage& quarter : quarters) quarter = watch(scratch.path(), length / 4, queue);
   });
   isOver = true;
   for (std::future<void>& thread : threads) thread.get();
@@ -165,6 +189,7 @@ void measureMixedRun(benchmark::State& state, Scoreboard& scores, DataDirectory&
                 quarters[1].*figure,
                 {Goal::AtMost, most}});
   };
+  score("time for a job", "us", &Usage::jobMicros, 1.5);
   score("peak memory", "MB", &Usage::peakMegabytes, 1.2);
   score("peak open files", "files", &Usage::peakFiles, 1.2);
   score("mean disk use", "MB", &Usage::meanDiskMegabytes, 1.1);

@@ -72,10 +72,14 @@ fs::path copyDatabase(const fs::path& from, const fs::path& to) {
   return to;
 }
 
-std::uintmax_t bytesOnDisk(const fs::path& directory) {
+// It tolerates errors, because an open database may delete a file at any moment.
+std::uintmax_t bytesOnDisk(const std::filesystem::path& directory, std::string_view extension) {
   std::uintmax_t bytes = 0;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(directory)) {
-    if (entry.is_regular_file()) bytes += entry.file_size();
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator entry(directory, error), end; entry != end;
+       entry.increment(error)) {
+    const std::uintmax_t size = entry->file_size(error);
+    if (!error && entry->path().string().ends_with(extension)) bytes += size;
   }
   return bytes;
 }

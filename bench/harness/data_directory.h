@@ -46,7 +46,8 @@ class DataDirectory {
 std::filesystem::path copyDatabase(const std::filesystem::path& from,
                                    const std::filesystem::path& to);
 
-// Returns the total size of the files under `directory`.
-[[nodiscard]] std::uintmax_t bytesOnDisk(const std::filesystem::path& directory);
+// Returns the total size of the files under `directory` whose names end in `extension`.
+[[nodiscard]] std::uintmax_t bytesOnDisk(const std::filesystem::path& directory,
+                                         std::string_view extension = "");
 
 }  // namespace bench

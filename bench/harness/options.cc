@@ -24,7 +24,8 @@ std::unique_ptr<CLI::App> parserFor(Options& options) {
                 "Only checks the answers, with one round of each benchmark");
   app->add_flag("--growth", options.measuresGrowth,
                 "Adds growth/, which loads ten times the rows and needs 20 GB of disk");
-  app->add_flag("--endurance", options.measuresEndurance, "Adds a mixed run of 20 minutes");
+  app->add_option("--endurance", options.enduranceMinutes, "Adds a mixed run of this many minutes")
+      ->check(CLI::PositiveNumber);
   app->add_option("--probe", options.probe)->group("");
   app->footer(
       "--benchmark_filter=REGEX picks among rows/, writes/, open/, memory/, reports/, loads/, "

@@ -17,7 +17,7 @@ struct Options {
   std::string suiteProperties;
   bool checkOnly = false;
   bool measuresGrowth = false;
-  bool measuresEndurance = false;
+  int enduranceMinutes = 0;
   std::string probe;  // This is set only in the child processes that measure memory.
 };
 

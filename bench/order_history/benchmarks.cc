@@ -54,7 +54,7 @@ void measureOneCustomer(benchmark::State& state, Scoreboard& scores, Orders& ord
       fourTables);
   bennu::PreparedStatement bennu = orders.bennu().prepareStatement(sql);
   SqliteStatement sqlite = orders.sqlite().prepare(sql);
-  const std::int64_t count = std::min<std::int64_t>(2000, orders.customers());
+  const std::int64_t count = std::min<std::int64_t>(10'000, orders.customers());
 
   // Each reader returns the sum of the numbers in one customer's order history.
   const auto readBennu = [&](std::int64_t customer) {
@@ -73,10 +73,11 @@ void measureOneCustomer(benchmark::State& state, Scoreboard& scores, Orders& ord
     return sum;
   };
   const auto turnOf = [&](const auto& read) {
-    return [&](int /*round*/) {
+    return [&](int round) {
       return timeTurn([&] {
         std::int64_t sum = 0;
-        for (std::int64_t i = 0; i < count; ++i) sum += read(i * 7919 % orders.customers());
+        for (std::int64_t i = round * count; i < (round + 1) * count; ++i)
+          sum += read(i * 7919 % orders.customers());
         return Answer{{std::to_string(sum)}};
       });
     };
@@ -89,7 +90,7 @@ void measureOneCustomer(benchmark::State& state, Scoreboard& scores, Orders& ord
               seconds[0] * scale,
               "SQLite",
               seconds[1] * scale,
-              {Goal::AtMost, 1.5}});
+              {Goal::AtMost, 1}});
 }
 
 void measureReport(benchmark::State& state, Scoreboard& scores, Orders& orders,

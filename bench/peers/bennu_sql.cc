@@ -4,15 +4,11 @@
 
 #include <stdexcept>
 
-#include "peers/cache_size.h"
-
 namespace bench {
 
 bennu::Connection connect(const std::filesystem::path& directory) {
   return bennu::DriverManager::getConnection("bennu:" + directory.string(),
-                                             {{"CacheSize", std::to_string(cacheGigabytes) + "GB"},
-                                              {"Durability", "process"},
-                                              {"AutoCommit", "true"}});
+                                             {{"Durability", "process"}, {"AutoCommit", "true"}});
 }
 
 Answer answerOf(bennu::ResultSet results) {

@@ -4,7 +4,7 @@
 
 namespace bench {
 
-// The cache size for each of Bennu, raw RocksDB and SQLite. Any benchmark's data fits in it.
+// The cache size for raw RocksDB and for SQLite. Any benchmark's data fits in it.
 inline constexpr std::uint64_t cacheGigabytes = 4;
 inline constexpr std::uint64_t cacheBytes = cacheGigabytes << 30;
 

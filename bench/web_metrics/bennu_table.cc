@@ -1,7 +1,6 @@
 #include "web_metrics/bennu_table.h"
 
 #include "peers/bennu_sql.h"
-#include "peers/cache_size.h"
 #include "web_metrics/queries.h"
 
 #include <chrono>
@@ -30,7 +29,7 @@ std::int64_t readDate(const bennu::ResultSet& results, int column) {
 }  // namespace
 
 bennu::Properties BennuTable::settings(const std::string& durability) {
-  return {{"CacheSize", std::to_string(cacheGigabytes) + "GB"}, {"Durability", durability}};
+  return {{"Durability", durability}};
 }
 
 BennuTable::BennuTable(const std::filesystem::path& directory, const bennu::Properties& properties)

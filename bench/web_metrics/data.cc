@@ -74,10 +74,10 @@ std::vector<Row> randomOverwrites(std::int64_t tableRows, std::int64_t count, st
   return rows;
 }
 
-std::vector<Key> randomStoredKeys(std::int64_t tableRows, std::int64_t count) {
+std::vector<Key> randomStoredKeys(std::int64_t tableRows, std::int64_t count, std::uint64_t seed) {
   std::vector<Key> keys;
   keys.reserve(count);
-  for (const Row& row : randomOverwrites(tableRows, count, 0)) keys.push_back(row.key);
+  for (const Row& row : randomOverwrites(tableRows, count, seed)) keys.push_back(row.key);
   return keys;
 }
 

@@ -50,7 +50,9 @@ struct Row {
 [[nodiscard]] std::vector<Row> randomOverwrites(std::int64_t tableRows, std::int64_t count,
                                                 std::uint64_t seed);
 
-// Returns the keys of distinct rows of the table, in a random order that is the same on every call.
-[[nodiscard]] std::vector<Key> randomStoredKeys(std::int64_t tableRows, std::int64_t count);
+// Returns the keys of distinct rows of the table, in a random order that depends only on the
+// arguments.
+[[nodiscard]] std::vector<Key> randomStoredKeys(std::int64_t tableRows, std::int64_t count,
+                                                std::uint64_t seed);
 
 }  // namespace bench::web_metrics

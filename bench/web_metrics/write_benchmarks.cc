@@ -63,7 +63,7 @@ void measureDateOrder(benchmark::State& state, Scoreboard& scores, Tables& table
   const UpsertLoad load{.name = "upserts in date order, 1,000 a commit",
                         .rowsPerRound = tables.rows() / 20,
                         .rowsPerCommit = rowsPerBatch,
-                        .timesSqlite = 2};
+                        .timesSqlite = 2.5};
   const ScratchDirectory scratch = tables.scratch();
   Stores stores(scratch.path());
   stores.bennu.create();

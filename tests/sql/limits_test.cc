@@ -215,8 +215,8 @@ TEST(MemoryLimit, FailsOneStatementAndGivesAllBack) {
   conn.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");
   const std::string numbers =
       "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000) ";
-  EXPECT_SQL_ERROR(999,
-                   rowsOf(conn, numbers + "SELECT MAX(RPAD('', 2000, i || ' ')) OVER () FROM n"));
+  EXPECT_SQL_ERROR(999, rowsOf(conn, numbers + "SELECT PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY "
+                                               "RPAD('', 2000, i || ' ')) FROM n"));
   EXPECT_EQ(conn.execute("INSERT INTO t " + numbers + "SELECT i, RPAD('', 2000, 'x') FROM n"),
             20'000);
   conn.rollback();

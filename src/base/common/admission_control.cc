@@ -1,8 +1,17 @@
 #include "base/common/admission_control.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace bennu {
+
+namespace {
+
+constexpr std::chrono::microseconds longestWait(8000);
+// Shorter turns would spend too much of the time on context switches.
+constexpr std::chrono::microseconds shortestInterval(40);
+
+}  // namespace
 
 AdmissionControl::AdmissionControl(std::size_t slots, Clock::duration timeSlice)
     : slots_(slots), timeSlice_(timeSlice), admissionInterval_(timeSlice / slots) {
@@ -35,7 +44,11 @@ void AdmissionControl::leave(const Ticket* ticket) noexcept {
   std::erase_if(holders_, [&](const Holder& holder) { return holder.ticket == ticket; });
   if (waiters_.empty()) return;
   const Clock::time_point now = Clock::now();
-  const bool isDue = holders_.empty() || now - lastAdmission_ >= admissionInterval_;
+  // The more threads wait, the shorter each turn is, so that the wait for a turn does not grow.
+  const Clock::duration interval = std::clamp<Clock::duration>(
+      longestWait / std::ssize(waiters_),
+      std::min<Clock::duration>(shortestInterval, admissionInterval_), admissionInterval_);
+  const bool isDue = holders_.empty() || now - lastAdmission_ >= interval;
   if (!isDue || !findSlot(now)) return;
   const std::shared_ptr<Waiter> next = admitNext(now);
   lock.unlock();

@@ -13,6 +13,7 @@ constexpr std::size_t largestBlock = std::size_t{256} << 10;
 void Arena::addBlock(std::size_t atLeast) {
   const std::size_t size =
       std::max(atLeast, std::clamp(bytesHeld_ * 2, smallestBlock, largestBlock));
+  if (bytesHeld_ + size > limit_) throw LimitReached();
   // NOLINTNEXTLINE(*-avoid-c-arrays)
   blocks_.push_back({std::make_unique_for_overwrite<char[]>(size), size});
   bytesHeld_ += size;

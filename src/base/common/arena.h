@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
+#include <exception>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -11,6 +13,9 @@ namespace bennu {
 // A bump allocator for unaligned bytes. Allocations never move, and are released together.
 class Arena {
  public:
+  // An allocation throws this if it would take the arena past its limit.
+  struct LimitReached : std::exception {};
+
   // A saved allocation state that rewind() can return to.
   struct Mark {
     std::size_t blocks = 0;
@@ -38,6 +43,7 @@ class Arena {
     if (!blocks_.empty()) clearBlocks();
   }
 
+  void setLimit(std::size_t bytes) { limit_ = bytes; }
   [[nodiscard]] std::size_t bytesHeld() const { return bytesHeld_; }
 
  private:
@@ -53,6 +59,7 @@ class Arena {
   char* blockEnd_ = nullptr;
   std::size_t left_ = 0;
   std::size_t bytesHeld_ = 0;
+  std::size_t limit_ = SIZE_MAX;
 };
 
 }  // namespace bennu

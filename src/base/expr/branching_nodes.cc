@@ -77,7 +77,9 @@ class UndecidedRows {
 class BranchingNode : public Evaluator {
  public:
   BranchingNode(const Expr& expression, const Compiler& compiler)
-      : arguments_(compiler.compileArguments(expression)),
+      : arguments_(expression.as<expr::And>() || expression.as<expr::Or>()
+                       ? compileTerms(expression, compiler)
+                       : compiler.compileArguments(expression)),
         result_(expression.type.physical()),
         isFixed_(expression.isFixed()) {}
 

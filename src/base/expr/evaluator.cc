@@ -2,6 +2,7 @@
 
 #include "base/common/overloaded.h"
 #include "base/expr/evaluator_nodes.h"
+#include "base/types/batch_bytes.h"
 #include "base/types/membership_filter.h"
 #include "base/types/vector_loops.h"
 
@@ -193,7 +194,9 @@ EagerNode::EagerNode(const Expr& expression, const Compiler& compiler)
 Vector EagerNode::evaluate(const Batch& batch, Selection rows) {
   const std::span<const Vector> arguments = evaluateArguments(batch, rows);
   const bool isConstant = !isVolatile_ && std::ranges::all_of(arguments, &Vector::isConstant);
-  compute(arguments, isConstant ? 1 : rows.size(), result_);
+  const std::size_t count = isConstant ? 1 : rows.size();
+  result_.limitBytes(count > 1 ? batchBytes : SIZE_MAX);
+  compute(arguments, count, result_);
   return isConstant ? result_.constantView() : result_.view();
 }
 
@@ -244,7 +247,24 @@ SlotLayout::SlotLayout(std::span<const SlotId> slots) {
 
 std::unique_ptr<Evaluator> Evaluator::compile(const ExprPtr& expression, const SlotLayout& layout,
                                               const RunValues& run) {
+  std::unique_ptr<Evaluator> evaluator = compileForSlices(expression, layout, run);
+  return makesStrings(*expression) ? evaluation::inSlices(std::move(evaluator), expression->type)
+                                   : std::move(evaluator);
+}
+
+std::unique_ptr<Evaluator> Evaluator::compileForSlices(const ExprPtr& expression,
+                                                       const SlotLayout& layout,
+                                                       const RunValues& run) {
   return evaluation::Compiler{layout, run}.compile(expression);
+}
+
+bool makesStrings(const Expr& expression) {
+  if (expression.isFixed()) return false;
+  const auto* convert = expression.as<expr::Convert>();
+  const bool computes = expression.as<expr::Call>() || (convert && !isIdentity(convert->cast));
+  return (computes && expression.type.physical() == Physical::Bytes) ||
+         std::ranges::any_of(expression.arguments,
+                             [](const ExprPtr& argument) { return makesStrings(*argument); });
 }
 
 Selection Evaluator::filter(const Batch& batch, Selection rows) {

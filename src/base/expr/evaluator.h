@@ -61,6 +61,12 @@ class Evaluator {
   [[nodiscard]] static std::unique_ptr<Evaluator> compile(const ExprPtr& expression,
                                                           const SlotLayout& layout,
                                                           const RunValues& run);
+  // Works like compile(), but the evaluator throws Arena::LimitReached if several rows together
+  // make more than batchBytes of strings. The caller then tries again with fewer rows.
+  [[nodiscard]] static std::unique_ptr<Evaluator> compileForSlices(const ExprPtr& expression,
+                                                                   const SlotLayout& layout,
+                                                                   const RunValues& run);
+
   virtual ~Evaluator() = default;
 
   // The value for rows[i] is in row i of the result.
@@ -109,5 +115,8 @@ class EvaluatorList {
 // Evaluates an expression that reads no column. It compiles the expression on every call, so it is
 // meant for occasional use.
 [[nodiscard]] Value evaluateOnce(const ExprPtr& expression, const RunValues& run = {});
+
+// Returns whether the expression, or a part of it, computes a string for each row.
+[[nodiscard]] bool makesStrings(const Expr& expression);
 
 }  // namespace bennu

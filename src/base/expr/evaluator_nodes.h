@@ -48,6 +48,13 @@ class EagerNode : public Evaluator {
 // Compiles an expression that has a soleSlot, so that it is evaluated once per dictionary entry
 // when its column is a dictionary vector.
 [[nodiscard]] EvaluatorPtr compilePerEntry(const ExprPtr& expression, const Compiler& compiler);
+// Wraps an evaluator that may throw Arena::LimitReached, and gives it a few rows at a time if it
+// does.
+[[nodiscard]] EvaluatorPtr inSlices(EvaluatorPtr evaluator, const DataType& type);
+// Compiles the arguments of an AND or an OR. Many comparisons of one row value with fixed rows, as
+// IN and NOT IN make, become one lookup in a set.
+[[nodiscard]] std::vector<EvaluatorPtr> compileTerms(const Expr& connective,
+                                                     const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileComparison(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileIn(const Expr& expression, const Compiler& compiler);
 [[nodiscard]] EvaluatorPtr compileAnd(const Expr& expression, const Compiler& compiler);

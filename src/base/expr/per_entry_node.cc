@@ -4,6 +4,7 @@
 
 #include "base/common/error.h"
 #include "base/expr/evaluator_nodes.h"
+#include "base/types/batch_bytes.h"
 #include "base/types/vector_loops.h"
 
 namespace bennu::evaluation {
@@ -70,6 +71,7 @@ class PerEntryNode final : public Evaluator {
 
   void evaluateEntries(const Vector& column) {
     results_.reset();
+    results_.limitBytes(4 * batchBytes);
     isTrue_.clear();
     resultId_ = newDictionaryId();
     try {
@@ -80,6 +82,8 @@ class PerEntryNode final : public Evaluator {
       entries_ = Entries::Known;
     } catch (const SQLException&) {
       // The failing entry may not occur in any requested row, so fall back to evaluating the rows.
+      entries_ = Entries::Failing;
+    } catch (const Arena::LimitReached&) {
       entries_ = Entries::Failing;
     }
   }

@@ -37,6 +37,8 @@ void guarded(const std::string& name, const Work& work) {
     work();
   } catch (const SQLException&) {
     throw;
+  } catch (const Arena::LimitReached&) {
+    throw;
   } catch (const std::exception& error) {
     fail(ErrorCode::FunctionFailed, "The function {} failed: {}", name, error.what());
   } catch (...) {

@@ -40,20 +40,23 @@ struct TextWords {
          (left.size() <= shortTextBytes ? wordsOf(left) == wordsOf(right) : left == right);
 }
 
-inline void copyText(std::string_view text, char* out) {
+template <std::size_t Width>
+[[gnu::always_inline]] inline void copyBothEnds(std::string_view text, char* out) {
+  std::memcpy(out, text.data(), Width);
+  std::memcpy(out + text.size() - Width, text.data() + text.size() - Width, Width);
+}
+
+[[gnu::always_inline]] inline void copyText(std::string_view text, char* out) {
   const std::size_t size = text.size();
-  const auto copyEnds = [&](std::size_t width) {
-    std::memcpy(out, text.data(), width);
-    std::memcpy(out + size - width, text.data() + size - width, width);
-  };
+
   if (size > shortTextBytes) {
     std::memcpy(out, text.data(), size);
   } else if (size >= 8) {
-    copyEnds(8);
+    copyBothEnds<8>(text, out);
   } else if (size >= 4) {
-    copyEnds(4);
+    copyBothEnds<4>(text, out);
   } else if (size > 0) {
-    copyEnds(1);
+    copyBothEnds<1>(text, out);
     out[size / 2] = text[size / 2];
   }
 }

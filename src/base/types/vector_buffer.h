@@ -59,6 +59,8 @@ class VectorBuffer {
   // Copies `bytes` into memory that the buffer owns until it is reset.
   std::string_view keep(std::string_view bytes) { return bytes_.copy(bytes); }
   char* allocateBytes(std::size_t size) { return bytes_.allocate(size); }
+  // Makes the buffer throw Arena::LimitReached in place of holding more than `bytes` of strings.
+  void limitBytes(std::size_t bytes) { bytes_.setLimit(bytes); }
 
   // Sets the value of a row that is not marked NULL. A string's bytes are copied.
   template <typename T>

@@ -76,7 +76,7 @@ void Maintenance::visit(const CatalogVersion& version, const Table& table,
                         const RowLayout& layout) {
   sealer_.sealWhatIsDue(version.sealTarget(table, layout), watches_[layout.store].sealing,
                         cancellation_);
-  if (table.layout.ranges) reclaimSpace(catalogManager_, version.store(layout), cancellation_);
+  reclaimDeletedRows(version, table, layout);
   if (idleRounds_ > roundsBeforeFlush) return;
   refreshGuideposts(version, table, layout);
   if (idleRounds_ < roundsBeforeFlush) return;
@@ -89,6 +89,18 @@ void Maintenance::visit(const CatalogVersion& version, const Table& table,
     catalogManager_.storage().metadata().family().flush();
   }
   store.chunks().reclaimSpace(cancellation_);
+}
+
+void Maintenance::reclaimDeletedRows(const CatalogVersion& version, const Table& table,
+                                     const RowLayout& layout) {
+  Store& store = version.store(layout);
+  const std::uint64_t deleted = store.deletedRanges().takeKeysIfDue(
+      catalogManager_.storage(), store.keySpace(), store.estimateStoredRows());
+  reclaimSpace(catalogManager_, store, cancellation_);
+  // A deletion changes few bytes, so it would otherwise leave the guideposts stale for a long time.
+  const std::uint64_t width = guidepostWidthOf(table);
+  if (width > 0 && deleted > store.guideposts()->summary().total.rows / 8)
+    catalogManager_.collectGuideposts(version, layout, width, cancellation_);
 }
 
 void Maintenance::refreshGuideposts(const CatalogVersion& version, const Table& table,

@@ -16,8 +16,8 @@
 namespace bennu {
 
 // A database's low-priority background thread. It seals chunks, removes expired rows, refreshes
-// guideposts, and frees memory and disk space once the database is idle. None of this work changes
-// the result of a query.
+// guideposts, frees the space of deleted rows, and frees memory once the database is idle. None of
+// this work changes the result of a query.
 class Maintenance {
  public:
   Maintenance(CatalogManager& catalogManager, const Sealer& sealer, Monitor& monitor,
@@ -37,6 +37,8 @@ class Maintenance {
   void run();
   void visitStores();
   void visit(const CatalogVersion& version, const Table& table, const RowLayout& layout);
+  void reclaimDeletedRows(const CatalogVersion& version, const Table& table,
+                          const RowLayout& layout);
   void refreshGuideposts(const CatalogVersion& version, const Table& table,
                          const RowLayout& layout);
 

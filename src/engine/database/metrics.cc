@@ -103,6 +103,8 @@ std::vector<Metric> collect(Engine& engine) {
              storage.cacheMisses),
       single("bennu_block_cache_bytes", "What the block cache holds, of CacheSize.",
              storage.cacheBytes),
+      single("bennu_row_cache_bytes", "The part of that which the row cache holds.",
+             storage.rowCacheBytes),
       single("bennu_write_stall_seconds_total",
              "The time that commits waited for flushes and compactions.",
              static_cast<double>(storage.stallMicros) / 1e6),

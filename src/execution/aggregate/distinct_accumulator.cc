@@ -7,6 +7,7 @@
 
 #include "base/types/row_set.h"
 #include "execution/aggregate/perfect_hash_index.h"
+#include "execution/aggregate/spilled_values.h"
 
 namespace bennu {
 namespace {
@@ -21,10 +22,13 @@ std::vector<DataType> groupAndArgumentTypes(const AggregateCall& call) {
 // the sets of all threads have been merged.
 class DistinctAccumulator final : public Accumulator {
  public:
-  explicit DistinctAccumulator(const AggregateCall& call)
-      : inner_(call.implementation.makeAccumulator()),
-        seen_(groupAndArgumentTypes(call)),
-        index_(std::in_place, groupAndArgumentTypes(call)) {}
+  DistinctAccumulator(const AggregateCall& call, ExecutionContext& context)
+      : types_(groupAndArgumentTypes(call)),
+        memory_(context.memory),
+        inner_(call.implementation.makeAccumulator()),
+        seen_(types_),
+        index_(std::in_place, types_),
+        spilled_(types_, context) {}
 
   void grow(std::size_t groups) override {
     groups_ = groups;
@@ -44,6 +48,7 @@ class DistinctAccumulator final : public Accumulator {
   // Sorts the set by group, so that a merge of some groups reads only the rows of those groups.
   void freeze() override {
     index_.reset();
+    spilled_.finish();
     const std::span groupOf(seen_.rows().column(0).data<std::int64_t>(), seen_.size());
     starts_.assign(groups_ + 2, 0);
     for (const std::int64_t group : groupOf) ++starts_[group + 2];
@@ -55,6 +60,7 @@ class DistinctAccumulator final : public Accumulator {
   void merge(const Accumulator& other, std::span<const RowIndex> from,
              std::span<const RowIndex> to) override {
     const auto& source = static_cast<const DistinctAccumulator&>(other);
+    spilled_.merge(source.spilled_, from, to);
     Batch all;
     source.seen_.rows().view(all);
     std::vector<RowIndex> rows;
@@ -76,20 +82,13 @@ class DistinctAccumulator final : public Accumulator {
   }
 
   void finish(std::size_t first, std::size_t count, VectorBuffer& out) override {
-    Batch batch;
-    for (; fed_ < seen_.size(); fed_ += batch.size) {
-      seen_.rows().view(batch, fed_);
-      const auto* groups = batch.columns[0].data<std::int64_t>();
-      numbers_.resize(batch.size);
-      for (std::size_t row = 0; row < batch.size; ++row)
-        numbers_[row] = static_cast<RowIndex>(groups[row]);
-      inner_->add(std::span(batch.columns).subspan(1), numbers_);
-    }
+    if (!std::exchange(isFed_, true)) spilled_.empty() ? feed(seen_) : feedFromDisk();
     inner_->finish(first, count, out);
   }
 
   [[nodiscard]] std::size_t bytesHeld() const override {
-    return seen_.bytesHeld() + inner_->bytesHeld() + (index_ ? index_->bytesHeld() : 0) +
+    return seen_.bytesHeld() + spilled_.bytesHeld() + inner_->bytesHeld() +
+           (index_ ? index_->bytesHeld() : 0) +
            (byGroup_.size() + starts_.size()) * sizeof(RowIndex);
   }
 
@@ -99,17 +98,48 @@ class DistinctAccumulator final : public Accumulator {
     columns_.insert(columns_.end(), arguments.begin(), arguments.end());
     numbers_.resize(count);
     if (!index_->insert(seen_, columns_, numbers_)) seen_.insert(columns_, numbers_);
+    // A table of many groups spills its rows sooner than this, and then needs no more room here.
+    const std::size_t bytes = seen_.bytesHeld();
+    if (bytes > memory_.limit() / 32 && memory_.used() + 2 * bytes > memory_.limit() / 4 * 3)
+      spill();
   }
 
+  void spill() {
+    spilled_.add(seen_);
+    seen_ = RowSet(types_);
+    index_.emplace(types_);
+  }
+
+  void feedFromDisk() {
+    spill();
+    spilled_.finish();
+    spilled_.forEachSet([&](const RowSet& values) { feed(values); });
+  }
+
+  void feed(const RowSet& values) {
+    Batch batch;
+    for (std::size_t first = 0; first < values.size(); first += batch.size) {
+      values.rows().view(batch, first);
+      const auto* groups = batch.columns[0].data<std::int64_t>();
+      numbers_.resize(batch.size);
+      for (std::size_t row = 0; row < batch.size; ++row)
+        numbers_[row] = static_cast<RowIndex>(groups[row]);
+      inner_->add(std::span(batch.columns).subspan(1), numbers_);
+    }
+  }
+
+  std::vector<DataType> types_;
+  const MemoryBudget& memory_;
   std::unique_ptr<Accumulator> inner_;
   RowSet seen_;
   std::optional<PerfectHashIndex> index_;
+  SpilledValues spilled_;
   // freeze() fills these: the row numbers of seen_ sorted by group, and the position at which each
   // group begins among them.
   std::vector<RowIndex> byGroup_;
   std::vector<RowIndex> starts_;
   std::size_t groups_ = 0;
-  std::size_t fed_ = 0;
+  bool isFed_ = false;
   std::vector<std::int64_t> groupColumn_;
   std::vector<Vector> columns_;
   std::vector<RowIndex> numbers_;
@@ -117,8 +147,9 @@ class DistinctAccumulator final : public Accumulator {
 
 }  // namespace
 
-std::unique_ptr<Accumulator> makeDistinctAccumulator(const AggregateCall& call) {
-  return std::make_unique<DistinctAccumulator>(call);
+std::unique_ptr<Accumulator> makeDistinctAccumulator(const AggregateCall& call,
+                                                     ExecutionContext& context) {
+  return std::make_unique<DistinctAccumulator>(call, context);
 }
 
 }  // namespace bennu

@@ -47,10 +47,10 @@ GroupInputs::GroupInputs(const plan::Aggregate& aggregate, const RunValues& run)
   }
 }
 
-GroupTable::GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget)
-    : aggregate_(aggregate), keys_(typesOf(aggregate.keys)), memory_(budget) {
+GroupTable::GroupTable(const plan::Aggregate& aggregate, ExecutionContext& context)
+    : aggregate_(aggregate), keys_(typesOf(aggregate.keys)), memory_(context.memory) {
   for (const AggregateCall& call : aggregate.calls) {
-    accumulators_.push_back(call.isDistinct ? makeDistinctAccumulator(call)
+    accumulators_.push_back(call.isDistinct ? makeDistinctAccumulator(call, context)
                                             : call.implementation.makeAccumulator());
     results_.emplace_back(call.implementation.result.physical());
   }

@@ -10,6 +10,7 @@
 #include "base/types/row_set.h"
 #include "execution/aggregate/code_index.h"
 #include "execution/aggregate/perfect_hash_index.h"
+#include "execution/pipeline/operator.h"
 #include "sql/physical/plan.h"
 
 namespace bennu {
@@ -30,7 +31,7 @@ struct GroupInputs {
 // memory budget, and throws OutOfMemory if the budget cannot cover it.
 class GroupTable {
  public:
-  GroupTable(const plan::Aggregate& aggregate, MemoryBudget& budget);
+  GroupTable(const plan::Aggregate& aggregate, ExecutionContext& context);
 
   [[nodiscard]] std::size_t size() const { return aggregate_.keys.empty() ? 1 : keys_.size(); }
   // Returns the hash of each group's keys. The span is empty if there are no keys.

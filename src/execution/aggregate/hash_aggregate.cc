@@ -113,7 +113,7 @@ class HashAggregate final : public Source {
   };
 
   [[nodiscard]] std::unique_ptr<GroupTable> makeTable() const {
-    return std::make_unique<GroupTable>(aggregate_, context_.memory);
+    return std::make_unique<GroupTable>(aggregate_, context_);
   }
 
   void consume() {

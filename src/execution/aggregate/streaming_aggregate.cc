@@ -54,7 +54,7 @@ class StreamingAggregate final : public Operator {
   };
 
   [[nodiscard]] std::unique_ptr<GroupTable> makeTable() const {
-    return std::make_unique<GroupTable>(aggregate_, context_.memory);
+    return std::make_unique<GroupTable>(aggregate_, context_);
   }
 
   void completeMoreGroups() {

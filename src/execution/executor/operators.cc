@@ -87,6 +87,9 @@ Built build(const plan::Node& node, ExecutionContext& context) {
             return asOperator(makeMergeJoin(join, node.output, buildOperator(*join.probe, context),
                                             buildOperator(*join.build, context), context));
           },
+          [&](const plan::Apply& apply) {
+            return asOperator(makeApply(apply, buildOperator(*apply.input, context), context));
+          },
           [&](const plan::Window& window) {
             return asOperator(makeWindow(window, buildOperator(*window.input, context), context));
           },

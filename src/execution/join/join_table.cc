@@ -167,7 +167,13 @@ Vector JoinTable::column(std::size_t index, const RowIndex* rows) const {
 
 RuntimeFilter JoinTable::summarise(std::size_t key, std::size_t maxListed) const {
   const VectorBuffer& values = rows_.column(key);
-  if (size_ == 1) return {RuntimeFilter::Form::List, {values.view().valueAt(0)}};
+  // A few values are listed as they are, since a repeat costs less than the search for it.
+  if (size_ == 1 || (join_.keys.size() == 1 && size_ <= std::min(maxListed, fewRows))) {
+    RuntimeFilter keys{RuntimeFilter::Form::List};
+    keys.values.reserve(size_);
+    for (std::size_t row = 0; row < size_; ++row) keys.values.push_back(values.view().valueAt(row));
+    return keys;
+  }
 
   RowSet distinct({&join_.build->output[key].type, 1});
   std::vector<RowIndex> numbers;

@@ -49,7 +49,7 @@ class OperatorSource final : public Source {
 
 Pipeline::Worker::Worker(Pipeline& pipeline)
     : pipeline_(pipeline), reader_(pipeline.source_->makeReader()) {
-  for (const StepMaker& make : pipeline.makers_) steps_.push_back(make());
+  for (const StepMaker& make : pipeline.makers_) stages_.push_back({make()});
 }
 
 bool Pipeline::Worker::takeMorsel() {
@@ -59,18 +59,51 @@ bool Pipeline::Worker::takeMorsel() {
 }
 
 const Batch* Pipeline::Worker::next() {
-  const Batch* batch = reader_->read();
-  if (!batch) return nullptr;
-  pipeline_.context_.cancellation->check();
-  rowsRead_ += std::max(batch->size, leastCostOfBatch);
-  for (const std::unique_ptr<Step>& step : steps_) {
-    if (batch->size > 0) batch = &step->apply(*batch);
+  const Batch* batch = &resumed_;
+  std::size_t stage = 0;
+  if (rests_.empty()) {
+    batch = reader_->read();
+    if (!batch) return nullptr;
+    rowsRead_ += std::max(batch->size, leastCostOfBatch);
+  } else {
+    stage = rests_.back().stagesPassed;
+    resumed_ = std::move(rests_.back().rows);
+    rests_.pop_back();
   }
-  return batch;
+  pipeline_.context_.cancellation->check();
+  for (; stage < stages_.size() && batch->size > 0; ++stage) batch = &apply(stage, *batch);
+  if (batch->size <= 1) return batch;
+  return &takeSlice(*batch, countRowsWithin(batch->columns, allRows(batch->size), batchBytes),
+                    stage, output_);
+}
+
+const Batch& Pipeline::Worker::apply(std::size_t stage, const Batch& input) {
+  auto& [step, sliceSize, slice] = stages_[stage];
+  while (true) {
+    const std::size_t count = std::min(input.size, sliceSize.rows());
+    try {
+      const Batch& output = step->apply(takeSlice(input, count, stage, slice));
+      sliceSize.noteSuccess();
+      return output;
+    } catch (const Arena::LimitReached&) {
+      if (count < input.size) rests_.pop_back();
+      sliceSize.shrink(count);
+    }
+  }
+}
+
+const Batch& Pipeline::Worker::takeSlice(const Batch& rows, std::size_t count,
+                                         std::size_t stagesPassed, Batch& slice) {
+  if (count == rows.size) return rows;
+  Batch& rest = rests_.emplace_back(stagesPassed, Batch{rows.columns, rows.size - count}).rows;
+  for (Vector& column : rest.columns) column = column.skip(count);
+  slice = {rows.columns, count};
+  return slice;
 }
 
 void Pipeline::Worker::stop() noexcept {
   reader_->stop();
+  rests_.clear();
   rowsRead_ = 0;
 }
 

@@ -12,6 +12,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/types/batch_bytes.h"
 #include "execution/pipeline/operator.h"
 #include "storage/scan/value_filter.h"
 
@@ -44,7 +45,8 @@ class Source {
   virtual void setTopNFilter(const TopNFilter& /*filter*/) {}
 };
 
-// Transforms one batch into another batch, which may be empty.
+// Transforms one batch into another batch, which may be empty. A step may throw Arena::LimitReached
+// for a batch of several rows, and is then given fewer.
 class Step {
  public:
   virtual ~Step() = default;
@@ -62,7 +64,8 @@ class Pipeline {
 
     bool takeMorsel();
     // Returns the next batch, or null at the end of the morsel. A batch may be empty, so that the
-    // caller regains control even while a filter drops every row.
+    // caller regains control even while a filter drops every row. A batch has about batchBytes of
+    // strings at most, unless it is one row.
     const Batch* next();
     // Resets the worker for another execution.
     void stop() noexcept;
@@ -72,9 +75,28 @@ class Pipeline {
     }
 
    private:
+    struct Stage {
+      std::unique_ptr<Step> step;
+      SliceSize sliceSize;
+      Batch slice;
+    };
+    // Rows that have passed the first `stagesPassed` stages, and were left out of a slice.
+    struct Rest {
+      std::size_t stagesPassed = 0;
+      Batch rows;
+    };
+
+    const Batch& apply(std::size_t stage, const Batch& input);
+    // Returns the first `count` rows, which it may put in `slice`, and keeps the others for later.
+    const Batch& takeSlice(const Batch& rows, std::size_t count, std::size_t stagesPassed,
+                           Batch& slice);
+
     Pipeline& pipeline_;
     std::unique_ptr<Source::Reader> reader_;
-    std::vector<std::unique_ptr<Step>> steps_;
+    std::vector<Stage> stages_;
+    std::vector<Rest> rests_;  // A stack. A stage gets no new rows while a later one has any left.
+    Batch resumed_;
+    Batch output_;
     std::size_t rowsRead_ = 0;
   };
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/common/bytes.h"
+#include "base/types/batch_bytes.h"
 #include "execution/pipeline/profiling.h"
 
 namespace bennu {
@@ -67,8 +68,10 @@ RowSpool::RowSpool(std::vector<DataType> types, ExecutionContext& context,
 
 void RowSpool::append(std::span<const Vector> columns, std::span<const RowIndex> rows) {
   while (!rows.empty()) {
+    const std::size_t room = std::min(batchRows - open_.size(), area_ ? rowsAtOnce : batchRows);
     const std::size_t count =
-        std::min({rows.size(), batchRows - open_.size(), area_ ? rowsAtOnce : batchRows});
+        countRowsWithin(columns.first(types_.size()), rows.first(std::min(rows.size(), room)),
+                        area_ ? bytesInDiskBlock : bytesInMemoryBlock);
     open_.append(columns, rows.first(count));
     rows = rows.subspan(count);
     if (open_.size() == batchRows ||
@@ -83,13 +86,14 @@ void RowSpool::finish() {
   const std::size_t bytes = bytesHeld_ + open_.bytesHeld();
   if (!area_ && !memory_.shouldSpill(bytes) && memory_.tryResize(bytes)) {
     bytesHeld_ = bytes;
-    blocks_.push_back({std::exchange(open_, RowBuffer(types_))});
+    blocks_.push_back({.size = open_.size(), .rows = std::exchange(open_, RowBuffer(types_))});
     return;
   }
 
   if (!area_) area_ = std::make_shared<SpillArea>(context_);
   const std::string encoded = encode(open_);
-  blocks_.push_back({.offset = area_->append(encoded), .bytes = encoded.size()});
+  blocks_.push_back(
+      {.size = open_.size(), .offset = area_->append(encoded), .bytes = encoded.size()});
   open_.release();
 }
 

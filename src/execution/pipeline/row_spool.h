@@ -56,9 +56,11 @@ class RowSpool {
   void spillTo(std::shared_ptr<SpillArea> area) { area_ = std::move(area); }
 
   [[nodiscard]] std::size_t blockCount() const { return blocks_.size(); }
+  [[nodiscard]] std::size_t rowsIn(std::size_t block) const { return blocks_[block].size; }
 
  private:
   struct Block {
+    std::size_t size = 0;
     RowBuffer rows;  // Empty if the rows are on disk.
     std::uint64_t offset = 0;
     std::size_t bytes = 0;

@@ -29,10 +29,19 @@ class FilterStep final : public Step {
   Batch output_;
 };
 
+std::vector<std::unique_ptr<Evaluator>> compileAll(const plan::Project& project,
+                                                   const RunValues& run) {
+  const SlotLayout layout = layoutOf(*project.input);
+  std::vector<std::unique_ptr<Evaluator>> evaluators;
+  for (const ExprPtr& expression : project.expressions)
+    evaluators.push_back(Evaluator::compileForSlices(expression, layout, run));
+  return evaluators;
+}
+
 class ProjectStep final : public Step {
  public:
   ProjectStep(const plan::Project& project, const RunValues& run)
-      : expressions_(project.expressions, layoutOf(*project.input), run) {}
+      : expressions_(compileAll(project, run)) {}
 
   const Batch& apply(const Batch& input) override {
     const std::span<const Vector> columns = expressions_.evaluateAll(input);

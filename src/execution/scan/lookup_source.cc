@@ -3,6 +3,7 @@
 #include "execution/scan/access_paths.h"
 #include "storage/codec/row_decoder.h"
 #include "storage/codec/row_key.h"
+#include "storage/scan/store_scan.h"
 
 namespace bennu {
 namespace {
@@ -46,17 +47,10 @@ class LookupSource final : public Source {
     const Batch* read() override {
       if (left_.empty() && !readKeys()) return nullptr;
       decoder_.clear();
-      // Keys are looked up a few at a time, so that a batch of large rows stays small.
-      constexpr std::size_t keysAtOnce = 64;
-      while (!left_.empty() && !decoder_.isFull()) {
-        const auto keys = left_.first(std::min(left_.size(), keysAtOnce));
-        source_.rows_.findAll(
-            keys, [&](std::size_t i, std::string_view /*stored*/, std::string_view seen) {
-              if (seen.empty()) failStray(keys[i]);
-              decoder_.add(keys[i], seen);
-            });
-        left_ = left_.subspan(keys.size());
-      }
+      const bool isShort = worker_.rowsExamined() <= StoreScan::maxCachedLookups;
+      if (const std::string_view key = source_.rows_.readRows(left_, decoder_, isShort);
+          !key.empty())
+        failStray(key);
       decoder_.decode(batch_);
       return &batch_;
     }

@@ -64,6 +64,7 @@ class StoreSource final : public Source {
     explicit MorselReader(StoreSource& source) : source_(source), reader_(source.scan_) {}
 
     bool takeMorsel() override {
+      if (rowsRead_ > 0) source_.scan_.expectManyRows();
       if (!source_.scan_.nextMorsel(reader_.morsel())) return false;
       reader_.start(*source_.context_.cancellation);
       // The filters of a chunk may drop its rows before they are counted.

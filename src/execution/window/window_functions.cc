@@ -27,14 +27,15 @@ int64_t tileOf(int64_t position, int64_t rows, int64_t tiles) {
 
 void computeRanks(const WindowCall& call, const WindowRows& rows, VectorBuffer& out) {
   const VectorBuffer* tiles = call.kind == Ntile ? &rows.column(call.arguments[0]) : nullptr;
-  int64_t denseRank = 0;
+  int64_t denseRank = rows.peerGroupsBefore;
   for (RowIndex row = 0; row < rows.size(); ++row) {
     const RowSpan& partition = rows.partitions[row];
     const RowSpan& peers = rows.peers[row];
-    denseRank = (row == partition.begin ? 0 : denseRank) + (row == peers.begin);
+    const RowIndex position = rows.first + row;
+    denseRank = (position == partition.begin ? 0 : denseRank) + (position == peers.begin);
     const RowIndex before = peers.begin - partition.begin;
     switch (call.kind) {
-      case RowNumber: out.set<int64_t>(row, row - partition.begin + 1); break;
+      case RowNumber: out.set<int64_t>(row, position - partition.begin + 1); break;
       case Rank: out.set<int64_t>(row, before + 1); break;
       case DenseRank: out.set(row, denseRank); break;
       case PercentRank: out.set(row, before / std::max(partition.size() - 1.0, 1.0)); break;
@@ -45,38 +46,63 @@ void computeRanks(const WindowCall& call, const WindowRows& rows, VectorBuffer& 
         if (!tiles || tiles->isNull(row)) {
           out.setNull(row);
         } else {
-          out.set(row, tileOf(row - partition.begin, partition.size(),
+          out.set(row, tileOf(position - partition.begin, partition.size(),
                               positiveCount(*tiles, row, call)));
         }
     }
   }
 }
 
+// Copies values from any position of the partition to the result.
 template <typename T>
-void copyValue(const VectorBuffer& from, std::size_t source, VectorBuffer& out, RowIndex row) {
-  out.data<T>()[row] = from.data<T>()[source];
-  if (from.isNull(source)) out.setNull(row);
-}
+class ValueCopier {
+ public:
+  ValueCopier(const WindowRows& rows, SlotId slot, VectorBuffer& out)
+      : values_(rows, slot), borrows_(!rows.spilled), out_(out) {}
+
+  void copy(RowIndex position, RowIndex row) {
+    const T* value = values_.at(position);
+    if (!value) return out_.setNull(row);
+    if (borrows_) {
+      out_.data<T>()[row] = *value;
+    } else if (lastPosition_ == position) {
+      out_.data<T>()[row] = last_;
+    } else {
+      out_.set(row, *value);
+      last_ = out_.data<T>()[row];
+      lastPosition_ = position;
+    }
+  }
+
+ private:
+  PartitionColumn<T> values_;
+  bool borrows_;
+  VectorBuffer& out_;
+  // Many rows often take the same value, whose bytes are then copied only once.
+  std::optional<RowIndex> lastPosition_;
+  T last_{};
+};
 
 template <typename T>
 void computeShifted(const WindowCall& call, const WindowRows& rows, VectorBuffer& out) {
-  const VectorBuffer& values = rows.column(call.arguments[0]);
+  ValueCopier<T> values(rows, call.arguments[0], out);
   const VectorBuffer& distances = rows.column(call.arguments[1]);
-  const VectorBuffer& defaults = rows.column(call.arguments[2]);
+  ValueCopier<T> defaults(rows, call.arguments[2], out);
   for (RowIndex row = 0; row < rows.size(); ++row) {
     const int64_t distance =
-        std::clamp(distances.data<int64_t>()[row], -int64_t{rows.size()}, int64_t{rows.size()});
-    const int64_t source = call.kind == Lag ? row - distance : row + distance;
+        std::clamp<int64_t>(distances.data<int64_t>()[row], -INT32_MAX, INT32_MAX);
+    const RowIndex position = rows.first + row;
+    const int64_t source = call.kind == Lag ? position - distance : position + distance;
     const bool isThere = std::cmp_greater_equal(source, rows.partitions[row].begin) &&
                          std::cmp_less(source, rows.partitions[row].end);
-    copyValue<T>(isThere ? values : defaults, isThere ? source : row, out, row);
+    isThere ? values.copy(static_cast<RowIndex>(source), row) : defaults.copy(position, row);
     if (distances.isNull(row)) out.setNull(row);
   }
 }
 
 template <typename T>
 void computeFromFrame(const WindowCall& call, const WindowRows& rows, VectorBuffer& out) {
-  const VectorBuffer& values = rows.column(call.arguments[0]);
+  ValueCopier<T> values(rows, call.arguments[0], out);
   const VectorBuffer* counts = call.kind == NthValue ? &rows.column(call.arguments[1]) : nullptr;
   const std::vector<RowSpan> frames = framesOf(call, rows);
   for (RowIndex row = 0; row < rows.size(); ++row) {
@@ -85,7 +111,7 @@ void computeFromFrame(const WindowCall& call, const WindowRows& rows, VectorBuff
     if (position < 1 || std::cmp_greater(position, frames[row].size())) {
       out.setNull(row);
     } else {
-      copyValue<T>(values, frames[row].begin + position - 1, out, row);
+      values.copy(static_cast<RowIndex>(frames[row].begin + position - 1), row);
     }
   }
 }

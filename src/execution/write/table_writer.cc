@@ -32,7 +32,7 @@ TableWriter::TableWriter(const Catalog& catalog, const WriteTarget& target,
     : target_(target),
       table_(*target.table),
       context_(context),
-      strategy_(catalog, target, readsTable(context, table_.id)) {
+      strategy_(catalog, target, readsTable(context, table_.id), context.tenant) {
   const SlotLayout layout = layoutOf(source);
   const auto keyInputs = [&](std::span<const SlotId> slots) {
     std::vector<Input> inputs;

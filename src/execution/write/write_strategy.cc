@@ -68,10 +68,11 @@ Access accessFor(const Catalog& catalog, const WriteTarget& target, bool hasRule
 
 }  // namespace
 
-WriteStrategy::WriteStrategy(const Catalog& catalog, const WriteTarget& target, bool readsOwnTable)
+WriteStrategy::WriteStrategy(const Catalog& catalog, const WriteTarget& target, bool readsOwnTable,
+                             std::string_view tenant)
     : rule(ruleFor(target)),
       enforcesForeignKeys(affectsForeignKeys(catalog, target)),
-      checksIndexes(StatementIndexCheck::isNeededFor(*target.table)),
+      checksIndexes(StatementIndexCheck::isNeededFor(*target.table, tenant)),
       mayCommitInBulk(!target.returning && !target.onDuplicate && !target.onConflict &&
                       !enforcesForeignKeys),
       access(accessFor(catalog, target, rule != nullptr, readsOwnTable)) {}

@@ -12,7 +12,8 @@ namespace bennu {
 // is compiled.
 struct WriteStrategy {
   // `readsOwnTable` says whether the statement's source reads its target.
-  WriteStrategy(const Catalog& catalog, const WriteTarget& target, bool readsOwnTable);
+  WriteStrategy(const Catalog& catalog, const WriteTarget& target, bool readsOwnTable,
+                std::string_view tenant);
 
   // This is null unless what an upsert writes depends on the existing row.
   std::shared_ptr<UpsertRule> rule;

@@ -17,6 +17,11 @@ namespace {
 
 using Cell = detail::RowReader::Cell;
 
+[[noreturn]] void failClosed(const detail::StatementState* statement) {
+  if (statement && statement->isConnectionClosed()) detail::ConnectionState::failClosed();
+  fail(ErrorCode::ResultSetClosed, "The result set is closed.");
+}
+
 [[noreturn]] void failType(const Cell& cell, std::string_view wanted) {
   fail(ErrorCode::TypeMismatch, "Column {} is of type {}, and cannot be read as {}.",
        cell.column.label, cell.column.type.name(), wanted);
@@ -64,10 +69,9 @@ void ResultSet::close() noexcept {
 
 bool ResultSet::isClosed() const noexcept { return !statement_ || !statement_->hasRowsOf(run_); }
 
-detail::StatementState& ResultSet::state() const {
-  if (!isClosed()) return *statement_;
-  if (statement_ && statement_->isConnectionClosed()) detail::ConnectionState::failClosed();
-  fail(ErrorCode::ResultSetClosed, "The result set is closed.");
+[[gnu::always_inline]] inline detail::StatementState& ResultSet::state() const {
+  if (!statement_ || !statement_->hasRowsOf(run_)) failClosed(statement_.get());
+  return *statement_;
 }
 
 bool ResultSet::next() { return state().rows().next(); }

@@ -39,14 +39,14 @@ class RowReader {
   }
 
   // `column` counts from 1. Throws if it is out of range, or if there is no current row.
-  [[nodiscard]] Cell cell(int column) const {
+  [[nodiscard, gnu::always_inline]] Cell cell(int column) const {
     const auto index = static_cast<std::size_t>(column) - 1;
     if (!batch_ || index >= columns_.size()) failCell(column);
     const Vector& values = batch_->columns[index];
     return {values, row_, columns_[index], values.isNull(row_)};
   }
   // Works like cell(), and also records the answer for wasNull().
-  [[nodiscard]] Cell read(int column) {
+  [[nodiscard, gnu::always_inline]] Cell read(int column) {
     const Cell found = cell(column);
     wasNull_ = found.isNull;
     return found;

@@ -49,6 +49,12 @@ class Scope {
   [[nodiscard]] OuterScopes inside(const Clause& clause) const {
     return {this, outerScopes_.commonTables, &clause};
   }
+  // Returns a copy in which names that are not found are looked for in `outerScopes`.
+  [[nodiscard]] Scope within(OuterScopes outerScopes) const {
+    Scope copy = *this;
+    copy.outerScopes_ = outerScopes;
+    return copy;
+  }
   [[nodiscard]] const OuterScopes& outerScopes() const { return outerScopes_; }
   [[nodiscard]] bool isJoin() const { return relations_.size() > 1; }
   // Returns the table if the scope consists of exactly one table, and otherwise null.

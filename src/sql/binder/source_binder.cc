@@ -4,6 +4,7 @@
 
 #include "base/common/limits.h"
 #include "base/functions/operator_names.h"
+#include "sql/binder/asof_join.h"
 #include "sql/binder/common_tables.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/hints.h"
@@ -20,10 +21,17 @@ using logical::makeNode;
 using logical::NodePtr;
 using Kind = ast::Join::Kind;
 
+bool hasLateral(const ast::Source& source) {
+  if (const auto* chain = std::get_if<ast::JoinChain>(&source.kind))
+    return std::ranges::any_of(chain->sources, hasLateral);
+  const auto* derived = std::get_if<ast::DerivedTable>(&source.kind);
+  return derived && derived->isLateral;
+}
+
 class SourceBinder {
  public:
   SourceBinder(BindContext& context, std::span<const ast::Hint> hints, OuterScopes outerScopes)
-      : context_(context), hints_(hints), outerScopes_(outerScopes) {}
+      : context_(context), hints_(hints), outerScopes_(outerScopes), lateralScopes_(outerScopes) {}
 
   [[nodiscard]] BoundSource bind(const ast::Source& source) const {
     return std::visit([&](const auto& kind) { return this->bindKind(kind); }, source.kind);
@@ -87,7 +95,8 @@ class SourceBinder {
   }
 
   [[nodiscard]] BoundSource bindKind(const ast::DerivedTable& derived) const {
-    BoundQuery query = bindQuery(context_, *derived.query, outerScopes_);
+    BoundQuery query =
+        bindQuery(context_, *derived.query, derived.isLateral ? lateralScopes_ : outerScopes_);
     renameColumns(query, derived.columns);
     return asSource(query, {"", derived.alias.value_or("")}, outerScopes_);
   }
@@ -95,8 +104,17 @@ class SourceBinder {
   [[nodiscard]] BoundSource bindKind(const ast::JoinChain& chain) const {
     BoundSource joined = bind(chain.sources.front());
     for (std::size_t i = 0; i < chain.joins.size(); ++i)
-      addJoin(joined, bind(chain.sources[i + 1]), chain.joins[i]);
+      addJoin(joined, bindAfter(joined.scope, chain.sources[i + 1]), chain.joins[i]);
     return joined;
+  }
+
+  [[nodiscard]] BoundSource bindAfter(const Scope& left, const ast::Source& source) const {
+    if (!hasLateral(source)) return bind(source);
+    const Scope visible = left.within(lateralScopes_);
+    const Clause clause{.name = "FROM"};
+    SourceBinder binder = *this;
+    binder.lateralScopes_ = visible.inside(clause);
+    return binder.bind(source);
   }
 
   static std::vector<ast::Name> sharedNames(const Scope& left, const Scope& right,
@@ -115,7 +133,8 @@ class SourceBinder {
   std::vector<Field> bindUsing(const Scope& left, const Scope& right, const ast::Join& join,
                                std::vector<ExprPtr>& terms) const {
     std::vector<Field> merged;
-    for (const ast::Name& name : sharedNames(left, right, join)) {
+    const std::vector<ast::Name> names = sharedNames(left, right, join);
+    for (const ast::Name& name : names) {
       const std::optional<Field> one = left.find({.name = name});
       const std::optional<Field> other = right.find({.name = name});
       if (!one || !other) {
@@ -124,7 +143,9 @@ class SourceBinder {
                quoteIfNeeded(name.text));
       }
       const Typing typing(context_, name.position);
-      terms.push_back(typing.compare(Comparison::Equal, one->value, other->value));
+      const bool isInequality = join.isAsOf && &name == &names.back();
+      terms.push_back(typing.compare(isInequality ? Comparison::GreaterOrEqual : Comparison::Equal,
+                                     one->value, other->value));
       merged.push_back(join.kind == Kind::Right ? *other : *one);
       if (join.kind == Kind::Full)
         merged.back() = {name.text, typing.coalesce({one->value, other->value})};
@@ -146,8 +167,24 @@ class SourceBinder {
         .condition = makeAnd(terms),
         .isMergeHinted = hasHint(hints_, "USE_SORT_MERGE_JOIN"),
         .pushesRuntimeFilters = !hasHint(hints_, "NO_CHILD_PARENT_JOIN_OPTIMIZATION")};
+    if (written.isAsOf) {
+      if (written.on)
+        terms =
+            conjunctsOf(ExpressionBinder(context_, joined.scope, {.name = "The ON of an ASOF join"})
+                            .bindCondition(*written.on));
+      join.right =
+          nearestMatchOf(context_, join.left, join.right, std::move(terms), written.position);
+      join.condition = nullptr;
+      join.kind = JoinKind::Left;
+      joined.rows =
+          written.kind == Kind::Inner ? makeInnerJoin(std::move(join)) : makeNode(std::move(join));
+      return;
+    }
+    if (written.kind > Kind::Left && logical::isDependent(join))
+      failAt(written.position, ErrorCode::NotSupported,
+             "A LATERAL subquery cannot read the left side of a RIGHT or FULL join.");
     if (written.kind == Kind::Inner) {
-      joined.rows = makeNode(std::move(join));
+      joined.rows = makeInnerJoin(std::move(join));
       if (written.on)
         joined.rows = bindWhere(context_, joined.scope, joined.rows, *written.on, "ON");
       return;
@@ -162,6 +199,17 @@ class SourceBinder {
               .bindCondition(*written.on);
     }
     joined.rows = makeOuterJoin(std::move(join), subqueryJoins, written.position);
+  }
+
+  // A dependent join must keep its left rows, so a filter above it drops those that have no match.
+  [[nodiscard]] NodePtr makeInnerJoin(logical::Join join) const {
+    if (!logical::isDependent(join)) return makeNode(std::move(join));
+    const Computed isPresent{context_.newSlot(), makeBoolean(true)};
+    join.kind = JoinKind::Left;
+    join.right = logical::extended(join.right, {&isPresent, 1});
+    return logical::filtered(
+        makeNode(std::move(join)),
+        {makeNot(Typing::isNull(logical::readOf({isPresent.slot, TypeId::Boolean}, "MATCH")))});
   }
 
   // Builds an outer join, with each subquery of ON joined to the side that it reads. If a subquery
@@ -193,6 +241,7 @@ class SourceBinder {
   BindContext& context_;
   std::span<const ast::Hint> hints_;
   OuterScopes outerScopes_;
+  OuterScopes lateralScopes_;  // These also have the sources to the left of the one being bound.
 };
 
 }  // namespace

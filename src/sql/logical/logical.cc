@@ -54,6 +54,12 @@ std::vector<Slot> outputOf(const Node::Kind& node) {
                                    output.push_back({join.mark, TypeId::Boolean});
                                  return output;
                                },
+                               [](const Apply& apply) {
+                                 std::vector<Slot> output = apply.input->output;
+                                 output.insert(output.end(), apply.subquery->output.begin(),
+                                               apply.subquery->output.end());
+                                 return output;
+                               },
                                [](const Window& window) {
                                  std::vector<Slot> output = window.input->output;
                                  for (const WindowCall& call : window.calls)

@@ -172,6 +172,16 @@ struct Join {
   double buildRows = 0;
 };
 
+// Runs `subquery` once for each row of `input`, and joins the row to each row of the result. The
+// subquery reads no outer slot: the values of `arguments` become the parameters from
+// `firstParameter` on.
+struct Apply {
+  NodePtr input;
+  NodePtr subquery;  // It is ready to be planned, so it does not count as an input.
+  std::vector<ExprPtr> arguments;
+  std::size_t firstParameter = 0;
+};
+
 // A node and an ordered selection of its output slots.
 struct Columns {
   NodePtr node;
@@ -237,8 +247,9 @@ struct SuppliedRows {
 };
 
 struct Node {
-  using Kind = std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Union,
-                            Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>;
+  using Kind =
+      std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Apply, Union, Window,
+                   MaterializedScan, Recursive, WorkTableScan, SuppliedRows>;
   Kind kind;
 
   std::vector<Slot> output;

@@ -26,24 +26,26 @@ void forEachInput(Node::Kind& node, const std::function<void(NodePtr&)>& visit) 
 
 // The kinds of node that are not listed here have no expression that reads a column.
 void forEachExpression(Node::Kind& node, const std::function<void(ExprPtr&)>& visit) {
-  std::visit(Overloaded{[&](Filter& filter) { visit(filter.condition); },
-                        [&](Join& join) {
-                          if (join.condition) visit(join.condition);
-                        },
-                        [&](Values& values) {
-                          for (std::vector<ExprPtr>& row : values.rows)
-                            std::ranges::for_each(row, std::cref(visit));
-                        },
-                        [&](Project& project) {
-                          for (Computed& output : project.outputs) visit(output.expression);
-                        },
-                        [&](Aggregate& aggregate) {
-                          for (Computed& key : aggregate.keys) visit(key.expression);
-                          for (AggregateCall& call : aggregate.calls)
-                            std::ranges::for_each(call.arguments, std::cref(visit));
-                        },
-                        [](auto&) {}},
-             node);
+  std::visit(
+      Overloaded{[&](Filter& filter) { visit(filter.condition); },
+                 [&](Join& join) {
+                   if (join.condition) visit(join.condition);
+                 },
+                 [&](Apply& apply) { std::ranges::for_each(apply.arguments, std::cref(visit)); },
+                 [&](Values& values) {
+                   for (std::vector<ExprPtr>& row : values.rows)
+                     std::ranges::for_each(row, std::cref(visit));
+                 },
+                 [&](Project& project) {
+                   for (Computed& output : project.outputs) visit(output.expression);
+                 },
+                 [&](Aggregate& aggregate) {
+                   for (Computed& key : aggregate.keys) visit(key.expression);
+                   for (AggregateCall& call : aggregate.calls)
+                     std::ranges::for_each(call.arguments, std::cref(visit));
+                 },
+                 [](auto&) {}},
+      node);
 }
 
 ExprPtr readOf(const Slot& slot, std::string name) {

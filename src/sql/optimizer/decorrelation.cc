@@ -22,14 +22,56 @@ struct Widened {
   std::vector<Slot> domain;
 };
 
+// Returns whether the tree reads one table, with nothing that must be computed just once.
+bool isSimpleRead(const Node& node) {
+  if (node.as<Get>()) return true;
+  if (node.isVolatile || (node.as<Limit>() && node.as<Limit>()->locking)) return false;
+  return std::visit(
+      []<typename Kind>(const Kind& kind) {
+        if constexpr (requires { kind.input; } && !std::same_as<Kind, Apply>)
+          return isSimpleRead(*kind.input);
+        return false;
+      },
+      node.kind);
+}
+
+// Restores the form that the binder gives to comparisons, which is the one that yields keys.
+ExprPtr withFixedOperandsLast(const ExprPtr& expression) {
+  return rewrite(expression, [](const ExprPtr& part) -> ExprPtr {
+    const auto* compare = part->as<expr::Compare>();
+    if (!compare || !part->arguments[0]->isFixed() || part->arguments[1]->isFixed()) return nullptr;
+    return makeComparison(mirrored(compare->comparison), part->arguments[1], part->arguments[0]);
+  });
+}
+
+// Returns a tree that reads parameters in place of `outerSlots`, and adds their values to `apply`.
+NodePtr parameterized(const NodePtr& node, const std::set<SlotId>& outerSlots, Apply& apply) {
+  const auto replace = [&](const ExprPtr& part) -> ExprPtr {
+    const auto* column = part->as<expr::Column>();
+    if (!column || !outerSlots.contains(column->slot)) return nullptr;
+    const std::size_t position =
+        std::ranges::find(apply.arguments, part->soleSlot, &Expr::soleSlot) -
+        apply.arguments.begin();
+    if (position == apply.arguments.size()) apply.arguments.push_back(part);
+    return makeExpr(expr::Parameter{apply.firstParameter + position}, part->type);
+  };
+  Node::Kind kind = node->kind;
+  forEachInput(kind, [&](NodePtr& input) { input = parameterized(input, outerSlots, apply); });
+  forEachExpression(kind, [&](ExprPtr& expression) {
+    expression = withFixedOperandsLast(rewrite(expression, replace));
+  });
+  return makeNode(std::move(kind));
+}
+
 // Rewrites the right side of one dependent join so that it reads the domain and not the outer
 // slots.
 class Unnester {
  public:
   // `outer` lists the slots of `outerRows` that the subquery reads.
   Unnester(BindContext& context, std::shared_ptr<const Materialized> outerRows,
-           std::vector<Slot> outer)
+           std::vector<Slot> outer, const ApplyTest& shouldApply)
       : context_(context),
+        shouldApply_(shouldApply),
         typing_(context, {}),
         outerRows_(std::move(outerRows)),
         outer_(std::move(outer)) {
@@ -37,6 +79,7 @@ class Unnester {
   }
 
   Widened widen(const NodePtr& node) {
+    if (std::optional<Widened> applied = tryToApply(node)) return std::move(*applied);
     if (isAffected(*node))
       return std::visit([&](const auto& kind) { return this->widenKind(kind); }, node->kind);
     const Widened domain = readDomain();
@@ -57,6 +100,17 @@ class Unnester {
     return dependsOn(node, outerSet_) || std::ranges::any_of(node.outerRecursions, [&](auto id) {
              return recursions_.contains(id);
            });
+  }
+
+  std::optional<Widened> tryToApply(const NodePtr& node) {
+    const bool reducesRows = node->as<Limit>() || node->as<Aggregate>();
+    if (!reducesRows || !isAffected(*node) || !isSimpleRead(*node)) return std::nullopt;
+    const Widened domain = readDomain();
+    Apply apply{.input = domain.node, .firstParameter = context_.parameterCount};
+    apply.subquery = pushFilters(parameterized(node, node->outerSlots, apply));
+    if (!shouldApply_(apply)) return std::nullopt;
+    context_.parameterCount += apply.arguments.size();
+    return finish(std::move(apply), domain.domain);
   }
 
   Widened readDomain() {
@@ -103,6 +157,11 @@ class Unnester {
     return finish(std::move(filter), domain);
   }
 
+  Widened widenKind(Apply apply) {
+    const std::vector<Slot> domain = widenInput(apply.input);
+    return finish(std::move(apply), domain);
+  }
+
   Widened widenKind(Project project) {
     const std::vector<Slot> domain = widenInput(project.input);
     for (const Slot& slot : domain) project.outputs.push_back({slot.id, readOf(slot)});
@@ -136,6 +195,8 @@ class Unnester {
   }
 
   Widened widenKind(const Limit& limit) {
+    if (limit.locking)
+      fail(ErrorCode::NotSupported, "A subquery that reads the outer row cannot lock rows.");
     const auto* sort = limit.input->as<Sort>();
     const Widened input = widen(sort ? sort->input : limit.input);
     const Slot number{context_.newSlot(), TypeId::BigInt};
@@ -221,6 +282,7 @@ class Unnester {
   }
 
   BindContext& context_;
+  const ApplyTest& shouldApply_;
   Typing typing_;
   std::shared_ptr<const Materialized> outerRows_;
   std::vector<Slot> outer_;
@@ -232,7 +294,8 @@ class Unnester {
 
 class Decorrelator {
  public:
-  explicit Decorrelator(BindContext& context) : context_(context) {}
+  Decorrelator(BindContext& context, const ApplyTest& shouldApply)
+      : context_(context), shouldApply_(shouldApply) {}
 
   // Works from the bottom up, so that a subquery has no dependent join of its own left when it is
   // widened.
@@ -279,7 +342,7 @@ class Decorrelator {
     const std::vector<Slot> outer = addDomain(join);
     const std::shared_ptr<const Materialized> outerRows =
         materialize(context_.ids, allColumnsOf(join.left));
-    Unnester unnester(context_, outerRows, outer);
+    Unnester unnester(context_, outerRows, outer, shouldApply_);
     const Widened rows = unnester.widen(join.right);
     join.left = makeNode(MaterializedScan{outerRows, join.left->output});
     join.right = rows.node;
@@ -287,13 +350,14 @@ class Decorrelator {
   }
 
   BindContext& context_;
+  const ApplyTest& shouldApply_;
   std::map<std::uint32_t, std::shared_ptr<const Materialized>> shared_;
 };
 
 }  // namespace
 
-NodePtr decorrelate(BindContext& context, const NodePtr& root) {
-  return Decorrelator(context).visit(root);
+NodePtr decorrelate(BindContext& context, const NodePtr& root, const ApplyTest& shouldApply) {
+  return Decorrelator(context, shouldApply).visit(root);
 }
 
 }  // namespace bennu

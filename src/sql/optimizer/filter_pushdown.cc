@@ -195,6 +195,8 @@ TermList runtimeFiltersAmong(TermList terms) {
               [](const ExprPtr& term) { return term->as<expr::InRuntimeFilter>() != nullptr; });
 }
 
+void pushInto(Apply& apply, TermList& /*terms*/) { apply.input = pushFilters(apply.input); }
+
 void pushInto(Limit& limit, TermList& /*terms*/) { limit.input = pushFilters(limit.input); }
 
 void pushInto(Recursive& recursive, TermList& /*terms*/) {

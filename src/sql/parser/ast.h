@@ -208,6 +208,7 @@ struct DerivedTable {
   QueryPtr query;
   std::optional<std::string> alias;
   std::vector<Name> columns;
+  bool isLateral = false;
 };
 
 struct Join {
@@ -216,6 +217,7 @@ struct Join {
   std::optional<Expression> on;
   std::vector<Name> usingColumns;
   bool isNatural = false;
+  bool isAsOf = false;
   Position position;
 };
 

@@ -104,7 +104,7 @@ ast::Source AstBuilder::build(Rule::SourceContext* rule) {
     return {ast::NamedSource{build(rule->tableReference()), buildIfPresent(rule->expression()),
                              buildAll(rule->dynamicColumn())}};
   return {ast::DerivedTable{buildShared(rule->query()), buildIfPresent(rule->alias()),
-                            buildOrEmpty(rule->nameList())}};
+                            buildOrEmpty(rule->nameList()), rule->LATERAL() != nullptr}};
 }
 
 ast::DynamicColumn AstBuilder::build(Rule::DynamicColumnContext* rule) {
@@ -115,6 +115,7 @@ ast::Join AstBuilder::build(Rule::JoinContext* rule) {
   ast::Join join{.on = buildIfPresent(rule->expression()),
                  .usingColumns = buildOrEmpty(rule->nameList()),
                  .isNatural = rule->NATURAL() != nullptr,
+                 .isAsOf = rule->ASOF() != nullptr,
                  .position = positionOf(rule->start)};
   if (rule->LEFT()) join.kind = ast::Join::Kind::Left;
   if (rule->RIGHT()) join.kind = ast::Join::Kind::Right;
@@ -182,6 +183,7 @@ ast::SelectItem AstBuilder::build(Rule::SelectItemContext* rule) {
   ast::SelectItem item{.expression = buildIfPresent(rule->expression()),
                        .alias = buildIfPresent(rule->alias()),
                        .position = positionOf(rule->start)};
+  if (rule->ASOF()) item.alias = "ASOF";
   if (rule->expression()) item.text = tokens_.textOf(rule->expression());
   for (Rule::NameContext* part : rule->name()) item.starQualifiers.push_back(build(part).text);
   return item;

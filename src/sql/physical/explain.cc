@@ -66,6 +66,11 @@ class Explainer {
     if (const auto* join = std::get_if<plan::Join>(&node.kind)) addIndented(*join->build, 2);
     if (const auto* recursive = std::get_if<plan::Recursive>(&node.kind))
       addIndented(*recursive->step, 2);
+    if (const auto* apply = std::get_if<plan::Apply>(&node.kind)) {
+      hasValues_ = false;
+      addIndented(*apply->subquery, 2);
+      hasValues_ = true;
+    }
   }
 
   void addNested(const std::string& heading, const plan::Node& node) {
@@ -105,6 +110,8 @@ class Explainer {
     // A profiled Choice may never have run: a join with an empty build side can skip its probe
     // side.
     const bool hasRun = profile_ && !profile_->at(&node).pathChoice.estimates.empty();
+    if (!hasValues_)
+      return add(*choice.paths[hasRun ? profile_->at(&node).pathChoice.path : 0].root);
     const PathChoice pathChoice = hasRun
                                       ? profile_->at(&node).pathChoice
                                       : PathChooser(choice, run_).choose(version_, Cancellation());
@@ -136,22 +143,23 @@ class Explainer {
 
   void describe(const plan::Scan& scan) {
     const RowLayout& layout = scan.layout();
+    if (!hasValues_)
+      return describeKeys(scan, scan.access.wholeKey.empty() ? "RANGE SCAN" : "POINT LOOKUP", "");
     const ScanKeys wanted = ScanKeysBuilder(scan, run_).keys();
     if (!scan.table->hasStore())
       return line("{} OVER {}", describePath(wanted.keys, layout), scan.table->name.toString());
-    describeKeys(scan, wanted.keys);
+    const bool isLookup =
+        countPoints(wanted.keys, layout.key.size(), StoreScan::maxLookups).has_value();
+    const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
+    describeKeys(scan, describePath(wanted.keys, layout), isLookup ? "" : threads);
     scan.table->hasRowStore() ? describeRowStore(scan, wanted)
                               : describeFiles(*scan.table, wanted.keys);
   }
 
-  void describeKeys(const plan::Scan& scan, const KeySet& keys) {
-    const RowLayout& layout = scan.layout();
-    const bool isLookup = countPoints(keys, layout.key.size(), StoreScan::maxLookups).has_value();
+  void describeKeys(const plan::Scan& scan, std::string_view path, std::string_view threads) {
     const QualifiedName name = scan.index ? scan.table->nameOf(*scan.index).name : scan.table->name;
-    const char* threads = scan.isSerial ? "SERIAL " : "PARALLEL ";
-    line("{}{}{} OVER {}", isLookup ? "" : threads,
-         scan.options.direction == Direction::Backward ? "REVERSE " : "",
-         describePath(keys, layout), name.toString());
+    line("{}{}{} OVER {}", threads, scan.options.direction == Direction::Backward ? "REVERSE " : "",
+         path, name.toString());
     if (!scan.access.enforced.empty())
       line("KEYS WHERE {}", describeExpr(*makeAnd(scan.access.enforced)));
     for (const KeyCondition& part : scan.access.condition.parts) {
@@ -222,7 +230,8 @@ class Explainer {
          combine.inputs.size());
   }
 
-  void describe(const plan::Choice& /*choice*/) {
+  void describe(const plan::Choice& choice) {
+    if (!hasValues_) return line("CHOSEN FROM {} PATHS FOR EACH ROW", choice.paths.size());
     const PathEstimate& chosen = pathChoice_.estimates[pathChoice_.path];
     PathEstimate next{.nanos = std::numeric_limits<double>::infinity()};
     for (const PathEstimate& other : pathChoice_.estimates) {
@@ -236,6 +245,14 @@ class Explainer {
   }
 
   void describe(const plan::Join& join) { line("{} WITH", join.description); }
+  void describe(const plan::Apply& apply) {
+    std::vector<std::string> arguments;
+    for (const ExprPtr& argument : apply.arguments)
+      arguments.push_back(fmt::format(":{} = {}", apply.firstParameter + arguments.size() + 1,
+                                      describeExpr(*argument)));
+    line("FOR EACH ROW, WITH {}, RUN", fmt::join(arguments, ", "));
+  }
+
   void describe(const plan::MaterializedScan& read) {
     line("SCAN MATERIALIZED SUBQUERY {}", read.id);
   }
@@ -300,6 +317,8 @@ class Explainer {
   const Profile* profile_;
   Explanation explanation_;
   bool isAtSource_ = true;
+  // Whether the parameters have their values, which they do not in the subquery of an Apply.
+  bool hasValues_ = true;
   std::size_t depth_ = 0;
   PathChoice pathChoice_;
 };

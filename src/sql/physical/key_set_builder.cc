@@ -1,5 +1,6 @@
 #include "sql/physical/key_set_builder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -79,6 +80,7 @@ std::string_view KeySetBuilder::wholeKey() {
 }
 
 KeySet KeySetBuilder::keys() {
+  skipped_ = 0;
   const KeySet set = fill(access_.condition);
   return access_.scansOneRange ? set.widenedToOneRange() : set;
 }
@@ -99,22 +101,30 @@ KeySet KeySetBuilder::inRuntimeFilter(std::size_t position, const Expr& runtimeF
         std::array{compare(position, Comparison::GreaterOrEqual, values[0], type),
                    compare(position, Comparison::LessOrEqual, values[1], type)});
   }
-  std::vector<KeySet> points;
-  for (const Value& value : values)
-    points.push_back(compare(position, Comparison::Equal, value, type));
-  return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
+  return oneOf(position, values, type);
+}
+
+KeySet KeySetBuilder::oneOf(std::size_t position, std::span<const Value> values,
+                            const DataType& type) const {
+  const KeyPart& part = layout_.key[position];
+  std::vector<Value> points;
+  points.reserve(values.size());
+  for (const Value& value : values) {
+    if (value.isNull()) continue;
+    const ValuePlacement placement = place(value, type, part.type);
+    if (placement.relation == ValuePlacement::At)
+      points.push_back(placement.nearest.isNull() ? value : placement.nearest);
+  }
+  return KeySet::oneOf(position - skipped_, part, points);
 }
 
 KeySet KeySetBuilder::inArray(std::size_t position, const ExprPtr& array) {
   const Value& value = valueOf(array);
   const VectorBuffer elements =
       arrays::decode(value.isNull() ? "" : value.as<std::string_view>(), array->type);
-  std::vector<KeySet> points;
-  for (std::size_t i = 0; i < elements.size(); ++i) {
-    points.push_back(compare(position, Comparison::Equal, elements.view(i).valueAt(0),
-                             array->type.elementType()));
-  }
-  return points.empty() ? KeySet::nothing() : KeySet::unionOf(points);
+  std::vector<Value> values;
+  for (std::size_t i = 0; i < elements.size(); ++i) values.push_back(elements.view(i).valueAt(0));
+  return oneOf(position, values, array->type.elementType());
 }
 
 KeySet KeySetBuilder::compare(std::size_t position, Comparison comparison, const Value& value,
@@ -125,33 +135,63 @@ KeySet KeySetBuilder::compare(std::size_t position, Comparison comparison, const
   const Value& bound = placement.nearest.isNull() ? value : placement.nearest;
   const bool isAt = placement.relation == ValuePlacement::At;
   if (comparison == Comparison::Equal) {
-    return isAt ? KeySet::equalTo(position, part, bound) : KeySet::nothing();
+    return isAt ? KeySet::equalTo(position - skipped_, part, bound) : KeySet::nothing();
   }
   const bool wantsAbove =
       comparison == Comparison::Greater || comparison == Comparison::GreaterOrEqual;
   if (placement.relation == ValuePlacement::BelowAll) {
-    return wantsAbove ? KeySet::isNotNull(position, part) : KeySet::nothing();
+    return wantsAbove ? KeySet::isNotNull(position - skipped_, part) : KeySet::nothing();
   }
-  return wantsAbove
-             ? KeySet::above(position, part, bound,
-                             isAt && comparison == Comparison::GreaterOrEqual)
-             : KeySet::below(position, part, bound, !isAt || comparison == Comparison::LessOrEqual);
+  return wantsAbove ? KeySet::above(position - skipped_, part, bound,
+                                    isAt && comparison == Comparison::GreaterOrEqual)
+                    : KeySet::below(position - skipped_, part, bound,
+                                    !isAt || comparison == Comparison::LessOrEqual);
+}
+
+// Most conditions start with an equality for each leading column. The set is then built from the
+// last column to the first, which needs no intersections.
+KeySet KeySetBuilder::fillAll(std::span<const KeyCondition> conditions) {
+  const auto testsLaterColumn = [&](const KeyCondition& condition) {
+    return condition.parts.empty() && !condition.values.empty() && condition.kind != Kind::Fixed &&
+           condition.position > skipped_;
+  };
+  if (conditions.size() == 1) return fill(conditions.front());
+  if (conditions.empty() || conditions.front().kind != Kind::Compare ||
+      conditions.front().comparison != Comparison::Equal ||
+      conditions.front().position != skipped_ ||
+      !std::ranges::all_of(conditions.subspan(1), testsLaterColumn)) {
+    std::vector<KeySet> sets;
+    sets.reserve(conditions.size());
+    for (const KeyCondition& each : conditions) sets.push_back(fill(each));
+    return KeySet::intersectionOf(sets);
+  }
+  ++skipped_;
+  KeySet rest = fillAll(conditions.subspan(1));
+  const KeyPart& part = layout_.key[--skipped_];
+  const ExprPtr& expression = conditions.front().values[0];
+  const Value& value = valueOf(expression);
+  if (value.isNull()) return KeySet::nothing();
+  const ValuePlacement placement = place(value, expression->type, part.type);
+  if (placement.relation != ValuePlacement::At) return KeySet::nothing();
+  return KeySet::followedBy(part, placement.nearest.isNull() ? value : placement.nearest,
+                            std::move(rest));
 }
 
 KeySet KeySetBuilder::fill(const KeyCondition& condition) {
   const std::size_t position = condition.position;
   const KeyPart& part = layout_.key[position];
   std::vector<KeySet> sets;
-  sets.reserve(condition.parts.size());
-  for (const KeyCondition& each : condition.parts) sets.push_back(fill(each));
+
   switch (condition.kind) {
-    case Kind::All: return KeySet::intersectionOf(sets);
-    case Kind::Any: return KeySet::unionOf(sets);
+    case Kind::All: return fillAll(condition.parts);
+    case Kind::Any:
+      for (const KeyCondition& each : condition.parts) sets.push_back(fill(each));
+      return KeySet::unionOf(sets);
     case Kind::Compare: return compare(position, condition.comparison, condition.values[0]);
     case Kind::InRuntimeFilter: return inRuntimeFilter(position, *condition.values[0]);
     case Kind::InArray: return inArray(position, condition.values[0]);
-    case Kind::IsNull: return KeySet::isNull(position, part);
-    case Kind::IsNotNull: return KeySet::isNotNull(position, part);
+    case Kind::IsNull: return KeySet::isNull(position - skipped_, part);
+    case Kind::IsNotNull: return KeySet::isNotNull(position - skipped_, part);
     case Kind::Fixed:
       return valueOf(condition.values[0]).isIdenticalTo(Value::boolean(true)) ? KeySet()
                                                                               : KeySet::nothing();
@@ -166,10 +206,10 @@ KeySet KeySetBuilder::fill(const KeyCondition& condition) {
   const Value& value = valueOf(condition.values[0]);
   if (value.isNull()) return KeySet::nothing();
   const auto text = value.as<std::string_view>();
-  if (condition.kind == Kind::Prefix) return KeySet::startingWith(position, part, text);
+  if (condition.kind == Kind::Prefix) return KeySet::startingWith(position - skipped_, part, text);
   const LikePattern pattern(text);
-  return pattern.isLiteral() ? KeySet::equalTo(position, part, Value(pattern.prefix()))
-                             : KeySet::startingWith(position, part, pattern.prefix());
+  return pattern.isLiteral() ? KeySet::equalTo(position - skipped_, part, Value(pattern.prefix()))
+                             : KeySet::startingWith(position - skipped_, part, pattern.prefix());
 }
 
 }  // namespace bennu

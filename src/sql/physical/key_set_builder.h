@@ -28,6 +28,9 @@ class KeySetBuilder {
 
  private:
   [[nodiscard]] KeySet fill(const KeyCondition& condition);
+  [[nodiscard]] KeySet fillAll(std::span<const KeyCondition> conditions);
+  [[nodiscard]] KeySet oneOf(std::size_t position, std::span<const Value> values,
+                             const DataType& type) const;
   [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison,
                                const ExprPtr& expression);
   [[nodiscard]] KeySet compare(std::size_t position, Comparison comparison, const Value& value,
@@ -41,6 +44,8 @@ class KeySetBuilder {
   const RowLayout& layout_;
   const RunValues& run_;
   absl::flat_hash_map<const Expr*, std::unique_ptr<Evaluator>> evaluators_;
+  // The sets that are being built leave out this many leading columns of the key.
+  std::size_t skipped_ = 0;
   Value computed_;
   RowKeyBuilder key_;
 };

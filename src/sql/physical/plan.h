@@ -152,6 +152,15 @@ struct Join {
   std::string description;
 };
 
+// Runs `subquery` for each row of the input, with the values of `arguments` as the parameters from
+// `firstParameter` on. Emits the columns of the input, followed by those of the subquery.
+struct Apply {
+  NodePtr input;
+  NodePtr subquery;
+  std::vector<ExprPtr> arguments;
+  std::size_t firstParameter = 0;
+};
+
 // Emits the columns of its input, followed by the results of the calls. The input must be sorted by
 // `partition` and then by `order`.
 struct Window {
@@ -184,7 +193,7 @@ struct SuppliedRows {};  // Emits rows that the caller of the plan supplies, as 
 
 struct Node {
   std::variant<Scan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine, Choice, Join,
-               Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>
+               Apply, Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>
       kind;
   std::vector<Slot> output;
 };

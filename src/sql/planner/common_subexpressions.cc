@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/expr/evaluator.h"
 #include "base/expr/expr_text.h"
 #include "sql/logical/logical_tree.h"
 
@@ -34,19 +35,16 @@ class RepeatFinder {
   std::vector<ExprPtr> seen_;
 };
 
-}  // namespace
-
-plan::NodePtr computeCommonParts(plan::NodePtr input, std::span<ExprPtr* const> expressions,
-                                 IdAllocator& ids) {
-  RepeatFinder finder;
-  for (const ExprPtr* expression : expressions) finder.visit(*expression);
-  if (finder.repeated.empty()) return input;
+// Adds `parts` to the columns of `input`, and makes `expressions` read them from there.
+plan::NodePtr computeFirst(plan::NodePtr input, std::span<const ExprPtr> parts,
+                           std::span<ExprPtr* const> expressions, IdAllocator& ids) {
+  if (parts.empty()) return input;
 
   std::vector<Slot> output = input->output;
   plan::Project project{std::move(input)};
   for (const Slot& slot : output) project.expressions.push_back(logical::readOf(slot));
   std::vector<ExprPtr> reads;
-  for (const ExprPtr& part : finder.repeated) {
+  for (const ExprPtr& part : parts) {
     project.expressions.push_back(part);
     reads.push_back(
         logical::readOf(output.emplace_back(ids.newSlot(), part->type), describeExpr(*part)));
@@ -54,11 +52,32 @@ plan::NodePtr computeCommonParts(plan::NodePtr input, std::span<ExprPtr* const> 
   for (ExprPtr* expression : expressions) {
     *expression = rewrite(*expression, [&](const ExprPtr& part) -> ExprPtr {
       const auto found = std::ranges::find_if(
-          finder.repeated, [&](const ExprPtr& each) { return isSameExpr(*each, *part); });
-      return found == finder.repeated.end() ? nullptr : reads[found - finder.repeated.begin()];
+          parts, [&](const ExprPtr& each) { return isSameExpr(*each, *part); });
+      return found == parts.end() ? nullptr : reads[found - parts.begin()];
     });
   }
   return plan::makeNode(std::move(project), std::move(output));
+}
+
+}  // namespace
+
+plan::NodePtr computeCommonParts(plan::NodePtr input, std::span<ExprPtr* const> expressions,
+                                 IdAllocator& ids) {
+  RepeatFinder finder;
+  for (const ExprPtr* expression : expressions) finder.visit(*expression);
+  return computeFirst(std::move(input), finder.repeated, expressions, ids);
+}
+
+plan::NodePtr computeStrings(plan::NodePtr input, std::span<ExprPtr* const> expressions,
+                             IdAllocator& ids) {
+  std::vector<ExprPtr> strings;
+  for (const ExprPtr* expression : expressions) {
+    const Expr& value = **expression;
+    if (value.type.physical() == Physical::Bytes && makesStrings(value) && isRepeatable(value) &&
+        !containsExpr(strings, value))
+      strings.push_back(*expression);
+  }
+  return computeFirst(std::move(input), strings, expressions, ids);
 }
 
 }  // namespace bennu

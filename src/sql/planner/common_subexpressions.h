@@ -13,4 +13,9 @@ namespace bennu {
                                                std::span<ExprPtr* const> expressions,
                                                IdAllocator& ids);
 
+// Does the same for each of `expressions` whose result is a computed string. A projection can take
+// a few rows at a time if those strings are long, which other operators cannot.
+[[nodiscard]] plan::NodePtr computeStrings(plan::NodePtr input,
+                                           std::span<ExprPtr* const> expressions, IdAllocator& ids);
+
 }  // namespace bennu

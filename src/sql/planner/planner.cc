@@ -28,9 +28,11 @@ plan::Statement planStatement(BindContext& context, const CatalogVersion& versio
     if (queries.inputs[i].node) firstParameters.push_back(context.initPlans[i - 1].firstParameter);
   }
   std::erase_if(queries.inputs, [](const logical::Columns& query) { return !query.node; });
-  const logical::NodePtr all = decorrelate(context, logical::makeNode(std::move(queries)));
-
   Planner planner(context.ids, estimator, options);
+  const logical::NodePtr all =
+      decorrelate(context, logical::makeNode(std::move(queries)),
+                  [&](const logical::Apply& apply) { return planner.shouldApply(apply); });
+
   const auto rewritten = [&](const logical::NodePtr& node) {
     return rewriteAggregates(
         context, estimator,
@@ -78,6 +80,7 @@ bool readsOneRowAtMost(const plan::Node& root) {
                                },
                                [](const plan::Values&) { return true; },
                                [](const plan::Lookup&) { return false; },
+                               [](const plan::Apply&) { return false; },
                                [](const auto& kind) {
                                  if constexpr (requires { kind.input; })
                                    return readsOneRowAtMost(*kind.input);

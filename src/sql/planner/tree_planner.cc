@@ -176,7 +176,7 @@ Planned Planner::planKind(const logical::Aggregate& aggregate, const Requirement
   for (AggregateCall& call : planned.calls) {
     for (ExprPtr& argument : call.arguments) all.push_back(&argument);
   }
-  planned.input = computeCommonParts(std::move(input.node), all, ids_);
+  planned.input = computeStrings(computeCommonParts(std::move(input.node), all, ids_), all, ids_);
   planned.isStreaming = input.isGrouped;
   return {plan::makeNode(std::move(planned), std::move(output)),
           input.isGrouped && input.isOrdered};

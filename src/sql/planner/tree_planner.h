@@ -33,6 +33,10 @@ class Planner {
   }
   [[nodiscard]] std::size_t runtimeFilterCount() const { return runtimeFilterCount_; }
 
+  // Returns whether the subquery can seek to the few rows that it needs, and doing so for each row
+  // of the input is cheaper than a join. It is defined in apply_planner.cc.
+  [[nodiscard]] bool shouldApply(const logical::Apply& apply);
+
  private:
   struct JoinSide;
 
@@ -58,6 +62,9 @@ class Planner {
                                         const Requirements& required);
   [[nodiscard]] static Planned planKind(const logical::SuppliedRows& supplied,
                                         const Requirements& required);
+
+  // This function is defined in apply_planner.cc.
+  [[nodiscard]] Planned planKind(const logical::Apply& apply, const Requirements& required);
 
   // The following functions are defined in join_planner.cc.
   [[nodiscard]] Planned planKind(const logical::Join& join, const Requirements& required);

@@ -147,6 +147,26 @@ KeySet KeySet::equalTo(std::size_t position, const KeyPart& part, const Value& v
   return ofColumn(position, pointAt(encoded(part, value)));
 }
 
+KeySet KeySet::oneOf(std::size_t position, const KeyPart& part, std::span<const Value> values) {
+  if (values.empty()) return nothing();
+  std::vector<std::string> points;
+  points.reserve(values.size());
+  for (const Value& value : values) points.push_back(encoded(part, value));
+  std::ranges::sort(points);
+  points.erase(std::ranges::unique(points).begin(), points.end());
+  Intervals intervals;
+  intervals.reserve(points.size());
+  for (std::string& point : points) intervals.push_back(pointAt(std::move(point)));
+  return ofEarlierColumns(position, KeySet(std::move(intervals)));
+}
+
+KeySet KeySet::followedBy(const KeyPart& part, const Value& value, KeySet rest) {
+  if (rest.isEmpty()) return rest;
+  Interval point = pointAt(encoded(part, value));
+  point.rest = std::move(rest);
+  return ofColumn(0, std::move(point));
+}
+
 KeySet KeySet::beyond(std::size_t position, const KeyPart& part, const Value& value, bool orEqual,
                       bool isAbove) {
   std::string bound = encoded(part, value);

@@ -37,6 +37,8 @@ class KeySet {
   // NULL.
   [[nodiscard]] static KeySet equalTo(std::size_t position, const KeyPart& part,
                                       const Value& value);
+  [[nodiscard]] static KeySet oneOf(std::size_t position, const KeyPart& part,
+                                    std::span<const Value> values);
   [[nodiscard]] static KeySet above(std::size_t position, const KeyPart& part, const Value& value,
                                     bool orEqual);
   [[nodiscard]] static KeySet below(std::size_t position, const KeyPart& part, const Value& value,
@@ -45,6 +47,9 @@ class KeySet {
                                            std::string_view prefix);
   [[nodiscard]] static KeySet isNull(std::size_t position, const KeyPart& part);
   [[nodiscard]] static KeySet isNotNull(std::size_t position, const KeyPart& part);
+
+  // Returns the keys whose first column is `value`, and whose other columns are in `rest`.
+  [[nodiscard]] static KeySet followedBy(const KeyPart& part, const Value& value, KeySet rest);
 
   [[nodiscard]] static KeySet unionOf(std::span<const KeySet> sets);
   [[nodiscard]] static KeySet intersectionOf(std::span<const KeySet> sets);

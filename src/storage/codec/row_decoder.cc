@@ -8,26 +8,6 @@
 
 namespace bennu {
 
-namespace {
-
-// Removes the leading `parts` from each key. Neighbouring keys mostly have the same prefix, and one
-// comparison then skips all of these columns.
-void skipLeadingParts(std::span<std::string_view> keys, std::span<const KeyPart> parts) {
-  std::string_view leading;
-  for (std::string_view& key : keys) {
-    if (!leading.empty() && key.starts_with(leading)) {
-      key.remove_prefix(leading.size());
-      continue;
-    }
-    const std::string_view whole = key;
-    for (const KeyPart& part : parts) takeKeyPart(key, part);
-    // A key that ends here may have left out trailing NULLs, so it cannot serve as a prefix.
-    leading = key.empty() ? key : whole.substr(0, whole.size() - key.size());
-  }
-}
-
-}  // namespace
-
 RowDecoder::RowDecoder(const Table& table, const RowLayout& layout,
                        std::span<const ColumnId> columns)
     : layout_(layout), prefixSize_(keyPrefixSize(layout)) {
@@ -43,21 +23,32 @@ RowDecoder::RowDecoder(const Table& table, const RowLayout& layout,
     }
   }
   std::ranges::sort(valueColumns_, {}, [](const ValueColumn& value) { return value.column->id; });
+  while (firstRead_ < keyColumns_.size() && keyColumns_[firstRead_] == skipped) ++firstRead_;
+}
+
+std::string_view RowDecoder::takeLeadingParts(std::string_view storedKey) {
+  std::string_view rest = storedKey.substr(prefixSize_);
+  for (const KeyPart& part : std::span(layout_.key).first(firstRead_)) takeKeyPart(rest, part);
+  // A key that ends here may have left out trailing NULLs, so it cannot serve as a prefix.
+  leading_ = storedKey.substr(0, rest.empty() ? 0 : storedKey.size() - rest.size());
+  return rest;
+}
+
+void RowDecoder::addKey(std::string_view prefix, std::string_view suffix) {
+  wholeKey_.assign(prefix).append(suffix);
+  keys_.push_back(copy(withoutLeadingParts(wholeKey_)));
 }
 
 void RowDecoder::clear() {
   bytes_.clear();
   keys_.clear();
   values_.clear();
+  owners_.clear();
   copiedBytes_ = size_ = 0;
 }
 
 void RowDecoder::decode(Batch& batch) {
-  const auto firstRead = static_cast<std::size_t>(
-      std::ranges::find_if(keyColumns_, [](std::size_t output) { return output != skipped; }) -
-      keyColumns_.begin());
-  if (firstRead > 0) skipLeadingParts(keys_, std::span(layout_.key).first(firstRead));
-  for (std::size_t position = firstRead; position < keyColumns_.size(); ++position) {
+  for (std::size_t position = firstRead_; position < keyColumns_.size(); ++position) {
     const KeyPart& part = layout_.key[position];
     if (keyColumns_[position] != skipped) {
       readKeyParts(keys_, part, outputs_[keyColumns_[position]]);

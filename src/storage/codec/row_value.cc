@@ -212,8 +212,19 @@ void readFields(std::span<std::string_view> rows, const Column& column, VectorBu
   out.reset(rows.size());
   withPhysical(out.physical(), [&]<typename T>() {
     T* values = out.data<T>();
+    // The field mostly comes next, and its tag mostly fits one byte.
+    const std::uint64_t tag =
+        (std::uint64_t{column.id} << shapeBits) | static_cast<unsigned>(wireTypeFor<T>);
+    const int tagByte = tag < 0x80 ? static_cast<int>(tag) : -1;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       std::string_view fields = rows[row];
+      if (!fields.empty() && static_cast<std::uint8_t>(fields.front()) == tagByte) {
+        fields.remove_prefix(1);
+        values[row] = takePayload<T>(fields);
+        rows[row] = fields;
+        continue;
+      }
+
       const std::optional<WireType> wireType = seekField(fields, column.id);
       if (wireType == wireTypeFor<T>) {
         values[row] = takePayload<T>(fields);

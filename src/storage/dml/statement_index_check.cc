@@ -4,6 +4,7 @@
 
 #include "base/common/bytes.h"
 #include "storage/dml/unique_values.h"
+#include "storage/table/index_router.h"
 
 namespace bennu {
 namespace {
@@ -24,9 +25,13 @@ std::string suspectPrefixOf(const Index& index) {
 
 }  // namespace
 
-bool StatementIndexCheck::isNeededFor(const Table& table) {
-  return std::ranges::any_of(table.indexes,
-                             [&](const Index& index) { return canRefuse(table, index); });
+bool StatementIndexCheck::isNeededFor(const Table& table, std::string_view tenant) {
+  return std::ranges::any_of(table.indexes, [&](const Index& index) {
+    const bool isOfOtherTenant = table.options.isMultiTenant && !tenant.empty() && index.view &&
+                                 !index.view->name.tenant.empty() &&
+                                 index.view->name.tenant != tenant;
+    return !isOfOtherTenant && canRefuse(table, index);
+  });
 }
 
 void StatementIndexCheck::add(const RowChange& change) {
@@ -35,10 +40,12 @@ void StatementIndexCheck::add(const RowChange& change) {
 }
 
 // Derives the rows' entries, which throws if an expression fails.
-std::vector<StatementIndexCheck::Taken> StatementIndexCheck::lockValues(const Table& table) {
+std::vector<StatementIndexCheck::Taken> StatementIndexCheck::lockValues(
+    const CatalogVersion& version, const Table& table) {
   std::vector<Taken> taken;
   std::vector<LockKey> locks;
-  for (const Index& index : table.indexes) {
+  for (const Index* routed : version.indexRouter(table)->indexesFor(images_)) {
+    const Index& index = *routed;
     if (!canRefuse(table, index)) continue;
     const auto valueOf = [&](const RowImage& entry) {
       return entry.key.empty() ? "" : uniquePartOf(index, entry.key);
@@ -72,7 +79,7 @@ void StatementIndexCheck::checkGroup() {
     const CatalogVersionPtr version = transaction_.catalog().latest();
     const Table* table = definitionIn(*version);
     if (!table || table->layout.store != table_.layout.store) break;
-    std::vector<Taken> taken = lockValues(*table);
+    std::vector<Taken> taken = lockValues(*version, *table);
     if (taken.empty()) break;
     const ReadPoint point = transaction_.latestPoint();
     if (definitionIn(*point.version) != table) continue;

@@ -16,8 +16,9 @@ namespace bennu {
 // a duplicate is only noted, and is looked at again when the statement ends.
 class StatementIndexCheck {
  public:
-  // Returns whether any index of the table can reject a row.
-  [[nodiscard]] static bool isNeededFor(const Table& table);
+  // Returns whether any index of the table can reject a row that `tenant` writes. An empty tenant
+  // may write any row.
+  [[nodiscard]] static bool isNeededFor(const Table& table, std::string_view tenant = "");
 
   // With `locksValues`, the statement waits for any transaction that is adding or removing one of
   // the same values. The arguments must outlive the check.
@@ -41,7 +42,7 @@ class StatementIndexCheck {
   [[nodiscard]] const Table* definitionIn(const CatalogVersion& version) const {
     return version.catalog.findTable(table_.id);
   }
-  [[nodiscard]] std::vector<Taken> lockValues(const Table& table);
+  [[nodiscard]] std::vector<Taken> lockValues(const CatalogVersion& version, const Table& table);
 
   Transaction& transaction_;
   const Table& table_;

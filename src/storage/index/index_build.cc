@@ -155,7 +155,7 @@ class IndexBuild {
 
     IndexEntryMaker maker(*now.table, *now.index);
     const std::span<const RowImage> entries = maker.make(images);
-    StoreBatch batch;
+    StoreBatch batch(/*maxBytes=*/SIZE_MAX);
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       const RowImage& stale = entries[i];
       const RowImage& fresh = entries[i + 1];

@@ -19,22 +19,36 @@ std::vector<Store*> IndexMaintainer::storesOf(const CatalogVersion& version, con
 }
 
 IndexMaintainer::IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink)
-    : sink_(sink) {
-  indexes_.reserve(table.indexes.size());
-  for (const Index& index : table.indexes) {
-    Store& store = version.store(index.layout);
-    const IndexBuildState::Phase phase = maintenancePhaseOf(version, index);
+    : version_(version),
+      sink_(sink),
+      router_(table.indexes.empty() ? nullptr : version.indexRouter(table)) {}
+
+void IndexMaintainer::select(std::span<const PendingRow> rows) {
+  if (!router_) return;
+  selected_.clear();
+  recordingBuilds_.clear();
+  const Table& table = router_->table();
+  for (const Index* index : router_->indexesFor(rows)) {
+    Store& store = version_.store(index->layout);
+    const IndexBuildState::Phase phase = maintenancePhaseOf(version_, *index);
     if (phase == IndexBuildState::Phase::Recording) recordingBuilds_.push_back(&store.build());
     if (phase <= IndexBuildState::Phase::Recording) continue;
-    // An expired row has given up its unique values, so rewriting it must lock and check them
-    // again.
-    const bool rewritesAll = index.layout.holds(writeTimeColumn) || (index.isUnique && table.ttl);
-    indexes_.push_back({&store, IndexEntryMaker(table, index), rewritesAll});
+    auto found = maintained_.find(index);
+    if (found == maintained_.end()) {
+      // An expired row has given up its unique values, so rewriting it must lock and check them
+      // again.
+      const bool rewritesAll =
+          index->layout.holds(writeTimeColumn) || (index->isUnique && table.ttl);
+      found =
+          maintained_.try_emplace(index, &store, IndexEntryMaker(table, *index), rewritesAll).first;
+    }
+    selected_.push_back(&found->second);
   }
 }
 
 void IndexMaintainer::update(std::span<const RowImage> images) {
-  for (auto& [store, maker, rewritesAll] : indexes_) {
+  for (MaintainedIndex* index : selected_) {
+    auto& [store, maker, rewritesAll] = *index;
     const std::span<const RowImage> entries = maker.makePairs(images);
     for (std::size_t i = 0; i < entries.size(); i += 2) {
       const RowImage& before = entries[i];

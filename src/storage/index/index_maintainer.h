@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
 #include "storage/index/index_entries.h"
 #include "storage/table/catalog_version.h"
+#include "storage/table/index_router.h"
 #include "storage/table/row_sink.h"
 #include "storage/write_set/pending_rows.h"
 
@@ -25,8 +27,10 @@ class IndexMaintainer {
   // The arguments must outlive the maintainer.
   IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink);
 
+  // Starts on a group of rows. The functions below apply only to the indexes that may hold them.
+  void select(std::span<const PendingRow> rows);
   // Returns whether there is an index to write to. If there is none, update() needs no row images.
-  [[nodiscard]] bool writesEntries() const { return !indexes_.empty(); }
+  [[nodiscard]] bool writesEntries() const { return !selected_.empty(); }
   // Writes the entries that change. `images` has two images for each row: the row before the
   // commit, and then the row after it.
   void update(std::span<const RowImage> images);
@@ -41,8 +45,11 @@ class IndexMaintainer {
     bool rewritesAll = false;
   };
 
+  const CatalogVersion& version_;
   RowSink& sink_;
-  std::vector<MaintainedIndex> indexes_;
+  std::shared_ptr<const IndexRouter> router_;  // It is null if the table has no index.
+  std::map<const Index*, MaintainedIndex> maintained_;
+  std::vector<MaintainedIndex*> selected_;
   std::vector<IndexBuildState*> recordingBuilds_;
 };
 

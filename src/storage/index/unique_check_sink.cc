@@ -9,12 +9,13 @@
 
 namespace bennu {
 
-void UniqueCheckSink::watch(const CatalogVersion& version, const Table& table) {
-  for (const Index& index : table.indexes) {
-    if (index.isUnique && maintenancePhaseOf(version, index) == IndexBuildState::Phase::Enforcing) {
+void UniqueCheckSink::watch(const CatalogVersion& version, const Table& table,
+                            std::span<const PendingRow> rows) {
+  if (table.indexes.empty()) return;
+  for (const Index* index : version.indexRouter(table)->indexesFor(rows)) {
+    if (index->isUnique && maintenancePhaseOf(version, *index) == IndexBuildState::Phase::Enforcing)
       watched_.push_back(
-          {&table, &index, &version.store(table.layout), &version.store(index.layout)});
-    }
+          {&table, index, &version.store(table.layout), &version.store(index->layout)});
   }
 }
 

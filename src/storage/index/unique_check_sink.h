@@ -8,6 +8,7 @@
 #include "storage/locks/lock_keys.h"
 #include "storage/table/catalog_version.h"
 #include "storage/table/row_sink.h"
+#include "storage/write_set/pending_rows.h"
 
 namespace bennu {
 
@@ -16,9 +17,9 @@ class UniqueCheckSink final : public RowSink {
   // Passes every change on to `next`.
   explicit UniqueCheckSink(RowSink& next) : next_(next) {}
 
-  // Starts to collect the changes to the table's unique indexes. Call this before writing the
-  // table's changes.
-  void watch(const CatalogVersion& version, const Table& table);
+  // Starts to collect the changes that `rows` make to the table's unique indexes. Call this before
+  // writing them.
+  void watch(const CatalogVersion& version, const Table& table, std::span<const PendingRow> rows);
   void write(Store& store, std::string_view key, std::string_view value) override;
 
   // Returns the locks on the values that the changes add. Call this after all the writes.

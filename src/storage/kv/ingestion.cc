@@ -66,7 +66,11 @@ Ingestion::Writer::Writer(Ingestion& ingestion, const KeySpace& space)
 Ingestion::Writer::~Writer() = default;
 
 void Ingestion::Writer::add(std::string_view key, std::string_view value) {
-  if (!file_) file_ = ingestion_.addFile(space_.family());
+  if (!file_) {
+    file_ = ingestion_.addFile(space_.family());
+    const std::scoped_lock lock(ingestion_.mutex_);
+    ingestion_.cachedWrite_.addUnlisted(space_);
+  }
   key = space_.fullKey(key, key_);
   check(value.empty() ? file_->Delete(key) : file_->Put(key, value), "Writing");
   bytes_ += key.size() + value.size();
@@ -107,6 +111,7 @@ void Ingestion::commit(WriteBatch& changes) {
   // between would be drawn into the compaction that frees the range's space.
   if (files_.empty() && !changes.handle().HasDeleteRange())
     return storage_.write(changes, Durability::Disk);
+  cachedWrite_.addUnlisted(changes.cachedWrite());
   for (const ColumnFamily* family : changes.families()) {
     SortedChanges sorted(*family);
     check(changes.handle().Iterate(&sorted), "Writing");
@@ -135,7 +140,7 @@ void Ingestion::commit() {
   // a snapshot that was taken during the ingestion.
   const SnapshotPtr sequenceGuard = storage_.snapshot();
   DeferredDeletions deletions;
-  check(db.IngestExternalFiles(arguments), "Writing");
+  cachedWrite_.run(db, [&] { check(db.IngestExternalFiles(arguments), "Writing"); });
   deletions.deleteFiles();
 }
 

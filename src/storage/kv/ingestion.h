@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "storage/kv/cached_write.h"
 #include "storage/kv/storage.h"
 
 namespace rocksdb {
@@ -65,6 +66,7 @@ class Ingestion {
   std::atomic<std::uint64_t> bytesAdded_ = 0;
   std::mutex mutex_;
   std::map<const ColumnFamily*, std::vector<std::string>> files_;
+  CachedWrite cachedWrite_;
 };
 
 }  // namespace bennu

@@ -16,6 +16,9 @@ class PinnableSlice;
 
 namespace bennu {
 
+class CachedRows;
+class RowCache;
+
 // Holds a value that has been read. If the value is in the block cache, it is pinned there rather
 // than copied. A PinnedValue must be destroyed before its Storage.
 class PinnedValue {
@@ -43,18 +46,23 @@ class KeySpace {
  public:
   using Visitor = std::function<void(std::size_t index, std::string_view value)>;
 
-  // An empty prefix stands for the whole column family.
-  KeySpace(ColumnFamilyPtr family, std::string name, std::string prefix = "")
-      : family_(std::move(family)), name_(std::move(name)), prefix_(std::move(prefix)) {}
+  // An empty prefix stands for the whole column family. `rowCache` is null if the rows are not to
+  // be cached.
+  KeySpace(ColumnFamilyPtr family, std::string name, std::string prefix = "",
+           RowCache* rowCache = nullptr);
+  KeySpace(const KeySpace&) = delete;
+  KeySpace& operator=(const KeySpace&) = delete;
+  ~KeySpace();
 
   // Both overloads return false if the key is absent.
   bool get(std::string_view key, const Snapshot* snapshot, std::string& value) const;
   bool get(std::string_view key, const Snapshot* snapshot, PinnedValue& value,
            bool fillsCache) const;
   // Calls `visit` for each key that is present, in the order given. This is much faster than
-  // calling get() for each key.
+  // calling get() for each key. With `fillsRowCache`, rows that the row cache lacks are loaded into
+  // it.
   void getMany(std::span<const std::string_view> keys, const Snapshot* snapshot,
-               const Visitor& visit) const;
+               const Visitor& visit, bool fillsRowCache = false) const;
 
   // Estimates the size of the key space, including overwritten entries.
   [[nodiscard]] std::uint64_t estimateBytes() const;
@@ -74,6 +82,8 @@ class KeySpace {
   [[nodiscard]] bool honoursRangeDeletions() const { return honoursRangeDeletions_; }
 
   [[nodiscard]] const ColumnFamily& family() const { return *family_; }
+  // Returns null if the key space does not use the row cache.
+  [[nodiscard]] CachedRows* cachedRows() const { return cachedRows_.get(); }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
   [[nodiscard]] bool isShared() const { return !prefix_.empty(); }
@@ -86,10 +96,17 @@ class KeySpace {
   }
 
  private:
+  bool getStored(std::string_view key, const Snapshot* snapshot, std::string& value) const;
+  void getManyStored(std::span<const std::string_view> keys, const Snapshot* snapshot,
+                     const Visitor& visit) const;
+
   ColumnFamilyPtr family_;
   std::string name_;
   std::string prefix_;
   mutable std::atomic<bool> honoursRangeDeletions_ = false;
+  // This comes last, because the thread of the row cache uses the other members until it is
+  // destroyed.
+  std::unique_ptr<CachedRows> cachedRows_;
 };
 
 using KeySpacePtr = std::shared_ptr<const KeySpace>;

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 
+#include "storage/kv/memtable_order.h"
 #include "storage/kv/status.h"
 
 namespace bennu {
@@ -98,9 +99,16 @@ rocksdb::Options makeForeignOptions(const std::string& directory) {
   return options;
 }
 
-rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
+std::shared_ptr<rocksdb::Cache> makeBlockCache(const StorageOptions& options) {
+  return rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
+}
+
+rocksdb::ColumnFamilyOptions makeFamilyOptions(std::shared_ptr<rocksdb::Cache> blockCache) {
   rocksdb::BlockBasedTableOptions files;
-  files.block_cache = rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
+  files.block_cache = std::move(blockCache);
+  // The index and the filter of each open file stay in memory, so they count against the cache.
+  files.cache_usage_options.options_overrides[rocksdb::CacheEntryRole::kBlockBasedTableReader] = {
+      rocksdb::CacheEntryRoleOptions::Decision::kEnabled};
   files.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   // With a hash index, a lookup goes straight to its entry in a block, which saves several cache
   // misses.
@@ -113,6 +121,7 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options) {
   tuned.bottommost_compression = rocksdb::kZSTD;
   tuned.bottommost_compression_opts.level = 1;
   tuned.bottommost_compression_opts.enabled = true;
+  tuned.memtable_factory = makeMemtableFactory();
   tuned.write_buffer_size = 32 * megabyte;
   tuned.max_write_buffer_number = 3;
   // The default of a megabyte would let a few hundred tables with one row each fill the write

@@ -9,7 +9,9 @@ namespace bennu {
 // Return Bennu's tuning of RocksDB. All column families get the same options, and share one block
 // cache.
 [[nodiscard]] rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options);
-[[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(const StorageOptions& options);
+[[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(
+    std::shared_ptr<rocksdb::Cache> blockCache);
+[[nodiscard]] std::shared_ptr<rocksdb::Cache> makeBlockCache(const StorageOptions& options);
 
 // Returns the options for reading another program's database, which must not be modified.
 [[nodiscard]] rocksdb::Options makeForeignOptions(const std::string& directory);

@@ -63,7 +63,8 @@ std::map<std::string, KeySpacePtr> SharedFamily::load() {
 }
 
 KeySpacePtr SharedFamily::open(const std::string& name, const std::string& prefix) {
-  return {new KeySpace(family_, name, prefix), [self = shared_from_this()](const KeySpace* space) {
+  return {new KeySpace(family_, name, prefix, storage_.rowCacheFor(name)),
+          [self = shared_from_this()](const KeySpace* space) {
             self->deleteKeysIfDropped(space->prefix());
             delete space;
           }};

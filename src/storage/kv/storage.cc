@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/kv/cached_write.h"
 #include "storage/kv/damage_listener.h"
 #include "storage/kv/database_directory.h"
 #include "storage/kv/deferred_deletions.h"
@@ -19,6 +20,7 @@
 #include "storage/kv/log_types.h"
 #include "storage/kv/reader_lock.h"
 #include "storage/kv/rocksdb_options.h"
+#include "storage/kv/row_cache.h"
 #include "storage/kv/secondary_watch.h"
 #include "storage/kv/shared_family.h"
 #include "storage/kv/short_lived_directories.h"
@@ -44,6 +46,7 @@ struct Storage::Instance {
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
   std::unique_ptr<rocksdb::DB> db;
+  std::optional<RowCache> rowCache;
   KeySpacePtr metadata;
   std::map<std::string, ColumnFamilyPtr> openedFamilies;
   std::mutex sharedMutex;
@@ -125,7 +128,7 @@ void Storage::Instance::openKeySpaces(Storage& storage) {
       metadata = std::make_shared<const KeySpace>(family, name);
     } else if (!name.starts_with(sharedName)) {
       ownFamilyCount += !isDerivedName(name);
-      opened[name] = std::make_shared<const KeySpace>(family, name);
+      opened[name] = std::make_shared<const KeySpace>(family, name, "", storage.rowCacheFor(name));
     } else {
       const auto holder = std::make_shared<SharedFamily>(storage, family, isDerivedName(name));
       try {
@@ -172,7 +175,9 @@ Storage::Storage(const StorageOptions& options)
   } else {
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }
-  instance_->familyOptions = makeFamilyOptions(options);
+  const std::shared_ptr<rocksdb::Cache> blockCache = makeBlockCache(options);
+  instance_->familyOptions = makeFamilyOptions(blockCache);
+  instance_->rowCache.emplace(blockCache);
   if (options.directory && options.isReadOnly) {
     instance_->openReadOnly(options);
     instance_->readers->releaseBefore(latestSequence());
@@ -195,6 +200,7 @@ Storage::Usage Storage::usage() const {
   db.GetIntProperty(Properties::kBlockCacheUsage, &usage.cacheBytes);
   db.GetAggregatedIntProperty(Properties::kSizeAllMemTables, &usage.bufferBytes);
   db.GetAggregatedIntProperty(Properties::kTotalSstFilesSize, &usage.fileBytes);
+  usage.rowCacheBytes = instance_->rowCache->bytesHeld();
   return usage;
 }
 
@@ -217,6 +223,10 @@ FileSystem Storage::machineFileSystem() const {
 
 Storage::~Storage() = default;
 
+RowCache* Storage::rowCacheFor(std::string_view keySpace) const {
+  return isDerivedName(keySpace) ? nullptr : &*instance_->rowCache;
+}
+
 const KeySpace& Storage::metadata() const { return *instance_->metadata; }
 
 std::map<std::string, KeySpacePtr> Storage::takeOpenedKeySpaces() {
@@ -233,7 +243,7 @@ KeySpacePtr Storage::createKeySpace(const std::string& name, Placement placement
   }
   ColumnFamilyPtr family = instance_->createFamily(name);
   instance_->ownFamilyCount += !isDerivedName(name);
-  return std::make_shared<const KeySpace>(std::move(family), name);
+  return std::make_shared<const KeySpace>(std::move(family), name, "", rowCacheFor(name));
 }
 
 void Storage::dropKeySpace(const KeySpace& space) {
@@ -279,7 +289,8 @@ void Storage::write(WriteBatch& batch, Durability durability) {
   rocksdb::WriteOptions options;
   options.sync = durability == Durability::Disk && options_.directory;
   options.disableWAL = durability == Durability::None || !options_.directory;
-  check(instance_->db->Write(options, &batch.handle()), "Writing");
+  rocksdb::DB& db = *instance_->db;
+  batch.cachedWrite().run(db, [&] { check(db.Write(options, &batch.handle()), "Writing"); });
 }
 
 void Storage::syncLog() {

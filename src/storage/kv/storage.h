@@ -62,6 +62,7 @@ class Storage {
     std::uint64_t cacheBytes = 0;
     std::uint64_t bufferBytes = 0;
     std::uint64_t fileBytes = 0;
+    std::uint64_t rowCacheBytes = 0;  // These are part of `cacheBytes`.
   };
 
   explicit Storage(const StorageOptions& options);
@@ -99,6 +100,9 @@ class Storage {
   // should then drop. Damage in a shared column family counts for all of its key spaces.
   [[nodiscard]] bool isDamaged(const KeySpace& space) const;
   void reportDamage(const KeySpace& space);
+
+  // Returns the row cache for the key space of this name, or null if that is a derived one.
+  [[nodiscard]] RowCache* rowCacheFor(std::string_view keySpace) const;
 
   [[nodiscard]] SnapshotPtr snapshot() const;
   // Returns the latest sequence number, which rises with every write.

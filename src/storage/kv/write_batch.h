@@ -14,6 +14,8 @@ class WriteBatch;
 
 namespace bennu {
 
+class CachedWrite;
+
 // A set of changes to any key spaces, which Storage::write() applies atomically. If two
 // changes have the same key, the later one wins.
 class WriteBatch {
@@ -35,6 +37,7 @@ class WriteBatch {
   [[nodiscard]] bool empty() const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] rocksdb::WriteBatch& handle() { return *batch_; }
+  [[nodiscard]] CachedWrite& cachedWrite() { return *cachedWrite_; }
   // Returns the column families that the batch changes, without duplicates.
   [[nodiscard]] const std::vector<const ColumnFamily*>& families() const { return families_; }
 
@@ -42,6 +45,7 @@ class WriteBatch {
   [[nodiscard]] rocksdb::ColumnFamilyHandle* use(const KeySpace& space);
 
   std::unique_ptr<rocksdb::WriteBatch> batch_;
+  std::unique_ptr<CachedWrite> cachedWrite_;
   std::vector<const ColumnFamily*> families_;
   std::string key_;
 };

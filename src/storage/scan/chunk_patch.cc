@@ -134,8 +134,11 @@ void ChunkPatch::loadStored(const KeySpan& span) {
   // Seeking to a patch costs as much as reading a few rows, even if the patch is empty.
   constexpr std::size_t costOfSeek = 16;
   chunk_->patchRowsRead += rows_.size() + costOfSeek;
-  // Opening the database does not count the patch's rows, so the count may be too low.
-  if (chunk_->patchRows < rows_.size()) chunk_->patchRows = rows_.size();
+  // Opening the database does not count the patch's rows, and commits count a row each time that
+  // they write it. Correcting the count keeps a chunk sealed if only a few of its rows keep
+  // changing.
+  if (chunk_->patchRows < rows_.size() || span == chunk_->span)
+    chunk_->patchRows = std::max<std::size_t>(rows_.size(), 1);
 }
 
 void ChunkPatch::addPending(const KeySpan& span) {

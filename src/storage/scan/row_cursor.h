@@ -4,7 +4,7 @@
 #include <string>
 
 #include "storage/files/archive_cursor.h"
-#include "storage/kv/cursor.h"
+#include "storage/kv/cached_cursor.h"
 #include "storage/table/store.h"
 
 namespace bennu {
@@ -30,6 +30,9 @@ class RowCursor {
   [[nodiscard]] std::string_view key() const { return cold_ ? cold_->key() : hot_.key(); }
   [[nodiscard]] std::string_view value() { return cold_ ? cold_->value() : hot_.value(); }
 
+  // Returns the cursor that is on the current row, if that row lies in a page of the row cache.
+  [[nodiscard]] CachedCursor* pageCursor() { return !cold_ && hot_.isOnPage() ? &hot_ : nullptr; }
+
  private:
   void enterBucketOf(std::string_view key);
 
@@ -37,7 +40,7 @@ class RowCursor {
   const RowLayout& layout_;
   const Snapshot* snapshot_;
   Direction direction_;
-  Cursor hot_;
+  CachedCursor hot_;
   std::string bucket_;
   std::unique_ptr<ArchiveCursor> cold_;  // This is set if `bucket_` is archived.
 };

@@ -25,6 +25,12 @@ class SkipCursor {
     return runsToEnd_ || !hasPassed(limit_) || findRowInKeySet();
   }
 
+  // Moves over as many of the following rows as can be read at once, and adds them to `rows`.
+  void readRun(std::size_t maxRows, RowDecoder& rows) {
+    if (CachedCursor* cursor = rows_.pageCursor())
+      cursor->readRestOfPage(runsToEnd_ ? "" : prefix_ + limit_, maxRows, rows);
+  }
+
   [[nodiscard]] std::string_view key() const { return rows_.key(); }
   [[nodiscard]] std::string_view logicalKey() const { return key().substr(prefix_.size()); }
   [[nodiscard]] std::string_view value() { return rows_.value(); }

@@ -26,6 +26,7 @@ void StoreScan::open(StoreView view, const ScanKeys& keys, ScanOptions options,
   view_ = std::move(view);
   keys_ = keys.keys;
   options_ = options;
+  hasReachedChunk_ = false;
   const RowLayout& layout = *view_.layout;
   if (listLookups()) return;
   if (view_.reads) view_.reads->addScan(keys);
@@ -171,7 +172,10 @@ void StoreScan::chooseMorsel(Morsel& morsel) {
   }
 
   cutAt(morsel, isForward() ? chunk.span.high : chunk.span.low, prefix);
-  if (std::exchange(options_.mayEndEarly, false)) return cutAtFenceKey(morsel, chunk.header);
+  // If the first rows have been deleted, as at the head of a queue, the scan stays with the rows.
+  const bool isFirst = !std::exchange(hasReachedChunk_, true);
+  if (options_.mayEndEarly && (isFirst || chunk.patchRows > 0))
+    return cutAtFenceKey(morsel, chunk.header);
   selectBlocks(chunk.header.fenceKeys, keys_, view_.layout->key, morsel.span,
                morsel.blockSelection);
   if (!shouldReadSegments(morsel.blockSelection) || !isUsable(chunk)) return;

@@ -47,6 +47,8 @@ class StoreScan {
  public:
   // Above this number of complete keys, listing them for lookups would cost more than a skip scan.
   static constexpr std::size_t maxLookups = 250'000;
+  // A statement that looks up more rows than this is a report, and does not fill the row cache.
+  static constexpr std::size_t maxCachedLookups = 256;
 
   // `shape` must outlive the scan.
   explicit StoreScan(const ScanShape& shape) : shape_(shape) {}
@@ -62,6 +64,8 @@ class StoreScan {
   // Fills in the next morsel, or returns false if there are no more. Only one thread at a time may
   // call it.
   bool nextMorsel(Morsel& morsel);
+  // Notes that the rows so far were not enough, so the scan is not likely to end early.
+  void expectManyRows() { options_.mayEndEarly = false; }
 
   [[nodiscard]] const ScanShape& shape() const { return shape_; }
   [[nodiscard]] const StoreView& view() const { return view_; }
@@ -69,6 +73,10 @@ class StoreScan {
   [[nodiscard]] const ScanOptions& options() const { return options_; }
   // The salt buckets that the scan visits.
   [[nodiscard]] std::span<const int> buckets() const { return buckets_; }
+  // Returns whether the scan is a short read by key, whose rows belong in the row cache.
+  [[nodiscard]] bool hasFewLookups() const {
+    return options_.fillsCache && lookups_.size() <= maxCachedLookups;
+  }
   [[nodiscard]] bool cachesRows() const { return cachesRows_; }
   [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
   // Returns the value filters. There are none until a morsel with a chunk or a row group has been
@@ -96,6 +104,7 @@ class StoreScan {
   std::size_t cacheBytes_ = 0;
   bool cachesRows_ = true;
   bool mergesBuckets_ = false;
+  bool hasReachedChunk_ = false;
 
   Arena lookupBytes_;
   std::vector<std::string_view> lookups_;

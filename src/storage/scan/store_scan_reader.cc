@@ -48,7 +48,7 @@ bool StoreScanReader::read(Batch& batch, std::size_t maxRows) {
 
   decoder_.clear();
   if (!morsel_.keys.empty()) {
-    if (!std::exchange(isStarted_, true)) readLookups();
+    readLookups();
   } else if (morsel_.bucket == Morsel::allBuckets) {
     readMergedBuckets(maxRows);
   } else {
@@ -64,15 +64,14 @@ bool StoreScanReader::read(Batch& batch, std::size_t maxRows) {
 }
 
 void StoreScanReader::readLookups() {
-  if (morsel_.keys.size() == 1) {
-    const std::string_view value = scan_.view().find(morsel_.keys.front(), scratch_);
-    if (!value.empty()) decoder_.add(morsel_.keys.front(), value);
+  if (!std::exchange(isStarted_, true)) keysLeft_ = morsel_.keys;
+  if (keysLeft_.size() == 1) {
+    const std::string_view key = std::exchange(keysLeft_, {}).front();
+    if (const std::string_view value = scan_.view().find(key, scratch_); !value.empty())
+      decoder_.add(key, value);
     return;
   }
-  scan_.view().findAll(morsel_.keys,
-                       [&](std::size_t index, std::string_view, std::string_view seen) {
-                         if (!seen.empty()) decoder_.add(morsel_.keys[index], seen);
-                       });
+  scan_.view().readRows(keysLeft_, decoder_, scan_.hasFewLookups());
 }
 
 void StoreScanReader::openCursors() {
@@ -104,6 +103,8 @@ void StoreScanReader::readOneBucket(std::size_t maxRows) {
   const bool needsValues = decoder_.needsValues() || scan_.view().asOf.table;
   do {
     decoder_.add(cursor.key(), needsValues ? cursor.value() : std::string_view());
+    if (decoder_.size() < maxRows && !decoder_.isFull())
+      cursor.readRun(std::min(maxRows, batchRows) - decoder_.size(), decoder_);
     if (decoder_.size() >= maxRows || decoder_.isFull()) return;
   } while (cursor.step());
   active_.clear();

@@ -46,6 +46,7 @@ class StoreScanReader {
   const Cancellation* cancellation_ = nullptr;
   bool isStarted_ = false;
   bool readsChunk_ = false;
+  std::span<const std::string_view> keysLeft_;
   std::string scratch_;
   std::vector<std::unique_ptr<SkipCursor>> cursors_;
   // A heap of the cursors that have rows left. Between reads, the top cursor is on a row that has

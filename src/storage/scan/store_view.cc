@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/common/hash.h"
+#include "storage/codec/row_decoder.h"
 #include "storage/codec/row_key.h"
 #include "storage/scan/row_cursor.h"
 #include "storage/scan/store_reads.h"
@@ -15,15 +16,15 @@ bool StoreView::mayBeArchived(std::string_view key) const {
 }
 
 void StoreView::findAllStored(std::span<const std::string_view> keys,
-                              const KeySpace::Visitor& visit) const {
+                              const KeySpace::Visitor& visit, bool fillsRowCache) const {
   const KeySpace& keySpace = store->keySpace();
-  if (!layout->ranges) return keySpace.getMany(keys, snapshot, visit);
+  if (!layout->ranges) return keySpace.getMany(keys, snapshot, visit, fillsRowCache);
   // A snapshot is needed even for the latest rows, because a range may move between tiers from one
   // read to the next.
   const SnapshotPtr latest = snapshot ? nullptr : store->files().registry().storage().snapshot();
   const Snapshot& moment = snapshot ? *snapshot : *latest;
   if (std::ranges::none_of(keys, [&](std::string_view key) { return mayBeArchived(key); }))
-    return keySpace.getMany(keys, &moment, visit);
+    return keySpace.getMany(keys, &moment, visit, fillsRowCache);
 
   // The archived keys are looked up in key order, so that each row group is read only once.
   std::map<std::string_view, std::string> values;
@@ -46,8 +47,9 @@ std::string_view StoreView::findStored(std::string_view key, std::string& scratc
   if (store->keySpace().get(key, snapshot, scratch)) {
     present = scratch;
   } else if (mayBeArchived(key)) {
-    findAllStored({&key, 1},
-                  [&](std::size_t, std::string_view value) { present = scratch = value; });
+    findAllStored(
+        {&key, 1}, [&](std::size_t, std::string_view value) { present = scratch = value; },
+        /*fillsRowCache=*/false);
   }
   if (!asOf.table) return present;
   std::string version;
@@ -70,7 +72,8 @@ std::string_view StoreView::find(std::string_view key, std::string& scratch) con
   return spilled.empty() ? value : std::string_view(scratch = std::string(value));
 }
 
-void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& visit) const {
+void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& visit,
+                        bool fillsRowCache) const {
   std::string scratch;
   std::string version;
   std::string spilled;
@@ -85,11 +88,33 @@ void StoreView::findAll(std::span<const std::string_view> keys, const Visitor& v
     }
     visit(next++, stored, seen);
   };
-  findAllStored(keys, [&](std::size_t index, std::string_view stored) {
-    while (next < index) visitNext({});
-    visitNext(stored);
-  });
+  findAllStored(
+      keys,
+      [&](std::size_t index, std::string_view stored) {
+        while (next < index) visitNext({});
+        visitNext(stored);
+      },
+      fillsRowCache);
   while (next < keys.size()) visitNext({});
+}
+
+std::string_view StoreView::readRows(std::span<const std::string_view>& keys, RowDecoder& rows,
+                                     bool fillsRowCache) const {
+  // Keys are looked up a few at a time, so that a batch of large rows stays small. Archived rows
+  // are looked up together, because each call reads their row groups.
+  const std::size_t keysAtOnce = store->hasFiles() ? 512 : 32;
+  std::string_view missing;
+  while (!keys.empty() && !rows.isFull()) {
+    const auto some = keys.first(std::min({keys.size(), keysAtOnce, batchRows - rows.size()}));
+    findAll(
+        some,
+        [&](std::size_t i, std::string_view /*stored*/, std::string_view seen) {
+          seen.empty() ? void(missing = some[i]) : rows.add(some[i], seen);
+        },
+        fillsRowCache);
+    keys = keys.subspan(some.size());
+  }
+  return missing;
 }
 
 std::optional<std::string_view> findChangedKey(const StoreView& view,

@@ -12,6 +12,7 @@
 
 namespace bennu {
 
+class RowDecoder;
 class StoreReads;
 
 // One store as one statement sees it: a snapshot, overlaid with the connection's pending rows. The
@@ -34,13 +35,21 @@ struct StoreView {
   // Returns the row's value, which may point into `scratch`. It is empty if there is no such row.
   [[nodiscard]] std::string_view find(std::string_view key, std::string& scratch) const;
   // Visits every key, in the order given.
-  void findAll(std::span<const std::string_view> keys, const Visitor& visit) const;
+  // With `fillsRowCache`, rows that the row cache lacks are loaded into it.
+  void findAll(std::span<const std::string_view> keys, const Visitor& visit,
+               bool fillsRowCache = false) const;
+
+  // Looks up keys from the front of `keys`, which it removes, until `rows` is full. Returns one of
+  // those keys that has no row, or an empty view if all have one.
+  std::string_view readRows(std::span<const std::string_view>& keys, RowDecoder& rows,
+                            bool fillsRowCache) const;
 
  private:
   [[nodiscard]] bool mayBeArchived(std::string_view key) const;
   [[nodiscard]] std::string_view findStored(std::string_view key, std::string& scratch) const;
   // Works like KeySpace::getMany(), but also finds archived rows.
-  void findAllStored(std::span<const std::string_view> keys, const KeySpace::Visitor& visit) const;
+  void findAllStored(std::span<const std::string_view> keys, const KeySpace::Visitor& visit,
+                     bool fillsRowCache) const;
 };
 
 // Returns a key whose stored row differs between the view's snapshot and `later`, if there is one.

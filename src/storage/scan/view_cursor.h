@@ -25,6 +25,11 @@ class ViewCursor {
   }
   [[nodiscard]] std::string_view value() { return isOnPending_ ? pendingValue() : storedValue(); }
 
+  // Works like RowCursor::pageCursor(). The result is also null if the view changes the rows.
+  [[nodiscard]] CachedCursor* pageCursor() {
+    return hasPending_ || asOf_ ? nullptr : stored_.pageCursor();
+  }
+
  private:
   bool stepStored() { return asOf_ ? asOf_->step() : stored_.step(); }
   [[nodiscard]] std::string_view storedKey() const { return asOf_ ? asOf_->key() : stored_.key(); }

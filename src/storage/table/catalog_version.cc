@@ -1,6 +1,7 @@
 #include "storage/table/catalog_version.h"
 
 #include "storage/catalog/record_keys.h"
+#include "storage/table/index_router.h"
 
 namespace bennu {
 
@@ -9,6 +10,14 @@ TableState::TableState(Storage& storage, TableId table, bool isTemporary)
                    /*stride=*/1000, Durability::Process),
       lastPosition(storage, records::keyOf(records::lastPosition, table), /*stride=*/100'000,
                    Durability::Disk) {}
+
+std::shared_ptr<const IndexRouter> CatalogVersion::indexRouter(const Table& table) const {
+  TableState& shared = state(table);
+  const std::scoped_lock lock(shared.indexRouterMutex);
+  if (!shared.indexRouter || &shared.indexRouter->table() != &table)
+    shared.indexRouter = std::make_shared<const IndexRouter>(catalog.shareTable(table.id));
+  return shared.indexRouter;
+}
 
 // All of the tables are removed before any is added, because one may have taken another's name.
 void CatalogVersion::copyChanges(const CatalogVersion& source, const ChangedObjects& changed) {

@@ -17,6 +17,8 @@
 
 namespace bennu {
 
+class IndexRouter;
+
 // The state that lasts for a table's whole life, and that all catalog versions share.
 struct TableState {
   TableState(Storage& storage, TableId table, bool isTemporary = false);
@@ -36,6 +38,10 @@ struct TableState {
   // before it can see all earlier ones.
   Watermark lastPosition;
   std::mutex positionMutex;
+
+  // The router for the definition that was last written under. See CatalogVersion::indexRouter().
+  std::shared_ptr<const IndexRouter> indexRouter;
+  std::mutex indexRouterMutex;
 };
 
 // A version of the catalog, with the stores that it names. Holding a version keeps its stores
@@ -47,6 +53,9 @@ struct CatalogVersion {
 
   [[nodiscard]] Store& store(const RowLayout& layout) const { return *stores.at(layout.store); }
   [[nodiscard]] TableState& state(const Table& table) const { return *states.at(table.id); }
+  // Requires that `table` is this version's definition.
+  [[nodiscard]] std::shared_ptr<const IndexRouter> indexRouter(const Table& table) const;
+
   // Makes the changed objects, with their stores and states, the same as they are in `source`.
   void copyChanges(const CatalogVersion& source, const ChangedObjects& changed);
   // Returns the stores that the given tables have in this version and lack in `later`.

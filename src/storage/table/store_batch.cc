@@ -16,12 +16,14 @@ StoreBatch::Target& StoreBatch::targetOf(Store& store) {
 }
 
 void StoreBatch::write(Store& store, std::string_view key, std::string_view value) {
+  if (batch_.bytes() > maxBytes_) throw TooLarge();
   value.empty() ? batch_.remove(store.keySpace(), key) : batch_.put(store.keySpace(), key, value);
 
   if (key.front() == tombstoneSpace) return;
 
   Target& target = targetOf(store);
   target.bytes += key.size() + value.size();
+  if (value.empty()) target.deleted.add(key);
   if (!target.lastChunk || !target.lastChunk->span.contains(key)) {
     target.lastChunk = target.chunks->find(key);
   }
@@ -61,6 +63,7 @@ void StoreBatch::commit(Storage& storage, Durability durability) {
   for (Chunk* chunk : invalidated_) chunk->state = Chunk::State::Retired;
   for (const Target& target : targets_) {
     target.store->changedBytes() += target.bytes;
+    target.store->deletedRanges().add(target.deleted);
     target.store->chunks().backlog().written += target.unsealedRows;
   }
 }

@@ -15,7 +15,10 @@ namespace bennu {
 // of the written stores waits for the batch.
 class StoreBatch final : public RowSink {
  public:
-  StoreBatch() = default;
+  // write() throws this once the batch has outgrown its limit.
+  struct TooLarge : std::exception {};
+
+  explicit StoreBatch(std::size_t maxBytes) : maxBytes_(maxBytes) {}
   StoreBatch(const StoreBatch&) = delete;
   StoreBatch& operator=(const StoreBatch&) = delete;
   ~StoreBatch() override { clear(); }
@@ -34,11 +37,13 @@ class StoreBatch final : public RowSink {
     Chunk* lastChunk = nullptr;
     std::uint64_t bytes = 0;
     std::uint64_t unsealedRows = 0;
+    DeletedKeys deleted;
   };
 
   Target& targetOf(Store& store);
   bool patch(Chunk& chunk, std::string_view key, std::string_view value);
 
+  std::size_t maxBytes_;
   WriteBatch batch_;
   std::vector<Target> targets_;
   std::vector<Chunk*> invalidated_;

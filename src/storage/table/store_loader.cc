@@ -11,13 +11,14 @@ StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
     : target_(loader.targetOf(store)),
       file_(loader.ingestion_, store.keySpace()),
       chunksAhead_(target_.freeze.chunks().sealed) {
-  const std::scoped_lock lock(target_.keySampleMutex);
+  const std::scoped_lock lock(target_.mutex);
   if (target_.sampled) keySample_.emplace(*target_.sampled, Store::keySampleWidth);
 }
 
 void StoreLoader::Writer::add(std::string_view key, std::string_view value) {
   constexpr std::size_t maxKeySampleBytes = std::size_t{16} << 20;
   file_.add(key, value);
+  if (value.empty()) deleted_.add(key);
   if (keySample_ && (value.empty() || keySample_->bytesHeld() > maxKeySampleBytes))
     keySample_.reset();
   if (keySample_) keySample_->add(key, value.size());
@@ -32,7 +33,8 @@ void StoreLoader::Writer::finish() {
   file_.finish();
   target_.rows += written_.rows;
   target_.bytes += written_.bytes;
-  const std::scoped_lock lock(target_.keySampleMutex);
+  const std::scoped_lock lock(target_.mutex);
+  target_.deleted.push_back(deleted_);
   if (!keySample_) {
     target_.sampled = nullptr;
   } else if (written_.rows > 0) {
@@ -88,6 +90,7 @@ void StoreLoader::commit(absl::FunctionRef<void(Ingestion&)> ingest) {
   for (Target& target : targets_) {
     target.store.exchangeKeySample(target.keySample());
     target.store.changedBytes() += target.bytes;
+    for (const DeletedKeys& keys : target.deleted) target.store.deletedRanges().add(keys);
     target.store.chunks().backlog().written += target.rows;
   }
 }

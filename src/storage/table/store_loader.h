@@ -35,6 +35,7 @@ class StoreLoader {
     Ingestion::Writer file_;
     std::span<const ChunkPtr> chunksAhead_;
     DataSize written_;
+    DeletedKeys deleted_;
     std::optional<GuidepostBuilder> keySample_;
   };
 
@@ -73,11 +74,12 @@ class StoreLoader {
     ChunkSet::Freeze freeze;
     std::atomic<std::uint64_t> rows = 0;
     std::atomic<std::uint64_t> bytes = 0;
-    std::mutex keySampleMutex;
+    std::mutex mutex;
     // The layout of the rows that are sampled, or null if no key sample is being taken.
     const RowLayout* sampled = nullptr;
     // Each writer's part of the key sample, ordered by its first key.
     std::map<std::string, GuidepostBuilder> keySampleParts;
+    std::vector<DeletedKeys> deleted;  // The keys that each writer has deleted.
   };
 
   [[nodiscard]] Target& targetOf(Store& store);

@@ -256,6 +256,7 @@ void reclaimSpace(CatalogManager& catalogManager, Store& store, const Cancellati
   if (!store.deletedRanges().reclaim(catalogManager.storage(), store.keySpace(), cancellation))
     return;
   store.chunks().reclaimSpace(cancellation, /*isAtOnce=*/true);
+
   // The write-ahead log also holds the rows, until every key space with data in it is flushed.
   const CatalogVersionPtr version = catalogManager.current();
   for (const auto& [id, other] : version->stores) {

@@ -47,7 +47,8 @@ class Commit {
       isBulk |= writes->bulk() || writes->rows().isSpilled();
     }
     outcome_.hasWritten = !tables_.empty();
-    if (outcome_.hasWritten || catalog_.hasChanges()) isBulk ? commitInBulk() : commitInBatch();
+    const bool hasChanges = outcome_.hasWritten || catalog_.hasChanges();
+    if (hasChanges && (isBulk || !tryToCommitInBatch())) commitInBulk();
     outcome_.actions = catalog_.finishCommit();
     return std::move(outcome_);
   }
@@ -67,6 +68,17 @@ class Commit {
     latches.acquire();
     if (outcome_.hasWritten) transaction_.reads().validate(catalog_, transaction_.cancellation());
     return catalog_.latest();
+  }
+
+  // A few small writes can still make a large batch, if they change wide rows or have many indexes.
+  bool tryToCommitInBatch() {
+    try {
+      commitInBatch();
+      return true;
+    } catch (const StoreBatch::TooLarge&) {
+      for (Written& each : tables_) each.rows = {};
+      return false;
+    }
   }
 
   void commitInBatch() {
@@ -113,7 +125,7 @@ class Commit {
     const std::int64_t now = transaction_.time();
     for (const auto& [writes, rows] : tables_) {
       const Table& table = *version->catalog.findTable(writes->table().id);
-      uniqueCheck.watch(*version, table);
+      uniqueCheck.watch(*version, table, rows);
       TableSink sink(table, uniqueCheck, files, transaction_.spillSpace().budget, now);
       TableCommit(*version, table, transaction_.commitOptionsFor(*writes, now), sink).add(rows);
       sink.finish(version->store(table.layout));

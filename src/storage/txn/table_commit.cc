@@ -1,5 +1,6 @@
 #include "storage/txn/table_commit.h"
 
+#include <absl/container/inlined_vector.h>
 #include <algorithm>
 
 #include "base/common/hash.h"
@@ -74,6 +75,7 @@ void TableCommit::expireArchived(std::span<const RowImage> rows) {
         {.key = row.key, .kind = WriteKind::Delete, .precondition = Precondition::Expired});
     record(deletions.back(), row.value, {}, {}, options_.time);
   }
+  indexes_.select(deletions);
   indexes_.update(images_);
   indexes_.recordForBuilds(deletions);
 }
@@ -109,8 +111,15 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
     });
     return addGroup(others);
   }
-  readStoredRows(rows);
+  indexes_.select(rows);
+  while (!rows.empty()) {
+    const std::size_t count = readStoredRows(rows);
+    writeRows(rows.first(count));
+    rows = rows.subspan(count);
+  }
+}
 
+void TableCommit::writeRows(std::span<const PendingRow> rows) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     PendingRow row = rows[i];
     const std::string_view stored = images_[2 * i].value;
@@ -139,19 +148,37 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
   indexes_.recordForBuilds(rows);
 }
 
-void TableCommit::readStoredRows(std::span<const PendingRow> rows) {
+// Reads the stored images of as many leading rows as fit in a group's memory, and returns how many.
+std::size_t TableCommit::readStoredRows(std::span<const PendingRow> rows) {
+  constexpr std::size_t rowsAtOnce = 32;
+  constexpr std::size_t maxBytes = std::size_t{1} << 20;
   bytes_.clear();
-  images_.assign(2 * rows.size(), {});
-  std::vector<std::string_view> keys;
-  std::vector<RowImage*> positions;
+  images_.clear();
+  const bool mayBeStored =
+      !stored_ ||
+      (std::ranges::any_of(rows, [&](const PendingRow& row) { return needsStoredRow(row); }) &&
+       stored_->start({std::string(rows.front().key), std::string(rows.back().key) + '\0'}));
+  std::size_t count = 0;
+  while (count < rows.size() && bytes_.bytesHeld() < maxBytes) {
+    const auto some = rows.subspan(count, std::min(rowsAtOnce, rows.size() - count));
+    count += some.size();
+    images_.resize(2 * count);
+    readImages(some, std::span(images_).last(2 * some.size()), mayBeStored);
+  }
+  return count;
+}
+
+void TableCommit::readImages(std::span<const PendingRow> rows, std::span<RowImage> images,
+                             bool mayBeStored) {
+  absl::InlinedVector<std::string_view, 32> keys;
+  absl::InlinedVector<RowImage*, 32> positions;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (!needsStoredRow(rows[i])) continue;
     keys.push_back(rows[i].key);
-    positions.push_back(&images_[2 * i]);
+    positions.push_back(&images[2 * i]);
   }
   if (keys.empty()) return;
-
-  if (!stored_ || stored_->start({std::string(keys.front()), std::string(keys.back()) + '\0'})) {
+  if (mayBeStored) {
     store_.keySpace().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
       *positions[index] = {keys[index], bytes_.copy(value)};
     });

@@ -74,7 +74,9 @@ class TableCommit {
   [[nodiscard]] bool needsStoredRow(const PendingRow& row) const;
   void addGroup(std::span<const PendingRow> rows);
   void removeLapsedTombstones(std::span<const PendingRow> rows);
-  void readStoredRows(std::span<const PendingRow> rows);
+  [[nodiscard]] std::size_t readStoredRows(std::span<const PendingRow> rows);
+  void readImages(std::span<const PendingRow> rows, std::span<RowImage> images, bool mayBeStored);
+  void writeRows(std::span<const PendingRow> rows);
   [[nodiscard]] bool applyPrecondition(PendingRow& row, std::string_view stored,
                                        std::string_view live);
 

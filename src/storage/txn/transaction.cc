@@ -14,6 +14,9 @@ namespace {
 // Spilling less than this would make more files than it saves memory.
 constexpr std::size_t minSpilledBytes = std::size_t{128} << 10;
 
+// However low the memory limit is, a commit of this size still goes through the write-ahead log.
+constexpr std::size_t leastBatchLimit = std::size_t{8} << 20;
+
 // Returns the ids of the foreign keys that a table is part of, as the child or as the parent.
 std::vector<std::uint32_t> foreignKeysOf(const Catalog& catalog, const Table& table) {
   std::vector<std::uint32_t> ids;
@@ -39,7 +42,8 @@ Transaction::Transaction(CatalogManager& catalogManager, MemoryBudget& budget, W
       memory_(budget),
       locks_(catalogManager.locks(), budget, spillSpace_.directory),
       catalog_(catalogManager, locks_),
-      writes_(spillSpace_) {}
+      writes_(spillSpace_),
+      batch_(std::max(budget.limit() / 8, leastBatchLimit)) {}
 
 CatalogVersionPtr Transaction::seen(CatalogVersionPtr version) {
   if (!asOf_) return version;
