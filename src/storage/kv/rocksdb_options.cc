@@ -124,6 +124,9 @@ rocksdb::ColumnFamilyOptions makeFamilyOptions(std::shared_ptr<rocksdb::Cache> b
   tuned.memtable_factory = makeMemtableFactory();
   tuned.write_buffer_size = 32 * megabyte;
   tuned.max_write_buffer_number = 3;
+  // The blocks of deleted files would otherwise stay in the cache, and fill it however small the
+  // database is.
+  tuned.uncache_aggressiveness = 1000;
   // The default of a megabyte would let a few hundred tables with one row each fill the write
   // buffers.
   tuned.arena_block_size = megabyte / 8;
