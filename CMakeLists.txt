@@ -40,17 +40,17 @@ target_compile_options(bennu_warnings INTERFACE
 # The folders of libbennu, lowest first. A folder includes only those before it, which
 # scripts/check-layers enforces. docs/internals/architecture.md says what each one does.
 set(layers
-  base/common base/types base/functions base/expr base/schema
+  base/common base/types base/functions base/functions/postgres base/expr base/schema
   storage/codec storage/kv storage/catalog storage/statistics storage/columnar storage/parquet
   storage/files storage/locks storage/table storage/constraints storage/write_set storage/scan
   storage/index storage/txn storage/dml storage/tiers storage/integrity
-  sql/parser sql/logical sql/binder sql/optimizer sql/physical sql/planner
+  sql/parser sql/logical sql/introspection sql/binder sql/optimizer sql/physical sql/planner
   execution/pipeline execution/scan execution/aggregate execution/join execution/sort
   execution/window execution/write execution/copy execution/executor
   engine/monitoring engine/database engine/statement engine/ddl engine/admin engine/commands
   interfaces/client)
 list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
-file(GLOB engine_sources CONFIGURE_DEPENDS ${layer_patterns})
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 
 # An archive, so that tests can reach what the shared library hides.
 add_library(bennu_engine STATIC ${engine_sources})

@@ -3,6 +3,7 @@
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bennu
 ENV := $(CACHE)/env-$(shell sha256sum environment.yml | cut -c1-12)
 CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/environment.yml | cut -c1-12)
+QUICK_CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/quick.yml | cut -c1-12)
 PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 
@@ -28,7 +29,7 @@ ifdef SANITIZE
 export ARROW_DEFAULT_MEMORY_POOL := system
 endif
 
-.PHONY: build configure demo test test-clients lint format bench bench-server corpus reference install package fetch-test fuzzers soak clean
+.PHONY: build configure demo test test-clients test-clients-quick lint format bench bench-server corpus reference install package fetch-test fuzzers soak clean
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -48,11 +49,17 @@ test: build
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
 $(CLIENTS)/.complete:
-	tests/clients/create-environment $(CLIENTS)
+	tests/clients/create-environment $(CLIENTS) tests/clients/environment.yml
 
-test-clients: configure $(CLIENTS)/.complete
+$(QUICK_CLIENTS)/.complete:
+	tests/clients/create-environment $(QUICK_CLIENTS) tests/clients/quick.yml
+
+test-clients-quick: configure $(QUICK_CLIENTS)/.complete
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command
-	tests/clients/run $(BUILD)/bin $(CLIENTS)
+	tests/clients/run $(BUILD)/bin $(QUICK_CLIENTS) psql pgbench psycopg sqlalchemy dump shards differential
+
+test-clients: test-clients-quick $(CLIENTS)/.complete
+	SEEDS=10 tests/clients/run $(BUILD)/bin $(CLIENTS) jdbc spark differential
 
 demo: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell

@@ -8,6 +8,27 @@ options { caseInsensitive = true; }
 
 channels { HINTS }
 
+// TokenStream gives this type to the unit that follows the amount of an INTERVAL.
+tokens { INTERVAL_UNIT }
+
+@members {
+bool isPostgres = false;
+// If this is set, a backslash in a string is an ordinary character, and comments nest.
+bool isPostgresClient = false;
+std::size_t commentDepth = 0;
+std::size_t delimiterLength = 0;  // The length of the delimiter that opened a dollar-quoted string.
+
+// Returns whether the input that has been matched ends with the delimiter that it starts with.
+bool endsDollarString() {
+  const std::size_t end = getCharIndex();
+  if (end - tokenStartCharIndex < 2 * delimiterLength) return false;
+  const auto delimiterAt = [&](std::size_t start) {
+    return _input->getText(antlr4::misc::Interval(start, start + delimiterLength - 1));
+  };
+  return delimiterAt(tokenStartCharIndex) == delimiterAt(end - delimiterLength);
+}
+}
+
 // These keywords are reserved: they can be names only in double quotes.
 ALL: 'ALL';
 AND: 'AND';
@@ -81,6 +102,7 @@ ARCHIVE: 'ARCHIVE';
 ARRAY: 'ARRAY';
 ASC: 'ASC';
 ASYNC: 'ASYNC';
+AT: 'AT';
 BACKUP: 'BACKUP';
 BEGIN: 'BEGIN';
 BOTH: 'BOTH';
@@ -92,12 +114,15 @@ CHAIN: 'CHAIN';
 CHARACTERISTICS: 'CHARACTERISTICS';
 CHECK: 'CHECK';
 CLOSE_: 'CLOSE';
+COLLATE: 'COLLATE';
 COLUMN: 'COLUMN';
 COLUMNS: 'COLUMNS';
 COLUMN_QUALIFIER_COUNTER: 'COLUMN_QUALIFIER_COUNTER';
+COMMENT: 'COMMENT';
 COMMIT: 'COMMIT';
 COMMITTED: 'COMMITTED';
 COMPUTE: 'COMPUTE';
+CONCURRENTLY: 'CONCURRENTLY';
 CONFLICT: 'CONFLICT';
 CONSTANT: 'CONSTANT';
 CONSTRAINTS: 'CONSTRAINTS';
@@ -109,6 +134,7 @@ CURSOR: 'CURSOR';
 CYCLE: 'CYCLE';
 DATA: 'DATA';
 DATABASE: 'DATABASE';
+DEALLOCATE: 'DEALLOCATE';
 DECLARE: 'DECLARE';
 DEFAULT: 'DEFAULT';
 DEFAULTVALUE: 'DEFAULTVALUE';
@@ -122,6 +148,7 @@ DO: 'DO';
 DROP: 'DROP';
 DUPLICATE: 'DUPLICATE';
 ENCODED_QUALIFIER: 'ENCODED_QUALIFIER';
+EXECUTE: 'EXECUTE';
 EXPLAIN: 'EXPLAIN';
 EXTERNAL: 'EXTERNAL';
 FILTER: 'FILTER';
@@ -132,8 +159,10 @@ FOREIGN: 'FOREIGN';
 FUNCTION: 'FUNCTION';
 GENERATED: 'GENERATED';
 GLOBAL: 'GLOBAL';
+GRANT: 'GRANT';
 GROUPING: 'GROUPING';
 HASH: 'HASH';
+HOLD: 'HOLD';
 IDENTITY: 'IDENTITY';
 IF: 'IF';
 IGNORE: 'IGNORE';
@@ -156,10 +185,13 @@ LEVEL: 'LEVEL';
 LIBRARY: 'LIBRARY';
 LOCAL: 'LOCAL';
 LOCATION: 'LOCATION';
+LOCK: 'LOCK';
 LOCKED: 'LOCKED';
 MATCH: 'MATCH';
 MAXVALUE: 'MAXVALUE';
 MINVALUE: 'MINVALUE';
+MODE_: 'MODE';
+MOVE: 'MOVE';
 NEXT: 'NEXT';
 NO: 'NO';
 NOTHING: 'NOTHING';
@@ -169,15 +201,21 @@ NULLS: 'NULLS';
 OF: 'OF';
 ONLY: 'ONLY';
 OPEN_: 'OPEN';
+ORDINALITY: 'ORDINALITY';
 OVER: 'OVER';
 OVERRIDING: 'OVERRIDING';
+OWNED: 'OWNED';
+OWNER: 'OWNER';
 PARTITION: 'PARTITION';
 PARTITIONED: 'PARTITIONED';
 PARTITIONS: 'PARTITIONS';
+PLACING: 'PLACING';
 POSITION: 'POSITION';
 PRECEDING: 'PRECEDING';
 PRECISION: 'PRECISION';
+PREPARE: 'PREPARE';
 PRESERVE: 'PRESERVE';
+PRIVILEGES: 'PRIVILEGES';
 RANGE: 'RANGE';
 READ: 'READ';
 REBUILD: 'REBUILD';
@@ -188,10 +226,12 @@ RELEASE: 'RELEASE';
 RENAME: 'RENAME';
 REPEATABLE: 'REPEATABLE';
 REPLACE: 'REPLACE';
+RESET: 'RESET';
 RESTART: 'RESTART';
 RESTORE: 'RESTORE';
 RESTRICT: 'RESTRICT';
 RETURNS: 'RETURNS';
+REVOKE: 'REVOKE';
 ROLLBACK: 'ROLLBACK';
 ROW: 'ROW';
 ROWS: 'ROWS';
@@ -200,11 +240,13 @@ SAVEPOINT: 'SAVEPOINT';
 SCHEMA: 'SCHEMA';
 SCHEMAS: 'SCHEMAS';
 SEQUENCE: 'SEQUENCE';
+SEQUENCES: 'SEQUENCES';
 SERIALIZABLE: 'SERIALIZABLE';
 SESSION: 'SESSION';
 SETS: 'SETS';
 SHARE: 'SHARE';
 SHOW: 'SHOW';
+SIMILAR: 'SIMILAR';
 SIMPLE: 'SIMPLE';
 SKIP_: 'SKIP';
 SOME: 'SOME';
@@ -232,6 +274,8 @@ UNCOMMITTED: 'UNCOMMITTED';
 UNCOVERED: 'UNCOVERED';
 UNIQUE: 'UNIQUE';
 UNKNOWN: 'UNKNOWN';
+UNLISTEN: 'UNLISTEN';
+UNLOGGED: 'UNLOGGED';
 UNUSABLE: 'UNUSABLE';
 UPDATE: 'UPDATE';
 UPDATE_ONLY: 'UPDATE_ONLY';
@@ -239,8 +283,12 @@ UPSERT: 'UPSERT';
 USABLE: 'USABLE';
 USE: 'USE';
 USER: 'USER';
+VACUUM: 'VACUUM';
+VALID: 'VALID';
+VALIDATE: 'VALIDATE';
 VALUE: 'VALUE';
 VARYING: 'VARYING';
+VERBOSE: 'VERBOSE';
 VIEW: 'VIEW';
 WITHIN: 'WITHIN';
 WITHOUT: 'WITHOUT';
@@ -266,27 +314,60 @@ MINUS: '-';
 STAR: '*';
 SLASH: '/';
 PERCENT: '%';
+CARET: '^';
+OTHER_OPERATOR
+    : '!'? '~' '~'? '*'? | '->' '>'? | '#' ('>' '>'? | '-')? | '@' '>'? | '<@' | '&' '&'? | '|' '/'?
+    | '<<' | '>>' | '^@' | '?' [|&] {isPostgres}?
+    ;
 CONCATENATE: '||';
 DOUBLE_COLON: '::';
+COLON: ':';
+ARROW: '=>';
 
-BIND: '?' | ':' DIGITS;
+BIND: '?' | '$' DIGITS | ':' {!isPostgres}? DIGITS;
 WHOLE_NUMBER: DIGITS;
 DECIMAL_NUMBER: DIGITS? '.' DIGITS;
 DOUBLE_NUMBER: DIGITS '.' | (DIGITS '.'? | DIGITS? '.' DIGITS) 'E' [+-]? DIGITS;
-STRING: '\'' (~['\\] | '\\' . | '\'\'')* '\'';
+STRING: 'E\'' (~['\\] | '\\' . | '\'\'')* '\'';
 BINARY_STRING: [XB] '\'' ~'\''* '\'';
 NAME: NAME_START NAME_PART*;
 QUOTED_NAME: '"' (~'"' | '""')* '"';
 
 HINT: '/*+' .*? '*/' -> channel(HINTS);
-BLOCK_COMMENT: '/*' .*? '*/' -> skip;
-LINE_COMMENT: ('--' | '//') ~[\r\n]* -> skip;
+LINE_COMMENT: ('--' | '//' {!isPostgres}?) ~[\r\n]* -> skip;
 SPACE: [ \t\r\n\f\u000B]+ -> skip;
 
+COMMENT_START: '/*' { commentDepth = 1; } -> more, mode(IN_COMMENT);
+STRING_START: '\'' { setMode(isPostgresClient ? IN_STANDARD_STRING : IN_ESCAPED_STRING); } -> more;
+DOLLAR_START
+    : '$' (NAME_START [A-Z0-9_]*)? '$' { delimiterLength = getCharIndex() - tokenStartCharIndex; }
+      -> more, mode(IN_DOLLAR_STRING)
+    ;
+
 // These two tokens match bad input, which TokenStream reports as a syntax error.
-UNCLOSED: '/*' | '\'' | '"';
+UNCLOSED: '"';
 STRAY_CHARACTER: .;
 
 fragment DIGITS: [0-9]+;
 fragment NAME_START options { caseInsensitive = false; }: [\p{L}_];
-fragment NAME_PART options { caseInsensitive = false; }: [A-Za-z0-9_\u0080-\u{10FFFF}];
+fragment NAME_PART options { caseInsensitive = false; }: [A-Za-z0-9_$\u0080-\u{10FFFF}];
+
+mode IN_STANDARD_STRING;
+STANDARD_END: (~'\'' | '\'\'')* '\'' -> type(STRING), mode(DEFAULT_MODE);
+STANDARD_UNCLOSED: (~'\'' | '\'\'')* EOF -> type(UNCLOSED), mode(DEFAULT_MODE);
+
+mode IN_ESCAPED_STRING;
+ESCAPED_END: (~['\\] | '\\' . | '\'\'')* '\'' -> type(STRING), mode(DEFAULT_MODE);
+ESCAPED_UNCLOSED: (~['\\] | '\\' . | '\'\'')* '\\'? EOF -> type(UNCLOSED), mode(DEFAULT_MODE);
+
+mode IN_DOLLAR_STRING;
+DOLLAR_END: '$' {endsDollarString()}? -> type(STRING), mode(DEFAULT_MODE);
+DOLLAR_TEXT: (~'$'+ | '$') -> more;
+DOLLAR_UNCLOSED: EOF -> type(UNCLOSED), mode(DEFAULT_MODE);
+
+mode IN_COMMENT;
+INNER_COMMENT_START: '/*' {isPostgresClient}? { ++commentDepth; } -> more;
+INNER_COMMENT_END: '*/' {commentDepth > 1}? { --commentDepth; } -> more;
+COMMENT_END: '*/' -> skip, mode(DEFAULT_MODE);
+COMMENT_TEXT: (~[*/]+ | .) -> more;
+COMMENT_UNCLOSED: EOF -> type(UNCLOSED), mode(DEFAULT_MODE);

@@ -8,6 +8,7 @@ options { tokenVocab = SqlLexer; }
 
 input: statement SEMICOLON? EOF;
 loneExpression: expression EOF;
+loneType: type EOF;
 
 statement
     : updateStatistics  // This must precede dataStatement, which could read STATISTICS as a table.
@@ -46,11 +47,26 @@ statement
     | cursorStatement
     | transactionControl
     | setting
+    | resetSetting
     | discard
+    | prepared
+    | comment
+    | grant
+    | alterOwner
+    | alterSequence
+    | lockTables
+    | vacuum
     ;
 
 dataStatement: query | insert | update | deleteRows;
-explain: EXPLAIN (WITH REGIONS | ANALYZE)? dataStatement;
+explain
+    : EXPLAIN (WITH REGIONS | OPEN copyOption (COMMA copyOption)* CLOSE | ANALYZE? VERBOSE?) dataStatement
+    ;
+prepared
+    : PREPARE name (OPEN type (COMMA type)* CLOSE)? AS dataStatement
+    | EXECUTE name (OPEN expressionList CLOSE)?
+    | DEALLOCATE PREPARE? (name | ALL)
+    ;
 
 // Queries
 
@@ -59,13 +75,15 @@ query
       locking?
     ;
 with: WITH RECURSIVE? commonTable (COMMA commonTable)*;
-commonTable: name nameList? AS OPEN query CLOSE;
+// The name after AS can only be MATERIALIZED.
+commonTable: name nameList? AS (NOT? NAME)? OPEN query CLOSE;
 setOperator: (UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)?;
 queryTerm: select | VALUES valuesRow (COMMA valuesRow)* | OPEN query CLOSE;
 valuesRow: OPEN expressionList CLOSE;
 
 select
-    : SELECT (DISTINCT | ALL)? selectList (FROM sourceList)? where? (GROUP BY groupKeys)?
+    : SELECT (DISTINCT (ON OPEN distinctOn = expressionList CLOSE)? | ALL)?
+      (selectList (FROM sourceList)? | FROM sourceList) where? (GROUP BY groupKeys)?
       (HAVING having = expression)? (WINDOW namedWindow (COMMA namedWindow)*)?
     ;
 groupKeys: groupKey (COMMA groupKey)*;
@@ -81,20 +99,22 @@ source
     : tableReference (OPEN dynamicColumn (COMMA dynamicColumn)* CLOSE)?
       (TABLESAMPLE OPEN expression CLOSE)?
     | LATERAL? OPEN query CLOSE (alias nameList?)?
+    | LATERAL? tableName OPEN expressionList? CLOSE (WITH ORDINALITY)? (alias nameList?)?
+    | tableName alias nameList
     | OPEN sourceList CLOSE
     ;
 dynamicColumn: columnName type;
 
 selectList: selectItem (COMMA selectItem)*;
-selectItem: (name DOT)* STAR | expression (alias | ASOF)?;
-tableReference: tableName alias?;
+selectItem: (name DOT)* STAR | expression (alias | ASOF | AS label = reservedWord)?;
+tableReference: ONLY? tableName alias?;
 alias: AS name | bareAlias;
 where: WHERE expression;
 orderBy: ORDER BY sortKey (COMMA sortKey)*;
 sortKey: expression (ASC | DESC)? (NULLS (FIRST | LAST))?;
-limit: LIMIT count;
-offset: OFFSET (count (ROW | ROWS)? | OPEN expressionList CLOSE EQUAL OPEN expressionList CLOSE);
-fetch: FETCH (FIRST | NEXT) count? (ROW | ROWS) ONLY;
+limit: LIMIT (ALL | value);
+offset: OFFSET (OPEN expressionList CLOSE EQUAL OPEN expressionList CLOSE | value (ROW | ROWS)?);
+fetch: FETCH (FIRST | NEXT) value? (ROW | ROWS) ONLY;
 count: WHOLE_NUMBER | BIND;
 locking: FOR ((NO KEY)? UPDATE | KEY? SHARE) (OF name (COMMA name)*)? (NOWAIT | SKIP_ LOCKED)?;
 
@@ -104,16 +124,17 @@ frame: (ROWS | RANGE) (BETWEEN frameEdge AND frameEdge | frameEdge);
 frameEdge: (UNBOUNDED | value) (PRECEDING | FOLLOWING) | CURRENT ROW;
 
 cursorStatement
-    : DECLARE name CURSOR FOR query
-    | (OPEN_ | CLOSE_) name
+    : DECLARE cursor = name (NO? NAME)* CURSOR ((WITH | WITHOUT) HOLD)? FOR query
+    | (OPEN_ | CLOSE_) cursor = name
     | CLOSE_ ALL
-    | FETCH NEXT count? (ROW | ROWS)? FROM name
+    | (FETCH | MOVE) direction = (NEXT | FIRST | LAST | NAME)? (ALL | MINUS? count)? (ROW | ROWS)?
+      (FROM | IN)? cursor = name
     ;
 
 // Writes
 
 insert
-    : (UPSERT | INSERT) INTO tableName (AS name)? (OPEN insertColumn (COMMA insertColumn)* CLOSE)?
+    : with? verb = (UPSERT | INSERT) INTO tableName (AS name)? (OPEN insertColumn (COMMA insertColumn)* CLOSE)?
       partitionValues? (OVERRIDING (SYSTEM | USER) VALUE)? (query | DEFAULT VALUES)
       (onDuplicate | onConflict)? returning?
     ;
@@ -125,11 +146,13 @@ onConflict
       DO (NOTHING | UPDATE SET assignment (COMMA assignment)* updateWhere = where?)
     ;
 update
-    : UPDATE tableReference SET assignment (COMMA assignment)* (FROM sourceList)? where? orderBy? limit?
-      returning?
+    : with? verb = UPDATE tableReference SET assignment (COMMA assignment)* (FROM sourceList)? where?
+      orderBy? limit? returning?
     ;
-assignment: columnName EQUAL expression;
-deleteRows: DELETE FROM tableReference (USING sourceList)? where? orderBy? limit? returning?;
+assignment: columnName EQUAL expression | OPEN columnList CLOSE EQUAL ROW? OPEN expressionList CLOSE;
+deleteRows
+    : with? verb = DELETE FROM tableReference (USING sourceList)? where? orderBy? limit? returning?
+    ;
 returning: RETURNING selectList;
 
 // The options can also be written without brackets and commas, as in PostgreSQL's older syntax.
@@ -137,7 +160,7 @@ copy
     : COPY (tableName (OPEN columnList CLOSE)? | OPEN query CLOSE) (FROM | TO) (STDIN | STDOUT | path = term)
       WITH? (OPEN copyOption (COMMA copyOption)* CLOSE | bareCopyOption*)
     ;
-copyOption: (name | NULL_) EQUAL? (ON | value)?;
+copyOption: (name | NULL_) EQUAL? (ON | STAR | value)?;
 bareCopyOption: (name | NULL_) (AS? STRING)?;
 
 // Transactions
@@ -156,15 +179,23 @@ transactionMode
     | READ (ONLY | WRITE)
     | NOT? DEFERRABLE
     ;
-setting: SET (SESSION | LOCAL)? name (EQUAL | TO) value;
-discard: DISCARD (TEMP | TEMPORARY);
+lockTables: LOCK TABLE? ONLY? tableName (COMMA tableName)* (IN name+ MODE_)? NOWAIT?;
+
+// Settings
+
+setting: SET (SESSION | LOCAL)? settingName (EQUAL | TO)? settingValue (COMMA settingValue)*;
+settingName: name ZONE | TRANSACTION ISOLATION LEVEL | SESSION NAME | columnName;
+settingValue: ON | value;
+resetSetting: RESET (settingName | ALL);
+discard: DISCARD (TEMP | TEMPORARY | ALL | SEQUENCES | NAME) | UNLISTEN (STAR | name);
 
 // Tables
 
 createTable
-    : CREATE ((GLOBAL | LOCAL)? (TEMP | TEMPORARY))? (IMMUTABLE | EXTERNAL)? TABLE ifNotExists? tableName
-      tableElements? onCommit? NOVERIFY? properties? (storageClause+ properties?)? splitPoints?
-      (COLUMN_QUALIFIER_COUNTER OPEN expressionList CLOSE)? (AS query)?
+    : CREATE ((GLOBAL | LOCAL)? (TEMP | TEMPORARY))? (IMMUTABLE | EXTERNAL | UNLOGGED)? TABLE ifNotExists?
+      tableName tableElements? (WITH OPEN properties CLOSE)? onCommit? NOVERIFY? properties?
+      (storageClause+ properties?)? splitPoints? (COLUMN_QUALIFIER_COUNTER OPEN expressionList CLOSE)?
+      (AS query (WITH NO? DATA)?)?
     ;
 onCommit: ON COMMIT ((PRESERVE | DELETE) ROWS | DROP);
 tableElements: OPEN tableElement (COMMA tableElement | primaryKey)* CLOSE;
@@ -175,12 +206,15 @@ columnOption
       (NOT? NULL_ | DEFAULT value | PRIMARY KEY keyOrder | UNIQUE deferral* | check | references | identity)
     | ROW_TIMESTAMP
     | ENCODED_QUALIFIER WHOLE_NUMBER
+    | collation
+    | GENERATED ALWAYS AS OPEN expression CLOSE STORED
     ;
 identity: GENERATED (ALWAYS | BY DEFAULT) AS IDENTITY (OPEN sequenceOption* CLOSE)?;
 tableConstraint
     : (CONSTRAINT name)?
       (check | UNIQUE OPEN columnList CLOSE deferral* | FOREIGN KEY OPEN columnList CLOSE references)
     ;
+collation: COLLATE tableName;
 check: CHECK OPEN expression CLOSE;
 references: REFERENCES tableName nameList? (MATCH (FULL | SIMPLE))? referenceAction* deferral*;
 referenceAction: ON (DELETE | UPDATE) (NO ACTION | RESTRICT | CASCADE | SET (NULL_ | DEFAULT));
@@ -189,8 +223,8 @@ primaryKey: (CONSTRAINT name)? PRIMARY KEY OPEN keyColumn (COMMA keyColumn)* CLO
 keyColumn: columnName keyOrder;
 keyOrder: (ASC | DESC)? ROW_TIMESTAMP?;
 type
-    : name secondWord = (PRECISION | VARYING)? (OPEN WHOLE_NUMBER (COMMA WHOLE_NUMBER)? CLOSE)?
-      ((WITH | WITHOUT) name ZONE)? arraySuffix?
+    : (name DOT)? typeName = name secondWord = (PRECISION | VARYING)?
+      (OPEN WHOLE_NUMBER (COMMA WHOLE_NUMBER)? CLOSE)? ((WITH | WITHOUT) time = name ZONE)? arraySuffix?
     ;
 arraySuffix: ARRAY | ARRAY? OPEN_SQUARE WHOLE_NUMBER? CLOSE_SQUARE;
 properties: property (COMMA property)*;
@@ -199,10 +233,10 @@ splitPoints: SPLIT ON OPEN expressionList CLOSE;
 
 createView: CREATE VIEW ifNotExists? tableName (nameList | tableElements)? (AS query)? properties?;
 redefineView: (ALTER | CREATE OR REPLACE) VIEW tableName nameList? AS query;
-dropView: DROP VIEW ifExists? tableName CASCADE?;
+dropView: DROP VIEW ifExists? tableName (COMMA tableName)* (CASCADE | RESTRICT)?;
 dropTable: DROP TABLE ifExists? tableName (COMMA tableName)* (CASCADE | RESTRICT)?;
 truncateTable
-    : TRUNCATE TABLE? tableName (COMMA tableName)* ((PRESERVE | DROP) SPLITS)?
+    : TRUNCATE TABLE? ONLY? tableName (COMMA tableName)* ((PRESERVE | DROP) SPLITS)?
       ((RESTART | CONTINUE) IDENTITY)? (CASCADE | RESTRICT)?
     ;
 addColumns
@@ -215,12 +249,13 @@ setProperties: alter SET properties;
 alter: ALTER (TABLE | VIEW) tableName;
 alterTable: ALTER TABLE ifExists? ONLY? tableName alterAction (COMMA alterAction)*;
 alterAction
-    : ADD (tableConstraint | primaryKey | COLUMN? ifNotExists? columnDefinition)
+    : ADD (tableConstraint (NOT VALID)? | primaryKey | COLUMN? ifNotExists? columnDefinition)
     | DROP (CONSTRAINT ifExists? name | COLUMN? ifExists? columnName) (CASCADE | RESTRICT)?
     | ALTER COLUMN? columnName columnChange
+    | VALIDATE CONSTRAINT name
     ;
 columnChange
-    : (SET DATA)? TYPE type (USING expression)?
+    : (SET DATA)? TYPE type collation? (USING expression)?
     | SET DEFAULT value
     | DROP DEFAULT
     | (SET | DROP) NOT NULL_
@@ -228,7 +263,14 @@ columnChange
     | DROP IDENTITY ifExists?
     ;
 
-rename: ALTER TABLE table = tableName RENAME (TO newName = tableName | COLUMN? columnName TO name);
+rename
+    : ALTER kind = (TABLE | INDEX | SEQUENCE) ifExists? ONLY? table = tableName
+      RENAME (TO newName = tableName | (COLUMN | CONSTRAINT)? columnName TO name)
+    ;
+vacuum
+    : (VACUUM FULL? VERBOSE? ANALYZE? | ANALYZE VERBOSE?) (OPEN copyOption (COMMA copyOption)* CLOSE)?
+      (tableName (COMMA tableName)*)?
+    ;
 updateStatistics: UPDATE STATISTICS tableName (ALL | INDEX | COLUMNS)? (SET properties)?;
 
 // Partitions
@@ -259,22 +301,36 @@ computeStatistics: COMPUTE INCREMENTAL? STATS tableName;
 // Indexes and schemas
 
 createIndex
-    : CREATE UNIQUE? (UNCOVERED | LOCAL)? INDEX ifNotExists? name ON tableName
-      OPEN indexKey (COMMA indexKey)* CLOSE (INCLUDE OPEN columnList CLOSE)? where? ASYNC?
-      properties? splitPoints?
+    : CREATE UNIQUE? (UNCOVERED | LOCAL)? INDEX CONCURRENTLY? ifNotExists? index = name? ON ONLY? tableName
+      (USING method = name)? OPEN indexKey (COMMA indexKey)* CLOSE (INCLUDE OPEN columnList CLOSE)?
+      (WITH OPEN properties CLOSE)? where? ASYNC? properties? splitPoints?
     ;
-indexKey: expression (ASC | DESC)?;
+indexKey: expression operatorClass = NAME? (ASC | DESC)? (NULLS (FIRST | LAST))?;
 indexReference: ifExists? index = tableName (ON table = tableName)?;
 alterIndex
     : ALTER INDEX indexReference
       ((USABLE | ACTIVE | UNUSABLE | DISABLE | REBUILD ALL?) ASYNC? (SET? properties)? | SET? properties)
     ;
-dropIndex: DROP INDEX indexReference;
+dropIndex: DROP INDEX CONCURRENTLY? indexReference (COMMA tableName)* (CASCADE | RESTRICT)?;
 checkTables: CHECK (TABLE tableName | DATABASE);
 
 createSchema: CREATE SCHEMA ifNotExists? name;
-dropSchema: DROP SCHEMA ifExists? name CASCADE?;
+dropSchema: DROP SCHEMA ifExists? name (CASCADE | RESTRICT)?;
 useSchema: USE (DEFAULT | name);
+
+// Comments and privileges
+
+comment
+    : COMMENT ON kind = (TABLE | VIEW | COLUMN | INDEX | SEQUENCE | SCHEMA | CONSTRAINT) columnName
+      (ON tableName)? IS value
+    ;
+grant
+    : (GRANT | REVOKE) (all = ALL PRIVILEGES? | privilege (COMMA privilege)*)
+      ON (ALL kind = (TABLES | SEQUENCES) IN SCHEMA | kind = (TABLE | SEQUENCE | SCHEMA))?
+      tableName (COMMA tableName)* (TO | FROM) name (COMMA name)* (CASCADE | RESTRICT)?
+    ;
+privilege: SELECT | name;
+alterOwner: ALTER kind = (TABLE | VIEW | SEQUENCE | SCHEMA) tableName OWNER TO name;
 
 ifExists: IF EXISTS;
 ifNotExists: IF NOT EXISTS;
@@ -287,9 +343,15 @@ sequenceOption
     : (START WITH? | INCREMENT BY? | MINVALUE | MAXVALUE | CACHE) value
     | CYCLE
     | NO (MINVALUE | MAXVALUE | CYCLE)
+    | AS type
+    | RESTART (WITH? value)?
+    | OWNED BY columnName
+    | SEQUENCE NAME tableName
     ;
 
-dropSequence: DROP SEQUENCE ifExists? tableName;
+alterSequence: ALTER SEQUENCE ifExists? tableName sequenceOption+;
+
+dropSequence: DROP SEQUENCE ifExists? tableName (COMMA tableName)* (CASCADE | RESTRICT)?;
 
 createStream: CREATE CDC ifNotExists? name ON tableName (INCLUDE nameList)? properties?;
 
@@ -311,45 +373,56 @@ show
     : SHOW (TABLES (IN name)? | SCHEMAS) (LIKE value)?
     | SHOW (CREATE (TABLE | VIEW) | RANGE? PARTITIONS) tableName
     | SHOW SPLITS tableName (LIMIT value)?
+    | SHOW (settingName | ALL)
     ;
 
 // Expressions
 
 expressionList: expression (COMMA expression)*;
 expression: condition (connectives += (AND | OR) condition)*;
-condition: NOT* value test?;
+condition: NOT* value test*;
 test
     : comparison = (EQUAL | NOT_EQUAL | LESS | LESS_OR_EQUAL | GREATER | GREATER_OR_EQUAL)
       (quantifier = (ANY | SOME | ALL) OPEN (query | value) CLOSE | value)
     | IS NOT? (NULL_ | TRUE | FALSE | UNKNOWN | DISTINCT FROM value)
     | ISNULL
     | NOTNULL
-    | NOT? (LIKE | ILIKE) value (ESCAPE value)?
+    | NOT? (LIKE | ILIKE) quantifier = (ANY | SOME | ALL) OPEN value CLOSE
+    | NOT? (LIKE | ILIKE | SIMILAR TO) value (ESCAPE value)?
     | NOT? BETWEEN value AND value
     | NOT? IN (OPEN (query | expressionList) CLOSE | BIND)
     ;
-value: operand (operators += (PLUS | MINUS | STAR | SLASH | PERCENT | CONCATENATE) operand)*;
-operand: signs += (PLUS | MINUS)* term (OPEN_SQUARE value CLOSE_SQUARE)* (DOUBLE_COLON type)*;
+value
+    : operand (operators += (PLUS | MINUS | STAR | SLASH | PERCENT | CARET | OTHER_OPERATOR | CONCATENATE) operand)*
+    ;
+operand: signs += (PLUS | MINUS | OTHER_OPERATOR)* term postfix*;
+postfix
+    : OPEN_SQUARE (index = value | lower = value? COLON upper = value?) CLOSE_SQUARE
+    | DOUBLE_COLON type
+    | collation
+    | AT name ZONE term (DOUBLE_COLON type)?
+    ;
 term
     : token = (WHOLE_NUMBER | DECIMAL_NUMBER | DOUBLE_NUMBER | STRING | NULL_ | TRUE | FALSE | BIND)
                                                                                     # simpleTerm
     | BINARY_STRING STRING*                                                         # binaryLiteral
-    | INTERVAL amount = (STRING | WHOLE_NUMBER | BIND) name                         # interval
+    | INTERVAL amount = (STRING | WHOLE_NUMBER | BIND) INTERVAL_UNIT (TO name)?   # interval
     | ARRAY OPEN_SQUARE expressionList? CLOSE_SQUARE                                # array
-    | EXISTS? OPEN query CLOSE                                                      # subquery
+    | (EXISTS | ARRAY)? OPEN query CLOSE                                            # subquery
     | ((NEXT | CURRENT) VALUE | NEXT count VALUES) FOR tableName                    # sequenceValue
-    | name STRING                                                                   # typedLiteral
+    | type STRING                                                                   # typedLiteral
     | POSITION OPEN value IN value CLOSE                                            # position
     | TRIM OPEN side = (LEADING | TRAILING | BOTH)? unwanted = value?
       FROM value CLOSE                                                              # trim
-    | name OPEN (STAR | (DISTINCT | ALL)? expressionList fromFor?)? CLOSE
+    | tableName OPEN (STAR | namedArguments | (DISTINCT | ALL)? expressionList fromFor? orderBy?)? CLOSE
       withinGroup? (FILTER OPEN where CLOSE)? over?                                 # call
     | columnName                                                                    # column
-    | OPEN expressionList CLOSE                                                     # brackets
+    | OPEN expressionList CLOSE (DOT name)?                                         # brackets
     | CAST OPEN expression AS type CLOSE                                            # cast
     | CASE subject = expression? caseArm+ (ELSE otherwise = expression)? END        # caseTerm
     ;
-fromFor: FROM expression (FOR expression)? | FOR expression;
+fromFor: (PLACING expression)? FROM expression (FOR expression)? | FOR expression;
+namedArguments: name ARROW expression (COMMA name ARROW expression)*;
 withinGroup: WITHIN GROUP OPEN ORDER BY expression (ASC | DESC)? CLOSE;
 over: OVER (name | OPEN window CLOSE);
 caseArm: WHEN expression THEN expression;
@@ -359,7 +432,7 @@ caseArm: WHEN expression THEN expression;
 tableName: name (DOT name)?;
 nameList: OPEN name (COMMA name)* CLOSE;
 columnList: columnName (COMMA columnName)*;
-columnName: name (DOT name)*;
+columnName: name (DOT (name | reservedWord))*;
 name: NAME | QUOTED_NAME | plainWord | clauseWord;
 bareAlias: NAME | QUOTED_NAME | plainWord;
 
@@ -368,27 +441,33 @@ clauseWord
     | NATURAL | NOTNULL | OFFSET | OUTER | RETURNING | RIGHT | SET | TABLESAMPLE | USING | WINDOW
     ;
 
+reservedWord
+    : ALL | AND | AS | BETWEEN | CASE | CAST | CONSTRAINT | DISTINCT | ELSE | EXISTS | FALSE | FROM | GROUP
+    | HAVING | ILIKE | IN | INTO | IS | JOIN | LIKE | NOT | NULL_ | ON | OR | ORDER | PRIMARY | SELECT | THEN
+    | TRUE | UNION | VALUES | WHEN | WHERE | WITH
+    ;
+
 plainWord
-    : ABORT | ACTION | ACTIVE | ADD | ALTER | ALWAYS | ANALYZE | ANY | ARCHIVE | ARRAY | ASC
-    | ASYNC | BACKUP | BEGIN | BOTH | BY | CACHE | CASCADE | CDC | CHAIN | CHARACTERISTICS | CHECK
-    | CLOSE_ | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMIT | COMMITTED | COMPUTE
-    | CONFLICT | CONSTANT | CONSTRAINTS | CONTINUE | COPY | CREATE | CURRENT | CURSOR | CYCLE
-    | DATA | DATABASE | DECLARE | DEFAULT | DEFAULTVALUE | DEFERRABLE | DEFERRED | DELETE | DESC
-    | DISABLE | DISCARD | DO | DROP | DUPLICATE | ENCODED_QUALIFIER | EXPLAIN | EXTERNAL | FILTER
-    | FIRST | FOLLOWING | FOR | FOREIGN | FUNCTION | GENERATED | GLOBAL | GROUPING | HASH
-    | IDENTITY | IF
-    | IGNORE | IMMEDIATE | IMMUTABLE | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INITIALLY
-    | INSERT | INTERVAL | ISOLATION | JAR | KEY | LAST | LATERAL | LEADING | LEVEL | LIBRARY
-    | LOCAL
-    | LOCATION | LOCKED | MATCH | MAXVALUE | MINVALUE | NEXT | NO | NOTHING | NOVERIFY | NOWAIT
-    | NULLS | OF | ONLY | OPEN_ | OVER | OVERRIDING | PARTITION | PARTITIONED | PARTITIONS
-    | POSITION | PRECEDING | PRECISION | PRESERVE | RANGE | READ | REBUILD | RECURSIVE
-    | REFERENCES | REGIONS | RELEASE | RENAME | REPEATABLE | REPLACE | RESTART | RESTORE
-    | RESTRICT | RETURNS | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SAVEPOINT | SCHEMA | SCHEMAS
-    | SEQUENCE | SERIALIZABLE | SESSION | SETS | SHARE | SHOW | SIMPLE | SKIP_ | SOME | SPLIT
-    | SPLITS
-    | START | STATISTICS | STATS | STDIN | STDOUT | STORED | SYSTEM | TABLE | TABLES | TEMP
+    : ABORT | ACTION | ACTIVE | ADD | ALTER | ALWAYS | ANALYZE | ANY | ARCHIVE | ARRAY | ASC | ASYNC
+    | AT | BACKUP | BEGIN | BOTH | BY | CACHE | CASCADE | CDC | CHAIN | CHARACTERISTICS | CHECK
+    | CLOSE_ | COLLATE | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMENT | COMMIT | COMMITTED
+    | COMPUTE | CONCURRENTLY | CONFLICT | CONSTANT | CONSTRAINTS | CONTINUE | COPY | CREATE
+    | CURRENT | CURSOR | CYCLE | DATA | DATABASE | DEALLOCATE | DECLARE | DEFAULT | DEFAULTVALUE
+    | DEFERRABLE | DEFERRED | DELETE | DESC | DISABLE | DISCARD | DO | DROP | DUPLICATE
+    | ENCODED_QUALIFIER | EXECUTE | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | FOR | FOREIGN
+    | FUNCTION | GENERATED | GLOBAL | GRANT | GROUPING | HASH | HOLD | IDENTITY | IF | IGNORE
+    | IMMEDIATE | IMMUTABLE | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INITIALLY | INSERT
+    | INTERVAL | ISOLATION | JAR | KEY | LAST | LATERAL | LEADING | LEVEL | LIBRARY | LOCAL
+    | LOCATION | LOCK | LOCKED | MATCH | MAXVALUE | MINVALUE | MODE_ | MOVE | NEXT | NO | NOTHING
+    | NOVERIFY | NOWAIT | NULLS | OF | ONLY | OPEN_ | ORDINALITY | OVER | OVERRIDING | OWNED | OWNER
+    | PARTITION | PARTITIONED | PARTITIONS | PLACING | POSITION | PRECEDING | PRECISION | PREPARE
+    | PRESERVE | PRIVILEGES | RANGE | READ | REBUILD | RECURSIVE | REFERENCES | REGIONS | RELEASE
+    | RENAME | REPEATABLE | REPLACE | RESET | RESTART | RESTORE | RESTRICT | RETURNS | REVOKE
+    | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SAVEPOINT | SCHEMA | SCHEMAS | SEQUENCE | SEQUENCES
+    | SERIALIZABLE | SESSION | SETS | SHARE | SHOW | SIMILAR | SIMPLE | SKIP_ | SOME | SPLIT
+    | SPLITS | START | STATISTICS | STATS | STDIN | STDOUT | STORED | SYSTEM | TABLE | TABLES | TEMP
     | TEMPORARY | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE | TYPE | UNBOUNDED | UNCOMMITTED
-    | UNCOVERED | UNIQUE | UNKNOWN | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT | USABLE | USE
-    | USER | VALUE | VARYING | VIEW | WITHIN | WITHOUT | WORK | WRITE | ZONE
+    | UNCOVERED | UNIQUE | UNKNOWN | UNLISTEN | UNLOGGED | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT
+    | USABLE | USE | USER | VACUUM | VALID | VALIDATE | VALUE | VARYING | VERBOSE | VIEW | WITHIN
+    | WITHOUT | WORK | WRITE | ZONE
     ;

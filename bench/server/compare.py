@@ -6,6 +6,7 @@ CSV, in the columns of docs/benchmarks.csv.
 
 import argparse
 import csv
+import itertools
 import os
 import re
 import resource
@@ -31,6 +32,7 @@ UPSERTS = {
     "PostgreSQL": "INSERT INTO accounts VALUES (:id, 'someone', :id) ON CONFLICT (id)"
     " DO UPDATE SET owner = excluded.owner, balance = excluded.balance",
 }
+CATALOG_QUERIES = [r"\d+", r"\d+ t500", "SELECT * FROM information_schema.columns"]
 
 
 @dataclass
@@ -89,12 +91,9 @@ def postgresql(programs: Path, folder: Path, settings: str) -> Iterator[Server]:
         control("stop")
 
 
-def pgbench(programs: Path, server: Server, sql: str, clients: int, seconds: int) -> float:
-    command = [str(programs / "pgbench"), "--no-vacuum", "--protocol=prepared", "--file=-"]
-    command += [f"--client={clients}", f"--time={seconds}", server.address]
-    script = f"\\set id random(0, {ROWS - 1})\n{sql};\n"
-    report = subprocess.run(command, input=script, check=True, capture_output=True, text=True)
-    return float(re.findall(r"tps = ([\d.]+)", report.stdout)[0])
+def pgbench(programs: Path, server: Server, arguments: list[str], script: str = "") -> str:
+    command = [str(programs / "pgbench"), *arguments, server.address]
+    return subprocess.run(command, input=script, check=True, capture_output=True, text=True).stdout
 
 
 def show(measure: str, unit: str, ours: float, peer: str, theirs: float, target: str) -> None:
@@ -105,6 +104,34 @@ def show(measure: str, unit: str, ours: float, peer: str, theirs: float, target:
         [measure, unit, *figures, target, "met" if is_met else "MISSED"]
     )
     sys.stdout.flush()
+
+
+def compare_rates(
+    options: argparse.Namespace,
+    servers: list[Server],
+    measure: str,
+    arguments: list[str],
+    statements: dict[str, str] | None = None,
+) -> None:
+    """Runs one of pgbench's own scripts, or else the statement that each server is given."""
+    arguments = ["--no-vacuum", f"--time={options.seconds}", *arguments]
+    rates: dict[str, list[float]] = {server.name: [] for server in servers}
+    for server in servers * ROUNDS:
+        script = f"\\set id random(0, {ROWS - 1})\n{statements[server.name]};" if statements else ""
+        report = pgbench(options.clients, server, arguments, script)
+        rates[server.name].append(float(re.findall(r"tps = ([\d.]+)", report)[0]))
+    our_rate, their_rate = map(statistics.median, rates.values())
+    show(measure, "1/s", our_rate, servers[1].name, their_rate, ">= 1")
+
+
+def compare_built_in(options: argparse.Namespace, servers: list[Server], is_synced: bool) -> None:
+    for server in servers:
+        pgbench(options.clients, server, ["--initialize", f"--scale={ROWS // 100_000}"])
+    scripts = ["tpcb-like"] if is_synced else ["select-only", "simple-update", "tpcb-like"]
+    for script, mode, clients in itertools.product(scripts, ["simple", "prepared"], [1, 8, 64]):
+        measure = f"{'synced ' if is_synced else ''}{script}, {mode}, {clients} at once"
+        arguments = [f"--builtin={script}", f"--protocol={mode}", f"--client={clients}"]
+        compare_rates(options, servers, measure, arguments)
 
 
 def compare_speed(options: argparse.Namespace, folder: Path, is_synced: bool) -> None:
@@ -121,13 +148,11 @@ def compare_speed(options: argparse.Namespace, folder: Path, is_synced: bool) ->
             db.execute("CHECKPOINT")
         for work in ["synced upserts"] if is_synced else ["lookups", "upserts"]:
             for clients in (1, 8, 200):
-                rates: dict[str, list[float]] = {ours.name: [], theirs.name: []}
-                for server in [ours, theirs] * ROUNDS:
-                    sql = LOOKUP if work == "lookups" else UPSERTS[server.name]
-                    rate = pgbench(options.clients, server, sql, clients, options.seconds)
-                    rates[server.name].append(rate)
-                our_rate, their_rate = map(statistics.median, rates.values())
-                show(f"{work}, {clients} at once", "1/s", our_rate, theirs.name, their_rate, ">= 1")
+                statements = dict.fromkeys(UPSERTS, LOOKUP) if work == "lookups" else UPSERTS
+                arguments = ["--protocol=prepared", "--file=-", f"--client={clients}"]
+                measure = f"{work}, {clients} at once"
+                compare_rates(options, [ours, theirs], measure, arguments, statements)
+        compare_built_in(options, [ours, theirs], is_synced)
     shutil.rmtree(folder)
 
 
@@ -156,6 +181,20 @@ def measure_memory(programs: Path, folder: Path) -> None:
         show(measure, "MB", max(sizes), "1.25 x that of the first million", limit, "< 1")
 
 
+def measure_catalog(options: argparse.Namespace, folder: Path) -> None:
+    with bennu(options.bennu, folder, "Durability=process") as server:
+        with psycopg.connect(server.address) as db:
+            for number in range(1000):
+                more = ", ".join(f"c{each} text" for each in range(8))
+                db.execute(f"CREATE TABLE t{number} (id serial PRIMARY KEY, u int UNIQUE, {more})")
+        for query in CATALOG_QUERIES:
+            started = time.monotonic()
+            command = [str(options.clients / "psql"), "-X", "-c", query, server.address]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            elapsed = 1000 * (time.monotonic() - started)
+            show(f"{query} with 1,000 tables", "ms", elapsed, "the limit", 1000, "< 1")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bennu", type=Path, help="the folder of bennu-server")
@@ -172,6 +211,7 @@ def main() -> None:
             folder.mkdir()
             compare_speed(options, folder, is_synced)
         measure_memory(options.bennu, Path(scratch, "memory"))
+        measure_catalog(options, Path(scratch, "catalog"))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ namespace bennu {
 //   std::vector<int> beats = results.getArray(1).toVector<int>();
 class BENNU_API Array {
  public:
-  // One element of the array. std::monostate stands for NULL.
+  // One element of the array. std::monostate stands for NULL. A time of day, an INTERVAL, a UUID
+  // and JSONB are read as text.
   using Element = std::variant<std::monostate, bool, std::int64_t, double, Decimal, Timestamp,
                                std::string, std::vector<std::byte>>;
 

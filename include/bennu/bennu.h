@@ -14,6 +14,8 @@
 #include <bennu/connection.h>
 #include <bennu/database.h>
 #include <bennu/decimal.h>
+#include <bennu/dialect.h>
+#include <bennu/interval.h>
 #include <bennu/metadata.h>
 #include <bennu/monitoring.h>
 #include <bennu/result_set.h>

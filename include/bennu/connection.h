@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bennu/dialect.h>
 #include <bennu/export.h>
 #include <bennu/metadata.h>
 #include <bennu/rows.h>
@@ -31,7 +32,7 @@ enum class Isolation : std::uint8_t {
 enum class TransactionStatus : std::uint8_t {
   Idle,    // No transaction has begun.
   Active,  // BEGIN has run, or a statement has run while autocommit is off.
-  Failed,  // An error in a statement group has ended the transaction's work, and ROLLBACK is due.
+  Failed,  // An error has ended the transaction's work, and ROLLBACK is due.
 };
 
 // A point in a transaction that it can be rolled back to. It is valid until it is released, until
@@ -131,6 +132,7 @@ class BENNU_API Connection {
   // Returns the schema for names that do not specify one, as set by the property Schema or by USE.
   // The result may be empty.
   [[nodiscard]] std::string getSchema() const;
+  [[nodiscard]] Dialect getDialect() const;
   [[nodiscard]] DatabaseMetaData getMetaData() const;
   // Returns warnings about the properties that were accepted but ignored when the connection was
   // opened.
@@ -141,6 +143,8 @@ class BENNU_API Connection {
   [[nodiscard]] bool isClosed() const noexcept;
 
  private:
+  friend struct detail::Internals;
+
   template <typename... Binds>
   PreparedStatement prepareWith(std::string_view sql, const Binds&... binds) {
     PreparedStatement statement = prepareStatement(sql);

@@ -57,6 +57,12 @@ inline constexpr int UnsignedTime = 18;
 inline constexpr int UnsignedDate = 19;
 inline constexpr int UnsignedTimestamp = 20;
 inline constexpr int Json = 5000;
+inline constexpr int Jsonb = 5101;
+inline constexpr int LocalDate = 5102;
+inline constexpr int LocalTime = 5103;
+inline constexpr int LocalTimestamp = 5104;
+inline constexpr int Interval = 5105;
+inline constexpr int Uuid = 5106;
 // The code of an ARRAY type is ArrayBase plus the code of its element type.
 inline constexpr int ArrayBase = 3000;
 }  // namespace Types

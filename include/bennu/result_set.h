@@ -1,10 +1,13 @@
 #pragma once
 
+#include <bennu/array.h>
 #include <bennu/decimal.h>
 #include <bennu/export.h>
+#include <bennu/interval.h>
 #include <bennu/metadata.h>
 #include <bennu/timestamp.h>
 
+#include <chrono>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -15,12 +18,11 @@
 #include <string_view>
 #include <vector>
 
-#include "bennu/array.h"
-
 namespace bennu {
 
 namespace detail {
 class StatementState;
+struct Internals;
 
 template <typename T>
 inline constexpr bool isOptional = false;
@@ -76,12 +78,15 @@ class BENNU_API ResultSet {
   std::string getString(int column) const;
   // Returns the same text as getString(), in a view that is valid only until next() or close().
   std::string_view getStringView(int column) const;
-  // Returns binary data, or the UTF-8 bytes of text.
+  // Returns binary data, the 16 bytes of a UUID, or the UTF-8 bytes of text.
   std::vector<std::byte> getBytes(int column) const;
   // A TIMESTAMP is rounded down to its millisecond.
   Date getDate(int column) const;
   Timestamp getTimestamp(int column) const;
   Array getArray(int column) const;
+  Interval getInterval(int column) const;
+  // Returns the time since midnight of a LOCAL_TIME, which is PostgreSQL's TIME.
+  std::chrono::microseconds getTimeOfDay(int column) const;
 
   bool getBoolean(std::string_view label) const { return getBoolean(findColumn(label)); }
   std::int32_t getInt(std::string_view label) const { return getInt(findColumn(label)); }
@@ -98,6 +103,10 @@ class BENNU_API ResultSet {
   Date getDate(std::string_view label) const { return getDate(findColumn(label)); }
   Timestamp getTimestamp(std::string_view label) const { return getTimestamp(findColumn(label)); }
   Array getArray(std::string_view label) const { return getArray(findColumn(label)); }
+  Interval getInterval(std::string_view label) const { return getInterval(findColumn(label)); }
+  std::chrono::microseconds getTimeOfDay(std::string_view label) const {
+    return getTimeOfDay(findColumn(label));
+  }
 
   // Returns a column's value as a T. T may be any type that a getter returns, any other integer or
   // floating-point type, or any sys_time. It may also be a std::optional of such a type, which is
@@ -111,6 +120,8 @@ class BENNU_API ResultSet {
   // NOLINTEND(modernize-use-nodiscard)
 
  private:
+  friend struct detail::Internals;
+
   [[nodiscard]] detail::StatementState& state() const;
   [[nodiscard]] std::int64_t getWhole(int column, std::int64_t lowest, std::uint64_t highest) const;
   [[nodiscard]] float getFloat(int column) const;
@@ -143,6 +154,10 @@ T ResultSet::get(int column) const {
     return getBytes(column);
   } else if constexpr (std::same_as<T, Array>) {
     return getArray(column);
+  } else if constexpr (std::same_as<T, Interval>) {
+    return getInterval(column);
+  } else if constexpr (std::same_as<T, std::chrono::microseconds>) {
+    return getTimeOfDay(column);
   } else if constexpr (detail::isSysTime<T>) {
     return getTimestamp(column).toSysTime<typename T::duration>();
   } else {

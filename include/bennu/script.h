@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bennu/dialect.h>
 #include <bennu/export.h>
 
 #include <string>
@@ -22,7 +23,8 @@ struct ScriptStatement {
 // no tokens. The last statement needs no ';'. An unclosed quote or comment extends to the end of
 // the script, and is reported when that statement is executed. Throws SQLException if `script` is
 // not valid UTF-8.
-[[nodiscard]] BENNU_API std::vector<ScriptStatement> splitScript(std::string_view script);
+[[nodiscard]] BENNU_API std::vector<ScriptStatement> splitScript(
+    std::string_view script, Dialect dialect = Dialect::Phoenix);
 
 // Returns the SQL keywords, sorted and in upper case.
 [[nodiscard]] BENNU_API std::vector<std::string> sqlKeywords();

@@ -5,6 +5,7 @@
 #include <bennu/database.h>
 #include <bennu/export.h>
 
+#include <bennu/dialect.h>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -19,6 +20,7 @@ enum class Role : std::uint8_t {
   Read,
   Write,  // The user may also change rows and definitions.
   Admin,  // The user may also name files on the server, load code, and see all users' statements.
+  None,   // The user may do only what GRANT allows.
 };
 
 struct ServerOptions {
@@ -46,6 +48,8 @@ struct ServerOptions {
 
   std::size_t maxConnections = 2000;
   std::chrono::milliseconds loginTimeout = std::chrono::seconds(30);
+
+  Dialect dialect = Dialect::Postgres;
 };
 
 // A server that starts listening when it is constructed. Each client gets its own thread and its
@@ -59,6 +63,10 @@ class BENNU_API Server {
   Server& operator=(const Server&) = delete;
   // Cancels running statements, rolls back pending writes, and waits for every client's thread.
   ~Server();
+
+  // Reads the certificate and its key again, for the connections that follow, and checks the users
+  // file. Throws SQLException, and keeps the old certificate, if any of them is unusable.
+  void reload();
 
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] std::optional<std::uint16_t> metricsPort() const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bennu/array.h>
 #include <bennu/decimal.h>
 #include <bennu/export.h>
 #include <bennu/metadata.h>
@@ -20,13 +21,12 @@
 #include <utility>
 #include <vector>
 
-#include "bennu/array.h"
-
 namespace bennu {
 
 // The operations that Statement and PreparedStatement have in common.
 //
-// A statement that fails changes nothing, and its transaction continues. The exception is a
+// In the postgres dialect, a statement that fails aborts its transaction. In Phoenix's, a
+// statement that fails changes nothing, and its transaction continues. The exception is a
 // conflict error (523), which rolls the transaction back.
 class BENNU_API StatementBase {
  public:
@@ -83,6 +83,8 @@ class BENNU_API StatementBase {
   [[nodiscard]] detail::StatementState& state() const;
 
  private:
+  friend struct detail::Internals;
+
   std::shared_ptr<detail::StatementState> state_;
 };
 
@@ -138,6 +140,9 @@ class BENNU_API PreparedStatement : public StatementBase {
   void setTimestamp(int index, Timestamp value);
   // Also accepts a std::vector, which converts to an Array.
   void setArray(int index, const Array& value);
+  void setInterval(int index, const Interval& value);
+  // `value` is the time since midnight, from zero to 24 hours.
+  void setTimeOfDay(int index, std::chrono::microseconds value);
   // Calls the setter that matches T. nullptr, std::nullopt and an empty std::optional set NULL.
   template <typename T>
   void set(int index, const T& value);
@@ -173,6 +178,10 @@ void PreparedStatement::set(int index, const T& value) {
     setBytes(index, value);
   } else if constexpr (std::convertible_to<const T&, Array>) {
     setArray(index, value);
+  } else if constexpr (std::same_as<T, Interval>) {
+    setInterval(index, value);
+  } else if constexpr (std::convertible_to<const T&, std::chrono::microseconds>) {
+    setTimeOfDay(index, value);
   } else if constexpr (std::convertible_to<const T&, Date>) {
     setDate(index, value);
   } else {

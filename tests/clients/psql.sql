@@ -12,5 +12,6 @@ SELECT * FROM pets ORDER BY name;
 \copy (SELECT name, legs FROM pets ORDER BY name) TO STDOUT WITH (FORMAT csv, HEADER)
 \set VERBOSITY sqlstate
 INSERT INTO pets (name) VALUES ('hen');
-SELECT table_name FROM information_schema.tables WHERE table_name = 'PETS';
+SELECT table_name FROM information_schema.tables WHERE table_name = 'pets';
+\d pets
 SHOW standard_conforming_strings;

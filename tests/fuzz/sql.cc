@@ -9,7 +9,7 @@ namespace bennu::test {
 namespace {
 
 // Opening a database takes longer than running most inputs, so one database serves many inputs.
-Connection connect() {
+Connection connect(const char* dialect) {
   constexpr int inputsForDatabase = 200;
   static auto* const database = new std::optional<Database>();
   static int inputs = 0;
@@ -22,7 +22,7 @@ Connection connect() {
     connection.execute(
         "INSERT INTO t VALUES (1, 'x', 1.5, NOW(), ARRAY[1]), (2, NULL, NULL, NULL, NULL)");
   }
-  return (*database)->connect();
+  return (*database)->connect({{"Dialect", dialect}});
 }
 
 void run(Statement& statement, std::string_view sql) try {
@@ -38,10 +38,13 @@ void run(Statement& statement, std::string_view sql) try {
 }  // namespace
 
 void tryInput(std::string_view input) {
-  Connection connection = connect();
-  Statement statement = connection.createStatement();
-  statement.setQueryTimeout(std::chrono::milliseconds(200));
-  for (const ScriptStatement& each : splitScript(input)) run(statement, each.sql);
+  for (const char* dialect : {"phoenix", "postgres"}) {
+    Connection connection = connect(dialect);
+    Statement statement = connection.createStatement();
+    statement.setQueryTimeout(std::chrono::milliseconds(200));
+    for (const ScriptStatement& each : splitScript(input, connection.getDialect()))
+      run(statement, each.sql);
+  }
 }
 
 }  // namespace bennu::test

@@ -2,12 +2,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <absl/strings/ascii.h>
 #include <map>
 #include <set>
 
 #include "base/functions/registry.h"
 #include "base/functions/window_function.h"
 #include "sql/binder/expression_binder.h"
+#include "sql/introspection/system_functions.h"
 
 namespace bennu {
 namespace {
@@ -30,18 +32,19 @@ void printHeading(std::string_view title, std::string_view note) {
   fmt::print("\n## {}\n\n{}| function | arguments | result |\n| --- | --- | --- |\n", title, note);
 }
 
-void printScalars(const FunctionRegistry& registry) {
-  printHeading("Scalar functions", "");
+void printScalars(const FunctionRegistry& registry, Dialect origin) {
   // The signatures are grouped by name and summary.
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> entries;
   for (const auto& [name, signatures] : registry.scalars()) {
     for (const ScalarFunction& signature : signatures) {
-      if (!signature.info.summary.empty())
+      if (signature.origin == origin && !signature.info.summary.empty())
         entries[{name, signature.info.summary}].push_back(describeParameters(signature));
     }
   }
-  for (const auto& [name, summary] : specialForms())
-    entries[{std::string(name), std::string(summary)}] = {"(T, ...)"};
+  for (const auto& [name, summary] : specialForms()) {
+    if (origin == Dialect::Phoenix)
+      entries[{std::string(name), std::string(summary)}] = {"(T, ...)"};
+  }
   for (const auto& [entry, forms] : entries)
     fmt::println("| `{}` | {} | {} |", entry.first, fmt::join(forms, ", "), entry.second);
 }
@@ -59,6 +62,16 @@ void printAggregates(const FunctionRegistry& registry) {
   }
 }
 
+void printSystemFunctions() {
+  std::set<std::string> names;
+  for (const introspection::SystemFunction& function : introspection::systemFunctions())
+    names.insert(absl::AsciiStrToLower(function.name));
+  fmt::println(
+      "\n## Catalog and session functions\n\nThese take PostgreSQL's arguments, and give its "
+      "results.\n\n`{}`",
+      fmt::join(names, "`,\n`"));
+}
+
 void printWindowFunctions() {
   printHeading(
       "Window functions",
@@ -72,7 +85,14 @@ void printWindowFunctions() {
 
 int main() {
   fmt::println("{}", bennu::introduction);
-  bennu::printScalars(bennu::FunctionRegistry::builtIn());
+  bennu::printHeading("Scalar functions", "");
+  bennu::printScalars(bennu::FunctionRegistry::builtIn(), bennu::Dialect::Phoenix);
+  bennu::printHeading(
+      "PostgreSQL's scalar functions",
+      "These work in both dialects. If a name is also in the table above, each dialect keeps its "
+      "own\nmeaning. In [PostgreSQL's dialect](postgres.md), times are in the session's zone.\n\n");
+  bennu::printScalars(bennu::FunctionRegistry::builtIn(), bennu::Dialect::Postgres);
   bennu::printAggregates(bennu::FunctionRegistry::builtIn());
   bennu::printWindowFunctions();
+  bennu::printSystemFunctions();
 }

@@ -29,7 +29,7 @@ class ServerClient final : public Client {
  public:
   explicit ServerClient(const std::string& url)
       : database_(Database::open(url)),
-        server_(database_, {.port = 0, .trust = true}),
+        server_(database_, {.port = 0, .trust = true, .dialect = Dialect::Phoenix}),
         connection_(PQconnectdb(fmt::format("host=127.0.0.1 port={} user=tester gssencmode=disable",
                                             server_.port())
                                     .c_str()),

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "base/common/postgres_states.h"
+
 namespace bennu {
 namespace {
 
@@ -149,6 +151,18 @@ std::string_view sqlStateOf(ErrorCode code) {
   return "XX000";
 }
 
+// Bennu's own codes have PostgreSQL's states already.
+std::shared_ptr<const ErrorDetails> completed(ErrorDetails details, int code,
+                                              std::string_view state) {
+  constexpr int firstOwnCode = 9000;
+  std::string& postgresState = details.postgresState;
+  if (postgresState.empty()) postgresState = postgresStateOf(static_cast<ErrorCode>(code));
+  if (postgresState.empty() && code / 1000 * 1000 == firstOwnCode) postgresState = state;
+  if (postgresState.empty())
+    postgresState = state.starts_with('2') ? std::string(state.substr(0, 2)) + "000" : "42000";
+  return std::make_shared<const ErrorDetails>(std::move(details));
+}
+
 std::string messageOf(int code, std::string_view state, std::string_view reason, Position at) {
   std::string message = fmt::format("ERROR {} ({}): {}", code, state, reason);
   if (at.line > 0) message += fmt::format(" (line {}, column {})", at.line, at.column);
@@ -158,12 +172,13 @@ std::string messageOf(int code, std::string_view state, std::string_view reason,
 }  // namespace
 
 SQLException::SQLException(int errorCode, std::string_view sqlState, std::string_view reason,
-                           int line, int column)
+                           int line, int column, ErrorDetails details)
     : std::runtime_error(messageOf(errorCode, sqlState, reason, {line, column})),
       errorCode_(errorCode),
       reasonLength_(reason.size()),
       line_(line),
-      column_(column) {
+      column_(column),
+      details_(completed(std::move(details), errorCode, sqlState)) {
   sqlState.copy(sqlState_.data(), sqlState_.size());
 }
 
@@ -173,11 +188,17 @@ std::string SQLException::getReason() const {
   return std::string(message.substr(message.find(headerEnd) + headerEnd.size(), reasonLength_));
 }
 
-SQLException makeError(ErrorCode code, std::string_view reason, Position at) {
+SQLException makeError(ErrorCode code, std::string_view reason, Position at, ErrorDetails details) {
   // what() is a C string, so a zero byte quoted from the input would cut the message short.
   std::string printable(reason);
   std::ranges::replace(printable, '\0', '?');
-  return {static_cast<int>(code), sqlStateOf(code), printable, at.line, at.column};
+  return {static_cast<int>(code), sqlStateOf(code), printable, at.line, at.column,
+          std::move(details)};
+}
+
+SQLException withReason(const SQLException& error, std::string_view reason) {
+  return makeError(static_cast<ErrorCode>(error.getErrorCode()), reason,
+                   {error.getLine(), error.getColumn()}, error.getDetails());
 }
 
 int codeOfCurrentError() noexcept {
@@ -192,7 +213,8 @@ int codeOfCurrentError() noexcept {
 
 SQLException withPosition(const SQLException& error, Position at) {
   if (error.getLine() > 0) return error;
-  return {error.getErrorCode(), error.getSQLState(), error.getReason(), at.line, at.column};
+  return {error.getErrorCode(), error.getSQLState(), error.getReason(), at.line, at.column,
+          error.getDetails()};
 }
 
 void throwFormatted(ErrorCode code, Position at, fmt::string_view format,

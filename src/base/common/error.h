@@ -156,7 +156,12 @@ struct Position {
   int column = 0;
 };
 
-[[nodiscard]] SQLException makeError(ErrorCode code, std::string_view reason, Position at = {});
+// If `details` has no PostgreSQL state, the error gets the usual one for its code.
+[[nodiscard]] SQLException makeError(ErrorCode code, std::string_view reason, Position at = {},
+                                     ErrorDetails details = {});
+
+// Returns a copy of `error` with another reason.
+[[nodiscard]] SQLException withReason(const SQLException& error, std::string_view reason);
 
 // Returns a copy of `error` with the position `at`, unless the error already has a position.
 [[nodiscard]] SQLException withPosition(const SQLException& error, Position at);
@@ -183,6 +188,21 @@ template <typename... Args>
 [[noreturn]] void failAt(Position at, ErrorCode code, fmt::format_string<Args...> format,
                          const Args&... args) {
   throwFormatted(code, at, format.get(), fmt::make_format_args(args...));
+}
+
+// These two functions throw an error to which PostgreSQL gives a more specific state than the usual
+// one for its code.
+template <typename... Args>
+[[noreturn]] void failWith(const ErrorDetails& details, ErrorCode code,
+                           fmt::format_string<Args...> format, const Args&... args) {
+  throw makeError(code, fmt::vformat(format.get(), fmt::make_format_args(args...)), {}, details);
+}
+
+template <typename... Args>
+[[noreturn]] void failAs(std::string_view state, Position at, ErrorCode code,
+                         fmt::format_string<Args...> format, const Args&... args) {
+  throw makeError(code, fmt::vformat(format.get(), fmt::make_format_args(args...)), at,
+                  {std::string(state)});
 }
 
 }  // namespace bennu

@@ -61,14 +61,17 @@ class ParameterNode final : public Evaluator {
 
 class StatementTimeNode final : public Evaluator {
  public:
-  explicit StatementTimeNode(const RunValues& run) : run_(run) {}
-
-  Vector evaluate(const Batch& /*batch*/, Selection /*rows*/) override {
-    return {.values = &run_.statementTime, .indexes = allZeroIndexes.data()};
+  StatementTimeNode(const DataType& type, const RunValues& run)
+      : time_{.values = &run.statementTime,
+              .indexes = allZeroIndexes.data(),
+              .physical = type.physical()} {
+    if (type.id == TypeId::Timestamp) time_.values = &run.transactionStart;
   }
 
+  Vector evaluate(const Batch& /*batch*/, Selection /*rows*/) override { return time_; }
+
  private:
-  const RunValues& run_;
+  Vector time_;
 };
 
 class ConvertNode final : public EagerNode {
@@ -213,7 +216,7 @@ EvaluatorPtr Compiler::compile(const ExprPtr& expression) const {
           [&](const expr::Parameter& node) {
             return make<ParameterNode>(node.index, root.type, run);
           },
-          [&](const expr::StatementTime&) { return make<StatementTimeNode>(run); },
+          [&](const expr::StatementTime&) { return make<StatementTimeNode>(root.type, run); },
           [&](const expr::Convert&) { return make<ConvertNode>(root, *this); },
           [&](const expr::Call&) { return make<CallNode>(root, *this); },
           [&](const expr::Compare&) { return compileComparison(root, *this); },

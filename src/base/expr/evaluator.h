@@ -32,6 +32,7 @@ struct RunValues {
   std::vector<Value> parameters;
   std::vector<RuntimeFilter> runtimeFilters;
   std::int64_t statementTime = 0;  // Milliseconds since 1970.
+  Timestamp transactionStart;
   // Identifies the execution. It changes between executions, so that anything derived from the
   // fields above can be cached until it changes.
   std::uint64_t number = 1;

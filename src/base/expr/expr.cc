@@ -6,6 +6,8 @@
 #include "base/common/limits.h"
 #include "base/common/overloaded.h"
 #include "base/functions/registry.h"
+#include "base/types/postgres_casts.h"
+#include "base/types/postgres_text.h"
 
 namespace bennu {
 namespace {
@@ -60,7 +62,16 @@ bool isSameNode(const Expr& left, const Expr& right) {
             return node.index == right.as<expr::Parameter>()->index;
           },
           [&](const expr::Convert& node) {
-            return node.cast.mode == right.as<expr::Convert>()->cast.mode;
+            const Cast& other = right.as<expr::Convert>()->cast;
+            const auto zoneOf = [](const Cast& cast) {
+              return cast.style && (cast.from.scalarType().isInstant() ||
+                                    cast.to.scalarType().isInstant())
+                         ? cast.style->zoneName
+                         : "";
+            };
+            return node.cast.mode == other.mode &&
+                   postgres::isOwnConversion(node.cast) == postgres::isOwnConversion(other) &&
+                   zoneOf(node.cast) == zoneOf(other);
           },
           [&](const expr::Call& node) {
             const expr::Call& other = *right.as<expr::Call>();
@@ -218,9 +229,9 @@ std::optional<SlotId> comparedSlot(const Expr& expression) {
   const auto* convert = expression.as<expr::Convert>();
   if (!convert || convert->cast.mode != CastMode::Widening) return std::nullopt;
   const Cast& cast = convert->cast;
-  const bool isLossless = isIdentity(cast) ||
-                          (cast.from.isIntegral() && cast.to.id == TypeId::Decimal) ||
-                          (cast.from.isTemporal() && cast.to.id == TypeId::Timestamp);
+  const bool isLossless =
+      isIdentity(cast) || (cast.from.isIntegral() && cast.to.id == TypeId::Decimal) ||
+      (cast.from.isTemporal() && cast.to.physical() == Physical::Timestamp && !shiftsByZone(cast));
   const auto* column = expression.arguments[0]->as<expr::Column>();
   return isLossless && column ? std::optional(column->slot) : std::nullopt;
 }

@@ -49,6 +49,7 @@ struct Column {
 struct Parameter {
   std::size_t index;  // The index in RunValues::parameters, counting from 0.
 };
+// As a DATE, this is the time of the statement. As a TIMESTAMP, it is the start of its transaction.
 struct StatementTime {};
 struct Convert {  // [value]
   Cast cast;

@@ -47,7 +47,8 @@ std::string describeCall(const expr::Call& call, Arguments arguments) {
   const ScalarInfo& info = call.function->info;
   if (info.name == operators::extra) return describeExpr(*arguments[0]);
   if (info.name == operators::require) arguments = arguments.first(1);
-  if (info.volatility == Volatility::PerStatement) arguments = arguments.subspan(1);
+  if (info.volatility == Volatility::PerStatement || call.function->takesZone)
+    arguments = arguments.subspan(1);
   if (!isOperator(call)) return fmt::format("{}({})", info.name, join(arguments, ", "));
   const std::string_view name = std::string_view(info.name).substr(info.name.starts_with('~'));
   if (info.name.starts_with('~') && (arguments.size() != 2 || info.name == operators::makeArray))

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "base/functions/scalar_function.h"
 #include "base/types/vector_buffer.h"
 
 namespace bennu {
@@ -59,6 +60,10 @@ struct AggregateFunction {
   bool isOrdered = false;
   // Whether the first argument is cast to a common type with the value to order by.
   bool comparesWithOrder = false;
+  // Whether the aggregate takes an ORDER BY inside its brackets. It then gets one more argument: a
+  // sort key, which is NULL in the rows that it must skip. See collecting_aggregates.cc.
+  bool takesOrder = false;
+  ArgumentForm argumentForm = ArgumentForm::AsWritten;
   // The index of an argument that must be the same in all rows.
   std::optional<std::size_t> constantArgument;
   // The declared parameter types, if any. Arguments are cast to them as if stored in columns.

@@ -27,7 +27,7 @@ Parameters allAlike(TypeList types) {
 // Implements GREATEST, for which `sign` is 1, and LEAST, for which `sign` is -1.
 class ExtremeArgument final : public ScalarKernel {
  public:
-  explicit ExtremeArgument(int sign) : sign_(sign) {}
+  ExtremeArgument(int sign, bool skipsNulls) : sign_(sign), skipsNulls_(skipsNulls) {}
 
   void run(std::span<const Vector> arguments, std::size_t count, VectorBuffer& out) override {
     out.reset(count);
@@ -35,8 +35,10 @@ class ExtremeArgument final : public ScalarKernel {
       for (std::size_t row = 0; row < count; ++row) {
         const Vector* best = arguments.data();
         for (const Vector& each : arguments.subspan(1)) {
-          if (best->isNull(row)) break;
-          if (each.isNull(row) || sign_ * compareValues(each, row, *best, row) > 0) best = &each;
+          if (skipsNulls_ ? each.isNull(row) : best->isNull(row)) continue;
+          if (best->isNull(row) || each.isNull(row) ||
+              sign_ * compareValues(each, row, *best, row) > 0)
+            best = &each;
         }
         out.data<T>()[row] = best->at<T>(row);
         if (best->isNull(row)) out.setNull(row);
@@ -46,14 +48,8 @@ class ExtremeArgument final : public ScalarKernel {
 
  private:
   int sign_;
+  bool skipsNulls_;
 };
-
-void addExtreme(FunctionRegistry& registry, const char* name, const char* summary, int sign) {
-  const GenericSignature signature{
-      "T, ...", allAlike, [sign](TypeList) { return std::make_unique<ExtremeArgument>(sign); }};
-  registry.add(ScalarFunction{.info = {name, summary, Volatility::Immutable, typeOfFirst},
-                              .generic = signature});
-}
 
 // Implements null-safe equality, in which NULL equals NULL.
 class SameValue final : public ScalarKernel {
@@ -112,10 +108,19 @@ void addOperators(FunctionRegistry& registry) {
 
 }  // namespace
 
+void addExtreme(FunctionRegistry& registry, const char* name, const char* summary, int sign,
+                bool skipsNulls) {
+  const GenericSignature signature{"T, ...", allAlike, [=](TypeList) {
+                                     return std::make_unique<ExtremeArgument>(sign, skipsNulls);
+                                   }};
+  registry.add(ScalarFunction{.info = {name, summary, Volatility::Immutable, typeOfFirst},
+                              .generic = signature});
+}
+
 void addAnyTypeFunctions(FunctionRegistry& registry) {
   addOperators(registry);
-  addExtreme(registry, "GREATEST", "The greatest argument, or NULL if any is.", 1);
-  addExtreme(registry, "LEAST", "The least argument, or NULL if any is.", -1);
+  addExtreme(registry, "GREATEST", "The greatest argument, or NULL if any is.", 1, false);
+  addExtreme(registry, "LEAST", "The least argument, or NULL if any is.", -1, false);
 
   registry.add(rowByRow(
       {"INVERT", "The value itself. To sort the other way, write DESC.", Volatility::Immutable,

@@ -3,6 +3,7 @@
 #include "base/common/error.h"
 #include "base/common/limits.h"
 #include "base/common/text.h"
+#include "base/functions/array_signature.h"
 #include "base/functions/generic_function.h"
 #include "base/functions/operator_names.h"
 #include "base/functions/registry.h"
@@ -15,53 +16,6 @@ namespace {
 
 using Arguments = std::span<const Value>;
 using Text = std::string_view;
-
-// The kind of an array function's parameter. Whole is an integer, and Words is text.
-enum class Role : std::uint8_t { Array, Element, Integer, Text };
-
-// Returns the parameter types for these arguments, or nullopt if they do not match `roles`. All
-// array and element arguments are widened to one element type.
-std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles, TypeList types) {
-  if (roles.size() != types.size()) return std::nullopt;
-  std::vector<DataType> elements;
-  for (std::size_t i = 0; i < roles.size(); ++i) {
-    const DataType& type = types[i];
-    if (type.isNull()) continue;
-    if (roles[i] == Role::Array ? !type.isArray() : type.isArray()) return std::nullopt;
-    if (roles[i] == Role::Integer && !type.isIntegral()) return std::nullopt;
-    if (roles[i] == Role::Text && !type.isText()) return std::nullopt;
-    if (roles[i] <= Role::Element) elements.push_back(type.scalarType());
-  }
-  const std::optional<DataType> element = widestOf(elements);
-  if (!element || element->id == TypeId::Json) return std::nullopt;
-
-  const std::array<DataType, 4> ofRole{DataType::arrayOf(*element), *element, TypeId::BigInt,
-                                       TypeId::Varchar};
-  std::vector<DataType> parameters;
-  for (const Role role : roles) parameters.push_back(ofRole.at(static_cast<std::size_t>(role)));
-  return parameters;
-}
-
-std::string describeRoles(std::span<const Role> roles) {
-  constexpr auto names = std::to_array({"T ARRAY", "T", "BIGINT", "VARCHAR"});
-  std::string parameterText;
-  for (const Role role : roles) {
-    parameterText += fmt::format("{}{}", parameterText.empty() ? "" : ", ",
-                                 names.at(static_cast<std::size_t>(role)));
-  }
-  return parameterText;
-}
-
-void add(FunctionRegistry& registry, ScalarInfo info, const std::vector<Role>& roles,
-         RowBody body) {
-  registry.add(rowByRow(
-      std::move(info), describeRoles(roles),
-      [roles](TypeList types) { return fitRoles(roles, types); }, std::move(body)));
-}
-
-ResultTypeRule always(DataType type) {
-  return [type](TypeList) { return type; };
-}
 
 DataType arrayOfFirst(TypeList types) {
   return DataType::arrayOf(types.empty() ? DataType() : types.front());
@@ -218,54 +172,59 @@ void addArrayFunctions(FunctionRegistry& registry) {
   addArrayOperators(registry);
   constexpr Volatility pure = Volatility::Immutable;
 
-  add(registry,
-      {"ARRAY_ELEM", "The element at a position from 1, or NULL past the end: `a[i]`.", pure,
-       [](TypeList types) { return types[0].elementType(); }},
-      {Role::Array, Role::Integer}, elementAt);
-  add(registry, {"ARRAY_LENGTH", "The number of elements.", pure, always(TypeId::Integer)},
-      {Role::Array}, [](Arguments arguments, TypeList types) {
-        if (arguments[0].isNull()) return Value();
-        return Value(std::ssize(arrays::split(bytesOf(arguments[0]), types[0])));
-      });
+  addArrayFunction(registry,
+                   {"ARRAY_ELEM", "The element at a position from 1, or NULL past the end: `a[i]`.",
+                    pure, [](TypeList types) { return types[0].elementType(); }},
+                   {Role::Array, Role::Integer}, elementAt);
+  addArrayFunction(registry,
+                   {"ARRAY_LENGTH", "The number of elements.", pure, always(TypeId::Integer)},
+                   {Role::Array}, [](Arguments arguments, TypeList types) {
+                     if (arguments[0].isNull()) return Value();
+                     return Value(std::ssize(arrays::split(bytesOf(arguments[0]), types[0])));
+                   });
 
-  add(registry,
+  addArrayFunction(
+      registry,
       {"ARRAY_APPEND", "The array and then the value, unless that is NULL.", pure, typeOfFirst},
       {Role::Array, Role::Element}, [](Arguments arguments, TypeList types) {
         if (arguments[1].isNull()) return arguments[0];
         return Value(std::string(bytesOf(arguments[0])) + encoded(arguments[1], types[1]));
       });
-  add(registry,
+  addArrayFunction(
+      registry,
       {"ARRAY_PREPEND", "The value, unless it is NULL, and then the array.", pure, arrayOfFirst},
       {Role::Element, Role::Array}, [](Arguments arguments, TypeList types) {
         if (arguments[0].isNull()) return arguments[1];
         return Value(encoded(arguments[0], types[0]).append(bytesOf(arguments[1])));
       });
-  add(registry,
+  addArrayFunction(
+      registry,
       {"ARRAY_CAT", "One array and then the other. NULL acts as an empty one.", pure, typeOfFirst},
       {Role::Array, Role::Array}, [](Arguments arguments, TypeList /*types*/) {
         if (arguments[1].isNull()) return arguments[0];
         limits::requireValueSize(bytesOf(arguments[0]).size() + bytesOf(arguments[1]).size());
         return Value(std::string(bytesOf(arguments[0])).append(bytesOf(arguments[1])));
       });
-  add(registry,
+  addArrayFunction(
+      registry,
       {"ARRAY_REMOVE", "The array without any element equal to the value.", pure, typeOfFirst},
       {Role::Array, Role::Element}, withoutElement);
-  add(registry, {"ARRAY_FILL", "That many copies of the value.", pure, arrayOfFirst},
-      {Role::Element, Role::Integer}, filled);
+  addArrayFunction(registry, {"ARRAY_FILL", "That many copies of the value.", pure, arrayOfFirst},
+                   {Role::Element, Role::Integer}, filled);
 
   const ScalarInfo toString{
       "ARRAY_TO_STRING",
       "The elements, between separators. NULLs are left out, or shown as the third argument.", pure,
       always(TypeId::Varchar)};
-  add(registry, toString, {Role::Array, Role::Text}, joined);
-  add(registry, toString, {Role::Array, Role::Text, Role::Text}, joined);
+  addArrayFunction(registry, toString, {Role::Array, Role::Text}, joined);
+  addArrayFunction(registry, toString, {Role::Array, Role::Text, Role::Text}, joined);
 
   const ScalarInfo toArray{"STRING_TO_ARRAY",
                            "The pieces between separators, or the characters. A piece equal to the "
                            "third argument is NULL.",
                            pure, always(DataType::arrayOf(TypeId::Varchar))};
-  add(registry, toArray, {Role::Text, Role::Text}, splitText);
-  add(registry, toArray, {Role::Text, Role::Text, Role::Text}, splitText);
+  addArrayFunction(registry, toArray, {Role::Text, Role::Text}, splitText);
+  addArrayFunction(registry, toArray, {Role::Text, Role::Text, Role::Text}, splitText);
 }
 
 }  // namespace bennu

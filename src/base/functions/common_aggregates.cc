@@ -7,6 +7,7 @@
 #include "base/functions/registry.h"
 #include "base/functions/state_accumulator.h"
 #include "base/types/decimal_math.h"
+#include "base/types/interval_value.h"
 
 namespace bennu {
 namespace {
@@ -136,9 +137,29 @@ class Summing {
   int64_t count_ = 0;
 };
 
+class IntervalSum {
+ public:
+  using Input = std::string_view;
+
+  void add(std::string_view value) {
+    sum_ = intervals::sum(sum_.value_or(Interval()), intervals::decode(value));
+  }
+  void merge(const IntervalSum& other) {
+    if (other.sum_) sum_ = intervals::sum(sum_.value_or(Interval()), *other.sum_);
+  }
+  void finish(VectorBuffer& out, std::size_t row) const {
+    out.setValue(row, sum_ ? Value(intervals::encode(*sum_)) : Value());
+  }
+
+ private:
+  std::optional<Interval> sum_;
+};
+
 template <Report report>
 Implementation implementSumming(std::span<const DataType> arguments) {
   const DataType& type = arguments[0];
+  if (type.id == TypeId::Interval && report == Report::Sum)
+    return implementWith<IntervalSum>(TypeId::Interval);
   const auto result = [](DataType sum) { return report == Report::Sum ? sum : TypeId::Decimal; };
   if (type.isIntegral() || type.isNull()) {
     return implementWith<Summing<IntegerTotal, report>>(result(TypeId::BigInt));

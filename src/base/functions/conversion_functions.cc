@@ -5,10 +5,10 @@
 #include "base/functions/date_pattern.h"
 #include "base/functions/number_pattern.h"
 #include "base/functions/registry.h"
-#include "base/functions/time_zone.h"
 #include "base/functions/typed_kernel.h"
 #include "base/types/calendar.h"
 #include "base/types/decimal_math.h"
+#include "base/types/time_zone.h"
 #include "base/types/value_text.h"
 
 namespace bennu {

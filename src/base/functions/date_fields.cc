@@ -3,7 +3,7 @@
 namespace bennu {
 namespace {
 
-constexpr std::int64_t secondsPerDay = calendar::millisPerDay / calendar::millisPerSecond;
+using calendar::secondsPerDay;
 
 std::int64_t yearOfEra(std::int64_t year) { return year > 0 ? year : 1 - year; }
 

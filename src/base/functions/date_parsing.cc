@@ -9,11 +9,11 @@
 #include "base/common/error.h"
 #include "base/common/text.h"
 #include "base/functions/date_fields.h"
-#include "base/functions/date_names.h"
 #include "base/functions/date_pattern.h"
-#include "base/functions/time_zone.h"
 #include "base/types/calendar.h"
+#include "base/types/date_names.h"
 #include "base/types/decimal_math.h"
+#include "base/types/time_zone.h"
 
 namespace bennu {
 namespace {

@@ -8,8 +8,8 @@
 #include "base/common/error.h"
 #include "base/common/text.h"
 #include "base/functions/date_fields.h"
-#include "base/functions/date_names.h"
 #include "base/types/calendar.h"
+#include "base/types/date_names.h"
 
 namespace bennu {
 namespace {

@@ -22,4 +22,8 @@ using RowBody = std::function<Value(std::span<const Value> arguments, TypeList t
 // A ResultTypeRule that returns the type of the first argument.
 [[nodiscard]] DataType typeOfFirst(TypeList types);
 
+[[nodiscard]] inline ResultTypeRule always(DataType type) {
+  return [type](TypeList) { return type; };
+}
+
 }  // namespace bennu

@@ -35,4 +35,31 @@ inline constexpr std::string_view require = "~REQUIRE";
 // function for each use, so it is not in any registry.
 inline constexpr std::string_view extra = "~EXTRA";
 
+// [text, regular expression] These are PostgreSQL's ~ and ~*.
+inline constexpr std::string_view matches = "~MATCHES";
+inline constexpr std::string_view matchesIgnoringCase = "~MATCHES IGNORING CASE";
+inline constexpr std::string_view bitwiseNot = "~BITWISE NOT";
+// [array, subscript] and [array, first subscript, last subscript]
+inline constexpr std::string_view element = "ARRAY_ELEM";
+inline constexpr std::string_view slice = "~SLICE";
+// [text, unit] The value of INTERVAL 'text' unit.
+inline constexpr std::string_view interval = "~INTERVAL";
+// [sum, count] PostgreSQL's AVG.
+inline constexpr std::string_view mean = "~MEAN";
+// [value, time zone] Converts a value of any type to JSON.
+inline constexpr std::string_view toJson = "~TO JSON";
+// [the directions, value...] Returns bytes that sort as the values do. See sortDirection(). The
+// directions may be followed by distinctMark.
+inline constexpr std::string_view sortKey = "~SORT KEY";
+
+// If the key of a collecting aggregate starts with this byte, rows that have equal keys count once.
+inline constexpr char distinctMark = '\2';
+// [value] Returns what a JSONB or an INTERVAL is compared and sorted by.
+inline constexpr std::string_view orderKey = "~ORDER";
+
+// Returns the character that stands for the direction of one value of a sort key.
+constexpr char sortDirection(bool isDescending, bool nullsLast) {
+  return static_cast<char>('0' + (isDescending ? 1 : 0) + (nullsLast ? 2 : 0));
+}
+
 }  // namespace bennu::operators

@@ -1,10 +1,10 @@
-#include <re2/re2.h>
 
 #include <memory>
 
 #include "base/common/error.h"
 #include "base/common/limits.h"
 #include "base/common/text.h"
+#include "base/functions/regex.h"
 #include "base/functions/registry.h"
 #include "base/functions/typed_kernel.h"
 #include "base/types/array_value.h"
@@ -13,59 +13,6 @@ namespace bennu {
 namespace {
 
 using Text = std::string_view;
-
-// Returns whether a pattern has RE2's \C, which matches one byte and so could split a character.
-bool matchesSingleBytes(Text pattern) {
-  static const LazyRE2 byteEscape = {R"((?s)(?:[^\\]|\\Q(?:[^\\]|\\+[^\\E])*\\+E|\\[^CQ])*\\C.*)"};
-  return RE2::FullMatch(pattern, *byteEscape);
-}
-
-class Regex : public ParsedFromText {
- public:
-  explicit Regex(Text pattern) : compiled_(std::make_shared<const RE2>(pattern, RE2::Quiet)) {
-    if (matchesSingleBytes(pattern))
-      fail(ErrorCode::IllegalData, "'{}' has \\C, which could match half a character. Use a dot.",
-           text::excerpt(pattern));
-    if (compiled_->ok()) return;
-    fail(ErrorCode::IllegalData, "'{}' is not a regular expression: {}.", text::excerpt(pattern),
-         text::excerpt(compiled_->error()));
-  }
-
-  [[nodiscard]] bool matchesAll(Text text) const { return RE2::FullMatch(text, *compiled_); }
-  [[nodiscard]] std::size_t groups() const { return compiled_->NumberOfCapturingGroups(); }
-
-  // Finds the first match at or after the byte offset `from`, and fills `parts` with the match and
-  // its groups. Returns false if there is no match.
-  [[nodiscard]] bool find(Text text, std::size_t from, std::span<Text> parts) const {
-    while (compiled_->Match(text, from, text.size(), RE2::UNANCHORED, parts.data(),
-                            static_cast<int>(parts.size()))) {
-      // RE2 also tries \B between the bytes of a character.
-      from = parts[0].data() - text.data();
-      if (from == text.size() || text::startsCharacter(text[from])) return true;
-      ++from;
-    }
-    return false;
-  }
-
-  // For each match, fills `parts` and calls `visit` with the text since the previous match. Returns
-  // the text after the last match.
-  template <typename Visit>
-  [[nodiscard]] Text forEachMatch(Text text, std::span<Text> parts, const Visit& visit) const {
-    if (!text.data()) text = "";
-    std::size_t done = 0;
-    for (std::size_t from = 0; from <= text.size() && find(text, from, parts);) {
-      const auto start = static_cast<std::size_t>(parts[0].data() - text.data());
-      visit(text.substr(done, start - done));
-      from = done = start + parts[0].size();
-      if (parts[0].empty())
-        from += std::max<std::size_t>(text::firstCharacters(text.substr(from), 1).size(), 1);
-    }
-    return text.substr(done);
-  }
-
- private:
-  std::shared_ptr<const RE2> compiled_;
-};
 
 // Appends `replacement`, in which $n expands to group n and a backslash escapes the next character.
 void appendReplacement(std::string& out, Text replacement, std::span<const Text> parts) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <map>
 #include <span>
 #include <string>
@@ -24,6 +25,10 @@ class FunctionRegistry {
   void add(ScalarFunction function);
   void add(AggregateFunction function);
 
+  // Gives PostgreSQL's dialect those of a function's signatures whose parameters all have one of
+  // `types`.
+  void share(std::string_view name, std::initializer_list<TypeId> types);
+
   [[nodiscard]] const Scalars& scalars() const { return scalars_; }
   [[nodiscard]] const Aggregates& aggregates() const { return aggregates_; }
   // Returns the names that SQL can call, which excludes operators.
@@ -35,19 +40,27 @@ class FunctionRegistry {
  private:
   Scalars scalars_;
   Aggregates aggregates_;
+  Dialect origin_ = Dialect::Phoenix;  // The origin of the signatures that are being added.
 };
 
-// Returns the parameters that an SQL call supplies, which excludes the implicit statement time.
+// Returns the parameters that an SQL call supplies, which excludes the implicit statement time or
+// time zone.
 [[nodiscard]] std::span<const DataType> sqlParameters(const ScalarFunction& function);
 
 // These functions format a list of types, such as "(VARCHAR, BIGINT)".
 [[nodiscard]] std::string describeTypes(TypeList types);
 [[nodiscard]] std::string describeParameters(const ScalarFunction& function);
 
+// Returns the types to which a signature needs the arguments widened, or nullopt if it does not
+// accept them.
+[[nodiscard]] std::optional<std::vector<DataType>> parametersFor(const ScalarFunction& signature,
+                                                                 TypeList arguments);
+
 // Returns the signature that accepts these arguments with the least widening, or null if none
-// accepts them. The first signature wins a tie.
+// accepts them. The first signature wins a tie. If both dialects have the function, PostgreSQL's
+// sees only its own signatures, and Phoenix's prefers its own for the types that Phoenix has.
 [[nodiscard]] const ScalarFunction* chooseSignature(std::span<const ScalarFunction> signatures,
-                                                    std::span<const DataType> arguments);
+                                                    TypeList arguments, Dialect dialect);
 
 void addArithmeticOperators(FunctionRegistry& registry);
 void addNumberFunctions(FunctionRegistry& registry);
@@ -61,8 +74,29 @@ void addBinaryFunctions(FunctionRegistry& registry);
 void addArrayFunctions(FunctionRegistry& registry);
 void addJsonFunctions(FunctionRegistry& registry);
 void addAnyTypeFunctions(FunctionRegistry& registry);
+// Adds GREATEST, for which `sign` is 1, or LEAST, for which it is -1.
+void addExtreme(FunctionRegistry& registry, const char* name, const char* summary, int sign,
+                bool skipsNulls);
 void addCatalogFunctions(FunctionRegistry& registry);
 void addStatisticalAggregates(FunctionRegistry& registry);
+void addRegressionAggregates(FunctionRegistry& registry);
 void addOrderedAggregates(FunctionRegistry& registry);
+
+namespace postgres {
+void addArithmetic(FunctionRegistry& registry);
+void addMathFunctions(FunctionRegistry& registry);
+void addDateArithmetic(FunctionRegistry& registry);
+void addDateParts(FunctionRegistry& registry);
+void addDateFormats(FunctionRegistry& registry);
+void addNumberFormats(FunctionRegistry& registry);
+void addTextFunctions(FunctionRegistry& registry);
+void addVariadicFunctions(FunctionRegistry& registry);
+void addRegexFunctions(FunctionRegistry& registry);
+void addBinaryFunctions(FunctionRegistry& registry);
+void addArrayFunctions(FunctionRegistry& registry);
+void addJsonOperators(FunctionRegistry& registry);
+void addJsonFunctions(FunctionRegistry& registry);
+void addCollectingAggregates(FunctionRegistry& registry);
+}  // namespace postgres
 
 }  // namespace bennu

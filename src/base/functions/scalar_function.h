@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/types/vector_buffer.h"
+#include "bennu/dialect.h"
 
 namespace bennu {
 
@@ -28,6 +29,9 @@ enum class Volatility : std::uint8_t {
   PerRow,        // The function is volatile: each call may produce a different result.
 };
 
+// Says what the binder converts each argument of a function to, whatever its type.
+enum class ArgumentForm : std::uint8_t { AsWritten, Text, Json };
+
 using ResultTypeRule = std::function<DataType(std::span<const DataType> arguments)>;
 
 // The properties of a scalar function that cannot be derived from its C++ signature.
@@ -38,6 +42,7 @@ struct ScalarInfo {
   Volatility volatility = Volatility::Immutable;
   // If this rule is empty, scalar() derives it from the C++ result type.
   ResultTypeRule resultType;
+  ArgumentForm argumentForm = ArgumentForm::AsWritten;
 };
 
 // Returns the types to which the arguments must be widened, or nullopt if the function does not
@@ -58,6 +63,8 @@ struct ScalarFunction {
   std::vector<DataType> parameters;  // The binder widens the arguments to these types.
   std::function<std::unique_ptr<ScalarKernel>()> makeKernel;
   std::optional<GenericSignature> generic;  // If set, this replaces `parameters` and `makeKernel`.
+  Dialect origin = Dialect::Phoenix;        // The dialect whose meaning the signature has.
+  bool takesZone = false;  // Whether the session's time zone is passed before the SQL arguments.
 };
 
 }  // namespace bennu

@@ -163,6 +163,8 @@ class SketchAccumulator final : public StateAccumulator<Sketch> {
 void addStatisticalAggregates(FunctionRegistry& registry) {
   addVariance(registry, "VAR_POP", "The variance, dividing by n.", false, false);
   addVariance(registry, "VAR_SAMP", "The variance, dividing by n - 1.", true, false);
+  addVariance(registry, "VARIANCE", "The same as VAR_SAMP.", true, false);
+  addVariance(registry, "STDDEV", "The same as STDDEV_SAMP.", true, true);
   addVariance(registry, "STDDEV_POP", "The root of VAR_POP.", false, true);
   addVariance(registry, "STDDEV_SAMP", "The root of VAR_SAMP.", true, true);
 

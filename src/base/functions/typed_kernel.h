@@ -17,11 +17,11 @@
 #include <utility>
 
 #include "base/functions/scalar_function.h"
+#include "base/types/interval_value.h"
+#include "base/types/parsed_from_text.h"
+#include "base/types/time_zone.h"
 
 namespace bennu {
-
-// The base class of parameter types, such as patterns, that are expensive to build from text.
-struct ParsedFromText {};
 
 // Bytes is the C++ type of a VARBINARY parameter, and JsonText is the type of a JSON parameter.
 struct Bytes {
@@ -31,7 +31,23 @@ struct JsonText {
   std::string_view bytes;
 };
 
+// As the first parameter, this receives the time zone of the session.
+struct SessionZone : TimeZone {
+  using TimeZone::TimeZone;
+};
+
+// A parameter or a result of any other SQL type, with the C++ type that holds its values.
+template <TypeId id, typename Held, bool isArray = false>
+struct Tagged {
+  static constexpr TypeId typeId = isArray ? TypeId::Array : id;
+  static constexpr TypeId elementId = isArray ? id : TypeId::Null;
+  Held value;
+};
+
 namespace kernel {
+
+template <typename T>
+concept IsTagged = requires { T::typeId; };
 
 template <typename T>
 inline constexpr bool isOptional = false;
@@ -39,8 +55,11 @@ template <typename T>
 inline constexpr bool isOptional<std::optional<T>> = true;
 
 template <typename T>
-constexpr TypeId sqlTypeOf() {
+DataType sqlTypeOf() {
   if constexpr (isOptional<T>) return sqlTypeOf<typename T::value_type>();
+  if constexpr (IsTagged<T>)
+    return T::typeId == TypeId::Array ? DataType::arrayOf(T::elementId) : T::typeId;
+  if (std::same_as<T, Interval>) return TypeId::Interval;
   if (std::same_as<T, bool>) return TypeId::Boolean;
   if (std::same_as<T, std::int32_t>) return TypeId::Integer;
   if (std::same_as<T, std::int64_t>) return TypeId::BigInt;
@@ -62,6 +81,10 @@ class Reader {
       return Date(std::chrono::milliseconds(column.data<std::int64_t>()[slot]));
     } else if constexpr (std::same_as<T, Bytes> || std::same_as<T, JsonText>) {
       return T{column.data<std::string_view>()[slot]};
+    } else if constexpr (IsTagged<T>) {
+      return T{column.data<decltype(T::value)>()[slot]};
+    } else if constexpr (std::same_as<T, Interval>) {
+      return intervals::decode(column.data<std::string_view>()[slot]);
     } else {
       return column.data<T>()[slot];
     }
@@ -117,6 +140,10 @@ template <typename T>
 void write(VectorBuffer& out, std::size_t row, const T& value) {
   if constexpr (isOptional<T>) {
     value ? write(out, row, *value) : out.setNull(row);
+  } else if constexpr (IsTagged<T>) {
+    write(out, row, value.value);
+  } else if constexpr (std::same_as<T, Interval>) {
+    write(out, row, intervals::encode(value));
   } else if constexpr (std::same_as<T, std::string>) {
     out.set(row, std::string_view(value));
   } else if constexpr (std::same_as<T, Date>) {
@@ -168,13 +195,14 @@ template <typename Body, typename Result, typename... Parameters>
 ScalarFunction describe(ScalarInfo info, const Body& body,
                         const std::function<Result(Parameters...)>* /*signature*/) {
   if (!info.resultType) {
-    info.resultType = [](std::span<const DataType>) { return DataType(sqlTypeOf<Result>()); };
+    info.resultType = [](std::span<const DataType>) { return sqlTypeOf<Result>(); };
   }
   return {.info = std::move(info),
-          .parameters = {DataType(sqlTypeOf<std::decay_t<Parameters>>())...},
+          .parameters = {sqlTypeOf<std::decay_t<Parameters>>()...},
           .makeKernel = [body]() -> std::unique_ptr<ScalarKernel> {
             return std::make_unique<Typed<Body, std::decay_t<Parameters>...>>(body);
-          }};
+          },
+          .takesZone = (... || std::same_as<std::decay_t<Parameters>, SessionZone>)};
 }
 
 }  // namespace kernel

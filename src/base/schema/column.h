@@ -33,12 +33,16 @@ struct WrittenDefault {
   Value constant;          // The default, if there is no expression.
   std::string expression;  // SQL text, which is evaluated for each new row.
   std::string schema;      // The schema of the unqualified names in the expression.
+  Dialect dialect = Dialect::Phoenix;
 };
 
 // Describes a column that is GENERATED AS IDENTITY.
 struct IdentityColumn {
   OwnedName sequence;     // The sequence is dropped with the column.
   bool isAlways = false;  // If set, a statement may not supply a value.
+  // If set, the column only owns the sequence, as a SERIAL column does, and has an ordinary
+  // default.
+  bool isSerial = false;
 };
 
 // The definition of one column of a table or view.
@@ -58,6 +62,7 @@ struct Column {
   // Set if the column is computed. Its values are then stored only in the keys of indexes.
   std::optional<StoredExpression> storedExpression;
   std::optional<DynamicColumn> dynamic;  // Set if a view or a statement declares the column.
+  std::string comment;
 
   [[nodiscard]] bool isKey() const { return family.empty(); }
   // Returns the default of a new row. Requires that the default is not an expression.

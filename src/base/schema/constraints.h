@@ -16,6 +16,7 @@ struct CheckConstraint {
   // The text is the condition as it was written. The bound expression is its negation, which is
   // TRUE for exactly the rows that the constraint rejects.
   StoredExpression violation;
+  std::string comment;
 };
 
 // What happens to the rows that refer to a row when it is deleted, or when its key changes.
@@ -51,6 +52,7 @@ struct ForeignKey {
   TableId parent = 0;
   std::vector<ColumnId> parentColumns;  // One for each of `columns`.
   ReferenceRules rules;
+  std::string comment;
 };
 
 }  // namespace bennu

@@ -8,12 +8,22 @@
 
 #include "base/schema/names.h"
 #include "base/types/key_part.h"
+#include "bennu/dialect.h"
 
 namespace bennu {
 
 class Evaluator;
 struct Expr;
 struct RunValues;
+
+// A stored text means what it meant in the dialect and the time zone of the session that defined
+// it.
+struct TextOrigin {
+  Dialect dialect = Dialect::Phoenix;
+  std::string timeZone;  // This is empty in Phoenix's dialect, which is always in UTC.
+
+  bool operator==(const TextOrigin&) const = default;
+};
 
 // An expression over a table's columns that is part of the definition of an index or a TTL.
 struct StoredExpression {
@@ -31,6 +41,8 @@ struct StoredExpression {
   // Set if the results may differ from one process to the next. Only format 1 allowed that in an
   // index.
   bool mayUseLocalZone = false;
+
+  TextOrigin origin;
 
   [[nodiscard]] bool reads(ColumnId column) const;
   // Compiles the expression for batches that have the columns `inputs`, in that order.

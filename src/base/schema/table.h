@@ -2,6 +2,7 @@
 // catalog.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -12,6 +13,8 @@
 
 #include "base/schema/constraints.h"
 #include "base/schema/names.h"
+#include "base/schema/object_details.h"
+#include "base/schema/postgres_names.h"
 #include "base/schema/ranges.h"
 #include "base/schema/table_kind.h"
 #include "base/types/key_part.h"
@@ -72,6 +75,7 @@ struct Index {
   std::string failure;  // The reason why the last build failed, or empty if it did not.
   std::int64_t lastDdlTime = 0;
   std::optional<IndexedView> view;
+  std::string comment;
 
   // Returns the name that SQL uses, without the suffix that indexNameOf() adds.
   [[nodiscard]] std::string visibleName() const { return name.substr(0, name.find(':')); }
@@ -183,6 +187,8 @@ struct Table {
   TableId streamId = 0;  // The id of the table's change stream, or zero if it has none.
 
   FileLocation folder;  // The folder for the table's Parquet files, if it can have any.
+  ObjectDetails details;
+  std::string keyComment;
 
   [[nodiscard]] OwnedName ownedName() const { return {tenant, name}; }
 
@@ -232,7 +238,8 @@ struct Table {
   [[nodiscard]] const ForeignKey* findForeignKey(std::uint32_t keyId) const;
   // Returns the name of the primary key as a constraint, even if none was declared.
   [[nodiscard]] std::string primaryKeyName() const {
-    return keyName.empty() ? name.name + "_PKEY" : keyName;
+    return keyName.empty() ? postgres::joinNames(std::array<std::string, 2>{name.name, "PKEY"})
+                           : keyName;
   }
   // Returns whether the primary key has exactly these columns, in any order.
   [[nodiscard]] bool isPrimaryKey(std::span<const ColumnId> columnIds) const;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/schema/column.h"
+#include "bennu/dialect.h"
 
 namespace bennu {
 
@@ -56,6 +57,7 @@ struct ViewDefinition {
   std::vector<Column> ownColumns;
   // The inherited columns that the view has dropped, each identified by its identityOf().
   std::vector<std::string> droppedColumns;
+  Dialect dialect = Dialect::Phoenix;  // The dialect of the text.
 };
 
 // Selects the images of a changed row that a change stream reports: the row before the change, the

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "base/common/error.h"
+#include "base/common/postgres_states.h"
 #include "base/common/text.h"
 
 namespace bennu {
@@ -16,7 +17,6 @@ namespace {
 // years to any year.
 constexpr std::int64_t yearsPerEra = 400;
 constexpr std::int64_t daysPerEra = 146'097;
-constexpr std::int64_t secondsPerDay = millisPerDay / millisPerSecond;
 
 std::chrono::year yearWithinEra(std::int64_t year) {
   return std::chrono::year(static_cast<int>(year - floorDivide(year, yearsPerEra) * yearsPerEra));
@@ -105,6 +105,18 @@ Timestamp fromNanos(Int128 nanos) {
   Timestamp instant = fromMillis(millis);
   instant.nanos += static_cast<std::int32_t>(nanos - Int128{millis} * nanosPerMilli);
   return instant;
+}
+
+Timestamp fromMicros(Int128 micros) {
+  // The range is from 24 November 4714 BC to the end of the year 294276.
+  constexpr std::int64_t firstDay = -2'440'588;
+  constexpr std::int64_t endDay = 106'762'940;
+  if (micros < Int128{firstDay} * microsPerDay || micros >= Int128{endDay} * microsPerDay)
+    failAs(states::datetimeFieldOverflow, {}, ErrorCode::Arithmetic,
+           "The timestamp is out of range.");
+  const auto seconds = floorDivide<Int128>(micros, microsPerSecond);
+  return {static_cast<std::int64_t>(seconds),
+          static_cast<std::int32_t>(micros - seconds * microsPerSecond) * nanosPerMicro};
 }
 
 CivilDate civilFromDays(std::int64_t daysSince1970) {

@@ -16,6 +16,12 @@ inline constexpr std::int64_t millisPerSecond = 1'000;
 inline constexpr std::int64_t millisPerMinute = 60 * millisPerSecond;
 inline constexpr std::int64_t millisPerHour = 60 * millisPerMinute;
 inline constexpr std::int64_t millisPerDay = 24 * millisPerHour;
+inline constexpr std::int64_t secondsPerDay = millisPerDay / millisPerSecond;
+inline constexpr std::int64_t microsPerSecond = 1'000'000;
+inline constexpr std::int64_t microsPerMinute = 60 * microsPerSecond;
+inline constexpr std::int64_t microsPerHour = 60 * microsPerMinute;
+inline constexpr std::int64_t microsPerDay = 24 * microsPerHour;
+inline constexpr std::int32_t nanosPerMicro = 1'000;
 inline constexpr std::int32_t nanosPerMilli = 1'000'000;
 inline constexpr std::int32_t nanosPerSecond = 1'000'000'000;
 
@@ -44,6 +50,33 @@ template <typename Integer>
 // Both functions throw ErrorCode::Arithmetic if the instant is out of range.
 [[nodiscard]] Timestamp fromNanos(Int128 nanos);
 [[nodiscard]] std::int64_t checkedMillis(Int128 millis);
+
+// The two ends of the range stand for PostgreSQL's infinity and -infinity.
+[[nodiscard]] inline Timestamp infinity(bool isPositive) {
+  return fromMillis(isPositive ? INT64_MAX : INT64_MIN);
+}
+[[nodiscard]] inline bool isInfinite(const Timestamp& time) {
+  return time.seconds >= INT64_MAX / millisPerSecond || time.seconds < INT64_MIN / millisPerSecond;
+}
+
+// Returns the microseconds since 1970, rounded down.
+[[nodiscard]] inline Int128 toMicros(const Timestamp& time) {
+  return Int128{time.seconds} * microsPerSecond + time.nanos / nanosPerMicro;
+}
+[[nodiscard]] inline std::int64_t daysOf(const Timestamp& time) {
+  return floorDivide(time.seconds, secondsPerDay);
+}
+[[nodiscard]] inline std::int64_t microsOfDay(const Timestamp& time) {
+  return (time.seconds - daysOf(time) * secondsPerDay) * microsPerSecond +
+         time.nanos / nanosPerMicro;
+}
+// Returns the start of the day, in milliseconds since 1970. An infinity stays as it is.
+[[nodiscard]] inline std::int64_t startOfDay(const Timestamp& time) {
+  if (isInfinite(time)) return time.seconds > 0 ? INT64_MAX : INT64_MIN;
+  return daysOf(time) * millisPerDay;
+}
+// Throws ErrorCode::Arithmetic if the result is outside the range of PostgreSQL's timestamps.
+[[nodiscard]] Timestamp fromMicros(Int128 micros);
 
 struct CivilDate {
   std::int64_t year = 1970;

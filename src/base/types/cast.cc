@@ -4,11 +4,14 @@
 #include <cmath>
 
 #include "base/common/error.h"
+#include "base/common/postgres_states.h"
 #include "base/common/text.h"
 #include "base/types/array_value.h"
 #include "base/types/calendar.h"
 #include "base/types/decimal_math.h"
 #include "base/types/json_text.h"
+#include "base/types/postgres_casts.h"
+#include "base/types/postgres_text.h"
 #include "base/types/value_text.h"
 
 namespace bennu {
@@ -29,17 +32,18 @@ class Converter {
   [[nodiscard]] VectorBuffer& out() const { return out_; }
 
   template <typename T>
-  [[noreturn]] void refuse(const T& value, ErrorCode code, std::string_view problem) const {
+  [[noreturn]] void refuse(const T& value, ErrorCode code, std::string_view problem,
+                           std::string_view state = "") const {
     const std::string target =
         cast_.column.empty() ? to().toSql()
                              : fmt::format("column {}, of type {}", cast_.column, to().toSql());
-    fail(code, "{} {} {}.", describeValue(Value(value), from()), problem, target);
+    failAs(state, {}, code, "{} {} {}.", describeValue(Value(value), from()), problem, target);
   }
 
   template <typename T>
   [[noreturn]] void refuseRange(const T& value) const {
     refuse(value, isAssignment() ? ErrorCode::TypeMismatch : ErrorCode::IllegalData,
-           "is out of range for");
+           "is out of range for", states::numericValueOutOfRange);
   }
 
   [[noreturn]] void refuseText(std::string_view value) const {
@@ -142,7 +146,8 @@ class ToDouble : public Converter {
     const double stored = to().id == TypeId::Float ? static_cast<float>(value) : value;
     const bool overflows = std::isinf(stored) && !std::isinf(value);
     if (isWidening()) return overflows ? value : stored;
-    if (overflows || (to().isUnsigned && stored < 0)) refuseRange(source);
+    const bool underflows = stored == 0 && value != 0 && cast().style;
+    if (overflows || underflows || (to().isUnsigned && stored < 0)) refuseRange(source);
     // A key cannot distinguish -0 from 0, so every column stores -0 as 0. An index then returns the
     // same value as its table.
     return isAssignment() ? stored + 0.0 : stored;
@@ -178,7 +183,9 @@ class ToDecimal : public Converter {
     // zeros too.
     if (to().length == 0) return isAssignment() ? decimal::withoutTrailingZeros(value) : value;
     const std::optional<Decimal> stored = decimal::fit(value, to().length, to().scale);
-    if (!stored) refuse(source, ErrorCode::ValueTooLarge, "has too many whole digits for");
+    if (!stored)
+      refuse(source, ErrorCode::ValueTooLarge, "has too many whole digits for",
+             states::numericValueOutOfRange);
     return *stored;
   }
 };
@@ -230,7 +237,8 @@ class ToBytes : public Converter {
 
  private:
   [[nodiscard]] std::string convertedArray(std::string_view array) const {
-    const Cast each{from().elementType(), to().elementType(), cast().mode, cast().column};
+    const Cast each{from().elementType(), to().elementType(), cast().mode, cast().column,
+                    cast().style};
     const VectorBuffer elements = arrays::decode(array, from());
     VectorBuffer converted(each.to.physical());
     std::string result;
@@ -246,7 +254,8 @@ class ToBytes : public Converter {
     const std::string_view cut =
         to().length > 0 ? text::firstCharacters(value, to().length) : value;
     const bool isChar = to().id == TypeId::Char;
-    if (isAssignment() && cut.size() < (isChar ? text::trimRight(value) : value).size()) {
+    const bool dropsSpaces = isChar || cast().style;
+    if (isAssignment() && cut.size() < (dropsSpaces ? text::trimRight(value) : value).size()) {
       refuse(value, ErrorCode::ValueTooLarge, "is too long for");
     }
     return isChar ? text::trimRight(cut) : cut;
@@ -280,6 +289,23 @@ void convertRows(const Cast& cast, const Vector& input, std::size_t count, Vecto
   });
 }
 
+// The second step of such a conversion fits its result to the length and the range of the target.
+void convertInTwoSteps(const Cast& cast, const Vector& input, std::size_t count,
+                       VectorBuffer& out) {
+  const bool needsFitting = !cast.to.isFromPostgres() && cast.to.physical() != Physical::Timestamp;
+  VectorBuffer converted(cast.to.physical());
+  VectorBuffer& first = needsFitting ? converted : out;
+  first.reset(count);
+  for (std::size_t row = 0; row < count; ++row)
+    first.setValue(row, input.isNull(row) ? Value() : postgres::convert(cast, input.valueAt(row)));
+  if (!needsFitting) return;
+  VectorBuffer fitted(cast.to.physical());
+  applyCast({cast.to.unconstrained(), cast.to, cast.mode, cast.column, cast.style},
+            converted.view(), count, fitted);
+  out.reset();
+  out.append(fitted.view(), count);
+}
+
 bool isExactNumber(const DataType& type) { return type.isIntegral() || type.id == TypeId::Decimal; }
 
 }  // namespace
@@ -287,6 +313,8 @@ bool isExactNumber(const DataType& type) { return type.isIntegral() || type.id =
 bool canCast(const DataType& from, const DataType& to, CastMode mode) {
   if (from.isNull() || widerType(from, to)) return true;
   if (to.isArray()) return from.isArray() && canCast(from.elementType(), to.elementType(), mode);
+  if (from.isFromPostgres() || to.isFromPostgres())
+    return postgres::allowsCast(from, to, mode) && (!to.isText() || mode == CastMode::Explicit);
   if (from.isText() && to.id == TypeId::Json) return true;
   if (from.isText() && (to.isTemporal() || to.isBinary())) return true;
   if (mode == CastMode::Widening) return false;
@@ -299,13 +327,30 @@ bool canCast(const DataType& from, const DataType& to, CastMode mode) {
          (isExactNumber(from) && actsAsNumber(to));
 }
 
+bool canCast(const Cast& cast) {
+  if (!cast.style) return canCast(cast.from, cast.to, cast.mode);
+  if (cast.from.isArray() && cast.to.isArray())
+    return canCast({cast.from.elementType(), cast.to.elementType(), cast.mode, {}, cast.style});
+  return widerType(cast.from, cast.to) || postgres::allowsCast(cast.from, cast.to, cast.mode);
+}
+
+bool shiftsByZone(const Cast& cast) {
+  return cast.style && !cast.style->zone.isUtc() && cast.from.isTemporal() &&
+         cast.from.isInstant() != cast.to.isInstant();
+}
+
 bool isIdentity(const Cast& cast) {
   const DataType& from = cast.from;
   const DataType& to = cast.to;
   if (from.physical() != to.physical() || (to.isUnsigned && !from.isUnsigned)) return false;
   if (from == to && cast.mode != CastMode::Assignment) return true;
   if (from.isArray() && to.isArray())
-    return isIdentity({from.elementType(), to.elementType(), cast.mode});
+    return isIdentity({from.elementType(), to.elementType(), cast.mode, {}, cast.style});
+  if (postgres::isOwnConversion(cast)) {
+    const bool keepsTime =
+        from.isTemporal() && to.isTemporal() && to.id != TypeId::LocalDate && !shiftsByZone(cast);
+    return (from.id == to.id || keepsTime) && (to.scale < 0 || to.scale == from.scale);
+  }
   if (from.isArray() || to.id == TypeId::Json) return from == to;
   switch (to.physical()) {
     case Physical::Int64:
@@ -322,6 +367,7 @@ bool isIdentity(const Cast& cast) {
 }
 
 void applyCast(const Cast& cast, const Vector& input, std::size_t count, VectorBuffer& out) {
+  if (postgres::isOwnConversion(cast)) return convertInTwoSteps(cast, input, count, out);
   out.reset(count);
   switch (cast.to.physical()) {
     case Physical::Int64: return convertRows<ToInt64>(cast, input, count, out);

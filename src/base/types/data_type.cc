@@ -37,6 +37,12 @@ constexpr auto namedTypes = std::to_array<NamedType>({
     {"VARBINARY", TypeId::Varbinary, Types::Varbinary},
     {"VARBINARY_ENCODED", TypeId::VarbinaryEncoded, Types::VarbinaryEncoded},
     {"JSON", TypeId::Json, Types::Json},
+    {"JSONB", TypeId::Jsonb, Types::Jsonb},
+    {"LOCAL_DATE", TypeId::LocalDate, Types::LocalDate},
+    {"LOCAL_TIME", TypeId::LocalTime, Types::LocalTime},
+    {"LOCAL_TIMESTAMP", TypeId::LocalTimestamp, Types::LocalTimestamp},
+    {"INTERVAL", TypeId::Interval, Types::Interval},
+    {"UUID", TypeId::Uuid, Types::Uuid},
     {"UNSIGNED_TINYINT", unsignedForm(TypeId::TinyInt), Types::UnsignedTinyInt},
     {"UNSIGNED_SMALLINT", unsignedForm(TypeId::SmallInt), Types::UnsignedSmallInt},
     {"UNSIGNED_INT", unsignedForm(TypeId::Integer), Types::UnsignedInt},
@@ -69,7 +75,7 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, TypeId>>({
     {"BPCHAR", TypeId::Varchar},
     {"BYTEA", TypeId::Varbinary},
     {"TIMESTAMPTZ", TypeId::Timestamp},
-    {"JSONB", TypeId::Json},
+
 });
 
 constexpr std::string_view arraySuffix = " ARRAY";
@@ -92,7 +98,8 @@ DataType DataType::decimal(int precision, int scale) {
 }
 
 bool DataType::isVariableWidth() const {
-  return id == TypeId::Decimal || id == TypeId::Varchar || id >= TypeId::VarbinaryEncoded;
+  return id == TypeId::Decimal || id == TypeId::Varchar ||
+         (id >= TypeId::VarbinaryEncoded && id <= TypeId::Array) || id == TypeId::Jsonb;
 }
 
 std::string_view DataType::name() const {
@@ -114,6 +121,8 @@ int DataType::jdbcNumber() const {
 
 std::string DataType::toSql() const {
   if (isArray()) return elementType().toSql().append(arraySuffix);
+  if (id != TypeId::Decimal && scale >= 0)
+    return fmt::format("{}({})", id == TypeId::Timestamp ? "TIMESTAMPTZ" : name(), scale);
   if (length == 0) return std::string(name());
   if (id == TypeId::Decimal) return fmt::format("{}({}, {})", name(), length, scale);
   return fmt::format("{}({})", name(), length);
@@ -147,6 +156,8 @@ std::span<const NamedType> allTypes() { return namedTypes; }
 std::optional<DataType> widerType(const DataType& left, const DataType& right) {
   if (left == right || right.isNull()) return left;
   if (left.isNull()) return right;
+  if (left.isUnknown()) return right.unconstrained();
+  if (right.isUnknown()) return left.unconstrained();
   if (left.isArray() && right.isArray()) {
     const std::optional<DataType> element = widerType(left.elementType(), right.elementType());
     return element ? std::optional(DataType::arrayOf(*element)) : std::nullopt;
@@ -157,7 +168,11 @@ std::optional<DataType> widerType(const DataType& left, const DataType& right) {
     const bool needsDouble = wider == TypeId::Float && left.id != right.id;
     return needsDouble ? TypeId::Double : wider;
   }
-  if (left.isTemporal() && right.isTemporal()) return wider;
+  if (left.isInstant() != right.isInstant() && left.isTemporal() && right.isTemporal())
+    return TypeId::Timestamp;
+  if ((left.isTemporal() && right.isTemporal()) ||
+      (left.id == right.id && !left.isText() && !left.isBinary()))
+    return wider;
   if (left.isText() && right.isText()) return TypeId::Varchar;
   if (left.isBinary() && right.isBinary()) return TypeId::Varbinary;
   return std::nullopt;

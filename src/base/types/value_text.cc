@@ -9,6 +9,7 @@
 #include "base/common/text.h"
 #include "base/types/array_value.h"
 #include "base/types/calendar.h"
+#include "base/types/postgres_text.h"
 
 namespace bennu {
 
@@ -21,6 +22,8 @@ std::string inQuotes(std::string_view text) {
 }  // namespace
 
 std::string toText(std::int64_t value, const DataType& type) {
+  if (type.isFromPostgres())
+    return postgres::formatText(Value(value), type, postgres::defaultStyle());
   if (type.id == TypeId::Boolean) return value != 0 ? "true" : "false";
   return type.isTemporal() ? calendar::fromMillis(value).toString() : fmt::to_string(value);
 }
@@ -36,9 +39,14 @@ std::string toText(double value, const DataType& type) {
 
 std::string toText(const Decimal& value, const DataType& /*type*/) { return value.toString(); }
 
-std::string toText(const Timestamp& value, const DataType& /*type*/) { return value.toString(); }
+std::string toText(const Timestamp& value, const DataType& type) {
+  return type.isFromPostgres() ? postgres::formatText(Value(value), type, postgres::defaultStyle())
+                               : value.toString();
+}
 
 std::string toText(std::string_view value, const DataType& type) {
+  if (type.isFromPostgres())
+    return postgres::formatText(Value(value), type, postgres::defaultStyle());
   if (!type.isArray()) return type.isBinary() ? text::toHex(value) : std::string(value);
 
   const DataType element = type.elementType();
@@ -47,7 +55,8 @@ std::string toText(std::string_view value, const DataType& type) {
   for (std::size_t i = 0; i < elements.size(); ++i) {
     if (i > 0) shown += ", ";
     const std::string text = toText(elements.view(i).valueAt(0), element);
-    const bool isQuoted = !elements.isNull(i) && (element.isText() || element.isTemporal());
+    const bool isQuoted = !elements.isNull(i) &&
+                          (element.isText() || element.isTemporal() || element.isFromPostgres());
     shown += isQuoted ? inQuotes(text) : text;
   }
   return shown + ']';
@@ -62,7 +71,7 @@ std::string describeValue(const Value& value, const DataType& type) {
   if (value.isNull()) return "NULL";
   std::string shown = text::excerpt(toText(value, type));
   if (type.isBinary()) return fmt::format("x'{}'", shown);
-  if (type.isTemporal()) return fmt::format("{} '{}'", type.name(), shown);
+  if (type.isTemporal() || type.isFromPostgres()) return fmt::format("{} '{}'", type.name(), shown);
   if (type.isText()) return inQuotes(shown);
   return shown;
 }
@@ -78,6 +87,8 @@ std::string sqlLiteral(const Value& value, const DataType& type) {
   }
   std::string shown = toText(value, type);
   if (type.isBinary()) return fmt::format("x'{}'", shown);
+  if (type.isFromPostgres())
+    return fmt::format("CAST({} AS {})", sqlLiteral(Value(shown), TypeId::Varchar), type.name());
   if (type.isTemporal()) return fmt::format("{} '{}'", type.name(), shown);
   if (type.isFloating()) return fmt::format("CAST('{}' AS {})", shown, type.name());
   return type.physical() == Physical::Bytes ? inQuotes(absl::StrReplaceAll(shown, {{"\\", "\\\\"}}))

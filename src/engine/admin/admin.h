@@ -8,4 +8,6 @@ namespace bennu {
 void execute(const CommandContext& context, const ast::UpdateStatistics& update);
 void execute(const CommandContext& context, const ast::Backup& backup);
 
+void execute(const CommandContext& context, const ast::Vacuum& vacuum);
+
 }  // namespace bennu

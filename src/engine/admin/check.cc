@@ -81,15 +81,17 @@ class Checker {
     };
     attempt({table.name.toString(), "", "Change or delete the row."},
             [&](const ReportFault& reportFault) {
-              const auto report = [&](std::string_view violation) { reportFault(violation, ""); };
+              const auto reportReason = [&](const SQLException& error) {
+                reportFault(error.getReason(), "");
+              };
               // NOT NULL has been checked with the rows, so only the conditions are left.
               Table conditionsOnly = table;
               for (Column& column : conditionsOnly.columns) column.isNullable = true;
               if (!table.checks.empty())
-                checkRowConstraints(conditionsOnly, viewOf, cancellation_, report);
+                checkRowConstraints(conditionsOnly, viewOf, cancellation_, reportReason);
               for (const ForeignKey& key : table.foreignKeys)
                 checkForeignKey(table, key, *point_.version->catalog.findTable(key.parent), viewOf,
-                                cancellation_, report);
+                                cancellation_, reportReason);
             });
   }
 

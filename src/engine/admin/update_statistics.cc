@@ -73,4 +73,20 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
   });
 }
 
+// Space is reclaimed in the background, so only ANALYZE has work to do.
+void execute(const CommandContext& context, const ast::Vacuum& vacuum) {
+  const CatalogVersionPtr version = context.transaction().catalog().latest();
+  std::vector<ast::TableName> tables = vacuum.tables;
+  for (const auto& [name, table] : version->catalog.tables()) {
+    const bool isOwn =
+        (context.session.settings().principal.privilegesOn(table->details) & ownership) != 0;
+    if (vacuum.tables.empty() && table->is<BaseTable>() && isOwn)
+      tables.push_back({name.schema, {name.name}});
+  }
+  for (const ast::TableName& name : tables) {
+    const TablePtr table = resolveTableOrView(context.bindContext(version->catalog), name);
+    if (vacuum.analyzes && table->hasStore()) execute(context, ast::UpdateStatistics{name});
+  }
+}
+
 }  // namespace bennu

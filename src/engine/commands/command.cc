@@ -8,6 +8,7 @@
 #include "engine/admin/admin.h"
 #include "engine/admin/check.h"
 #include "engine/admin/show.h"
+#include "engine/commands/session_commands.h"
 #include "engine/commands/transaction_commands.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/view_columns.h"
@@ -30,17 +31,37 @@ constexpr bool isOneOf = (std::same_as<Kind, Kinds> || ...);
 
 }  // namespace
 
-Command::Command(Session& session, Cursors& cursors, std::string_view sql)
+Command::Command(Session& session, Cursors& cursors, std::string_view sql, Syntax syntax)
     : session_(session), cursors_(cursors) {
   const auto started = StatementTrace::Clock::now();
-  statement_ = parseStatement(sql);
+  statement_ = parseStatement(sql, syntax);
+  isExecute_ = std::holds_alternative<ast::Execute>(statement_.node);
   times_.parsing = StatementTrace::Clock::now() - started;
-  sql_ = std::make_shared<const std::string>(sql);
+  sql_ = parsedSql_ = std::make_shared<const std::string>(sql);
   const ast::DataStatement* data = dataStatement();
   returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
                  std::holds_alternative<ast::Check>(statement_.node) ||
-                 std::holds_alternative<ast::Show>(statement_.node) || fetch() ||
+                 std::holds_alternative<ast::Show>(statement_.node) ||
+                 std::holds_alternative<ast::ShowSetting>(statement_.node) || fetch() ||
                  (data && bennu::returnsRows(*data));
+}
+
+void Command::standFor(std::string_view sql, std::vector<TypedValue> literals) {
+  sql_ = std::make_shared<const std::string>(sql);
+  literals_ = std::move(literals);
+}
+
+bool Command::suitsAnyLiterals() try {
+  if (!suitsAnyLiterals_) {
+    const ast::DataStatement* data = dataStatement();
+    const auto* insert = data ? std::get_if<ast::Insert>(data) : nullptr;
+    const bool isLookup =
+        data && compiledFor(*session_.transaction().version(), literals_).readsOneRow();
+    suitsAnyLiterals_ = isLookup || (insert && !insert->query);
+  }
+  return *suitsAnyLiterals_;
+} catch (const SQLException&) {
+  return false;
 }
 
 const ast::DataStatement* Command::dataStatement() const {
@@ -64,6 +85,41 @@ bool Command::isWrite() const {
   return data && !std::holds_alternative<ast::Query>(*data);
 }
 
+Command& Command::executed() const {
+  const std::string& sql =
+      findNamedStatement(session_, std::get<ast::Execute>(statement_.node).name).sql;
+  if (!executed_ || executed_->sql() != sql)
+    executed_ = std::make_unique<Command>(session_, cursors_, sql, session_.settings().dialect);
+  return *executed_;
+}
+
+bool Command::explainsAsPostgres() const {
+  const auto* explain = std::get_if<ast::Explain>(&statement_.node);
+  return explain && (explain->isJson || session_.isPostgres());
+}
+
+std::string Command::tag(std::int64_t rows) const {
+  constexpr auto counted =
+      std::to_array<std::string_view>({"SELECT", "UPDATE", "DELETE", "COPY", "FETCH", "MOVE"});
+  if (isExecute_ && executed_) return executed_->tag(rows);
+  const auto* create = std::get_if<ast::CreateTable>(&statement_.node);
+  const std::string& name = create && create->query ? "SELECT" : statement_.tag;
+  if (name == "INSERT") return fmt::format("INSERT 0 {}", rows);
+  return std::ranges::count(counted, name) > 0 ? fmt::format("{} {}", name, rows) : name;
+}
+
+void Command::discard(const CommandContext& context, const ast::Discard& discard) {
+  using enum ast::Discard::Subject;
+  if (discard.subject == Nothing) return;
+  session_.block().define(context.cancellation, /*onlyAdds=*/false,
+                          [&](bool /*isImmediate*/) { dropTemporaryTables(context); });
+  if (discard.subject != All) return;
+  cursors_.execute(context, {.action = ast::CursorStatement::Action::CloseAll}, stored_);
+  execute(context, ast::Deallocate());
+  session_.resetSettings();
+  session_.unlockAll();
+}
+
 StatementKind Command::kind() const {
   const auto* copy = std::get_if<ast::Copy>(&statement_.node);
   if (isWrite() || (copy && copy->isLoad)) return StatementKind::Write;
@@ -71,6 +127,15 @@ StatementKind Command::kind() const {
 }
 
 Command::Description Command::describe(std::span<const TypedValue> binds) const {
+  if (hasLiterals()) binds = literals_;
+  cursors_.closeEnded();
+  if (isExecute_) {
+    std::vector<TypedValue> arguments;
+    for (const DataType& type :
+         findNamedStatement(session_, std::get<ast::Execute>(statement_.node).name).parameters)
+      arguments.push_back({type});
+    return {executed().describe(arguments).columns, typesOf(binds)};
+  }
   const CatalogVersionPtr version = session_.transaction().version();
   BindContext context = session_.bindContext(
       version->catalog, binds.empty() ? std::vector<DataType>(parameterCount()) : typesOf(binds));
@@ -80,11 +145,21 @@ Command::Description Command::describe(std::span<const TypedValue> binds) const 
     description.columns = resultColumnsOf(bindStatement(context, *dataStatement()));
   if (std::holds_alternative<ast::Explain>(statement_.node))
     description.columns = explainColumns(analyzes());
+  if (explainsAsPostgres())
+    description.columns = postgresPlanColumns(std::get<ast::Explain>(statement_.node).isJson);
+  if (const auto* show = std::get_if<ast::ShowSetting>(&statement_.node))
+    description.columns = settingColumns(*show);
+  if (const auto* cursor = std::get_if<ast::CursorStatement>(&statement_.node);
+      cursor && !cursor->query.empty() && parameterCount() > 0)
+    return {{},
+            Command(session_, cursors_, cursor->query, session_.settings().dialect)
+                .describe(binds)
+                .parameters};
   if (std::holds_alternative<ast::Check>(statement_.node)) description.columns = checkColumns();
   if (const auto* show = std::get_if<ast::Show>(&statement_.node))
     description.columns = showColumns(*show);
   if (fetch()) description.columns = cursors_.columnsOf(fetch()->name);
-  description.parameters = context.expectedTypes;
+  if (!hasLiterals()) description.parameters = context.expectedTypes;
   return description;
 }
 
@@ -179,13 +254,17 @@ void Command::runRead(const Node& node, const CommandContext& context, const Cop
     CompiledStatement& compiled = prepareRun(binds, cancellation);
     outcome = node.analyzes ? compiled.analyze() : compiled.explain();
   } else if constexpr (std::same_as<Node, ast::CursorStatement>) {
-    cursors_.execute(node, binds, cancellation, stored_);
+    cursors_.execute(context, node, stored_);
     if (fetch()) outcome = {.result = &*stored_, .count = -1};
   } else if constexpr (std::same_as<Node, ast::Check>) {
+    if (!node.table) context.requireDefaultPrivileges({}, "CHECK DATABASE");
     runCheck(context, node, stored_.emplace(checkColumns()).rows());
     outcome = {.result = &*stored_, .count = -1};
   } else if constexpr (std::same_as<Node, ast::Show>) {
     outcome = {.result = &stored_.emplace(runShow(context, node)), .count = -1};
+  } else if constexpr (std::same_as<Node, ast::ShowSetting>) {
+    showSetting(session, node, stored_.emplace(settingColumns(node)).rows());
+    outcome = {.result = &*stored_, .count = -1};
   } else if constexpr (std::same_as<Node, ast::Copy>) {
     runCopy(context, node, streams);
   } else {
@@ -195,6 +274,17 @@ void Command::runRead(const Node& node, const CommandContext& context, const Cop
 
 Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation,
                      const CopyStreams& streams) {
+  cursors_.closeEnded();
+  Outcome outcome = runStatement(hasLiterals() ? literals_ : binds, cancellation, streams);
+  if (explainsAsPostgres())
+    outcome.result = &stored_.emplace(asPostgresPlan(
+        *outcome.result, analyzes(), std::get<ast::Explain>(statement_.node).isJson));
+  cursors_.closeEnded();
+  return outcome;
+}
+
+Outcome Command::runStatement(std::span<const TypedValue> binds, const Cancellation& cancellation,
+                              const CopyStreams& streams) {
   const bool isOnlyExplained = std::holds_alternative<ast::Explain>(statement_.node) && !analyzes();
   if (isWrite() || (statement_.locksRows && dataStatement() && !isOnlyExplained))
     return runWrite(binds, cancellation);
@@ -207,11 +297,17 @@ Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& canc
   }
   const auto dispatch = [&]<typename Node>(const Node& node) {
     if constexpr (isOneOf<Node, ast::TransactionControl, ast::SetConstraints, ast::Setting,
-                          ast::UseSchema>) {
+                          ast::UseSchema, ast::LockTables>) {
       execute(context, node);
+    } else if constexpr (std::same_as<Node, ast::Execute>) {
+      Command& prepared = executed();
+      outcome = prepared.run(argumentsOf(context, node, prepared.parameterCount()), cancellation);
+    } else if constexpr (std::same_as<Node, ast::Discard>) {
+      discard(context, node);
     } else if constexpr (isOneOf<Node, ast::DataStatement, ast::Explain, ast::CursorStatement,
                                  ast::Check, ast::Show, ast::Copy, ast::UpdateStatistics,
-                                 ast::Backup>) {
+                                 ast::Backup, ast::Vacuum, ast::ShowSetting, ast::Prepare,
+                                 ast::Deallocate>) {
       block.read(cancellation, [&] { this->runRead(node, context, streams); });
     } else {
       block.define(cancellation, onlyAdds(statement_.node), [&](bool isImmediate) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/types/postgres_types.h"
 #include "engine/ddl/view_columns.h"
 #include "engine/statement/compiled_statement.h"
 #include "execution/copy/export.h"
@@ -71,11 +72,15 @@ void runLoad(const CommandContext& context, const ast::Copy& copy, const std::st
       fail(ErrorCode::Conflict,
            "The load conflicted with another transaction, and a stream cannot be read twice. It is "
            "rolled back.");
+    if (paths.empty() && streams.start)
+      streams.start(/*isLoad=*/true, options.format == CopyOptions::Format::PostgresBinary,
+                    target.columns.size());
     const std::unique_ptr<Load> rows =
         options.format == CopyOptions::Format::Parquet
             ? openParquetLoad(paths, session.engine().catalogManager().files(), target,
                               context.cancellation)
-            : openCsvLoad(paths, streams, target, options, context.cancellation);
+            : (options.postgresStyle ? openPostgresLoad : openCsvLoad)(
+                  paths, streams, target, options, context.cancellation);
     context.outcome.count = writeRows(context, *copy.table, *rows);
     context.outcome.warnings = rows->warnings();
   };
@@ -108,7 +113,7 @@ void runExport(const CommandContext& context, const ast::Copy& copy, const std::
   ReadPoint point = session.transaction().readPoint(/*needsSnapshot=*/true);
   const CatalogVersionPtr version = point.version;
   BindContext binding = context.bindContext(version->catalog);
-  CompiledStatement query(session, *version, binding, bindOutermostQuery(binding, *copy.query));
+  CompiledStatement query(session, *version, binding, bindResultQuery(binding, *copy.query));
 
   ExportTarget target = path.empty() ? ExportTarget(streams) : ExportTarget(path);
   const bool isParquet = options.format == CopyOptions::Format::Parquet;
@@ -117,9 +122,17 @@ void runExport(const CommandContext& context, const ast::Copy& copy, const std::
   if (!isParquet && options.compression == "GZ") target.addFilter(files::library().gzip());
   query.prepareRun(std::move(point), context.binds, context.cancellation);
   query.runQuery();
+  if (path.empty() && streams.start)
+    streams.start(/*isLoad=*/false,
+                  isParquet || options.format == CopyOptions::Format::PostgresBinary,
+                  query.columns().size());
+  std::vector<ResultColumn> asText(query.columns().begin(), query.columns().end());
+  for (ResultColumn& column : asText)
+    column.type = postgres::sentTypeOf(column.type, session.settings().dialect);
   const std::unique_ptr<Export> rows =
-      isParquet ? openParquetExport(query.columns(), options, session.engine().memory(), target)
-                : openCsvExport(query.columns(), options, target);
+      isParquet
+          ? openParquetExport(query.columns(), options, session.engine().memory(), target)
+          : (options.postgresStyle ? openPostgresExport : openCsvExport)(asText, options, target);
   while (const Batch* batch = query.next()) {
     rows->add(*batch);
     context.outcome.count += static_cast<std::int64_t>(batch->size);

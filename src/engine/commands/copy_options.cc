@@ -26,12 +26,10 @@ char characterOf(const Property& option) {
   return text.front();
 }
 
-void setFormat(CopyOptions& options, const Property& option) {
-  const std::string name = option.is("FORMAT") ? option.word() : option.name();
-  if (name != "CSV" && name != "TSV" && name != "TEXT" && name != "PARQUET")
-    option.refuse("CSV, TSV, TEXT or PARQUET");
-  options = {.format = name == "PARQUET" ? Format::Parquet : Format::Csv,
-             .compression = options.compression};
+void setFormat(CopyOptions& options, std::string_view name) {
+  options = {.compression = options.compression};
+  if (name == "PARQUET") options.format = Format::Parquet;
+  if (name == "BINARY") options.format = Format::PostgresBinary;
   if (name == "TSV") options.delimiter = '\t';
   if (name != "TEXT") return;
   options = {.format = Format::Text,
@@ -42,8 +40,32 @@ void setFormat(CopyOptions& options, const Property& option) {
              .compression = options.compression};
 }
 
+std::string formatNamedBy(const Property& option) {
+  constexpr auto formats =
+      std::to_array<std::string_view>({"CSV", "TSV", "TEXT", "BINARY", "PARQUET"});
+  std::string name = option.is("FORMAT") ? option.word() : option.name();
+  if (std::ranges::count(formats, name) == 0) option.refuse("CSV, TSV, TEXT, BINARY or PARQUET");
+  return name;
+}
+
+// PostgreSQL spells some encodings in its own way. Returns an empty name for UTF-8.
+std::string usualEncodingName(const Property& option) {
+  std::string name = option.word();
+  if (name == "UTF8" || name == "UTF-8" || name == "UNICODE" || name == "SQL_ASCII") return "";
+  const bool isRespelled = RE2::Replace(&name, R"(^WIN(\d+)$)", R"(CP\1)") ||
+                           RE2::Replace(&name, "^(KOI8|LATIN)([RU9])$", R"(\1-\2)") ||
+                           RE2::Replace(&name, "^EUC_(..)$", R"(EUC-\1)") ||
+                           RE2::Replace(&name, "^ISO_8859_", "ISO-8859-");
+  return isRespelled ? name : option.text();
+}
+
+void setHeader(CopyOptions& options, const Property& option) {
+  options.matchesHeader = option.word() == "MATCH";
+  options.hasHeader = options.matchesHeader || option.flag();
+}
+
 void setEncoding(CopyOptions& options, const Property& option) {
-  options.encoding = option.word() == "UTF8" || option.word() == "UTF-8" ? "" : option.text();
+  options.encoding = usualEncodingName(option);
   // A suffix after a slash, as in //IGNORE, would silently drop or change characters.
   if (!options.encoding.empty() && (absl::StrContains(options.encoding, '/') ||
                                     !files::library().transcode(options.encoding, "UTF-8")))
@@ -104,8 +126,7 @@ struct KnownOption {
 };
 
 constexpr auto knownOptions = std::to_array<KnownOption>({
-    {"HEADER", Use::Text,
-     [](CopyOptions& all, const Property& one) { all.hasHeader = one.flag(); }},
+    {"HEADER", Use::Text, setHeader},
     {"DELIMITER", Use::Text,
      [](CopyOptions& all, const Property& one) { all.delimiter = characterOf(one); }},
     {"QUOTE", Use::Text,
@@ -142,7 +163,48 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
 });
 
 bool namesFormat(const Property& option) {
-  return option.is("FORMAT") || option.is("CSV") || option.is("PARQUET");
+  return option.is("FORMAT") || option.is("CSV") || option.is("PARQUET") || option.is("BINARY");
+}
+
+// Returns whether the option asks for something that PostgreSQL's COPY lacks.
+bool isBennusOwn(const Property& option) {
+  constexpr auto shared = std::to_array<std::string_view>(
+      {"HEADER", "DELIMITER", "ESCAPE", "NULL", "ENCODING", "FREEZE", "POSTGRES", "COMPRESSION"});
+  if (option.is("QUOTE")) return option.word().empty();
+  return !namesFormat(option) && std::ranges::count(shared, option.name()) == 0;
+}
+
+// Returns the member for an option that takes a list of columns, or null for any other option.
+std::set<std::string> CopyOptions::* columnListOf(const ast::Copy::Option& option) {
+  const std::string name = text::toUpperAscii(option.name.text);
+  if (name == "FORCE_QUOTE") return &CopyOptions::forceQuote;
+  if (name == "FORCE_NULL") return &CopyOptions::forceNull;
+  return name == "FORCE_NOT_NULL" ? &CopyOptions::forceNotNull : nullptr;
+}
+
+void setColumnList(CopyOptions& options, const CommandContext& context, const ast::Copy& copy,
+                   const ast::Copy::Option& option) {
+  const auto list = columnListOf(option);
+  if (!option.value || !options.postgresStyle || options.format != Format::Csv ||
+      copy.isLoad == (list == &CopyOptions::forceQuote))
+    failAt(option.name.position, ErrorCode::NotSupported,
+           "{} takes columns, and is for a COPY {} of PostgreSQL's CSV.", option.name.text,
+           list == &CopyOptions::forceQuote ? "TO" : "FROM");
+  const ast::Expression& value = *option.value;
+  for (const ast::Expression& item :
+       value.as<ast::Row>() ? std::span(value.arguments) : std::span(&value, 1)) {
+    const auto* column = item.as<ast::ColumnName>();
+    (options.*list)
+        .insert(column ? column->name.text : Property(context, option.name, &item).text());
+  }
+}
+
+// Starts from PostgreSQL's defaults, under which nothing is detected from the data.
+void setPostgresDefaults(CopyOptions& options) {
+  options.isForPostgres = true;
+  options.hasHeader = false;
+  options.delimiter = options.delimiter.value_or(',');
+  options.binary = CopyOptions::Binary::Hex;
 }
 
 void apply(CopyOptions& options, const Property& option, bool isLoad) {
@@ -155,6 +217,8 @@ void apply(CopyOptions& options, const Property& option, bool isLoad) {
   }
   if (known->use != Use::Any && options.format == Format::Parquet)
     option.refuseHere(ErrorCode::BadProperty, "has no meaning for Parquet");
+  if (known->use != Use::Any && options.format == Format::PostgresBinary)
+    option.refuseHere(ErrorCode::BadProperty, "has no meaning for the binary format");
   if (known->use == Use::TextLoad && !isLoad)
     option.refuseHere(ErrorCode::BadProperty, "is for COPY FROM");
   known->apply(options, option);
@@ -179,16 +243,33 @@ CopyOptions defaultsFor(const std::string& path, bool isLoad) {
 CopyOptions copyOptionsOf(const CommandContext& context, const ast::Copy& copy,
                           const std::string& path) {
   CopyOptions options = defaultsFor(path, copy.isLoad);
+  Session& session = context.session;
+  const bool followsPostgres =
+      session.isPostgres() || (session.syntax().isPostgresClient && path.empty());
+  if (followsPostgres && options.format != Format::Parquet) setFormat(options, "TEXT");
+
   std::vector<Property> given;
   std::set<std::string> names;
-  for (const auto& [name, value] : copy.options) {
-    const Property& option = given.emplace_back(context, name, value ? &*value : nullptr);
+  for (const ast::Copy::Option& written : copy.options) {
+    if (columnListOf(written)) continue;
+    const Property& option =
+        given.emplace_back(context, written.name, written.value ? &*written.value : nullptr);
     if (!names.insert(option.name()).second)
       option.refuseHere(ErrorCode::BadProperty, "is given twice");
-    if (namesFormat(option)) setFormat(options, option);
+    if (namesFormat(option)) setFormat(options, formatNamedBy(option));
   }
+  if (options.format == Format::PostgresBinary ||
+      (followsPostgres && options.format != Format::Parquet))
+    setPostgresDefaults(options);
   for (const Property& option : given) {
     if (!namesFormat(option)) apply(options, option, copy.isLoad);
+  }
+  // A load in Phoenix's dialect that only says POSTGRES still detects its header and its delimiter.
+  const bool isDetected = copy.isLoad && !(options.hasHeader && options.delimiter);
+  if (options.isForPostgres && !isDetected && std::ranges::none_of(given, isBennusOwn))
+    options.postgresStyle = session.variables().state()->binding->style;
+  for (const ast::Copy::Option& written : copy.options) {
+    if (columnListOf(written)) setColumnList(options, context, copy, written);
   }
 
   const auto refuseIf = [&](bool isWrong, std::string_view reason) {

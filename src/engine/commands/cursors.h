@@ -2,10 +2,12 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 
 #include "engine/database/session.h"
+#include "engine/statement/command_context.h"
 #include "engine/statement/result.h"
 #include "sql/parser/ast.h"
 
@@ -20,9 +22,14 @@ class Cursors {
   Cursors& operator=(const Cursors&) = delete;
   ~Cursors();
 
-  // Executes DECLARE, OPEN, FETCH or CLOSE. A FETCH leaves its rows in `fetched`.
-  void execute(const ast::CursorStatement& statement, std::span<const TypedValue> binds,
-               const Cancellation& cancellation, std::optional<StoredResult>& fetched);
+  // Executes DECLARE, OPEN, FETCH, MOVE or CLOSE. A FETCH leaves its rows in `fetched`.
+  void execute(const CommandContext& context, const ast::CursorStatement& statement,
+               std::optional<StoredResult>& fetched);
+
+  // In PostgreSQL's dialect, a cursor that is not held ends with its transaction. This closes such
+  // cursors.
+  void closeEnded();
+
   [[nodiscard]] std::vector<ResultColumn> columnsOf(const ast::Name& name) const;
 
  private:
@@ -31,7 +38,12 @@ class Cursors {
   // Throws BadCursor if no cursor has this name.
   [[nodiscard]] Cursor& find(const ast::Name& name) const;
 
+  void declare(const CommandContext& context, const ast::CursorStatement& statement);
+
   Session& session_;
+  std::set<std::string>
+      ofTransaction_;  // The cursors that end with the transaction `transaction_`.
+  std::uint64_t transaction_ = 0;
   std::map<std::string, std::unique_ptr<Cursor>> cursors_;
 };
 

@@ -1,11 +1,10 @@
 #include "engine/commands/transaction_commands.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
-#include <absl/time/time.h>
+#include <absl/cleanup/cleanup.h>
 
-#include "engine/statement/property.h"
-#include "sql/binder/constraint_listing.h"
+#include "engine/ddl/views.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/introspection/constraint_listing.h"
 #include "storage/dml/reference_checks.h"
 
 namespace bennu {
@@ -46,16 +45,6 @@ void chooseMode(const CommandContext& context, const ast::TableName& name, bool 
            quoteIfNeeded(name.name.text));
 }
 
-std::chrono::milliseconds durationOf(const Property& setting) {
-  const std::string text = absl::StrReplaceAll(setting.text(), {{"min", "m"}, {" ", ""}});
-  const bool hasUnit = !text.empty() && absl::ascii_isalpha(text.back());
-  absl::Duration time;
-  if (!absl::ParseDuration(hasUnit ? text : text + "ms", &time) || time < absl::ZeroDuration() ||
-      time > absl::Milliseconds(INT32_MAX))
-    setting.refuse("milliseconds, or a time such as '2s'");
-  return absl::ToChronoMilliseconds(absl::Ceil(time, absl::Milliseconds(1)));
-}
-
 }  // namespace
 
 void execute(const CommandContext& context, const ast::TransactionControl& control) {
@@ -68,7 +57,9 @@ void execute(const CommandContext& context, const ast::TransactionControl& contr
     case Rollback: return finishTransaction(context, control);
     case Savepoint: return void(block.addSavepoint(control.savepoint.text));
     case RollbackTo: return block.rollBackTo(block.savepointNamed(control.savepoint.text));
-    case Release: return block.release(block.savepointNamed(control.savepoint.text));
+    case Release:
+      block.requireNotFailed();
+      return block.release(block.savepointNamed(control.savepoint.text));
     case SetDefaultMode: return block.setDefaultMode(mode);
     case SetMode:
       if (!block.setMode(mode))
@@ -89,13 +80,30 @@ void execute(const CommandContext& context, const ast::SetConstraints& set) {
   });
 }
 
-void execute(const CommandContext& context, const ast::Setting& setting) {
-  const Property property(context, setting.name, &setting.value);
-  if (!property.is("LOCK_TIMEOUT"))
-    property.refuseHere(ErrorCode::BadProperty, "cannot be set. Only LOCK_TIMEOUT can");
-  const bool isDefault = property.word() == "DEFAULT";
-  context.session.block().setLockTimeout(
-      isDefault ? std::nullopt : std::optional(durationOf(property)), setting.isLocal);
+// A reader never waits, because it reads a snapshot. So a lock has only writers to exclude.
+void execute(const CommandContext& context, const ast::LockTables& lock) {
+  if (context.session.block().status() == TransactionStatus::Idle &&
+      context.session.settings().autoCommit)
+    fail(ErrorCode::NoTransaction, "LOCK TABLE needs a transaction. Run BEGIN first.");
+  context.session.block().read(context.cancellation, [&] {
+    const CatalogVersionPtr version = context.transaction().catalog().latest();
+    LockOwner& locks = context.transaction().locks();
+    const absl::Cleanup restore = [&] {
+      locks.setTimeout(context.session.variables().state()->lockTimeout);
+    };
+    if (!lock.waits) locks.setTimeout(std::chrono::milliseconds(1));
+    for (const ast::TableName& name : lock.tables) {
+      const TablePtr table =
+          resolveTableOrView(context.bindContext(version->catalog), name,
+                             lock.excludesWriters ? privileges::update : privileges::select);
+      if (!lock.excludesWriters) continue;
+      context.session.requireWritable();
+      context.requireNoTenant(name.name.position, "lock a table");
+      locks.acquire(
+          lock_keys::ofWriters(storedTableOf(version->catalog, table, name.name.position)->id),
+          LockMode::Exclusive, {"the table", table->name});
+    }
+  });
 }
 
 }  // namespace bennu

@@ -8,6 +8,6 @@ namespace bennu {
 
 void execute(const CommandContext& context, const ast::TransactionControl& control);
 void execute(const CommandContext& context, const ast::SetConstraints& set);
-void execute(const CommandContext& context, const ast::Setting& setting);
+void execute(const CommandContext& context, const ast::LockTables& lock);
 
 }  // namespace bennu

@@ -7,6 +7,7 @@
 #include "base/common/memory_budget.h"
 #include "base/common/worker_pool.h"
 #include "base/functions/user_functions.h"
+#include "engine/database/advisory_locks.h"
 #include "engine/database/maintenance.h"
 #include "engine/database/settings.h"
 #include "engine/monitoring/monitor.h"
@@ -35,6 +36,7 @@ class Engine {
 
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
+  [[nodiscard]] AdvisoryLocks& advisoryLocks() { return advisoryLocks_; }
   [[nodiscard]] Monitor& monitor() { return monitor_; }
   [[nodiscard]] UserFunctions& functions() { return functions_; }
   // A query holds a slot here while it produces its first batch of rows.
@@ -47,6 +49,7 @@ class Engine {
  private:
   Monitor monitor_;
   UserFunctions functions_;
+  AdvisoryLocks advisoryLocks_;
   Storage storage_;
   CatalogManager catalogManager_;
 

@@ -2,31 +2,56 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <atomic>
+#include <functional>
+#include <map>
 #include <memory>
 #include <string>
 
 #include "engine/database/engine.h"
+#include "engine/database/session_variables.h"
 #include "engine/database/transaction_block.h"
 #include "sql/binder/bind_context.h"
+#include "sql/introspection/row_addresses.h"
+#include "sql/parser/syntax.h"
 #include "storage/catalog/current_values.h"
 #include "storage/txn/transaction.h"
 
 namespace bennu {
 
 // The engine's state for one connection. Only one thread at a time may use it.
-class Session {
+class Session final : public SessionAccess {
  public:
+  // A statement that PREPARE has named.
+  struct NamedStatement {
+    std::string sql;
+    std::vector<DataType> parameters;
+  };
+
   Session(std::shared_ptr<Engine> engine, SessionSettings settings);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() override;
 
   [[nodiscard]] Engine& engine() const { return *engine_; }
   [[nodiscard]] Transaction& transaction() { return transaction_; }
   [[nodiscard]] TransactionBlock& block() { return block_; }
   [[nodiscard]] Activity& activity() { return activity_; }
+  [[nodiscard]] SessionVariables& variables() { return variables_; }
+  [[nodiscard]] std::map<std::string, NamedStatement>& namedStatements() {
+    return namedStatements_;
+  }
   [[nodiscard]] const SessionSettings& settings() const { return settings_; }
+  [[nodiscard]] bool isPostgres() const { return settings_.dialect == Dialect::Postgres; }
+  [[nodiscard]] Syntax syntax() const { return {settings_.dialect, settings_.isPostgresClient}; }
+  [[nodiscard]] TextOrigin textOrigin() const;
 
-  void useSchema(std::string schema) { settings_.schema = std::move(schema); }
+  // Returns the schema in which unqualified names are created.
+  [[nodiscard]] std::string schemaIn(const Catalog& catalog) const;
+  void useSchema(const std::string& schema);
+
   [[nodiscard]] BindContext bindContext(const Catalog& catalog,
-                                        std::vector<DataType> parameterTypes) const;
+                                        std::vector<DataType> parameterTypes);
 
   // Throws ReadOnlyConnection if the database, the connection or the transaction is read-only.
   void requireWritable() const;
@@ -34,10 +59,54 @@ class Session {
     return settings_.isReadOnly || engine_->isReadOnly() || block_.isReadOnly();
   }
 
+  // Says which cancellation ends a sleep or a wait for an advisory lock. It must be forgotten
+  // before it is destroyed.
+  void waitUnder(const Cancellation& cancellation) {
+    cancellation_.store(&cancellation, std::memory_order_release);
+  }
+  void forget(const Cancellation& cancellation) {
+    if (cancellation_ == &cancellation) cancellation_ = nullptr;
+  }
+
+  // Works like changeSetting(), and also makes the value the one that RESET returns to.
+  void setInitial(std::string_view name, const std::string& value);
+  void resetSettings();
+
+  [[nodiscard]] std::int64_t id() const override { return processId.value_or(activity_.id()); }
+  [[nodiscard]] std::string databaseName() const override { return settings_.databaseName; }
+  [[nodiscard]] std::vector<Setting> listSettings() const override;
+  [[nodiscard]] std::optional<std::string> findSetting(std::string_view name) const override;
+  void changeSetting(std::string_view name, std::optional<std::string> value,
+                     bool isLocal) override;
+  [[nodiscard]] std::vector<Prepared> listPrepared() const override;
+  [[nodiscard]] std::uint64_t estimateRows(std::uint32_t table) const override;
+  [[nodiscard]] std::uint64_t estimateBytes(std::uint32_t table,
+                                            std::string_view index) const override;
+  [[nodiscard]] RowAddresses& rowAddresses() override;
+  bool lock(const AdvisoryLock& lock, bool waits) override;
+  bool unlock(const AdvisoryLock& lock) override;
+  void unlockAll() override;
+  void sleep(std::chrono::microseconds time) override;
+
+  // A server sets these two. DEALLOCATE calls the function, with a name or with nothing for ALL. It
+  // returns whether it knew the name.
+  std::function<bool(const std::optional<std::string>& name)> deallocate;
+  std::optional<std::int64_t> processId;
+
  private:
+  // Returns false unless the variable is one that the transaction block holds.
+  bool changeMode(std::string_view name, const std::string& value);
+  void checkCancellation() const;
+  // Frees what the session holds only for a transaction.
+  void endTransaction();
+
   std::shared_ptr<Engine> engine_;
   SessionSettings settings_;
-  std::unique_ptr<CurrentValues> currentValues_ = std::make_unique<CurrentValues>();
+  SessionVariables variables_;
+  CurrentValues currentValues_;
+  RowAddresses rowAddresses_;
+  std::map<std::string, NamedStatement> namedStatements_;
+  std::atomic<const Cancellation*> cancellation_ = nullptr;
   Activity activity_;
   Transaction transaction_;
   TransactionBlock block_;

@@ -100,7 +100,18 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
     {"ReadOnly",
      [](Settings& all, const Setting& one) { all.session.isReadOnly = one.asBoolean(); }},
     {"Privileged",
-     [](Settings& all, const Setting& one) { all.session.isPrivileged = one.asBoolean(); }},
+     [](Settings& all, const Setting& one) { all.session.principal.isPrivileged = one.asBoolean(); }},
+{"DefaultPrivileges", [](Settings& all, const Setting& one) { all.session.principal.hasDefaultPrivileges = one.asBoolean(); }},
+{"User", [](Settings& all, const Setting& one) {
+   if (one.written.empty()) one.refuse("a name");
+   all.session.principal.user = one.written;
+ }},
+{"Dialect", [](Settings& all, const Setting& one) {
+   if (!one.is("phoenix") && !one.is("postgres")) one.refuse("phoenix or postgres");
+   all.session.dialect = one.is("postgres") ? Dialect::Postgres : Dialect::Phoenix;
+ }},
+{"PostgresClient", [](Settings& all, const Setting& one) { all.session.isPostgresClient = one.asBoolean(); }},
+{"DatabaseName", [](Settings& all, const Setting& one) { all.session.databaseName = one.written; }},
     {"Schema", [](Settings& all, const Setting& one) { all.session.schema = foldName(one.value); }},
     {"Durability",
      [](Settings& all, const Setting& one) {

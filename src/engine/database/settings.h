@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/schema/object_details.h"
+#include "bennu/dialect.h"
 #include "storage/kv/storage.h"
 
 namespace bennu {
@@ -34,10 +36,13 @@ struct EngineSettings {
 struct SessionSettings {
   bool autoCommit = false;
   bool isReadOnly = false;
-  bool isPrivileged = true;
+  Principal principal;
+  Dialect dialect = Dialect::Phoenix;
+  bool isPostgresClient = false;  // See Syntax.
+  std::string databaseName = "bennu";
   Durability durability = Durability::Disk;
   std::chrono::milliseconds lockTimeout{0};  // Zero means that a wait for a lock has no limit.
-  std::string schema;
+  std::string schema;                        // The schema that the connection starts in.
   std::string tenant;
   std::optional<std::int64_t> asOf;   // The CurrentSCN property, in milliseconds since 1970.
   std::vector<std::string> warnings;  // One for each property that was accepted but is ignored.

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/common/error.h"
+#include "base/types/calendar.h"
 #include "engine/database/seal_loaded.h"
 #include "storage/dml/reference_checks.h"
 
@@ -21,12 +22,13 @@ std::int64_t newSavepointId() {
 }  // namespace
 
 TransactionBlock::TransactionBlock(Engine& engine, Transaction& transaction,
-                                   SessionSettings& settings, Activity& activity)
+                                   SessionSettings& settings, SessionVariables& variables,
+                                   Activity& activity)
     : engine_(engine),
       transaction_(transaction),
       settings_(settings),
-      activity_(activity),
-      lockTimeout_(settings.lockTimeout) {
+      variables_(variables),
+      activity_(activity) {
   transaction.locks().setTimeout(settings.lockTimeout);
 }
 
@@ -88,15 +90,48 @@ void TransactionBlock::resetMode(const TransactionMode& mode) {
   isReadOnly_ = isReadOnly;
 }
 
-void TransactionBlock::setLockTimeout(std::optional<std::chrono::milliseconds> timeout,
-                                      bool isLocal) {
-  const std::chrono::milliseconds chosen = timeout.value_or(settings_.lockTimeout);
-  if (!isLocal) lockTimeout_ = chosen;
-  if (!isLocal || !commitsEachStatement()) transaction_.locks().setTimeout(chosen);
+SessionVariables::Scope TransactionBlock::lastingScope() const {
+  return settings_.dialect == Dialect::Postgres && state_ != State::Default
+             ? SessionVariables::Scope::Committed
+             : SessionVariables::Scope::Session;
+}
+
+void TransactionBlock::applyVariables() {
+  transaction_.locks().setTimeout(variables_.state()->lockTimeout);
+}
+
+void TransactionBlock::setVariable(std::string_view name, const std::optional<std::string>& value,
+                                   bool isLocal) {
+  requireNotFailed();
+  if (isLocal && commitsEachStatement()) return;
+  hasSetVariable_ = true;
+  variables_.set(name, value, isLocal ? SessionVariables::Scope::Local : lastingScope());
+  applyVariables();
+}
+
+void TransactionBlock::resetVariables() {
+  requireNotFailed();
+  hasSetVariable_ = true;
+  variables_.resetAll(lastingScope());
+  applyVariables();
+}
+
+Timestamp TransactionBlock::startTime() {
+  if (settings_.asOf) return calendar::fromMillis(*settings_.asOf);
+  if (!startTime_ || commitsEachStatement())
+    startTime_ = std::chrono::floor<std::chrono::microseconds>(std::chrono::system_clock::now());
+  return *startTime_;
+}
+
+void TransactionBlock::atEnd(std::function<void()> action) {
+  if (commitsEachStatement() && !isInWrite_) return action();
+  const std::scoped_lock lock(endMutex_);
+  atEnd_ = std::move(action);
 }
 
 void TransactionBlock::begin(const TransactionMode& mode) {
   requireNotFailed();
+  (void)startTime();
   if (commitsEachStatement()) state_ = State::Explicit;
   setMode(mode);
   if (state_ == State::Default)
@@ -107,7 +142,13 @@ void TransactionBlock::begin(const TransactionMode& mode) {
 void TransactionBlock::rollback() noexcept {
   transaction_.rollback();
   transaction_.setIsolation(defaultIsolation_);
-  transaction_.locks().setTimeout(lockTimeout_);
+  if (std::exchange(hasSetVariable_, false)) {
+    variables_.rollBack();
+    applyVariables();
+  }
+  if (atEnd_) std::exchange(atEnd_, nullptr)();
+  startTime_.reset();
+  ++number_;
   state_ = State::Default;
   isReadOnly_ = defaultsToReadOnly_;
   hasRunStatement_ = hasConflicted_ = hasGroupWritten_ = false;
@@ -121,6 +162,7 @@ void TransactionBlock::commit(const Cancellation* cancellation) {
   guarded(cancellation, [&] {
     absl::Cleanup end = [&] { rollback(); };
     const CommitOutcome outcome = commitPending();
+    if (hasSetVariable_) variables_.commit();
     std::move(end).Invoke();
     afterCommit(outcome);
   });
@@ -154,7 +196,7 @@ void TransactionBlock::requireSavepoints() const {
 std::int64_t TransactionBlock::addSavepoint(std::string name) {
   requireNotFailed();
   requireSavepoints();
-  savepoints_.push_back({newSavepointId(), std::move(name)});
+  savepoints_.push_back({newSavepointId(), std::move(name), variables_.state()});
   transaction_.addSavepoint();
   hasRunStatement_ = true;
   return savepoints_.back().id;
@@ -181,6 +223,8 @@ void TransactionBlock::rollBackTo(std::int64_t savepoint) {
   const std::size_t depth = depthOf(savepoint);
   savepoints_.resize(depth);
   transaction_.rollBackTo(depth);
+  if (settings_.dialect == Dialect::Postgres) variables_.rollBack(savepoints_.back().variables);
+  applyVariables();
   if (state_ == State::Failed) state_ = State::Explicit;
 }
 
@@ -193,7 +237,9 @@ void TransactionBlock::release(std::int64_t savepoint) {
 
 void TransactionBlock::beginGroup() {
   isInGroup_ = true;
-  if (commitsEachStatement()) state_ = State::Group;
+  if (!commitsEachStatement()) return;
+  state_ = State::Group;
+  startTime_.reset();
 }
 
 void TransactionBlock::endGroup() {
@@ -201,11 +247,20 @@ void TransactionBlock::endGroup() {
   if (state_ == State::Group) commit(nullptr);
 }
 
-void TransactionBlock::failGroup() {
-  if (state_ == State::Group) rollback();
-  if (state_ != State::Explicit || !hasGroupWritten_) return;
+void TransactionBlock::abandonWork() {
   savepoints_.empty() ? transaction_.rollback() : transaction_.rollBackTo(savepoints_.size());
   state_ = State::Failed;
+}
+
+void TransactionBlock::failGroup() {
+  if (state_ == State::Group) rollback();
+  if (state_ == State::Explicit && hasGroupWritten_) abandonWork();
+  noteError();
+}
+
+void TransactionBlock::noteError() {
+  if (settings_.dialect != Dialect::Postgres || state_ == State::Group || isInWrite_) return;
+  if (status() == TransactionStatus::Active) abandonWork();
 }
 
 void TransactionBlock::guarded(const Cancellation* cancellation, absl::FunctionRef<void()> work) {
@@ -220,7 +275,8 @@ void TransactionBlock::guarded(const Cancellation* cancellation, absl::FunctionR
     activity_.counters().conflicts.add();
     // The rest of a statement group has been sent already, and must not run outside the
     // transaction.
-    const bool staysFailed = isInGroup_ && state_ == State::Explicit;
+    const bool staysFailed =
+        (isInGroup_ || settings_.dialect == Dialect::Postgres) && state_ == State::Explicit;
     rollback();
     if (staysFailed) state_ = State::Failed;
     hasConflicted_ = staysFailed;

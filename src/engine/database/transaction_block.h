@@ -2,12 +2,15 @@
 
 #include <absl/functional/function_ref.h>
 #include <chrono>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "bennu/connection.h"
 #include "engine/database/engine.h"
+#include "engine/database/session_variables.h"
 #include "engine/monitoring/activity.h"
 #include "storage/txn/commit.h"
 
@@ -25,18 +28,23 @@ struct TransactionMode {
 // - Default follows the end of any transaction. A statement commits by itself if autocommit is on.
 // - Group is entered by beginGroup() with autocommit on, and left by endGroup(), an error or BEGIN.
 // - Explicit is entered by BEGIN, and left by COMMIT, ROLLBACK or a conflict.
-// - Failed is entered by an error in a statement group. It refuses all but COMMIT and ROLLBACK.
+// - Failed is entered by an error in a statement group or, in PostgreSQL's dialect, by any error.
+// It refuses all but COMMIT and ROLLBACK.
 //
 // A statement that fails undoes only itself, but a conflict rolls the whole transaction back.
 class TransactionBlock {
  public:
   // The references must outlive this object.
   TransactionBlock(Engine& engine, Transaction& transaction, SessionSettings& settings,
-                   Activity& activity);
+                   SessionVariables& variables, Activity& activity);
 
   [[nodiscard]] TransactionStatus status() const;
+  void requireNotFailed() const;
   [[nodiscard]] bool isReadOnly() const { return isReadOnly_; }
 
+  [[nodiscard]] bool commitsEachStatement() const {
+    return settings_.autoCommit && state_ == State::Default;
+  }
   void setAutoCommit(bool autoCommit);
   // Sets the mode of the current transaction. Returns false if there is none for it to apply to.
   bool setMode(const TransactionMode& mode);
@@ -44,9 +52,25 @@ class TransactionBlock {
   void setDefaultMode(const TransactionMode& mode);
   // Sets both modes. Throws TransactionInProgress if that is a change and anything is pending.
   void resetMode(const TransactionMode& mode);
-  // An absent timeout stands for the connection's property. With `isLocal`, the timeout lasts only
-  // until the transaction ends.
-  void setLockTimeout(std::optional<std::chrono::milliseconds> timeout, bool isLocal);
+  [[nodiscard]] TransactionMode defaultMode() const {
+    return {defaultIsolation_, defaultsToReadOnly_};
+  }
+
+  // With `isLocal`, the value lasts only until the transaction ends. In PostgreSQL's dialect, a
+  // rollback undoes any change.
+  void setVariable(std::string_view name, const std::optional<std::string>& value, bool isLocal);
+  void resetVariables();
+
+  // Returns when the transaction began. Each transaction has a number of its own.
+  [[nodiscard]] Timestamp startTime();
+  [[nodiscard]] std::uint64_t number() const { return number_; }
+
+  // Has `action`, which must not throw, called when the transaction ends. It replaces any earlier
+  // action.
+  void atEnd(std::function<void()> action);
+
+  // In PostgreSQL's dialect, this ends the work of the transaction in which an error has occurred.
+  void noteError();
 
   void begin(const TransactionMode& mode);
   // `cancellation` may be null. A failed transaction is rolled back instead.
@@ -87,12 +111,12 @@ class TransactionBlock {
   struct NamedSavepoint {
     std::int64_t id = 0;
     std::string name;
+    SessionVariables::StatePtr variables;
   };
 
-  [[nodiscard]] bool commitsEachStatement() const {
-    return settings_.autoCommit && state_ == State::Default;
-  }
-  void requireNotFailed() const;
+  [[nodiscard]] SessionVariables::Scope lastingScope() const;
+  void applyVariables();
+  void abandonWork();
   // Returns the depth of a savepoint, or throws if there is none with this id.
   [[nodiscard]] std::size_t depthOf(std::int64_t savepoint) const;
   void requireSavepoints() const;
@@ -107,9 +131,13 @@ class TransactionBlock {
   Engine& engine_;
   Transaction& transaction_;
   SessionSettings& settings_;
+  SessionVariables& variables_;
   Activity& activity_;
-
-  std::chrono::milliseconds lockTimeout_;
+  std::optional<Timestamp> startTime_;
+  std::uint64_t number_ = 0;
+  std::mutex endMutex_;  // A worker thread may call atEnd().
+  std::function<void()> atEnd_;
+  bool hasSetVariable_ = false;
   State state_ = State::Default;
   Isolation defaultIsolation_ = Isolation::ReadCommitted;
   bool defaultsToReadOnly_ = false;

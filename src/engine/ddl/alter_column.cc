@@ -61,6 +61,18 @@ void convertDefault(const CommandContext& context, const Catalog& catalog, const
   column.defaultText = sqlLiteral(column.defaultValue, column.type);
 }
 
+// A sequence that ended where the column's old type did now goes on to the end of the new one.
+void widenIdentity(const CommandContext& context, const Catalog& catalog, const DataType& from,
+                   const Column& column) {
+  if (!column.identity || column.identity->isSerial || !column.type.isIntegral()) return;
+  const SequencePtr sequence = context.transaction().catalogManager().sequences().resolve(
+      catalog, column.identity->sequence);
+  SequenceRecord record = sequence->exactRecord();
+  if (record.highest != from.highest() || column.type.highest() <= record.highest) return;
+  record.highest = column.type.highest();
+  sequence->setOptions(record);
+}
+
 void setType(const CommandContext& context, SchemaChange& change, Table table, Column& column,
              const ast::AlterColumn& alter) {
   const DataType from = std::exchange(column.type, alter.type);
@@ -71,10 +83,11 @@ void setType(const CommandContext& context, SchemaChange& change, Table table, C
                          (table.layout.ranges && table.layout.ranges->column == column.id);
     if (hasRole)
       refuseColumnChange(alter, "it holds the table's row times, tenants or range partitions");
-    if (column.identity && !alter.type.isIntegral())
+    if (column.identity && !column.identity->isSerial && !alter.type.isIntegral())
       refuseColumnChange(alter, "an identity column must be of an integer type");
     convertDefault(context, change.catalog(), from, column, alter);
   }
+  widenIdentity(context, change.catalog(), from, column);
   retypeKeys(change.catalog(), table, alter);
   if (!rewrites) return finishAltering(context, change, std::move(table), {});
   std::map<ColumnId, const ast::Expression*> conversions;
@@ -110,8 +123,10 @@ void alterColumn(const CommandContext& context, const ast::TableName& name,
       alter.action == ColumnAction::SetDefault || alter.action == ColumnAction::DropDefault;
   if (!table.is<BaseTable>() && !(changesDefault && table.is<ParquetTable>()))
     refuseColumnChange(alter, "its table is stored as Parquet");
-  if (column.identity && (changesDefault || alter.action == ColumnAction::DropNotNull ||
-                          alter.action == ColumnAction::AddIdentity))
+  const bool isIdentity = column.identity && !column.identity->isSerial;
+  if (alter.action == ColumnAction::AddIdentity
+          ? column.identity.has_value()
+          : isIdentity && (changesDefault || alter.action == ColumnAction::DropNotNull))
     refuseColumnChange(alter, "it is an identity column. DROP IDENTITY first");
 
   UntriedConstraints untried;
@@ -142,9 +157,8 @@ void alterColumn(const CommandContext& context, const ast::TableName& name,
       addIdentity(context, change, table, column, alter.identity, alter.column.name.position);
       break;
     case ColumnAction::DropIdentity:
-      if (!column.identity && !alter.ifExists)
-        refuseColumnChange(alter, "it is not an identity column");
-      dropIdentity(change, column);
+      if (!isIdentity && !alter.ifExists) refuseColumnChange(alter, "it is not an identity column");
+      if (isIdentity) dropIdentity(change, column);
   }
   finishAltering(context, change, std::move(table), {});
   tryConstraints(context, id, untried);

@@ -1,5 +1,6 @@
 // ALTER INDEX and DROP INDEX.
 #include "base/common/name_suggestions.h"
+#include "base/common/postgres_states.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/index_building.h"
 #include "engine/ddl/table_properties.h"
@@ -29,6 +30,7 @@ std::optional<Relation> findIndex(const CommandContext& context, const Catalog& 
   std::optional<Relation> found = findRelation(catalog, name);
   if (found && !found->index) found.reset();
   if (found && (!table || found->indexedName() == binding.qualify(*table))) {
+    requirePrivileges(binding, *found, ownership, index.name.position);
     if (found->name != name)
       context.requireNoTenant(index.name.position, "change an index that is shared");
     return found;
@@ -43,7 +45,8 @@ std::optional<Relation> findIndex(const CommandContext& context, const Catalog& 
 
 void requireNoConstraint(const Relation& found, const ast::IndexReference& reference) {
   if (!found.index->isConstraint) return;
-  failAt(reference.index.name.position, ErrorCode::ChangeNotAllowed,
+  failAs(states::dependentObjectsStillExist, reference.index.name.position,
+         ErrorCode::ChangeNotAllowed,
          "{} enforces a UNIQUE constraint. Remove it with ALTER TABLE {} DROP CONSTRAINT.",
          found.name.name.toSql(), found.table->name.toSql());
 }
@@ -89,13 +92,15 @@ void execute(const CommandContext& context, const ast::AlterIndex& alter) {
 
 void execute(const CommandContext& context, const ast::DropIndex& drop) {
   SchemaChange change = context.beginChange();
-  const std::optional<Relation> found = findIndex(context, change.catalog(), drop.target);
-  if (!found) return;
-  Table table = *found->table;
-  requireNoConstraint(*found, drop.target);
-  removeIndex(table, found->index->name);
-  change.put(std::move(table));
-  context.apply(change);
+  for (const ast::IndexReference& target : drop.targets) {
+    const std::optional<Relation> found = findIndex(context, change.catalog(), target);
+    if (!found) continue;
+    Table table = *found->table;
+    requireNoConstraint(*found, target);
+    removeIndex(table, found->index->name);
+    change.put(std::move(table));
+  }
+  if (!change.changedTables().empty()) context.apply(change);
 }
 
 }  // namespace bennu

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/common/overloaded.h"
+#include "base/common/postgres_states.h"
 #include "base/common/text.h"
 #include "base/expr/expr_text.h"
 #include "engine/ddl/alter_view.h"
@@ -19,6 +20,7 @@
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
+#include "sql/introspection/constraint_listing.h"
 #include "sql/parser/parser.h"
 #include "sql/parser/sql_names.h"
 #include "storage/codec/row_key.h"
@@ -80,6 +82,36 @@ void dropConstraint(const CommandContext& context, const ast::TableName& name,
            table.name.toSql(), quoteIfNeeded(drop.name.text));
 }
 
+// Every constraint was checked when it was added, so there is nothing more to validate.
+void requireConstraint(const CommandContext& context, const ast::TableName& name,
+                       const ast::Name& constraint) {
+  const CatalogVersionPtr version = context.transaction().catalog().latest();
+  const Table table = context.tableToAlter(version->catalog, name);
+  if (std::ranges::count(listConstraints(version->catalog, table, ""), constraint.text,
+                         &ListedConstraint::name) == 0)
+    failAt(constraint.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
+           table.name.toSql(), quoteIfNeeded(constraint.text));
+}
+
+// In PostgreSQL, dropping a column of the primary key drops the key. Returns whether it has done
+// so.
+bool dropKeyWithColumn(const CommandContext& context, const ast::DropColumns& drop) {
+  const Table table =
+      context.tableToAlter(context.transaction().catalog().latest()->catalog, drop.target.name);
+  const auto isInKey = [&](const ast::ColumnName& name) {
+    return findColumn(table, name) && findColumn(table, name)->isKey();
+  };
+  if (!context.session.isPostgres() || !table.is<BaseTable>() ||
+      std::ranges::none_of(drop.columns, isInKey))
+    return false;
+  CommandContext together = context;
+  together.isImmediate = false;
+  dropConstraint(together, drop.target.name,
+                 {{table.primaryKeyName(), drop.target.name.name.position}, false, drop.cascades});
+  execute(together, drop);
+  return true;
+}
+
 void addToTable(const CommandContext& context, const ast::TableName& name,
                 std::span<const ast::Constraint> constraints) {
   if (constraints.empty()) return;
@@ -135,9 +167,12 @@ void renameInStoredExpressions(const Table& before, Table& table) {
   const auto renameIn = [&](StoredExpression& storedExpression) {
     if (storedExpression.view || storedExpression.text.empty()) return;
     const TablePtr named = withOnlyColumnsOf(storedExpression, before);
-    storedExpression.text =
-        renameColumnsIn(storedExpression.text, [&](const ast::ColumnName& name) {
-          return formatColumn(table, table.column(resolveColumn(*named, name).id));
+    storedExpression.text = renameColumnsIn(
+        storedExpression.text, storedExpression.origin.dialect, [&](const ast::ColumnName& name) {
+          const Column* column = findColumn(*named, name);
+          return column ? formatColumn(table, table.column(column->id),
+                                       storedExpression.origin.dialect)
+                        : "";
         });
   };
   for (Column& column : table.columns) {
@@ -210,6 +245,9 @@ void execute(const CommandContext& context, const ast::AlterTable& alter) {
             [&](const ast::PrimaryKey& key) { addPrimaryKey(each, alter.table, key); },
             [&](const ast::DropConstraint& drop) { dropConstraint(each, alter.table, drop); },
             [&](const ast::AlterColumn& column) { alterColumn(each, alter.table, column); },
+            [&](const ast::ValidateConstraint& validate) {
+              requireConstraint(each, alter.table, validate.name);
+            },
             [&](const auto& columns) { execute(each, columns); }},
         action);
   }
@@ -245,7 +283,8 @@ void execute(const CommandContext& context, const ast::AddColumns& add) {
     if (fillExistingRows(context, column, definition)) {
       rewrites |= hasRows(context, change, table.id);
     } else if (isRequired(column) && hasRows(context, change, table.id)) {
-      failAt(definition.column.name.position, ErrorCode::ConstraintViolated,
+      failAs(states::notNullViolation, definition.column.name.position,
+             ErrorCode::ConstraintViolated,
              "{} has rows, in which the NOT NULL column {} would be NULL. Give it a DEFAULT.",
              table.name.toSql(), quoteIfNeeded(column.name));
     }
@@ -264,6 +303,7 @@ void execute(const CommandContext& context, const ast::AddColumns& add) {
 
 void execute(const CommandContext& context, const ast::DropColumns& drop) {
   if (drop.target.isView) return alterView(context, drop);
+  if (dropKeyWithColumn(context, drop)) return;
   SchemaChange change = context.beginChange();
   Table table = beginAltering(context, change, drop.target.name);
   for (const ast::ColumnName& name : drop.columns) {
@@ -302,6 +342,14 @@ void execute(const CommandContext& context, const ast::SetProperties& set) {
 
 void execute(const CommandContext& context, const ast::RenameTable& rename) {
   SchemaChange change = context.beginChange();
+  const BindContext binding = context.bindContext(change.catalog());
+  const std::optional<Relation> found =
+      findRelation(change.catalog(), {binding.tenant, binding.qualify(rename.table)});
+  // In PostgreSQL, ALTER TABLE renames an index or a sequence too.
+  if (binding.isPostgres() && (!found || found->index))
+    return execute(context, ast::RenameObject{found.has_value(), rename.table, rename.newName.name,
+                                              rename.ifExists});
+  if (!found && rename.ifExists) return;
   const Table before = beginAltering(context, change, rename.table);
   const Position at = rename.newName.name.position;
   Table table = before;
@@ -312,6 +360,9 @@ void execute(const CommandContext& context, const ast::RenameTable& rename) {
            "A table cannot move into or out of {}, the schema of temporary tables.",
            temporarySchema);
   (void)isNameFree(change.catalog(), table.ownedName(), at, /*ifNotExists=*/false);
+  (void)context.detailsOfNew(change.catalog(), table.name, at);
+  // In PostgreSQL, the primary key keeps its name.
+  if (binding.isPostgres() && !table.hasRowId()) table.keyName = before.primaryKeyName();
   // The table's indexes move to the new schema with it, so their names must be free there too.
   for (const Index* index : table.visibleIndexes()) {
     if (table.nameOf(*index) == before.nameOf(*index)) continue;

@@ -4,6 +4,7 @@
 
 #include "base/common/limits.h"
 #include "base/common/name_suggestions.h"
+#include "base/types/postgres_types.h"
 #include "base/types/value_text.h"
 #include "engine/ddl/defaults.h"
 #include "sql/binder/name_resolution.h"
@@ -36,7 +37,7 @@ void markRowTs(Table& table, const Column& column, Position at) {
 void markRowTimestamp(Table& table, const Column& column, Position at) {
   if (table.rowTimestampColumn != 0)
     failAt(at, ErrorCode::SecondRowTimestamp, "A table has only one ROW_TIMESTAMP.");
-  if (!column.type.isTemporal() && column.type.id != TypeId::BigInt)
+  if (!column.type.isInstant() && column.type.id != TypeId::BigInt)
     failAt(at, ErrorCode::RowTimestampType, "A ROW_TIMESTAMP must be a date or a BIGINT, not {}.",
            column.type.name());
   table.rowTimestampColumn = column.id;
@@ -112,7 +113,8 @@ void defineColumns(const CommandContext& context, Table& table,
       failAt(at, ErrorCode::LoneKeyNullable, "{} is the whole key, and cannot be NULL.",
              quoteIfNeeded(column.name));
     }
-    column.isNullable &= keyColumns.size() > 1 && column.type.isVariableWidth();
+    column.isNullable &=
+        !context.session.isPostgres() && keyColumns.size() > 1 && column.type.isVariableWidth();
     appendKeyColumn(table.layout, column, key.columns[i].isDescending, at);
     if (key.columns[i].isRowTimestamp || definition.isRowTimestamp)
       markRowTimestamp(table, column, at);
@@ -127,6 +129,10 @@ Column& addColumn(const CommandContext& context, Table& table,
   if (definition.isRowTimestamp && !isKey)
     failAt(name.position, ErrorCode::RowTimestampOutsideKey,
            "The ROW_TIMESTAMP {} must be in the key.", quoteIfNeeded(name.text));
+  if (const DataType scalar = definition.type.scalarType();
+      scalar.namesObject() || scalar.domain == Domain::Unknown || scalar.domain == Domain::Void)
+    failAt(name.position, ErrorCode::NotSupported, "A column cannot be of the type {}.",
+           postgres::formatType(definition.type));
   if (findNameConflict(table, definition.column)) {
     failAt(name.position, ErrorCode::DuplicateColumn, "Table {} already has a column {}.",
            table.name.toSql(), quoteIfNeeded(name.text));

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "base/schema/postgres_names.h"
 #include "engine/ddl/create_index.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/index_building.h"
-#include "sql/binder/constraint_listing.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
+#include "sql/introspection/constraint_listing.h"
 #include "storage/constraints/reference_rules.h"
 #include "storage/integrity/constraint_check.h"
 
@@ -29,14 +30,11 @@ std::string nameFor(const Catalog& catalog, const Table& table, const ast::Const
              table.name.toSql(), quoteIfNeeded(given->text));
     return given->text;
   }
-  std::string stem = table.name.name;
-  for (const ColumnId column : columns) stem += '_' + table.column(column).name;
-  std::ranges::replace(stem, ':', '_');
-  if (constraint.kind == Kind::Check) {
-    stem += "_CHECK";
-  } else {
-    stem += constraint.kind == Kind::Unique ? "_KEY" : "_FKEY";
-  }
+  std::vector<std::string> parts{table.name.name};
+  for (const ColumnId column : columns) parts.push_back(table.column(column).name);
+  const char* ofKey = constraint.kind == Kind::Unique ? "KEY" : "FKEY";
+  parts.emplace_back(constraint.kind == Kind::Check ? "CHECK" : ofKey);
+  const std::string stem = postgres::joinNames(parts);
   const auto namesRelation = [&](const std::string& name) {
     return constraint.kind == Kind::Unique &&
            findRelation(catalog, {"", {table.name.schema, name}});
@@ -61,8 +59,9 @@ std::vector<ColumnId> resolveAll(const Table& table, std::span<const ast::Column
 
 void addCheck(const CommandContext& context, const Catalog& catalog, Table& table,
               const ast::Constraint& constraint) {
-  StoredExpression violation = bindCheck(catalog, &context.session.engine().functions(), table,
-                                         *constraint.condition, constraint.conditionText);
+  StoredExpression violation =
+      bindCheck(catalog, &context.session.engine().functions(), table, *constraint.condition,
+                constraint.conditionText, context.session.textOrigin());
   const std::span<const ColumnId> named =
       violation.columns.size() == 1 ? violation.columns : std::span<const ColumnId>();
   table.checks.push_back({nameFor(catalog, table, constraint, named), std::move(violation)});
@@ -98,8 +97,8 @@ std::vector<ColumnId> referencedColumnsOf(const Table& parent, const ast::Constr
 
 std::uint32_t addForeignKey(const CommandContext& context, SchemaChange& change, Table& table,
                             const ast::Constraint& constraint) {
-  const TablePtr parent =
-      resolveUserTable(context.bindContext(change.catalog()), constraint.parent);
+  const TablePtr parent = resolveUserTable(context.bindContext(change.catalog()), constraint.parent,
+                                           privileges::references);
   change.excludeWriters(*parent);
   ForeignKey key{.id = change.newId(),
                  .columns = resolveAll(table, constraint.columns),
@@ -124,9 +123,7 @@ std::uint32_t addForeignKey(const CommandContext& context, SchemaChange& change,
   return table.foreignKeys.emplace_back(std::move(key)).id;
 }
 
-[[noreturn]] void failViolation(std::string_view message) {
-  fail(ErrorCode::ConstraintViolated, "{}", message);
-}
+[[noreturn]] void failViolation(const SQLException& violation) { throw violation; }
 
 }  // namespace
 
@@ -196,8 +193,7 @@ void tryReferencesTo(const CommandContext& context, TableId parent) {
       tryConstraints(context, child->id, {.foreignKeys = {key->id}});
     } catch (const SQLException& error) {
       if (!hasCode(error, ErrorCode::ConstraintViolated)) throw;
-      fail(ErrorCode::ConstraintViolated, "{} This statement would remove that row.",
-           error.getReason());
+      throw withReason(error, error.getReason() + " This statement would remove that row.");
     }
 }
 

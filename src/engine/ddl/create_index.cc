@@ -1,9 +1,11 @@
+#include <absl/strings/str_replace.h>
 #include <algorithm>
 #include <set>
 #include <tuple>
 
 #include "base/common/limits.h"
 #include "base/expr/expr_text.h"
+#include "base/schema/postgres_names.h"
 #include "engine/ddl/column_definition.h"
 #include "engine/ddl/create_index.h"
 #include "engine/ddl/ddl.h"
@@ -12,6 +14,7 @@
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
+#include "sql/parser/labels.h"
 
 namespace bennu {
 namespace {
@@ -109,6 +112,22 @@ void defineValues(const Table& seen, const ast::CreateIndex& create, Index& inde
   if (seen.needsWriteTimes()) index.layout.addValue(writeTimeColumn);
 }
 
+// An index without a name gets the one that PostgreSQL would give it.
+ast::CreateIndex withUsualName(const Catalog& catalog, const Table& table,
+                               ast::CreateIndex create) {
+  std::vector<std::string> parts{table.name.name};
+  for (const ast::IndexKey& key : create.keys)
+    parts.push_back(
+        absl::StrReplaceAll(parsing::postgresLabelOf(key.expression), {{"?COLUMN?", "EXPR"}}));
+  parts.emplace_back("IDX");
+  const std::string stem = postgres::joinNames(parts);
+  create.name.text = stem;
+  for (int number = 1; findRelation(catalog, {table.tenant, {table.name.schema, create.name.text}});
+       ++number)
+    create.name.text = stem + std::to_string(number);
+  return create;
+}
+
 void requireIndexable(const CommandContext& context, const Table& named, const Table& table,
                       Position at) {
   if (table.is<SystemTable>() || table.is<StreamDefinition>())
@@ -150,7 +169,8 @@ Index& defineIndex(const CommandContext& context, SchemaChange& change, const Ta
               .isUnique = create.isUnique,
               .lastDdlTime = change.now()};
   if (named->is<ViewDefinition>()) index.view = IndexedView{named->id, named->ownedName()};
-  IndexBinder binder(change.catalog(), &context.session.engine().functions(), named);
+  IndexBinder binder(change.catalog(), &context.session.engine().functions(), named,
+                     context.session.textOrigin());
   defineKey(binder, table, create, index);
   defineValues(binder.resolved().visible, create, index);
   index.condition = binder.bindCondition(create.where, create.whereText);
@@ -169,6 +189,8 @@ void execute(const CommandContext& context, const ast::CreateIndex& create) {
   SchemaChange change = context.beginChange();
   const Position at = create.name.position;
   const TablePtr named = resolveTableOrView(context.bindContext(change.catalog()), create.table);
+  if (create.name.text.empty())
+    return execute(context, withUsualName(change.catalog(), *named, create));
   Table table = *storedTableOf(change.catalog(), named, at);
   if (!isNameFree(change.catalog(),
                   {context.session.settings().tenant, {named->name.schema, create.name.text}}, at,

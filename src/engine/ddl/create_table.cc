@@ -20,7 +20,9 @@ using Definitions = std::vector<ast::ColumnDefinition>;
 
 DataType storable(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(storable(type.elementType()));
-  return type.isNull() ? TypeId::Varchar : type;
+  DataType stored = type.isNull() ? TypeId::Varchar : type;
+  if (stored.domain != Domain::Varchar) stored.domain = Domain::None;
+  return stored;
 }
 
 Definitions definitionsFor(std::span<const ResultColumn> columns, Position at) {
@@ -80,6 +82,7 @@ void execute(const CommandContext& context, const ast::CreateTable& create) {
   SchemaChange change = context.beginChange();
   Table table = namedTable(context, create);
   if (!isNameFree(change.catalog(), table.ownedName(), at, create.ifNotExists)) return;
+  table.details = context.detailsOfNew(change.catalog(), table.name, at);
   chooseTableKind(context, create, table);
   if (table.temporary && (!table.is<BaseTable>() || create.storage.rangeLevel))
     failAt(at, ErrorCode::NotSupported,
@@ -93,7 +96,10 @@ void execute(const CommandContext& context, const ast::CreateTable& create) {
   BindContext binding = context.bindContext(change.catalog());
   binding.mayLockRows = true;
   std::optional<BoundQuery> query;
-  if (create.query) query = bindOutermostQuery(binding, *create.query);
+  if (create.query)
+    query = create.columns.empty()
+                ? withResultTypes(binding, bindOutermostQuery(binding, *create.query))
+                : bindOutermostQuery(binding, *create.query);
   const Definitions definitions =
       query && create.columns.empty() ? definitionsFor(query->columns, at) : create.columns;
   table.id = change.newId();

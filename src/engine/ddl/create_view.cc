@@ -8,10 +8,13 @@
 #include "engine/ddl/table_properties.h"
 #include "engine/ddl/view_columns.h"
 #include "engine/ddl/views.h"
+#include "sql/binder/catalog_sources.h"
+#include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/query_binder.h"
 #include "sql/binder/resolved_table.h"
 #include "sql/binder/source_binder.h"
+#include "sql/parser/parser.h"
 #include "storage/codec/mapped_row.h"
 
 namespace bennu {
@@ -72,8 +75,15 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   if (!context.binds.empty()) failAt(at, ErrorCode::ValueNotConstant, "A view cannot hold a bind.");
   ignoreViewProperties(context, create.properties);
   BindContext binding = context.bindContext(change.catalog());
-  const TablePtr shared =
-      create.columnNames.empty() ? sharedSourceOf(binding, *create.query) : nullptr;
+  TablePtr shared = create.columnNames.empty() ? sharedSourceOf(binding, *create.query) : nullptr;
+  // A view that shares rows takes writes, so it must not give its creator a way round the table's
+  // privileges.
+  constexpr Privileges writes = privileges::insert | privileges::update | privileges::remove;
+  if (shared && (binding.principal.privilegesOn(shared->details) & writes) != writes)
+    shared = nullptr;
+  if (binding.isPostgres() && create.query->where &&
+      !findColumnName(*create.query->where, binding.dialect))
+    shared = nullptr;
   const auto requirePermanent = [&](const Table* source) {
     if (source && source->temporary)
       failAt(at, ErrorCode::NotSupported, "A view cannot read the temporary table {}.",
@@ -122,15 +132,33 @@ void requireReplaceable(const Catalog& catalog, const TablePtr& view, Position a
   }
 }
 
+// In PostgreSQL's dialect, each table is qualified, so that the view does not depend on a search
+// path.
+std::string textToStore(const CommandContext& context, const Catalog& catalog,
+                        const ast::CreateView& create) {
+  const BindContext binding = context.bindContext(catalog);
+  if (!binding.isPostgres() || !create.query) return create.text;
+  return qualifyTablesIn(create.text, binding.dialect, [&](const ast::TableName& name) {
+    return isCatalogSource(binding, name)
+               ? ""
+               : postgres::quoteIdentifier(postgres::shownSchema(binding.qualify(name).schema)) +
+                     '.';
+  });
+}
+
 // A view that replaces another also gets a new id, so a view that shares rows always has a higher
 // id than its source.
 Table makeView(const CommandContext& context, SchemaChange& change, const ast::CreateView& create) {
   const OwnedName name = context.ownedName(create.name);
 
-  Table view{.id = change.newId(),
-             .name = name.name,
-             .kind = ViewDefinition{create.text, context.session.settings().schema},
-             .tenant = name.tenant};
+  Table view{
+      .id = change.newId(),
+      .name = name.name,
+      .kind = ViewDefinition{.text = textToStore(context, change.catalog(), create),
+                             .schema = context.schema(),
+                             .dialect = context.session.settings().dialect},
+      .tenant = name.tenant,
+      .details = context.detailsOfNew(change.catalog(), name.name, create.name.name.position)};
   create.query ? defineQueryView(context, change, create, view)
                : defineMappedView(context, create, view);
   return view;
@@ -160,6 +188,7 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
   requireReplaceable(change.catalog(), before, at);
   const std::vector<TablePtr> readers = change.catalog().viewsOn(before->id);
   Table view = makeView(context, change, create);
+  view.details = before->details;
   if (std::ranges::count(view.as<ViewDefinition>().sources, before->id) > 0)
     failAt(at, ErrorCode::ChangeNotAllowed, "The view {} would read itself.", view.name.toSql());
   change.define(std::move(view));
@@ -170,12 +199,24 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
 
 void execute(const CommandContext& context, const ast::DropView& drop) {
   SchemaChange change = context.beginChange();
-  const TablePtr view = context.findOwnView(change.catalog(), drop.name, drop.ifExists);
-  if (!view) return;
-  dropViewsOn(change, *view, drop.cascades, drop.name.name.position);
-  dropView(change, *view);
+  std::vector<TablePtr> views;
+  for (const ast::TableName& name : drop.names) {
+    if (TablePtr view = context.findOwnView(change.catalog(), name, drop.ifExists))
+      views.push_back(std::move(view));
+  }
+  if (views.empty()) return;
+  // A view that reads another has more sources, and must go first.
+  std::ranges::sort(views, std::greater(),
+                    [](const TablePtr& view) { return view->as<ViewDefinition>().sources.size(); });
+  for (const TablePtr& view : views) {
+    if (!change.catalog().findView(view->ownedName())) continue;
+    dropViewsOn(change, *view, drop.cascades, drop.names.front().name.position);
+    dropView(change, *view);
+  }
   context.apply(change);
-  if (view->as<ViewDefinition>().mapping)
+  if (std::ranges::any_of(views, [](const TablePtr& view) {
+        return view->as<ViewDefinition>().mapping.has_value();
+      }))
     context.afterCommit(
         [](Session& session) { session.engine().catalogManager().foreignStores().closeAll(); });
 }

@@ -35,25 +35,23 @@ bool onlyAdds(const ast::Statement::Node& statement) {
            !std::holds_alternative<ast::DropConstraint>(action);
   };
   return std::visit(
-      Overloaded{[](const ast::CreateTable& create) { return create.onCommit != OnCommit::Drop; },
-                 [](const ast::AlterRange& alter) {
-                   return alter.action != ast::AlterRange::Action::Drop;
-                 },
-                 [&](const ast::AlterTable& alter) {
-                   return std::ranges::all_of(alter.actions, actionAdds);
-                 },
-                 []<typename Node>(const Node&) {
-                   return std::same_as<Node, ast::CreateView> ||
-                          std::same_as<Node, ast::RedefineView> ||
-                          std::same_as<Node, ast::CreateIndex> ||
-                          std::same_as<Node, ast::AlterIndex> ||
-                          std::same_as<Node, ast::CreateSchema> ||
-                          std::same_as<Node, ast::CreateSequence> ||
-                          std::same_as<Node, ast::CreateStream> ||
-                          std::same_as<Node, ast::CreateFunction> ||
-                          std::same_as<Node, ast::AddColumns> ||
-                          std::same_as<Node, ast::SetProperties>;
-                 }},
+      Overloaded{
+          [](const ast::CreateTable& create) { return create.onCommit != OnCommit::Drop; },
+          [](const ast::AlterRange& alter) {
+            return alter.action != ast::AlterRange::Action::Drop;
+          },
+          [&](const ast::AlterTable& alter) {
+            return std::ranges::all_of(alter.actions, actionAdds);
+          },
+          []<typename Node>(const Node&) {
+            return std::same_as<Node, ast::CreateView> || std::same_as<Node, ast::RedefineView> ||
+                   std::same_as<Node, ast::CreateIndex> || std::same_as<Node, ast::AlterIndex> ||
+                   std::same_as<Node, ast::CreateSchema> ||
+                   std::same_as<Node, ast::CreateSequence> ||
+                   std::same_as<Node, ast::CreateStream> ||
+                   std::same_as<Node, ast::CreateFunction> || std::same_as<Node, ast::AddColumns> ||
+                   std::same_as<Node, ast::SetProperties> || std::same_as<Node, ast::Comment>;
+          }},
       statement);
 }
 

@@ -15,7 +15,7 @@ namespace bennu {
 
 void execute(const CommandContext& context, const ast::CreateTable& create);
 void execute(const CommandContext& context, const ast::AlterTable& alter);
-void execute(const CommandContext& context, const ast::DiscardTemporary& discard);
+
 void execute(const CommandContext& context, const ast::DropTable& drop);
 void execute(const CommandContext& context, const ast::TruncateTable& truncate);
 void execute(const CommandContext& context, const ast::AddColumns& add);
@@ -40,5 +40,14 @@ void execute(const CommandContext& context, const ast::CreateStream& create);
 void execute(const CommandContext& context, const ast::DropStream& drop);
 void execute(const CommandContext& context, const ast::CreateFunction& create);
 void execute(const CommandContext& context, const ast::DropFunction& drop);
+
+void execute(const CommandContext& context, const ast::AlterSequence& alter);
+void execute(const CommandContext& context, const ast::RenameConstraint& rename);
+void execute(const CommandContext& context, const ast::RenameObject& rename);
+void execute(const CommandContext& context, const ast::Comment& comment);
+void execute(const CommandContext& context, const ast::ChangePrivileges& command);
+void execute(const CommandContext& context, const ast::ChangeOwner& command);
+
+void dropTemporaryTables(const CommandContext& context);
 
 }  // namespace bennu

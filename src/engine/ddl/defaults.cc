@@ -1,5 +1,6 @@
 #include "engine/ddl/defaults.h"
 
+#include "base/schema/postgres_names.h"
 #include "base/types/value_text.h"
 #include "engine/ddl/sequences.h"
 #include "sql/binder/expression_binder.h"
@@ -34,7 +35,8 @@ DefaultKind setDefault(const CommandContext& context, Column& column,
     failAt(written.position, ErrorCode::DefaultNotConstant,
            "A DEFAULT that calls a sequence cannot be defined by a statement that has parameters.");
   (void)Typing(binding, written.position).assign(bound, column);
-  column.writtenDefault = {.expression = text, .schema = context.session.settings().schema};
+  column.writtenDefault = {
+      .expression = text, .schema = context.schema(), .dialect = binding.dialect};
   return bound->isFixed() ? DefaultKind::PerStatement : DefaultKind::PerRow;
 }
 
@@ -46,22 +48,24 @@ void dropDefault(Column& column) {
 
 void addIdentity(const CommandContext& context, SchemaChange& change, const Table& table,
                  Column& column, const ast::Identity& identity, Position at) {
-  // Each reservation is a synced write, which would otherwise slow a stream of single inserts.
-  constexpr std::int64_t reservedAtOnce = 1000;
   if (!column.type.isIntegral())
     failAt(at, ErrorCode::TypeMismatch,
            "The identity column {} must be of an integer type, not {}.", quoteIfNeeded(column.name),
            column.type.name());
-  const std::string stem = fmt::format("{}_{}_SEQ", table.name.name, column.name);
-  OwnedName name{"", {table.name.schema, stem}};
+  const std::string stem =
+      postgres::joinNames(std::array<std::string, 3>{table.name.name, column.name, "SEQ"});
+  OwnedName name{
+      "", {table.name.schema, identity.options.name ? identity.options.name->name.text : stem}};
   for (int number = 1;
        context.transaction().catalogManager().sequences().find(change.catalog(), name); ++number)
     name.name.name = stem + std::to_string(number);
-  change.putSequence(
-      defineSequence(context, {.name = name, .cacheSize = reservedAtOnce}, identity.options, at),
-      table.temporary.has_value());
+  change.putSequence(defineSequence(context, {.name = name, .cacheSize = reservedAtOnce},
+                                    identity.options, at, column.type),
+                     table.temporary.has_value());
+  if (!table.details.owner.empty() && !table.temporary)
+    change.setDetailsOfSequence(name, {.owner = table.details.owner});
 
-  column.identity = {name, identity.isAlways};
+  column.identity = {name, identity.isAlways, identity.isSerial && context.session.isPostgres()};
   column.isNullable = false;
   column.defaultText = "NEXT VALUE FOR " + sqlName(name.name);
   column.writtenDefault = {.expression = column.defaultText};
@@ -83,6 +87,7 @@ void restartIdentities(const CommandContext& context, SchemaChange& change, cons
                                 .resolve(change.catalog(), column.identity->sequence)
                                 ->record();
     record.unreserved = {record.start};
+    record.isCalled = false;
     change.putSequence(std::move(record), table.temporary.has_value());
   }
 }

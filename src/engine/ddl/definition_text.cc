@@ -8,7 +8,7 @@
 
 #include "base/common/overloaded.h"
 #include "base/types/value_text.h"
-#include "sql/binder/constraint_listing.h"
+#include "sql/introspection/constraint_listing.h"
 #include "sql/parser/parser.h"
 #include "sql/parser/sql_names.h"
 

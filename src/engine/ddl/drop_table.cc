@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/common/postgres_states.h"
 #include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/defaults.h"
@@ -25,7 +26,7 @@ void dropTable(SchemaChange& change, Table table, bool cascades, Position at) {
 TablePtr tableToTruncate(const CommandContext& context, const Catalog& catalog,
                          const ast::TableName& name) {
   const Position at = name.name.position;
-  TablePtr table = resolveTableOrView(context.bindContext(catalog), name);
+  TablePtr table = resolveTableOrView(context.bindContext(catalog), name, privileges::truncate);
   if (table->is<SystemTable>())
     failAt(at, ErrorCode::TruncateSystemTable, "{} is read-only.", table->name.toSql());
   if (table->is<ViewDefinition>())
@@ -48,8 +49,11 @@ std::map<TableId, TablePtr> tablesToTruncate(const CommandContext& context, cons
     unvisited.pop_back();
     for (const auto& [child, key] : catalog.referencesTo(parent->id)) {
       if (!tables.emplace(child->id, child).second) continue;
+      requirePrivileges(context.bindContext(catalog), {child->ownedName(), child},
+                        privileges::truncate, {});
       if (!truncate.cascades) {
-        failAt(truncate.tables.front().name.position, ErrorCode::ChangeNotAllowed,
+        failAs(states::featureNotSupported, truncate.tables.front().name.position,
+               ErrorCode::ChangeNotAllowed,
                "The foreign key {} of {} refers to {}. Truncate both together, or add CASCADE.",
                quoteIfNeeded(key->name), child->name.toSql(), parent->name.toSql());
       }
@@ -79,7 +83,7 @@ void execute(const CommandContext& context, const ast::DropTable& drop) {
   if (!change.changedTables().empty()) context.apply(change);
 }
 
-void execute(const CommandContext& context, const ast::DiscardTemporary& /*discard*/) {
+void dropTemporaryTables(const CommandContext& context) {
   std::vector<TablePtr> temporary;
   for (const auto& [name, table] : context.transaction().catalog().latest()->catalog.tables()) {
     if (table->temporary) temporary.push_back(table);

@@ -132,7 +132,8 @@ void defineParquetTable(const CommandContext& context, const Catalog& catalog,
   }
   for (const ast::ColumnDefinition& definition : partitionColumns) {
     const ast::Name& name = definition.column.name;
-    if (definition.type.id > TypeId::Varchar) {
+    if (definition.type.id > TypeId::Varchar && !definition.type.isLocal() &&
+        definition.type.id != TypeId::Uuid) {
       failAt(name.position, ErrorCode::BadKeyColumn,
              "The partition column {} is {}, which cannot name a folder.", quoteIfNeeded(name.text),
              definition.type.name());

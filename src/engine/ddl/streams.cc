@@ -82,6 +82,7 @@ void execute(const CommandContext& context, const ast::CreateStream& create) {
       .options = {
           .compression = source.options.compression, .isImmutable = true, .isColumnar = false}};
   if (!isNameFree(change.catalog(), stream.ownedName(), at, create.ifNotExists)) return;
+  stream.details = context.detailsOfNew(change.catalog(), stream.name, at);
   if (source.streamId != 0) {
     failAt(at, ErrorCode::StreamExists, "{} already has the change stream {}.", source.name.toSql(),
            change.catalog().findTable(source.streamId)->name.toSql());

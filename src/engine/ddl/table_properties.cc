@@ -63,7 +63,7 @@ std::optional<TimeToLive> timeToLiveOf(const Property& property) {
   if (property.isNull() || property.word() == "NONE" || property.word() == "FOREVER")
     return std::nullopt;
   if (double number = 0; !absl::SimpleAtod(property.word(), &number))
-    return TimeToLive{.liveCondition = {.text = property.text()}};
+    return TimeToLive{.liveCondition = {.text = property.text(), .origin = property.textOrigin()}};
   // Phoenix uses 0 for NONE and INT32_MAX for FOREVER.
   const std::int64_t seconds = property.number(0, INT32_MAX);
   return seconds == 0 || seconds == INT32_MAX ? std::nullopt : std::optional(TimeToLive{seconds});
@@ -221,10 +221,11 @@ void finishProperties(const CommandContext& context, SchemaChange& change, const
   if (!table.folder.root.empty() && table.hasRowStore() && !table.layout.ranges)
     fail(ErrorCode::BadProperty, "COLD_FOLDER is for a table that has PARTITION BY RANGE.");
   if (table.ttl && !table.ttl->liveCondition.bound) {
-    table.ttl = table.ttl->seconds > 0
-                    ? bindAgeLimit(catalog, table, table.ttl->seconds)
-                    : bindExpiryCondition(catalog, &context.session.engine().functions(), table,
-                                          table.ttl->liveCondition.text);
+    table.ttl =
+        table.ttl->seconds > 0
+            ? bindAgeLimit(catalog, table, table.ttl->seconds)
+            : bindExpiryCondition(catalog, &context.session.engine().functions(), table,
+                                  table.ttl->liveCondition.text, table.ttl->liveCondition.origin);
     if (table.ttl->liveCondition.mayUseLocalZone)
       fail(ErrorCode::BadProperty,
            "The time zones in a TTL must be constants other than LOCAL, which differs from one "

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "base/common/postgres_states.h"
 #include "sql/binder/resolved_table.h"
 #include "sql/binder/source_binder.h"
 #include "sql/binder/stored_expression_binder.h"
@@ -24,7 +25,7 @@ void describeSharedRows(BindContext& binding, Table& view) {
 }
 
 void describeQuery(BindContext& binding, Table& view) {
-  view.columns.clear();
+  const std::vector<Column> earlier = std::exchange(view.columns, {});
   std::set<std::string> names;
   for (const ResultColumn& column : bindView(binding, view).columns) {
     if (!names.insert(column.label).second) {
@@ -32,7 +33,10 @@ void describeQuery(BindContext& binding, Table& view) {
            view.name.toSql(), quoteIfNeeded(column.label));
     }
     view.columns.push_back({static_cast<ColumnId>(names.size()), column.label,
-                            view.options.defaultFamily, column.type, column.isNullable});
+                            view.options.defaultFamily, column.type.settled(), column.isNullable});
+    if (const auto same = std::ranges::find(earlier, column.label, &Column::name);
+        same != earlier.end())
+      view.columns.back().comment = same->comment;
   }
 }
 
@@ -91,8 +95,9 @@ void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Posit
   change.lockTable(source);
   for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
     if (!cascades) {
-      failAt(at, ErrorCode::ChangeNotAllowed, "The view {} reads {}. Add CASCADE to drop both.",
-             view->name.toSql(), source.name.toSql());
+      failAs(states::dependentObjectsStillExist, at, ErrorCode::ChangeNotAllowed,
+             "The view {} reads {}. Add CASCADE to drop both.", view->name.toSql(),
+             source.name.toSql());
     }
     dropView(change, *view);
   }
@@ -135,8 +140,9 @@ void refreshView(const CommandContext& context, SchemaChange& change, const Tabl
     problem = error.getReason();
   }
   if (refreshed) return void(change.put(std::move(*refreshed)));
-  fail(ErrorCode::ChangeNotAllowed, "The change would break the view {}{}. {}", view->name.toSql(),
-       view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+  failAs(states::dependentObjectsStillExist, {}, ErrorCode::ChangeNotAllowed,
+         "The change would break the view {}{}. {}", view->name.toSql(),
+         view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
 }
 
 void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source) {

@@ -63,6 +63,7 @@ class Activity {
   Activity& operator=(const Activity&) = delete;
   ~Activity();
 
+  [[nodiscard]] std::int64_t id() const { return id_; }
   [[nodiscard]] Counters& counters() { return counters_; }
 
  private:

@@ -11,6 +11,18 @@
 namespace bennu {
 namespace {
 
+// Phoenix's dialect puts tables in a schema that has not been created.
+bool hasTablesIn(const Catalog& catalog, const std::string& schema) {
+  // NOLINTNEXTLINE(readability-use-anyofallof): the map is no std::ranges::range.
+  for (const auto& [name, table] : catalog.tables()) {
+    if (name.schema == schema) return true;
+  }
+  return false;
+}
+
+}  // namespace
+namespace {
+
 bool readsClock(const Expr& expression) {
   return expression.as<expr::StatementTime>() ||
          std::ranges::any_of(expression.arguments,
@@ -28,9 +40,10 @@ TypedValue evaluateFixed(const CommandContext& definition, const ast::Expression
            what);
   }
   if (column) bound = Typing(context, expression.position).assign(bound, *column);
-  RunValues run{.statementTime = definition.session.transaction().time()};
+  RunValues run{.statementTime = definition.session.transaction().time(),
+                .transactionStart = definition.session.block().startTime()};
   for (const TypedValue& bind : definition.binds) run.parameters.push_back(bind.value);
-  return {bound->type, evaluateOnce(bound, run)};
+  return {bound->type.settled(), evaluateOnce(bound, run)};
 }
 
 }  // namespace
@@ -64,8 +77,33 @@ BindContext CommandContext::bindContext(const Catalog& catalog) const {
 }
 
 OwnedName CommandContext::ownedName(const ast::TableName& name) const {
-  const SessionSettings& settings = session.settings();
-  return {settings.tenant, {name.schema.value_or(settings.schema), name.name.text}};
+  return {session.settings().tenant, {name.schema ? *name.schema : schema(), name.name.text}};
+}
+
+std::string CommandContext::schema() const {
+  return session.schemaIn(transaction().catalog().latest()->catalog);
+}
+
+ObjectDetails CommandContext::detailsOfNew(const Catalog& catalog, const QualifiedName& name,
+                                           Position at) const {
+  if (name.schema == postgres::catalogSchema)
+    failAt(at, ErrorCode::SchemaNotFound,
+           "Nothing can be created in pg_catalog. Name a schema, or set search_path.");
+  const bool exists = name.schema.empty() || name.schema == temporarySchema ||
+                      catalog.schemas().contains(name.schema);
+  if (!exists && session.isPostgres() && !hasTablesIn(catalog, name.schema))
+    failAt(at, ErrorCode::SchemaNotFound, "No schema {} has been created.",
+           quoteIfNeeded(name.schema));
+  requirePrivilegesOnSchema(bindContext(catalog), name.schema, privileges::create, at);
+  const Principal& principal = session.settings().principal;
+  return {.owner = principal.hasDefaultPrivileges ? "" : principal.user};
+}
+
+void CommandContext::requireDefaultPrivileges(Position at, std::string_view what) const {
+  const Principal& principal = session.settings().principal;
+  if (!principal.hasDefaultPrivileges)
+    failAt(at, ErrorCode::NotPrivileged, "The user {} has only what is granted, and cannot run {}.",
+           principal.user, what);
 }
 
 void CommandContext::requireNoTenant(Position at, std::string_view action, ErrorCode code) const {
@@ -74,19 +112,22 @@ void CommandContext::requireNoTenant(Position at, std::string_view action, Error
 }
 
 void CommandContext::requirePrivilege(Position at, std::string_view what) const {
-  if (!session.settings().isPrivileged)
+  if (!session.settings().principal.isPrivileged)
     failAt(at, ErrorCode::NotPrivileged, "{} needs a privileged connection.", what);
 }
 
 TablePtr CommandContext::findOwnView(const Catalog& catalog, const ast::TableName& name,
                                      bool ifExists) const {
-  const OwnedName wanted = ownedName(name);
+  const BindContext binding = bindContext(catalog);
+  const OwnedName wanted =
+      session.isPostgres() ? OwnedName{binding.tenant, binding.qualify(name)} : ownedName(name);
   const std::optional<Relation> found = findRelation(catalog, wanted);
   if (!found || !found->table->is<ViewDefinition>()) {
     if (ifExists) return nullptr;
     failAt(name.name.position, ErrorCode::TableNotFound, "There is no view {}.",
            wanted.name.toSql());
   }
+  requirePrivileges(binding, *found, ownership, name.name.position);
   if (found->name != wanted) requireNoTenant(name.name.position, "change a view that is shared");
   if (const auto asOf = session.settings().asOf; asOf && found->table->definedAt >= *asOf)
     failAt(name.name.position, ErrorCode::Conflict, "{} has been defined since CurrentSCN.",

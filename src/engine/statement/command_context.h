@@ -35,6 +35,16 @@ struct CommandContext {
   // Qualifies the name of a permanent view, index or sequence with this connection's tenant and
   // default schema.
   [[nodiscard]] OwnedName ownedName(const ast::TableName& name) const;
+  [[nodiscard]] std::string schema() const;
+
+  // Throws unless the user may create something of this name. Returns the details that it starts
+  // with.
+  [[nodiscard]] ObjectDetails detailsOfNew(const Catalog& catalog, const QualifiedName& name,
+                                           Position at) const;
+
+  // Throws NotPrivileged if the connection has DefaultPrivileges=false. The message names `what`.
+  void requireDefaultPrivileges(Position at, std::string_view what) const;
+
   // Throws `code` on a tenant's connection, with a message that a tenant cannot do `action`.
   void requireNoTenant(Position at, std::string_view action,
                        ErrorCode code = ErrorCode::ChangeNotAllowed) const;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/common/overloaded.h"
+#include "base/schema/postgres_names.h"
 #include "engine/database/metrics.h"
 #include "execution/executor/operators.h"
 #include "execution/pipeline/profiling.h"
@@ -22,10 +23,17 @@ namespace {
 // A tenant gets no metrics, because database-wide figures would reveal other tenants' activity.
 void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
   const std::string& tenant = session.settings().tenant;
-  const Monitor::Reader reader{session.activity(), session.settings().isPrivileged};
+  const Monitor::Reader reader{session.activity(), session.settings().principal.isPrivileged};
   if (table == SystemTable::Queries) session.engine().monitor().addRunningRows(rows, reader);
   if (table == SystemTable::Log) session.engine().monitor().addLogRows(rows, reader);
   if (table == SystemTable::Metrics && tenant.empty()) addMetricRows(rows, session.engine());
+}
+
+void showNames(const BindContext& context, std::vector<ResultColumn>& columns) {
+  if (!context.isPostgres()) return;
+  for (ResultColumn& column : columns)
+    std::tie(column.label, column.name) =
+        std::pair(postgres::swapCase(column.label), postgres::swapCase(column.name));
 }
 
 // Throws if the target cannot be written with CurrentSCN. The catalog of an earlier time has no
@@ -47,13 +55,23 @@ void requireBackdatable(const CatalogVersion& now, const WriteTarget& target) {
 
 }  // namespace
 
+BoundQuery bindResultQuery(BindContext& context, const ast::Query& query) {
+  BoundQuery bound = withResultTypes(context, bindOutermostQuery(context, query));
+  showNames(context, bound.columns);
+  return bound;
+}
+
 BoundStatement bindStatement(BindContext& context, const ast::DataStatement& statement) {
-  return std::visit(
-      Overloaded{[&](const ast::Query& query) -> BoundStatement {
-                   return bindOutermostQuery(context, query);
-                 },
-                 [&](const auto& write) -> BoundStatement { return bindWrite(context, write); }},
-      statement);
+  return std::visit(Overloaded{[&](const ast::Query& query) -> BoundStatement {
+                                 return bindResultQuery(context, query);
+                               },
+                               [&](const auto& write) -> BoundStatement {
+                                 BoundWrite bound = bindWrite(context, write);
+                                 if (bound.target.returning)
+                                   showNames(context, bound.target.returning->columns);
+                                 return bound;
+                               }},
+                    statement);
 }
 
 std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement) {
@@ -75,7 +93,8 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
                                      std::function<std::unique_ptr<Source>()> makeSuppliedRows)
     : session_(session),
       catalogVersion_(context.catalog.versionNumber()),
-      schema_(context.schema),
+      binding_(session.variables().state()->binding),
+      holdsRows_(context.holdsRows),
       mayUseIndexes_(session.transaction().mayUseIndexes()),
       isReadOnly_(context.isReadOnly),
       parameterTypes_(context.parameterTypes),
@@ -90,6 +109,7 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
     addActivityRows(session, table, rows);
   };
   sequenceParameters_ = context.sequenceParameters;
+  readsTransactionStart_ = context.readsTransactionStart;
   if (auto* write = std::get_if<BoundWrite>(&statement)) {
     target_ = std::move(write->target);
     if (context.asOf) requireBackdatable(*session.transaction().catalog().latest(), *target_);
@@ -117,14 +137,21 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
 
 bool CompiledStatement::isCurrent(const CatalogVersion& version) const {
   return version.catalog.versionNumber() == catalogVersion_ && !needsReplanning(plan_, version) &&
-         session_.settings().schema == schema_ && session_.isReadOnly() == isReadOnly_ &&
+         !holdsRows_ && session_.variables().hasBinding(*binding_) &&
+         session_.isReadOnly() == isReadOnly_ &&
          session_.transaction().mayUseIndexes() == mayUseIndexes_;
+}
+
+bool CompiledStatement::readsOneRow() const {
+  return plan_.initPlans.empty() && readsOneRowAtMost(*plan_.root);
 }
 
 bool CompiledStatement::suits(std::span<const TypedValue> binds) const {
   return std::ranges::equal(
       binds, parameterTypes_, [](const TypedValue& bind, const DataType& type) {
-        return (bind.type.id == type.id && bind.type.element == type.element) || bind.type.isNull();
+        return (bind.type.id == type.id && bind.type.element == type.element &&
+                bind.type.domain == type.domain) ||
+               bind.type.isNull();
       });
 }
 
@@ -132,6 +159,7 @@ void CompiledStatement::prepareRun(ReadPoint point, std::span<const TypedValue> 
                                    const Cancellation& cancellation) {
   for (std::size_t i = 0; i < binds.size(); ++i) context_.run.parameters[i] = binds[i].value;
   context_.run.statementTime = session_.transaction().time();
+  if (readsTransactionStart_) context_.run.transactionStart = session_.block().startTime();
   // A row that has been seen to expire must not return after a crash.
   constexpr std::int64_t maxClockLag = 1000;
   if (readsTtlTable_) session_.engine().catalogManager().clock().storeIfBehind(maxClockLag);

@@ -18,6 +18,8 @@ namespace bennu {
 
 using BoundStatement = std::variant<BoundQuery, BoundWrite>;
 
+// These two functions give the columns of a result the names and the types that a client sees.
+[[nodiscard]] BoundQuery bindResultQuery(BindContext& context, const ast::Query& query);
 [[nodiscard]] BoundStatement bindStatement(BindContext& context,
                                            const ast::DataStatement& statement);
 [[nodiscard]] std::vector<ResultColumn> resultColumnsOf(const BoundStatement& statement);
@@ -44,6 +46,7 @@ class CompiledStatement final : public Result {
   [[nodiscard]] bool suits(std::span<const TypedValue> binds) const;
   [[nodiscard]] std::span<const DataType> parameterTypes() const { return parameterTypes_; }
   [[nodiscard]] bool needsSnapshot() const { return needsSnapshot_; }
+  [[nodiscard]] bool readsOneRow() const;
 
   // Returns the target table if the statement writes dynamic columns and the table cannot store
   // them yet. Returns null otherwise.
@@ -77,7 +80,8 @@ class CompiledStatement final : public Result {
 
   Session& session_;
   std::uint64_t catalogVersion_;
-  std::string schema_;
+  std::shared_ptr<const SessionVariables::Binding> binding_;
+  bool holdsRows_;
   bool mayUseIndexes_;
   bool isReadOnly_;
   std::vector<DataType> parameterTypes_;
@@ -91,6 +95,7 @@ class CompiledStatement final : public Result {
   std::optional<TableWriter> writer_;
   std::optional<StoredResult> stored_;
   bool readsTtlTable_ = false;
+  bool readsTransactionStart_ = false;
   bool needsSnapshot_ = true;
   const Table* tableLackingDynamicColumns_ = nullptr;
   std::vector<SequenceParameter> sequenceParameters_;

@@ -1,6 +1,7 @@
 #include "engine/statement/plan_result.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "base/types/named_rows.h"
 
@@ -60,6 +61,46 @@ void addMeasuredPlan(RowBuffer& rows, const Explanation& explanation) {
     }
     rows.append(row);
   }
+}
+
+std::vector<ResultColumn> postgresPlanColumns(bool isJson) {
+  return {{"QUERY PLAN", "QUERY PLAN", isJson ? TypeId::Json : TypeId::Varchar}};
+}
+
+// Tools read the estimate from the first line, in the form that PostgreSQL gives it. The cost is
+// the number of kilobytes to read.
+StoredResult asPostgresPlan(Result& plan, bool analyzes, bool isJson) {
+  std::vector<std::string> lines;
+  std::int64_t bytes = 0;
+  std::int64_t rows = 0;
+  while (const Batch* batch = plan.next()) {
+    for (std::size_t row = 0; row < batch->size; ++row) {
+      const std::span<const Vector> columns = batch->columns;
+      std::string& line = lines.emplace_back(columns[0].at<std::string_view>(row));
+      if (columns[1].isNull(row)) continue;
+      if (analyzes)
+        line += fmt::format("  (actual time={} rows={})", columns[2].at<Decimal>(row).toString(),
+                            columns[1].at<std::int64_t>(row));
+      bytes = analyzes ? 0 : columns[1].at<std::int64_t>(row);
+      rows = columns[analyzes ? 1 : 2].at<std::int64_t>(row);
+    }
+  }
+  plan.close();
+  const std::int64_t width = bytes / std::max<std::int64_t>(rows, 1);
+  StoredResult result(postgresPlanColumns(isJson));
+  if (isJson) {
+    const nlohmann::ordered_json top{{"Node Type", "Bennu"},
+                                     {"Total Cost", bytes >> 10},
+                                     {analyzes ? "Actual Rows" : "Plan Rows", rows},
+                                     {"Plan Width", width},
+                                     {"Steps", lines}};
+    lines = {
+        nlohmann::ordered_json::array({nlohmann::ordered_json::object({{"Plan", top}})}).dump()};
+  } else if (!analyzes && !lines.empty()) {
+    lines.front() += fmt::format("  (cost=0.00..{}.00 rows={} width={})", bytes >> 10, rows, width);
+  }
+  for (const std::string& line : lines) result.rows().append(std::array{Value(line)});
+  return result;
 }
 
 }  // namespace bennu

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/types/row_buffer.h"
+#include "engine/statement/result.h"
 #include "sql/logical/logical.h"
 #include "sql/physical/explain.h"
 
@@ -19,5 +20,9 @@ namespace bennu {
 // those of EXPLAIN ANALYZE for the second.
 void addEstimatedPlan(RowBuffer& rows, const Explanation& explanation);
 void addMeasuredPlan(RowBuffer& rows, const Explanation& explanation);
+
+// In PostgreSQL's dialect, a plan is one column of text, or one JSON document.
+[[nodiscard]] std::vector<ResultColumn> postgresPlanColumns(bool isJson);
+[[nodiscard]] StoredResult asPostgresPlan(Result& plan, bool analyzes, bool isJson);
 
 }  // namespace bennu

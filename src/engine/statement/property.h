@@ -40,6 +40,8 @@ class Property {
   void ignore(std::string_view reason) const;
 
   [[nodiscard]] Position position() const { return at_; }
+  // Returns how to read the value, if it is SQL text.
+  [[nodiscard]] TextOrigin textOrigin() const { return context_->session.textOrigin(); }
 
  private:
   const CommandContext* context_;

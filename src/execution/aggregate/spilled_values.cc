@@ -85,7 +85,7 @@ bool SpilledValues::collect(const Subset& subset, RowSet& set) const {
       if (subset.mask != 0) hashRows(batch.columns, hashes);
       kept.clear();
       for (RowIndex row = 0; row < batch.size; ++row) {
-        if (groups[row] != noGroup && (hashes[row] >> 40 & subset.mask) == subset.bits)
+        if (groups[row] != noGroup && std::cmp_equal(hashes[row] >> 40 & subset.mask, subset.bits))
           kept.push_back(row);
       }
       if (kept.empty()) continue;

@@ -2,23 +2,28 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
+#include "base/types/postgres_text.h"
 #include "storage/parquet/file_library.h"
 
 namespace bennu {
 
-// The callbacks that STDIN and STDOUT stand for. Either may be empty.
+// The callbacks that STDIN and STDOUT stand for. Any of them may be empty.
 struct CopyStreams {
   std::function<std::size_t(std::span<char>)> read;
   std::function<void(std::string_view)> write;
+  // This is called before any data passes, once the statement has been checked.
+  std::function<void(bool isLoad, bool isBinary, std::size_t columns)> start;
 };
 
 struct CopyOptions {
   // Text is PostgreSQL's text format, which has tabs, no quotes, and backslash escapes.
-  enum class Format : std::uint8_t { Csv, Text, Parquet };
+  enum class Format : std::uint8_t { Csv, Text, Parquet, PostgresBinary };
   enum class Binary : std::uint8_t { Base64, Hex, Ascii };
 
   Format format = Format::Csv;
@@ -36,8 +41,16 @@ struct CopyOptions {
   std::string arraySeparator = ":";
   Binary binary = Binary::Base64;
 
-  // If set, a load treats every line as a row, and an export formats values as PostgreSQL does.
+  // If set, a load treats every line as a row.
   bool isForPostgres = false;
+  // If set, the data has exactly PostgreSQL's form, and its values have this style. The options
+  // below it apply only then.
+  std::shared_ptr<const postgres::Style> postgresStyle;
+  bool matchesHeader = false;
+  // The columns that FORCE_QUOTE, FORCE_NULL and FORCE_NOT_NULL name. "*" stands for all.
+  std::set<std::string> forceQuote;
+  std::set<std::string> forceNull;
+  std::set<std::string> forceNotNull;
 
   std::size_t skippedLines = 0;
   bool skipsBadRows = false;

@@ -58,11 +58,8 @@ class CsvExport final : public Export {
   void addField(const Vector& values, std::size_t row, const DataType& type) {
     if (values.isNull(row)) {
       text_ += options_.nullText;
-    } else if (type.isText() || type.id == TypeId::Json) {
+    } else if (type.isText() || type.isJson()) {
       addText(values.at<std::string_view>(row), /*mayBeFormula=*/true);
-    } else if (type.isArray() && options_.isForPostgres) {
-      addText(formatInBraces(values.at<std::string_view>(row), type),
-              /*mayBeFormula=*/false);
     } else {
       addText(type.isArray() ? formatArray(values.at<std::string_view>(row), type)
                              : formatValue(values, row, type),
@@ -73,18 +70,10 @@ class CsvExport final : public Export {
   [[nodiscard]] std::string formatValue(const Vector& values, std::size_t row,
                                         const DataType& type) const {
     if (type.isBinary()) return formatBinary(values.at<std::string_view>(row));
-    if (type.isTemporal() && (dates_ || options_.isForPostgres)) {
-      const Timestamp instant = type.id == TypeId::Timestamp
-                                    ? values.at<Timestamp>(row)
-                                    : calendar::fromMillis(values.at<std::int64_t>(row));
-      if (dates_) return dates_->format(instant);
-      return absl::FormatTime(
-          "%E4Y-%m-%d %H:%M:%E*S+00",
-          absl::FromUnixSeconds(instant.seconds) + absl::Microseconds(instant.nanos / 1000),
-          absl::UTCTimeZone());
-    }
-    if (type.id == TypeId::Boolean && options_.isForPostgres)
-      return values.at<std::int64_t>(row) != 0 ? "t" : "f";
+    if (type.isTemporal() && dates_)
+      return dates_->format(values.physical == Physical::Timestamp
+                                ? values.at<Timestamp>(row)
+                                : calendar::fromMillis(values.at<std::int64_t>(row)));
     std::string text = withPhysical(values.physical,
                                     [&]<typename T>() { return toText(values.at<T>(row), type); });
     if (type.isNumber()) std::ranges::replace(text, '.', options_.decimalSeparator);
@@ -120,23 +109,6 @@ class CsvExport final : public Export {
       list += isBare ? text : nlohmann::json(text).dump();
     }
     return list + ']';
-  }
-
-  // Formats an array in PostgreSQL's syntax.
-  [[nodiscard]] std::string formatInBraces(std::string_view array, const DataType& type) const {
-    const VectorBuffer elements = arrays::decode(array, type);
-    std::string list = "{";
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-      if (i > 0) list += ',';
-      const std::string text =
-          elements.isNull(i) ? "NULL" : formatValue(elements.view(i), 0, type.elementType());
-      const bool isBare =
-          elements.isNull(i) || (!text.empty() && !absl::EqualsIgnoreCase(text, "NULL") &&
-                                 text.find_first_of("{},\"\\ \t\n\r\v\f") == std::string::npos);
-      list +=
-          isBare ? text : '"' + absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}}) + '"';
-    }
-    return list + '}';
   }
 
   // Appends a field, quoted or escaped as necessary.

@@ -49,10 +49,14 @@ class Export {
   virtual void finish() {}
 };
 
-// For both functions, the arguments must outlive the returned Export.
+// For each function, the arguments must outlive the returned Export.
 [[nodiscard]] std::unique_ptr<Export> openCsvExport(std::span<const ResultColumn> columns,
                                                     const CopyOptions& options,
                                                     files::ByteSink& out);
+// This export appends each row to `out` by itself, as the protocol's clients expect.
+[[nodiscard]] std::unique_ptr<Export> openPostgresExport(std::span<const ResultColumn> columns,
+                                                         const CopyOptions& options,
+                                                         files::ByteSink& out);
 [[nodiscard]] std::unique_ptr<Export> openParquetExport(std::span<const ResultColumn> columns,
                                                         const CopyOptions& options,
                                                         MemoryBudget& budget, files::ByteSink& out);

@@ -25,7 +25,7 @@ DataType readTypeOf(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(readTypeOf(type.elementType()));
   if (type.isIntegral()) return TypeId::BigInt;
   if (type.isTemporal()) return TypeId::Timestamp;
-  if (type.isText() || type.id == TypeId::Json) return TypeId::Varchar;
+  if (type.isText() || type.id == TypeId::Json || type.isFromPostgres()) return TypeId::Varchar;
   return type.isBinary() ? TypeId::Varbinary : type.id;
 }
 
@@ -175,6 +175,8 @@ void FieldReader::readValue(std::string_view text, const DataType& type, VectorB
     case TypeId::Double: return out.set(row, readFloating<double>(trimmed(text)));
     case TypeId::Time:
     case TypeId::Date:
+    case TypeId::LocalDate:
+    case TypeId::LocalTimestamp:
     case TypeId::Timestamp:
       return out.set(row, dates_.read(trimmed(text), type.id == TypeId::Time));
     case TypeId::Array: return out.set(row, std::string_view(readArray(text)));

@@ -40,14 +40,20 @@ class LoadSource final : public Source {
   Morsels& load_;
 };
 
-// Opens a load of text files, or of `streams` if `paths` is empty. For this function and the next,
-// the reference arguments must outlive the returned Load.
+// Opens a load of text files, or of `streams` if `paths` is empty. For this function and those
+// below, the reference arguments must outlive the returned Load.
 
 [[nodiscard]] std::unique_ptr<Load> openCsvLoad(std::vector<std::string> paths,
                                                 const CopyStreams& streams,
                                                 const LoadTarget& target,
                                                 const CopyOptions& options,
                                                 const Cancellation& cancellation);
+// Opens a load of data that has exactly one of PostgreSQL's formats.
+[[nodiscard]] std::unique_ptr<Load> openPostgresLoad(std::vector<std::string> paths,
+                                                     const CopyStreams& streams,
+                                                     const LoadTarget& target,
+                                                     const CopyOptions& options,
+                                                     const Cancellation& cancellation);
 // Opens a load of Parquet files. A path may be a directory, which may contain Hive partitions.
 [[nodiscard]] std::unique_ptr<Load> openParquetLoad(const std::vector<std::string>& paths,
                                                     FileRegistry& registry,

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "base/common/text.h"
-#include "base/functions/date_names.h"
 #include "base/types/calendar.h"
+#include "base/types/date_names.h"
 
 namespace bennu {
 namespace {

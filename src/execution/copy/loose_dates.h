@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/functions/date_pattern.h"
-#include "base/functions/time_zone.h"
+#include "base/types/time_zone.h"
 
 namespace bennu {
 

@@ -121,6 +121,11 @@ std::string_view TextInput::sample() {
   return text_;
 }
 
+std::string TextInput::takeBytes() {
+  fillTo(1);
+  return std::exchange(text_, {});
+}
+
 void TextInput::drop(std::size_t bytes) {
   line_ += std::ranges::count(std::string_view(text_).substr(0, bytes), lineEnd_);
   text_.erase(0, bytes);

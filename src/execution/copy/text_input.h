@@ -39,6 +39,9 @@ class TextInput {
 
   // Drops bytes from the start of the sample, as it is after removePadding().
   void dropRows(std::size_t bytes, const files::CsvDialect& dialect);
+  // Returns the next bytes, which need not be whole rows. They are empty at the end of the input.
+  [[nodiscard]] std::string takeBytes();
+
   // Cuts off the next piece. Returns false at the end of the input.
   bool next(const files::CsvDialect& dialect, Piece& piece);
 

@@ -29,6 +29,7 @@ class Apply final : public Operator {
   void open() override {
     inner_.run.parameters = outer_.run.parameters;
     inner_.run.statementTime = outer_.run.statementTime;
+    inner_.run.transactionStart = outer_.run.transactionStart;
     inner_.point = outer_.point;
     inner_.cancellation = outer_.cancellation;
     for (auto& [id, store] : inner_.readStores)

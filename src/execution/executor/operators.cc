@@ -90,6 +90,9 @@ Built build(const plan::Node& node, ExecutionContext& context) {
           [&](const plan::Apply& apply) {
             return asOperator(makeApply(apply, buildOperator(*apply.input, context), context));
           },
+          [&](const plan::Unnest& unnest) {
+            return asOperator(makeUnnest(unnest, buildOperator(*unnest.input, context), context));
+          },
           [&](const plan::Window& window) {
             return asOperator(makeWindow(window, buildOperator(*window.input, context), context));
           },

@@ -24,6 +24,8 @@ namespace bennu {
                                         OperatorPtr step, ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeWorkTableScan(const plan::WorkTableScan& scan,
                                             ExecutionContext& context);
+[[nodiscard]] OperatorPtr makeUnnest(const plan::Unnest& unnest, OperatorPtr input,
+                                     ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeApply(const plan::Apply& apply, OperatorPtr input,
                                     ExecutionContext& context);
 // Locks the rows that reach a Limit that has `locking`.

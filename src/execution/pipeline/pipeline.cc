@@ -94,7 +94,7 @@ const Batch& Pipeline::Worker::apply(std::size_t stage, const Batch& input) {
 
 const Batch& Pipeline::Worker::takeSlice(const Batch& rows, std::size_t count,
                                          std::size_t stagesPassed, Batch& slice) {
-  if (count == rows.size) return rows;
+  if (count == rows.size) return rows;  // NOLINT(bugprone-return-const-ref-from-parameter)
   Batch& rest = rests_.emplace_back(stagesPassed, Batch{rows.columns, rows.size - count}).rows;
   for (Vector& column : rest.columns) column = column.skip(count);
   slice = {rows.columns, count};

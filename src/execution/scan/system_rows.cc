@@ -3,7 +3,7 @@
 #include "base/types/array_value.h"
 #include "base/types/named_rows.h"
 #include "base/types/value_text.h"
-#include "sql/binder/constraint_listing.h"
+#include "sql/introspection/constraint_listing.h"
 #include "storage/catalog/listing.h"
 
 namespace bennu {

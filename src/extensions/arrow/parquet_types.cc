@@ -125,7 +125,13 @@ parquet::schema::NodePtr primitiveOf(const std::string& name, const DataType& ty
       return make(LogicalType::Timestamp(true, TimeUnit::MICROS), Stored::INT64);
     case TypeId::Char:
     case TypeId::Varchar: return make(LogicalType::String(), Stored::BYTE_ARRAY);
-    case TypeId::Json: return make(LogicalType::JSON(), Stored::BYTE_ARRAY);
+    case TypeId::Json:
+    case TypeId::Jsonb: return make(LogicalType::JSON(), Stored::BYTE_ARRAY);
+    case TypeId::LocalDate: return make(LogicalType::Date(), Stored::INT32);
+    case TypeId::LocalTime: return make(LogicalType::Time(false, TimeUnit::MICROS), Stored::INT64);
+    case TypeId::LocalTimestamp:
+      return make(LogicalType::Timestamp(false, TimeUnit::MICROS), Stored::INT64);
+    case TypeId::Uuid: return make(LogicalType::UUID(), Stored::FIXED_LEN_BYTE_ARRAY, 16);
     case TypeId::Decimal: break;
     default: return make(LogicalType::None(), Stored::BYTE_ARRAY);
   }

@@ -116,7 +116,11 @@ class ChunkWriter {
   void write(Physical physical) {
     const auto same = [](auto value) { return value; };
     switch (physical) {
-      case Physical::Int64: return writeIntegers<std::int64_t>(same);
+      case Physical::Int64:
+        if (!column_.descr()->logical_type()->is_date()) return writeIntegers<std::int64_t>(same);
+        return writeIntegers<std::int64_t>([](std::int64_t millis) {
+          return std::clamp<std::int64_t>(millis / 86'400'000, INT32_MIN, INT32_MAX);
+        });
       case Physical::Timestamp:
         return writeIntegers<Timestamp>([](const Timestamp& instant) {
           return instant.seconds * 1'000'000 + instant.nanos / 1000;
@@ -127,7 +131,12 @@ class ChunkWriter {
       case Physical::Decimal:
         if (column_.type() == parquet::Type::FIXED_LEN_BYTE_ARRAY) return writeWideDecimals();
         return writeIntegers<Decimal>([](const Decimal& number) { return number.unscaled(); });
-      case Physical::Bytes: return writeAs<parquet::ByteArrayType, std::string_view>(same);
+      case Physical::Bytes:
+        if (column_.type() == parquet::Type::BYTE_ARRAY)
+          return writeAs<parquet::ByteArrayType, std::string_view>(same);
+        return writeAs<parquet::FLBAType, std::string_view>([](std::string_view bytes) {
+          return reinterpret_cast<const std::uint8_t*>(bytes.data());
+        });
     }
   }
 

@@ -6,6 +6,7 @@
 #include "base/types/array_value.h"
 #include "base/types/calendar.h"
 #include "base/types/decimal_math.h"
+#include "base/types/postgres_text.h"
 
 namespace bennu {
 
@@ -53,8 +54,10 @@ TypedValue valueOf(const Array::Element& element) {
 Array::Element elementOf(const Value& value, const DataType& type) {
   if (value.isNull()) return {};
   if (type.id == TypeId::Boolean) return value.as<std::int64_t>() != 0;
-  if (type.id == TypeId::Date || type.id == TypeId::Time)
+  if (type.isTemporal() && type.physical() == Physical::Int64)
     return calendar::fromMillis(value.as<std::int64_t>());
+  if (type.isFromPostgres() && !type.isTemporal())
+    return postgres::formatText(value, type, postgres::defaultStyle());
   return withPhysical(type.physical(), [&]<typename T>() -> Array::Element {
     if constexpr (std::same_as<T, std::string_view>) {
       const auto bytes = std::as_bytes(std::span(value.as<T>()));

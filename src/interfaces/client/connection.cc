@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/schema/postgres_names.h"
 #include "interfaces/client/connection_state.h"
 #include "interfaces/client/statement_state.h"
 #include "sql/parser/parser.h"
@@ -19,6 +20,16 @@ void ConnectionState::close() noexcept {
   commands_.reset();
   cursors_.reset();
   session_.reset();
+}
+
+void ConnectionState::failAsPostgres(const SQLException& error) {
+  session_->block().noteError();
+  ErrorDetails details = error.getDetails();
+  if (!details.table.empty()) details.schema = postgres::shownSchema(details.schema);
+  for (std::string* name : {&details.table, &details.column, &details.constraint})
+    *name = postgres::swapCase(*name);
+  throw SQLException(error.getErrorCode(), details.postgresState, error.getReason(),
+                     error.getLine(), error.getColumn(), details);
 }
 
 void ConnectionState::failClosed() {
@@ -59,14 +70,21 @@ PreparedStatement Connection::prepareStatement(std::string_view sql) {
 }
 
 void Connection::setAutoCommit(bool autoCommit) {
-  state().session().block().setAutoCommit(autoCommit);
+  state().call([&] { state().session().block().setAutoCommit(autoCommit); });
 }
 
 bool Connection::getAutoCommit() const { return state().session().settings().autoCommit; }
 
-std::string Connection::getSchema() const { return state().session().settings().schema; }
+std::string Connection::getSchema() const {
+  Session& session = state().session();
+  return session.schemaIn(session.transaction().version()->catalog);
+}
 
-void Connection::commit() { state().session().block().commit(nullptr); }
+Dialect Connection::getDialect() const { return state().session().settings().dialect; }
+
+void Connection::commit() {
+  state().call([&] { state().session().block().commit(nullptr); });
+}
 
 void Connection::rollback() { state().session().block().rollback(); }
 
@@ -80,7 +98,7 @@ bool Connection::hasUncommittedWork() const {
 }
 
 Savepoint Connection::setSavepoint(std::string_view name) {
-  return {state().session().block().addSavepoint(foldName(name)), std::string(name)};
+  return {state().session().block().addSavepoint(foldName(name, getDialect())), std::string(name)};
 }
 
 void Connection::rollback(const Savepoint& savepoint) {
@@ -93,7 +111,9 @@ void Connection::releaseSavepoint(const Savepoint& savepoint) {
 
 void Connection::beginStatementGroup() { state().session().block().beginGroup(); }
 
-void Connection::endStatementGroup() { state().session().block().endGroup(); }
+void Connection::endStatementGroup() {
+  state().call([&] { state().session().block().endGroup(); });
+}
 
 void Connection::failStatementGroup() { state().session().block().failGroup(); }
 
@@ -106,7 +126,8 @@ bool Connection::isReadOnly() const { return state().session().isReadOnly(); }
 void Connection::setLockTimeout(std::chrono::milliseconds timeout) {
   if (timeout.count() < 0 || timeout.count() > INT32_MAX)
     fail(ErrorCode::ArgumentOutOfRange, "A lock timeout is from 0 to {} ms.", INT32_MAX);
-  state().session().block().setLockTimeout(timeout, /*isLocal=*/false);
+  state().session().changeSetting("lock_timeout", std::to_string(timeout.count()),
+                                  /*isLocal=*/false);
 }
 
 void Connection::setTransactionIsolation(Isolation level) {

@@ -26,6 +26,17 @@ class ConnectionState {
   // Requires that the connection is open.
   [[nodiscard]] CommandCache& commands() { return *commands_; }
 
+  // Calls `work`, and gives an error from it the effects that the connection's dialect prescribes.
+  template <typename Work>
+  decltype(auto) call(const Work& work) {
+    try {
+      return work();
+    } catch (const SQLException& error) {
+      if (!session_ || !session_->isPostgres()) throw;
+      failAsPostgres(error);
+    }
+  }
+
   void add(StatementState& statement) { statements_.insert(&statement); }
   void remove(StatementState& statement) noexcept { statements_.erase(&statement); }
   void close() noexcept;
@@ -33,6 +44,8 @@ class ConnectionState {
   [[noreturn]] static void failClosed();
 
  private:
+  [[noreturn]] void failAsPostgres(const SQLException& error);
+
   std::optional<Session> session_;
   std::optional<Cursors> cursors_;
   std::optional<CommandCache> commands_;

@@ -12,8 +12,8 @@
 #include "base/types/named_rows.h"
 #include "engine/admin/show.h"
 #include "interfaces/client/statement_state.h"
-#include "sql/binder/constraint_listing.h"
 #include "sql/binder/expression_binder.h"
+#include "sql/introspection/constraint_listing.h"
 #include "storage/catalog/listing.h"
 
 namespace bennu {

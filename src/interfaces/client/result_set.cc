@@ -7,6 +7,7 @@
 #include "base/common/text.h"
 #include "base/types/calendar.h"
 #include "base/types/cast.h"
+#include "base/types/interval_value.h"
 #include "base/types/value_text.h"
 #include "interfaces/client/array_conversion.h"
 #include "interfaces/client/column_info.h"
@@ -37,8 +38,9 @@ T convertNumber(const Cell& cell, TypeId wanted) {
 
 Timestamp instantOf(const Cell& cell) {
   if (!cell.column.type.isTemporal()) failType(cell, "a date");
-  return cell.column.type.id == TypeId::Timestamp ? cell.as<Timestamp>()
-                                                  : calendar::fromMillis(cell.as<std::int64_t>());
+  return cell.values.physical == Physical::Timestamp
+             ? cell.as<Timestamp>()
+             : calendar::fromMillis(cell.as<std::int64_t>());
 }
 
 std::string textOf(const Cell& cell) {
@@ -74,7 +76,10 @@ bool ResultSet::isClosed() const noexcept { return !statement_ || !statement_->h
   return *statement_;
 }
 
-bool ResultSet::next() { return state().rows().next(); }
+bool ResultSet::next() {
+  detail::StatementState& statement = state();
+  return statement.connection().call([&] { return statement.rows().next(); });
+}
 bool ResultSet::wasNull() const { return state().rows().wasNull(); }
 bool ResultSet::isNull(int column) const { return state().rows().cell(column).isNull; }
 
@@ -165,7 +170,8 @@ std::string_view ResultSet::getStringView(int column) const {
 std::vector<std::byte> ResultSet::getBytes(int column) const {
   const Cell cell = state().rows().read(column);
   if (cell.isNull) return {};
-  if (cell.values.physical != Physical::Bytes || cell.column.type.isArray())
+  if (cell.values.physical != Physical::Bytes || cell.column.type.isArray() ||
+      cell.column.type.id == TypeId::Interval)
     failType(cell, "bytes");
   const auto bytes = std::as_bytes(std::span(cell.as<std::string_view>()));
   return {bytes.begin(), bytes.end()};
@@ -189,6 +195,20 @@ Date ResultSet::getDate(int column) const {
 Timestamp ResultSet::getTimestamp(int column) const {
   const Cell cell = state().rows().read(column);
   return cell.isNull ? Timestamp() : instantOf(cell);
+}
+
+Interval ResultSet::getInterval(int column) const {
+  const Cell cell = state().rows().read(column);
+  if (cell.isNull) return {};
+  if (cell.column.type.id != TypeId::Interval) failType(cell, "an INTERVAL");
+  return intervals::decode(cell.as<std::string_view>());
+}
+
+std::chrono::microseconds ResultSet::getTimeOfDay(int column) const {
+  const Cell cell = state().rows().read(column);
+  if (cell.isNull) return {};
+  if (cell.column.type.id != TypeId::LocalTime) failType(cell, "a time of day");
+  return std::chrono::microseconds(cell.as<std::int64_t>());
 }
 
 }  // namespace bennu

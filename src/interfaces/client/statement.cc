@@ -6,6 +6,7 @@
 #include "base/common/text.h"
 #include "base/types/calendar.h"
 #include "base/types/decimal_math.h"
+#include "base/types/interval_value.h"
 #include "interfaces/client/array_conversion.h"
 #include "interfaces/client/column_info.h"
 #include "interfaces/client/statement_state.h"
@@ -132,7 +133,9 @@ void PreparedStatement::setString(int index, std::string_view value) {
     fail(ErrorCode::IllegalData, "The text for bind {} is not UTF-8. Use setBytes for binary data.",
          index);
   }
-  state().bind(index, TypeId::Varchar, value);
+  // In PostgreSQL's dialect, text takes its type from its place, as a quoted literal does.
+  const bool isPostgres = state().connection().session().isPostgres();
+  state().bind(index, {TypeId::Varchar, isPostgres ? Domain::Unknown : Domain::None}, value);
 }
 
 void PreparedStatement::setBytes(int index, std::span<const std::byte> value) {
@@ -158,12 +161,22 @@ void PreparedStatement::setArray(int index, const Array& value) {
   state().bind(index, array.type, array.value.as<std::string_view>());
 }
 
+void PreparedStatement::setInterval(int index, const Interval& value) {
+  state().bind(index, TypeId::Interval, std::string_view(intervals::encode(value)));
+}
+
+void PreparedStatement::setTimeOfDay(int index, std::chrono::microseconds value) {
+  if (value.count() < 0 || value.count() > calendar::microsPerDay)
+    fail(ErrorCode::IllegalData, "A time of day is from zero to 24 hours.");
+  state().bind(index, TypeId::LocalTime, std::int64_t{value.count()});
+}
+
 ParameterMetaData PreparedStatement::getParameterMetaData() const {
-  return detail::describeParameters(state().command().describe().parameters);
+  return detail::describeParameters(state().describe({}).parameters);
 }
 
 ResultSetMetaData PreparedStatement::getMetaData() const {
-  return detail::describeColumns(state().command().describe(state().binds()).columns);
+  return detail::describeColumns(state().describe(state().binds()).columns);
 }
 
 }  // namespace bennu

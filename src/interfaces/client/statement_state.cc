@@ -27,10 +27,15 @@ void StatementState::close() noexcept {
   binds_.clear();
   batch_.clear();
   connection_->commands().giveBack(std::move(command_));
+  connection_->session().forget(cancellation_);
   connection_->remove(*this);
 }
 
 void StatementState::prepare(std::string_view sql) {
+  connection_->call([&] { takeCommand(sql); });
+}
+
+void StatementState::takeCommand(std::string_view sql) {
   rows_.close();
   outcome_ = {.count = -1};
   if (!command_ || command_->sql() != sql) {
@@ -77,7 +82,11 @@ void StatementState::startRun() {
   ++run_;
   outcome_ = {.count = -1};
   isResultTaken_ = false;
-  cancellation_.start(timeout_);
+  Session& session = connection_->session();
+  const std::chrono::nanoseconds ofSession = session.variables().statementTimeout();
+  const bool hasBoth = timeout_.count() > 0 && ofSession.count() > 0;
+  cancellation_.start(hasBoth ? std::min(timeout_, ofSession) : std::max(timeout_, ofSession));
+  session.waitUnder(cancellation_);
 }
 
 void StatementState::run(Expect expected) {
@@ -86,7 +95,7 @@ void StatementState::run(Expect expected) {
   requireBinds();
   startTrace(command_->sharedSql(), command_->kind());
   try {
-    outcome_ = command_->run(binds_, cancellation_, streams_);
+    outcome_ = connection_->call([&] { return command_->run(binds_, cancellation_, streams_); });
   } catch (...) {
     trace_.setTimes(command_->takeTimes());
     trace_.finish(codeOfCurrentError());
@@ -137,7 +146,7 @@ std::vector<std::int64_t> StatementState::runBatch() {
                  : command_->sharedSql(),
              StatementKind::Write);
   try {
-    std::vector<std::int64_t> counts = runEntries(entries);
+    std::vector<std::int64_t> counts = connection_->call([&] { return runEntries(entries); });
     trace_.addRows(std::reduce(counts.begin(), counts.end()));
     trace_.finish(0, entries.size());
     return counts;
@@ -152,7 +161,7 @@ std::vector<std::int64_t> StatementState::runEntries(std::span<const BatchEntry>
   std::vector<std::int64_t> counts(entries.size());
   const auto isWrite = [&](std::size_t i) {
     if (entries[i].sql) {
-      prepare(*entries[i].sql);
+      takeCommand(*entries[i].sql);
       requireBinds();
     }
     require(Expect::Count, *command_);

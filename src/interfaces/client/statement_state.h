@@ -33,6 +33,10 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   // Makes `sql` the statement to execute, with all of its parameters unset.
   void prepare(std::string_view sql);
   [[nodiscard]] const Command& command() const { return *command_; }
+  [[nodiscard]] ConnectionState& connection() const { return *connection_; }
+  [[nodiscard]] Command::Description describe(std::span<const TypedValue> binds) const {
+    return connection_->call([&] { return command_->describe(binds); });
+  }
 
   // `index` counts from 1.
   template <typename T>
@@ -41,7 +45,8 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
     bound.type = type;
     bound.value.set(value);
   }
-  void bindNull(int index) { bindAt(index) = {}; }
+  void bind(int index, TypedValue value) { bindAt(index) = std::move(value); }
+  void bindNull(int index) { bind(index, {}); }
   void clearBinds();
   // Returns the parameter values. A parameter that has not been set is NULL.
   [[nodiscard]] std::span<const TypedValue> binds() const { return binds_; }
@@ -73,6 +78,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
     std::vector<TypedValue> binds;
   };
 
+  void takeCommand(std::string_view sql);
   TypedValue& bindAt(int index);
   void requireBinds() const;
   void startRun();

@@ -3,13 +3,12 @@ find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 
 # The code that parses a client's bytes is a separate library, so it can be fuzzed without a socket.
-add_library(bennu_protocol STATIC
-  catalog_views.cc copy_command.cc errors.cc message.cc sql_tokens.cc translation.cc types.cc value_reader.cc value_writer.cc)
+add_library(bennu_protocol STATIC errors.cc message.cc)
 target_include_directories(bennu_protocol PUBLIC ../.. ../../../include)
-target_link_libraries(bennu_protocol PUBLIC absl::strings absl::time fmt::fmt PRIVATE bennu_warnings re2::re2)
+target_link_libraries(bennu_protocol PUBLIC absl::strings fmt::fmt PRIVATE bennu_warnings)
 
 add_library(bennu_server SHARED
-  channel.cc copy_streams.cc login.cc metrics_endpoint.cc scram.cc server.cc session.cc session_commands.cc statements.cc users.cc)
+  channel.cc copy_streams.cc login.cc metrics_endpoint.cc scram.cc server.cc session.cc statements.cc users.cc)
 bennu_compile_by_folder(bennu_protocol bennu_server)
 add_library(bennu::server ALIAS bennu_server)
 set_target_properties(bennu_server PROPERTIES

@@ -25,6 +25,8 @@ class Socket {
   virtual void startTls() = 0;
 
   [[nodiscard]] virtual bool hasPeerGone() = 0;
+  // Returns the data of the channel binding tls-server-end-point, or nothing if there is none.
+  [[nodiscard]] virtual std::string channelBinding() = 0;
 };
 
 // Buffers the messages to and from one client. Only one thread at a time may use it.

@@ -1,51 +1,38 @@
-// The copy-in and copy-out sub-protocols. Each sends its opening message only when the engine first
-// calls it, so that an error in the statement reaches the client before the copy starts.
+// The copy-in and copy-out sub-protocols.
 #pragma once
 
+#include <bennu/statement.h>
 #include <exception>
 
 #include "interfaces/server/channel.h"
-#include "interfaces/server/copy_command.h"
 
 namespace bennu::server {
 
-// Passes the data that a client sends for COPY FROM STDIN to the engine.
-class CopyIn {
+// Connects one execution of a statement to the client, in case it is a COPY of STDIN or STDOUT.
+class CopyStreams {
  public:
-  explicit CopyIn(Channel& channel) : channel_(channel) {}
+  // The statement must not be executed again once this object is gone, unless another takes its
+  // place.
+  CopyStreams(Channel& channel, PreparedStatement& statement);
+  CopyStreams(const CopyStreams&) = delete;
+  CopyStreams& operator=(const CopyStreams&) = delete;
+  ~CopyStreams() = default;
 
-  // Implements the callback of Statement::setCopyInput.
-  std::size_t read(std::span<char> buffer);
-  // Rethrows the exception that read() threw, if any, because the engine replaces it with its own.
+  // Rethrows what went wrong in reading from the client, if anything did, because the engine
+  // replaces that error with its own.
   void rethrowFailure() const;
-
- private:
-  void takeMessage();
-
-  Channel& channel_;
-  bool hasStarted_ = false;
-  bool hasEnded_ = false;
-  std::string_view unread_;
-  std::exception_ptr failure_;
-};
-
-// Sends the output of COPY TO STDOUT, with one message for each row as clients expect.
-class CopyOut {
- public:
-  CopyOut(Channel& channel, const CopyCommand& command) : channel_(channel), command_(command) {}
-
-  void write(std::string_view bytes);
   void finish();
 
  private:
-  void start();
+  void start(bool isLoad, bool isBinary, std::size_t columns);
+  std::size_t read(std::span<char> buffer);
+  void takeMessage();
 
   Channel& channel_;
-  const CopyCommand& command_;
-  bool hasStarted_ = false;
-  bool isInQuotes_ = false;
-  std::uint16_t delimiters_ = 0;
-  std::string row_;
+  bool isExporting_ = false;
+  bool hasEnded_ = false;
+  std::string_view unread_;
+  std::exception_ptr failure_;
 };
 
 }  // namespace bennu::server

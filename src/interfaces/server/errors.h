@@ -12,12 +12,11 @@ namespace bennu::server {
 // An error in the form in which it is sent to a client.
 struct ClientError : std::runtime_error {
   ClientError(std::string_view sqlState, const std::string& message)
-      : std::runtime_error(message), state(sqlState) {}
-  // Maps an engine error to PostgreSQL's SQLSTATE, and appends Bennu's error number to the message.
+      : std::runtime_error(message), details{.postgresState = std::string(sqlState)} {}
+  // Appends Bennu's error number to the message.
   explicit ClientError(const SQLException& error);
 
-  std::string state;
-  int code = 0;              // Bennu's error number, or zero if the error is not the engine's.
+  ErrorDetails details;
   std::size_t position = 0;  // The position in the SQL, in characters from 1, or zero for none.
   std::string_view routine;  // The name of PostgreSQL's routine, if drivers act on that name.
 };
@@ -38,9 +37,6 @@ template <typename... Args>
 [[noreturn]] void failProtocol(std::string_view reason);
 
 namespace states {
-inline constexpr std::string_view badBinary = "22P03";
-inline constexpr std::string_view badParameter = "22023";
-inline constexpr std::string_view badText = "22P02";
 inline constexpr std::string_view notSupported = "0A000";
 inline constexpr std::string_view pastLimit = "54000";
 inline constexpr std::string_view protocolViolation = "08P01";

@@ -3,6 +3,7 @@
 #include <bennu/statement.h>
 
 #include <atomic>
+#include <chrono>
 #include <mutex>
 
 namespace bennu::server {
@@ -10,6 +11,8 @@ namespace bennu::server {
 // Lets other threads cancel the statement that a session is running.
 class Interrupter {
  public:
+  using Clock = std::chrono::steady_clock;
+
   // Makes a statement cancellable for the lifetime of this object.
   class Running {
    public:
@@ -35,6 +38,10 @@ class Interrupter {
   }
   [[nodiscard]] bool isShuttingDown() const { return isShuttingDown_; }
 
+  // The server stops reading from a client that has sent nothing by this time.
+  void setIdleDeadline(Clock::time_point deadline) { idleDeadline_ = deadline; }
+  [[nodiscard]] bool isPastIdleDeadline() const { return Clock::now() > idleDeadline_.load(); }
+
  private:
   void watch(StatementBase* statement) {
     const std::scoped_lock lock(mutex_);
@@ -44,6 +51,7 @@ class Interrupter {
   std::mutex mutex_;
   StatementBase* running_ = nullptr;
   std::atomic<bool> isShuttingDown_ = false;
+  std::atomic<Clock::time_point> idleDeadline_ = Clock::time_point::max();
 };
 
 }  // namespace bennu::server

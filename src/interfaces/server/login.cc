@@ -3,6 +3,7 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 
+#include <absl/strings/str_replace.h>
 #include <utility>
 
 namespace bennu::server {
@@ -14,6 +15,7 @@ constexpr std::uint32_t tlsCode = 80'877'103;
 constexpr std::uint32_t gssCode = 80'877'104;
 
 constexpr std::string_view mechanism = "SCRAM-SHA-256";
+constexpr std::string_view boundMechanism = "SCRAM-SHA-256-PLUS";
 constexpr std::string_view badAuthorization = "28000";
 
 // Parses the `options` startup parameter, which is a list of "-c name=value" or "--name=value". A
@@ -27,7 +29,7 @@ void readOptions(std::string_view options, std::map<std::string, std::string>& s
     }
     const std::pair<std::string, std::string> setting = absl::StrSplit(
         absl::StripPrefix(absl::StripPrefix(word, "-c"), "--"), absl::MaxSplits('=', 1));
-    if (word != "-c") settings[setting.first] = setting.second;
+    if (word != "-c") settings[absl::StrReplaceAll(setting.first, {{"-", "_"}})] = setting.second;
   }
 }
 
@@ -105,10 +107,15 @@ User authenticate(Channel& channel, const ServerOptions& options, const std::str
     } catch (const SQLException&) {
       throw FatalError("F0000", "The server cannot read its users file.");
     }
-    send(channel, Step::Sasl, std::string(mechanism).append(2, '\0'));
+    ChannelBinding binding{channel.socket().channelBinding()};
+    std::string offer = binding.data.empty() ? "" : std::string(boundMechanism) + '\0';
+    send(channel, Step::Sasl, offer.append(mechanism).append(2, '\0'));
     FieldReader first(takeAnswer(channel));
-    if (first.text() != mechanism) failProtocol("it chose a way to log in that was not offered");
-    const ScramExchange exchange(user.verifier, first.value().value_or(""));
+    const std::string_view chosen = first.text();
+    binding.isChosen = !binding.data.empty() && chosen == boundMechanism;
+    if (chosen != mechanism && !binding.isChosen)
+      failProtocol("it chose a way to log in that was not offered");
+    const ScramExchange exchange(user.verifiers, first.value().value_or(""), binding);
     send(channel, Step::SaslContinue, exchange.challenge());
     const std::optional<std::string> proof = exchange.finish(takeAnswer(channel));
     if (!proof) throw FatalError("28P01", "The user's name or password is wrong.");

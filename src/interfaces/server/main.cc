@@ -33,7 +33,7 @@ void serveUntilSignalled(const std::string& directory, const bennu::ServerOption
   // Block the signals before any thread starts, so that only sigwait() below receives them.
   sigset_t signals;
   ::sigemptyset(&signals);
-  for (const int signal : {SIGTERM, SIGINT}) ::sigaddset(&signals, signal);
+  for (const int signal : {SIGTERM, SIGINT, SIGHUP}) ::sigaddset(&signals, signal);
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
 
@@ -46,17 +46,25 @@ void serveUntilSignalled(const std::string& directory, const bennu::ServerOption
   bennu::enableFiles();
   bennu::Database database = bennu::Database::open("bennu:" + directory);
   database.setLogCallback([](const bennu::LogEntry& entry) { std::cerr << entry.message << '\n'; });
-  const bennu::Server server(database, options);
+  bennu::Server server(database, options);
   std::cout << fmt::format("Listening on {} port {}\n", options.host, server.port()) << std::flush;
-  int signal = 0;
-  ::sigwait(&signals, &signal);
+  for (int signal = 0; ::sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
+    try {
+      server.reload();
+    } catch (const bennu::SQLException& error) {
+      std::cerr << error.what() << '\n';
+    }
+  }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::map<std::string, bennu::Role> roles{
-      {"read", bennu::Role::Read}, {"write", bennu::Role::Write}, {"admin", bennu::Role::Admin}};
+  const std::map<std::string, bennu::Role> roles{{"read", bennu::Role::Read},
+                                                 {"write", bennu::Role::Write},
+                                                 {"admin", bennu::Role::Admin},
+                                                 {"none", bennu::Role::None}};
+  std::string dialect = "postgres";
   bennu::ServerOptions options;
   std::string directory;
   std::string user;
@@ -72,6 +80,9 @@ int main(int argc, char** argv) try {
   app.add_flag("--trust", options.trust,
                "No passwords, and everyone is an admin. For loopback only")
       ->excludes(users);
+  app.add_option("--dialect", dialect, "The SQL that clients speak")
+      ->transform(CLI::IsMember({"postgres", "phoenix"}, CLI::ignore_case))
+      ->capture_default_str();
   app.add_option("--host", options.host, "The address to listen on. Any but loopback needs TLS")
       ->capture_default_str();
   app.add_option("--port", options.port, "0 picks a free one")->capture_default_str();
@@ -103,6 +114,7 @@ int main(int argc, char** argv) try {
   }
 
   if (adds->empty()) {
+    options.dialect = dialect == "postgres" ? bennu::Dialect::Postgres : bennu::Dialect::Phoenix;
     serveUntilSignalled(directory, options);
   } else {
     bennu::addUser(options.usersFile, user, readPassword(), roles.at(role), tenant);

@@ -59,17 +59,33 @@ MessageWriter& MessageWriter::text(std::string_view text) {
 
 void writeError(std::string& out, std::string_view severity, const ClientError& error) {
   MessageWriter message(out, severity == "WARNING" ? 'N' : 'E');
-  message.number('S')
-      .text(severity)
-      .number('V')
-      .text(severity)
-      .number('C')
-      .text(error.state)
-      .number('M')
-      .text(error.what());
-  if (!error.routine.empty()) message.number('R').text(error.routine);
-  if (error.position > 0) message.number('P').text(std::to_string(error.position));
+  const auto addField = [&](char type, std::string_view text) {
+    if (!text.empty()) message.number(type).text(text);
+  };
+  addField('S', severity);
+  addField('V', severity);
+  addField('C', error.details.postgresState);
+  addField('M', error.what());
+  addField('D', error.details.detail);
+  addField('s', error.details.schema);
+  addField('t', error.details.table);
+  addField('c', error.details.column);
+  addField('n', error.details.constraint);
+  addField('R', error.routine);
+  if (error.position > 0) addField('P', std::to_string(error.position));
   message.number('\0');
+}
+
+void writeDescription(std::string& out, std::span<const protocol::Column> columns,
+                      const Formats& formats) {
+  MessageWriter message(out, 'T');
+  formats.requireCount(columns.size());
+  message.number(static_cast<std::uint16_t>(columns.size()));
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    message.text(columns[i].label).number(columns[i].table).number(columns[i].number);
+    message.number(columns[i].type).number(columns[i].size).number(columns[i].modifier);
+    message.number(static_cast<std::int16_t>(formats.isBinary(i)));
+  }
 }
 
 std::size_t bodySizeOf(char type, std::uint32_t length, bool isLoggedIn) {
@@ -80,10 +96,10 @@ std::size_t bodySizeOf(char type, std::uint32_t length, bool isLoggedIn) {
     return types.find(type) != std::string_view::npos;
   };
 
-  if (isLoggedIn ? !isAmong("BCDEHPQSXcdf") : type != '\0' && !isAmong("pX"))
+  if (isLoggedIn ? !isAmong("BCDEFHPQSXcdf") : type != '\0' && !isAmong("pX"))
     failProtocol(fmt::format("it sent a message of type {}",
                              static_cast<int>(static_cast<unsigned char>(type))));
-  std::size_t most = isAmong("PQ") ? maxForSql : maxForControl;
+  std::size_t most = isAmong("FPQ") ? maxForSql : maxForControl;
   if (isAmong("Bd")) most = maxForValues;
   if (length < sizeof length || length - sizeof length > most)
     failProtocol(

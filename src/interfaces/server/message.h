@@ -1,9 +1,11 @@
 // The framing and the fields of the messages of PostgreSQL's protocol. Numbers are big-endian.
 #pragma once
 
+#include <bennu/protocol.h>
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +14,7 @@
 
 namespace bennu::server {
 
-using Oid = std::uint32_t;
+using protocol::Oid;
 
 template <std::integral T>
 void appendNumber(std::string& out, T value) {
@@ -103,12 +105,16 @@ class Formats {
   [[nodiscard]] bool isBinary(std::size_t index) const {
     return !codes_.empty() && codes_[codes_.size() == 1 ? 0 : index] == 1;
   }
-  [[nodiscard]] bool isForEach() const { return codes_.size() > 1; }
+  [[nodiscard]] std::span<const std::uint16_t> codes() const { return codes_; }
   void requireCount(std::size_t count) const;
 
  private:
   std::vector<std::uint16_t> codes_;
 };
+
+// Appends a RowDescription message.
+void writeDescription(std::string& out, std::span<const protocol::Column> columns,
+                      const Formats& formats);
 
 struct Bind {
   explicit Bind(std::string_view body);

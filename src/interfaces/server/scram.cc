@@ -55,6 +55,16 @@ std::string normalized(std::string_view password) {
   return size < 0 ? std::string(password) : std::string(mapped, mapped + size);
 }
 
+Verifier verifierOf(std::string_view password, const std::string& salt) {
+  std::string salted(keyBytes, '\0');
+  require(PKCS5_PBKDF2_HMAC(password.data(), static_cast<int>(password.size()), bytesOf(salt),
+                            saltBytes, Verifier::defaultIterations, EVP_sha256(), keyBytes,
+                            roomIn(salted)) == 1);
+  return {.salt = salt,
+          .storedKey = sha256(hmac(salted, "Client Key")),
+          .serverKey = hmac(salted, "Server Key")};
+}
+
 }  // namespace
 
 std::string randomBytes(std::size_t count) {
@@ -63,15 +73,11 @@ std::string randomBytes(std::size_t count) {
   return bytes;
 }
 
-Verifier Verifier::ofPassword(std::string_view password) {
+std::vector<Verifier> Verifier::ofPassword(std::string_view password) {
   const std::string salt = randomBytes(saltBytes);
-  const std::string plain = normalized(password);
-  std::string salted(keyBytes, '\0');
-  require(PKCS5_PBKDF2_HMAC(plain.data(), static_cast<int>(plain.size()), bytesOf(salt), saltBytes,
-                            defaultIterations, EVP_sha256(), keyBytes, roomIn(salted)) == 1);
-  return {.salt = salt,
-          .storedKey = sha256(hmac(salted, "Client Key")),
-          .serverKey = hmac(salted, "Server Key")};
+  std::vector<Verifier> verifiers{verifierOf(normalized(password), salt)};
+  if (normalized(password) != password) verifiers.push_back(verifierOf(password, salt));
+  return verifiers;
 }
 
 Verifier Verifier::ofUnknownUser(std::string_view secret, std::string_view name) {
@@ -97,35 +103,46 @@ std::string Verifier::toString() const {
                      absl::Base64Escape(storedKey), absl::Base64Escape(serverKey));
 }
 
-ScramExchange::ScramExchange(Verifier verifier, std::string_view clientFirst)
-    : verifier_(std::move(verifier)) {
+ScramExchange::ScramExchange(std::vector<Verifier> verifiers, std::string_view clientFirst,
+                             const ChannelBinding& binding)
+    : verifiers_(std::move(verifiers)) {
   // The user name in this message is ignored, because the startup message has already supplied one.
   const std::vector<std::string_view> parts = absl::StrSplit(clientFirst, ',');
-  if (parts.size() < 4 || (parts[0] != "n" && parts[0] != "y") || !parts[1].empty() ||
-      !parts[2].starts_with("n=") || !parts[3].starts_with("r="))
+  if (parts.size() < 4 || !parts[1].empty() || !parts[2].starts_with("n=") ||
+      !parts[3].starts_with("r="))
     failProtocol("its first SCRAM message is malformed");
-  header_ = clientFirst.substr(0, 3);
-  clientFirstBare_ = clientFirst.substr(3);
+  // With "y", the client believes that no binding was offered. If one was, the offer was tampered
+  // with.
+  const bool agrees = binding.isChosen
+                          ? parts[0] == "p=tls-server-end-point"
+                          : parts[0] == "n" || (parts[0] == "y" && binding.data.empty());
+  if (!agrees) failProtocol("its channel binding does not agree with the server's");
+  const std::string_view header = clientFirst.substr(0, parts[0].size() + 2);
+  boundData_ = std::string(header) + (binding.isChosen ? binding.data : "");
+  clientFirstBare_ = clientFirst.substr(header.size());
   nonce_ = std::string(parts[3]) + absl::Base64Escape(randomBytes(nonceBytes));
-  challenge_ =
-      fmt::format("{},s={},i={}", nonce_, absl::Base64Escape(verifier_.salt), verifier_.iterations);
+  challenge_ = fmt::format("{},s={},i={}", nonce_, absl::Base64Escape(verifiers_.front().salt),
+                           verifiers_.front().iterations);
 }
 
 std::optional<std::string> ScramExchange::finish(std::string_view clientFinal) const {
   const std::size_t proofAt = clientFinal.rfind(",p=");
   std::string key;
-  if (!clientFinal.starts_with(fmt::format("c={},{},", absl::Base64Escape(header_), nonce_)) ||
+  if (!clientFinal.starts_with(fmt::format("c={},{},", absl::Base64Escape(boundData_), nonce_)) ||
       proofAt == std::string_view::npos ||
       !absl::Base64Unescape(clientFinal.substr(proofAt + 3), &key) || key.size() != keyBytes)
     failProtocol("its last SCRAM message is malformed");
 
   const std::string transcript =
       fmt::format("{},{},{}", clientFirstBare_, challenge_, clientFinal.substr(0, proofAt));
-  const std::string signature = hmac(verifier_.storedKey, transcript);
-  for (std::size_t i = 0; i < keyBytes; ++i) key[i] = static_cast<char>(key[i] ^ signature[i]);
-  if (CRYPTO_memcmp(sha256(key).data(), verifier_.storedKey.data(), keyBytes) != 0)
-    return std::nullopt;
-  return "v=" + absl::Base64Escape(hmac(verifier_.serverKey, transcript));
+  for (const Verifier& verifier : verifiers_) {
+    std::string clientKey = hmac(verifier.storedKey, transcript);
+    for (std::size_t i = 0; i < keyBytes; ++i)
+      clientKey[i] = static_cast<char>(clientKey[i] ^ key[i]);
+    if (CRYPTO_memcmp(sha256(clientKey).data(), verifier.storedKey.data(), keyBytes) == 0)
+      return "v=" + absl::Base64Escape(hmac(verifier.serverKey, transcript));
+  }
+  return std::nullopt;
 }
 
 }  // namespace bennu::server

@@ -50,9 +50,9 @@ asio::ip::address addressOf(const ServerOptions& options) {
   return address;
 }
 
-std::unique_ptr<asio::ssl::context> tlsOf(const ServerOptions& options) try {
+std::shared_ptr<asio::ssl::context> tlsOf(const ServerOptions& options) try {
   if (options.tlsKey.empty()) return nullptr;
-  auto tls = std::make_unique<asio::ssl::context>(asio::ssl::context::tls_server);
+  auto tls = std::make_shared<asio::ssl::context>(asio::ssl::context::tls_server);
   tls->set_options(asio::ssl::context::no_tlsv1 | asio::ssl::context::no_tlsv1_1 |
                    SSL_OP_NO_RENEGOTIATION);
   tls->use_certificate_chain_file(options.tlsCertificate);
@@ -85,8 +85,14 @@ void blockHostSignals() {
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
-Properties propertiesOf(const User& user) {
-  Properties properties{{"AutoCommit", "true"}};
+Properties propertiesOf(const User& user, const Startup& startup, Dialect dialect) {
+  Properties properties{
+      {"AutoCommit", "true"},
+      {"Dialect", dialect == Dialect::Postgres ? "postgres" : "phoenix"},
+      {"PostgresClient", "true"},
+      {"User", startup.user},
+      {"DatabaseName", startup.database.empty() ? startup.user : startup.database}};
+  if (user.role == Role::None) properties["DefaultPrivileges"] = "false";
   if (user.role == Role::Read) properties["ReadOnly"] = "true";
   if (user.role != Role::Admin) properties["Privileged"] = "false";
   if (!user.tenant.empty()) properties["TenantId"] = user.tenant;
@@ -138,10 +144,17 @@ class Server::Listener {
 
   [[nodiscard]] const ServerOptions& options() const { return options_; }
 
+  void reload() {
+    if (!options_.trust) std::ignore = findUser(options_.usersFile, "");
+    std::shared_ptr<asio::ssl::context> tls = tlsOf(options_);
+    const std::scoped_lock lock(mutex_);
+    tls_ = std::move(tls);
+  }
+
  private:
   struct Client {
-    Client(tcp::socket accepted, asio::ssl::context* tls, CancelKey cancelKey)
-        : socket(std::move(accepted), tls), key(cancelKey) {}
+    Client(tcp::socket accepted, std::shared_ptr<asio::ssl::context> tls, CancelKey cancelKey)
+        : socket(std::move(accepted), std::move(tls)), key(cancelKey) {}
 
     TcpSocket socket;
     CancelKey key;
@@ -178,7 +191,7 @@ class Server::Listener {
       const CancelKey key{lastId_,
                           FieldReader(randomBytes(sizeof key.secret)).number<std::int32_t>()};
       std::list<Client> one;
-      Client& client = one.emplace_back(std::move(socket), tls_.get(), key);
+      Client& client = one.emplace_back(std::move(socket), tls_, key);
       client.thread = std::jthread([this, &client] { serve(client); });
       clients_.splice(clients_.end(), one);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
@@ -186,7 +199,8 @@ class Server::Listener {
     }
   }
 
-  // Periodically removes finished clients, and disconnects those that take too long to log in.
+  // Periodically removes finished clients, and disconnects those that take too long to log in or
+  // have been idle too long.
   void sweep() {
     constexpr std::chrono::milliseconds interval(100);
     {
@@ -195,6 +209,7 @@ class Server::Listener {
       for (const Client& client : clients_) {
         if (!client.isLoggedIn && Clock::now() - client.acceptedAt > options_.loginTimeout)
           client.socket.hangUp();
+        if (client.interrupter.isPastIdleDeadline()) client.socket.stopReading();
       }
     }
     if (!isAccepting_) accept();
@@ -223,7 +238,7 @@ class Server::Listener {
   // client should be sent one.
   std::optional<ClientError> runConnection(Client& client, Channel& channel) try {
     const auto first =
-        readStartup(channel, {.isOffered = tls_ != nullptr,
+        readStartup(channel, {.isOffered = !options_.tlsKey.empty(),
                               .isRequired = options_.requiresTls || !address_.is_loopback()});
     if (const auto* key = std::get_if<CancelKey>(&first)) {
       cancel(*key);
@@ -232,7 +247,8 @@ class Server::Listener {
     const auto& startup = std::get<Startup>(first);
     const User user = authenticate(channel, options_, startup.user);
     acquireConnectionSlot(client);
-    Session(channel, client.interrupter, database_.connect(propertiesOf(user)), startup, client.key)
+    Session(channel, client.interrupter,
+            database_.connect(propertiesOf(user, startup, options_.dialect)), startup, client.key)
         .run();
     return std::nullopt;
   } catch (const Disconnected&) {
@@ -265,7 +281,7 @@ class Server::Listener {
   const Database& database_;
   ServerOptions options_;
   asio::ip::address address_;
-  std::unique_ptr<asio::ssl::context> tls_;
+  std::shared_ptr<asio::ssl::context> tls_;  // mutex_ guards this pointer.
   // The context of the clients' sockets. It is never run, so a client's data wakes only that
   // client's thread. It must outlive io_, where the pending accept still holds one of its sockets.
   asio::io_context clientsIo_;
@@ -287,6 +303,8 @@ Server::Server(const Database& database, const ServerOptions& options)
     : listener_(std::make_unique<Listener>(database, options)) {}
 
 Server::~Server() = default;
+
+void Server::reload() { listener_->reload(); }
 
 std::uint16_t Server::port() const { return listener_->options().port; }
 

@@ -1,11 +1,10 @@
 #include "interfaces/server/session.h"
 
-#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <bennu/bennu.h>
+#include <deque>
 
 #include "interfaces/server/copy_streams.h"
-#include "interfaces/server/value_reader.h"
-#include "interfaces/server/value_writer.h"
 
 namespace bennu::server {
 namespace {
@@ -29,25 +28,24 @@ Session::Session(Channel& channel, Interrupter& interrupter, Connection connecti
       interrupter_(interrupter),
       connection_(std::move(connection)),
 
-      commands_(connection_, channel.out()),
-      context_{
-          connection_,
-          commands_,
-          {startup.user, startup.database.empty() ? startup.user : startup.database, key.processId},
-          [this] { return interrupter_.isShuttingDown() || channel_.socket().hasPeerGone(); }} {
-  commands_.start(startup.settings);
+      backend_(connection_, key.processId,
+               [this](const std::optional<std::string>& name) { return deallocate(name); }),
+      context_{connection_, [this] {
+                 return interrupter_.isShuttingDown() || channel_.socket().hasPeerGone();
+               }} {
+  for (const auto& [name, value] : startup.settings) backend_.setInitial(name, value);
   MessageWriter(channel_.out(), 'K').number(key.processId).number(key.secret);
   endBatch();
 }
 
 void Session::run() {
-  for (Message message = channel_.take(); message.type != 'X'; message = channel_.take()) {
+  for (Message message = nextMessage(); message.type != 'X'; message = nextMessage()) {
     if (interrupter_.isShuttingDown()) throw Disconnected();
     if (message.type == 'S') {
       skipsToSync_ = false;
       endBatch();
-    } else if (message.type == 'Q' && !skipsToSync_) {
-      attempt([&] { query(message.body); });
+    } else if ((message.type == 'Q' || message.type == 'F') && !skipsToSync_) {
+      attempt([&] { handle(message); });
       endBatch();
     } else if (!skipsToSync_) {
       skipsToSync_ = !attempt([&] { handle(message); });
@@ -56,8 +54,28 @@ void Session::run() {
   }
 }
 
+Message Session::nextMessage() {
+  const std::chrono::milliseconds timeout = backend_.idleTimeout(/*isInTransaction=*/!isIdle());
+  if (!std::exchange(isBetweenBatches_, false) || timeout.count() == 0) return channel_.take();
+  channel_.flush();
+  interrupter_.setIdleDeadline(Interrupter::Clock::now() + timeout);
+  try {
+    const Message message = channel_.take();
+    interrupter_.setIdleDeadline(Interrupter::Clock::time_point::max());
+    return message;
+  } catch (const Disconnected&) {
+    if (!interrupter_.isPastIdleDeadline()) throw;
+    throw FatalError(isIdle() ? "57P05" : "25P03",
+                     fmt::format("The session was idle for {} ms.", timeout.count()));
+  }
+}
+
 void Session::handle(const Message& message) {
   switch (message.type) {
+    case 'Q': return query(message.body);
+    case 'F':
+      refuse(states::notSupported,
+             "The FunctionCall message, which large objects use, is not supported.");
     case 'P': return parse(Parse(message.body));
     case 'B': return bind(Bind(message.body));
     case 'E': return execute(Execute(message.body), /*describes=*/false);
@@ -99,6 +117,9 @@ bool Session::attempt(const std::function<void()>& work) {
 void Session::endBatch() {
   attempt([&] { connection_.endStatementGroup(); });
   if (isIdle()) portals_.clear();
+  for (const auto& [name, value] : backend_.takeChangedSettings())
+    MessageWriter(channel_.out(), 'S').text(name).text(value);
+  isBetweenBatches_ = true;
   const char whenNotIdle =
       connection_.getTransactionStatus() == TransactionStatus::Failed ? 'E' : 'T';
   MessageWriter(channel_.out(), 'Z').number(isIdle() ? 'I' : whenNotIdle);
@@ -110,13 +131,15 @@ void Session::query(std::string_view body) {
   fields.requireEnd();
   statements_.erase("");
   portals_.erase("");
-  std::vector<std::vector<Token>> statements = splitStatements(*script);
+  // Nothing runs unless the whole script parses.
+  std::deque<std::shared_ptr<Prepared>> statements;
+  for (const ScriptStatement& statement : backend_.split(*script))
+    statements.push_back(
+        std::make_shared<Prepared>(context_, script, statement.sql, std::vector<Oid>()));
   if (statements.empty()) reply('I');
-  for (std::vector<Token>& tokens : statements) {
-    Portal portal{
-        std::make_shared<Prepared>(context_, script, std::move(tokens), std::vector<Oid>())};
-    portal.statement = portal.prepared->take();
-    runPortal(portal, INT64_MAX, statements.size() == 1, Description::OfAnyRows);
+  for (const bool isAlone = statements.size() == 1; !statements.empty(); statements.pop_front()) {
+    Portal portal{statements.front(), statements.front()->take()};
+    runPortal(portal, INT64_MAX, isAlone, Description::OfAnyRows);
   }
 }
 
@@ -124,12 +147,13 @@ void Session::parse(const Parse& parse) {
   requireRoom(statements_, parse.name, "prepared statement", "42P05");
   statements_.erase(std::string(parse.name));
   const auto script = std::make_shared<const std::string>(parse.sql);
-  std::vector<std::vector<Token>> statements = splitStatements(*script);
+  const std::vector<ScriptStatement> statements = backend_.split(*script);
   if (statements.size() > 1) refuse(states::syntax, "A prepared statement is one statement.");
-  statements.resize(1);
-  statements_.emplace(
-      parse.name,
-      std::make_shared<Prepared>(context_, script, std::move(statements.front()), parse.types));
+  auto prepared = std::make_shared<Prepared>(
+      context_, script, statements.empty() ? "" : statements.front().sql, parse.types);
+  // The unnamed statement is about to be executed, which finds the same errors.
+  if (!parse.name.empty()) prepared->describe();
+  statements_.emplace(parse.name, std::move(prepared));
   reply('1');
 }
 
@@ -137,76 +161,55 @@ void Session::bind(const Bind& bind) {
   requireRoom(portals_, bind.portal, "portal", "42P03");
   portals_.erase(std::string(bind.portal));
   Portal portal{.prepared = statementNamed(bind.statement), .formats = bind.resultFormats};
-  const std::vector<Oid>& types = portal.prepared->parameterTypes();
-  if (bind.values.size() != types.size())
-    refuse(states::protocolViolation, "The statement takes {} binds, and was given {}.",
-           types.size(), bind.values.size());
   portal.statement = portal.prepared->take();
-  if (portal.statement) bindValues(portal, bind);
+  if (portal.statement) portal.prepared->bind(*portal.statement, bind);
   portals_.emplace(bind.portal, std::move(portal));
   reply('2');
 }
 
-void Session::bindValues(Portal& portal, const Bind& bind) {
-  const std::vector<Oid>& types = portal.prepared->parameterTypes();
-  const Translation& translation = *portal.prepared->translation();
-  std::vector<int> nulls;
-  for (std::size_t i = 0; i < translation.bindCount(); ++i) {
-    const std::optional<std::string_view>& bytes = bind.values[i];
-    const int index = static_cast<int>(i) + 1;
-    if (bytes) {
-      bindValue(*portal.statement, index,
-                readValue(*bytes, types[i], bind.valueFormats.isBinary(i)));
-    } else {
-      nulls.push_back(index);
-    }
-  }
-  // The engine's NULL has no type, but the client may reuse this execution's column types for later
-  // executions. So the columns are described with sample values in place of the NULLs.
-  if (!nulls.empty() && translation.onlyReads()) {
-    for (const int index : nulls) bindValue(*portal.statement, index, sampleOf(types[index - 1]));
-    try {
-      portal.columns = columnsOf(portal.statement->getMetaData());
-    } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
-      // A NULL may be valid where no other value of its type is.
-    }
-  }
-  for (const int index : nulls) portal.statement->setNull(index);
+void Session::describeColumns(const std::vector<protocol::Column>& columns,
+                              const Formats& formats) {
+  columns.empty() ? reply('n') : writeDescription(channel_.out(), columns, formats);
 }
 
 void Session::describeStatement(std::string_view name) {
-  Prepared& prepared = *statementNamed(name);
-  const std::vector<Oid>& types = prepared.parameterTypes();
-  std::vector<WireColumn> columns;
-  if (const std::shared_ptr<PreparedStatement> statement = prepared.take()) {
-    for (std::size_t i = 0; i < prepared.translation()->bindCount(); ++i)
-      bindValue(*statement, static_cast<int>(i) + 1, sampleOf(types[i]));
-    columns = prepared.describe(*statement);
-  }
+  const protocol::Description& description = statementNamed(name)->describe();
   {
     MessageWriter message(channel_.out(), 't');
-    message.number(static_cast<std::uint16_t>(types.size()));
-    for (const Oid type : types) message.number(type);
+    message.number(static_cast<std::uint16_t>(description.parameters.size()));
+    for (const Oid type : description.parameters) message.number(type);
   }
-  writeDescription(channel_.out(), columns, {});
+  describeColumns(description.columns, {});
 }
 
 void Session::describePortal(const std::string& name) {
-  Portal& portal = portalNamed(name);
+  const auto found = portals_.find(name);
+  if (found == portals_.end())
+    return describeColumns(portalOfCursor(name, 1).prepared->describe().columns, {});
+  const Portal& portal = found->second;
   // An Execute of this portal nearly always comes next, and yields the columns at no extra cost.
-  if (const Message next = channel_.peek(); next.type == 'E' && Execute(next.body).portal == name)
+  if (const Message next = channel_.peek();
+      !portal.hasRun && next.type == 'E' && Execute(next.body).portal == name)
     return execute(Execute(channel_.take().body), /*describes=*/true);
-  if (portal.statement && !portal.hasRun) {
-    if (portal.columns.empty()) portal.columns = portal.prepared->describe(*portal.statement);
-    portal.prepared->described = portal.columns;
-  }
-  writeDescription(channel_.out(), portal.columns, portal.formats);
+  describeColumns(portal.prepared->describe().columns, portal.formats);
 }
 
 void Session::execute(const Execute& execute, bool describes) {
-  Portal& portal = portalNamed(execute.portal);
+  const auto found = portals_.find(execute.portal);
+  if (found == portals_.end()) {
+    Portal cursor = portalOfCursor(execute.portal, execute.maxRows);
+    return runPortal(cursor, execute.maxRows, /*isAlone=*/false, Description::None);
+  }
+  Portal& portal = found->second;
+  // A write must not be committed before its columns have been checked against those that the
+  // client expects.
+  const bool expectsColumns =
+      portal.formats.codes().size() > 1 ||
+      (portal.prepared->isDescribed() && !portal.prepared->describe().columns.empty());
+  const bool mayCommit =
+      !expectsColumns || !portal.statement || !protocol::changesRows(*portal.statement);
   // The client expects no answer until it sends another message, so waiting for that costs nothing.
-  const bool isAlone = isIdle() && channel_.peek().type == 'S';
+  const bool isAlone = isIdle() && mayCommit && channel_.peek().type == 'S';
   runPortal(portal, execute.maxRows, isAlone, describes ? Description::Always : Description::None);
 }
 
@@ -217,106 +220,78 @@ const std::shared_ptr<Prepared>& Session::statementNamed(std::string_view name) 
   return found->second;
 }
 
-Portal& Session::portalNamed(std::string_view name) {
-  const auto found = portals_.find(name);
-  if (found == portals_.end()) refuse("34000", "There is no portal named '{}'.", name);
-  return found->second;
+Portal Session::portalOfCursor(std::string_view name, std::int64_t maxRows) {
+  if (name.empty()) refuse("34000", "There is no unnamed portal.");
+  const auto sql = std::make_shared<const std::string>(
+      fmt::format(R"(FETCH {} FROM "{}")", maxRows == INT64_MAX ? "ALL" : std::to_string(maxRows),
+                  absl::StrReplaceAll(name, {{"\"", "\"\""}})));
+  const auto prepared = std::make_shared<Prepared>(context_, sql, *sql, std::vector<Oid>());
+  return {prepared, prepared->take()};
+}
+
+bool Session::deallocate(const std::optional<std::string>& name) {
+  if (name) return statements_.erase(*name) > 0;
+  statements_.clear();
+  return true;
 }
 
 void Session::runPortal(Portal& portal, std::int64_t maxRows, bool isAlone,
                         Description description) try {
-  Prepared& prepared = *portal.prepared;
-  std::string& out = channel_.out();
   if (!portal.statement) {
     if (description == Description::Always) reply('n');
-    if (prepared.tokens().empty()) return reply('I');
-    const std::string tag = runCommand(prepared.tokens());
-    MessageWriter(out, 'C').text(tag);
-    return;
+    return reply('I');
   }
-
   const Interrupter::Running running(interrupter_, portal.statement.get());
   // A statement that is alone uses autocommit, so it is retried after a conflict and may be a bulk
   // commit.
   if (!isAlone || !isIdle()) connection_.beginStatementGroup();
   const bool hadFailed = connection_.getTransactionStatus() == TransactionStatus::Failed;
   const bool isFirst = !std::exchange(portal.hasRun, true);
-  if (isFirst && description != Description::None) prepared.described.reset();
-  if (isFirst) start(portal);
-
-  if (description == Description::Always || (description == Description::OfAnyRows && portal.rows))
-    writeDescription(out, portal.columns, portal.formats);
-
-  std::int64_t count = isFirst && !portal.rows ? portal.statement->getUpdateCount() : 0;
-  for (; portal.rows && count < maxRows && portal.rows->next(); ++count) {
-    writeRow(out, *portal.rows, portal.columns, portal.formats);
-    channel_.flushIfFull();
+  if (isFirst) {
+    start(portal, description);
+  } else if (hadFailed) {
+    refuse("25P02", "An error has ended the transaction's work. Go on with ROLLBACK.");
   }
-  if (portal.rows && count == maxRows) return reply('s');
-  portal.rows.reset();
-  const std::string tag = prepared.translation()->tag(count);
-  MessageWriter(out, 'C').text(hadFailed && tag == "COMMIT" ? "ROLLBACK" : tag);
+
+  std::int64_t count = isFirst ? portal.statement->getUpdateCount() : 0;
+  if (portal.rows) {
+    count = protocol::appendRows(channel_.out(), *portal.rows, portal.formats.codes(), maxRows,
+                                 [this] { channel_.flushIfFull(); });
+    if (count == maxRows) return reply('s');
+    portal.rows.reset();
+  }
+  const std::string tag = protocol::commandTag(*portal.statement, count);
+  MessageWriter(channel_.out(), 'C').text(hadFailed && tag == "COMMIT" ? "ROLLBACK" : tag);
 } catch (const SQLException& error) {
   throw portal.prepared->toClientError(error);
 }
 
-std::string Session::runCommand(std::span<const Token> tokens) {
-  std::string tag = commands_.run(tokens);
-  const Token& last = tokens.back();
-  if (tag == "DEALLOCATE ALL" || tag == "DISCARD ALL") statements_.clear();
-  if (tag == "DEALLOCATE") {
-    const std::string name =
-        last.kind == Token::Kind::Word ? absl::AsciiStrToLower(last.text) : last.value();
-    std::ignore = statementNamed(name);
-    statements_.erase(name);
-  }
-  return tag;
-}
-
-void Session::start(Portal& portal) {
+void Session::start(Portal& portal, Description description) {
   PreparedStatement& statement = *portal.statement;
-  Prepared& prepared = *portal.prepared;
-  statement.setQueryTimeout(commands_.timeout());
-  // Check the columns of a write first, because a mismatch must be rejected before the write
-  // commits.
-  const bool hasColumns =
-      (prepared.described && !prepared.described->empty()) || portal.formats.isForEach();
-  if (hasColumns && !prepared.translation()->onlyReads()) {
-    const ResultSetMetaData columns = statement.getMetaData();
-    prepared.requireAsDescribed(columns);
-    if (columns.getColumnCount() > 0) portal.formats.requireCount(columns.getColumnCount());
-  }
-  if (const std::optional<CopyCommand>& copy = portal.prepared->translation()->copy()) {
-    runCopy(statement, *copy);
-  } else if (statement.execute()) {
-    portal.rows = statement.getResultSet();
-    const ResultSetMetaData columns = portal.rows->getMetaData();
-    prepared.requireAsDescribed(columns);
-    if (!prepared.described)
-      prepared.described = std::ssize(portal.columns) == columns.getColumnCount()
-                               ? portal.columns
-                               : columnsOf(columns);
-    portal.columns = *prepared.described;
-    portal.formats.requireCount(portal.columns.size());
-  }
-  for (const std::string& warning : statement.getWarnings())
-    writeError(channel_.out(), "WARNING", ClientError("01000", warning));
-}
-
-void Session::runCopy(PreparedStatement& statement, const CopyCommand& command) {
-  CopyIn in(channel_);
-  CopyOut out(channel_, command);
-  // Each execution sets these callbacks again, so they are never called after this function
-  // returns.
-  statement.setCopyInput([&](std::span<char> buffer) { return in.read(buffer); });
-  statement.setCopyOutput([&](std::string_view bytes) { out.write(bytes); });
+  CopyStreams copy(channel_, statement);
   try {
-    statement.executeUpdate();
+    if (statement.execute()) portal.rows = statement.getResultSet();
   } catch (const SQLException&) {
-    in.rethrowFailure();
+    copy.rethrowFailure();
     throw;
   }
-  if (!command.isLoad) out.finish();
+  copy.finish();
+  if (backend_.wantsWarnings()) {
+    for (const std::string& warning : statement.getWarnings())
+      writeError(channel_.out(), "WARNING", ClientError("01000", warning));
+  }
+  if (!portal.rows) {
+    if (description == Description::Always) reply('n');
+    return;
+  }
+  const std::vector<protocol::Column> columns = protocol::columnsOf(*portal.rows);
+  // A client that is told the columns again can cope with a change, but PostgreSQL refuses it
+  // anyway.
+  if (description != Description::None && connection_.getDialect() == Dialect::Phoenix)
+    portal.prepared->forgetDescription();
+  portal.prepared->requireAsDescribed(columns);
+  portal.formats.requireCount(columns.size());
+  if (description != Description::None) writeDescription(channel_.out(), columns, portal.formats);
 }
 
 }  // namespace bennu::server

@@ -35,29 +35,32 @@ class Session {
   void query(std::string_view body);
   void parse(const Parse& parse);
   void bind(const Bind& bind);
-  static void bindValues(Portal& portal, const Bind& bind);
   void describeStatement(std::string_view name);
   void describePortal(const std::string& name);
   void execute(const Execute& execute, bool describes);
 
   [[nodiscard]] const std::shared_ptr<Prepared>& statementNamed(std::string_view name) const;
-  [[nodiscard]] Portal& portalNamed(std::string_view name);
+  // Returns a portal that fetches from the cursor that DECLARE gave this name, as cursors are
+  // portals too.
+  [[nodiscard]] Portal portalOfCursor(std::string_view name, std::int64_t maxRows);
+  bool deallocate(const std::optional<std::string>& name);
+  void describeColumns(const std::vector<protocol::Column>& columns, const Formats& formats);
+  Message nextMessage();
 
   enum class Description : std::uint8_t { None, OfAnyRows, Always };
   void runPortal(Portal& portal, std::int64_t maxRows, bool isAlone, Description description);
-  std::string runCommand(std::span<const Token> tokens);
-  void start(Portal& portal);
-  void runCopy(PreparedStatement& statement, const CopyCommand& command);
+  void start(Portal& portal, Description description);
 
   Channel& channel_;
   Interrupter& interrupter_;
   Connection connection_;
 
-  SessionCommands commands_;
+  protocol::Backend backend_;
   StatementContext context_;
   ByName<std::shared_ptr<Prepared>> statements_;
   ByName<Portal> portals_;
   bool skipsToSync_ = false;
+  bool isBetweenBatches_ = true;
 };
 
 }  // namespace bennu::server

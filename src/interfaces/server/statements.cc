@@ -1,90 +1,65 @@
 #include "interfaces/server/statements.h"
 
 #include <bennu/bennu.h>
-
 #include <algorithm>
 
 namespace bennu::server {
+namespace {
+
+bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
+
+}  // namespace
 
 Prepared::Prepared(const StatementContext& context, std::shared_ptr<const std::string> script,
-                   std::vector<Token> tokens, std::vector<Oid> types)
-    : context_(context),
-      script_(std::move(script)),
-      tokens_(std::move(tokens)),
-      types_(std::move(types)) {
-  if (tokens_.empty() || SessionCommands::handles(tokens_)) return;
-  translate();
-  if (statement_) inferParameterTypes();
+                   std::string_view sql, std::vector<Oid> types)
+    : context_(context), script_(std::move(script)), sql_(sql), declaredTypes_(std::move(types)) {
+  if (sql_.empty()) return;
+  statement_ = prepare();
+  declaredTypes_.resize(std::max(declaredTypes_.size(), protocol::parameterCount(*statement_)));
 }
 
-void Prepared::translate() try {
-  Identity identity = context_.identity;
-  identity.schema = context_.connection.getSchema();
-  translation_.emplace(*script_, tokens_, identity, context_.commands.makesUpserts());
-  if (context_.commands.queryFor(tokens_)) return;
-  statement_ = prepare(translation_->sql());
-  if (!translation_->upsertedTable().empty()) requireKey(translation_->upsertedTable());
-  settingsVersion_ = context_.commands.version();
-} catch (const SQLException& error) {
-  throw toClientError(error);
-}
-
-std::shared_ptr<PreparedStatement> Prepared::prepare(const std::string& sql) const {
-  auto statement = std::make_shared<PreparedStatement>(context_.connection.prepareStatement(sql));
+std::shared_ptr<PreparedStatement> Prepared::prepare() const try {
+  auto statement = std::make_shared<PreparedStatement>(context_.connection.prepareStatement(sql_));
   statement->setProgressCallback([&context = context_, running = statement.get()](const Progress&) {
     if (context.shouldCancel()) running->cancel();
   });
   return statement;
-}
-
-void Prepared::inferParameterTypes() try {
-  const auto isUnspecified = [](Oid type) {
-    return type == oids::unspecified || type == oids::unknown;
-  };
-  types_.resize(std::max(types_.size(), translation_->bindCount()));
-  if (std::ranges::none_of(types_, isUnspecified)) return;
-  const ParameterMetaData binds = statement_->getParameterMetaData();
-  for (int index = 1; index <= std::ssize(types_); ++index) {
-    if (isUnspecified(types_[index - 1]))
-      types_[index - 1] =
-          index <= binds.getParameterCount() ? oidOf(binds.getParameterType(index)) : oids::text;
-  }
 } catch (const SQLException& error) {
   throw toClientError(error);
 }
 
 std::shared_ptr<PreparedStatement> Prepared::take() {
-  if (!translation_) return nullptr;
-  if (!statement_) return prepare(context_.commands.queryFor(tokens_).value_or(""));
-  if (settingsVersion_ != context_.commands.version()) translate();
   // If a portal still holds the statement, prepare another, because executing it again would close
   // that portal's rows.
-  return statement_.use_count() == 1 ? statement_ : prepare(translation_->sql());
+  return statement_.use_count() <= 1 ? statement_ : prepare();
 }
 
-void Prepared::requireKey(const std::vector<std::string>& table) const {
-  const std::string schema = table.size() > 1 ? table.front() : context_.connection.getSchema();
-  if (context_.connection.getMetaData().getPrimaryKeys({}, schema, table.back()).next()) return;
-  // If the table does not exist, this call throws the more accurate error.
-  std::ignore = statement_->getMetaData();
-  refuse("42P10",
-         "{} has no primary key, so with bennu.insert_as_upsert a retry would add its rows twice.",
-         table.back());
+void Prepared::bind(PreparedStatement& statement, const Bind& bind) {
+  if (bind.values.size() != declaredTypes_.size())
+    refuse(states::protocolViolation, "The statement takes {} binds, and was given {}.",
+           declaredTypes_.size(), bind.values.size());
+  const std::size_t count = protocol::parameterCount(statement);
+  for (std::size_t i = 0; i < count; ++i) {
+    protocol::Parameter parameter{.declaredType = declaredTypes_[i],
+                                  .bytes = bind.values[i],
+                                  .isBinary = bind.valueFormats.isBinary(i)};
+    if (parameter.bytes && parameter.isBinary && protocol::isUnspecified(parameter.declaredType))
+      parameter.inferredType = describe().parameters[i];
+    protocol::setParameter(statement, static_cast<int>(i) + 1, parameter);
+  }
 }
 
-std::vector<WireColumn> Prepared::describe(const PreparedStatement& statement) try {
-  return described.emplace(columnsOf(statement.getMetaData()));
+const protocol::Description& Prepared::describe() try {
+  if (!description_)
+    description_ = statement_ ? protocol::describe(*statement_, declaredTypes_)
+                              : protocol::Description{declaredTypes_};
+  return *description_;
 } catch (const SQLException& error) {
   throw toClientError(error);
 }
 
-void Prepared::requireAsDescribed(const ResultSetMetaData& columns) const {
-  // With parameters, a column's type can depend on their values. That difference is allowed,
-  // because the results are converted to the described type.
-  const auto isSame = [&](const WireColumn& then, const WireColumn& now) {
-    return then.label == now.label && (then.type == now.type || !types_.empty());
-  };
-  if (!described || std::ranges::equal(*described, columnsOf(columns), isSame)) return;
+void Prepared::requireAsDescribed(const std::vector<protocol::Column>& columns) const {
+  if (!description_ || description_->columns == columns) return;
   ClientError changed(
       states::notSupported,
       "The statement's columns have changed since it was described. Prepare it again.");
@@ -94,8 +69,12 @@ void Prepared::requireAsDescribed(const ResultSetMetaData& columns) const {
 
 ClientError Prepared::toClientError(const SQLException& error) const {
   ClientError told(error);
-  if (translation_ && error.getLine() > 0)
-    told.position = translation_->positionIn(*script_, error.getLine(), error.getColumn());
+  if (error.getLine() == 0) return told;
+  std::string_view fromLine = sql_;
+  for (int line = 1; line < error.getLine(); ++line)
+    fromLine.remove_prefix(fromLine.find('\n') + 1);
+  told.position =
+      std::count_if(script_->data(), fromLine.data(), startsCharacter) + error.getColumn();
   return told;
 }
 

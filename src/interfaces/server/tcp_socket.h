@@ -18,8 +18,8 @@ inline void closeOnExec(int descriptor) { ::fcntl(descriptor, F_SETFD, FD_CLOEXE
 class TcpSocket final : public Socket {
  public:
   // `tls` is null if the server does not offer TLS.
-  TcpSocket(asio::ip::tcp::socket socket, asio::ssl::context* tls)
-      : socket_(std::move(socket)), descriptor_(socket_.native_handle()), context_(tls) {
+  TcpSocket(asio::ip::tcp::socket socket, std::shared_ptr<asio::ssl::context> tls)
+      : socket_(std::move(socket)), descriptor_(socket_.native_handle()), context_(std::move(tls)) {
     closeOnExec(descriptor_);
     asio::error_code ignored;
     std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
@@ -46,6 +46,21 @@ class TcpSocket final : public Socket {
     asio::error_code error;
     if (tls_.emplace(socket_, *context_).handshake(asio::ssl::stream_base::server, error))
       throw Disconnected();
+  }
+
+  // RFC 5929 hashes the certificate as its signature does, except that SHA-256 replaces the weak
+  // hashes.
+  std::string channelBinding() override {
+    X509* certificate = tls_ ? SSL_get_certificate(tls_->native_handle()) : nullptr;
+    int hash = NID_undef;
+    if (!certificate || X509_get_signature_info(certificate, &hash, nullptr, nullptr, nullptr) != 1)
+      return {};
+    const EVP_MD* algorithm =
+        hash == NID_md5 || hash == NID_sha1 ? EVP_sha256() : EVP_get_digestbynid(hash);
+    std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+    unsigned size = 0;
+    if (!algorithm || X509_digest(certificate, algorithm, digest.data(), &size) != 1) return {};
+    return {digest.begin(), digest.begin() + size};
   }
 
   bool hasPeerGone() override {
@@ -81,7 +96,7 @@ class TcpSocket final : public Socket {
 
   asio::ip::tcp::socket socket_;
   int descriptor_;
-  asio::ssl::context* context_;
+  std::shared_ptr<asio::ssl::context> context_;
   std::optional<asio::ssl::stream<asio::ip::tcp::socket&>> tls_;
 };
 

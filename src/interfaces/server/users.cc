@@ -23,7 +23,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr auto roleNames = std::to_array<std::string_view>({"read", "write", "admin"});
+constexpr auto roleNames = std::to_array<std::string_view>({"read", "write", "admin", "none"});
 
 Json readFile(const std::string& path) {
   std::ifstream file(path);
@@ -102,7 +102,7 @@ void failSetUp(const std::string& reason) {
 
 User findUser(const std::string& usersFile, const std::string& name) try {
   const Json file = readFile(usersFile);
-  User user{.verifier = Verifier::ofUnknownUser(file.at("secret").get<std::string>(), name)};
+  User user{.verifiers = {Verifier::ofUnknownUser(file.at("secret").get<std::string>(), name)}};
   if (!file.at("users").contains(name)) return user;
 
   const Json& entry = file["users"][name];
@@ -110,7 +110,10 @@ User findUser(const std::string& usersFile, const std::string& name) try {
   const std::optional<Verifier> verifier = Verifier::parse(entry.at("verifier").get<std::string>());
   if (role == roleNames.end() || !verifier)
     failSetUp(fmt::format("The users file {} has a bad role or verifier.", usersFile));
-  return {static_cast<Role>(role - roleNames.begin()), entry.value("tenant", ""), *verifier};
+  user = {static_cast<Role>(role - roleNames.begin()), entry.value("tenant", ""), {*verifier}};
+  if (const std::optional<Verifier> raw = Verifier::parse(entry.value("rawVerifier", "")))
+    user.verifiers.push_back(*raw);
+  return user;
 } catch (const Json::exception& error) {
   failSetUp(fmt::format("The users file {} is malformed: {}", usersFile, error.what()));
 }
@@ -131,9 +134,11 @@ void addUser(const std::string& usersFile, std::string_view name, std::string_vi
           ? server::readFile(usersFile)
           : Json{{"secret", absl::Base64Escape(server::randomBytes(secretBytes))},
                  {"users", Json::object()}};
+  const std::vector<server::Verifier> verifiers = server::Verifier::ofPassword(password);
   Json& entry = file.at("users")[std::string(name)] = {
       {"role", server::roleNames.at(static_cast<std::size_t>(role))},
-      {"verifier", server::Verifier::ofPassword(password).toString()}};
+      {"verifier", verifiers.front().toString()}};
+  if (verifiers.size() > 1) entry["rawVerifier"] = verifiers.back().toString();
   if (!tenant.empty()) entry["tenant"] = tenant;
   change.replaceWith(file.dump(2) + '\n');
 } catch (const server::Json::exception& error) {

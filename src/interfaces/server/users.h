@@ -10,7 +10,7 @@ namespace bennu::server {
 struct User {
   Role role = Role::Read;
   std::string tenant;
-  Verifier verifier;
+  std::vector<Verifier> verifiers;
 };
 
 // Reads a user from the file. For an unknown name, returns a user that no password matches. Throws

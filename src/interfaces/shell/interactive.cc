@@ -15,9 +15,9 @@ namespace bennu::shell {
 namespace {
 
 // Returns whether `typed` can be run, or whether the shell must wait for more lines.
-bool isReady(const std::string& typed) {
+bool isReady(const std::string& typed, Dialect dialect) {
   try {
-    return isCommandLine(typed) || isComplete(splitScript(typed));
+    return isCommandLine(typed) || isComplete(splitScript(typed, dialect));
   } catch (const SQLException&) {
     // Running the text will report the error.
     return true;
@@ -60,7 +60,7 @@ void runInteractively(Shell& shell) {
     if (!absl::StrContains(*line, ';') && typed.size() > line->size() &&
         !absl::StrContains(*line, "*/"))
       continue;
-    if (!isReady(typed)) continue;
+    if (!isReady(typed, shell.connection().getDialect())) continue;
     if (const std::string entry = historyEntryOf(typed); !entry.empty()) editor.remember(entry);
     if (isCommandLine(typed)) shell.history() = editor.entries();
     shell.output().record(typed);

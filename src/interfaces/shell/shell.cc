@@ -105,7 +105,8 @@ bool Shell::run(const Script& script) {
     for (const std::string_view line : absl::StrSplit(std::string_view(script.text), '\n')) {
       if (!isCommandLine(line)) continue;
       const std::string_view before(rest.data(), line.data());
-      const std::vector<ScriptStatement> statements = splitScript(before);
+      const std::vector<ScriptStatement> statements =
+          splitScript(before, connection_->getDialect());
       if (!isComplete(statements)) continue;
       hasSucceeded &= runStatements(script, statements, firstLine);
       if (!shouldContinue(hasSucceeded)) return hasSucceeded;
@@ -114,7 +115,8 @@ bool Shell::run(const Script& script) {
       if (!shouldContinue(hasSucceeded)) return hasSucceeded;
       rest.remove_prefix(before.size() + line.size());
     }
-    return runStatements(script, splitScript(rest), firstLine) && hasSucceeded;
+    return runStatements(script, splitScript(rest, connection_->getDialect()), firstLine) &&
+           hasSucceeded;
   } catch (const SQLException& error) {
     output_.report(
         fmt::format("{}{}{}", script.name, script.name.empty() ? "" : ": ", error.what()),

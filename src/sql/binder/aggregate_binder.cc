@@ -2,7 +2,9 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
+#include "base/common/postgres_states.h"
 #include "base/expr/expr_text.h"
+#include "base/functions/operator_names.h"
 #include "sql/binder/aggregate_calls.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/user_calls.h"
@@ -22,7 +24,8 @@ void checkForm(const AggregateFunction& function, const ast::Call& node,
     failAt(whole.position, ErrorCode::Syntax, "{} {} WITHIN GROUP (ORDER BY ...).", node.name,
            function.isOrdered ? "needs" : "takes no");
   }
-  const std::size_t count = whole.arguments.size() - node.isOrdered - node.hasFilter;
+  const std::size_t count =
+      whole.arguments.size() - node.isOrdered - node.hasFilter - node.order.size();
   if (node.hasStar ? function.name != "COUNT" : count != function.argumentCount) {
     failAt(whole.position, ErrorCode::FunctionNotFound, "{} takes {} argument{}{}.", node.name,
            function.argumentCount, function.argumentCount == 1 ? "" : "s",
@@ -69,13 +72,60 @@ bool readsOnlyOuterColumns(const AggregateCall& call, const Scope& scope) {
 
 }  // namespace
 
+// Removes the keys of ORDER BY and the condition of FILTER from the arguments of a collecting
+// aggregate, and returns its sort key.
+ExprPtr ExpressionBinder::takeSortKey(const ast::Call& node, std::vector<ExprPtr>& arguments,
+                                      Position at) const {
+  const Typing typing(context_, at);
+  std::vector<ExprPtr> conditions;
+  if (node.hasFilter) conditions.push_back(typing.condition(arguments.back(), "FILTER"));
+  if (node.name == "STRING_AGG") conditions.push_back(makeNot(Typing::isNull(arguments[0])));
+  const std::size_t count = arguments.size() - node.hasFilter - node.order.size();
+  std::string directions;
+  std::vector<ExprPtr> keys{nullptr};
+  for (std::size_t i = 0; i < node.order.size(); ++i) {
+    if (node.isDistinct && !containsExpr(std::span(arguments).first(count), *arguments[count + i]))
+      failAs(states::invalidColumnReference, at, ErrorCode::OrderByNotInDistinct,
+             "With DISTINCT, an aggregate can be ordered only by its arguments.");
+    directions += operators::sortDirection(node.order[i].isDescending, node.order[i].nullsLast);
+    keys.push_back(typing.orderKey(arguments[count + i]));
+  }
+  arguments.resize(count);
+  for (std::size_t i = 0; node.isDistinct && i < count; ++i) {
+    directions += operators::sortDirection(/*isDescending=*/false, /*nullsLast=*/true);
+    keys.push_back(typing.orderKey(arguments[i]));
+  }
+  keys[0] = makeConstant(Value(node.isDistinct ? directions + operators::distinctMark : directions),
+                         TypeId::Varchar);
+  return typing.choose({makeAnd(std::move(conditions)),
+                        typing.call(operators::sortKey, std::move(keys)), makeConstant({}, {})});
+}
+
 AggregateCall ExpressionBinder::makeAggregateCall(const AggregateFunction& function,
                                                   const ast::Call& node,
                                                   const ast::Expression& whole) const {
   checkForm(function, node, whole);
   const Typing typing = typingAt(whole);
   std::vector<ExprPtr> arguments = bindAll(whole.arguments);
-
+  if (function.takesOrder) {
+    const ExprPtr key = takeSortKey(node, arguments, whole.position);
+    for (ExprPtr& argument : arguments) argument = typing.inForm(argument, function.argumentForm);
+    arguments.push_back(key);
+    return callAggregate(function, std::move(arguments), whole.position);
+  }
+  // The order of the rows changes the result of no other built-in aggregate.
+  if (!node.order.empty() && !function.parameters.empty())
+    failAt(whole.position, ErrorCode::NotSupported, "{} takes no ORDER BY.", node.name);
+  const auto firstKey =
+      arguments.begin() + (node.hasStar ? 0 : static_cast<std::ptrdiff_t>(function.argumentCount));
+  arguments.erase(firstKey, firstKey + std::ssize(node.order));
+  if (function.parameters.empty() && !arguments.empty() && !node.hasStar)
+    arguments[0] = function.constantArgument == 0 && arguments[0]->type.isUnknown()
+                       ? typing.widen(arguments[0], TypeId::Double)
+                       : typing.settled(arguments[0]);
+  // In PostgreSQL, the sum of BIGINTs is a NUMERIC, and so cannot overflow.
+  if (context_.isPostgres() && function.name == "SUM" && arguments[0]->type.id == TypeId::BigInt)
+    arguments[0] = typing.widen(arguments[0], TypeId::Decimal);
   if (!function.parameters.empty()) {
     if (node.hasFilter)
       failAt(whole.position, ErrorCode::NotSupported, "{} takes no FILTER. Pass it a CASE.",

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/common/postgres_states.h"
 #include "base/expr/expr_text.h"
 #include "sql/logical/logical_tree.h"
 
@@ -13,9 +14,9 @@ AggregateCall callAggregate(const AggregateFunction& function, std::vector<ExprP
   for (const ExprPtr& argument : arguments) types.push_back(argument->type);
   std::optional<AggregateImplementation> implementation = function.implement(types);
   if (!implementation) {
-    if (function.isOrdered) types.pop_back();
-    failAt(at, ErrorCode::TypeMismatch, "{} does not take {}.", function.name,
-           types.size() == 1 ? std::string(types[0].name()) : describeTypes(types));
+    if (function.isOrdered || function.takesOrder) types.pop_back();
+    failAs(states::undefinedFunction, at, ErrorCode::TypeMismatch, "{} does not take {}.",
+           function.name, types.size() == 1 ? std::string(types[0].name()) : describeTypes(types));
   }
   return {.function = &function,
           .implementation = std::move(*implementation),
@@ -26,7 +27,7 @@ ExprPtr resultOf(const AggregateCall& call) {
   std::vector<std::string> texts;
   for (const ExprPtr& argument : call.arguments) texts.push_back(describeExpr(*argument));
   if (texts.empty()) texts.emplace_back("*");
-  if (call.function->isOrdered) texts.pop_back();
+  if (call.function->isOrdered || call.function->takesOrder) texts.pop_back();
   return logical::readOf({call.slot, call.implementation.result},
                          fmt::format("{}({}{})", call.function->name,
                                      call.isDistinct ? "DISTINCT " : "", fmt::join(texts, ", ")));

@@ -9,6 +9,8 @@
 #include "base/expr/expr.h"
 #include "base/functions/registry.h"
 #include "base/functions/user_functions.h"
+#include "base/types/postgres_text.h"
+#include "sql/introspection/viewpoint.h"
 #include "sql/logical/id_allocator.h"
 #include "sql/logical/logical.h"
 #include "sql/parser/ast.h"
@@ -37,6 +39,16 @@ struct BindContext {
   CurrentValues* currentValues = nullptr;
   const UserFunctions* userFunctions = nullptr;
   bool isReadOnly = false;
+  Principal principal;
+  SessionAccess* session = nullptr;
+  Dialect dialect = Dialect::Phoenix;
+  std::shared_ptr<const postgres::Style> style = std::make_shared<const postgres::Style>();
+  // If this is not empty, unqualified names are looked for in these schemas, and not only in
+  // `schema`.
+  std::vector<std::string> searchPath;
+  bool insertsAsUpsert = false;  // The setting bennu.insert_as_upsert.
+  bool checksPrivileges =
+      true;  // This is not set inside a view or a default, which act for their definers.
   bool mayLockRows = false;  // Whether FOR UPDATE is allowed.
   // Whether the expression is part of an index or a TTL, and so must bind again whenever the
   // database opens.
@@ -60,7 +72,18 @@ struct BindContext {
   const ast::Query* outermostQuery = nullptr;
   std::vector<SequenceParameter> sequenceParameters;
 
+  // Whether the plan holds rows that were made while it was bound, so that it must not be run
+  // again.
+  bool holdsRows = false;
+  bool readsTransactionStart = false;
+  introspection::ViewpointPtr sharedViewpoint;
+
   SlotId newSlot() { return ids.newSlot(); }
+
+  [[nodiscard]] bool isPostgres() const { return dialect == Dialect::Postgres; }
+
+  // Throws NonDeterministicIndex in a stored expression, which has no session.
+  [[nodiscard]] const introspection::ViewpointPtr& viewpoint(Position at);
 
   // Finds a user-defined or built-in aggregate, in that order. Returns null if there is none.
   [[nodiscard]] const AggregateFunction* findAggregate(std::string_view name) const {
@@ -70,12 +93,9 @@ struct BindContext {
 
   // Qualifies the name of something that exists. A temporary table hides any other of its name,
   // except inside a view.
-  [[nodiscard]] QualifiedName qualify(const ast::TableName& name) const {
-    const bool isTemporary =
-        !name.schema && viewNesting == 0 && catalog.hasTemporary(name.name.text);
-    return isTemporary ? QualifiedName{std::string(temporarySchema), name.name.text}
-                       : qualifyPermanent(name);
-  }
+  [[nodiscard]] QualifiedName qualify(const ast::TableName& name) const;
+  // Works like qualify(), for a sequence.
+  [[nodiscard]] QualifiedName qualifySequence(const ast::TableName& name) const;
   [[nodiscard]] QualifiedName qualifyPermanent(const ast::TableName& name) const {
     return {name.schema.value_or(schema), name.name.text};
   }

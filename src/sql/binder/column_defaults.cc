@@ -1,7 +1,6 @@
 #include "sql/binder/column_defaults.h"
 
-#include <absl/cleanup/cleanup.h>
-
+#include "sql/binder/definer_context.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/parser/parser.h"
@@ -10,9 +9,9 @@ namespace bennu {
 
 ExprPtr bindDefault(BindContext& context, const Column& column, SequenceCalls* sequenceCalls) {
   if (!column.hasDefaultExpression()) return makeConstant(column.constantDefault(), column.type);
-  const absl::Cleanup restoreSchema = [&, schema = context.schema] { context.schema = schema; };
-  context.schema = column.writtenDefault->schema;
-  const ExprPtr value = bindRowless(context, parseExpression(column.writtenDefault->expression),
+  const WrittenDefault& written = *column.writtenDefault;
+  const DefinerContext definer(context, written.dialect, written.schema);
+  const ExprPtr value = bindRowless(context, parseExpression(written.expression, written.dialect),
                                     ErrorCode::DefaultNotConstant, "A DEFAULT", sequenceCalls);
   return Typing(context, {}).assign(value, column);
 }

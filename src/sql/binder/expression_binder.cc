@@ -9,65 +9,17 @@
 #include "base/expr/expr_text.h"
 #include "base/functions/operator_names.h"
 #include "sql/binder/repeated_operands.h"
+#include "sql/binder/system_calls.h"
 #include "sql/binder/user_calls.h"
 
 namespace bennu {
 namespace {
 
-constexpr auto forms = std::to_array<SpecialForm>({
-    {"COALESCE", "The first argument that is not NULL."},
-    {"CONCAT", "The arguments joined as by `||`."},
-    {"DATE_TRUNC", "TRUNC of a date, with the unit first: `DATE_TRUNC('MONTH', d)`."},
-    {"GROUPING",
-     "A bit for each argument, a key of GROUP BY, which is 1 where the row's grouping set lacks "
-     "that key. The last argument has the lowest bit."},
-    {"IFNULL", "COALESCE of two arguments."},
-    {"NULLIF", "NULL if the two arguments are equal, and else the first."},
-    {"PHOENIX_ROW_TIMESTAMP", "When the row was last written, as a DATE. It takes no argument."},
-});
-
-// Returns whether a name is one of the standard's functions that are written without brackets.
-bool isClockWord(const ast::ColumnName& name) {
-  constexpr auto words = std::to_array<std::string_view>(
-      {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP"});
-  return name.qualifiers.empty() && !name.name.isQuoted &&
-         std::ranges::count(words, name.name.text) > 0;
-}
-
-// The standard's CURRENT_DATE is the start of the day, whereas Phoenix's CURRENT_DATE() is an
-// instant.
-ExprPtr readClock(const Typing& typing, std::string_view word) {
-  if (word == "CURRENT_DATE")
-    return typing.call("TRUNC",
-                       {typing.call("NOW", {}), makeConstant(Value("DAY"), TypeId::Varchar)});
-  return typing.call(word.ends_with("TIME") ? "CURRENT_TIME" : "CURRENT_TIMESTAMP", {});
-}
-
-const ast::ColumnName* findColumnName(const ast::Expression& expression) {
-  if (const auto* name = expression.as<ast::ColumnName>())
-    return isClockWord(*name) ? nullptr : name;
-  for (const ast::Expression& argument : expression.arguments) {
-    if (const ast::ColumnName* name = findColumnName(argument)) return name;
-  }
-  return nullptr;
-}
-
-bool isNotOffered(std::string_view function) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"COLLATION_KEY", "ROW_SIZE", "RAW_ROW_SIZE", "PARTITION_ID", "SCAN_START_KEY",
-       "SCAN_END_KEY", "TOTAL_SEGMENTS", "DECODE_VIEW_INDEX_ID", "ROWKEY_BYTES_STRING",
-       "TRANSACTIONPROVIDERNAME"});
-  return function.starts_with("BSON_") || std::ranges::count(names, function) > 0;
-}
-
-// Concatenates the operands by splitting them in halves, so that the tree stays shallow.
-ExprPtr concatenated(const Typing& typing, std::span<const ExprPtr> operands) {
-  if (operands.size() <= 2)
-    return typing.concatenate(
-        {operands[0], operands.size() == 2 ? operands[1] : makeConstant({}, {})});
-  const std::size_t half = operands.size() / 2;
-  return typing.concatenate(
-      {concatenated(typing, operands.first(half)), concatenated(typing, operands.subspan(half))});
+std::vector<ExprPtr> readKeyOf(const TableScope& table) {
+  std::vector<ExprPtr> key;
+  for (const KeyPart& part : table.table().layout.key)
+    key.push_back(table.read(table.table().column(part.column)));
+  return key;
 }
 
 // Builds an OR, but turns x = 1 OR x = 2 OR ... into an IN, whose cost per row does not grow with
@@ -93,11 +45,18 @@ ExprPtr makeOrOrIn(std::vector<ExprPtr> terms) {
 
 }  // namespace
 
-std::span<const SpecialForm> specialForms() { return forms; }
+const ast::ColumnName* findColumnName(const ast::Expression& expression, Dialect dialect) {
+  if (const auto* name = expression.as<ast::ColumnName>())
+    return isValueWord(*name, dialect) ? nullptr : name;
+  for (const ast::Expression& argument : expression.arguments) {
+    if (const ast::ColumnName* name = findColumnName(argument, dialect)) return name;
+  }
+  return nullptr;
+}
 
 ExprPtr bindRowless(BindContext& context, const ast::Expression& expression, ErrorCode code,
                     std::string_view what, SequenceCalls* sequenceCalls) {
-  if (const ast::ColumnName* name = findColumnName(expression)) {
+  if (const ast::ColumnName* name = findColumnName(expression, context.dialect)) {
     failAt(name->name.position, code, "{} cannot name the column {}.{}", what,
            quoteIfNeeded(name->name.text),
            name->name.isQuoted ? " Text goes in single quotes." : "");
@@ -120,6 +79,7 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           [&](const ast::ColumnName& node) { return bindColumn(node); },
           [&](const ast::Operator& node) { return bindOperator(node, expression); },
           [&](const ast::Compare& node) {
+            if (ExprPtr lookup = bindAddressLookup(node, expression)) return lookup;
             const std::vector<ExprPtr> left = bindFields(operands[0]);
             const std::vector<ExprPtr> right = bindFields(operands[1]);
             if (left.size() != right.size() &&
@@ -146,16 +106,21 @@ ExprPtr ExpressionBinder::bind(const ast::Expression& expression) const {
           [&](const ast::Like& node) { return bindLike(node, expression); },
           [&](const ast::Between&) { return bindBetween(expression); },
           [&](const ast::In&) { return bindIn(expression); },
-          [&](const ast::Row&) -> ExprPtr {
+          [&](const ast::FieldOf& node) { return bindFieldOf(node, operands[0]); },
+          [&](const ast::Row&) {
+            std::vector<Field> fields;
+            for (ExprPtr& value : bindAll(operands)) fields.push_back({"", std::move(value)});
+            if (context_.isPostgres()) return makeRecord(typing, fields);
             failAt(expression.position, ErrorCode::TypeMismatch,
                    "A row value can only be compared with another.");
           },
           [&](const ast::CastTo& node) { return typing.cast(bind(operands[0]), node.type); },
           [&](const ast::Case& node) { return bindCase(node, expression); },
           [&](const ast::Array&) { return typing.call(operators::makeArray, bindAll(operands)); },
-          [&](const ast::Interval&) -> ExprPtr {
-            failAt(expression.position, ErrorCode::TypeMismatch,
-                   "An INTERVAL can only be added to a date, or taken from one.");
+          [&](const ast::Interval& node) {
+            return typing.call(operators::interval,
+                               {typing.cast(bind(operands[0]), TypeId::Varchar),
+                                makeConstant(Value(node.unit), TypeId::Varchar)});
           },
           [&](const ast::Subquery& node) {
             const std::vector<ExprPtr> row = bindSubquery(node, expression.position);
@@ -196,17 +161,22 @@ std::vector<SelectedItem> ExpressionBinder::bindItems(
     if (!item.expression) {
       for (const Field& field : scope_.expandStar(item)) {
         selected.push_back({field.value,
-                            {field.name, field.name, field.value->type, field.isNullable},
+                            {field.name, field.name, field.value->type, field.isNullable,
+                             scope_.originOf(*field.value)},
                             false,
                             item.position});
       }
     } else {
       const auto* name = item.expression->as<ast::ColumnName>();
-      const bool isColumn = name && (!isClockWord(*name) || scope_.has(*name));
-      const Field field = isColumn ? scope_.resolve(*name)
-                                   : Field{item.alias.value_or(item.text), bind(*item.expression)};
+      const bool isColumn = name && !tableOfAddress(name) &&
+                            (!isValueWord(*name, context_.dialect) || scope_.has(*name));
+      const Field field =
+          isColumn ? scope_.resolve(*name)
+                   : Field{item.alias.value_or(name && context_.isPostgres() ? name->name.text
+                                                                             : item.text),
+                           bind(*item.expression)};
       const ResultColumn result{item.alias.value_or(field.name), field.name, field.value->type,
-                                field.isNullable};
+                                field.isNullable, scope_.originOf(*field.value)};
       selected.push_back({field.value, result, item.alias.has_value(), item.position, item.text});
     }
     if (selected.size() > limits::columns) {
@@ -251,6 +221,28 @@ bool ExpressionBinder::prefersAliasFor(const ast::ColumnName& name) const {
   }
 }
 
+const TableScope* ExpressionBinder::tableOfAddress(const ast::ColumnName* name) const {
+  if (!name || name->name.text != "CTID" || !context_.isPostgres() ||
+      context_.bindsStoredExpression || scope_.has(*name))
+    return nullptr;
+  const TableScope* table = scope_.findTable(name->qualifiers);
+  return table && table->table().is<BaseTable>() && table->table().hasRowStore() ? table : nullptr;
+}
+
+ExprPtr ExpressionBinder::bindAddressLookup(const ast::Compare& node,
+                                            const ast::Expression& whole) const {
+  const TableScope* table = tableOfAddress(whole.arguments[0].as<ast::ColumnName>());
+  const ast::Expression& address = whole.arguments[1];
+  if (!table || node.comparison != Comparison::Equal || address.holdsSubquery() ||
+      findColumnName(address, context_.dialect))
+    return nullptr;
+  const auto isNullable = [&](const KeyPart& part) {
+    return table->table().column(part.column).isNullable;
+  };
+  if (std::ranges::any_of(table->table().layout.key, isNullable)) return nullptr;
+  return hasAddress(context_, table->table().id, readKeyOf(*table), bind(address), whole.position);
+}
+
 ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
   ExprPtr aliased;
   if (name.qualifiers.empty() && prefersAliasFor(name)) {
@@ -265,8 +257,14 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
       aliased = item.expression;
     }
   }
-  if (!aliased && isClockWord(name) && !scope_.has(name))
-    return readClock(Typing(context_, name.name.position), name.name.text);
+  if (!aliased && isValueWord(name, context_.dialect) && !scope_.has(name))
+    return bindValueWord(name.name);
+  if (const auto row = !aliased && name.qualifiers.empty() && context_.isPostgres()
+                           ? scope_.findRow(name.name)
+                           : std::nullopt)
+    return makeRecord(Typing(context_, name.name.position), *row);
+  if (const TableScope* table = aliased ? nullptr : tableOfAddress(&name))
+    return addressOfRow(context_, table->table().id, readKeyOf(*table), name.name.position);
   if (!aliased) return scope_.resolve(name).value;
   if (!clause_.aggregates && clause_.aggregateError != ErrorCode::AggregateInGroupBy &&
       scope_.readsOtherSlots(*aliased)) {
@@ -278,14 +276,22 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
 
 ExprPtr ExpressionBinder::bindOperator(const ast::Operator& node,
                                        const ast::Expression& whole) const {
-  for (std::size_t side = 0; whole.arguments.size() == 2 && side < 2; ++side) {
+  std::vector<ExprPtr> operands = bindAll(whole.arguments);
+  // In Phoenix's dialect, one of its own dates keeps its type when an interval is added.
+  for (std::size_t side = 0; !context_.isPostgres() && operands.size() == 2 && side < 2; ++side) {
     const auto* interval = whole.arguments[side].as<ast::Interval>();
-    if (!interval || (node.symbol != "+" && (node.symbol != "-" || side == 0))) continue;
-    return typingAt(whole).addInterval(bind(whole.arguments[1 - side]), node.symbol == "+" ? 1 : -1,
+    if (!interval || (node.symbol != "+" && (node.symbol != "-" || side == 0)) ||
+        operands[1 - side]->type.isFromPostgres())
+      continue;
+    return typingAt(whole).addInterval(operands[1 - side], node.symbol == "+" ? 1 : -1,
                                        bind(whole.arguments[side].arguments[0]), interval->unit);
   }
-
-  std::vector<ExprPtr> operands = bindAll(whole.arguments);
+  // A quoted literal that is added to a time of day is an interval.
+  for (std::size_t side = 0; node.symbol == "+" && operands.size() == 2 && side < 2; ++side) {
+    if (operands[side]->type.isUnknown() && operands[1 - side]->type.id == TypeId::LocalTime)
+      operands[side] = typingAt(whole).widen(operands[side], TypeId::Interval);
+  }
+  if (node.symbol.find('~') != std::string::npos) operands[0] = typingAt(whole).padded(operands[0]);
   if (node.symbol == operators::concatenate)
     return typingAt(whole).concatenate(std::move(operands));
   if (node.symbol != "+" || operands.size() > 1) {
@@ -301,6 +307,10 @@ ExprPtr ExpressionBinder::bindOperator(const ast::Operator& node,
 ExprPtr ExpressionBinder::bindLike(const ast::Like& node, const ast::Expression& whole) const {
   const Typing typing = typingAt(whole);
   std::vector<ExprPtr> operands = bindAll(whole.arguments);
+  operands[0] = typing.padded(operands[0]);
+  // In PostgreSQL, a backslash escapes any character.
+  if (operands.size() == 2 && context_.isPostgres())
+    operands.push_back(makeConstant(Value("\\"), TypeId::Varchar));
   if (operands.size() == 3) {
     operands = {operands[0], typing.call(operators::likeEscape, {operands[1], operands[2]})};
   }
@@ -314,6 +324,9 @@ ExprPtr ExpressionBinder::bindLike(const ast::Like& node, const ast::Expression&
 ExprPtr ExpressionBinder::bindIsNull(const ast::IsNull& node,
                                      const ast::Expression& operand) const {
   std::vector<ExprPtr> tests = bindFields(operand);
+  if (tests.size() == 1 && tests[0]->type.domain == Domain::Record)
+    failAt(operand.position, ErrorCode::NotSupported,
+           "A whole row cannot be tested for NULL. Test one of its columns.");
   for (ExprPtr& test : tests) {
     test = Typing::isNull(test);
     if (node.isNegated) test = folded(makeNot(test));
@@ -376,51 +389,6 @@ ExprPtr ExpressionBinder::bindSequenceValue(const ast::SequenceValue& node,
       context_, node,
       typingAt(whole).assign(bind(whole.arguments[0]),
                              {.name = "NEXT n VALUES", .type = TypeId::BigInt}));
-}
-
-ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression& whole) const {
-  const bool isUsers = isUserScalar(context_, node.name);
-  const bool needsWindow =
-      std::ranges::count(windowFunctions, node.name, &WindowFunction::name) > 0;
-  if (node.window || (needsWindow && !node.isOrdered && !isUsers))
-    return bindWindowCall(node, whole);
-  if (const AggregateFunction* aggregate = isUsers ? nullptr : context_.findAggregate(node.name)) {
-    return bindAggregate(*aggregate, node, whole);
-  }
-
-  const bool isSpecial = std::ranges::count(forms, node.name, &SpecialForm::name) > 0;
-  const bool exists = isUsers || isSpecial || !context_.functions.findScalar(node.name).empty();
-  if (exists && (node.isDistinct || node.hasStar || node.isOrdered || node.hasFilter)) {
-    failAt(whole.position, ErrorCode::Syntax,
-           "{} is no aggregate, and takes no *, DISTINCT, WITHIN GROUP or FILTER.", node.name);
-  }
-  if (!exists && isNotOffered(node.name)) {
-    failAt(whole.position, ErrorCode::NotSupported,
-           "{} belongs to BSON, HBase or the JVM, and Bennu does not offer it.", node.name);
-  }
-
-  const Typing typing = typingAt(whole);
-  std::vector<ExprPtr> arguments = bindAll(whole.arguments);
-  if (isUsers) return callUserScalar(context_, node.name, std::move(arguments), whole.position);
-  if (!isSpecial) return typing.call(node.name, std::move(arguments));
-  if (node.name == "GROUPING") return bindGrouping(std::move(arguments), whole.position);
-  if (node.name == "PHOENIX_ROW_TIMESTAMP") {
-    if (arguments.empty()) return scope_.writeTime(whole.position);
-    failAt(whole.position, ErrorCode::FunctionNotFound, "{} takes no argument.", node.name);
-  }
-
-  if (node.name == "COALESCE" || node.name == "CONCAT" ? arguments.empty()
-                                                       : arguments.size() != 2) {
-    failAt(whole.position, ErrorCode::FunctionNotFound, "{} does not take {} arguments.", node.name,
-           arguments.size());
-  }
-  if (node.name == "DATE_TRUNC") return typing.call("TRUNC", {arguments[1], arguments[0]});
-  if (node.name == "CONCAT") return concatenated(typing, arguments);
-  if (node.name != "NULLIF") return typing.coalesce(std::move(arguments));
-  RepeatedOperands once;
-  const ExprPtr value = once.placeholder(arguments[0]);
-  return once.around(typing.choose(
-      {typing.compare(Comparison::Equal, value, arguments[1]), makeConstant({}, {}), value}));
 }
 
 }  // namespace bennu

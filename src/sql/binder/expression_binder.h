@@ -49,6 +49,7 @@ struct Clause {
   WindowSet* windows = nullptr;
   SequenceCalls* sequenceCalls = nullptr;
   std::vector<GroupingCall>* groupings = nullptr;
+  logical::Unnest* setCalls = nullptr;  // This collects the calls of functions that return rows.
 };
 
 // Turns the AST of an expression into a typed expression. Shorthand (BETWEEN, row values, IS TRUE,
@@ -66,14 +67,19 @@ class ExpressionBinder {
   // Binds a select list, and expands its stars.
   [[nodiscard]] std::vector<SelectedItem> bindItems(std::span<const ast::SelectItem> items) const;
 
- private:
   using Operands = std::span<const ast::Expression>;
-
   [[nodiscard]] std::vector<ExprPtr> bindAll(Operands operands) const;
+
+ private:
   // Binds the fields of a row value or the columns of a subquery. Any other operand is one field.
   [[nodiscard]] std::vector<ExprPtr> bindFields(const ast::Expression& operand) const;
   [[nodiscard]] std::vector<ExprPtr> bindConditions(Operands operands, std::string_view user) const;
   [[nodiscard]] ExprPtr bindColumn(const ast::ColumnName& name) const;
+  // Returns the table whose ctid a name stands for, or null. `name` may be null.
+  [[nodiscard]] const TableScope* tableOfAddress(const ast::ColumnName* name) const;
+  // Binds ctid = constant as a condition on the key. Returns null for any other comparison.
+  [[nodiscard]] ExprPtr bindAddressLookup(const ast::Compare& node,
+                                          const ast::Expression& whole) const;
   // Returns whether a name should mean a select item, if one has that label.
   [[nodiscard]] bool prefersAliasFor(const ast::ColumnName& name) const;
   [[nodiscard]] ExprPtr bindOperator(const ast::Operator& node, const ast::Expression& whole) const;
@@ -85,12 +91,22 @@ class ExpressionBinder {
   [[nodiscard]] ExprPtr bindCase(const ast::Case& node, const ast::Expression& whole) const;
   [[nodiscard]] ExprPtr bindSequenceValue(const ast::SequenceValue& node,
                                           const ast::Expression& whole) const;
+
+  // These functions are defined in call_binder.cc.
   [[nodiscard]] ExprPtr bindCall(const ast::Call& node, const ast::Expression& whole) const;
+  [[nodiscard]] ExprPtr bindSpecialForm(const ast::Call& node, std::vector<ExprPtr> arguments,
+                                        Position at) const;
+  [[nodiscard]] ExprPtr bindGroupCall(const ast::Call& node, const ast::Expression& whole) const;
+  [[nodiscard]] std::vector<Field> bindSetCall(const ast::Expression& whole) const;
+  [[nodiscard]] ExprPtr bindFieldOf(const ast::FieldOf& node, const ast::Expression& record) const;
+  [[nodiscard]] ExprPtr bindValueWord(const ast::Name& word) const;
 
   // These functions are defined in aggregate_binder.cc.
   [[nodiscard]] AggregateCall makeAggregateCall(const AggregateFunction& function,
                                                 const ast::Call& node,
                                                 const ast::Expression& whole) const;
+  [[nodiscard]] ExprPtr takeSortKey(const ast::Call& node, std::vector<ExprPtr>& arguments,
+                                    Position at) const;
   [[nodiscard]] ExprPtr bindGrouping(std::vector<ExprPtr> arguments, Position at) const;
   [[nodiscard]] ExprPtr bindAggregate(const AggregateFunction& function, const ast::Call& node,
                                       const ast::Expression& whole) const;
@@ -132,5 +148,17 @@ struct SpecialForm {
   std::string_view summary;
 };
 [[nodiscard]] std::span<const SpecialForm> specialForms();
+
+// Returns whether a name is one of the functions that are written without brackets, such as
+// CURRENT_DATE.
+[[nodiscard]] bool isValueWord(const ast::ColumnName& name, Dialect dialect);
+
+// Returns the first name of a column in an expression, outside its subqueries, or null.
+[[nodiscard]] const ast::ColumnName* findColumnName(const ast::Expression& expression,
+                                                    Dialect dialect);
+
+// Returns a row value, which is held as a JSON object. A field that has no name is called f1, f2
+// and so on.
+[[nodiscard]] ExprPtr makeRecord(const Typing& typing, std::span<const Field> fields);
 
 }  // namespace bennu

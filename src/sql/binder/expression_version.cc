@@ -6,7 +6,9 @@
 
 #include "base/common/error.h"
 #include "base/functions/operator_names.h"
-#include "base/functions/time_zone.h"
+#include "base/types/postgres_text.h"
+#include "base/types/postgres_zones.h"
+#include "base/types/time_zone.h"
 
 namespace bennu {
 namespace {
@@ -34,11 +36,22 @@ void ExpressionVersion::noteCall(const ScalarFunction& function,
       std::ranges::any_of(function.parameters, &DataType::isFloating))
     parts_.insert("2");
   for (const auto& [name, index] : zoneArguments) {
-    if (name == function.info.name && index < arguments.size()) noteZone(*arguments[index]);
+    if (function.origin == Dialect::Phoenix && name == function.info.name &&
+        index < arguments.size())
+      noteZone(*arguments[index]);
   }
+  if (function.takesZone) noteZone(*arguments[0]);
+  if (function.info.name != "TIMEZONE" || !arguments[0]->type.isText()) return;
+  const auto* written = arguments[0]->as<expr::Constant>();
+  const std::optional<std::string> zone =
+      written && !written->value.isNull()
+          ? postgres::findZone(written->value.as<std::string_view>())
+          : std::nullopt;
+  noteZone(zone ? *makeConstant(Value(*zone), TypeId::Varchar) : *arguments[0]);
 }
 
 void ExpressionVersion::noteCast(const Cast& cast) {
+  if (shiftsByZone(cast)) noteZone(*makeConstant(Value(cast.style->zoneName), TypeId::Varchar));
   if (cast.from.scalarType().isFloating() || cast.to.scalarType().isFloating()) parts_.insert("2");
 }
 

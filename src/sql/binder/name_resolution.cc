@@ -74,31 +74,38 @@ std::optional<Relation> findRelation(const Catalog& catalog, const OwnedName& na
   return own || name.tenant.empty() ? own : findOwnedBy(catalog, {"", name.name});
 }
 
-Relation resolveRelation(const BindContext& context, const ast::TableName& name) {
-  const QualifiedName wanted = context.qualify(name);
-  if (std::optional<Relation> found = findRelation(context.catalog, {context.owner, wanted}))
+Relation resolveRelation(const BindContext& context, const ast::TableName& name,
+                         Privileges wanted) {
+  const QualifiedName qualified = context.qualify(name);
+  if (std::optional<Relation> found = findRelation(context.catalog, {context.owner, qualified})) {
+    requirePrivileges(context, *found, wanted, name.name.position);
     return *found;
+  }
 
   std::vector<std::string> known;
   std::string hint;
   for (const Relation& other : relationsSeenBy(context.catalog, context.owner)) {
     if (other.index) continue;
     known.push_back(other.name.name.toSql());
-    if (other.name.name.name == wanted.name) hint = fmt::format(" Did you mean {}?", known.back());
+    if (other.name.name.name == qualified.name)
+      hint = fmt::format(" Did you mean {}?", known.back());
   }
   failAt(name.name.position, ErrorCode::TableNotFound, "There is no table {}.{}",
-         text::excerpt(wanted.toSql()), hint.empty() ? didYouMean(wanted.toString(), known) : hint);
+         text::excerpt(qualified.toSql()),
+         hint.empty() ? didYouMean(qualified.toString(), known) : hint);
 }
 
-TablePtr resolveTableOrView(const BindContext& context, const ast::TableName& name) {
-  const Relation relation = resolveRelation(context, name);
+TablePtr resolveTableOrView(const BindContext& context, const ast::TableName& name,
+                            Privileges wanted) {
+  const Relation relation = resolveRelation(context, name, wanted);
   if (!relation.index) return relation.table;
   failAt(name.name.position, ErrorCode::TableNotFound, "{} is an index of {}, not a table.",
          relation.name.name.toSql(), relation.indexedName().toSql());
 }
 
-TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name) {
-  const Relation relation = resolveRelation(context, name);
+TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name,
+                          Privileges wanted) {
+  const Relation relation = resolveRelation(context, name, wanted);
   const std::string named = relation.name.name.toSql();
   const Position at = name.name.position;
   if (relation.index) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sql/binder/bind_context.h"
+#include "sql/binder/privileges.h"
 #include "sql/logical/logical.h"
 #include "storage/catalog/listing.h"
 
@@ -15,12 +16,17 @@ namespace bennu {
 // Finds a table, view or index, or returns nothing. A tenant's own view or index takes precedence
 // over a shared relation of the same name.
 [[nodiscard]] std::optional<Relation> findRelation(const Catalog& catalog, const OwnedName& name);
+// The next three functions throw NotPrivileged unless the user has the privileges `wanted`.
+
 // Finds a table, view or index. Throws TableNotFound if there is none.
-[[nodiscard]] Relation resolveRelation(const BindContext& context, const ast::TableName& name);
+[[nodiscard]] Relation resolveRelation(const BindContext& context, const ast::TableName& name,
+                                       Privileges wanted = ownership);
 // Finds a table or view. Throws TableNotFound if there is none, or if the name is an index.
-[[nodiscard]] TablePtr resolveTableOrView(const BindContext& context, const ast::TableName& name);
+[[nodiscard]] TablePtr resolveTableOrView(const BindContext& context, const ast::TableName& name,
+                                          Privileges wanted = ownership);
 // Finds a table or change stream. Throws ReadOnlyTable for an index, a view or a system table.
-[[nodiscard]] TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name);
+[[nodiscard]] TablePtr resolveUserTable(const BindContext& context, const ast::TableName& name,
+                                        Privileges wanted = ownership);
 
 // These two functions return whether a column's qualifiers name the table, or one of its column
 // families.

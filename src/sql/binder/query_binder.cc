@@ -45,12 +45,14 @@ BoundQuery bindOutermostQuery(BindContext& context, const ast::Query& query) {
   return bindQuery(context, query);
 }
 
-BoundSource bindTargetRows(BindContext& context, const TableScope& table, const ast::Query& query) {
-  BoundSource target{table.rows(context, scanHintsFor(query.hints, table.name())), Scope(table)};
+BoundSource bindTargetRows(BindContext& context, const TableScope& table, const ast::Query& query,
+                           OuterScopes outerScopes) {
+  BoundSource target{table.rows(context, scanHintsFor(query.hints, table.name())),
+                     Scope(table, outerScopes)};
   if (query.from) {
     if (query.hasOrderOrLimit())
       fail(ErrorCode::NotSupported, "A write that joins other tables takes no ORDER BY or LIMIT.");
-    BoundSource others = bindSource(context, *query.from, query.hints, {});
+    BoundSource others = bindSource(context, *query.from, query.hints, outerScopes);
     target.scope.add(std::move(others.scope));
     target.rows = logical::makeNode(
         logical::Join{.left = target.rows, .right = others.rows, .condition = makeAnd({})});
@@ -62,12 +64,32 @@ BoundSource bindTargetRows(BindContext& context, const TableScope& table, const 
   std::vector<SlotId> key;
   for (const KeyPart& part : table.resolved().stored->layout.key)
     key.push_back(slotOf(table.slots(), part.column));
-  const Slot number{context.newSlot(), TypeId::BigInt};
-  const ExprPtr isFirst = Typing(context, {})
-                              .compare(Comparison::Equal, logical::readOf(number, "ROW_NUMBER()"),
-                                       makeConstant(Value(std::int64_t{1}), TypeId::BigInt));
-  target.rows = logical::filtered(logical::numbered(target.rows, key, {}, number.id), {isFirst});
+  target.rows = firstOfEach(context, target.rows, key, {});
   return target;
+}
+
+ExprPtr asResult(BindContext& context, const ExprPtr& value) {
+  if (value->type.domain == Domain::Record)
+    fail(ErrorCode::NotSupported,
+         "A row value cannot be a column of a result. Convert it with ROW_TO_JSON.");
+  return value->type.isUnknown() || (value->type.namesObject() && !value->type.isArray())
+             ? Typing(context, {}).widen(value, TypeId::Varchar)
+             : value;
+}
+
+BoundQuery withResultTypes(BindContext& context, BoundQuery query) {
+  std::vector<Computed> converted;
+  for (std::size_t i = 0; i < query.slots.size(); ++i) {
+    ResultColumn& column = query.columns[i];
+    const ExprPtr read = logical::readOf({query.slots[i], column.type.settled()}, column.label);
+    const ExprPtr result = asResult(context, read);
+    column.type = result->type;
+    if (result == read) continue;
+    query.slots[i] = converted.emplace_back(context.newSlot(), result).slot;
+    query.fixedValues[i] = nullptr;
+  }
+  query.root = logical::extended(std::move(query.root), converted);
+  return query;
 }
 
 }  // namespace bennu

@@ -7,6 +7,7 @@
 #include "base/common/text.h"
 #include "base/expr/evaluator.h"
 #include "base/types/value_text.h"
+#include "sql/binder/catalog_sources.h"
 #include "sql/binder/computed_columns.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
@@ -217,13 +218,15 @@ ResolvedTable resolveTable(BindContext& context, const TablePtr& tableOrView) {
 TablePtr sharedSourceOf(const BindContext& context, const ast::Query& query) {
   const bool isStar = query.items.size() == 1 && !query.items[0].expression;
   const bool isPlain = query.with.empty() && query.hints.empty() && !query.isDistinct &&
-                       query.groupBy.empty() && !query.having && !query.hasOrderOrLimit() &&
-                       !query.locking && !(query.where && query.where->holdsSubquery());
+                       query.distinctOn.empty() && query.groupBy.empty() && !query.having &&
+                       !query.hasOrderOrLimit() && !query.locking &&
+                       !(query.where && query.where->holdsSubquery());
   const auto* source = query.from ? std::get_if<ast::NamedSource>(&query.from->kind) : nullptr;
   if (!isStar || !isPlain || !source || source->samplePercent || !source->dynamicColumns.empty())
     return nullptr;
 
-  const Relation named = resolveRelation(context, source->table.name);
+  if (isCatalogSource(context, source->table.name)) return nullptr;
+  const Relation named = resolveRelation(context, source->table.name, privileges::select);
   const Table& table = *named.table;
   const bool canShare =
       table.is<ViewDefinition>() ? table.as<ViewDefinition>().sharesRows : table.is<BaseTable>();

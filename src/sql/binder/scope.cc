@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/common/postgres_states.h"
 #include "base/common/text.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
@@ -41,6 +42,12 @@ Scope::Scope(QualifiedName name, std::vector<Field> fields, OuterScopes outerSco
     : outerScopes_(outerScopes), star_(std::move(fields)) {
   relations_.push_back({.name = std::move(name), .fields = star_});
   for (const Field& field : star_) slots_.insert(field.value->as<expr::Column>()->slot);
+}
+
+void Scope::addHidden(Field field) {
+  slots_.insert(field.value->as<expr::Column>()->slot);
+  relations_.back().fields.push_back(std::move(field));
+  ++relations_.back().hiddenCount;
 }
 
 void Scope::add(Scope right) {
@@ -153,7 +160,13 @@ void Scope::failUnknown(const ast::ColumnName& name) const {
   for (const Field& field : star_) known.push_back(quoteIfNeeded(field.name));
   std::string written;
   for (const std::string& qualifier : name.qualifiers) written += quoteIfNeeded(qualifier) + '.';
-  failAt(name.name.position, ErrorCode::ColumnNotFound, "There is no column {}{}.{}",
+  const auto isNamed = [&](const Relation& relation) {
+    return relation.answersTo(name.qualifiers);
+  };
+  failAs(name.qualifiers.empty() || std::ranges::any_of(relations_, isNamed)
+             ? ""
+             : states::undefinedTable,
+         name.name.position, ErrorCode::ColumnNotFound, "There is no column {}{}.{}",
          text::excerpt(written + quoteIfNeeded(name.name.text)),
          relations_.empty() ? ", as there is no table" : "", hintForColumn(name.name, known));
 }
@@ -174,10 +187,61 @@ std::vector<Field> Scope::expandStar(const ast::SelectItem& star) const {
            named.empty() ? "no" : "more than one");
   }
   std::vector<Field> fields = named[0]->fields;
+  fields.resize(fields.size() - named[0]->hiddenCount);
   if (!named[0]->table) return fields;
   for (const Column* column : named[0]->table->expandStar(star))
     fields.push_back(named[0]->fieldOf(*column));
   return fields;
+}
+
+std::optional<std::vector<Field>> Scope::findRow(const ast::Name& name) const {
+  for (const Scope* scope = this; scope; scope = scope->outerScopes_.outer) {
+    if (scope->has({.name = name})) return std::nullopt;
+  }
+  for (const Scope* scope = this; scope; scope = scope->outerScopes_.outer) {
+    const auto isNamed = [&](const Relation& relation) {
+      return (relation.table ? relation.table->name() : relation.name.name) == name.text;
+    };
+    if (std::ranges::any_of(scope->relations_, isNamed))
+      return scope->expandStar({.starQualifiers = {name.text}, .position = name.position});
+  }
+  return std::nullopt;
+}
+
+const TableScope* Scope::findTable(std::span<const std::string> qualifiers) const {
+  const auto isNamed = [&](const Relation& relation) {
+    return qualifiers.empty() || relation.answersTo(qualifiers);
+  };
+  const auto count = std::ranges::count_if(relations_, isNamed);
+  if (count == 0) return outerScopes_.outer ? outerScopes_.outer->findTable(qualifiers) : nullptr;
+  return count == 1 ? std::ranges::find_if(relations_, isNamed)->table.get() : nullptr;
+}
+
+ColumnOrigin Scope::originOf(const Expr& value) const {
+  for (const Relation& relation : relations_) {
+    const Column* column = relation.table ? relation.table->columnOf(value) : nullptr;
+    if (!column || column->isHidden || !relation.table->table().is<BaseTable>()) continue;
+    const Table& table = relation.table->table();
+    const auto number = std::count_if(table.columns.data(), column + 1,
+                                      [](const Column& each) { return !each.isHidden; });
+    return {table.id, static_cast<std::int16_t>(number)};
+  }
+  return {};
+}
+
+std::vector<ExprPtr> Scope::columnsFixedBy(const std::set<SlotId>& slots) const {
+  std::vector<ExprPtr> columns;
+  for (const Relation& relation : relations_) {
+    if (!relation.table || !relation.table->table().is<BaseTable>()) continue;
+    const Table& table = relation.table->table();
+    const auto isGiven = [&](const KeyPart& part) {
+      return slots.contains(slotOf(relation.table->slots(), part.column));
+    };
+    if (!std::ranges::all_of(table.layout.key, isGiven)) continue;
+    for (const Column* column : table.visibleColumns())
+      columns.push_back(relation.table->read(*column));
+  }
+  return columns;
 }
 
 ExprPtr Scope::writeTime(Position at) const {

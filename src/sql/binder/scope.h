@@ -37,6 +37,9 @@ class Scope {
   // Makes the scope of a derived table, a view or a CTE. `name` is empty if the source has no name.
   Scope(QualifiedName name, std::vector<Field> fields, OuterScopes outerScopes);
 
+  // Adds a column that * leaves out. Requires a scope that the constructor above has made.
+  void addHidden(Field field);
+
   // Adds the columns of the right side of a join.
   void add(Scope right);
   // Marks all columns as nullable, as the padded side of an outer join requires.
@@ -73,6 +76,16 @@ class Scope {
   // Returns the columns of *, t.* or family.*.
   [[nodiscard]] std::vector<Field> expandStar(const ast::SelectItem& star) const;
 
+  // Returns the columns of the source that has this name, in this scope or an enclosing one.
+  [[nodiscard]] std::optional<std::vector<Field>> findRow(const ast::Name& name) const;
+
+  // Returns the one stored table that answers to the qualifiers, in this scope or an enclosing one,
+  // or null.
+  [[nodiscard]] const TableScope* findTable(std::span<const std::string> qualifiers) const;
+  [[nodiscard]] ColumnOrigin originOf(const Expr& value) const;
+  // Returns a read of every column of the tables whose whole primary key is among `slots`.
+  [[nodiscard]] std::vector<ExprPtr> columnsFixedBy(const std::set<SlotId>& slots) const;
+
   // Returns the write time of the row of the scope's only stored table. Throws if the scope has no
   // such table, or several.
   [[nodiscard]] ExprPtr writeTime(Position at) const;
@@ -91,6 +104,7 @@ class Scope {
     std::vector<Field> fields;
     bool isPadded = false;
     std::set<std::string> mergedNames;
+    std::size_t hiddenCount = 0;  // The number of fields, at the end, that * leaves out.
 
     [[nodiscard]] bool answersTo(std::span<const std::string> qualifiers) const;
     [[nodiscard]] Field fieldOf(const Column& column) const;

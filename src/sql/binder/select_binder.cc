@@ -4,8 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "base/common/postgres_states.h"
 #include "base/expr/expr_text.h"
 #include "sql/binder/key_offset.h"
+#include "sql/binder/privileges.h"
 #include "sql/binder/subquery_joins.h"
 #include "sql/logical/logical_tree.h"
 
@@ -20,6 +22,7 @@ struct OrderItem {
   bool isDescending = false;
   bool nullsLast = false;
   Position position;
+  bool isKeyOfItem = false;
 };
 
 ExprPtr readOf(const Computed& computed) {
@@ -44,6 +47,7 @@ class SelectBinder {
     Clause selectList = outputClause("The select list");
     if (&query_ == context_.outermostQuery && !query_.items.empty())
       selectList.sequenceCalls = &sequenceCalls_;
+    selectList.setCalls = &setCalls_;
     items_ = binderFor(selectList).bindItems(items);
     bindGroupKeys();
     if (query_.having) {
@@ -60,13 +64,16 @@ class SelectBinder {
                "HAVING cannot hold a window function.");
     }
     bindOrder(outputClause("ORDER BY"));
+    bindDistinctOn();
 
     refuseEarlySequenceCalls();
     const bool hasGroups =
         !query_.groupBy.empty() || !groupings_.empty() || !calls_.empty() || having_;
-    const bool mergesRows = hasGroups || query_.isDistinct || !windows_.windows.empty();
+    const bool mergesRows =
+        hasGroups || query_.isDistinct || !distinctOn_.empty() || !windows_.windows.empty();
     if (query_.locking) bindLocking(*query_.locking, mergesRows);
     NodePtr root = bindRows(mergesRows);
+    if (groupsBySetCall()) root = expandSetCalls(std::move(root));
     if (hasGroups) root = group(std::move(root));
     const std::vector<SubqueryJoin> overWindows = takeSubqueryJoinsOverWindows();
     root = logical::filtered(joinSubqueries(std::move(root), subqueryJoins_), conjunctsOf(having_));
@@ -75,7 +82,7 @@ class SelectBinder {
       window.input = std::move(root);
       root = makeNode(std::move(window));
     }
-    root = joinSubqueries(std::move(root), overWindows);
+    root = expandSetCalls(joinSubqueries(std::move(root), overWindows));
 
     BoundQuery bound;
     for (const SelectedItem& item : items_) {
@@ -169,7 +176,7 @@ class SelectBinder {
     if (!literal || !literal->value.type.isIntegral()) return nullptr;
     const auto position = literal->value.value.as<std::int64_t>();
     if (position < 1 || position > std::ssize(items_)) {
-      failAt(expression.position, ErrorCode::PositionOutOfRange,
+      failAs(states::invalidColumnReference, expression.position, ErrorCode::PositionOutOfRange,
              "There is no item {} in the select list, which has {}.", position, items_.size());
     }
     return items_[position - 1].expression;
@@ -236,9 +243,76 @@ class SelectBinder {
 
   void bindOrder(const Clause& clause) {
     for (const ast::SortKey& written : query_.orderBy) {
-      const ExprPtr key = bindSortKey(clause, written);
-      Typing(context_, written.expression.position).requireComparable(key->type);
-      order_.push_back({key, written.isDescending, written.nullsLast, written.expression.position});
+      order_.push_back(bindOrderItem(clause, written));
+    }
+  }
+
+  [[nodiscard]] OrderItem bindOrderItem(const Clause& clause, const ast::SortKey& written) const {
+    const ExprPtr value = bindSortKey(clause, written);
+    const Typing typing(context_, written.expression.position);
+    const ExprPtr key = typing.orderKey(value);
+    // With DISTINCT only a select item can be sorted by, or else a key that follows from one.
+    const auto isValue = [&](const SelectedItem& item) {
+      return isSameExpr(*item.expression, *value);
+    };
+    const bool isKeyOfItem =
+        typing.hasOrderKey(value->type) && std::ranges::any_of(items_, isValue);
+    return {query_.isDistinct && !isKeyOfItem ? value : key, written.isDescending,
+            written.nullsLast, written.expression.position, isKeyOfItem};
+  }
+
+  void bindDistinctOn() {
+    std::vector<ExprPtr> keys;
+    for (const ast::SortKey& written : query_.distinctOn)
+      keys.push_back(
+          distinctOn_.emplace_back(bindOrderItem(outputClause("DISTINCT ON"), written)).expression);
+    for (const OrderItem& item : order_) {
+      const auto isItem = [&](const ExprPtr& key) { return isSameExpr(*key, *item.expression); };
+      if (std::erase_if(keys, isItem) == 0 && !keys.empty() &&
+          std::ranges::none_of(distinctOn_, isItem, &OrderItem::expression))
+        failAs(states::invalidColumnReference, item.position, ErrorCode::OrderByNotInDistinct,
+               "ORDER BY must start with the expressions of DISTINCT ON.");
+    }
+  }
+
+  // Functions that return rows are expanded last, unless the rows are grouped by their results.
+  [[nodiscard]] bool groupsBySetCall() const {
+    std::set<SlotId> slots;
+    for (const logical::Unnest::List& list : setCalls_.lists) slots.insert(list.slot->id);
+    return !slots.empty() && std::ranges::any_of(keys_, [&](const Computed& key) {
+      return logical::readsAnyOf(*key.expression, slots);
+    });
+  }
+
+  NodePtr expandSetCalls(NodePtr input) {
+    if (setCalls_.lists.empty()) return input;
+    setCalls_.input = std::move(input);
+    return makeNode(std::exchange(setCalls_, {}));
+  }
+
+  // In PostgreSQL, a query that is grouped by a table's primary key may read the table's other
+  // columns.
+  void addDependentKeys() {
+    if (!context_.isPostgres() || sets_.size() != 1) return;
+    std::set<SlotId> keys;
+    for (const Computed& key : keys_) keys.insert(key.slot);
+    std::set<SlotId> read;
+    const auto note = [&](const ExprPtr& expression) {
+      if (expression)
+        forEachColumn(*expression, [&](const expr::Column& column) { read.insert(column.slot); });
+    };
+    note(having_);
+    for (const SelectedItem& item : items_) note(item.expression);
+    for (const OrderItem& item : order_) note(item.expression);
+    for (const Computed& each : windows_.inputs) note(each.expression);
+    for (const SubqueryJoin& subqueryJoin : subqueryJoins_) {
+      note(subqueryJoin.condition);
+      read.insert(subqueryJoin.rows->outerSlots.begin(), subqueryJoin.rows->outerSlots.end());
+    }
+    for (const ExprPtr& column : scope_.columnsFixedBy(keys)) {
+      if (keys.contains(*column->soleSlot) || !read.contains(*column->soleSlot)) continue;
+      sets_[0].insert(keys_.size());
+      keys_.push_back({*column->soleSlot, column});
     }
   }
 
@@ -260,6 +334,10 @@ class SelectBinder {
           "Rows cannot be locked in a query that has an aggregate, DISTINCT or a window function.");
     locking_ = {locking.mode, locking.wait};
     for (const TableScope* table : scope_.tablesToLock(locking)) {
+      const Table& stored = *table->resolved().stored;
+      if (!stored.temporary && table->resolved().views.empty())
+        requirePrivileges(context_, stored.details, privileges::update, stored.name.toSql(),
+                          locking.position);
       RowLocking::Target& target = locking_->targets.emplace_back(table->resolved().stored);
       for (const KeyPart& part : target.table->layout.key)
         target.key.push_back(outputFor(table->read(table->table().column(part.column))));
@@ -304,6 +382,11 @@ class SelectBinder {
   }
 
   NodePtr group(NodePtr input) {
+    addDependentKeys();
+    for (logical::Unnest::List& list : setCalls_.lists)
+      list.elements = overGroups(list.elements, items_.front().position);
+    for (OrderItem& item : distinctOn_)
+      item.expression = overGroups(item.expression, item.position);
     for (SelectedItem& item : items_) {
       item.expression = overGroups(item.expression, item.position);
       item.column.isNullable |= sets_.size() > 1;
@@ -368,7 +451,7 @@ class SelectBinder {
 
   SlotId sortSlotFor(const OrderItem& item) {
     if (const Computed* known = findComputed(outputs_, *item.expression)) return known->slot;
-    if (query_.isDistinct) {
+    if (query_.isDistinct && !item.isKeyOfItem) {
       failAt(item.position, ErrorCode::OrderByNotInDistinct,
              "With DISTINCT, {} must be in the select list to be in ORDER BY.",
              describeExpr(*item.expression));
@@ -381,11 +464,17 @@ class SelectBinder {
     if (!count) return nullptr;
     const Column target{.name = std::string(clause), .type = TypeId::BigInt};
     const ExprPtr value = bindRowless(context_, *count, ErrorCode::ValueNotConstant, clause);
-    if (!value->type.isNumber() && !value->type.isNull()) {
+    if (!value->type.isNumber() && !value->type.isUntyped()) {
       failAt(count->position, ErrorCode::TypeMismatch, "{} needs a whole number, not {}.", clause,
              value->type.name());
     }
-    return Typing(context_, count->position).assign(value, target);
+    ExprPtr whole = Typing(context_, count->position).assign(value, target);
+    const auto* constant = whole->as<expr::Constant>();
+    if (constant && constant->value.isNull()) return nullptr;
+    if (constant && constant->value.as<std::int64_t>() < 0)
+      failAs(clause == "LIMIT" ? states::invalidRowCountInLimit : states::invalidRowCountInOffset,
+             count->position, ErrorCode::Syntax, "{} cannot be negative.", clause);
+    return whole;
   }
 
   // Adds the projection or DISTINCT, and then ORDER BY and LIMIT.
@@ -396,8 +485,12 @@ class SelectBinder {
       sortKeys.push_back(
           {sortSlotFor(item), item.isDescending, item.nullsLast, describeExpr(*item.expression)});
     }
+    std::vector<SlotId> distinctSlots;
+    for (const OrderItem& item : distinctOn_) distinctSlots.push_back(sortSlotFor(item));
     root = query_.isDistinct ? makeNode(logical::Aggregate{std::move(root), outputs_})
                              : makeNode(logical::Project{std::move(root), outputs_});
+    if (!distinctOn_.empty())
+      root = firstOfEach(context_, std::move(root), distinctSlots, sortKeys);
     if (!sortKeys.empty()) root = makeNode(logical::Sort{std::move(root), std::move(sortKeys)});
     if (!query_.limit && !query_.offset && !locking_) return root;
     root = makeNode(logical::Limit{std::move(root), bindCount(query_.limit, "LIMIT"),
@@ -422,6 +515,8 @@ class SelectBinder {
   std::vector<GroupingCall> groupings_;
   ExprPtr having_;
   std::vector<OrderItem> order_;
+  std::vector<OrderItem> distinctOn_;
+  logical::Unnest setCalls_;
   std::vector<Computed> outputs_;
   std::vector<SubqueryJoin> inputSubqueryJoins_;  // These are joined below the GROUP BY.
   std::vector<SubqueryJoin> subqueryJoins_;
@@ -432,6 +527,15 @@ class SelectBinder {
 };
 
 }  // namespace
+
+NodePtr firstOfEach(BindContext& context, NodePtr rows, std::span<const SlotId> keys,
+                    std::vector<SortKey> order) {
+  const Slot number{context.newSlot(), TypeId::BigInt};
+  const ExprPtr isFirst = makeComparison(Comparison::Equal, logical::readOf(number, "ROW_NUMBER()"),
+                                         makeConstant(Value(std::int64_t{1}), TypeId::BigInt));
+  return logical::filtered(logical::numbered(std::move(rows), keys, std::move(order), number.id),
+                           {isFirst});
+}
 
 BoundQuery bindSelect(BindContext& context, const BoundSource& source, const ast::Query& query) {
   return SelectBinder(context, source, query).bindSelect(query.items);

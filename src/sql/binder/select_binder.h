@@ -17,4 +17,9 @@ namespace bennu {
 [[nodiscard]] logical::NodePtr bindChosenRows(BindContext& context, const BoundSource& source,
                                               const ast::Query& query);
 
+// Keeps the first row, in the given order, of those that are equal in `keys`.
+[[nodiscard]] logical::NodePtr firstOfEach(BindContext& context, logical::NodePtr rows,
+                                           std::span<const SlotId> keys,
+                                           std::vector<SortKey> order);
+
 }  // namespace bennu

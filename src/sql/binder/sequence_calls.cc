@@ -5,6 +5,7 @@
 
 #include "base/common/bytes.h"
 #include "base/functions/closure_function.h"
+#include "sql/binder/privileges.h"
 #include "sql/logical/logical_tree.h"
 #include "storage/catalog/current_values.h"
 #include "storage/catalog/sequences.h"
@@ -12,7 +13,7 @@
 namespace bennu {
 
 ExprPtr SequenceCalls::read(BindContext& context, const ast::SequenceValue& value, ExprPtr count) {
-  const OwnedName name{context.owner, context.qualifyPermanent(value.sequence)};
+  const OwnedName name{context.owner, context.qualifySequence(value.sequence)};
   const Position at = value.sequence.name.position;
   SequencePtr sequence;
   try {
@@ -24,6 +25,8 @@ ExprPtr SequenceCalls::read(BindContext& context, const ast::SequenceValue& valu
     failAt(at, ErrorCode::ReadOnlyConnection,
            "A read-only connection or transaction cannot step a sequence.");
 
+  requirePrivileges(context, context.catalog.detailsOfSequence(sequence->name()), privileges::usage,
+                    name.name.toSql(), at);
   SequenceCall& sequenceCall = sequenceCalls_[name];
   sequenceCall.sequence = std::move(sequence);
   sequenceCall.currentValues = context.currentValues;

@@ -85,6 +85,7 @@ void unifyColumns(BindContext& context, std::span<BoundQuery> queries, Position 
     }
   }
 
+  for (ResultColumn& column : columns) column.type = column.type.settled();
   for (BoundQuery& query : queries) {
     logical::Project project{query.root};
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -162,8 +163,8 @@ BoundQuery bindValuesQuery(BindContext& context, std::span<const ast::ValuesRow>
       readsColumns |= !logical::readsOnly(*cells.back(), {});
     }
   }
-  for (const ResultColumn& column : columns)
-    values.slots.push_back({context.newSlot(), column.type});
+  for (ResultColumn& column : columns)
+    values.slots.push_back({context.newSlot(), column.type = column.type.settled()});
 
   // A row that reads an outer query, or a subquery, is a SELECT of its own.
   logical::Union selects{values.slots};

@@ -5,11 +5,13 @@
 #include "base/common/limits.h"
 #include "base/functions/operator_names.h"
 #include "sql/binder/asof_join.h"
+#include "sql/binder/catalog_sources.h"
 #include "sql/binder/common_tables.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/hints.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/query_binder.h"
+#include "sql/binder/set_functions.h"
 #include "sql/binder/subquery_joins.h"
 #include "sql/binder/view_context.h"
 #include "sql/logical/logical_tree.h"
@@ -24,6 +26,8 @@ using Kind = ast::Join::Kind;
 bool hasLateral(const ast::Source& source) {
   if (const auto* chain = std::get_if<ast::JoinChain>(&source.kind))
     return std::ranges::any_of(chain->sources, hasLateral);
+  if (const auto* function = std::get_if<ast::FunctionSource>(&source.kind))
+    return findColumnName(function->call, Dialect::Phoenix) || function->call.holdsSubquery();
   const auto* derived = std::get_if<ast::DerivedTable>(&source.kind);
   return derived && derived->isLateral;
 }
@@ -48,7 +52,9 @@ class SourceBinder {
         name.schema ? std::nullopt : bindCommonTable(context_, name.name, outerScopes_);
     QualifiedName called{"", alias.value_or(name.name.text)};
     if (!query) {
-      const Relation relation = resolveRelation(context_, name);
+      if (isCatalogSource(context_, name))
+        return bindCatalogSource(context_, source.table, outerScopes_);
+      const Relation relation = resolveRelation(context_, name, privileges::select);
       if (isResolvable(relation)) return bindTable(relation, source);
       query = bindView(context_, *relation.table);
       if (!alias) called = relation.name.name;
@@ -101,20 +107,70 @@ class SourceBinder {
     return asSource(query, {"", derived.alias.value_or("")}, outerScopes_);
   }
 
+  // Joins each row of `input` to the rows that the function returns for it.
+  [[nodiscard]] BoundSource bindKind(const ast::FunctionSource& source,
+                                     NodePtr input = logical::oneRow()) const {
+    const ast::Expression& call = source.call;
+    const std::string& function = call.as<ast::Call>()->name;
+    const Scope scope(lateralScopes_);
+    std::vector<SubqueryJoin> subqueryJoins;
+    const Clause clause{.name = "A function in FROM", .subqueryJoins = &subqueryJoins};
+    const ExpressionBinder binder(context_, scope, clause);
+    logical::Unnest unnest;
+    std::vector<Field> fields;
+    if (returnsSet(function)) {
+      fields = bindSetFunction(context_, function, binder.bindAll(call.arguments), unnest,
+                               call.position);
+    } else {
+      fields.push_back({"", binder.bind(call)});
+    }
+    input = joinSubqueries(std::move(input), subqueryJoins);
+    if (source.hasOrdinality)
+      fields.push_back({"ORDINALITY", unnest.lists.empty()
+                                          ? makeConstant(Value(std::int64_t{1}), TypeId::BigInt)
+                                          : logical::readOf({unnest.ordinal, TypeId::BigInt})});
+    if (!unnest.lists.empty())
+      input = makeNode(logical::Unnest{std::move(input), std::move(unnest.lists), unnest.ordinal});
+
+    const std::string name = source.alias.value_or(function);
+    BoundQuery query;
+    std::vector<Computed> outputs;
+    for (const Field& field : fields) {
+      query.slots.push_back(outputs.emplace_back(context_.newSlot(), field.value).slot);
+      query.columns.push_back(
+          {.label = field.name.empty() ? name : field.name, .type = field.value->type});
+    }
+    query.root = logical::extended(std::move(input), outputs);
+    renameColumns(query, source.columns);
+    BoundSource bound = asSource(query, {"", name}, outerScopes_);
+    // The name of a source that has one column also stands for that column.
+    if (fields.size() == 1 && query.columns[0].label != name)
+      bound.scope.addHidden({name, bound.scope.expandStar({})[0].value});
+    return bound;
+  }
+
   [[nodiscard]] BoundSource bindKind(const ast::JoinChain& chain) const {
     BoundSource joined = bind(chain.sources.front());
     for (std::size_t i = 0; i < chain.joins.size(); ++i)
-      addJoin(joined, bindAfter(joined.scope, chain.sources[i + 1]), chain.joins[i]);
+      addSource(joined, chain.sources[i + 1], chain.joins[i]);
     return joined;
   }
 
-  [[nodiscard]] BoundSource bindAfter(const Scope& left, const ast::Source& source) const {
-    if (!hasLateral(source)) return bind(source);
-    const Scope visible = left.within(lateralScopes_);
+  void addSource(BoundSource& joined, const ast::Source& source, const ast::Join& join) const {
+    if (!hasLateral(source)) return addJoin(joined, bind(source), join);
+    const Scope visible = joined.scope.within(lateralScopes_);
     const Clause clause{.name = "FROM"};
     SourceBinder binder = *this;
     binder.lateralScopes_ = visible.inside(clause);
-    return binder.bind(source);
+    const auto* function = std::get_if<ast::FunctionSource>(&source.kind);
+    if (!function || join.kind != Kind::Inner || join.isNatural || join.isAsOf ||
+        !join.usingColumns.empty())
+      return addJoin(joined, binder.bind(source), join);
+    // The function expands each row of the left side in place, which needs no join.
+    BoundSource expanded = binder.bindKind(*function, joined.rows);
+    joined.scope.add(std::move(expanded.scope));
+    joined.rows =
+        join.on ? bindWhere(context_, joined.scope, expanded.rows, *join.on, "ON") : expanded.rows;
   }
 
   static std::vector<ast::Name> sharedNames(const Scope& left, const Scope& right,
@@ -255,9 +311,10 @@ BoundSource asSource(const BoundQuery& query, QualifiedName name, OuterScopes ou
   std::vector<Field> fields;
   for (std::size_t i = 0; i < query.slots.size(); ++i) {
     const ResultColumn& column = query.columns[i];
-    fields.push_back({column.label,
-                      logical::readOf({query.slots[i], column.type}, quoteIfNeeded(column.label)),
-                      column.isNullable});
+    fields.push_back(
+        {column.label,
+         logical::readOf({query.slots[i], column.type.settled()}, quoteIfNeeded(column.label)),
+         column.isNullable});
   }
   return {query.root, Scope(std::move(name), std::move(fields), outerScopes)};
 }

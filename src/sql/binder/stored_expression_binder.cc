@@ -12,8 +12,15 @@
 namespace bennu {
 namespace {
 
-BindContext storedExpressionContext(const Catalog& catalog, const UserFunctions* functions) {
-  return {.catalog = catalog, .userFunctions = functions, .bindsStoredExpression = true};
+BindContext storedExpressionContext(const Catalog& catalog, const UserFunctions* functions,
+                                    const TextOrigin& origin) {
+  BindContext context{.catalog = catalog,
+                      .userFunctions = functions,
+                      .dialect = origin.dialect,
+                      .bindsStoredExpression = true};
+  if (!origin.timeZone.empty())
+    context.style = std::make_shared<const postgres::Style>(origin.timeZone);
+  return context;
 }
 
 // Rejects subqueries and parameters, and appends to `named` a read of each column that the
@@ -25,7 +32,8 @@ void inspect(const TableScope& table, const ast::Expression& expression, std::st
     failAt(expression.position, ErrorCode::SubqueryInIndex, "{} cannot hold a subquery.", user);
   if (expression.as<ast::Bind>())
     failAt(expression.position, ErrorCode::NonDeterministicIndex, "{} cannot hold a bind.", user);
-  if (const auto* name = expression.as<ast::ColumnName>())
+  if (const auto* name = expression.as<ast::ColumnName>();
+      name && (table.has(*name) || !isValueWord(*name, Dialect::Phoenix)))
     named.push_back(table.resolved().valueOf(table.resolve(*name)));
   for (const ast::Expression& argument : expression.arguments)
     inspect(table, argument, user, named);
@@ -42,7 +50,9 @@ StoredExpression bindStoredExpression(BindContext& context, const ResolvedTable&
                                 {.name = user, .aggregateError = ErrorCode::AggregateInIndex});
   reads.push_back(table.overStoredColumns(isCondition ? binder.bindCondition(expression)
                                                       : binder.bind(expression)));
-  return {.columns = storedColumnsOf(reads), .bound = reads.back()};
+  return {.columns = storedColumnsOf(reads),
+          .bound = reads.back(),
+          .origin = {context.dialect, context.isPostgres() ? context.style->zoneName : ""}};
 }
 
 // Binds an expression of an index again. Returns false if its results may have changed since it was
@@ -74,8 +84,8 @@ TablePtr withOnlyColumnsOf(const StoredExpression& storedExpression, Table table
 }
 
 IndexBinder::IndexBinder(const Catalog& catalog, const UserFunctions* functions,
-                         const TablePtr& tableOrView)
-    : context_(storedExpressionContext(catalog, functions)) {
+                         const TablePtr& tableOrView, const TextOrigin& origin)
+    : context_(storedExpressionContext(catalog, functions, origin)) {
   if (tableOrView->is<ViewDefinition>()) view_ = tableOrView->ownedName();
   context_.version = &versionOfView_;
   resolved_ = resolveTable(context_, tableOrView);
@@ -121,7 +131,7 @@ std::optional<StoredExpression> IndexBinder::bindCondition(
 }
 
 TimeToLive bindAgeLimit(const Catalog& catalog, const Table& table, std::int64_t seconds) {
-  BindContext context = storedExpressionContext(catalog, nullptr);
+  BindContext context = storedExpressionContext(catalog, nullptr, {});
   const Typing typing(context, {});
   const ExprPtr oldest = typing.addInterval(makeExpr(expr::StatementTime(), TypeId::Date), -1,
                                             makeConstant(Value(seconds), TypeId::BigInt), "SECOND");
@@ -131,13 +141,14 @@ TimeToLive bindAgeLimit(const Catalog& catalog, const Table& table, std::int64_t
 }
 
 TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* functions,
-                               const Table& table, const std::string& text) {
-  BindContext context = storedExpressionContext(catalog, functions);
+                               const Table& table, const std::string& text,
+                               const TextOrigin& origin) {
+  BindContext context = storedExpressionContext(catalog, functions, origin);
   const ResolvedTable resolved = resolveTable(context, std::make_shared<const Table>(table));
   ExpressionVersion version;
   context.version = &version;
-  StoredExpression storedExpression =
-      bindStoredExpression(context, resolved, parseExpression(text), "A TTL", /*isCondition=*/true);
+  StoredExpression storedExpression = bindStoredExpression(
+      context, resolved, parseExpression(text, origin.dialect), "A TTL", /*isCondition=*/true);
   storedExpression.mayUseLocalZone = version.mayUseLocalZone();
   if (storedExpression.bound->dependence != Dependence::Row)
     fail(ErrorCode::BadProperty,
@@ -149,8 +160,9 @@ TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* func
 }
 
 StoredExpression bindCheck(const Catalog& catalog, const UserFunctions* functions,
-                           const Table& table, const ast::Expression& condition, std::string text) {
-  BindContext context = storedExpressionContext(catalog, functions);
+                           const Table& table, const ast::Expression& condition, std::string text,
+                           const TextOrigin& origin) {
+  BindContext context = storedExpressionContext(catalog, functions, origin);
   const ResolvedTable resolved = resolveTable(context, std::make_shared<const Table>(table));
   ExpressionVersion version;
   context.version = &version;
@@ -172,12 +184,14 @@ StoredExpression rebind(const Catalog& catalog, const Table& table,
   if (!named)
     fail(ErrorCode::Corruption, "The catalog is damaged: an index of {} has no view.",
          table.name.toSql());
-  IndexBinder binder(catalog, nullptr, named);
+  IndexBinder binder(catalog, nullptr, named, storedExpression.origin);
   if (!isCondition)
-    return binder.bindKey(parseExpression(storedExpression.text), storedExpression.text);
-  const auto where = storedExpression.text.empty()
-                         ? std::nullopt
-                         : std::optional(parseExpression(storedExpression.text));
+    return binder.bindKey(parseExpression(storedExpression.text, storedExpression.origin.dialect),
+                          storedExpression.text);
+  const auto where =
+      storedExpression.text.empty()
+          ? std::nullopt
+          : std::optional(parseExpression(storedExpression.text, storedExpression.origin.dialect));
   return binder.bindCondition(where, storedExpression.text).value();
 }
 
@@ -207,15 +221,16 @@ void bindStoredExpressions(const Catalog& catalog, Table& table) {
         !rebindSameVersion(catalog, table, *index.condition, /*isCondition=*/true))
       markStale(index);
   }
-  for (auto& [name, violation] : table.checks)
+  for (auto& [name, violation, comment] : table.checks)
     violation = bindCheck(catalog, nullptr, *withOnlyColumnsOf(violation, table),
-                          parseExpression(violation.text), violation.text);
+                          parseExpression(violation.text, violation.origin.dialect), violation.text,
+                          violation.origin);
   if (!table.ttl) return;
   const StoredExpression& liveCondition = table.ttl->liveCondition;
   table.ttl = table.ttl->seconds > 0
                   ? bindAgeLimit(catalog, table, table.ttl->seconds)
                   : bindExpiryCondition(catalog, nullptr, *withOnlyColumnsOf(liveCondition, table),
-                                        liveCondition.text);
+                                        liveCondition.text, liveCondition.origin);
 }
 
 }  // namespace bennu

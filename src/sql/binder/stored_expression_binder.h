@@ -14,7 +14,8 @@ namespace bennu {
 class IndexBinder {
  public:
   // `functions` may be null. It is only used to explain why a user-defined function is rejected.
-  IndexBinder(const Catalog& catalog, const UserFunctions* functions, const TablePtr& tableOrView);
+  IndexBinder(const Catalog& catalog, const UserFunctions* functions, const TablePtr& tableOrView,
+              const TextOrigin& origin);
 
   [[nodiscard]] const ResolvedTable& resolved() const { return resolved_; }
 
@@ -42,12 +43,13 @@ class IndexBinder {
                                       std::int64_t seconds);
 // Binds a conditional TTL. `text` is the condition under which a row expires.
 [[nodiscard]] TimeToLive bindExpiryCondition(const Catalog& catalog, const UserFunctions* functions,
-                                             const Table& table, const std::string& text);
+                                             const Table& table, const std::string& text,
+                                             const TextOrigin& origin);
 
 // Binds the condition of a CHECK constraint, and returns CheckConstraint::violation.
 [[nodiscard]] StoredExpression bindCheck(const Catalog& catalog, const UserFunctions* functions,
                                          const Table& table, const ast::Expression& condition,
-                                         std::string text);
+                                         std::string text, const TextOrigin& origin);
 
 // Returns `table` with all columns hidden except those that the stored expression names, so that a
 // column added since cannot capture a name or make it ambiguous.

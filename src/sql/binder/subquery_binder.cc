@@ -135,10 +135,32 @@ class Subqueries {
     for (std::size_t i = 0; i < reads.size(); ++i)
       inputs.push_back({reads[i]->as<expr::Column>()->slot, row[i]});
     for (ExprPtr& value : values) {
-      value = logical::inlined(value, inputs);
+      value = typing_.settled(logical::inlined(value, inputs));
       if (mayBeEmpty) value = typing_.choose({row.back(), value, makeConstant({}, {})});
     }
     return values;
+  }
+
+  // Builds ARRAY(query). The keys of the query's ORDER BY order the elements.
+  [[nodiscard]] ExprPtr array(const BoundQuery& query) const {
+    if (query.slots.size() != 1)
+      failAt(at_, ErrorCode::SubqueryColumns, "The subquery must give one column, and gives {}.",
+             query.slots.size());
+    const auto* limit = query.root->as<logical::Limit>();
+    const auto* sort = (limit ? limit->input : query.root)->as<logical::Sort>();
+    std::string directions;
+    std::vector<ExprPtr> keys{nullptr};
+    for (const SortKey& key : sort ? sort->keys : std::vector<SortKey>()) {
+      directions += operators::sortDirection(key.isDescending, key.nullsLast);
+      keys.push_back(readOf(logical::slotsOf({query.root, {key.slot}})[0]));
+    }
+    keys[0] = makeConstant(Value(directions), TypeId::Varchar);
+    logical::Aggregate summary{sort && !limit ? sort->input : query.root};
+    const ExprPtr elements =
+        addAggregate(context_, summary, "ARRAY_AGG",
+                     {readsOf(query)[0], typing_.call(operators::sortKey, std::move(keys))});
+    return typing_.coalesce({rowOf(makeNode(std::move(summary)), {elements})[0],
+                             makeConstant(Value(""), elements->type)});
   }
 
   [[nodiscard]] ExprPtr exists(const NodePtr& rows, const ExprPtr& condition = nullptr) const {
@@ -170,6 +192,14 @@ class Subqueries {
       item = readsOf(rows)[0];
     }
 
+    // MIN and MAX compare bytes, so a type that sorts in another way goes by its key.
+    std::vector<ExprPtr> sides{value, item};
+    if (!isFound && typing_.hasOrderKey(item->type)) {
+      typing_.makeComparable(sides);
+      sides = {typing_.orderKey(sides[0]), typing_.orderKey(sides[1])};
+      item = sides[1];
+    }
+
     logical::Aggregate summary{rows};
     std::vector<ExprPtr> row{addAggregate(context_, summary, "COUNT", {}),
                              addAggregate(context_, summary, "COUNT", {item})};
@@ -178,8 +208,8 @@ class Subqueries {
     }
     row = rowOf(makeNode(std::move(summary)), std::move(row));
     if (!isFound)
-      isFound = makeOr(
-          {typing_.compare(comparison, value, row[2]), typing_.compare(comparison, value, row[3])});
+      isFound = makeOr({typing_.compare(comparison, sides[0], row[2]),
+                        typing_.compare(comparison, sides[0], row[3])});
 
     const ExprPtr meetsNull =
         makeOr({Typing::isNull(value), typing_.compare(Comparison::Less, row[1], row[0])});
@@ -242,6 +272,7 @@ class Subqueries {
 BoundQuery bindInner(BindContext& context, const ast::Query& query, OuterScopes outerScopes,
                      Position at) {
   BoundQuery bound = bindQuery(context, query, outerScopes);
+  for (ResultColumn& column : bound.columns) column.type = column.type.settled();
   if (!bound.root->outerRecursions.empty()) {
     failAt(at, ErrorCode::NotSupported,
            "A recursive query can name itself in FROM, but not in a subquery.");
@@ -254,6 +285,7 @@ BoundQuery bindInner(BindContext& context, const ast::Query& query, OuterScopes 
 std::vector<ExprPtr> ExpressionBinder::bindSubquery(const ast::Subquery& node, Position at) const {
   const BoundQuery query = bindInner(context_, *node.query, scope_.inside(clause_), at);
   const Subqueries subqueries(context_, clause_, at);
+  if (node.isArray) return {subqueries.array(query)};
   return node.isExists ? std::vector{subqueries.exists(query.root)} : subqueries.scalar(query);
 }
 

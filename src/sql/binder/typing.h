@@ -22,6 +22,18 @@ class Typing {
   [[nodiscard]] ExprPtr cast(const ExprPtr& operand, const DataType& type) const;
   [[nodiscard]] ExprPtr assign(const ExprPtr& operand, const Column& column) const;
 
+  // Gives a quoted literal that has found no other type the type of text. Any other operand is
+  // returned unchanged.
+  [[nodiscard]] ExprPtr settled(const ExprPtr& operand) const;
+  [[nodiscard]] ExprPtr inForm(const ExprPtr& operand, ArgumentForm form) const;
+  // Returns what the operand is sorted by, which for most types is the operand itself. Throws as
+  // requireComparable() does.
+  [[nodiscard]] ExprPtr orderKey(const ExprPtr& operand) const;
+  [[nodiscard]] bool hasOrderKey(const DataType& type) const;
+  // In PostgreSQL's dialect, this turns a CHAR into text with its trailing spaces, which patterns
+  // and a few functions see.
+  [[nodiscard]] ExprPtr padded(const ExprPtr& operand) const;
+
   [[nodiscard]] ExprPtr compare(Comparison comparison, ExprPtr left, ExprPtr right) const;
   [[nodiscard]] static ExprPtr isNull(ExprPtr operand);
   [[nodiscard]] ExprPtr isNotDistinct(const ExprPtr& left, const ExprPtr& right) const;
@@ -56,9 +68,13 @@ class Typing {
 
  private:
   void requireSameLength(std::span<const ExprPtr> left, std::span<const ExprPtr> right) const;
+  [[nodiscard]] Cast castOf(const DataType& from, const DataType& to, CastMode mode) const;
   [[nodiscard]] ExprPtr convert(const ExprPtr& operand, Cast cast) const;
+  [[nodiscard]] bool takesTypeFromPlace(const ExprPtr& operand) const;
+  [[nodiscard]] const ScalarFunction* findSignature(std::string_view name,
+                                                    std::vector<ExprPtr>& arguments) const;
   [[nodiscard]] DataType commonType(const DataType& left, const DataType& right,
-                                    std::string_view user) const;
+                                    std::string_view user, std::string_view state = "") const;
   [[noreturn]] void failCall(std::string_view name, std::span<const DataType> types) const;
 
   BindContext& context_;

@@ -73,7 +73,8 @@ void fitArguments(BindContext& context, const std::string& function, TypeList pa
   std::vector<DataType> types;
   bool fits = arguments.size() == parameters.size();
   for (const ExprPtr& argument : arguments) {
-    fits = fits && canCast(argument->type, parameters[types.size()], CastMode::Assignment);
+    fits = fits && (argument->type.isUnknown() ||
+                    canCast(argument->type, parameters[types.size()], CastMode::Assignment));
     types.push_back(argument->type);
   }
   if (!fits) {

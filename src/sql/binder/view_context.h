@@ -3,6 +3,7 @@
 #include <string>
 
 #include "sql/binder/bind_context.h"
+#include "sql/binder/definer_context.h"
 
 namespace bennu {
 
@@ -23,7 +24,7 @@ class ViewContext {
  private:
   BindContext& context_;
   ast::Statement statement_;
-  std::string outerSchema_;
+  DefinerContext definer_;
   std::string outerOwner_;
   std::string outerTenant_;
 };

@@ -1,6 +1,7 @@
 // The part of ExpressionBinder that binds calls with OVER.
 #include <algorithm>
 
+#include "base/common/postgres_states.h"
 #include "base/expr/expr_text.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/logical/logical_tree.h"
@@ -53,6 +54,7 @@ void typeFunction(const Typing& typing, WindowCall& call, std::vector<ExprPtr>& 
     arguments[2] = typing.widen(arguments[2], type);
   }
   if (arguments.size() > 1) arguments[1] = asCount(typing, arguments[1], "N");
+  arguments[0] = typing.settled(arguments[0]);
   call.result.type = arguments[0]->type;
 }
 
@@ -83,7 +85,8 @@ std::vector<ExprPtr> ExpressionBinder::bindWindowArguments(const ast::Call& node
   AggregateCall bound = makeAggregateCall(*aggregate, node, whole);
   if ((bound.isDistinct || aggregate->keepsRows) && !isWholePartition(*node.window)) {
     failAt(at, ErrorCode::NotSupported,
-           "With DISTINCT or WITHIN GROUP, the frame must be the whole partition.");
+           "With DISTINCT, WITHIN GROUP or an aggregate that collects its rows, the frame must be "
+           "the whole partition.");
   }
   call.kind = WindowKind::Aggregate;
   call.isDistinct = bound.isDistinct;
@@ -99,13 +102,19 @@ FrameBound ExpressionBinder::bindFrameBound(const ast::FrameBound& written,
 
   const ast::Expression& offset = *written.offset;
   const Typing typing = typingAt(offset);
-  const auto* interval = window.frame.isRange ? offset.as<ast::Interval>() : nullptr;
-  const ExprPtr amount = bindRowless(context_, interval ? offset.arguments[0] : offset,
-                                     ErrorCode::ValueNotConstant, "A frame's offset");
+  const auto* interval =
+      window.frame.isRange && !context_.isPostgres() ? offset.as<ast::Interval>() : nullptr;
+  ExprPtr amount = bindRowless(context_, interval ? offset.arguments[0] : offset,
+                               ErrorCode::ValueNotConstant, "A frame's offset");
   if (!amount->isFixed())
     failAt(offset.position, ErrorCode::ValueNotConstant, "A frame's offset must be constant.");
+  if (amount->type.isUnknown() && window.frame.isRange && window.orderBy.size() == 1) {
+    const DataType key = bind(window.orderBy[0].expression)->type;
+    amount = typing.widen(amount, key.isNumber() ? key.id : TypeId::Interval);
+  }
   bound.offset =
-      typing.cast(window.frame.isRange ? amount : asCount(typing, amount, "ROWS"), TypeId::Decimal);
+      typing.cast(window.frame.isRange ? typing.orderKey(amount) : asCount(typing, amount, "ROWS"),
+                  TypeId::Decimal);
   if (!window.frame.isRange) return bound;
 
   if (window.orderBy.size() != 1) {
@@ -117,11 +126,12 @@ FrameBound ExpressionBinder::bindFrameBound(const ast::FrameBound& written,
   if (key->type.isIntegral() &&
       (key->type.id == TypeId::BigInt || amount->type.id == TypeId::BigInt))
     key = typing.widen(key, TypeId::Decimal);
+  if (key->type.isIntegral() && context_.isPostgres()) key = typing.cast(key, TypeId::BigInt);
   const bool rises = (written.edge == FrameEdge::Following) != window.orderBy[0].isDescending;
   const ExprPtr moved = interval ? typing.addInterval(key, rises ? 1 : -1, amount, interval->unit)
                                  : typing.call(rises ? "+" : "-", {key, amount});
-  bound.key = inputFor(context_, set, typing.widen(key, moved->type.id));
-  bound.movedKey = inputFor(context_, set, moved);
+  bound.key = inputFor(context_, set, typing.orderKey(typing.widen(key, moved->type.id)));
+  bound.movedKey = inputFor(context_, set, typing.orderKey(moved));
   return bound;
 }
 
@@ -129,11 +139,11 @@ ExprPtr ExpressionBinder::bindWindowCall(const ast::Call& node,
                                          const ast::Expression& whole) const {
   const Position at = whole.position;
   if (!node.window)
-    failAt(at, ErrorCode::Syntax, "{} needs OVER (...){}.", node.name,
+    failAs(states::wrongObjectType, at, ErrorCode::Syntax, "{} needs OVER (...){}.", node.name,
            context_.functions.findAggregate(node.name) ? " or WITHIN GROUP (...)" : "");
   if (!clause_.windows)
-    failAt(at, clause_.aggregateError, "{} cannot hold the window function {}.", clause_.name,
-           node.name);
+    failAs(states::windowingError, at, clause_.aggregateError,
+           "{} cannot hold the window function {}.", clause_.name, node.name);
   const ast::Frame& frame = node.window->frame;
   if (frame.start.edge > frame.end.edge || frame.start.edge == FrameEdge::PartitionEnd ||
       frame.end.edge == FrameEdge::PartitionStart) {
@@ -148,8 +158,7 @@ ExprPtr ExpressionBinder::bindWindowCall(const ast::Call& node,
                                  .innerSubqueryJoins = clause_.innerSubqueryJoins,
                                  .groupings = clause_.groupings});
   const auto keyFor = [&](const ast::Expression& written, bool isDescending, bool nullsLast) {
-    const ExprPtr key = inside.bind(written);
-    typingAt(written).requireComparable(key->type);
+    const ExprPtr key = typingAt(written).orderKey(inside.bind(written));
     return SortKey{inputFor(context_, set, key), isDescending, nullsLast, describeExpr(*key)};
   };
   logical::Window window;

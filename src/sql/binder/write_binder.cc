@@ -1,10 +1,12 @@
 #include "sql/binder/write_binder.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
 
 #include "sql/binder/column_defaults.h"
+#include "sql/binder/common_tables.h"
 #include "sql/binder/computed_columns.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
@@ -20,9 +22,9 @@ namespace {
 using logical::makeNode;
 using ColumnList = std::vector<const Column*>;
 
-TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target,
+TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target, Privileges wanted,
                          std::span<const ast::DynamicColumn> dynamicColumns = {}) {
-  const Relation relation = resolveRelation(context, target.name);
+  const Relation relation = resolveRelation(context, target.name, wanted);
   const Position at = target.name.name.position;
   if (relation.index) {
     failAt(at, ErrorCode::ReadOnlyTable, "{} is an index, and changes only with {}.",
@@ -41,8 +43,12 @@ TableScope scopeOfTarget(BindContext& context, const ast::TableReference& target
   return {context, std::move(resolved), target.alias};
 }
 
-TableScope scopeOfChange(BindContext& context, const ast::TableReference& target) {
-  TableScope scope = scopeOfTarget(context, target);
+// A write that reads its rows needs the privilege SELECT too, because it could otherwise reveal
+// them.
+TableScope scopeOfChange(BindContext& context, const ast::TableReference& target, Privileges wanted,
+                         bool readsRows) {
+  TableScope scope =
+      scopeOfTarget(context, target, readsRows ? wanted | privileges::select : wanted);
   if (scope.table().is<ParquetTable>()) {
     failAt(target.name.name.position, ErrorCode::ReadOnlyTable,
            "{} is stored as Parquet, and its rows cannot change. It takes INSERT, TRUNCATE and "
@@ -138,7 +144,8 @@ WriteTarget targetOf(BindContext& context, WriteVerb verb, const TableScope& tab
   Returning& returning = target.returning.emplace();
   const Scope scope(table);
   for (SelectedItem& item : ExpressionBinder(context, scope, {"RETURNING"}).bindItems(returned)) {
-    returning.expressions.push_back(table.overStoredColumns(item.expression));
+    returning.expressions.push_back(table.overStoredColumns(asResult(context, item.expression)));
+    item.column.type = returning.expressions.back()->type;
     returning.columns.push_back(std::move(item.column));
   }
   for (const ColumnId column : storedColumnsOf(returning.expressions))
@@ -240,6 +247,10 @@ BoundWrite bindQueryRows(BindContext& context, const TableScope& scope, WriteTar
                      at);
 }
 
+bool readsChosenRows(const ast::Query& rows) {
+  return rows.where || rows.from || !rows.orderBy.empty();
+}
+
 bool choosesRowsAlone(const ast::Query& rows) {
   return !rows.from && !rows.limit && !(rows.where && rows.where->holdsSubquery());
 }
@@ -258,10 +269,23 @@ std::vector<Computed> keyOfChosenRows(const TableScope& scope, WriteTarget& targ
 }  // namespace
 
 BoundWrite bindWrite(BindContext& context, const ast::Insert& insert) {
+  const bool readsRows =
+      insert.onDuplicate || (insert.onConflict && !insert.onConflict->assignments.empty());
+  const Privileges wanted =
+      privileges::insert |
+      (insert.isUpsert || context.insertsAsUpsert || readsRows ? privileges::update : 0) |
+      (readsRows || !insert.returning.empty() ? privileges::select : 0);
   const TableScope scope =
-      scopeOfTarget(context, {insert.table, insert.alias}, insert.dynamicColumns);
+      scopeOfTarget(context, {insert.table, insert.alias}, wanted, insert.dynamicColumns);
+  if (context.insertsAsUpsert && !insert.isUpsert && scope.table().hasRowId())
+    failAt(
+        insert.table.name.position, ErrorCode::NoConflictTarget,
+        "{} has no primary key, so with bennu.insert_as_upsert a retry would add its rows twice.",
+        scope.table().name.toSql());
   // A new row id never matches an existing row, so on a table with row ids an upsert is an insert.
-  const bool isUpsert = (insert.isUpsert || insert.onDuplicate) && !scope.table().hasRowId();
+  const bool isUpsert =
+      (insert.isUpsert || insert.onDuplicate || (context.insertsAsUpsert && !insert.onConflict)) &&
+      !scope.table().hasRowId();
   WriteTarget target =
       targetOf(context, isUpsert ? WriteVerb::Upsert : WriteVerb::Insert, scope, insert.returning);
   if (insert.onDuplicate) target.onDuplicate = bindOnDuplicate(context, scope, *insert.onDuplicate);
@@ -281,12 +305,14 @@ BoundWrite bindInsertSelect(BindContext& context, const TablePtr& table, BoundQu
 }
 
 Table tableToLoad(BindContext& context, const ast::TableName& name) {
-  return scopeOfTarget(context, {name}).table();
+  return scopeOfTarget(context, {name}, privileges::insert).table();
 }
 
 BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
                     std::span<const Column> columns) {
-  const TableScope scope = scopeOfTarget(context, {name});
+  const bool inserts = context.isPostgres() && !context.insertsAsUpsert;
+  const TableScope scope = scopeOfTarget(
+      context, {name}, inserts ? privileges::insert : privileges::insert | privileges::update);
   logical::SuppliedRows supplied;
   ColumnValues given;
   for (const Column& column : columns) {
@@ -297,7 +323,7 @@ BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
     given[column.id] =
         logical::readOf(supplied.slots.emplace_back(context.newSlot(), column.type), column.name);
   }
-  WriteTarget target{scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
+  WriteTarget target{inserts || scope.table().hasRowId() ? WriteVerb::Insert : WriteVerb::Upsert,
                      scope.resolved().stored};
   return bindNewRows(context, scope, std::move(target), makeNode(std::move(supplied)),
                      std::move(given), name.name.position);
@@ -342,7 +368,14 @@ BoundWrite bindRewrite(BindContext& context, const TablePtr& from, const TablePt
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
-  const TableScope scope = scopeOfChange(context, update.table);
+  const auto readsColumn = [&](const ast::Assignment& each) {
+    return findColumnName(each.value, context.dialect) || each.value.holdsSubquery();
+  };
+  const TableScope scope =
+      scopeOfChange(context, update.table, privileges::update,
+                    readsChosenRows(update.rows) || !update.returning.empty() ||
+                        std::ranges::any_of(update.assignments, readsColumn));
+  std::deque<CommonTableName> commonTables;
   WriteTarget target = targetOf(context, WriteVerb::Update, scope, update.returning);
   std::vector<Computed> outputs = keyOfChosenRows(scope, target);
 
@@ -351,7 +384,8 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
     assigned.push_back(assignment.column);
   const ColumnList columns = resolveDistinctColumns(scope, assigned);
 
-  const auto [chosen, names] = bindTargetRows(context, scope, update.rows);
+  const auto [chosen, names] = bindTargetRows(context, scope, update.rows,
+                                              defineCommonTables(update.rows, {}, commonTables));
   target.choosesRowsAlone = choosesRowsAlone(update.rows);
   std::vector<SubqueryJoin> subqueryJoins;
   SequenceCalls sequenceCalls;
@@ -376,12 +410,17 @@ BoundWrite bindWrite(BindContext& context, const ast::Update& update) {
 }
 
 BoundWrite bindWrite(BindContext& context, const ast::Delete& remove) {
-  const TableScope scope = scopeOfChange(context, remove.table);
+  const TableScope scope = scopeOfChange(context, remove.table, privileges::remove,
+                                         readsChosenRows(remove.rows) || !remove.returning.empty());
+  std::deque<CommonTableName> commonTables;
   WriteTarget target = targetOf(context, WriteVerb::Delete, scope, remove.returning);
   std::vector<Computed> key = keyOfChosenRows(scope, target);
   target.choosesRowsAlone = choosesRowsAlone(remove.rows);
   return {
-      makeNode(logical::Project{bindTargetRows(context, scope, remove.rows).rows, std::move(key)}),
+      makeNode(logical::Project{bindTargetRows(context, scope, remove.rows,
+                                               defineCommonTables(remove.rows, {}, commonTables))
+                                    .rows,
+                                std::move(key)}),
       std::move(target)};
 }
 

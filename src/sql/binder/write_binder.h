@@ -18,8 +18,9 @@ namespace bennu {
 
 // Returns a table or view as a load sees it. Throws ReadOnlyTable if it is not writable.
 [[nodiscard]] Table tableToLoad(BindContext& context, const ast::TableName& name);
-// Binds an upsert of SuppliedRows. `columns` are the columns of tableToLoad() that the rows have.
-// Throws TableChanged if one of them has since been dropped or has changed its type.
+// Binds an upsert of SuppliedRows or, in PostgreSQL's dialect, an insert. `columns` are the columns
+// of tableToLoad() that the rows have. Throws TableChanged if one of them has since been dropped or
+// has changed its type.
 [[nodiscard]] BoundWrite bindLoad(BindContext& context, const ast::TableName& name,
                                   std::span<const Column> columns);
 

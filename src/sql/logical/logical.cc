@@ -60,6 +60,14 @@ std::vector<Slot> outputOf(const Node::Kind& node) {
                                                apply.subquery->output.end());
                                  return output;
                                },
+                               [](const Unnest& unnest) {
+                                 std::vector<Slot> output = unnest.input->output;
+                                 for (const Unnest::List& list : unnest.lists) {
+                                   if (list.slot) output.push_back(*list.slot);
+                                 }
+                                 output.push_back({unnest.ordinal, TypeId::BigInt});
+                                 return output;
+                               },
                                [](const Window& window) {
                                  std::vector<Slot> output = window.input->output;
                                  for (const WindowCall& call : window.calls)

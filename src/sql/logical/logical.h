@@ -182,6 +182,20 @@ struct Apply {
   std::size_t firstParameter = 0;
 };
 
+// Joins each row of `input` to one row for each element of its lists. Lists that end early give
+// NULL.
+struct Unnest {
+  // `elements` is an array, or a BIGINT that stands for the integers from 1 to itself.
+  struct List {
+    ExprPtr elements;
+    std::optional<Slot> slot;  // This is absent if nothing reads the elements.
+  };
+
+  NodePtr input;
+  std::vector<List> lists;
+  SlotId ordinal{};  // The position of the element, from 1.
+};
+
 // A node and an ordered selection of its output slots.
 struct Columns {
   NodePtr node;
@@ -248,8 +262,8 @@ struct SuppliedRows {
 
 struct Node {
   using Kind =
-      std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Apply, Union, Window,
-                   MaterializedScan, Recursive, WorkTableScan, SuppliedRows>;
+      std::variant<Get, Values, Filter, Project, Aggregate, Sort, Limit, Join, Apply, Unnest, Union,
+                   Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>;
   Kind kind;
 
   std::vector<Slot> output;
@@ -273,11 +287,19 @@ struct Node {
 
 }  // namespace logical
 
+// The column of a table that a column of a result is a plain read of.
+struct ColumnOrigin {
+  TableId table = 0;
+  std::int16_t number =
+      0;  // This counts the visible columns from 1. It is zero for any other value.
+};
+
 struct ResultColumn {
   std::string label;
   std::string name;
   DataType type;
   bool isNullable = true;
+  ColumnOrigin origin;
 };
 
 struct BoundQuery {

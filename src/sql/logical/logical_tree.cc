@@ -32,6 +32,9 @@ void forEachExpression(Node::Kind& node, const std::function<void(ExprPtr&)>& vi
                    if (join.condition) visit(join.condition);
                  },
                  [&](Apply& apply) { std::ranges::for_each(apply.arguments, std::cref(visit)); },
+                 [&](Unnest& unnest) {
+                   for (Unnest::List& list : unnest.lists) visit(list.elements);
+                 },
                  [&](Values& values) {
                    for (std::vector<ExprPtr>& row : values.rows)
                      std::ranges::for_each(row, std::cref(visit));

@@ -28,7 +28,8 @@ bool isSimpleRead(const Node& node) {
   if (node.isVolatile || (node.as<Limit>() && node.as<Limit>()->locking)) return false;
   return std::visit(
       []<typename Kind>(const Kind& kind) {
-        if constexpr (requires { kind.input; } && !std::same_as<Kind, Apply>)
+        if constexpr (requires { kind.input; } && !std::same_as<Kind, Apply> &&
+                      !std::same_as<Kind, Unnest>)
           return isSimpleRead(*kind.input);
         return false;
       },
@@ -160,6 +161,11 @@ class Unnester {
   Widened widenKind(Apply apply) {
     const std::vector<Slot> domain = widenInput(apply.input);
     return finish(std::move(apply), domain);
+  }
+
+  Widened widenKind(Unnest unnest) {
+    const std::vector<Slot> domain = widenInput(unnest.input);
+    return finish(std::move(unnest), domain);
   }
 
   Widened widenKind(Project project) {

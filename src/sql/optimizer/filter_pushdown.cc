@@ -197,6 +197,12 @@ TermList runtimeFiltersAmong(TermList terms) {
 
 void pushInto(Apply& apply, TermList& /*terms*/) { apply.input = pushFilters(apply.input); }
 
+void pushInto(Unnest& unnest, TermList& terms) {
+  const std::set<SlotId> slots = slotSetOf(*unnest.input);
+  unnest.input = pushFilters(
+      unnest.input, take(terms, [&](const ExprPtr& term) { return readsOnly(*term, slots); }));
+}
+
 void pushInto(Limit& limit, TermList& /*terms*/) { limit.input = pushFilters(limit.input); }
 
 void pushInto(Recursive& recursive, TermList& /*terms*/) {

@@ -1,5 +1,6 @@
 #include "sql/optimizer/predicates.h"
 
+#include <absl/strings/ascii.h>
 #include <algorithm>
 
 #include "base/functions/operator_names.h"
@@ -86,7 +87,9 @@ bool rejectsSomeValues(const Expr& value) {
     const std::string& name = call->function->info.name;
     const bool divides =
         (name == "/" || name == "%" || name == "MOD") && !value.arguments[1]->isFixed();
-    if (divides || (name.starts_with("TO_") && name != "TO_CHAR") || name == operators::isOneRow)
+    if (divides || (name.starts_with("TO_") && name != "TO_CHAR") ||
+        (call->function->origin == Dialect::Postgres && absl::ascii_isalpha(name.front())) ||
+        name == operators::isOneRow)
       return true;
   }
   return std::ranges::any_of(value.arguments,

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/common/overloaded.h"
+#include "base/types/array_value.h"
 #include "sql/logical/logical_tree.h"
 #include "sql/optimizer/predicates.h"
 #include "sql/optimizer/sample_estimates.h"
@@ -21,6 +22,17 @@ constexpr double defaultSelectivity = 0.3;
 constexpr double rowsInGroup = 10;
 constexpr double rowsWithoutStore = 1000;
 constexpr double rowsOfRecursionStep = 10;
+
+// Estimates the number of elements in a list of an Unnest.
+double lengthOf(const Expr& list) {
+  const auto* constant = list.as<expr::Constant>();
+  if (!constant || constant->value.isNull()) return rowsInGroup;
+  const auto count =
+      list.type.isArray()
+          ? std::ssize(arrays::split(constant->value.as<std::string_view>(), list.type))
+          : constant->value.as<std::int64_t>();
+  return std::max(static_cast<double>(count), 1.0);
+}
 
 bool has(const NodePtr& node, SlotId slot) {
   return std::ranges::find(node->output, slot, &Slot::id) != node->output.end();
@@ -88,6 +100,9 @@ double RowEstimator::estimate(const NodePtr& node) {
                  [&](const MaterializedScan& read) { return rowsOf(read.rows->definition.node); },
                  [&](const Recursive& recursive) {
                    return rowsOf(recursive.anchor.node) * rowsOfRecursionStep;
+                 },
+                 [&](const Unnest& unnest) {
+                   return rowsOf(unnest.input) * lengthOf(*unnest.lists.front().elements);
                  },
                  [](const WorkTableScan&) { return rowsOfRecursionStep; },
                  [](const SuppliedRows&) { return rowsWithoutStore; },

@@ -13,6 +13,7 @@
 #include "base/common/error.h"
 #include "base/expr/expr.h"
 #include "base/functions/window_function.h"
+#include "base/schema/object_details.h"
 #include "base/schema/table.h"
 #include "base/types/value.h"
 #include "bennu/connection.h"
@@ -80,6 +81,10 @@ struct CastTo {
 struct Case {  // [subject], then [when, then]..., then [else]
   bool hasSubject;
 };
+struct Direction {
+  bool isDescending = false;
+  bool nullsLast = false;
+};
 struct Call {
   std::string name;
   bool isDistinct = false;
@@ -90,6 +95,12 @@ struct Call {
   bool hasFilter = false;
   bool isDescending = false;
   std::shared_ptr<const Window> window;
+  // The keys of an ORDER BY inside the brackets come after the function's own arguments.
+  std::vector<Direction> order;
+  std::string label;  // The name that PostgreSQL gives the result, if that is not `name`.
+};
+struct FieldOf {  // [record]
+  std::string name;
 };
 struct Array {};   // [element...]
 struct Interval {  // [count]
@@ -98,6 +109,7 @@ struct Interval {  // [count]
 struct Subquery {
   QueryPtr query;
   bool isExists = false;
+  bool isArray = false;  // Whether the rows become the elements of an array.
 };
 // The arguments are [value] if there is a query, and otherwise [value, array]. ALL, and IN with a
 // subquery or a parameter, are rewritten to use this node.
@@ -113,7 +125,7 @@ struct SequenceValue {  // [count] for NEXT n VALUES, and otherwise no arguments
 struct Expression {
   using Node = std::variant<Literal, Bind, ColumnName, Operator, Compare, And, Or, Not, IsNull,
                             IsTruth, IsDistinct, Like, Between, In, Row, CastTo, Case, Call, Array,
-                            Interval, Subquery, Any, SequenceValue>;
+                            Interval, Subquery, Any, SequenceValue, FieldOf>;
 
   Node node;
   std::vector<Expression> arguments;
@@ -227,8 +239,16 @@ struct JoinChain {
   std::vector<Join> joins;
 };
 
+// A function in FROM. It may read the sources to its left.
+struct FunctionSource {
+  Expression call;
+  std::optional<std::string> alias;
+  std::vector<Name> columns;
+  bool hasOrdinality = false;
+};
+
 struct Source {
-  std::variant<NamedSource, DerivedTable, JoinChain> kind;
+  std::variant<NamedSource, DerivedTable, JoinChain, FunctionSource> kind;
 };
 
 struct CommonTable {
@@ -280,6 +300,7 @@ struct Query {
   std::optional<Expression> offset;
   std::optional<KeyOffset> keyOffset;
   std::optional<Locking> locking;
+  std::vector<SortKey> distinctOn;
 
   [[nodiscard]] bool hasOrderOrLimit() const {
     return !orderBy.empty() || limit || offset || keyOffset;
@@ -287,11 +308,16 @@ struct Query {
 };
 
 struct CursorStatement {
-  enum class Action : std::uint8_t { Declare, Open, Fetch, Close, CloseAll };
+  enum class Action : std::uint8_t { Declare, Open, Fetch, Move, Close, CloseAll };
+  // Says where FETCH or MOVE goes: over `count` rows, or to the one row that `count` points at.
+  enum class Motion : std::uint8_t { Forward, Backward, Absolute, Relative };
   Action action = Action::Declare;
   Name name;
   std::string query;  // The query of DECLARE, as it was written.
   std::optional<Expression> count;
+  Motion motion = Motion::Forward;
+  bool scrolls = false;
+  bool isHeld = false;
 };
 
 // Writes
@@ -363,6 +389,22 @@ using DataStatement = std::variant<Query, Insert, Update, Delete>;
 struct Explain {
   DataStatement statement;
   bool analyzes = false;  // EXPLAIN ANALYZE executes the statement and reports what it did.
+  bool isJson = false;
+};
+
+struct Prepare {
+  Name name;
+  std::vector<DataType> types;
+  std::string statement;  // The statement as it was written.
+};
+
+struct Execute {
+  Name name;
+  std::vector<Expression> arguments;
+};
+
+struct Deallocate {
+  std::optional<Name> name;  // This is absent for ALL.
 };
 
 // Transactions
@@ -391,13 +433,29 @@ struct SetConstraints {
   bool defers = false;
 };
 
+struct LockTables {
+  std::vector<TableName> tables;
+  bool excludesWriters = true;
+  bool waits = true;
+};
+
+// Settings
+
+// SET or RESET.
 struct Setting {
-  Name name;
-  Expression value;
+  Name name;                       // The name is in lower case, and is "all" for RESET ALL.
+  std::vector<Expression> values;  // This is empty for RESET and for DEFAULT.
   bool isLocal = false;
 };
 
-struct DiscardTemporary {};
+struct ShowSetting {
+  Name name;
+};
+
+struct Discard {
+  enum class Subject : std::uint8_t { Temporary, All, Nothing };
+  Subject subject = Subject::Temporary;
+};
 
 // Definitions
 
@@ -414,17 +472,25 @@ struct PrimaryKey {
 };
 
 struct SequenceOptions {
-  bool cycles = false;
+  std::optional<bool> cycles;
   std::optional<Expression> start;
   std::optional<Expression> increment;
   std::optional<Expression> lowest;
   std::optional<Expression> highest;
   std::optional<Expression> cacheSize;
+  bool resetsLowest = false;  // These two are set by NO MINVALUE and NO MAXVALUE.
+  bool resetsHighest = false;
+  std::optional<DataType> type;
+  bool restarts = false;
+  std::optional<Expression> restart;
+  std::optional<ColumnName> owner;  // The column of OWNED BY. It has no qualifier for NONE.
+  std::optional<TableName> name;    // The name that an identity column's sequence is given.
 };
 
 struct Identity {
   bool isAlways = false;
   SequenceOptions options;
+  bool isSerial = false;
 };
 
 struct Constraint {
@@ -561,7 +627,7 @@ struct RedefineView {
 };
 
 struct DropView {
-  TableName name;
+  std::vector<TableName> names;
   bool ifExists = false;
   bool cascades = false;
 };
@@ -606,6 +672,10 @@ struct DropConstraint {
   bool cascades = false;
 };
 
+struct ValidateConstraint {
+  Name name;
+};
+
 struct AlterColumn {
   enum class Action : std::uint8_t {
     SetType,
@@ -628,8 +698,8 @@ struct AlterColumn {
 
 // ALTER TABLE with a list of actions. A Constraint or a PrimaryKey is added.
 struct AlterTable {
-  using Action =
-      std::variant<AddColumns, DropColumns, Constraint, PrimaryKey, DropConstraint, AlterColumn>;
+  using Action = std::variant<AddColumns, DropColumns, Constraint, PrimaryKey, DropConstraint,
+                              AlterColumn, ValidateConstraint>;
 
   TableName table;
   bool ifExists = false;
@@ -644,12 +714,32 @@ struct SetProperties {
 struct RenameTable {
   TableName table;
   TableName newName;
+  bool ifExists = false;
 };
 
 struct RenameColumn {
   TableName table;
   ColumnName column;
   Name newName;
+};
+
+struct RenameConstraint {
+  TableName table;
+  Name name;
+  Name newName;
+};
+
+// ALTER INDEX or ALTER SEQUENCE with RENAME TO.
+struct RenameObject {
+  bool isIndex = false;
+  TableName name;
+  Name newName;
+  bool ifExists = false;
+};
+
+struct Vacuum {
+  std::vector<TableName> tables;  // This is empty for all tables.
+  bool analyzes = false;
 };
 
 struct Backup {
@@ -696,7 +786,7 @@ struct AlterIndex {
 };
 
 struct DropIndex {
-  IndexReference target;
+  std::vector<IndexReference> targets;
 };
 
 struct Check {
@@ -711,6 +801,7 @@ struct CreateSchema {
 struct DropSchema {
   Name name;
   bool ifExists = false;
+  bool cascades = false;
 };
 
 struct UseSchema {
@@ -723,9 +814,49 @@ struct CreateSequence {
   SequenceOptions options;
 };
 
-struct DropSequence {
+struct AlterSequence {
   TableName name;
   bool ifExists = false;
+  SequenceOptions options;
+};
+
+struct DropSequence {
+  std::vector<TableName> names;
+  bool ifExists = false;
+  bool cascades = false;
+};
+
+// Something that can have a comment, an owner or privileges.
+struct Object {
+  // A Relation is a table, a view, an index or a sequence.
+  enum class Kind : std::uint8_t {
+    Relation,
+    Schema,
+    Column,
+    Constraint,
+    TablesOfSchema,
+    SequencesOfSchema
+  };
+  Kind kind = Kind::Relation;
+  TableName name;  // A schema's name is `name.name`.
+  Name part;       // The column or the constraint.
+};
+
+struct Comment {
+  Object object;
+  Expression text;
+};
+
+struct ChangePrivileges {
+  bool grants = true;
+  std::optional<Privileges> privileges;  // This is absent for ALL.
+  std::vector<Object> objects;
+  std::vector<Name> users;
+};
+
+struct ChangeOwner {
+  Object object;
+  Name user;
 };
 
 struct CreateStream {
@@ -782,11 +913,14 @@ struct Statement {
                    CreateView, DropView, CursorStatement, RenameTable, RenameColumn, CreateSequence,
                    DropSequence, CreateStream, DropStream, CreateFunction, DropFunction, Show,
                    AlterRange, DropPartition, RedefineView, Copy, Backup, AlterTable,
-                   SetConstraints, Setting, DiscardTemporary>;
+                   SetConstraints, Setting, ShowSetting, Discard, Prepare, Execute, Deallocate,
+                   LockTables, RenameConstraint, RenameObject, Vacuum, AlterSequence, Comment,
+                   ChangePrivileges, ChangeOwner>;
 
   Node node;
   std::size_t parameterCount = 0;
   bool locksRows = false;  // Whether any of its queries has FOR UPDATE or FOR SHARE.
+  std::string tag;         // What PostgreSQL calls this kind of statement, such as "CREATE TABLE".
 };
 
 }  // namespace bennu::ast

@@ -3,7 +3,11 @@
 
 #include <SqlParser.h>
 
+#include <algorithm>
+#include <functional>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "sql/parser/ast.h"
@@ -13,6 +17,27 @@ namespace bennu::parsing {
 
 using Rule = grammar::SqlParser;
 
+template <typename... Items>
+std::vector<ast::Expression> listOf(Items... items) {
+  std::vector<ast::Expression> list;
+  list.reserve(sizeof...(items));
+  (list.push_back(std::move(items)), ...);
+  return list;
+}
+
+inline ast::Expression makeLiteral(TypedValue value, Position at) {
+  return {.node = ast::Literal{std::move(value)}, .position = at};
+}
+
+inline ast::Expression makeText(std::string_view text, Position at) {
+  return makeLiteral({TypeId::Varchar, Value(text)}, at);
+}
+
+inline ast::Expression makeInteger(std::int64_t value, Position at) {
+  return makeLiteral(
+      {std::in_range<std::int32_t>(value) ? TypeId::Integer : TypeId::BigInt, Value(value)}, at);
+}
+
 // Has an overload of build() for each grammar rule. They are defined in the *_builder.cc files, one
 // for each part of the grammar.
 class AstBuilder {
@@ -21,7 +46,12 @@ class AstBuilder {
 
   ast::Statement::Node build(Rule::StatementContext* rule);
   ast::Expression build(Rule::LoneExpressionContext* rule) { return build(rule->expression()); }
-  static ast::ColumnName build(Rule::ColumnNameContext* rule);
+  ast::ColumnName build(Rule::ColumnNameContext* rule);
+  ast::TableName build(Rule::TableNameContext* rule);
+  DataType build(Rule::TypeContext* rule);
+
+  // Returns what PostgreSQL calls this kind of statement.
+  [[nodiscard]] std::string tagOf(Rule::StatementContext* rule);
   // Returns whether anything that has been built has FOR UPDATE or FOR SHARE.
   [[nodiscard]] bool hasLocking() const { return hasLocking_; }
 
@@ -47,26 +77,40 @@ class AstBuilder {
     return rule ? build(rule) : decltype(build(rule))();
   }
 
-  static ast::Name nameOf(const antlr4::Token* token);
-  static ast::Name build(Rule::NameContext* rule);
-  static std::string build(Rule::AliasContext* rule);
-  static ast::TableName build(Rule::TableNameContext* rule);
+  ast::Name nameOf(const antlr4::Token* token);
+  ast::Name build(Rule::NameContext* rule);
+  std::string build(Rule::AliasContext* rule);
+  ast::Name buildSchemaName(const antlr4::Token* token);
+  std::vector<std::string> buildQualifiers(std::span<Rule::NameContext* const> parts);
+  void checkCollation(Rule::CollationContext* rule);
   std::vector<ast::ColumnName> build(Rule::ColumnListContext* rule);
-  static DataType build(Rule::TypeContext* rule);
 
   std::vector<ast::Expression> build(Rule::ExpressionListContext* rule);
   ast::Expression build(Rule::ExpressionContext* rule);
   ast::Expression build(Rule::ConditionContext* rule);
   ast::Expression buildTest(ast::Expression subject, Rule::TestContext* rule);
+  ast::Expression buildOperator(const antlr4::Token* token, ast::Expression left,
+                                ast::Expression right);
+  ast::Expression buildPostfix(ast::Expression operand, Rule::PostfixContext* rule);
+  // Builds a test of whether `match` is TRUE for any of the patterns in an array.
+  ast::Expression buildAnyMatch(ast::Expression patterns,
+                                const std::function<ast::Expression(ast::Expression)>& match);
+  void takeFromFor(Rule::FromForContext* rule, ast::Call& call,
+                   std::vector<ast::Expression>& arguments);
+  std::vector<ast::Expression> buildNamedArguments(Rule::NamedArgumentsContext* rule,
+                                                   std::string_view function);
+  ast::Call callNamed(Rule::TableNameContext* rule);
+  ast::Expression buildTypedLiteral(Rule::TypedLiteralContext* rule);
   ast::Expression build(Rule::ValueContext* rule);
   ast::Expression build(Rule::OperandContext* rule);
   ast::Expression build(Rule::TermContext* rule);
   ast::Expression buildToken(const antlr4::Token* token);
   ast::Expression buildCase(Rule::CaseTermContext* rule);
+  ast::Expression buildInterval(Rule::IntervalContext* rule);
   ast::Expression buildCall(Rule::CallContext* rule);
   ast::Expression buildTrim(Rule::TrimContext* rule);
   ast::Expression buildQuantified(ast::Expression subject, Rule::TestContext* rule);
-  static std::vector<ast::Name> build(Rule::NameListContext* rule);
+  std::vector<ast::Name> build(Rule::NameListContext* rule);
 
   ast::DataStatement build(Rule::DataStatementContext* rule);
   ast::Query build(Rule::QueryContext* rule);
@@ -79,8 +123,21 @@ class AstBuilder {
   ast::Source build(Rule::SourceListContext* rule);
   ast::Source build(Rule::JoinChainContext* rule);
   ast::Source build(Rule::SourceContext* rule);
+  void addWith(Rule::WithContext* rule, ast::Query& query);
+  ast::Explain build(Rule::ExplainContext* rule);
+  ast::Statement::Node build(Rule::PreparedContext* rule);
+  ast::Copy::Option build(Rule::CopyOptionContext* rule);
+  void addMotion(Rule::CursorStatementContext* rule, ast::CursorStatement& cursor);
+  static ast::Name build(Rule::SettingNameContext* rule);
+  ast::Setting build(Rule::SettingContext* rule);
+  ast::Discard build(Rule::DiscardContext* rule);
+  ast::LockTables build(Rule::LockTablesContext* rule);
+  ast::Statement::Node build(Rule::RenameContext* rule);
+  ast::Comment build(Rule::CommentContext* rule);
+  ast::ChangePrivileges build(Rule::GrantContext* rule);
+  ast::Object buildObject(Rule::TableNameContext* rule, const antlr4::Token* kind);
   ast::Join build(Rule::JoinContext* rule);
-  static ast::DynamicColumn build(Rule::DynamicColumnContext* rule);
+  ast::DynamicColumn build(Rule::DynamicColumnContext* rule);
   ast::Window build(Rule::WindowContext* rule);
   ast::FrameBound build(Rule::FrameEdgeContext* rule);
 
@@ -98,7 +155,7 @@ class AstBuilder {
   ast::Copy build(Rule::CopyContext* rule);
   ast::Insert build(Rule::InsertContext* rule);
   ast::ValuesRow build(Rule::ValuesRowContext* rule);
-  ast::Assignment build(Rule::AssignmentContext* rule);
+  std::vector<ast::Assignment> buildAssignments(const std::vector<Rule::AssignmentContext*>& rules);
   ast::OnDuplicate build(Rule::OnDuplicateContext* rule);
   ast::OnConflict build(Rule::OnConflictContext* rule);
   template <typename Context>
@@ -121,10 +178,10 @@ class AstBuilder {
   ast::CreateView build(Rule::CreateViewContext* rule);
   void buildElements(Rule::TableElementsContext* rule, std::vector<ast::ColumnDefinition>& columns,
                      std::vector<ast::PrimaryKey>& keys, std::vector<ast::Constraint>& constraints);
-  static ast::AlterTarget build(Rule::AlterContext* rule);
+  ast::AlterTarget build(Rule::AlterContext* rule);
   ast::ColumnDefinition build(Rule::ColumnDefinitionContext* rule);
   ast::PrimaryKey build(Rule::PrimaryKeyContext* rule);
-  static ast::KeyColumn build(Rule::KeyColumnContext* rule);
+  ast::KeyColumn build(Rule::KeyColumnContext* rule);
   ast::Property build(Rule::PropertyContext* rule);
   std::vector<ast::Property> build(Rule::PropertiesContext* rule);
   std::vector<ast::Expression> build(Rule::SplitPointsContext* rule);
@@ -138,7 +195,7 @@ class AstBuilder {
   ast::SequenceOptions buildOptions(const std::vector<Rule::SequenceOptionContext*>& rules);
   ast::CreateFunction build(Rule::CreateFunctionContext* rule);
   ast::Parameter build(Rule::ParameterContext* rule);
-  ast::Show build(Rule::ShowContext* rule);
+  ast::Statement::Node build(Rule::ShowContext* rule);
   ast::Statement::Node buildOtherDefinition(Rule::StatementContext* rule);
 
   void addStorage(Rule::StorageClauseContext* rule, ast::Storage& storage);
@@ -154,7 +211,16 @@ class AstBuilder {
   // Calls `buildWhole`, and makes the depth of its result include the parts that are not among its
   // arguments: a subquery, a window or a filter.
   template <typename Build>
-  ast::Expression withNestedDepth(Build buildWhole);
+  ast::Expression withNestedDepth(Build buildWhole) {
+    const int deepestBefore = std::exchange(deepest_, 0);
+    ast::Expression whole = buildWhole();
+    whole.depth = std::max(whole.depth, deepest_);
+    deepest_ = std::max(deepest_, deepestBefore);
+    return whole;
+  }
+
+  [[nodiscard]] bool isPostgres() const { return tokens_.syntax().isPostgres(); }
+  [[nodiscard]] Dialect dialect() const { return tokens_.syntax().dialect; }
 
   TokenStream& tokens_;
   // The depth of the deepest expression built since withNestedDepth() last began.

@@ -78,6 +78,8 @@ ast::AlterTable AstBuilder::build(Rule::AlterTableContext* rule) {
 
 ast::AlterTable::Action AstBuilder::buildAction(Rule::AlterActionContext* rule,
                                                 const ast::TableName& table) {
+  if (rule->VALIDATE()) return ast::ValidateConstraint{build(rule->name())};
+  // NOT VALID allows the existing rows to go unchecked. They are checked nonetheless.
   if (rule->tableConstraint()) return build(rule->tableConstraint());
   if (rule->primaryKey()) return build(rule->primaryKey());
   if (rule->columnDefinition())
@@ -96,6 +98,7 @@ ast::AlterColumn AstBuilder::buildColumnChange(Rule::AlterActionContext* rule) {
   ast::AlterColumn alter{.column = build(rule->columnName()),
                          .ifExists = change->ifExists() != nullptr};
   if (change->type()) {
+    checkCollation(change->collation());
     alter.type = build(change->type());
     alter.expression = buildIfPresent(change->expression());
   } else if (change->value()) {

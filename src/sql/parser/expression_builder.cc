@@ -1,4 +1,5 @@
-// Builds names and expressions, and applies the precedence of operators.
+// Builds expressions from their terms, and applies the precedence of operators.
+#include <absl/strings/match.h>
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -16,18 +17,6 @@ namespace {
 
 using ast::Expression;
 
-template <typename... Items>
-std::vector<Expression> listOf(Items... items) {
-  std::vector<Expression> list;
-  list.reserve(sizeof...(items));
-  (list.push_back(std::move(items)), ...);
-  return list;
-}
-
-Expression makeLiteral(TypedValue value, Position at) {
-  return {.node = ast::Literal{std::move(value)}, .position = at};
-}
-
 Comparison comparisonOf(const antlr4::Token* token) {
   switch (token->getType()) {
     case Rule::EQUAL: return Comparison::Equal;
@@ -43,6 +32,7 @@ Expression::Node nodeOf(Rule::TestContext* test) {
   if (test->comparison) return ast::Compare{comparisonOf(test->comparison)};
   if (test->IN()) return ast::In();
   if (test->BETWEEN()) return ast::Between();
+  if (test->SIMILAR()) return ast::Operator{std::string(operators::matches)};
   if (test->ISNULL() || test->NOTNULL())
     return ast::IsNull{.isNegated = test->NOTNULL() != nullptr};
   if (!test->IS()) return ast::Like{.ignoresCase = test->ILIKE() != nullptr};
@@ -52,53 +42,25 @@ Expression::Node nodeOf(Rule::TestContext* test) {
   return ast::IsTruth{.truth = test->TRUE() != nullptr};
 }
 
-int precedenceOf(const antlr4::Token* token) {
-  if (token->getType() == Rule::PLUS || token->getType() == Rule::MINUS) return 1;
-  return token->getType() == Rule::CONCATENATE ? 2 : 3;
+// In PostgreSQL, || and the other operators bind less tightly than addition. In Phoenix, they bind
+// more tightly.
+int precedenceOf(const antlr4::Token* token, Dialect dialect) {
+  switch (token->getType()) {
+    case Rule::PLUS:
+    case Rule::MINUS: return 2;
+    case Rule::CONCATENATE:
+    case Rule::OTHER_OPERATOR: return dialect == Dialect::Postgres ? 1 : 3;
+    case Rule::CARET: return 5;
+    default: return 4;
+  }
+}
+
+bool bindsTighterThanComparison(Rule::TestContext* test) {
+  return test->LIKE() || test->ILIKE() || test->SIMILAR() || test->BETWEEN() || test->IN();
 }
 
 bool isNumber(const antlr4::Token* token) {
   return token->getType() >= Rule::WHOLE_NUMBER && token->getType() <= Rule::DOUBLE_NUMBER;
-}
-
-// Rewrites SUBSTRING(text FROM start FOR count) and EXTRACT(field FROM date) as plain calls.
-void takeFromFor(ast::Call& call, std::vector<Expression>& arguments, std::vector<Expression> rest,
-                 Position at) {
-  constexpr auto fields =
-      std::to_array<std::pair<std::string_view, std::string_view>>({{"YEAR", "YEAR"},
-                                                                    {"QUARTER", "QUARTER"},
-                                                                    {"MONTH", "MONTH"},
-                                                                    {"WEEK", "WEEK"},
-                                                                    {"DAY", "DAY"},
-                                                                    {"HOUR", "HOUR"},
-                                                                    {"MINUTE", "MINUTE"},
-                                                                    {"SECOND", "SECOND"},
-                                                                    {"DOY", "DAYOFYEAR"},
-                                                                    {"ISODOW", "DAYOFWEEK"}});
-  if (arguments.size() == 1 && call.name == "SUBSTRING") {
-    call.name = operators::substringFrom;
-    std::ranges::move(rest, std::back_inserter(arguments));
-    return;
-  }
-  const auto* written = arguments[0].as<ast::ColumnName>();
-  for (const auto& [field, function] : fields) {
-    if (call.name != "EXTRACT" || arguments.size() > 1 || !written || written->name.text != field)
-      continue;
-    call.name = function;
-    arguments = std::move(rest);
-    return;
-  }
-  failAt(at, ErrorCode::Syntax,
-         "Syntax error: FROM belongs in SUBSTRING, TRIM, or EXTRACT of YEAR, QUARTER, MONTH, WEEK, "
-         "DAY, HOUR, MINUTE, SECOND, DOY or ISODOW.");
-}
-
-Expression buildBinary(Rule::BinaryLiteralContext* rule) {
-  const std::string first = rule->start->getText();
-  std::string digits = first.substr(2, first.size() - 3);
-  for (auto* more : rule->STRING()) digits += unquoteString(more->getText());
-  const Position at = positionOf(rule->start);
-  return makeLiteral(binaryLiteral(first.front(), std::move(digits), at), at);
 }
 
 }  // namespace
@@ -121,71 +83,6 @@ Expression AstBuilder::joined(Expression::Node connective, std::vector<Expressio
   return makeNode(std::move(connective), std::move(terms), at);
 }
 
-template <typename Build>
-Expression AstBuilder::withNestedDepth(Build buildWhole) {
-  const int deepestBefore = std::exchange(deepest_, 0);
-  Expression whole = buildWhole();
-  whole.depth = std::max(whole.depth, deepest_);
-  deepest_ = std::max(deepest_, deepestBefore);
-  return whole;
-}
-
-ast::Name AstBuilder::nameOf(const antlr4::Token* token) {
-  ast::Name name{foldName(token->getText()), positionOf(token),
-                 token->getType() == Rule::QUOTED_NAME};
-  if (name.text.empty()) failAt(name.position, ErrorCode::Syntax, "Syntax error: a name is empty.");
-  return name;
-}
-
-ast::Name AstBuilder::build(Rule::NameContext* rule) { return nameOf(rule->start); }
-
-std::string AstBuilder::build(Rule::AliasContext* rule) { return nameOf(rule->stop).text; }
-
-ast::TableName AstBuilder::build(Rule::TableNameContext* rule) {
-  ast::TableName table{.name = nameOf(rule->stop)};
-  if (rule->DOT())
-    table.schema = rule->start->getType() == Rule::DEFAULT ? "" : nameOf(rule->start).text;
-  table.name.position = positionOf(rule->start);
-  return table;
-}
-
-ast::ColumnName AstBuilder::build(Rule::ColumnNameContext* rule) {
-  ast::ColumnName column{.name = nameOf(rule->stop)};
-  for (Rule::NameContext* part : rule->name()) {
-    if (part->start != rule->stop) column.qualifiers.push_back(build(part).text);
-  }
-  column.name.position = positionOf(rule->start);
-  return column;
-}
-
-std::vector<ast::ColumnName> AstBuilder::build(Rule::ColumnListContext* rule) {
-  return buildAll(rule->columnName());
-}
-
-std::vector<ast::Name> AstBuilder::build(Rule::NameListContext* rule) {
-  std::vector<ast::Name> names;
-  for (Rule::NameContext* name : rule->name()) names.push_back(build(name));
-  return names;
-}
-
-DataType AstBuilder::build(Rule::TypeContext* rule) {
-  const auto size = [&](std::size_t index) {
-    auto* digits = rule->WHOLE_NUMBER(index);
-    return digits ? std::optional(digits->getText()) : std::nullopt;
-  };
-  std::string name = build(rule->name(0)).text;
-  if (rule->ZONE() && (!name.starts_with("TIME") || build(rule->name(1)).text != "TIME"))
-    failAt(positionOf(rule->start), ErrorCode::Syntax,
-           "Syntax error: only TIME and TIMESTAMP can be WITH or WITHOUT TIME ZONE.");
-  if (rule->secondWord) name += ' ' + nameOf(rule->secondWord).text;
-  const DataType type = declaredType(name, size(0), size(1), positionOf(rule->start));
-  if (!rule->arraySuffix()) return type;
-  if (type.id >= TypeId::VarbinaryEncoded) {
-    failAt(positionOf(rule->start), ErrorCode::BadElementType, "There is no ARRAY of {}.", name);
-  }
-  return DataType::arrayOf(type);
-}
-
 std::vector<Expression> AstBuilder::build(Rule::ExpressionListContext* rule) {
   return buildAll(rule->expression());
 }
@@ -206,11 +103,44 @@ Expression AstBuilder::build(Rule::ExpressionContext* rule) {
 
 Expression AstBuilder::build(Rule::ConditionContext* rule) {
   Expression condition = build(rule->value());
-  if (rule->test()) condition = buildTest(std::move(condition), rule->test());
+  const std::vector<Rule::TestContext*> tests = rule->test();
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    Rule::TestContext* test = tests[i];
+    Rule::TestContext* next = i + 1 < tests.size() ? tests[i + 1] : nullptr;
+    if (test->comparison && next && next->comparison)
+      failAt(positionOf(next->start), ErrorCode::Syntax,
+             "Syntax error: comparisons cannot be chained. Use AND, or brackets.");
+    if (test->comparison && !test->quantifier && next && bindsTighterThanComparison(next)) {
+      condition = makeNode(nodeOf(test),
+                           listOf(std::move(condition), buildTest(build(test->value(0)), next)),
+                           positionOf(test->start));
+      ++i;
+    } else {
+      condition = buildTest(std::move(condition), test);
+    }
+  }
   for (std::size_t left = rule->NOT().size(); left > 0; --left) {
     condition = makeNode(ast::Not(), listOf(std::move(condition)), positionOf(rule->start));
   }
   return condition;
+}
+
+// The test is rewritten as TRUE = ANY (SELECT match FROM UNNEST(patterns)).
+Expression AstBuilder::buildAnyMatch(Expression patterns,
+                                     const std::function<Expression(Expression)>& match) {
+  const Position at = patterns.position;
+  const ast::Name pattern{"~PATTERN", at};
+  patterns =
+      makeNode(ast::CastTo{DataType::arrayOf(TypeId::Varchar)}, listOf(std::move(patterns)), at);
+  ast::Query matches{
+      .from = ast::Source{ast::FunctionSource{
+          makeNode(ast::Call{"UNNEST"}, listOf(std::move(patterns)), at), pattern.text}}};
+  matches.items.push_back(
+      {.expression = match({.node = ast::ColumnName{.name = pattern}, .position = at}),
+       .position = at});
+  return makeNode(
+      ast::Any{Comparison::Equal, std::make_shared<const ast::Query>(std::move(matches))},
+      listOf(makeLiteral({TypeId::Boolean, Value::boolean(true)}, at)), at);
 }
 
 // Rewrites x > ALL (...) as NOT (x <= ANY (...)), and x IN (...) as x = ANY (...).
@@ -231,16 +161,50 @@ Expression AstBuilder::buildQuantified(Expression subject, Rule::TestContext* ru
 }
 
 Expression AstBuilder::buildTest(Expression subject, Rule::TestContext* rule) {
+  const Position at = positionOf(rule->start);
+  const auto negatedIf = [&](bool isNegated, Expression test) {
+    return isNegated ? makeNode(ast::Not(), listOf(std::move(test)), at) : std::move(test);
+  };
+  if (rule->quantifier && !rule->comparison) {
+    const bool isAll = rule->ALL() != nullptr;
+    const auto match = [&](Expression pattern) {
+      return negatedIf(isAll != (rule->NOT() != nullptr),
+                       makeNode(nodeOf(rule), listOf(subject, std::move(pattern)), at));
+    };
+    return negatedIf(isAll,
+                     withNestedDepth([&] { return buildAnyMatch(build(rule->value(0)), match); }));
+  }
   if (rule->quantifier || rule->query() || rule->BIND())
     return withNestedDepth([&] { return buildQuantified(std::move(subject), rule); });
-
   std::vector<Expression> arguments =
       rule->IN() ? build(rule->expressionList()) : buildAll(rule->value());
+  if (rule->SIMILAR())
+    arguments = listOf(makeNode(ast::Call{"SIMILAR_TO_ESCAPE"}, std::move(arguments), at));
   arguments.insert(arguments.begin(), std::move(subject));
-  const Position at = positionOf(rule->start);
-  Expression test = makeNode(nodeOf(rule), std::move(arguments), at);
-  if (!rule->NOT() || rule->NULL_()) return test;
-  return makeNode(ast::Not(), listOf(std::move(test)), at);
+  return negatedIf(rule->NOT() && !rule->NULL_(), makeNode(nodeOf(rule), std::move(arguments), at));
+}
+
+Expression AstBuilder::buildOperator(const antlr4::Token* token, Expression left,
+                                     Expression right) {
+  const Position at = positionOf(token);
+  const std::string symbol = token->getText();
+  if (symbol.find('~') == std::string::npos)
+    return makeNode(ast::Operator{symbol}, listOf(std::move(left), std::move(right)), at);
+
+  // One tilde matches a regular expression, and two are LIKE.
+  const auto match = [&](Expression pattern) {
+    const bool ignoresCase = symbol.ends_with('*');
+    Expression::Node node = ast::Operator{
+        std::string(ignoresCase ? operators::matchesIgnoringCase : operators::matches)};
+    if (absl::StrContains(symbol, "~~")) node = ast::Like{ignoresCase};
+    Expression test = makeNode(std::move(node), listOf(std::move(left), std::move(pattern)), at);
+    return symbol.starts_with('!') ? makeNode(ast::Not(), listOf(std::move(test)), at)
+                                   : std::move(test);
+  };
+  const auto* call = right.as<ast::Call>();
+  if (!call || (call->name != "ANY" && call->name != "SOME") || right.arguments.size() != 1)
+    return match(std::move(right));
+  return withNestedDepth([&] { return buildAnyMatch(std::move(right.arguments[0]), match); });
 }
 
 Expression AstBuilder::build(Rule::ValueContext* rule) {
@@ -248,19 +212,18 @@ Expression AstBuilder::build(Rule::ValueContext* rule) {
   std::vector<Expression> operands;
   std::vector<const antlr4::Token*> waiting;
   const auto applyWaiting = [&](int precedence) {
-    for (; !waiting.empty() && precedenceOf(waiting.back()) >= precedence; waiting.pop_back()) {
+    for (; !waiting.empty() && precedenceOf(waiting.back(), dialect()) >= precedence;
+         waiting.pop_back()) {
       Expression right = std::move(operands.back());
       operands.pop_back();
-      operands.back() = makeNode(ast::Operator{waiting.back()->getText()},
-                                 listOf(std::move(operands.back()), std::move(right)),
-                                 positionOf(waiting.back()));
+      operands.back() = buildOperator(waiting.back(), std::move(operands.back()), std::move(right));
     }
   };
   auto nextOperator = rule->operators.begin();
   for (Rule::OperandContext* operand : rule->operand()) {
     operands.push_back(build(operand));
     if (nextOperator == rule->operators.end()) break;
-    applyWaiting(precedenceOf(*nextOperator));
+    applyWaiting(precedenceOf(*nextOperator, dialect()));
     waiting.push_back(*nextOperator++);
   }
   applyWaiting(0);
@@ -272,132 +235,50 @@ Expression AstBuilder::build(Rule::OperandContext* rule) {
   Expression operand;
   // The minus sign is made part of the literal, because the absolute value of the smallest BIGINT
   // is not a BIGINT.
-  if (!signs.empty() && signs.back()->getType() == Rule::MINUS && isNumber(rule->term()->start)) {
+  if (!signs.empty() && signs.back()->getType() == Rule::MINUS && isNumber(rule->term()->start) &&
+      !(isPostgres() && rule->postfix(0))) {
     const Position at = positionOf(signs.back());
-    operand = makeLiteral(numberLiteral("-" + rule->term()->getText(), at), at);
+    operand = makeLiteral(numberLiteral("-" + rule->term()->getText(), dialect(), at), at);
     signs = signs.first(signs.size() - 1);
   } else {
     operand = withNestedDepth([&] { return build(rule->term()); });
   }
-  for (Rule::ValueContext* index : rule->value()) {
-    operand = makeNode(ast::Call{"ARRAY_ELEM"}, listOf(std::move(operand), build(index)),
-                       positionOf(index->start));
-  }
-  for (Rule::TypeContext* type : rule->type())
-    operand =
-        makeNode(ast::CastTo{build(type)}, listOf(std::move(operand)), positionOf(type->start));
+  for (Rule::PostfixContext* postfix : rule->postfix())
+    operand = buildPostfix(std::move(operand), postfix);
   for (const antlr4::Token* sign : std::views::reverse(signs)) {
-    operand =
-        makeNode(ast::Operator{sign->getText()}, listOf(std::move(operand)), positionOf(sign));
+    const std::string symbol = sign->getText();
+    operand = makeNode(ast::Operator{symbol == "~" ? std::string(operators::bitwiseNot) : symbol},
+                       listOf(std::move(operand)), positionOf(sign));
   }
   return operand;
 }
 
-Expression AstBuilder::buildToken(const antlr4::Token* token) {
-  const Position at = positionOf(token);
-  switch (token->getType()) {
-    case Rule::BIND: return {.node = ast::Bind{tokens_.bindIndex(token)}, .position = at};
-    case Rule::NULL_: return makeLiteral({}, at);
-    case Rule::TRUE: return makeLiteral({TypeId::Boolean, Value::boolean(true)}, at);
-    case Rule::FALSE: return makeLiteral({TypeId::Boolean, Value::boolean(false)}, at);
-    case Rule::STRING:
-      return makeLiteral({TypeId::Varchar, Value(unquoteString(token->getText()))}, at);
-    default: return makeLiteral(numberLiteral(token->getText(), at), at);
-  }
-}
-
-Expression AstBuilder::buildCase(Rule::CaseTermContext* rule) {
+Expression AstBuilder::buildPostfix(Expression operand, Rule::PostfixContext* rule) {
   const Position at = positionOf(rule->start);
-  std::vector<Expression> arguments;
-  if (rule->subject) arguments.push_back(build(rule->subject));
-  for (Rule::CaseArmContext* arm : rule->caseArm()) {
-    for (Rule::ExpressionContext* part : arm->expression()) arguments.push_back(build(part));
-  }
-  arguments.push_back(rule->otherwise ? build(rule->otherwise) : makeLiteral({}, at));
-  return makeNode(ast::Case{.hasSubject = rule->subject != nullptr}, std::move(arguments), at);
-}
-
-Expression AstBuilder::buildCall(Rule::CallContext* rule) {
-  const Position at = positionOf(rule->start);
-  ast::Call call{.name = build(rule->name()).text,
-                 .isDistinct = rule->DISTINCT() != nullptr,
-                 .hasStar = rule->STAR() != nullptr};
-  std::vector<Expression> arguments = buildOrEmpty(rule->expressionList());
-  if (auto* fromFor = rule->fromFor()) {
-    std::vector<Expression> rest = buildAll(fromFor->expression());
-    if (!fromFor->FROM())
-      rest.insert(rest.begin(), makeLiteral({TypeId::Integer, Value(std::int64_t{1})}, at));
-    takeFromFor(call, arguments, std::move(rest), at);
-  }
-  if (auto* within = rule->withinGroup()) {
-    arguments.push_back(build(within->expression()));
-    call.isOrdered = true;
-    call.isDescending = within->DESC() != nullptr;
-  }
-  if (auto* over = rule->over()) {
-    call.window = std::make_shared<const ast::Window>(over->name() ? buildNamedWindow(over->name())
-                                                                   : build(over->window()));
-  }
-  if (rule->where()) {
-    arguments.push_back(build(rule->where()));
-    call.hasFilter = true;
-  }
-  return makeNode(std::move(call), std::move(arguments), at);
-}
-
-Expression AstBuilder::buildTrim(Rule::TrimContext* rule) {
-  const Position at = positionOf(rule->start);
-  const auto trims = [&](bool isTrimmed) {
-    return makeLiteral({TypeId::Boolean, Value::boolean(isTrimmed)}, at);
+  const auto castIfWritten = [&](Expression value) {
+    return rule->type() ? makeNode(ast::CastTo{build(rule->type())}, listOf(std::move(value)),
+                                   positionOf(rule->type()->start))
+                        : std::move(value);
   };
+  if (rule->collation()) {
+    checkCollation(rule->collation());
+    return operand;
+  }
+  if (rule->AT()) {
+    if (build(rule->name()).text != "TIME")
+      failAt(at, ErrorCode::Syntax, "Syntax error: expected AT TIME ZONE.");
+    return makeNode(ast::Call{"TIMEZONE"},
+                    listOf(castIfWritten(build(rule->term())), std::move(operand)), at);
+  }
+  if (rule->type()) return castIfWritten(std::move(operand));
+  if (rule->index)
+    return makeNode(ast::Call{std::string(operators::element)},
+                    listOf(std::move(operand), build(rule->index)), positionOf(rule->index->start));
   return makeNode(
-      ast::Call{std::string(operators::trim)},
-      listOf(build(rule->value().back()),
-             rule->unwanted ? build(rule->unwanted)
-                            : makeLiteral({TypeId::Varchar, Value(std::string(" "))}, at),
-             trims(!rule->TRAILING()), trims(!rule->LEADING())),
+      ast::Call{std::string(operators::slice)},
+      listOf(std::move(operand), rule->lower ? build(rule->lower) : makeInteger(INT32_MIN, at),
+             rule->upper ? build(rule->upper) : makeInteger(INT32_MAX, at)),
       at);
-}
-
-Expression AstBuilder::build(Rule::TermContext* rule) {
-  checkStackDepth();
-  const Position at = positionOf(rule->start);
-  if (auto* simple = dynamic_cast<Rule::SimpleTermContext*>(rule)) return buildToken(simple->token);
-  if (auto* column = dynamic_cast<Rule::ColumnContext*>(rule)) {
-    return {.node = build(column->columnName()), .position = at};
-  }
-  if (auto* brackets = dynamic_cast<Rule::BracketsContext*>(rule)) {
-    return joined(ast::Row(), build(brackets->expressionList()));
-  }
-  if (auto* call = dynamic_cast<Rule::CallContext*>(rule)) return buildCall(call);
-  if (auto* trim = dynamic_cast<Rule::TrimContext*>(rule)) return buildTrim(trim);
-  if (auto* position = dynamic_cast<Rule::PositionContext*>(rule)) {
-    return makeNode(ast::Call{"INSTR"},
-                    listOf(build(position->value(1)), build(position->value(0))), at);
-  }
-  if (auto* subquery = dynamic_cast<Rule::SubqueryContext*>(rule)) {
-    return {.node = ast::Subquery{buildShared(subquery->query()), subquery->EXISTS() != nullptr},
-            .position = at};
-  }
-  if (auto* array = dynamic_cast<Rule::ArrayContext*>(rule))
-    return makeNode(ast::Array(), buildOrEmpty(array->expressionList()), at);
-  if (auto* interval = dynamic_cast<Rule::IntervalContext*>(rule)) {
-    return makeNode(ast::Interval{build(interval->name()).text},
-                    listOf(buildToken(interval->amount)), at);
-  }
-  if (auto* cast = dynamic_cast<Rule::CastContext*>(rule)) {
-    return makeNode(ast::CastTo{build(cast->type())}, listOf(build(cast->expression())), at);
-  }
-  if (auto* typed = dynamic_cast<Rule::TypedLiteralContext*>(rule)) {
-    const std::string text = unquoteString(typed->stop->getText());
-    return makeLiteral(typedLiteral(build(typed->name()).text, text, at), at);
-  }
-  if (auto* value = dynamic_cast<Rule::SequenceValueContext*>(rule)) {
-    return makeNode(ast::SequenceValue{build(value->tableName()), value->NEXT() != nullptr},
-                    value->count() ? listOf(buildToken(value->count()->start)) : listOf(), at);
-  }
-  if (auto* binary = dynamic_cast<Rule::BinaryLiteralContext*>(rule)) return buildBinary(binary);
-  return buildCase(dynamic_cast<Rule::CaseTermContext*>(rule));
 }
 
 }  // namespace bennu::parsing

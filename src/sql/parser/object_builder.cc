@@ -7,7 +7,15 @@ ast::Statement::Node AstBuilder::buildOtherDefinition(Rule::StatementContext* ru
   if (rule->createSequence()) return build(rule->createSequence());
   if (rule->createFunction()) return build(rule->createFunction());
   if (auto* drop = rule->dropSequence())
-    return ast::DropSequence{build(drop->tableName()), drop->ifExists() != nullptr};
+    return ast::DropSequence{buildAll(drop->tableName()), drop->ifExists() != nullptr,
+                             drop->CASCADE() != nullptr};
+  if (auto* alter = rule->alterSequence())
+    return ast::AlterSequence{build(alter->tableName()), alter->ifExists() != nullptr,
+                              buildOptions(alter->sequenceOption())};
+  if (rule->comment()) return build(rule->comment());
+  if (rule->grant()) return build(rule->grant());
+  if (auto* alter = rule->alterOwner())
+    return ast::ChangeOwner{buildObject(alter->tableName(), alter->kind), build(alter->name())};
   if (auto* drop = rule->dropFunction())
     return ast::DropFunction{build(drop->name()), drop->ifExists() != nullptr};
   if (auto* create = rule->createStream()) {
@@ -32,7 +40,18 @@ ast::SequenceOptions AstBuilder::buildOptions(
   for (Rule::SequenceOptionContext* option : rules) {
     std::optional<ast::Expression>* clause = &options.start;
     switch (option->start->getType()) {
-      case Rule::NO: continue;
+      case Rule::NO:
+        options.resetsLowest |= option->MINVALUE() != nullptr;
+        options.resetsHighest |= option->MAXVALUE() != nullptr;
+        if (option->CYCLE()) options.cycles = false;
+        continue;
+      case Rule::AS: options.type = build(option->type()); continue;
+      case Rule::OWNED: options.owner = build(option->columnName()); continue;
+      case Rule::SEQUENCE: options.name = build(option->tableName()); continue;
+      case Rule::RESTART:
+        options.restarts = true;
+        options.restart = buildIfPresent(option->value());
+        continue;
       case Rule::CYCLE: options.cycles = true; continue;
       case Rule::INCREMENT: clause = &options.increment; break;
       case Rule::MINVALUE: clause = &options.lowest; break;
@@ -72,17 +91,19 @@ ast::Parameter AstBuilder::build(Rule::ParameterContext* rule) {
           buildIfPresent(rule->lowest), buildIfPresent(rule->highest)};
 }
 
-ast::Show AstBuilder::build(Rule::ShowContext* rule) {
+ast::Statement::Node AstBuilder::build(Rule::ShowContext* rule) {
   using enum ast::Show::Subject;
+  if (rule->ALL()) return ast::ShowSetting{{"all", positionOf(rule->stop)}};
+  if (rule->settingName()) return ast::ShowSetting{build(rule->settingName())};
   if (rule->SPLITS())
-    return {.subject = Splits,
-            .table = build(rule->tableName()),
-            .limit = buildIfPresent(rule->value())};
+    return ast::Show{.subject = Splits,
+                     .table = build(rule->tableName()),
+                     .limit = buildIfPresent(rule->value())};
   ast::Show::Subject subject = rule->TABLES() ? Tables : Schemas;
   if (rule->CREATE()) subject = Definition;
   if (rule->PARTITIONS()) subject = rule->RANGE() ? Ranges : Partitions;
-  return {subject, buildIfPresent(rule->name()), buildIfPresent(rule->value()),
-          buildIfPresent(rule->tableName())};
+  return ast::Show{subject, buildIfPresent(rule->name()), buildIfPresent(rule->value()),
+                   buildIfPresent(rule->tableName())};
 }
 
 }  // namespace bennu::parsing

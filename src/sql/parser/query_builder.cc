@@ -2,6 +2,7 @@
 #include "base/common/limits.h"
 #include "base/common/stack_guard.h"
 #include "sql/parser/ast_builder.h"
+#include "sql/parser/labels.h"
 
 namespace bennu::parsing {
 namespace {
@@ -29,10 +30,7 @@ ast::GroupKey groupKeyOf(ast::Expression expression, bool mayHaveSets) {
 ast::Query AstBuilder::build(Rule::QueryContext* rule) {
   checkStackDepth();
   ast::Query query = buildBody(rule);
-  if (auto* with = rule->with()) {
-    query.with = buildAll(with->commonTable());
-    query.isRecursive = with->RECURSIVE() != nullptr;
-  }
+  addWith(rule->with(), query);
   query.orderBy = buildOrEmpty(rule->orderBy());
   query.locking = buildIfPresent(rule->locking());
   const std::vector<Rule::LimitContext*> limits = rule->limit();
@@ -41,17 +39,22 @@ ast::Query AstBuilder::build(Rule::QueryContext* rule) {
            ErrorCode::Syntax, "Syntax error: the query already has a LIMIT.");
   }
   if (!limits.empty()) query.limit = build(limits.front());
-  if (auto* fetch = rule->fetch()) {
-    const ast::Expression one{ast::Literal{{TypeId::Integer, Value(std::int64_t{1})}}};
-    query.limit = fetch->count() ? buildToken(fetch->count()->start) : one;
-  }
-  if (auto* offset = rule->offset(); offset && offset->count()) {
-    query.offset = buildToken(offset->count()->start);
+  if (auto* fetch = rule->fetch())
+    query.limit = fetch->value() ? build(fetch->value()) : makeInteger(1, positionOf(fetch->start));
+  if (auto* offset = rule->offset(); offset && offset->value()) {
+    query.offset = build(offset->value());
   } else if (offset) {
     query.keyOffset = {build(offset->expressionList(0)), build(offset->expressionList(1)),
                        positionOf(offset->start)};
   }
   return query;
+}
+
+void AstBuilder::addWith(Rule::WithContext* rule, ast::Query& query) {
+  if (!rule) return;
+  std::vector<ast::CommonTable> tables = buildAll(rule->commonTable());
+  query.with.insert(query.with.begin(), tables.begin(), tables.end());
+  query.isRecursive |= rule->RECURSIVE() != nullptr;
 }
 
 ast::QueryPtr AstBuilder::buildShared(Rule::QueryContext* rule) {
@@ -71,6 +74,10 @@ ast::Query AstBuilder::build(Rule::QueryTermContext* rule) {
 }
 
 ast::CommonTable AstBuilder::build(Rule::CommonTableContext* rule) {
+  // The hint changes no result, and the optimizer makes the choice itself.
+  if (rule->NAME() && nameOf(rule->NAME()->getSymbol()).text != "MATERIALIZED")
+    failAt(positionOf(rule->NAME()->getSymbol()), ErrorCode::Syntax,
+           "Syntax error: expected MATERIALIZED, or a query in brackets.");
   return {build(rule->name()), buildOrEmpty(rule->nameList()), buildShared(rule->query())};
 }
 
@@ -100,6 +107,19 @@ ast::Source AstBuilder::build(Rule::JoinChainContext* rule) {
 
 ast::Source AstBuilder::build(Rule::SourceContext* rule) {
   if (rule->sourceList()) return build(rule->sourceList());
+  if (rule->tableName() && rule->OPEN(0)) {
+    return {ast::FunctionSource{
+        makeNode(callNamed(rule->tableName()), buildOrEmpty(rule->expressionList()),
+                 positionOf(rule->tableName()->start)),
+        buildIfPresent(rule->alias()), buildOrEmpty(rule->nameList()),
+        rule->ORDINALITY() != nullptr}};
+  }
+  if (rule->tableName()) {
+    const ast::Query all{.items = {{.position = positionOf(rule->start)}},
+                         .from = ast::Source{ast::NamedSource{{build(rule->tableName())}}}};
+    return {ast::DerivedTable{std::make_shared<const ast::Query>(all), build(rule->alias()),
+                              build(rule->nameList())}};
+  }
   if (!rule->query())
     return {ast::NamedSource{build(rule->tableReference()), buildIfPresent(rule->expression()),
                              buildAll(rule->dynamicColumn())}};
@@ -170,13 +190,24 @@ ast::FrameBound AstBuilder::build(Rule::FrameEdgeContext* rule) {
 }
 
 ast::Query AstBuilder::build(Rule::SelectContext* rule) {
-  return {.hints = tokens_.hintsAfter(rule->start),
-          .isDistinct = rule->DISTINCT() != nullptr,
-          .items = buildAll(rule->selectList()->selectItem()),
-          .from = buildIfPresent(rule->sourceList()),
-          .where = buildIfPresent(rule->where()),
-          .groupBy = buildGroupKeys(rule->groupKeys()),
-          .having = buildIfPresent(rule->having)};
+  const Position at = positionOf(rule->start);
+  if (!rule->selectList() && !isPostgres())
+    failAt(positionOf(rule->FROM()->getSymbol()), ErrorCode::Syntax,
+           "Syntax error at \"FROM\": expected an expression or '*'.");
+  const ast::SelectItem nothing{
+      .expression = makeLiteral({}, at), .alias = "?COLUMN?", .position = at};
+  ast::Query query{.hints = tokens_.hintsAfter(rule->start),
+                   .isDistinct = rule->DISTINCT() && !rule->ON(),
+                   .items = rule->selectList() ? buildAll(rule->selectList()->selectItem())
+                                               : std::vector{nothing},
+                   .from = buildIfPresent(rule->sourceList()),
+                   .where = buildIfPresent(rule->where()),
+                   .groupBy = buildGroupKeys(rule->groupKeys()),
+                   .having = buildIfPresent(rule->having)};
+  if (!rule->distinctOn) return query;
+  for (Rule::ExpressionContext* key : rule->distinctOn->expression())
+    query.distinctOn.push_back({build(key), false, isPostgres(), tokens_.textOf(key)});
+  return query;
 }
 
 ast::SelectItem AstBuilder::build(Rule::SelectItemContext* rule) {
@@ -185,7 +216,10 @@ ast::SelectItem AstBuilder::build(Rule::SelectItemContext* rule) {
                        .position = positionOf(rule->start)};
   if (rule->ASOF()) item.alias = "ASOF";
   if (rule->expression()) item.text = tokens_.textOf(rule->expression());
-  for (Rule::NameContext* part : rule->name()) item.starQualifiers.push_back(build(part).text);
+  if (rule->label) item.alias = nameOf(rule->label->start).text;
+  if (isPostgres() && !item.alias && item.expression && !item.expression->as<ast::ColumnName>())
+    item.alias = postgresLabelOf(*item.expression);
+  item.starQualifiers = buildQualifiers(rule->name());
   return item;
 }
 
@@ -217,7 +251,9 @@ std::vector<ast::GroupKey> AstBuilder::buildGroupKeys(Rule::GroupKeysContext* ru
 }
 
 ast::SortKey AstBuilder::build(Rule::SortKeyContext* rule) {
-  return {build(rule->expression()), rule->DESC() != nullptr, rule->LAST() != nullptr,
+  // PostgreSQL sorts NULL as the greatest value. Phoenix puts it first in both directions.
+  const bool nullsLast = rule->NULLS() ? rule->LAST() != nullptr : isPostgres() && !rule->DESC();
+  return {build(rule->expression()), rule->DESC() != nullptr, nullsLast,
           tokens_.textOf(rule->expression())};
 }
 
@@ -225,7 +261,9 @@ std::vector<ast::SortKey> AstBuilder::build(Rule::OrderByContext* rule) {
   return buildAll(rule->sortKey());
 }
 
-ast::Expression AstBuilder::build(Rule::LimitContext* rule) { return buildToken(rule->stop); }
+ast::Expression AstBuilder::build(Rule::LimitContext* rule) {
+  return rule->ALL() ? makeLiteral({}, positionOf(rule->stop)) : build(rule->value());
+}
 
 ast::Locking AstBuilder::build(Rule::LockingContext* rule) {
   hasLocking_ = true;

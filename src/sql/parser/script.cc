@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/common/text.h"
+#include "sql/parser/parser.h"
 #include "sql/parser/token_stream.h"
 
 namespace bennu {
@@ -28,14 +29,18 @@ class ByteOffsets {
 
 }  // namespace
 
-std::vector<ScriptStatement> splitScript(std::string_view script) {
+std::vector<ScriptStatement> splitScript(std::string_view script, Dialect dialect) {
+  return splitStatements(script, dialect);
+}
+
+std::vector<ScriptStatement> splitStatements(std::string_view script, Syntax syntax) {
   using grammar::SqlLexer;
   constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
   if (script.starts_with(byteOrderMark)) script.remove_prefix(byteOrderMark.size());
   parsing::requireUtf8(script);
   antlr4::ANTLRInputStream characters(script);
   SqlLexer lexer(&characters);
-  lexer.removeErrorListeners();
+  parsing::configure(lexer, syntax);
 
   std::vector<ScriptStatement> statements;
   ByteOffsets offsets(script);

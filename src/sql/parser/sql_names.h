@@ -7,9 +7,10 @@
 
 namespace bennu {
 
-[[nodiscard]] std::string sqlName(const QualifiedName& name);
+[[nodiscard]] std::string sqlName(const QualifiedName& name, Dialect dialect = Dialect::Phoenix);
 
 // The name is qualified with the column's family, unless that is the default family.
-[[nodiscard]] std::string formatColumn(const Table& table, const Column& column);
+[[nodiscard]] std::string formatColumn(const Table& table, const Column& column,
+                                       Dialect dialect = Dialect::Phoenix);
 
 }  // namespace bennu

@@ -1,4 +1,9 @@
-// Builds the write statements, COPY, EXPLAIN, and the cursor statements.
+// Builds the write statements, COPY and EXPLAIN.
+#include <algorithm>
+#include <array>
+
+#include "base/common/text.h"
+#include "base/types/postgres_text.h"
 #include "sql/parser/ast_builder.h"
 
 namespace bennu::parsing {
@@ -7,25 +12,60 @@ ast::Statement::Node AstBuilder::build(Rule::StatementContext* rule) {
   if (rule->dataStatement()) return build(rule->dataStatement());
   if (rule->cursorStatement()) return build(rule->cursorStatement());
   if (rule->copy()) return build(rule->copy());
-  if (auto* explain = rule->explain()) {
-    return ast::Explain{build(explain->dataStatement()), explain->ANALYZE() != nullptr};
-  }
+  if (rule->explain()) return build(rule->explain());
+  if (rule->prepared()) return build(rule->prepared());
   if (rule->transactionControl()) return build(rule->transactionControl());
-  if (auto* setting = rule->setting())
-    return ast::Setting{build(setting->name()), build(setting->value()),
-                        setting->LOCAL() != nullptr};
-  if (rule->discard()) return ast::DiscardTemporary();
+  if (rule->lockTables()) return build(rule->lockTables());
+  if (rule->setting()) return build(rule->setting());
+  if (auto* reset = rule->resetSetting())
+    return ast::Setting{reset->ALL() ? ast::Name{"all", positionOf(reset->stop)}
+                                     : build(reset->settingName())};
+  if (rule->discard()) return build(rule->discard());
   return buildDefinition(rule);
+}
+
+ast::Explain AstBuilder::build(Rule::ExplainContext* rule) {
+  // These options choose details of PostgreSQL's own plans, and change nothing that Bennu's show.
+  constexpr auto details = std::to_array<std::string_view>(
+      {"VERBOSE", "COSTS", "SETTINGS", "BUFFERS", "WAL", "TIMING", "SUMMARY"});
+  ast::Explain explain{build(rule->dataStatement()), rule->ANALYZE() != nullptr};
+  for (Rule::CopyOptionContext* option : rule->copyOption()) {
+    const ast::Name name = build(option).name;
+    const std::string value = option->stop == option->start
+                                  ? "ON"
+                                  : text::toUpperAscii(text::trimRight(
+                                        text::trimLeft(option->stop->getText(), "'"), "'"));
+    const std::optional<bool> isOn = postgres::parseBoolean(value);
+    if (name.text == "FORMAT") {
+      if (value != "TEXT" && value != "JSON")
+        failAt(name.position, ErrorCode::NotSupported, "EXPLAIN has the formats TEXT and JSON.");
+      explain.isJson = value == "JSON";
+    } else if (name.text == "ANALYZE" && isOn) {
+      explain.analyzes = *isOn;
+    } else if (!isOn || std::ranges::count(details, name.text) == 0) {
+      failAt(name.position, ErrorCode::Syntax, "Syntax error: EXPLAIN has no option {}.",
+             text::excerpt(tokens_.textOf(option)));
+    }
+  }
+  return explain;
+}
+
+ast::Copy::Option AstBuilder::build(Rule::CopyOptionContext* rule) {
+  ast::Copy::Option option{nameOf(rule->start), buildIfPresent(rule->value())};
+  if (rule->ON() || rule->STAR())
+    option.value = makeText(rule->stop->getText(), positionOf(rule->stop));
+  return option;
 }
 
 template <typename Context>
 ast::Query AstBuilder::buildTargetRows(Context* rule) {
-  return {.hints = tokens_.hintsAfter(rule->start),
-
-          .from = buildIfPresent(rule->sourceList()),
-          .where = buildIfPresent(rule->where()),
-          .orderBy = buildOrEmpty(rule->orderBy()),
-          .limit = buildIfPresent(rule->limit())};
+  ast::Query rows{.hints = tokens_.hintsAfter(rule->verb),
+                  .from = buildIfPresent(rule->sourceList()),
+                  .where = buildIfPresent(rule->where()),
+                  .orderBy = buildOrEmpty(rule->orderBy()),
+                  .limit = buildIfPresent(rule->limit())};
+  addWith(rule->with(), rows);
+  return rows;
 }
 
 ast::DataStatement AstBuilder::build(Rule::DataStatementContext* rule) {
@@ -33,7 +73,7 @@ ast::DataStatement AstBuilder::build(Rule::DataStatementContext* rule) {
   if (rule->insert()) return build(rule->insert());
   if (auto* update = rule->update()) {
     return ast::Update{build(update->tableReference()), buildTargetRows(update),
-                       buildAll(update->assignment()), buildOrEmpty(update->returning())};
+                       buildAssignments(update->assignment()), buildOrEmpty(update->returning())};
   }
   return ast::Delete{build(rule->deleteRows()->tableReference()),
                      buildTargetRows(rule->deleteRows()),
@@ -52,13 +92,9 @@ ast::Copy AstBuilder::build(Rule::CopyContext* rule) {
            "Syntax error: COPY loads a table FROM a path or STDIN, or writes a table or query TO a "
            "path or STDOUT.");
   }
-  const auto nameIn = [](auto* option) {
-    return option->name() ? build(option->name()) : ast::Name{"NULL", positionOf(option->start)};
-  };
-  for (Rule::CopyOptionContext* option : rule->copyOption())
-    copy.options.push_back({nameIn(option), buildIfPresent(option->value())});
+  copy.options = buildAll(rule->copyOption());
   for (Rule::BareCopyOptionContext* option : rule->bareCopyOption()) {
-    copy.options.push_back({nameIn(option)});
+    copy.options.push_back({nameOf(option->start)});
     if (option->STRING()) copy.options.back().value = buildToken(option->STRING()->getSymbol());
   }
   if (copy.isLoad || copy.query) return copy;
@@ -72,7 +108,7 @@ ast::Copy AstBuilder::build(Rule::CopyContext* rule) {
 }
 
 ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
-  ast::Insert insert{.isUpsert = rule->start->getType() == Rule::UPSERT,
+  ast::Insert insert{.isUpsert = rule->verb->getType() == Rule::UPSERT,
                      .table = build(rule->tableName()),
                      .query = rule->query() ? build(rule->query()) : ast::Query(),
                      .returning = buildOrEmpty(rule->returning()),
@@ -81,6 +117,7 @@ ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
                      .onConflict = buildIfPresent(rule->onConflict())};
   // DEFAULT VALUES is one row that has no values.
   if (!rule->query()) insert.query->rows.emplace_back().position = positionOf(rule->start);
+  addWith(rule->with(), *insert.query);
   if (rule->name()) insert.alias = build(rule->name()).text;
   if (rule->OVERRIDING())
     insert.overriding =
@@ -103,7 +140,7 @@ ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
     insert.rows = std::move(insert.query->rows);
     insert.query.reset();
   } else {
-    for (ast::Hint& hint : tokens_.hintsAfter(rule->start)) {
+    for (ast::Hint& hint : tokens_.hintsAfter(rule->verb)) {
       insert.query->hints.push_back(std::move(hint));
     }
   }
@@ -111,12 +148,12 @@ ast::Insert AstBuilder::build(Rule::InsertContext* rule) {
 }
 
 ast::OnDuplicate AstBuilder::build(Rule::OnDuplicateContext* rule) {
-  return {!rule->UPDATE_ONLY(), buildAll(rule->assignment()), positionOf(rule->start)};
+  return {!rule->UPDATE_ONLY(), buildAssignments(rule->assignment()), positionOf(rule->start)};
 }
 
 ast::OnConflict AstBuilder::build(Rule::OnConflictContext* rule) {
   return {buildAll(rule->indexKey()),        buildIfPresent(rule->indexWhere),
-          buildIfPresent(rule->name()),      buildAll(rule->assignment()),
+          buildIfPresent(rule->name()),      buildAssignments(rule->assignment()),
           buildIfPresent(rule->updateWhere), positionOf(rule->start)};
 }
 
@@ -124,21 +161,60 @@ ast::ValuesRow AstBuilder::build(Rule::ValuesRowContext* rule) {
   return {build(rule->expressionList()), positionOf(rule->start)};
 }
 
-ast::CursorStatement AstBuilder::build(Rule::CursorStatementContext* rule) {
-  using enum ast::CursorStatement::Action;
-  if (rule->ALL()) return {.action = CloseAll};
-  ast::CursorStatement cursor{.action = rule->OPEN_() ? Open : Close, .name = build(rule->name())};
-  if (rule->FETCH()) cursor.action = Fetch;
-  if (rule->count()) cursor.count = buildToken(rule->count()->start);
-  if (rule->query()) {
-    cursor.action = Declare;
-    cursor.query = tokens_.textOf(rule->query());
+std::vector<ast::Assignment> AstBuilder::buildAssignments(
+    const std::vector<Rule::AssignmentContext*>& rules) {
+  std::vector<ast::Assignment> assignments;
+  for (Rule::AssignmentContext* rule : rules) {
+    if (rule->columnName()) {
+      assignments.push_back({build(rule->columnName()), build(rule->expression())});
+      continue;
+    }
+    std::vector<ast::ColumnName> columns = build(rule->columnList());
+    std::vector<ast::Expression> values = build(rule->expressionList());
+    if (columns.size() != values.size())
+      failAt(positionOf(rule->start), ErrorCode::ValueCountMismatch,
+             "There are {} values for {} columns.", values.size(), columns.size());
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      assignments.push_back({std::move(columns[i]), std::move(values[i])});
   }
-  return cursor;
+  return assignments;
 }
 
-ast::Assignment AstBuilder::build(Rule::AssignmentContext* rule) {
-  return {build(rule->columnName()), build(rule->expression())};
+std::string AstBuilder::tagOf(Rule::StatementContext* rule) {
+  if (Rule::DataStatementContext* data = rule->dataStatement()) {
+    if (data->query()) return "SELECT";
+    if (data->insert()) return "INSERT";
+    return data->update() ? "UPDATE" : "DELETE";
+  }
+  const std::string last = text::toUpperAscii(rule->stop->getText());
+  std::string verb = text::toUpperAscii(rule->start->getText());
+  switch (rule->start->getType()) {
+    case Rule::START: return "START TRANSACTION";
+    case Rule::END: return "COMMIT";
+    case Rule::ABORT: return "ROLLBACK";
+    case Rule::DECLARE: return "DECLARE CURSOR";
+    case Rule::CLOSE_: return last == "ALL" ? "CLOSE CURSOR ALL" : "CLOSE CURSOR";
+    case Rule::DEALLOCATE: return last == "ALL" ? "DEALLOCATE ALL" : verb;
+    case Rule::DISCARD: return "DISCARD " + (last == "TEMPORARY" ? "TEMP" : last);
+    case Rule::LOCK:
+    case Rule::TRUNCATE: return verb + " TABLE";
+    case Rule::SET:
+      return dynamic_cast<Rule::SetConstraintsContext*>(rule->transactionControl())
+                 ? "SET CONSTRAINTS"
+                 : verb;
+    case Rule::CREATE:
+    case Rule::ALTER:
+    case Rule::DROP: break;
+    default: return verb;
+  }
+  constexpr auto kinds =
+      std::to_array<std::size_t>({Rule::TABLE, Rule::VIEW, Rule::INDEX, Rule::SCHEMA,
+                                  Rule::SEQUENCE, Rule::FUNCTION, Rule::CDC});
+  std::size_t index = rule->start->getTokenIndex();
+  while (index < rule->stop->getTokenIndex() &&
+         std::ranges::count(kinds, tokens_.tokens().get(index)->getType()) == 0)
+    ++index;
+  return verb + ' ' + text::toUpperAscii(tokens_.tokens().get(index)->getText());
 }
 
 }  // namespace bennu::parsing

@@ -29,6 +29,7 @@ std::string describeToken(antlr4::Parser* parser, std::size_t type) {
     case SqlParser::BIND: return "a bind";
     case SqlParser::WHOLE_NUMBER: return "a whole number";
     case SqlParser::STRING: return "a string";
+    case SqlParser::INTERVAL_UNIT: return "a unit";
     default: break;
   }
   const std::string quoted(parser->getVocabulary().getDisplayName(type));
@@ -48,6 +49,8 @@ std::vector<std::string> describeChoices(antlr4::Parser* parser, IntervalSet exp
     summarise("an expression", firstTokensOf(parser, SqlParser::RuleExpression));
   } else if (has(expected, SqlParser::NAME)) {
     const bool isAlias = !has(expected, SqlParser::OUTER);
+    if (has(expected, SqlParser::WHEN) && has(expected, SqlParser::HAVING))
+      expected = expected.subtract(firstTokensOf(parser, SqlParser::RuleReservedWord));
     summarise(isAlias ? "an alias" : "a name",
               firstTokensOf(parser, isAlias ? SqlParser::RuleBareAlias : SqlParser::RuleName));
   }
@@ -56,6 +59,8 @@ std::vector<std::string> describeChoices(antlr4::Parser* parser, IntervalSet exp
     operators.addAll(IntervalSet::of(SqlParser::PLUS, SqlParser::CONCATENATE));
     operators.add(SqlParser::AND);
     operators.add(SqlParser::OR);
+    operators.add(SqlParser::COLLATE);
+    operators.add(SqlParser::AT);
     summarise("an operator", operators);
   }
   const bool mayEnd = has(expected, SqlParser::SEMICOLON) || has(expected, antlr4::Token::EOF);

@@ -6,6 +6,9 @@
 
 #include "base/common/limits.h"
 #include "base/common/text.h"
+#include "base/types/postgres_text.h"
+#include "base/types/time_unit.h"
+#include "sql/parser/literals.h"
 #include "sql/parser/parser.h"
 
 namespace bennu::parsing {
@@ -30,9 +33,9 @@ bool endsValue(const antlr4::Token* token) {
   const std::size_t type = token->getType();
   const bool isLiteralOrName = type >= SqlLexer::BIND && type <= SqlLexer::QUOTED_NAME;
   const bool isPlainWord = type >= SqlLexer::ABORT && type < SqlLexer::OPEN;
-  return isLiteralOrName || isPlainWord || type == SqlLexer::CLOSE ||
-         type == SqlLexer::CLOSE_SQUARE || type == SqlLexer::END || type == SqlLexer::NULL_ ||
-         type == SqlLexer::TRUE || type == SqlLexer::FALSE;
+  return isLiteralOrName || isPlainWord || type == SqlLexer::INTERVAL_UNIT ||
+         type == SqlLexer::CLOSE || type == SqlLexer::CLOSE_SQUARE || type == SqlLexer::END ||
+         type == SqlLexer::NULL_ || type == SqlLexer::TRUE || type == SqlLexer::FALSE;
 }
 
 // Throws Syntax for a number such as 0x1F or 1_000, whose end would otherwise be taken for a label.
@@ -44,6 +47,18 @@ void refuseNameAfterNumber(const antlr4::Token* before, const antlr4::Token* nam
   failAt(positionOf(before), ErrorCode::Syntax,
          "Syntax error: {} is not a number, and a name cannot start with a digit.",
          text::excerpt(before->getText() + name->getText()));
+}
+
+void setType(antlr4::Token* token, std::size_t type) {
+  dynamic_cast<antlr4::WritableToken&>(*token).setType(type);
+}
+
+bool isSpelled(const antlr4::Token* token, std::string_view word) {
+  return token && text::equalsIgnoringCase(token->getText(), word);
+}
+
+bool hasType(const antlr4::Token* token, std::size_t type) {
+  return token && token->getType() == type;
 }
 
 std::string_view takeHintWord(std::string_view& text) {
@@ -88,11 +103,63 @@ void requireUtf8(std::string_view sql) {
   }
 }
 
-TokenStream::TokenStream(std::string_view sql)
-    : characters_(checkedText(sql)), lexer_(&characters_), tokens_(&lexer_) {
-  lexer_.removeErrorListeners();
-  for (; tokens_.LA(1) != antlr4::Token::EOF; tokens_.consume()) check(tokens_.LT(1));
+void configure(SqlLexer& lexer, Syntax syntax) {
+  lexer.isPostgres = syntax.isPostgres();
+  lexer.isPostgresClient = syntax.isPostgresClient;
+  lexer.removeErrorListeners();
+}
+
+TokenStream::TokenStream(std::string_view sql, Syntax syntax)
+    : syntax_(syntax), characters_(checkedText(sql)), lexer_(&characters_), tokens_(&lexer_) {
+  configure(lexer_, syntax);
+  for (; tokens_.LA(1) != antlr4::Token::EOF; tokens_.consume()) {
+    classify(tokens_.LT(1));
+    check(tokens_.LT(1));
+  }
   tokens_.seek(0);
+}
+
+void TokenStream::classify(antlr4::Token* token) {
+  antlr4::Token* before = tokens_.LT(-1);
+  const auto followsValue = [&] {
+    return hasType(before, SqlLexer::NAME) || hasType(before, SqlLexer::QUOTED_NAME) ||
+           hasType(before, SqlLexer::STRING) || hasType(before, SqlLexer::CLOSE);
+  };
+  switch (token->getType()) {
+    case SqlLexer::NAME:
+      // In Phoenix's dialect, any word after a plain amount is its unit, so that a wrong one is
+      // reported.
+      if (!hasType(tokens_.LT(-2), SqlLexer::INTERVAL) || before->getType() < SqlLexer::BIND ||
+          before->getType() > SqlLexer::STRING)
+        break;
+      if (findTimeUnit(token->getText()) ||
+          (!syntax_.isPostgres() &&
+           before->getText().find_first_not_of("0123456789'+-.?:$") == std::string::npos))
+        setType(token, SqlLexer::INTERVAL_UNIT);
+      break;
+    case SqlLexer::DOT:
+      if (syntax_.isPostgresClient &&
+          (isSpelled(before, "public") || (before && before->getText() == "\"public\"")))
+        setType(before, SqlLexer::DEFAULT);
+      break;
+    case SqlLexer::BIND:
+      // After a value, a question mark is JSONB's operator. A keyword such as DATA may be a column.
+      if (syntax_.isPostgres() && isSpelled(token, "?") &&
+          (followsValue() || hasType(tokens_.LT(2), SqlLexer::STRING) ||
+           hasType(tokens_.LT(2), SqlLexer::BIND)))
+        setType(token, SqlLexer::OTHER_OPERATOR);
+      break;
+    case SqlLexer::CLOSE:
+      // OPERATOR(pg_catalog.=) is just the operator.
+      if (!hasType(tokens_.LT(-2), SqlLexer::DOT) || !isSpelled(tokens_.LT(-5), "OPERATOR") ||
+          !isSpelled(tokens_.LT(-3), "pg_catalog"))
+        break;
+      for (antlr4::Token* wrapper :
+           {tokens_.LT(-5), tokens_.LT(-4), tokens_.LT(-3), tokens_.LT(-2), token})
+        dynamic_cast<antlr4::WritableToken&>(*wrapper).setChannel(antlr4::Token::HIDDEN_CHANNEL);
+      break;
+    default: break;
+  }
 }
 
 void TokenStream::check(const antlr4::Token* token) {
@@ -110,7 +177,7 @@ void TokenStream::check(const antlr4::Token* token) {
     case SqlLexer::BIND: numberBind(token); break;
     case SqlLexer::UNCLOSED:
       failAt(positionOf(token), ErrorCode::Syntax, "Syntax error: this {} is never closed.",
-             token->getText());
+             token->getText().starts_with("/*") ? "/*" : token->getText().substr(0, 1));
     case SqlLexer::STRAY_CHARACTER:
       failAt(positionOf(token), ErrorCode::Syntax, "Syntax error: {:?} has no meaning here.",
              token->getText());
@@ -157,8 +224,26 @@ std::vector<ast::Hint> TokenStream::hintsAfter(const antlr4::Token* keyword) {
 }
 
 std::string TokenStream::textOf(const antlr4::ParserRuleContext* rule) {
-  return characters_.getText(
-      antlr4::misc::Interval(rule->start->getStartIndex(), rule->stop->getStopIndex()));
+  std::string text;
+  std::size_t copied = rule->start->getStartIndex();
+  const auto copyUpTo = [&](std::size_t end) {
+    if (copied < end) text += characters_.getText(antlr4::misc::Interval(copied, end - 1));
+  };
+  const bool respells = syntax_.isPostgresClient && !syntax_.isPostgres();
+  for (std::size_t i = rule->start->getTokenIndex(); respells && i <= rule->stop->getTokenIndex();
+       ++i) {
+    const antlr4::Token* token = tokens_.get(i);
+    if (token->getType() != SqlLexer::STRING && token->getType() != SqlLexer::DEFAULT) continue;
+    copyUpTo(token->getStartIndex());
+    const std::string spelling =
+        token->getType() == SqlLexer::STRING
+            ? postgres::quoteLiteral(unquoteString(token->getText(), syntax_))
+            : "DEFAULT";
+    text += spelling.starts_with('E') ? spelling.substr(1) : spelling;
+    copied = token->getStopIndex() + 1;
+  }
+  copyUpTo(rule->stop->getStopIndex() + 1);
+  return text;
 }
 
 }  // namespace bennu::parsing

@@ -245,6 +245,7 @@ class Explainer {
   }
 
   void describe(const plan::Join& join) { line("{} WITH", join.description); }
+  void describe(const plan::Unnest& /*unnest*/) { line("UNNEST"); }
   void describe(const plan::Apply& apply) {
     std::vector<std::string> arguments;
     for (const ExprPtr& argument : apply.arguments)

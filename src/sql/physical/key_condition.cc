@@ -149,8 +149,10 @@ class Extractor {
     if (!value->isFixed() || comparison == Comparison::NotEqual) return std::nullopt;
     if (comparison == Comparison::Equal && isCallOf(subject, operators::substring)) {
       const auto* start = subject.arguments[1]->as<expr::Constant>();
-      const bool isFromStart = start && (start->value.isIdenticalTo(Value(std::int64_t{0})) ||
-                                         start->value.isIdenticalTo(Value(std::int64_t{1})));
+      const bool countsZeroAsOne = subject.as<expr::Call>()->function->origin == Dialect::Phoenix;
+      const bool isFromStart =
+          start && ((countsZeroAsOne && start->value.isIdenticalTo(Value(std::int64_t{0}))) ||
+                    start->value.isIdenticalTo(Value(std::int64_t{1})));
       isExact_ = false;
       return isFromStart ? test(Kind::Prefix, *subject.arguments[0], {&value, 1}) : std::nullopt;
     }

@@ -47,7 +47,8 @@ ValuePlacement place(const Value& value, const DataType& type, const DataType& c
   if (column.id == TypeId::Float) return placeFloat(value.as<double>());
   if (column.physical() != Physical::Int64) return {};
   if (type.id == TypeId::Decimal) return placeDecimal(value.as<Decimal>(), column);
-  if (type.id != TypeId::Timestamp) return placeInteger(value.as<std::int64_t>(), true, column);
+  if (type.physical() != Physical::Timestamp)
+    return placeInteger(value.as<std::int64_t>(), true, column);
   const auto instant = value.as<Timestamp>();
   return placeInteger(calendar::toMillis(instant), instant.nanos % calendar::nanosPerMilli == 0,
                       column);

@@ -161,6 +161,13 @@ struct Apply {
   std::size_t firstParameter = 0;
 };
 
+// Emits the columns of its input, an element of each list that has a slot, and the element's
+// position.
+struct Unnest {
+  NodePtr input;
+  std::vector<logical::Unnest::List> lists;
+};
+
 // Emits the columns of its input, followed by the results of the calls. The input must be sorted by
 // `partition` and then by `order`.
 struct Window {
@@ -193,7 +200,7 @@ struct SuppliedRows {};  // Emits rows that the caller of the plan supplies, as 
 
 struct Node {
   std::variant<Scan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine, Choice, Join,
-               Apply, Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>
+               Apply, Unnest, Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>
       kind;
   std::vector<Slot> output;
 };

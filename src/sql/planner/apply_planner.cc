@@ -87,7 +87,7 @@ bool Planner::shouldApply(const logical::Apply& apply) {
   if (seek.filtersByOuterRow && seek.equalities == 0) return false;
 
   // A join would test every pair of rows that the equalities match.
-  if (seek.inequalities > (seek.endsEarly ? 0 : 1)) return true;
+  if (seek.inequalities > (seek.endsEarly ? 0U : 1U)) return true;
   return seek.endsEarly && seek.equalities > 0 &&
          estimator_.rowsOf(apply.input) <
              std::max(estimator_.rowsOf(tableOf(apply.subquery)) / rowsForSeek, fewSeeks);

@@ -81,6 +81,7 @@ bool readsOneRowAtMost(const plan::Node& root) {
                                [](const plan::Values&) { return true; },
                                [](const plan::Lookup&) { return false; },
                                [](const plan::Apply&) { return false; },
+                               [](const plan::Unnest&) { return false; },
                                [](const auto& kind) {
                                  if constexpr (requires { kind.input; })
                                    return readsOneRowAtMost(*kind.input);

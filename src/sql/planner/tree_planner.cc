@@ -208,6 +208,24 @@ Planned Planner::planKind(const logical::Limit& limit, const Requirements& requi
       plan::makeNode(plan::Limit{std::move(input.node), window, limit.locking}, std::move(output))};
 }
 
+Planned Planner::planKind(const logical::Unnest& unnest, const Requirements& required) {
+  Requirements needed{required.slots};
+  plan::Unnest planned{.lists = unnest.lists};
+  for (logical::Unnest::List& list : planned.lists) {
+    needed.addSlotsOf(*list.elements);
+    if (list.slot && !required.slots.contains(list.slot->id)) list.slot.reset();
+  }
+  logical::Columns input = logical::allColumnsOf(unnest.input);
+  std::erase_if(input.slots, [&](SlotId slot) { return !needed.slots.contains(slot); });
+  planned.input = planColumns(input);
+  std::vector<Slot> output = planned.input->output;
+  for (const logical::Unnest::List& list : planned.lists) {
+    if (list.slot) output.push_back(*list.slot);
+  }
+  output.push_back({unnest.ordinal, TypeId::BigInt});
+  return {plan::makeNode(std::move(planned), std::move(output))};
+}
+
 Planned Planner::planKind(const logical::Union& all, const Requirements& required) {
   std::vector<Slot> output;
   std::vector<logical::Columns> inputs;

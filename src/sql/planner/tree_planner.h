@@ -53,6 +53,7 @@ class Planner {
   [[nodiscard]] Planned planKind(const logical::Aggregate& aggregate, const Requirements& required);
   [[nodiscard]] Planned planKind(const logical::Sort& sort, const Requirements& required);
   [[nodiscard]] Planned planKind(const logical::Limit& limit, const Requirements& required);
+  [[nodiscard]] Planned planKind(const logical::Unnest& unnest, const Requirements& required);
   [[nodiscard]] Planned planKind(const logical::Union& all, const Requirements& required);
   [[nodiscard]] Planned planKind(const logical::Window& window, const Requirements& required);
   [[nodiscard]] Planned planKind(const logical::MaterializedScan& read,

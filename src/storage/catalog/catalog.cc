@@ -22,6 +22,22 @@ const Table* Catalog::findTable(TableId id) const {
   return found ? found->get() : nullptr;
 }
 
+const ObjectDetails& Catalog::detailsOf(const std::string& recordKey) const {
+  // It is never destroyed, because a connection in a static variable may outlive any other static
+  // object.
+  static const auto* const none = new ObjectDetails();
+  const ObjectDetails* found = details_.find(recordKey);
+  return found ? *found : *none;
+}
+
+const ObjectDetails& Catalog::detailsOfSchema(const std::string& name) const {
+  return detailsOf(records::schema + name);
+}
+
+const ObjectDetails& Catalog::detailsOfSequence(const OwnedName& name) const {
+  return detailsOf(records::keyOf(records::sequence, name));
+}
+
 TablePtr Catalog::shareTable(TableId id) const {
   const TablePtr* found = tablesById_.find(id);
   return found ? *found : nullptr;

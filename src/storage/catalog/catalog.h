@@ -43,6 +43,15 @@ class Catalog {
   [[nodiscard]] const std::set<std::string>& schemas() const { return *schemas_; }
   [[nodiscard]] const Functions& functions() const { return *functions_; }
 
+  // A table holds its own details. Those of a schema or a sequence are found by the key of its
+  // record.
+  [[nodiscard]] const ObjectDetails& detailsOf(const std::string& recordKey) const;
+  [[nodiscard]] const ObjectDetails& detailsOfSchema(const std::string& name) const;
+  [[nodiscard]] const ObjectDetails& detailsOfSequence(const OwnedName& name) const;
+  void setDetails(const std::string& recordKey, ObjectDetails details) {
+    details_.set(recordKey, std::move(details));
+  }
+
   // These functions return null if there is no such object.
   [[nodiscard]] TablePtr findTable(const QualifiedName& name) const;
   [[nodiscard]] const Table* findTable(TableId id) const;
@@ -93,6 +102,7 @@ class Catalog {
   PersistentMap<TableId, PersistentMap<TableId, bool>> childrenOf_;
   std::shared_ptr<const std::set<std::string>> schemas_ = std::make_shared<std::set<std::string>>();
   std::shared_ptr<const Functions> functions_ = std::make_shared<Functions>();
+  PersistentMap<std::string, ObjectDetails> details_;
   const KeySpace* metadata_;
   Views changedViews_;
   Sequences changedSequences_;

@@ -6,6 +6,7 @@ namespace bennu {
 
 void CurrentValues::set(const SequencePtr& sequence, std::int64_t value) {
   const std::scoped_lock lock(mutex_);
+  last_ = value;
   if (const auto known = values_.find(sequence); known != values_.end()) {
     known->second = value;
     return;
@@ -20,6 +21,13 @@ std::int64_t CurrentValues::get(const SequencePtr& sequence) const {
   fail(ErrorCode::NoCurrentValue,
        "{} has no CURRENT VALUE until this connection takes a NEXT VALUE.",
        sequence->name().name.toSql());
+}
+
+std::int64_t CurrentValues::last() const {
+  const std::scoped_lock lock(mutex_);
+  if (!last_)
+    fail(ErrorCode::NoCurrentValue, "This connection has taken no value from a sequence.");
+  return *last_;
 }
 
 }  // namespace bennu

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "storage/catalog/sequences.h"
 
@@ -17,9 +18,13 @@ class CurrentValues {
   // Throws NoCurrentValue if the connection has taken no value from the sequence.
   [[nodiscard]] std::int64_t get(const SequencePtr& sequence) const;
 
+  // Returns the last value that the connection took from any sequence. Throws as get() does.
+  [[nodiscard]] std::int64_t last() const;
+
  private:
   mutable std::mutex mutex_;
   std::map<std::weak_ptr<Sequence>, std::int64_t, std::owner_less<>> values_;
+  std::optional<std::int64_t> last_;
 };
 
 }  // namespace bennu

@@ -13,6 +13,7 @@
 namespace bennu::records {
 
 // The first byte of a key identifies the kind of record. The brackets show the rest of the key.
+inline constexpr char details = 'a';  // [key of a schema or a sequence]
 inline constexpr char clock = 'c';
 inline constexpr char dependent = 'd';        // [source id][key of a view that reads the source]
 inline constexpr char expiredPosition = 'e';  // [stream id][tenant]

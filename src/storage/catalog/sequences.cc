@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/common/name_suggestions.h"
+#include "base/common/postgres_states.h"
 #include "storage/catalog/record_keys.h"
 #include "storage/catalog/table_record.h"
 
@@ -75,6 +76,53 @@ std::int64_t Sequence::nextBlock(std::int64_t count) {
   return take(count).value;
 }
 
+std::int64_t lastValueOf(const SequenceRecord& record) {
+  const State& next = record.unreserved;
+  if (!record.isCalled || next.isPastLimit) return next.value;
+  const Int128 before = Int128{next.value} - record.increment;
+  if (before >= record.lowest && before <= record.highest) return static_cast<std::int64_t>(before);
+  return record.increment > 0 ? record.highest : record.lowest;
+}
+
+SequenceRecord Sequence::exactRecord() const {
+  const std::scoped_lock lock(mutex_);
+  SequenceRecord exact = record_;
+  exact.unreserved = next_;
+  return exact;
+}
+
+void Sequence::replace(SequenceRecord record, std::int64_t value) {
+  if (value < record.lowest || value > record.highest)
+    failAs(states::numericValueOutOfRange, {}, ErrorCode::ArgumentOutOfRange,
+           "{} is not from {} to {}, the limits of {}.", value, record.lowest, record.highest,
+           name().name.toSql());
+  record.unreserved = advanced(record, {value}, record.isCalled ? 1 : 0);
+  if (status_ == Status::Stored) store(storage_, record, Durability::Disk);
+  // The name is read without the mutex, so it must not be assigned.
+  std::tie(record_.start, record_.increment, record_.lowest, record_.highest, record_.cacheSize,
+           record_.cycles, record_.unreserved, record_.isCalled) =
+      std::tie(record.start, record.increment, record.lowest, record.highest, record.cacheSize,
+               record.cycles, record.unreserved, record.isCalled);
+  next_ = record.unreserved;
+  reserved_ = 0;
+}
+
+void Sequence::setValue(std::int64_t value, bool isCalled) {
+  const std::scoped_lock lock(mutex_);
+  SequenceRecord record = record_;
+  record.isCalled = isCalled;
+  replace(std::move(record), value);
+}
+
+void Sequence::setOptions(const SequenceRecord& options) {
+  const std::scoped_lock lock(mutex_);
+  SequenceRecord exact = record_;
+  exact.unreserved = next_;
+  SequenceRecord record = options;
+  record.isCalled = exact.isCalled;
+  replace(std::move(record), lastValueOf(exact));
+}
+
 void Sequence::giveBackUnused() noexcept {
   try {
     record_.unreserved = next_;
@@ -94,6 +142,7 @@ State Sequence::take(std::int64_t count) {
            record_.highest);
     fail(ErrorCode::SequenceAtMinimum, "{} would pass its MINVALUE, {}.", named(), record_.lowest);
   }
+  record_.isCalled = true;
   if (reserved_ < count) {
     const std::int64_t wanted = std::max(count, record_.cacheSize);
     record_.unreserved = advanced(record_, next_, wanted);

@@ -31,7 +31,13 @@ struct SequenceRecord {
   std::int64_t cacheSize = 100;
   bool cycles = false;
   State unreserved;  // No value at or after this position has been handed out.
+  // Whether the value before `unreserved` counts as taken, as opposed to the sequence starting
+  // there.
+  bool isCalled = false;
 };
+
+// Returns the last value that was taken from an exact record, or else the one that will be first.
+[[nodiscard]] std::int64_t lastValueOf(const SequenceRecord& record);
 
 // One sequence. It is thread-safe.
 //
@@ -56,12 +62,22 @@ class Sequence {
   void next(std::span<std::int64_t> values);
   // Takes `count` consecutive values, and returns the first. They are `increment()` apart.
   [[nodiscard]] std::int64_t nextBlock(std::int64_t count);
+  // Returns the record, with the position of the next value in `unreserved`.
+  [[nodiscard]] SequenceRecord exactRecord() const;
+
+  // Makes `value` the next value or, if `isCalled`, the last one. It takes effect at once.
+  void setValue(std::int64_t value, bool isCalled);
+  // Gives the sequence the options of `options`, and keeps its last value. It takes effect at once.
+  void setOptions(const SequenceRecord& options);
+
   // Stores the exact position, so that the reserved values are not lost when the database closes.
   void giveBackUnused() noexcept;
 
  private:
   // Takes `count` values, and returns the state at the first of them. Requires that mutex_ is held.
   SequenceRecord::State take(std::int64_t count);
+  // Stores `record` with `value` as its position. Requires that mutex_ is held.
+  void replace(SequenceRecord record, std::int64_t value);
 
   Storage& storage_;
   mutable std::mutex mutex_;

@@ -108,6 +108,9 @@ StoredCatalog loadCatalog(const KeySpace& metadata, StoredExpressionBinder bindE
   records::forEach(metadata, {records::schema}, [&](std::string_view key, std::string_view) {
     stored.catalog.setSchema(std::string(key.substr(1)), /*exists=*/true);
   });
+  records::forEach(metadata, {records::details}, [&](std::string_view key, std::string_view value) {
+    stored.catalog.setDetails(std::string(key.substr(1)), decodeDetails(value));
+  });
   records::forEach(metadata, {records::function}, [&](std::string_view, std::string_view value) {
     const auto function = std::make_shared<const NativeFunction>(decodeFunction(value));
     stored.catalog.setFunction(function->name, function);
@@ -129,6 +132,11 @@ void saveCatalogChanges(const Catalog& before, const Catalog& after, const Chang
   for (const auto& [name, unused] : changed.schemas) {
     const std::string key = records::schema + name;
     after.schemas().contains(name) ? batch.put(metadata, key, "") : batch.remove(metadata, key);
+  }
+  for (const auto& [object, unused] : changed.details) {
+    const std::string record = encodeDetails(after.detailsOf(object));
+    const std::string key = records::details + object;
+    record == encodeDetails({}) ? batch.remove(metadata, key) : batch.put(metadata, key, record);
   }
   for (const auto& [name, unused] : changed.functions) {
     const std::string key = records::function + name;

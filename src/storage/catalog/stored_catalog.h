@@ -26,6 +26,7 @@ struct ChangedObjects {
   PersistentMap<TableId, bool> tables;
   PersistentMap<std::string, bool> schemas;
   PersistentMap<std::string, bool> functions;
+  PersistentMap<std::string, bool> details;
 };
 
 // Adds to `batch` the writes that turn the stored form of `before` into the stored form of `after`,

@@ -42,13 +42,13 @@ class Writer {
   void operator()(const char* name, std::optional<T>& value) {
     if (value) (*this)(name, *value);
   }
-  // Leaves out an empty list, and a flag that is not set.
+  // Leaves out an empty list, and any other value that is the default.
   template <typename T>
   void ifAny(const char* name, T& value) {
     if constexpr (std::ranges::range<T>) {
       if (!value.empty()) (*this)(name, value);
     } else {
-      if (value) (*this)(name, value);
+      if (value != T()) (*this)(name, value);
     }
   }
   void operator()(const char* name, Value& value, const DataType& type) {
@@ -110,6 +110,7 @@ void describe(Archive& field, DataType& type) {
   }
   field("length", type.length);
   field("scale", type.scale);
+  field.ifAny("domain", type.domain);
 }
 
 template <typename Archive>
@@ -125,6 +126,8 @@ void describe(Archive& field, StoredExpression& storedExpression) {
   field("columns", storedExpression.columns);
   field("view", storedExpression.view);
   field.ifAny("version", storedExpression.version);
+  field.ifAny("dialect", storedExpression.origin.dialect);
+  field.ifAny("timeZone", storedExpression.origin.timeZone);
 }
 
 template <typename Archive>
@@ -137,18 +140,35 @@ template <typename Archive>
 void describe(Archive& field, WrittenDefault& written) {
   field("expression", written.expression);
   field("schema", written.schema);
+  field.ifAny("dialect", written.dialect);
 }
 
 template <typename Archive>
 void describe(Archive& field, IdentityColumn& identity) {
   field("sequence", identity.sequence);
   field("always", identity.isAlways);
+  field.ifAny("serial", identity.isSerial);
+}
+
+template <typename Archive>
+void describe(Archive& field, Grant& grant) {
+  field("user", grant.user);
+  field("granted", grant.granted);
+  field("revoked", grant.revoked);
+}
+
+template <typename Archive>
+void describe(Archive& field, ObjectDetails& details) {
+  field.ifAny("comment", details.comment);
+  field.ifAny("owner", details.owner);
+  field.ifAny("grants", details.grants);
 }
 
 template <typename Archive>
 void describe(Archive& field, CheckConstraint& check) {
   field("name", check.name);
   field("condition", check.violation);
+  field.ifAny("comment", check.comment);
 }
 
 template <typename Archive>
@@ -162,6 +182,7 @@ void describe(Archive& field, ForeignKey& key) {
   field("onUpdate", key.rules.onUpdate);
   field("deferral", key.rules.deferral);
   field("matchFull", key.rules.matchesFull);
+  field.ifAny("comment", key.comment);
 }
 
 template <typename Archive>
@@ -186,6 +207,7 @@ void describe(Archive& field, Column& column) {
   field("identity", column.identity);
   field("formula", column.storedExpression);
   field("lodging", column.dynamic);
+  field.ifAny("comment", column.comment);
 }
 
 template <typename Archive>
@@ -257,6 +279,7 @@ void describe(Archive& field, Index& index) {
   field("lastDdlTime", index.lastDdlTime);
   field("condition", index.condition);
   field("view", index.view);
+  field.ifAny("comment", index.comment);
 }
 
 template <typename Archive>
@@ -302,6 +325,7 @@ void describe(Archive& field, ViewDefinition& view) {
   field("sharesRows", view.sharesRows);
   field("ownColumns", view.ownColumns);
   field("droppedColumns", view.droppedColumns);
+  field.ifAny("dialect", view.dialect);
 }
 
 template <typename Archive>
@@ -366,6 +390,8 @@ void describe(Archive& field, Table& table) {
   field("streamId", table.streamId);
   describeKind(field, table.kind);
   field("folder", table.folder);
+  describe(field, table.details);
+  field.ifAny("keyComment", table.keyComment);
 
   std::optional<Ranges> ranges =
       table.layout.ranges ? std::optional(*table.layout.ranges) : std::nullopt;
@@ -402,6 +428,7 @@ void describe(Archive& field, SequenceRecord& sequence) {
   field("cycles", sequence.cycles);
   field("unreserved", sequence.unreserved.value);
   field("pastLimit", sequence.unreserved.isPastLimit);
+  field.ifAny("called", sequence.isCalled);
 }
 
 template <typename Record>
@@ -431,5 +458,8 @@ NativeFunction decodeFunction(std::string_view record) { return decode<NativeFun
 
 std::string encodeSequence(const SequenceRecord& sequence) { return encode(sequence); }
 SequenceRecord decodeSequence(std::string_view record) { return decode<SequenceRecord>(record); }
+
+std::string encodeDetails(const ObjectDetails& details) { return encode(details); }
+ObjectDetails decodeDetails(std::string_view record) { return decode<ObjectDetails>(record); }
 
 }  // namespace bennu

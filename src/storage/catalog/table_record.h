@@ -21,4 +21,7 @@ namespace bennu {
 [[nodiscard]] std::string encodeSequence(const SequenceRecord& sequence);
 [[nodiscard]] SequenceRecord decodeSequence(std::string_view record);
 
+[[nodiscard]] std::string encodeDetails(const ObjectDetails& details);
+[[nodiscard]] ObjectDetails decodeDetails(std::string_view record);
+
 }  // namespace bennu

@@ -27,6 +27,7 @@ std::string jsonOf(const Value& value, const DataType& type) {
   }
   if (type.isBinary()) return json::quote(absl::Base64Escape(value.as<std::string_view>()));
   const bool isString = type.isText() || type.isTemporal() ||
+                        (type.isFromPostgres() && !type.isJson()) ||
                         (type.isFloating() && !std::isfinite(value.as<double>()));
   return isString ? json::quote(toText(value, type)) : toText(value, type);
 }

@@ -56,7 +56,7 @@ DataType typeOf(std::uint32_t code) {
   DataType type(static_cast<TypeId>(code & mask));
   type.element = static_cast<TypeId>(code >> bitsOfKind & mask);
   type.scale = static_cast<std::int8_t>(static_cast<int>(code >> (2 * bitsOfKind)) - 1);
-  if (type.scale >= 0) type.length = decimal::maxDigits;
+  if (type.scale >= 0 && type.scalarType().id == TypeId::Decimal) type.length = decimal::maxDigits;
   return type;
 }
 

@@ -199,6 +199,7 @@ class SpanFinder {
 }  // namespace
 
 bool canHave(const DataType& type) {
+  if (type.isFromPostgres()) return false;
   return type.physical() == Physical::Int64 || type.isFloating() || type.isText() ||
          type.isBinary();
 }

@@ -100,18 +100,20 @@ std::string describeKey(const Table& table, std::string_view storedKey) {
 
 std::string describeKey(const Table& table, const RowLayout& layout, std::size_t parts,
                         std::string_view storedKey) {
+  return describeColumnValues(valuesOfKey(table, layout, parts, storedKey));
+}
+
+std::vector<ColumnValue> valuesOfKey(const Table& table, const RowLayout& layout, std::size_t parts,
+                                     std::string_view storedKey) {
   storedKey.remove_prefix(keyPrefixSize(layout));
-  std::vector<std::string> names;
-  std::vector<std::string> values;
+  std::vector<ColumnValue> values;
   for (const KeyPart& part : std::span(layout.key).first(parts)) {
     const Column& column = table.column(part.column);
-    const Value value = readKeyPart(storedKey, part);
+    Value value = readKeyPart(storedKey, part);
     const bool isForOtherViews = column.isHidden && column.isKey() && value.isNull();
-    if (isForOtherViews) continue;
-    names.push_back(column.storedExpression ? column.name : quoteIfNeeded(column.name));
-    values.push_back(describeValue(value, part.type));
+    if (!isForOtherViews) values.push_back({&column, std::move(value)});
   }
-  return fmt::format("({}) = ({})", fmt::join(names, ", "), fmt::join(values, ", "));
+  return values;
 }
 
 }  // namespace bennu

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/schema/error_details.h"
 #include "base/schema/table.h"
 #include "base/types/vector.h"
 #include "storage/codec/key_span.h"
@@ -107,5 +108,9 @@ class RowKeyBuilder {
 // Formats the first `parts` columns of a key in the same way, for any of the table's layouts.
 [[nodiscard]] std::string describeKey(const Table& table, const RowLayout& layout,
                                       std::size_t parts, std::string_view storedKey);
+
+// Decodes the first `parts` columns of a key that has this layout.
+[[nodiscard]] std::vector<ColumnValue> valuesOfKey(const Table& table, const RowLayout& layout,
+                                                   std::size_t parts, std::string_view storedKey);
 
 }  // namespace bennu

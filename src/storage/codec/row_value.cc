@@ -218,7 +218,7 @@ void readFields(std::span<std::string_view> rows, const Column& column, VectorBu
     const int tagByte = tag < 0x80 ? static_cast<int>(tag) : -1;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       std::string_view fields = rows[row];
-      if (!fields.empty() && static_cast<std::uint8_t>(fields.front()) == tagByte) {
+      if (!fields.empty() && std::cmp_equal(static_cast<std::uint8_t>(fields.front()), tagByte)) {
         fields.remove_prefix(1);
         values[row] = takePayload<T>(fields);
         rows[row] = fields;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/common/error.h"
+#include "base/common/postgres_states.h"
 #include "storage/constraints/reference_values.h"
 
 namespace bennu {
@@ -62,8 +63,9 @@ void requireValidForeignKeys(const Catalog& catalog, TableId table) {
         parent ? problemWith(*child, *key, *parent)
                : "It refers to a table that would be dropped. Add CASCADE to drop the key too.";
     if (problem.empty()) continue;
-    fail(ErrorCode::ChangeNotAllowed, "The change would break the foreign key {} of {}. {}",
-         quoteIfNeeded(key->name), child->name.toSql(), problem);
+    failAs(states::dependentObjectsStillExist, {}, ErrorCode::ChangeNotAllowed,
+           "The change would break the foreign key {} of {}. {}", quoteIfNeeded(key->name),
+           child->name.toSql(), problem);
   }
 }
 

@@ -52,15 +52,17 @@ std::vector<Value> decodeReferenceValues(const Table& table, std::span<const Col
   return values;
 }
 
+std::vector<ColumnValue> withColumns(const Table& table, std::span<const ColumnId> columns,
+                                     std::span<const Value> values) {
+  std::vector<ColumnValue> paired;
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    paired.push_back({&table.column(columns[i]), values[i]});
+  return paired;
+}
+
 std::string describeValues(const Table& table, std::span<const ColumnId> columns,
                            std::span<const Value> values) {
-  std::vector<std::string> names;
-  std::vector<std::string> texts;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    names.push_back(quoteIfNeeded(table.column(columns[i]).name));
-    texts.push_back(describeValue(values[i], table.column(columns[i]).type));
-  }
-  return fmt::format("({}) = ({})", fmt::join(names, ", "), fmt::join(texts, ", "));
+  return describeColumnValues(withColumns(table, columns, values));
 }
 
 std::string describeMissingParent(const Table& child, const ForeignKey& key, const Table& parent,

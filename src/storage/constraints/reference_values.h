@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/schema/error_details.h"
 #include "base/schema/table.h"
 #include "storage/catalog/catalog.h"
 
@@ -49,5 +50,9 @@ struct ReferenceValues {
 // Returns whether an insert or an upsert can break a foreign key. It can if the table has one, or
 // if one refers to columns other than the table's primary key.
 [[nodiscard]] bool upsertsAffectReferences(const Catalog& catalog, const Table& table);
+
+[[nodiscard]] std::vector<ColumnValue> withColumns(const Table& table,
+                                                   std::span<const ColumnId> columns,
+                                                   std::span<const Value> values);
 
 }  // namespace bennu

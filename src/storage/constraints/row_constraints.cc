@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/common/limits.h"
+#include "base/schema/error_details.h"
 #include "base/types/key_codec.h"
 #include "base/types/value_text.h"
 #include "storage/codec/row_value.h"
@@ -29,8 +30,9 @@ void requireOpenRanges(const Table& table, const Column& column, const Vector& v
     appendKeyPart(key, boundsPartOf(column.type), values, row);
     const auto range = ranges.firstEndingAbove(key);
     if (range == ranges.list.end() || key < range->low) {
-      fail(ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table.name.toSql(),
-           describeValue(values.valueAt(row), column.type), ranges.describeNear(key));
+      failWith(aboutConstraint(states::checkViolation, table.name, ""),
+               ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table.name.toSql(),
+               describeValue(values.valueAt(row), column.type), ranges.describeNear(key));
     }
     if (range->isArchived)
       fail(ErrorCode::ReadOnlyTable, "The range {} is archived. RESTORE it first.", range->text);
@@ -54,7 +56,8 @@ void RowConstraints::checkValues(const Column& column, const Vector& values, std
 void RowConstraints::checkLoadedValues(const Column& column, const Vector& values,
                                        std::size_t count) const {
   if (!column.isNullable && hasNull(values, count))
-    fail(ErrorCode::ConstraintViolated, "It has no value, and cannot be NULL.");
+    failWith(aboutNullIn(table_.name, column.name), ErrorCode::ConstraintViolated,
+             "It has no value, and cannot be NULL.");
   checkStorable(column, values, count);
   if (table_.layout.ranges && table_.layout.ranges->column == column.id)
     requireOpenRanges(table_, column, values, count);
@@ -115,13 +118,15 @@ void RowConstraints::checkConditions(std::string_view storedKey, std::string_vie
   decoder.decode(row);
   for (std::size_t i = 0; i < violations.size(); ++i) {
     if (violations[i]->filter(row, allRows(1)).empty()) continue;
-    const auto& [name, violation] = table_.checks[i];
+    const std::string& name = table_.checks[i].name;
+    const StoredExpression& violation = table_.checks[i].violation;
     std::vector<Value> values;
     for (const ColumnId column : violation.columns)
       values.push_back(readColumn(table_, column, storedKey, value));
-    fail(ErrorCode::ConstraintViolated, "The check constraint {} of {} rejects {}.",
-         quoteIfNeeded(name), table_.name.toSql(),
-         values.empty() ? "every row" : describeValues(table_, violation.columns, values));
+    failWith(aboutConstraint(states::checkViolation, table_.name, name),
+             ErrorCode::ConstraintViolated, "The check constraint {} of {} rejects {}.",
+             quoteIfNeeded(name), table_.name.toSql(),
+             values.empty() ? "every row" : describeValues(table_, violation.columns, values));
   }
 }
 
@@ -145,8 +150,9 @@ void RowConstraints::failClosedRange(std::string_view storedKey) const {
   const std::string table = table_.name.toSql();
   const RangeId id = rangeIdOf(storedKey);
   if (id == noRange)
-    fail(ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table, value,
-         ranges.describeNear(encoded));
+    failWith(aboutConstraint(states::checkViolation, table_.name, ""),
+             ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table, value,
+             ranges.describeNear(encoded));
   const Range* range = ranges.find(id);
   if (!range) {
     fail(ErrorCode::TableChanged,
@@ -161,13 +167,17 @@ void RowConstraints::failClosedRange(std::string_view storedKey) const {
 }
 
 void RowConstraints::failDuplicateKey(std::string_view storedKey) const {
-  fail(ErrorCode::ConstraintViolated, "Table {} already has a row with the key {}.",
-       table_.name.toSql(), describeKey(table_, storedKey));
+  failWith(aboutConstraint(states::uniqueViolation, table_.name, table_.primaryKeyName(),
+                           detailOfDuplicate(valuesOfKey(table_, table_.layout,
+                                                         table_.layout.key.size(), storedKey))),
+           ErrorCode::ConstraintViolated, "Table {} already has a row with the key {}.",
+           table_.name.toSql(), describeKey(table_, storedKey));
 }
 
 void RowConstraints::failNull(const Column& column) const {
-  fail(ErrorCode::ConstraintViolated, "Column {} of {} needs a value: it cannot be NULL.",
-       quoteIfNeeded(column.name), table_.name.toSql());
+  failWith(aboutNullIn(table_.name, column.name), ErrorCode::ConstraintViolated,
+           "Column {} of {} needs a value: it cannot be NULL.", quoteIfNeeded(column.name),
+           table_.name.toSql());
 }
 
 }  // namespace bennu

@@ -1,6 +1,7 @@
 #include "storage/dml/foreign_key_enforcer.h"
 
 #include "base/common/error.h"
+#include "base/schema/error_details.h"
 #include "storage/constraints/reference_values.h"
 #include "storage/dml/child_updater.h"
 #include "storage/dml/reference_checks.h"
@@ -33,7 +34,8 @@ void ForeignKeyEnforcer::noteChild(const Table& child, const ForeignKey& key,
   const auto& [before, after] = change;
   const ReferenceValues values = referenceValuesOf(child, key.columns, after.key, after.value);
   if (breaksMatchFull(child, key, values))
-    fail(ErrorCode::ConstraintViolated, "{}", describePartlyNull(child, key, values.bytes));
+    failWith(aboutConstraint(states::foreignKeyViolation, child.name, key.name),
+             ErrorCode::ConstraintViolated, "{}", describePartlyNull(child, key, values.bytes));
   if (values.nulls > 0) return;
   const bool existed = !before.value.empty();
   const bool keepsValues =

@@ -1,6 +1,7 @@
 #include "storage/dml/reference_checks.h"
 
 #include "base/common/error.h"
+#include "base/schema/error_details.h"
 #include "storage/constraints/reference_values.h"
 #include "storage/index/row_finder.h"
 
@@ -22,15 +23,23 @@ struct LatestReference {
 };
 
 [[noreturn]] void failReference(const LatestReference& reference, reference_queue::Event event,
-                                std::string_view values) {
+                                std::string_view bytes) {
   const auto& [point, child, key, parent] = reference;
-  if (event == reference_queue::Event::ChildAdded)
-    fail(ErrorCode::ConstraintViolated, "{}", describeMissingParent(*child, *key, *parent, values));
-  fail(ErrorCode::ConstraintViolated,
-       "The foreign key {} of {} still refers to the row of {} with {}.", quoteIfNeeded(key->name),
-       child->name.toSql(), parent->name.toSql(),
-       describeValues(*parent, key->parentColumns,
-                      decodeReferenceValues(*parent, key->parentColumns, values)));
+  const std::vector<Value> values = decodeReferenceValues(*parent, key->parentColumns, bytes);
+  ErrorDetails details = aboutConstraint(states::foreignKeyViolation, child->name, key->name);
+  if (event == reference_queue::Event::ChildAdded) {
+    const std::vector<ColumnValue> missing =
+        withColumns(*child, key->columns, decodeReferenceValues(*child, key->columns, bytes));
+    details.detail = detailOfReference(missing, parent->name, /*isParentMissing=*/true);
+    failWith(details, ErrorCode::ConstraintViolated, "{}",
+             describeMissingParent(*child, *key, *parent, bytes));
+  }
+  details.detail = detailOfReference(withColumns(*parent, key->parentColumns, values), child->name,
+                                     /*isParentMissing=*/false);
+  failWith(details, ErrorCode::ConstraintViolated,
+           "The foreign key {} of {} still refers to the row of {} with {}.",
+           quoteIfNeeded(key->name), child->name.toSql(), parent->name.toSql(),
+           describeValues(*parent, key->parentColumns, values));
 }
 
 }  // namespace

@@ -3,15 +3,20 @@
 #include <algorithm>
 
 #include "base/common/error.h"
+#include "base/schema/error_details.h"
+#include "storage/codec/row_key.h"
 #include "storage/index/index_entries.h"
 #include "storage/scan/store_view.h"
 
 namespace bennu {
 
 void failUniqueViolation(const Table& table, const Index& index, std::string_view entryKey) {
-  fail(ErrorCode::ConstraintViolated, "The unique {} {} allows only one row of {} with {}.",
-       index.isConstraint ? "constraint" : "index", quoteIfNeeded(index.visibleName()),
-       table.name.toSql(), describeEntry(table, index, entryKey));
+  failWith(aboutConstraint(
+               states::uniqueViolation, table.name, index.visibleName(),
+               detailOfDuplicate(valuesOfKey(table, index.layout, index.indexedColumns, entryKey))),
+           ErrorCode::ConstraintViolated, "The unique {} {} allows only one row of {} with {}.",
+           index.isConstraint ? "constraint" : "index", quoteIfNeeded(index.visibleName()),
+           table.name.toSql(), describeEntry(table, index, entryKey));
 }
 
 bool hasEntryExpired(const Table& table, const Index& index, std::string_view entryKey, Store& rows,

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/common/error.h"
+#include "base/schema/error_details.h"
 #include "storage/constraints/reference_values.h"
 #include "storage/constraints/row_constraints.h"
 #include "storage/index/row_finder.h"
@@ -21,7 +22,7 @@ void checkRowConstraints(const Table& table, const ViewMaker& viewOf,
       if (!ttlCheck.hasExpired(key, value)) constraints.checkRow(key, value);
     } catch (const SQLException& error) {
       if (!hasCode(error, ErrorCode::ConstraintViolated)) throw;
-      report(error.getReason());
+      report(error);
     }
     return true;
   });
@@ -30,13 +31,17 @@ void checkRowConstraints(const Table& table, const ViewMaker& viewOf,
 void checkForeignKey(const Table& child, const ForeignKey& key, const Table& parent,
                      const ViewMaker& viewOf, const Cancellation& cancellation,
                      ReportViolation report) {
+  const auto reportReference = [&](const std::string& message) {
+    report(makeError(ErrorCode::ConstraintViolated, message, {},
+                     aboutConstraint(states::foreignKeyViolation, child.name, key.name)));
+  };
   constexpr std::size_t valuesAtOnce = 16'384;
   RowFinder parents(parent, key.parentColumns, viewOf, cancellation);
   std::set<std::string> wanted;
   const auto findParents = [&] {
     for (const std::string& missing :
          parents.findMissing(std::vector(wanted.begin(), wanted.end())))
-      report(describeMissingParent(child, key, parent, missing));
+      reportReference(describeMissingParent(child, key, parent, missing));
     wanted.clear();
   };
   const StoreView view = viewOf(child, child.layout);
@@ -44,7 +49,8 @@ void checkForeignKey(const Table& child, const ForeignKey& key, const Table& par
   forEachRow(view, cancellation, [&](std::string_view rowKey, std::string_view value) {
     if (ttlCheck.hasExpired(rowKey, value)) return true;
     ReferenceValues values = referenceValuesOf(child, key.columns, rowKey, value);
-    if (breaksMatchFull(child, key, values)) report(describePartlyNull(child, key, values.bytes));
+    if (breaksMatchFull(child, key, values))
+      reportReference(describePartlyNull(child, key, values.bytes));
     if (values.nulls == 0) wanted.insert(std::move(values.bytes));
     if (wanted.size() == valuesAtOnce) findParents();
     return true;

@@ -1,5 +1,5 @@
 // Tries constraints on all the live rows of a table, for CHECK TABLE and for DDL that adds a
-// constraint. Each function calls `report` with a message for each violation.
+// constraint. Each function calls `report` with the error for each violation.
 #pragma once
 
 #include <absl/functional/function_ref.h>
@@ -9,7 +9,7 @@
 
 namespace bennu {
 
-using ReportViolation = absl::FunctionRef<void(std::string_view message)>;
+using ReportViolation = absl::FunctionRef<void(const SQLException& violation)>;
 
 // Tries NOT NULL and the CHECK constraints.
 void checkRowConstraints(const Table& table, const ViewMaker& viewOf,

@@ -244,8 +244,8 @@ std::optional<KeySpan> CachedRows::beginLoad(std::string_view bound, Direction d
   if (pages_.find(bound, direction)) return std::nullopt;
   const Slot* before = pages_.lastBelow(bound);
   const Slot* after = pages_.firstFrom(bound);
-  const KeySpan gap{std::string(before ? before->page.high() : ""),
-                    std::string(after ? after->page.low() : endOfKeys)};
+  KeySpan gap{std::string(before ? before->page.high() : ""),
+              std::string(after ? after->page.low() : endOfKeys)};
   load_ = Load{gap};
   wantsChanges_ = true;
   writesWhileEmpty_ = 0;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "base/common/error.h"
+#include "base/common/postgres_states.h"
 
 namespace bennu {
 namespace {
@@ -70,10 +71,10 @@ void LockOwner::wait(std::unique_lock<std::mutex>& guard, LockKey key, LockMode 
     manager_.dequeue(party_);
   };
   if (manager_.isDeadlocked(party_)) {
-    fail(ErrorCode::Conflict,
-         "Waiting for {} {} would be a deadlock. The transaction is rolled back, and can be run "
-         "again.",
-         subject.part, subject.name.toSql());
+    failAs(states::deadlockDetected, {}, ErrorCode::Conflict,
+           "Waiting for {} {} would be a deadlock. The transaction is rolled back, and can be run "
+           "again.",
+           subject.part, subject.name.toSql());
   }
   for (Clock::time_point nextPoll = Clock::now() + cancellationPoll;
        request(key, mode) == Grant::Refused;) {

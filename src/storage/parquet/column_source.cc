@@ -78,7 +78,12 @@ ColumnSource sourceInOwnFile(const ParquetFile& file, Column column) {
       id == writeTimeColumn ? file.fieldNamed(archive_columns::writeTime) : file.fieldOf(id);
   if (source.field) {
     source.residuals = file.fieldNamed(archive_columns::residualOf(id));
-    source.isSpelledOut = isSpelledOut(file, file.footer().fields()[*source.field]);
+    const files::Field& field = file.footer().fields()[*source.field];
+    source.isSpelledOut = isSpelledOut(file, field);
+    // The library reads these types as the nearest of Phoenix's.
+    if (const DataType type = source.column.type.scalarType();
+        type.isFromPostgres() && type.id != TypeId::LocalTimestamp)
+      source.cast = castFor(file, field, source.column);
   } else if (!source.column.isKey()) {
     source.field = file.fieldNamed(archive_columns::otherFields);
     source.isAmongOtherFields = true;
@@ -143,11 +148,12 @@ std::optional<ZoneMap> zoneMapOf(const ParquetFile& file, std::size_t group,
   const std::uint64_t rows = file.footer().groups()[group];
   const bool hasResiduals = hasAnyValue(file, group, source.residuals);
   // A value outside Parquet's range is stored as NULL, so the statistics do not cover it.
-  if (hasResiduals && (type.id != TypeId::Timestamp || statistics.nulls != 0)) return std::nullopt;
+  if (hasResiduals && (type.physical() != Physical::Timestamp || statistics.nulls != 0))
+    return std::nullopt;
   if (statistics.nulls == rows) return ZoneMap{.nulls = rows};
   if (statistics.least.isNull() || statistics.greatest.isNull() || rows < 2) return std::nullopt;
   const DataType& inFile = file.footer().fields()[*source.field].type;
-  if (!file.isOwn() && !convertBounds(statistics, source.cast)) return std::nullopt;
+  if (source.isConverted() && !convertBounds(statistics, source.cast)) return std::nullopt;
   if (hasResiduals) {
     const auto latest = statistics.greatest.as<Timestamp>();
     statistics.greatest.set(Timestamp(latest.seconds, latest.nanos + 999));

@@ -25,6 +25,8 @@ struct ColumnSource {
   // a value that the cast changes is an error.
   Cast cast;
   bool mustBeExact = false;
+
+  [[nodiscard]] bool isConverted() const { return !cast.to.isNull(); }
 };
 
 // Finds a column by id in a file that Bennu wrote. `column` may have been dropped from the table.

@@ -39,7 +39,7 @@ void FileColumn::detectConstant() {
     return become(source_.column.defaultValue);
   hasResiduals_ = hasAnyValue(file_, group_, source_.residuals);
   const Physical physical = fieldType_.physical();
-  if (!file_.isOwn() || source_.isAmongOtherFields || source_.isSpelledOut ||
+  if (source_.isConverted() || source_.isAmongOtherFields || source_.isSpelledOut ||
       fieldType_.isArray() || (physical != Physical::Int64 && physical != Physical::Bytes))
     return;
   const files::Statistics statistics = file_.footer().statistics(group_, *source_.field);
@@ -62,7 +62,7 @@ Vector FileColumn::read(std::size_t first, std::size_t rows) {
   const Vector values = fieldType_.isArray() ? joinLists(block, rows)
                                              : vectorOf(values_, block, fieldType_.physical());
   if (source_.isAmongOtherFields) return pickField(values, rows);
-  if (file_.isOwn()) return restoreExactValues(values, source_.column.type, first, rows);
+  if (!source_.isConverted()) return restoreExactValues(values, source_.column.type, first, rows);
   return convert(
       hasResiduals_ ? restoreExactValues(values, source_.cast.from, first, rows) : values, rows);
 }

@@ -42,11 +42,14 @@ Decimal withScale(const Decimal& value, std::uint64_t scale) {
 DataType parquetTypeOf(const DataType& type) {
   if (type.isArray()) return DataType::arrayOf(parquetTypeOf(type.elementType()));
   if (isUnconstrainedDecimal(type)) return DataType::decimal(decimal::maxDigits, bareDecimalScale);
+  // Parquet's own interval has no sign and no microseconds, so an INTERVAL is written as text.
+  if (type.id == TypeId::Interval) return TypeId::Varchar;
   return type.isNull() ? TypeId::Integer : type;
 }
 
 bool mayHaveResidual(const DataType& type) {
-  return type.scalarType().id == TypeId::Timestamp || isUnconstrainedDecimal(type.scalarType());
+  return type.scalarType().physical() == Physical::Timestamp ||
+         isUnconstrainedDecimal(type.scalarType());
 }
 
 bool fitsInMicroseconds(const Timestamp& instant) {
@@ -61,7 +64,7 @@ void addResiduals(VectorBuffer& values, const DataType& type, const Vector& resi
     if (takeLittleEndian<char>(residual) == wholeMark) {
       values.setValue(row, readField(residual, whole));
       if (values.isNull(row)) values.nullFlags()[row] = 0;
-    } else if (type.id == TypeId::Timestamp) {
+    } else if (type.physical() == Physical::Timestamp) {
       values.data<Timestamp>()[row].nanos += static_cast<std::int32_t>(takeVarint(residual));
     } else {
       values.set(row, withScale(values.data<Decimal>()[row], takeVarint(residual)));
@@ -78,14 +81,14 @@ ColumnBuffer::ColumnBuffer(const DataType& type, const DataType& typeInFile, std
       values_(stored_.physical()) {}
 
 void ColumnBuffer::append(const Vector& values, std::size_t count) {
-  if (stored_.isText() && mayHaveResidual(type_)) return appendAsText(values, count);
+  if (stored_.isText() && !type_.scalarType().isText()) return appendAsText(values, count);
   if (type_.isArray()) {
     for (std::size_t row = 0; row < count; ++row) appendArray(values, row);
     return;
   }
   const std::size_t first = values_.size();
   values_.append(values, count);
-  if (stored_.id != TypeId::Timestamp && stored_.id != TypeId::Decimal) return;
+  if (stored_.physical() != Physical::Timestamp && stored_.id != TypeId::Decimal) return;
   for (std::size_t row = 0; row < count; ++row) {
     std::uint64_t detail = 0;
     const Fit outcome = fit(first + row, detail);
@@ -99,7 +102,8 @@ void ColumnBuffer::appendAsText(const Vector& values, std::size_t count) {
   if (!type_.isArray()) values_.append(texts.view(), count);
   for (std::size_t row = 0; row < count; ++row) {
     if (type_.isArray()) appendElements(texts.view(), row, typeInFile());
-    addResidual(values.isNull(row) ? Fit::Exact : Fit::NeedsWhole, 0, values, row);
+    addResidual(values.isNull(row) || !mayHaveResidual(type_) ? Fit::Exact : Fit::NeedsWhole, 0,
+                values, row);
   }
 }
 
@@ -131,7 +135,7 @@ void ColumnBuffer::appendArray(const Vector& arrays, std::size_t row) {
 // If the result is LacksDetail, `detail` holds the nanoseconds or the scale that was lost.
 ColumnBuffer::Fit ColumnBuffer::fit(std::size_t row, std::uint64_t& detail) {
   if (values_.isNull(row)) return Fit::Exact;
-  if (stored_.id == TypeId::Timestamp) {
+  if (stored_.physical() == Physical::Timestamp) {
     Timestamp& instant = values_.data<Timestamp>()[row];
     if (!fitsInMicroseconds(instant)) return Fit::DoesNotFit;
     detail = instant.nanos % nanosPerMicro;

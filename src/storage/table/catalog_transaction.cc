@@ -67,7 +67,7 @@ bool CatalogTransaction::hasDurableChanges() const {
   }
   const ChangedObjects& changed = state_->changed;
   return !changed.tables.empty() || !changed.schemas.empty() || !changed.functions.empty() ||
-         !catalog.changedViews().empty();
+         !changed.details.empty() || !catalog.changedViews().empty();
 }
 
 std::shared_ptr<const CatalogTransaction::State> CatalogTransaction::keptAfterCommit() const {

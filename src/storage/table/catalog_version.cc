@@ -38,6 +38,8 @@ void CatalogVersion::copyChanges(const CatalogVersion& source, const ChangedObje
   }
   for (const auto& [name, unused] : changed.schemas)
     catalog.setSchema(name, source.catalog.schemas().contains(name));
+  for (const auto& [object, unused] : changed.details)
+    catalog.setDetails(object, source.catalog.detailsOf(object));
   for (const auto& [name, unused] : changed.functions) {
     const Catalog::Functions& functions = source.catalog.functions();
     catalog.setFunction(name, functions.contains(name) ? functions.at(name) : nullptr);

@@ -46,7 +46,7 @@ void IndexRouter::addIndexesOf(std::string_view key, std::string_view& previous,
   const auto found = byFirstColumn_.find(value);
   if (found == byFirstColumn_.end()) return;
   for (const Index* index : found->second) {
-    const auto position = std::ranges::lower_bound(indexes, index);
+    auto* const position = std::ranges::lower_bound(indexes, index);
     if (position == indexes.end() || *position != index) indexes.insert(position, index);
   }
 }

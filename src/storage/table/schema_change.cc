@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "storage/catalog/record_keys.h"
+
 namespace bennu {
 namespace {
 
@@ -161,6 +163,20 @@ void SchemaChange::setSchema(const std::string& name, bool exists) {
   lockName(Namespace::Schemas, {"", {"", name}});
   draft_->catalog.setSchema(name, exists);
   state_.changed.schemas.set(name, true);
+  if (!exists) setDetailsOfSchema(name, {});
+}
+
+void SchemaChange::setDetailsOfSchema(const std::string& name, ObjectDetails details) {
+  lockName(Namespace::Schemas, {"", {"", name}});
+  draft_->catalog.setDetails(records::schema + name, std::move(details));
+  state_.changed.details.set(records::schema + name, true);
+}
+
+void SchemaChange::setDetailsOfSequence(const OwnedName& name, ObjectDetails details) {
+  lockName(Namespace::Sequences, name);
+  const std::string key = records::keyOf(records::sequence, name);
+  draft_->catalog.setDetails(key, std::move(details));
+  state_.changed.details.set(key, true);
 }
 
 void SchemaChange::setFunction(const std::string& name,
@@ -183,7 +199,7 @@ void SchemaChange::removeSequence(const OwnedName& name) {
   Catalog::Sequences& changed = draft_->catalog.changedSequences();
   const SequencePtr* own = changed.find(name);
   if (own && *own && (*own)->status() == Sequence::Status::Temporary) return changed.erase(name);
-  lockName(Namespace::Sequences, name);
+  setDetailsOfSequence(name, {});
   changed.set(name, nullptr);
 }
 

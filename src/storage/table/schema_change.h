@@ -63,6 +63,8 @@ class SchemaChange {
   void setSchema(const std::string& name, bool exists);
   // A null `function` removes the function.
   void setFunction(const std::string& name, std::shared_ptr<const NativeFunction> function);
+  void setDetailsOfSchema(const std::string& name, ObjectDetails details);
+  void setDetailsOfSequence(const OwnedName& name, ObjectDetails details);
   void putSequence(SequenceRecord record, bool isTemporary = false);
   void removeSequence(const OwnedName& name);
   // Makes the commit delete a range's rows. `table` must still have the range.

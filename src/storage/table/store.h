@@ -91,6 +91,7 @@ class Store {
   [[nodiscard]] std::atomic<std::uint64_t>& copiedAt() { return copiedAt_; }
   [[nodiscard]] bool hasFiles() const { return files_.rows() > 0; }
   [[nodiscard]] std::uint64_t estimateRows() const { return estimateStoredRows() + files_.rows(); }
+  [[nodiscard]] std::uint64_t estimateBytes() const { return keySpace_->estimateBytes(); }
   // Estimates the number of rows that are not in Parquet files, from the guideposts, the bytes
   // written since they were collected, and the chunks. It does no I/O.
   [[nodiscard]] std::uint64_t estimateStoredRows() const {

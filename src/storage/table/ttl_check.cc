@@ -15,7 +15,7 @@ std::int64_t writeTimeFor(const Table& table, std::string_view storedKey, std::i
   auto part = table.layout.key.begin();
   for (; part->column != table.rowTimestampColumn; ++part) takeKeyPart(storedKey, *part);
   const Value value = readKeyPart(storedKey, *part);
-  const std::int64_t time = part->type.id == TypeId::Timestamp
+  const std::int64_t time = part->type.physical() == Physical::Timestamp
                                 ? calendar::toMillis(value.as<Timestamp>())
                                 : value.as<std::int64_t>();
   if (time < 0) {

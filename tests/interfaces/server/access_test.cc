@@ -86,11 +86,56 @@ TEST_F(Access, AClientSetsNeitherItsTenantNorAProperty) {
   const PgClient tenant = as("tenant");
   EXPECT_EQ(tenant.run("SELECT k FROM t"), "1");
   for (const std::string setting :
-       {"TenantId=b", "Privileged=true", "ReadOnly=false", "MemoryLimit=1", "role=admin"}) {
+       {"TenantId=b", "Privileged=true", "ReadOnly=false", "MemoryLimit=1"}) {
     EXPECT_EQ(tenant.run("SET " + setting), "error 42704");
     EXPECT_THAT(as("tenant", "options='-c " + setting + "'").error(), HasSubstr("no setting"));
   }
+  EXPECT_EQ(tenant.run("SET role = admin"), "error 0A000");
   EXPECT_EQ(tenant.run("DISCARD ALL; SELECT k FROM t"), "1");
+}
+
+TEST_F(Access, AUserWithNoRoleHasOnlyWhatIsGranted) {
+  addUser(options.usersFile, "board", "pässword", Role::None);
+  const PgClient board = as("board");
+  const PgClient admin = as("admin");
+  admin.run(
+      "CREATE VIEW total AS SELECT count(*) FROM t; CREATE SCHEMA app; CREATE TABLE app.u (k int)");
+  for (const char* sql : {"SELECT * FROM t", "SELECT * FROM total", "COPY t TO STDOUT",
+                          "SELECT nextval('s')", "CREATE TABLE mine (k int)", "DROP TABLE t",
+                          "GRANT SELECT ON t TO board", "SELECT * FROM SYSTEM.STATS"})
+    EXPECT_EQ(board.run(sql), "error 42501") << sql;
+
+  admin.run("GRANT SELECT ON total, app.u TO board");
+  EXPECT_EQ(board.run("SELECT * FROM total"), "2");
+  EXPECT_EQ(board.run("SELECT count(*) FROM app.u"), "error 42501");
+  admin.run("GRANT USAGE ON SCHEMA app TO board; REVOKE SELECT ON total FROM board");
+  EXPECT_EQ(board.run("SELECT count(*) FROM app.u"), "0");
+  EXPECT_EQ(board.run("DELETE FROM app.u"), "error 42501");
+  EXPECT_EQ(board.run("SELECT * FROM total"), "error 42501");
+}
+
+TEST_F(Access, APrivilegeCanBeTakenFromAUserWhoHasARole) {
+  as("admin").run("REVOKE ALL ON t FROM writer");
+  for (const char* sql : {"SELECT * FROM t", "ALTER TABLE t RENAME TO u",
+                          "CREATE VIEW w AS SELECT * FROM t", "GRANT ALL ON t TO writer"})
+    EXPECT_EQ(as("writer").run(sql), "error 42501") << sql;
+  EXPECT_EQ(as("reader").run("SELECT count(*) FROM t"), "2");
+}
+
+TEST_F(Access, TheCatalogHasNoNamesOfAnotherTenant) {
+  database.connect({{"TenantId", "b"}, {"AutoCommit", "true"}})
+      .execute("CREATE VIEW theirs AS SELECT * FROM t");
+  const PgClient tenant = as("tenant");
+  tenant.run("CREATE VIEW ours AS SELECT * FROM t");
+  EXPECT_EQ(tenant.run("SELECT relname FROM pg_class WHERE relkind = 'v'"), "ours");
+  EXPECT_EQ(tenant.run("SELECT to_regclass('theirs')"), "NULL");
+}
+
+TEST_F(Access, APasswordNeedNotSuitSaslPrep) {
+  for (const std::string password : {"😀", "👩\u200D💻 ﬁne", "ﬁne\u00AD", "❤\uFE0F"}) {
+    addUser(options.usersFile, "reader", password, Role::Read);
+    EXPECT_TRUE(as("reader", "password='" + password + "'").isConnected()) << password;
+  }
 }
 
 TEST_F(Access, UnsafeOptionsAreRefusedBeforeAnythingListens) {
@@ -110,17 +155,27 @@ TEST_F(Access, TlsIsOfferedWithACertificate) {
   EXPECT_FALSE(as("reader", "sslmode=require").isConnected());
   options.tlsCertificate = files.path() / "cert.pem";
   options.tlsKey = files.path() / "key.pem";
-  ASSERT_EQ(ChildProcess({BENNU_OPENSSL, "req", "-x509", "-newkey", "ec", "-pkeyopt",
-                          "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=127.0.0.1",
-                          "-keyout", options.tlsKey, "-out", options.tlsCertificate})
-                .finish()
-                .status,
-            0);
+  const auto makeCertificate = [&] {
+    return ChildProcess({BENNU_OPENSSL, "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                         "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=127.0.0.1",
+                         "-keyout", options.tlsKey, "-out", options.tlsCertificate})
+        .finish()
+        .status;
+  };
+  ASSERT_EQ(makeCertificate(), 0);
   server.emplace(database, options);
   const PgClient client = as("reader", "sslmode=verify-full sslrootcert=" + options.tlsCertificate);
   EXPECT_EQ(client.run("SELECT LENGTH(RPAD('', 100000, 'x'))"), "100000") << client.error();
   EXPECT_EQ(PQsslInUse(client.get()), 1);
   EXPECT_TRUE(as("reader", "sslmode=disable").isConnected());
+
+  EXPECT_TRUE(as("reader", "sslmode=require channel_binding=require").isConnected());
+
+  ASSERT_EQ(makeCertificate(), 0);
+  server->reload();
+  EXPECT_TRUE(
+      as("reader", "sslmode=verify-full sslrootcert=" + options.tlsCertificate).isConnected());
+  EXPECT_EQ(client.run("SELECT 1"), "1");
 
   options.requiresTls = true;
   server.emplace(database, options);

@@ -119,7 +119,8 @@ TEST(ServerCommand, AddsAUserServesAndStopsCleanlyAtSigterm) {
   const PgClient client(static_cast<std::uint16_t>(std::stoi(greeting.substr(greeting.rfind(' ')))),
                         "password='two words'");
   client.run("CREATE TABLE t (k INTEGER); INSERT INTO t VALUES (1)");
-  client.run("BEGIN; INSERT INTO t VALUES (2)");
+  server.kill(SIGHUP);
+  EXPECT_EQ(client.run("BEGIN; INSERT INTO t VALUES (2)"), "INSERT 0 1");
   server.kill(SIGTERM);
   EXPECT_EQ(server.finish().status, 0);
   Connection connection = DriverManager::getConnection("bennu:" + (folder.path() / "db").string());

@@ -7,7 +7,10 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Queries = ServerTest;
+class Queries : public ServerTest {
+ protected:
+  Queries() : ServerTest(Dialect::Phoenix) {}
+};
 
 TEST_F(Queries, HavePostgresTagsAndStates) {
   EXPECT_EQ(client.run("UPSERT INTO t VALUES (1, 'a'), (2, NULL)"), "INSERT 0 2");
@@ -78,7 +81,7 @@ TEST_F(Queries, EveryTypeTravelsAsTextAndAsBinary) {
                                         "\\x00ff",
                                         "1969-12-31 23:59:59.000001+00",
                                         "2024-03-01 00:00:00+00",
-                                        "{\"a\":[1]}",
+                                        "{\"a\": [1]}",
                                         R"({"a,\"b",NULL,"NULL",""})",
                                         "{0,10000,-0.5}",
                                         R"({"2024-03-01 10:20:30.5+00"})"};
@@ -98,8 +101,8 @@ TEST_F(Queries, EveryTypeTravelsAsTextAndAsBinary) {
     bytes.push_back(PQgetvalue(binary.get(), 0, column));
     lengths.push_back(PQgetlength(binary.get(), 0, column));
   }
-  EXPECT_THAT(types, ElementsAre(16, 21, 23, 20, 700, 701, 1700, 1700, 25, 17, 1184, 1184, 114,
-                                 1015, 1231, 1185));
+  EXPECT_THAT(types, ElementsAre(16, 21, 23, 20, 700, 701, 1700, 1700, 25, 17, 1184, 1184, 3802,
+                                 1009, 1231, 1185));
   EXPECT_EQ(std::string(bytes[7], lengths[7]), std::string("\0\1\xFF\xFE\0\0\0\5\3\xE8", 10));
   const std::vector<int> formats(types.size(), 1);
   EXPECT_THAT(PgClient::linesOf(PQexecParams(client.get(), insert.c_str(), 16, types.data(),
@@ -110,7 +113,7 @@ TEST_F(Queries, EveryTypeTravelsAsTextAndAsBinary) {
 
   EXPECT_EQ(client.run("SELECT $1::timestamptz, $2::int + 1, '\\x41'::bytea",
                        {"2024-03-01 10:20:30.1234567+05:30", "1"}),
-            "2024-03-01 04:50:30.123456+00|2|\\x41");
+            "2024-03-01 04:50:30.123457+00|2|\\x41");
   EXPECT_EQ(client.run("SELECT v FROM t WHERE k = $1", {"one"}), "error 22P02");
 }
 
@@ -212,7 +215,8 @@ TEST_F(Queries, TakesWhatPoolsSendAndRefusesWhatItCannotKeep) {
                        "SESSION AUTHORIZATION DEFAULT; DISCARD ALL"),
             "DISCARD ALL");
   EXPECT_EQ(client.run("OPEN c"), "error 34000");
-  EXPECT_EQ(client.run("CREATE VIEW mine AS SELECT current_user AS u"), "error 0A000");
+  EXPECT_EQ(client.run("CREATE VIEW mine AS SELECT current_user AS u; SELECT u FROM mine"),
+            "tester");
   EXPECT_EQ(client.run("SET TRANSACTION READ ONLY; DELETE FROM t"), "error 25006");
   EXPECT_EQ(client.run("DELETE FROM t"), "DELETE 0");
 }
@@ -256,15 +260,15 @@ TEST_F(Queries, WhatClientsSendUnaskedWorks) {
   EXPECT_EQ(client.run("SET extra_float_digits = 3; SET application_name TO 'x'; SET TIME ZONE "
                        "'UTC'; SHOW application_name"),
             "x");
-  EXPECT_EQ(client.run("SET standard_conforming_strings = off"), "error 22023");
-  EXPECT_THAT(client.run("SELECT pg_catalog.version()"), HasSubstr("PostgreSQL 16.0 (Bennu"));
+  EXPECT_EQ(client.run("SET standard_conforming_strings = off"), "error 0A000");
+  EXPECT_THAT(client.run("SELECT pg_catalog.version()"), HasSubstr("PostgreSQL 15.0 (Bennu"));
   EXPECT_EQ(client.run("SELECT table_name, table_type FROM information_schema.tables WHERE "
                        "table_schema = 'public'"),
             "T|BASE TABLE");
   EXPECT_EQ(
       client.run("SELECT c.column_name, data_type, is_nullable FROM information_schema.columns c "
                  "WHERE table_name = 'T' ORDER BY ordinal_position"),
-      "K|integer|NO\nV|character varying|YES");
+      "K|integer|NO\nV|text|YES");
   EXPECT_EQ(client.run("SELECT COUNT(*) FROM public.t"), "0");
 }
 

@@ -70,12 +70,14 @@ class PgClient {
 // A fixture with a server in trust mode on a free port, a client, and the table T.
 class ServerTest : public DatabaseTest {
  protected:
-  ServerTest() {
+  explicit ServerTest(Dialect dialect = Dialect::Postgres)
+      : server(std::in_place, database,
+               ServerOptions{.port = 0, .trust = true, .dialect = dialect}) {
     enableFiles();
     given("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR)");
   }
 
-  std::optional<Server> server{std::in_place, database, ServerOptions{.port = 0, .trust = true}};
+  std::optional<Server> server;
   PgClient client{server->port()};
 };
 

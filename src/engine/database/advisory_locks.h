@@ -1,0 +1,36 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+
+#include "sql/introspection/session_access.h"
+
+namespace bennu {
+
+// The locks on numbers that applications take with pg_advisory_lock(). They protect nothing of
+// Bennu's own. It is thread-safe.
+class AdvisoryLocks {
+ public:
+  using Lock = SessionAccess::AdvisoryLock;
+
+  // A session may take a lock again, and must then release it as often. While another session holds
+  // the lock, `keepsWaiting` is called now and then. The result is false if that returns false.
+  bool acquire(const SessionAccess& owner, const Lock& lock,
+               absl::FunctionRef<bool()> keepsWaiting);
+  bool release(const SessionAccess& owner, const Lock& lock);
+  void releaseAll(const SessionAccess& owner, bool ofTransaction) noexcept;
+
+ private:
+  struct Holder {
+    const SessionAccess* owner;
+    Lock lock;
+  };
+
+  std::mutex mutex_;
+  std::condition_variable released_;
+  std::multimap<std::int64_t, Holder> held_;
+};
+
+}  // namespace bennu

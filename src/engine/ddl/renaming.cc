@@ -1,0 +1,73 @@
+// Renames constraints and indexes.
+#include <algorithm>
+
+#include "base/common/error.h"
+#include "engine/ddl/alter_table.h"
+#include "engine/ddl/ddl.h"
+#include "engine/ddl/sequences.h"
+#include "sql/binder/name_resolution.h"
+#include "sql/introspection/constraint_listing.h"
+
+namespace bennu {
+
+void execute(const CommandContext& context, const ast::RenameConstraint& rename) {
+  SchemaChange change = context.beginChange();
+  Table table = beginAltering(context, change, rename.table);
+  const auto has = [&,
+                    listed = listConstraints(change.catalog(), table, "")](const ast::Name& name) {
+    return std::ranges::count(listed, name.text, &ListedConstraint::name) > 0;
+  };
+  if (!has(rename.name))
+    failAt(rename.name.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
+           table.name.toSql(), quoteIfNeeded(rename.name.text));
+  if (has(rename.newName))
+    failAt(rename.newName.position, ErrorCode::ConstraintExists, "{} already has a constraint {}.",
+           table.name.toSql(), quoteIfNeeded(rename.newName.text));
+  if (!table.hasRowId() && table.primaryKeyName() == rename.name.text)
+    table.keyName = rename.newName.text;
+  for (CheckConstraint& check : table.checks)
+    check.name = check.name == rename.name.text ? rename.newName.text : check.name;
+  for (ForeignKey& key : table.foreignKeys)
+    key.name = key.name == rename.name.text ? rename.newName.text : key.name;
+  if (Index* index = table.findIndex(rename.name.text); index && index->isConstraint) {
+    (void)isNameFree(change.catalog(), {"", {table.name.schema, rename.newName.text}},
+                     rename.newName.position, /*ifNotExists=*/false);
+    index->name = rename.newName.text;
+  }
+  change.put(std::move(table));
+  context.apply(change);
+}
+
+void execute(const CommandContext& context, const ast::RenameObject& rename) {
+  if (!rename.isIndex) return renameSequence(context, rename);
+  const Position at = rename.name.name.position;
+  context.requireNoTenant(at, "rename an index");
+  SchemaChange change = context.beginChange();
+  const BindContext binding = context.bindContext(change.catalog());
+  const QualifiedName name = binding.qualify(rename.name);
+  const std::optional<Relation> found = findRelation(change.catalog(), {"", name});
+  if (!found || !found->index) {
+    // PostgreSQL shows a primary key as an index.
+    for (const auto& [tableName, table] : change.catalog().tables()) {
+      if (tableName.schema == name.schema && table->is<BaseTable>() && !table->hasRowId() &&
+          table->primaryKeyName() == name.name)
+        return execute(context,
+                       ast::RenameConstraint{
+                           {name.schema, {tableName.name, at}}, rename.name.name, rename.newName});
+    }
+    if (rename.ifExists) return;
+    failAt(at, ErrorCode::IndexNotFound, "There is no index {}.", name.toSql());
+  }
+  requirePrivileges(binding, *found, ownership, at);
+  if (found->index->view || found->index->state == IndexState::Building)
+    failAt(at, ErrorCode::NotSupported,
+           "An index of a view, or one that is being built, cannot be renamed.");
+  (void)isNameFree(change.catalog(), {"", {name.schema, rename.newName.text}},
+                   rename.newName.position, /*ifNotExists=*/false);
+  Table table = *found->table;
+  table.findIndex(name.name)->name = rename.newName.text;
+  change.put(std::move(table));
+  context.apply(change);
+}
+
+}  // namespace bennu
