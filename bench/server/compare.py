@@ -199,7 +199,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bennu", type=Path, help="the folder of bennu-server")
     parser.add_argument("clients", type=Path, help="the folder of PostgreSQL's programs")
-    parser.add_argument("--seconds", type=int, default=3, help="of each run of pgbench")
+    parser.add_argument("--seconds", type=int, default=2, help="of each run of pgbench")
     options = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
