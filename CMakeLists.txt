@@ -3,6 +3,7 @@ project(bennu VERSION 0.1.0 DESCRIPTION "Apache Phoenix's SQL, embedded, on Rock
 
 option(BENNU_DEVELOPER "Build tests, examples and benchmarks, with warnings as errors"
        ${PROJECT_IS_TOP_LEVEL})
+option(BENNU_PYTHON "Build the Python package, which takes nanobind" ${BENNU_DEVELOPER})
 option(BENNU_FUZZ "Build the fuzzers, which takes Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -40,13 +41,13 @@ target_compile_options(bennu_warnings INTERFACE
 # The folders of libbennu, lowest first. A folder includes only those before it, which
 # scripts/check-layers enforces. docs/internals/architecture.md says what each one does.
 set(layers
-  base/common base/types base/functions base/functions/postgres base/expr base/schema
+  base/common base/types base/functions base/functions/postgres base/expr base/schema base/arrow
   storage/codec storage/kv storage/catalog storage/statistics storage/columnar storage/parquet
   storage/files storage/locks storage/table storage/constraints storage/write_set storage/scan
   storage/index storage/txn storage/dml storage/tiers storage/integrity
   sql/parser sql/logical sql/introspection sql/binder sql/optimizer sql/physical sql/planner
   execution/pipeline execution/scan execution/aggregate execution/join execution/sort
-  execution/window execution/write execution/copy execution/executor
+  execution/window execution/write execution/copy execution/suppliers execution/executor
   engine/monitoring engine/database engine/statement engine/ddl engine/admin engine/commands
   interfaces/client)
 list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
@@ -76,14 +77,28 @@ target_compile_features(bennu PUBLIC cxx_std_20)
 target_include_directories(bennu PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(bennu PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,bennu_engine>)
-set(library_link_options LINKER:--as-needed LINKER:--no-undefined
+# The libraries have threads and exit handlers, so dlclose must not unmap them.
+set(shared_link_options LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete)
+set(library_link_options ${shared_link_options}
                          LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(bennu PRIVATE ${library_link_options})
 
 add_subdirectory(src/extensions/arrow)
+add_subdirectory(src/interfaces/adbc)
 add_subdirectory(src/interfaces/server)
 add_subdirectory(src/interfaces/shell)
 include(cmake/Install.cmake)
+if(BENNU_PYTHON)
+  add_subdirectory(src/interfaces/python)
+endif()
+
+# GCC 15's dead store elimination can drop a store that a destructor makes while an exception is
+# propagating. Appending.LeavesOutOnlyTheRowThatDoesNotFit fails without this option.
+foreach(target bennu_engine bennu_files bennu_server bennu_shell adbc_driver_bennu bennu_python)
+  if(TARGET ${target})
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-dse>)
+  endif()
+endforeach()
 
 if(BENNU_DEVELOPER OR BENNU_FUZZ)
   add_subdirectory(tests/fuzz)

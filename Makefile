@@ -4,6 +4,10 @@ CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bennu
 ENV := $(CACHE)/env-$(shell sha256sum environment.yml | cut -c1-12)
 CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/environment.yml | cut -c1-12)
 QUICK_CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/quick.yml | cut -c1-12)
+PYTHON_CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/python/environment.yml | cut -c1-12)
+# The libraries that a host on Debian 12 may have of its own.
+HOST_PACKAGES := librocksdb-dev librocksdb7.8 libgflags2.2 libsnappy1v5 libre2-dev libre2-9 libssl-dev libssl3
+HOST_LIBRARIES := $(CACHE)/debian-$(shell echo $(HOST_PACKAGES) | sha256sum | cut -c1-12)
 PREFIX ?= $(HOME)/.local
 JOBS ?= $(shell nproc)
 
@@ -29,7 +33,7 @@ ifdef SANITIZE
 export ARROW_DEFAULT_MEMORY_POOL := system
 endif
 
-.PHONY: build configure demo test test-clients test-clients-quick lint format bench bench-server corpus reference install package fetch-test fuzzers soak clean
+.PHONY: build configure demo test test-clients test-clients-quick test-hosts test-python lint format bench bench-server bench-python corpus reference install package wheel fetch-test fuzzers soak clean
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -61,6 +65,19 @@ test-clients-quick: configure $(QUICK_CLIENTS)/.complete
 test-clients: test-clients-quick $(CLIENTS)/.complete
 	SEEDS=10 tests/clients/run $(BUILD)/bin $(CLIENTS) jdbc spark differential
 
+$(PYTHON_CLIENTS)/.complete:
+	tests/clients/create-environment $(PYTHON_CLIENTS) tests/python/environment.yml
+
+test-python: wheel $(PYTHON_CLIENTS)/.complete
+	tests/python/with-wheel $(BUILD) $(PYTHON_CLIENTS) -m pytest -q -p no:cacheprovider tests/python
+
+$(HOST_LIBRARIES)/.complete:
+	scripts/fetch-debian $(HOST_LIBRARIES) $(HOST_PACKAGES)
+
+test-hosts: configure $(HOST_LIBRARIES)/.complete
+	cmake --build $(BUILD) --parallel $(JOBS) --target installed_files
+	tests/install/check-hosts $(ENV)/bin/cmake $(BUILD) $(HOST_LIBRARIES)
+
 demo: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell
 	scripts/run-demo $(BUILD)/bin/bennu
@@ -70,7 +87,7 @@ lint: configure
 	scripts/list-sources | xargs clang-format --dry-run --Werror
 	ruff check --quiet .
 	ruff format --quiet --check .
-	mypy bench examples
+	mypy bench examples packaging src/interfaces/python/bennu
 	scripts/check-layers
 	cmake --build $(BUILD) --target generated/SqlParser.h
 	scripts/list-units $(BUILD) > $(BUILD)/units.txt
@@ -88,6 +105,9 @@ bench-server: configure $(CLIENTS)/.complete
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command >&2
 	$(CLIENTS)/bin/python bench/server/compare.py $(BUILD)/bin $(CLIENTS)/bin $(ARGS)
 
+bench-python: wheel $(PYTHON_CLIENTS)/.complete
+	tests/python/with-wheel $(BUILD) $(PYTHON_CLIENTS) bench/python/frames.py $(ARGS)
+
 corpus: configure
 	$(if $(CORPUS),,$(error Name a folder of sqllogictest files: make corpus CORPUS=dir))
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_slt
@@ -98,12 +118,15 @@ reference: configure
 	$(BUILD)/bin/bennu_reference > docs/reference/functions.md
 
 install: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell bennu_server_command
+	cmake --build $(BUILD) --parallel $(JOBS) --target installed_files
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
 package: configure
-	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_shell bennu_server_command
+	cmake --build $(BUILD) --parallel $(JOBS) --target installed_files
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
+wheel: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target wheel
 
 # It compiles the libraries again, which takes too long for `make test`.
 fetch-test: $(ENV)/.complete

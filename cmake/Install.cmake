@@ -1,17 +1,17 @@
 # Installs a tree that needs neither the checkout nor the build environment, and can be moved:
 #
 #   bin/bennu, bin/bennu-server, include/bennu/, lib/libbennu{,_files,_server}.so
-#   lib/cmake/bennu/, lib/pkgconfig/
-#   lib/bennu/   the libraries that those need, kept apart so that they shadow nobody else's
+#   lib/libadbc_driver_bennu.so, lib/cmake/bennu/, lib/pkgconfig/
+#   lib/bennu/   the libraries that those need, under private names (see packaging/bundle.py)
 include(CMakePackageConfigHelpers)
 
-set(shell_run_path "$ORIGIN/../lib:$ORIGIN/../lib/bennu")
-set(library_run_path "$ORIGIN:$ORIGIN/bennu")
-set_target_properties(bennu_shell bennu_server_command PROPERTIES INSTALL_RPATH "${shell_run_path}")
-set_target_properties(bennu bennu_files bennu_server PROPERTIES INSTALL_RPATH "${library_run_path}")
+set(programs bennu_shell bennu_server_command)
+set(libraries bennu bennu_files bennu_server adbc_driver_bennu)
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH "$ORIGIN")
 # The build tree has the same layout. Otherwise CMake would pad its run paths with empty entries,
 # which make the loader search the working directory.
-set_target_properties(bennu bennu_files bennu_server bennu_shell bennu_server_command PROPERTIES
+set_target_properties(${programs} ${libraries} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 # A project that has this one as a part installs what it chooses itself.
@@ -19,7 +19,14 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-install(TARGETS bennu_shell bennu_server_command RUNTIME DESTINATION bin)
+add_library(bennu_compatibility SHARED packaging/compatibility.cc)
+target_link_libraries(bennu_compatibility PRIVATE bennu_warnings)
+add_custom_target(installed_files DEPENDS ${programs} ${libraries} bennu_compatibility)
+
+# Installing edits the binaries, so a copy that is already there must be replaced even if it is new.
+install(CODE "set(ENV{CMAKE_INSTALL_ALWAYS} 1)")
+install(TARGETS ${programs} RUNTIME DESTINATION bin)
+install(TARGETS adbc_driver_bennu LIBRARY DESTINATION lib)
 install(TARGETS bennu bennu_files bennu_server EXPORT bennu-targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/bennu DESTINATION include)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/bennu)
@@ -31,6 +38,11 @@ install(FILES cmake/bennu-config.cmake ${PROJECT_BINARY_DIR}/bennu-config-versio
         DESTINATION lib/cmake/bennu)
 
 # What the binaries need is known only once they are built, so the rest happens while installing.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+find_program(PATCHELF patchelf REQUIRED)
+cmake_path(GET PATCHELF PARENT_PATH tool_folder)
+list(TRANSFORM programs REPLACE "(.+)" "bin/$<TARGET_FILE_NAME:\\1>" OUTPUT_VARIABLE program_files)
+list(TRANSFORM libraries REPLACE "(.+)" "lib/$<TARGET_FILE_NAME:\\1>" OUTPUT_VARIABLE library_files)
 configure_file(cmake/InstallRuntime.cmake.in InstallRuntime.cmake.in @ONLY)
 file(GENERATE OUTPUT InstallRuntime-$<CONFIG>.cmake
      INPUT ${PROJECT_BINARY_DIR}/InstallRuntime.cmake.in)

@@ -6,7 +6,7 @@ parser grammar SqlParser;
 
 options { tokenVocab = SqlLexer; }
 
-input: statement SEMICOLON? EOF;
+input: statement SEMICOLON* EOF;
 loneExpression: expression EOF;
 loneType: type EOF;
 
@@ -44,6 +44,7 @@ statement
     | createFunction
     | dropFunction
     | show
+    | describe
     | cursorStatement
     | transactionControl
     | setting
@@ -102,7 +103,9 @@ source
     | LATERAL? tableName OPEN expressionList? CLOSE (WITH ORDINALITY)? (alias nameList?)?
     | tableName alias nameList
     | OPEN sourceList CLOSE
+    | filePath alias?
     ;
+filePath: STRING (OPEN copyOption (COMMA copyOption)* CLOSE)?;
 dynamicColumn: columnName type;
 
 selectList: selectItem (COMMA selectItem)*;
@@ -375,6 +378,7 @@ show
     | SHOW SPLITS tableName (LIMIT value)?
     | SHOW (settingName | ALL)
     ;
+describe: (DESCRIBE | SUMMARIZE) (query | tableName | filePath);
 
 // Expressions
 
@@ -453,7 +457,7 @@ plainWord
     | CLOSE_ | COLLATE | COLUMN | COLUMNS | COLUMN_QUALIFIER_COUNTER | COMMENT | COMMIT | COMMITTED
     | COMPUTE | CONCURRENTLY | CONFLICT | CONSTANT | CONSTRAINTS | CONTINUE | COPY | CREATE
     | CURRENT | CURSOR | CYCLE | DATA | DATABASE | DEALLOCATE | DECLARE | DEFAULT | DEFAULTVALUE
-    | DEFERRABLE | DEFERRED | DELETE | DESC | DISABLE | DISCARD | DO | DROP | DUPLICATE
+    | DEFERRABLE | DEFERRED | DELETE | DESC | DESCRIBE | DISABLE | DISCARD | DO | DROP | DUPLICATE
     | ENCODED_QUALIFIER | EXECUTE | EXPLAIN | EXTERNAL | FILTER | FIRST | FOLLOWING | FOR | FOREIGN
     | FUNCTION | GENERATED | GLOBAL | GRANT | GROUPING | HASH | HOLD | IDENTITY | IF | IGNORE
     | IMMEDIATE | IMMUTABLE | INCLUDE | INCREMENT | INCREMENTAL | INDEX | INITIALLY | INSERT
@@ -465,8 +469,8 @@ plainWord
     | RENAME | REPEATABLE | REPLACE | RESET | RESTART | RESTORE | RESTRICT | RETURNS | REVOKE
     | ROLLBACK | ROW | ROWS | ROW_TIMESTAMP | SAVEPOINT | SCHEMA | SCHEMAS | SEQUENCE | SEQUENCES
     | SERIALIZABLE | SESSION | SETS | SHARE | SHOW | SIMILAR | SIMPLE | SKIP_ | SOME | SPLIT
-    | SPLITS | START | STATISTICS | STATS | STDIN | STDOUT | STORED | SYSTEM | TABLE | TABLES | TEMP
-    | TEMPORARY | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE | TYPE | UNBOUNDED | UNCOMMITTED
+    | SPLITS | START | STATISTICS | STATS | STDIN | STDOUT | STORED | SUMMARIZE | SYSTEM | TABLE
+    | TABLES | TEMP | TEMPORARY | TO | TRAILING | TRANSACTION | TRIM | TRUNCATE | TYPE | UNBOUNDED | UNCOMMITTED
     | UNCOVERED | UNIQUE | UNKNOWN | UNLISTEN | UNLOGGED | UNUSABLE | UPDATE | UPDATE_ONLY | UPSERT
     | USABLE | USE | USER | VACUUM | VALID | VALIDATE | VALUE | VARYING | VERBOSE | VIEW | WITHIN
     | WITHOUT | WORK | WRITE | ZONE

@@ -54,15 +54,17 @@ bennu_add_tests(bennu_unit_tests "base/unit/*.cc;storage/unit/*.cc" bennu_test_a
 # The public API. Some of its tests need a second process, or a library to load.
 add_executable(bennu_test_writer support/child/writer.cc)
 target_link_libraries(bennu_test_writer PRIVATE bennu::bennu bennu_warnings)
+add_executable(bennu_test_guest support/child/guest.cc)
+target_link_libraries(bennu_test_guest PRIVATE bennu::bennu bennu_warnings)
 add_library(bennu_test_functions MODULE support/child/functions.cc)
 target_include_directories(bennu_test_functions PRIVATE ../include)
 target_link_libraries(bennu_test_functions PRIVATE bennu_warnings)
 set(api_tests storage/*.cc sql/*.cc execution/*.cc engine/*.cc interfaces/client/*.cc)
 bennu_add_tests(bennu_api_tests "${api_tests}" bennu_test_support RocksDB::rocksdb-shared
                 SQLite3::SQLite3)
-add_dependencies(bennu_api_tests bennu_test_functions bennu_test_writer bennu_shell)
+add_dependencies(bennu_api_tests bennu_test_functions bennu_test_guest bennu_test_writer bennu_shell)
 target_compile_definitions(bennu_api_tests PRIVATE
-  BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>"
+  BENNU_FUNCTIONS="$<TARGET_FILE:bennu_test_functions>" BENNU_GUEST="$<TARGET_FILE:bennu_test_guest>"
   BENNU_WRITER="$<TARGET_FILE:bennu_test_writer>" BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # Parquet and CSV, through the public API too. DuckDB's shell is the other program that reads and writes.
@@ -72,6 +74,12 @@ add_dependencies(bennu_files_tests bennu_shell)
 target_compile_definitions(bennu_files_tests PRIVATE
   BENNU_DUCKDB="${DUCKDB}" BENNU_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files"
   BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
+
+# The ADBC driver, which ADBC's driver manager loads.
+find_library(ADBC_MANAGER adbc_driver_manager REQUIRED)
+bennu_add_tests(bennu_adbc_tests interfaces/adbc/*.cc bennu_test_support ${ADBC_MANAGER})
+add_dependencies(bennu_adbc_tests adbc_driver_bennu)
+target_compile_definitions(bennu_adbc_tests PRIVATE BENNU_DRIVER="$<TARGET_FILE:adbc_driver_bennu>")
 
 # Crashes, faults of the disk, damage and backups.
 add_executable(bennu_test_faulty faults/child/main.cc faults/child/faults.cc faults/child/synced_state.cc)
@@ -161,6 +169,10 @@ foreach(page IN LISTS pages)
              $<TARGET_FILE:bennu_shell> $<TARGET_FILE:bennu_manual> ${page})
   endif()
 endforeach()
+
+# check-hosts builds this for real. Here it is only compiled, so that the linters can see it.
+add_library(bennu_test_host OBJECT EXCLUDE_FROM_ALL install/hosts/host.cc)
+target_link_libraries(bennu_test_host PRIVATE bennu::files bennu_warnings RocksDB::rocksdb-shared)
 
 # The installed tree. A library built with a sanitizer cannot be used by a program without one.
 if(NOT has_sanitizer)

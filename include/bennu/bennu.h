@@ -11,6 +11,7 @@
 // never ends the process.
 #pragma once
 
+#include <bennu/appender.h>
 #include <bennu/connection.h>
 #include <bennu/database.h>
 #include <bennu/decimal.h>

@@ -58,6 +58,13 @@ class BENNU_API ResultSet {
   bool next();
   // Returns whether the last value that a getter read was NULL.
   [[nodiscard]] bool wasNull() const;
+  // Computes the first rows without moving to one, so that an error in them is thrown here. It does
+  // nothing once next() has been called.
+  void prefetch();
+  // Returns the number of times that next() can be called before it has to compute or wait for
+  // rows.
+  [[nodiscard]] std::size_t getBufferedRowCount() const;
+
   // Returns whether a column of the current row is NULL.
   [[nodiscard]] bool isNull(int column) const;
   // Returns the index of the first column with this label. An exact match is preferred to a match

@@ -64,13 +64,13 @@ TEST(Seeks, AgreeWithJoinsOfAllPairs) {
                       make.oneOf({"", " AND p.x % 3 > 0", " AND p.x <> e.id"}));
       const std::string nearest = fmt::format("FROM {{0}} p WHERE {} ORDER BY p.t {} LIMIT",
                                               condition, comparison.starts_with('<') ? "DESC" : "");
+      const std::string recent = "p.d = e.d AND p.t BETWEEN e.t - 3 AND e.t";
       for (const std::string& query :
            Lines{"SELECT id, (SELECT x " + nearest + " 1) FROM e",
                  "SELECT id, x FROM e, LATERAL (SELECT x " + nearest + " 3 OFFSET 1) l",
                  "SELECT id, x FROM e LEFT JOIN LATERAL (SELECT x " + nearest + " 2) l ON x > id",
                  "SELECT id, (SELECT MAX(p.t) FROM {0} p WHERE " + condition + ") FROM e",
-                 ("SELECT id, (SELECT COUNT(*) FROM {0} p WHERE p.d = e.d AND p.t BETWEEN e.t - 3 "
-                  "AND e.t) FROM e"),
+                 "SELECT id, (SELECT COUNT(*) FROM {0} p WHERE " + recent + ") FROM e",
                  "SELECT id, (SELECT SUM((SELECT x " + nearest +
                      " 1) + f.id) FROM e f WHERE f.d = e.d) FROM e",
                  "SELECT id, x FROM e ASOF " + make.oneOf({"", "LEFT"}) + " JOIN {0} p ON " +

@@ -6,6 +6,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/common/threads.h"
+
 namespace bennu {
 namespace {
 
@@ -66,7 +68,8 @@ void WorkerPool::offer(std::function<void()> task) {
     tasks_.push_back(std::move(task));
     if (idle_ < tasks_.size() && threads_.size() + 1 < parallelism_) {
       try {
-        threads_.emplace_back([this] { serve(); });
+        threads_.reserve(parallelism_);
+        threads_.push_back(startThread("bennu-worker", [this] { serve(); }));
       } catch (const std::system_error&) {
         // No thread could be started, so the statement's own thread does the work.
         tasks_.pop_back();

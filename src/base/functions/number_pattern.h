@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <bennu/decimal.h>
 #include "base/functions/typed_kernel.h"
-#include "bennu/decimal.h"
 
 namespace bennu {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <bennu/dialect.h>
 #include "base/types/vector_buffer.h"
-#include "bennu/dialect.h"
 
 namespace bennu {
 

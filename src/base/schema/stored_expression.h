@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include <bennu/dialect.h>
 #include "base/schema/names.h"
 #include "base/types/key_part.h"
-#include "bennu/dialect.h"
 
 namespace bennu {
 

@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include <bennu/dialect.h>
 #include "base/schema/column.h"
-#include "bennu/dialect.h"
 
 namespace bennu {
 

@@ -250,11 +250,15 @@ std::string formatOffset(std::int64_t seconds) {
   return text;
 }
 
-std::string formatTimestamp(const Timestamp& time, const TimeZone* zone) {
+std::string formatTimestamp(const Timestamp& time, const TimeZone* zone, bool hasNanoseconds) {
+  constexpr int nanosPerMicro = 1000;
   if (isInfinite(time)) return formatDay(time, "");
   const Timestamp local = zone ? zone->toLocal(time) : time;
-  return formatDay(local, ' ' + formatTime(microsOfDay(local)) +
-                              (zone ? formatOffset(local.seconds - time.seconds) : ""));
+  const std::string clock =
+      hasNanoseconds && local.nanos % nanosPerMicro != 0
+          ? fmt::format("{}.{:09}", formatTime(microsOfDay({local.seconds, 0})), local.nanos)
+          : formatTime(microsOfDay(local));
+  return formatDay(local, ' ' + clock + (zone ? formatOffset(local.seconds - time.seconds) : ""));
 }
 
 }  // namespace bennu::postgres

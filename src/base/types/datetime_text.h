@@ -22,7 +22,8 @@ namespace bennu::postgres {
 // Writes hours, minutes and seconds. There may be more than 24 hours.
 [[nodiscard]] std::string formatTime(std::uint64_t micros);
 // With a zone, `time` is an instant, and is written as a local time with its offset.
-[[nodiscard]] std::string formatTimestamp(const Timestamp& time, const TimeZone* zone);
+[[nodiscard]] std::string formatTimestamp(const Timestamp& time, const TimeZone* zone,
+                                          bool hasNanoseconds = false);
 // Writes a point and the digits of a fraction of a second, or nothing if the fraction is zero.
 [[nodiscard]] std::string formatFraction(std::uint64_t micros);
 // Writes an offset from UTC as +01, +05:30 or -04:56:02.

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <bennu/interval.h>
 #include "base/types/calendar.h"
-#include "bennu/interval.h"
 
 namespace bennu::intervals {
 

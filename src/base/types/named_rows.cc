@@ -1,6 +1,7 @@
 #include "base/types/named_rows.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace bennu {
 
@@ -21,6 +22,20 @@ void NamedRows::add(std::initializer_list<Cell> cells) {
   std::vector<Value> row = common_;
   fill(row, cells);
   rows_.append(row);
+}
+
+void NamedRows::rewrite(const std::function<Value(std::string_view, const Value&)>& change) {
+  const RowBuffer before = std::exchange(rows_, NamedRows(columns_).finish());
+  std::vector<Value> row(columns_.size());
+  Batch batch;
+  for (std::size_t first = 0; first < before.size(); first += batch.size) {
+    before.view(batch, first);
+    for (RowIndex i = 0; i < batch.size; ++i) {
+      for (std::size_t column = 0; column < row.size(); ++column)
+        row[column] = change(columns_[column].name, batch.columns[column].valueAt(i));
+      rows_.append(row);
+    }
+  }
 }
 
 void NamedRows::fill(std::vector<Value>& row, std::initializer_list<Cell> cells) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ class NamedRows {
   // Sets the default cells for the rows that are added from now on.
   void setCommon(std::initializer_list<Cell> cells);
   void add(std::initializer_list<Cell> cells);
+  // Replaces each cell by what `change` returns for it.
+  void rewrite(const std::function<Value(std::string_view column, const Value& cell)>& change);
   [[nodiscard]] RowBuffer finish() { return std::move(rows_); }
 
  private:

@@ -196,7 +196,7 @@ std::string textOf(const Decimal& value, const DataType& /*type*/, const Style& 
 }
 
 std::string textOf(const Timestamp& value, const DataType& type, const Style& style) {
-  return formatTimestamp(value, type.isInstant() ? &style.zone : nullptr);
+  return formatTimestamp(value, type.isInstant() ? &style.zone : nullptr, style.hasNanoseconds);
 }
 
 std::string textOf(std::string_view value, const DataType& type, const Style& style) {

@@ -18,6 +18,7 @@ struct Style {
   TimeZone zone{zoneName};
   bool hasIsoIntervals = false;
   int extraFloatDigits = 1;
+  bool hasNanoseconds = false;  // PostgreSQL itself has only microseconds.
 };
 
 [[nodiscard]] const Style& defaultStyle();

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "bennu/interval.h"
+#include <bennu/interval.h>
 
 namespace bennu {
 

@@ -60,11 +60,12 @@ NamedRows listTables(std::vector<Relation> relations) {
 NamedRows listSchemas(const Catalog& catalog, const std::string& tenant,
                       const std::function<bool(std::string_view)>& isWanted) {
   std::set<std::string> schemas = catalog.schemas();
+  schemas.emplace();
   for (const Relation& relation : relationsSeenBy(catalog, tenant))
     schemas.insert(relation.name.name.schema);
   NamedRows rows = emptyListOf(Subject::Schemas);
   for (const std::string& schema : schemas) {
-    if (!schema.empty() && isWanted(schema)) rows.add({{"TABLE_SCHEM", Value(schema)}});
+    if (isWanted(schema)) rows.add({{"TABLE_SCHEM", Value(schema)}});
   }
   return rows;
 }
@@ -101,8 +102,10 @@ StoredResult runShow(const CommandContext& context, const ast::Show& show) {
       written.isNull() ? std::nullopt
                        : std::make_optional<LikePattern>(written.as<std::string_view>());
   const auto matches = [&](std::string_view name) { return pattern && pattern->matches(name); };
-  if (show.subject == Subject::Schemas)
-    return resultOf(listSchemas(version->catalog, binding.tenant, matches));
+  if (show.subject == Subject::Schemas) {
+    const auto isWanted = [&](std::string_view name) { return !name.empty() && matches(name); };
+    return resultOf(listSchemas(version->catalog, binding.tenant, isWanted));
+  }
 
   std::vector<Relation> relations = relationsSeenBy(version->catalog, binding.tenant);
   std::erase_if(relations, [&](const Relation& each) {

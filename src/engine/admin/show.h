@@ -13,6 +13,7 @@
 namespace bennu {
 
 // These return the columns of JDBC's getTables and getSchemas, with the rows in JDBC's order.
+// `isWanted` is also asked about the schema that has no name.
 [[nodiscard]] NamedRows listTables(std::vector<Relation> relations);
 [[nodiscard]] NamedRows listSchemas(const Catalog& catalog, const std::string& tenant,
                                     const std::function<bool(std::string_view)>& isWanted);

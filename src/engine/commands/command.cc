@@ -7,6 +7,7 @@
 #include "base/common/overloaded.h"
 #include "engine/admin/admin.h"
 #include "engine/admin/check.h"
+#include "engine/admin/describe.h"
 #include "engine/admin/show.h"
 #include "engine/commands/session_commands.h"
 #include "engine/commands/transaction_commands.h"
@@ -42,7 +43,8 @@ Command::Command(Session& session, Cursors& cursors, std::string_view sql, Synta
   returnsRows_ = std::holds_alternative<ast::Explain>(statement_.node) ||
                  std::holds_alternative<ast::Check>(statement_.node) ||
                  std::holds_alternative<ast::Show>(statement_.node) ||
-                 std::holds_alternative<ast::ShowSetting>(statement_.node) || fetch() ||
+                 std::holds_alternative<ast::ShowSetting>(statement_.node) ||
+                 std::holds_alternative<ast::Describe>(statement_.node) || fetch() ||
                  (data && bennu::returnsRows(*data));
 }
 
@@ -158,6 +160,8 @@ Command::Description Command::describe(std::span<const TypedValue> binds) const 
   if (std::holds_alternative<ast::Check>(statement_.node)) description.columns = checkColumns();
   if (const auto* show = std::get_if<ast::Show>(&statement_.node))
     description.columns = showColumns(*show);
+  if (const auto* described = std::get_if<ast::Describe>(&statement_.node))
+    description.columns = describeColumnsOf(session_, *described);
   if (fetch()) description.columns = cursors_.columnsOf(fetch()->name);
   if (!hasLiterals()) description.parameters = context.expectedTypes;
   return description;
@@ -262,6 +266,8 @@ void Command::runRead(const Node& node, const CommandContext& context, const Cop
     outcome = {.result = &*stored_, .count = -1};
   } else if constexpr (std::same_as<Node, ast::Show>) {
     outcome = {.result = &stored_.emplace(runShow(context, node)), .count = -1};
+  } else if constexpr (std::same_as<Node, ast::Describe>) {
+    outcome = {.result = &stored_.emplace(runDescribe(context, node)), .count = -1};
   } else if constexpr (std::same_as<Node, ast::ShowSetting>) {
     showSetting(session, node, stored_.emplace(settingColumns(node)).rows());
     outcome = {.result = &*stored_, .count = -1};
@@ -306,8 +312,8 @@ Outcome Command::runStatement(std::span<const TypedValue> binds, const Cancellat
       discard(context, node);
     } else if constexpr (isOneOf<Node, ast::DataStatement, ast::Explain, ast::CursorStatement,
                                  ast::Check, ast::Show, ast::Copy, ast::UpdateStatistics,
-                                 ast::Backup, ast::Vacuum, ast::ShowSetting, ast::Prepare,
-                                 ast::Deallocate>) {
+                                 ast::Backup, ast::Vacuum, ast::ShowSetting, ast::Describe,
+                                 ast::Prepare, ast::Deallocate>) {
       block.read(cancellation, [&] { this->runRead(node, context, streams); });
     } else {
       block.define(cancellation, onlyAdds(statement_.node), [&](bool isImmediate) {

@@ -6,6 +6,7 @@
 #include "base/types/postgres_types.h"
 #include "engine/ddl/view_columns.h"
 #include "engine/statement/compiled_statement.h"
+#include "execution/copy/arrow_load.h"
 #include "execution/copy/export.h"
 #include "execution/copy/glob.h"
 #include "execution/copy/load.h"
@@ -54,16 +55,35 @@ std::int64_t writeRows(const CommandContext& context, const ast::TableName& tabl
   }
 }
 
+std::unique_ptr<Load> openLoad(const CommandContext& context, const std::vector<std::string>& paths,
+                               const CopyStreams& streams, const LoadTarget& target,
+                               const CopyOptions& options) {
+  const Cancellation& cancellation = context.cancellation;
+  if (streams.openRows) return streams.openRows(target, cancellation);
+  switch (options.format) {
+    case CopyOptions::Format::Parquet:
+      return openParquetLoad(paths, context.session.engine().catalogManager().files(), target,
+                             cancellation);
+    case CopyOptions::Format::Arrow: return openArrowLoad(openersOf(paths), target, cancellation);
+    case CopyOptions::Format::JsonLines:
+      return openJsonLoad(paths, streams, target, options, cancellation);
+    default: break;
+  }
+  return options.postgresStyle ? openPostgresLoad(paths, streams, target, options, cancellation)
+                               : openCsvLoad(paths, streams, target, options, cancellation);
+}
+
 void runLoad(const CommandContext& context, const ast::Copy& copy, const std::string& path,
              const CopyStreams& streams) {
   Session& session = context.session;
   session.requireWritable();
-  if (path.empty() && !streams.read)
+  if (path.empty() && !streams.read && !streams.openRows)
     failAt(copy.position, ErrorCode::NotSupported,
            "COPY FROM STDIN needs a source of bytes: see Statement::setCopyInput.");
-  const CopyOptions options = copyOptionsOf(context, copy, path);
   const std::vector<std::string> paths =
       path.empty() ? std::vector<std::string>() : expandPath(path);
+  // A glob may have no extension, so the format comes from the name of a file.
+  const CopyOptions options = copyOptionsOf(context, copy, paths.empty() ? path : paths.front());
   const auto isStream = [](const std::string& each) { return fs::is_other(each); };
   bool hasRead = false;
   const auto load = [&] {
@@ -75,12 +95,7 @@ void runLoad(const CommandContext& context, const ast::Copy& copy, const std::st
     if (paths.empty() && streams.start)
       streams.start(/*isLoad=*/true, options.format == CopyOptions::Format::PostgresBinary,
                     target.columns.size());
-    const std::unique_ptr<Load> rows =
-        options.format == CopyOptions::Format::Parquet
-            ? openParquetLoad(paths, session.engine().catalogManager().files(), target,
-                              context.cancellation)
-            : (options.postgresStyle ? openPostgresLoad : openCsvLoad)(
-                  paths, streams, target, options, context.cancellation);
+    const std::unique_ptr<Load> rows = openLoad(context, paths, streams, target, options);
     context.outcome.count = writeRows(context, *copy.table, *rows);
     context.outcome.warnings = rows->warnings();
   };
@@ -101,6 +116,18 @@ void requireOutsideDatabase(const Storage& storage, const std::string& path, Pos
   }
 }
 
+std::unique_ptr<Export> openExport(std::span<const ResultColumn> columns,
+                                   const CopyOptions& options, MemoryBudget& budget,
+                                   ExportTarget& target) {
+  switch (options.format) {
+    case CopyOptions::Format::Parquet: return openParquetExport(columns, options, budget, target);
+    case CopyOptions::Format::Arrow: return openArrowExport(columns, options, target);
+    case CopyOptions::Format::JsonLines: return openJsonExport(columns, target);
+    default:
+      return (options.postgresStyle ? openPostgresExport : openCsvExport)(columns, options, target);
+  }
+}
+
 void runExport(const CommandContext& context, const ast::Copy& copy, const std::string& path,
                const CopyStreams& streams) {
   Session& session = context.session;
@@ -116,23 +143,22 @@ void runExport(const CommandContext& context, const ast::Copy& copy, const std::
   CompiledStatement query(session, *version, binding, bindResultQuery(binding, *copy.query));
 
   ExportTarget target = path.empty() ? ExportTarget(streams) : ExportTarget(path);
-  const bool isParquet = options.format == CopyOptions::Format::Parquet;
+
   if (!options.encoding.empty())
     target.addFilter(files::library().transcode("UTF-8", options.encoding));
-  if (!isParquet && options.compression == "GZ") target.addFilter(files::library().gzip());
+  if (!options.isColumnar() && options.compression == "GZ")
+    target.addFilter(files::library().gzip());
   query.prepareRun(std::move(point), context.binds, context.cancellation);
   query.runQuery();
   if (path.empty() && streams.start)
     streams.start(/*isLoad=*/false,
-                  isParquet || options.format == CopyOptions::Format::PostgresBinary,
+                  options.isColumnar() || options.format == CopyOptions::Format::PostgresBinary,
                   query.columns().size());
-  std::vector<ResultColumn> asText(query.columns().begin(), query.columns().end());
-  for (ResultColumn& column : asText)
+  std::vector<ResultColumn> columns(query.columns().begin(), query.columns().end());
+  for (ResultColumn& column : columns)
     column.type = postgres::sentTypeOf(column.type, session.settings().dialect);
   const std::unique_ptr<Export> rows =
-      isParquet
-          ? openParquetExport(query.columns(), options, session.engine().memory(), target)
-          : (options.postgresStyle ? openPostgresExport : openCsvExport)(asText, options, target);
+      openExport(columns, options, session.engine().memory(), target);
   while (const Batch* batch = query.next()) {
     rows->add(*batch);
     context.outcome.count += static_cast<std::int64_t>(batch->size);
@@ -144,7 +170,7 @@ void runExport(const CommandContext& context, const ast::Copy& copy, const std::
 }  // namespace
 
 void runCopy(const CommandContext& context, const ast::Copy& copy, const CopyStreams& streams) {
-  (void)files::library();
+  if (!streams.openRows) (void)files::library();
   if (copy.path)
     context.requireNoTenant(copy.position, "read or write files. It can use STDIN and STDOUT");
   const std::string path = copy.path ? context.evaluatePath(*copy.path, "COPY") : "";

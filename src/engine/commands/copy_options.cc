@@ -29,6 +29,8 @@ char characterOf(const Property& option) {
 void setFormat(CopyOptions& options, std::string_view name) {
   options = {.compression = options.compression};
   if (name == "PARQUET") options.format = Format::Parquet;
+  if (name == "ARROW") options.format = Format::Arrow;
+  if (name == "JSONL" || name == "JSON") options.format = Format::JsonLines;
   if (name == "BINARY") options.format = Format::PostgresBinary;
   if (name == "TSV") options.delimiter = '\t';
   if (name != "TEXT") return;
@@ -41,10 +43,11 @@ void setFormat(CopyOptions& options, std::string_view name) {
 }
 
 std::string formatNamedBy(const Property& option) {
-  constexpr auto formats =
-      std::to_array<std::string_view>({"CSV", "TSV", "TEXT", "BINARY", "PARQUET"});
+  constexpr auto formats = std::to_array<std::string_view>(
+      {"CSV", "TSV", "TEXT", "BINARY", "PARQUET", "JSONL", "JSON", "ARROW"});
   std::string name = option.is("FORMAT") ? option.word() : option.name();
-  if (std::ranges::count(formats, name) == 0) option.refuse("CSV, TSV, TEXT, BINARY or PARQUET");
+  if (std::ranges::count(formats, name) == 0)
+    option.refuse("CSV, TSV, TEXT, BINARY, PARQUET, JSONL or ARROW");
   return name;
 }
 
@@ -84,6 +87,10 @@ void setCompression(CopyOptions& options, const Property& option) {
   options.compression = option.word() == "GZIP" ? "GZ" : option.word();
   if (options.format == Format::Parquet) {
     if (!isKnownCompression(options.compression)) option.refuse("NONE, LZ4, SNAPPY, GZIP or ZSTD");
+  } else if (options.format == Format::Arrow) {
+    if (options.compression != "NONE" && options.compression != "LZ4" &&
+        options.compression != "ZSTD")
+      option.refuse("NONE, LZ4 or ZSTD");
   } else if (options.compression != "GZ" && options.compression != "NONE") {
     option.refuse("GZIP or NONE");
   }
@@ -116,7 +123,7 @@ void setDecimalSeparator(CopyOptions& options, const Property& option) {
   options.decimalSeparator = option.text().front();
 }
 
-// The kinds of COPY that an option applies to. Text means every format except Parquet.
+// The kinds of COPY that an option applies to. Text means CSV, TSV and TEXT.
 enum class Use : std::uint8_t { Text, TextLoad, Any };
 
 struct KnownOption {
@@ -215,8 +222,15 @@ void apply(CopyOptions& options, const Property& option, bool isLoad) {
     fail(ErrorCode::BadProperty, "COPY has no option {}.{}", text::excerpt(option.name()),
          didYouMean(option.name(), names));
   }
-  if (known->use != Use::Any && options.format == Format::Parquet)
-    option.refuseHere(ErrorCode::BadProperty, "has no meaning for Parquet");
+  if (known->use != Use::Any && options.isColumnar())
+    option.refuseHere(ErrorCode::BadProperty, options.format == Format::Arrow
+                                                  ? "has no meaning for Arrow"
+                                                  : "has no meaning for Parquet");
+  constexpr auto forJsonLoads = std::to_array<std::string_view>(
+      {"ENCODING", "DATEFORMAT", "BINARY_ENCODING", "SKIP", "SKIP_BAD_ROWS"});
+  if (known->use != Use::Any && options.format == Format::JsonLines &&
+      (!isLoad || std::ranges::count(forJsonLoads, known->name) == 0))
+    option.refuseHere(ErrorCode::BadProperty, "has no meaning for JSON lines");
   if (known->use != Use::Any && options.format == Format::PostgresBinary)
     option.refuseHere(ErrorCode::BadProperty, "has no meaning for the binary format");
   if (known->use == Use::TextLoad && !isLoad)
@@ -234,6 +248,10 @@ CopyOptions defaultsFor(const std::string& path, bool isLoad) {
   std::error_code ignored;
   if (name.extension() == ".PARQUET" || (isLoad && std::filesystem::is_directory(path, ignored)))
     options.format = Format::Parquet;
+  if (RE2::FullMatch(name.extension().string(), R"(\.(JSONL?|NDJSON))"))
+    options.format = Format::JsonLines;
+  if (RE2::FullMatch(name.extension().string(), R"(\.(ARROWS?|FEATHER|IPC))"))
+    options.format = Format::Arrow;
   if (name.extension() == ".TSV" && !isLoad) options.delimiter = '\t';
   return options;
 }
@@ -244,9 +262,14 @@ CopyOptions copyOptionsOf(const CommandContext& context, const ast::Copy& copy,
                           const std::string& path) {
   CopyOptions options = defaultsFor(path, copy.isLoad);
   Session& session = context.session;
+  // PostgreSQL has no path in FROM, whose statement is passed here as a COPY with no table.
   const bool followsPostgres =
-      session.isPostgres() || (session.syntax().isPostgresClient && path.empty());
-  if (followsPostgres && options.format != Format::Parquet) setFormat(options, "TEXT");
+      (copy.table || !copy.isLoad) &&
+      (session.isPostgres() || (session.syntax().isPostgresClient && path.empty()));
+  const auto isPostgresFormat = [&] {
+    return followsPostgres && !options.isColumnar() && options.format != Format::JsonLines;
+  };
+  if (isPostgresFormat()) setFormat(options, "TEXT");
 
   std::vector<Property> given;
   std::set<std::string> names;
@@ -258,9 +281,7 @@ CopyOptions copyOptionsOf(const CommandContext& context, const ast::Copy& copy,
       option.refuseHere(ErrorCode::BadProperty, "is given twice");
     if (namesFormat(option)) setFormat(options, formatNamedBy(option));
   }
-  if (options.format == Format::PostgresBinary ||
-      (followsPostgres && options.format != Format::Parquet))
-    setPostgresDefaults(options);
+  if (options.format == Format::PostgresBinary || isPostgresFormat()) setPostgresDefaults(options);
   for (const Property& option : given) {
     if (!namesFormat(option)) apply(options, option, copy.isLoad);
   }
@@ -284,13 +305,17 @@ CopyOptions copyOptionsOf(const CommandContext& context, const ast::Copy& copy,
   refuseIf(options.thousands == std::string(1, options.decimalSeparator),
            "THOUSANDS must differ from DECIMAL_SEPARATOR");
   refuseIf(options.quote == '\0' && !copy.isLoad, "An export needs a QUOTE");
-  refuseIf(!copy.isLoad && std::ranges::none_of(given, namesFormat) &&
-               RE2::PartialMatch(
-                   path, R"((?i)\.(jsonl?|ndjson|xlsx?|ods|xml|orc|avro|zip|zst|bz2|xz)(\.gz)?$)"),
-           "An export is CSV, TSV or Parquet, and the path names another format. FORMAT CSV writes "
-           "CSV there all the same");
+  refuseIf(
+      !copy.isLoad && std::ranges::none_of(given, namesFormat) &&
+          RE2::PartialMatch(path, R"((?i)\.(xlsx?|ods|xml|orc|avro|zip|zst|bz2|xz)(\.gz)?$)"),
+      "An export is CSV, TSV, JSON lines, Parquet or Arrow, and the path names another format. "
+      "FORMAT CSV writes CSV there all the same");
   refuseIf(options.format == Format::Parquet && copy.isLoad && path.empty(),
            "Parquet is read from its end, and so from a file and not from STDIN");
+  refuseIf(options.format == Format::Arrow && copy.isLoad && path.empty(),
+           "Arrow is read from a file and not from STDIN");
+  refuseIf(options.format == Format::Arrow && options.compression == "GZ",
+           "An Arrow file takes COMPRESSION LZ4 or ZSTD, and not gzip");
   return options;
 }
 

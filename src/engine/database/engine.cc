@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/common/system_memory.h"
+#include "engine/database/open_engines.h"
 #include "sql/binder/stored_expression_binder.h"
 
 namespace bennu {
@@ -47,69 +48,12 @@ std::filesystem::path canonicalPath(const std::filesystem::path& path) {
   }
 }
 
-// The engines that this process has open for writing, keyed by directory.
-class OpenEngines {
- public:
-  // The instance is never destroyed, because a connection in a static variable could outlive it.
-  static OpenEngines& instance() {
-    static auto* const engines = new OpenEngines();
-    return *engines;
-  }
-
-  std::shared_ptr<Engine> open(const Settings& settings) {
-    // A forked child has none of its parent's threads, so it must not reuse its parent's engines.
-    const Key key(::getpid(), *settings.directory);
-    std::unique_lock lock(mutex_);
-    // An entry with no engine belongs to a database that is being opened or closed.
-    for (auto entry = engines_.find(key); entry != engines_.end(); entry = engines_.find(key)) {
-      if (std::shared_ptr<Engine> engine = entry->second.lock()) return engine;
-      changed_.wait(lock);
-    }
-    // A read-only engine sees the data only as of now, so later connections must not share it.
-    if (settings.session.isReadOnly) {
-      lock.unlock();
-      return std::make_shared<Engine>(settings);
-    }
-    engines_[key];
-    lock.unlock();
-
-    std::shared_ptr<Engine> engine;
-    try {
-      engine = {new Engine(settings), [this, key](const Engine* closing) {
-                  delete closing;
-                  forget(key);
-                }};
-    } catch (...) {
-      forget(key);
-      throw;
-    }
-    lock.lock();
-    engines_[key] = engine;
-    changed_.notify_all();
-    return engine;
-  }
-
- private:
-  using Key = std::pair<pid_t, std::filesystem::path>;
-
-  void forget(const Key& key) {
-    const std::scoped_lock lock(mutex_);
-    engines_.erase(key);
-    changed_.notify_all();
-  }
-
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::map<Key, std::weak_ptr<Engine>> engines_;
-};
-
 }  // namespace
 
 std::shared_ptr<Engine> Engine::open(const Settings& settings) {
-  if (!settings.directory) return std::make_shared<Engine>(settings);
   Settings resolved = settings;
-  resolved.directory = canonicalPath(*settings.directory);
-  std::shared_ptr<Engine> engine = OpenEngines::instance().open(resolved);
+  if (settings.directory) resolved.directory = canonicalPath(*settings.directory);
+  std::shared_ptr<Engine> engine = openSharedEngine(resolved);
   engine->requireSame(settings.engine);
   return engine;
 }
@@ -138,6 +82,18 @@ Engine::Engine(const Settings& settings)
   indexBuilder_.emplace(catalogManager_, memory_, pool_, [this](const std::exception& error) {
     monitor_.logFailure("The build of an index", error);
   });
+  if (!catalogManager_.current()->stores.empty()) startMaintenance();
+}
+
+void Engine::stopBackgroundWork() {
+  if (maintenance_) maintenance_->stop();
+  if (indexBuilder_) indexBuilder_->stop();
+}
+
+void Engine::failInherited() {
+  fail(ErrorCode::CannotOpen,
+       "The database was opened before this process was forked, and belongs to the parent. Open "
+       "databases after fork(), or reach this one through a server.");
 }
 
 void Engine::requireSame(const EngineSettings& settings) const {

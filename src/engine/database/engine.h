@@ -5,6 +5,7 @@
 
 #include "base/common/admission_control.h"
 #include "base/common/memory_budget.h"
+#include "base/common/threads.h"
 #include "base/common/worker_pool.h"
 #include "base/functions/user_functions.h"
 #include "engine/database/advisory_locks.h"
@@ -30,6 +31,19 @@ class Engine {
   // Throws BadProperty if `settings` conflict with the settings that the database was opened with.
   void requireSame(const EngineSettings& settings) const;
 
+  // Throws CannotOpen in a child of the process that opened the database.
+  void requireOwnProcess() const {
+    if (process_.isInherited()) failInherited();
+  }
+  [[nodiscard]] bool isInherited() const { return process_.isInherited(); }
+
+  // A database needs no upkeep until it has a table.
+  void startMaintenance() {
+    if (maintenance_) maintenance_->start();
+  }
+  // Ends the background work for good. Statements can still run.
+  void stopBackgroundWork();
+
   [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
   [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
   [[nodiscard]] CatalogManager& catalogManager() { return catalogManager_; }
@@ -47,6 +61,9 @@ class Engine {
   [[nodiscard]] IndexBuilder& indexBuilder() { return *indexBuilder_; }
 
  private:
+  [[noreturn]] static void failInherited();
+
+  ProcessMark process_;
   Monitor monitor_;
   UserFunctions functions_;
   AdvisoryLocks advisoryLocks_;

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <utility>
 
+#include "base/common/threads.h"
 #include "storage/tiers/range_moves.h"
 
 namespace bennu {
@@ -24,17 +25,26 @@ Maintenance::Maintenance(CatalogManager& catalogManager, const Sealer& sealer, M
     : catalogManager_(catalogManager),
       sealer_(sealer),
       monitor_(monitor),
-      expiry_(std::move(expiry)),
-      thread_([this] { run(); }) {}
+      expiry_(std::move(expiry)) {}
 
-Maintenance::~Maintenance() {
+Maintenance::~Maintenance() { stop(); }
+
+void Maintenance::start() {
+  std::call_once(started_, [this] {
+    const std::scoped_lock lock(mutex_);
+    if (!isStopping_) thread_ = startThread("bennu-upkeep", [this] { run(); });
+  });
+}
+
+void Maintenance::stop() {
   {
     const std::scoped_lock lock(mutex_);
     isStopping_ = true;
   }
   cancellation_.cancel();
   wake_.notify_all();
-  thread_.join();
+  // The log callback runs on that thread, and may end the process.
+  if (thread_.joinable() && thread_.get_id() != std::this_thread::get_id()) thread_.join();
 }
 
 void Maintenance::run() {

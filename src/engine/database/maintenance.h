@@ -24,8 +24,12 @@ class Maintenance {
               ExpirySchedule expiry);
   Maintenance(const Maintenance&) = delete;
   Maintenance& operator=(const Maintenance&) = delete;
-  // Interrupts the work in progress.
   ~Maintenance();
+
+  // Starts the thread, unless that has been done.
+  void start();
+  // Interrupts the work in progress, and ends the thread for good.
+  void stop();
 
  private:
   // The state of a store in the previous round, which shows whether the store is still changing.
@@ -54,6 +58,7 @@ class Maintenance {
   std::mutex mutex_;
   std::condition_variable wake_;
   bool isStopping_ = false;
+  std::once_flag started_;
   std::thread thread_;
 };
 

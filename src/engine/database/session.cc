@@ -171,6 +171,18 @@ RowAddresses& Session::rowAddresses() {
   return rowAddresses_;
 }
 
+RowSupplierPtr Session::findSupplier(const std::string& name) const {
+  const auto found = suppliers_.find(name);
+  return found == suppliers_.end() ? nullptr : found->second;
+}
+
+RowSupplierPtr Session::openFiles(const ast::FileSource& source) {
+  // A statement that is only being described has no cancellation of its own.
+  const Cancellation never;
+  const Cancellation* running = cancellation_;
+  return fileOpener(source, running ? *running : never);
+}
+
 void Session::endTransaction() {
   engine_->advisoryLocks().releaseAll(*this, /*ofTransaction=*/true);
   rowAddresses_.forget();

@@ -41,6 +41,7 @@ class Session final : public SessionAccess {
   [[nodiscard]] std::map<std::string, NamedStatement>& namedStatements() {
     return namedStatements_;
   }
+  [[nodiscard]] std::map<std::string, RowSupplierPtr>& suppliers() { return suppliers_; }
   [[nodiscard]] const SessionSettings& settings() const { return settings_; }
   [[nodiscard]] bool isPostgres() const { return settings_.dialect == Dialect::Postgres; }
   [[nodiscard]] Syntax syntax() const { return {settings_.dialect, settings_.isPostgresClient}; }
@@ -64,6 +65,7 @@ class Session final : public SessionAccess {
   void waitUnder(const Cancellation& cancellation) {
     cancellation_.store(&cancellation, std::memory_order_release);
   }
+  void stopWaiting() { cancellation_ = nullptr; }
   void forget(const Cancellation& cancellation) {
     if (cancellation_ == &cancellation) cancellation_ = nullptr;
   }
@@ -83,10 +85,15 @@ class Session final : public SessionAccess {
   [[nodiscard]] std::uint64_t estimateBytes(std::uint32_t table,
                                             std::string_view index) const override;
   [[nodiscard]] RowAddresses& rowAddresses() override;
+  [[nodiscard]] RowSupplierPtr findSupplier(const std::string& name) const override;
+  [[nodiscard]] RowSupplierPtr openFiles(const ast::FileSource& source) override;
   bool lock(const AdvisoryLock& lock, bool waits) override;
   bool unlock(const AdvisoryLock& lock) override;
   void unlockAll() override;
   void sleep(std::chrono::microseconds time) override;
+
+  // Implements openFiles(), which needs the layers above this one.
+  std::function<RowSupplierPtr(const ast::FileSource&, const Cancellation&)> fileOpener;
 
   // A server sets these two. DEALLOCATE calls the function, with a name or with nothing for ALL. It
   // returns whether it knew the name.
@@ -105,6 +112,8 @@ class Session final : public SessionAccess {
   SessionVariables variables_;
   CurrentValues currentValues_;
   RowAddresses rowAddresses_;
+  std::map<std::string, RowSupplierPtr> suppliers_;
+
   std::map<std::string, NamedStatement> namedStatements_;
   std::atomic<const Cancellation*> cancellation_ = nullptr;
   Activity activity_;

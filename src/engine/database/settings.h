@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include <bennu/dialect.h>
 #include "base/schema/object_details.h"
-#include "bennu/dialect.h"
 #include "storage/kv/storage.h"
 
 namespace bennu {

@@ -176,6 +176,7 @@ CommitOutcome TransactionBlock::commitPending() {
 }
 
 void TransactionBlock::afterCommit(const CommitOutcome& outcome) {
+  engine_.startMaintenance();
   for (const TableId table : outcome.loadedTables)
     sealLoaded(engine_, table, transaction_.cancellation());
   for (const std::function<void()>& action : outcome.actions) action();

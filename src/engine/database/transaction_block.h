@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "bennu/connection.h"
+#include <bennu/connection.h>
 #include "engine/database/engine.h"
 #include "engine/database/session_variables.h"
 #include "engine/monitoring/activity.h"

@@ -1,14 +1,10 @@
 #include "engine/ddl/external_columns.h"
 
-#include <absl/strings/numbers.h>
-
 #include <algorithm>
 #include <map>
 
 #include "base/common/text.h"
-#include "base/types/calendar.h"
-#include "storage/parquet/column_source.h"
-#include "storage/parquet/file_types.h"
+#include "storage/parquet/inferred_types.h"
 
 namespace bennu {
 namespace {
@@ -21,61 +17,6 @@ std::string folded(const std::string& name, Position at) {
   const std::string upper = text::toUpper(name);
   return quoteIfNeeded(upper) == upper ? upper : name;
 }
-
-DataType typeOfLevel(std::span<const FoundFile> files, const std::string& name) {
-  constexpr std::size_t dayLength = std::string_view("2024-03-01").size();
-  bool hasValue = false;
-  bool isExact = true;
-  bool areDays = true;
-  for (const FoundFile& file : files) {
-    for (const auto& [level, value] : file.levels) {
-      if (!value || !text::equalsIgnoringCase(level, name)) continue;
-      std::int64_t number = 0;
-      hasValue = true;
-      isExact &= absl::SimpleAtoi(*value, &number) && std::to_string(number) == *value;
-      areDays &= value->size() == dayLength && calendar::tryParse(*value);
-    }
-  }
-  if (hasValue && isExact) return TypeId::BigInt;
-  return hasValue && areDays ? TypeId::Date : TypeId::Varchar;
-}
-
-std::optional<DataType> columnTypeOf(const ParquetFile& file, const files::Field& field) {
-  if (!field.isTimestamp) return typeOfField(file, field);
-  return field.type.isArray() ? DataType::arrayOf(TypeId::Timestamp) : TypeId::Timestamp;
-}
-
-// The widest type that each field has in the files.
-class FieldTypes {
- public:
-  // A field of another kind than before is ignored here. A query fails when it reaches that file.
-  void add(const ParquetFile& file) {
-    for (const files::Field& field : file.footer().fields()) {
-      const std::optional<DataType> type = columnTypeOf(file, field);
-      if (!type || !text::isValidUtf8(field.name)) continue;
-      widen(byName_, field.name, *type);
-      widen(byFoldedName_, text::toUpper(field.name), *type);
-    }
-  }
-
-  // With `ignoresCase`, fields whose names differ only in letter case are the same field.
-  [[nodiscard]] DataType typeOf(const files::Field& field, bool ignoresCase) const {
-    const Types& types = ignoresCase ? byFoldedName_ : byName_;
-    const auto found = types.find(ignoresCase ? text::toUpper(field.name) : field.name);
-    return found == types.end() ? field.type : found->second;
-  }
-
- private:
-  using Types = std::map<std::string, DataType>;
-
-  static void widen(Types& types, const std::string& name, const DataType& type) {
-    DataType& known = types.try_emplace(name, type).first->second;
-    known = widerFieldType(known, type).value_or(known);
-  }
-
-  Types byName_;
-  Types byFoldedName_;
-};
 
 FieldTypes typesIn(const CommandContext& context, const std::string& folder,
                    std::span<const FoundFile> files) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "engine/statement/compiled_statement.h"
+#include "execution/copy/glob.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/name_resolution.h"
 #include "storage/constraints/reference_rules.h"
@@ -152,15 +153,8 @@ std::string CommandContext::evaluatePath(const ast::Expression& expression,
   requirePrivilege(expression.position, fmt::format("A path in {}", what));
   const Value value =
       evaluateNow(expression, what, {.name = std::string(what), .type = TypeId::Varchar});
-  const std::string_view text = value.isNull() ? "" : value.as<std::string_view>();
-  if (text.empty() || text.find('\0') != std::string_view::npos ||
-      text.find("://") != std::string_view::npos)
-    failAt(expression.position, ErrorCode::BadProperty, "{} takes a path on this machine.", what);
-  if (text.starts_with("~/"))
-    failAt(expression.position, ErrorCode::BadProperty,
-           "Only a shell knows what ~ stands for. Give {} the whole path.", what);
-  const std::filesystem::path path = std::filesystem::absolute(text).lexically_normal();
-  return path.has_filename() ? path : path.parent_path();
+  return absolutePathOf(value.isNull() ? "" : value.as<std::string_view>(), what,
+                        expression.position);
 }
 
 Table CommandContext::tableToAlter(const Catalog& catalog, const ast::TableName& name,

@@ -85,8 +85,8 @@ bool SpilledValues::collect(const Subset& subset, RowSet& set) const {
       if (subset.mask != 0) hashRows(batch.columns, hashes);
       kept.clear();
       for (RowIndex row = 0; row < batch.size; ++row) {
-        if (groups[row] != noGroup && std::cmp_equal(hashes[row] >> 40 & subset.mask, subset.bits))
-          kept.push_back(row);
+        if (std::cmp_equal(groups[row], noGroup)) continue;
+        if (std::cmp_equal(hashes[row] >> 40 & subset.mask, subset.bits)) kept.push_back(row);
       }
       if (kept.empty()) continue;
       for (Vector& column : batch.columns) column.indexes = kept.data();

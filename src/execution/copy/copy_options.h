@@ -8,10 +8,14 @@
 #include <span>
 #include <string>
 
+#include "base/common/cancellation.h"
 #include "base/types/postgres_text.h"
 #include "storage/parquet/file_library.h"
 
 namespace bennu {
+
+class Load;
+struct LoadTarget;
 
 // The callbacks that STDIN and STDOUT stand for. Any of them may be empty.
 struct CopyStreams {
@@ -19,11 +23,13 @@ struct CopyStreams {
   std::function<void(std::string_view)> write;
   // This is called before any data passes, once the statement has been checked.
   std::function<void(bool isLoad, bool isBinary, std::size_t columns)> start;
+  // If this is set, STDIN stands for the rows that it opens, and not for bytes.
+  std::function<std::unique_ptr<Load>(const LoadTarget&, const Cancellation&)> openRows;
 };
 
 struct CopyOptions {
   // Text is PostgreSQL's text format, which has tabs, no quotes, and backslash escapes.
-  enum class Format : std::uint8_t { Csv, Text, Parquet, PostgresBinary };
+  enum class Format : std::uint8_t { Csv, Text, Parquet, PostgresBinary, JsonLines, Arrow };
   enum class Binary : std::uint8_t { Base64, Hex, Ascii };
 
   Format format = Format::Csv;
@@ -36,6 +42,7 @@ struct CopyOptions {
   std::string encoding;         // Empty means UTF-8.
   std::string nullText;
   std::string datePattern;
+  std::optional<bool> isDayFirst;  // The order of 01/02/2024, if the file itself has shown it.
   char decimalSeparator = '.';
   std::string thousands;
   std::string arraySeparator = ":";
@@ -56,6 +63,11 @@ struct CopyOptions {
   bool skipsBadRows = false;
   std::optional<bool> isSafeForSpreadsheets;
   std::string compression;  // GZ, or the name of a Parquet codec. Empty means the default.
+
+  // Returns whether the format has typed columns, and so no options for text.
+  [[nodiscard]] bool isColumnar() const {
+    return format == Format::Parquet || format == Format::Arrow;
+  }
 
   // Returns whether an export puts an apostrophe before a formula, and a load takes it off again.
   [[nodiscard]] bool guardsFormulas() const {

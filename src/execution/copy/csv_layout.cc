@@ -11,11 +11,13 @@
 
 #include "base/common/name_suggestions.h"
 #include "base/common/text.h"
-#include "execution/copy/csv_padding.h"
+#include "execution/copy/csv_sample.h"
 #include "execution/copy/field_reader.h"
 
 namespace bennu {
 namespace {
+
+using Row = SampledRow;
 
 constexpr std::size_t sampledRows = 30;
 
@@ -31,64 +33,14 @@ bool resemblesName(std::string_view text, const std::string& name) {
          looseName(text).find(looseName(name)) != std::string::npos;
 }
 
-bool isEmpty(const files::CsvField& field) { return text::trimWhitespace(field.text).empty(); }
-
-// One row of the sample.
-struct Row {
-  files::CsvRows parsed;
-  std::size_t end = 0;  // The offset in the sample at which the row ends.
-  // For each field, the position of the column that it names, if any.
-  std::vector<std::optional<std::size_t>> named;
-  std::size_t names = 0;
-  std::size_t filled = 0;  // The number of fields that are not empty.
-
-  [[nodiscard]] std::size_t width() const { return parsed.columns.size(); }
-  [[nodiscard]] const files::CsvField& field(std::size_t i) const {
-    return parsed.columns[i].front();
-  }
-  [[nodiscard]] bool isAllNames() const { return names > 0 && names == filled; }
-  [[nodiscard]] bool endsWithDelimiterAfter(std::size_t fields) const {
-    return width() == fields + 1 && isEmpty(field(fields)) && !field(fields).isQuoted;
-  }
-
-  [[nodiscard]] bool isPadded() const {
-    return width() > 1 &&
-           std::ranges::all_of(std::span(parsed.columns).subspan(1), [](const auto& column) {
-             return !column.front().isQuoted && column.front().text.starts_with(' ');
-           });
-  }
-
-  [[nodiscard]] bool hasOnlyWords() const {
-    static const re2::LazyRE2 words{R"(\pL[\pL\pM _.-]+)"};
-    return width() > 1 && std::ranges::all_of(parsed.columns, [](const auto& column) {
-             return RE2::FullMatch(column.front().text, *words);
-           });
-  }
-
-  [[nodiscard]] bool hasNeedlessQuotes() const {
-    return std::ranges::any_of(parsed.columns, [](const auto& column) {
-      const files::CsvField& field = column.front();
-      return field.isQuoted && !field.text.empty() &&
-             std::ranges::all_of(field.text, absl::ascii_isalnum);
-    });
-  }
-};
-
 // The start of a file, as parsed with one candidate delimiter.
 class DelimiterCandidate {
  public:
   DelimiterCandidate(std::string sample, char delimiter, const LoadTarget& target,
                      const CopyOptions& options)
       : target_(&target), options_(&options), dialect_(options.dialectWith(delimiter)) {
-    removePadding(sample, dialect_);
-    for (std::size_t end = 0; rows_.size() < sampledRows;) {
-      std::optional<files::CsvRows> parsed =
-          files::library().parseCsv(std::string_view(sample).substr(end), dialect_, 0, 1);
-      if (!parsed || parsed->count == 0) break;
-      end += parsed->bytes;
-      if (!isBlank(*parsed, 0, /*quotesAll=*/true) && !options.startsComment(parsed->columns[0][0]))
-        add(std::move(*parsed), end);
-    }
+    for (Row& row : sampleRows(std::move(sample), dialect_, options, sampledRows))
+      add(std::move(row));
     if (options.hasHeader != false) findHeader();
     findTrailingDelimiter();
   }
@@ -237,13 +189,12 @@ class DelimiterCandidate {
            RE2::FullMatch(row.field(field).text, *number);
   }
 
-  void add(files::CsvRows parsed, std::size_t end) {
-    Row& row = rows_.emplace_back(std::move(parsed), end);
+  void add(Row sampled) {
+    Row& row = rows_.emplace_back(std::move(sampled));
     for (std::size_t i = 0; i < row.width(); ++i) {
       row.named.push_back(
           findColumnNamed(target_->columns, withoutFormulaGuard(row.field(i).text, *options_)));
       row.names += row.named.back().has_value();
-      row.filled += !isEmpty(row.field(i));
     }
   }
 
@@ -370,6 +321,13 @@ std::optional<std::size_t> findColumnNamed(std::span<const Column> columns, std:
   });
   return found == columns.end() ? std::nullopt
                                 : std::optional<std::size_t>(found - columns.begin());
+}
+
+std::optional<std::size_t> LoadTarget::find(std::string_view name) const {
+  if (namesInFile.empty()) return findColumnNamed(columns, name);
+  const auto found = std::ranges::find(namesInFile, name);
+  return found == namesInFile.end() ? std::nullopt
+                                    : std::optional<std::size_t>(found - namesInFile.begin());
 }
 
 CsvLayout findLayout(TextInput& input, const LoadTarget& target, const CopyOptions& options) {

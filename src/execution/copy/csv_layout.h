@@ -21,6 +21,11 @@ struct LoadTarget {
   Table table;  // The table as the connection sees it.
   std::vector<Column> columns;
   bool areListed = false;  // The statement lists the columns, so the file must have each of them.
+  // If the columns were taken from the file, these are their exact names in it.
+  std::vector<std::string> namesInFile;
+
+  // Returns the position of the column that a name in a file refers to.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
 };
 
 struct CsvLayout {
@@ -35,6 +40,7 @@ struct CsvLayout {
   bool quotesAll = false;
   // The header has spaces around its names, so spaces around unquoted values are not data either.
   bool isPadded = false;
+  bool skipsRepeatedHeader = false;  // Such a row is skipped even if it could be data.
 };
 
 // Detects text after a field's closing quote, which the parser would join to the field. Such text

@@ -1,14 +1,13 @@
 // Loads text files. One thread at a time cuts off a piece that consists of whole rows, and any
 // thread can then parse that piece.
 #include <algorithm>
-#include <filesystem>
 #include <map>
-#include <mutex>
 #include <utility>
 
 #include "base/common/bytes.h"
 #include "base/common/text.h"
 #include "base/types/row_buffer.h"
+#include "execution/copy/bad_rows.h"
 #include "execution/copy/field_reader.h"
 #include "execution/copy/load.h"
 #include "storage/constraints/row_constraints.h"
@@ -17,9 +16,7 @@ namespace bennu {
 namespace {
 
 // The facts about a file that the readers of its pieces need.
-struct FileInfo {
-  std::size_t number = 0;
-  std::string name;
+struct FileInfo : BadRows::File {
   char lineEnd = '\n';
   CsvLayout layout;
   QuoteCheck quotes{layout.dialect};
@@ -29,32 +26,21 @@ struct FileInfo {
 class CsvLoad final : public Load {
  public:
   CsvLoad(std::vector<std::string> paths, const CopyStreams& streams, const LoadTarget& loaded,
-          const CopyOptions& given, const Cancellation& cancellation)
+          const CopyOptions& given, const Cancellation& cancellation, LayoutFinder layoutOf)
       : target(loaded),
         options(given),
         paths_(std::move(paths)),
         streams_(streams),
-        cancellation_(cancellation) {
-    for (const std::string& path : paths_) {
-      std::error_code error;
-      const std::uint64_t bytes = std::filesystem::file_size(path, error);
-      cancellation.progress().expect(ProgressMeter::Phase::Loading, error ? 0 : bytes);
-    }
-    cancellation.progress().expect(ProgressMeter::Phase::Loading, 0);
+        cancellation_(cancellation),
+        layoutOf_(std::move(layoutOf)) {
+    expectBytesOf(paths_, cancellation);
     openFile(0);
   }
 
   [[nodiscard]] const std::vector<Column>& columns() const override { return columns_; }
   [[nodiscard]] std::unique_ptr<Source> makeSource() override;
 
-  [[nodiscard]] std::vector<std::string> warnings() override {
-    std::vector<std::string> messages;
-    for (auto& [position, message] : skipped_) messages.push_back(std::move(message));
-    if (skippedCount_ > skipped_.size())
-      messages.push_back(
-          fmt::format("{} more bad rows were skipped.", skippedCount_ - skipped_.size()));
-    return messages;
-  }
+  [[nodiscard]] std::vector<std::string> warnings() override { return badRows.takeWarnings(); }
 
   bool nextPiece(TextInput::Piece& piece, std::shared_ptr<const FileInfo>& file) {
     while (!input_->next(file_->layout.dialect, piece)) {
@@ -65,42 +51,16 @@ class CsvLoad final : public Load {
     return true;
   }
 
-  // Throws the error for a bad row, or records a warning if bad rows are being skipped.
-  // Thread-safe.
-  void reportBadRow(const FileInfo& file, std::int64_t line, int code, const std::string& fault) {
-    constexpr std::size_t maxListed = 10'000;
-    const std::string message = fmt::format("{}, line {}{}", file.name, line, fault);
-    if (!options.skipsBadRows) throw makeError(static_cast<ErrorCode>(code), message);
-    const std::scoped_lock lock(mutex_);
-    ++skippedCount_;
-    skipped_[{file.number, line}] = "Skipped " + message;
-    if (skipped_.size() > maxListed) skipped_.erase(std::prev(skipped_.end()));
-  }
-
-  // Throws IllegalData once a column of a file has had dates in both orders. Neither of the rows is
-  // more likely to be the bad one, so SKIP_BAD_ROWS does not apply. Thread-safe.
-  void requireOneDateOrder(const FileInfo& file, std::size_t column, const DateOrders& seen) {
-    if (seen.dayFirst.empty() && seen.monthFirst.empty()) return;
-    const std::scoped_lock lock(mutex_);
-    DateOrders& orders = dateOrders_[{file.number, column}];
-    if (orders.dayFirst.empty()) orders.dayFirst = seen.dayFirst;
-    if (orders.monthFirst.empty()) orders.monthFirst = seen.monthFirst;
-    if (orders.dayFirst.empty() || orders.monthFirst.empty()) return;
-    fail(ErrorCode::IllegalData,
-         "{}, column {}: '{}' has its day first, and '{}' its month. Say which is right with "
-         "DATEFORMAT 'dd/MM/yyyy' or 'MM/dd/yyyy'.",
-         file.name, quoteIfNeeded(columns_[column].name), orders.dayFirst, orders.monthFirst);
-  }
-
   const LoadTarget& target;
   const CopyOptions& options;
+  BadRows badRows{options.skipsBadRows};
 
  private:
   void openFile(std::size_t number) {
     const std::string name = paths_.empty() ? "the input" : paths_[number];
     TextInput& input = input_.emplace(
         name, paths_.empty() ? streams_.read : TextInput::readerOf(name), options, cancellation_);
-    FileInfo file{number, name, input.lineEnd(), findLayout(input, target, options)};
+    FileInfo file{{number, name}, input.lineEnd(), layoutOf_(input, target, options)};
     std::map<std::size_t, std::size_t> fields;
     for (std::size_t i = 0; i < file.layout.fields.size(); ++i) {
       if (file.layout.fields[i]) fields[*file.layout.fields[i]] = i;
@@ -121,14 +81,10 @@ class CsvLoad final : public Load {
   std::vector<std::string> paths_;
   const CopyStreams& streams_;
   const Cancellation& cancellation_;
+  LayoutFinder layoutOf_;
   std::vector<Column> columns_;
   std::optional<TextInput> input_;
   std::shared_ptr<const FileInfo> file_;
-
-  std::mutex mutex_;
-  std::map<std::pair<std::size_t, std::int64_t>, std::string> skipped_;
-  std::size_t skippedCount_ = 0;
-  std::map<std::pair<std::size_t, std::size_t>, DateOrders> dateOrders_;  // By file and column.
 };
 
 // Parses pieces a whole batch at a time. Only if a batch has a bad or unusual row does it go row by
@@ -155,7 +111,7 @@ class PieceReader final : public Source::Reader {
     if (rest_.empty()) return nullptr;
     if (!readAtOnce()) readRowByRow();
     for (std::size_t i = 0; i < fields_.size(); ++i)
-      load_.requireOneDateOrder(*file_, i, fields_[i].takeDateOrders());
+      load_.badRows.requireOneDateOrder(*file_, load_.columns()[i], fields_[i].takeDateOrders());
     return &batch_;
   }
 
@@ -263,7 +219,7 @@ class PieceReader final : public Source::Reader {
       try {
         if (readRow()) gathered_.append(batch_);
       } catch (const SQLException& error) {
-        load_.reportBadRow(*file_, line, error.getErrorCode(), describeFault(error.getReason()));
+        load_.badRows.report(*file_, line, error, column_, column_ ? field_->text : "");
       }
     }
     gathered_.view(batch_);
@@ -287,7 +243,7 @@ class PieceReader final : public Source::Reader {
     if (const std::size_t width = file_->layout.fields.size(); rows_.columns.size() != width)
       failWidth(width);
     if (repeatsHeader(0)) {
-      requireNotData();
+      if (!file_->layout.skipsRepeatedHeader) requireNotData();
       return false;
     }
     if (hasMark(0)) {
@@ -322,14 +278,6 @@ class PieceReader final : public Source::Reader {
          found == 1 ? "" : "s", width, hint);
   }
 
-  [[nodiscard]] std::string describeFault(const std::string& reason) const {
-    if (!column_) return ": " + reason;
-    const std::string value = text::isValidUtf8(field_->text) ? text::excerpt(field_->text) : "";
-    const bool isShown = reason.find(value) != std::string::npos;
-    return fmt::format(", column {}{}: {}", quoteIfNeeded(column_->name),
-                       isShown ? "" : ", value '" + value + "'", reason);
-  }
-
   CsvLoad& load_;
   std::vector<FieldReader> fields_;
   std::shared_ptr<const FileInfo> file_;
@@ -354,8 +302,9 @@ std::unique_ptr<Source> CsvLoad::makeSource() {
 
 std::unique_ptr<Load> openCsvLoad(std::vector<std::string> paths, const CopyStreams& streams,
                                   const LoadTarget& target, const CopyOptions& options,
-                                  const Cancellation& cancellation) {
-  return std::make_unique<CsvLoad>(std::move(paths), streams, target, options, cancellation);
+                                  const Cancellation& cancellation, LayoutFinder layoutOf) {
+  return std::make_unique<CsvLoad>(std::move(paths), streams, target, options, cancellation,
+                                   std::move(layoutOf));
 }
 
 }  // namespace bennu

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "base/common/error.h"
+#include "base/schema/outside_names.h"
+#include "storage/parquet/hive_layout.h"
 
 namespace bennu {
 
@@ -49,6 +51,12 @@ void ExportTarget::finish() {
   pass("", /*isLast=*/true);
   if (file_) file_->finishAs(path_);
   file_.reset();
+}
+
+std::vector<std::string> fieldNamesOf(std::span<const ResultColumn> columns) {
+  std::vector<std::string> names;
+  for (const ResultColumn& column : columns) names.push_back(nameInFiles(column.label));
+  return distinctNames(std::move(names));
 }
 
 }  // namespace bennu

@@ -49,6 +49,9 @@ class Export {
   virtual void finish() {}
 };
 
+// Returns distinct names for the columns, as a file that has named fields gives them.
+[[nodiscard]] std::vector<std::string> fieldNamesOf(std::span<const ResultColumn> columns);
+
 // For each function, the arguments must outlive the returned Export.
 [[nodiscard]] std::unique_ptr<Export> openCsvExport(std::span<const ResultColumn> columns,
                                                     const CopyOptions& options,
@@ -57,6 +60,11 @@ class Export {
 [[nodiscard]] std::unique_ptr<Export> openPostgresExport(std::span<const ResultColumn> columns,
                                                          const CopyOptions& options,
                                                          files::ByteSink& out);
+[[nodiscard]] std::unique_ptr<Export> openJsonExport(std::span<const ResultColumn> columns,
+                                                     files::ByteSink& out);
+[[nodiscard]] std::unique_ptr<Export> openArrowExport(std::span<const ResultColumn> columns,
+                                                      const CopyOptions& options,
+                                                      files::ByteSink& out);
 [[nodiscard]] std::unique_ptr<Export> openParquetExport(std::span<const ResultColumn> columns,
                                                         const CopyOptions& options,
                                                         MemoryBudget& budget, files::ByteSink& out);

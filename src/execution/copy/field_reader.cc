@@ -29,18 +29,6 @@ DataType readTypeOf(const DataType& type) {
   return type.isBinary() ? TypeId::Varbinary : type.id;
 }
 
-// Trims white space, including the non-breaking spaces that spreadsheets pad with.
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view hardSpace = "\u00A0";
-  const auto isSolid = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
-  if (text.empty() || (isSolid(text.front()) && isSolid(text.back()))) return text;
-  text = text::trimWhitespace(text);
-  while (text.starts_with(hardSpace)) text = text::trimWhitespace(text.substr(hardSpace.size()));
-  while (text.ends_with(hardSpace))
-    text = text::trimWhitespace(text.substr(0, text.size() - hardSpace.size()));
-  return text;
-}
-
 // Works like text::excerpt, but for bytes that may not be valid UTF-8.
 std::string excerptOfBytes(std::string_view bytes) { return absl::CHexEscape(bytes.substr(0, 60)); }
 
@@ -79,7 +67,7 @@ Items itemsBetweenCommas(std::string_view list, bool hasSingleQuotes) {
   static const re2::LazyRE2 bare{R"(\s*([^,"{}\\]+?)\s*(,|$))"};
   Items items;
   std::string item;
-  for (std::string comma = trimmed(list).empty() ? "" : ","; !comma.empty();) {
+  for (std::string comma = trimmedField(list).empty() ? "" : ","; !comma.empty();) {
     if (RE2::Consume(&list, *doubled, &item, &comma) ||
         (hasSingleQuotes && RE2::Consume(&list, *single, &item, &comma))) {
       items.emplace_back(unescaped(item));
@@ -120,6 +108,17 @@ bool parseAll(std::string_view text, Number& number) {
 
 }  // namespace
 
+std::string_view trimmedField(std::string_view text) {
+  constexpr std::string_view hardSpace = "\u00A0";
+  const auto isSolid = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
+  if (text.empty() || (isSolid(text.front()) && isSolid(text.back()))) return text;
+  text = text::trimWhitespace(text);
+  while (text.starts_with(hardSpace)) text = text::trimWhitespace(text.substr(hardSpace.size()));
+  while (text.ends_with(hardSpace))
+    text = text::trimWhitespace(text.substr(0, text.size() - hardSpace.size()));
+  return text;
+}
+
 std::string_view withoutFormulaGuard(std::string_view text, const CopyOptions& options) {
   const bool isGuarded =
       text.starts_with('\'') && options.guardsFormulas() && needsFormulaGuard(text);
@@ -129,14 +128,15 @@ std::string_view withoutFormulaGuard(std::string_view text, const CopyOptions& o
 FieldReader::FieldReader(const Column& column, const CopyOptions& options)
     : options_(options),
       cast_{readTypeOf(column.type), column.type, CastMode::Assignment, quoteIfNeeded(column.name)},
-      dates_(column.type.isTemporal() || column.type.isArray() ? options.datePattern : ""),
+      dates_(column.type.isTemporal() || column.type.isArray() ? options.datePattern : "",
+             options.isDayFirst),
       values_(cast_.from.physical()),
       converted_(column.type.physical()) {}
 
 bool FieldReader::isNull(const files::CsvField& field) const {
   if (!field.isQuoted && field.text == options_.nullText) return true;
   if (cast_.to.isText() || cast_.to.isBinary()) return false;
-  const std::string_view text = trimmed(field.text);
+  const std::string_view text = trimmedField(field.text);
   return text.empty() || text == options_.nullText;
 }
 
@@ -161,7 +161,7 @@ Vector FieldReader::read(std::span<const files::CsvField> fields) {
 void FieldReader::readValue(std::string_view text, const DataType& type, VectorBuffer& out,
                             std::size_t row) {
   if (type.isBinary()) return out.set(row, std::string_view(readBinary(text)));
-  if (type.isIntegral()) return out.set(row, readInteger(trimmed(text)));
+  if (type.isIntegral()) return out.set(row, readInteger(trimmedField(text)));
   if (!text::isValidUtf8(text)) {
     fail(ErrorCode::IllegalData,
          "'{}' is not UTF-8. Name the file's encoding, as in ENCODING 'latin1' or ENCODING "
@@ -169,16 +169,16 @@ void FieldReader::readValue(std::string_view text, const DataType& type, VectorB
          excerptOfBytes(text));
   }
   switch (type.id) {
-    case TypeId::Boolean: return out.set(row, readBoolean(trimmed(text)));
-    case TypeId::Decimal: return out.set(row, readDecimal(trimmed(text)));
-    case TypeId::Float: return out.set(row, readFloating<float>(trimmed(text)));
-    case TypeId::Double: return out.set(row, readFloating<double>(trimmed(text)));
+    case TypeId::Boolean: return out.set(row, readBoolean(trimmedField(text)));
+    case TypeId::Decimal: return out.set(row, readDecimal(trimmedField(text)));
+    case TypeId::Float: return out.set(row, readFloating<float>(trimmedField(text)));
+    case TypeId::Double: return out.set(row, readFloating<double>(trimmedField(text)));
     case TypeId::Time:
     case TypeId::Date:
     case TypeId::LocalDate:
     case TypeId::LocalTimestamp:
     case TypeId::Timestamp:
-      return out.set(row, dates_.read(trimmed(text), type.id == TypeId::Time));
+      return out.set(row, dates_.read(trimmedField(text), type.id == TypeId::Time));
     case TypeId::Array: return out.set(row, std::string_view(readArray(text)));
     default: out.data<std::string_view>()[row] = text;
   }
@@ -206,7 +206,7 @@ std::string FieldReader::readArray(std::string_view text) {
 
 std::string FieldReader::readBinary(std::string_view text) const {
   if (options_.binary == CopyOptions::Binary::Ascii) return std::string(text);
-  text = trimmed(text);
+  text = trimmedField(text);
   const bool isMarkedHex = text.starts_with("\\x");
   const bool isHex = isMarkedHex || options_.binary == CopyOptions::Binary::Hex;
   std::string bytes;

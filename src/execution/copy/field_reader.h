@@ -9,6 +9,9 @@
 
 namespace bennu {
 
+// Trims white space, including the non-breaking spaces that spreadsheets pad with.
+[[nodiscard]] std::string_view trimmedField(std::string_view text);
+
 // Takes off the apostrophe that an export with the same options would have put before the text.
 [[nodiscard]] std::string_view withoutFormulaGuard(std::string_view text,
                                                    const CopyOptions& options);

@@ -62,4 +62,15 @@ std::vector<std::string> expandPath(const std::string& path) {
   return names;
 }
 
+std::string absolutePathOf(std::string_view written, std::string_view what, Position at) {
+  if (written.empty() || written.find('\0') != std::string_view::npos ||
+      written.find("://") != std::string_view::npos)
+    failAt(at, ErrorCode::BadProperty, "{} takes a path on this machine.", what);
+  if (written.starts_with("~/"))
+    failAt(at, ErrorCode::BadProperty,
+           "Only a shell knows what ~ stands for. Give {} the whole path.", what);
+  const std::filesystem::path path = std::filesystem::absolute(written).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
 }  // namespace bennu

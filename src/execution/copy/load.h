@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/types/cast.h"
 #include "execution/copy/csv_layout.h"
 #include "execution/pipeline/pipeline.h"
 
@@ -40,6 +41,13 @@ class LoadSource final : public Source {
   Morsels& load_;
 };
 
+// Returns the cast that stores typed values in a column. Text is parsed as the column's type, as it
+// is in a text file. Throws TypeMismatch if there is no such cast.
+[[nodiscard]] Cast castForLoad(const DataType& from, const Column& column);
+
+// Detects the layout of a text file, and drops the header and anything above it from the input.
+using LayoutFinder = std::function<CsvLayout(TextInput&, const LoadTarget&, const CopyOptions&)>;
+
 // Opens a load of text files, or of `streams` if `paths` is empty. For this function and those
 // below, the reference arguments must outlive the returned Load.
 
@@ -47,7 +55,14 @@ class LoadSource final : public Source {
                                                 const CopyStreams& streams,
                                                 const LoadTarget& target,
                                                 const CopyOptions& options,
-                                                const Cancellation& cancellation);
+                                                const Cancellation& cancellation,
+                                                LayoutFinder layoutOf = findLayout);
+// Opens a load of files that have one JSON object on each line.
+[[nodiscard]] std::unique_ptr<Load> openJsonLoad(const std::vector<std::string>& paths,
+                                                 const CopyStreams& streams,
+                                                 const LoadTarget& target,
+                                                 const CopyOptions& options,
+                                                 const Cancellation& cancellation);
 // Opens a load of data that has exactly one of PostgreSQL's formats.
 [[nodiscard]] std::unique_ptr<Load> openPostgresLoad(std::vector<std::string> paths,
                                                      const CopyStreams& streams,

@@ -48,7 +48,8 @@ std::optional<std::string> timeIn(std::string_view text) {
 
 }  // namespace
 
-LooseDates::LooseDates(const std::string& pattern) {
+LooseDates::LooseDates(const std::string& pattern, std::optional<bool> isDayFirst)
+    : isDayFirst_(isDayFirst) {
   if (pattern.empty()) return;
   pattern_.emplace(pattern);
   if (pattern.find('d') != std::string::npos && pattern.find('M') != std::string::npos)
@@ -64,7 +65,9 @@ std::optional<std::string> LooseDates::takeDay(std::string_view& text) {
   std::string name;
   RE2::Consume(&text, *weekday);
   if (RE2::Consume(&text, *yearLast, &month, &day, &year)) {
-    if (!isDayFirst_ && day != month && day <= 12 && month <= 12) {
+    const bool isAmbiguous = !isDayFirst_ && day != month && day <= 12 && month <= 12;
+    if (isAmbiguous && orders_.either.empty()) orders_.either = text::excerpt(whole);
+    if (isAmbiguous && !allowsAmbiguity_) {
       fail(ErrorCode::IllegalData,
            "'{}' could have its day or its month first. Say which with DATEFORMAT 'dd/MM/yyyy' or "
            "'MM/dd/yyyy'.",

@@ -6,6 +6,7 @@
 #include "execution/copy/load.h"
 #include "storage/constraints/row_constraints.h"
 #include "storage/parquet/file_column.h"
+#include "storage/parquet/file_types.h"
 #include "storage/parquet/hive_layout.h"
 
 namespace bennu {
@@ -94,6 +95,8 @@ class ParquetLoad final : public Load {
       fail(ErrorCode::ValueCountMismatch,
            "{} has more columns than the files before it. Load it by itself.", file.name());
     for (Column column : columns_) {
+      const bool isInferred = !target_.namesInFile.empty();
+      if (isInferred) column.name = target_.namesInFile[opened.sources.size()];
       if (const std::optional<Value> value = valueInPath(files_[number].second, column)) {
         column.defaultValue = *value;
         opened.sources.push_back({std::move(column)});
@@ -107,7 +110,9 @@ class ParquetLoad final : public Load {
       if (field != fields.end() &&
           std::ranges::count(fields, column.name, &files::Field::name) == 0)
         column.name = field->name;
-      opened.sources.push_back(sourceInForeignFile(file, std::move(column)));
+      ColumnSource& source =
+          opened.sources.emplace_back(sourceInForeignFile(file, std::move(column)));
+      source.mustBeExact = isInferred && mayRound(source.cast.from, source.cast.to);
     }
     current_ = std::make_shared<const OpenFile>(std::move(opened));
     nextGroup_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -55,6 +56,9 @@ void TextInput::start() {
   // Parquet's first structure starts with a control character.
   if (text_.starts_with("PAR1\x15"))
     fail(ErrorCode::IllegalData, "{} is Parquet. Load it from a file, with FORMAT PARQUET.", name_);
+  if (text_.starts_with(std::string_view("ARROW1\0\0", 8)))
+    fail(ErrorCode::IllegalData, "{} is an Arrow file. Load it from a file, with FORMAT ARROW.",
+         name_);
   if (text_.starts_with("PK\3\4"))
     fail(ErrorCode::IllegalData, "{} is a workbook or a zip archive. Save it as CSV first.", name_);
 
@@ -156,6 +160,15 @@ bool TextInput::next(const files::CsvDialect& dialect, Piece& piece) {
   piece.text.assign(text_, 0, end);
   drop(end);
   return end > 0;
+}
+
+void expectBytesOf(std::span<const std::string> paths, const Cancellation& cancellation) {
+  for (const std::string& path : paths) {
+    std::error_code error;
+    const std::uint64_t bytes = std::filesystem::file_size(path, error);
+    cancellation.progress().expect(ProgressMeter::Phase::Loading, error ? 0 : bytes);
+  }
+  cancellation.progress().expect(ProgressMeter::Phase::Loading, 0);
 }
 
 }  // namespace bennu

@@ -65,4 +65,7 @@ class TextInput {
   std::int64_t line_ = 1;  // The line number at the start of text_.
 };
 
+// Tells the progress meter how much a load of these files will read.
+void expectBytesOf(std::span<const std::string> paths, const Cancellation& cancellation);
+
 }  // namespace bennu

@@ -9,6 +9,7 @@
 #include "execution/scan/access_paths.h"
 #include "execution/scan/scan_source.h"
 #include "execution/sort/sort.h"
+#include "execution/suppliers/supplier_scan.h"
 #include "execution/window/window.h"
 
 namespace bennu {
@@ -104,8 +105,9 @@ Built build(const plan::Node& node, ExecutionContext& context) {
                                             buildOperator(*recursive.anchor, context),
                                             buildOperator(*recursive.step, context), context));
           },
-          [&](const plan::SuppliedRows& /*supplied*/) {
-            return asSource(context.makeSuppliedRows());
+          [&](const plan::SuppliedRows& rows) {
+            return asSource(rows.supplier ? makeSupplierScan(rows, context)
+                                          : context.makeSuppliedRows());
           },
           [&](const plan::WorkTableScan& scan) {
             return asOperator(makeWorkTableScan(scan, context));

@@ -3,6 +3,7 @@
 
 #include "extensions/arrow/byte_filters.h"
 #include "extensions/arrow/csv_parser.h"
+#include "extensions/arrow/ipc_files.h"
 #include "extensions/arrow/parquet_footer.h"
 #include "extensions/arrow/parquet_writer.h"
 
@@ -19,6 +20,15 @@ class ArrowLibrary final : public Library {
   [[nodiscard]] std::unique_ptr<ParquetWriter> writeParquet(
       ByteSink& file, std::vector<Field> fields, std::string_view compression) const override {
     return makeParquetWriter(file, std::move(fields), compression);
+  }
+
+  void readArrow(std::shared_ptr<const ByteSource> file, ArrowArrayStream* out) const override {
+    readIpcFile(std::move(file), out);
+  }
+
+  [[nodiscard]] std::unique_ptr<ArrowFileWriter> writeArrow(
+      ByteSink& file, ArrowSchema* schema, std::string_view compression) const override {
+    return makeIpcWriter(file, schema, compression);
   }
 
   [[nodiscard]] std::optional<CsvRows> parseCsv(std::string_view text, const CsvDialect& dialect,

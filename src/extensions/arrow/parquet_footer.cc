@@ -12,76 +12,12 @@
 
 #include "extensions/arrow/checksums.h"
 #include "extensions/arrow/column_reader.h"
+#include "extensions/arrow/file_streams.h"
 #include "extensions/arrow/json_reader.h"
 #include "extensions/arrow/value_conversion.h"
 
 namespace bennu::files {
 namespace {
-
-// Adapts a ByteSource to Arrow's file interface, for reading one column chunk. If a checksum is
-// given, each read is verified against it, so the chunk must be read in one piece.
-class ChunkSource final : public arrow::io::RandomAccessFile {
- public:
-  ChunkSource(const ByteSource& file, std::string_view checksum)
-      : file_(file), checksum_(checksum) {}
-
-  // By default, these two seek and then read.
-  arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count,
-                                     void* out) override {
-    return ReadAt(position, count, /*mayBeShort=*/true, out);
-  }
-
-  arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(std::int64_t position,
-                                                       std::int64_t count) override {
-    return ReadAt(position, count, /*mayBeShort=*/true);
-  }
-
-  arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, bool mayBeShort,
-                                     void* out) override {
-    const auto size = static_cast<std::int64_t>(file_.size());
-    if (position < 0 || position > size || (!mayBeShort && count > size - position))
-      return arrow::Status::IOError("a column lies past the end of the file");
-    const std::span bytes(static_cast<char*>(out), std::min(count, size - position));
-    file_.read(position, bytes);
-    if (!checksum_.empty() &&
-        std::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())) != checksum_)
-      throw parquet::ParquetException("a column fails its checksum");
-    return std::ssize(bytes);
-  }
-
-  arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(std::int64_t position, std::int64_t count,
-                                                       bool mayBeShort) override {
-    if (std::cmp_greater(count, file_.size()))
-      return arrow::Status::IOError("a column is larger than the file");
-    ARROW_ASSIGN_OR_RAISE(const std::shared_ptr<arrow::Buffer> buffer,
-                          arrow::AllocateBuffer(count));
-    ARROW_ASSIGN_OR_RAISE(const std::int64_t size,
-                          ReadAt(position, count, mayBeShort, buffer->mutable_data()));
-    return arrow::SliceBuffer(buffer, 0, size);
-  }
-
-  arrow::Result<std::int64_t> GetSize() override { return static_cast<std::int64_t>(file_.size()); }
-  arrow::Status Close() override { return {}; }
-  [[nodiscard]] bool closed() const override { return false; }
-
-  // Parquet's reader uses only ReadAt(), so the sequential calls are not implemented.
-  [[nodiscard]] arrow::Result<std::int64_t> Tell() const override { return unpositioned(); }
-  arrow::Status Seek(std::int64_t /*position*/) override { return unpositioned(); }
-  arrow::Result<std::int64_t> Read(std::int64_t /*count*/, void* /*out*/) override {
-    return unpositioned();
-  }
-  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t /*count*/) override {
-    return unpositioned();
-  }
-
- private:
-  static arrow::Status unpositioned() {
-    return arrow::Status::NotImplemented("a read with no position");
-  }
-
-  const ByteSource& file_;
-  std::string_view checksum_;
-};
 
 class ArrowFooter final : public Footer {
  public:

@@ -12,43 +12,11 @@
 #include <utility>
 
 #include "extensions/arrow/checksums.h"
+#include "extensions/arrow/file_streams.h"
 #include "extensions/arrow/parquet_types.h"
 
 namespace bennu::files {
 namespace {
-
-// Forwards the bytes that Arrow writes to a ByteSink, and hashes them.
-class HashingStream final : public arrow::io::OutputStream {
- public:
-  explicit HashingStream(ByteSink& sink) : sink_(&sink) { XXH3_64bits_reset(&state_); }
-
-  using OutputStream::Write;
-  arrow::Status Write(const void* data, std::int64_t size) override {
-    if (sink_) sink_->append({static_cast<const char*>(data), static_cast<std::size_t>(size)});
-    XXH3_64bits_update(&state_, data, size);
-    position_ += size;
-    return {};
-  }
-
-  [[nodiscard]] arrow::Result<std::int64_t> Tell() const override { return position_; }
-  arrow::Status Close() override { return {}; }
-  [[nodiscard]] bool closed() const override { return false; }
-
-  // Returns the hash of the bytes that have been written since the last call.
-  std::uint64_t takeHash() {
-    const std::uint64_t hash = XXH3_64bits_digest(&state_);
-    XXH3_64bits_reset(&state_);
-    return hash;
-  }
-
-  // Discards all the bytes that are written after this call.
-  void detach() { sink_ = nullptr; }
-
- private:
-  XXH3_state_t state_{};
-  ByteSink* sink_;
-  std::int64_t position_ = 0;
-};
 
 parquet::Compression::type codecOf(std::string_view name) {
   using Codec = parquet::Compression;

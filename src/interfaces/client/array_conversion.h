@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include <bennu/array.h>
 #include "base/types/value.h"
-#include "bennu/array.h"
 
 namespace bennu::detail {
 

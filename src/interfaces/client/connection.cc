@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/schema/postgres_names.h"
+#include "engine/commands/file_tables.h"
 #include "interfaces/client/connection_state.h"
 #include "interfaces/client/statement_state.h"
 #include "sql/parser/parser.h"
@@ -13,13 +14,38 @@ namespace detail {
 ConnectionState::ConnectionState(std::shared_ptr<Engine> engine, SessionSettings settings) {
   Session& session = session_.emplace(std::move(engine), std::move(settings));
   commands_.emplace(session, cursors_.emplace(session));
+  session.fileOpener = std::bind_front(&FileTables::open, FileTables(session));
 }
 
 void ConnectionState::close() noexcept {
+  if (isInherited()) return keepForEver(weak_from_this().lock());
+  if (session_ && session_->block().commitsEachStatement()) flushQuietly();
+  pendingAppends_.clear();
   for (StatementState* statement : std::exchange(statements_, {})) statement->close();
   commands_.reset();
   cursors_.reset();
   session_.reset();
+}
+
+void ConnectionState::runPendingAppends() {
+  std::vector<std::function<void()>> flushes = std::exchange(pendingAppends_, {});
+  for (auto flush = flushes.begin(); flush != flushes.end(); ++flush) {
+    try {
+      (*flush)();
+    } catch (...) {
+      pendingAppends_.assign(flush + 1, flushes.end());
+      throw;
+    }
+  }
+}
+
+void ConnectionState::flushQuietly() noexcept {
+  try {
+    flushAppends();
+  } catch (...) {
+    pendingAppends_.emplace_back(
+        [error = std::current_exception()] { std::rethrow_exception(error); });
+  }
 }
 
 void ConnectionState::failAsPostgres(const SQLException& error) {
@@ -70,39 +96,49 @@ PreparedStatement Connection::prepareStatement(std::string_view sql) {
 }
 
 void Connection::setAutoCommit(bool autoCommit) {
-  state().call([&] { state().session().block().setAutoCommit(autoCommit); });
+  TransactionBlock& block = state().flushedSession().block();
+  state().call([&] { block.setAutoCommit(autoCommit); });
 }
 
 bool Connection::getAutoCommit() const { return state().session().settings().autoCommit; }
 
 std::string Connection::getSchema() const {
   Session& session = state().session();
-  return session.schemaIn(session.transaction().version()->catalog);
+  const std::string stored = session.schemaIn(session.transaction().version()->catalog);
+  return session.isPostgres() ? postgres::shownSchema(stored) : stored;
 }
 
 Dialect Connection::getDialect() const { return state().session().settings().dialect; }
 
 void Connection::commit() {
-  state().call([&] { state().session().block().commit(nullptr); });
+  TransactionBlock& block = state().session().block();
+  try {
+    state().flushAppends();
+  } catch (...) {
+    if (!isClosed()) rollback();
+    throw;
+  }
+  state().call([&] { block.commit(nullptr); });
 }
 
-void Connection::rollback() { state().session().block().rollback(); }
+void Connection::rollback() { state().sessionWithoutAppends().block().rollback(); }
 
 TransactionStatus Connection::getTransactionStatus() const {
   return state().session().block().status();
 }
 
 bool Connection::hasUncommittedWork() const {
-  return state().session().transaction().hasPending() ||
+  return state().session().transaction().hasPending() || state().hasPendingAppends() ||
          getTransactionStatus() == TransactionStatus::Failed;
 }
 
 Savepoint Connection::setSavepoint(std::string_view name) {
-  return {state().session().block().addSavepoint(foldName(name, getDialect())), std::string(name)};
+  return {state().flushedSession().block().addSavepoint(foldName(name, getDialect())),
+          std::string(name)};
 }
 
 void Connection::rollback(const Savepoint& savepoint) {
-  state().session().block().rollBackTo(savepoint.getSavepointId());
+  state().sessionWithoutAppends().block().rollBackTo(savepoint.getSavepointId());
 }
 
 void Connection::releaseSavepoint(const Savepoint& savepoint) {

@@ -18,6 +18,7 @@ namespace {
 
 Engine& engineOf(const std::unique_ptr<detail::DatabaseState>& state) {
   if (!state) fail(ErrorCode::ConnectionClosed, "The database handle is closed.");
+  state->engine->requireOwnProcess();
   return *state->engine;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/functions/like_pattern.h"
 #include "base/functions/window_function.h"
+#include "base/schema/postgres_names.h"
 #include "base/types/decimal_math.h"
 #include "base/types/named_rows.h"
 #include "engine/admin/show.h"
@@ -24,6 +25,11 @@ using TypeId::BigInt, TypeId::Boolean, TypeId::Integer, TypeId::SmallInt;
 using Filter = DatabaseMetaData::Filter;
 using Connected = std::shared_ptr<detail::ConnectionState>;
 
+Session& sessionOf(const Connected& connection) {
+  if (!connection) detail::ConnectionState::failClosed();
+  return connection->session();
+}
+
 bool matches(const Filter& pattern, std::string_view name) {
   return !pattern.text() || LikePattern(*pattern.text()).matches(name);
 }
@@ -32,14 +38,41 @@ bool equals(const Filter& wanted, std::string_view name) {
   return !wanted.text() || wanted.text() == name;
 }
 
-Session& sessionOf(const Connected& connection) {
-  if (!connection) detail::ConnectionState::failClosed();
-  return connection->session();
-}
+// Gives stored names the form that they have in a connection's dialect.
+class ShownNames {
+ public:
+  explicit ShownNames(const Connected& connection)
+      : isPostgres_(sessionOf(connection).isPostgres()) {}
+
+  [[nodiscard]] std::string name(std::string_view stored) const {
+    return isPostgres_ ? postgres::swapCase(stored) : std::string(stored);
+  }
+  [[nodiscard]] std::string schema(std::string_view stored) const {
+    return isPostgres_ ? postgres::shownSchema(stored) : std::string(stored);
+  }
+  [[nodiscard]] bool selects(const Filter& wantedSchema, const Filter& wantedTable,
+                             const QualifiedName& stored) const {
+    return equals(wantedSchema, schema(stored.schema)) && equals(wantedTable, name(stored.name));
+  }
+
+  // Converts the columns that JDBC's labels mark as names.
+  void convert(NamedRows& rows) const {
+    if (!isPostgres_) return;
+    rows.rewrite([&](std::string_view label, const Value& cell) {
+      if (label.ends_with("TABLE_SCHEM"))
+        return Value(schema(cell.isNull() ? "" : cell.as<std::string_view>()));
+      const bool isName = label.ends_with("_NAME") && !label.ends_with("TYPE_NAME");
+      return isName && !cell.isNull() ? Value(name(cell.as<std::string_view>())) : cell;
+    });
+  }
+
+ private:
+  bool isPostgres_;
+};
 
 // Wraps `rows` in a ResultSet.
 ResultSet present(const Connected& connection, NamedRows rows) {
-  (void)sessionOf(connection);
+  ShownNames(connection).convert(rows);
   const auto statement = std::make_shared<detail::StatementState>(connection);
   statement->present(std::make_unique<StoredResult>(resultOf(std::move(rows))));
   return statement->takeResultSet();
@@ -53,9 +86,10 @@ std::vector<Relation> relationsMatching(const Connected& connection, const Filte
                                         const Filter& namePattern) {
   std::vector<Relation> relations =
       relationsSeenBy(sessionOf(connection).transaction().version()->catalog, tenantOf(connection));
+  const ShownNames shown(connection);
   std::erase_if(relations, [&](const Relation& each) {
-    return !matches(schemaPattern, each.name.name.schema) ||
-           !matches(namePattern, each.name.name.name);
+    return !matches(schemaPattern, shown.schema(each.name.name.schema)) ||
+           !matches(namePattern, shown.name(each.name.name.name));
   });
   return relations;
 }
@@ -128,9 +162,11 @@ DatabaseMetaData::DatabaseMetaData(Connected connection) : connection_(std::move
 ResultSet DatabaseMetaData::getSchemas(const Filter& /*catalog*/,
                                        const Filter& schemaPattern) const {
   const CatalogVersionPtr version = sessionOf(connection_).transaction().version();
-  return present(connection_,
-                 listSchemas(version->catalog, tenantOf(connection_),
-                             [&](std::string_view name) { return matches(schemaPattern, name); }));
+  const auto isWanted = [&, shown = ShownNames(connection_)](std::string_view stored) {
+    const std::string name = shown.schema(stored);
+    return !name.empty() && matches(schemaPattern, name);
+  };
+  return present(connection_, listSchemas(version->catalog, tenantOf(connection_), isWanted));
 }
 
 ResultSet DatabaseMetaData::getTables(const Filter& /*catalog*/, const Filter& schemaPattern,
@@ -183,7 +219,7 @@ ResultSet DatabaseMetaData::getColumns(const Filter& /*catalog*/, const Filter& 
          relation.columnsFor(tenantOf(connection_))) {
       const DataType& type = column->type;
       ++ordinal;
-      if (!matches(columnPattern, columnName)) continue;
+      if (!matches(columnPattern, ShownNames(connection_).name(columnName))) continue;
       rows.add({{"COLUMN_NAME", Value(columnName)},
                 {"DATA_TYPE", number(type.jdbcNumber())},
                 {"TYPE_NAME", Value(type.name())},
@@ -213,7 +249,7 @@ ResultSet DatabaseMetaData::getPrimaryKeys(const Filter& /*catalog*/, const Filt
                   {"ASC_OR_DESC"}});
   for (const Relation& relation : relationsMatching(connection_, {}, {})) {
     const QualifiedName& name = relation.name.name;
-    if (relation.index || !equals(schema, name.schema) || !equals(table, name.name)) continue;
+    if (relation.index || !ShownNames(connection_).selects(schema, table, name)) continue;
     std::vector<ListedColumn> columns = relation.columnsFor(tenantOf(connection_));
     std::ranges::sort(columns, {}, &ListedColumn::name);
     for (const ListedColumn& column : columns) {
@@ -252,7 +288,7 @@ ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter
     const Index* index = relation.index;
     if (!index || (unique && !index->isUnique)) continue;
     const QualifiedName& name = relation.indexedName();
-    if (!equals(schema, name.schema) || !equals(table, name.name)) continue;
+    if (!ShownNames(connection_).selects(schema, table, name)) continue;
     int ordinal = 0;
     for (const ListedColumn& column : relation.columnsFor(tenantOf(connection_))) {
       if (!column.isIndexed) continue;
@@ -274,7 +310,7 @@ ResultSet DatabaseMetaData::getIndexInfo(const Filter& /*catalog*/, const Filter
 ResultSet DatabaseMetaData::getImportedKeys(const Filter& /*catalog*/, const Filter& schema,
                                             const Filter& table) const {
   const auto isWanted = [&](const QualifiedName& child, const QualifiedName& /*parent*/) {
-    return equals(schema, child.schema) && equals(table, child.name);
+    return ShownNames(connection_).selects(schema, table, child);
   };
   return present(connection_, listForeignKeys(connection_, /*sortsByParent=*/true, isWanted));
 }
@@ -290,8 +326,9 @@ ResultSet DatabaseMetaData::getCrossReference(const Filter& /*parentCatalog*/,
                                               const Filter& foreignSchema,
                                               const Filter& foreignTable) const {
   const auto isWanted = [&](const QualifiedName& child, const QualifiedName& parent) {
-    return equals(parentSchema, parent.schema) && equals(parentTable, parent.name) &&
-           equals(foreignSchema, child.schema) && equals(foreignTable, child.name);
+    const ShownNames shown(connection_);
+    return shown.selects(parentSchema, parentTable, parent) &&
+           shown.selects(foreignSchema, foreignTable, child);
   };
   return present(connection_, listForeignKeys(connection_, /*sortsByParent=*/false, isWanted));
 }

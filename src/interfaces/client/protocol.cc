@@ -14,17 +14,12 @@
 #include "base/types/postgres_types.h"
 #include "engine/database/known_variables.h"
 #include "interfaces/client/connection_state.h"
+#include "interfaces/client/internals.h"
 #include "interfaces/client/statement_state.h"
 #include "sql/introspection/objects.h"
 #include "sql/parser/parser.h"
 
 namespace bennu {
-
-struct detail::Internals {
-  static ConnectionState& stateOf(const Connection& connection) { return connection.state(); }
-  static StatementState& stateOf(const StatementBase& statement) { return statement.state(); }
-  static StatementState& stateOf(const ResultSet& rows) { return rows.state(); }
-};
 
 namespace protocol {
 namespace {

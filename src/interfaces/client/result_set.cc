@@ -66,6 +66,7 @@ ResultSet& ResultSet::operator=(ResultSet&& other) noexcept {
 ResultSet::~ResultSet() { close(); }
 
 void ResultSet::close() noexcept {
+  if (statement_ && statement_->connection().isInherited()) return detail::keepForEver(statement_);
   if (!isClosed()) statement_->rows().close();
 }
 
@@ -78,8 +79,16 @@ bool ResultSet::isClosed() const noexcept { return !statement_ || !statement_->h
 
 bool ResultSet::next() {
   detail::StatementState& statement = state();
+  (void)statement.connection().session();
   return statement.connection().call([&] { return statement.rows().next(); });
 }
+void ResultSet::prefetch() {
+  detail::StatementState& statement = state();
+  (void)statement.connection().session();
+  statement.connection().call([&] { statement.rows().prefetch(); });
+}
+
+std::size_t ResultSet::getBufferedRowCount() const { return state().rows().bufferedRows(); }
 bool ResultSet::wasNull() const { return state().rows().wasNull(); }
 bool ResultSet::isNull(int column) const { return state().rows().cell(column).isNull; }
 

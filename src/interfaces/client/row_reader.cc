@@ -16,7 +16,7 @@ void RowReader::open(Result& result, StatementTrace& trace, ProgressMeter& progr
 }
 
 void RowReader::close() noexcept {
-  batch_ = nullptr;
+  batch_ = prefetched_ = nullptr;
   Result* result = std::exchange(result_, nullptr);
   if (!result || isPastEnd_) return;
   result->close();
@@ -25,6 +25,10 @@ void RowReader::close() noexcept {
 
 bool RowReader::nextBatch() {
   if (isPastEnd_) return false;
+  if (prefetched_) {
+    batch_ = std::exchange(prefetched_, nullptr);
+    return true;
+  }
   progress_->adoptThread();
   if (result_->nextDoesWork()) trace_->resume();
   try {
@@ -45,6 +49,15 @@ bool RowReader::nextBatch() {
     trace_->addRows(static_cast<std::int64_t>(batch_->size));
   }
   return !isPastEnd_;
+}
+
+const Batch* RowReader::takeBatch() {
+  if (!next()) return nullptr;
+  const std::size_t first = std::exchange(row_, batch_->size - 1);
+  if (first == 0) return batch_;
+  rest_ = {.size = batch_->size - first};
+  for (const Vector& column : batch_->columns) rest_.columns.push_back(column.skip(first));
+  return &rest_;
 }
 
 void RowReader::failCell(int column) const {

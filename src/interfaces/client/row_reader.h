@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "base/common/arena.h"
 #include "engine/monitoring/activity.h"
@@ -38,6 +39,19 @@ class RowReader {
     return (batch_ && ++row_ < batch_->size) || nextBatch();
   }
 
+  // Computes the first batch, and stays before its first row.
+  void prefetch() {
+    if (!batch_ && nextBatch()) prefetched_ = std::exchange(batch_, nullptr);
+  }
+  // Returns the number of rows after the current one that have been computed.
+  [[nodiscard]] std::size_t bufferedRows() const {
+    if (prefetched_) return prefetched_->size;
+    return batch_ ? batch_->size - row_ - 1 : 0;
+  }
+  // Returns some of the rows after the current one, and moves to the last of them. Returns null at
+  // the end.
+  [[nodiscard]] const Batch* takeBatch();
+
   // `column` counts from 1. Throws if it is out of range, or if there is no current row.
   [[nodiscard, gnu::always_inline]] Cell cell(int column) const {
     const auto index = static_cast<std::size_t>(column) - 1;
@@ -65,6 +79,8 @@ class RowReader {
   ProgressMeter* progress_ = nullptr;
   std::span<const ResultColumn> columns_;
   const Batch* batch_ = nullptr;
+  const Batch* prefetched_ = nullptr;
+  Batch rest_;
   std::size_t row_ = 0;
   bool isPastEnd_ = false;
   bool wasNull_ = false;

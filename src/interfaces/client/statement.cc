@@ -18,12 +18,19 @@ using Expect = detail::StatementState::Expect;
 StatementBase::StatementBase(std::shared_ptr<detail::StatementState> state) noexcept
     : state_(std::move(state)) {}
 StatementBase::StatementBase(StatementBase&& other) noexcept = default;
-StatementBase& StatementBase::operator=(StatementBase&& other) noexcept = default;
-StatementBase::~StatementBase() = default;
+StatementBase& StatementBase::operator=(StatementBase&& other) noexcept {
+  if (state_ && state_->connection().isInherited()) detail::keepForEver(state_);
+  state_ = std::move(other.state_);
+  return *this;
+}
+StatementBase::~StatementBase() {
+  if (state_ && state_->connection().isInherited()) detail::keepForEver(state_);
+}
 
 detail::StatementState& StatementBase::state() const {
   if (!state_) fail(ErrorCode::StatementClosed, "The statement has been moved from.");
   if (state_->isClosed()) state_->failClosed();
+  (void)state_->connection().session();
   return *state_;
 }
 

@@ -20,7 +20,7 @@ void StatementState::failClosed() const {
 }
 
 void StatementState::close() noexcept {
-  if (isClosed()) return;
+  if (isClosed() || connection_->isInherited()) return;
   isClosed_.store(true, std::memory_order_relaxed);
   rows_.close();
   presented_ = nullptr;
@@ -78,6 +78,7 @@ void StatementState::require(Expect expected, const Command& command) {
 }
 
 void StatementState::startRun() {
+  connection_->flushAppends();
   rows_.close();
   ++run_;
   outcome_ = {.count = -1};

@@ -35,6 +35,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   [[nodiscard]] const Command& command() const { return *command_; }
   [[nodiscard]] ConnectionState& connection() const { return *connection_; }
   [[nodiscard]] Command::Description describe(std::span<const TypedValue> binds) const {
+    connection_->session().stopWaiting();
     return connection_->call([&] { return command_->describe(binds); });
   }
 
@@ -48,6 +49,12 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
   void bind(int index, TypedValue value) { bindAt(index) = std::move(value); }
   void bindNull(int index) { bind(index, {}); }
   void clearBinds();
+  // Works like clearBinds(), but keeps the memory of the values.
+  void unsetBinds() {
+    unboundCount_ = binds_.size();
+    std::ranges::fill(isBound_, 0);
+  }
+  void requireBinds() const;
   // Returns the parameter values. A parameter that has not been set is NULL.
   [[nodiscard]] std::span<const TypedValue> binds() const { return binds_; }
 
@@ -80,7 +87,7 @@ class StatementState : public std::enable_shared_from_this<StatementState> {
 
   void takeCommand(std::string_view sql);
   TypedValue& bindAt(int index);
-  void requireBinds() const;
+
   void startRun();
   void startTrace(std::shared_ptr<const std::string> sql, StatementKind kind);
   std::vector<std::int64_t> runEntries(std::span<const BatchEntry> entries);

@@ -121,6 +121,7 @@ class Server::Listener {
     sweep();
     thread_ = std::thread([this] {
       blockHostSignals();
+      ::pthread_setname_np(::pthread_self(), "bennu-listener");
       io_.run();
     });
   }
@@ -218,6 +219,7 @@ class Server::Listener {
   }
 
   void serve(Client& client) noexcept {
+    ::pthread_setname_np(::pthread_self(), "bennu-session");
     Channel channel(client.socket);
     try {
       if (const std::optional<ClientError> shutdownMessage = runConnection(client, channel))

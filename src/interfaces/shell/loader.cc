@@ -23,6 +23,14 @@ std::string extensionOf(const std::string& path) {
   return absl::AsciiStrToLower(withoutGzip(path).extension().string());
 }
 
+// Returns the name of the file's format, or an empty name if it has delimiters.
+std::string_view otherFormatOf(const std::string& path) {
+  const std::string extension = extensionOf(path);
+  if (extension == ".jsonl" || extension == ".ndjson") return "JSON";
+  if (extension == ".arrow" || extension == ".feather") return "Arrow";
+  return extension == ".parquet" ? "Parquet" : "";
+}
+
 TableName tableFor(Connection& connection, const std::string& path, const LoadOptions& options) {
   if (!options.table.empty()) return findTable(connection, options.table);
   try {
@@ -37,7 +45,7 @@ TableName tableFor(Connection& connection, const std::string& path, const LoadOp
 
 bool isDataFile(const std::string& path, const LoadOptions& options) {
   const std::string extension = extensionOf(path);
-  return extension == ".csv" || extension == ".tsv" || extension == ".parquet" ||
+  return extension == ".csv" || extension == ".tsv" || !otherFormatOf(path).empty() ||
          (!options.table.empty() && extension != ".sql");
 }
 
@@ -58,15 +66,15 @@ void loadFile(Shell& shell, const std::string& path, const LoadOptions& options)
   sql += path == "-" ? " FROM STDIN" : " FROM ?";
   if (path != "-") binds.push_back(path);
   std::vector<std::string> clauses;
-  const bool isParquet = extensionOf(path) == ".parquet";
-  if (isParquet) given.clear();
+  const std::string_view format = otherFormatOf(path);
+  if (!format.empty()) given.clear();
   for (const auto& [name, value] : given) {
     clauses.push_back(name + " ?");
     binds.push_back(value);
   }
   if (!clauses.empty()) sql += fmt::format(" ({})", fmt::join(clauses, ", "));
   shell.execute(sql, binds, [&](std::int64_t count) {
-    return fmt::format("{} Upsert complete. {} upserted", isParquet ? "Parquet" : "CSV",
+    return fmt::format("{} Upsert complete. {} upserted", format.empty() ? "CSV" : format,
                        countOfRows(count));
   });
 }

@@ -77,8 +77,8 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
                  "it, as in 'DIR;ReadOnly=true'")
       ->required();
   app.add_option("FILE", options.files,
-                 "Scripts to run, and .csv, .tsv or .parquet files to load, in order. - is the "
-                 "standard input");
+                 "Scripts to run, and .csv, .tsv, .jsonl, .parquet or .arrow files to load, in "
+                 "order. - is the standard input");
   app.add_option("-c,--command", options.commands, "Statements to run, after any files")
       ->allow_extra_args(false);
   app.add_option("--format", format, "How to print rows")

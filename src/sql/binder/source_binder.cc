@@ -1,8 +1,10 @@
 #include "sql/binder/source_binder.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/common/limits.h"
+#include "base/common/text.h"
 #include "base/functions/operator_names.h"
 #include "sql/binder/asof_join.h"
 #include "sql/binder/catalog_sources.h"
@@ -52,6 +54,8 @@ class SourceBinder {
         name.schema ? std::nullopt : bindCommonTable(context_, name.name, outerScopes_);
     QualifiedName called{"", alias.value_or(name.name.text)};
     if (!query) {
+      if (const RowSupplierPtr supplier = findSupplier(name))
+        return bindSupplier(supplier, std::move(called));
       if (isCatalogSource(context_, name))
         return bindCatalogSource(context_, source.table, outerScopes_);
       const Relation relation = resolveRelation(context_, name, privileges::select);
@@ -63,6 +67,40 @@ class SourceBinder {
       failAt(name.name.position, ErrorCode::NotSupported,
              "TABLESAMPLE and dynamic columns need a table.");
     return asSource(*query, std::move(called), outerScopes_);
+  }
+
+  // A view is bound in any session, and so sees none of their registered names. Nor do they hide a
+  // table.
+  [[nodiscard]] RowSupplierPtr findSupplier(const ast::TableName& name) const {
+    RowSupplierPtr supplier = !name.schema && context_.session && context_.checksPrivileges
+                                  ? context_.session->findSupplier(name.name.text)
+                                  : nullptr;
+    return supplier && !findRelation(context_.catalog, {context_.owner, context_.qualify(name)})
+               ? supplier
+               : nullptr;
+  }
+
+  [[nodiscard]] BoundSource bindKind(const ast::FileSource& source) const try {
+    if (!context_.session || !context_.checksPrivileges)
+      fail(ErrorCode::NotSupported,
+           "A view cannot read a file. Use CREATE EXTERNAL TABLE, or CREATE TABLE ... AS.");
+    const RowSupplierPtr files = context_.session->openFiles(source);
+    return bindSupplier(files, {"", source.alias.value_or(text::toUpper(
+                                        std::filesystem::path(source.path).stem().string()))});
+  } catch (const SQLException& error) {
+    throw withPosition(error, source.position);
+  }
+
+  [[nodiscard]] BoundSource bindSupplier(const RowSupplierPtr& supplier,
+                                         QualifiedName called) const {
+    context_.holdsRows = true;
+    logical::SuppliedRows rows{.supplier = supplier};
+    std::vector<Field> fields;
+    for (const Column& column : supplier->columns)
+      fields.push_back(
+          {column.name, logical::readOf(rows.slots.emplace_back(context_.newSlot(), column.type),
+                                        quoteIfNeeded(column.name))});
+    return {makeNode(std::move(rows)), Scope(std::move(called), std::move(fields), outerScopes_)};
   }
 
   [[nodiscard]] BoundSource bindTable(const Relation& relation,

@@ -7,9 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "sql/logical/row_supplier.h"
+
 namespace bennu {
 
 class RowAddresses;
+namespace ast {
+struct FileSource;
+}
 
 // What SQL's functions and the catalog's views can see and change of a session. Its functions may
 // be called from any thread that works for one of the session's statements.
@@ -50,6 +55,10 @@ class SessionAccess {
   [[nodiscard]] virtual std::uint64_t estimateBytes(std::uint32_t table,
                                                     std::string_view index) const = 0;
   [[nodiscard]] virtual RowAddresses& rowAddresses() = 0;
+  // Returns the rows that the program has registered under a name, or null.
+  [[nodiscard]] virtual RowSupplierPtr findSupplier(const std::string& name) const = 0;
+  // Finds the columns of the files that a path names. Throws unless the connection may name files.
+  [[nodiscard]] virtual RowSupplierPtr openFiles(const ast::FileSource& source) = 0;
 
   // Returns false if the lock is taken and `waits` is not set.
   virtual bool lock(const AdvisoryLock& lock, bool waits) = 0;

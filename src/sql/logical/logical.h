@@ -16,6 +16,7 @@
 #include "base/functions/window_function.h"
 #include "base/schema/column_slot.h"
 #include "base/schema/table.h"
+#include "sql/logical/row_supplier.h"
 #include "storage/locks/lock_keys.h"
 #include "storage/write_set/duplicate_key_action.h"
 
@@ -258,6 +259,7 @@ struct WorkTableScan {
 // Reads rows that the caller supplies when it executes the statement, as a load does.
 struct SuppliedRows {
   std::vector<Slot> slots;
+  RowSupplierPtr supplier;  // This is null for the rows that COPY loads.
 };
 
 struct Node {

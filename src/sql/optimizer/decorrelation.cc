@@ -282,10 +282,7 @@ class Unnester {
     return finish(std::move(workTable), domain);
   }
 
-  // Only a load has SuppliedRows, and a load has no subquery.
-  [[noreturn]] static Widened widenKind(const SuppliedRows& /*supplied*/) {
-    throw std::logic_error("A feed is in a subquery");
-  }
+  static Widened widenKind(const SuppliedRows& /*supplied*/) { return {}; }
 
   BindContext& context_;
   const ApplyTest& shouldApply_;

@@ -105,7 +105,9 @@ double RowEstimator::estimate(const NodePtr& node) {
                    return rowsOf(unnest.input) * lengthOf(*unnest.lists.front().elements);
                  },
                  [](const WorkTableScan&) { return rowsOfRecursionStep; },
-                 [](const SuppliedRows&) { return rowsWithoutStore; },
+                 [](const SuppliedRows& rows) {
+                   return rows.supplier ? rows.supplier->estimatedRows : rowsWithoutStore;
+                 },
                  [&](const auto& other) { return rowsOf(other.input); }},
       node->kind);
 }

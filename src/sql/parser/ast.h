@@ -10,13 +10,13 @@
 #include <variant>
 #include <vector>
 
+#include <bennu/connection.h>
 #include "base/common/error.h"
 #include "base/expr/expr.h"
 #include "base/functions/window_function.h"
 #include "base/schema/object_details.h"
 #include "base/schema/table.h"
 #include "base/types/value.h"
-#include "bennu/connection.h"
 #include "storage/locks/lock_keys.h"
 
 namespace bennu::ast {
@@ -247,8 +247,22 @@ struct FunctionSource {
   bool hasOrdinality = false;
 };
 
+struct FileOption {
+  Name name;
+  std::optional<Expression> value;
+};
+
+// The files that a path names, as a table.
+struct FileSource {
+  std::string path;
+  std::vector<FileOption> options;
+  std::string text;  // The path and the options as they were written.
+  std::optional<std::string> alias;
+  Position position;
+};
+
 struct Source {
-  std::variant<NamedSource, DerivedTable, JoinChain, FunctionSource> kind;
+  std::variant<NamedSource, DerivedTable, JoinChain, FunctionSource, FileSource> kind;
 };
 
 struct CommonTable {
@@ -581,10 +595,7 @@ struct CreateTable {
 };
 
 struct Copy {
-  struct Option {
-    Name name;
-    std::optional<Expression> value;
-  };
+  using Option = FileOption;
 
   bool isLoad = false;
   std::optional<TableName> table;
@@ -905,6 +916,11 @@ struct Show {
   std::optional<Expression> limit;
 };
 
+struct Describe {
+  bool summarizes = false;
+  std::string query;  // The text of a query for the rows.
+};
+
 struct Statement {
   using Node =
       std::variant<DataStatement, Explain, TransactionControl, CreateTable, DropTable,
@@ -915,7 +931,7 @@ struct Statement {
                    AlterRange, DropPartition, RedefineView, Copy, Backup, AlterTable,
                    SetConstraints, Setting, ShowSetting, Discard, Prepare, Execute, Deallocate,
                    LockTables, RenameConstraint, RenameObject, Vacuum, AlterSequence, Comment,
-                   ChangePrivileges, ChangeOwner>;
+                   ChangePrivileges, ChangeOwner, Describe>;
 
   Node node;
   std::size_t parameterCount = 0;

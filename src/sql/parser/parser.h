@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "bennu/script.h"
+#include <bennu/script.h>
 #include "sql/parser/ast.h"
 #include "sql/parser/syntax.h"
 

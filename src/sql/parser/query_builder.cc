@@ -3,6 +3,7 @@
 #include "base/common/stack_guard.h"
 #include "sql/parser/ast_builder.h"
 #include "sql/parser/labels.h"
+#include "sql/parser/literals.h"
 
 namespace bennu::parsing {
 namespace {
@@ -107,6 +108,11 @@ ast::Source AstBuilder::build(Rule::JoinChainContext* rule) {
 
 ast::Source AstBuilder::build(Rule::SourceContext* rule) {
   if (rule->sourceList()) return build(rule->sourceList());
+  if (Rule::FilePathContext* files = rule->filePath()) {
+    return {ast::FileSource{unquoteString(files->start->getText(), tokens_.syntax()),
+                            buildAll(files->copyOption()), tokens_.textOf(files),
+                            buildIfPresent(rule->alias()), positionOf(rule->start)}};
+  }
   if (rule->tableName() && rule->OPEN(0)) {
     return {ast::FunctionSource{
         makeNode(callNamed(rule->tableName()), buildOrEmpty(rule->expressionList()),

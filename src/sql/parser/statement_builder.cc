@@ -21,6 +21,11 @@ ast::Statement::Node AstBuilder::build(Rule::StatementContext* rule) {
     return ast::Setting{reset->ALL() ? ast::Name{"all", positionOf(reset->stop)}
                                      : build(reset->settingName())};
   if (rule->discard()) return build(rule->discard());
+  if (auto* describe = rule->describe()) {
+    const std::string subject = tokens_.textOf(describe).substr(describe->start->getText().size());
+    return ast::Describe{describe->SUMMARIZE() != nullptr,
+                         describe->query() ? subject : "SELECT * FROM " + subject};
+  }
   return buildDefinition(rule);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bennu/dialect.h"
+#include <bennu/dialect.h>
 
 namespace bennu {
 

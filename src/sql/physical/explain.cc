@@ -258,7 +258,9 @@ class Explainer {
     line("SCAN MATERIALIZED SUBQUERY {}", read.id);
   }
   void describe(const plan::WorkTableScan& /*scan*/) { line("SCAN WORK TABLE"); }
-  void describe(const plan::SuppliedRows& /*supplied*/) { line("READ THE FILES"); }
+  void describe(const plan::SuppliedRows& rows) {
+    line("READ {}", rows.supplier ? rows.supplier->name : "THE FILES");
+  }
   void describe(const plan::Recursive& recursive) {
     line("RECURSIVE UNION{} WITH", recursive.isDistinct ? "" : " ALL");
   }

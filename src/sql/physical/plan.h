@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sql/logical/logical.h"
+#include "sql/logical/row_supplier.h"
 #include "sql/optimizer/row_estimator.h"
 #include "sql/physical/key_condition.h"
 #include "storage/scan/store_scan.h"
@@ -196,7 +197,11 @@ struct WorkTableScan {
   std::uint32_t id = 0;
 };
 
-struct SuppliedRows {};  // Emits rows that the caller of the plan supplies, as COPY does.
+// Emits some columns of a supplier or, if there is none, the rows that COPY gives the plan.
+struct SuppliedRows {
+  RowSupplierPtr supplier;
+  std::vector<Column> columns;
+};
 
 struct Node {
   std::variant<Scan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine, Choice, Join,

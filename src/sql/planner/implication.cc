@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bennu/sql_exception.h"
+#include <bennu/sql_exception.h>
 #include "sql/physical/key_set_builder.h"
 #include "storage/columnar/chunk_header.h"
 

@@ -289,8 +289,18 @@ Planned Planner::planKind(const logical::Recursive& recursive, const Requirement
                          recursive.slots)};
 }
 
-Planned Planner::planKind(const logical::SuppliedRows& supplied, const Requirements& /*required*/) {
-  return {plan::makeNode(plan::SuppliedRows(), supplied.slots)};
+Planned Planner::planKind(const logical::SuppliedRows& supplied, const Requirements& required) {
+  if (!supplied.supplier) return {plan::makeNode(plan::SuppliedRows(), supplied.slots)};
+  plan::SuppliedRows rows{supplied.supplier};
+  std::vector<Slot> output;
+  for (std::size_t i = 0; i < supplied.slots.size(); ++i) {
+    // Rows cannot be counted without reading a column.
+    const bool isLastChance = output.empty() && i + 1 == supplied.slots.size();
+    if (!required.slots.contains(supplied.slots[i].id) && !isLastChance) continue;
+    rows.columns.push_back(supplied.supplier->columns[i]);
+    output.push_back(supplied.slots[i]);
+  }
+  return {plan::makeNode(std::move(rows), std::move(output))};
 }
 
 Planned Planner::planKind(const logical::WorkTableScan& scan, const Requirements& /*required*/) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/common/threads.h"
 #include "storage/codec/row_key.h"
 #include "storage/index/index_states.h"
 #include "storage/kv/cursor.h"
@@ -37,20 +38,22 @@ void IndexBuilder::rebuildStaleIndexes() {
   }
 }
 
-IndexBuilder::~IndexBuilder() {
+IndexBuilder::~IndexBuilder() { stop(); }
+
+void IndexBuilder::stop() {
   {
     const std::scoped_lock lock(mutex_);
     isStopping_ = true;
   }
   cancellation_.cancel();
   woken_.notify_all();
-  if (thread_.joinable()) thread_.join();
+  if (thread_.joinable() && thread_.get_id() != std::this_thread::get_id()) thread_.join();
 }
 
 void IndexBuilder::wake() {
   const std::scoped_lock lock(mutex_);
   mayHaveWork_ = true;
-  if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
+  if (!thread_.joinable() && !isStopping_) thread_ = startThread("bennu-index", [this] { run(); });
   woken_.notify_all();
 }
 

@@ -26,6 +26,9 @@ class IndexBuilder {
   // Interrupts the build in progress, which starts again when the database is next opened.
   ~IndexBuilder();
 
+  // Interrupts the build in progress, and starts no other.
+  void stop();
+
   // Tells the builder that there may be an index to build.
   void wake();
 

@@ -4,6 +4,14 @@
 
 #include "base/common/bytes.h"
 
+// KeyComparator::decode_key() calls this function, which RocksDB declares but does not export.
+rocksdb::Slice rocksdb::GetLengthPrefixedSlice(const char* data) {
+  constexpr std::size_t maxVarintBytes = 5;
+  std::string_view bytes(data, maxVarintBytes);
+  const auto size = bennu::takeVarint<std::uint32_t>(bytes);
+  return {bytes.data(), size};
+}
+
 namespace bennu {
 namespace {
 
@@ -12,11 +20,6 @@ namespace {
 // sequence number above the type. RocksDB documents this format as frozen.
 class BytewiseKeyComparator final : public rocksdb::MemTableRep::KeyComparator {
  public:
-  DecodedType decode_key(const char* entry) const override {
-    std::string_view bytes(entry, maxVarintBytes);
-    const auto size = takeVarint<std::uint32_t>(bytes);
-    return {bytes.data(), size};
-  }
   int operator()(const char* left, const char* right) const override {
     return (*this)(left, decode_key(right));
   }
@@ -27,7 +30,6 @@ class BytewiseKeyComparator final : public rocksdb::MemTableRep::KeyComparator {
   }
 
  private:
-  static constexpr std::size_t maxVarintBytes = 5;
   static constexpr std::size_t wordBytes = 8;
 
   static std::string_view userKeyOf(const rocksdb::Slice& key) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 
+#include "base/common/threads.h"
 #include "storage/kv/cached_rows.h"
 #include "storage/kv/cursor.h"
 
@@ -121,7 +122,7 @@ void RowCache::request(CachedRows& rows, std::string_view bound, Direction direc
     const std::scoped_lock lock(mutex_);
     if (requests_.size() == maxRequests) return;
     try {
-      if (!thread_.joinable()) thread_ = std::thread([this] { run(); });
+      if (!thread_.joinable()) thread_ = startThread("bennu-cache", [this] { run(); });
     } catch (const std::system_error&) {
       return;
     }

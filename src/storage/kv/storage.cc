@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/common/threads.h"
+#include "storage/kv/background_env.h"
 #include "storage/kv/cached_write.h"
 #include "storage/kv/damage_listener.h"
 #include "storage/kv/database_directory.h"
@@ -42,6 +44,7 @@ struct Storage::Instance {
   std::optional<ReaderLock> readers;
   std::unique_ptr<rocksdb::Env> env;
   std::optional<SecondaryWatch> watch;
+  std::unique_ptr<rocksdb::Env> backgroundEnv;
   rocksdb::ColumnFamilyOptions familyOptions;
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
@@ -73,7 +76,8 @@ void Storage::Instance::open(const StorageOptions& options) {
   databaseOptions.create_if_missing = !directory || directory->isNew();
   databaseOptions.listeners = {damage, std::make_shared<LogErrorFilter>()};
   if (options.keepsCounters) databaseOptions.statistics = counters;
-  databaseOptions.env = watch ? &watch->env() : env.get();
+  backgroundEnv = withOwnThreads(watch ? watch->env() : *env);
+  databaseOptions.env = backgroundEnv.get();
   const std::string path = directory ? directory->dataPath().string() : "/memory";
   if (!databaseOptions.info_log) databaseOptions.info_log = makeLogger(path, databaseOptions);
 
@@ -88,10 +92,14 @@ void Storage::Instance::open(const StorageOptions& options) {
   // Only a secondary instance may be opened while a writer is running. Because it is given its own
   // logger, it writes no file.
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
-  check(options.isReadOnly && directory
+  // RocksDB starts its timer from the thread that opens the first database.
+  runOnThread("bennu-rocksdb", [&] {
+    check(
+        options.isReadOnly && directory
             ? rocksdb::DB::OpenAsSecondary(databaseOptions, path, path, descriptors, &handles, &db)
             : rocksdb::DB::Open(databaseOptions, path, descriptors, &handles, &db),
         "Opening the database");
+  });
   for (rocksdb::ColumnFamilyHandle* handle : handles) {
     openedFamilies[handle->GetName()] = std::make_shared<const ColumnFamily>(*db, handle);
   }

@@ -6,6 +6,7 @@
 // a ByteSource or a ByteSink propagate unchanged.
 #pragma once
 
+#include <bennu/arrow.h>
 #include <bennu/export.h>
 
 #include <cstdint>
@@ -118,6 +119,16 @@ class ParquetWriter {
   virtual void finish(const std::string& note) = 0;
 };
 
+// Writes a file in Arrow's IPC format.
+class ArrowFileWriter {
+ public:
+  virtual ~ArrowFileWriter() = default;
+
+  // Takes over the record batch.
+  virtual void add(ArrowArray* batch) = 0;
+  virtual void finish() = 0;
+};
+
 struct CsvDialect {
   char delimiter = ',';
   std::optional<char> quote = '"';
@@ -156,6 +167,12 @@ class Library {
   // `compression` is a value of the COMPRESSION table property. `file` must outlive the writer.
   [[nodiscard]] virtual std::unique_ptr<ParquetWriter> writeParquet(
       ByteSink& file, std::vector<Field> fields, std::string_view compression) const = 0;
+
+  // Makes `out` a stream of the batches in Arrow's IPC file or stream format. Each is validated.
+  virtual void readArrow(std::shared_ptr<const ByteSource> file, ArrowArrayStream* out) const = 0;
+  // Takes over `schema`. `compression` is empty, NONE, LZ4 or ZSTD. `file` must outlive the writer.
+  [[nodiscard]] virtual std::unique_ptr<ArrowFileWriter> writeArrow(
+      ByteSink& file, ArrowSchema* schema, std::string_view compression) const = 0;
 
   // Parses up to `maxRows` rows, taking only rows that end with a line break. Returns nullopt if a
   // row does not have `width` fields. If `width` is zero, the first row sets the width.

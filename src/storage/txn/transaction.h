@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "bennu/connection.h"
+#include <bennu/connection.h>
 #include "storage/table/standalone_change.h"
 #include "storage/table/store_batch.h"
 #include "storage/txn/deferred_checks.h"

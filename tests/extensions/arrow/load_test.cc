@@ -198,7 +198,7 @@ TEST_F(Load, MisreadsNothingInSilence) {
   EXPECT_THAT(loaded("1,\"a \\\"b\\\"\",,,\n", "(ESCAPE '\\\\')"),
               ElementsAre(HasSubstr("|a \"b\"|")));
   EXPECT_SQL_ERROR_SAYS("**", run("COPY visit FROM '{0}/**/*.csv'"));
-  EXPECT_SQL_ERROR_SAYS("another format", run("COPY visit TO '{0}/visit.json'"));
+  EXPECT_SQL_ERROR_SAYS("another format", run("COPY visit TO '{0}/visit.xlsx'"));
 }
 
 TEST_F(Load, ReadsTheArraysOfOtherTools) {
@@ -277,7 +277,7 @@ TEST_F(Load, ReadsParquetFoldersByName) {
 
 TEST_F(Load, RefusesOptionsThatMeanNothing) {
   for (const char* options :
-       {"(DELIMETER ';')", "(DELIMITER ';;')", "(FORMAT json)", "(ENCODING 'klingon')",
+       {"(DELIMETER ';')", "(DELIMITER ';;')", "(FORMAT xml)", "(ENCODING 'klingon')",
         "(HEADER, HEADER)", "(DATEFORMAT 'DD/MM/YYYY')", "(DATEFORMAT 'dd/mm/yyyy')",
         "(DATEFORMAT 'dd/MM/yyyy hh:mm')", "(FORMAT PARQUET, SKIP 1)"})
     EXPECT_SQL_ERROR(9003, load("", options)) << options;

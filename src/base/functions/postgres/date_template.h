@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include <bennu/interval.h>
 #include "base/types/parsed_from_text.h"
 #include "base/types/time_zone.h"
-#include "bennu/interval.h"
 
 namespace bennu::postgres {
 
