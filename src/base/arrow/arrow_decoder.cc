@@ -146,12 +146,12 @@ std::string_view ArrowDecoder::bytesAt(std::size_t index) const {
 
 Decimal ArrowDecoder::decimalAt(std::size_t index) const {
   const std::size_t words = format_.width / sizeof(Int128);
-  const Int128 digits = words == 0 ? integerAt(1, index) : valueAt<Int128>(1, index * words);
-  if (!decimal::hasAtMostDigits(digits, decimal::maxDigits) ||
-      (words == 2 && valueAt<Int128>(1, 2 * index + 1) != (digits < 0 ? -1 : 0)))
+  const Int128 unscaled = words == 0 ? integerAt(1, index) : valueAt<Int128>(1, index * words);
+  if (!decimal::hasAtMostDigits(unscaled, decimal::maxDigits) ||
+      (words == 2 && valueAt<Int128>(1, 2 * index + 1) != (unscaled < 0 ? -1 : 0)))
     fail(ErrorCode::ValueTooLarge, "A decimal has over {} digits.", decimal::maxDigits);
-  return type().length > 0 ? Decimal(digits, format_.scale)
-                           : decimal::withinLimits(Decimal(digits, format_.scale));
+  return type().length > 0 ? Decimal(unscaled, format_.scale)
+                           : decimal::withinLimits(Decimal(unscaled, format_.scale));
 }
 
 Interval ArrowDecoder::intervalAt(std::size_t index) const {

@@ -19,9 +19,7 @@
 #include "sql/introspection/objects.h"
 #include "sql/parser/parser.h"
 
-namespace bennu {
-
-namespace protocol {
+namespace bennu::protocol {
 namespace {
 
 using detail::Internals;
@@ -224,6 +222,4 @@ std::vector<std::pair<std::string, std::string>> Backend::takeChangedSettings() 
   return changed;
 }
 
-}  // namespace protocol
-
-}  // namespace bennu
+}  // namespace bennu::protocol

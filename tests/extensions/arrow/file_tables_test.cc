@@ -117,7 +117,7 @@ TEST_F(PathInFrom, RoundTripsEveryTypeThroughJsonLinesAndArrow) {
       "'\"é\"\n', TRUE)");
   const Lines before = rows("SELECT * FROM t");
   for (const std::string name : {"t.jsonl", "t.jsonl.gz", "t.arrow"}) {
-    run("COPY t TO '{0}/" + name + "'; DELETE FROM t; COPY t FROM '{0}/" + name + "'");
+    given(fmt::format("COPY t TO '{0}'; DELETE FROM t; COPY t FROM '{0}'", pathOf(name)));
     EXPECT_EQ(rows("SELECT * FROM t"), before) << name;
   }
   EXPECT_THAT(duckDb("SELECT b, i FROM '" + pathOf("t.jsonl") + "' WHERE k = 1"),
