@@ -42,9 +42,9 @@ target_compile_options(bennu_warnings INTERFACE
 # scripts/check-layers enforces. docs/internals/architecture.md says what each one does.
 set(layers
   base/common base/types base/functions base/functions/postgres base/expr base/schema base/arrow
-  storage/codec storage/kv storage/catalog storage/statistics storage/columnar storage/parquet
-  storage/files storage/locks storage/table storage/constraints storage/write_set storage/scan
-  storage/index storage/txn storage/dml storage/tiers storage/integrity
+  storage/codec storage/bucket storage/kv storage/catalog storage/statistics storage/columnar
+  storage/parquet storage/files storage/locks storage/table storage/constraints storage/write_set
+  storage/scan storage/index storage/txn storage/dml storage/tiers storage/integrity
   sql/parser sql/logical sql/introspection sql/binder sql/optimizer sql/physical sql/planner
   execution/pipeline execution/scan execution/aggregate execution/join execution/sort
   execution/window execution/write execution/copy execution/suppliers execution/executor
@@ -65,7 +65,7 @@ target_compile_options(bennu_engine PRIVATE -fno-semantic-interposition)
 set_source_files_properties(src/interfaces/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine
-  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
+  PUBLIC absl::cord absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
   PRIVATE absl::crc32c absl::time bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
           RocksDB::rocksdb-shared utf8proc::utf8proc ${CMAKE_DL_LIBS})
 

@@ -5,6 +5,7 @@ ENV := $(CACHE)/env-$(shell sha256sum environment.yml | cut -c1-12)
 CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/environment.yml | cut -c1-12)
 QUICK_CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/clients/quick.yml | cut -c1-12)
 PYTHON_CLIENTS := $(CACHE)/clients-$(shell sha256sum tests/python/environment.yml | cut -c1-12)
+STORE := $(CACHE)/store-$(shell sha256sum tests/buckets/environment.yml | cut -c1-12)
 # The libraries that a host on Debian 12 may have of its own.
 HOST_PACKAGES := librocksdb-dev librocksdb7.8 libgflags2.2 libsnappy1v5 libre2-dev libre2-9 libssl-dev libssl3
 HOST_LIBRARIES := $(CACHE)/debian-$(shell echo $(HOST_PACKAGES) | sha256sum | cut -c1-12)
@@ -33,7 +34,7 @@ ifdef SANITIZE
 export ARROW_DEFAULT_MEMORY_POOL := system
 endif
 
-.PHONY: build configure demo test test-clients test-clients-quick test-hosts test-python lint format bench bench-server bench-python corpus reference install package wheel fetch-test fuzzers soak clean
+.PHONY: build configure demo test test-clients test-clients-quick test-hosts test-python lint format bench bench-buckets bench-server bench-python corpus reference install package wheel fetch-test fuzzers soak clean
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS) $(if $(TARGET),--target $(TARGET))
@@ -49,8 +50,11 @@ $(BUILD)/build.ninja: $(ENV)/.complete
 	  -DCMAKE_CXX_FLAGS_RELEASE="$(FLAGS)" -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache \
 	  -DCMAKE_LINKER_TYPE=MOLD
 
-test: build
-	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
+$(STORE)/.complete:
+	tests/clients/create-environment $(STORE) tests/buckets/environment.yml
+
+test: build $(STORE)/.complete
+	tests/buckets/with-store $(STORE) ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure
 
 $(CLIENTS)/.complete:
 	tests/clients/create-environment $(CLIENTS) tests/clients/environment.yml
@@ -62,8 +66,9 @@ test-clients-quick: configure $(QUICK_CLIENTS)/.complete
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command
 	tests/clients/run $(BUILD)/bin $(QUICK_CLIENTS) psql pgbench psycopg sqlalchemy dump shards differential
 
-test-clients: test-clients-quick $(CLIENTS)/.complete
-	SEEDS=10 tests/clients/run $(BUILD)/bin $(CLIENTS) jdbc spark differential
+test-clients: test-clients-quick $(CLIENTS)/.complete $(STORE)/.complete
+	SEEDS=10 tests/buckets/with-store $(STORE) \
+	  tests/clients/run $(BUILD)/bin $(CLIENTS) jdbc spark spark_readers differential
 
 $(PYTHON_CLIENTS)/.complete:
 	tests/clients/create-environment $(PYTHON_CLIENTS) tests/python/environment.yml
@@ -100,6 +105,10 @@ format: $(ENV)/.complete
 bench: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_bench
 	$(BUILD)/bin/bennu_bench $(ARGS)
+
+bench-buckets: configure $(STORE)/.complete
+	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_bench
+	tests/buckets/with-store $(STORE) $(BUILD)/bin/bennu_bench --buckets --benchmark_filter=bucket/ $(ARGS)
 
 bench-server: configure $(CLIENTS)/.complete
 	cmake --build $(BUILD) --parallel $(JOBS) --target bennu_server_command >&2
@@ -138,8 +147,8 @@ fuzzers: $(ENV)/.complete
 	  -DCMAKE_CXX_COMPILER_LAUNCHER=$(ENV)/bin/ccache -DCMAKE_CXX_FLAGS_RELEASE="$(FUZZ_FLAGS)"
 	cmake --build build/fuzz --parallel $(JOBS) --target fuzzers
 
-soak: $(ENV)/.complete
-	scripts/soak $(PARTS)
+soak: $(ENV)/.complete $(STORE)/.complete
+	tests/buckets/with-store $(STORE) scripts/soak $(PARTS)
 
 clean:
 	rm -rf build

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <exception>
 
+#include "buckets/benchmarks.h"
 #include "cliffs/benchmarks.h"
 #include "data_model/benchmarks.h"
 #include "device_tracks/benchmarks.h"
@@ -67,6 +68,7 @@ bool runBenchmarks(const Options& options) {
   cliffs::addGrowthBenchmarks(suite, options.rows);
   cliffs::addMemoryBenchmarks(suite, options.rows);
   endurance::addBenchmarks(suite, options.rows, std::chrono::minutes(options.enduranceMinutes));
+  if (options.measuresBuckets) buckets::addBenchmarks(suite, options);
   return suite.run();
 }
 

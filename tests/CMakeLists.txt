@@ -16,6 +16,11 @@ add_library(bennu_test_system STATIC
 target_include_directories(bennu_test_system PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ../include)
 target_link_libraries(bennu_test_system PRIVATE bennu_warnings)
 
+# The way to the S3 server that buckets/with-store starts. The benchmarks use it too.
+add_library(bennu_test_store STATIC support/store_proxy.cc)
+target_include_directories(bennu_test_store PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bennu_test_store PRIVATE bennu_warnings fmt::fmt re2::re2 Threads::Threads)
+
 # Assertions on the public API, with the engine in either form too.
 add_library(bennu_test_assertions STATIC support/result_text.cc support/sql_errors.cc)
 target_link_libraries(bennu_test_assertions
@@ -86,16 +91,27 @@ add_executable(bennu_test_faulty faults/child/main.cc faults/child/faults.cc fau
 set_target_properties(bennu_test_faulty PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(bennu_test_faulty PRIVATE .)
 target_link_libraries(bennu_test_faulty PRIVATE bennu::files bennu_warnings)
-bennu_add_tests(bennu_fault_tests faults/*.cc bennu_test_support bennu::files)
-add_dependencies(bennu_fault_tests bennu_test_faulty)
+add_library(bennu_test_workload STATIC faults/faulty_run.cc faults/workload.cc)
+target_link_libraries(bennu_test_workload PUBLIC bennu::files bennu_test_assertions PRIVATE bennu_warnings)
+target_compile_definitions(bennu_test_workload PUBLIC BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>")
+add_dependencies(bennu_test_workload bennu_test_faulty)
+bennu_add_tests(bennu_fault_tests faults/*_test.cc bennu_test_support bennu_test_workload)
 target_compile_definitions(bennu_fault_tests PRIVATE
-  BENNU_DUCKDB="${DUCKDB}" BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>"
-  BENNU_FORMATS="${CMAKE_CURRENT_SOURCE_DIR}/formats")
+  BENNU_DUCKDB="${DUCKDB}" BENNU_FORMATS="${CMAKE_CURRENT_SOURCE_DIR}/formats")
+
+# Databases and files in a bucket.
+add_executable(bennu_test_racer buckets/child/racer.cc)
+target_link_libraries(bennu_test_racer PRIVATE bennu::files bennu_warnings)
+bennu_add_tests(bennu_bucket_tests buckets/*.cc bennu_test_support bennu_test_store bennu_test_workload)
+add_dependencies(bennu_bucket_tests bennu_shell bennu_test_racer)
+target_compile_definitions(bennu_bucket_tests PRIVATE
+  BENNU_RACER="$<TARGET_FILE:bennu_test_racer>" BENNU_SHELL="$<TARGET_FILE:bennu_shell>")
 
 # The server, through libpq and through a bare socket.
 find_package(PostgreSQL REQUIRED)
 find_program(OPENSSL openssl REQUIRED)
-bennu_add_tests(bennu_server_tests interfaces/server/*.cc bennu_test_support bennu::server bennu::files PostgreSQL::PostgreSQL)
+bennu_add_tests(bennu_server_tests interfaces/server/*.cc bennu_test_support bennu_test_store
+                bennu::server bennu::files PostgreSQL::PostgreSQL)
 add_dependencies(bennu_server_tests bennu_server_command)
 target_compile_definitions(bennu_server_tests PRIVATE
   BENNU_OPENSSL="${OPENSSL}" BENNU_SERVER="$<TARGET_FILE:bennu_server_command>")
@@ -119,7 +135,8 @@ add_library(bennu_slt_runner STATIC
   slt/corpus.cc slt/library_client.cc slt/reader.cc slt/row_comparison.cc slt/runner.cc slt/server_client.cc)
 target_link_libraries(bennu_slt_runner
   PUBLIC bennu::files bennu_test_system fmt::fmt
-  PRIVATE absl::strings bennu::server bennu_warnings OpenSSL::Crypto PostgreSQL::PostgreSQL re2::re2)
+  PRIVATE absl::strings bennu::server bennu_test_store bennu_warnings OpenSSL::Crypto
+          PostgreSQL::PostgreSQL re2::re2)
 bennu_compile_by_folder(bennu_slt_runner)
 add_executable(bennu_slt slt/main.cc)
 target_link_libraries(bennu_slt PRIVATE bennu_slt_runner bennu_warnings)
@@ -135,6 +152,10 @@ endforeach()
 list(TRANSFORM cases PREPEND tests/)
 add_test(NAME cases/sealed COMMAND bennu_slt --sealed ${cases} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(cases/sealed PROPERTIES TIMEOUT ${test_timeout})
+
+# All of them again, in a bucket.
+add_test(NAME cases/bucket COMMAND bennu_slt --bucket ${cases} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(cases/bucket PROPERTIES TIMEOUT ${test_timeout})
 
 # The core ones again, through the server.
 list(FILTER cases INCLUDE REGEX /core/)

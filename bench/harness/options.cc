@@ -24,6 +24,8 @@ std::unique_ptr<CLI::App> parserFor(Options& options) {
                 "Only checks the answers, with one round of each benchmark");
   app->add_flag("--growth", options.measuresGrowth,
                 "Adds growth/, which loads ten times the rows and needs 20 GB of disk");
+  app->add_flag("--buckets", options.measuresBuckets,
+                "Adds bucket/, which needs the S3 server of make bench-buckets");
   app->add_option("--endurance", options.enduranceMinutes, "Adds a mixed run of this many minutes")
       ->check(CLI::PositiveNumber);
   app->add_option("--probe", options.probe)->group("");

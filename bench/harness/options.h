@@ -17,6 +17,7 @@ struct Options {
   std::string suiteProperties;
   bool checkOnly = false;
   bool measuresGrowth = false;
+  bool measuresBuckets = false;
   int enduranceMinutes = 0;
   std::string probe;  // This is set only in the child processes that measure memory.
 };

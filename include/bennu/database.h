@@ -25,7 +25,8 @@ using Properties = std::map<std::string, std::string>;
 // them closes.
 class BENNU_API Database {
  public:
-  // Opens the database at `url`, which is "bennu:DIR[;Key=Value]...", or "bennu::memory:" for a
+  // Opens the database at `url`, which is "bennu:DIR[;Key=Value]...",
+  // "bennu:s3://bucket/prefix[;Key=Value]..." for a database in a bucket, or "bennu::memory:" for a
   // private database in memory. `properties` override the properties in the URL, and are the
   // defaults for connect().
   //
@@ -81,6 +82,13 @@ class BENNU_API Database {
   // called for each slow statement, on that statement's thread, and for each failure of background
   // work. Calls are made one at a time, and exceptions from the callback are ignored.
   void setLogCallback(LogCallback callback);
+
+  // Makes a handle that was opened with ReadOnly the database's writer. In a bucket it takes over
+  // from
+  // any other writer. In a directory that writer must have ended. Later connections can write, and
+  // have the handle's functions and log callback. Earlier ones stay read-only. Throws as open()
+  // does, and then changes nothing. Any thread may call this while others call connect().
+  void promote();
 
   // Releases this handle. The connections that it opened stay open.
   void close() noexcept;

@@ -92,6 +92,9 @@ class BENNU_API Backend {
   // The connection must outlive this object.
   Backend(Connection& connection, std::int32_t processId, Deallocate deallocate);
 
+  // Gives pg_promote() the function that it calls.
+  void setPromotion(std::function<void()> promote);
+
   // Works like the function splitScript(), under the connection's rules for quotes and comments.
   [[nodiscard]] std::vector<ScriptStatement> split(std::string_view script) const;
 

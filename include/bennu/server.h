@@ -8,6 +8,7 @@
 #include <bennu/dialect.h>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,10 @@ struct ServerOptions {
   std::chrono::milliseconds loginTimeout = std::chrono::seconds(30);
 
   Dialect dialect = Dialect::Postgres;
+
+  // If this is set, the server is a standby. The function must make the database writable, as
+  // Database::promote() does. Server::promote() calls it, and so does an admin's pg_promote().
+  std::function<void()> promote;
 };
 
 // A server that starts listening when it is constructed. Each client gets its own thread and its
@@ -67,6 +72,11 @@ class BENNU_API Server {
   // Reads the certificate and its key again, for the connections that follow, and checks the users
   // file. Throws SQLException, and keeps the old certificate, if any of them is unusable.
   void reload();
+
+  // Makes a standby the writer. The sessions that were open can only read, so each is ended once
+  // its
+  // statement has finished. Does nothing if the server is not a standby.
+  void promote();
 
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] std::optional<std::uint16_t> metricsPort() const;

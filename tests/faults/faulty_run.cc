@@ -13,7 +13,7 @@ namespace bennu::test {
 namespace fs = std::filesystem;
 
 FaultyRun::Outcome FaultyRun::run(std::span<const std::string> steps) const {
-  fs::create_directories(folder);
+  if (!folder.native().starts_with("s3://")) fs::create_directories(folder);
   ChildProcess child({BENNU_FAULTY, folder, properties, fault, std::to_string(call),
                       countsOpening ? "open" : "run"},
                      fmt::to_string(fmt::join(steps, "\n")));

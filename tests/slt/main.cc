@@ -1,8 +1,9 @@
-// Usage: bennu_slt [--sealed | --server | --corpus] FILE...
+// Usage: bennu_slt [--sealed | --server | --bucket | --corpus] FILE...
 //
 // Runs each file on its own database, and reports every failing record. With --sealed, queries read
 // column segments, and the run fails if no query did. With --server, statements go through
-// PostgreSQL's protocol. With --corpus, the files are in the original sqllogictest format.
+// PostgreSQL's protocol. With --bucket, the database is in a bucket. With --corpus, the files are
+// in the original sqllogictest format.
 #include "slt/corpus.h"
 #include "slt/reader.h"
 #include "slt/runner.h"
@@ -74,15 +75,17 @@ bool runFilesSealed(std::span<char* const> paths) {
 
 int main(int argc, char** argv) {
   const std::string_view flag = argc > 1 ? argv[1] : "";
-  const bool hasFlag = flag == "--sealed" || flag == "--server" || flag == "--corpus";
+  const bool hasFlag =
+      flag == "--sealed" || flag == "--server" || flag == "--bucket" || flag == "--corpus";
   const std::span<char* const> paths(argv + (hasFlag ? 2 : 1), argv + argc);
   if (paths.empty()) {
-    std::fputs("Usage: bennu_slt [--sealed | --server | --corpus] FILE...\n", stderr);
+    std::fputs("Usage: bennu_slt [--sealed | --server | --bucket | --corpus] FILE...\n", stderr);
     return EXIT_FAILURE;
   }
   bennu::enableFiles();
   namespace slt = bennu::slt;
-  const slt::Route route = flag == "--server" ? slt::Route::Server : slt::Route::Library;
+  slt::Route route = flag == "--server" ? slt::Route::Server : slt::Route::Library;
+  if (flag == "--bucket") route = slt::Route::Bucket;
   const slt::FileRunner run =
       flag == "--corpus" ? slt::runCorpusFile : slt::casesRunner(nullptr, route);
   const bool passes = flag == "--sealed" ? slt::runFilesSealed(paths) : slt::runFiles(paths, run);

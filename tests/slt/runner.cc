@@ -2,6 +2,7 @@
 
 #include "slt/client.h"
 #include "slt/row_comparison.h"
+#include "support/store_proxy.h"
 #include "support/temporary_directory.h"
 
 #include <bennu/bennu.h>
@@ -140,7 +141,7 @@ class Runner {
     // One of the two sealed runs also keeps all of its stores in shared column families.
     const bool sharesFamilies =
         sealing_ && sealing_->moment == Sealing::Moment::BeforeEachStatement;
-    return directory_.url() + ";AutoCommit=true" + (sealing_ ? ";ChunkRows=4" : "") +
+    return place_ + ";AutoCommit=true" + (sealing_ ? ";ChunkRows=4" : "") +
            (sharesFamilies ? ";OwnFamilies=0" : "");
   }
 
@@ -151,7 +152,7 @@ class Runner {
   }
 
   [[nodiscard]] std::unique_ptr<Client> connect() const {
-    if (route_ == Route::Library)
+    if (route_ != Route::Server)
       return libraryClient(DriverManager::getConnection(url(), current_.properties));
     if (!current_.properties.empty()) throw std::runtime_error("A client cannot set properties.");
     return serverClient(url());
@@ -160,6 +161,9 @@ class Runner {
   Sealing* sealing_;
   Route route_;
   test::TemporaryDirectory directory_;
+  std::string place_ = route_ == Route::Bucket ? "bennu:" + test::newBucketUrl() +
+                                                     ";LocalFolder=" + directory_.path().string()
+                                               : directory_.url();
   std::map<std::string, std::unique_ptr<Client>> connections_;
   UseConnection current_{.name = "main"};
 };

@@ -19,7 +19,8 @@ struct Sealing {
   test::ScanCounts counts;
 };
 
-enum class Route : std::uint8_t { Library, Server };
+// With Bucket, the library keeps the database in the tests' S3 server.
+enum class Route : std::uint8_t { Library, Server, Bucket };
 
 struct Failure {
   int line = 0;

@@ -1,8 +1,6 @@
 #include "support/sealed_test.h"
 
 #include <algorithm>
-#include <chrono>
-#include <thread>
 
 namespace bennu::test {
 
@@ -34,15 +32,6 @@ void SealedTest::expectSameAsRows(const std::string& rest) {
   }
   EXPECT_EQ(actual, expected);
   EXPECT_GT(countsOf("SELECT " + rest).fromSegments, 0);
-}
-
-bool eventually(const std::function<bool()>& holds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!holds()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
-  return true;
 }
 
 }  // namespace bennu::test

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "support/eventually.h"
 #include "support/result_text.h"
 #include "support/scan_counts.h"
 #include "support/temporary_directory.h"
@@ -41,8 +42,5 @@ class SealedTest : public testing::Test {
   std::string url_;
   std::optional<Connection> connection_;
 };
-
-// Waits for up to a minute for background work to make `holds` true, and returns whether it did.
-[[nodiscard]] bool eventually(const std::function<bool()>& holds);
 
 }  // namespace bennu::test

@@ -147,6 +147,8 @@ std::string_view sqlStateOf(ErrorCode code) {
     case InvalidForeignKey: return "42830";
     case GeneratedAlways: return "428C9";
     case NoConflictTarget: return "42P10";
+    case CommitInDoubt: return "08007";
+    case TakenOver: return "55000";
   }
   return "XX000";
 }

@@ -147,6 +147,8 @@ enum class ErrorCode : std::uint16_t {
   InvalidForeignKey = 9016,
   GeneratedAlways = 9017,
   NoConflictTarget = 9018,
+  CommitInDoubt = 9019,
+  TakenOver = 9020,
   StreamExists = 10963,
 };
 

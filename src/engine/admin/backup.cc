@@ -10,7 +10,7 @@ void execute(const CommandContext& context, const ast::Backup& backup) {
     failAt(backup.position, ErrorCode::NotSupported,
            "BACKUP copies the present, so it cannot run with CurrentSCN. To save a table as it was "
            "then, use COPY ... TO.");
-  backUp(context.session.engine().catalogManager(),
+  backUp(*context.session.engine().catalogManager().source(),
          context.evaluatePath(backup.folder, "BACKUP TO"), context.cancellation);
 }
 

@@ -25,8 +25,14 @@ class Checker {
 
   void checkCatalog() {
     attempt({"SYSTEM.CATALOG", "", std::string(restore)}, [&](const ReportFault& /*report*/) {
-      engine_.catalogManager().storage().metadata().verifyFiles(verifiedFiles_, cancellation_);
+      storage().metadata().verifyFiles(verifiedFiles_, cancellation_);
     });
+  }
+
+  // The other checks may find in the local cache what the bucket has lost.
+  void checkObjects() {
+    attempt({"SYSTEM.CATALOG", "", std::string(restore)},
+            [&](const ReportFault& /*report*/) { storage().verifyObjects(cancellation_); });
   }
 
   void check(const Table& table) {
@@ -55,8 +61,8 @@ class Checker {
       const bool isReadable = attempt({name, index->visibleName(), remedy}, [&](const ReportFault&
                                                                                     report) {
         point_.version->store(index->layout).keySpace().verifyFiles(verifiedFiles_, cancellation_);
-        checkIndex(checkContext(table, report), *index, engine_.catalogManager().storage(),
-                   engine_.memory(), engine_.pool());
+        checkIndex(checkContext(table, report), *index, storage(), engine_.memory(),
+                   engine_.pool());
       });
       if (isReadable) checkStoreSegments(table, index->layout, index->visibleName());
     }
@@ -70,6 +76,10 @@ class Checker {
     std::string index;
     std::string remedy;
   };
+
+  [[nodiscard]] Storage& storage() const {
+    return engine_.catalogManager().sourceOf(*point_.version).storage();
+  }
 
   [[nodiscard]] CheckContext checkContext(const Table& table, const ReportFault& report) {
     return {*point_.version, *point_.snapshot, table, cancellation_, report, verifiedFiles_};
@@ -148,6 +158,7 @@ void runCheck(const CommandContext& context, const ast::Check& check, RowBuffer&
     return table->is<SystemTable>() ? checker.checkCatalog() : checker.check(*table);
   }
   checker.checkCatalog();
+  checker.checkObjects();
   for (const auto& [name, table] : catalog.tables()) {
     if (!table->is<SystemTable>()) checker.check(*table);
   }

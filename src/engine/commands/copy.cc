@@ -13,6 +13,7 @@
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/query_binder.h"
 #include "sql/binder/write_binder.h"
+#include "storage/bucket/volume.h"
 
 namespace bennu {
 namespace {
@@ -105,12 +106,17 @@ void runLoad(const CommandContext& context, const ast::Copy& copy, const std::st
 }
 
 void requireOutsideDatabase(const Storage& storage, const std::string& path, Position at) {
-  const std::optional<fs::path>& directory = storage.options().directory;
+  const std::vector<std::string_view> ownInDirectory{"FORMAT", "data", "files", "scratch"};
+  const std::vector<std::string_view> ownInBucket{"FORMAT", "journal", "checkpoints", "blobs",
+                                                  "readers"};
+  const StorageOptions& options = storage.options();
   std::error_code ignored;
-  const fs::path within =
-      directory ? fs::weakly_canonical(path, ignored).lexically_relative(*directory) : "";
+  fs::path within;
+  if (options.directory && !isObjectUrl(path))
+    within = fs::weakly_canonical(path, ignored).lexically_relative(*options.directory);
+  if (options.volume) within = fs::path(path).lexically_relative(options.volume->options().url);
   if (within.empty()) return;
-  for (const std::string_view own : {"FORMAT", "data", "files", "scratch"}) {
+  for (const std::string_view own : options.volume ? ownInBucket : ownInDirectory) {
     if (*within.begin() == own)
       failAt(at, ErrorCode::Io, "Cannot write {}: it is among the database's own files.", path);
   }
@@ -135,7 +141,8 @@ void runExport(const CommandContext& context, const ast::Copy& copy, const std::
     failAt(copy.position, ErrorCode::NotSupported,
            "COPY TO STDOUT needs a place for its bytes: see Statement::setCopyOutput.");
   if (!path.empty())
-    requireOutsideDatabase(session.engine().catalogManager().storage(), path, copy.position);
+    requireOutsideDatabase(session.engine().catalogManager().source()->storage(), path,
+                           copy.position);
   const CopyOptions options = copyOptionsOf(context, copy, path);
   ReadPoint point = session.transaction().readPoint(/*needsSnapshot=*/true);
   const CatalogVersionPtr version = point.version;

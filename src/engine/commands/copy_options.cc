@@ -11,6 +11,7 @@
 #include "base/functions/date_pattern.h"
 #include "engine/commands/copy.h"
 #include "engine/statement/property.h"
+#include "storage/bucket/paths.h"
 #include "storage/kv/key_space.h"
 
 namespace bennu {
@@ -245,8 +246,7 @@ CopyOptions defaultsFor(const std::string& path, bool isLoad) {
     options.compression = "GZ";
     name = name.stem();
   }
-  std::error_code ignored;
-  if (name.extension() == ".PARQUET" || (isLoad && std::filesystem::is_directory(path, ignored)))
+  if (name.extension() == ".PARQUET" || (isLoad && inspectPath(path).isFolder()))
     options.format = Format::Parquet;
   if (RE2::FullMatch(name.extension().string(), R"(\.(JSONL?|NDJSON))"))
     options.format = Format::JsonLines;

@@ -1,26 +1,24 @@
 #include "engine/commands/file_tables.h"
 
-#include <sys/stat.h>
 #include <algorithm>
-#include <system_error>
 
 #include "engine/commands/copy.h"
 #include "execution/copy/glob.h"
 #include "execution/suppliers/outside_table.h"
+#include "storage/bucket/paths.h"
 
 namespace bennu {
 namespace {
 
 // Returns text that changes when the file does.
 std::string stampOf(const std::string& path) {
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0)
-    fail(ErrorCode::Io, "Cannot read {}: {}.", path, std::generic_category().message(errno));
-  if (!S_ISREG(status.st_mode))
+  const PathStatus status = inspectPath(path);
+  if (!status.exists())
+    fail(ErrorCode::Io, "Cannot read {}: it is missing, or out of reach.", path);
+  if (!status.isFile())
     fail(ErrorCode::Io,
          "{} is not a plain file, and a query may read it twice. COPY can load a stream.", path);
-  return fmt::format("{:?} {} {} {}.{}", path, status.st_ino, status.st_size, status.st_ctim.tv_sec,
-                     status.st_ctim.tv_nsec);
+  return fmt::format("{:?} {}", path, status.stamp);
 }
 
 }  // namespace

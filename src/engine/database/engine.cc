@@ -14,6 +14,7 @@
 #include "base/common/system_memory.h"
 #include "engine/database/open_engines.h"
 #include "sql/binder/stored_expression_binder.h"
+#include "storage/bucket/volume.h"
 
 namespace bennu {
 namespace {
@@ -38,6 +39,33 @@ std::size_t usableCores() {
   return std::max(std::thread::hardware_concurrency(), 1U);
 }
 
+std::shared_ptr<Volume> openVolume(const Settings& settings) {
+  if (!settings.bucket) return nullptr;
+  BucketOptions options = *settings.bucket;
+  options.isReadOnly = settings.session.isReadOnly;
+  return Volume::open(options);
+}
+
+StorageOptions storageOptionsOf(const Settings& settings, std::shared_ptr<Volume> volume) {
+  return {.directory = settings.directory,
+          .volume = std::move(volume),
+          .isReadOnly = settings.session.isReadOnly,
+          .cacheBytes = settings.engine.cacheBytes.value_or(quarterOfMemory()),
+          .threads = settings.engine.threads.value_or(usableCores()),
+          .keepsCounters = settings.engine.keepsMetrics.value_or(true),
+          .salvages = settings.engine.salvages,
+          .ownFamilies = settings.engine.ownFamilies.value_or(StorageOptions::defaultOwnFamilies),
+          .fixedTime = settings.bucket ? settings.bucket->asOf : std::nullopt};
+}
+
+// The files of a read-only database are opened by its follower.
+StorageOptions withoutFilesIfReadOnly(StorageOptions options) {
+  if (!options.isReadOnly) return options;
+  options.directory.reset();
+  options.volume.reset();
+  return options;
+}
+
 std::filesystem::path canonicalPath(const std::filesystem::path& path) {
   try {
     const std::filesystem::path resolved =
@@ -54,7 +82,7 @@ std::shared_ptr<Engine> Engine::open(const Settings& settings) {
   Settings resolved = settings;
   if (settings.directory) resolved.directory = canonicalPath(*settings.directory);
   std::shared_ptr<Engine> engine = openSharedEngine(resolved);
-  engine->requireSame(settings.engine);
+  engine->requireSame(settings);
   return engine;
 }
 
@@ -62,20 +90,16 @@ Engine::Engine(const Settings& settings)
     : monitor_(settings.engine.keepsMetrics.value_or(true),
                std::chrono::milliseconds(settings.engine.slowMillis.value_or(defaultSlowMillis))),
       functions_(settings.engine.functionFolder),
-      storage_({.directory = settings.directory,
-                .isReadOnly = settings.session.isReadOnly,
-                .cacheBytes = settings.engine.cacheBytes.value_or(quarterOfMemory()),
-                .threads = settings.engine.threads.value_or(usableCores()),
-                .keepsCounters = monitor_.isEnabled(),
-                .salvages = settings.engine.salvages,
-                .ownFamilies =
-                    settings.engine.ownFamilies.value_or(StorageOptions::defaultOwnFamilies)}),
+      volume_(openVolume(settings)),
+      storage_(withoutFilesIfReadOnly(storageOptionsOf(settings, volume_))),
       catalogManager_(storage_, bindStoredExpressions,
                       settings.engine.chunkRows.value_or(Sealer::defaultChunkRows)),
       memory_(settings.engine.memoryBytes.value_or(quarterOfMemory())),
       pool_(storage_.options().threads),
       admissionControl_(usableCores() * queriesPerCore, queryTimeSlice),
       sealer_(catalogManager_, memory_, pool_, catalogManager_.files().chunkRows()) {
+  if (isReadOnly() && (settings.directory || volume_))
+    follower_.emplace(storageOptionsOf(settings, volume_), catalogManager_, monitor_);
   if (isReadOnly()) return;
   maintenance_.emplace(catalogManager_, sealer_, monitor_,
                        ExpirySchedule(catalogManager_, memory_, pool_));
@@ -85,9 +109,11 @@ Engine::Engine(const Settings& settings)
   if (!catalogManager_.current()->stores.empty()) startMaintenance();
 }
 
-void Engine::stopBackgroundWork() {
+void Engine::prepareForExit() {
   if (maintenance_) maintenance_->stop();
   if (indexBuilder_) indexBuilder_->stop();
+  if (follower_) follower_->stop();
+  storage_.prepareForExit();
 }
 
 void Engine::failInherited() {
@@ -96,7 +122,8 @@ void Engine::failInherited() {
        "databases after fork(), or reach this one through a server.");
 }
 
-void Engine::requireSame(const EngineSettings& settings) const {
+void Engine::requireSame(const Settings& all) const {
+  const EngineSettings& settings = all.engine;
   const auto require = [](std::string_view name, std::optional<std::size_t> asked,
                           std::size_t actual) {
     if (asked.value_or(actual) == actual) return;
@@ -114,6 +141,18 @@ void Engine::requireSame(const EngineSettings& settings) const {
   if (settings.functionFolder && settings.functionFolder != functions_.folder())
     fail(ErrorCode::BadProperty,
          "The database is already open, and only its opener can set FunctionPath.");
+  if (!volume_) return;
+  const BucketOptions& asked = *all.bucket;
+  const BucketOptions& actual = volume_->options();
+  const auto differs = [](const auto& wanted, const auto& given) {
+    return wanted && wanted != given;
+  };
+  if (differs(asked.asOf, actual.asOf) || differs(asked.localFolder, actual.localFolder) ||
+      differs(asked.cacheBytes, actual.cacheBytes) || differs(asked.retention, actual.retention) ||
+      (asked.timeout != actual.timeout && asked.timeout != Bucket::defaultTimeout))
+    fail(ErrorCode::BadProperty,
+         "The database is already open, and only its opener can set AsOf, LocalFolder, "
+         "LocalCacheSize, Retention and BucketTimeout.");
 }
 
 }  // namespace bennu

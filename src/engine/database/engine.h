@@ -9,6 +9,7 @@
 #include "base/common/worker_pool.h"
 #include "base/functions/user_functions.h"
 #include "engine/database/advisory_locks.h"
+#include "engine/database/follower.h"
 #include "engine/database/maintenance.h"
 #include "engine/database/settings.h"
 #include "engine/monitoring/monitor.h"
@@ -29,7 +30,7 @@ class Engine {
   explicit Engine(const Settings& settings);
 
   // Throws BadProperty if `settings` conflict with the settings that the database was opened with.
-  void requireSame(const EngineSettings& settings) const;
+  void requireSame(const Settings& settings) const;
 
   // Throws CannotOpen in a child of the process that opened the database.
   void requireOwnProcess() const {
@@ -37,16 +38,30 @@ class Engine {
   }
   [[nodiscard]] bool isInherited() const { return process_.isInherited(); }
 
+  // Throws TakenOver once another writer is known to have replaced this one, whose tables may then
+  // have
+  // commits that are lost.
+  void requireClaim() const {
+    if (volume_) storage_.requireClaim();
+  }
+
   // A database needs no upkeep until it has a table.
   void startMaintenance() {
     if (maintenance_) maintenance_->start();
   }
-  // Ends the background work for good. Statements can still run.
-  void stopBackgroundWork();
+  // Ends the background work for good, and gives up the claim on a bucket. Statements can still
+  // run.
+  void prepareForExit();
 
   [[nodiscard]] bool isReadOnly() const { return storage_.options().isReadOnly; }
   [[nodiscard]] std::size_t cacheBytes() const { return storage_.options().cacheBytes; }
   [[nodiscard]] CatalogManager& catalogManager() { return catalogManager_; }
+  // A read-only database has its tables elsewhere. See CatalogManager::source().
+  [[nodiscard]] const Storage& storage() const { return storage_; }
+  // Returns null unless the database is in a bucket.
+  [[nodiscard]] Volume* volume() const { return volume_.get(); }
+  // Returns null unless the database follows a writer.
+  [[nodiscard]] const Follower* follower() const { return follower_ ? &*follower_ : nullptr; }
 
   [[nodiscard]] MemoryBudget& memory() { return memory_; }
   [[nodiscard]] WorkerPool& pool() { return pool_; }
@@ -67,6 +82,7 @@ class Engine {
   Monitor monitor_;
   UserFunctions functions_;
   AdvisoryLocks advisoryLocks_;
+  std::shared_ptr<Volume> volume_;
   Storage storage_;
   CatalogManager catalogManager_;
 
@@ -76,6 +92,7 @@ class Engine {
   Sealer sealer_;
   std::optional<Maintenance> maintenance_;
   std::optional<IndexBuilder> indexBuilder_;
+  std::optional<Follower> follower_;
 };
 
 }  // namespace bennu

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "storage/bucket/volume.h"
+
 namespace bennu {
 namespace {
 
@@ -76,12 +78,29 @@ Sealing sealingOf(const CatalogVersion& version) {
   return sum;
 }
 
+void addBucketMetrics(Volume& volume, std::vector<Metric>& metrics) {
+  Metric requests{"bennu_bucket_requests_total", "Requests for the database's own objects."};
+  using enum Bucket::Verb;
+  for (const auto& [verb, name] :
+       {std::pair(Get, "get"), {Put, "put"}, {List, "list"}, {Delete, "delete"}})
+    requests.samples.push_back(
+        {"", fmt::format("verb=\"{}\"", name),
+         static_cast<double>(volume.directory().bucket().requestCount(verb))});
+  metrics.push_back(std::move(requests));
+  metrics.push_back(single("bennu_local_cache_bytes",
+                           "What the local cache holds, of LocalCacheSize.",
+                           volume.blobs().bytesCached()));
+  if (const JournalWriter* writer = volume.writer())
+    metrics.push_back(single("bennu_unshipped_bytes", "Writes that are not yet in the bucket.",
+                             writer->unshippedBytes()));
+}
+
 std::vector<Metric> collect(Engine& engine) {
   Counters counters;
   const std::size_t connections = engine.monitor().addUp(counters);
-  const Storage::Usage storage = engine.catalogManager().storage().usage();
+  const Storage::Usage storage = engine.catalogManager().source()->storage().usage();
   const Sealing sealing = sealingOf(*engine.catalogManager().current());
-  return {
+  std::vector<Metric> metrics{
       single("bennu_connections", "Connections that are open.", connections),
       byKind("bennu_statements_total", "Statements that have ended.", counters,
              &Counters::OfKind::statements),
@@ -121,6 +140,12 @@ std::vector<Metric> collect(Engine& engine) {
       single("bennu_patch_rows", "Rows written to those since they were sealed.",
              sealing.patchRows),
   };
+  if (engine.volume()) addBucketMetrics(*engine.volume(), metrics);
+  if (const Follower* follower = engine.follower())
+    metrics.push_back(single("bennu_reader_lag_seconds",
+                             "The time since the reader last had all that its writer had stored.",
+                             follower->lag().count()));
+  return metrics;
 }
 
 }  // namespace

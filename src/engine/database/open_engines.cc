@@ -9,6 +9,14 @@
 namespace bennu {
 namespace {
 
+// Returns what the openings that share an engine have in common, or nothing if this one shares with
+// no other. An opening with another LocalFolder stands for another machine.
+std::optional<std::string> placeOf(const Settings& settings) {
+  if (settings.directory) return *settings.directory;
+  if (!settings.bucket || settings.bucket->asOf) return std::nullopt;
+  return settings.bucket->url + ';' + settings.bucket->localFolder.value_or("").string();
+}
+
 class OpenEngines {
  public:
   // The instance is never destroyed, because a connection in a static variable could outlive it. A
@@ -24,18 +32,17 @@ class OpenEngines {
   }
 
   std::shared_ptr<Engine> open(const Settings& settings) {
-    if (!settings.directory) return make(settings, /*isShared=*/false);
-    const std::filesystem::path& directory = *settings.directory;
+    if (!placeOf(settings)) return make(settings, /*isShared=*/false);
+    const std::string place = *placeOf(settings);
     std::unique_lock lock(mutex_);
     // An entry with no engine belongs to a database that is being opened or closed.
-    for (auto entry = writers_.find(directory); entry != writers_.end();
-         entry = writers_.find(directory)) {
+    for (auto entry = writers_.find(place); entry != writers_.end(); entry = writers_.find(place)) {
       if (std::shared_ptr<Engine> engine = entry->second.lock()) return engine;
       changed_.wait(lock);
     }
-    // A read-only engine sees the data only as of now, so later connections must not share it.
+    // A read-only engine lags behind its writer, and a new opening must see every commit so far.
     const bool isShared = !settings.session.isReadOnly;
-    if (isShared) writers_[directory];
+    if (isShared) writers_[place];
     lock.unlock();
     if (!isShared) return make(settings, isShared);
 
@@ -43,21 +50,20 @@ class OpenEngines {
     try {
       engine = make(settings, isShared);
     } catch (...) {
-      forget(directory);
+      forget(place);
       throw;
     }
     lock.lock();
-    writers_[directory] = engine;
+    writers_[place] = engine;
     changed_.notify_all();
     return engine;
   }
 
  private:
   std::shared_ptr<Engine> make(const Settings& settings, bool isShared) {
-    const std::optional<std::filesystem::path> directory =
-        isShared ? settings.directory : std::nullopt;
-    std::shared_ptr<Engine> engine(
-        new Engine(settings), [this, directory](Engine* closing) { close(closing, directory); });
+    const std::optional<std::string> place = isShared ? placeOf(settings) : std::nullopt;
+    std::shared_ptr<Engine> engine(new Engine(settings),
+                                   [this, place](Engine* closing) { close(closing, place); });
     // This runs before the destructors of the static objects that an opening creates.
     [[maybe_unused]] static const int isWatching = std::atexit([] { instance().prepareForExit(); });
     const std::scoped_lock lock(mutex_);
@@ -68,18 +74,17 @@ class OpenEngines {
   // An inherited engine is left alone, because its files and locks are the parent's. So is one in a
   // process that is ending: each commit is in the log, and the libraries below may be half
   // destroyed.
-  void close(Engine* engine, const std::optional<std::filesystem::path>& directory) {
+  void close(Engine* engine, const std::optional<std::string>& place) {
     if (engine->isInherited()) return;
     std::unique_lock lock(mutex_);
     if (isExiting_) {
-      if (directory)
-        writers_[*directory] = abandoned_.emplace_back(engine, [](Engine* /*kept*/) {});
+      if (place) writers_[*place] = abandoned_.emplace_back(engine, [](Engine* /*kept*/) {});
       return changed_.notify_all();
     }
     running_.erase(engine);
     lock.unlock();
     delete engine;
-    if (directory) forget(*directory);
+    if (place) forget(*place);
   }
 
   void prepareForExit() {
@@ -87,19 +92,19 @@ class OpenEngines {
     isExiting_ = true;
     const std::set<Engine*> engines = running_;
     lock.unlock();
-    for (Engine* engine : engines) engine->stopBackgroundWork();
+    for (Engine* engine : engines) engine->prepareForExit();
   }
 
-  void forget(const std::filesystem::path& directory) {
+  void forget(const std::string& place) {
     const std::scoped_lock lock(mutex_);
-    writers_.erase(directory);
+    writers_.erase(place);
     changed_.notify_all();
   }
 
   ProcessMark process_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<std::filesystem::path, std::weak_ptr<Engine>> writers_;
+  std::map<std::string, std::weak_ptr<Engine>> writers_;
   std::set<Engine*> running_;
   std::vector<std::shared_ptr<Engine>>
       abandoned_;  // A later static destructor may open one of these again.

@@ -101,6 +101,7 @@ std::optional<std::string> Session::findSetting(std::string_view name) const {
   const std::string key = absl::AsciiStrToLower(name);
   if (key == "transaction_isolation") return nameOfLevel(transaction_.isolation());
   if (key == "default_transaction_isolation") return nameOfLevel(*block_.defaultMode().isolation);
+  if (key == "in_hot_standby") return engine_->isReadOnly() ? "on" : "off";
   if (key == "transaction_read_only") return isReadOnly() ? "on" : "off";
   if (key == "default_transaction_read_only")
     return *block_.defaultMode().isReadOnly ? "on" : "off";
@@ -181,6 +182,14 @@ RowSupplierPtr Session::openFiles(const ast::FileSource& source) {
   const Cancellation never;
   const Cancellation* running = cancellation_;
   return fileOpener(source, running ? *running : never);
+}
+
+void Session::promote() {
+  if (!settings_.principal.isPrivileged || !settings_.tenant.empty())
+    fail(ErrorCode::NotPrivileged, "pg_promote needs a privileged connection.");
+  if (!promoteServer || !engine_->isReadOnly())
+    failAs("55000", {}, ErrorCode::NotSupported, "This is not a standby server.");
+  promoteServer();
 }
 
 void Session::endTransaction() {

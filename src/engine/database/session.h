@@ -87,6 +87,7 @@ class Session final : public SessionAccess {
   [[nodiscard]] RowAddresses& rowAddresses() override;
   [[nodiscard]] RowSupplierPtr findSupplier(const std::string& name) const override;
   [[nodiscard]] RowSupplierPtr openFiles(const ast::FileSource& source) override;
+  void promote() override;
   bool lock(const AdvisoryLock& lock, bool waits) override;
   bool unlock(const AdvisoryLock& lock) override;
   void unlockAll() override;
@@ -95,9 +96,10 @@ class Session final : public SessionAccess {
   // Implements openFiles(), which needs the layers above this one.
   std::function<RowSupplierPtr(const ast::FileSource&, const Cancellation&)> fileOpener;
 
-  // A server sets these two. DEALLOCATE calls the function, with a name or with nothing for ALL. It
+  // A server sets these three. DEALLOCATE calls the first, with a name or with nothing for ALL. It
   // returns whether it knew the name.
   std::function<bool(const std::optional<std::string>& name)> deallocate;
+  std::function<void()> promoteServer;  // This is set only for a standby.
   std::optional<std::int64_t> processId;
 
  private:

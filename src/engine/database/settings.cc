@@ -3,11 +3,14 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
+#include <re2/re2.h>
 #include <array>
 
 #include "base/common/error.h"
 #include "base/common/name_suggestions.h"
 #include "base/common/text.h"
+#include "base/types/calendar.h"
+#include "base/types/datetime_text.h"
 #include "sql/parser/parser.h"
 #include "storage/codec/row_value.h"
 
@@ -65,6 +68,34 @@ struct Setting {
     }
     refuse("a size such as 512MB or 4GB");
   }
+
+  [[nodiscard]] std::chrono::seconds asDuration() const {
+    constexpr auto units =
+        std::to_array<std::pair<const char*, std::int64_t>>({{"s|secs?|seconds?", 1},
+                                                             {"m|mins?|minutes?", 60},
+                                                             {"h|hours?", 3600},
+                                                             {"d|days?", 86'400}});
+    for (const auto& [spellings, seconds] : units) {
+      std::int64_t count = 0;
+      if (RE2::FullMatch(value, fmt::format(R"((?i)(\d{{1,9}}) *(?:{}))", spellings), &count) &&
+          count * seconds > 1)
+        return std::chrono::seconds(count * seconds);
+    }
+    refuse("a time of at least 2s, such as 30min, 12h or 7d");
+  }
+
+  [[nodiscard]] std::filesystem::path asFolder() const {
+    if (value.empty() || value.find('\0') != std::string_view::npos || value.starts_with("~/"))
+      refuse("the path of a folder");
+    return std::filesystem::absolute(value).lexically_normal();
+  }
+
+  [[nodiscard]] BucketOptions& bucketOf(Settings& settings) const {
+    if (!settings.bucket)
+      fail(ErrorCode::BadProperty, "{}={} is only for a database in a bucket.", name,
+           text::excerpt(value));
+    return *settings.bucket;
+  }
 };
 
 struct KnownProperty {
@@ -88,10 +119,28 @@ void setTime(Settings& settings, const Setting& setting) {
   settings.session.asOf = time == INT64_MAX ? std::nullopt : std::optional(time);
 }
 
-void setFunctionFolder(Settings& settings, const Setting& setting) {
-  if (setting.value.empty() || setting.value.find('\0') != std::string_view::npos)
-    setting.refuse("a folder");
-  settings.engine.functionFolder = std::filesystem::absolute(setting.value).lexically_normal();
+void setDurability(Settings& settings, const Setting& setting) {
+  if (setting.is("remote")) {
+    (void)setting.bucketOf(settings);
+    settings.session.durability = Durability::Remote;
+  } else if (setting.is("disk") || setting.is("process")) {
+    settings.session.durability = setting.is("disk") ? Durability::Disk : Durability::Process;
+  } else {
+    setting.refuse(settings.bucket ? "remote, disk or process" : "disk or process");
+  }
+}
+
+void setAsOf(Settings& settings, const Setting& setting) {
+  BucketOptions& bucket = setting.bucketOf(settings);
+  // Only the order of ISO 8601 is taken, because any other could be misread.
+  if (RE2::PartialMatch(setting.value, R"(^\d{4}-)")) {
+    try {
+      bucket.asOf = calendar::toMillis(postgres::parseInstant(setting.value, TimeZone("UTC")));
+      return;
+    } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch): it is refused below.
+    }
+  }
+  setting.refuse("a time in UTC such as 2026-03-01 10:00:00");
 }
 
 constexpr auto knownProperties = std::to_array<KnownProperty>({
@@ -100,24 +149,29 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
     {"ReadOnly",
      [](Settings& all, const Setting& one) { all.session.isReadOnly = one.asBoolean(); }},
     {"Privileged",
-     [](Settings& all, const Setting& one) { all.session.principal.isPrivileged = one.asBoolean(); }},
-{"DefaultPrivileges", [](Settings& all, const Setting& one) { all.session.principal.hasDefaultPrivileges = one.asBoolean(); }},
-{"User", [](Settings& all, const Setting& one) {
-   if (one.written.empty()) one.refuse("a name");
-   all.session.principal.user = one.written;
- }},
-{"Dialect", [](Settings& all, const Setting& one) {
-   if (!one.is("phoenix") && !one.is("postgres")) one.refuse("phoenix or postgres");
-   all.session.dialect = one.is("postgres") ? Dialect::Postgres : Dialect::Phoenix;
- }},
-{"PostgresClient", [](Settings& all, const Setting& one) { all.session.isPostgresClient = one.asBoolean(); }},
-{"DatabaseName", [](Settings& all, const Setting& one) { all.session.databaseName = one.written; }},
-    {"Schema", [](Settings& all, const Setting& one) { all.session.schema = foldName(one.value); }},
-    {"Durability",
      [](Settings& all, const Setting& one) {
-       if (!one.is("disk") && !one.is("process")) one.refuse("disk or process");
-       all.session.durability = one.is("disk") ? Durability::Disk : Durability::Process;
+       all.session.principal.isPrivileged = one.asBoolean();
      }},
+    {"DefaultPrivileges",
+     [](Settings& all, const Setting& one) {
+       all.session.principal.hasDefaultPrivileges = one.asBoolean();
+     }},
+    {"User",
+     [](Settings& all, const Setting& one) {
+       if (one.written.empty()) one.refuse("a name");
+       all.session.principal.user = one.written;
+     }},
+    {"Dialect",
+     [](Settings& all, const Setting& one) {
+       if (!one.is("phoenix") && !one.is("postgres")) one.refuse("phoenix or postgres");
+       all.session.dialect = one.is("postgres") ? Dialect::Postgres : Dialect::Phoenix;
+     }},
+    {"PostgresClient",
+     [](Settings& all, const Setting& one) { all.session.isPostgresClient = one.asBoolean(); }},
+    {"DatabaseName",
+     [](Settings& all, const Setting& one) { all.session.databaseName = one.written; }},
+    {"Schema", [](Settings& all, const Setting& one) { all.session.schema = foldName(one.value); }},
+    {"Durability", setDurability},
     {"Threads",
      [](Settings& all, const Setting& one) { all.engine.threads = one.asCount(maxThreads); }},
     {"CacheSize", [](Settings& all, const Setting& one) { all.engine.cacheBytes = one.asSize(); }},
@@ -142,12 +196,25 @@ constexpr auto knownProperties = std::to_array<KnownProperty>({
            std::chrono::milliseconds(one.asNumber("a number of milliseconds"));
      }},
     {"OwnFamilies",
-     [](Settings& all, const Setting& one) {
-       all.engine.ownFamilies = one.asNumber("a number of stores");
-     }},
+     [](Settings& all,
+        const Setting& one) { all.engine.ownFamilies = one.asNumber("a number of stores"); }},
     {"TenantId", setTenant},
     {"CurrentSCN", setTime},
-    {"FunctionPath", setFunctionFolder},
+    {"FunctionPath",
+     [](Settings& all, const Setting& one) { all.engine.functionFolder = one.asFolder(); }},
+    {"AsOf", setAsOf},
+    {"LocalFolder",
+     [](Settings& all, const Setting& one) { one.bucketOf(all).localFolder = one.asFolder(); }},
+    {"LocalCacheSize",
+     [](Settings& all, const Setting& one) { one.bucketOf(all).cacheBytes = one.asSize(); }},
+    {"TakeOver",
+     [](Settings& all, const Setting& one) { one.bucketOf(all).takesOver = one.asBoolean(); }},
+    {"Retention",
+     [](Settings& all, const Setting& one) { one.bucketOf(all).retention = one.asDuration(); }},
+    {"BucketTimeout",
+     [](Settings& all,
+        const Setting&
+            one) { one.bucketOf(all).timeout = std::chrono::milliseconds(one.asCount(INT32_MAX)); }},
 });
 
 void applyOne(Settings& settings, std::string_view name, std::string_view value) {
@@ -171,13 +238,24 @@ void applyOne(Settings& settings, std::string_view name, std::string_view value)
 Settings Settings::fromUrl(std::string_view url) {
   constexpr std::string_view scheme = "bennu:";
   const std::vector<std::string_view> parts = absl::StrSplit(url, ';');
+  const std::string_view location = parts[0].substr(url.starts_with(scheme) ? scheme.size() : 0);
+  const std::optional<std::string> bucket = checkedObjectUrl(location);
+  // The URL is not repeated, because it may have a secret in it.
+  if (!bucket && RE2::PartialMatch(location, R"(^\w+://)"))
+    fail(ErrorCode::MalformedUrl,
+         "The URL of a database in a bucket is bennu:s3://bucket/prefix. Its credentials and "
+         "endpoint come from the AWS_* variables.");
   if (!url.starts_with(scheme) || parts[0] == scheme || url.find('\0') != std::string_view::npos) {
     fail(ErrorCode::MalformedUrl, "A URL is bennu:DIR[;Key=Value]... or bennu::memory:, not '{}'.",
          text::excerpt(url));
   }
   Settings settings;
-  const std::string_view location = parts[0].substr(scheme.size());
-  if (location != ":memory:") settings.directory = location;
+  if (bucket) {
+    settings.bucket = {.url = *bucket};
+    settings.session.durability = Durability::Remote;
+  } else if (location != ":memory:") {
+    settings.directory = location;
+  }
   for (const std::string_view part : std::span(parts).subspan(1)) {
     if (text::trimWhitespace(part).empty()) continue;
     const std::size_t equals = part.find('=');
@@ -191,6 +269,7 @@ Settings Settings::fromUrl(std::string_view url) {
 
 void Settings::apply(const Properties& properties) {
   for (const auto& [name, value] : properties) applyOne(*this, name, value);
+  if (bucket && bucket->asOf) session.isReadOnly = true;
 }
 
 }  // namespace bennu

@@ -13,6 +13,7 @@
 
 #include <bennu/dialect.h>
 #include "base/schema/object_details.h"
+#include "storage/bucket/bucket_directory.h"
 #include "storage/kv/storage.h"
 
 namespace bennu {
@@ -49,7 +50,9 @@ struct SessionSettings {
 };
 
 struct Settings {
-  std::optional<std::filesystem::path> directory;  // Absent for a database in memory.
+  // Both of these are absent for a database in memory.
+  std::optional<std::filesystem::path> directory;
+  std::optional<BucketOptions> bucket;
   EngineSettings engine;
   SessionSettings session;
 

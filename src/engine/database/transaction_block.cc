@@ -118,6 +118,8 @@ void TransactionBlock::resetVariables() {
 
 Timestamp TransactionBlock::startTime() {
   if (settings_.asOf) return calendar::fromMillis(*settings_.asOf);
+  if (const std::optional<std::int64_t> fixed = engine_.storage().options().fixedTime)
+    return calendar::fromMillis(*fixed);
   if (!startTime_ || commitsEachStatement())
     startTime_ = std::chrono::floor<std::chrono::microseconds>(std::chrono::system_clock::now());
   return *startTime_;
@@ -151,7 +153,7 @@ void TransactionBlock::rollback() noexcept {
   ++number_;
   state_ = State::Default;
   isReadOnly_ = defaultsToReadOnly_;
-  hasRunStatement_ = hasConflicted_ = hasGroupWritten_ = false;
+  hasRunStatement_ = hasRunWrite_ = hasConflicted_ = hasGroupWritten_ = false;
   savepoints_.clear();
 }
 
@@ -163,8 +165,9 @@ void TransactionBlock::commit(const Cancellation* cancellation) {
     absl::Cleanup end = [&] { rollback(); };
     const CommitOutcome outcome = commitPending();
     if (hasSetVariable_) variables_.commit();
+    const bool isWrite = hasRunWrite_;
     std::move(end).Invoke();
-    afterCommit(outcome);
+    afterCommit(outcome, isWrite);
   });
 }
 
@@ -175,11 +178,16 @@ CommitOutcome TransactionBlock::commitPending() {
   return outcome;
 }
 
-void TransactionBlock::afterCommit(const CommitOutcome& outcome) {
+// A write that changes nothing waits for the bucket too. It may be the second attempt at a commit
+// that is in doubt, and have found its rows there.
+void TransactionBlock::afterCommit(const CommitOutcome& outcome, bool isWrite) {
   engine_.startMaintenance();
   for (const TableId table : outcome.loadedTables)
     sealLoaded(engine_, table, transaction_.cancellation());
   for (const std::function<void()>& action : outcome.actions) action();
+  if (isWrite)
+    engine_.storage().awaitDurability(outcome.mayBeLost ? Durability::Process
+                                                        : settings_.durability);
 }
 
 void TransactionBlock::requireSavepoints() const {
@@ -287,6 +295,7 @@ void TransactionBlock::guarded(const Cancellation* cancellation, absl::FunctionR
 
 void TransactionBlock::read(const Cancellation& cancellation, absl::FunctionRef<void()> statement) {
   requireNotFailed();
+  engine_.requireClaim();
   hasRunStatement_ = true;
   const absl::Cleanup finish = [&] {
     if (!commitsEachStatement() || isInWrite_) return;
@@ -329,7 +338,7 @@ std::int64_t TransactionBlock::write(const Cancellation& cancellation, bool isAl
                                      absl::FunctionRef<void()> statements) {
   requireNotFailed();
   if (isInWrite_ || !commitsEachStatement()) {
-    hasRunStatement_ = true;
+    hasRunStatement_ = hasRunWrite_ = true;
     guarded(&cancellation, statements);
     hasGroupWritten_ = isInGroup_;
     return 0;

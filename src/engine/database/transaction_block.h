@@ -126,7 +126,8 @@ class TransactionBlock {
   // Calls `statements` and commits them. After a conflict it tries again.
   CommitOutcome commitWithRetries(absl::FunctionRef<void()> statements);
   CommitOutcome commitPending();
-  void afterCommit(const CommitOutcome& outcome);
+  // `isWrite` says that the transaction has run a statement that could change something.
+  void afterCommit(const CommitOutcome& outcome, bool isWrite = true);
 
   Engine& engine_;
   Transaction& transaction_;
@@ -143,6 +144,7 @@ class TransactionBlock {
   bool defaultsToReadOnly_ = false;
   bool isReadOnly_ = false;
   bool hasRunStatement_ = false;
+  bool hasRunWrite_ = false;
   bool hasConflicted_ = false;  // Whether a conflict has caused the state Failed.
   bool isInWrite_ = false;
   bool isInGroup_ = false;

@@ -8,6 +8,7 @@
 #include "engine/ddl/column_definition.h"
 #include "engine/ddl/external_columns.h"
 #include "sql/binder/name_resolution.h"
+#include "storage/bucket/paths.h"
 #include "storage/codec/key_navigation.h"
 #include "storage/columnar/chunk_header.h"
 #include "storage/parquet/hive_layout.h"
@@ -56,8 +57,7 @@ void requireOwnFolder(const CommandContext& context, const Catalog& catalog, con
       failAt(at, ErrorCode::ChangeNotAllowed, "{} overlaps the folder of {}.", folder,
              name.toSql());
   }
-  if (std::error_code ignored;
-      fs::exists(folder, ignored) && !findFiles(folder, context.cancellation).empty()) {
+  if (inspectPath(folder).exists() && !findFiles(folder, context.cancellation).empty()) {
     failAt(at, ErrorCode::ChangeNotAllowed,
            "{} has files already. CREATE EXTERNAL TABLE reads those.", folder);
   }

@@ -13,6 +13,7 @@
 #include "engine/statement/property.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
+#include "storage/bucket/bucket.h"
 
 namespace bennu {
 namespace {
@@ -192,6 +193,7 @@ Mapping mappingOf(const CommandContext& context, std::span<const ast::Property> 
     const Property property(context, written);
     if (property.is("SOURCE")) {
       mapping.directory = property.path();
+      if (isObjectUrl(mapping.directory)) property.refuse("a directory on this machine");
     } else if (property.is("FAMILY")) {
       mapping.family = property.text();
     } else if (property.is("BYTE_ORDER")) {

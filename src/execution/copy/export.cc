@@ -5,6 +5,7 @@
 
 #include "base/common/error.h"
 #include "base/schema/outside_names.h"
+#include "storage/bucket/paths.h"
 #include "storage/parquet/hive_layout.h"
 
 namespace bennu {
@@ -12,6 +13,12 @@ namespace bennu {
 namespace fs = std::filesystem;
 
 ExportTarget::ExportTarget(const fs::path& path) {
+  if (isObjectUrl(path.native())) {
+    if (inspectPath(path).isFolder() || objectNameOf(path.native()).key.empty())
+      fail(ErrorCode::Io, "Cannot write {}: it is a folder.", path.string());
+    file_.emplace(FileSystem(), "", path);
+    return;
+  }
   std::error_code error;
   path_ = fs::weakly_canonical(path, error);
   if (error) fail(ErrorCode::Io, "Cannot write {}: {}.", path.string(), error.message());
@@ -22,7 +29,7 @@ ExportTarget::ExportTarget(const fs::path& path) {
   if (!fs::is_directory(path_.parent_path(), error))
     fail(ErrorCode::Io, "Cannot write {}: its folder does not exist.", path.string());
   unfinished_ = path_.parent_path() / fmt::format(".bennu-{:08x}.tmp", std::random_device()());
-  file_.emplace(FileSystem(), unfinished_);
+  file_.emplace(FileSystem(), unfinished_, path_);
   // Copy the permissions of the file that will be replaced, so that a private file stays private.
   if (fs::exists(path_, error))
     fs::permissions(unfinished_, fs::status(path_, error).permissions(), error);
@@ -49,7 +56,7 @@ void ExportTarget::pass(std::string_view bytes, bool isLast) {
 
 void ExportTarget::finish() {
   pass("", /*isLast=*/true);
-  if (file_) file_->finishAs(path_);
+  if (file_) file_->finish();
   file_.reset();
 }
 

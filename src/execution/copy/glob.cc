@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/common/error.h"
+#include "storage/bucket/paths.h"
 #include "storage/parquet/lake_formats.h"
 
 namespace bennu {
@@ -15,23 +16,28 @@ namespace fs = std::filesystem;
 // Adds the entries of `folder` that one level of a pattern matches.
 void addMatches(const fs::path& folder, const std::string& level, std::vector<fs::path>& matches) {
   if (level.find_first_of("*?[\\") == std::string::npos) {
-    if (fs::exists(fs::symlink_status(folder / level))) matches.push_back(folder / level);
+    const fs::path path = folder / level;
+    if (isObjectUrl(path.native()) ? inspectPath(path).exists()
+                                   : fs::exists(fs::symlink_status(path)))
+      matches.push_back(path);
     return;
   }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder)) {
-    const fs::path name = entry.path().filename();
+  for (const std::string& name : namesInFolder(folder.empty() ? "." : folder)) {
     if (::fnmatch(level.c_str(), name.c_str(), FNM_PERIOD) == 0) matches.push_back(folder / name);
   }
 }
 
 // Throws for a link that leads nowhere, because that may be a folder on a disk that is not mounted.
 bool isFolder(const fs::path& path) {
-  return path.empty() || fs::is_directory(fs::canonical(path));
+  return path.empty() || isObjectUrl(path.native()) || fs::is_directory(fs::canonical(path));
 }
 
 std::vector<fs::path> matchesOf(const fs::path& pattern) {
-  std::vector<fs::path> matches{pattern.root_path()};
-  for (const fs::path& level : pattern.relative_path()) {
+  const bool isInBucket = isObjectUrl(pattern.native());
+  const ObjectName object = isInBucket ? objectNameOf(pattern.native()) : ObjectName();
+  std::vector<fs::path> matches{isInBucket ? fs::path("s3://" + object.bucket)
+                                           : pattern.root_path()};
+  for (const fs::path& level : isInBucket ? fs::path(object.key) : pattern.relative_path()) {
     for (const fs::path& folder : std::exchange(matches, {})) {
       if (isFolder(folder)) addMatches(folder, level, matches);
     }
@@ -42,7 +48,7 @@ std::vector<fs::path> matchesOf(const fs::path& pattern) {
 }  // namespace
 
 std::vector<std::string> expandPath(const std::string& path) {
-  if (std::error_code ignored; fs::exists(path, ignored)) return {path};
+  if (inspectPath(path).exists()) return {path};
   if (path.find("**") != std::string::npos)
     fail(ErrorCode::Io, "A glob takes one * for each level of folders, and {} has **.", path);
   std::vector<std::string> names;
@@ -63,9 +69,11 @@ std::vector<std::string> expandPath(const std::string& path) {
 }
 
 std::string absolutePathOf(std::string_view written, std::string_view what, Position at) {
+  if (std::optional<std::string> url = checkedObjectUrl(written)) return std::move(*url);
   if (written.empty() || written.find('\0') != std::string_view::npos ||
       written.find("://") != std::string_view::npos)
-    failAt(at, ErrorCode::BadProperty, "{} takes a path on this machine.", what);
+    failAt(at, ErrorCode::BadProperty,
+           "{} takes a path on this machine, or s3://bucket/key with no credentials in it.", what);
   if (written.starts_with("~/"))
     failAt(at, ErrorCode::BadProperty,
            "Only a shell knows what ~ stands for. Give {} the whole path.", what);

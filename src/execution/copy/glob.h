@@ -12,8 +12,8 @@ namespace bennu {
 // that folder.
 [[nodiscard]] std::vector<std::string> expandPath(const std::string& path);
 
-// Returns a path that a statement names as an absolute one. `what` is the clause, for error
-// messages.
+// Returns a path that a statement names as an absolute one, or as a plain s3:// URL. `what` is the
+// clause, for error messages.
 [[nodiscard]] std::string absolutePathOf(std::string_view written, std::string_view what,
                                          Position at = {});
 

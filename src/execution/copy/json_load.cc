@@ -1,7 +1,6 @@
 // Loads JSON lines. Each member of an object goes to the column of its name.
 #include <absl/container/flat_hash_map.h>
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "base/common/text.h"
@@ -10,6 +9,7 @@
 #include "execution/copy/field_reader.h"
 #include "execution/copy/json_lines.h"
 #include "execution/copy/load.h"
+#include "storage/bucket/paths.h"
 #include "storage/constraints/row_constraints.h"
 
 namespace bennu {
@@ -24,9 +24,7 @@ class JsonLoad final : public Load {
     if (!target.areListed) addNamedColumns(input.peek(), named);
     // A column that no line names keeps its value or gets its default, so files are read to their
     // end to find those.
-    const auto isFile = [](const std::string& path) {
-      return std::filesystem::is_regular_file(path);
-    };
+    const auto isFile = [](const std::string& path) { return inspectPath(path).isFile(); };
     if (!target.areListed && !paths.empty() && std::ranges::all_of(paths, isFile)) {
       JsonInput ahead(paths, streams, given, cancellation);
       for (JsonInput::Piece piece; named.size() < target.columns.size() && ahead.next(piece);)

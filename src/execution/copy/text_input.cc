@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 #include <system_error>
 #include <utility>
 
 #include "base/common/limits.h"
 #include "execution/copy/csv_padding.h"
+#include "storage/bucket/object_files.h"
+#include "storage/bucket/paths.h"
 
 namespace bennu {
 namespace {
@@ -23,6 +24,10 @@ constexpr std::size_t pieceBytes = std::size_t{512} << 10;
 }  // namespace
 
 TextInput::Read TextInput::readerOf(const std::string& path) {
+  if (isObjectUrl(path))
+    return [stream = std::make_shared<ObjectStream>(path)](std::span<char> buffer) {
+      return stream->read(buffer);
+    };
   std::FILE* opened = std::fopen(path.c_str(), "rbe");
   if (!opened) failReading(path);
   return [path, file = std::shared_ptr<std::FILE>(
@@ -163,11 +168,8 @@ bool TextInput::next(const files::CsvDialect& dialect, Piece& piece) {
 }
 
 void expectBytesOf(std::span<const std::string> paths, const Cancellation& cancellation) {
-  for (const std::string& path : paths) {
-    std::error_code error;
-    const std::uint64_t bytes = std::filesystem::file_size(path, error);
-    cancellation.progress().expect(ProgressMeter::Phase::Loading, error ? 0 : bytes);
-  }
+  for (const std::string& path : paths)
+    cancellation.progress().expect(ProgressMeter::Phase::Loading, inspectPath(path).size);
   cancellation.progress().expect(ProgressMeter::Phase::Loading, 0);
 }
 

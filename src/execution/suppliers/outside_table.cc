@@ -1,10 +1,10 @@
 #include "execution/suppliers/outside_table.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/common/text.h"
 #include "base/schema/outside_names.h"
+#include "storage/bucket/paths.h"
 
 namespace bennu {
 namespace {
@@ -49,8 +49,7 @@ std::unique_ptr<Load> OutsideTable::open(std::vector<Column> wanted,
 double NamedFiles::estimateRows(std::size_t columns) const {
   constexpr double bytesPerValue = 8;
   double bytes = 0;
-  for (const std::string& path : paths)
-    bytes += static_cast<double>(std::filesystem::file_size(path));
+  for (const std::string& path : paths) bytes += static_cast<double>(inspectPath(path).size);
   return 1 + bytes / bytesPerValue / static_cast<double>(columns);
 }
 

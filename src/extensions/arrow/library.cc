@@ -6,6 +6,7 @@
 #include "extensions/arrow/ipc_files.h"
 #include "extensions/arrow/parquet_footer.h"
 #include "extensions/arrow/parquet_writer.h"
+#include "extensions/s3/s3_store.h"
 
 namespace bennu {
 namespace files {
@@ -58,6 +59,7 @@ void enableFiles() {
   // static object.
   static const auto* const library = new files::ArrowLibrary();
   files::install(*library);
+  installObjectStore(makeS3Store);
 }
 
 }  // namespace bennu

@@ -194,6 +194,10 @@ std::vector<ScriptStatement> Backend::split(std::string_view script) const {
   return splitStatements(script, Internals::stateOf(connection_).session().syntax());
 }
 
+void Backend::setPromotion(std::function<void()> promote) {
+  Internals::stateOf(connection_).session().promoteServer = std::move(promote);
+}
+
 void Backend::setInitial(std::string_view name, const std::string& value) {
   Internals::stateOf(connection_).session().setInitial(name, value);
 }

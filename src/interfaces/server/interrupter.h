@@ -40,7 +40,14 @@ class Interrupter {
 
   // The server stops reading from a client that has sent nothing by this time.
   void setIdleDeadline(Clock::time_point deadline) { idleDeadline_ = deadline; }
-  [[nodiscard]] bool isPastIdleDeadline() const { return Clock::now() > idleDeadline_.load(); }
+  [[nodiscard]] bool isPastIdleDeadline() const {
+    return Clock::now() > idleDeadline_.load() || (isOutdated_ && isIdle_);
+  }
+
+  // Ends the session when it next waits for a statement, because the server has been promoted.
+  void endWhenIdle() { isOutdated_ = true; }
+  [[nodiscard]] bool isOutdated() const { return isOutdated_; }
+  void setIdle(bool isIdle) { isIdle_.store(isIdle, std::memory_order_relaxed); }
 
  private:
   void watch(StatementBase* statement) {
@@ -51,6 +58,8 @@ class Interrupter {
   std::mutex mutex_;
   StatementBase* running_ = nullptr;
   std::atomic<bool> isShuttingDown_ = false;
+  std::atomic<bool> isOutdated_ = false;
+  std::atomic<bool> isIdle_ = false;
   std::atomic<Clock::time_point> idleDeadline_ = Clock::time_point::max();
 };
 

@@ -29,11 +29,12 @@ std::string readPassword() {
   return password;
 }
 
-void serveUntilSignalled(const std::string& directory, const bennu::ServerOptions& options) {
+void serveUntilSignalled(const std::string& directory, bennu::ServerOptions options,
+                         bool isStandby) {
   // Block the signals before any thread starts, so that only sigwait() below receives them.
   sigset_t signals;
   ::sigemptyset(&signals);
-  for (const int signal : {SIGTERM, SIGINT, SIGHUP}) ::sigaddset(&signals, signal);
+  for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGUSR1}) ::sigaddset(&signals, signal);
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
 
@@ -44,13 +45,22 @@ void serveUntilSignalled(const std::string& directory, const bennu::ServerOption
   }
 
   bennu::enableFiles();
-  bennu::Database database = bennu::Database::open("bennu:" + directory);
+  bennu::Database database = bennu::Database::open(
+      directory.starts_with("bennu:") ? directory : "bennu:" + directory,
+      isStandby ? bennu::Properties{{"ReadOnly", "true"}} : bennu::Properties());
+  if (isStandby) {
+    options.promote = [&] {
+      database.promote();
+      std::cout << "Promoted\n" << std::flush;
+    };
+  }
   database.setLogCallback([](const bennu::LogEntry& entry) { std::cerr << entry.message << '\n'; });
   bennu::Server server(database, options);
   std::cout << fmt::format("Listening on {} port {}\n", options.host, server.port()) << std::flush;
-  for (int signal = 0; ::sigwait(&signals, &signal) == 0 && signal == SIGHUP;) {
+  for (int signal = 0;
+       ::sigwait(&signals, &signal) == 0 && (signal == SIGHUP || signal == SIGUSR1);) {
     try {
-      server.reload();
+      signal == SIGHUP ? server.reload() : server.promote();
     } catch (const bennu::SQLException& error) {
       std::cerr << error.what() << '\n';
     }
@@ -73,9 +83,13 @@ int main(int argc, char** argv) try {
 
   CLI::App app("Serves a Bennu database on PostgreSQL's protocol.", "bennu-server");
   app.set_version_flag("--version", fmt::format("bennu-server {}", bennu::version()));
-  CLI::Option* served = app.add_option(
-      "DIR", directory,
-      "The database's directory. Properties may follow it, as in 'DIR;CacheSize=1GB'");
+  CLI::Option* served = app.add_option("DIR", directory,
+                                       "The database's directory, or s3://bucket/prefix. "
+                                       "Properties may follow it, as in 'DIR;CacheSize=1GB'");
+  bool isStandby = false;
+  app.add_flag(
+      "--standby", isStandby,
+      "Follows the writer and serves reads, until pg_promote() or SIGUSR1 makes it the writer");
   CLI::Option* users = app.add_option("--users", options.usersFile, "The file of users");
   app.add_flag("--trust", options.trust,
                "No passwords, and everyone is an admin. For loopback only")
@@ -115,7 +129,7 @@ int main(int argc, char** argv) try {
 
   if (adds->empty()) {
     options.dialect = dialect == "postgres" ? bennu::Dialect::Postgres : bennu::Dialect::Phoenix;
-    serveUntilSignalled(directory, options);
+    serveUntilSignalled(directory, options, isStandby);
   } else {
     bennu::addUser(options.usersFile, user, readPassword(), roles.at(role), tenant);
   }

@@ -152,6 +152,17 @@ class Server::Listener {
     tls_ = std::move(tls);
   }
 
+  void promote() {
+    const std::scoped_lock promoting(promotionMutex_);
+    if (!options_.promote || isPromoted_) return;
+    options_.promote();
+    const std::scoped_lock lock(mutex_);
+    isPromoted_ = true;
+    for (Client& client : clients_) {
+      if (client.isLoggedIn) client.interrupter.endWhenIdle();
+    }
+  }
+
  private:
   struct Client {
     Client(tcp::socket accepted, std::shared_ptr<asio::ssl::context> tls, CancelKey cancelKey)
@@ -249,9 +260,11 @@ class Server::Listener {
     const auto& startup = std::get<Startup>(first);
     const User user = authenticate(channel, options_, startup.user);
     acquireConnectionSlot(client);
-    Session(channel, client.interrupter,
-            database_.connect(propertiesOf(user, startup, options_.dialect)), startup, client.key)
-        .run();
+    Session session(channel, client.interrupter,
+                    database_.connect(propertiesOf(user, startup, options_.dialect)), startup,
+                    client.key);
+    if (options_.promote) session.setPromotion([this] { promote(); });
+    session.run();
     return std::nullopt;
   } catch (const Disconnected&) {
     if (!client.interrupter.isShuttingDown()) throw;
@@ -293,6 +306,8 @@ class Server::Listener {
   asio::steady_timer timer_{io_};
   bool isAccepting_ = false;
   std::int32_t lastId_ = 0;
+  std::mutex promotionMutex_;
+  bool isPromoted_ = false;
 
   std::mutex mutex_;
   std::condition_variable clientDone_;
@@ -307,6 +322,8 @@ Server::Server(const Database& database, const ServerOptions& options)
 Server::~Server() = default;
 
 void Server::reload() { listener_->reload(); }
+
+void Server::promote() { listener_->promote(); }
 
 std::uint16_t Server::port() const { return listener_->options().port; }
 

@@ -55,15 +55,22 @@ void Session::run() {
 }
 
 Message Session::nextMessage() {
+  if (!std::exchange(isBetweenBatches_, false)) return channel_.take();
   const std::chrono::milliseconds timeout = backend_.idleTimeout(/*isInTransaction=*/!isIdle());
-  if (!std::exchange(isBetweenBatches_, false) || timeout.count() == 0) return channel_.take();
-  channel_.flush();
-  interrupter_.setIdleDeadline(Interrupter::Clock::now() + timeout);
+  if (timeout.count() > 0) {
+    channel_.flush();
+    interrupter_.setIdleDeadline(Interrupter::Clock::now() + timeout);
+  }
   try {
+    if (interrupter_.isOutdated()) throw Disconnected();
+    interrupter_.setIdle(true);
     const Message message = channel_.take();
-    interrupter_.setIdleDeadline(Interrupter::Clock::time_point::max());
+    interrupter_.setIdle(false);
+    if (timeout.count() > 0) interrupter_.setIdleDeadline(Interrupter::Clock::time_point::max());
     return message;
   } catch (const Disconnected&) {
+    if (interrupter_.isOutdated())
+      throw FatalError("57P01", "The server has been promoted. Connect again.");
     if (!interrupter_.isPastIdleDeadline()) throw;
     throw FatalError(isIdle() ? "57P05" : "25P03",
                      fmt::format("The session was idle for {} ms.", timeout.count()));

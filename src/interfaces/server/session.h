@@ -17,6 +17,7 @@ class Session {
   // Serves the client until it sends Terminate. Throws Disconnected or a FatalError if the
   // connection ends in any other way.
   void run();
+  void setPromotion(std::function<void()> promote) { backend_.setPromotion(std::move(promote)); }
 
  private:
   template <typename Held>

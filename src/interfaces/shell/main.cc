@@ -34,7 +34,8 @@ std::vector<Step> readSteps(const Options& options) {
       steps.emplace_back(path == "-" ? readStandardInput() : readScriptFile(path));
       continue;
     }
-    const bool isPlain = path != "-" && path.find_first_of("*?[") == std::string::npos;
+    const bool isPlain =
+        path != "-" && !path.starts_with("s3://") && path.find_first_of("*?[") == std::string::npos;
     if (isPlain && ::access(path.c_str(), R_OK) != 0) {
       const int cause = errno;
       throw std::system_error(cause, std::generic_category(), "Cannot read " + path);

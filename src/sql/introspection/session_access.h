@@ -60,6 +60,10 @@ class SessionAccess {
   // Finds the columns of the files that a path names. Throws unless the connection may name files.
   [[nodiscard]] virtual RowSupplierPtr openFiles(const ast::FileSource& source) = 0;
 
+  // Makes a standby server the writer. Throws unless the session is a privileged one of such a
+  // server.
+  virtual void promote() = 0;
+
   // Returns false if the lock is taken and `waits` is not set.
   virtual bool lock(const AdvisoryLock& lock, bool waits) = 0;
   // Returns false if the session does not hold the lock.

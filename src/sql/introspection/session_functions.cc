@@ -129,7 +129,13 @@ void addSessionFunctions(std::vector<SystemFunction>& functions) {
     return Value("PostgreSQL " + view.session.findSetting("server_version").value_or(""));
   });
   add("pg_backend_pid() int4", [](Session view, Arguments) { return Value(view.session.id()); });
-  add("pg_is_in_recovery() bool", [](Session, Arguments) { return Value::boolean(false); });
+  add("pg_is_in_recovery() bool", [](Session view, Arguments) {
+    return Value::boolean(view.session.findSetting("in_hot_standby") == "on");
+  });
+  addVolatile("pg_promote(bool?, int4?) bool", [](Session view, Arguments) {
+    view.session.promote();
+    return Value::boolean(true);
+  });
   add("pg_client_encoding() name", [](Session view, Arguments) {
     return Value(view.session.findSetting("client_encoding").value_or(""));
   });

@@ -97,7 +97,7 @@ void Sequence::replace(SequenceRecord record, std::int64_t value) {
            "{} is not from {} to {}, the limits of {}.", value, record.lowest, record.highest,
            name().name.toSql());
   record.unreserved = advanced(record, {value}, record.isCalled ? 1 : 0);
-  if (status_ == Status::Stored) store(storage_, record, Durability::Disk);
+  if (status_ == Status::Stored) store(storage_, record, Durability::Remote);
   // The name is read without the mutex, so it must not be assigned.
   std::tie(record_.start, record_.increment, record_.lowest, record_.highest, record_.cacheSize,
            record_.cycles, record_.unreserved, record_.isCalled) =
@@ -146,7 +146,7 @@ State Sequence::take(std::int64_t count) {
   if (reserved_ < count) {
     const std::int64_t wanted = std::max(count, record_.cacheSize);
     record_.unreserved = advanced(record_, next_, wanted);
-    if (status_ == Status::Stored) store(storage_, record_, Durability::Disk);
+    if (status_ == Status::Stored) store(storage_, record_, Durability::Remote);
     reserved_ = wanted;
   }
   reserved_ -= count;
@@ -158,11 +158,21 @@ Sequences::~Sequences() {
   for (const auto& [name, sequence] : loaded_) sequence->giveBackUnused();
 }
 
+void Sequences::follow(KeySpacePtr metadata) {
+  const std::scoped_lock lock(mutex_, metadataMutex_);
+  metadata_.swap(metadata);
+  loaded_.clear();
+}
+
+KeySpacePtr Sequences::metadata() const {
+  const std::scoped_lock lock(metadataMutex_);
+  return metadata_;
+}
+
 SequencePtr Sequences::load(const OwnedName& name) {
   if (const auto found = loaded_.find(name); found != loaded_.end()) return found->second;
   std::string record;
-  if (!storage_.metadata().get(records::keyOf(records::sequence, name), nullptr, record))
-    return nullptr;
+  if (!metadata()->get(records::keyOf(records::sequence, name), nullptr, record)) return nullptr;
   return loaded_[name] =
              std::make_shared<Sequence>(storage_, decodeSequence(record), Sequence::Status::Stored);
 }
@@ -186,7 +196,7 @@ SequencePtr Sequences::resolve(const Catalog& catalog, const OwnedName& name) {
 
 std::vector<SequenceRecord> Sequences::list(const Catalog& catalog) const {
   std::vector<SequenceRecord> all;
-  records::forEach(storage_.metadata(), {records::sequence},
+  records::forEach(*metadata(), {records::sequence},
                    [&](std::string_view key, std::string_view value) {
                      if (!catalog.changedSequences().contains(records::nameIn(key)))
                        all.push_back(decodeSequence(value));

@@ -94,10 +94,14 @@ using SequencePtr = std::shared_ptr<Sequence>;
 // thread-safe. The functions that take a catalog also see its uncommitted changes.
 class Sequences {
  public:
-  explicit Sequences(Storage& storage) : storage_(storage) {}
+  explicit Sequences(Storage& storage)
+      : storage_(storage), metadata_(KeySpacePtr(KeySpacePtr(), &storage.metadata())) {}
   Sequences(const Sequences&) = delete;
   Sequences& operator=(const Sequences&) = delete;
   ~Sequences();
+
+  // Makes a read-only database find its sequences in another state of its metadata.
+  void follow(KeySpacePtr metadata);
 
   // Returns null if there is no sequence of exactly this name.
   [[nodiscard]] SequencePtr find(const Catalog& catalog, const OwnedName& name);
@@ -114,9 +118,12 @@ class Sequences {
  private:
   // Returns null if there is no such sequence. Requires that mutex_ is held.
   [[nodiscard]] SequencePtr load(const OwnedName& name);
+  [[nodiscard]] KeySpacePtr metadata() const;
 
   Storage& storage_;
   std::mutex mutex_;
+  mutable std::mutex metadataMutex_;
+  KeySpacePtr metadata_;
   std::map<OwnedName, SequencePtr> loaded_;
 };
 

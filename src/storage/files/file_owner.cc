@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <tuple>
 
+#include "storage/bucket/volume.h"
+
 namespace bennu {
 namespace {
 
@@ -34,11 +36,15 @@ bool isOlderThan(const fs::path& directory, const fs::path& file) {
 
 }  // namespace
 
-FileOwner::FileOwner(const std::optional<fs::path>& directory)
-    : directory_(directory.value_or("")),
-      identity_(directory ? identityOf(*directory) : "memory ") {}
+FileOwner::FileOwner(const StorageOptions& database)
+    : directory_(database.directory.value_or("")), identity_("memory ") {
+  if (database.directory) identity_ = identityOf(directory_);
+  if (database.volume) identity_ = database.volume->options().url + ' ';
+}
 
 bool FileOwner::owns(std::string_view record, const fs::path& file) const {
+  if (directory_.empty()) return record == identity_;
+
   // The records of format 1 name no owner. A copy is younger than every file that it has inherited.
   if (record.empty()) return isOlderThan(directory_, file);
   if (!record.starts_with(identity_)) return false;

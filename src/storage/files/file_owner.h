@@ -1,19 +1,19 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
+
+#include "storage/kv/storage.h"
 
 namespace bennu {
 
 // Identifies a database, as opposed to any copy of its directory. A copy has the same ownership
 // records, and must not delete the original's files in a folder that both of them name. A database
-// keeps its identity when its directory is renamed.
+// keeps its identity when its directory is renamed. One in a bucket is known by its URL.
 class FileOwner {
  public:
-  // `directory` is absent for a database in memory.
-  explicit FileOwner(const std::optional<std::filesystem::path>& directory);
+  explicit FileOwner(const StorageOptions& database);
 
   // Returns the value for the ownership record of a file that this database creates.
   [[nodiscard]] std::string record() const { return identity_ + directory_.string(); }

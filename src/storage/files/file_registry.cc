@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "storage/bucket/volume.h"
 #include "storage/catalog/record_keys.h"
 
 namespace bennu {
@@ -31,7 +32,7 @@ std::size_t footerBytesFor(const Storage& storage) {
 FileRegistry::FileRegistry(Storage& storage, std::size_t chunkRows)
     : storage_(storage),
       chunkRows_(chunkRows),
-      owner_(storage.options().directory),
+      owner_(storage.options()),
       footers_(footerBytesFor(storage)) {}
 
 fs::path FileRegistry::pathOf(const FileLocation& location) const {
@@ -60,13 +61,13 @@ bool FileRegistry::owns(const FileLocation& location) const {
 std::unique_ptr<OutputFile> FileRegistry::create(const FileLocation& location) {
   WriteBatch ownership;
   ownership.put(storage_.metadata(), ownershipKeyOf(location), owner_.record());
-  storage_.write(ownership, Durability::Disk);
+  storage_.write(ownership, location.root.empty() ? Durability::Disk : Durability::Remote);
 
   const fs::path path = pathOf(location);
   const FileSystem system = systemOf(location);
   const std::scoped_lock lock(foldersMutex_);
   system.createFolder(path.parent_path());
-  return std::make_unique<OutputFile>(system, hiddenPathOf(path));
+  return std::make_unique<OutputFile>(system, hiddenPathOf(path), path);
 }
 
 void FileRegistry::discard(const FileLocation& location) noexcept {
@@ -80,9 +81,33 @@ void FileRegistry::discard(const FileLocation& location) noexcept {
       while (!folder.empty() && system.removeIfEmpty(pathOf({location.root, folder})))
         folder = folder.parent_path();
     }
-    WriteBatch batch;
-    batch.remove(storage_.metadata(), ownershipKeyOf(location));
-    storage_.write(batch, Durability::Process);
+    forgetOwnership(location);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership record stays.
+  }
+}
+
+void FileRegistry::forgetOwnership(const FileLocation& location) {
+  WriteBatch batch;
+  batch.remove(storage_.metadata(), ownershipKeyOf(location));
+  storage_.write(batch, Durability::Process);
+}
+
+void FileRegistry::hide(const FileLocation& location) const {
+  const FileSystem system = systemOf(location);
+  const fs::path path = pathOf(location);
+  if (owns(location) && system.exists(path)) system.move(path, hiddenPathOf(path));
+}
+
+// A database in a bucket has readers on other machines, and a past that can be opened. So a file
+// outside it is left to its garbage collector.
+void FileRegistry::dispose(const FileLocation& location) noexcept {
+  const std::shared_ptr<Volume>& volume = storage_.options().volume;
+  if (!volume || location.root.empty()) return discard(location);
+  try {
+    hide(location);
+    if (owns(location))
+      volume->writer()->apply({Edit::Kind::Retire, hiddenPathOf(pathOf(location)).native()});
+    forgetOwnership(location);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership record stays.
   }
 }
@@ -94,7 +119,11 @@ void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
     // One more write advances the sequence number, which separates such readers from later ones.
     WriteBatch nothing;
     nothing.remove(storage_.metadata(), {&records::fileOwnership, 1});
-    storage_.write(nothing, Durability::Process);
+    // Other programs must not lose sight of a file until the change has reached the bucket.
+    const bool isOutside = std::ranges::any_of(
+        records, [](const FileRecord& each) { return !each.location.root.empty(); });
+    storage_.write(
+        nothing, isOutside && storage_.options().volume ? Durability::Remote : Durability::Process);
     const std::uint64_t sequence = storage_.latestSequence();
     for (const FileRecord& record : records) retire(record.location, sequence);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership records stay.
@@ -102,12 +131,8 @@ void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
 }
 
 void FileRegistry::retire(const FileLocation& location, std::uint64_t sequence) {
-  if (!storage_.isReadBefore(sequence)) return discard(location);
-
-  // Other programs that read the folder must not find these rows meanwhile.
-  const FileSystem system = systemOf(location);
-  const fs::path path = pathOf(location);
-  if (owns(location) && system.exists(path)) system.move(path, hiddenPathOf(path));
+  if (!storage_.isReadBefore(sequence)) return dispose(location);
+  hide(location);
   const std::scoped_lock lock(retiredMutex_);
   retired_.push_back({sequence, location});
 }
@@ -116,7 +141,7 @@ void FileRegistry::discardRetired() noexcept {
   const std::scoped_lock lock(retiredMutex_);
   for (; !retired_.empty() && !storage_.isReadBefore(retired_.front().unreadFrom);
        retired_.pop_front())
-    discard(retired_.front().location);
+    dispose(retired_.front().location);
 }
 
 void FileRegistry::retireAllBut(const std::set<FileLocation>& listed) {

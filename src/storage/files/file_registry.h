@@ -31,7 +31,7 @@ class FileRegistry {
   [[nodiscard]] ParquetFilePtr open(FileRecord record);
 
   // Records ownership of `location`, and creates a file there under a temporary name that other
-  // programs ignore. Calling finishAs(pathOf(location)) on the file makes it visible.
+  // programs ignore. Finishing the file makes it visible.
   [[nodiscard]] std::unique_ptr<OutputFile> create(const FileLocation& location);
   // Deletes a file that no reader can need. If that fails, it is retried the next time that the
   // database is opened.
@@ -55,6 +55,11 @@ class FileRegistry {
   // Returns false for a file that belongs to the database of which this one is a plain copy.
   [[nodiscard]] bool owns(const FileLocation& location) const;
   void retire(const FileLocation& location, std::uint64_t sequence);
+  // Hides a file from the other programs that read its folder.
+  void hide(const FileLocation& location) const;
+  // Gets rid of a retired file that no snapshot needs.
+  void dispose(const FileLocation& location) noexcept;
+  void forgetOwnership(const FileLocation& location);
 
   Storage& storage_;
   std::size_t chunkRows_;

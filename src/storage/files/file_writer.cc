@@ -198,7 +198,7 @@ void FileWriter::finishFile() {
   fenceKeys_.groups.clear();
   FileRecord& record = records_.back();
   const std::filesystem::path path = files_.registry().pathOf(record.location);
-  output_->file->finishAs(path);
+  output_->file->finish();
   output_ = nullptr;
 
   const InputFile written(files_.registry().systemOf(record.location), path);

@@ -4,9 +4,11 @@
 // out, and the copy seals its own chunks later.
 #include "storage/integrity/backup.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <algorithm>
 #include <vector>
 
+#include "storage/bucket/volume.h"
 #include "storage/catalog/record_keys.h"
 #include "storage/codec/row_key.h"
 #include "storage/integrity/file_check.h"
@@ -31,12 +33,18 @@ FileLocation ownFolderOf(const Table& table) {
   return {"", table.folder.path.empty() ? folderNameOf(table) : table.folder.path};
 }
 
+StorageOptions forCopying(StorageOptions options) {
+  options.cacheBytes = megabyte;
+  options.keepsCounters = false;
+  return options;
+}
+
 class Copier {
  public:
-  Copier(CatalogManager& source, const fs::path& folder, const Cancellation& cancellation)
+  Copier(CatalogManager& source, StorageOptions target, const Cancellation& cancellation)
       : source_(source),
         cancellation_(cancellation),
-        target_({.directory = folder, .cacheBytes = megabyte, .keepsCounters = false}),
+        target_(forCopying(std::move(target))),
         files_(target_, source.files().chunkRows()) {
     std::tie(version_, snapshot_) = source.pinBetweenChanges();
   }
@@ -112,7 +120,7 @@ class Copier {
       from->read(offset, piece);
       to->append(piece);
     }
-    to->finishAs(files_.pathOf(record.location));
+    to->finish();
   }
 
   // Points each table's folder inside the backup, because the copy must never write among the
@@ -156,9 +164,49 @@ void requireUsable(const fs::path& target, const std::optional<fs::path>& origin
   }
 }
 
+void removeObjects(const std::string& url) noexcept {
+  try {
+    const Bucket bucket(url);
+    // FORMAT goes last, so that the remains never look like anything but an unfinished backup.
+    for (const std::string_view prefix : {object_keys::blobs, object_keys::entries,
+                                          object_keys::checkpoints, object_keys::format}) {
+      for (const ObjectInfo& object : bucket.list(prefix)) bucket.remove(object.key);
+    }
+  } catch (
+      const std::exception&) {  // NOLINT(bugprone-empty-catch): the backup's own error says more.
+  }
+}
+
+void backUpToBucket(CatalogManager& source, const std::string& url,
+                    const Cancellation& cancellation) {
+  const std::shared_ptr<Volume>& original = source.storage().options().volume;
+  if (original && (url + '/').starts_with(original->options().url + '/'))
+    fail(ErrorCode::CannotOpen, "Cannot back up to {}: it is inside the database.", url);
+  const fs::path scratch = source.storage().scratchDirectory();
+  const fs::path localFolder = (scratch.empty() ? fs::temp_directory_path() : scratch) /
+                               fmt::format("bennu-backup-{:x}", randomId());
+  const absl::Cleanup removeLocalFolder = [&] {
+    std::error_code ignored;
+    fs::remove_all(localFolder, ignored);
+  };
+  std::shared_ptr<Volume> volume = Volume::open(
+      {.url = url, .isBackup = true, .localFolder = localFolder, .cacheBytes = 64 * megabyte});
+  try {
+    Copier(source, {.volume = volume}, cancellation).run();
+    volume->writer()->awaitShipped();
+    volume->writer()->release();
+    volume->directory().finishBackup();
+  } catch (...) {
+    volume = nullptr;
+    removeObjects(url);
+    throw;
+  }
+}
+
 }  // namespace
 
 void backUp(CatalogManager& source, const fs::path& target, const Cancellation& cancellation) try {
+  if (isObjectUrl(target.native())) return backUpToBucket(source, target, cancellation);
   requireUsable(target, source.storage().options().directory);
   const FileSystem system = source.storage().machineFileSystem();
   system.createFolder(target);
@@ -167,7 +215,7 @@ void backUp(CatalogManager& source, const fs::path& target, const Cancellation& 
   if (!fs::create_directory(unfinished))
     fail(ErrorCode::CannotOpen, "Another backup is being made in {}.", target.string());
   try {
-    Copier(source, unfinished, cancellation).run();
+    Copier(source, {.directory = unfinished}, cancellation).run();
     // FORMAT is moved last, because that file is what makes the directory a database.
     for (const char* part : {"data", "files", "FORMAT"}) {
       if (fs::exists(unfinished / part)) system.move(unfinished / part, target / part);

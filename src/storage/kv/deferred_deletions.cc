@@ -34,9 +34,9 @@ DeferredDeletions::DeferredDeletions() { deferredPaths = &paths_; }
 
 DeferredDeletions::~DeferredDeletions() { deferredPaths = nullptr; }
 
-void DeferredDeletions::deleteFiles() const {
-  for (const std::string& path : paths_)
-    rocksdb::Env::Default()->DeleteFile(path).PermitUncheckedError();
+void DeferredDeletions::deleteFiles(rocksdb::Env& env) {
+  deferredPaths = nullptr;
+  for (const std::string& path : paths_) env.DeleteFile(path).PermitUncheckedError();
 }
 
 }  // namespace bennu

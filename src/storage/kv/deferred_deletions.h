@@ -29,7 +29,7 @@ class DeferredDeletions {
   ~DeferredDeletions();
 
   // Deletes the files. If this is never called, the files remain.
-  void deleteFiles() const;
+  void deleteFiles(rocksdb::Env& env);
 
  private:
   std::vector<std::string> paths_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/common/error.h"
+#include "storage/bucket/object_files.h"
 
 namespace bennu {
 namespace {
@@ -14,7 +15,8 @@ namespace fs = std::filesystem;
 
 void require(const rocksdb::Status& status, const char* action, const fs::path& path) {
   if (!status.ok())
-    fail(ErrorCode::Io, "{} {} failed: {}", action, path.string(), status.ToString());
+    fail(status.IsCorruption() ? ErrorCode::Corruption : ErrorCode::Io, "{} {} failed: {}", action,
+         path.string(), status.ToString());
 }
 
 void syncFolder(rocksdb::Env& env, const fs::path& folder) {
@@ -26,6 +28,11 @@ void syncFolder(rocksdb::Env& env, const fs::path& folder) {
 }  // namespace
 
 InputFile::InputFile(const FileSystem& system, fs::path path) : path_(std::move(path)) {
+  if (isObjectUrl(path_.native())) {
+    object_ = std::make_unique<ObjectInput>(path_);
+    size_ = object_->size();
+    return;
+  }
   const rocksdb::Status opened = system.env().NewRandomAccessFile(path_, &file_, {});
   if (!opened.ok() && system.env().FileExists(path_).IsNotFound())
     fail(ErrorCode::Corruption, "The file {} is missing.", path_.string());
@@ -37,6 +44,7 @@ InputFile::~InputFile() = default;
 
 void InputFile::read(std::uint64_t offset, std::span<char> out) const {
   if (out.empty()) return;  // RocksDB would report an empty read as a failure.
+  if (object_) return void(object_->read(offset, out.size()).copy(out.data(), out.size()));
   rocksdb::Slice bytes;
   require(file_->Read(offset, out.size(), &bytes, out.data()), "Reading", path_);
   if (bytes.size() != out.size())
@@ -44,25 +52,36 @@ void InputFile::read(std::uint64_t offset, std::span<char> out) const {
   if (bytes.data() != out.data()) std::memcpy(out.data(), bytes.data(), out.size());
 }
 
-OutputFile::OutputFile(const FileSystem& system, fs::path path)
-    : env_(system.env()), path_(std::move(path)) {
+OutputFile::OutputFile(const FileSystem& system, fs::path temporary, fs::path target)
+    : env_(system.env()), path_(std::move(temporary)), target_(std::move(target)) {
+  if (isObjectUrl(target_.native())) {
+    object_ = std::make_unique<ObjectOutput>(target_.native());
+    return;
+  }
   require(env_.NewWritableFile(path_, &file_, {}), "Creating", path_);
   system.restrictAccess(path_);
 }
 
 OutputFile::~OutputFile() = default;
 
-void OutputFile::append(std::string_view bytes) { require(file_->Append(bytes), "Writing", path_); }
+void OutputFile::append(std::string_view bytes) {
+  object_ ? object_->append(bytes) : require(file_->Append(bytes), "Writing", path_);
+}
 
-void OutputFile::finishAs(const fs::path& target) {
+void OutputFile::finish() {
+  if (object_) return object_->finish();
   require(file_->Sync(), "Writing", path_);
   require(file_->Close(), "Writing", path_);
-  require(env_.RenameFile(path_, target), "Renaming", path_);
-  syncFolder(env_, target.parent_path());
+  require(env_.RenameFile(path_, target_), "Renaming", path_);
+  syncFolder(env_, target_.parent_path());
 }
 
 FileSystem::FileSystem(fs::perms permissions)
     : env_(rocksdb::Env::Default()), permissions_(permissions | fs::perms::owner_all) {}
+
+bool FileSystem::hasFolders(const fs::path& path) const {
+  return isMachines_ && !isObjectUrl(path.native());
+}
 
 void FileSystem::restrictAccess(const fs::path& path) const {
   const fs::perms denied = fs::perms::all & ~permissions_;
@@ -70,10 +89,14 @@ void FileSystem::restrictAccess(const fs::path& path) const {
     fs::permissions(path, denied, fs::perm_options::remove, ignored);
 }
 
-bool FileSystem::exists(const fs::path& path) const { return env_->FileExists(path).ok(); }
+bool FileSystem::exists(const fs::path& path) const {
+  if (isObjectUrl(path.native()))
+    return Bucket::holding(path.native())->head(objectNameOf(path.native()).key).has_value();
+  return env_->FileExists(path).ok();
+}
 
 void FileSystem::createFolder(const fs::path& folder) const {
-  if (isInMemory_ || exists(folder)) return;
+  if (!hasFolders(folder) || exists(folder)) return;
   createFolder(folder.parent_path());
   require(env_->CreateDirIfMissing(folder), "Creating", folder);
   restrictAccess(folder);
@@ -81,19 +104,23 @@ void FileSystem::createFolder(const fs::path& folder) const {
 }
 
 void FileSystem::move(const fs::path& from, const fs::path& to) const {
+  if (isObjectUrl(from.native()))
+    return Bucket::holding(from.native())
+        ->move(objectNameOf(from.native()).key, objectNameOf(to.native()).key);
   require(env_->RenameFile(from, to), "Renaming", from);
   syncFolder(*env_, to.parent_path());
 }
 
 void FileSystem::removeFile(const fs::path& path) const {
+  if (isObjectUrl(path.native()))
+    return Bucket::holding(path.native())->remove(objectNameOf(path.native()).key);
   if (env_->FileExists(path).IsNotFound()) return;
   require(env_->DeleteFile(path), "Deleting", path);
   syncFolder(*env_, path.parent_path());
 }
 
-// In memory there is no folder to remove, because a folder is only a prefix of its files' names.
 bool FileSystem::removeIfEmpty(const fs::path& folder) const {
-  return isInMemory_ || env_->DeleteDir(folder).ok();
+  return !hasFolders(folder) || env_->DeleteDir(folder).ok();
 }
 
 }  // namespace bennu

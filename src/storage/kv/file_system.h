@@ -1,5 +1,5 @@
 // Reads and writes ordinary files through rocksdb::Env, the layer that RocksDB uses for its own
-// files. A failure throws Io, with a message that names the file.
+// files. A path may also be an s3:// URL. A failure throws Io, with a message that names the file.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,8 @@ class WritableFile;
 namespace bennu {
 
 class FileSystem;
+class ObjectInput;
+class ObjectOutput;
 
 // A file that is open for random reads. It is thread-safe. A file that is missing or ends too early
 // causes a Corruption error.
@@ -34,36 +36,40 @@ class InputFile {
  private:
   std::filesystem::path path_;
   std::unique_ptr<rocksdb::RandomAccessFile> file_;
+  std::unique_ptr<ObjectInput> object_;
   std::uint64_t size_ = 0;
 };
 
-// A new file that is written sequentially under a temporary name.
+// A new file that is written sequentially, and gets its name only when it is whole.
 class OutputFile {
  public:
-  OutputFile(const FileSystem& system, std::filesystem::path path);
+  // Until then it has the name `temporary`, which must be in the same folder. An object needs none.
+  OutputFile(const FileSystem& system, std::filesystem::path temporary,
+             std::filesystem::path target);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   void append(std::string_view bytes);
-  // Closes the file, and makes it durable under the name `target`, which must be in the same
-  // folder.
-  void finishAs(const std::filesystem::path& target);
+  // Closes the file, and makes it durable under its name.
+  void finish();
 
  private:
   rocksdb::Env& env_;
   std::filesystem::path path_;
+  std::filesystem::path target_;
   std::unique_ptr<rocksdb::WritableFile> file_;
+  std::unique_ptr<ObjectOutput> object_;
 };
 
-// The file system that holds a database's files, which is either the machine's or one in memory.
+// The file system that holds a database's files.
 class FileSystem {
  public:
   // Uses the machine's file system. New folders and files deny others what `permissions` denies
   // them.
   explicit FileSystem(std::filesystem::perms permissions = std::filesystem::perms::all);
-  // Uses the file system of an in-memory database.
-  explicit FileSystem(rocksdb::Env& memory) : env_(&memory), isInMemory_(true) {}
+  // Uses the file system of a database that is in memory or in a bucket.
+  explicit FileSystem(rocksdb::Env& own) : env_(&own), isMachines_(false) {}
 
   [[nodiscard]] bool exists(const std::filesystem::path& path) const;
   // Durably creates the folder, along with any missing parent folders.
@@ -81,8 +87,11 @@ class FileSystem {
   [[nodiscard]] rocksdb::Env& env() const { return *env_; }
 
  private:
+  // Elsewhere than on the machine, a folder is only a prefix of its files' names.
+  [[nodiscard]] bool hasFolders(const std::filesystem::path& path) const;
+
   rocksdb::Env* env_;
-  bool isInMemory_ = false;
+  bool isMachines_ = true;
   std::filesystem::perms permissions_ = std::filesystem::perms::all;
 };
 

@@ -84,8 +84,7 @@ void Ingestion::Writer::finish() {
 
 std::unique_ptr<rocksdb::SstFileWriter> Ingestion::addFile(const ColumnFamily& family) {
   static std::atomic<std::uint64_t> lastNumber = 0;
-  const std::filesystem::path directory =
-      storage_.options().directory ? storage_.scratchDirectory() : "/scratch-in-memory";
+  const std::filesystem::path directory = storage_.ingestionDirectory();
   check(family.db().GetEnv()->CreateDirIfMissing(directory), "Writing");
   const std::string path = directory / (std::to_string(++lastNumber) + ".load");
   {
@@ -141,7 +140,7 @@ void Ingestion::commit() {
   const SnapshotPtr sequenceGuard = storage_.snapshot();
   DeferredDeletions deletions;
   cachedWrite_.run(db, [&] { check(db.IngestExternalFiles(arguments), "Writing"); });
-  deletions.deleteFiles();
+  deletions.deleteFiles(*db.GetEnv());
 }
 
 }  // namespace bennu

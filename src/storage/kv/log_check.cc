@@ -113,6 +113,10 @@ std::vector<std::filesystem::path> listLogs(const std::filesystem::path& folder)
   return logs;
 }
 
+std::vector<std::filesystem::path> listManifests(const std::filesystem::path& folder) {
+  return filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); });
+}
+
 void ZeroedEnd::cutOff() const {
   std::error_code error;
   std::filesystem::resize_file(file, start, error);
@@ -131,8 +135,7 @@ std::vector<ZeroedEnd> checkLogs(const std::filesystem::path& folder) {
     checkFile(log, /*mayBeTorn=*/isNewest);
     isNewest &= InputFile(FileSystem(), log).size() == 0;
   }
-  for (const std::filesystem::path& manifest :
-       filesNamed(folder, [](const std::string& name) { return name.starts_with("MANIFEST-"); }))
+  for (const std::filesystem::path& manifest : listManifests(folder))
     checkFile(manifest, /*mayBeTorn=*/true);
   return ends;
 }

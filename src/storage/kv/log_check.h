@@ -12,6 +12,8 @@ namespace bennu {
 // none, as happens when someone has deleted "*.log" to tidy up.
 [[nodiscard]] std::vector<std::filesystem::path> listLogs(const std::filesystem::path& folder);
 
+[[nodiscard]] std::vector<std::filesystem::path> listManifests(const std::filesystem::path& folder);
+
 // The zero-filled tail of a file. If a file's new size reached the disk before a loss of power and
 // its data did not, the file ends in sectors of zeros, which RocksDB mistakes for damage.
 struct ZeroedEnd {

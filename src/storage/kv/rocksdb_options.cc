@@ -73,6 +73,15 @@ rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   tuned.max_manifest_file_size = 4 * megabyte;
   tuned.max_background_jobs = static_cast<int>(std::clamp<std::size_t>(options.threads, 2, 8));
   tuned.max_file_opening_threads = static_cast<int>(std::min<std::size_t>(options.threads, 16));
+  if (options.volume) {
+    // Opening a sorted file takes a round trip, so a file is opened when it is first read. The
+    // checksums of its blob show that it is the right one.
+    tuned.max_open_files =
+        static_cast<int>(std::clamp<std::size_t>(options.cacheBytes / megabyte, 256, 1 << 20));
+    tuned.max_file_opening_threads = 16;
+    tuned.skip_stats_update_on_db_open = true;
+    tuned.verify_sst_unique_id_in_manifest = false;
+  }
   tuned.bytes_per_sync = megabyte;
   tuned.stats_dump_period_sec = 0;
   tuned.stats_persist_period_sec = 0;

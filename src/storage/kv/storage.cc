@@ -26,13 +26,24 @@
 #include "storage/kv/secondary_watch.h"
 #include "storage/kv/shared_family.h"
 #include "storage/kv/short_lived_directories.h"
+#include "storage/kv/stalled_writes.h"
 #include "storage/kv/status.h"
 #include "storage/kv/storage_counters.h"
+#include "storage/kv/volume_files.h"
 
 namespace bennu {
 namespace {
 
 constexpr std::string_view sharedName = "shared";
+
+JournalWriter* journalOf(const StorageOptions& options) {
+  return options.volume ? options.volume->writer() : nullptr;
+}
+
+// Returns the path of one of the database's folders, in the file system that RocksDB uses.
+std::filesystem::path folderOf(const StorageOptions& options, std::string_view name) {
+  return options.directory.value_or(options.volume ? VolumeFiles::root : "/memory") / name;
+}
 
 bool isDerivedName(std::string_view name) { return name.ends_with(Storage::derivedSuffix); }
 
@@ -42,15 +53,18 @@ bool isDerivedName(std::string_view name) { return name.ends_with(Storage::deriv
 struct Storage::Instance {
   std::optional<DatabaseDirectory> directory;
   std::optional<ReaderLock> readers;
+  std::shared_ptr<VolumeFiles> volumeFiles;
   std::unique_ptr<rocksdb::Env> env;
   std::optional<SecondaryWatch> watch;
   std::unique_ptr<rocksdb::Env> backgroundEnv;
+  std::shared_ptr<rocksdb::Cache> blockCache;
   rocksdb::ColumnFamilyOptions familyOptions;
   std::shared_ptr<DamageListener> damage = std::make_shared<DamageListener>();
   std::shared_ptr<StorageCounters> counters = std::make_shared<StorageCounters>();
   std::unique_ptr<rocksdb::DB> db;
   std::optional<RowCache> rowCache;
   KeySpacePtr metadata;
+  // A read-only database keeps these, to open its key spaces again when it catches up.
   std::map<std::string, ColumnFamilyPtr> openedFamilies;
   std::mutex sharedMutex;
   // The shared column families, by name. There is one for rows, and one for segments. A damaged one
@@ -69,16 +83,27 @@ struct Storage::Instance {
 
   void open(const StorageOptions& options);
   void openReadOnly(const StorageOptions& options);
+  [[nodiscard]] LogSizes shownSizes() const {
+    return watch ? watch->shownSizes() : volumeFiles->shownSizes();
+  }
+  [[nodiscard]] LogSizes latestSizes() const {
+    return watch ? measureLogs(directory->dataPath()) : volumeFiles->latestSizes();
+  }
 };
 
 void Storage::Instance::open(const StorageOptions& options) {
   rocksdb::DBOptions databaseOptions = makeDatabaseOptions(options);
-  databaseOptions.create_if_missing = !directory || directory->isNew();
+  const std::string path = folderOf(options, "data");
+  const bool isNewVolume = volumeFiles && env->FileExists(path + "/CURRENT").IsNotFound();
+  if (isNewVolume && options.isReadOnly)
+    options.volume->directory().refuse("its writer had not yet created it");
+  databaseOptions.create_if_missing =
+      options.isInMemory() || isNewVolume || (directory && directory->isNew());
   databaseOptions.listeners = {damage, std::make_shared<LogErrorFilter>()};
   if (options.keepsCounters) databaseOptions.statistics = counters;
   backgroundEnv = withOwnThreads(watch ? watch->env() : *env);
   databaseOptions.env = backgroundEnv.get();
-  const std::string path = directory ? directory->dataPath().string() : "/memory";
+
   if (!databaseOptions.info_log) databaseOptions.info_log = makeLogger(path, databaseOptions);
 
   std::vector<std::string> names;
@@ -95,7 +120,7 @@ void Storage::Instance::open(const StorageOptions& options) {
   // RocksDB starts its timer from the thread that opens the first database.
   runOnThread("bennu-rocksdb", [&] {
     check(
-        options.isReadOnly && directory
+        options.isReadOnly && !options.isInMemory()
             ? rocksdb::DB::OpenAsSecondary(databaseOptions, path, path, descriptors, &handles, &db)
             : rocksdb::DB::Open(databaseOptions, path, descriptors, &handles, &db),
         "Opening the database");
@@ -103,6 +128,7 @@ void Storage::Instance::open(const StorageOptions& options) {
   for (rocksdb::ColumnFamilyHandle* handle : handles) {
     openedFamilies[handle->GetName()] = std::make_shared<const ColumnFamily>(*db, handle);
   }
+  if (volumeFiles && options.isReadOnly) volumeFiles->requireNoDamage();
 }
 
 void Storage::Instance::openReadOnly(const StorageOptions& options) {
@@ -131,7 +157,9 @@ void Storage::Instance::openReadOnly(const StorageOptions& options) {
 }
 
 void Storage::Instance::openKeySpaces(Storage& storage) {
-  for (auto& [name, family] : std::exchange(openedFamilies, {})) {
+  shared.clear();
+  opened.clear();
+  for (const auto& [name, family] : openedFamilies) {
     if (name == rocksdb::kDefaultColumnFamilyName) {
       metadata = std::make_shared<const KeySpace>(family, name);
     } else if (!name.starts_with(sharedName)) {
@@ -149,6 +177,7 @@ void Storage::Instance::openKeySpaces(Storage& storage) {
       }
     }
   }
+  if (!storage.options().isReadOnly) openedFamilies.clear();
 }
 
 ColumnFamilyPtr Storage::Instance::createFamily(const std::string& name) const {
@@ -180,12 +209,18 @@ Storage::Storage(const StorageOptions& options)
     if (!options.isReadOnly && !options.salvages && !instance_->directory->isNew()) {
       for (const ZeroedEnd& end : checkLogs(instance_->directory->dataPath())) end.cutOff();
     }
+  } else if (options.volume) {
+    instance_->volumeFiles = std::make_shared<VolumeFiles>(*options.volume);
+    instance_->env = DeferredDeletions::newEnv(instance_->volumeFiles);
+    if (!options.isReadOnly) instance_->volumeFiles->clearFolder(ingestionDirectory());
   } else {
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }
-  const std::shared_ptr<rocksdb::Cache> blockCache = makeBlockCache(options);
-  instance_->familyOptions = makeFamilyOptions(blockCache);
-  instance_->rowCache.emplace(blockCache);
+  const Storage* owner = options.sharesCacheWith;
+  instance_->blockCache = owner ? owner->instance_->blockCache : makeBlockCache(options);
+  if (owner) instance_->counters = owner->instance_->counters;
+  instance_->familyOptions = makeFamilyOptions(instance_->blockCache);
+  instance_->rowCache.emplace(instance_->blockCache);
   if (options.directory && options.isReadOnly) {
     instance_->openReadOnly(options);
     instance_->readers->releaseBefore(latestSequence());
@@ -213,11 +248,14 @@ Storage::Usage Storage::usage() const {
 }
 
 std::filesystem::path Storage::scratchDirectory() const {
-  return options_.directory && !options_.isReadOnly ? *options_.directory / "scratch" : "";
+  if (options_.isReadOnly || options_.isInMemory()) return "";
+  return (options_.volume ? options_.volume->localFolder() : *options_.directory) / "scratch";
 }
 
+std::filesystem::path Storage::ingestionDirectory() const { return folderOf(options_, "scratch"); }
+
 std::filesystem::path Storage::filesDirectory() const {
-  return options_.directory ? *options_.directory / "files" : "/files-in-memory";
+  return options_.isInMemory() ? "/files-in-memory" : folderOf(options_, "files");
 }
 
 FileSystem Storage::fileSystem() const {
@@ -239,6 +277,22 @@ const KeySpace& Storage::metadata() const { return *instance_->metadata; }
 
 std::map<std::string, KeySpacePtr> Storage::takeOpenedKeySpaces() {
   return std::exchange(instance_->opened, {});
+}
+
+bool Storage::isBehind() const { return instance_->shownSizes() != instance_->latestSizes(); }
+
+// A secondary instance does not learn of new column families, so only the log is followed.
+bool Storage::catchUp() {
+  Instance& instance = *instance_;
+  LogSizes latest = instance.latestSizes();
+  if (!haveSameManifests(latest, instance.shownSizes())) return false;
+  instance.watch ? instance.watch->show(std::move(latest)) : instance.volumeFiles->catchUp();
+  if (!instance.db->TryCatchUpWithPrimary().ok()) return false;
+  // The writer deletes a log only after it has changed the manifest.
+  if (!haveSameManifests(instance.latestSizes(), instance.shownSizes())) return false;
+  if (instance.readers) instance.readers->releaseBefore(latestSequence());
+  instance.openKeySpaces(*this);
+  return true;
 }
 
 KeySpacePtr Storage::createKeySpace(const std::string& name, Placement placement) {
@@ -295,10 +349,19 @@ bool Storage::isReadBefore(std::uint64_t sequence) const {
 
 void Storage::write(WriteBatch& batch, Durability durability) {
   rocksdb::WriteOptions options;
-  options.sync = durability == Durability::Disk && options_.directory;
-  options.disableWAL = durability == Durability::None || !options_.directory;
+  const bool isShipped = durability == Durability::Remote && options_.volume;
+  options.sync = durability >= Durability::Disk && !isShipped && !options_.isInMemory();
+  options.disableWAL = durability == Durability::None || options_.isInMemory();
   rocksdb::DB& db = *instance_->db;
-  batch.cachedWrite().run(db, [&] { check(db.Write(options, &batch.handle()), "Writing"); });
+  batch.cachedWrite().run(db, [&] {
+    const JournalWriter* journal = journalOf(options_);
+    const rocksdb::Status status =
+        journal ? writeUnlessStoreIsDown(db, options, batch.handle(), *journal)
+                : db.Write(options, &batch.handle());
+    if (!status.ok()) requireClaim();
+    check(status, "Writing");
+  });
+  if (isShipped) awaitDurability(durability);
 }
 
 void Storage::syncLog() {
@@ -307,11 +370,38 @@ void Storage::syncLog() {
 }
 
 void Storage::syncLogConcurrently() {
-  if (options_.directory) check(instance_->db->SyncWAL(), "Writing");
+  if (!options_.isInMemory()) check(instance_->db->SyncWAL(), "Writing");
+}
+
+void Storage::requireClaim() const {
+  if (const JournalWriter* journal = journalOf(options_)) journal->requireClaim();
+}
+
+void Storage::admitCommit(Durability durability, const Cancellation& cancellation) const {
+  if (JournalWriter* journal = journalOf(options_))
+    journal->admit(durability == Durability::Remote, cancellation);
+}
+
+// Once the claim has been released, the local folder can no longer vouch for a commit.
+void Storage::awaitDurability(Durability durability) const {
+  JournalWriter* journal = journalOf(options_);
+  if (journal && (durability == Durability::Remote || journal->isReleased()))
+    journal->awaitShipped();
+}
+
+void Storage::prepareForExit() const noexcept {
+  if (!journalOf(options_)) return;
+  options_.volume->blobs().stopUploads();
+  journalOf(options_)->release();
+}
+
+void Storage::verifyObjects(const Cancellation& cancellation) const {
+  if (instance_->volumeFiles) instance_->volumeFiles->verifyBlobs(cancellation);
 }
 
 void Storage::flushBeforeClosing(std::span<const KeySpacePtr> spaces) noexcept {
-  if (options_.isReadOnly || !options_.directory) return;
+  if (options_.isReadOnly || options_.isInMemory()) return;
+  if (const JournalWriter* journal = journalOf(options_); journal && journal->isFailing()) return;
   std::set<rocksdb::ColumnFamilyHandle*> distinct{metadata().family().handle()};
   for (const KeySpacePtr& space : spaces) distinct.insert(space->family().handle());
   for (const auto& [name, holder] : instance_->shared) distinct.insert(holder->family().handle());

@@ -14,10 +14,16 @@
 
 namespace bennu {
 
+class Cancellation;
+class Storage;
+class Volume;
+
 struct StorageOptions {
-  std::optional<std::filesystem::path> directory;  // Absent for an in-memory database.
-  // A read-only database sees the data as of when it was opened, and can be open alongside a
-  // writer.
+  // A database is in a directory, in a bucket, or else in memory.
+  std::optional<std::filesystem::path> directory;
+  std::shared_ptr<Volume> volume;
+  // A read-only database sees the data as of when it was opened or last caught up, and can be open
+  // alongside a writer.
   bool isReadOnly = false;
   std::size_t cacheBytes = 0;
   std::size_t threads = 1;
@@ -28,7 +34,14 @@ struct StorageOptions {
   // The number of stores that get a column family of their own whatever their size.
   std::size_t ownFamilies = defaultOwnFamilies;
 
+  // If this is set, the database's time stands still at it.
+  std::optional<std::int64_t> fixedTime;
+  // If this is set, the database shares the block cache and the counters of that one.
+  const Storage* sharesCacheWith = nullptr;
+
   static constexpr std::size_t defaultOwnFamilies = 32;
+
+  [[nodiscard]] bool isInMemory() const { return !directory && !volume; }
 };
 
 // Says whether a new key space gets a column family of its own.
@@ -45,6 +58,9 @@ enum class Durability : std::uint8_t {
   None,
   Process,  // The write survives the end of the process.
   Disk,     // The write survives a loss of power.
+  // The write survives the loss of the machine, if the database is in a bucket. Otherwise this is
+  // Disk.
+  Remote,
 };
 
 // One open RocksDB database. It is thread-safe. Every key space, snapshot and cursor must be
@@ -78,6 +94,9 @@ class Storage {
   // writing. The path is empty if the database is in memory or read-only.
   [[nodiscard]] std::filesystem::path scratchDirectory() const;
 
+  // Returns the directory, in RocksDB's file system, for the files that an ingestion is writing.
+  [[nodiscard]] std::filesystem::path ingestionDirectory() const;
+
   // Returns the directory for Parquet files, which a table uses unless it names its own.
   [[nodiscard]] std::filesystem::path filesDirectory() const;
   // Returns the file system that filesDirectory() is on.
@@ -91,6 +110,15 @@ class Storage {
   // Hands over the other key spaces that existed when the database was opened. Later calls return
   // an empty map.
   [[nodiscard]] std::map<std::string, KeySpacePtr> takeOpenedKeySpaces();
+
+  // Returns whether a read-only database lacks anything that its writer has done. In a bucket, that
+  // is as far as the volume has polled.
+  [[nodiscard]] bool isBehind() const;
+  // Applies the writer's new commits to a read-only database, and opens its key spaces again. The
+  // earlier ones must all have been destroyed. Returns false if the writer has changed its files,
+  // and this object must then be replaced.
+  [[nodiscard]] bool catchUp();
+
   // Creating and dropping a key space are not atomic with any write batch. Both are durable by the
   // time that any later write is.
   [[nodiscard]] KeySpacePtr createKeySpace(const std::string& name, Placement placement);
@@ -119,6 +147,18 @@ class Storage {
   // Syncs the log without blocking other writers. Call it only straight after a successful write,
   // because RocksDB never recovers from a failed sync of an empty log.
   void syncLogConcurrently();
+
+  // These four functions do nothing unless the database is written to a bucket. JournalWriter says
+  // what they throw. A commit calls the second before it writes, and the third once it has released
+  // its locks.
+  void requireClaim() const;
+  void admitCommit(Durability durability, const Cancellation& cancellation) const;
+  void awaitDurability(Durability durability) const;
+  // Ships what has been written and releases the claim, because the process is ending.
+  void prepareForExit() const noexcept;
+  // Throws Corruption if the database is in a bucket, and an object of its files is missing or
+  // damaged.
+  void verifyObjects(const Cancellation& cancellation) const;
 
   // Flushes the memtables of the metadata and of `spaces`, so that there is no log to replay when
   // the database is next opened.

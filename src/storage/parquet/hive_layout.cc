@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "base/common/bytes.h"
 #include "base/common/text.h"
 #include "base/types/cast.h"
 #include "base/types/key_codec.h"
 #include "base/types/value_text.h"
+#include "storage/bucket/paths.h"
 #include "storage/codec/row_key.h"
 #include "storage/parquet/lake_formats.h"
 
@@ -70,6 +72,33 @@ bool isIgnored(const std::string& name) {
 FoundFile describe(const fs::directory_entry& entry, const fs::path& folder) {
   const fs::path path = entry.path().lexically_relative(folder);
   return {path, levelsOf(path), entry.file_size()};
+}
+
+// One listing has the objects of every partition, so the folders are not visited one by one.
+std::vector<FoundFile> findObjects(const std::string& folder) {
+  const PathStatus status = inspectPath(folder);
+  if (status.isFile()) return {{.bytes = status.size}};
+  if (!status.exists())
+    fail(ErrorCode::Io, "Cannot list {}: there is no such object or folder.", folder);
+  // The listing shows the folder's own logs, but not those of a table that it is a part of.
+  if (const std::string name = fs::path(folder).filename();
+      name == "data" || name.find('=') != std::string::npos)
+    requireOutsideLoggedTable(folder);
+
+  std::vector<FoundFile> files;
+  std::set<fs::path> suspects;
+  for (const ObjectInfo& object : objectsBelow(folder)) {
+    fs::path parent = folder;
+    bool isHidden = false;
+    for (const fs::path& level : fs::path(object.key)) {
+      if (!isHidden && mayBeLog(level.native())) suspects.insert(parent);
+      isHidden |= isIgnored(level);
+      parent /= level;
+    }
+    if (!isHidden) files.push_back({object.key, levelsOf(object.key), object.size});
+  }
+  for (const fs::path& suspect : suspects) requireNoLogIn(suspect);
+  return files;
 }
 
 }  // namespace
@@ -134,6 +163,7 @@ std::string folderOfPartition(const Table& table, std::string_view storedKey) {
 }
 
 std::vector<FoundFile> findFiles(const std::string& folder, const Cancellation& cancellation) {
+  if (isObjectUrl(folder)) return findObjects(folder);
   std::vector<FoundFile> files;
   try {
     if (fs::is_regular_file(folder)) return {{.bytes = fs::file_size(folder)}};

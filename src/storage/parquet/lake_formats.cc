@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/common/error.h"
+#include "storage/bucket/paths.h"
 
 namespace bennu {
 namespace {
@@ -11,24 +12,27 @@ namespace {
 namespace fs = std::filesystem;
 
 bool hasIcebergMetadata(const fs::path& folder) {
-  std::error_code ignored;
-  return std::ranges::any_of(
-      fs::directory_iterator(folder / "metadata", ignored), [](const fs::directory_entry& entry) {
-        return entry.path().filename().native().find(".metadata.json") != std::string::npos;
-      });
+  return inspectPath(folder / "metadata").isFolder() &&
+         std::ranges::any_of(namesInFolder(folder / "metadata"), [](const std::string& name) {
+           return name.find(".metadata.json") != std::string::npos;
+         });
 }
 
 // Returns an empty view if the folder has no log.
 std::string_view formatOf(const fs::path& folder) {
-  std::error_code ignored;
-  if (fs::exists(folder / "_delta_log", ignored)) return "a Delta Lake table (_delta_log)";
-  if (fs::exists(folder / "_spark_metadata", ignored))
+  if (inspectPath(folder / "_delta_log").exists()) return "a Delta Lake table (_delta_log)";
+  if (inspectPath(folder / "_spark_metadata").exists())
     return "the output of a Spark stream (_spark_metadata)";
-  if (fs::exists(folder / ".hoodie", ignored)) return "a Hudi table (.hoodie)";
+  if (inspectPath(folder / ".hoodie").exists()) return "a Hudi table (.hoodie)";
   return hasIcebergMetadata(folder) ? "an Iceberg table (metadata)" : "";
 }
 
 }  // namespace
+
+bool mayBeLog(std::string_view name) {
+  return name == "_delta_log" || name == "_spark_metadata" || name == ".hoodie" ||
+         name == "metadata";
+}
 
 void requireNoLogIn(const fs::path& folder) {
   const std::string_view format = formatOf(folder);
@@ -41,8 +45,9 @@ void requireNoLogIn(const fs::path& folder) {
 
 void requireOutsideLoggedTable(const fs::path& folder) {
   std::error_code ignored;
-  for (fs::path level = fs::canonical(folder.empty() ? "." : folder, ignored); !level.empty();
-       level = level.parent_path()) {
+  const bool isInBucket = isObjectUrl(folder.native());
+  fs::path level = isInBucket ? folder : fs::canonical(folder.empty() ? "." : folder, ignored);
+  for (; !level.empty() && isObjectUrl(level.native()) == isInBucket; level = level.parent_path()) {
     requireNoLogIn(level);
     const std::string name = level.filename();
     if (name != "data" && name.find('=') == std::string::npos) return;

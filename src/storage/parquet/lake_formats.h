@@ -3,8 +3,12 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace bennu {
+
+// Returns whether such a log may be in a folder of this name.
+[[nodiscard]] bool mayBeLog(std::string_view name);
 
 // Throws NotSupported if `folder` holds such a log.
 void requireNoLogIn(const std::filesystem::path& folder);

@@ -1,6 +1,5 @@
 #include "storage/parquet/parquet_file.h"
 
-#include <sys/stat.h>
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -9,6 +8,7 @@
 #include "base/common/bytes.h"
 #include "base/common/hash.h"
 #include "base/common/text.h"
+#include "storage/bucket/paths.h"
 
 namespace bennu {
 namespace {
@@ -16,14 +16,6 @@ namespace {
 [[noreturn]] void failUnreadable(const std::filesystem::path& path, std::string_view reason) {
   fail(ErrorCode::Corruption, "The Parquet file {} cannot be read: {}.", path.string(),
        text::trimRight(reason, ". \n"));
-}
-
-// Returns text that changes whenever the file is written or replaced.
-std::string stampOf(const std::filesystem::path& path) {
-  struct stat status{};
-  ::stat(path.c_str(), &status);
-  return fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, status.st_size,
-                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 template <typename Test>
@@ -100,8 +92,8 @@ ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, F
     : record_(std::move(record)),
       system_(system),
       path_(std::move(path)),
-      stamp_(isOwn() ? "" : stampOf(path_)) {
-  const std::unique_ptr<InputFile> file = open();
+      stamp_(isOwn() || isObjectUrl(path_.native()) ? "" : inspectPath(path_).stamp) {
+  std::unique_ptr<InputFile> file = open();
   if (isOwn() && file->size() != record_.bytes)
     failDamaged(
         fmt::format("it has {} bytes, and was written with {}", file->size(), record_.bytes));
@@ -112,6 +104,7 @@ ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, F
   if (isOwn() && hashBytes(bytes) != record_.footerHash)
     failDamaged("its footer is not the one that was written");
   parsed_ = guarded([&] { return footers.parse(bytes, isOwn()); });
+  if (isObjectUrl(path_.native())) object_ = std::move(file);
 }
 
 std::unique_ptr<InputFile> ParquetFile::open() const {
@@ -123,12 +116,20 @@ std::unique_ptr<InputFile> ParquetFile::open() const {
   }
 }
 
-// Bennu's own files need no such check, because all of their bytes are verified.
+// Bennu's own files need no such check, because all of their bytes are verified. Nor do objects,
+// because each read names the version that it wants.
 void ParquetFile::requireUnchanged() const {
-  if (!isOwn() && stampOf(path_) != stamp_) failDamaged("it changed while it was being read");
+  if (!stamp_.empty() && inspectPath(path_).stamp != stamp_)
+    failDamaged("it changed while it was being read");
 }
 
 void ParquetFile::read(std::uint64_t offset, std::span<char> out) const {
+  try {
+    if (object_) return object_->read(offset, out);
+  } catch (const SQLException& error) {
+    // One of Bennu's own files may have been retired meanwhile, and so have its hidden name.
+    if (!isOwn() || !hasCode(error, ErrorCode::Corruption)) throw;
+  }
   const std::unique_ptr<InputFile> file = open();
   if (file->size() != record_.bytes) failDamaged("it changed while it was being read");
   file->read(offset, out);

@@ -109,7 +109,8 @@ class ParquetFile final : public files::ByteSource {
   FileRecord record_;
   FileSystem system_;
   std::filesystem::path path_;
-  std::string stamp_;  // Identifies the version of another program's file.
+  std::string stamp_;                  // Identifies the version of another program's file.
+  std::unique_ptr<InputFile> object_;  // An object is kept open, because that takes a request.
   std::shared_ptr<const FooterCache::Entry> parsed_;
 };
 

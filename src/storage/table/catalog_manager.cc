@@ -86,6 +86,7 @@ CatalogManager::CatalogManager(Storage& storage, StoredExpressionBinder bindExpr
 }
 
 CatalogManager::~CatalogManager() {
+  if (storage_.options().isReadOnly) return;
   clock_.storeIfBehind(0);
   files_.discardRetired();
   for (const auto& [id, state] : current_->states) {
@@ -115,6 +116,23 @@ std::shared_ptr<Store> CatalogManager::openStore(const Table& table, StoreId id,
   return store;
 }
 
+void CatalogManager::follow(const std::shared_ptr<CatalogManager>& source) {
+  auto version = std::make_shared<CatalogVersion>(*source->current());
+  version->source = source;
+  version->catalog.setVersionNumber(newVersionNumber());
+  clock_.raiseTo(source->clock().now());
+  sequences_.follow({source, &source->storage().metadata()});
+  CatalogVersionPtr replaced = std::move(version);
+  const std::scoped_lock lock(currentMutex_);
+  current_.swap(replaced);
+}
+
+std::shared_ptr<CatalogManager> CatalogManager::source() {
+  const CatalogVersionPtr version = current();
+  return version->source ? version->source
+                         : std::shared_ptr<CatalogManager>(std::shared_ptr<void>(), this);
+}
+
 CatalogVersionPtr CatalogManager::current() const {
   {
     const std::scoped_lock lock(currentMutex_);
@@ -131,7 +149,7 @@ std::pair<CatalogVersionPtr, SnapshotPtr> CatalogManager::pin() const {
     CatalogVersionPtr version = current_;
     const std::shared_ptr<const Arrival> arriving = arriving_;
     lock.unlock();
-    SnapshotPtr snapshot = storage_.snapshot();
+    SnapshotPtr snapshot = (version->source ? version->source->storage_ : storage_).snapshot();
     std::string record;
     const bool hasArrived =
         arriving && storage_.metadata().get({&records::nextId, 1}, snapshot.get(), record) &&

@@ -40,6 +40,15 @@ class CatalogManager final : public TableDefinitions {
   [[nodiscard]] Sequences& sequences() { return sequences_; }
   [[nodiscard]] ForeignStores& foreignStores() { return foreignStores_; }
 
+  // The manager of a read-only database has an empty storage of its own. It serves the tables of
+  // another manager, which this function replaces as the writer moves on.
+  void follow(const std::shared_ptr<CatalogManager>& source);
+  // Returns the manager whose storage has the tables of the current version, or of `version`.
+  [[nodiscard]] std::shared_ptr<CatalogManager> source();
+  [[nodiscard]] CatalogManager& sourceOf(const CatalogVersion& version) {
+    return version.source ? *version.source : *this;
+  }
+
   [[nodiscard]] CatalogVersionPtr current() const;
   // Takes a snapshot, and returns it with the catalog version that was current when it was taken.
   [[nodiscard]] std::pair<CatalogVersionPtr, SnapshotPtr> pin() const;

@@ -9,7 +9,7 @@ TableState::TableState(Storage& storage, TableId table, bool isTemporary)
     : deletedUntil(storage, isTemporary ? "" : records::keyOf(records::deletedUntil, table),
                    /*stride=*/1000, Durability::Process),
       lastPosition(storage, records::keyOf(records::lastPosition, table), /*stride=*/100'000,
-                   Durability::Disk) {}
+                   Durability::Remote) {}
 
 std::shared_ptr<const IndexRouter> CatalogVersion::indexRouter(const Table& table) const {
   TableState& shared = state(table);

@@ -17,6 +17,7 @@
 
 namespace bennu {
 
+class CatalogManager;
 class IndexRouter;
 
 // The state that lasts for a table's whole life, and that all catalog versions share.
@@ -47,6 +48,9 @@ struct TableState {
 // A version of the catalog, with the stores that it names. Holding a version keeps its stores
 // readable, even after they have been dropped.
 struct CatalogVersion {
+  // In a read-only database, this holds the state of the writer's files that the stores belong to.
+  // It is null otherwise.
+  std::shared_ptr<CatalogManager> source;
   Catalog catalog;
   PersistentMap<StoreId, std::shared_ptr<Store>> stores;
   PersistentMap<TableId, std::shared_ptr<TableState>> states;

@@ -17,6 +17,7 @@ DatabaseClock::DatabaseClock(Storage& storage) : storage_(storage) {
 
 // The latest time is read first. Otherwise another thread's progress would look like a step back.
 std::int64_t DatabaseClock::now() {
+  if (const std::optional<std::int64_t>& fixed = storage_.options().fixedTime) return *fixed;
   const std::int64_t latest = latest_;
   const std::int64_t wall = wallClockMillis();
   if (wall < latest) return nowAheadOfWallClock();

@@ -19,6 +19,7 @@ class DatabaseClock {
   explicit DatabaseClock(Storage& storage);
 
   [[nodiscard]] std::int64_t now();
+  void raiseTo(std::int64_t time);
 
   // Adds the time to the batch of a commit, so that it is as durable as that commit.
   void addTo(WriteBatch& batch);
@@ -30,7 +31,6 @@ class DatabaseClock {
   [[nodiscard]] std::uint64_t writeCount() const { return writeCount_; }
 
  private:
-  void raiseTo(std::int64_t time);
   [[nodiscard]] std::int64_t nowAheadOfWallClock();
 
   Storage& storage_;

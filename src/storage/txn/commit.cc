@@ -48,6 +48,7 @@ class Commit {
     }
     outcome_.hasWritten = !tables_.empty();
     const bool hasChanges = outcome_.hasWritten || catalog_.hasChanges();
+    if (hasChanges) storage_.admitCommit(durability_, transaction_.cancellation());
     if (hasChanges && (isBulk || !tryToCommitInBatch())) commitInBulk();
     outcome_.actions = catalog_.finishCommit();
     return std::move(outcome_);
@@ -115,10 +116,13 @@ class Commit {
     bool needsSync = false;
     for (const Written& each : tables_) {
       const Table& table = currentDefinitionOf(*each.writes, *version);
-      needsSync |= !table.options.disablesLogSync && durability_ == Durability::Disk;
+      needsSync |= !table.options.disablesLogSync;
       if (table.streamId != 0)
         streams.emplace_back(version->states.at(table.streamId)->positionMutex);
     }
+
+    outcome_.mayBeLost = !needsSync && !catalog_.hasDurableChanges();
+    needsSync &= durability_ == Durability::Disk;
 
     UniqueCheckSink uniqueCheck(batch);
     NewFiles files(transaction_.catalogManager().files());

@@ -49,8 +49,10 @@ CatalogVersionPtr Transaction::seen(CatalogVersionPtr version) {
   if (!asOf_) return version;
   std::optional<Catalog>& catalog = asOf_->catalog;
   if (!catalog || catalog->versionNumber() != version->catalog.versionNumber())
-    catalog = catalogManager_.catalogAsOf(version->catalog, asOf_->time, asOf_->tenant);
-  return std::make_shared<const CatalogVersion>(*catalog, version->stores, version->states);
+    catalog = catalogManager_.sourceOf(*version).catalogAsOf(version->catalog, asOf_->time,
+                                                             asOf_->tenant);
+  return std::make_shared<const CatalogVersion>(version->source, *catalog, version->stores,
+                                                version->states);
 }
 
 ReadPoint Transaction::readPoint(bool needsSnapshot) {

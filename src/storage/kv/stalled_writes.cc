@@ -1,0 +1,39 @@
+#include "storage/kv/stalled_writes.h"
+
+#include <thread>
+
+#include "base/common/error.h"
+
+namespace bennu {
+namespace {
+
+std::uint64_t propertyOf(rocksdb::DB& db, const std::string& name) {
+  std::uint64_t value = 0;
+  db.GetIntProperty(name, &value);
+  return value;
+}
+
+}  // namespace
+
+rocksdb::Status writeUnlessStoreIsDown(rocksdb::DB& db, rocksdb::WriteOptions options,
+                                       rocksdb::WriteBatch& batch, const JournalWriter& journal) {
+  using Properties = rocksdb::DB::Properties;
+  options.no_slowdown = true;
+  if (rocksdb::Status status = db.Write(options, &batch); !status.IsIncomplete()) return status;
+
+  const auto deadline = std::chrono::steady_clock::now() + journal.timeout();
+  const std::uint64_t errors = propertyOf(db, Properties::kBackgroundErrors);
+  while (propertyOf(db, Properties::kIsWriteStopped) != 0) {
+    journal.requireClaim();
+    if (std::chrono::steady_clock::now() > deadline &&
+        (journal.isFailing() || propertyOf(db, Properties::kBackgroundErrors) > errors))
+      fail(ErrorCode::Io,
+           "Writing failed: recent writes fill the memory, and the bucket does not take them.");
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  // A mere slowdown ends by itself.
+  options.no_slowdown = false;
+  return db.Write(options, &batch);
+}
+
+}  // namespace bennu
