@@ -192,6 +192,20 @@ TEST_F(History, GarbageIsCollectedOnceTheRetentionHasPassed) {
   EXPECT_THAT(rowsOf(reader, "CHECK DATABASE"), IsEmpty());
 }
 
+TEST_F(History, AWriterThatHasBeenReplacedCollectsNothing) {
+  Connection old = open("a", "Retention=2s");
+  old.execute("CREATE TABLE t (k INTEGER PRIMARY KEY)");
+  ASSERT_TRUE(
+      eventually([&] { return countOf(proxy.takeRequests(), "PUT", "/checkpoints/") > 0; }));
+  open("b", "TakeOver=true;Retention=1d").execute("INSERT INTO t VALUES (1)");
+  const std::string then = asOfNow();
+  for (const char* change : {"INSERT INTO t VALUES (2)", "DELETE FROM t"})
+    open("b").execute(change);
+  std::this_thread::sleep_for(std::chrono::seconds(3));
+  Connection past = open("c", then);
+  EXPECT_EQ(rowsOf(past, "SELECT k FROM t"), Lines{"1"});
+}
+
 TEST_F(History, AReaderThatWasCutOffForLongerThanTheRetentionCatchesUp) {
   Connection writer = open("a", "Retention=2s");
   writer.execute("CREATE TABLE t (k INTEGER PRIMARY KEY)");

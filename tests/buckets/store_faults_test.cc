@@ -79,6 +79,23 @@ TEST_F(StoreFaults, WhileTheStoreIsDownCommitsFailAndReadsGoOn) {
   EXPECT_EQ(rowsOf(reader, "SELECT k FROM t"), (Lines{"1", "3", "4"}));
 }
 
+TEST_F(StoreFaults, AStatementThatCouldNotReserveItsNumberIsNotInDoubt) {
+  std::vector<std::string> log;
+  Database database = Database::open(urlOn("a", "BucketTimeout=300"));
+  database.setLogCallback([&](const LogEntry& entry) { log.push_back(entry.message); });
+  Connection writer = database.connect();
+  run(writer, "CREATE TABLE t (k BIGINT PRIMARY KEY); CREATE SEQUENCE s");
+  failRequests(StoreFault::Disconnect);
+  EXPECT_SQL_ERROR(ioError, writer.execute("INSERT INTO t VALUES (NEXT VALUE FOR s)"));
+  writer.close();
+  database.close();
+  EXPECT_THAT(log, testing::Contains(testing::HasSubstr("LocalFolder")));
+
+  failRequests(StoreFault::None);
+  writer = open("a");
+  EXPECT_EQ(rowsOf(writer, "SELECT COUNT(*) FROM t"), Lines{"0"});
+}
+
 TEST_F(StoreFaults, AMissingOrChangedBlobIsAnErrorThatNamesIt) {
   Connection writer = open("a");
   createWideTable(writer, 20'000);

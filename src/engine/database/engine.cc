@@ -101,6 +101,9 @@ Engine::Engine(const Settings& settings)
   if (isReadOnly() && (settings.directory || volume_))
     follower_.emplace(storageOptionsOf(settings, volume_), catalogManager_, monitor_);
   if (isReadOnly()) return;
+  if (volume_)
+    volume_->writer()->reportLeftoversTo(
+        [this](const SQLException& error) { monitor_.logFailure("Closing the database", error); });
   maintenance_.emplace(catalogManager_, sealer_, monitor_,
                        ExpirySchedule(catalogManager_, memory_, pool_));
   indexBuilder_.emplace(catalogManager_, memory_, pool_, [this](const std::exception& error) {

@@ -47,7 +47,11 @@ void Follower::refresh() {
   if (started - changedAt_ > spareLifetime) spare_ = nullptr;
   if (options_.volume) options_.volume->poll();
 
+  // Each state has memtables and open files of its own, so the database rather falls behind than
+  // have many.
+  constexpr std::size_t maxStates = 8;
   if (states_.back().storage->isBehind()) {
+    if (states_.size() >= maxStates) return;
     std::shared_ptr<Storage> storage = std::exchange(spare_, nullptr);
     if (storage && !storage->catchUp()) storage = nullptr;
     publish(storage ? std::move(storage) : std::make_shared<Storage>(options_));

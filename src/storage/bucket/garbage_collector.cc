@@ -20,10 +20,12 @@ void deleteRetiredFile(const std::string& path) {
 
 }  // namespace
 
-GarbageCollector::GarbageCollector(BucketDirectory& directory, std::chrono::milliseconds retention,
+GarbageCollector::GarbageCollector(BucketDirectory& directory, const JournalState& claimed,
                                    Listener onDeleted)
     : directory_(directory),
-      retention_(retention),
+      holder_(claimed.holder),
+      claimedAt_(claimed.position),
+      retention_(claimed.retention),
       onDeleted_(std::move(onDeleted)),
       thread_(startThread("bennu-garbage", [this] { run(); })) {}
 
@@ -73,6 +75,12 @@ std::optional<std::int64_t> GarbageCollector::collect() {
   auto base = std::ranges::find_if(
       checkpoints, [&](const object_keys::Numbers& each) { return each.time() <= horizon; });
   if (checkpoints.end() - base > 1) {
+    // An idle writer does not learn that it has been replaced, perhaps by one with a longer
+    // retention.
+    const object_keys::Numbers& newest = checkpoints.front();
+    if (newest.position > claimedAt_ &&
+        directory_.getCheckpoint(newest.key).state.holder != holder_)
+      return std::nullopt;
     const std::uint64_t leased = oldestLeasedPosition();
     while (base != checkpoints.end() && base->position > leased) ++base;
   }

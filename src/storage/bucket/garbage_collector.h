@@ -17,8 +17,8 @@ class GarbageCollector {
   // This is told of the retired files that have been deleted.
   using Listener = std::function<void(const std::vector<std::string>& paths)>;
 
-  GarbageCollector(BucketDirectory& directory, std::chrono::milliseconds retention,
-                   Listener onDeleted);
+  // `claimed` is the state at which the writer made its claim.
+  GarbageCollector(BucketDirectory& directory, const JournalState& claimed, Listener onDeleted);
   GarbageCollector(const GarbageCollector&) = delete;
   GarbageCollector& operator=(const GarbageCollector&) = delete;
   ~GarbageCollector() { stop(std::chrono::milliseconds(0)); }
@@ -42,6 +42,8 @@ class GarbageCollector {
   void deleteObjects(const std::vector<object_keys::Numbers>& objects);
 
   BucketDirectory& directory_;
+  std::uint64_t holder_;
+  std::uint64_t claimedAt_;
   std::chrono::milliseconds retention_;
   Listener onDeleted_;
 

@@ -57,6 +57,10 @@ void JournalReader::loadAsOf(std::int64_t time) {
         std::chrono::milliseconds(time + settlingMillis - wallClockMillis()));
   } else {
     state_ = directory_.loadCheckpoint(time);
+    if (state_.position == 0 && !directory_.findEntry(1))
+      fail(ErrorCode::HistoryGone,
+           "{} cannot be opened as of {}: that was collected under a shorter Retention.",
+           directory_.url(), utcTextOf(time));
   }
   directory_.replay(state_, time);
   state_.retention = retention;

@@ -37,7 +37,7 @@ JournalWriter::JournalWriter(BucketDirectory& directory, Claim claim)
       editsInEntries_(state_.editCount),
       editsShipped_(state_.editCount),
       unshippedBytes_(queued_.size()),
-      collector_(directory, retention_,
+      collector_(directory, state_,
                  [this](const std::vector<std::string>& paths) {
                    const std::set<std::string> deleted(paths.begin(), paths.end());
                    const std::scoped_lock lock(mutex_);
@@ -62,6 +62,11 @@ JournalWriter::~JournalWriter() {
   thread_.join();
   if (state_.holder == 0 && editsShipped_ == state_.editCount)
     checkpointer_.start(makeCheckpoint());
+  if (state_.holder == 0 || isFenced_ || !onLeftovers_) return;
+  onLeftovers_(
+      makeError(ErrorCode::Io, fmt::format("The claim and the newest commits are left in {}. Open "
+                                           "the database with that LocalFolder again. {}",
+                                           folder_.path().string(), causeOfDelay())));
 }
 
 void JournalWriter::failTakenOver() const {
@@ -75,6 +80,13 @@ std::string JournalWriter::causeOfDelay() const {
   return isFailing_
              ? failure_
              : fmt::format("The store of {} is too slow, or does not answer.", directory_.url());
+}
+
+// An outage that has outlasted the timeout already gets only the time for another attempt.
+JournalWriter::Clock::time_point JournalWriter::deadline() const {
+  const Clock::time_point soon =
+      Clock::now() + std::min<Clock::duration>(timeout(), std::chrono::seconds(2));
+  return std::max((isFailing_ ? failingSince_ : Clock::now()) + timeout(), soon);
 }
 
 void JournalWriter::inspect(absl::FunctionRef<void(const FileTree&)> inspector) const {
@@ -113,10 +125,10 @@ void JournalWriter::admit(bool willAwait, const Cancellation& cancellation) {
     return isFenced_ || (isFailing_ ? !willAwait : unshippedBytes_ < maxUnshippedBytes);
   };
   if (!mayBegin()) {
-    const Clock::time_point deadline = Clock::now() + timeout();
     std::unique_lock lock(mutex_);
+    const Clock::time_point end = deadline();
     while (!hasShipped_.wait_for(lock, std::chrono::milliseconds(20), mayBegin)) {
-      if (Clock::now() > deadline)
+      if (Clock::now() > end)
         fail(ErrorCode::Io, "The transaction is rolled back. {}", causeOfDelay());
       lock.unlock();
       cancellation.check();
@@ -134,7 +146,7 @@ void JournalWriter::awaitShipped() {
   } else if (wanted > editsShipped_) {
     ++waitingForEntry_;
   }
-  hasShipped_.wait_for(lock, timeout(), [&] { return editsShipped_ >= wanted || isFenced_; });
+  hasShipped_.wait_until(lock, deadline(), [&] { return editsShipped_ >= wanted || isFenced_; });
   if (editsShipped_ >= wanted) return;
   requireClaim();
   fail(ErrorCode::CommitInDoubt,
@@ -148,11 +160,7 @@ void JournalWriter::release() noexcept {
   std::unique_lock lock(mutex_);
   if (isReleased_.exchange(true)) return;
   hasWork_.notify_one();
-  // An outage that has outlasted the timeout already gets only one more attempt.
-  const Clock::time_point since = isFailing_ ? failingSince_ : Clock::now();
-  const Clock::time_point deadline =
-      std::max(since + timeout(), Clock::now() + std::chrono::seconds(1));
-  hasShipped_.wait_until(lock, deadline, [&] { return state_.holder == 0 || isFenced_; });
+  hasShipped_.wait_until(lock, deadline(), [&] { return state_.holder == 0 || isFenced_; });
   if (state_.holder != 0) directory_.bucket().stopRetrying();
   lock.unlock();
   collector_.stop(std::chrono::milliseconds(0));

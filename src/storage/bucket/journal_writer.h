@@ -47,6 +47,11 @@ class JournalWriter {
     if (isFenced_) failTakenOver();
   }
 
+  // Sets the function that is told if the writer closes with edits that are not in the bucket.
+  void reportLeftoversTo(std::function<void(const SQLException& error)> listener) {
+    onLeftovers_ = std::move(listener);
+  }
+
   void inspect(absl::FunctionRef<void(const FileTree& files)> inspector) const;
   // Dates the edit and makes it, or throws and changes nothing.
   void apply(Edit edit);
@@ -68,6 +73,8 @@ class JournalWriter {
 
   [[noreturn]] void failTakenOver() const;
   [[nodiscard]] std::string causeOfDelay() const;
+  // Returns until when it is worth waiting for the store. Requires the mutex.
+  [[nodiscard]] Clock::time_point deadline() const;
   [[nodiscard]] Checkpoint makeCheckpoint() const;
 
   // The shipping thread calls these, with the mutex held.
@@ -107,6 +114,7 @@ class JournalWriter {
   std::atomic<bool> isFenced_ = false;
   std::atomic<bool> isReleased_ = false;
 
+  std::function<void(const SQLException&)> onLeftovers_;
   GarbageCollector collector_;
   Checkpointer checkpointer_;
   std::thread thread_;

@@ -36,9 +36,17 @@ void createPrivateFolder(const fs::path& folder) {
 // The folder holds rows, and edits that will be applied to the database. So one that another user
 // has made, as anyone can in a temporary directory, is never used.
 std::unique_ptr<LocalFile> LocalFolder::tryToLock(const fs::path& folder) {
+  struct stat status{};
+  const bool isNew = ::lstat(folder.c_str(), &status) != 0;
   createPrivateFolder(folder);
-  if (struct stat status{}; ::lstat(folder.c_str(), &status) == 0 && status.st_uid != ::geteuid())
+  if (::lstat(folder.c_str(), &status) == 0 && status.st_uid != ::geteuid()) {
+    if (isNew)
+      fail(ErrorCode::Io,
+           "{} is not this user's, although it has just been made. Give LocalFolder a folder on a "
+           "local disk.",
+           folder.string());
     return nullptr;
+  }
   auto lock = std::make_unique<LocalFile>(folder, O_RDONLY | O_DIRECTORY);
   return lock->tryLock() ? std::move(lock) : nullptr;
 }

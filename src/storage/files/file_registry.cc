@@ -70,17 +70,19 @@ std::unique_ptr<OutputFile> FileRegistry::create(const FileLocation& location) {
   return std::make_unique<OutputFile>(system, hiddenPathOf(path), path);
 }
 
+void FileRegistry::remove(const FileLocation& location) {
+  const FileSystem system = systemOf(location);
+  const std::scoped_lock lock(foldersMutex_);
+  system.removeFile(pathOf(location));
+  system.removeFile(hiddenPathOf(pathOf(location)));
+  fs::path folder = fs::path(location.path).parent_path();
+  while (!folder.empty() && system.removeIfEmpty(pathOf({location.root, folder})))
+    folder = folder.parent_path();
+}
+
 void FileRegistry::discard(const FileLocation& location) noexcept {
   try {
-    if (owns(location)) {
-      const FileSystem system = systemOf(location);
-      const std::scoped_lock lock(foldersMutex_);
-      system.removeFile(pathOf(location));
-      system.removeFile(hiddenPathOf(pathOf(location)));
-      fs::path folder = fs::path(location.path).parent_path();
-      while (!folder.empty() && system.removeIfEmpty(pathOf({location.root, folder})))
-        folder = folder.parent_path();
-    }
+    if (owns(location)) remove(location);
     forgetOwnership(location);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership record stays.
   }
@@ -93,6 +95,9 @@ void FileRegistry::forgetOwnership(const FileLocation& location) {
 }
 
 void FileRegistry::hide(const FileLocation& location) const {
+  // Other programs must not lose sight of a file until the change has reached the database's
+  // bucket.
+  if (!location.root.empty()) storage_.awaitDurability(Durability::Remote);
   const FileSystem system = systemOf(location);
   const fs::path path = pathOf(location);
   if (owns(location) && system.exists(path)) system.move(path, hiddenPathOf(path));
@@ -100,16 +105,18 @@ void FileRegistry::hide(const FileLocation& location) const {
 
 // A database in a bucket has readers on other machines, and a past that can be opened. So a file
 // outside it is left to its garbage collector.
-void FileRegistry::dispose(const FileLocation& location) noexcept {
+bool FileRegistry::dispose(const FileLocation& location) noexcept try {
   const std::shared_ptr<Volume>& volume = storage_.options().volume;
-  if (!volume || location.root.empty()) return discard(location);
-  try {
+  if (volume && !location.root.empty() && owns(location)) {
     hide(location);
-    if (owns(location))
-      volume->writer()->apply({Edit::Kind::Retire, hiddenPathOf(pathOf(location)).native()});
-    forgetOwnership(location);
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership record stays.
+    volume->writer()->apply({Edit::Kind::Retire, hiddenPathOf(pathOf(location)).native()});
+  } else if (owns(location)) {
+    remove(location);
   }
+  forgetOwnership(location);
+  return true;
+} catch (const std::exception&) {
+  return false;
 }
 
 void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
@@ -119,29 +126,37 @@ void FileRegistry::retire(std::span<const FileRecord> records) noexcept {
     // One more write advances the sequence number, which separates such readers from later ones.
     WriteBatch nothing;
     nothing.remove(storage_.metadata(), {&records::fileOwnership, 1});
-    // Other programs must not lose sight of a file until the change has reached the bucket.
-    const bool isOutside = std::ranges::any_of(
-        records, [](const FileRecord& each) { return !each.location.root.empty(); });
-    storage_.write(
-        nothing, isOutside && storage_.options().volume ? Durability::Remote : Durability::Process);
+    storage_.write(nothing, Durability::Process);
     const std::uint64_t sequence = storage_.latestSequence();
-    for (const FileRecord& record : records) retire(record.location, sequence);
+    // After one failure the rest are left for later, because each might take a timeout.
+    bool isFailing = false;
+    for (const FileRecord& record : records) {
+      const bool isRead = storage_.isReadBefore(sequence);
+      isFailing = isFailing || !(isRead ? tryToHide(record.location) : dispose(record.location));
+      if (!isRead && !isFailing) continue;
+      const std::scoped_lock lock(retiredMutex_);
+      retired_.push_back({sequence, record.location});
+    }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the ownership records stay.
   }
 }
 
-void FileRegistry::retire(const FileLocation& location, std::uint64_t sequence) {
-  if (!storage_.isReadBefore(sequence)) return dispose(location);
+bool FileRegistry::tryToHide(const FileLocation& location) const noexcept try {
   hide(location);
-  const std::scoped_lock lock(retiredMutex_);
-  retired_.push_back({sequence, location});
+  return true;
+} catch (const std::exception&) {
+  return false;
 }
 
 void FileRegistry::discardRetired() noexcept {
   const std::scoped_lock lock(retiredMutex_);
   for (; !retired_.empty() && !storage_.isReadBefore(retired_.front().unreadFrom);
-       retired_.pop_front())
-    dispose(retired_.front().location);
+       retired_.pop_front()) {
+    if (dispose(retired_.front().location)) continue;
+    // The file goes to the back, so that it cannot hold up the others for ever.
+    std::ranges::rotate(retired_, retired_.begin() + 1);
+    return;
+  }
 }
 
 void FileRegistry::retireAllBut(const std::set<FileLocation>& listed) {

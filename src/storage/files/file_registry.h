@@ -54,11 +54,13 @@ class FileRegistry {
 
   // Returns false for a file that belongs to the database of which this one is a plain copy.
   [[nodiscard]] bool owns(const FileLocation& location) const;
-  void retire(const FileLocation& location, std::uint64_t sequence);
+
   // Hides a file from the other programs that read its folder.
   void hide(const FileLocation& location) const;
-  // Gets rid of a retired file that no snapshot needs.
-  void dispose(const FileLocation& location) noexcept;
+  [[nodiscard]] bool tryToHide(const FileLocation& location) const noexcept;
+  // Gets rid of a retired file that no snapshot needs. Returns false if that has failed.
+  [[nodiscard]] bool dispose(const FileLocation& location) noexcept;
+  void remove(const FileLocation& location);
   void forgetOwnership(const FileLocation& location);
 
   Storage& storage_;

@@ -37,6 +37,11 @@ bool isLive(rocksdb::DB& db, const rocksdb::SstFileMetaData& file) {
 ColumnFamily::~ColumnFamily() { db_.DestroyColumnFamilyHandle(handle_).PermitUncheckedError(); }
 
 std::uint64_t ColumnFamily::estimateBytes() const {
+  // Where files are opened only when they are read, as in a bucket, their stored size has to do.
+  if (std::uint64_t stored = 0;
+      db_.GetDBOptions().skip_stats_update_on_db_open &&
+      db_.GetIntProperty(handle_, rocksdb::DB::Properties::kLiveSstFilesSize, &stored))
+    return stored + unflushedBytes();
   rocksdb::TablePropertiesCollection files;
   check(db_.GetPropertiesOfAllTables(handle_, &files), "Reading");
   std::uint64_t bytes = unflushedBytes();

@@ -23,17 +23,20 @@ rocksdb::Status writeUnlessStoreIsDown(rocksdb::DB& db, rocksdb::WriteOptions op
 
   const auto deadline = std::chrono::steady_clock::now() + journal.timeout();
   const std::uint64_t errors = propertyOf(db, Properties::kBackgroundErrors);
-  while (propertyOf(db, Properties::kIsWriteStopped) != 0) {
+  while (true) {
     journal.requireClaim();
     if (std::chrono::steady_clock::now() > deadline &&
         (journal.isFailing() || propertyOf(db, Properties::kBackgroundErrors) > errors))
       fail(ErrorCode::Io,
            "Writing failed: recent writes fill the memory, and the bucket does not take them.");
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    if (rocksdb::Status status = db.Write(options, &batch); !status.IsIncomplete()) return status;
   }
-  // A mere slowdown ends by itself.
-  options.no_slowdown = false;
-  return db.Write(options, &batch);
+}
+
+void replaceSlowdownsWithStops(rocksdb::ColumnFamilyOptions& options) {
+  options.level0_slowdown_writes_trigger = options.level0_stop_writes_trigger;
+  options.soft_pending_compaction_bytes_limit = options.hard_pending_compaction_bytes_limit;
 }
 
 }  // namespace bennu

@@ -13,4 +13,8 @@ namespace bennu {
                                                      rocksdb::WriteBatch& batch,
                                                      const JournalWriter& journal);
 
+// That function needs these options, because a write that is being slowed down cannot be told to
+// give up.
+void replaceSlowdownsWithStops(rocksdb::ColumnFamilyOptions& options);
+
 }  // namespace bennu

@@ -220,6 +220,7 @@ Storage::Storage(const StorageOptions& options)
   instance_->blockCache = owner ? owner->instance_->blockCache : makeBlockCache(options);
   if (owner) instance_->counters = owner->instance_->counters;
   instance_->familyOptions = makeFamilyOptions(instance_->blockCache);
+  if (options.volume) replaceSlowdownsWithStops(instance_->familyOptions);
   instance_->rowCache.emplace(instance_->blockCache);
   if (options.directory && options.isReadOnly) {
     instance_->openReadOnly(options);
@@ -361,7 +362,14 @@ void Storage::write(WriteBatch& batch, Durability durability) {
     if (!status.ok()) requireClaim();
     check(status, "Writing");
   });
-  if (isShipped) awaitDurability(durability);
+  try {
+    if (isShipped) awaitDurability(durability);
+  } catch (const SQLException& error) {
+    // Such a write only prepares a statement's work, so it is not the statement that is in doubt.
+    if (!hasCode(error, ErrorCode::CommitInDoubt)) throw;
+    fail(ErrorCode::Io, "Writing failed: the store of {} does not answer.",
+         options_.volume->options().url);
+  }
 }
 
 void Storage::syncLog() {

@@ -99,7 +99,15 @@ ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, F
         fmt::format("it has {} bytes, and was written with {}", file->size(), record_.bytes));
   record_.bytes = file->size();
 
-  const std::string bytes = readFooter(*file);
+  std::string bytes;
+  try {
+    bytes = readFooter(*file);
+  } catch (const SQLException&) {
+    // An object does not stay readable when it is retired, as an open file does.
+    if (!isOwn() || !isObjectUrl(path_.native())) throw;
+    file = open();
+    bytes = readFooter(*file);
+  }
   requireUnchanged();
   if (isOwn() && hashBytes(bytes) != record_.footerHash)
     failDamaged("its footer is not the one that was written");
