@@ -22,12 +22,15 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 find_package(absl CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(re2 CONFIG REQUIRED)
 find_package(RocksDB CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(utf8proc CONFIG REQUIRED)
+find_path(STEMMER_INCLUDE_DIR libstemmer.h REQUIRED)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 include(cmake/Grammar.cmake)
 include(cmake/Units.cmake)
@@ -41,15 +44,15 @@ target_compile_options(bennu_warnings INTERFACE
 # The folders of libbennu, lowest first. A folder includes only those before it, which
 # scripts/check-layers enforces. docs/internals/architecture.md says what each one does.
 set(layers
-  base/common base/types base/functions base/functions/postgres base/expr base/schema base/arrow
-  storage/codec storage/bucket storage/kv storage/catalog storage/statistics storage/columnar
+  base/common base/types base/search base/functions base/functions/postgres base/expr base/schema
+  base/arrow storage/codec storage/bucket storage/kv storage/catalog storage/statistics storage/columnar
   storage/parquet storage/files storage/locks storage/table storage/constraints storage/write_set
-  storage/scan storage/index storage/txn storage/dml storage/tiers storage/integrity
+  storage/scan storage/search storage/index storage/txn storage/dml storage/tiers storage/integrity
   sql/parser sql/logical sql/introspection sql/binder sql/optimizer sql/physical sql/planner
   execution/pipeline execution/scan execution/aggregate execution/join execution/sort
   execution/window execution/write execution/copy execution/suppliers execution/executor
-  engine/monitoring engine/database engine/statement engine/ddl engine/admin engine/commands
-  interfaces/client)
+  engine/monitoring engine/database engine/statement engine/ddl engine/admin engine/pipelines
+  engine/commands interfaces/client)
 list(TRANSFORM layers REPLACE "(.+)" "src/\\1/*.cc" OUTPUT_VARIABLE layer_patterns)
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 
@@ -57,7 +60,7 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS ${layer_patterns})
 add_library(bennu_engine STATIC ${engine_sources})
 bennu_compile_by_folder(bennu_engine)
 target_include_directories(bennu_engine PUBLIC include src)
-target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
+target_include_directories(bennu_engine SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR} PRIVATE ${STEMMER_INCLUDE_DIR})
 # Lets `#pragma omp simd` mark the loops that must vectorise. No OpenMP library is involved.
 target_compile_options(bennu_engine PUBLIC -fopenmp-simd)
 # Lets the exported functions, such as the getters, inline one another.
@@ -66,8 +69,8 @@ set_source_files_properties(src/interfaces/client/database.cc PROPERTIES
   COMPILE_DEFINITIONS BENNU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bennu_engine
   PUBLIC absl::cord absl::flat_hash_map absl::flat_hash_set absl::strings fmt::fmt Threads::Threads
-  PRIVATE absl::crc32c absl::time bennu_grammar bennu_warnings nlohmann_json::nlohmann_json OpenSSL::Crypto re2::re2
-          RocksDB::rocksdb-shared utf8proc::utf8proc ${CMAKE_DL_LIBS})
+  PRIVATE absl::crc32c absl::time bennu_grammar bennu_warnings ICU::uc nlohmann_json::nlohmann_json
+          OpenSSL::Crypto re2::re2 RocksDB::rocksdb-shared utf8proc::utf8proc ${STEMMER_LIBRARY} ${CMAKE_DL_LIBS})
 
 file(CONFIGURE OUTPUT library.cc CONTENT "")
 add_library(bennu SHARED ${PROJECT_BINARY_DIR}/library.cc)
@@ -84,6 +87,7 @@ set(library_link_options ${shared_link_options}
 target_link_options(bennu PRIVATE ${library_link_options})
 
 add_subdirectory(src/extensions/arrow)
+add_subdirectory(src/extensions/kafka)
 add_subdirectory(src/interfaces/adbc)
 add_subdirectory(src/interfaces/server)
 add_subdirectory(src/interfaces/shell)
@@ -94,7 +98,7 @@ endif()
 
 # GCC 15's dead store elimination can drop a store that a destructor makes while an exception is
 # propagating. Appending.LeavesOutOnlyTheRowThatDoesNotFit fails without this option.
-foreach(target bennu_engine bennu_files bennu_server bennu_shell adbc_driver_bennu bennu_python)
+foreach(target bennu_engine bennu_files bennu_kafka bennu_server bennu_shell adbc_driver_bennu bennu_python)
   if(TARGET ${target})
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-dse>)
   endif()

@@ -19,8 +19,10 @@
 #include "order_history/spill_probe.h"
 #include "order_tiers/archive_probe.h"
 #include "order_tiers/benchmarks.h"
+#include "pipelines/benchmarks.h"
 #include "report_suites/benchmarks.h"
 #include "report_suites/web_log.h"
+#include "search/benchmarks.h"
 #include "transactions/benchmarks.h"
 #include "web_metrics/benchmarks.h"
 #include "web_metrics/growth_probe.h"
@@ -64,6 +66,8 @@ bool runBenchmarks(const Options& options) {
     reports.push_back(report_suites::addBenchmarks(
         suite, {std::filesystem::canonical(folder).filename(), folder}, options.suiteProperties));
   data_model::addBenchmarks(suite, options.rows);
+  search::addBenchmarks(suite, options.rows);
+  pipelines::addBenchmarks(suite, options.rows);
   transactions::addBenchmarks(suite, options.rows);
   cliffs::addGrowthBenchmarks(suite, options.rows);
   cliffs::addMemoryBenchmarks(suite, options.rows);

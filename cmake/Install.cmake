@@ -1,12 +1,12 @@
 # Installs a tree that needs neither the checkout nor the build environment, and can be moved:
 #
-#   bin/bennu, bin/bennu-server, include/bennu/, lib/libbennu{,_files,_server}.so
+#   bin/bennu, bin/bennu-server, include/bennu/, lib/libbennu{,_files,_kafka,_server}.so
 #   lib/libadbc_driver_bennu.so, lib/cmake/bennu/, lib/pkgconfig/
 #   lib/bennu/   the libraries that those need, under private names (see packaging/bundle.py)
 include(CMakePackageConfigHelpers)
 
 set(programs bennu_shell bennu_server_command)
-set(libraries bennu bennu_files bennu_server adbc_driver_bennu)
+set(libraries bennu bennu_files bennu_kafka bennu_server adbc_driver_bennu)
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH "$ORIGIN")
 # The build tree has the same layout. Otherwise CMake would pad its run paths with empty entries,
@@ -27,7 +27,7 @@ add_custom_target(installed_files DEPENDS ${programs} ${libraries} bennu_compati
 install(CODE "set(ENV{CMAKE_INSTALL_ALWAYS} 1)")
 install(TARGETS ${programs} RUNTIME DESTINATION bin)
 install(TARGETS adbc_driver_bennu LIBRARY DESTINATION lib)
-install(TARGETS bennu bennu_files bennu_server EXPORT bennu-targets LIBRARY DESTINATION lib)
+install(TARGETS bennu bennu_files bennu_kafka bennu_server EXPORT bennu-targets LIBRARY DESTINATION lib)
 install(DIRECTORY include/bennu DESTINATION include)
 install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/bennu)
 install(DIRECTORY docs examples DESTINATION share/doc/bennu PATTERN CMakeLists.txt EXCLUDE)

@@ -1,12 +1,13 @@
 # Each example is a test too: it exits with 1 unless it gets the answer that it expects.
 foreach(example quick_start retry_transfers salted_index follow_changes time_travel user_functions
-                mapped_view load_csv failover)
+                mapped_view load_csv failover support_desk)
   add_executable(${example} ${example}.cc)
   target_link_libraries(${example} PRIVATE bennu::bennu bennu_warnings Threads::Threads)
   add_test(NAME examples/${example} COMMAND ${example})
 endforeach()
 target_link_libraries(load_csv PRIVATE bennu::files)
 target_link_libraries(failover PRIVATE bennu::files)
+target_link_libraries(support_desk PRIVATE bennu::kafka ${RDKAFKA_LIBRARY})
 target_link_libraries(mapped_view PRIVATE RocksDB::rocksdb-shared)
 
 add_test(NAME examples/web_metrics

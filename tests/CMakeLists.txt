@@ -116,6 +116,19 @@ add_dependencies(bennu_server_tests bennu_server_command)
 target_compile_definitions(bennu_server_tests PRIVATE
   BENNU_OPENSSL="${OPENSSL}" BENNU_SERVER="$<TARGET_FILE:bennu_server_command>")
 
+# Pipelines, on librdkafka's mock cluster. The benchmarks use that too.
+add_library(bennu_test_kafka STATIC support/kafka_cluster.cc)
+target_include_directories(bennu_test_kafka PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bennu_test_kafka PUBLIC ${RDKAFKA_LIBRARY} PRIVATE bennu_warnings)
+add_executable(bennu_test_consumer pipelines/child/consumer.cc)
+target_link_libraries(bennu_test_consumer PRIVATE bennu::kafka bennu_warnings)
+bennu_add_tests(bennu_pipeline_tests pipelines/*.cc bennu_test_support bennu_test_kafka bennu_test_store
+                bennu::kafka OpenSSL::SSL)
+add_dependencies(bennu_pipeline_tests bennu_test_consumer)
+target_compile_definitions(bennu_pipeline_tests PRIVATE
+  BENNU_CONSUMER="$<TARGET_FILE:bennu_test_consumer>" BENNU_OPENSSL="${OPENSSL}")
+target_compile_options(bennu_pipeline_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+
 # The vectorised loops again, on the instruction sets that this processor would not choose.
 foreach(level portable avx2)
   add_test(NAME simd/${level}/unit COMMAND bennu_unit_tests --gtest_filter=PackedIntegers.*)

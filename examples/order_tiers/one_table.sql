@@ -1,6 +1,8 @@
--- Stores the orders of two_tables.sql in a single table, which has both a hot and a cold tier.
-CREATE TABLE sale (id BIGINT, month STRING, buyer STRING, total DECIMAL(9, 2), PRIMARY KEY (id, month))
-  PARTITION BY RANGE (month) (PARTITION VALUE = '2024-01', PARTITION VALUE = '2024-02', PARTITION VALUE = '2024-03');
+-- Keeps orders in one table, which needs no monthly job. It adds a range for each month, moves the
+-- months that are over three months old to Parquet, and drops them after seven years.
+CREATE TABLE sale (id BIGINT, sold DATE, buyer VARCHAR, total DECIMAL(9, 2), PRIMARY KEY (id, sold))
+  PARTITION BY RANGE (sold)
+  PARTITION_INTERVAL = 'MONTH', ARCHIVE_AFTER = '3 MONTHS', DROP_AFTER = '7 YEARS';
 
 INSERT INTO sale VALUES
-  (1, '2024-01', 'amira', 120.50), (2, '2024-01', 'jonas', 35), (3, '2024-03', 'amira', 64.20);
+  (1, NOW() - 200, 'amira', 120.50), (2, NOW() - 200, 'jonas', 35), (3, NOW(), 'amira', 64.20);

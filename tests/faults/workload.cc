@@ -33,6 +33,7 @@ constexpr auto commits = std::to_array<const char*>({
     "UPSERT INTO sale SELECT n, {1}, n + {0} FROM numbers WHERE n % 5 = {0} % 5",
     "UPSERT INTO entry VALUES ({0} % 9, 1) ON DUPLICATE KEY UPDATE amount = amount + 1",
     "DELETE FROM account WHERE id BETWEEN {0} AND {0} + 40",
+    "UPDATE sale SET total = total + 1 WHERE id % 9 = {1}",
 });
 
 constexpr auto otherSteps = std::to_array<const char*>({
@@ -41,6 +42,8 @@ constexpr auto otherSteps = std::to_array<const char*>({
     "CREATE INDEX by_balance{1} ON account (balance) INCLUDE (note)",
     "DROP INDEX by_balance{1}",
     "CREATE INDEX by_total ON sale (total)",
+    "CREATE FULLTEXT INDEX by_words ON account (note)",
+    "CREATE FULLTEXT INDEX by_digits ON sale (CAST(total AS VARCHAR))",
     "UPDATE STATISTICS account",
     "UPDATE STATISTICS sale",
     "ALTER TABLE account ADD extra{1} INTEGER DEFAULT {0}",

@@ -1,5 +1,5 @@
 # One libFuzzer program for each file. Without BENNU_FUZZ they are only there for the linter.
-set(fuzzers sql url patterns stored messages)
+set(fuzzers sql url patterns stored messages search topics)
 list(TRANSFORM fuzzers APPEND .cc OUTPUT_VARIABLE sources)
 if(NOT BENNU_FUZZ)
   add_library(bennu_fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})

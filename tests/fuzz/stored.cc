@@ -1,12 +1,15 @@
-// Fuzzes the decoding of stored data, such as keys, rows and segments. An input is a byte that
-// selects the decoder, a byte for the type, a byte for the shape, and the stored bytes.
+// Fuzzes the decoding of stored data, such as keys, rows, segments, postings and journals. An input
+// is a byte that selects the decoder, a byte for the type, a byte for the shape, and the stored
+// bytes.
 #include <array>
 #include <cstdlib>
 #include <numeric>
 
 #include "base/types/key_codec.h"
 #include "fuzzer.h"
+#include "storage/bucket/journal.h"
 #include "storage/codec/change_record.h"
+#include "storage/codec/posting_block.h"
 #include "storage/codec/row_value.h"
 #include "storage/columnar/chunk_header.h"
 #include "storage/columnar/segment.h"
@@ -49,6 +52,14 @@ void readSegment(std::string_view bytes, const DataType& type, BlockShape shape)
   }
 }
 
+void readPostings(std::string_view bytes) {
+  PostingBlock block;
+  block.load(bytes);
+  std::vector<std::uint32_t> positions;
+  for (std::size_t i = 0; i < block.size(); ++i)
+    decodePositions(block.posting(i).positions, positions);
+}
+
 }  // namespace
 
 void tryInput(std::string_view input) {
@@ -56,11 +67,14 @@ void tryInput(std::string_view input) {
   const DataType type = typeOf(input[1]);
   const auto shape = static_cast<std::uint8_t>(input[2]);
   const std::string_view bytes = input.substr(3);
-  switch (static_cast<std::uint8_t>(input[0]) % 5) {
+  switch (static_cast<std::uint8_t>(input[0]) % 8) {
     case 0: return readKey(bytes, {0, type, shape % 2 == 0, shape % 4 < 2});
     case 1: return readRow(bytes, type);
     case 2: return readSegment(bytes, type, {1U + shape % 64U, 32});
     case 3: (void)ChunkHeader::decode(bytes); return;
+    case 4: return readPostings(bytes);
+    case 5: (void)JournalState().apply(JournalEntry::decode(bytes)); return;
+    case 6: (void)Checkpoint::decode(bytes); return;
     default: (void)ChangeRecord::decode(bytes);
   }
 }

@@ -142,7 +142,9 @@ std::string_view sqlStateOf(ErrorCode code) {
     case SavepointNotFound: return "3B001";
     case LockNotAvailable: return "55P03";
     case TransactionFailed: return "25P02";
+    case PipelineNotFound:
     case ConstraintNotFound: return "42704";
+    case PipelineExists:
     case ConstraintExists: return "42710";
     case InvalidForeignKey: return "42830";
     case GeneratedAlways: return "428C9";

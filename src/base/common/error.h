@@ -149,6 +149,8 @@ enum class ErrorCode : std::uint16_t {
   NoConflictTarget = 9018,
   CommitInDoubt = 9019,
   TakenOver = 9020,
+  PipelineNotFound = 9021,
+  PipelineExists = 9022,
   StreamExists = 10963,
 };
 

@@ -26,6 +26,7 @@ inline constexpr std::size_t ranges = 4'096;
 // The first limit applies to one table or view, and the second to a table with all its views.
 inline constexpr std::size_t indexesPerTable = 30;
 inline constexpr std::size_t indexesWithViews = 1'000;
+inline constexpr std::size_t searchWords = 4'096;
 
 // The maximum nesting depth of queries, including nesting through views and WITH.
 inline constexpr int queryNesting = 64;

@@ -29,8 +29,9 @@ void addCatalogFunctions(FunctionRegistry& registry) {
                    {{"b", "BUILDING"}, {"a", "ACTIVE"}, {"i", "INACTIVE"}, {"x", "DISABLE"}});
   addWords<std::int64_t>(registry, "SQLVIEWTYPE", "VIEW_TYPE",
                          {{1, "MAPPED"}, {2, "READ_ONLY"}, {3, "UPDATABLE"}});
-  addWords<std::int64_t>(registry, "SQLINDEXTYPE", "INDEX_TYPE",
-                         {{1, "GLOBAL"}, {2, "LOCAL"}, {3, "UNCOVERED_GLOBAL"}});
+  addWords<std::int64_t>(
+      registry, "SQLINDEXTYPE", "INDEX_TYPE",
+      {{1, "GLOBAL"}, {2, "LOCAL"}, {3, "UNCOVERED_GLOBAL"}, {4, "FULLTEXT"}, {5, "INVERTED"}});
 
   std::map<std::int64_t, std::string_view> names;
   std::map<std::int64_t, std::int32_t> jdbcNumbers;

@@ -35,6 +35,13 @@ inline constexpr std::string_view require = "~REQUIRE";
 // function for each use, so it is not in any registry.
 inline constexpr std::string_view extra = "~EXTRA";
 
+// [text, search] or [text, search, analyzer]
+inline constexpr std::string_view match = "MATCH";
+// [text, search, analyzer] An aggregate, whose result is an encoded CorpusStatistics.
+inline constexpr std::string_view corpus = "~CORPUS";
+// [text, search, analyzer, the result of `corpus`]
+inline constexpr std::string_view bm25 = "~BM25";
+
 // [text, regular expression] These are PostgreSQL's ~ and ~*.
 inline constexpr std::string_view matches = "~MATCHES";
 inline constexpr std::string_view matchesIgnoringCase = "~MATCHES IGNORING CASE";

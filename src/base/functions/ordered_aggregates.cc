@@ -4,6 +4,7 @@
 
 #include "base/common/error.h"
 #include "base/functions/registry.h"
+#include "base/functions/row_accumulator.h"
 #include "base/types/array_value.h"
 #include "base/types/cast.h"
 #include "base/types/decimal_math.h"
@@ -65,44 +66,17 @@ std::size_t countWanted(const Rows& rows) {
   return count;
 }
 
-class OrderedAccumulator final : public Accumulator {
+class OrderedAccumulator final : public RowAccumulator<OrderedAccumulator, Rows> {
  public:
   explicit OrderedAccumulator(OrderedAggregateSpec spec) : spec_(std::move(spec)) {}
 
-  void grow(std::size_t groups) override { groups_.resize(groups); }
-
-  void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) override {
-    for (std::size_t row = 0; row < groups.size(); ++row)
-      addRow(arguments, row, groups_[groups[row]]);
-  }
-  void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
-    for (std::size_t row = 0; row < count; ++row) addRow(arguments, row, groups_[group]);
-  }
-
-  void merge(const Accumulator& other, std::span<const RowIndex> from,
-             std::span<const RowIndex> to) override {
-    for (std::size_t i = 0; i < from.size(); ++i) {
-      const Rows& source = static_cast<const OrderedAccumulator&>(other).groups_[from[i]];
-      Rows& rows = groups_[to[i]];
-      if (rows.entries.empty()) rows = {{}, source.parameter, source.isDescending};
-      for (const std::string& entry : source.entries) keep(rows, entry);
-    }
-  }
-
-  void finish(std::size_t first, std::size_t count, VectorBuffer& out) override {
-    out.reset(count);
-    for (std::size_t row = 0; row < count; ++row) {
-      Rows& rows = groups_[first + row];
-      std::ranges::sort(rows.entries);
-      out.setValue(row, rows.entries.empty() ? Value() : spec_.finish(spec_, rows));
-    }
-  }
-
   [[nodiscard]] std::size_t bytesHeld() const override {
-    return groups_.capacity() * sizeof(Rows) + entryBytes_;
+    return RowAccumulator::bytesHeld() + entryBytes_;
   }
 
  private:
+  friend RowAccumulator;
+
   static std::size_t bytesOf(const std::string& entry) {
     return sizeof(std::string) + entry.capacity();
   }
@@ -124,6 +98,16 @@ class OrderedAccumulator final : public Accumulator {
     keep(rows, std::move(entry));
   }
 
+  void mergeGroup(const Rows& from, Rows& into) {
+    if (into.entries.empty()) into = {{}, from.parameter, from.isDescending};
+    for (const std::string& entry : from.entries) keep(into, entry);
+  }
+
+  void finishGroup(Rows& rows, VectorBuffer& out, std::size_t row) const {
+    std::ranges::sort(rows.entries);
+    out.setValue(row, rows.entries.empty() ? Value() : spec_.finish(spec_, rows));
+  }
+
   void keep(Rows& rows, std::string entry) {
     std::vector<std::string>& entries = rows.entries;
     entryBytes_ += bytesOf(entries.emplace_back(std::move(entry)));
@@ -136,7 +120,6 @@ class OrderedAccumulator final : public Accumulator {
   }
 
   OrderedAggregateSpec spec_;
-  std::vector<Rows> groups_;
   std::size_t entryBytes_ = 0;
 };
 

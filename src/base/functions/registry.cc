@@ -102,6 +102,7 @@ const FunctionRegistry& FunctionRegistry::builtIn() {
     addBinaryFunctions(*functions);
     addArrayFunctions(*functions);
     addJsonFunctions(*functions);
+    addSearchFunctions(*functions);
     addAnyTypeFunctions(*functions);
     addCatalogFunctions(*functions);
     addStatisticalAggregates(*functions);
@@ -148,7 +149,9 @@ std::vector<std::string> FunctionRegistry::callableNames() const {
   for (const auto& [name, signatures] : scalars_) {
     if (name.front() >= 'A' && name.front() <= 'Z') names.push_back(name);
   }
-  for (const auto& [name, aggregate] : aggregates_) names.push_back(name);
+  for (const auto& [name, aggregate] : aggregates_) {
+    if (!name.starts_with('~')) names.push_back(name);
+  }
   for (const WindowFunction& function : windowFunctions) names.emplace_back(function.name);
   return names;
 }

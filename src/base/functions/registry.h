@@ -68,6 +68,7 @@ void addTextFunctions(FunctionRegistry& registry);
 void addDateFunctions(FunctionRegistry& registry);
 void addCommonAggregates(FunctionRegistry& registry);
 void addMathFunctions(FunctionRegistry& registry);
+void addSearchFunctions(FunctionRegistry& registry);
 void addConversionFunctions(FunctionRegistry& registry);
 void addRegexFunctions(FunctionRegistry& registry);
 void addBinaryFunctions(FunctionRegistry& registry);

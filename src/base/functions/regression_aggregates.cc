@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/functions/registry.h"
+#include "base/functions/row_accumulator.h"
 #include "base/types/vector_buffer.h"
 
 namespace bennu {
@@ -36,48 +37,26 @@ std::optional<double> quotient(double dividend, double divisor) {
   return divisor == 0 ? std::nullopt : std::optional(dividend / divisor);
 }
 
-class MomentsAccumulator final : public Accumulator {
+class MomentsAccumulator final : public RowAccumulator<MomentsAccumulator, Moments> {
  public:
   explicit MomentsAccumulator(Statistic statistic) : statistic_(statistic) {}
 
-  void grow(std::size_t groups) override { groups_.resize(groups); }
-
-  void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) override {
-    for (std::size_t row = 0; row < groups.size(); ++row) addRow(arguments, row, groups[row]);
-  }
-
-  void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
-    for (std::size_t row = 0; row < count; ++row) addRow(arguments, row, group);
-  }
-
-  void merge(const Accumulator& other, std::span<const RowIndex> from,
-             std::span<const RowIndex> to) override {
-    for (std::size_t i = 0; i < from.size(); ++i)
-      groups_[to[i]].include(
-          Moments(static_cast<const MomentsAccumulator&>(other).groups_[from[i]]));
-  }
-
-  void finish(std::size_t first, std::size_t count, VectorBuffer& out) override {
-    out.reset(count);
-    for (std::size_t row = 0; row < count; ++row) {
-      const Moments& moments = groups_[first + row];
-      const std::optional<double> result = moments.count > 0 ? statistic_(moments) : std::nullopt;
-      result ? out.set(row, *result) : out.setNull(row);
-    }
-  }
-
-  [[nodiscard]] std::size_t bytesHeld() const override {
-    return groups_.capacity() * sizeof(Moments);
-  }
-
  private:
-  void addRow(std::span<const Vector> arguments, std::size_t row, RowIndex group) {
+  friend RowAccumulator;
+
+  static void addRow(std::span<const Vector> arguments, std::size_t row, Moments& moments) {
     if (!arguments[0].isNull(row) && !arguments[1].isNull(row))
-      groups_[group].include({1, arguments[0].at<double>(row), arguments[1].at<double>(row)});
+      moments.include({1, arguments[0].at<double>(row), arguments[1].at<double>(row)});
+  }
+
+  static void mergeGroup(Moments from, Moments& into) { into.include(from); }
+
+  void finishGroup(const Moments& moments, VectorBuffer& out, std::size_t row) const {
+    const std::optional<double> result = moments.count > 0 ? statistic_(moments) : std::nullopt;
+    result ? out.set(row, *result) : out.setNull(row);
   }
 
   Statistic statistic_;
-  std::vector<Moments> groups_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,24 @@ struct Ranges {
   [[nodiscard]] std::uint64_t archivedRows() const;
   // Lists the ranges for an error message. If there are many, it lists only those near `value`.
   [[nodiscard]] std::string describeNear(std::string_view value) const;
+};
+
+// How the ranges of a table that is partitioned by time look after themselves. Days and months are
+// those of UTC.
+struct TierPolicy {
+  enum class Unit : std::uint8_t { Day, Month };
+
+  struct Age {
+    std::int64_t count = 0;
+    Unit unit = Unit::Day;
+  };
+
+  std::optional<Unit> interval;  // If this is set, a range is added for each such period.
+  // A range is archived or dropped once the end of its time is this old.
+  std::optional<Age> archiveAfter;
+  std::optional<Age> dropAfter;
+
+  [[nodiscard]] bool isSet() const { return interval || archiveAfter || dropAfter; }
 };
 
 }  // namespace bennu

@@ -101,7 +101,7 @@ std::vector<const Index*> Table::visibleIndexes() const {
 std::vector<const RowLayout*> Table::completeLayouts() const {
   std::vector<const RowLayout*> filled{&layout};
   for (const Index* index : visibleIndexes()) {
-    if (index->isComplete()) filled.push_back(&index->layout);
+    if (index->isComplete() && !index->hasPostings()) filled.push_back(&index->layout);
   }
   return filled;
 }

@@ -14,6 +14,7 @@
 #include "base/schema/constraints.h"
 #include "base/schema/names.h"
 #include "base/schema/object_details.h"
+#include "base/schema/pipeline_definition.h"
 #include "base/schema/postgres_names.h"
 #include "base/schema/ranges.h"
 #include "base/schema/table_kind.h"
@@ -40,7 +41,7 @@ struct RowLayout {
 };
 
 // The values of these two enums are the codes that SYSTEM.CATALOG reports.
-enum class IndexKind : std::uint8_t { Global = 1, Local, Uncovered };
+enum class IndexKind : std::uint8_t { Global = 1, Local, Uncovered, Fulltext, Inverted };
 enum class IndexState : char { Building = 'b', Active = 'a', Inactive = 'i', Disabled = 'x' };
 
 [[nodiscard]] std::string_view nameOf(IndexState state);
@@ -55,6 +56,9 @@ struct IndexedView {
 };
 
 // A secondary index. Its key is the indexed columns, followed by the rest of the table's key.
+//
+// A full-text or inverted index has one indexed column. Its layout only describes it: its store
+// holds the postings of storage/codec/postings.h.
 struct Index {
   // The name is unique within the table. For an index on a view, it comes from indexNameOf().
   std::string name;
@@ -76,6 +80,13 @@ struct Index {
   std::int64_t lastDdlTime = 0;
   std::optional<IndexedView> view;
   std::string comment;
+  // For a full-text index, the analyzer's name and the Analyzer::version() that it was built with.
+  std::string analyzer;
+  std::string analyzerVersion;
+
+  [[nodiscard]] bool hasPostings() const {
+    return kind == IndexKind::Fulltext || kind == IndexKind::Inverted;
+  }
 
   // Returns the name that SQL uses, without the suffix that indexNameOf() adds.
   [[nodiscard]] std::string visibleName() const { return name.substr(0, name.find(':')); }
@@ -186,6 +197,10 @@ struct Table {
   std::int64_t purgedUntil = -1;
   TableId streamId = 0;  // The id of the table's change stream, or zero if it has none.
 
+  TierPolicy tiers;
+  // Those that write to this table, or read this stream.
+  std::vector<PipelineDefinition> pipelines;
+
   FileLocation folder;  // The folder for the table's Parquet files, if it can have any.
   ObjectDetails details;
   std::string keyComment;
@@ -265,7 +280,8 @@ struct Table {
   [[nodiscard]] std::vector<const RowLayout*> layouts() const;
   // Returns null if the store does not belong to the table, its indexes or its history.
   [[nodiscard]] const RowLayout* findLayout(StoreId store) const;
-  // Returns the layouts of the table and of its complete indexes, except any being replaced.
+  // Returns the layouts of the table and of its complete indexes, except any that is being replaced
+  // or that has postings.
   [[nodiscard]] std::vector<const RowLayout*> completeLayouts() const;
 
   // Removes the computed columns that no index holds any more.

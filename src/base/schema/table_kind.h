@@ -90,7 +90,9 @@ enum class SystemTable : std::uint8_t {
   Metrics,
   Queries,
   Log,
-  Constraints
+  Constraints,
+  Pipelines,
+  PipelineErrors
 };
 
 using TableKind = std::variant<BaseTable, ParquetTable, ExternalTable, ViewDefinition,

@@ -132,7 +132,7 @@ class Checker {
   const ReadPoint& point_;
   RowBuffer& faults_;
   MemoryReservation memory_;
-  VerifiedFiles verifiedFiles_;
+  VerifiedFiles verifiedFiles_{.mayBeDeleted = engine_.isReadOnly() && !engine_.volume()};
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "storage/kv/cursor.h"
 #include "storage/parquet/hive_layout.h"
 #include "storage/scan/file_walk.h"
+#include "storage/scan/row_cursor.h"
 
 namespace bennu {
 namespace {
@@ -31,8 +32,11 @@ class PartitionLister {
       }
       const std::filesystem::path folder =
           records.empty() ? "" : pathOf(records.front()).parent_path();
-      addFiles(range.text, "ARCHIVED", records,
-               records.empty() ? folder : folder / fmt::format("range{}-*.parquet", range.id));
+      DataSize total = sizeOf(records);
+      if (hasLateRows(store_.keySpace(), view_.snapshot, spanOfRange(range.id)))
+        total.rows = countArchivedRows(range);
+      add(range.text, "ARCHIVED", total, records.size(),
+          records.empty() ? folder : folder / fmt::format("range{}-*.parquet", range.id));
     }
   }
 
@@ -51,8 +55,8 @@ class PartitionLister {
       const auto end = std::ranges::partition_point(left, [&](const FileRecord& each) {
         return partitionOf(each.first) == partitionOf(first.first);
       });
-      addFiles(folderOfPartition(table_, first.first), "PARQUET", {left.begin(), end},
-               pathOf(first).parent_path());
+      add(folderOfPartition(table_, first.first), "PARQUET", sizeOf({left.begin(), end}),
+          end - left.begin(), pathOf(first).parent_path());
       left = {end, left.end()};
     }
   }
@@ -62,11 +66,24 @@ class PartitionLister {
     return store_.files().registry().pathOf(record.location);
   }
 
-  void addFiles(const std::string& name, std::string_view tier, std::span<const FileRecord> records,
-                const std::string& location) {
+  [[nodiscard]] static DataSize sizeOf(std::span<const FileRecord> records) {
     DataSize total;
     for (const FileRecord& record : records) total = total + DataSize{record.rows, record.bytes};
-    add(name, tier, total, records.size(), location);
+    return total;
+  }
+
+  [[nodiscard]] std::uint64_t countArchivedRows(const Range& range) const {
+    const RowLayout& layout = table_.layout;
+    RowCursor cursor(store_, layout, view_.snapshot, Direction::Forward, /*fillsCache=*/false);
+    std::uint64_t rows = 0;
+    for (int bucket = 0; bucket < bucketCount(layout); ++bucket) {
+      if (rangeOf(layout, bucket).id != range.id) continue;
+      for (bool more = cursor.start(KeySpan().under(keyPrefix(layout, bucket))); more;
+           more = cursor.step()) {
+        if (++rows % batchRows == 0) cancellation_.check();
+      }
+    }
+    return rows;
   }
 
   // Adds a partition that is stored in RocksDB. A sealed chunk with an empty patch has its row

@@ -3,6 +3,8 @@
 #include "engine/ddl/table_properties.h"
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
+#include "storage/index/posting_merge.h"
+#include "storage/tiers/archive_rewrite.h"
 #include "storage/tiers/expiry.h"
 #include "storage/tiers/own_family.h"
 
@@ -48,7 +50,7 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
 
   std::vector<const RowLayout*> layouts;
   if (named.index) {
-    if (named.index->isComplete()) layouts = {&named.index->layout};
+    if (named.index->isComplete() && !named.index->hasPostings()) layouts = {&named.index->layout};
   } else {
     layouts = table->completeLayouts();
     std::erase_if(layouts, [&](const RowLayout* layout) {
@@ -59,8 +61,18 @@ void execute(const CommandContext& context, const ast::UpdateStatistics& update)
       statisticsWidth(context, update.properties).value_or(guidepostWidthOf(*table));
   Engine& engine = context.session.engine();
   // A tenant does not remove expired rows, because an error could quote another tenant's row.
-  if (binding.tenant.empty())
+  if (binding.tenant.empty()) {
     removeExpiredRows(catalogManager, engine.memory(), engine.pool(), table, context.cancellation);
+    rewriteArchives(context.buildResources(), table->id, RewriteCause::LateRows);
+  }
+  for (const Index& index : table->indexes) {
+    const bool isCovered =
+        named.index ? named.index->layout.store == index.layout.store : update.coversIndexes;
+    if (!isCovered || !index.hasPostings() || !index.isComplete()) continue;
+    mergePostings(catalogManager, *version, *table, index, MergeScope::AllLists,
+                  context.cancellation);
+    version->store(index.layout).keySpace().compactLevel0(context.cancellation);
+  }
   engine.pool().forEach(layouts.size(), [&](std::size_t i) {
     version->store(*layouts[i]).keySpace().compactLevel0(context.cancellation);
   });

@@ -13,6 +13,7 @@
 #include "engine/commands/transaction_commands.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/view_columns.h"
+#include "engine/pipelines/pipeline_statements.h"
 #include "engine/statement/command_context.h"
 #include "sql/parser/parser.h"
 

@@ -105,14 +105,23 @@ Engine::Engine(const Settings& settings)
     volume_->writer()->reportLeftoversTo(
         [this](const SQLException& error) { monitor_.logFailure("Closing the database", error); });
   maintenance_.emplace(catalogManager_, sealer_, monitor_,
-                       ExpirySchedule(catalogManager_, memory_, pool_));
+                       ExpirySchedule(catalogManager_, memory_, pool_),
+                       TierSchedule(catalogManager_, memory_, pool_));
   indexBuilder_.emplace(catalogManager_, memory_, pool_, [this](const std::exception& error) {
     monitor_.logFailure("The build of an index", error);
   });
   if (!catalogManager_.current()->stores.empty()) startMaintenance();
 }
 
+void Engine::startPipelines(std::unique_ptr<PipelineHost> (*make)(Engine&)) {
+  std::call_once(pipelinesMade_, [&] {
+    pipelines_ = make(*this);
+    pipelines_->refresh();
+  });
+}
+
 void Engine::prepareForExit() {
+  if (pipelines_) pipelines_->stop();
   if (maintenance_) maintenance_->stop();
   if (indexBuilder_) indexBuilder_->stop();
   if (follower_) follower_->stop();

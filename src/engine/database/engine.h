@@ -11,6 +11,7 @@
 #include "engine/database/advisory_locks.h"
 #include "engine/database/follower.h"
 #include "engine/database/maintenance.h"
+#include "engine/database/pipeline_host.h"
 #include "engine/database/settings.h"
 #include "engine/monitoring/monitor.h"
 #include "storage/columnar/sealer.h"
@@ -44,6 +45,11 @@ class Engine {
   void requireClaim() const {
     if (volume_) storage_.requireClaim();
   }
+
+  // Starts the pipelines, with the host that `make` returns, unless that has been done. It must be
+  // called before the first statement.
+  void startPipelines(std::unique_ptr<PipelineHost> (*make)(Engine&));
+  [[nodiscard]] PipelineHost& pipelines() { return *pipelines_; }
 
   // A database needs no upkeep until it has a table.
   void startMaintenance() {
@@ -93,6 +99,8 @@ class Engine {
   std::optional<Maintenance> maintenance_;
   std::optional<IndexBuilder> indexBuilder_;
   std::optional<Follower> follower_;
+  std::once_flag pipelinesMade_;
+  std::unique_ptr<PipelineHost> pipelines_;  // It uses everything else, so it is destroyed first.
 };
 
 }  // namespace bennu

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "base/common/threads.h"
+#include "storage/codec/postings.h"
+#include "storage/index/posting_merge.h"
 #include "storage/tiers/range_moves.h"
 
 namespace bennu {
@@ -21,11 +23,18 @@ constexpr int lowPriority = 10;
 }  // namespace
 
 Maintenance::Maintenance(CatalogManager& catalogManager, const Sealer& sealer, Monitor& monitor,
-                         ExpirySchedule expiry)
+                         ExpirySchedule expiry, TierSchedule tiers)
     : catalogManager_(catalogManager),
       sealer_(sealer),
       monitor_(monitor),
-      expiry_(std::move(expiry)) {}
+      expiry_(std::move(expiry)),
+      tiers_(std::move(tiers)) {
+  // The first write must find its range, however long the database has been closed.
+  const CatalogVersionPtr version = catalogManager_.current();
+  for (const auto& [name, table] : version->catalog.tables()) {
+    if (table->tiers.interval) attempt(*table, [&] { tiers_.addRanges(table->id, cancellation_); });
+  }
+}
 
 Maintenance::~Maintenance() { stop(); }
 
@@ -69,17 +78,50 @@ void Maintenance::visitStores() {
   std::erase_if(watches_, [&](const auto& seen) { return !version->stores.contains(seen.first); });
   for (const auto& [name, table] : version->catalog.tables()) {
     if (!table->hasRowStore()) continue;
-    for (const RowLayout* layout : table->completeLayouts()) {
-      try {
-        visit(*version, *table, *layout);
-      } catch (const std::exception& error) {
-        // The work is optional, and any statement that hits the same error will report it.
-        const auto* known = dynamic_cast<const SQLException*>(&error);
-        if (!known || !hasCode(*known, ErrorCode::Cancelled))
-          monitor_.logFailure("The maintenance of " + name.toSql(), error);
-      }
+    for (const RowLayout* layout : table->completeLayouts())
+      attempt(*table, [&] { visit(*version, *table, *layout); });
+    for (const Index& index : table->indexes) {
+      if (index.hasPostings() && index.isComplete())
+        attempt(*table, [&] { visitPostings(*version, *table, index); });
     }
+    if (table->layout.ranges) attempt(*table, [&] { tiers_.visit(table->id, cancellation_); });
   }
+  tiers_.follow(version->catalog);
+}
+
+// The work is optional, and any statement that hits the same error will report it.
+void Maintenance::attempt(const Table& table, absl::FunctionRef<void()> work) try {
+  work();
+} catch (const std::exception& error) {
+  const auto* known = dynamic_cast<const SQLException*>(&error);
+  if (!known || !hasCode(*known, ErrorCode::Cancelled))
+    monitor_.logFailure("The maintenance of " + table.name.toSql(), error);
+}
+
+// A merge may rewrite a block for each change. So while commits go on, it waits until the changes
+// are a fixed fraction of the index.
+void Maintenance::visitPostings(const CatalogVersion& version, const Table& table,
+                                const Index& index) {
+  constexpr std::uint64_t leastWhenQuiet = std::uint64_t{16} << 10;
+  constexpr std::uint64_t leastWhenBusy = std::uint64_t{1} << 20;
+  Store& store = version.store(index.layout);
+  std::optional<std::uint64_t>& seen = watches_[index.layout.store].changedBytes;
+  if (!seen)
+    store.changedBytes() += store.keySpace().approximateSize(
+        KeySpan().under(postings::prefixOf(postings::Kind::Change)));
+  const std::uint64_t changed = store.changedBytes();
+  const bool isQuiet = std::exchange(seen, changed) == changed;
+  if (changed >= (isQuiet ? leastWhenQuiet : std::max(leastWhenBusy, store.estimateBytes() / 16))) {
+    mergePostings(catalogManager_, version, table, index, MergeScope::AllLists, cancellation_);
+    store.changedBytes() -= changed;
+  } else if (!isQuiet) {
+    mergePostings(catalogManager_, version, table, index, MergeScope::ListOfAllRows, cancellation_);
+  }
+  constexpr std::uint64_t bytesInRecord = 256;
+  (void)store.deletedRanges().takeKeysIfDue(catalogManager_.storage(), store.keySpace(),
+                                            store.estimateBytes() / bytesInRecord);
+  reclaimSpace(catalogManager_, store, cancellation_);
+  if (idleRounds_ == roundsBeforeFlush) freeMemoryOf(store);
 }
 
 void Maintenance::visit(const CatalogVersion& version, const Table& table,
@@ -89,9 +131,10 @@ void Maintenance::visit(const CatalogVersion& version, const Table& table,
   reclaimDeletedRows(version, table, layout);
   if (idleRounds_ > roundsBeforeFlush) return;
   refreshGuideposts(version, table, layout);
-  if (idleRounds_ < roundsBeforeFlush) return;
+  if (idleRounds_ == roundsBeforeFlush) freeMemoryOf(version.store(layout));
+}
 
-  Store& store = version.store(layout);
+void Maintenance::freeMemoryOf(Store& store) {
   for (const KeySpacePtr& keySpace : store.keySpaces()) {
     if (keySpace->family().unflushedBytes() <= maxIdleMemoryBytes) continue;
     keySpace->family().flush();

@@ -12,16 +12,17 @@
 #include "storage/columnar/sealer.h"
 #include "storage/table/catalog_manager.h"
 #include "storage/tiers/expiry_schedule.h"
+#include "storage/tiers/tier_schedule.h"
 
 namespace bennu {
 
-// A database's low-priority background thread. It seals chunks, removes expired rows, refreshes
-// guideposts, frees the space of deleted rows, and frees memory once the database is idle. None of
-// this work changes the result of a query.
+// A database's low-priority background thread. It seals chunks, merges postings, removes expired
+// rows, refreshes guideposts, frees the space of deleted rows, and frees memory once the database
+// is idle. It also adds, archives and drops the ranges of tables that ask for that.
 class Maintenance {
  public:
   Maintenance(CatalogManager& catalogManager, const Sealer& sealer, Monitor& monitor,
-              ExpirySchedule expiry);
+              ExpirySchedule expiry, TierSchedule tiers);
   Maintenance(const Maintenance&) = delete;
   Maintenance& operator=(const Maintenance&) = delete;
   ~Maintenance();
@@ -40,6 +41,9 @@ class Maintenance {
 
   void run();
   void visitStores();
+  void attempt(const Table& table, absl::FunctionRef<void()> work);
+  void visitPostings(const CatalogVersion& version, const Table& table, const Index& index);
+  void freeMemoryOf(Store& store);
   void visit(const CatalogVersion& version, const Table& table, const RowLayout& layout);
   void reclaimDeletedRows(const CatalogVersion& version, const Table& table,
                           const RowLayout& layout);
@@ -50,6 +54,7 @@ class Maintenance {
   const Sealer& sealer_;
   Monitor& monitor_;
   ExpirySchedule expiry_;
+  TierSchedule tiers_;
   std::map<StoreId, Watch> watches_;
   std::uint64_t sequenceSeen_ = 0;
   int idleRounds_ = 0;

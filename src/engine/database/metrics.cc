@@ -1,5 +1,6 @@
 #include "engine/database/metrics.h"
 
+#include <absl/strings/str_replace.h>
 #include <vector>
 
 #include "storage/bucket/volume.h"
@@ -95,6 +96,27 @@ void addBucketMetrics(Volume& volume, std::vector<Metric>& metrics) {
                              writer->unshippedBytes()));
 }
 
+void addPipelineMetrics(Engine& engine, std::vector<Metric>& metrics) {
+  Metric running{"bennu_pipeline_running",
+                 "1 if the pipeline is in the state RUNNING, and else 0."};
+  Metric lag{"bennu_pipeline_lag", "The messages or changes that the pipeline has yet to take."};
+  Metric messages{"bennu_pipeline_messages_total", "Messages that the pipeline has taken or sent."};
+  Metric bad{"bennu_pipeline_bad_messages_total", "Those of them that could not be stored."};
+  for (const auto& [pipeline, status, progress] : reportPipelines(engine)) {
+    const std::string labels = fmt::format(
+        "pipeline=\"{}\"", absl::StrReplaceAll(pipeline.definition->name,
+                                               {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}}));
+    running.samples.push_back(
+        {"", labels, status.state == PipelineStatus::State::Running ? 1.0 : 0.0});
+    if (status.lag) lag.samples.push_back({"", labels, static_cast<double>(*status.lag)});
+    messages.samples.push_back({"", labels, static_cast<double>(progress.messages)});
+    bad.samples.push_back({"", labels, static_cast<double>(progress.badMessages)});
+  }
+  for (const Metric* metric : {&running, &lag, &messages, &bad}) {
+    if (!metric->samples.empty()) metrics.push_back(*metric);
+  }
+}
+
 std::vector<Metric> collect(Engine& engine) {
   Counters counters;
   const std::size_t connections = engine.monitor().addUp(counters);
@@ -140,6 +162,7 @@ std::vector<Metric> collect(Engine& engine) {
       single("bennu_patch_rows", "Rows written to those since they were sealed.",
              sealing.patchRows),
   };
+  addPipelineMetrics(engine, metrics);
   if (engine.volume()) addBucketMetrics(*engine.volume(), metrics);
   if (const Follower* follower = engine.follower())
     metrics.push_back(single("bennu_reader_lag_seconds",

@@ -11,6 +11,7 @@
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
 #include "sql/binder/write_binder.h"
+#include "storage/index/documents.h"
 
 namespace bennu {
 namespace {
@@ -30,14 +31,23 @@ void retypeKeys(const Catalog& catalog, Table& table, const ast::AlterColumn& al
     if (column.storedExpression && !column.storedExpression->bound->type.isNull())
       column.type = column.storedExpression->bound->type;
   }
-  const auto retype = [&](RowLayout& layout) {
-    for (KeyPart& part : layout.key) {
+  const auto retype = [&](std::span<KeyPart> key) {
+    for (KeyPart& part : key) {
       part.type = table.column(part.column).type;
       if (part.type.id == TypeId::Json) refuseColumnChange(alter, "JSON cannot be in a key");
     }
   };
-  retype(table.layout);
-  for (Index& index : table.indexes) retype(index.layout);
+  retype(table.layout.key);
+  for (Index& index : table.indexes) {
+    retype(std::span(index.layout.key).subspan(index.hasPostings() ? 1 : 0));
+    if (!index.hasPostings()) continue;
+    KeyPart& indexed = index.layout.key.front();
+    indexed.type = table.column(indexed.column).type;
+    if (!canIndex(index.kind, indexed.type))
+      refuseColumnChange(
+          alter, fmt::format("the index {} cannot be on {}", quoteIfNeeded(index.visibleName()),
+                             indexed.type.toSql()));
+  }
 }
 
 // Every row is about to be written with a value of its own, so only the default of new rows is

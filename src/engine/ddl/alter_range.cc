@@ -5,8 +5,9 @@
 #include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/partitioning.h"
-#include "storage/tiers/archive_expiry.h"
+#include "storage/tiers/archive_rewrite.h"
 #include "storage/tiers/range_moves.h"
+#include "storage/tiers/tier_policy.h"
 
 namespace bennu {
 namespace {
@@ -88,13 +89,20 @@ void changeTier(const CommandContext& context, const ast::AlterRange& alter) {
   CatalogManager& catalogManager = context.session.engine().catalogManager();
   const CatalogVersionPtr version = catalogManager.current();
   const Named named(context, version->catalog, alter);
+  if (const std::optional<TierPolicy::Age> age = named.table.tiers.archiveAfter;
+      age && alter.action == ast::AlterRange::Action::Restore &&
+      isOlderThan(named.table, named.range, *age, catalogManager.clock().now()))
+    failAt(
+        named.at, ErrorCode::ChangeNotAllowed,
+        "ARCHIVE_AFTER = '{}' would archive this range again at once. Change that property first.",
+        textOf(*age));
   const auto move = alter.action == ast::AlterRange::Action::Archive ? archiveRange : restoreRange;
   context.outcome.count =
       static_cast<std::int64_t>(move(context.buildResources(), named.table.id, named.existing()));
   if (alter.action == ast::AlterRange::Action::Restore)
     return sealLoaded(context.session.engine(), named.table.id, context.cancellation);
   try {
-    if (named.table.ttl) expireArchives(context.buildResources(), named.table.id);
+    rewriteArchives(context.buildResources(), named.table.id, RewriteCause::LateOrExpiredRows);
     reclaimSpace(catalogManager, version->store(named.table.layout), context.cancellation);
   } catch (const SQLException&) {  // NOLINT(bugprone-empty-catch)
     // The range has already been archived, and background work will free its space.

@@ -36,7 +36,7 @@ bool hasRows(const CommandContext& context, SchemaChange& change, TableId id) {
   change.excludeWriters(*change.catalog().findTable(id));
   const ReadPoint point = context.transaction().latestPoint();
   const Table& table = *point.version->catalog.findTable(id);
-  bool isFound = point.version->store(table.layout).hasFiles();
+  bool isFound = !table.hasRowStore() && point.version->store(table.layout).hasFiles();
   if (isFound || table.is<ExternalTable>()) return isFound;
   forEachRow(context.transaction().viewOfLatest(table, table.layout, point), context.cancellation,
              [&](std::string_view, std::string_view) {
@@ -194,7 +194,7 @@ std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
   std::vector<Index*> indexes;
   for (Index& index : table.indexes) {
     const bool isNamed = std::ranges::count(add.cascadeIndexes, index.name, &ast::Name::text) > 0;
-    if (index.kind == IndexKind::Uncovered || index.view) continue;
+    if (index.kind == IndexKind::Uncovered || index.hasPostings() || index.view) continue;
     if (add.cascadesToAllIndexes || isNamed) indexes.push_back(&index);
   }
   return indexes;
@@ -313,6 +313,11 @@ void execute(const CommandContext& context, const ast::DropColumns& drop) {
     if (table.ttl && table.ttl->liveCondition.reads(column.id)) {
       failAt(name.name.position, ErrorCode::ChangeNotAllowed, "The TTL of {} reads {}.",
              table.name.toSql(), quoteIfNeeded(column.name));
+    }
+    for (const PipelineDefinition& pipeline : table.pipelines) {
+      if (std::ranges::count(pipeline.columns, column.id) > 0)
+        failAt(name.name.position, ErrorCode::ChangeNotAllowed, "The pipeline {} writes {}.",
+               quoteIfNeeded(pipeline.name), quoteIfNeeded(column.name));
     }
     if (column.id == table.rowTsColumn) table.rowTsColumn = 0;
     dropIdentity(change, column);

@@ -113,6 +113,9 @@ std::uint32_t addForeignKey(const CommandContext& context, SchemaChange& change,
       if (std::ranges::count(*columns, tenant) == 0) columns->insert(columns->begin(), tenant);
     }
   }
+  if (parent->tiers.dropAfter)
+    failAt(constraint.position, ErrorCode::ChangeNotAllowed,
+           "{} has DROP_AFTER, so no foreign key can refer to it.", parent->name.toSql());
   const std::string problem = key.columns.size() == key.parentColumns.size()
                                   ? problemWith(table, key, *parent)
                                   : fmt::format("It has {} columns, and refers to {}.",

@@ -15,6 +15,7 @@
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
 #include "sql/parser/labels.h"
+#include "storage/index/documents.h"
 
 namespace bennu {
 namespace {
@@ -23,6 +24,15 @@ void refuseContradictions(const ast::CreateIndex& create) {
   const Position at = create.name.position;
   if (create.isUncovered && !create.included.empty()) {
     failAt(at, ErrorCode::ChangeNotAllowed, "An UNCOVERED index takes no INCLUDE.");
+  }
+  if (create.isFulltext || create.isInverted) {
+    const bool isOfTwoKinds = create.isUnique || create.isLocal || create.isUncovered ||
+                              (create.isFulltext && create.isInverted);
+    if (isOfTwoKinds || create.keys.size() > 1 || create.keys.front().isDescending ||
+        !create.included.empty() || !create.splitPoints.empty())
+      failAt(at, ErrorCode::NotSupported,
+             "A full-text or inverted index is on one column or expression, and takes no UNIQUE, "
+             "LOCAL, UNCOVERED, DESC, INCLUDE or SPLIT ON.");
   }
   if (!create.isLocal) return;
   if (create.where) failAt(at, ErrorCode::NotSupported, "A LOCAL index takes no WHERE.");
@@ -65,6 +75,8 @@ const Column& columnFor(IndexBinder& binder, Table& table, const ast::IndexKey& 
 }
 
 IndexKind kindOf(const ast::CreateIndex& create) {
+  if (create.isFulltext) return IndexKind::Fulltext;
+  if (create.isInverted) return IndexKind::Inverted;
   if (create.isLocal) return IndexKind::Local;
   return create.isUncovered ? IndexKind::Uncovered : IndexKind::Global;
 }
@@ -99,6 +111,24 @@ void defineKey(IndexBinder& binder, Table& table, const ast::CreateIndex& create
   }
   // A unique index salts only its indexed columns, so that possible duplicates are adjacent.
   layout.saltedParts = ~std::uint64_t{0} >> (64 - index.indexedColumns);
+}
+
+void definePostings(IndexBinder& binder, Table& table, const ast::IndexKey& key, Index& index) {
+  const Column& column = columnFor(binder, table, key);
+  const bool isFulltext = index.kind == IndexKind::Fulltext;
+  if (!canIndex(index.kind, column.type))
+    failAt(key.expression.position, ErrorCode::TypeMismatch, "{}, and {} is {}.",
+           isFulltext ? "A full-text index needs text"
+                      : "An inverted index needs an ARRAY, JSON or JSONB",
+           key.text, column.type.toSql());
+  index.layout = {.key = {{column.id, column.type, column.isNullable}}};
+  index.indexedColumns = 1;
+  for (const KeyPart& part : table.layout.key) {
+    if (!index.layout.holds(part.column)) index.layout.key.push_back(part);
+  }
+  if (!isFulltext) return;
+  index.analyzer = Analyzer::standard;
+  index.analyzerVersion = Analyzer::version();
 }
 
 void defineValues(const Table& seen, const ast::CreateIndex& create, Index& index) {
@@ -171,8 +201,12 @@ Index& defineIndex(const CommandContext& context, SchemaChange& change, const Ta
   if (named->is<ViewDefinition>()) index.view = IndexedView{named->id, named->ownedName()};
   IndexBinder binder(change.catalog(), &context.session.engine().functions(), named,
                      context.session.textOrigin());
-  defineKey(binder, table, create, index);
-  defineValues(binder.resolved().visible, create, index);
+  if (index.hasPostings()) {
+    definePostings(binder, table, create.keys.front(), index);
+  } else {
+    defineKey(binder, table, create, index);
+    defineValues(binder.resolved().visible, create, index);
+  }
   index.condition = binder.bindCondition(create.where, create.whereText);
   if (index.condition) requireFixedZones(*index.condition, at);
   applyIndexProperties(context, create.properties, PropertyMoment::Creation, index);

@@ -49,6 +49,8 @@ bool onlyAdds(const ast::Statement::Node& statement) {
                    std::same_as<Node, ast::CreateSchema> ||
                    std::same_as<Node, ast::CreateSequence> ||
                    std::same_as<Node, ast::CreateStream> ||
+                   std::same_as<Node, ast::CreatePipeline> ||
+                   std::same_as<Node, ast::AlterPipeline> ||
                    std::same_as<Node, ast::CreateFunction> || std::same_as<Node, ast::AddColumns> ||
                    std::same_as<Node, ast::SetProperties> || std::same_as<Node, ast::Comment>;
           }},

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "sql/introspection/constraint_listing.h"
 #include "sql/parser/parser.h"
 #include "sql/parser/sql_names.h"
+#include "storage/tiers/tier_policy.h"
 
 namespace bennu {
 namespace {
@@ -147,6 +149,13 @@ std::string tableText(const Table& table, const TableExtras& extras) {
   addIf(table.layout.saltBuckets > 0 && table.layout.saltedParts == 0, "SALT_BUCKETS",
         table.layout.saltBuckets);
   addIf(!table.folder.root.empty(), "COLD_FOLDER", literal(table.folder.root));
+  const auto& [interval, archiveAfter, dropAfter] = table.tiers;
+  addIf(interval.has_value(), "PARTITION_INTERVAL",
+        interval == TierPolicy::Unit::Day ? "'DAY'" : "'MONTH'");
+  addIf(archiveAfter.has_value(), "ARCHIVE_AFTER",
+        literal(textOf(archiveAfter.value_or(TierPolicy::Age()))));
+  addIf(dropAfter.has_value(), "DROP_AFTER",
+        literal(textOf(dropAfter.value_or(TierPolicy::Age()))));
   addIf(options.defaultFamily != usual.defaultFamily, "DEFAULT_COLUMN_FAMILY",
         literal(options.defaultFamily));
   addIf(options.compression != usual.compression, "COMPRESSION", literal(options.compression));
@@ -226,14 +235,15 @@ std::string indexText(const Relation& relation) {
         (column->storedExpression ? column->storedExpression->text : formatColumn(table, *column)) +
         (isDescending ? " DESC" : ""));
   }
-  std::string kind = index.isUnique ? "UNIQUE " : "";
-  if (index.kind != IndexKind::Global)
-    kind += index.kind == IndexKind::Local ? "LOCAL " : "UNCOVERED ";
+  constexpr auto kinds = std::to_array({"", "", "LOCAL ", "UNCOVERED ", "FULLTEXT ", "INVERTED "});
+  const std::string kind =
+      std::string(index.isUnique ? "UNIQUE " : "") + kinds.at(static_cast<std::size_t>(index.kind));
   std::string text = fmt::format("CREATE {}INDEX {} ON {}{}{}", kind,
                                  formatName(index.visibleName()), sqlName(relation.indexedName()),
                                  listed(" (", keys, ")"), listed(" INCLUDE (", included, ")"));
   if (index.condition && !index.condition->text.empty()) text += " WHERE " + index.condition->text;
-  if (index.layout.saltBuckets != table.layout.saltBuckets)
+  if (index.kind == IndexKind::Fulltext) text += " ANALYZER = " + literal(index.analyzer);
+  if (!index.hasPostings() && index.layout.saltBuckets != table.layout.saltBuckets)
     text += fmt::format(" SALT_BUCKETS = {}", index.layout.saltBuckets);
   return text;
 }

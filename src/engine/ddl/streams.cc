@@ -75,6 +75,9 @@ void execute(const CommandContext& context, const ast::CreateStream& create) {
            source.name.toSql());
   if (source.temporary)
     failAt(at, ErrorCode::NotSupported, "A temporary table has no change stream.");
+  if (source.tiers.dropAfter)
+    failAt(at, ErrorCode::ChangeNotAllowed,
+           "{} has DROP_AFTER, whose deletions a change stream would miss.", source.name.toSql());
   Table stream{
       .name = {source.name.schema, create.name.text},
       .kind = StreamDefinition{source.id, changeImagesNamed(create.images),

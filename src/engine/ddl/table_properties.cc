@@ -10,6 +10,8 @@
 #include "base/common/limits.h"
 #include "base/common/name_suggestions.h"
 #include "base/common/text.h"
+#include "base/search/analyzer.h"
+#include "engine/ddl/tier_properties.h"
 #include "engine/statement/property.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
@@ -21,7 +23,8 @@ namespace {
 constexpr auto ownProperties = std::to_array<std::string_view>(
     {"SALT_BUCKETS", "GUIDE_POSTS_WIDTH", "DEFAULT_COLUMN_FAMILY", "COMPRESSION", "VERSIONS",
      "IMMUTABLE_ROWS", "DISABLE_WAL", "COLUMNAR", "TTL", "MULTI_TENANT", "AUTO_PARTITION_SEQ",
-     "COLD_FOLDER", "ROW_TS_RETENTION"});
+     "COLD_FOLDER", "ROW_TS_RETENTION", "PARTITION_INTERVAL", "ARCHIVE_AFTER", "DROP_AFTER",
+     "ANALYZER"});
 
 constexpr auto ignoredProperties = std::to_array<std::string_view>(
     {// These are Phoenix's properties.
@@ -132,7 +135,7 @@ void applyToTable(const Property& property, PropertyMoment moment, Table& table)
     options.disablesLogSync = property.boolean();
   } else if (property.is("COLUMNAR")) {
     options.isColumnar = property.boolean();
-  } else {
+  } else if (!applyTierProperty(property, table.tiers)) {
     ignoreIfKnown(property);
   }
 }
@@ -149,7 +152,15 @@ void applyIndexProperties(const CommandContext& context, std::span<const ast::Pr
                           PropertyMoment moment, Index& index) {
   for (const ast::Property& written : properties) {
     const Property property(context, written);
-    if (property.is("SALT_BUCKETS")) {
+    if (property.is("ANALYZER")) {
+      if (index.kind != IndexKind::Fulltext || moment == PropertyMoment::Alteration)
+        property.refuseHere(ErrorCode::BadProperty,
+                            "can be set only when a full-text index is created");
+      index.analyzer = Analyzer::nameOf(property.text());
+    } else if (property.is("SALT_BUCKETS")) {
+      if (index.hasPostings())
+        property.refuseHere(ErrorCode::BadProperty,
+                            "has no meaning for a full-text or inverted index");
       if (moment == PropertyMoment::Alteration)
         property.refuseHere(ErrorCode::SaltAltered, "can be set only when the index is created");
       if (index.kind == IndexKind::Local)
@@ -220,6 +231,7 @@ void finishProperties(const CommandContext& context, SchemaChange& change, const
                       Table& table) {
   const Catalog& catalog = change.catalog();
   checkTenantColumn(catalog, before, table);
+  finishTierPolicy(change, table);
   if (!table.folder.root.empty() && table.hasRowStore() && !table.layout.ranges)
     fail(ErrorCode::BadProperty, "COLD_FOLDER is for a table that has PARTITION BY RANGE.");
   if (table.ttl && !table.ttl->liveCondition.bound) {

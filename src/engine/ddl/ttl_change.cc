@@ -69,7 +69,7 @@ void retireWithoutWriteTimes(const CommandContext& context, const TablePtr& tabl
       chunk->close();
   });
   for (const Index* index : table->visibleIndexes()) {
-    if (index->layout.holds(writeTimeColumn)) continue;
+    if (index->layout.holds(writeTimeColumn) || index->hasPostings()) continue;
     context.outcome.warnings.push_back(
         fmt::format("The index {} must look up each row's age until it is rebuilt.",
                     table->nameOf(*index).name.toSql()));

@@ -20,6 +20,11 @@ namespace bennu {
 
 namespace {
 
+// Bad messages are data that no privilege on a table covers.
+bool seesPipelines(const Session& session) {
+  return session.settings().principal.isPrivileged && session.settings().tenant.empty();
+}
+
 // A tenant gets no metrics, because database-wide figures would reveal other tenants' activity.
 void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
   const std::string& tenant = session.settings().tenant;
@@ -27,6 +32,8 @@ void addActivityRows(Session& session, SystemTable table, NamedRows& rows) {
   if (table == SystemTable::Queries) session.engine().monitor().addRunningRows(rows, reader);
   if (table == SystemTable::Log) session.engine().monitor().addLogRows(rows, reader);
   if (table == SystemTable::Metrics && tenant.empty()) addMetricRows(rows, session.engine());
+  if (table == SystemTable::Pipelines && seesPipelines(session))
+    addPipelineRows(rows, session.engine());
 }
 
 void showNames(const BindContext& context, std::vector<ResultColumn>& columns) {
@@ -104,6 +111,7 @@ CompiledStatement::CompiledStatement(Session& session, const CatalogVersion& ver
   const PlannerOptions options{mayUseIndexes_, context_.memory.limit()};
   context_.spillDirectory = session.engine().catalogManager().storage().scratchDirectory();
   context_.tenant = context.tenant;
+  context_.seesPipelines = seesPipelines(session);
   context_.makeSuppliedRows = std::move(makeSuppliedRows);
   context_.addActivityRows = [&session](SystemTable table, NamedRows& rows) {
     addActivityRows(session, table, rows);

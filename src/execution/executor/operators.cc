@@ -8,6 +8,7 @@
 #include "execution/pipeline/steps.h"
 #include "execution/scan/access_paths.h"
 #include "execution/scan/scan_source.h"
+#include "execution/scan/search_source.h"
 #include "execution/sort/sort.h"
 #include "execution/suppliers/supplier_scan.h"
 #include "execution/window/window.h"
@@ -41,6 +42,12 @@ Built build(const plan::Node& node, ExecutionContext& context) {
           [&](const plan::Scan& scan) {
             return asSource(
                 makeScanSource(scan, node.output, context, profile ? &profile->scan : nullptr));
+          },
+          [&](const plan::Search& search) { return asSource(makeSearch(search, context)); },
+          [&](const plan::Corpus& corpus) { return asOperator(makeCorpus(corpus, context)); },
+          [&](const plan::LimitWithTies& limit) {
+            return asOperator(
+                makeLimitWithTies(limit, buildOperator(*limit.input, context), context));
           },
           [&](const plan::Filter& filter) {
             return asStep(*filter.input, filterStep(filter, node.output, context));

@@ -31,6 +31,8 @@ namespace bennu {
 // Locks the rows that reach a Limit that has `locking`.
 [[nodiscard]] OperatorPtr makeLockRows(const plan::Limit& limit, OperatorPtr input,
                                        ExecutionContext& context);
+[[nodiscard]] OperatorPtr makeLimitWithTies(const plan::LimitWithTies& limit, OperatorPtr input,
+                                            ExecutionContext& context);
 [[nodiscard]] OperatorPtr makeLimit(const plan::Limit& limit, OperatorPtr input,
                                     ExecutionContext& context);
 

@@ -42,6 +42,7 @@ struct ExecutionContext {
 
   std::filesystem::path spillDirectory;
   std::string tenant;
+  bool seesPipelines = false;
   AddActivityRows addActivityRows;
   // Required if the plan has a plan::SuppliedRows node.
   std::function<std::unique_ptr<Source>()> makeSuppliedRows;

@@ -16,6 +16,7 @@ class LookupSource final : public Source {
         store_(keys_->context().willRead(table_, table_.layout)) {
     const SlotLayout layout = layoutOf(*plan.input);
     for (const SlotId slot : plan.key) keyPositions_.push_back(layout.positionOf(slot));
+    for (const SlotId slot : plan.kept) keptPositions_.push_back(layout.positionOf(slot));
     for (const ColumnSlot& column : plan.columns) columns_.push_back(column.column);
   }
 
@@ -47,11 +48,15 @@ class LookupSource final : public Source {
     const Batch* read() override {
       if (left_.empty() && !readKeys()) return nullptr;
       decoder_.clear();
+      const std::size_t done = keys_.size() - left_.size();
       const bool isShort = worker_.rowsExamined() <= StoreScan::maxCachedLookups;
       if (const std::string_view key = source_.rows_.readRows(left_, decoder_, isShort);
           !key.empty())
         failStray(key);
       decoder_.decode(batch_);
+      batch_.columns.resize(source_.columns_.size());
+      for (const std::size_t position : source_.keptPositions_)
+        batch_.columns.push_back(input_->columns[position].skip(done));
       return &batch_;
     }
 
@@ -62,15 +67,15 @@ class LookupSource final : public Source {
 
    private:
     bool readKeys() {
-      const Batch* batch = worker_.next();
-      if (!batch) return false;
+      input_ = worker_.next();
+      if (!input_) return false;
       const RowLayout& layout = source_.table_.layout;
       bytes_.clear();
       keys_.clear();
-      for (std::size_t row = 0; row < batch->size; ++row) {
+      for (std::size_t row = 0; row < input_->size; ++row) {
         key_.start(layout);
         for (std::size_t part = 0; part < layout.key.size(); ++part) {
-          key_.add(layout.key[part], batch->columns[source_.keyPositions_[part]], row);
+          key_.add(layout.key[part], input_->columns[source_.keyPositions_[part]], row);
         }
         keys_.push_back(bytes_.copy(key_.finish()));
       }
@@ -88,6 +93,7 @@ class LookupSource final : public Source {
 
     LookupSource& source_;
     Pipeline::Worker worker_;
+    const Batch* input_ = nullptr;
     RowDecoder decoder_;
     RowKeyBuilder key_;
     Arena bytes_;
@@ -100,6 +106,7 @@ class LookupSource final : public Source {
   PipelinePtr keys_;
   const ExecutionContext::ReadStore& store_;
   std::vector<std::size_t> keyPositions_;
+  std::vector<std::size_t> keptPositions_;
   std::vector<ColumnId> columns_;
   StoreView rows_;
 };

@@ -30,7 +30,11 @@ std::unique_ptr<Source> makeScanSource(const plan::Scan& scan, std::span<const S
                  [&](ExternalTable) { return makeParquetSource(scan, context, counts); },
                  // The binder has replaced every other view with its query.
                  [&](const ViewDefinition&) { return makeMappedViewSource(scan, output, context); },
-                 [&](SystemTable) { return makeSystemTableSource(scan, context); }},
+                 [&](SystemTable kind) {
+                   return (kind == SystemTable::PipelineErrors
+                               ? makePipelineErrorsSource
+                               : makeSystemTableSource)(scan, context);
+                 }},
       scan.table->kind);
 }
 

@@ -28,6 +28,9 @@ namespace bennu {
 [[nodiscard]] std::unique_ptr<Source> makeSystemTableSource(const plan::Scan& scan,
                                                             ExecutionContext& context);
 
+[[nodiscard]] std::unique_ptr<Source> makePipelineErrorsSource(const plan::Scan& scan,
+                                                               ExecutionContext& context);
+
 // Translates a plan::Scan into the ScanShape that src/storage/scan works with.
 [[nodiscard]] ScanShape scanShapeOf(const plan::Scan& plan, const RunValues& run,
                                     ScanCounts* counts);

@@ -260,6 +260,8 @@ RowBuffer makeSystemRows(const Table& system, const CatalogVersion& version,
       for (const auto& [name, table] : version.catalog.tables())
         addConstraintRows(rows, version.catalog, *table, tenant);
       break;
+    case SystemTable::PipelineErrors: break;  // It may be large, so it has a scan of its own.
+    case SystemTable::Pipelines:
     case SystemTable::Metrics:
     case SystemTable::Queries:
     case SystemTable::Log: addActivityRows(system.as<SystemTable>(), rows); break;

@@ -5,6 +5,7 @@
 
 #include "engine/database/metrics.h"
 #include "engine/ddl/user_functions.h"
+#include "engine/pipelines/pipeline_runner.h"
 #include "interfaces/client/connection_state.h"
 #include "sql/parser/parser.h"
 
@@ -37,7 +38,9 @@ std::shared_ptr<const Opening> openingOf(const std::unique_ptr<detail::DatabaseS
 }
 
 std::shared_ptr<const Opening> openWith(const Settings& settings) {
-  return std::make_shared<const Opening>(settings, Engine::open(settings));
+  std::shared_ptr<Engine> engine = Engine::open(settings);
+  engine->startPipelines(makePipelineRunner);
+  return std::make_shared<const Opening>(settings, std::move(engine));
 }
 
 // Returns a lock that keeps the handle's engine as it is.

@@ -388,8 +388,9 @@ ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter
   std::map<std::string, std::string> summaries;
   for (const WindowFunction& function : windowFunctions)
     summaries.emplace(function.name, function.summary);
-  for (const auto& [name, aggregate] : registry.aggregates())
-    summaries.emplace(name, aggregate.summary);
+  for (const auto& [name, aggregate] : registry.aggregates()) {
+    if (!name.starts_with('~')) summaries.emplace(name, aggregate.summary);
+  }
   for (const std::string& name : registry.callableNames()) {
     if (const auto signatures = registry.findScalar(name); !signatures.empty())
       summaries.emplace(name, signatures.front().info.summary);

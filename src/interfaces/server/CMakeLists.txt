@@ -23,5 +23,5 @@ target_compile_options(bennu_server PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 add_executable(bennu_server_command main.cc)
 set_target_properties(bennu_server_command PROPERTIES OUTPUT_NAME bennu-server)
-target_link_libraries(bennu_server_command PRIVATE bennu::server bennu::files bennu_warnings CLI11::CLI11 fmt::fmt)
+target_link_libraries(bennu_server_command PRIVATE bennu::server bennu::kafka bennu_warnings CLI11::CLI11 fmt::fmt)
 target_link_options(bennu_server_command PRIVATE LINKER:--as-needed)

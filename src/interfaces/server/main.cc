@@ -1,6 +1,6 @@
 // The bennu-server command.
 #include <bennu/bennu.h>
-#include <bennu/files.h>
+#include <bennu/kafka.h>
 #include <bennu/server.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -44,7 +44,7 @@ void serveUntilSignalled(const std::string& directory, bennu::ServerOptions opti
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
 
-  bennu::enableFiles();
+  bennu::enableKafka();
   bennu::Database database = bennu::Database::open(
       directory.starts_with("bennu:") ? directory : "bennu:" + directory,
       isStandby ? bennu::Properties{{"ReadOnly", "true"}} : bennu::Properties());

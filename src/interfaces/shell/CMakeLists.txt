@@ -10,6 +10,6 @@ set_target_properties(bennu_shell PROPERTIES OUTPUT_NAME bennu)
 target_include_directories(bennu_shell PRIVATE ../..)
 target_include_directories(bennu_shell SYSTEM PRIVATE ${EDIT_INCLUDE_DIR})
 target_link_libraries(bennu_shell
-  PRIVATE bennu::files bennu_warnings absl::strings CLI11::CLI11 fmt::fmt
+  PRIVATE bennu::kafka bennu_warnings absl::strings CLI11::CLI11 fmt::fmt
           nlohmann_json::nlohmann_json utf8proc::utf8proc ${EDIT_LIBRARY})
 target_link_options(bennu_shell PRIVATE LINKER:--as-needed)

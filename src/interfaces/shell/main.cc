@@ -3,7 +3,7 @@
 #include "interfaces/shell/options.h"
 #include "interfaces/shell/terminal_text.h"
 
-#include <bennu/files.h>
+#include <bennu/kafka.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -65,7 +65,7 @@ int runShell(Options options) {
   const std::vector<Step> steps = readSteps(options);
   adaptToTerminal(options.settings);
   options.settings.showsTimes |= steps.empty();
-  enableFiles();
+  enableKafka();
   Shell shell(options.settings);
   shell.connect(options.database);
   catchInterrupts();

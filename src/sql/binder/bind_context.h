@@ -41,14 +41,16 @@ struct BindContext {
   bool isReadOnly = false;
   Principal principal;
   SessionAccess* session = nullptr;
+  // In the statement of a pipeline, these rows hide any table of their name.
+  RowSupplierPtr messages;
   Dialect dialect = Dialect::Phoenix;
   std::shared_ptr<const postgres::Style> style = std::make_shared<const postgres::Style>();
   // If this is not empty, unqualified names are looked for in these schemas, and not only in
   // `schema`.
   std::vector<std::string> searchPath;
   bool insertsAsUpsert = false;  // The setting bennu.insert_as_upsert.
-  bool checksPrivileges =
-      true;  // This is not set inside a view or a default, which act for their definers.
+  // This is not set inside a view or a default, which act for their definers.
+  bool checksPrivileges = true;
   bool mayLockRows = false;  // Whether FOR UPDATE is allowed.
   // Whether the expression is part of an index or a TTL, and so must bind again whenever the
   // database opens.

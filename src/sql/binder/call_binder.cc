@@ -7,6 +7,7 @@
 #include "base/functions/operator_names.h"
 #include "base/functions/window_function.h"
 #include "sql/binder/expression_binder.h"
+#include "sql/binder/ranking_calls.h"
 #include "sql/binder/repeated_operands.h"
 #include "sql/binder/set_functions.h"
 #include "sql/binder/system_calls.h"
@@ -16,6 +17,9 @@ namespace bennu {
 namespace {
 
 constexpr auto forms = std::to_array<SpecialForm>({
+    {"BM25",
+     "How well a column's text matches a search, as a DOUBLE that is greater for a better match. "
+     "It takes the arguments of MATCH."},
     {"COALESCE", "The first argument that is not NULL."},
     {"CONCAT", "The arguments joined as by `||`."},
     {"DATE_TRUNC", "TRUNC of a date, with the unit first: `DATE_TRUNC('MONTH', d)`."},
@@ -286,6 +290,7 @@ ExprPtr ExpressionBinder::bindSpecialForm(const ast::Call& node, std::vector<Exp
     argument = name == "CONCAT" ? typing.padded(argument) : argument;
   if (hasPostgresMeaning && (name == "CONCAT" || name == "DATE_TRUNC"))
     return typing.call(name, std::move(arguments));
+  if (name == "BM25") return callBm25(context_, scope_, std::move(arguments), at);
   if (name == "GROUPING") return bindGrouping(std::move(arguments), at);
   if (name == "PHOENIX_ROW_TIMESTAMP") {
     if (arguments.empty()) return scope_.writeTime(at);

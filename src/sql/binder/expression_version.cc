@@ -6,6 +6,7 @@
 
 #include "base/common/error.h"
 #include "base/functions/operator_names.h"
+#include "base/search/analyzer.h"
 #include "base/types/postgres_text.h"
 #include "base/types/postgres_zones.h"
 #include "base/types/time_zone.h"
@@ -40,6 +41,8 @@ void ExpressionVersion::noteCall(const ScalarFunction& function,
         index < arguments.size())
       noteZone(*arguments[index]);
   }
+  if (function.info.name == operators::match || function.info.name == "SNIPPET")
+    parts_.insert(Analyzer::version());
   if (function.takesZone) noteZone(*arguments[0]);
   if (function.info.name != "TIMEZONE" || !arguments[0]->type.isText()) return;
   const auto* written = arguments[0]->as<expr::Constant>();

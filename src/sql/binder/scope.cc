@@ -217,6 +217,19 @@ const TableScope* Scope::findTable(std::span<const std::string> qualifiers) cons
   return count == 1 ? std::ranges::find_if(relations_, isNamed)->table.get() : nullptr;
 }
 
+const TableScope* Scope::findTableOf(const Expr& value) const {
+  for (const Relation& relation : relations_) {
+    if (!relation.table) continue;
+    bool readsOnlyTable = !value.isFixed();
+    forEachColumn(value, [&](const expr::Column& column) {
+      readsOnlyTable &=
+          std::ranges::binary_search(relation.table->slots(), column.slot, {}, &ColumnSlot::slot);
+    });
+    if (readsOnlyTable) return relation.table.get();
+  }
+  return outerScopes_.outer ? outerScopes_.outer->findTableOf(value) : nullptr;
+}
+
 ColumnOrigin Scope::originOf(const Expr& value) const {
   for (const Relation& relation : relations_) {
     const Column* column = relation.table ? relation.table->columnOf(value) : nullptr;

@@ -82,6 +82,9 @@ class Scope {
   // Returns the one stored table that answers to the qualifiers, in this scope or an enclosing one,
   // or null.
   [[nodiscard]] const TableScope* findTable(std::span<const std::string> qualifiers) const;
+  // Returns the stored table whose columns are all that `value` reads, in this scope or an
+  // enclosing one, or null.
+  [[nodiscard]] const TableScope* findTableOf(const Expr& value) const;
   [[nodiscard]] ColumnOrigin originOf(const Expr& value) const;
   // Returns a read of every column of the tables whose whole primary key is among `slots`.
   [[nodiscard]] std::vector<ExprPtr> columnsFixedBy(const std::set<SlotId>& slots) const;

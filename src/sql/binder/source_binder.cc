@@ -72,6 +72,9 @@ class SourceBinder {
   // A view is bound in any session, and so sees none of their registered names. Nor do they hide a
   // table.
   [[nodiscard]] RowSupplierPtr findSupplier(const ast::TableName& name) const {
+    if (context_.messages && context_.checksPrivileges && !name.schema &&
+        name.name.text == context_.messages->name)
+      return context_.messages;
     RowSupplierPtr supplier = !name.schema && context_.session && context_.checksPrivileges
                                   ? context_.session->findSupplier(name.name.text)
                                   : nullptr;
@@ -105,6 +108,10 @@ class SourceBinder {
 
   [[nodiscard]] BoundSource bindTable(const Relation& relation,
                                       const ast::NamedSource& source) const {
+    if (relation.index && relation.index->hasPostings())
+      failAt(source.table.name.name.position, ErrorCode::NotSupported,
+             "The index {} holds terms and not rows, so it cannot be read as a table.",
+             relation.name.name.toSql());
     if (relation.index && !relation.index->isComplete()) {
       failAt(source.table.name.name.position, ErrorCode::BadIndexStateChange,
              "The index {} is {}, so it lacks entries and cannot be read.",

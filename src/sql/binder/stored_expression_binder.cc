@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/search/analyzer.h"
 #include "sql/binder/computed_columns.h"
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/table_scope.h"
@@ -219,6 +220,9 @@ void bindStoredExpressions(const Catalog& catalog, Table& table) {
   for (Index& index : table.indexes) {
     if (index.condition &&
         !rebindSameVersion(catalog, table, *index.condition, /*isCondition=*/true))
+      markStale(index);
+    if (index.kind == IndexKind::Fulltext &&
+        std::exchange(index.analyzerVersion, Analyzer::version()) != Analyzer::version())
       markStale(index);
   }
   for (auto& [name, violation, comment] : table.checks)

@@ -19,6 +19,17 @@ TableScope::TableScope(BindContext& context, ResolvedTable resolved,
 }
 
 logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) const {
+  std::vector<ExprPtr> conditions = resolved_->conditions;
+  if (resolved_->stored->ttl) conditions.push_back(resolved_->stored->ttl->liveCondition.bound);
+  return rowsWhere(context, std::move(hints), conditions);
+}
+
+logical::NodePtr TableScope::storedRows(const BindContext& context, ScanHints hints) const {
+  return rowsWhere(context, std::move(hints), resolved_->conditions);
+}
+
+logical::NodePtr TableScope::rowsWhere(const BindContext& context, ScanHints hints,
+                                       std::span<const ExprPtr> conditions) const {
   const Table& stored = *resolved_->stored;
   if (context.asOf && (stored.is<ViewDefinition>() || stored.is<ExternalTable>()))
     failHistoryGone(stored, *context.asOf, "they belong to another program");
@@ -38,8 +49,7 @@ logical::NodePtr TableScope::rows(const BindContext& context, ScanHints hints) c
   }
 
   std::vector<ExprPtr> terms;
-  for (const ExprPtr& condition : resolved_->conditions) terms.push_back(overSlots(condition));
-  if (stored.ttl) terms.push_back(overSlots(stored.ttl->liveCondition.bound));
+  for (const ExprPtr& condition : conditions) terms.push_back(overSlots(condition));
   return logical::extended(logical::filtered(logical::makeNode(std::move(get)), std::move(terms)),
                            computed);
 }

@@ -25,6 +25,8 @@ class TableScope {
   // Returns a node that reads the visible rows into all the slots. Throws HistoryGone if the rows
   // as of the context's time are not available.
   [[nodiscard]] logical::NodePtr rows(const BindContext& context, ScanHints hints) const;
+  // Works like rows(), but keeps the expired rows that are still stored.
+  [[nodiscard]] logical::NodePtr storedRows(const BindContext& context, ScanHints hints) const;
 
   [[nodiscard]] bool has(const ast::ColumnName& name) const;
   // Returns whether the qualifiers name the table or one of its column families.
@@ -40,6 +42,8 @@ class TableScope {
   [[nodiscard]] ExprPtr overStoredColumns(const ExprPtr& expression) const;
 
  private:
+  [[nodiscard]] logical::NodePtr rowsWhere(const BindContext& context, ScanHints hints,
+                                           std::span<const ExprPtr> conditions) const;
   [[nodiscard]] SlotId slotOf(ColumnId column) const;
   [[nodiscard]] ExprPtr overSlots(const ExprPtr& expression) const;
 

@@ -131,9 +131,15 @@ std::string indexDefinitionOf(const Class& index, const std::string& tableName) 
   std::vector<std::string> keys = indexColumnsOf(index);
   keys.resize(parts.size());
   for (std::size_t i = 0; i < parts.size(); ++i) keys[i] += parts[i].isDescending ? " DESC" : "";
-  std::string text = fmt::format("CREATE {}INDEX {} ON {} USING btree ({})",
-                                 !index.index || index.index->isUnique ? "UNIQUE " : "",
-                                 quoteIdentifier(index.name), tableName, fmt::join(keys, ", "));
+  const IndexKind kind = index.index ? index.index->kind : IndexKind::Global;
+  std::string text =
+      kind == IndexKind::Fulltext
+          ? fmt::format("CREATE FULLTEXT INDEX {} ON {} ({}) WITH (analyzer='{}')",
+                        quoteIdentifier(index.name), tableName, keys.front(), index.index->analyzer)
+          : fmt::format("CREATE {}INDEX {} ON {} USING {} ({})",
+                        !index.index || index.index->isUnique ? "UNIQUE " : "",
+                        quoteIdentifier(index.name), tableName,
+                        kind == IndexKind::Inverted ? "gin" : "btree", fmt::join(keys, ", "));
   if (!index.includedColumns().empty())
     text += " INCLUDE " + listOfColumns(index, index.includedColumns());
   return index.index && index.index->condition

@@ -21,6 +21,7 @@ inline constexpr Oid catalogNamespace = 11;
 inline constexpr Oid publicNamespace = 2200;
 inline constexpr Oid databaseOid = 5;
 inline constexpr Oid btreeMethod = 403;
+inline constexpr Oid ginMethod = 2742;
 inline constexpr Oid defaultCollation = 100;
 
 struct Namespace {

@@ -63,6 +63,8 @@ void addClasses(CatalogTable& rows, const Viewpoint& view) {
   for (const Class& entry : view.objects().classes()) {
     const bool isTable = entry.kind == Class::OfTable;
     const bool isIndex = entry.kind == Class::OfIndex;
+    const Oid indexMethod =
+        entry.index && entry.index->kind == IndexKind::Inverted ? ginMethod : btreeMethod;
     const Oid tableMethod = isTable ? heapMethod : 0;
     // A count of a shared table's rows would tell a tenant about the others.
     const bool showsRows = isTable && view.tenant.empty() && entry.table->hasStore();
@@ -71,7 +73,7 @@ void addClasses(CatalogTable& rows, const Viewpoint& view) {
          {"relname", entry.name},
          {"relnamespace", entry.schema->oid},
          {"relowner", view.objects().roleOf(*entry.details)},
-         {"relam", isIndex ? btreeMethod : tableMethod},
+         {"relam", isIndex ? indexMethod : tableMethod},
          {"relfilenode", entry.oid},
          {"reltuples", Value(showsRows ? static_cast<double>(static_cast<float>(
                                              view.session.estimateRows(entry.table->id)))

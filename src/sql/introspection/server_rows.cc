@@ -110,6 +110,7 @@ void addOperatorClasses(CatalogTable& rows, const Viewpoint& /*view*/) {
 void addMethods(CatalogTable& rows, const Viewpoint& /*view*/) {
   rows.add({{"oid", 2}, {"amname", "heap"}, {"amtype", "t"}});
   rows.add({{"oid", btreeMethod}, {"amname", "btree"}, {"amtype", "i"}});
+  rows.add({{"oid", ginMethod}, {"amname", "gin"}, {"amtype", "i"}});
 }
 
 void addCollations(CatalogTable& rows, const Viewpoint& /*view*/) {

@@ -326,6 +326,9 @@ struct Returning {
 struct InitPlan {
   logical::Columns row;
   std::size_t firstParameter = 0;
+  // If the plan measures the corpus of a BM25, these are the arguments. Calls that have the same
+  // ones share the plan.
+  std::vector<ExprPtr> scored;
 };
 
 // A parameter that is filled from a sequence before each execution starts.

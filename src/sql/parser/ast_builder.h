@@ -196,6 +196,8 @@ class AstBuilder {
   ast::CreateFunction build(Rule::CreateFunctionContext* rule);
   ast::Parameter build(Rule::ParameterContext* rule);
   ast::Statement::Node build(Rule::ShowContext* rule);
+  ast::CreatePipeline build(Rule::CreatePipelineContext* rule);
+  ast::AlterPipeline build(Rule::AlterPipelineContext* rule);
   ast::Statement::Node buildOtherDefinition(Rule::StatementContext* rule);
 
   void addStorage(Rule::StorageClauseContext* rule, ast::Storage& storage);

@@ -257,10 +257,10 @@ ast::AddColumns AstBuilder::build(Rule::AddColumnsContext* rule) {
 }
 
 ast::CreateIndex AstBuilder::build(Rule::CreateIndexContext* rule) {
-  if (const ast::Name method = rule->method ? build(rule->method) : ast::Name{"BTREE"};
-      method.text != "BTREE" && method.text != "HASH")
+  const ast::Name method = rule->method ? build(rule->method) : ast::Name{"BTREE"};
+  if (method.text != "BTREE" && method.text != "HASH" && method.text != "GIN")
     failAt(method.position, ErrorCode::NotSupported,
-           "An index USING {} is not supported. Every index is ordered, as a BTREE is.",
+           "An index USING {} is not supported. The methods are BTREE, HASH and GIN.",
            text::excerpt(method.text));
   std::vector<ast::Property> properties;
   for (Rule::PropertiesContext* list : rule->properties())
@@ -271,6 +271,8 @@ ast::CreateIndex AstBuilder::build(Rule::CreateIndexContext* rule) {
           .isUnique = rule->UNIQUE() != nullptr,
           .isLocal = rule->LOCAL() != nullptr,
           .isUncovered = rule->UNCOVERED() != nullptr,
+          .isFulltext = rule->FULLTEXT() != nullptr,
+          .isInverted = rule->INVERTED() || method.text == "GIN",
           .isAsync = rule->ASYNC() != nullptr,
           .keys = buildAll(rule->indexKey()),
           .included = buildOrEmpty(rule->columnList()),

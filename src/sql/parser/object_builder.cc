@@ -1,4 +1,5 @@
 // Builds the statements about sequences, change streams and functions, and SHOW.
+#include "base/common/text.h"
 #include "sql/parser/ast_builder.h"
 
 namespace bennu::parsing {
@@ -26,7 +27,39 @@ ast::Statement::Node AstBuilder::buildOtherDefinition(Rule::StatementContext* ru
   if (auto* drop = rule->dropStream())
     return ast::DropStream{build(drop->name()), build(drop->tableName()),
                            drop->ifExists() != nullptr};
+  if (rule->createPipeline()) return build(rule->createPipeline());
+  if (rule->alterPipeline()) return build(rule->alterPipeline());
+  if (auto* drop = rule->dropPipeline())
+    return ast::DropPipeline{build(drop->name()), drop->ifExists() != nullptr};
   return build(rule->show());
+}
+
+ast::CreatePipeline AstBuilder::build(Rule::CreatePipelineContext* rule) {
+  ast::CreatePipeline create{.name = build(rule->name()),
+                             .ifNotExists = rule->ifNotExists() != nullptr,
+                             .isToKafka = rule->from == nullptr,
+                             .options = buildAll(rule->topic()->copyOption()),
+                             .table = build(rule->tableName()),
+                             .columns = buildOrEmpty(rule->nameList()),
+                             .query = rule->query() ? tokens_.textOf(rule->query()) : ""};
+  for (Rule::FieldContext* field : rule->field())
+    create.fields.push_back({build(field->name()), build(field->type())});
+  // A statement that is refused here never runs, so its text reaches no log.
+  for (const ast::FileOption& option : create.options) {
+    if (text::toUpperAscii(option.name.text).ends_with("PASSWORD"))
+      failAt(option.name.position, ErrorCode::BadProperty,
+             "A pipeline never stores a secret. Name the file or the variable that has it, with "
+             "PASSWORD_FILE or PASSWORD_VARIABLE.");
+  }
+  return create;
+}
+
+ast::AlterPipeline AstBuilder::build(Rule::AlterPipelineContext* rule) {
+  using enum ast::AlterPipeline::Action;
+  ast::AlterPipeline alter{build(rule->name()), rule->PAUSE() ? Pause : Resume};
+  if (rule->MISSING()) alter.action = ResumeSkippingMissing;
+  if (rule->CLEAR()) alter.action = ClearErrors;
+  return alter;
 }
 
 ast::CreateSequence AstBuilder::build(Rule::CreateSequenceContext* rule) {

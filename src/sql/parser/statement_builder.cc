@@ -214,7 +214,7 @@ std::string AstBuilder::tagOf(Rule::StatementContext* rule) {
   }
   constexpr auto kinds =
       std::to_array<std::size_t>({Rule::TABLE, Rule::VIEW, Rule::INDEX, Rule::SCHEMA,
-                                  Rule::SEQUENCE, Rule::FUNCTION, Rule::CDC});
+                                  Rule::SEQUENCE, Rule::FUNCTION, Rule::CDC, Rule::PIPELINE});
   std::size_t index = rule->start->getTokenIndex();
   while (index < rule->stop->getTokenIndex() &&
          std::ranges::count(kinds, tokens_.tokens().get(index)->getType()) == 0)

@@ -219,6 +219,18 @@ class Explainer {
                 counted.collectedAt);
   }
 
+  void describe(const plan::Search& search, std::string_view verb = "SEARCH") {
+    const plan::Scan& rows = search.rows;
+    line("{} {} FOR {}{}", verb, rows.table->nameOf(*search.condition.index).name.toString(),
+         describeExpr(*search.condition.argument), search.corpus ? " BY RANK" : "");
+    if (!rows.access.enforced.empty())
+      line("NEAR KEYS WHERE {}", describeExpr(*makeAnd(rows.access.enforced)));
+  }
+  void describe(const plan::Corpus& corpus) { describe(corpus.search, "COUNT IN"); }
+  void describe(const plan::LimitWithTies& limit) {
+    line("{} ROW LIMIT WITH TIES", countsOf(limit.limitOffset, run_).end());
+  }
+
   void describe(const plan::Lookup& lookup) {
     line("LOOK UP ROWS IN {}", lookup.table->name.toString());
   }

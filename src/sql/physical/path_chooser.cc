@@ -5,6 +5,7 @@
 #include "base/common/overloaded.h"
 #include "sql/physical/row_counts.h"
 #include "storage/scan/scan_estimate.h"
+#include "storage/search/ranking.h"
 
 namespace bennu {
 namespace {
@@ -16,6 +17,8 @@ constexpr double row = 200;
 constexpr double lookup = 3000;
 constexpr double sortedRow = 60;
 constexpr double combinedRow = 40;
+constexpr double posting = 30;
+constexpr double analyzedText = 2000;
 constexpr double segmentRow = 1.5;
 constexpr double segmentValue = 0.5;
 constexpr double rowGroup = 400'000;
@@ -59,8 +62,17 @@ PathChooser::PathChooser(const plan::Choice& choice, const RunValues& run)
 
 void PathChooser::addInputs(const plan::Node& node, Path& path) const {
   std::visit(Overloaded{[&](const plan::Scan& scan) { path.inputs.emplace_back(scan, run_); },
+                        [&](const plan::Search& search) {
+                          path.searches.push_back(
+                              {&search, std::make_unique<SearchBuilder>(search, run_)});
+                        },
+                        [&](const plan::Join& join) {
+                          path.intersects = true;
+                          addInputs(*join.probe, path);
+                          addInputs(*join.build, path);
+                        },
                         [&](const plan::Combine& combine) {
-                          path.intersects = combine.kind == plan::Combine::Kind::Intersection;
+                          path.intersects |= combine.kind == plan::Combine::Kind::Intersection;
                           for (const plan::NodePtr& input : combine.inputs) addInputs(*input, path);
                         },
                         [&](const auto& kind) {
@@ -74,10 +86,12 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
                                    const CatalogVersion& version,
                                    const Cancellation& cancellation) {
   const plan::Path& plan = *path.plan;
-  const double afterInputs =
-      (plan.looksUp ? costOfLookup(version, *path.inputs.front().scan->table) : 0) +
-      (plan.sorts ? cost::sortedRow : 0);
-  const double combining = path.inputs.size() > 1 ? cost::combinedRow : 0;
+  const Table& table =
+      *(path.inputs.empty() ? path.searches.front().search->rows : *path.inputs.front().scan).table;
+  const double afterInputs = (plan.looksUp ? costOfLookup(version, table) : 0) +
+                             (plan.sorts ? cost::sortedRow : 0) +
+                             (plan.analyzesText ? cost::analyzedText : 0);
+  const double combining = path.inputs.size() + path.searches.size() > 1 ? cost::combinedRow : 0;
   // A path that neither sorts nor filters stops at the LIMIT, so later rows need not be counted.
   const bool endsEarly = !plan.sorts && !plan.filters;
 
@@ -111,8 +125,28 @@ PathEstimate PathChooser::estimate(Path& path, double budget, double wantedRows,
       total.rows += rows;
     }
   }
+  addSearches(path, total, version, cancellation);
   total.nanos += total.rows * afterInputs;
   return total;
+}
+
+void PathChooser::addSearches(Path& path, PathEstimate& total, const CatalogVersion& version,
+                              const Cancellation& cancellation) {
+  const bool isCombined = path.inputs.size() + path.searches.size() > 1;
+  bool isFirst = path.inputs.empty();
+  for (auto& [search, builder, matches] : path.searches) {
+    const RowLayout& layout = search->condition.index->layout;
+    if (!matches)
+      matches = estimateMatches({{&layout, &version.store(layout)}, builder->spans(), cancellation},
+                                builder->query());
+    total.nanos += cost::seek + *matches * (cost::posting + (isCombined ? cost::combinedRow : 0));
+    const auto all = static_cast<double>(version.store(search->rows.layout()).estimateRows());
+    if (std::exchange(isFirst, false) || !path.intersects) {
+      total.rows += *matches;
+    } else {
+      total.rows *= *matches / std::max({all, *matches, 1.0});
+    }
+  }
 }
 
 // Lowers the cost of each path that needs no sort, because such a path stops once it has
@@ -132,10 +166,23 @@ void PathChooser::allowForEarlyEnds(std::vector<PathEstimate>& estimates, double
   }
 }
 
+// The more rows another path's index finds, the sooner a ranked search meets enough of them.
+void PathChooser::allowForRanking(std::vector<PathEstimate>& estimates, double wantedRows,
+                                  const CatalogVersion& version) const {
+  if (!paths_.front().plan->readsByRank) return;
+  const RowLayout& table = paths_.front().searches.front().search->rows.layout();
+  const auto all = static_cast<double>(version.store(table).estimateRows() + 1);
+  const double passing =
+      std::ranges::min(std::span(estimates).subspan(1), {}, &PathEstimate::rows).rows;
+  const double passingMatches = estimates.front().rows * passing / all;
+  if (passingMatches > wantedRows) estimates.front().nanos *= wantedRows / passingMatches;
+}
+
 PathChoice PathChooser::choose(const CatalogVersion& version, const Cancellation& cancellation) {
   const auto wantedRows = static_cast<double>(countsOf(choice_.limitOffset, run_).end());
   for (Path& path : paths_) {
     for (Input& input : path.inputs) input.keys.reset();
+    for (SearchInput& input : path.searches) input.matches.reset();
   }
   std::vector<PathEstimate> whole(paths_.size());
   std::vector<double> budgets(paths_.size(), cost::firstBudget / 8);
@@ -143,6 +190,7 @@ PathChoice PathChooser::choose(const CatalogVersion& version, const Cancellation
   while (true) {
     PathChoice pathChoice{0, whole};
     allowForEarlyEnds(pathChoice.estimates, wantedRows);
+    allowForRanking(pathChoice.estimates, wantedRows, version);
     const auto costOf = [&](std::size_t path) {
       return pathChoice.estimates[path].nanos + (path > 0 ? cost::margin : 0);
     };

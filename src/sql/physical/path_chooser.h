@@ -5,12 +5,14 @@
 // paths for a rare value and a common value.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "base/common/cancellation.h"
 #include "sql/physical/plan.h"
 #include "sql/physical/scan_keys_builder.h"
+#include "sql/physical/search_builder.h"
 #include "storage/table/catalog_version.h"
 
 namespace bennu {
@@ -45,17 +47,28 @@ class PathChooser {
     std::optional<ScanKeys> keys;
   };
 
+  struct SearchInput {
+    const plan::Search* search;
+    std::unique_ptr<SearchBuilder> builder;
+    std::optional<double> matches;
+  };
+
   struct Path {
     const plan::Path* plan;
     std::vector<Input> inputs;
-    bool intersects = false;
+    std::vector<SearchInput> searches;
+    bool intersects = false;  // Whether a row must come from all the inputs, and not just from one.
   };
 
   void addInputs(const plan::Node& node, Path& path) const;
   [[nodiscard]] static PathEstimate estimate(Path& path, double budget, double wantedRows,
                                              const CatalogVersion& version,
                                              const Cancellation& cancellation);
+  static void addSearches(Path& path, PathEstimate& total, const CatalogVersion& version,
+                          const Cancellation& cancellation);
   void allowForEarlyEnds(std::vector<PathEstimate>& estimates, double wantedRows) const;
+  void allowForRanking(std::vector<PathEstimate>& estimates, double wantedRows,
+                       const CatalogVersion& version) const;
 
   const plan::Choice& choice_;
   const RunValues& run_;

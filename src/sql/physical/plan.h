@@ -55,6 +55,38 @@ struct Scan {
   [[nodiscard]] const RowLayout& layout() const { return index ? index->layout : table->layout; }
 };
 
+// A condition that a full-text or inverted index can answer.
+struct SearchCondition {
+  enum class Kind : std::uint8_t {
+    Match,       // The text matches the search `argument`.
+    HasElement,  // The array has the element `argument`.
+    Contains,    // The array or the document contains `argument`.
+    Overlaps     // The array has an element of the array `argument`.
+  };
+
+  const Index* index = nullptr;
+  Kind kind = Kind::Match;
+  ExprPtr argument;  // This is constant during an execution.
+};
+
+// Emits key columns of the rows that meet a condition, in the order of their stored keys. An
+// inverted index may give other rows too.
+struct Search {
+  // This gives the table and the columns. Its conditions on keys narrow the search, but are not
+  // enforced.
+  Scan rows;
+  SearchCondition condition;
+  // If these are set, the rows come in descending order of BM25, which is the last column. They
+  // give the search that is scored, which need not be the condition's, and its CorpusStatistics.
+  ExprPtr scored;
+  ExprPtr corpus;
+};
+
+// Emits one row, with the CorpusStatistics of the rows that a search looks among.
+struct Corpus {
+  Search search;
+};
+
 struct Values {
   std::vector<std::vector<ExprPtr>> rows;
 };
@@ -90,12 +122,21 @@ struct Limit {
   std::optional<RowLocking> locking;
 };
 
+// Ends its input, which is sorted by the DOUBLE `key`, after the rows up to the end of the limit
+// and those that tie with the last of them.
+struct LimitWithTies {
+  NodePtr input;
+  LimitOffset limitOffset;
+  SlotId key{};
+};
+
 // Reads the table's row for each key that the input produces, in the order of the input.
 struct Lookup {
   NodePtr input;
   TablePtr table;
   std::vector<SlotId> key;
   std::vector<ColumnSlot> columns;
+  std::vector<SlotId> kept;  // Columns of the input that are emitted after `columns`.
 };
 
 // Combines the rows of several inputs. Each input has the same column types as this node, in the
@@ -115,6 +156,10 @@ struct Path {
   bool sorts = false;
   bool filters = false;  // Its scans also return rows that do not match.
   bool skipsLeadingColumn = false;
+  bool analyzesText = false;  // It tests MATCH on each row that it reads.
+  // It reads a search's best rows first, until enough pass the condition of the other paths'
+  // indexes.
+  bool readsByRank = false;
 };
 
 // Emits the rows of whichever path is cheapest in each execution. The first path is the one that
@@ -204,8 +249,9 @@ struct SuppliedRows {
 };
 
 struct Node {
-  std::variant<Scan, Values, Filter, Project, Aggregate, Sort, Limit, Lookup, Combine, Choice, Join,
-               Apply, Unnest, Window, MaterializedScan, Recursive, WorkTableScan, SuppliedRows>
+  std::variant<Scan, Search, Corpus, Values, Filter, Project, Aggregate, Sort, Limit, LimitWithTies,
+               Lookup, Combine, Choice, Join, Apply, Unnest, Window, MaterializedScan, Recursive,
+               WorkTableScan, SuppliedRows>
       kind;
   std::vector<Slot> output;
 };

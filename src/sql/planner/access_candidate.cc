@@ -9,13 +9,6 @@
 namespace bennu {
 namespace {
 
-std::set<SlotId> slotsOf(std::span<const ExprPtr> terms, std::set<SlotId> slots = {}) {
-  for (const ExprPtr& term : terms) {
-    forEachColumn(*term, [&](const expr::Column& column) { slots.insert(column.slot); });
-  }
-  return slots;
-}
-
 // Returns the columns to read from `layout` in order to produce `slots`. A stored expression that
 // the layout lacks is replaced by the columns that it is computed from.
 std::vector<ColumnSlot> columnsFor(const IndexMatcher& matcher, const RowLayout& layout,
@@ -48,9 +41,9 @@ std::vector<Slot> outputOf(const Table& table, std::span<const ColumnSlot> colum
 }
 
 // Filters `input` by `terms`, and then computes the stored expressions among `slots` that `input`
-// lacks.
+// lacks. `kept` is passed on too.
 plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vector<ExprPtr> terms,
-                     const std::set<SlotId>& slots) {
+                     const std::set<SlotId>& slots, const std::optional<Slot>& kept = {}) {
   std::vector<ExprPtr> expressions;
   std::vector<Slot> output;
   bool computes = false;
@@ -60,6 +53,10 @@ plan::NodePtr finish(const IndexMatcher& matcher, plan::NodePtr input, std::vect
     expressions.push_back(isRead ? column : matcher.expandIndexedExpressions(column));
     output.push_back({slot, column->type});
     computes |= !isRead;
+  }
+  if (kept) {
+    expressions.push_back(makeExpr(expr::Column{kept->id}, kept->type));
+    output.push_back(*kept);
   }
   plan::NodePtr filtered = planFilter(std::move(input), std::move(terms), slotsOf(expressions));
   if (!computes) return filtered;
@@ -219,15 +216,27 @@ plan::NodePtr planCandidate(const IndexMatcher& matcher, Candidate candidate,
 }
 
 plan::NodePtr planLookup(const IndexMatcher& matcher, plan::NodePtr keys,
-                         std::vector<ExprPtr> terms, const std::set<SlotId>& slots) {
+                         std::vector<ExprPtr> terms, const std::set<SlotId>& slots,
+                         const std::optional<Slot>& kept) {
   const TablePtr& table = matcher.get().table;
   plan::Lookup lookup{.input = std::move(keys),
                       .table = table,
                       .columns = columnsFor(matcher, table->layout, slotsOf(terms, slots))};
   for (const KeyPart& part : table->layout.key) lookup.key.push_back(matcher.slotOf(part.column));
   std::vector<Slot> output = outputOf(*table, lookup.columns);
+  if (kept) {
+    lookup.kept.push_back(kept->id);
+    output.push_back(*kept);
+  }
   return finish(matcher, plan::makeNode(std::move(lookup), std::move(output)), std::move(terms),
-                slots);
+                slots, kept);
+}
+
+std::set<SlotId> slotsOf(std::span<const ExprPtr> terms, std::set<SlotId> slots) {
+  for (const ExprPtr& term : terms) {
+    forEachColumn(*term, [&](const expr::Column& column) { slots.insert(column.slot); });
+  }
+  return slots;
 }
 
 }  // namespace bennu

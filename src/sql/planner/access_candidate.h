@@ -30,9 +30,13 @@ struct Candidate {
 [[nodiscard]] plan::NodePtr planCandidate(const IndexMatcher& matcher, Candidate candidate,
                                           const std::set<SlotId>& slots);
 // Builds a plan that looks up the rows whose keys `keys` produces, and keeps the rows that pass
-// `terms`. Its output includes at least `slots`.
+// `terms`. Its output includes at least `slots`, and `kept`, which is a column of `keys`.
 [[nodiscard]] plan::NodePtr planLookup(const IndexMatcher& matcher, plan::NodePtr keys,
-                                       std::vector<ExprPtr> terms, const std::set<SlotId>& slots);
+                                       std::vector<ExprPtr> terms, const std::set<SlotId>& slots,
+                                       const std::optional<Slot>& kept = {});
+
+// Returns `slots` together with those that `terms` read.
+[[nodiscard]] std::set<SlotId> slotsOf(std::span<const ExprPtr> terms, std::set<SlotId> slots = {});
 
 // Returns the slots of the table's key columns.
 [[nodiscard]] std::set<SlotId> keySlotsOf(const IndexMatcher& matcher);

@@ -15,9 +15,10 @@ class Seek {
     visit(root);
   }
 
-  const plan::Scan* scan = nullptr;
-  bool endsEarly =
-      false;  // Whether a LIMIT stops the scan, with nothing between them that reads all.
+  const plan::Scan* scan = nullptr;  // This is null if the plan starts with a search.
+  bool searchesForOuterRow = false;
+  // Whether a LIMIT stops the scan, with nothing between them that reads all.
+  bool endsEarly = false;
   std::size_t equalities = 0;
   std::size_t inequalities = 0;
   bool filtersByOuterRow = false;
@@ -27,6 +28,9 @@ class Seek {
     std::visit(
         Overloaded{
             [&](const plan::Scan& found) { inspect(found); },
+            [&](const plan::Search& search) {
+              searchesForOuterRow = readsOuterRow(*search.condition.argument);
+            },
             [&](const plan::Choice& choice) {
               // The paths that the rules do not prefer may be the ones that have the order.
               const auto ordered = std::ranges::find(choice.paths, false, &plan::Path::sorts);
@@ -80,6 +84,7 @@ bool Planner::shouldApply(const logical::Apply& apply) {
 
   const plan::NodePtr planned = planColumns(logical::allColumnsOf(apply.subquery));
   const Seek seek(*planned, apply.firstParameter);
+  if (!seek.scan) return seek.searchesForOuterRow;
   const Table& table = *seek.scan->table;
   if (!table.hasRowStore() || (table.layout.ranges && table.layout.ranges->hasArchive()))
     return false;

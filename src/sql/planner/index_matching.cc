@@ -31,7 +31,7 @@ IndexMatcher::IndexMatcher(const logical::Get& get, std::span<const ExprPtr> ter
     if (index.view && std::ranges::count(get.views, index.view->id) == 0) continue;
     if (index.servesQueries() &&
         (!index.condition || implies(terms, overSlots(*index.condition)))) {
-      usable_.push_back(&index);
+      (index.hasPostings() ? searchable_ : usable_).push_back(&index);
     }
   }
 }

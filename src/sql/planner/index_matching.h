@@ -20,8 +20,10 @@ class IndexMatcher {
   [[nodiscard]] SlotId slotOf(ColumnId column) const { return bennu::slotOf(get_.columns, column); }
   [[nodiscard]] const Column& columnIn(SlotId slot) const;
 
-  // Returns the active indexes that hold every row that passes the terms.
+  // Return the active indexes that hold every row that passes the terms: those that are sorted by a
+  // key, and those that have postings.
   [[nodiscard]] std::span<const Index* const> usable() const { return usable_; }
+  [[nodiscard]] std::span<const Index* const> searchable() const { return searchable_; }
 
   // Returns `expression`, with each subexpression that a usable index stores replaced by a read of
   // its slot.
@@ -44,6 +46,7 @@ class IndexMatcher {
 
   const logical::Get& get_;
   std::vector<const Index*> usable_;
+  std::vector<const Index*> searchable_;
 };
 
 }  // namespace bennu

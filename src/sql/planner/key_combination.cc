@@ -15,20 +15,6 @@ constexpr std::size_t maxAlternatives = 64;
 constexpr std::size_t maxUnions = 2;
 constexpr std::size_t maxIntersected = 3;
 
-// Plans a scan that produces only primary keys. Terms that the index cannot test are left for the
-// caller to test on the rows.
-plan::NodePtr planKeysOnly(const IndexMatcher& matcher, const Index* index, Terms terms) {
-  const std::set<SlotId> slots = keySlotsOf(matcher);
-  Candidate candidate = makeCandidate(matcher, index, terms, {.slots = slots});
-  candidate.looksUp = false;
-  return projectToSlots(planCandidate(matcher, std::move(candidate), slots), slots);
-}
-
-plan::NodePtr combine(plan::Combine::Kind kind, std::vector<plan::NodePtr> inputs) {
-  std::vector<Slot> output = inputs.front()->output;
-  return plan::makeNode(plan::Combine{kind, std::move(inputs)}, std::move(output));
-}
-
 // Returns the position in `candidates` of the candidate whose key the terms constrain best, or
 // nullopt if they constrain no key.
 std::optional<std::size_t> findBestBound(const IndexMatcher& matcher, Terms terms,
@@ -100,6 +86,18 @@ std::vector<plan::NodePtr> planKeyCombinations(const IndexMatcher& matcher, Term
     }
   }
   return paths;
+}
+
+plan::NodePtr planKeysOnly(const IndexMatcher& matcher, const Index* index, Terms terms) {
+  const std::set<SlotId> slots = keySlotsOf(matcher);
+  Candidate candidate = makeCandidate(matcher, index, terms, {.slots = slots});
+  candidate.looksUp = false;
+  return projectToSlots(planCandidate(matcher, std::move(candidate), slots), slots);
+}
+
+plan::NodePtr combine(plan::Combine::Kind kind, std::vector<plan::NodePtr> inputs) {
+  std::vector<Slot> output = inputs.front()->output;
+  return plan::makeNode(plan::Combine{kind, std::move(inputs)}, std::move(output));
 }
 
 }  // namespace bennu

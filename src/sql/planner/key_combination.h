@@ -13,4 +13,11 @@ namespace bennu {
                                                              std::span<const ExprPtr> terms,
                                                              std::span<const Candidate> candidates);
 
+// Plans a scan that produces only primary keys. Terms that the index cannot test are left for the
+// caller to test on the rows.
+[[nodiscard]] plan::NodePtr planKeysOnly(const IndexMatcher& matcher, const Index* index,
+                                         std::span<const ExprPtr> terms);
+
+[[nodiscard]] plan::NodePtr combine(plan::Combine::Kind kind, std::vector<plan::NodePtr> inputs);
+
 }  // namespace bennu

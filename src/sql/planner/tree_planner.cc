@@ -5,11 +5,15 @@
 
 #include "base/common/overloaded.h"
 #include "base/common/stack_guard.h"
+#include "base/functions/operator_names.h"
 #include "sql/optimizer/filter_pushdown.h"
+#include "sql/planner/access_candidate.h"
 #include "sql/planner/access_path.h"
 #include "sql/planner/common_subexpressions.h"
 #include "sql/planner/min_max.h"
 #include "sql/planner/plan_building.h"
+#include "sql/planner/search_matching.h"
+#include "sql/planner/search_path.h"
 
 namespace bennu {
 namespace {
@@ -102,7 +106,9 @@ Planned Planner::planKind(const logical::Values& values, const Requirements& /*r
 Planned Planner::planKind(const logical::Filter& filter, const Requirements& required) {
   std::vector<ExprPtr> terms = conjunctsOf(filter.condition);
   if (const auto* get = std::get_if<logical::Get>(&filter.input->kind)) {
-    return planAccess(matcherFor(*get, terms), terms, required);
+    const IndexMatcher matcher = matcherFor(*get, terms);
+    std::optional<Planned> searched = planSearch(matcher, terms, required, ids_);
+    return searched ? std::move(*searched) : planAccess(matcher, terms, required);
   }
   Requirements below = required;
   below.addSlotsOf(*filter.condition);
@@ -119,7 +125,48 @@ Planned Planner::planKind(const logical::Filter& filter, const Requirements& req
   return input;
 }
 
+// Plans a projection whose rows are wanted in descending order of BM25, if a full-text index can
+// give that order.
+std::optional<Planned> Planner::planByRank(const logical::Project& project,
+                                           const Requirements& required) {
+  if (required.order.empty() || !required.order.front().isDescending) return std::nullopt;
+  const auto ranked =
+      std::ranges::find(project.outputs, required.order.front().slot, &Computed::slot);
+  if (ranked == project.outputs.end() || !isCallOf(*ranked->expression, operators::bm25))
+    return std::nullopt;
+  const std::optional<TableRead> read = asTableRead(*project.input);
+  if (!read) return std::nullopt;
+
+  const Computed score{ids_.newSlot(), ranked->expression};
+  const ExprPtr readOfScore = makeExpr(expr::Column{score.slot, "BM25"}, TypeId::Double);
+  plan::Project planned;
+  std::vector<Slot> output;
+  for (const auto& [slot, expression] : project.outputs) {
+    if (!required.slots.contains(slot)) continue;
+    planned.expressions.push_back(rewrite(expression, [&](const ExprPtr& part) {
+      return isSameExpr(*part, *score.expression) ? readOfScore : nullptr;
+    }));
+    output.push_back({slot, expression->type});
+  }
+  std::set<SlotId> slots = slotsOf(planned.expressions);
+  slots.erase(score.slot);
+  planned.input = planRankedSearch(matcherFor(*read->get, read->terms), read->terms, score, slots,
+                                   required.limitOffset);
+  if (!planned.input) return std::nullopt;
+
+  // Further sort keys only break ties, so a sort above needs no more than the ties of its last row.
+  const bool isOrdered = required.order.size() == 1;
+  if (!isOrdered && required.limitOffset.limit && !required.limitOffset.isOnlyHint) {
+    std::vector<Slot> same = planned.input->output;
+    planned.input = plan::makeNode(
+        plan::LimitWithTies{std::move(planned.input), required.limitOffset, score.slot},
+        std::move(same));
+  }
+  return Planned{plan::makeNode(std::move(planned), std::move(output)), isOrdered};
+}
+
 Planned Planner::planKind(const logical::Project& project, const Requirements& required) {
+  if (std::optional<Planned> ranked = planByRank(project, required)) return std::move(*ranked);
   const std::vector<Computed> outputs =
       substituteIndexedExpressions(project.outputs, *project.input);
   Requirements below{.order = orderOfInput(required.order, outputs)};
@@ -160,6 +207,10 @@ Planned Planner::planKind(const logical::Aggregate& aggregate, const Requirement
   const std::optional<TableRead> read = asTableRead(*aggregate.input);
   const std::optional<IndexMatcher> matcher =
       read ? std::optional(matcherFor(*read->get, read->terms)) : std::nullopt;
+  if (plan::NodePtr corpus = matcher && planned.calls.size() == 1
+                                 ? planCorpus(*matcher, read->terms, planned.calls.front())
+                                 : nullptr)
+    return {std::move(corpus)};
   for (AggregateCall& call : planned.calls) {
     for (ExprPtr& argument : call.arguments) {
       if (matcher) argument = matcher->substituteIndexedExpressions(argument);

@@ -45,6 +45,9 @@ class Planner {
   [[nodiscard]] std::vector<Computed> substituteIndexedExpressions(
       std::vector<Computed> computed, const logical::Node& input) const;
 
+  [[nodiscard]] std::optional<Planned> planByRank(const logical::Project& project,
+                                                  const Requirements& required);
+
   [[nodiscard]] Planned planKind(const logical::Get& get, const Requirements& required);
   [[nodiscard]] static Planned planKind(const logical::Values& values,
                                         const Requirements& required);

@@ -151,14 +151,45 @@ TablePtr defineLog() {
                  {"ERROR_CODE", Integer}});
 }
 
+TablePtr definePipelines() {
+  using enum TypeId;
+  return define(SystemTable::Pipelines, "PIPELINES", {{"PIPELINE_NAME"}},
+                {{"STATE"},
+                 {"LAG", BigInt},
+                 {"MESSAGES", BigInt},
+                 {"BAD_MESSAGES", BigInt},
+                 {"LAST_ERROR"},
+                 {"DIRECTION"},
+                 {"TABLE_SCHEM"},
+                 {"TABLE_NAME"},
+                 {"BROKERS"},
+                 {"TOPIC"},
+                 {"FORMAT"},
+                 {"QUERY"}});
+}
+
+TablePtr definePipelineErrors() {
+  using enum TypeId;
+  return define(SystemTable::PipelineErrors, "PIPELINE_ERRORS",
+                {{"PIPELINE_NAME"}, {"KAFKA_PARTITION", Integer}, {"KAFKA_OFFSET", BigInt}},
+                {{"TOPIC"},
+                 {"ERROR_TIME", Date},
+                 {"ERROR_CODE", Integer},
+                 {"CAUSE"},
+                 {"MESSAGE"},
+                 {"MESSAGE_BYTES", Varbinary},
+                 {"KEY_BYTES", Varbinary}});
+}
+
 }  // namespace
 
 std::span<const TablePtr> systemTables() {
   // The list is never destroyed, because a connection in a static variable may outlive any other
   // static object.
   static const auto* const tables = new std::vector<TablePtr>{
-      defineCatalog(), defineStats(),   defineSequence(), defineFunction(),
-      defineMetrics(), defineQueries(), defineLog(),      defineConstraints()};
+      defineCatalog(),   defineStats(),         defineSequence(), defineFunction(),
+      defineMetrics(),   defineQueries(),       defineLog(),      defineConstraints(),
+      definePipelines(), definePipelineErrors()};
   return *tables;
 }
 

@@ -280,6 +280,8 @@ void describe(Archive& field, Index& index) {
   field("condition", index.condition);
   field("view", index.view);
   field.ifAny("comment", index.comment);
+  field.ifAny("analyzer", index.analyzer);
+  field.ifAny("analyzerVersion", index.analyzerVersion);
 }
 
 template <typename Archive>
@@ -364,6 +366,50 @@ void describeKind(Archive& field, TableKind& kind) {
 }
 
 template <typename Archive>
+void describe(Archive& field, TierPolicy::Age& age) {
+  field("count", age.count);
+  field("unit", age.unit);
+}
+
+template <typename Archive>
+void describe(Archive& field, KafkaTopic& topic) {
+  field("brokers", topic.brokers);
+  field("name", topic.name);
+  field("protocol", topic.protocol);
+  field("mechanism", topic.mechanism);
+  field("user", topic.user);
+  field("passwordFile", topic.passwordFile);
+  field("passwordVariable", topic.passwordVariable);
+  field("caFile", topic.caFile);
+  field("certificateFile", topic.certificateFile);
+  field("keyFile", topic.keyFile);
+}
+
+template <typename Archive>
+void describe(Archive& field, PipelineDefinition::Field& declared) {
+  field("name", declared.name);
+  field("type", declared.type);
+}
+
+template <typename Archive>
+void describe(Archive& field, PipelineDefinition& pipeline) {
+  field("id", pipeline.id);
+  field("name", pipeline.name);
+  field("paused", pipeline.isPaused);
+  field("skips", pipeline.skipsAllowed);
+  field("topic", pipeline.topic);
+  field("format", pipeline.format);
+  field("delimiter", pipeline.delimiter);
+  field("dateFormat", pipeline.datePattern);
+  field("fields", pipeline.fields);
+  field("columns", pipeline.columns);
+  field("query", pipeline.query);
+  field("schema", pipeline.schema);
+  field("dialect", pipeline.origin.dialect);
+  field("timeZone", pipeline.origin.timeZone);
+}
+
+template <typename Archive>
 void describe(Archive& field, Table& table) {
   field("id", table.id);
   field("tenant", table.tenant);
@@ -390,6 +436,10 @@ void describe(Archive& field, Table& table) {
   field("streamId", table.streamId);
   describeKind(field, table.kind);
   field("folder", table.folder);
+  field("partitionInterval", table.tiers.interval);
+  field("archiveAfter", table.tiers.archiveAfter);
+  field("dropAfter", table.tiers.dropAfter);
+  field.ifAny("pipelines", table.pipelines);
   describe(field, table.details);
   field.ifAny("keyComment", table.keyComment);
 

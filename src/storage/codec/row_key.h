@@ -21,6 +21,12 @@ inline constexpr char fileSpace = '\2';  // The records of the Parquet files tha
 inline constexpr char tombstoneSpace =
     '\3';  // The ROW_TS of each row that has lately been deleted.
 
+// The rows that have been written to archived ranges, and are not yet merged into their files. Each
+// is under this byte and its stored key, and overrides the files.
+inline constexpr char lateSpace = '\4';
+// The value of a late row that is deleted. Every real value is longer.
+inline constexpr std::string_view lateDeletion = "-";
+
 // A bucket is the set of keys that have the same range partition and the same salt. Buckets are
 // numbered in order of range, and then of salt.
 

@@ -34,8 +34,6 @@ void requireOpenRanges(const Table& table, const Column& column, const Vector& v
                ErrorCode::ConstraintViolated, "No range of {} holds {}. {}", table.name.toSql(),
                describeValue(values.valueAt(row), column.type), ranges.describeNear(key));
     }
-    if (range->isArchived)
-      fail(ErrorCode::ReadOnlyTable, "The range {} is archived. RESTORE it first.", range->text);
   }
 }
 
@@ -43,8 +41,10 @@ void requireOpenRanges(const Table& table, const Column& column, const Vector& v
 
 RowConstraints::RowConstraints(const Table& table, TableState& state) : table_(table) {
   if (!table.layout.ranges) return;
-  const std::scoped_lock lock(state.lockedRangesMutex);
-  lockedRanges_ = state.lockedRanges;
+  const std::scoped_lock lock(state.movingRangesMutex);
+  for (const auto& [id, record] : state.movingRanges) {
+    if (!record) lockedRanges_.push_back(id);
+  }
 }
 
 void RowConstraints::checkValues(const Column& column, const Vector& values, std::size_t count,
@@ -134,7 +134,7 @@ bool RowConstraints::isRangeOpen(RangeId id) {
   const auto position = std::ranges::lower_bound(openRanges_, id);
   if (position != openRanges_.end() && *position == id) return true;
   const Range* range = table_.layout.ranges->find(id);
-  if (!range || range->isArchived || std::ranges::count(lockedRanges_, id) > 0) return false;
+  if (!range || std::ranges::count(lockedRanges_, id) > 0) return false;
   openRanges_.insert(position, id);
   return true;
 }
@@ -161,9 +161,8 @@ void RowConstraints::failClosedRange(std::string_view storedKey) const {
          table, value);
   }
   fail(ErrorCode::ReadOnlyTable,
-       "The range of {0} that holds {1} is {2}, and takes no writes. ALTER TABLE {0} RESTORE RANGE "
-       "PARTITION {3} brings an archived range back.",
-       table, value, range->isArchived ? "archived" : "being archived or dropped", range->text);
+       "The range of {} that holds {} is being restored or dropped, and takes no writes meanwhile.",
+       table, value);
 }
 
 void RowConstraints::failDuplicateKey(std::string_view storedKey) const {

@@ -52,8 +52,7 @@ class RowConstraints {
     return !table_.layout.ranges || isRangeOpen(rangeIdOf(storedKey));
   }
   // Throws for a key that is not in an open range: ConstraintViolated if the key is in no range,
-  // TableChanged if its range has been dropped, and ReadOnlyTable if its range is archived or
-  // locked.
+  // TableChanged if its range has been dropped, and ReadOnlyTable if its range is locked.
   [[noreturn]] void failClosedRange(std::string_view storedKey) const;
   [[noreturn]] void failDuplicateKey(std::string_view storedKey) const;
   [[noreturn]] void failNull(const Column& column) const;

@@ -23,11 +23,14 @@ class FileSet {
     return everArchived_[range % everArchived_.size()];
   }
 
+  // Call this before a late row of the range is stored, because an archive may have no files.
+  void noteArchived(RangeId range) { everArchived_[range % everArchived_.size()] = true; }
+
   // Adds files to the summary. Call it before their records are stored.
   void add(const Table& table, std::span<const FileRecord> records) {
     for (const FileRecord& record : records) {
       rows_ += record.rows;
-      if (table.layout.ranges) everArchived_[rangeIdOf(record.first) % everArchived_.size()] = true;
+      if (table.layout.ranges) noteArchived(rangeIdOf(record.first));
     }
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "storage/index/index_entries.h"
+#include "storage/index/posting_load.h"
 #include "storage/scan/row_cursor.h"
 
 namespace bennu {
@@ -54,14 +55,18 @@ bool readBatch(RowCursor& cursor, Arena& bytes, std::vector<RowImage>& rows) {
 }  // namespace
 
 void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const Table& table,
-                 const Index& index, ExternalSort& sort, WorkerPool& pool,
-                 const MemoryBudget& budget, const std::function<void(std::size_t rows)>& report,
+                 const Index& index, ExternalSort& sort, WorkerPool& pool, MemoryBudget& budget,
+                 const std::function<void(std::size_t rows)>& report,
                  const EntrySortOptions& order) {
   Store& store = version.store(table.layout);
   const std::vector<std::string> cuts = morselBoundaries(store, table.layout, order.rows);
   const std::size_t morsels = cuts.size() - 1;
   const std::size_t bytesForEach = std::clamp(budget.limit() / 4 / pool.parallelism(),
                                               std::size_t{128} << 10, std::size_t{64} << 20);
+  const bool makesBlocks = index.hasPostings() && !order.areRemovals;
+  // The postings of a stretch of consecutive morsels are gathered in memory. Long stretches give
+  // few, full blocks.
+  const std::size_t stretch = makesBlocks ? morsels / (2 * pool.parallelism()) + 1 : 1;
   std::atomic<std::size_t> next = 0;
   pool.share(morsels, [&](std::size_t /*slot*/) {
     const absl::Cleanup stopOthersOnError = [&] { next = morsels; };
@@ -71,22 +76,43 @@ void sortEntries(const CatalogVersion& version, const Snapshot& snapshot, const 
     Arena bytes;
     std::vector<RowImage> rows;
     std::string scratch;
-    for (std::size_t morsel = next++; morsel < morsels; morsel = next++) {
-      const auto isReplaced = [&](std::size_t i) {
-        return order.replaced.find(rows[i].key, scratch).has_value();
-      };
+    PostingBuffer postings(writer, budget, bytesForEach);
+    const auto add = [&](std::string_view key, std::string_view value) { writer.add(key, value); };
+    const auto isReplaced = [&](std::size_t i) {
+      return order.replaced.find(rows[i].key, scratch).has_value();
+    };
+    const auto readMorsel = [&](std::size_t morsel) {
       const std::optional<KeySpan> span =
           withinBucket(table.layout, {cuts[morsel], cuts[morsel + 1]});
       for (bool more = span && cursor.start(*span); more;) {
         more = readBatch(cursor, bytes, rows);
-        for (const auto& [key, value] : maker.make(rows, isReplaced)) {
-          if (!key.empty()) writer.add(key, order.areRemovals ? "" : value);
+        for (const RowImage& entry : maker.make(rows, isReplaced)) {
+          if (makesBlocks) {
+            postings.add(entry.key, entry.value);
+          } else {
+            order.areRemovals ? removeEntry(index, entry, {}, add)
+                              : putEntry(index, {}, entry, add);
+          }
         }
         report(rows.size());
       }
+    };
+    for (std::size_t first = next.fetch_add(stretch); first < morsels;
+         first = next.fetch_add(stretch)) {
+      for (std::size_t morsel = first; morsel < std::min(first + stretch, morsels); ++morsel)
+        readMorsel(morsel);
+      postings.flush();
     }
     writer.finish();
   });
+}
+
+void loadEntries(StoreLoader& loader, Store& store, const Index& index, ExternalSort& sorted,
+                 WorkerPool& pool) {
+  const bool startsPostings =
+      index.hasPostings() &&
+      !Cursor(store.keySpace(), nullptr, Direction::Forward).start(KeySpan().under({rowSpace}));
+  startsPostings ? loadPostings(loader, store, sorted, pool) : loader.addAll(store, sorted, pool);
 }
 
 }  // namespace bennu

@@ -113,7 +113,7 @@ class IndexBuild {
     resources_.cancellation.progress().expect(ProgressMeter::Phase::Storing, 0);
     Store* const stores = &store_;
     StoreLoader loader(resources_.catalogManager.storage(), {&stores, 1});
-    loader.addAll(store_, entries, resources_.pool);
+    loadEntries(loader, store_, *start.index, entries, resources_.pool);
     try {
       loader.commit();
     } catch (const SQLException&) {
@@ -156,11 +156,12 @@ class IndexBuild {
     IndexEntryMaker maker(*now.table, *now.index);
     const std::span<const RowImage> entries = maker.make(images);
     StoreBatch batch(/*maxBytes=*/SIZE_MAX);
+    const auto write = [&](std::string_view key, std::string_view value) {
+      batch.write(store_, key, value);
+    };
     for (std::size_t i = 0; i < entries.size(); i += 2) {
-      const RowImage& stale = entries[i];
-      const RowImage& fresh = entries[i + 1];
-      if (!stale.key.empty() && stale.key != fresh.key) batch.write(store_, stale.key, {});
-      if (!fresh.key.empty()) batch.write(store_, fresh.key, fresh.value);
+      removeEntry(*now.index, entries[i], entries[i + 1], write);
+      putEntry(*now.index, {}, entries[i + 1], write);
     }
     batch.commit(resources_.catalogManager.storage(), Durability::Process);
   }
@@ -227,7 +228,7 @@ void loadIndex(const BuildResources& resources, const ReadPoint& point, const Ta
               resources.budget, report, {.replaced = std::move(replaced)});
   Store* const store = &point.version->store(index.layout);
   StoreLoader loader(storage, {&store, 1});
-  loader.addAll(*store, entries, resources.pool);
+  loadEntries(loader, *store, index, entries, resources.pool);
   loader.commit();
 }
 

@@ -9,12 +9,16 @@
 namespace bennu {
 namespace {
 
+std::span<const KeyPart> derivedPartsOf(const Index& index) {
+  return std::span(index.layout.key).first(index.hasPostings() ? 1 : index.layout.key.size());
+}
+
 // Returns the stored columns that the index's key and its condition depend on.
 std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
   std::set<ColumnId> inputs;
   if (index.condition)
     inputs.insert(index.condition->columns.begin(), index.condition->columns.end());
-  for (const KeyPart& part : index.layout.key) {
+  for (const KeyPart& part : derivedPartsOf(index)) {
     const std::optional<StoredExpression>& storedExpression =
         table.column(part.column).storedExpression;
     storedExpression
@@ -39,7 +43,8 @@ IndexEntryMaker::IndexEntryMaker(const Table& table, const Index& index,
                                  const std::vector<ColumnId>& columns)
     : index_(index),
       decoder_(table, table.layout, columns),
-      sources_(index.layout.key.size()),
+      documents_(index.hasPostings() ? std::make_unique<DocumentMaker>(index) : nullptr),
+      sources_(derivedPartsOf(index).size()),
       keyColumns_(sources_.size()) {
   if (index.condition) condition_ = compile(*index.condition, columns);
   for (std::size_t part = 0; part < sources_.size(); ++part) {
@@ -71,19 +76,29 @@ std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows) 
                                          : decoded_.columns[position].select(held, indexes);
   }
 
-  const RowLayout& layout = index_.layout;
   bytes_.clear();
   for (std::size_t i = 0; i < held.size(); ++i) {
-    key_.start(layout);
-    for (std::size_t part = 0; part < layout.key.size(); ++part) {
-      key_.add(layout.key[part], keyColumns_[part], i);
-    }
-    const std::string_view row = rows[positions_[held[i]]].value;
-    value_.assign(row, 0, writeTimeSize);
-    appendMergedFields(value_, "", fieldsOf(row), layout.values);
-    entries_[positions_[held[i]]] = {bytes_.copy(key_.finish()), bytes_.copy(value_)};
+    const RowIndex place = positions_[held[i]];
+    entries_[place] = documents_ ? documentOf(rows[place], i) : keyedEntryOf(rows[place], i);
   }
   return entries_;
+}
+
+RowImage IndexEntryMaker::keyedEntryOf(const RowImage& row, std::size_t position) {
+  const RowLayout& layout = index_.layout;
+  key_.start(layout);
+  for (std::size_t part = 0; part < layout.key.size(); ++part)
+    key_.add(layout.key[part], keyColumns_[part], position);
+  value_.assign(row.value, 0, writeTimeSize);
+  appendMergedFields(value_, "", fieldsOf(row.value), layout.values);
+  return {bytes_.copy(key_.finish()), bytes_.copy(value_)};
+}
+
+RowImage IndexEntryMaker::documentOf(const RowImage& row, std::size_t position) {
+  const Vector& values = keyColumns_.front();
+  if (values.isNull(position)) return {};
+  return {bytes_.copy(row.key),
+          bytes_.copy(documents_->make(values.at<std::string_view>(position)))};
 }
 
 std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows,
@@ -102,6 +117,37 @@ std::span<const RowImage> IndexEntryMaker::make(std::span<const RowImage> rows,
     }
   }
   return make(sound);
+}
+
+void removeEntry(const Index& index, const RowImage& before, const RowImage& after,
+                 EntryWriter write) {
+  if (before.key.empty()) return;
+  if (!index.hasPostings()) {
+    if (before.key != after.key) write(before.key, {});
+    return;
+  }
+  compareDocuments(before.key, before.value, after.value,
+                   [&](std::string_view term, const Posting& /*old*/, const Posting* kept) {
+                     if (!kept)
+                       write(postings::keyOf(postings::Kind::Change, term, before.key),
+                             postings::encodeChange({}));
+                   });
+}
+
+void putEntry(const Index& index, const RowImage& before, const RowImage& after,
+              EntryWriter write) {
+  if (after.key.empty()) return;
+  if (!index.hasPostings()) {
+    if (before.key != after.key || fieldsOf(before.value) != fieldsOf(after.value))
+      write(after.key, after.value);
+    return;
+  }
+  compareDocuments(after.key, after.value, before.value,
+                   [&](std::string_view term, const Posting& posting, const Posting* old) {
+                     if (!old || *old != posting)
+                       write(postings::keyOf(postings::Kind::Change, term, after.key),
+                             postings::encodeChange(posting));
+                   });
 }
 
 std::string rowKeyOf(const Table& table, const Index& index, std::string_view entryKey) {

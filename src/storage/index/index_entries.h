@@ -9,6 +9,7 @@
 #include "base/expr/evaluator.h"
 #include "storage/codec/row_decoder.h"
 #include "storage/codec/row_key.h"
+#include "storage/index/documents.h"
 
 namespace bennu {
 
@@ -20,6 +21,8 @@ struct RowImage {
 
 // Derives an index's entries from its table's rows. Commits, builds, checks and readers of pending
 // rows all use this class, so they cannot disagree.
+//
+// For an index that has postings, a row's entry is the row's own key with its document.
 class IndexEntryMaker {
  public:
   // `table` and `index` must outlive the maker.
@@ -49,8 +52,13 @@ class IndexEntryMaker {
 
   IndexEntryMaker(const Table& table, const Index& index, const std::vector<ColumnId>& columns);
 
+  // Each of these makes the entry of `row`, which is at `position` in keyColumns_.
+  [[nodiscard]] RowImage keyedEntryOf(const RowImage& row, std::size_t position);
+  [[nodiscard]] RowImage documentOf(const RowImage& row, std::size_t position);
+
   const Index& index_;
   RowDecoder decoder_;
+  std::unique_ptr<DocumentMaker> documents_;
   std::unique_ptr<Evaluator> condition_;
   std::vector<Source> sources_;
 
@@ -62,6 +70,16 @@ class IndexEntryMaker {
   Arena bytes_;
   std::vector<RowImage> entries_;
 };
+
+// Receives a write to an index's store. An empty value deletes the key.
+using EntryWriter = absl::FunctionRef<void(std::string_view key, std::string_view value)>;
+
+// Together, these two make an index that has a row's entry `before` have `after` in its place. The
+// first takes out what only `before` has, and the second puts in what differs. Either entry may be
+// empty.
+void removeEntry(const Index& index, const RowImage& before, const RowImage& after,
+                 EntryWriter write);
+void putEntry(const Index& index, const RowImage& before, const RowImage& after, EntryWriter write);
 
 // Returns the stored key of the table row that an index entry points to.
 [[nodiscard]] std::string rowKeyOf(const Table& table, const Index& index,

@@ -1,7 +1,5 @@
 #include "storage/index/index_maintainer.h"
 
-#include "storage/codec/row_value.h"
-
 namespace bennu {
 
 IndexBuildState::Phase maintenancePhaseOf(const CatalogVersion& version, const Index& index) {
@@ -40,7 +38,8 @@ void IndexMaintainer::select(std::span<const PendingRow> rows) {
       const bool rewritesAll =
           index->layout.holds(writeTimeColumn) || (index->isUnique && table.ttl);
       found =
-          maintained_.try_emplace(index, &store, IndexEntryMaker(table, *index), rewritesAll).first;
+          maintained_.try_emplace(index, index, &store, IndexEntryMaker(table, *index), rewritesAll)
+              .first;
     }
     selected_.push_back(&found->second);
   }
@@ -48,17 +47,14 @@ void IndexMaintainer::select(std::span<const PendingRow> rows) {
 
 void IndexMaintainer::update(std::span<const RowImage> images) {
   for (MaintainedIndex* index : selected_) {
-    auto& [store, maker, rewritesAll] = *index;
-    const std::span<const RowImage> entries = maker.makePairs(images);
+    const auto write = [&](std::string_view key, std::string_view value) {
+      sink_.write(*index->store, key, value);
+    };
+    const std::span<const RowImage> entries = index->maker.makePairs(images);
     for (std::size_t i = 0; i < entries.size(); i += 2) {
-      const RowImage& before = entries[i];
-      const RowImage& after = entries[i + 1];
-      const bool moves = before.key != after.key;
-      if (moves && !before.key.empty()) sink_.write(*store, before.key, {});
-      if (!after.key.empty() &&
-          (moves || rewritesAll || fieldsOf(before.value) != fieldsOf(after.value))) {
-        sink_.write(*store, after.key, after.value);
-      }
+      removeEntry(*index->definition, entries[i], entries[i + 1], write);
+      putEntry(*index->definition, index->rewritesAll ? RowImage() : entries[i], entries[i + 1],
+               write);
     }
   }
 }

@@ -39,6 +39,7 @@ class IndexMaintainer {
 
  private:
   struct MaintainedIndex {
+    const Index* definition = nullptr;
     Store* store = nullptr;
     IndexEntryMaker maker;
     // If set, an entry is written even if its key and fields have not changed.

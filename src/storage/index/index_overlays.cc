@@ -59,16 +59,24 @@ void IndexOverlays::Overlay::refresh(const Table& table, const Index& index, con
   const PendingView earlier = entryOfRow.view();
   IndexEntryMaker maker(table, index);
   std::string scratch;
+  const auto write = [&](std::string_view key, std::string_view value) {
+    value.empty() ? entries.putDelete(key) : entries.put(key, value);
+  };
   rows.findAll(views, [&](std::size_t i, std::string_view stored, std::string_view seen) {
     const std::array<RowImage, 2> images{{{keys[i], stored}, {keys[i], seen}}};
     const std::span<const RowImage> made = maker.makePairs(images);
-    const auto& [key, value] = made[1];
     const std::optional<PendingRow> previous = earlier.find(keys[i], scratch);
-    for (const std::string_view outdated : {made[0].key, previous ? previous->value : ""}) {
-      if (!outdated.empty() && outdated != key) entries.putDelete(outdated);
-    }
-    if (!key.empty()) entries.put(key, value);
-    if (!previous || previous->value != key) entryOfRow.put(keys[i], key);
+    removeEntry(index, made[0], made[1], write);
+    if (previous)
+      removeEntry(
+          index,
+          index.hasPostings() ? RowImage{keys[i], previous->value} : RowImage{previous->value},
+          made[1], write);
+    // A document has many postings, so those that are stored already are left out while that is
+    // safe.
+    putEntry(index, index.hasPostings() && !previous ? made[0] : RowImage(), made[1], write);
+    const std::string_view noted = index.hasPostings() ? made[1].value : made[1].key;
+    if (!previous || previous->value != noted) entryOfRow.put(keys[i], noted);
   });
 }
 

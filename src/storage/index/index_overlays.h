@@ -48,7 +48,8 @@ class IndexOverlays {
                  std::vector<std::string> keys);
 
     SpillingMap entries;
-    SpillingMap entryOfRow;  // The key of each row's pending entry, which is empty if it has none.
+    // The key or the document of each row's pending entry, which is empty if it has none.
+    SpillingMap entryOfRow;
     std::int64_t definition = 0;  // The table's sequenceNumber.
     std::uint64_t position = 0;
     std::uint64_t sequence = 0;

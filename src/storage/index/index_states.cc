@@ -10,7 +10,7 @@ BuildTarget startRebuild(SchemaChange& change, Table& table, const std::string& 
   building.state = IndexState::Building;
   building.isStale = false;
   building.failure.clear();
-  if (table.needsWriteTimes()) building.layout.addValue(writeTimeColumn);
+  if (table.needsWriteTimes() && !building.hasPostings()) building.layout.addValue(writeTimeColumn);
   building.layout.store = change.newStore(table);
   const BuildTarget target{table.id, building.layout.store};
   replaced.isBeingReplaced = true;

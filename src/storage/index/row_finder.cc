@@ -22,7 +22,9 @@ RowFinder::RowFinder(const Table& table, std::span<const ColumnId> columns, cons
       rows_(viewOf(table, table.layout)) {
   for (const Index& index : table.indexes) {
     if (parts_ == table.layout.key.size() && !index_) break;
-    if (!index.isComplete() || index.condition || usablePartsOf(index.layout) <= parts_) continue;
+    if (!index.isComplete() || index.hasPostings() || index.condition ||
+        usablePartsOf(index.layout) <= parts_)
+      continue;
     index_ = &index;
     parts_ = usablePartsOf(index.layout);
   }

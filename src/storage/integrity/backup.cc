@@ -55,7 +55,7 @@ class Copier {
       if (table->is<SystemTable>()) continue;
       for (const RowLayout* layout : table->layouts()) copyStore(*table, *layout);
     }
-    relocateFoldersIntoBackup();
+    detachFromOriginal();
     target_.syncLog();
   }
 
@@ -96,7 +96,7 @@ class Copier {
       copyFile(table, record);
       writer.add(record.key(), record.value());
     }
-    for (bool more = listsFiles && cursor.start(KeySpan().under({tombstoneSpace})); more;
+    for (bool more = listsFiles && cursor.start({{tombstoneSpace}, allKeys().high}); more;
          more = cursor.step())
       writer.add(cursor.key(), cursor.value());
     writer.finish();
@@ -124,15 +124,17 @@ class Copier {
   }
 
   // Points each table's folder inside the backup, because the copy must never write among the
-  // original's files.
-  void relocateFoldersIntoBackup() {
+  // original's files. Pauses each pipeline, because the original goes on with it.
+  void detachFromOriginal() {
     const StoredCatalog before = loadCatalog(target_.metadata(), source_.expressionBinder());
     Catalog after = before.catalog;
     ChangedObjects changed;
     for (const auto& [name, table] : before.catalog.tables()) {
-      if (table->folder.root.empty() || table->is<ExternalTable>()) continue;
+      const bool hasOuterFolder = !table->folder.root.empty() && !table->is<ExternalTable>();
+      if (!hasOuterFolder && table->pipelines.empty()) continue;
       const auto moved = std::make_shared<Table>(*table);
-      moved->folder = ownFolderOf(*table);
+      if (hasOuterFolder) moved->folder = ownFolderOf(*table);
+      for (PipelineDefinition& pipeline : moved->pipelines) pipeline.isPaused = true;
       after.put(moved);
       changed.tables.set(moved->id, true);
     }

@@ -5,6 +5,7 @@
 #include "storage/index/entry_sort.h"
 #include "storage/index/index_entries.h"
 #include "storage/index/unique_check.h"
+#include "storage/integrity/posting_check.h"
 #include "storage/kv/cursor.h"
 #include "storage/scan/row_cursor.h"
 #include "storage/table/ttl_check.h"
@@ -90,6 +91,7 @@ void checkIndex(const CheckContext& context, const Index& index, const Storage& 
   sortEntries(context.version, context.snapshot, table, index, sort, pool, budget,
               [&](std::size_t /*rows*/) { context.cancellation.check(); });
   (void)sort.finish(1);
+  if (index.hasPostings()) return checkPostings(context, index, sort);
 
   const auto report = [&](std::string_view entryKey, std::string_view fault) {
     context.report(

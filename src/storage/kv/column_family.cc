@@ -130,16 +130,17 @@ void ColumnFamily::verifyFiles(const KeySpan& span, VerifiedFiles& verified,
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(uncached));
   for (const rocksdb::LevelMetaData& level : metadata.levels) {
     for (const rocksdb::SstFileMetaData& file : level.files) {
-      if (verified.contains(file.file_number) || file.largestkey < span.low ||
+      if (verified.numbers.contains(file.file_number) || file.largestkey < span.low ||
           !isBelow(file.smallestkey, span.high))
         continue;
       cancellation.check();
       const std::string path = file.directory + '/' + file.relative_filename;
       const rocksdb::Status status = rocksdb::VerifySstFileChecksum(
           options, rocksdb::EnvOptions(options), rocksdb::ReadOptions(), path, file.largest_seqno);
-      if (status.ok()) verified.insert(file.file_number);
+      if (status.ok()) verified.numbers.insert(file.file_number);
       // A compaction may have replaced the file meanwhile, and a compaction verifies what it reads.
       if (status.ok() || !isLive(db_, file)) continue;
+      if (status.IsPathNotFound() && verified.mayBeDeleted) continue;
       if (status.IsPathNotFound()) fail(ErrorCode::Corruption, "The file {} is missing.", path);
       check(status, "Verifying");
     }

@@ -15,8 +15,12 @@ class DB;
 
 namespace bennu {
 
-// The numbers of the RocksDB files that one check has found to be sound.
-using VerifiedFiles = std::set<std::uint64_t>;
+// The RocksDB files that one check has found to be sound.
+struct VerifiedFiles {
+  // The writer may delete a file that a read-only process still has open, which is no damage.
+  bool mayBeDeleted = false;
+  std::set<std::uint64_t> numbers;
+};
 
 // A RocksDB column family, with the operations on its files. Keys are read and written through a
 // KeySpace. It is thread-safe, and must be destroyed before its Storage is.

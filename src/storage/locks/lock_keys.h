@@ -46,7 +46,14 @@ namespace lock_keys {
 // new view reads.
 [[nodiscard]] inline LockKey ofDefinition(TableId table) { return LockKey{table} << 3 | 2; }
 
-enum class Namespace : std::uint8_t { Relations, Sequences, Schemas, Functions, Folders };
+enum class Namespace : std::uint8_t {
+  Relations,
+  Sequences,
+  Schemas,
+  Functions,
+  Folders,
+  Pipelines
+};
 
 // DDL holds this exclusively for a name that it takes or frees.
 [[nodiscard]] inline LockKey ofName(Namespace space, const OwnedName& name) {

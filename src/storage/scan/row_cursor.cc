@@ -1,4 +1,5 @@
 #include "storage/scan/row_cursor.h"
+#include "storage/files/file_list.h"
 
 #include <utility>
 
@@ -14,11 +15,13 @@ void RowCursor::enterBucketOf(std::string_view key) {
   if (bucket == bucket_) return;
   cold_ = nullptr;
   if (store_.files().mayHold(rangeIdOf(key))) {
-    std::vector<FileRecord> records =
-        listFiles(store_.keySpace(), snapshot_, KeySpan().under(std::string(bucket)));
-    if (!records.empty())
-      cold_ = std::make_unique<ArchiveCursor>(store_.files().registry(), layout_,
-                                              std::move(records), direction_);
+    const KeySpan rows = KeySpan().under(std::string(bucket));
+    std::vector<FileRecord> records = listFiles(store_.keySpace(), snapshot_, rows);
+    const bool hasLate = hasLateRows(store_.keySpace(), snapshot_, rows);
+    if (hasLate || !records.empty())
+      cold_ = std::make_unique<ArchivedRows>(store_.files().registry(), layout_, std::move(records),
+                                             direction_);
+    if (hasLate) cold_->addLateRows(store_.keySpace(), snapshot_);
   }
   bucket_ = bucket;
 }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "storage/files/archive_cursor.h"
+#include "storage/files/archived_rows.h"
 #include "storage/kv/cached_cursor.h"
 #include "storage/table/store.h"
 
@@ -42,7 +42,7 @@ class RowCursor {
   Direction direction_;
   CachedCursor hot_;
   std::string bucket_;
-  std::unique_ptr<ArchiveCursor> cold_;  // This is set if `bucket_` is archived.
+  std::unique_ptr<ArchivedRows> cold_;  // This is set if `bucket_` is archived.
 };
 
 }  // namespace bennu

@@ -4,6 +4,7 @@
 
 #include "storage/codec/key_navigation.h"
 #include "storage/codec/row_key.h"
+#include "storage/files/archived_rows.h"
 #include "storage/scan/store_reads.h"
 
 namespace bennu {
@@ -123,7 +124,7 @@ bool StoreScan::enterArchives() {
   const KeySpan bucket = KeySpan().under(keyPrefix(layout, bucketsLeft_.front()));
   if (!view_.pending.empty() && hasMoreThan(view_.pending, bucket, 0)) return false;
   std::vector<FileRecord> records = listFiles(view_.store->keySpace(), view_.snapshot, bucket);
-  if (records.empty()) return false;
+  if (records.empty() || hasLateRows(view_.store->keySpace(), view_.snapshot, bucket)) return false;
   const KeySpan wanted = bounds_.under(bucket.low);
   std::erase_if(records, [&](const FileRecord& each) {
     return each.last < wanted.low || each.first >= wanted.high;

@@ -32,6 +32,10 @@ void loadFiles(const Table& table, const CatalogVersion& version, std::set<FileL
   Store& store = version.store(table.layout);
   const std::vector<FileRecord> records = listAllFiles(store.keySpace(), nullptr);
   store.files().add(table, records);
+  for (const Range& range :
+       table.layout.ranges ? std::span(table.layout.ranges->list) : std::span<const Range>()) {
+    if (range.isArchived) store.files().noteArchived(range.id);
+  }
   std::atomic<std::int64_t>& lastRowId = version.state(table).lastRowId;
   for (const FileRecord& record : records) {
     listed.insert(record.location);

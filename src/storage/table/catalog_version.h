@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -30,9 +31,14 @@ struct TableState {
   // A row that existed at or before this time may have been removed without leaving any history.
   Watermark deletedUntil;
 
-  // The range partitions that are being dropped, archived or restored, and so accept no writes.
-  std::vector<RangeId> lockedRanges;
-  std::mutex lockedRangesMutex;
+  // A range partition that is being dropped, archived or restored.
+  struct MovingRange {
+    RangeId id = noRange;
+    // If this is set, the range takes writes, and commits give it their keys. It must not throw.
+    std::function<void(std::string_view key)> record;
+  };
+  std::vector<MovingRange> movingRanges;
+  std::mutex movingRangesMutex;
 
   // The last position assigned, if the table is a change stream. A commit holds the mutex from when
   // it takes its first position until its writes are visible, so a reader never sees a position

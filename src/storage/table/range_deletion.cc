@@ -53,6 +53,7 @@ void RangeDeletion::addTo(StoreLoader& loader, WriteBatch& batch,
   if (table_->history)
     deleteVersions(version_->store(table_->history->layout).keySpace(), range_, batch);
   const std::shared_ptr<Store>& rows = version_->stores.at(table_->layout.store);
+  batch.deleteRange(rows->keySpace(), span.under({lateSpace}));
   std::vector<FileRecord> archive = listFiles(rows->keySpace(), nullptr, span);
   for (const FileRecord& record : archive) batch.remove(rows->keySpace(), record.key());
   transaction.retireFiles(rows, std::move(archive));

@@ -41,6 +41,8 @@ class Store {
   [[nodiscard]] DeletedRanges& deletedRanges() { return deletedRanges_; }
   // Returns the state of the build. It is only meaningful for the store of a BUILDING index.
   [[nodiscard]] IndexBuildState& build() { return build_; }
+  // Returns the mutex that is held while changes are merged into blocks of postings.
+  [[nodiscard]] std::mutex& mergeMutex() { return mergeMutex_; }
 
   // Returns the key space of the rows, and the key space of the segments if there is one.
   [[nodiscard]] std::vector<KeySpacePtr> keySpaces() const {
@@ -109,6 +111,7 @@ class Store {
   FileSet files_;
   DeletedRanges deletedRanges_;
   IndexBuildState build_;
+  std::mutex mergeMutex_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Guideposts> guideposts_ = std::make_shared<const Guideposts>();
   std::optional<Guideposts> keySample_;

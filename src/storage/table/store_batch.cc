@@ -19,7 +19,7 @@ void StoreBatch::write(Store& store, std::string_view key, std::string_view valu
   if (batch_.bytes() > maxBytes_) throw TooLarge();
   value.empty() ? batch_.remove(store.keySpace(), key) : batch_.put(store.keySpace(), key, value);
 
-  if (key.front() == tombstoneSpace) return;
+  if (key.front() != rowSpace) return;
 
   Target& target = targetOf(store);
   target.bytes += key.size() + value.size();

@@ -18,6 +18,7 @@ StoreLoader::Writer::Writer(StoreLoader& loader, Store& store)
 void StoreLoader::Writer::add(std::string_view key, std::string_view value) {
   constexpr std::size_t maxKeySampleBytes = std::size_t{16} << 20;
   file_.add(key, value);
+  if (key.front() != rowSpace) return;
   if (value.empty()) deleted_.add(key);
   if (keySample_ && (value.empty() || keySample_->bytesHeld() > maxKeySampleBytes))
     keySample_.reset();

@@ -7,7 +7,7 @@
 #include "storage/codec/row_value.h"
 #include "storage/table/expired_changes.h"
 #include "storage/table/ttl_check.h"
-#include "storage/tiers/archive_expiry.h"
+#include "storage/tiers/archive_rewrite.h"
 #include "storage/txn/commit.h"
 #include "storage/write_set/tombstones.h"
 
@@ -121,7 +121,8 @@ std::int64_t removeExpiredRows(CatalogManager& catalogManager, MemoryBudget& bud
   }
   if (!table->ttl || !table->layout.ranges || !table->layout.ranges->hasArchive()) return due;
 
-  expireArchives({catalogManager, transaction.locks(), budget, pool, cancellation}, table->id);
+  rewriteArchives({catalogManager, transaction.locks(), budget, pool, cancellation}, table->id,
+                  RewriteCause::LateOrExpiredRows);
   return now;
 }
 

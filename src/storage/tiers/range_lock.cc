@@ -6,20 +6,21 @@
 
 namespace bennu {
 
-RangeLock::RangeLock(const CatalogVersion& version, const Table& table, const Range& range)
+RangeLock::RangeLock(const CatalogVersion& version, const Table& table, const Range& range,
+                     std::function<void(std::string_view key)> record)
     : state_(version.states.at(table.id)), range_(range.id) {
   const std::scoped_lock exclusive(state_->latch);
-  const std::scoped_lock lock(state_->lockedRangesMutex);
-  if (std::ranges::count(state_->lockedRanges, range_) > 0) {
+  const std::scoped_lock lock(state_->movingRangesMutex);
+  if (std::ranges::count(state_->movingRanges, range_, &TableState::MovingRange::id) > 0) {
     fail(ErrorCode::ChangeNotAllowed, "Another statement is moving the range {} of {}.", range.text,
          table.name.toSql());
   }
-  state_->lockedRanges.push_back(range_);
+  state_->movingRanges.push_back({range_, std::move(record)});
 }
 
 RangeLock::~RangeLock() {
-  const std::scoped_lock lock(state_->lockedRangesMutex);
-  std::erase(state_->lockedRanges, range_);
+  const std::scoped_lock lock(state_->movingRangesMutex);
+  std::erase_if(state_->movingRanges, [&](const auto& each) { return each.id == range_; });
 }
 
 }  // namespace bennu

@@ -1,7 +1,9 @@
 #include "storage/tiers/range_moves.h"
 
 #include <algorithm>
+#include <functional>
 #include <list>
+#include <stdexcept>
 #include <utility>
 
 #include "storage/codec/row_history.h"
@@ -37,14 +39,58 @@ struct ResolvedRange {
   const Range* range;
 };
 
-// One ARCHIVE or RESTORE operation. It locks the range, so the range's rows cannot change while
-// this object exists.
+// The keys that commits write to a range while it is being archived. Their rows become late rows.
+class WrittenKeys {
+ public:
+  explicit WrittenKeys(const BuildResources& resources)
+      : keys_({resources.catalogManager.storage().scratchDirectory(), resources.budget,
+               resources.cancellation}),
+        writer_(keys_, bufferBytes) {}
+
+  // An error here fails the archiving, not the commit.
+  void record(std::string_view key) noexcept {
+    try {
+      if (!error_) writer_.add(key, "");
+    } catch (...) {
+      error_ = std::current_exception();
+    }
+  }
+
+  // Requires the table's latch, held exclusively.
+  void copyToLateRows(StoreLoader& loader, Store& store) {
+    if (error_) std::rethrow_exception(error_);
+    writer_.finish();
+    error_ = std::make_exception_ptr(std::logic_error("The keys have been read."));
+    if (keys_.finish(1).empty()) return;
+    StoreLoader::Writer late(loader, store);
+    std::string key;
+    std::string value;
+    for (ExternalSort::Reader reader(keys_, {}); reader.next();) {
+      if (reader.key() == key) continue;
+      key = reader.key();
+      late.add(lateSpace + key, store.keySpace().get(key, nullptr, value) ? value : lateDeletion);
+    }
+    late.finish();
+  }
+
+ private:
+  static constexpr std::size_t bufferBytes = std::size_t{1} << 20;
+
+  ExternalSort keys_;
+  ExternalSort::Writer writer_;
+  std::exception_ptr error_;  // Once this is set, no more keys are recorded.
+};
+
+// One ARCHIVE or RESTORE operation. Only the first lets the range's rows change meanwhile.
 class TierChange {
  public:
   TierChange(const BuildResources& resources, const ResolvedRange& first, bool archives)
       : resources_(resources),
         archives_(archives),
-        rangeLock_(*first.version, *first.table, *first.range),
+        written_(resources),
+        rangeLock_(*first.version, *first.table, *first.range,
+                   archives ? std::bind_front(&WrittenKeys::record, &written_)
+                            : std::function<void(std::string_view)>()),
         point_(resources.catalogManager.pin()),
         start_(point_.first, first.table->id, first.range->id) {
     if (start_.range->isArchived != archives) return;
@@ -53,6 +99,7 @@ class TierChange {
   }
 
   [[nodiscard]] const ResolvedRange& start() const { return start_; }
+  [[nodiscard]] WrittenKeys& written() { return written_; }
 
   // Copies the range's rows in parallel. Each writer receives the rows of one or more whole salt
   // buckets, in key order. Returns the number of rows.
@@ -118,6 +165,7 @@ class TierChange {
  private:
   const BuildResources& resources_;
   bool archives_;
+  WrittenKeys written_;
   RangeLock rangeLock_;
   std::pair<CatalogVersionPtr, SnapshotPtr> point_;
   ResolvedRange start_;
@@ -218,6 +266,8 @@ std::uint64_t archiveRange(const BuildResources& resources, TableId table, Range
   Store* const store = &start.store();
   StoreLoader loader(catalogManager.storage(), {&store, 1});
   loader.retireChunks(*store, spanOfRange(range));
+  store->files().noteArchived(range);
+  move.written().copyToLateRows(loader, *store);
   change.batch().deleteRange(store->keySpace(), spanOfRange(range));
   for (const FileRecord& record : records)
     change.batch().put(store->keySpace(), record.key(), record.value());
@@ -244,6 +294,7 @@ std::uint64_t restoreRange(const BuildResources& resources, TableId table, Range
   StandaloneChange change(resources, [&](SchemaChange& draft) { move.record(draft, rows); });
   std::vector<FileRecord> archive = listFiles(store.keySpace(), nullptr, spanOfRange(range));
   for (const FileRecord& record : archive) change.batch().remove(store.keySpace(), record.key());
+  change.batch().deleteRange(store.keySpace(), spanOfRange(range).under({lateSpace}));
   change.transaction().retireFiles(
       move.start().version->stores.at(move.start().table->layout.store), std::move(archive));
   change.publish(ingestion);

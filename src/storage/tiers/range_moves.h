@@ -1,5 +1,6 @@
 // Drops, archives and restores a table's range partitions. Each operation takes effect in one
-// atomic step, and runs concurrently with readers and with the writers of other ranges.
+// atomic step, and runs concurrently with readers and with the writers of other ranges. Archiving
+// also runs beside the writers of its own.
 #pragma once
 
 #include "storage/index/index_build.h"

@@ -6,6 +6,7 @@
 #include "base/common/bytes.h"
 #include "base/common/hash.h"
 #include "storage/constraints/row_constraints.h"
+#include "storage/index/entry_sort.h"
 #include "storage/index/unique_check.h"
 #include "storage/txn/table_commit.h"
 #include "storage/txn/table_sink.h"
@@ -15,7 +16,7 @@ namespace bennu {
 namespace {
 
 // One sort for each of a table's indexes, its history and its change stream. The table's own store
-// has one for its tombstones.
+// has one for its tombstones and its late rows.
 using IndexSorts = std::map<Store*, ExternalSort>;
 
 void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
@@ -38,8 +39,9 @@ class PartCommit final : public RowSink {
   }
 
   void write(Store& store, std::string_view key, std::string_view value) override {
-    &store == &store_&& key.front() != tombstoneSpace ? rows_.add(key, value)
-                                                      : entries_.at(&store).add(key, value);
+    const bool isInOrder =
+        &store == &store_ && key.front() != tombstoneSpace && key.front() != lateSpace;
+    isInOrder ? rows_.add(key, value) : entries_.at(&store).add(key, value);
   }
 
   // Returns the number of rows that were skipped because their ROW_TS was stale.
@@ -120,7 +122,8 @@ std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVer
   Store& store = version.store(table.layout);
   IndexSorts indexSorts;
   for (Store* written : storesOf(version, table)) {
-    if (written != &store || table.rowTsColumn != 0) indexSorts.try_emplace(written, sorting);
+    if (written != &store || table.rowTsColumn != 0 || table.layout.ranges)
+      indexSorts.try_emplace(written, sorting);
   }
   for (const RowLayout* layout : table.completeLayouts()) {
     if (table.hasRowStore()) loader.sampleKeysIfEmpty(version.store(*layout), *layout);
@@ -148,7 +151,11 @@ std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVer
     Store& entries = version.store(index.layout);
     checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.keySpace()));
   }
-  for (auto& [index, sort] : indexSorts) loader.addAll(*index, sort, resources.pool);
+  for (const Index& index : table.indexes) {
+    if (auto sort = indexSorts.extract(&version.store(index.layout)))
+      loadEntries(loader, *sort.key(), index, sort.mapped(), resources.pool);
+  }
+  for (auto& [other, sort] : indexSorts) loader.addAll(*other, sort, resources.pool);
   return staleRows;
 }
 

@@ -47,7 +47,8 @@ class Commit {
       isBulk |= writes->bulk() || writes->rows().isSpilled();
     }
     outcome_.hasWritten = !tables_.empty();
-    const bool hasChanges = outcome_.hasWritten || catalog_.hasChanges();
+    const bool hasChanges =
+        outcome_.hasWritten || catalog_.hasChanges() || !transaction_.records().empty();
     if (hasChanges) storage_.admitCommit(durability_, transaction_.cancellation());
     if (hasChanges && (isBulk || !tryToCommitInBatch())) commitInBulk();
     outcome_.actions = catalog_.finishCommit();
@@ -138,6 +139,7 @@ class Commit {
     if (!locks_.tryAcquireAll(valueLocks, LockMode::Exclusive)) return false;
     uniqueCheck.check();
     files.keep();
+    addRecordsTo(batch.records());
 
     // A change stream's mutex, and the latch of a table that was read, keep other commits out. So
     // the log is synced only after they have been released, and those commits can share the sync.
@@ -153,6 +155,11 @@ class Commit {
     });
     syncsLater_ &= !batch.records().empty();
     return true;
+  }
+
+  void addRecordsTo(WriteBatch& batch) const {
+    for (const auto& [key, value] : transaction_.records())
+      batch.put(storage_.metadata(), key, value);
   }
 
   [[nodiscard]] std::forward_list<CommitTracker::Commit> track(
@@ -230,6 +237,7 @@ class Commit {
       outcome_.loadedTables.push_back(table.id);
     }
     WriteBatch records;
+    addRecordsTo(records);
     for (const RangeDeletion& deletion : deletions) deletion.addTo(loader, records, catalog_);
     resources.cancellation.check();
     transaction_.catalogManager().clock().store(Durability::Disk);

@@ -48,7 +48,8 @@ TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
                          const CommitOptions& options, RowSink& sink)
     : table_(table),
       store_(version.store(table.layout)),
-      deletedUntil_(version.state(table).deletedUntil),
+      state_(version.state(table)),
+      deletedUntil_(state_.deletedUntil),
       options_(options),
       sink_(sink),
       ttlCheck_(table, options.time),
@@ -111,12 +112,39 @@ void TableCommit::addGroup(std::span<const PendingRow> rows) {
     });
     return addGroup(others);
   }
+  if (table_.layout.ranges) noteTiers(rows);
   indexes_.select(rows);
   while (!rows.empty()) {
     const std::size_t count = readStoredRows(rows);
     writeRows(rows.first(count));
     rows = rows.subspan(count);
   }
+}
+
+void TableCommit::noteTiers(std::span<const PendingRow> rows) {
+  archived_.clear();
+  while (!rows.empty()) {
+    const RangeId range = rangeIdOf(rows.front().key);
+    const std::span its(rows.begin(),
+                        std::ranges::partition_point(rows, [&](const PendingRow& row) {
+                          return rangeIdOf(row.key) == range;
+                        }));
+    rows = rows.subspan(its.size());
+    if (table_.layout.ranges->find(range)->isArchived) {
+      archived_.push_back(range);
+      store_.files().noteArchived(range);
+    }
+    const std::scoped_lock lock(state_.movingRangesMutex);
+    const auto moving = std::ranges::find(state_.movingRanges, range, &TableState::MovingRange::id);
+    if (moving == state_.movingRanges.end() || !moving->record) continue;
+    for (const PendingRow& row : its) moving->record(row.key);
+  }
+}
+
+void TableCommit::put(std::string_view key, std::string_view value) {
+  if (archived_.empty() || std::ranges::count(archived_, rangeIdOf(key)) == 0)
+    return sink_.write(store_, key, value);
+  sink_.write(store_, std::string{lateSpace}.append(key), value.empty() ? lateDeletion : value);
 }
 
 void TableCommit::writeRows(std::span<const PendingRow> rows) {
@@ -150,7 +178,8 @@ void TableCommit::writeRows(std::span<const PendingRow> rows) {
 
 // Reads the stored images of as many leading rows as fit in a group's memory, and returns how many.
 std::size_t TableCommit::readStoredRows(std::span<const PendingRow> rows) {
-  constexpr std::size_t rowsAtOnce = 32;
+  // Each lookup in an archive reads a row group, which then serves all of its keys.
+  const std::size_t rowsAtOnce = archived_.empty() ? 32 : groupRows;
   constexpr std::size_t maxBytes = std::size_t{1} << 20;
   bytes_.clear();
   images_.clear();
@@ -178,7 +207,12 @@ void TableCommit::readImages(std::span<const PendingRow> rows, std::span<RowImag
     positions.push_back(&images[2 * i]);
   }
   if (keys.empty()) return;
-  if (mayBeStored) {
+  if (!archived_.empty()) {
+    StoreView{&table_.layout, &store_}.findAll(
+        keys, [&](std::size_t index, std::string_view value, std::string_view /*seen*/) {
+          if (!value.empty()) *positions[index] = {keys[index], bytes_.copy(value)};
+        });
+  } else if (mayBeStored) {
     store_.keySpace().getMany(keys, nullptr, [&](std::size_t index, std::string_view value) {
       *positions[index] = {keys[index], bytes_.copy(value)};
     });
@@ -278,7 +312,7 @@ void TableCommit::record(const PendingRow& row, std::string_view stored, std::st
 std::string_view TableCommit::write(const PendingRow& row, std::string_view live,
                                     std::int64_t time) {
   if (row.kind == WriteKind::Delete) {
-    sink_.write(store_, row.key, {});
+    put(row.key, {});
     return {};
   }
   startRowValue(value_, time);
@@ -288,7 +322,7 @@ std::string_view TableCommit::write(const PendingRow& row, std::string_view live
     value_.append(fieldsOf(row.value));
   }
   constraints_.checkRow(row.key, value_);
-  sink_.write(store_, row.key, value_);
+  put(row.key, value_);
   return value_;
 }
 

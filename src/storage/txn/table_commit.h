@@ -87,9 +87,15 @@ class TableCommit {
   void recordExpiry(std::string_view key, std::string_view stored);
 
   [[nodiscard]] bool isSkippedInClosedRange(const PendingRow& row) const;
+  // Notes which ranges of a group are archived, and tells a range that is being archived of its
+  // rows.
+  void noteTiers(std::span<const PendingRow> rows);
+  // Writes or deletes a row, as a late row if its range is archived.
+  void put(std::string_view key, std::string_view value);
 
   const Table& table_;
   Store& store_;
+  TableState& state_;
   Watermark& deletedUntil_;
   CommitOptions options_;
   RowSink& sink_;
@@ -102,6 +108,7 @@ class TableCommit {
   std::string replayed_;
   std::string withoutDefaults_;
 
+  std::vector<RangeId> archived_;  // The archived ranges that the current group writes to.
   std::optional<Cursor> stored_;
   Arena bytes_;
   std::vector<RowImage> images_;  // Two images for each row of a group: before and after the write.

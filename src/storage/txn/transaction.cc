@@ -326,6 +326,7 @@ void Transaction::release(std::size_t depth) noexcept {
 void Transaction::discardPending() noexcept {
   savepoints_.clear();
   writes_.clear();
+  records_.clear();
   memory_.release();
   catalog_.rollback();
   deferredChecks_.modes = {};

@@ -54,7 +54,8 @@ class Transaction {
   void setIsolation(Isolation isolation) { isolation_ = isolation; }
   // Returns whether there is anything to commit or roll back: rows, DDL, locks or savepoints.
   [[nodiscard]] bool hasPending() const {
-    return !writes_.empty() || catalog_.hasChanges() || locks_.holdsAny() || !savepoints_.empty();
+    return !writes_.empty() || !records_.empty() || catalog_.hasChanges() || locks_.holdsAny() ||
+           !savepoints_.empty();
   }
   // Returns whether rollback() has anything to do. After most short queries it has not.
   [[nodiscard]] bool hasState() const {
@@ -123,6 +124,13 @@ class Transaction {
   void spill(TableWrites& writes);
   [[nodiscard]] CommitOptions commitOptionsFor(const TableWrites& writes, std::int64_t now) const;
 
+  // Makes the commit store a metadata record together with the rows. Only the end of the
+  // transaction undoes this.
+  void putRecord(std::string key, std::string value) {
+    records_.insert_or_assign(std::move(key), std::move(value));
+  }
+  [[nodiscard]] const std::map<std::string, std::string>& records() const { return records_; }
+
   // Makes a change to the catalog part of the transaction.
   void apply(SchemaChange& change);
   // Notes that an index has been filled with rows that the transaction's snapshot may lack.
@@ -187,6 +195,7 @@ class Transaction {
   LockOwner locks_;
   CatalogTransaction catalog_;
   WriteSet writes_;
+  std::map<std::string, std::string> records_;
   StoreBatch batch_;
   DeferredChecks deferredChecks_;
   std::vector<Savepoint> savepoints_;

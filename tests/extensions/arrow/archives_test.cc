@@ -86,19 +86,20 @@ TEST_F(Archives, AFileOutlivesItsRangeUntilItsLastReader) {
   EXPECT_THAT(ownFiles(), IsEmpty());
 }
 
-TEST_F(Archives, APendingWriteFailsAtCommitOnceItsRangeHasGone) {
+TEST_F(Archives, APendingWriteOutlastsAnArchivingButNotADrop) {
   Connection writer = database.connect({{"AutoCommit", "false"}});
   run("CREATE INDEX by_buyer ON sale (buyer)");
   writer.execute("UPSERT INTO sale VALUES (9000, 1, 'late', 1)");
   move("ARCHIVE", 1);
   EXPECT_THAT(rowsOf(writer, "SELECT COUNT(*) FROM sale WHERE month = 1"), ElementsAre("1001"));
-  EXPECT_SQL_ERROR_SAYS("RESTORE", writer.commit());
+  writer.commit();
+  EXPECT_THAT(rows("SELECT total FROM sale WHERE buyer = 'late'"), ElementsAre("1.00"));
 
-  writer.execute("UPSERT INTO sale VALUES (9000, 2, 'late', 1)");
+  writer.execute("UPSERT INTO sale VALUES (9000, 2, 'lost', 1)");
   move("DROP", 2);
   move("ADD", 2);
   EXPECT_THAT(
-      rowsOf(writer, "SELECT /*+ INDEX(sale by_buyer) */ total FROM sale WHERE buyer = 'late'"),
+      rowsOf(writer, "SELECT /*+ INDEX(sale by_buyer) */ total FROM sale WHERE buyer = 'lost'"),
       IsEmpty());
   EXPECT_SQL_ERROR(301, writer.commit());
   EXPECT_THAT(rows("CHECK DATABASE"), IsEmpty());

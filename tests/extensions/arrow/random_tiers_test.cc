@@ -76,7 +76,6 @@ class Trial {
   }
 
   void write() {
-    for (int range = 0; range < rangeCount; ++range) moveTo(range, false);
     if (twins_.oneIn(2)) {
       const std::string sql = twins_.updateOrDelete();
       runAll({onTable(sql, "subject"), onTable(sql, "oracle")});
@@ -96,7 +95,10 @@ class Trial {
   void change() {
     const int range = static_cast<int>(twins_.below(rangeCount));
     switch (twins_.below(16)) {
-      case 0: return write();
+      case 0:
+      case 9:
+      case 10:
+      case 11: return write();
       case 1: return drop(range);
       case 2: return runAll({"COMMIT", "UPDATE STATISTICS subject"});
       case 3: return runAll({"COMMIT", twins_.createIndex()});

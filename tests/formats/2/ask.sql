@@ -33,6 +33,16 @@ INSERT INTO team (name) VALUES ('reds'), ('greens') ON CONFLICT DO NOTHING;
 DELETE FROM team WHERE name = 'blues';
 SELECT * FROM team ORDER BY id;
 SELECT * FROM player;
+SELECT /*+ INDEX(note note_words) */ id, ROUND(BM25(body, 'run OR 裹', 'english'), 4) AS score FROM note
+WHERE MATCH(body, 'run OR 裹', 'english') ORDER BY id;
+SELECT /*+ INDEX(note note_tags) */ id FROM note WHERE 'b' = ANY(tags) ORDER BY id;
+SELECT /*+ INDEX(note note_meta) */ id FROM note WHERE meta @> '{"n": 1}' ORDER BY id;
+SELECT pipeline_name, state, format, query FROM SYSTEM.PIPELINES;
+SHOW CREATE TABLE call;
+SELECT * FROM call ORDER BY at;
+SELECT * FROM visit;
+SELECT * FROM joined;
+SELECT OBJ_DESCRIPTION(CAST('visit' AS REGCLASS)) AS remark;
 !connect db;TenantId=ada
 SELECT * FROM mine ORDER BY id;
 !connect db;CurrentSCN=2500

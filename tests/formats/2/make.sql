@@ -1,4 +1,4 @@
--- Uses everything that format 1 stores. tests/formats/make-database runs it.
+-- Uses everything that format 2 stores. tests/formats/make-database runs it.
 CREATE SCHEMA shop;
 CREATE TABLE shop.every_type (
   k INTEGER PRIMARY KEY, yes BOOLEAN, tiny TINYINT, small SMALLINT, big BIGINT, unsigned_big UNSIGNED_LONG, f FLOAT,
@@ -75,6 +75,35 @@ INSERT INTO team (name) VALUES ('reds'), ('blues');
 INSERT INTO player VALUES (1, 10), (2, 11);
 ALTER TABLE team ALTER COLUMN size SET DEFAULT 5;
 
+-- Postings, in blocks and as changes.
+CREATE TABLE note (id INTEGER PRIMARY KEY, body VARCHAR, tags VARCHAR[], meta JSONB);
+INSERT INTO note VALUES (1, 'Running late', ARRAY['a'], '{"n": 1}'), (2, '包裹 runs and runs', ARRAY['a', 'b'], '{"n": [2]}'),
+  (3, 'early', NULL, NULL), (4, 'on time', NULL, NULL), (5, 'runs', NULL, NULL);
+CREATE FULLTEXT INDEX note_words ON note (body) ANALYZER = 'english';
+CREATE INVERTED INDEX note_tags ON note (tags);
+CREATE INVERTED INDEX note_meta ON note (meta);
+UPSERT INTO note VALUES (5, 'late again', ARRAY['b'], '{"n": 1}');
+
+-- A pipeline that has never run, and a tier policy that is not due for a long time.
+BEGIN;
+CREATE PIPELINE notes FROM KAFKA (BROKERS '127.0.0.1:9', TOPIC 'notes', FORMAT CSV) (n INTEGER, t VARCHAR)
+  INTO note (id, body) AS SELECT n, LOWER(t) FROM messages;
+ALTER PIPELINE notes PAUSE;
+COMMIT;
+CREATE TABLE call (at DATE PRIMARY KEY, seconds INTEGER)
+  PARTITION BY RANGE (at) (PARTITION '2020-01-01' <= VALUES < '2021-01-01') ARCHIVE_AFTER = '500 YEARS', DROP_AFTER = '900 YEARS';
+INSERT INTO call VALUES ('2020-01-01', 1), ('2020-01-02', 2), ('2020-01-03', 3);
+ALTER TABLE call ARCHIVE RANGE PARTITION '2020-01-01' <= VALUES < '2021-01-01';
+
+-- The types of PostgreSQL's dialect, and definitions that keep its meaning.
+!connect db;Dialect=postgres;ChunkRows=2
+CREATE TABLE visit (
+  id serial, day date, token uuid, hour time, seen timestamp, stay interval, doc jsonb, days date[], PRIMARY KEY (day, token));
+INSERT INTO visit (day, token, hour, seen, stay, doc, days) VALUES ('2024-02-29', '00112233-4455-6677-8899-aabbccddeeff', '23:59:59.5',
+  '2024-03-01 10:20:30.123456', '1 month 2 days 03:00', '{"b": 1, "a": [1.0]}', '{2024-01-01,NULL}');
+CREATE VIEW joined AS SELECT id || NULL AS nothing FROM visit;
+COMMENT ON TABLE visit IS 'One row for each guest';
+
 !connect db;TenantId=ada;ChunkRows=2
 CREATE VIEW mine (note VARCHAR) AS SELECT * FROM exhibit;
 UPSERT INTO mine VALUES ('vase', 2, 'blue');
@@ -86,3 +115,8 @@ UPSERT INTO price VALUES (1, 100);
 !connect db;CurrentSCN=3000;ChunkRows=2
 ALTER TABLE price ADD currency VARCHAR;
 UPSERT INTO price VALUES (1, 120, 'EUR');
+
+-- Late rows come last, so that they are not yet merged into the archive.
+!connect db;ChunkRows=2
+UPSERT INTO call VALUES ('2020-01-01', 10), ('2020-01-04', 4);
+DELETE FROM call WHERE seconds = 2;

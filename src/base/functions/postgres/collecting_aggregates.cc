@@ -3,6 +3,7 @@
 
 #include "base/common/limits.h"
 #include "base/functions/postgres/signatures.h"
+#include "base/functions/row_accumulator.h"
 #include "base/functions/state_accumulator.h"
 #include "base/types/json_text.h"
 #include "base/types/jsonb.h"
@@ -18,56 +19,25 @@ struct CollectedRow {
 using CollectedRows = std::vector<CollectedRow>;
 using Finisher = std::function<std::string(const CollectedRows& rows)>;
 
-class Collector final : public Accumulator {
+struct CollectedGroup {
+  CollectedRows rows;
+  std::size_t bytes = 0;
+};
+
+class Collector final : public RowAccumulator<Collector, CollectedGroup> {
  public:
   explicit Collector(Finisher finisher) : finisher_(std::move(finisher)) {}
 
-  void grow(std::size_t groups) override { groups_.resize(groups); }
-
-  void add(std::span<const Vector> arguments, std::span<const RowIndex> groups) override {
-    for (std::size_t row = 0; row < groups.size(); ++row) addRow(arguments, row, groups[row]);
-  }
-
-  void addToGroup(std::span<const Vector> arguments, std::size_t count, RowIndex group) override {
-    for (std::size_t row = 0; row < count; ++row) addRow(arguments, row, group);
-  }
-
-  void merge(const Accumulator& other, std::span<const RowIndex> from,
-             std::span<const RowIndex> to) override {
-    for (std::size_t i = 0; i < from.size(); ++i) {
-      const Group& source = static_cast<const Collector&>(other).groups_[from[i]];
-      std::ranges::copy(source.rows, std::back_inserter(groups_[to[i]].rows));
-      charge(to[i], source.bytes);
-    }
-  }
-
-  void finish(std::size_t first, std::size_t count, VectorBuffer& out) override {
-    out.reset(count);
-    for (std::size_t row = 0; row < count; ++row) {
-      CollectedRows& rows = groups_[first + row].rows;
-      std::ranges::stable_sort(rows, {}, &CollectedRow::key);
-      if (!rows.empty() && rows.front().key.starts_with(operators::distinctMark))
-        rows.erase(std::ranges::unique(rows, {}, &CollectedRow::key).begin(), rows.end());
-      const std::string result = finisher_(rows);
-      limits::requireValueSize(result.size());
-      out.setValue(row, rows.empty() ? Value() : Value(result));
-    }
-  }
-
   [[nodiscard]] std::size_t bytesHeld() const override {
-    return groups_.capacity() * sizeof(Group) + rowBytes_;
+    return RowAccumulator::bytesHeld() + rowBytes_;
   }
 
  private:
-  struct Group {
-    CollectedRows rows;
-    std::size_t bytes = 0;
-  };
+  friend RowAccumulator;
 
-  void addRow(std::span<const Vector> arguments, std::size_t row, RowIndex group) {
+  void addRow(std::span<const Vector> arguments, std::size_t row, CollectedGroup& group) {
     if (arguments.back().isNull(row)) return;
-    CollectedRow& collected =
-        groups_[group].rows.emplace_back(std::string(arguments.back().at<Text>(row)));
+    CollectedRow& collected = group.rows.emplace_back(std::string(arguments.back().at<Text>(row)));
     std::size_t bytes = sizeof(CollectedRow) + collected.key.size();
     for (const Vector& argument : arguments.first(arguments.size() - 1)) {
       collected.values.push_back(argument.valueAt(row));
@@ -77,13 +47,27 @@ class Collector final : public Accumulator {
     charge(group, bytes);
   }
 
-  void charge(RowIndex group, std::size_t bytes) {
-    groups_[group].bytes += bytes;
+  void mergeGroup(const CollectedGroup& from, CollectedGroup& into) {
+    std::ranges::copy(from.rows, std::back_inserter(into.rows));
+    charge(into, from.bytes);
+  }
+
+  void finishGroup(CollectedGroup& group, VectorBuffer& out, std::size_t row) const {
+    CollectedRows& rows = group.rows;
+    std::ranges::stable_sort(rows, {}, &CollectedRow::key);
+    if (!rows.empty() && rows.front().key.starts_with(operators::distinctMark))
+      rows.erase(std::ranges::unique(rows, {}, &CollectedRow::key).begin(), rows.end());
+    const std::string result = finisher_(rows);
+    limits::requireValueSize(result.size());
+    out.setValue(row, rows.empty() ? Value() : Value(result));
+  }
+
+  void charge(CollectedGroup& group, std::size_t bytes) {
+    group.bytes += bytes;
     rowBytes_ += bytes;
   }
 
   Finisher finisher_;
-  std::vector<Group> groups_;
   std::size_t rowBytes_ = 0;
 };
 

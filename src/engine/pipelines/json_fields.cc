@@ -1,0 +1,123 @@
+#include "engine/pipelines/json_fields.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+
+#include "base/common/text.h"
+#include "base/types/calendar.h"
+#include "base/types/json_text.h"
+#include "base/types/value_text.h"
+
+namespace bennu {
+namespace {
+
+// A number with nine or more digits before its point is a count since 1970. A shorter one may be a
+// date, as 20240131 is.
+std::optional<std::string> timeOfCount(std::string_view number) {
+  constexpr std::int64_t leastCount = 100'000'000;
+  constexpr std::int64_t leastMillis = 100'000'000'000;
+  constexpr std::size_t fractionDigits = 9;
+  const std::size_t point = std::min(number.find('.'), number.size());
+  std::int64_t count = 0;
+  if (!absl::SimpleAtoi(number.substr(0, point), &count) || count / leastCount == 0)
+    return std::nullopt;
+  std::string digits(number.substr(std::min(point + 1, number.size())));
+  if (!std::ranges::all_of(digits, absl::ascii_isdigit)) return std::nullopt;
+  digits.resize(fractionDigits, '0');
+  const std::int64_t unit =
+      count / leastMillis == 0 ? calendar::nanosPerSecond : likelyUnitOf(count);
+  const std::int64_t fraction = std::stoll(digits) * unit / calendar::nanosPerSecond;
+  return toText(calendar::fromNanos(Int128{count} * unit + (count < 0 ? -fraction : fraction)),
+                TypeId::Timestamp);
+}
+
+class JsonDecoder final : public MessageDecoder {
+ public:
+  JsonDecoder(std::span<const Column> fields, bool hasDatePattern)
+      : fields_(fields), hasDatePattern_(hasDatePattern) {}
+
+  void decode(std::span<const kafka::Message> messages, Visitor visit) override {
+    fields_.clear();
+    for (const kafka::Message& message : messages) {
+      if (!message.value) continue;
+      fields_.startRow(message, /*isDeletion=*/false);
+      for (const auto& [name, value] : fields_.parse(*message.value)) {
+        if (const std::optional<std::size_t> position = fields_.find(name)) set(*position, value);
+      }
+      visit(fields_.row());
+    }
+  }
+
+ private:
+  void set(std::size_t position, std::string_view value) {
+    const std::optional<std::string> time =
+        fields_.field(position).type.isTemporal() && !hasDatePattern_ ? timeOfCount(value)
+                                                                      : std::nullopt;
+    time ? fields_.setText(position, *time) : fields_.setJson(position, value);
+  }
+
+  JsonFields fields_;
+  bool hasDatePattern_;
+};
+
+}  // namespace
+
+json::Members JsonFields::parse(std::string_view value) {
+  if (!text::isValidUtf8(value)) fail(ErrorCode::IllegalData, "The message is not UTF-8.");
+  compact_ = json::compact(value);
+  if (!compact_.starts_with('{')) fail(ErrorCode::IllegalData, "The message is not a JSON object.");
+  return json::membersOf(compact_);
+}
+
+void JsonFields::startRow(const kafka::Message& message, bool isDeletion) {
+  row_.message = &message;
+  row_.isDeletion = isDeletion;
+  row_.fields.assign(target_.columns.size(), std::nullopt);
+}
+
+std::optional<std::size_t> JsonFields::find(const std::string& member) {
+  // Messages may keep bringing new names.
+  constexpr std::size_t maxNames = 16'384;
+  constexpr std::size_t maxNameBytes = 256;
+  if (const auto known = positions_.find(member); known != positions_.end()) return known->second;
+  const std::optional<std::size_t> position = target_.find(member);
+  if (positions_.size() < maxNames && member.size() <= maxNameBytes)
+    positions_.emplace(member, position);
+  return position;
+}
+
+void JsonFields::setJson(std::size_t position, std::string_view value) {
+  if (value == "null") return set(position, {});
+  value.starts_with('"') && !field(position).type.isJson() ? setText(position, json::unquote(value))
+                                                           : setText(position, value);
+}
+
+void JsonFields::setText(std::size_t position, std::string_view text) {
+  set(position, {texts_.copy(text), /*isQuoted=*/true});
+}
+
+void JsonFields::set(std::size_t position, files::CsvField value) {
+  if (row_.fields[position])
+    fail(ErrorCode::DuplicateColumn, "The message has two values for {}.",
+         quoteIfNeeded(field(position).name));
+  row_.fields[position] = value;
+}
+
+std::string timestampText(std::int64_t count, std::int64_t nanosInUnit) {
+  return toText(calendar::fromNanos(Int128{count} * nanosInUnit), TypeId::Timestamp);
+}
+
+std::int64_t likelyUnitOf(std::int64_t count) {
+  constexpr std::int64_t leastMicros = 100'000'000'000'000;
+  if (count / leastMicros == 0) return calendar::nanosPerMilli;
+  return count / leastMicros / 1000 == 0 ? calendar::nanosPerMicro : 1;
+}
+
+std::unique_ptr<MessageDecoder> makeJsonDecoder(std::span<const Column> fields,
+                                                bool hasDatePattern) {
+  return std::make_unique<JsonDecoder>(fields, hasDatePattern);
+}
+
+}  // namespace bennu
