@@ -1,0 +1,10 @@
+SELECT COUNT(*), MAX(k) FROM late;
+SELECT /*+ INDEX(late by_v) */ k FROM late WHERE v IN ('v2', 'v3', 'never');
+SELECT k, big FROM shop.every_type ORDER BY k;
+SELECT k FROM stock_changes ORDER BY cdc_position;
+SELECT /*+ INDEX(sale by_free) */ id FROM sale WHERE free > 1 ORDER BY id;
+SELECT DISTINCT table_name FROM SYSTEM.CATALOG WHERE table_name = 'SLOW';
+DELETE FROM late WHERE k > 5;
+INSERT INTO late VALUES (3, 'v3');
+SELECT /*+ INDEX(late slow) */ k FROM late WHERE LENGTH(REGEXP_REPLACE(LPAD(v, 200000, 'ab'), 'a', '')) > 0 ORDER BY k;
+CHECK DATABASE;
