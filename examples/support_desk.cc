@@ -61,7 +61,7 @@ void waitUntilShown(bennu::Connection& conn, const std::string& query, const std
   for (int tries = 0;
        textOf(conn.createStatement().executeQuery(query)).find(wanted) == std::string::npos;
        ++tries) {
-    if (tries == 600) throw std::runtime_error(query + " never gave " + wanted);
+    if (tries == 600) throw std::runtime_error("This never gave its answer: " + query);
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
   }
 }

@@ -23,8 +23,9 @@ class Suite {
   // scoreboard, arguments...)` loads the data that it needs, runs the state's `rounds` iterations
   // and adds its results to the scoreboard. It throws to report a failure.
   template <typename Function, typename... Arguments>
-  void add(const std::string& name, int rounds, Function measure, const Arguments&... arguments) {
-    addBody(name, rounds, [=](benchmark::State& state, Scoreboard& scores) {
+  void add(const std::string& name, int rounds, const Function& measure,
+           const Arguments&... arguments) {
+    addBody(name, rounds, [measure, arguments...](benchmark::State& state, Scoreboard& scores) {
       measure(state, scores, arguments...);
     });
   }

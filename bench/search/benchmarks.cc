@@ -140,6 +140,7 @@ struct Workload {
   std::string pattern;
   int rank = 0;
   int searches = 0;
+  bool repeatsWords = false;  // Whether each round has the words of the first.
 };
 
 void measureSearches(benchmark::State& state, Scoreboard& scores,
@@ -155,7 +156,7 @@ void measureSearches(benchmark::State& state, Scoreboard& scores,
           return timeTurn([&] {
             Answer answer;
             for (int i = 0; i < work.searches; ++i) {
-              const int rank = work.rank + round * work.searches + i;
+              const int rank = work.rank + (work.repeatsWords ? 0 : round) * work.searches + i;
               search(fmt::format(fmt::runtime(work.pattern), wordOf(rank), wordOf(2 * rank)),
                      answer);
             }
@@ -194,17 +195,20 @@ void measureSearches(benchmark::State& state, Scoreboard& scores,
 void addBenchmarks(Suite& suite, std::int64_t rows) {
   const auto shared = std::make_shared<Shared>(suite.data(), rows / 10);
   suite.add("search/build", 1, measureBuild, shared);
-  const std::vector<Workload> workloads{{"a rare word", allIds, "{0}", 100'000, 2000},
-                                        {"a common word", count, "{0}", 3, 4},
-                                        {"two common words", count, "{0} {1}", 3, 4},
-                                        {"a common phrase", count, "\"{0} {1}\"", 3, 4},
-                                        {"a rare phrase", allIds, "\"{0} {1}\"", 2000, 100},
-                                        {"a prefix", count, "{0}*", 999, 30},
-                                        {"top 10 of a rare word", topTen, "{0}", 100'000, 1000},
-                                        {"top 10 of a common word", topTen, "{0}", 10, 3},
-                                        {"top 10 of two words", topTen, "{0} {1}", 10, 3},
-                                        {"top 10 of either word", topTen, "{0} OR {1}", 10, 3},
-                                        {"facets of a common word", facets, "{0}", 10, 3}};
+  const std::vector<Workload> workloads{
+      {"a rare word", allIds, "{0}", 100'000, 2000},
+      {"a rare word again", allIds, "{0}", 100'000, 2000, true},
+      {"a common word", count, "{0}", 3, 4},
+      {"two common words", count, "{0} {1}", 3, 4},
+      {"a common phrase", count, "\"{0} {1}\"", 3, 4},
+      {"a rare phrase", allIds, "\"{0} {1}\"", 2000, 100},
+      {"a rare phrase again", allIds, "\"{0} {1}\"", 2000, 100, true},
+      {"a prefix", count, "{0}*", 999, 30},
+      {"top 10 of a rare word", topTen, "{0}", 100'000, 1000},
+      {"top 10 of a common word", topTen, "{0}", 10, 3},
+      {"top 10 of two words", topTen, "{0} {1}", 10, 3},
+      {"top 10 of either word", topTen, "{0} OR {1}", 10, 3},
+      {"facets of a common word", facets, "{0}", 10, 3}};
   for (const Workload& work : workloads)
     suite.add("search/" + work.name, 5, measureSearches, shared, work);
 }

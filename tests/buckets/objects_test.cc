@@ -24,7 +24,7 @@ TEST_F(Objects, EveryFormatIsWrittenAndRead) {
   for (const std::string name :
        {"t.csv", "t.csv.gz", "t.jsonl", "t.arrow", "a b+c%20&é=1/t.parquet"}) {
     SCOPED_TRACE(name);
-    given("COPY t TO '{0}/" + name + "'; DELETE FROM t; COPY t FROM '{0}/" + name + "'");
+    given(fmt::format("COPY t TO '{{0}}/{0}'; DELETE FROM t; COPY t FROM '{{0}}/{0}'", name));
     EXPECT_EQ(rows("SELECT k, v FROM t"), (Lines{"1|é", "2|NULL"}));
     EXPECT_EQ(rows("SELECT k, v FROM '{0}/" + name + "'"), (Lines{"1|é", "2|NULL"}));
   }

@@ -55,6 +55,7 @@ void readSegment(std::string_view bytes, const DataType& type, BlockShape shape)
 void readPostings(std::string_view bytes) {
   PostingBlock block;
   block.load(bytes);
+  (void)block.decodeTails();
   std::vector<std::uint32_t> positions;
   for (std::size_t i = 0; i < block.size(); ++i)
     decodePositions(block.posting(i).positions, positions);

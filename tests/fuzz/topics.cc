@@ -32,8 +32,10 @@ void tryInput(std::string_view input) {
   const std::vector<Column> columns = columnsOfEachType();
   const CopyOptions options;
   const kafka::Message message{.value = input.substr(1)};
+  WorkerPool pool(1);
   const std::unique_ptr<MessageDecoder> decoder =
-      input.front() % 2 == 0 ? makeJsonDecoder(columns) : makeDebeziumDecoder(columns);
+      input.front() % 2 == 0 ? makeJsonDecoder(columns, /*hasDatePattern=*/false, pool)
+                             : makeDebeziumDecoder(columns, pool);
   decoder->decode({&message, 1}, [&](const DecodedRow& row) {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (row.fields[i]) (void)FieldReader(columns[i], options).read({&*row.fields[i], 1});

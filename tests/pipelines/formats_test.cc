@@ -37,9 +37,7 @@ TEST_F(PipelineFormats, JsonFieldsGoToTheColumnsOfTheirNames) {
 TEST_F(PipelineFormats, CsvMessagesHoldOneRowOrSeveral) {
   given("CREATE TABLE t (id INTEGER PRIMARY KEY, other INTEGER, name VARCHAR)");
   kafka.sendAll(
-      {"\xEF\xBB\xBF"
-       "a;1",
-       "\"b;\nb\";2\r\nc;3\r\n", "\"open;4", "d\";5", "e;6;extra", "", ";7\n"});
+      {"\uFEFFa;1", "\"b;\nb\";2\r\nc;3\r\n", "\"open;4", "d\";5", "e;6;extra", "", ";7\n"});
   consume(kafka, ", FORMAT CSV, DELIMITER ';'", "INTO t (name, id)");
   ASSERT_TRUE(reaches("messages, bad_messages", "7|2"));
   EXPECT_THAT(rows("SELECT id, name FROM t"),

@@ -55,7 +55,7 @@ std::string readMessage(tcp::socket& socket, bool hasBody = true) {
   static const RE2 lengthHeader(R"((?i)\r\ncontent-length: *(\d+))");
   std::string bytes;
   const std::size_t headSize = asio::read_until(socket, asio::dynamic_buffer(bytes), "\r\n\r\n");
-  const std::string head = bytes.substr(0, headSize);
+  std::string head = bytes.substr(0, headSize);
   if (!hasBody) return head;
   // Only listings and errors come in chunks, and their text cannot look like the last chunk.
   if (head.find("\r\nTransfer-Encoding: chunked") != std::string::npos) {

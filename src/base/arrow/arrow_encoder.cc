@@ -298,8 +298,8 @@ class ArrowEncoder::ColumnEncoder {
   ArrowBuffer validity_;
   ArrowBuffer values_;  // These are offsets if the values vary in size.
   ArrowBuffer text_;
-  std::pair<std::size_t, std::size_t>
-      lastSizes_;  // The sizes of the last two in the previous batch.
+  // The sizes of the last two in the previous batch.
+  std::pair<std::size_t, std::size_t> lastSizes_;
   std::unique_ptr<ColumnEncoder> elements_;
   std::size_t elementCount_ = 0;
 };

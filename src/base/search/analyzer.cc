@@ -63,6 +63,7 @@ bool joins(char before, char mark, char after) {
 UChar32 takeCharacter(std::string_view text, std::size_t& at) {
   UChar32 character = 0;
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the macro is ICU's.
   U8_NEXT_OR_FFFD(bytes, at, text.size(), character);
   return character;
 }

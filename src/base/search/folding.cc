@@ -52,7 +52,7 @@ bool isAccent(UChar32 mark, UChar32 letter) {
   // Russian writes ё as е, but й is a letter of its own.
   return script == USCRIPT_LATIN || script == USCRIPT_GREEK || script == USCRIPT_HEBREW ||
          script == USCRIPT_ARABIC ||
-         (script == USCRIPT_CYRILLIC && (letter == U'е' || mark == U'\u0301'));
+         (script == USCRIPT_CYRILLIC && (letter == UChar32{U'е'} || mark == UChar32{U'\u0301'}));
 }
 
 }  // namespace

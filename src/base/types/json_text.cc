@@ -27,10 +27,12 @@ std::string compact(std::string_view text) {
   }
 
   std::string kept;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t end = text[at] == '"' ? endOfString(text, at) : at + 1;
-    if (text[at] > ' ') kept += text.substr(at, end - at);
-    at = end;
+  kept.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t start = at;
+    while (at < text.size() && text[at] > ' ')
+      at = text[at] == '"' ? endOfString(text, at) : at + 1;
+    kept += text.substr(start, at - start);
   }
   return kept;
 }

@@ -41,8 +41,8 @@ class Cursors {
   void declare(const CommandContext& context, const ast::CursorStatement& statement);
 
   Session& session_;
-  std::set<std::string>
-      ofTransaction_;  // The cursors that end with the transaction `transaction_`.
+  // The cursors that end with the transaction `transaction_`.
+  std::set<std::string> ofTransaction_;
   std::uint64_t transaction_ = 0;
   std::map<std::string, std::unique_ptr<Cursor>> cursors_;
 };

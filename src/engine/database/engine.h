@@ -30,8 +30,8 @@ class Engine {
 
   explicit Engine(const Settings& settings);
 
-  // Throws BadProperty if `settings` conflict with the settings that the database was opened with.
-  void requireSame(const Settings& settings) const;
+  // Throws BadProperty if `all` conflict with the settings that the database was opened with.
+  void requireSame(const Settings& all) const;
 
   // Throws CannotOpen in a child of the process that opened the database.
   void requireOwnProcess() const {

@@ -106,8 +106,8 @@ class OpenEngines {
   std::condition_variable changed_;
   std::map<std::string, std::weak_ptr<Engine>> writers_;
   std::set<Engine*> running_;
-  std::vector<std::shared_ptr<Engine>>
-      abandoned_;  // A later static destructor may open one of these again.
+  // A later static destructor may open one of these again.
+  std::vector<std::shared_ptr<Engine>> abandoned_;
   bool isExiting_ = false;
 };
 

@@ -26,8 +26,8 @@ class SessionVariables {
     bool insertsAsUpsert = false;
   };
 
-  using Values =
-      std::map<std::string, std::string, std::less<>>;  // These are keyed by names in lower case.
+  // These are keyed by names in lower case.
+  using Values = std::map<std::string, std::string, std::less<>>;
 
   // One version of all the variables. It is immutable.
   struct State {

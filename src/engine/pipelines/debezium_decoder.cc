@@ -93,34 +93,34 @@ std::optional<std::string> temporalText(std::int64_t count, std::string_view log
 
 class DebeziumDecoder final : public MessageDecoder {
  public:
-  explicit DebeziumDecoder(std::span<const Column> fields) : fields_(fields) {}
+  DebeziumDecoder(std::span<const Column> fields, WorkerPool& pool) : fields_(fields, pool) {}
 
   void decode(std::span<const kafka::Message> messages, Visitor visit) override {
-    fields_.clear();
-    for (const kafka::Message& message : messages) {
-      if (!message.value) continue;
-      json::Members envelope = fields_.parse(*message.value);
-      useSchema(memberNamed(envelope, "schema"));
-      const std::string_view payload = memberNamed(envelope, "payload");
-      if (payload == "null") continue;
-      if (payload.starts_with('{')) envelope = json::membersOf(payload);
-
-      const std::string operation = plainText(memberNamed(envelope, "op"));
-      if (operation != "c" && operation != "r" && operation != "u" && operation != "d")
-        fail(ErrorCode::IllegalData,
-             "The message's \"op\" is {:?}, and a pipeline takes Debezium's c, r, u and d.",
-             text::excerpt(operation));
-      const std::string_view side = operation == "d" ? "before" : "after";
-      const std::string_view row = memberNamed(envelope, side);
-      if (!row.starts_with('{'))
-        fail(ErrorCode::IllegalData, "The message has no row in {:?}.", side);
-      fields_.startRow(message, operation == "d");
-      for (const auto& [name, value] : json::membersOf(row)) set(name, value);
-      visit(fields_.row());
-    }
+    fields_.forEachObject(
+        messages, [&](const kafka::Message& message, const json::Members& members) {
+          useSchema(memberNamed(members, "schema"));
+          const std::string_view payload = memberNamed(members, "payload");
+          if (payload == "null") return;
+          readEnvelope(message, payload.starts_with('{') ? json::membersOf(payload) : members);
+          visit(fields_.row());
+        });
   }
 
  private:
+  void readEnvelope(const kafka::Message& message, const json::Members& envelope) {
+    const std::string operation = plainText(memberNamed(envelope, "op"));
+    if (operation != "c" && operation != "r" && operation != "u" && operation != "d")
+      fail(ErrorCode::IllegalData,
+           "The message's \"op\" is {:?}, and a pipeline takes Debezium's c, r, u and d.",
+           text::excerpt(operation));
+    const std::string_view side = operation == "d" ? "before" : "after";
+    const std::string_view row = memberNamed(envelope, side);
+    if (!row.starts_with('{'))
+      fail(ErrorCode::IllegalData, "The message has no row in {:?}.", side);
+    fields_.startRow(message, operation == "d");
+    for (const auto& [name, value] : json::membersOf(row)) set(name, value);
+  }
+
   void useSchema(std::string_view schema) {
     if (schema == schema_) return;
     types_ = logicalTypesOf(schema);
@@ -157,8 +157,9 @@ class DebeziumDecoder final : public MessageDecoder {
 
 }  // namespace
 
-std::unique_ptr<MessageDecoder> makeDebeziumDecoder(std::span<const Column> fields) {
-  return std::make_unique<DebeziumDecoder>(fields);
+std::unique_ptr<MessageDecoder> makeDebeziumDecoder(std::span<const Column> fields,
+                                                    WorkerPool& pool) {
+  return std::make_unique<DebeziumDecoder>(fields, pool);
 }
 
 }  // namespace bennu

@@ -33,21 +33,34 @@ std::optional<std::string> timeOfCount(std::string_view number) {
                 TypeId::Timestamp);
 }
 
+// The members point into the text, so an object must not be moved.
+struct ParsedObject {
+  std::string text;
+  json::Members members;
+
+  void parse(std::string_view value) {
+    if (!text::isValidUtf8(value)) fail(ErrorCode::IllegalData, "The message is not UTF-8.");
+    text = json::compact(value);
+    if (!text.starts_with('{')) fail(ErrorCode::IllegalData, "The message is not a JSON object.");
+    members = json::membersOf(text);
+  }
+};
+
 class JsonDecoder final : public MessageDecoder {
  public:
-  JsonDecoder(std::span<const Column> fields, bool hasDatePattern)
-      : fields_(fields), hasDatePattern_(hasDatePattern) {}
+  JsonDecoder(std::span<const Column> fields, bool hasDatePattern, WorkerPool& pool)
+      : fields_(fields, pool), hasDatePattern_(hasDatePattern) {}
 
   void decode(std::span<const kafka::Message> messages, Visitor visit) override {
-    fields_.clear();
-    for (const kafka::Message& message : messages) {
-      if (!message.value) continue;
-      fields_.startRow(message, /*isDeletion=*/false);
-      for (const auto& [name, value] : fields_.parse(*message.value)) {
-        if (const std::optional<std::size_t> position = fields_.find(name)) set(*position, value);
-      }
-      visit(fields_.row());
-    }
+    fields_.forEachObject(messages,
+                          [&](const kafka::Message& message, const json::Members& members) {
+                            fields_.startRow(message, /*isDeletion=*/false);
+                            for (const auto& [name, value] : members) {
+                              if (const std::optional<std::size_t> position = fields_.find(name))
+                                set(*position, value);
+                            }
+                            visit(fields_.row());
+                          });
   }
 
  private:
@@ -64,11 +77,27 @@ class JsonDecoder final : public MessageDecoder {
 
 }  // namespace
 
-json::Members JsonFields::parse(std::string_view value) {
-  if (!text::isValidUtf8(value)) fail(ErrorCode::IllegalData, "The message is not UTF-8.");
-  compact_ = json::compact(value);
-  if (!compact_.starts_with('{')) fail(ErrorCode::IllegalData, "The message is not a JSON object.");
-  return json::membersOf(compact_);
+// Parsing takes half of a pipeline's time, so the pool does it, for some messages at a time.
+void JsonFields::forEachObject(
+    std::span<const kafka::Message> messages,
+    absl::FunctionRef<void(const kafka::Message&, const json::Members&)> visit) {
+  constexpr std::size_t messagesInTask = 256;
+  texts_.clear();
+  std::vector<ParsedObject> objects(std::min(messages.size(), 16 * messagesInTask));
+  while (!messages.empty()) {
+    const std::span<const kafka::Message> some =
+        messages.first(std::min(messages.size(), objects.size()));
+    pool_.forEach((some.size() + messagesInTask - 1) / messagesInTask, [&](std::size_t task) {
+      for (std::size_t i = task * messagesInTask;
+           i < std::min((task + 1) * messagesInTask, some.size()); ++i) {
+        if (const std::optional<std::string_view>& value = some[i].value) objects[i].parse(*value);
+      }
+    });
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      if (some[i].value) visit(some[i], objects[i].members);
+    }
+    messages = messages.subspan(some.size());
+  }
 }
 
 void JsonFields::startRow(const kafka::Message& message, bool isDeletion) {
@@ -115,9 +144,9 @@ std::int64_t likelyUnitOf(std::int64_t count) {
   return count / leastMicros / 1000 == 0 ? calendar::nanosPerMicro : 1;
 }
 
-std::unique_ptr<MessageDecoder> makeJsonDecoder(std::span<const Column> fields,
-                                                bool hasDatePattern) {
-  return std::make_unique<JsonDecoder>(fields, hasDatePattern);
+std::unique_ptr<MessageDecoder> makeJsonDecoder(std::span<const Column> fields, bool hasDatePattern,
+                                                WorkerPool& pool) {
+  return std::make_unique<JsonDecoder>(fields, hasDatePattern, pool);
 }
 
 }  // namespace bennu

@@ -15,13 +15,13 @@ namespace bennu {
 // Gives the members of JSON objects to the fields of their names, which match as they do in COPY.
 class JsonFields {
  public:
-  explicit JsonFields(std::span<const Column> fields)
-      : target_{.columns = {fields.begin(), fields.end()}} {}
+  JsonFields(std::span<const Column> fields, WorkerPool& pool)
+      : target_{.columns = {fields.begin(), fields.end()}}, pool_(pool) {}
 
-  // Frees the text of all the rows so far.
-  void clear() { texts_.clear(); }
-  // Returns the members of a message's value, which are valid until the next call.
-  [[nodiscard]] json::Members parse(std::string_view value);
+  // Calls `visit` in order for each message that has a value, with the members of that value. The
+  // text of the rows lasts until the next call.
+  void forEachObject(std::span<const kafka::Message> messages,
+                     absl::FunctionRef<void(const kafka::Message&, const json::Members&)> visit);
 
   void startRow(const kafka::Message& message, bool isDeletion);
   // Returns the position of a member's field, or nothing if it has none.
@@ -38,8 +38,9 @@ class JsonFields {
   void set(std::size_t position, files::CsvField value);
 
   LoadTarget target_;
+  WorkerPool& pool_;
   absl::flat_hash_map<std::string, std::optional<std::size_t>> positions_;
-  std::string compact_;
+
   Arena texts_;
   DecodedRow row_;
 };

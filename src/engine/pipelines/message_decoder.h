@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/common/worker_pool.h"
 #include "base/schema/column.h"
 #include "base/schema/pipeline_definition.h"
 #include "engine/pipelines/kafka_library.h"
@@ -35,11 +36,13 @@ class MessageDecoder {
   virtual void decode(std::span<const kafka::Message> messages, Visitor visit) = 0;
 };
 
-// `fields` must outlive each decoder.
+// `fields` and `pool` must outlive each decoder.
 [[nodiscard]] std::unique_ptr<MessageDecoder> makeCsvDecoder(std::span<const Column> fields,
                                                              char delimiter);
 [[nodiscard]] std::unique_ptr<MessageDecoder> makeJsonDecoder(std::span<const Column> fields,
-                                                              bool hasDatePattern);
-[[nodiscard]] std::unique_ptr<MessageDecoder> makeDebeziumDecoder(std::span<const Column> fields);
+                                                              bool hasDatePattern,
+                                                              WorkerPool& pool);
+[[nodiscard]] std::unique_ptr<MessageDecoder> makeDebeziumDecoder(std::span<const Column> fields,
+                                                                  WorkerPool& pool);
 
 }  // namespace bennu

@@ -104,8 +104,8 @@ std::unique_ptr<Source> MessageRows::Reading::makeSource() {
 }
 
 MessageRows::MessageRows(std::span<const Column> fields, std::vector<std::size_t> positions,
-                         bool hasOrigin, const CopyOptions& options)
-    : positions_(std::move(positions)), options_(options), fields_(positions_.size()) {
+                         bool hasOrigin, CopyOptions options)
+    : positions_(std::move(positions)), options_(std::move(options)), fields_(positions_.size()) {
   name = "MESSAGES";
   estimatedRows = batchRows;
   const auto addColumn = [&](std::string_view columnName, const DataType& type) {

@@ -17,7 +17,7 @@ class MessageRows final : public RowSupplier {
   // The table has those of `fields` that are at `positions`. With `hasOrigin`, it also has columns
   // that say where each row came from.
   MessageRows(std::span<const Column> fields, std::vector<std::size_t> positions, bool hasOrigin,
-              const CopyOptions& options);
+              CopyOptions options);
 
   [[nodiscard]] static bool isOriginColumn(std::string_view name);
 

@@ -22,13 +22,13 @@ std::vector<Column> columnsWrittenBy(const PipelineDefinition& pipeline, const T
 }
 
 std::unique_ptr<MessageDecoder> decoderFor(const PipelineDefinition& pipeline,
-                                           std::span<const Column> fields) {
+                                           std::span<const Column> fields, WorkerPool& pool) {
   switch (pipeline.format) {
     case PipelineDefinition::Format::Csv: return makeCsvDecoder(fields, pipeline.delimiter);
-    case PipelineDefinition::Format::Debezium: return makeDebeziumDecoder(fields);
+    case PipelineDefinition::Format::Debezium: return makeDebeziumDecoder(fields, pool);
     case PipelineDefinition::Format::Json: break;
   }
-  return makeJsonDecoder(fields, /*hasDatePattern=*/!pipeline.datePattern.empty());
+  return makeJsonDecoder(fields, /*hasDatePattern=*/!pipeline.datePattern.empty(), pool);
 }
 
 ast::Query parseReshaping(const std::string& text, Dialect dialect) {
@@ -65,7 +65,7 @@ MessageWriter::MessageWriter(Session& session, const Catalog& catalog, TablePtr 
   for (const auto& [name, type] : pipeline.fields)
     fields_.push_back({.name = name, .family = table_->options.defaultFamily, .type = type});
   if (pipeline.query.empty()) fields_ = columns_;
-  decoder_ = decoderFor(pipeline, fields_);
+  decoder_ = decoderFor(pipeline, fields_, session.engine().pool());
 
   if (pipeline.query.empty()) return;
   std::vector<std::size_t> all(fields_.size());

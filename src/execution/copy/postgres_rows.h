@@ -29,8 +29,8 @@ struct PostgresRows {
 
   std::string bytes;
   std::vector<Field> fields;  // The fields of one row are adjacent.
-  std::vector<std::int64_t>
-      lines;  // The line on which each row starts. In the binary format, a row counts as a line.
+  // The line on which each row starts. In the binary format, a row counts as a line.
+  std::vector<std::int64_t> lines;
 };
 
 class PostgresRowReader {

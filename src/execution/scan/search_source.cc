@@ -77,7 +77,9 @@ class SearchSource final : public Source {
   [[nodiscard]] std::unique_ptr<Reader> makeReader() override {
     return std::make_unique<KeyReader>(*this);
   }
-  [[nodiscard]] bool isParallel() const override { return !plan_.corpus && !plan_.rows.isSerial; }
+  [[nodiscard]] bool isParallel() const override {
+    return !plan_.corpus && !plan_.rows.isSerial && !columns_.empty();
+  }
 
  private:
   static constexpr std::uint64_t maxRankedAtOnce = 1 << 17;
@@ -92,14 +94,16 @@ class SearchSource final : public Source {
       keys_.clear();
       scores_.reset();
       source_.context_.cancellation->check();
-      source_.plan_.corpus ? source_.readRanked(keys_, scores_) : source_.readMatches(keys_);
+      if (source_.plan_.corpus) source_.readRanked(keys_, scores_);
+      rows_ = source_.plan_.corpus ? keys_.size() : source_.readMatches(keys_);
       source_.maxRows_ = std::min(2 * source_.maxRows_, batchRows);
-      return hasBatch_ = keys_.size() > 0;
+      return hasBatch_ = rows_ > 0;
     }
 
     const Batch* read() override {
       if (!std::exchange(hasBatch_, false)) return nullptr;
       keys_.decode(batch_);
+      batch_.size = rows_;
       batch_.columns.resize(source_.columns_.size());
       if (source_.plan_.corpus) batch_.columns.push_back(scores_.view());
       return &batch_;
@@ -111,14 +115,19 @@ class SearchSource final : public Source {
     SearchSource& source_;
     RowDecoder keys_;
     VectorBuffer scores_{DataType(TypeId::Double).physical()};
+    std::size_t rows_ = 0;
     bool hasBatch_ = false;
     Batch batch_;
   };
 
-  void readMatches(RowDecoder& keys) {
+  // Returns the number of rows. If no column is wanted, they are only counted.
+  std::size_t readMatches(RowDecoder& keys) {
     if (!search_) search_.emplace(open_.target(), open_.query());
-    while (keys.size() < maxRows_ && !keys.isFull() && search_->next())
-      keys.add(search_->key(), {});
+    std::size_t rows = 0;
+    for (; rows < maxRows_ && !keys.isFull() && search_->next(); ++rows) {
+      if (!columns_.empty()) keys.add(search_->key(), {});
+    }
+    return rows;
   }
 
   // The index is searched for as many rows as the LIMIT wants. If filters drop some, it is searched

@@ -22,8 +22,8 @@ struct Leaf {
     Half
   };
 
-  int column =
-      -1;  // The index among the file's leaf columns, or -1 for a field that is read as JSON.
+  // The index among the file's leaf columns, or -1 for a field that is read as JSON.
+  int column = -1;
   DataType type;  // The type of the value, or of each element of a list.
   Meaning meaning = Meaning::Plain;
 

@@ -51,7 +51,7 @@ std::unique_lock<std::mutex> lockForChange(const std::unique_ptr<detail::Databas
 
 template <typename... Definition>
 void addUserFunction(const std::unique_ptr<detail::DatabaseState>& state, std::string_view spelling,
-                     Definition... definition) {
+                     const Definition&... definition) {
   const auto add = [name = foldName(spelling), definition...](Engine& engine) {
     requireFreeFunctionName(engine, engine.catalogManager().current()->catalog, name);
     engine.functions().add(name, definition...);

@@ -67,8 +67,8 @@ struct Constraint {
   const Class* table = nullptr;
   std::vector<ColumnId> columns;
   std::string comment;
-  const Class* index =
-      nullptr;  // The index that enforces it or, for a foreign key, that it refers to.
+  // The index that enforces it or, for a foreign key, that it refers to.
+  const Class* index = nullptr;
   const CheckConstraint* check = nullptr;
   const ForeignKey* key = nullptr;
   const Class* parent = nullptr;

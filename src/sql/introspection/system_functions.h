@@ -22,8 +22,8 @@ struct SystemFunction {
   std::size_t required = 0;  // The parameters after these may be left out.
   DataType result;
   Body body;
-  bool isVolatile =
-      false;  // Whether it has an effect, and so must be called exactly once for each row.
+  // Whether it has an effect, and so must be called exactly once for each row.
+  bool isVolatile = false;
   bool takesNulls = false;  // If this is not set, a NULL argument makes the result NULL.
 };
 

@@ -292,8 +292,8 @@ struct Node {
 // The column of a table that a column of a result is a plain read of.
 struct ColumnOrigin {
   TableId table = 0;
-  std::int16_t number =
-      0;  // This counts the visible columns from 1. It is zero for any other value.
+  // This counts the visible columns from 1. It is zero for any other value.
+  std::int16_t number = 0;
 };
 
 struct ResultColumn {

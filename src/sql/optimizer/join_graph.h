@@ -51,8 +51,8 @@ class JoinGraph {
 
   RowEstimator& estimator_;
   std::vector<logical::NodePtr> inputs_;
-  std::vector<logical::NodePtr>
-      parts_;  // An entry becomes null once it has been joined into another.
+  // An entry becomes null once it has been joined into another.
+  std::vector<logical::NodePtr> parts_;
   std::map<SlotId, std::size_t> inputOfSlot_;
   std::deque<Edge> edges_;  // An edge's term becomes null once it has been applied.
   std::map<Edges, double> selectivityOfKeys_;

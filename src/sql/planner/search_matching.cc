@@ -11,8 +11,8 @@ namespace bennu {
 namespace {
 
 // Takes off the conversions that leave a value's terms as they are.
-const Expr& withoutWidening(const Expr& value) {
-  if (!value.as<expr::Convert>()) return value;
+const Expr* withoutWidening(const Expr& value) {
+  if (!value.as<expr::Convert>()) return &value;
   const Expr& operand = *value.arguments.front();
   const DataType from = operand.type.scalarType();
   const DataType to = value.type.scalarType();
@@ -22,7 +22,7 @@ const Expr& withoutWidening(const Expr& value) {
   const bool keepsTerms = keepsText || (from.isIntegral() && to.isIntegral() && from.id <= to.id) ||
                           (from.isJson() && to.isJson() && !value.type.isArray());
   return keepsTerms && operand.type.isArray() == value.type.isArray() ? withoutWidening(operand)
-                                                                      : value;
+                                                                      : &value;
 }
 
 const Index* findIndexOn(const IndexMatcher& matcher, const Expr& value, IndexKind kind,
@@ -31,7 +31,7 @@ const Index* findIndexOn(const IndexMatcher& matcher, const Expr& value, IndexKi
     const ExprPtr indexed = matcher.expandIndexedExpressions(
         matcher.read(matcher.get().table->column(index->layout.key.front().column)));
     return index->kind == kind && text::equalsIgnoringCase(index->analyzer, analyzer) &&
-           isSameExpr(withoutWidening(*indexed), withoutWidening(value));
+           isSameExpr(*withoutWidening(*indexed), *withoutWidening(value));
   });
   return found == matcher.searchable().end() ? nullptr : *found;
 }

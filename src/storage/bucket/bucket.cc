@@ -29,7 +29,7 @@ ObjectName objectNameOf(std::string_view url) {
 
 std::optional<std::string> checkedObjectUrl(std::string_view written) {
   constexpr std::size_t maxBytes = 900;
-  const std::string url(text::trimRight(written, "/"));
+  std::string url(text::trimRight(written, "/"));
   const bool isPlain =
       url.size() <= maxBytes && RE2::FullMatch(url, R"(s3://[\w.-]+(/[^/\x00-\x1F]+)*)");
   // Clients and stores disagree about dots as folder names. A question mark may be a wildcard, but

@@ -88,8 +88,8 @@ void DiskCache::add(Key key, std::string_view block, Origin origin) noexcept {
     blocks_.write(*number * blockBytes, block);
     index_.write(*number * sizeof(Key), record);
     isWritten = true;
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): reads go on when the disk is full.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+                                     // Reads go on when the disk is full.
   }
   lock.lock();
   if (isWritten && slotOf_.emplace(key, *number).second) {

@@ -142,7 +142,8 @@ void JournalWriter::awaitShipped() {
   std::unique_lock lock(mutex_);
   const std::uint64_t wanted = state_.editCount;
   if (wanted > editsInEntries_) {
-    if (++waitingForQueue_ == 1 || waitingForQueue_ == expectedCommits_) hasWork_.notify_one();
+    ++waitingForQueue_;
+    if (waitingForQueue_ == 1 || waitingForQueue_ == expectedCommits_) hasWork_.notify_one();
   } else if (wanted > editsShipped_) {
     ++waitingForEntry_;
   }

@@ -1,14 +1,58 @@
 #include "storage/codec/posting_block.h"
 
 #include <algorithm>
-
-#include "base/common/bytes.h"
+#include <bit>
+#include <utility>
 
 namespace bennu {
 namespace {
 
-// The tail of a key is its last eight bytes, or all of a shorter key, read as a number.
-std::size_t tailWidthOf(std::size_t keySize) { return std::min(keySize, sizeof(std::uint64_t)); }
+// Returns the offset after the next `count` varints.
+std::size_t skipVarints(std::string_view bytes, std::size_t offset, std::size_t count) {
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  constexpr std::uint64_t lowBits = 0x0101010101010101;
+  for (; count > 0 && offset + word <= bytes.size(); offset += word) {
+    // Each byte of `ended` counts the varints that end at or before that byte.
+    const std::uint64_t ended =
+        (~loadLittleEndian<std::uint64_t>(bytes.data() + offset) >> 7 & lowBits) * lowBits;
+    if (const std::size_t inWord = ended >> 56; inWord < count) {
+      count -= inWord;
+      continue;
+    }
+    const std::uint64_t enough = (ended + (0x80 - count) * lowBits) & lowBits << 7;
+    return offset + std::countr_zero(enough) / 8 + 1;
+  }
+  for (; count > 0; ++offset) {
+    if (offset == bytes.size()) failTruncated();
+    count -= static_cast<unsigned char>(bytes[offset]) < 0x80;
+  }
+  return offset;
+}
+
+// Works like takeVarint(), but does not branch on whether a varint has one byte or two.
+std::uint64_t takeShortVarint(std::string_view& bytes) {
+  if (bytes.size() < 2) return takeVarint(bytes);
+  const std::uint32_t pair = loadLittleEndian<std::uint16_t>(bytes.data());
+  if ((pair & 0x8080) == 0x8080) return takeVarint(bytes);
+  const std::uint32_t hasSecond = pair >> 7 & 1;
+  bytes.remove_prefix(1 + hasSecond);
+  return (pair & 0x7F) | (pair >> 8 << 7) * hasSecond;
+}
+
+void appendNumbers(std::string& out, std::span<const std::uint32_t> numbers) {
+  std::uint32_t all = 0;
+  for (const std::uint32_t number : numbers) all |= number;
+  const std::size_t width = all > UINT16_MAX ? 4 : (std::bit_width(all) + 7) / 8;
+  out.push_back(static_cast<char>(width));
+  std::size_t at = out.size();
+  // Whole numbers are copied, so there must be room for one beyond the end.
+  out.resize(at + numbers.size() * width + sizeof all);
+  for (const std::uint32_t number : numbers)
+    std::memcpy(&out[std::exchange(at, at + width)], &number, sizeof number);
+  out.resize(at);
+}
+
+}  // namespace
 
 std::uint64_t tailOf(std::string_view key) {
   if (key.size() >= sizeof(std::uint64_t))
@@ -18,21 +62,10 @@ std::uint64_t tailOf(std::string_view key) {
   return tail;
 }
 
-// Returns the offset after the next `count` varints.
-std::size_t skipVarints(std::string_view bytes, std::size_t offset, std::size_t count) {
-  for (; count > 0; ++offset) {
-    if (offset == bytes.size()) failTruncated();
-    count -= static_cast<unsigned char>(bytes[offset]) < 0x80;
-  }
-  return offset;
-}
-
-}  // namespace
-
 void PostingBlockBuilder::add(const Posting& posting) {
   addKey(posting.rowKey);
-  appendVarint(counts_, std::uint64_t{posting.length} << 1 | (posting.frequency > 1 ? 1 : 0));
-  if (posting.frequency > 1) appendVarint(counts_, posting.frequency);
+  lengths_.push_back(posting.length);
+  repeats_.push_back(posting.frequency - 1);
   positions_.append(posting.positions);
   addImpact({posting.frequency, posting.length});
   words_ += posting.length;
@@ -79,12 +112,14 @@ std::string_view PostingBlockBuilder::finish() {
     appendVarint(block_, impact.length);
   }
   appendSized(block_, keys_);
-  appendSized(block_, counts_);
+  appendNumbers(block_, lengths_);
+  appendNumbers(block_, repeats_);
   block_.append(positions_);
   size_ = words_ = 0;
   impacts_.clear();
   keys_.clear();
-  counts_.clear();
+  lengths_.clear();
+  repeats_.clear();
   positions_.clear();
   return block_;
 }
@@ -92,7 +127,6 @@ std::string_view PostingBlockBuilder::finish() {
 void PostingBlock::load(std::string_view bytes) {
   bytes = bytes_.assign(bytes);
   keyEnds_.clear();
-  counts_.clear();
   impacts_.clear();
   size_ = words_ = positioned_ = positionOffset_ = 0;
   if (bytes.empty()) return;
@@ -101,9 +135,16 @@ void PostingBlock::load(std::string_view bytes) {
   for (std::uint64_t count = takeVarint(bytes); count > 0; --count)
     impacts_.push_back({takeVarint<std::uint32_t>(bytes), takeVarint<std::uint32_t>(bytes)});
   encodedKeys_ = takeSized(bytes);
-  encodedCounts_ = takeSized(bytes);
-  encodedPositions_ = bytes;
   if (size_ > encodedKeys_.size()) failTruncated();
+  lengths_ = takeNumbers(bytes);
+  repeats_ = takeNumbers(bytes);
+  encodedPositions_ = bytes;
+}
+
+PostingBlock::Numbers PostingBlock::takeNumbers(std::string_view& bytes) const {
+  const std::size_t width = takeLittleEndian<std::uint8_t>(bytes);
+  if (width == 3 || width > 4) failTruncated();
+  return {takeBytes(bytes, size_ * width).data(), width};
 }
 
 std::string_view PostingBlock::firstKey() const {
@@ -112,8 +153,23 @@ std::string_view PostingBlock::firstKey() const {
   return takeSized(rest);
 }
 
+std::span<const std::uint64_t> PostingBlock::decodeTails() {
+  if (size_ == 0) return {};
+  const std::string_view first = firstKey();
+  std::string_view rest(first.end(), encodedKeys_.end());
+  if (first.empty()) failTruncated();
+  tails_.resize(size_);
+  std::uint64_t tail = tails_.front() = tailOf(first);
+  for (std::uint64_t& next : std::span(tails_).subspan(1)) {
+    const std::uint64_t code = takeShortVarint(rest);
+    if ((code & 1) != 0) return {};
+    next = tail += code >> 1;
+  }
+  return tails_;
+}
+
 void PostingBlock::decodeKeys() {
-  if (areKeysDecoded()) return;
+  if (!keyEnds_.empty()) return;
   keyEnds_.resize(size_ + 1);
   std::string_view rest = encodedKeys_;
   std::size_t keySize = 0;
@@ -147,24 +203,14 @@ void PostingBlock::decodeKeys() {
   }
 }
 
-void PostingBlock::decodeCounts() {
-  counts_.resize(size_);
-  std::string_view rest = encodedCounts_;
-  for (Impact& each : counts_) {
-    const std::uint64_t code = takeVarint(rest);
-    each = {(code & 1) != 0 ? takeVarint<std::uint32_t>(rest) : 1,
-            static_cast<std::uint32_t>(code >> 1)};
-  }
-}
-
 std::string_view PostingBlock::positions(std::size_t index) {
   const std::uint32_t frequency = counts(index).frequency;
   if (index < positioned_) positioned_ = positionOffset_ = 0;
-  std::size_t skipped = 0;
-  for (; positioned_ < index; ++positioned_) skipped += counts_[positioned_].frequency;
+  std::size_t skipped = index - positioned_;
+  for (std::size_t i = positioned_; repeats_.width > 0 && i < index; ++i) skipped += repeats_[i];
   const std::size_t begin = skipVarints(encodedPositions_, positionOffset_, skipped);
   positionOffset_ = skipVarints(encodedPositions_, begin, frequency);
-  ++positioned_;
+  positioned_ = index + 1;
   return encodedPositions_.substr(begin, positionOffset_ - begin);
 }
 

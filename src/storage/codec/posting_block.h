@@ -3,12 +3,14 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/common/bytes.h"
 #include "storage/codec/postings.h"
 
 namespace bennu {
@@ -20,6 +22,12 @@ struct Impact {
   std::uint32_t length = 0;
 };
 using Impacts = absl::InlinedVector<Impact, 8>;
+
+// The tail of a key is its last eight bytes, or all of a shorter key, read as a number.
+[[nodiscard]] constexpr std::size_t tailWidthOf(std::size_t keySize) {
+  return std::min(keySize, sizeof(std::uint64_t));
+}
+[[nodiscard]] std::uint64_t tailOf(std::string_view key);
 
 class PostingBlockBuilder {
  public:
@@ -48,7 +56,8 @@ class PostingBlockBuilder {
   Impacts impacts_;
   std::string lastKey_;
   std::string keys_;
-  std::string counts_;
+  std::vector<std::uint32_t> lengths_;
+  std::vector<std::uint32_t> repeats_;  // Each frequency, less one.
   std::string positions_;
   std::string block_;
 };
@@ -71,35 +80,50 @@ class PostingBlock {
   // Requires that the block is not empty.
   [[nodiscard]] std::string_view firstKey() const;
 
-  [[nodiscard]] bool areKeysDecoded() const { return !keyEnds_.empty(); }
+  // Returns the tails of the keys if the keys differ in nothing else, as integers do. Otherwise it
+  // returns nothing.
+  [[nodiscard]] std::span<const std::uint64_t> decodeTails();
   void decodeKeys();
   // Requires that the keys are decoded.
   [[nodiscard]] std::string_view key(std::size_t index) const {
     return {keyBytes_.data() + keyEnds_[index], keyEnds_[index + 1] - keyEnds_[index]};
   }
 
-  [[nodiscard]] Impact counts(std::size_t index) {
-    if (counts_.empty()) decodeCounts();
-    return counts_[index];
+  [[nodiscard]] Impact counts(std::size_t index) const {
+    return {repeats_[index] + 1, lengths_[index]};
   }
   // This is quickest if the indexes ascend.
   [[nodiscard]] std::string_view positions(std::size_t index);
   [[nodiscard]] Posting posting(std::size_t index);
 
  private:
-  void decodeCounts();
+  // Numbers that all take the same number of bytes, which may be none.
+  struct Numbers {
+    const char* bytes = nullptr;
+    std::size_t width = 0;
+
+    [[nodiscard]] std::uint32_t operator[](std::size_t index) const {
+      if (width == 1) return loadLittleEndian<std::uint8_t>(bytes + index);
+      if (width == 0) return 0;
+      return width == 2 ? loadLittleEndian<std::uint16_t>(bytes + 2 * index)
+                        : loadLittleEndian<std::uint32_t>(bytes + 4 * index);
+    }
+  };
+
+  [[nodiscard]] Numbers takeNumbers(std::string_view& bytes) const;
 
   std::string bytes_;
   std::size_t size_ = 0;
   std::uint64_t words_ = 0;
   Impacts impacts_;
   std::string_view encodedKeys_;
-  std::string_view encodedCounts_;
+  Numbers lengths_;
+  Numbers repeats_;
   std::string_view encodedPositions_;
 
   std::string keyBytes_;
   std::vector<std::uint32_t> keyEnds_;
-  std::vector<Impact> counts_;
+  std::vector<std::uint64_t> tails_;
   // The positions of the posting `positioned_` start at `positionOffset_`.
   std::size_t positioned_ = 0;
   std::size_t positionOffset_ = 0;

@@ -20,8 +20,8 @@ namespace bennu {
 struct Posting {
   std::string_view rowKey;
   std::uint32_t length = 0;  // The number of words in the row.
-  std::uint32_t frequency =
-      0;  // The number of positions. It is zero in a change that removes the posting.
+  // The number of positions. It is zero in a change that removes the posting.
+  std::uint32_t frequency = 0;
   std::string_view positions;  // Each is a varint, which is added to the position before it.
 
   bool operator==(const Posting&) const = default;

@@ -18,8 +18,8 @@ namespace bennu {
 // The first byte of a stored key says what kind of entry it is.
 inline constexpr char rowSpace = '\1';
 inline constexpr char fileSpace = '\2';  // The records of the Parquet files that hold rows.
-inline constexpr char tombstoneSpace =
-    '\3';  // The ROW_TS of each row that has lately been deleted.
+// The ROW_TS of each row that has lately been deleted.
+inline constexpr char tombstoneSpace = '\3';
 
 // The rows that have been written to archived ranges, and are not yet merged into their files. Each
 // is under this byte and its stored key, and overrides the files.

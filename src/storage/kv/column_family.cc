@@ -153,6 +153,11 @@ void ColumnFamily::setCompression(std::string_view name) const {
         "Setting the compression");
 }
 
+void ColumnFamily::compressLevelsAlike() const {
+  check(db_.SetOptions(handle_, {{"bottommost_compression", "kDisableCompressionOption"}}),
+        "Setting the compression");
+}
+
 void ColumnFamily::drop() const {
   const rocksdb::Status status = db_.DropColumnFamily(handle_);
   // A failure to write RocksDB's OPTIONS file is harmless, because Bennu never reads that file.

@@ -51,6 +51,9 @@ class ColumnFamily {
   // Sets the compression of the files that are written from now on. Requires
   // isKnownCompression(name).
   void setCompression(std::string_view name) const;
+  // Gives the last level the compression of the others, in place of ZSTD, until the database
+  // closes.
+  void compressLevelsAlike() const;
   // Drops the column family, durably. It stays readable until this object is destroyed. Nothing may
   // write to it again, because that would stop all writes until the database is reopened.
   void drop() const;

@@ -71,8 +71,8 @@ class RowCache {
   std::deque<Request> requests_;
   std::set<CachedRows*> loaded_;  // The key spaces that may have pages.
   CachedRows* sweeping_ = nullptr;
-  CachedRows* visiting_ =
-      nullptr;  // The key space that the thread is using with `mutex_` released.
+  // The key space that the thread is using with `mutex_` released.
+  CachedRows* visiting_ = nullptr;
   bool isStopping_ = false;
   std::thread thread_;
 };

@@ -1,42 +1,113 @@
 #include "storage/search/posting_cursor.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace bennu {
+namespace {
+
+UInt128 startOf(std::string_view key) {
+  std::array<char, sizeof(UInt128)> bytes{};
+  key.copy(bytes.data(), bytes.size());
+  return UInt128{loadBigEndian(bytes.data(), 8)} << 64 | loadBigEndian(bytes.data() + 8, 8);
+}
+
+// Moves `lead` to `other` if that is ahead of it.
+template <typename Rows>
+PostingCursor::Meeting approachBySeeking(Rows& lead, Rows& other) {
+  using enum PostingCursor::Meeting;
+  if (!other.seek(lead.key())) return Never;
+  if (other.key() == lead.key()) return Here;
+  return lead.seek(other.key()) ? Ahead : Never;
+}
+
+}  // namespace
 
 const PostingPage* PostingCursor::seekPage(std::string_view rowKey) {
   if (!isAtEnd_ && (page_.lastKey.empty() || page_.lastKey < rowKey)) {
     isAtEnd_ = !reader_.read(term_, rowKey, page_);
-    isOnPosting_ = false;
+    isOnPosting_ = isDecoded_ = false;
     index_ = 0;
   }
   return isAtEnd_ ? nullptr : &page_;
 }
 
+void PostingCursor::decodePage() {
+  isDecoded_ = true;
+  tails_ = page_.block.decodeTails();
+  if (tails_.empty()) return page_.block.decodeKeys();
+  // A whole word is written for each tail, so there must be room for one beyond the key.
+  keySize_ = key_.assign(page_.block.firstKey()).size();
+  key_.resize(std::max(keySize_, sizeof(std::uint64_t)));
+  headStart_ = startOf(head());
+}
+
+bool PostingCursor::seekInPage(std::string_view rowKey) {
+  const bool comparesTails =
+      !tails_.empty() && rowKey.size() == keySize_ && rowKey.starts_with(head());
+  const std::uint64_t wanted = comparesTails ? tailOf(rowKey) : 0;
+  const auto isBefore = [&](std::size_t index) {
+    if (comparesTails) return tails_[index] < wanted;
+    moveTo(index);
+    return key() < rowKey;
+  };
+  // The wanted posting is usually near, so the search gallops before it halves.
+  const std::size_t size = page_.block.size();
+  std::size_t first = index_;
+  std::size_t end = first;
+  for (std::size_t stride = 1; end < size && isBefore(end); stride *= 2) {
+    first = end + 1;
+    end = std::min(end + stride, size);
+  }
+  while (first < end) {
+    const std::size_t middle = (first + end) / 2;
+    if (isBefore(middle)) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  if (first < size) moveTo(first);
+  return isOnPosting_ = first < size;
+}
+
 bool PostingCursor::seekAhead(std::string_view rowKey) {
   std::string afterPage;
   while (seekPage(rowKey)) {
-    page_.block.decodeKeys();
-    // The wanted posting is usually near, so the search gallops before it halves.
-    std::size_t end = index_;
-    for (std::size_t stride = 1; end < page_.block.size() && page_.block.key(end) < rowKey;
-         stride *= 2) {
-      index_ = end + 1;
-      end = std::min(end + stride, page_.block.size());
-    }
-    while (index_ < end) {
-      const std::size_t middle = (index_ + end) / 2;
-      if (page_.block.key(middle) < rowKey) {
-        index_ = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
-    if (index_ < page_.block.size()) return isOnPosting_ = true;
+    if (!isDecoded_) decodePage();
+    if (seekInPage(rowKey)) return true;
     rowKey = afterPage = page_.lastKey + '\0';
   }
   return false;
+}
+
+PostingCursor::Meeting PostingCursor::approach(PostingCursor& other) {
+  if (tails_.empty() || !other.isOnPosting_ || other.tails_.empty() || keySize_ != other.keySize_ ||
+      headStart_ != other.headStart_ ||
+      (head().size() > sizeof headStart_ && head() != other.head()))
+    return approachBySeeking(*this, other);
+
+  // The loop has no branch that depends on which tail is the lower, which could not be predicted.
+  std::size_t mine = index_;
+  std::size_t theirs = other.index_;
+  while (mine < tails_.size() && theirs < other.tails_.size() &&
+         tails_[mine] != other.tails_[theirs]) {
+    const std::size_t isLower = tails_[mine] < other.tails_[theirs] ? 1 : 0;
+    mine += isLower;
+    theirs += 1 - isLower;
+  }
+  const bool hasMoved = std::min(mine, tails_.size() - 1) != index_;
+  const bool haveMet = mine < tails_.size() && theirs < other.tails_.size();
+  moveTo(std::min(mine, tails_.size() - 1));
+  other.moveTo(std::min(theirs, other.tails_.size() - 1));
+  const Meeting meeting = haveMet ? Meeting::Here : approachBySeeking(*this, other);
+  return meeting == Meeting::Here && hasMoved ? Meeting::Ahead : meeting;
+}
+
+UInt128 PostingCursor::keyStart() const {
+  if (tails_.empty() || keySize_ > sizeof(UInt128)) return startOf(key());
+  return headStart_ | UInt128{tails_[index_]} << 8 * (sizeof(UInt128) - keySize_);
 }
 
 TermRows::TermRows(const StoreView& view, ListReader& reader, const TermQuery::Term& term,
@@ -51,32 +122,52 @@ TermRows::TermRows(const StoreView& view, ListReader& reader, const TermQuery::T
   }
 }
 
+PostingCursor::Meeting TermRows::approach(TermRows& other) {
+  return sole_ && other.sole_ ? sole_->approach(*other.sole_) : approachBySeeking(*this, other);
+}
+
+void TermRows::siftFirst(bool hasPosting) {
+  const HeapEntry moved =
+      hasPosting ? HeapEntry{heap_.front().cursor->keyStart(), heap_.front().cursor} : heap_.back();
+  if (!hasPosting) heap_.pop_back();
+  std::size_t node = 0;
+  for (std::size_t child = 1; child < heap_.size(); child = 2 * node + 1) {
+    if (child + 1 < heap_.size() && heap_[child + 1].isBelow(heap_[child])) ++child;
+    if (!heap_[child].isBelow(moved)) break;
+    heap_[std::exchange(node, child)] = heap_[child];
+  }
+  if (!heap_.empty()) heap_[node] = moved;
+}
+
 bool TermRows::seekInHeap(std::string_view rowKey) {
-  const auto isLater = [](const PostingCursor* one, const PostingCursor* other) {
-    return one->key() > other->key();
-  };
   if (!std::exchange(isStarted_, true)) {
     for (const std::unique_ptr<PostingCursor>& cursor : cursors_) {
-      if (cursor->seek(rowKey)) heap_.push_back(cursor.get());
+      if (cursor->seek(rowKey)) heap_.push_back({cursor->keyStart(), cursor.get()});
     }
-    std::ranges::make_heap(heap_, isLater);
+    // A sorted list is a heap.
+    std::ranges::sort(heap_, &HeapEntry::isBelow);
   }
-  while (!heap_.empty() && heap_.front()->key() < rowKey) {
-    std::ranges::pop_heap(heap_, isLater);
-    if (heap_.back()->seek(rowKey)) {
-      std::ranges::push_heap(heap_, isLater);
-    } else {
-      heap_.pop_back();
-    }
-  }
+  while (!heap_.empty() && key() < rowKey) siftFirst(heap_.front().cursor->seek(rowKey));
+  return !heap_.empty();
+}
+
+bool TermRows::stepInHeap() {
+  const UInt128 start = heap_.front().start;
+  const std::size_t size = key().size();
+  const bool isShort = size <= sizeof start;
+  if (!isShort) left_ = key();
+  do {
+    siftFirst(heap_.front().cursor->step());
+  } while (!heap_.empty() && heap_.front().start == start &&
+           (isShort ? key().size() == size : key() == left_));
   return !heap_.empty();
 }
 
 template <typename Visit>
 void TermRows::forEachCurrent(const Visit& visit, std::size_t node) {
   if (sole_) return visit(*sole_);
-  if (node >= heap_.size() || heap_[node]->key() != key()) return;
-  visit(*heap_[node]);
+  if (node >= heap_.size() || heap_.front().isBelow(heap_[node])) return;
+  visit(*heap_[node].cursor);
   forEachCurrent(visit, 2 * node + 1);
   forEachCurrent(visit, 2 * node + 2);
 }

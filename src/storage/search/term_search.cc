@@ -8,6 +8,11 @@
 #include "storage/scan/store_reads.h"
 
 namespace bennu {
+namespace {
+
+constexpr std::uint64_t movesForCheck = 1 << 14;
+
+}  // namespace
 
 std::vector<KeySpan> spansOf(const RowLayout& table, const ScanKeys& wanted) {
   if (wanted.keys.isEverything() && wanted.rangeValues.isEverything()) return {KeySpan()};
@@ -51,15 +56,18 @@ TermSearch::TermSearch(const SearchTarget& target, const TermQuery& query)
     if (needed.empty()) needed.insert(&terms_.back().rows);
     required_.emplace_back(needed.begin(), needed.end());
   }
-  isOneTerm_ = terms_.size() == 1 && terms_.front().rows.soleCursor() &&
-               query.phrases.size() == 1 && query.phrases.front().words.size() == 1 &&
-               std::ranges::all_of(query.alternatives,
-                                   [](const auto& each) { return each.excluded.empty(); });
+  if (query.alternatives.size() != 1) return;
+  lead_ = required_.front().front();
+  for (Term& term : terms_) term.isNeeded = std::ranges::count(required_.front(), &term.rows) > 0;
+  testsCandidates_ =
+      !query.alternatives.front().excluded.empty() ||
+      std::ranges::any_of(query.phrases, [](const auto& each) { return each.words.size() > 1; });
+  isOneTerm_ = !testsCandidates_ && terms_.size() == 1 && lead_->soleCursor();
 }
 
 void TermSearch::leaveMatch() {
   if (!std::exchange(isOnMatch_, false)) return;
-  if (isOneTerm_) target_ = key();
+  if (lead_) target_ = key();
   target_.push_back('\0');
 }
 
@@ -69,14 +77,14 @@ bool TermSearch::enterSpan() {
   return !spans_.empty();
 }
 
-// With several alternatives, no cursor is moved beyond its first posting from target_ on, because
+// No cursor is moved beyond its first posting from target_ on, because
 // the others and the score may need that posting.
 bool TermSearch::agreeOnTarget() {
   std::string_view least;
   for (std::size_t i = 0; i < required_.size();) {
     std::string_view first = target_;
     const bool mayMatch = std::ranges::all_of(required_[i], [&](TermRows* rows) {
-      if (!rows->seek(query_.alternatives.size() == 1 ? first : target_)) return false;
+      if (!rows->seek(target_)) return false;
       first = std::max(first, rows->key());
       return true;
     });
@@ -92,29 +100,49 @@ bool TermSearch::agreeOnTarget() {
   return false;
 }
 
-bool TermSearch::next(std::string_view end) {
-  constexpr std::uint64_t movesForCheck = 1 << 14;
-  if (isOneTerm_ && isOnMatch_) {
-    PostingCursor& cursor = *terms_.front().rows.soleCursor();
-    isOnMatch_ = cursor.step();
-    if (isOnMatch_ && isBelow(cursor.key(), spans_.front().high) && isBelow(cursor.key(), end))
-      return true;
-    if (isOnMatch_) target_ = cursor.key();
-    if (!std::exchange(isOnMatch_, false)) spans_ = {};
+bool TermSearch::next(std::string_view end) { return lead_ ? nextOfOne(end) : nextOfSeveral(end); }
+
+bool TermSearch::nextOfOne(std::string_view end) {
+  using enum PostingCursor::Meeting;
+  const auto followers = std::span(required_.front()).subspan(1);
+  bool hasRow =
+      std::exchange(isOnMatch_, false) ? lead_->step() : enterSpan() && lead_->seek(target_);
+  while (hasRow) {
+    if (++moves_ % movesForCheck == 0) cancellation_.check();
+    if (!isBelow(key(), spans_.front().high) || !isBelow(key(), end)) {
+      target_ = key();
+      if (!enterSpan() || !isBelow(target_, end)) return false;
+      hasRow = lead_->seek(target_);
+      continue;
+    }
+    PostingCursor::Meeting meeting = Here;
+    for (std::size_t i = 0; i < followers.size() && meeting == Here; ++i)
+      meeting = lead_->approach(*followers[i]);
+    if (meeting == Here) {
+      ++candidate_;
+      if (!testsCandidates_ || isMatch(query_, *this)) return isOnMatch_ = true;
+    }
+    hasRow = meeting == Here ? lead_->step() : meeting == Ahead;
   }
+  spans_ = {};
+  return false;
+}
+
+bool TermSearch::nextOfSeveral(std::string_view end) {
   for (leaveMatch(); enterSpan() && isBelow(target_, end);) {
     if (++moves_ % movesForCheck == 0) cancellation_.check();
     if (!agreeOnTarget()) continue;
     ++candidate_;
-    if (isOneTerm_ || isMatch(query_, *this)) return isOnMatch_ = true;
+    if (isMatch(query_, *this)) return isOnMatch_ = true;
     target_.push_back('\0');
   }
   return false;
 }
 
 bool TermSearch::isPresent(Term& term) {
+  if (lead_ && term.isNeeded) return true;
   if (std::exchange(term.testedFor, candidate_) != candidate_)
-    term.isPresent = term.rows.seek(target_) && term.rows.key() == target_;
+    term.isPresent = term.rows.seek(key()) && term.rows.key() == key();
   return term.isPresent;
 }
 
@@ -141,6 +169,7 @@ double TermSearch::score(const Bm25& bm25) {
 }
 
 double TermSearch::scoreOf(std::string_view rowKey, const Bm25& bm25) {
+  lead_ = nullptr;
   target_ = rowKey;
   ++candidate_;
   return scoreTarget(bm25);
@@ -163,7 +192,7 @@ double TermSearch::boundScore(const Bm25& bm25, std::string& end) {
     term.bound = cursor ? 0 : Bm25::maxSaturation;
     const PostingPage* page = cursor ? cursor->seekPage(target_) : nullptr;
     if (!page) continue;
-    if (page->block.areKeysDecoded() && !isOneTerm_) {
+    if (cursor->isOnPosting() && !isOneTerm_) {
       if (!cursor->seek(target_)) continue;
       if (cursor->key() > target_) {
         endAt(cursor->key());

@@ -41,7 +41,7 @@ class TermSearch {
 
   // The key is valid until the next move.
   [[nodiscard]] std::string_view key() const {
-    return isOneTerm_ ? terms_.front().rows.key() : std::string_view(target_);
+    return lead_ ? lead_->key() : std::string_view(target_);
   }
   [[nodiscard]] std::uint32_t frequency(std::size_t term);
   [[nodiscard]] std::span<const std::uint32_t> positions(std::size_t term);
@@ -63,6 +63,8 @@ class TermSearch {
     std::uint64_t testedFor = 0;
     std::uint64_t decodedFor = 0;
     bool isPresent = false;
+    // Whether a candidate must have it, where there is only one alternative.
+    bool isNeeded = false;
     std::vector<std::uint32_t> positions;
     double bound = 0;
   };
@@ -72,6 +74,9 @@ class TermSearch {
   void leaveMatch();
   // Moves target_ into a span. Returns false if none is left.
   bool enterSpan();
+  // These two do the work of next(), for one alternative and for several.
+  bool nextOfOne(std::string_view end);
+  bool nextOfSeveral(std::string_view end);
   // Returns true if some alternative has all its terms at target_. Otherwise it raises target_, or
   // ends the search.
   bool agreeOnTarget();
@@ -84,8 +89,11 @@ class TermSearch {
   std::vector<Term> terms_;
   // For each alternative that may still match, the terms that it needs.
   std::vector<std::vector<TermRows*>> required_;
-  bool isOneTerm_ = false;  // Whether every posting of the first term is a match.
-  std::string target_;      // No match below this is left.
+  // Where there is one alternative, the first term that it needs leads, and the others follow it.
+  TermRows* lead_ = nullptr;
+  bool testsCandidates_ = true;  // Whether a row may have every needed term and still not match.
+  bool isOneTerm_ = false;       // Whether the search is for one whole word and nothing else.
+  std::string target_;           // No match below this is left.
   bool isOnMatch_ = false;
   std::uint64_t candidate_ = 0;
   std::uint64_t moves_ = 0;

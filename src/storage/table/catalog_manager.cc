@@ -106,9 +106,14 @@ CatalogManager::~CatalogManager() {
 
 std::shared_ptr<Store> CatalogManager::openStore(const Table& table, StoreId id,
                                                  KeySpacePtr keySpace, KeySpacePtr segments) {
-  if (table.options.compression != TableOptions().compression && !keySpace->isShared() &&
-      !storage_.options().isReadOnly) {
-    keySpace->family().setCompression(table.options.compression);
+  if (!keySpace->isShared() && !storage_.options().isReadOnly) {
+    if (table.options.compression != TableOptions().compression)
+      keySpace->family().setCompression(table.options.compression);
+    // This keeps what loadPostings() has set.
+    if (std::ranges::any_of(table.indexes, [&](const Index& index) {
+          return index.layout.store == id && index.hasPostings();
+        }))
+      keySpace->family().compressLevelsAlike();
   }
   if (table.layout.ranges) keySpace->honourRangeDeletions();
   auto store = std::make_shared<Store>(storage_, clock_, files_, id, std::move(keySpace),

@@ -28,7 +28,7 @@ TEST_F(TierPolicies, AddRangesForEachKindOfTime) {
   for (const std::string type : {"DATE", "TIMESTAMP", "LOCAL_DATE", "LOCAL_TIMESTAMP"}) {
     run("CREATE TABLE t (at " + type +
         " NOT NULL PRIMARY KEY) PARTITION BY RANGE (at) PARTITION_INTERVAL = 'DAY'");
-    run("INSERT INTO t VALUES (CAST(NOW() AS " + type + ")), (CAST(NOW() + 6 AS " + type + "))");
+    run(fmt::format("INSERT INTO t VALUES (CAST(NOW() AS {0})), (CAST(NOW() + 6 AS {0}))", type));
     EXPECT_SQL_ERROR(218, run("INSERT INTO t VALUES (CAST(NOW() - 3 AS " + type + "))"));
     const std::string definition = rows("SHOW CREATE TABLE t").at(0);
     EXPECT_THAT(definition, HasSubstr("PARTITION_INTERVAL = 'DAY'"));
