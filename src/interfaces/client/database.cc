@@ -51,8 +51,9 @@ std::unique_lock<std::mutex> lockForChange(const std::unique_ptr<detail::Databas
 
 template <typename... Definition>
 void addUserFunction(const std::unique_ptr<detail::DatabaseState>& state, std::string_view spelling,
-                     const Definition&... definition) {
-  const auto add = [name = foldName(spelling), definition...](Engine& engine) {
+                     Definition... definition) {
+  const auto add = [name = foldName(spelling),
+                    ... definition = std::move(definition)](Engine& engine) {
     requireFreeFunctionName(engine, engine.catalogManager().current()->catalog, name);
     engine.functions().add(name, definition...);
   };
