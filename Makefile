@@ -16,10 +16,11 @@ JOBS ?= $(shell nproc)
 comma := ,
 BUILD ?= build/$(if $(SANITIZE),$(subst $(comma),-,$(SANITIZE)),release)
 # With its checks for null, GCC cannot compile Abseil's tables. NDEBUG_SANITIZER gives those the
-# layout that they have in the packaged library.
+# layout that they have in the packaged library. Instrumented code makes GCC warn falsely of
+# uninitialized values.
 SANITIZER_LEVEL ?= -O1
 SANITIZER_FLAGS := $(SANITIZER_LEVEL) -g1 -fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
-  -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute -DNDEBUG_SANITIZER
+  -fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute -DNDEBUG_SANITIZER -Wno-maybe-uninitialized
 FLAGS := $(if $(SANITIZE),$(SANITIZER_FLAGS),-O2 -DNDEBUG)
 FUZZ_FLAGS := -O1 -g1 -w -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -DNDEBUG_SANITIZER
 
