@@ -17,7 +17,10 @@ using testing::Not;
 class Guest : public testing::Test {
  protected:
   std::string runHost(const std::string& scenario) {
-    const ProcessResult result = ChildProcess({BENNU_GUEST, directory.url(), scenario}).finish();
+    // A forked child must abandon what it has inherited, which a sanitizer would call a leak.
+    const std::string leaks = scenario == "fork" ? "LSAN_OPTIONS=detect_leaks=0" : "LSAN_OPTIONS=";
+    const ProcessResult result =
+        ChildProcess({"/usr/bin/env", leaks, BENNU_GUEST, directory.url(), scenario}).finish();
     EXPECT_EQ(result.status, 0) << result.err;
     return result.out;
   }
