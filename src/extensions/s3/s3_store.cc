@@ -19,6 +19,7 @@
 #include <openssl/crypto.h>
 #include <unistd.h>
 
+#include <absl/base/no_destructor.h>
 #include <mutex>
 #include <optional>
 
@@ -90,7 +91,7 @@ void startSdk() {
   static std::once_flag started;
   std::call_once(started, [] {
     OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
-    auto* const options = new Aws::SDKOptions();
+    static absl::NoDestructor<Aws::SDKOptions> options;
     options->httpOptions.compliantRfc3986Encoding = true;
     options->ioOptions.clientBootstrap_create_fn = [] {
       Aws::Crt::Io::EventLoopGroup loop(/*threadCount=*/1);
