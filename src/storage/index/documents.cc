@@ -1,22 +1,16 @@
 #include "storage/index/documents.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/common/bytes.h"
 #include "base/search/value_terms.h"
+#include "storage/kv/row_page.h"
 
 namespace bennu {
 namespace {
 
 // A term that is not a word has the one position 0.
 constexpr std::string_view onlyPosition("\0", 1);
-
-std::uint64_t headOf(std::string_view term) {
-  std::array<char, sizeof(std::uint64_t)> bytes{};
-  term.copy(bytes.data(), bytes.size());
-  return loadBigEndian(bytes.data(), bytes.size());
-}
 
 }  // namespace
 
@@ -38,7 +32,7 @@ std::string_view DocumentMaker::make(std::string_view value) {
 
 void DocumentMaker::addWords(std::span<const Token> tokens) {
   sorted_.clear();
-  for (const Token& token : tokens) sorted_.push_back({headOf(token.term), &token});
+  for (const Token& token : tokens) sorted_.push_back({headOf<std::uint64_t>(token.term), &token});
   std::ranges::sort(sorted_, [](const SortedToken& one, const SortedToken& other) {
     if (one.head != other.head) return one.head < other.head;
     return std::pair(one.token->term, one.token) < std::pair(other.token->term, other.token);

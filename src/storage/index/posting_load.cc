@@ -102,7 +102,8 @@ void PostingBuffer::flush() {
 }
 
 void loadPostings(StoreLoader& loader, Store& store, ExternalSort& sorted, WorkerPool& pool) {
-  // ZSTD would save a tenth of the space, and double the time of a search for a rare word.
+  // ZSTD would save only a tenth of the space, and each first read of a block would have to undo
+  // it.
   if (!store.keySpace().isShared()) store.keySpace().family().compressLevelsAlike();
   const std::vector<ExternalSort::Part> parts = sorted.finish(StoreLoader::maxParts(pool));
   std::atomic<std::uint64_t> rows = 0;

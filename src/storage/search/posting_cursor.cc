@@ -1,16 +1,16 @@
 #include "storage/search/posting_cursor.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include "storage/kv/row_page.h"
 
 namespace bennu {
 namespace {
 
 UInt128 startOf(std::string_view key) {
-  std::array<char, sizeof(UInt128)> bytes{};
-  key.copy(bytes.data(), bytes.size());
-  return UInt128{loadBigEndian(bytes.data(), 8)} << 64 | loadBigEndian(bytes.data() + 8, 8);
+  const std::string_view rest = key.substr(std::min(key.size(), sizeof(std::uint64_t)));
+  return UInt128{headOf<std::uint64_t>(key)} << 64 | headOf<std::uint64_t>(rest);
 }
 
 // Moves `lead` to `other` if that is ahead of it.
