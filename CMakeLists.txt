@@ -81,7 +81,11 @@ target_include_directories(bennu PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(bennu PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,bennu_engine>)
 # The libraries have threads and exit handlers, so dlclose must not unmap them.
-set(shared_link_options LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete)
+set(shared_link_options LINKER:--as-needed LINKER:-z,nodelete)
+# Clang's sanitizers and libFuzzer define their functions in the program.
+if(NOT BENNU_FUZZ)
+  list(APPEND shared_link_options LINKER:--no-undefined)
+endif()
 set(library_link_options ${shared_link_options}
                          LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_options(bennu PRIVATE ${library_link_options})

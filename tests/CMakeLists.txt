@@ -30,7 +30,7 @@ target_link_libraries(bennu_test_assertions
 # Fixtures, on the shared library.
 add_library(bennu_test_support STATIC
   support/database_test.cc support/query_generator.cc support/sealed_test.cc
-  support/twin_tables.cc support/waiting_statement.cc)
+  support/twin_tables.cc support/twin_trial.cc support/waiting_statement.cc)
 target_link_libraries(bennu_test_support
   PUBLIC bennu::bennu bennu_test_assertions
   PRIVATE bennu_warnings)
@@ -91,7 +91,7 @@ add_executable(bennu_test_faulty faults/child/main.cc faults/child/faults.cc fau
 set_target_properties(bennu_test_faulty PROPERTIES ENABLE_EXPORTS ON)
 target_include_directories(bennu_test_faulty PRIVATE .)
 target_link_libraries(bennu_test_faulty PRIVATE bennu::files bennu_warnings)
-add_library(bennu_test_workload STATIC faults/faulty_run.cc faults/workload.cc)
+add_library(bennu_test_workload STATIC faults/crash_series.cc faults/faulty_run.cc faults/workload.cc)
 target_link_libraries(bennu_test_workload PUBLIC bennu::files bennu_test_assertions PRIVATE bennu_warnings)
 target_compile_definitions(bennu_test_workload PUBLIC BENNU_FAULTY="$<TARGET_FILE:bennu_test_faulty>")
 add_dependencies(bennu_test_workload bennu_test_faulty)

@@ -1,8 +1,5 @@
-#include <random>
-
 #include "buckets/bucket_test.h"
-#include "faults/faulty_run.h"
-#include "faults/workload.h"
+#include "faults/crash_series.h"
 #include "support/seeds.h"
 
 namespace bennu::test {
@@ -162,36 +159,20 @@ class BucketCrashes : public BucketTest,
   int runThrough(std::uint64_t seed) {
     const auto [durability, losesFolder] = GetParam();
     const bool mayLoseCommits = losesFolder && std::string_view(durability) != "remote";
-    const Workload workload(seed, 25);
     const std::filesystem::path folder = machines.path() / "writer";
     const std::string where =
         fmt::format("{};LocalFolder={};TakeOver={}", newBucketUrl(), folder.string(), losesFolder);
-    FaultyRun plan{where, fmt::format(";Durability={}{}", durability, smallSizes), "kill"};
+    CrashSeries series{
+        .plan = {where, fmt::format(";Durability={}{}", durability, smallSizes), "kill"},
+        .allowedLoss =
+            mayLoseCommits ? CrashSeries::Loss::OfTheLastProcess : CrashSeries::Loss::None,
+        .calls = 40,
+        .inspect = [&] {
+          if (losesFolder) std::filesystem::remove_all(folder);
+          return describeChecked(where);
+        }};
     proxy.failAtRandom(seed, 5);
-    std::mt19937_64 random(seed);
-    int crashes = 0;
-    int furthest = 0;
-    std::uint64_t reach = 0;
-    for (int done = 0; done < std::ssize(workload.steps) && !HasFailure(); ++crashes) {
-      plan.countsOpening = random() % 2 == 0;
-      reach = done > furthest ? 100 : reach + 100;
-      furthest = std::max(furthest, done);
-      plan.call = 1 + static_cast<int>(random() % reach);
-      const FaultyRun::Outcome outcome = plan.run(std::span(workload.steps).subspan(done));
-      const int acknowledged = done + static_cast<int>(outcome.steps.size());
-      SCOPED_TRACE(fmt::format("from step {} to {}, call {}", done, acknowledged, plan.call));
-      EXPECT_FALSE(outcome.hasThrown) << outcome.errors;
-      EXPECT_THAT(std::span(workload.outcomes).subspan(done, outcome.steps.size()),
-                  testing::ElementsAreArray(outcome.steps));
-
-      if (losesFolder) std::filesystem::remove_all(folder);
-      const std::string state = describeChecked(where);
-      done = workload.findState(state, mayLoseCommits ? done : acknowledged, acknowledged + 1);
-      EXPECT_GE(done, 0) << "It has\n"
-                         << state << "and was to have\n"
-                         << workload.states[acknowledged];
-    }
-    return crashes;
+    return series.run(Workload(seed, 25), seed);
   }
 };
 

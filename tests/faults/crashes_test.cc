@@ -3,10 +3,7 @@
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
-#include <random>
-
-#include "faults/faulty_run.h"
-#include "faults/workload.h"
+#include "faults/crash_series.h"
 #include "support/seeds.h"
 #include "support/temporary_directory.h"
 
@@ -20,39 +17,17 @@ class Crashes : public testing::TestWithParam<std::tuple<const char*, const char
     const auto [fault, durability] = GetParam();
     const bool mayLoseCommits =
         std::string_view(fault) == "power" && std::string_view(durability) == "process";
-    const Workload workload(seed, 40);
     const TemporaryDirectory directory;
-    FaultyRun plan{directory.path() / "db", fmt::format(";Durability={}{}", durability, smallSizes),
-                   fault};
-    std::mt19937_64 random(seed);
-    int crashes = 0;
-    int furthest = 0;
-    std::uint64_t reach = 0;
-    for (int done = 0; done < std::ssize(workload.steps) && !HasFailure(); ++crashes) {
-      plan.countsOpening = random() % 2 == 0;
-      // Some steps take many calls, and so does recovery. After each run that makes no progress,
-      // the next run may therefore make more calls before it crashes.
-      reach = done > furthest ? 100 : reach + 100;
-      furthest = std::max(furthest, done);
-      plan.call = 1 + static_cast<int>(random() % reach);
-      const FaultyRun::Outcome outcome = plan.run(std::span(workload.steps).subspan(done));
-      const int acknowledged = done + static_cast<int>(outcome.steps.size());
-      SCOPED_TRACE(fmt::format(
-          "from step {} to {}, call {}: {}", done, acknowledged, plan.call,
-          acknowledged < std::ssize(workload.steps) ? workload.steps[acknowledged] : "closing"));
-      EXPECT_FALSE(outcome.hasThrown) << outcome.errors;
-      EXPECT_THAT(std::span(workload.outcomes).subspan(done, outcome.steps.size()),
-                  testing::ElementsAreArray(outcome.steps));
-
-      // The check opens a copy, so that the next process still has to do the recovery.
-      copyFolder(plan.folder, directory.path() / "copy");
-      const std::string state = describeChecked(directory.path() / "copy");
-      done = workload.findState(state, mayLoseCommits ? 0 : acknowledged, acknowledged + 1);
-      EXPECT_GE(done, 0) << "It has\n"
-                         << state << "and was to have\n"
-                         << workload.states[acknowledged];
-    }
-    return crashes;
+    CrashSeries series{
+        .plan = {directory.path() / "db", fmt::format(";Durability={}{}", durability, smallSizes),
+                 fault},
+        .allowedLoss = mayLoseCommits ? CrashSeries::Loss::Any : CrashSeries::Loss::None,
+        .inspect = [&] {
+          // The check opens a copy, so that the next process still has to do the recovery.
+          copyFolder(directory.path() / "db", directory.path() / "copy");
+          return describeChecked(directory.path() / "copy");
+        }};
+    return series.run(Workload(seed, 40), seed);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "base/common/text.h"
 #include "base/types/key_codec.h"
 #include "fuzzer.h"
 #include "storage/bucket/journal.h"
@@ -13,6 +14,7 @@
 #include "storage/codec/row_value.h"
 #include "storage/columnar/chunk_header.h"
 #include "storage/columnar/segment.h"
+#include "storage/parquet/archive_note.h"
 
 namespace bennu::test {
 namespace {
@@ -68,7 +70,7 @@ void tryInput(std::string_view input) {
   const DataType type = typeOf(input[1]);
   const auto shape = static_cast<std::uint8_t>(input[2]);
   const std::string_view bytes = input.substr(3);
-  switch (static_cast<std::uint8_t>(input[0]) % 8) {
+  switch (static_cast<std::uint8_t>(input[0]) % 9) {
     case 0: return readKey(bytes, {0, type, shape % 2 == 0, shape % 4 < 2});
     case 1: return readRow(bytes, type);
     case 2: return readSegment(bytes, type, {1U + shape % 64U, 32});
@@ -76,6 +78,7 @@ void tryInput(std::string_view input) {
     case 4: return readPostings(bytes);
     case 5: (void)JournalState().apply(JournalEntry::decode(bytes)); return;
     case 6: (void)Checkpoint::decode(bytes); return;
+    case 7: (void)ArchiveNote::decode(text::toHex(bytes)); return;
     default: (void)ChangeRecord::decode(bytes);
   }
 }

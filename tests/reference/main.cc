@@ -56,7 +56,7 @@ void printAggregates(const FunctionRegistry& registry) {
       "rows a count\n"
       "is 0, and the others are NULL. WG stands for `WITHIN GROUP (ORDER BY value [DESC])`.\n\n");
   for (const auto& [name, function] : registry.aggregates()) {
-    if (name.starts_with('~')) continue;
+    if (!function.isCallable()) continue;
     const char* first = function.constantArgument == 0 ? "constant" : "value";
     fmt::println("| `{}` | ({}{}){} | {} |", name, first, function.argumentCount > 1 ? ", n" : "",
                  function.isOrdered ? " WG" : "", function.summary);

@@ -1,11 +1,12 @@
 // Tests that a query returns the same rows as a plain scan and filter, whatever the key, the salt,
 // the indexes, the guideposts and the pending writes.
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <string>
 
 #include "support/database_test.h"
 #include "support/seeds.h"
-#include "support/twin_tables.h"
+#include "support/twin_trial.h"
 
 namespace bennu::test {
 namespace {
@@ -53,13 +54,9 @@ class QueryTrial {
   }
 
   void compare(const TwinTables::Query& query) {
-    Lines actual = rowsOf(connection_, onTable(query.sql, "subject"));
-    Lines expected = rowsOf(connection_, onTable(query.sql, "oracle"));
-    if (!query.isOrdered) {
-      std::ranges::sort(actual);
-      std::ranges::sort(expected);
-    }
-    EXPECT_EQ(actual, expected) << history_ << query.sql;
+    EXPECT_EQ(answerOf(connection_, onTable(query.sql, "subject"), query.isOrdered),
+              answerOf(connection_, onTable(query.sql, "oracle"), query.isOrdered))
+        << history_ << query.sql;
   }
 
   TwinTables twins_;
@@ -70,6 +67,7 @@ class QueryTrial {
 
 void runTrials(std::uint64_t count, int spread, int queries) {
   forEachSeed(count, [&](std::uint64_t seed) { QueryTrial(seed, spread).run(queries); });
+  fmt::println("{} queries", count * queries);
 }
 
 TEST(RandomQueries, AgreeWithAPlainScanOnSmallTables) { runTrials(150, 8, 120); }

@@ -63,6 +63,25 @@ TEST_F(IndexBuilds, InTheBackgroundShowTheirProgressAndOutliveAClose) {
   EXPECT_THAT(rows("SELECT COUNT(*) FROM by_v WHERE \"0:V\" = 7"), ElementsAre("1001"));
 }
 
+TEST(IndexBuildsInASharedFamily, RepairRowsThatHaveMovedToTheirOwnFamilyMeanwhile) {
+  const TemporaryDirectory directory;
+  Connection conn = DriverManager::getConnection(
+      directory.url() + ";AutoCommit=true;Durability=process;OwnFamilies=0;Dialect=postgres");
+  conn.execute("CREATE TABLE t (k bigint PRIMARY KEY, v text)");
+  conn.execute("INSERT INTO t SELECT g, 'v' FROM generate_series(1, 4000) g");
+  // The expression is slow, so that the build outlasts the statements that follow.
+  conn.execute(
+      "CREATE INDEX slow ON t (length(regexp_replace(lpad(v, 700), '.', 'y', 'g'))) ASYNC");
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  conn.execute("DELETE FROM t WHERE k < 5");
+  conn.execute("ALTER TABLE t SET COMPRESSION = 'ZSTD'");
+  EXPECT_TRUE(eventually([&] {
+    return rowsOf(conn, "SELECT index_state FROM SYSTEM.CATALOG WHERE table_type = 'i'") ==
+           Lines{"a"};
+  }));
+  EXPECT_THAT(rowsOf(conn, "CHECK TABLE t"), IsEmpty());
+}
+
 TEST_F(IndexBuilds, ThatFailLeaveNothing) {
   EXPECT_SQL_ERROR_SAYS("BY_V allows only one row of T with (V) = (",
                         run("CREATE UNIQUE INDEX by_v ON t (v)"));

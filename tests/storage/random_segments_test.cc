@@ -10,117 +10,59 @@
 #include "support/scan_counts.h"
 #include "support/seeds.h"
 #include "support/temporary_directory.h"
-#include "support/twin_tables.h"
+#include "support/twin_trial.h"
 
 namespace bennu::test {
 namespace {
 
-Lines answerOf(Connection& connection, const std::string& sql, bool isOrdered) {
-  Lines lines = rowsOf(connection, sql);
-  if (!isOrdered) std::ranges::sort(lines);
-  return lines;
-}
-
-std::string fromRows(std::string sql) { return sql.insert(sql.find("*/"), " NO_COLUMNAR "); }
-
-class SegmentTrial {
+class SegmentTrial : public TwinTrial {
  public:
   SegmentTrial(std::uint64_t seed, int spread, std::size_t maxChunkRows, ScanCounts& counts)
-      : twins_(seed, spread),
-        spread_(spread),
-        counts_(counts),
-        url_(directory_.url() + ";Threads=3;Durability=process;ChunkRows=" +
-             std::to_string(1 + twins_.below(maxChunkRows))) {}
+      : TwinTrial(seed, spread, maxChunkRows), counts_(counts) {}
 
   void run(int queries) {
-    runAll(twins_.createTables());
-    runAll(twins_.upsert(10 * spread_));
+    runAll(twins().createTables());
+    runAll(twins().upsert(10 * spread()));
     runAll({"COMMIT", "UPDATE STATISTICS subject"});
-    for (int i = 0; i < queries && !testing::Test::HasFailure(); ++i) {
-      if (twins_.oneIn(3)) change();
-      compare(*writer_, twins_.query());
-      if (past_ && twins_.oneIn(2)) compare(*past_, twins_.query());
-    }
+    runQueries(queries, /*queriesForChange=*/3);
   }
 
  private:
-  void runAll(const std::vector<std::string>& statements) {
-    for (const std::string& sql : statements) {
-      history_ += sql.substr(0, 600) + ";\n";
-      writer_->execute(sql);
-    }
-  }
-
-  void runOnBoth(const std::string& sql) {
-    history_ += sql + ";\n";
-    EXPECT_EQ(writer_->execute(onTable(sql, "subject")), writer_->execute(onTable(sql, "oracle")))
-        << history_;
-  }
-
-  void change() {
-    const int rows = 1 + static_cast<int>(twins_.below(spread_));
-    switch (twins_.below(16)) {
+  void change() override {
+    const int rows = 1 + static_cast<int>(twins().below(spread()));
+    switch (twins().below(16)) {
       case 0: return runAll({"ROLLBACK"});
       case 1:
       case 2: return runAll({"UPDATE STATISTICS subject"});
-      case 3: return twins_.oneIn(2) ? runAll({twins_.createIndex()}) : changeSchema();
-      case 4: return twins_.oneIn(2) ? reopen() : pinSnapshot();
+      case 3: return twins().oneIn(2) ? runAll({twins().createIndex()}) : changeSchema();
+      case 4: return twins().oneIn(2) ? reopen() : pinSnapshot();
       case 5:
       case 6:
-      case 7: return runOnBoth(twins_.updateOrDelete());
+      case 7: return runOnBoth(twins().updateOrDelete());
       case 8:
       case 9:
       case 10:
-      case 11: return runAll(twins_.upsert(rows));
+      case 11: return runAll(twins().upsert(rows));
       default: return runAll({"COMMIT"});
     }
   }
 
   void changeSchema() {
-    if (twins_.oneIn(8)) {
-      runAll({"COMMIT"});
-      runOnBoth("TRUNCATE TABLE {table}");
-      return runAll(twins_.upsert(5 * spread_));
-    }
-    // The old snapshot is dropped, because later queries name columns that it lacks.
-    past_.reset();
-    runOnBoth(twins_.alter());
+    if (!twins().oneIn(8)) return changeColumns();
     runAll({"COMMIT"});
+    runOnBoth("TRUNCATE TABLE {table}");
+    runAll(twins().upsert(5 * spread()));
   }
 
-  void reopen() {
-    history_ += "-- reopen\n";
-    past_.reset();
-    writer_.reset();
-    writer_ = DriverManager::getConnection(url_);
-  }
-
-  void pinSnapshot() {
-    history_ += "-- pin a snapshot\n";
-    past_ = DriverManager::getConnection(url_);
-    past_->setTransactionIsolation(Isolation::RepeatableRead);
-    compare(*past_, twins_.query());
-  }
-
-  void compare(Connection& connection, const TwinTables::Query& query) {
+  void compare(Connection& connection, const TwinTables::Query& query) override {
+    TwinTrial::compare(connection, query);
+    if (!twins().oneIn(4)) return;
     const std::string sql = onTable(query.sql, "subject");
-    const Lines actual = answerOf(connection, sql, query.isOrdered);
-    EXPECT_EQ(actual, answerOf(connection, fromRows(sql), query.isOrdered)) << history_ << sql;
-    EXPECT_EQ(actual, answerOf(connection, onTable(query.sql, "oracle"), query.isOrdered))
-        << history_ << sql;
-    if (!twins_.oneIn(4)) return;
     counts_ += scanCountsOf(connection, sql);
-    EXPECT_EQ(scanCountsOf(connection, fromRows(sql)).fromSegments, 0);
+    EXPECT_EQ(scanCountsOf(connection, withoutSegments(sql)).fromSegments, 0);
   }
 
-  TwinTables twins_;
-  int spread_;
   ScanCounts& counts_;
-  TemporaryDirectory directory_;
-  std::string url_;
-  std::optional<Connection> writer_ = DriverManager::getConnection(url_);
-  std::optional<Connection> past_;
-  std::string history_;
 };
 
 void runTrials(std::uint64_t count, int spread, std::size_t maxChunkRows, int queries) {
@@ -178,7 +120,8 @@ TEST(RandomSegments, AgreeWithRowsWhileOtherThreadsWriteAndSeal) {
     for (const std::string sql :
          {"SELECT /*+ NO_INDEX */ * FROM t", "SELECT /*+ */ v, k, s FROM t ORDER BY v, k"}) {
       const bool isOrdered = sql.ends_with("k");
-      EXPECT_EQ(answerOf(reader, sql, isOrdered), answerOf(reader, fromRows(sql), isOrdered));
+      EXPECT_EQ(answerOf(reader, sql, isOrdered),
+                answerOf(reader, withoutSegments(sql), isOrdered));
       counts += scanCountsOf(reader, sql);
     }
     reader.commit();

@@ -13,7 +13,7 @@
 #include "base/types/decimal_math.h"
 #include "base/types/interval_value.h"
 #include "base/types/json_text.h"
-#include "base/types/json_value.h"
+#include "base/types/postgres_json.h"
 
 namespace bennu {
 namespace {

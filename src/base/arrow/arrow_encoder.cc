@@ -167,8 +167,12 @@ class ArrowEncoder::ColumnEncoder {
       case TypeId::Integer: return addNumbers<std::int64_t, std::int32_t>(values, count);
       case TypeId::BigInt:
       case TypeId::Time:
-      case TypeId::Date:
-      case TypeId::LocalTime: return addNumbers<std::int64_t, std::int64_t>(values, count);
+      case TypeId::Date: return addNumbers<std::int64_t, std::int64_t>(values, count);
+      case TypeId::LocalTime:
+        return addConverted<std::int64_t>(values, count, [&](std::int64_t micros) {
+          if (micros == calendar::microsPerDay) failUnfit(Value(micros), "time64", "VARCHAR");
+          return micros;
+        });
       case TypeId::Float: return addNumbers<double, float>(values, count);
       case TypeId::Double: return addNumbers<double, double>(values, count);
       case TypeId::Decimal:

@@ -2,6 +2,7 @@
 // front of its input, and throws Corruption if the input ends too early.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -60,6 +61,19 @@ inline std::uint64_t loadBigEndian(const char* bytes, std::size_t width) {
     case 2: return __builtin_bswap16(loadLittleEndian<std::uint16_t>(bytes));
     default: return loadLittleEndian<std::uint8_t>(bytes);
   }
+}
+
+// Returns the first bytes of `key` as a number, padded with zeros. Keys whose heads differ are in
+// the order of their heads, so a search can compare heads that lie next to each other in memory.
+template <typename Head>
+[[nodiscard]] Head headOf(std::string_view key) {
+  std::uint64_t bytes = 0;
+  if (key.size() >= sizeof bytes) {
+    std::memcpy(&bytes, key.data(), sizeof bytes);
+  } else {
+    std::ranges::copy(key, reinterpret_cast<char*>(&bytes));
+  }
+  return static_cast<Head>(__builtin_bswap64(bytes) >> (64 - 8 * sizeof(Head)));
 }
 
 // Appends seven bits per byte, low bits first. A byte's top bit is set if more bytes follow.

@@ -25,10 +25,18 @@ std::size_t JobQueue::size() const {
 }
 
 void JobQueue::add(Job job) {
-  const std::scoped_lock lock(mutex_);
-  if (idle_ <= jobs_.size() && std::ssize(threads_) < std::max(limit(), 1))
-    threads_.push_back(startThread(threadName_, [this] { serve(); }));
+  std::unique_lock lock(mutex_);
+  if (idle_ <= jobs_.size() && std::ssize(threads_) < std::max(limit(), 1)) {
+    // The room is made first, because a running thread must not be dropped.
+    threads_.reserve(threads_.size() + 1);
+    try {
+      threads_.push_back(startThread(threadName_, [this] { serve(); }));
+    } catch (const std::system_error&) {
+      if (threads_.empty()) throw;
+    }
+  }
   jobs_.push_back(std::move(job));
+  lock.unlock();
   wake_.notify_one();
 }
 

@@ -12,8 +12,8 @@
 
 namespace bennu {
 
-// Runs jobs in the order of their arrival, on threads that start when they are first needed. It
-// suits work that waits for a disk or a network. It is thread-safe.
+// Runs jobs in the order of their arrival, on threads that start when they are first needed. It is
+// thread-safe.
 class JobQueue {
  public:
   struct Job {
@@ -33,6 +33,7 @@ class JobQueue {
   void raiseLimit(int threads);
   [[nodiscard]] std::size_t size() const;
 
+  // Throws std::system_error if it has no thread and cannot start one.
   void add(Job job);
   // Removes the jobs that have this tag and have not begun, and returns their number.
   int remove(const void* tag);

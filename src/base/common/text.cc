@@ -13,12 +13,6 @@
 namespace bennu::text {
 namespace {
 
-bool isAscii(std::string_view bytes) {
-  unsigned char seen = 0;
-  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
-  return seen < 0x80;
-}
-
 // Removes and returns the first character. The result is negative if the bytes are not UTF-8.
 utf8proc_int32_t takeCharacter(std::string_view& text) {
   utf8proc_int32_t character = -1;
@@ -40,6 +34,12 @@ std::string mapCharacters(std::string_view text, utf8proc_int32_t (*map)(utf8pro
 }
 
 }  // namespace
+
+bool isAscii(std::string_view bytes) {
+  unsigned char seen = 0;
+  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
+  return seen < 0x80;
+}
 
 bool isValidUtf8(std::string_view bytes) {
   if (isAscii(bytes)) return true;
@@ -96,6 +96,12 @@ std::string_view trimRight(std::string_view text, std::string_view unwanted) {
 }
 
 std::string_view trimWhitespace(std::string_view text) { return absl::StripAsciiWhitespace(text); }
+
+std::string_view takeDigits(std::string_view& text) {
+  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, absl::ascii_isdigit));
+  text.remove_prefix(digits.size());
+  return digits;
+}
 
 std::string toHex(std::string_view bytes) { return absl::BytesToHexString(bytes); }
 

@@ -8,7 +8,8 @@
 
 namespace bennu::text {
 
-// Accepts any bytes, and returns whether they are valid UTF-8.
+// Both functions accept any bytes.
+[[nodiscard]] bool isAscii(std::string_view bytes);
 [[nodiscard]] bool isValidUtf8(std::string_view bytes);
 
 [[nodiscard]] inline bool startsCharacter(char byte) {
@@ -31,6 +32,9 @@ namespace bennu::text {
 [[nodiscard]] std::string_view trimLeft(std::string_view text, std::string_view unwanted = " ");
 [[nodiscard]] std::string_view trimRight(std::string_view text, std::string_view unwanted = " ");
 [[nodiscard]] std::string_view trimWhitespace(std::string_view text);
+
+// Removes and returns the ASCII digits at the start of `text`.
+std::string_view takeDigits(std::string_view& text);
 
 // Returns two lower-case hex digits for each byte.
 [[nodiscard]] std::string toHex(std::string_view bytes);

@@ -6,8 +6,6 @@
 #include <memory>
 #include <utility>
 
-#include "base/common/threads.h"
-
 namespace bennu {
 namespace {
 
@@ -52,46 +50,11 @@ class SharedJob {
 
 }  // namespace
 
-WorkerPool::~WorkerPool() {
-  {
-    const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
-}
-
 void WorkerPool::offer(std::function<void()> task) {
-  if (parallelism_ == 1) return;
-  {
-    const std::scoped_lock lock(mutex_);
-    tasks_.push_back(std::move(task));
-    if (idle_ < tasks_.size() && threads_.size() + 1 < parallelism_) {
-      try {
-        threads_.reserve(parallelism_);
-        threads_.push_back(startThread("bennu-worker", [this] { serve(); }));
-      } catch (const std::system_error&) {
-        // No thread could be started, so the statement's own thread does the work.
-        tasks_.pop_back();
-      }
-    }
-  }
-  wake_.notify_one();
-}
-
-void WorkerPool::serve() {
-  std::unique_lock lock(mutex_);
-  while (true) {
-    ++idle_;
-    wake_.wait(lock, [&] { return stopping_ || !tasks_.empty(); });
-    --idle_;
-    if (stopping_) return;
-    std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
-    lock.unlock();
-    task();
-    task = nullptr;
-    lock.lock();
+  try {
+    if (parallelism_ > 1) tasks_.add({std::move(task)});
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    // No thread could be started, so the statement's own thread does the work.
   }
 }
 

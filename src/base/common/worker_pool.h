@@ -1,12 +1,9 @@
 #pragma once
 
-#include <condition_variable>
 #include <cstddef>
-#include <deque>
 #include <functional>
-#include <mutex>
-#include <thread>
-#include <vector>
+
+#include "base/common/job_queue.h"
 
 namespace bennu {
 
@@ -16,11 +13,12 @@ namespace bennu {
 class WorkerPool {
  public:
   // `parallelism` includes the calling thread. Threads start when they are first needed.
-  explicit WorkerPool(std::size_t parallelism) : parallelism_(parallelism) {}
+  explicit WorkerPool(std::size_t parallelism)
+      : parallelism_(parallelism), tasks_("bennu-worker", static_cast<int>(parallelism) - 1) {}
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;
   // Waits for the running tasks, and discards the queued tasks.
-  ~WorkerPool();
+  ~WorkerPool() { tasks_.remove(/*tag=*/nullptr); }
 
   [[nodiscard]] std::size_t parallelism() const { return parallelism_; }
 
@@ -37,15 +35,8 @@ class WorkerPool {
   void forEach(std::size_t count, const std::function<void(std::size_t)>& work);
 
  private:
-  void serve();
-
   const std::size_t parallelism_;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  std::deque<std::function<void()>> tasks_;
-  std::vector<std::thread> threads_;
-  std::size_t idle_ = 0;
-  bool stopping_ = false;
+  JobQueue tasks_;
 };
 
 }  // namespace bennu

@@ -175,7 +175,11 @@ class RuntimeFilterNode final : public EagerNode {
   void test(const Vector& values, std::size_t count, std::uint8_t* flags) const {
     MembershipFilter* members =
         index_ < run_.runtimeFilters.size() ? run_.runtimeFilters[index_].members.get() : nullptr;
-    members ? members->test(values, count, flags) : void(std::fill_n(flags, count, 1));
+    if (members) {
+      members->test(values, count, flags);
+    } else {
+      std::fill_n(flags, count, 1);
+    }
   }
 
   std::size_t index_;

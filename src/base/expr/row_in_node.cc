@@ -105,7 +105,11 @@ class RowInNode final : public EagerNode {
       if (!columns_.empty()) setOf(items, skipped).find(columns_, numbers_);
       for (std::size_t i = 0; i < rows.size(); ++i) {
         if (numbers_[i] == RowSet::absent || (results[rows[i]] != 0) != isNegated_) continue;
-        skipped == 0 ? void(results[rows[i]] = !isNegated_) : void(out.nullFlags()[rows[i]] = 1);
+        if (skipped == 0) {
+          results[rows[i]] = !isNegated_;
+        } else {
+          out.nullFlags()[rows[i]] = 1;
+        }
       }
     }
   }

@@ -70,6 +70,9 @@ struct AggregateFunction {
   std::vector<DataType> parameters;
   // Binds the aggregate to argument types. Returns nullopt if it does not accept those types.
   std::function<std::optional<AggregateImplementation>(std::span<const DataType>)> implement;
+
+  // A name that starts with a tilde is that of an aggregate which only the planner uses.
+  [[nodiscard]] bool isCallable() const { return !name.starts_with('~'); }
 };
 
 }  // namespace bennu

@@ -21,8 +21,6 @@ DataType arrayOfFirst(TypeList types) {
   return DataType::arrayOf(types.empty() ? DataType() : types.front());
 }
 
-Text bytesOf(const Value& array) { return array.isNull() ? "" : array.as<Text>(); }
-
 std::string encoded(const Value& element, const DataType& type) {
   std::string bytes;
   appendKeyPart(bytes, arrays::partFor(type), element);
@@ -34,10 +32,7 @@ Value elementAt(Arguments arguments, TypeList types) {
   const auto index = arguments[1].as<std::int64_t>();
   if (index < 0) fail(ErrorCode::ArgumentOutOfRange, "An array has no element {}.", index);
 
-  const KeyPart part = arrays::partFor(types[0].elementType());
-  Text rest = bytesOf(arguments[0]);
-  for (std::int64_t i = 1; i < index && !rest.empty(); ++i) takeKeyPart(rest, part);
-  return index == 0 ? Value() : readKeyPart(rest, part);
+  return index == 0 ? Value() : arrays::elementAt(arguments[0].as<Text>(), types[0], index - 1);
 }
 
 Value filled(Arguments arguments, TypeList types) {

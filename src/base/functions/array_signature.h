@@ -18,6 +18,11 @@ enum class Role : std::uint8_t { Array, Element, Integer, Text };
 [[nodiscard]] std::optional<std::vector<DataType>> fitRoles(std::span<const Role> roles,
                                                             TypeList types);
 
+// Returns the bytes of an array, and takes NULL for an empty one.
+[[nodiscard]] inline std::string_view bytesOf(const Value& array) {
+  return array.isNull() ? "" : array.as<std::string_view>();
+}
+
 void addArrayFunction(FunctionRegistry& registry, ScalarInfo info, const std::vector<Role>& roles,
                       RowBody body);
 

@@ -6,6 +6,7 @@
 #include "base/functions/registry.h"
 #include "base/functions/typed_kernel.h"
 #include "base/types/json_text.h"
+#include "base/types/jsonb.h"
 
 namespace bennu {
 namespace {
@@ -61,32 +62,15 @@ class JsonPath : public ParsedFromText {
   std::vector<Step> steps_;
 };
 
-// Consumes and returns one value. Also consumes the comma, colon or bracket that follows it.
-Text takeValue(Text& rest) {
-  const Text value = rest.substr(0, json::sizeOfFirstValue(rest));
-  rest.remove_prefix(std::min(value.size() + 1, rest.size()));
-  return value;
-}
-
-// Returns the member or element that `step` names, or an empty string if there is none. If two
-// members have the same name, the later member wins.
-Text findChild(Text parent, const JsonPath::Step& step) {
-  const auto* name = std::get_if<std::string>(&step);
-  if (!parent.starts_with(name ? '{' : '[') || parent.size() == 2) return {};
-
-  Text found;
-  Text rest = parent.substr(1);
-  for (std::size_t index = 0; !rest.empty(); ++index) {
-    const bool isWanted =
-        name ? json::unquote(takeValue(rest)) == *name : index == std::get<std::size_t>(step);
-    const Text value = takeValue(rest);
-    if (isWanted) found = value;
-  }
-  return found;
-}
-
+// Returns an empty string if the document has no such part.
 Text find(Text document, std::span<const JsonPath::Step> steps) {
-  for (const JsonPath::Step& step : steps) document = findChild(document, step);
+  for (const JsonPath::Step& step : steps) {
+    const auto* name = std::get_if<std::string>(&step);
+    const std::optional<Text> child =
+        name ? json::findMember(document, *name)
+             : json::findElement(document, std::get<std::size_t>(step));
+    document = child.value_or("");
+  }
   return document;
 }
 

@@ -150,7 +150,7 @@ std::vector<std::string> FunctionRegistry::callableNames() const {
     if (name.front() >= 'A' && name.front() <= 'Z') names.push_back(name);
   }
   for (const auto& [name, aggregate] : aggregates_) {
-    if (!name.starts_with('~')) names.push_back(name);
+    if (aggregate.isCallable()) names.push_back(name);
   }
   for (const WindowFunction& function : windowFunctions) names.emplace_back(function.name);
   return names;

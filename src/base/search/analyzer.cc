@@ -42,12 +42,6 @@ std::string_view withoutElision(std::string_view word) {
   return word;
 }
 
-bool isAscii(std::string_view text) {
-  unsigned char seen = 0;
-  for (const char byte : text) seen |= static_cast<unsigned char>(byte);
-  return seen < 0x80;
-}
-
 bool isAsciiWordPart(char byte) { return absl::ascii_isalnum(byte) || byte == '_'; }
 
 // Returns whether Unicode's rules keep a punctuation mark inside a word, as in "don't" and "3.14".
@@ -150,7 +144,7 @@ std::span<const Token> Analyzer::analyze(std::string_view text) {
   tokens_.clear();
   nextPosition_ = 0;
   afterIdeograph_ = 0;
-  if (isAscii(text)) {
+  if (text::isAscii(text)) {
     cutAscii(text);
     return tokens_;
   }
@@ -158,7 +152,7 @@ std::span<const Token> Analyzer::analyze(std::string_view text) {
     const std::string_view part(text.begin(), std::ranges::find_if(text, [](char byte) {
                                   return absl::ascii_isspace(byte);
                                 }));
-    isAscii(part) ? cutAscii(part) : cutUnicode(part);
+    text::isAscii(part) ? cutAscii(part) : cutUnicode(part);
     text.remove_prefix(std::min(part.size() + 1, text.size()));
   }
   return tokens_;

@@ -18,6 +18,19 @@ std::vector<std::string_view> split(std::string_view array, const DataType& type
   return elements;
 }
 
+std::size_t count(std::string_view array, const DataType& type) {
+  const KeyPart part = partFor(type.elementType());
+  std::size_t elements = 0;
+  for (; !array.empty(); ++elements) takeKeyPart(array, part);
+  return elements;
+}
+
+Value elementAt(std::string_view array, const DataType& type, std::uint64_t index) {
+  const KeyPart part = partFor(type.elementType());
+  for (; index > 0 && !array.empty(); --index) takeKeyPart(array, part);
+  return array.empty() ? Value() : readKeyPart(array, part);
+}
+
 VectorBuffer decode(std::string_view array, const DataType& type) {
   const KeyPart part = partFor(type.elementType());
   std::vector<std::string_view> encoded = split(array, type);

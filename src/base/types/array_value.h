@@ -20,6 +20,9 @@ namespace bennu::arrays {
 
 // Returns the encoded bytes of each element.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view array, const DataType& type);
+[[nodiscard]] std::size_t count(std::string_view array, const DataType& type);
+// Returns the element at an index from 0, or NULL if there is none.
+[[nodiscard]] Value elementAt(std::string_view array, const DataType& type, std::uint64_t index);
 // Returns the decoded elements, which may borrow bytes from `array`.
 [[nodiscard]] VectorBuffer decode(std::string_view array, const DataType& type);
 [[nodiscard]] std::string encode(const VectorBuffer& elements, const DataType& type);

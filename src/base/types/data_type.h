@@ -67,8 +67,7 @@ enum class Domain : std::uint8_t {
 // for each SQL type.
 enum class Physical : std::uint8_t {
   // Integers, BOOLEAN as 0 or 1, DATE, TIME and LOCAL_DATE as milliseconds since 1970, and
-  // LOCAL_TIME
-  // as microseconds since midnight.
+  // LOCAL_TIME as microseconds since midnight.
   Int64,
   Double,     // DOUBLE and FLOAT. A FLOAT is held as a double that a float can represent.
   Decimal,    // bennu::Decimal.

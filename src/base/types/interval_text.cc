@@ -76,7 +76,11 @@ class IntervalParser {
     std::string fraction;
     if (!RE2::Consume(&rest_, *clock, &sign, &hours, &minutes, &seconds, &fraction)) return false;
     // Two fields with a fraction are minutes and seconds.
-    if (!fraction.empty()) seconds = std::exchange(minutes, std::exchange(hours, "0")) + fraction;
+    if (!fraction.empty()) {
+      seconds = minutes + fraction;
+      minutes = hours;
+      hours = "0";
+    }
     if (std::strtod(minutes.c_str(), nullptr) >= 60 ||
         std::strtod(seconds.substr(0, seconds.find('.')).c_str(), nullptr) > 60)
       refuseRange();
@@ -108,8 +112,11 @@ class IntervalParser {
   void readWords() {
     absl::ConsumePrefix(&rest_, "@");
     const bool isAgo = absl::ConsumeSuffix(&rest_, " ago");
-    while (rest_ = text::trimLeft(rest_, " ,\t"), !rest_.empty()) {
+    constexpr std::string_view separators = " ,\t";
+    rest_ = text::trimLeft(rest_, separators);
+    while (!rest_.empty()) {
       if (!readClock()) readAmount();
+      rest_ = text::trimLeft(rest_, separators);
     }
     if (!isAgo) return;
     for (Int128* part : {&months_, &days_, &micros_}) *part = -*part;

@@ -1,11 +1,15 @@
 #include "base/types/jsonb.h"
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/strip.h>
 #include <algorithm>
 #include <ranges>
 #include <set>
 
+#include "base/common/bytes.h"
 #include "base/common/limits.h"
 #include "base/common/postgres_states.h"
+#include "base/common/text.h"
 #include "base/types/decimal_math.h"
 #include "base/types/json_text.h"
 
@@ -74,6 +78,52 @@ Members membersOf(std::string_view object) {
     members.emplace_back(std::move(name), takeJsonValue(object));
   }
   return members;
+}
+
+std::optional<std::string_view> findMember(std::string_view parent, std::string_view name) {
+  std::optional<std::string_view> found;
+  if (!parent.starts_with('{')) return found;
+  for (parent = parent.substr(1, parent.size() - 2); !parent.empty();) {
+    const std::string_view quoted = takeJsonValue(parent);
+    const std::string_view value = takeJsonValue(parent);
+    const bool isPlain = quoted.find('\\') == std::string_view::npos;
+    if (isPlain ? quoted.substr(1, quoted.size() - 2) == name : unquote(quoted) == name)
+      found = value;
+  }
+  return found;
+}
+
+std::optional<std::string_view> findElement(std::string_view parent, std::size_t index) {
+  if (!parent.starts_with('[')) return std::nullopt;
+  for (parent = parent.substr(1, parent.size() - 2); !parent.empty(); --index) {
+    const std::string_view element = takeJsonValue(parent);
+    if (index == 0) return element;
+  }
+  return std::nullopt;
+}
+
+// The key is a byte for the sign, the power of ten, and the digits from the first to the last that
+// is not zero. For a negative number, all but the sign is inverted.
+void appendNumberKey(std::string& key, std::string_view number) {
+  const bool isNegative = absl::ConsumePrefix(&number, "-");
+  std::string digits(text::takeDigits(number));
+  std::int64_t power = std::ssize(digits);
+  if (absl::ConsumePrefix(&number, ".")) digits += text::takeDigits(number);
+  if (!number.empty()) {
+    // An exponent that is out of range is read as the nearest that is in it.
+    std::int32_t exponent = 0;
+    (void)absl::SimpleAtoi(number.substr(1), &exponent);
+    power += exponent;
+  }
+  const std::string_view significant = text::trimLeft(digits, "0");
+  if (significant.empty()) return key.push_back('1');
+  power -= std::ssize(digits) - std::ssize(significant);
+  key += isNegative ? '0' : '2';
+  const std::size_t start = key.size();
+  appendBigEndian(key, static_cast<std::uint64_t>(power) ^ (std::uint64_t{1} << 63), sizeof power);
+  key.append(text::trimRight(significant, "0")).push_back('\0');
+  if (!isNegative) return;
+  for (std::size_t i = start; i < key.size(); ++i) key[i] = static_cast<char>(~key[i]);
 }
 
 std::string arrayOf(const std::vector<std::string_view>& elements) {

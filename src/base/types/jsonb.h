@@ -3,6 +3,7 @@
 // repeats.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,17 @@ using Members = std::vector<std::pair<std::string, std::string_view>>;
 // These split compact text, which must be an array or an object. The views point into it.
 [[nodiscard]] std::vector<std::string_view> elementsOf(std::string_view array);
 [[nodiscard]] Members membersOf(std::string_view object);
+
+// These return nothing if `parent` is of another kind or has no such part. Of members that have the
+// same name, the last counts.
+[[nodiscard]] std::optional<std::string_view> findMember(std::string_view parent,
+                                                         std::string_view name);
+[[nodiscard]] std::optional<std::string_view> findElement(std::string_view parent,
+                                                          std::size_t index);
+
+// Appends bytes that sort as JSON numbers do by their values, whatever their size or their
+// spelling.
+void appendNumberKey(std::string& key, std::string_view number);
 
 // These build compact text, and keep the order of what they are given.
 [[nodiscard]] std::string arrayOf(const std::vector<std::string_view>& elements);

@@ -282,6 +282,7 @@ void Command::runRead(const Node& node, const CommandContext& context, const Cop
 Outcome Command::run(std::span<const TypedValue> binds, const Cancellation& cancellation,
                      const CopyStreams& streams) {
   cursors_.closeEnded();
+  session_.beginStatement();
   Outcome outcome = runStatement(hasLiterals() ? literals_ : binds, cancellation, streams);
   if (explainsAsPostgres())
     outcome.result = &stored_.emplace(asPostgresPlan(

@@ -8,7 +8,6 @@
 
 #include "base/common/name_suggestions.h"
 #include "base/common/text.h"
-#include "base/functions/date_pattern.h"
 #include "engine/commands/copy.h"
 #include "engine/statement/property.h"
 #include "storage/bucket/paths.h"
@@ -18,14 +17,6 @@ namespace bennu {
 namespace {
 
 using Format = CopyOptions::Format;
-
-char characterOf(const Property& option) {
-  const std::string& text = option.text();
-  if (text == "\\t" || option.word() == "TAB") return '\t';
-  if (text.size() != 1 || text == "\n" || text == "\r")
-    option.refuse("one character of ASCII, other than a line break");
-  return text.front();
-}
 
 void setFormat(CopyOptions& options, std::string_view name) {
   options = {.compression = options.compression};
@@ -97,26 +88,8 @@ void setCompression(CopyOptions& options, const Property& option) {
   }
 }
 
-DatePattern patternOf(const Property& option) {
-  try {
-    return DatePattern(option.text());
-  } catch (const SQLException& error) {
-    option.refuseHere(ErrorCode::BadProperty,
-                      fmt::format("is not valid. {}", text::trimRight(error.getReason(), ".")));
-  }
-}
-
 void setDatePattern(CopyOptions& options, const Property& option) {
-  options.datePattern = option.text();
-  if (absl::StrContains(options.datePattern, '%'))
-    option.refuse("a pattern in letters, such as 'dd/MM/yyyy HH:mm'");
-  const DatePattern pattern = patternOf(option);
-  // A pattern with these gaps is of use for formatting, but would load wrong dates.
-  const auto has = [&](std::string_view letters) { return pattern.hasAnyOf(letters); };
-  if ((has("d") && !has("ML")) || (has("m") && !has("HhKk")) || (has("hK") && !has("a")))
-    option.refuse(
-        "a pattern such as 'dd/MM/yyyy HH:mm', where case matters: MM is the month and mm the "
-        "minute, and hh needs a for AM or PM");
+  options.datePattern = option.datePattern();
 }
 
 void setDecimalSeparator(CopyOptions& options, const Property& option) {
@@ -136,13 +109,13 @@ struct KnownOption {
 constexpr auto knownOptions = std::to_array<KnownOption>({
     {"HEADER", Use::Text, setHeader},
     {"DELIMITER", Use::Text,
-     [](CopyOptions& all, const Property& one) { all.delimiter = characterOf(one); }},
+     [](CopyOptions& all, const Property& one) { all.delimiter = one.character(); }},
     {"QUOTE", Use::Text,
      [](CopyOptions& all, const Property& one) {
-       all.quote = one.word().empty() ? '\0' : characterOf(one);
+       all.quote = one.word().empty() ? '\0' : one.character();
      }},
     {"ESCAPE", Use::Text,
-     [](CopyOptions& all, const Property& one) { all.escape = characterOf(one); }},
+     [](CopyOptions& all, const Property& one) { all.escape = one.character(); }},
     {"NULL", Use::Text,
      [](CopyOptions& all, const Property& one) {
        all.nullText = one.word().empty() ? "" : one.text();
@@ -158,7 +131,7 @@ constexpr auto knownOptions = std::to_array<KnownOption>({
     {"ARRAY_SEPARATOR", Use::TextLoad,
      [](CopyOptions& all, const Property& one) { all.arraySeparator = one.text(); }},
     {"COMMENT", Use::TextLoad,
-     [](CopyOptions& all, const Property& one) { all.comment = characterOf(one); }},
+     [](CopyOptions& all, const Property& one) { all.comment = one.character(); }},
     {"SKIP", Use::TextLoad,
      [](CopyOptions& all, const Property& one) { all.skippedLines = one.number(0, INT64_MAX); }},
     {"SKIP_BAD_ROWS", Use::TextLoad,

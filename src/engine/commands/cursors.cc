@@ -104,7 +104,11 @@ class Cursors::Cursor {
       std::move(closeOnError).Cancel();
     }
     isAtEnd_ = !batch_;
-    isAtEnd_ ? result_->close() : void(++rowsRead_);
+    if (isAtEnd_) {
+      result_->close();
+    } else {
+      ++rowsRead_;
+    }
     return !isAtEnd_;
   }
 
@@ -135,7 +139,7 @@ Cursors::Cursor& Cursors::find(const ast::Name& name) const {
   if (found == cursors_.end())
     failAt(name.position, ErrorCode::BadCursor, "No cursor {} has been declared.",
            quoteIfNeeded(name.text));
-  return *found->second;
+  return *found->second.cursor;
 }
 
 std::vector<ResultColumn> Cursors::columnsOf(const ast::Name& name) const {
@@ -143,8 +147,11 @@ std::vector<ResultColumn> Cursors::columnsOf(const ast::Name& name) const {
 }
 
 void Cursors::closeEnded() {
-  if (ofTransaction_.empty() || transaction_ == session_.block().number()) return;
-  for (const std::string& name : std::exchange(ofTransaction_, {})) cursors_.erase(name);
+  std::erase_if(cursors_, [&](const auto& each) {
+    const Declared& declared = each.second;
+    return (declared.isUndone && *declared.isUndone) ||
+           (declared.transaction && declared.transaction != session_.block().number());
+  });
 }
 
 void Cursors::declare(const CommandContext& context, const ast::CursorStatement& statement) {
@@ -152,16 +159,16 @@ void Cursors::declare(const CommandContext& context, const ast::CursorStatement&
   if (cursors_.contains(name.text))
     failAs(states::duplicateCursor, name.position, ErrorCode::BadCursor,
            "The cursor {} has already been declared.", quoteIfNeeded(name.text));
-  auto cursor = std::make_unique<Cursor>(session_, *this, statement, context.binds);
+  Declared declared{std::make_unique<Cursor>(session_, *this, statement, context.binds)};
   if (session_.isPostgres()) {
     if (!statement.isHeld && session_.block().commitsEachStatement())
       fail(ErrorCode::NoTransaction,
            "A cursor needs a transaction. Run BEGIN first, or declare it WITH HOLD.");
-    cursor->open(context.cancellation);
-    if (!statement.isHeld) ofTransaction_.insert(name.text);
-    transaction_ = session_.block().number();
+    declared.cursor->open(context.cancellation);
+    if (!statement.isHeld) declared.transaction = session_.block().number();
+    declared.isUndone = session_.block().watchForUndo();
   }
-  cursors_.emplace(name.text, std::move(cursor));
+  cursors_.emplace(name.text, std::move(declared));
 }
 
 void Cursors::execute(const CommandContext& context, const ast::CursorStatement& statement,
@@ -185,11 +192,8 @@ void Cursors::execute(const CommandContext& context, const ast::CursorStatement&
           statement.motion, countOf(context, statement), context.cancellation,
           statement.action == Fetch ? &fetched.emplace(columnsOf(name)).rows() : nullptr);
       return;
-    case CloseAll: ofTransaction_.clear(); return cursors_.clear();
-    case Close:
-      (void)find(name);
-      ofTransaction_.erase(name.text);
-      cursors_.erase(name.text);
+    case CloseAll: return cursors_.clear();
+    case Close: (void)find(name); cursors_.erase(name.text);
   }
 }
 

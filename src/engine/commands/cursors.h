@@ -2,7 +2,7 @@
 
 #include <map>
 #include <memory>
-#include <set>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -14,7 +14,7 @@
 namespace bennu {
 
 // The cursors that a connection has declared. An open cursor reads the rows as they were when it
-// was opened, whatever has been committed or rolled back since.
+// was opened, whatever has been written since.
 class Cursors {
  public:
   explicit Cursors(Session& session);
@@ -26,8 +26,8 @@ class Cursors {
   void execute(const CommandContext& context, const ast::CursorStatement& statement,
                std::optional<StoredResult>& fetched);
 
-  // In PostgreSQL's dialect, a cursor that is not held ends with its transaction. This closes such
-  // cursors.
+  // In PostgreSQL's dialect, a cursor ends if its DECLARE is rolled back, and one that is not held
+  // ends with its transaction. This closes such cursors.
   void closeEnded();
 
   [[nodiscard]] std::vector<ResultColumn> columnsOf(const ast::Name& name) const;
@@ -35,16 +35,19 @@ class Cursors {
  private:
   class Cursor;
 
+  struct Declared {
+    std::unique_ptr<Cursor> cursor;
+    std::optional<std::uint64_t> transaction;  // The number of the transaction that it ends with.
+    std::shared_ptr<const bool> isUndone;
+  };
+
   // Throws BadCursor if no cursor has this name.
   [[nodiscard]] Cursor& find(const ast::Name& name) const;
 
   void declare(const CommandContext& context, const ast::CursorStatement& statement);
 
   Session& session_;
-  // The cursors that end with the transaction `transaction_`.
-  std::set<std::string> ofTransaction_;
-  std::uint64_t transaction_ = 0;
-  std::map<std::string, std::unique_ptr<Cursor>> cursors_;
+  std::map<std::string, Declared> cursors_;
 };
 
 }  // namespace bennu

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "sql/introspection/session_access.h"
 
@@ -17,6 +18,7 @@ class AdvisoryLocks {
 
   // A session may take a lock again, and must then release it as often. While another session holds
   // the lock, `keepsWaiting` is called now and then. The result is false if that returns false.
+  // Throws Conflict if the wait closes a cycle of waits for advisory locks.
   bool acquire(const SessionAccess& owner, const Lock& lock,
                absl::FunctionRef<bool()> keepsWaiting);
   bool release(const SessionAccess& owner, const Lock& lock);
@@ -28,9 +30,15 @@ class AdvisoryLocks {
     Lock lock;
   };
 
+  // Both functions require that mutex_ is held.
+  [[nodiscard]] std::vector<const SessionAccess*> blockersOf(const SessionAccess* owner,
+                                                             const Lock& lock) const;
+  [[nodiscard]] bool isDeadlocked(const SessionAccess& owner) const;
+
   std::mutex mutex_;
   std::condition_variable released_;
   std::multimap<std::int64_t, Holder> held_;
+  std::map<const SessionAccess*, Lock> awaited_;
 };
 
 }  // namespace bennu

@@ -102,8 +102,7 @@ Engine::Engine(const Settings& settings)
     follower_.emplace(storageOptionsOf(settings, volume_), catalogManager_, monitor_);
   if (isReadOnly()) return;
   if (volume_)
-    volume_->writer()->reportLeftoversTo(
-        [this](const SQLException& error) { monitor_.logFailure("Closing the database", error); });
+    volume_->writer()->reportFailuresTo(std::bind_front(&Monitor::logFailure, &monitor_));
   maintenance_.emplace(catalogManager_, sealer_, monitor_,
                        ExpirySchedule(catalogManager_, memory_, pool_),
                        TierSchedule(catalogManager_, memory_, pool_));

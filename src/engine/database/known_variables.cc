@@ -94,10 +94,17 @@ std::string duration(Variable variable, std::string_view value) {
   return "0";
 }
 
+using NamedLevel = std::pair<std::string_view, Isolation>;
+
+constexpr auto isolationLevels =
+    std::to_array<NamedLevel>({{"read committed", Isolation::ReadCommitted},
+                               {"read uncommitted", Isolation::ReadCommitted},
+                               {"repeatable read", Isolation::RepeatableRead},
+                               {"serializable", Isolation::Serializable}});
+
 std::string isolationLevel(Variable variable, std::string_view value) {
   std::string level = absl::AsciiStrToLower(value);
-  if (level != "read committed" && level != "read uncommitted" && level != "repeatable read" &&
-      level != "serializable")
+  if (std::ranges::count(isolationLevels, level, &NamedLevel::first) == 0)
     refuseValue(variable, value, "an isolation level");
   return level;
 }
@@ -218,6 +225,14 @@ std::vector<std::string> schemasIn(std::string_view searchPath, const std::strin
       schemas.push_back(postgres::storedSchema(name));
   }
   return schemas;
+}
+
+Isolation isolationIn(std::string_view value) {
+  return std::ranges::find(isolationLevels, value, &NamedLevel::first)->second;
+}
+
+std::string nameOfLevel(Isolation level) {
+  return std::string(std::ranges::find(isolationLevels, level, &NamedLevel::second)->first);
 }
 
 }  // namespace bennu

@@ -1,6 +1,7 @@
 // The variables that SET and SHOW know, under PostgreSQL's names.
 #pragma once
 
+#include <bennu/connection.h>
 #include <chrono>
 #include <span>
 #include <string>
@@ -29,5 +30,8 @@ struct KnownVariable {
 [[nodiscard]] std::chrono::milliseconds durationIn(std::string_view value);
 [[nodiscard]] std::vector<std::string> schemasIn(std::string_view searchPath,
                                                  const std::string& user);
+[[nodiscard]] Isolation isolationIn(std::string_view value);
+
+[[nodiscard]] std::string nameOfLevel(Isolation level);
 
 }  // namespace bennu

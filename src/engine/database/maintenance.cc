@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/common/threads.h"
+#include "storage/catalog/stored_catalog.h"
 #include "storage/codec/postings.h"
 #include "storage/index/posting_merge.h"
 #include "storage/tiers/range_moves.h"
@@ -62,8 +63,24 @@ void Maintenance::run() {
   while (!wake_.wait_for(lock, roundInterval, [&] { return isStopping_; })) {
     lock.unlock();
     visitStores();
+    pruneDefinitions();
     lock.lock();
   }
+}
+
+// A service that keeps making and dropping staging tables would otherwise fill its catalog.
+void Maintenance::pruneDefinitions() try {
+  constexpr std::int64_t hour = 3'600'000;
+  const std::int64_t now = catalogManager_.clock().now();
+  if (now < prunesAt_) return;
+  prunesAt_ = now + hour;
+  Storage& storage = catalogManager_.storage();
+  WriteBatch batch;
+  forgetDroppedTables(catalogManager_.current()->catalog, now - 24 * hour, storage.metadata(),
+                      batch);
+  if (!batch.empty()) storage.write(batch, Durability::Process);
+} catch (const std::exception& error) {
+  monitor_.logFailure("The maintenance of the catalog", error);
 }
 
 void Maintenance::visitStores() {

@@ -41,6 +41,7 @@ class Maintenance {
 
   void run();
   void visitStores();
+  void pruneDefinitions();
   void attempt(const Table& table, absl::FunctionRef<void()> work);
   void visitPostings(const CatalogVersion& version, const Table& table, const Index& index);
   void freeMemoryOf(Store& store);
@@ -58,6 +59,7 @@ class Maintenance {
   std::map<StoreId, Watch> watches_;
   std::uint64_t sequenceSeen_ = 0;
   int idleRounds_ = 0;
+  std::int64_t prunesAt_ = 0;
 
   Cancellation cancellation_;
   std::mutex mutex_;

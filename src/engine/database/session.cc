@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <algorithm>
-#include <array>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -13,18 +12,6 @@
 namespace bennu {
 
 namespace {
-
-constexpr auto isolationNames = std::to_array<std::pair<std::string_view, Isolation>>(
-    {{"read committed", Isolation::ReadCommitted},
-     {"read uncommitted", Isolation::ReadCommitted},
-     {"repeatable read", Isolation::RepeatableRead},
-     {"serializable", Isolation::Serializable}});
-
-std::string nameOfLevel(Isolation level) {
-  return std::string(
-      std::ranges::find(isolationNames, level, &std::pair<std::string_view, Isolation>::second)
-          ->first);
-}
 
 // A connection that has only what is granted to it cannot be privileged.
 SessionSettings reconciled(SessionSettings settings) {
@@ -100,11 +87,8 @@ void Session::requireWritable() const {
 std::optional<std::string> Session::findSetting(std::string_view name) const {
   const std::string key = absl::AsciiStrToLower(name);
   if (key == "transaction_isolation") return nameOfLevel(transaction_.isolation());
-  if (key == "default_transaction_isolation") return nameOfLevel(*block_.defaultMode().isolation);
   if (key == "in_hot_standby") return engine_->isReadOnly() ? "on" : "off";
   if (key == "transaction_read_only") return isReadOnly() ? "on" : "off";
-  if (key == "default_transaction_read_only")
-    return *block_.defaultMode().isReadOnly ? "on" : "off";
   return variables_.find(key);
 }
 
@@ -115,22 +99,15 @@ std::vector<SessionAccess::Setting> Session::listSettings() const {
   return all;
 }
 
-bool Session::changeMode(std::string_view name, const std::string& value) {
-  const std::string key = absl::AsciiStrToLower(name);
-  TransactionMode mode;
-  if (key == "transaction_read_only" || key == "default_transaction_read_only")
-    mode.isReadOnly = value == "on";
-  if (key == "transaction_isolation" || key == "default_transaction_isolation")
-    mode.isolation =
-        std::ranges::find(isolationNames, value, &std::pair<std::string_view, Isolation>::first)
-            ->second;
-  if (!mode.isolation && !mode.isReadOnly) return false;
-  key.starts_with("default") ? block_.setDefaultMode(mode) : void(block_.setMode(mode));
-  return true;
-}
-
 void Session::changeSetting(std::string_view name, std::optional<std::string> value, bool isLocal) {
-  if (!changeMode(name, variables_.checked(name, value))) block_.setVariable(name, value, isLocal);
+  const std::string key = absl::AsciiStrToLower(name);
+  if (key == "transaction_read_only") {
+    block_.setMode({.isReadOnly = variables_.checked(name, value) == "on"});
+  } else if (key == "transaction_isolation") {
+    block_.setMode({.isolation = isolationIn(variables_.checked(name, value))});
+  } else {
+    block_.setVariable(name, value, isLocal);
+  }
 }
 
 void Session::setInitial(std::string_view name, const std::string& value) {
@@ -138,11 +115,7 @@ void Session::setInitial(std::string_view name, const std::string& value) {
   changeSetting(name, value, /*isLocal=*/false);
 }
 
-void Session::resetSettings() {
-  block_.resetVariables();
-  for (const char* name : {"default_transaction_isolation", "default_transaction_read_only"})
-    changeSetting(name, std::nullopt, /*isLocal=*/false);
-}
+void Session::resetSettings() { block_.resetVariables(); }
 
 std::vector<SessionAccess::Prepared> Session::listPrepared() const {
   std::vector<Prepared> all;
@@ -165,8 +138,12 @@ std::uint64_t Session::estimateBytes(std::uint32_t table, std::string_view index
   return found == committed->indexes.end() ? 0 : version->store(found->layout).estimateBytes();
 }
 
-// A statement that commits by itself may still be reading, so its addresses are forgotten when the
-// next transaction ends.
+// A statement that commits by itself may still be reading when it returns, so its addresses are
+// kept until later ones have piled up.
+void Session::beginStatement() {
+  if (block_.commitsEachStatement()) rowAddresses_.forgetIfMany();
+}
+
 RowAddresses& Session::rowAddresses() {
   if (!block_.commitsEachStatement()) block_.atEnd([this] { endTransaction(); });
   return rowAddresses_;

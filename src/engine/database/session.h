@@ -60,6 +60,8 @@ class Session final : public SessionAccess {
     return settings_.isReadOnly || engine_->isReadOnly() || block_.isReadOnly();
   }
 
+  void beginStatement();
+
   // Says which cancellation ends a sleep or a wait for an advisory lock. It must be forgotten
   // before it is destroyed.
   void waitUnder(const Cancellation& cancellation) {
@@ -103,8 +105,6 @@ class Session final : public SessionAccess {
   std::optional<std::int64_t> processId;
 
  private:
-  // Returns false unless the variable is one that the transaction block holds.
-  bool changeMode(std::string_view name, const std::string& value);
   void checkCancellation() const;
   // Frees what the session holds only for a transaction.
   void endTransaction();

@@ -57,8 +57,10 @@ SessionVariables::StatePtr SessionVariables::stateWith(Values values, Values las
   const std::chrono::milliseconds lockTimeout = durationIn(valueIn(values, "lock_timeout"));
   const std::chrono::milliseconds statementTimeout =
       durationIn(valueIn(values, "statement_timeout"));
+  const Isolation isolation = isolationIn(valueIn(values, "default_transaction_isolation"));
+  const bool isReadOnly = valueIn(values, "default_transaction_read_only") == "on";
   return std::make_shared<const State>(std::move(values), std::move(lasting), std::move(binding),
-                                       lockTimeout, statementTimeout);
+                                       lockTimeout, statementTimeout, isolation, isReadOnly);
 }
 
 SessionVariables::StatePtr SessionVariables::state() const {

@@ -36,6 +36,8 @@ class SessionVariables {
     std::shared_ptr<const Binding> binding;
     std::chrono::milliseconds lockTimeout{0};
     std::chrono::milliseconds statementTimeout{0};
+    Isolation defaultIsolation = Isolation::ReadCommitted;
+    bool defaultsToReadOnly = false;
   };
   using StatePtr = std::shared_ptr<const State>;
 

@@ -7,6 +7,7 @@
 
 #include "base/common/error.h"
 #include "base/types/calendar.h"
+#include "engine/database/known_variables.h"
 #include "engine/database/seal_loaded.h"
 #include "storage/dml/reference_checks.h"
 
@@ -68,12 +69,13 @@ bool TransactionBlock::setMode(const TransactionMode& mode) {
   return true;
 }
 
-void TransactionBlock::setDefaultMode(const TransactionMode& mode) {
-  defaultIsolation_ = mode.isolation.value_or(defaultIsolation_);
-  defaultsToReadOnly_ = mode.isReadOnly.value_or(defaultsToReadOnly_);
-  if (status() != TransactionStatus::Idle) return;
-  transaction_.setIsolation(defaultIsolation_);
-  isReadOnly_ = defaultsToReadOnly_;
+void TransactionBlock::setDefaultMode(const TransactionMode& mode, SessionVariables::Scope scope) {
+  hasSetVariable_ = true;
+  if (mode.isolation)
+    variables_.set("default_transaction_isolation", nameOfLevel(*mode.isolation), scope);
+  if (mode.isReadOnly)
+    variables_.set("default_transaction_read_only", *mode.isReadOnly ? "on" : "off", scope);
+  applyVariables();
 }
 
 void TransactionBlock::resetMode(const TransactionMode& mode) {
@@ -85,7 +87,7 @@ void TransactionBlock::resetMode(const TransactionMode& mode) {
            "Commit or roll back before changing the isolation level or the access mode.");
     transaction_.rollback();
   }
-  setDefaultMode(mode);
+  setDefaultMode(mode, SessionVariables::Scope::Session);
   transaction_.setIsolation(isolation);
   isReadOnly_ = isReadOnly;
 }
@@ -97,7 +99,16 @@ SessionVariables::Scope TransactionBlock::lastingScope() const {
 }
 
 void TransactionBlock::applyVariables() {
-  transaction_.locks().setTimeout(variables_.state()->lockTimeout);
+  const SessionVariables::StatePtr variables = variables_.state();
+  transaction_.locks().setTimeout(variables->lockTimeout);
+  if (variables->defaultIsolation == defaultIsolation_ &&
+      variables->defaultsToReadOnly == defaultsToReadOnly_)
+    return;
+  defaultIsolation_ = variables->defaultIsolation;
+  defaultsToReadOnly_ = variables->defaultsToReadOnly;
+  if (status() != TransactionStatus::Idle) return;
+  transaction_.setIsolation(defaultIsolation_);
+  isReadOnly_ = defaultsToReadOnly_;
 }
 
 void TransactionBlock::setVariable(std::string_view name, const std::optional<std::string>& value,
@@ -131,6 +142,18 @@ void TransactionBlock::atEnd(std::function<void()> action) {
   atEnd_ = std::move(action);
 }
 
+std::shared_ptr<const bool> TransactionBlock::watchForUndo() {
+  auto isUndone = std::make_shared<bool>(false);
+  std::erase_if(undoFlags_, [](const UndoFlag& flag) { return flag.isUndone.use_count() == 1; });
+  if (!commitsEachStatement()) undoFlags_.push_back({savepoints_.size(), isUndone});
+  return isUndone;
+}
+
+void TransactionBlock::noteUndoneFrom(std::size_t depth) noexcept {
+  for (; !undoFlags_.empty() && undoFlags_.back().depth >= depth; undoFlags_.pop_back())
+    *undoFlags_.back().isUndone = true;
+}
+
 void TransactionBlock::begin(const TransactionMode& mode) {
   requireNotFailed();
   (void)startTime();
@@ -143,11 +166,12 @@ void TransactionBlock::begin(const TransactionMode& mode) {
 
 void TransactionBlock::rollback() noexcept {
   transaction_.rollback();
-  transaction_.setIsolation(defaultIsolation_);
   if (std::exchange(hasSetVariable_, false)) {
     variables_.rollBack();
     applyVariables();
   }
+  transaction_.setIsolation(defaultIsolation_);
+  noteUndoneFrom(0);
   if (atEnd_) std::exchange(atEnd_, nullptr)();
   startTime_.reset();
   ++number_;
@@ -165,6 +189,7 @@ void TransactionBlock::commit(const Cancellation* cancellation) {
     absl::Cleanup end = [&] { rollback(); };
     const CommitOutcome outcome = commitPending();
     if (hasSetVariable_) variables_.commit();
+    undoFlags_.clear();
     const bool isWrite = hasRunWrite_;
     std::move(end).Invoke();
     afterCommit(outcome, isWrite);
@@ -232,6 +257,7 @@ void TransactionBlock::rollBackTo(std::int64_t savepoint) {
   const std::size_t depth = depthOf(savepoint);
   savepoints_.resize(depth);
   transaction_.rollBackTo(depth);
+  noteUndoneFrom(depth);
   if (settings_.dialect == Dialect::Postgres) variables_.rollBack(savepoints_.back().variables);
   applyVariables();
   if (state_ == State::Failed) state_ = State::Explicit;
@@ -242,6 +268,7 @@ void TransactionBlock::release(std::int64_t savepoint) {
   requireNotFailed();
   savepoints_.resize(depth - 1);
   transaction_.release(depth);
+  for (UndoFlag& flag : undoFlags_) flag.depth = std::min(flag.depth, depth - 1);
 }
 
 void TransactionBlock::beginGroup() {

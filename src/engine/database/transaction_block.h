@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <bennu/connection.h>
+#include <memory>
 #include "engine/database/engine.h"
 #include "engine/database/session_variables.h"
 #include "engine/monitoring/activity.h"
@@ -29,7 +30,7 @@ struct TransactionMode {
 // - Group is entered by beginGroup() with autocommit on, and left by endGroup(), an error or BEGIN.
 // - Explicit is entered by BEGIN, and left by COMMIT, ROLLBACK or a conflict.
 // - Failed is entered by an error in a statement group or, in PostgreSQL's dialect, by any error.
-// It refuses all but COMMIT and ROLLBACK.
+//   It refuses all but COMMIT and ROLLBACK.
 //
 // A statement that fails undoes only itself, but a conflict rolls the whole transaction back.
 class TransactionBlock {
@@ -49,7 +50,7 @@ class TransactionBlock {
   // Sets the mode of the current transaction. Returns false if there is none for it to apply to.
   bool setMode(const TransactionMode& mode);
   // Sets the mode of later transactions, and of the current one if it has not begun.
-  void setDefaultMode(const TransactionMode& mode);
+  void setDefaultMode(const TransactionMode& mode) { setDefaultMode(mode, lastingScope()); }
   // Sets both modes. Throws TransactionInProgress if that is a change and anything is pending.
   void resetMode(const TransactionMode& mode);
   [[nodiscard]] TransactionMode defaultMode() const {
@@ -68,6 +69,8 @@ class TransactionBlock {
   // Has `action`, which must not throw, called when the transaction ends. It replaces any earlier
   // action.
   void atEnd(std::function<void()> action);
+  // Returns a flag that is set if the transaction is rolled back to before this moment.
+  [[nodiscard]] std::shared_ptr<const bool> watchForUndo();
 
   // In PostgreSQL's dialect, this ends the work of the transaction in which an error has occurred.
   void noteError();
@@ -114,6 +117,13 @@ class TransactionBlock {
     SessionVariables::StatePtr variables;
   };
 
+  struct UndoFlag {
+    std::size_t depth = 0;  // The number of savepoints that precede the watched moment.
+    std::shared_ptr<bool> isUndone;
+  };
+
+  void setDefaultMode(const TransactionMode& mode, SessionVariables::Scope scope);
+  void noteUndoneFrom(std::size_t depth) noexcept;
   [[nodiscard]] SessionVariables::Scope lastingScope() const;
   void applyVariables();
   void abandonWork();
@@ -150,6 +160,7 @@ class TransactionBlock {
   bool isInGroup_ = false;
   bool hasGroupWritten_ = false;
   std::vector<NamedSavepoint> savepoints_;
+  std::vector<UndoFlag> undoFlags_;  // These are in the order of their depths.
 };
 
 }  // namespace bennu

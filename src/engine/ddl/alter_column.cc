@@ -5,6 +5,7 @@
 #include "base/types/value_text.h"
 #include "engine/ddl/alter_table.h"
 #include "engine/ddl/constraints.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/defaults.h"
 #include "engine/ddl/table_rewrite.h"
 #include "sql/binder/column_defaults.h"
@@ -127,8 +128,7 @@ void alterColumn(const CommandContext& context, const ast::TableName& name,
   SchemaChange change = context.beginChange();
   Table table = beginAltering(context, change, name);
   const TableId id = table.id;
-  Column& column =
-      *std::ranges::find(table.columns, resolveColumn(table, alter.column).id, &Column::id);
+  Column& column = resolveColumnToChange(table, alter.column);
   const bool changesDefault =
       alter.action == ColumnAction::SetDefault || alter.action == ColumnAction::DropDefault;
   if (!table.is<BaseTable>() && !(changesDefault && table.is<ParquetTable>()))

@@ -5,6 +5,7 @@
 #include "engine/ddl/alter_table.h"
 #include "engine/ddl/column_definition.h"
 #include "engine/ddl/constraints.h"
+#include "engine/ddl/ddl.h"
 #include "engine/ddl/table_rewrite.h"
 #include "sql/binder/name_resolution.h"
 
@@ -68,11 +69,12 @@ void addPrimaryKey(const CommandContext& context, const ast::TableName& name,
     failAt(key.position, ErrorCode::SecondPrimaryKey, "{} has a primary key already.",
            table.name.toSql());
   requireReplaceableKey(change.catalog(), table, key.position);
+  if (!key.name.empty())
+    requireFreeConstraintName(change.catalog(), table, {key.name, key.position});
   dissolveKey(table);
   for (const auto& [columnName, isDescending, isRowTimestamp] : key.columns) {
     const Position at = columnName.name.position;
-    Column& column =
-        *std::ranges::find(table.columns, resolveColumn(table, columnName).id, &Column::id);
+    Column& column = resolveColumnToChange(table, columnName);
     if (isRowTimestamp)
       failAt(at, ErrorCode::RowTimestampAdded,
              "A ROW_TIMESTAMP can be declared only when its table is created.");

@@ -20,7 +20,6 @@
 #include "engine/ddl/views.h"
 #include "sql/binder/name_resolution.h"
 #include "sql/binder/stored_expression_binder.h"
-#include "sql/introspection/constraint_listing.h"
 #include "sql/parser/parser.h"
 #include "sql/parser/sql_names.h"
 #include "storage/codec/row_key.h"
@@ -77,9 +76,7 @@ void dropConstraint(const CommandContext& context, const ast::TableName& name,
     return finishAltering(context, change, std::move(table), {}, drop.cascades);
   if (!table.hasRowId() && table.primaryKeyName() == drop.name.text)
     return dropPrimaryKey(context, change, std::move(table), drop);
-  if (!drop.ifExists)
-    failAt(drop.name.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
-           table.name.toSql(), quoteIfNeeded(drop.name.text));
+  if (!drop.ifExists) failNoConstraint(table, drop.name);
 }
 
 // Every constraint was checked when it was added, so there is nothing more to validate.
@@ -87,10 +84,7 @@ void requireConstraint(const CommandContext& context, const ast::TableName& name
                        const ast::Name& constraint) {
   const CatalogVersionPtr version = context.transaction().catalog().latest();
   const Table table = context.tableToAlter(version->catalog, name);
-  if (std::ranges::count(listConstraints(version->catalog, table, ""), constraint.text,
-                         &ListedConstraint::name) == 0)
-    failAt(constraint.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
-           table.name.toSql(), quoteIfNeeded(constraint.text));
+  if (!hasConstraint(version->catalog, table, constraint.text)) failNoConstraint(table, constraint);
 }
 
 // In PostgreSQL, dropping a column of the primary key drops the key. Returns whether it has done
@@ -216,10 +210,11 @@ void finishAltering(const CommandContext& context, SchemaChange& change, Table t
   finishProperties(context, change, before.get(), table);
   const TablePtr altered = change.define(std::move(table));
   syncStreamColumns(change, *altered);
-  refreshViewsOn(context, change, *altered);
+  refreshViewsOn(context, change, *altered, {.cascades = cascades});
   if (altered->streamId != 0)
-    refreshViewsOn(context, change, *change.catalog().findTable(altered->streamId));
-  requireValidViewIndexes(change.catalog(), *altered);
+    refreshViewsOn(context, change, *change.catalog().findTable(altered->streamId),
+                   {.cascades = cascades});
+  requireValidViewIndexes(change.catalog(), *change.catalog().findTable(altered->id));
   if (cascades) dropBrokenForeignKeys(change, altered->id);
   context.apply(change);
   if (altered->needsWriteTimes() && !before->needsWriteTimes())
@@ -364,7 +359,7 @@ void execute(const CommandContext& context, const ast::RenameTable& rename) {
     failAt(at, ErrorCode::ChangeNotAllowed,
            "A table cannot move into or out of {}, the schema of temporary tables.",
            temporarySchema);
-  (void)isNameFree(change.catalog(), table.ownedName(), at, /*ifNotExists=*/false);
+  requireFreeName(change.catalog(), table.ownedName(), at);
   (void)context.detailsOfNew(change.catalog(), table.name, at);
   // In PostgreSQL, the primary key keeps its name.
   if (binding.isPostgres() && !table.hasRowId()) table.keyName = before.primaryKeyName();
@@ -373,7 +368,7 @@ void execute(const CommandContext& context, const ast::RenameTable& rename) {
     if (table.nameOf(*index) == before.nameOf(*index)) continue;
     if (table.nameOf(*index) == table.ownedName())
       failAt(at, ErrorCode::TableExists, "{} has an index of that name.", before.name.toSql());
-    (void)isNameFree(change.catalog(), table.nameOf(*index), at, /*ifNotExists=*/false);
+    requireFreeName(change.catalog(), table.nameOf(*index), at);
   }
   renameInStoredExpressions(before, table);
   finishAltering(context, change, std::move(table), {});

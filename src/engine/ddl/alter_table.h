@@ -13,7 +13,7 @@ namespace bennu {
                                   const ast::TableName& name, bool mayBeStream = false);
 
 // Applies `properties`, updates the table's change stream and views, and applies the change. With
-// `cascades`, the foreign keys that it breaks are dropped.
+// `cascades`, the views and foreign keys that it breaks are dropped.
 void finishAltering(const CommandContext& context, SchemaChange& change, Table table,
                     std::span<const ast::Property> properties, bool cascades = false);
 

@@ -20,15 +20,9 @@ using Kind = ast::Constraint::Kind;
 // A constraint without a name gets the one that PostgreSQL would give it.
 std::string nameFor(const Catalog& catalog, const Table& table, const ast::Constraint& constraint,
                     std::span<const ColumnId> columns) {
-  const std::vector<ListedConstraint> existing = listConstraints(catalog, table, "");
-  const auto isTaken = [&](const std::string& name) {
-    return std::ranges::count(existing, name, &ListedConstraint::name) > 0;
-  };
-  if (const std::optional<ast::Name>& given = constraint.name) {
-    if (isTaken(given->text))
-      failAt(given->position, ErrorCode::ConstraintExists, "{} already has a constraint {}.",
-             table.name.toSql(), quoteIfNeeded(given->text));
-    return given->text;
+  if (constraint.name) {
+    requireFreeConstraintName(catalog, table, *constraint.name);
+    return constraint.name->text;
   }
   std::vector<std::string> parts{table.name.name};
   for (const ColumnId column : columns) parts.push_back(table.column(column).name);
@@ -40,7 +34,7 @@ std::string nameFor(const Catalog& catalog, const Table& table, const ast::Const
            findRelation(catalog, {"", {table.name.schema, name}});
   };
   std::string name = stem;
-  for (int number = 1; isTaken(name) || namesRelation(name); ++number)
+  for (int number = 1; hasConstraint(catalog, table, name) || namesRelation(name); ++number)
     name = stem + std::to_string(number);
   return name;
 }
@@ -73,8 +67,8 @@ StoreId addUnique(const CommandContext& context, SchemaChange& change, Table& ta
       .name = {nameFor(change.catalog(), table, constraint, resolveAll(table, constraint.columns)),
                constraint.position},
       .isUnique = true};
-  (void)isNameFree(change.catalog(), {"", {table.name.schema, create.name.text}},
-                   constraint.position, /*ifNotExists=*/false);
+  requireFreeName(change.catalog(), {"", {table.name.schema, create.name.text}},
+                  constraint.position);
   for (const ast::ColumnName& column : constraint.columns)
     create.keys.push_back({{column, {}, column.name.position}, column.name.text});
   Index& index = defineIndex(context, change, change.catalog().shareTable(table.id), table, create);
@@ -218,6 +212,21 @@ bool removeConstraint(Table& table, const std::string& name) {
   return std::erase_if(table.checks, isNamed) + std::erase_if(table.foreignKeys, isNamed) +
              std::erase_if(table.indexes, isNamedUnique) >
          0;
+}
+
+bool hasConstraint(const Catalog& catalog, const Table& table, const std::string& name) {
+  return std::ranges::count(listConstraints(catalog, table, ""), name, &ListedConstraint::name) > 0;
+}
+
+void requireFreeConstraintName(const Catalog& catalog, const Table& table, const ast::Name& name) {
+  if (hasConstraint(catalog, table, name.text))
+    failAt(name.position, ErrorCode::ConstraintExists, "{} already has a constraint {}.",
+           table.name.toSql(), quoteIfNeeded(name.text));
+}
+
+void failNoConstraint(const Table& table, const ast::Name& name) {
+  failAt(name.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
+         table.name.toSql(), quoteIfNeeded(name.text));
 }
 
 }  // namespace bennu

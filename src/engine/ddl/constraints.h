@@ -42,4 +42,10 @@ void dropBrokenForeignKeys(SchemaChange& change, TableId parent);
 // none of this name.
 bool removeConstraint(Table& table, const std::string& name);
 
+// A table's primary key, checks, unique constraints and foreign keys share one set of names.
+[[nodiscard]] bool hasConstraint(const Catalog& catalog, const Table& table,
+                                 const std::string& name);
+void requireFreeConstraintName(const Catalog& catalog, const Table& table, const ast::Name& name);
+[[noreturn]] void failNoConstraint(const Table& table, const ast::Name& name);
+
 }  // namespace bennu

@@ -65,8 +65,7 @@ void defineIdentities(const CommandContext& context, SchemaChange& change,
                       const Definitions& definitions, Table& table) {
   for (const ast::ColumnDefinition& definition : definitions) {
     if (!definition.identity) continue;
-    Column& column =
-        *std::ranges::find(table.columns, resolveColumn(table, definition.column).id, &Column::id);
+    Column& column = resolveColumnToChange(table, definition.column);
     addIdentity(context, change, table, column, *definition.identity,
                 definition.column.name.position);
   }

@@ -102,7 +102,7 @@ void defineQueryView(const CommandContext& context, SchemaChange& change,
   // Bind the query here first, so that an error's position refers to the CREATE VIEW statement.
   if (create.columns.empty()) {
     BoundQuery query = bindQuery(binding, *create.query);
-    renameColumns(query, create.columnNames);
+    renameColumns(binding, query, create.columnNames);
     for (const TableId source : binding.namedSources)
       requirePermanent(change.catalog().findTable(source));
   }
@@ -181,7 +181,7 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
   SchemaChange change = context.beginChange();
   const TablePtr before = context.findOwnView(change.catalog(), create.name, redefine.mayBeNew);
   if (!before) {
-    (void)isNameFree(change.catalog(), context.ownedName(create.name), at, /*ifNotExists=*/false);
+    requireFreeName(change.catalog(), context.ownedName(create.name), at);
     change.define(makeView(context, change, create));
     return context.apply(change);
   }
@@ -193,7 +193,7 @@ void execute(const CommandContext& context, const ast::RedefineView& redefine) {
     failAt(at, ErrorCode::ChangeNotAllowed, "The view {} would read itself.", view.name.toSql());
   change.define(std::move(view));
   for (const TablePtr& reader : readers)
-    refreshView(context, change, reader, /*keepsSources=*/false);
+    refreshView(context, change, reader, {.allowsOtherSources = true});
   context.apply(change);
 }
 

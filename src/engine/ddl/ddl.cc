@@ -8,10 +8,13 @@
 
 namespace bennu {
 
-bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, bool ifNotExists) {
+Column& resolveColumnToChange(Table& table, const ast::ColumnName& name) {
+  return *std::ranges::find(table.columns, resolveColumn(table, name).id, &Column::id);
+}
+
+void requireFreeName(const Catalog& catalog, const OwnedName& owned, Position at) {
   const QualifiedName& name = owned.name;
   if (const std::optional<Relation> other = findRelation(catalog, owned)) {
-    if (ifNotExists) return false;
     failAt(at, ErrorCode::TableExists, "There is already {} named {}.",
            other->index ? "an index" : "a table or view", name.toSql());
   }
@@ -22,6 +25,11 @@ bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, boo
     failAt(at, ErrorCode::IllegalData, "The name {} has a colon, which is not allowed.",
            name.toSql());
   }
+}
+
+bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at, bool ifNotExists) {
+  if (ifNotExists && findRelation(catalog, owned)) return false;
+  requireFreeName(catalog, owned, at);
   return true;
 }
 

@@ -5,6 +5,11 @@
 
 namespace bennu {
 
+// Works like resolveColumn(), for a table that is being defined or altered.
+[[nodiscard]] Column& resolveColumnToChange(Table& table, const ast::ColumnName& name);
+
+// Throws unless a new table, view or index may have this name.
+void requireFreeName(const Catalog& catalog, const OwnedName& owned, Position at);
 // Returns true if a new table, view or index may have this name, and false if the name is taken and
 // `ifNotExists` is set. Throws in every other case.
 [[nodiscard]] bool isNameFree(const Catalog& catalog, const OwnedName& owned, Position at,

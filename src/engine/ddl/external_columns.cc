@@ -20,7 +20,8 @@ std::string folded(const std::string& name, Position at) {
 
 FieldTypes typesIn(const CommandContext& context, const std::string& folder,
                    std::span<const FoundFile> files) {
-  FieldTypes types;
+  FieldTypes types(context.session.isPostgres() ? FieldTypes::Range::All
+                                                : FieldTypes::Range::OfPhoenix);
   for (const FoundFile& file : files) {
     context.cancellation.check();
     try {

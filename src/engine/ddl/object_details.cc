@@ -3,6 +3,7 @@
 
 #include "base/common/error.h"
 #include "base/common/text.h"
+#include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/sequences.h"
 #include "sql/binder/name_resolution.h"
@@ -125,9 +126,7 @@ bool commentOnPart(const CommandContext& context, SchemaChange& change, const as
                                  &Column::id)
                    ->comment;
   if (object.kind == ObjectKind::Constraint) comment = commentOfConstraint(table, object.part.text);
-  if (!comment)
-    failAt(object.part.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
-           table.name.toSql(), quoteIfNeeded(object.part.text));
+  if (!comment) failNoConstraint(table, object.part);
   *comment = text;
   change.put(std::move(table));
   return true;

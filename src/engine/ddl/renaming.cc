@@ -1,28 +1,19 @@
 // Renames constraints and indexes.
-#include <algorithm>
-
 #include "base/common/error.h"
 #include "engine/ddl/alter_table.h"
+#include "engine/ddl/constraints.h"
 #include "engine/ddl/ddl.h"
 #include "engine/ddl/sequences.h"
 #include "sql/binder/name_resolution.h"
-#include "sql/introspection/constraint_listing.h"
 
 namespace bennu {
 
 void execute(const CommandContext& context, const ast::RenameConstraint& rename) {
   SchemaChange change = context.beginChange();
   Table table = beginAltering(context, change, rename.table);
-  const auto has = [&,
-                    listed = listConstraints(change.catalog(), table, "")](const ast::Name& name) {
-    return std::ranges::count(listed, name.text, &ListedConstraint::name) > 0;
-  };
-  if (!has(rename.name))
-    failAt(rename.name.position, ErrorCode::ConstraintNotFound, "{} has no constraint {}.",
-           table.name.toSql(), quoteIfNeeded(rename.name.text));
-  if (has(rename.newName))
-    failAt(rename.newName.position, ErrorCode::ConstraintExists, "{} already has a constraint {}.",
-           table.name.toSql(), quoteIfNeeded(rename.newName.text));
+  if (!hasConstraint(change.catalog(), table, rename.name.text))
+    failNoConstraint(table, rename.name);
+  requireFreeConstraintName(change.catalog(), table, rename.newName);
   if (!table.hasRowId() && table.primaryKeyName() == rename.name.text)
     table.keyName = rename.newName.text;
   for (CheckConstraint& check : table.checks)
@@ -30,8 +21,8 @@ void execute(const CommandContext& context, const ast::RenameConstraint& rename)
   for (ForeignKey& key : table.foreignKeys)
     key.name = key.name == rename.name.text ? rename.newName.text : key.name;
   if (Index* index = table.findIndex(rename.name.text); index && index->isConstraint) {
-    (void)isNameFree(change.catalog(), {"", {table.name.schema, rename.newName.text}},
-                     rename.newName.position, /*ifNotExists=*/false);
+    requireFreeName(change.catalog(), {"", {table.name.schema, rename.newName.text}},
+                    rename.newName.position);
     index->name = rename.newName.text;
   }
   change.put(std::move(table));
@@ -62,8 +53,10 @@ void execute(const CommandContext& context, const ast::RenameObject& rename) {
   if (found->index->view || found->index->state == IndexState::Building)
     failAt(at, ErrorCode::NotSupported,
            "An index of a view, or one that is being built, cannot be renamed.");
-  (void)isNameFree(change.catalog(), {"", {name.schema, rename.newName.text}},
-                   rename.newName.position, /*ifNotExists=*/false);
+  requireFreeName(change.catalog(), {"", {name.schema, rename.newName.text}},
+                  rename.newName.position);
+  if (found->index->isConstraint)
+    requireFreeConstraintName(change.catalog(), *found->table, rename.newName);
   Table table = *found->table;
   table.findIndex(name.name)->name = rename.newName.text;
   change.put(std::move(table));

@@ -94,6 +94,13 @@ void execute(const CommandContext& context, const ast::DropSchema& drop) {
     failAt(name.position, ErrorCode::SchemaNotEmpty, "The schema {} still has tables, such as {}.",
            quoteIfNeeded(name.text), relation.name.name.toSql());
   }
+  // In Phoenix, a sequence's name may have any schema, whether that exists or not.
+  const std::vector<ast::TableName> sequences =
+      SchemaContents(context, change.catalog(), name).sequences;
+  if (context.session.isPostgres() && !sequences.empty())
+    failAt(name.position, ErrorCode::SchemaNotEmpty,
+           "The schema {} still has sequences, such as {}.", quoteIfNeeded(name.text),
+           quoteIfNeeded(sequences.front().name.text));
   if (name.text.empty()) return;
   change.setSchema(name.text, /*exists=*/false);
   context.apply(change);

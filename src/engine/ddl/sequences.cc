@@ -76,8 +76,7 @@ void setOwningColumn(const CommandContext& context, SchemaChange& change, const 
   const std::optional<std::string> schema =
       owner.qualifiers.size() > 1 ? std::optional(owner.qualifiers.front()) : std::nullopt;
   Table table = context.tableToAlter(change.catalog(), {schema, {owner.qualifiers.back(), at}});
-  Column& column =
-      *std::ranges::find(table.columns, resolveColumn(table, {.name = owner.name}).id, &Column::id);
+  Column& column = resolveColumnToChange(table, {.name = owner.name});
   if (column.identity || table.temporary)
     failAt(at, ErrorCode::NotSupported, "{} already owns a sequence, or is in a temporary table.",
            quoteIfNeeded(column.name));
@@ -207,25 +206,21 @@ void renameSequence(const CommandContext& context, const ast::RenameObject& rena
       findOwnSequence(context, change.catalog(), rename.name, rename.ifExists);
   if (!sequence) return;
   const OwnedName before = sequence->name();
-  SequenceRecord record = sequence->exactRecord();
-  record.name.name.name = rename.newName.text;
-  if (context.transaction().catalogManager().sequences().find(change.catalog(), record.name))
+  const OwnedName after{before.tenant, {before.name.schema, rename.newName.text}};
+  if (context.transaction().catalogManager().sequences().find(change.catalog(), after))
     failAt(rename.newName.position, ErrorCode::SequenceExists, "There is already a sequence {}.",
-           record.name.name.toSql());
+           after.name.toSql());
   editColumnsUsing(change, before, [&](const Table& table, Column& column) {
-    if (ownsSequence(column, before)) column.identity->sequence = record.name;
+    if (ownsSequence(column, before)) column.identity->sequence = after;
     if (!takesValuesFrom(column, before)) return;
     if (!introspection::isNextValue(column))
       failAt(rename.newName.position, ErrorCode::ChangeNotAllowed,
              "The default of {} in {} computes with the sequence. Drop that default first.",
              quoteIfNeeded(column.name), table.name.toSql());
-    column.defaultText = "NEXT VALUE FOR " + sqlName(record.name.name);
+    column.defaultText = "NEXT VALUE FOR " + sqlName(after.name);
     column.writtenDefault = {.expression = column.defaultText};
   });
-  const ObjectDetails details = change.catalog().detailsOfSequence(before);
-  change.removeSequence(before);
-  change.putSequence(record);
-  change.setDetailsOfSequence(record.name, details);
+  change.renameSequence(sequence, after);
   context.apply(change);
 }
 

@@ -211,10 +211,12 @@ Mapping mappingOf(const CommandContext& context, std::span<const ast::Property> 
       if (property.word() != "BIG" && property.word() != "LITTLE")
         property.refuse("'BIG' or 'LITTLE'");
       const auto& [column, name] = written.name;
-      (column.empty()
-           ? isUsuallyLittle
-           : isLittle[resolveColumn(view, {.name = {column.back(), name.position}}).id]) =
-          property.word() == "LITTLE";
+      if (column.empty()) {
+        isUsuallyLittle = property.word() == "LITTLE";
+      } else {
+        const ColumnId id = resolveColumn(view, {.name = {column.back(), name.position}}).id;
+        isLittle[id] = property.word() == "LITTLE";
+      }
     } else {
       ignoreIfKnown(property);
     }

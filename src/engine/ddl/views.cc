@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/common/postgres_states.h"
+#include "sql/binder/name_uses.h"
 #include "sql/binder/resolved_table.h"
 #include "sql/binder/source_binder.h"
 #include "sql/binder/stored_expression_binder.h"
@@ -44,9 +45,18 @@ BindContext bindingFor(const CommandContext& context, const Catalog& catalog) {
   return context.session.bindContext(catalog, {});
 }
 
+NameUses nameUsesOf(const CommandContext& context, const Catalog& catalog, const Table& view) {
+  NameUses uses;
+  BindContext binding = bindingFor(context, catalog);
+  binding.nameUses = &uses;
+  (void)bindView(binding, view);
+  return uses;
+}
+
 bool hasSameRows(const CommandContext& context, const Catalog& before, const Catalog& after,
                  const TablePtr& view) {
-  if (!view->as<ViewDefinition>().sharesRows) return true;
+  if (!view->as<ViewDefinition>().sharesRows)
+    return nameUsesOf(context, before, *view).meanTheSameAs(nameUsesOf(context, after, *view));
   const auto conditionIn = [&](const Catalog& catalog) {
     BindContext binding = bindingFor(context, catalog);
     return makeAnd(resolveTable(binding, view).conditions);
@@ -124,14 +134,14 @@ void dropView(SchemaChange& change, const Table& view) {
 }
 
 void refreshView(const CommandContext& context, SchemaChange& change, const TablePtr& view,
-                 bool keepsSources) {
+                 const ViewRefresh& refresh) {
   std::string problem =
-      "It would read other tables, or its condition would have other columns or types. Drop the "
+      "It would read other tables, or its names would stand for other columns or types. Drop the "
       "view first.";
   std::optional<Table> refreshed;
   try {
     Table described = describeView(context, change.catalog(), *view);
-    if ((!keepsSources ||
+    if ((refresh.allowsOtherSources ||
          described.as<ViewDefinition>().sources == view->as<ViewDefinition>().sources) &&
         hasSameRows(context, change.before()->catalog, change.catalog(), view)) {
       refreshed = std::move(described);
@@ -139,15 +149,24 @@ void refreshView(const CommandContext& context, SchemaChange& change, const Tabl
   } catch (const SQLException& error) {
     problem = error.getReason();
   }
-  if (refreshed) return void(change.put(std::move(*refreshed)));
-  failAs(states::dependentObjectsStillExist, {}, ErrorCode::ChangeNotAllowed,
-         "The change would break the view {}{}. {}", view->name.toSql(),
-         view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+  if (refreshed) {
+    change.put(std::move(*refreshed));
+  } else if (refresh.cascades) {
+    dropViewsOn(change, *view, /*cascades=*/true, {});
+    dropView(change, *view);
+  } else {
+    failAs(states::dependentObjectsStillExist, {}, ErrorCode::ChangeNotAllowed,
+           "The change would break the view {}{}. {}", view->name.toSql(),
+           view->tenant.empty() ? "" : " of the tenant " + view->tenant, problem);
+  }
 }
 
-void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source) {
-  for (const TablePtr& view : change.catalog().viewsOn(source.id))
-    refreshView(context, change, view, /*keepsSources=*/true);
+void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source,
+                    const ViewRefresh& refresh) {
+  for (const TablePtr& view : change.catalog().viewsOn(source.id)) {
+    // A view may have been dropped together with one that it reads.
+    if (change.catalog().findView(view->ownedName())) refreshView(context, change, view, refresh);
+  }
 }
 
 std::vector<std::string> brokenViewIndexes(const Catalog& catalog, const Table& table) {

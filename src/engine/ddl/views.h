@@ -19,13 +19,18 @@ void dropViewsOn(SchemaChange& change, const Table& source, bool cascades, Posit
 // Drops a view and its indexes. The rows stay in the underlying table.
 void dropView(SchemaChange& change, const Table& view);
 
-// Binds a view's query again, and updates the view's columns and sources. Throws ChangeNotAllowed
-// if the query no longer binds, if it would share different rows of its table, or if its sources
-// change although `keepsSources` is set.
+struct ViewRefresh {
+  bool allowsOtherSources = false;
+  bool cascades = false;  // Whether a broken view is dropped, with the views that read it.
+};
+
+// Binds a view's query again, and updates the view's columns and sources. The view is broken if the
+// query no longer binds, or would have another meaning. That throws ChangeNotAllowed.
 void refreshView(const CommandContext& context, SchemaChange& change, const TablePtr& view,
-                 bool keepsSources);
+                 const ViewRefresh& refresh);
 // Calls refreshView() for each view that reads `source`, after a change to `source`.
-void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source);
+void refreshViewsOn(const CommandContext& context, SchemaChange& change, const Table& source,
+                    const ViewRefresh& refresh = {});
 
 // Returns the names of the indexes on views of `table` whose key or condition no longer binds to
 // the same expression.

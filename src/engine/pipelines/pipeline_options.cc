@@ -51,10 +51,8 @@ void setTopic(PipelineDefinition& pipeline, const Property& option) {
 }
 
 void setDelimiter(PipelineDefinition& pipeline, const Property& option) {
-  const std::string text = option.text() == "\\t" ? "\t" : option.text();
-  if (text.size() != 1 || text.find_first_of("\"\r\n") == 0)
-    option.refuse("one character, other than a quote or a line break");
-  pipeline.delimiter = text.front();
+  pipeline.delimiter = option.character();
+  if (pipeline.delimiter == '"') option.refuse("a character other than a quote");
 }
 
 struct PipelineOption {
@@ -72,7 +70,7 @@ constexpr auto pipelineOptions = std::to_array<PipelineOption>({
      }},
     {"DELIMITER", setDelimiter},
     {"DATE_FORMAT", [](PipelineDefinition& pipeline,
-                       const Property& option) { pipeline.datePattern = option.text(); }},
+                       const Property& option) { pipeline.datePattern = option.datePattern(); }},
     {"SECURITY_PROTOCOL",
      [](PipelineDefinition& pipeline, const Property& option) {
        (void)choiceOf(option, {"PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"});

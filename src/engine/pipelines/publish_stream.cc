@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "base/types/json_text.h"
-#include "base/types/json_value.h"
+#include "base/types/postgres_json.h"
 #include "engine/pipelines/kafka_library.h"
 #include "engine/pipelines/pipeline_task.h"
 #include "engine/pipelines/repeated_statement.h"
@@ -21,7 +21,6 @@ class StreamPublisher {
  public:
   explicit StreamPublisher(PipelineTask& task)
       : task_(task),
-
         password_(kafka::readPassword(task.pipeline().topic)),
         producer_(kafka::library().produce(task.pipeline().topic, password_)) {}
 
@@ -109,7 +108,9 @@ class StreamPublisher {
 
     for (const Change& change : changes) producer_->send(change.key, change.value);
     while (!producer_->flush(4 * pause)) {
-      (void)task_.tableIn(*engine.catalogManager().current());
+      // An old version would keep the stores of dropped tables for as long as the brokers are down.
+      version_ = engine.catalogManager().current();
+      stream_ = task_.tableIn(*version_);
       const std::string error = producer_->lastError();
       if (error.empty()) continue;
       // A new password takes a new client, which the next attempt makes.
@@ -125,7 +126,6 @@ class StreamPublisher {
   }
 
   PipelineTask& task_;
-
   std::string password_;
   std::unique_ptr<kafka::Producer> producer_;
   CatalogVersionPtr version_;

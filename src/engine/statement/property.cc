@@ -3,6 +3,7 @@
 #include <absl/strings/numbers.h>
 
 #include "base/common/text.h"
+#include "base/functions/date_pattern.h"
 #include "base/types/value_text.h"
 
 namespace bennu {
@@ -30,6 +31,32 @@ const std::string& Property::text() const {
 }
 
 std::string Property::path() const { return context_->evaluatePath(*written_, name_); }
+
+char Property::character() const {
+  if (text() == "\\t" || word() == "TAB") return '\t';
+  if (text().size() != 1 || text() == "\n" || text() == "\r")
+    refuse("one character of ASCII, other than a line break");
+  return text().front();
+}
+
+const std::string& Property::datePattern() const {
+  if (text().find('%') != std::string::npos)
+    refuse("a pattern in letters, such as 'dd/MM/yyyy HH:mm'");
+  std::optional<DatePattern> pattern;
+  try {
+    pattern.emplace(text());
+  } catch (const SQLException& error) {
+    refuseHere(ErrorCode::BadProperty,
+               fmt::format("is not valid. {}", text::trimRight(error.getReason(), ".")));
+  }
+  // A pattern with these gaps is of use for formatting, but would read wrong dates.
+  const auto has = [&](std::string_view letters) { return pattern->hasAnyOf(letters); };
+  if ((has("d") && !has("ML")) || (has("m") && !has("HhKk")) || (has("hK") && !has("a")))
+    refuse(
+        "a pattern such as 'dd/MM/yyyy HH:mm', where case matters: MM is the month and mm the "
+        "minute, and hh needs a for AM or PM");
+  return text();
+}
 
 bool Property::boolean() const {
   if (word() != "TRUE" && word() != "FALSE") refuse("TRUE or FALSE");

@@ -25,6 +25,9 @@ class Property {
   // These accessors throw if the value is not of the kind that they return.
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] std::string path() const;
+  [[nodiscard]] char character() const;
+  // Returns a pattern by which dates can be read.
+  [[nodiscard]] const std::string& datePattern() const;
   [[nodiscard]] bool boolean() const;
   // Works like boolean(), but returns true for an option with no value, and also accepts
   // PostgreSQL's ON, OFF, 1 and 0.

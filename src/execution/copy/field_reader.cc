@@ -15,6 +15,7 @@
 #include "base/types/array_value.h"
 #include "base/types/decimal_math.h"
 #include "base/types/json_text.h"
+#include "execution/copy/postgres_rows.h"
 
 namespace bennu {
 namespace {
@@ -42,19 +43,10 @@ std::int64_t readBoolean(std::string_view text) {
   return (word - words.begin()) % 2;
 }
 
-// Decodes the backslash escapes of PostgreSQL's text format. If an escape has no meaning in C, it
-// stands for the character after the backslash.
 std::string unescaped(std::string_view text) {
-  static const re2::LazyRE2 escape{R"((?s)([^\\]*)\\([0-3]?[0-7]{1,2}|x[0-9A-Fa-f]{1,2}|.))",
-                                   RE2::Latin1};
-  std::string result;
-  std::string_view plain;
-  std::string code;
-  while (RE2::Consume(&text, *escape, &plain, &code)) {
-    std::string meant;
-    result.append(plain).append(code != "a" && absl::CUnescape('\\' + code, &meant) ? meant : code);
-  }
-  return result.append(text);
+  std::string result(text);
+  unescapeFrom(result, 0);
+  return result;
 }
 
 using Items = std::vector<std::optional<std::string>>;

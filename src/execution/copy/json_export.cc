@@ -1,7 +1,7 @@
 // Writes each row as a JSON object on a line of its own.
 
 #include "base/types/json_text.h"
-#include "base/types/json_value.h"
+#include "base/types/postgres_json.h"
 #include "execution/copy/export.h"
 
 namespace bennu {

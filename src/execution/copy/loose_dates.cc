@@ -111,6 +111,8 @@ Timestamp LooseDates::read(std::string_view text, bool mayBeTimeOnly) {
   if (const std::optional<Timestamp> instant = mayBeIso ? calendar::tryParse(text) : std::nullopt)
     return *instant;
 
+  if (text == "infinity" || text == "-infinity") return calendar::infinity(text == "infinity");
+
   std::string_view rest = text;
   const std::optional<std::string> day =
       mayBeTimeOnly && timeIn(text) ? "1970-01-01" : takeDay(rest);

@@ -8,10 +8,7 @@
 #include "base/common/postgres_states.h"
 
 namespace bennu {
-namespace {
 
-// Replaces the backslash escapes in `text` from `start` on. An unknown escape stands for its
-// letter.
 void unescapeFrom(std::string& text, std::size_t start) {
   constexpr std::string_view letters = "bfnrtv";
   constexpr std::string_view meanings = "\b\f\n\r\t\v";
@@ -38,8 +35,6 @@ void unescapeFrom(std::string& text, std::size_t start) {
   }
   text.resize(out - text.data());
 }
-
-}  // namespace
 
 PostgresRowReader::PostgresRowReader(TextInput& input, const CopyOptions& options)
     : input_(input),

@@ -14,6 +14,10 @@ namespace bennu {
 
 inline constexpr std::string_view binaryCopySignature{"PGCOPY\n\xFF\r\n\0", 11};
 
+// Replaces the backslash escapes in `text` from `start` on. An unknown escape stands for its
+// letter.
+void unescapeFrom(std::string& text, std::size_t start);
+
 // Some rows, whose fields have no quotes or escapes left.
 struct PostgresRows {
   struct Field {

@@ -33,7 +33,7 @@ RowSupplierPtr openParquetTable(const NamedFiles& files, FileRegistry& registry,
                                 const Cancellation& cancellation) {
   ParquetFilePtr first;
   std::vector<FoundFile> found;
-  FieldTypes types;
+  FieldTypes types(FieldTypes::Range::All);
   double rows = 0;
   for (const std::string& path : files.paths) {
     for (FoundFile& each : findFiles(path, cancellation)) {

@@ -242,8 +242,11 @@ RowSupplierPtr openJsonTable(NamedFiles files, WorkerPool& pool, const Cancellat
   MemberGuesses guesses;
   for (State& state : states) {
     for (auto& [name, guess] : state.guesses) {
-      guesses.contains(name) ? guesses.at(name).merge(guess)
-                             : void(guesses.emplace(name, std::move(guess)));
+      if (guesses.contains(name)) {
+        guesses.at(name).merge(guess);
+      } else {
+        guesses.emplace(name, std::move(guess));
+      }
     }
   }
   std::vector<OutsideTable::Field> fields;

@@ -20,13 +20,6 @@ constexpr int digitsInBigInt = 18;
 // Numbers with more decimal places than this are more likely measured or computed than counted.
 constexpr int maxFixedScale = 9;
 
-std::string_view takeDigits(std::string_view& text) {
-  const std::string_view digits =
-      text.substr(0, std::ranges::find_if_not(text, absl::ascii_isdigit) - text.begin());
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 bool takeCharacter(std::string_view& text, char wanted) {
   const bool isThere = text.starts_with(wanted);
   text.remove_prefix(isThere ? 1 : 0);
@@ -46,7 +39,7 @@ struct PlainNumber {
 std::optional<PlainNumber> plainNumberOf(std::string_view text, NumberStyle style) {
   const bool hasDecimalComma = style == NumberStyle::DecimalComma;
   PlainNumber number{takeCharacter(text, '-') ? "-" : ""};
-  std::string_view digits = takeDigits(text);
+  std::string_view digits = text::takeDigits(text);
   if (digits.size() > 1 && digits.front() == '0') return std::nullopt;
   const bool mayBeGrouped =
       style != NumberStyle::Plain && !digits.empty() && digits.size() <= 3 && digits != "0";
@@ -54,11 +47,11 @@ std::optional<PlainNumber> plainNumberOf(std::string_view text, NumberStyle styl
     number.text += digits;
     number.wholeDigits += static_cast<int>(digits.size());
     if (!mayBeGrouped || !takeCharacter(text, hasDecimalComma ? '.' : ',')) break;
-    digits = takeDigits(text);
+    digits = text::takeDigits(text);
     if (digits.size() != 3) return std::nullopt;
   }
   if (takeCharacter(text, hasDecimalComma ? ',' : '.')) {
-    digits = takeDigits(text);
+    digits = text::takeDigits(text);
     if (digits.empty()) return std::nullopt;
     number.text.append(".").append(digits);
     number.scale = static_cast<int>(digits.size());

@@ -114,7 +114,11 @@ class JsonAppender {
       if (i > maps.value_offset(row_)) json_ += ',';
       std::string key;
       appendJson(key, *maps.keys(), i);
-      key.starts_with('"') ? void(json_ += key) : appendString(key);
+      if (key.starts_with('"')) {
+        json_ += key;
+      } else {
+        appendString(key);
+      }
       json_ += ':';
       appendJson(json_, *maps.items(), i);
     }
@@ -129,7 +133,11 @@ class JsonAppender {
                             values.storage()->GetScalar(row_));
     const std::string_view bytes = dynamic_cast<const arrow::BaseBinaryScalar&>(*scalar).view();
     if (name == "arrow.uuid") return appendString(formatUuid(bytes));
-    nlohmann::json::accept(bytes) ? void(json_ += bytes) : appendString(bytes);
+    if (nlohmann::json::accept(bytes)) {
+      json_ += bytes;
+    } else {
+      appendString(bytes);
+    }
   }
 
   std::string& json_;

@@ -84,6 +84,15 @@ TypeMapping mappingOf(const parquet::ColumnDescriptor& column) {
   }
 }
 
+std::optional<TypeId> declaredTypeOf(const LogicalType& logical) {
+  if (logical.is_date()) return TypeId::LocalDate;
+  if (logical.is_time()) return TypeId::LocalTime;
+  if (logical.is_UUID()) return TypeId::Uuid;
+  const auto* timestamp = dynamic_cast<const parquet::TimestampLogicalType*>(&logical);
+  if (timestamp && !timestamp->is_adjusted_to_utc()) return TypeId::LocalTimestamp;
+  return std::nullopt;
+}
+
 const Node* onlyChildOf(const Node& node) {
   const auto* group = dynamic_cast<const GroupNode*>(&node);
   return group && group->field_count() == 1 ? group->field(0).get() : nullptr;
@@ -154,6 +163,7 @@ std::pair<Field, Leaf> describeField(const parquet::SchemaDescriptor& schema, in
   std::tie(leaf.type, leaf.meaning) = mappingOf(column);
   leaf.scale = column.type_scale();
   field.hasNullType = column.logical_type()->is_null();
+  field.declaredType = declaredTypeOf(*column.logical_type());
 
   leaf.isList = column.max_repetition_level() > 0;
   leaf.listLevel = node.is_optional() ? 1 : 0;

@@ -168,7 +168,11 @@ class ArrowParquetWriter final : public ParquetWriter {
     for (std::size_t i = 0; i < columns.size(); ++i) {
       ChunkWriter(*column, columns[i], rows).write(physicalOf(fields_[i]));
       // Both NextColumn() and Close() write out the current column chunk.
-      i + 1 < columns.size() ? void(column = group.NextColumn()) : group.Close();
+      if (i + 1 < columns.size()) {
+        column = group.NextColumn();
+      } else {
+        group.Close();
+      }
       checksums_ += std::format("{:016x}", stream_->takeHash());
     }
   }

@@ -34,17 +34,22 @@ void registerRows(Session& session, std::string_view name, ArrowInput first, Arr
 // Runs `work`, whose statements then take effect whole or not at all.
 std::int64_t atomically(detail::ConnectionState& connection,
                         const std::function<std::int64_t()>& work) {
-  const bool commits = connection.session().block().commitsEachStatement();
+  TransactionBlock& block = connection.session().block();
+  const bool commits = block.commitsEachStatement();
   Statement control(std::make_shared<detail::StatementState>(connection.shared_from_this()));
   control.execute(commits ? "BEGIN" : "SAVEPOINT \"Arrow load\"");
+  const std::uint64_t transaction = block.number();
   try {
     const std::int64_t count = work();
     control.execute(commits ? "COMMIT" : "RELEASE SAVEPOINT \"Arrow load\"");
     return count;
-  } catch (const SQLException& error) {
-    // A conflict has rolled back the whole transaction already.
-    if (!hasCode(error, ErrorCode::Conflict))
-      control.execute(commits ? "ROLLBACK" : "ROLLBACK TO SAVEPOINT \"Arrow load\"");
+  } catch (...) {
+    // A conflict has ended the transaction already, and taken its savepoints with it.
+    if (commits) {
+      block.rollback();
+    } else if (block.number() == transaction) {
+      control.execute("ROLLBACK TO SAVEPOINT \"Arrow load\"");
+    }
     throw;
   }
 }

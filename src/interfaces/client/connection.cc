@@ -138,7 +138,9 @@ Savepoint Connection::setSavepoint(std::string_view name) {
 }
 
 void Connection::rollback(const Savepoint& savepoint) {
-  state().sessionWithoutAppends().block().rollBackTo(savepoint.getSavepointId());
+  // Appended rows are discarded only once the savepoint has proved valid.
+  state().session().block().rollBackTo(savepoint.getSavepointId());
+  (void)state().sessionWithoutAppends();
 }
 
 void Connection::releaseSavepoint(const Savepoint& savepoint) {

@@ -389,7 +389,7 @@ ResultSet DatabaseMetaData::getFunctions(const Filter& /*catalog*/, const Filter
   for (const WindowFunction& function : windowFunctions)
     summaries.emplace(function.name, function.summary);
   for (const auto& [name, aggregate] : registry.aggregates()) {
-    if (!name.starts_with('~')) summaries.emplace(name, aggregate.summary);
+    if (aggregate.isCallable()) summaries.emplace(name, aggregate.summary);
   }
   for (const std::string& name : registry.callableNames()) {
     if (const auto signatures = registry.findScalar(name); !signatures.empty())

@@ -11,6 +11,7 @@
 #include "base/types/value_text.h"
 #include "interfaces/client/array_conversion.h"
 #include "interfaces/client/column_info.h"
+#include "interfaces/client/connection_state.h"
 #include "interfaces/client/statement_state.h"
 
 namespace bennu {
@@ -43,7 +44,14 @@ Timestamp instantOf(const Cell& cell) {
              : calendar::fromMillis(cell.as<std::int64_t>());
 }
 
-std::string textOf(const Cell& cell) {
+// Phoenix's text of an instant is in UTC and has no offset, which would mislead in another zone.
+std::string textOf(const Cell& cell, Session& session) {
+  if (session.isPostgres() && cell.column.type.isInstant()) {
+    const auto style = session.variables().state()->binding->style;
+    if (style->zoneName != postgres::defaultStyle().zoneName ||
+        calendar::isInfinite(instantOf(cell)))
+      return postgres::formatText(cell.values.valueAt(cell.row), cell.column.type, *style);
+  }
   return withPhysical(cell.values.physical,
                       [&]<typename T>() { return toText(cell.as<T>(), cell.column.type); });
 }
@@ -166,14 +174,15 @@ Decimal ResultSet::getDecimal(int column) const {
 
 std::string ResultSet::getString(int column) const {
   const Cell cell = state().rows().read(column);
-  return cell.isNull ? "" : textOf(cell);
+  return cell.isNull ? "" : textOf(cell, state().connection().session());
 }
 
 std::string_view ResultSet::getStringView(int column) const {
   const Cell cell = state().rows().read(column);
   if (cell.isNull) return "";
-  return cell.column.type.isText() ? cell.as<std::string_view>()
-                                   : state().rows().keep(textOf(cell));
+  return cell.column.type.isText()
+             ? cell.as<std::string_view>()
+             : state().rows().keep(textOf(cell, state().connection().session()));
 }
 
 std::vector<std::byte> ResultSet::getBytes(int column) const {

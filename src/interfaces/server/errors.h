@@ -36,6 +36,9 @@ template <typename... Args>
 // Throws a FatalError that reports a protocol violation by the client.
 [[noreturn]] void failProtocol(std::string_view reason);
 
+// Throws BadProperty, for a mistake in the server's options or in a file that they name.
+[[noreturn]] void failSetUp(const std::string& reason);
+
 namespace states {
 inline constexpr std::string_view notSupported = "0A000";
 inline constexpr std::string_view pastLimit = "54000";

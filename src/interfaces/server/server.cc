@@ -11,6 +11,7 @@
 #include <list>
 #include <thread>
 
+#include "interfaces/server/errors.h"
 #include "interfaces/server/metrics_endpoint.h"
 #include "interfaces/server/session.h"
 #include "interfaces/server/tcp_socket.h"

@@ -1,4 +1,5 @@
 #include "interfaces/server/users.h"
+#include "interfaces/server/errors.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
@@ -94,11 +95,6 @@ class UsersFileChange {
 };
 
 }  // namespace
-
-void failSetUp(const std::string& reason) {
-  constexpr int badProperty = 9003;
-  throw SQLException(badProperty, "22023", reason);
-}
 
 User findUser(const std::string& usersFile, const std::string& name) try {
   const Json file = readFile(usersFile);

@@ -17,8 +17,4 @@ struct User {
 // SQLException if the file cannot be read.
 [[nodiscard]] User findUser(const std::string& usersFile, const std::string& name);
 
-// Throws BadProperty, for a mistake in the server's options or in a file that they
-// name.
-[[noreturn]] void failSetUp(const std::string& reason);
-
 }  // namespace bennu::server

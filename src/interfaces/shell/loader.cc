@@ -26,8 +26,10 @@ std::string extensionOf(const std::string& path) {
 // Returns the name of the file's format, or an empty name if it has delimiters.
 std::string_view otherFormatOf(const std::string& path) {
   const std::string extension = extensionOf(path);
-  if (extension == ".jsonl" || extension == ".ndjson") return "JSON";
-  if (extension == ".arrow" || extension == ".feather") return "Arrow";
+  if (extension == ".jsonl" || extension == ".ndjson" || extension == ".json") return "JSON";
+  if (extension == ".arrow" || extension == ".arrows" || extension == ".feather" ||
+      extension == ".ipc")
+    return "Arrow";
   return extension == ".parquet" ? "Parquet" : "";
 }
 
@@ -67,7 +69,11 @@ void loadFile(Shell& shell, const std::string& path, const LoadOptions& options)
   if (path != "-") binds.push_back(path);
   std::vector<std::string> clauses;
   const std::string_view format = otherFormatOf(path);
-  if (!format.empty()) given.clear();
+  // One command may load files of several formats, and most options are for those with delimiters.
+  std::erase_if(given, [&](const auto& option) {
+    const bool suitsJson = option.first == "SKIP_BAD_ROWS" || option.first == "DATEFORMAT";
+    return !format.empty() && !(format == "JSON" && suitsJson);
+  });
   for (const auto& [name, value] : given) {
     clauses.push_back(name + " ?");
     binds.push_back(value);

@@ -20,6 +20,7 @@ namespace bennu {
 
 class CurrentValues;
 class ExpressionVersion;
+class NameUses;
 class Sequences;
 
 // Holds the inputs for binding one statement, and the state that binding accumulates.
@@ -57,6 +58,7 @@ struct BindContext {
   bool bindsStoredExpression = false;
   ExpressionVersion* version = nullptr;  // If set, it is told what the expression calls.
   TableId skipsConditionOf = 0;  // A view that is being defined, whose WHERE is not applied.
+  NameUses* nameUses = nullptr;  // If set, it is told of the names in the outermost view.
 
   // For each parameter that is NULL or has no value yet, the type that its context calls for.
   std::vector<DataType> expectedTypes = parameterTypes;
@@ -81,6 +83,9 @@ struct BindContext {
   introspection::ViewpointPtr sharedViewpoint;
 
   SlotId newSlot() { return ids.newSlot(); }
+
+  // Returns where to note the names of the text that is being bound, or null.
+  [[nodiscard]] NameUses* currentNameUses() const { return viewNesting == 1 ? nameUses : nullptr; }
 
   [[nodiscard]] bool isPostgres() const { return dialect == Dialect::Postgres; }
 

@@ -45,7 +45,7 @@ std::optional<BoundQuery> bindRecursion(BindContext& context, CommonTableName& n
   BoundQuery anchor =
       bindSetOperation(context, std::span(query.operands).first(query.operators.size()),
                        query.operators, outerScopes);
-  renameColumns(anchor, name.definition->columns);
+  renameColumns(context, anchor, name.definition->columns);
 
   // If the step needs wider types than the anchor has, it must be bound again with those types.
   const std::uint32_t id = context.ids.newSubtreeId();
@@ -82,7 +82,7 @@ BoundQuery bindDefinition(BindContext& context, CommonTableName& name) {
   std::optional<BoundQuery> query;
   if (isLastUnionRecursive(name)) query = bindRecursion(context, name, outerScopes);
   if (!query) query = bindQuery(context, *name.definition->query, outerScopes);
-  renameColumns(*query, name.definition->columns);
+  renameColumns(context, *query, name.definition->columns);
   return *query;
 }
 

@@ -8,6 +8,7 @@
 #include "base/common/stack_guard.h"
 #include "base/expr/expr_text.h"
 #include "base/functions/operator_names.h"
+#include "sql/binder/name_uses.h"
 #include "sql/binder/repeated_operands.h"
 #include "sql/binder/system_calls.h"
 #include "sql/binder/user_calls.h"
@@ -171,7 +172,7 @@ std::vector<SelectedItem> ExpressionBinder::bindItems(
       const bool isColumn = name && !tableOfAddress(name) &&
                             (!isValueWord(*name, context_.dialect) || scope_.has(*name));
       const Field field =
-          isColumn ? scope_.resolve(*name)
+          isColumn ? resolveColumn(*name)
                    : Field{item.alias.value_or(name && context_.isPostgres() ? name->name.text
                                                                              : item.text),
                            bind(*item.expression)};
@@ -243,6 +244,13 @@ ExprPtr ExpressionBinder::bindAddressLookup(const ast::Compare& node,
   return hasAddress(context_, table->table().id, readKeyOf(*table), bind(address), whole.position);
 }
 
+Field ExpressionBinder::resolveColumn(const ast::ColumnName& name) const {
+  Field field = scope_.resolve(name);
+  if (NameUses* uses = context_.currentNameUses())
+    uses->addName(name.name.text, scope_.levelOf(name));
+  return field;
+}
+
 ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
   ExprPtr aliased;
   if (name.qualifiers.empty() && prefersAliasFor(name)) {
@@ -250,7 +258,7 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
       if (item.column.label != name.name.text) continue;
       if (!item.hasAlias && !(clause_.prefersAlias && scope_.isJoin())) continue;
       if (aliased && !isSameExpr(*aliased, *item.expression)) {
-        if (!item.hasAlias) return scope_.resolve(name).value;
+        if (!item.hasAlias) return resolveColumn(name).value;
         failAt(name.name.position, ErrorCode::AmbiguousColumn, "Two items have the alias {}.",
                quoteIfNeeded(name.name.text));
       }
@@ -265,7 +273,7 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
     return makeRecord(Typing(context_, name.name.position), *row);
   if (const TableScope* table = aliased ? nullptr : tableOfAddress(&name))
     return addressOfRow(context_, table->table().id, readKeyOf(*table), name.name.position);
-  if (!aliased) return scope_.resolve(name).value;
+  if (!aliased) return resolveColumn(name).value;
   if (!clause_.aggregates && clause_.aggregateError != ErrorCode::AggregateInGroupBy &&
       scope_.readsOtherSlots(*aliased)) {
     failAt(name.name.position, clause_.aggregateError, "{} cannot hold the aggregate {}.",

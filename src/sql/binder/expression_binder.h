@@ -74,6 +74,7 @@ class ExpressionBinder {
   // Binds the fields of a row value or the columns of a subquery. Any other operand is one field.
   [[nodiscard]] std::vector<ExprPtr> bindFields(const ast::Expression& operand) const;
   [[nodiscard]] std::vector<ExprPtr> bindConditions(Operands operands, std::string_view user) const;
+  [[nodiscard]] Field resolveColumn(const ast::ColumnName& name) const;
   [[nodiscard]] ExprPtr bindColumn(const ast::ColumnName& name) const;
   // Returns the table whose ctid a name stands for, or null. `name` may be null.
   [[nodiscard]] const TableScope* tableOfAddress(const ast::ColumnName* name) const;

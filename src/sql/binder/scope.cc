@@ -151,6 +151,10 @@ Field Scope::resolve(const ast::ColumnName& name) const {
   failUnknown(name);
 }
 
+int Scope::levelOf(const ast::ColumnName& name) const {
+  return has(name) ? 0 : 1 + outerScopes_.outer->levelOf(name);
+}
+
 void Scope::failUnknown(const ast::ColumnName& name) const {
   std::vector<std::string> known;
   for (const Relation& relation : relations_) {

@@ -73,6 +73,8 @@ class Scope {
   [[nodiscard]] bool has(const ast::ColumnName& name) const { return find(name).has_value(); }
   // Looks in this scope and then in the enclosing queries. Throws if there is no such column.
   [[nodiscard]] Field resolve(const ast::ColumnName& name) const;
+  // Returns how many queries out resolve() finds a column, which must exist.
+  [[nodiscard]] int levelOf(const ast::ColumnName& name) const;
   // Returns the columns of *, t.* or family.*.
   [[nodiscard]] std::vector<Field> expandStar(const ast::SelectItem& star) const;
 

@@ -7,6 +7,7 @@
 #include "base/common/postgres_states.h"
 #include "base/expr/expr_text.h"
 #include "sql/binder/key_offset.h"
+#include "sql/binder/name_uses.h"
 #include "sql/binder/privileges.h"
 #include "sql/binder/subquery_joins.h"
 #include "sql/logical/logical_tree.h"
@@ -179,7 +180,10 @@ class SelectBinder {
       failAs(states::invalidColumnReference, expression.position, ErrorCode::PositionOutOfRange,
              "There is no item {} in the select list, which has {}.", position, items_.size());
     }
-    return items_[position - 1].expression;
+    const SelectedItem& item = items_[position - 1];
+    if (NameUses* uses = context_.currentNameUses())
+      uses->addPosition(item.column.label, items_.size());
+    return item.expression;
   }
 
   // Returns the select item that a key with a subquery repeats word for word, or null. Binding the

@@ -12,6 +12,7 @@
 #include "sql/binder/expression_binder.h"
 #include "sql/binder/hints.h"
 #include "sql/binder/name_resolution.h"
+#include "sql/binder/name_uses.h"
 #include "sql/binder/query_binder.h"
 #include "sql/binder/set_functions.h"
 #include "sql/binder/subquery_joins.h"
@@ -148,7 +149,7 @@ class SourceBinder {
   [[nodiscard]] BoundSource bindKind(const ast::DerivedTable& derived) const {
     BoundQuery query =
         bindQuery(context_, *derived.query, derived.isLateral ? lateralScopes_ : outerScopes_);
-    renameColumns(query, derived.columns);
+    renameColumns(context_, query, derived.columns);
     return asSource(query, {"", derived.alias.value_or("")}, outerScopes_);
   }
 
@@ -186,7 +187,7 @@ class SourceBinder {
           {.label = field.name.empty() ? name : field.name, .type = field.value->type});
     }
     query.root = logical::extended(std::move(input), outputs);
-    renameColumns(query, source.columns);
+    renameColumns(context_, query, source.columns);
     BoundSource bound = asSource(query, {"", name}, outerScopes_);
     // The name of a source that has one column also stands for that column.
     if (fields.size() == 1 && query.columns[0].label != name)
@@ -243,6 +244,7 @@ class SourceBinder {
                "The {} side of the join has no column {}.", one ? "right" : "left",
                quoteIfNeeded(name.text));
       }
+      if (NameUses* uses = context_.currentNameUses()) uses->addName(name.text, /*level=*/0);
       const Typing typing(context_, name.position);
       const bool isInequality = join.isAsOf && &name == &names.back();
       terms.push_back(typing.compare(isInequality ? Comparison::GreaterOrEqual : Comparison::Equal,
@@ -380,13 +382,17 @@ NodePtr bindWhere(BindContext& context, const Scope& scope, NodePtr input,
   return logical::filtered(std::move(input), {others.begin(), others.end()});
 }
 
-void renameColumns(BoundQuery& query, std::span<const ast::Name> names) {
+void renameColumns(const BindContext& context, BoundQuery& query,
+                   std::span<const ast::Name> names) {
   if (names.size() > query.columns.size()) {
     failAt(names[0].position, ErrorCode::ValueCountMismatch, "There are {} names for {} columns.",
            names.size(), query.columns.size());
   }
-  for (std::size_t i = 0; i < names.size(); ++i)
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (NameUses* uses = context.currentNameUses())
+      uses->addPosition(query.columns[i].label, query.columns.size());
     query.columns[i].label = query.columns[i].name = names[i].text;
+  }
 }
 
 BoundQuery bindView(BindContext& context, const Table& view) {
@@ -395,7 +401,7 @@ BoundQuery bindView(BindContext& context, const Table& view) {
   BoundQuery query = bindQuery(context, inside.query());
   std::vector<ast::Name> names;
   for (const std::string& name : view.as<ViewDefinition>().columnNames) names.push_back({name});
-  renameColumns(query, names);
+  renameColumns(context, query, names);
   return query;
 }
 

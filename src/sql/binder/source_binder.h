@@ -25,7 +25,7 @@ struct BoundSource {
                                          std::string_view clause);
 
 // Renames the first columns of `query`. Throws ValueCountMismatch if there are too many names.
-void renameColumns(BoundQuery& query, std::span<const ast::Name> names);
+void renameColumns(const BindContext& context, BoundQuery& query, std::span<const ast::Name> names);
 
 // Binds a view that is just a query, that is, one for which isResolvable() is false.
 [[nodiscard]] BoundQuery bindView(BindContext& context, const Table& view);

@@ -34,8 +34,9 @@ logical::NodePtr TableScope::rowsWhere(const BindContext& context, ScanHints hin
   if (context.asOf && (stored.is<ViewDefinition>() || stored.is<ExternalTable>()))
     failHistoryGone(stored, *context.asOf, "they belong to another program");
   if (context.asOf && *context.asOf <= stored.purgedUntil)
-    failHistoryGone(stored, *context.asOf,
-                    "it has since been dropped, emptied or given fewer VERSIONS");
+    failHistoryGone(
+        stored, *context.asOf,
+        "it has since been dropped or emptied, has lost a range, or has been given fewer VERSIONS");
 
   logical::Get get{resolved_->stored, {}, std::move(hints), resolved_->index, resolved_->views};
   std::vector<Computed> computed;

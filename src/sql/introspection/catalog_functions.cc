@@ -88,15 +88,6 @@ Value sizeOfDatabase(const Viewpoint& view, Arguments /*arguments*/) {
   return Value(bytes);
 }
 
-// A number moves to the next unit once it would have more than four digits.
-std::string prettySize(double bytes) {
-  for (const char* unit : {"bytes", "kB", "MB", "GB", "TB"}) {
-    if (std::abs(bytes) < 10'239.5) return fmt::format("{} {}", std::llround(bytes), unit);
-    bytes /= 1024;
-  }
-  return fmt::format("{:.0f} PB", bytes);
-}
-
 Value defaultAccessList(const Viewpoint& view, Arguments arguments) {
   const std::string_view kind = textAt(arguments, 0);
   const Privileges ofRelation = kind == "s" ? privileges::ofSequence : privileges::ofTable;
@@ -203,8 +194,6 @@ void addCatalogFunctions(std::vector<SystemFunction>& functions) {
       }));
   for (const char* signature : {"pg_database_size(name) int8", "pg_database_size(oid) int8"})
     add(signature, sizeOfDatabase);
-  add("pg_size_pretty(float8) text",
-      [](View, Arguments given) { return Value(prettySize(given[0].as<double>())); });
   add("acldefault(text, oid) _text", defaultAccessList);
   add("pg_encoding_to_char(int4) name",
       [](View, Arguments given) { return Value(numberAt(given, 0) == 6 ? "UTF8" : ""); });

@@ -45,7 +45,10 @@ std::int64_t RowAddresses::addressOf(std::uint32_t table, std::span<const Value>
   }
   const auto [entry, isNew] =
       numbers_.try_emplace({table, std::move(bytes)}, firstNumber_ + std::ssize(rows_));
-  if (isNew) rows_.push_back({table, {key.begin(), key.end()}});
+  if (isNew) {
+    rows_.push_back({table, {key.begin(), key.end()}});
+    bytes_ += sizeof(*entry) + sizeof(Row) + key.size_bytes() + 2 * entry->first.second.size();
+  }
   return addressOfNumber(firstGivenNumber + entry->second);
 }
 
@@ -69,6 +72,7 @@ void RowAddresses::forget() {
   firstNumber_ += std::ssize(rows_);
   rows_ = std::vector<Row>();
   numbers_.clear();
+  bytes_ = 0;
 }
 
 }  // namespace bennu

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <span>
@@ -25,6 +26,10 @@ class RowAddresses {
                             std::size_t column);
 
   void forget();
+  void forgetIfMany() {
+    constexpr std::size_t keptBytes = std::size_t{8} << 20;
+    if (bytes_.load(std::memory_order_relaxed) > keptBytes) forget();
+  }
 
  private:
   struct Row {
@@ -35,7 +40,8 @@ class RowAddresses {
   std::mutex mutex_;
   absl::flat_hash_map<std::pair<std::uint32_t, std::string>, std::int64_t> numbers_;
   std::vector<Row> rows_;
-  std::int64_t firstNumber_ = 0;  // The number of rows_[0]. No number is given twice.
+  std::atomic<std::size_t> bytes_ = 0;  // An estimate of the memory that both containers hold.
+  std::int64_t firstNumber_ = 0;        // The number of rows_[0]. No number is given twice.
 };
 
 }  // namespace bennu

@@ -36,6 +36,11 @@ bool isSimpleRead(const Node& node) {
       node.kind);
 }
 
+bool isSorted(const Node& node) {
+  const auto* project = node.as<Project>();
+  return project ? isSorted(*project->input) : node.as<Sort>() != nullptr;
+}
+
 // Restores the form that the binder gives to comparisons, which is the one that yields keys.
 ExprPtr withFixedOperandsLast(const ExprPtr& expression) {
   return rewrite(expression, [](const ExprPtr& part) -> ExprPtr {
@@ -174,9 +179,11 @@ class Unnester {
     return finish(std::move(project), domain);
   }
 
-  // The sort is dropped. Only a LIMIT above it could observe the order, and the overload for Limit
-  // handles that case itself.
-  Widened widenKind(const Sort& sort) { return widen(sort.input); }
+  // An aggregate above the sort, such as ARRAY_AGG, may observe the order.
+  Widened widenKind(Sort sort) {
+    const std::vector<Slot> domain = widenInput(sort.input);
+    return finish(std::move(sort), domain);
+  }
 
   Widened widenKind(Aggregate aggregate) {
     const bool hasKeys = !aggregate.keys.empty();
@@ -203,6 +210,9 @@ class Unnester {
   Widened widenKind(const Limit& limit) {
     if (limit.locking)
       fail(ErrorCode::NotSupported, "A subquery that reads the outer row cannot lock rows.");
+    if (const auto* project = limit.input->as<Project>(); project && isSorted(*project->input))
+      return widen(makeNode(
+          Project{makeNode(Limit{project->input, limit.limit, limit.offset}), project->outputs}));
     const auto* sort = limit.input->as<Sort>();
     const Widened input = widen(sort ? sort->input : limit.input);
     const Slot number{context_.newSlot(), TypeId::BigInt};

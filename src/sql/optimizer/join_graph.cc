@@ -150,8 +150,11 @@ double JoinGraph::selectivityOf(const Edges& edges) {
   double selectivity = 1;
   std::map<std::pair<std::size_t, std::size_t>, Edges> keysOfInputs;
   for (const Edge* edge : withoutRedundant(edges)) {
-    edge->equated ? keysOfInputs[*edge->equated].push_back(edge)
-                  : void(selectivity *= edge->selectivity);
+    if (edge->equated) {
+      keysOfInputs[*edge->equated].push_back(edge);
+    } else {
+      selectivity *= edge->selectivity;
+    }
   }
   for (const auto& [inputs, keys] : keysOfInputs) {
     const auto [known, isNew] = selectivityOfKeys_.try_emplace(keys, keys.front()->selectivity);

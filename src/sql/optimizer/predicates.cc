@@ -14,6 +14,53 @@ using namespace logical;
 // The searches below take quadratic time, so they skip conditions that are larger than this.
 constexpr std::size_t maxTerms = 200;
 
+// A function that has a name is taken to reject some values, unless it is listed here.
+bool acceptsAllValues(const ScalarFunction& function) {
+  constexpr auto total = std::to_array<std::string_view>({"ABS",
+                                                          "ADD_MONTHS",
+                                                          "ARRAY_LENGTH",
+                                                          "CEIL",
+                                                          "CEILING",
+                                                          "CHARACTER_LENGTH",
+                                                          "CHAR_LENGTH",
+                                                          "DAY",
+                                                          "DAYOFMONTH",
+                                                          "DAYOFWEEK",
+                                                          "DAYOFYEAR",
+                                                          "FLOOR",
+                                                          "HOUR",
+                                                          "INSTR",
+                                                          "LENGTH",
+                                                          "LOWER",
+                                                          "LTRIM",
+                                                          "MATCH",
+                                                          "MD5",
+                                                          "MINUTE",
+                                                          "MONTH",
+                                                          "OCTET_LENGTH",
+                                                          "QUARTER",
+                                                          "REGEXP_LIKE",
+                                                          "REGEXP_REPLACE",
+                                                          "REGEXP_SUBSTR",
+                                                          "REPLACE",
+                                                          "REVERSE",
+                                                          "ROUND",
+                                                          "RTRIM",
+                                                          "SECOND",
+                                                          "SIGN",
+                                                          "SUBSTR",
+                                                          "SUBSTRING",
+                                                          "TO_CHAR",
+                                                          "TRIM",
+                                                          "TRUNC",
+                                                          "UPPER",
+                                                          "WEEK",
+                                                          "YEAR"});
+  const std::string& name = function.info.name;
+  if (!absl::ascii_isalpha(name.front())) return name != operators::isOneRow;
+  return function.origin == Dialect::Phoenix && std::ranges::count(total, name) > 0;
+}
+
 bool isSafeAnywhere(const Expr& term) { return isRepeatable(term) && !rejectsSomeValues(term); }
 
 DataType typeOfColumn(const Expr& operand) {
@@ -85,12 +132,8 @@ bool rejectsSomeValues(const Expr& value) {
     return true;
   if (const auto* call = value.as<expr::Call>()) {
     const std::string& name = call->function->info.name;
-    const bool divides =
-        (name == "/" || name == "%" || name == "MOD") && !value.arguments[1]->isFixed();
-    if (divides || (name.starts_with("TO_") && name != "TO_CHAR") ||
-        (call->function->origin == Dialect::Postgres && absl::ascii_isalpha(name.front())) ||
-        name == operators::isOneRow)
-      return true;
+    const bool divides = name == "/" || name == "%" || name == "MOD";
+    if (divides ? !value.arguments[1]->isFixed() : !acceptsAllValues(*call->function)) return true;
   }
   return std::ranges::any_of(value.arguments,
                              [](const ExprPtr& each) { return rejectsSomeValues(*each); });

@@ -34,7 +34,7 @@ void Checkpointer::wait() const {
 }
 
 // Each part of a long log is stored once, however many checkpoints have the log.
-void Checkpointer::save(Checkpoint checkpoint) {
+void Checkpointer::save(Checkpoint checkpoint) try {
   constexpr std::size_t minPieceBytes = std::size_t{256} << 10;
   constexpr std::size_t maxPieceBytes = std::size_t{8} << 20;
   JournalState& state = checkpoint.state;
@@ -53,6 +53,8 @@ void Checkpointer::save(Checkpoint checkpoint) {
   const std::int64_t time = std::max(wallClockMillis(), state.time);
   directory_.putCheckpoint(checkpoint, time);
   collector_.noteCheckpoint(time);
+} catch (const std::exception& error) {
+  failures_.report("Saving a checkpoint in the bucket", error);
 }
 
 }  // namespace bennu

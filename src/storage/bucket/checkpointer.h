@@ -12,9 +12,10 @@ class Checkpointer {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // Both references must outlive this object.
-  Checkpointer(BucketDirectory& directory, GarbageCollector& collector)
-      : directory_(directory), collector_(collector) {}
+  // The references must outlive this object.
+  Checkpointer(BucketDirectory& directory, GarbageCollector& collector,
+               const FailureReporter& failures)
+      : directory_(directory), collector_(collector), failures_(failures) {}
   Checkpointer(const Checkpointer&) = delete;
   Checkpointer& operator=(const Checkpointer&) = delete;
   ~Checkpointer() { wait(); }
@@ -23,7 +24,7 @@ class Checkpointer {
   // Returns when the next checkpoint is due, which is never if no entry follows the last.
   [[nodiscard]] Clock::time_point dueAt() const;
   // Starts to save a state whose entries are all in the bucket. A failure only delays the next
-  // opening, and is ignored.
+  // opening.
   void start(Checkpoint checkpoint);
   void wait() const;
 
@@ -32,6 +33,7 @@ class Checkpointer {
 
   BucketDirectory& directory_;
   GarbageCollector& collector_;
+  const FailureReporter& failures_;
   std::size_t entries_ = 0;
   std::size_t bytes_ = 0;
   Clock::time_point firstEntryAt_;

@@ -88,8 +88,7 @@ void DiskCache::add(Key key, std::string_view block, Origin origin) noexcept {
     blocks_.write(*number * blockBytes, block);
     index_.write(*number * sizeof(Key), record);
     isWritten = true;
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-                                     // Reads go on when the disk is full.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a full disk stops no read.
   }
   lock.lock();
   if (isWritten && slotOf_.emplace(key, *number).second) {

@@ -21,11 +21,12 @@ void deleteRetiredFile(const std::string& path) {
 }  // namespace
 
 GarbageCollector::GarbageCollector(BucketDirectory& directory, const JournalState& claimed,
-                                   Listener onDeleted)
+                                   const FailureReporter& failures, Listener onDeleted)
     : directory_(directory),
       holder_(claimed.holder),
       claimedAt_(claimed.position),
       retention_(claimed.retention),
+      failures_(failures),
       onDeleted_(std::move(onDeleted)),
       thread_(startThread("bennu-garbage", [this] { run(); })) {}
 
@@ -48,8 +49,11 @@ void GarbageCollector::run() {
   std::unique_lock lock(mutex_);
   while (!isStopping_) {
     if (const std::int64_t now = wallClockMillis(); !dueAt_ || *dueAt_ > now) {
-      dueAt_ ? void(changed_.wait_for(lock, std::chrono::milliseconds(*dueAt_ - now)))
-             : changed_.wait(lock);
+      if (dueAt_) {
+        changed_.wait_for(lock, std::chrono::milliseconds(*dueAt_ - now));
+      } else {
+        changed_.wait(lock);
+      }
       continue;
     }
     dueAt_.reset();
@@ -58,7 +62,8 @@ void GarbageCollector::run() {
     std::optional<std::int64_t> next = 0;
     try {
       next = collect();
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): it is tried again later.
+    } catch (const std::exception& error) {
+      if (!isStopping_) failures_.report("Deleting old objects of the bucket", error);
     }
     lock.lock();
     isCollecting_ = false;

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "storage/bucket/bucket_directory.h"
+#include "storage/bucket/failure_reporter.h"
 
 namespace bennu {
 
@@ -18,7 +19,8 @@ class GarbageCollector {
   using Listener = std::function<void(const std::vector<std::string>& paths)>;
 
   // `claimed` is the state at which the writer made its claim.
-  GarbageCollector(BucketDirectory& directory, const JournalState& claimed, Listener onDeleted);
+  GarbageCollector(BucketDirectory& directory, const JournalState& claimed,
+                   const FailureReporter& failures, Listener onDeleted);
   GarbageCollector(const GarbageCollector&) = delete;
   GarbageCollector& operator=(const GarbageCollector&) = delete;
   ~GarbageCollector() { stop(std::chrono::milliseconds(0)); }
@@ -45,6 +47,7 @@ class GarbageCollector {
   std::uint64_t holder_;
   std::uint64_t claimedAt_;
   std::chrono::milliseconds retention_;
+  const FailureReporter& failures_;
   Listener onDeleted_;
 
   std::mutex mutex_;

@@ -76,7 +76,11 @@ void JournalReader::poll() {
   if (isFixed_) return;
   const std::int64_t now = wallClockMillis();
   readNewEntries();
-  state_.position == latest_->position ? void(latest_->latestAt = now) : publish(now);
+  if (state_.position == latest_->position) {
+    latest_->latestAt = now;
+  } else {
+    publish(now);
+  }
 }
 
 // Asking for the next entry costs a twelfth of a listing, so an idle database is not listed. That
@@ -96,6 +100,8 @@ void JournalReader::readNewEntries() {
   }
   if (checkpointed > state_.position) loadLatest();
   if (verifies) verifiedAt_ = now;
+  // Only a writer deletes retired files, so here the list would grow for ever.
+  state_.retired.clear();
 }
 
 // A reader may lack the right to write, and must then finish its statements within the retention.

@@ -37,14 +37,14 @@ JournalWriter::JournalWriter(BucketDirectory& directory, Claim claim)
       editsInEntries_(state_.editCount),
       editsShipped_(state_.editCount),
       unshippedBytes_(queued_.size()),
-      collector_(directory, state_,
+      collector_(directory, state_, failures_,
                  [this](const std::vector<std::string>& paths) {
                    const std::set<std::string> deleted(paths.begin(), paths.end());
                    const std::scoped_lock lock(mutex_);
                    std::erase_if(state_.retired,
                                  [&](const std::string& path) { return deleted.contains(path); });
                  }),
-      checkpointer_(directory, collector_) {
+      checkpointer_(directory, collector_, failures_) {
   const std::scoped_lock lock(mutex_);
   for (std::string_view edits = queued_; !edits.empty();) state_.apply(Edit::take(edits));
   thread_ = startThread("bennu-ship", [this] { run(); });
@@ -62,8 +62,9 @@ JournalWriter::~JournalWriter() {
   thread_.join();
   if (state_.holder == 0 && editsShipped_ == state_.editCount)
     checkpointer_.start(makeCheckpoint());
-  if (state_.holder == 0 || isFenced_ || !onLeftovers_) return;
-  onLeftovers_(
+  if (state_.holder == 0 || isFenced_) return;
+  failures_.report(
+      "Closing the database",
       makeError(ErrorCode::Io, fmt::format("The claim and the newest commits are left in {}. Open "
                                            "the database with that LocalFolder again. {}",
                                            folder_.path().string(), causeOfDelay())));
@@ -180,8 +181,11 @@ void JournalWriter::run() {
     Clock::time_point dueAt = queued_.empty() ? checkpointer_.dueAt() : queuedAt_ + shippingDelay;
     if (isReleased_) dueAt = Clock::time_point::max();
     if (!isUrgent && Clock::now() < dueAt) {
-      dueAt == Clock::time_point::max() ? hasWork_.wait(lock)
-                                        : void(hasWork_.wait_until(lock, dueAt));
+      if (dueAt == Clock::time_point::max()) {
+        hasWork_.wait(lock);
+      } else {
+        hasWork_.wait_until(lock, dueAt);
+      }
     } else if (isUrgent || !queued_.empty()) {
       gatherCommits(lock);
       shipEntry(lock);

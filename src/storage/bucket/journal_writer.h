@@ -47,9 +47,9 @@ class JournalWriter {
     if (isFenced_) failTakenOver();
   }
 
-  // Sets the function that is told if the writer closes with edits that are not in the bucket.
-  void reportLeftoversTo(std::function<void(const SQLException& error)> listener) {
-    onLeftovers_ = std::move(listener);
+  // Sets the function that is told of failures for which no statement is waiting.
+  void reportFailuresTo(FailureReporter::Listener listener) {
+    failures_.setListener(std::move(listener));
   }
 
   void inspect(absl::FunctionRef<void(const FileTree& files)> inspector) const;
@@ -86,6 +86,7 @@ class JournalWriter {
   void shortenPendingLog();
 
   BucketDirectory& directory_;
+  FailureReporter failures_;
   LocalFolder folder_;
   const std::uint64_t holder_;
   const std::uint64_t nonce_ = randomId();
@@ -114,7 +115,6 @@ class JournalWriter {
   std::atomic<bool> isFenced_ = false;
   std::atomic<bool> isReleased_ = false;
 
-  std::function<void(const SQLException&)> onLeftovers_;
   GarbageCollector collector_;
   Checkpointer checkpointer_;
   std::thread thread_;

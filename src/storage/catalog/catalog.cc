@@ -153,7 +153,11 @@ void Catalog::remove(TableId id) {
 
 void Catalog::setSchema(const std::string& name, bool exists) {
   auto changed = std::make_shared<std::set<std::string>>(*schemas_);
-  exists ? void(changed->insert(name)) : void(changed->erase(name));
+  if (exists) {
+    changed->insert(name);
+  } else {
+    changed->erase(name);
+  }
   schemas_ = std::move(changed);
 }
 

@@ -32,6 +32,11 @@ State advanced(const SequenceRecord& sequence, State from, std::int64_t steps) {
   return {valueAfter(first, (steps - left) % valuesFrom(sequence, first))};
 }
 
+SequenceRecord renamed(SequenceRecord record, const OwnedName& name) {
+  record.name = name;
+  return record;
+}
+
 void store(Storage& storage, const SequenceRecord& record, Durability durability) {
   WriteBatch batch;
   batch.put(storage.metadata(), records::keyOf(records::sequence, record.name),
@@ -41,7 +46,20 @@ void store(Storage& storage, const SequenceRecord& record, Durability durability
 
 }  // namespace
 
+Sequence::Sequence(const OwnedName& name, std::shared_ptr<Sequence> original)
+    : Sequence(original->storage_, {.name = name}, Status::Uncommitted) {
+  original_ = original->original_ ? original->original_ : std::move(original);
+}
+
+void Sequence::leaveOriginal() {
+  if (!original_) return;
+  record_ = exactRecord();
+  next_ = record_.unreserved;
+  original_ = nullptr;
+}
+
 SequenceRecord Sequence::record() const {
+  if (original_) return renamed(original_->record(), name());
   const std::scoped_lock lock(mutex_);
   return record_;
 }
@@ -57,6 +75,7 @@ void Sequence::setStatus(Status status) {
 }
 
 void Sequence::next(std::span<std::int64_t> values) {
+  if (original_) return original_->next(values);
   const std::scoped_lock lock(mutex_);
   State position = take(std::ssize(values));
   for (std::int64_t& value : values) {
@@ -66,6 +85,7 @@ void Sequence::next(std::span<std::int64_t> values) {
 }
 
 std::int64_t Sequence::nextBlock(std::int64_t count) {
+  if (original_) return original_->nextBlock(count);
   const std::scoped_lock lock(mutex_);
   if (count < 1)
     fail(ErrorCode::BadValueCount, "NEXT n VALUES needs an n of at least 1, not {}.", count);
@@ -81,10 +101,13 @@ std::int64_t lastValueOf(const SequenceRecord& record) {
   if (!record.isCalled || next.isPastLimit) return next.value;
   const Int128 before = Int128{next.value} - record.increment;
   if (before >= record.lowest && before <= record.highest) return static_cast<std::int64_t>(before);
-  return record.increment > 0 ? record.highest : record.lowest;
+  // The sequence has just cycled. The last value of a whole cycle may fall short of the limit.
+  const std::int64_t first = record.increment > 0 ? record.lowest : record.highest;
+  return static_cast<std::int64_t>(first + (valuesFrom(record, first) - 1) * record.increment);
 }
 
 SequenceRecord Sequence::exactRecord() const {
+  if (original_) return renamed(original_->exactRecord(), name());
   const std::scoped_lock lock(mutex_);
   SequenceRecord exact = record_;
   exact.unreserved = next_;
@@ -108,6 +131,7 @@ void Sequence::replace(SequenceRecord record, std::int64_t value) {
 }
 
 void Sequence::setValue(std::int64_t value, bool isCalled) {
+  if (original_) return original_->setValue(value, isCalled);
   const std::scoped_lock lock(mutex_);
   SequenceRecord record = record_;
   record.isCalled = isCalled;
@@ -115,10 +139,11 @@ void Sequence::setValue(std::int64_t value, bool isCalled) {
 }
 
 void Sequence::setOptions(const SequenceRecord& options) {
+  if (original_) return original_->setOptions(options);
   const std::scoped_lock lock(mutex_);
   SequenceRecord exact = record_;
   exact.unreserved = next_;
-  SequenceRecord record = options;
+  SequenceRecord record = renamed(options, name());
   record.isCalled = exact.isCalled;
   replace(std::move(record), lastValueOf(exact));
 }
@@ -220,6 +245,9 @@ void Sequences::commit(const Catalog::Sequences& changed, WriteBatch& batch,
     // The old sequence is stopped first, or its next reservation would write its record again.
     if (const SequencePtr old = load(name))
       replaced.emplace_back(old)->setStatus(Sequence::Status::Dropped);
+  }
+  for (const auto& [name, sequence] : changed) {
+    if (sequence) sequence->leaveOriginal();
     const std::string key = records::keyOf(records::sequence, name);
     sequence ? batch.put(storage_.metadata(), key, encodeSequence(sequence->record()))
              : batch.remove(storage_.metadata(), key);

@@ -51,8 +51,14 @@ class Sequence {
   Sequence(Storage& storage, SequenceRecord record, Status status)
       : storage_(storage), record_(std::move(record)), next_(record_.unreserved), status_(status) {}
 
+  // Makes an uncommitted sequence that is `original` under another name. Until it is committed it
+  // draws its values from the original, so that none is given under both names.
+  Sequence(const OwnedName& name, std::shared_ptr<Sequence> original);
+
   [[nodiscard]] const OwnedName& name() const { return record_.name; }
-  [[nodiscard]] std::int64_t increment() const { return record_.increment; }
+  [[nodiscard]] std::int64_t increment() const {
+    return original_ ? original_->increment() : record_.increment;
+  }
   [[nodiscard]] SequenceRecord record() const;
   [[nodiscard]] Status status() const;
   void setStatus(Status status);
@@ -72,6 +78,8 @@ class Sequence {
 
   // Stores the exact position, so that the reserved values are not lost when the database closes.
   void giveBackUnused() noexcept;
+  // Makes a renamed sequence go on by itself, from where its original has been stopped.
+  void leaveOriginal();
 
  private:
   // Takes `count` values, and returns the state at the first of them. Requires that mutex_ is held.
@@ -86,6 +94,7 @@ class Sequence {
   std::int64_t reserved_ = 0;  // The number of reserved values, starting at `next_`.
 
   Status status_;
+  std::shared_ptr<Sequence> original_;  // Only the renaming transaction sees it set.
 };
 
 using SequencePtr = std::shared_ptr<Sequence>;

@@ -171,4 +171,16 @@ Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& te
   return past;
 }
 
+void forgetDroppedTables(const Catalog& now, std::int64_t time, const KeySpace& metadata,
+                         WriteBatch& batch) {
+  const std::string prefix = records::prefixOf(records::earlierDefinition, /*tenant=*/"");
+  const std::string end = prefix + encodedTime(time);
+  records::forEach(metadata, prefix, [&](std::string_view key, std::string_view value) {
+    const auto id =
+        static_cast<TableId>(loadBigEndian(key.end() - sizeof(TableId), sizeof(TableId)));
+    if (key < end && !now.findTable(id) && !decodeTable(value).is<ViewDefinition>())
+      batch.remove(metadata, key);
+  });
+}
+
 }  // namespace bennu

@@ -99,7 +99,11 @@ std::vector<UnsealedRun> findUnsealedRuns(const ChunkList& chunks, const RowLayo
     std::optional<RunFinder> finder(std::in_place, runs);
     const auto addGap = [&](const KeySpan& gap) {
       if (gap.isEmpty()) return;
-      coversGaps ? finder->addUnsealed(gap, nullptr) : void(finder.emplace(runs));
+      if (coversGaps) {
+        finder->addUnsealed(gap, nullptr);
+      } else {
+        finder.emplace(runs);
+      }
     };
     for (const ChunkPtr& chunk :
          std::span(chunks.sealed).subspan(chunks.firstEndingAbove(rest.low))) {

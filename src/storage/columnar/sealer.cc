@@ -78,8 +78,8 @@ class Sealer::Pass {
     std::atomic<std::uint64_t> rowsLeft = 0;
     for (const ChunkPlan& plan : plans) rowsLeft += plan.rows;
 
-    // A few rows are just as fast to read unsealed, and a small table then needs no segment column
-    // key space.
+    // A few rows are just as fast to read unsealed, and a small table then needs no key space for
+    // segments.
     const std::size_t chunkRows = sealer_.limits_.rows;
     if (chunks->sealed.empty() && rowsLeft < chunkRows / 16) return rowsLeft;
     std::vector<std::pair<const KeySpan*, std::uint64_t>> spans;

@@ -66,9 +66,11 @@ FileWriter::FileWriter(const Table& table, NewFiles& files, MemoryBudget& budget
                           types.contains(id) ? types.at(id) : parquetTypeOf(column.type),
                           quoteIfNeeded(column.name), isArchive());
     if (!column.isKey() && id != writeTimeColumn) valueColumns_.push_back(id);
+    if (column.type.scalarType().isFromPostgres()) note_.types[id] = column.type;
   }
   if (isArchive())
-    fenceKeys_.blockRows = std::clamp<std::size_t>(maxGroupRows_ / blocksInGroup, 1, batchRows);
+    note_.fenceKeys.blockRows =
+        std::clamp<std::size_t>(maxGroupRows_ / blocksInGroup, 1, batchRows);
 }
 
 FileWriter::~FileWriter() = default;
@@ -123,9 +125,9 @@ void FileWriter::add(std::string_view key, std::string_view value) {
   if (output_ && !key.starts_with(prefix_)) finishFile();
   if (!output_) startFile(key);
   if (isArchive()) {
-    if (groupRows_ == 0) fenceKeys_.groups.emplace_back();
-    if (groupRows_ % fenceKeys_.blockRows == 0)
-      fenceKeys_.groups.back().emplace_back(key.substr(prefix_.size()));
+    if (groupRows_ == 0) note_.fenceKeys.groups.emplace_back();
+    if (groupRows_ % note_.fenceKeys.blockRows == 0)
+      note_.fenceKeys.groups.back().emplace_back(key.substr(prefix_.size()));
     recordUnmappedFields(fieldsOf(value));
   }
   records_.back().last = key;
@@ -180,7 +182,7 @@ void FileWriter::finishGroup() {
     }
     blocks.push_back({valuesOf(otherFields_)});
     blocks.push_back({valuesOf(unwritten_)});
-    fenceKeys_.groups.back().push_back(records_.back().last.substr(prefix_.size()));
+    note_.fenceKeys.groups.back().push_back(records_.back().last.substr(prefix_.size()));
   }
   output_->writer->addGroup(blocks, groupRows_);
   ++output_->groups;
@@ -194,8 +196,8 @@ void FileWriter::finishGroup() {
 
 void FileWriter::finishFile() {
   finishGroup();
-  output_->writer->finish(fenceKeys_.encode());
-  fenceKeys_.groups.clear();
+  output_->writer->finish(note_.encode());
+  note_.fenceKeys.groups.clear();
   FileRecord& record = records_.back();
   const std::filesystem::path path = files_.registry().pathOf(record.location);
   output_->file->finish();

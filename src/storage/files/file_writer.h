@@ -60,7 +60,7 @@ class FileWriter {
 
   std::unique_ptr<Output> output_;
   std::string prefix_;  // The prefix of the keys that belong in the current file.
-  FenceKeys fenceKeys_;
+  ArchiveNote note_;
   std::vector<FileRecord> records_;
 };
 

@@ -4,7 +4,6 @@
 
 #include "base/common/bytes.h"
 #include "base/search/value_terms.h"
-#include "storage/kv/row_page.h"
 
 namespace bennu {
 namespace {

@@ -44,8 +44,7 @@ class IndexBuild {
         first_(current()),
         store_(first_.version->store(first_.index->layout)),
         latch_(first_.version->state(*first_.table).latch),
-        sorting_{resources.catalogManager.storage().scratchDirectory(), resources.budget,
-                 resources.cancellation},
+        sorting_(resources.forSorting()),
         changedKeys_(sorting_),
         recorder_(changedKeys_, std::clamp(resources.budget.limit() / 16, std::size_t{128} << 10,
                                            maxRecordedBytes)) {}
@@ -145,8 +144,11 @@ class IndexBuild {
     const std::vector<std::string_view> views(keys.begin(), keys.end());
     Arena bytes;
     std::vector<RowImage> images(2 * keys.size());
-    Store& rows = now.version->store(now.table->layout);
+    // The rows may have been copied to another store since, in which the snapshot would see none.
+    const Definition start(versionAtStart_, target_);
     for (const std::size_t side : {0, 1}) {
+      const Definition& holder = side == 0 ? start : now;
+      Store& rows = holder.version->store(holder.table->layout);
       const StoreView view{&now.table->layout, &rows, side == 0 ? start_.get() : nullptr};
       view.findAll(views, [&](std::size_t i, std::string_view value, std::string_view /*seen*/) {
         images[2 * i + side] = {views[i], bytes.copy(value)};
@@ -219,7 +221,7 @@ void loadIndex(const BuildResources& resources, const ReadPoint& point, const Ta
   ProgressMeter& progress = resources.cancellation.progress();
   progress.expect(ProgressMeter::Phase::Indexing,
                   point.version->store(table.layout).estimateRows());
-  ExternalSort entries({storage.scratchDirectory(), resources.budget, resources.cancellation});
+  ExternalSort entries(resources.forSorting());
   const auto report = [&](std::size_t rows) {
     resources.cancellation.check();
     progress.advance(rows);

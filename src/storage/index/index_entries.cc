@@ -21,9 +21,11 @@ std::vector<ColumnId> inputsOf(const Table& table, const Index& index) {
   for (const KeyPart& part : derivedPartsOf(index)) {
     const std::optional<StoredExpression>& storedExpression =
         table.column(part.column).storedExpression;
-    storedExpression
-        ? inputs.insert(storedExpression->columns.begin(), storedExpression->columns.end())
-        : void(inputs.insert(part.column));
+    if (storedExpression) {
+      inputs.insert(storedExpression->columns.begin(), storedExpression->columns.end());
+    } else {
+      inputs.insert(part.column);
+    }
   }
   return {inputs.begin(), inputs.end()};
 }

@@ -174,8 +174,7 @@ void removeObjects(const std::string& url) noexcept {
                                           object_keys::checkpoints, object_keys::format}) {
       for (const ObjectInfo& object : bucket.list(prefix)) bucket.remove(object.key);
     }
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-                                     // The backup's own error says more.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first error says more.
   }
 }
 

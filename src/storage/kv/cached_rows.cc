@@ -166,7 +166,11 @@ void CachedRows::rewrite(Slot slot, std::span<const KeyChange> changes) {
     const std::size_t row = old.countBelow(change.key);
     rows.add(old, next, row);
     next = row + old.hasKeyAt(row, change.key);
-    change.kind == KeyChange::Kind::Put ? rows.add(change.key, change.value) : void(++deletions);
+    if (change.kind == KeyChange::Kind::Put) {
+      rows.add(change.key, change.value);
+    } else {
+      ++deletions;
+    }
   }
   rows.add(old, next, old.size());
 

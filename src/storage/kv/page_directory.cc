@@ -1,4 +1,5 @@
 #include "storage/kv/page_directory.h"
+#include "base/common/bytes.h"
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,5 @@
 #include "storage/kv/row_cache.h"
 
-#include <pthread.h>
 #include <rocksdb/advanced_cache.h>
 #include <algorithm>
 #include <array>
@@ -122,7 +121,7 @@ void RowCache::request(CachedRows& rows, std::string_view bound, Direction direc
     const std::scoped_lock lock(mutex_);
     if (requests_.size() == maxRequests) return;
     try {
-      if (!thread_.joinable()) thread_ = startThread("bennu-cache", [this] { run(); });
+      if (!thread_.joinable()) thread_ = startThread("bennu-rows", [this] { run(); });
     } catch (const std::system_error&) {
       return;
     }
@@ -140,7 +139,6 @@ void RowCache::remove(CachedRows& rows) noexcept {
 }
 
 void RowCache::run() {
-  ::pthread_setname_np(::pthread_self(), "bennu-rows");
   std::unique_lock lock(mutex_);
   while (true) {
     hasWork_.wait(lock, [&] {

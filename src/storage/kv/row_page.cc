@@ -1,4 +1,5 @@
 #include "storage/kv/row_page.h"
+#include "base/common/bytes.h"
 
 #include <new>
 

@@ -11,19 +11,6 @@
 
 namespace bennu {
 
-// Returns the first bytes of `key` as a number, padded with zeros. Keys whose heads differ are in
-// the order of their heads, so a search can compare heads that lie next to each other in memory.
-template <typename Head>
-[[nodiscard]] Head headOf(std::string_view key) {
-  std::uint64_t bytes = 0;
-  if (key.size() >= sizeof bytes) {
-    std::memcpy(&bytes, key.data(), sizeof bytes);
-  } else {
-    std::ranges::copy(key, reinterpret_cast<char*>(&bytes));
-  }
-  return static_cast<Head>(__builtin_bswap64(bytes) >> (64 - 8 * sizeof(Head)));
-}
-
 [[nodiscard]] inline std::string_view commonPrefixOf(std::string_view one, std::string_view other) {
   return one.substr(0, std::ranges::mismatch(one, other).in1 - one.begin());
 }

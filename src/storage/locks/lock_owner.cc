@@ -152,7 +152,7 @@ void LockOwner::releaseAll() noexcept {
   }
   releaseTo(0);
   heldAfterSpill_ = 0;
-  if (held_.capacity() > 4 * keysUnderOneMutex) held_ = {};
+  if (held_.capacity() > 4 * keysUnderOneMutex) held_ = std::vector<Held>();
 }
 
 void LockOwner::spillIfLarge() {
@@ -160,8 +160,11 @@ void LockOwner::spillIfLarge() {
   std::vector<SpilledLocks::Lock> moved;
   std::vector<Held> kept;
   for (const Held& held : held_) {
-    lock_keys::isOfData(held.key) ? void(moved.emplace_back(held.key, held.mode))
-                                  : kept.push_back(held);
+    if (lock_keys::isOfData(held.key)) {
+      moved.emplace_back(held.key, held.mode);
+    } else {
+      kept.push_back(held);
+    }
   }
   SpilledLocks spilled = party_.spilled.with(std::move(moved), spillDirectory_);
   {

@@ -26,6 +26,19 @@ class LockOwner {
   // A point in the order in which the locks were taken.
   using Mark = std::uint64_t;
 
+  // Releases the locks that were taken during its lifetime.
+  class Scope {
+   public:
+    explicit Scope(LockOwner& owner) : owner_(owner), mark_(owner.mark()) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { owner_.releaseTo(mark_); }
+
+   private:
+    LockOwner& owner_;
+    Mark mark_;
+  };
+
   // When the locks outgrow their share of `budget`, they are moved to files in `spillDirectory`.
   LockOwner(LockManager& manager, const MemoryBudget& budget, std::filesystem::path spillDirectory);
   LockOwner(const LockOwner&) = delete;

@@ -24,7 +24,7 @@ ArchiveBlock::ArchiveBlock(const RowLayout& layout, ParquetFilePtr file)
   for (const files::Field& field : file_->footer().fields()) {
     const auto id = static_cast<ColumnId>(field.id);
     if (field.id != files::Field::noId && !layout.keyPosition(id))
-      sources_.push_back(sourceInOwnFile(*file_, {.id = id, .type = field.type}));
+      sources_.push_back(sourceInOwnFile(*file_, {.id = id, .type = file_->columnTypeOf(field)}));
   }
   sources_.push_back({{.type = TypeId::Date}, file_->fieldNamed(archive_columns::writeTime)});
   for (const std::string_view name : {archive_columns::otherFields, archive_columns::unwritten})
@@ -82,7 +82,11 @@ std::string_view ArchiveBlock::value(std::size_t row) {
   }
   startRowValue(value_, vectors_[end].at<std::int64_t>(row));
   const std::string_view others = bytesOrNone(vectors_[end + 1], row);
-  others.empty() ? void(value_ += fields_) : appendMergedFields(value_, others, fields_);
+  if (others.empty()) {
+    value_ += fields_;
+  } else {
+    appendMergedFields(value_, others, fields_);
+  }
   return value_;
 }
 

@@ -51,6 +51,9 @@ struct Field {
   // Whether the values, or a list's elements, have Parquet's null type, so that `type` is
   // arbitrary.
   bool hasNullType = false;
+  // The library reads a day, a time with no zone or a UUID as the nearest of Phoenix's types. This
+  // is then the type that Parquet declares for the values, or for a list's elements.
+  std::optional<TypeId> declaredType;
 };
 
 // A flat array of a field's values, or of its elements if it is an ARRAY. The layout is the same as

@@ -31,7 +31,7 @@ DataType widerNumber(const DataType& left, const DataType& right) {
 }
 
 bool holdsBytes(const DataType& type) {
-  return type.isText() || type.isBinary() || type.id == TypeId::Json;
+  return type.isText() || type.isBinary() || type.id == TypeId::Json || type.id == TypeId::Uuid;
 }
 
 }  // namespace
@@ -43,6 +43,7 @@ std::optional<DataType> widerFieldType(const DataType& left, const DataType& rig
     return element ? std::optional(DataType::arrayOf(*element)) : std::nullopt;
   }
   if (left.isNumber() && right.isNumber()) return widerNumber(left, right);
+  if (left.isLocal() && right.isLocal()) return TypeId::LocalTimestamp;
   if (left.isTemporal() && right.isTemporal()) return TypeId::Timestamp;
   if (holdsBytes(left) && holdsBytes(right)) return TypeId::Varchar;
   return std::nullopt;
@@ -51,7 +52,8 @@ std::optional<DataType> widerFieldType(const DataType& left, const DataType& rig
 bool mayRound(const DataType& from, const DataType& to) {
   if (from == to || from.isArray() != to.isArray()) return false;
   if (from.isArray()) return mayRound(from.elementType(), to.elementType());
-  if (from.isTemporal() && to.isTemporal()) return from.id == TypeId::Timestamp;
+  if (from.isTemporal() && to.isTemporal())
+    return from.physical() == Physical::Timestamp && to.physical() != Physical::Timestamp;
   if (!from.isNumber() || !to.isNumber()) return false;
   if (to.id == TypeId::Double) return from.id == TypeId::BigInt || from.id == TypeId::Decimal;
   if (from.isFloating() || to.isFloating()) return true;

@@ -10,9 +10,12 @@
 namespace bennu {
 namespace {
 
-std::optional<DataType> columnTypeOf(const ParquetFile& file, const files::Field& field) {
-  if (!field.isTimestamp) return typeOfField(file, field);
-  return field.type.isArray() ? DataType::arrayOf(TypeId::Timestamp) : TypeId::Timestamp;
+std::optional<DataType> columnTypeOf(const ParquetFile& file, const files::Field& field,
+                                     FieldTypes::Range range) {
+  std::optional<TypeId> type = range == FieldTypes::Range::All ? field.declaredType : std::nullopt;
+  if (!type && field.isTimestamp) type = TypeId::Timestamp;
+  if (!type) return typeOfField(file, field);
+  return field.type.isArray() ? DataType::arrayOf(*type) : *type;
 }
 
 void widenField(std::map<std::string, DataType>& types, const std::string& name,
@@ -43,7 +46,7 @@ DataType typeOfLevel(std::span<const FoundFile> files, const std::string& name) 
 
 void FieldTypes::add(const ParquetFile& file) {
   for (const files::Field& field : file.footer().fields()) {
-    const std::optional<DataType> type = columnTypeOf(file, field);
+    const std::optional<DataType> type = columnTypeOf(file, field, range_);
     if (!type || !text::isValidUtf8(field.name)) continue;
     widenField(byName_, field.name, *type);
     widenField(byFoldedName_, text::toUpper(field.name), *type);

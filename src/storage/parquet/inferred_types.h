@@ -17,6 +17,12 @@ namespace bennu {
 // The widest type that each field has in the files.
 class FieldTypes {
  public:
+  // Phoenix has no types for days, times with no zone and UUIDs, and takes instants and text for
+  // them.
+  enum class Range : std::uint8_t { OfPhoenix, All };
+
+  explicit FieldTypes(Range range) : range_(range) {}
+
   // A field of another kind than before is ignored here. A query fails when it reaches that file.
   void add(const ParquetFile& file);
 
@@ -24,6 +30,7 @@ class FieldTypes {
   [[nodiscard]] DataType typeOf(const files::Field& field, bool ignoresCase) const;
 
  private:
+  Range range_;
   std::map<std::string, DataType> byName_;
   std::map<std::string, DataType> byFoldedName_;
 };

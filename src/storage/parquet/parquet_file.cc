@@ -27,30 +27,6 @@ std::optional<std::size_t> findField(const files::Footer& footer, const Test& is
 
 }  // namespace
 
-std::string FenceKeys::encode() const {
-  if (blockRows == 0) return "";
-  std::string bytes;
-  appendVarint(bytes, blockRows);
-  for (const std::vector<std::string>& group : groups) {
-    appendVarint(bytes, group.size());
-    for (const std::string& key : group) appendSized(bytes, key);
-  }
-  return text::toHex(bytes);
-}
-
-FenceKeys FenceKeys::decode(const std::string& note) {
-  if (note.empty()) return {};
-  const std::string encoded = text::fromHex(note);
-  std::string_view bytes = encoded;
-  FenceKeys fenceKeys{takeVarint(bytes)};
-  while (!bytes.empty()) {
-    std::vector<std::string>& group = fenceKeys.groups.emplace_back();
-    for (std::uint64_t count = takeVarint(bytes); count > 0; --count)
-      group.emplace_back(takeSized(bytes));
-  }
-  return fenceKeys;
-}
-
 std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view bytes, bool isOwn) {
   const Fingerprint fingerprint = fingerprintOf(bytes);
   // An external table may point at an archive, and must then ignore its fence keys, so `isOwn` is
@@ -61,7 +37,7 @@ std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view by
     if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
   }
   const auto entry = std::make_shared<Entry>(files::library().parseFooter(bytes));
-  if (isOwn) entry->fenceKeys = FenceKeys::decode(entry->footer->note());
+  if (isOwn) entry->note = ArchiveNote::decode(entry->footer->note());
 
   const std::scoped_lock lock(mutex_);
   for (; bytes_ > maxBytes_ && !entries_.empty(); entries_.erase(entries_.begin()))
@@ -113,6 +89,11 @@ ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, F
     failDamaged("its footer is not the one that was written");
   parsed_ = guarded([&] { return footers.parse(bytes, isOwn()); });
   if (isObjectUrl(path_.native())) object_ = std::move(file);
+}
+
+DataType ParquetFile::columnTypeOf(const files::Field& field) const {
+  const auto noted = parsed_->note.types.find(static_cast<ColumnId>(field.id));
+  return noted == parsed_->note.types.end() ? field.type : noted->second;
 }
 
 std::unique_ptr<InputFile> ParquetFile::open() const {

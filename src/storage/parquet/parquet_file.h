@@ -12,6 +12,7 @@
 #include "base/common/error.h"
 #include "storage/codec/file_record.h"
 #include "storage/kv/file_system.h"
+#include "storage/parquet/archive_note.h"
 #include "storage/parquet/file_library.h"
 
 namespace bennu {
@@ -30,23 +31,12 @@ inline constexpr std::string_view unwritten = "_bennu_unwritten";
 
 }  // namespace archive_columns
 
-// A sparse index of an archive's keys. Each row group is divided into blocks of `blockRows` rows.
-struct FenceKeys {
-  std::size_t blockRows = 0;  // This is zero unless the file is an archive.
-  // Each row group's entry holds the logical key of each block's first row, followed by the key of
-  // the group's last row.
-  std::vector<std::vector<std::string>> groups;
-
-  [[nodiscard]] std::string encode() const;
-  [[nodiscard]] static FenceKeys decode(const std::string& note);
-};
-
 // Caches parsed footers by the hash of their bytes. This class is thread-safe.
 class FooterCache {
  public:
   struct Entry {
     std::unique_ptr<const files::Footer> footer;
-    FenceKeys fenceKeys;
+    ArchiveNote note;
   };
 
   explicit FooterCache(std::size_t maxBytes) : maxBytes_(maxBytes) {}
@@ -77,7 +67,9 @@ class ParquetFile final : public files::ByteSource {
   [[nodiscard]] bool isOwn() const { return record_.footerHash.has_value(); }
   [[nodiscard]] bool isArchive() const { return fenceKeys().blockRows > 0; }
   [[nodiscard]] const files::Footer& footer() const { return *parsed_->footer; }
-  [[nodiscard]] const FenceKeys& fenceKeys() const { return parsed_->fenceKeys; }
+  [[nodiscard]] const FenceKeys& fenceKeys() const { return parsed_->note.fenceKeys; }
+  // Returns the type that a field of an archive had as a column.
+  [[nodiscard]] DataType columnTypeOf(const files::Field& field) const;
   [[nodiscard]] std::uint64_t rows() const;
 
   [[nodiscard]] std::optional<std::size_t> fieldOf(ColumnId column) const;

@@ -29,8 +29,8 @@ void StoreReads::grow(std::size_t bytes) {
   bytes_ += bytes;
   if (bytes_ <= maxReadSetBytes) return;
   isEverything_ = true;
-  keys_ = {};
-  scans_ = {};
+  keys_ = decltype(keys_)();
+  scans_ = decltype(scans_)();
 }
 
 void StoreReads::addKeys(std::span<const std::string_view> keys) {

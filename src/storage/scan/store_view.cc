@@ -109,7 +109,11 @@ std::string_view StoreView::readRows(std::span<const std::string_view>& keys, Ro
     findAll(
         some,
         [&](std::size_t i, std::string_view /*stored*/, std::string_view seen) {
-          seen.empty() ? void(missing = some[i]) : rows.add(some[i], seen);
+          if (seen.empty()) {
+            missing = some[i];
+          } else {
+            rows.add(some[i], seen);
+          }
         },
         fillsRowCache);
     keys = keys.subspan(some.size());

@@ -10,7 +10,7 @@
 #include "base/common/memory_budget.h"
 #include "base/search/bm25.h"
 #include "storage/codec/buckets.h"
-#include "storage/search/posting_cursor.h"
+#include "storage/search/term_rows.h"
 
 namespace bennu {
 

@@ -195,6 +195,14 @@ void SchemaChange::putSequence(SequenceRecord record, bool isTemporary) {
       std::make_shared<Sequence>(transaction_.manager().storage(), std::move(record), status));
 }
 
+void SchemaChange::renameSequence(const SequencePtr& sequence, const OwnedName& name) {
+  const ObjectDetails details = catalog().detailsOfSequence(sequence->name());
+  removeSequence(sequence->name());
+  lockName(Namespace::Sequences, name);
+  draft_->catalog.changedSequences().set(name, std::make_shared<Sequence>(name, sequence));
+  setDetailsOfSequence(name, details);
+}
+
 void SchemaChange::removeSequence(const OwnedName& name) {
   Catalog::Sequences& changed = draft_->catalog.changedSequences();
   const SequencePtr* own = changed.find(name);

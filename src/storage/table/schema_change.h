@@ -66,6 +66,7 @@ class SchemaChange {
   void setDetailsOfSchema(const std::string& name, ObjectDetails details);
   void setDetailsOfSequence(const OwnedName& name, ObjectDetails details);
   void putSequence(SequenceRecord record, bool isTemporary = false);
+  void renameSequence(const SequencePtr& sequence, const OwnedName& name);
   void removeSequence(const OwnedName& name);
   // Makes the commit delete a range's rows. `table` must still have the range.
   void dropRowsAtCommit(const Table& table, RangeId range);

@@ -2,20 +2,11 @@
 
 #include <absl/functional/function_ref.h>
 
-#include "base/common/worker_pool.h"
 #include "storage/kv/ingestion.h"
+#include "storage/table/build_resources.h"
 #include "storage/table/schema_change.h"
 
 namespace bennu {
-
-// What a long piece of work on a table needs, such as an index build.
-struct BuildResources {
-  CatalogManager& catalogManager;
-  LockOwner& locks;
-  MemoryBudget& budget;
-  WorkerPool& pool;
-  const Cancellation& cancellation;
-};
 
 // A change to the catalog that commits by itself, apart from any transaction of its connection. The
 // writers of its tables continue, unless it excludes them.
@@ -34,18 +25,7 @@ class StandaloneChange {
   void publish(Ingestion& rows);
 
  private:
-  // Releases the locks that were taken during its lifetime.
-  struct LockScope {
-    explicit LockScope(LockOwner& owner) : locks(owner), mark(owner.mark()) {}
-    LockScope(const LockScope&) = delete;
-    LockScope& operator=(const LockScope&) = delete;
-    ~LockScope() { locks.releaseTo(mark); }
-
-    LockOwner& locks;
-    LockOwner::Mark mark;
-  };
-
-  LockScope lockScope_;
+  LockOwner::Scope lockScope_;
   CatalogTransaction transaction_;
   TableLatches latches_;
   WriteBatch batch_;

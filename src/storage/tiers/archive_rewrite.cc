@@ -131,7 +131,11 @@ class RangeRewrite {
   void rewrite(Piece piece) {
     ArchiveTypes types(*table_);
     forEachRow(piece, [&](std::string_view key, std::string_view value, bool hasExpired) {
-      hasExpired ? void(++piece.expiredRows) : types.add(key, value);
+      if (hasExpired) {
+        ++piece.expiredRows;
+      } else {
+        types.add(key, value);
+      }
     });
     if (piece.expiredRows == 0 && !piece.hasLateRows) return;
 
@@ -190,9 +194,7 @@ class RangeRewrite {
   // Every change to a table's files also changes its definition. So if the definition is the same
   // once it is locked, the files that were read are still the range's.
   void publish() {
-    const absl::Cleanup unlock = [&, mark = resources_.locks.mark()] {
-      resources_.locks.releaseTo(mark);
-    };
+    const LockOwner::Scope lockScope(resources_.locks);
     if (!resources_.locks.tryAcquire(lock_keys::ofDefinition(table_->id), LockMode::Exclusive) ||
         manager_.current()->catalog.shareTable(table_->id) != table_)
       return;
@@ -207,8 +209,7 @@ class RangeRewrite {
     });
     if (isRangeInUse()) return;
 
-    SortingSink changes(
-        {manager_.storage().scratchDirectory(), resources_.budget, resources_.cancellation});
+    SortingSink changes(resources_.forSorting());
     deriveChanges(*manager_.current(), changes);
     StoreLoader loader(manager_.storage(), changes.stores());
     changes.addTo(loader, resources_.pool);

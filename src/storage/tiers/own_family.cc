@@ -1,6 +1,5 @@
 #include "storage/tiers/own_family.h"
 
-#include <absl/cleanup/cleanup.h>
 #include <algorithm>
 #include <array>
 
@@ -49,9 +48,7 @@ void moveToOwnFamilies(const BuildResources& resources, TableId table) {
       }))
     return;
 
-  const absl::Cleanup unlock = [&, mark = resources.locks.mark()] {
-    resources.locks.releaseTo(mark);
-  };
+  const LockOwner::Scope lockScope(resources.locks);
   const std::array locks{lock_keys::ofWriters(table), lock_keys::ofDefinition(table)};
   if (!resources.locks.tryAcquireAll(locks, LockMode::Exclusive)) return;
   StandaloneChange(resources, [&](SchemaChange& change) {

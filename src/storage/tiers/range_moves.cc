@@ -43,14 +43,12 @@ struct ResolvedRange {
 class WrittenKeys {
  public:
   explicit WrittenKeys(const BuildResources& resources)
-      : keys_({resources.catalogManager.storage().scratchDirectory(), resources.budget,
-               resources.cancellation}),
-        writer_(keys_, bufferBytes) {}
+      : keys_(resources.forSorting()), writer_(keys_, bufferBytes) {}
 
   // An error here fails the archiving, not the commit.
   void record(std::string_view key) noexcept {
     try {
-      if (!error_) writer_.add(key, "");
+      if (isRecording_ && !error_) writer_.add(key, "");
     } catch (...) {
       error_ = std::current_exception();
     }
@@ -60,7 +58,7 @@ class WrittenKeys {
   void copyToLateRows(StoreLoader& loader, Store& store) {
     if (error_) std::rethrow_exception(error_);
     writer_.finish();
-    error_ = std::make_exception_ptr(std::logic_error("The keys have been read."));
+    isRecording_ = false;
     if (keys_.finish(1).empty()) return;
     StoreLoader::Writer late(loader, store);
     std::string key;
@@ -78,7 +76,8 @@ class WrittenKeys {
 
   ExternalSort keys_;
   ExternalSort::Writer writer_;
-  std::exception_ptr error_;  // Once this is set, no more keys are recorded.
+  bool isRecording_ = true;
+  std::exception_ptr error_;
 };
 
 // One ARCHIVE or RESTORE operation. Only the first lets the range's rows change meanwhile.
@@ -204,8 +203,7 @@ void dropRange(const BuildResources& resources, TableId table, RangeId range) {
     const SnapshotPtr snapshot = catalogManager.storage().snapshot();
     for (const Index& index : start.table->indexes) {
       if (!index.isComplete() || index.layout.ranges) continue;
-      const ExternalSort::Resources sorting{catalogManager.storage().scratchDirectory(),
-                                            resources.budget, resources.cancellation};
+      const ExternalSort::Resources sorting = resources.forSorting();
       sortEntries(*start.version, *snapshot, *start.table, index,
                   removals.emplace_back(&start.version->store(index.layout), sorting).second,
                   resources.pool, resources.budget,

@@ -117,8 +117,7 @@ std::vector<Store*> bulk_commit::storesOf(const CatalogVersion& version, const T
 std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVersion& version,
                                const Table& table, const BulkRows& rows,
                                const CommitOptions& options, StoreLoader& loader, NewFiles& files) {
-  const ExternalSort::Resources sorting{resources.catalogManager.storage().scratchDirectory(),
-                                        resources.budget, resources.cancellation};
+  const ExternalSort::Resources sorting = resources.forSorting();
   Store& store = version.store(table.layout);
   IndexSorts indexSorts;
   for (Store* written : storesOf(version, table)) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "support/database_test.h"
+#include "support/waiting_statement.h"
 
 namespace bennu::test {
 namespace {
@@ -87,6 +88,38 @@ TEST_F(Dialects, StatementsThatDifferOnlyInTheirLiteralsShareAPlan) {
   EXPECT_THAT(rowsOf(postgres, "SELECT v, n, 7 FROM t WHERE k = 5000000000"), testing::IsEmpty());
   postgres.execute("ALTER TABLE t DROP COLUMN n");
   EXPECT_SQL_ERROR(504, rowsOf(postgres, "SELECT v, n, 7 FROM t WHERE k = 77"));
+}
+
+TEST_F(Dialects, AnInstantIsShownInAnyOtherZoneThanUtcWithItsOffset) {
+  const char* query = "SELECT timestamptz '2024-01-01 09:00+09', timestamptz 'infinity'";
+  EXPECT_THAT(rowsOf(postgres, query), ElementsAre("2024-01-01 00:00:00.000|infinity"));
+  postgres.execute("SET TimeZone = 'Asia/Tokyo'");
+  EXPECT_THAT(rowsOf(postgres, query), ElementsAre("2024-01-01 09:00:00+09|infinity"));
+}
+
+TEST_F(Dialects, AdvisoryLocksThatWaitForEachOtherAreADeadlock) {
+  Connection other = database.connect({{"Dialect", "postgres"}, {"AutoCommit", "true"}});
+  std::ignore = rowsOf(postgres, "SELECT pg_advisory_lock(1)");
+  std::ignore = rowsOf(other, "SELECT pg_advisory_lock(2)");
+  WaitingStatement waiting(other, "SELECT pg_advisory_lock(1)");
+  const std::optional<SQLException> error =
+      SQL_ERROR_OF(rowsOf(postgres, "SELECT pg_advisory_lock(2)"));
+  ASSERT_TRUE(error);
+  EXPECT_EQ(error->getSQLState(), "40P01");
+  EXPECT_THAT(rowsOf(postgres, "SELECT pg_advisory_unlock(1)"), ElementsAre("true"));
+  EXPECT_THAT(waiting.finish(), ElementsAre(""));
+}
+
+TEST_F(Dialects, RowAddressesDoNotPileUpUnderAutocommit) {
+  postgres.execute(
+      "CREATE TABLE t AS SELECT lpad(g::text, 1000) k FROM generate_series(1, 5000) g");
+  postgres.execute("ALTER TABLE t ADD PRIMARY KEY (k)");
+  const std::string lookup =
+      fmt::format("SELECT COUNT(*) FROM t WHERE ctid = '{}'",
+                  rowsOf(postgres, "SELECT ctid::text FROM t WHERE k = lpad('1', 1000)").at(0));
+  EXPECT_THAT(rowsOf(postgres, lookup), ElementsAre("1"));
+  EXPECT_THAT(rowsOf(postgres, "SELECT COUNT(DISTINCT ctid) FROM t"), ElementsAre("5000"));
+  EXPECT_SQL_ERROR_SAYS("only in the transaction", rowsOf(postgres, lookup));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/common/clock.h"
+#include "support/eventually.h"
 #include "support/result_text.h"
 #include "support/seeds.h"
 #include "support/sql_errors.h"
@@ -59,6 +60,20 @@ class Time : public testing::Test {
   TemporaryDirectory directory;
   std::optional<Connection> conn;
 };
+
+TEST_F(Time, ADroppedTableIsForgottenAfterADay) {
+  run("CREATE TABLE staging (k INTEGER PRIMARY KEY); CREATE TABLE kept (k INTEGER PRIMARY KEY)");
+  pass(2 * second);
+  run("DROP TABLE staging; ALTER TABLE kept ADD v INTEGER");
+  EXPECT_SQL_ERROR(9007, rowsAt(start + second, "SELECT * FROM staging"));
+  pass(second * 3600 * 26);
+  run("CREATE SCHEMA later");
+  EXPECT_TRUE(eventually([&] {
+    return SQL_ERROR_OF(rowsAt(start + second, "SELECT * FROM staging")).value().getErrorCode() ==
+           1012;
+  }));
+  EXPECT_THAT(rowsAt(start + second, "SELECT k FROM kept"), IsEmpty());
+}
 
 TEST_F(Time, ARowExpiresEverywhereAtItsAge) {
   run("CREATE TABLE t (k INTEGER PRIMARY KEY, u INTEGER, v INTEGER) TTL = 10; CREATE UNIQUE INDEX "

@@ -8,8 +8,6 @@
 namespace bennu::postgres {
 namespace {
 
-Text arrayBytes(const Value& array) { return array.isNull() ? "" : array.as<Text>(); }
-
 std::string asElement(const Value& element, const DataType& array) {
   std::string bytes;
   arrays::append(bytes, array, element);
@@ -21,9 +19,8 @@ int64_t firstSubscriptOf(const DataType& array) { return array.domain == Domain:
 
 // Adds a function of an array and some integers. The array keeps its type, and so its first
 // subscript.
-void addOverSubscripts(
-    FunctionRegistry& registry, ScalarInfo info, std::size_t integers,
-    const std::function<Value(std::vector<Text>, int64_t, Values, const DataType&)>& body) {
+void addOverSubscripts(FunctionRegistry& registry, ScalarInfo info, std::size_t integers,
+                       const std::function<Value(Text, int64_t, Values, const DataType&)>& body) {
   const auto fit = [integers](TypeList types) -> std::optional<std::vector<DataType>> {
     const auto isInteger = [](const DataType& type) { return type.isIntegral() || type.isNull(); };
     if (types.size() != integers + 1 || !(types[0].isArray() || types[0].isNull()) ||
@@ -35,29 +32,27 @@ void addOverSubscripts(
   };
   registry.add(rowByRow(std::move(info), integers == 0 ? "T ARRAY" : "T ARRAY, BIGINT", fit,
                         strict([body](Values values, TypeList types) {
-                          return body(arrays::split(values[0].as<Text>(), types[0]),
-                                      firstSubscriptOf(types[0]), values.subspan(1), types[0]);
+                          return body(values[0].as<Text>(), firstSubscriptOf(types[0]),
+                                      values.subspan(1), types[0]);
                         })));
 }
 
 void addSubscripts(FunctionRegistry& registry) {
   constexpr Volatility pure = Volatility::Immutable;
-  using Elements = const std::vector<Text>&;
   addOverSubscripts(registry,
                     {.name = std::string(operators::element),
                      .resultType = [](TypeList types) { return types[0].elementType(); }},
-                    1,
-                    [](Elements elements, int64_t first, Values subscripts, const DataType& type) {
-                      const Int128 index = Int128{subscripts[0].as<int64_t>()} - first;
-                      if (index < 0 || index >= std::ssize(elements)) return Value();
-                      Text element = elements[static_cast<std::size_t>(index)];
-                      return readKeyPart(element, arrays::partFor(type.elementType()));
+                    1, [](Text array, int64_t first, Values subscripts, const DataType& type) {
+                      const auto subscript = subscripts[0].as<int64_t>();
+                      return subscript < first ? Value()
+                                               : arrays::elementAt(array, type, subscript - first);
                     });
   addOverSubscripts(
       registry,
       {.name = std::string(operators::slice),
        .resultType = [](TypeList types) { return DataType::arrayOf(types[0].elementType()); }},
-      2, [](Elements elements, int64_t first, Values bounds, const DataType& /*type*/) {
+      2, [](Text array, int64_t first, Values bounds, const DataType& type) {
+        const std::vector<Text> elements = arrays::split(array, type);
         std::string slice;
         for (int64_t i = std::max(bounds[0].as<int64_t>(), first);
              i <= bounds[1].as<int64_t>() && i - first < std::ssize(elements); ++i)
@@ -68,10 +63,10 @@ void addSubscripts(FunctionRegistry& registry) {
                             int64_t (*bound)(int64_t first, int64_t count)) {
     addOverSubscripts(
         registry, {name, summary, pure, always(TypeId::Integer)}, 1,
-        [bound](Elements elements, int64_t first, Values dimension, const DataType& /*type*/) {
-          return elements.empty() || dimension[0].as<int64_t>() != 1
+        [bound](Text array, int64_t first, Values dimension, const DataType& type) {
+          return array.empty() || dimension[0].as<int64_t>() != 1
                      ? Value()
-                     : Value(bound(first, std::ssize(elements)));
+                     : Value(bound(first, static_cast<int64_t>(arrays::count(array, type))));
         });
   };
   addBound("ARRAY_LENGTH", "The number of elements in dimension 1, or NULL if there are none.",
@@ -82,13 +77,13 @@ void addSubscripts(FunctionRegistry& registry) {
            [](int64_t first, int64_t count) { return first + count - 1; });
   addOverSubscripts(registry,
                     {"CARDINALITY", "The number of elements.", pure, always(TypeId::Integer)}, 0,
-                    [](Elements elements, int64_t, Values, const DataType&) {
-                      return Value(std::ssize(elements));
+                    [](Text array, int64_t, Values, const DataType& type) {
+                      return Value(static_cast<int64_t>(arrays::count(array, type)));
                     });
   addOverSubscripts(
       registry, {"ARRAY_NDIMS", "1, or NULL if the array is empty.", pure, always(TypeId::Integer)},
-      0, [](Elements elements, int64_t, Values, const DataType&) {
-        return elements.empty() ? Value() : Value(int64_t{1});
+      0, [](Text array, int64_t, Values, const DataType&) {
+        return array.empty() ? Value() : Value(int64_t{1});
       });
 }
 
@@ -111,8 +106,8 @@ Value concatenatedArrays(Values values, TypeList types) {
     return {};
   std::string array;
   for (std::size_t i = 0; i < 2; ++i)
-    array += types[i].isArray() ? std::string(arrayBytes(values[i]))
-                                : asElement(values[i], types[1 - i]);
+    array +=
+        types[i].isArray() ? std::string(bytesOf(values[i])) : asElement(values[i], types[1 - i]);
   limits::requireValueSize(array.size());
   return Value(array);
 }
@@ -123,7 +118,8 @@ Value positionsOf(Values values, TypeList types, bool wantsAll) {
   std::string positions;
   int64_t position = 0;
   for (const Text element : arrays::split(values[0].as<Text>(), types[0])) {
-    if (++position, element != wanted) continue;
+    ++position;
+    if (element != wanted) continue;
     if (!wantsAll) return Value(position);
     arrays::append(positions, DataType::arrayOf(TypeId::Integer), Value(position));
   }

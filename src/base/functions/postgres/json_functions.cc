@@ -6,8 +6,8 @@
 #include "base/common/stack_guard.h"
 #include "base/functions/postgres/signatures.h"
 #include "base/types/json_text.h"
-#include "base/types/json_value.h"
 #include "base/types/jsonb.h"
+#include "base/types/postgres_json.h"
 #include "base/types/postgres_text.h"
 
 namespace bennu::postgres {

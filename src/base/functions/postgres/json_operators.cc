@@ -1,4 +1,5 @@
 // The operators that read, test and change JSON and JSONB.
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 
 #include "base/common/limits.h"
@@ -17,20 +18,10 @@ using Path = std::span<const std::optional<std::string>>;
 bool isObject(Text value) { return value.starts_with('{'); }
 bool isArray(Text value) { return value.starts_with('['); }
 
-std::optional<Text> memberOf(Text object, Text name) {
-  std::optional<Text> found;
-  if (!isObject(object)) return found;
-  for (const auto& [each, value] : json::membersOf(object)) {
-    if (each == name) found = value;
-  }
-  return found;
-}
-
 // A negative index counts from the end.
 std::optional<Text> elementOf(Text array, int64_t index) {
-  const std::vector<Text> elements = isArray(array) ? json::elementsOf(array) : std::vector<Text>();
-  if (index < 0) index += std::ssize(elements);
-  return index >= 0 && index < std::ssize(elements) ? std::optional(elements[index]) : std::nullopt;
+  if (index < 0 && isArray(array)) index += std::ssize(json::elementsOf(array));
+  return index >= 0 ? json::findElement(array, index) : std::nullopt;
 }
 
 std::optional<Text> valueAt(std::optional<Text> value, Path path) {
@@ -38,7 +29,7 @@ std::optional<Text> valueAt(std::optional<Text> value, Path path) {
     int64_t index = 0;
     if (!value || !step) return std::nullopt;
     value = isArray(*value) && absl::SimpleAtoi(*step, &index) ? elementOf(*value, index)
-                                                               : memberOf(*value, *step);
+                                                               : json::findMember(*value, *step);
   }
   return value;
 }
@@ -50,16 +41,25 @@ std::optional<std::string> textOfJson(std::optional<Text> value, bool isJsonb) {
 }
 
 bool isSameScalar(Text one, Text other) {
-  const auto isNumber = [](Text value) { return value.find_first_of("-0123456789") == 0; };
-  return one == other || (isNumber(one) && isNumber(other) && Decimal(one) == Decimal(other));
+  const auto isNumber = [](Text value) {
+    return value.front() == '-' || absl::ascii_isdigit(value.front());
+  };
+  if (one == other || !isNumber(one) || !isNumber(other)) return one == other;
+  std::array<std::string, 2> keys;
+  json::appendNumberKey(keys[0], one);
+  json::appendNumberKey(keys[1], other);
+  return keys[0] == keys[1];
 }
 
 bool containsJson(Text whole, Text part) {
   checkStackDepth();
   if (isObject(whole) && isObject(part)) {
-    return std::ranges::all_of(json::membersOf(part), [&](const auto& member) {
-      const std::optional<Text> own = memberOf(whole, member.first);
-      return own && containsJson(*own, member.second);
+    // Both lists are in the canonical order, so each search goes on from the last.
+    const json::Members members = json::membersOf(whole);
+    auto own = members.begin();
+    return std::ranges::all_of(json::membersOf(part), [&](const auto& wanted) {
+      own = std::ranges::find(own, members.end(), wanted.first, &json::Members::value_type::first);
+      return own != members.end() && containsJson(own->second, wanted.second);
     });
   }
   if (!isArray(whole) || !isArray(part)) return isSameScalar(whole, part);
@@ -77,7 +77,7 @@ bool containsDocument(Text whole, Text part) {
 }
 
 bool hasKey(Text document, Text key) {
-  return isObject(document) ? memberOf(document, key).has_value()
+  return isObject(document) ? json::findMember(document, key).has_value()
                             : containsDocument(document, json::quote(key));
 }
 
@@ -129,7 +129,7 @@ struct JsonEdit {
   }
 
   [[nodiscard]] std::string applyToObject(Text object, Path path) const {
-    const std::optional<Text> old = memberOf(object, *path[0]);
+    const std::optional<Text> old = json::findMember(object, *path[0]);
     if (!old && (path.size() > 1 || !creates)) return std::string(object);
     if (path.size() == 1 && old && insertionOffset)
       failArgument("The key '{}' is there already.", text::excerpt(*path[0]));
@@ -193,7 +193,7 @@ void appendOrderKey(std::string& key, Text value) {
   } else if (value == "true" || value == "false") {
     key += value == "true" ? '4' : '3';
   } else {
-    appendKeyPart(key += '2', {.type = TypeId::Decimal}, Value(Decimal(value)));
+    json::appendNumberKey(key += '2', value);
   }
 }
 
@@ -205,7 +205,7 @@ void addAccessors(FunctionRegistry& registry, const std::string& prefix) {
     return value ? std::optional(Document{*value}) : std::nullopt;
   };
   const auto member = [=](Document document, Text name) {
-    return asDocument(memberOf(document.value, name));
+    return asDocument(json::findMember(document.value, name));
   };
   // JSONB treats a scalar as an array of one element.
   const auto elementAt = [](Document document, int64_t index) {
@@ -227,7 +227,7 @@ void addAccessors(FunctionRegistry& registry, const std::string& prefix) {
   define(
       registry, {"->>"},
       [](Document document, Text name) {
-        return textOfJson(memberOf(document.value, name), isJsonb);
+        return textOfJson(json::findMember(document.value, name), isJsonb);
       },
       [=](Document document, int64_t index) {
         return textOfJson(elementAt(document, index), isJsonb);

@@ -1,54 +1,11 @@
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
-
 #include "base/common/limits.h"
 #include "base/common/text.h"
+#include "base/functions/postgres/regex_syntax.h"
 #include "base/functions/postgres/signatures.h"
 #include "base/functions/regex.h"
 
 namespace bennu::postgres {
 namespace {
-
-// Rewrites one of PostgreSQL's regular expressions in RE2's syntax, in which the classes of
-// characters are ASCII only.
-std::string inSyntaxOfRe2(Text pattern) {
-  constexpr auto anywhere = std::to_array<std::pair<Text, Text>>({{"[:alpha:]", R"(\pL)"},
-                                                                  {"[:alnum:]", R"(\pL\p{Nd})"},
-                                                                  {"[:upper:]", R"(\p{Lu})"},
-                                                                  {"[:lower:]", R"(\p{Ll})"},
-                                                                  {R"(\y)", R"(\b)"},
-                                                                  {R"(\m)", R"(\b)"},
-                                                                  {R"(\M)", R"(\b)"},
-                                                                  {R"(\Y)", R"(\B)"},
-                                                                  {R"(\Z)", R"(\z)"},
-                                                                  {R"(\b)", R"(\x08)"},
-                                                                  {R"(\B)", R"(\\)"},
-                                                                  {R"(\W)", R"([^\pL\p{Nd}_])"}});
-  std::string result;
-  for (bool isInClass = false; !pattern.empty();) {
-    const auto* known = std::ranges::find_if(
-        anywhere, [&](const auto& each) { return pattern.starts_with(each.first); });
-    Text piece = pattern.substr(0, pattern.starts_with('\\') ? 2 : 1);
-    if (isInClass && pattern.starts_with("[:"))
-      piece = pattern.substr(0, pattern.find(":]") == Text::npos ? 1 : pattern.find(":]") + 2);
-    if (piece.size() == 2 && piece[1] >= '1' && piece[1] <= '9')
-      fail(ErrorCode::NotSupported, "A back reference in a regular expression is not supported.");
-    if (!isInClass &&
-        (pattern.starts_with("(?=") || pattern.starts_with("(?!") || pattern.starts_with("(?<")))
-      fail(ErrorCode::NotSupported,
-           "A lookahead or a lookbehind in a regular expression is not supported.");
-    if (piece == R"(\w)") {
-      result += isInClass ? R"(\pL\p{Nd}_)" : R"([\pL\p{Nd}_])";
-    } else {
-      result += known != anywhere.end() && known->first == piece && !(isInClass && piece == R"(\W)")
-                    ? known->second
-                    : piece;
-    }
-    if (piece == "[" || piece == "]") isInClass = piece == "[";
-    pattern.remove_prefix(piece.size());
-  }
-  return result;
-}
 
 // Compiles a pattern with its flags, and does so again only when either changes.
 class RegexCache {
@@ -62,11 +19,11 @@ class RegexCache {
       if (flag == 'i' || flag == 'c') prefix += flag == 'i' ? "(?i)" : "(?-i)";
       if (flag == 'n' || flag == 'm') prefix += "(?m-s)";
     }
+    const TranslatedRegex translated = flags.find('q') == Text::npos
+                                           ? inSyntaxOfRe2(pattern)
+                                           : TranslatedRegex{RE2::QuoteMeta(pattern)};
     // The longest match wins, unless a quantifier asks for the shortest.
-    static const LazyRE2 lazyQuantifier = {R"([^\\(][*+?}]\?)"};
-    regex_.emplace(
-        prefix + (flags.find('q') == Text::npos ? inSyntaxOfRe2(pattern) : RE2::QuoteMeta(pattern)),
-        !RE2::PartialMatch(pattern, *lazyQuantifier));
+    regex_.emplace(prefix + translated.pattern, !translated.hasLazyQuantifier);
     pattern_ = pattern;
     flags_ = flags;
     return *regex_;
@@ -167,31 +124,6 @@ std::optional<Text> matchedPart(Text text, const Regex& regex, std::size_t group
   std::array<Text, 2> parts;
   const bool isFound = regex.find(withData(text), 0, std::span(parts).first(group + 1));
   return isFound && parts.at(group).data() ? std::optional(parts.at(group)) : std::nullopt;
-}
-
-std::string regexOfSimilar(Text pattern, Text escape) {
-  if (text::countCharacters(escape) > 1)
-    failArgument("ESCAPE takes one character, not '{}'.", text::excerpt(escape));
-  std::string regex = "^(?:";
-  for (bool isInClass = false; !pattern.empty(); pattern.remove_prefix(1)) {
-    const char character = pattern.front();
-    if (!escape.empty() && pattern.starts_with(escape) && pattern.size() > escape.size()) {
-      pattern.remove_prefix(escape.size());
-      regex.append("\\").append(1, pattern.front());
-    } else if (isInClass || character == '[') {
-      regex += character == '\\' ? R"(\\)" : std::string(1, character);
-      isInClass = character != ']';
-    } else {
-      regex += absl::StrReplaceAll(Text(&character, 1), {{"%", ".*"},
-                                                         {"_", "."},
-                                                         {"(", "(?:"},
-                                                         {".", R"(\.)"},
-                                                         {"^", R"(\^)"},
-                                                         {"$", R"(\$)"},
-                                                         {"\\", R"(\\)"}});
-    }
-  }
-  return regex + ")$";
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <absl/strings/str_split.h>
 #include <utf8proc.h>
 
+#include "base/common/bytes.h"
 #include "base/common/limits.h"
 #include "base/common/text.h"
 #include "base/functions/postgres/signatures.h"
@@ -10,10 +11,11 @@
 namespace bennu::postgres {
 namespace {
 
+Text takeCharacter(Text& text) { return takeBytes(text, text::firstCharacters(text, 1).size()); }
+
 std::vector<Text> charactersOf(Text text) {
   std::vector<Text> characters;
-  for (; !text.empty(); text.remove_prefix(characters.back().size()))
-    characters.push_back(text::firstCharacters(text, 1));
+  while (!text.empty()) characters.push_back(takeCharacter(text));
   return characters;
 }
 
@@ -67,22 +69,31 @@ void addFilling(FunctionRegistry& registry, const ScalarInfo& info, bool isOnLef
   define(registry, info, fill, [=](Text text, int64_t length) { return fill(text, length, " "); });
 }
 
-std::vector<Text> piecesOf(Text text, Text separator) {
-  return separator.empty() ? std::vector{text} : absl::StrSplit(text, separator);
-}
-
 Text pieceAt(Text text, Text separator, int64_t position) {
   if (position == 0) failArgument("The pieces of SPLIT_PART are counted from 1, or from -1.");
-  const std::vector<Text> pieces = piecesOf(text, separator);
-  const int64_t index = position > 0 ? position - 1 : std::ssize(pieces) + position;
-  return index >= 0 && index < std::ssize(pieces) ? pieces[index] : "";
+  if (separator.empty()) return position == 1 || position == -1 ? text : "";
+  const auto pieces = absl::StrSplit(text, separator);
+  if (position < 0) position += std::distance(pieces.begin(), pieces.end()) + 1;
+  if (position < 1) return "";
+  for (const Text piece : pieces) {
+    if (--position == 0) return piece;
+  }
+  return "";
 }
 
 TextArray splitIntoArray(Text text, std::optional<Text> separator, std::optional<Text> null) {
   TextArray array;
-  if (text.empty()) return array;
-  for (const Text piece : separator ? piecesOf(text, *separator) : charactersOf(text))
+  const auto add = [&](Text piece) {
     appendText(array, piece == null ? std::nullopt : std::optional(piece));
+  };
+  if (text.empty()) return array;
+  if (!separator) {
+    while (!text.empty()) add(takeCharacter(text));
+  } else if (separator->empty()) {
+    add(text);
+  } else {
+    for (const Text piece : absl::StrSplit(text, *separator)) add(piece);
+  }
   return array;
 }
 
@@ -90,7 +101,8 @@ std::string translated(Text text, Text from, Text to) {
   const std::vector<Text> originals = charactersOf(from);
   const std::vector<Text> replacements = charactersOf(to);
   std::string result;
-  for (const Text character : charactersOf(text)) {
+  while (!text.empty()) {
+    const Text character = takeCharacter(text);
     const std::size_t index = std::ranges::find(originals, character) - originals.begin();
     if (index == originals.size()) {
       result += character;
@@ -112,7 +124,8 @@ int32_t firstCodePoint(Text text) {
 std::string capitalised(Text text) {
   std::string result;
   bool isInWord = false;
-  for (const Text character : charactersOf(text)) {
+  while (!text.empty()) {
+    const Text character = takeCharacter(text);
     result += isInWord ? text::toLower(character) : text::toUpper(character);
     const utf8proc_category_t category = utf8proc_category(firstCodePoint(character));
     isInWord = (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) ||
@@ -137,9 +150,9 @@ std::string overlaid(Text text, Text part, int64_t start, int64_t count) {
                      afterFirst(text, start - 1 + std::min<int64_t>(count, INT32_MAX)));
 }
 
-std::string prettySize(const Decimal& bytes) {
+// A number moves to the next unit once it would have more than four digits.
+std::string prettySize(double size) {
   constexpr auto units = std::to_array<Text>({"bytes", "kB", "MB", "GB", "TB", "PB"});
-  double size = bytes.toDouble();
   std::size_t unit = 0;
   for (; unit + 1 < units.size() && std::round(std::abs(size)) >= 10 * 1024; ++unit) size /= 1024;
   return fmt::format("{:.0f} {}", std::round(size), units.at(unit));
@@ -238,8 +251,10 @@ void addTextFunctions(FunctionRegistry& registry) {
           .summary = "QUOTE_LITERAL, but NULL gives the word NULL.",
           .argumentForm = ArgumentForm::Text},
          [](std::optional<Text> text) { return text ? quoteLiteral(*text) : "NULL"; });
-  define(registry, {"PG_SIZE_PRETTY", "A number of bytes with a unit, such as `12 MB`."},
-         [](const Decimal& bytes) { return prettySize(bytes); });
+  define(
+      registry, {"PG_SIZE_PRETTY", "A number of bytes with a unit, such as `12 MB`."},
+      [](const Decimal& bytes) { return prettySize(bytes.toDouble()); },
+      [](double bytes) { return prettySize(bytes); });
 }
 
 }  // namespace bennu::postgres

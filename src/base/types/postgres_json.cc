@@ -1,4 +1,4 @@
-#include "base/types/json_value.h"
+#include "base/types/postgres_json.h"
 
 #include <cmath>
 
