@@ -37,6 +37,8 @@ std::optional<int> costInPostgres(const DataType& argument, const DataType& para
     if (parameter.id != TypeId::Double) return 5;
     return argument.isIntegral() ? 4 : 8;
   }
+  // Taking a local time as an instant must cost more than several untyped literals can gain by it.
+  if (argument.id == TypeId::LocalTimestamp && parameter.id == TypeId::Timestamp) return 4;
   if (argument.isTemporal() && parameter.id == TypeId::Timestamp) return 1;
   if (argument.id == TypeId::LocalDate && parameter.id == TypeId::LocalTimestamp) return 2;
   const bool isSameFamily =

@@ -18,6 +18,7 @@ constexpr auto zoneAbbreviations = std::to_array<std::pair<std::string_view, std
     {"ETC/UTC", "UTC"}, {"HST", "-10"},  {"AKST", "-09"}, {"AKDT", "-08"}, {"PST", "-08"},
     {"PDT", "-07"},     {"MST", "-07"},  {"MDT", "-06"},  {"CST", "-06"},  {"CDT", "-05"},
     {"EST", "-05"},     {"EDT", "-04"},  {"AST", "-04"},  {"ADT", "-03"},  {"BST", "+01"},
+    {"WET", "UTC"},     {"WEST", "+01"}, {"CET", "+01"},  {"MET", "+01"},  {"EET", "+02"},
     {"CEST", "+02"},    {"EEST", "+03"}, {"MSK", "+03"},  {"HKT", "+08"},  {"SGT", "+08"},
     {"JST", "+09"},     {"KST", "+09"},  {"AEST", "+10"}, {"AEDT", "+11"}, {"NZST", "+12"},
     {"NZDT", "+13"},
@@ -61,6 +62,12 @@ std::optional<std::string> findZone(std::string_view name) {
   if (!RE2::FullMatch(name, *posix, &sign, &hours, &minutes) || std::stoi(hours) > 23)
     return std::nullopt;
   return fmt::format("{}{:0>2}:{:0>2}", sign == "-" ? '+' : '-', hours, minutes);
+}
+
+std::string zoneOfSession(std::string_view name) {
+  const auto found = systemZones().find(text::toUpperAscii(name));
+  const bool isEuropean = RE2::FullMatch(name, "(?i)[CEMW]ET");
+  return isEuropean && found != systemZones().end() ? found->second : zoneNamed(name);
 }
 
 std::string zoneNamed(std::string_view name) {

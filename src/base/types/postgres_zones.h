@@ -12,5 +12,8 @@ namespace bennu::postgres {
 
 // Works like findZone(), but throws IllegalData if there is no such zone.
 [[nodiscard]] std::string zoneNamed(std::string_view name);
+// Works like zoneNamed(), for the setting TimeZone. There CET and its neighbours are the zones that
+// have summer time, and not abbreviations of fixed offsets.
+[[nodiscard]] std::string zoneOfSession(std::string_view name);
 
 }  // namespace bennu::postgres

@@ -88,8 +88,9 @@ StoredResult runShow(const CommandContext& context, const ast::Show& show) {
   const BindContext binding = context.bindContext(version->catalog);
   if (show.subject == Subject::Definition) {
     NamedRows rows = emptyListOf(show.subject);
-    rows.add({{"CREATE STATEMENT", Value(definitionText(version->catalog, *binding.sequences,
-                                                        resolveRelation(binding, *show.table)))}});
+    rows.add({{"CREATE STATEMENT",
+               Value(definitionText(version->catalog, *binding.sequences,
+                                    resolveRelation(binding, *show.table), binding.dialect))}});
     return resultOf(std::move(rows));
   }
 

@@ -113,7 +113,7 @@ std::string isolationLevel(Variable variable, std::string_view value) {
 std::string timeZone(Variable /*variable*/, std::string_view value) {
   if (double hours = 0; absl::SimpleAtod(value, &hours) && std::abs(hours) < 24)
     return "UTC" + postgres::formatOffset(-std::llround(hours * 60) * 60);
-  const std::string zone = postgres::zoneNamed(value);
+  const std::string zone = postgres::zoneOfSession(value);
   return text::equalsIgnoringCase(zone, value) ? zone : text::toUpperAscii(value);
 }
 

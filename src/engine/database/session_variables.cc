@@ -41,7 +41,7 @@ void SessionVariables::adopt(StatePtr state) noexcept {
 }
 
 SessionVariables::StatePtr SessionVariables::stateWith(Values values, Values lasting) const {
-  const std::string zone = postgres::zoneNamed(valueIn(values, "timezone"));
+  const std::string zone = postgres::zoneOfSession(valueIn(values, "timezone"));
   const postgres::Style style{
       .zoneName = zone,
       .hasIsoIntervals = valueIn(values, "intervalstyle") == "iso_8601",

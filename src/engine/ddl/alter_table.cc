@@ -2,6 +2,7 @@
 #include "engine/ddl/alter_table.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/common/overloaded.h"
 #include "base/common/postgres_states.h"
@@ -194,6 +195,27 @@ std::vector<Index*> cascadedIndexes(Table& table, const ast::AddColumns& add) {
   return indexes;
 }
 
+void requireNoneRead(const ast::Expression& expression, const std::set<std::string>& converted) {
+  if (const auto* column = expression.as<ast::ColumnName>();
+      column && converted.contains(column->name.text))
+    failAt(column->name.position, ErrorCode::NotSupported,
+           "USING cannot read {}, whose type an earlier action of the statement changes.",
+           quoteIfNeeded(column->name.text));
+  for (const ast::Expression& argument : expression.arguments) requireNoneRead(argument, converted);
+}
+
+// The actions run one after another, whereas each USING is meant to read the row as it was before
+// all.
+void requireIndependentConversions(const ast::AlterTable& alter) {
+  std::set<std::string> converted;
+  for (const ast::AlterTable::Action& action : alter.actions) {
+    const auto* column = std::get_if<ast::AlterColumn>(&action);
+    if (!column || column->action != ast::AlterColumn::Action::SetType) continue;
+    if (column->expression) requireNoneRead(*column->expression, converted);
+    converted.insert(column->column.name.text);
+  }
+}
+
 }  // namespace
 
 Table beginAltering(const CommandContext& context, SchemaChange& change, const ast::TableName& name,
@@ -228,6 +250,7 @@ void execute(const CommandContext& context, const ast::AlterTable& alter) {
   if (alter.ifExists &&
       !version->catalog.findTable(context.bindContext(version->catalog).qualify(alter.table)))
     return;
+  requireIndependentConversions(alter);
   // Of several actions, none is committed before the last has run.
   CommandContext each = context;
   each.isImmediate &= alter.actions.size() == 1;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/common/overloaded.h"
+#include "base/types/postgres_types.h"
 #include "base/types/value_text.h"
 #include "sql/introspection/constraint_listing.h"
 #include "sql/parser/parser.h"
@@ -50,21 +51,33 @@ struct TableExtras {
   std::map<ColumnId, std::string> identities;
 };
 
-std::string columnText(const Table& table, const Column& column, const TableExtras& extras) {
+// Some of Phoenix's names stand for other types in PostgreSQL's dialect.
+std::string typeText(const DataType& type, Dialect dialect) {
+  const DataType scalar = type.scalarType();
+  if (dialect != Dialect::Postgres) return type.toSql();
+  if (scalar.id == TypeId::Char && scalar.length == 0)
+    return type.isArray() ? "bpchar[]" : "bpchar";
+  return scalar.isInstant() || scalar.id == TypeId::Float ? postgres::formatType(type)
+                                                          : type.toSql();
+}
+
+std::string columnText(const Table& table, const Column& column, Dialect dialect,
+                       const TableExtras& extras) {
   std::string source = column.defaultText.empty() ? "" : " DEFAULT " + column.defaultText;
   if (extras.identities.contains(column.id)) source = extras.identities.at(column.id);
   return fmt::format("{} {}{}{}", formatColumn(table, column),
-                     column.id == table.rowTsColumn ? "ROW_TS" : column.type.toSql(),
+                     column.id == table.rowTsColumn ? "ROW_TS" : typeText(column.type, dialect),
                      column.isNullable ? "" : " NOT NULL", source);
 }
 
 // Returns the bracketed list of the columns that `isOwn` accepts, with the primary key that they
 // form and then the other constraints.
 template <typename Test>
-std::string elementsText(const Table& table, const Test& isOwn, const TableExtras& extras = {}) {
+std::string elementsText(const Table& table, const Test& isOwn, Dialect dialect,
+                         const TableExtras& extras = {}) {
   Items elements;
   for (const Column* column : table.visibleColumns()) {
-    if (isOwn(*column)) elements.push_back(columnText(table, *column, extras));
+    if (isOwn(*column)) elements.push_back(columnText(table, *column, dialect, extras));
   }
   Items key;
   for (const KeyPart& part : table.layout.key) {
@@ -80,8 +93,8 @@ std::string elementsText(const Table& table, const Test& isOwn, const TableExtra
   return listed(" (", elements, ")");
 }
 
-std::string allElementsText(const Table& table, const TableExtras& extras = {}) {
-  return elementsText(table, [](const Column&) { return true; }, extras);
+std::string allElementsText(const Table& table, Dialect dialect, const TableExtras& extras = {}) {
+  return elementsText(table, [](const Column&) { return true; }, dialect, extras);
 }
 
 Items timeToLiveOf(const Table& table) {
@@ -89,16 +102,17 @@ Items timeToLiveOf(const Table& table) {
   return {"TTL = " + (table.ttl->seconds > 0 ? table.ttl->text() : literal(table.ttl->text()))};
 }
 
-std::string parquetTableText(const Table& table) {
+std::string parquetTableText(const Table& table, Dialect dialect) {
   Items partitionColumns;
   for (const KeyPart& part : table.partitionKey()) {
     const Column& column = table.column(part.column);
-    partitionColumns.push_back(formatName(column.name) + ' ' + column.type.toSql());
+    partitionColumns.push_back(formatName(column.name) + ' ' + typeText(column.type, dialect));
   }
   const bool isExternal = table.is<ExternalTable>();
   return fmt::format("CREATE {}TABLE {}{}{} STORED AS PARQUET{}{}", isExternal ? "EXTERNAL " : "",
                      sqlName(table.name),
-                     elementsText(table, [](const Column& column) { return !column.isKey(); }),
+                     elementsText(
+                         table, [](const Column& column) { return !column.isKey(); }, dialect),
                      listed(" PARTITIONED BY (", partitionColumns, ")"),
                      table.folder.root.empty() ? "" : " LOCATION " + literal(table.folder.root),
                      isExternal ? "" : " COMPRESSION = " + literal(table.options.compression));
@@ -139,7 +153,7 @@ TableExtras extrasOf(const Catalog& catalog, Sequences& sequences, const Table& 
   return extras;
 }
 
-std::string tableText(const Table& table, const TableExtras& extras) {
+std::string tableText(const Table& table, Dialect dialect, const TableExtras& extras) {
   const TableOptions& options = table.options;
   const TableOptions usual;
   Items properties = timeToLiveOf(table);
@@ -171,7 +185,7 @@ std::string tableText(const Table& table, const TableExtras& extras) {
       table.temporary == OnCommit::DeleteRows ? " ON COMMIT DELETE ROWS" : "";
   if (table.temporary == OnCommit::Drop) onCommit = " ON COMMIT DROP";
   return fmt::format("CREATE {}TABLE {}{}{}{}{}", table.temporary ? "TEMPORARY " : "",
-                     sqlName(table.name), allElementsText(table, extras), onCommit,
+                     sqlName(table.name), allElementsText(table, dialect, extras), onCommit,
                      partitionsText(table), listed(" ", properties));
 }
 
@@ -204,7 +218,7 @@ std::string droppedColumnsText(const Catalog& catalog, const Table& view) {
   return text;
 }
 
-std::string viewText(const Table& view) {
+std::string viewText(const Table& view, Dialect dialect) {
   const auto& definition = view.as<ViewDefinition>();
   const std::string start = "CREATE VIEW " + sqlName(view.name);
   if (const std::optional<Mapping>& mapping = definition.mapping) {
@@ -212,14 +226,15 @@ std::string viewText(const Table& view) {
                      "FAMILY = " + literal(mapping->family)};
     for (const ColumnId column : mapping->littleEndian)
       properties.push_back(formatName(view.column(column).name) + ".BYTE_ORDER = 'LITTLE'");
-    return start + allElementsText(view) + listed(" ", properties);
+    return start + allElementsText(view, dialect) + listed(" ", properties);
   }
   Items names;
   for (const std::string& name : definition.columnNames) names.push_back(formatName(name));
   const auto isOwn = [&](const Column& column) {
     return std::ranges::count(definition.ownColumns, identityOf(column), identityOf) > 0;
   };
-  return start + listed(" (", names, ")") + elementsText(view, isOwn) + " AS " + definition.text;
+  return start + listed(" (", names, ")") + elementsText(view, isOwn, dialect) + " AS " +
+         definition.text;
 }
 
 std::string indexText(const Relation& relation) {
@@ -250,18 +265,20 @@ std::string indexText(const Relation& relation) {
 
 }  // namespace
 
-std::string definitionText(const Catalog& catalog, Sequences& sequences, const Relation& relation) {
+std::string definitionText(const Catalog& catalog, Sequences& sequences, const Relation& relation,
+                           Dialect dialect) {
   const Table& table = *relation.table;
   if (relation.index) return indexText(relation);
   return std::visit(
-      Overloaded{[&](BaseTable) { return tableText(table, extrasOf(catalog, sequences, table)); },
-                 [&](ParquetTable) { return parquetTableText(table); },
-                 [&](ExternalTable) { return parquetTableText(table); },
-                 [&](const ViewDefinition&) {
-                   return viewText(table) + droppedColumnsText(catalog, table);
-                 },
-                 [&](const StreamDefinition&) { return streamText(catalog, table); },
-                 [&](SystemTable) { return tableText(table, {}); }},
+      Overloaded{
+          [&](BaseTable) { return tableText(table, dialect, extrasOf(catalog, sequences, table)); },
+          [&](ParquetTable) { return parquetTableText(table, dialect); },
+          [&](ExternalTable) { return parquetTableText(table, dialect); },
+          [&](const ViewDefinition&) {
+            return viewText(table, dialect) + droppedColumnsText(catalog, table);
+          },
+          [&](const StreamDefinition&) { return streamText(catalog, table); },
+          [&](SystemTable) { return tableText(table, dialect, {}); }},
       table.kind);
 }
 

@@ -9,6 +9,6 @@ namespace bennu {
 
 // Returns the CREATE statement that would recreate a table, view, index or change stream.
 [[nodiscard]] std::string definitionText(const Catalog& catalog, Sequences& sequences,
-                                         const Relation& relation);
+                                         const Relation& relation, Dialect dialect);
 
 }  // namespace bennu

@@ -205,6 +205,9 @@ void renameSequence(const CommandContext& context, const ast::RenameObject& rena
   const SequencePtr sequence =
       findOwnSequence(context, change.catalog(), rename.name, rename.ifExists);
   if (!sequence) return;
+  if (sequence->status() == Sequence::Status::Temporary)
+    failAt(rename.newName.position, ErrorCode::NotSupported,
+           "The sequence of a temporary table cannot be renamed.");
   const OwnedName before = sequence->name();
   const OwnedName after{before.tenant, {before.name.schema, rename.newName.text}};
   if (context.transaction().catalogManager().sequences().find(change.catalog(), after))

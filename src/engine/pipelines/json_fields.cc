@@ -6,6 +6,7 @@
 #include "base/types/calendar.h"
 #include "base/types/json_text.h"
 #include "base/types/value_text.h"
+#include "execution/copy/field_reader.h"
 
 namespace bennu {
 namespace {
@@ -67,8 +68,8 @@ std::optional<std::size_t> JsonFields::find(const std::string& member) {
 
 void JsonFields::setJson(std::size_t position, std::string_view value) {
   if (value == "null") return set(position, {});
-  value.starts_with('"') && !field(position).type.isJson() ? setText(position, json::unquote(value))
-                                                           : setText(position, value);
+  const std::optional<std::string> text = fieldOfJson(value, field(position).type);
+  setText(position, text ? *text : value);
 }
 
 void JsonFields::setText(std::size_t position, std::string_view text) {

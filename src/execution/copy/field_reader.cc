@@ -15,6 +15,7 @@
 #include "base/types/array_value.h"
 #include "base/types/decimal_math.h"
 #include "base/types/json_text.h"
+#include "base/types/jsonb.h"
 #include "execution/copy/postgres_rows.h"
 
 namespace bennu {
@@ -115,6 +116,16 @@ std::string_view withoutFormulaGuard(std::string_view text, const CopyOptions& o
   const bool isGuarded =
       text.starts_with('\'') && options.guardsFormulas() && needsFormulaGuard(text);
   return isGuarded ? text.substr(1) : text;
+}
+
+// An array's field has each element's text as a string, even if the elements are JSON.
+std::optional<std::string> fieldOfJson(std::string_view value, const DataType& type) {
+  if (value.starts_with('"') && !type.isJson()) return json::unquote(value);
+  if (!value.starts_with('[') || type.element != TypeId::Jsonb) return std::nullopt;
+  std::vector<std::string> texts;
+  for (const std::string_view element : json::elementsOf(value))
+    texts.push_back(element == "null" ? "null" : json::quote(element));
+  return json::arrayOf({texts.begin(), texts.end()});
 }
 
 FieldReader::FieldReader(const Column& column, const CopyOptions& options)

@@ -16,6 +16,10 @@ namespace bennu {
 [[nodiscard]] std::string_view withoutFormulaGuard(std::string_view text,
                                                    const CopyOptions& options);
 
+// Returns the field for a JSON value in a column of `type`, or nullopt if that is the value's own
+// text.
+[[nodiscard]] std::optional<std::string> fieldOfJson(std::string_view value, const DataType& type);
+
 // Converts the fields of a text file into the values of one column. Each thread needs its own
 // reader.
 class FieldReader {

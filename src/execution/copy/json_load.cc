@@ -139,13 +139,14 @@ class JsonReader final : public Source::Reader {
     for (const auto& [name, value] : membersOfLine(line, compact_)) {
       auto known = positions_.find(name);
       if (known == positions_.end()) known = positions_.emplace(name, load_.positionOf(name)).first;
-      if (!known->second || value == "null") continue;
+      if (!known->second) continue;
+      const Column& column = load_.columns()[*known->second];
+      if (value == "null" && (column.isNullable || !column.type.isJson())) continue;
       files::CsvField& field = fields_[*known->second].back();
       if (field.isQuoted)
         fail(ErrorCode::DuplicateColumn, "It has two values for {:?}.", text::excerpt(name));
-      const bool isUnquoted =
-          value.starts_with('"') && !load_.columns()[*known->second].type.isJson();
-      field = {isUnquoted ? texts_.copy(json::unquote(value)) : texts_.copy(value), true};
+      const std::optional<std::string> text = fieldOfJson(value, column.type);
+      field = {texts_.copy(text ? *text : value), true};
     }
   }
 

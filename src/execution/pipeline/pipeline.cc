@@ -80,7 +80,7 @@ const Batch* Pipeline::Worker::next() {
 const Batch& Pipeline::Worker::apply(std::size_t stage, const Batch& input) {
   auto& [step, sliceSize, slice] = stages_[stage];
   while (true) {
-    const std::size_t count = std::min(input.size, sliceSize.rows());
+    const std::size_t count = std::min({input.size, sliceSize.rows(), step->maxRows()});
     try {
       const Batch& output = step->apply(takeSlice(input, count, stage, slice));
       sliceSize.noteSuccess();

@@ -52,6 +52,8 @@ class Step {
   virtual ~Step() = default;
 
   virtual const Batch& apply(const Batch& input) = 0;
+
+  [[nodiscard]] virtual std::size_t maxRows() const { return SIZE_MAX; }
 };
 
 using StepMaker = std::function<std::unique_ptr<Step>()>;

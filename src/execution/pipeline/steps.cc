@@ -1,5 +1,8 @@
 #include "execution/pipeline/steps.h"
 
+#include <algorithm>
+#include <mutex>
+
 namespace bennu {
 namespace {
 
@@ -38,7 +41,7 @@ std::vector<std::unique_ptr<Evaluator>> compileAll(const plan::Project& project,
   return evaluators;
 }
 
-class ProjectStep final : public Step {
+class ProjectStep : public Step {
  public:
   ProjectStep(const plan::Project& project, const RunValues& run)
       : expressions_(compileAll(project, run)) {}
@@ -53,6 +56,33 @@ class ProjectStep final : public Step {
  private:
   EvaluatorList expressions_;
   Batch output_;
+};
+
+bool readsLastSequenceValue(const ExprPtr& expression) {
+  if (expression->dependence != Dependence::Volatile) return false;
+  if (const auto* call = expression->as<expr::Call>()) {
+    const std::string& name = call->function->info.name;
+    if (name.starts_with("CURRVAL") || name == "LASTVAL") return true;
+  }
+  return std::ranges::any_of(expression->arguments, readsLastSequenceValue);
+}
+
+// Computes all of one row before any of another, on whichever thread, so that CURRVAL gives the
+// value that the same row has taken.
+class RowByRowProjectStep final : public ProjectStep {
+ public:
+  RowByRowProjectStep(const plan::Project& project, const RunValues& run,
+                      std::shared_ptr<std::mutex> turn)
+      : ProjectStep(project, run), turn_(std::move(turn)) {}
+
+  const Batch& apply(const Batch& input) override {
+    const std::scoped_lock lock(*turn_);
+    return ProjectStep::apply(input);
+  }
+  [[nodiscard]] std::size_t maxRows() const override { return 1; }
+
+ private:
+  std::shared_ptr<std::mutex> turn_;
 };
 
 }  // namespace
@@ -85,6 +115,10 @@ StepMaker filterStep(const plan::Filter& filter, std::span<const Slot> output,
 }
 
 StepMaker projectStep(const plan::Project& project, const ExecutionContext& context) {
+  if (std::ranges::any_of(project.expressions, readsLastSequenceValue))
+    return [&, turn = std::make_shared<std::mutex>()] {
+      return std::make_unique<RowByRowProjectStep>(project, context.run, turn);
+    };
   return [&] { return std::make_unique<ProjectStep>(project, context.run); };
 }
 

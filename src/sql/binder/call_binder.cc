@@ -130,7 +130,7 @@ bool isValueWord(const ast::ColumnName& name, Dialect dialect) {
           (word == "USER" && dialect == Dialect::Postgres));
 }
 
-ExprPtr makeRecord(const Typing& typing, std::span<const Field> fields) {
+ExprPtr makeRecord(const Typing& typing, std::span<const Field> fields, const ExprPtr& mark) {
   std::vector<ExprPtr> members;
   for (const Field& field : fields) {
     members.push_back(
@@ -139,7 +139,8 @@ ExprPtr makeRecord(const Typing& typing, std::span<const Field> fields) {
                      TypeId::Varchar));
     members.push_back(field.value);
   }
-  const ExprPtr object = typing.call("JSON_BUILD_OBJECT", std::move(members));
+  ExprPtr object = typing.call("JSON_BUILD_OBJECT", std::move(members));
+  if (mark) object = typing.choose({Typing::isNull(mark), makeConstant({}, {}), object});
   return makeExpr(object->node, {TypeId::Json, Domain::Record}, object->arguments);
 }
 
@@ -173,8 +174,9 @@ ExprPtr ExpressionBinder::bindFieldOf(const ast::FieldOf& node,
                                       const ast::Expression& record) const {
   const auto* call = record.as<ast::Call>();
   const auto* name = record.as<ast::ColumnName>();
-  std::optional<std::vector<Field>> fields =
-      name && name->qualifiers.empty() ? scope_.findRow(name->name) : std::nullopt;
+  std::optional<std::vector<Field>> fields;
+  if (const auto row = name && name->qualifiers.empty() ? scope_.findRow(name->name) : std::nullopt)
+    fields = row->fields;
   if (call && returnsSet(call->name)) fields = bindSetCall(record);
   if (fields) {
     const auto field = std::ranges::find(*fields, node.name, &Field::name);
@@ -252,6 +254,10 @@ ExprPtr ExpressionBinder::bindCall(const ast::Call& node, const ast::Expression&
   if (name == "OCTET_LENGTH" || name == "CONCAT_WS" || name == "FORMAT") {
     for (ExprPtr& argument : arguments) argument = typing.padded(argument);
   }
+  // The text of an instant depends on the session's zone, which only a cast knows.
+  if (name == "ARRAY_TO_STRING" && context_.isPostgres() && !arguments.empty() &&
+      arguments[0]->type.isArray() && arguments[0]->type.elementType().isInstant())
+    arguments[0] = typing.cast(arguments[0], DataType::arrayOf(TypeId::Varchar));
   // A name has subscripts, which count its characters from 0.
   if (name == operators::element && arguments.size() == 2 &&
       arguments[0]->type == DataType(TypeId::Varchar, Domain::Name)) {

@@ -270,7 +270,7 @@ ExprPtr ExpressionBinder::bindColumn(const ast::ColumnName& name) const {
   if (const auto row = !aliased && name.qualifiers.empty() && context_.isPostgres()
                            ? scope_.findRow(name.name)
                            : std::nullopt)
-    return makeRecord(Typing(context_, name.name.position), *row);
+    return makeRecord(Typing(context_, name.name.position), row->fields, row->mark);
   if (const TableScope* table = aliased ? nullptr : tableOfAddress(&name))
     return addressOfRow(context_, table->table().id, readKeyOf(*table), name.name.position);
   if (!aliased) return resolveColumn(name).value;
@@ -332,6 +332,13 @@ ExprPtr ExpressionBinder::bindLike(const ast::Like& node, const ast::Expression&
 ExprPtr ExpressionBinder::bindIsNull(const ast::IsNull& node,
                                      const ast::Expression& operand) const {
   std::vector<ExprPtr> tests = bindFields(operand);
+  if (const auto* name = operand.as<ast::ColumnName>();
+      name && tests[0]->type.domain == Domain::Record) {
+    if (const std::optional<WholeRow> row = scope_.findRow(name->name)) {
+      tests.clear();
+      for (const Field& field : row->fields) tests.push_back(field.value);
+    }
+  }
   if (tests.size() == 1 && tests[0]->type.domain == Domain::Record)
     failAt(operand.position, ErrorCode::NotSupported,
            "A whole row cannot be tested for NULL. Test one of its columns.");

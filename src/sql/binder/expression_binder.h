@@ -158,8 +158,9 @@ struct SpecialForm {
 [[nodiscard]] const ast::ColumnName* findColumnName(const ast::Expression& expression,
                                                     Dialect dialect);
 
-// Returns a row value, which is held as a JSON object. A field that has no name is called f1, f2
-// and so on.
-[[nodiscard]] ExprPtr makeRecord(const Typing& typing, std::span<const Field> fields);
+// Returns a row value, which is held as a JSON object, and is NULL where `mark` is. A field that
+// has no name is called f1, f2 and so on.
+[[nodiscard]] ExprPtr makeRecord(const Typing& typing, std::span<const Field> fields,
+                                 const ExprPtr& mark = nullptr);
 
 }  // namespace bennu

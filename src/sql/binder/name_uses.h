@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,8 @@ class NameUses {
  public:
   // `level` is the number of queries between the name and the query whose column it is.
   void addName(const std::string& name, int level) { names_.push_back({name, level}); }
-  // Notes that the column `label`, among `width` columns, is picked or renamed by its position.
-  void addPosition(const std::string& label, std::size_t width) {
-    positions_.push_back({label, width});
-  }
+  // Notes that one of the columns with these labels is picked or renamed by its position.
+  void addPosition(std::span<const std::string> labels, std::size_t index);
 
   [[nodiscard]] bool meanTheSameAs(const NameUses& other) const;
 
@@ -29,6 +28,7 @@ class NameUses {
   };
   struct Position {
     std::string label;
+    std::size_t namesakes = 0;  // The number of columns that have the label.
     std::size_t width = 0;
   };
 

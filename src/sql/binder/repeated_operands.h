@@ -1,6 +1,5 @@
 // BETWEEN and similar forms are expanded into simpler operations that use an operand more than
-// once. RepeatedOperands ensures that a volatile or large operand is still evaluated only once for
-// each row.
+// once. RepeatedOperands ensures that a volatile operand is still evaluated only once for each row.
 #pragma once
 
 #include <vector>
@@ -14,11 +13,7 @@ class RepeatedOperands {
   // Returns the expression to use in place of an operand. It is valid only inside the body that is
   // passed to around().
   [[nodiscard]] ExprPtr placeholder(ExprPtr operand) {
-    // Copying a large operand would make nested forms grow exponentially.
-    constexpr std::size_t mostCopiedNodes = 64;
-    if (operand->dependence != Dependence::Volatile &&
-        (operand->isFixed() || operand->nodeCount <= mostCopiedNodes))
-      return operand;
+    if (operand->dependence != Dependence::Volatile) return operand;
     const DataType type = operand->type;
     values_.push_back(std::move(operand));
     return makeExpr(expr::LetValue{values_.size() - 1}, type);
@@ -28,7 +23,7 @@ class RepeatedOperands {
     return operands;
   }
 
-  // Wraps `body` in a Let that evaluates those operands, if there are any.
+  // Wraps `body` in a Let that evaluates the volatile operands, if there are any.
   [[nodiscard]] ExprPtr around(ExprPtr body) const {
     if (values_.empty()) return body;
     const DataType type = body->type;

@@ -57,6 +57,23 @@ void Scope::add(Scope right) {
   slots_.merge(right.slots_);
 }
 
+bool Scope::markRowsByKeys() {
+  for (Relation& relation : relations_) {
+    if (relation.rowMark || !relation.table) continue;
+    const Table& table = relation.table->table();
+    if (table.is<BaseTable>() && !table.layout.key.front().isNullable)
+      relation.rowMark = relation.table->read(table.column(table.layout.key.front().column));
+  }
+  return std::ranges::count(relations_, nullptr, &Relation::rowMark) == 0;
+}
+
+void Scope::markRows(const ExprPtr& mark) {
+  slots_.insert(*mark->soleSlot);
+  for (Relation& relation : relations_) {
+    if (!relation.rowMark) relation.rowMark = mark;
+  }
+}
+
 void Scope::pad() {
   const auto padAll = [](std::vector<Field>& fields) {
     for (Field& field : fields) field.isNullable = true;
@@ -198,7 +215,7 @@ std::vector<Field> Scope::expandStar(const ast::SelectItem& star) const {
   return fields;
 }
 
-std::optional<std::vector<Field>> Scope::findRow(const ast::Name& name) const {
+std::optional<WholeRow> Scope::findRow(const ast::Name& name) const {
   for (const Scope* scope = this; scope; scope = scope->outerScopes_.outer) {
     if (scope->has({.name = name})) return std::nullopt;
   }
@@ -206,8 +223,10 @@ std::optional<std::vector<Field>> Scope::findRow(const ast::Name& name) const {
     const auto isNamed = [&](const Relation& relation) {
       return (relation.table ? relation.table->name() : relation.name.name) == name.text;
     };
-    if (std::ranges::any_of(scope->relations_, isNamed))
-      return scope->expandStar({.starQualifiers = {name.text}, .position = name.position});
+    const auto named = std::ranges::find_if(scope->relations_, isNamed);
+    if (named != scope->relations_.end())
+      return WholeRow{scope->expandStar({.starQualifiers = {name.text}, .position = name.position}),
+                      named->rowMark};
   }
   return std::nullopt;
 }

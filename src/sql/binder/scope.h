@@ -29,6 +29,12 @@ struct Field {
   bool isNullable = true;
 };
 
+// The row of one source, taken as a value.
+struct WholeRow {
+  std::vector<Field> fields;
+  ExprPtr mark;  // This is NULL where an outer join has found no row. It is null if none can.
+};
+
 // The columns of a FROM clause, or of a part of that clause.
 class Scope {
  public:
@@ -42,6 +48,10 @@ class Scope {
 
   // Adds the columns of the right side of a join.
   void add(Scope right);
+  // Before pad(), these give each source that lacks one a mark for its WholeRow. The first takes a
+  // key column, and returns whether every source then has a mark.
+  bool markRowsByKeys();
+  void markRows(const ExprPtr& mark);
   // Marks all columns as nullable, as the padded side of an outer join requires.
   void pad();
   // Adds the merged columns of a USING or NATURAL join. They come first in *, and an unqualified
@@ -78,8 +88,8 @@ class Scope {
   // Returns the columns of *, t.* or family.*.
   [[nodiscard]] std::vector<Field> expandStar(const ast::SelectItem& star) const;
 
-  // Returns the columns of the source that has this name, in this scope or an enclosing one.
-  [[nodiscard]] std::optional<std::vector<Field>> findRow(const ast::Name& name) const;
+  // Returns the row of the source that has this name, in this scope or an enclosing one.
+  [[nodiscard]] std::optional<WholeRow> findRow(const ast::Name& name) const;
 
   // Returns the one stored table that answers to the qualifiers, in this scope or an enclosing one,
   // or null.
@@ -110,6 +120,7 @@ class Scope {
     bool isPadded = false;
     std::set<std::string> mergedNames;
     std::size_t hiddenCount = 0;  // The number of fields, at the end, that * leaves out.
+    ExprPtr rowMark;
 
     [[nodiscard]] bool answersTo(std::span<const std::string> qualifiers) const;
     [[nodiscard]] Field fieldOf(const Column& column) const;

@@ -180,10 +180,12 @@ class SelectBinder {
       failAs(states::invalidColumnReference, expression.position, ErrorCode::PositionOutOfRange,
              "There is no item {} in the select list, which has {}.", position, items_.size());
     }
-    const SelectedItem& item = items_[position - 1];
-    if (NameUses* uses = context_.currentNameUses())
-      uses->addPosition(item.column.label, items_.size());
-    return item.expression;
+    if (NameUses* uses = context_.currentNameUses()) {
+      std::vector<std::string> labels;
+      for (const SelectedItem& item : items_) labels.push_back(item.column.label);
+      uses->addPosition(labels, position - 1);
+    }
+    return items_[position - 1].expression;
   }
 
   // Returns the select item that a key with a subquery repeats word for word, or null. Binding the

@@ -256,11 +256,21 @@ class SourceBinder {
     return merged;
   }
 
+  // Only PostgreSQL's dialect can read a whole row, and so needs to know whether there is one.
+  void pad(BoundSource& side) const {
+    if (context_.isPostgres() && !side.scope.markRowsByKeys()) {
+      const Computed isPresent{context_.newSlot(), makeBoolean(true)};
+      side.rows = logical::extended(side.rows, {&isPresent, 1});
+      side.scope.markRows(logical::readOf({isPresent.slot, TypeId::Boolean}, "MATCH"));
+    }
+    side.scope.pad();
+  }
+
   void addJoin(BoundSource& joined, BoundSource right, const ast::Join& written) const {
     std::vector<ExprPtr> terms;
     std::vector<Field> merged = bindUsing(joined.scope, right.scope, written, terms);
-    if (written.kind == Kind::Right || written.kind == Kind::Full) joined.scope.pad();
-    if (written.kind == Kind::Left || written.kind == Kind::Full) right.scope.pad();
+    if (written.kind == Kind::Right || written.kind == Kind::Full) pad(joined);
+    if (written.kind == Kind::Left || written.kind == Kind::Full) pad(right);
     joined.scope.add(std::move(right.scope));
     joined.scope.merge(std::move(merged));
 
@@ -388,11 +398,13 @@ void renameColumns(const BindContext& context, BoundQuery& query,
     failAt(names[0].position, ErrorCode::ValueCountMismatch, "There are {} names for {} columns.",
            names.size(), query.columns.size());
   }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (NameUses* uses = context.currentNameUses())
-      uses->addPosition(query.columns[i].label, query.columns.size());
-    query.columns[i].label = query.columns[i].name = names[i].text;
+  if (NameUses* uses = context.currentNameUses()) {
+    std::vector<std::string> labels;
+    for (const ResultColumn& column : query.columns) labels.push_back(column.label);
+    for (std::size_t i = 0; i < names.size(); ++i) uses->addPosition(labels, i);
   }
+  for (std::size_t i = 0; i < names.size(); ++i)
+    query.columns[i].label = query.columns[i].name = names[i].text;
 }
 
 BoundQuery bindView(BindContext& context, const Table& view) {

@@ -23,7 +23,7 @@ class CurrentValues {
 
  private:
   mutable std::mutex mutex_;
-  std::map<std::weak_ptr<Sequence>, std::int64_t, std::owner_less<>> values_;
+  std::map<std::weak_ptr<void>, std::int64_t, std::owner_less<>> values_;
   std::optional<std::int64_t> last_;
 };
 

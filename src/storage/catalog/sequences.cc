@@ -48,6 +48,7 @@ void store(Storage& storage, const SequenceRecord& record, Durability durability
 
 Sequence::Sequence(const OwnedName& name, std::shared_ptr<Sequence> original)
     : Sequence(original->storage_, {.name = name}, Status::Uncommitted) {
+  identity_ = original->identity_;
   original_ = original->original_ ? original->original_ : std::move(original);
 }
 

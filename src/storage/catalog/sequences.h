@@ -59,6 +59,8 @@ class Sequence {
   [[nodiscard]] std::int64_t increment() const {
     return original_ ? original_->increment() : record_.increment;
   }
+  // Returns what the sequence has in common with itself under other names, and with no other.
+  [[nodiscard]] const std::shared_ptr<void>& identity() const { return identity_; }
   [[nodiscard]] SequenceRecord record() const;
   [[nodiscard]] Status status() const;
   void setStatus(Status status);
@@ -94,6 +96,7 @@ class Sequence {
   std::int64_t reserved_ = 0;  // The number of reserved values, starting at `next_`.
 
   Status status_;
+  std::shared_ptr<void> identity_ = std::make_shared<char>();
   std::shared_ptr<Sequence> original_;  // Only the renaming transaction sees it set.
 };
 

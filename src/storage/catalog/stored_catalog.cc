@@ -173,14 +173,18 @@ Catalog catalogAsOf(const Catalog& now, std::int64_t time, const std::string& te
 
 void forgetDroppedTables(const Catalog& now, std::int64_t time, const KeySpace& metadata,
                          WriteBatch& batch) {
-  const std::string prefix = records::prefixOf(records::earlierDefinition, /*tenant=*/"");
-  const std::string end = prefix + encodedTime(time);
-  records::forEach(metadata, prefix, [&](std::string_view key, std::string_view value) {
-    const auto id =
-        static_cast<TableId>(loadBigEndian(key.end() - sizeof(TableId), sizeof(TableId)));
-    if (key < end && !now.findTable(id) && !decodeTable(value).is<ViewDefinition>())
-      batch.remove(metadata, key);
-  });
+  const auto isDropped = [&](TableId id) { return now.findTable(id) == nullptr; };
+  const std::string end = encodedTime(time);
+  records::forEach(
+      metadata, {records::earlierDefinition}, [&](std::string_view key, std::string_view value) {
+        if (key.substr(key.size() - sizeof(TableId) - end.size()) >= end) return;
+        const Table past = decodeTable(value);
+        // A view that shares rows has their table as its first source.
+        const auto* view = std::get_if<ViewDefinition>(&past.kind);
+        if (view ? !view->sources.empty() && view->sharesRows && isDropped(view->sources.front())
+                 : isDropped(past.id))
+          batch.remove(metadata, key);
+      });
 }
 
 }  // namespace bennu

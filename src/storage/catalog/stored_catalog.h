@@ -41,7 +41,8 @@ void saveCatalogChanges(const Catalog& before, const Catalog& after, const Chang
                                   const KeySpace& metadata, StoredExpressionBinder bindExpressions);
 
 // Adds to `batch` the removal of the definitions that ended before `time`, of the tables that `now`
-// lacks. They serve only to tell a reader of the past that the table's rows are gone.
+// lacks and the views that shared their rows. They serve only to tell a reader of the past that
+// those rows are gone.
 void forgetDroppedTables(const Catalog& now, std::int64_t time, const KeySpace& metadata,
                          WriteBatch& batch);
 

@@ -61,8 +61,11 @@ void ForeignKeyEnforcer::noteParent(const Table& parent, const Catalog::Referenc
   if (old.nulls > 0 || old.bytes == updated) return;
 
   const ReferentialAction action = isDeleted ? key.rules.onDelete : key.rules.onUpdate;
-  // SET DEFAULT is checked too, because the default may be the very value that has gone.
-  if (action == ReferentialAction::NoAction || action == ReferentialAction::SetDefault)
+  // An action is checked too if it can leave a child with the values that have gone: the default
+  // may be those values, the child's type may round the new ones, and a tenant is never set to
+  // NULL.
+  const bool removesChildren = action == ReferentialAction::Cascade && isDeleted;
+  if (action != ReferentialAction::Restrict && !removesChildren)
     addCheck(reference.child->id, key, Event::ParentRemoved, old.bytes);
   if (action != ReferentialAction::NoAction)
     reference_queue::add(opened(actions_), reference.child->id, key,

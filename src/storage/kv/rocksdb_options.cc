@@ -86,9 +86,6 @@ rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options) {
   tuned.stats_dump_period_sec = 0;
   tuned.stats_persist_period_sec = 0;
   tuned.keep_log_file_num = 3;
-  // The manifest would otherwise grow to a gigabyte, all of which the next opening must read.
-  // RocksDB raises this limit for a database that has many files.
-  tuned.max_manifest_file_size = megabyte;
   tuned.max_log_file_size = 4 * megabyte;
   tuned.info_log_level = rocksdb::InfoLogLevel::WARN_LEVEL;
   if (options.isReadOnly || !options.directory) tuned.info_log = std::make_shared<SilentLogger>();

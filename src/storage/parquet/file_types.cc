@@ -44,7 +44,11 @@ std::optional<DataType> widerFieldType(const DataType& left, const DataType& rig
   }
   if (left.isNumber() && right.isNumber()) return widerNumber(left, right);
   if (left.isLocal() && right.isLocal()) return TypeId::LocalTimestamp;
-  if (left.isTemporal() && right.isTemporal()) return TypeId::Timestamp;
+  // A time of day is that time on 1 January 1970.
+  const auto isTime = [](const DataType& type) {
+    return type.isTemporal() || type.id == TypeId::LocalTime;
+  };
+  if (isTime(left) && isTime(right)) return TypeId::Timestamp;
   if (holdsBytes(left) && holdsBytes(right)) return TypeId::Varchar;
   return std::nullopt;
 }

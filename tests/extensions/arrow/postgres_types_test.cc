@@ -95,6 +95,21 @@ TEST_F(PostgresTypes, AreInferredFromParquetAsTheyWereWritten) {
   EXPECT_EQ(rowsOf(postgres, query + "outside"), written);
 }
 
+TEST_F(PostgresTypes, JsonStaysJsonThroughJsonLines) {
+  enableFiles();
+  Connection postgres = database.connect({{"Dialect", "postgres"}, {"AutoCommit", "true"}});
+  const TemporaryDirectory files;
+  const std::string path = files.path() / "t.jsonl";
+  postgres.execute("CREATE TABLE t (one jsonb NOT NULL, many jsonb[])");
+  postgres.execute(
+      R"(INSERT INTO t VALUES ('null', ARRAY['"1"'::jsonb, '{"a": [1]}', '2', NULL]))");
+  const Lines written = rowsOf(postgres, "SELECT one::text, many::text FROM t");
+  postgres.execute("COPY t TO ?", path);
+  postgres.execute("DELETE FROM t");
+  postgres.execute("COPY t FROM ?", path);
+  EXPECT_EQ(rowsOf(postgres, "SELECT one::text, many::text FROM t"), written);
+}
+
 TEST_F(PostgresTypes, ThatAreExtremeLoadBackOrAreRefused) {
   enableFiles();
   const TemporaryDirectory files;

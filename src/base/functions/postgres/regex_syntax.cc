@@ -2,13 +2,17 @@
 
 #include <absl/strings/str_replace.h>
 
+#include <absl/strings/match.h>
+#include <absl/strings/strip.h>
 #include <re2/re2.h>
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <span>
 #include <utility>
 
 #include "base/common/bytes.h"
+#include "base/common/stack_guard.h"
 #include "base/common/text.h"
 #include "base/functions/postgres/signatures.h"
 
@@ -25,12 +29,15 @@ constexpr auto insideBrackets = std::to_array<Spelling>(
      {"[:lower:]", R"(\p{Ll})"},
      {R"(\w)", R"(\pL\p{Nd}_)"},
      {R"(\W)",
-      R"(\x00-\x2F\x3A-\x40\x5B-\x5E\x60\x7B-\x7F\pM\p{Nl}\p{No}\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po}\pS\pZ\pC)"},
+      R"(\x00-\x2F\x3A-\x40\x5B-\x5E\x60\x7B-\x7F\pM\p{Nl}\p{No}\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po})"
+      R"(\x{203F}\x{2040}\x{2054}\x{FE33}\x{FE34}\x{FE4D}-\x{FE4F}\x{FF3F}\pS\pZ\pC)"},
      {R"(\b)", R"(\x08)"},
      {R"(\B)", R"(\\)"}});
 constexpr auto outsideBrackets = std::to_array<Spelling>({{R"(\w)", R"([\pL\p{Nd}_])"},
                                                           {R"(\W)", R"([^\pL\p{Nd}_])"},
                                                           {R"(\y)", R"(\b)"},
+                                                          {R"(\m)", R"(\b)"},
+                                                          {R"(\M)", R"(\b)"},
                                                           {R"(\Y)", R"(\B)"},
                                                           {R"(\Z)", R"(\z)"},
                                                           {R"(\b)", R"(\x08)"},
@@ -78,9 +85,62 @@ bool takeWordAtom(Text& pattern) {
   return isOfWord;
 }
 
-bool startsWithWord(Text pattern) {
-  if (pattern.starts_with('(')) pattern.remove_prefix(pattern.starts_with("(?:") ? 3 : 1);
-  return !pattern.empty() && takeWordAtom(pattern);
+// Says whether a part of a pattern begins and ends with a character of a word, wherever it matches.
+struct WordEdges {
+  bool atStart = false;
+  bool atEnd = false;
+};
+
+WordEdges takeAlternatives(Text& pattern);
+
+// Removes an atom or a group with its quantifier. Returns nullopt for one that matches only
+// characters of words, but may match none.
+std::optional<WordEdges> takeTerm(Text& pattern) {
+  static const LazyRE2 quantifier = {R"((?:([*?]|\{0(?:,\d*)?\})|\+|\{\d+(?:,\d*)?\})\??)"};
+  WordEdges edges;
+  const bool isGroup = absl::ConsumePrefix(&pattern, "(?:") || absl::ConsumePrefix(&pattern, "(");
+  if (isGroup) {
+    edges = takeAlternatives(pattern);
+    absl::ConsumePrefix(&pattern, ")");
+  } else {
+    edges.atStart = edges.atEnd = takeWordAtom(pattern);
+  }
+  Text optional;
+  if (!RE2::Consume(&pattern, *quantifier, &optional) || optional.empty()) return edges;
+  return edges.atStart && edges.atEnd ? std::nullopt : std::optional(WordEdges());
+}
+
+// Removes the terms up to a bar or a closing bracket. Throws NotSupported for a \m or a \M among
+// them that could match at the other end of a word.
+WordEdges takeSequence(Text& pattern) {
+  checkStackDepth();
+  std::optional<WordEdges> whole;
+  bool needsWord = false;
+  bool isSound = true;
+  while (!pattern.empty() && pattern.front() != '|' && pattern.front() != ')') {
+    if (absl::ConsumePrefix(&pattern, R"(\m)")) {
+      needsWord = true;
+    } else if (absl::ConsumePrefix(&pattern, R"(\M)")) {
+      isSound &= whole && whole->atEnd;
+    } else if (const std::optional<WordEdges> term = takeTerm(pattern)) {
+      isSound &= !std::exchange(needsWord, false) || term->atStart;
+      whole = {whole.value_or(*term).atStart, term->atEnd};
+    }
+  }
+  if (!isSound || needsWord)
+    fail(
+        ErrorCode::NotSupported,
+        R"(In a regular expression, \m must come before an ASCII letter, a digit or a class of them, and \M after one.)");
+  return whole.value_or(WordEdges());
+}
+
+WordEdges takeAlternatives(Text& pattern) {
+  WordEdges all = takeSequence(pattern);
+  while (absl::ConsumePrefix(&pattern, "|")) {
+    const WordEdges next = takeSequence(pattern);
+    all = {all.atStart && next.atStart, all.atEnd && next.atEnd};
+  }
+  return all;
 }
 
 [[noreturn]] void refuse(Text what) {
@@ -91,10 +151,9 @@ bool startsWithWord(Text pattern) {
 
 TranslatedRegex inSyntaxOfRe2(Text pattern) {
   TranslatedRegex result;
-  Text lastAtom;  // The rest of the pattern, from the last part that matches a character.
+  if (Text rest = pattern; absl::StrContains(rest, R"(\m)") || absl::StrContains(rest, R"(\M)"))
+    takeAlternatives(rest);
   for (Text previous; !pattern.empty();) {
-    if (Text("*+?})").find(pattern.front()) == Text::npos && !pattern.starts_with(R"(\M)"))
-      lastAtom = pattern;
     if (pattern.starts_with('[')) {
       takeBrackets(pattern,
                    [&](Text piece) { result.pattern += respelled(piece, insideBrackets); });
@@ -105,13 +164,7 @@ TranslatedRegex inSyntaxOfRe2(Text pattern) {
       refuse("A lookahead or a lookbehind");
     const Text piece = takePiece(pattern);
     if (piece.size() == 2 && piece[1] >= '1' && piece[1] <= '9') refuse("A back reference");
-    if (piece == R"(\m)" || piece == R"(\M)") {
-      if (!startsWithWord(piece == R"(\m)" ? pattern : lastAtom))
-        refuse(R"(\m or \M that is not next to an ASCII letter, a digit or a class of them)");
-      result.pattern += R"(\b)";
-    } else {
-      result.pattern += respelled(piece, outsideBrackets);
-    }
+    result.pattern += respelled(piece, outsideBrackets);
     result.hasLazyQuantifier |= piece == "?" && isQuantifier(previous);
     // The question mark that opens a group's options is no quantifier.
     previous = previous == "(" && piece == "?" ? "" : piece;
