@@ -178,7 +178,8 @@ JournalState BucketDirectory::loadCheckpoint(std::int64_t until) {
       contents[i] = getChecked(object_keys::ofBlobPart(pieces[i], 0));
     });
     absl::Cord start;
-    for (std::string& content : contents) start.Append(std::move(content));
+    // Clang and GCC give different names to the overload that takes a string, so a view is passed.
+    for (const std::string_view content : contents) start.Append(content);
     checkpoint.state.files.at(name).bytes.Prepend(start);
   }
   return std::move(checkpoint.state);
