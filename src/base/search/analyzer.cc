@@ -214,7 +214,9 @@ void Analyzer::cutAtWordBreaks(std::string_view part) {
 }
 
 std::string_view Analyzer::termOf(std::string_view word) {
-  const std::string folded = foldCase(word.substr(0, maxWordBytes));
+  std::string folded = foldCase(word.substr(0, maxWordBytes));
+  // Unicode's rules join a mark to whatever precedes it, even to a zero byte.
+  std::erase(folded, '\0');
   if (stemsWithAccents_) return terms_.copy(withoutAccents(libraries_->stem(folded)));
   const std::string plain = withoutAccents(folded);
   return terms_.copy(stems_ ? libraries_->stem(plain) : plain);

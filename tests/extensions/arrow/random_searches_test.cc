@@ -186,6 +186,15 @@ class SearchTrial {
   std::string history_;
 };
 
+TEST(Searches, FindAMarkThatFollowsAZeroByte) {
+  Connection conn = DriverManager::getConnection("bennu::memory:;AutoCommit=true");
+  conn.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, body VARCHAR)");
+  conn.execute("INSERT INTO t VALUES (1, ?)", std::string("a \0\u0618 b", 7));
+  conn.execute("CREATE FULLTEXT INDEX words ON t (body)");
+  EXPECT_EQ(rowsOf(conn, "SELECT k FROM t WHERE MATCH(body, '\u0618')"), Lines{"1"});
+  EXPECT_EQ(rowsOf(conn, "CHECK DATABASE"), Lines());
+}
+
 TEST(RandomSearches, GiveTheSameRowsAndScoresWithAndWithoutIndexes) {
   enableFiles();
   forEachSeed(16, [](std::uint64_t seed) { SearchTrial(seed).run(100); });
