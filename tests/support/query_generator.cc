@@ -199,6 +199,7 @@ std::string QueryGenerator::source(const Aliases& outer, int depth) {
     case 2:
       return fmt::format("(SELECT id, 3 AS a, b, s FROM {} {} ORDER BY b, id LIMIT 6)", table,
                          where);
+    case 3: return fmt::format("(SELECT * FROM {} {} ORDER BY a DESC)", table, where);
     default: return table;
   }
 }
@@ -225,7 +226,11 @@ std::string QueryGenerator::query() {
   Aliases own;
   const std::string from = rows(own, {}, below(3), 3);
   const std::string hint = below(4) == 0 ? "/*+ USE_SORT_MERGE_JOIN */" : "";
-  switch (below(4)) {
+  switch (below(5)) {
+    case 2:
+      return fmt::format("SELECT {} {}, {} {} ORDER BY 1{}, 2 LIMIT {} OFFSET {}", hint,
+                         column(own), column(own), from, oneOf({"", " DESC NULLS LAST"}),
+                         1 + below(4), below(2));
     case 0:
       return fmt::format("SELECT {0} {1}, {2}, {3} {4} GROUP BY {1}", hint, column(own),
                          aggregate(own), aggregate(own), from);

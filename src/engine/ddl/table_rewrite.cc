@@ -1,11 +1,14 @@
 #include "engine/ddl/table_rewrite.h"
 
+#include "base/types/cast.h"
+#include "base/types/key_codec.h"
 #include "engine/ddl/alter_table.h"
 #include "engine/ddl/constraints.h"
 #include "engine/statement/compiled_statement.h"
 #include "sql/binder/write_binder.h"
 #include "storage/codec/row_key.h"
 #include "storage/kv/cursor.h"
+#include "storage/write_set/tombstones.h"
 
 namespace bennu {
 namespace {
@@ -24,25 +27,51 @@ void requireRewritable(const CommandContext& context, const Table& table, Positi
   refuseIf(context.session.settings().asOf.has_value(), "which cannot be done with CurrentSCN");
 }
 
-// A tombstone is found by its row's key, so it is of no use once the key has changed.
-void copyTombstones(Storage& storage, const CatalogVersion& from, const CatalogVersion& to,
-                    TableId table) {
-  const RowLayout& before = from.catalog.findTable(table)->layout;
-  const RowLayout& after = to.catalog.findTable(table)->layout;
-  const auto isSame = [](const KeyPart& one, const KeyPart& other) {
-    return one.column == other.column && one.isNullable == other.isNullable &&
-           keepsEncoding(one.type, other.type);
-  };
-  if (!std::ranges::equal(before.key, after.key, isSame)) return;
-
-  Cursor cursor(from.store(before).keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
-  for (bool more = cursor.start(KeySpan().under({tombstoneSpace})); more;) {
-    constexpr std::size_t batchBytes = std::size_t{1} << 20;
-    WriteBatch batch;
-    for (; more && batch.bytes() < batchBytes; more = cursor.step())
-      batch.put(to.store(after).keySpace(), cursor.key(), cursor.value());
-    storage.write(batch, Durability::Process);
+// Returns the key that a row has after a rewrite which keeps the key's columns, or nullopt if their
+// new types cannot hold it.
+std::optional<std::string> convertedKey(std::string_view key, const RowLayout& before,
+                                        const RowLayout& after) try {
+  key.remove_prefix(keyPrefixSize(before));
+  RowKeyBuilder converted;
+  converted.start(after);
+  for (std::size_t i = 0; i < after.key.size(); ++i) {
+    const Cast cast{before.key[i].type, after.key[i].type, CastMode::Explicit};
+    const Value value = applyCast(cast, readKeyPart(key, before.key[i]));
+    if (value.isNull() && !after.key[i].isNullable) return std::nullopt;
+    converted.add(after.key[i], value);
   }
+  return std::string(converted.finish());
+} catch (const SQLException&) {
+  return std::nullopt;
+}
+
+// A tombstone has only its row's key, so it cannot follow a key that has other columns or a USING.
+bool keepsKeyValues(const RowLayout& before, const RowLayout& after,
+                    const std::map<ColumnId, const ast::Expression*>& conversions) {
+  return std::ranges::equal(before.key, after.key, [&](const KeyPart& one, const KeyPart& other) {
+    return one.column == other.column && !conversions.contains(one.column);
+  });
+}
+
+// Copies the stored tombstones, and then those of the transaction's own deletions.
+void copyTombstones(Storage& storage, const StoreView& from, const RowLayout& layout, Store& to) {
+  constexpr std::size_t batchBytes = std::size_t{1} << 20;
+  WriteBatch batch;
+  const auto copy = [&](std::string_view rowKey, std::string_view tombstone) {
+    if (const std::optional<std::string> key = convertedKey(rowKey, *from.layout, layout))
+      batch.put(to.keySpace(), tombstoneKeyOf(*key), tombstone);
+    if (batch.bytes() < batchBytes) return;
+    storage.write(batch, Durability::Process);
+    batch.clear();
+  };
+  Cursor stored(from.store->keySpace(), nullptr, Direction::Forward, /*fillsCache=*/false);
+  for (bool more = stored.start(KeySpan().under({tombstoneSpace})); more; more = stored.step())
+    copy(stored.key().substr(1), stored.value());
+  PendingCursor own(from.pending, Direction::Forward);
+  for (const PendingRow* row = own.start(); row; row = own.step()) {
+    if (row->kind == WriteKind::Delete && !row->value.empty()) copy(row->key, row->value);
+  }
+  if (!batch.empty()) storage.write(batch, Durability::Process);
 }
 
 }  // namespace
@@ -70,9 +99,12 @@ void rewriteTable(const CommandContext& context, SchemaChange& change, Table tab
   excludeWritersOfChildren(change, table);
   ReadPoint source = transaction.latestPoint();
   const CatalogVersionPtr old = source.version;
+  const Table& before = *old->catalog.findTable(id);
+  if (table.rowTsColumn != 0 && keepsKeyValues(before.layout, table.layout, conversions))
+    copyTombstones(transaction.catalogManager().storage(),
+                   transaction.viewOfLatest(before, before.layout, source), table.layout,
+                   change.draft()->store(table.layout));
   finishAltering(context, change, std::move(table), {});
-
-  copyTombstones(transaction.catalogManager().storage(), *old, *change.draft(), id);
   const bool isReferenced = change.catalog().isReferenced(id);
   if (context.isImmediate && endsStatement && !isReferenced) transaction.markOneStatement();
   BindContext binding = context.bindContext(change.catalog());

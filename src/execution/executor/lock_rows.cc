@@ -3,6 +3,7 @@
 #include "execution/pipeline/steps.h"
 #include "sql/physical/row_counts.h"
 #include "storage/codec/row_key.h"
+#include "storage/constraints/reference_values.h"
 
 namespace bennu {
 namespace {
@@ -77,6 +78,7 @@ class LockRows final : public Operator {
           key_.add(table->layout.key[i], batch.columns[layout_.positionOf(slots[i])], row);
         locks.push_back(lock_keys::ofRow(table->id, keys.emplace_back(bytes.copy(key_.finish()))));
       }
+      if (locking_.keepsChildrenOut) addReferenceLocks(*table, keys, locks);
       if (locking_.wait == LockWait::Wait) {
         transaction.locks().acquireAll(locks, locking_.mode, {"a row of", table->name});
       } else if (!transaction.locks().tryAcquireAll(locks, locking_.mode)) {
@@ -89,6 +91,23 @@ class LockRows final : public Operator {
                                                    *context_.point.snapshot, keys);
     }
     return areUnchanged;
+  }
+
+  // A transaction that adds a child locks the values that it refers to, and not its parent's row.
+  void addReferenceLocks(const Table& table, std::span<const std::string_view> keys,
+                         std::vector<LockKey>& locks) const {
+    const std::vector<Catalog::Reference> references =
+        context_.point.version->catalog.referencesTo(table.id);
+    if (references.empty()) return;
+    context_.transaction.viewOfLatest(table, table.layout, context_.point)
+        .findAll(keys, [&](std::size_t i, std::string_view /*stored*/, std::string_view row) {
+          if (row.empty()) return;
+          for (const auto& [child, key] : references) {
+            const ReferenceValues values =
+                referenceValuesOf(table, key->parentColumns, keys[i], row);
+            if (values.nulls == 0) locks.push_back(lock_keys::ofReference(key->id, values.bytes));
+          }
+        });
   }
 
   const Batch& select(const Batch& batch) {

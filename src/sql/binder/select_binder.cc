@@ -338,7 +338,7 @@ class SelectBinder {
       failAt(
           locking.position, ErrorCode::NotSupported,
           "Rows cannot be locked in a query that has an aggregate, DISTINCT or a window function.");
-    locking_ = {locking.mode, locking.wait};
+    locking_ = {locking.mode, locking.wait, locking.keepsChildrenOut};
     for (const TableScope* table : scope_.tablesToLock(locking)) {
       const Table& stored = *table->resolved().stored;
       if (!stored.temporary && table->resolved().views.empty())

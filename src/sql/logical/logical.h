@@ -102,6 +102,7 @@ struct RowLocking {
 
   LockMode mode = LockMode::Exclusive;
   LockWait wait = LockWait::Wait;
+  bool keepsChildrenOut = false;  // Whether no row may come to refer to a locked one.
   std::vector<Target> targets;
 };
 

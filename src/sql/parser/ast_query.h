@@ -285,6 +285,7 @@ struct Locking {
   LockWait wait = LockWait::Wait;
   std::vector<Name> tables;  // This is empty if the rows of all the tables are locked.
   Position position;
+  bool keepsChildrenOut = false;  // This is set for FOR UPDATE, but not for FOR NO KEY UPDATE.
 };
 
 // The body of a query is one of three things: a SELECT (`items` is not empty), a VALUES list

@@ -276,7 +276,7 @@ ast::Locking AstBuilder::build(Rule::LockingContext* rule) {
   const LockWait otherwise = rule->NOWAIT() ? LockWait::Fail : LockWait::Wait;
   return {rule->SHARE() ? LockMode::Shared : LockMode::Exclusive,
           rule->LOCKED() ? LockWait::Skip : otherwise, buildAll(rule->name()),
-          positionOf(rule->start)};
+          positionOf(rule->start), rule->UPDATE() && !rule->KEY()};
 }
 
 }  // namespace bennu::parsing

@@ -26,6 +26,21 @@ std::vector<std::uint32_t> foreignKeysOf(const Catalog& catalog, const Table& ta
   return ids;
 }
 
+// Returns whether a statement that is bound to `bound` would still mean the same, and be allowed.
+bool takesTheSameWrites(const Table& bound, const Table& now) {
+  const auto isKept = [&](const Column* column) {
+    const auto kept = std::ranges::find(now.columns, column->id, &Column::id);
+    return kept != now.columns.end() && kept->name == column->name &&
+           kept->defaultText == column->defaultText;
+  };
+  const auto essence = [](const Grant& grant) {
+    return std::tie(grant.user, grant.granted, grant.revoked);
+  };
+  return now.name == bound.name && std::ranges::all_of(bound.visibleColumns(), isKept) &&
+         now.details.owner == bound.details.owner &&
+         std::ranges::equal(now.details.grants, bound.details.grants, {}, essence, essence);
+}
+
 [[noreturn]] void failAltered(const Table& table) {
   fail(ErrorCode::Conflict,
        "Another transaction altered {} while this one was using it. This one is rolled back, and "
@@ -156,7 +171,7 @@ void Transaction::lockForWriting(const Table& table, const ReadPoint& point) {
   if (latest->catalog.versionNumber() == point.version->catalog.versionNumber()) return;
   if (!pinned_.snapshot) throw StatementRestart();
   const Table* now = latest->catalog.findTable(table.id);
-  if (!now || now->layout.store != table.layout.store ||
+  if (!now || now->layout.store != table.layout.store || !takesTheSameWrites(table, *now) ||
       foreignKeysOf(latest->catalog, *now) != foreignKeysOf(point.version->catalog, table))
     failAltered(table);
 }

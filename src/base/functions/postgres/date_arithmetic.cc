@@ -251,6 +251,12 @@ void addSeries(FunctionRegistry& registry) {
   });
 }
 
+std::int64_t microsOfOffset(Span offset) {
+  if (offset.months != 0 || offset.days != 0)
+    failArgument("An interval that is a time zone cannot have months or days.");
+  return offset.microseconds;
+}
+
 }  // namespace
 
 void addDateArithmetic(FunctionRegistry& registry) {
@@ -265,10 +271,10 @@ void addDateArithmetic(FunctionRegistry& registry) {
       [](const NamedZone& zone, Instant time) { return LocalTimestamp{zone.toLocal(time)}; },
       [](const NamedZone& zone, LocalTimestamp time) { return zone.toInstant(time.value); },
       [](Span offset, Instant time) {
-        return LocalTimestamp{plusMicros(time, offset.microseconds)};
+        return LocalTimestamp{plusMicros(time, microsOfOffset(offset))};
       },
       [](Span offset, LocalTimestamp time) {
-        return plusMicros(time.value, -Int128{offset.microseconds});
+        return plusMicros(time.value, -Int128{microsOfOffset(offset)});
       });
   define(registry, {"JUSTIFY_HOURS", "The interval with each 24 hours as a day."},
          [](Span span) { return intervals::justifyHours(span); });

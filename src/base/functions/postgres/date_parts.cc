@@ -8,6 +8,7 @@
 #include "base/functions/postgres/signatures.h"
 #include "base/functions/postgres/time_shifts.h"
 #include "base/types/calendar.h"
+#include "base/types/decimal_math.h"
 #include "base/types/postgres_zones.h"
 #include "base/types/time_unit.h"
 
@@ -96,7 +97,12 @@ std::optional<Decimal> partOf(const DatePart& part, LocalTimestamp time) {
   if (calendar::isInfinite(time.value)) return partOfInfinity(part);
   if (part.name == "epoch") return Decimal(calendar::toMicros(time.value), 6);
   if (part.isOfClock()) return partOfClock(*part.unit, calendar::microsOfDay(time.value));
-  return wholeNumber(partOfDate(part, calendar::daysOf(time.value), "a timestamp"));
+  const std::int64_t whole = partOfDate(part, calendar::daysOf(time.value), "a timestamp");
+  if (part.name != "julian") return wholeNumber(whole);
+  constexpr int scale = 16;
+  const Int128 micros = Int128{whole} * calendar::microsPerDay + calendar::microsOfDay(time.value);
+  return decimal::withoutTrailingZeros(
+      Decimal(micros * decimal::powersOfTen[scale] / calendar::microsPerDay, scale));
 }
 
 std::optional<Decimal> partOf(const DatePart& part, const Timestamp& instant,

@@ -191,8 +191,10 @@ int32_t bucketOf(double value, double low, double high, Int4 count) {
     failAs(states::invalidArgumentForWidthBucket, {}, ErrorCode::IllegalData,
            "WIDTH_BUCKET needs a positive count, and two different finite bounds.");
   const auto buckets = static_cast<double>(count.value);
-  return static_cast<int32_t>(
-      std::clamp(std::floor(buckets * (value - low) / (high - low)) + 1, 0.0, buckets + 1));
+  // Rounding must not put a value that is in the range beyond it.
+  const bool isBeyond = low < high ? value >= high : value <= high;
+  return static_cast<int32_t>(std::clamp(std::floor(buckets * (value - low) / (high - low)) + 1,
+                                         0.0, isBeyond ? buckets + 1 : buckets));
 }
 
 }  // namespace
