@@ -20,6 +20,7 @@ target_link_libraries(bennu_test_system PRIVATE bennu_warnings)
 add_library(bennu_test_store STATIC support/store_proxy.cc)
 target_include_directories(bennu_test_store PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(bennu_test_store PRIVATE bennu_warnings fmt::fmt re2::re2 Threads::Threads)
+target_compile_options(bennu_test_store PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 # Assertions on the public API, with the engine in either form too.
 add_library(bennu_test_assertions STATIC support/result_text.cc support/sql_errors.cc)

@@ -114,8 +114,11 @@ TEST_F(Buckets, AWriterShipsWhatNobodyWaitsForAndThenMakesNoRequest) {
 
 TEST_F(Buckets, AProcessThatEndsWithTheDatabaseOpenShipsItsCommitsAndReleasesIt) {
   open("a").execute("CREATE TABLE t (k INTEGER PRIMARY KEY)");
+  // The open block cache keeps its table in mapped memory, where a search for leaks does not look.
   const ProcessResult result =
-      ChildProcess({BENNU_RACER, urlOn("a", "Durability=process"), "exit", "7"}).finish();
+      ChildProcess({"/usr/bin/env", "LSAN_OPTIONS=detect_leaks=0", BENNU_RACER,
+                    urlOn("a", "Durability=process"), "exit", "7"})
+          .finish();
   ASSERT_EQ(result.status, 0) << result.err;
   Connection next = open("b");
   EXPECT_EQ(rowsOf(next, "SELECT k FROM t"), Lines{"7"});
