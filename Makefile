@@ -28,8 +28,8 @@ export PATH := $(ENV)/bin:$(PATH)
 export CCACHE_DIR ?= $(CACHE)/ccache
 export CCACHE_BASEDIR := $(CURDIR)
 # A deep plan holds more than the 64 locks whose order TSan can follow. make soak checks the order
-# in the tests of races.
-export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp detect_deadlocks=0
+# in the tests of races. The example of a failover starts threads in a forked child.
+export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp detect_deadlocks=0 die_after_fork=0
 ifdef SANITIZE
 # Arrow's own allocator reuses memory where a sanitizer cannot see it.
 export ARROW_DEFAULT_MEMORY_POOL := system

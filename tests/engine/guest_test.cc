@@ -14,6 +14,12 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
+#ifdef __SANITIZE_THREAD__
+constexpr bool hasThreadSanitizer = true;
+#else
+constexpr bool hasThreadSanitizer = false;
+#endif
+
 class Guest : public testing::Test {
  protected:
   std::string runHost(const std::string& scenario) {
@@ -49,6 +55,7 @@ TEST_F(Guest, KeepsACommitOfAStaticDestructor) {
 }
 
 TEST_F(Guest, RefusesInheritedHandlesAfterAFork) {
+  if (hasThreadSanitizer) GTEST_SKIP() << "TSan lets no child of a process with threads start one.";
   EXPECT_EQ(runHost("fork"),
             "commit refused\nwrite refused\nread refused\nreopen refused\nown database worked\n"
             "child ended with 0\n");
@@ -73,6 +80,7 @@ std::string statusOf(const std::filesystem::path& task, std::string_view field) 
 using GuestThreads = DatabaseTest;
 
 TEST_F(GuestThreads, HaveNamesAndBlockSignals) {
+  if (hasThreadSanitizer) GTEST_SKIP() << "TSan has a thread of its own.";
   givenNumbers(200'000);
   EXPECT_THAT(rows("SELECT COUNT(DISTINCT n % 1000) FROM numbers"), ElementsAre("1000"));
   const std::string host = statusOf("/proc/self", "Name:");
