@@ -185,22 +185,35 @@ std::string QueryGenerator::window(const std::string& alias) {
       partition, order, frame);
 }
 
+// Each source has the columns of a table, and no two of its rows have the same ID. Sources can
+// therefore nest, and any LIMIT among them has just one right answer.
 std::string QueryGenerator::source(const Aliases& outer, int depth) {
+  const int form = below(18);
   std::string table = fmt::format("t{}", below(3));
-  const std::string where =
-      depth > 0 && !outer.empty() && below(2) == 0 ? "WHERE " + link({table}, outer) : "";
-  switch (below(10)) {
+  if (form > 7) return table;
+  std::string from = below(2) == 0 ? table : fmt::format("{} {}", source({}, 0), table);
+  if (depth > 0 && !outer.empty() && below(2) == 0) {
+    from += " WHERE " + link({table}, outer);
+  } else if (below(3) == 0) {
+    from += " WHERE " + condition({table}, 0);
+  }
+  const std::string order = oneOf({"id", "id DESC", "b, id", "a DESC NULLS LAST, id DESC"});
+  switch (form) {
     case 0:
+      return fmt::format("(SELECT MIN(id) AS id, a, COUNT(b) AS b, MAX(s) AS s FROM {} GROUP BY a)",
+                         from);
+    case 1: return fmt::format("(SELECT id, {} AS a, b, s FROM {})", window(table), from);
+    case 2: return fmt::format("(SELECT id, 3 AS a, b, s FROM {} ORDER BY b, id LIMIT 6)", from);
+    case 3: return fmt::format("(SELECT * FROM {} ORDER BY {})", from, order);
+    case 4:
+      return fmt::format("(SELECT * FROM {} ORDER BY {} LIMIT {} OFFSET {})", from, order,
+                         1 + below(9), below(3));
+    case 5: return fmt::format("(SELECT DISTINCT id, a, b, s FROM {})", from);
+    case 6:
       return fmt::format(
-          "(SELECT MIN(id) AS id, a, COUNT(b) AS b, MAX(s) AS s FROM {} {} GROUP BY a)", table,
-          where);
-    case 1:
-      return fmt::format("(SELECT id, {} AS a, b, s FROM {} {})", window(table), table, where);
-    case 2:
-      return fmt::format("(SELECT id, 3 AS a, b, s FROM {} {} ORDER BY b, id LIMIT 6)", table,
-                         where);
-    case 3: return fmt::format("(SELECT * FROM {} {} ORDER BY a DESC)", table, where);
-    default: return table;
+          "(SELECT id * 2 AS id, a, b, s FROM {} {} SELECT id * 2 + 1, a, b, s FROM t{})", from,
+          oneOf({"UNION", "UNION ALL"}), below(3));
+    default: return fmt::format("(SELECT 30 - id AS id, COALESCE(a, 1) AS a, b, s FROM {})", from);
   }
 }
 
