@@ -261,7 +261,7 @@ class SourceBinder {
     if (context_.isPostgres() && !side.scope.markRowsByKeys()) {
       const Computed isPresent{context_.newSlot(), makeBoolean(true)};
       side.rows = logical::extended(side.rows, {&isPresent, 1});
-      side.scope.markRows(logical::readOf({isPresent.slot, TypeId::Boolean}, "MATCH"));
+      side.scope.markRows(logical::readOf({isPresent.slot, TypeId::Boolean}, "The whole row"));
     }
     side.scope.pad();
   }
