@@ -21,6 +21,8 @@ def run(program, *arguments):
 
 
 def press_control_c_soon():
+    # A shell starts its background jobs with the signal ignored, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
 
 
