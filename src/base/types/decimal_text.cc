@@ -20,18 +20,14 @@ bool takeSign(std::string_view& text) {
   return negative;
 }
 
-std::string_view takeDigits(std::string_view& text) {
-  return takeBytes(text, std::min(text.find_first_not_of("0123456789"), text.size()));
-}
-
 // Works like parse(), but keeps the scale as written, which may be negative or far above maxScale.
 std::optional<Decimal> parseUnlimited(std::string_view text) {
   const bool negative = takeSign(text);
-  const std::string_view whole = takeDigits(text);
+  const std::string_view whole = text::takeDigits(text);
   std::string_view fraction;
   if (text.starts_with('.')) {
     text.remove_prefix(1);
-    fraction = takeDigits(text);
+    fraction = text::takeDigits(text);
   }
   if (whole.empty() && fraction.empty()) return std::nullopt;
 
@@ -40,7 +36,7 @@ std::optional<Decimal> parseUnlimited(std::string_view text) {
   if (text.starts_with('e') || text.starts_with('E')) {
     text.remove_prefix(1);
     const bool isNegativeExponent = takeSign(text);
-    const std::string_view digits = takeDigits(text);
+    const std::string_view digits = text::takeDigits(text);
     if (digits.empty()) return std::nullopt;
     for (const char digit : digits) exponent = std::min(exponent * 10 + (digit - '0'), farOut);
     if (isNegativeExponent) exponent = -exponent;

@@ -65,9 +65,10 @@ std::optional<std::string> findZone(std::string_view name) {
 }
 
 std::string zoneOfSession(std::string_view name) {
-  const auto found = systemZones().find(text::toUpperAscii(name));
-  const bool isEuropean = RE2::FullMatch(name, "(?i)[CEMW]ET");
-  return isEuropean && found != systemZones().end() ? found->second : zoneNamed(name);
+  // Every connection asks for its zone, so the usual names must not list the system's zones.
+  const std::string upper = text::toUpperAscii(name);
+  const bool isEuropean = upper == "CET" || upper == "EET" || upper == "MET" || upper == "WET";
+  return isEuropean && systemZones().contains(upper) ? upper : zoneNamed(name);
 }
 
 std::string zoneNamed(std::string_view name) {

@@ -20,6 +20,12 @@ struct Requirements {
   std::vector<SlotId> grouping;   // Rows with equal values in these slots should be adjacent.
   plan::LimitOffset limitOffset;  // Only the rows within the limit will be used.
 
+  // A limit that comes with an order counts the rows in that order, so it is of no use to a node
+  // that gives them in another.
+  [[nodiscard]] plan::LimitOffset limitInAnyOrder() const {
+    return order.empty() ? limitOffset : plan::LimitOffset();
+  }
+
   void addSlotsOf(const Expr& expression) {
     forEachColumn(expression, [&](const expr::Column& column) { slots.insert(column.slot); });
   }

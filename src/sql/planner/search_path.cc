@@ -57,8 +57,7 @@ class SearchPlanner {
           planRows({&searched_.front(), 1}, nullptr, required.slots, required.limitOffset).root,
           /*isOrdered=*/true};
 
-    const plan::LimitOffset goal =
-        required.order.empty() ? required.limitOffset : plan::LimitOffset();
+    const plan::LimitOffset goal = required.limitInAnyOrder();
     ChoiceBuilder choice(matcher_, terms_, required, /*isOrdered=*/false, /*isGrouped=*/false);
     const auto add = [&](plan::Path path) {
       plan::NodePtr root = std::move(path.root);

@@ -59,12 +59,6 @@ std::optional<TableRead> asTableRead(const logical::Node& node) {
   return TableRead{get, conjunctsOf(filter ? filter->condition : nullptr)};
 }
 
-// A limit that comes with an order counts the rows in that order, so it is of no use to a node that
-// gives them in another.
-plan::LimitOffset limitInAnyOrder(const Requirements& required) {
-  return required.order.empty() ? required.limitOffset : plan::LimitOffset();
-}
-
 }  // namespace
 
 Planned Planner::plan(const logical::Node& node, const Requirements& required) {
@@ -241,7 +235,7 @@ Planned Planner::planKind(const logical::Aggregate& aggregate, const Requirement
 
 Planned Planner::planKind(const logical::Sort& sort, const Requirements& required) {
   Requirements below{
-      .slots = required.slots, .order = sort.keys, .limitOffset = limitInAnyOrder(required)};
+      .slots = required.slots, .order = sort.keys, .limitOffset = required.limitInAnyOrder()};
   for (const SortKey& key : sort.keys) below.slots.insert(key.slot);
   Planned input = plan(*sort.input, below);
   if (input.isOrdered) return {std::move(input.node)};
@@ -296,7 +290,7 @@ Planned Planner::planKind(const logical::Union& all, const Requirements& require
 
   plan::Combine combine;
   for (const logical::Columns& input : inputs) {
-    combine.inputs.push_back(planColumns(input, limitInAnyOrder(required)));
+    combine.inputs.push_back(planColumns(input, required.limitInAnyOrder()));
   }
   return {plan::makeNode(std::move(combine), std::move(output))};
 }

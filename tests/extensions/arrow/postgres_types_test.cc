@@ -7,12 +7,15 @@
 namespace bennu::test {
 namespace {
 
-using PostgresTypes = DatabaseTest;
+class PostgresTypes : public DatabaseTest {
+ protected:
+  PostgresTypes() { enableFiles(); }
 
-TEST_F(PostgresTypes, SurviveKeysSegmentsAndFiles) {
-  enableFiles();
   Connection postgres = database.connect({{"Dialect", "postgres"}, {"AutoCommit", "true"}});
   const TemporaryDirectory files;
+};
+
+TEST_F(PostgresTypes, SurviveKeysSegmentsAndFiles) {
   for (const char* table : {"a", "b"})
     postgres.execute(
         fmt::format("CREATE TABLE {} (d date, t time, ts timestamp, i interval, u uuid, j jsonb, "
@@ -37,8 +40,6 @@ TEST_F(PostgresTypes, SurviveKeysSegmentsAndFiles) {
 }
 
 TEST_F(PostgresTypes, SurviveAnArchiveWithTheirExtremeValues) {
-  enableFiles();
-  Connection postgres = database.connect({{"Dialect", "postgres"}, {"AutoCommit", "true"}});
   const std::map<std::string, std::string> samples{
       {"date", "2024-02-29,infinity,-infinity"},
       {"time", "00:00,10:00:00.000001,24:00"},
@@ -76,9 +77,6 @@ TEST_F(PostgresTypes, SurviveAnArchiveWithTheirExtremeValues) {
 }
 
 TEST_F(PostgresTypes, AreInferredFromParquetAsTheyWereWritten) {
-  enableFiles();
-  Connection postgres = database.connect({{"Dialect", "postgres"}, {"AutoCommit", "true"}});
-  const TemporaryDirectory files;
   const std::string path = files.path() / "a.parquet";
   postgres.execute("SET TimeZone = 'America/New_York'");
   postgres.execute(
@@ -96,9 +94,6 @@ TEST_F(PostgresTypes, AreInferredFromParquetAsTheyWereWritten) {
 }
 
 TEST_F(PostgresTypes, JsonStaysJsonThroughJsonLines) {
-  enableFiles();
-  Connection postgres = database.connect({{"Dialect", "postgres"}, {"AutoCommit", "true"}});
-  const TemporaryDirectory files;
   const std::string path = files.path() / "t.jsonl";
   postgres.execute("CREATE TABLE t (one jsonb NOT NULL, many jsonb[])");
   postgres.execute(
@@ -111,8 +106,6 @@ TEST_F(PostgresTypes, JsonStaysJsonThroughJsonLines) {
 }
 
 TEST_F(PostgresTypes, ThatAreExtremeLoadBackOrAreRefused) {
-  enableFiles();
-  const TemporaryDirectory files;
   given(
       "CREATE TABLE t (d LOCAL_DATE PRIMARY KEY, ts LOCAL_TIMESTAMP); INSERT INTO t VALUES "
       "(CAST('infinity' AS LOCAL_DATE), CAST('-infinity' AS LOCAL_TIMESTAMP))");
