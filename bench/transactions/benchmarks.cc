@@ -49,7 +49,9 @@ void measureLargeTransaction(benchmark::State& state, Scoreboard& scores, DataDi
   runAlone(state, [&] {
     const double earlyRead = microsecondsEach(steps, upsertAndRead);
     const double upsertCost = microsecondsEach(rows, upsert);
-    upsertAndRead(0);
+    // The first read derives the index entries of all those rows, and the second sorts what the
+    // first has noted about them.
+    const double catchUpCost = microsecondsEach(2, upsertAndRead) * 2;
     const double lateRead = microsecondsEach(steps, upsertAndRead);
     const double savepointCost = microsecondsEach(
         steps, [&](std::int64_t /*i*/) { conn.releaseSavepoint(conn.setSavepoint()); });
@@ -59,6 +61,8 @@ void measureLargeTransaction(benchmark::State& state, Scoreboard& scores, DataDi
                 "an upsert",
                 upsertCost,
                 {Goal::AtMost, 1}});
+    scores.add({"the first index reads in a large transaction", "ms", catchUpCost / 1e3,
+                "its upserts", upsertCost * static_cast<double>(rows) / 1e3});
     scores.add({"a write and an index read in a large transaction",
                 "us",
                 lateRead,

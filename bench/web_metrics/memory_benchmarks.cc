@@ -13,13 +13,18 @@ constexpr double bytesPerMegabyte = 1e6;
 void measureIdle(benchmark::State& state, Scoreboard& scores, Tables& tables) {
   const std::filesystem::path directory = tables.bennuFiles();
   IdleMemory memory;
-  runAlone(state, [&] { memory = probeIdleMemory(directory, tables.rows()); });
+  IdleMemory withSmallCache;
+  runAlone(state, [&] {
+    memory = probeIdleMemory(directory, tables.rows(), Cache::Default);
+    withSmallCache = probeIdleMemory(directory, tables.rows(), Cache::Small);
+  });
 
   const auto score = [&](const std::string& name, double bytes) {
     scores.add({name, "MB", bytes / bytesPerMegabyte, "the limit", 100, {Goal::Below, 1}});
   };
   score("idle memory after opening", memory.afterOpening);
   score("idle memory after lookups and a full scan", memory.afterServing);
+  score("idle memory after those, with CacheSize=1MB", withSmallCache.afterServing);
 }
 
 // Compares memory growth over the whole scan with growth over its first tenth. If memory grew with

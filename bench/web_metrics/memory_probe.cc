@@ -70,8 +70,8 @@ Figures askChild(std::string_view probe, const path& directory, std::int64_t row
 
 }  // namespace
 
-IdleMemory probeIdleMemory(const path& directory, std::int64_t rows) {
-  return askChild<IdleMemory>("idle", directory, rows);
+IdleMemory probeIdleMemory(const path& directory, std::int64_t rows, Cache cache) {
+  return askChild<IdleMemory>(cache == Cache::Default ? "idle" : "idle-small", directory, rows);
 }
 
 ScanGrowth probeScanGrowth(const path& directory, std::int64_t rows) {
@@ -79,11 +79,12 @@ ScanGrowth probeScanGrowth(const path& directory, std::int64_t rows) {
 }
 
 void runMemoryProbe(const Options& options) {
-  // A scan also fills the cache, which has its own limit, so the scan probe uses a small cache.
+  // Reads fill the cache, which has its own limit. The probes with a small one show what else
+  // grows.
   BennuTable table(options.data, options.probe == "idle" ? bennu::Properties()
                                                          : bennu::Properties{{"CacheSize", "1MB"}});
   settle();
-  if (options.probe == "idle") {
+  if (options.probe.starts_with("idle")) {
     printIdleMemory(table, options.rows);
   } else {
     printScanGrowth(table, options.rows);

@@ -1,5 +1,5 @@
-// Measures resident memory in a fresh process, which holds one Bennu database with default settings
-// and nothing else. All figures are in bytes, and include the libraries' resident pages.
+// Measures resident memory in a fresh process, which holds one Bennu database and nothing else. All
+// figures are in bytes, and include the libraries' resident pages.
 #pragma once
 
 #include "harness/options.h"
@@ -8,6 +8,8 @@
 #include <filesystem>
 
 namespace bench::web_metrics {
+
+enum class Cache : std::uint8_t { Default, Small };
 
 struct IdleMemory {
   double afterOpening = 0;
@@ -22,7 +24,8 @@ struct ScanGrowth {
 
 // Both functions run this program again as a child process. They require a loaded database that is
 // closed.
-[[nodiscard]] IdleMemory probeIdleMemory(const std::filesystem::path& directory, std::int64_t rows);
+[[nodiscard]] IdleMemory probeIdleMemory(const std::filesystem::path& directory, std::int64_t rows,
+                                         Cache cache);
 [[nodiscard]] ScanGrowth probeScanGrowth(const std::filesystem::path& directory, std::int64_t rows);
 
 // Runs in the child process, and prints the two figures of `options.probe` for the database in
