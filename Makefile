@@ -30,11 +30,11 @@ export CCACHE_BASEDIR := $(CURDIR)
 # A deep plan holds more than the 64 locks whose order TSan can follow. make soak checks the order
 # in the tests of races. The example of a failover starts threads in a forked child.
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/tsan.supp detect_deadlocks=0 die_after_fork=0
+# Abseil's headers poison memory that its packaged library, which is not instrumented, then reuses.
+export ASAN_OPTIONS ?= allow_user_poisoning=0
 ifdef SANITIZE
 # Arrow's own allocator reuses memory where a sanitizer cannot see it.
 export ARROW_DEFAULT_MEMORY_POOL := system
-# Abseil's headers poison memory that its packaged library, which is not instrumented, then reuses.
-export ASAN_OPTIONS ?= allow_user_poisoning=0
 endif
 
 .PHONY: build configure demo test test-clients test-clients-quick test-hosts test-python lint format bench bench-buckets bench-server bench-python corpus reference install package wheel fetch-test fuzzers soak clean
