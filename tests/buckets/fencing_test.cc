@@ -108,7 +108,13 @@ TEST_F(Fencing, WritersThatRaceAndArePausedLoseNoCommitThatReturned) {
     for (int round = 0; round < 25; ++round) {
       const std::size_t paused = random() % 2;
       racers.at(paused).kill(SIGSTOP);
-      keys.insert(racers.at(1 - paused).readLine().value());
+      ChildProcess& running = racers.at(1 - paused);
+      const std::optional<std::string> key = running.readLine();
+      if (!key) {
+        const ProcessResult ended = running.finish();
+        FAIL() << "A racer ended with status " << ended.status << ":\n" << ended.err;
+      }
+      keys.insert(*key);
       std::this_thread::sleep_for(std::chrono::milliseconds(random() % 300));
       racers.at(paused).kill(SIGCONT);
       std::this_thread::sleep_for(std::chrono::milliseconds(random() % 200));
