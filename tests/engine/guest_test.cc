@@ -54,6 +54,13 @@ TEST_F(Guest, KeepsACommitOfAStaticDestructor) {
   EXPECT_THAT(entries(), ElementsAre("1001|-1"));
 }
 
+TEST_F(Guest, LetsAStaticDestructorReadAndWriteTableFiles) {
+  runHost("index");
+  Connection conn = DriverManager::getConnection(directory.url());
+  EXPECT_THAT(planOf(conn, "SELECT id FROM entry WHERE id + amount = 7"), HasSubstr("BY_SUM"));
+  EXPECT_THAT(rowsOf(conn, "CHECK DATABASE"), testing::IsEmpty());
+}
+
 TEST_F(Guest, RefusesInheritedHandlesAfterAFork) {
   if (hasThreadSanitizer) GTEST_SKIP() << "TSan lets no child of a process with threads start one.";
   EXPECT_EQ(runHost("fork"),

@@ -84,7 +84,8 @@ void ColumnFamily::compact(const Cancellation& cancellation, const KeySpan* span
   const rocksdb::Status status =
       db_.CompactRange(options, handle_, span ? &low : nullptr, span ? &high : nullptr);
   cancellation.check();
-  if (!status.IsColumnFamilyDropped()) check(status, "Compacting");
+  // Compactions are aborted only when the process is ending.
+  if (!status.IsColumnFamilyDropped() && !status.IsCompactionAborted()) check(status, "Compacting");
 }
 
 void ColumnFamily::compactLevel0(const Cancellation& cancellation) const {

@@ -3,9 +3,11 @@
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 
+#include <rocksdb/advanced_compression.h>
 #include <algorithm>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -35,6 +37,14 @@ namespace bennu {
 namespace {
 
 constexpr std::string_view sharedName = "shared";
+
+// RocksDB makes these static objects at their first use, and the exit destroys them in the reverse
+// order. Made when the library is loaded, they outlive the host's, whose destructors may still read
+// and write.
+[[gnu::constructor]] void makeStaticObjects() {
+  (void)rocksdb::Env::Default();
+  (void)rocksdb::GetBuiltinV2CompressionManager();
+}
 
 JournalWriter* journalOf(const StorageOptions& options) {
   return options.volume ? options.volume->writer() : nullptr;
@@ -71,6 +81,7 @@ struct Storage::Instance {
   // for segments is replaced, and stays here until its last key space has been dropped.
   std::map<std::string, std::shared_ptr<SharedFamily>> shared;
   std::atomic<std::size_t> ownFamilyCount = 0;
+  std::atomic<std::thread::id> exitingThread;
   std::map<std::string, KeySpacePtr> opened;
 
   [[nodiscard]] ColumnFamilyPtr createFamily(const std::string& name) const;
@@ -353,12 +364,15 @@ void Storage::write(WriteBatch& batch, Durability durability) {
   const bool isShipped = durability == Durability::Remote && options_.volume;
   options.sync = durability >= Durability::Disk && !isShipped && !options_.isInMemory();
   options.disableWAL = durability == Durability::None || options_.isInMemory();
+  // Compactions have stopped once the process is ending, so a stall would last for ever.
+  options.no_slowdown = instance_->exitingThread.load() == std::this_thread::get_id();
   rocksdb::DB& db = *instance_->db;
   batch.cachedWrite().run(db, [&] {
     const JournalWriter* journal = journalOf(options_);
     const rocksdb::Status status =
-        journal ? writeUnlessStoreIsDown(db, options, batch.handle(), *journal)
-                : db.Write(options, &batch.handle());
+        journal && !options.no_slowdown
+            ? writeUnlessStoreIsDown(db, options, batch.handle(), *journal)
+            : db.Write(options, &batch.handle());
     if (!status.ok()) requireClaim();
     check(status, "Writing");
   });
@@ -398,9 +412,16 @@ void Storage::awaitDurability(Durability durability) const {
 }
 
 void Storage::prepareForExit() const noexcept {
-  if (!journalOf(options_)) return;
-  options_.volume->blobs().stopUploads();
-  journalOf(options_)->release();
+  if (options_.isReadOnly) return;
+  JournalWriter* journal = journalOf(options_);
+  if (journal) options_.volume->blobs().stopUploads();
+  instance_->exitingThread = std::this_thread::get_id();
+  // Background work uses static objects of RocksDB, which are about to be destroyed. Flushes are
+  // only waited for, because a static destructor may need one.
+  rocksdb::DB& db = *instance_->db;
+  db.AbortAllCompactions();
+  if (db.PauseBackgroundWork().ok()) db.ContinueBackgroundWork().PermitUncheckedError();
+  if (journal) journal->release();
 }
 
 void Storage::verifyObjects(const Cancellation& cancellation) const {

@@ -154,7 +154,8 @@ class Storage {
   void requireClaim() const;
   void admitCommit(Durability durability, const Cancellation& cancellation) const;
   void awaitDurability(Durability durability) const;
-  // Ships what has been written and releases the claim, because the process is ending.
+  // Stops compactions, ships what has been written and releases the claim, because the process is
+  // ending.
   void prepareForExit() const noexcept;
   // Throws Corruption if the database is in a bucket, and an object of its files is missing or
   // damaged.

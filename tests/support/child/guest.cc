@@ -41,6 +41,16 @@ void exitInMidQuery(const std::string& url) {
   std::exit(EXIT_SUCCESS);  // NOLINT(concurrency-mt-unsafe): that is what is being tested.
 }
 
+// The build of an index writes table files.
+void buildIndexInDestructor(const std::string& /*url*/) {
+  lasting->execute("CREATE INDEX by_amount ON entry (amount)");
+  lastWords.say = [] {
+    lasting->execute("CREATE INDEX by_sum ON entry (id + amount)");
+    lasting->execute("UPDATE STATISTICS entry");
+    lasting->execute("DROP INDEX by_amount ON entry");
+  };
+}
+
 void report(const char* action, const std::function<void()>& work) {
   try {
     work();
@@ -91,6 +101,8 @@ int main(int argc, char** argv) try {
       {"return", [](auto&) {}},
       {"exit", exitInMidQuery},
       {"destructor", [](auto&) { lastWords.say = [] { add(*lasting, -1); }; }},
+
+      {"index", buildIndexInDestructor},
       {"fork", forkAndUse},
       {"exec", listDescriptorsAfterExec},
   };
