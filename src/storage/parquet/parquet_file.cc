@@ -25,26 +25,13 @@ std::optional<std::size_t> findField(const files::Footer& footer, const Test& is
   return found == fields.end() ? std::nullopt : std::optional<std::size_t>(found - fields.begin());
 }
 
-}  // namespace
-
-std::shared_ptr<const FooterCache::Entry> FooterCache::parse(std::string_view bytes, bool isOwn) {
-  const Fingerprint fingerprint = fingerprintOf(bytes);
-  // An external table may point at an archive, and must then ignore its fence keys, so `isOwn` is
-  // part of the cache key.
-  const std::pair key(fingerprint.low + isOwn, fingerprint.high);
-  {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = entries_.find(key); found != entries_.end()) return found->second;
-  }
-  const auto entry = std::make_shared<Entry>(files::library().parseFooter(bytes));
-  if (isOwn) entry->note = ArchiveNote::decode(entry->footer->note());
-
-  const std::scoped_lock lock(mutex_);
-  for (; bytes_ > maxBytes_ && !entries_.empty(); entries_.erase(entries_.begin()))
-    bytes_ -= bytes_ / entries_.size();
-  if (entries_.try_emplace(key, entry).second) bytes_ += bytes.size();
-  return entry;
+ParsedFooter parseFooter(std::string_view bytes, bool isOwn) {
+  ParsedFooter parsed{files::library().parseFooter(bytes)};
+  if (isOwn) parsed.note = ArchiveNote::decode(parsed.footer->note());
+  return parsed;
 }
+
+}  // namespace
 
 std::string readFooter(const InputFile& file) {
   constexpr std::string_view magic = "PAR1";
@@ -87,7 +74,8 @@ ParquetFile::ParquetFile(const FileSystem& system, std::filesystem::path path, F
   requireUnchanged();
   if (isOwn() && hashBytes(bytes) != record_.footerHash)
     failDamaged("its footer is not the one that was written");
-  parsed_ = guarded([&] { return footers.parse(bytes, isOwn()); });
+  const auto parse = [&] { return parseFooter(bytes, isOwn()); };
+  parsed_ = guarded([&] { return footers.get(bytes, isOwn(), parse); });
   if (isObjectUrl(path_.native())) object_ = std::move(file);
 }
 

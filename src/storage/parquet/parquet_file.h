@@ -1,10 +1,7 @@
 // Opens a Parquet file and gives access to its footer.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,8 +9,7 @@
 #include "base/common/error.h"
 #include "storage/codec/file_record.h"
 #include "storage/kv/file_system.h"
-#include "storage/parquet/archive_note.h"
-#include "storage/parquet/file_library.h"
+#include "storage/parquet/footer_cache.h"
 
 namespace bennu {
 
@@ -30,26 +26,6 @@ inline constexpr std::string_view unwritten = "_bennu_unwritten";
 }
 
 }  // namespace archive_columns
-
-// Caches parsed footers by the hash of their bytes. This class is thread-safe.
-class FooterCache {
- public:
-  struct Entry {
-    std::unique_ptr<const files::Footer> footer;
-    ArchiveNote note;
-  };
-
-  explicit FooterCache(std::size_t maxBytes) : maxBytes_(maxBytes) {}
-
-  [[nodiscard]] std::shared_ptr<const Entry> parse(std::string_view bytes, bool isOwn);
-
- private:
-  std::size_t maxBytes_;
-  std::mutex mutex_;
-  absl::flat_hash_map<std::pair<std::uint64_t, std::uint64_t>, std::shared_ptr<const Entry>>
-      entries_;
-  std::size_t bytes_ = 0;
-};
 
 // A Parquet file whose footer has been read. Any damage is reported as Corruption, with the file's
 // name. The object holds no file descriptor between reads, so a scan can merge any number of files.
@@ -103,7 +79,7 @@ class ParquetFile final : public files::ByteSource {
   std::filesystem::path path_;
   std::string stamp_;                  // Identifies the version of another program's file.
   std::unique_ptr<InputFile> object_;  // An object is kept open, because that takes a request.
-  std::shared_ptr<const FooterCache::Entry> parsed_;
+  ParsedFooterPtr parsed_;
 };
 
 using ParquetFilePtr = std::shared_ptr<const ParquetFile>;
