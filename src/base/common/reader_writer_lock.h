@@ -6,7 +6,8 @@
 namespace bennu {
 
 // A shared mutex for short critical sections. Unlike std::shared_mutex, it keeps new readers out
-// while a writer waits, so that a stream of readers cannot starve the writer. It is not recursive.
+// once a writer has tried briefly and gone to sleep, so that a stream of readers cannot starve the
+// writer. It is not recursive.
 class ReaderWriterLock {
  public:
   ReaderWriterLock() = default;

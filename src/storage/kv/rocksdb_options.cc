@@ -108,10 +108,6 @@ rocksdb::Options makeForeignOptions(const std::string& directory) {
   return options;
 }
 
-std::shared_ptr<rocksdb::Cache> makeBlockCache(const StorageOptions& options) {
-  return rocksdb::HyperClockCacheOptions(options.cacheBytes, 0).MakeSharedCache();
-}
-
 rocksdb::ColumnFamilyOptions makeFamilyOptions(std::shared_ptr<rocksdb::Cache> blockCache) {
   rocksdb::BlockBasedTableOptions files;
   files.block_cache = std::move(blockCache);

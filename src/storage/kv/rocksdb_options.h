@@ -11,7 +11,6 @@ namespace bennu {
 [[nodiscard]] rocksdb::DBOptions makeDatabaseOptions(const StorageOptions& options);
 [[nodiscard]] rocksdb::ColumnFamilyOptions makeFamilyOptions(
     std::shared_ptr<rocksdb::Cache> blockCache);
-[[nodiscard]] std::shared_ptr<rocksdb::Cache> makeBlockCache(const StorageOptions& options);
 
 // Returns the options for reading another program's database, which must not be modified.
 [[nodiscard]] rocksdb::Options makeForeignOptions(const std::string& directory);

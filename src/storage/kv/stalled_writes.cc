@@ -13,8 +13,6 @@ std::uint64_t propertyOf(rocksdb::DB& db, const std::string& name) {
   return value;
 }
 
-}  // namespace
-
 rocksdb::Status writeUnlessStoreIsDown(rocksdb::DB& db, rocksdb::WriteOptions options,
                                        rocksdb::WriteBatch& batch, const JournalWriter& journal) {
   using Properties = rocksdb::DB::Properties;
@@ -32,6 +30,16 @@ rocksdb::Status writeUnlessStoreIsDown(rocksdb::DB& db, rocksdb::WriteOptions op
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
     if (rocksdb::Status status = db.Write(options, &batch); !status.IsIncomplete()) return status;
   }
+}
+
+}  // namespace
+
+rocksdb::Status writeUnlessStuck(rocksdb::DB& db, rocksdb::WriteOptions options,
+                                 rocksdb::WriteBatch& batch, const JournalWriter* journal,
+                                 const ProcessExit& exit) {
+  options.no_slowdown = exit.isOnThisThread();
+  if (journal && !options.no_slowdown) return writeUnlessStoreIsDown(db, options, batch, *journal);
+  return db.Write(options, &batch);
 }
 
 void replaceSlowdownsWithStops(rocksdb::ColumnFamilyOptions& options) {

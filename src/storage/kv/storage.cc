@@ -3,16 +3,15 @@
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 
-#include <rocksdb/advanced_compression.h>
 #include <algorithm>
 #include <mutex>
 #include <string>
-#include <thread>
 #include <utility>
 #include <vector>
 
 #include "base/common/threads.h"
 #include "storage/kv/background_env.h"
+#include "storage/kv/block_cache.h"
 #include "storage/kv/cached_write.h"
 #include "storage/kv/damage_listener.h"
 #include "storage/kv/database_directory.h"
@@ -22,6 +21,7 @@
 #include "storage/kv/log_error_filter.h"
 #include "storage/kv/log_order.h"
 #include "storage/kv/log_types.h"
+#include "storage/kv/process_exit.h"
 #include "storage/kv/reader_lock.h"
 #include "storage/kv/rocksdb_options.h"
 #include "storage/kv/row_cache.h"
@@ -37,14 +37,6 @@ namespace bennu {
 namespace {
 
 constexpr std::string_view sharedName = "shared";
-
-// RocksDB makes these static objects at their first use, and the exit destroys them in the reverse
-// order. Made when the library is loaded, they outlive the host's, whose destructors may still read
-// and write.
-[[gnu::constructor]] void makeStaticObjects() {
-  (void)rocksdb::Env::Default();
-  (void)rocksdb::GetBuiltinV2CompressionManager();
-}
 
 JournalWriter* journalOf(const StorageOptions& options) {
   return options.volume ? options.volume->writer() : nullptr;
@@ -81,7 +73,7 @@ struct Storage::Instance {
   // for segments is replaced, and stays here until its last key space has been dropped.
   std::map<std::string, std::shared_ptr<SharedFamily>> shared;
   std::atomic<std::size_t> ownFamilyCount = 0;
-  std::atomic<std::thread::id> exitingThread;
+  ProcessExit exit;
   std::map<std::string, KeySpacePtr> opened;
 
   [[nodiscard]] ColumnFamilyPtr createFamily(const std::string& name) const;
@@ -228,7 +220,7 @@ Storage::Storage(const StorageOptions& options)
     instance_->env.reset(rocksdb::NewMemEnv(rocksdb::Env::Default()));
   }
   const Storage* owner = options.sharesCacheWith;
-  instance_->blockCache = owner ? owner->instance_->blockCache : makeBlockCache(options);
+  instance_->blockCache = owner ? owner->instance_->blockCache : makeBlockCache(options.cacheBytes);
   if (owner) instance_->counters = owner->instance_->counters;
   instance_->familyOptions = makeFamilyOptions(instance_->blockCache);
   if (options.volume) replaceSlowdownsWithStops(instance_->familyOptions);
@@ -364,15 +356,10 @@ void Storage::write(WriteBatch& batch, Durability durability) {
   const bool isShipped = durability == Durability::Remote && options_.volume;
   options.sync = durability >= Durability::Disk && !isShipped && !options_.isInMemory();
   options.disableWAL = durability == Durability::None || options_.isInMemory();
-  // Compactions have stopped once the process is ending, so a stall would last for ever.
-  options.no_slowdown = instance_->exitingThread.load() == std::this_thread::get_id();
   rocksdb::DB& db = *instance_->db;
   batch.cachedWrite().run(db, [&] {
-    const JournalWriter* journal = journalOf(options_);
     const rocksdb::Status status =
-        journal && !options.no_slowdown
-            ? writeUnlessStoreIsDown(db, options, batch.handle(), *journal)
-            : db.Write(options, &batch.handle());
+        writeUnlessStuck(db, options, batch.handle(), journalOf(options_), instance_->exit);
     if (!status.ok()) requireClaim();
     check(status, "Writing");
   });
@@ -415,12 +402,7 @@ void Storage::prepareForExit() const noexcept {
   if (options_.isReadOnly) return;
   JournalWriter* journal = journalOf(options_);
   if (journal) options_.volume->blobs().stopUploads();
-  instance_->exitingThread = std::this_thread::get_id();
-  // Background work uses static objects of RocksDB, which are about to be destroyed. Flushes are
-  // only waited for, because a static destructor may need one.
-  rocksdb::DB& db = *instance_->db;
-  db.AbortAllCompactions();
-  if (db.PauseBackgroundWork().ok()) db.ContinueBackgroundWork().PermitUncheckedError();
+  instance_->exit.begin(*instance_->db);
   if (journal) journal->release();
 }
 
