@@ -28,6 +28,8 @@ void Suite::addBody(const std::string& name, int rounds, Body body) {
 
 bool Suite::run() {
   const std::size_t selected = benchmark::RunSpecifiedBenchmarks();
+  // The benchmarks may own databases, which would otherwise still be open when the process ends.
+  benchmark::ClearRegisteredBenchmarks();
   benchmark::Shutdown();
 
   if (!options_.checkOnly) scoreboard_.print();

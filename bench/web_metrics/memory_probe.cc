@@ -84,10 +84,10 @@ void runMemoryProbe(const Options& options) {
   BennuTable table(options.data, options.probe == "idle" ? bennu::Properties()
                                                          : bennu::Properties{{"CacheSize", "1MB"}});
   settle();
-  if (options.probe.starts_with("idle")) {
-    printIdleMemory(table, options.rows);
-  } else {
+  if (options.probe == "scan") {
     printScanGrowth(table, options.rows);
+  } else {
+    printIdleMemory(table, options.rows);
   }
 }
 
