@@ -44,6 +44,20 @@ TEST_F(LargeTransaction, UndoesSpilledSavepointsAndStatements) {
   EXPECT_EQ(rows(totals), Lines{"0|NULL"});
 }
 
+TEST_F(LargeTransaction, ReusesTheUniqueValuesOfRowsThatItExpires) {
+  run("ROLLBACK");
+  run("CREATE TABLE brief (k INTEGER PRIMARY KEY, u INTEGER UNIQUE, pad VARCHAR) "
+      "TTL = 'LENGTH(pad) = 400'");
+  run("INSERT INTO brief SELECT n, n, 'y' FROM numbers WHERE n < 30000");
+  run("BEGIN");
+  run("UPDATE brief SET pad = RPAD('', 400, 'x') WHERE k % 2 = 0");
+  run("INSERT INTO brief SELECT -1 - n, n, 'y' FROM numbers WHERE n < 30000 AND n % 4 = 0");
+  run("COMMIT");
+  EXPECT_EQ(rows("SELECT COUNT(*), COUNT(DISTINCT u) FROM brief"), Lines{"22500|22500"});
+  EXPECT_SQL_ERROR(218, run("UPSERT INTO brief SELECT n, n, RPAD('', 399, 'y') FROM numbers"));
+  EXPECT_EQ(rows("CHECK TABLE brief"), Lines{});
+}
+
 TEST_F(LargeTransaction, KeepsItsLocks) {
   Connection other = connect();
   other.setLockTimeout(std::chrono::milliseconds(10));

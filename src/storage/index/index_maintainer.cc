@@ -16,8 +16,10 @@ std::vector<Store*> IndexMaintainer::storesOf(const CatalogVersion& version, con
   return stores;
 }
 
-IndexMaintainer::IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink)
+IndexMaintainer::IndexMaintainer(const CatalogVersion& version, const Table& table,
+                                 TtlCheck& ttlCheck, RowSink& sink)
     : version_(version),
+      ttlCheck_(ttlCheck),
       sink_(sink),
       router_(table.indexes.empty() ? nullptr : version.indexRouter(table)) {}
 
@@ -55,6 +57,9 @@ void IndexMaintainer::update(std::span<const RowImage> images) {
       removeEntry(*index->definition, entries[i], entries[i + 1], write);
       putEntry(*index->definition, index->rewritesAll ? RowImage() : entries[i], entries[i + 1],
                write);
+      if (index->definition->isUnique && !entries[i + 1].value.empty() &&
+          ttlCheck_.hasExpired(images[i + 1].key, images[i + 1].value))
+        sink_.noteExpired(*index->store, entries[i + 1].key);
     }
   }
 }

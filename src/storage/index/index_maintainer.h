@@ -8,6 +8,7 @@
 #include "storage/table/catalog_version.h"
 #include "storage/table/index_router.h"
 #include "storage/table/row_sink.h"
+#include "storage/table/ttl_check.h"
 #include "storage/write_set/pending_rows.h"
 
 namespace bennu {
@@ -25,7 +26,8 @@ class IndexMaintainer {
                                                     const Table& table);
 
   // The arguments must outlive the maintainer.
-  IndexMaintainer(const CatalogVersion& version, const Table& table, RowSink& sink);
+  IndexMaintainer(const CatalogVersion& version, const Table& table, TtlCheck& ttlCheck,
+                  RowSink& sink);
 
   // Starts on a group of rows. The functions below apply only to the indexes that may hold them.
   void select(std::span<const PendingRow> rows);
@@ -47,6 +49,7 @@ class IndexMaintainer {
   };
 
   const CatalogVersion& version_;
+  TtlCheck& ttlCheck_;
   RowSink& sink_;
   std::shared_ptr<const IndexRouter> router_;  // It is null if the table has no index.
   std::map<const Index*, MaintainedIndex> maintained_;

@@ -32,8 +32,8 @@ class UniqueCheck {
   // store, which is read to find the entries that have expired and so conflict with nothing.
   UniqueCheck(const Table& table, const Index& index, Store& rows, const KeySpace* stored);
 
-  // Call add() for each entry that is written or removed, in key order, and then finish(). Either
-  // call may throw ConstraintViolated.
+  // Call add() for each entry that is written or removed, in key order, and then finish(). An entry
+  // that is written for an expired row counts as removed. Either call may throw ConstraintViolated.
   void add(std::string_view entryKey, bool isRemoved);
   void finish();
 

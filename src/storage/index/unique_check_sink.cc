@@ -26,6 +26,12 @@ void UniqueCheckSink::write(Store& store, std::string_view key, std::string_view
   }
 }
 
+void UniqueCheckSink::noteExpired(Store& index, std::string_view /*entryKey*/) {
+  for (Watched& watched : watched_) {
+    if (watched.store == &index) watched.changes.back().second = true;
+  }
+}
+
 std::vector<LockKey> UniqueCheckSink::valueLocks() const {
   std::vector<LockKey> locks;
   for (const auto& [table, index, rows, store, changes] : watched_) {

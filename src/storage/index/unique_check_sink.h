@@ -21,6 +21,7 @@ class UniqueCheckSink final : public RowSink {
   // writing them.
   void watch(const CatalogVersion& version, const Table& table, std::span<const PendingRow> rows);
   void write(Store& store, std::string_view key, std::string_view value) override;
+  void noteExpired(Store& index, std::string_view entryKey) override;
 
   // Returns the locks on the values that the changes add. Call this after all the writes.
   [[nodiscard]] std::vector<LockKey> valueLocks() const;
@@ -34,7 +35,7 @@ class UniqueCheckSink final : public RowSink {
     const Index* index;
     Store* rows;
     Store* store;
-    // The key of each changed entry, and whether the entry is removed.
+    // The key of each changed entry, and whether the entry gives up its value.
     std::vector<std::pair<std::string_view, bool>> changes;
   };
 

@@ -18,11 +18,23 @@ namespace {
 // One sort for each of a table's indexes, its history and its change stream. The table's own store
 // has one for its tombstones and its late rows.
 using IndexSorts = std::map<Store*, ExternalSort>;
+using SortWriters = std::map<Store*, ExternalSort::Writer>;
 
-void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
+bool enforcesUniqueness(const CatalogVersion& version, const Index& index) {
+  return index.isUnique && maintenancePhaseOf(version, index) == IndexBuildState::Phase::Enforcing;
+}
+
+// `expired` has the keys of those entries in `changes` whose rows have expired.
+void checkUniqueness(ExternalSort& changes, ExternalSort& expired, UniqueCheck check) {
   (void)changes.finish(1);
-  for (ExternalSort::Reader reader(changes, {}); reader.next();)
-    check.add(reader.key(), reader.value().empty());
+  (void)expired.finish(1);
+  ExternalSort::Reader nextExpired(expired, {});
+  bool moreExpired = nextExpired.next();
+  for (ExternalSort::Reader reader(changes, {}); reader.next();) {
+    const bool isExpired = moreExpired && nextExpired.key() == reader.key();
+    check.add(reader.key(), isExpired || reader.value().empty());
+    if (isExpired) moreExpired = nextExpired.next();
+  }
   check.finish();
 }
 
@@ -31,17 +43,25 @@ void checkUniqueness(ExternalSort& changes, UniqueCheck check) {
 class PartCommit final : public RowSink {
  public:
   PartCommit(const Table& table, Store& store, StoreLoader& loader, IndexSorts& indexSorts,
-             std::size_t bytesForIndexes)
+             IndexSorts& expiredSorts, std::size_t bytesForIndexes)
       : table_(table), store_(store), rows_(loader, store) {
-    for (auto& [index, sort] : indexSorts) {
-      entries_.try_emplace(index, sort, bytesForIndexes / indexSorts.size());
-    }
+    // Only a table with a TTL has expired rows to sort.
+    const std::size_t sortCount = indexSorts.size() + (table.ttl ? expiredSorts.size() : 0);
+    for (auto& [index, sort] : indexSorts)
+      entries_.try_emplace(index, sort, bytesForIndexes / sortCount);
+    for (auto& [index, sort] : expiredSorts)
+      expired_.try_emplace(index, sort, bytesForIndexes / sortCount);
   }
 
   void write(Store& store, std::string_view key, std::string_view value) override {
     const bool isInOrder =
         &store == &store_ && key.front() != tombstoneSpace && key.front() != lateSpace;
     isInOrder ? rows_.add(key, value) : entries_.at(&store).add(key, value);
+  }
+
+  void noteExpired(Store& index, std::string_view entryKey) override {
+    if (const auto found = expired_.find(&index); found != expired_.end())
+      found->second.add(entryKey, {});
   }
 
   // Returns the number of rows that were skipped because their ROW_TS was stale.
@@ -86,6 +106,7 @@ class PartCommit final : public RowSink {
   void finish() {
     rows_.finish();
     for (auto& [index, writer] : entries_) writer.finish();
+    for (auto& [index, writer] : expired_) writer.finish();
   }
 
  private:
@@ -102,7 +123,8 @@ class PartCommit final : public RowSink {
   const Table& table_;
   Store& store_;
   StoreLoader::Writer rows_;
-  std::map<Store*, ExternalSort::Writer> entries_;
+  SortWriters entries_;
+  SortWriters expired_;
 };
 
 }  // namespace
@@ -124,6 +146,11 @@ std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVer
     if (written != &store || table.rowTsColumn != 0 || table.layout.ranges)
       indexSorts.try_emplace(written, sorting);
   }
+  IndexSorts expiredSorts;
+  for (const Index& index : table.indexes) {
+    if (enforcesUniqueness(version, index))
+      expiredSorts.try_emplace(&version.store(index.layout), sorting);
+  }
   for (const RowLayout* layout : table.completeLayouts()) {
     if (table.hasRowStore()) loader.sampleKeysIfEmpty(version.store(*layout), *layout);
   }
@@ -133,7 +160,7 @@ std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVer
   const std::vector<ExternalSort::Part>& parts = rows.parts();
   std::atomic<std::int64_t> staleRows = 0;
   resources.pool.forEach(parts.size(), [&](std::size_t part) {
-    PartCommit sink(table, store, loader, indexSorts,
+    PartCommit sink(table, store, loader, indexSorts, expiredSorts,
                     bulkSortBytes(resources.budget) / parts.size());
     TableSink tableSink(table, sink, files, resources.budget, options.time);
     TableCommit commit(version, table, options, tableSink);
@@ -145,10 +172,10 @@ std::int64_t bulk_commit::load(const BuildResources& resources, const CatalogVer
   });
 
   for (const Index& index : table.indexes) {
-    if (!index.isUnique || maintenancePhaseOf(version, index) != IndexBuildState::Phase::Enforcing)
-      continue;
+    if (!enforcesUniqueness(version, index)) continue;
     Store& entries = version.store(index.layout);
-    checkUniqueness(indexSorts.at(&entries), UniqueCheck(table, index, store, &entries.keySpace()));
+    checkUniqueness(indexSorts.at(&entries), expiredSorts.at(&entries),
+                    UniqueCheck(table, index, store, &entries.keySpace()));
   }
   for (const Index& index : table.indexes) {
     if (auto sort = indexSorts.extract(&version.store(index.layout)))

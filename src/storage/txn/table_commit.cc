@@ -54,7 +54,7 @@ TableCommit::TableCommit(const CatalogVersion& version, const Table& table,
       sink_(sink),
       ttlCheck_(table, options.time),
       tombstones_(table, store_.keySpace(), nullptr, options.time),
-      indexes_(version, table, sink),
+      indexes_(version, table, ttlCheck_, sink),
       constraints_(table, version.state(table)) {
   if (table.history || table.streamId != 0) recorder_.emplace(version, table, sink);
 }

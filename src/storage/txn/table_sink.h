@@ -24,6 +24,9 @@ class TableSink final : public RowSink {
   void write(Store& store, std::string_view key, std::string_view value) override {
     parquet_ ? parquet_->add(key, value) : next_.write(store, key, value);
   }
+  void noteExpired(Store& index, std::string_view entryKey) override {
+    next_.noteExpired(index, entryKey);
+  }
 
   // Call this after the last write. `store` is the table's own store.
   void finish(Store& store) {

@@ -99,6 +99,24 @@ TEST_F(Time, ARowExpiresEverywhereAtItsAge) {
   EXPECT_THAT(rows("CHECK TABLE t"), IsEmpty());
 }
 
+TEST_F(Time, ARowThatIsWrittenExpiredHoldsNoUniqueValue) {
+  run("CREATE TABLE t (k INTEGER PRIMARY KEY, u INTEGER UNIQUE, done BOOLEAN) TTL = 'done';"
+      "INSERT INTO t VALUES (2, 1, FALSE), (5, 2, FALSE)");
+  run("BEGIN; UPDATE t SET done = TRUE; INSERT INTO t VALUES (1, 1, FALSE), (6, 2, FALSE); COMMIT");
+  run("INSERT INTO t VALUES (7, 1, TRUE), (8, 3, TRUE), (9, 3, TRUE)");
+  EXPECT_SQL_ERROR(218, run("INSERT INTO t VALUES (10, 1, FALSE)"));
+  EXPECT_SQL_ERROR(218, run("UPSERT INTO t VALUES (2, 1, FALSE)"));
+  EXPECT_THAT(rows("SELECT k, u FROM t WHERE u > 0 ORDER BY u"), ElementsAre("1|1", "6|2"));
+  EXPECT_THAT(rows("CHECK TABLE t"), IsEmpty());
+
+  run("CREATE TABLE aged (at BIGINT NOT NULL, u INTEGER UNIQUE, "
+      "CONSTRAINT pk PRIMARY KEY (at ROW_TIMESTAMP)) TTL = 10, IMMUTABLE_ROWS = TRUE");
+  run(fmt::format("UPSERT INTO aged VALUES ({}, 1)", start));
+  run(fmt::format("UPSERT INTO aged VALUES ({}, 1)", start - 10 * second));
+  EXPECT_SQL_ERROR(218, run(fmt::format("UPSERT INTO aged VALUES ({}, 1)", start - 9 * second)));
+  EXPECT_THAT(rows("SELECT at FROM aged"), ElementsAre(std::to_string(start)));
+}
+
 TEST_F(Time, ExpiredRowsAreRemovedAndALongerTtlDoesNotBringThemBack) {
   run("CREATE TABLE t (k INTEGER PRIMARY KEY) TTL = 10, GUIDE_POSTS_WIDTH = 1; CREATE CDC c ON t "
       "TTL = 100;"
