@@ -47,6 +47,12 @@ Lines sorted(Lines lines) {
   return lines;
 }
 
+// A window's partition and a batch of groups must fit in memory, so these errors are allowed.
+bool isAllowedError(std::string_view message) {
+  return message.find("more memory for a window") != std::string_view::npos ||
+         message.find("more memory for grouping") != std::string_view::npos;
+}
+
 // Holds the same rows in Bennu and in SQLite.
 class Twins {
  public:
@@ -73,17 +79,20 @@ class Twins {
     Lines actual;
     if (const auto error = catchError([&] { actual = sorted(rowsOf(*connection_, sql)); }))
       actual = {error->what()};
-    // A window's partition and a batch of groups must fit in memory, so these errors are allowed.
-    for (const char* purpose : {"more memory for a window", "more memory for grouping"}) {
-      if (!actual.empty() && actual.front().find(purpose) != std::string::npos) return "";
-    }
+    if (!actual.empty() && isAllowedError(actual.front())) return "";
     const Lines expected = sorted(oracle_.run(sameSql));
     if (actual == expected) return "";
     return fmt::format("{};\n{};\n-- It gives {}, and not {}.", fmt::join(script_, ";\n"), sql,
                        actual, expected);
   }
 
-  std::string analyze(const std::string& sql) { return planOf(*connection_, "ANALYZE " + sql); }
+  // Runs `sql` again, and returns its plan. Returns an empty string after an allowed error.
+  std::string analyze(const std::string& sql) {
+    std::string plan;
+    const auto error = catchError([&] { plan = planOf(*connection_, "ANALYZE " + sql); });
+    if (error && !isAllowedError(error->what())) ADD_FAILURE() << sql << '\n' << error->what();
+    return plan;
+  }
 
  private:
   TemporaryDirectory directory_;
